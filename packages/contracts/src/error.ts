@@ -1,0 +1,26 @@
+const BRAND: symbol = Symbol.for('bug-hunter.error');
+
+export interface BugHunterErrorOptions {
+  /** What the user can do about it. */
+  hint?: string;
+  cause?: unknown;
+}
+
+/** An expected failure, with a stable kebab-case `code`. Anything else that is thrown is a crash. */
+export class BugHunterError extends Error {
+  override readonly name: string = 'BugHunterError';
+  readonly code: string;
+  readonly hint: string | undefined;
+
+  constructor(code: string, message: string, options: BugHunterErrorOptions = {}) {
+    super(message, options.cause === undefined ? undefined : { cause: options.cause });
+    this.code = code;
+    this.hint = options.hint;
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+
+  /** Unlike `instanceof`, this holds across duplicate installs of the package. */
+  static is(value: unknown): value is BugHunterError {
+    return typeof value === 'object' && value !== null && BRAND in value;
+  }
+}

@@ -1,0 +1,147 @@
+import { z } from 'zod';
+
+/** From least to most severe. */
+export const SEVERITIES = ['Low', 'Medium', 'High', 'Critical'] as const;
+
+export const severitySchema = z.enum(SEVERITIES);
+export type Severity = z.infer<typeof severitySchema>;
+
+export const categorySchema = z.enum([
+  'logic',
+  'security',
+  'error-handling',
+  'concurrency',
+  'edge-case',
+  'data-integrity',
+  'type-safety',
+  'resource-leak',
+  'api-contract',
+  'cross-file',
+]);
+export type Category = z.infer<typeof categorySchema>;
+
+export const strideSchema = z.enum([
+  'Spoofing',
+  'Tampering',
+  'Repudiation',
+  'InfoDisclosure',
+  'DoS',
+  'ElevationOfPrivilege',
+  'N/A',
+]);
+export type Stride = z.infer<typeof strideSchema>;
+
+const text = z.string().regex(/\S/, 'must not be blank');
+const position = z.number().int().min(1);
+
+/**
+ * A range of a file's decoded text. Lines and columns start at 1, columns count UTF-16 units, and
+ * `endColumn` points just past the range.
+ */
+export const locationSchema = z.object({
+  file: text,
+  startLine: position,
+  startColumn: position,
+  endLine: position,
+  endColumn: position,
+});
+export type Location = z.infer<typeof locationSchema>;
+
+export const traceStepSchema = z.object({
+  role: z.enum(['source', 'step', 'sink']),
+  location: locationSchema,
+  /** The text of `location.startLine`, or a window of it when the line is very long. */
+  code: z.string(),
+  /** The column at which `code` starts, when it is a window. */
+  codeColumn: position.optional(),
+  note: text,
+});
+export type TraceStep = z.infer<typeof traceStepSchema>;
+
+const claimFields = z.object({
+  bugId: text,
+  severity: severitySchema,
+  category: categorySchema,
+  file: text,
+  /** `42` or `42-48`. */
+  lines: text,
+  claim: text,
+  evidence: text,
+  runtimeTrigger: text,
+  /** Each is `path`, `path:42` or `path:42-48`. */
+  crossReferences: z.array(text).min(1),
+  confidenceScore: z.number().min(0).max(100),
+  confidenceLabel: z.enum(['high', 'medium', 'low']).optional(),
+  stride: strideSchema.optional(),
+  cwe: z.string().optional(),
+  ruleId: text.optional(),
+  /** The exact range inside `lines`. */
+  location: locationSchema.optional(),
+  /** The enclosing function or class, such as `Archive.create`. */
+  symbol: text.optional(),
+  /** In the order that the data moves. */
+  trace: z.array(traceStepSchema).optional(),
+  /** What was tried against the claim, one phrase each. */
+  checked: z.array(text).optional(),
+  suggestedFix: text.optional(),
+});
+
+function requireSecurityFields(claim: z.infer<typeof claimFields>, context: z.RefinementCtx): void {
+  if (claim.category !== 'security') return;
+  if (claim.stride === undefined || claim.stride === 'N/A') {
+    const message = 'a security finding needs a STRIDE class other than N/A';
+    context.addIssue({ code: 'custom', path: ['stride'], message });
+  }
+  if (!/^CWE-\d+$/.test(claim.cwe ?? '')) {
+    const message = 'a security finding needs a CWE-<number>';
+    context.addIssue({ code: 'custom', path: ['cwe'], message });
+  }
+}
+
+/** What a hunter reports, before its evidence is checked. */
+export const claimSchema = claimFields.superRefine(requireSecurityFields);
+export type Claim = z.infer<typeof claimSchema>;
+
+/** A claim whose evidence was checked against the hashed bytes. */
+export const findingSchema = claimFields
+  .extend({
+    location: locationSchema,
+    /** Versioned, and free of prose and line numbers. */
+    fingerprint: text,
+    /** Who reported it: `analyzer`, or a worker. */
+    hunters: z.array(text).min(1),
+    status: z.enum(['confirmed', 'needs-review', 'dismissed']),
+    statusReason: text.optional(),
+  })
+  .superRefine(requireSecurityFields);
+export type Finding = z.infer<typeof findingSchema>;
+
+/** A lead that nobody has decided. It is never a finding. */
+export const hypothesisSchema = z.object({
+  id: text,
+  file: text,
+  lines: text.optional(),
+  claim: text,
+  /** The one question whose answer decides it. */
+  question: text.optional(),
+  ruleId: text.optional(),
+  /** 0 to 100; higher ones are worth looking at first. */
+  priority: z.number(),
+  symbols: z.array(text).optional(),
+  crossReferences: z.array(text),
+  trace: z.array(traceStepSchema).optional(),
+});
+export type Hypothesis = z.infer<typeof hypothesisSchema>;
+
+/** What reporters need to know about a rule. */
+export const ruleInfoSchema = z.object({
+  id: text,
+  title: text,
+  description: text,
+  /** How to fix a finding of this rule. */
+  help: text,
+  severity: severitySchema,
+  category: categorySchema,
+  cwe: z.string().optional(),
+});
+export type RuleInfo = z.infer<typeof ruleInfoSchema>;

@@ -1,0 +1,26 @@
+export { fileCoverageSchema, gapSchema } from './coverage.js';
+export type { FileCoverage, FileOutcome, Gap } from './coverage.js';
+export { BugHunterError } from './error.js';
+export {
+  SEVERITIES,
+  categorySchema,
+  claimSchema,
+  findingSchema,
+  hypothesisSchema,
+  severitySchema,
+} from './finding.js';
+export type {
+  Category,
+  Claim,
+  Finding,
+  Hypothesis,
+  Location,
+  RuleInfo,
+  Severity,
+  Stride,
+  TraceStep,
+} from './finding.js';
+export { reportSchema } from './report.js';
+export type { Report } from './report.js';
+export type { HashResult, ReadFailure, ReadResult, Snapshot, SnapshotEntry } from './snapshot.js';
+export { LineMap, compareText } from './text.js';

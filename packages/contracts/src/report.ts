@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { fileCoverageSchema, gapSchema } from './coverage.js';
+import { findingSchema, hypothesisSchema, ruleInfoSchema } from './finding.js';
+
+const count = z.number().int().min(0);
+
+/** The result of a scan. Everything outside `run` is the same for the same input. */
+export const reportSchema = z.object({
+  schemaVersion: z.literal(1),
+  artifact: z.literal('bug-hunter-report'),
+  tool: z.object({ name: z.string(), version: z.string() }),
+  run: z.object({
+    id: z.string(),
+    generatedAt: z.iso.datetime(),
+    durationMs: z.number().min(0),
+    resumed: z.boolean(),
+    /** Things that the user should know about this run, such as a state folder that moved. */
+    notices: z.array(z.string()),
+  }),
+  /** The paths that were asked for, relative to the root; `.` is the whole repository. */
+  targets: z.array(z.string()),
+  /** False when a file failed or was not reached, or when nothing was analysed. */
+  complete: z.boolean(),
+  incompleteReasons: z.array(z.string()),
+  summary: z.object({
+    files: z.object({
+      total: count,
+      scanned: count,
+      limited: count,
+      skipped: count,
+      notAnalysed: count,
+      failed: count,
+    }),
+    /** `total` leaves out the files that a rule skipped. */
+    lines: z.object({ total: count, analysed: count }),
+  }),
+  /** Most severe first, then by file and position. */
+  findings: z.array(findingSchema),
+  hypotheses: z.array(hypothesisSchema),
+  rules: z.array(ruleInfoSchema),
+  /** Every source file in scope, by path. */
+  files: z.array(fileCoverageSchema),
+  gaps: z.array(gapSchema),
+});
+export type Report = z.infer<typeof reportSchema>;

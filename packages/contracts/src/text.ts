@@ -1,0 +1,37 @@
+/** Orders by UTF-16 code unit, so that no result depends on the locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** The lines of a decoded file, as every position in a report counts them: LF, CRLF or CR ends one. */
+export class LineMap {
+  private readonly starts: number[] = [0];
+
+  constructor(private readonly text: string) {
+    for (const end of text.matchAll(/\r\n?|\n/g)) this.starts.push(end.index + end[0].length);
+  }
+
+  /** A final line break does not start a line. */
+  get count(): number {
+    return this.starts.at(-1) === this.text.length ? this.starts.length - 1 : this.starts.length;
+  }
+
+  /** The line and column of an offset, both from 1. */
+  position(offset: number): { line: number; column: number } {
+    let low = 0;
+    let high = this.starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((this.starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - (this.starts[low] ?? 0) + 1 };
+  }
+
+  /** The text of a line without its line break; empty past the end. */
+  line(line: number): string {
+    const start = this.starts[line - 1];
+    if (start === undefined) return '';
+    return this.text.slice(start, this.starts[line]).replace(/\r?\n$|\r$/, '');
+  }
+}

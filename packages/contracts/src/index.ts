@@ -24,3 +24,7 @@ export { reportSchema } from './report.js';
 export type { Report } from './report.js';
 export type { HashResult, ReadFailure, ReadResult, Snapshot, SnapshotEntry } from './snapshot.js';
 export { LineMap, compareText } from './text.js';
+export { RISK_TIERS, indexArtifactSchema } from './code-index.js';
+export type { IndexArtifact, RiskTier } from './code-index.js';
+export { triageArtifactSchema } from './triage.js';
+export type { TriageArtifact } from './triage.js';

@@ -3,6 +3,9 @@ import { defineConfig } from 'vitest/config';
 
 const packages = fileURLToPath(new URL('./packages', import.meta.url));
 
+// Nx forces colour on its tasks, and the commands that tests start would inherit that.
+delete process.env.FORCE_COLOR;
+
 export default defineConfig({
   resolve: {
     alias: [

@@ -1,8 +1,8 @@
 // Usage: node tools/build.mjs [PACKAGE...]
 // The quick build: JavaScript only, with no cache. Several may run at once.
-import { basename, join } from 'node:path';
-import { compile } from './compile.mjs';
-import { findEntries, listPackages, runtimeDependencies, scope } from './workspace.mjs';
+import { basename } from 'node:path';
+import { buildPackage } from './package-build.mjs';
+import { findEntries, listPackages } from './workspace.mjs';
 
 /** @param {import('./workspace.mjs').WorkspacePackage} item @param {string} name */
 function isNamed({ folder, manifest }, name) {
@@ -18,21 +18,20 @@ if (unknown.length > 0) {
   process.exit(2);
 }
 
+const built = [];
 for (const item of packages) {
   if (names.length > 0 && !names.some((name) => isNamed(item, name))) continue;
-  const { folder, directory, manifest } = item;
-  const entry = findEntries(directory);
-  if (Object.keys(entry).length === 0) {
-    console.error(`skipped ${folder}: src has no index.ts, internal.ts, main.ts or *-worker.ts`);
+  const { folder, directory } = item;
+  if (Object.keys(findEntries(directory)).length === 0) {
+    console.error(`Skipped ${folder}: src has no index.ts, internal.ts, main.ts or *-worker.ts`);
     continue;
   }
   try {
-    const external = [new RegExp(`^${scope}`), /^#/, ...Object.keys(runtimeDependencies(manifest))];
-    const tsconfig = join(directory, 'tsconfig.json');
-    await compile(directory, { entry, external, tsconfig }, { prune: false });
-    console.error(`built   ${folder}`);
+    await buildPackage(directory, { publishable: false });
+    built.push(basename(folder));
   } catch (error) {
-    console.error(`FAILED  ${folder}: ${error instanceof Error ? error.message : String(error)}`);
+    console.error(`FAILED ${folder}: ${error instanceof Error ? error.message : String(error)}`);
     process.exitCode = 1;
   }
 }
+if (built.length > 0) console.error(`Built ${built.join(', ')}`);

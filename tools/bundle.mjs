@@ -1,0 +1,3 @@
+import { buildBundle } from './package-build.mjs';
+
+await buildBundle();

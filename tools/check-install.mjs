@@ -1,0 +1,63 @@
+// Installs the command outside the checkout in each supported way, and scans a repository with it.
+// The Git form installs the last commit; the tarball holds the working tree.
+import assert from 'node:assert/strict';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { runNpm } from './commands.mjs';
+import { root } from './workspace.mjs';
+
+const scratch = mkdtempSync(join(tmpdir(), 'bug-hunter-install-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+const repository = join(scratch, 'repository');
+cpSync(join(root, 'evals/example-app'), repository, { recursive: true });
+execFileSync('git', ['init', '--quiet'], { cwd: repository });
+execFileSync('git', ['add', '.'], { cwd: repository });
+
+/**
+ * @param {string} project A folder whose `node_modules/.bin` has the command.
+ * @param {number} threads
+ * @returns {unknown[]} The findings.
+ */
+function scan(project, threads) {
+  const home = mkdtempSync(join(scratch, 'state-'));
+  const { error, status, stdout, stderr } = spawnSync(
+    join(project, 'node_modules/.bin/bug-hunter'),
+    ['scan', '--format', 'json', '--threads', String(threads)],
+    {
+      cwd: repository,
+      env: { ...process.env, XDG_STATE_HOME: home, XDG_CACHE_HOME: home },
+      encoding: 'utf8',
+      shell: process.platform === 'win32',
+    },
+  );
+  if (error) throw error;
+  assert.equal(status, 1, `Expected a complete scan with findings in ${project}.\n${stderr}`);
+  assert.notEqual(stdout, '', `The command in ${project} wrote no report.\n${stderr}`);
+  return JSON.parse(stdout).findings;
+}
+
+runNpm(['pack', '--loglevel=warn', '--pack-destination', scratch]);
+const tarball = readdirSync(scratch).find((file) => file.endsWith('.tgz'));
+assert.ok(tarball, 'npm pack wrote no tarball.');
+
+const expected = scan(root, 1);
+assert.ok(expected.length > 0, 'The checkout finds nothing in the example app.');
+
+const forms = {
+  tarball: join(scratch, tarball),
+  git: `git+${pathToFileURL(root).href.replace(/\/$/, '')}`,
+};
+for (const [form, source] of Object.entries(forms)) {
+  const project = join(scratch, form);
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), '{ "private": true }\n');
+  runNpm(['install', '--prefer-offline', source], { cwd: project });
+  for (const threads of [1, 2]) assert.deepEqual(scan(project, threads), expected);
+  console.log(
+    `Installed from ${form}: the same ${expected.length} findings, inline and in threads.`,
+  );
+}

@@ -1,0 +1,48 @@
+import { describe, expect, it } from 'vitest';
+import { depConstraints } from '../layers.mjs';
+import { listPackages, readManifest, root, runtimeDependencies, scope } from '../workspace.mjs';
+
+const packages = listPackages();
+const rootManifest = readManifest(root);
+
+describe('the root package', () => {
+  it.each(['dependencies', 'optionalDependencies'] as const)(
+    'lists exactly the third-party %s of the packages that it bundles',
+    (field) => {
+      const lines = (ranges: Record<string, string> = {}) =>
+        Object.entries(ranges)
+          .filter(([name]) => !name.startsWith(scope))
+          .map(([name, range]) => `"${name}": "${range}"`);
+      const needed = new Set(packages.flatMap(({ manifest }) => lines(manifest[field])));
+      expect(lines(rootManifest[field]).sort(), `"${field}" of the root package.json`).toEqual(
+        [...needed].sort(),
+      );
+    },
+  );
+
+  it('has the version of the command', () => {
+    const cli = packages.find(({ folder }) => folder === 'apps/cli');
+    expect(rootManifest.version).toBe(cli?.manifest.version);
+  });
+});
+
+describe.each(packages)('$folder', ({ manifest }) => {
+  it('has one known layer, and depends only on layers that it may import', () => {
+    const own = depConstraints.filter(({ sourceTag }) => manifest.nx?.tags?.includes(sourceTag));
+    expect(own).toHaveLength(1);
+    const banned = packages
+      .filter((other) => other.manifest.name in runtimeDependencies(manifest))
+      .filter(
+        (other) =>
+          !own[0]?.onlyDependOnLibsWithTags.some((tag) => other.manifest.nx?.tags?.includes(tag)),
+      );
+    expect(banned.map(({ folder }) => folder)).toEqual([]);
+  });
+
+  it('names its subpath imports as the root bundle does', () => {
+    const misnamed = Object.entries(manifest.imports ?? {}).filter(
+      ([name, target]) => !name.endsWith('-worker') || target !== `./dist/${name.slice(1)}.js`,
+    );
+    expect(misnamed).toEqual([]);
+  });
+});

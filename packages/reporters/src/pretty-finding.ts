@@ -1,0 +1,83 @@
+import type { Finding, Hypothesis, Severity } from '@bug-hunter/contracts';
+import stringWidth from 'string-width';
+import { harmlessText } from './harmless-text.js';
+import { traceLines } from './pretty-trace.js';
+import { paragraphs, type Terminal, type Tone } from './terminal.js';
+
+const SEVERITY_TONES: Readonly<Record<Severity, Tone>> = {
+  Critical: 'magenta',
+  High: 'red',
+  Medium: 'yellow',
+  Low: 'cyan',
+};
+
+interface Heading {
+  badge: string;
+  tone: Tone;
+  facts: (string | undefined)[];
+  id: string;
+  claim: string;
+}
+
+function headingLines({ badge, tone, facts, id, claim }: Heading, terminal: Terminal): string[] {
+  const left = harmlessText(facts.map((fact) => (fact ? `  ${fact}` : '')).join(''));
+  const right = `id ${harmlessText(id)}`;
+  const space = terminal.width - stringWidth(badge + left + right);
+  const title = terminal.paint(tone, badge) + left;
+  const tag = terminal.paint('dim', right);
+  return [
+    ...(space >= 2 ? [title + ' '.repeat(space) + tag] : [title, tag]),
+    ...terminal.wrap(claim.replace(/\r?\n/g, ' '), 0).map((line) => terminal.paint('bold', line)),
+  ];
+}
+
+function placeLine(file: string, lines: string | undefined, terminal: Terminal): string {
+  const place = harmlessText(lines === undefined ? file : `${file}:${lines}`);
+  return `  ${terminal.paint('bold', 'at'.padEnd(10))}${place}`;
+}
+
+export function findingLines(finding: Finding, terminal: Terminal): string[] {
+  const { trace = [], severity } = finding;
+  const heading: Heading = {
+    badge: severity.toUpperCase(),
+    tone: SEVERITY_TONES[severity],
+    facts: [
+      finding.ruleId ?? finding.category,
+      finding.cwe,
+      `confidence ${(finding.confidenceScore / 100).toFixed(2)}`,
+      finding.status === 'needs-review' ? 'needs review' : undefined,
+    ],
+    id: finding.bugId,
+    claim: finding.claim,
+  };
+  const evidence =
+    trace.length > 0
+      ? traceLines(trace, terminal)
+      : [
+          placeLine(finding.file, finding.lines, terminal),
+          ...terminal.field('evidence', finding.evidence),
+          ...terminal.field('see also', finding.crossReferences.join(', ')),
+        ];
+  return paragraphs([
+    headingLines(heading, terminal),
+    evidence,
+    [
+      ...terminal.field('trigger', finding.runtimeTrigger),
+      ...terminal.field('checked', finding.checked?.join(' · ')),
+      ...terminal.field('status', finding.statusReason),
+      ...terminal.field('fix', finding.suggestedFix),
+    ],
+  ]);
+}
+
+export function hypothesisLines(hypothesis: Hypothesis, terminal: Terminal): string[] {
+  const { id, claim, trace = [] } = hypothesis;
+  const facts = [hypothesis.ruleId, `priority ${Math.round(hypothesis.priority)}`];
+  return paragraphs([
+    headingLines({ badge: 'HYPOTHESIS', tone: 'cyan', facts, id, claim }, terminal),
+    trace.length > 0
+      ? traceLines(trace, terminal)
+      : [placeLine(hypothesis.file, hypothesis.lines, terminal)],
+    terminal.field('question', hypothesis.question),
+  ]);
+}

@@ -1,0 +1,59 @@
+import type { Report } from '@bug-hunter/contracts';
+import { harmlessLogLine, harmlessText } from './harmless-text.js';
+import type { RenderOptions } from './options.js';
+import { findingLines, hypothesisLines } from './pretty-finding.js';
+import { SHORTFALL_TITLES, shortfallsOf, type Shortfall } from './shortfalls.js';
+import { standingFindings } from './standing.js';
+import { counted, summaryLine } from './summary.js';
+import { Terminal, paragraphs, type Tone } from './terminal.js';
+
+function shortfallLine({ file, line, symbol, reason }: Shortfall, terminal: Terminal): string {
+  const place = file + (line === undefined ? '' : `:${line}`) + (symbol ? ` in ${symbol}` : '');
+  return `  ${harmlessText(place)}  ${terminal.paint('dim', harmlessText(reason))}`;
+}
+
+function coverageBlocks(report: Report, terminal: Terminal): string[][] {
+  const shortfalls = shortfallsOf(report);
+  return Object.entries(SHORTFALL_TITLES).map(([kind, title]) => {
+    const lines = shortfalls
+      .filter((shortfall) => shortfall.kind === kind)
+      .map((shortfall) => shortfallLine(shortfall, terminal));
+    if (lines.length === 0) return [];
+    return [terminal.paint(kind === 'failed' ? 'red' : 'bold', title), ...lines];
+  });
+}
+
+function incompleteLines(report: Report, terminal: Terminal): string[] {
+  if (report.complete) return [];
+  return [
+    terminal.paint('red', 'The scan is incomplete: bugs may be missing.'),
+    ...report.incompleteReasons.flatMap((reason) => terminal.field('because', reason)),
+  ];
+}
+
+function summaryTone(report: Report, findings: number): Tone {
+  if (!report.complete) return 'red';
+  const { limited, notAnalysed, failed } = report.summary.files;
+  return findings + limited + notAnalysed + failed + report.gaps.length === 0 ? 'green' : 'bold';
+}
+
+/** The lists of files can be long, so they come first and the findings stay on the screen. */
+export function renderPretty(report: Report, options: RenderOptions): string {
+  const terminal = new Terminal(options);
+  const findings = standingFindings(report);
+  const hypotheses = options.showHypotheses ? report.hypotheses : [];
+  const hidden = report.hypotheses.length - hypotheses.length;
+  const hint = `${counted(hidden, 'undecided hypothesis', 'undecided hypotheses')}: see --show-hypotheses`;
+  const lines = paragraphs([
+    ...coverageBlocks(report, terminal),
+    ...hypotheses.map((hypothesis) => hypothesisLines(hypothesis, terminal)),
+    ...findings.map((finding) => findingLines(finding, terminal)),
+    report.run.notices.flatMap((notice) => terminal.field('note', notice)),
+    incompleteLines(report, terminal),
+    [
+      ...(hidden > 0 ? [terminal.paint('dim', hint)] : []),
+      terminal.paint(summaryTone(report, findings.length), harmlessText(summaryLine(report))),
+    ],
+  ]);
+  return lines.map((line) => `${harmlessLogLine(line.trimEnd())}\n`).join('');
+}

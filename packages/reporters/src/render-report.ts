@@ -1,0 +1,33 @@
+import { BugHunterError, type Report } from '@bug-hunter/contracts';
+import { harmlessText } from './harmless-text.js';
+import { renderJson } from './json.js';
+import type { RenderOptions } from './options.js';
+import { renderPretty } from './pretty.js';
+import { renderSarif } from './sarif.js';
+
+const RENDERERS = {
+  pretty: renderPretty,
+  json: renderJson,
+  sarif: renderSarif,
+} satisfies Record<string, (report: Report, options: RenderOptions) => string>;
+
+export type ReportFormat = keyof typeof RENDERERS;
+
+export const REPORT_FORMATS: readonly ReportFormat[] = Object.freeze(
+  Object.keys(RENDERERS) as ReportFormat[],
+);
+
+/** The report as text that ends in a line break. The same arguments give the same bytes. */
+export function renderReport(
+  report: Report,
+  format: ReportFormat,
+  options: RenderOptions = {},
+): string {
+  if (!REPORT_FORMATS.includes(format)) {
+    const message = `Unknown report format "${harmlessText(String(format))}".`;
+    throw new BugHunterError('unknown-format', message, {
+      hint: `Use one of: ${REPORT_FORMATS.join(', ')}.`,
+    });
+  }
+  return RENDERERS[format](report, options);
+}

@@ -1,0 +1,127 @@
+import { gzipSync } from 'node:zlib';
+import type { Finding, Report, TraceStep } from '@bug-hunter/contracts';
+import type * as Sarif from 'sarif';
+import { harmlessJson } from './harmless-text.js';
+import { LEVELS, fileLocation, messageOf, rangeLocation } from './sarif-parts.js';
+import { sarifRules } from './sarif-rules.js';
+import { SHORTFALL_TITLES, shortfallsOf } from './shortfalls.js';
+import { ruleIdOf, standingFindings } from './standing.js';
+import { counted, summaryLine } from './summary.js';
+
+const SCHEMA: string =
+  'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
+
+// GitHub refuses a file above the first two limits, and drops the steps past the third.
+const MAX_GZIP_BYTES: number = 10_000_000;
+const MAX_RESULTS: number = 25_000;
+const MAX_FLOW_STEPS: number = 1000;
+const MAX_NOTIFICATIONS: number = 1000;
+/** Keeps the text far below the longest string that V8 can hold. */
+const MAX_TOTAL_STEPS: number = 200_000;
+
+function codeFlowOf(trace: readonly TraceStep[]): Sarif.CodeFlow {
+  const half = MAX_FLOW_STEPS / 2;
+  const folded = trace.length - MAX_FLOW_STEPS;
+  const steps = folded > 0 ? [...trace.slice(0, half), ...trace.slice(-half)] : trace;
+  const locations = steps.map((step): Sarif.ThreadFlowLocation => ({
+    location: { ...rangeLocation(step.location), message: messageOf(step.note) },
+    importance: step.role === 'step' ? 'important' : 'essential',
+  }));
+  const message =
+    folded > 0 ? messageOf(`Left out: ${counted(folded, 'middle step')}.`) : undefined;
+  return { message, threadFlows: [{ locations }] };
+}
+
+function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
+  const { trace = [], suggestedFix, symbol, bugId, severity, status, confidenceScore } = finding;
+  return {
+    ruleId: ruleIdOf(finding),
+    level: LEVELS[severity],
+    // SARIF's `fixes` needs exact edits, so a fix in prose belongs to the message.
+    message: messageOf(
+      (status === 'needs-review' ? 'Needs review: ' : '') + finding.claim,
+      `Trigger: ${finding.runtimeTrigger}`,
+      ...(suggestedFix ? [`Fix: ${suggestedFix}`] : []),
+    ),
+    locations: [
+      {
+        ...rangeLocation(finding.location),
+        logicalLocations: symbol ? [{ fullyQualifiedName: symbol }] : undefined,
+      },
+    ],
+    // The only key that GitHub reads.
+    partialFingerprints: { primaryLocationLineHash: finding.fingerprint },
+    codeFlows: withFlow && trace.length > 0 ? [codeFlowOf(trace)] : undefined,
+    properties: { bugId, severity, status, confidenceScore },
+  };
+}
+
+function notice(level: Sarif.Notification.level, text: string): Sarif.Notification {
+  return { level, message: messageOf(text) };
+}
+
+function coverageNotifications(report: Report): Sarif.Notification[] {
+  const kinds = Object.keys(SHORTFALL_TITLES);
+  const all = [
+    ...report.incompleteReasons.map((reason) => notice('error', `Incomplete scan: ${reason}`)),
+    ...shortfallsOf(report)
+      .sort((a, b) => kinds.indexOf(b.kind) - kinds.indexOf(a.kind))
+      .map(({ kind, file, line, reason }) => ({
+        ...notice(kind === 'failed' ? 'error' : 'warning', `${SHORTFALL_TITLES[kind]}: ${reason}`),
+        locations: [fileLocation(file, line ? { startLine: line } : undefined)],
+      })),
+  ];
+  if (all.length <= MAX_NOTIFICATIONS) return all;
+  const rest = counted(all.length - MAX_NOTIFICATIONS, 'more notification');
+  return [
+    ...all.slice(0, MAX_NOTIFICATIONS),
+    notice('warning', `See the JSON report for ${rest}.`),
+  ];
+}
+
+function logOf(report: Report, findings: Finding[], kept: number, withFlows: boolean): Sarif.Log {
+  const shown = findings.slice(0, kept);
+  const leftOut = [
+    ...(withFlows ? [] : ['all code flows']),
+    ...(kept < findings.length ? [counted(findings.length - kept, 'less severe result')] : []),
+  ].map((what) =>
+    notice('warning', `Left out to fit GitHub's limits: ${what}. The JSON report has everything.`),
+  );
+  const { name, version } = report.tool;
+  const run: Sarif.Run = {
+    tool: { driver: { name, version, rules: sarifRules(report.rules, shown) } },
+    columnKind: 'utf16CodeUnits',
+    invocations: [
+      {
+        executionSuccessful: report.complete,
+        toolExecutionNotifications: [
+          notice('note', summaryLine(report)),
+          ...leftOut,
+          ...coverageNotifications(report),
+        ],
+      },
+    ],
+    results: shown.map((finding) => resultOf(finding, withFlows)),
+  };
+  return { $schema: SCHEMA, version: '2.1.0', runs: [run] };
+}
+
+function fits(text: string): boolean {
+  return Buffer.byteLength(text) < MAX_GZIP_BYTES / 2 || gzipSync(text).length <= MAX_GZIP_BYTES;
+}
+
+/** A log that is too large loses its code flows first, then its least severe results. */
+export function renderSarif(report: Report): string {
+  const findings = standingFindings(report);
+  let kept = Math.min(findings.length, MAX_RESULTS);
+  const steps = findings
+    .slice(0, kept)
+    .reduce((sum, { trace = [] }) => sum + Math.min(trace.length, MAX_FLOW_STEPS), 0);
+  let withFlows = steps <= MAX_TOTAL_STEPS;
+  for (;;) {
+    const text = harmlessJson(logOf(report, findings, kept, withFlows));
+    if (kept === 0 || fits(text)) return text;
+    if (withFlows && steps > 0) withFlows = false;
+    else kept = Math.floor(kept / 2);
+  }
+}

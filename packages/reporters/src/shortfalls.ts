@@ -1,0 +1,35 @@
+import type { FileCoverage, Report } from '@bug-hunter/contracts';
+import { reasonOf } from './summary.js';
+
+export const SHORTFALL_TITLES = {
+  skipped: 'Skipped by rule',
+  'not-analysed': 'Not analysed',
+  limited: 'Analysed with gaps',
+  failed: 'Failed',
+} as const;
+
+/** A file, or a part of one, that a reader might wrongly take as analysed. */
+export interface Shortfall {
+  kind: keyof typeof SHORTFALL_TITLES;
+  file: string;
+  line?: number | undefined;
+  symbol?: string | undefined;
+  reason: string;
+}
+
+/** Only a file's content reveals these. The other skips follow from its path, and are counted. */
+const NAMED_SKIPS: readonly (string | undefined)[] = ['minified', 'binary'];
+
+export function shortfallsOf(report: Report): Shortfall[] {
+  const hasGap = new Set(report.gaps.map((gap) => gap.file));
+  const ofFile = (file: FileCoverage): Shortfall[] => {
+    if (file.outcome === 'scanned') return [];
+    if (file.outcome === 'skipped' && !NAMED_SKIPS.includes(file.reason)) return [];
+    if (file.outcome === 'limited' && hasGap.has(file.path)) return [];
+    return [{ kind: file.outcome, file: file.path, reason: reasonOf(file) }];
+  };
+  return [
+    ...report.files.flatMap(ofFile),
+    ...report.gaps.map((gap): Shortfall => ({ ...gap, kind: 'limited', reason: reasonOf(gap) })),
+  ];
+}

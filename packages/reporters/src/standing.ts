@@ -1,0 +1,13 @@
+import { SEVERITIES, type Finding, type Report } from '@bug-hunter/contracts';
+
+/** The findings that were not dismissed, most severe first. */
+export function standingFindings(report: Report): Finding[] {
+  return report.findings
+    .filter((finding) => finding.status !== 'dismissed')
+    .sort((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
+}
+
+/** A worker's finding may have no rule, so its CWE or its category stands in. */
+export function ruleIdOf(finding: Finding): string {
+  return finding.ruleId ?? (finding.cwe?.trim() || finding.category);
+}

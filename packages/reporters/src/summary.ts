@@ -1,0 +1,68 @@
+import { compareText, type FileCoverage, type Gap, type Report } from '@bug-hunter/contracts';
+
+export function counted(count: number, one: string, many: string = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+function words(code: string): string {
+  return code.replaceAll('-', ' ');
+}
+
+/** Such as `too large: 9 MB is over the limit`. */
+export function reasonOf({ reason, detail }: FileCoverage | Gap): string {
+  const name = words(reason ?? 'no reason recorded');
+  return detail ? `${name}: ${detail}` : name;
+}
+
+/** Such as ` (2 parse error, 1 over budget)`, or nothing. */
+function tally(items: readonly (FileCoverage | Gap)[]): string {
+  const counts = new Map<string, number>();
+  for (const { reason = 'other' } of items) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  const parts = [...counts]
+    .sort((a, b) => b[1] - a[1] || compareText(a[0], b[0]))
+    .map(([reason, count]) => `${count} ${words(reason)}`);
+  return parts.length === 0 ? '' : ` (${parts.join(', ')})`;
+}
+
+function lineShare(report: Report): string {
+  const { total, analysed } = report.summary.lines;
+  if (total === 0) return '';
+  // Rounded down, so that 100% means every line.
+  const percent = Math.floor((analysed * 100) / total);
+  const share = percent === 0 && analysed > 0 ? '<1' : String(percent);
+  const uncounted = report.files.some(
+    (file) => file.outcome !== 'skipped' && file.lines === undefined && file.outcome !== 'scanned',
+  );
+  return ` (${share}% of ${uncounted ? 'the lines that were read' : 'source lines'})`;
+}
+
+function findingCount(report: Report): string {
+  const count = (status: string): number =>
+    report.findings.filter((finding) => finding.status === status).length;
+  const review = count('needs-review');
+  const dismissed = count('dismissed');
+  return (
+    counted(report.findings.length - dismissed, 'finding') +
+    (report.complete ? '' : ' so far') +
+    (review > 0 ? ` (${counted(review, 'needs', 'need')} review)` : '') +
+    (dismissed > 0 ? ` · ${dismissed} dismissed` : '')
+  );
+}
+
+/** What was found and how much was looked at. It holds repository text, unescaped. */
+export function summaryLine(report: Report): string {
+  const { total, scanned, limited, skipped, notAnalysed, failed } = report.summary.files;
+  const skippedFiles = report.files.filter((file) => file.outcome === 'skipped');
+  return [
+    !report.complete && 'INCOMPLETE',
+    findingCount(report),
+    `${scanned + limited} of ${counted(total - skipped, 'file')} analysed${lineShare(report)}`,
+    limited > 0 && `${limited} with a limit`,
+    notAnalysed > 0 && `${notAnalysed} not analysed`,
+    failed > 0 && `${failed} failed`,
+    skipped > 0 && `${skipped} skipped by rule${tally(skippedFiles)}`,
+    report.gaps.length > 0 && `${counted(report.gaps.length, 'gap')}${tally(report.gaps)}`,
+  ]
+    .filter((part) => part !== false)
+    .join(' · ');
+}

@@ -1,8 +1,7 @@
 import type { Finding, Hypothesis, Severity } from '@bug-hunter/contracts';
-import stringWidth from 'string-width';
 import { harmlessText } from './harmless-text.js';
 import { traceLines } from './pretty-trace.js';
-import { paragraphs, type Terminal, type Tone } from './terminal.js';
+import { columnsOf, paragraphs, type Terminal, type Tone } from './terminal.js';
 
 const SEVERITY_TONES: Readonly<Record<Severity, Tone>> = {
   Critical: 'magenta',
@@ -22,7 +21,7 @@ interface Heading {
 function headingLines({ badge, tone, facts, id, claim }: Heading, terminal: Terminal): string[] {
   const left = harmlessText(facts.map((fact) => (fact ? `  ${fact}` : '')).join(''));
   const right = `id ${harmlessText(id)}`;
-  const space = terminal.width - stringWidth(badge + left + right);
+  const space = terminal.width - columnsOf(badge + left + right);
   const title = terminal.paint(tone, badge) + left;
   const tag = terminal.paint('dim', right);
   return [

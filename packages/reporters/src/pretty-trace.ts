@@ -1,8 +1,7 @@
 import type { TraceStep } from '@bug-hunter/contracts';
-import stringWidth from 'string-width';
 import { excerptOf } from './excerpt.js';
 import { harmlessText } from './harmless-text.js';
-import type { Terminal, Tone } from './terminal.js';
+import { columnsOf, type Terminal, type Tone } from './terminal.js';
 
 const MAX_STEPS: number = 7;
 const KEPT_AT_EACH_END: number = 3;
@@ -27,7 +26,7 @@ function stepLines(step: TraceStep, label: string, terminal: Terminal): string[]
   const room = terminal.width - margin;
   const { text, start, width } = excerptOf(step, room, terminal.graphemes);
   const tee = Math.floor((width - 1) / 2);
-  const noteWidth = Math.min(stringWidth(harmlessText(step.note)), MIN_NOTE_WIDTH);
+  const noteWidth = Math.min(columnsOf(harmlessText(step.note)), MIN_NOTE_WIDTH);
   const noteStart = Math.max(0, Math.min(start + tee, room - noteWidth));
   const below = (column: number, mark: string): string =>
     `${' '.repeat(number.length)} ${terminal.paint('dim', '│')} ${' '.repeat(column)}${terminal.paint(tone, mark)}`;

@@ -18,6 +18,13 @@ const MIN_WIDTH: number = 40;
 const MAX_WIDTH: number = 160;
 const LABEL_WIDTH: number = 12;
 
+const MAX_MEASURED: number = 1000;
+
+/** Measuring is quadratic in V8, so text that is far too long for any line counts by its length. */
+export function columnsOf(text: string): number {
+  return text.length > MAX_MEASURED ? text.length : stringWidth(text);
+}
+
 /** Colour and line breaking for one rendering. */
 export class Terminal {
   readonly width: number;
@@ -40,9 +47,9 @@ export class Terminal {
     const [first = '', ...rest] = harmlessText(text).split(' ');
     const lines: string[] = [];
     let line = first;
-    let used = stringWidth(first);
+    let used = columnsOf(first);
     for (const word of rest) {
-      const width = stringWidth(word);
+      const width = columnsOf(word);
       if (used > 0 && width > 0 && indent + used + 1 + width > this.width) {
         lines.push(line);
         [line, used] = [word, width];

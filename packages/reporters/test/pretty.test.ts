@@ -54,6 +54,12 @@ A query parameter reaches a shell command unquoted.
     expect(text).toContain('  at        src/archive.ts:31\n  evidence  a();\n            b();\n');
   });
 
+  it('keeps a huge word whole, on a line of its own', () => {
+    const word = '名'.repeat(200_000);
+    const lines = pretty({ findings: [finding({ claim: `a ${word} b` })] }).split('\n');
+    expect(lines.slice(1, 4).map((line) => line.length)).toEqual([1, word.length, 1]);
+  });
+
   it('folds the middle of a long trace', () => {
     const trace = [SOURCE, ...Array<TraceStep>(10).fill(MIDDLE), SINK];
     const labels = pretty({ findings: [finding({ trace })] }).match(

@@ -28,3 +28,4 @@ export { RISK_TIERS, indexArtifactSchema } from './code-index.js';
 export type { IndexArtifact, RiskTier } from './code-index.js';
 export { triageArtifactSchema } from './triage.js';
 export type { TriageArtifact } from './triage.js';
+export { maskSecrets } from './secrets.js';

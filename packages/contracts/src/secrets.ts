@@ -1,0 +1,31 @@
+const SECRET_NAME: string =
+  '(?:password|passwd|passphrase|secret|(?:api|access|private|secret)[_-]?key|' +
+  '(?:_|access|auth|api|refresh)token)';
+
+// Group 1 stays and group 2 is masked. Repeats are bounded or end the match, so time is linear.
+const PATTERNS: readonly RegExp[] = [
+  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)((?:[\w+/=\s\\:,]|-(?!-))+)/g,
+  /\b(AKIA|ASIA)([A-Z0-9]{16})\b/g,
+  /\b(gh[pousr]_|github_pat_|glpat-|npm_(?=[A-Za-z0-9]{36})|xox[abeprs]-|AIza)([\w-]{20,})/g,
+  /\b([sr]k_(?:live|test)_|whsec_)(\w{16,})/g,
+  /(?<![\w-])(sk-)((?=[\w-]{0,60}\d)[\w-]{20,})/g,
+  /(?<![\w-])(eyJ)([\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]+)/g,
+  /\b(Bearer |Basic )((?=[\w.~+/-]{0,60}\d)[\w.~+/=-]{20,})/g,
+  /(:\/\/[\w.%-]{0,100}:)((?![${%<])[^\s@/'"`]{1,200})(?=@)/g,
+  // A literal only: code that builds a query around a password is evidence, and must stay legible.
+  new RegExp(
+    `(${SECRET_NAME}["']?\\s{0,3}(?:[!=]==?|=>|:=|[:=])\\s{0,3}["'\`])` +
+      `((?![+.,$%{<])(?:(?!\\$\\{)[^\\s"'\`]){6,500})(?=["'\`])`,
+    'gi',
+  ),
+];
+
+/**
+ * Replaces what is clearly a credential with asterisks. The length stays, so columns still point
+ * at the same code. A secret with no known shape and no telling name is not recognised.
+ */
+export function maskSecrets(text: string): string {
+  const mask = (_: string, kept: string, secret: string): string =>
+    kept + secret.replace(/\S/g, '*');
+  return PATTERNS.reduce((masked, pattern) => masked.replace(pattern, mask), text);
+}

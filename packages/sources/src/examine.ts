@@ -1,0 +1,94 @@
+import { pathToFileURL } from 'node:url';
+import { BugHunterError, LineMap } from '@bug-hunter/contracts';
+import { contentSkip } from './content-rules.js';
+import { decode } from './decode.js';
+import { leaveOut } from './file-step.js';
+import type {
+  FileStep,
+  FileStepFunction,
+  LeftOutFile,
+  ProcessedFile,
+  ScopedFile,
+} from './file-step.js';
+import { sha256, tooLarge } from './read-limits.js';
+import { createTokenCounter } from './token-counter.js';
+import type { TokenCounter } from './token-counter.js';
+
+export interface FileBytes extends ScopedFile {
+  bytes: Uint8Array;
+}
+
+export type Outcome<T> = ProcessedFile<T> | LeftOutFile;
+
+export interface Examiner<T> {
+  /** Rejects only when the step or the tokeniser cannot be loaded. */
+  examine: (files: readonly FileBytes[]) => Promise<Outcome<T>[]>;
+  close: () => void;
+}
+
+/** The work on each file. The main thread and the workers run this same code. */
+export function createExaminer<T>(
+  step: FileStep<T> | undefined,
+  maxFileBytes: number,
+): Examiner<T> {
+  let counter: TokenCounter | undefined;
+  let runStep: FileStepFunction<T> | undefined;
+
+  const examineOne = async (file: FileBytes): Promise<Outcome<T>> => {
+    const { path, language, bytes } = file;
+    const hash = sha256(bytes);
+    const { text } = decode(bytes);
+    const skip = contentSkip(file, text);
+    if (skip) return { ...leaveOut(file, 'skipped', skip.reason, skip.detail), hash };
+    const lines = new LineMap(text).count;
+    if (bytes.length > maxFileBytes) {
+      const { reason, detail } = tooLarge(bytes.length, maxFileBytes);
+      return { ...leaveOut(file, 'not-analysed', reason, detail), hash, lines };
+    }
+    runStep ??= await loadStep(step);
+    counter ??= await createTokenCounter();
+    try {
+      const tokens = counter.count(text);
+      const result = await runStep({ path, language, text, hash });
+      return { path, language, hash, bytes: bytes.length, lines, tokens, result };
+    } catch (error) {
+      return { ...blame(file, error), hash, lines };
+    }
+  };
+
+  return {
+    examine: async (files) => {
+      const outcomes: Outcome<T>[] = [];
+      for (const file of files) outcomes.push(await examineOne(file));
+      return outcomes;
+    },
+    close: () => counter?.close(),
+  };
+}
+
+export function blame(file: ScopedFile, error: unknown): LeftOutFile {
+  const message = error instanceof Error ? error.message : String(error);
+  if (message.includes('Maximum call stack size')) {
+    return leaveOut(file, 'not-analysed', 'too-deep', 'it is nested too deeply');
+  }
+  return leaveOut(file, 'failed', 'crashed', message.slice(0, 300));
+}
+
+async function loadStep<T>(step: FileStep<T> | undefined): Promise<FileStepFunction<T>> {
+  if (step === undefined) return () => undefined as T;
+  if (step.inline) return step.inline;
+  try {
+    const url = step.module.startsWith('file:') ? step.module : pathToFileURL(step.module).href;
+    const loaded = (await import(/* @vite-ignore */ url)) as { default?: unknown };
+    if (typeof loaded.default === 'function') return loaded.default as FileStepFunction<T>;
+    throw new Error('its default export is not a function');
+  } catch (cause) {
+    throw setupFailure(`Cannot load ${step.module}: ${(cause as Error).message}`);
+  }
+}
+
+export function setupFailure(message: string): BugHunterError {
+  return new BugHunterError('step-not-loaded', message, {
+    hint: 'Build or install the package again.',
+  });
+}

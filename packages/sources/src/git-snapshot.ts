@@ -1,0 +1,70 @@
+import { posix } from 'node:path';
+import { BugHunterError } from '@bug-hunter/contracts';
+import type { HashResult, ReadResult } from '@bug-hunter/contracts';
+import { BlobStore } from './blob-store.js';
+import { asBuffer } from './decode.js';
+import { fromRaw, isWithin, nameEntries } from './file-names.js';
+import type { Git } from './git.js';
+import { listIndex, listTree } from './git-listing.js';
+import type { GitEntry } from './git-listing.js';
+import type { Place } from './locate.js';
+import type { OpenedSnapshot } from './open-snapshot.js';
+import { escapes, notAFile, notListed, sha256, unread } from './read-limits.js';
+
+const MAX_LINKS = 40;
+
+export async function openIndex(place: Place, git: Git): Promise<OpenedSnapshot> {
+  return fromEntries(place, git, await listIndex(git), 'the Git index');
+}
+
+export async function openCommit(place: Place, git: Git, ref: string): Promise<OpenedSnapshot> {
+  const found = /^$|^-|\0/.test(ref)
+    ? undefined
+    : await git.attempt(['rev-parse', '--verify', '--quiet', `${ref}^{commit}`]);
+  const id = found?.exitCode === 0 ? found.stdout.toString().trim() : '';
+  if (/^[\da-f]+$/.test(id)) return fromEntries(place, git, await listTree(git, id), ref);
+
+  const { stdout } = await git.output(['rev-parse', '--is-shallow-repository']);
+  const branch = ref.replace(/^origin\//, '');
+  const refspec = /^(?!HEAD$)\w[\w./-]*$/.test(branch) && branch === ref ? ` ${ref}:${ref}` : '';
+  const tracking = branch === ref ? refspec : ` ${branch}:refs/remotes/${ref}`;
+  const hint = stdout.startsWith('true')
+    ? `This clone is shallow. Run: git fetch --unshallow origin${tracking}`
+    : 'Check the name, and fetch it if it is only on the remote. A new repository has no commit yet.';
+  const message = `${JSON.stringify(ref)} is not a commit of this repository.`;
+  throw new BugHunterError('unknown-commit', message, { hint });
+}
+
+async function fromEntries(
+  { root, targets }: Place,
+  git: Git,
+  listed: GitEntry[],
+  viewName: string,
+): Promise<OpenedSnapshot> {
+  const { entries, byPath } = nameEntries(listed);
+  for (const target of targets) {
+    if (target === '.' || entries.some(({ path }) => isWithin(path, target))) continue;
+    throw new BugHunterError('path-not-found', `Cannot find ${target} in ${viewName}.`, {
+      hint: 'Give a path that Git tracks there.',
+    });
+  }
+  const blobs = await BlobStore.open(git, listed);
+
+  const read = (path: string, links = 0): ReadResult => {
+    const entry = byPath.get(path);
+    if (entry === undefined) return notListed();
+    if (entry.kind === 'submodule') return notAFile();
+    if (entry.conflicted) return unread('unreadable', 'it has an unresolved merge conflict');
+    const blob = blobs.read(entry.id);
+    if (!blob.ok || entry.kind === 'file') return blob;
+    if (links === MAX_LINKS) return unread('unreadable', 'its links form a loop');
+    const link = fromRaw(asBuffer(blob.bytes).toString('latin1'));
+    const next = posix.join(posix.dirname(path), link);
+    return link.startsWith('/') || isWithin(next, '..') ? escapes() : read(next, links + 1);
+  };
+  const hash = (path: string): HashResult => {
+    const result = read(path);
+    return result.ok ? { ok: true, hash: sha256(result.bytes) } : result;
+  };
+  return { root, entries, targets, notices: [], unlisted: [], read: (path) => read(path), hash };
+}

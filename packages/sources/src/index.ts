@@ -1,0 +1,22 @@
+export { SOURCE_EXTENSIONS, languageOf } from './catalog.js';
+export type { Language } from './catalog.js';
+export { decode } from './decode.js';
+export type { DecodedText } from './decode.js';
+export type {
+  FileStep,
+  FileStepFunction,
+  LeftOutFile,
+  ProcessedFile,
+  ProcessOptions,
+  ProcessResult,
+  ScopedFile,
+  SourceText,
+} from './file-step.js';
+export { findEntry } from './file-names.js';
+export { openSnapshot } from './open-snapshot.js';
+export type { OpenedSnapshot, SnapshotOptions, SnapshotView } from './open-snapshot.js';
+export { processFiles } from './process-files.js';
+export { resolveScope } from './scope.js';
+export type { Scope, ScopeOptions } from './scope.js';
+export { createTokenCounter } from './token-counter.js';
+export type { TokenCounter } from './token-counter.js';

@@ -1,0 +1,45 @@
+import { BugHunterError } from '@bug-hunter/contracts';
+import type { Snapshot } from '@bug-hunter/contracts';
+import type { Environment } from '@bug-hunter/subprocess';
+import { Git } from './git.js';
+import { openCommit, openIndex } from './git-snapshot.js';
+import { locate } from './locate.js';
+import { openWorkingTree } from './working-tree.js';
+
+export type SnapshotView = 'working-tree' | 'index' | { commit: string };
+
+export interface SnapshotOptions {
+  /** What relative `paths` start from. */
+  cwd: string;
+  /** The user's path arguments: files or folders of one repository. The default is `cwd`. */
+  paths?: readonly string[];
+  /** The default is the working tree. */
+  view?: SnapshotView;
+  /** The user's environment. It locates Git and the user's own ignore file. */
+  env?: Environment;
+  signal?: AbortSignal;
+}
+
+export interface OpenedSnapshot extends Snapshot {
+  /** The path arguments, relative to the root and sorted; `.` is the whole repository. */
+  readonly targets: readonly string[];
+  /** What the user should know, such as files that a sparse checkout lacks. */
+  readonly notices: readonly string[];
+  /** Folders whose entries could not be listed. */
+  readonly unlisted: readonly string[];
+}
+
+/** Finds the repository that holds `paths`, and lists one view of all of it. */
+export async function openSnapshot(options: SnapshotOptions): Promise<OpenedSnapshot> {
+  const { cwd, paths = [], view = 'working-tree', env = {}, signal } = options;
+  signal?.throwIfAborted();
+  const place = locate(cwd, paths, view === 'working-tree');
+  const git = place.hasGit ? new Git(place.root, env, signal) : undefined;
+  if (view === 'working-tree') return openWorkingTree(place, git, signal);
+  if (git === undefined) {
+    throw new BugHunterError('not-a-repository', `${place.root} is not in a Git repository.`, {
+      hint: 'Staged files and commits need Git. Scan the folder as it is, or run `git init`.',
+    });
+  }
+  return view === 'index' ? openIndex(place, git) : openCommit(place, git, view.commit);
+}

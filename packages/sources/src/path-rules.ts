@@ -1,0 +1,156 @@
+import { posix } from 'node:path';
+import type { SnapshotEntry } from '@bug-hunter/contracts';
+import { languageOf } from './catalog.js';
+
+export interface Skip {
+  reason: 'test' | 'generated' | 'minified' | 'vendored' | 'binary' | 'declarations';
+  detail: string;
+}
+
+const MANIFEST =
+  /^(package\.json|deno\.jsonc?|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|composer\.json|Gemfile|pom\.xml|build\.gradle(\.kts)?)$/;
+
+const FILE_RULES: readonly (readonly [RegExp, Skip['reason'], string])[] = [
+  [/.\.(test|spec|e2e|e2e-spec|cy|test-d|stories)\.\w+$/, 'test', 'named like a test'],
+  [
+    /_test\.(go|py|rb|exs|dart|ts)$|_spec\.rb$|^(test_.*|conftest)\.py$/,
+    'test',
+    'named like a test',
+  ],
+  [/\.min\.[cm]?js$/, 'minified', 'named like a minified file'],
+  [
+    /\.generated\.\w+$|\.pb\.(go|cc|h)$|_pb2(_grpc)?\.py$|_pb\.[jt]s$/,
+    'generated',
+    'named like generated code',
+  ],
+  [/^\.pnp\.(cjs|js|loader\.mjs)$/, 'generated', 'written by Yarn'],
+  [/\.d\.[cm]?ts$/, 'declarations', 'type declarations hold no code that runs'],
+];
+
+const ALWAYS: readonly (readonly [RegExp, Skip['reason']])[] = [
+  [/^__(tests?|mocks|fixtures|snapshots|testfixtures)__$|^testdata$/, 'test'],
+  [/^(node_modules|bower_components|jspm_packages|site-packages|\.yarn|\.venv)$/, 'vendored'],
+  [/^(__generated__|lcov-report|\.(next|nuxt|output|svelte-kit|docusaurus|angular))$/, 'generated'],
+];
+const TEST_FOLDER = /^(tests?|e2e)$/i;
+/** Deeper in a package these are as likely to be a feature's name. */
+const TOP_TEST_FOLDER = /^(specs?|fixtures|cypress)$/;
+const VENDOR_FOLDER = /^(vendor|vendored|third[_-]?party)$/;
+const ASSET_FOLDER = /^(public|static|assets|wwwroot|js|javascripts|scripts)$/;
+/** Below these, a folder's name is part of a URL. */
+const ROUTING_FOLDER = /^(routes|pages|api|controllers)$/;
+const ROUTE_FILE = /^(route|page|\+server|\+page(\.server)?)\.\w+$/;
+const WORKSPACE_FOLDER = /^(packages|apps|services|libs)$/;
+/** What a package keeps beside its product: these cannot be what dist/ was built from. */
+const SUPPORT =
+  /^(\.|(bin|scripts?|tools|examples?|demos?|docs?|bench(marks?)?)\/)|^[^/]*(\.conf(ig)?\.|(gulp|grunt)file)[^/]*$/i;
+
+/** The skip rules that go by path. Where a name is ambiguous, the file is source. */
+export class PathRules {
+  private readonly packages = new Set<string>(['.']);
+  /** For each package, its source files outside dist/, relative to it. */
+  private readonly sources = new Map<string, string[]>();
+  private readonly built = new Map<string, boolean>();
+  private readonly paths: ReadonlySet<string>;
+
+  constructor(entries: readonly SnapshotEntry[]) {
+    this.paths = new Set(entries.map(({ path }) => path));
+    for (const path of this.paths) {
+      if (MANIFEST.test(posix.basename(path))) this.packages.add(posix.dirname(path));
+    }
+  }
+
+  /** Only the part of `path` below `target` is judged: the user asked for the rest by name. */
+  skipOf(path: string, target: string): Skip | undefined {
+    if (path === target) return undefined;
+    const parts = path.split('/');
+    const first = target === '.' ? 0 : target.split('/').length;
+    const skip = this.byName(parts, first);
+    if (skip) return skip;
+    const dist = parts.indexOf('dist', first);
+    if (dist < 0 || dist === parts.length - 1 || this.isRoute(parts, dist)) return undefined;
+    const folder = parts.slice(0, dist + 1).join('/');
+    return this.isBuilt(folder)
+      ? { reason: 'generated', detail: `build output in ${folder}/` }
+      : undefined;
+  }
+
+  private byName(parts: readonly string[], first: number): Skip | undefined {
+    const last = parts.length - 1;
+    for (let at = first; at < last; at++) {
+      const reason = this.folderReason(parts, at);
+      if (reason) return { reason, detail: `in ${parts.slice(0, at + 1).join('/')}/` };
+    }
+    const name = parts[last] ?? '';
+    if (/^tests?\.\w+$/.test(name) && this.packages.has(parentOf(parts, last))) {
+      return { reason: 'test', detail: 'named like a test' };
+    }
+    const rule = FILE_RULES.find(([pattern]) => pattern.test(name));
+    return rule && { reason: rule[1], detail: rule[2] };
+  }
+
+  private folderReason(parts: readonly string[], at: number): Skip['reason'] | undefined {
+    const name = parts[at] ?? '';
+    const always = ALWAYS.find(([pattern]) => pattern.test(name));
+    if (always) return always[1];
+    const parentName = parts[at - 1] ?? '';
+    if (TEST_FOLDER.test(name)) {
+      const isPackage =
+        WORKSPACE_FOLDER.test(parentName) && this.packages.has(parentOf(parts, at + 1));
+      return isPackage || this.isRoute(parts, at) ? undefined : 'test';
+    }
+    if (TOP_TEST_FOLDER.test(name) && this.packages.has(parentOf(parts, at))) return 'test';
+    if (!VENDOR_FOLDER.test(name) || this.isRoute(parts, at)) return undefined;
+    const usual = this.packages.has(parentOf(parts, at)) || ASSET_FOLDER.test(parentName);
+    return usual ? 'vendored' : undefined;
+  }
+
+  private isRoute(parts: readonly string[], at: number): boolean {
+    if (this.packages.has(parentOf(parts, at))) return false;
+    if (ROUTE_FILE.test(parts.at(-1) ?? '')) return true;
+    for (let up = at; up > 0 && !this.packages.has(parentOf(parts, up)); up--) {
+      if (ROUTING_FOLDER.test(parts[up - 1] ?? '')) return true;
+    }
+    return false;
+  }
+
+  /** Whether the package around a dist/ folder holds source that it could be built from. */
+  private isBuilt(folder: string): boolean {
+    let built = this.built.get(folder);
+    if (built === undefined) {
+      // A plain script at the top may be a stub that only loads dist/, unless dist/ has its twin.
+      built = this.sourcesOf(this.packageOf(folder)).some(
+        (path) =>
+          path.includes('/') ||
+          !/\.([cm]?js|sh)$/.test(path) ||
+          (!path.startsWith('index.') && this.paths.has(`${folder}/${path}`)),
+      );
+      this.built.set(folder, built);
+    }
+    return built;
+  }
+
+  private sourcesOf(owner: string): readonly string[] {
+    if (this.built.size === 0) {
+      for (const path of this.paths) {
+        const parts = path.split('/');
+        if (!languageOf(path) || parts.includes('dist') || this.byName(parts, 0)) continue;
+        const home = this.packageOf(path);
+        const inner = home === '.' ? path : path.slice(home.length + 1);
+        if (SUPPORT.test(inner)) continue;
+        if (!this.sources.get(home)?.push(inner)) this.sources.set(home, [inner]);
+      }
+    }
+    return this.sources.get(owner) ?? [];
+  }
+
+  private packageOf(path: string): string {
+    let folder = posix.dirname(path);
+    while (!this.packages.has(folder)) folder = posix.dirname(folder);
+    return folder;
+  }
+}
+
+function parentOf(parts: readonly string[], at: number): string {
+  return parts.slice(0, at).join('/') || '.';
+}

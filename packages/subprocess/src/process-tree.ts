@@ -1,0 +1,74 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Environment } from './find-executable.js';
+
+interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+  session?: number;
+}
+
+/** Ends a child that leads its own session, and everything that it started. */
+export function endProcessTree(pid: number, running: boolean, env: Environment): void {
+  if (process.platform === 'win32') {
+    // The id of a process that has ended may already belong to another.
+    if (!running) return;
+    const taskkill = join(env['SystemRoot'] ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+    spawnSync(taskkill, ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true });
+    return;
+  }
+  // Stopped processes cannot fork or lose their parent while the tree is being listed.
+  const groupLives = send(-pid, 'SIGSTOP');
+  if (!groupLives && !running && process.platform !== 'linux') return;
+  const tree = new Set<number>();
+  for (let known = -1; known < tree.size;) {
+    known = tree.size;
+    for (const row of listProcesses()) {
+      const ours = row.group === pid || row.session === pid || tree.has(row.parent);
+      if (!ours || tree.has(row.pid)) continue;
+      tree.add(row.pid);
+      send(row.pid, 'SIGSTOP');
+    }
+  }
+  if (groupLives) send(-pid, 'SIGKILL');
+  for (const member of tree) send(member, 'SIGKILL');
+}
+
+function send(pid: number, signal: NodeJS.Signals): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}
+
+function listProcesses(): ProcessRow[] {
+  if (process.platform === 'linux') return attempt(() => readdirSync('/proc').flatMap(readRow));
+  const { stdout } = spawnSync('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8' });
+  return [...String(stdout).matchAll(/(\d+) +(\d+) +(\d+)/g)].map(([, pid, parent, group]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+  }));
+}
+
+function readRow(name: string): ProcessRow[] {
+  if (!/^\d+$/.test(name)) return [];
+  return attempt(() => {
+    const stat = readFileSync(`/proc/${name}/stat`, 'latin1');
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 4);
+    const [, parent = 0, group = 0, session = 0] = fields.map(Number);
+    return [{ pid: Number(name), parent, group, session }];
+  });
+}
+
+/** A process may end between being listed and being read. */
+function attempt(read: () => ProcessRow[]): ProcessRow[] {
+  try {
+    return read();
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,10 @@
+export { buildIndex } from './build-index.js';
+export type { CodeIndex, IndexedFile, IndexInput, IndexOptions } from './build-index.js';
+export type { CodeSymbol, ParsedSource, SourceFacts, SourceText } from './language.js';
+export { parseSource } from './parse-source.js';
+export { createResolver } from './resolve/resolver.js';
+export type { Resolver } from './resolve/resolver.js';
+export type { PackageInfo } from './resolve/packages.js';
+export { enclosingSymbol } from './enclosing-symbol.js';
+export { triage } from './triage.js';
+export type { Triage, TriageOptions } from './triage.js';

@@ -1,0 +1,46 @@
+import { LineMap } from '@bug-hunter/contracts';
+import type { Gap } from '@bug-hunter/contracts';
+import { enclosingSymbol } from '../enclosing-symbol.js';
+import type { Language, ParsedSource, SourceText } from '../language.js';
+import { collectFacts } from './facts.js';
+import { lowerJavaScript } from './lower/index.js';
+import { extractScripts } from './script-blocks.js';
+import { parseTree } from './syntax-tree.js';
+import { ts } from './typescript.js';
+
+const COMPONENTS: readonly string[] = ['vue', 'svelte', 'astro'];
+/** One mistake sets off many errors, so only the first lines that have one are listed. */
+const MAX_ERROR_GAPS = 5;
+
+export const javascript: Language = { names: ['javascript', 'typescript', ...COMPONENTS], parse };
+
+function parse({ path, text, language }: Required<SourceText>): ParsedSource {
+  const { code, typed, rawHtmlAt } = COMPONENTS.includes(language)
+    ? extractScripts(text, language)
+    : { code: text, typed: language === 'typescript', rawHtmlAt: undefined };
+  const tree = parseTree(path, code, typed);
+  if (!tree) throw new RangeError('over the nesting limit');
+
+  const lines = new LineMap(text);
+  const ir = lowerJavaScript(tree.file);
+  const facts = collectFacts(tree.file, lines, ir.specifiers);
+  const gaps: Gap[] = [];
+  for (const error of tree.errors) {
+    if (gaps.length === MAX_ERROR_GAPS) break;
+    const line = Math.min(lines.position(error.start).line, Math.max(1, lines.count));
+    if (gaps.at(-1)?.line === line) continue;
+    const symbol = enclosingSymbol(facts.symbols, error.start)?.qualifiedName;
+    const detail = ts.flattenDiagnosticMessageText(error.messageText, ' ');
+    gaps.push({ file: path, line, ...(symbol && { symbol }), reason: 'parse-error', detail });
+  }
+  if (rawHtmlAt !== undefined) {
+    const detail = 'The markup writes raw HTML, and only the scripts of a component are analysed.';
+    gaps.push({
+      file: path,
+      line: lines.position(rawHtmlAt).line,
+      reason: 'unknown-construct',
+      detail,
+    });
+  }
+  return { status: 'parsed', ...facts, gaps, ir };
+}

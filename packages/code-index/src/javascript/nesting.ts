@@ -1,0 +1,50 @@
+import { ts } from './typescript.js';
+
+/** How many syntax nodes may enclose one another. */
+const MAX_NESTING = 300;
+/** A link of a flat-looking chain (`a + b`, `.c`, `()`, `else if`) is this much cheaper than a level. */
+const LINKS_PER_LEVEL = 5;
+
+const {
+  BinaryExpression,
+  CallExpression,
+  ConditionalExpression,
+  ElementAccessExpression,
+  IfStatement,
+  PropertyAccessExpression,
+} = ts.SyntaxKind;
+
+/**
+ * The limit is fixed, and below what the smallest stack holds, so that the answer does not depend
+ * on the thread. Every recursive walk of a tree relies on this check having passed.
+ */
+export function isTooDeep(root: ts.Node): boolean {
+  const forEachChild = ts.forEachChild;
+  const visit = (node: ts.Node, budget: number): boolean => {
+    if (budget < 0) return true;
+    const link = chainLink(node);
+    return (
+      forEachChild(node, (child) =>
+        visit(child, budget - (child === link ? 1 : LINKS_PER_LEVEL)),
+      ) ?? false
+    );
+  };
+  return visit(root, MAX_NESTING * LINKS_PER_LEVEL);
+}
+
+function chainLink(node: ts.Node): ts.Node | undefined {
+  switch (node.kind) {
+    case BinaryExpression:
+      return (node as ts.BinaryExpression).left;
+    case CallExpression:
+    case PropertyAccessExpression:
+    case ElementAccessExpression:
+      return (node as ts.CallExpression).expression;
+    case IfStatement:
+      return (node as ts.IfStatement).elseStatement;
+    case ConditionalExpression:
+      return (node as ts.ConditionalExpression).whenFalse;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Gap } from '@bug-hunter/contracts';
+import type { ModuleIr } from './ir/module-ir.js';
+import type { RiskSignal, TrustBoundary } from './risk/signals.js';
+
+export interface SourceText {
+  /** Relative to the root, with `/`. */
+  path: string;
+  /** The decoded text. Every offset counts its UTF-16 units. */
+  text: string;
+  /** The catalog's name for the language. It defaults to what the path and the shebang say. */
+  language?: string;
+}
+
+export interface CodeSymbol {
+  name: string;
+  /** With its enclosing symbols, such as `Archive.create`. */
+  qualifiedName: string;
+  kind: 'function' | 'method' | 'class' | 'variable' | 'type' | 'namespace';
+  exported: boolean;
+  /** Offsets; `end` points just past the symbol. */
+  start: number;
+  end: number;
+  lineStart: number;
+  lineEnd: number;
+}
+
+/** What the index needs to know about a file. Plain data, so it can leave a worker thread. */
+export interface SourceFacts {
+  /** In source order, an outer symbol before those inside it. */
+  symbols: CodeSymbol[];
+  /** Every imported or required specifier, as written. */
+  imports: string[];
+  /** The last name of everything that is called. */
+  calls: string[];
+  trustBoundaries: TrustBoundary[];
+  signals: RiskSignal[];
+}
+
+/** Without an IR a file has not been analysed, but its facts still place it in the risk order. */
+export type ParsedSource = SourceFacts & { gaps: Gap[] } & (
+    | { status: 'parsed'; ir: ModuleIr }
+    | { status: 'no-parser' | 'too-deep' | 'unparsable'; ir?: undefined; detail: string }
+  );
+
+/** All that the rest of the package knows about a language. */
+export interface Language {
+  /** The catalog's names that this parser serves. */
+  readonly names: readonly string[];
+  /** Throws a RangeError for code that is nested too deeply. */
+  parse(source: Required<SourceText>): ParsedSource;
+}

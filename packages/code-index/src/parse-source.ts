@@ -1,0 +1,33 @@
+import { languageOf } from '@bug-hunter/sources';
+import { javascript } from './javascript/language.js';
+import type { Language, ParsedSource, SourceText } from './language.js';
+import { textFacts } from './risk/text-facts.js';
+
+const LANGUAGES: readonly Language[] = [javascript];
+
+/** The per-file step. It never throws: `status` says why a file has no IR. */
+export function parseSource({ path, text, language }: SourceText): ParsedSource {
+  const name = language ?? languageOf(path, text);
+  const parser = LANGUAGES.find((candidate) => candidate.names.includes(name ?? ''));
+  const unparsed = (
+    status: 'no-parser' | 'too-deep' | 'unparsable',
+    detail: string,
+  ): ParsedSource => ({
+    status,
+    detail,
+    ...textFacts(text),
+    gaps: [],
+  });
+  if (name === undefined || !parser)
+    return unparsed('no-parser', `There is no parser for ${name ?? 'this kind of'} files.`);
+  try {
+    return parser.parse({ path, text, language: name });
+  } catch (error) {
+    // The same words whether the fixed limit or the stack stopped it, so threads cannot differ.
+    if (error instanceof RangeError) return unparsed('too-deep', 'The code is nested too deeply.');
+    return unparsed(
+      'unparsable',
+      `The parser failed: ${error instanceof Error ? error.message : String(error)}`,
+    );
+  }
+}

@@ -1,0 +1,79 @@
+import { isBuiltin } from 'node:module';
+import { posix } from 'node:path';
+import type { Snapshot } from '@bug-hunter/contracts';
+import { Manifests } from './manifests.js';
+import { ModuleLookup } from './module-lookup.js';
+import { listPackages } from './packages.js';
+import type { PackageInfo } from './packages.js';
+import { Projects } from './projects.js';
+import { SnapshotFiles } from './snapshot-files.js';
+import { SourceLocator } from './source-locator.js';
+
+/** Resolves imports within one snapshot. It caches, so make one per snapshot and share it. */
+export interface Resolver {
+  /** The snapshot's root. */
+  readonly root: string;
+  /** The code file that a specifier names; undefined for a built-in, a library or an asset. */
+  resolve(from: string, specifier: string): string | undefined;
+  /** Specifier to file, for those of `specifiers` that name one. */
+  resolveAll(from: string, specifiers: readonly string[]): Map<string, string>;
+  /** One entry per package.json, by folder. */
+  packages(): readonly PackageInfo[];
+  /** The config files found to be broken so far, one sentence each. They never stop resolution. */
+  problems(): string[];
+}
+
+/** Node's own names that projects reuse for a folder under `baseUrl`. */
+const SHADOWED_BUILTINS: ReadonlySet<string> = new Set(['constants', 'domain', 'events']);
+const IN_NODE_MODULES = /(?:^|\/)node_modules\//;
+
+export function createResolver(snapshot: Snapshot): Resolver {
+  const files = new SnapshotFiles(snapshot);
+  const manifests = new Manifests(files);
+  const projects = new Projects(files, manifests);
+  const modules = new ModuleLookup(files, new SourceLocator(files, manifests, projects));
+  const cache = new Map<string, string | undefined>();
+  let packages: readonly PackageInfo[] | undefined;
+
+  function lookUp(folder: string, specifier: string): string | undefined {
+    if (specifier.startsWith('/') || specifier.startsWith('node:')) return undefined;
+    if (isBuiltin(specifier) && !SHADOWED_BUILTINS.has(specifier)) return undefined;
+    const configured = modules.fromFolder(folder, specifier, projects.optionsFor(folder));
+    if (/^\.\.?(?:[/\\]|$)/.test(specifier)) return configured;
+    // A committed dependency stays a library, which the analyzer knows by name.
+    if (configured && (IN_NODE_MODULES.test(`${folder}/`) || !IN_NODE_MODULES.test(configured))) {
+      return configured;
+    }
+    if (isBuiltin(specifier)) return undefined;
+    const [, name = '', subpath = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(specifier) ?? [];
+    const workspace = manifests.linked(name, folder);
+    if (workspace) return modules.inPackage(workspace, subpath);
+    if (!/^(?:[@~]\/|\$lib(?:\/|$))/.test(specifier)) return undefined;
+    return modules.fromFolder(folder, specifier, [projects.conventionalAliases(folder)]);
+  }
+
+  function resolve(from: string, specifier: string): string | undefined {
+    const folder = posix.dirname(from);
+    const key = `${folder}\0${specifier}`;
+    // Bundlers read what follows `?` as options.
+    if (!cache.has(key)) cache.set(key, lookUp(folder, specifier.split('?')[0] || specifier));
+    const found = cache.get(key);
+    // `redis.ts` under `baseUrl` means the package when it imports 'redis'.
+    return found === from && !specifier.startsWith('.') ? undefined : found;
+  }
+
+  return {
+    root: snapshot.root,
+    resolve,
+    resolveAll(from, specifiers): Map<string, string> {
+      const targets = new Map<string, string>();
+      for (const specifier of specifiers) {
+        const target = resolve(from, specifier);
+        if (target !== undefined) targets.set(specifier, target);
+      }
+      return targets;
+    },
+    packages: () => (packages ??= listPackages(manifests, modules)),
+    problems: () => files.problems(),
+  };
+}

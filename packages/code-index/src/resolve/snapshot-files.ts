@@ -1,0 +1,56 @@
+import { posix } from 'node:path';
+import { compareText } from '@bug-hunter/contracts';
+import type { Snapshot } from '@bug-hunter/contracts';
+import { decode } from '@bug-hunter/sources';
+
+/** The compiler sees the snapshot here, so a path that climbs out of it names nothing. */
+const MOUNT = '/<snapshot>/';
+
+export function toVirtual(path: string): string {
+  return posix.join(MOUNT, path);
+}
+
+export function fromVirtual(virtual: string): string | undefined {
+  if (`${virtual}/` === MOUNT) return '.';
+  return virtual.startsWith(MOUNT) ? virtual.slice(MOUNT.length) || '.' : undefined;
+}
+
+/** A folder and those above it, nearest first. The root is `.`. */
+export function ancestors(folder: string): string[] {
+  const folders = [folder];
+  for (let at = folder; posix.dirname(at) !== at; at = posix.dirname(at))
+    folders.push(posix.dirname(at));
+  return folders;
+}
+
+/** The only door from import resolution to the repository: listed files, each read once. */
+export class SnapshotFiles {
+  readonly paths: ReadonlySet<string>;
+  private readonly texts = new Map<string, string | undefined>();
+  private readonly broken = new Map<string, string>();
+
+  constructor(private readonly snapshot: Snapshot) {
+    const files = snapshot.entries.filter((entry) => entry.kind !== 'submodule');
+    this.paths = new Set(files.map((entry) => entry.path));
+  }
+
+  text(path: string | undefined): string | undefined {
+    if (path === undefined || !this.paths.has(path)) return undefined;
+    if (!this.texts.has(path)) {
+      const result = this.snapshot.read(path);
+      if (!result.ok) this.reportBroken(path, result.detail);
+      this.texts.set(path, result.ok ? decode(result.bytes).text : undefined);
+    }
+    return this.texts.get(path);
+  }
+
+  reportBroken(path: string, cause: string): void {
+    if (!this.broken.has(path)) this.broken.set(path, cause);
+  }
+
+  problems(): string[] {
+    return [...this.broken]
+      .map(([path, cause]) => `${path} is broken, so some imports may not be followed: ${cause}`)
+      .sort(compareText);
+  }
+}

@@ -1,0 +1,2 @@
+export { packChunks } from './pack.js';
+export type { Chunk, ChunkOptions, SizedFile } from './pack.js';

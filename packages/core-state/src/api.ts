@@ -1,0 +1,181 @@
+import type {
+  FileCoverage,
+  Finding,
+  Gap,
+  Hypothesis,
+  ReadFailure,
+  Snapshot,
+  TraceStep,
+} from '@bug-hunter/contracts';
+
+/** Where the bytes come from. A `Snapshot` is one. */
+export type Source = Pick<Snapshot, 'root' | 'read' | 'hash'>;
+
+export interface Pin {
+  path: string;
+  /** SHA-256 of the bytes, in hex. */
+  hash: string;
+}
+
+export interface PlannedChunk {
+  id: string;
+  files: readonly string[];
+  tokens?: number;
+  oversized?: boolean;
+}
+
+export interface CommitEvent {
+  /** `inside-commit` comes after each write of the open transaction; a throw there rolls it back. */
+  phase: 'before-commit' | 'inside-commit' | 'after-commit';
+  chunkId: string;
+  hunter: string;
+}
+
+interface RunOptions {
+  /** The folder that holds the runs of all repositories. Keep it outside them. */
+  stateDir: string;
+  source: Source;
+  /**
+   * The hashes of the files that the caller has read, in scope or not. Any other file is pinned
+   * when the run first reads it.
+   */
+  pins?: readonly Pin[];
+  /** What `restsOn: 'snapshot'` means. By default, a digest of `pins` and the scope's hashes. */
+  snapshotDigest?: string;
+  /** JSON values that shape the result. A resume needs the same ones. Only digests are stored. */
+  settings?: Readonly<Record<string, unknown>>;
+  /** Must give the text that the hunters saw. UTF-8 by default. */
+  decode?: (bytes: Uint8Array, path: string) => string;
+  observer?: (event: CommitEvent) => void;
+  /** Milliseconds since the epoch. */
+  now?: () => number;
+}
+
+export interface StartOptions extends RunOptions {
+  /** The scope, in risk order. */
+  chunks: readonly PlannedChunk[];
+  id?: string;
+}
+
+export interface ResumeOptions extends RunOptions {
+  /** By default, the root's latest unfinished run. */
+  id?: string;
+  /** When given, they must hold the files that the run started with. The stored order is kept. */
+  chunks?: readonly PlannedChunk[];
+}
+
+/** A file of the chunk that the hunter did not read. */
+export interface OmittedFile {
+  path: string;
+  /** A `failed` file is pending again after a resume. */
+  outcome: 'not-analysed' | 'failed';
+  reason: string;
+  detail?: string;
+}
+
+export interface ChunkAnswer {
+  chunkId: string;
+  hunter: string;
+  /** The whole snapshot, or the paths that the hunter read beside the chunk. */
+  restsOn: 'snapshot' | readonly string[];
+  /** `Claim`s. They are validated here, so raw worker output is fine. */
+  claims: readonly unknown[];
+  /** The status of the findings; `needs-review` by default. */
+  status?: 'confirmed' | 'needs-review';
+  hypotheses?: readonly Hypothesis[];
+  gaps?: readonly Gap[];
+  omitted?: readonly OmittedFile[];
+  /** Any JSON value, committed with the findings. */
+  factCard?: unknown;
+  /**
+   * `reject-chunk` (the default) commits nothing, so that the hunter can try again. `fail-file`
+   * keeps the valid claims and fails only the files of the invalid ones.
+   */
+  onInvalid?: 'reject-chunk' | 'fail-file';
+}
+
+/** A file whose bytes are not the pinned ones. */
+export interface FileProblem {
+  path: string;
+  reason: 'changed' | ReadFailure;
+  detail: string;
+}
+
+export interface Rejection {
+  chunkId: string;
+  hunter: string;
+  reason: 'invalid-claim' | 'false-evidence' | 'out-of-scope';
+  detail: string;
+  bugId?: string;
+  /** The file of the chunk that the claim was about, when that is known. */
+  file?: string;
+}
+
+export interface CommitResult {
+  /** `rejected`: a claim was invalid. `failed`: the source drifted. Neither stores a finding. */
+  status: 'committed' | 'already-committed' | 'rejected' | 'failed';
+  rejections: Rejection[];
+  problems: FileProblem[];
+}
+
+/** An open run. This process owns it until `close`. */
+export interface Run {
+  readonly id: string;
+  readonly resumed: boolean;
+  /** In risk order. */
+  readonly chunks: readonly PlannedChunk[];
+  /** Adds chunks of new files after the others. */
+  expand(chunks: readonly PlannedChunk[]): void;
+  /** The id of the chunk that holds the file, or else the last step of the trace that is in scope. */
+  chunkFor(item: { file: string; trace?: readonly TraceStep[] }): string | undefined;
+  /** The chunks with a file for which the hunter has no current evidence, in risk order. */
+  pendingChunks(hunter: string): PlannedChunk[];
+  /** The hash check before dispatch. Any problem fails the chunk: don't dispatch it. */
+  beginChunk(chunkId: string, hunter: string): FileProblem[];
+  /** Checks hashes and evidence, then stores all of the answer in one transaction. */
+  commitChunk(answer: ChunkAnswer): CommitResult;
+  /** Records that the hunter gave no answer. */
+  failChunk(chunkId: string, hunter: string, failure: { reason: string; detail?: string }): void;
+  /** Hashes every pinned file again. Call it before a report; `coverage` shows what it found. */
+  verify(): FileProblem[];
+  /** Merged; most severe first, then by file and position. */
+  findings(): Finding[];
+  /** All of them, or those for one chunk; highest priority first. */
+  hypotheses(chunkId?: string): Hypothesis[];
+  gaps(): Gap[];
+  rejections(): Rejection[];
+  factCard(chunkId: string, hunter: string): unknown;
+  /**
+   * Every file in scope, by path, with `outcome`, `reason`, `detail`, `hash` and `hunters`. One
+   * hunter's evidence covers a file, unless `required` names the hunters that must all answer.
+   */
+  coverage(required?: readonly string[]): FileCoverage[];
+  /** Verifies, then throws unless every file has current evidence. It guards fix planning. */
+  requireComplete(required?: readonly string[]): void;
+  /** Marks the run finished and returns true, unless a file failed: then it stays resumable. */
+  finish(required?: readonly string[]): boolean;
+  /** Gives up the lease. It is safe to call twice. */
+  close(): Promise<void>;
+}
+
+export interface RunLocation {
+  stateDir: string;
+  /** The repository's real path. */
+  root: string;
+}
+
+export interface RunSummary {
+  id: string;
+  startedAt: string;
+  /** `running` has a live owner. */
+  status: 'running' | 'unfinished' | 'finished';
+}
+
+export interface PruneOptions {
+  stateDir: string;
+  /** Runs to keep per root; 10 by default. */
+  keep?: number;
+  /** 30 by default. */
+  maxAgeDays?: number;
+  now?: () => number;
+}

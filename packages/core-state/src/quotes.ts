@@ -1,0 +1,57 @@
+import type { LineMap } from '@bug-hunter/contracts';
+
+export interface LineRange {
+  start: number;
+  end: number;
+}
+
+/** Hunters indent and wrap code as they like, so whitespace never counts. */
+export function squash(text: string): string {
+  return text.replace(/\s+/g, '');
+}
+
+function fencedBlocks(evidence: string): string[] {
+  const blocks: string[][] = [];
+  let fence: string | undefined;
+  for (const line of evidence.split(/\r\n?|\n/)) {
+    const marks = line.trim();
+    if (fence === undefined) {
+      fence = /^(`{3,})[^`]*$/.exec(marks)?.[1];
+      if (fence !== undefined) blocks.push([]);
+    } else if (marks.startsWith(fence) && /^`+$/.test(marks)) fence = undefined;
+    else blocks.at(-1)?.push(line);
+  }
+  return blocks.map((lines) => lines.join('\n'));
+}
+
+/**
+ * The code that a claim's evidence quotes: its fenced blocks, or else its backtick spans that hold
+ * more than a name. An ellipsis on its own line or at either end marks code that was left out.
+ */
+export function quotesIn(evidence: string): string[] {
+  const blocks = fencedBlocks(evidence);
+  const quotes =
+    blocks.length > 0
+      ? blocks
+      : [...evidence.matchAll(/(?<!`)(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)/g)]
+          .map((match) => match[2] ?? '')
+          .filter((span) => !/^[\w$.:/@#-]+(?:\(\))?$/.test(span));
+  return quotes
+    .flatMap((quote) => quote.split(/^[ \t]*(?:\/\/ ?|# ?)?(?:\.\.\.|…)[ \t]*$/m))
+    .map((part) => part.trim().replace(/^(?:\.\.\.|…)|(?:\.\.\.|…)$/g, ''))
+    .filter((part) => squash(part) !== '');
+}
+
+/** The lines that hold the quote's first occurrence within the range. */
+export function findQuote(quote: string, text: LineMap, range: LineRange): LineRange | undefined {
+  const lines: string[] = [];
+  for (let line = range.start; line <= range.end; line++) lines.push(squash(text.line(line)));
+  const wanted = squash(quote);
+  const offset = lines.join('').indexOf(wanted);
+  if (offset < 0) return undefined;
+  const lineAt = (position: number): number => {
+    let passed = 0;
+    return range.start + lines.findIndex((line) => (passed += line.length) > position);
+  };
+  return { start: lineAt(offset), end: lineAt(offset + wanted.length - 1) };
+}

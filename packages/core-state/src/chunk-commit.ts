@@ -75,7 +75,11 @@ export function blameDrift(problems: readonly FileProblem[]): Parameters<typeof 
   return (path) => problems.find((one) => one.path === path) ?? { reason: 'chunk-failed', detail };
 }
 
-function resultRecords(context: CommitContext, answer: ChunkAnswer, intake: Intake): LedgerRecord[] {
+function resultRecords(
+  context: CommitContext,
+  answer: ChunkAnswer,
+  intake: Intake,
+): LedgerRecord[] {
   const { ledger, scope, view, reader } = context;
   const { chunkId, hunter, restsOn } = answer;
   const accepted = groupBy(intake.accepted, (item) => item.path);

@@ -17,7 +17,8 @@ export class PinnedReader {
   constructor(
     private readonly ledger: Ledger,
     private readonly source: Source,
-    private readonly decode: NonNullable<StartOptions['decode']> = (bytes) => new TextDecoder().decode(bytes),
+    private readonly decode: NonNullable<StartOptions['decode']> = (bytes) =>
+      new TextDecoder().decode(bytes),
   ) {}
 
   get problems(): FileProblem[] {

@@ -11,6 +11,7 @@ const SAYS_GENERATED =
 const SAYS_HANDS_OFF = /\b(do not|don't) (\w+ )?(edit|modify)\b/i;
 const STRINGS = /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|`(?:[^`\\]|\\.)*`?/g;
 const CODE = /\b(?:function|return|var|let|const|if|for)\b|=>/g;
+const OPTIONAL_SPACE = /[,;=({] | [=({]/g;
 
 /** The skip rules that go by a file's decoded text. */
 export function contentSkip({ language, named }: ScopedFile, text: string): Skip | undefined {
@@ -47,6 +48,6 @@ function isMinified(text: string): boolean {
   }
   if (long < 2000 || long < text.length * 0.6) return false;
   const keywords = sample.match(CODE)?.length ?? 0;
-  const spaces = sample.split(' ').length;
-  return keywords >= 20 && spaces < sample.length * 0.08;
+  const spaces = sample.match(OPTIONAL_SPACE)?.length ?? 0;
+  return keywords >= 20 && spaces < sample.length * 0.03;
 }

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
 import { contains, findExecutable, run } from '@bug-hunter/subprocess';
@@ -97,7 +98,11 @@ export class Git {
     const given = this.env['GIT_INDEX_FILE'];
     if (!given) return undefined;
     const index = resolve(this.root, given);
-    return contains(gitFolder, index) ? index : undefined;
+    // In a linked worktree or a submodule, .git is a small file that names the real folder.
+    const stats = statSync(gitFolder);
+    const pointer = stats.isFile() && stats.size < 8192 ? readFileSync(gitFolder, 'utf8') : '';
+    const folder = resolve(this.root, /^gitdir: (.+)/.exec(pointer)?.[1] ?? gitFolder);
+    return contains(folder, index) ? index : undefined;
   }
 
   private failure(command: Plumbing, said: string): BugHunterError {

@@ -96,18 +96,32 @@ function globFilter(options: ScopeOptions): (path: string) => string | undefined
   };
 }
 
+/** Globs come from the repository's config, and each wildcard multiplies the time of a match. */
+function isCostly(glob: string): boolean {
+  const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  const crowded = glob.split('/').some((part) => count(part, /\*+/g) > 3);
+  return crowded || glob.length > 1024 || count(glob, /\*+/g) > 6 || count(glob, /\{/g) > 4;
+}
+
 /** As in .gitignore: a bare name matches at any depth, and a folder stands for all that it holds. */
 function compileGlob(glob: string): { glob: string; matches: (path: string) => boolean } {
   const trimmed = glob.normalize('NFC').replace(/\/+$/, '');
   const body = trimmed.replace(/^\.?\//, '');
-  if (body === '' || body.startsWith('!') || body.length > 1024) {
+  if (body === '' || body.startsWith('!') || isCostly(body)) {
     const message = `${JSON.stringify(glob.slice(0, 80))} is not a usable include or exclude pattern.`;
     throw new BugHunterError('invalid-glob', message, {
-      hint: 'Write a pattern such as src/**/*.ts. To leave files out, use exclude in place of "!".',
+      hint: 'Write a pattern such as src/**/*.ts, with few wildcards. In place of "!", use exclude.',
     });
   }
-  const pattern = body === '.' ? '**' : trimmed.includes('/') ? body : `**/${body}`;
-  const test = picomatch([pattern, `${pattern}/**`], { dot: true, windows: false, flags: 's' });
+  // picomatch would read these as a regular expression.
+  const plain = body.replace(/\\.|[()|+]/g, (text) => (text.length === 1 ? `[${text}]` : text));
+  const pattern = body === '.' ? '**' : trimmed.includes('/') ? plain : `**/${plain}`;
+  const test = picomatch([pattern, `${pattern}/**`], {
+    dot: true,
+    windows: false,
+    flags: 's',
+    literalBrackets: false,
+  });
   const matches = (path: string): boolean => {
     const normal = path.normalize('NFC');
     // Folders such as `app/(shop)` and `pages/[id]` are names, although they look like globs.

@@ -104,13 +104,7 @@ export function buildIndex({ files, resolver, now }: IndexOptions): CodeIndex {
     schemaVersion: 2,
     builtAt: now.toISOString(),
     repoRoot: resolver.root,
-    metrics: {
-      filesIndexed: all.length,
-      dependencyEdges: all.flatMap((entry) => entry.dependencies).length,
-      symbolsIndexed: all.flatMap((entry) => entry.symbols).length,
-      callEdges: [...callGraph.values()].flatMap((links) => links.callees).length,
-      trustBoundaryFiles: all.filter((entry) => entry.trustBoundaries.length > 0).length,
-    },
+    metrics: measureIndex(all, [...callGraph.values()]),
     files: Object.fromEntries(entries),
     symbolDefinitions: Object.fromEntries([...definitions].sort(([a], [b]) => compareText(a, b))),
     reverseDependencies: Object.fromEntries(
@@ -170,4 +164,14 @@ function linkImports(
     .filter((path) => path !== entry.relativePath && entries.has(path))
     .sort(compareText);
   for (const path of entry.dependencies) entries.get(path)?.dependents.push(entry.relativePath);
+}
+
+export function measureIndex(all: IndexedFile[], calls: CallLinks[]): CodeIndex['metrics'] {
+  return {
+    filesIndexed: all.length,
+    dependencyEdges: all.flatMap((entry) => entry.dependencies).length,
+    symbolsIndexed: all.flatMap((entry) => entry.symbols).length,
+    callEdges: calls.flatMap((links) => links.callees).length,
+    trustBoundaryFiles: all.filter((entry) => entry.trustBoundaries.length > 0).length,
+  };
 }

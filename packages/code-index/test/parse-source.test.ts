@@ -199,6 +199,11 @@ describe('nesting', () => {
     },
   );
 
+  it('gives up on code that makes the parser backtrack without end', () => {
+    expect(parse('a.ts', `${'async('.repeat(60)}${')'.repeat(60)}`).status).toBe('too-deep');
+    expect(parse('b.ts', 'a;'.repeat(60_000)).status).toBe('parsed');
+  });
+
   it('leaves nothing behind for the next file after the stack overflows', () => {
     expect(parse('a.ts', `x = (a); y = ${'['.repeat(20_000)}`).status).toBe('too-deep');
     expect(parse('b.tsx', 'x = (a) => <b />;').gaps).toEqual([]);

@@ -1,5 +1,6 @@
-import { createRequire } from 'node:module';
+import { blankFlowTypes } from './flow.js';
 import { isTooDeep } from './nesting.js';
+import { withinParseBudget } from './parse-budget.js';
 import { ts } from './typescript.js';
 
 export interface SyntaxTree {
@@ -38,7 +39,9 @@ function parseAs(path: string, code: string, kind: ts.ScriptKind): SyntaxTree | 
     jsDocParsingMode: ts.JSDocParsingMode.ParseNone,
   };
   try {
-    const file = ts.createSourceFile(path, code, options, false, kind);
+    const file = withinParseBudget(code.length, () =>
+      ts.createSourceFile(path, code, options, false, kind),
+    );
     if (isTooDeep(file)) return undefined;
     // The public way to these is a whole Program.
     const { parseDiagnostics } = file as unknown as {
@@ -52,18 +55,5 @@ function parseAs(path: string, code: string, kind: ts.ScriptKind): SyntaxTree | 
     ts.createSourceFile('reset.ts', '', options);
     if (error instanceof RangeError) return undefined;
     throw error;
-  }
-}
-
-type RemoveTypes = (code: string, options: { all: boolean }) => { toString(): string };
-
-/** The code with spaces in place of its Flow types, or undefined when it is not valid Flow. */
-function blankFlowTypes(code: string): string | undefined {
-  const removeTypes = createRequire(import.meta.url)('flow-remove-types') as RemoveTypes;
-  try {
-    const plain = removeTypes(code, { all: true }).toString();
-    return plain.length === code.length ? plain : undefined;
-  } catch {
-    return undefined;
   }
 }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { ts } from '../javascript/typescript.js';
 import type { Manifest } from './manifests.js';
+import { remember } from './remember.js';
 import { fromVirtual, toVirtual } from './snapshot-files.js';
 import type { SnapshotFiles } from './snapshot-files.js';
 import type { SourceLocator } from './source-locator.js';
@@ -30,8 +31,7 @@ export class ModuleLookup {
 
   /** `subpath` is empty or starts with `/`. */
   inPackage(manifest: Manifest, subpath: string): string | undefined {
-    const key = `${manifest.dir}\0${subpath}`;
-    if (!this.inPackages.has(key)) {
+    return remember(this.inPackages, `${manifest.dir}\0${subpath}`, () => {
       const mount: Mount = (virtual) =>
         virtual.startsWith(`${LINK}/`)
           ? posix.join(manifest.dir, virtual.slice(LINK.length))
@@ -41,9 +41,8 @@ export class ModuleLookup {
       const fallback = (): string | undefined =>
         this.target(manifest, subpath || (manifest.source ?? 'index')) ??
         this.target(manifest, `src${subpath}`);
-      this.inPackages.set(key, found === undefined ? fallback() : this.sources.original(found));
-    }
-    return this.inPackages.get(key);
+      return found === undefined ? fallback() : this.sources.original(found);
+    });
   }
 
   /** The source file behind a path that a package.json names. */
@@ -85,6 +84,11 @@ export class ModuleLookup {
         usedManifest = true;
         return this.files.text(locate(virtual));
       },
+      // Any other folder may be build output, which exists only in the pretence.
+      directoryExists: (virtual) =>
+        !/\/node_modules\/?$/.test(virtual) ||
+        virtual === posix.dirname(LINK) ||
+        this.files.folders.has(fromVirtual(virtual) ?? ''),
       getCurrentDirectory: () => toVirtual('.'),
     };
     const options: ts.CompilerOptions = {

@@ -6,7 +6,8 @@ import { ModuleLookup } from './module-lookup.js';
 import { listPackages } from './packages.js';
 import type { PackageInfo } from './packages.js';
 import { Projects } from './projects.js';
-import { SnapshotFiles } from './snapshot-files.js';
+import { remember } from './remember.js';
+import { SnapshotFiles, ancestors } from './snapshot-files.js';
 import { SourceLocator } from './source-locator.js';
 
 /** Resolves imports within one snapshot. It caches, so make one per snapshot and share it. */
@@ -25,6 +26,7 @@ export interface Resolver {
 
 /** Node's own names that projects reuse for a folder under `baseUrl`. */
 const SHADOWED_BUILTINS: ReadonlySet<string> = new Set(['constants', 'domain', 'events']);
+const RELATIVE = /^\.\.?(?:[/\\]|$)/;
 const IN_NODE_MODULES = /(?:^|\/)node_modules\//;
 
 export function createResolver(snapshot: Snapshot): Resolver {
@@ -32,14 +34,27 @@ export function createResolver(snapshot: Snapshot): Resolver {
   const manifests = new Manifests(files);
   const projects = new Projects(files, manifests);
   const modules = new ModuleLookup(files, new SourceLocator(files, manifests, projects));
-  const cache = new Map<string, string | undefined>();
+  const byFolder = new Map<string, string | undefined>();
+  const byScope = new Map<string, string | undefined>();
   let packages: readonly PackageInfo[] | undefined;
+
+  /** A package name or an alias means the same in all folders under one config and package.json. */
+  function scopeOf(folder: string): string {
+    if (IN_NODE_MODULES.test(`${folder}/`)) return folder;
+    const isScope = (dir: string): boolean =>
+      projects.configsIn(dir).length > 0 || files.paths.has(posix.join(dir, 'package.json'));
+    return ancestors(folder).find(isScope) ?? '.';
+  }
 
   function lookUp(folder: string, specifier: string): string | undefined {
     if (specifier.startsWith('/') || specifier.startsWith('node:')) return undefined;
     if (isBuiltin(specifier) && !SHADOWED_BUILTINS.has(specifier)) return undefined;
-    const configured = modules.fromFolder(folder, specifier, projects.optionsFor(folder));
-    if (/^\.\.?(?:[/\\]|$)/.test(specifier)) return configured;
+    const options = projects.optionsFor(folder);
+    if (RELATIVE.test(specifier)) return modules.fromFolder(folder, specifier, options);
+    const scope = scopeOf(folder);
+    const configured = remember(byScope, `${scope}\0${specifier}`, () =>
+      modules.fromFolder(scope, specifier, options),
+    );
     // A committed dependency stays a library, which the analyzer knows by name.
     if (configured && (IN_NODE_MODULES.test(`${folder}/`) || !IN_NODE_MODULES.test(configured))) {
       return configured;
@@ -54,10 +69,10 @@ export function createResolver(snapshot: Snapshot): Resolver {
 
   function resolve(from: string, specifier: string): string | undefined {
     const folder = posix.dirname(from);
-    const key = `${folder}\0${specifier}`;
     // Bundlers read what follows `?` as options.
-    if (!cache.has(key)) cache.set(key, lookUp(folder, specifier.split('?')[0] || specifier));
-    const found = cache.get(key);
+    const found = remember(byFolder, `${folder}\0${specifier}`, () =>
+      lookUp(folder, specifier.split('?')[0] || specifier),
+    );
     // `redis.ts` under `baseUrl` means the package when it imports 'redis'.
     return found === from && !specifier.startsWith('.') ? undefined : found;
   }

@@ -26,12 +26,16 @@ export function ancestors(folder: string): string[] {
 /** The only door from import resolution to the repository: listed files, each read once. */
 export class SnapshotFiles {
   readonly paths: ReadonlySet<string>;
+  readonly folders: ReadonlySet<string>;
   private readonly texts = new Map<string, string | undefined>();
   private readonly broken = new Map<string, string>();
 
   constructor(private readonly snapshot: Snapshot) {
     const files = snapshot.entries.filter((entry) => entry.kind !== 'submodule');
     this.paths = new Set(files.map((entry) => entry.path));
+    this.folders = new Set(
+      [...new Set(files.map((entry) => posix.dirname(entry.path)))].flatMap(ancestors),
+    );
   }
 
   text(path: string | undefined): string | undefined {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Manifests } from './manifests.js';
 import type { Projects } from './projects.js';
+import { remember } from './remember.js';
 import { fromVirtual } from './snapshot-files.js';
 import type { SnapshotFiles } from './snapshot-files.js';
 
@@ -24,6 +25,8 @@ const OUTPUT_FOLDER =
 
 /** Finds the source file behind a path that the compiler would miss, or that is build output. */
 export class SourceLocator {
+  private readonly standIns = new Map<string, string | undefined>();
+
   constructor(
     private readonly files: SnapshotFiles,
     private readonly manifests: Manifests,
@@ -36,7 +39,10 @@ export class SourceLocator {
     const stem = path.replace(SCRIPT_EXTENSION, '');
     if (this.files.paths.has(stem) && ['', ...EXTENSIONS].includes(posix.extname(stem)))
       return stem;
-    return this.firstWithStem([stem, ...this.sourceStems(path, ['src', 'source', 'lib', '.'])]);
+    // The compiler asks about each stem once per extension.
+    return remember(this.standIns, stem, () =>
+      this.firstWithStem([stem, ...this.sourceStems(path, ['src', 'source', 'lib', '.'])]),
+    );
   }
 
   /** For a file that exists: its source when it is committed build output, else itself. */

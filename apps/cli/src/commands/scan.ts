@@ -1,0 +1,91 @@
+import { Option, type Command } from 'commander';
+import type { FailOn } from '@bug-hunter/engine';
+import type { ReportFormat } from '@bug-hunter/reporters';
+import { EXIT } from '../exit-codes.js';
+import { addScopeFlags, notEmpty, scopeOptions, wholeNumber, type ScopeFlags } from '../flags.js';
+import { supervise } from '../supervise.js';
+import { VERSION } from '../version.js';
+
+// Repeated here so that help need not load the libraries; the types keep both lists whole.
+const FORMATS: Record<ReportFormat, true> = { pretty: true, json: true, sarif: true };
+const LEVELS: Record<FailOn, true> = {
+  low: true,
+  medium: true,
+  high: true,
+  critical: true,
+  none: true,
+};
+
+const EXIT_HELP = `
+Exit codes:
+  0  complete, and no finding at or above --fail-on
+  1  complete, with such a finding
+  2  could not run
+  3  incomplete, whatever was found`;
+
+interface ScanFlags extends ScopeFlags {
+  format: ReportFormat;
+  showHypotheses?: true;
+  failOn?: FailOn;
+  strict?: true;
+  resume?: string | true;
+  chunkSize?: number;
+  maxSourceTokens?: number;
+  stateDir?: string;
+}
+
+export function addScan(program: Command): void {
+  addScopeFlags(program.command('scan').description('find bugs and show their evidence'))
+    .addOption(
+      new Option('-f, --format <format>', 'report format')
+        .choices(Object.keys(FORMATS))
+        .default('pretty'),
+    )
+    .option('--show-hypotheses', 'also list the flows that could not be decided')
+    .addOption(
+      new Option('--fail-on <severity>', 'least severity that exits 1 (default: low)').choices(
+        Object.keys(LEVELS),
+      ),
+    )
+    .option('--strict', 'exit 3 when a source file was analysed only in part, or not at all')
+    .option('--resume [run]', "go on with a run (default: this repository's latest unfinished one)")
+    .option('--chunk-size <files>', 'a fixed number of files per chunk', wholeNumber(1, 30))
+    .option('--max-source-tokens <n>', 'most tokens per chunk (default: 48000)', wholeNumber(1))
+    .option('--state-dir <dir>', 'folder for run ledgers (default: your state folder)', notEmpty)
+    .addHelpText('after', EXIT_HELP)
+    .action(runScan);
+}
+
+async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
+  const { format, showHypotheses, failOn, strict, resume, chunkSize, maxSourceTokens } = flags;
+  const result = await supervise(async (controls) => {
+    const { scan } = await import('@bug-hunter/engine');
+    const settings = { failOn, strict, resume, chunkSize, maxSourceTokens };
+    return scan({
+      ...scopeOptions(paths, flags),
+      ...settings,
+      ...controls,
+      stateDir: flags.stateDir,
+      toolVersion: VERSION,
+    });
+  });
+  if (result === undefined) return;
+
+  const { renderReport } = await import('@bug-hunter/reporters');
+  const { deliver, isFile, isTerminal, tell } = await import('../deliver.js');
+  const { report, verdict, root } = result;
+  const { stdout } = process;
+  const onTerminal = isTerminal(flags.output);
+  const text = renderReport(report, format, {
+    showHypotheses,
+    color: onTerminal && stdout.hasColors(),
+    width: (onTerminal && stdout.columns) || undefined,
+  });
+  await deliver(text, root, flags.output);
+  // The pretty report says these itself; otherwise an exit code of 3 would come with no reason.
+  if (format !== 'pretty' || isFile(flags.output)) {
+    tell('note', report.run.notices);
+    tell('incomplete', report.incompleteReasons);
+  }
+  process.exitCode = EXIT[verdict];
+}

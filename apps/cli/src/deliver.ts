@@ -1,0 +1,32 @@
+import { resolve } from 'node:path';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { writeFileSafely } from '@bug-hunter/engine';
+import { harmlessText } from '@bug-hunter/reporters';
+
+/** Whether `--output` names a file; `-` is stdout. */
+export function isFile(output: string | undefined): output is string {
+  return output !== undefined && output !== '-';
+}
+
+export function isTerminal(output: string | undefined): boolean {
+  return !isFile(output) && process.stdout.isTTY === true;
+}
+
+/** Sends a command's result to stdout, or to the file that `--output` names. */
+export async function deliver(text: string, root: string, output?: string): Promise<void> {
+  if (isFile(output)) return writeFileSafely(root, resolve(output), text);
+  const failure = await new Promise<NodeJS.ErrnoException | null | undefined>((done) =>
+    process.stdout.write(text, done),
+  );
+  // A reader such as `head` may leave early; the result, and so the exit code, still stands.
+  if (failure && failure.code !== 'EPIPE') {
+    throw new BugHunterError('cannot-write', `Cannot write to stdout: ${failure.message}`, {
+      hint: 'Check where the output is redirected, or use --output.',
+    });
+  }
+}
+
+/** Tells the user things that are not part of the result. */
+export function tell(label: string, messages: readonly string[]): void {
+  for (const message of messages) process.stderr.write(`${label}: ${harmlessText(message)}\n`);
+}

@@ -1,0 +1,45 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import type { ScopeOptions } from '@bug-hunter/engine';
+
+/** The flags of every command that reads a repository. */
+export interface ScopeFlags {
+  include?: string[];
+  exclude?: string[];
+  threads?: number;
+  outDir?: string;
+  output?: string;
+}
+
+export function wholeNumber(least: number, most?: number): (text: string) => number {
+  return (text: string): number => {
+    const value = /^\d+$/.test(text) ? Number(text) : NaN;
+    if (value >= least && value <= (most ?? Number.MAX_SAFE_INTEGER)) return value;
+    const range = most === undefined ? `of ${least} or more` : `from ${least} to ${most}`;
+    throw new InvalidArgumentError(`Give a whole number ${range}.`);
+  };
+}
+
+/** An empty value is usually an unset shell variable, and must not come to mean "here". */
+export function notEmpty(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It is empty.');
+  return text;
+}
+
+function collect(text: string, earlier: string[] = []): string[] {
+  return [...earlier, notEmpty(text)];
+}
+
+export function addScopeFlags(command: Command): Command {
+  return command
+    .argument('[paths...]', 'folders or files of one repository (default: this folder)', collect)
+    .option('-o, --output <file>', 'write the result to a file instead of stdout', notEmpty)
+    .option('--include <glob>', 'take only files that match; may be repeated', collect)
+    .option('--exclude <glob>', 'leave out files that match; may be repeated', collect)
+    .option('--threads <n>', 'threads that read and parse (default: by size)', wholeNumber(1, 64))
+    .option('--out-dir <dir>', 'folder for JSON artifacts (default: .bug-hunter)', notEmpty);
+}
+
+export function scopeOptions(paths: string[], flags: ScopeFlags): ScopeOptions {
+  const { include, exclude, threads, outDir } = flags;
+  return { cwd: process.cwd(), env: process.env, paths, include, exclude, threads, outDir };
+}

@@ -1,0 +1,24 @@
+import { CommanderError } from 'commander';
+import { EXIT } from './exit-codes.js';
+import { createProgram } from './program.js';
+
+// A failed write is reported to its own callback; without a listener it would also be thrown.
+process.stdout.on('error', () => undefined);
+process.stderr.on('error', () => undefined);
+
+async function fail(error: unknown): Promise<void> {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.clean : EXIT.error;
+    return;
+  }
+  process.exitCode = EXIT.error;
+  const { describeError } = await import('./describe-error.js');
+  process.stderr.write(describeError(error));
+}
+
+// Node ends a crash with 1, which here would mean "complete, with findings".
+process.once('uncaughtException', (error) => {
+  void fail(error).finally(() => process.exit(EXIT.error));
+});
+
+await createProgram().parseAsync().catch(fail);

@@ -1,0 +1,53 @@
+import { constants } from 'node:os';
+import type { Observer } from '@bug-hunter/engine';
+import { ProgressLine } from './progress-line.js';
+
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+export interface Controls {
+  signal: AbortSignal;
+  onProgress: Observer;
+}
+
+/**
+ * Runs `work` with a progress line and with Ctrl-C as its abort signal. An interrupted run gives
+ * `undefined`, having set the exit code and said how to go on.
+ */
+export async function supervise<T>(
+  work: (controls: Controls) => Promise<T>,
+): Promise<T | undefined> {
+  const { stderr, env } = process;
+  const line =
+    stderr.isTTY && env['TERM'] !== 'dumb' ? new ProgressLine(stderr, Date.now) : undefined;
+  const controller = new AbortController();
+  let runId: string | undefined;
+
+  const stopListening = (): void => SIGNALS.forEach((name) => process.off(name, interrupt));
+  const interrupt = (name: NodeJS.Signals): void => {
+    // With no listener left, a second Ctrl-C ends the process at once; the ledger survives that.
+    stopListening();
+    process.exitCode = 128 + constants.signals[name];
+    line?.erase();
+    const next = runId && ` To go on, run the same command with --resume ${runId}`;
+    stderr.write(`Interrupted.${next ?? ''}\n`);
+    controller.abort();
+  };
+  SIGNALS.forEach((name) => process.on(name, interrupt));
+
+  try {
+    const result = await work({
+      signal: controller.signal,
+      onProgress(event): void {
+        if (event.type === 'run') runId = event.id;
+        if (!controller.signal.aborted) line?.show(event);
+      },
+    });
+    return controller.signal.aborted ? undefined : result;
+  } catch (error) {
+    if (controller.signal.aborted) return undefined;
+    throw error;
+  } finally {
+    stopListening();
+    line?.erase();
+  }
+}

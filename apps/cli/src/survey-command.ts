@@ -1,0 +1,43 @@
+import { Option, type Command } from 'commander';
+import type { ScopeOptions, Survey } from '@bug-hunter/engine';
+import { EXIT } from './exit-codes.js';
+import { addScopeFlags, scopeOptions, type ScopeFlags } from './flags.js';
+import { supervise } from './supervise.js';
+
+interface SurveyFlags extends ScopeFlags {
+  format?: 'json' | 'pretty';
+}
+
+export interface SurveyCommand<T> {
+  name: string;
+  description: string;
+  run(options: ScopeOptions): Promise<Survey<T>>;
+  /** The lines of the pretty format. They are made harmless here. */
+  describe(artifact: T): string[];
+}
+
+/** Adds a command that runs one stage and gives one JSON artifact. */
+export function addSurveyCommand<T>(program: Command, command: SurveyCommand<T>): void {
+  const format = new Option('-f, --format <format>', 'json, or pretty for a summary')
+    .choices(['json', 'pretty'])
+    .default(undefined, 'pretty on a terminal');
+  addScopeFlags(program.command(command.name).description(command.description))
+    .addOption(format)
+    .action(async (paths: string[], flags: SurveyFlags): Promise<void> => {
+      const survey = await supervise((controls) =>
+        command.run({ ...scopeOptions(paths, flags), ...controls }),
+      );
+      if (survey === undefined) return;
+
+      const { harmlessJson, harmlessText } = await import('@bug-hunter/reporters');
+      const { deliver, isTerminal, tell } = await import('./deliver.js');
+      const pretty = flags.format ? flags.format === 'pretty' : isTerminal(flags.output);
+      const text = pretty
+        ? `${command.describe(survey.artifact).map(harmlessText).join('\n')}\n`
+        : harmlessJson(survey.artifact);
+      await deliver(text, survey.root, flags.output);
+      tell('note', survey.notices);
+      tell('incomplete', survey.incompleteReasons);
+      process.exitCode = survey.incompleteReasons.length > 0 ? EXIT.incomplete : EXIT.clean;
+    });
+}

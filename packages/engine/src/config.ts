@@ -1,0 +1,95 @@
+import { RULES, modelSchema } from '@bug-hunter/analyzer';
+import { BugHunterError, LineMap, type Snapshot } from '@bug-hunter/contracts';
+import { decode, resolveScope } from '@bug-hunter/sources';
+import { z } from 'zod';
+import { FAIL_ON } from './verdict.js';
+
+export const CONFIG_FILE = 'bug-hunter.config.json';
+
+const MOST_FILE_BYTES = 16 * 1024 * 1024;
+const MOST_PROBLEMS = 5;
+
+const NO_FILES: Snapshot = {
+  root: '',
+  entries: [],
+  read: () => ({ ok: false, reason: 'missing', detail: 'no files' }),
+  hash: () => ({ ok: false, reason: 'missing', detail: 'no files' }),
+};
+
+const glob = z.string().superRefine((pattern, context) => {
+  try {
+    resolveScope(NO_FILES, { include: [pattern] });
+  } catch (error) {
+    if (!BugHunterError.is(error)) throw error;
+    context.addIssue({ code: 'custom', message: `${error.message} ${error.hint ?? ''}`.trim() });
+  }
+});
+
+/** Like `z.strictObject`, but the error also says which keys there are. */
+function closed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, {
+    error(issue) {
+      if (issue.code !== 'unrecognized_keys') return undefined;
+      const unknown = issue.keys.map((key) => JSON.stringify(key.slice(0, 80))).join(', ');
+      return `unknown key ${unknown} (known: ${Object.keys(shape).join(', ')})`;
+    },
+  });
+}
+
+/** The scanned repository writes this file, so no field may ever name a command, host or key. */
+export const configSchema = closed({
+  $schema: z.string().optional(),
+  include: z.array(glob).default([]),
+  exclude: z.array(glob).default([]),
+  rules: closed(Object.fromEntries(RULES.map(({ id }) => [id, z.boolean().optional()]))).default(
+    {},
+  ),
+  models: z.array(modelSchema).default([]),
+  thresholds: closed({
+    failOn: z.enum(FAIL_ON).optional(),
+    chunkSize: z.int().min(1).max(30).optional(),
+    maxSourceTokens: z.int().min(1).optional(),
+    maxFileBytes: z.int().min(1).max(MOST_FILE_BYTES).optional(),
+  }).default({}),
+});
+export type Config = z.infer<typeof configSchema>;
+
+/** The root's config file, or the defaults when there is none. */
+export function loadConfig(snapshot: Snapshot): Config {
+  const read = snapshot.read(CONFIG_FILE);
+  if (!read.ok && read.reason === 'missing') return configSchema.parse({});
+  if (!read.ok) throw invalid(`cannot be read: ${read.detail}`);
+  const parsed = configSchema.safeParse(parseJson(decode(read.bytes).text));
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path, message }) =>
+    path.length === 0 ? message : `${z.core.toDotPath(path)}: ${message}`,
+  );
+  const rest = problems.splice(MOST_PROBLEMS).length;
+  throw invalid(`is not valid: ${problems.join('; ')}${rest > 0 ? `; and ${rest} more` : ''}`);
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    const message = cause instanceof Error ? cause.message : String(cause);
+    const reason = message.replace(/\s+/g, ' ').replace(/at position (\d+).*/, (_, offset) => {
+      const { line, column } = new LineMap(text).position(Number(offset));
+      return `at line ${line}, column ${column}`;
+    });
+    throw invalid(`is not JSON: ${reason}`, 'Write plain JSON: no comments, no trailing commas.');
+  }
+}
+
+function invalid(problem: string, hint?: string): BugHunterError {
+  return new BugHunterError('invalid-config', `${CONFIG_FILE} ${problem}`, {
+    hint: hint ?? 'Correct or remove the file. It holds data only: never a command, host or key.',
+  });
+}
+
+/** The rules that the config file switches on or off. */
+export function ruleSwitches({ rules }: Config): Record<string, boolean> {
+  return Object.fromEntries(
+    Object.entries(rules).flatMap(([id, on]) => (on === undefined ? [] : [[id, on]])),
+  );
+}

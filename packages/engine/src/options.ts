@@ -1,0 +1,41 @@
+import type { Observer } from './progress.js';
+import type { Environment } from './state-folder.js';
+import type { FailOn } from './verdict.js';
+
+/** What every command needs to read a repository. An option wins over the config file. */
+export interface ScopeOptions {
+  /** What relative paths start from. */
+  cwd: string;
+  /** Folders or files of one repository; `cwd` by default. They narrow only what is reported. */
+  paths?: readonly string[];
+  /** Replaces the config file's `include`. */
+  include?: readonly string[];
+  /** Adds to the config file's `exclude`. */
+  exclude?: readonly string[];
+  /** 1 works inline. By default the input's size decides. */
+  threads?: number;
+  /** Where JSON artifacts go; `.bug-hunter/` in the root by default. */
+  outDir?: string;
+  /** Locates Git and the user's state folder. */
+  env?: Environment;
+  /** Aborting rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: Observer;
+  /** Milliseconds since the epoch. */
+  now?: () => number;
+}
+
+export interface ScanOptions extends ScopeOptions {
+  /** The least severity that gives the verdict `findings`; `low` by default. */
+  failOn?: FailOn;
+  /** A source file that was analysed only in part, or not at all, makes the scan incomplete. */
+  strict?: boolean;
+  /** A run's id, or `true` for the root's latest unfinished run. */
+  resume?: string | boolean;
+  chunkSize?: number;
+  maxSourceTokens?: number;
+  /** Where ledgers are kept; the user's state folder by default. */
+  stateDir?: string;
+  /** The version that the report names; this package's by default. */
+  toolVersion?: string;
+}

@@ -1,0 +1,60 @@
+import { randomBytes } from 'node:crypto';
+import { lstatSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { BugHunterError } from '@bug-hunter/contracts';
+
+/** Whether the absolute `path` is `folder` or lies below it. */
+export function isWithin(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/**
+ * Creates `folder` and gives its real path. Links outside `root` are the user's own and are
+ * followed; a link inside it was put there by the scanned repository, and is refused.
+ */
+export function makeFolder(root: string, folder: string): string {
+  if (dirname(folder) === folder) return folder;
+  const path = join(makeFolder(root, dirname(folder)), basename(folder));
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  if (found === undefined) mkdirSync(path, { recursive: true });
+  else if (found.isSymbolicLink() && isWithin(root, path)) {
+    throw new Error(`${path} is a symbolic link inside the scanned repository`);
+  }
+  return realpathSync.native(path);
+}
+
+/** Turns a file-system failure into an error that names what could not be written. */
+export function cannotWrite(path: string, cause: unknown): BugHunterError {
+  const reason = cause instanceof Error ? cause.message : String(cause);
+  return new BugHunterError('cannot-write', `Cannot write ${path}: ${reason}`, {
+    hint: 'Choose another place with --output or --out-dir.',
+    cause,
+  });
+}
+
+/**
+ * Writes the absolute `file` whole or not at all. A link of that name inside `root` is replaced,
+ * never followed.
+ */
+export function writeFileSafely(root: string, file: string, text: string): void {
+  try {
+    const target = join(makeFolder(root, dirname(file)), basename(file));
+    const found = lstatSync(target, { throwIfNoEntry: false });
+    // A rename would destroy a device, a pipe or a link of the user's, such as /dev/stdout.
+    if (found && !found.isFile() && !isWithin(root, target)) writeFileSync(target, text);
+    else replaceFile(target, text);
+  } catch (cause) {
+    throw cannotWrite(file, cause);
+  }
+}
+
+function replaceFile(target: string, text: string): void {
+  const temporary = join(dirname(target), `.bug-hunter-${randomBytes(6).toString('hex')}.tmp`);
+  try {
+    writeFileSync(temporary, text, { flag: 'wx' });
+    renameSync(temporary, target);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}

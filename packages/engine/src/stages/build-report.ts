@@ -1,0 +1,65 @@
+import { RULES } from '@bug-hunter/analyzer';
+import { compareText, type FileCoverage, type Report, type RuleInfo } from '@bug-hunter/contracts';
+import type { Run } from '@bug-hunter/core-state';
+import type { Config } from '../config.js';
+import { incompleteReasons, summarise } from '../coverage.js';
+import type { ScanOptions } from '../options.js';
+import { VERSION } from '../version.js';
+import type { Repository } from './open-repository.js';
+import type { Sources } from './read-sources.js';
+
+/** Checks the whole scope again, then reads the report out of the ledger. */
+export function buildReport(
+  run: Run,
+  { snapshot, config, notices }: Repository,
+  sources: Sources,
+  startedAt: number,
+  options: ScanOptions,
+): Report {
+  options.onProgress?.({ type: 'stage', stage: 'report' });
+  run.verify();
+  const covered = run.coverage().map((row): FileCoverage => {
+    const file = sources.inScope.get(row.path);
+    return { ...row, language: file?.language, lines: file?.lines, tokens: file?.tokens };
+  });
+  const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
+  const rules = activeRules(config);
+  const reasons = incompleteReasons(files, options.strict ?? false);
+  if (rules.length === 0) reasons.push('Nothing was looked for: every rule is switched off.');
+  const endedAt = (options.now ?? Date.now)();
+  return {
+    schemaVersion: 1,
+    artifact: 'bug-hunter-report',
+    tool: { name: 'bug-hunter', version: options.toolVersion ?? VERSION },
+    run: {
+      id: run.id,
+      generatedAt: new Date(endedAt).toISOString(),
+      durationMs: Math.max(0, endedAt - startedAt),
+      resumed: run.resumed,
+      notices,
+    },
+    targets: [...snapshot.targets],
+    complete: reasons.length === 0,
+    incompleteReasons: reasons,
+    summary: summarise(files),
+    findings: run.findings(),
+    hypotheses: run.hypotheses(),
+    rules,
+    files,
+    gaps: run.gaps(),
+  };
+}
+
+function activeRules(config: Config): RuleInfo[] {
+  return RULES.filter(({ id }) => config.rules[id] !== false).map(
+    ({ id, title, description, help, severity, category, cwe }) => ({
+      id,
+      title,
+      description,
+      help,
+      severity,
+      category,
+      cwe,
+    }),
+  );
+}

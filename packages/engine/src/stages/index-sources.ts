@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import { buildIndex, createResolver, narrowIndex, triage } from '@bug-hunter/code-index';
+import type { CodeIndex, IndexInput, Resolver, Triage } from '@bug-hunter/code-index';
+import type { Snapshot } from '@bug-hunter/contracts';
+import type { ScopeOptions } from '../options.js';
+import type { Repository } from './open-repository.js';
+import type { Sources } from './read-sources.js';
+
+export interface Indexed {
+  resolver: Resolver;
+  /** The hashes of what the resolver read, such as package.json and tsconfig.json. */
+  manifests: ReadonlyMap<string, string>;
+  /** The files in scope, linked and rated within the whole repository. */
+  index: CodeIndex;
+  triage: Triage;
+}
+
+/** Resolves imports, and puts the scope in risk order. */
+export function indexSources(
+  { snapshot, notices }: Repository,
+  sources: Sources,
+  options: ScopeOptions,
+): Indexed {
+  options.onProgress?.({ type: 'stage', stage: 'index' });
+  const manifests = new Map<string, string>();
+  const resolver = createResolver(recordingReads(snapshot, manifests));
+  // Submodules and unlisted folders are left out too, but are not files.
+  const unread = sources.leftOut.filter(({ language }) => language !== undefined);
+  const byPath = new Map<string, IndexInput>();
+  for (const [path, file] of sources.all) byPath.set(path, { ...file, facts: file.result.parsed });
+  for (const file of unread) {
+    const skipped = file.outcome === 'skipped' ? file.reason : undefined;
+    // An excluded file was read all the same, because flows pass through it.
+    byPath.set(file.path, { ...byPath.get(file.path), ...file, skipped });
+  }
+  const now = new Date((options.now ?? Date.now)());
+  const index = buildIndex({ files: [...byPath.values()], resolver, now });
+  notices.push(...resolver.problems());
+  const paths = [...sources.inScope.keys(), ...unread.map(({ path }) => path)];
+  return {
+    resolver,
+    manifests,
+    index: narrowIndex(index, paths),
+    triage: triage(index, { paths }),
+  };
+}
+
+function recordingReads(snapshot: Snapshot, hashes: Map<string, string>): Snapshot {
+  return {
+    root: snapshot.root,
+    entries: snapshot.entries,
+    hash: (path) => snapshot.hash(path),
+    read(path) {
+      const read = snapshot.read(path);
+      if (read.ok && !hashes.has(path)) {
+        hashes.set(path, createHash('sha256').update(read.bytes).digest('hex'));
+      }
+      return read;
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { resolve } from 'node:path';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { latestUnfinishedRun, listRuns, pruneRuns } from '@bug-hunter/core-state';
+import { resumeRun, startRun, type Run, type StartOptions } from '@bug-hunter/core-state';
+import { decode } from '@bug-hunter/sources';
+import type { ScanOptions } from '../options.js';
+import { openStateFolder } from '../state-folder.js';
+import { VERSION } from '../version.js';
+import type { Indexed } from './index-sources.js';
+import type { Repository } from './open-repository.js';
+import type { Plan } from './plan-chunks.js';
+import type { Sources } from './read-sources.js';
+
+export interface RunPlace {
+  stateDir: string;
+  /** The run to resume, if any. */
+  resumeId: string | undefined;
+}
+
+/** Settles where the run lives before any file is read, so that a mistake is reported at once. */
+export function locateRun(
+  { snapshot, notices }: Repository,
+  { cwd, stateDir: named, env = {}, resume }: ScanOptions,
+): RunPlace {
+  const stateDir = openStateFolder(named && resolve(cwd, named), env, notices);
+  const location = { stateDir, root: snapshot.root };
+  if (resume === undefined || resume === false) return { stateDir, resumeId: undefined };
+  if (resume === true) {
+    const latest = latestUnfinishedRun(location);
+    // A scan that was stopped while it read files has no run yet, and nothing to lose.
+    if (latest === undefined)
+      notices.push('There was no unfinished run, so a new one was started.');
+    return { stateDir, resumeId: latest?.id };
+  }
+  if (listRuns(location).some(({ id }) => id === resume)) {
+    return { stateDir, resumeId: resume };
+  }
+  throw new BugHunterError('no-run-to-resume', `${snapshot.root} has no run "${resume}".`, {
+    hint: 'A bare --resume takes the latest unfinished run. Put paths before it, not after.',
+  });
+}
+
+/** Starts the ledger of this run, or takes up an earlier one whose bytes and settings still hold. */
+export function openRun(
+  { stateDir, resumeId }: RunPlace,
+  { snapshot, config }: Repository,
+  sources: Sources,
+  { manifests }: Indexed,
+  { chunks, limits }: Plan,
+  { now, onProgress, toolVersion }: ScanOptions,
+): Promise<Run> {
+  const { include, exclude, rules, models, thresholds } = config;
+  const hashes = new Map(manifests);
+  for (const { path, hash } of sources.all.values()) hashes.set(path, hash);
+  const options: StartOptions = {
+    stateDir,
+    source: snapshot,
+    chunks,
+    pins: [...hashes].map(([path, hash]) => ({ path, hash })),
+    settings: {
+      version: toolVersion ?? VERSION,
+      paths: snapshot.targets,
+      include,
+      exclude,
+      rules,
+      models,
+      maxFileBytes: thresholds.maxFileBytes,
+      chunkSize: limits.chunkSize,
+      maxSourceTokens: limits.maxSourceTokens,
+    },
+    decode: (bytes) => decode(bytes).text,
+    observer: (event) => onProgress?.({ type: 'ledger', ...event }),
+    now,
+  };
+  if (resumeId !== undefined) return resumeRun({ ...options, id: resumeId });
+  pruneRuns({ stateDir, now });
+  return startRun(options);
+}

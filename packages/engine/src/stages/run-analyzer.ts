@@ -1,0 +1,34 @@
+import { analyze } from '@bug-hunter/analyzer';
+import type { Resolver } from '@bug-hunter/code-index';
+import { compareText } from '@bug-hunter/contracts';
+import { ruleSwitches, type Config } from '../config.js';
+import type { ScanOptions } from '../options.js';
+import type { Sources } from './read-sources.js';
+
+export type Analysis = Awaited<ReturnType<typeof analyze>>;
+
+/** Analyses the whole repository, and reports on the files in scope. */
+export async function runAnalyzer(
+  config: Config,
+  { all, inScope }: Sources,
+  resolver: Resolver,
+  { signal, onProgress }: ScanOptions,
+): Promise<Analysis> {
+  onProgress?.({ type: 'stage', stage: 'analyze' });
+  const modules = [...all.values()]
+    .sort((a, b) => compareText(a.path, b.path))
+    .flatMap(({ path, result: { parsed } }) => {
+      if (parsed.status !== 'parsed') return [];
+      const imports = Object.fromEntries(resolver.resolveAll(path, parsed.imports));
+      return [{ path, ir: parsed.ir, imports }];
+    });
+  return analyze({
+    modules,
+    packages: [...resolver.packages()],
+    readText: (path: string) => all.get(path)?.result.text ?? '',
+    scope: (path: string) => inScope.has(path),
+    rules: ruleSwitches(config),
+    models: config.models,
+    signal,
+  });
+}

@@ -1,0 +1,86 @@
+import { NONE, Op, type ModuleIr } from './module-ir.js';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Collects the nodes of one file. Each new node takes the current `owner` and `guard`. */
+export class IrBuilder {
+  owner: number = NONE;
+  guard: number = NONE;
+
+  private readonly ops: Op[] = [];
+  private readonly flags: number[] = [];
+  private readonly names: number[] = [];
+  private readonly starts: number[] = [];
+  private readonly ends: number[] = [];
+  private readonly owners: number[] = [];
+  private readonly guards: number[] = [];
+  private readonly operands: (number[] | undefined)[] = [];
+  private readonly strings: Map<string, number> = new Map();
+  private readonly specifiers: Set<string> = new Set();
+
+  add(op: Op, span: Span, operands?: number[], name?: string, flag: number = 0): number {
+    if (op === Op.Import && name !== undefined) this.specifiers.add(name);
+    this.flags.push(flag);
+    this.names.push(name === undefined ? NONE : this.intern(name));
+    this.starts.push(span.start);
+    this.ends.push(span.end);
+    this.owners.push(this.owner);
+    this.guards.push(this.guard);
+    this.operands.push(operands);
+    return this.ops.push(op) - 1;
+  }
+
+  /** For operands that are known only later, such as a loop's back edge. */
+  append(node: number, operand: number): void {
+    (this.operands[node] ??= []).push(operand);
+  }
+
+  opOf(node: number): Op | undefined {
+    return this.ops[node];
+  }
+
+  guardOf(node: number): number {
+    return this.guards[node] ?? NONE;
+  }
+
+  operandsOf(node: number): readonly number[] {
+    return this.operands[node] ?? [];
+  }
+
+  spanOf(node: number): Span {
+    return { start: this.starts[node] ?? 0, end: this.ends[node] ?? 0 };
+  }
+
+  finish(language: string, exports: number): ModuleIr {
+    const firstOperand = new Int32Array(this.ops.length + 1);
+    const flat: number[] = [];
+    this.operands.forEach((operands, node) => {
+      if (operands) for (const operand of operands) flat.push(operand);
+      firstOperand[node + 1] = flat.length;
+    });
+    return {
+      language,
+      op: new Uint8Array(this.ops),
+      flag: new Uint8Array(this.flags),
+      name: new Int32Array(this.names),
+      start: new Int32Array(this.starts),
+      end: new Int32Array(this.ends),
+      owner: new Int32Array(this.owners),
+      guard: new Int32Array(this.guards),
+      firstOperand,
+      operands: new Int32Array(flat),
+      strings: [...this.strings.keys()],
+      exports,
+      specifiers: [...this.specifiers],
+    };
+  }
+
+  private intern(text: string): number {
+    let id = this.strings.get(text);
+    if (id === undefined) this.strings.set(text, (id = this.strings.size));
+    return id;
+  }
+}

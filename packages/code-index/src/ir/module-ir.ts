@@ -1,0 +1,118 @@
+/**
+ * The operations of the IR. A file is a graph of values in SSA form: each node names the nodes that
+ * it is computed from, so a variable's history is an edge and no statement list is needed.
+ */
+export const Op = {
+  /** A value that the lowering cannot describe. */
+  Unknown: 0,
+  /** `name` is the text. */
+  String: 1,
+  Number: 2,
+  /** `name` is `true`, `false` or `null`. */
+  Literal: 3,
+  /** `name` is `/source/flags`. */
+  Regex: 4,
+  /** `[this, arguments, ...parameters]`; `name` is its symbol. Node 0 is the file's own body. */
+  Function: 5,
+  This: 6,
+  Parameter: 7,
+  /** The list of the arguments from its position on. */
+  Rest: 8,
+  /** `[value]` */
+  Return: 9,
+  Global: 10,
+  /** `name` is the specifier. */
+  Import: 11,
+  /** `[...candidates]`: one of its operands. A use of a variable has the variable's `name`. */
+  Read: 12,
+  /** `[base]` */
+  Member: 13,
+  /** `[base, key]`; without a key, any element. */
+  Index: 14,
+  /** `[base]`: any of its keys. */
+  Key: 15,
+  /** `[base, value]`: an assignment to a field. */
+  Store: 16,
+  /** `[base, value]`: a field that a literal, a class or a module is born with. */
+  Define: 17,
+  /** `[base, value, key]` */
+  StoreIndex: 18,
+  /** `[target, source]`: the target gains the source's fields. */
+  Copy: 19,
+  /** `[heir, ancestor]`: the heir falls back on the ancestor's fields. */
+  Inherit: 20,
+  Object: 21,
+  /** `[...elements]` */
+  Array: 22,
+  /** `[list]`, among arguments or elements. */
+  Spread: 23,
+  /** `[callee, receiver, ...arguments]` */
+  Call: 24,
+  /** `[callee, NONE, ...arguments]` */
+  New: 25,
+  /** `[...parts]` */
+  Concat: 26,
+  /** `[...operands]`; `name` is an `Operator`. */
+  Operator: 27,
+  /** `[value, type]`: the value is what calling or instantiating the type gives. */
+  Annotate: 28,
+  /** `[condition]`; `flag` is a `Branch`. Its own `guard` continues the chain of what is known. */
+  Guard: 29,
+  /** `[...guards]`: one of these chains holds, each down to this node's own `guard`. */
+  Either: 30,
+} as const;
+export type Op = (typeof Op)[keyof typeof Op];
+
+export type Operator =
+  | 'and'
+  | 'or'
+  | 'not'
+  | '=='
+  | '!='
+  | '<'
+  | '<='
+  | '>'
+  | '>='
+  | 'in'
+  | 'typeof'
+  | 'instanceof'
+  | 'delete'
+  | 'complement'
+  | 'arithmetic';
+
+/** What a guard knows about its condition. `Completed` is a call that returned without throwing. */
+export const Branch = { False: 0, True: 1, Completed: 2 } as const;
+export type Branch = (typeof Branch)[keyof typeof Branch];
+
+export const Flag = {
+  /** On a function: its class keeps it to itself. */
+  Private: 1,
+  /** On a parameter: it is declared as a number or a boolean. */
+  Scalar: 1,
+} as const;
+
+/** An absent operand, name or guard. */
+export const NONE = -1;
+
+/** One file's nodes, a column per property, so that it crosses threads as a few flat buffers. */
+export interface ModuleIr {
+  language: string;
+  op: Uint8Array;
+  flag: Uint8Array;
+  /** An index into `strings`. */
+  name: Int32Array;
+  /** UTF-16 offsets into the decoded text. */
+  start: Int32Array;
+  end: Int32Array;
+  /** The enclosing function. */
+  owner: Int32Array;
+  /** The innermost guard that dominates the node. */
+  guard: Int32Array;
+  /** Node `n` has `operands[firstOperand[n]]` up to `operands[firstOperand[n + 1]]`. */
+  firstOperand: Int32Array;
+  operands: Int32Array;
+  strings: string[];
+  /** What importing this file gives. */
+  exports: number;
+  specifiers: string[];
+}

@@ -1,0 +1,78 @@
+import { ControlFlow, type Join } from '../../ir/control-flow.js';
+import { IrBuilder, type Span } from '../../ir/ir-builder.js';
+import { NONE, Op, type Operator } from '../../ir/module-ir.js';
+import { Variables } from '../../ir/variables.js';
+import type { ts } from '../typescript.js';
+
+export interface JumpTarget {
+  labels: readonly string[];
+  /** A labelled block is left only by a `break` that names it. */
+  needsLabel?: boolean;
+  exit: Join;
+  repeat?: Join;
+}
+
+/** What `this`, `arguments`, `super`, `break` and `continue` mean at the point being lowered. */
+export interface Frame {
+  self: number;
+  arguments: number;
+  parentClass: number;
+  targets: JumpTarget[];
+}
+
+/** The state of lowering one JavaScript or TypeScript file. */
+export class Lowering {
+  readonly ir: IrBuilder = new IrBuilder();
+  readonly variables: Variables = new Variables(this.ir);
+  readonly flow: ControlFlow = new ControlFlow(this.ir, this.variables);
+  /** Function declarations get their node when their scope starts, and their body later. */
+  readonly hoisted: Map<ts.Node, number> = new Map();
+  readonly module: number;
+  readonly exports: number;
+  frame: Frame;
+
+  constructor(readonly file: ts.SourceFile) {
+    const span = { start: 0, end: 0 };
+    this.ir.owner = this.ir.add(Op.Function, span, [NONE, NONE]);
+    this.module = this.ir.add(Op.Object, span);
+    this.exports = this.ir.add(Op.Object, span);
+    this.ir.add(Op.Define, span, [this.module, this.exports], 'exports');
+    this.variables.write(this.variables.declare('module', true), this.module);
+    this.variables.write(this.variables.declare('exports'), this.exports);
+    this.frame = { self: this.exports, arguments: NONE, parentClass: NONE, targets: [] };
+  }
+
+  span(node: ts.Node): Span {
+    return { start: Math.min(node.getStart(this.file), node.end), end: node.end };
+  }
+
+  add(op: Op, at: ts.Node, operands?: number[], name?: string, flag?: number): number {
+    return this.ir.add(op, this.span(at), operands, name, flag);
+  }
+
+  operator(operator: Operator, at: ts.Node, operands: number[]): number {
+    return this.add(Op.Operator, at, operands, operator);
+  }
+
+  member(base: number, name: string, at: ts.Node): number {
+    return this.add(Op.Member, at, [base], name);
+  }
+
+  read(name: string, at: ts.Node): number {
+    const variable = this.variables.find(name);
+    if (variable) return this.variables.read(variable, this.span(at));
+    if (name === 'undefined') return this.add(Op.Literal, at, undefined, 'null');
+    if (name === 'arguments' && this.frame.arguments !== NONE) {
+      return this.add(Op.Read, at, [this.frame.arguments], name);
+    }
+    return this.add(Op.Global, at, undefined, name);
+  }
+
+  write(name: string, value: number, at: ts.Node): void {
+    // An undeclared name is a global; later uses in this scope are taken to see this value.
+    if (!this.variables.find(name)) {
+      this.add(Op.Store, at, [this.add(Op.Global, at, undefined, 'globalThis'), value], name);
+    }
+    this.variables.write(this.variables.find(name) ?? this.variables.declare(name), value);
+  }
+}

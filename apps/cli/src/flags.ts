@@ -1,3 +1,4 @@
+import { existsSync, statSync } from 'node:fs';
 import { InvalidArgumentError, type Command } from 'commander';
 import type { ScopeOptions } from '@bug-hunter/engine';
 
@@ -25,6 +26,13 @@ export function notEmpty(text: string): string {
   return text;
 }
 
+function outputFile(text: string): string {
+  if (/[\\/]$/.test(text) || (existsSync(text) && statSync(text).isDirectory())) {
+    throw new InvalidArgumentError('It is a folder; name a file.');
+  }
+  return notEmpty(text);
+}
+
 function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, notEmpty(text)];
 }
@@ -32,7 +40,7 @@ function collect(text: string, earlier: string[] = []): string[] {
 export function addScopeFlags(command: Command): Command {
   return command
     .argument('[paths...]', 'folders or files of one repository (default: this folder)', collect)
-    .option('-o, --output <file>', 'write the result to a file instead of stdout', notEmpty)
+    .option('-o, --output <file>', 'write the result to a file instead of stdout', outputFile)
     .option('--include <glob>', 'take only files that match; may be repeated', collect)
     .option('--exclude <glob>', 'leave out files that match; may be repeated', collect)
     .option('--threads <n>', 'threads that read and parse (default: by size)', wholeNumber(1, 64))

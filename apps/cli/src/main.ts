@@ -12,8 +12,11 @@ async function fail(error: unknown): Promise<void> {
     return;
   }
   process.exitCode = EXIT.error;
-  const { describeError } = await import('./describe-error.js');
-  process.stderr.write(describeError(error));
+  const text = await import('./describe-error.js').then(
+    ({ describeError }) => describeError(error),
+    (cause) => `error: ${String(cause)}\nhint: Install or build Bug Hunter again.\n`,
+  );
+  process.stderr.write(text);
 }
 
 // Node ends a crash with 1, which here would mean "complete, with findings".

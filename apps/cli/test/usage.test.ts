@@ -24,6 +24,7 @@ describe('usage', () => {
     [['scan', '--fial-on', 'high'], "unknown option '--fial-on'"],
     [['scan', '--format', 'xml'], 'pretty, json, sarif'],
     [['scan', '--threads', '1.5'], 'whole number'],
+    [['scan', '--output', '.'], 'folder'],
     [['scan', ''], 'empty'],
     [['scan', 'nowhere'], 'nowhere'],
   ])('exits 2 for %j', async (args, message) => {

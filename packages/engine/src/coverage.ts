@@ -49,7 +49,11 @@ export function incompleteReasons(files: readonly FileCoverage[], strict: boolea
   return reasons;
 }
 
-function describe(files: readonly FileCoverage[], what: string): string[] {
+/** One sentence that counts the files and names the first few, or none when there are no files. */
+export function describe(
+  files: readonly { path: string; reason?: string }[],
+  what: string,
+): string[] {
   if (files.length === 0) return [];
   const named = files.slice(0, NAMED_FILES).map(({ path, reason }) => `${path} (${reason})`);
   if (files.length > NAMED_FILES) named.push(`and ${files.length - NAMED_FILES} more`);

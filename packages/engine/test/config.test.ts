@@ -47,14 +47,17 @@ it.each([
   expect(outcomes(await project.scan())).toEqual({ 'é.js': 'skipped excluded' });
 });
 
-it('applies although Git ignores it, and names one that is in the wrong folder', async () => {
+it('names a file that has no effect, because it is ignored or in the wrong folder', async () => {
   const project = configured(
     { exclude: ['a.js'] },
     { '.gitignore': `/${FILE}`, 'app/a.js': BUG, [`app/${FILE}`]: '{}' },
   );
   const result = await project.scan({ paths: ['app'] });
-  expect(outcomes(result)).toEqual({ 'app/a.js': 'skipped excluded' });
-  expect(result.report.run.notices).toEqual([expect.stringContaining(`app/${FILE} was not read`)]);
+  expect(outcomes(result)).toEqual({ 'app/a.js': 'scanned' });
+  expect(result.report.run.notices).toEqual([
+    expect.stringContaining(`app/${FILE} was not read`),
+    expect.stringContaining('Git ignores it'),
+  ]);
 });
 
 it.each([

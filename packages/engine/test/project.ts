@@ -17,6 +17,7 @@ export const CLEAN = 'export const add = (a, b) => a + b;\n';
 
 /** A flow that starts in web/ and ends in lib/. */
 export const ACROSS_FILES = {
+  'package.json': '{"private":true}',
   'web/app.js': `import express from 'express';
 import { run } from '../lib/run.js';
 express().get('/run', (req, res) => {

@@ -10,7 +10,7 @@ import { ACROSS_FILES, BUG, CLEAN, Project, outcomes, places } from './project.j
 
 describe('scope', () => {
   it('E3: a flow is reported at its sink, or at its last step in scope', async () => {
-    const project = new Project({ ...ACROSS_FILES, 'package.json': '{"private":true}' });
+    const project = new Project(ACROSS_FILES);
     const whole = await project.scan({ chunkSize: 1 });
     expect(places(whole)).toEqual(['lib/run.js:3']);
     expect(reportSchema.parse(whole.report)).toEqual(whole.report);
@@ -83,10 +83,17 @@ describe('files that change during a scan', () => {
   );
 
   it('I2: a cited file outside the scope is checked at commit', async () => {
-    const project = new Project({ ...ACROSS_FILES, 'package.json': '{"private":true}' });
+    const project = new Project(ACROSS_FILES);
     const onProgress = at('commit', () => rmSync(join(project.root, 'web/app.js')));
     const result = await project.scan({ paths: ['lib'], onProgress });
     expect([result.verdict, places(result)]).toEqual(['incomplete', []]);
+  });
+
+  it('I3: a file outside the scope that no finding cites must hold still too', async () => {
+    const project = new Project({ 'a.js': CLEAN, 'b.js': CLEAN, 'package.json': '{}' });
+    const onProgress = at('commit', () => project.write('b.js', BUG));
+    const { report } = await project.scan({ paths: ['a.js'], onProgress });
+    expect(report.incompleteReasons).toEqual([expect.stringContaining('b.js (changed)')]);
   });
 
   it('I4: a resume rejects a changed manifest, other settings and an unknown id', async () => {

@@ -2,7 +2,7 @@ import { RULES } from '@bug-hunter/analyzer';
 import { compareText, type FileCoverage, type Report, type RuleInfo } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import type { Config } from '../config.js';
-import { incompleteReasons, summarise } from '../coverage.js';
+import { describe, incompleteReasons, summarise } from '../coverage.js';
 import type { ScanOptions } from '../options.js';
 import { VERSION } from '../version.js';
 import type { Repository } from './open-repository.js';
@@ -17,7 +17,7 @@ export function buildReport(
   options: ScanOptions,
 ): Report {
   options.onProgress?.({ type: 'stage', stage: 'report' });
-  run.verify();
+  const driftOutside = run.verify().filter(({ path }) => !sources.inScope.has(path));
   const covered = run.coverage().map((row): FileCoverage => {
     const file = sources.inScope.get(row.path);
     return { ...row, language: file?.language, lines: file?.lines, tokens: file?.tokens };
@@ -25,6 +25,7 @@ export function buildReport(
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
   const rules = activeRules(config);
   const reasons = incompleteReasons(files, options.strict ?? false);
+  reasons.push(...describe(driftOutside, 'that the analysis rested on changed'));
   if (rules.length === 0) reasons.push('Nothing was looked for: every rule is switched off.');
   const endedAt = (options.now ?? Date.now)();
   return {

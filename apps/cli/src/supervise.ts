@@ -28,8 +28,11 @@ export async function supervise<T>(
     stopListening();
     process.exitCode = 128 + constants.signals[name];
     line?.erase();
-    const next = runId && ` To go on, run the same command with --resume ${runId}`;
-    stderr.write(`Interrupted.${next ?? ''}\n`);
+    stderr.write(
+      runId === undefined
+        ? 'Interrupted before anything was saved. To go on, run the same command again.\n'
+        : `Interrupted. To go on, run the same command with --resume ${runId}\n`,
+    );
     controller.abort();
   };
   SIGNALS.forEach((name) => process.on(name, interrupt));

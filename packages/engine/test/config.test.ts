@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { RULES } from '@bug-hunter/analyzer';
 import { expect, it } from 'vitest';
+import { configSchema } from '../src/config.js';
 import { BUG, CLEAN, Project, outcomes, places } from './project.js';
 
 const FILE = 'bug-hunter.config.json';
@@ -23,6 +25,21 @@ it('switches a rule off', async () => {
   const result = await configured({ rules: { 'command-injection': false } }).scan();
   expect([result.verdict, places(result)]).toEqual(['clean', []]);
   expect(result.report.rules).toHaveLength(RULES.length - 1);
+});
+
+it('adds library models', async () => {
+  const files = { 'a.js': BUG.replace('child_process', 'our-shell') };
+  expect(places(await configured({}, files).scan())).toEqual([]);
+  const models = [{ type: 'sink', kind: 'command', route: '[our-shell].exec(0)' }];
+  expect(places(await configured({ models }, files).scan())).toEqual(['a.js:5']);
+});
+
+it('accepts the examples of its manual', () => {
+  const page = readFileSync(new URL('../../../docs/configuration.md', import.meta.url), 'utf8');
+  const examples = [...page.matchAll(/^```json$(.*?)^```/gms)].map(([, text]) => text ?? '');
+  expect(examples).not.toHaveLength(0);
+  for (const text of examples)
+    expect(configSchema.safeParse(JSON.parse(text)).error).toBeUndefined();
 });
 
 it.each([

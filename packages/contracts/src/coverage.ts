@@ -10,7 +10,13 @@ export const gapSchema = z.object({
 });
 export type Gap = z.infer<typeof gapSchema>;
 
-export const fileOutcomeSchema = z.enum(['scanned', 'limited', 'skipped', 'not-analysed', 'failed']);
+export const fileOutcomeSchema = z.enum([
+  'scanned',
+  'limited',
+  'skipped',
+  'not-analysed',
+  'failed',
+]);
 export type FileOutcome = z.infer<typeof fileOutcomeSchema>;
 
 export const fileCoverageSchema = z.object({

@@ -8,12 +8,10 @@ export interface SnapshotEntry {
 export type ReadFailure = 'missing' | 'unreadable' | 'escapes-root' | 'too-large';
 
 export type ReadResult =
-  | { ok: true; bytes: Uint8Array }
-  | { ok: false; reason: ReadFailure; detail: string };
+  { ok: true; bytes: Uint8Array } | { ok: false; reason: ReadFailure; detail: string };
 
 export type HashResult =
-  | { ok: true; hash: string }
-  | { ok: false; reason: ReadFailure; detail: string };
+  { ok: true; hash: string } | { ok: false; reason: ReadFailure; detail: string };
 
 /** One view of a repository: its working tree, its Git index or a commit. All reads go through it. */
 export interface Snapshot {

@@ -1,7 +1,6 @@
 import { RULES } from '@bug-hunter/analyzer';
-import { compareText, type FileCoverage, type Report, type RuleInfo } from '@bug-hunter/contracts';
+import { compareText, type FileCoverage, type Report } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
-import type { Config } from '../config.js';
 import { describe, incompleteReasons, summarise } from '../coverage.js';
 import type { ScanOptions } from '../options.js';
 import { VERSION } from '../version.js';
@@ -23,7 +22,7 @@ export function buildReport(
     return { ...row, language: file?.language, lines: file?.lines, tokens: file?.tokens };
   });
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
-  const rules = activeRules(config);
+  const rules = RULES.filter(({ id }) => config.rules[id] !== false);
   const reasons = incompleteReasons(files, options.strict ?? false);
   reasons.push(...describe(driftOutside, 'that the analysis rested on changed'));
   if (rules.length === 0) reasons.push('Nothing was looked for: every rule is switched off.');
@@ -49,18 +48,4 @@ export function buildReport(
     files,
     gaps: run.gaps(),
   };
-}
-
-function activeRules(config: Config): RuleInfo[] {
-  return RULES.filter(({ id }) => config.rules[id] !== false).map(
-    ({ id, title, description, help, severity, category, cwe }) => ({
-      id,
-      title,
-      description,
-      help,
-      severity,
-      category,
-      cwe,
-    }),
-  );
 }

@@ -1,8 +1,8 @@
+import type { Analysis } from '@bug-hunter/analyzer';
 import type { OmittedFile, PlannedChunk, Run } from '@bug-hunter/core-state';
 import { checkpoint } from '../checkpoint.js';
 import type { ScanOptions } from '../options.js';
 import type { SourceFile, Sources } from './read-sources.js';
-import type { Analysis } from './run-analyzer.js';
 
 const HUNTER = 'analyzer';
 

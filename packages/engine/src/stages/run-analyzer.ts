@@ -1,11 +1,9 @@
-import { analyze } from '@bug-hunter/analyzer';
+import { analyze, type Analysis } from '@bug-hunter/analyzer';
 import type { Resolver } from '@bug-hunter/code-index';
 import { compareText } from '@bug-hunter/contracts';
 import { ruleSwitches, type Config } from '../config.js';
 import type { ScanOptions } from '../options.js';
 import type { Sources } from './read-sources.js';
-
-export type Analysis = Awaited<ReturnType<typeof analyze>>;
 
 /** Analyses the whole repository, and reports on the files in scope. */
 export async function runAnalyzer(

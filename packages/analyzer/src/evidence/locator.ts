@@ -1,0 +1,68 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import { LineMap, type Location, type TraceStep } from '@bug-hunter/contracts';
+import type { Program } from '../program/program.js';
+
+const MAX_LINE = 240;
+const LEAD = 40;
+
+/** Turns nodes into places in files. */
+export class Locator {
+  private readonly files: Map<string, { text: string; lines: LineMap }> = new Map();
+
+  constructor(
+    private readonly program: Program,
+    private readonly readText: (path: string) => string,
+  ) {}
+
+  file(node: number): string {
+    return this.program.moduleOf(node).path;
+  }
+
+  locate(node: number): Location {
+    const file = this.file(node);
+    const { lines } = this.read(file);
+    const start = lines.position(this.program.start(node));
+    const end = lines.position(this.program.end(node));
+    return {
+      file,
+      startLine: start.line,
+      startColumn: start.column,
+      endLine: end.line,
+      endColumn: end.column,
+    };
+  }
+
+  step(role: TraceStep['role'], node: number, note: string): TraceStep {
+    const location = this.locate(node);
+    const line = this.read(location.file).lines.line(location.startLine);
+    if (line.length <= MAX_LINE) return { role, location, code: line, note };
+    const from = Math.max(0, location.startColumn - 1 - LEAD);
+    return { role, location, code: line.slice(from, from + MAX_LINE), codeColumn: from + 1, note };
+  }
+
+  /** The node as it is written, on one line and cut short. */
+  quote(node: number): string {
+    const { text } = this.read(this.file(node));
+    const start = this.program.start(node);
+    const written = text.slice(start, Math.min(this.program.end(node), start + 200));
+    const line = written.replace(/\s+/g, ' ');
+    return line.length > 60 ? `${line.slice(0, 59)}…` : line;
+  }
+
+  /** The name of the nearest named function around a node. */
+  symbol(node: number): string | undefined {
+    for (let fn = this.program.owner(node); fn !== NONE; fn = this.program.owner(fn)) {
+      if (/\S/.test(this.program.text(fn))) return this.program.text(fn);
+    }
+    return undefined;
+  }
+
+  private read(path: string): { text: string; lines: LineMap } {
+    let file = this.files.get(path);
+    if (!file) {
+      const text = this.readText(path);
+      this.files.set(path, (file = { text, lines: new LineMap(text) }));
+    }
+    return file;
+  }
+}

@@ -1,0 +1,76 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { TraceStep } from '@bug-hunter/contracts';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Fact } from '../taint/facts.js';
+import type { Origin } from '../taint/policy.js';
+import type { Locator } from './locator.js';
+
+/** The expression that reads the source, such as `req.query.name`, and the fields that it names. */
+export function readOfSource(
+  { program, constants }: Resolution,
+  origin: Origin,
+  facts: readonly Fact[],
+): { node: number; fields: string[] } {
+  let { node } = origin;
+  const fields = origin.fields.filter((field) => field !== '');
+  const key = program.isCall(node) ? constants.text(program.argument(node, 0)) : undefined;
+  if (key !== undefined) fields.unshift(key);
+  let isRead = program.op(node) !== Op.Parameter;
+  for (const fact of facts) {
+    const op = program.op(fact.node);
+    if (isRead && fact.node !== node && op !== Op.Member) break;
+    if (op !== Op.Member) continue;
+    node = fact.node;
+    isRead = true;
+  }
+  if (fields.length > 0) return { node, fields };
+  // `searchParams.get('name')` names its field only further on.
+  const getter = facts.find(
+    ({ site = NONE, move }) => move === 'library' && program.spelling(site) === 'get',
+  );
+  const name = constants.text(program.argument(getter?.site ?? NONE, 0));
+  return { node, fields: name === undefined ? [] : [name] };
+}
+
+function note({ program }: Resolution, locator: Locator, fact: Fact): string | undefined {
+  const site = fact.site ?? NONE;
+  const called = (name: string): string => (name === '' ? 'a function' : `${name}()`);
+  switch (fact.move) {
+    case 'argument':
+      return `passed to ${called(program.spelling(site))}`;
+    case 'return':
+      return `returned from ${called(program.text(site))}`;
+    case 'concat':
+      return 'joined with other text';
+    case 'library':
+      return fact.doubt
+        ? `may pass through ${locator.quote(program.operand(site, 0))}()`
+        : undefined;
+    case 'store':
+      return program.op(site) === Op.Store && program.text(site) !== 'exports'
+        ? `stored in the field ${program.text(site)}`
+        : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** The steps that a reader needs between a source and a sink: at most one for each line. */
+export function middleSteps(
+  r: Resolution,
+  locator: Locator,
+  facts: readonly Fact[],
+  source: TraceStep,
+  sink: TraceStep,
+): TraceStep[] {
+  const line = ({ location }: TraceStep): string => `${location.startLine} ${location.file}`;
+  const steps: TraceStep[] = [];
+  for (const fact of facts) {
+    const text = note(r, locator, fact);
+    if (text === undefined) continue;
+    const step = locator.step('step', fact.node, text);
+    if (line(step) !== line(steps.at(-1) ?? source)) steps.push(step);
+  }
+  const last = steps.at(-1);
+  return last && line(last) === line(sink) ? steps.slice(0, -1) : steps;
+}

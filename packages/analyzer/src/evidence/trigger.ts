@@ -1,0 +1,100 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { RowOf } from '../models/schema.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Origin } from '../taint/policy.js';
+
+type Channel = RowOf<'source'>['channel'];
+
+const METHOD = /^(get|post|put|patch|delete|head|options)$/i;
+
+export const CHANNEL_NAMES: Readonly<Record<Channel, string>> = {
+  query: 'A query parameter',
+  params: 'A route parameter',
+  body: 'The request body',
+  header: 'A request header',
+  cookie: 'A cookie',
+  url: 'The request URL',
+  upload: 'The name of an uploaded file',
+  message: 'A remote message',
+};
+
+export interface Endpoint {
+  method: string | undefined;
+  path: string;
+}
+
+/** The route whose handler holds `node`, as far as its registration spells it out. */
+export function endpointOf(r: Resolution, node: number): Endpoint | undefined {
+  const { program, library } = r;
+  const handlers = library.marks.get('handler');
+  for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
+    const site = handlers.find((mark) => mark.node === fn)?.site;
+    if (site === undefined) continue;
+    const isExport = site === NONE;
+    const name = isExport ? program.text(fn) : program.spelling(site);
+    const method = METHOD.test(name) ? name.toUpperCase() : undefined;
+    const path = isExport ? pathOfFile(program.moduleOf(fn).path) : pathOfCall(r, site);
+    return { method, path: path.startsWith('/') ? path : `/${path}` };
+  }
+  return undefined;
+}
+
+function pathOfCall({ program, constants }: Resolution, site: number): string {
+  // `app.get('/a', handler)`, `@Get('a') handler` or `app.route({ url: '/a', handler })`.
+  const first = program.argument(site, 0);
+  const decorator = program.origin(program.operand(site, 0));
+  const candidates = [
+    first,
+    program.op(decorator) === Op.Call ? program.argument(decorator, 0) : NONE,
+    ...(first === NONE ? [] : constants.fieldValues(first, program.intern('url'))),
+  ];
+  return candidates.map((at) => constants.text(at)).find((text) => text !== undefined) ?? '/';
+}
+
+/** File-based routers name a route by its folders, as in `app/users/[id]/route.ts`. */
+function pathOfFile(file: string): string {
+  return file
+    .replace(/^(.*\/)?(app|pages|routes)\//, '/')
+    .replace(/(\/(route|index|page|\+server))?\.\w+$/, '')
+    .replace(/\/\([^/]*\)/g, '')
+    .replace(/\[+\.*(\w+)\]+/g, ':$1');
+}
+
+/** A request that delivers `payload` through the source. */
+export function describeTrigger(
+  { row }: Origin,
+  fields: readonly string[],
+  endpoint: Endpoint | undefined,
+  payload: string,
+): string {
+  const name = fields[0] ?? 'input';
+  const method = endpoint?.method ?? (['body', 'upload'].includes(row.channel) ? 'POST' : 'GET');
+  const pattern = endpoint?.path ?? '/';
+  const isNamed = (parameter: string): boolean => row.channel === 'params' && parameter === name;
+  const path = pattern.replace(/:(\w+)\??/g, (_, parameter: string) =>
+    isNamed(parameter) ? encodeURIComponent(payload) : '1',
+  );
+  const request = `${method} ${path}`;
+  switch (row.channel) {
+    case 'query':
+      return `${request}?${name}=${payload.replace(/[\s&#+%]/g, encodeURIComponent)}`;
+    case 'params':
+      return pattern.includes(`:${name}`)
+        ? request
+        : `${request} with the route parameter ${name} set to ${encodeURIComponent(payload)}`;
+    case 'body': {
+      const body = fields.reduceRight<unknown>((inner, field) => ({ [field]: inner }), payload);
+      return `${request} with the body ${fields.length > 0 ? JSON.stringify(body) : payload}`;
+    }
+    case 'header':
+      return `${request} with the header ${name}: ${payload}`;
+    case 'cookie':
+      return `${request} with the cookie ${name}=${encodeURIComponent(payload)}`;
+    case 'url':
+      return `${method} ${payload.startsWith('/') ? '' : '/'}${payload}, sent as it is`;
+    case 'upload':
+      return `${request} with a file named ${payload}`;
+    case 'message':
+      return `A message ${fields.length > 0 ? `whose ${fields.join('.')} is` : 'that holds'} ${payload}`;
+  }
+}

@@ -1,0 +1,150 @@
+import {
+  parseFlow,
+  parseRoute,
+  type Arguments,
+  type Condition,
+  type Position,
+  type RouteStep,
+} from './route.js';
+import type { ModelRow, RowOf } from './schema.js';
+
+export interface Flow extends Pick<RowOf<'flow'>, 'mode' | 'effect' | 'cleans'> {
+  from: Position;
+  to: Position;
+}
+
+/** The values that one route names, with what the models say about them. */
+export class ApiNode {
+  readonly members: Map<string, ApiNode> = new Map();
+  readonly arguments: Map<string, { arguments: Arguments; node: ApiNode }> = new Map();
+  readonly conditions: Map<string, { condition: Condition; node: ApiNode }> = new Map();
+  readonly parameters: Map<number, ApiNode> = new Map();
+  result: ApiNode | undefined;
+  assigned: ApiNode | undefined;
+
+  readonly aliases: ApiNode[] = [];
+  readonly flows: Flow[] = [];
+  readonly sinks: RowOf<'sink'>[] = [];
+  readonly marks: RowOf<'mark'>['mark'][] = [];
+  source: RowOf<'source'> | undefined;
+  guard: RowOf<'guard'> | undefined;
+  /** A model says all that flows through a call of it, which may be nothing. */
+  described: boolean = false;
+
+  constructor(
+    /** Negative, so that it shares a set with the nodes that allocate values. */
+    readonly token: number,
+    /** It is known only by a method's name, so the repository's own definition outranks it. */
+    readonly byName: boolean,
+  ) {}
+}
+
+/** All routes of one language as a tree from each root. */
+export class ApiGraph {
+  private readonly nodes: ApiNode[] = [];
+  private readonly modules: Map<string, ApiNode> = new Map();
+  private readonly types: Map<string, ApiNode> = new Map();
+
+  /** Something from a library that no model describes. */
+  readonly opaque: ApiNode = this.create(false);
+  readonly global: ApiNode = this.create(false);
+  readonly any: ApiNode = this.create(true);
+  readonly signatures: RowOf<'signature'>[] = [];
+  readonly exports: RowOf<'exports'>[] = [];
+
+  constructor(rows: readonly ModelRow[]) {
+    this.global.marks.push('shared');
+    this.types.set('Global', this.global);
+    for (const row of rows) {
+      if (row.type === 'signature') this.signatures.push(row);
+      else if (row.type === 'exports') this.exports.push(row);
+      else for (const node of this.follow(row.route)) this.attach(node, row);
+    }
+  }
+
+  node(token: number): ApiNode {
+    return this.nodes[-token - 1] ?? this.opaque;
+  }
+
+  type(name: string): ApiNode {
+    return this.ensure(this.types, name, () => this.create(false));
+  }
+
+  /** `lodash/merge` is the member `merge` of `lodash`, unless it has a model of its own. */
+  module(specifier: string): ApiNode {
+    const name = specifier.replace(/^(node|npm):/, '').replace(/\.[cm]?js$/, '');
+    const exact = this.modules.get(specifier) ?? this.modules.get(name);
+    const split = /^(@[^/]+\/[^/]+|[^@/.][^/.]*)[/.](?:.*\/)?([^/]+)$/.exec(name);
+    const parent = split && this.modules.get(split[1] ?? '');
+    return exact ?? parent?.members.get(split?.[2] ?? '') ?? this.opaque;
+  }
+
+  private create(byName: boolean): ApiNode {
+    const node = new ApiNode(-this.nodes.length - 1, byName);
+    this.nodes.push(node);
+    return node;
+  }
+
+  private ensure<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+    let value = map.get(key);
+    if (!value) map.set(key, (value = make()));
+    return value;
+  }
+
+  private follow(text: string): ApiNode[] {
+    const { root, names, steps } = parseRoute(text);
+    let nodes = names.map((name) => {
+      if (root === 'module') return this.ensure(this.modules, name, () => this.create(false));
+      return root === 'type' ? this.type(name) : this[root];
+    });
+    for (const step of steps) nodes = nodes.flatMap((node) => this.children(node, step));
+    return nodes;
+  }
+
+  private children(node: ApiNode, step: RouteStep): ApiNode[] {
+    const make = (): ApiNode => this.create(node.byName);
+    switch (step.step) {
+      case 'member':
+        return step.names.map((name) => this.ensure(node.members, name, make));
+      case 'result':
+      case 'assigned':
+        return [(node[step.step] ??= make())];
+      case 'parameter':
+        return [this.ensure(node.parameters, step.index, make)];
+      case 'argument':
+        return [this.ensure(node.arguments, step.text, () => ({ ...step, node: make() })).node];
+      case 'condition':
+        return [this.ensure(node.conditions, step.text, () => ({ ...step, node: make() })).node];
+    }
+  }
+
+  private attach(node: ApiNode, row: Extract<ModelRow, { route: string }>): void {
+    switch (row.type) {
+      case 'source':
+        node.source = row;
+        break;
+      case 'sink':
+        node.sinks.push(row);
+        break;
+      case 'alias':
+        node.aliases.push(this.type(row.name));
+        break;
+      case 'mark':
+        node.marks.push(row.mark);
+        break;
+      case 'guard':
+        node.guard = row;
+        node.described = true;
+        break;
+      case 'flow':
+        node.flows.push({ ...row, ...parseFlow(row.flow) });
+        node.described = true;
+        break;
+      case 'sanitizer':
+        if (row.kinds) {
+          node.flows.push({ mode: 'derived', cleans: row.kinds, ...parseFlow('(0) -> ()') });
+        }
+        node.described = true;
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { alias, copy, derived, guard, rows, same, sanitizer, sink } from '../rows.js';
+
+const ONE_PATH =
+  'readFile,writeFile,appendFile,open,readdir,opendir,unlink,rm,rmdir,mkdir,truncate,chmod,chown,readlink';
+const TWO_PATHS = 'rename,copyFile,cp,link,symlink';
+const withSync = (names: string): string => names.replace(/\w+/g, '$&,$&Sync');
+
+const processes = rows(
+  sink('command', '[child_process].{exec,execSync}(0)'),
+  sink('command', '[child_process].{spawn,spawnSync,execFile,execFileSync}(0)', 'program'),
+  sink('command', '[child_process].{spawn,spawnSync,execFile,execFileSync}?(*.shell)(1).*'),
+  sink(
+    'command',
+    '[child_process].{spawn,spawnSync,execFile,execFileSync}?(0=sh|bash|zsh|/bin/sh|/bin/bash|cmd|cmd.exe|powershell)(1).*',
+  ),
+  sink('code', '[vm].{runInContext,runInNewContext,runInThisContext,compileFunction,Script}(0)'),
+);
+
+const files = rows(
+  alias('Fs', '[fs|fs/promises|graceful-fs|fs-extra|mz/fs]', '#Fs.promises'),
+  sink('path', `#Fs.{${withSync(ONE_PATH)},createReadStream,createWriteStream}(0)`),
+  sink('path', `#Fs.{${withSync(TWO_PATHS)}}(0)`),
+  sink('path', `#Fs.{${withSync(TWO_PATHS)}}(1)`),
+  sanitizer(`#Fs.{${withSync(`${ONE_PATH},stat,lstat,exists,access`)},createReadStream}`),
+  derived('#Fs.{realpath,realpathSync}', '(0) -> ()', 'normalize'),
+  derived('#Fs.realpath', '(0) -> (last)<1>', 'normalize'),
+  alias('Path', '[path|path/posix|path/win32|upath|pathe]', '#Path.{posix,win32}'),
+  derived('#Path.join', '(*) -> ()', 'join-path'),
+  derived('#Path.resolve', '(*) -> ()', 'resolve-path'),
+  derived('#Path.normalize', '(0) -> ()', 'normalize'),
+  derived('#Path.relative', '(1) -> ()', 'relative-path'),
+  derived('#Path.dirname', '(0) -> ()', 'part'),
+  derived('#Path.parse', '(0) -> ().dir', 'part'),
+  derived('#Path.format', '(0)** -> ()'),
+  ...['base', 'name', 'ext'].map((part) =>
+    derived('#Path.parse', `(0) -> ().${part}`, 'part', ['path']),
+  ),
+  sanitizer('#Path.{basename,extname}', 'path'),
+  guard('absolute', '#Path.isAbsolute'),
+);
+
+const urls = rows(
+  alias('URL', 'URL', '[url].URL'),
+  derived('#URL', '(0) -> ().pathname', 'parse-url', ['html']),
+  derived('#URL', '(0) -> ().searchParams', 'query'),
+  ...['href', 'host', 'hostname', 'origin', 'search', 'hash'].map((part) =>
+    derived('#URL', `(0) -> ().${part}`, 'url-part'),
+  ),
+  derived('#URL', '(0) -> ()', 'whole-url'),
+  derived('[url].parse', '(0) -> ().query', 'query'),
+  ...['pathname', 'path', 'href', 'host', 'hostname', 'search', 'hash'].map((part) =>
+    derived('[url].parse', `(0) -> ().${part}`, 'url-part'),
+  ),
+  derived('[url].parse', '(0) -> ()', 'whole-url'),
+  derived('[url].{format,fileURLToPath}', '(0) -> ()'),
+  derived('[url].resolve', '(1) -> ()'),
+  derived('URLSearchParams', '(0) -> ()[]', 'query'),
+  derived('[url].URLSearchParams', '(0) -> ()[]', 'query'),
+  derived('[querystring|qs].{parse,decode}', '(0) -> ()', 'query'),
+  derived('[querystring].unescape', '(0) -> ()', 'decode'),
+  sanitizer('[querystring|qs].{stringify,encode,escape}'),
+);
+
+const utilities = rows(
+  derived('[util].format', '(*) -> ()', 'format'),
+  same('[util].{promisify,deprecate}', '(0) -> ()'),
+  copy('[util].inherits', '(1).prototype -> (0).prototype'),
+  copy('[util]._extend', '(1) -> (0)', '(*) -> ()'),
+  derived('Buffer', '(0) -> ()'),
+  derived('Buffer.from', '(0) -> ()', 'decode'),
+  derived('Buffer.concat', '(0)[] -> ()'),
+  guard('asserts', '[assert|assert/strict|invariant|tiny-invariant]'),
+  guard('asserts', '[assert|assert/strict].ok'),
+  guard('safe', '[net].{isIP,isIPv4,isIPv6}', 'command', 'path', 'sql', 'code', 'html'),
+  same('*.emit', '(1) -> this[on 0]'),
+  same('*.{on,once,addListener}', 'this[on 0] -> (1)<0>'),
+  same('process.nextTick', '(1) -> (0)<0>'),
+);
+
+export const node = rows(processes, files, urls, utilities);

@@ -1,0 +1,122 @@
+/** Which arguments of a call: one, the last, or all from one on. */
+export interface Arguments {
+  first: number;
+  last: number;
+}
+
+/** A test of a call's arguments, as in `?(1.shell)` or `?(!0=data|end)`. */
+export interface Condition {
+  negated: boolean;
+  arguments: Arguments;
+  field: string | undefined;
+  /** Without values, the argument must be present and not false. */
+  values: string[] | undefined;
+}
+
+export type RouteStep =
+  | { step: 'member'; names: string[] }
+  | { step: 'result' | 'assigned' }
+  | { step: 'argument'; text: string; arguments: Arguments }
+  | { step: 'parameter'; index: number }
+  | { step: 'condition'; text: string; condition: Condition };
+
+export interface Route {
+  root: 'module' | 'type' | 'any' | 'global';
+  names: string[];
+  steps: RouteStep[];
+}
+
+/** One end of a flow: a value of a call, and the way into it. */
+export interface Position {
+  base: 'this' | 'result' | Arguments;
+  /** A parameter of the callback at `base`. */
+  parameter: number | undefined;
+  /** `()` what it returns, `(0)` what it is called with, `[]`, `{}`, `**`, `[0]`, `[on 0]`, `.name`. */
+  steps: string[];
+}
+
+const ARGUMENTS = String.raw`\d+(?:\.\.)?|\*|last`;
+const NAMES = String.raw`\{[^{}]+\}|[\w$-]+|\*`;
+const ROOT = new RegExp(String.raw`^(?:\[([^\]]+)\]|#(${NAMES})|(\*))`);
+const STEP = new RegExp(
+  String.raw`^(?:\.(${NAMES})|(\(\))|\((${ARGUMENTS})\)|<(\d+)>|(=)|` +
+    String.raw`\?\((!?)(${ARGUMENTS})(?:\.([\w$]+))?(?:=([^)]*))?\))`,
+);
+const POSITION_STEP = String.raw`\(0?\)|\[(?:(?:on )?\d)?\]|\{\}|\*\*|\.[\w$]+`;
+const POSITION = new RegExp(
+  String.raw`^(?:(this)|\(\)|\((${ARGUMENTS})\))(?:<(\d+)>)?((?:${POSITION_STEP})*)$`,
+);
+
+function parseNames(text: string): string[] {
+  return text.startsWith('{')
+    ? text
+        .slice(1, -1)
+        .trim()
+        .split(/\s*,\s*/)
+    : [text];
+}
+
+function parseArguments(text: string): Arguments {
+  if (text === 'last') return { first: -1, last: -1 };
+  const first = text === '*' ? 0 : Number.parseInt(text, 10);
+  return { first, last: /^\d+$/.test(text) ? first : Infinity };
+}
+
+/** The positions that `selection` picks among `count` arguments. */
+export function selectArguments(selection: Arguments, count: number): number[] {
+  if (selection.first < 0) return count > 0 ? [count - 1] : [];
+  const positions: number[] = [];
+  for (let at = selection.first; at <= selection.last && at < count; at++) positions.push(at);
+  return positions;
+}
+
+function parseStep(match: RegExpExecArray): RouteStep {
+  const [text, names, result, argument, parameter, assigned, not, tested, field, values] = match;
+  if (names) return { step: 'member', names: parseNames(names) };
+  if (result) return { step: 'result' };
+  if (assigned) return { step: 'assigned' };
+  if (argument) return { step: 'argument', text, arguments: parseArguments(argument) };
+  if (parameter) return { step: 'parameter', index: Number(parameter) };
+  const condition = {
+    negated: not === '!',
+    arguments: parseArguments(tested ?? '*'),
+    field,
+    values: values?.split('|'),
+  };
+  return { step: 'condition', text, condition };
+}
+
+/** Parses a route such as `[child_process].{exec,execSync}(0)`. */
+export function parseRoute(text: string): Route {
+  const [prefix = '', modules, types, any] = ROOT.exec(text) ?? [];
+  const route: Route = { root: 'global', names: [''], steps: [] };
+  if (modules) Object.assign(route, { root: 'module', names: modules.split('|') });
+  else if (types) Object.assign(route, { root: 'type', names: parseNames(types) });
+  else if (any) route.root = 'any';
+  let rest = prefix ? text.slice(prefix.length) : `.${text}`;
+  while (rest) {
+    const match = STEP.exec(rest);
+    if (!match) throw new SyntaxError(`cannot read the route "${text}" from "${rest}" on`);
+    route.steps.push(parseStep(match));
+    rest = rest.slice(match[0].length);
+  }
+  return route;
+}
+
+function parsePosition(text: string): Position {
+  const match = POSITION.exec(text);
+  if (!match) throw new SyntaxError(`cannot read the position "${text}"`);
+  const [, self, argument, parameter, steps = ''] = match;
+  return {
+    base: argument ? parseArguments(argument) : self ? 'this' : 'result',
+    parameter: parameter === undefined ? undefined : Number(parameter),
+    steps: steps.match(new RegExp(POSITION_STEP, 'g')) ?? [],
+  };
+}
+
+/** Parses a flow such as `this[] -> (0)<0>`. */
+export function parseFlow(text: string): { from: Position; to: Position } {
+  const [from, to, ...extra] = text.split('->').map((side) => side.trim());
+  if (!from || !to || extra.length > 0) throw new SyntaxError(`"${text}" is not "from -> to"`);
+  return { from: parsePosition(from), to: parsePosition(to) };
+}

@@ -1,0 +1,69 @@
+import type { Effect, ModelRow, RowOf, SinkKind } from './schema.js';
+
+type Channel = RowOf<'source'>['channel'];
+
+/** Remote text. */
+export function source(channel: Channel, route: string): ModelRow {
+  return { type: 'source', route, channel };
+}
+
+/** A record of remote inputs, such as a parsed query. */
+export function record(channel: Channel, route: string): ModelRow {
+  return { type: 'source', route, channel, record: true };
+}
+
+export function sink(kind: SinkKind, route: string, variety?: string): ModelRow {
+  return { type: 'sink', route, kind, variety };
+}
+
+/** The value itself moves. */
+export function same(route: string, ...flows: string[]): ModelRow[] {
+  return flows.map((flow) => ({ type: 'flow', route, flow, mode: 'same' }));
+}
+
+/** Its fields move. */
+export function copy(route: string, ...flows: string[]): ModelRow[] {
+  return flows.map((flow) => ({ type: 'flow', route, flow, mode: 'copy' }));
+}
+
+/** Text that is made from the value moves. */
+export function derived(
+  route: string,
+  flow: string,
+  effect?: Effect,
+  cleans?: SinkKind[],
+): ModelRow {
+  return { type: 'flow', route, flow, mode: 'derived', effect, cleans };
+}
+
+export function sanitizer(route: string, ...kinds: SinkKind[]): ModelRow {
+  return { type: 'sanitizer', route, kinds: kinds.length > 0 ? kinds : undefined };
+}
+
+export function guard(test: RowOf<'guard'>['test'], route: string, ...kinds: SinkKind[]): ModelRow {
+  return { type: 'guard', route, test, kinds: kinds.length > 0 ? kinds : undefined };
+}
+
+export function alias(name: string, ...routes: string[]): ModelRow[] {
+  return routes.map((route) => ({ type: 'alias', route, name }));
+}
+
+export function mark(name: RowOf<'mark'>['mark'], route: string): ModelRow {
+  return { type: 'mark', route, mark: name };
+}
+
+/** Each parameter is `[names separated by |, type]`. */
+export function signature(...parameters: [names: string, type: string][]): ModelRow {
+  return {
+    type: 'signature',
+    parameters: parameters.map(([names, name]) => ({ names: names.split('|'), name })),
+  };
+}
+
+export function exportsOf(name: string, files: string, dependency?: string): ModelRow {
+  return { type: 'exports', files, dependency, name };
+}
+
+export function rows(...groups: (ModelRow | readonly ModelRow[])[]): readonly ModelRow[] {
+  return groups.flat();
+}

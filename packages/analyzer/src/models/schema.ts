@@ -1,0 +1,157 @@
+import { z } from 'zod';
+import { parseFlow, parseRoute } from './route.js';
+
+/** What a sink does with text, and so which rule watches it. */
+export const SINK_KINDS = [
+  'command',
+  'path',
+  'sql',
+  'code',
+  'html',
+  'request',
+  'redirect',
+] as const;
+export type SinkKind = (typeof SINK_KINDS)[number];
+
+function parsedBy(parse: (text: string) => unknown): z.ZodString {
+  return z.string().superRefine((text, context) => {
+    try {
+      parse(text);
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: (error as Error).message });
+    }
+  });
+}
+
+const route = parsedBy(parseRoute);
+const typeName = z.string().regex(/^\w+$/);
+const kinds = z.array(z.enum(SINK_KINDS));
+const common = { route, language: z.string().optional() };
+
+const sourceRow = z.strictObject({
+  type: z.literal('source'),
+  ...common,
+  /** How the value arrives; it decides the wording of a trigger. */
+  channel: z
+    .enum(['query', 'params', 'body', 'header', 'cookie', 'url', 'upload', 'message'])
+    .default('message'),
+  /** The value is a record of inputs, not text itself. */
+  record: z.boolean().optional(),
+});
+
+const sinkRow = z.strictObject({
+  type: z.literal('sink'),
+  ...common,
+  kind: z.enum(SINK_KINDS),
+  /** A variety that the kind's rule treats apart, such as `response` for `html`. */
+  variety: z.string().optional(),
+});
+
+const flowRow = z.strictObject({
+  type: z.literal('flow'),
+  ...common,
+  /** `from -> to`, each relative to the call. */
+  flow: parsedBy(parseFlow),
+  /** `same`: the value itself. `copy`: its fields. `derived`: text that is made from it. */
+  mode: z.enum(['same', 'copy', 'derived']).default('derived'),
+  effect: z
+    .enum([
+      'decode',
+      'join',
+      'format',
+      'part',
+      'replace',
+      'replace-all',
+      'json',
+      'normalize',
+      'join-path',
+      'resolve-path',
+      'relative-path',
+      'parse-url',
+      'whole-url',
+      'url-part',
+      'query',
+    ])
+    .optional(),
+  /** The kinds of sink for which the result is harmless. */
+  cleans: kinds.optional(),
+});
+
+const sanitizerRow = z.strictObject({
+  type: z.literal('sanitizer'),
+  ...common,
+  /** Without it, the result carries no input at all. */
+  kinds: kinds.optional(),
+});
+
+const guardRow = z.strictObject({
+  type: z.literal('guard'),
+  ...common,
+  /** `safe`: the first argument is harmless when the call gives true, or does not throw. */
+  test: z
+    .enum([
+      'safe',
+      'safe-unless',
+      'asserts',
+      'includes',
+      'position',
+      'starts-with',
+      'has',
+      'has-own',
+      'tests',
+      'matches',
+      'some',
+      'every',
+      'absolute',
+    ])
+    .default('safe'),
+  kinds: kinds.optional(),
+});
+
+/** The value at the route is a `#name`. */
+const aliasRow = z.strictObject({ type: z.literal('alias'), ...common, name: typeName });
+
+/** A fact about the value at the route that rules or traces use. */
+const markRow = z.strictObject({
+  type: z.literal('mark'),
+  ...common,
+  /**
+   * `shared`: a field written on one such value may be read on another.
+   * `content-type`: it names the type of a response. `handler`: it answers requests.
+   */
+  mark: z.enum(['shared', 'content-type', 'handler']),
+});
+
+/** Any function whose first parameters have these names takes these types. */
+const signatureRow = z.strictObject({
+  type: z.literal('signature'),
+  language: z.string().optional(),
+  parameters: z.array(z.strictObject({ names: z.array(z.string()), name: typeName })).min(1),
+});
+
+/** The exports of each file that matches the glob are handed to a framework as a `#name`. */
+const exportsRow = z.strictObject({
+  type: z.literal('exports'),
+  language: z.string().optional(),
+  files: z.string().max(200),
+  /** A package that the file's own package must depend on. */
+  dependency: z.string().optional(),
+  name: typeName,
+});
+
+/** One fact about a library. */
+export const modelSchema = z.discriminatedUnion('type', [
+  sourceRow,
+  sinkRow,
+  flowRow,
+  sanitizerRow,
+  guardRow,
+  aliasRow,
+  markRow,
+  signatureRow,
+  exportsRow,
+]);
+
+export type ModelRow = z.output<typeof modelSchema>;
+export type RowOf<T extends ModelRow['type']> = Extract<ModelRow, { type: T }>;
+export type Effect = NonNullable<RowOf<'flow'>['effect']>;

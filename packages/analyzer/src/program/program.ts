@@ -1,0 +1,245 @@
+import { NONE, Op, type ModuleIr } from '@bug-hunter/code-index/internal';
+import { compareText } from '@bug-hunter/contracts';
+
+export interface SourceModule {
+  path: string;
+  ir: ModuleIr;
+  /** The file that each specifier names, for those that name a file of the repository. */
+  imports: Readonly<Record<string, string>>;
+}
+
+export interface LinkedModule {
+  path: string;
+  language: string;
+  /** Its first node, which is the function of its body. */
+  base: number;
+  exports: number;
+}
+
+/** Every module's nodes under one numbering, with names interned and imports linked. */
+export class Program {
+  readonly size: number;
+  readonly modules: LinkedModule[] = [];
+
+  private readonly ops: Uint8Array;
+  private readonly flags: Uint8Array;
+  private readonly names: Int32Array;
+  private readonly starts: Int32Array;
+  private readonly ends: Int32Array;
+  private readonly owners: Int32Array;
+  private readonly guards: Int32Array;
+  private readonly firstOperand: Int32Array;
+  private readonly flatOperands: Int32Array;
+  private readonly origins: Int32Array;
+  private readonly strings: string[] = [];
+  private readonly ids: Map<string, number> = new Map();
+  private readonly imported: Map<number, number> = new Map();
+  private readonly returned: Map<number, number[]> = new Map();
+
+  constructor(sources: readonly SourceModule[]) {
+    const sorted = sources.toSorted((a, b) => compareText(a.path, b.path));
+    let size = 0;
+    let operandCount = 0;
+    for (const { path, ir } of sorted) {
+      this.modules.push({ path, language: ir.language, base: size, exports: size + ir.exports });
+      size += ir.op.length;
+      operandCount += ir.operands.length;
+    }
+    this.size = size;
+    this.ops = new Uint8Array(size);
+    this.flags = new Uint8Array(size);
+    this.names = new Int32Array(size);
+    this.starts = new Int32Array(size);
+    this.ends = new Int32Array(size);
+    this.owners = new Int32Array(size);
+    this.guards = new Int32Array(size);
+    this.origins = new Int32Array(size).fill(NONE);
+    this.firstOperand = new Int32Array(size + 1);
+    this.flatOperands = new Int32Array(operandCount);
+    const exportsByPath = new Map(this.modules.map(({ path, exports }) => [path, exports]));
+    sorted.forEach((source, index) => {
+      this.link(source, this.modules[index]?.base ?? 0, exportsByPath);
+    });
+  }
+
+  op(node: number): Op {
+    return (this.ops[node] ?? Op.Unknown) as Op;
+  }
+
+  flag(node: number): number {
+    return this.flags[node] ?? 0;
+  }
+
+  name(node: number): number {
+    return this.names[node] ?? NONE;
+  }
+
+  /** The node's name as text; empty when it has none. */
+  text(node: number): string {
+    return this.string(this.name(node));
+  }
+
+  string(id: number): string {
+    return id < 0 ? '' : (this.strings[id] ?? '');
+  }
+
+  intern(text: string): number {
+    let id = this.ids.get(text);
+    if (id === undefined) this.ids.set(text, (id = this.strings.push(text) - 1));
+    return id;
+  }
+
+  start(node: number): number {
+    return this.starts[node] ?? 0;
+  }
+
+  end(node: number): number {
+    return this.ends[node] ?? 0;
+  }
+
+  owner(node: number): number {
+    return this.owners[node] ?? NONE;
+  }
+
+  guard(node: number): number {
+    return this.guards[node] ?? NONE;
+  }
+
+  arity(node: number): number {
+    return node < 0 ? 0 : (this.firstOperand[node + 1] ?? 0) - (this.firstOperand[node] ?? 0);
+  }
+
+  operand(node: number, position: number): number {
+    if (position >= this.arity(node)) return NONE;
+    return this.flatOperands[(this.firstOperand[node] ?? 0) + position] ?? NONE;
+  }
+
+  operands(node: number, from: number = 0): number[] {
+    const result: number[] = [];
+    for (let at = from; at < this.arity(node); at++) result.push(this.operand(node, at));
+    return result;
+  }
+
+  /** The arguments of a call, or the parameters of a function. */
+  arguments(node: number): number[] {
+    return this.operands(node, 2);
+  }
+
+  argument(node: number, position: number): number {
+    return this.operand(node, position + 2);
+  }
+
+  /** The values that a function returns. */
+  returns(fn: number): readonly number[] {
+    return this.returned.get(fn) ?? [];
+  }
+
+  /** What an import of one of the repository's files gives; `NONE` for a library. */
+  importTarget(node: number): number {
+    return this.imported.get(node) ?? NONE;
+  }
+
+  /** The node that made this value, looking through variables that have one possible value. */
+  origin(node: number): number {
+    const known = this.origins[node];
+    if (known !== NONE) return known ?? NONE;
+    let at = node;
+    // `const a = b, b = a` is a cycle, so the walk is bounded.
+    for (let hops = 0; hops < 200; hops++) {
+      const op = this.op(at);
+      let next = NONE;
+      if (op === Op.Read && this.arity(at) === 1) next = this.operand(at, 0);
+      else if (op === Op.Import) next = this.importTarget(at);
+      if (next === NONE) break;
+      at = next;
+    }
+    return (this.origins[node] = at);
+  }
+
+  /** The origins that a value may have, looking through merges, defaults, `||` and `&&`. */
+  candidates(node: number, limit: number = 16): number[] {
+    const seen = new Set([this.origin(node)]);
+    const found: number[] = [];
+    for (const at of seen) {
+      const choices = seen.size > limit ? undefined : this.choices(at);
+      if (!choices) found.push(at);
+      else for (const choice of choices) seen.add(this.origin(choice));
+    }
+    return found;
+  }
+
+  /** The operands that a node evaluates to, when it only chooses between them. */
+  choices(node: number): number[] | undefined {
+    const op = this.op(node);
+    if (op === Op.Read) return this.operands(node);
+    if (op !== Op.Operator) return undefined;
+    const operator = this.text(node);
+    if (operator === 'or') return this.operands(node);
+    return operator === 'and' ? this.operands(node, 1) : undefined;
+  }
+
+  isCall(node: number): boolean {
+    const op = this.op(node);
+    return op === Op.Call || op === Op.New;
+  }
+
+  isInside(node: number, fn: number): boolean {
+    let at = this.owner(node);
+    while (at !== NONE && at !== fn) at = this.owner(at);
+    return at === fn;
+  }
+
+  /** Whether every path to `node` has passed the guard `guard`. */
+  isUnder(node: number, guard: number): boolean {
+    let at = this.guard(node);
+    while (at > guard) at = this.guard(at);
+    return at === guard;
+  }
+
+  /** The name by which the source refers to a value: `b` for `a.b`, and for `a.b()`. */
+  spelling(node: number): string {
+    return this.text(this.isCall(node) ? this.operand(node, 0) : node);
+  }
+
+  moduleOf(node: number): LinkedModule {
+    let low = 0;
+    let high = this.modules.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((this.modules[middle]?.base ?? 0) <= node) low = middle;
+      else high = middle - 1;
+    }
+    const module = this.modules[low];
+    if (!module) throw new RangeError(`node ${node} is in no module`);
+    return module;
+  }
+
+  private link({ ir, imports }: SourceModule, base: number, exports: Map<string, number>): void {
+    const shift = (node: number = NONE): number => (node === NONE ? NONE : node + base);
+    const ids = ir.strings.map((text) => this.intern(text));
+    const operandBase = this.firstOperand[base] ?? 0;
+    this.ops.set(ir.op, base);
+    this.flags.set(ir.flag, base);
+    this.starts.set(ir.start, base);
+    this.ends.set(ir.end, base);
+    for (let at = 0; at < ir.operands.length; at++) {
+      this.flatOperands[operandBase + at] = shift(ir.operands[at]);
+    }
+    for (let local = 0; local < ir.op.length; local++) {
+      const node = base + local;
+      const name = ir.name[local] ?? NONE;
+      this.names[node] = name === NONE ? NONE : (ids[name] ?? NONE);
+      this.owners[node] = shift(ir.owner[local]);
+      this.guards[node] = shift(ir.guard[local]);
+      this.firstOperand[node + 1] = operandBase + (ir.firstOperand[local + 1] ?? 0);
+      if (ir.op[local] === Op.Return) {
+        const values = this.returned.get(this.owner(node));
+        if (values) values.push(this.operand(node, 0));
+        else this.returned.set(this.owner(node), [this.operand(node, 0)]);
+      } else if (ir.op[local] === Op.Import && Object.hasOwn(imports, this.text(node))) {
+        const target = exports.get(imports[this.text(node)] ?? '');
+        if (target !== undefined) this.imported.set(node, target);
+      }
+    }
+  }
+}

@@ -1,0 +1,13 @@
+/** A step into a value: an interned field name, or one of these. */
+export const Step = {
+  /** Any element or field. */
+  Element: -2,
+  /** Any of its keys. */
+  Key: -3,
+  /** What calling it gives. */
+  Result: -4,
+  /** The value itself, or anything inside it at any depth. */
+  Deep: -5,
+  /** The end of a path that grew too long: a field that no write names. */
+  Lost: -6,
+} as const;

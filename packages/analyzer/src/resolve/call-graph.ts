@@ -1,0 +1,151 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { MultiMap } from '../program/multi-map.js';
+import type { Program } from '../program/program.js';
+import { Step } from '../program/steps.js';
+import type { Edges } from './edges.js';
+import type { Heap } from './heap.js';
+import type { PointsTo } from './points-to.js';
+
+export interface Invocation {
+  site: number;
+  fn: number;
+  /**
+   * `callback`: a library calls it. `inferred`: it is the one function with the method's name.
+   * `guessed`: it is one of a few.
+   */
+  kind: 'direct' | 'callback' | 'inferred' | 'guessed';
+}
+
+/** A value, and the steps into it, that a call passes for one parameter. */
+export interface Input {
+  node: number;
+  steps: number[];
+}
+
+/** Which functions each call may run, and what it passes to them. */
+export class CallGraph {
+  readonly targets: MultiMap<number, Invocation> = new MultiMap();
+  readonly callers: MultiMap<number, Invocation> = new MultiMap();
+  /** Functions that copy the fields of their other arguments into the first. */
+  readonly mixers: Set<number> = new Set();
+
+  private readonly results: Map<number, { slot: number; parameters: number[] }> = new Map();
+  private readonly usedLists: Set<number> = new Set();
+
+  constructor(
+    private readonly program: Program,
+    private readonly pointsTo: PointsTo,
+    private readonly heap: Heap,
+    private readonly edges: Edges,
+  ) {}
+
+  /** Says that the code reads this `arguments` or rest list, so that calls must fill it. */
+  useList(rest: number): void {
+    this.usedLists.add(rest);
+    this.pointsTo.add(rest, rest);
+  }
+
+  invoke(invocation: Invocation): void {
+    const { program, pointsTo, heap } = this;
+    const { site, fn } = invocation;
+    this.targets.add(site, invocation);
+    this.callers.add(fn, invocation);
+    if (program.op(site) === Op.New) pointsTo.add(site, heap.instanceOf(fn));
+    else pointsTo.connect(program.operand(site, 1), program.operand(fn, 0));
+    const result = this.result(fn);
+    pointsTo.connect(result.slot, site);
+    for (const parameter of program.operands(fn, 1)) {
+      if (program.op(parameter) === Op.Rest) {
+        this.fillList(site, parameter);
+        continue;
+      }
+      const input = parameter === NONE ? undefined : this.input(site, this.position(parameter));
+      if (!input) continue;
+      const value = heap.follow(input.node, input.steps);
+      pointsTo.connect(value, parameter);
+      if (result.parameters.includes(parameter)) pointsTo.connect(value, site);
+    }
+    if (this.mixers.has(fn)) this.mix(site);
+  }
+
+  /** The slot with everything that `fn` returns. */
+  returned(fn: number): number {
+    const slot = this.pointsTo.newSlot();
+    const result = this.result(fn);
+    for (const from of [result.slot, ...result.parameters]) this.pointsTo.connect(from, slot);
+    return slot;
+  }
+
+  /** Where a parameter or a rest list starts among the arguments. */
+  position(parameter: number): number {
+    const fn = this.program.owner(parameter);
+    for (let at = 2; at < this.program.arity(fn); at++) {
+      if (this.program.operand(fn, at) === parameter) return at - 2;
+    }
+    return 0;
+  }
+
+  /** What a call passes at one position, which may be an element of a spread list. */
+  input(site: number, position: number): Input | undefined {
+    const { program } = this;
+    for (let at = 0; at <= position; at++) {
+      const argument = program.argument(site, at);
+      if (argument === NONE) return undefined;
+      if (program.op(argument) === Op.Spread) {
+        return { node: program.operand(argument, 0), steps: [program.intern(`${position - at}`)] };
+      }
+      if (at === position) return { node: argument, steps: [] };
+    }
+    return undefined;
+  }
+
+  /** What a call passes from one position on. */
+  inputsFrom(site: number, position: number): Input[] {
+    return this.program.arguments(site).flatMap((argument, at): Input[] => {
+      if (this.program.op(argument) === Op.Spread) {
+        return [{ node: this.program.operand(argument, 0), steps: [Step.Element] }];
+      }
+      return at >= position ? [{ node: argument, steps: [] }] : [];
+    });
+  }
+
+  private fillList(site: number, rest: number): void {
+    if (!this.usedLists.has(rest)) return;
+    const first = this.position(rest);
+    const spreads = this.program.arguments(site).some((at) => this.program.op(at) === Op.Spread);
+    const count = Math.min(10, this.program.arity(site) - 2 - first + (spreads ? 3 : 0));
+    for (let at = 0; at < count; at++) {
+      const input = this.input(site, first + at);
+      if (!input) return;
+      const value = this.heap.follow(input.node, input.steps);
+      this.heap.write(rest, this.program.intern(`${at}`), value);
+    }
+  }
+
+  private mix(site: number): void {
+    const to = this.program.argument(site, 0);
+    if (to === NONE) return;
+    for (const { node, steps } of this.inputsFrom(site, 1)) {
+      this.heap.extend(to, this.heap.follow(node, steps), false);
+      this.edges.addWrite({ site, from: node, fromSteps: steps, to, toSteps: [] });
+    }
+  }
+
+  /** A returned parameter is kept apart, so that each call gets back only what it passed. */
+  private result(fn: number): { slot: number; parameters: number[] } {
+    let result = this.results.get(fn);
+    if (result) return result;
+    const { program } = this;
+    this.results.set(fn, (result = { slot: this.pointsTo.newSlot(), parameters: [] }));
+    for (const value of program.returns(fn)) {
+      for (const candidate of program.candidates(value)) {
+        if (program.op(candidate) === Op.Parameter && program.owner(candidate) === fn) {
+          result.parameters.push(candidate);
+        } else {
+          this.pointsTo.connect(candidate, result.slot);
+        }
+      }
+    }
+    return result;
+  }
+}

@@ -1,0 +1,44 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import picomatch from 'picomatch';
+import type { Resolution } from './resolution.js';
+
+/** What one `package.json` says. */
+export interface PackageInfo {
+  /** Relative to the root; empty or `.` for the root itself. */
+  dir: string;
+  name?: string | undefined;
+  private: boolean;
+  /** The source files that importing it can load. */
+  entries: readonly string[];
+  dependencies: readonly string[];
+}
+
+/** Applies what frameworks settle by names alone: of parameters, files and exports. */
+export function applyConventions(r: Resolution, packages: readonly PackageInfo[]): void {
+  const { program, api, library } = r;
+  for (let node = 0; node < program.size; node++) {
+    if (program.op(node) === Op.Function) applySignatures(r, node);
+  }
+  for (const { files, dependency, name } of api.exports) {
+    const matches = picomatch(files, { dot: true });
+    const users = packages.filter(({ dependencies }) => dependencies.includes(dependency ?? ''));
+    for (const { path, exports } of program.modules) {
+      if (dependency !== undefined && !users.some(({ dir }) => isWithin(path, dir))) continue;
+      if (matches(path)) library.hand(exports, api.type(name), NONE);
+    }
+  }
+}
+
+function isWithin(path: string, dir: string): boolean {
+  return dir === '' || dir === '.' || path.startsWith(`${dir}/`);
+}
+
+function applySignatures({ program, api, library }: Resolution, fn: number): void {
+  for (const { parameters } of api.signatures) {
+    const matches = parameters.every(({ names }, at) =>
+      names.includes(program.text(program.argument(fn, at))),
+    );
+    if (!matches) continue;
+    parameters.forEach(({ name }, at) => library.enter(program.argument(fn, at), api.type(name)));
+  }
+}

@@ -1,0 +1,91 @@
+import type { Flow } from '../models/api-graph.js';
+import { MultiMap } from '../program/multi-map.js';
+import type { Places } from '../program/places.js';
+import { Step } from '../program/steps.js';
+import type { Heap } from './heap.js';
+import type { PointsTo } from './points-to.js';
+
+/** A movement of data that is no operand: a write to a field, or a flow through a library call. */
+export interface Edge {
+  /** The store or the call. */
+  site: number;
+  from: number;
+  fromSteps: readonly number[];
+  /** The value that is written into, or that receives the data. */
+  to: number;
+  /** Empty for a copy of all fields. */
+  toSteps: readonly number[];
+  flow?: Flow;
+  /** Its model matched by a method's name alone. */
+  byName?: boolean;
+}
+
+const ALL_FIELDS = -1;
+
+/** The writes to one place or token, by the field that they write. */
+export class Writes {
+  private readonly byStep: MultiMap<number, Edge> = new MultiMap();
+
+  add(edge: Edge): void {
+    this.byStep.add(edge.toSteps[0] ?? ALL_FIELDS, edge);
+  }
+
+  named(step: number): readonly Edge[] {
+    return this.byStep.get(step);
+  }
+
+  /** Every write that a read of `step` may see. */
+  visibleTo(step: number): Edge[] {
+    if (step === Step.Element || step === Step.Deep) {
+      return [...this.byStep.entries()].flatMap(([written, edges]) =>
+        written === Step.Key && step !== Step.Deep ? [] : edges,
+      );
+    }
+    const unknownKeys = step >= 0 ? this.byStep.get(Step.Element) : [];
+    return [...this.byStep.get(step), ...unknownKeys, ...this.byStep.get(ALL_FIELDS)];
+  }
+}
+
+/** Every edge of the program, indexed by where it ends. */
+export class Edges {
+  /** Edges into the result of a call or the parameter of a callback. */
+  readonly into: MultiMap<number, Edge> = new MultiMap();
+
+  private readonly places: Map<number, Writes> = new Map();
+  private readonly all: Edge[] = [];
+  private tokens: Map<number, Writes> | undefined;
+
+  constructor(
+    private readonly placeOf: Places,
+    private readonly pointsTo: PointsTo,
+    private readonly heap: Heap,
+  ) {}
+
+  addWrite(edge: Edge): void {
+    writesIn(this.places, this.placeOf.of(edge.to)).add(edge);
+    this.all.push(edge);
+  }
+
+  atPlace(node: number): Writes | undefined {
+    return this.places.get(this.placeOf.of(node));
+  }
+
+  /** Only valid once resolution has ended. */
+  onToken(token: number): Writes | undefined {
+    if (!this.tokens) {
+      this.tokens = new Map();
+      for (const edge of this.all) {
+        for (const written of this.pointsTo.tokens(edge.to)) {
+          if (this.heap.holdsFields(written)) writesIn(this.tokens, written).add(edge);
+        }
+      }
+    }
+    return this.tokens.get(token);
+  }
+}
+
+function writesIn(index: Map<number, Writes>, key: number): Writes {
+  let writes = index.get(key);
+  if (!writes) index.set(key, (writes = new Writes()));
+  return writes;
+}

@@ -1,0 +1,28 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import { MultiMap } from '../program/multi-map.js';
+import type { Resolution } from './resolution.js';
+
+const MAX_GUESSES = 3;
+
+/** Matches by name the method calls whose receiver nothing is known about. */
+export function guessCalls({ program, pointsTo, heap, calls }: Resolution): void {
+  const methods = new MultiMap<number, number>();
+  const open: number[] = [];
+  for (let node = 0; node < program.size; node++) {
+    const op = program.op(node);
+    if (op === Op.Store || op === Op.Define) {
+      const value = program.origin(program.operand(node, 1));
+      const name = program.name(node);
+      if (heap.isFunction(value) && !methods.get(name).includes(value)) methods.add(name, value);
+    } else if (op === Op.Call) {
+      const callee = program.origin(program.operand(node, 0));
+      if (program.op(callee) === Op.Member && pointsTo.tokens(callee).length === 0) open.push(node);
+    }
+  }
+  for (const site of open) {
+    const candidates = methods.get(program.name(program.origin(program.operand(site, 0))));
+    if (candidates.length > MAX_GUESSES) continue;
+    const kind = candidates.length === 1 ? 'inferred' : 'guessed';
+    for (const fn of candidates) calls.invoke({ site, fn, kind });
+  }
+}

@@ -1,0 +1,188 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { ApiGraph } from '../models/api-graph.js';
+import { MultiMap } from '../program/multi-map.js';
+import type { Program } from '../program/program.js';
+import { Step } from '../program/steps.js';
+import type { PointsTo } from './points-to.js';
+
+/** What a read with an unknown key sees: every field and element. */
+const EVERY_FIELD = -9;
+const MAX_FALLBACKS = 16;
+
+interface Fields {
+  cells: Map<number, number>;
+  /** The fields that it is born with, which hide an ancestor's. */
+  own: Set<number> | undefined;
+  fallbacks: { token: number; inherited: boolean }[] | undefined;
+}
+
+/** The fields of each token, and the ancestors and copied objects behind them. */
+export class Heap {
+  private readonly objects: Map<number, Fields> = new Map();
+  private readonly heirs: MultiMap<number, number> = new MultiMap();
+  private readonly prototype: number;
+  private readonly defaultName: number;
+  /** Links to fallbacks wait until the own fields are known. */
+  private pending: [token: number, step: number, fallback: number, inherited: boolean][] = [];
+
+  constructor(
+    private readonly program: Program,
+    private readonly pointsTo: PointsTo,
+    private readonly api: ApiGraph,
+  ) {
+    this.prototype = program.intern('prototype');
+    this.defaultName = program.intern('default');
+  }
+
+  isFunction(token: number): boolean {
+    return token >= 0 && this.program.op(token) === Op.Function;
+  }
+
+  /** A class's prototype and all its instances are one token. */
+  instanceOf(fn: number): number {
+    const self = this.program.operand(fn, 0);
+    this.pointsTo.add(self, self);
+    return self;
+  }
+
+  /** Whether fields that are written on this token are remembered. */
+  holdsFields(token: number): boolean {
+    return token >= 0 || this.api.node(token).marks.includes('shared');
+  }
+
+  read(token: number, step: number, target: number): void {
+    if (token < 0) this.readLibrary(token, step, target);
+    if (!this.holdsFields(token)) return;
+    if (step === this.prototype && this.isFunction(token)) {
+      this.pointsTo.add(target, this.instanceOf(token));
+      return;
+    }
+    this.pointsTo.connect(this.cell(token, step === Step.Element ? EVERY_FIELD : step), target);
+    if (isDigit(this.program.string(step))) {
+      this.pointsTo.connect(this.cell(token, Step.Element), target);
+    }
+  }
+
+  write(token: number, step: number, value: number, isOwn: boolean = false): void {
+    if (!this.holdsFields(token)) return;
+    if (step === this.prototype && this.isFunction(token)) {
+      const instance = this.instanceOf(token);
+      this.pointsTo.listen(value, (methods) => {
+        this.fallBack(instance, methods, true);
+        if (methods >= 0 && this.program.op(methods) === Op.Object) {
+          this.fallBack(methods, instance, true);
+        }
+      });
+      return;
+    }
+    if (isOwn) (this.fields(token).own ??= new Set()).add(step);
+    this.pointsTo.connect(value, this.cell(token, step));
+  }
+
+  /** Each token of `target` gains the fields of each token of `source`. */
+  extend(target: number, source: number, inherited: boolean): void {
+    this.pointsTo.listen(target, (token) => {
+      if (token < 0) return;
+      this.pointsTo.listen(source, (fallback) => this.fallBack(token, fallback, inherited));
+    });
+  }
+
+  /** A slot with what `steps` lead to from `node`. */
+  follow(node: number, steps: readonly number[]): number {
+    return steps.reduce((base, step) => {
+      const slot = this.pointsTo.newSlot();
+      this.pointsTo.listen(base, (token) => this.read(token, step, slot));
+      return slot;
+    }, node);
+  }
+
+  /** The token with the classes that it inherits from, and those that inherit from it directly. */
+  family(token: number): number[] {
+    const family = new Set([token]);
+    for (const member of family) {
+      for (const fallback of this.objects.get(member)?.fallbacks ?? []) {
+        if (fallback.inherited && fallback.token >= 0) family.add(fallback.token);
+      }
+    }
+    for (const heir of this.heirs.get(token)) family.add(heir);
+    return [...family];
+  }
+
+  /** The slot of each field that is known on the token or on what it falls back on. */
+  *fieldsOf(token: number, seen: Set<number> = new Set()): Generator<[step: number, slot: number]> {
+    const fields = this.objects.get(token);
+    if (!fields || seen.has(token)) return;
+    seen.add(token);
+    for (const entry of fields.cells) if (entry[0] !== EVERY_FIELD) yield entry;
+    for (const fallback of fields.fallbacks ?? []) yield* this.fieldsOf(fallback.token, seen);
+  }
+
+  /** Makes the waiting links, and tells whether there were any. */
+  linkFallbacks(): boolean {
+    const { pending } = this;
+    this.pending = [];
+    for (const [token, step, fallback, inherited] of pending) {
+      if (inherited && this.fields(token).own?.has(step)) continue;
+      const slot = this.cell(token, step);
+      if (fallback >= 0) this.pointsTo.connect(this.cell(fallback, step), slot);
+      else this.readLibrary(fallback, step, slot);
+    }
+    return pending.length > 0;
+  }
+
+  private fallBack(token: number, fallback: number, inherited: boolean): void {
+    const fields = this.fields(token);
+    const fallbacks = (fields.fallbacks ??= []);
+    // A file that re-exports many others is as ordinary as a class with one parent.
+    const isModule = this.program.owner(this.program.owner(token)) === NONE;
+    if (fallback === token || (!isModule && fallbacks.length >= MAX_FALLBACKS)) return;
+    if (fallbacks.some((known) => known.token === fallback)) return;
+    fallbacks.push({ token: fallback, inherited });
+    if (inherited && fallback >= 0) this.heirs.add(fallback, token);
+    for (const step of fields.cells.keys()) this.pending.push([token, step, fallback, inherited]);
+  }
+
+  private readLibrary(token: number, step: number, target: number): void {
+    const node = this.api.node(token);
+    const member = step >= 0 ? node.members.get(this.program.string(step)) : undefined;
+    const any = node.members.get('*');
+    if (member) this.pointsTo.add(target, member.token);
+    if (any) this.pointsTo.add(target, any.token);
+    if (member || any || node.byName) return;
+    const isSelf = step === this.defaultName || step === this.prototype;
+    const self = step === this.prototype ? (node.result ?? this.api.opaque) : node;
+    this.pointsTo.add(target, isSelf ? self.token : this.api.opaque.token);
+  }
+
+  private fields(token: number): Fields {
+    let fields = this.objects.get(token);
+    if (!fields) {
+      this.objects.set(
+        token,
+        (fields = { cells: new Map(), own: undefined, fallbacks: undefined }),
+      );
+    }
+    return fields;
+  }
+
+  private cell(token: number, step: number): number {
+    const { cells, fallbacks = [] } = this.fields(token);
+    let slot = cells.get(step);
+    if (slot !== undefined) return slot;
+    slot = this.pointsTo.newSlot();
+    if (step === EVERY_FIELD) {
+      for (const other of cells.values()) this.pointsTo.connect(other, slot);
+    } else {
+      this.pointsTo.connect(slot, cells.get(EVERY_FIELD) ?? NONE);
+    }
+    cells.set(step, slot);
+    for (const fallback of fallbacks) {
+      this.pending.push([token, step, fallback.token, fallback.inherited]);
+    }
+    return slot;
+  }
+}
+
+export function isDigit(text: string): boolean {
+  return text.length === 1 && text >= '0' && text <= '9';
+}

@@ -1,0 +1,133 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Flow } from '../models/api-graph.js';
+import { selectArguments, type Position } from '../models/route.js';
+import { Step } from '../program/steps.js';
+import type { Input } from './call-graph.js';
+import type { Edge } from './edges.js';
+import type { Resolution } from './resolution.js';
+
+const FIXED_STEPS: Readonly<Record<string, number>> = {
+  '()': Step.Result,
+  '[]': Step.Element,
+  '{}': Step.Key,
+  '**': Step.Deep,
+};
+
+/** Turns the flow rows of a library call into edges, and moves identities along them. */
+export class LibraryFlows {
+  /** What to do with the argument when a function that a library made is called, by its token. */
+  private readonly settlers: Map<number, ((call: number) => void)[]> = new Map();
+
+  constructor(private readonly r: Resolution) {}
+
+  apply(site: number, flow: Flow, byName: boolean): void {
+    const { from, to } = flow;
+    const link = (input: Input): void => {
+      for (const target of this.values(site, to)) {
+        const edge = { site, from: input.node, fromSteps: input.steps, flow, byName };
+        this.link({ ...edge, to: target.node, toSteps: target.steps }, to);
+      }
+    };
+    if (from.parameter === undefined) return this.values(site, from).forEach(link);
+    // `new Promise((resolve) => …)`: the data is what the callback's parameter is called with.
+    const settlers = this.settlers.get(site) ?? [];
+    this.settlers.set(site, settlers);
+    settlers.push((call) => {
+      const input = this.r.calls.input(call, 0);
+      if (input) link(input);
+    });
+    for (const { node } of this.values(site, from)) {
+      this.eachParameter(node, from.parameter, (parameter) => this.r.pointsTo.add(parameter, site));
+    }
+  }
+
+  /** Whether `token` is a function that a library made, which `call` has now been given to. */
+  settle(token: number, call: number): void {
+    const settlers = this.settlers.get(token);
+    if (!settlers) return;
+    this.r.described.add(call);
+    for (const settle of settlers) settle(call);
+  }
+
+  private values(site: number, { base, steps }: Position): Input[] {
+    const { program } = this.r;
+    const path = steps.filter((step) => step !== '(0)').map((step) => this.step(site, step));
+    let nodes: number[];
+    if (base === 'result') nodes = [site];
+    else if (base === 'this') nodes = [program.operand(site, 1)];
+    else {
+      const values = program.arguments(site);
+      nodes = selectArguments(base, values.length).map((at) => values[at] ?? NONE);
+    }
+    return nodes
+      .filter((node) => node !== NONE)
+      .map((node) =>
+        program.op(node) === Op.Spread
+          ? { node: program.operand(node, 0), steps: [Step.Element, ...path] }
+          : { node, steps: path },
+      );
+  }
+
+  private step(site: number, text: string): number {
+    const { program, constants } = this.r;
+    if (text.startsWith('.')) return program.intern(text.slice(1));
+    const fixed = FIXED_STEPS[text];
+    if (fixed !== undefined) return fixed;
+    const key = constants.text(program.argument(site, Number(text.at(-2))));
+    if (text.startsWith('[on')) return program.intern(`${key ?? ''} event`);
+    return key === undefined ? Step.Element : program.intern(key);
+  }
+
+  private link(edge: Edge, { base, parameter }: Position): void {
+    const { edges, calls } = this.r;
+    if (parameter !== undefined) {
+      this.eachParameter(edge.to, parameter, (to, fn) => {
+        const callers = calls.callers.get(fn);
+        if (callers.at(-1)?.site !== edge.site) {
+          calls.callers.add(fn, { site: edge.site, fn, kind: 'callback' });
+        }
+        edges.into.add(to, { ...edge, to });
+        this.move({ ...edge, to }, true);
+      });
+      return;
+    }
+    if (base === 'result') edges.into.add(edge.to, edge);
+    else edges.addWrite(edge);
+    this.move(edge, base === 'result');
+  }
+
+  /** `fresh` is set when the library makes the receiving value. */
+  private move({ from, fromSteps, to, toSteps, flow }: Edge, fresh: boolean): void {
+    const { pointsTo, heap } = this.r;
+    const [step] = toSteps;
+    if (fresh && (step !== undefined || flow?.mode === 'copy')) pointsTo.add(to, to);
+    if (flow?.mode === 'derived' || toSteps.length > 1 || step === Step.Key) return;
+    if (fromSteps.includes(Step.Key) || fromSteps.includes(Step.Deep)) return;
+    const value = this.follow(from, fromSteps);
+    if (flow?.mode === 'copy') heap.extend(heap.follow(to, toSteps), value, step !== undefined);
+    else if (step !== undefined) pointsTo.listen(to, (token) => heap.write(token, step, value));
+    else pointsTo.connect(value, to);
+  }
+
+  private follow(node: number, steps: readonly number[]): number {
+    const { pointsTo, heap, calls } = this.r;
+    if (steps[0] !== Step.Result) return heap.follow(node, steps);
+    const slot = pointsTo.newSlot();
+    pointsTo.listen(node, (token) => {
+      if (heap.isFunction(token)) pointsTo.connect(calls.returned(token), slot);
+    });
+    return heap.follow(slot, steps.slice(1));
+  }
+
+  private eachParameter(
+    callback: number,
+    index: number,
+    visit: (parameter: number, fn: number) => void,
+  ): void {
+    const { program, pointsTo, heap } = this.r;
+    pointsTo.listen(callback, (fn) => {
+      const parameter = heap.isFunction(fn) ? program.argument(fn, index) : NONE;
+      if (program.op(parameter) === Op.Parameter) visit(parameter, fn);
+    });
+  }
+}

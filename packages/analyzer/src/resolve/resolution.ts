@@ -1,0 +1,42 @@
+import type { ApiGraph } from '../models/api-graph.js';
+import { Places } from '../program/places.js';
+import type { Program } from '../program/program.js';
+import { CallGraph } from './call-graph.js';
+import { Constants } from './constants.js';
+import { Edges } from './edges.js';
+import { Heap } from './heap.js';
+import { LibraryUses } from './library-uses.js';
+import { PointsTo } from './points-to.js';
+
+/** What is known about identities, calls and libraries before any input is followed. */
+export class Resolution {
+  readonly places: Places;
+  readonly pointsTo: PointsTo;
+  readonly heap: Heap;
+  readonly edges: Edges;
+  readonly calls: CallGraph;
+  readonly constants: Constants;
+  readonly library: LibraryUses;
+  /** The calls whose flows a model gives in full. */
+  readonly described: Set<number> = new Set();
+  /** Those of them whose library is known, not only their method's name. */
+  readonly describedExactly: Set<number> = new Set();
+
+  constructor(
+    readonly program: Program,
+    readonly api: ApiGraph,
+  ) {
+    this.places = new Places(program);
+    this.pointsTo = new PointsTo(program);
+    this.heap = new Heap(program, this.pointsTo, api);
+    this.edges = new Edges(this.places, this.pointsTo, this.heap);
+    this.calls = new CallGraph(program, this.pointsTo, this.heap, this.edges);
+    this.constants = new Constants(program, this.edges);
+    this.library = new LibraryUses(this);
+  }
+
+  /** Whether a model that matched by a method's name is outranked at this call. */
+  isOutranked(site: number): boolean {
+    return this.calls.targets.has(site) || this.describedExactly.has(site);
+  }
+}

@@ -1,0 +1,147 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { ApiGraph } from '../models/api-graph.js';
+import type { Program } from '../program/program.js';
+import { Step } from '../program/steps.js';
+import { applyConventions, type PackageInfo } from './conventions.js';
+import { guessCalls } from './guesses.js';
+import { Resolution } from './resolution.js';
+import { indexStore } from './stores.js';
+
+/** Moves functions, objects and library routes through the program until nothing changes. */
+export function resolve(
+  program: Program,
+  api: ApiGraph,
+  packages: readonly PackageInfo[],
+): Resolution {
+  const resolution = new Resolution(program, api);
+  const resolver = new Resolver(resolution);
+  applyConventions(resolution, packages);
+  resolver.settle();
+  guessCalls(resolution);
+  resolver.settle();
+  resolution.constants.pointsTo = resolution.pointsTo;
+  return resolution;
+}
+
+class Resolver {
+  /** Per node, a linked list of the nodes that act on each of its tokens. */
+  private readonly firstUser: Int32Array;
+  private readonly nextUser: Int32Array;
+
+  constructor(private readonly r: Resolution) {
+    const { size } = r.program;
+    this.firstUser = new Int32Array(size).fill(NONE);
+    this.nextUser = new Int32Array(size).fill(NONE);
+    for (let node = 0; node < size; node++) this.seed(node);
+    for (let node = 0; node < size; node++) {
+      if (r.program.op(node) === Op.Store) r.library.assign(node, r.api.any);
+    }
+  }
+
+  settle(): void {
+    do this.r.pointsTo.propagate((slot, token) => this.announce(slot, token));
+    while (this.r.heap.linkFallbacks());
+  }
+
+  private subscribe(user: number, position: number = 0): void {
+    const used = this.r.program.origin(this.r.program.operand(user, position));
+    this.nextUser[user] = this.firstUser[used] ?? NONE;
+    this.firstUser[used] = user;
+  }
+
+  private seed(node: number): void {
+    const { program, pointsTo, heap, api, calls } = this.r;
+    const first = program.operand(node, 0);
+    switch (program.op(node)) {
+      case Op.Function:
+      case Op.Object:
+        return pointsTo.add(node, node);
+      case Op.Array:
+        return this.seedArray(node);
+      case Op.Global:
+        return heap.read(api.global.token, program.name(node), node);
+      case Op.Import:
+        if (program.importTarget(node) !== NONE) return;
+        return pointsTo.add(node, api.module(program.text(node)).token);
+      case Op.Read:
+      case Op.Operator:
+      case Op.Spread:
+        if (program.op(first) === Op.Rest) calls.useList(first);
+        if (program.origin(node) !== node) return;
+        return program.choices(node)?.forEach((choice) => pointsTo.connect(choice, node));
+      case Op.Member: {
+        const byName = api.any.members.get(program.text(node));
+        if (byName) pointsTo.add(node, byName.token);
+        return this.subscribe(node);
+      }
+      case Op.Index:
+      case Op.Call:
+      case Op.New:
+        return this.subscribe(node);
+      case Op.Annotate:
+        return this.subscribe(node, 1);
+      case Op.Store:
+      case Op.Define:
+      case Op.StoreIndex:
+      case Op.Copy:
+      case Op.Inherit:
+        if (indexStore(this.r, node)) this.subscribe(node);
+    }
+  }
+
+  private seedArray(node: number): void {
+    const { program, pointsTo, heap } = this.r;
+    pointsTo.add(node, node);
+    let ordered = true;
+    program.operands(node).forEach((element, at) => {
+      const op = program.op(element);
+      if (op === Op.String || op === Op.Number || op === Op.Literal) return;
+      if (op === Op.Spread) ordered = false;
+      const value =
+        op === Op.Spread ? heap.follow(program.operand(element, 0), [Step.Element]) : element;
+      heap.write(node, ordered && at < 10 ? program.intern(`${at}`) : Step.Element, value);
+    });
+  }
+
+  private announce(slot: number, token: number): void {
+    if (token < 0) {
+      for (const alias of this.r.api.node(token).aliases) this.r.pointsTo.add(slot, alias.token);
+    }
+    if (slot >= this.firstUser.length) return;
+    let user = this.firstUser[slot] ?? NONE;
+    for (; user !== NONE; user = this.nextUser[user] ?? NONE) this.act(user, token);
+  }
+
+  private act(node: number, token: number): void {
+    const { program, pointsTo, heap, api, calls, library } = this.r;
+    const op = program.op(node);
+    switch (op) {
+      case Op.Member:
+        return heap.read(token, program.name(node), node);
+      case Op.Index:
+        return heap.read(token, Step.Element, node);
+      case Op.StoreIndex:
+        return heap.write(token, Step.Element, program.operand(node, 1));
+      case Op.Store:
+      case Op.Define: {
+        const value = program.origin(program.operand(node, 1));
+        heap.write(token, program.name(node), value, op === Op.Define);
+        if (token < 0) library.assign(node, api.node(token));
+        // A method may be called from outside the repository, with its holder as `this`.
+        else if (heap.isFunction(value)) pointsTo.add(program.operand(value, 0), token);
+        return;
+      }
+      case Op.Annotate: {
+        const value = program.operand(node, 0);
+        if (heap.isFunction(token)) return pointsTo.add(value, heap.instanceOf(token));
+        const instance = token < 0 ? api.node(token).result : undefined;
+        if (instance) library.enter(value, instance);
+        return;
+      }
+      default:
+        if (token < 0) library.call(node, api.node(token));
+        else if (heap.isFunction(token)) calls.invoke({ site: node, fn: token, kind: 'direct' });
+        else library.flows.settle(token, node);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Step } from '../program/steps.js';
+import type { Resolution } from './resolution.js';
+
+const NO_STEPS: readonly number[] = [];
+
+/** Indexes a node that writes to an object. True when the write is to one field. */
+export function indexStore(r: Resolution, site: number): boolean {
+  const { program, edges, heap } = r;
+  const op = program.op(site);
+  const to = program.operand(site, 0);
+  const value = program.operand(site, 1);
+  const add = (from: number, toSteps: readonly number[]): void =>
+    edges.addWrite({ site, from, fromSteps: NO_STEPS, to, toSteps });
+  if (op === Op.Store || op === Op.Define) {
+    add(value, [program.name(site)]);
+    return true;
+  }
+  const source = op === Op.StoreIndex ? copiedFrom(r, site) : value;
+  if (source === NONE) {
+    add(value, [Step.Element]);
+    add(program.operand(site, 2), [Step.Key]);
+    return true;
+  }
+  const mixer = op === Op.StoreIndex ? functionFilledBy(r, to) : NONE;
+  if (mixer !== NONE) {
+    r.calls.mixers.add(mixer);
+  } else {
+    heap.extend(to, source, op === Op.Inherit);
+    if (op !== Op.Inherit) add(source, NO_STEPS);
+  }
+  return false;
+}
+
+/** `a[k] = b[k]` copies `b` field by field, which is more exact than mixing all its fields. */
+function copiedFrom({ program, places }: Resolution, store: number): number {
+  const value = program.origin(program.operand(store, 1));
+  if (program.op(value) !== Op.Index || program.arity(value) < 2) return NONE;
+  const sameKey = places.of(program.operand(value, 1)) === places.of(program.operand(store, 2));
+  return sameKey ? program.operand(value, 0) : NONE;
+}
+
+/** The function whose first argument is `target`, when it has further ones to copy from. */
+function functionFilledBy({ program }: Resolution, target: number): number {
+  for (const candidate of program.candidates(target)) {
+    const isFirstOfList = program.op(candidate) === Op.Member && program.text(candidate) === '0';
+    const parameter = isFirstOfList ? program.origin(program.operand(candidate, 0)) : candidate;
+    const fn = program.owner(parameter);
+    if (program.operand(fn, isFirstOfList ? 1 : 2) === parameter) return fn;
+  }
+  return NONE;
+}

@@ -1,0 +1,19 @@
+import type { FlowRule } from './rule.js';
+import { urlPolicy } from './url-policy.js';
+
+export const openRedirect: FlowRule = {
+  id: 'open-redirect',
+  title: 'Open redirect',
+  description:
+    'Input starts the target of a redirect, so a link to this site can send its reader to any ' +
+    'other. A leading slash is no defence: `//host` names another site.',
+  help: 'Redirect to a fixed prefix such as /app/, or parse the target and compare its origin with your own.',
+  severity: 'Medium',
+  category: 'security',
+  cwe: 'CWE-601',
+  stride: 'Spoofing',
+  reaches: 'chooses the target of a redirect',
+  sinkNote: 'the browser is sent here',
+  payloads: ['https://evil.example/', '//evil.example/'],
+  policy: urlPolicy('redirect'),
+};

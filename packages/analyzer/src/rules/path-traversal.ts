@@ -1,0 +1,78 @@
+import { HOLE } from '../resolve/constants.js';
+import { Bit, withVectors } from '../taint/policy.js';
+import type { FlowRule } from './rule.js';
+
+const LEADING = 0b001;
+const INNER = 0b010;
+const ABSOLUTE = 0b100;
+const DOTS = LEADING | INNER;
+/** `..` works even if the path starts at `/`. It does not once such a path is normalised. */
+const ROOTED = Bit.Own;
+
+const NORMALISERS = ['normalize', 'join-path', 'resolve-path'];
+
+/** Normalising moves every `..` to the front, or folds it into an absolute path. */
+function normalised(state: number): number {
+  if (state & ABSOLUTE) return state | DOTS | ROOTED;
+  return state & LEADING ? (state | DOTS) & ~ROOTED : 0;
+}
+
+function prefixed(state: number, before: string): number {
+  if (before === '') return state;
+  if (before === '/' && state & ABSOLUTE) return state;
+  if (!(state & DOTS) || (before.startsWith('/') && !(state & ROOTED))) return 0;
+  return withVectors(state, state & INNER ? DOTS : LEADING) | ROOTED;
+}
+
+export const pathTraversal: FlowRule = {
+  id: 'path-traversal',
+  title: 'Path traversal',
+  description:
+    'Input becomes part of a file path. With `..` or an absolute path it names files outside the ' +
+    'intended folder. Joining or normalising a path does not confine it.',
+  help: 'Resolve the path, then check that it starts with the folder and a separator; or keep only its basename.',
+  severity: 'High',
+  category: 'security',
+  cwe: 'CWE-22',
+  stride: 'InfoDisclosure',
+  reaches: 'reaches a file path',
+  sinkNote: 'this names the file, and `..` leaves the folder',
+  payloads: ['../../../../etc/passwd', 'a/../../../../etc/passwd', '/etc/passwd'],
+  policy: {
+    kind: 'path',
+    vectors: [
+      { samples: ['../../a', '../....//a'], live: /^\/?\.\.\//, needs: './' },
+      { samples: ['a/../../b', 'a/....//....//b'], live: /(?:^|\/)\.\.\//, needs: './' },
+      { samples: ['/a/b'], live: /^\//, needs: '/' },
+    ],
+    cleaners: /sanit|safe|secure|slug/i,
+    initial: () => DOTS | ABSOLUTE | ROOTED,
+    concat: prefixed,
+    effect(state, effect, before) {
+      if (effect === 'parse-url') return state & Bit.Decoded ? state : state & ~DOTS;
+      if (effect === 'part' || effect === 'query') return state | ROOTED;
+      if (!NORMALISERS.includes(effect)) return state;
+      // Below a relative folder, a check for `..` after joining does see the escape.
+      const isRelative = before !== '' && !before.startsWith(HOLE) && !before.startsWith('/');
+      const inner = normalised(isRelative ? state & ~ABSOLUTE : state);
+      return effect === 'resolve-path' && !before.startsWith('/') ? inner : prefixed(inner, before);
+    },
+    check(state, check) {
+      const { via } = check;
+      if (via.includes('relative-path')) return check.is === 'safe' ? state : 0;
+      const isStart = check.is === 'equal' && via[0] === 'part';
+      if (check.is === 'prefixed' || isStart) {
+        const isFolder = check.text.includes(HOLE) || /\w\/|\/\w/.test(check.text);
+        if (!isFolder) return state;
+        if (via.some((step) => NORMALISERS.includes(step))) return 0;
+        return state & ~(LEADING | ABSOLUTE);
+      }
+      if (check.is === 'different' && check.text === '..') return state & ~DOTS;
+      if (check.is === 'different' && check.text === '/' && via[0] === 'part') {
+        return state & ~ABSOLUTE;
+      }
+      return undefined;
+    },
+    accepts: (state, { row }) => row.channel !== 'url' || (state & ROOTED) !== 0,
+  },
+};

@@ -1,0 +1,19 @@
+import type { FlowRule } from './rule.js';
+import { urlPolicy } from './url-policy.js';
+
+export const ssrf: FlowRule = {
+  id: 'ssrf',
+  title: 'Server-side request forgery',
+  description:
+    'Input chooses the host of a request that the server makes, so whoever supplies it reaches ' +
+    'services that only the server can see.',
+  help: 'Parse the URL and compare its host with a fixed list, or put the input after a fixed host and a slash.',
+  severity: 'High',
+  category: 'security',
+  cwe: 'CWE-918',
+  stride: 'InfoDisclosure',
+  reaches: 'chooses the host of a request',
+  sinkNote: 'the server sends a request here',
+  payloads: ['http://localhost:8080/admin'],
+  policy: urlPolicy('request'),
+};

@@ -1,0 +1,132 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Step } from '../program/steps.js';
+import type { Input, Invocation } from '../resolve/call-graph.js';
+import type { Edge } from '../resolve/edges.js';
+import { isDigit } from '../resolve/heap.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Fact, Walk } from './facts.js';
+import type { HeapSteps } from './heap-steps.js';
+import { Bit, type Policy } from './policy.js';
+
+/** A call with more possible callees than this says little about any one of them. */
+const MAX_CERTAIN_TARGETS = 12;
+
+/** Steps back into callees, out to callers and through library calls. */
+export class CallSteps {
+  constructor(
+    private readonly r: Resolution,
+    private readonly heap: HeapSteps,
+    private readonly policy: Policy,
+  ) {}
+
+  result(fact: Fact, walk: Walk): void {
+    const { program, calls, edges, described } = this.r;
+    const { node, path, state } = fact;
+    for (const edge of edges.into.get(node)) this.library(edge, fact, walk);
+    const isNew = program.op(node) === Op.New;
+    this.heap.onTokens(fact, walk, (token) => isNew || token === node);
+    const targets = calls.targets.get(node);
+    if (targets.length === 0 && described.has(node)) return;
+    const isCleaner = this.policy.cleaners.test(program.spelling(node));
+    if (isCleaner && !walk.allow('unread-cleaner', node)) return;
+    if (targets.length === 0) return this.unknown(fact, walk);
+    const callee = program.operand(node, 0);
+    if (program.op(program.origin(callee)) === Op.Parameter && !isNew) {
+      // Which callback this is depends on the caller.
+      return walk.go({ node: callee, path: path.prepend(Step.Result), state });
+    }
+    const isGuess = targets.length > MAX_CERTAIN_TARGETS || targets[0]?.kind === 'guessed';
+    if (isGuess && !walk.allow('guessed-call', node)) return;
+    for (const target of targets) this.returned(target, { node, path, state }, walk);
+  }
+
+  /** A parameter that no summary is waiting for takes its value from every caller. */
+  parameter(fact: Fact, walk: Walk): void {
+    const { program, calls } = this.r;
+    const fn = program.owner(fact.node);
+    if (program.op(fact.node) === Op.This && fact.path.length > 0) {
+      return this.heap.onTokens(fact, walk);
+    }
+    const callers = calls.callers.get(fn);
+    this.heap.onTokens(fact, walk, (token) => token < 0 || callers.length === 0);
+    for (const caller of callers) {
+      const callee = program.operand(caller.site, 0);
+      const holder = caller.kind === 'callback' ? NONE : program.origin(callee);
+      for (const next of this.passed(caller, fact)) {
+        this.heap.whereGiven(holder, fn, next, walk);
+      }
+    }
+  }
+
+  /** What one call passes for the parameter that `fact` is about. */
+  passed(call: Invocation, fact: Fact): Fact[] {
+    const { program, edges } = this.r;
+    const { site, kind } = call;
+    if (kind === 'callback') {
+      const feeding = edges.into.get(fact.node).filter((edge) => edge.site === site);
+      return feeding.flatMap((edge) => this.heap.across(edge, fact) ?? []);
+    }
+    const isList = program.op(fact.node) === Op.Rest;
+    const path = isList && fact.path.head !== Step.Deep ? fact.path.tail : fact.path;
+    const isGuess = kind === 'guessed';
+    return this.inputs(site, fact).map(({ node, steps }) => ({
+      node,
+      path: path.prependAll(steps),
+      state: fact.state,
+      move: 'argument',
+      site,
+      inferred: kind === 'inferred',
+      doubt: isGuess ? { reason: 'guessed-call', site } : undefined,
+    }));
+  }
+
+  private inputs(site: number, { node, path }: Fact): Input[] {
+    const { program, calls } = this.r;
+    const op = program.op(node);
+    if (op === Op.This) return [{ node: program.operand(site, 1), steps: [] }];
+    let position = calls.position(node);
+    if (op === Op.Rest) {
+      if (path.head === Step.Element || path.head === Step.Deep) {
+        return calls.inputsFrom(site, position);
+      }
+      if (!isDigit(program.string(path.head))) return [];
+      position += Number(program.string(path.head));
+    }
+    const input = calls.input(site, position);
+    return input ? [input] : [];
+  }
+
+  private returned(call: Invocation, { path, state }: Fact, walk: Walk): void {
+    const inferred = call.kind === 'inferred';
+    const starts = this.r.program
+      .returns(call.fn)
+      .map((node): Fact => ({ node, path, state, move: 'return', site: call.fn, inferred }));
+    walk.enter(starts, [call]);
+  }
+
+  private library(edge: Edge, fact: Fact, walk: Walk): void {
+    const { program, pointsTo, heap } = this.r;
+    const next = this.heap.across(edge, fact);
+    if (!next) return;
+    const isGiven = program.op(program.origin(next.node)) === Op.Parameter;
+    if (edge.fromSteps[0] !== Step.Result || isGiven) return walk.go(next);
+    for (const fn of pointsTo.tokens(next.node)) {
+      if (!heap.isFunction(fn)) continue;
+      if (this.policy.cleaners.test(program.text(fn)) && !walk.allow('unread-cleaner', fn))
+        continue;
+      const call: Invocation = { site: edge.site, fn, kind: 'callback' };
+      this.returned(call, { ...next, path: next.path.tail }, walk);
+    }
+  }
+
+  /** Nothing is known about the callee, so its result may hold whatever it was given. */
+  private unknown({ node, path, state }: Fact, walk: Walk): void {
+    const { program } = this.r;
+    if (path.head === Step.Result) return;
+    const doubt = { reason: 'unknown-call', site: node } as const;
+    for (const given of program.operands(node, 1)) {
+      const next = { node: given, path: path.none, state: state | Bit.Text };
+      walk.go({ ...next, move: 'library', site: node, doubt });
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import type { SinkKind } from '../models/schema.js';
+
+export interface Pattern {
+  source: string;
+  flags: string;
+}
+
+/** What a branch has shown about a value. Texts may hold a `HOLE`. */
+export type Test =
+  /** It is a number, or harmless by a model's word. */
+  | { is: 'safe'; kinds?: readonly SinkKind[] | undefined }
+  | { is: 'equal' | 'different' | 'without' | 'prefixed' | 'unprefixed'; text: string }
+  | { is: 'matched' | 'unmatched'; pattern: Pattern }
+  /** It is a member or a key of the value at `container`. */
+  | { is: 'listed'; container: number }
+  | { is: 'short' | 'string' }
+  /** It passed a test that looks like validation but could not be read. */
+  | { is: 'vetted' };
+
+export type Check = Test & {
+  /** What was done to the value before the test: effects of models, and `.field` names. */
+  via: readonly string[];
+};
+
+export type Knowledge =
+  { all: Knowledge[] } | { any: Knowledge[] } | { place: number; check: Check };
+
+export function all(parts: readonly (Knowledge | undefined)[]): Knowledge | undefined {
+  const known = parts.filter((part) => part !== undefined);
+  return known.length > 1 ? { all: known } : known[0];
+}
+
+export function any(parts: readonly (Knowledge | undefined)[]): Knowledge | undefined {
+  const known = parts.filter((part) => part !== undefined);
+  if (known.length < parts.length) return undefined;
+  return known.length > 1 ? { any: known } : known[0];
+}
+
+/** Replaces each single check. */
+export function rewrite(
+  knowledge: Knowledge | undefined,
+  change: (place: number, check: Check) => Knowledge | undefined,
+): Knowledge | undefined {
+  if (!knowledge) return undefined;
+  if ('all' in knowledge) return all(knowledge.all.map((part) => rewrite(part, change)));
+  if ('any' in knowledge) return any(knowledge.any.map((part) => rewrite(part, change)));
+  return change(knowledge.place, knowledge.check);
+}
+
+export function size(knowledge: Knowledge | undefined): number {
+  if (!knowledge || 'place' in knowledge) return 1;
+  const parts = 'all' in knowledge ? knowledge.all : knowledge.any;
+  return parts.reduce((sum, part) => sum + size(part), 0);
+}

@@ -1,0 +1,41 @@
+import type { Invocation } from '../resolve/call-graph.js';
+import type { Path } from './paths.js';
+import type { Origin } from './policy.js';
+
+/** How a value came to be where the previous fact found it. */
+export type Move = 'argument' | 'return' | 'store' | 'concat' | 'library';
+
+/** Why a step cannot be relied on. */
+export type Doubt = 'unknown-call' | 'guessed-call' | 'unread-check' | 'unread-cleaner';
+
+/** "Input in the part `path` of `node` would reach the sink", and how. */
+export interface Fact {
+  node: number;
+  path: Path;
+  state: number;
+  move?: Move | undefined;
+  /** The call or store of the move. */
+  site?: number | undefined;
+  doubt?: { reason: Doubt; site: number } | undefined;
+  /** The move rests on a call that was matched by a unique name. */
+  inferred?: boolean | undefined;
+}
+
+/** A fact with its witness: the way from it to the start of its summary. */
+export interface Witnessed extends Fact {
+  previous: Witnessed | undefined;
+  /** The way through a callee that lies between this fact and `previous`. */
+  through: Witnessed | undefined;
+}
+
+/** What a step back may ask of the tracer. */
+export interface Walk {
+  /** The function whose summary is being made, or `NONE` on the way from the sink. */
+  readonly fn: number;
+  /** Whether to go on despite a doubt about the current fact, which is then recorded. */
+  allow(reason: Doubt, site: number): boolean;
+  go(fact: Fact): void;
+  /** Continues in a summary of the callee, from `starts`, and comes back at each of `calls`. */
+  enter(starts: readonly Fact[], calls: readonly Invocation[]): void;
+  found(origin: Origin): void;
+}

@@ -1,0 +1,135 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import { HOLE } from '../resolve/constants.js';
+import type { Edge } from '../resolve/edges.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Check, Knowledge, Pattern } from './checks.js';
+import type { Guards } from './guards.js';
+import type { Path } from './paths.js';
+import type { Patterns } from './patterns.js';
+import { Bit, isAlive, type Policy, type Vector } from './policy.js';
+
+/** Steps after which a test for forbidden text still speaks of the whole value. */
+const KEEPS_TEXT = new Set(['part', 'url-part', 'decode', 'normalize']);
+const MARK = '\u0001';
+
+/** Narrows a state by the guards, escapes and conversions that a value passes. */
+export class Filters {
+  constructor(
+    private readonly r: Resolution,
+    private readonly guards: Guards,
+    private readonly patterns: Patterns,
+    private readonly policy: Policy,
+  ) {}
+
+  /** Applies what is known at `node` about the part of it that `path` names. */
+  guarded(node: number, path: Path, state: number): number {
+    const { program, places } = this.r;
+    let known = this.guards.at(program.guard(node));
+    if (!known) return state;
+    const chain = [places.of(node)];
+    for (const step of path.steps()) chain.push(places.find(chain.at(-1) ?? NONE, step));
+    const subjects = chain.includes(NONE) ? chain.slice(0, chain.indexOf(NONE)) : chain;
+    for (; known && isAlive(state); known = known.outer) {
+      const { places: mentioned, knowledge } = known;
+      if (subjects.some((place) => mentioned.has(place))) {
+        state = this.knowing(knowledge, subjects, state);
+      }
+    }
+    return state;
+  }
+
+  /** The state of what goes into a library call, given that of what comes out. */
+  through({ flow, site, from }: Edge, state: number): number {
+    const { program, constants } = this.r;
+    if (flow?.mode !== 'derived') return state;
+    const { effect, cleans } = flow;
+    if (cleans?.includes(this.policy.kind) && !(state & Bit.Decoded)) return 0;
+    state |= Bit.Text;
+    if (effect === undefined) return state;
+    if (effect === 'decode' || effect === 'query') state |= Bit.Decoded;
+    if (effect === 'replace' || effect === 'replace-all') {
+      return this.replaced(site, effect === 'replace-all', state);
+    }
+    const values = program.arguments(site);
+    const earlier = values.slice(0, Math.max(0, values.indexOf(from)));
+    if (effect === 'format') {
+      const slots = constants.template(values[0] ?? NONE).split(/%[sdjoO]/);
+      const before = slots.slice(0, earlier.length).join(HOLE);
+      return earlier.length === 0 ? state : this.policy.concat(state | Bit.Built, before);
+    }
+    const before = earlier.map((value) => `${constants.template(value)}/`).join('');
+    if (effect === 'join') state |= Bit.Built;
+    return this.policy.effect?.(state, effect, before) ?? state;
+  }
+
+  private knowing(knowledge: Knowledge, subjects: readonly number[], state: number): number {
+    if (!isAlive(state)) return 0;
+    if ('all' in knowledge) {
+      return knowledge.all.reduce((left, part) => this.knowing(part, subjects, left), state);
+    }
+    if ('any' in knowledge) {
+      return knowledge.any.reduce((sum, part) => sum | this.knowing(part, subjects, state), 0);
+    }
+    if (!subjects.includes(knowledge.place)) return state;
+    const after =
+      this.policy.check?.(state, knowledge.check) ?? this.checked(state, knowledge.check);
+    return isAlive(after) ? after : 0;
+  }
+
+  private checked(state: number, check: Check): number {
+    const { via } = check;
+    if (check.is === 'vetted') return state & ~Bit.Unvetted;
+    if (check.is === 'safe' || check.is === 'equal' || check.is === 'listed') {
+      const applies = check.is !== 'safe' || (check.kinds?.includes(this.policy.kind) ?? true);
+      return applies && via.every((step) => step === 'decode') ? 0 : state;
+    }
+    if (!via.every((step) => KEEPS_TEXT.has(step))) return state;
+    if (state & Bit.Decoded && !via.includes('decode') && check.is !== 'matched') return state;
+    switch (check.is) {
+      case 'without':
+        return this.close(state, (vector) => vector.samples.every((at) => at.includes(check.text)));
+      case 'unprefixed':
+        return this.close(state, ({ samples }) => samples.every((at) => at.startsWith(check.text)));
+      case 'different':
+        // A loop over the characters or the segments of a text.
+        return this.close(state, ({ needs }) => needs.length === 1 && needs === check.text);
+      case 'unmatched':
+        return this.close(state, ({ samples }) => {
+          const results = this.patterns.replace(samples, check.pattern, MARK);
+          return results?.every((result) => result.includes(MARK)) ?? false;
+        });
+      case 'matched': {
+        const alphabet = via.includes('part') ? undefined : this.patterns.alphabet(check.pattern);
+        if (!alphabet || (state & Bit.Decoded && alphabet.test('%'))) return state;
+        return this.close(state, ({ needs }) => [...needs].some((at) => !alphabet.test(at)));
+      }
+      default:
+        return state;
+    }
+  }
+
+  /** Runs a `replace` on each vector's samples, to see which attacks survive it. */
+  private replaced(site: number, everywhere: boolean, state: number): number {
+    const { program, constants } = this.r;
+    const target = program.argument(site, 0);
+    if (state & Bit.Decoded || target === NONE) return state;
+    const text = constants.text(target);
+    const pattern: Pattern | undefined =
+      text === undefined
+        ? constants.regex(target)
+        : { source: text.replace(/\W/g, '\\$&'), flags: everywhere ? 'g' : '' };
+    if (!pattern) return state;
+    const replacement = constants.text(program.argument(site, 1)) ?? '_';
+    return this.close(state, ({ samples, live }) => {
+      const results = this.patterns.replace(samples, pattern, replacement);
+      return results?.every((result) => !live.test(result)) ?? false;
+    });
+  }
+
+  private close(state: number, isClosed: (vector: Vector) => boolean): number {
+    return this.policy.vectors.reduce(
+      (left, vector, at) => (left & (1 << at) && isClosed(vector) ? left & ~(1 << at) : left),
+      state,
+    );
+  }
+}

@@ -1,0 +1,133 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Step } from '../program/steps.js';
+import type { Invocation } from '../resolve/call-graph.js';
+import type { Edge, Writes } from '../resolve/edges.js';
+import { isDigit } from '../resolve/heap.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Fact, Walk } from './facts.js';
+import type { Filters } from './filters.js';
+
+/** Steps back from a part of an object to what was written there. */
+export class HeapSteps {
+  constructor(
+    private readonly r: Resolution,
+    private readonly filters: Filters,
+  ) {}
+
+  /** The fact at the start of an edge, if the edge fills the part that `fact` is about. */
+  across(edge: Edge, { path, state }: Fact): Fact | undefined {
+    if (edge.byName && this.r.isOutranked(edge.site)) return undefined;
+    const isCopy = edge.toSteps.length === 0 && (edge.flow?.mode ?? 'copy') === 'copy';
+    const rest = isCopy && path.length === 0 ? undefined : path.after(edge.toSteps);
+    const isDerived = edge.flow?.mode === 'derived';
+    if (!rest || (isDerived && rest.head === Step.Result)) return undefined;
+    // The fields of a parsed URL have flows of their own.
+    if (edge.flow?.effect === 'whole-url' && !rest.isWhole) return undefined;
+    return {
+      node: edge.from,
+      path: (isDerived ? rest.none : rest).prependAll(edge.fromSteps),
+      state: this.filters.through(edge, state),
+      move: edge.flow ? 'library' : 'store',
+      site: edge.site,
+    };
+  }
+
+  /** Follows the writes that name the same place. A store on every way here hides older values. */
+  atPlace(fact: Fact, walk: Walk): 'overwritten' | 'open' {
+    const { program, edges } = this.r;
+    const { node, path } = fact;
+    const writes = edges.atPlace(node);
+    if (!writes) return 'open';
+    const latest = writes
+      .named(path.head)
+      .findLast(
+        ({ site }) =>
+          site < node &&
+          program.op(site) === Op.Store &&
+          program.owner(site) === program.owner(node) &&
+          program.isUnder(node, program.guard(site)),
+      );
+    for (const edge of this.visible(writes, fact)) {
+      if (latest && (edge.site < latest.site || edge.site > node)) continue;
+      const next = this.across(edge, fact);
+      if (next) walk.go(next);
+    }
+    return latest ? 'overwritten' : 'open';
+  }
+
+  /** Follows the writes to every object that the value may be. */
+  onTokens(fact: Fact, walk: Walk, only?: (token: number) => boolean): void {
+    if (fact.path.length === 0) return;
+    const { pointsTo, heap } = this.r;
+    const tokens = pointsTo.tokens(fact.node).filter((token) => only?.(token) ?? true);
+    for (const token of new Set(tokens.flatMap((at) => heap.family(at)))) {
+      this.onToken(token, fact, walk);
+    }
+  }
+
+  onToken(token: number, fact: Fact, walk: Walk): void {
+    const { program, edges, calls } = this.r;
+    const writes = edges.onToken(token);
+    for (const edge of writes ? this.visible(writes, fact) : []) {
+      const next = this.across(edge, fact);
+      if (!next) continue;
+      const holder = program.origin(edge.to);
+      const constructions =
+        program.op(holder) === Op.This
+          ? calls.targets.get(fact.node).filter(({ fn }) => fn === program.owner(holder))
+          : [];
+      if (constructions.length > 0) walk.enter([next], constructions);
+      else this.whereGiven(holder, token, next, walk);
+    }
+  }
+
+  /**
+   * Goes to `next`, inside a function that acts on its parameter `holder`. Only the calls that pass
+   * `token` there are looked at, so that a shared helper does not mix its callers.
+   */
+  whereGiven(holder: number, token: number, next: Fact, walk: Walk): void {
+    const { program, calls, pointsTo } = this.r;
+    const fn = program.owner(holder);
+    let giving: Invocation[] = [];
+    if (token >= 0 && program.op(holder) === Op.Parameter && fn !== walk.fn) {
+      const position = calls.position(holder);
+      giving = calls.callers.get(fn).filter(({ site, kind }) => {
+        const given = kind === 'callback' ? undefined : calls.input(site, position);
+        return pointsTo.tokens(given?.node ?? NONE).includes(token);
+      });
+    }
+    if (giving.length > 0) walk.enter([next], giving);
+    else walk.go(next);
+  }
+
+  array(fact: Fact, walk: Walk): void {
+    const { program } = this.r;
+    const { node, path, state } = fact;
+    const index = isDigit(program.string(path.head)) ? Number(program.string(path.head)) : NONE;
+    if (index === NONE && path.head !== Step.Element && path.head !== Step.Deep) return;
+    const rest = path.head === Step.Deep ? path : path.tail;
+    let ordered = true;
+    program.operands(node).forEach((element, at) => {
+      if (program.op(element) === Op.Spread) {
+        ordered = false;
+        const list = program.operand(element, 0);
+        walk.go({ node: list, path: rest.prepend(Step.Element), state });
+      } else if (index === NONE || !ordered || at === index) {
+        walk.go({ node: element, path: rest, state });
+      }
+    });
+    this.onTokens(fact, walk);
+  }
+
+  /** In `{ ...a, f: 1 }`, the field of `a` is gone. */
+  private visible(writes: Writes, { path }: Fact): Edge[] {
+    const { program } = this.r;
+    const defined = writes.named(path.head).findLast(({ site }) => program.op(site) === Op.Define);
+    return writes
+      .visibleTo(path.head)
+      .filter(
+        ({ site, to }) =>
+          !defined || to !== defined.to || site >= defined.site || program.op(site) === Op.Define,
+      );
+  }
+}

@@ -1,0 +1,86 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { RowOf } from '../models/schema.js';
+import { HOLE } from '../resolve/constants.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { all, type Knowledge } from './checks.js';
+import { about } from './subjects.js';
+
+/** What it shows that `member` was, or was not, found in `container`. */
+export function membership(
+  r: Resolution,
+  container: number,
+  member: number,
+  found: boolean,
+): Knowledge | undefined {
+  const { constants, places, program } = r;
+  if (container === NONE || member === NONE) return undefined;
+  const text = constants.template(member);
+  const isWritten = text !== HOLE || program.spelling(member) === 'sep';
+  if (isWritten) {
+    return found
+      ? undefined
+      : about(r, container, { is: 'without', text: text === HOLE ? '/' : text });
+  }
+  if (found) return about(r, member, { is: 'listed', container: places.of(container) });
+  return all(
+    constants.members(container).map((text) => about(r, member, { is: 'different', text })),
+  );
+}
+
+export function prefix(
+  r: Resolution,
+  subject: number,
+  start: number,
+  found: boolean,
+): Knowledge | undefined {
+  const text = start === NONE ? HOLE : r.constants.template(start);
+  return about(r, subject, { is: found ? 'prefixed' : 'unprefixed', text });
+}
+
+function match(
+  r: Resolution,
+  regex: number,
+  subject: number,
+  found: boolean,
+): Knowledge | undefined {
+  if (regex === NONE) return undefined;
+  const pattern = r.constants.regex(regex);
+  if (pattern) return about(r, subject, { is: found ? 'matched' : 'unmatched', pattern });
+  const isText = r.program.op(r.program.origin(regex)) === Op.String;
+  return isText ? membership(r, subject, regex, found) : about(r, subject, { is: 'vetted' });
+}
+
+/** What the outcome of a modelled test shows. For a `position`, true means found. */
+export function libraryTest(
+  r: Resolution,
+  call: number,
+  { test, kinds }: RowOf<'guard'>,
+  outcome: boolean,
+): Knowledge | undefined {
+  const { program } = r;
+  const receiver = program.operand(call, 1);
+  const first = program.argument(call, 0);
+  switch (test) {
+    case 'safe':
+    case 'safe-unless':
+      return outcome === (test === 'safe') ? about(r, first, { is: 'safe', kinds }) : undefined;
+    case 'includes':
+    case 'has':
+    case 'position':
+      return first !== NONE && r.constants.regex(first)
+        ? match(r, first, receiver, outcome)
+        : membership(r, receiver, first, outcome);
+    case 'has-own':
+      return membership(r, first, program.argument(call, 1), outcome);
+    case 'starts-with':
+      return prefix(r, receiver, first, outcome);
+    case 'absolute':
+      return about(r, first, { is: outcome ? 'prefixed' : 'unprefixed', text: '/' });
+    case 'tests':
+      return match(r, receiver, first, outcome);
+    case 'matches':
+      return match(r, first, receiver, outcome);
+    default:
+      return undefined;
+  }
+}

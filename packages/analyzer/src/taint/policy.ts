@@ -1,0 +1,63 @@
+import type { Effect, RowOf, SinkKind } from '../models/schema.js';
+import type { Check } from './checks.js';
+
+/**
+ * A state says what an attack still needs, at one point on the way back from a sink. A set bit is
+ * always the more dangerous reading, so the state after "this or that" is a bitwise or.
+ */
+export const Bit = {
+  /** One bit for each of a policy's vectors that still works. With none, the flow is harmless. */
+  Vectors: 0xff,
+  /** The text is decoded further on, which undoes earlier escapes and checks. */
+  Decoded: 1 << 8,
+  /** Other text is put around it. */
+  Built: 1 << 9,
+  /** It is turned into text. */
+  Text: 1 << 10,
+  /** No step that could not be read stands in the way. */
+  Unvetted: 1 << 11,
+  /** The first bit that a policy may give a meaning of its own. */
+  Own: 1 << 12,
+} as const;
+
+/** One way to attack a sink. */
+export interface Vector {
+  /** Inputs that use it. A check must stop them all to close it. */
+  samples: readonly string[];
+  /** Whether a rewritten sample still works. */
+  live: RegExp;
+  /** The characters without which it cannot work. */
+  needs: string;
+}
+
+/** Where a flow starts. */
+export interface Origin {
+  node: number;
+  row: RowOf<'source'>;
+  /** The fields that are read from the source. */
+  fields: readonly string[];
+}
+
+/** What one kind of sink makes of the steps between it and a source. */
+export interface Policy {
+  kind: SinkKind;
+  vectors: readonly Vector[];
+  /** Names of functions that are probably meant to make text harmless for this kind. */
+  cleaners: RegExp;
+  initial(variety: string | undefined): number;
+  /** The value is put after `before`, in which a `HOLE` stands for unknown text. */
+  concat(state: number, before: string): number;
+  /** `before` is the text of the earlier arguments, each followed by `/`. */
+  effect?(state: number, effect: Effect, before: string): number;
+  /** Gives nothing to leave a check to the reading that all kinds share. */
+  check?(state: number, check: Check): number | undefined;
+  accepts?(state: number, origin: Origin): boolean;
+}
+
+export function withVectors(state: number, vectors: number): number {
+  return (state & ~Bit.Vectors) | vectors;
+}
+
+export function isAlive(state: number): boolean {
+  return (state & Bit.Vectors) !== 0;
+}

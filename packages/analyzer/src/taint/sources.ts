@@ -1,0 +1,52 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { ApiNode } from '../models/api-graph.js';
+import { Step } from '../program/steps.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Fact } from './facts.js';
+import type { Origin } from './policy.js';
+
+/** The source that a fact has reached, if any. Whatever is inside a source is input too. */
+export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefined {
+  const { program, pointsTo, api, calls, library } = r;
+  const op = program.op(node);
+  let routes = library.entries.get(node);
+  let steps: number[] | undefined;
+  if (op === Op.Global || op === Op.Member) {
+    const base = program.origin(program.operand(node, 0));
+    // A parameter is followed to each caller instead, which keeps callers and their checks apart.
+    const isPassed = program.op(base) === Op.Parameter && calls.callers.has(program.owner(base));
+    const tokens = op === Op.Global ? [api.global.token] : isPassed ? [] : pointsTo.tokens(base);
+    const bases = tokens.filter((token) => token < 0 && token !== api.opaque.token);
+    if (bases.length > 0) {
+      routes = bases.map((token) => api.node(token));
+      steps = [program.name(node), ...path.steps()];
+    }
+  }
+  for (const route of routes) {
+    const origin = descend(r, node, route, steps ?? path.steps(), 0);
+    if (origin) return origin;
+  }
+  return undefined;
+}
+
+function descend(
+  r: Resolution,
+  node: number,
+  route: ApiNode,
+  steps: readonly number[],
+  depth: number,
+): Origin | undefined {
+  const [step, ...rest] = steps;
+  if (route.source) {
+    if (steps.includes(Step.Result)) return undefined;
+    return { node, row: route.source, fields: steps.map((at) => r.program.string(at)) };
+  }
+  if (depth > 8) return undefined;
+  for (const alias of route.aliases) {
+    const origin = descend(r, node, alias, steps, depth + 1);
+    if (origin) return origin;
+  }
+  if (step === undefined) return undefined;
+  const member = route.members.get(r.program.string(step)) ?? route.members.get('*');
+  return member && descend(r, node, member, rest, depth + 1);
+}

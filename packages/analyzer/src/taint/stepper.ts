@@ -1,0 +1,105 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Step } from '../program/steps.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { CallSteps } from './call-steps.js';
+import type { Fact, Walk } from './facts.js';
+import type { Filters } from './filters.js';
+import { HeapSteps } from './heap-steps.js';
+import { Bit, isAlive, type Policy } from './policy.js';
+import { sourceAt } from './sources.js';
+
+const MAX_PREFIX = 300;
+
+/** Takes one step back from a fact, to where its value comes from. */
+export class Stepper {
+  readonly calls: CallSteps;
+  private readonly heap: HeapSteps;
+
+  constructor(
+    private readonly r: Resolution,
+    private readonly filters: Filters,
+    private readonly policy: Policy,
+  ) {
+    this.heap = new HeapSteps(r, filters);
+    this.calls = new CallSteps(r, this.heap, policy);
+  }
+
+  step(arrived: Fact, walk: Walk): void {
+    const { node, path } = arrived;
+    const op = this.r.program.op(node);
+    const isUse = op === Op.Read || op === Op.Member || op === Op.Index;
+    const state = isUse ? this.filters.guarded(node, path, arrived.state) : arrived.state;
+    if (!isAlive(state)) return;
+    if (!(state & Bit.Unvetted) && !walk.allow('unread-check', node)) return;
+    this.advance({ node, path, state: state | Bit.Unvetted }, walk);
+  }
+
+  private advance(fact: Fact, walk: Walk): void {
+    const { program, constants, api } = this.r;
+    const { node, path, state } = fact;
+    if (path.length > 0 && this.heap.atPlace(fact, walk) === 'overwritten') return;
+    const origin = sourceAt(this.r, fact);
+    if (origin) return walk.found(origin);
+    const first = program.operand(node, 0);
+    switch (program.op(node)) {
+      case Op.Read:
+      case Op.Operator:
+        for (const choice of program.choices(node) ?? []) walk.go({ node: choice, path, state });
+        return;
+      case Op.Member:
+        if (program.text(node) === 'length') return;
+        if (program.text(node) === 'prototype') return this.heap.onTokens(fact, walk);
+        return walk.go({ node: first, path: path.prepend(program.name(node)), state });
+      case Op.Index: {
+        const key = constants.text(program.operand(node, 1));
+        const step = key === undefined ? Step.Element : program.intern(key);
+        return walk.go({ node: first, path: path.prepend(step), state });
+      }
+      case Op.Key:
+        return walk.go({ node: first, path: path.none.prepend(Step.Key), state });
+      case Op.Concat:
+        return this.concat(fact, walk);
+      case Op.Import:
+        return walk.go({ node: program.importTarget(node), path, state });
+      case Op.Global:
+        return this.heap.onToken(
+          api.global.token,
+          { node, path: path.prepend(program.name(node)), state },
+          walk,
+        );
+      case Op.Array:
+        return this.heap.array(fact, walk);
+      case Op.Function:
+        if (path.head !== Step.Result) return this.heap.onTokens(fact, walk);
+        for (const value of program.returns(node)) {
+          walk.go({ node: value, path: path.tail, state, move: 'return', site: node });
+        }
+        return;
+      case Op.Object:
+      case Op.Literal:
+        return this.heap.onTokens(fact, walk);
+      case Op.Call:
+      case Op.New:
+        return this.calls.result(fact, walk);
+      case Op.This:
+      case Op.Parameter:
+      case Op.Rest:
+        return this.calls.parameter(fact, walk);
+    }
+  }
+
+  private concat({ node, path, state }: Fact, walk: Walk): void {
+    const { program, constants } = this.r;
+    if (!path.isWhole && path.head !== Step.Element) return;
+    const parts = program.operands(node);
+    const isBuilt = parts.filter((part) => constants.template(part) !== '').length > 1;
+    let before = '';
+    for (const part of parts) {
+      if (program.op(part) !== Op.String && part !== NONE) {
+        const next = this.policy.concat(state | Bit.Text | (isBuilt ? Bit.Built : 0), before);
+        walk.go({ node: part, path: path.none, state: next, move: 'concat', site: node });
+      }
+      before = (before + constants.template(part)).slice(-MAX_PREFIX);
+    }
+  }
+}

@@ -1,0 +1,201 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Program } from '../program/program.js';
+import type { Invocation } from '../resolve/call-graph.js';
+import type { Doubt, Fact, Walk, Witnessed } from './facts.js';
+import { isAlive, type Origin, type Policy } from './policy.js';
+import type { Stepper } from './stepper.js';
+
+/** A source, and the way from it to the sink. */
+export interface Flow {
+  origin: Origin;
+  witness: Witnessed;
+}
+
+export interface Outcome {
+  flow: Flow | undefined;
+  /** The step budget ran out before the search ended. */
+  exhausted: boolean;
+}
+
+/** Where a summary's walk leaves its function: at a source, at a parameter, or for other code. */
+interface Exit {
+  fact: Witnessed;
+  origin?: Origin;
+}
+
+interface Caller {
+  summary: Summary;
+  fact: Witnessed;
+  call: Invocation;
+}
+
+/** Where one part of one value of a function comes from, whoever calls the function. */
+interface Summary {
+  fn: number;
+  exits: Exit[];
+  seen: Set<number>;
+  callers: Caller[];
+}
+
+/**
+ * Walks back from sinks, breadth first. A call is crossed through a summary of the callee, which is
+ * made on first demand and then shared, so callers stay apart and recursion ends.
+ */
+export class Tracer implements Walk {
+  private readonly summaries: Map<string, Summary> = new Map();
+  private readonly shapes: Map<number, number> = new Map();
+  /** Facts from which an earlier search found no source. */
+  private readonly barren: Set<number> = new Set();
+
+  private queue: [Summary, Witnessed][] = [];
+  private fresh: string[] = [];
+  private root: Summary = newSummary(NONE);
+  private summary: Summary = this.root;
+  private current: Witnessed | undefined;
+
+  /** A `lenient` tracer also takes steps that are in doubt. */
+  constructor(
+    private readonly program: Program,
+    private readonly stepper: Stepper,
+    private readonly policy: Policy,
+    private readonly lenient: boolean,
+  ) {}
+
+  get fn(): number {
+    return this.summary.fn;
+  }
+
+  trace(start: Fact, budget: number): Outcome {
+    const root = (this.root = newSummary(NONE));
+    this.queue = [];
+    this.fresh = [];
+    this.add(root, start, undefined, undefined);
+    let done = 0;
+    for (; done < this.queue.length && done < budget && root.exits.length === 0; done++) {
+      const item = this.queue[done];
+      if (!item) break;
+      [this.summary, this.current] = item;
+      this.stepper.step(item[1], this);
+    }
+    const isComplete = done === this.queue.length;
+    for (const key of this.fresh) {
+      const summary = this.summaries.get(key);
+      if (!isComplete) this.summaries.delete(key);
+      else if (summary) Object.assign(summary, { seen: root.seen, callers: [] });
+    }
+    const [exit] = root.exits;
+    if (isComplete && !exit) for (const key of root.seen) this.barren.add(key);
+    root.seen.clear();
+    const flow = exit?.origin && { origin: exit.origin, witness: exit.fact };
+    return { flow, exhausted: !isComplete && !flow };
+  }
+
+  allow(reason: Doubt, site: number): boolean {
+    if (this.lenient && this.current) this.current.doubt ??= { reason, site };
+    return this.lenient;
+  }
+
+  go(fact: Fact): void {
+    this.add(this.summary, fact, this.current, undefined);
+  }
+
+  found(origin: Origin): void {
+    const { current, summary } = this;
+    if (!current || this.policy.accepts?.(current.state, origin) === false) return;
+    this.leave(summary, { fact: current, origin });
+  }
+
+  enter(starts: readonly Fact[], calls: readonly Invocation[]): void {
+    const [first] = starts;
+    const fn = calls[0]?.fn;
+    if (!first || fn === undefined || !this.current || !isAlive(first.state)) return;
+    const key = `${fn} ${this.key(first)} ${first.site} ${first.inferred}`;
+    let summary = this.summaries.get(key);
+    if (!summary) {
+      this.summaries.set(key, (summary = newSummary(fn)));
+      this.fresh.push(key);
+      for (const start of starts) this.add(summary, start, undefined, undefined);
+    }
+    for (const call of calls) {
+      const caller = { summary: this.summary, fact: this.current, call };
+      // A finished summary gains no exits, so it need not remember who asked.
+      if (summary.seen.size > 0) summary.callers.push(caller);
+      for (const exit of [...summary.exits]) this.resume(caller, exit);
+    }
+  }
+
+  private key({ node, path, state }: Fact): number {
+    const shape = path.id * 0x100000 + state;
+    let id = this.shapes.get(shape);
+    if (id === undefined) this.shapes.set(shape, (id = this.shapes.size));
+    return id * this.program.size + node;
+  }
+
+  private add(
+    summary: Summary,
+    fact: Fact,
+    previous: Witnessed | undefined,
+    through: Witnessed | undefined,
+  ): void {
+    const { node, path, state, move, site, doubt, inferred } = fact;
+    if (node === NONE || !isAlive(state) || (doubt && !this.lenient)) return;
+    const op = this.program.op(node);
+    if (op === Op.String || op === Op.Number || op === Op.Regex) return;
+    const key = this.key(fact);
+    if (summary.seen.has(key) || (summary === this.root && this.barren.has(key))) return;
+    summary.seen.add(key);
+    const witnessed = { node, path, state, move, site, doubt, inferred, previous, through };
+    if (summary === this.root || this.staysIn(summary.fn, witnessed)) {
+      this.queue.push([summary, witnessed]);
+    } else {
+      this.leave(summary, { fact: witnessed });
+    }
+  }
+
+  private staysIn(fn: number, { node }: Fact): boolean {
+    return this.program.isInside(node, fn) && !this.isInput(fn, node);
+  }
+
+  private isInput(fn: number, node: number): boolean {
+    const op = this.program.op(node);
+    const isParameter = op === Op.Parameter || op === Op.This || op === Op.Rest;
+    return isParameter && this.program.owner(node) === fn;
+  }
+
+  private leave(summary: Summary, exit: Exit): void {
+    if (exit.origin && summary.exits.some(({ origin }) => origin)) return;
+    summary.exits.push(exit);
+    for (const caller of [...summary.callers]) this.resume(caller, exit);
+  }
+
+  private resume({ summary, fact, call }: Caller, exit: Exit): void {
+    const { node, path, state } = exit.fact;
+    const same: Fact = { node, path, state };
+    if (exit.origin) {
+      const witness = { ...same, previous: fact, through: exit.fact };
+      return this.leave(summary, { fact: witness, origin: exit.origin });
+    }
+    if (!this.isInput(call.fn, node)) return this.add(summary, same, fact, exit.fact);
+    const passed = this.stepper.calls.passed(call, same);
+    // Without a receiver that can be followed, the fields of `this` are those of its class.
+    const isLoose = call.kind !== 'direct' || passed[0]?.node === NONE;
+    if (isLoose && this.program.op(node) === Op.This) this.add(summary, same, fact, exit.fact);
+    for (const next of passed) this.add(summary, next, fact, exit.fact);
+  }
+}
+
+function newSummary(fn: number): Summary {
+  return { fn, exits: [], seen: new Set(), callers: [] };
+}
+
+/** The facts of a flow in the order that the data moves. */
+export function unwind(witness: Witnessed): Witnessed[] {
+  const facts: Witnessed[] = [];
+  const pending = [witness];
+  for (let fact = pending.pop(); fact && facts.length < 2000; fact = pending.pop()) {
+    facts.push(fact);
+    if (fact.previous) pending.push(fact.previous);
+    if (fact.through) pending.push(fact.through);
+  }
+  return facts;
+}

@@ -1,0 +1,24 @@
+import { createResolver, parseSource } from '@bug-hunter/code-index';
+import { analyze } from '../src/index.js';
+
+/** Analyses a project that is given as a map from path to text. */
+export async function analyzeProject(files, options = {}) {
+  const paths = Object.keys(files).sort();
+  const resolver = createResolver({
+    root: '/project',
+    entries: paths.map((path) => ({ path, kind: 'file' })),
+    read: (path) =>
+      Object.hasOwn(files, path)
+        ? { ok: true, bytes: Buffer.from(files[path]) }
+        : { ok: false, reason: 'missing', detail: path },
+    hash: () => ({ ok: true, hash: '' }),
+  });
+  const modules = paths.flatMap((path) => {
+    const parsed = parseSource({ path, text: files[path] });
+    if (parsed.status !== 'parsed') return [];
+    const imports = Object.fromEntries(resolver.resolveAll(path, parsed.ir.specifiers));
+    return [{ path, ir: parsed.ir, imports }];
+  });
+  const packages = [...resolver.packages()];
+  return analyze({ modules, packages, readText: (path) => files[path], ...options });
+}

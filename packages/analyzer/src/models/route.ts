@@ -31,7 +31,7 @@ export interface Position {
   base: 'this' | 'result' | Arguments;
   /** A parameter of the callback at `base`. */
   parameter: number | undefined;
-  /** `()` what it returns, `(0)` what it is called with, `[]`, `{}`, `**`, `[0]`, `[on 0]`, `.name`. */
+  /** `()` what it returns, `(0)` what it is called with, `[]`, `{}`, `**`, `[0]`, `[on 0]`, `[path 0]`, `.name`. */
   steps: string[];
 }
 
@@ -42,7 +42,7 @@ const STEP = new RegExp(
   String.raw`^(?:\.(${NAMES})|(\(\))|\((${ARGUMENTS})\)|<(\d+)>|(=)|` +
     String.raw`\?\((!?)(${ARGUMENTS})(?:\.([\w$]+))?(?:=([^)]*))?\))`,
 );
-const POSITION_STEP = String.raw`\(0?\)|\[(?:(?:on )?\d)?\]|\{\}|\*\*|\.[\w$]+`;
+const POSITION_STEP = String.raw`\(0?\)|\[(?:(?:on |path )?\d)?\]|\{\}|\*\*|\.[\w$]+`;
 const POSITION = new RegExp(
   String.raw`^(?:(this)|\(\)|\((${ARGUMENTS})\))(?:<(\d+)>)?((?:${POSITION_STEP})*)$`,
 );

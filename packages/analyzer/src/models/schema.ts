@@ -37,6 +37,10 @@ const sourceRow = z.strictObject({
     .default('message'),
   /** The value is a record of inputs, not text itself. */
   record: z.boolean().optional(),
+  /** The value is a whole URL of this server, so only a part of it can name another host. */
+  absolute: z.boolean().optional(),
+  /** The kinds of sink for which the library has already made the value harmless. */
+  cleans: kinds.optional(),
 });
 
 const sinkRow = z.strictObject({
@@ -96,6 +100,7 @@ const guardRow = z.strictObject({
       'includes',
       'position',
       'starts-with',
+      'has-prefix',
       'has',
       'has-own',
       'tests',

@@ -51,7 +51,7 @@ export class LibraryFlows {
 
   private values(site: number, { base, steps }: Position): Input[] {
     const { program } = this.r;
-    const path = steps.filter((step) => step !== '(0)').map((step) => this.step(site, step));
+    const path = steps.filter((step) => step !== '(0)').flatMap((step) => this.step(site, step));
     let nodes: number[];
     if (base === 'result') nodes = [site];
     else if (base === 'this') nodes = [program.operand(site, 1)];
@@ -68,13 +68,15 @@ export class LibraryFlows {
       );
   }
 
-  private step(site: number, text: string): number {
+  private step(site: number, text: string): number | number[] {
     const { program, constants } = this.r;
     if (text.startsWith('.')) return program.intern(text.slice(1));
     const fixed = FIXED_STEPS[text];
     if (fixed !== undefined) return fixed;
     const key = constants.text(program.argument(site, Number(text.at(-2))));
     if (text.startsWith('[on')) return program.intern(`${key ?? ''} event`);
+    const names = text.startsWith('[path') ? key?.match(/[^.[\]]+/g) : undefined;
+    if (names) return names.map((name) => program.intern(name));
     return key === undefined ? Step.Element : program.intern(key);
   }
 

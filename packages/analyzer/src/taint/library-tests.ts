@@ -74,6 +74,8 @@ export function libraryTest(
       return membership(r, first, program.argument(call, 1), outcome);
     case 'starts-with':
       return prefix(r, receiver, first, outcome);
+    case 'has-prefix':
+      return prefix(r, first, program.argument(call, 1), outcome);
     case 'absolute':
       return about(r, first, { is: outcome ? 'prefixed' : 'unprefixed', text: '/' });
     case 'tests':

@@ -1,6 +1,120 @@
-import { alias, rows, sink } from '../rows.js';
+import { alias, derived, rows, same, sanitizer, sink } from '../rows.js';
+import type { ModelRow } from '../schema.js';
 
-export const databases = rows(
-  alias('SqlClient', '[@electric-sql/pglite].PGlite()', '[pg].{Client,Pool}()'),
-  sink('sql', '#SqlClient.{query,exec}(0)'),
+const MYSQL = '[mysql|mysql2|mysql2/promise|promise-mysql|mariadb|mariadb/callback]';
+const MSSQL = '[mssql|mssql/msnodesqlv8]';
+const PG_PROMISE_QUERIES = 'query,none,one,oneOrNone,many,manyOrNone,any,result,multi,multiResult';
+
+/** The call runs its first argument. The rows that it gives back are not made of its input. */
+function runs(route: string): ModelRow[] {
+  return [sink('sql', `${route}(0)`), sink('sql', `${route}(0).{sql,text}`), sanitizer(route)];
+}
+
+const postgres = rows(
+  alias('Pg', '[pg|@neondatabase/serverless|@vercel/postgres]', '#Pg.native'),
+  alias(
+    'PgClient',
+    '#Pg.{Client,ClientBase,Pool,PoolClient,createPool,createClient}()',
+    '[pg-pool]()',
+    '[@vercel/postgres].{sql,db}',
+    '#PgClient.connect()',
+    '#PgClient.connect(0)<1>',
+  ),
+  runs('#PgClient.query'),
+  sink('sql', '[pg-cursor|pg-query-stream](0)'),
+  sanitizer('#{Pg,PgClient}.{escapeLiteral,escapeIdentifier}', 'sql'),
+  sanitizer('[pg-format|pg-escape].{ident,literal}', 'sql'),
+
+  alias(
+    'PgPromise',
+    '[pg-promise]()()',
+    '[pg-promise].{IDatabase,ITask}()',
+    '#PgPromise.connect()',
+    '#PgPromise.{task,taskIf,tx,txIf}(last)<0>',
+  ),
+  runs(`#PgPromise.{${PG_PROMISE_QUERIES},each,map}`),
+  same('#PgPromise.{task,taskIf,tx,txIf}', '(last)() -> ()'),
+  sanitizer('[pg-promise]().as.{name,text,number,csv,json,array,bool,date}', 'sql'),
+  derived('[pg-promise]().as.format', '(0) -> ()'),
+
+  alias(
+    'PostgresJs',
+    '[postgres]()',
+    '[postgres].{Sql,TransactionSql}()',
+    '#PostgresJs.reserve()',
+    '#PostgresJs.{begin,savepoint}(last)<0>',
+  ),
+  sanitizer('#PostgresJs'),
+  runs('#PostgresJs.unsafe'),
+  sink('path', '#PostgresJs.file(0)'),
+
+  alias(
+    'Pglite',
+    '[@electric-sql/pglite].{PGlite,Transaction}()',
+    '[@electric-sql/pglite].PGlite.create()',
+    '#Pglite.transaction(0)<0>',
+  ),
+  runs('#Pglite.{query,exec}'),
+  sanitizer('#Pglite.sql'),
 );
+
+const mysql = rows(
+  alias('Mysql', MYSQL, '[sqlstring]'),
+  alias(
+    'MysqlClient',
+    '#Mysql.{createConnection,createPool,createPoolCluster,Connection,Pool,PoolConnection}()',
+    '#MysqlClient.{getConnection,promise,of}()',
+    '#MysqlClient.getConnection(last)<1>',
+  ),
+  runs('#MysqlClient.{query,execute,prepare,batch,queryStream}'),
+  sanitizer('#{Mysql,MysqlClient}.{escape,escapeId}', 'sql'),
+  derived('#{Mysql,MysqlClient}.format', '(0) -> ()'),
+  sink('sql', '#Mysql.raw(0)'),
+);
+
+const sqlite = rows(
+  alias('Sqlite3', '[sqlite3|@vscode/sqlite3]', '#Sqlite3.verbose()'),
+  alias(
+    'SqliteClient',
+    '#Sqlite3.Database()',
+    '#Sqlite3.cached.Database()',
+    '[sqlite].{open,Database,DatabaseSync}()',
+    '[better-sqlite3|libsql]()',
+    '[better-sqlite3|bun:sqlite].Database()',
+    '#SqliteClient.{run,exec}()',
+  ),
+  runs('#SqliteClient.{run,get,all,each,exec,prepare,query,pragma}'),
+  sanitizer('#SqliteClient.{prepare,query}().{run,get,all,each,iterate}'),
+  same('#SqliteClient.transaction', '(0) -> ()'),
+
+  alias(
+    'LibsqlClient',
+    '[@libsql/client|@libsql/client/web|@libsql/client/node].{createClient,Client}()',
+    '#LibsqlClient.transaction()',
+  ),
+  runs('#LibsqlClient.{execute,executeMultiple}'),
+  sink('sql', '#LibsqlClient.batch(0).*'),
+  sink('sql', '#LibsqlClient.batch(0).*.sql'),
+);
+
+const commercial = rows(
+  alias(
+    'MssqlClient',
+    MSSQL,
+    '#MssqlClient.{connect,ConnectionPool,Request,Transaction,PreparedStatement}()',
+    '#MssqlClient.{request,transaction,input,output}()',
+  ),
+  runs('#MssqlClient.{query,batch,prepare}'),
+  sink('sql', '[tedious].Request(0)'),
+
+  alias(
+    'OracleClient',
+    '[oracledb].{getConnection,createPool,getPool,Connection,Pool}()',
+    '[oracledb].{getConnection,createPool}(last)<1>',
+    '#OracleClient.getConnection()',
+    '#OracleClient.getConnection(last)<1>',
+  ),
+  runs('#OracleClient.{execute,executeMany,queryStream}'),
+);
+
+export const databases = rows(postgres, mysql, sqlite, commercial);

@@ -1,0 +1,49 @@
+import { alias, derived, rows, sanitizer, sink } from '../rows.js';
+import type { ModelRow } from '../schema.js';
+
+const SHELLS = 'sh|bash|zsh|/bin/sh|/bin/bash|cmd|cmd.exe|powershell';
+const CHILD_PROCESS = '[child-process-promise|mz/child_process|promisify-child-process]';
+
+/** The call takes a program and a list of arguments, which only a shell reads as syntax. */
+function spawns(route: string): ModelRow[] {
+  return [
+    sink('command', `${route}(0)`, 'program'),
+    sink('command', `${route}?(*.shell)(1).*`),
+    sink('command', `${route}?(0=${SHELLS})(1).*`),
+  ];
+}
+
+export const processes = rows(
+  sink('command', `${CHILD_PROCESS}.exec(0)`),
+  spawns(`${CHILD_PROCESS}.{spawn,execFile}`),
+  // The names that `promisifyAll` adds.
+  sink('command', '[child_process].execAsync(0)'),
+  spawns('[child_process].execFileAsync'),
+
+  spawns('[cross-spawn|cross-spawn-async|@npmcli/promise-spawn|@expo/spawn-async|nano-spawn]'),
+  spawns('[cross-spawn].{spawn,sync}'),
+  spawns('[execa]'),
+  spawns('[execa].{execa,execaSync,sync,stdout,stderr}'),
+  sink('command', '[execa].{shell,shellSync}(0)'),
+  sink('command', '[execa].{command,commandSync,execaCommand,execaCommandSync}?(1.shell)(0)'),
+  spawns('[node-pty].spawn'),
+
+  sink('command', '[shelljs|sudo-prompt|@vscode/sudo-prompt].exec(0)'),
+  sink('path', '[shelljs].{cat,cd,cp,ln,ls,mkdir,mv,rm,touch}(*)'),
+  sanitizer('[shelljs].{exec,cat,ls,test,which}'),
+  sink('command', '[exec-sh|exec-async|await-exec|async-execute|shell-exec](0)'),
+  sink('command', '[exec-sh].promise(0)'),
+  sink('command', '[node-cmd].{run,runSync,get}(0)'),
+
+  alias('SshClient', '[ssh2]()', '[ssh2].Client()', '#SshClient.{on,once,connect}()'),
+  sink('command', '#SshClient.exec(0)'),
+  sink('command', '[node-ssh].NodeSSH().{exec,execCommand}(0)'),
+
+  derived('[shell-quote].quote', '(0)[] -> ()', undefined, ['command']),
+  derived('[shell-escape|any-shell-escape]', '(0)[] -> ()', undefined, ['command']),
+  sanitizer('[any-shell-escape]', 'command'),
+  sanitizer('[shlex].quote', 'command'),
+  alias('Shescape', '[shescape|shescape/stateless]', '#Shescape.Shescape()'),
+  sanitizer('#Shescape.{quote,escape}', 'command'),
+  derived('#Shescape.{quoteAll,escapeAll}', '(0)[] -> ()[]', undefined, ['command']),
+);

@@ -14,7 +14,7 @@ export function readOfSource(
   let { node } = origin;
   const fields = origin.fields.filter((field) => field !== '');
   const key = program.isCall(node) ? constants.text(program.argument(node, 0)) : undefined;
-  if (key !== undefined) fields.unshift(key);
+  if (key !== undefined && !origin.row.record) fields.unshift(key);
   let isRead = program.op(node) !== Op.Parameter;
   for (const fact of facts) {
     const op = program.op(fact.node);

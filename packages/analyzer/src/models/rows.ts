@@ -3,8 +3,13 @@ import type { Effect, ModelRow, RowOf, SinkKind } from './schema.js';
 type Channel = RowOf<'source'>['channel'];
 
 /** Remote text. */
-export function source(channel: Channel, route: string): ModelRow {
-  return { type: 'source', route, channel };
+export function source(channel: Channel, route: string, ...cleans: SinkKind[]): ModelRow {
+  return { type: 'source', route, channel, cleans };
+}
+
+/** The URL of a request, with this server's scheme and host. */
+export function ownUrl(route: string): ModelRow {
+  return { type: 'source', route, channel: 'url', absolute: true };
 }
 
 /** A record of remote inputs, such as a parsed query. */

@@ -13,12 +13,9 @@ export interface PackageInfo {
   dependencies: readonly string[];
 }
 
-/** Applies what frameworks settle by names alone: of parameters, files and exports. */
+/** Applies what frameworks settle by the names of files and exports. */
 export function applyConventions(r: Resolution, packages: readonly PackageInfo[]): void {
   const { program, api, library } = r;
-  for (let node = 0; node < program.size; node++) {
-    if (program.op(node) === Op.Function) applySignatures(r, node);
-  }
   for (const { files, dependency, name } of api.exports) {
     const matches = picomatch(files, { dot: true });
     const users = packages.filter(({ dependencies }) => dependencies.includes(dependency ?? ''));
@@ -33,12 +30,19 @@ function isWithin(path: string, dir: string): boolean {
   return dir === '' || dir === '.' || path.startsWith(`${dir}/`);
 }
 
-function applySignatures({ program, api, library }: Resolution, fn: number): void {
+/** Types parameters by their names, where no registration or annotation has named a framework. */
+export function applySignatures(r: Resolution): void {
+  for (let node = 0; node < r.program.size; node++) {
+    if (r.program.op(node) === Op.Function) applySignature(r, node);
+  }
+}
+
+function applySignature({ program, api, library }: Resolution, fn: number): void {
   for (const { parameters } of api.signatures) {
     const matches = parameters.every(({ names }, at) =>
       names.includes(program.text(program.argument(fn, at))),
     );
-    if (!matches) continue;
+    if (!matches || library.entries.has(program.argument(fn, parameters.length - 1))) continue;
     parameters.forEach(({ name }, at) => library.enter(program.argument(fn, at), api.type(name)));
   }
 }

@@ -132,8 +132,10 @@ export class LibraryUses {
   private collect(use: Mark, route: ApiNode, steps: number[]): void {
     for (const row of route.sinks) this.sinks.push({ ...use, steps, row, byName: route.byName });
     if (route.marks.includes('content-type')) {
-      const [step] = steps;
-      const nodes = step === undefined ? [use.node] : this.r.constants.fieldValues(use.node, step);
+      const nodes = steps.reduce(
+        (holders, step) => holders.flatMap((at) => this.r.constants.fieldValues(at, step)),
+        [use.node],
+      );
       for (const node of nodes) this.marks.add('content-type', { site: use.site, node });
     }
     if (steps.length >= MAX_FIELD_DEPTH) return;

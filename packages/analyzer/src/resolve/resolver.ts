@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiGraph } from '../models/api-graph.js';
 import type { Program } from '../program/program.js';
 import { Step } from '../program/steps.js';
-import { applyConventions, type PackageInfo } from './conventions.js';
+import { applyConventions, applySignatures, type PackageInfo } from './conventions.js';
 import { guessCalls } from './guesses.js';
 import { Resolution } from './resolution.js';
 import { indexStore } from './stores.js';
@@ -16,6 +16,8 @@ export function resolve(
   const resolution = new Resolution(program, api);
   const resolver = new Resolver(resolution);
   applyConventions(resolution, packages);
+  resolver.settle();
+  applySignatures(resolution);
   resolver.settle();
   guessCalls(resolution);
   resolver.settle();

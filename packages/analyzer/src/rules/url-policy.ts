@@ -56,7 +56,7 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       if (kind === 'redirect' && (row.channel === 'header' || row.channel === 'cookie'))
         return false;
       if (row.channel !== 'url' || state & CUT_OUT) return true;
-      return (state & ROOTED) !== 0 && (state & SCHEME_RELATIVE) !== 0;
+      return !row.absolute && (state & ROOTED) !== 0 && (state & SCHEME_RELATIVE) !== 0;
     },
   };
 }

@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { HOLE } from '../resolve/constants.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -17,15 +17,21 @@ function isRendered(
   { program, library, constants }: Resolution,
   { site, node, row }: Sink,
 ): boolean {
-  if (row.variety !== 'response' && row.variety !== 'typed-response') return true;
+  if (!row.variety?.endsWith('response')) return true;
   const at = site === NONE ? node : site;
   const types = library.marks
     .get('content-type')
-    .filter((mark) => program.isInside(at, program.owner(mark.site)))
+    // A decorator's mark is on the method that it applies to.
+    .filter(({ node: on, site: by }) =>
+      program.isInside(at, program.op(on) === Op.Function ? on : program.owner(by)),
+    )
     .filter((mark) => program.isUnder(at, program.guard(mark.site)))
     .map((mark) => constants.template(mark.node));
   if (types.some((type) => /html|svg/i.test(type))) return true;
-  return row.variety === 'response' && types.length === 0;
+  if (types.length > 0 || row.variety === 'typed-response') return false;
+  // A `sniffed-response` with no type is HTML only if it starts with a tag.
+  const start = constants.template(node).trimStart();
+  return row.variety === 'response' || start.startsWith('<') || start.startsWith(HOLE);
 }
 
 export const xss: FlowRule = {

@@ -101,6 +101,7 @@ export class Tracer implements Walk {
 
   found(origin: Origin): void {
     const { current, summary } = this;
+    if (origin.row.cleans?.includes(this.policy.kind)) return;
     if (!current || this.policy.accepts?.(current.state, origin) === false) return;
     this.leave(summary, { fact: current, origin });
   }

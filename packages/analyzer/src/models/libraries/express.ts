@@ -1,22 +1,35 @@
-import { alias, mark, record, rows, sink, source } from '../rows.js';
+import { alias, mark, record, rows, signature, sink, source } from '../rows.js';
 
 const METHODS = 'get,post,put,patch,delete,del,head,options,all,use';
 
 export const express = rows(
   alias(
     'ExpressRouter',
-    '[express|connect|express-promise-router]()',
+    '[express|connect|express-promise-router|router]()',
     '[express].{Router,Express,Application}()',
     `#ExpressRouter.{${METHODS},route}()`,
   ),
-  alias('ExpressHandler', `#ExpressRouter.{${METHODS}}(*)`),
+  alias('ExpressHandler', `#ExpressRouter.{${METHODS},param}(*)`, '[express-async-handler](0)'),
+  signature(
+    ['err|error|e|_err|_error|_', 'Error'],
+    ['req|request|_req', 'ExpressRequest'],
+    ['res|response', 'ExpressResponse'],
+  ),
+  signature(['_req|_request|_', 'ExpressRequest'], ['res|response', 'ExpressResponse']),
   mark('handler', '#ExpressHandler'),
-  alias('ExpressRequest', '#ExpressHandler<0>', '[express].Request()', '#ExpressResponse.req'),
+  alias(
+    'ExpressRequest',
+    '#ExpressHandler<0>',
+    '[express].Request()',
+    '#ExpressResponse.req',
+    '[express-serve-static-core].Request()',
+  ),
   alias(
     'ExpressResponse',
     '#ExpressHandler<1>',
-    '[express].Response()',
-    '#ExpressResponse.{status,set,header,type,contentType,cookie,append}()',
+    '[express|express-serve-static-core].Response()',
+    '#ExpressRequest.res',
+    '#ExpressResponse.{status,set,header,type,contentType,cookie,clearCookie,append,vary,location,attachment}()',
   ),
   alias('NodeRequest', '#ExpressRequest'),
   alias('NodeResponse', '#ExpressResponse'),
@@ -28,13 +41,21 @@ export const express = rows(
   source('query', '#ExpressRequest.param()'),
   source('header', '#ExpressRequest.{get,header}()'),
   source('url', '#ExpressRequest.{originalUrl,path}'),
-  source('upload', '#ExpressRequest.file.originalname'),
-  source('upload', '#ExpressRequest.files.*.{originalname,name}'),
+  source('params', '#ExpressRouter.param(1)<3>'),
+  source('header', '#ExpressRequest.{hostname,host}'),
+  source('body', '#ExpressRequest.rawBody'),
 
   sink('html', '#ExpressResponse.send(last)', 'response'),
   mark('content-type', '#ExpressResponse.{type,contentType}(0)'),
   mark('content-type', '#ExpressResponse.{set,header}?(0=content-type)(1)'),
   mark('content-type', '#ExpressResponse.{set,header}(0).{Content-Type,content-type}'),
-  sink('redirect', '#ExpressResponse.{redirect,location}(last)'),
+  // A download is saved, not shown.
+  mark('content-type', '#ExpressResponse.attachment(0)'),
+  sink('redirect', '#ExpressResponse.{redirect,location}(*)'),
+  sink('redirect', '#ExpressResponse.{set,header}?(0=location)(1)'),
+  sink('redirect', '#ExpressResponse.{set,header}(0).{Location,location}'),
+  sink('path', '#ExpressResponse.render(0)'),
+  sink('path', '#ExpressResponse.{sendFile,sendfile,download}(1..).root'),
+  sink('path', '[send]?(!2.root)(1)'),
   sink('path', '#ExpressResponse.{sendFile,sendfile,download}?(!*.root)(0)'),
 );

@@ -1,14 +1,54 @@
 import type { ModelRow } from '../schema.js';
+import { controlFlow } from './control-flow.js';
+import { dataFormats } from './data-formats.js';
 import { databases } from './databases.js';
 import { ecmascript } from './ecmascript.js';
 import { express } from './express.js';
+import { fastify } from './fastify.js';
+import { fetchApi } from './fetch-api.js';
+import { files } from './files.js';
+import { hapi } from './hapi.js';
+import { hono } from './hono.js';
+import { httpClients } from './http-clients.js';
+import { koa } from './koa.js';
+import { lodash } from './lodash.js';
+import { markup } from './markup.js';
+import { nestjs } from './nestjs.js';
+import { nextjs } from './nextjs.js';
 import { node } from './node.js';
 import { nodeHttp } from './node-http.js';
+import { polka } from './polka.js';
+import { processes } from './processes.js';
+import { restify } from './restify.js';
+import { templates } from './templates.js';
+import { uploads } from './uploads.js';
+import { validator } from './validator.js';
+import { webSockets } from './web-sockets.js';
 
 export const LIBRARY_MODELS: readonly ModelRow[] = [
   ecmascript,
   node,
   nodeHttp,
   express,
+  fastify,
+  fetchApi,
+  hapi,
+  hono,
+  koa,
+  nestjs,
+  nextjs,
+  polka,
+  restify,
+  uploads,
+  webSockets,
   databases,
+  controlFlow,
+  dataFormats,
+  files,
+  httpClients,
+  lodash,
+  markup,
+  processes,
+  templates,
+  validator,
 ].flat();

@@ -1,0 +1,34 @@
+import { alias, mark, record, rows, sink, source } from '../rows.js';
+
+const NEST = '[@nestjs/common]';
+/** These pipes reject free text. */
+const UNPARSED =
+  '?(!*=ParseIntPipe|ParseFloatPipe|ParseBoolPipe|ParseUUIDPipe|ParseEnumPipe|ParseDatePipe)';
+const DECORATORS = [
+  ['query', 'Query'],
+  ['params', 'Param'],
+  ['body', 'Body'],
+  ['header', 'Headers'],
+] as const;
+
+export const nestjs = rows(
+  DECORATORS.flatMap(([channel, name]) => [
+    source(channel, `${NEST}.${name}?(0)${UNPARSED}()()`),
+    record(channel, `${NEST}.${name}?(!0)()()`),
+  ]),
+  source('body', `[@nestjs/graphql].Args${UNPARSED}()()`),
+  source('message', `[@nestjs/websockets].MessageBody${UNPARSED}()()`),
+  alias('MulterFile', `${NEST}.UploadedFile()()`, `${NEST}.UploadedFiles()().*`),
+  alias('NestHttpHost', `${NEST}.{ExecutionContext,ArgumentsHost}().switchToHttp()`),
+  alias('ExpressRequest', `${NEST}.{Req,Request}()()`, '#NestHttpHost.getRequest()'),
+  alias('ExpressResponse', `${NEST}.{Res,Response}()()`, '#NestHttpHost.getResponse()'),
+
+  mark('handler', `${NEST}.{Get,Post,Put,Patch,Delete,Head,Options,All}()(0)`),
+  // On the default platform a returned string goes out as HTML. A link or a form can open these.
+  sink('html', `${NEST}.{Get,Post,All}()(0)()`, 'response'),
+  sink('redirect', `${NEST}.Redirect()(0)().url`),
+  mark(
+    'content-type',
+    `${NEST}.Header?(0=content-type)?(!1=text/html|text/html; charset=utf-8|image/svg+xml)()(0)`,
+  ),
+);

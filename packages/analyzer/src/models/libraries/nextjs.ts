@@ -1,0 +1,71 @@
+import { alias, exportsOf, mark, ownUrl, record, rows, sink, source } from '../rows.js';
+
+const SCRIPT = '{js,jsx,mjs,ts,tsx}';
+
+const pagesRouter = rows(
+  exportsOf('NextApiModule', `**/pages/api/**/*.${SCRIPT}`, 'next'),
+  alias('NextApiHandler', '#NextApiModule', '#NextApiModule.default'),
+  mark('handler', '#NextApiHandler'),
+  alias('NextApiRequest', '#NextApiHandler<0>', '[next].NextApiRequest()'),
+  alias(
+    'NextApiResponse',
+    '#NextApiHandler<1>',
+    '[next].NextApiResponse()',
+    '#NextApiResponse.status()',
+  ),
+  alias('NodeRequest', '#NextApiRequest'),
+  alias('NodeResponse', '#NextApiResponse', '#NextPageContext.res'),
+  record('query', '#{NextApiRequest,NextPageContext}.query'),
+  record('body', '#NextApiRequest.body'),
+  record('cookie', '#NextApiRequest.cookies'),
+  // A string goes out with no type, so the browser guesses one.
+  sink('html', '#NextApiResponse.send(0)', 'sniffed-response'),
+  sink('redirect', '#NextApiResponse.redirect(last)'),
+
+  exportsOf('NextPageModule', `**/pages/**/*.${SCRIPT}`, 'next'),
+  mark('handler', '#NextPageModule.getServerSideProps'),
+  alias(
+    'NextPageContext',
+    '#NextPageModule.getServerSideProps<0>',
+    '[next].{GetServerSidePropsContext,NextPageContext}()',
+  ),
+  alias('NextApiRequest', '#NextPageContext.req'),
+  record('params', '#NextPageContext.params'),
+  sink('redirect', '#NextPageModule.getServerSideProps().redirect.destination'),
+);
+
+const appRouter = rows(
+  exportsOf('NextRouteModule', `**/app/**/route.${SCRIPT}`, 'next'),
+  exportsOf('NextMiddlewareModule', `**/middleware.${SCRIPT}`, 'next'),
+  alias('NextHandler', '#NextRouteModule.{GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS}'),
+  mark('handler', '#NextHandler'),
+  alias(
+    'NextRequest',
+    '#NextHandler<0>',
+    '#NextMiddlewareModule.{middleware,default}<0>',
+    '[next/server].NextRequest()',
+  ),
+  alias('FetchRequest', '#NextRequest'),
+  record('params', '#NextHandler<1>.params'),
+  alias('NextUrl', '#NextRequest.nextUrl', '#NextUrl.clone()'),
+  record('query', '#NextUrl.searchParams'),
+  ownUrl('#NextUrl.href'),
+  // The path is normalised and still percent-encoded.
+  source('url', '#NextUrl.pathname', 'path', 'html', 'redirect', 'request'),
+  record('cookie', '#NextRequest.cookies'),
+  record('cookie', '[next/headers].cookies()'),
+  record('header', '[next/headers].headers()'),
+
+  exportsOf('NextAppPage', `**/app/**/page.${SCRIPT}`, 'next'),
+  alias('NextPage', '#NextAppPage.{default,generateMetadata}'),
+  mark('handler', '#NextPage'),
+  record('query', '#NextPage<0>.searchParams'),
+  // Unlike a route handler's, a page's parameters are not decoded.
+  source('params', '#NextPage<0>.params.*', 'path', 'html', 'redirect'),
+
+  alias('FetchResponseClass', '[next/server].NextResponse'),
+  sink('request', '[next/server].NextResponse.rewrite(0)'),
+  sink('redirect', '[next/navigation].{redirect,permanentRedirect}(0)'),
+);
+
+export const nextjs = rows(pagesRouter, appRouter);

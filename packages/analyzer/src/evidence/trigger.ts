@@ -31,24 +31,53 @@ export function endpointOf(r: Resolution, node: number): Endpoint | undefined {
     const site = handlers.find((mark) => mark.node === fn)?.site;
     if (site === undefined) continue;
     const isExport = site === NONE;
-    const name = isExport ? program.text(fn) : program.spelling(site);
+    const name = isExport
+      ? program.text(fn)
+      : (option(r, site, 'method') ?? program.spelling(site));
     const method = METHOD.test(name) ? name.toUpperCase() : undefined;
-    const path = isExport ? pathOfFile(program.moduleOf(fn).path) : pathOfCall(r, site);
+    const path = isExport ? pathOfFile(program.moduleOf(fn).path) : pathOfMethod(r, fn, site);
     return { method, path: path.startsWith('/') ? path : `/${path}` };
   }
   return undefined;
 }
 
-function pathOfCall({ program, constants }: Resolution, site: number): string {
+/** A field of the options in `app.route({ method, url, handler })`. */
+function option(
+  { program, constants }: Resolution,
+  site: number,
+  name: string,
+): string | undefined {
+  const first = program.argument(site, 0);
+  const [value = NONE] = first === NONE ? [] : constants.fieldValues(first, program.intern(name));
+  return constants.text(value);
+}
+
+/** A decorator on the handler's class gives the start of its path. */
+function pathOfMethod(r: Resolution, fn: number, site: number): string {
+  const { program, pointsTo, library } = r;
+  const holders = pointsTo.tokens(program.operand(fn, 0));
+  const mount = library.marks
+    .get('handler')
+    .find(({ node }) => node !== fn && holders.includes(program.operand(node, 0)));
+  const path = pathOfCall(r, site);
+  return mount
+    ? `${pathOfCall(r, mount.site)}/${path}`.replace(/\/+/g, '/').replace(/\/$/, '')
+    : path;
+}
+
+function pathOfCall(r: Resolution, site: number): string {
+  const { program, constants } = r;
+  // A hook's first argument names an event, not a path.
+  if (/^(on|ext|addHook|param)$/.test(program.spelling(site))) return '/';
   // `app.get('/a', handler)`, `@Get('a') handler` or `app.route({ url: '/a', handler })`.
   const first = program.argument(site, 0);
   const decorator = program.origin(program.operand(site, 0));
   const candidates = [
     first,
     program.op(decorator) === Op.Call ? program.argument(decorator, 0) : NONE,
-    ...(first === NONE ? [] : constants.fieldValues(first, program.intern('url'))),
   ];
-  return candidates.map((at) => constants.text(at)).find((text) => text !== undefined) ?? '/';
+  const written = candidates.map((at) => constants.text(at)).find((text) => text !== undefined);
+  return written ?? option(r, site, 'url') ?? option(r, site, 'path') ?? '/';
 }
 
 /** File-based routers name a route by its folders, as in `app/users/[id]/route.ts`. */

@@ -86,7 +86,8 @@ export class LibraryUses {
     }
     if (!isField) this.collect({ site, node: value }, route, []);
     for (const alias of route.aliases) this.hand(value, alias, site, isField);
-    if (route.members.size === 0 && route.parameters.size === 0 && !route.result) return;
+    const isCalled = route.parameters.size > 0 || route.result || route.marks.includes('handler');
+    if (route.members.size === 0 && !isCalled) return;
     pointsTo.listen(value, (token) => {
       if (token >= 0) this.handToken(token, route, site);
     });

@@ -1,4 +1,4 @@
-import { alias, mark, record, rows, signature, sink, source } from '../rows.js';
+import { alias, mark, record, rows, sanitizer, signature, sink, source } from '../rows.js';
 
 export const hapi = rows(
   alias('HapiServer', '[@hapi/hapi|hapi].{server,Server}()'),
@@ -23,6 +23,9 @@ export const hapi = rows(
   record('header', '#HapiRequest.headers'),
 
   sink('html', '#HapiHandler()', 'response'),
+  // These make a response, not text, so returning one renders nothing more.
+  sanitizer('#HapiToolkit.{response,redirect,file,view}'),
+  sanitizer('#HapiResponse.{code,type,header,state,redirect}'),
   sink('html', '#HapiToolkit.response(0)', 'response'),
   mark('content-type', '#HapiResponse.type(0)'),
   mark('content-type', '#HapiResponse.header?(0=content-type)(1)'),

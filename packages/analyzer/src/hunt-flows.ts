@@ -13,8 +13,8 @@ import { Stepper } from './taint/stepper.js';
 import { Tracer } from './taint/tracer.js';
 
 /** Steps for each sink. Counting steps, not time, keeps results the same on every machine. */
-const STEP_BUDGET = 100_000;
-const HYPOTHESIS_BUDGET = 2_000;
+const STEP_BUDGET = 40_000;
+const HYPOTHESIS_BUDGET = 1_500;
 
 export interface Analysis {
   claims: Claim[];
@@ -47,6 +47,8 @@ export async function huntFlows(hunt: Hunt, rule: FlowRule, into: Analysis): Pro
   const empty = Path.empty();
   const sinks = r.library.sinks
     .filter(({ row, byName, site }) => row.kind === policy.kind && !(byName && r.isOutranked(site)))
+    // A callee that may be almost anything is no evidence of one library.
+    .filter(({ site }) => !r.pointsTo.isSaturated(r.program.operand(site, 0)))
     .filter((sink) => sink.node < r.program.size && (rule.isExposed?.(r, sink) ?? true))
     .map((sink) => narrow(r, sink))
     .sort((a, b) => a.node - b.node);

@@ -3,7 +3,7 @@ import type { SnapshotEntry } from '@bug-hunter/contracts';
 import { languageOf } from './catalog.js';
 
 export interface Skip {
-  reason: 'test' | 'generated' | 'minified' | 'vendored' | 'binary' | 'declarations';
+  reason: 'test' | 'example' | 'generated' | 'minified' | 'vendored' | 'binary' | 'declarations';
   detail: string;
 }
 
@@ -35,6 +35,7 @@ const ALWAYS: readonly (readonly [RegExp, Skip['reason']])[] = [
 const TEST_FOLDER = /^(tests?|e2e)$/i;
 /** Deeper in a package these are as likely to be a feature's name. */
 const TOP_TEST_FOLDER = /^(specs?|fixtures|cypress)$/;
+const TOP_EXAMPLE_FOLDER = /^(examples?|samples|demos?|playground|bench(marks?)?)$/;
 const VENDOR_FOLDER = /^(vendor|vendored|third[_-]?party)$/;
 const ASSET_FOLDER = /^(public|static|assets|wwwroot|js|javascripts|scripts)$/;
 /** Below these, a folder's name is part of a URL. */
@@ -100,6 +101,7 @@ export class PathRules {
       return isPackage || this.isRoute(parts, at) ? undefined : 'test';
     }
     if (TOP_TEST_FOLDER.test(name) && this.packages.has(parentOf(parts, at))) return 'test';
+    if (TOP_EXAMPLE_FOLDER.test(name) && this.packages.has(parentOf(parts, at))) return 'example';
     if (!VENDOR_FOLDER.test(name) || this.isRoute(parts, at)) return undefined;
     const usual = this.packages.has(parentOf(parts, at)) || ASSET_FOLDER.test(parentName);
     return usual ? 'vendored' : undefined;

@@ -2,17 +2,18 @@ import type { Claim, Hypothesis, TraceStep } from '@bug-hunter/contracts';
 import type { Resolution } from '../resolve/resolution.js';
 import type { FlowRule } from '../rules/rule.js';
 import type { Doubt } from '../taint/facts.js';
-import { Bit } from '../taint/policy.js';
+import { Bit, isRemote } from '../taint/policy.js';
 import { unwind, type Flow } from '../taint/tracer.js';
 import type { Locator } from './locator.js';
 import { middleSteps, readOfSource } from './trace.js';
-import { CHANNEL_NAMES, describeTrigger, endpointOf } from './trigger.js';
+import { CHANNEL_NAMES, describeCall, describeTrigger, endpointOf } from './trigger.js';
 
 /** A flow with more doubts than this is too far-fetched to be worth a reader's time. */
 const MAX_DOUBTS = 2;
 
 const QUESTIONS: Readonly<Record<Doubt, (code: string, payload: string) => string>> = {
   'unknown-call': (code, payload) => `Does \`${code}\` pass an input such as ${payload} on?`,
+  'shared-state': (code) => `Can an attacker make \`${code}\` write the field that is read here?`,
   'guessed-call': (code) => `Does \`${code}\` really call the function in this trace?`,
   'unread-check': (code, payload) =>
     `Does what guards \`${code}\` stop an input such as ${payload}?`,
@@ -39,7 +40,9 @@ export function reportFlow(
   const read = readOfSource(r, origin, facts);
   const endpoint = endpointOf(r, origin.node);
   const sender = endpoint ? `calls ${endpoint.method ?? 'the route'} ${endpoint.path}` : 'sends it';
-  const source = locator.step('source', read.node, `set by whoever ${sender}`);
+  const api = isRemote(origin) ? undefined : r.exported.get(r.program.owner(origin.node));
+  const note = api === undefined ? `set by whoever ${sender}` : `set by whoever calls ${api}`;
+  const source = locator.step('source', read.node, note);
   const sink = locator.step('sink', sinkNode, rule.sinkNote);
   const trace = [source, ...middleSteps(r, locator, facts, source, sink), sink];
   const anchor = trace.findLast(({ location }) => inScope(location.file));
@@ -72,15 +75,18 @@ export function reportFlow(
     claim: {
       ...common,
       bugId: id,
-      severity: rule.severity,
+      severity: api !== undefined && rule.severity === 'Critical' ? 'High' : rule.severity,
       category: rule.category,
       stride: rule.stride,
       cwe: rule.cwe,
       location,
       symbol,
       evidence: `Input read at ${reference(source)} arrives at ${reference(sink)}, where ${rule.sinkNote}.\n\n\`\`\`\n${anchor.code}\n\`\`\``,
-      runtimeTrigger: describeTrigger(origin, read.fields, endpoint, payload),
-      confidenceScore: isInferred ? 75 : 90,
+      runtimeTrigger:
+        api === undefined
+          ? describeTrigger(origin, read.fields, endpoint, payload)
+          : describeCall(r, origin, api, payload),
+      confidenceScore: isInferred || api !== undefined ? 75 : 90,
       checked: [
         'no guard or sanitizer on this path stops the trigger',
         ...(isInferred ? ['one call was matched by its unique name'] : []),

@@ -16,6 +16,7 @@ export const CHANNEL_NAMES: Readonly<Record<Channel, string>> = {
   url: 'The request URL',
   upload: 'The name of an uploaded file',
   message: 'A remote message',
+  parameter: 'A parameter of the public API',
 };
 
 export interface Endpoint {
@@ -123,7 +124,23 @@ export function describeTrigger(
       return `${method} ${payload.startsWith('/') ? '' : '/'}${payload}, sent as it is`;
     case 'upload':
       return `${request} with a file named ${payload}`;
+    case 'parameter':
     case 'message':
       return `A message ${fields.length > 0 ? `whose ${fields.join('.')} is` : 'that holds'} ${payload}`;
   }
+}
+
+/** A call of the exported function `api` that passes `payload` in the source's parameter. */
+export function describeCall(r: Resolution, origin: Origin, api: string, payload: string): string {
+  const value = origin.fields.reduceRight(
+    (inner, field) => (/\D/.test(field) ? `{ ${field}: ${inner} }` : `[${inner}]`),
+    JSON.stringify(payload),
+  );
+  const earlier = r.program
+    .arguments(r.program.owner(origin.node))
+    .slice(0, r.calls.position(origin.node))
+    .map((parameter) => r.program.text(parameter) || '…');
+  const isList = r.program.op(origin.node) === Op.Rest;
+  const values = [...earlier, isList ? `...${value}` : value].join(', ');
+  return api.includes(' ') ? `Call ${api} with (${values})` : `${api}(${values})`;
 }

@@ -33,7 +33,7 @@ const sourceRow = z.strictObject({
   ...common,
   /** How the value arrives; it decides the wording of a trigger. */
   channel: z
-    .enum(['query', 'params', 'body', 'header', 'cookie', 'url', 'upload', 'message'])
+    .enum(['query', 'params', 'body', 'header', 'cookie', 'url', 'upload', 'message', 'parameter'])
     .default('message'),
   /** The value is a record of inputs, not text itself. */
   record: z.boolean().optional(),

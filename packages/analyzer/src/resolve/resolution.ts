@@ -21,6 +21,8 @@ export class Resolution {
   readonly described: Set<number> = new Set();
   /** Those of them whose library is known, not only their method's name. */
   readonly describedExactly: Set<number> = new Set();
+  /** The functions that users of a published package can call, with their public names. */
+  readonly exported: Map<number, string> = new Map();
 
   constructor(
     readonly program: Program,

@@ -3,6 +3,7 @@ import type { ApiGraph } from '../models/api-graph.js';
 import type { Program } from '../program/program.js';
 import { Step } from '../program/steps.js';
 import { applyConventions, applySignatures, type PackageInfo } from './conventions.js';
+import { findExported } from './exports.js';
 import { guessCalls } from './guesses.js';
 import { Resolution } from './resolution.js';
 import { indexStore } from './stores.js';
@@ -22,6 +23,7 @@ export function resolve(
   guessCalls(resolution);
   resolver.settle();
   resolution.constants.pointsTo = resolution.pointsTo;
+  findExported(resolution, packages);
   return resolution;
 }
 
@@ -56,6 +58,9 @@ class Resolver {
     const first = program.operand(node, 0);
     switch (program.op(node)) {
       case Op.Function:
+        // A library's constructor is often called only by its users.
+        if (/^[A-Z]\w*$/.test(program.text(node))) heap.instanceOf(node);
+        return pointsTo.add(node, node);
       case Op.Object:
         return pointsTo.add(node, node);
       case Op.Array:

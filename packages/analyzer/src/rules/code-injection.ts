@@ -1,4 +1,4 @@
-import { withVectors } from '../taint/policy.js';
+import { Bit, withVectors } from '../taint/policy.js';
 import { openQuote, unescaped } from './quoting.js';
 import type { FlowRule } from './rule.js';
 
@@ -31,5 +31,8 @@ export const codeInjection: FlowRule = {
       return quote ? withVectors(state, 2 << QUOTES.indexOf(quote)) : state;
     },
     effect: (state, effect) => (effect === 'json' && state & 1 ? 0 : state),
+    fromLibrary: (state, name) =>
+      (state & Bit.Built) !== 0 &&
+      !/code|script|source|^src$|expr|body|templ|^fn$|func/i.test(name),
   },
 };

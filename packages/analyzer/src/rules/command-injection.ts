@@ -6,6 +6,10 @@ const SEPARATORS = 0b0000111;
 const SUBSTITUTIONS = 0b0011000;
 const DOUBLE_QUOTE = 0b0100000;
 const SINGLE_QUOTE = 0b1000000;
+/** The sink takes the name of a program and runs no shell. */
+const PROGRAM = Bit.Own;
+/** The value comes after the start of the command. */
+const ARGUMENT = Bit.Own << 1;
 
 export const commandInjection: FlowRule = {
   id: 'command-injection',
@@ -34,13 +38,23 @@ export const commandInjection: FlowRule = {
       { samples: ["a'b'c"], live: /(?:^|\w)\\?'(?:\w|$)/, needs: "'" },
     ],
     cleaners: /escape|quote|sanit/i,
-    initial: () => SEPARATORS | SUBSTITUTIONS,
+    initial: (variety) => SEPARATORS | SUBSTITUTIONS | (variety === 'program' ? PROGRAM : 0),
     concat(state, before) {
+      if (before === '') return state;
+      if (state & PROGRAM) return 0;
       const quote = openQuote(before);
-      if (quote === "'") return withVectors(state, SINGLE_QUOTE);
-      return quote ? withVectors(state, (state & SUBSTITUTIONS) | DOUBLE_QUOTE) : state;
+      if (quote === "'") return withVectors(state, SINGLE_QUOTE) | ARGUMENT;
+      return (
+        (quote ? withVectors(state, (state & SUBSTITUTIONS) | DOUBLE_QUOTE) : state) | ARGUMENT
+      );
     },
-    effect: (state, effect) =>
-      effect === 'json' ? state & ~(Bit.Vectors & ~SUBSTITUTIONS) : state,
+    effect(state, effect, before) {
+      if (effect === 'json') return state & ~(Bit.Vectors & ~SUBSTITUTIONS);
+      if (state & PROGRAM) return effect === 'join-path' && before !== '' ? 0 : state;
+      return effect === 'join' ? state | ARGUMENT : state;
+    },
+    // `run(command)` is doing its job; `clone(url)` is not meant to run what is in the URL.
+    fromLibrary: (state, name) =>
+      (state & ARGUMENT) !== 0 && !/cmd|command|script|shell|^bin(ary)?$|executable/i.test(name),
   },
 };

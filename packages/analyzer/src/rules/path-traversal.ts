@@ -73,6 +73,6 @@ export const pathTraversal: FlowRule = {
       }
       return undefined;
     },
-    accepts: (state, { row }) => row.channel !== 'url' || (state & ROOTED) !== 0,
+    fromRemote: (state, { row }) => (row.channel !== 'url' || state & ROOTED ? state : 0),
   },
 };

@@ -1,4 +1,4 @@
-import { Bit, withVectors } from '../taint/policy.js';
+import { isText, withVectors } from '../taint/policy.js';
 import { openQuote } from './quoting.js';
 import type { FlowRule } from './rule.js';
 
@@ -35,6 +35,6 @@ export const sqlInjection: FlowRule = {
       return quote ? withVectors(state, 2 << QUOTES.indexOf(quote)) : state;
     },
     // A whole record that is passed to `query` is a filter or a configuration, not SQL.
-    accepts: (state, { row, fields }) => !row.record || fields.length > 0 || !!(state & Bit.Text),
+    fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
   },
 };

@@ -1,5 +1,5 @@
 import { HOLE } from '../resolve/constants.js';
-import { Bit, withVectors, type Policy } from '../taint/policy.js';
+import { Bit, isCrossSite, isText, withVectors, type Policy } from '../taint/policy.js';
 
 const ABSOLUTE = 0b01;
 const SCHEME_RELATIVE = 0b10;
@@ -50,13 +50,10 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       if (fixesHost(check.text)) return 0;
       return check.text.includes(HOLE) ? state & ~Bit.Unvetted : state;
     },
-    accepts(state, { row, fields }) {
-      if (row.record && fields.length === 0 && kind === 'redirect') return false;
-      // Another site cannot make a browser send a header or a cookie of its choice.
-      if (kind === 'redirect' && (row.channel === 'header' || row.channel === 'cookie'))
-        return false;
-      if (row.channel !== 'url' || state & CUT_OUT) return true;
-      return !row.absolute && (state & ROOTED) !== 0 && (state & SCHEME_RELATIVE) !== 0;
+    fromRemote(state, origin) {
+      if (kind === 'redirect' && !(isCrossSite(origin) && isText(state, origin))) return 0;
+      if (origin.row.channel !== 'url' || state & CUT_OUT) return state;
+      return origin.row.absolute || !(state & ROOTED) ? 0 : state & ~ABSOLUTE;
     },
   };
 }

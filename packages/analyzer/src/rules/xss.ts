@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { HOLE } from '../resolve/constants.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Bit, withVectors } from '../taint/policy.js';
+import { Bit, isCrossSite, isText, withVectors } from '../taint/policy.js';
 import { openQuote } from './quoting.js';
 import type { FlowRule } from './rule.js';
 
@@ -67,10 +67,6 @@ export const xss: FlowRule = {
     // A body that is nothing but JSON is not rendered, whatever its type.
     effect: (state, effect) =>
       effect === 'json' && state & RESPONSE && !(state & Bit.Built) ? 0 : state,
-    accepts(state, { row, fields }) {
-      // Another site cannot make a browser send a header or a cookie of its choice.
-      if (row.channel === 'header' || row.channel === 'cookie') return false;
-      return !row.record || fields.length > 0 || !!(state & Bit.Text);
-    },
+    fromRemote: (state, origin) => (isCrossSite(origin) && isText(state, origin) ? state : 0),
   },
 };

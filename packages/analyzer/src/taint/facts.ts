@@ -6,7 +6,8 @@ import type { Origin } from './policy.js';
 export type Move = 'argument' | 'return' | 'store' | 'concat' | 'library';
 
 /** Why a step cannot be relied on. */
-export type Doubt = 'unknown-call' | 'guessed-call' | 'unread-check' | 'unread-cleaner';
+export type Doubt =
+  'unknown-call' | 'guessed-call' | 'unread-check' | 'unread-cleaner' | 'shared-state';
 
 /** "Input in the part `path` of `node` would reach the sink", and how. */
 export interface Fact {

@@ -32,6 +32,25 @@ export class HeapSteps {
     };
   }
 
+  /** As `across`, but unnamed fields of a long-lived object that other code wrote are in doubt. */
+  private written(edge: Edge, fact: Fact): Fact | undefined {
+    const { program, places } = this.r;
+    const next = this.across(edge, fact);
+    const isNamed = edge.toSteps[0] === fact.path.head && fact.path.head >= 0;
+    if (!next || isNamed || program.op(edge.site) === Op.Define) return next;
+    const holder = places.root(places.of(edge.to));
+    const isLongLived = holder === NONE || program.owner(program.owner(holder)) === NONE;
+    const isNear =
+      program.isInside(fact.node, program.owner(edge.site)) &&
+      program.owner(program.owner(edge.site)) !== NONE;
+    const isMixed =
+      program.op(holder) === Op.This &&
+      program.origin(edge.to) === holder &&
+      edge.toSteps.length > 0;
+    if (isNear || !(isLongLived || isMixed)) return next;
+    return { ...next, doubt: { reason: 'shared-state', site: edge.site } };
+  }
+
   /** Follows the writes that name the same place. A store on every way here hides older values. */
   atPlace(fact: Fact, walk: Walk): 'overwritten' | 'open' {
     const { program, edges } = this.r;
@@ -49,7 +68,7 @@ export class HeapSteps {
       );
     for (const edge of this.visible(writes, fact)) {
       if (latest && (edge.site < latest.site || edge.site > node)) continue;
-      const next = this.across(edge, fact);
+      const next = this.written(edge, fact);
       if (next) walk.go(next);
     }
     return latest ? 'overwritten' : 'open';
@@ -57,8 +76,8 @@ export class HeapSteps {
 
   /** Follows the writes to every object that the value may be. */
   onTokens(fact: Fact, walk: Walk, only?: (token: number) => boolean): void {
-    if (fact.path.length === 0) return;
     const { pointsTo, heap } = this.r;
+    if (fact.path.length === 0 || pointsTo.isSaturated(fact.node)) return;
     const tokens = pointsTo.tokens(fact.node).filter((token) => only?.(token) ?? true);
     for (const token of new Set(tokens.flatMap((at) => heap.family(at)))) {
       this.onToken(token, fact, walk);
@@ -69,7 +88,7 @@ export class HeapSteps {
     const { program, edges, calls } = this.r;
     const writes = edges.onToken(token);
     for (const edge of writes ? this.visible(writes, fact) : []) {
-      const next = this.across(edge, fact);
+      const next = this.written(edge, fact);
       if (!next) continue;
       const holder = program.origin(edge.to);
       const constructions =

@@ -1,7 +1,7 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import { Step } from '../program/steps.js';
 
-const MAX_LENGTH = 4;
+const MAX_LENGTH = 5;
 
 /** A chain of steps into a value. Equal chains are the same object. */
 export class Path {
@@ -30,6 +30,10 @@ export class Path {
   /** Whether the value itself is meant, and not only something inside it. */
   get isWhole(): boolean {
     return this.length === 0 || this.head === Step.Deep;
+  }
+
+  get isCut(): boolean {
+    return this.head === Step.Lost || (this.rest?.isCut ?? false);
   }
 
   steps(): number[] {

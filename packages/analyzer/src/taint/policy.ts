@@ -51,11 +51,31 @@ export interface Policy {
   effect?(state: number, effect: Effect, before: string): number;
   /** Gives nothing to leave a check to the reading that all kinds share. */
   check?(state: number, check: Check): number | undefined;
-  accepts?(state: number, origin: Origin): boolean;
+  /** The state that is left when the flow starts at `origin`; by default all of it. */
+  fromRemote?(state: number, origin: Origin): number;
+  /**
+   * Whether a package must expect hostile text in an exported parameter, whose last field or own
+   * name is `name`. Without this, only remote input counts.
+   */
+  fromLibrary?(state: number, name: string): boolean;
 }
 
 export function withVectors(state: number, vectors: number): number {
   return (state & ~Bit.Vectors) | vectors;
+}
+
+/** False for a whole record of inputs that nothing has turned into text. */
+export function isText(state: number, { row, fields }: Origin): boolean {
+  return !row.record || fields.length > 0 || (state & Bit.Text) !== 0;
+}
+
+/** Another site cannot make a browser send a header or a cookie of its choice. */
+export function isCrossSite({ row }: Origin): boolean {
+  return row.channel !== 'header' && row.channel !== 'cookie';
+}
+
+export function isRemote({ row }: Origin): boolean {
+  return row.channel !== 'parameter';
 }
 
 export function isAlive(state: number): boolean {

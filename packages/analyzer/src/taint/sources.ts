@@ -1,6 +1,7 @@
-import { Op } from '@bug-hunter/code-index/internal';
+import { Flag, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import { Step } from '../program/steps.js';
+import { isDigit } from '../resolve/heap.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact } from './facts.js';
 import type { Origin } from './policy.js';
@@ -29,6 +30,21 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
   return undefined;
 }
 
+const EXPORTED_PARAMETER = { type: 'source', route: '', channel: 'parameter' } as const;
+
+/** The parameter of a published package that a fact has reached, if any. */
+export function parameterAt(
+  { program, exported }: Resolution,
+  { node, path }: Fact,
+): Origin | undefined {
+  const op = program.op(node);
+  if ((op !== Op.Parameter && op !== Op.Rest) || !exported.has(program.owner(node)))
+    return undefined;
+  const steps = path.steps();
+  if (program.flag(node) === Flag.Scalar || steps.includes(Step.Result)) return undefined;
+  return { node, row: EXPORTED_PARAMETER, fields: steps.map((step) => program.string(step)) };
+}
+
 function descend(
   r: Resolution,
   node: number,
@@ -38,7 +54,10 @@ function descend(
 ): Origin | undefined {
   const [step, ...rest] = steps;
   if (route.source) {
-    if (steps.includes(Step.Result)) return undefined;
+    // A URL is text, and has no fields.
+    const isField = step !== undefined && step >= 0 && !isDigit(r.program.string(step));
+    if (steps.includes(Step.Result) || (isField && route.source.channel === 'url'))
+      return undefined;
     return { node, row: route.source, fields: steps.map((at) => r.program.string(at)) };
   }
   if (depth > 8) return undefined;

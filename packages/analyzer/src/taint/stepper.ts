@@ -6,7 +6,7 @@ import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import { HeapSteps } from './heap-steps.js';
 import { Bit, isAlive, type Policy } from './policy.js';
-import { sourceAt } from './sources.js';
+import { parameterAt, sourceAt } from './sources.js';
 
 const MAX_PREFIX = 300;
 
@@ -40,8 +40,11 @@ export class Stepper {
     if (path.length > 0 && this.heap.atPlace(fact, walk) === 'overwritten') return;
     const origin = sourceAt(this.r, fact);
     if (origin) return walk.found(origin);
+    const op = program.op(node);
+    // A path that grew too long is only followed to a source that is read directly.
+    if (path.isCut && op !== Op.Read && op !== Op.Member && op !== Op.Index) return;
     const first = program.operand(node, 0);
-    switch (program.op(node)) {
+    switch (op) {
       case Op.Read:
       case Op.Operator:
         for (const choice of program.choices(node) ?? []) walk.go({ node: choice, path, state });
@@ -83,8 +86,12 @@ export class Stepper {
         return this.calls.result(fact, walk);
       case Op.This:
       case Op.Parameter:
-      case Op.Rest:
+      case Op.Rest: {
+        // The package's own callers may still lead to remote input, which is worse.
+        const parameter = parameterAt(this.r, fact);
+        if (parameter) walk.found(parameter);
         return this.calls.parameter(fact, walk);
+      }
     }
   }
 

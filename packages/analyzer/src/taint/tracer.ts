@@ -2,8 +2,12 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Doubt, Fact, Walk, Witnessed } from './facts.js';
-import { isAlive, type Origin, type Policy } from './policy.js';
+import { isAlive, isRemote, type Origin, type Policy } from './policy.js';
 import type { Stepper } from './stepper.js';
+
+const Rank = { None: 0, Library: 1, Remote: 2 } as const;
+/** A loop such as `node = node.parent` would otherwise be walked once for every path. */
+const MAX_VISITS = 12;
 
 /** A source, and the way from it to the sink. */
 export interface Flow {
@@ -33,7 +37,11 @@ interface Caller {
 interface Summary {
   fn: number;
   exits: Exit[];
+  /** The worst kind of source among the exits. */
+  rank: number;
   seen: Set<number>;
+  /** In how many shapes each node has been met. */
+  visits: Map<number, number>;
   callers: Caller[];
 }
 
@@ -49,6 +57,7 @@ export class Tracer implements Walk {
 
   private queue: [Summary, Witnessed][] = [];
   private fresh: string[] = [];
+  private spent: number = 0;
   private root: Summary = newSummary(NONE);
   private summary: Summary = this.root;
   private current: Witnessed | undefined;
@@ -70,8 +79,9 @@ export class Tracer implements Walk {
     this.queue = [];
     this.fresh = [];
     this.add(root, start, undefined, undefined);
+    this.spent = 0;
     let done = 0;
-    for (; done < this.queue.length && done < budget && root.exits.length === 0; done++) {
+    for (; this.spent < budget && root.rank < Rank.Remote; done++) {
       const item = this.queue[done];
       if (!item) break;
       [this.summary, this.current] = item;
@@ -81,11 +91,10 @@ export class Tracer implements Walk {
     for (const key of this.fresh) {
       const summary = this.summaries.get(key);
       if (!isComplete) this.summaries.delete(key);
-      else if (summary) Object.assign(summary, { seen: root.seen, callers: [] });
+      else if (summary) Object.assign(summary, { ...newSummary(summary.fn), exits: summary.exits });
     }
-    const [exit] = root.exits;
+    const exit = root.exits.at(-1);
     if (isComplete && !exit) for (const key of root.seen) this.barren.add(key);
-    root.seen.clear();
     const flow = exit?.origin && { origin: exit.origin, witness: exit.fact };
     return { flow, exhausted: !isComplete && !flow };
   }
@@ -100,10 +109,17 @@ export class Tracer implements Walk {
   }
 
   found(origin: Origin): void {
-    const { current, summary } = this;
-    if (origin.row.cleans?.includes(this.policy.kind)) return;
-    if (!current || this.policy.accepts?.(current.state, origin) === false) return;
-    this.leave(summary, { fact: current, origin });
+    const { current, summary, policy } = this;
+    if (!current || origin.row.cleans?.includes(policy.kind)) return;
+    let { state } = current;
+    if (isRemote(origin)) {
+      state = policy.fromRemote?.(state, origin) ?? state;
+    } else {
+      const name =
+        origin.fields.findLast((field) => /\D/.test(field)) ?? this.program.text(origin.node);
+      if (!policy.fromLibrary?.(state, name)) return;
+    }
+    if (isAlive(state)) this.leave(summary, { fact: { ...current, state }, origin });
   }
 
   enter(starts: readonly Fact[], calls: readonly Invocation[]): void {
@@ -142,8 +158,12 @@ export class Tracer implements Walk {
     if (node === NONE || !isAlive(state) || (doubt && !this.lenient)) return;
     const op = this.program.op(node);
     if (op === Op.String || op === Op.Number || op === Op.Regex) return;
+    this.spent++;
     const key = this.key(fact);
     if (summary.seen.has(key) || (summary === this.root && this.barren.has(key))) return;
+    const visits = summary.visits.get(node) ?? 0;
+    if (visits >= MAX_VISITS) return;
+    summary.visits.set(node, visits + 1);
     summary.seen.add(key);
     const witnessed = { node, path, state, move, site, doubt, inferred, previous, through };
     if (summary === this.root || this.staysIn(summary.fn, witnessed)) {
@@ -164,7 +184,11 @@ export class Tracer implements Walk {
   }
 
   private leave(summary: Summary, exit: Exit): void {
-    if (exit.origin && summary.exits.some(({ origin }) => origin)) return;
+    if (exit.origin) {
+      const rank = isRemote(exit.origin) ? Rank.Remote : Rank.Library;
+      if (summary.rank >= rank) return;
+      summary.rank = rank;
+    }
     summary.exits.push(exit);
     for (const caller of [...summary.callers]) this.resume(caller, exit);
   }
@@ -186,7 +210,7 @@ export class Tracer implements Walk {
 }
 
 function newSummary(fn: number): Summary {
-  return { fn, exits: [], seen: new Set(), callers: [] };
+  return { fn, exits: [], rank: Rank.None, seen: new Set(), visits: new Map(), callers: [] };
 }
 
 /** The facts of a flow in the order that the data moves. */

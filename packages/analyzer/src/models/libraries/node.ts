@@ -3,6 +3,7 @@ import { alias, copy, derived, guard, rows, same, sanitizer, sink } from '../row
 const ONE_PATH =
   'readFile,writeFile,appendFile,open,readdir,opendir,unlink,rm,rmdir,mkdir,truncate,chmod,chown,readlink';
 const TWO_PATHS = 'rename,copyFile,cp,link,symlink';
+const PROBES = 'stat,lstat,exists,access';
 const withSync = (names: string): string => names.replace(/\w+/g, '$&,$&Sync');
 
 const processes = rows(
@@ -19,9 +20,10 @@ const processes = rows(
 const files = rows(
   alias('Fs', '[fs|fs/promises|graceful-fs|fs-extra|mz/fs]', '#Fs.promises'),
   sink('path', `#Fs.{${withSync(ONE_PATH)},createReadStream,createWriteStream}(0)`),
+  sink('path', `#Fs.{${withSync(PROBES)}}(0)`, 'probe'),
   sink('path', `#Fs.{${withSync(TWO_PATHS)}}(0)`),
   sink('path', `#Fs.{${withSync(TWO_PATHS)}}(1)`),
-  sanitizer(`#Fs.{${withSync(`${ONE_PATH},stat,lstat,exists,access`)},createReadStream}`),
+  sanitizer(`#Fs.{${withSync(`${ONE_PATH},${PROBES}`)},createReadStream}`),
   derived('#Fs.{realpath,realpathSync}', '(0) -> ()', 'normalize'),
   derived('#Fs.realpath', '(0) -> (last)<1>', 'normalize'),
   alias('Path', '[path|path/posix|path/win32|upath|pathe]', '#Path.{posix,win32}'),

@@ -5,7 +5,7 @@ import { lowerExpression } from './expressions.js';
 import { inFunction, lowerFunction, lowerMethod } from './functions.js';
 import type { Lowering } from './lowering.js';
 import { lowerStatement } from './statements.js';
-import { hasModifier, propertyName } from './syntax.js';
+import { hasModifier } from './syntax.js';
 
 const Kind = ts.SyntaxKind;
 
@@ -68,7 +68,7 @@ function lowerConstructor(
 }
 
 function lowerMember(cx: Lowering, member: ts.ClassElement, holder: number, owner: string): void {
-  const key = (member.name && propertyName(member.name)) ?? '[computed]';
+  const key = (member.name && cx.propertyName(member.name)) ?? '[computed]';
   const name = `${owner}.${key}`;
   let value: number;
   if (ts.isPropertyDeclaration(member)) {

@@ -7,7 +7,6 @@ import { lowerFunction, lowerMethod } from './functions.js';
 import { lowerJsx } from './jsx.js';
 import type { Lowering } from './lowering.js';
 import { lowerBinary, lowerUnary } from './operators.js';
-import { literalText, propertyName } from './syntax.js';
 
 const Kind = ts.SyntaxKind;
 
@@ -61,7 +60,7 @@ export function lowerExpression(cx: Lowering, node: ts.Expression, hint?: string
     case Kind.ElementAccessExpression: {
       const { expression, argumentExpression } = node as ts.ElementAccessExpression;
       const base = lowerExpression(cx, expression);
-      const name = literalText(argumentExpression);
+      const name = cx.fieldName(argumentExpression);
       return name === undefined
         ? cx.add(Op.Index, node, [base, lowerExpression(cx, argumentExpression)])
         : cx.member(base, name, node);
@@ -147,7 +146,7 @@ function lowerObject(cx: Lowering, node: ts.ObjectLiteralExpression): number {
       cx.add(Op.Copy, property, [object, lowerExpression(cx, property.expression)]);
       continue;
     }
-    const name = propertyName(property.name);
+    const name = cx.propertyName(property.name);
     let value: number;
     if (ts.isPropertyAssignment(property)) value = lowerExpression(cx, property.initializer, name);
     else if (ts.isShorthandPropertyAssignment(property)) value = cx.read(name ?? '', property.name);

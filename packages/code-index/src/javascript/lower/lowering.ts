@@ -2,7 +2,10 @@ import { ControlFlow, type Join } from '../../ir/control-flow.js';
 import { IrBuilder, type Span } from '../../ir/ir-builder.js';
 import { NONE, Op, type Operator } from '../../ir/module-ir.js';
 import { Variables } from '../../ir/variables.js';
-import type { ts } from '../typescript.js';
+import { ts } from '../typescript.js';
+import { lastName, literalText } from './syntax.js';
+
+const SYMBOL_NAME = /^k[A-Z]|^[$A-Z]|[sS]ymbol$/;
 
 export interface JumpTarget {
   labels: readonly string[];
@@ -56,6 +59,21 @@ export class Lowering {
 
   member(base: number, name: string, at: ts.Node): number {
     return this.add(Op.Member, at, [base], name);
+  }
+
+  /** The field that `[key]` names, when the key is written out or is a symbol kept in a constant. */
+  fieldName(key: ts.Expression): string | undefined {
+    const text = literalText(key);
+    const name = lastName(key);
+    if (text !== undefined || name === undefined) return text;
+    const variable = ts.isIdentifier(key) ? this.variables.find(name) : undefined;
+    const isFixed = variable?.constant && variable.owner === 0 && !variable.closed;
+    const isWellKnown = ts.isPropertyAccessExpression(key) && lastName(key.expression) === 'Symbol';
+    return isWellKnown || (isFixed && SYMBOL_NAME.test(name)) ? `[${name}]` : undefined;
+  }
+
+  propertyName(name: ts.PropertyName): string | undefined {
+    return ts.isComputedPropertyName(name) ? this.fieldName(name.expression) : name.text;
   }
 
   read(name: string, at: ts.Node): number {

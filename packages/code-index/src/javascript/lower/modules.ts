@@ -6,7 +6,7 @@ import { hoistVars } from './hoisting.js';
 import type { Lowering } from './lowering.js';
 import { defaultExport } from './module-calls.js';
 import { lowerStatements } from './statements.js';
-import { boundNames, hasModifier, literalText, propertyName } from './syntax.js';
+import { boundNames, hasModifier, literalText } from './syntax.js';
 
 const Kind = ts.SyntaxKind;
 
@@ -95,7 +95,7 @@ export function lowerEnum(cx: Lowering, node: ts.EnumDeclaration): void {
     const value = member.initializer
       ? lowerExpression(cx, member.initializer)
       : cx.add(Op.Number, member, undefined, String(position));
-    cx.add(Op.Define, member, [object, value], propertyName(member.name) ?? '');
+    cx.add(Op.Define, member, [object, value], cx.propertyName(member.name) ?? '');
   });
   cx.write(node.name.text, object, node);
 }

@@ -3,7 +3,7 @@ import { ts } from '../typescript.js';
 import { annotate } from './annotations.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
-import { boundNames, literalText, propertyName, unwrap } from './syntax.js';
+import { boundNames, unwrap } from './syntax.js';
 
 export function lowerDeclarations(cx: Lowering, list: ts.VariableDeclarationList): void {
   for (const { name, initializer, type } of list.declarations) {
@@ -47,7 +47,7 @@ export function assign(cx: Lowering, target: ts.Expression, value: number, at: t
     cx.add(Op.Store, at, [lowerExpression(cx, node.expression), value], node.name.text);
   } else if (ts.isElementAccessExpression(node)) {
     const base = lowerExpression(cx, node.expression);
-    const name = literalText(node.argumentExpression);
+    const name = cx.fieldName(node.argumentExpression);
     if (name !== undefined) cx.add(Op.Store, at, [base, value], name);
     else cx.add(Op.StoreIndex, at, [base, value, lowerExpression(cx, node.argumentExpression)]);
   } else if (ts.isBinaryExpression(node)) {
@@ -83,7 +83,7 @@ function assignProperty(
 }
 
 function field(cx: Lowering, base: number, key: ts.PropertyName): number {
-  const name = propertyName(key);
+  const name = cx.propertyName(key);
   if (name !== undefined) return cx.member(base, name, key);
   const { expression } = key as ts.ComputedPropertyName;
   return cx.add(Op.Index, key, [base, lowerExpression(cx, expression)]);

@@ -28,10 +28,6 @@ export function literalText(node: ts.Expression | undefined): string | undefined
     : undefined;
 }
 
-export function propertyName(name: ts.PropertyName): string | undefined {
-  return ts.isComputedPropertyName(name) ? literalText(name.expression) : name.text;
-}
-
 /** The last name of `a` or `a.b.c`. */
 export function lastName(node: ts.Expression): string | undefined {
   const inner = unwrap(node);

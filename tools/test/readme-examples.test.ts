@@ -16,10 +16,14 @@ it.each(libraries)('the README example of $folder runs', ({ directory, manifest 
   const scratch = mkdtempSync(join(tmpdir(), 'bug-hunter-readme-'));
   onTestFinished(() => rmSync(scratch, { recursive: true, force: true }));
 
-  // Only this package is in reach, as built, through its own `exports`.
-  const link = join(scratch, 'node_modules', manifest.name);
-  mkdirSync(dirname(link), { recursive: true });
-  symlinkSync(directory, link, 'junction');
+  // Only this package and those that it declares are in reach, as built, through their `exports`.
+  for (const library of libraries) {
+    const { name } = library.manifest;
+    if (name !== manifest.name && !(name in (manifest.dependencies ?? {}))) continue;
+    const link = join(scratch, 'node_modules', name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(library.directory, link, 'junction');
+  }
 
   const script = join(scratch, 'example.mjs');
   const compilerOptions = { module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ES2023 };

@@ -1,10 +1,9 @@
-import { BugHunterError, gapSchema, hypothesisSchema } from '@bug-hunter/contracts';
+import { BugHunterError, gapSchema, groupBy, hypothesisSchema } from '@bug-hunter/contracts';
 import { z } from 'zod';
 import type { ChunkAnswer, CommitResult, FileProblem, OmittedFile } from './api.js';
 import { describeIssues, takeClaims, type Intake } from './claim-intake.js';
 import { distinct } from './digest.js';
 import type { EvidenceView } from './evidence-view.js';
-import { groupBy } from './group.js';
 import type { Ledger } from './ledger.js';
 import { masked } from './masking.js';
 import type { PinnedReader } from './pinned-reader.js';

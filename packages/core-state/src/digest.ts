@@ -1,18 +1,4 @@
-import { createHash } from 'node:crypto';
-import { compareText } from '@bug-hunter/contracts';
-
-export function sha256(data: string | Uint8Array): string {
-  return createHash('sha256').update(data).digest('hex');
-}
-
-/** JSON with sorted keys, so that equal values give equal text. */
-export function canonicalJson(value: unknown): string {
-  return JSON.stringify(value ?? null, (_, item: unknown) =>
-    typeof item === 'object' && item !== null && !Array.isArray(item)
-      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => compareText(a, b)))
-      : item,
-  );
-}
+import { canonicalJson, compareText } from '@bug-hunter/contracts';
 
 /** The distinct values, in an order that does not depend on the order given. */
 export function distinct<T>(values: readonly T[]): T[] {

@@ -1,6 +1,5 @@
-import { compareText, type FileCoverage } from '@bug-hunter/contracts';
+import { compareText, groupBy, type FileCoverage } from '@bug-hunter/contracts';
 import type { FileProblem } from './api.js';
-import { groupBy } from './group.js';
 import type { Ledger } from './ledger.js';
 import type { EvidenceRecord, LapseRecord } from './records.js';
 

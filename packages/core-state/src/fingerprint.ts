@@ -1,6 +1,5 @@
-import { maskSecrets } from '@bug-hunter/contracts';
+import { maskSecrets, sha256 } from '@bug-hunter/contracts';
 import type { Claim, LineMap, Location } from '@bug-hunter/contracts';
-import { sha256 } from './digest.js';
 
 /** Baselines store fingerprints: raise this with any change to what goes into one. */
 const VERSION = 'v1';

@@ -1,9 +1,8 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
+import { BugHunterError, sha256 } from '@bug-hunter/contracts';
 import type { RootDatabase } from 'lmdb';
 import { z } from 'zod';
-import { sha256 } from './digest.js';
 import { damagedLedger, probeLedger } from './ledger-probe.js';
 import { isAlive, newOwner, ownerSchema, type Owner } from './owner.js';
 import { LEDGER_VERSION, identityOf, recordSchema } from './records.js';

@@ -1,7 +1,6 @@
-import { SEVERITIES, compareText, type Finding } from '@bug-hunter/contracts';
+import { SEVERITIES, compareText, groupBy, type Finding } from '@bug-hunter/contracts';
 import { distinct } from './digest.js';
 import { cweOf, fingerprint, shortId } from './fingerprint.js';
-import { groupBy } from './group.js';
 
 /** Two overlapping ranges that differ by more lines than this are about different code. */
 const MOST_UNSHARED_LINES = 10;

@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { BugHunterError, compareText } from '@bug-hunter/contracts';
+import { BugHunterError, canonicalJson, compareText, sha256 } from '@bug-hunter/contracts';
 import type { ResumeOptions, Run, StartOptions } from './api.js';
-import { canonicalJson, sha256 } from './digest.js';
 import { Ledger, runBusy, unwritable } from './ledger.js';
 import { isAlive } from './owner.js';
 import { PinnedReader } from './pinned-reader.js';

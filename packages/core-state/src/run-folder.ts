@@ -1,9 +1,8 @@
 import { readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BugHunterError, compareText } from '@bug-hunter/contracts';
+import { BugHunterError, compareText, sha256 } from '@bug-hunter/contracts';
 import { z } from 'zod';
 import type { PruneOptions, RunLocation, RunSummary } from './api.js';
-import { sha256 } from './digest.js';
 import { unwritable } from './ledger.js';
 import { isAlive, ownerSchema } from './owner.js';
 

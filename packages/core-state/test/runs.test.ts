@@ -1,8 +1,8 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { sha256 } from '@bug-hunter/contracts';
 import { open } from 'lmdb';
 import { expect, test } from 'vitest';
-import { sha256 } from '../src/digest.js';
 import { latestUnfinishedRun, listRuns, pruneRuns } from '../src/index.js';
 import { isAlive, newOwner } from '../src/owner.js';
 import { runFolder } from '../src/run-folder.js';

@@ -1,13 +1,24 @@
 import { RULES, modelSchema } from '@bug-hunter/analyzer';
-import { BugHunterError, LineMap, type Snapshot } from '@bug-hunter/contracts';
-import { decode, resolveScope } from '@bug-hunter/sources';
+import {
+  BugHunterError,
+  invalidInput,
+  parseJson,
+  type InputSource,
+  type Snapshot,
+} from '@bug-hunter/contracts';
+import { resolveScope } from '@bug-hunter/sources';
 import { z } from 'zod';
 import { FAIL_ON } from './verdict.js';
 
 export const CONFIG_FILE = 'bug-hunter.config.json';
 
 const MOST_FILE_BYTES = 16 * 1024 * 1024;
-const MOST_PROBLEMS = 5;
+
+const SOURCE: InputSource = {
+  name: CONFIG_FILE,
+  code: 'invalid-config',
+  hint: 'Correct or remove the file. It holds data only: never a command, host or key.',
+};
 
 const NO_FILES: Snapshot = {
   root: '',
@@ -58,33 +69,8 @@ export type Config = z.infer<typeof configSchema>;
 export function loadConfig(snapshot: Snapshot): Config {
   const read = snapshot.read(CONFIG_FILE);
   if (!read.ok && read.reason === 'missing') return configSchema.parse({});
-  if (!read.ok) throw invalid(`cannot be read: ${read.detail}`);
-  const parsed = configSchema.safeParse(parseJson(decode(read.bytes).text));
-  if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map(({ path, message }) =>
-    path.length === 0 ? message : `${z.core.toDotPath(path)}: ${message}`,
-  );
-  const rest = problems.splice(MOST_PROBLEMS).length;
-  throw invalid(`is not valid: ${problems.join('; ')}${rest > 0 ? `; and ${rest} more` : ''}`);
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (cause) {
-    const message = cause instanceof Error ? cause.message : String(cause);
-    const reason = message.replace(/\s+/g, ' ').replace(/at position (\d+).*/, (_, offset) => {
-      const { line, column } = new LineMap(text).position(Number(offset));
-      return `at line ${line}, column ${column}`;
-    });
-    throw invalid(`is not JSON: ${reason}`, 'Write plain JSON: no comments, no trailing commas.');
-  }
-}
-
-function invalid(problem: string, hint?: string): BugHunterError {
-  return new BugHunterError('invalid-config', `${CONFIG_FILE} ${problem}`, {
-    hint: hint ?? 'Correct or remove the file. It holds data only: never a command, host or key.',
-  });
+  if (!read.ok) throw invalidInput(SOURCE, `cannot be read: ${read.detail}`);
+  return parseJson(read.bytes, configSchema, SOURCE);
 }
 
 /** The rules that the config file switches on or off. */

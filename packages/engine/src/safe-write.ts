@@ -1,7 +1,6 @@
-import { randomBytes } from 'node:crypto';
-import { lstatSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
+import { BugHunterError, replaceFile } from '@bug-hunter/contracts';
 
 /** Whether the absolute `path` is `folder` or lies below it. */
 export function isWithin(folder: string, path: string): boolean {
@@ -46,15 +45,5 @@ export function writeFileSafely(root: string, file: string, text: string): void 
     else replaceFile(target, text);
   } catch (cause) {
     throw cannotWrite(file, cause);
-  }
-}
-
-function replaceFile(target: string, text: string): void {
-  const temporary = join(dirname(target), `.bug-hunter-${randomBytes(6).toString('hex')}.tmp`);
-  try {
-    writeFileSync(temporary, text, { flag: 'wx' });
-    renameSync(temporary, target);
-  } finally {
-    rmSync(temporary, { force: true });
   }
 }

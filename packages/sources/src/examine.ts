@@ -1,7 +1,6 @@
 import { pathToFileURL } from 'node:url';
-import { BugHunterError, LineMap } from '@bug-hunter/contracts';
+import { BugHunterError, LineMap, decode, sha256 } from '@bug-hunter/contracts';
 import { contentSkip } from './content-rules.js';
-import { decode } from './decode.js';
 import { leaveOut } from './file-step.js';
 import type {
   FileStep,
@@ -10,7 +9,7 @@ import type {
   ProcessedFile,
   ScopedFile,
 } from './file-step.js';
-import { sha256, tooLarge } from './read-limits.js';
+import { tooLarge } from './read-limits.js';
 import { createTokenCounter } from './token-counter.js';
 import type { TokenCounter } from './token-counter.js';
 

@@ -1,15 +1,14 @@
 import { posix } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
+import { BugHunterError, asBuffer, sha256 } from '@bug-hunter/contracts';
 import type { HashResult, ReadResult } from '@bug-hunter/contracts';
 import { BlobStore } from './blob-store.js';
-import { asBuffer } from './decode.js';
 import { fromRaw, isWithin, nameEntries } from './file-names.js';
 import type { Git } from './git.js';
 import { listIndex, listTree } from './git-listing.js';
 import type { GitEntry } from './git-listing.js';
 import type { Place } from './locate.js';
 import type { OpenedSnapshot } from './open-snapshot.js';
-import { escapes, notAFile, notListed, sha256, unread } from './read-limits.js';
+import { escapes, notAFile, notListed, unread } from './read-limits.js';
 
 const MAX_LINKS = 40;
 

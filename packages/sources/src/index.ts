@@ -1,7 +1,7 @@
 export { SOURCE_EXTENSIONS, languageOf } from './catalog.js';
 export type { Language } from './catalog.js';
-export { decode } from './decode.js';
-export type { DecodedText } from './decode.js';
+export { decode } from '@bug-hunter/contracts';
+export type { DecodedText } from '@bug-hunter/contracts';
 export type {
   FileStep,
   FileStepFunction,

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { ReadFailure } from '@bug-hunter/contracts';
 
 export interface Unread {
@@ -20,8 +19,4 @@ export const escapes = (): Unread => unread('escapes-root', 'it leads outside th
 export function tooLarge(size: number, limit: number): Unread {
   const format = (bytes: number): string => String(bytes).replace(/\B(?=(\d{3})+$)/g, ',');
   return unread('too-large', `${format(size)} bytes; the limit is ${format(limit)}`);
-}
-
-export function sha256(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex');
 }

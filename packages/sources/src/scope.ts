@@ -1,9 +1,8 @@
-import { BugHunterError, compareText } from '@bug-hunter/contracts';
+import { BugHunterError, compareText, decode } from '@bug-hunter/contracts';
 import type { Snapshot, SnapshotEntry } from '@bug-hunter/contracts';
 import picomatch from 'picomatch';
 import { languageOf, mayHaveShebang } from './catalog.js';
 import type { Language } from './catalog.js';
-import { decode } from './decode.js';
 import { isWithin } from './file-names.js';
 import { leaveOut } from './file-step.js';
 import type { LeftOutFile, ScopedFile } from './file-step.js';

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import type { Dirent } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { decode } from '@bug-hunter/contracts';
 import ignore from 'ignore';
 import type { Ignore } from 'ignore';
-import { decode } from './decode.js';
 import type { Disk } from './disk.js';
 import { fromRaw } from './file-names.js';
 import type { RawEntry, RawPath } from './file-names.js';

@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import { buildIndex, createResolver, narrowIndex, triage } from '@bug-hunter/code-index';
 import type { CodeIndex, IndexInput, Resolver, Triage } from '@bug-hunter/code-index';
-import type { Snapshot } from '@bug-hunter/contracts';
+import { sha256, type Snapshot } from '@bug-hunter/contracts';
 import type { ScopeOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
@@ -53,7 +52,7 @@ function recordingReads(snapshot: Snapshot, hashes: Map<string, string>): Snapsh
     read(path) {
       const read = snapshot.read(path);
       if (read.ok && !hashes.has(path)) {
-        hashes.set(path, createHash('sha256').update(read.bytes).digest('hex'));
+        hashes.set(path, sha256(read.bytes));
       }
       return read;
     },

@@ -52,6 +52,7 @@ export async function huntFlows(hunt: Hunt, rule: FlowRule, into: Analysis): Pro
     .filter((sink) => sink.node < r.program.size && (rule.isExposed?.(r, sink) ?? true))
     .map((sink) => narrow(r, sink))
     .sort((a, b) => a.node - b.node);
+  const found: { claim: Claim; source: number | undefined; isProbe: boolean }[] = [];
   const claimed = new Set<number>();
   const hypotheses = new Map<number, Hypothesis>();
   const exhausted = new Set<number>();
@@ -67,8 +68,11 @@ export async function huntFlows(hunt: Hunt, rule: FlowRule, into: Analysis): Pro
     if (hypothesis) hypotheses.set(node, hypothesis);
     if (!claim) continue;
     claimed.add(node);
-    into.claims.push(claim);
+    found.push({ claim, source: flow?.origin.node, isProbe: row.variety === 'probe' });
   }
+  // Learning whether a file exists is worth a finding only where the input also opens one.
+  const opening = new Set(found.filter(({ isProbe }) => !isProbe).map(({ source }) => source));
+  into.claims.push(...found.filter(({ source }) => opening.has(source)).map(({ claim }) => claim));
   for (const [node, hypothesis] of hypotheses) {
     if (!claimed.has(node)) into.hypotheses.push(hypothesis);
   }

@@ -142,5 +142,5 @@ export function describeCall(r: Resolution, origin: Origin, api: string, payload
     .map((parameter) => r.program.text(parameter) || '…');
   const isList = r.program.op(origin.node) === Op.Rest;
   const values = [...earlier, isList ? `...${value}` : value].join(', ');
-  return api.includes(' ') ? `Call ${api} with (${values})` : `${api}(${values})`;
+  return api.startsWith('the ') ? `Call ${api} with (${values})` : `${api}(${values})`;
 }

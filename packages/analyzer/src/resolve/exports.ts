@@ -9,6 +9,7 @@ export function findExported(r: Resolution, packages: readonly PackageInfo[]): v
   const { program, pointsTo, heap, exported } = r;
   const byPath = new Map(program.modules.map((module) => [module.path, module]));
   const reached = new Map<number, { label: string; depth: number }>();
+  const listed = new Set<number>();
   const reach = (node: number, label: string, depth: number): void => {
     if (pointsTo.isSaturated(node)) return;
     for (const token of pointsTo.tokens(node)) {
@@ -29,12 +30,15 @@ export function findExported(r: Resolution, packages: readonly PackageInfo[]): v
     if (isFunction) exported.set(token, name || 'the export');
     if (depth >= MAX_DEPTH) continue;
     if (isFunction) {
-      reach(program.operand(token, 0), label === '' ? 'instance' : `new ${name}()`, depth + 1);
+      const self = program.operand(token, 0);
+      if (pointsTo.tokens(self).includes(self) && !reached.has(self)) {
+        reached.set(self, { label: `new ${name || 'Export'}(…)`, depth: depth + 1 });
+      }
       for (const value of program.returns(token)) reach(value, `${name}()`, depth + 1);
     }
     // What an instance keeps in its fields is its own business; its methods are not.
     const isInstance = program.op(token) === Op.This;
-    for (const [step, slot] of heap.fieldsOf(token)) {
+    for (const [step, slot] of heap.fieldsOf(token, listed)) {
       const field = program.string(step);
       if (/^[_#[]/.test(field)) continue;
       const path = field === 'default' || field === '' ? name : `${name && `${name}.`}${field}`;

@@ -108,8 +108,8 @@ export class Heap {
     return [...family];
   }
 
-  /** The slot of each field that is known on the token or on what it falls back on. */
-  *fieldsOf(token: number, seen: Set<number> = new Set()): Generator<[step: number, slot: number]> {
+  /** The slot of each field that is known on the token or on what it falls back on, unless `seen`. */
+  *fieldsOf(token: number, seen: Set<number>): Generator<[step: number, slot: number]> {
     const fields = this.objects.get(token);
     if (!fields || seen.has(token)) return;
     seen.add(token);

@@ -3,6 +3,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import { all, type Knowledge } from './checks.js';
 import { libraryTest, prefix } from './library-tests.js';
 import { about } from './subjects.js';
+import { vetting } from './vetting.js';
 
 type Relation = (a: number, b: number) => boolean;
 
@@ -85,5 +86,6 @@ function equality(
     if (text === 'true') return truth(subject, equal);
     return equal || program.op(origin) !== Op.Parameter ? truth(subject, !equal) : undefined;
   }
-  return about(r, subject, { is: equal ? 'equal' : 'different', text });
+  const verdict = program.op(origin) === Op.Call ? vetting(r, origin, undefined) : undefined;
+  return all([verdict, about(r, subject, { is: equal ? 'equal' : 'different', text })]);
 }

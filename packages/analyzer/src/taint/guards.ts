@@ -3,12 +3,11 @@ import type { Resolution } from '../resolve/resolution.js';
 import { all, any, rewrite, size, type Knowledge } from './checks.js';
 import { comparison } from './comparisons.js';
 import { libraryTest, membership } from './library-tests.js';
+import { vetting } from './vetting.js';
 import { about } from './subjects.js';
 
 const MAX_DEPTH = 24;
 const MAX_CHECKS = 200;
-const VALIDATOR =
-  /valid|safe|allow|trust|verif|sanit|whitelist|blacklist|forbid|illegal|inside|within|traversal/i;
 
 /** The checks along a chain of guards, innermost first, each with the places that it is about. */
 export interface Known {
@@ -179,9 +178,10 @@ export class Guards {
         this.summary(fn, outcome, (position) => calls.input(site, position)?.node ?? NONE),
       ),
     );
-    if (!VALIDATOR.test(program.spelling(site))) return read;
-    const vetted = program.arguments(site).map((value) => about(this.r, value, { is: 'vetted' }));
-    return all([read, ...vetted]);
+    // A predicate of one expression has been read in full.
+    const isRead =
+      read && targets.every(({ fn }) => program.returns(fn).length === 1) && outcome !== undefined;
+    return isRead ? read : all([read, vetting(this.r, site, outcome)]);
   }
 
   /** `parts.some(isBad)` being false, or `roots.some((root) => x.startsWith(root))` being true. */

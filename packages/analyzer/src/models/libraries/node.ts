@@ -21,6 +21,7 @@ const files = rows(
   alias('Fs', '[fs|fs/promises|graceful-fs|fs-extra|mz/fs]', '#Fs.promises'),
   sink('path', `#Fs.{${withSync(ONE_PATH)},createReadStream,createWriteStream}(0)`),
   sink('path', `#Fs.{${withSync(PROBES)}}(0)`, 'probe'),
+  sink('path', 'require(0)'),
   sink('path', `#Fs.{${withSync(TWO_PATHS)}}(0)`),
   sink('path', `#Fs.{${withSync(TWO_PATHS)}}(1)`),
   sanitizer(`#Fs.{${withSync(`${ONE_PATH},${PROBES}`)},createReadStream}`),

@@ -84,6 +84,8 @@ const claimFields = z.object({
   /** What was tried against the claim, one phrase each. */
   checked: z.array(text).optional(),
   suggestedFix: text.optional(),
+  /** The checks of a verification plan that bear on it. */
+  checkIds: z.array(text).optional(),
 });
 
 function requireSecurityFields(claim: z.infer<typeof claimFields>, context: z.RefinementCtx): void {
@@ -102,6 +104,15 @@ function requireSecurityFields(claim: z.infer<typeof claimFields>, context: z.Re
 export const claimSchema = claimFields.superRefine(requireSecurityFields);
 export type Claim = z.infer<typeof claimSchema>;
 
+const findingVerificationSchema = z.object({
+  status: z.enum(['supported', 'disproved', 'inconclusive', 'unverified']),
+  reason: text,
+  checkIds: z.array(text),
+  /** Already part of the finding's `confidenceScore`. */
+  confidenceDelta: z.number(),
+});
+export type FindingVerification = z.infer<typeof findingVerificationSchema>;
+
 /** A claim whose evidence was checked against the hashed bytes. */
 export const findingSchema = claimFields
   .extend({
@@ -112,6 +123,7 @@ export const findingSchema = claimFields
     hunters: z.array(text).min(1),
     status: z.enum(['confirmed', 'needs-review', 'dismissed']),
     statusReason: text.optional(),
+    verification: findingVerificationSchema.optional(),
   })
   .superRefine(requireSecurityFields);
 export type Finding = z.infer<typeof findingSchema>;

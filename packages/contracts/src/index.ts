@@ -13,6 +13,7 @@ export type {
   Category,
   Claim,
   Finding,
+  FindingVerification,
   Hypothesis,
   Location,
   RuleInfo,

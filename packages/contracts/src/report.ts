@@ -19,7 +19,7 @@ export const reportSchema = z.object({
   }),
   /** The paths that were asked for, relative to the root; `.` is the whole repository. */
   targets: z.array(z.string()),
-  /** False when a file failed or was not reached, or when nothing was analysed. */
+  /** False when a file failed or was not reached, a required check failed, or nothing was analysed. */
   complete: z.boolean(),
   incompleteReasons: z.array(z.string()),
   summary: z.object({
@@ -41,5 +41,20 @@ export const reportSchema = z.object({
   /** Every source file in scope, by path. */
   files: z.array(fileCoverageSchema),
   gaps: z.array(gapSchema),
+  /** Absent when no verification ran. Its output and timings are in the verification report. */
+  verification: z
+    .object({
+      ok: z.boolean(),
+      checks: z.array(
+        z.object({
+          id: z.string(),
+          kind: z.string(),
+          required: z.boolean(),
+          status: z.string(),
+          findingIds: z.array(z.string()),
+        }),
+      ),
+    })
+    .optional(),
 });
 export type Report = z.infer<typeof reportSchema>;

@@ -35,6 +35,12 @@ function placeLine(file: string, lines: string | undefined, terminal: Terminal):
   return `  ${terminal.paint('bold', 'at'.padEnd(10))}${place}`;
 }
 
+function verificationText({ verification }: Finding): string | undefined {
+  if (verification === undefined) return undefined;
+  const { status, reason, checkIds } = verification;
+  return `${status}${checkIds.length > 0 ? ` (${checkIds.join(', ')})` : ''}: ${reason}`;
+}
+
 export function findingLines(finding: Finding, terminal: Terminal): string[] {
   const { trace = [], severity } = finding;
   const heading: Heading = {
@@ -64,6 +70,7 @@ export function findingLines(finding: Finding, terminal: Terminal): string[] {
       ...terminal.field('trigger', finding.runtimeTrigger),
       ...terminal.field('checked', finding.checked?.join(' · ')),
       ...terminal.field('status', finding.statusReason),
+      ...terminal.field('verify', verificationText(finding)),
       ...terminal.field('fix', finding.suggestedFix),
     ],
   ]);

@@ -23,6 +23,18 @@ function coverageBlocks(report: Report, terminal: Terminal): string[][] {
   });
 }
 
+function checkLines({ verification }: Report, terminal: Terminal): string[] {
+  if (verification === undefined || verification.checks.length === 0) return [];
+  return [
+    terminal.paint(verification.ok ? 'bold' : 'red', 'Checks'),
+    ...verification.checks.map(({ id, kind, required, status, findingIds }) => {
+      const about = findingIds.length > 0 ? `  for ${findingIds.join(', ')}` : '';
+      const name = `${id} (${kind}${required ? ', required' : ''})`;
+      return harmlessText(`  ${status.padEnd(8)}  ${name}${about}`);
+    }),
+  ];
+}
+
 function incompleteLines(report: Report, terminal: Terminal): string[] {
   if (report.complete) return [];
   return [
@@ -48,6 +60,7 @@ export function renderPretty(report: Report, options: RenderOptions): string {
     ...coverageBlocks(report, terminal),
     ...hypotheses.map((hypothesis) => hypothesisLines(hypothesis, terminal)),
     ...findings.map((finding) => findingLines(finding, terminal)),
+    checkLines(report, terminal),
     report.run.notices.flatMap((notice) => terminal.field('note', notice)),
     incompleteLines(report, terminal),
     [

@@ -13,6 +13,7 @@ export type {
   SourceText,
 } from './file-step.js';
 export { findEntry } from './file-names.js';
+export { headCommit } from './head-commit.js';
 export { openSnapshot } from './open-snapshot.js';
 export type { OpenedSnapshot, SnapshotOptions, SnapshotView } from './open-snapshot.js';
 export { processFiles } from './process-files.js';

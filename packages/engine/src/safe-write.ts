@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { BugHunterError, replaceFile } from '@bug-hunter/contracts';
+import { languageOf } from '@bug-hunter/sources';
 
 /** Whether the absolute `path` is `folder` or lies below it. */
 export function isWithin(folder: string, path: string): boolean {
@@ -40,6 +41,10 @@ export function writeFileSafely(root: string, file: string, text: string): void 
   try {
     const target = join(makeFolder(root, dirname(file)), basename(file));
     const found = lstatSync(target, { throwIfNoEntry: false });
+    // `scan -o app.js` is one forgotten word away from `scan -o report.txt app.js`.
+    if (found && languageOf(basename(target)) !== undefined) {
+      throw new Error('it is a source file, which would be lost');
+    }
     // A rename would destroy a device, a pipe or a link of the user's, such as /dev/stdout.
     if (found && !found.isFile() && !isWithin(root, target)) writeFileSync(target, text);
     else replaceFile(target, text);

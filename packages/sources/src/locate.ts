@@ -7,12 +7,19 @@ export interface Place {
   root: string;
   hasGit: boolean;
   targets: string[];
+  /** The root merely holds the targets, as a home or downloads folder does: it is no project. */
+  loose: boolean;
 }
 
-const PROJECT_FILES: readonly string[] = ['package.json', 'bug-hunter.config.json'];
+export const PROJECT_FILES: readonly string[] = ['package.json', 'bug-hunter.config.json'];
 
 /** The root comes from the file system, because a repository's own config can move Git's idea of it. */
-export function locate(cwd: string, paths: readonly string[], mustExist: boolean): Place {
+export function locate(
+  cwd: string,
+  paths: readonly string[],
+  mustExist: boolean,
+  home?: string,
+): Place {
   const given = paths.length === 0 ? ['.'] : paths;
   const located = given.map((path) => {
     const real = realTarget(cwd, path, mustExist);
@@ -29,7 +36,11 @@ export function locate(cwd: string, paths: readonly string[], mustExist: boolean
       located.map(({ folder }) => folder),
     );
   const targets = located.map(({ real }) => relative(root, real).split(sep).join('/') || '.');
-  return { root, hasGit: gitRoot !== undefined, targets: [...new Set(targets)].sort(compareText) };
+  const hasGit = gitRoot !== undefined;
+  // A package.json in the home folder is most often left by a stray `npm install`.
+  const isHome = home !== undefined && realPath(resolve(home)) === root;
+  const loose = !hasGit && !targets.includes('.') && (isHome || !isProject(root));
+  return { root, hasGit, loose, targets: [...new Set(targets)].sort(compareText) };
 }
 
 function realTarget(cwd: string, path: string, mustExist: boolean): string {
@@ -98,8 +109,11 @@ function plainRoot(cwd: string, folders: readonly string[]): string {
     }
   }
   const here = realPath(resolve(cwd));
-  const isProject = PROJECT_FILES.some((name) => existsSync(join(here, name)));
-  return isProject && contains(here, root) ? here : root;
+  return isProject(here) && contains(here, root) ? here : root;
+}
+
+function isProject(folder: string): boolean {
+  return PROJECT_FILES.some((name) => existsSync(join(folder, name)));
 }
 
 function differentRoots(first: string, second: string): BugHunterError {

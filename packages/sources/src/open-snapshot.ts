@@ -29,11 +29,11 @@ export interface OpenedSnapshot extends Snapshot {
   readonly unlisted: readonly string[];
 }
 
-/** Finds the repository that holds `paths`, and lists one view of all of it. */
+/** Finds the repository that holds `paths`, and lists one view of it. */
 export async function openSnapshot(options: SnapshotOptions): Promise<OpenedSnapshot> {
   const { cwd, paths = [], view = 'working-tree', env = {}, signal } = options;
   signal?.throwIfAborted();
-  const place = locate(cwd, paths, view === 'working-tree');
+  const place = locate(cwd, paths, view === 'working-tree', env['HOME'] ?? env['USERPROFILE']);
   const git = place.hasGit ? new Git(place.root, env, signal) : undefined;
   if (view === 'working-tree') return openWorkingTree(place, git, signal);
   if (git === undefined) {

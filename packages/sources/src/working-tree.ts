@@ -3,6 +3,8 @@ import { Disk } from './disk.js';
 import { fromRaw, isWithin, nameEntries, toRaw } from './file-names.js';
 import type { Git } from './git.js';
 import { listIndex } from './git-listing.js';
+import { listImported } from './imported-files.js';
+import { PROJECT_FILES } from './locate.js';
 import type { Place } from './locate.js';
 import type { OpenedSnapshot } from './open-snapshot.js';
 import { notListed } from './read-limits.js';
@@ -10,13 +12,18 @@ import { walk } from './walk.js';
 import type { Listing } from './walk.js';
 
 export async function openWorkingTree(
-  { root, targets }: Place,
+  { root, targets, loose }: Place,
   git: Git | undefined,
   signal?: AbortSignal,
 ): Promise<OpenedSnapshot> {
   const disk = new Disk(root);
   const listing: Listing = { found: new Map(), unlisted: [], notices: [] };
-  if (git === undefined || !(await listWithGit(disk, git, listing))) {
+  if (loose) {
+    for (const raw of PROJECT_FILES) {
+      const kind = disk.kindOf(raw);
+      if (kind === 'file' || kind === 'symlink') listing.found.set(raw, { raw, kind });
+    }
+  } else if (git === undefined || !(await listWithGit(disk, git, listing))) {
     await walk(disk, '', listing, signal);
   }
   // Naming an ignored file or folder is a request to scan it.
@@ -24,6 +31,12 @@ export async function openWorkingTree(
     if (raw === '.' || listing.found.has(raw) || /(^|\/)\.git(\/|$)/.test(raw)) continue;
     if (disk.kindOf(raw) !== 'folder') listing.found.set(raw, { raw, kind: 'file' });
     else if (!holdsEntry(listing, raw)) await walk(disk, `${raw}/`, listing, signal);
+  }
+  if (loose) {
+    await listImported(disk, listing, signal);
+    listing.notices.push(
+      'These paths are in no project, so only they and their relative imports were read. To follow their callers too, scan the folder that holds them.',
+    );
   }
 
   const { entries, byPath } = nameEntries(listing.found.values());

@@ -38,3 +38,5 @@ export { invalidInput, parseJson, readJsonFile, validateInput } from './json-inp
 export type { InputSource } from './json-input.js';
 export { normalizePath } from './paths.js';
 export { replaceFile } from './replace-file.js';
+export { factCardSchema, storedTaskSchema } from './task.js';
+export type { Attempt, FactCard, StoredTask, Task, TaskFailure, TaskReply } from './task.js';

@@ -5,6 +5,7 @@ import type {
   Hypothesis,
   ReadFailure,
   Snapshot,
+  StoredTask,
   TraceStep,
 } from '@bug-hunter/contracts';
 
@@ -118,10 +119,17 @@ export interface CommitResult {
   problems: FileProblem[];
 }
 
+export interface CheckResult extends Omit<CommitResult, 'status'> {
+  /** The valid claims about the chunk's own files, merged. */
+  findings: Finding[];
+}
+
 /** An open run. This process owns it until `close`. */
 export interface Run {
   readonly id: string;
   readonly resumed: boolean;
+  /** What `restsOn: 'snapshot'` means in this process. */
+  readonly snapshotDigest: string;
   /** In risk order. */
   readonly chunks: readonly PlannedChunk[];
   /** Adds chunks of new files after the others. */
@@ -132,10 +140,17 @@ export interface Run {
   pendingChunks(hunter: string): PlannedChunk[];
   /** The hash check before dispatch. Any problem fails the chunk: don't dispatch it. */
   beginChunk(chunkId: string, hunter: string): FileProblem[];
+  /** The checks of `commitChunk`, with nothing stored. */
+  checkChunk(answer: ChunkAnswer): CheckResult;
   /** Checks hashes and evidence, then stores all of the answer in one transaction. */
   commitChunk(answer: ChunkAnswer): CommitResult;
   /** Records that the hunter gave no answer. */
   failChunk(chunkId: string, hunter: string, failure: { reason: string; detail?: string }): void;
+  /** Every stored task, in no order. */
+  tasks(): StoredTask[];
+  task(id: string): StoredTask | undefined;
+  /** Replaces the task of this id, and records what was wrong with its answer, in one transaction. */
+  storeTask(task: StoredTask, rejections?: readonly Rejection[]): void;
   /** Hashes every pinned file again. Call it before a report; `coverage` shows what it found. */
   verify(): FileProblem[];
   /** Merged; most severe first, then by file and position. */

@@ -127,12 +127,8 @@ function resultRecords(
   return records;
 }
 
-/** Decides what an answer leaves in the ledger. The caller writes it in one transaction. */
-export function planCommit(
-  context: CommitContext,
-  answer: ChunkAnswer,
-): { result: CommitResult; records: LedgerRecord[] } {
-  const { scope, view, reader } = context;
+/** Checks an answer's claims and hashes. Drift is left in `reader.problems`. */
+export function examine({ scope, reader }: CommitContext, answer: ChunkAnswer): Intake {
   checkEnvelope(answer, scope);
   const { files } = scope.chunk(answer.chunkId);
   const intake = takeClaims(answer, scope, reader);
@@ -143,7 +139,17 @@ export function planCommit(
     ...files.filter((path) => !unread(path)),
     ...(answer.restsOn === 'snapshot' ? [] : answer.restsOn),
   ]);
+  return intake;
+}
 
+/** Decides what an answer leaves in the ledger. The caller writes it in one transaction. */
+export function planCommit(
+  context: CommitContext,
+  answer: ChunkAnswer,
+): { result: CommitResult; records: LedgerRecord[] } {
+  const { scope, view, reader } = context;
+  const intake = examine(context, answer);
+  const { files } = scope.chunk(answer.chunkId);
   const { problems, newPins } = reader;
   if (problems.length > 0) {
     const records = [...newPins, ...failureRecords(context, answer, blameDrift(problems))];

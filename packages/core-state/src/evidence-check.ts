@@ -56,11 +56,11 @@ function checkLocation(text: LineMap, at: Location, field: string): void {
 function checkStep(text: LineMap, { location, code, codeColumn }: TraceStep, field: string): void {
   checkLocation(text, location, field);
   const line = text.line(location.startLine);
-  const real =
+  const isIn = (source: string): boolean =>
     codeColumn === undefined
-      ? squash(line).includes(squash(code))
-      : line.startsWith(code, codeColumn - 1);
-  if (!real) {
+      ? squash(source).includes(squash(code))
+      : source.startsWith(code, codeColumn - 1);
+  if (!isIn(line) && !isIn(maskSecrets(line))) {
     throw new FalseEvidence(`${field}: its code is not at ${location.file}:${location.startLine}`);
   }
 }

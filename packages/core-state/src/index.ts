@@ -1,6 +1,7 @@
 export { resumeRun, startRun } from './open-run.js';
 export { latestUnfinishedRun, listRuns, pruneRuns } from './run-folder.js';
 export type {
+  CheckResult,
   ChunkAnswer,
   CommitEvent,
   CommitResult,

@@ -1,4 +1,4 @@
-import type { LineMap } from '@bug-hunter/contracts';
+import { maskSecrets, type LineMap } from '@bug-hunter/contracts';
 
 export interface LineRange {
   start: number;
@@ -42,10 +42,20 @@ export function quotesIn(evidence: string): string[] {
     .filter((part) => squash(part) !== '');
 }
 
-/** The lines that hold the quote's first occurrence within the range. */
+/**
+ * The lines that hold the quote's first occurrence within the range. A stored answer has its
+ * secrets masked, so the masked code counts as the code.
+ */
 export function findQuote(quote: string, text: LineMap, range: LineRange): LineRange | undefined {
   const lines: string[] = [];
-  for (let line = range.start; line <= range.end; line++) lines.push(squash(text.line(line)));
+  for (let line = range.start; line <= range.end; line++) lines.push(text.line(line));
+  const found = locate(quote, lines, range);
+  if (found || !quote.includes('*')) return found;
+  return locate(quote, maskSecrets(lines.join('\n')).split('\n'), range);
+}
+
+function locate(quote: string, code: readonly string[], range: LineRange): LineRange | undefined {
+  const lines = code.map(squash);
   const wanted = squash(quote);
   const offset = lines.join('').indexOf(wanted);
   if (offset < 0) return undefined;

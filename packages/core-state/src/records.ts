@@ -1,4 +1,9 @@
-import { findingSchema, gapSchema, hypothesisSchema } from '@bug-hunter/contracts';
+import {
+  findingSchema,
+  gapSchema,
+  hypothesisSchema,
+  storedTaskSchema,
+} from '@bug-hunter/contracts';
 import { z } from 'zod';
 
 export const LEDGER_VERSION = 1;
@@ -52,6 +57,7 @@ export const recordSchema = z.discriminatedUnion('kind', [
   pinSchema.extend({ kind: z.literal('pin') }),
   evidenceSchema,
   lapseSchema,
+  z.object({ kind: z.literal('task'), task: storedTaskSchema }),
   z.object({
     kind: z.literal('notes'),
     hunter: z.string(),
@@ -86,6 +92,8 @@ export function identityOf(record: LedgerRecord): string[] {
     case 'evidence':
     case 'lapse':
       return [record.hunter, record.path];
+    case 'task':
+      return [record.task.id];
     case 'notes':
       return [record.hunter, record.chunkId];
     case 'rejection': {

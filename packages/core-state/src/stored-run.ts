@@ -1,11 +1,14 @@
 import { BugHunterError, compareText } from '@bug-hunter/contracts';
 import type { FileCoverage, Finding, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
-import type { ChunkAnswer, CommitEvent, CommitResult, FileProblem } from './api.js';
+import type { StoredTask } from '@bug-hunter/contracts';
+import type { CheckResult, ChunkAnswer, CommitEvent, CommitResult, FileProblem } from './api.js';
 import type { PlannedChunk, Rejection, ResumeOptions, Run } from './api.js';
-import { blameDrift, failureRecords, planCommit, type CommitContext } from './chunk-commit.js';
+import { blameDrift, examine, failureRecords, planCommit } from './chunk-commit.js';
+import type { CommitContext } from './chunk-commit.js';
 import { distinct } from './digest.js';
 import { EvidenceView } from './evidence-view.js';
 import type { Ledger } from './ledger.js';
+import { masked } from './masking.js';
 import { mergeFindings } from './merge.js';
 import { PinnedReader } from './pinned-reader.js';
 import type { RecordOf } from './records.js';
@@ -57,6 +60,10 @@ export class StoredRun implements Run {
     return this.scope.chunks;
   }
 
+  get snapshotDigest(): string {
+    return this.view.snapshotDigest;
+  }
+
   expand(chunks: readonly PlannedChunk[]): void {
     const plan = this.ledger.get('run') ?? this.opened.plan;
     const expansion = [...plan.expansion, ...storedChunks(chunks)];
@@ -88,6 +95,13 @@ export class StoredRun implements Run {
     return problems;
   }
 
+  checkChunk(answer: ChunkAnswer): CheckResult {
+    const context = this.context();
+    const { accepted, rejections } = examine(context, answer);
+    const findings = mergeFindings(accepted.map(({ finding }) => finding));
+    return { findings, rejections, problems: context.reader.problems };
+  }
+
   commitChunk(answer: ChunkAnswer): CommitResult {
     const { chunkId, hunter } = answer;
     const tell = (phase: CommitEvent['phase']): void =>
@@ -102,6 +116,22 @@ export class StoredRun implements Run {
 
   failChunk(chunkId: string, hunter: string, failure: { reason: string; detail?: string }): void {
     this.ledger.write(failureRecords(this.context(), { chunkId, hunter }, () => failure));
+  }
+
+  tasks(): StoredTask[] {
+    return structuredClone(this.ledger.all('task').map(({ task }) => task));
+  }
+
+  task(id: string): StoredTask | undefined {
+    return structuredClone(this.ledger.get('task', id)?.task);
+  }
+
+  storeTask(task: StoredTask, rejections: readonly Rejection[] = []): void {
+    const text = masked({ attempts: task.attempts, answer: task.answer });
+    this.ledger.write([
+      { kind: 'task', task: { ...task, ...text } },
+      ...rejections.map((one) => ({ kind: 'rejection' as const, rejection: masked(one) })),
+    ]);
   }
 
   verify(): FileProblem[] {

@@ -10,8 +10,25 @@ interface ProcessRow {
   session?: number;
 }
 
+/**
+ * Sends SIGTERM to the child's group. It returns the tree as it was, because a descendant in
+ * another session cannot be found once its parent has ended.
+ */
+export function warnProcessTree(pid: number): number[] {
+  send(-pid, 'SIGSTOP');
+  const tree = [...freezeTree(pid, [])];
+  send(-pid, 'SIGTERM');
+  for (const member of [-pid, ...tree]) send(member, 'SIGCONT');
+  return tree;
+}
+
 /** Ends a child that leads its own session, and everything that it started. */
-export function endProcessTree(pid: number, running: boolean, env: Environment): void {
+export function endProcessTree(
+  pid: number,
+  running: boolean,
+  env: Environment,
+  warned: readonly number[] = [],
+): void {
   if (process.platform === 'win32') {
     // The id of a process that has ended may already belong to another.
     if (!running) return;
@@ -21,19 +38,24 @@ export function endProcessTree(pid: number, running: boolean, env: Environment):
   }
   // Stopped processes cannot fork or lose their parent while the tree is being listed.
   const groupLives = send(-pid, 'SIGSTOP');
-  if (!groupLives && !running && process.platform !== 'linux') return;
+  if (!groupLives && !running && warned.length === 0 && process.platform !== 'linux') return;
+  const tree = freezeTree(pid, warned);
+  if (groupLives) send(-pid, 'SIGKILL');
+  for (const member of tree) send(member, 'SIGKILL');
+}
+
+function freezeTree(pid: number, warned: readonly number[]): Set<number> {
   const tree = new Set<number>();
   for (let known = -1; known < tree.size;) {
     known = tree.size;
     for (const row of listProcesses()) {
       const ours = row.group === pid || row.session === pid || tree.has(row.parent);
-      if (!ours || tree.has(row.pid)) continue;
+      if (!(ours || warned.includes(row.pid)) || tree.has(row.pid)) continue;
       tree.add(row.pid);
       send(row.pid, 'SIGSTOP');
     }
   }
-  if (groupLives) send(-pid, 'SIGKILL');
-  for (const member of tree) send(member, 'SIGKILL');
+  return tree;
 }
 
 function send(pid: number, signal: NodeJS.Signals): boolean {

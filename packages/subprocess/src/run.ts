@@ -5,13 +5,15 @@ import { basename, resolve } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
 import { findExecutable } from './find-executable.js';
 import type { Environment } from './find-executable.js';
-import { endProcessTree } from './process-tree.js';
+import { endProcessTree, warnProcessTree } from './process-tree.js';
 
 export interface RunOptions {
   cwd: string;
   /** The child's whole environment. Nothing is inherited. */
   env: Environment;
   timeoutMs: number;
+  /** At the timeout, send SIGTERM and wait this long before the kill. Windows has no such signal. */
+  killGraceMs?: number;
   /** For stdout and stderr together. The default is 16 MiB. */
   maxOutputBytes?: number;
   /** Without it, the child reads an empty input. */
@@ -70,12 +72,17 @@ function supervise(
     let outcome: RunResult['outcome'] = 'exited';
     let running = true;
     let room = options.maxOutputBytes;
+    let warned: number[] = [];
 
-    const endTree = (): void => endProcessTree(pid, running, options.env);
+    const endTree = (): void => endProcessTree(pid, running, options.env, warned);
     const stop = (reason: RunResult['outcome']): void => {
       if (outcome !== 'exited') return;
       outcome = reason;
-      if (running) endTree();
+      const { killGraceMs = 0 } = options;
+      if (reason === 'timed-out' && killGraceMs > 0 && process.platform !== 'win32') {
+        warned = warnProcessTree(pid);
+        timer = setTimeout(endTree, Math.min(killGraceMs, MAX_TIMER_MS));
+      } else if (running) endTree();
     };
     const abort = (): void => stop('aborted');
     let timer = setTimeout(stop, Math.min(options.timeoutMs, MAX_TIMER_MS), 'timed-out');

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+
+/** Why an attempt gave no valid answer. `reason` is a stable kebab-case code. */
+const failureSchema = z.object({ reason: z.string(), detail: z.string() });
+export type TaskFailure = z.infer<typeof failureSchema>;
+
+/** One lease of a task. It is stored before its work starts, and is never removed. */
+const attemptSchema = z.object({
+  /** Milliseconds since the epoch, as are the other times. */
+  leasedAt: z.number(),
+  expiresAt: z.number().optional(),
+  endedAt: z.number().optional(),
+  /** Absent while the lease is held. `reused` took an earlier run's answer; `lost` never replied. */
+  outcome: z.enum(['accepted', 'reused', 'rejected', 'failed', 'lost']).optional(),
+  failure: failureSchema.optional(),
+});
+export type Attempt = z.infer<typeof attemptSchema>;
+
+/** One question to one role about one chunk, with all that became of it. */
+export const storedTaskSchema = z.object({
+  id: z.string(),
+  role: z.string(),
+  chunkId: z.string(),
+  /** What in the chunk the task is about, when it is not the whole chunk. */
+  subject: z.string().optional(),
+  /** The digest of the snapshot that the answer must rest on. */
+  snapshot: z.string(),
+  state: z.enum(['open', 'leased', 'answered', 'failed']),
+  attempts: z.array(attemptSchema),
+  retriesUsed: z.int().min(0),
+  notBefore: z.number().optional(),
+  answer: z.unknown().optional(),
+});
+export type StoredTask = z.infer<typeof storedTaskSchema>;
+
+/** A leased task. It is plain JSON, so another process may bring its answer. */
+export interface Task {
+  id: string;
+  /** From 1. With `id`, it names the lease. */
+  attempt: number;
+  role: string;
+  chunkId: string;
+  subject?: string;
+  /** The chunk's files, in risk order. */
+  files: string[];
+  /** What was wrong with the attempt before this one. */
+  lastFailure?: TaskFailure;
+}
+
+/** What a back end makes of a task: an answer that nobody has checked yet, or why it has none. */
+export type TaskReply = { answer: unknown } | { failure: TaskFailure };
+
+const facts = z.array(z.json()).default([]);
+
+/** What a hunter learnt about a chunk, for the next one that reads it. */
+export const factCardSchema = z.object({
+  apiContracts: facts,
+  authAssumptions: facts,
+  invariants: facts,
+});
+export type FactCard = z.infer<typeof factCardSchema>;

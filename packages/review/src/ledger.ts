@@ -1,0 +1,51 @@
+import type { Finding, StoredTask, TaskFailure } from '@bug-hunter/contracts';
+
+export interface ReviewChunk {
+  id: string;
+  files: readonly string[];
+}
+
+/** What the answers to a chunk's tasks add up to. */
+export interface Draft {
+  claims: readonly unknown[];
+  factCard?: unknown;
+}
+
+export interface ChunkResult extends Draft {
+  chunkId: string;
+  hunter: string;
+  restsOn: 'snapshot';
+}
+
+/** A file whose bytes are not the pinned ones. */
+export interface Drift {
+  path: string;
+  reason: string;
+}
+
+export interface Objection {
+  chunkId: string;
+  hunter: string;
+  reason: 'invalid-claim' | 'false-evidence' | 'out-of-scope';
+  detail: string;
+  bugId?: string;
+}
+
+export interface Check {
+  rejections: Objection[];
+  problems: Drift[];
+}
+
+/** What a review needs of a run's ledger. A `Run` of `@bug-hunter/core-state` is one. */
+export interface ReviewLedger {
+  readonly snapshotDigest: string;
+  /** In risk order. */
+  pendingChunks(hunter: string): ReviewChunk[];
+  beginChunk(chunkId: string, hunter: string): Drift[];
+  checkChunk(result: ChunkResult): Check & { findings: Finding[] };
+  commitChunk(result: ChunkResult): Check;
+  failChunk(chunkId: string, hunter: string, failure: TaskFailure): void;
+  tasks(): StoredTask[];
+  task(id: string): StoredTask | undefined;
+  storeTask(task: StoredTask, rejections?: readonly Objection[]): void;
+}

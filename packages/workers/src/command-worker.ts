@@ -1,0 +1,122 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { sha256, type Hypothesis, type Task, type TaskReply } from '@bug-hunter/contracts';
+import { findExecutable, run, type Environment } from '@bug-hunter/subprocess';
+import { processFailure, readReply } from './command-reply.js';
+import { fill, invalidCommand, placeholdersIn, splitCommand } from './command-template.js';
+import type { Placeholder } from './command-template.js';
+
+const MOST_HASHED_BYTES = 4 * 1024 * 1024;
+
+export interface CommandOptions {
+  /** A program and its arguments, with placeholders such as `{findingsJson}`. No shell reads it. */
+  command: string;
+  cwd: string;
+  /** The worker's whole environment. */
+  env: Environment;
+  /** For one attempt; 120000 by default. */
+  timeoutMs?: number;
+  /** Between SIGTERM and SIGKILL after a timeout; 1000 by default. */
+  killGraceMs?: number;
+  /** For stdout and stderr together, and for each file that it writes; 1 MiB by default. */
+  maxOutputBytes?: number;
+  /** `{backend}`, `{mode}` and `{skillDir}`: they mean something only to the worker. */
+  backend?: string;
+  mode?: string;
+  skillDir?: string;
+}
+
+/** What a worker is told beside its task. */
+export interface Briefing {
+  runId: string;
+  /** The absolute folder that the task's paths start from. */
+  root: string;
+  hypotheses?: readonly Hypothesis[];
+  retrievalPlan?: unknown;
+  adaptivePlan?: unknown;
+  cachedFacts?: unknown;
+}
+
+export interface CommandWorker {
+  /** A digest of the command, its labels, and the program and files that it names. */
+  readonly identity: string;
+  /** One attempt. It rejects only when the program cannot be started. */
+  answer(task: Task, briefing: Briefing, signal?: AbortSignal): Promise<TaskReply>;
+}
+
+/** Checks the command at once, so that a mistake in it costs no scan. */
+export function commandWorker(options: CommandOptions): CommandWorker {
+  const { cwd, env, backend = 'local-sequential', mode = 'extended' } = options;
+  const { timeoutMs = 120_000, killGraceMs = 1000, maxOutputBytes = 1024 * 1024 } = options;
+  const limits = { timeoutMs, killGraceMs, maxOutputBytes };
+  const skillDir = options.skillDir === undefined ? '' : resolve(cwd, options.skillDir);
+  const words = splitCommand(options.command, process.platform);
+  const used = placeholdersIn(words);
+  if (!used.has('findingsJson')) {
+    const hint = 'Pass {findingsJson} to the worker: it is the file to write the findings to.';
+    throw invalidCommand('has no {findingsJson}', hint);
+  }
+  if (used.has('skillDir') && skillDir === '') {
+    throw invalidCommand('uses {skillDir}, which has no value', 'Name it with --skill-dir.');
+  }
+  const [name = '', ...args] = fill(words, (one) => (one === 'skillDir' ? skillDir : `{${one}}`));
+  const program = basename(name) === name ? findExecutable(name, env) : resolve(cwd, name);
+  if (program === undefined || !existsSync(program)) {
+    const hint = 'Install it, add its folder to PATH, or give its path.';
+    throw invalidCommand(`names the program ${JSON.stringify(name)}, which was not found`, hint);
+  }
+  const named = [program, ...args.map((arg) => resolve(cwd, arg.replace(/^--[\w-]+=/, '')))];
+
+  return {
+    identity: sha256(JSON.stringify([words, backend, mode, named.map(versionOf)])),
+    async answer(task, briefing, signal) {
+      const folder = mkdtempSync(join(tmpdir(), 'bug-hunter-worker-'));
+      const pathOf = (one: Placeholder): string =>
+        join(folder, `${one.replace(/Json$|Path$/, '')}.json`);
+      try {
+        const labels: Values<string> = { chunkId: task.chunkId, backend, mode, skillDir };
+        for (const [one, value] of Object.entries(inputs(task, briefing))) {
+          const input = one as Placeholder;
+          if (used.has(input)) writeFileSync(pathOf(input), JSON.stringify(value, null, 2));
+        }
+        const argv = fill(words, (one) => labels[one] ?? pathOf(one));
+        const result = await run(argv, { cwd, env, signal, ...limits });
+        const failure = processFailure(result, limits, env);
+        return failure
+          ? { failure }
+          : readReply(pathOf('findingsJson'), pathOf('factsJson'), limits);
+      } finally {
+        rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+      }
+    },
+  };
+}
+
+type Values<T> = Partial<Record<Placeholder, T>>;
+
+function inputs(task: Task, briefing: Briefing): Values<unknown> {
+  const { runId, root } = briefing;
+  const files = task.files.map((path) => join(root, path));
+  return {
+    chunkFilesJson: files,
+    // A chunk is committed whole, so no part of it is ever done before the rest.
+    scanFilesJson: files,
+    hypothesesJson: briefing.hypotheses ?? [],
+    retrievalPlanJson: briefing.retrievalPlan ?? {},
+    adaptivePlanJson: briefing.adaptivePlan ?? {},
+    cachedFactsJson: briefing.cachedFacts ?? {},
+    statePath: { schemaVersion: 1, runId, root, task },
+  };
+}
+
+/** The hash of a script; the size of a large program; nothing for an argument that is no file. */
+function versionOf(path: string): string | number | undefined {
+  try {
+    const found = statSync(path);
+    if (!found.isFile()) return undefined;
+    return found.size > MOST_HASHED_BYTES ? found.size : sha256(readFileSync(path));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,50 @@
+export const PROFILES = ['fast', 'balanced', 'assurance'] as const;
+export const PROFILE_CHOICES = ['auto', ...PROFILES] as const;
+export type Profile = (typeof PROFILES)[number];
+export type ProfileChoice = (typeof PROFILE_CHOICES)[number];
+
+export interface Budget {
+  maxSourceTokens: number;
+  maxFilesPerChunk: number;
+  confidenceThreshold: number;
+  deltaHops: number;
+  expansionCap: number;
+}
+
+interface Preset extends Budget {
+  verificationMs: number;
+  cacheEntries: number;
+}
+
+export const CACHE_AGE_DAYS: number = 30;
+export const CACHE_BYTES: number = 256 * 1024 * 1024;
+
+export const PRESETS: Readonly<Record<Profile, Readonly<Preset>>> = {
+  fast: {
+    maxSourceTokens: 32_000,
+    maxFilesPerChunk: 20,
+    confidenceThreshold: 82,
+    deltaHops: 1,
+    expansionCap: 16,
+    verificationMs: 180_000,
+    cacheEntries: 10_000,
+  },
+  balanced: {
+    maxSourceTokens: 48_000,
+    maxFilesPerChunk: 30,
+    confidenceThreshold: 75,
+    deltaHops: 2,
+    expansionCap: 40,
+    verificationMs: 420_000,
+    cacheEntries: 10_000,
+  },
+  assurance: {
+    maxSourceTokens: 64_000,
+    maxFilesPerChunk: 24,
+    confidenceThreshold: 70,
+    deltaHops: 3,
+    expansionCap: 80,
+    verificationMs: 900_000,
+    cacheEntries: 20_000,
+  },
+};

@@ -26,7 +26,7 @@ export function notEmpty(text: string): string {
   return text;
 }
 
-function outputFile(text: string): string {
+export function outputFile(text: string): string {
   if (/[\\/]$/.test(text) || (existsSync(text) && statSync(text).isDirectory())) {
     throw new InvalidArgumentError('It is a folder; name a file.');
   }

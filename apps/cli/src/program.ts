@@ -1,7 +1,10 @@
 import { Command } from 'commander';
+import { addFixPlan } from './commands/fix-plan.js';
 import { addIndex } from './commands/index.js';
+import { addPreflight } from './commands/preflight.js';
 import { addScan } from './commands/scan.js';
 import { addTriage } from './commands/triage.js';
+import { addVerify } from './commands/verify.js';
 import { VERSION } from './version.js';
 
 /** Commands import the engine inside their actions, so that help and usage errors stay quick. */
@@ -11,6 +14,7 @@ export function createProgram(): Command {
     .version(VERSION)
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();
-  for (const add of [addScan, addTriage, addIndex]) add(program);
+  for (const add of [addScan, addTriage, addIndex, addVerify, addFixPlan, addPreflight])
+    add(program);
   return program;
 }

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { ScopeOptions } from '@bug-hunter/engine';
 
 /** The flags of every command that reads a repository. */
@@ -33,6 +33,21 @@ export function outputFile(text: string): string {
   return notEmpty(text);
 }
 
+export function outputOption(): Option {
+  const help = 'write the result to a file instead of stdout';
+  return new Option('-o, --output <file>', help).argParser(outputFile);
+}
+
+export function folder(text: string): string {
+  if (existsSync(text) && statSync(text).isDirectory()) return text;
+  throw new InvalidArgumentError('It is not a folder.');
+}
+
+export function trueOrFalse(text: string): boolean {
+  if (text === 'true' || text === 'false') return text === 'true';
+  throw new InvalidArgumentError('Give true or false, and put paths before this flag.');
+}
+
 function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, notEmpty(text)];
 }
@@ -40,7 +55,7 @@ function collect(text: string, earlier: string[] = []): string[] {
 export function addScopeFlags(command: Command): Command {
   return command
     .argument('[paths...]', 'folders or files of one repository (default: this folder)', collect)
-    .option('-o, --output <file>', 'write the result to a file instead of stdout', outputFile)
+    .addOption(outputOption())
     .option('--include <glob>', 'take only files that match; may be repeated', collect)
     .option('--exclude <glob>', 'leave out files that match; may be repeated', collect)
     .option('--threads <n>', 'threads that read and parse (default: by size)', wholeNumber(1, 64))

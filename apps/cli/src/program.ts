@@ -1,7 +1,11 @@
 import { Command } from 'commander';
 import { addFixPlan } from './commands/fix-plan.js';
+import { addAdaptive } from './commands/adaptive.js';
+import { addCache } from './commands/cache.js';
+import { addBenchmark } from './commands/benchmark.js';
 import { addIndex } from './commands/index.js';
 import { addPreflight } from './commands/preflight.js';
+import { addRetrieval } from './commands/retrieval.js';
 import { addScan } from './commands/scan.js';
 import { addTriage } from './commands/triage.js';
 import { addVerify } from './commands/verify.js';
@@ -14,7 +18,17 @@ export function createProgram(): Command {
     .version(VERSION)
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();
-  for (const add of [addScan, addTriage, addIndex, addVerify, addFixPlan, addPreflight])
+  for (const add of [
+    addScan,
+    addTriage,
+    addIndex,
+    addAdaptive,
+    addRetrieval,
+    addCache,
+    addVerify,
+    addFixPlan,
+    addPreflight,
+  ])
     add(program);
   return program;
 }

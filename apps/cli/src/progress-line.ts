@@ -6,6 +6,8 @@ const LABELS: Record<Stage, string> = {
   index: 'Resolving imports',
   analyze: 'Following data flow',
   commit: 'Checking evidence',
+  hunt: 'Workers reviewing chunks',
+  verify: 'Running checks',
   report: 'Writing the report',
 };
 const ERASE_LINE = '\r\u001b[2K';

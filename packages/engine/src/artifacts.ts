@@ -1,12 +1,18 @@
-import { accessSync, constants, lstatSync, readdirSync } from 'node:fs';
+import { accessSync, constants, lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { BugHunterError } from '@bug-hunter/contracts';
 import { cannotWrite, makeFolder, writeFileSafely } from './safe-write.js';
 
 const DEFAULT_FOLDER = '.bug-hunter';
 
-/** The folder of a command's plain JSON files. Nothing is ever read back from it. */
+/** The folder of a command's plain JSON files. Nothing is read back from it unless a flag names it. */
 export interface Artifacts {
   write(name: string, value: unknown): void;
+  /** Writes to an absolute path that the user named. Trouble there is an error. */
+  writeTo(file: string, value: unknown): void;
+  remove(name: string): void;
+  /** The file at this real path is an input of the command: `write` and `remove` pass it over. */
+  keep(file: string): void;
 }
 
 /**
@@ -31,12 +37,25 @@ export function openArtifacts(
     }
   };
   const usable = attempt('Artifacts were', () => prepare(root, folder, outDir === undefined));
+  const inputs = new Set<string>();
+  const writeTo = (file: string, value: unknown): void =>
+    writeFileSafely(root, file, `${JSON.stringify(value, null, 2)}\n`);
+  const change = (name: string, what: string, action: (file: string) => void): void => {
+    if (!usable) return;
+    attempt(what, () => {
+      try {
+        const file = join(makeFolder(root, folder), name);
+        if (!inputs.has(file)) action(file);
+      } catch (cause) {
+        throw BugHunterError.is(cause) ? cause : cannotWrite(join(folder, name), cause);
+      }
+    });
+  };
   return {
-    write(name: string, value: unknown): void {
-      if (!usable) return;
-      const text = `${JSON.stringify(value, null, 2)}\n`;
-      attempt(`${name} was`, () => writeFileSafely(root, join(folder, name), text));
-    },
+    write: (name, value) => change(name, `${name} was`, (file) => writeTo(file, value)),
+    writeTo,
+    remove: (name) => change(name, `A new ${name} was`, (file) => rmSync(file, { force: true })),
+    keep: (file) => void inputs.add(file),
   };
 }
 

@@ -30,7 +30,11 @@ export function failures(files: readonly FileCoverage[]): string[] {
 }
 
 /** Why this coverage cannot pass for a whole scan. Empty when it can. */
-export function incompleteReasons(files: readonly FileCoverage[], strict: boolean): string[] {
+export function incompleteReasons(
+  files: readonly FileCoverage[],
+  strict: boolean,
+  mayBeEmpty: boolean = false,
+): string[] {
   const reasons = failures(files);
   if (strict) {
     reasons.push(
@@ -38,7 +42,7 @@ export function incompleteReasons(files: readonly FileCoverage[], strict: boolea
       ...describe(having(files, 'limited'), 'analysed only in part, which --strict forbids'),
     );
   }
-  if (having(files, 'scanned', 'limited').length === 0) {
+  if (!mayBeEmpty && having(files, 'scanned', 'limited').length === 0) {
     const why = [...new Set(files.flatMap(({ reason }) => reason ?? []))].sort().join(', ');
     reasons.push(
       files.length === 0

@@ -1,5 +1,8 @@
 export type { CodeIndex, Triage } from '@bug-hunter/code-index';
 export type { ScanOptions, ScopeOptions } from './options.js';
+export { preflight } from './preflight.js';
+export type { Preflight, PreflightCheck, PreflightOptions } from './preflight.js';
+export type { RunnerOptions } from './runner-options.js';
 export type { Observer, ProgressEvent, Stage } from './progress.js';
 export { writeFileSafely } from './safe-write.js';
 export { scan } from './scan.js';
@@ -7,3 +10,4 @@ export type { ScanResult } from './scan.js';
 export { index, triage } from './survey.js';
 export type { Survey } from './survey.js';
 export type { FailOn, Verdict } from './verdict.js';
+export type { CacheOptions, WorkerOptions } from './worker-options.js';

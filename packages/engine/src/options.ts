@@ -1,6 +1,8 @@
 import type { Observer } from './progress.js';
+import type { RunnerOptions } from './runner-options.js';
 import type { Environment } from './state-folder.js';
 import type { FailOn } from './verdict.js';
+import type { CacheOptions, WorkerOptions } from './worker-options.js';
 
 /** What every command needs to read a repository. An option wins over the config file. */
 export interface ScopeOptions {
@@ -25,7 +27,7 @@ export interface ScopeOptions {
   now?: () => number;
 }
 
-export interface ScanOptions extends ScopeOptions {
+export interface ScanOptions extends ScopeOptions, RunnerOptions {
   /** The least severity that gives the verdict `findings`; `low` by default. */
   failOn?: FailOn;
   /** A source file that was analysed only in part, or not at all, makes the scan incomplete. */
@@ -34,6 +36,9 @@ export interface ScanOptions extends ScopeOptions {
   resume?: string | boolean;
   chunkSize?: number;
   maxSourceTokens?: number;
+  worker?: WorkerOptions;
+  /** With `false`, workers' answers are neither reused nor kept. */
+  cache?: CacheOptions | false;
   /** Where ledgers are kept; the user's state folder by default. */
   stateDir?: string;
   /** The version that the report names; this package's by default. */

@@ -1,9 +1,9 @@
 import type { CommitEvent } from '@bug-hunter/core-state';
 
-export type Stage = 'list' | 'read' | 'index' | 'analyze' | 'commit' | 'report';
+export type Stage = 'list' | 'read' | 'index' | 'analyze' | 'commit' | 'hunt' | 'verify' | 'report';
 
 export type ProgressEvent =
-  /** `done` and `total` count files in `read` and chunks in `commit`. */
+  /** `done` and `total` count files in `read` and chunks in `commit` and `hunt`. */
   | { type: 'stage'; stage: Stage; done?: number; total?: number }
   /** From here on the run is in the ledger, and can be resumed under this id. */
   | { type: 'run'; id: string; resumed: boolean }

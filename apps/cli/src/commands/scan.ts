@@ -3,8 +3,10 @@ import type { FailOn } from '@bug-hunter/engine';
 import type { ReportFormat } from '@bug-hunter/reporters';
 import { EXIT } from '../exit-codes.js';
 import { addScopeFlags, notEmpty, scopeOptions, wholeNumber, type ScopeFlags } from '../flags.js';
+import { addRunnerFlags, runnerOptions, type RunnerFlags } from '../runner-flags.js';
 import { supervise } from '../supervise.js';
 import { VERSION } from '../version.js';
+import { addWorkerFlags, workerOptions, type WorkerFlags } from '../worker-flags.js';
 
 // Repeated here so that help need not load the libraries; the types keep both lists whole.
 const FORMATS: Record<ReportFormat, true> = { pretty: true, json: true, sarif: true };
@@ -23,7 +25,7 @@ Exit codes:
   2  could not run
   3  incomplete, whatever was found`;
 
-interface ScanFlags extends ScopeFlags {
+interface ScanFlags extends ScopeFlags, RunnerFlags, WorkerFlags {
   format: ReportFormat;
   showHypotheses?: true;
   failOn?: FailOn;
@@ -35,7 +37,8 @@ interface ScanFlags extends ScopeFlags {
 }
 
 export function addScan(program: Command): void {
-  addScopeFlags(program.command('scan').description('find bugs and show their evidence'))
+  const command = program.command('scan').description('find bugs and show their evidence');
+  addScopeFlags(command)
     .addOption(
       new Option('-f, --format <format>', 'report format')
         .choices(Object.keys(FORMATS))
@@ -54,6 +57,8 @@ export function addScan(program: Command): void {
     .option('--state-dir <dir>', 'folder for run ledgers (default: your state folder)', notEmpty)
     .addHelpText('after', EXIT_HELP)
     .action(runScan);
+  addWorkerFlags(command);
+  addRunnerFlags(command);
 }
 
 async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
@@ -64,6 +69,8 @@ async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
     return scan({
       ...scopeOptions(paths, flags),
       ...settings,
+      ...runnerOptions(flags),
+      ...workerOptions(flags),
       ...controls,
       stateDir: flags.stateDir,
       toolVersion: VERSION,

@@ -4,28 +4,33 @@ import type { Run } from '@bug-hunter/core-state';
 import { describe, incompleteReasons, summarise } from '../coverage.js';
 import type { ScanOptions } from '../options.js';
 import { VERSION } from '../version.js';
+import { reportedSources } from './delta-scope.js';
 import type { Repository } from './open-repository.js';
+import type { Plan } from './plan-chunks.js';
 import type { Sources } from './read-sources.js';
+import { WORKER } from './run-workers.js';
 
 /** Checks the whole scope again, then reads the report out of the ledger. */
 export function buildReport(
   run: Run,
   { snapshot, config, notices }: Repository,
-  sources: Sources,
+  allSources: Sources,
+  plan: Plan,
   startedAt: number,
   options: ScanOptions,
 ): Report {
-  options.onProgress?.({ type: 'stage', stage: 'report' });
+  const sources = reportedSources(run, allSources, plan);
   const driftOutside = run.verify().filter(({ path }) => !sources.inScope.has(path));
-  const covered = run.coverage().map((row): FileCoverage => {
+  const covered = run.coverage(options.worker && [WORKER]).map((row): FileCoverage => {
     const file = sources.inScope.get(row.path);
     return { ...row, language: file?.language, lines: file?.lines, tokens: file?.tokens };
   });
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
-  const rules = RULES.filter(({ id }) => config.rules[id] !== false);
-  const reasons = incompleteReasons(files, options.strict ?? false);
+  const rules = RULES.filter(({ id, offByDefault }) => config.rules[id] ?? !offByDefault);
+  const reasons = incompleteReasons(files, options.strict ?? false, plan.delta?.holdsNoSource);
   reasons.push(...describe(driftOutside, 'that the analysis rested on changed'));
-  if (rules.length === 0) reasons.push('Nothing was looked for: every rule is switched off.');
+  if (rules.length === 0 && !options.worker)
+    reasons.push('Nothing was looked for: every rule is switched off.');
   const endedAt = (options.now ?? Date.now)();
   return {
     schemaVersion: 1,

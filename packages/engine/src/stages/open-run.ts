@@ -46,8 +46,8 @@ export function openRun(
   { snapshot, config }: Repository,
   sources: Sources,
   { manifests }: Indexed,
-  { chunks, limits }: Plan,
-  { now, onProgress, toolVersion }: ScanOptions,
+  { chunks, policy, delta }: Plan,
+  { now, onProgress, toolVersion, worker }: ScanOptions,
 ): Promise<Run> {
   const { include, exclude, rules, models, thresholds } = config;
   const hashes = new Map(manifests);
@@ -64,9 +64,10 @@ export function openRun(
       exclude,
       rules,
       models,
+      worker: worker && [worker.command, worker.backend, worker.mode],
       maxFileBytes: thresholds.maxFileBytes,
-      chunkSize: limits.chunkSize,
-      maxSourceTokens: limits.maxSourceTokens,
+      ...policy.limits,
+      expansion: delta && [policy.expand, policy.budgetPolicy],
     },
     decode: (bytes) => decode(bytes).text,
     observer: (event) => onProgress?.({ type: 'ledger', ...event }),

@@ -1,0 +1,25 @@
+import type { Report } from '@bug-hunter/contracts';
+import { fixStrategy, fixerScope, planFixes, type FixPlan } from '@bug-hunter/fixer';
+import { headCommit } from '@bug-hunter/sources';
+import type { ScanOptions } from '../options.js';
+import type { Policy } from './choose-policy.js';
+import type { Repository } from './open-repository.js';
+
+export const FIX_ARTIFACTS = ['fixer-scope.json', 'fix-plan.json', 'fix-strategy.json'] as const;
+
+/** Saves the fix plan and the Fixer's scope. An incomplete report authorizes nothing. */
+export async function authorizeFixes(
+  report: Report,
+  { snapshot: { root }, artifacts }: Repository,
+  { budgetPolicy: { confidenceThreshold } }: Policy,
+  { canarySize, env, signal, now }: ScanOptions,
+): Promise<FixPlan | undefined> {
+  if (!report.complete) return undefined;
+  const plan = planFixes(report, { confidenceThreshold, canarySize, now });
+  const baseCommit = await headCommit(root, env, signal);
+  const scope = await fixerScope(plan, { root, runId: report.run.id, baseCommit });
+  artifacts.write('fix-plan.json', plan);
+  artifacts.write('fix-strategy.json', fixStrategy(plan));
+  artifacts.write('fixer-scope.json', scope);
+  return plan;
+}

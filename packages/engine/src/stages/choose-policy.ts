@@ -1,0 +1,48 @@
+import { resolve } from 'node:path';
+import { applyOverrides, chunkLimits, planAdaptive } from '@bug-hunter/adaptive-policy';
+import type { AdaptivePlan, ChunkLimits } from '@bug-hunter/adaptive-policy';
+import type { Triage } from '@bug-hunter/code-index';
+import type { ScanOptions } from '../options.js';
+import type { Repository } from './open-repository.js';
+import type { Inputs } from './read-inputs.js';
+
+/** Every budget of the run. Stages read them here, so that the saved plan is the one that ran. */
+export interface Policy extends AdaptivePlan {
+  limits: ChunkLimits;
+  expand: boolean;
+}
+
+/** Options win over a named plan, that over the config file, and that over the profile. */
+export function choosePolicy(
+  { config: { thresholds }, artifacts }: Repository,
+  inputs: Inputs,
+  triage: Triage,
+  options: ScanOptions,
+): Policy {
+  const { cwd, adaptivePlanPath, confidenceThreshold, deltaHops, expansionCap } = options;
+  const base =
+    inputs.adaptivePlan ??
+    planAdaptive({
+      triage: inputs.triage ?? triage,
+      benchmark: inputs.benchmark,
+      profile: options.adaptiveProfile,
+      security: options.securityReview,
+      now: options.now,
+    });
+  const configured = inputs.adaptivePlan ? undefined : thresholds;
+  const enforced = options.enforceTokenBudget ? base.budgetPolicy.maxSourceTokens : undefined;
+  const plan = applyOverrides(base, {
+    chunkSize: options.chunkSize ?? configured?.chunkSize,
+    maxSourceTokens:
+      options.maxSourceTokens ?? configured?.maxSourceTokens ?? enforced ?? undefined,
+    confidenceThreshold,
+    deltaHops,
+    expansionCap,
+    verificationTotalBudgetMs: options.verificationTotalBudgetMs,
+  });
+  artifacts.write('adaptive-plan.json', plan);
+  if (adaptivePlanPath !== undefined && inputs.adaptivePlan === undefined) {
+    artifacts.writeTo(resolve(cwd, adaptivePlanPath), plan);
+  }
+  return { ...plan, limits: chunkLimits(plan), expand: options.expandOnLowConfidence ?? true };
+}

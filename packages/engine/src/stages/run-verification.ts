@@ -1,0 +1,72 @@
+import { resolve } from 'node:path';
+import type { Finding, Report } from '@bug-hunter/contracts';
+import { applyVerification, verify, type VerificationReport } from '@bug-hunter/verifier';
+import type { ScanOptions } from '../options.js';
+import type { Policy } from './choose-policy.js';
+import type { Repository } from './open-repository.js';
+import type { Inputs } from './read-inputs.js';
+
+export const VERIFICATION_REPORT = 'verification-report.json';
+
+/** Runs the user's checks, but only once every file has current evidence. */
+export async function runVerification(
+  { snapshot: { root }, artifacts, notices }: Repository,
+  { verificationPlan: plan }: Inputs,
+  { verificationPolicy }: Policy,
+  soFar: () => Report,
+  options: ScanOptions,
+): Promise<VerificationReport | undefined> {
+  const { cwd, env = {}, signal, now, sandbox, verificationReport: copy } = options;
+  const required = options.verificationRequired ?? false;
+  if (plan === undefined && !required) {
+    if (copy !== undefined) notices.push(`${copy} was not written: there is no verification plan.`);
+    return undefined;
+  }
+  const { findings, complete } = soFar();
+  if (!complete) {
+    notices.push('No check was run, because the scan is incomplete.');
+    return undefined;
+  }
+  options.onProgress?.({ type: 'stage', stage: 'verify' });
+  const report = await verify(plan, {
+    root,
+    env,
+    required,
+    requiredKinds: verificationPolicy.requiredKinds,
+    findings: findings.filter(({ status }) => status !== 'dismissed'),
+    totalBudgetMs: verificationPolicy.maximumTotalDurationMs,
+    maxOutputBytes: options.verificationMaxOutputBytes ?? 1024 * 1024,
+    sandbox,
+    signal,
+    now,
+  });
+  artifacts.write(VERIFICATION_REPORT, report);
+  if (copy !== undefined) artifacts.writeTo(resolve(cwd, copy), report);
+  return report;
+}
+
+/** Maps the checks back to findings. A required failure makes the report incomplete. */
+export function withVerification(report: Report, checked: VerificationReport | undefined): Report {
+  const findings = applyVerification(report.findings, checked).map(dismissIfDisproved);
+  if (checked === undefined) return { ...report, findings };
+  const checks = checked.checks.map(({ id, kind, required, status, findingIds }) => ({
+    id,
+    kind,
+    required,
+    status,
+    findingIds,
+  }));
+  return {
+    ...report,
+    complete: report.complete && checked.ok,
+    incompleteReasons: [...report.incompleteReasons, ...checked.failures],
+    findings,
+    verification: { ok: checked.ok, checks },
+  };
+}
+
+function dismissIfDisproved(finding: Finding): Finding {
+  const { verification } = finding;
+  if (verification?.status !== 'disproved') return finding;
+  return { ...finding, status: 'dismissed', statusReason: verification.reason };
+}

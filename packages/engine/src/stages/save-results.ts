@@ -1,0 +1,32 @@
+import type { Report } from '@bug-hunter/contracts';
+import type { FixPlan } from '@bug-hunter/fixer';
+import { coverageArtifact, scanReportArtifact, standing } from '../interchange.js';
+import { FIX_ARTIFACTS } from './authorize-fixes.js';
+import type { Repository } from './open-repository.js';
+import { VERIFICATION_REPORT } from './run-verification.js';
+
+/** An earlier run's checks and permission to write must not pass for this run's. */
+export function withdrawEarlierResults({ artifacts }: Repository): void {
+  for (const name of [...FIX_ARTIFACTS, VERIFICATION_REPORT]) artifacts.remove(name);
+}
+
+export function saveResults(
+  { artifacts }: Repository,
+  report: Report,
+  fixes: FixPlan | undefined,
+  mode: string,
+): void {
+  artifacts.write('coverage.json', coverageArtifact(report, fixes));
+  artifacts.write('findings.json', standing(report.findings));
+  artifacts.write('scan-report.json', scanReportArtifact(report, mode));
+  artifacts.write('report.json', report);
+}
+
+/** What a run had covered when an error or an abort ended it. */
+export function saveCoverageSoFar({ artifacts }: Repository, soFar: () => Report): void {
+  try {
+    artifacts.write('coverage.json', coverageArtifact(soFar(), undefined));
+  } catch {
+    // The caller is about to throw the error that matters.
+  }
+}

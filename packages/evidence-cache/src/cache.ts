@@ -40,6 +40,9 @@ export interface Removal {
   freedBytes: number;
 }
 
+/** An entry is out of reach when another process has just removed it, or it may not be read. */
+type EntryState = 'good' | 'expired' | 'damaged' | 'out-of-reach';
+
 export type WriteResult = { stored: true } | { stored: false; reason: string };
 
 export interface EvidenceCache {
@@ -87,7 +90,7 @@ class FolderCache implements EvidenceCache {
   }
 
   get<T>(key: string, schema: { safeParse(value: unknown): { data?: T } }): T | undefined {
-    const entry = this.load(checked(key), this.limits.maxBytes);
+    const entry = decodeEntry(this.shelf.read(checked(key), this.limits.maxBytes) ?? '', key);
     if (!entry || this.isExpired(entry)) return undefined;
     this.shelf.stamp(key, entry.createdAt, this.now());
     return schema.safeParse(entry.value).data;
@@ -137,7 +140,9 @@ class FolderCache implements EvidenceCache {
 
   prune(): Removal {
     return this.withFiles((files) => {
-      const useless = new Set(files.filter((file) => file.key && this.stateOf(file) !== 'good'));
+      const useless = new Set(
+        files.filter((file) => file.key && ['expired', 'damaged'].includes(this.stateOf(file))),
+      );
       const evicted = this.evict(files.filter((file) => !useless.has(file)));
       return removal([...discard([...useless]), ...evicted]);
     });
@@ -178,16 +183,13 @@ class FolderCache implements EvidenceCache {
     return discard(doomed);
   }
 
-  private load(key: string, mostBytes: number): Entry | undefined {
-    const text = this.shelf.read(key, mostBytes);
-    return text === undefined ? undefined : decodeEntry(text, key);
-  }
-
-  private stateOf({ key = '', writtenAt, usedAt }: StoredFile): 'good' | 'expired' | 'damaged' {
-    const entry = this.load(key, Infinity);
+  private stateOf({ key = '', writtenAt, usedAt }: StoredFile): EntryState {
+    const text = this.shelf.read(key, Infinity);
+    const entry = decodeEntry(text ?? '', key);
     // Reading may move the access time, and an inspection is not a use.
     this.shelf.stamp(key, writtenAt, usedAt);
-    return !entry ? 'damaged' : this.isExpired(entry) ? 'expired' : 'good';
+    if (entry) return this.isExpired(entry) ? 'expired' : 'good';
+    return text === undefined ? 'out-of-reach' : 'damaged';
   }
 
   private isExpired({ createdAt, expiresAt }: Entry): boolean {
@@ -208,10 +210,14 @@ class FolderCache implements EvidenceCache {
 
   private unusable(cause: unknown): BugHunterError {
     const reason = cause instanceof Error ? cause.message : String(cause);
-    return new BugHunterError('cache-unusable', `Cannot use the cache ${this.directory}: ${reason}`, {
-      hint: 'Name a folder that you can read and write.',
-      cause,
-    });
+    return new BugHunterError(
+      'cache-unusable',
+      `Cannot use the cache ${this.directory}: ${reason}`,
+      {
+        hint: 'Name a folder that you can read and write.',
+        cause,
+      },
+    );
   }
 }
 

@@ -6,43 +6,86 @@ import { BugHunterError } from '@bug-hunter/contracts';
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 const NAME = 'bug-hunter';
-const HINT = 'Name a folder that you can write with --state-dir.';
 
-/** The platform's place for a user's application state, if the environment tells where it is. */
-export function userStateFolder(env: Environment, platform: NodeJS.Platform): string | undefined {
-  const below = (base: string | undefined, ...parts: string[]): string | undefined =>
+const KINDS = {
+  state: {
+    holds: 'this run is',
+    flag: '--state-dir',
+    variable: 'XDG_STATE_HOME',
+    windows: [NAME],
+    darwin: ['Library', 'Application Support', NAME],
+    other: ['.local', 'state', NAME],
+  },
+  cache: {
+    holds: "workers' answers are",
+    flag: '--evidence-cache',
+    variable: 'XDG_CACHE_HOME',
+    windows: [NAME, 'cache'],
+    darwin: ['Library', 'Caches', NAME],
+    other: ['.cache', NAME],
+  },
+} as const;
+type Kind = keyof typeof KINDS;
+
+/** The platform's place for a user's state or cache, if the environment tells where it is. */
+export function userStateFolder(
+  env: Environment,
+  platform: NodeJS.Platform,
+  kind: Kind = 'state',
+): string | undefined {
+  const { variable, windows, darwin, other } = KINDS[kind];
+  const below = (base: string | undefined, parts: readonly string[]): string | undefined =>
     // A relative value would put the ledger wherever the command happens to run.
-    base !== undefined && isAbsolute(base) ? join(base, ...parts, NAME) : undefined;
-  const chosen = below(env['XDG_STATE_HOME']);
+    base !== undefined && isAbsolute(base) ? join(base, ...parts) : undefined;
+  const chosen = below(env[variable], [NAME]);
   if (chosen !== undefined) return chosen;
-  if (platform === 'win32') return below(env['LOCALAPPDATA']);
-  if (platform === 'darwin') return below(env['HOME'], 'Library', 'Application Support');
-  return below(env['HOME'], '.local', 'state');
+  if (platform === 'win32') return below(env['LOCALAPPDATA'], windows);
+  return below(env['HOME'], platform === 'darwin' ? darwin : other);
 }
 
-/** The folder for ledgers: `stateDir`, the user's state folder, or else a temporary one. */
+/** The folder for ledgers: `named`, the user's state folder, or else a temporary one. */
 export function openStateFolder(
-  stateDir: string | undefined,
+  named: string | undefined,
   env: Environment,
   notices: string[],
 ): string {
-  const wanted = stateDir ?? userStateFolder(env, process.platform);
+  return openFolder('state', named, env, notices);
+}
+
+/** The folder for the evidence cache, chosen in the same way. */
+export function openCacheFolder(
+  named: string | undefined,
+  env: Environment,
+  notices: string[],
+): string {
+  return openFolder('cache', named, env, notices);
+}
+
+function openFolder(
+  kind: Kind,
+  named: string | undefined,
+  env: Environment,
+  notices: string[],
+): string {
+  const hint = `Name a folder that you can write with ${KINDS[kind].flag}.`;
+  const unusable = (folder: string, reason: string | undefined): BugHunterError =>
+    new BugHunterError(`${kind}-folder`, `Cannot keep ${kind} in ${folder}: ${reason}`, { hint });
+  const wanted = named ?? userStateFolder(env, process.platform, kind);
   const trouble = wanted === undefined ? 'no home folder is set' : troubleWith(wanted);
   if (wanted !== undefined && trouble === undefined) return wanted;
-  if (stateDir !== undefined) throw unusable(stateDir, trouble);
+  if (named !== undefined) throw unusable(named, trouble);
 
   // The name is fixed so that --resume finds it, which lets another user create it first.
   const user = process.getuid?.();
-  const fallback = join(tmpdir(), `${NAME}-state-${user ?? 'user'}`);
+  const fallback = join(tmpdir(), `${NAME}-${kind}-${user ?? 'user'}`);
   const fallbackTrouble = troubleWith(fallback);
   if (fallbackTrouble !== undefined) throw unusable(fallback, fallbackTrouble);
   const found = lstatSync(fallback);
   if (!found.isDirectory() || (user !== undefined && found.uid !== user)) {
     throw unusable(fallback, 'it is not a folder of yours');
   }
-  notices.push(
-    `The state folder cannot be used (${trouble}), so this run is kept in ${fallback}. ${HINT}`,
-  );
+  const moved = `${KINDS[kind].holds} kept in ${fallback}`;
+  notices.push(`The ${kind} folder cannot be used (${trouble}), so ${moved}. ${hint}`);
   return fallback;
 }
 
@@ -54,10 +97,4 @@ function troubleWith(folder: string): string | undefined {
   } catch (error) {
     return error instanceof Error ? error.message : String(error);
   }
-}
-
-function unusable(folder: string, reason: string | undefined): BugHunterError {
-  return new BugHunterError('state-folder', `Cannot keep state in ${folder}: ${reason}`, {
-    hint: HINT,
-  });
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { sha256, type Hypothesis, type Task, type TaskReply } from '@bug-hunter/contracts';
+import { sha256, type Task, type TaskReply } from '@bug-hunter/contracts';
 import { findExecutable, run, type Environment } from '@bug-hunter/subprocess';
 import { processFailure, readReply } from './command-reply.js';
 import { fill, invalidCommand, placeholdersIn, splitCommand } from './command-template.js';
@@ -32,7 +32,7 @@ export interface Briefing {
   runId: string;
   /** The absolute folder that the task's paths start from. */
   root: string;
-  hypotheses?: readonly Hypothesis[];
+  hypotheses?: readonly unknown[];
   retrievalPlan?: unknown;
   adaptivePlan?: unknown;
   cachedFacts?: unknown;

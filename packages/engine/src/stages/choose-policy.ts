@@ -31,6 +31,7 @@ export function choosePolicy(
     });
   const configured = inputs.adaptivePlan ? undefined : thresholds;
   const enforced = options.enforceTokenBudget ? base.budgetPolicy.maxSourceTokens : undefined;
+  const cache = options.cache || undefined;
   const plan = applyOverrides(base, {
     chunkSize: options.chunkSize ?? configured?.chunkSize,
     maxSourceTokens:
@@ -39,6 +40,11 @@ export function choosePolicy(
     deltaHops,
     expansionCap,
     verificationTotalBudgetMs: options.verificationTotalBudgetMs,
+    retrievalMaxTokens: options.worker?.retrieval?.maxTokens,
+    retrievalMaxFiles: options.worker?.retrieval?.maxFiles,
+    cacheMaxEntries: cache?.maxEntries,
+    cacheMaxBytes: cache?.maxBytes,
+    cacheMaxAgeDays: cache?.maxAgeDays,
   });
   artifacts.write('adaptive-plan.json', plan);
   if (adaptivePlanPath !== undefined && inputs.adaptivePlan === undefined) {

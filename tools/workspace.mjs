@@ -11,6 +11,8 @@ import { fileURLToPath } from 'node:url';
  * @property {Record<string, string>} [optionalDependencies]
  * @property {Record<string, string>} [peerDependencies]
  * @property {Record<string, string>} [imports]
+ * @property {unknown} [exports]
+ * @property {unknown} [bin]
  * @property {{ tags?: string[] }} [nx]
  *
  * @typedef {{ folder: string, directory: string, manifest: Manifest }} WorkspacePackage

@@ -1,16 +1,16 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import ts from 'typescript';
 import { expect, it, onTestFinished } from 'vitest';
+import { readmeExample } from '../packed-package.mjs';
 import { findEntries, listPackages } from '../workspace.mjs';
 
 const libraries = listPackages().filter(({ directory }) => 'index' in findEntries(directory));
 
 it.each(libraries)('the README example of $folder runs', ({ directory, manifest }) => {
-  const readme = readFileSync(join(directory, 'README.md'), 'utf8');
-  const example = /^```ts\r?\n(.*?)^```/ms.exec(readme)?.[1] ?? '';
+  const example = readmeExample(directory);
   expect(example, 'the first ts block').toContain(`from '${manifest.name}'`);
 
   const scratch = mkdtempSync(join(tmpdir(), 'bug-hunter-readme-'));

@@ -1,0 +1,71 @@
+import { readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { join, posix } from 'node:path';
+import ts from 'typescript';
+import { readManifest, runtimeDependencies, scope } from './workspace.mjs';
+
+/** The first `ts` block of a package's README. @param {string} directory @returns {string} */
+export function readmeExample(directory) {
+  const readme = readFileSync(join(directory, 'README.md'), 'utf8');
+  return /^```ts\r?\n(.*?)^```/ms.exec(readme)?.[1] ?? '';
+}
+
+/** @param {unknown} value @returns {string[]} */
+function leaves(value) {
+  return typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(leaves);
+}
+
+/**
+ * What a user of the tarball would miss.
+ * @param {string} directory
+ * @param {string[]} files What npm packed from it.
+ * @returns {string[]}
+ */
+export function packedProblems(directory, files) {
+  const manifest = readManifest(directory);
+  const entries = leaves([manifest.exports, manifest.imports, manifest.bin]);
+  const problems = ['README.md', ...entries]
+    .filter((path) => !path.includes('*') && !files.includes(posix.normalize(path)))
+    .map((path) => `${path} is not packed`);
+
+  /** @param {string} file @param {string} specifier */
+  const resolves = (file, specifier) => {
+    if (specifier.startsWith('#')) return specifier in (manifest.imports ?? {});
+    if (specifier.startsWith('.')) {
+      const path = posix.join(posix.dirname(file), specifier);
+      return files.includes(file.endsWith('.d.ts') ? path.replace(/\.js$/, '.d.ts') : path);
+    }
+    const name = specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
+    return isBuiltin(specifier) || name === manifest.name || name in runtimeDependencies(manifest);
+  };
+  for (const file of files.filter((path) => /\.([cm]?js|d\.ts)$/.test(path))) {
+    const text = readFileSync(join(directory, file), 'utf8');
+    for (const { fileName } of ts.preProcessFile(text).importedFiles) {
+      if (resolves(file, fileName)) continue;
+      problems.push(`${file} imports ${fileName}, which is neither packed nor declared`);
+    }
+  }
+  return problems;
+}
+
+/**
+ * Compiles a project's `example.ts`. Our own declarations are checked too, since a broken import
+ * in one would quietly turn its types into `any`; those of other packages are not, for speed.
+ * @param {string} project @param {object} compilerOptions
+ * @returns {string} The errors.
+ */
+export function compileExample(project, compilerOptions) {
+  const { options } = ts.convertCompilerOptionsFromJson(compilerOptions, project);
+  const host = { ...ts.createCompilerHost(options), getCurrentDirectory: () => project };
+  const program = ts.createProgram([join(project, 'example.ts')], options, host);
+  const ours = program
+    .getSourceFiles()
+    .filter((file) => !file.isDeclarationFile || file.fileName.includes(`/${scope}`));
+  const errors = [
+    ...program.getOptionsDiagnostics(),
+    ...program.getSyntacticDiagnostics(),
+    ...ours.flatMap((file) => program.getSemanticDiagnostics(file)),
+  ];
+  program.emit();
+  return ts.formatDiagnostics(errors, host);
+}

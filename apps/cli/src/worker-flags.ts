@@ -1,7 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { ScanOptions } from '@bug-hunter/engine';
-import { notEmpty, wholeNumber } from './flags.js';
-import { trueOrFalse } from './runner-flags.js';
+import { notEmpty, trueOrFalse, wholeNumber } from './flags.js';
 
 export interface WorkerFlags {
   workerCmd?: string;
@@ -43,8 +42,8 @@ const WORKER_ROWS: readonly Row[] = [
   ['--mode <label>', 'value of {mode} (default: extended)', notEmpty],
   ['--skill-dir <dir>', 'value of {skillDir}', notEmpty],
   ['--hypotheses-json <file>', 'further leads for the workers', notEmpty],
-  ['--retrieval-max-tokens <n>', "most tokens in a chunk's retrieval plan", ONE_UP],
-  ['--retrieval-max-files <n>', "most files in a chunk's retrieval plan", ONE_UP],
+  ['--retrieval-max-tokens <n>', 'most tokens of context beside a chunk', ONE_UP],
+  ['--retrieval-max-files <n>', 'most files of context beside a chunk', ONE_UP],
 ];
 
 const CACHE_ROWS: readonly Row[] = [

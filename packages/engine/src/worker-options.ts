@@ -12,7 +12,7 @@ export interface WorkerOptions extends Omit<CommandOptions, 'cwd' | 'env'> {
   failFast?: boolean;
   /** Leads to pass on beside the analyzer's. */
   hypothesesFile?: string;
-  /** The limits of each chunk's retrieval plan; the adaptive plan's by default. */
+  /** What a retrieval plan may hold beside its chunk; the adaptive plan's by default. */
   retrieval?: { maxTokens?: number; maxFiles?: number };
 }
 

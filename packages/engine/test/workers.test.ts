@@ -32,7 +32,7 @@ test("R1: a worker gets its chunk's hypotheses and the context around it", async
   const project = new WorkerProject({ ...ACROSS_FILES, 'app.js': undecided });
   const hypothesesFile = join(project.home, 'leads.json');
   writeFileSync(hypothesesFile, '[{"id":"mine","file":"lib\\\\run.js"},{"file":"gone.js"}]');
-  const { report } = await project.hunt({ hypothesesFile });
+  const { report } = await project.hunt({ hypothesesFile, retrieval: { maxFiles: 1 } });
   const calls = Object.fromEntries(project.calls().map((call) => [call.task.files[0], call]));
   expect(report.hypotheses).toMatchObject([{ file: 'app.js' }]);
   expect(calls['app.js']?.hypotheses).toEqual(report.hypotheses);

@@ -3,14 +3,13 @@ import { compareText, type Task } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import type { RetrievalPlan } from '@bug-hunter/retrieval-planner';
 import { drive, openReview } from '@bug-hunter/review';
-import { createTokenCounter, type TokenCounter } from '@bug-hunter/sources';
 import type { ScanOptions } from '../options.js';
 import { openAnswerCache, type Question } from './answer-cache.js';
 import type { Policy } from './choose-policy.js';
 import type { Repository } from './open-repository.js';
 import type { Worker } from './prepare-worker.js';
 import type { Sources } from './read-sources.js';
-import { analyzerHypotheses, leadsFor, retrieveContext } from './retrieve-context.js';
+import { Retriever, analyzerHypotheses, leadsFor } from './retrieve-context.js';
 
 export const WORKER = 'worker';
 
@@ -48,7 +47,7 @@ export async function runWorkers(
   const fresh: Task[] = [];
   const total = run.pendingChunks(WORKER).length;
   let [done, reused] = [0, 0];
-  let counter: Promise<TokenCounter> | undefined;
+  const retriever = new Retriever({ root, index, now }, sources, budgets);
   onProgress?.({ type: 'stage', stage: 'hunt', done, total });
   try {
     await drive(review, {
@@ -57,9 +56,8 @@ export async function runWorkers(
       signal,
       recall: (task) => cache?.answer(task),
       async answer(task, stop) {
-        const from = { root, index, sources, counter: await (counter ??= createTokenCounter()) };
         const hypotheses = [...run.hypotheses(task.chunkId), ...leadsFor(leads, task.files, root)];
-        const retrievalPlan = retrieveContext(task.files, hypotheses, budgets, from, now);
+        const retrievalPlan = await retriever.plan(task.files, hypotheses);
         plans[task.chunkId] = retrievalPlan;
         const context = {
           hypotheses,
@@ -78,7 +76,7 @@ export async function runWorkers(
       },
     });
   } finally {
-    (await counter)?.close();
+    await retriever.close();
     cache?.keep(fresh);
     saveWork(hunt, plans);
   }
@@ -88,7 +86,7 @@ export async function runWorkers(
   const over = Object.values(plans).filter((plan) => plan.budgetExceededByMandatoryFiles).length;
   if (over > 0) {
     notices.push(
-      `${over} of ${total} chunks alone passed the retrieval limits, leaving no context.`,
+      `In ${over} of ${total} chunks, the files that hypotheses name passed the retrieval limits.`,
     );
   }
   const scope = run.chunks.flatMap(({ files }) => files);

@@ -35,4 +35,4 @@ it('V4: goes from a proposed plan to a scope, unless a check fails or the source
   );
   box.write('a.js', `\n${BUG}`);
   expect(await fixPlan()).toMatchObject(failure(2, 'a.js has changed'));
-});
+}, 300_000);

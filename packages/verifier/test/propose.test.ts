@@ -35,7 +35,10 @@ const PROJECTS = [
   },
 ];
 
-it.for(PROJECTS)('a proposed plan follows the real tests of $file', async (sample, { skip }) => {
+// With a cold cache, Go first compiles its standard library.
+const SLOW = { timeout: 600_000 };
+
+it.for(PROJECTS)('a proposed plan runs the tests of $file', SLOW, async (sample, { skip }) => {
   const [program = '', ...args] = sample.probe;
   const env = { PATH: process.env['PATH'], HOME: process.env['HOME'] };
   skip(spawnSync(program, args, { env }).status !== 0, `${sample.probe.join(' ')} fails here`);

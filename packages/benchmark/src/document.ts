@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { BenchmarkError, badField, messageOf } from './error.js';
+
+/** A file's raw content, and the name that errors call it by. */
+export interface Document {
+  file: string;
+  content: string | Uint8Array;
+}
+
+export function digestOf({ content }: Document): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+export function parseJson({ file, content }: Document): unknown {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+  // Windows PowerShell redirects output as UTF-16.
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+  try {
+    return JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+  } catch (error) {
+    const message = `${file} is not JSON: ${messageOf(error)}`;
+    throw new BenchmarkError('invalid-json', message, 'Save it as plain JSON in UTF-8.');
+  }
+}
+
+export function check<T>(schema: z.ZodType<T>, value: unknown, file: string): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [first, ...rest] = result.error.issues;
+  const more = rest.length > 0 ? ` (and ${rest.length} more)` : '';
+  const field = z.core.toDotPath(first?.path ?? []) || 'top level';
+  const hint = 'Correct the field, and check that this is the file that you meant.';
+  return badField(file, field, `${first?.message}${more}`, hint);
+}
+
+/** Each entry is a field and its value. */
+export function requireUnique(file: string, entries: [string, string][]): void {
+  const seen = new Map<string, string>();
+  for (const [field, value] of entries) {
+    const first = seen.get(value);
+    if (first) badField(file, field, `"${value}" repeats ${first}`, 'Remove or rename one.');
+    seen.set(value, field);
+  }
+}

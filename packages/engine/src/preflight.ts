@@ -7,7 +7,7 @@ import { resumeRun, startRun, type Source } from '@bug-hunter/core-state';
 import { createTokenCounter } from '@bug-hunter/sources';
 import { findExecutable, run } from '@bug-hunter/subprocess';
 import { assertSandbox } from '@bug-hunter/verifier';
-import { openStateFolder, type Environment } from './state-folder.js';
+import { openCacheFolder, openStateFolder, type Environment } from './state-folder.js';
 
 const LEAST_NODE = 20;
 const SAMPLE = 'export function add(a: number, b: number) { return a + b; }\n';
@@ -50,6 +50,8 @@ export async function preflight(options: PreflightOptions): Promise<Preflight> {
     tokenizer: probeTokenizer,
     parser: probeParser,
     'state folder': (notices) => openStateFolder(stateDir && resolve(cwd, stateDir), env, notices),
+    'cache folder': (notices) =>
+      openCacheFolder(evidenceCache && resolve(cwd, evidenceCache), env, notices),
     sandbox: () =>
       inScratch(async (root) => {
         await assertSandbox({ root, env });

@@ -19,7 +19,9 @@ it('A2: explicit options win over a profile and over a saved plan', async () => 
   expect(sizes(await chunksOf(project, fast))).toEqual([20, 15]);
   const explicit = { confidenceThreshold: 10, deltaHops: 0, expansionCap: 0 };
   for (const source of [{ adaptivePlanPath }, { adaptiveProfile: 'assurance' } as const]) {
-    expect(sizes(await chunksOf(project, { ...source, ...explicit, chunkSize: 28 }))).toEqual([28, 7]);
+    expect(sizes(await chunksOf(project, { ...source, ...explicit, chunkSize: 28 }))).toEqual([
+      28, 7,
+    ]);
     expect(savedPlan(project).budgetPolicy).toMatchObject(explicit);
     expect(artifact(project, 'fix-plan.json')).toMatchObject({ confidenceThreshold: 10 });
     expect(await chunksOf(project, { ...source, maxSourceTokens: 1 })).toHaveLength(35);
@@ -56,7 +58,9 @@ it("A3: a plan's token limit packs the chunks, and can stay on beside a chunk si
 it('A1: a benchmark report with poor recall makes auto choose assurance', async () => {
   const project = new Project(manyFiles(25));
   const benchmarkReport = input(project, 'benchmark.json', { aggregate: { recall: 0.5 } });
-  expect(sizes(await chunksOf(project, { adaptiveProfile: 'auto', benchmarkReport }))).toEqual([24, 1]);
+  expect(sizes(await chunksOf(project, { adaptiveProfile: 'auto', benchmarkReport }))).toEqual([
+    24, 1,
+  ]);
   expect(savedPlan(project).reasons.join(' ')).toContain('recall 0.5');
 });
 
@@ -66,10 +70,13 @@ it.each([
   ['adaptivePlanPath', { schemaVersion: 9 }, 'schemaVersion'],
   ['changedFilesJson', ['a.js', 4], '[1]'],
   ['verificationPlan', { schemaVersion: 1, checks: [{ id: 'a', command: 'ls' }] }, 'command'],
-])('a malformed %s names the file and the field, and writes nothing', async (option, value, field) => {
-  const project = new Project({ 'a.js': CLEAN });
-  const scanning = project.scan({ [option]: input(project, 'bad.json', value) });
-  await expect(scanning).rejects.toThrow('bad.json');
-  await expect(scanning).rejects.toThrow(field);
-  expect(hasArtifact(project, 'triage.json')).toBe(false);
-});
+])(
+  'a malformed %s names the file and the field, and writes nothing',
+  async (option, value, field) => {
+    const project = new Project({ 'a.js': CLEAN });
+    const scanning = project.scan({ [option]: input(project, 'bad.json', value) });
+    await expect(scanning).rejects.toThrow('bad.json');
+    await expect(scanning).rejects.toThrow(field);
+    expect(hasArtifact(project, 'triage.json')).toBe(false);
+  },
+);

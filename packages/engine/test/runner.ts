@@ -26,7 +26,10 @@ export function savedPlan(project: Project): AdaptivePlan {
 }
 
 /** Scans, and gives the files of each chunk of the real ledger, in its order. */
-export async function chunksOf(project: Project, options: Partial<ScanOptions> = {}): Promise<string[][]> {
+export async function chunksOf(
+  project: Project,
+  options: Partial<ScanOptions> = {},
+): Promise<string[][]> {
   const spy = vi.spyOn(opening, 'openRun');
   try {
     await project.scan(options);

@@ -3,10 +3,8 @@ import { join } from 'node:path';
 import { indexArtifactSchema, reportSchema, triageArtifactSchema } from '@bug-hunter/contracts';
 import { describe, expect, it } from 'vitest';
 import { index, triage, type ProgressEvent } from '../src/index.js';
-import { openRepository } from '../src/stages/open-repository.js';
-import { planChunks } from '../src/stages/plan-chunks.js';
-import { readSources } from '../src/stages/read-sources.js';
 import { ACROSS_FILES, BUG, CLEAN, Project, outcomes, places } from './project.js';
+import { chunksOf } from './runner.js';
 
 describe('scope', () => {
   it('E3: a flow is reported at its sink, or at its last step in scope', async () => {
@@ -41,13 +39,7 @@ describe('scope', () => {
     const project = new Project({ 'a.js': CLEAN, 'z.js': BUG });
     const { artifact } = await triage(project.options);
     expect(triageArtifactSchema.parse(artifact).scanOrder).toEqual(['z.js', 'a.js']);
-    const repository = await openRepository(project.options);
-    const sources = await readSources(repository, project.options);
-    const plan = planChunks(repository.config, sources, artifact, {
-      ...project.options,
-      chunkSize: 1,
-    });
-    expect(plan.chunks.map(({ files }) => files)).toEqual([['z.js'], ['a.js']]);
+    expect(await chunksOf(project, { chunkSize: 1 })).toEqual([['z.js'], ['a.js']]);
   });
 
   it('indexes the named paths, with their links to the rest', async () => {

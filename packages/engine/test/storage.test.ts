@@ -13,8 +13,15 @@ describe('artifacts', () => {
     const folder = join(project.root, '.bug-hunter');
     expect(readdirSync(folder).sort()).toEqual([
       '.gitignore',
+      'adaptive-plan.json',
+      'coverage.json',
+      'findings.json',
+      'fix-plan.json',
+      'fix-strategy.json',
+      'fixer-scope.json',
       'index.json',
       'report.json',
+      'scan-report.json',
       'triage.json',
     ]);
     expect(read(folder, '.gitignore')).toBe('*\n');

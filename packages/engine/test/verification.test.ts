@@ -11,7 +11,10 @@ import { artifact, hasArtifact, input, savedPlan, stopAfter } from './runner.js'
 
 const FILES = { 'bug.js': BUG, 'clean.js': CLEAN };
 
-function planOf(project: Project, ...checks: ({ code: string } & Record<string, unknown>)[]): string {
+function planOf(
+  project: Project,
+  ...checks: ({ code: string } & Record<string, unknown>)[]
+): string {
   const rows = checks.map(({ code, ...rest }, at) => ({
     id: `check-${at + 1}`,
     kind: 'test',
@@ -78,7 +81,12 @@ describe('verification in a scan', () => {
     expect(suite.verdict).toBe('findings');
     expect(suite.report.findings[0]?.verification?.status).toBe('inconclusive');
 
-    const red = { code: 'process.exit(7)', kind: 'reproduction', expectedExitCodes: [7], findingIds };
+    const red = {
+      code: 'process.exit(7)',
+      kind: 'reproduction',
+      expectedExitCodes: [7],
+      findingIds,
+    };
     const { report } = await project.scan({ verificationPlan: planOf(project, green, red) });
     expect(reportSchema.parse(report).verification?.checks[1]).toMatchObject({ findingIds });
     expect(report.findings[0]?.verification).toMatchObject({
@@ -174,7 +182,9 @@ describe('the artifacts of a scan', () => {
 
   it('I6: an aborted run writes its coverage', async () => {
     const project = new Project(FILES);
-    await expect(project.scan({ chunkSize: 1, ...stopAfter('chunk-1') })).rejects.toThrow('stopped');
+    await expect(project.scan({ chunkSize: 1, ...stopAfter('chunk-1') })).rejects.toThrow(
+      'stopped',
+    );
     expect(artifact(project, 'coverage.json')).toMatchObject({
       status: 'IN_PROGRESS',
       files: [{ status: 'done' }, { status: 'pending' }],

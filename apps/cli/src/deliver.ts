@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
 import { writeFileSafely } from '@bug-hunter/engine';
-import { harmlessText } from '@bug-hunter/reporters';
+import { harmlessJson, harmlessText } from '@bug-hunter/reporters';
 
 /** Whether `--output` names a file; `-` is stdout. */
 export function isFile(output: string | undefined): output is string {
@@ -24,6 +24,11 @@ export async function deliver(text: string, root: string, output?: string): Prom
       hint: 'Check where the output is redirected, or use --output.',
     });
   }
+}
+
+/** For a command with no repository: links below the working folder are not followed. */
+export function deliverJson(artifact: unknown, output?: string): Promise<void> {
+  return deliver(harmlessJson(artifact), process.cwd(), output);
 }
 
 /** Tells the user things that are not part of the result. */

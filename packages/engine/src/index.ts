@@ -11,3 +11,4 @@ export { index, triage } from './survey.js';
 export type { Survey } from './survey.js';
 export type { FailOn, Verdict } from './verdict.js';
 export type { CacheOptions, WorkerOptions } from './worker-options.js';
+export { openCacheFolder } from './state-folder.js';

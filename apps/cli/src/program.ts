@@ -28,6 +28,7 @@ export function createProgram(): Command {
     addVerify,
     addFixPlan,
     addPreflight,
+    addBenchmark,
   ])
     add(program);
   return program;

@@ -1,5 +1,5 @@
 import { RULES } from '@bug-hunter/analyzer';
-import { compareText, type FileCoverage, type Report } from '@bug-hunter/contracts';
+import { compareText, reportSchema, type FileCoverage, type Report } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import { describe, incompleteReasons, summarise } from '../coverage.js';
 import type { ScanOptions } from '../options.js';
@@ -49,7 +49,8 @@ export function buildReport(
     summary: summarise(files),
     findings: run.findings(),
     hypotheses: run.hypotheses(),
-    rules,
+    // The manual's examples and limits stay out of reports.
+    rules: reportSchema.shape.rules.parse(rules),
     files,
     gaps: run.gaps(),
   };

@@ -14,7 +14,7 @@ export interface Policy extends AdaptivePlan {
 
 /** Options win over a named plan, that over the config file, and that over the profile. */
 export function choosePolicy(
-  { config: { thresholds }, artifacts }: Repository,
+  { config: { thresholds }, artifacts, notices }: Repository,
   inputs: Inputs,
   triage: Triage,
   options: ScanOptions,
@@ -49,6 +49,7 @@ export function choosePolicy(
   artifacts.write('adaptive-plan.json', plan);
   if (adaptivePlanPath !== undefined && inputs.adaptivePlan === undefined) {
     artifacts.writeTo(resolve(cwd, adaptivePlanPath), plan);
+    notices.push(`A new adaptive plan (${plan.profile}) was saved as ${adaptivePlanPath}.`);
   }
   return { ...plan, limits: chunkLimits(plan), expand: options.expandOnLowConfidence ?? true };
 }

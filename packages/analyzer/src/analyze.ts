@@ -1,17 +1,12 @@
-import { setImmediate } from 'node:timers/promises';
 import { Locator } from './evidence/locator.js';
-import { huntFlows, type Analysis, type Hunt } from './hunt-flows.js';
+import { Hunt, type Analysis } from './hunt.js';
 import { ApiGraph } from './models/api-graph.js';
 import { LIBRARY_MODELS } from './models/libraries/index.js';
 import type { ModelRow } from './models/schema.js';
 import { Program, type SourceModule } from './program/program.js';
 import type { PackageInfo } from './resolve/conventions.js';
 import { resolve } from './resolve/resolver.js';
-import { FLOW_RULES } from './rules/index.js';
-import { Guards } from './taint/guards.js';
-import { Patterns } from './taint/patterns.js';
-
-const SINKS_BETWEEN_PAUSES = 64;
+import { ALL_RULES } from './rules/index.js';
 
 export interface AnalyzeOptions {
   /** Every file to resolve through, whether or not it is in scope. */
@@ -28,27 +23,17 @@ export interface AnalyzeOptions {
   signal?: AbortSignal | undefined;
 }
 
-/** Finds the flows from remote input to dangerous calls in a whole repository. */
+/** Runs the rules over a whole repository. */
 export async function analyze(options: AnalyzeOptions): Promise<Analysis> {
   const { modules, packages = [], models = [], rules = {}, scope, signal } = options;
-  const analysis: Analysis = { claims: [], hypotheses: [], gaps: [] };
   signal?.throwIfAborted();
   const program = new Program(modules);
   const r = resolve(program, new ApiGraph([...LIBRARY_MODELS, ...models]), packages);
-  let sinks = 0;
-  const hunt: Hunt = {
-    r,
-    locator: new Locator(program, (path) => options.readText(path)),
-    inScope: scope ?? ((): boolean => true),
-    guards: new Guards(r),
-    patterns: new Patterns(),
-    async pause() {
-      if (sinks++ % SINKS_BETWEEN_PAUSES === 0) await setImmediate();
-      signal?.throwIfAborted();
-    },
-  };
-  for (const rule of FLOW_RULES) {
-    if (rules[rule.id] !== false) await huntFlows(hunt, rule, analysis);
+  const locator = new Locator(program, (path) => options.readText(path));
+  const hunt = new Hunt(r, locator, scope ?? ((): boolean => true), signal);
+  for (const rule of ALL_RULES) {
+    await hunt.pause();
+    if (rules[rule.id] ?? !rule.offByDefault) await rule.hunt(hunt);
   }
-  return analysis;
+  return hunt.results();
 }

@@ -1,14 +1,15 @@
-import type { RuleInfo } from '@bug-hunter/contracts';
-import { FLOW_RULES } from './rules/index.js';
+import { ALL_RULES } from './rules/index.js';
+import type { RuleDescription } from './rules/rule.js';
 
 export { analyze } from './analyze.js';
 export type { AnalyzeOptions } from './analyze.js';
-export type { Analysis } from './hunt-flows.js';
+export type { Analysis } from './hunt.js';
 export { modelSchema } from './models/schema.js';
 export type { ModelRow } from './models/schema.js';
+export type { RuleDescription } from './rules/rule.js';
 
-export const RULES: readonly RuleInfo[] = FLOW_RULES.map(
-  ({ id, title, description, help, severity, category, cwe }) => ({
+export const RULES: readonly RuleDescription[] = ALL_RULES.map(
+  ({ id, title, description, help, severity, category, cwe, offByDefault, limits, example }) => ({
     id,
     title,
     description,
@@ -16,5 +17,8 @@ export const RULES: readonly RuleInfo[] = FLOW_RULES.map(
     severity,
     category,
     cwe,
+    offByDefault,
+    limits,
+    example,
   }),
 );

@@ -1,23 +1,8 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { RowOf } from '../models/schema.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Origin } from '../taint/policy.js';
 
-type Channel = RowOf<'source'>['channel'];
-
 const METHOD = /^(get|post|put|patch|delete|head|options)$/i;
-
-export const CHANNEL_NAMES: Readonly<Record<Channel, string>> = {
-  query: 'A query parameter',
-  params: 'A route parameter',
-  body: 'The request body',
-  header: 'A request header',
-  cookie: 'A cookie',
-  url: 'The request URL',
-  upload: 'The name of an uploaded file',
-  message: 'A remote message',
-  parameter: 'A parameter of the public API',
-};
 
 export interface Endpoint {
   method: string | undefined;
@@ -124,6 +109,18 @@ export function describeTrigger(
       return `${method} ${payload.startsWith('/') ? '' : '/'}${payload}, sent as it is`;
     case 'upload':
       return `${request} with a file named ${payload}`;
+    case 'location':
+      return `A link to this page whose URL holds ${payload}`;
+    case 'archive':
+      return `An archive with an entry named ${payload}`;
+    case 'file-name':
+      return `A file named ${payload}`;
+    case 'page':
+      return `A page on which this text or attribute is ${payload}`;
+    case 'option':
+      return `The plugin is called with ${fields.length > 0 ? `the option ${fields.join('.')} set to ` : ''}${payload}`;
+    case 'response':
+      return `A reply from the server ${fields.length > 0 ? `whose ${fields.join('.')} is` : 'that holds'} ${payload}`;
     case 'parameter':
     case 'message':
       return `A message ${fields.length > 0 ? `whose ${fields.join('.')} is` : 'that holds'} ${payload}`;

@@ -1,6 +1,4 @@
-import type { Effect, ModelRow, RowOf, SinkKind } from './schema.js';
-
-type Channel = RowOf<'source'>['channel'];
+import type { Channel, Effect, ModelRow, RowOf, SinkKind } from './schema.js';
 
 /** Remote text. */
 export function source(channel: Channel, route: string, ...cleans: SinkKind[]): ModelRow {

@@ -10,6 +10,8 @@ export const SINK_KINDS = [
   'html',
   'request',
   'redirect',
+  'regex',
+  'key',
 ] as const;
 export type SinkKind = (typeof SINK_KINDS)[number];
 
@@ -33,7 +35,23 @@ const sourceRow = z.strictObject({
   ...common,
   /** How the value arrives; it decides the wording of a trigger. */
   channel: z
-    .enum(['query', 'params', 'body', 'header', 'cookie', 'url', 'upload', 'message', 'parameter'])
+    .enum([
+      'query',
+      'params',
+      'body',
+      'header',
+      'cookie',
+      'url',
+      'upload',
+      'message',
+      'location',
+      'archive',
+      'file-name',
+      'response',
+      'page',
+      'option',
+      'parameter',
+    ])
     .default('message'),
   /** The value is a record of inputs, not text itself. */
   record: z.boolean().optional(),
@@ -102,6 +120,7 @@ const guardRow = z.strictObject({
       'starts-with',
       'has-prefix',
       'has',
+      'owns',
       'has-own',
       'tests',
       'matches',
@@ -160,3 +179,4 @@ export const modelSchema = z.discriminatedUnion('type', [
 export type ModelRow = z.output<typeof modelSchema>;
 export type RowOf<T extends ModelRow['type']> = Extract<ModelRow, { type: T }>;
 export type Effect = NonNullable<RowOf<'flow'>['effect']>;
+export type Channel = RowOf<'source'>['channel'];

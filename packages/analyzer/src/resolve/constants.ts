@@ -8,6 +8,7 @@ import type { PointsTo } from './points-to.js';
 export const HOLE = '\u0000';
 
 const MAX_DEPTH = 8;
+const MAX_OBJECTS = 8;
 const MAX_TEXT = 400;
 
 /** What can be told about a value from how it is written. */
@@ -15,6 +16,7 @@ export class Constants {
   /** Set once resolution has ended, to look through imports and shared objects. */
   pointsTo: PointsTo | undefined;
 
+  private readonly definitions: Map<number, number> = new Map();
   private readonly templates: Map<number, string> = new Map();
 
   constructor(
@@ -27,26 +29,37 @@ export class Constants {
     const { program } = this;
     const origin = program.origin(node);
     if (depth > MAX_DEPTH || program.op(origin) !== Op.Member) return origin;
-    const values = this.fieldValues(program.operand(origin, 0), program.name(origin), depth + 1);
-    return values.length === 1 ? this.definition(values[0] ?? NONE, depth + 1) : origin;
+    const known = this.definitions.get(origin);
+    if (known !== undefined) return known;
+    const values = this.fieldValues(program.operand(origin, 0), program.name(origin));
+    const made = values.length === 1 ? this.definition(values[0] ?? NONE, depth + 1) : origin;
+    if (this.pointsTo) this.definitions.set(origin, made);
+    return made;
   }
 
   /** The values that are written to a field of this object, copied fields included. */
-  fieldValues(node: number, name: number, depth: number = 0): number[] {
+  fieldValues(node: number, name: number): number[] {
+    const { program, edges } = this;
     const values = new Set<number>();
-    if (depth > MAX_DEPTH) return [];
-    for (const object of this.program.candidates(node, 6)) {
-      const tokens = this.pointsTo?.tokens(object) ?? [];
-      const groups = [this.edges.atPlace(object), ...tokens.map((at) => this.edges.onToken(at))];
-      for (const edge of groups.flatMap((writes) => writes?.visibleTo(name) ?? [])) {
-        if (edge.toSteps[0] === name) values.add(edge.from);
-        else if (edge.toSteps.length === 0 && depth < 3) {
-          for (const value of this.fieldValues(edge.from, name, depth + 2)) values.add(value);
-        }
+    const objects = new Set(program.candidates(node, 6));
+    const add = (from: number): void => {
+      if (objects.size < MAX_OBJECTS) for (const at of program.candidates(from, 6)) objects.add(at);
+    };
+    for (const object of objects) {
+      const tokens = this.pointsTo?.tokens(object).slice(0, MAX_OBJECTS) ?? [];
+      for (const writes of [edges.atPlace(object), ...tokens.map((at) => edges.onToken(at))]) {
+        for (const edge of writes?.named(name) ?? []) values.add(edge.from);
+        for (const edge of writes?.copies() ?? []) add(edge.from);
       }
-      for (const edge of this.edges.into.get(object)) {
-        if (edge.toSteps.length > 0 || edge.flow?.mode === 'derived') continue;
-        for (const value of this.fieldValues(edge.from, name, depth + 2)) values.add(value);
+      for (const { from, fromSteps, toSteps, flow } of edges.into.get(object)) {
+        if (toSteps.length + fromSteps.length === 0 && flow?.mode !== 'derived') add(from);
+      }
+      // The elements of `await Promise.all([a, b])` are known by position.
+      const index = program.string(name);
+      if (program.op(object) === Op.Array && /^\d$/.test(index)) {
+        const earlier = program.operands(object).slice(0, Number(index) + 1);
+        const isOrdered = earlier.every((element) => program.op(element) !== Op.Spread);
+        if (isOrdered && earlier.length > Number(index)) values.add(earlier.at(-1) ?? NONE);
       }
     }
     return [...values];
@@ -101,14 +114,15 @@ export class Constants {
   }
 
   /** The known texts in a list or set that is written out, or the keys of such an object. */
-  members(node: number): string[] {
+  members(node: number, depth: number = 0): string[] {
     const { program } = this;
     const at = this.definition(node);
     if (program.op(at) === Op.Array) {
       return program.operands(at).flatMap((element) => this.text(element) ?? []);
     }
     const wrapped = program.argument(at, 0);
-    if (program.isCall(at)) return wrapped !== NONE && wrapped < at ? this.members(wrapped) : [];
+    if (program.isCall(at))
+      return wrapped !== NONE && depth < 2 ? this.members(wrapped, depth + 1) : [];
     const writes = this.edges.atPlace(at)?.visibleTo(Step.Element) ?? [];
     return writes.map(({ toSteps }) => program.string(toSteps[0] ?? NONE));
   }

@@ -26,7 +26,7 @@ export function applyConventions(r: Resolution, packages: readonly PackageInfo[]
   }
 }
 
-function isWithin(path: string, dir: string): boolean {
+export function isWithin(path: string, dir: string): boolean {
   return dir === '' || dir === '.' || path.startsWith(`${dir}/`);
 }
 

@@ -34,6 +34,10 @@ export class Writes {
     return this.byStep.get(step);
   }
 
+  copies(): readonly Edge[] {
+    return this.byStep.get(ALL_FIELDS);
+  }
+
   /** Every write that a read of `step` may see. */
   visibleTo(step: number): Edge[] {
     if (step === Step.Element || step === Step.Deep) {

@@ -1,5 +1,5 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
-import type { PackageInfo } from './conventions.js';
+import { isWithin, type PackageInfo } from './conventions.js';
 import type { Resolution } from './resolution.js';
 
 const MAX_DEPTH = 5;
@@ -21,6 +21,12 @@ export function findExported(r: Resolution, packages: readonly PackageInfo[]): v
       const module = byPath.get(entry);
       if (module) reach(module.exports, '', 0);
     }
+  }
+  for (const { path, base } of program.modules) {
+    const [nearest] = packages
+      .filter(({ dir }) => isWithin(path, dir))
+      .sort((a, b) => b.dir.length - a.dir.length);
+    if (nearest && !nearest.private && nearest.entries.length > 0) r.published.add(base);
   }
   for (const [token, { label, depth }] of reached) {
     const isFunction = heap.isFunction(token);

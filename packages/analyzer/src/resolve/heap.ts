@@ -7,7 +7,8 @@ import type { PointsTo } from './points-to.js';
 
 /** What a read with an unknown key sees: every field and element. */
 const EVERY_FIELD = -9;
-const MAX_FALLBACKS = 16;
+const MAX_FALLBACKS = 24;
+const MAX_LINKS = 4;
 
 interface Fields {
   cells: Map<number, number>;
@@ -81,9 +82,13 @@ export class Heap {
 
   /** Each token of `target` gains the fields of each token of `source`. */
   extend(target: number, source: number, inherited: boolean): void {
+    let links = 0;
     this.pointsTo.listen(target, (token) => {
       if (token < 0) return;
-      this.pointsTo.listen(source, (fallback) => this.fallBack(token, fallback, inherited));
+      this.pointsTo.listen(source, (fallback) => {
+        // A copy between values that may each be anything would join every object to every other.
+        if (links++ < MAX_LINKS) this.fallBack(token, fallback, inherited);
+      });
     });
   }
 

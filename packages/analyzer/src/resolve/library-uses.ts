@@ -69,7 +69,7 @@ export class LibraryUses {
   /** `base.name = value`, where the base is a library's. */
   assign(store: number, base: ApiNode): void {
     const { program } = this.r;
-    const assigned = base.members.get(program.text(store))?.assigned;
+    const assigned = (base.members.get(program.text(store)) ?? base.members.get('*'))?.assigned;
     if (assigned) this.hand(program.operand(store, 1), assigned, store);
   }
 

@@ -1,10 +1,12 @@
 import { Bit, withVectors } from '../taint/policy.js';
 import { openQuote, unescaped } from './quoting.js';
-import type { FlowRule } from './rule.js';
+import { flowRule } from './flow-rule.js';
 
 const QUOTES = `'"\``;
+/** The sink usually takes a function, and runs text only if it is given text. */
+const TIMER = Bit.Own;
 
-export const codeInjection: FlowRule = {
+export const codeInjection = flowRule({
   id: 'code-injection',
   title: 'Code injection',
   description:
@@ -15,9 +17,15 @@ export const codeInjection: FlowRule = {
   category: 'security',
   cwe: 'CWE-94',
   stride: 'ElevationOfPrivilege',
+  limits: "A package's parameter counts only where code is built around it.",
+  example: {
+    buggy: `export const calculate = (req, res) => res.json(eval(req.body.value));`,
+    fixed: `export const calculate = (req, res) => res.json(JSON.parse(req.body.value));`,
+  },
   reaches: 'is run as code',
   sinkNote: 'this text is run as code',
   payloads: ['process.exit(1)', "'+process.exit(1)+'", '"+process.exit(1)+"', '${process.exit(1)}'],
+  varietyPayloads: { template: '<%= process.exit(1) %>, in the syntax of the template engine' },
   policy: {
     kind: 'code',
     vectors: [
@@ -25,14 +33,15 @@ export const codeInjection: FlowRule = {
       ...[...QUOTES].map((quote) => unescaped(quote)),
     ],
     cleaners: /escape|quote|sanit/i,
-    initial: () => 1,
+    initial: (variety) => 1 | (variety === 'timer' ? TIMER : 0),
     concat(state, before) {
       const quote = openQuote(before, QUOTES);
       return quote ? withVectors(state, 2 << QUOTES.indexOf(quote)) : state;
     },
     effect: (state, effect) => (effect === 'json' && state & 1 ? 0 : state),
+    fromRemote: (state) => (state & TIMER && !(state & Bit.Text) ? 0 : state),
     fromLibrary: (state, name) =>
       (state & Bit.Built) !== 0 &&
       !/code|script|source|^src$|expr|body|templ|^fn$|func/i.test(name),
   },
-};
+});

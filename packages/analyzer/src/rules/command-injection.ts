@@ -1,6 +1,6 @@
 import { Bit, withVectors } from '../taint/policy.js';
 import { openQuote, unescaped } from './quoting.js';
-import type { FlowRule } from './rule.js';
+import { flowRule } from './flow-rule.js';
 
 const SEPARATORS = 0b0000111;
 const SUBSTITUTIONS = 0b0011000;
@@ -11,7 +11,7 @@ const PROGRAM = Bit.Own;
 /** The value comes after the start of the command. */
 const ARGUMENT = Bit.Own << 1;
 
-export const commandInjection: FlowRule = {
+export const commandInjection = flowRule({
   id: 'command-injection',
   title: 'Command injection',
   description:
@@ -22,6 +22,15 @@ export const commandInjection: FlowRule = {
   category: 'security',
   cwe: 'CWE-78',
   stride: 'ElevationOfPrivilege',
+  limits: 'Option injection into a program that runs without a shell is not reported.',
+  example: {
+    buggy: `import { exec } from 'node:child_process';
+
+export const ping = (req, res) => exec(\`ping -c 1 \${req.query.host}\`);`,
+    fixed: `import { execFile } from 'node:child_process';
+
+export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.host]);`,
+  },
   reaches: 'reaches a shell command',
   sinkNote: 'the shell reads this as syntax',
   payloads: ['a;id;', 'a|id', 'a&id', '$(id)', '`id`', '";id;"', "';id;'"],
@@ -57,4 +66,4 @@ export const commandInjection: FlowRule = {
     fromLibrary: (state, name) =>
       (state & ARGUMENT) !== 0 && !/cmd|command|script|shell|^bin(ary)?$|executable/i.test(name),
   },
-};
+});

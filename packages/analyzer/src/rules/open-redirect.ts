@@ -1,7 +1,7 @@
-import type { FlowRule } from './rule.js';
+import { flowRule } from './flow-rule.js';
 import { urlPolicy } from './url-policy.js';
 
-export const openRedirect: FlowRule = {
+export const openRedirect = flowRule({
   id: 'open-redirect',
   title: 'Open redirect',
   description:
@@ -12,8 +12,14 @@ export const openRedirect: FlowRule = {
   category: 'security',
   cwe: 'CWE-601',
   stride: 'Spoofing',
+  limits:
+    'A check for a leading `/` and no `//` is accepted, although some browsers also follow `/\\\\host`.',
+  example: {
+    buggy: `export const leave = (req, res) => res.redirect(req.query.next);`,
+    fixed: `export const leave = (req, res) => res.redirect(\`/app/\${req.query.next}\`);`,
+  },
   reaches: 'chooses the target of a redirect',
   sinkNote: 'the browser is sent here',
   payloads: ['https://evil.example/', '//evil.example/'],
   policy: urlPolicy('redirect'),
-};
+});

@@ -1,6 +1,6 @@
 import { HOLE } from '../resolve/constants.js';
 import { Bit, withVectors } from '../taint/policy.js';
-import type { FlowRule } from './rule.js';
+import { flowRule } from './flow-rule.js';
 
 const LEADING = 0b001;
 const INNER = 0b010;
@@ -24,7 +24,7 @@ function prefixed(state: number, before: string): number {
   return withVectors(state, state & INNER ? DOTS : LEADING) | ROOTED;
 }
 
-export const pathTraversal: FlowRule = {
+export const pathTraversal = flowRule({
   id: 'path-traversal',
   title: 'Path traversal',
   description:
@@ -35,6 +35,18 @@ export const pathTraversal: FlowRule = {
   category: 'security',
   cwe: 'CWE-22',
   stride: 'InfoDisclosure',
+  limits:
+    'Symbolic links are not considered, and a prefix check with no trailing separator is accepted.',
+  example: {
+    buggy: `import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const show = (req, res) => res.json(readFileSync(join('docs', req.query.name)));`,
+    fixed: `import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+
+export const show = (req, res) => res.json(readFileSync(join('docs', basename(req.query.name))));`,
+  },
   reaches: 'reaches a file path',
   sinkNote: 'this names the file, and `..` leaves the folder',
   payloads: ['../../../../etc/passwd', 'a/../../../../etc/passwd', '/etc/passwd'],
@@ -60,6 +72,8 @@ export const pathTraversal: FlowRule = {
     check(state, check) {
       const { via } = check;
       if (via.includes('relative-path')) return check.is === 'safe' ? state : 0;
+      if (check.is === 'equal' && via.length > 0 && via.every((step) => NORMALISERS.includes(step)))
+        return 0;
       const isStart = check.is === 'equal' && via[0] === 'part';
       if (check.is === 'prefixed' || isStart) {
         const isFolder = check.text.includes(HOLE) || /\w\/|\/\w/.test(check.text);
@@ -75,4 +89,4 @@ export const pathTraversal: FlowRule = {
     },
     fromRemote: (state, { row }) => (row.channel !== 'url' || state & ROOTED ? state : 0),
   },
-};
+});

@@ -1,21 +1,17 @@
 import type { RuleInfo, Stride } from '@bug-hunter/contracts';
-import type { Sink } from '../resolve/library-uses.js';
-import type { Resolution } from '../resolve/resolution.js';
-import type { Policy } from '../taint/policy.js';
+import type { Hunt } from '../hunt.js';
 
-export interface Rule extends RuleInfo {
-  stride: Stride;
+/** What the manual and `bug-hunter rules` say about a rule. */
+export interface RuleDescription extends RuleInfo {
+  stride?: Stride;
+  /** It runs only when the configuration switches it on. */
+  offByDefault?: boolean;
+  /** What it misses, or reports wrongly. */
+  limits: string;
+  /** Whole files, which a test scans as the entry of a published package. */
+  example: { file?: string; buggy: string; fixed: string };
 }
 
-/** A rule that reports input which reaches a sink. */
-export interface FlowRule extends Rule {
-  policy: Policy;
-  /** Completes "A query parameter …". */
-  reaches: string;
-  /** What the sink does with the text. */
-  sinkNote: string;
-  /** An input for each of the policy's vectors. */
-  payloads: readonly string[];
-  /** Drops sinks that the code around them makes harmless. */
-  isExposed?(r: Resolution, sink: Sink): boolean;
+export interface Rule extends RuleDescription {
+  hunt(hunt: Hunt): Promise<void> | void;
 }

@@ -1,10 +1,10 @@
 import { isText, withVectors } from '../taint/policy.js';
 import { openQuote } from './quoting.js';
-import type { FlowRule } from './rule.js';
+import { flowRule } from './flow-rule.js';
 
 const QUOTES = `'"\``;
 
-export const sqlInjection: FlowRule = {
+export const sqlInjection = flowRule({
   id: 'sql-injection',
   title: 'SQL injection',
   description:
@@ -15,6 +15,17 @@ export const sqlInjection: FlowRule = {
   category: 'security',
   cwe: 'CWE-89',
   stride: 'Tampering',
+  limits: 'Input that is stored and read back from the database is not followed.',
+  example: {
+    buggy: `import { Pool } from 'pg';
+
+const pool = new Pool();
+export const find = (req, res) => pool.query(\`SELECT * FROM items WHERE id = \${req.params.id}\`);`,
+    fixed: `import { Pool } from 'pg';
+
+const pool = new Pool();
+export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1', [req.params.id]);`,
+  },
   reaches: 'reaches the text of a SQL query',
   sinkNote: 'the database reads this as SQL',
   payloads: ['0 OR 1=1', "' OR '1'='1", '" OR "1"="1', '` OR 1=1 -- '],
@@ -37,4 +48,4 @@ export const sqlInjection: FlowRule = {
     // A whole record that is passed to `query` is a filter or a configuration, not SQL.
     fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
   },
-};
+});

@@ -1,7 +1,7 @@
-import type { FlowRule } from './rule.js';
+import { flowRule } from './flow-rule.js';
 import { urlPolicy } from './url-policy.js';
 
-export const ssrf: FlowRule = {
+export const ssrf = flowRule({
   id: 'ssrf',
   title: 'Server-side request forgery',
   description:
@@ -12,8 +12,13 @@ export const ssrf: FlowRule = {
   category: 'security',
   cwe: 'CWE-918',
   stride: 'InfoDisclosure',
+  limits: 'A check that the HTTP client itself makes, such as a filtering agent, is not seen.',
+  example: {
+    buggy: `export const preview = (req, res) => fetch(req.query.url);`,
+    fixed: `export const preview = (req, res) => fetch(\`https://cdn.example.com/\${req.query.name}\`);`,
+  },
   reaches: 'chooses the host of a request',
   sinkNote: 'the server sends a request here',
   payloads: ['http://localhost:8080/admin'],
   policy: urlPolicy('request'),
-};
+});

@@ -52,7 +52,9 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
     },
     fromRemote(state, origin) {
       if (kind === 'redirect' && !(isCrossSite(origin) && isText(state, origin))) return 0;
-      if (origin.row.channel !== 'url' || state & CUT_OUT) return state;
+      const { channel, record } = origin.row;
+      if (channel === 'location' && !record) return state & CUT_OUT ? state : 0;
+      if (channel !== 'url' || state & CUT_OUT) return state;
       return origin.row.absolute || !(state & ROOTED) ? 0 : state & ~ABSOLUTE;
     },
   };

@@ -4,19 +4,29 @@ import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Bit, isCrossSite, isText, withVectors } from '../taint/policy.js';
 import { openQuote } from './quoting.js';
-import type { FlowRule } from './rule.js';
+import { flowRule } from './flow-rule.js';
 
 const TAG = 0b001;
 const DOUBLE_QUOTE = 0b010;
 const SINGLE_QUOTE = 0b100;
+const SCHEME = 0b1000;
 /** The sink sends text as HTML, but a record as JSON. */
 const RESPONSE = Bit.Own;
+/** The sink reads text as HTML only if it starts with `<`, and else as a CSS selector. */
+const SELECTOR = Bit.Own << 1;
+/** Markup is written around the value. */
+const IN_MARKUP = Bit.Own << 2;
+/** The value is cut out of a longer text, so it may start with anything. */
+const CUT_OUT = Bit.Own << 3;
+
+const MARKUP_NAME = /html|markup|templ|tpl|content|^tag|class|icon|svg/i;
 
 /** Whether a browser would render the response, going by the content types set near the sink. */
 function isRendered(
   { program, library, constants }: Resolution,
   { site, node, row }: Sink,
 ): boolean {
+  if (row.variety === 'written-markup') return constants.template(node).includes('<');
   if (!row.variety?.endsWith('response')) return true;
   const at = site === NONE ? node : site;
   const types = library.marks
@@ -34,7 +44,7 @@ function isRendered(
   return row.variety === 'response' || start.startsWith('<') || start.startsWith(HOLE);
 }
 
-export const xss: FlowRule = {
+export const xss = flowRule({
   id: 'xss',
   title: 'Cross-site scripting',
   description:
@@ -45,9 +55,22 @@ export const xss: FlowRule = {
   category: 'security',
   cwe: 'CWE-79',
   stride: 'Tampering',
+  limits:
+    'A content type that a middleware sets is not seen. Text that is read from the page counts only in a published package.',
+  example: {
+    buggy: `export const greet = (req, res) => res.send(\`<h1>Hello \${req.query.name}</h1>\`);`,
+    fixed: `import escape from 'escape-html';
+
+export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name)}</h1>\`);`,
+  },
   reaches: 'reaches a page as HTML',
   sinkNote: 'the browser reads this as markup',
-  payloads: ['<img src=x onerror=alert(1)>', '" onfocus="alert(1)', "' onfocus='alert(1)"],
+  payloads: [
+    '<img src=x onerror=alert(1)>',
+    '" onfocus="alert(1)',
+    "' onfocus='alert(1)",
+    'javascript:alert(1)',
+  ],
   isExposed: isRendered,
   policy: {
     kind: 'html',
@@ -55,18 +78,63 @@ export const xss: FlowRule = {
       { samples: ['a<i>b<i>', '<<i>img src=x>'], live: /<[a-z]/, needs: '<' },
       { samples: ['a"b"c'], live: /"/, needs: '"' },
       { samples: ["a'b'c"], live: /'/, needs: "'" },
+      { samples: ['javascript:a'], live: /^javascript:/, needs: ':' },
     ],
     cleaners: /escape|sanit|purif|encode|^esc$|xss|strip/i,
-    initial: (variety) => TAG | (variety?.endsWith('response') ? RESPONSE : 0),
+    initial(variety) {
+      if (variety === 'url') return SCHEME;
+      return (
+        TAG |
+        (variety?.endsWith('response') ? RESPONSE : 0) |
+        (variety === 'selector' ? SELECTOR : 0)
+      );
+    },
     concat(state, before) {
+      if (before === '') return state;
+      if (state & SCHEME || (state & SELECTOR && !before.trimStart().startsWith('<'))) return 0;
+      state = (state & ~SELECTOR) | (before.includes('<') ? IN_MARKUP : 0);
       const tag = /<[a-z][^<>]*$/i.exec(before.replaceAll(HOLE, 'a'))?.[0];
       const quote = tag === undefined ? undefined : openQuote(tag);
       if (!quote) return state;
       return withVectors(state, quote === '"' ? DOUBLE_QUOTE : SINGLE_QUOTE);
     },
-    // A body that is nothing but JSON is not rendered, whatever its type.
-    effect: (state, effect) =>
-      effect === 'json' && state & RESPONSE && !(state & Bit.Built) ? 0 : state,
-    fromRemote: (state, origin) => (isCrossSite(origin) && isText(state, origin) ? state : 0),
+    effect(state, effect) {
+      // A body that is nothing but JSON is not rendered, whatever its type.
+      if (effect === 'json' && state & (RESPONSE | SELECTOR | SCHEME) && !(state & Bit.Built))
+        return 0;
+      return effect === 'part' || effect === 'query' || effect === 'replace'
+        ? state | CUT_OUT
+        : state;
+    },
+    check: (state, check) =>
+      state & SCHEME && check.is === 'prefixed' && check.text !== HOLE ? 0 : undefined,
+    fromRemote(state, origin) {
+      const { channel, record } = origin.row;
+      const needsStart = (state & (SELECTOR | SCHEME)) !== 0;
+      const isWholeUrl =
+        (channel === 'location' || channel === 'url') && !record && !(state & CUT_OUT);
+      if (!isCrossSite(origin) || !isText(state, origin) || (needsStart && isWholeUrl)) return 0;
+      switch (channel) {
+        case 'response':
+          // A server may well mean to send markup, but not for a place inside other markup.
+          return needsStart ||
+            state & RESPONSE ||
+            (origin.fields.length === 0 && !(state & IN_MARKUP))
+            ? 0
+            : state;
+        case 'option':
+          return (state & (SELECTOR | IN_MARKUP)) !== 0 &&
+            origin.fields.length > 0 &&
+            !MARKUP_NAME.test(origin.fields.join())
+            ? state
+            : 0;
+        case 'page':
+          return state & SCHEME ? 0 : state;
+        default:
+          return state;
+      }
+    },
+    fromLibrary: (state, name) =>
+      (state & IN_MARKUP) !== 0 && !(state & RESPONSE) && !MARKUP_NAME.test(name),
   },
-};
+});

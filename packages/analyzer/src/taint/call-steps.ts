@@ -10,6 +10,7 @@ import { Bit, type Policy } from './policy.js';
 
 /** A call with more possible callees than this says little about any one of them. */
 const MAX_CERTAIN_TARGETS = 12;
+const FEW_TARGETS = 3;
 
 /** Steps back into callees, out to callers and through library calls. */
 export class CallSteps {
@@ -68,14 +69,15 @@ export class CallSteps {
     }
     const isList = program.op(fact.node) === Op.Rest;
     const path = isList && fact.path.head !== Step.Deep ? fact.path.tail : fact.path;
-    const isGuess = kind === 'guessed';
+    const rivals = this.r.calls.targets.get(site).length;
+    const isGuess = kind === 'guessed' || rivals > MAX_CERTAIN_TARGETS;
     return this.inputs(site, fact).map(({ node, steps }) => ({
       node,
       path: path.prependAll(steps),
       state: fact.state,
       move: 'argument',
       site,
-      inferred: kind === 'inferred',
+      inferred: kind === 'inferred' || rivals > FEW_TARGETS,
       doubt: isGuess ? { reason: 'guessed-call', site } : undefined,
     }));
   }

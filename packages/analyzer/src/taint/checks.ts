@@ -11,8 +11,8 @@ export type Test =
   | { is: 'safe'; kinds?: readonly SinkKind[] | undefined }
   | { is: 'equal' | 'different' | 'without' | 'prefixed' | 'unprefixed'; text: string }
   | { is: 'matched' | 'unmatched'; pattern: Pattern }
-  /** It is a member or a key of the value at `container`. */
-  | { is: 'listed'; container: number }
+  /** It is a member of a list, or a key of an object. */
+  | { is: 'listed'; isKey: boolean }
   | { is: 'short' | 'string' }
   /** It passed a test that looks like validation but could not be read. */
   | { is: 'vetted' };

@@ -18,7 +18,7 @@ export interface Fact {
   /** The call or store of the move. */
   site?: number | undefined;
   doubt?: { reason: Doubt; site: number } | undefined;
-  /** The move rests on a call that was matched by a unique name. */
+  /** The move is likely but not certain: a callee matched by name or among several, or a computed key. */
   inferred?: boolean | undefined;
 }
 

@@ -2,10 +2,11 @@ import { NONE } from '@bug-hunter/code-index/internal';
 import { HOLE } from '../resolve/constants.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
-import type { Check, Knowledge, Pattern } from './checks.js';
+import type { Check, Knowledge } from './checks.js';
 import type { Guards } from './guards.js';
 import type { Path } from './paths.js';
 import type { Patterns } from './patterns.js';
+import { replacementAt } from './replacement.js';
 import { Bit, isAlive, type Policy, type Vector } from './policy.js';
 
 /** Steps after which a test for forbidden text still speaks of the whole value. */
@@ -110,18 +111,11 @@ export class Filters {
 
   /** Runs a `replace` on each vector's samples, to see which attacks survive it. */
   private replaced(site: number, everywhere: boolean, state: number): number {
-    const { program, constants } = this.r;
-    const target = program.argument(site, 0);
-    if (state & Bit.Decoded || target === NONE) return state;
-    const text = constants.text(target);
-    const pattern: Pattern | undefined =
-      text === undefined
-        ? constants.regex(target)
-        : { source: text.replace(/\W/g, '\\$&'), flags: everywhere ? 'g' : '' };
-    if (!pattern) return state;
-    const replacement = constants.text(program.argument(site, 1)) ?? '_';
+    const replacement = state & Bit.Decoded ? undefined : replacementAt(this.r, site, everywhere);
+    if (!replacement) return state;
+    const { pattern, text = '_' } = replacement;
     return this.close(state, ({ samples, live }) => {
-      const results = this.patterns.replace(samples, pattern, replacement);
+      const results = this.patterns.replace(samples, pattern, text);
       return results?.every((result) => !live.test(result)) ?? false;
     });
   }

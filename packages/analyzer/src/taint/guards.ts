@@ -79,8 +79,9 @@ export class Guards {
   }
 
   private truth(node: number, outcome: boolean): Knowledge | undefined {
-    const { program, places } = this.r;
-    const origin = program.origin(node);
+    const { program, places, constants } = this.r;
+    const made = constants.definition(node);
+    const origin = program.owner(made) === program.owner(node) ? made : program.origin(node);
     // A false value carries no text.
     const empty: Knowledge | undefined = outcome
       ? undefined

@@ -91,6 +91,7 @@ export class HeapSteps {
       const next = this.written(edge, fact);
       if (!next) continue;
       const holder = program.origin(edge.to);
+      next.inferred = edge.toSteps[0] !== fact.path.head && program.op(edge.site) === Op.StoreIndex;
       const constructions =
         program.op(holder) === Op.This
           ? calls.targets.get(fact.node).filter(({ fn }) => fn === program.owner(holder))

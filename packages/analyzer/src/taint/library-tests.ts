@@ -11,8 +11,9 @@ export function membership(
   container: number,
   member: number,
   found: boolean,
+  isKey: boolean = true,
 ): Knowledge | undefined {
-  const { constants, places, program } = r;
+  const { constants, program } = r;
   if (container === NONE || member === NONE) return undefined;
   const text = constants.template(member);
   const isWritten = text !== HOLE || program.spelling(member) === 'sep';
@@ -21,7 +22,7 @@ export function membership(
       ? undefined
       : about(r, container, { is: 'without', text: text === HOLE ? '/' : text });
   }
-  if (found) return about(r, member, { is: 'listed', container: places.of(container) });
+  if (found) return about(r, member, { is: 'listed', isKey });
   return all(
     constants.members(container).map((text) => about(r, member, { is: 'different', text })),
   );
@@ -66,10 +67,11 @@ export function libraryTest(
       return outcome === (test === 'safe') ? about(r, first, { is: 'safe', kinds }) : undefined;
     case 'includes':
     case 'has':
+    case 'owns':
     case 'position':
       return first !== NONE && r.constants.regex(first)
         ? match(r, first, receiver, outcome)
-        : membership(r, receiver, first, outcome);
+        : membership(r, receiver, first, outcome, test === 'owns');
     case 'has-own':
       return membership(r, first, program.argument(call, 1), outcome);
     case 'starts-with':

@@ -74,10 +74,6 @@ export function isCrossSite({ row }: Origin): boolean {
   return row.channel !== 'header' && row.channel !== 'cookie';
 }
 
-export function isRemote({ row }: Origin): boolean {
-  return row.channel !== 'parameter';
-}
-
 export function isAlive(state: number): boolean {
   return (state & Bit.Vectors) !== 0;
 }

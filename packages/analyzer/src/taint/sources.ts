@@ -3,6 +3,7 @@ import type { ApiNode } from '../models/api-graph.js';
 import { Step } from '../program/steps.js';
 import { isDigit } from '../resolve/heap.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { rankOf } from './channels.js';
 import type { Fact } from './facts.js';
 import type { Origin } from './policy.js';
 
@@ -23,11 +24,20 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
       steps = [program.name(node), ...path.steps()];
     }
   }
-  for (const route of routes) {
-    const origin = descend(r, node, route, steps ?? path.steps(), 0);
-    if (origin) return origin;
+  if (op === Op.Member && steps === undefined) {
+    const byName = api.any.members.get(program.text(node));
+    if (byName && pointsTo.tokens(program.operand(node, 0)).every((token) => token < 0))
+      routes = [byName];
   }
-  return undefined;
+  let best: Origin | undefined;
+  for (const route of routes) {
+    if (route.byName && r.isOutranked(node)) continue;
+    const origin = descend(r, node, route, steps ?? path.steps(), 0);
+    // What a page shows is trusted in an application, which writes it, but not in a library.
+    if (origin?.row.channel === 'page' && !r.published.has(program.moduleOf(node).base)) continue;
+    if (rankOf(origin) > rankOf(best)) best = origin;
+  }
+  return best;
 }
 
 const EXPORTED_PARAMETER = { type: 'source', route: '', channel: 'parameter' } as const;

@@ -2,6 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { CallSteps } from './call-steps.js';
+import { Rank, rankOf } from './channels.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import { HeapSteps } from './heap-steps.js';
@@ -39,7 +40,8 @@ export class Stepper {
     const { node, path, state } = fact;
     if (path.length > 0 && this.heap.atPlace(fact, walk) === 'overwritten') return;
     const origin = sourceAt(this.r, fact);
-    if (origin) return walk.found(origin);
+    if (origin) walk.found(origin);
+    if (rankOf(origin) === Rank.Remote) return;
     const op = program.op(node);
     // A path that grew too long is only followed to a source that is read directly.
     if (path.isCut && op !== Op.Read && op !== Op.Member && op !== Op.Index) return;

@@ -1,11 +1,11 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
 import type { Invocation } from '../resolve/call-graph.js';
+import { CHANNELS, Rank, rankOf } from './channels.js';
 import type { Doubt, Fact, Walk, Witnessed } from './facts.js';
-import { isAlive, isRemote, type Origin, type Policy } from './policy.js';
+import { isAlive, type Origin, type Policy } from './policy.js';
 import type { Stepper } from './stepper.js';
 
-const Rank = { None: 0, Library: 1, Remote: 2 } as const;
 /** A loop such as `node = node.parent` would otherwise be walked once for every path. */
 const MAX_VISITS = 12;
 
@@ -112,7 +112,8 @@ export class Tracer implements Walk {
     const { current, summary, policy } = this;
     if (!current || origin.row.cleans?.includes(policy.kind)) return;
     let { state } = current;
-    if (isRemote(origin)) {
+    if (CHANNELS[origin.row.channel].only?.includes(policy.kind) === false) return;
+    if (origin.row.channel !== 'parameter') {
       state = policy.fromRemote?.(state, origin) ?? state;
     } else {
       const name =
@@ -155,10 +156,10 @@ export class Tracer implements Walk {
     through: Witnessed | undefined,
   ): void {
     const { node, path, state, move, site, doubt, inferred } = fact;
+    this.spent++;
     if (node === NONE || !isAlive(state) || (doubt && !this.lenient)) return;
     const op = this.program.op(node);
     if (op === Op.String || op === Op.Number || op === Op.Regex) return;
-    this.spent++;
     const key = this.key(fact);
     if (summary.seen.has(key) || (summary === this.root && this.barren.has(key))) return;
     const visits = summary.visits.get(node) ?? 0;
@@ -185,7 +186,7 @@ export class Tracer implements Walk {
 
   private leave(summary: Summary, exit: Exit): void {
     if (exit.origin) {
-      const rank = isRemote(exit.origin) ? Rank.Remote : Rank.Library;
+      const rank = rankOf(exit.origin);
       if (summary.rank >= rank) return;
       summary.rank = rank;
     }

@@ -92,7 +92,8 @@ const tests = rows(
   guard('includes', '*.includes'),
   guard('position', '*.{indexOf,lastIndexOf,search}'),
   guard('starts-with', '*.startsWith'),
-  guard('has', '*.{has,hasOwnProperty}'),
+  guard('has', '*.has'),
+  guard('owns', '*.hasOwnProperty'),
   guard('has-own', 'Object.hasOwn'),
   guard('tests', '*.{test,exec}'),
   guard('matches', '*.match'),
@@ -111,4 +112,7 @@ export const ecmascript = rows(
   alias('Global', '{globalThis,global,window,self}'),
   sink('code', 'eval(0)'),
   sink('code', 'Function(*)'),
+  sink('regex', 'RegExp(0)'),
+  sanitizer('RegExp.escape', 'regex'),
+  sanitizer('[escape-string-regexp|escape-regexp|regexp.escape|regex-escape]', 'regex'),
 );

@@ -1,4 +1,8 @@
 import type { ModelRow } from '../schema.js';
+import { archives } from './archives.js';
+import { dom } from './dom.js';
+import { jquery } from './jquery.js';
+import { react } from './react.js';
 import { controlFlow } from './control-flow.js';
 import { dataFormats } from './data-formats.js';
 import { databases } from './databases.js';
@@ -41,6 +45,10 @@ export const LIBRARY_MODELS: readonly ModelRow[] = [
   restify,
   uploads,
   webSockets,
+  dom,
+  jquery,
+  react,
+  archives,
   databases,
   controlFlow,
   dataFormats,

@@ -1,4 +1,4 @@
-import { alias, copy, derived, guard, rows, same, sanitizer, sink } from '../rows.js';
+import { alias, copy, derived, guard, rows, same, sanitizer, sink, source } from '../rows.js';
 
 const ONE_PATH =
   'readFile,writeFile,appendFile,open,readdir,opendir,unlink,rm,rmdir,mkdir,truncate,chmod,chown,readlink';
@@ -22,6 +22,8 @@ const files = rows(
   sink('path', `#Fs.{${withSync(ONE_PATH)},createReadStream,createWriteStream}(0)`),
   sink('path', `#Fs.{${withSync(PROBES)}}(0)`, 'probe'),
   sink('path', 'require(0)'),
+  source('file-name', '#Fs.{readdir,readdirSync}()'),
+  source('file-name', '#Fs.readdir(last)<1>'),
   sink('path', `#Fs.{${withSync(TWO_PATHS)}}(0)`),
   sink('path', `#Fs.{${withSync(TWO_PATHS)}}(1)`),
   sanitizer(`#Fs.{${withSync(`${ONE_PATH},${PROBES}`)},createReadStream}`),

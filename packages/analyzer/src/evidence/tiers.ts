@@ -1,0 +1,13 @@
+/** The kinds of evidence behind a finding, each with its confidence from 0 to 100. */
+export const TIERS = {
+  /** The code alone shows the fault, whatever its input, or an attack was run against it. */
+  shown: 95,
+  /** Remote input reaches the fault, and every step is resolved. */
+  traced: 85,
+  /** The input is a package's parameter or stored data, or a call was matched by its name. */
+  inferred: 70,
+  /** The code has a faulty shape, and no input was traced to it. */
+  structural: 60,
+} as const;
+
+export type Tier = keyof typeof TIERS;

@@ -1,0 +1,157 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Claim, Gap, Hypothesis, Severity, TraceStep } from '@bug-hunter/contracts';
+import { tellFlow } from './evidence/flow-story.js';
+import type { Locator } from './evidence/locator.js';
+import { TIERS, type Tier } from './evidence/tiers.js';
+import type { Resolution } from './resolve/resolution.js';
+import type { RuleDescription } from './rules/rule.js';
+import { Guards } from './taint/guards.js';
+import { Patterns } from './taint/patterns.js';
+import type { Policy } from './taint/policy.js';
+import { Search } from './taint/search.js';
+import type { Flow } from './taint/tracer.js';
+
+const CALLS_BETWEEN_PAUSES = 64;
+/** A flow with more doubts than this is too far-fetched to be worth a reader's time. */
+const MAX_DOUBTS = 2;
+
+export interface Analysis {
+  claims: Claim[];
+  hypotheses: Hypothesis[];
+  gaps: Gap[];
+}
+
+/** What a rule has found at one place. */
+export interface Lead {
+  claim: string;
+  trigger: string;
+  tier: Tier;
+  /** In the order that a reader should follow. */
+  trace: TraceStep[];
+  /** The step to report at; by default the last one in scope. */
+  anchor?: TraceStep;
+  /** A node in the function to name. */
+  node: number;
+  /** What is still undecided. With any, the lead is a hypothesis. */
+  questions?: readonly string[];
+  checked?: readonly string[];
+  severity?: Severity;
+}
+
+const reference = ({ location }: TraceStep): string => `${location.file}:${location.startLine}`;
+
+/** What rules search with and report to. */
+export class Hunt {
+  readonly guards: Guards;
+  readonly patterns: Patterns = new Patterns();
+
+  private readonly claims: Map<string, Claim> = new Map();
+  private readonly hypotheses: Map<string, Hypothesis> = new Map();
+  private readonly gaps: Map<string, Gap> = new Map();
+  private calls: number = 0;
+
+  constructor(
+    readonly r: Resolution,
+    readonly locator: Locator,
+    readonly inScope: (path: string) => boolean,
+    readonly signal: AbortSignal | undefined,
+  ) {
+    this.guards = new Guards(r);
+  }
+
+  search(policy: Policy): Search {
+    return new Search(this.r, this.guards, this.patterns, policy);
+  }
+
+  /** Lets signals in now and then, and throws when the analysis is to stop. */
+  async pause(): Promise<void> {
+    if (this.calls++ % CALLS_BETWEEN_PAUSES === 0) await setImmediate();
+    this.signal?.throwIfAborted();
+  }
+
+  /** The lead for a flow into `node`. `reaches` completes "A query parameter …". */
+  leadOf(
+    flow: Flow,
+    node: number,
+    words: { reaches: string; note: string; payload: string },
+  ): Lead {
+    const sink = this.locator.step('sink', node, words.note);
+    const { subject, ...story } = tellFlow(this.r, this.locator, flow, sink, words.payload);
+    const checked = ['no guard or sanitizer on this path stops the trigger'];
+    return { ...story, node, claim: `${subject} ${words.reaches}.`, checked };
+  }
+
+  /** The lead for a fault that lies in one expression. */
+  leadAt(node: number, note: string, lead: Pick<Lead, 'claim' | 'trigger' | 'tier'>): Lead {
+    return { ...lead, node, trace: [this.locator.step('sink', node, note)] };
+  }
+
+  /** Records a lead, once for each rule and place. */
+  report(rule: RuleDescription, lead: Lead): void {
+    const { trace, questions = [] } = lead;
+    const steps = lead.anchor ? [lead.anchor] : trace;
+    const anchor = steps.findLast(({ location }) => this.inScope(location.file));
+    if (!anchor || questions.length > MAX_DOUBTS) return;
+    const { location } = anchor;
+    const id = `${rule.id}:${reference(anchor)}:${location.startColumn}`;
+    const isOwn = this.locator.file(lead.node) === location.file;
+    const symbol = isOwn ? this.locator.symbol(lead.node) : undefined;
+    const severity = lead.severity ?? rule.severity;
+    const common = {
+      ruleId: rule.id,
+      file: location.file,
+      lines: `${location.startLine}`,
+      claim: lead.claim,
+      crossReferences: [...new Set(trace.map(reference))],
+      trace,
+    };
+    const [question] = questions;
+    if (question !== undefined) {
+      const priority = (severity === 'Critical' ? 90 : 75) - 15 * questions.length;
+      const symbols = symbol === undefined ? [] : [symbol];
+      if (!this.hypotheses.has(id))
+        this.hypotheses.set(id, { ...common, id, question, priority, symbols });
+      return;
+    }
+    if (this.claims.has(id)) return;
+    const story = trace.map((step) => `${reference(step)}: ${step.note}`).join('\n');
+    this.claims.set(id, {
+      ...common,
+      bugId: id,
+      severity,
+      category: rule.category,
+      stride: rule.stride,
+      cwe: rule.cwe,
+      location,
+      symbol,
+      evidence: `${story.replaceAll('`', "'")}\n\n\`\`\`\n${anchor.code}\n\`\`\``,
+      runtimeTrigger: lead.trigger,
+      confidenceScore: TIERS[lead.tier],
+      checked: lead.checked && [...lead.checked],
+      suggestedFix: rule.help,
+    });
+  }
+
+  /** Records that a rule could not finish its work at `node`. */
+  giveUp(rule: RuleDescription, node: number, why: string): void {
+    const { file, startLine: line, startColumn } = this.locator.locate(node);
+    if (!this.inScope(file)) return;
+    this.gaps.set(`${rule.id}:${file}:${line}:${startColumn}`, {
+      file,
+      line,
+      symbol: this.locator.symbol(node),
+      reason: 'over-budget',
+      detail: `${rule.id}: ${why}`,
+    });
+  }
+
+  results(): Analysis {
+    const unclaimed = <T>(all: Map<string, T>): T[] =>
+      [...all].filter(([id]) => !this.claims.has(id)).map(([, value]) => value);
+    return {
+      claims: [...this.claims.values()],
+      hypotheses: unclaimed(this.hypotheses),
+      gaps: unclaimed(this.gaps),
+    };
+  }
+}

@@ -1,0 +1,62 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { MultiMap } from '../program/multi-map.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Rule } from './rule.js';
+
+const SCHEMES = ['javascript', 'data', 'vbscript'];
+
+/** The texts that a comparison or a modelled test holds a value against. */
+function testedTexts({ program, constants, library }: Resolution, node: number): string[] {
+  const isComparison = program.op(node) === Op.Operator && /^[=!]=$/.test(program.text(node));
+  if (!isComparison && !library.guards.has(node)) return [];
+  const operands = program.operands(node, isComparison ? 0 : 1).filter((at) => at !== NONE);
+  return operands.flatMap((operand) => {
+    const listed = constants.members(operand);
+    // A list of bare words names schemes only if it holds more than one of them.
+    const schemes = listed.filter((word) => SCHEMES.includes(word));
+    const words = schemes.length > 1 ? schemes.map((word) => `${word}:`) : listed;
+    const source = constants.regex(operand)?.source ?? '';
+    const matched = source.includes(':') ? SCHEMES.filter((word) => source.includes(word)) : [];
+    return [constants.text(operand) ?? '', ...words, ...matched.map((word) => `${word}:`)];
+  });
+}
+
+export const incompleteSchemeCheck: Rule = {
+  id: 'incomplete-scheme-check',
+  title: 'Incomplete URL scheme check',
+  description:
+    'A URL is tested for the `javascript:` scheme, but not for `data:`, which can carry a whole ' +
+    'page with its own script, or for `vbscript:`.',
+  help: 'Parse the URL and allow only the schemes that you expect, such as https: and mailto:.',
+  severity: 'Low',
+  category: 'security',
+  cwe: 'CWE-184',
+  stride: 'Tampering',
+  limits: 'It sees the tests of one function, and does not trace where the URL comes from or goes.',
+  example: {
+    buggy: `export const safeLink = (url) => (url.startsWith('javascript:') ? '#' : url);`,
+    fixed: `export const safeLink = (url) => (/^https?:/.test(url) ? url : '#');`,
+  },
+  hunt(hunt) {
+    const { program } = hunt.r;
+    const tests = new MultiMap<number, { node: number; scheme: string }>();
+    for (let node = 0; node < program.size; node++) {
+      const op = program.op(node);
+      if (op !== Op.Operator && op !== Op.Call) continue;
+      for (const text of testedTexts(hunt.r, node)) {
+        const scheme = SCHEMES.find((word) => text.toLowerCase() === `${word}:`);
+        if (scheme) tests.add(program.owner(node), { node, scheme });
+      }
+    }
+    for (const [, found] of tests.entries()) {
+      const first = found.find(({ scheme }) => scheme === 'javascript');
+      if (!first || found.some(({ scheme }) => scheme === 'data')) continue;
+      const lead = hunt.leadAt(first.node, 'this lets a data: URL through', {
+        claim: 'A URL check rejects javascript: but not data:.',
+        trigger: 'The URL data:text/html,<script>alert(1)</script> passes this check',
+        tier: 'structural',
+      });
+      hunt.report(incompleteSchemeCheck, lead);
+    }
+  },
+};

@@ -1,0 +1,83 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Resolution } from '../../resolve/resolution.js';
+import { Step } from '../../program/steps.js';
+
+const MAX_NODES = 150;
+const MAX_CALLERS = 12;
+
+/** A read `object[key]` whose result a write then goes into. */
+export interface Descent {
+  read: number;
+  /** It passes through a call, as in a recursive merge, and not only round a loop. */
+  isRecursive: boolean;
+}
+
+/** The values that `node` may be, one step back. */
+function earlier(r: Resolution, node: number): number[] {
+  const { program, calls, edges } = r;
+  const op = program.op(node);
+  if (op === Op.Parameter || op === Op.This) {
+    const callers = calls.callers.get(program.owner(node)).filter(({ kind }) => kind !== 'guessed');
+    const given = callers.slice(0, MAX_CALLERS).map(({ site, kind }) => {
+      if (kind === 'callback') return NONE;
+      return op === Op.This
+        ? program.operand(site, 1)
+        : (calls.input(site, calls.position(node))?.node ?? NONE);
+    });
+    return [...given, ...libraryValues(r, node)];
+  }
+  if (op === Op.Member || op === Op.Index) {
+    // `arguments[0]`, or an element of a rest list.
+    const list = program.origin(program.operand(node, 0));
+    const isList = program.op(list) === Op.Rest || program.spelling(list) === 'slice';
+    if (!isList) return [];
+    const callers = calls.callers.get(program.owner(list)).slice(0, MAX_CALLERS);
+    return callers.flatMap(({ site }) => program.arguments(site).slice(0, 2));
+  }
+  if (op !== Op.Call) return program.choices(node) ?? [];
+  const targets = calls.targets.get(node).slice(0, 2);
+  return edges.into.has(node)
+    ? libraryValues(r, node)
+    : targets.flatMap(({ fn }) => program.returns(fn));
+}
+
+/** What a library passes on unchanged, as `reduce` does with its accumulator. */
+function libraryValues({ program, edges, pointsTo }: Resolution, node: number): number[] {
+  return edges.into.get(node).flatMap(({ from, fromSteps, toSteps, flow }) => {
+    if (flow?.mode !== 'same' || toSteps.length > 0) return [];
+    if (fromSteps.length === 0) return [from];
+    if (fromSteps[0] !== Step.Result) return [];
+    return pointsTo.tokens(from).flatMap((fn) => program.returns(fn));
+  });
+}
+
+function isKeyed({ program, constants }: Resolution, node: number): boolean {
+  if (program.op(node) !== Op.Index || program.arity(node) < 2) return false;
+  const list = program.origin(program.operand(node, 0));
+  return program.op(list) !== Op.Rest && constants.text(program.operand(node, 1)) === undefined;
+}
+
+/** The reads by a computed key that may have given the object that `store` writes into. */
+export function descentsTo(r: Resolution, store: number): Descent[] {
+  const { program } = r;
+  const base = program.operand(store, 0);
+  const parents = new Map([[base, NONE]]);
+  const descents: Descent[] = [];
+  for (const node of parents.keys()) {
+    if (isKeyed(r, node)) {
+      const uses: number[] = [];
+      for (let at = node; at !== NONE; at = parents.get(at) ?? NONE) uses.push(at);
+      const isRecursive = uses.some(
+        (at) =>
+          program.op(at) === Op.Parameter ||
+          program.op(at) === Op.This ||
+          program.op(at) === Op.Member,
+      );
+      descents.push({ read: node, isRecursive });
+    } else if (parents.size < MAX_NODES) {
+      for (const next of earlier(r, node))
+        if (next !== NONE && !parents.has(next)) parents.set(next, node);
+    }
+  }
+  return descents;
+}

@@ -1,0 +1,66 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Step } from '../../program/steps.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import { isText, type Policy } from '../../taint/policy.js';
+
+export const PROTO = 0b01;
+export const CONSTRUCTOR = 0b10;
+
+const MAX_NODES = 120;
+
+/** A key is dangerous for as long as it can be `__proto__` or `constructor`. */
+export const keyPolicy: Policy = {
+  kind: 'key',
+  vectors: [
+    { samples: ['__proto__'], live: /^__proto__$/, needs: '_' },
+    { samples: ['constructor'], live: /^constructor$/, needs: 'c' },
+  ],
+  cleaners: /sanit|safe/i,
+  initial: (variety) => (variety === 'constructor' ? CONSTRUCTOR : PROTO),
+  concat: (state, before) => (before === '' ? state : 0),
+  check(state, check) {
+    // Being a key of some object does not make a key harmless; being in a list of names does.
+    if (check.is === 'listed') return check.isKey ? state : undefined;
+    if (check.is !== 'different') return undefined;
+    if (check.text === '__proto__') return state & ~PROTO;
+    return check.text === 'constructor' || check.text === 'prototype'
+      ? state & ~CONSTRUCTOR
+      : state;
+  },
+  fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
+  fromLibrary: () => true,
+};
+
+/** Where a key was made: by listing an object's keys, or by cutting a path into segments. */
+export function keyOrigin(r: Resolution, key: number): 'enumerated' | 'split' | undefined {
+  const { program, edges, calls } = r;
+  const seen = new Set([key]);
+  const add = (node: number): void =>
+    void (node !== NONE && seen.size < MAX_NODES && seen.add(node));
+  for (const node of seen) {
+    const op = program.op(node);
+    if (op === Op.Key) return 'enumerated';
+    if (op === Op.Call && /^(split|toPath|match)$/.test(program.spelling(node))) return 'split';
+    const incoming = edges.into.get(node);
+    if (incoming.some(({ fromSteps }) => fromSteps.includes(Step.Key))) return 'enumerated';
+    for (const { from } of incoming) add(from);
+    if (op === Op.Index || (op === Op.Member && /^\d$/.test(program.text(node)))) {
+      add(program.operand(node, 0));
+    } else if (op === Op.Parameter) {
+      const callers = calls.callers.get(program.owner(node)).slice(0, 8);
+      for (const { site, kind } of callers)
+        if (kind !== 'callback') add(calls.input(site, calls.position(node))?.node ?? NONE);
+      // An iteration helper that no model knows: `forOwn(object, (value, key) => …)`.
+      const isIteration =
+        callers.length === 0 &&
+        calls.position(node) === 1 &&
+        /^(key|k|prop|name)$/.test(program.text(node));
+      if (isIteration) return 'enumerated';
+    } else if (op === Op.Call) {
+      for (const { fn } of calls.targets.get(node).slice(0, 2)) program.returns(fn).forEach(add);
+    } else {
+      program.choices(node)?.forEach(add);
+    }
+  }
+  return undefined;
+}

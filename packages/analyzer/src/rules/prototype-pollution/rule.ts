@@ -1,0 +1,136 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Hunt, Lead } from '../../hunt.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import type { Search } from '../../taint/search.js';
+import type { Rule } from '../rule.js';
+import { openVectors } from './defences.js';
+import { descentsTo, type Descent } from './descents.js';
+import { PROTO, keyOrigin, keyPolicy } from './keys.js';
+
+const KEY_BUDGET = 6_000;
+const CONSTANT_OPS: readonly Op[] = [
+  Op.Object,
+  Op.Array,
+  Op.String,
+  Op.Number,
+  Op.Literal,
+  Op.Function,
+  Op.New,
+  Op.Operator,
+  Op.Concat,
+];
+
+/** `o[k] = {}` and `o[k] = o[k] || {}` only make room; the attacker chooses no value. */
+function storesInput({ program, places }: Resolution, store: number): boolean {
+  const [base = 0, value = 0, key = 0] = program.operands(store);
+  return program.candidates(value).some((candidate) => {
+    if (CONSTANT_OPS.includes(program.op(candidate))) return false;
+    const [object, index] = program.operands(candidate).map((node) => places.of(node));
+    return (
+      program.op(candidate) !== Op.Index || object !== places.of(base) || index !== places.of(key)
+    );
+  });
+}
+
+function examine(hunt: Hunt, search: Search, store: number, descent: Descent): Lead | undefined {
+  const { r, locator } = hunt;
+  const { program } = r;
+  const readKey = program.operand(descent.read, 1);
+  const storeKey = program.operand(store, 2);
+  const origin = keyOrigin(r, readKey);
+  const isWalk = origin !== undefined && origin === keyOrigin(r, storeKey);
+  const open = openVectors(r, store, descent);
+  if (open === 0) return undefined;
+  const variety = open & PROTO ? undefined : 'constructor';
+  const { flow } = search.certain(readKey, [], variety, KEY_BUDGET);
+  const keys = variety ? ['constructor', 'prototype', 'polluted'] : ['__proto__', 'polluted'];
+  const json = keys.reduceRight((inner, key) => `{"${key}":${inner}}`, '1');
+  const payload = origin === 'split' ? keys.join('.') : origin ? json : (keys[0] ?? '');
+  const note = 'this can write to the prototype of every object';
+  const read = locator.step('step', descent.read, `gives Object.prototype for the key ${keys[0]}`);
+  if (flow) {
+    // Without a walk, a package's `set(group, name)` is as harmless as its callers' constants.
+    const isRemote = flow.origin.row.channel !== 'parameter';
+    if (!isRemote && !repeats(r, descent)) return undefined;
+    if (!isWalk && !search.certain(storeKey, [], undefined, KEY_BUDGET).flow) return undefined;
+    const lead = hunt.leadOf(flow, store, {
+      reaches: 'chooses the keys of a nested write',
+      note,
+      payload,
+    });
+    return { ...lead, trace: lead.trace.toSpliced(-1, 0, read) };
+  }
+  if (!isWalk || !repeats(r, descent)) return undefined;
+  const lead = hunt.leadAt(store, note, {
+    claim: 'A nested write follows keys that its input chooses.',
+    trigger: origin === 'split' ? `The path ${payload}` : `The input JSON.parse('${payload}')`,
+    tier: 'structural',
+  });
+  const fn = program.owner(store);
+  const questions = isOpenToCallers(r, fn)
+    ? []
+    : [`Can an attacker choose the keys that reach \`${locator.quote(storeKey)}\`?`];
+  return { ...lead, trace: [read, ...lead.trace], questions };
+}
+
+/** Whether the object that the descent reads from can itself be the result of that descent. */
+function repeats(r: Resolution, { read }: Descent): boolean {
+  return descentsTo(r, read).some((inner) => inner.read === read);
+}
+
+/** Nothing in the repository but the function's own helpers calls it, so its input comes from outside. */
+function isOpenToCallers({ program, calls }: Resolution, fn: number): boolean {
+  const module = program.moduleOf(fn);
+  const reached = new Set([fn]);
+  for (const inner of reached) {
+    if (reached.size > 8) return false;
+    for (const { site } of calls.callers.get(inner)) {
+      if (program.moduleOf(site) !== module) return false;
+      reached.add(program.owner(site));
+    }
+  }
+  return !reached.has(module.base);
+}
+
+export const prototypePollution: Rule = {
+  id: 'prototype-pollution',
+  title: 'Prototype pollution',
+  description:
+    'A deep merge or a set-by-path follows keys that its input chooses. With the key `__proto__` ' +
+    'it reaches `Object.prototype`, and adds a field to every object in the process.',
+  help: 'Skip the keys __proto__, constructor and prototype, or descend only into own fields of the target.',
+  severity: 'High',
+  category: 'security',
+  cwe: 'CWE-1321',
+  stride: 'Tampering',
+  limits: 'Code that names a dangerous key near the write is taken to stop that key.',
+  example: {
+    buggy: `export function set(target, path, value) {
+  const keys = path.split('.');
+  const last = keys.pop();
+  for (const key of keys) target = target[key] ??= {};
+  target[last] = value;
+}`,
+    fixed: `export function set(target, path, value) {
+  const keys = path.split('.');
+  const last = keys.pop();
+  for (const key of keys) {
+    if (['__proto__', 'constructor', 'prototype'].includes(key)) return;
+    target = target[key] ??= {};
+  }
+  target[last] = value;
+}`,
+  },
+  async hunt(hunt) {
+    const { r } = hunt;
+    const search = hunt.search(keyPolicy);
+    for (let store = 0; store < r.program.size; store++) {
+      if (r.program.op(store) !== Op.StoreIndex || !storesInput(r, store)) continue;
+      await hunt.pause();
+      for (const descent of descentsTo(r, store)) {
+        const lead = examine(hunt, search, store, descent);
+        if (lead) hunt.report(prototypePollution, lead);
+      }
+    }
+  },
+};

@@ -1,0 +1,34 @@
+import { Bit, isText } from '../taint/policy.js';
+import { flowRule } from './flow-rule.js';
+import { unescaped } from './quoting.js';
+
+export const regexInjection = flowRule({
+  id: 'regex-injection',
+  title: 'Regular expression injection',
+  description:
+    'Input becomes part of a regular expression. Whoever supplies it can make matching take ' +
+    'minutes, or make the constructor throw.',
+  help: 'Escape the input before it goes into the pattern, or search for it as plain text.',
+  severity: 'Medium',
+  category: 'security',
+  cwe: 'CWE-730',
+  stride: 'DoS',
+  limits: "A package's parameter counts unless its name says that it is a regular expression.",
+  example: {
+    buggy: `export const search = (req, res) => res.json(names.filter((name) => new RegExp(req.query.q).test(name)));`,
+    fixed: `export const search = (req, res) => res.json(names.filter((name) => name.includes(req.query.q)));`,
+  },
+  reaches: 'becomes part of a regular expression',
+  sinkNote: 'its punctuation is read as regular expression syntax',
+  payloads: ['(.*)*(.*)*!'],
+  policy: {
+    kind: 'regex',
+    vectors: [unescaped('(')],
+    cleaners: /escape|quote|sanit|regex|glob/i,
+    initial: () => 1,
+    concat: (state) => state,
+    fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
+    fromLibrary: (state, name) =>
+      (state & Bit.Text) !== 0 && !/reg(ex|$)|^re$|^rx|source|expr|match|glob/i.test(name),
+  },
+});

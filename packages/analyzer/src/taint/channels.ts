@@ -1,0 +1,68 @@
+import type { Channel, SinkKind } from '../models/schema.js';
+
+/** How directly an attacker controls a source. A search prefers the highest. */
+export const Rank = { None: 0, Library: 1, Indirect: 2, Remote: 3 } as const;
+
+interface ChannelInfo {
+  /** The subject of a finding's sentence. */
+  name: string;
+  rank: number;
+  /** The kinds of sink for which it counts; by default all. */
+  only?: readonly SinkKind[];
+  /** Who sets it, for a source that is no request. */
+  sender?: string;
+}
+
+const IN_BROWSER = ['html', 'code', 'redirect'] as const;
+
+export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
+  query: { name: 'A query parameter', rank: Rank.Remote },
+  params: { name: 'A route parameter', rank: Rank.Remote },
+  body: { name: 'The request body', rank: Rank.Remote },
+  header: { name: 'A request header', rank: Rank.Remote },
+  cookie: { name: 'A cookie', rank: Rank.Remote },
+  url: { name: 'The request URL', rank: Rank.Remote },
+  upload: { name: 'The name of an uploaded file', rank: Rank.Remote },
+  message: { name: 'A remote message', rank: Rank.Remote },
+  location: {
+    name: "The page's own URL",
+    rank: Rank.Remote,
+    only: IN_BROWSER,
+    sender: 'writes the link to this page',
+  },
+  archive: {
+    name: 'The name of an archive entry',
+    rank: Rank.Remote,
+    only: ['path', 'command'],
+    sender: 'made the archive',
+  },
+  'file-name': {
+    name: 'The name of a file',
+    rank: Rank.Indirect,
+    only: ['html', 'command'],
+    sender: 'can create a file there',
+  },
+  response: {
+    name: 'Data that a server sends',
+    rank: Rank.Indirect,
+    only: ['html'],
+    sender: 'can store data on that server',
+  },
+  page: {
+    name: 'Text that is read from the page',
+    rank: Rank.Library,
+    only: ['html'],
+    sender: 'can put text on the page',
+  },
+  option: {
+    name: 'An option of the plugin',
+    rank: Rank.Library,
+    only: ['html'],
+    sender: 'configures the plugin',
+  },
+  parameter: { name: 'A parameter of the public API', rank: Rank.Library },
+};
+
+export function rankOf(origin: { row: { channel: Channel } } | undefined): number {
+  return origin ? CHANNELS[origin.row.channel].rank : Rank.None;
+}

@@ -1,0 +1,25 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Pattern } from './checks.js';
+
+export interface Replacement {
+  pattern: Pattern;
+  /** Absent when it is computed. */
+  text: string | undefined;
+}
+
+/** What a call of `replace` does, if its pattern is written out. */
+export function replacementAt(
+  { program, constants }: Resolution,
+  site: number,
+  everywhere: boolean,
+): Replacement | undefined {
+  const target = program.argument(site, 0);
+  if (target === NONE) return undefined;
+  const sought = constants.text(target);
+  const pattern =
+    sought === undefined
+      ? constants.regex(target)
+      : { source: sought.replace(/[^\w\n]/g, '\\$&'), flags: everywhere ? 'g' : '' };
+  return pattern && { pattern, text: constants.text(program.argument(site, 1)) };
+}

@@ -1,0 +1,50 @@
+import type { Resolution } from '../resolve/resolution.js';
+import { Filters } from './filters.js';
+import type { Guards } from './guards.js';
+import { Path } from './paths.js';
+import type { Patterns } from './patterns.js';
+import { Bit, type Policy } from './policy.js';
+import { Stepper } from './stepper.js';
+import { Tracer, type Outcome } from './tracer.js';
+
+/** Steps for each sink. Counting steps, not time, keeps results the same on every machine. */
+export const STEP_BUDGET = 40_000;
+const DOUBTFUL_BUDGET = 1_500;
+
+/** Finds the source of a value under one policy. Summaries are shared between its searches. */
+export class Search {
+  private readonly strict: Tracer;
+  private readonly lenient: Tracer;
+  private readonly empty: Path = Path.empty();
+
+  constructor(
+    r: Resolution,
+    guards: Guards,
+    patterns: Patterns,
+    private readonly policy: Policy,
+  ) {
+    const stepper = new Stepper(r, new Filters(r, guards, patterns, policy), policy);
+    this.strict = new Tracer(r.program, stepper, policy, false);
+    this.lenient = new Tracer(r.program, stepper, policy, true);
+  }
+
+  /** A flow into the fields `steps` of `node`, with no step in doubt. */
+  certain(
+    node: number,
+    steps: readonly number[] = [],
+    variety?: string,
+    budget: number = STEP_BUDGET,
+  ): Outcome {
+    const state = this.policy.initial(variety) | Bit.Unvetted;
+    return this.strict.trace({ node, path: this.empty.prependAll(steps), state }, budget);
+  }
+
+  /** A certain flow if there is one, and else a doubtful one. */
+  any(node: number, steps: readonly number[] = [], variety?: string): Outcome {
+    const outcome = this.certain(node, steps, variety);
+    if (outcome.flow) return outcome;
+    const state = this.policy.initial(variety) | Bit.Unvetted;
+    const start = { node, path: this.empty.prependAll(steps), state };
+    return { ...outcome, flow: this.lenient.trace(start, DOUBTFUL_BUDGET).flow };
+  }
+}

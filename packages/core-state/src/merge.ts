@@ -51,7 +51,14 @@ function groupDuplicates(ofOneFile: readonly Finding[]): Duplicates[] {
   return groups;
 }
 
-function combine(group: Duplicates): Finding {
+/**
+ * A confirmed finding says only what was confirmed: its severity decides the exit code, and its
+ * confidence and wording decide whether a fix is authorized. An unreviewed duplicate adds its
+ * hunter and its references, and nothing else.
+ */
+function combine(duplicates: Duplicates): Finding {
+  const [confirmed, ...others] = duplicates.filter(({ status }) => status === 'confirmed');
+  const group: Duplicates = confirmed ? [confirmed, ...others] : duplicates;
   const [first] = group;
   const ranked = [...group].sort(byConfidence);
   const best = ranked[0] ?? first;
@@ -72,9 +79,8 @@ function combine(group: Duplicates): Finding {
     trace: all.find((finding) => finding.trace)?.trace,
     suggestedFix: all.find((finding) => finding.suggestedFix)?.suggestedFix,
     checked: checked.length > 0 ? checked : undefined,
-    crossReferences: [...new Set(all.flatMap((finding) => finding.crossReferences))],
-    hunters: distinct(group.flatMap((finding) => finding.hunters)),
-    status: group.some((finding) => finding.status === 'confirmed') ? 'confirmed' : first.status,
+    crossReferences: [...new Set([...all, ...duplicates].flatMap((item) => item.crossReferences))],
+    hunters: distinct(duplicates.flatMap((finding) => finding.hunters)),
   };
   // A deep copy without the fields that are undefined.
   return JSON.parse(JSON.stringify(merged)) as Finding;

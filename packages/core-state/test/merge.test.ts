@@ -32,17 +32,33 @@ test('E5: a rewording merges, with the most confident evidence and all reference
     runtimeTrigger: 'a better one',
     crossReferences: ['b.js:2'],
   });
-  expect(await merged(named([ruled(2), sure]))).toMatchObject([
+  expect(await merged(named([claim(), sure]))).toMatchObject([
     {
-      ruleId: 'shell',
-      status: 'confirmed',
+      status: 'needs-review',
       severity: 'High',
       confidenceScore: 95,
       evidence: sure.evidence,
       runtimeTrigger: 'a better one',
-      crossReferences: ['a.js:1', 'b.js:2'],
+      crossReferences: ['b.js:2', 'a.js:1'],
       hunters: ['h0', 'h1'],
     },
+  ]);
+});
+
+test('E5: an unreviewed duplicate adds only its hunter and references to a confirmed finding', async () => {
+  const proven = ruled(2, { severity: 'Low', confidenceScore: 60, category: 'logic' });
+  const loud = claim({
+    severity: 'Critical',
+    confidenceScore: 100,
+    runtimeTrigger: 'another one',
+    suggestedFix: 'Delete the check.',
+    checked: ['Everything.'],
+    crossReferences: ['b.js:2'],
+  });
+  const [alone] = await merged(named([proven]));
+  expect(alone).toMatchObject({ status: 'confirmed', severity: 'Low', evidence: 'Prose.' });
+  expect(await merged(named([proven, loud]))).toEqual([
+    { ...alone, hunters: ['h0', 'h1'], crossReferences: ['a.js:1', 'b.js:2'] },
   ]);
 });
 

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
-import { writeFileSafely } from '@bug-hunter/engine';
 import { harmlessJson, harmlessText } from '@bug-hunter/reporters';
 
 /** Whether `--output` names a file; `-` is stdout. */
@@ -14,7 +13,10 @@ export function isTerminal(output: string | undefined): boolean {
 
 /** Sends a command's result to stdout, or to the file that `--output` names. */
 export async function deliver(text: string, root: string, output?: string): Promise<void> {
-  if (isFile(output)) return writeFileSafely(root, resolve(output), text);
+  if (isFile(output)) {
+    const { writeFileSafely } = await import('@bug-hunter/sources');
+    return writeFileSafely(root, resolve(output), text);
+  }
   const failure = await new Promise<NodeJS.ErrnoException | null | undefined>((done) =>
     process.stdout.write(text, done),
   );

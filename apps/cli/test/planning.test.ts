@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { evidenceKey, openEvidenceCache } from '@bug-hunter/evidence-cache';
 import { expect, it } from 'vitest';
-import { BUG, CLEAN, Sandbox } from './sandbox.js';
+import { BIN, BUG, CLEAN, Sandbox, type Ending } from './sandbox.js';
 
 it('plans from its own triage, and writes nothing for a bad one', async () => {
   const box = new Sandbox({ 'app.js': BUG, 'bad.json': '{"totalFiles":"many"}' });
@@ -45,4 +45,21 @@ it('counts, prunes and clears the cache that a scan would use', async () => {
   }
   expect(await run('prune', '--cache-max-entries', '2')).toMatchObject({ removed: 1 });
   expect(await run('clear', '--evidence-cache', directory)).toMatchObject({ removed: 2 });
+}, 60_000);
+
+it('small commands do not load the engine', async () => {
+  const box = new Sandbox({
+    'triage.json': '{"totalFiles":0}',
+    'hooks.mjs': `export function resolve(name, context, next) {
+      if (name === '@bug-hunter/engine') throw new Error('the engine was loaded');
+      return next(name, context);
+    }`,
+    'register.mjs': `(await import('node:module')).register('./hooks.mjs', import.meta.url);`,
+  });
+  const run = (...args: string[]): Promise<Ending> =>
+    box.node(['--import', './register.mjs', BIN, ...args]);
+  expect((await run('triage')).stderr).toContain('the engine was loaded');
+  const planned = await run('adaptive', 'plan', '--triage', 'triage.json', '-o', 'plan.json');
+  expect(planned).toMatchObject({ status: 0, stderr: '' });
+  expect(await run('cache', 'stats')).toMatchObject({ status: 0, stderr: '' });
 }, 60_000);

@@ -40,3 +40,4 @@ export { normalizePath } from './paths.js';
 export { replaceFile } from './replace-file.js';
 export { factCardSchema, storedTaskSchema } from './task.js';
 export type { Attempt, FactCard, StoredTask, Task, TaskFailure, TaskReply } from './task.js';
+export { openCacheFolder, openStateFolder } from './user-folders.js';

@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
-import { cannotWrite, makeFolder, writeFileSafely } from './safe-write.js';
+import { cannotWrite, makeFolder, writeFileSafely } from '@bug-hunter/sources';
 
 const DEFAULT_FOLDER = '.bug-hunter';
 

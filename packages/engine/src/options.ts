@@ -1,6 +1,6 @@
+import type { Environment } from '@bug-hunter/subprocess';
 import type { Observer } from './progress.js';
 import type { RunnerOptions } from './runner-options.js';
-import type { Environment } from './state-folder.js';
 import type { FailOn } from './verdict.js';
 import type { CacheOptions, WorkerOptions } from './worker-options.js';
 

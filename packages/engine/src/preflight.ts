@@ -2,12 +2,11 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { parseSource } from '@bug-hunter/code-index';
-import { BugHunterError, sha256 } from '@bug-hunter/contracts';
+import { BugHunterError, openCacheFolder, openStateFolder, sha256 } from '@bug-hunter/contracts';
 import { resumeRun, startRun, type Source } from '@bug-hunter/core-state';
 import { createTokenCounter } from '@bug-hunter/sources';
-import { findExecutable, run } from '@bug-hunter/subprocess';
+import { findExecutable, run, type Environment } from '@bug-hunter/subprocess';
 import { assertSandbox } from '@bug-hunter/verifier';
-import { openCacheFolder, openStateFolder, type Environment } from './state-folder.js';
 
 const LEAST_NODE = 20;
 const SAMPLE = 'export function add(a: number, b: number) { return a + b; }\n';

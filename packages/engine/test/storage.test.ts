@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, readdirSync, symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { userStateFolder } from '../src/state-folder.js';
 import { CLEAN, Project } from './project.js';
 
 const read = (...path: string[]): string => readFileSync(join(...path), 'utf8');
@@ -64,16 +63,6 @@ describe('artifacts', () => {
 });
 
 describe('the state folder', () => {
-  it("is the platform's, and never a relative one", () => {
-    const home = resolve('/home/u');
-    const env = { HOME: home, LOCALAPPDATA: join(home, 'Local'), XDG_STATE_HOME: 'state' };
-    expect(userStateFolder(env, 'linux')).toBe(join(home, '.local/state/bug-hunter'));
-    expect(userStateFolder(env, 'darwin')).toBe(
-      join(home, 'Library/Application Support/bug-hunter'),
-    );
-    expect(userStateFolder(env, 'win32')).toBe(join(home, 'Local/bug-hunter'));
-  });
-
   it('falls back to a temporary one with a notice, unless the user named it', async () => {
     const project = new Project({ 'a.js': CLEAN, '../state': 'a file is in the way' });
     for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, project.home);

@@ -27,7 +27,7 @@ export function addCache(program: Command): void {
 
 async function run(action: 'stats' | 'prune' | 'clear', flags: CacheFlags): Promise<void> {
   const { openEvidenceCache } = await import('@bug-hunter/evidence-cache');
-  const { openCacheFolder } = await import('@bug-hunter/engine');
+  const { openCacheFolder } = await import('@bug-hunter/contracts');
   const { deliverJson, tell } = await import('../deliver.js');
   const notices: string[] = [];
   const cache = openEvidenceCache({

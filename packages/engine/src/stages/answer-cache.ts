@@ -1,13 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { factCardSchema, normalizePath, sha256 } from '@bug-hunter/contracts';
+import { factCardSchema, normalizePath, openCacheFolder, sha256 } from '@bug-hunter/contracts';
 import type { FactCard, Task } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import { evidenceKey, openEvidenceCache } from '@bug-hunter/evidence-cache';
 import type { EvidenceDescriptor } from '@bug-hunter/evidence-cache';
 import { z } from 'zod';
 import type { ScanOptions } from '../options.js';
-import { openCacheFolder } from '../state-folder.js';
 import { VERSION } from '../version.js';
 import type { Policy } from './choose-policy.js';
 import type { Repository } from './open-repository.js';

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
+import { BugHunterError, openStateFolder } from '@bug-hunter/contracts';
 import { latestUnfinishedRun, listRuns, pruneRuns } from '@bug-hunter/core-state';
 import { resumeRun, startRun, type Run, type StartOptions } from '@bug-hunter/core-state';
 import { decode } from '@bug-hunter/sources';
 import type { ScanOptions } from '../options.js';
-import { openStateFolder } from '../state-folder.js';
 import { VERSION } from '../version.js';
 import type { Indexed } from './index-sources.js';
 import type { Repository } from './open-repository.js';

@@ -1,13 +1,8 @@
 import { lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { BugHunterError, replaceFile } from '@bug-hunter/contracts';
-import { languageOf } from '@bug-hunter/sources';
-
-/** Whether the absolute `path` is `folder` or lies below it. */
-export function isWithin(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
-}
+import { contains } from '@bug-hunter/subprocess';
+import { languageOf } from './catalog.js';
 
 /**
  * Creates `folder` and gives its real path. Links outside `root` are the user's own and are
@@ -18,7 +13,7 @@ export function makeFolder(root: string, folder: string): string {
   const path = join(makeFolder(root, dirname(folder)), basename(folder));
   const found = lstatSync(path, { throwIfNoEntry: false });
   if (found === undefined) mkdirSync(path, { recursive: true });
-  else if (found.isSymbolicLink() && isWithin(root, path)) {
+  else if (found.isSymbolicLink() && contains(root, path)) {
     throw new Error(`${path} is a symbolic link inside the scanned repository`);
   }
   return realpathSync.native(path);
@@ -46,7 +41,7 @@ export function writeFileSafely(root: string, file: string, text: string): void 
       throw new Error('it is a source file, which would be lost');
     }
     // A rename would destroy a device, a pipe or a link of the user's, such as /dev/stdout.
-    if (found && !found.isFile() && !isWithin(root, target)) writeFileSync(target, text);
+    if (found && !found.isFile() && !contains(root, target)) writeFileSync(target, text);
     else replaceFile(target, text);
   } catch (cause) {
     throw cannotWrite(file, cause);

@@ -1,9 +1,9 @@
 import { accessSync, constants, lstatSync, mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
+import { BugHunterError } from './error.js';
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+type Environment = Readonly<Record<string, string | undefined>>;
 
 const NAME = 'bug-hunter';
 

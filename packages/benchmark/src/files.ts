@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, extname } from 'node:path';
 import type { Document } from './document.js';
 import { BenchmarkError, messageOf } from './error.js';
 
@@ -13,10 +13,18 @@ export async function readDocument(file: string): Promise<Document> {
   }
 }
 
-/** Whole or not at all. */
+const RESULT_EXTENSIONS = ['.json', '.md', '.txt'];
+
+/** Whole or not at all. It replaces an earlier result, but no source file or device. */
 export async function writeDocument(file: string, text: string): Promise<void> {
   const draft = `${file}.${randomUUID()}.tmp`;
   try {
+    const found = await stat(file).catch(() => undefined);
+    const mayBeResult =
+      found?.size === 0 || RESULT_EXTENSIONS.includes(extname(file).toLowerCase());
+    if (found && !(found.isFile() && mayBeResult)) {
+      throw new Error('it exists, and is not a .json, .md or .txt file');
+    }
     await mkdir(dirname(file), { recursive: true });
     await writeFile(draft, text, { flag: 'wx' });
     await rename(draft, file);

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Finding, Report } from '@bug-hunter/contracts';
+import type { Report } from '@bug-hunter/contracts';
 import { applyVerification, verify, type VerificationReport } from '@bug-hunter/verifier';
 import type { ScanOptions } from '../options.js';
 import type { Policy } from './choose-policy.js';
@@ -47,7 +47,7 @@ export async function runVerification(
 
 /** Maps the checks back to findings. A required failure makes the report incomplete. */
 export function withVerification(report: Report, checked: VerificationReport | undefined): Report {
-  const findings = applyVerification(report.findings, checked).map(dismissIfDisproved);
+  const findings = applyVerification(report.findings, checked);
   if (checked === undefined) return { ...report, findings };
   const checks = checked.checks.map(({ id, kind, required, status, findingIds }) => ({
     id,
@@ -63,10 +63,4 @@ export function withVerification(report: Report, checked: VerificationReport | u
     findings,
     verification: { ok: checked.ok, checks },
   };
-}
-
-function dismissIfDisproved(finding: Finding): Finding {
-  const { verification } = finding;
-  if (verification?.status !== 'disproved') return finding;
-  return { ...finding, status: 'dismissed', statusReason: verification.reason };
 }

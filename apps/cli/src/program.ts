@@ -6,6 +6,7 @@ import { addBenchmark } from './commands/benchmark.js';
 import { addIndex } from './commands/index.js';
 import { addPreflight } from './commands/preflight.js';
 import { addRetrieval } from './commands/retrieval.js';
+import { addRules } from './commands/rules.js';
 import { addScan } from './commands/scan.js';
 import { addTriage } from './commands/triage.js';
 import { addVerify } from './commands/verify.js';
@@ -20,6 +21,7 @@ export function createProgram(): Command {
     .exitOverride();
   for (const add of [
     addScan,
+    addRules,
     addTriage,
     addIndex,
     addAdaptive,

@@ -10,6 +10,7 @@ import { Patterns } from './taint/patterns.js';
 import type { Policy } from './taint/policy.js';
 import { Search } from './taint/search.js';
 import type { Flow } from './taint/tracer.js';
+import { Schemas } from './validation/validations.js';
 
 const CALLS_BETWEEN_PAUSES = 64;
 /** A flow with more doubts than this is too far-fetched to be worth a reader's time. */
@@ -19,6 +20,13 @@ export interface Analysis {
   claims: Claim[];
   hypotheses: Hypothesis[];
   gaps: Gap[];
+}
+
+/** The repository's files that are no modules, such as templates and manifests. */
+export interface OtherFiles {
+  paths: readonly string[];
+  /** Empty for a file that cannot be read. */
+  read(path: string): string;
 }
 
 /** What a rule has found at one place. */
@@ -34,6 +42,8 @@ export interface Lead {
   node: number;
   /** What is still undecided. With any, the lead is a hypothesis. */
   questions?: readonly string[];
+  /** Further sinks of the same bug. */
+  alsoReaches?: readonly TraceStep[];
   checked?: readonly string[];
   severity?: Severity;
 }
@@ -48,6 +58,7 @@ export class Hunt {
   private readonly claims: Map<string, Claim> = new Map();
   private readonly hypotheses: Map<string, Hypothesis> = new Map();
   private readonly gaps: Map<string, Gap> = new Map();
+  private readonly schemas: Schemas;
   private calls: number = 0;
 
   constructor(
@@ -55,12 +66,14 @@ export class Hunt {
     readonly locator: Locator,
     readonly inScope: (path: string) => boolean,
     readonly signal: AbortSignal | undefined,
+    readonly files: OtherFiles,
   ) {
     this.guards = new Guards(r);
+    this.schemas = new Schemas(r);
   }
 
   search(policy: Policy): Search {
-    return new Search(this.r, this.guards, this.patterns, policy);
+    return new Search(this.r, this.guards, this.patterns, policy, this.schemas);
   }
 
   /** Lets signals in now and then, and throws when the analysis is to stop. */
@@ -73,10 +86,17 @@ export class Hunt {
   leadOf(
     flow: Flow,
     node: number,
-    words: { reaches: string; note: string; payload: string },
+    words: { reaches: string; note: string; payload: string; maxLibraryHops?: number | undefined },
   ): Lead {
     const sink = this.locator.step('sink', node, words.note);
-    const { subject, ...story } = tellFlow(this.r, this.locator, flow, sink, words.payload);
+    const { subject, ...story } = tellFlow(
+      this.r,
+      this.locator,
+      flow,
+      sink,
+      words.payload,
+      words.maxLibraryHops,
+    );
     const checked = ['no guard or sanitizer on this path stops the trigger'];
     return { ...story, node, claim: `${subject} ${words.reaches}.`, checked };
   }
@@ -102,7 +122,7 @@ export class Hunt {
       file: location.file,
       lines: `${location.startLine}`,
       claim: lead.claim,
-      crossReferences: [...new Set(trace.map(reference))],
+      crossReferences: [...new Set([...trace, ...(lead.alsoReaches ?? [])].map(reference))],
       trace,
     };
     const [question] = questions;

@@ -20,5 +20,6 @@ export async function analyzeProject(files, options = {}) {
     return [{ path, ir: parsed.ir, imports }];
   });
   const packages = [...resolver.packages()];
-  return analyze({ modules, packages, readText: (path) => files[path], ...options });
+  const read = (path) => files[path] ?? '';
+  return analyze({ modules, packages, readText: read, files: { paths, read }, ...options });
 }

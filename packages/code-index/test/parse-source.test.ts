@@ -142,8 +142,8 @@ describe('components', () => {
     expect(parsed.symbols.at(-1)).toMatchObject({ name: 'f', start: text.indexOf('function f') });
   });
 
-  it('does not pass off raw HTML in the markup as analysed', () => {
-    expect(parse('a.vue', '<template>', '<p v-html="a" />', '</template>').gaps).toMatchObject([
+  it('does not pass off raw HTML that it cannot read as analysed', () => {
+    expect(parse('a.vue', '<template>', '<p v-html="a />', '</template>').gaps).toMatchObject([
       { line: 2, reason: 'unknown-construct' },
     ]);
   });
@@ -153,6 +153,9 @@ describe('components', () => {
       '<script>',
       '<script ',
       '</script>',
+      ' v-html="',
+      ' set:html={',
+      '}',
       '<!--',
       '-->',
       '---',

@@ -12,6 +12,9 @@ const PATTERNS: readonly RegExp[] = [
   /(?<![\w-])(eyJ)([\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]+)/g,
   /\b(Bearer |Basic )((?=[\w.~+/-]{0,60}\d)[\w.~+/=-]{20,})/g,
   /(:\/\/[\w.%-]{0,100}:)((?![${%<])[^\s@/'"`]{1,200})(?=@)/g,
+  // Where libraries take a key or a password, it may be a phrase.
+  /(\bjwt\.(?:sign|verify)\((?:\{[^{}\n]{0,200}\}|[\w.]{1,80}), ?["']|\bcookieParser\(["'])([^"'\n]{4,200})(?=["'][,)])/g,
+  /((?<![\w"'])(?:secret|secretOrKey): ?["'])([^"'\n]{4,200})(?=["'])/g,
   // A literal only: code that builds a query around a password is evidence, and must stay legible.
   new RegExp(
     `(${SECRET_NAME}["']?\\s{0,3}(?:[!=]==?|=>|:=|[:=])\\s{0,3}["'\`])` +

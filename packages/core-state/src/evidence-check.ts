@@ -1,7 +1,7 @@
 import { maskSecrets } from '@bug-hunter/contracts';
 import type { Claim, LineMap, Location, TraceStep } from '@bug-hunter/contracts';
 import type { PinnedReader } from './pinned-reader.js';
-import { findQuote, quotesIn, squash, type LineRange } from './quotes.js';
+import { findQuote, indexOfQuote, quotesIn, squash, type LineRange } from './quotes.js';
 
 const RANGE = /^(\d+)(?:\s?[-–]\s?(\d+))?$/;
 const REFERENCE = /^(.+?):(\d+(?:[-–]\d+)?)(?::\d+)?(?:\s.*)?$/s;
@@ -56,10 +56,11 @@ function checkLocation(text: LineMap, at: Location, field: string): void {
 function checkStep(text: LineMap, { location, code, codeColumn }: TraceStep, field: string): void {
   checkLocation(text, location, field);
   const line = text.line(location.startLine);
-  const isIn = (source: string): boolean =>
-    codeColumn === undefined
-      ? squash(source).includes(squash(code))
-      : source.startsWith(code, codeColumn - 1);
+  const isIn = (source: string): boolean => {
+    const from = (codeColumn ?? 1) - 1;
+    const shown = codeColumn === undefined ? source : source.slice(from, from + code.length);
+    return indexOfQuote(squash(shown), squash(code)) >= 0;
+  };
   if (!isIn(line) && !isIn(maskSecrets(line))) {
     throw new FalseEvidence(`${field}: its code is not at ${location.file}:${location.startLine}`);
   }

@@ -33,7 +33,8 @@ export function cweOf(claim: Claim): string | undefined {
 /** A fingerprint without its ordinal, which only the other findings of the file can settle. */
 export function fingerprintStem(claim: Claim & { location: Location }, text: LineMap): string {
   // Masked, so that a short password cannot be guessed from the digest.
-  const tokens = normalisedTokens(maskSecrets(textAt(text, claim.location)));
+  const code = claim.cwe === 'CWE-798' ? '' : maskSecrets(textAt(text, claim.location));
+  const tokens = normalisedTokens(code);
   const rule = claim.ruleId ?? cweOf(claim) ?? claim.category;
   return sha256(JSON.stringify([rule, claim.file, claim.symbol ?? '', tokens]));
 }

@@ -10,6 +10,25 @@ export function squash(text: string): string {
   return text.replace(/\s+/g, '');
 }
 
+/**
+ * Where `code` holds `quote`, both squashed. The analyzer masks secrets that have no known shape,
+ * so in a quote, asterisks that fill a string stand for a string of the same length.
+ */
+export function indexOfQuote(code: string, quote: string): number {
+  const exact = code.indexOf(quote);
+  if (exact >= 0 || !/["'`]\*|\*["'`]/.test(quote)) return exact;
+  const parts = quote.split(/((?<=^|["'`])\*+(?=$|["'`]))/);
+  for (let start = 0; start + quote.length <= code.length; start++) {
+    let at = start;
+    const fits = parts.every((part, index) => {
+      at += part.length;
+      return index % 2 === 1 || code.startsWith(part, at - part.length);
+    });
+    if (fits) return start;
+  }
+  return -1;
+}
+
 function fencedBlocks(evidence: string): string[] {
   const blocks: string[][] = [];
   let fence: string | undefined;
@@ -57,7 +76,7 @@ export function findQuote(quote: string, text: LineMap, range: LineRange): LineR
 function locate(quote: string, code: readonly string[], range: LineRange): LineRange | undefined {
   const lines = code.map(squash);
   const wanted = squash(quote);
-  const offset = lines.join('').indexOf(wanted);
+  const offset = indexOfQuote(lines.join(''), wanted);
   if (offset < 0) return undefined;
   const lineAt = (position: number): number => {
     let passed = 0;

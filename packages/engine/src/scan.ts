@@ -53,10 +53,17 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
     do {
       const chunks = dispatchChunks(run);
       if (chunks.length > 0) {
-        analysis ??= await runAnalyzer(config, sources, indexed.resolver, options);
+        analysis ??= await runAnalyzer(
+          config,
+          sources,
+          indexed.resolver,
+          repository.snapshot,
+          options,
+        );
         await commitAnalysis(run, chunks, analysis, sources, options);
       }
-      await runWorkers(worker, { run, repository, sources, index: indexed.index, policy }, options);
+      const index = indexed.wholeIndex;
+      await runWorkers(worker, { run, repository, sources, index, policy }, options);
     } while (expandScope(run, plan, indexed.index));
 
     await checkpoint(options.signal);

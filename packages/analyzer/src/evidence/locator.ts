@@ -1,9 +1,15 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import { LineMap, type Location, type TraceStep } from '@bug-hunter/contracts';
+import { LineMap, maskSecrets, type Location, type TraceStep } from '@bug-hunter/contracts';
 import type { Program } from '../program/program.js';
 
 const MAX_LINE = 240;
 const LEAD = 40;
+
+interface Span {
+  file: string;
+  start: number;
+  end: number;
+}
 
 /** Turns nodes into places in files. */
 export class Locator {
@@ -19,10 +25,28 @@ export class Locator {
   }
 
   locate(node: number): Location {
-    const file = this.file(node);
+    return this.locateSpan(this.span(node));
+  }
+
+  /** Shows a string literal as asterisks from now on. Every other character keeps its place. */
+  conceal(literal: number): void {
+    const { file, start, end } = this.span(literal);
+    const { text } = this.read(file);
+    const written = text.slice(start, end);
+    if (!/^["'`]/.test(written) || written.length < 2) return;
+    const stars = written.slice(1, -1).replace(/\S/g, '*');
+    const masked = text.slice(0, start + 1) + stars + text.slice(end - 1);
+    this.files.set(file, { text: masked, lines: new LineMap(masked) });
+  }
+
+  private span(node: number): Span {
+    return { file: this.file(node), start: this.program.start(node), end: this.program.end(node) };
+  }
+
+  private locateSpan({ file, ...span }: Span): Location {
     const { lines } = this.read(file);
-    const start = lines.position(this.program.start(node));
-    const end = lines.position(this.program.end(node));
+    const start = lines.position(span.start);
+    const end = lines.position(span.end);
     return {
       file,
       startLine: start.line,
@@ -33,8 +57,14 @@ export class Locator {
   }
 
   step(role: TraceStep['role'], node: number, note: string): TraceStep {
-    const location = this.locate(node);
-    const line = this.read(location.file).lines.line(location.startLine);
+    return this.stepIn(role, this.span(node), note);
+  }
+
+  /** A step in any file, also one that is no module. */
+  stepIn(role: TraceStep['role'], span: Span, note: string): TraceStep {
+    const location = this.locateSpan(span);
+    // Masked before it is cut: half a secret is no longer recognised.
+    const line = maskSecrets(this.read(location.file).lines.line(location.startLine));
     if (line.length <= MAX_LINE) return { role, location, code: line, note };
     const from = Math.max(0, location.startColumn - 1 - LEAD);
     return { role, location, code: line.slice(from, from + MAX_LINE), codeColumn: from + 1, note };
@@ -45,7 +75,7 @@ export class Locator {
     const { text } = this.read(this.file(node));
     const start = this.program.start(node);
     const written = text.slice(start, Math.min(this.program.end(node), start + 200));
-    const line = written.replace(/\s+/g, ' ');
+    const line = maskSecrets(written).replace(/\s+/g, ' ');
     return line.length > 60 ? `${line.slice(0, 59)}…` : line;
   }
 

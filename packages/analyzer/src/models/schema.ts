@@ -6,11 +6,17 @@ export const SINK_KINDS = [
   'command',
   'path',
   'sql',
+  'nosql',
   'code',
   'html',
   'request',
   'redirect',
   'regex',
+  'serialized',
+  'view',
+  'jwt',
+  'credential',
+  'match',
   'key',
 ] as const;
 export type SinkKind = (typeof SINK_KINDS)[number];
@@ -44,10 +50,14 @@ const sourceRow = z.strictObject({
       'url',
       'upload',
       'message',
+      'procedure',
+      'graphql',
+      'tool',
+      'action',
       'location',
       'archive',
       'file-name',
-      'response',
+      'response', 'push',
       'page',
       'option',
       'parameter',
@@ -142,8 +152,9 @@ const markRow = z.strictObject({
   /**
    * `shared`: a field written on one such value may be read on another.
    * `content-type`: it names the type of a response. `handler`: it answers requests.
+   * `mount`: it is a router that the call puts below a path.
    */
-  mark: z.enum(['shared', 'content-type', 'handler']),
+  mark: z.enum(['shared', 'content-type', 'handler', 'mount']),
 });
 
 /** Any function whose first parameters have these names takes these types. */
@@ -163,6 +174,14 @@ const exportsRow = z.strictObject({
   name: typeName,
 });
 
+/** A function that starts with this directive, and each export of a file that does, is a `#name`. */
+const directiveRow = z.strictObject({
+  type: z.literal('directive'),
+  language: z.string().optional(),
+  text: z.string().min(1),
+  name: typeName,
+});
+
 /** One fact about a library. */
 export const modelSchema = z.discriminatedUnion('type', [
   sourceRow,
@@ -174,6 +193,7 @@ export const modelSchema = z.discriminatedUnion('type', [
   markRow,
   signatureRow,
   exportsRow,
+  directiveRow,
 ]);
 
 export type ModelRow = z.output<typeof modelSchema>;

@@ -1,9 +1,12 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Hunt, Lead } from '../hunt.js';
+import { MultiMap } from '../program/multi-map.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Bit, type Policy } from '../taint/policy.js';
 import { STEP_BUDGET } from '../taint/search.js';
+import type { Flow } from '../taint/tracer.js';
+import { foldDistant } from './fold-distant.js';
 import type { Rule, RuleDescription } from './rule.js';
 
 /** A rule that reports input which reaches a sink of its policy's kind. */
@@ -17,11 +20,13 @@ export interface FlowRule extends RuleDescription {
   payloads: readonly string[];
   /** Inputs that suit a variety of sink better. */
   varietyPayloads?: Readonly<Record<string, string>>;
+  /** From a package's parameter, a longer trace than this is a hypothesis. */
+  maxLibraryHops?: number;
   /** Drops sinks that the code around them makes harmless. */
   isExposed?(r: Resolution, sink: Sink): boolean;
 }
 
-export function flowRule(rule: FlowRule): Rule {
+export function flowRule(rule: FlowRule): Rule & FlowRule {
   return { ...rule, hunt: (hunt) => huntFlows(hunt, rule) };
 }
 
@@ -41,37 +46,46 @@ export function sinksOf(r: Resolution, kind: Policy['kind']): Sink[] {
       .filter(({ node }) => node < r.program.size)
       // A callee that may be almost anything is no evidence of one library.
       .filter(({ site }) => !r.pointsTo.isSaturated(r.program.operand(site, 0)))
+      .filter(({ row, node, steps: [field = -1] }) => {
+        return row.variety !== 'written' || r.constants.fieldValues(node, field).length > 0;
+      })
       .map((sink) => narrow(r, sink))
       .sort((a, b) => a.node - b.node)
   );
 }
 
 async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
+  const { r, locator } = hunt;
   const search = hunt.search(rule.policy);
-  const probes: { lead: Lead; source: number }[] = [];
-  const opening = new Set<number>();
-  for (const sink of sinksOf(hunt.r, rule.policy.kind)) {
+  const sinks = sinksOf(r, rule.policy.kind).filter((sink) => rule.isExposed?.(r, sink) !== false);
+  const isProbe = ({ row }: Sink): boolean => row.variety === 'probe';
+  // Learning whether a file exists is worth a finding only beside code that opens it.
+  const leads: Lead[] = [];
+  const opening = new MultiMap<string, number>();
+  for (const sink of [...sinks.filter((at) => !isProbe(at)), ...sinks.filter(isProbe)]) {
     const { node, steps, row } = sink;
-    if (rule.isExposed?.(hunt.r, sink) === false) continue;
+    const file = locator.file(node);
+    if (isProbe(sink) && !opening.has(file)) continue;
     await hunt.pause();
     const { flow, exhausted } = search.any(node, steps, row.variety);
     if (exhausted) hunt.giveUp(rule, node, `no source was found within ${STEP_BUDGET} steps`);
-    if (!flow) continue;
-    const { state } = flow.witness;
-    const payload =
-      rule.varietyPayloads?.[row.variety ?? ''] ??
-      rule.payloads[Math.log2(state & Bit.Vectors & -state)] ??
-      rule.payloads[0] ??
-      '';
-    const lead = hunt.leadOf(flow, node, { reaches: rule.reaches, note: rule.sinkNote, payload });
-    if (lead.tier !== 'traced' && rule.severity === 'Critical') lead.severity = 'High';
-    if (row.variety === 'probe') {
-      probes.push({ lead: { ...lead, severity: 'Medium' }, source: flow.origin.node });
-    } else {
-      hunt.report(rule, lead);
-      if (!lead.questions?.length) opening.add(flow.origin.node);
-    }
+    if (!flow || (isProbe(sink) && !opening.get(file).includes(flow.origin.node))) continue;
+    const lead = leadOf(hunt, rule, sink, flow);
+    leads.push(isProbe(sink) ? { ...lead, severity: 'Medium' } : lead);
+    if (!lead.questions?.length) opening.add(file, flow.origin.node);
   }
-  // Learning whether a file exists is worth a finding only where the input also opens one.
-  for (const { lead, source } of probes) if (opening.has(source)) hunt.report(rule, lead);
+  for (const lead of foldDistant(leads)) hunt.report(rule, lead);
+}
+
+function leadOf(hunt: Hunt, rule: FlowRule, { node, row }: Sink, flow: Flow): Lead {
+  const { state } = flow.witness;
+  const payload =
+    rule.varietyPayloads?.[row.variety ?? ''] ??
+    rule.payloads[Math.log2(state & Bit.Vectors & -state)] ??
+    rule.payloads[0] ??
+    '';
+  const { reaches, sinkNote: note, maxLibraryHops } = rule;
+  const lead = hunt.leadOf(flow, node, { reaches, note, payload, maxLibraryHops });
+  const isLowered = lead.tier !== 'traced' && rule.severity === 'Critical';
+  return isLowered ? { ...lead, severity: 'High' } : lead;
 }

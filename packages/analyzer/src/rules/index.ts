@@ -2,25 +2,42 @@ import { codeInjection } from './code-injection.js';
 import { commandInjection } from './command-injection.js';
 import { incompleteSanitizer } from './incomplete-sanitizer.js';
 import { incompleteSchemeCheck } from './incomplete-scheme-check.js';
+import { nosqlInjection } from './nosql-injection.js';
 import { openRedirect } from './open-redirect.js';
 import { pathTraversal } from './path-traversal.js';
+import { PATTERN_RULES } from './patterns/index.js';
 import { prototypePollution } from './prototype-pollution/rule.js';
+import { redos } from './redos/rule.js';
 import { regexInjection } from './regex-injection.js';
 import type { Rule } from './rule.js';
 import { sqlInjection } from './sql-injection.js';
 import { ssrf } from './ssrf.js';
+import { disabledTlsCheck } from './disabled-tls-check.js';
+import { hardCodedCredential } from './hard-coded-credential.js';
+import { unsafeDeserialization } from './unsafe-deserialization.js';
+import { unverifiedJwt } from './unverified-jwt.js';
+import { withViews } from './views/with-views.js';
+import { weakRandomness } from './weak-randomness.js';
 import { xss } from './xss.js';
 
 export const ALL_RULES: readonly Rule[] = [
   codeInjection,
   commandInjection,
+  disabledTlsCheck,
+  hardCodedCredential,
   incompleteSanitizer,
   incompleteSchemeCheck,
+  nosqlInjection,
   openRedirect,
   pathTraversal,
   prototypePollution,
+  redos,
   regexInjection,
   sqlInjection,
   ssrf,
-  xss,
+  unsafeDeserialization,
+  unverifiedJwt,
+  weakRandomness,
+  withViews(xss),
+  ...PATTERN_RULES,
 ];

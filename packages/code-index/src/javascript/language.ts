@@ -4,6 +4,8 @@ import { enclosingSymbol } from '../enclosing-symbol.js';
 import type { Language, ParsedSource, SourceText } from '../language.js';
 import { collectFacts } from './facts.js';
 import { lowerJavaScript } from './lower/index.js';
+import { findPatterns } from './patterns/index.js';
+import { rawHtmlOf } from './lower/markup.js';
 import { extractScripts } from './script-blocks.js';
 import { parseTree } from './syntax-tree.js';
 import { ts } from './typescript.js';
@@ -15,14 +17,17 @@ const MAX_ERROR_GAPS = 5;
 export const javascript: Language = { names: ['javascript', 'typescript', ...COMPONENTS], parse };
 
 function parse({ path, text, language }: Required<SourceText>): ParsedSource {
-  const { code, typed, rawHtmlAt } = COMPONENTS.includes(language)
+  const { code, typed, uses } = COMPONENTS.includes(language)
     ? extractScripts(text, language)
-    : { code: text, typed: language === 'typescript', rawHtmlAt: undefined };
+    : { code: text, typed: language === 'typescript', uses: undefined };
   const tree = parseTree(path, code, typed);
   if (!tree) throw new RangeError('over the nesting limit');
 
   const lines = new LineMap(text);
-  const ir = lowerJavaScript(tree.file);
+  // A tree that was repaired after an error has shapes that nobody wrote.
+  const found = tree.errors.length === 0 ? findPatterns(tree.file) : undefined;
+  const markup = uses && { language, uses };
+  const ir = lowerJavaScript(tree.file, found, markup);
   const facts = collectFacts(tree.file, lines, ir.specifiers);
   const gaps: Gap[] = [];
   for (const error of tree.errors) {
@@ -33,11 +38,13 @@ function parse({ path, text, language }: Required<SourceText>): ParsedSource {
     const detail = ts.flattenDiagnosticMessageText(error.messageText, ' ');
     gaps.push({ file: path, line, ...(symbol && { symbol }), reason: 'parse-error', detail });
   }
-  if (rawHtmlAt !== undefined) {
-    const detail = 'The markup writes raw HTML, and only the scripts of a component are analysed.';
+  const read = markup && rawHtmlOf(tree.file, markup);
+  const unread = uses?.find((use) => use.kind === 'raw-html' && !read?.has(use));
+  if (unread) {
+    const detail = 'The markup writes raw HTML from an expression that could not be read.';
     gaps.push({
       file: path,
-      line: lines.position(rawHtmlAt).line,
+      line: lines.position(unread.start).line,
       reason: 'unknown-construct',
       detail,
     });

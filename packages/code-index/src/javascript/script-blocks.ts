@@ -1,16 +1,17 @@
+import { endOfExpression, markupPatterns, type MarkupUse } from './markup.js';
+
 export interface Scripts {
-  /** The file with everything but its scripts blanked, so offsets and lines stay those of the file. */
+  /** The file with all but its scripts and raw HTML expressions blanked, so offsets stay the same. */
   code: string;
   typed: boolean;
-  /** Where the markup, which is not analysed, first writes raw HTML. */
-  rawHtmlAt: number | undefined;
+  uses: MarkupUse[];
 }
 
 const SCRIPT_TYPE = /^(?:module|(?:text|application)\/(?:javascript|typescript|babel)|ts)$/i;
 
 /** Keeps the `<script>` blocks of a Vue, Svelte or Astro component, and Astro's front matter. */
 export function extractScripts(text: string, language: string): Scripts {
-  const scripts: Scripts = { code: '', typed: language === 'astro', rawHtmlAt: undefined };
+  const scripts: Scripts = { code: '', typed: language === 'astro', uses: [] };
   const keep = (start: number, end: number): void => {
     // The semicolon keeps one block's last statement from running into the next block.
     const gap = blank(text.slice(scripts.code.length, start));
@@ -28,14 +29,30 @@ export function extractScripts(text: string, language: string): Scripts {
     keep(fence[0].length, at);
   }
   const lastCommentEnd = text.lastIndexOf('-->');
-  const marks = /<!--|<script(?=[\s>])|\bv-html=|\{@html\s|\bset:html=/g;
+  const marks = new RegExp(
+    ['<!--', '<script(?=[\\s>])', ...markupPatterns(language)].join('|'),
+    'g',
+  );
+  let element = '';
+  // One expression with no end would make each later one search the rest of the file too.
+  let isBroken = false;
   for (let mark = search(marks, at); mark; mark = search(marks, at)) {
     at = mark.index + mark[0].length;
     if (mark[0] === '<!--') {
       // An opener with no end, as in an attribute value, hides nothing.
       if (at <= lastCommentEnd) at = text.indexOf('-->', at);
     } else if (mark[0] !== '<script') {
-      scripts.rawHtmlAt ??= mark.index;
+      const { tag, raw, item, list, prop, path } = mark.groups ?? {};
+      const span = { start: mark.index + 1, end: at };
+      element = tag ?? element;
+      if (item && list) scripts.uses.push({ ...span, kind: 'loop', name: item, path: list });
+      if (path)
+        scripts.uses.push({ ...span, kind: 'prop', tag: element, name: prop ?? path, path });
+      if (!raw) continue;
+      const end: number = isBroken ? -1 : endOfExpression(text, at, language);
+      isBroken = end < 0;
+      scripts.uses.push({ kind: 'raw-html', start: at, end: Math.max(at, end) });
+      if (end > at) keep(at, (at = end));
     } else {
       const start = endOfTag(text, at);
       const tag = text.slice(at, start);

@@ -1,6 +1,6 @@
 import { analyze, type Analysis } from '@bug-hunter/analyzer';
 import type { Resolver } from '@bug-hunter/code-index';
-import { compareText } from '@bug-hunter/contracts';
+import { compareText, decode, type Snapshot } from '@bug-hunter/contracts';
 import { ruleSwitches, type Config } from '../config.js';
 import type { ScanOptions } from '../options.js';
 import type { Sources } from './read-sources.js';
@@ -10,6 +10,7 @@ export async function runAnalyzer(
   config: Config,
   { all, inScope }: Sources,
   resolver: Resolver,
+  snapshot: Snapshot,
   { signal, onProgress }: ScanOptions,
 ): Promise<Analysis> {
   onProgress?.({ type: 'stage', stage: 'analyze' });
@@ -24,6 +25,13 @@ export async function runAnalyzer(
     modules,
     packages: [...resolver.packages()],
     readText: (path: string) => all.get(path)?.result.text ?? '',
+    files: {
+      paths: snapshot.entries.flatMap(({ path, kind }) => (kind === 'file' ? [path] : [])),
+      read(path: string): string {
+        const file = snapshot.read(path);
+        return file.ok ? decode(file.bytes).text : '';
+      },
+    },
     scope: (path: string) => inScope.has(path),
     rules: ruleSwitches(config),
     models: config.models,

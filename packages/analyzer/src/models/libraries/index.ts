@@ -1,6 +1,8 @@
 import type { ModelRow } from '../schema.js';
 import { archives } from './archives.js';
 import { dom } from './dom.js';
+import { components } from './components.js';
+import { security } from './security.js';
 import { jquery } from './jquery.js';
 import { react } from './react.js';
 import { controlFlow } from './control-flow.js';
@@ -24,6 +26,14 @@ import { nodeHttp } from './node-http.js';
 import { polka } from './polka.js';
 import { processes } from './processes.js';
 import { restify } from './restify.js';
+import { elysia } from './elysia.js';
+import { fileRouters } from './file-routers.js';
+import { graphql } from './graphql.js';
+import { mongodb } from './mongodb.js';
+import { queryBuilders } from './query-builders.js';
+import { rpc } from './rpc.js';
+import { runtimes } from './runtimes.js';
+import { serverless } from './serverless.js';
 import { templates } from './templates.js';
 import { uploads } from './uploads.js';
 import { validator } from './validator.js';
@@ -43,9 +53,19 @@ export const LIBRARY_MODELS: readonly ModelRow[] = [
   nextjs,
   polka,
   restify,
+  elysia,
+  fileRouters,
+  graphql,
+  mongodb,
+  queryBuilders,
+  rpc,
+  runtimes,
+  serverless,
   uploads,
   webSockets,
   dom,
+  components,
+  security,
   jquery,
   react,
   archives,

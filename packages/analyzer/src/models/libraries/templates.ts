@@ -19,5 +19,4 @@ export const templates = rows(
   sink('code', '[vm2].{VM,NodeVM}().run(0)'),
   sink('code', '[vm2].VMScript(0)'),
   sink('code', '[eval|safe-eval|safer-eval|node-eval|require-from-string](0)'),
-  sink('code', '[node-serialize].unserialize(0)'),
 );

@@ -1,0 +1,90 @@
+import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Hunt } from '../hunt.js';
+import type { Rule } from './rule.js';
+
+/** Each setting, with the value that switches the check off. */
+const SETTINGS: ReadonlyMap<string, string> = new Map([
+  ['rejectUnauthorized', 'false'],
+  ['strictSSL', 'false'],
+  ['NODE_TLS_REJECT_UNAUTHORIZED', '0'],
+]);
+const CHOICE =
+  /secure|ssl|tls|cert|verif|reject|strict|unsafe|self.?signed|trust|allow|skip|ignore|dev|test|debug|local|env|opt|conf|argv|flag/i;
+const DELIBERATE =
+  /insecure|unsafe|self.?signed|no.?verify|(?:disable|skip|ignore).*(?:ssl|tls|cert)/i;
+const OWN_CHECK = /^(?:authorized|authorizationError|getPeerCertificate|requestCert)$/;
+
+/** Whether a setting of the user's, or the caller's choice of function, leads here. */
+function isChosen({ r: { program }, locator }: Hunt, node: number): boolean {
+  for (let at = node; at !== NONE; at = program.owner(at)) {
+    if (DELIBERATE.test(program.text(at))) return true;
+    for (let guard = program.guard(at); guard !== NONE; guard = program.guard(guard)) {
+      const tests = program.op(guard) === Op.Either ? program.operands(guard) : [guard];
+      const conditions = tests.filter((test) => program.flag(test) !== Branch.Completed);
+      if (conditions.some((test) => CHOICE.test(locator.quote(program.operand(test, 0)))))
+        return true;
+    }
+  }
+  return false;
+}
+
+/** A server's options, a connection to this machine, or a file that reads the certificate itself. */
+function isHarmless({ r: { program, constants } }: Hunt, node: number): boolean {
+  const options = program.origin(program.operand(node, 0));
+  const hosts = ['host', 'hostname'].flatMap((name) =>
+    constants.fieldValues(options, program.intern(name)),
+  );
+  if (hosts.some((host) => /^(?:localhost|127\.|::1)/.test(constants.text(host) ?? '')))
+    return true;
+  const { base } = program.moduleOf(node);
+  for (let at = base + 1; at < program.size && program.owner(at) !== NONE; at++) {
+    const op = program.op(at);
+    if ((op === Op.Member || op === Op.Define) && OWN_CHECK.test(program.text(at))) return true;
+    if (op === Op.Read && program.origin(at) === options && DELIBERATE.test(program.text(at)))
+      return true;
+    const isServer = op === Op.Call && /^create(?:Secure)?Server$/.test(program.spelling(at));
+    if (isServer && program.origin(program.argument(at, 0)) === options) return true;
+  }
+  return false;
+}
+
+export const disabledTlsCheck: Rule = {
+  id: 'disabled-tls-check',
+  title: 'Disabled TLS certificate check',
+  description:
+    'A client accepts any certificate, so whoever sits on the network between it and the server ' +
+    'can read and change the traffic.',
+  help: 'Leave the check on. For a private authority, pass its certificate as the ca option.',
+  severity: 'Medium',
+  category: 'security',
+  cwe: 'CWE-295',
+  stride: 'InfoDisclosure',
+  limits:
+    'It is silent under a condition that reads like an option or an environment, and in a file that inspects the certificate itself.',
+  example: {
+    buggy: `import https from 'node:https';
+
+export const agent = new https.Agent({ rejectUnauthorized: false });`,
+    fixed: `import https from 'node:https';
+
+export const agent = new https.Agent({ ca: process.env.COMPANY_CA });`,
+  },
+  hunt(hunt) {
+    const { program } = hunt.r;
+    for (let node = 0; node < program.size; node++) {
+      if (program.op(node) !== Op.Store && program.op(node) !== Op.Define) continue;
+      const name = program.text(node);
+      const off = SETTINGS.get(name);
+      // A field that holds the value may be a default that the user can change.
+      const value = off === undefined ? NONE : program.origin(program.operand(node, 1));
+      if (value === NONE || program.text(value) !== off) continue;
+      if (isChosen(hunt, node) || isHarmless(hunt, node)) continue;
+      const lead = hunt.leadAt(node, 'any certificate is accepted from here on', {
+        claim: `${name} is set to ${off}, so the server's certificate is not checked.`,
+        trigger: 'A machine on the network path answers with a self-signed certificate',
+        tier: 'structural',
+      });
+      hunt.report(disabledTlsCheck, lead);
+    }
+  },
+};

@@ -1,0 +1,126 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Hunt } from '../hunt.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { sinksOf } from './flow-rule.js';
+import type { Rule } from './rule.js';
+import { valuesAt } from './sink-values.js';
+
+/** Group 1 is the secret part. `maskSecrets` knows each of these shapes. */
+const FORMATS: readonly (readonly [string, RegExp])[] = [
+  ['An AWS access key', /\bAKIA([A-Z2-7]{16})\b/],
+  ['A GitHub token', /\b(?:gh[pousr]_|github_pat_)(\w{36,})/],
+  ['A GitLab token', /\bglpat-([\w-]{20,})/],
+  ['An npm token', /\bnpm_([A-Za-z0-9]{36})\b/],
+  ['A Slack token', /\bxox[bpr]-(\d{8,14}-[\w-]{20,})/],
+  ['A Stripe key', /\b[sr]k_live_(\w{20,})/],
+  ["A model provider's key", /(?<![\w-])sk-(?:ant|proj)-((?=[\w-]{0,50}\d)[\w-]{40,})/],
+  ['A private key', /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s+([\w+/=]{60,})/],
+  [
+    'The password of a database',
+    /^(?:postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?|amqps?):\/\/[\w.%-]{0,100}:([^\s@/'"`]{6,200})@(?!127\.|[\w.-]{0,99}example)[\w-]+\./,
+  ],
+];
+const PLACEHOLDER =
+  /^.{0,3}$|^[<[{$%].*[>\]}%]$|^\$[A-Z_]+$|example|placeholder|dummy|sample|fake|redacted|change.?(?:me|this|it)|replace|^(?:your|todo|test|insert|enter)|[ _-]here$|xxxx|\*\*\*|\.\.\.|(.)\1{7}|PUBLIC KEY|CERTIFICATE/i;
+const STOCK_PASSWORD =
+  /^(?:(?:my|db)?[_-]?(?:pass(?:word)?|secret)|postgres|mysql|root|admin|guest)$/i;
+
+interface Credential {
+  /** The string. */
+  node: number;
+  what: string;
+  /** The call that takes it. */
+  site?: number;
+  /** It is most likely the setting of a developer's own machine. */
+  isLocal?: boolean;
+}
+
+function givenToLibraries(r: Resolution): Credential[] {
+  const { program } = r;
+  const unwrap = (node: number): number[] =>
+    program.isCall(node) && /^(?:from|encode)$/.test(program.spelling(node))
+      ? program.candidates(program.argument(node, 0))
+      : [node];
+  return sinksOf(r, 'credential').flatMap((sink) => {
+    const values = valuesAt(r, sink).flatMap(unwrap);
+    const isPassword = sink.row.variety === 'password';
+    return values
+      .filter((node) => program.op(node) === Op.String && !PLACEHOLDER.test(program.text(node)))
+      .map((node) => ({
+        node,
+        site: sink.site,
+        what: isPassword ? 'A password' : 'A signing or encryption key',
+        isLocal: isPassword && (values.length > 1 || STOCK_PASSWORD.test(program.text(node))),
+      }));
+  });
+}
+
+function inKnownFormats({ program }: Resolution): Credential[] {
+  const found: Credential[] = [];
+  for (let node = 0; node < program.size; node++) {
+    const text = program.op(node) === Op.String ? program.text(node) : '';
+    if (text.length < 20) continue;
+    for (const [what, format] of FORMATS) {
+      const secret = format.exec(text)?.[1];
+      if (secret && !PLACEHOLDER.test(secret) && !STOCK_PASSWORD.test(secret))
+        found.push({ node, what });
+    }
+  }
+  return found;
+}
+
+/**
+ * Masks each string that a library takes as a secret, wherever the same text is written. Such a
+ * string has no shape that `maskSecrets` could know. This runs before every rule, and also when
+ * this one is off, because any trace may cross the line.
+ */
+export function concealCredentials({ r, locator }: Hunt): void {
+  const { program } = r;
+  const given = givenToLibraries(r);
+  const secret = given.filter(({ node }) => !STOCK_PASSWORD.test(program.text(node)));
+  const texts = new Set(secret.map(({ node }) => program.name(node)));
+  for (const { node } of given) locator.conceal(node);
+  for (let node = 0; texts.size > 0 && node < program.size; node++) {
+    if (program.op(node) === Op.String && texts.has(program.name(node))) locator.conceal(node);
+  }
+}
+
+export const hardCodedCredential: Rule = {
+  id: 'hard-coded-credential',
+  title: 'Hard-coded credential',
+  description:
+    'A key, token or password is written in the source, so whoever can read the code, its history ' +
+    'or a build of it can use it. Reports show it as asterisks.',
+  help: 'Replace the credential, since it stays in the history, and read the new one from the environment or a secret store.',
+  severity: 'High',
+  category: 'security',
+  cwe: 'CWE-798',
+  stride: 'Spoofing',
+  limits:
+    'It reads strings in code, not `.env` or JSON files or the history, and never tries a credential. Placeholders, stock passwords and a fallback for a database password are left out.',
+  example: {
+    buggy: `import jwt from 'jsonwebtoken';
+
+export const issue = (user) => jwt.sign({ sub: user.id }, 'plum-orchard-41');`,
+    fixed: `import jwt from 'jsonwebtoken';
+
+export const issue = (user) => jwt.sign({ sub: user.id }, process.env.JWT_KEY);`,
+  },
+  hunt(hunt) {
+    const { r, locator } = hunt;
+    for (const { node, what, site, isLocal } of [...givenToLibraries(r), ...inKnownFormats(r)]) {
+      if (isLocal) continue;
+      const written = locator.step('source', node, 'the credential is written here');
+      const used =
+        site === undefined || site < 0 ? [] : [locator.step('sink', site, 'it is used here')];
+      hunt.report(hardCodedCredential, {
+        claim: `${what} is written in the source.`,
+        trigger: 'Anyone who can read this file copies the credential and uses it',
+        tier: 'structural',
+        node,
+        trace: [written, ...used],
+        anchor: written,
+      });
+    }
+  },
+};

@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import type { Hunt } from '../hunt.js';
+import type { Sink } from '../resolve/library-uses.js';
+import { Bit } from '../taint/policy.js';
+import { flowRule, type FlowRule } from './flow-rule.js';
+import type { Rule } from './rule.js';
+
+const YAML_FUNCTION = '{ toString: !!js/function "function () { process.exit(1) }" }: 1';
+const manifestSchema = z.object({ dependencies: z.object({ 'js-yaml': z.string() }) });
+
+/** Before version 4, `load` builds functions. The nearest manifest that names it decides. */
+function hasOldYaml({ files, locator }: Hunt, { node }: Sink): boolean {
+  for (let dir = locator.file(node); dir !== '.';) {
+    dir = posix.dirname(dir);
+    try {
+      const manifest = manifestSchema.parse(
+        JSON.parse(files.read(posix.join(dir, 'package.json'))),
+      );
+      return /^[\^~=v]?[0-3](?:\.[\w.*-]*)?$/.test(manifest.dependencies['js-yaml']);
+    } catch {
+      // A manifest that is absent, broken or silent leaves the answer to the one above it.
+    }
+  }
+  return false;
+}
+
+const rule: FlowRule = {
+  id: 'unsafe-deserialization',
+  title: 'Unsafe deserialization',
+  description:
+    'Input is read by a deserializer that also restores functions, so whoever supplies it runs ' +
+    'code with the rights of the program.',
+  help: 'Read the input with JSON.parse, or with js-yaml 4 or later and its default schema.',
+  severity: 'Critical',
+  category: 'security',
+  cwe: 'CWE-502',
+  stride: 'ElevationOfPrivilege',
+  limits:
+    'Only remote input counts. The `load` of js-yaml counts when `package.json` asks for a version before 4; lock files are not read.',
+  example: {
+    buggy: `import { unserialize } from 'node-serialize';
+
+export const restore = (req, res) => res.json(unserialize(req.cookies.cart));`,
+    fixed: `export const restore = (req, res) => res.json(JSON.parse(req.cookies.cart));`,
+  },
+  reaches: 'reaches a deserializer that restores functions',
+  sinkNote: 'functions in this text are restored and can run',
+  payloads: ['{"a":"_$$ND_FUNC$$_function(){process.exit(1)}()"}, in the format of the library'],
+  varietyPayloads: { 'js-yaml-3': YAML_FUNCTION, yaml: YAML_FUNCTION },
+  policy: {
+    kind: 'serialized',
+    vectors: [{ samples: ['a(b(c))'], live: /\(/, needs: '(a' }],
+    cleaners: /sanit|verif|unsign|decrypt/i,
+    initial: () => 1 | Bit.Text,
+    concat: (state) => state,
+  },
+};
+
+export const unsafeDeserialization: Rule = {
+  ...rule,
+  hunt: (hunt) =>
+    flowRule({
+      ...rule,
+      isExposed: (_, sink) => sink.row.variety !== 'js-yaml-3' || hasOldYaml(hunt, sink),
+    }).hunt(hunt),
+};

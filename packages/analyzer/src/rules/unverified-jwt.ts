@@ -1,0 +1,126 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Hunt } from '../hunt.js';
+import type { Sink } from '../resolve/library-uses.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Policy } from '../taint/policy.js';
+import { sinksOf } from './flow-rule.js';
+import type { Rule } from './rule.js';
+import { valuesAt } from './sink-values.js';
+
+const UNSIGNED = 'Send a token whose header says "alg": "none", with any claims and no signature';
+
+const SETTINGS: Readonly<Record<string, { bad: RegExp; claim: string; trigger: string }>> = {
+  key: {
+    bad: /^(?:|null|false)$/,
+    claim: 'A token is verified with an empty key.',
+    trigger: `${UNSIGNED}, or one that is signed with the empty key`,
+  },
+  algorithms: {
+    bad: /^none$/i,
+    claim: 'Tokens may use the algorithm none, which has no signature.',
+    trigger: UNSIGNED,
+  },
+  expiry: {
+    bad: /^true$/,
+    claim: 'The expiry of tokens is ignored, so a stolen one works for ever.',
+    trigger: 'Send a token that has expired',
+  },
+};
+
+const POLICY: Policy = {
+  kind: 'jwt',
+  vectors: [{ samples: ['a.b.c'], live: /a/, needs: 'a' }],
+  cleaners: /verif|valid/i,
+  initial: () => 1,
+  concat: (state) => state,
+  fromRemote: (state, { row }) => (row.channel === 'location' ? 0 : state),
+};
+
+/** Whether the claims become the request's user, or a right is read from them. */
+function isTrusted({ program, places }: Resolution, call: number): boolean {
+  const isClaim = (node: number): boolean =>
+    program.candidates(node).some((at) => places.root(places.of(at)) === call);
+  for (let at = call + 1; at < program.size && program.isInside(at, program.owner(call)); at++) {
+    const [op, name] = [program.op(at), program.text(at)];
+    if (op === Op.Store && /^(?:user|userId|currentUser|auth|session)$/.test(name)) {
+      if (isClaim(program.operand(at, 1))) return true;
+    } else if (op === Op.Member && /^(?:roles?|admin|isAdmin|permissions|scopes?)$/.test(name)) {
+      if (isClaim(program.operand(at, 0))) return true;
+    }
+  }
+  return false;
+}
+
+function checkDecoding(hunt: Hunt, { node, site }: Sink, verifiers: readonly string[]): void {
+  if (verifiers.includes(hunt.locator.file(site))) return;
+  const { flow } = hunt.search(POLICY).any(node);
+  if (!flow) return;
+  const lead = hunt.leadOf(flow, site, {
+    reaches: 'is decoded as a token, and its signature is not checked',
+    note: 'this reads the claims without checking the signature',
+    payload: 'a token with claims of your choice and any signature',
+  });
+  const questions = [...(lead.questions ?? [])];
+  if (verifiers.length > 0) questions.push('Is this token verified before it gets here?');
+  if (!isTrusted(hunt.r, site)) questions.push('Do these claims decide who the caller is?');
+  hunt.report(unverifiedJwt, { ...lead, questions });
+}
+
+export const unverifiedJwt: Rule = {
+  id: 'unverified-jwt',
+  title: 'Unverified JSON Web Token',
+  description:
+    'A token is trusted although its signature or its expiry is not checked, so a caller can ' +
+    'forge one or reuse an old one.',
+  help: 'Verify each token with a secret key and a fixed list of algorithms before you read its claims.',
+  severity: 'High',
+  category: 'security',
+  cwe: 'CWE-347',
+  stride: 'Spoofing',
+  limits:
+    'Decoding is only a hypothesis when another file verifies tokens. A gateway that verifies them first is not seen.',
+  example: {
+    buggy: `import jwt from 'jsonwebtoken';
+
+export function authenticate(req, res, next) {
+  req.user = jwt.decode(req.cookies.token);
+  next();
+}`,
+    fixed: `import jwt from 'jsonwebtoken';
+
+export function authenticate(req, res, next) {
+  req.user = jwt.verify(req.cookies.token, process.env.JWT_KEY, { algorithms: ['HS256'] });
+  next();
+}`,
+  },
+  hunt(hunt) {
+    const { r, locator } = hunt;
+    const sinks = sinksOf(r, 'jwt');
+    const verifiers = sinks
+      .filter(({ row, site }) => row.variety !== 'decode' && site >= 0)
+      .map(({ site }) => locator.file(site));
+    for (const sink of sinks) {
+      const { variety = '' } = sink.row;
+      if (variety === 'decode') checkDecoding(hunt, sink, verifiers);
+      const setting = SETTINGS[variety];
+      if (!setting) continue;
+      const values = valuesAt(r, sink);
+      const bad = values.filter((at) => setting.bad.test(r.constants.text(at) ?? '?'));
+      // One of several keys or flags is a starting value or a choice; one algorithm is enough.
+      if (bad.length === 0 || (variety !== 'algorithms' && bad.length < values.length)) continue;
+      // Renewing or ending a session has to read the token that has just expired.
+      if (
+        variety === 'expiry' &&
+        /refresh|renew|log.?out|revoke/i.test(locator.symbol(sink.node) ?? '')
+      )
+        continue;
+      const { claim, trigger } = setting;
+      const lead = hunt.leadAt(sink.node, 'this weakens the check', {
+        claim,
+        trigger,
+        tier: 'structural',
+      });
+      hunt.report(unverifiedJwt, variety === 'expiry' ? { ...lead, severity: 'Medium' } : lead);
+    }
+  },
+};

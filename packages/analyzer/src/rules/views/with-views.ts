@@ -1,0 +1,86 @@
+import { posix } from 'node:path';
+import type { Hunt } from '../../hunt.js';
+import { Step } from '../../program/steps.js';
+import { STEP_BUDGET } from '../../taint/search.js';
+import { sinksOf, type FlowRule } from '../flow-rule.js';
+import type { Rule } from '../rule.js';
+import { isTemplate, readTemplate } from './raw-outputs.js';
+
+const STEPS: ReadonlyMap<string, number> = new Map([
+  ['*', Step.Element],
+  ['**', Step.Deep],
+]);
+
+/** The template that `name` most likely means: the nearest to `from`, then the least nested. */
+function findTemplate(
+  templates: readonly string[],
+  name: string,
+  from: string,
+): string | undefined {
+  const ending = `/${posix.normalize(name).replace(/^(?:\.\.\/|\/)+/, '')}`;
+  const beside = posix.join(posix.dirname(from), name);
+  const folders = from.split('/');
+  const ranked = templates.flatMap((path) => {
+    const forms = [path, path.replace(/\.\w+$/, '')];
+    if (isTemplate(from) && forms.includes(beside)) return [{ path, rank: Infinity }];
+    if (!forms.some((form) => `/${form}`.endsWith(ending))) return [];
+    const parts = path.split('/');
+    const shared = parts.findIndex((part, at) => part !== folders[at]);
+    const isView = /(?:^|\/)(?:views|templates)\//.test(path);
+    return [{ path, rank: shared * 1000 + (isView ? 100 : 0) - parts.length }];
+  });
+  return ranked.sort((a, b) => b.rank - a.rank)[0]?.path;
+}
+
+async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
+  const { r, locator, files } = hunt;
+  const { program, constants } = r;
+  const templates = files.paths.filter(isTemplate);
+  const read = new Map<string, ReturnType<typeof readTemplate>>();
+  const search = hunt.search(rule.policy);
+  for (const { node, site } of sinksOf(r, 'view')) {
+    const name = constants.text(program.argument(site, 0));
+    const view = name === undefined ? undefined : findTemplate(templates, name, locator.file(site));
+    const reached = new Set(view === undefined ? [] : [view]);
+    for (const path of reached) {
+      const template = read.get(path) ?? readTemplate(path, files.read(path));
+      read.set(path, template);
+      for (const included of template.includes) {
+        reached.add(findTemplate(templates, included, path) ?? path);
+      }
+      for (const { start, end, fields } of template.outputs) {
+        await hunt.pause();
+        const steps = fields.map((field) => STEPS.get(field) ?? program.intern(field));
+        const { flow, exhausted } = search.any(node, steps);
+        if (exhausted) hunt.giveUp(rule, node, `no source was found within ${STEP_BUDGET} steps`);
+        if (!flow) continue;
+        const [given = node] = constants
+          .fieldValues(node, steps[0] ?? Step.Element)
+          .filter((at) => at > node && at < site);
+        const lead = hunt.leadOf(flow, given, {
+          reaches: `is written unescaped by the template ${path}`,
+          note: 'handed to the template',
+          payload: `${fields.includes('**') ? '</script>' : ''}${rule.payloads[0]}`,
+        });
+        const trace = lead.trace.map((step) =>
+          step.role === 'sink' ? { ...step, role: 'step' as const } : step,
+        );
+        // A template is not among the scanned files, so the finding stays in the code.
+        const anchor = trace.findLast(({ location }) => hunt.inScope(location.file));
+        trace.push(locator.stepIn('sink', { file: path, start, end }, 'written without escaping'));
+        if (anchor) hunt.report(rule, { ...lead, trace, anchor });
+      }
+    }
+  }
+}
+
+/** Extends a rule for HTML to the fields that a server's templates write unescaped. */
+export function withViews(rule: Rule & FlowRule): Rule {
+  return {
+    ...rule,
+    async hunt(hunt) {
+      await rule.hunt(hunt);
+      await huntViews(hunt, rule);
+    },
+  };
+}

@@ -1,0 +1,141 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Rule } from './rule.js';
+
+const SECRET =
+  /(?:^| )(?:secret|password|passwd|passcode|salt|otp|session (?:id|key)|(?:api|secret|encryption) key|(?:otp|verification|verify|reset|auth|recovery|activation|confirmation) code|(?:access|auth|refresh|reset|session|csrf|xsrf|api|invite|verification|verify|login|password|activation|confirmation) token|csp nonce)$/;
+/** Parsers, locks and caches have tokens and nonces too. */
+const MAYBE_SECRET = /^(?:(?:generate|gen|create|make|new|get|random) )*(?:token|nonce)$/;
+const ABOUT_LOGINS = /auth(?!or\b)|login|passw|csrf|invite|cookie|content-security-policy/i;
+const STRONG = /^(?:randomBytes|randomUUID|randomInt|getRandomValues|nanoid|v4|uuid(?:v4)?)$/;
+/** Calls whose result is no harder to guess than what they are given. */
+const RESHAPES =
+  /^(?:toString|toFixed|String|slice|substr|substring|floor|round|ceil|trunc|parseInt|charAt|fromCharCode|join|split|concat|replace|replaceAll|toUpperCase|toLowerCase|padStart|padEnd|map|from|btoa|update|digest|md5|sha1|sha256)$/;
+const MAX_NODES = 200;
+
+function wordsOf(name: string): string {
+  const own = name.slice(name.lastIndexOf('.') + 1);
+  return own
+    .replace(/(?<=[a-z\d])(?=[A-Z])|[_-]+/g, ' ')
+    .toLowerCase()
+    .trim();
+}
+
+function generatorAt({ program }: Resolution, call: number): 'random' | 'time' | undefined {
+  const callee = program.origin(program.operand(call, 0));
+  const name = program.text(callee);
+  const holder = program.spelling(program.operand(callee, 0));
+  if (name === 'pseudoRandomBytes' || (name === 'random' && /^(?:Math|_)$/.test(holder)))
+    return 'random';
+  const isNow =
+    name === 'now' || (name === 'getTime' && program.arity(program.operand(call, 1)) === 2);
+  return isNow && holder === 'Date' ? 'time' : undefined;
+}
+
+/** The guessable call that a value is made from, unless something stronger goes into it as well. */
+function weakSourceOf(r: Resolution, value: number): number | undefined {
+  const { program, calls } = r;
+  const found: { random?: number; time?: number } = {};
+  let isMixed = false;
+  let isText = false;
+  const seen = new Set([value]);
+  for (const node of seen) {
+    if (seen.size > MAX_NODES) return undefined;
+    const op = program.op(node);
+    let next: readonly number[] = [];
+    if (program.isCall(node)) {
+      const name = program.spelling(node);
+      const generator = generatorAt(r, node);
+      const targets = calls.targets.get(node).filter(({ kind }) => kind === 'direct');
+      if (STRONG.test(name) || name === 'createHmac') return undefined;
+      if (generator) found[generator] ??= node;
+      else if (targets.length > 0) next = targets.flatMap(({ fn }) => program.returns(fn));
+      else if (RESHAPES.test(name)) {
+        isText ||= /String|digest|btoa|md5|sha/.test(name);
+        next = program.operands(node, 1).flatMap((given) => {
+          if (program.op(given) === Op.Global) return [];
+          return program.op(given) === Op.Function ? program.returns(given) : [given];
+        });
+      } else isMixed ||= name !== 'createHash';
+    } else if (op === Op.Operator) {
+      next =
+        program.choices(node) ??
+        (program.text(node) === 'arithmetic' ? program.operands(node) : []);
+    } else if (op === Op.Read || op === Op.Concat || op === Op.Index) {
+      isText ||=
+        op === Op.Concat && program.operands(node).some((at) => program.op(at) === Op.String);
+      next = program.operands(node);
+    } else isMixed ||= op !== Op.String && op !== Op.Number;
+    for (const at of next) if (at !== NONE) seen.add(at);
+  }
+  // The time is often one harmless part of a value, or a deadline.
+  return found.random ?? (isText && !isMixed ? found.time : undefined);
+}
+
+function isAboutLogins({ program }: Resolution, node: number): boolean {
+  const { base, path } = program.moduleOf(node);
+  if (ABOUT_LOGINS.test(path)) return true;
+  for (let at = base + 1; at < program.size && program.owner(at) !== NONE; at++) {
+    if (ABOUT_LOGINS.test(program.text(at))) return true;
+  }
+  return false;
+}
+
+export const weakRandomness: Rule = {
+  id: 'weak-randomness',
+  title: 'Guessable secret',
+  description:
+    'A token, password, salt, one-time code or session id is made from `Math.random` or the ' +
+    'time. Whoever has seen a few such values, or knows when one was made, can work out others.',
+  help: 'Use randomBytes, randomInt or randomUUID of node:crypto, or crypto.getRandomValues.',
+  severity: 'Medium',
+  category: 'security',
+  cwe: 'CWE-338',
+  stride: 'Spoofing',
+  limits:
+    'A secret is known by the name of its variable, field or function. A plain `token` or `nonce` counts only in a file that deals with logins.',
+  example: {
+    buggy: `export const createResetToken = () => Math.random().toString(36).slice(2);`,
+    fixed: `import { randomBytes } from 'node:crypto';
+
+export const createResetToken = () => randomBytes(32).toString('hex');`,
+  },
+  hunt(hunt) {
+    const { r, locator } = hunt;
+    const { program } = r;
+    const names = new Map<number, 'secret' | 'maybe' | 'other'>();
+    for (let node = 0; node < program.size; node++) {
+      const op = program.op(node);
+      const isWrite = op === Op.Store || op === Op.Define;
+      if (!isWrite && op !== Op.Read && op !== Op.Function) continue;
+      const name = program.text(node);
+      let kind = names.get(program.name(node));
+      if (!kind) {
+        const words = wordsOf(name);
+        kind = SECRET.test(words) ? 'secret' : MAYBE_SECRET.test(words) ? 'maybe' : 'other';
+        names.set(program.name(node), kind);
+      }
+      if (kind === 'other') continue;
+      const values =
+        op === Op.Function ? program.returns(node) : [isWrite ? program.operand(node, 1) : node];
+      for (const value of values) {
+        const source = weakSourceOf(r, value);
+        if (source === undefined) continue;
+        const isTime = generatorAt(r, source) === 'time';
+        if (kind === 'maybe' && ((isTime && /nonce/i.test(name)) || !isAboutLogins(r, node)))
+          continue;
+        const made = locator.step('source', source, 'this value can be predicted');
+        hunt.report(weakRandomness, {
+          claim: `The secret ${name} is made from ${locator.quote(source)}, which can be predicted.`,
+          trigger: isTime
+            ? `Try each millisecond around the moment at which ${name} was made`
+            : `Collect a few values of ${name}, recover the generator's state, and compute the next`,
+          tier: 'structural',
+          node: source,
+          trace: [made, locator.step('sink', node, `it becomes ${name}`)],
+          anchor: hunt.inScope(made.location.file) ? made : undefined,
+        });
+      }
+    }
+  },
+};

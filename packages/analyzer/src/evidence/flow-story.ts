@@ -1,16 +1,19 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { TraceStep } from '@bug-hunter/contracts';
 import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank } from '../taint/channels.js';
 import type { Doubt } from '../taint/facts.js';
 import { unwind, type Flow } from '../taint/tracer.js';
+import { endpointOf } from './endpoint.js';
 import type { Locator } from './locator.js';
 import type { Tier } from './tiers.js';
 import { middleSteps, readOfSource } from './trace.js';
-import { describeCall, describeTrigger, endpointOf } from './trigger.js';
+import { describeCall, describeTrigger } from './trigger.js';
 
 const QUESTIONS: Readonly<Record<Doubt, (code: string, payload: string) => string>> = {
   'unknown-call': (code, payload) => `Does \`${code}\` pass an input such as ${payload} on?`,
   'shared-state': (code) => `Can an attacker make \`${code}\` write the field that is read here?`,
+  'trusted-source': (code) => `Can an attacker choose what \`${code}\` holds, unescaped?`,
   'guessed-call': (code) => `Does \`${code}\` really call the function in this trace?`,
   'unread-check': (code, payload) =>
     `Does what guards \`${code}\` stop an input such as ${payload}?`,
@@ -18,8 +21,8 @@ const QUESTIONS: Readonly<Record<Doubt, (code: string, payload: string) => strin
     `Does \`${code}\` make an input such as ${payload} harmless?`,
 };
 
-/** The calls and stores between a source that is not remote and its sink. */
-const MAX_HOPS = 7;
+/** The calls, returns and stores between a source that is not remote and its sink. */
+const MAX_HOPS = 11;
 
 /** A flow in words. */
 export interface FlowStory {
@@ -38,6 +41,7 @@ export function tellFlow(
   { origin, witness }: Flow,
   sink: TraceStep,
   payload: string,
+  maxLibraryHops: number = MAX_HOPS,
 ): FlowStory {
   const facts = unwind(witness);
   const channel = CHANNELS[origin.row.channel];
@@ -48,20 +52,25 @@ export function tellFlow(
   const api = isCalled
     ? (r.exported.get(owner) ?? (r.program.text(owner) || 'the function'))
     : undefined;
-  const route = endpoint && `${endpoint.method ?? 'the route'} ${endpoint.path}`;
+  const route = endpoint.path && `${endpoint.method ?? 'the route'} ${endpoint.path}`;
   const called = api ?? route;
   const sender = channel.sender ?? (called === undefined ? 'sends it' : `calls ${called}`);
   const source = locator.step('source', read.node, `set by whoever ${sender}`);
   const doubts = new Map(facts.flatMap(({ doubt }) => (doubt ? [[doubt.site, doubt.reason]] : [])));
   const inferences = facts.filter(({ inferred }) => inferred).length;
   const isRemote = channel.rank === Rank.Remote;
-  const hops = facts.filter(({ move }) => move === 'argument' || move === 'store').length;
+  const hops = facts.filter(
+    ({ move, site = NONE }) =>
+      move === 'argument' ||
+      move === 'return' ||
+      (move === 'store' && r.program.op(site) !== Op.Define),
+  ).length;
   const questions = [...doubts].map(([site, reason]) =>
     QUESTIONS[reason](locator.quote(site), payload),
   );
   // Each likely step is a little unsure, and a chain of them is no longer evidence.
   const isFarFetched =
-    inferences > (isRemote ? 2 : 1) || hops > (isRemote ? MAX_HOPS * 2 : MAX_HOPS);
+    inferences > (isRemote ? 2 : 1) || hops > (isRemote ? MAX_HOPS * 2 : maxLibraryHops);
   if (isFarFetched) questions.push('Can one input really take every step of this trace?');
   return {
     subject: channel.name,

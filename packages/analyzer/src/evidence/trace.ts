@@ -1,19 +1,10 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { TraceStep } from '@bug-hunter/contracts';
+import { decoratorsOf } from '../program/annotations.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact } from '../taint/facts.js';
 import type { Origin } from '../taint/policy.js';
 import type { Locator } from './locator.js';
-
-/** The call in `@Query('name') name`. */
-function decoratorOf(program: Resolution['program'], parameter: number): number {
-  const fn = program.owner(parameter);
-  for (let at = parameter + 1; at < program.size && program.isInside(at, fn); at++) {
-    if (program.op(at) !== Op.Annotate || program.operand(at, 0) !== parameter) continue;
-    if (program.isCall(program.operand(at, 1))) return program.operand(at, 1);
-  }
-  return NONE;
-}
 
 /** The expression that reads the source, such as `req.query.name`, and the fields that it names. */
 export function readOfSource(
@@ -23,7 +14,7 @@ export function readOfSource(
 ): { node: number; fields: string[] } {
   let { node } = origin;
   const fields = origin.fields.filter((field) => field !== '');
-  const call = program.op(node) === Op.Parameter ? decoratorOf(program, node) : node;
+  const call = program.op(node) === Op.Parameter ? (decoratorsOf(program, node)[0] ?? NONE) : node;
   const key = program.isCall(call) ? constants.text(program.argument(call, 0)) : undefined;
   if (key !== undefined && !origin.row.record) fields.unshift(key);
   let isRead = program.op(node) !== Op.Parameter;

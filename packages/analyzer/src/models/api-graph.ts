@@ -51,6 +51,7 @@ export class ApiGraph {
   readonly any: ApiNode = this.create(true);
   readonly signatures: RowOf<'signature'>[] = [];
   readonly exports: RowOf<'exports'>[] = [];
+  readonly directives: Map<string, RowOf<'directive'>> = new Map();
 
   constructor(rows: readonly ModelRow[]) {
     this.global.marks.push('shared');
@@ -58,6 +59,7 @@ export class ApiGraph {
     for (const row of rows) {
       if (row.type === 'signature') this.signatures.push(row);
       else if (row.type === 'exports') this.exports.push(row);
+      else if (row.type === 'directive') this.directives.set(row.text, row);
       else for (const node of this.follow(row.route)) this.attach(node, row);
     }
   }

@@ -35,6 +35,9 @@ export interface Position {
   steps: string[];
 }
 
+/** The step, and the name of the member, for what a loop over a value gives. */
+export const ITERATED = '[]';
+
 const ARGUMENTS = String.raw`\d+(?:\.\.)?|\*|last`;
 const NAMES = String.raw`\{[^{}]+\}|[\w$-]+|\*`;
 const ROOT = new RegExp(String.raw`^(?:\[([^\]]+)\]|#(${NAMES})|(\*))`);
@@ -95,6 +98,11 @@ export function parseRoute(text: string): Route {
   else if (any) route.root = 'any';
   let rest = prefix ? text.slice(prefix.length) : `.${text}`;
   while (rest) {
+    if (rest.startsWith(ITERATED)) {
+      route.steps.push({ step: 'member', names: [ITERATED] });
+      rest = rest.slice(ITERATED.length);
+      continue;
+    }
     const match = STEP.exec(rest);
     if (!match) throw new SyntaxError(`cannot read the route "${text}" from "${rest}" on`);
     route.steps.push(parseStep(match));

@@ -1,5 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import picomatch from 'picomatch';
+import { Step } from '../program/steps.js';
 import type { Resolution } from './resolution.js';
 
 /** What one `package.json` says. */
@@ -16,12 +17,30 @@ export interface PackageInfo {
 /** Applies what frameworks settle by the names of files and exports. */
 export function applyConventions(r: Resolution, packages: readonly PackageInfo[]): void {
   const { program, api, library } = r;
+  applyDirectives(r);
   for (const { files, dependency, name } of api.exports) {
     const matches = picomatch(files, { dot: true });
     const users = packages.filter(({ dependencies }) => dependencies.includes(dependency ?? ''));
     for (const { path, exports } of program.modules) {
       if (dependency !== undefined && !users.some(({ dir }) => isWithin(path, dir))) continue;
       if (matches(path)) library.hand(exports, api.type(name), NONE);
+    }
+  }
+}
+
+function applyDirectives({ program, api, library, heap }: Resolution): void {
+  for (const { text, name } of api.directives.values()) {
+    const id = program.intern(text);
+    for (let node = 0; node < program.size; node++) {
+      if (program.name(node) !== id || program.op(node) !== Op.String) continue;
+      const { base, exports } = program.moduleOf(node);
+      // Code that only mentions the text uses it as an operand.
+      let user = node + 1;
+      while (user < exports && !program.operands(user).includes(node)) user++;
+      if (user < exports) continue;
+      const fn = program.owner(node);
+      const value = fn === base ? heap.follow(exports, [Step.Element]) : fn;
+      library.hand(value, api.type(name), NONE, true);
     }
   }
 }

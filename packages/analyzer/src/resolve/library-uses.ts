@@ -101,6 +101,11 @@ export class LibraryUses {
       const slot = pointsTo.newSlot();
       heap.read(token, name === '*' ? Step.Element : program.intern(name), slot);
       this.hand(slot, field, site, true);
+      // In `export const GET = wrap(handler)`, only the field as it is written shows the wrapper.
+      const writes = this.r.edges.atPlace(token);
+      const written =
+        name === '*' ? writes?.visibleTo(Step.Element) : writes?.named(program.intern(name));
+      for (const { from } of written ?? []) this.hand(from, field, site, true);
     }
     if (!heap.isFunction(token)) return;
     for (const [index, parameter] of route.parameters) {
@@ -139,6 +144,7 @@ export class LibraryUses {
       );
       for (const node of nodes) this.marks.add('content-type', { site: use.site, node });
     }
+    if (route.marks.includes('mount')) this.marks.add('mount', use);
     if (steps.length >= MAX_FIELD_DEPTH) return;
     for (const [name, field] of route.members) {
       const path = [...steps, name === '*' ? Step.Element : this.r.program.intern(name)];

@@ -24,6 +24,10 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
   url: { name: 'The request URL', rank: Rank.Remote },
   upload: { name: 'The name of an uploaded file', rank: Rank.Remote },
   message: { name: 'A remote message', rank: Rank.Remote },
+  procedure: { name: 'The input of a procedure', rank: Rank.Remote, sender: 'calls the procedure' },
+  graphql: { name: 'A GraphQL argument', rank: Rank.Remote, sender: 'sends the query' },
+  tool: { name: 'An argument of an MCP tool', rank: Rank.Remote, sender: 'steers the MCP client' },
+  action: { name: 'An argument of a server action', rank: Rank.Remote, sender: 'calls the action' },
   location: {
     name: "The page's own URL",
     rank: Rank.Remote,
@@ -47,6 +51,12 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
     rank: Rank.Indirect,
     only: ['html'],
     sender: 'can store data on that server',
+  },
+  push: {
+    name: 'A message that a server passes on',
+    rank: Rank.Indirect,
+    only: ['html'],
+    sender: 'can send messages through that server',
   },
   page: {
     name: 'Text that is read from the page',

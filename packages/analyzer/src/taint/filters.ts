@@ -23,9 +23,9 @@ export class Filters {
   ) {}
 
   /** Applies what is known at `node` about the part of it that `path` names. */
-  guarded(node: number, path: Path, state: number): number {
+  guarded(node: number, path: Path, state: number, guard?: number): number {
     const { program, places } = this.r;
-    let known = this.guards.at(program.guard(node));
+    let known = this.guards.at(guard ?? program.guard(node));
     if (!known) return state;
     const chain = [places.of(node)];
     for (const step of path.steps()) chain.push(places.find(chain.at(-1) ?? NONE, step));
@@ -63,13 +63,19 @@ export class Filters {
     return this.policy.effect?.(state, effect, before) ?? state;
   }
 
-  private knowing(knowledge: Knowledge, subjects: readonly number[], state: number): number {
+  /** Applies the checks that are about one of the places in `subjects`. */
+  knowing(knowledge: Knowledge, subjects: readonly number[], state: number): number {
     if (!isAlive(state)) return 0;
     if ('all' in knowledge) {
       return knowledge.all.reduce((left, part) => this.knowing(part, subjects, left), state);
     }
     if ('any' in knowledge) {
-      return knowledge.any.reduce((sum, part) => sum | this.knowing(part, subjects, state), 0);
+      const states = knowledge.any.map((part) => this.knowing(part, subjects, state));
+      const worst = states.reduce((sum, next) => sum | next, 0);
+      // When each branch checks something, what one of them leaves unread puts all in doubt.
+      const isUnread =
+        !states.includes(state) && states.some((at) => at !== 0 && !(at & Bit.Unvetted));
+      return isUnread ? worst & ~Bit.Unvetted : worst;
     }
     if (!subjects.includes(knowledge.place)) return state;
     const after =

@@ -1,4 +1,5 @@
 import type { Resolution } from '../resolve/resolution.js';
+import type { Schemas } from '../validation/validations.js';
 import { Filters } from './filters.js';
 import type { Guards } from './guards.js';
 import { Path } from './paths.js';
@@ -8,7 +9,7 @@ import { Stepper } from './stepper.js';
 import { Tracer, type Outcome } from './tracer.js';
 
 /** Steps for each sink. Counting steps, not time, keeps results the same on every machine. */
-export const STEP_BUDGET = 40_000;
+export const STEP_BUDGET = 20_000;
 const DOUBTFUL_BUDGET = 1_500;
 
 /** Finds the source of a value under one policy. Summaries are shared between its searches. */
@@ -22,8 +23,9 @@ export class Search {
     guards: Guards,
     patterns: Patterns,
     private readonly policy: Policy,
+    schemas: Schemas,
   ) {
-    const stepper = new Stepper(r, new Filters(r, guards, patterns, policy), policy);
+    const stepper = new Stepper(r, new Filters(r, guards, patterns, policy), policy, schemas);
     this.strict = new Tracer(r.program, stepper, policy, false);
     this.lenient = new Tracer(r.program, stepper, policy, true);
   }
@@ -42,7 +44,7 @@ export class Search {
   /** A certain flow if there is one, and else a doubtful one. */
   any(node: number, steps: readonly number[] = [], variety?: string): Outcome {
     const outcome = this.certain(node, steps, variety);
-    if (outcome.flow) return outcome;
+    if (outcome.flow || outcome.exhausted) return outcome;
     const state = this.policy.initial(variety) | Bit.Unvetted;
     const start = { node, path: this.empty.prependAll(steps), state };
     return { ...outcome, flow: this.lenient.trace(start, DOUBTFUL_BUDGET).flow };

@@ -1,11 +1,15 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
+import { ITERATED } from '../models/route.js';
 import { Step } from '../program/steps.js';
 import { isDigit } from '../resolve/heap.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { rankOf } from './channels.js';
+import { Rank, rankOf } from './channels.js';
 import type { Fact } from './facts.js';
 import type { Origin } from './policy.js';
+
+/** Such input is followed back to its handler, where its schema is known. */
+const HAS_SCHEMA: ReadonlySet<string> = new Set(['procedure', 'tool', 'action']);
 
 /** The source that a fact has reached, if any. Whatever is inside a source is input too. */
 export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefined {
@@ -18,11 +22,17 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     // A parameter is followed to each caller instead, which keeps callers and their checks apart.
     const isPassed = program.op(base) === Op.Parameter && calls.callers.has(program.owner(base));
     const tokens = op === Op.Global ? [api.global.token] : isPassed ? [] : pointsTo.tokens(base);
-    const bases = tokens.filter((token) => token < 0 && token !== api.opaque.token);
+    const bases = tokens
+      .filter((token) => token < 0 && token !== api.opaque.token)
+      .filter((token) => !HAS_SCHEMA.has(api.node(token).source?.channel ?? ''));
     if (bases.length > 0) {
       routes = bases.map((token) => api.node(token));
       steps = [program.name(node), ...path.steps()];
     }
+  }
+  if (op === Op.Index && program.arity(node) === 1) {
+    const streams = pointsTo.tokens(program.operand(node, 0)).filter((token) => token < 0);
+    routes = streams.flatMap((token) => api.node(token).members.get(ITERATED) ?? []);
   }
   if (op === Op.Member && steps === undefined) {
     const byName = api.any.members.get(program.text(node));
@@ -34,7 +44,7 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     if (route.byName && r.isOutranked(node)) continue;
     const origin = descend(r, node, route, steps ?? path.steps(), 0);
     // What a page shows is trusted in an application, which writes it, but not in a library.
-    if (origin?.row.channel === 'page' && !r.published.has(program.moduleOf(node).base)) continue;
+    if (rankOf(origin) === Rank.Library && !r.published.has(program.moduleOf(node).base)) continue;
     if (rankOf(origin) > rankOf(best)) best = origin;
   }
   return best;

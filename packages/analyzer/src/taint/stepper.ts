@@ -1,6 +1,8 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { suppliedTo } from '../validation/decorated.js';
+import { Validations, type Schemas } from '../validation/validations.js';
 import { CallSteps } from './call-steps.js';
 import { Rank, rankOf } from './channels.js';
 import type { Fact, Walk } from './facts.js';
@@ -15,12 +17,15 @@ const MAX_PREFIX = 300;
 export class Stepper {
   readonly calls: CallSteps;
   private readonly heap: HeapSteps;
+  private readonly validations: Validations;
 
   constructor(
     private readonly r: Resolution,
     private readonly filters: Filters,
     private readonly policy: Policy,
+    schemas: Schemas,
   ) {
+    this.validations = new Validations(r, filters, schemas);
     this.heap = new HeapSteps(r, filters);
     this.calls = new CallSteps(r, this.heap, policy);
   }
@@ -29,7 +34,9 @@ export class Stepper {
     const { node, path } = arrived;
     const op = this.r.program.op(node);
     const isUse = op === Op.Read || op === Op.Member || op === Op.Index;
-    const state = isUse ? this.filters.guarded(node, path, arrived.state) : arrived.state;
+    let { state } = arrived;
+    if (isUse)
+      state = this.validations.afterParse(arrived, this.filters.guarded(node, path, state));
     if (!isAlive(state)) return;
     if (!(state & Bit.Unvetted) && !walk.allow('unread-check', node)) return;
     this.advance({ node, path, state: state | Bit.Unvetted }, walk);
@@ -40,7 +47,12 @@ export class Stepper {
     const { node, path, state } = fact;
     if (path.length > 0 && this.heap.atPlace(fact, walk) === 'overwritten') return;
     const origin = sourceAt(this.r, fact);
-    if (origin) walk.found(origin);
+    if (origin) {
+      const left = this.validations.beforeHandler(origin, fact);
+      if (isAlive(left) && (left & Bit.Unvetted || walk.allow('unread-check', node))) {
+        walk.found(origin);
+      }
+    }
     if (rankOf(origin) === Rank.Remote) return;
     const op = program.op(node);
     // A path that grew too long is only followed to a source that is read directly.
@@ -85,6 +97,7 @@ export class Stepper {
         return this.heap.onTokens(fact, walk);
       case Op.Call:
       case Op.New:
+        if (this.validations.throughParse(fact, walk)) return;
         return this.calls.result(fact, walk);
       case Op.This:
       case Op.Parameter:
@@ -92,6 +105,9 @@ export class Stepper {
         // The package's own callers may still lead to remote input, which is worse.
         const parameter = parameterAt(this.r, fact);
         if (parameter) walk.found(parameter);
+        const isTyped = this.policy.trustsTypes && program.flag(node) === Flag.Scalar;
+        if (isTyped && !walk.allow('unread-check', node)) return;
+        for (const value of suppliedTo(this.r, node)) walk.go({ node: value, path, state });
         return this.calls.parameter(fact, walk);
       }
     }

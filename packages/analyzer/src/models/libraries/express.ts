@@ -17,6 +17,7 @@ export const express = rows(
   ),
   signature(['_req|_request|_', 'ExpressRequest'], ['res|response', 'ExpressResponse']),
   mark('handler', '#ExpressHandler'),
+  mark('mount', '#ExpressRouter.use(*)'),
   alias(
     'ExpressRequest',
     '#ExpressHandler<0>',

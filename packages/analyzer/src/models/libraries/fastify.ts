@@ -29,6 +29,7 @@ export const fastify = rows(
     `#Fastify.addHook?(0=${HOOKS.replaceAll(',', '|')})(1)`,
   ),
   mark('handler', '#FastifyHook'),
+  mark('mount', '#Fastify.register(0)'),
   alias('FastifySocketHandler', '#Fastify.get?(1.websocket)(last)'),
   alias('WsSocket', '#FastifySocketHandler<0>', '#FastifySocketHandler<0>.socket'),
   alias(

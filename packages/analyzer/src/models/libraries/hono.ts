@@ -17,6 +17,7 @@ export const hono = rows(
     '[hono/factory].createFactory().{createHandlers,createMiddleware}(*)',
   ),
   mark('handler', '#HonoHandler'),
+  mark('mount', '#Hono.route(1)'),
   alias('HonoContext', '#HonoHandler<0>', '#Hono.onError(0)<1>', '[hono].Context()'),
   signature(['c', 'HonoContext'], ['next', 'HonoNext']),
   alias('HonoRequest', '#HonoContext.req', '[hono].HonoRequest()'),

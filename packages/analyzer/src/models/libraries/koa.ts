@@ -11,6 +11,7 @@ export const koa = rows(
   ),
   alias('KoaHandler', `#KoaRouter.{${METHODS}}(*)`, `[koa-route].{${METHODS}}(1)`),
   mark('handler', '#KoaHandler'),
+  mark('mount', '#KoaRouter.use(*)'),
   alias(
     'KoaContext',
     '#KoaHandler<0>',

@@ -2,7 +2,7 @@ import { alias, mark, record, rows, sink, source } from '../rows.js';
 
 const NEST = '[@nestjs/common]';
 /** These pipes reject free text. */
-const UNPARSED =
+export const UNPARSED =
   '?(!*=ParseIntPipe|ParseFloatPipe|ParseBoolPipe|ParseUUIDPipe|ParseEnumPipe|ParseDatePipe)';
 const DECORATORS = [
   ['query', 'Query'],
@@ -16,10 +16,10 @@ export const nestjs = rows(
     source(channel, `${NEST}.${name}?(0)${UNPARSED}()()`),
     record(channel, `${NEST}.${name}?(!0)()()`),
   ]),
-  source('body', `[@nestjs/graphql].Args${UNPARSED}()()`),
   source('message', `[@nestjs/websockets].MessageBody${UNPARSED}()()`),
   alias('MulterFile', `${NEST}.UploadedFile()()`, `${NEST}.UploadedFiles()().*`),
   alias('NestHttpHost', `${NEST}.{ExecutionContext,ArgumentsHost}().switchToHttp()`),
+  alias('NestHttpHost', `${NEST}.createParamDecorator(0)<1>.switchToHttp()`),
   alias('ExpressRequest', `${NEST}.{Req,Request}()()`, '#NestHttpHost.getRequest()'),
   alias('ExpressResponse', `${NEST}.{Res,Response}()()`, '#NestHttpHost.getResponse()'),
 

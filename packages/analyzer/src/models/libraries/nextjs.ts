@@ -3,7 +3,7 @@ import { alias, exportsOf, mark, ownUrl, record, rows, sink, source } from '../r
 const SCRIPT = '{js,jsx,mjs,ts,tsx}';
 
 const pagesRouter = rows(
-  exportsOf('NextApiModule', `**/pages/api/**/*.${SCRIPT}`, 'next'),
+  exportsOf('NextApiModule', `**/pages/api/**/*.${SCRIPT}`),
   alias('NextApiHandler', '#NextApiModule', '#NextApiModule.default'),
   mark('handler', '#NextApiHandler'),
   alias('NextApiRequest', '#NextApiHandler<0>', '[next].NextApiRequest()'),
@@ -35,14 +35,15 @@ const pagesRouter = rows(
 );
 
 const appRouter = rows(
-  exportsOf('NextRouteModule', `**/app/**/route.${SCRIPT}`, 'next'),
+  exportsOf('NextRouteModule', `**/app/**/route.${SCRIPT}`),
   exportsOf('NextMiddlewareModule', `**/middleware.${SCRIPT}`, 'next'),
+  exportsOf('NextMiddlewareModule', `{,**/src/}proxy.${SCRIPT}`, 'next'),
   alias('NextHandler', '#NextRouteModule.{GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS}'),
   mark('handler', '#NextHandler'),
   alias(
     'NextRequest',
     '#NextHandler<0>',
-    '#NextMiddlewareModule.{middleware,default}<0>',
+    '#NextMiddlewareModule.{middleware,proxy,default}<0>',
     '[next/server].NextRequest()',
   ),
   alias('FetchRequest', '#NextRequest'),

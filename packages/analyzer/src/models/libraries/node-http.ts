@@ -31,6 +31,7 @@ export const nodeHttp = rows(
   mark('shared', '#NodeRequest'),
   source('url', '#NodeRequest.url'),
   record('header', '#NodeRequest.headers'),
+  source('body', '#NodeRequest[]'),
   source('body', '#NodeRequest.{on,once,addListener}?(0=data)(1)<0>'),
 
   sink('html', '#NodeResponse.write(0)', 'response'),

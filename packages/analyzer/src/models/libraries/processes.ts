@@ -1,7 +1,7 @@
 import { alias, derived, rows, sanitizer, sink } from '../rows.js';
 import type { ModelRow } from '../schema.js';
 
-const SHELLS = 'sh|bash|zsh|/bin/sh|/bin/bash|cmd|cmd.exe|powershell';
+export const SHELLS = 'sh|bash|zsh|/bin/sh|/bin/bash|cmd|cmd.exe|powershell';
 const CHILD_PROCESS = '[child-process-promise|mz/child_process|promisify-child-process]';
 
 /** The call takes a program and a list of arguments, which only a shell reads as syntax. */
@@ -27,6 +27,16 @@ export const processes = rows(
   sink('command', '[execa].{shell,shellSync}(0)'),
   sink('command', '[execa].{command,commandSync,execaCommand,execaCommandSync}?(1.shell)(0)'),
   spawns('[node-pty].spawn'),
+  spawns('[foreground-child]'),
+  spawns('[foreground-child].foregroundChild'),
+  sink('command', '[tinyexec].{x,exec}(0)', 'program'),
+  sink('command', `[tinyexec|@actions/exec].{x,exec,getExecOutput}?(0=${SHELLS})(1).*`),
+  // These templates quote each value, which is no help when it is the script of another shell.
+  sanitizer('[zx|execa|dax-sh].$'),
+  sink('command', '[zx|execa].$?(0.0=sh -c |bash -c )(1)'),
+  sink('command', '[dax-sh].$.raw(1..)'),
+  sanitizer('[zx].quote', 'command'),
+  alias('Fs', '[zx].fs'),
 
   sink('command', '[shelljs|sudo-prompt|@vscode/sudo-prompt].exec(0)'),
   sink('path', '[shelljs].{cat,cd,cp,ln,ls,mkdir,mv,rm,touch}(*)'),

@@ -1,0 +1,161 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Resolution } from '../resolve/resolution.js';
+
+const METHOD = /^(get|post|put|patch|delete|head|options)$/i;
+const ROUTED_FILE =
+  /^(?:.*?\/)??(?:app\/routes|app|pages|routes|server\/routes|server(?=\/api)|functions)\//;
+const MAX_MOUNTS = 6;
+const MAX_CHAIN = 200;
+
+export interface Endpoint {
+  method: string | undefined;
+  /** Missing when the code does not spell it out. */
+  path: string | undefined;
+  /** What a procedure, a tool, an action or a resolver is called. */
+  name: string | undefined;
+}
+
+/** The route whose handler holds `node`, as far as its registration spells it out. */
+export function endpointOf(r: Resolution, node: number): Endpoint {
+  const { program, library } = r;
+  const handlers = library.marks.get('handler');
+  for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
+    const site = handlers.find((mark) => mark.node === fn)?.site;
+    if (site === undefined) continue;
+    const file = program.moduleOf(fn).path;
+    const isByFile = site === NONE || /eventHandler$/i.test(program.spelling(site));
+    const verbs = isByFile
+      ? [program.text(fn) || holderName(r, fn), file.split('.').at(-2)]
+      : [option(r, site, 'method') ?? program.spelling(site)];
+    return {
+      method: verbs.find((verb) => METHOD.test(verb ?? ''))?.toUpperCase(),
+      path: isByFile ? pathOfFile(file) : pathOfHandler(r, fn, site),
+      name: nameOf(r, fn, site),
+    };
+  }
+  return { method: undefined, path: undefined, name: ownName(r, program.owner(node)) };
+}
+
+function ownName({ program }: Resolution, fn: number): string | undefined {
+  return program.text(fn).split('.').at(-1) || undefined;
+}
+
+function nameOf(r: Resolution, fn: number, site: number): string | undefined {
+  if (site === NONE) return ownName(r, fn);
+  const given = r.constants.text(r.program.argument(site, 0)) ?? option(r, site, 'name');
+  return given ?? ownName(r, fn) ?? holderName(r, site);
+}
+
+/** The field or export that a value, or a wrapper around it, is given to. */
+function holderName({ program }: Resolution, value: number): string | undefined {
+  const module = program.moduleOf(value);
+  for (let at = value + 1; at < program.size && at <= module.exports; at++) {
+    const op = program.op(at);
+    if (op === Op.Call && program.arguments(at).includes(value)) value = at;
+    const isWrite = op === Op.Define || op === Op.Store;
+    if (isWrite && program.origin(program.operand(at, 1)) === value) return program.text(at);
+  }
+  return undefined;
+}
+
+/** A field of the options in `app.route({ method, url, handler })`. */
+function option(
+  { program, constants }: Resolution,
+  site: number,
+  name: string,
+): string | undefined {
+  const [value = NONE] = program
+    .arguments(site)
+    .flatMap((options) => constants.fieldValues(options, program.intern(name)));
+  return constants.text(value);
+}
+
+function pathOfHandler(r: Resolution, fn: number, site: number): string | undefined {
+  const { program, pointsTo, library } = r;
+  const holders = pointsTo.tokens(program.operand(fn, 0));
+  // A decorator on the handler's class gives the start of its path.
+  const controller = library.marks
+    .get('handler')
+    .find(({ node }) => node !== fn && holders.includes(program.operand(node, 0)));
+  const own = pathOfCall(r, site);
+  if (controller) return joined([pathOfCall(r, controller.site), own]);
+  const router = program.operand(site, 1);
+  const isOfRoute = program.spelling(program.origin(router)) === 'route';
+  const path = own ?? (isOfRoute ? pathOfCall(r, program.origin(router)) : undefined);
+  return path === undefined ? undefined : joined([...prefixes(r, router, 0), path]);
+}
+
+function joined(parts: readonly (string | undefined)[]): string {
+  return `/${parts.join('/')}`.replace(/\/+/g, '/').replace(/(?<=.)\/$/, '');
+}
+
+/** The value that a chain such as `new Router().get(…).post(…)` starts from, and its own prefixes. */
+function rootOf(r: Resolution, router: number): { root: number; own: (string | undefined)[] } {
+  const { program, constants } = r;
+  const own: (string | undefined)[] = [];
+  let root = constants.definition(router);
+  for (let links = 0; program.isCall(root) && links < MAX_CHAIN; links++) {
+    const name = program.spelling(root);
+    if (/^(basePath|prefix)$/.test(name)) own.unshift(pathOfCall(r, root));
+    const receiver = program.operand(root, 1);
+    if (receiver === NONE || name === 'Router') {
+      own.unshift(option(r, root, 'prefix'));
+      break;
+    }
+    root = constants.definition(receiver);
+  }
+  return { root, own };
+}
+
+/** The paths at which a router is mounted, outermost first. */
+function prefixes(r: Resolution, router: number, depth: number): (string | undefined)[] {
+  const { program, library, pointsTo } = r;
+  if (router === NONE || depth > MAX_MOUNTS) return [];
+  const { root, own } = rootOf(r, router);
+  const plugin = program.op(root) === Op.Parameter ? program.owner(root) : undefined;
+  const made = (node: number): number[] =>
+    pointsTo.tokens(node).length > 0 ? [rootOf(r, node).root, ...exportedBy(r, node)] : [];
+  const mount = library.marks
+    .get('mount')
+    .find(
+      ({ node }) => made(node).includes(root) || pointsTo.tokens(node).includes(plugin ?? Infinity),
+    );
+  if (!mount) return own;
+  const given = option(r, mount.site, 'prefix') ?? pathOfCall(r, mount.site);
+  return [...prefixes(r, program.operand(mount.site, 1), depth + 1), given, ...own];
+}
+
+/** What `module.exports = router` gives to whoever requires the file. */
+function exportedBy(r: Resolution, node: number): number[] {
+  const { program, constants } = r;
+  return program
+    .candidates(node)
+    .map((at) => constants.definition(at))
+    .flatMap((at) => [at, ...constants.fieldValues(at, program.intern('default'))])
+    .map((at) => rootOf(r, at).root);
+}
+
+function pathOfCall(r: Resolution, site: number): string | undefined {
+  const { program, constants } = r;
+  // A hook's first argument names an event, not a path.
+  if (/^(on|ext|addHook|param)$/.test(program.spelling(site))) return undefined;
+  // `app.get('/a', handler)`, `@Get('a') handler` or `app.route({ url: '/a', handler })`.
+  const decorator = program.origin(program.operand(site, 0));
+  const call = program.op(decorator) === Op.Call ? decorator : site;
+  return (
+    constants.text(program.argument(call, 0)) ?? option(r, call, 'url') ?? option(r, call, 'path')
+  );
+}
+
+/** File-based routers name a route by its folders, as in `app/users/[id]/route.ts`. */
+function pathOfFile(file: string): string | undefined {
+  if (!ROUTED_FILE.test(file)) return undefined;
+  const route = file
+    .replace(ROUTED_FILE, '/')
+    .replace(/(\.(get|post|put|patch|delete|server))?\.\w+$/, '')
+    .replace(/\/(route|index|page|\+server|\+page|\+layout)$/, '')
+    .replace(/\/\([^/]*\)/g, '')
+    .replace(/\[+\.*(\w+)\]+|\$(\w+)/g, ':$1$2');
+  // Remix writes the segments of a route with dots between them.
+  return joined([/(^|\/)app\/routes\//.test(file) ? route.replaceAll('.', '/') : route]);
+}

@@ -1,0 +1,41 @@
+import { alias, rows, sanitizer, sink } from '../rows.js';
+
+const ONE =
+  'find,findOne,exists,countDocuments,updateOne,replaceOne,deleteOne,findOneAndUpdate,findOneAndDelete,findOneAndReplace';
+const MANY = 'updateMany,deleteMany,remove';
+
+export const mongodb = rows(
+  alias(
+    'Mongoose',
+    '[mongoose]',
+    '#Mongoose.{connection,mongoose}',
+    '#Mongoose.createConnection()',
+  ),
+  alias(
+    'MongoDatabase',
+    '[mongodb].Db()',
+    '[mongodb].MongoClient().db()',
+    '[mongodb].MongoClient().connect().db()',
+    '[mongodb].MongoClient.connect().db()',
+    '[mongodb].MongoClient.connect(last)<1>',
+    '#MongoDatabase.db()',
+    '#Mongoose.db',
+  ),
+  alias(
+    'MongoCollection',
+    '#Mongoose.{model,Model}()',
+    '#Mongoose.models.*',
+    '[@nestjs/mongoose].InjectModel()()',
+    '#{MongoDatabase,Mongoose}.collection()',
+    '[mongodb].Collection()',
+  ),
+  sink('nosql', `#MongoCollection.{${ONE}}(0)`),
+  sink('nosql', `#MongoCollection.{${MANY}}(0)`, 'many'),
+  sink('code', `#MongoCollection.{${ONE},${MANY}}(0).$where`, 'written'),
+  sink('code', '#MongoCollection.$where(0)'),
+  sanitizer(`#MongoCollection.{${ONE},${MANY},findById,aggregate}`),
+  sanitizer('#Mongoose.sanitizeFilter', 'nosql'),
+  sanitizer('[mongo-sanitize]', 'nosql'),
+  sanitizer('[mongodb|bson].ObjectId'),
+  sanitizer('#Mongoose.Types.ObjectId'),
+);

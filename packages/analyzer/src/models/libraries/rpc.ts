@@ -1,0 +1,58 @@
+import { alias, mark, rows, source } from '../rows.js';
+
+// A builder is exported, extended and wrapped so often that the method's name is the better clue.
+const procedures = rows(
+  alias('Procedure', '*.input()', '#Procedure.{use,output,meta,errors,route,concat}()'),
+  alias('ProcedureHandler', '#Procedure.{query,mutation,subscription,handler}(0)'),
+  mark('handler', '#ProcedureHandler'),
+  source('procedure', '#ProcedureHandler<0>.input'),
+);
+
+const actions = rows(
+  { type: 'directive', text: 'use server', name: 'ServerAction' },
+  mark('handler', '#ServerAction'),
+  [0, 1, 2, 3, 4].map((at) => source('action', `#ServerAction<${at}>`)),
+
+  alias(
+    'ActionClient',
+    '[next-safe-action].createSafeActionClient()',
+    '#ActionClient.{use,schema,inputSchema,outputSchema,metadata,bindArgsSchemas}()',
+  ),
+  mark('handler', '#ActionClient.{action,stateAction}(0)'),
+  source('action', '#ActionClient.{action,stateAction}(0)<0>.{parsedInput,clientInput}'),
+
+  alias(
+    'ServerFunction',
+    '[@tanstack/react-start|@tanstack/solid-start|@tanstack/start].createServerFn()',
+    '#ServerFunction.{middleware,validator,inputValidator}()',
+  ),
+  mark('handler', '#ServerFunction.handler(0)'),
+  source('action', '#ServerFunction.handler(0)<0>.data'),
+);
+
+const tools = rows(
+  alias(
+    'McpServer',
+    '[@modelcontextprotocol/sdk/server/mcp|@modelcontextprotocol/server].McpServer()',
+    '[mcp-handler|@vercel/mcp-adapter].createMcpHandler(0)<0>',
+  ),
+  alias(
+    'McpTool',
+    '#McpServer.{tool,prompt,registerPrompt}(last)',
+    '*.registerTool?(2)(last)',
+    '[fastmcp].FastMCP().addTool(0).execute',
+  ),
+  // A server that is passed around without a type still registers a name, a schema and a handler.
+  alias('McpTool', '*.tool?(2)(last)'),
+  mark('handler', '#McpTool'),
+  source('tool', '#McpTool<0>'),
+  source('tool', '#McpServer.{resource,registerResource}(last)<1>'),
+  alias(
+    'McpRequest',
+    '*.setRequestHandler?(0=CallToolRequestSchema|GetPromptRequestSchema|ReadResourceRequestSchema|tools/call)(1)<0>',
+    '[@modelcontextprotocol/sdk/types].{CallToolRequest,ReadResourceRequest}()',
+  ),
+  source('tool', '#McpRequest.params.{arguments,uri}'),
+);
+
+export const rpc = rows(procedures, actions, tools);

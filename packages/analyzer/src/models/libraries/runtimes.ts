@@ -1,0 +1,37 @@
+import { alias, mark, record, rows, sanitizer, sink } from '../rows.js';
+import { SHELLS } from './processes.js';
+
+const DENO_ONE_PATH =
+  'readFile,readTextFile,writeFile,writeTextFile,open,create,remove,mkdir,readDir,truncate,chmod';
+const withSync = (names: string): string => names.replace(/\w+/g, '$&,$&Sync');
+
+const bun = rows(
+  alias('Bun', 'Bun', '[bun]'),
+  alias('FetchHandler', '[bun].serve(0).fetch'),
+  ['#Bun.serve(0).routes.*', '#Bun.serve(0).routes.*.{GET,POST,PUT,PATCH,DELETE}'].flatMap(
+    (handler) => [mark('handler', handler), ...alias('BunRequest', `${handler}<0>`)],
+  ),
+  alias('FetchRequest', '#BunRequest'),
+  record('params', '#BunRequest.params'),
+  sink('path', '#Bun.{file,write}(0)'),
+  sanitizer('#Bun.{file,write,hash,$,sql}'),
+  sanitizer('#Bun.escapeHTML', 'html'),
+  sanitizer('#Bun.$.escape', 'command'),
+  sink('command', '#Bun.{spawn,spawnSync}(0).0', 'program'),
+  sink('command', `#Bun.{spawn,spawnSync}?(0.0=${SHELLS})(0).2`),
+  // The shell template quotes each value, unless it is marked as raw.
+  sink('command', '#Bun.$(1..).raw', 'written'),
+  sink('sql', '#Bun.sql.unsafe(0)'),
+  sink('sql', '#Bun.SQL().unsafe(0)'),
+);
+
+const deno = rows(
+  sink('path', `Deno.{${withSync(`${DENO_ONE_PATH},rename,copyFile`)}}(0)`),
+  sink('path', `Deno.{${withSync('rename,copyFile')}}(1)`),
+  sanitizer(`Deno.{${withSync(DENO_ONE_PATH)}}`),
+  sink('command', 'Deno.Command(0)', 'program'),
+  sink('command', `Deno.Command?(0=${SHELLS})(1).args.*`),
+  alias('Path', '[@std/path|jsr:@std/path]'),
+);
+
+export const runtimes = rows(bun, deno);

@@ -1,0 +1,39 @@
+import { alias, exportsOf, mark, record, rows, sink, source } from '../rows.js';
+
+const lambda = rows(
+  alias('LambdaHandler', '#AnyModule.{handler,lambdaHandler}', '[@middy/core]().handler(0)'),
+  alias(
+    'LambdaEvent',
+    '#LambdaHandler<0>',
+    '[aws-lambda].{APIGatewayEvent,APIGatewayProxyEvent,APIGatewayProxyEventV2,ALBEvent,LambdaFunctionURLEvent}()',
+    '[@netlify/functions].HandlerEvent()',
+  ),
+  record('query', '#LambdaEvent.{queryStringParameters,multiValueQueryStringParameters}'),
+  record('params', '#LambdaEvent.pathParameters'),
+  record('header', '#LambdaEvent.headers'),
+  source('body', '#LambdaEvent.body'),
+  source('url', '#LambdaEvent.rawPath'),
+  sink('redirect', '#LambdaHandler().headers.{Location,location}'),
+
+  alias('ExpressHandler', '[firebase-functions].https.onRequest(last)'),
+  alias('ExpressHandler', '[firebase-functions/v2/https|firebase-functions/https].onRequest(last)'),
+  alias('ExpressHandler', '[@google-cloud/functions-framework].http(1)'),
+  source('action', '[firebase-functions/v2/https|firebase-functions/https].onCall(last)<0>.data'),
+  alias('NextApiRequest', '[@vercel/node].VercelRequest()'),
+  alias('NextApiResponse', '[@vercel/node].VercelResponse()'),
+);
+
+const workers = rows(
+  mark('handler', '#AnyModule.default.fetch'),
+  alias('FetchRequest', '#AnyModule.default.fetch<0>'),
+  exportsOf('PagesFunctions', '**/functions/**'),
+  alias(
+    'RequestEventHandler',
+    '#PagesFunctions.{onRequest,onRequestGet,onRequestPost,onRequestPut,onRequestPatch,onRequestDelete}',
+  ),
+  // The binding of a D1 database has no import, but this is its usual name.
+  sink('sql', '*.DB.{prepare,exec}(0)'),
+  alias('SqliteClient', 'D1Database()', '[@cloudflare/workers-types].D1Database()'),
+);
+
+export const serverless = rows(exportsOf('AnyModule', '**'), lambda, workers);

@@ -1,0 +1,62 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { decoratorsOf } from '../program/annotations.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { all, type Knowledge } from '../taint/checks.js';
+import { UNREAD, matching, ruleNamed } from './rules-of-fields.js';
+import type { SchemaReader } from './schemas.js';
+
+/** These say nothing about the characters of a text. */
+const NEUTRAL =
+  /^(Api|Field$|Expose$|Type$|Column$|Prop$|Transform$|Array|ValidateIf$|ValidateNested$|(Min|Max)?Length$|Is(Optional|NotEmpty|Defined|Array|Object)$)/;
+
+/** What the pipes of a decorated parameter, and the decorators in its class, show about a field. */
+export function decorated(
+  r: Resolution,
+  schemas: SchemaReader,
+  parameter: number,
+  fields: readonly string[],
+): Knowledge | undefined {
+  const { program } = r;
+  const decorators = decoratorsOf(program, parameter);
+  if (decorators.length === 0) return undefined;
+  const pipes = decorators
+    .flatMap((decorator) => program.arguments(decorator))
+    .filter((pipe) => program.isCall(pipe) && schemas.isSchema(program.argument(pipe, 0)))
+    .map((pipe) => schemas.read(program.argument(pipe, 0), fields));
+  return all([...pipes, ofClass(r, parameter, fields)]);
+}
+
+function ofClass(r: Resolution, holder: number, fields: readonly string[]): Knowledge | undefined {
+  const { program, pointsTo, heap, edges, constants } = r;
+  const [name, ...rest] = fields.filter((field) => /\D/.test(field));
+  if (name === undefined) return undefined;
+  const values = pointsTo
+    .tokens(holder)
+    .filter((token) => token >= 0 && program.op(token) === Op.This)
+    .flatMap((token) => heap.family(token))
+    .flatMap((token) => edges.onToken(token)?.named(program.intern(name)) ?? [])
+    .filter(({ site }) => program.op(site) === Op.Define)
+    .map(({ from }) => from);
+  if (rest.length > 0) return all(values.map((value) => ofClass(r, value, rest)));
+  return all(
+    values
+      .flatMap((value) => decoratorsOf(program, value))
+      .map((call) => {
+        const rule = program.spelling(call);
+        if (rule === 'Matches') return matching(constants.regex(program.argument(call, 0)));
+        if (rule === 'Min' || rule === 'Max') return ruleNamed('number');
+        return ruleNamed(rule) ?? (NEUTRAL.test(rule) ? undefined : UNREAD);
+      }),
+  );
+}
+
+/** The values that a decorator of the repository's own, made by a factory, gives its parameter. */
+export function suppliedTo({ program, constants }: Resolution, parameter: number): number[] {
+  const next = program.op(parameter + 1);
+  if (next === Op.Parameter || next === Op.Return) return [];
+  return decoratorsOf(program, parameter).flatMap((call) => {
+    const made = constants.definition(program.operand(call, 0));
+    const isFactory = program.isCall(made) && program.spelling(made) === 'createParamDecorator';
+    return program.returns(isFactory ? constants.definition(program.argument(made, 0)) : NONE);
+  });
+}

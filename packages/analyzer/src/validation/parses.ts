@@ -1,0 +1,42 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { MultiMap } from '../program/multi-map.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { SchemaReader } from './schemas.js';
+
+/** A call that checks a value against a schema. */
+export interface Parse {
+  site: number;
+  schema: number;
+  input: number;
+  /** The fields of the result that may hold the value; none when it is the result itself. */
+  holders: readonly string[];
+}
+
+const PARSE = /^(safeParse|parse|validate)(Async|Sync)?$/;
+
+/** Every such call, by its node and by the place that it checks. */
+export class Parses {
+  readonly at: Map<number, Parse> = new Map();
+  readonly ofPlace: MultiMap<number, Parse> = new MultiMap();
+  readonly isEmpty: boolean = true;
+
+  constructor({ program, places, constants }: Resolution, schemas: SchemaReader) {
+    for (let site = 0; site < program.size; site++) {
+      if (program.op(site) !== Op.Call) continue;
+      const verb = PARSE.exec(program.spelling(site))?.[1];
+      if (verb === undefined) continue;
+      const receiver = program.operand(site, 1);
+      // `schema.parse(value)`, or `parse(schema, value)` with the library as the receiver.
+      const isMethod =
+        receiver !== NONE && program.op(constants.definition(receiver)) !== Op.Import;
+      const [schema = NONE, input = NONE] = program.operands(site, isMethod ? 1 : 2);
+      if (input === NONE || !schemas.isSchema(schema)) continue;
+      if (!isMethod && !schemas.isSchema(program.operand(site, 0))) continue;
+      const holders = verb === 'safeParse' ? ['data', 'output'] : [];
+      const parse = { site, schema, input, holders };
+      if (verb !== 'validate') this.at.set(site, parse);
+      this.ofPlace.add(places.of(input), parse);
+      this.isEmpty = false;
+    }
+  }
+}

@@ -1,0 +1,265 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Step } from '../program/steps.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { all, any, type Knowledge } from '../taint/checks.js';
+import { SAFE, TEXT, UNREAD, matching, ruleNamed } from './rules-of-fields.js';
+
+const LIBRARY =
+  /^(zod|valibot|yup|joi|@hapi\/joi|drizzle-zod|@sinclair\/typebox|typebox|elysia|@hono\/zod-openapi|nestjs-zod)(\/|$)/;
+const MAX_DEPTH = 40;
+const MAX_STEPS = 3000;
+/** The schema does not name the field, so parsing drops it. */
+const DROPPED: Knowledge = { all: [SAFE] };
+
+/**
+ * Reads schemas as they are written: the builder chains of zod and its kin, and JSON Schema.
+ * `undefined` says that any value passes.
+ */
+export class SchemaReader {
+  private spent: number = 0;
+
+  constructor(private readonly r: Resolution) {}
+
+  /** What passing `schema` shows about the part of a value that `fields` names. */
+  read(schema: number, fields: readonly string[]): Knowledge | undefined {
+    this.spent = 0;
+    return this.schema(schema, fields, 0);
+  }
+
+  /** Whether the value is built by a validation library. */
+  isSchema(node: number, depth: number = 0): boolean {
+    const { program, constants, calls } = this.r;
+    const at = constants.definition(node);
+    const op = program.op(at);
+    if (depth > MAX_DEPTH) return false;
+    if (op === Op.Import) return LIBRARY.test(program.text(at));
+    if (op === Op.Parameter) {
+      const [given = NONE] = this.given(at);
+      return this.isSchema(given, depth + 10);
+    }
+    const [target] = calls.targets.get(at);
+    if (target) return this.isSchema(program.returns(target.fn)[0] ?? NONE, depth + 10);
+    const isStep = op === Op.Member || op === Op.Call;
+    return isStep && this.isSchema(program.operand(at, 0), depth + 1);
+  }
+
+  /** The value of an option in an object that is written out. */
+  option(object: number, name: string): number {
+    const { program, constants } = this.r;
+    if (object === NONE) return NONE;
+    return constants.fieldValues(constants.definition(object), program.intern(name))[0] ?? NONE;
+  }
+
+  private given(parameter: number): number[] {
+    const { program, calls } = this.r;
+    return calls.callers
+      .get(program.owner(parameter))
+      .flatMap(({ site }) => calls.input(site, calls.position(parameter))?.node ?? []);
+  }
+
+  private schema(node: number, fields: readonly string[], depth: number): Knowledge | undefined {
+    const { program, constants, calls } = this.r;
+    if (depth > MAX_DEPTH || this.spent++ > MAX_STEPS) return UNREAD;
+    const at = constants.definition(node);
+    const oneOf = (nodes: readonly number[]): Knowledge | undefined =>
+      nodes.length === 0 ? UNREAD : either(nodes.map((one) => this.schema(one, fields, depth + 4)));
+    switch (program.op(at)) {
+      case Op.Object:
+        return this.json(at, fields, depth + 1);
+      case Op.Array:
+      case Op.Read:
+        return oneOf(program.operands(at));
+      case Op.Parameter:
+        return oneOf(this.given(at));
+      case Op.Function:
+        return oneOf(program.returns(at));
+      case Op.Member: {
+        const base = constants.definition(program.operand(at, 0));
+        if (program.text(at) === 'shape') return this.schema(base, fields, depth + 1);
+        if (program.op(base) !== Op.Member || program.text(base) !== 'shape') return UNREAD;
+        return this.schema(base, [program.text(at), ...fields], depth + 1);
+      }
+      case Op.Call: {
+        const targets = calls.targets.get(at).filter(({ kind }) => kind === 'direct');
+        if (targets.length > 0) return oneOf(targets.map(({ fn }) => fn));
+        return this.builder(at, fields, depth + 1);
+      }
+      default:
+        return UNREAD;
+    }
+  }
+
+  private builder(call: number, fields: readonly string[], depth: number): Knowledge | undefined {
+    const { program, constants } = this.r;
+    const values = program.arguments(call);
+    const [first = NONE, second = NONE] = values;
+    const last = values.at(-1) ?? NONE;
+    const receiver = program.operand(call, 1);
+    const made = constants.definition(receiver);
+    const isChained =
+      program.isCall(made) || program.op(made) === Op.Parameter || this.isField(made);
+    const read = (node: number, path = fields): Knowledge | undefined =>
+      this.schema(node, path, depth);
+    const earlier = (): Knowledge | undefined => (isChained ? read(receiver) : undefined);
+    const over = (shape: number, base: () => Knowledge | undefined): Knowledge | undefined => {
+      const added = shape === NONE ? DROPPED : read(shape);
+      return added === DROPPED ? base() : added;
+    };
+    const spelling = program.spelling(call);
+    switch (spelling.toLowerCase()) {
+      case 'object':
+      case 'strictobject':
+      case 'pgtable':
+      case 'mysqltable':
+      case 'sqlitetable':
+        if (first === NONE) return undefined;
+        return this.shape(/table/i.test(spelling) ? second : first, fields, depth);
+      case 'looseobject':
+        return over(first, () => undefined);
+      case 'passthrough':
+      case 'loose':
+      case 'catchall':
+        return over(receiver, () => undefined);
+      case 'extend':
+      case 'safeextend':
+      case 'merge':
+      case 'and':
+      case 'shape':
+      case 'keys':
+        return over(first, earlier);
+      case 'intersection':
+        return over(first, () => read(second));
+      case 'createinsertschema':
+      case 'createselectschema':
+      case 'createupdateschema':
+        return over(second, () => read(first));
+      case 'array':
+      case 'items':
+      case 'of':
+      case 'record':
+      case 'tuple': {
+        const element = /record/i.test(spelling) ? last : first;
+        if (element === NONE) return isChained ? read(receiver, fields.slice(1)) : undefined;
+        return read(element, fields.slice(1));
+      }
+      case 'union':
+      case 'discriminatedunion':
+      case 'variant':
+        return read(/^union$/i.test(spelling) ? first : second);
+      case 'or':
+        return either([earlier(), read(first)]);
+      case 'pipe':
+        return all([earlier(), ...values.map((value) => read(value))]);
+      case 'preprocess':
+        return read(second);
+      case 'regex':
+      case 'matches':
+      case 'pattern':
+        return all([earlier(), matching(constants.regex(first))]);
+      case 'refine':
+      case 'superrefine':
+      case 'check':
+      case 'custom':
+      case 'test':
+      case 'transform':
+        return this.mentions(values, fields.at(-1)) ? all([earlier(), UNREAD]) : earlier();
+      case 'any':
+      case 'unknown':
+      case 'json':
+      case 'jsonb':
+      case 'instanceof':
+      case 'file':
+      case 'files':
+        return undefined;
+    }
+    const rule = ruleNamed(spelling);
+    if (rule) return all([earlier(), rule, this.keywords(first)]);
+    if (isChained) return earlier();
+    if (/^(optional|nullable|nullish|partial|lazy)$/i.test(spelling)) return read(first);
+    return /^(min|max|trim|nonEmpty|length)/.test(spelling) ? undefined : UNREAD;
+  }
+
+  private isField(node: number): boolean {
+    const { program } = this.r;
+    return program.op(node) === Op.Member && program.spelling(program.operand(node, 0)) === 'shape';
+  }
+
+  /** Whether a custom check may be about the field; one on the value itself always is. */
+  private mentions(checks: readonly number[], field: string | undefined): boolean {
+    const { program, constants } = this.r;
+    if (field === undefined || field === '') return true;
+    return checks.some((check) => {
+      const fn = constants.definition(check);
+      for (let at = fn + 1; at < program.size && program.isInside(at, fn); at++) {
+        if (program.op(at) === Op.Member && program.text(at) === field) return true;
+      }
+      return false;
+    });
+  }
+
+  private shape(object: number, fields: readonly string[], depth: number): Knowledge | undefined {
+    const { program, constants, edges } = this.r;
+    const [name, ...rest] = fields;
+    const at = constants.definition(object);
+    if (program.op(at) !== Op.Object) return this.schema(at, fields, depth + 1);
+    if (name === undefined) return TEXT;
+    const writes = edges.atPlace(at);
+    const read = (node: number): Knowledge | undefined => this.schema(node, rest, depth + 1);
+    const copied = (writes?.copies() ?? []).map(({ from }) => this.schema(from, fields, depth + 4));
+    const named = name === '' ? this.fieldsOf(at) : [this.option(at, name)];
+    const own = named.filter((node) => node !== NONE);
+    return either(own.length > 0 && name !== '' ? own.map(read) : [...own.map(read), ...copied]);
+  }
+
+  private fieldsOf(object: number): number[] {
+    return (
+      this.r.edges
+        .atPlace(object)
+        ?.visibleTo(Step.Element)
+        .map(({ from }) => from) ?? []
+    );
+  }
+
+  /** An object is a JSON Schema, or else a schema for each of its fields. */
+  private json(object: number, fields: readonly string[], depth: number): Knowledge | undefined {
+    const { program, constants } = this.r;
+    const type = constants.text(this.option(object, 'type'));
+    const properties = this.option(object, 'properties');
+    const isListed = ['enum', 'const'].some((name) => {
+      const value = constants.definition(this.option(object, name));
+      return value !== NONE && (type !== undefined || program.op(value) !== Op.Call);
+    });
+    if (isListed) return SAFE;
+    if (program.op(constants.definition(properties)) === Op.Object) {
+      const known = this.shape(properties, fields, depth);
+      const isClosed = constants.text(this.option(object, 'additionalProperties')) === 'false';
+      return known === DROPPED && !isClosed ? undefined : known;
+    }
+    const items = this.option(object, 'items');
+    if (type === 'array')
+      return items === NONE ? undefined : this.schema(items, fields.slice(1), depth);
+    if (type !== undefined) return all([ruleNamed(type), this.keywords(object)]);
+    const isOpaque = ['$ref', 'anyOf', 'oneOf', 'allOf'].some(
+      (name) => this.option(object, name) !== NONE,
+    );
+    return isOpaque ? UNREAD : this.shape(object, fields, depth);
+  }
+
+  private keywords(object: number): Knowledge | undefined {
+    const { constants } = this.r;
+    const pattern = this.option(object, 'pattern');
+    const source = constants.text(pattern);
+    return all([
+      ruleNamed(constants.text(this.option(object, 'format')) ?? ''),
+      pattern === NONE
+        ? undefined
+        : matching(source === undefined ? undefined : { source, flags: '' }),
+    ]);
+  }
+}
+
+/** One of several schemas passed; those that drop the field say nothing about it. */
+function either(parts: readonly (Knowledge | undefined)[]): Knowledge | undefined {
+  const keeping = parts.filter((part) => part !== DROPPED);
+  return keeping.length === 0 ? DROPPED : any(keeping);
+}

@@ -1,0 +1,251 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Channel } from '../models/schema.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { all, type Knowledge } from '../taint/checks.js';
+import type { Fact, Walk } from '../taint/facts.js';
+import type { Filters } from '../taint/filters.js';
+import type { Path } from '../taint/paths.js';
+import { Bit, isAlive, type Origin } from '../taint/policy.js';
+import { decorated } from './decorated.js';
+import { Parses } from './parses.js';
+import { FIELD, UNREAD, matching, ruleNamed } from './rules-of-fields.js';
+import { SchemaReader } from './schemas.js';
+
+/** What frameworks call each part of a request; the first is the request's own field. */
+const PARTS: Readonly<Partial<Record<Channel, readonly string[]>>> = {
+  query: ['query', 'querystring'],
+  params: ['params', 'param'],
+  body: ['body', 'json', 'form'],
+  header: ['headers', 'header'],
+};
+const TAKES_SCHEMA = /^(input|schema|inputSchema|validator|inputValidator)$/;
+const VALIDATOR = /valid|sanit|celebrate|schema/i;
+/** These vet the sender, not what was sent. */
+const OF_SENDER = /auth|jwt|token|session|user|login|csrf|key|permission|role|access|admin/i;
+const MAX_CHAIN = 20;
+
+/** The schemas of one program, shared by all searches. */
+export class Schemas {
+  readonly reader: SchemaReader;
+  readonly parses: Parses;
+
+  constructor(r: Resolution) {
+    this.reader = new SchemaReader(r);
+    this.parses = new Parses(r, this.reader);
+  }
+}
+
+/** Narrows a state by the schemas and the middleware that a value has passed. */
+export class Validations {
+  private readonly reader: SchemaReader;
+  private readonly parses: Parses;
+
+  constructor(
+    private readonly r: Resolution,
+    private readonly filters: Filters,
+    schemas: Schemas,
+  ) {
+    ({ reader: this.reader, parses: this.parses } = schemas);
+  }
+
+  /** Steps from the result of `schema.parse(input)` to the input. False for any other call. */
+  throughParse({ node, path, state }: Fact, walk: Walk): boolean {
+    const parse = this.parses.at.get(node);
+    if (!parse) return false;
+    if (parse.holders.length > 0) {
+      if (!parse.holders.includes(this.r.program.string(path.head))) return true;
+      path = path.tail;
+    }
+    state = this.apply(this.reader.read(parse.schema, this.names(path)), state);
+    if (isAlive(state) && (state & Bit.Unvetted || walk.allow('unread-check', node))) {
+      walk.go({
+        node: parse.input,
+        path,
+        state: state | Bit.Unvetted,
+        move: 'library',
+        site: node,
+      });
+    }
+    return true;
+  }
+
+  /** A value that was checked earlier in its function is often used in place of the result. */
+  afterParse({ node, path }: Fact, state: number): number {
+    const { program, places } = this.r;
+    if (this.parses.isEmpty) return state;
+    for (let at = node; ; at = program.operand(at, 0)) {
+      for (const { site, schema } of this.parses.ofPlace.get(places.of(at))) {
+        if (site > node || !program.isInside(node, program.owner(site))) continue;
+        state = this.apply(this.reader.read(schema, this.names(path)), state);
+      }
+      at = program.origin(at);
+      if (program.op(at) !== Op.Member || path.isCut) return state;
+      path = path.prepend(program.name(at));
+    }
+  }
+
+  /** What is left of `state` after all that runs before the handler in which `origin` is read. */
+  beforeHandler(origin: Origin, { path, state }: Fact): number {
+    const { program, library, constants, places } = this.r;
+    const { node, row } = origin;
+    const root = places.root(places.of(node));
+    if (program.op(root) === Op.Parameter) {
+      state = this.apply(decorated(this.r, this.reader, root, origin.fields), state);
+    }
+    const key = program.isCall(node) ? constants.text(program.argument(node, 0)) : undefined;
+    const fields = key === undefined || row.record ? origin.fields : [key, ...origin.fields];
+    for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
+      const sites = library.marks.get('handler').filter((mark) => mark.node === fn);
+      if (sites.length === 0) continue;
+      return sites.reduce(
+        (sum, { site }) =>
+          sum | this.atRoute({ site, fn, channel: row.channel, fields }, path, state),
+        0,
+      );
+    }
+    return state;
+  }
+
+  private atRoute(route: Route, path: Path, state: number): number {
+    const { program, pointsTo, constants } = this.r;
+    const { site, fn, channel, fields } = route;
+    if (site === NONE) return state;
+    state = this.apply(all(this.declared(route).map((at) => this.reader.read(at, fields))), state);
+    const [part] = PARTS[channel] ?? [];
+    if (part === undefined) return state;
+    const values = program.arguments(site);
+    const own = values.findIndex((value) => pointsTo.tokens(value).includes(fn));
+    const earlier = values
+      .slice(0, own < 0 ? -1 : own)
+      .concat(
+        values.flatMap((at) =>
+          ['preHandler', 'preValidation'].map((hook) => this.reader.option(at, hook)),
+        ),
+      )
+      .flatMap((at) => {
+        const list = constants.definition(at);
+        return program.op(list) === Op.Array ? program.operands(list) : [at];
+      })
+      .filter((at) => at !== NONE && !pointsTo.tokens(at).includes(fn));
+    const inRequest = path.none.prependAll([part, ...fields].map((name) => program.intern(name)));
+    for (const middleware of earlier) {
+      if (isAlive(state)) state = this.afterMiddleware(middleware, route, inRequest, state);
+    }
+    return isAlive(state) ? state : 0;
+  }
+
+  /** The schemas that a registration gives for the channel. */
+  private declared({ site, channel }: Route): number[] {
+    const { program, constants } = this.r;
+    const { reader } = this;
+    const values = program.arguments(site);
+    const found: number[] = [];
+    if (channel === 'procedure' || channel === 'action') {
+      for (const call of this.chain(site)) {
+        if (TAKES_SCHEMA.test(program.spelling(call))) found.push(program.argument(call, 0));
+      }
+      // Schemas that follow each other are merged, so none of them drops the others' fields.
+      if (found.length > 1) return [];
+    } else if (channel === 'tool') {
+      for (const name of ['inputSchema', 'argsSchema', 'parameters']) {
+        found.push(...values.map((value) => reader.option(value, name)));
+      }
+      if (program.spelling(site) === 'tool') {
+        const isText = (at: number): boolean => constants.template(at).length > 1;
+        found.push(values.slice(1, -1).find((at) => !isText(at)) ?? NONE);
+      }
+    }
+    const holders = values.flatMap((value) => [value, reader.option(value, 'schema')]);
+    for (const name of PARTS[channel] ?? []) {
+      found.push(...holders.map((holder) => reader.option(holder, name)));
+    }
+    return found.filter((node) => node !== NONE);
+  }
+
+  private afterMiddleware(
+    middleware: number,
+    route: Route,
+    inRequest: Path,
+    state: number,
+  ): number {
+    const { program, constants, pointsTo, heap } = this.r;
+    const made = constants.definition(middleware);
+    const known = program.isCall(made) ? this.ofFactory(made, route) : false;
+    if (known !== false) return this.apply(known, state);
+    const [fn] = pointsTo.tokens(middleware).filter((token) => heap.isFunction(token));
+    const left = fn === undefined ? state : this.atNext(fn, inRequest, state);
+    const name = program.spelling(middleware);
+    return VALIDATOR.test(name) && !OF_SENDER.test(name) ? this.apply(UNREAD, left) : left;
+  }
+
+  /** `validator('json', schema)`, `validate({ body: schema })` or `body('id').isInt()`; else false. */
+  private ofFactory(call: number, { channel, fields }: Route): Knowledge | undefined | false {
+    const { program, constants } = this.r;
+    const { reader } = this;
+    const parts = PARTS[channel] ?? [];
+    const chain = this.chain(call);
+    const root = chain.at(-1) ?? call;
+    const target = constants.text(program.argument(root, 0));
+    if (chain.length > 1 && [...parts, 'check'].includes(program.spelling(root))) {
+      if (target !== fields.join('.')) return undefined;
+      return all(
+        chain.map((link) => {
+          const rule = program.spelling(link);
+          if (rule === 'matches') return matching(constants.regex(program.argument(link, 0)));
+          return /^custom/.test(rule) ? UNREAD : ruleNamed(rule);
+        }),
+      );
+    }
+    const values = program.arguments(call);
+    const keyed = parts.map((part) => reader.option(values[0] ?? NONE, part));
+    const schema = [...keyed, ...values].find((value) => reader.isSchema(value));
+    if (schema === undefined) return false;
+    if (keyed.includes(schema)) return reader.read(schema, fields);
+    const named = values.map((value) => constants.text(value)).find((text) => text !== undefined);
+    if (named !== undefined) return parts.includes(named) ? reader.read(schema, fields) : undefined;
+    const name = program.spelling(call).toLowerCase();
+    const part = /body|query|param/.exec(name)?.[0];
+    if (part !== undefined) return parts.includes(part) ? reader.read(schema, fields) : undefined;
+    return UNREAD;
+  }
+
+  /** What is known wherever a middleware calls `next()`. */
+  private atNext(fn: number, inRequest: Path, state: number): number {
+    const { program } = this.r;
+    const parameters = program.arguments(fn);
+    const [request = NONE] = parameters;
+    let left: number | undefined;
+    for (let at = fn + 1; at < program.size && program.isInside(at, fn); at++) {
+      if (program.op(at) !== Op.Call || program.argument(at, 0) !== NONE) continue;
+      if (program.origin(program.operand(at, 0)) !== parameters.at(-1)) continue;
+      left = (left ?? 0) | this.filters.guarded(request, inRequest, state, program.guard(at));
+    }
+    return left ?? state;
+  }
+
+  /** A call and the calls that made its receiver, last first. */
+  private chain(call: number): number[] {
+    const { program, constants } = this.r;
+    const calls: number[] = [];
+    for (let at = call; program.isCall(at) && calls.length < MAX_CHAIN;) {
+      calls.push(at);
+      at = constants.definition(program.operand(at, 1));
+    }
+    return calls;
+  }
+
+  private names(path: Path): string[] {
+    return path.steps().map((step) => this.r.program.string(step));
+  }
+
+  private apply(knowledge: Knowledge | undefined, state: number): number {
+    return knowledge ? this.filters.knowing(knowledge, [FIELD], state) : state;
+  }
+}
+
+interface Route {
+  site: number;
+  fn: number;
+  channel: Channel;
+  fields: readonly string[];
+}

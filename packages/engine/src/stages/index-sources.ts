@@ -11,6 +11,8 @@ export interface Indexed {
   manifests: ReadonlyMap<string, string>;
   /** The files in scope, linked and rated within the whole repository. */
   index: CodeIndex;
+  /** Every file that was read: a worker's context may lie outside the scope. */
+  wholeIndex: CodeIndex;
   triage: Triage;
 }
 
@@ -40,6 +42,7 @@ export function indexSources(
     resolver,
     manifests,
     index: narrowIndex(index, paths),
+    wholeIndex: index,
     triage: triage(index, { paths }),
   };
 }

@@ -1,2 +1,2 @@
 export { Branch, Flag, NONE, Op } from './ir/module-ir.js';
-export type { ModuleIr, Operator } from './ir/module-ir.js';
+export type { Fault, FaultKind, ModuleIr, Operator } from './ir/module-ir.js';

@@ -1,4 +1,4 @@
-import { NONE, Op, type ModuleIr } from '@bug-hunter/code-index/internal';
+import { NONE, Op, type Fault, type ModuleIr } from '@bug-hunter/code-index/internal';
 import { compareText } from '@bug-hunter/contracts';
 
 export interface SourceModule {
@@ -20,6 +20,7 @@ export interface LinkedModule {
 export class Program {
   readonly size: number;
   readonly modules: LinkedModule[] = [];
+  readonly faults: Fault[] = [];
 
   private readonly ops: Uint8Array;
   private readonly flags: Uint8Array;
@@ -218,6 +219,7 @@ export class Program {
     const shift = (node: number = NONE): number => (node === NONE ? NONE : node + base);
     const ids = ir.strings.map((text) => this.intern(text));
     const operandBase = this.firstOperand[base] ?? 0;
+    for (const fault of ir.faults) this.faults.push({ ...fault, node: shift(fault.node) });
     this.ops.set(ir.op, base);
     this.flags.set(ir.flag, base);
     this.starts.set(ir.start, base);

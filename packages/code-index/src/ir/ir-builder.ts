@@ -1,4 +1,4 @@
-import { NONE, Op, type ModuleIr } from './module-ir.js';
+import { NONE, Op, type Fault, type ModuleIr } from './module-ir.js';
 
 export interface Span {
   start: number;
@@ -38,6 +38,10 @@ export class IrBuilder {
     (this.operands[node] ??= []).push(operand);
   }
 
+  addFlag(node: number, flag: number): void {
+    this.flags[node] = (this.flags[node] ?? 0) | flag;
+  }
+
   opOf(node: number): Op | undefined {
     return this.ops[node];
   }
@@ -54,7 +58,7 @@ export class IrBuilder {
     return { start: this.starts[node] ?? 0, end: this.ends[node] ?? 0 };
   }
 
-  finish(language: string, exports: number): ModuleIr {
+  finish(language: string, exports: number, faults: Fault[]): ModuleIr {
     const firstOperand = new Int32Array(this.ops.length + 1);
     const flat: number[] = [];
     this.operands.forEach((operands, node) => {
@@ -75,6 +79,7 @@ export class IrBuilder {
       strings: [...this.strings.keys()],
       exports,
       specifiers: [...this.specifiers],
+      faults,
     };
   }
 

@@ -89,10 +89,48 @@ export const Flag = {
   Private: 1,
   /** On a parameter: it is declared as a number or a boolean. */
   Scalar: 1,
+  /** On a function: calling it gives a promise. */
+  Async: 2,
+  /** On a call that is not awaited: its result is used as a truth value or a number. */
+  Tested: 4,
+  /** On a call that is returned from a `try`: nothing else there can reach the `catch`. */
+  OutlivesCatch: 8,
+  /** The same, but the `catch` also serves other code. */
+  OutlivesSharedCatch: 16,
+  /** On a call that is returned from a `try`: the `finally` frees something that it uses. */
+  OutlivesFinally: 32,
+  /** On a call: a loop goes on for as long as it gives true. */
+  Repeated: 64,
 } as const;
 
 /** An absent operand, name or guard. */
 export const NONE = -1;
+
+export type FaultKind =
+  | 'assignment-to-constant'
+  | 'async-foreach'
+  | 'constant-condition'
+  | 'discarded-result'
+  | 'double-reply'
+  | 'duplicate-branch'
+  | 'duplicate-key'
+  | 'identical-operands'
+  | 'impossible-comparison'
+  | 'index-past-end'
+  | 'null-dereference'
+  | 'numbers-sorted-as-text'
+  | 'splice-skips-element'
+  | 'use-before-declaration'
+  | 'wrong-loop-direction';
+
+/** A mistake that shows in the syntax of one file. */
+export interface Fault {
+  kind: FaultKind;
+  /** A node that only gives its place and its function. */
+  node: number;
+  claim: string;
+  trigger: string;
+}
 
 /** One file's nodes, a column per property, so that it crosses threads as a few flat buffers. */
 export interface ModuleIr {
@@ -115,4 +153,5 @@ export interface ModuleIr {
   /** What importing this file gives. */
   exports: number;
   specifiers: string[];
+  faults: Fault[];
 }

@@ -21,12 +21,12 @@ export function lowerCall(cx: Lowering, node: ts.CallExpression): number {
   const special = lowerModuleCall(cx, node, callee) ?? lowerIndirectCall(cx, node, callee);
   if (special !== undefined) return special;
   const operands = [...lowerCallee(cx, callee), ...lowerArguments(cx, node.arguments)];
-  return cx.add(Op.Call, node, operands);
+  return cx.add(Op.Call, node, operands, undefined, cx.callFlags.get(node));
 }
 
 export function lowerTaggedTemplate(cx: Lowering, node: ts.TaggedTemplateExpression): number {
   if (lastName(node.tag) === 'raw' && node.tag.getText(cx.file) === 'String.raw') {
-    return cx.add(Op.Concat, node, templateParts(cx, node.template));
+    return cx.add(Op.Concat, node, templateParts(cx, node.template, true));
   }
   const callee = lowerCallee(cx, unwrap(node.tag));
   const parts = templateParts(cx, node.template);

@@ -65,6 +65,8 @@ export function lowerFunction(
     options.node ??
     cx.hoisted.get(node) ??
     cx.add(Op.Function, node, [], ownName ?? options.name, flag);
+  cx.functions.set(node, fn);
+  if (hasModifier(node, Kind.AsyncKeyword) && !node.asteriskToken) cx.ir.addFlag(fn, Flag.Async);
   inFunction(cx, fn, node, options, () => {
     if (ownName !== undefined) cx.variables.write(cx.variables.declare(ownName), fn);
     for (const parameter of node.parameters) lowerParameter(cx, fn, parameter);

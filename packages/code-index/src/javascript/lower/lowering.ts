@@ -30,11 +30,15 @@ export class Lowering {
   readonly flow: ControlFlow = new ControlFlow(this.ir, this.variables);
   /** Function declarations get their node when their scope starts, and their body later. */
   readonly hoisted: Map<ts.Node, number> = new Map();
+  readonly functions: Map<ts.Node, number> = new Map();
   readonly module: number;
   readonly exports: number;
   frame: Frame;
 
-  constructor(readonly file: ts.SourceFile) {
+  constructor(
+    readonly file: ts.SourceFile,
+    readonly callFlags: ReadonlyMap<ts.Node, number>,
+  ) {
     const span = { start: 0, end: 0 };
     this.ir.owner = this.ir.add(Op.Function, span, [NONE, NONE]);
     this.module = this.ir.add(Op.Object, span);

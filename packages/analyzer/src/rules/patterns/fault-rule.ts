@@ -1,0 +1,22 @@
+import type { FaultKind } from '@bug-hunter/code-index/internal';
+import type { Tier } from '../../evidence/tiers.js';
+import type { Rule, RuleDescription } from '../rule.js';
+
+interface FaultDescription extends RuleDescription {
+  id: FaultKind;
+  tier: Tier;
+  /** What the trace says at the faulty code. */
+  note: string;
+}
+
+/** A rule for a fault that the parser has already found in one file. */
+export function faultRule({ tier, note, ...rule }: FaultDescription): Rule {
+  return {
+    ...rule,
+    hunt(hunt) {
+      for (const { kind, node, claim, trigger } of hunt.r.program.faults) {
+        if (kind === rule.id) hunt.report(rule, hunt.leadAt(node, note, { claim, trigger, tier }));
+      }
+    },
+  };
+}

@@ -1,0 +1,118 @@
+import { Flag, Op } from '@bug-hunter/code-index/internal';
+import type { Hunt, Lead } from '../../hunt.js';
+import type { Rule } from '../rule.js';
+
+/** The calls with one of these flags that can only run async functions, each with one of those. */
+function* asyncCalls({ r }: Hunt, flags: number): Generator<[call: number, fn: number]> {
+  const { program, calls } = r;
+  for (let call = 0; call < program.size; call++) {
+    if (!(program.flag(call) & flags) || program.op(call) !== Op.Call) continue;
+    // Callers that we do not see may pass any function.
+    const callees = program.candidates(program.operand(call, 0));
+    if (callees.some((callee) => program.op(callee) === Op.Parameter)) continue;
+    const targets = calls.targets.get(call);
+    const isAsync = targets.every(
+      ({ fn, kind }) => kind === 'direct' && program.flag(fn) & Flag.Async,
+    );
+    if (isAsync && targets[0]) yield [call, targets[0].fn];
+  }
+}
+
+function promiseLead(
+  { locator }: Hunt,
+  call: number,
+  fn: number,
+  words: Pick<Lead, 'claim' | 'trigger' | 'questions'>,
+): Lead {
+  const anchor = locator.step('sink', call, 'this promise is not awaited');
+  const trace = [locator.step('source', fn, 'this function is async'), anchor];
+  return { ...words, node: call, tier: 'shown', trace, anchor };
+}
+
+export const missingAwait: Rule = {
+  id: 'missing-await',
+  title: 'Promise used as a condition or operand',
+  description:
+    'The result of an async function is tested or computed with before it is awaited. A ' +
+    'promise is always truthy, whatever it resolves to.',
+  help: 'Await the call.',
+  severity: 'High',
+  category: 'concurrency',
+  cwe: 'CWE-252',
+  limits:
+    'The callee must resolve to async functions of the repository. The result is followed ' +
+    'through one `const` only.',
+  example: {
+    buggy: `const isAllowed = async (user) => user.admin;
+export async function remove(user, item) {
+  if (isAllowed(user)) item.remove();
+}`,
+    fixed: `const isAllowed = async (user) => user.admin;
+export async function remove(user, item) {
+  if (await isAllowed(user)) item.remove();
+}`,
+  },
+  hunt(hunt) {
+    for (const [call, fn] of asyncCalls(hunt, Flag.Tested)) {
+      const code = hunt.locator.quote(call);
+      const lead = promiseLead(hunt, call, fn, {
+        claim: `The promise from \`${code}\` is used in place of its result.`,
+        trigger:
+          'When the call resolves to false, null or 0, the code still sees a promise, which is truthy',
+      });
+      hunt.report(missingAwait, lead);
+    }
+  },
+};
+
+export const promiseEscapesTry: Rule = {
+  id: 'promise-escapes-try',
+  title: 'Promise returned from try without await',
+  description:
+    'A promise that is returned without `await` settles after its `try` has ended: the ' +
+    '`catch` misses its failure, and the `finally` frees what it still uses.',
+  help: 'Write return await.',
+  severity: 'Medium',
+  category: 'error-handling',
+  cwe: 'CWE-755',
+  limits:
+    'The callee must resolve to async functions of the repository. If the `catch` also serves ' +
+    'other code, the result is a hypothesis.',
+  example: {
+    buggy: `const load = async (store) => store.read();
+export async function settings(store) {
+  try {
+    return load(store);
+  } catch {
+    return {};
+  }
+}`,
+    fixed: `const load = async (store) => store.read();
+export async function settings(store) {
+  try {
+    return await load(store);
+  } catch {
+    return {};
+  }
+}`,
+  },
+  hunt(hunt) {
+    const flags = Flag.OutlivesCatch | Flag.OutlivesSharedCatch | Flag.OutlivesFinally;
+    for (const [call, fn] of asyncCalls(hunt, flags)) {
+      const flag = hunt.r.program.flag(call);
+      const code = `\`${hunt.locator.quote(call)}\``;
+      const lead = promiseLead(hunt, call, fn, {
+        claim: `The promise from ${code} leaves the try block before it settles.`,
+        trigger:
+          flag & Flag.OutlivesFinally
+            ? 'As soon as the call waits, the finally block frees what it is still using'
+            : 'When the call rejects, the catch block does not run and the caller gets the error',
+        questions:
+          flag & Flag.OutlivesSharedCatch
+            ? [`Should the catch block also handle a failure of ${code}?`]
+            : [],
+      });
+      hunt.report(promiseEscapesTry, lead);
+    }
+  },
+};

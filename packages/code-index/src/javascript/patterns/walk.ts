@@ -1,0 +1,73 @@
+import type { Fault, FaultKind } from '../../ir/module-ir.js';
+import type { ts } from '../typescript.js';
+import { Scopes } from './scopes.js';
+
+const MAX_QUOTE = 60;
+/** A bound on look-ahead keeps the work linear in a block of thousands of statements. */
+const MAX_FOLLOWING = 30;
+
+export interface Pattern {
+  kinds: readonly ts.SyntaxKind[];
+  /** Gets only nodes of its `kinds`. */
+  check(node: ts.Node, walk: Walk): void;
+}
+
+/** Where a walk over one file stands, and what it has found. */
+export class Walk {
+  readonly faults: (Omit<Fault, 'node'> & { at: ts.Node; owner: ts.Node })[] = [];
+  /** Flags for calls that are faulty or not depending on what they resolve to. */
+  readonly callFlags: Map<ts.Node, number> = new Map();
+  /** The nodes around the current one, outermost first. */
+  readonly ancestors: ts.Node[] = [];
+  readonly scopes: Scopes;
+  /** The function or file that holds the current node. */
+  owner: ts.Node;
+
+  constructor(readonly file: ts.SourceFile) {
+    this.scopes = new Scopes(file);
+    this.owner = file;
+  }
+
+  get parent(): ts.Node {
+    return this.ancestors.at(-1) ?? this.file;
+  }
+
+  /** The ancestors inside the current function, innermost first. */
+  enclosing(): ts.Node[] {
+    return this.ancestors.slice(this.ancestors.lastIndexOf(this.owner) + 1).reverse();
+  }
+
+  /** The statements of `block` that come after the node. */
+  following(node: ts.Node, block: ts.Node): ts.Statement[] {
+    const statements: readonly ts.Statement[] = (block as Partial<ts.Block>).statements ?? [];
+    let [low, high] = [0, statements.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((statements[middle]?.pos ?? 0) < node.end) low = middle + 1;
+      else high = middle;
+    }
+    return statements.slice(low, low + MAX_FOLLOWING);
+  }
+
+  text(node: ts.Node): string {
+    return node.getText(this.file);
+  }
+
+  /** The code in backticks, on one line and cut short. */
+  quote(code: ts.Node | string): string {
+    const text = typeof code === 'string' ? code : this.text(code);
+    const line = text
+      .slice(0, 4 * MAX_QUOTE)
+      .replace(/\s+/g, ' ')
+      .replaceAll('`', "'");
+    return `\`${line.length > MAX_QUOTE ? `${line.slice(0, MAX_QUOTE - 1)}…` : line}\``;
+  }
+
+  mark(call: ts.Node, flag: number): void {
+    this.callFlags.set(call, (this.callFlags.get(call) ?? 0) | flag);
+  }
+
+  report(kind: FaultKind, at: ts.Node, claim: string, trigger: string): void {
+    this.faults.push({ kind, at, owner: this.owner, claim, trigger });
+  }
+}

@@ -51,7 +51,7 @@ export class CallGraph {
     this.targets.add(site, invocation);
     this.callers.add(fn, invocation);
     if (program.op(site) === Op.New) pointsTo.add(site, heap.instanceOf(fn));
-    else pointsTo.connect(program.operand(site, 1), program.operand(fn, 0));
+    else this.bindReceiver(site, program.operand(fn, 0));
     const result = this.result(fn);
     pointsTo.connect(result.slot, site);
     for (const parameter of program.operands(fn, 1)) {
@@ -106,6 +106,19 @@ export class CallGraph {
         return [{ node: this.program.operand(argument, 0), steps: [Step.Element] }];
       }
       return at >= position ? [{ node: argument, steps: [] }] : [];
+    });
+  }
+
+  /** An object that is born with the method is already its `this`, and is no other method's. */
+  private bindReceiver(site: number, self: number): void {
+    const { program, pointsTo, heap } = this;
+    const callee = program.operand(site, 0);
+    const receiver = program.operand(site, 1);
+    if (program.op(callee) !== Op.Member || program.operand(callee, 0) !== receiver) {
+      return pointsTo.connect(receiver, self);
+    }
+    pointsTo.listen(receiver, (token) => {
+      if (!heap.isBornWith(token, program.name(callee))) pointsTo.add(self, token);
     });
   }
 

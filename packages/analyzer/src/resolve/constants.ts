@@ -11,6 +11,12 @@ const MAX_DEPTH = 8;
 const MAX_OBJECTS = 8;
 const MAX_TEXT = 400;
 
+/** Whether a node makes a regular expression, as a literal or through `RegExp`. */
+export function isRegex(program: Program, node: number): boolean {
+  if (program.op(node) === Op.Regex) return true;
+  return program.isCall(node) && program.spelling(node) === 'RegExp';
+}
+
 /** What can be told about a value from how it is written. */
 export class Constants {
   /** Set once resolution has ended, to look through imports and shared objects. */
@@ -49,7 +55,11 @@ export class Constants {
       const tokens = this.pointsTo?.tokens(object).slice(0, MAX_OBJECTS) ?? [];
       for (const writes of [edges.atPlace(object), ...tokens.map((at) => edges.onToken(at))]) {
         for (const edge of writes?.named(name) ?? []) values.add(edge.from);
-        for (const edge of writes?.copies() ?? []) add(edge.from);
+        for (const { from } of writes?.copies() ?? []) {
+          // An index file may re-export any number of others.
+          if (program.op(from) === Op.Import) objects.add(program.origin(from));
+          else add(from);
+        }
       }
       for (const { from, fromSteps, toSteps, flow } of edges.into.get(object)) {
         if (toSteps.length + fromSteps.length === 0 && flow?.mode !== 'derived') add(from);

@@ -3,6 +3,8 @@ import { isWithin, type PackageInfo } from './conventions.js';
 import type { Resolution } from './resolution.js';
 
 const MAX_DEPTH = 5;
+/** Files that a package serves as its own pages, often copies of other libraries. */
+const SERVED = /(^|\/)(public|static|assets|www|client|admin|views|docs?|site|libs)\//;
 
 /** Finds the functions that a published package's users can call, each with the way to call it. */
 export function findExported(r: Resolution, packages: readonly PackageInfo[]): void {
@@ -26,11 +28,11 @@ export function findExported(r: Resolution, packages: readonly PackageInfo[]): v
     const [nearest] = packages
       .filter(({ dir }) => isWithin(path, dir))
       .sort((a, b) => b.dir.length - a.dir.length);
-    if (nearest && !nearest.private && nearest.entries.length > 0) r.published.add(base);
+    if (!nearest?.private && !SERVED.test(path.slice(nearest?.dir.length))) r.published.add(base);
   }
   for (const [token, { label, depth }] of reached) {
     const isFunction = heap.isFunction(token);
-    if (isFunction && program.flag(token) === Flag.Private) continue;
+    if (isFunction && program.flag(token) & Flag.Private) continue;
     const name =
       label === '' && isFunction ? program.text(token).replace(/^(exports|default)$/, '') : label;
     if (isFunction) exported.set(token, name || 'the export');

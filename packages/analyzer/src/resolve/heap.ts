@@ -51,6 +51,10 @@ export class Heap {
     return token >= 0 || this.api.node(token).marks.includes('shared');
   }
 
+  isBornWith(token: number, step: number): boolean {
+    return this.objects.get(token)?.own?.has(step) ?? false;
+  }
+
   read(token: number, step: number, target: number): void {
     if (token < 0) this.readLibrary(token, step, target);
     if (!this.holdsFields(token)) return;

@@ -28,16 +28,21 @@ export class LibraryFlows {
         this.link({ ...edge, to: target.node, toSteps: target.steps }, to);
       }
     };
-    if (from.parameter === undefined) return this.values(site, from).forEach(link);
-    // `new Promise((resolve) => …)`: the data is what the callback's parameter is called with.
-    const settlers = this.settlers.get(site) ?? [];
-    this.settlers.set(site, settlers);
+    if (!from.steps.includes('(0)')) return this.values(site, from).forEach(link);
+    // The data is what a function of the library's making is called with, such as `resolve`.
+    const made = this.r.program.operand(site, 0);
+    const settlers = this.settlers.get(made) ?? [];
+    this.settlers.set(made, settlers);
     settlers.push((call) => {
       const input = this.r.calls.input(call, 0);
       if (input) link(input);
     });
-    for (const { node } of this.values(site, from)) {
-      this.eachParameter(node, from.parameter, (parameter) => this.r.pointsTo.add(parameter, site));
+    const { pointsTo, heap } = this.r;
+    const slot = pointsTo.newSlot();
+    pointsTo.add(slot, made);
+    for (const { node, steps } of this.values(site, from)) {
+      if (from.parameter === undefined) heap.write(node, steps[0] ?? Step.Element, slot);
+      else this.eachParameter(node, from.parameter, (parameter) => pointsTo.add(parameter, made));
     }
   }
 

@@ -23,7 +23,7 @@ export class Resolution {
   readonly describedExactly: Set<number> = new Set();
   /** The functions that users of a published package can call, with their public names. */
   readonly exported: Map<number, string> = new Map();
-  /** The modules of published packages, by their first node. */
+  /** The modules that other people's pages may load as a library, by their first node. */
   readonly published: Set<number> = new Set();
 
   constructor(

@@ -17,7 +17,7 @@ export const codeInjection = flowRule({
   category: 'security',
   cwe: 'CWE-94',
   stride: 'ElevationOfPrivilege',
-  limits: "A package's parameter counts only where code is built around it.",
+  limits: "A package's parameter does not count if its name says that it is code.",
   example: {
     buggy: `export const calculate = (req, res) => res.json(eval(req.body.value));`,
     fixed: `export const calculate = (req, res) => res.json(JSON.parse(req.body.value));`,
@@ -41,7 +41,6 @@ export const codeInjection = flowRule({
     effect: (state, effect) => (effect === 'json' && state & 1 ? 0 : state),
     fromRemote: (state) => (state & TIMER && !(state & Bit.Text) ? 0 : state),
     fromLibrary: (state, name) =>
-      (state & Bit.Built) !== 0 &&
-      !/code|script|source|^src$|expr|body|templ|^fn$|func/i.test(name),
+      !(state & TIMER) && !/code|script|source|^src$|expr|body|templ|^fn$|func/i.test(name),
   },
 });

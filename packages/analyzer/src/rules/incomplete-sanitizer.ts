@@ -1,6 +1,8 @@
+import { NONE } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../hunt.js';
 import { replaceChains, type ReplaceChain } from './replacements.js';
 import type { Rule } from './rule.js';
+import { unescapedQuotes } from './unescaped-quotes.js';
 
 type Link = ReplaceChain['links'][number];
 
@@ -33,7 +35,7 @@ function firstOnly({ links }: ReplaceChain, run: Run): Flaw | undefined {
       const removes = link.text === '' && (character === '../' || /['"]/.test(character));
       if (
         !(removes || ESCAPE.test(link.text)) ||
-        !link.pattern.source.includes(character.slice(-1))
+        !link.pattern.source.includes(character.charAt(0))
       )
         continue;
       const input = `a${character}b${character}c`;
@@ -107,7 +109,7 @@ export const incompleteSanitizer: Rule = {
   title: 'Incomplete sanitizer',
   description:
     'A replacement is meant to escape or remove dangerous text, and a sample shows that it does ' +
-    'not: it handles only the first occurrence, lets `../` or `<script` form again, decodes twice, ' +
+    'not: it handles only the first occurrence, lets `../` or `<script` form again, decodes twice, leaves the quote of an attribute, ' +
     'or changes nothing.',
   help: 'Use a well-kept escaping library, or replace single characters with a global pattern.',
   severity: 'Medium',
@@ -121,9 +123,12 @@ export const incompleteSanitizer: Rule = {
     fixed: `export const escape = (text) => text.replaceAll('<', '&lt;');`,
   },
   hunt(hunt) {
+    const escapers = new Map<number, (text: string) => string>();
     for (const chain of replaceChains(hunt.r)) {
       if (chain.repeats || chain.isPartial) continue;
       const run = runner(hunt, chain);
+      const isEscaper = chain.links.some(({ text }) => text === '&lt;');
+      if (isEscaper) escapers.set(chain.links.at(-1)?.site ?? NONE, run);
       for (const find of FLAWS) {
         const flaw = find(chain, run);
         if (!flaw) continue;
@@ -137,5 +142,6 @@ export const incompleteSanitizer: Rule = {
         hunt.report(incompleteSanitizer, lead);
       }
     }
+    for (const lead of unescapedQuotes(hunt, escapers)) hunt.report(incompleteSanitizer, lead);
   },
 };

@@ -4,6 +4,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import type { Rule } from './rule.js';
 
 const SCHEMES = ['javascript', 'data', 'vbscript'];
+const FILTER_NAME = /sanit|valid|safe|secur|clean|filter|allow|escape|xss|link|href|ur[il]/i;
 
 /** The texts that a comparison or a modelled test holds a value against. */
 function testedTexts({ program, constants, library }: Resolution, node: number): string[] {
@@ -16,7 +17,9 @@ function testedTexts({ program, constants, library }: Resolution, node: number):
     const schemes = listed.filter((word) => SCHEMES.includes(word));
     const words = schemes.length > 1 ? schemes.map((word) => `${word}:`) : listed;
     const source = constants.regex(operand)?.source ?? '';
-    const matched = source.includes(':') ? SCHEMES.filter((word) => source.includes(word)) : [];
+    const matched = /javascript[\w|]*\)?\\?:/.test(source)
+      ? SCHEMES.filter((word) => source.includes(word))
+      : [];
     return [constants.text(operand) ?? '', ...words, ...matched.map((word) => `${word}:`)];
   });
 }
@@ -51,6 +54,8 @@ export const incompleteSchemeCheck: Rule = {
     for (const [, found] of tests.entries()) {
       const first = found.find(({ scheme }) => scheme === 'javascript');
       if (!first || found.some(({ scheme }) => scheme === 'data')) continue;
+      // Routers also ask for this scheme, only to leave such links alone.
+      if (!FILTER_NAME.test(hunt.locator.symbol(first.node) ?? 'link')) continue;
       const lead = hunt.leadAt(first.node, 'this lets a data: URL through', {
         claim: 'A URL check rejects javascript: but not data:.',
         trigger: 'The URL data:text/html,<script>alert(1)</script> passes this check',

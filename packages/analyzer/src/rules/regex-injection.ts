@@ -18,6 +18,7 @@ export const regexInjection = flowRule({
     buggy: `export const search = (req, res) => res.json(names.filter((name) => new RegExp(req.query.q).test(name)));`,
     fixed: `export const search = (req, res) => res.json(names.filter((name) => name.includes(req.query.q)));`,
   },
+  maxLibraryHops: 2,
   reaches: 'becomes part of a regular expression',
   sinkNote: 'its punctuation is read as regular expression syntax',
   payloads: ['(.*)*(.*)*!'],
@@ -25,10 +26,12 @@ export const regexInjection = flowRule({
     kind: 'regex',
     vectors: [unescaped('(')],
     cleaners: /escape|quote|sanit|regex|glob/i,
+    trustsTypes: true,
     initial: () => 1,
     concat: (state) => state,
     fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
     fromLibrary: (state, name) =>
-      (state & Bit.Text) !== 0 && !/reg(ex|$)|^re$|^rx|source|expr|match|glob/i.test(name),
+      (state & Bit.Text) !== 0 &&
+      !/reg(ex|$)|^re$|^rx|source|expr|match|glob|path|route|^id$/i.test(name),
   },
 });

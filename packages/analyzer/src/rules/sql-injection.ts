@@ -29,6 +29,7 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
   reaches: 'reaches the text of a SQL query',
   sinkNote: 'the database reads this as SQL',
   payloads: ['0 OR 1=1', "' OR '1'='1", '" OR "1"="1', '` OR 1=1 -- '],
+  reportsCallers: true,
   policy: {
     kind: 'sql',
     vectors: [
@@ -46,6 +47,8 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
       return quote ? withVectors(state, 2 << QUOTES.indexOf(quote)) : state;
     },
     // A whole record that is passed to `query` is a filter or a configuration, not SQL.
+    // A package that puts quotes around a name means it to be only a name.
+    fromLibrary: (state) => !(state & 1),
     fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
   },
 });

@@ -18,10 +18,11 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
   return {
     kind,
     vectors: [
-      { samples: ['https://a.example/'], live: /^\w+:\/\//, needs: '.' },
-      { samples: ['//a.example/', '///a.example/'], live: /^\/\//, needs: './' },
+      { samples: ['https://a.example/', 'https://b.example'], live: /^\w+:\/\//, needs: '.' },
+      { samples: ['//a.example/', '///b.example'], live: /^\/\//, needs: './' },
     ],
     cleaners: /sanit|safe|valid|allow/i,
+    trustsTypes: true,
     initial: () => (kind === 'redirect' ? ABSOLUTE | SCHEME_RELATIVE : ABSOLUTE) | ROOTED,
     concat(state, before) {
       if (before === '') return state;
@@ -37,6 +38,7 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
     },
     check(state, check) {
       const isOfHost = check.via.some((step) => /^\.(host|hostname|origin)$/.test(step));
+      if (isOfHost && check.is === 'different') return state;
       if (isOfHost)
         return check.is === 'equal' || check.is === 'listed' ? 0 : state & ~Bit.Unvetted;
       if (check.is === 'matched' && check.pattern.source.startsWith('^')) {

@@ -3,7 +3,7 @@ import { HOLE } from '../resolve/constants.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Bit, isCrossSite, isText, withVectors } from '../taint/policy.js';
-import { openQuote } from './quoting.js';
+import { attributeQuote } from './quoting.js';
 import { flowRule } from './flow-rule.js';
 
 const TAG = 0b001;
@@ -18,6 +18,8 @@ const SELECTOR = Bit.Own << 1;
 const IN_MARKUP = Bit.Own << 2;
 /** The value is cut out of a longer text, so it may start with anything. */
 const CUT_OUT = Bit.Own << 3;
+/** The sink is a framework's one way round its own escaping. */
+const RAW = Bit.Own << 4;
 
 const MARKUP_NAME = /html|markup|templ|tpl|content|^tag|class|icon|svg/i;
 
@@ -81,8 +83,10 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
       { samples: ['javascript:a'], live: /^javascript:/, needs: ':' },
     ],
     cleaners: /escape|sanit|purif|encode|^esc$|xss|strip/i,
+    trustsTypes: true,
     initial(variety) {
       if (variety === 'url') return SCHEME;
+      if (variety === 'raw') return TAG | RAW;
       return (
         TAG |
         (variety?.endsWith('response') ? RESPONSE : 0) |
@@ -93,8 +97,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
       if (before === '') return state;
       if (state & SCHEME || (state & SELECTOR && !before.trimStart().startsWith('<'))) return 0;
       state = (state & ~SELECTOR) | (before.includes('<') ? IN_MARKUP : 0);
-      const tag = /<[a-z][^<>]*$/i.exec(before.replaceAll(HOLE, 'a'))?.[0];
-      const quote = tag === undefined ? undefined : openQuote(tag);
+      const quote = attributeQuote(before);
       if (!quote) return state;
       return withVectors(state, quote === '"' ? DOUBLE_QUOTE : SINGLE_QUOTE);
     },
@@ -116,12 +119,13 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
       if (!isCrossSite(origin) || !isText(state, origin) || (needsStart && isWholeUrl)) return 0;
       switch (channel) {
         case 'response':
-          // A server may well mean to send markup, but not for a place inside other markup.
-          return needsStart ||
-            state & RESPONSE ||
-            (origin.fields.length === 0 && !(state & IN_MARKUP))
-            ? 0
-            : state;
+        case 'push': {
+          const isMeant = origin.fields.some((field) => /html/i.test(field));
+          if (needsStart || isMeant || state & RESPONSE) return 0;
+          // A server that renders for jQuery usually escapes; one that serves React relies on React.
+          const isLikely = state & RAW || (channel === 'push' && origin.fields.length > 0);
+          return isLikely ? state : state & ~Bit.Unvetted;
+        }
         case 'option':
           return (state & (SELECTOR | IN_MARKUP)) !== 0 &&
             origin.fields.length > 0 &&

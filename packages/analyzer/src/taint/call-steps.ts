@@ -28,7 +28,7 @@ export class CallSteps {
     this.heap.onTokens(fact, walk, (token) => isNew || token === node);
     const targets = calls.targets.get(node);
     if (targets.length === 0 && described.has(node)) return;
-    const isCleaner = this.policy.cleaners.test(program.spelling(node));
+    const isCleaner = program.arity(node) > 2 && this.policy.cleaners.test(program.spelling(node));
     if (isCleaner && !walk.allow('unread-cleaner', node)) return;
     if (targets.length === 0) return this.unknown(fact, walk);
     const callee = program.operand(node, 0);

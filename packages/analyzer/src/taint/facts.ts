@@ -7,7 +7,12 @@ export type Move = 'argument' | 'return' | 'store' | 'concat' | 'library';
 
 /** Why a step cannot be relied on. */
 export type Doubt =
-  'unknown-call' | 'guessed-call' | 'unread-check' | 'unread-cleaner' | 'shared-state';
+  | 'unknown-call'
+  | 'guessed-call'
+  | 'unread-check'
+  | 'unread-cleaner'
+  | 'shared-state'
+  | 'trusted-source';
 
 /** "Input in the part `path` of `node` would reach the sink", and how. */
 export interface Fact {

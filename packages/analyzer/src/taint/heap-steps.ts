@@ -7,6 +7,8 @@ import type { Resolution } from '../resolve/resolution.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 
+const MAX_FACTORY_CALLS = 3;
+
 /** Steps back from a part of an object to what was written there. */
 export class HeapSteps {
   constructor(
@@ -87,9 +89,15 @@ export class HeapSteps {
   onToken(token: number, fact: Fact, walk: Walk): void {
     const { program, edges, calls } = this.r;
     const writes = edges.onToken(token);
+    // The objects that a much-used factory makes share one token, but not their fields.
+    const maker = token >= 0 && program.op(token) !== Op.This ? program.owner(token) : NONE;
+    const isFromFactory = maker === walk.fn && calls.callers.get(maker).length > MAX_FACTORY_CALLS;
     for (const edge of writes ? this.visible(writes, fact) : []) {
       const next = this.written(edge, fact);
       if (!next) continue;
+      if (isFromFactory && !program.isInside(edge.site, maker)) {
+        next.doubt ??= { reason: 'shared-state', site: edge.site };
+      }
       const holder = program.origin(edge.to);
       next.inferred = edge.toSteps[0] !== fact.path.head && program.op(edge.site) === Op.StoreIndex;
       const constructions =

@@ -16,7 +16,7 @@ export function membership(
   const { constants, program } = r;
   if (container === NONE || member === NONE) return undefined;
   const text = constants.template(member);
-  const isWritten = text !== HOLE || program.spelling(member) === 'sep';
+  const isWritten = !text.includes(HOLE) || program.spelling(member) === 'sep';
   if (isWritten) {
     return found
       ? undefined

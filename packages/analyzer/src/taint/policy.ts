@@ -44,6 +44,8 @@ export interface Policy {
   vectors: readonly Vector[];
   /** Names of functions that are probably meant to make text harmless for this kind. */
   cleaners: RegExp;
+  /** A parameter that is declared a number has probably been checked, so a flow past it is in doubt. */
+  trustsTypes?: boolean;
   initial(variety: string | undefined): number;
   /** The value is put after `before`, in which a `HOLE` stands for unknown text. */
   concat(state: number, before: string): number;

@@ -3,7 +3,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import { isDigit } from '../resolve/heap.js';
 import { all, type Knowledge, type Test } from './checks.js';
 
-const MAX_DEPTH = 4;
+const MAX_DEPTH = 5;
 
 /** A test of `node`, which also says something about the values that `node` was made from. */
 export function about(
@@ -31,10 +31,15 @@ export function about(
       seen.add(from);
       deeper(from, flow.cleans ? 'part' : flow.effect);
     }
+    if ((test.is === 'prefixed' || (test.is === 'equal' && via.length > 0)) && r.calls.targets.has(origin)) {
+      for (const value of program.arguments(origin)) deeper(value, 'call');
+    }
   } else if (op === Op.Index || (op === Op.Member && isDigit(program.text(origin)))) {
     deeper(first, program.text(origin) === '0' ? 'part' : 'element');
   } else if (op === Op.Member && program.isCall(program.origin(first))) {
     deeper(first, `.${program.text(origin)}`);
+  } else if (op === Op.Concat && test.is === 'listed') {
+    for (const part of program.operands(origin)) deeper(part);
   } else if (op === Op.Concat && test.is === 'prefixed') {
     deeper(first);
   } else if (op === Op.Operator && program.text(origin) === 'or') {

@@ -3,7 +3,7 @@ import type { Program } from '../program/program.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
 import type { Doubt, Fact, Walk, Witnessed } from './facts.js';
-import { isAlive, type Origin, type Policy } from './policy.js';
+import { Bit, isAlive, type Origin, type Policy } from './policy.js';
 import type { Stepper } from './stepper.js';
 
 /** A loop such as `node = node.parent` would otherwise be walked once for every path. */
@@ -111,7 +111,7 @@ export class Tracer implements Walk {
   found(origin: Origin): void {
     const { current, summary, policy } = this;
     if (!current || origin.row.cleans?.includes(policy.kind)) return;
-    let { state } = current;
+    let state = current.state | Bit.Unvetted;
     if (CHANNELS[origin.row.channel].only?.includes(policy.kind) === false) return;
     if (origin.row.channel !== 'parameter') {
       state = policy.fromRemote?.(state, origin) ?? state;
@@ -120,7 +120,9 @@ export class Tracer implements Walk {
         origin.fields.findLast((field) => /\D/.test(field)) ?? this.program.text(origin.node);
       if (!policy.fromLibrary?.(state, name)) return;
     }
-    if (isAlive(state)) this.leave(summary, { fact: { ...current, state }, origin });
+    if (!isAlive(state) || (!(state & Bit.Unvetted) && !this.allow('trusted-source', origin.node)))
+      return;
+    this.leave(summary, { fact: { ...current, state }, origin });
   }
 
   enter(starts: readonly Fact[], calls: readonly Invocation[]): void {

@@ -36,7 +36,7 @@ const responses = rows(
     '[socket.io-client]()',
     '[socket.io-client].{io,connect}()',
   ),
-  source('response', '#ClientSocket.{on,once}(1)<0>'),
+  source('push', '#ClientSocket.{on,once}(1)<0>'),
   sanitizer('*.{querySelector,querySelectorAll,getElementById,createElement,createTextNode}'),
 );
 

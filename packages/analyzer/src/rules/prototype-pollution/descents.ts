@@ -19,7 +19,8 @@ function earlier(r: Resolution, node: number): number[] {
   if (op === Op.Parameter || op === Op.This) {
     const callers = calls.callers.get(program.owner(node)).filter(({ kind }) => kind !== 'guessed');
     const given = callers.slice(0, MAX_CALLERS).map(({ site, kind }) => {
-      if (kind === 'callback') return NONE;
+      if (kind === 'callback')
+        return op === Op.This ? boundThis(r, site, program.owner(node)) : NONE;
       return op === Op.This
         ? program.operand(site, 1)
         : (calls.input(site, calls.position(node))?.node ?? NONE);
@@ -35,10 +36,24 @@ function earlier(r: Resolution, node: number): number[] {
     return callers.flatMap(({ site }) => program.arguments(site).slice(0, 2));
   }
   if (op !== Op.Call) return program.choices(node) ?? [];
-  const targets = calls.targets.get(node).slice(0, 2);
-  return edges.into.has(node)
-    ? libraryValues(r, node)
-    : targets.flatMap(({ fn }) => program.returns(fn));
+  if (edges.into.has(node)) return libraryValues(r, node);
+  const returned = calls.targets
+    .get(node)
+    .slice(0, 2)
+    .flatMap(({ fn }) => program.returns(fn));
+  // A function that clones objects returns its argument only when that is no object.
+  const clones = returned.some((value) =>
+    program.candidates(value).some((at) => program.op(at) === Op.Object),
+  );
+  return clones ? [] : returned;
+}
+
+/** Iteration helpers take the callback's `this` as the argument after it. */
+function boundThis({ program, pointsTo }: Resolution, site: number, callback: number): number {
+  const at = program
+    .arguments(site)
+    .findIndex((value) => pointsTo.tokens(value).includes(callback));
+  return at < 0 ? NONE : program.argument(site, at + 1);
 }
 
 /** What a library passes on unchanged, as `reduce` does with its accumulator. */

@@ -31,18 +31,26 @@ export const keyPolicy: Policy = {
   fromLibrary: () => true,
 };
 
+export interface KeyOrigin {
+  by: 'listing' | 'splitting';
+  /** The object whose keys were listed, when it is known. */
+  of: number;
+}
+
 /** Where a key was made: by listing an object's keys, or by cutting a path into segments. */
-export function keyOrigin(r: Resolution, key: number): 'enumerated' | 'split' | undefined {
+export function keyOrigin(r: Resolution, key: number): KeyOrigin | undefined {
   const { program, edges, calls } = r;
   const seen = new Set([key]);
   const add = (node: number): void =>
     void (node !== NONE && seen.size < MAX_NODES && seen.add(node));
   for (const node of seen) {
     const op = program.op(node);
-    if (op === Op.Key) return 'enumerated';
-    if (op === Op.Call && /^(split|toPath|match)$/.test(program.spelling(node))) return 'split';
+    if (op === Op.Key) return { by: 'listing', of: program.operand(node, 0) };
+    if (op === Op.Call && /^(split|toPath|match|exec)$/.test(program.spelling(node)))
+      return { by: 'splitting', of: NONE };
     const incoming = edges.into.get(node);
-    if (incoming.some(({ fromSteps }) => fromSteps.includes(Step.Key))) return 'enumerated';
+    const listing = incoming.find(({ fromSteps }) => fromSteps.includes(Step.Key));
+    if (listing) return { by: 'listing', of: listing.from };
     for (const { from } of incoming) add(from);
     if (op === Op.Index || (op === Op.Member && /^\d$/.test(program.text(node)))) {
       add(program.operand(node, 0));
@@ -55,7 +63,7 @@ export function keyOrigin(r: Resolution, key: number): 'enumerated' | 'split' | 
         callers.length === 0 &&
         calls.position(node) === 1 &&
         /^(key|k|prop|name)$/.test(program.text(node));
-      if (isIteration) return 'enumerated';
+      if (isIteration) return { by: 'listing', of: NONE };
     } else if (op === Op.Call) {
       for (const { fn } of calls.targets.get(node).slice(0, 2)) program.returns(fn).forEach(add);
     } else {

@@ -1,4 +1,4 @@
-import { Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt, Lead } from '../../hunt.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Search } from '../../taint/search.js';
@@ -34,24 +34,28 @@ function storesInput({ program, places }: Resolution, store: number): boolean {
 
 function examine(hunt: Hunt, search: Search, store: number, descent: Descent): Lead | undefined {
   const { r, locator } = hunt;
-  const { program } = r;
+  const { program, places } = r;
   const readKey = program.operand(descent.read, 1);
   const storeKey = program.operand(store, 2);
-  const origin = keyOrigin(r, readKey);
-  const isWalk = origin !== undefined && origin === keyOrigin(r, storeKey);
+  const { by: origin, of: listed = NONE } = keyOrigin(r, readKey) ?? {};
+  // An object's own keys lead only to its own values.
+  if (listed !== NONE && places.of(listed) === places.of(program.operand(descent.read, 0)))
+    return undefined;
+  const isWalk = origin !== undefined && origin === keyOrigin(r, storeKey)?.by;
   const open = openVectors(r, store, descent);
   if (open === 0) return undefined;
   const variety = open & PROTO ? undefined : 'constructor';
   const { flow } = search.certain(readKey, [], variety, KEY_BUDGET);
   const keys = variety ? ['constructor', 'prototype', 'polluted'] : ['__proto__', 'polluted'];
   const json = keys.reduceRight((inner, key) => `{"${key}":${inner}}`, '1');
-  const payload = origin === 'split' ? keys.join('.') : origin ? json : (keys[0] ?? '');
+  const payload = origin === 'splitting' ? keys.join('.') : origin ? json : (keys[0] ?? '');
   const note = 'this can write to the prototype of every object';
   const read = locator.step('step', descent.read, `gives Object.prototype for the key ${keys[0]}`);
   if (flow) {
     // Without a walk, a package's `set(group, name)` is as harmless as its callers' constants.
     const isRemote = flow.origin.row.channel !== 'parameter';
-    if (!isRemote && !repeats(r, descent)) return undefined;
+    const isParsed = isWalk && origin === 'splitting';
+    if (!isRemote && !isParsed && !repeats(r, descent)) return undefined;
     if (!isWalk && !search.certain(storeKey, [], undefined, KEY_BUDGET).flow) return undefined;
     const lead = hunt.leadOf(flow, store, {
       reaches: 'chooses the keys of a nested write',
@@ -63,7 +67,7 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
   if (!isWalk || !repeats(r, descent)) return undefined;
   const lead = hunt.leadAt(store, note, {
     claim: 'A nested write follows keys that its input chooses.',
-    trigger: origin === 'split' ? `The path ${payload}` : `The input JSON.parse('${payload}')`,
+    trigger: origin === 'splitting' ? `The path ${payload}` : `The input JSON.parse('${payload}')`,
     tier: 'structural',
   });
   const fn = program.owner(store);

@@ -46,6 +46,7 @@ export function applyDecorators(cx: Lowering, value: number, declaration: ts.Nod
 export function isScalarType(type: ts.TypeNode | undefined): boolean {
   if (!type) return false;
   if (ts.isUnionTypeNode(type)) return type.types.every(isScalarType);
+  if (ts.isArrayTypeNode(type)) return isScalarType(type.elementType);
   return (
     type.kind === Kind.NumberKeyword ||
     type.kind === Kind.BooleanKeyword ||

@@ -118,9 +118,13 @@ export function lowerExpression(cx: Lowering, node: ts.Expression, hint?: string
 }
 
 /** Text and values in turn, starting and ending with text. */
-export function templateParts(cx: Lowering, template: ts.TemplateLiteral): number[] {
+export function templateParts(
+  cx: Lowering,
+  template: ts.TemplateLiteral,
+  raw: boolean = false,
+): number[] {
   const text = (part: ts.TemplateLiteralLikeNode): number =>
-    cx.add(Op.String, part, undefined, part.text);
+    cx.add(Op.String, part, undefined, raw ? (part.rawText ?? part.text) : part.text);
   if (!ts.isTemplateExpression(template)) return [text(template)];
   const parts = [text(template.head)];
   for (const { expression, literal } of template.templateSpans) {

@@ -135,6 +135,8 @@ export function lowerTry(cx: Lowering, node: ts.TryStatement): void {
   const thrown = cx.flow.open();
   cx.flow.fork(done);
   cx.flow.arrive(thrown);
+  // A guard that says nothing, so that the block's statements do not seem to precede the handler's.
+  if (catchClause) cx.flow.assume(cx.add(Op.Unknown, node), Branch.Completed);
   lowerStatement(cx, node.tryBlock);
   cx.flow.arrive(done);
   if (catchClause) {

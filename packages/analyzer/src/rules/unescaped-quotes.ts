@@ -1,0 +1,41 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Hunt, Lead } from '../hunt.js';
+import { attributeQuote } from './quoting.js';
+
+const MAX_PREFIX = 300;
+
+/**
+ * The places where text goes into a quoted attribute after an HTML escaper that leaves that quote.
+ * `escapers` has the last call of each escaper, and a way to run it.
+ */
+export function* unescapedQuotes(
+  hunt: Hunt,
+  escapers: ReadonlyMap<number, (text: string) => string>,
+): Generator<Lead> {
+  const { program, constants, calls } = hunt.r;
+  for (let node = 0; escapers.size > 0 && node < program.size; node++) {
+    if (program.op(node) !== Op.Concat) continue;
+    let before = '';
+    for (const part of program.operands(node)) {
+      const made = program.origin(part);
+      const returned = calls.targets.get(made).flatMap(({ fn }) => program.returns(fn));
+      const last = [made, ...returned.flatMap((value) => program.candidates(value))].find((value) =>
+        escapers.has(value),
+      );
+      const escape = last === undefined ? undefined : escapers.get(last);
+      const quote = escape && attributeQuote(before);
+      before = (before + constants.template(part)).slice(-MAX_PREFIX);
+      const input = `a${quote} onfocus=${quote}alert(1)`;
+      if (last === undefined || !quote || !escape(input).startsWith(`a${quote}`)) continue;
+      const lead = hunt.leadAt(part, `a ${quote} in this text ends the attribute`, {
+        claim: `Text in an attribute is escaped for HTML, but its ${quote} is not.`,
+        trigger: `The text ${input}`,
+        tier: 'structural',
+      });
+      yield {
+        ...lead,
+        trace: [hunt.locator.step('step', last, `this leaves ${quote} as it is`), ...lead.trace],
+      };
+    }
+  }
+}

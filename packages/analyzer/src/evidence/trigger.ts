@@ -21,6 +21,7 @@ export function describeTrigger(
     isNamed(parameter) ? encodeURIComponent(payload) : '1',
   );
   const request = `${method} ${path}`;
+  const inQuery = `${request}?${name}=${payload.replace(/[\s&#+%]/g, encodeURIComponent)}`;
   const isObject = payload.startsWith('{"');
   const json = fields.reduceRight(
     (inner, field) => `{${JSON.stringify(field)}:${inner}}`,
@@ -39,7 +40,7 @@ export function describeTrigger(
       return `Request ${called('GraphQL field')} with the arguments ${json}`;
     case 'query':
       if (isObject) return `${request}?${fields[0] ?? '_id'}[$ne]=`;
-      return `${request}?${name}=${payload.replace(/[\s&#+%]/g, encodeURIComponent)}`;
+      return inQuery;
     case 'params':
       return pattern.includes(`:${name}`)
         ? request
@@ -51,6 +52,7 @@ export function describeTrigger(
     case 'cookie':
       return `${request} with the cookie ${name}=${encodeURIComponent(payload)}`;
     case 'url':
+      if (fields.length > 0) return inQuery;
       return `${method} ${payload.startsWith('/') ? '' : '/'}${payload}, sent as it is`;
     case 'upload':
       return `${request} with a file named ${payload}`;

@@ -34,6 +34,7 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
   reaches: 'reaches a shell command',
   sinkNote: 'the shell reads this as syntax',
   payloads: ['a;id;', 'a|id', 'a&id', '$(id)', '`id`', '";id;"', "';id;'"],
+  reportsCallers: true,
   policy: {
     kind: 'command',
     vectors: [

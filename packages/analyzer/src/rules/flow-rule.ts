@@ -3,11 +3,13 @@ import type { Hunt, Lead } from '../hunt.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { Rank, rankOf } from '../taint/channels.js';
 import { Bit, type Policy } from '../taint/policy.js';
 import { STEP_BUDGET } from '../taint/search.js';
 import type { Flow } from '../taint/tracer.js';
 import { foldDistant } from './fold-distant.js';
 import type { Rule, RuleDescription } from './rule.js';
+import { callersOfWrapper } from './wrappers.js';
 
 /** A rule that reports input which reaches a sink of its policy's kind. */
 export interface FlowRule extends RuleDescription {
@@ -22,6 +24,8 @@ export interface FlowRule extends RuleDescription {
   varietyPayloads?: Readonly<Record<string, string>>;
   /** From a package's parameter, a longer trace than this is a hypothesis. */
   maxLibraryHops?: number;
+  /** Remote input into a shared wrapper of the sink is reported at each of its callers. */
+  reportsCallers?: boolean;
   /** Drops sinks that the code around them makes harmless. */
   isExposed?(r: Resolution, sink: Sink): boolean;
 }
@@ -71,6 +75,15 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
     if (exhausted) hunt.giveUp(rule, node, `no source was found within ${STEP_BUDGET} steps`);
     if (!flow || (isProbe(sink) && !opening.get(file).includes(flow.origin.node))) continue;
     const lead = leadOf(hunt, rule, sink, flow);
+    if (rule.reportsCallers && rankOf(flow.origin) === Rank.Remote && !lead.questions?.length) {
+      const atCallers = callersOfWrapper(r, sink).flatMap((caller) => {
+        const found = search.any(caller.node, caller.steps, row.variety).flow;
+        const isRemote = found && rankOf(found.origin) === Rank.Remote;
+        return isRemote ? [leadOf(hunt, rule, caller, found)] : [];
+      });
+      leads.push(...atCallers);
+      if (atCallers.some(({ questions }) => !questions?.length)) continue;
+    }
     leads.push(isProbe(sink) ? { ...lead, severity: 'Medium' } : lead);
     if (!lead.questions?.length) opening.add(file, flow.origin.node);
   }

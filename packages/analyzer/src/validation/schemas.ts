@@ -26,6 +26,11 @@ export class SchemaReader {
     return this.schema(schema, fields, 0);
   }
 
+  /** The same for schemas that each give some of the value's fields. */
+  readMerged(schemas: readonly number[], fields: readonly string[]): Knowledge | undefined {
+    return schemas.length === 0 ? undefined : either(schemas.map((at) => this.read(at, fields)));
+  }
+
   /** Whether the value is built by a validation library. */
   isSchema(node: number, depth: number = 0): boolean {
     const { program, constants, calls } = this.r;
@@ -162,6 +167,7 @@ export class SchemaReader {
       case 'custom':
       case 'test':
       case 'transform':
+        if (this.onlyTidies(first)) return earlier();
         return this.mentions(values, fields.at(-1)) ? all([earlier(), UNREAD]) : earlier();
       case 'any':
       case 'unknown':
@@ -177,6 +183,17 @@ export class SchemaReader {
     if (isChained) return earlier();
     if (/^(optional|nullable|nullish|partial|lazy)$/i.test(spelling)) return read(first);
     return /^(min|max|trim|nonEmpty|length)/.test(spelling) ? undefined : UNREAD;
+  }
+
+  /** Whether a callback only trims or cuts its value, or compares its length. */
+  private onlyTidies(callback: number): boolean {
+    const { program } = this.r;
+    const values = program.returns(program.origin(callback));
+    const tidies = (node: number): boolean =>
+      program.op(node) === Op.Operator
+        ? program.operands(node).some(tidies) && !/^(and|or)$/.test(program.text(node))
+        : /^(trim|toLowerCase|toUpperCase|split|length)$/.test(program.spelling(node));
+    return values.length > 0 && values.every(tidies);
   }
 
   private isField(node: number): boolean {

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Channel } from '../models/schema.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { all, type Knowledge } from '../taint/checks.js';
@@ -22,6 +22,7 @@ const TAKES_SCHEMA = /^(input|schema|inputSchema|validator|inputValidator)$/;
 const VALIDATOR = /valid|sanit|celebrate|schema/i;
 /** These vet the sender, not what was sent. */
 const OF_SENDER = /auth|jwt|token|session|user|login|csrf|key|permission|role|access|admin/i;
+const COUNT = /^(limit|offset|first|last|skip|take|count|page|pageSize|size)$/;
 const MAX_CHAIN = 20;
 
 /** The schemas of one program, shared by all searches. */
@@ -92,6 +93,11 @@ export class Validations {
     if (program.op(root) === Op.Parameter) {
       state = this.apply(decorated(this.r, this.reader, root, origin.fields), state);
     }
+    // GraphQL enforces its types, which are in a schema that is not read.
+    if (row.channel === 'graphql') {
+      if (program.op(root) === Op.Parameter && program.flag(root) === Flag.Scalar) return 0;
+      if (COUNT.test(origin.fields.at(-1) ?? '')) state = this.apply(UNREAD, state);
+    }
     const key = program.isCall(node) ? constants.text(program.argument(node, 0)) : undefined;
     const fields = key === undefined || row.record ? origin.fields : [key, ...origin.fields];
     for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
@@ -110,7 +116,7 @@ export class Validations {
     const { program, pointsTo, constants } = this.r;
     const { site, fn, channel, fields } = route;
     if (site === NONE) return state;
-    state = this.apply(all(this.declared(route).map((at) => this.reader.read(at, fields))), state);
+    state = this.apply(this.reader.readMerged(this.declared(route), fields), state);
     const [part] = PARTS[channel] ?? [];
     if (part === undefined) return state;
     const values = program.arguments(site);
@@ -144,18 +150,22 @@ export class Validations {
       for (const call of this.chain(site)) {
         if (TAKES_SCHEMA.test(program.spelling(call))) found.push(program.argument(call, 0));
       }
-      // Schemas that follow each other are merged, so none of them drops the others' fields.
-      if (found.length > 1) return [];
     } else if (channel === 'tool') {
       for (const name of ['inputSchema', 'argsSchema', 'parameters']) {
         found.push(...values.map((value) => reader.option(value, name)));
       }
       if (program.spelling(site) === 'tool') {
         const isText = (at: number): boolean => constants.template(at).length > 1;
-        found.push(values.slice(1, -1).find((at) => !isText(at)) ?? NONE);
+        const given = values.slice(1, -1).filter((at) => !isText(at));
+        const written = given.find((at) => program.op(constants.definition(at)) === Op.Object);
+        found.push(written ?? given.at(-1) ?? NONE);
       }
     }
-    const holders = values.flatMap((value) => [value, reader.option(value, 'schema')]);
+    const holders = values.flatMap((value) => [
+      value,
+      reader.option(value, 'schema'),
+      reader.option(value, 'request'),
+    ]);
     for (const name of PARTS[channel] ?? []) {
       found.push(...holders.map((holder) => reader.option(holder, name)));
     }

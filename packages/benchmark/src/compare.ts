@@ -70,6 +70,32 @@ function estimatesOf(series: (metric: Metric) => Measure[], confidence: number):
   };
 }
 
+/** The indexes of all cases, then of each resample. One case has no interval. */
+function drawsOf(caseCount: number, { seed, resamples }: Comparison['bootstrap']): number[][] {
+  const rounds = caseCount > 1 ? resamples : 0;
+  return [
+    [...Array(caseCount).keys()],
+    ...Array.from({ length: rounds }, (_, round) => resample(caseCount, seed, round + 1)),
+  ];
+}
+
+/** One tool's metrics with their intervals, drawn as in `compare`. Its profiles are pooled. */
+export function estimate(suite: Suite, input: RunsInput, options: CompareOptions = {}): Estimates {
+  const bootstrap = check(bootstrapSchema, options, 'options');
+  const rule = ruleOf(suite, options.matching);
+  const runs = scoreRuns(suite, checkRuns(input, suite.manifest), rule);
+  const byCase = suite.manifest.cases
+    .map(({ id }) => runs.filter(({ caseId }) => caseId === id))
+    .filter((own) => own.length > 0);
+  const series = drawsOf(byCase.length, bootstrap).map((drawn) =>
+    headlineOf(
+      drawn.flatMap((index) => byCase[index] ?? []),
+      rule,
+    ),
+  );
+  return estimatesOf((metric) => series.map((draw) => draw[metric]), bootstrap.confidence);
+}
+
 /** One row for each tool and profile, in the order given. */
 export function compare(
   suite: Suite,
@@ -103,10 +129,8 @@ export function compare(
     const message = 'A comparison needs two tools or profiles, and a case that all of them ran.';
     throw new BenchmarkError('nothing-to-compare', message, 'Give a runs file for each tool.');
   }
-  // A case is drawn with all its repeats, which are not independent. One case has no interval.
-  const rounds = cases.length > 1 ? bootstrap.resamples : 0;
-  for (let round = 0; round <= rounds; round++) {
-    const drawn = round === 0 ? [...cases.keys()] : resample(cases.length, bootstrap.seed, round);
+  // A case is drawn with all its repeats, which are not independent.
+  for (const drawn of drawsOf(cases.length, bootstrap)) {
     for (const { byCase, series } of rows) {
       series.push(
         headlineOf(

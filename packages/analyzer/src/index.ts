@@ -22,3 +22,4 @@ export const RULES: readonly RuleDescription[] = ALL_RULES.map(
     example,
   }),
 );
+export { TIERS } from './evidence/tiers.js';

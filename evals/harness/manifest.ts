@@ -1,0 +1,63 @@
+import { invalidInput, readJsonFile, validateInput } from '@bug-hunter/contracts';
+import { z } from 'zod';
+
+// Names and commits become paths and Git arguments.
+const NAME = String.raw`\w[\w.-]*`;
+const id = z.string().regex(new RegExp(`^${NAME}$`), 'may hold letters, digits, _, . and -');
+const repo = z.string().regex(new RegExp(`^${NAME}/${NAME}$`), 'must look like OWNER/NAME');
+const commit = z.string().regex(/^[0-9a-f]{40}$/, 'must be 40 hex digits');
+
+const fixSchema = z
+  .object({
+    id,
+    repo,
+    class: z.string().min(1),
+    vulnerableCommit: commit,
+    fixedCommit: commit,
+    locations: z.array(z.object({ file: z.string().min(1), line: z.int().min(1) })).min(1),
+  })
+  .transform(({ vulnerableCommit, ...rest }) => ({ ...rest, commit: vulnerableCommit }));
+
+const maintainedSchema = z
+  .object({ repo, commit, nonTestLines: z.int().min(0) })
+  .transform((item) => ({ ...item, id: item.repo.replace('/', '+') }));
+
+export type FixCase = z.output<typeof fixSchema> & { heldAside: boolean };
+export type MaintainedCase = z.output<typeof maintainedSchema>;
+
+/** What the runner needs of a case of any kind. */
+export interface Case {
+  id: string;
+  repo: string;
+  commit: string;
+}
+
+/** Another kind of manifest is a member here, and a `Study` in `studies.ts`. */
+export type Manifest =
+  { kind: 'fixes'; cases: FixCase[] } | { kind: 'maintained'; cases: MaintainedCase[] };
+
+/** The first case's fields tell the kind. */
+export function readManifest(file: string): Manifest {
+  const source = { name: file, hint: 'See the manifest shapes in evals/README.md.' };
+  const rows = readJsonFile(file, z.array(z.looseObject({})).min(1), source);
+  const first = rows[0] ?? {};
+  let manifest: Manifest;
+  if ('locations' in first) {
+    const cases = validateInput(rows, z.array(fixSchema), source);
+    manifest = {
+      kind: 'fixes',
+      cases: cases.map((item, index) => ({ ...item, heldAside: index % 3 === 2 })),
+    };
+  } else if ('nonTestLines' in first) {
+    manifest = {
+      kind: 'maintained',
+      cases: validateInput(rows, z.array(maintainedSchema), source),
+    };
+  } else {
+    throw invalidInput(source, 'has an unknown shape: [0] needs "locations" or "nonTestLines"');
+  }
+  const ids = manifest.cases.map((item) => item.id);
+  const repeated = ids.find((item, index) => ids.indexOf(item) < index);
+  if (repeated) throw invalidInput(source, `lists ${repeated} twice`);
+  return manifest;
+}

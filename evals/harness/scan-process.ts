@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { importScan } from '@bug-hunter/benchmark';
+import { scan } from '@bug-hunter/engine';
+import { scanOf, type Scan } from './scan.js';
+
+export interface ScanRequest {
+  folder: string;
+  scratch: string;
+}
+export type ScanReply = { scan: Scan } | { error: string };
+
+async function answer({ folder, scratch }: ScanRequest): Promise<ScanReply> {
+  try {
+    const { report } = await scan({
+      cwd: folder,
+      env: process.env,
+      outDir: join(scratch, 'out'),
+      stateDir: join(scratch, 'state'),
+    });
+    const findings = report.findings.filter(({ status }) => status !== 'dismissed');
+    const content = JSON.stringify({ ...report, findings });
+    const fingerprints = findings.map(({ fingerprint }) => fingerprint);
+    return { scan: scanOf(importScan({ file: 'report', content }), fingerprints) };
+  } catch (error) {
+    return { error: String(error) };
+  }
+}
+
+process.on('message', (request: ScanRequest) => {
+  void answer(request).then((reply) => process.send?.(reply));
+});
+process.on('disconnect', () => process.exit());

@@ -1,0 +1,44 @@
+import type { ImportedScan } from '@bug-hunter/benchmark';
+import { z } from 'zod';
+
+export const scanSchema = z.object({
+  tool: z.object({ name: z.string(), version: z.string().optional() }),
+  complete: z.boolean(),
+  unanalysedFiles: z.array(z.string()),
+  findings: z.array(
+    z.object({
+      fingerprint: z.string(),
+      ruleId: z.string(),
+      file: z.string(),
+      /** The first line; 0 when a peer names none. */
+      line: z.int().min(0),
+      claim: z.string(),
+      confidenceScore: z.number().optional(),
+    }),
+  ),
+});
+export type Scan = z.output<typeof scanSchema>;
+export type Finding = Scan['findings'][number];
+
+/** Scans one folder at a time. A failed scan rejects, and the scanner stays usable. */
+export interface Scanner {
+  /** `scratch` is an empty folder that lasts as long as the call. */
+  scan(folder: string, scratch: string): Promise<Scan>;
+  close(): void;
+}
+
+/** A finding without a fingerprint is known by its place, which a pinned commit keeps still. */
+export function scanOf(imported: ImportedScan, fingerprints: readonly string[] = []): Scan {
+  const { tool, complete, unanalysedFiles } = imported;
+  const findings = imported.findings.map((finding, index): Finding => {
+    const { ruleId = 'unnamed', file, claim = '', confidenceScore } = finding;
+    const line = Number.parseInt(String(finding.lines)) || 0;
+    const fingerprint = fingerprints[index] ?? `${ruleId}:${file}:${line}`;
+    return { fingerprint, ruleId, file, line, claim, confidenceScore };
+  });
+  return { tool, complete, unanalysedFiles, findings };
+}
+
+export function describeFinding({ ruleId, file, line }: Finding): string {
+  return `${ruleId} ${file}:${line}`;
+}

@@ -1,0 +1,79 @@
+import { invalidInput } from '@bug-hunter/contracts';
+import { fixToScan, reportFixes } from './fixes-report.js';
+import { reportMaintained } from './maintained-report.js';
+import type { Case, FixCase, MaintainedCase, Manifest } from './manifest.js';
+import type { Scanned } from './results.js';
+import type { Scan } from './scan.js';
+import { readVerdicts } from './verdicts.js';
+
+/** The chosen cases of a manifest, and how that kind of manifest is judged. */
+export interface Study<C extends Case = Case> {
+  cases: readonly C[];
+  /** The commit to scan next, if the case's first scan calls for one. */
+  fixToScan?(item: C, scan: Scan): string | undefined;
+  report(scanned: readonly Scanned<C>[]): string[];
+}
+
+export interface StudyOptions {
+  split: 'tune' | 'held-aside' | 'all';
+  reveal?: boolean;
+  case?: string[];
+  excludeClass?: string[];
+  verdicts: string;
+}
+
+function requireKnown(flag: string, given: string[] = [], known: string[]): void {
+  const unknown = given.find((value) => !known.includes(value));
+  if (unknown === undefined) return;
+  const hint = `The manifest has, among others: ${[...new Set(known)].slice(0, 12).join(', ')}.`;
+  throw invalidInput({ name: flag, hint }, `${unknown} matches no case`);
+}
+
+function named<C extends Case>(cases: C[], ids: string[] | undefined): C[] {
+  const namesOf = ({ id, repo }: Case): string[] => [id, repo];
+  requireKnown('--case', ids, cases.flatMap(namesOf));
+  return cases.filter((item) => !ids || namesOf(item).some((name) => ids.includes(name)));
+}
+
+function fixesStudy(all: FixCase[], options: StudyOptions): Study<FixCase> {
+  const { split, reveal = false, excludeClass } = options;
+  requireKnown(
+    '--exclude-class',
+    excludeClass,
+    all.map((item) => item.class),
+  );
+  const cases = named(all, options.case)
+    .filter((item) => !excludeClass?.includes(item.class))
+    .filter(({ heldAside }) => split === 'all' || heldAside === (split === 'held-aside'));
+  if (cases.length === 0) {
+    const hint = 'Loosen --split, --case or --exclude-class.';
+    throw invalidInput({ name: 'The selection', hint }, 'leaves no case');
+  }
+  // The totals of a hand-picked case are its result.
+  if (options.case && !reveal && cases.some(({ heldAside }) => heldAside)) {
+    const hint = 'Add --split tune, or --reveal once tuning is over.';
+    throw invalidInput({ name: '--case', hint }, 'names a case that is held aside');
+  }
+  return { cases, fixToScan, report: (scanned) => reportFixes(scanned, reveal) };
+}
+
+function maintainedStudy(all: MaintainedCase[], options: StudyOptions): Study<MaintainedCase> {
+  if (options.split !== 'all' || options.excludeClass) {
+    const source = { name: 'A manifest of maintained repositories', hint: 'Choose with --case.' };
+    throw invalidInput(source, 'has no --split and no --exclude-class');
+  }
+  const verdicts = readVerdicts(options.verdicts);
+  return {
+    cases: named(all, options.case),
+    report: (scanned) => reportMaintained(scanned, verdicts),
+  };
+}
+
+export function studyOf(manifest: Manifest, options: StudyOptions): Study {
+  switch (manifest.kind) {
+    case 'fixes':
+      return fixesStudy(manifest.cases, options);
+    case 'maintained':
+      return maintainedStudy(manifest.cases, options);
+  }
+}

@@ -1,0 +1,104 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readJsonFile } from '@bug-hunter/contracts';
+import { run, type Environment } from '@bug-hunter/subprocess';
+import { z } from 'zod';
+
+const GIT_TIMEOUT_MS = 600_000;
+const ABSENT_LIST = join('.git', 'absent-files.json');
+/** Outranks the repository's own attributes, so files keep the bytes that were committed. */
+const VERBATIM = '* -text -filter -ident -working-tree-encoding\n';
+
+export interface TreeOptions {
+  work: string;
+  mirror?: string;
+  remote: string;
+  env: Environment;
+  signal: AbortSignal;
+}
+
+export interface Tree {
+  folder: string;
+  /** Files that the commit lists, but that could not be written: a mirror may lack large ones. */
+  absent: string[];
+}
+
+/** Exports commits to the work folder, each once. */
+export class Trees {
+  private readonly started = new Map<string, Promise<Tree>>();
+
+  constructor(private readonly options: TreeOptions) {}
+
+  get(repo: string, commit: string): Promise<Tree> {
+    const folder = join(this.options.work, 'trees', `${repo.replace('/', '+')}@${commit}`);
+    const tree = this.started.get(folder) ?? this.open(repo, commit, folder);
+    this.started.set(folder, tree);
+    return tree;
+  }
+
+  private async open(repo: string, commit: string, folder: string): Promise<Tree> {
+    if (!existsSync(folder)) {
+      mkdirSync(join(this.options.work, 'trees'), { recursive: true });
+      const draft = mkdtempSync(`${folder}.draft-`);
+      try {
+        await this.export(repo, commit, draft);
+        // Another run may have been quicker.
+        if (!existsSync(folder)) renameSync(draft, folder);
+      } finally {
+        rmSync(draft, { recursive: true, force: true });
+      }
+    }
+    return { folder, absent: readJsonFile(join(folder, ABSENT_LIST), z.array(z.string())) };
+  }
+
+  /**
+   * Not `git archive`, which obeys export-ignore. The index stays, so that a scanner also sees the
+   * tracked files that .gitignore names, as it would in a clone.
+   */
+  private async export(repo: string, commit: string, folder: string): Promise<void> {
+    const { mirror, remote } = this.options;
+    const objects = mirror === undefined ? undefined : objectsIn(mirror, repo);
+    const git = (...args: string[]): Promise<string> => this.git(folder, args, objects);
+    await git('init', '--quiet', '--template=');
+    mkdirSync(join(folder, '.git', 'info'), { recursive: true });
+    writeFileSync(join(folder, '.git', 'info', 'attributes'), VERBATIM);
+    if (!objects) await git('fetch', '--quiet', '--depth=1', '--', `${remote}/${repo}`, commit);
+    await git('read-tree', commit);
+    let absent: string[] = [];
+    try {
+      await git('checkout-index', '--all');
+    } catch (error) {
+      if (!String(error).includes('unable to read sha1 file')) throw error;
+      absent = (await git('ls-files', '--deleted', '-z')).split('\0').filter(Boolean);
+    }
+    writeFileSync(join(folder, ABSENT_LIST), JSON.stringify(absent));
+  }
+
+  private async git(cwd: string, args: string[], objects: string | undefined): Promise<string> {
+    const { env, signal } = this.options;
+    // Inside a Git hook, these would point the commands at the user's own repository.
+    const kept = Object.entries(env).filter(
+      ([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR)$/.test(name),
+    );
+    const result = await run(['git', ...args], {
+      cwd,
+      env: {
+        ...Object.fromEntries(kept),
+        LC_ALL: 'C',
+        GIT_TERMINAL_PROMPT: '0',
+        GIT_ALTERNATE_OBJECT_DIRECTORIES: objects && JSON.stringify(objects),
+      },
+      timeoutMs: GIT_TIMEOUT_MS,
+      signal,
+    });
+    if (result.exitCode === 0) return result.stdout.toString();
+    throw new Error(`git ${args[0]} failed: ${result.stderr.toString().trim() || result.outcome}`);
+  }
+}
+
+function objectsIn(mirror: string, repo: string): string {
+  const folder = join(mirror, repo.replace('/', '+'), 'repo');
+  const found = [join(folder, '.git', 'objects'), join(folder, 'objects')].find(existsSync);
+  if (found === undefined) throw new Error(`the mirror has no Git directory at ${folder}`);
+  return found;
+}

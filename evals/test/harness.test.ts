@@ -1,0 +1,163 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { EngineScanner } from '../harness/engine-scanner.js';
+
+const root = fileURLToPath(new URL('../..', import.meta.url));
+const home = mkdtempSync(join(tmpdir(), 'eval test '));
+const origin = join(home, 'mirror', 'acme+shop', 'repo');
+const app = (argument: string): string => `const { exec } = require('child_process');
+require('express')().get('/', (req) => exec('ping ' + ${argument}));`;
+let [vulnerableCommit, fixedCommit] = ['', ''];
+
+function write(file: string, content: unknown): string {
+  const path = join(home, file);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content));
+  return path;
+}
+
+function git(...args: string[]): string {
+  const settings = ['user.name=T', 'user.email=t@example.com', 'commit.gpgsign=false'];
+  const argv = [...settings.flatMap((setting) => ['-c', setting]), ...args];
+  return execFileSync('git', argv, { cwd: origin, encoding: 'utf8', stdio: 'pipe' }).trim();
+}
+
+function commit(files: Record<string, string>): string {
+  for (const [name, text] of Object.entries(files)) write(`mirror/acme+shop/repo/${name}`, text);
+  git('init');
+  git('add', '--force', '.');
+  git('commit', '-m', 'Change');
+  return git('rev-parse', 'HEAD');
+}
+
+function fix(id: string, line: number, more: object = {}): object {
+  const locations = [{ file: 'app.js', line }];
+  return {
+    id,
+    repo: 'acme/shop',
+    class: 'shell',
+    vulnerableCommit,
+    fixedCommit,
+    locations,
+    ...more,
+  };
+}
+
+function evaluate(manifest: string, ...flags: string[]): { status: number | null; text: string } {
+  const argv = [join(root, 'evals/dist/main.js'), manifest, '--work=work', '--jobs=1', ...flags];
+  const { status, stdout, stderr } = spawnSync(process.execPath, argv, {
+    cwd: home,
+    encoding: 'utf8',
+  });
+  return { status, text: (stdout + stderr).replace(/ +/g, ' ') };
+}
+
+beforeAll(() => {
+  execFileSync(process.execPath, [join(root, 'tools/eval.mjs'), '--no-build', '--help']);
+  vulnerableCommit = commit({
+    'app.js': app('req.query.host'),
+    '.gitattributes': 'app.js export-ignore',
+    '.gitignore': 'app.js',
+  });
+  fixedCommit = commit({ 'app.js': app("'localhost'") });
+});
+afterAll(() => rmSync(home, { recursive: true, force: true }));
+
+test('scores fixes, names failures and hides held-aside cases', () => {
+  const manifest = write('fixes.json', [
+    fix('hit', 2),
+    fix('miss', 1, { class: 'authorization', fixedCommit: '0'.repeat(40) }),
+    fix('secret', 1),
+    fix('lost', 2, { repo: 'acme/gone' }),
+  ]);
+  const { status, text } = evaluate(manifest, '--mirror=mirror');
+  expect(text).toMatch(/all 1\/4 25% \(0% to 75%\) 1\/4 25% \(0% to 75%\) 0 1 1\n/);
+  expect(text).toContain('authorization\n miss app.js:1\n shell\n lost app.js:2 (failed)');
+  expect(text).toContain('lost: the mirror has no Git directory');
+  expect(text).not.toMatch(/secret|fixed commit/);
+  expect(status).toBe(1);
+  expect(evaluate(manifest, '--report', '--reveal').text).toContain('secret app.js:1');
+  const narrowed = evaluate(manifest, '--report', '--split=tune', '--exclude-class=authorization');
+  expect(narrowed.text).toContain('tune 1/2 50%');
+});
+
+test('clones, and joins findings with verdicts', () => {
+  git('clone', '--bare', '.', join(home, 'remote/acme/copy'));
+  const repo = 'acme/copy';
+  const manifest = write('quiet.json', [{ repo, commit: vulnerableCommit, nonTestLines: 44_465 }]);
+  const { text } = evaluate(manifest, `--remote=${pathToFileURL(join(home, 'remote')).href}`);
+  expect(text).toContain('acme/copy 1 - 1 6 within');
+  const verdict = {
+    ...JSON.parse(/\{.*\}/.exec(text)?.[0] ?? ''),
+    real: true,
+    reason: 'No quoting.',
+  };
+  write('verdicts/copy.json', {
+    schemaVersion: 1,
+    labels: 'model-labelled',
+    repo,
+    verdicts: [verdict],
+  });
+  const judged = evaluate(manifest, '--report', '--verdicts=verdicts').text;
+  expect(judged).toContain('command-injection 1 1/1 100% 0');
+  expect(judged).toContain('traced 1 1/1 100% 0');
+});
+
+test("shows a peer's gains and losses, even across a failed run", () => {
+  write(
+    'peer.cjs',
+    `const [line, dir, sarif] = process.argv.slice(2);
+    if (line === 'crash') process.exit(3);
+    const physicalLocation = { artifactLocation: { uri: dir + '/app.js' }, region: { startLine: +line } };
+    const results = [{ ruleId: 'r', locations: [{ physicalLocation }] }];
+    require('fs').writeFileSync(sarif, JSON.stringify({ version: '2.1.0', runs: [{ tool: { driver: { name: 'p' } }, results }] }));`,
+  );
+  const manifest = write('peer.json', [fix('a', 2)]);
+  const peer = (line: string): string =>
+    evaluate(
+      manifest,
+      '--mirror=mirror',
+      `--peer="${process.execPath}" peer.cjs ${line} {dir} {sarif}`,
+    ).text;
+  expect(peer('2')).toContain('Found, but not cleared\n a r');
+  expect(peer('crash')).toContain('a: the peer wrote no SARIF (exit code 3)');
+  expect(peer('1')).toMatch(/now missed a[^]*\+ a r app.js:1\n - a r app.js:2/);
+});
+
+test('reuses the scan process, and replaces it after a crash or a timeout', async () => {
+  const script = write(
+    'child.cjs',
+    `process.on('message', ({ folder }) => {
+      if (folder === 'crash') process.exit(7);
+      if (folder !== 'hang') process.send({ scan: process.pid });
+    });`,
+  );
+  const { signal } = new AbortController();
+  const scanner = new EngineScanner(pathToFileURL(script), 60_000, signal);
+  const first = await scanner.scan('fine', '');
+  expect(await scanner.scan('fine', '')).toBe(first);
+  await expect(scanner.scan('crash', '')).rejects.toThrow('crashed (exit code 7)');
+  expect(await scanner.scan('fine', '')).not.toBe(first);
+  scanner.close();
+  const hasty = new EngineScanner(pathToFileURL(script), 50, signal);
+  await expect(hasty.scan('hang', '')).rejects.toThrow('timed out');
+});
+
+test.each([
+  [{ id: '../up' }, '--report', '[0].id'],
+  [{}, '--exclude-class=typo', 'typo matches no case'],
+  [{}, '--peer=no-such-peer {dir} {sarif}', 'Cannot find the program'],
+  [{}, `--work=${root}`, 'inside this repository'],
+])('refuses bad input: %j %s', (more, flag, message) => {
+  const { status, text } = evaluate(
+    write('bad.json', [fix('a', 2, more)]),
+    '--mirror=mirror',
+    flag,
+  );
+  expect(text).toContain(message);
+  expect(status).toBe(2);
+});

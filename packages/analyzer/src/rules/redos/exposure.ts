@@ -1,0 +1,50 @@
+import type { Hunt } from '../../hunt.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import { isText, type Origin, type Policy } from '../../taint/policy.js';
+import type { Attack } from './attack.js';
+
+/** A package of up to this many nodes, some thousands of lines, does one job on what it is given. */
+const SMALL_PACKAGE = 30_000;
+/** Names of values that the calling program's own developer writes. */
+const SETTING = /^(?:opt(?:ion)?s|config|settings|cwd|root)$|(?:dir|prefix|separator)$/i;
+/** Every other remote source shares the 16 KB that a server allows for a request's head. */
+const UNBOUNDED = new Set(['body', 'message']);
+const ONE_LINE = new Set(['url', 'header', 'cookie', 'upload']);
+
+/** Follows text whose length an attacker chooses. */
+export function lengthPolicy({ program }: Resolution): Policy {
+  return {
+    kind: 'match',
+    // No check of the content is trusted to keep a pump out.
+    vectors: [{ samples: [''], live: /^/, needs: '' }],
+    cleaners: /truncat|shorten/i,
+    initial: () => 1,
+    concat: (state) => state,
+    check: (state, { is, via }) => {
+      if (is === 'short') return via.includes('part') ? state : 0;
+      return is === 'safe' || is === 'equal' || is === 'listed' ? undefined : state;
+    },
+    fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
+    fromLibrary: (_, name, { node }) => !SETTING.test(name) && !SETTING.test(program.text(node)),
+  };
+}
+
+export function isSmallPackage(hunt: Hunt): boolean {
+  const { program, published } = hunt.r;
+  const size = program.modules.reduce((sum, { base, path }, at) => {
+    const end = program.modules[at + 1]?.base ?? program.size;
+    return published.has(base) && hunt.inScope(path) ? sum + end - base : sum;
+  }, 0);
+  return size > 0 && size <= SMALL_PACKAGE && hunt.r.exported.size > 0;
+}
+
+/** Polynomial growth takes a long text to hurt, which only some sources give to an attacker. */
+export function doubtsOfHarm({ row }: Origin, attack: Attack, isSmall: boolean): string[] {
+  const { prefix, pump, suffix, degree } = attack;
+  if (ONE_LINE.has(row.channel) && /[\n\r]/.test(prefix + pump + suffix)) {
+    return ['Can this text hold a line break, which the attack needs?'];
+  }
+  if (degree === Infinity || isSmall || UNBOUNDED.has(row.channel)) return [];
+  if (degree > 2 && row.channel !== 'parameter' && row.channel !== 'upload') return [];
+  return ['Can an attacker make this text tens of thousands of characters long?'];
+}

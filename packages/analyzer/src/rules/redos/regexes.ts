@@ -1,0 +1,65 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { isRegex } from '../../resolve/constants.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import type { Pattern } from '../../taint/checks.js';
+
+const MAX_DEPTH = 24;
+const MAX_SOURCE = 20_000;
+
+/** Every regular expression whose text is known, by the node that makes it. */
+export function regexesOf(r: Resolution): Map<number, Pattern> {
+  const { program, constants } = r;
+  const texts = new Texts(r);
+  const patterns = new Map<number, Pattern>();
+  for (let node = 0; node < program.size; node++) {
+    if (!isRegex(program, node)) continue;
+    if (program.op(node) === Op.Regex) {
+      const pattern = constants.regex(node);
+      if (pattern) patterns.set(node, pattern);
+      continue;
+    }
+    const source = texts.of(program.argument(node, 0));
+    const flags = texts.of(program.argument(node, 1)) ?? '';
+    if (source !== undefined) patterns.set(node, { source, flags });
+  }
+  return patterns;
+}
+
+/** Long patterns are put together from strings, lists and the sources of other patterns. */
+class Texts {
+  private readonly known: Map<number, string | undefined> = new Map();
+
+  constructor(private readonly r: Resolution) {}
+
+  of(node: number, depth: number = 0): string | undefined {
+    if (node === NONE || depth > MAX_DEPTH) return undefined;
+    const at = this.r.constants.definition(node);
+    if (!this.known.has(at)) {
+      this.known.set(at, undefined);
+      const text = this.read(at, depth + 1);
+      if (text !== undefined && text.length <= MAX_SOURCE) this.known.set(at, text);
+    }
+    return this.known.get(at);
+  }
+
+  private read(at: number, depth: number): string | undefined {
+    const { program, constants } = this.r;
+    const op = program.op(at);
+    if (op === Op.Concat) return this.join(program.operands(at), '', depth);
+    if (op === Op.Member && program.text(at) === 'source') {
+      const regex = constants.definition(program.operand(at, 0));
+      if (program.op(regex) === Op.Regex) return constants.regex(regex)?.source;
+      return isRegex(program, regex) ? this.of(program.argument(regex, 0), depth) : undefined;
+    }
+    if (op !== Op.Call || program.spelling(at) !== 'join') return constants.text(at);
+    const list = constants.definition(program.operand(at, 1));
+    const separator = this.of(program.argument(at, 0), depth);
+    if (program.op(list) !== Op.Array || separator === undefined) return undefined;
+    return this.join(program.operands(list), separator, depth);
+  }
+
+  private join(parts: readonly number[], separator: string, depth: number): string | undefined {
+    const texts = parts.map((part) => this.of(part, depth));
+    return texts.includes(undefined) ? undefined : texts.join(separator);
+  }
+}

@@ -1,0 +1,162 @@
+import type { TraceStep } from '@bug-hunter/contracts';
+import type { Hunt, Lead } from '../../hunt.js';
+import type { Search } from '../../taint/search.js';
+import type { Rule } from '../rule.js';
+import { findAttack, type Attack, type Verdict } from './attack.js';
+import { doubtsOfHarm, isSmallPackage, lengthPolicy } from './exposure.js';
+import { regexesOf } from './regexes.js';
+import { isConstant, isCut, usesOf, type Use } from './uses.js';
+
+const MAX_USES = 12;
+/** Stands in a request for the attack, which is too long to write out. */
+const PLACEHOLDER = 'SLOW_TEXT';
+const MATCHED = 'the regular expression runs on it';
+
+export const redos: Rule = {
+  id: 'redos',
+  title: 'Regular expression that backtracks without bound',
+  description:
+    'A regular expression can read one text in very many ways, and tries them all before it ' +
+    'fails. One crafted string blocks the event loop for seconds or for good.',
+  help:
+    'Rewrite the pattern so that no two repeats can match the same text, use string methods ' +
+    'instead, or, if the cost is not exponential, reject long input first.',
+  severity: 'Medium',
+  category: 'security',
+  cwe: 'CWE-1333',
+  stride: 'DoS',
+  limits:
+    'The whole text of the pattern must be known. Exponential cost is reported unless the text ' +
+    'that is searched is constant. Polynomial cost needs traced input with no limit on its ' +
+    'length. Outside small packages it is only a hypothesis when the input is a parameter, or ' +
+    'when the cost is quadratic and the input is no body or message. ' +
+    'Earlier checks of the content are not taken into account, and an attack that must satisfy ' +
+    'a lookaround or a backreference may be missed.',
+  example: {
+    buggy: String.raw`export const isName = (text) => /^(\w+\s?)+$/.test(text);`,
+    fixed: String.raw`export const isName = (text) => /^\w+(\s\w+)*\s?$/.test(text);`,
+  },
+  hunt: huntRegexes,
+};
+
+async function huntRegexes(hunt: Hunt): Promise<void> {
+  const { r, locator } = hunt;
+  const verdicts = new Map<string, Verdict>();
+  const suspects = new Map<number, Attack | 'unknown'>();
+  for (const [node, pattern] of regexesOf(r)) {
+    if (!hunt.inScope(locator.file(node))) continue;
+    await hunt.pause();
+    const key = `${pattern.flags}/${pattern.source}`;
+    const verdict = verdicts.get(key) ?? findAttack(pattern);
+    verdicts.set(key, verdict);
+    if (verdict !== 'none') suspects.set(node, verdict);
+  }
+  if (suspects.size === 0) return;
+  const uses = usesOf(r, new Set(suspects.keys()));
+  const search = hunt.search(lengthPolicy(r));
+  const isSmall = isSmallPackage(hunt);
+  for (const [node, attack] of suspects) {
+    await hunt.pause();
+    const open = uses.get(node).filter(({ subject }) => !isConstant(r, subject));
+    if (open.length === 0 && uses.has(node)) continue;
+    if (attack === 'unknown') {
+      hunt.giveUp(redos, node, 'the regular expression is too complex to analyse');
+      continue;
+    }
+    const leads = tracedLeads(hunt, search, { node, attack, uses: open, isSmall });
+    const lead = leads.find(({ questions }) => !questions?.length);
+    const best = lead ?? (attack.degree === Infinity ? undefined : leads[0]);
+    if (best) hunt.report(redos, best);
+    else if (attack.degree === Infinity || (attack.degree > 2 && !uses.has(node))) {
+      hunt.report(redos, untracedLead(hunt, node, attack, open[0]));
+    }
+  }
+}
+
+interface Suspect {
+  node: number;
+  attack: Attack;
+  uses: readonly Use[];
+  isSmall: boolean;
+}
+
+/** A lead for each use that input reaches, up to the first that leaves no question. */
+function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
+  const { node, attack } = suspect;
+  const uses = suspect.uses.filter(({ subject }) => !isCut(hunt.r, subject));
+  const leads: Lead[] = [];
+  const reaches = `is searched by a regular expression that takes ${cost(attack)} time on it`;
+  let isUnfinished = uses.length > MAX_USES;
+  for (const { site, subject } of uses.slice(0, MAX_USES)) {
+    const { flow, exhausted } = search.any(subject);
+    isUnfinished ||= exhausted;
+    if (!flow) continue;
+    const words = { reaches, note: MATCHED, payload: PLACEHOLDER };
+    const lead = hunt.leadOf(flow, site, words);
+    const anchor = hunt.locator.step('sink', node, explanation(attack));
+    const trace = [...lead.trace.map(demote), anchor];
+    const questions = [
+      ...(lead.questions ?? []).map((question) =>
+        question.replace(PLACEHOLDER, () => payload(attack)),
+      ),
+      ...doubtsOfHarm(flow.origin, attack, suspect.isSmall),
+    ];
+    const trigger = `${lead.trigger}, where ${PLACEHOLDER} is ${payload(attack)}`;
+    const severity = attack.degree === Infinity ? 'High' : 'Medium';
+    leads.push({
+      ...lead,
+      node,
+      trace,
+      anchor,
+      trigger,
+      questions,
+      severity,
+      checked: checked(attack),
+    });
+    if (questions.length === 0) return leads;
+  }
+  if (isUnfinished && attack.degree !== Infinity) {
+    hunt.giveUp(redos, node, 'not every text that the regular expression runs on was traced');
+  }
+  return leads;
+}
+
+function demote(step: TraceStep): TraceStep {
+  return step.role === 'sink' ? { ...step, role: 'step' } : step;
+}
+
+function untracedLead(hunt: Hunt, node: number, attack: Attack, use: Use | undefined): Lead {
+  const lead = hunt.leadAt(node, explanation(attack), {
+    claim: `This regular expression takes ${cost(attack)} time on a crafted text.`,
+    trigger: `Have it search ${payload(attack)}.`,
+    tier: 'structural',
+  });
+  const before = use
+    ? [hunt.locator.step('step', use.site, 'the regular expression runs here')]
+    : [];
+  return {
+    ...lead,
+    trace: [...before, ...lead.trace],
+    checked: checked(attack),
+    questions: attack.degree === Infinity ? [] : ['Does it run on long text from an attacker?'],
+  };
+}
+
+function cost({ degree }: Attack): string {
+  return degree === Infinity ? 'exponential' : degree === 2 ? 'quadratic' : 'at least cubic';
+}
+
+/** The attack as an expression, long enough to take seconds. */
+function payload({ prefix, pump, suffix, degree }: Attack): string {
+  const repeats = degree === Infinity ? 40 : degree === 2 ? 100_000 : 5000;
+  const [head, body, tail] = [prefix, pump, suffix].map((text) => JSON.stringify(text));
+  return [prefix && head, `${body}.repeat(${repeats})`, suffix && tail].filter(Boolean).join(' + ');
+}
+
+function explanation(attack: Attack): string {
+  return `it backtracks over repeats of ${JSON.stringify(attack.pump)} in ${cost(attack)} time`;
+}
+
+function checked(attack: Attack): string[] {
+  return [`a backtracking matcher's steps on the trigger show ${cost(attack)} growth`];
+}

@@ -15,6 +15,8 @@ test.each([
   ['postgres://app:', 'hunter2', '@db/app'],
   ["const dbPassword = '", 'hunter2!', "';"],
   ['{ "api_key": "', 'abcdef', '" }'],
+  ["jwt.sign({ id }, '", 'plum-orchard', "')"],
+  ["cookieParser('", 'plum-orchard', "')"],
   ['if (password === "', 'letmein', '")'],
   ['-----BEGIN RSA PRIVATE KEY-----', filler, '-----END RSA PRIVATE KEY-----'],
 ])('masks the secret after %s', (before, secret, after) => {

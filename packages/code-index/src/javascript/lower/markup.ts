@@ -167,14 +167,16 @@ export class MarkupLowering {
       }
     };
     const call = (fn: number, at: ts.Node, ...given: number[]): number =>
-      cx.add(Op.Call, at, [fn, instance, ...given]);
+      cx.add(Op.Call, at, [fn, cx.add(Op.Read, at, [instance]), ...given]);
     eachField(
       written,
       this.member(this.member(cx.module, 'exports'), 'default'),
       (option, value, field) => {
         const body = ts.isPropertyAssignment(field) ? field.initializer : field;
         if (option === 'data' || option === 'setup') {
-          this.holders.push(call(value, field, instance));
+          this.holders.push(
+            option === 'data' ? call(value, field) : call(value, field, this.props),
+          );
         } else if (ts.isFunctionLike(body)) call(value, field);
         if (!/^(?:computed|methods|watch)$/.test(option)) return;
         eachField(body, value, (name, fn, at) => {

@@ -59,7 +59,7 @@ export interface Policy {
    * Whether a package must expect hostile text in an exported parameter, whose last field or own
    * name is `name`. Without this, only remote input counts.
    */
-  fromLibrary?(state: number, name: string): boolean;
+  fromLibrary?(state: number, name: string, origin: Origin): boolean;
 }
 
 export function withVectors(state: number, vectors: number): number {

@@ -108,17 +108,17 @@ export class Tracer implements Walk {
     this.add(this.summary, fact, this.current, undefined);
   }
 
-  found(origin: Origin): void {
+  found(origin: Origin, left?: number): void {
     const { current, summary, policy } = this;
     if (!current || origin.row.cleans?.includes(policy.kind)) return;
-    let state = current.state | Bit.Unvetted;
+    let state = (left ?? current.state) | Bit.Unvetted;
     if (CHANNELS[origin.row.channel].only?.includes(policy.kind) === false) return;
     if (origin.row.channel !== 'parameter') {
       state = policy.fromRemote?.(state, origin) ?? state;
     } else {
       const name =
         origin.fields.findLast((field) => /\D/.test(field)) ?? this.program.text(origin.node);
-      if (!policy.fromLibrary?.(state, name)) return;
+      if (!policy.fromLibrary?.(state, name, origin)) return;
     }
     if (!isAlive(state) || (!(state & Bit.Unvetted) && !this.allow('trusted-source', origin.node)))
       return;

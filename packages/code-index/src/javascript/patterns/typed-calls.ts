@@ -40,6 +40,8 @@ export const numericSort: Pattern = {
     const call = node.arguments.length === 0 ? methodCall(node) : undefined;
     if (call?.name !== 'sort' && call?.name !== 'toSorted') return;
     if (typeOf(call.receiver, walk) !== 'numbers') return;
+    // A joined list usually serves as a key, for which any fixed order will do.
+    if (ts.isPropertyAccessExpression(walk.parent) && walk.parent.name.text === 'join') return;
     walk.report(
       'numbers-sorted-as-text',
       node,

@@ -56,7 +56,7 @@ export function mark(name: RowOf<'mark'>['mark'], route: string): ModelRow {
 }
 
 /** Each parameter is `[names separated by |, type]`. */
-export function signature(...parameters: [names: string, type: string][]): ModelRow {
+export function signature(...parameters: [names: string, type: string][]): RowOf<'signature'> {
   return {
     type: 'signature',
     parameters: parameters.map(([names, name]) => ({ names: names.split('|'), name })),

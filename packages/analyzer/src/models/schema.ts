@@ -59,6 +59,7 @@ const sourceRow = z.strictObject({
       'file-name',
       'response',
       'push',
+      'window-message',
       'page',
       'option',
       'parameter',
@@ -163,6 +164,10 @@ const signatureRow = z.strictObject({
   type: z.literal('signature'),
   language: z.string().optional(),
   parameters: z.array(z.strictObject({ names: z.array(z.string()), name: typeName })).min(1),
+  /** The names may stand at any position, but only a function that nothing calls matches. */
+  anywhere: z.boolean().optional(),
+  /** The type of `this`. */
+  self: typeName.optional(),
 });
 
 /** The exports of each file that matches the glob are handed to a framework as a `#name`. */

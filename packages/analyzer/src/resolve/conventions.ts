@@ -56,12 +56,25 @@ export function applySignatures(r: Resolution): void {
   }
 }
 
-function applySignature({ program, api, library }: Resolution, fn: number): void {
-  for (const { parameters } of api.signatures) {
-    const matches = parameters.every(({ names }, at) =>
-      names.includes(program.text(program.argument(fn, at))),
+function applySignature({ program, api, library, calls, pointsTo }: Resolution, fn: number): void {
+  const declared = program.arguments(fn);
+  for (const { parameters, anywhere, self } of api.signatures) {
+    const isStart = (first: number): boolean =>
+      parameters.every(({ names }, at) =>
+        names.includes(program.text(declared[first + at] ?? NONE)),
+      );
+    // Where the repository itself calls the function, its arguments say what it takes.
+    const isOpen = anywhere === true && !calls.callers.has(fn);
+    const first = isOpen
+      ? declared.findIndex((_, at) => isStart(at))
+      : isStart(0) && !anywhere
+        ? 0
+        : -1;
+    if (first < 0 || library.entries.has(declared[first + parameters.length - 1] ?? NONE)) continue;
+    parameters.forEach(({ name }, at) =>
+      library.enter(declared[first + at] ?? NONE, api.type(name)),
     );
-    if (!matches || library.entries.has(program.argument(fn, parameters.length - 1))) continue;
-    parameters.forEach(({ name }, at) => library.enter(program.argument(fn, at), api.type(name)));
+    const isPlain = pointsTo.tokens(program.operand(fn, 0)).length === 0 && declared.length === 1;
+    if (self !== undefined && isPlain) library.enter(program.operand(fn, 0), api.type(self));
   }
 }

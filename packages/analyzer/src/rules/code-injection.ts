@@ -5,6 +5,8 @@ import { flowRule } from './flow-rule.js';
 const QUOTES = `'"\``;
 /** The sink usually takes a function, and runs text only if it is given text. */
 const TIMER = Bit.Own;
+/** The sink looks like a sandbox, so a package's users will trust it with hostile code. */
+const SANDBOX = Bit.Own << 1;
 
 export const codeInjection = flowRule({
   id: 'code-injection',
@@ -25,7 +27,10 @@ export const codeInjection = flowRule({
   reaches: 'is run as code',
   sinkNote: 'this text is run as code',
   payloads: ['process.exit(1)', "'+process.exit(1)+'", '"+process.exit(1)+"', '${process.exit(1)}'],
-  varietyPayloads: { template: '<%= process.exit(1) %>, in the syntax of the template engine' },
+  varietyPayloads: {
+    sandbox: "this.constructor.constructor('return process')().exit(1)",
+    template: '<%= process.exit(1) %>, in the syntax of the template engine',
+  },
   policy: {
     kind: 'code',
     vectors: [
@@ -33,7 +38,8 @@ export const codeInjection = flowRule({
       ...[...QUOTES].map((quote) => unescaped(quote)),
     ],
     cleaners: /escape|quote|sanit/i,
-    initial: (variety) => 1 | (variety === 'timer' ? TIMER : 0),
+    initial: (variety) =>
+      1 | (variety === 'timer' ? TIMER : 0) | (variety === 'sandbox' ? SANDBOX : 0),
     concat(state, before) {
       const quote = openQuote(before, QUOTES);
       return quote ? withVectors(state, 2 << QUOTES.indexOf(quote)) : state;
@@ -41,6 +47,7 @@ export const codeInjection = flowRule({
     effect: (state, effect) => (effect === 'json' && state & 1 ? 0 : state),
     fromRemote: (state) => (state & TIMER && !(state & Bit.Text) ? 0 : state),
     fromLibrary: (state, name) =>
-      !(state & TIMER) && !/code|script|source|^src$|expr|body|templ|^fn$|func/i.test(name),
+      (state & SANDBOX) !== 0 ||
+      (!(state & TIMER) && !/code|script|source|^src$|expr|body|templ|^fn$|func/i.test(name)),
   },
 });

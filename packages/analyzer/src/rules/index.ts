@@ -1,5 +1,7 @@
 import { codeInjection } from './code-injection.js';
 import { commandInjection } from './command-injection.js';
+import { incompleteHostCheck } from './incomplete-host-check.js';
+import { insecureDownload } from './insecure-download.js';
 import { incompleteSanitizer } from './incomplete-sanitizer.js';
 import { incompleteSchemeCheck } from './incomplete-scheme-check.js';
 import { nosqlInjection } from './nosql-injection.js';
@@ -25,8 +27,10 @@ export const ALL_RULES: readonly Rule[] = [
   commandInjection,
   disabledTlsCheck,
   hardCodedCredential,
+  incompleteHostCheck,
   incompleteSanitizer,
   incompleteSchemeCheck,
+  insecureDownload,
   nosqlInjection,
   openRedirect,
   pathTraversal,

@@ -21,7 +21,9 @@ const CUT_OUT = Bit.Own << 3;
 /** The sink is a framework's one way round its own escaping. */
 const RAW = Bit.Own << 4;
 
-const MARKUP_NAME = /html|markup|templ|tpl|content|^tag|class|icon|svg/i;
+/** A parameter with such a name promises to show text as it is. */
+const TEXT_NAME = /(text|title|label|name|message|^msg|placeholder|caption|description|query)$/i;
+const MARKUP_NAME = /html|markup|templ|tpl|content|^tag|class|icon|svg|css|style|children/i;
 
 /** Whether a browser would render the response, going by the content types set near the sink. */
 function isRendered(
@@ -40,6 +42,8 @@ function isRendered(
     .filter((mark) => program.isUnder(at, program.guard(mark.site)))
     .map((mark) => constants.template(mark.node));
   if (types.some((type) => /html|svg/i.test(type))) return true;
+  const isUnknown = types.length > 0 && types.every((type) => type === HOLE);
+  if (isUnknown) return /^\s*<[a-z!]/i.test(constants.template(node));
   if (types.length > 0 || row.variety === 'typed-response') return false;
   // A `sniffed-response` with no type is HTML only if it starts with a tag.
   const start = constants.template(node).trimStart();
@@ -139,6 +143,9 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
       }
     },
     fromLibrary: (state, name) =>
-      (state & IN_MARKUP) !== 0 && !(state & RESPONSE) && !MARKUP_NAME.test(name),
+      ((state & (IN_MARKUP | RAW)) !== 0 ||
+        (TEXT_NAME.test(name) && !(state & (SELECTOR | SCHEME)))) &&
+      !(state & RESPONSE) &&
+      !MARKUP_NAME.test(name),
   },
 });

@@ -4,6 +4,7 @@ import type { Input, Invocation } from '../resolve/call-graph.js';
 import type { Edge } from '../resolve/edges.js';
 import { isDigit } from '../resolve/heap.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { isPlainReplacer } from './cleaners.js';
 import type { Fact, Walk } from './facts.js';
 import type { HeapSteps } from './heap-steps.js';
 import { Bit, type Policy } from './policy.js';
@@ -29,7 +30,9 @@ export class CallSteps {
     const targets = calls.targets.get(node);
     if (targets.length === 0 && described.has(node)) return;
     const isCleaner = program.arity(node) > 2 && this.policy.cleaners.test(program.spelling(node));
-    if (isCleaner && !walk.allow('unread-cleaner', node)) return;
+    const isRead = (): boolean =>
+      targets.length > 0 && targets.every(({ fn }) => isPlainReplacer(this.r, fn));
+    if (isCleaner && !isRead() && !walk.allow('unread-cleaner', node)) return;
     if (targets.length === 0) return this.unknown(fact, walk);
     const callee = program.operand(node, 0);
     if (program.op(program.origin(callee)) === Op.Parameter && !isNew) {

@@ -34,6 +34,12 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
     only: IN_BROWSER,
     sender: 'writes the link to this page',
   },
+  'window-message': {
+    name: 'A message from another window',
+    rank: Rank.Remote,
+    only: IN_BROWSER,
+    sender: 'opens or frames this page',
+  },
   archive: {
     name: 'The name of an archive entry',
     rank: Rank.Remote,

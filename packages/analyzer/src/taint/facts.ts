@@ -43,5 +43,6 @@ export interface Walk {
   go(fact: Fact): void;
   /** Continues in a summary of the callee, from `starts`, and comes back at each of `calls`. */
   enter(starts: readonly Fact[], calls: readonly Invocation[]): void;
-  found(origin: Origin): void;
+  /** `state` is what is left after checks at the source; by default that of the current fact. */
+  found(origin: Origin, state?: number): void;
 }

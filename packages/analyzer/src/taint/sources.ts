@@ -45,9 +45,16 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     const origin = descend(r, node, route, steps ?? path.steps(), 0);
     // What a page shows is trusted in an application, which writes it, but not in a library.
     if (rankOf(origin) === Rank.Library && !r.published.has(program.moduleOf(node).base)) continue;
+    if (origin?.row.channel === 'window-message' && asksSender(r, node)) continue;
     if (rankOf(origin) > rankOf(best)) best = origin;
   }
   return best;
+}
+
+/** Whether the code reads who sent the event that `node` is, or is the data of. */
+function asksSender({ program, places }: Resolution, node: number): boolean {
+  const event = places.root(places.of(node));
+  return ['origin', 'source'].some((field) => places.isNamed(event, program.intern(field)));
 }
 
 const EXPORTED_PARAMETER = { type: 'source', route: '', channel: 'parameter' } as const;

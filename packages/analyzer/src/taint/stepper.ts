@@ -50,7 +50,7 @@ export class Stepper {
     if (origin) {
       const left = this.validations.beforeHandler(origin, fact);
       if (isAlive(left) && (left & Bit.Unvetted || walk.allow('unread-check', node))) {
-        walk.found(origin);
+        walk.found(origin, left);
       }
     }
     if (rankOf(origin) === Rank.Remote) return;

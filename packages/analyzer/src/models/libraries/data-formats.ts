@@ -18,7 +18,7 @@ const objects = rows(
 );
 
 const text = rows(
-  derived('[sprintf-js].sprintf', '(*) -> ()', 'format'),
+  derived('[sprintf-js|sprintf].sprintf', '(*) -> ()', 'format'),
   derived('[sprintf-js].vsprintf', '(0) -> ()'),
   derived('[sprintf-js].vsprintf', '(1)[] -> ()', 'join'),
   derived('[strip-ansi|strip-bom|strip-indent]', '(0) -> ()'),

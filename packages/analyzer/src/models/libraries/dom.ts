@@ -22,6 +22,9 @@ const markup = rows(
   source('page', '*.getAttribute()'),
   source('page', '*.{textContent,innerText}'),
   record('page', '*.dataset'),
+  source('page', '*.{target,currentTarget}.value'),
+  source('window-message', 'addEventListener?(0=message)(1)<0>.data'),
+  source('window-message', 'onmessage=<0>.data'),
 );
 
 const responses = rows(

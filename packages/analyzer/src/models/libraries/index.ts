@@ -34,6 +34,7 @@ import { queryBuilders } from './query-builders.js';
 import { rpc } from './rpc.js';
 import { runtimes } from './runtimes.js';
 import { serverless } from './serverless.js';
+import { sockets } from './sockets.js';
 import { templates } from './templates.js';
 import { uploads } from './uploads.js';
 import { validator } from './validator.js';
@@ -63,6 +64,7 @@ export const LIBRARY_MODELS: readonly ModelRow[] = [
   serverless,
   uploads,
   webSockets,
+  sockets,
   dom,
   components,
   security,

@@ -24,6 +24,7 @@ export const jquery = rows(
   source('page', '*.{text,val}?(!0)()'),
   source('page', '*.{attr,data}?(0)?(!1)()'),
   source('option', '#JQueryStatic.fn.*=<0>'),
+  source('option', '#JQueryStatic.fn.extend(0).*<0>'),
   source('response', '#JQueryStatic.{get,getJSON,post}(last)<0>'),
   source('response', '#JQueryStatic.ajax(*).success<0>'),
   source('response', '#JQueryStatic.{ajax,get,getJSON,post}().{done,then}(0)<0>'),

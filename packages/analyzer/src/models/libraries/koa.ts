@@ -20,6 +20,8 @@ export const koa = rows(
     '[koa-router|@koa/router].{RouterContext,IRouterContext}()',
   ),
   signature(['ctx', 'KoaContext'], ['next', 'KoaNext']),
+  // The generators of Koa 1 get the context as `this`.
+  { ...signature(['next', 'KoaNext']), self: 'KoaContext', anywhere: true },
   // The context delegates to its request and its response.
   alias('KoaRequest', '#KoaContext', '#KoaContext.request'),
   alias('KoaResponse', '#KoaContext', '#KoaContext.response'),

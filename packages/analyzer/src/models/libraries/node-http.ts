@@ -26,10 +26,17 @@ export const nodeHttp = rows(
     '[http2].Http2ServerResponse()',
     '#NodeResponse.{writeHead,setHeader}()',
   ),
-  signature(['req|request', 'ExpressRequest'], ['res|response|resp', 'ExpressResponse']),
+  signature(['req|request', 'ExpressRequest'], ['res|response|resp|rsp', 'ExpressResponse']),
+  {
+    ...signature(['req|request', 'ExpressRequest'], ['res|response', 'ExpressResponse']),
+    anywhere: true,
+  },
 
   mark('shared', '#NodeRequest'),
   source('url', '#NodeRequest.url'),
+  source('url', '#NodeRequest._parsedUrl.{pathname,path}'),
+  source('url', '[parseurl]().{pathname,path,href}'),
+  source('url', '[parseurl].original().{pathname,path,href}'),
   record('header', '#NodeRequest.headers'),
   source('body', '#NodeRequest[]'),
   source('body', '#NodeRequest.{on,once,addListener}?(0=data)(1)<0>'),

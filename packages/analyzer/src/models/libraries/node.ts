@@ -14,7 +14,8 @@ const processes = rows(
     'command',
     '[child_process].{spawn,spawnSync,execFile,execFileSync}?(0=sh|bash|zsh|/bin/sh|/bin/bash|cmd|cmd.exe|powershell)(1).*',
   ),
-  sink('code', '[vm].{runInContext,runInNewContext,runInThisContext,compileFunction,Script}(0)'),
+  sink('code', '[vm].{runInThisContext,compileFunction,Script}(0)'),
+  sink('code', '[vm].{runInContext,runInNewContext}(0)', 'sandbox'),
 );
 
 const files = rows(

@@ -45,7 +45,8 @@ function earlier(r: Resolution, node: number): number[] {
   const clones = returned.some((value) =>
     program.candidates(value).some((at) => program.op(at) === Op.Object),
   );
-  return clones ? [] : returned;
+  const looksUp = returned.some((value) => program.candidates(value).some((at) => isKeyed(r, at)));
+  return clones && !looksUp ? [] : returned;
 }
 
 /** Iteration helpers take the callback's `this` as the argument after it. */

@@ -32,6 +32,12 @@ function storesInput({ program, places }: Resolution, store: number): boolean {
   });
 }
 
+/** The function of which `node` is a parameter as it stands. */
+function parameterOwner({ program }: Resolution, node: number): number {
+  const origin = program.origin(node);
+  return program.op(origin) === Op.Parameter ? program.owner(origin) : NONE;
+}
+
 function examine(hunt: Hunt, search: Search, store: number, descent: Descent): Lead | undefined {
   const { r, locator } = hunt;
   const { program, places } = r;
@@ -52,10 +58,12 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
   const note = 'this can write to the prototype of every object';
   const read = locator.step('step', descent.read, `gives Object.prototype for the key ${keys[0]}`);
   if (flow) {
-    // Without a walk, a package's `set(group, name)` is as harmless as its callers' constants.
     const isRemote = flow.origin.row.channel !== 'parameter';
     const isParsed = isWalk && origin === 'splitting';
-    if (!isRemote && !isParsed && !repeats(r, descent)) return undefined;
+    const isGiven = [readKey, storeKey, program.operand(store, 1)].every((node) =>
+      r.exported.has(parameterOwner(r, node)),
+    );
+    if (!isRemote && !isParsed && !isGiven && !repeats(r, descent)) return undefined;
     if (!isWalk && !search.certain(storeKey, [], undefined, KEY_BUDGET).flow) return undefined;
     const lead = hunt.leadOf(flow, store, {
       reaches: 'chooses the keys of a nested write',

@@ -1,0 +1,53 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Rule } from './rule.js';
+
+const DOMAIN = /^(https?:\/\/)?(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|app|edu|gov)$/i;
+const SUBJECT = /origin|referr?er|redirect|return|^host(name)?$/i;
+
+/** An address that passes the call's test without being the domain that it names. */
+function bypassOf({ program, constants }: Resolution, call: number): string | undefined {
+  const method = program.spelling(call);
+  if (!/^(includes|indexOf|startsWith|endsWith)$/.test(method)) return undefined;
+  const subject = program.operand(call, 1);
+  if (subject === NONE || !SUBJECT.test(program.spelling(subject))) return undefined;
+  const domain = constants.text(program.argument(call, 0)) ?? '';
+  const [matched, scheme] = DOMAIN.exec(domain) ?? [];
+  if (!matched || constants.members(subject).length > 0) return undefined;
+  if (method !== 'endsWith') return `${domain}.evil.example`;
+  return scheme ? undefined : `evil${domain}`;
+}
+
+export const incompleteHostCheck: Rule = {
+  id: 'incomplete-host-check',
+  title: 'Incomplete host check',
+  description:
+    'An origin, a referrer or a redirect target is tested for a trusted domain as a substring. ' +
+    'Anyone can register a domain that starts or ends with the same text.',
+  help: 'Parse the URL and compare its whole host name, or test for the domain with a dot before it.',
+  severity: 'Medium',
+  category: 'security',
+  cwe: 'CWE-20',
+  stride: 'Spoofing',
+  limits: 'It goes by the name of the tested value, and only for domains that are written out.',
+  example: {
+    buggy: `export const isTrusted = (origin) => origin.endsWith('example.com');`,
+    fixed: `export const isTrusted = (origin) => origin.endsWith('.example.com');`,
+  },
+  hunt(hunt) {
+    const { program } = hunt.r;
+    for (let call = 0; call < program.size; call++) {
+      const bypass = program.isCall(call) ? bypassOf(hunt.r, call) : undefined;
+      if (bypass === undefined) continue;
+      const lead = hunt.leadAt(call, 'another domain passes this test', {
+        claim: 'A host is checked by a substring.',
+        trigger: `The address ${bypass}`,
+        tier: 'structural',
+      });
+      // A host name is as often tested to pick a behaviour as to grant trust.
+      const isHost = /^host/i.test(program.spelling(program.operand(call, 1)));
+      const questions = isHost ? ['Does this test decide whether to trust the host?'] : [];
+      hunt.report(incompleteHostCheck, { ...lead, questions });
+    }
+  },
+};

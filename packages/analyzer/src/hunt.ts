@@ -42,6 +42,8 @@ export interface Lead {
   node: number;
   /** What is still undecided. With any, the lead is a hypothesis. */
   questions?: readonly string[];
+  /** The first call that the input is passed to. */
+  firstCall?: number | undefined;
   /** Further sinks of the same bug. */
   alsoReaches?: readonly TraceStep[];
   checked?: readonly string[];

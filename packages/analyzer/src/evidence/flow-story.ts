@@ -31,6 +31,8 @@ export interface FlowStory {
   trace: TraceStep[];
   trigger: string;
   tier: Tier;
+  /** The first call that the input is passed to. */
+  firstCall: number | undefined;
   /** One for each step that is in doubt. */
   questions: string[];
 }
@@ -80,6 +82,7 @@ export function tellFlow(
         ? describeTrigger(origin, read.fields, endpoint, payload)
         : describeCall(r, origin, api, payload),
     tier: isRemote && inferences === 0 ? 'traced' : 'inferred',
+    firstCall: facts.find(({ move }) => move === 'argument')?.site,
     questions,
   };
 }

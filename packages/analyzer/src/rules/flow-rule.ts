@@ -63,8 +63,8 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
   const search = hunt.search(rule.policy);
   const sinks = sinksOf(r, rule.policy.kind).filter((sink) => rule.isExposed?.(r, sink) !== false);
   const isProbe = ({ row }: Sink): boolean => row.variety === 'probe';
-  // Learning whether a file exists is worth a finding only beside code that opens it.
   const leads: Lead[] = [];
+  // Learning whether a file exists is worth a finding only beside code that opens it.
   const opening = new MultiMap<string, number>();
   for (const sink of [...sinks.filter((at) => !isProbe(at)), ...sinks.filter(isProbe)]) {
     const { node, steps, row } = sink;

@@ -4,13 +4,16 @@ import type { Lead } from '../hunt.js';
 /** A trace with more steps than this has left the code that received the input. */
 const NEAR = 5;
 
-function sourceOf({ trace, tier, questions }: Lead): string | undefined {
-  const { file, startLine, startColumn } = trace[0]?.location ?? {};
-  return tier === 'traced' && !questions?.length ? `${startLine}:${startColumn}:${file}` : undefined;
+function sourceOf({ trace, tier, questions, firstCall }: Lead): string | undefined {
+  if (tier !== 'traced' || questions?.length || firstCall === undefined) return undefined;
+  const { startLine, startColumn } = trace[0]?.location ?? {};
+  return `${firstCall}:${startLine}:${startColumn}`;
 }
 
+const fileOf = ({ trace }: Lead): string | undefined => trace.at(-1)?.location.file;
+
 /**
- * One unchecked input that spreads through a program is one bug with one fix. Its distant sinks
+ * An unchecked input that one call spreads through a program is one bug with one fix. Its distant sinks
  * become cross-references of the nearest.
  */
 export function foldDistant(leads: readonly Lead[]): Lead[] {
@@ -22,7 +25,9 @@ export function foldDistant(leads: readonly Lead[]): Lead[] {
   const folded = new Map<Lead, TraceStep[]>();
   const kept = leads.filter((lead) => {
     const first = nearest.get(sourceOf(lead) ?? '');
-    if (!first || lead.trace.length <= Math.max(NEAR, first.trace.length)) return true;
+    if (!first) return true;
+    const isNear = lead.trace.length <= Math.max(NEAR, first.trace.length);
+    if (isNear && fileOf(lead) === fileOf(first)) return true;
     folded.set(first, [...(folded.get(first) ?? []), ...lead.trace.slice(-1)]);
     return false;
   });

@@ -35,7 +35,7 @@ function firstOnly({ links }: ReplaceChain, run: Run): Flaw | undefined {
       const removes = link.text === '' && (character === '../' || /['"]/.test(character));
       if (
         !(removes || ESCAPE.test(link.text)) ||
-        !link.pattern.source.includes(character.charAt(0))
+        !link.pattern.source.replaceAll('\\.', '.').includes(character.slice(0, 2))
       )
         continue;
       const input = `a${character}b${character}c`;

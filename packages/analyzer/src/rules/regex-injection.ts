@@ -18,7 +18,7 @@ export const regexInjection = flowRule({
     buggy: `export const search = (req, res) => res.json(names.filter((name) => new RegExp(req.query.q).test(name)));`,
     fixed: `export const search = (req, res) => res.json(names.filter((name) => name.includes(req.query.q)));`,
   },
-  maxLibraryHops: 2,
+  maxLibraryHops: 3,
   reaches: 'becomes part of a regular expression',
   sinkNote: 'its punctuation is read as regular expression syntax',
   payloads: ['(.*)*(.*)*!'],

@@ -10,3 +10,5 @@ export { index, triage } from './survey.js';
 export type { Survey } from './survey.js';
 export type { FailOn, Verdict } from './verdict.js';
 export type { CacheOptions, WorkerOptions } from './worker-options.js';
+export { DEPTHS } from './reviewer-options.js';
+export type { Depth, ReviewSession, ReviewerOptions } from './reviewer-options.js';

@@ -1,5 +1,6 @@
 import type { Environment } from '@bug-hunter/subprocess';
 import type { Observer } from './progress.js';
+import type { ReviewerOptions } from './reviewer-options.js';
 import type { RunnerOptions } from './runner-options.js';
 import type { FailOn } from './verdict.js';
 import type { CacheOptions, WorkerOptions } from './worker-options.js';
@@ -37,6 +38,8 @@ export interface ScanOptions extends ScopeOptions, RunnerOptions {
   chunkSize?: number;
   maxSourceTokens?: number;
   worker?: WorkerOptions;
+  /** A model review. A scan has this or `worker`, not both. */
+  reviewer?: ReviewerOptions;
   /** With `false`, workers' answers are neither reused nor kept. */
   cache?: CacheOptions | false;
   /** Where ledgers are kept; the user's state folder by default. */

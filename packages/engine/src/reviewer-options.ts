@@ -1,0 +1,35 @@
+import type { ModelBackEnd, Task, TaskPrompt } from '@bug-hunter/contracts';
+import type { Run } from '@bug-hunter/core-state';
+import type { DriveOptions, Review } from '@bug-hunter/review';
+import type { WorkerOptions } from './worker-options.js';
+
+export const DEPTHS = ['full', 'findings'] as const;
+export type Depth = (typeof DEPTHS)[number];
+
+/** A model review that is open, for whoever puts its tasks to a model. */
+export interface ReviewSession {
+  run: Run;
+  review: Review;
+  /** The prompt of a leased task. What it shows, and what its tools read, is stored with the task. */
+  prompt(task: Task): Promise<TaskPrompt>;
+  /** An earlier scan's answer to a leased task, for `review.reuse`. */
+  recall(task: Task): Promise<unknown>;
+  /** Puts every task to a back end, as a scan does by default. `changes` replace its settings. */
+  drive(backEnd: ModelBackEnd, changes?: Partial<DriveOptions>): Promise<void>;
+}
+
+/** A model that reviews each chunk after the analyzer, as Hunter, Skeptic and Referee. */
+export interface ReviewerOptions extends Pick<
+  WorkerOptions,
+  'concurrency' | 'maxRetries' | 'backoffMs' | 'failFast' | 'hypothesesFile' | 'retrieval'
+> {
+  backEnd: ModelBackEnd;
+  /** `full` (the default) reads the whole scope; `findings` only the analyzer's findings and hypotheses. */
+  depth?: Depth;
+  /** Adds calibration examples to every task, and not only to doubtful ones. */
+  examples?: boolean;
+  /** A lease that is not answered in this time counts as a failed attempt. */
+  leaseMs?: number;
+  /** Takes the place of the scan's own loop. On a resume, it decides whether to call `review.requeue`. */
+  conduct?(session: ReviewSession): Promise<void>;
+}

@@ -43,3 +43,6 @@ export type { Attempt, FactCard, StoredTask, Task, TaskFailure, TaskReply } from
 export { openCacheFolder, openStateFolder } from './user-folders.js';
 export { MODEL_ROLES } from './prompt.js';
 export type { ModelBackEnd, ModelRole, PromptTool, TaskPrompt } from './prompt.js';
+export { capsSchema, formatUsd, storedCallSchema } from './usage.js';
+export type { Caps, Spending, StoredCall, TokenUsage, UsageReport } from './usage.js';
+export type { Budget, CallRequest, Reservation } from './budget.js';

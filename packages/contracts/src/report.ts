@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { fileCoverageSchema, gapSchema } from './coverage.js';
 import { findingSchema, hypothesisSchema, ruleInfoSchema } from './finding.js';
+import { usageReportSchema } from './usage.js';
 
 const count = z.number().int().min(0);
 
@@ -16,6 +17,8 @@ export const reportSchema = z.object({
     resumed: z.boolean(),
     /** Things that the user should know about this run, such as a state folder that moved. */
     notices: z.array(z.string()),
+    /** Absent unless `--model` was used: no other back end's spending can be seen. */
+    usage: usageReportSchema.optional(),
   }),
   /** The paths that were asked for, relative to the root; `.` is the whole repository. */
   targets: z.array(z.string()),

@@ -1,10 +1,12 @@
 import type {
+  Caps,
   FileCoverage,
   Finding,
   Gap,
   Hypothesis,
   ReadFailure,
   Snapshot,
+  StoredCall,
   StoredTask,
   TraceStep,
 } from '@bug-hunter/contracts';
@@ -151,6 +153,12 @@ export interface Run {
   task(id: string): StoredTask | undefined;
   /** Replaces the task of this id, and records what was wrong with its answer, in one transaction. */
   storeTask(task: StoredTask, rejections?: readonly Rejection[]): void;
+  /** Every call to a provider, in the order of reservation. */
+  calls(): StoredCall[];
+  /** Replaces the call of this number. */
+  storeCall(call: StoredCall): void;
+  caps(): Caps;
+  storeCaps(caps: Caps): void;
   /** Hashes every pinned file again. Call it before a report; `coverage` shows what it found. */
   verify(): FileProblem[];
   /** Merged; most severe first, then by file and position. */

@@ -1,7 +1,9 @@
 import {
+  capsSchema,
   findingSchema,
   gapSchema,
   hypothesisSchema,
+  storedCallSchema,
   storedTaskSchema,
 } from '@bug-hunter/contracts';
 import { z } from 'zod';
@@ -58,6 +60,8 @@ export const recordSchema = z.discriminatedUnion('kind', [
   evidenceSchema,
   lapseSchema,
   z.object({ kind: z.literal('task'), task: storedTaskSchema }),
+  z.object({ kind: z.literal('call'), call: storedCallSchema }),
+  z.object({ kind: z.literal('caps'), caps: capsSchema }),
   z.object({
     kind: z.literal('notes'),
     hunter: z.string(),
@@ -86,7 +90,10 @@ export type RecordOf<K extends RecordKind> = Extract<LedgerRecord, { kind: K }>;
 export function identityOf(record: LedgerRecord): string[] {
   switch (record.kind) {
     case 'run':
+    case 'caps':
       return [];
+    case 'call':
+      return [String(record.call.number)];
     case 'pin':
       return [record.path];
     case 'evidence':

@@ -1,6 +1,6 @@
 import { BugHunterError, compareText } from '@bug-hunter/contracts';
 import type { FileCoverage, Finding, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
-import type { StoredTask } from '@bug-hunter/contracts';
+import type { Caps, StoredCall, StoredTask } from '@bug-hunter/contracts';
 import type { CheckResult, ChunkAnswer, CommitEvent, CommitResult, FileProblem } from './api.js';
 import type { PlannedChunk, Rejection, ResumeOptions, Run } from './api.js';
 import { blameDrift, examine, failureRecords, planCommit } from './chunk-commit.js';
@@ -132,6 +132,23 @@ export class StoredRun implements Run {
       { kind: 'task', task: { ...task, ...text } },
       ...rejections.map((one) => ({ kind: 'rejection' as const, rejection: masked(one) })),
     ]);
+  }
+
+  calls(): StoredCall[] {
+    const calls = this.ledger.all('call').map(({ call }) => ({ ...call }));
+    return calls.sort((a, b) => a.number - b.number);
+  }
+
+  storeCall(call: StoredCall): void {
+    this.ledger.write([{ kind: 'call', call }]);
+  }
+
+  caps(): Caps {
+    return { ...this.ledger.get('caps')?.caps };
+  }
+
+  storeCaps(caps: Caps): void {
+    this.ledger.write([{ kind: 'caps', caps }]);
   }
 
   verify(): FileProblem[] {

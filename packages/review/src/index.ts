@@ -3,3 +3,8 @@ export type { DriveOptions } from './drive.js';
 export type { ReviewLedger } from './ledger.js';
 export { openReview } from './review.js';
 export type { Lease, Next, Review, ReviewOptions, Submission } from './api.js';
+export { findPrices } from './budget/prices.js';
+export type { GivenPrice, Prices } from './budget/prices.js';
+export { checkCaps, openBudget } from './budget/stored-budget.js';
+export type { RunBudget } from './budget/stored-budget.js';
+export { usageReport } from './budget/usage-report.js';

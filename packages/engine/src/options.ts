@@ -11,6 +11,8 @@ export interface ScopeOptions {
   cwd: string;
   /** Folders or files of one repository; `cwd` by default. They narrow only what is reported. */
   paths?: readonly string[];
+  /** No file outside this folder is read. Inside a larger repository, it becomes the root. */
+  confineTo?: string;
   /** Replaces the config file's `include`. */
   include?: readonly string[];
   /** Adds to the config file's `exclude`. */

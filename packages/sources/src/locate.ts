@@ -19,18 +19,31 @@ export function locate(
   paths: readonly string[],
   mustExist: boolean,
   home?: string,
+  confineTo?: string,
 ): Place {
+  const bound = confineTo === undefined ? undefined : realPath(resolve(cwd, confineTo));
+  const allows = (real: string): boolean => bound === undefined || contains(bound, real);
   const given = paths.length === 0 ? ['.'] : paths;
   const located = given.map((path) => {
+    // First, so that the error does not tell which files exist outside.
+    if (!allows(realPath(resolve(cwd, path)))) throw outsideFolder(path, bound);
     const real = realTarget(cwd, path, mustExist);
+    if (!allows(real)) throw outsideFolder(path, bound);
     const folder = statSync(real, { throwIfNoEntry: false })?.isDirectory() ? real : dirname(real);
-    return { path, real, folder, gitRoot: findGitRoot(folder) };
+    const above = findGitRoot(folder);
+    return {
+      path,
+      real,
+      folder,
+      gitRoot: above !== undefined && allows(above) ? above : undefined,
+    };
   });
   const gitRoot = located[0]?.gitRoot;
   const stranger = located.find((target) => target.gitRoot !== gitRoot);
   if (stranger) throw differentRoots(given[0] ?? '.', stranger.path);
   const root =
     gitRoot ??
+    bound ??
     plainRoot(
       cwd,
       located.map(({ folder }) => folder),
@@ -39,7 +52,8 @@ export function locate(
   const hasGit = gitRoot !== undefined;
   // A package.json in the home folder is most often left by a stray `npm install`.
   const isHome = home !== undefined && realPath(resolve(home)) === root;
-  const loose = !hasGit && !targets.includes('.') && (isHome || !isProject(root));
+  const loose =
+    !hasGit && bound === undefined && !targets.includes('.') && (isHome || !isProject(root));
   return { root, hasGit, loose, targets: [...new Set(targets)].sort(compareText) };
 }
 
@@ -114,6 +128,12 @@ function plainRoot(cwd: string, folders: readonly string[]): string {
 
 function isProject(folder: string): boolean {
   return PROJECT_FILES.some((name) => existsSync(join(folder, name)));
+}
+
+function outsideFolder(path: string, folder: string | undefined): BugHunterError {
+  return new BugHunterError('outside-folder', `${path} lies outside ${folder}.`, {
+    hint: 'Name a path inside that folder.',
+  });
 }
 
 function differentRoots(first: string, second: string): BugHunterError {

@@ -13,6 +13,8 @@ export interface SnapshotOptions {
   cwd: string;
   /** The user's path arguments: files or folders of one repository. The default is `cwd`. */
   paths?: readonly string[];
+  /** No file outside this folder is read. Inside a larger repository, it becomes the root. */
+  confineTo?: string;
   /** The default is the working tree. */
   view?: SnapshotView;
   /** The user's environment. It locates Git and the user's own ignore file. */
@@ -33,7 +35,8 @@ export interface OpenedSnapshot extends Snapshot {
 export async function openSnapshot(options: SnapshotOptions): Promise<OpenedSnapshot> {
   const { cwd, paths = [], view = 'working-tree', env = {}, signal } = options;
   signal?.throwIfAborted();
-  const place = locate(cwd, paths, view === 'working-tree', env['HOME'] ?? env['USERPROFILE']);
+  const home = env['HOME'] ?? env['USERPROFILE'];
+  const place = locate(cwd, paths, view === 'working-tree', home, options.confineTo);
   const git = place.hasGit ? new Git(place.root, env, signal) : undefined;
   if (view === 'working-tree') return openWorkingTree(place, git, signal);
   if (git === undefined) {

@@ -17,9 +17,9 @@ export interface Repository {
 }
 
 export async function openRepository(options: ScopeOptions): Promise<Repository> {
-  const { cwd, paths, env, signal, outDir } = options;
+  const { cwd, paths, env, signal, outDir, confineTo } = options;
   options.onProgress?.({ type: 'stage', stage: 'list' });
-  const snapshot = await openSnapshot({ cwd, paths, env, signal });
+  const snapshot = await openSnapshot({ cwd, paths, env, signal, confineTo });
   const written = loadConfig(snapshot);
   const config = {
     ...written,

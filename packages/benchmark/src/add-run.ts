@@ -36,10 +36,12 @@ async function readScan(file: string, root: string | undefined): Promise<Importe
 
 /** The runs in `output`, with this one added or put in place of the same case, profile and repeat. */
 export async function addRun(file: string, flags: ImportFlags): Promise<Runs> {
-  const { case: caseId, profile, repeat, output, inputTokens, outputTokens, costUsd } = flags;
+  const { case: caseId, profile, repeat, output } = flags;
   const manifest = parseManifest(await readDocument(flags.manifest));
   requireCase(flags.manifest, '--case', caseId, manifest);
   const { tool, ...scan } = await readScan(file, flags.root);
+  const { inputTokens = scan.inputTokens, outputTokens = scan.outputTokens } = flags;
+  const { costUsd = scan.costUsd } = flags;
   const run = check(
     runsSchema.shape.runs.element,
     {
@@ -62,7 +64,7 @@ export async function addRun(file: string, flags: ImportFlags): Promise<Runs> {
   }
   const stated = (['model', 'runtime', 'configuration', 'costAssumptions'] as const).map((key) => [
     key,
-    flags[key] ?? earlier?.tool?.[key],
+    flags[key] ?? earlier?.tool?.[key] ?? tool[key],
   ]);
   return {
     schemaVersion: 1,

@@ -5,17 +5,23 @@ import { importSarif } from './import-sarif.js';
 import { findingSchema, type Run, type Tool } from './runs.js';
 
 /** Add `runId` and `caseId`, and it is a run. As it is, it can be a run's `fixed`. */
-export interface ImportedScan extends Pick<
-  Run,
-  'findings' | 'complete' | 'unanalysedFiles' | 'coverage' | 'durationMs'
-> {
+export interface ImportedScan
+  extends
+    Pick<Run, 'findings' | 'complete' | 'unanalysedFiles' | 'coverage' | 'durationMs'>,
+    Partial<Pick<Run, 'inputTokens' | 'outputTokens' | 'costUsd'>> {
   tool: Tool;
 }
+
+const amount = z.number().min(0);
+const usageSchema = z.object({
+  total: z.object({ inputTokens: amount, outputTokens: amount, costUsd: amount.nullable() }),
+  roles: z.array(z.object({ model: z.string() })),
+});
 
 const reportSchema = z.object({
   schemaVersion: z.literal(1),
   tool: z.object({ name: z.string(), version: z.string() }),
-  run: z.object({ durationMs: z.number().min(0) }),
+  run: z.object({ durationMs: amount, usage: usageSchema.optional() }),
   complete: z.boolean(),
   findings: z.array(findingSchema.extend({ status: z.string().optional() })),
   files: z.array(z.object({ path: z.string(), outcome: z.string() })),
@@ -25,8 +31,10 @@ function importReport(value: unknown, file: string): ImportedScan {
   const { tool, run, complete, findings, files } = check(reportSchema, value, file);
   const wanted = files.filter(({ outcome }) => outcome !== 'skipped');
   const unread = wanted.filter(({ outcome }) => outcome !== 'scanned' && outcome !== 'limited');
+  const model = [...new Set(run.usage?.roles.map((role) => role.model))].join(', ');
   return {
-    tool,
+    tool: model ? { ...tool, model } : tool,
+    ...run.usage?.total,
     complete,
     unanalysedFiles: unread.map(({ path }) => path),
     coverage: { filesDone: wanted.length - unread.length, filesTotal: wanted.length },

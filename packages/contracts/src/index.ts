@@ -44,5 +44,5 @@ export { openCacheFolder, openStateFolder } from './user-folders.js';
 export { MODEL_ROLES } from './prompt.js';
 export type { ModelBackEnd, ModelRole, PromptTool, TaskPrompt } from './prompt.js';
 export { capsSchema, formatUsd, storedCallSchema } from './usage.js';
-export type { Caps, Spending, StoredCall, TokenUsage, UsageReport } from './usage.js';
+export type { Caps, Estimate, Spending, StoredCall, TokenUsage, UsageReport } from './usage.js';
 export type { Budget, CallRequest, Reservation } from './budget.js';

@@ -61,6 +61,35 @@ export const usageReportSchema = z.object({
 });
 export type UsageReport = z.infer<typeof usageReportSchema>;
 
+/** What a model review would send. Tokens are counted with o200k_base; an unknown cost is null. */
+export interface Estimate {
+  schemaVersion: 1;
+  artifact: 'bug-hunter-estimate';
+  depth: string;
+  files: number;
+  sourceTokens: number;
+  /** The first request of each task that arises when the model finds nothing new. */
+  roles: {
+    role: string;
+    model: string | null;
+    tasks: number;
+    inputTokens: number;
+    costUsd: number | null;
+  }[];
+  /** The sum of `roles`. */
+  least: { inputTokens: number; costUsd: number | null };
+  /** A guess, from the two assumptions that it names. */
+  projected: {
+    requestsPerTask: number;
+    outputTokensPerTask: number;
+    inputTokens: number;
+    outputTokens: number;
+    costUsd: number | null;
+  };
+  largestReservation: { tokens: number; costUsd: number | null };
+  notices: string[];
+}
+
 /** Cents from a dollar up, and three digits below it, so that a small cost never reads as none. */
 export function formatUsd(usd: number): string {
   const digits = usd >= 1 || usd === 0 ? {} : { maximumSignificantDigits: 3 };

@@ -2,6 +2,7 @@ import type { Report } from '@bug-hunter/contracts';
 import { harmlessLogLine, harmlessText } from './harmless-text.js';
 import type { RenderOptions } from './options.js';
 import { findingLines, hypothesisLines } from './pretty-finding.js';
+import { usageLines } from './pretty-usage.js';
 import { SHORTFALL_TITLES, shortfallsOf, type Shortfall } from './shortfalls.js';
 import { standingFindings } from './standing.js';
 import { counted, summaryLine } from './summary.js';
@@ -61,6 +62,7 @@ export function renderPretty(report: Report, options: RenderOptions): string {
     ...hypotheses.map((hypothesis) => hypothesisLines(hypothesis, terminal)),
     ...findings.map((finding) => findingLines(finding, terminal)),
     checkLines(report, terminal),
+    usageLines(report, terminal),
     report.run.notices.flatMap((notice) => terminal.field('note', notice)),
     incompleteLines(report, terminal),
     [

@@ -8,3 +8,5 @@ export type { GivenPrice, Prices } from './budget/prices.js';
 export { checkCaps, openBudget } from './budget/stored-budget.js';
 export type { RunBudget } from './budget/stored-budget.js';
 export { usageReport } from './budget/usage-report.js';
+export { estimateCalls, planCall } from './budget/estimate.js';
+export type { PlannedCall } from './budget/estimate.js';

@@ -10,7 +10,9 @@ export interface Rates {
 }
 
 /** What the user says that a model costs. Without `model`, it holds for every model. */
-export interface GivenPrice extends Pick<Rates, 'input' | 'output'>, Partial<Rates> {
+export interface GivenPrice extends Partial<Rates> {
+  input: number;
+  output: number;
   model?: string;
 }
 

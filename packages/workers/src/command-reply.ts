@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { decode, maskSecrets, type TaskFailure, type TaskReply } from '@bug-hunter/contracts';
 import type { Environment, RunResult } from '@bug-hunter/subprocess';
+import { parseAnswer } from './answer-json.js';
 
 const SECRET_NAME = /key|token|secret|passw|credential/i;
 const SHOWN_CHARACTERS = 300;
@@ -68,23 +69,10 @@ function readOutput(path: string, name: string, { maxOutputBytes }: Limits): Tas
     return invalid(`the ${name} file cannot be read (${(error as NodeJS.ErrnoException).code})`);
   }
   try {
-    return { answer: JSON.parse(decode(bytes).text, refuseDeepNesting()) as unknown };
+    return { answer: parseAnswer(decode(bytes).text) };
   } catch (error) {
     return invalid(`the ${name} file is not usable JSON: ${(error as Error).message}`);
   }
-}
-
-/** Whatever walks the answer later is recursive. */
-function refuseDeepNesting(): (key: string, value: unknown) => unknown {
-  const depths = new WeakMap<object, number>();
-  return (_, value) => {
-    if (typeof value !== 'object' || value === null) return value;
-    const below = (Object.values(value) as object[]).map((item) => depths.get(item) ?? 0);
-    const depth = 1 + below.reduce((a, b) => Math.max(a, b), 0);
-    if (depth > 32) throw new Error('it is nested more than 32 deep');
-    depths.set(value, depth);
-    return value;
-  };
 }
 
 function invalid(detail: string): TaskReply {

@@ -12,3 +12,5 @@ export type { FailOn, Verdict } from './verdict.js';
 export type { CacheOptions, WorkerOptions } from './worker-options.js';
 export { DEPTHS } from './reviewer-options.js';
 export type { Depth, ReviewSession, ReviewerOptions } from './reviewer-options.js';
+export { budgetedReviewer } from './budgeted-reviewer.js';
+export type { BudgetOptions } from './budgeted-reviewer.js';

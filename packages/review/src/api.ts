@@ -30,8 +30,11 @@ export interface Submission {
 
 /** All of its state is in the ledger, so each call may come from another process. */
 export interface Review {
-  /** Leases the first open task of the riskiest chunk, once that chunk's hashes are checked. */
-  nextTask(): Next;
+  /**
+   * Leases the first open task of the riskiest chunk, once that chunk's hashes are checked. Only
+   * the first `chunksAtOnce` unfinished chunks are considered.
+   */
+  nextTask(chunksAtOnce?: number): Next;
   /** Validates and stores an answer. The first reply to a lease counts; a repeat changes nothing. */
   submit(lease: Lease, answer: unknown): Submission;
   /** Offers an earlier run's answer to the same checks. If it fails them, the lease is still held. */

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { BugHunterError, type Task, type TaskReply } from '@bug-hunter/contracts';
 import type { Review, Submission } from './api.js';
+import type { RunBudget } from './budget/stored-budget.js';
 
 export interface DriveOptions {
   /** The back end. It must end soon after `signal` aborts. A throw stops the whole review. */
@@ -12,13 +13,15 @@ export interface DriveOptions {
   concurrency?: number;
   /** Starts no further task once one has failed for good. Those under way may finish. */
   failFast?: boolean;
+  /** Says how many chunks may be open, and when to start no further task. */
+  budget?: Pick<RunBudget, 'chunksAtOnce' | 'stopped'>;
   signal?: AbortSignal;
   onReply?(task: Task, submission: Submission): void;
 }
 
 /** Puts the review's tasks to a back end in this process, until none is left for it. */
 export async function drive(review: Review, options: DriveOptions): Promise<void> {
-  const { concurrency = 1 } = options;
+  const { concurrency = 1, budget } = options;
   if (!Number.isInteger(concurrency) || concurrency < 1) {
     throw new BugHunterError('invalid-option', `concurrency is ${concurrency}.`, {
       hint: 'Give a whole number of 1 or more.',
@@ -39,8 +42,8 @@ export async function drive(review: Review, options: DriveOptions): Promise<void
   try {
     for (;;) {
       await nextTurn();
-      if (signal.aborted || stoppedBy !== undefined) break;
-      const next = running.size < concurrency ? review.nextTask() : undefined;
+      if (signal.aborted || stoppedBy !== undefined || budget?.stopped) break;
+      const next = running.size < concurrency ? review.nextTask(budget?.chunksAtOnce()) : undefined;
       if (next?.status === 'task') {
         const job: Promise<void> = work(next.task)
           .catch((error: unknown) => crash.abort(error))
@@ -61,7 +64,7 @@ export async function drive(review: Review, options: DriveOptions): Promise<void
     stoppedBy === undefined
       ? 'its task is leased to another process'
       : `the review stopped when ${stoppedBy} failed`;
-  review.abandon({ reason: 'not-reached', detail });
+  review.abandon(budget?.stopped ?? { reason: 'not-reached', detail });
 }
 
 async function attempt(

@@ -47,9 +47,10 @@ class StoredReview implements Review {
     this.now = options.now ?? Date.now;
   }
 
-  nextTask(): Next {
+  nextTask(chunksAtOnce: number = Infinity): Next {
     const now = this.now();
     const wakes: number[] = [];
+    let unfinished = 0;
     for (const chunk of this.ledger.pendingChunks(this.hunter)) {
       if (this.drifted.has(chunk.id)) continue;
       const tasks = this.advance(chunk.id).map((task) => this.expire(task, now));
@@ -57,6 +58,7 @@ class StoredReview implements Review {
       const ready = tasks.find(({ state, notBefore = 0 }) => state === 'open' && notBefore <= now);
       if (ready === undefined) {
         wakes.push(...tasks.map(wakeTime));
+        if (tasks.length > 0 && ++unfinished >= chunksAtOnce) break;
       } else if (this.ledger.beginChunk(chunk.id, this.hunter).length > 0) {
         this.drifted.add(chunk.id);
       } else {

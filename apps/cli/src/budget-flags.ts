@@ -1,0 +1,64 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { BudgetOptions } from '@bug-hunter/engine';
+import { wholeNumber } from './flags.js';
+
+type Prices = NonNullable<BudgetOptions['prices']>;
+
+export interface BudgetFlags {
+  estimate?: true;
+  maxCost?: number;
+  maxTotalTokens?: number;
+  price?: Prices;
+}
+
+const DECIMAL = /^(?:\d{1,9}(?:\.\d+)?|\.\d+)$/;
+
+function dollars(text: string): number {
+  if (DECIMAL.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give US dollars with no sign, such as 5 or 0.50.');
+}
+
+function price(text: string, earlier: Prices = []): Prices {
+  const at = text.lastIndexOf('=');
+  const rates = text.slice(at + 1).split(',');
+  const [input, output, cacheRead, cacheWrite] = rates.map(Number);
+  const valid = rates.length <= 4 && rates.every((rate) => DECIMAL.test(rate)) && at !== 0;
+  if (!valid || input === undefined || output === undefined) {
+    throw new InvalidArgumentError(
+      'Give [MODEL=]INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]] in US dollars per million tokens, such as 3,15.',
+    );
+  }
+  const model = at < 0 ? undefined : text.slice(0, at);
+  return [...earlier, { model, input, output, cacheRead, cacheWrite }];
+}
+
+export function addBudgetFlags(command: Command): Command {
+  const needModel = [
+    new Option('--max-cost <usd>', 'never spend more on the model in this run').argParser(dollars),
+    new Option('--max-total-tokens <n>', 'never use more tokens in this run').argParser(
+      wholeNumber(0),
+    ),
+    new Option('--price <[model=]in,out>', 'US dollars per million tokens').argParser(price),
+  ];
+  const estimate = new Option('--estimate', "print a model review's tokens and cost; call nothing");
+  for (const option of [estimate.conflicts(['workerCmd', 'resume']), ...needModel]) {
+    command.addOption(option.helpGroup('Budget:'));
+  }
+  return command.hook('preAction', () => {
+    const given = (name: string): boolean => command.getOptionValue(name) !== undefined;
+    if (given('estimate') && command.getOptionValue('format') === 'sarif') {
+      command.error("error: option '--estimate' needs --format pretty or json");
+    }
+    const idle = needModel.find((option) => given(option.attributeName()));
+    if (idle === undefined || given('model')) return;
+    command.error(
+      given('workerCmd')
+        ? `error: option '${idle.long}' cannot hold for --worker-cmd, whose spending Bug Hunter cannot see. Set a limit in the worker, or use --model`
+        : `error: option '${idle.long}' has no effect without --model`,
+    );
+  });
+}
+
+export function budgetOptions(flags: BudgetFlags): BudgetOptions {
+  return { maxCostUsd: flags.maxCost, maxTotalTokens: flags.maxTotalTokens, prices: flags.price };
+}

@@ -63,6 +63,8 @@ export interface StartOptions extends RunOptions {
 export interface ResumeOptions extends RunOptions {
   /** By default, the root's latest unfinished run. */
   id?: string;
+  /** Goes on under the run's own settings, whatever they were. `settings` is not read. */
+  keepSettings?: boolean;
   /** When given, they must hold the files that the run started with. The stored order is kept. */
   chunks?: readonly PlannedChunk[];
 }

@@ -46,7 +46,7 @@ function createFolder(folder: string, id: string): void {
 }
 
 function rejectOtherPlan(id: string, plan: Plan, options: ResumeOptions): void {
-  const settings = digestSettings(options);
+  const settings = options.keepSettings ? plan.settings : digestSettings(options);
   const names = Object.keys({ ...plan.settings, ...settings });
   const other = names.filter((name) => plan.settings[name] !== settings[name]);
   if (other.length > 0) {

@@ -32,7 +32,7 @@ const [ZERO_UP, ONE_UP] = [wholeNumber(0), wholeNumber(1)];
 /** These mean nothing without a worker. */
 const WORKER_ROWS: readonly Row[] = [
   ['--concurrency <n>', 'workers at once (default: 4)', wholeNumber(1, 64)],
-  ['--timeout-ms <n>', 'time for one attempt (default: 120000)', ONE_UP],
+  ['--timeout-ms <n>', 'time for one attempt (default: 120000; 600000 per model call)', ONE_UP],
   ['--max-retries <n>', 'further attempts for a chunk (default: 1)', ZERO_UP],
   ['--backoff-ms <n>', 'pause before a retry; it doubles (default: 1000)', ZERO_UP],
   ['--max-output-bytes <n>', 'most that a worker may print or write (default: 1048576)', ONE_UP],
@@ -45,6 +45,9 @@ const WORKER_ROWS: readonly Row[] = [
   ['--retrieval-max-tokens <n>', 'most tokens of context beside a chunk', ONE_UP],
   ['--retrieval-max-files <n>', 'most files of context beside a chunk', ONE_UP],
 ];
+
+/** The rest of those rows also hold for a model. */
+const COMMAND_ONLY = ['maxOutputBytes', 'killGraceMs', 'backend', 'mode', 'skillDir'];
 
 const CACHE_ROWS: readonly Row[] = [
   ['--evidence-cache [dir]', "folder for workers' answers (default: your cache folder)", notEmpty],
@@ -65,11 +68,13 @@ export function addWorkerFlags(command: Command): Command {
     new Option('--no-cache', 'neither read nor write the cache').helpGroup('Workers:'),
   ].forEach((one) => command.addOption(one));
   return command.hook('preAction', () => {
-    const idle = needWorker.find(
-      (one) => command.getOptionValue(one.attributeName()) !== undefined,
-    );
-    if (idle && command.getOptionValue('workerCmd') === undefined) {
-      command.error(`error: option '${idle.long}' has no effect without --worker-cmd`);
+    const given = (name: string): boolean => command.getOptionValue(name) !== undefined;
+    if (given('workerCmd')) return;
+    for (const one of needWorker) {
+      const forModel = !COMMAND_ONLY.includes(one.attributeName());
+      if (!given(one.attributeName()) || (forModel && given('model'))) continue;
+      const needs = forModel ? '--worker-cmd or --model' : '--worker-cmd';
+      command.error(`error: option '${one.long}' has no effect without ${needs}`);
     }
   });
 }
@@ -79,8 +84,7 @@ export function workerOptions(
 ): Pick<ScanOptions, 'worker' | 'cache'> {
   const { workerCmd: command, concurrency, timeoutMs, maxRetries, backoffMs } = flags;
   if (command === undefined) return {};
-  const { maxOutputBytes, killGraceMs, failFast, mode, skillDir, evidenceCache } = flags;
-  const named = [true, 'true', 'false'].includes(evidenceCache ?? true) ? undefined : evidenceCache;
+  const { maxOutputBytes, killGraceMs, failFast, mode, skillDir } = flags;
   return {
     worker: {
       ...{ command, concurrency, timeoutMs, maxRetries, backoffMs, maxOutputBytes, killGraceMs },
@@ -89,15 +93,19 @@ export function workerOptions(
       hypothesesFile: flags.hypothesesJson,
       retrieval: { maxTokens: flags.retrievalMaxTokens, maxFiles: flags.retrievalMaxFiles },
     },
-    cache:
-      flags.cache && evidenceCache !== 'false'
-        ? {
-            dir: flags.evidenceCacheDir ?? (typeof named === 'string' ? named : undefined),
-            maxEntries: flags.cacheMaxEntries,
-            maxBytes: flags.cacheMaxBytes,
-            maxAgeDays: flags.cacheMaxAgeDays,
-            outputs: flags.output === undefined ? [] : [flags.output],
-          }
-        : false,
+    cache: cacheOptions(flags),
+  };
+}
+
+export function cacheOptions(flags: WorkerFlags & { output?: string }): ScanOptions['cache'] {
+  const { evidenceCache } = flags;
+  if (!flags.cache || evidenceCache === 'false') return false;
+  const named = [true, 'true'].includes(evidenceCache ?? true) ? undefined : evidenceCache;
+  return {
+    dir: flags.evidenceCacheDir ?? (typeof named === 'string' ? named : undefined),
+    maxEntries: flags.cacheMaxEntries,
+    maxBytes: flags.cacheMaxBytes,
+    maxAgeDays: flags.cacheMaxAgeDays,
+    outputs: flags.output === undefined ? [] : [flags.output],
   };
 }

@@ -14,3 +14,5 @@ export { DEPTHS } from './reviewer-options.js';
 export type { Depth, ReviewSession, ReviewerOptions } from './reviewer-options.js';
 export { budgetedReviewer } from './budgeted-reviewer.js';
 export type { BudgetOptions } from './budgeted-reviewer.js';
+export { modelWorker } from '@bug-hunter/workers';
+export type { ModelOptions } from '@bug-hunter/workers';

@@ -3,6 +3,7 @@ import type { FailOn } from '@bug-hunter/engine';
 import type { ReportFormat } from '@bug-hunter/reporters';
 import { EXIT } from '../exit-codes.js';
 import { addScopeFlags, notEmpty, scopeOptions, wholeNumber, type ScopeFlags } from '../flags.js';
+import { addModelFlags, modelOptions, type ModelFlags } from '../model-flags.js';
 import { addRunnerFlags, runnerOptions, type RunnerFlags } from '../runner-flags.js';
 import { supervise } from '../supervise.js';
 import { VERSION } from '../version.js';
@@ -25,7 +26,7 @@ Exit codes:
   2  could not run
   3  incomplete, whatever was found`;
 
-interface ScanFlags extends ScopeFlags, RunnerFlags, WorkerFlags {
+interface ScanFlags extends ScopeFlags, RunnerFlags, WorkerFlags, ModelFlags {
   format: ReportFormat;
   showHypotheses?: true;
   failOn?: FailOn;
@@ -57,6 +58,7 @@ export function addScan(program: Command): void {
     .option('--state-dir <dir>', 'folder for run ledgers (default: your state folder)', notEmpty)
     .addHelpText('after', EXIT_HELP)
     .action(runScan);
+  addModelFlags(command);
   addWorkerFlags(command);
   addRunnerFlags(command);
 }
@@ -71,6 +73,7 @@ async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
       ...settings,
       ...runnerOptions(flags),
       ...workerOptions(flags),
+      ...(await modelOptions(flags)),
       ...controls,
       stateDir: flags.stateDir,
       toolVersion: VERSION,

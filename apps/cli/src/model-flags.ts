@@ -1,0 +1,74 @@
+import { Option, type Command } from 'commander';
+import type { ModelOptions, ScanOptions } from '@bug-hunter/engine';
+import { budgetOptions, type BudgetFlags } from './budget-flags.js';
+import { notEmpty, wholeNumber } from './flags.js';
+import { cacheOptions, type WorkerFlags } from './worker-flags.js';
+
+type Reviewer = NonNullable<ScanOptions['reviewer']>;
+
+export interface ModelFlags {
+  model?: string;
+  baseUrl?: string;
+  maxOutputTokens?: number;
+  depth?: Reviewer['depth'];
+  hunterModel?: string;
+  skepticModel?: string;
+  refereeModel?: string;
+  examples?: true;
+}
+
+export function addModelFlags(command: Command): Command {
+  const named = (flags: string, help: string): Option =>
+    new Option(flags, help).argParser(notEmpty);
+  const model = named(
+    '--model <provider/name>',
+    'also have a model review the code; the provider is anthropic, openai, google or openai-compatible',
+  ).conflicts('workerCmd');
+  const needModel = [
+    named('--base-url <url>', "the model's server, such as http://127.0.0.1:11434/v1"),
+    named('--hunter-model <provider/name>', 'another model to look for bugs'),
+    named('--skeptic-model <provider/name>', 'another model to challenge them'),
+    named('--referee-model <provider/name>', 'another model to settle disputes'),
+    new Option(
+      '--depth <depth>',
+      "the whole scope, or only the analyzer's findings and hypotheses (default: full)",
+    ).choices(['full', 'findings']),
+    new Option('--examples', 'add calibration examples to every task'),
+    new Option('--max-output-tokens <n>', 'room for one answer (default: 8192)').argParser(
+      wholeNumber(16),
+    ),
+  ];
+  for (const option of [model, ...needModel]) command.addOption(option.helpGroup('Model review:'));
+  return command.hook('preAction', () => {
+    const idle = needModel.find((one) => command.getOptionValue(one.attributeName()) !== undefined);
+    if (idle && command.getOptionValue('model') === undefined) {
+      command.error(`error: option '${idle.long}' has no effect without --model`);
+    }
+  });
+}
+
+type Flags = ModelFlags & WorkerFlags & BudgetFlags & { output?: string };
+
+export function modelChoice(model: string, flags: Flags): ModelOptions {
+  const { baseUrl, maxOutputTokens, timeoutMs, backoffMs } = flags;
+  const { hunterModel: hunter, skepticModel: skeptic, refereeModel: referee } = flags;
+  const roles = { hunter, skeptic, referee };
+  return { model, roles, baseUrl, maxOutputTokens, timeoutMs, backoffMs, env: process.env };
+}
+
+export function reviewSettings(flags: Flags): Omit<Reviewer, 'backEnd'> {
+  const { depth, examples, concurrency, maxRetries, backoffMs, failFast } = flags;
+  return {
+    ...{ depth, examples, concurrency, maxRetries, backoffMs, failFast },
+    hypothesesFile: flags.hypothesesJson,
+    retrieval: { maxTokens: flags.retrievalMaxTokens, maxFiles: flags.retrievalMaxFiles },
+  };
+}
+
+export async function modelOptions(flags: Flags): Promise<Pick<ScanOptions, 'reviewer' | 'cache'>> {
+  if (flags.model === undefined) return {};
+  const { budgetedReviewer, modelWorker } = await import('@bug-hunter/engine');
+  const model = modelWorker(modelChoice(flags.model, flags));
+  const reviewer = await budgetedReviewer(model, budgetOptions(flags));
+  return { reviewer: { ...reviewSettings(flags), ...reviewer }, cache: cacheOptions(flags) };
+}

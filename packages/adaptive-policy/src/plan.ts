@@ -13,12 +13,14 @@ import {
   CACHE_BYTES,
   PRESETS,
   PROFILE_CHOICES,
+  REVIEW_PRESETS,
   type Budget,
   type ProfileChoice,
 } from './profiles.js';
 import { adaptivePlanSchema, type AdaptivePlan, type Inputs } from './schema.js';
 
 const LEAST_TOKENS: number = 24_000;
+const LEAST_PRECISION: number = 0.9;
 
 export interface AdaptiveOptions {
   triage: z.input<typeof triageArtifactSchema>;
@@ -56,6 +58,8 @@ export function planAdaptive(options: AdaptiveOptions): AdaptivePlan {
 
   const { verificationMs, cacheEntries, ...budget } = PRESETS[profile];
   if (given.profile || given.benchmark) reasons.push(...adjust(budget, inputs));
+  const { skepticPasses } = REVIEW_PRESETS[profile].reviewerPolicy;
+  const imprecise = (inputs.benchmark.precision ?? 1) < LEAST_PRECISION;
   const highStakes = inputs.triage.critical > 0 || given.security;
   const plan = adaptivePlanSchema.parse({
     schemaVersion: 1,
@@ -65,6 +69,7 @@ export function planAdaptive(options: AdaptiveOptions): AdaptivePlan {
     riskScore: score,
     inputs,
     budgetPolicy: budget,
+    reviewerPolicy: { skepticPasses: skepticPasses + (imprecise ? 1 : 0) },
     verificationPolicy: {
       requiredKinds: highStakes ? ['typecheck', 'test'] : ['test'],
       maximumTotalDurationMs: verificationMs,
@@ -82,9 +87,11 @@ export function planAdaptive(options: AdaptiveOptions): AdaptivePlan {
 /** Changes `budget` to fit past results and file sizes, and gives the reasons. Order matters. */
 function adjust(budget: Budget, { benchmark, triage }: Inputs): string[] {
   const reasons: string[] = [];
-  if ((benchmark.precision ?? 1) < 0.9) {
+  if ((benchmark.precision ?? 1) < LEAST_PRECISION) {
     budget.confidenceThreshold = Math.min(92, budget.confidenceThreshold + 5);
-    reasons.push(`Precision ${brief(benchmark.precision)} is below 0.9: a higher threshold.`);
+    reasons.push(
+      `Precision ${brief(benchmark.precision)} is below 0.9: a higher threshold and one more Skeptic.`,
+    );
   }
   if ((benchmark.recall ?? 1) < 0.85) {
     budget.confidenceThreshold = Math.max(65, budget.confidenceThreshold - 3);

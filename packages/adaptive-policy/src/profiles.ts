@@ -11,6 +11,41 @@ export interface Budget {
   expansionCap: number;
 }
 
+export const REFEREE_MODES = [
+  'critical-plus-disputed',
+  'all-critical-and-disputed',
+  'all-small-critical-plus-disputed-large',
+  'all',
+] as const;
+
+interface ReviewPreset {
+  reviewerPolicy: {
+    skepticPasses: number;
+    refereeMode: (typeof REFEREE_MODES)[number];
+    independentlyVerifyAllWhenFindingsAtMost?: number;
+  };
+  earlyStop: { stableRounds: number; maximumNoProgressRounds: number };
+}
+
+export const REVIEW_PRESETS: Readonly<Record<Profile, Readonly<ReviewPreset>>> = {
+  fast: {
+    reviewerPolicy: { skepticPasses: 1, refereeMode: 'critical-plus-disputed' },
+    earlyStop: { stableRounds: 1, maximumNoProgressRounds: 2 },
+  },
+  balanced: {
+    reviewerPolicy: {
+      skepticPasses: 1,
+      refereeMode: 'all-small-critical-plus-disputed-large',
+      independentlyVerifyAllWhenFindingsAtMost: 20,
+    },
+    earlyStop: { stableRounds: 2, maximumNoProgressRounds: 2 },
+  },
+  assurance: {
+    reviewerPolicy: { skepticPasses: 2, refereeMode: 'all' },
+    earlyStop: { stableRounds: 2, maximumNoProgressRounds: 3 },
+  },
+};
+
 interface Preset extends Budget {
   verificationMs: number;
   cacheEntries: number;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CACHE_BYTES, PRESETS, PROFILES } from './profiles.js';
+import { CACHE_BYTES, PRESETS, PROFILES, REFEREE_MODES, REVIEW_PRESETS } from './profiles.js';
 
 export const count = z.int().min(0);
 export const positive = z.int().min(1);
@@ -56,6 +56,19 @@ export const adaptivePlanSchema = z
     retrievalPolicy: z
       .object({ maxTokens: positive, maxFiles: positive, dependencyHops: count })
       .optional(),
+    reviewerPolicy: z
+      .object({
+        skepticPasses: positive.max(3),
+        refereeMode: z.enum(REFEREE_MODES),
+        /** In one chunk. Only the mode `all-small-critical-plus-disputed-large` reads it. */
+        independentlyVerifyAllWhenFindingsAtMost: count,
+      })
+      .partial()
+      .optional(),
+    earlyStop: z
+      .object({ stableRounds: positive, maximumNoProgressRounds: positive })
+      .partial()
+      .optional(),
     verificationPolicy: z.object({
       /** They bind only when verification is required. */
       requiredKinds: z.array(
@@ -73,6 +86,8 @@ export const adaptivePlanSchema = z
         ]),
       ),
       maximumTotalDurationMs: positive,
+      /** Whether a High or Critical finding gets the targeted tests that cover its file. */
+      targetHighImpactFindings: z.boolean().optional(),
     }),
     cachePolicy: z.object({
       maximumAgeDays: days,
@@ -81,8 +96,14 @@ export const adaptivePlanSchema = z
     }),
     reasons: z.array(z.string()).min(1),
   })
-  .transform(({ retrievalPolicy, reasons, ...plan }) => ({
+  .transform(({ retrievalPolicy, reviewerPolicy, earlyStop, reasons, ...plan }) => ({
     ...plan,
+    verificationPolicy: {
+      targetHighImpactFindings: plan.profile !== 'fast',
+      ...plan.verificationPolicy,
+    },
+    reviewerPolicy: { ...REVIEW_PRESETS[plan.profile].reviewerPolicy, ...reviewerPolicy },
+    earlyStop: { ...REVIEW_PRESETS[plan.profile].earlyStop, ...earlyStop },
     retrievalPolicy: retrievalPolicy ?? {
       maxTokens: plan.budgetPolicy.maxSourceTokens ?? PRESETS[plan.profile].maxSourceTokens,
       maxFiles: plan.budgetPolicy.maxFilesPerChunk,

@@ -33,5 +33,7 @@ export const fileCoverageSchema = z.object({
   hash: z.string().optional(),
   /** The hunters that hold evidence for `hash`. */
   hunters: z.array(z.string()).optional(),
+  /** How much of the file lay before a model that gave a valid answer. Absent when none did. */
+  modelRead: z.enum(['whole', 'part']).optional(),
 });
 export type FileCoverage = z.infer<typeof fileCoverageSchema>;

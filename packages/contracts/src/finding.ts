@@ -128,6 +128,15 @@ export const findingSchema = claimFields
   .superRefine(requireSecurityFields);
 export type Finding = z.infer<typeof findingSchema>;
 
+export const rulingSchema = z.object({
+  /** The `bugId` of one of the reviewer's own claims, or a rule's finding. */
+  about: z.union([text, z.object({ ruleId: text, location: locationSchema })]),
+  status: z.enum(['confirmed', 'needs-review', 'dismissed']),
+  reason: text,
+});
+/** What a review made of a finding. */
+export type Ruling = z.infer<typeof rulingSchema>;
+
 /** A lead that nobody has decided. It is never a finding. */
 export const hypothesisSchema = z.object({
   id: text,

@@ -7,7 +7,9 @@ export {
   claimSchema,
   findingSchema,
   hypothesisSchema,
+  rulingSchema,
   severitySchema,
+  strideSchema,
 } from './finding.js';
 export type {
   Category,
@@ -17,6 +19,7 @@ export type {
   Hypothesis,
   Location,
   RuleInfo,
+  Ruling,
   Severity,
   Stride,
   TraceStep,
@@ -41,6 +44,7 @@ export { replaceFile } from './replace-file.js';
 export { factCardSchema, storedTaskSchema } from './task.js';
 export type { Attempt, FactCard, StoredTask, Task, TaskFailure, TaskReply } from './task.js';
 export { openCacheFolder, openStateFolder } from './user-folders.js';
+export type { TaskBasis } from './task.js';
 export { MODEL_ROLES } from './prompt.js';
 export type { ModelBackEnd, ModelRole, PromptTool, TaskPrompt } from './prompt.js';
 export { capsSchema, formatUsd, storedCallSchema } from './usage.js';

@@ -16,6 +16,17 @@ const attemptSchema = z.object({
 });
 export type Attempt = z.infer<typeof attemptSchema>;
 
+const basisSchema = z.object({
+  /** The cache key of what was asked. */
+  question: z.string().optional(),
+  /** The files of which the prompt or a tool showed any part. */
+  reads: z.array(z.string()),
+  /** Each call of a tool. A search rests on what it did not find too, so its result is kept as a digest. */
+  lookups: z.array(z.object({ tool: z.string(), input: z.string(), digest: z.string() })),
+});
+/** What the answer of a task's latest attempt rests on. */
+export type TaskBasis = z.infer<typeof basisSchema>;
+
 /** One question to one role about one chunk, with all that became of it. */
 export const storedTaskSchema = z.object({
   id: z.string(),
@@ -30,6 +41,7 @@ export const storedTaskSchema = z.object({
   retriesUsed: z.int().min(0),
   notBefore: z.number().optional(),
   answer: z.unknown().optional(),
+  basis: basisSchema.optional(),
 });
 export type StoredTask = z.infer<typeof storedTaskSchema>;
 

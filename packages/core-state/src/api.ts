@@ -5,6 +5,7 @@ import type {
   Gap,
   Hypothesis,
   ReadFailure,
+  Ruling,
   Snapshot,
   StoredCall,
   StoredTask,
@@ -87,6 +88,8 @@ export interface ChunkAnswer {
   claims: readonly unknown[];
   /** The status of the findings; `needs-review` by default. */
   status?: 'confirmed' | 'needs-review';
+  /** They outrank `status`. A rule's finding is never lowered further than to `needs-review`. */
+  rulings?: readonly Ruling[];
   hypotheses?: readonly Hypothesis[];
   gaps?: readonly Gap[];
   omitted?: readonly OmittedFile[];

@@ -1,4 +1,10 @@
-import { BugHunterError, gapSchema, groupBy, hypothesisSchema } from '@bug-hunter/contracts';
+import {
+  BugHunterError,
+  gapSchema,
+  groupBy,
+  hypothesisSchema,
+  rulingSchema,
+} from '@bug-hunter/contracts';
 import { z } from 'zod';
 import type { ChunkAnswer, CommitResult, FileProblem, OmittedFile } from './api.js';
 import { describeIssues, takeClaims, type Intake } from './claim-intake.js';
@@ -24,6 +30,7 @@ const envelopeSchema = z.object({
   restsOn: z.union([z.literal('snapshot'), z.array(z.string())]),
   claims: z.array(z.unknown()),
   status: z.enum(['confirmed', 'needs-review']).optional(),
+  rulings: z.array(rulingSchema).optional(),
   hypotheses: z.array(hypothesisSchema).optional(),
   gaps: z.array(gapSchema).optional(),
   omitted: z
@@ -123,7 +130,8 @@ function resultRecords(
   const earlier = ledger.get('notes', hunter, chunkId);
   const leads = [...(earlier?.leads ?? []), ...intake.leads, ...(hypotheses.get(undefined) ?? [])];
   const factCard = masked(answer.factCard) ?? earlier?.factCard;
-  records.push({ kind: 'notes', hunter, chunkId, leads: distinct(leads), factCard });
+  const rulings = masked(answer.rulings?.filter(({ about }) => typeof about !== 'string'));
+  records.push({ kind: 'notes', hunter, chunkId, leads: distinct(leads), factCard, rulings });
   return records;
 }
 

@@ -6,6 +6,7 @@ import { FalseEvidence, checkEvidence, withNormalPaths } from './evidence-check.
 import { fingerprintStem } from './fingerprint.js';
 import { masked } from './masking.js';
 import type { PinnedReader } from './pinned-reader.js';
+import { withOwnRuling } from './rulings.js';
 import type { Scope } from './scope.js';
 
 export interface Intake {
@@ -62,7 +63,10 @@ export function takeClaims(answer: ChunkAnswer, scope: Scope, reader: PinnedRead
       const fingerprint = fingerprintStem(checked.claim, checked.text);
       const finding: Finding = { ...masked(checked.claim), fingerprint, hunters: [hunter], status };
       if (path === undefined) intake.leads.push(asLead(finding));
-      else intake.accepted.push({ path, finding, cited: checked.cited });
+      else {
+        const ruled = withOwnRuling(finding, masked(answer.rulings ?? []));
+        intake.accepted.push({ path, finding: ruled, cited: checked.cited });
+      }
     } catch (error) {
       if (!(error instanceof FalseEvidence)) throw error;
       reject('false-evidence', error.message);

@@ -18,3 +18,5 @@ export type {
   Source,
   StartOptions,
 } from './api.js';
+export { isSameBug } from './merge.js';
+export { findQuote } from './quotes.js';

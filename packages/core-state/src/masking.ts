@@ -1,7 +1,7 @@
 import { maskSecrets } from '@bug-hunter/contracts';
 
 /** Paths identify files, so they stay as they are. */
-const PATH_FIELDS: ReadonlySet<string> = new Set(['file', 'path', 'crossReferences']);
+const PATH_FIELDS: ReadonlySet<string> = new Set(['file', 'path', 'crossReferences', 'reads']);
 
 /** A copy of a JSON value with its text masked. */
 export function masked<T>(value: T): T {

@@ -1,4 +1,4 @@
-import { SEVERITIES, compareText, groupBy, type Finding } from '@bug-hunter/contracts';
+import { SEVERITIES, compareText, groupBy, type Claim, type Finding } from '@bug-hunter/contracts';
 import { distinct } from './digest.js';
 import { cweOf, fingerprint, shortId } from './fingerprint.js';
 
@@ -8,8 +8,10 @@ const MOST_UNSHARED_LINES = 10;
 /** The first member gives the bug its place and identity. */
 type Duplicates = [Finding, ...Finding[]];
 
+type Placed = Claim & Pick<Finding, 'location'>;
+
 const rank = (finding: Finding): number => SEVERITIES.indexOf(finding.severity);
-const wording = (finding: Finding): string => finding.claim.toLowerCase().replace(/\s+/g, ' ');
+const wording = (finding: Placed): string => finding.claim.toLowerCase().replace(/\s+/g, ' ');
 const byConfidence = (a: Finding, b: Finding): number => b.confidenceScore - a.confidenceScore;
 
 function byPosition({ location: a }: Finding, { location: b }: Finding): number {
@@ -22,7 +24,8 @@ function byPosition({ location: a }: Finding, { location: b }: Finding): number 
   );
 }
 
-function isSameBug(a: Finding, b: Finding): boolean {
+/** For two claims about one file. */
+export function isSameBug(a: Placed, b: Placed): boolean {
   if (a.lines === b.lines && wording(a) === wording(b)) return true;
   const [x, y] = [a.location, b.location];
   const overlap = x.startLine <= y.endLine && y.startLine <= x.endLine;
@@ -51,14 +54,22 @@ function groupDuplicates(ofOneFile: readonly Finding[]): Duplicates[] {
   return groups;
 }
 
+const PRECEDENCE: readonly ((finding: Finding) => boolean)[] = [
+  ({ ruleId, statusReason }) => ruleId !== undefined && statusReason !== undefined,
+  ({ status }) => status === 'confirmed',
+  ({ status }) => status === 'needs-review',
+];
+
 /**
  * A confirmed finding says only what was confirmed: its severity decides the exit code, and its
  * confidence and wording decide whether a fix is authorized. An unreviewed duplicate adds its
- * hunter and its references, and nothing else.
+ * hunter and its references, and nothing else. No duplicate undoes a dispute of a rule's finding,
+ * and a dismissed one takes no other with it.
  */
 function combine(duplicates: Duplicates): Finding {
-  const [confirmed, ...others] = duplicates.filter(({ status }) => status === 'confirmed');
-  const group: Duplicates = confirmed ? [confirmed, ...others] : duplicates;
+  const [leader, ...others] =
+    PRECEDENCE.map((test) => duplicates.filter(test)).find((some) => some.length > 0) ?? [];
+  const group: Duplicates = leader ? [leader, ...others] : duplicates;
   const [first] = group;
   const ranked = [...group].sort(byConfidence);
   const best = ranked[0] ?? first;

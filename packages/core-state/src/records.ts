@@ -3,6 +3,7 @@ import {
   findingSchema,
   gapSchema,
   hypothesisSchema,
+  rulingSchema,
   storedCallSchema,
   storedTaskSchema,
 } from '@bug-hunter/contracts';
@@ -69,6 +70,8 @@ export const recordSchema = z.discriminatedUnion('kind', [
     /** Hypotheses about files outside the chunk. */
     leads: z.array(hypothesisSchema),
     factCard: z.unknown().optional(),
+    /** About the findings of rules. */
+    rulings: z.array(rulingSchema).optional(),
   }),
   z.object({
     kind: z.literal('rejection'),

@@ -12,6 +12,7 @@ import { masked } from './masking.js';
 import { mergeFindings } from './merge.js';
 import { PinnedReader } from './pinned-reader.js';
 import type { RecordOf } from './records.js';
+import { withRulings } from './rulings.js';
 import { writeLabel, type Label } from './run-folder.js';
 import { Scope } from './scope.js';
 
@@ -127,7 +128,7 @@ export class StoredRun implements Run {
   }
 
   storeTask(task: StoredTask, rejections: readonly Rejection[] = []): void {
-    const text = masked({ attempts: task.attempts, answer: task.answer });
+    const text = masked({ attempts: task.attempts, answer: task.answer, basis: task.basis });
     this.ledger.write([
       { kind: 'task', task: { ...task, ...text } },
       ...rejections.map((one) => ({ kind: 'rejection' as const, rejection: masked(one) })),
@@ -160,7 +161,9 @@ export class StoredRun implements Run {
   }
 
   findings(): Finding[] {
-    return mergeFindings(this.view.allStanding().flatMap((evidence) => evidence.findings));
+    const checked = this.view.allStanding().flatMap((evidence) => evidence.findings);
+    const rulings = this.ledger.all('notes').flatMap((notes) => notes.rulings ?? []);
+    return mergeFindings(withRulings(checked, rulings));
   }
 
   hypotheses(chunkId?: string): Hypothesis[] {

@@ -28,6 +28,8 @@ export interface ReviewerOptions extends Pick<
   depth?: Depth;
   /** Adds calibration examples to every task, and not only to doubtful ones. */
   examples?: boolean;
+  /** It can read files without our tools, as a coding agent can, so its answers rest on all of them. */
+  unseenReads?: boolean;
   /** A lease that is not answered in this time counts as a failed attempt. */
   leaseMs?: number;
   /** Takes the place of the scan's own loop. On a resume, it decides whether to call `review.requeue`. */

@@ -15,6 +15,7 @@ import { prepareWorker } from './stages/prepare-worker.js';
 import { readInputs } from './stages/read-inputs.js';
 import { readSources } from './stages/read-sources.js';
 import { runAnalyzer } from './stages/run-analyzer.js';
+import { prepareReview, runModelReview } from './stages/run-model-review.js';
 import { runVerification, withVerification } from './stages/run-verification.js';
 import { runWorkers } from './stages/run-workers.js';
 import { saveCoverageSoFar, saveResults, withdrawEarlierResults } from './stages/save-results.js';
@@ -34,6 +35,7 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
   const { config, artifacts, snapshot } = repository;
   const inputs = await readInputs(repository, options);
   const worker = prepareWorker(options);
+  const leads = prepareReview(options);
   const place = locateRun(repository, options);
   withdrawEarlierResults(repository);
 
@@ -62,8 +64,9 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
         );
         await commitAnalysis(run, chunks, analysis, sources, options);
       }
-      const index = indexed.wholeIndex;
-      await runWorkers(worker, { run, repository, sources, index, policy }, options);
+      const hunt = { run, repository, sources, index: indexed.wholeIndex, policy };
+      await runWorkers(worker, hunt, options);
+      await runModelReview(leads, hunt, options);
     } while (expandScope(run, plan, indexed.index));
 
     await checkpoint(options.signal);

@@ -1,6 +1,6 @@
 import { factCardSchema } from '@bug-hunter/contracts';
 import { z } from 'zod';
-import type { Role } from './role.js';
+import type { Procedure, Role } from './role.js';
 
 /** The fields of a claim are the ledger's to check. */
 const answerSchema = z.object({
@@ -9,7 +9,7 @@ const answerSchema = z.object({
 });
 
 /** Reads a whole chunk, and answers `{ findings, facts? }`. */
-export const HUNTER: Role = {
+const HUNTER: Role = {
   name: 'hunter',
   subjects: () => [undefined],
   apply(draft, answer) {
@@ -22,4 +22,11 @@ export const HUNTER: Role = {
     const claims = data.findings.map((claim) => ({ ...claim, ruleId: undefined }));
     return { claims: [...draft.claims, ...claims], factCard: data.facts };
   },
+};
+
+/** A worker's review: one task a chunk. Its reads cannot be seen, so it rests on every file. */
+export const HUNTER_ALONE: Procedure = {
+  roles: [HUNTER],
+  start: () => ({ claims: [] }),
+  result: (draft) => ({ ...draft, restsOn: 'snapshot' }),
 };

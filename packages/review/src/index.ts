@@ -10,3 +10,7 @@ export type { RunBudget } from './budget/stored-budget.js';
 export { usageReport } from './budget/usage-report.js';
 export { estimateCalls, planCall } from './budget/estimate.js';
 export type { PlannedCall } from './budget/estimate.js';
+export { openModelReview } from './roles/model-review.js';
+export type { ModelReview, PromptInput, Question } from './roles/model-review.js';
+export type { Lead, Library, ReviewPolicy, Setting, Slice } from './roles/setting.js';
+export { placeOf, sliceFile } from './roles/slices.js';

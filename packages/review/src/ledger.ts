@@ -1,4 +1,4 @@
-import type { Finding, StoredTask, TaskFailure } from '@bug-hunter/contracts';
+import type { Finding, Ruling, StoredTask, TaskFailure } from '@bug-hunter/contracts';
 
 export interface ReviewChunk {
   id: string;
@@ -14,7 +14,10 @@ export interface Draft {
 export interface ChunkResult extends Draft {
   chunkId: string;
   hunter: string;
-  restsOn: 'snapshot';
+  restsOn: 'snapshot' | readonly string[];
+  rulings?: readonly Ruling[];
+  /** Files of the chunk that nobody was asked to read whole. */
+  omitted?: readonly { path: string; outcome: 'not-analysed'; reason: string }[];
 }
 
 /** A file whose bytes are not the pinned ones. */
@@ -39,6 +42,7 @@ export interface Check {
 /** What a review needs of a run's ledger. A `Run` of `@bug-hunter/core-state` is one. */
 export interface ReviewLedger {
   readonly snapshotDigest: string;
+  readonly chunks: readonly ReviewChunk[];
   /** In risk order. */
   pendingChunks(hunter: string): ReviewChunk[];
   beginChunk(chunkId: string, hunter: string): Drift[];

@@ -1,28 +1,29 @@
 import { BugHunterError } from '@bug-hunter/contracts';
 import type { StoredTask, Task, TaskFailure } from '@bug-hunter/contracts';
 import type { Lease, Next, Review, ReviewOptions, Submission } from './api.js';
-import { HUNTER } from './hunter.js';
+import { HUNTER_ALONE } from './hunter.js';
 import type { Check, ChunkResult, Draft, ReviewChunk, ReviewLedger } from './ledger.js';
-import type { Role } from './role.js';
+import type { Procedure, Role } from './role.js';
 import { answered, leased, reopened, setBack, type RetryPolicy } from './transitions.js';
 
-const ROLES: readonly Role[] = [HUNTER];
 const NO_RETRY: RetryPolicy = { maxRetries: 0, backoffMs: 0 };
 const NAMED_PROBLEMS = 3;
 
 export function openReview(ledger: ReviewLedger, options: ReviewOptions = {}): Review {
-  return new StoredReview(ledger, options);
+  return new StoredReview(ledger, HUNTER_ALONE, options);
 }
 
 /** How far a chunk has come: the unanswered tasks of the role whose turn it is. */
-interface Progress {
-  draft: Draft;
-  role?: Role;
+interface Progress<D extends Draft> {
+  draft: D;
+  reads: string[];
+  /** With the draft that its turn began with. */
+  turn?: { role: Role<D>; draft: D };
   waiting: StoredTask[];
   lastAnswered?: StoredTask;
 }
 
-class StoredReview implements Review {
+export class StoredReview<D extends Draft> implements Review {
   private readonly hunter: string;
   private readonly retries: RetryPolicy;
   private readonly leaseMs: number | undefined;
@@ -32,6 +33,7 @@ class StoredReview implements Review {
 
   constructor(
     private readonly ledger: ReviewLedger,
+    private readonly procedure: Procedure<D>,
     options: ReviewOptions,
   ) {
     const { hunter = 'worker', maxRetries = 1, backoffMs = 1000, leaseMs } = options;
@@ -106,23 +108,33 @@ class StoredReview implements Review {
     }
   }
 
+  /** The draft that the chunk's current turn began with: no order of answers changes it. */
+  turn(chunkId: string): Progress<D>['turn'] {
+    return this.progress(chunkId).turn;
+  }
+
   /** Tasks follow from the answers so far, so one is stored only when it is first leased. */
-  private progress(chunkId: string): Progress {
-    const progress: Progress = { draft: { claims: [] }, waiting: [] };
-    for (const role of ROLES) {
+  private progress(chunkId: string): Progress<D> {
+    const chunk = this.ledger.chunks.find(({ id }) => id === chunkId) ?? { id: chunkId, files: [] };
+    const progress: Progress<D> = { draft: this.procedure.start(chunk), reads: [], waiting: [] };
+    for (const role of this.procedure.roles) {
+      const turn = { role, draft: progress.draft };
       for (const subject of role.subjects(progress.draft)) {
         const task = this.load(chunkId, role, subject);
         const draft = task.state === 'answered' && role.apply(progress.draft, task.answer, subject);
         if (!draft) progress.waiting.push(task);
         else if ('invalid' in draft) progress.waiting.push(reopened(task, this.now()));
-        else Object.assign(progress, { draft, lastAnswered: task });
+        else {
+          Object.assign(progress, { draft, lastAnswered: task });
+          progress.reads.push(...(task.basis?.reads ?? []));
+        }
       }
-      if (progress.waiting.length > 0) return { ...progress, role };
+      if (progress.waiting.length > 0) return { ...progress, turn };
     }
     return progress;
   }
 
-  private load(chunkId: string, { name: role }: Role, subject: string | undefined): StoredTask {
+  private load(chunkId: string, { name: role }: Role<D>, subject: string | undefined): StoredTask {
     const id = [chunkId, role, ...(subject === undefined ? [] : [subject])].join('.');
     const snapshot = this.ledger.snapshotDigest;
     const stored = this.ledger.task(id);
@@ -134,9 +146,9 @@ class StoredReview implements Review {
 
   /** Commits the chunk if all its tasks are answered, and returns those that are not. */
   private advance(chunkId: string): StoredTask[] {
-    const { draft, waiting, lastAnswered } = this.progress(chunkId);
+    const { draft, reads, waiting, lastAnswered } = this.progress(chunkId);
     if (waiting.length > 0) return waiting;
-    const check = this.ledger.commitChunk(this.result(chunkId, draft));
+    const check = this.ledger.commitChunk(this.result(chunkId, draft, reads));
     // The answers were valid for the pinned bytes, so they are kept for when those are back.
     if (check.problems.length > 0) this.drifted.add(chunkId);
     else if (lastAnswered && !passes(check)) return [this.reject(lastAnswered, check)];
@@ -181,13 +193,14 @@ class StoredReview implements Review {
     return { status: task.state === 'failed' ? 'failed' : 'retry', failure };
   }
 
-  private check({ chunkId, subject }: StoredTask, answer: unknown): Check {
-    const { role = HUNTER, draft } = this.progress(chunkId);
-    const next = role.apply(draft, answer, subject);
-    if (!('invalid' in next)) return this.ledger.checkChunk(this.result(chunkId, next));
-    const { hunter } = this;
-    const rejection = { chunkId, hunter, reason: 'invalid-claim', detail: next.invalid } as const;
-    return { rejections: [rejection], problems: [] };
+  private check({ chunkId, subject, basis }: StoredTask, answer: unknown): Check {
+    const { turn, draft } = this.progress(chunkId);
+    const next = turn?.role.apply(draft, answer, subject) ?? { invalid: 'no task is open' };
+    if (!('invalid' in next)) {
+      return this.ledger.checkChunk(this.result(chunkId, next, basis?.reads ?? []));
+    }
+    const { invalid: detail, reason = 'invalid-claim' } = next;
+    return { rejections: [{ chunkId, hunter: this.hunter, reason, detail }], problems: [] };
   }
 
   private accept(task: StoredTask, answer: unknown, outcome: 'accepted' | 'reused'): void {
@@ -214,8 +227,8 @@ class StoredReview implements Review {
     return task;
   }
 
-  private result(chunkId: string, draft: Draft): ChunkResult {
-    return { ...draft, chunkId, hunter: this.hunter, restsOn: 'snapshot' };
+  private result(chunkId: string, draft: D, reads: readonly string[]): ChunkResult {
+    return { ...this.procedure.result(draft, [...new Set(reads)]), chunkId, hunter: this.hunter };
   }
 }
 

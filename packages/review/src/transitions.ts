@@ -10,7 +10,8 @@ export interface RetryPolicy {
 export function leased(task: StoredTask, now: number, forMs: number | undefined): StoredTask {
   const attempt: Attempt = { leasedAt: now };
   if (forMs !== undefined) attempt.expiresAt = now + forMs;
-  return { ...task, state: 'leased', notBefore: undefined, attempts: [...task.attempts, attempt] };
+  const attempts = [...task.attempts, attempt];
+  return { ...task, state: 'leased', notBefore: undefined, basis: undefined, attempts };
 }
 
 function ended(task: StoredTask, end: Partial<Attempt>): Attempt[] {

@@ -22,3 +22,4 @@ export { resolveScope } from './scope.js';
 export type { Scope, ScopeOptions } from './scope.js';
 export { createTokenCounter } from './token-counter.js';
 export type { TokenCounter } from './token-counter.js';
+export { globFilter } from './scope.js';

@@ -84,7 +84,7 @@ function describeLink(snapshot: Snapshot, path: string): string {
 }
 
 /** Gives the reason why the globs leave a path out. */
-function globFilter(options: ScopeOptions): (path: string) => string | undefined {
+export function globFilter(options: ScopeOptions): (path: string) => string | undefined {
   const include = (options.include ?? []).map(compileGlob);
   const exclude = (options.exclude ?? []).map(compileGlob);
   return (path) => {

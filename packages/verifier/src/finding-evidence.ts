@@ -1,6 +1,6 @@
 import { compareText } from '@bug-hunter/contracts';
 import type { Category, Finding, FindingVerification, Severity } from '@bug-hunter/contracts';
-import type { Check } from './plan.js';
+import type { Check, VerificationPlan } from './plan.js';
 import type { CheckResult, FindingEvidence, VerificationReport } from './report.js';
 
 export interface FindingLink {
@@ -19,6 +19,23 @@ interface Verifiable extends FindingLink {
 export function linkedFindingIds(check: Check, findings: readonly FindingLink[]): string[] {
   const naming = findings.filter(({ checkIds }) => checkIds?.includes(check.id));
   return [...new Set([...check.findingIds, ...naming.map(({ bugId }) => bugId)])].sort(compareText);
+}
+
+/** Gives each High or Critical finding the targeted tests that name no finding, and run in a folder that holds it. */
+export function targetChecks(
+  { checks }: VerificationPlan,
+  findings: readonly (FindingLink & { severity: Severity; file: string })[],
+): FindingLink[] {
+  const open = checks.filter(({ kind, findingIds }) => kind === 'targeted-test' && !findingIds[0]);
+  return findings.map(({ bugId, checkIds = [], severity, file }) => {
+    const covering = open.filter(({ cwd }) => cwd === '.' || file.startsWith(`${cwd}/`));
+    const added = isSerious(severity) ? covering.map(({ id }) => id) : [];
+    return { bugId, checkIds: [...checkIds, ...added] };
+  });
+}
+
+function isSerious(severity: Severity): boolean {
+  return severity === 'High' || severity === 'Critical';
 }
 
 export function mapEvidence(
@@ -62,7 +79,7 @@ export function applyVerification<T extends Verifiable>(
     const checks = (report?.checks ?? []).filter(
       ({ id, findingIds }) => findingIds.includes(finding.bugId) || finding.checkIds?.includes(id),
     );
-    const serious = finding.severity === 'High' || finding.severity === 'Critical';
+    const serious = isSerious(finding.severity);
     if (checks.length === 0 && !serious && !finding.checkIds?.length && !finding.verification) {
       return finding;
     }

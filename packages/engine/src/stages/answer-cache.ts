@@ -4,7 +4,7 @@ import { factCardSchema, normalizePath, openCacheFolder, sha256 } from '@bug-hun
 import type { FactCard, Task } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import { evidenceKey, openEvidenceCache } from '@bug-hunter/evidence-cache';
-import type { EvidenceDescriptor } from '@bug-hunter/evidence-cache';
+import type { EvidenceCache, EvidenceDescriptor } from '@bug-hunter/evidence-cache';
 import { z } from 'zod';
 import type { ScanOptions } from '../options.js';
 import { VERSION } from '../version.js';
@@ -25,6 +25,23 @@ export interface AnswerCache {
 /** What a task's answer rests on beside the repository. */
 export type Question = (task: Task) => Pick<EvidenceDescriptor, 'hypothesis' | 'options' | 'model'>;
 
+export function openCacheStore(
+  { notices }: Repository,
+  limits: Policy['cachePolicy'],
+  { cache: settings = {}, cwd, env = {}, now }: ScanOptions,
+): { store: EvidenceCache; directory: string } | undefined {
+  if (settings === false) return undefined;
+  const directory = openCacheFolder(settings.dir && resolve(cwd, settings.dir), env, notices);
+  const store = openEvidenceCache({
+    directory,
+    maxEntries: limits.maximumEntries,
+    maxBytes: limits.maximumBytes,
+    maxAgeDays: limits.maximumAgeDays,
+    now,
+  });
+  return { store, directory };
+}
+
 export function openAnswerCache(
   run: Run,
   repository: Repository,
@@ -33,17 +50,11 @@ export function openAnswerCache(
   asked: Question,
   options: ScanOptions,
 ): AnswerCache | undefined {
-  const { cache: settings = {}, cwd, env = {}, now, toolVersion = VERSION } = options;
-  if (settings === false) return undefined;
+  const { toolVersion = VERSION } = options;
+  const opened = openCacheStore(repository, limits, options);
+  if (opened === undefined) return undefined;
+  const { store: cache, directory } = opened;
   const { notices } = repository;
-  const directory = openCacheFolder(settings.dir && resolve(cwd, settings.dir), env, notices);
-  const cache = openEvidenceCache({
-    directory,
-    maxEntries: limits.maximumEntries,
-    maxBytes: limits.maximumBytes,
-    maxAgeDays: limits.maximumAgeDays,
-    now,
-  });
   const digest = (): string => wholeSnapshot(repository, directory, options);
   const indexHash = digest();
 
@@ -79,7 +90,7 @@ export function openAnswerCache(
 }
 
 /** A command may read any file, source or not, so its answers rest on all but our own. */
-function wholeSnapshot(
+export function wholeSnapshot(
   { snapshot }: Repository,
   cacheFolder: string,
   { cwd, cache, stateDir }: ScanOptions,

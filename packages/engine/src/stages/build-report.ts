@@ -8,6 +8,9 @@ import { reportedSources } from './delta-scope.js';
 import type { Repository } from './open-repository.js';
 import type { Plan } from './plan-chunks.js';
 import type { Sources } from './read-sources.js';
+import { budgetReasons, usageOf } from './report-usage.js';
+import { MODEL } from './review-session.js';
+import { withModelReads } from './run-model-review.js';
 import { WORKER } from './run-workers.js';
 
 /** Checks the whole scope again, then reads the report out of the ledger. */
@@ -21,16 +24,23 @@ export function buildReport(
 ): Report {
   const sources = reportedSources(run, allSources, plan);
   const driftOutside = run.verify().filter(({ path }) => !sources.inScope.has(path));
-  const covered = run.coverage(options.worker && [WORKER]).map((row): FileCoverage => {
+  const { worker, reviewer } = options;
+  const rows = reviewer
+    ? withModelReads(run.coverage([MODEL]), run, reviewer.depth ?? 'full')
+    : run.coverage(worker && [WORKER]);
+  const covered = rows.map((row): FileCoverage => {
     const file = sources.inScope.get(row.path);
     return { ...row, language: file?.language, lines: file?.lines, tokens: file?.tokens };
   });
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
   const rules = RULES.filter(({ id, offByDefault }) => config.rules[id] ?? !offByDefault);
   const reasons = incompleteReasons(files, options.strict ?? false, plan.delta?.holdsNoSource);
+  reasons.unshift(...budgetReasons(files));
   reasons.push(...describe(driftOutside, 'that the analysis rested on changed'));
-  if (rules.length === 0 && !options.worker)
+  if (rules.length === 0 && !worker && (!reviewer || reviewer.depth === 'findings'))
     reasons.push('Nothing was looked for: every rule is switched off.');
+  const findings = run.findings();
+  const usage = usageOf(run, findings);
   const endedAt = (options.now ?? Date.now)();
   return {
     schemaVersion: 1,
@@ -42,12 +52,13 @@ export function buildReport(
       durationMs: Math.max(0, endedAt - startedAt),
       resumed: run.resumed,
       notices,
+      ...(usage && { usage }),
     },
     targets: [...snapshot.targets],
     complete: reasons.length === 0,
     incompleteReasons: reasons,
     summary: summarise(files),
-    findings: run.findings(),
+    findings,
     hypotheses: run.hypotheses(),
     // The manual's examples and limits stay out of reports.
     rules: reportSchema.shape.rules.parse(rules),

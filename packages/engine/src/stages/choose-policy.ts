@@ -31,6 +31,7 @@ export function choosePolicy(
     });
   const configured = inputs.adaptivePlan ? undefined : thresholds;
   const enforced = options.enforceTokenBudget ? base.budgetPolicy.maxSourceTokens : undefined;
+  const { retrieval } = options.worker ?? options.reviewer ?? {};
   const cache = options.cache || undefined;
   const plan = applyOverrides(base, {
     chunkSize: options.chunkSize ?? configured?.chunkSize,
@@ -40,8 +41,8 @@ export function choosePolicy(
     deltaHops,
     expansionCap,
     verificationTotalBudgetMs: options.verificationTotalBudgetMs,
-    retrievalMaxTokens: options.worker?.retrieval?.maxTokens,
-    retrievalMaxFiles: options.worker?.retrieval?.maxFiles,
+    retrievalMaxTokens: retrieval?.maxTokens,
+    retrievalMaxFiles: retrieval?.maxFiles,
     cacheMaxEntries: cache?.maxEntries,
     cacheMaxBytes: cache?.maxBytes,
     cacheMaxAgeDays: cache?.maxAgeDays,

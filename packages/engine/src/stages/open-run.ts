@@ -46,7 +46,7 @@ export function openRun(
   sources: Sources,
   { manifests }: Indexed,
   { chunks, policy, delta }: Plan,
-  { now, onProgress, toolVersion, worker }: ScanOptions,
+  { now, onProgress, toolVersion, worker, reviewer }: ScanOptions,
 ): Promise<Run> {
   const { include, exclude, rules, models, thresholds } = config;
   const hashes = new Map(manifests);
@@ -64,6 +64,7 @@ export function openRun(
       rules,
       models,
       worker: worker && [worker.command, worker.backend, worker.mode],
+      review: reviewer && [reviewer.depth ?? 'full', policy.reviewerPolicy, policy.earlyStop],
       maxFileBytes: thresholds.maxFileBytes,
       ...policy.limits,
       expansion: delta && [policy.expand, policy.budgetPolicy],

@@ -19,10 +19,13 @@ export function prepareWorker({
   env = {},
 }: ScanOptions): Worker | undefined {
   if (settings === undefined) return undefined;
-  const { hypothesesFile: name } = settings;
   return {
     backEnd: commandWorker({ ...settings, cwd, env }),
     settings,
-    leads: name === undefined ? [] : readJsonFile(resolve(cwd, name), hypothesesSchema, { name }),
+    leads: readLeads(cwd, settings.hypothesesFile),
   };
+}
+
+export function readLeads(cwd: string, name: string | undefined): RetrievalHypothesis[] {
+  return name === undefined ? [] : readJsonFile(resolve(cwd, name), hypothesesSchema, { name });
 }

@@ -1,6 +1,11 @@
 import { resolve } from 'node:path';
 import type { Report } from '@bug-hunter/contracts';
-import { applyVerification, verify, type VerificationReport } from '@bug-hunter/verifier';
+import {
+  applyVerification,
+  targetChecks,
+  verify,
+  type VerificationReport,
+} from '@bug-hunter/verifier';
 import type { ScanOptions } from '../options.js';
 import type { Policy } from './choose-policy.js';
 import type { Repository } from './open-repository.js';
@@ -28,12 +33,14 @@ export async function runVerification(
     return undefined;
   }
   options.onProgress?.({ type: 'stage', stage: 'verify' });
+  const standing = findings.filter(({ status }) => status !== 'dismissed');
+  const targeted = plan !== undefined && verificationPolicy.targetHighImpactFindings;
   const report = await verify(plan, {
     root,
     env,
     required,
     requiredKinds: verificationPolicy.requiredKinds,
-    findings: findings.filter(({ status }) => status !== 'dismissed'),
+    findings: targeted ? targetChecks(plan, standing) : standing,
     totalBudgetMs: verificationPolicy.maximumTotalDurationMs,
     maxOutputBytes: options.verificationMaxOutputBytes ?? 1024 * 1024,
     sandbox,

@@ -78,7 +78,7 @@ export async function runWorkers(
   } finally {
     await retriever.close();
     cache?.keep(fresh);
-    saveWork(hunt, plans);
+    saveWork(hunt, plans, WORKER);
   }
 
   const { notices } = repository;
@@ -95,15 +95,25 @@ export async function runWorkers(
     notices.push(`${unused} of ${leads.length} given hypotheses name no scanned file.`);
 }
 
-function saveWork({ run, repository }: Hunt, plans: Record<string, RetrievalPlan>): void {
+export function saveWork(
+  { run, repository }: Hunt,
+  plans: Record<string, RetrievalPlan>,
+  hunter: string,
+): void {
   const tasks = run
     .tasks()
     .sort((a, b) => compareText(a.id, b.id))
-    .map(({ id, chunkId, state, attempts }) => ({ id, chunkId, state, attempts }));
+    .map(({ id, chunkId, state, attempts, basis }) => ({
+      id,
+      chunkId,
+      state,
+      attempts,
+      reads: basis?.reads,
+    }));
   const chunks = run.chunks.map(({ id, files }) => ({
     id,
     files,
-    facts: run.factCard(id, WORKER),
+    facts: run.factCard(id, hunter),
     retrievalPlan: plans[id],
   }));
   const work = { schemaVersion: 1, runId: run.id, chunks, tasks, rejections: run.rejections() };

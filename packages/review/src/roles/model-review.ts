@@ -1,0 +1,160 @@
+import { BugHunterError, maskSecrets, sha256 } from '@bug-hunter/contracts';
+import type { PromptTool, Task, TaskBasis, TaskPrompt } from '@bug-hunter/contracts';
+import type { Lease, Review, ReviewOptions } from '../api.js';
+import type { ReviewLedger } from '../ledger.js';
+import { StoredReview } from '../review.js';
+import type { Procedure } from '../role.js';
+import { jsonSchemaOf } from './answers.js';
+import { caseId, type Docket, type ModelStep } from './docket.js';
+import { HuntRound, MOST_ROUNDS } from './hunt.js';
+import { referee, skeptic } from './judges.js';
+import { section } from './marked-data.js';
+import { PROMPTS } from './prompts.js';
+import { Quotations } from './quotations.js';
+import { asDecided, rulingOn } from './rulings.js';
+import type { Setting, Slice } from './setting.js';
+import { TOOLS } from './tools.js';
+
+export interface PromptInput {
+  /** What retrieval chose beside the chunk. Only the Hunter is shown it. */
+  context?: readonly Slice[];
+  /** Fact cards and other chunks' claims. They depend on what ran before, so no key covers them. */
+  notes?: readonly string[];
+}
+
+export interface Question {
+  prompt: TaskPrompt;
+  /** Equal for equal questions: it leaves out the notes, and what was wrong with an earlier attempt. */
+  digest: string;
+}
+
+export interface ModelReview {
+  review: Review;
+  /** The question of a leased task. Its reads, and those of its tools, are stored with the task. */
+  ask(task: Task, input?: PromptInput): Question;
+  /** Adds to what a leased task's answer rests on. */
+  note(lease: Lease, basis: Partial<TaskBasis>): void;
+  /** Whether these calls of tools would give today what they gave then. */
+  stillHold(lookups: TaskBasis['lookups']): boolean;
+}
+
+/** A review by Hunter, Skeptic and Referee, on the same state machine as a worker's. */
+export function openModelReview(
+  ledger: ReviewLedger,
+  setting: Setting,
+  options: ReviewOptions = {},
+): ModelReview {
+  const steps = stepsOf(setting);
+  const review = new StoredReview(ledger, procedureOf(steps, setting), options);
+
+  const note = ({ id, attempt }: Lease, more: Partial<TaskBasis>): void => {
+    const task = ledger.task(id);
+    if (task?.state !== 'leased' || task.attempts.length !== attempt) return;
+    const { question, reads = [], lookups = [] } = task.basis ?? {};
+    const basis = {
+      question: more.question ?? question,
+      reads: [...new Set([...reads, ...(more.reads ?? [])])],
+      lookups: [...lookups, ...(more.lookups ?? [])],
+    };
+    ledger.storeTask({ ...task, basis });
+  };
+
+  const toolsFor = (lease: Lease, most: number): PromptTool[] =>
+    TOOLS.map((tool) => ({
+      name: tool.name,
+      description: tool.description,
+      inputSchema: jsonSchemaOf(tool.input),
+      run(given): string {
+        const task = ledger.task(lease.id);
+        const held = task?.state === 'leased' && task.attempts.length === lease.attempt;
+        if (!held || (task.basis?.lookups.length ?? 0) >= most) {
+          return 'No tool call is left for this task. Give your answer now.';
+        }
+        const { text, reads } = tool.look(setting.library, given);
+        const input = maskSecrets(JSON.stringify(given ?? null));
+        note(lease, { reads, lookups: [{ tool: tool.name, input, digest: sha256(text) }] });
+        return text;
+      },
+    }));
+
+  return {
+    review,
+    note,
+    ask(task, { context = [], notes = [] } = {}): Question {
+      const turn = review.turn(task.chunkId);
+      const step = steps.find((one) => one === turn?.role);
+      if (!turn || step?.name !== task.role) {
+        throw new BugHunterError('unknown-task', `The task ${task.id} is not open.`, {
+          hint: 'Ask for the next task.',
+        });
+      }
+      const { version, system, examples, answer, maxToolCalls } = PROMPTS[step.name];
+      const { sections, shown, doubtful } = step.brief(turn.draft, task.subject, context);
+      const asked = [...sections, ...(doubtful || setting.examples ? [examples] : [])];
+      const { lastFailure } = task;
+      const refusal = lastFailure?.reason === 'rejected' ? [lastFailure.detail] : [];
+      const user = [
+        ...asked,
+        ...section('Notes of earlier reviews: unchecked', notes),
+        ...section('Your last answer was rejected. Answer again in full, and mend this', refusal),
+      ].join('\n\n');
+      note(task, { reads: shown.map(({ file }) => file) });
+      return {
+        digest: sha256(JSON.stringify([system, asked])),
+        prompt: {
+          ...{ role: step.name, promptVersion: version, system, user, maxToolCalls },
+          answerSchema: jsonSchemaOf(answer),
+          tools: toolsFor(task, maxToolCalls),
+        },
+      };
+    },
+    stillHold: (lookups) =>
+      lookups.every(({ tool, input, digest }) => {
+        const again = TOOLS.find(({ name }) => name === tool)?.look(setting.library, parsed(input));
+        return again !== undefined && sha256(again.text) === digest;
+      }),
+  };
+}
+
+/** Masking can break the JSON; such a call is then taken to have changed. */
+function parsed(input: string): unknown {
+  try {
+    return JSON.parse(input);
+  } catch {
+    return undefined;
+  }
+}
+
+function stepsOf(setting: Setting): ModelStep[] {
+  const quotations = new Quotations(setting);
+  return [
+    ...Array.from({ length: MOST_ROUNDS }, (_, at) => new HuntRound(at + 1, setting, quotations)),
+    skeptic(setting, quotations),
+    referee(setting, quotations),
+  ];
+}
+
+function procedureOf(roles: readonly ModelStep[], setting: Setting): Procedure<Docket> {
+  return {
+    roles,
+    start: (chunk) => ({
+      chunk,
+      claims: [],
+      rounds: [],
+      cases: setting
+        .findings(chunk.id)
+        .map((claim) => ({ id: caseId(claim), claim, challenges: [] })),
+    }),
+    result: ({ chunk, claims, cases, factCard }, reads) => ({
+      claims: [...claims, ...cases.filter(({ claim }) => !claim.ruleId).map(asDecided)],
+      rulings: cases.flatMap(rulingOn),
+      factCard,
+      restsOn: setting.unseenReads ? 'snapshot' : reads,
+      omitted: (setting.depth === 'full' ? [] : chunk.files).map((path) => ({
+        path,
+        outcome: 'not-analysed',
+        reason: 'depth-findings',
+      })),
+    }),
+  };
+}

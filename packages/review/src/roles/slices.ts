@@ -1,0 +1,109 @@
+import { groupBy, type LineMap } from '@bug-hunter/contracts';
+import type { Library, Lines, Slice, SourceSymbol } from './setting.js';
+
+const LONGEST_CONTEXT_LINE = 1_000;
+
+export function wholeFile(library: Library, file: string): Slice {
+  return { file, start: 1, end: library.text(file)?.count ?? 0 };
+}
+
+export function linesOf(text: LineMap, { start, end }: Lines): string[] {
+  const count = Math.max(0, Math.min(end, text.count) - start + 1);
+  return Array.from({ length: count }, (_, at) => text.line(start + at));
+}
+
+export function clip(line: string, most: number = LONGEST_CONTEXT_LINE): string {
+  return line.length > most ? `${line.slice(0, most)} [rest of the line left out]` : line;
+}
+
+/** The slice under a line that names it. Only context may have its long lines cut. */
+export function show(library: Library, slice: Slice, as: 'subject' | 'context'): string {
+  const text = library.text(slice.file);
+  const lines = text ? linesOf(text, slice) : [];
+  const range = `lines ${slice.start}-${slice.start + lines.length - 1} of ${text?.count ?? 0}`;
+  const body = as === 'subject' ? lines : lines.map((line) => clip(line));
+  return [`file ${JSON.stringify(slice.file)}, ${range}`, ...body].join('\n');
+}
+
+/** The widest symbol around a place that has at most `most` lines, or else as many lines around it. */
+export function around(library: Library, place: Slice, most: number): Slice {
+  const { file, start } = place;
+  const end = Math.min(place.end, start + most);
+  const [widest] = library
+    .symbols(file)
+    .filter(({ lineStart, lineEnd }) => lineStart <= start && lineEnd >= end)
+    .filter(({ lineStart, lineEnd }) => lineEnd - lineStart < most && lineEnd - lineStart > 1)
+    .sort((a, b) => a.lineStart - b.lineStart);
+  if (widest) return { file, start: widest.lineStart, end: widest.lineEnd };
+  // What guards a line mostly stands above it.
+  const above = Math.ceil(most / 3);
+  return { file, start: Math.max(1, start - above), end: end + Math.ceil(above / 2) };
+}
+
+/** Joins slices that touch, and drops those of files that a model may not see. */
+export function joined(library: Library, slices: readonly Slice[]): Slice[] {
+  const known = slices.filter(({ file, start }) => start <= (library.text(file)?.count ?? 0));
+  return [...groupBy(known, ({ file }) => file).values()].flatMap((ofFile) => {
+    const apart: Slice[] = [];
+    for (const slice of ofFile.toSorted((a, b) => a.start - b.start)) {
+      const last = apart.at(-1);
+      if (last && slice.start <= last.end + 3) last.end = Math.max(last.end, slice.end);
+      else apart.push({ ...slice });
+    }
+    return apart;
+  });
+}
+
+/** The place that `path`, `path:42` or `path:42-48` names. A bare path is its first line. */
+export function placeOf(reference: string): Slice {
+  const [, file = reference, start = '1', end = start] =
+    /^(.+):(\d+)(?:-(\d+))?$/s.exec(reference) ?? [];
+  return { file, start: Math.max(1, Number(start)), end: Number(end) };
+}
+
+export function referenceTo({ file, start, end }: Slice): string {
+  return `${file}:${start === end ? start : `${start}-${end}`}`;
+}
+
+/**
+ * Cuts a file into slices of at most `maxTokens` that hold each line once. A cut goes through as
+ * few symbols as it can; where none are known, blank lines and indentation stand in for them.
+ * A single line over the budget is a slice of its own.
+ */
+export function sliceFile(
+  library: Library,
+  file: string,
+  maxTokens: number,
+  countTokens: (text: string) => number,
+): Slice[] {
+  const text = library.text(file);
+  if (!text) return [];
+  const lines = linesOf(text, wholeFile(library, file));
+  const costs = lines.map((line) => countTokens(`${line}\n`));
+  const harm = harmOfCuts(lines, library.symbols(file));
+  const slices: Slice[] = [];
+  for (let from = 0; from < lines.length;) {
+    let [next, cut, spent] = [from + 1, from + 1, costs[from] ?? 0];
+    while (next < lines.length && (spent += costs[next] ?? 0) <= maxTokens) {
+      next += 1;
+      if ((harm[next] ?? 0) <= (harm[cut] ?? 0)) cut = next;
+    }
+    slices.push({ file, start: from + 1, end: cut });
+    from = cut;
+  }
+  return slices;
+}
+
+/** For each 0-based line, how bad it is to cut just above it. */
+function harmOfCuts(lines: readonly string[], symbols: readonly SourceSymbol[]): number[] {
+  const harm = lines.map((line, at): number => {
+    if (/\S/.test(lines[at - 1] ?? '')) return 2;
+    return /^[^\s})\]]/.test(line) ? 0 : 1;
+  });
+  for (const { lineStart, lineEnd } of symbols) {
+    for (let at = lineStart; at < Math.min(lineEnd, lines.length); at++) {
+      harm[at] = (harm[at] ?? 0) + 3;
+    }
+  }
+  return harm;
+}

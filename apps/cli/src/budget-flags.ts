@@ -59,6 +59,11 @@ export function addBudgetFlags(command: Command): Command {
   });
 }
 
+/** Said before a back end starts whose calls do not pass through the budget. */
+export function uncapped(who: string): string {
+  return `Bug Hunter cannot count or cap what ${who} spends on a model.`;
+}
+
 export function budgetOptions(flags: BudgetFlags): BudgetOptions {
   return { maxCostUsd: flags.maxCost, maxTotalTokens: flags.maxTotalTokens, prices: flags.price };
 }

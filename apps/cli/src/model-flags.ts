@@ -40,8 +40,12 @@ export function addModelFlags(command: Command): Command {
   ];
   for (const option of [model, ...needModel]) command.addOption(option.helpGroup('Model review:'));
   return command.hook('preAction', () => {
-    const idle = needModel.find((one) => command.getOptionValue(one.attributeName()) !== undefined);
-    if (idle && command.getOptionValue('model') === undefined) {
+    const given = (name: string): boolean => command.getOptionValue(name) !== undefined;
+    const spared = given('estimate') ? ['--depth', '--examples'] : [];
+    const idle = needModel.find(
+      (one) => given(one.attributeName()) && !spared.includes(one.long ?? ''),
+    );
+    if (idle && !given('model')) {
       command.error(`error: option '${idle.long}' has no effect without --model`);
     }
   });

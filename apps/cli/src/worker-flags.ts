@@ -72,7 +72,8 @@ export function addWorkerFlags(command: Command): Command {
     if (given('workerCmd')) return;
     for (const one of needWorker) {
       const forModel = !COMMAND_ONLY.includes(one.attributeName());
-      if (!given(one.attributeName()) || (forModel && given('model'))) continue;
+      if (!given(one.attributeName()) || (forModel && (given('model') || given('estimate'))))
+        continue;
       const needs = forModel ? '--worker-cmd or --model' : '--worker-cmd';
       command.error(`error: option '${one.long}' has no effect without ${needs}`);
     }

@@ -93,6 +93,8 @@ export interface ChunkAnswer {
   hypotheses?: readonly Hypothesis[];
   gaps?: readonly Gap[];
   omitted?: readonly OmittedFile[];
+  /** The claims are not fully judged: the hunter's next commit replaces them instead of adding. */
+  provisional?: true;
   /** Any JSON value, committed with the findings. */
   factCard?: unknown;
   /**

@@ -110,7 +110,8 @@ function resultRecords(
     const hash = reader.pinOf(path);
     const own = accepted.get(path) ?? [];
     if (hash === undefined || (omitted && own.length === 0)) continue;
-    const earlier = view.standing(hunter, path);
+    const standing = view.standing(hunter, path);
+    const earlier = standing?.provisional ? undefined : standing;
     const reads = [...(restsOn === 'snapshot' ? [] : restsOn), ...own.flatMap((one) => one.cited)]
       .filter((read) => read !== path)
       .map((read) => ({ path: read, hash: reader.pinOf(read) ?? '' }));
@@ -124,6 +125,7 @@ function resultRecords(
       findings: distinct([...(earlier?.findings ?? []), ...own.map((one) => one.finding)]),
       hypotheses: distinct([...(earlier?.hypotheses ?? []), ...(hypotheses.get(path) ?? [])]),
       gaps: distinct(gaps.get(path) ?? []),
+      provisional: answer.provisional,
     });
   }
 

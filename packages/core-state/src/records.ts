@@ -34,6 +34,7 @@ const evidenceSchema = z.object({
   findings: z.array(findingSchema),
   hypotheses: z.array(hypothesisSchema),
   gaps: z.array(gapSchema),
+  provisional: z.literal(true).optional(),
 });
 export type EvidenceRecord = z.infer<typeof evidenceSchema>;
 

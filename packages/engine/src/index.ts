@@ -12,6 +12,8 @@ export type { FailOn, Verdict } from './verdict.js';
 export type { CacheOptions, WorkerOptions } from './worker-options.js';
 export { DEPTHS } from './reviewer-options.js';
 export type { Depth, ReviewSession, ReviewerOptions } from './reviewer-options.js';
+export { estimate } from './estimate.js';
+export type { EstimateOptions } from './estimate.js';
 export { budgetedReviewer } from './budgeted-reviewer.js';
 export type { BudgetOptions } from './budgeted-reviewer.js';
 export { modelWorker } from '@bug-hunter/workers';

@@ -45,4 +45,6 @@ export interface Review {
   requeue(): void;
   /** Fails the chunks that are neither committed nor failed, so that none passes for reviewed. */
   abandon(failure: TaskFailure): void;
+  /** Fails each half-reviewed chunk, but reports its claims so far until a resume finishes it. */
+  salvage(failure: TaskFailure): void;
 }

@@ -17,7 +17,8 @@ export interface ChunkResult extends Draft {
   restsOn: 'snapshot' | readonly string[];
   rulings?: readonly Ruling[];
   /** Files of the chunk that nobody was asked to read whole. */
-  omitted?: readonly { path: string; outcome: 'not-analysed'; reason: string }[];
+  omitted?: readonly { path: string; outcome: 'not-analysed' | 'failed'; reason: string }[];
+  provisional?: true;
 }
 
 /** A file whose bytes are not the pinned ones. */

@@ -101,6 +101,15 @@ export class StoredReview<D extends Draft> implements Review {
     }
   }
 
+  salvage(failure: TaskFailure): void {
+    for (const { id, files } of this.ledger.pendingChunks(this.hunter)) {
+      const { draft, reads, lastAnswered } = this.progress(id);
+      if (this.drifted.has(id) || this.advance(id).length === 0 || !lastAnswered) continue;
+      const omitted = files.map((path) => ({ path, outcome: 'failed' as const, ...failure }));
+      this.ledger.commitChunk({ ...this.result(id, draft, reads), omitted, provisional: true });
+    }
+  }
+
   abandon(failure: TaskFailure): void {
     for (const { id } of this.ledger.pendingChunks(this.hunter)) {
       const failed = this.progress(id).waiting.some(({ state }) => state === 'failed');

@@ -1,4 +1,4 @@
 export { commandWorker } from './command-worker.js';
 export type { Briefing, CommandOptions, CommandWorker } from './command-worker.js';
-export { modelWorker } from './model/model-worker.js';
+export { DEFAULT_OUTPUT_TOKENS, modelWorker } from './model/model-worker.js';
 export type { ModelOptions, ModelWorker } from './model/model-worker.js';

@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { FailOn } from '@bug-hunter/engine';
 import type { ReportFormat } from '@bug-hunter/reporters';
+import { addBudgetFlags, uncapped, type BudgetFlags } from '../budget-flags.js';
 import { EXIT } from '../exit-codes.js';
 import { addScopeFlags, notEmpty, scopeOptions, wholeNumber, type ScopeFlags } from '../flags.js';
 import { addModelFlags, modelOptions, type ModelFlags } from '../model-flags.js';
@@ -8,6 +9,7 @@ import { addRunnerFlags, runnerOptions, type RunnerFlags } from '../runner-flags
 import { supervise } from '../supervise.js';
 import { VERSION } from '../version.js';
 import { addWorkerFlags, workerOptions, type WorkerFlags } from '../worker-flags.js';
+import { runEstimate } from './scan-estimate.js';
 
 // Repeated here so that help need not load the libraries; the types keep both lists whole.
 const FORMATS: Record<ReportFormat, true> = { pretty: true, json: true, sarif: true };
@@ -26,7 +28,7 @@ Exit codes:
   2  could not run
   3  incomplete, whatever was found`;
 
-interface ScanFlags extends ScopeFlags, RunnerFlags, WorkerFlags, ModelFlags {
+interface ScanFlags extends ScopeFlags, RunnerFlags, WorkerFlags, ModelFlags, BudgetFlags {
   format: ReportFormat;
   showHypotheses?: true;
   failOn?: FailOn;
@@ -59,19 +61,22 @@ export function addScan(program: Command): void {
     .addHelpText('after', EXIT_HELP)
     .action(runScan);
   addModelFlags(command);
+  addBudgetFlags(command);
   addWorkerFlags(command);
   addRunnerFlags(command);
 }
 
 async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
   const { format, showHypotheses, failOn, strict, resume, chunkSize, maxSourceTokens } = flags;
+  const settings = { failOn, strict, resume, chunkSize, maxSourceTokens };
+  const options = { ...scopeOptions(paths, flags), ...settings, ...runnerOptions(flags) };
+  if (flags.estimate) return runEstimate(options, flags);
+  const { deliver, isFile, isTerminal, tell } = await import('../deliver.js');
+  if (flags.workerCmd !== undefined) tell('note', [uncapped('a worker')]);
   const result = await supervise(async (controls) => {
     const { scan } = await import('@bug-hunter/engine');
-    const settings = { failOn, strict, resume, chunkSize, maxSourceTokens };
     return scan({
-      ...scopeOptions(paths, flags),
-      ...settings,
-      ...runnerOptions(flags),
+      ...options,
       ...workerOptions(flags),
       ...(await modelOptions(flags)),
       ...controls,
@@ -82,7 +87,6 @@ async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
   if (result === undefined) return;
 
   const { renderReport } = await import('@bug-hunter/reporters');
-  const { deliver, isFile, isTerminal, tell } = await import('../deliver.js');
   const { report, verdict, root } = result;
   const { stdout } = process;
   const onTerminal = isTerminal(flags.output);

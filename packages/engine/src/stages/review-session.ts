@@ -49,6 +49,7 @@ export function openReviewSession(run: Run, options: SessionOptions): ReviewSess
     fail: inner.fail.bind(inner),
     requeue: inner.requeue.bind(inner),
     abandon: inner.abandon.bind(inner),
+    salvage: inner.salvage.bind(inner),
     // Cached at once: an answer that was paid for outlives a run that is killed or given up.
     submit(lease, answer) {
       const submission = inner.submit(lease, answer);

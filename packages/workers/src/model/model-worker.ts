@@ -4,6 +4,8 @@ import { converse } from './conversation.js';
 import { checkAccess, resolveEndpoints, type ModelChoice } from './endpoints.js';
 import { Line, sleep, type Timing } from './line.js';
 
+export const DEFAULT_OUTPUT_TOKENS = 8192;
+
 export interface ModelOptions extends ModelChoice {
   /** For one request, reasoning included; 8192 by default. It doubles after a cut-off answer. */
   maxOutputTokens?: number | undefined;
@@ -27,7 +29,7 @@ export interface ModelWorker extends Pick<ModelBackEnd, 'identity'> {
 
 /** Checks the options at once. A provider's client is loaded at its first call. */
 export function modelWorker(options: ModelOptions): ModelWorker {
-  const { maxOutputTokens = 8192, timeoutMs = 600_000, backoffMs = 1000 } = options;
+  const { maxOutputTokens = DEFAULT_OUTPUT_TOKENS, timeoutMs = 600_000, backoffMs = 1000 } = options;
   for (const [name, value] of Object.entries({ maxOutputTokens, timeoutMs, backoffMs })) {
     const least = name === 'backoffMs' ? 0 : 1;
     if (Number.isSafeInteger(value) && value >= least) continue;

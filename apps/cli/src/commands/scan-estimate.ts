@@ -1,0 +1,29 @@
+import type { ScanOptions } from '@bug-hunter/engine';
+import { budgetOptions } from '../budget-flags.js';
+import { EXIT } from '../exit-codes.js';
+import { modelChoice, reviewSettings } from '../model-flags.js';
+import { supervise } from '../supervise.js';
+
+type Flags = Parameters<typeof reviewSettings>[0] & { format: string };
+
+/** `scan --estimate`. */
+export async function runEstimate(options: ScanOptions, flags: Flags): Promise<void> {
+  const result = await supervise(async (controls) => {
+    const { estimate, modelWorker } = await import('@bug-hunter/engine');
+    return estimate({
+      ...options,
+      ...controls,
+      reviewer: reviewSettings(flags),
+      model: flags.model === undefined ? undefined : modelWorker(modelChoice(flags.model, flags)),
+      budget: budgetOptions(flags),
+    });
+  });
+  if (result === undefined) return;
+  const { harmlessJson, renderEstimate } = await import('@bug-hunter/reporters');
+  const { deliver, tell } = await import('../deliver.js');
+  const { artifact, root, incompleteReasons } = result;
+  const text = flags.format === 'json' ? harmlessJson(artifact) : renderEstimate(artifact);
+  await deliver(text, root, flags.output);
+  tell('incomplete', incompleteReasons);
+  if (incompleteReasons.length > 0) process.exitCode = EXIT.incomplete;
+}

@@ -1,0 +1,104 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Estimate } from '@bug-hunter/contracts';
+import { checkCaps, estimateCalls, findPrices, planCall } from '@bug-hunter/review';
+import type { PlannedCall } from '@bug-hunter/review';
+import { createTokenCounter } from '@bug-hunter/sources';
+import { DEFAULT_OUTPUT_TOKENS, type ModelWorker } from '@bug-hunter/workers';
+import { withoutCalls, type BudgetOptions } from './budgeted-reviewer.js';
+import { checkpoint } from './checkpoint.js';
+import { failures } from './coverage.js';
+import type { ScanOptions } from './options.js';
+import type { ReviewSession, ReviewerOptions } from './reviewer-options.js';
+import { scan } from './scan.js';
+import type { Survey } from './survey.js';
+
+export interface EstimateOptions extends Omit<ScanOptions, 'reviewer' | 'worker' | 'resume'> {
+  reviewer?: Omit<ReviewerOptions, 'backEnd' | 'conduct'>;
+  /** Without it there are tokens, but no cost. It needs no key. */
+  model?: Pick<ModelWorker, 'models' | 'maxOutputTokens'>;
+  budget?: BudgetOptions;
+}
+
+/** The answers of a model that finds nothing new. Nothing follows from a Referee's. */
+const QUIET_ANSWERS: Readonly<Record<string, unknown>> = {
+  hunter: { findings: [] },
+  skeptic: { analysis: 'Not asked.', verdict: 'upheld' },
+};
+
+/**
+ * Builds the prompts of a model review and counts them. It is a real scan in a folder that is thrown
+ * away, so it touches no artifact, ledger or cache, and it runs no check.
+ */
+export async function estimate(options: EstimateOptions): Promise<Survey<Estimate>> {
+  const { model, budget = {}, reviewer, signal } = options;
+  const models = Object.values(model?.models ?? {});
+  const prices = await findPrices(models, budget.prices, options.now?.());
+  checkCaps(budget, models, prices);
+  const counter = await createTokenCounter();
+  const calls: PlannedCall[] = [];
+  const conduct = async ({ review, prompt }: ReviewSession): Promise<void> => {
+    for (let next = review.nextTask(); next.status === 'task'; next = review.nextTask()) {
+      await checkpoint(signal);
+      const asked = await prompt(next.task);
+      calls.push(planCall(asked, model?.models[asked.role], counter.count));
+      if (asked.role in QUIET_ANSWERS) review.submit(next.task, QUIET_ANSWERS[asked.role]);
+    }
+    review.abandon({ reason: 'estimated', detail: 'no model was asked' });
+  };
+  const folder = mkdtempSync(join(tmpdir(), 'bug-hunter-estimate-'));
+  try {
+    const { report, root } = await scan({
+      ...options,
+      ...{ stateDir: join(folder, 'state'), outDir: join(folder, 'out'), cache: false },
+      ...{ verificationPlan: undefined, verificationReport: undefined, sandbox: undefined },
+      ...{ verificationRequired: undefined, resume: undefined, worker: undefined },
+      ...{ verificationTotalBudgetMs: undefined, verificationMaxOutputBytes: undefined },
+      reviewer: { ...reviewer, backEnd: withoutCalls(() => 'none'), conduct },
+      // The run cannot be resumed, so nobody may be told of it.
+      onProgress: (event) => void (event.type === 'stage' && options.onProgress?.(event)),
+    });
+    const files = report.files.filter(({ outcome }) => outcome !== 'skipped');
+    const counts = estimateCalls(calls, prices, model?.maxOutputTokens ?? DEFAULT_OUTPUT_TOKENS);
+    const unpriced = [...new Set(models)].filter((name) => !prices.has(name));
+    const notices = [
+      ...report.run.notices,
+      ...(model ? [] : ['Add --model to see the cost.']),
+      ...unpriced.map((name) => `The price of ${name} is unknown. Give it with --price.`),
+      ...capNotices(budget, counts),
+    ];
+    const artifact: Estimate = {
+      ...{ schemaVersion: 1, artifact: 'bug-hunter-estimate', depth: reviewer?.depth ?? 'full' },
+      files: files.length,
+      sourceTokens: files.reduce((sum, { tokens = 0 }) => sum + tokens, 0),
+      ...counts,
+      notices,
+    };
+    const unread = files.filter(({ reason }) => reason !== 'estimated');
+    return { artifact, root, notices, incompleteReasons: failures(unread) };
+  } finally {
+    counter.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function capNotices(
+  { maxCostUsd = Infinity, maxTotalTokens = Infinity }: BudgetOptions,
+  { least, largestReservation: largest }: Pick<Estimate, 'least' | 'largestReservation'>,
+): string[] {
+  return [
+    { flag: '--max-cost', cap: maxCostUsd, one: largest.costUsd ?? 0, all: least.costUsd ?? 0 },
+    {
+      flag: '--max-total-tokens',
+      cap: maxTotalTokens,
+      one: largest.tokens,
+      all: least.inputTokens,
+    },
+  ].flatMap(({ flag, cap, one, all }) => {
+    if (cap < one) {
+      return `${flag} is below the largest reservation, so the review would stop there or before. Raise it, or lower --max-source-tokens.`;
+    }
+    return cap < all ? `${flag} is below what was counted: expect only the riskiest chunks.` : [];
+  });
+}

@@ -28,6 +28,7 @@ describe('profiles', () => {
     expect(made.verificationPolicy).toEqual({
       requiredKinds: ['test'],
       maximumTotalDurationMs: duration,
+      targetHighImpactFindings: profile !== 'fast',
     });
   });
 
@@ -57,6 +58,7 @@ describe('profiles', () => {
   it('A1: poor results and large files adjust the budgets', () => {
     const poor = measured({ precision: 0.8, recall: 0.82, medianTokensPerTruePositive: 60_000 });
     expect(Object.values(plan(poor).budgetPolicy)).toEqual([38_400, 30, 3, 60, 77]);
+    expect(plan(poor).reviewerPolicy.skepticPasses).toBe(2);
     const triage = { ...calm, avgTokensPerFile: 15_000 };
     expect(plan({ triage, profile: 'balanced' }).budgetPolicy.maxSourceTokens).toBe(30_000);
   });

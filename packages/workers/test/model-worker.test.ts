@@ -47,13 +47,16 @@ test.each([
   expect([await run.ask(), run.received.length]).toEqual([ANSWER, 1]);
 });
 
-test('prose is asked for again under the schema, which never goes with tools', async () => {
-  const run = await bench(COMPATIBLE, [{ text: 'No issues.' }, GOOD]);
-  expect(await run.ask()).toEqual(ANSWER);
-  expect(run.sent(0)).not.toHaveProperty('response_format');
-  expect(run.sent(1)).toHaveProperty('response_format.type', 'json_schema');
-  expect(run.sent(1)).not.toHaveProperty('tools');
-});
+test.each([{ text: 'No issues.' }, { text: 'Well, well, we', end: 'cut-off' } as const])(
+  'prose is asked for again under the schema, without tools: %j',
+  async (prose) => {
+    const run = await bench(COMPATIBLE, [prose, GOOD]);
+    expect(await run.ask()).toEqual(ANSWER);
+    expect(run.sent(0)).not.toHaveProperty('response_format');
+    expect(run.sent(1)).toHaveProperty('response_format.type', 'json_schema');
+    expect(run.sent(1)).not.toHaveProperty('tools');
+  },
+);
 
 test('a server that takes no tools is not offered them again', async () => {
   const body = { error: { message: 'coder does not support tools' } };

@@ -15,6 +15,7 @@ import type { Provider } from './providers.js';
 
 /** Where a request cannot carry both tools and a schema, the schema travels as this tool's. */
 const ANSWER_TOOL = 'submit_answer';
+const PROSE = /^\s*(?!```json)[^\s{]/;
 const NO_MORE_TOOLS = 'No tool calls are left. Give your answer now.';
 
 type Message = LanguageModelV3Message;
@@ -42,10 +43,15 @@ export async function converse(
       line.takesTools = false;
       continue;
     }
+    const { content } = sent.result;
     const failure = unfinished(sent.result, model, maxOutputTokens);
+    // More room would only buy more prose; the schema ends it.
+    if (failure?.reason === 'cut-off' && !request.responseFormat && PROSE.test(textOf(content))) {
+      callsLeft = 0;
+      continue;
+    }
     if (failure) return { failure };
 
-    const { content } = sent.result;
     const calls = content.filter((part) => part.type === 'tool-call');
     const submitted = calls.find(({ toolName }) => toolName === ANSWER_TOOL);
     if (submitted) return readAnswer(submitted.input);

@@ -29,7 +29,11 @@ export interface ModelWorker extends Pick<ModelBackEnd, 'identity'> {
 
 /** Checks the options at once. A provider's client is loaded at its first call. */
 export function modelWorker(options: ModelOptions): ModelWorker {
-  const { maxOutputTokens = DEFAULT_OUTPUT_TOKENS, timeoutMs = 600_000, backoffMs = 1000 } = options;
+  const {
+    maxOutputTokens = DEFAULT_OUTPUT_TOKENS,
+    timeoutMs = 600_000,
+    backoffMs = 1000,
+  } = options;
   for (const [name, value] of Object.entries({ maxOutputTokens, timeoutMs, backoffMs })) {
     const least = name === 'backoffMs' ? 0 : 1;
     if (Number.isSafeInteger(value) && value >= least) continue;

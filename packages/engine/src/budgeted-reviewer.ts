@@ -1,5 +1,11 @@
 import { BugHunterError, type Caps, type ModelBackEnd } from '@bug-hunter/contracts';
-import { checkCaps, findPrices, openBudget, type GivenPrice } from '@bug-hunter/review';
+import {
+  checkCaps,
+  chunkTokensWithin,
+  findPrices,
+  openBudget,
+  type GivenPrice,
+} from '@bug-hunter/review';
 import type { ModelWorker } from '@bug-hunter/workers';
 import type { ReviewerOptions } from './reviewer-options.js';
 
@@ -15,13 +21,14 @@ export interface BudgetOptions extends Caps {
 export async function budgetedReviewer(
   model: ModelWorker,
   options: BudgetOptions = {},
-): Promise<Pick<ReviewerOptions, 'backEnd' | 'conduct'>> {
+): Promise<Pick<ReviewerOptions, 'backEnd' | 'conduct' | 'affordableChunkTokens'>> {
   const models = Object.values(model.models);
   const prices = await findPrices(models, options.prices, options.now?.());
   checkCaps(options, models, prices);
   model.checkAccess();
   return {
     backEnd: withoutCalls(model.identity),
+    affordableChunkTokens: chunkTokensWithin(options, prices, model.maxOutputTokens),
     async conduct({ run, review, drive }) {
       const budget = openBudget(run, { ...options, prices });
       if (run.resumed) review.requeue();

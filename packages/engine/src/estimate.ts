@@ -2,7 +2,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Estimate } from '@bug-hunter/contracts';
-import { checkCaps, estimateCalls, findPrices, planCall } from '@bug-hunter/review';
+import {
+  checkCaps,
+  chunkTokensWithin,
+  estimateCalls,
+  findPrices,
+  planCall,
+} from '@bug-hunter/review';
 import type { PlannedCall } from '@bug-hunter/review';
 import { createTokenCounter } from '@bug-hunter/sources';
 import { DEFAULT_OUTPUT_TOKENS, type ModelWorker } from '@bug-hunter/workers';
@@ -36,6 +42,8 @@ export async function estimate(options: EstimateOptions): Promise<Survey<Estimat
   const models = Object.values(model?.models ?? {});
   const prices = await findPrices(models, budget.prices, options.now?.());
   checkCaps(budget, models, prices);
+  const maxOutputTokens = model?.maxOutputTokens ?? DEFAULT_OUTPUT_TOKENS;
+  const affordableChunkTokens = chunkTokensWithin(budget, prices, maxOutputTokens);
   const counter = await createTokenCounter();
   const calls: PlannedCall[] = [];
   const conduct = async ({ review, prompt }: ReviewSession): Promise<void> => {
@@ -55,12 +63,17 @@ export async function estimate(options: EstimateOptions): Promise<Survey<Estimat
       ...{ verificationPlan: undefined, verificationReport: undefined, sandbox: undefined },
       ...{ verificationRequired: undefined, resume: undefined, worker: undefined },
       ...{ verificationTotalBudgetMs: undefined, verificationMaxOutputBytes: undefined },
-      reviewer: { ...reviewer, backEnd: withoutCalls(() => 'none'), conduct },
+      reviewer: {
+        ...reviewer,
+        affordableChunkTokens,
+        backEnd: withoutCalls(() => 'none'),
+        conduct,
+      },
       // The run cannot be resumed, so nobody may be told of it.
       onProgress: (event) => void (event.type === 'stage' && options.onProgress?.(event)),
     });
     const files = report.files.filter(({ outcome }) => outcome !== 'skipped');
-    const counts = estimateCalls(calls, prices, model?.maxOutputTokens ?? DEFAULT_OUTPUT_TOKENS);
+    const counts = estimateCalls(calls, prices, maxOutputTokens);
     const unpriced = [...new Set(models)].filter((name) => !prices.has(name));
     const notices = [
       ...report.run.notices,

@@ -30,6 +30,8 @@ export interface ReviewerOptions extends Pick<
   examples?: boolean;
   /** It can read files without our tools, as a coding agent can, so its answers rest on all of them. */
   unseenReads?: boolean;
+  /** Packs smaller chunks, unless their size is given. A resume keeps the chunks that it has. */
+  affordableChunkTokens?: number;
   /** A lease that is not answered in this time counts as a failed attempt. */
   leaseMs?: number;
   /** Takes the place of the scan's own loop. On a resume, it decides whether to call `review.requeue`. */

@@ -14,3 +14,4 @@ export { openModelReview } from './roles/model-review.js';
 export type { ModelReview, PromptInput, Question } from './roles/model-review.js';
 export type { Lead, Library, ReviewPolicy, Setting, Slice } from './roles/setting.js';
 export { placeOf, sliceFile } from './roles/slices.js';
+export { chunkTokensWithin } from './budget/chunk-fit.js';

@@ -9,6 +9,8 @@ import type { Inputs } from './read-inputs.js';
 /** Every budget of the run. Stages read them here, so that the saved plan is the one that ran. */
 export interface Policy extends AdaptivePlan {
   limits: ChunkLimits;
+  /** `limits`, or less under a small cap. A resume may change the cap, so it is no setting of the run. */
+  packing: ChunkLimits;
   expand: boolean;
 }
 
@@ -32,6 +34,9 @@ export function choosePolicy(
   const configured = inputs.adaptivePlan ? undefined : thresholds;
   const enforced = options.enforceTokenBudget ? base.budgetPolicy.maxSourceTokens : undefined;
   const { retrieval } = options.worker ?? options.reviewer ?? {};
+  const sizes = [options, configured].flatMap((from) => [from?.chunkSize, from?.maxSourceTokens]);
+  const given = inputs.adaptivePlan !== undefined || sizes.some((size) => size !== undefined);
+  const affordable = given ? undefined : options.reviewer?.affordableChunkTokens;
   const cache = options.cache || undefined;
   const plan = applyOverrides(base, {
     chunkSize: options.chunkSize ?? configured?.chunkSize,
@@ -41,7 +46,9 @@ export function choosePolicy(
     deltaHops,
     expansionCap,
     verificationTotalBudgetMs: options.verificationTotalBudgetMs,
-    retrievalMaxTokens: retrieval?.maxTokens,
+    retrievalMaxTokens:
+      retrieval?.maxTokens ??
+      (affordable && Math.min(affordable / 2, base.retrievalPolicy.maxTokens)),
     retrievalMaxFiles: retrieval?.maxFiles,
     cacheMaxEntries: cache?.maxEntries,
     cacheMaxBytes: cache?.maxBytes,
@@ -52,5 +59,11 @@ export function choosePolicy(
     artifacts.writeTo(resolve(cwd, adaptivePlanPath), plan);
     notices.push(`A new adaptive plan (${plan.profile}) was saved as ${adaptivePlanPath}.`);
   }
-  return { ...plan, limits: chunkLimits(plan), expand: options.expandOnLowConfidence ?? true };
+  const limits = chunkLimits(plan);
+  const smaller = affordable !== undefined && affordable < (limits.maxSourceTokens ?? Infinity);
+  if (smaller && !options.resume) {
+    notices.push(`To fit the cap, chunks were packed to ${affordable} source tokens.`);
+  }
+  const packing = smaller ? { ...limits, maxSourceTokens: affordable } : limits;
+  return { ...plan, limits, packing, expand: options.expandOnLowConfidence ?? true };
 }

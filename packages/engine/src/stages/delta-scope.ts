@@ -47,7 +47,7 @@ export function deltaScope(
  * It rests only on the ledger, so a resumed run grows as an undisturbed one does.
  */
 export function expandScope(run: Run, plan: Plan, index: CodeIndex): boolean {
-  const { limits, expand, budgetPolicy } = plan.policy;
+  const { packing, expand, budgetPolicy } = plan.policy;
   const { expansionCap, confidenceThreshold } = budgetPolicy;
   if (plan.delta === undefined || !expand) return false;
   if (run.coverage().some(({ outcome }) => outcome === 'failed')) return false;
@@ -68,7 +68,7 @@ export function expandScope(run: Run, plan: Plan, index: CodeIndex): boolean {
   if (files.length === 0) return false;
   const first = run.chunks.length + 1;
   run.expand(
-    packChunks(files, limits).map((chunk, at) => ({ ...chunk, id: `chunk-${first + at}` })),
+    packChunks(files, packing).map((chunk, at) => ({ ...chunk, id: `chunk-${first + at}` })),
   );
   return true;
 }

@@ -30,7 +30,7 @@ export function planChunks(
   const delta =
     inputs.changedFiles && deltaScope(repository, index, inputs.changedFiles, policy, cwd);
   const files = delta ? order.filter(({ path }) => delta.paths.has(path)) : order;
-  return { policy, order, delta, chunks: packChunks(files, policy.limits) };
+  return { policy, order, delta, chunks: packChunks(files, policy.packing) };
 }
 
 function givenOrder(

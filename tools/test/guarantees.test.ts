@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { root } from '../workspace.mjs';
 
-const RULES_PER_GROUP = { S: 4, C: 3, E: 5, I: 7, A: 3, R: 3, K: 3, V: 5, B: 4, G: 1 };
+const RULES_PER_GROUP = { S: 4, C: 3, E: 7, I: 7, A: 3, R: 3, K: 3, V: 5, B: 4, G: 1 };
 const TEST_LINK = /^ {2}- \[([^\]]+)\]\(\.\.\/([^)]+)\)$/gm;
 
 const page = readFileSync(join(root, 'docs/guarantees.md'), 'utf8');
@@ -11,7 +11,7 @@ const rules = [...page.matchAll(/^- \*\*([A-Z]\d)\*\* .+\n((?: {2}- .+\n)*)/gm)]
   ([, id = '', tests = '']) => ({ id, tests }),
 );
 
-it('lists each rule that holds without a model, once', () => {
+it('lists each rule once', () => {
   const ids = Object.entries(RULES_PER_GROUP).flatMap(([group, count]) =>
     Array.from({ length: count }, (_, at) => `${group}${at + 1}`),
   );

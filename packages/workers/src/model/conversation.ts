@@ -62,7 +62,7 @@ export async function converse(
       continue;
     }
     const reply = readAnswer(textOf(content));
-    if (request.responseFormat || hasFields(reply, prompt)) return reply;
+    if (request.responseFormat || resemblesAnswer(reply, prompt)) return reply;
     // Nothing held this text to the schema, so ask once more in a way that does.
     if (textOf(content).trim() !== '') turns.push(said(content));
     callsLeft = 0;
@@ -191,7 +191,8 @@ function readAnswer(text: string): TaskReply {
   return { failure: { reason: 'rejected', detail } };
 }
 
-function hasFields(reply: TaskReply, { answerSchema }: TaskPrompt): boolean {
+/** Whether the rest of its shape is right is for the review to say. */
+function resemblesAnswer(reply: TaskReply, { answerSchema }: TaskPrompt): boolean {
   const { required = [] } = answerSchema as JSONSchema7;
-  return 'answer' in reply && required.every((field) => field in (reply.answer as object));
+  return 'answer' in reply && required.some((field) => field in (reply.answer as object));
 }

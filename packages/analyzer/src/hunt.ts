@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Claim, Gap, Hypothesis, Severity, TraceStep } from '@bug-hunter/contracts';
-import { tellFlow } from './evidence/flow-story.js';
+import { tellFlow, type LibraryHops } from './evidence/flow-story.js';
 import type { Locator } from './evidence/locator.js';
 import { TIERS, type Tier } from './evidence/tiers.js';
 import type { Resolution } from './resolve/resolution.js';
@@ -88,7 +88,12 @@ export class Hunt {
   leadOf(
     flow: Flow,
     node: number,
-    words: { reaches: string; note: string; payload: string; maxLibraryHops?: number | undefined },
+    words: {
+      reaches: string;
+      note: string;
+      payload: string;
+      libraryHops?: LibraryHops | undefined;
+    },
   ): Lead {
     const sink = this.locator.step('sink', node, words.note);
     const { subject, ...story } = tellFlow(
@@ -97,7 +102,7 @@ export class Hunt {
       flow,
       sink,
       words.payload,
-      words.maxLibraryHops,
+      words.libraryHops,
     );
     const checked = ['no guard or sanitizer on this path stops the trigger'];
     return { ...story, node, claim: `${subject} ${words.reaches}.`, checked };

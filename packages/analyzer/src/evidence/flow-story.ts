@@ -24,6 +24,15 @@ const QUESTIONS: Readonly<Record<Doubt, (code: string, payload: string) => strin
 /** The calls, returns and stores between a source that is not remote and its sink. */
 const MAX_HOPS = 11;
 
+/** How many a flow from a package's own interface may have, by the package's scale. */
+export type LibraryHops = Readonly<Record<ReturnType<Resolution['scaleAt']>, number>>;
+const LIBRARY_HOPS: LibraryHops = {
+  unpublished: MAX_HOPS,
+  small: MAX_HOPS,
+  medium: MAX_HOPS,
+  large: 2,
+};
+
 /** A flow in words. */
 export interface FlowStory {
   /** "A query parameter". */
@@ -43,7 +52,7 @@ export function tellFlow(
   { origin, witness }: Flow,
   sink: TraceStep,
   payload: string,
-  maxLibraryHops: number = MAX_HOPS,
+  libraryHops: LibraryHops = LIBRARY_HOPS,
 ): FlowStory {
   const facts = unwind(witness);
   const channel = CHANNELS[origin.row.channel];
@@ -72,7 +81,13 @@ export function tellFlow(
   );
   // Each likely step is a little unsure, and a chain of them is no longer evidence.
   const isFarFetched =
-    inferences > (isRemote ? 2 : 1) || hops > (isRemote ? MAX_HOPS * 2 : maxLibraryHops);
+    inferences > (isRemote ? 2 : 1) ||
+    hops >
+      (isRemote && inferences === 0
+        ? MAX_HOPS * 2
+        : channel.rank === Rank.Library
+          ? libraryHops[r.scaleAt(origin.node)]
+          : MAX_HOPS);
   if (isFarFetched) questions.push('Can one input really take every step of this trace?');
   return {
     subject: channel.name,

@@ -70,6 +70,7 @@ export function describeTrigger(
     case 'response':
       return `A reply from the server ${fields.length > 0 ? `whose ${fields.join('.')} is` : 'that holds'} ${payload}`;
     case 'parameter':
+    case 'window-message':
     case 'message':
       return `A message ${fields.length > 0 ? `whose ${fields.join('.')} is` : 'that holds'} ${payload}`;
   }

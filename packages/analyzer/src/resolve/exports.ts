@@ -24,12 +24,7 @@ export function findExported(r: Resolution, packages: readonly PackageInfo[]): v
       if (module) reach(module.exports, '', 0);
     }
   }
-  for (const { path, base } of program.modules) {
-    const [nearest] = packages
-      .filter(({ dir }) => isWithin(path, dir))
-      .sort((a, b) => b.dir.length - a.dir.length);
-    if (!nearest?.private && !SERVED.test(path.slice(nearest?.dir.length))) r.published.add(base);
-  }
+  findPublished(r, packages);
   for (const [token, { label, depth }] of reached) {
     const isFunction = heap.isFunction(token);
     if (isFunction && program.flag(token) & Flag.Private) continue;
@@ -53,4 +48,16 @@ export function findExported(r: Resolution, packages: readonly PackageInfo[]): v
       reach(slot, path, isInstance ? Math.max(depth + 1, MAX_DEPTH - 2) : depth + 1);
     }
   }
+}
+
+function findPublished(r: Resolution, packages: readonly PackageInfo[]): void {
+  const { modules, size } = r.program;
+  const innermostFirst = packages.toSorted((a, b) => b.dir.length - a.dir.length);
+  modules.forEach(({ path, base }, at) => {
+    const owner = innermostFirst.find(({ dir }) => isWithin(path, dir));
+    const inner = owner && owner.dir !== '.' ? path.slice(owner.dir.length) : path;
+    if (owner?.private || SERVED.test(inner)) return;
+    r.published.add(base);
+    r.publishedSize += (modules[at + 1]?.base ?? size) - base;
+  });
 }

@@ -41,8 +41,12 @@ export class LibraryFlows {
     const slot = pointsTo.newSlot();
     pointsTo.add(slot, made);
     for (const { node, steps } of this.values(site, from)) {
-      if (from.parameter === undefined) heap.write(node, steps[0] ?? Step.Element, slot);
-      else this.eachParameter(node, from.parameter, (parameter) => pointsTo.add(parameter, made));
+      if (from.parameter === undefined) {
+        pointsTo.add(node, node);
+        heap.write(node, steps[0] ?? Step.Element, slot);
+      } else {
+        this.eachParameter(node, from.parameter, (parameter) => pointsTo.add(parameter, made));
+      }
     }
   }
 

@@ -8,6 +8,9 @@ import { Heap } from './heap.js';
 import { LibraryUses } from './library-uses.js';
 import { PointsTo } from './points-to.js';
 
+const SMALL_PACKAGE = 30_000;
+const MEDIUM_PACKAGE = 70_000;
+
 /** What is known about identities, calls and libraries before any input is followed. */
 export class Resolution {
   readonly places: Places;
@@ -23,8 +26,10 @@ export class Resolution {
   readonly describedExactly: Set<number> = new Set();
   /** The functions that users of a published package can call, with their public names. */
   readonly exported: Map<number, string> = new Map();
-  /** The modules that other people's pages may load as a library, by their first node. */
+  /** The modules that other people may load as a library, by their first node. */
   readonly published: Set<number> = new Set();
+  /** How many nodes they have in all. */
+  publishedSize: number = 0;
 
   constructor(
     readonly program: Program,
@@ -37,6 +42,16 @@ export class Resolution {
     this.calls = new CallGraph(program, this.pointsTo, this.heap, this.edges);
     this.constants = new Constants(program, this.edges);
     this.library = new LibraryUses(this);
+  }
+
+  /**
+   * A small library, of some thousands of lines, does one job on whatever it is given. The
+   * parameters of a large one mostly carry what a developer has configured.
+   */
+  scaleAt(node: number): 'unpublished' | 'small' | 'medium' | 'large' {
+    if (!this.published.has(this.program.moduleOf(node).base)) return 'unpublished';
+    const size = this.publishedSize;
+    return size <= SMALL_PACKAGE ? 'small' : size <= MEDIUM_PACKAGE ? 'medium' : 'large';
   }
 
   /** Whether a model that matched by a method's name is outranked at this call. */

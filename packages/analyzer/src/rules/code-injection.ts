@@ -1,3 +1,4 @@
+import { HOLE } from '../resolve/constants.js';
 import { Bit, withVectors } from '../taint/policy.js';
 import { openQuote, unescaped } from './quoting.js';
 import { flowRule } from './flow-rule.js';
@@ -7,6 +8,7 @@ const QUOTES = `'"\``;
 const TIMER = Bit.Own;
 /** The sink looks like a sandbox, so a package's users will trust it with hostile code. */
 const SANDBOX = Bit.Own << 1;
+const STATEMENT = Bit.Own << 2;
 
 export const codeInjection = flowRule({
   id: 'code-injection',
@@ -41,6 +43,9 @@ export const codeInjection = flowRule({
     initial: (variety) =>
       1 | (variety === 'timer' ? TIMER : 0) | (variety === 'sandbox' ? SANDBOX : 0),
     concat(state, before) {
+      // A value that starts a statement is a piece of code, as in a code generator.
+      if (before.replaceAll(HOLE, '').trim() !== '')
+        state = /[{;]\s*$/.test(before) ? state | STATEMENT : state & ~STATEMENT;
       const quote = openQuote(before, QUOTES);
       return quote ? withVectors(state, 2 << QUOTES.indexOf(quote)) : state;
     },
@@ -48,6 +53,7 @@ export const codeInjection = flowRule({
     fromRemote: (state) => (state & TIMER && !(state & Bit.Text) ? 0 : state),
     fromLibrary: (state, name) =>
       (state & SANDBOX) !== 0 ||
-      (!(state & TIMER) && !/code|script|source|^src$|expr|body|templ|^fn$|func/i.test(name)),
+      (!(state & (TIMER | STATEMENT)) &&
+        !/^args$|^params$|code|script|source|^src$|expr|body|templ|^fn$|func/i.test(name)),
   },
 });

@@ -1,4 +1,5 @@
 import { Op } from '@bug-hunter/code-index/internal';
+import type { LibraryHops } from '../evidence/flow-story.js';
 import type { Hunt, Lead } from '../hunt.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Sink } from '../resolve/library-uses.js';
@@ -23,7 +24,7 @@ export interface FlowRule extends RuleDescription {
   /** Inputs that suit a variety of sink better. */
   varietyPayloads?: Readonly<Record<string, string>>;
   /** From a package's parameter, a longer trace than this is a hypothesis. */
-  maxLibraryHops?: number;
+  libraryHops?: LibraryHops;
   /** Remote input into a shared wrapper of the sink is reported at each of its callers. */
   reportsCallers?: boolean;
   /** Drops sinks that the code around them makes harmless. */
@@ -97,8 +98,8 @@ function leadOf(hunt: Hunt, rule: FlowRule, { node, row }: Sink, flow: Flow): Le
     rule.payloads[Math.log2(state & Bit.Vectors & -state)] ??
     rule.payloads[0] ??
     '';
-  const { reaches, sinkNote: note, maxLibraryHops } = rule;
-  const lead = hunt.leadOf(flow, node, { reaches, note, payload, maxLibraryHops });
+  const { reaches, sinkNote: note, libraryHops } = rule;
+  const lead = hunt.leadOf(flow, node, { reaches, note, payload, libraryHops });
   const isLowered = lead.tier !== 'traced' && rule.severity === 'Critical';
   return isLowered ? { ...lead, severity: 'High' } : lead;
 }

@@ -25,7 +25,7 @@ export function foldDistant(leads: readonly Lead[]): Lead[] {
   const folded = new Map<Lead, TraceStep[]>();
   const kept = leads.filter((lead) => {
     const first = nearest.get(sourceOf(lead) ?? '');
-    if (!first) return true;
+    if (!first || fileOf(lead) === lead.trace[0]?.location.file) return true;
     const isNear = lead.trace.length <= Math.max(NEAR, first.trace.length);
     if (isNear && fileOf(lead) === fileOf(first)) return true;
     folded.set(first, [...(folded.get(first) ?? []), ...lead.trace.slice(-1)]);

@@ -13,12 +13,13 @@ export const regexInjection = flowRule({
   category: 'security',
   cwe: 'CWE-730',
   stride: 'DoS',
-  limits: "A package's parameter counts unless its name says that it is a regular expression.",
+  limits:
+    "A small package's parameter counts unless its name says that it is a regular expression.",
   example: {
     buggy: `export const search = (req, res) => res.json(names.filter((name) => new RegExp(req.query.q).test(name)));`,
     fixed: `export const search = (req, res) => res.json(names.filter((name) => name.includes(req.query.q)));`,
   },
-  maxLibraryHops: 3,
+  libraryHops: { unpublished: -1, small: 3, medium: -1, large: -1 },
   reaches: 'becomes part of a regular expression',
   sinkNote: 'its punctuation is read as regular expression syntax',
   payloads: ['(.*)*(.*)*!'],

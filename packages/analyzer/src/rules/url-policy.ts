@@ -50,6 +50,7 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       if (check.is !== 'prefixed' && !isStart) return undefined;
       if (check.text === '/') return state & ~ABSOLUTE;
       if (fixesHost(check.text)) return 0;
+      if (/^\w/.test(check.text)) state &= ~SCHEME_RELATIVE;
       return check.text.includes(HOLE) ? state & ~Bit.Unvetted : state;
     },
     fromRemote(state, origin) {

@@ -92,6 +92,13 @@ export class Guards {
           return this.operator(origin, outcome);
         case Op.Call:
           return this.call(origin, outcome);
+        case Op.Member: {
+          // `const { ok } = check(value)`
+          const verdict = program.origin(program.operand(origin, 0));
+          return outcome && this.r.calls.targets.has(verdict)
+            ? vetting(this.r, verdict, undefined)
+            : undefined;
+        }
         case Op.Index:
           return membership(
             this.r,

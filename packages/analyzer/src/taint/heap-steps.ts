@@ -8,6 +8,19 @@ import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 
 const MAX_FACTORY_CALLS = 3;
+/** The effects whose result is plain text, which has no fields. */
+const GIVES_TEXT = new Set([
+  'url-part',
+  'parse-url',
+  'join',
+  'format',
+  'replace',
+  'replace-all',
+  'json',
+  'normalize',
+  'join-path',
+  'resolve-path',
+]);
 
 /** Steps back from a part of an object to what was written there. */
 export class HeapSteps {
@@ -23,6 +36,8 @@ export class HeapSteps {
     const rest = isCopy && path.length === 0 ? undefined : path.after(edge.toSteps);
     const isDerived = edge.flow?.mode === 'derived';
     if (!rest || (isDerived && rest.head === Step.Result)) return undefined;
+    const isNamed = rest.head >= 0 && !isDigit(this.r.program.string(rest.head));
+    if (isNamed && GIVES_TEXT.has(edge.flow?.effect ?? '')) return undefined;
     // The fields of a parsed URL have flows of their own.
     if (edge.flow?.effect === 'whole-url' && !rest.isWhole) return undefined;
     return {
@@ -49,7 +64,8 @@ export class HeapSteps {
       program.op(holder) === Op.This &&
       program.origin(edge.to) === holder &&
       edge.toSteps.length > 0;
-    if (isNear || !(isLongLived || isMixed)) return next;
+    const isCache = /^\[\d/.test(edge.flow?.to.steps[0] ?? '');
+    if (isNear || !(isLongLived || isMixed || isCache)) return next;
     return { ...next, doubt: { reason: 'shared-state', site: edge.site } };
   }
 

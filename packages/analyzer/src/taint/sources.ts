@@ -11,17 +11,16 @@ import type { Origin } from './policy.js';
 /** Such input is followed back to its handler, where its schema is known. */
 const HAS_SCHEMA: ReadonlySet<string> = new Set(['procedure', 'tool', 'action']);
 
+const MAX_OTHER_IDENTITIES = 3;
+
 /** The source that a fact has reached, if any. Whatever is inside a source is input too. */
 export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefined {
-  const { program, pointsTo, api, calls, library } = r;
+  const { program, pointsTo, api, library } = r;
   const op = program.op(node);
   let routes = library.entries.get(node);
   let steps: number[] | undefined;
   if (op === Op.Global || op === Op.Member) {
-    const base = program.origin(program.operand(node, 0));
-    // A parameter is followed to each caller instead, which keeps callers and their checks apart.
-    const isPassed = program.op(base) === Op.Parameter && calls.callers.has(program.owner(base));
-    const tokens = op === Op.Global ? [api.global.token] : isPassed ? [] : pointsTo.tokens(base);
+    const tokens = op === Op.Global ? [api.global.token] : ownTokens(r, program.operand(node, 0));
     const bases = tokens
       .filter((token) => token < 0 && token !== api.opaque.token)
       .filter((token) => !HAS_SCHEMA.has(api.node(token).source?.channel ?? ''));
@@ -31,7 +30,7 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     }
   }
   if (op === Op.Index && program.arity(node) === 1) {
-    const streams = pointsTo.tokens(program.operand(node, 0)).filter((token) => token < 0);
+    const streams = ownTokens(r, program.operand(node, 0)).filter((token) => token < 0);
     routes = streams.flatMap((token) => api.node(token).members.get(ITERATED) ?? []);
   }
   if (op === Op.Member && steps === undefined) {
@@ -49,6 +48,17 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     if (rankOf(origin) > rankOf(best)) best = origin;
   }
   return best;
+}
+
+/**
+ * The tokens of a value, unless it is a parameter or may be many things. Those are followed back
+ * instead, which keeps callers and their checks apart.
+ */
+function ownTokens({ program, calls, pointsTo }: Resolution, node: number): readonly number[] {
+  const origin = program.origin(node);
+  const isPassed = program.op(origin) === Op.Parameter && calls.callers.has(program.owner(origin));
+  const tokens = isPassed ? [] : pointsTo.tokens(origin);
+  return tokens.filter((token) => token >= 0).length > MAX_OTHER_IDENTITIES ? [] : tokens;
 }
 
 /** Whether the code reads who sent the event that `node` is, or is the data of. */

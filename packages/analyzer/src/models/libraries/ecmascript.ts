@@ -38,6 +38,7 @@ const collections = rows(
   same('*.concat', '(*) -> ()[]', '(*)[] -> ()[]'),
   // These are methods of strings too.
   same('*.slice', 'this -> ()'),
+  derived('*.slice', 'this -> ()', 'part'),
   derived('*.concat', 'this -> ()'),
   derived('*.concat', '(*) -> ()', 'join'),
   same('*.{pop,shift,at,find,findLast}', 'this[] -> ()'),
@@ -66,6 +67,7 @@ const collections = rows(
   same('Object.fromEntries', '(0)[].1 -> ()[]'),
   same('Object.{keys,getOwnPropertyNames}', '(0){} -> ()[]'),
   same('Reflect.ownKeys', '(0){} -> ()[]'),
+  same('[for-in|for-own]', '(0)[] -> (1)<0>', '(0){} -> (1)<1>'),
   same('Object.values', '(0)[] -> ()[]'),
   same('Object.entries', '(0){} -> ()[].0', '(0)[] -> ()[].1'),
   same('*.entries', 'this{} -> ()[].0', 'this[] -> ()[].1'),

@@ -78,30 +78,17 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
     trigger: origin === 'splitting' ? `The path ${payload}` : `The input JSON.parse('${payload}')`,
     tier: 'structural',
   });
-  const fn = program.owner(store);
-  const questions = isOpenToCallers(r, fn)
-    ? []
-    : [`Can an attacker choose the keys that reach \`${locator.quote(storeKey)}\`?`];
+  // A small package's helper is there to be given its users' data.
+  const questions =
+    r.scaleAt(store) === 'small'
+      ? []
+      : [`Can an attacker choose the keys that reach \`${locator.quote(storeKey)}\`?`];
   return { ...lead, trace: [read, ...lead.trace], questions };
 }
 
 /** Whether the object that the descent reads from can itself be the result of that descent. */
 function repeats(r: Resolution, { read }: Descent): boolean {
   return descentsTo(r, read).some((inner) => inner.read === read);
-}
-
-/** Nothing in the repository but the function's own helpers calls it, so its input comes from outside. */
-function isOpenToCallers({ program, calls }: Resolution, fn: number): boolean {
-  const module = program.moduleOf(fn);
-  const reached = new Set([fn]);
-  for (const inner of reached) {
-    if (reached.size > 8) return false;
-    for (const { site } of calls.callers.get(inner)) {
-      if (program.moduleOf(site) !== module) return false;
-      reached.add(program.owner(site));
-    }
-  }
-  return !reached.has(module.base);
 }
 
 export const prototypePollution: Rule = {

@@ -1,10 +1,7 @@
-import type { Hunt } from '../../hunt.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import { isText, type Origin, type Policy } from '../../taint/policy.js';
 import type { Attack } from './attack.js';
 
-/** A package of up to this many nodes, some thousands of lines, does one job on what it is given. */
-const SMALL_PACKAGE = 30_000;
 /** Names of values that the calling program's own developer writes. */
 const SETTING = /^(?:opt(?:ion)?s|config|settings|cwd|root)$|(?:dir|prefix|separator)$/i;
 /** Every other remote source shares the 16 KB that a server allows for a request's head. */
@@ -27,15 +24,6 @@ export function lengthPolicy({ program }: Resolution): Policy {
     fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
     fromLibrary: (_, name, { node }) => !SETTING.test(name) && !SETTING.test(program.text(node)),
   };
-}
-
-export function isSmallPackage(hunt: Hunt): boolean {
-  const { program, published } = hunt.r;
-  const size = program.modules.reduce((sum, { base, path }, at) => {
-    const end = program.modules[at + 1]?.base ?? program.size;
-    return published.has(base) && hunt.inScope(path) ? sum + end - base : sum;
-  }, 0);
-  return size > 0 && size <= SMALL_PACKAGE && hunt.r.exported.size > 0;
 }
 
 /** Polynomial growth takes a long text to hurt, which only some sources give to an attacker. */

@@ -3,7 +3,7 @@ import type { Hunt, Lead } from '../../hunt.js';
 import type { Search } from '../../taint/search.js';
 import type { Rule } from '../rule.js';
 import { findAttack, type Attack, type Verdict } from './attack.js';
-import { doubtsOfHarm, isSmallPackage, lengthPolicy } from './exposure.js';
+import { doubtsOfHarm, lengthPolicy } from './exposure.js';
 import { regexesOf } from './regexes.js';
 import { isConstant, isCut, usesOf, type Use } from './uses.js';
 
@@ -54,7 +54,6 @@ async function huntRegexes(hunt: Hunt): Promise<void> {
   if (suspects.size === 0) return;
   const uses = usesOf(r, new Set(suspects.keys()));
   const search = hunt.search(lengthPolicy(r));
-  const isSmall = isSmallPackage(hunt);
   for (const [node, attack] of suspects) {
     await hunt.pause();
     const open = uses.get(node).filter(({ subject }) => !isConstant(r, subject));
@@ -63,7 +62,7 @@ async function huntRegexes(hunt: Hunt): Promise<void> {
       hunt.giveUp(redos, node, 'the regular expression is too complex to analyse');
       continue;
     }
-    const leads = tracedLeads(hunt, search, { node, attack, uses: open, isSmall });
+    const leads = tracedLeads(hunt, search, { node, attack, uses: open });
     const lead = leads.find(({ questions }) => !questions?.length);
     const best = lead ?? (attack.degree === Infinity ? undefined : leads[0]);
     if (best) hunt.report(redos, best);
@@ -77,7 +76,6 @@ interface Suspect {
   node: number;
   attack: Attack;
   uses: readonly Use[];
-  isSmall: boolean;
 }
 
 /** A lead for each use that input reaches, up to the first that leaves no question. */
@@ -99,7 +97,11 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
       ...(lead.questions ?? []).map((question) =>
         question.replace(PLACEHOLDER, () => payload(attack)),
       ),
-      ...doubtsOfHarm(flow.origin, attack, suspect.isSmall),
+      ...doubtsOfHarm(
+        flow.origin,
+        attack,
+        hunt.r.exported.size > 0 && hunt.r.scaleAt(flow.origin.node) === 'small',
+      ),
     ];
     const trigger = `${lead.trigger}, where ${PLACEHOLDER} is ${payload(attack)}`;
     const severity = attack.degree === Infinity ? 'High' : 'Medium';

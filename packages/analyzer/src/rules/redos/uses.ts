@@ -48,7 +48,13 @@ export function isCut(r: Resolution, subject: number): boolean {
   }
   if (program.op(at) !== Op.Call) return false;
   if (program.spelling(at) === 'charAt') return true;
-  return CUTS.has(program.spelling(at)) && Number(constants.text(program.argument(at, 1))) >= 0;
+  if (!CUTS.has(program.spelling(at))) return false;
+  // `slice(0, maxLength || 15)` is a cap as well.
+  const end = program.argument(at, 1);
+  const ends = end === NONE ? [] : program.candidates(end);
+  return ends.some(
+    (value) => Number(constants.text(value)) >= 0 || /max|limit/i.test(program.text(value)),
+  );
 }
 
 /** Resolution keeps few identities for one value, and loses those in large or merged tables. */

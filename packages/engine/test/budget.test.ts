@@ -1,22 +1,46 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { importScan } from '@bug-hunter/benchmark';
 import { reportSchema } from '@bug-hunter/contracts';
 import { renderEstimate, renderReport } from '@bug-hunter/reporters';
-import { describe, expect, it } from 'vitest';
-import { modelServer, type Step } from '../../workers/test/model-server.js';
-import { COMPATIBLE } from '../../workers/test/wire-formats.js';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { budgetedReviewer, estimate, modelWorker } from '../src/index.js';
 import type { BudgetOptions, ScanResult } from '../src/index.js';
 import { BUG, CLEAN, Project, outcomes } from './project.js';
 import { GO } from './worker-project.js';
 
 const FILES = { 'a.go': GO, 'b.go': GO, 'c.go': GO };
-const MODEL = COMPATIBLE.model;
+const MODEL = 'openai-compatible/coder';
 /** Each reply bills 1,000 tokens in and 50 out, and each call reserves 100: $0.05 and $0.10. */
 const prices = [{ input: 0, output: 1000 }];
 
-function reply(body: string, verdict: string): Step {
+type Script = (body: string) => object | 'drop';
+
+async function modelServer(script: Script): Promise<{ url: string; received: string[] }> {
+  const received: string[] = [];
+  const server = createServer(async (request, response) => {
+    const body = await text(request);
+    received.push(body);
+    const answer = script(body);
+    if (answer === 'drop') return void request.socket.destroy();
+    const message = { role: 'assistant', content: JSON.stringify(answer) };
+    const usage = {
+      prompt_tokens: 1000,
+      completion_tokens: 50,
+      prompt_tokens_details: { cached_tokens: 600 },
+    };
+    response.end(JSON.stringify({ choices: [{ message, finish_reason: 'stop' }], usage }));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, received };
+}
+
+function reply(body: string, verdict: string): object {
   const file = /[abc]\.go/.exec(body)?.[0];
   const quote = 'return xs[len(xs)]';
   const bug = {
@@ -24,15 +48,14 @@ function reply(body: string, verdict: string): Step {
     ...{ category: 'logic', severity: 'High', confidence: 90 },
   };
   const judgement = { analysis: 'Read it.', verdict, counterEvidence: [{ file, quote }] };
-  const answer = body.includes('counterEvidence')
+  return body.includes('counterEvidence')
     ? { ...judgement, severity: 'High', confidence: 90 }
     : { findings: [bug] };
-  return { calls: [{ name: 'submit_answer', input: answer }] };
 }
 
-async function bench(script: (body: string, at: number) => Step = (body) => reply(body, 'upheld')) {
+async function bench(script: Script = (body) => reply(body, 'upheld')) {
   const project = new Project(FILES);
-  const server = await modelServer(COMPATIBLE, ({ body }, at) => script(body, at));
+  const server = await modelServer(script);
   const model = modelWorker({ model: MODEL, baseUrl: server.url, env: {}, maxOutputTokens: 100 });
   const scan = async (budget: BudgetOptions, resume?: true): Promise<ScanResult> => {
     const reviewer = { ...(await budgetedReviewer(model, budget)), concurrency: 8, backoffMs: 0 };
@@ -65,7 +88,7 @@ describe('a capped review', () => {
     const { report } = await scan({ maxCostUsd: 5, prices }, true);
     expect(report.complete).toBe(true);
     const calls = server.received.length;
-    expect(new Set(server.received.map(({ body }) => body)).size).toBe(calls);
+    expect(new Set(server.received).size).toBe(calls);
     expect(reportSchema.parse(report).run.usage).toMatchObject({
       total: { calls, costUsd: calls / 20 },
       confirmedBugs: 3,
@@ -103,8 +126,7 @@ describe('a capped review', () => {
 it('packs smaller chunks under a small cap, and keeps them when it is raised', async () => {
   const files = Array.from({ length: 12 }, (_, at) => [`f${at}.go`, GO.repeat(60)] as const);
   const project = new Project(Object.fromEntries(files));
-  const nothing = { calls: [{ name: 'submit_answer', input: { findings: [] } }] };
-  const server = await modelServer(COMPATIBLE, () => nothing);
+  const server = await modelServer(() => ({ findings: [] }));
   const model = modelWorker({ model: MODEL, baseUrl: server.url, env: {}, maxOutputTokens: 100 });
   const scan = async (maxTotalTokens: number, resume?: true): Promise<ScanResult> =>
     project.scan({

@@ -4,10 +4,14 @@ import { addAdaptive } from './commands/adaptive.js';
 import { addCache } from './commands/cache.js';
 import { addBenchmark } from './commands/benchmark.js';
 import { addIndex } from './commands/index.js';
+import { addLook } from './commands/look.js';
+import { addMcp } from './commands/mcp.js';
+import { addNext } from './commands/next.js';
 import { addPreflight } from './commands/preflight.js';
 import { addRetrieval } from './commands/retrieval.js';
 import { addRules } from './commands/rules.js';
 import { addScan } from './commands/scan.js';
+import { addSubmit } from './commands/submit.js';
 import { addTriage } from './commands/triage.js';
 import { addVerify } from './commands/verify.js';
 import { VERSION } from './version.js';
@@ -22,6 +26,10 @@ export function createProgram(): Command {
   for (const add of [
     addScan,
     addRules,
+    addNext,
+    addSubmit,
+    addLook,
+    addMcp,
     addTriage,
     addIndex,
     addAdaptive,

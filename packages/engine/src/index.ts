@@ -18,3 +18,8 @@ export { budgetedReviewer } from './budgeted-reviewer.js';
 export type { BudgetOptions } from './budgeted-reviewer.js';
 export { modelWorker } from '@bug-hunter/workers';
 export type { ModelOptions } from '@bug-hunter/workers';
+export { nextAgentTask, startAgentReview } from './agent/agent-review.js';
+export { submitAgentAnswer, useAgentTool } from './agent/agent-review.js';
+export type { AgentNextOptions, AgentPlace, AgentStartOptions } from './agent/api.js';
+export type { AgentReceipt, AgentStep, AgentTask } from './agent/api.js';
+export { describeTools as agentTools } from '@bug-hunter/review';

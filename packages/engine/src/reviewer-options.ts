@@ -1,6 +1,6 @@
 import type { ModelBackEnd, Task, TaskPrompt } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
-import type { DriveOptions, Review } from '@bug-hunter/review';
+import type { DriveOptions, Review, Setting, Slice } from '@bug-hunter/review';
 import type { WorkerOptions } from './worker-options.js';
 
 export const DEPTHS = ['full', 'findings'] as const;
@@ -16,6 +16,13 @@ export interface ReviewSession {
   recall(task: Task): Promise<unknown>;
   /** Puts every task to a back end, as a scan does by default. `changes` replace its settings. */
   drive(backEnd: ModelBackEnd, changes?: Partial<DriveOptions>): Promise<void>;
+}
+
+/** What a session's prompts are made from. */
+export interface ReviewMaterial {
+  root: string;
+  setting: Setting;
+  context(chunk: { id: string; files: readonly string[] }): Promise<readonly Slice[]>;
 }
 
 /** A model that reviews each chunk after the analyzer, as Hunter, Skeptic and Referee. */
@@ -35,5 +42,5 @@ export interface ReviewerOptions extends Pick<
   /** A lease that is not answered in this time counts as a failed attempt. */
   leaseMs?: number;
   /** Takes the place of the scan's own loop. On a resume, it decides whether to call `review.requeue`. */
-  conduct?(session: ReviewSession): Promise<void>;
+  conduct?(session: ReviewSession, material: ReviewMaterial): Promise<void>;
 }

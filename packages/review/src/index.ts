@@ -15,3 +15,4 @@ export type { ModelReview, PromptInput, Question } from './roles/model-review.js
 export type { Lead, Library, ReviewPolicy, Setting, Slice } from './roles/setting.js';
 export { placeOf, sliceFile } from './roles/slices.js';
 export { chunkTokensWithin } from './budget/chunk-fit.js';
+export { describeTools } from './roles/tools.js';

@@ -12,8 +12,8 @@ import { addWorkerFlags, workerOptions, type WorkerFlags } from '../worker-flags
 import { runEstimate } from './scan-estimate.js';
 
 // Repeated here so that help need not load the libraries; the types keep both lists whole.
-const FORMATS: Record<ReportFormat, true> = { pretty: true, json: true, sarif: true };
-const LEVELS: Record<FailOn, true> = {
+export const FORMATS: Record<ReportFormat, true> = { pretty: true, json: true, sarif: true };
+export const LEVELS: Record<FailOn, true> = {
   low: true,
   medium: true,
   high: true,

@@ -2,7 +2,7 @@ import { BugHunterError, type FileCoverage } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import type { RetrievalHypothesis } from '@bug-hunter/retrieval-planner';
 import type { ScanOptions } from '../options.js';
-import { DEPTHS, type Depth } from '../reviewer-options.js';
+import { DEPTHS, type Depth, type ReviewMaterial } from '../reviewer-options.js';
 import { VERSION } from '../version.js';
 import { openCacheStore, wholeSnapshot } from './answer-cache.js';
 import { readLeads } from './prepare-worker.js';
@@ -49,16 +49,19 @@ export async function runModelReview(
       total,
     });
   const reusedBefore = reusedAnswers(run);
-  const session = openReviewSession(run, {
-    ...{ maxRetries, backoffMs, leaseMs, now },
+  const material: ReviewMaterial = {
+    root,
     setting: await reviewSetting(hunt, leads, reviewer),
     context: (chunk) => retrievedSlices(hunt, leads, retriever, chunk),
+  };
+  const session = openReviewSession(run, {
+    ...{ ...material, maxRetries, backoffMs, leaseMs, now },
     cache: openCache(hunt, options),
     driving: { concurrency, failFast, signal, onReply: tell },
   });
   tell();
   try {
-    if (reviewer.conduct) await reviewer.conduct(session);
+    if (reviewer.conduct) await reviewer.conduct(session, material);
     else {
       if (run.resumed) session.review.requeue();
       await session.drive(backEnd);

@@ -1,6 +1,6 @@
-import { normalizePath } from '@bug-hunter/contracts';
+import { normalizePath, type PromptTool } from '@bug-hunter/contracts';
 import { z } from 'zod';
-import { invalidShape } from './answers.js';
+import { invalidShape, jsonSchemaOf } from './answers.js';
 import { marked } from './marked-data.js';
 import { definitionsByText } from './quotations.js';
 import type { Library, Slice } from './setting.js';
@@ -137,3 +137,12 @@ export const TOOLS: readonly Tool[] = [
     },
   ),
 ];
+
+/** For a server that lists its tools before there is a task. */
+export function describeTools(): Omit<PromptTool, 'run'>[] {
+  return TOOLS.map(({ input, name, description }) => ({
+    name,
+    description,
+    inputSchema: jsonSchemaOf(input),
+  }));
+}

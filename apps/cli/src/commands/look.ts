@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import { addStateDir, agentPlace, type AgentFlags } from '../agent/place.js';
+
+export function addLook(program: Command): void {
+  const command = program
+    .command('look')
+    .description('use a read-only tool that a task of "next" lists')
+    .argument('<ticket>', "the task's ticket")
+    .argument('<tool>', "the tool's name")
+    .argument('<input>', 'its input, as JSON');
+  addStateDir(command).action(runLook);
+}
+
+async function runLook(
+  ticket: string,
+  tool: string,
+  json: string,
+  flags: AgentFlags,
+): Promise<void> {
+  const { parseJson } = await import('@bug-hunter/contracts');
+  const { z } = await import('zod');
+  const input = parseJson(json, z.unknown(), { name: "The tool's input" });
+  const { useAgentTool } = await import('@bug-hunter/engine');
+  const text = await useAgentTool(agentPlace(flags), ticket, tool, input);
+  const { deliver } = await import('../deliver.js');
+  const { printable } = await import('../agent/render.js');
+  await deliver(printable([text]), process.cwd());
+}

@@ -1,0 +1,24 @@
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { addStateDir, agentPlace, type AgentFlags } from '../agent/place.js';
+import { folder } from '../flags.js';
+
+export function addMcp(program: Command): void {
+  const command = program
+    .command('mcp')
+    .description('serve scans and reviews to a coding agent over stdio')
+    .argument('[folder]', 'the only folder that it reads (default: this one)', folder);
+  addStateDir(command).action(runMcp);
+}
+
+async function runMcp(given: string | undefined, flags: AgentFlags): Promise<void> {
+  const { StdioServerTransport } = await import('@modelcontextprotocol/sdk/server/stdio.js');
+  const { createServer } = await import('../agent/mcp-server.js');
+  const cwd = realpathSync.native(given ?? '.');
+  const stateDir = flags.stateDir && resolve(flags.stateDir);
+  const server = createServer({ ...agentPlace({ stateDir }), cwd, confineTo: cwd });
+  // Closing aborts the calls under way, so no scan outlives its client.
+  process.stdin.once('end', () => void server.close());
+  await server.connect(new StdioServerTransport());
+}

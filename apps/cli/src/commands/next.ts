@@ -1,0 +1,90 @@
+import { Option, type Command } from 'commander';
+import type { AgentStep, Depth, FailOn } from '@bug-hunter/engine';
+import type { ReportFormat } from '@bug-hunter/reporters';
+import { addStateDir, agentPlace, formatOption, wordingFor } from '../agent/place.js';
+import { uncapped } from '../budget-flags.js';
+import { EXIT } from '../exit-codes.js';
+import { addScopeFlags, notEmpty, scopeOptions, wholeNumber, type ScopeFlags } from '../flags.js';
+import { FORMATS, LEVELS } from './scan.js';
+
+const DEPTHS: Record<Depth, true> = { full: true, findings: true };
+const START_ONLY = [
+  ...['--depth', '--fail-on', '--strict', '--max-source-tokens'],
+  ...['--include', '--exclude', '--threads', '--out-dir'],
+];
+
+const HELP = `
+Start with "bug-hunter next --start". Answer each task with "bug-hunter submit", then run
+"bug-hunter next" again. A task exits 0. When none is left, this prints the report, and exits
+as "scan" does.`;
+
+interface NextFlags extends ScopeFlags {
+  format: ReportFormat;
+  start?: true;
+  depth?: Depth;
+  failOn?: FailOn;
+  strict?: true;
+  maxSourceTokens?: number;
+  run?: string;
+  another?: true;
+  retry?: true;
+  stateDir?: string;
+}
+
+export function addNext(program: Command): void {
+  const command = program
+    .command('next')
+    .description('hand a coding agent the next task of a review, or the report');
+  const choice = (flags: string, help: string, values: object): Option =>
+    new Option(flags, help).choices(Object.keys(values));
+  const later = (flags: string, help: string): Option => new Option(flags, help).conflicts('start');
+  command
+    .option('--start', 'start a new review of the paths')
+    .addOption(choice('--depth <depth>', "all code (default), or the analyzer's results", DEPTHS));
+  addStateDir(addScopeFlags(command))
+    .addOption(formatOption('format; sarif applies to the report only', Object.keys(FORMATS)))
+    .addOption(choice('--fail-on <severity>', 'least severity that exits 1 (default: low)', LEVELS))
+    .option('--strict', 'exit 3 when a source file was analysed only in part, or not at all')
+    .option('--max-source-tokens <n>', 'most tokens per chunk (default: 8000)', wholeNumber(1))
+    .addOption(later('--run <id>', 'the review (default: the newest)').argParser(notEmpty))
+    .addOption(later('--another', 'hand out a further task while others are unanswered'))
+    .addOption(later('--retry', 'open failed tasks again, and take back unanswered ones'))
+    .addHelpText('after', HELP)
+    .action(runNext);
+}
+
+async function runNext(paths: string[], flags: NextFlags, command: Command): Promise<void> {
+  const idle = command.options.find(
+    (one) => START_ONLY.includes(one.long ?? '') && one.attributeName() in flags,
+  );
+  if (!flags.start && (idle || paths.length > 0)) {
+    command.error(`error: ${idle ? `option '${idle.long}'` : 'a path'} needs --start`);
+  }
+  const { deliver, isFile, tell } = await import('../deliver.js');
+  if (flags.start) tell('note', [uncapped('an agent')]);
+  const { nextAgentTask, startAgentReview } = await import('@bug-hunter/engine');
+  const { depth, failOn, strict, maxSourceTokens, run, another, retry } = flags;
+  const place = agentPlace(flags);
+  const settings = { depth, failOn, strict, maxSourceTokens };
+  const step = flags.start
+    ? await startAgentReview({ ...scopeOptions(paths, flags), ...place, ...settings })
+    : await nextAgentTask({ ...place, run, another, retry });
+
+  const root = step.status === 'done' ? step.root : process.cwd();
+  await deliver(await render(step, flags), root, flags.output);
+  if (step.status !== 'done') return;
+  if (flags.format !== 'pretty' || isFile(flags.output)) {
+    tell('note', step.report.run.notices);
+    tell('incomplete', step.report.incompleteReasons);
+  }
+  process.exitCode = EXIT[step.verdict];
+}
+
+async function render(step: AgentStep, flags: NextFlags): Promise<string> {
+  const { harmlessJson, renderReport } = await import('@bug-hunter/reporters');
+  const { renderStep } = await import('../agent/render.js');
+  const { format } = flags;
+  if (format === 'json') return harmlessJson({ schemaVersion: 1, ...step });
+  if (format !== 'pretty' && step.status === 'done') return renderReport(step.report, format);
+  return renderStep(step, wordingFor(flags));
+}

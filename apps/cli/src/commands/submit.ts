@@ -1,0 +1,57 @@
+import { buffer } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import type { AgentReceipt } from '@bug-hunter/engine';
+import { addStateDir, agentPlace, formatOption, wordingFor } from '../agent/place.js';
+import type { AgentFlags } from '../agent/place.js';
+import { EXIT } from '../exit-codes.js';
+import { notEmpty } from '../flags.js';
+
+const EXITS: Record<AgentReceipt['status'], number> = {
+  accepted: EXIT.clean,
+  retry: EXIT.error,
+  stale: EXIT.error,
+  failed: EXIT.incomplete,
+};
+
+const EXIT_HELP = `
+Exit codes:
+  0  accepted
+  2  not accepted; the message says what to mend
+  3  not accepted, and the task has no attempt left`;
+
+export function addSubmit(program: Command): void {
+  const command = program
+    .command('submit')
+    .description('take the answer to a task of "next"')
+    .argument('<ticket>', "the task's ticket")
+    .argument('[file]', 'the answer, as JSON (default: stdin)', notEmpty);
+  addStateDir(command)
+    .addOption(formatOption('format', ['pretty', 'json']))
+    .addHelpText('after', EXIT_HELP)
+    .action(runSubmit);
+}
+
+async function runSubmit(
+  ticket: string,
+  file: string | undefined,
+  flags: AgentFlags,
+  command: Command,
+): Promise<void> {
+  if (file === undefined && process.stdin.isTTY) {
+    command.error('error: name the file that holds the answer, or pipe the answer in');
+  }
+  const { parseJson, readJsonFile } = await import('@bug-hunter/contracts');
+  const { z } = await import('zod');
+  const answer =
+    file === undefined || file === '-'
+      ? parseJson(await buffer(process.stdin), z.unknown(), { name: 'The answer on stdin' })
+      : readJsonFile(file, z.unknown());
+
+  const { submitAgentAnswer } = await import('@bug-hunter/engine');
+  const receipt = await submitAgentAnswer(agentPlace(flags), ticket, answer);
+  const { deliver, deliverJson } = await import('../deliver.js');
+  const { renderReceipt } = await import('../agent/render.js');
+  if (flags.format === 'json') await deliverJson({ schemaVersion: 1, ...receipt });
+  else await deliver(renderReceipt(receipt, wordingFor(flags)), process.cwd());
+  process.exitCode = EXITS[receipt.status];
+}

@@ -1,0 +1,125 @@
+import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { BIN, BUG, Sandbox, type Ending } from './sandbox.js';
+
+const LAST = 'package main\n\nfunc last(xs []int) int {\n\treturn xs[len(xs)]\n}\n';
+const FINDING = {
+  ...{ file: 'a.go', quote: 'return xs[len(xs)]', claim: 'The index is past the end.' },
+  ...{ runtimeTrigger: 'Any call.', category: 'logic', severity: 'Medium', confidence: 90 },
+};
+const UPHELD = { verdict: 'upheld', analysis: 'It does.', severity: 'Medium', confidence: 90 };
+const SLOW = { timeout: 120_000 };
+
+function ticketIn(text: string): string {
+  return /\b[0-9a-f]{6}-[0-9a-f]{8}-\d+\b/.exec(text)?.[0] ?? `no ticket in: ${text}`;
+}
+
+function answerTo(task: string, findings: object[]): object {
+  return /^# Task \S+ hunter/.test(task) ? { findings } : UPHELD;
+}
+
+function submit(box: Sandbox, task: string, answer: unknown): Promise<Ending> {
+  const text = typeof answer === 'string' ? answer : JSON.stringify(answer);
+  return box.node([BIN, 'submit', ticketIn(task)], (child) => child.stdin.end(text));
+}
+
+describe('next and submit', SLOW, () => {
+  it('E4: take a review to its report, past a false quote and a repeat', async () => {
+    const box = new Sandbox({ 'a.go': LAST });
+    const { stdout: task } = await box.run('next', '--start');
+    expect(task).toContain('\treturn xs[len(xs)]');
+    expect((await box.run('next')).stdout).toBe(task);
+    const junk = await submit(box, task, '{');
+    expect([junk.status, junk.stderr]).toEqual([2, expect.stringContaining('is not JSON')]);
+    const wrong = await submit(box, task, { findings: [{ ...FINDING, quote: 'xs[99]' }] });
+    expect([wrong.status, wrong.stdout]).toEqual([2, expect.stringContaining('findings.0.quote')]);
+
+    const file = join(box.home, 'answer.json');
+    writeFileSync(file, JSON.stringify({ findings: [FINDING] }));
+    const both = await Promise.all(
+      [1, 2].map(() => box.run('submit', ticketIn(wrong.stdout), file)),
+    );
+    expect(both.map(({ status }) => status)).toEqual([0, 0]);
+    expect(both.filter(({ stdout }) => stdout.includes('changed nothing'))).toHaveLength(1);
+
+    let step = await box.run('next');
+    while (step.stdout.startsWith('# Task')) {
+      expect((await submit(box, step.stdout, answerTo(step.stdout, []))).status).toBe(0);
+      step = await box.run('next');
+    }
+    expect([step.status, step.stdout]).toEqual([1, expect.stringContaining(FINDING.claim)]);
+  });
+
+  it('I4: stop at a changed or new file, and go on once that is undone', async () => {
+    const box = new Sandbox({ 'a.go': LAST });
+    const { stdout: task } = await box.run('next', '--start');
+    box.write('a.go', `${LAST}\n`);
+    const changed = await submit(box, task, { findings: [] });
+    expect([changed.status, changed.stderr]).toEqual([2, expect.stringContaining('"a.go"')]);
+    box.write('a.go', LAST);
+    expect((await submit(box, task, { findings: [] })).status).toBe(0);
+    box.write('b.go', LAST);
+    expect((await box.run('next')).stderr).toContain('b.go (new)');
+    rmSync(join(box.root, 'b.go'));
+    const { status, stdout } = await box.run('next', '--format', 'json');
+    expect([status, JSON.parse(stdout)]).toMatchObject([0, { status: 'done', verdict: 'clean' }]);
+  });
+
+  it('E2: end incomplete when no answer is valid, until a retry', async () => {
+    const box = new Sandbox({ 'a.go': LAST });
+    let last = await box.run('next', '--start');
+    for (const status of [2, 2, 2, 3]) {
+      last = await submit(box, last.stdout, {});
+      expect(last.status).toBe(status);
+    }
+    expect((await box.run('next')).status).toBe(3);
+    await submit(box, (await box.run('next', '--retry')).stdout, { findings: [] });
+    expect((await box.run('next')).status).toBe(0);
+  });
+});
+
+describe('mcp', SLOW, () => {
+  it('lets the official client drive a review to its end, inside one folder', async () => {
+    const box = new Sandbox({ 'app/a.go': LAST, 'app/web.js': BUG, 'secret.go': 'func hid() {}' });
+    box.git('init');
+    symlinkSync(box.root, join(box.root, 'app/up'), 'junction');
+    const client = new Client({ name: 'test', version: '1' });
+    const errors: Error[] = [];
+    client.onerror = (error): void => void errors.push(error);
+    const server = { command: process.execPath, args: [BIN, 'mcp', 'app'], cwd: box.root };
+    await client.connect(
+      new StdioClientTransport({ ...server, env: box.env as Record<string, string> }),
+    );
+    onTestFinished(() => client.close());
+    const call = async (name: string, input: Record<string, unknown> = {}): Promise<string> => {
+      const { content } = await client.callTool({ name, arguments: input });
+      return (content as { text: string }[])[0]?.text ?? '';
+    };
+
+    expect((await client.listTools()).tools.map(({ name }) => name)).toContain('read_symbol');
+    for (const path of ['..', 'up/secret.go', box.home]) {
+      expect(await call('scan', { paths: [path] })).toContain('lies outside');
+    }
+    expect(await call('scan')).toContain('command-injection');
+    let step = await call('start_review');
+    const ticket = ticketIn(step);
+    expect(await call('search', { ticket, text: 'func ' })).toMatch(/\na\.go:3[^\n]*\n<\/data/);
+    expect(await call('search', { ticket, text: 'hid' })).toContain('Nothing was found');
+    while (step.startsWith('# Task')) {
+      const answer = answerTo(step, [FINDING]);
+      expect(await call('submit_answer', { ticket: ticketIn(step), answer })).toMatch(/^Accepted/);
+      step = await call('next_task');
+    }
+    expect(JSON.parse(await call('findings'))).toMatchObject({
+      complete: true,
+      findings: [
+        { file: 'web.js', status: 'confirmed' },
+        { file: 'a.go', status: 'confirmed' },
+      ],
+    });
+    expect(errors).toEqual([]);
+  });
+});

@@ -1,0 +1,80 @@
+import { adaptivePlanSchema } from '@bug-hunter/adaptive-policy';
+import { LineMap, decode, findingSchema, type Snapshot } from '@bug-hunter/contracts';
+import { findQuote, isSameBug, type Run } from '@bug-hunter/core-state';
+import type { Slice } from '@bug-hunter/review';
+import { z } from 'zod';
+import { DEPTHS, type ReviewMaterial } from '../reviewer-options.js';
+
+const slices = z.array(z.object({ file: z.string(), start: z.number(), end: z.number() }));
+const symbol = z.object({
+  name: z.string(),
+  qualifiedName: z.string(),
+  lineStart: z.number(),
+  lineEnd: z.number(),
+});
+
+/** It holds no file's text: that is read again, from bytes that the ledger has just checked. */
+export const keptMaterialSchema = z.object({
+  policy: adaptivePlanSchema,
+  depth: z.enum(DEPTHS),
+  /** Every source file that the repository had. */
+  sourceFiles: z.array(z.string()),
+  library: z.array(z.tuple([z.string(), z.array(symbol)])),
+  chunks: z.record(
+    z.string(),
+    z.object({
+      findings: z.array(findingSchema),
+      leads: z.array(z.object({ text: z.string(), places: slices })),
+      slices,
+      context: slices,
+    }),
+  ),
+});
+export type KeptMaterial = z.output<typeof keptMaterialSchema>;
+
+/** Works out, once, all that any task of the run can need. */
+export async function keepMaterial(
+  run: Run,
+  { setting, context }: ReviewMaterial,
+  sourceFiles: string[],
+): Promise<KeptMaterial> {
+  const { library, policy, depth } = setting;
+  const chunks: Record<string, unknown> = {};
+  for (const { id, files } of run.chunks) {
+    chunks[id] = {
+      findings: setting.findings(id),
+      leads: setting.leads(id).map(({ text, places }) => ({ text, places: finite(places) })),
+      slices: finite(setting.slices(id)),
+      context: depth === 'full' ? finite(await context({ id, files })) : [],
+    };
+  }
+  const symbols = library.paths.map((path) => [path, library.symbols(path)]);
+  return keptMaterialSchema.parse({ policy, depth, sourceFiles, library: symbols, chunks });
+}
+
+/** JSON has no Infinity. */
+function finite(some: readonly Slice[]): Slice[] {
+  return some.map((slice) => ({ ...slice, end: Math.min(slice.end, Number.MAX_SAFE_INTEGER) }));
+}
+
+export function restoreMaterial(kept: KeptMaterial, snapshot: Snapshot): ReviewMaterial {
+  const { policy, depth, chunks } = kept;
+  const symbols = new Map(kept.library);
+  const texts = new Map<string, LineMap>();
+  const text = (path: string): LineMap | undefined => {
+    const read = symbols.has(path) && !texts.has(path) ? snapshot.read(path) : undefined;
+    if (read?.ok) texts.set(path, new LineMap(decode(read.bytes).text));
+    return texts.get(path);
+  };
+  return {
+    root: snapshot.root,
+    context: ({ id }) => Promise.resolve(chunks[id]?.context ?? []),
+    setting: {
+      ...{ policy, depth, unseenReads: true, findQuote, isSameBug },
+      library: { paths: [...symbols.keys()], text, symbols: (path) => symbols.get(path) ?? [] },
+      findings: (id) => chunks[id]?.findings ?? [],
+      leads: (id) => chunks[id]?.leads ?? [],
+      slices: (id) => chunks[id]?.slices ?? [],
+    },
+  };
+}

@@ -1,36 +1,17 @@
-import { Script, createContext, type Context } from 'node:vm';
 import { RegExpParser, visitRegExpAST, type AST } from '@eslint-community/regexpp';
 import type { Pattern } from './checks.js';
+import { SampleMatcher } from './sample-matcher.js';
 
-const TIMEOUT_MS = 2000;
-const MAX_TIMEOUTS = 2;
-
-/** Answers questions about the repository's regular expressions. They are data, but may be slow. */
+/** Answers questions about the repository's regular expressions. */
 export class Patterns {
-  private readonly script: Script = new Script(
-    'texts.map((text) => text.replace(new RegExp(source, flags), replacement))',
-  );
   private readonly replaced: Map<string, string[] | undefined> = new Map();
   private readonly alphabets: Map<string, RegExp | undefined> = new Map();
-  private context: Context | undefined;
-  private timeouts: number = 0;
 
-  /** Each short text after the replacement; nothing if the pattern is invalid or does not end. */
+  /** Each short text after the replacement; nothing if the pattern is invalid or too slow. */
   replace(texts: readonly string[], pattern: Pattern, replacement: string): string[] | undefined {
     const key = JSON.stringify([texts, pattern, replacement]);
-    if (this.replaced.has(key) || this.timeouts >= MAX_TIMEOUTS) return this.replaced.get(key);
-    let result: string[] | undefined;
-    try {
-      const context = Object.assign((this.context ??= createContext()), pattern, {
-        texts,
-        replacement,
-      });
-      result = this.script.runInContext(context, { timeout: TIMEOUT_MS }) as string[];
-    } catch (error) {
-      if ((error as { code?: string }).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') this.timeouts++;
-    }
-    this.replaced.set(key, result);
-    return result;
+    if (!this.replaced.has(key)) this.replaced.set(key, replaceEach(texts, pattern, replacement));
+    return this.replaced.get(key);
   }
 
   /** For a pattern that must match a whole text: a test for the characters that the text may hold. */
@@ -47,6 +28,24 @@ export function parsePattern({ source, flags }: Pattern): AST.Pattern | undefine
     return new RegExpParser().parsePattern(source, 0, source.length, options);
   } catch {
     return undefined;
+  }
+}
+
+function replaceEach(
+  texts: readonly string[],
+  pattern: Pattern,
+  replacement: string,
+): string[] | undefined {
+  const tree = parsePattern(pattern);
+  if (!tree) return undefined;
+  try {
+    const groups: AST.Node[] = [];
+    visitRegExpAST(tree, { onCapturingGroupEnter: (group) => groups.push(group) });
+    const matcher = new SampleMatcher(tree, pattern.flags);
+    return texts.map((text) => matcher.replace(text, replacement, groups));
+  } catch (error) {
+    if (error instanceof RangeError || error instanceof SyntaxError) return undefined;
+    throw error;
   }
 }
 

@@ -79,15 +79,11 @@ export function tellFlow(
   const questions = [...doubts].map(([site, reason]) =>
     QUESTIONS[reason](locator.quote(site), payload),
   );
+  const isDirect = isRemote && inferences === 0;
+  let maxHops = isDirect ? MAX_HOPS * 2 : MAX_HOPS;
+  if (channel.rank === Rank.Library) maxHops = libraryHops[r.scaleAt(origin.node)];
   // Each likely step is a little unsure, and a chain of them is no longer evidence.
-  const isFarFetched =
-    inferences > (isRemote ? 2 : 1) ||
-    hops >
-      (isRemote && inferences === 0
-        ? MAX_HOPS * 2
-        : channel.rank === Rank.Library
-          ? libraryHops[r.scaleAt(origin.node)]
-          : MAX_HOPS);
+  const isFarFetched = inferences > (isRemote ? 2 : 1) || hops > maxHops;
   if (isFarFetched) questions.push('Can one input really take every step of this trace?');
   return {
     subject: channel.name,
@@ -96,7 +92,7 @@ export function tellFlow(
       api === undefined
         ? describeTrigger(origin, read.fields, endpoint, payload)
         : describeCall(r, origin, api, payload),
-    tier: isRemote && inferences === 0 ? 'traced' : 'inferred',
+    tier: isDirect ? 'traced' : 'inferred',
     firstCall: facts.find(({ move }) => move === 'argument')?.site,
     questions,
   };

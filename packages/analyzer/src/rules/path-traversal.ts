@@ -72,7 +72,8 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
     },
     check(state, check) {
       const { via } = check;
-      if (via.includes('call')) return check.is === 'prefixed' || check.is === 'equal' ? state & ~Bit.Unvetted : state;
+      if (via.includes('call'))
+        return check.is === 'prefixed' || check.is === 'equal' ? state & ~Bit.Unvetted : state;
       if (via.includes('relative-path')) return check.is === 'safe' ? state : 0;
       if (check.is === 'equal' && via.length > 0 && via.every((step) => NORMALISERS.includes(step)))
         return 0;

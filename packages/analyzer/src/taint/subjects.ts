@@ -31,7 +31,10 @@ export function about(
       seen.add(from);
       deeper(from, flow.cleans ? 'part' : flow.effect);
     }
-    if ((test.is === 'prefixed' || (test.is === 'equal' && via.length > 0)) && r.calls.targets.has(origin)) {
+    if (
+      (test.is === 'prefixed' || (test.is === 'equal' && via.length > 0)) &&
+      r.calls.targets.has(origin)
+    ) {
       for (const value of program.arguments(origin)) deeper(value, 'call');
     }
   } else if (op === Op.Index || (op === Op.Member && isDigit(program.text(origin)))) {

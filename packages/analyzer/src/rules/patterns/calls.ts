@@ -36,7 +36,8 @@ export const CALL_RULES: readonly Rule[] = [
     severity: 'Medium',
     category: 'logic',
     cwe: 'CWE-1025',
-    limits: 'The type must show in the same file. A list that is joined at once is taken for a key.',
+    limits:
+      'The type must show in the same file. A list that is joined at once is taken for a key.',
     example: {
       buggy: `export const ports = (text) => text.split(',').map(Number).sort();`,
       fixed: `export const ports = (text) => text.split(',').map(Number).sort((a, b) => a - b);`,

@@ -42,6 +42,8 @@ export const storedTaskSchema = z.object({
   notBefore: z.number().optional(),
   answer: z.unknown().optional(),
   basis: basisSchema.optional(),
+  /** The valid findings of rejected answers, until a valid answer takes them in. */
+  kept: z.object({ pieces: z.array(z.unknown()), basis: basisSchema }).optional(),
 });
 export type StoredTask = z.infer<typeof storedTaskSchema>;
 

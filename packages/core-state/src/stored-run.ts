@@ -128,7 +128,8 @@ export class StoredRun implements Run {
   }
 
   storeTask(task: StoredTask, rejections: readonly Rejection[] = []): void {
-    const text = masked({ attempts: task.attempts, answer: task.answer, basis: task.basis });
+    const { attempts, answer, basis, kept } = task;
+    const text = masked({ attempts, answer, basis, kept });
     this.ledger.write([
       { kind: 'task', task: { ...task, ...text } },
       ...rejections.map((one) => ({ kind: 'rejection' as const, rejection: masked(one) })),

@@ -64,8 +64,9 @@ export async function drive(review: Review, options: DriveOptions): Promise<void
     stoppedBy === undefined
       ? 'its task is leased to another process'
       : `the review stopped when ${stoppedBy} failed`;
-  if (budget?.stopped) review.salvage(budget.stopped);
-  review.abandon(budget?.stopped ?? { reason: 'not-reached', detail });
+  const failure = budget?.stopped ?? { reason: 'not-reached', detail };
+  review.salvage(failure);
+  review.abandon(failure);
 }
 
 async function attempt(

@@ -3,6 +3,7 @@ import type { StoredTask, Task, TaskFailure } from '@bug-hunter/contracts';
 import type { Lease, Next, Review, ReviewOptions, Submission } from './api.js';
 import { HUNTER_ALONE } from './hunter.js';
 import type { Check, ChunkResult, Draft, ReviewChunk, ReviewLedger } from './ledger.js';
+import { Sieve } from './pieces.js';
 import type { Procedure, Role } from './role.js';
 import { answered, leased, reopened, setBack, type RetryPolicy } from './transitions.js';
 
@@ -77,7 +78,11 @@ export class StoredReview<D extends Draft> implements Review {
     if (task === undefined) return this.resultOf(lease);
     const check = this.check(task, answer);
     if (passes(check)) this.accept(task, answer, 'accepted');
-    else this.reject(task, check);
+    else if (check.problems.length > 0) this.reject(task, check);
+    else {
+      const { task: sifted, rejections } = this.sieve(task).sift(answer);
+      this.reject(sifted, rejections.length > 0 ? { ...check, rejections } : check);
+    }
     return this.resultOf(lease);
   }
 
@@ -102,11 +107,8 @@ export class StoredReview<D extends Draft> implements Review {
   }
 
   salvage(failure: TaskFailure): void {
-    for (const { id, files } of this.ledger.pendingChunks(this.hunter)) {
-      const { draft, reads, lastAnswered } = this.progress(id);
-      if (this.drifted.has(id) || this.advance(id).length === 0 || !lastAnswered) continue;
-      const omitted = files.map((path) => ({ path, outcome: 'failed' as const, ...failure }));
-      this.ledger.commitChunk({ ...this.result(id, draft, reads), omitted, provisional: true });
+    for (const { id } of this.ledger.pendingChunks(this.hunter)) {
+      if (!this.drifted.has(id) && this.advance(id).length > 0) this.reportSoFar(id, failure);
     }
   }
 
@@ -120,6 +122,28 @@ export class StoredReview<D extends Draft> implements Review {
   /** The draft that the chunk's current turn began with: no order of answers changes it. */
   turn(chunkId: string): Progress<D>['turn'] {
     return this.progress(chunkId).turn;
+  }
+
+  /** Reports the valid claims of a chunk that has a failed task, or that `stop` ends. Its files fail. */
+  private reportSoFar(chunkId: string, stop?: TaskFailure): void {
+    const { draft, reads, waiting, turn, lastAnswered } = this.progress(chunkId);
+    const failed = waiting.find(({ state }) => state === 'failed');
+    const failure = failed?.attempts.at(-1)?.failure ?? stop;
+    if (!failure || !(lastAnswered || waiting.some(({ kept }) => kept))) return;
+    const soFar = waiting.reduce((sum, task) => {
+      const kept = this.sieve(task).kept();
+      const next = kept === undefined ? undefined : turn?.role.apply(sum, kept, task.subject);
+      return !next || 'invalid' in next ? sum : next;
+    }, draft);
+    const shown = [...reads, ...waiting.flatMap(({ kept }) => kept?.basis.reads ?? [])];
+    const files = this.ledger.chunks.find(({ id }) => id === chunkId)?.files ?? [];
+    const omitted = files.map((path) => ({ path, outcome: 'failed' as const, ...failure }));
+    this.ledger.commitChunk({ ...this.result(chunkId, soFar, shown), omitted, provisional: true });
+  }
+
+  private sieve(task: StoredTask): Sieve {
+    const role = this.procedure.roles.find(({ name }) => name === task.role);
+    return new Sieve(task, role?.pieces, (answer) => this.check(task, answer));
   }
 
   /** Tasks follow from the answers so far, so one is stored only when it is first leased. */
@@ -213,8 +237,9 @@ export class StoredReview<D extends Draft> implements Review {
   }
 
   private accept(task: StoredTask, answer: unknown, outcome: 'accepted' | 'reused'): void {
-    this.ledger.storeTask(answered(task, answer, outcome, this.now()));
-    this.advance(task.chunkId);
+    const whole = this.sieve(task).complete(answer);
+    this.ledger.storeTask(answered(whole.task, whole.answer, outcome, this.now()));
+    if (this.advance(task.chunkId).length > 0) this.reportSoFar(task.chunkId);
   }
 
   private reject(task: StoredTask, { rejections, problems }: Check): StoredTask {
@@ -233,6 +258,7 @@ export class StoredReview<D extends Draft> implements Review {
     // In this order, a crash in between cannot leave a failed task whose files look covered.
     if (failure) this.ledger.failChunk(task.chunkId, this.hunter, failure);
     this.ledger.storeTask(task, rejections);
+    this.reportSoFar(task.chunkId);
     return task;
   }
 

@@ -6,12 +6,23 @@ export interface Invalid {
   reason?: Objection['reason'];
 }
 
+/** How an answer falls into pieces, each of which is valid or not on its own. */
+export interface Pieces {
+  of(answer: unknown): unknown[];
+  /** An answer with these pieces, and the other fields of `rest`. */
+  answer(pieces: readonly unknown[], rest?: unknown): unknown;
+  /** Rewords a fault of a piece that was checked alone, for its place in the whole answer. */
+  at(index: number, fault: string): string;
+}
+
 /**
  * One step of a chunk's review. Roles take their turns in order: each is asked once all tasks of
  * the roles before it are answered, and the chunk is committed after the last.
  */
 export interface Role<D extends Draft = Draft> {
   readonly name: string;
+  /** With these, the valid pieces of a rejected answer are kept. */
+  readonly pieces?: Pieces;
   /** One task for each subject; `undefined` is the whole chunk. The same draft gives the same list. */
   subjects(draft: D): (string | undefined)[];
   /** The draft with this answer worked in, or what is wrong with the answer. */

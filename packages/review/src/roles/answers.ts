@@ -1,6 +1,6 @@
 import { categorySchema, severitySchema, strideSchema } from '@bug-hunter/contracts';
 import { z } from 'zod';
-import type { Invalid } from '../role.js';
+import type { Invalid, Pieces } from '../role.js';
 
 const sentence = z.string().refine((text) => /\S/.test(text), 'must not be blank');
 const confidence = z.number().refine((value) => value >= 0 && value <= 100, 'must be 0 to 100');
@@ -32,6 +32,19 @@ export const hunterAnswerSchema = z.object({
   findings: z.array(reportSchema),
   facts: z.object({ apiContracts: notes, authAssumptions: notes, invariants: notes }).optional(),
 });
+
+export const FINDINGS: Pieces = {
+  of: (answer) =>
+    z.object({ findings: z.array(z.unknown()) }).safeParse(answer).data?.findings ?? [],
+  answer: (findings, rest) => ({ ...z.looseObject({}).safeParse(rest).data, findings }),
+  at: (index, fault) => fault.replace(/(?<=^|; )findings\.0\b/g, `findings.${index}`),
+};
+
+/** One line for each of these valid findings. */
+export function describeFindings(findings: readonly unknown[]): string[] {
+  const reports = z.array(reportSchema).safeParse(findings).data ?? [];
+  return reports.map(({ file, claim }) => `- ${file}: ${claim}`);
+}
 
 export const skepticAnswerSchema = z.object({
   analysis: sentence.describe('What you checked and found, in at most three sentences'),

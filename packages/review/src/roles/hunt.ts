@@ -1,6 +1,6 @@
 import type { FactCard } from '@bug-hunter/contracts';
 import type { Invalid } from '../role.js';
-import { hunterAnswerSchema, invalidShape, type BugReport } from './answers.js';
+import { FINDINGS, hunterAnswerSchema, invalidShape, type BugReport } from './answers.js';
 import { caseId, type Brief, type Docket, type ModelStep, type Round } from './docket.js';
 import { section } from './marked-data.js';
 import type { Quotations } from './quotations.js';
@@ -20,6 +20,7 @@ interface Part {
 /** One round of the Hunter over each part of a chunk that is not settled yet. */
 export class HuntRound implements ModelStep {
   readonly name = 'hunter';
+  readonly pieces = FINDINGS;
 
   constructor(
     private readonly round: number,

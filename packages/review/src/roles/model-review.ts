@@ -4,14 +4,14 @@ import type { Lease, Review, ReviewOptions } from '../api.js';
 import type { ReviewLedger } from '../ledger.js';
 import { StoredReview } from '../review.js';
 import type { Procedure } from '../role.js';
-import { jsonSchemaOf } from './answers.js';
+import { describeFindings, jsonSchemaOf } from './answers.js';
 import { caseId, type Docket, type ModelStep } from './docket.js';
 import { HuntRound, MOST_ROUNDS } from './hunt.js';
 import { referee, skeptic } from './judges.js';
 import { section } from './marked-data.js';
 import { PROMPTS } from './prompts.js';
 import { Quotations } from './quotations.js';
-import { asDecided, rulingOn } from './rulings.js';
+import { asDecided, awaitsReferee, rulingOn } from './rulings.js';
 import type { Setting, Slice } from './setting.js';
 import { TOOLS } from './tools.js';
 
@@ -93,10 +93,13 @@ export function openModelReview(
       const asked = [...sections, ...(doubtful || setting.examples ? [examples] : [])];
       const { lastFailure } = task;
       const refusal = lastFailure?.reason === 'rejected' ? [lastFailure.detail] : [];
+      const kept = describeFindings(ledger.task(task.id)?.kept?.pieces ?? []);
+      const mend = kept.length > 0 ? 'Mend or drop only' : 'Answer again in full, and mend';
       const user = [
         ...asked,
         ...section('Notes of earlier reviews: unchecked', notes),
-        ...section('Your last answer was rejected. Answer again in full, and mend this', refusal),
+        ...section('Kept from your earlier answers: do not repeat these', kept),
+        ...section(`Your last answer was rejected. ${mend} this`, refusal),
       ].join('\n\n');
       note(task, { reads: shown.map(({ file }) => file) });
       return {
@@ -147,7 +150,7 @@ function procedureOf(roles: readonly ModelStep[], setting: Setting): Procedure<D
     }),
     result: ({ chunk, claims, cases, factCard }, reads) => ({
       claims: [...claims, ...cases.filter(({ claim }) => !claim.ruleId).map(asDecided)],
-      rulings: cases.flatMap(rulingOn),
+      rulings: cases.filter((one) => !awaitsReferee(one)).flatMap(rulingOn),
       factCard,
       restsOn: setting.unseenReads ? 'snapshot' : reads,
       omitted: (setting.depth === 'full' ? [] : chunk.files).map((path) => ({

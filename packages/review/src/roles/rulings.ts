@@ -27,6 +27,11 @@ export function isDisputed({ challenges }: Case): boolean {
   return challenges.some(({ verdict }) => verdict !== 'upheld');
 }
 
+/** In a review that ended early, a Skeptic's word alone must not settle a dispute. */
+export function awaitsReferee(one: Case): boolean {
+  return !one.decision && isDisputed(one) && !isCheaplyDismissed(one);
+}
+
 export function casesForReferee({ cases }: Docket, { reviewerPolicy }: ReviewPolicy): Case[] {
   const { refereeMode, independentlyVerifyAllWhenFindingsAtMost: few = 0 } = reviewerPolicy;
   const all =

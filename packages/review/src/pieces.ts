@@ -1,0 +1,64 @@
+import type { StoredTask, TaskBasis } from '@bug-hunter/contracts';
+import type { Check, Objection } from './ledger.js';
+import type { Pieces } from './role.js';
+
+/** Judges the pieces of a task's answers one by one, so that a bad one costs no other. */
+export class Sieve {
+  constructor(
+    private readonly task: StoredTask,
+    private readonly pieces: Pieces | undefined,
+    private readonly check: (answer: unknown) => Check,
+  ) {}
+
+  /** The task with the valid pieces of a rejected answer, and what is wrong with each other one. */
+  sift(answer: unknown): { task: StoredTask; rejections: Objection[] } {
+    const { task, pieces } = this;
+    const given = pieces?.of(answer) ?? [];
+    if (!pieces || given.length === 0) return { task, rejections: [] };
+    const faults = given.map((piece, at) =>
+      this.faultsOf(piece).map((one) => ({ ...one, detail: pieces.at(at, one.detail) })),
+    );
+    const rejections = [...faults.flat(), ...this.check(pieces.answer([], answer)).rejections];
+    const valid = given.filter((_, at) => faults[at]?.length === 0);
+    if (valid.length === 0) return { task, rejections };
+    const kept = { pieces: unique([...(task.kept?.pieces ?? []), ...valid]), basis: basisOf(task) };
+    return { task: { ...task, kept }, rejections };
+  }
+
+  /** An answer of the kept pieces alone, if there are any. */
+  kept(): unknown {
+    const valid = this.stillValid();
+    return valid.length > 0 ? this.pieces?.answer(valid) : undefined;
+  }
+
+  /** A valid answer takes in the kept pieces, and rests on all that they rested on. */
+  complete(answer: unknown): { task: StoredTask; answer: unknown } {
+    const { task, pieces } = this;
+    if (!pieces || !task.kept) return { task, answer };
+    return {
+      task: { ...task, kept: undefined, basis: basisOf(task) },
+      answer: pieces.answer(unique([...this.stillValid(), ...pieces.of(answer)]), answer),
+    };
+  }
+
+  /** A resume may see another snapshot, and a piece that fails there must not block the task. */
+  private stillValid(): unknown[] {
+    return (this.task.kept?.pieces ?? []).filter((piece) => this.faultsOf(piece).length === 0);
+  }
+
+  private faultsOf(piece: unknown): Objection[] {
+    return this.check(this.pieces?.answer([piece])).rejections;
+  }
+}
+
+function basisOf({ basis, kept }: StoredTask): TaskBasis {
+  return {
+    question: basis?.question,
+    reads: unique([...(kept?.basis.reads ?? []), ...(basis?.reads ?? [])]),
+    lookups: unique([...(kept?.basis.lookups ?? []), ...(basis?.lookups ?? [])]),
+  };
+}
+
+function unique<T>(items: readonly T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}

@@ -91,3 +91,10 @@ describe('flows', () => {
     expect(error.issues.map(({ path }) => path)).toEqual([['route'], ['flow']]);
   });
 });
+
+test.each([
+  [{ type: 'sink', kind: 'command', route: '[shell].run' }, '"[shell].run(0)"'],
+  [{ type: 'sanitizer', route: '[shell].quote()' }, '"[shell].quote"'],
+])('a row that could never apply is refused with its cure', (row, cure) => {
+  expect(modelSchema.safeParse(row).error?.issues[0].message).toContain(cure);
+});

@@ -31,6 +31,19 @@ function parsedBy(parse: (text: string) => unknown): z.ZodString {
   });
 }
 
+/** A type may stand for something that is handed over, so a route from one can be a sink as it is. */
+function parseSinkRoute(text: string): void {
+  const { root, steps } = parseRoute(text);
+  if (root === 'type' || steps.some(({ step }) => step === 'argument' || step === 'assigned'))
+    return;
+  throw new SyntaxError(`a sink names an argument or an assigned value, as in "${text}(0)"`);
+}
+
+function parseFunctionRoute(text: string): void {
+  if (parseRoute(text).steps.at(-1)?.step !== 'result') return;
+  throw new SyntaxError(`a sanitizer names the function, not its result: "${text.slice(0, -2)}"`);
+}
+
 const route = parsedBy(parseRoute);
 const typeName = z.string().regex(/^\w+$/);
 const kinds = z.array(z.enum(SINK_KINDS));
@@ -76,6 +89,7 @@ const sourceRow = z.strictObject({
 const sinkRow = z.strictObject({
   type: z.literal('sink'),
   ...common,
+  route: parsedBy(parseSinkRoute),
   kind: z.enum(SINK_KINDS),
   /** A variety that the kind's rule treats apart, such as `response` for `html`. */
   variety: z.string().optional(),
@@ -114,6 +128,7 @@ const flowRow = z.strictObject({
 const sanitizerRow = z.strictObject({
   type: z.literal('sanitizer'),
   ...common,
+  route: parsedBy(parseFunctionRoute),
   /** Without it, the result carries no input at all. */
   kinds: kinds.optional(),
 });

@@ -6,7 +6,7 @@ export interface RunnerFlags extends RunnerOptions {
   verificationReportPath?: string;
 }
 
-const PROFILES: Record<NonNullable<RunnerOptions['adaptiveProfile']>, true> = {
+export const PROFILES: Record<NonNullable<RunnerOptions['adaptiveProfile']>, true> = {
   auto: true,
   fast: true,
   balanced: true,

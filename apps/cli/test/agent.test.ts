@@ -53,6 +53,23 @@ describe('next and submit', SLOW, () => {
     expect([step.status, step.stdout]).toEqual([1, expect.stringContaining(FINDING.claim)]);
   });
 
+  it('go on in one call with --next, and keep the profile of the start', async () => {
+    const box = new Sandbox({ 'a.go': LAST });
+    const file = join(box.home, 'answer.json');
+    const answer = ({ stdout }: Ending, value: object): Promise<Ending> => {
+      writeFileSync(file, JSON.stringify(value));
+      return box.run('submit', ticketIn(stdout), file, '--next');
+    };
+    const first = await box.run('next', '--start', '--adaptive-profile', 'fast');
+    expect(first.stdout).toContain('up to 8 times');
+    const wrong = await answer(first, {});
+    expect([wrong.status, wrong.stdout]).toEqual([2, expect.stringMatching(/^Rejected/)]);
+    const second = await answer(wrong, { findings: [FINDING] });
+    expect([second.status, second.stdout]).toEqual([0, expect.stringMatching(/^# .*skeptic/)]);
+    const last = await answer(second, UPHELD);
+    expect([last.status, last.stdout]).toEqual([1, expect.stringContaining('review is over')]);
+  });
+
   it('I4: stop at a changed or new file, and go on once that is undone', async () => {
     const box = new Sandbox({ 'a.go': LAST });
     const { stdout: task } = await box.run('next', '--start');

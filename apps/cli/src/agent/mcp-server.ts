@@ -87,6 +87,10 @@ export function createServer(place: AgentPlace): McpServer {
           .optional()
           .describe("full (default): all code. findings: only the analyzer's findings and leads."),
         maxSourceTokens: z.int().min(1).optional().describe('Per chunk. Default: 8000.'),
+        adaptiveProfile: z
+          .enum(['fast', 'balanced', 'assurance'])
+          .optional()
+          .describe('fast gives the fewest tasks. Default: balanced.'),
       }),
       annotations: KEEPS_STATE,
     },

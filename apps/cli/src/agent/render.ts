@@ -22,7 +22,7 @@ export function renderStep(step: AgentStep, wording: Wording): string {
 }
 
 function taskLines({ task, chunks }: TaskStep, wording: Wording): string[] {
-  const { ticket, role, instructions, text, tools, answerSchema } = task;
+  const { ticket, role, instructions, text, tools, answerSchema, maxToolCalls } = task;
   const lines = [
     `# Task ${ticket}: ${role} (${chunks.done} of ${chunks.total} chunks done)`,
     ...(wording.whenCut !== undefined && text.length > LONG_TASK
@@ -32,7 +32,8 @@ function taskLines({ task, chunks }: TaskStep, wording: Wording): string[] {
     ...['', '## The task', '', text.trim()],
   ];
   if (tools.length > 0) {
-    lines.push('', '## Tools', '', `To read more, use ${wording.look(ticket)}`, '');
+    const how = `To read more, up to ${maxToolCalls} times, use ${wording.look(ticket)}`;
+    lines.push('', '## Tools', '', how, '');
     for (const { name, description, inputSchema } of tools) {
       const fields = Object.keys(inputSchema['properties'] ?? {}).map((key) => `"${key}": …`);
       lines.push(`- ${name} {${fields.join(', ')}}: ${description}`);

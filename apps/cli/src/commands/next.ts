@@ -1,15 +1,16 @@
 import { Option, type Command } from 'commander';
-import type { AgentStep, Depth, FailOn } from '@bug-hunter/engine';
+import type { AgentStartOptions, AgentStep, Depth, FailOn } from '@bug-hunter/engine';
 import type { ReportFormat } from '@bug-hunter/reporters';
 import { addStateDir, agentPlace, formatOption, wordingFor } from '../agent/place.js';
 import { uncapped } from '../budget-flags.js';
 import { EXIT } from '../exit-codes.js';
 import { addScopeFlags, notEmpty, scopeOptions, wholeNumber, type ScopeFlags } from '../flags.js';
+import { PROFILES } from '../runner-flags.js';
 import { FORMATS, LEVELS } from './scan.js';
 
 const DEPTHS: Record<Depth, true> = { full: true, findings: true };
 const START_ONLY = [
-  ...['--depth', '--fail-on', '--strict', '--max-source-tokens'],
+  ...['--depth', '--fail-on', '--strict', '--max-source-tokens', '--adaptive-profile'],
   ...['--include', '--exclude', '--threads', '--out-dir'],
 ];
 
@@ -22,6 +23,7 @@ interface NextFlags extends ScopeFlags {
   format: ReportFormat;
   start?: true;
   depth?: Depth;
+  adaptiveProfile?: AgentStartOptions['adaptiveProfile'];
   failOn?: FailOn;
   strict?: true;
   maxSourceTokens?: number;
@@ -40,7 +42,10 @@ export function addNext(program: Command): void {
   const later = (flags: string, help: string): Option => new Option(flags, help).conflicts('start');
   command
     .option('--start', 'start a new review of the paths')
-    .addOption(choice('--depth <depth>', "all code (default), or the analyzer's results", DEPTHS));
+    .addOption(choice('--depth <depth>', "all code (default), or the analyzer's results", DEPTHS))
+    .addOption(
+      choice('--adaptive-profile <name>', 'fast asks least (default: balanced)', PROFILES),
+    );
   addStateDir(addScopeFlags(command))
     .addOption(formatOption('format; sarif applies to the report only', Object.keys(FORMATS)))
     .addOption(choice('--fail-on <severity>', 'least severity that exits 1 (default: low)', LEVELS))
@@ -60,16 +65,23 @@ async function runNext(paths: string[], flags: NextFlags, command: Command): Pro
   if (!flags.start && (idle || paths.length > 0)) {
     command.error(`error: ${idle ? `option '${idle.long}'` : 'a path'} needs --start`);
   }
-  const { deliver, isFile, tell } = await import('../deliver.js');
+  const { tell } = await import('../deliver.js');
   if (flags.start) tell('note', [uncapped('an agent')]);
   const { nextAgentTask, startAgentReview } = await import('@bug-hunter/engine');
-  const { depth, failOn, strict, maxSourceTokens, run, another, retry } = flags;
+  const { depth, failOn, strict, maxSourceTokens, adaptiveProfile, run, another, retry } = flags;
   const place = agentPlace(flags);
-  const settings = { depth, failOn, strict, maxSourceTokens };
+  const settings = { depth, failOn, strict, maxSourceTokens, adaptiveProfile };
   const step = flags.start
     ? await startAgentReview({ ...scopeOptions(paths, flags), ...place, ...settings })
     : await nextAgentTask({ ...place, run, another, retry });
+  await showStep(step, flags);
+}
 
+type StepFlags = Pick<NextFlags, 'format' | 'output' | 'stateDir'>;
+
+/** Prints a task or the report, and sets the exit code. */
+export async function showStep(step: AgentStep, flags: StepFlags): Promise<void> {
+  const { deliver, isFile, tell } = await import('../deliver.js');
   const root = step.status === 'done' ? step.root : process.cwd();
   await deliver(await render(step, flags), root, flags.output);
   if (step.status !== 'done') return;
@@ -80,7 +92,7 @@ async function runNext(paths: string[], flags: NextFlags, command: Command): Pro
   process.exitCode = EXIT[step.verdict];
 }
 
-async function render(step: AgentStep, flags: NextFlags): Promise<string> {
+async function render(step: AgentStep, flags: StepFlags): Promise<string> {
   const { harmlessJson, renderReport } = await import('@bug-hunter/reporters');
   const { renderStep } = await import('../agent/render.js');
   const { format } = flags;

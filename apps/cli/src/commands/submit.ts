@@ -5,6 +5,12 @@ import { addStateDir, agentPlace, formatOption, wordingFor } from '../agent/plac
 import type { AgentFlags } from '../agent/place.js';
 import { EXIT } from '../exit-codes.js';
 import { notEmpty } from '../flags.js';
+import { showStep } from './next.js';
+
+interface SubmitFlags extends AgentFlags {
+  format: 'pretty' | 'json';
+  next?: true;
+}
 
 const EXITS: Record<AgentReceipt['status'], number> = {
   accepted: EXIT.clean,
@@ -17,7 +23,8 @@ const EXIT_HELP = `
 Exit codes:
   0  accepted
   2  not accepted; the message says what to mend
-  3  not accepted, and the task has no attempt left`;
+  3  not accepted, and the task has no attempt left
+With --next, an accepted answer prints and exits as "next" does.`;
 
 export function addSubmit(program: Command): void {
   const command = program
@@ -27,6 +34,7 @@ export function addSubmit(program: Command): void {
     .argument('[file]', 'the answer, as JSON (default: stdin)', notEmpty);
   addStateDir(command)
     .addOption(formatOption('format', ['pretty', 'json']))
+    .option('--next', 'once it is accepted, print the next task or the report')
     .addHelpText('after', EXIT_HELP)
     .action(runSubmit);
 }
@@ -34,7 +42,7 @@ export function addSubmit(program: Command): void {
 async function runSubmit(
   ticket: string,
   file: string | undefined,
-  flags: AgentFlags,
+  flags: SubmitFlags,
   command: Command,
 ): Promise<void> {
   if (file === undefined && process.stdin.isTTY) {
@@ -47,9 +55,14 @@ async function runSubmit(
       ? parseJson(await buffer(process.stdin), z.unknown(), { name: 'The answer on stdin' })
       : readJsonFile(file, z.unknown());
 
-  const { submitAgentAnswer } = await import('@bug-hunter/engine');
+  const { nextAgentTask, submitAgentAnswer } = await import('@bug-hunter/engine');
   const receipt = await submitAgentAnswer(agentPlace(flags), ticket, answer);
-  const { deliver, deliverJson } = await import('../deliver.js');
+  const { deliver, deliverJson, tell } = await import('../deliver.js');
+  if (flags.next && receipt.status === 'accepted') {
+    // Said first, because the next step can fail although the answer is stored.
+    tell('note', [receipt.repeated ? 'This ticket was answered before.' : 'Accepted.']);
+    return showStep(await nextAgentTask({ ...agentPlace(flags), run: receipt.run }), flags);
+  }
   const { renderReceipt } = await import('../agent/render.js');
   if (flags.format === 'json') await deliverJson({ schemaVersion: 1, ...receipt });
   else await deliver(renderReceipt(receipt, wordingFor(flags)), process.cwd());

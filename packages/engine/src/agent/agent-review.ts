@@ -86,7 +86,8 @@ async function handOut(
   if (next.status === 'wait') {
     return { run: run.id, status: 'wait', tickets: out.map((one) => ticketOf(run.id, one)) };
   }
-  const { role, promptVersion, system, user, answerSchema, tools } = await prompt(next.task);
+  const asked = await prompt(next.task);
+  const { role, promptVersion, system, user, answerSchema, tools, maxToolCalls } = asked;
   const total = run.chunks.length;
   return {
     run: run.id,
@@ -94,7 +95,7 @@ async function handOut(
     chunks: { done: total - run.pendingChunks(MODEL).length, total },
     task: {
       ticket: ticketOf(run.id, next.task),
-      ...{ role, promptVersion, instructions: system, text: user, answerSchema },
+      ...{ role, promptVersion, instructions: system, text: user, answerSchema, maxToolCalls },
       tools: tools.map(({ run: _run, ...tool }) => tool),
       lastFailure: next.task.lastFailure,
     },

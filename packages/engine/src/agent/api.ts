@@ -14,7 +14,7 @@ export interface AgentStartOptions
   extends
     AgentPlace,
     Pick<ScanOptions, 'paths' | 'include' | 'exclude' | 'threads' | 'outDir'>,
-    Pick<ScanOptions, 'failOn' | 'strict' | 'maxSourceTokens'> {
+    Pick<ScanOptions, 'failOn' | 'strict' | 'maxSourceTokens' | 'adaptiveProfile'> {
   depth?: Depth;
 }
 
@@ -39,6 +39,8 @@ export interface AgentTask {
   text: string;
   answerSchema: Record<string, unknown>;
   tools: AgentTool[];
+  /** For all tools together. */
+  maxToolCalls: number;
   /** What was wrong with the attempt before this one. */
   lastFailure?: TaskFailure;
 }

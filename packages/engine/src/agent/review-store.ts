@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { PROFILE_CHOICES } from '@bug-hunter/adaptive-policy';
 import { BugHunterError, compareText, openStateFolder } from '@bug-hunter/contracts';
 import { readJsonFile, replaceFile } from '@bug-hunter/contracts';
 import { listRuns } from '@bug-hunter/core-state';
@@ -28,6 +29,7 @@ export const keptOptionsSchema = z.object({
   strict: z.boolean().optional(),
   maxSourceTokens: z.int().optional(),
   depth: z.enum(DEPTHS).optional(),
+  adaptiveProfile: z.enum(PROFILE_CHOICES).optional(),
 });
 export type KeptOptions = z.infer<typeof keptOptionsSchema>;
 

@@ -10,6 +10,8 @@ import { around, joined, referenceTo, show, wholeFile } from './slices.js';
 /** However much a Hunter keeps finding, the same code is not read more often than this. */
 export const MOST_ROUNDS = 4;
 const LEADS_PER_PART = 12;
+const FURTHER_ROUND =
+  'This code was hunted before, and the claims of that round are kept. Look for bugs that it missed, above all in functions with no claim. If there are none, answer with an empty list of findings.';
 
 /** What one task of the Hunter reads. */
 interface Part {
@@ -88,7 +90,7 @@ export class HuntRound implements ModelStep {
           'Already reported: do not repeat these',
           list(known.map(({ file, lines, claim }) => `${file}:${lines} ${claim}`)),
         ),
-        task,
+        this.round > 1 ? FURTHER_ROUND : task,
       ],
       shown: [...slices, ...beside],
       doubtful: known.some(

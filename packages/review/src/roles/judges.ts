@@ -8,10 +8,11 @@ import { section } from './marked-data.js';
 import { FULL_ANALYSIS, SKEPTIC_ANGLES } from './prompts.js';
 import type { Quotations } from './quotations.js';
 import { casesForReferee, describeOpinion, isDisputed, needsFullAnalysis } from './rulings.js';
-import type { Setting, Slice } from './setting.js';
+import type { Library, PlacedClaim, Setting, Slice } from './setting.js';
 import { around, clip, joined, linesOf, placeOf, show } from './slices.js';
 
 const MOST_PLACES = 10;
+const MOST_NAMED = 3;
 const NO_CASE: Invalid = { invalid: 'the claim is no longer under review' };
 
 /** Tries to disprove each claim, once for each pass. No pass sees another's answer. */
@@ -75,6 +76,18 @@ function verified(judgement: Judgement, quotations: Quotations): Opinion | Inval
   };
 }
 
+/** The functions of its own file that a claim names. A long name is least likely to be mere prose. */
+function namedIn(claim: PlacedClaim, library: Library, mostLines: number): Slice[] {
+  const { file } = claim;
+  const words = new Set(`${claim.claim} ${claim.runtimeTrigger}`.match(/[\p{L}\p{N}_$]+/gu));
+  return library
+    .symbols(file)
+    .filter(({ name, lineStart, lineEnd }) => words.has(name) && lineEnd - lineStart < mostLines)
+    .sort((a, b) => b.name.length - a.name.length)
+    .slice(0, MOST_NAMED)
+    .map(({ lineStart, lineEnd }) => ({ file, start: lineStart, end: lineEnd }));
+}
+
 /** The claim and its code. `evidence` holds the Hunter's reasoning, and is never shown. */
 function briefOn(one: Case | undefined, { library, depth, policy }: Setting): Brief {
   if (!one) return { sections: [], shown: [], doubtful: false };
@@ -89,6 +102,7 @@ function briefOn(one: Case | undefined, { library, depth, policy }: Setting): Br
   const shown = joined(library, [
     around(library, at, near),
     ...others.map((place) => around(library, place, far)),
+    ...(depth === 'full' && !claim.ruleId ? namedIn(claim, library, near) : []),
   ]);
   const text = library.text(at.file);
   const code = text ? linesOf(text, { ...at, end: Math.min(at.end, at.start + 9) }) : [];

@@ -1,0 +1,25 @@
+import { describe, expect, it } from 'vitest';
+import { ReviewedProject, bug, finds } from './scripted-model.js';
+
+const SOURCE = ['wrap', 'unrelated', 'finish']
+  .map((name) => `export function ${name}(job) {\n  return job.${name}Step();\n}\n`)
+  .join('\n'.repeat(8));
+
+describe('the text of a task', () => {
+  it('shows the judges the functions that a claim names, and no others', async () => {
+    const project = new ReviewedProject({ 'a.js': SOURCE });
+    const claim = { file: 'a.js', quote: 'return job.wrapStep();', severity: 'Critical' };
+    await project.review({ hunter: finds(bug({ ...claim, runtimeTrigger: 'finish() runs.' })) });
+    for (const role of ['skeptic', 'referee'] as const) {
+      expect(project.textsFor(role)[0]).toContain('job.finishStep()');
+      expect(project.textsFor(role)[0]).not.toContain('job.unrelatedStep()');
+    }
+  });
+
+  it('tells a further Hunter that the code was hunted before', async () => {
+    const project = new ReviewedProject();
+    await project.review({ hunter: finds(bug()) }, { adaptiveProfile: 'balanced' });
+    const told = project.textsFor('hunter').map((text) => text.includes('hunted before'));
+    expect(told).toEqual([false, true]);
+  });
+});

@@ -1,4 +1,4 @@
-import { alias, mark, record, rows, sanitizer, signature, sink, source } from '../rows.js';
+import { alias, mark, record, rows, sanitizer, signature, sink } from '../rows.js';
 
 export const hapi = rows(
   alias('HapiServer', '[@hapi/hapi|hapi].{server,Server}()'),

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import ts from 'typescript';
 import { expect, it, onTestFinished } from 'vitest';
 import { readmeExample } from '../packed-package.mjs';
-import { findEntries, listPackages } from '../workspace.mjs';
+import { findEntries, listPackages, root } from '../workspace.mjs';
 
 const libraries = listPackages().filter(({ directory }) => 'index' in findEntries(directory));
 
@@ -17,12 +17,11 @@ it.each(libraries)('the README example of $folder runs', ({ directory, manifest 
   onTestFinished(() => rmSync(scratch, { recursive: true, force: true }));
 
   // Only this package and those that it declares are in reach, as built, through their `exports`.
-  for (const library of libraries) {
-    const { name } = library.manifest;
-    if (name !== manifest.name && !(name in (manifest.dependencies ?? {}))) continue;
+  for (const name of [manifest.name, ...Object.keys(manifest.dependencies ?? {})]) {
     const link = join(scratch, 'node_modules', name);
+    const installed = [directory, root].map((folder) => join(folder, 'node_modules', name));
     mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(library.directory, link, 'junction');
+    symlinkSync(installed.find((path) => existsSync(path)) ?? directory, link, 'junction');
   }
 
   const script = join(scratch, 'example.mjs');

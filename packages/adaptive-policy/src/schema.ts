@@ -1,3 +1,4 @@
+import { checkKindSchema } from '@bug-hunter/contracts';
 import { z } from 'zod';
 import { CACHE_BYTES, PRESETS, PROFILES, REFEREE_MODES, REVIEW_PRESETS } from './profiles.js';
 
@@ -71,20 +72,7 @@ export const adaptivePlanSchema = z
       .optional(),
     verificationPolicy: z.object({
       /** They bind only when verification is required. */
-      requiredKinds: z.array(
-        z.enum([
-          'typecheck',
-          'test',
-          'targeted-test',
-          'static',
-          'security-static',
-          'build',
-          'lint',
-          'fuzz',
-          'reproduction',
-          'custom',
-        ]),
-      ),
+      requiredKinds: z.array(checkKindSchema),
       maximumTotalDurationMs: positive,
       /** Whether a High or Critical finding gets the targeted tests that cover its file. */
       targetHighImpactFindings: z.boolean().optional(),

@@ -1,3 +1,4 @@
+export { checkKindSchema } from './check-kind.js';
 export { fileCoverageSchema, gapSchema } from './coverage.js';
 export type { FileCoverage, FileOutcome, Gap } from './coverage.js';
 export { BugHunterError } from './error.js';

@@ -1,20 +1,14 @@
-import { invalidInput, normalizePath, readJsonFile, validateInput } from '@bug-hunter/contracts';
+import {
+  checkKindSchema,
+  invalidInput,
+  normalizePath,
+  readJsonFile,
+  validateInput,
+} from '@bug-hunter/contracts';
 import { z } from 'zod';
 import { folderInside, realRoot } from './folders.js';
 import { isSecretName } from './secrets.js';
 
-export const checkKindSchema = z.enum([
-  'typecheck',
-  'test',
-  'targeted-test',
-  'static',
-  'security-static',
-  'build',
-  'lint',
-  'fuzz',
-  'reproduction',
-  'custom',
-]);
 export type CheckKind = z.infer<typeof checkKindSchema>;
 
 const value = z.string().regex(/^[^\0]*$/, 'must not hold a NUL character');

@@ -1,5 +1,6 @@
+import { checkKindSchema } from '@bug-hunter/contracts';
 import { z } from 'zod';
-import { checkKindSchema, checkSchema } from './plan.js';
+import { checkSchema } from './plan.js';
 
 const ids = z.array(z.string());
 const count = z.number().int().min(0);

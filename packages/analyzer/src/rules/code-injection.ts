@@ -1,9 +1,8 @@
 import { HOLE } from '../resolve/constants.js';
-import { Bit, withVectors } from '../taint/policy.js';
-import { openQuote, unescaped } from './quoting.js';
+import { Bit } from '../taint/policy.js';
+import { QUOTES, inQuotes, unescaped } from './quoting.js';
 import { flowRule } from './flow-rule.js';
 
-const QUOTES = `'"\``;
 /** The sink usually takes a function, and runs text only if it is given text. */
 const TIMER = Bit.Own;
 /** The sink looks like a sandbox, so a package's users will trust it with hostile code. */
@@ -46,8 +45,7 @@ export const codeInjection = flowRule({
       // A value that starts a statement is a piece of code, as in a code generator.
       if (before.replaceAll(HOLE, '').trim() !== '')
         state = /[{;]\s*$/.test(before) ? state | STATEMENT : state & ~STATEMENT;
-      const quote = openQuote(before, QUOTES);
-      return quote ? withVectors(state, 2 << QUOTES.indexOf(quote)) : state;
+      return inQuotes(state, before);
     },
     effect: (state, effect) => (effect === 'json' && state & 1 ? 0 : state),
     fromRemote: (state) => (state & TIMER && !(state & Bit.Text) ? 0 : state),

@@ -1,5 +1,5 @@
 import { HOLE } from '../resolve/constants.js';
-import type { Vector } from '../taint/policy.js';
+import { withVectors, type Vector } from '../taint/policy.js';
 
 /** The quote that is still open at the end of `text`, if any. */
 export function openQuote(text: string, quotes: string = `'"`): string | undefined {
@@ -26,4 +26,13 @@ export function unescaped(character: string): Vector {
     live: new RegExp(String.raw`(?<!\\)(?:\\\\)*[${character}]`),
     needs: character,
   };
+}
+
+/** The quotes of SQL and of JavaScript. Their policies list one vector for each, after a first. */
+export const QUOTES = `'"\``;
+
+/** Inside a string, only its own quote gets an attack out. */
+export function inQuotes(state: number, before: string): number {
+  const quote = openQuote(before, QUOTES);
+  return quote ? withVectors(state, 2 << QUOTES.indexOf(quote)) : state;
 }

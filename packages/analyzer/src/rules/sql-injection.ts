@@ -1,8 +1,6 @@
-import { isText, withVectors } from '../taint/policy.js';
-import { openQuote } from './quoting.js';
+import { isText } from '../taint/policy.js';
+import { QUOTES, inQuotes } from './quoting.js';
 import { flowRule } from './flow-rule.js';
-
-const QUOTES = `'"\``;
 
 export const sqlInjection = flowRule({
   id: 'sql-injection',
@@ -42,13 +40,10 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
     ],
     cleaners: /escape|quote|sanit/i,
     initial: () => 1,
-    concat(state, before) {
-      const quote = openQuote(before, QUOTES);
-      return quote ? withVectors(state, 2 << QUOTES.indexOf(quote)) : state;
-    },
-    // A whole record that is passed to `query` is a filter or a configuration, not SQL.
+    concat: inQuotes,
     // A package that puts quotes around a name means it to be only a name.
     fromLibrary: (state) => !(state & 1),
+    // A whole record that is passed to `query` is a filter or a configuration, not SQL.
     fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
   },
 });

@@ -1,5 +1,6 @@
 import type { Resolution } from '../resolve/resolution.js';
 import type { Schemas } from '../validation/validations.js';
+import type { Fact } from './facts.js';
 import { Filters } from './filters.js';
 import type { Guards } from './guards.js';
 import { Path } from './paths.js';
@@ -37,16 +38,19 @@ export class Search {
     variety?: string,
     budget: number = STEP_BUDGET,
   ): Outcome {
-    const state = this.policy.initial(variety) | Bit.Unvetted;
-    return this.strict.trace({ node, path: this.empty.prependAll(steps), state }, budget);
+    return this.strict.trace(this.start(node, steps, variety), budget);
   }
 
   /** A certain flow if there is one, and else a doubtful one. */
   any(node: number, steps: readonly number[] = [], variety?: string): Outcome {
     const outcome = this.certain(node, steps, variety);
     if (outcome.flow || outcome.exhausted) return outcome;
-    const state = this.policy.initial(variety) | Bit.Unvetted;
-    const start = { node, path: this.empty.prependAll(steps), state };
+    const start = this.start(node, steps, variety);
     return { ...outcome, flow: this.lenient.trace(start, DOUBTFUL_BUDGET).flow };
+  }
+
+  private start(node: number, steps: readonly number[], variety: string | undefined): Fact {
+    const state = this.policy.initial(variety) | Bit.Unvetted;
+    return { node, path: this.empty.prependAll(steps), state };
   }
 }

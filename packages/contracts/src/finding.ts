@@ -124,6 +124,8 @@ export const findingSchema = claimFields
     status: z.enum(['confirmed', 'needs-review', 'dismissed']),
     statusReason: text.optional(),
     verification: findingVerificationSchema.optional(),
+    /** How it stands to the report's `comparison`. Absent with none, and when it is dismissed. */
+    baselineState: z.enum(['new', 'unchanged']).optional(),
   })
   .superRefine(requireSecurityFields);
 export type Finding = z.infer<typeof findingSchema>;

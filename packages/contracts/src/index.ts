@@ -1,4 +1,6 @@
 export { checkKindSchema } from './check-kind.js';
+export { isNewFinding, knownFindingSchema } from './comparison.js';
+export type { Comparison, KnownFinding, SuppressedFinding, Suppression } from './comparison.js';
 export { fileCoverageSchema, gapSchema } from './coverage.js';
 export type { FileCoverage, FileOutcome, Gap } from './coverage.js';
 export { BugHunterError } from './error.js';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { comparisonSchema, suppressedFindingSchema } from './comparison.js';
 import { fileCoverageSchema, gapSchema } from './coverage.js';
 import { findingSchema, hypothesisSchema, ruleInfoSchema } from './finding.js';
 import { usageReportSchema } from './usage.js';
@@ -39,6 +40,10 @@ export const reportSchema = z.object({
   }),
   /** Most severe first, then by file and position. */
   findings: z.array(findingSchema),
+  /** Silenced by a comment: they count for neither the exit code nor SARIF. Absent when none is. */
+  suppressed: z.array(suppressedFindingSchema).optional(),
+  /** Present in a diff scan, and when there is a baseline file. */
+  comparison: comparisonSchema.optional(),
   hypotheses: z.array(hypothesisSchema),
   rules: z.array(ruleInfoSchema),
   /** Every source file in scope, by path. */

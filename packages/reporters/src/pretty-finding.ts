@@ -1,6 +1,7 @@
 import type { Finding, Hypothesis, Severity } from '@bug-hunter/contracts';
 import { harmlessText } from './harmless-text.js';
 import { traceLines } from './pretty-trace.js';
+import { verificationText } from './standing.js';
 import { columnsOf, paragraphs, type Terminal, type Tone } from './terminal.js';
 
 const SEVERITY_TONES: Readonly<Record<Severity, Tone>> = {
@@ -33,12 +34,6 @@ function headingLines({ badge, tone, facts, id, claim }: Heading, terminal: Term
 function placeLine(file: string, lines: string | undefined, terminal: Terminal): string {
   const place = harmlessText(lines === undefined ? file : `${file}:${lines}`);
   return `  ${terminal.paint('bold', 'at'.padEnd(10))}${place}`;
-}
-
-function verificationText({ verification }: Finding): string | undefined {
-  if (verification === undefined) return undefined;
-  const { status, reason, checkIds } = verification;
-  return `${status}${checkIds.length > 0 ? ` (${checkIds.join(', ')})` : ''}: ${reason}`;
 }
 
 export function findingLines(finding: Finding, terminal: Terminal): string[] {

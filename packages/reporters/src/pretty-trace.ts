@@ -1,10 +1,9 @@
 import type { TraceStep } from '@bug-hunter/contracts';
 import { excerptOf } from './excerpt.js';
 import { harmlessText } from './harmless-text.js';
+import { foldedTrace } from './trace-outline.js';
 import { columnsOf, type Terminal, type Tone } from './terminal.js';
 
-const MAX_STEPS: number = 7;
-const KEPT_AT_EACH_END: number = 3;
 /** A note moves left rather than wrap into a column narrower than this. */
 const MIN_NOTE_WIDTH: number = 40;
 const ROLE_TONES: Readonly<Record<TraceStep['role'], Tone>> = {
@@ -40,14 +39,9 @@ function stepLines(step: TraceStep, label: string, terminal: Terminal): string[]
 
 /** Each step with its code underlined. A long trace keeps its two ends. */
 export function traceLines(trace: readonly TraceStep[], terminal: Terminal): string[] {
-  const folded = trace.length > MAX_STEPS ? trace.length - 2 * KEPT_AT_EACH_END : 0;
-  const firstStep = trace[0]?.role === 'source' ? 0 : 1;
-  return trace.flatMap((step, index) => {
-    if (index < KEPT_AT_EACH_END || index >= KEPT_AT_EACH_END + folded) {
-      const label = step.role === 'step' ? `step ${index + firstStep}` : step.role;
-      return stepLines(step, label, terminal);
-    }
-    if (index > KEPT_AT_EACH_END) return [];
-    return [terminal.paint('dim', `  …       ${folded} more steps, in JSON output`)];
-  });
+  return foldedTrace(trace).flatMap((part) =>
+    typeof part === 'number'
+      ? [terminal.paint('dim', `  …       ${part} more steps, in JSON output`)]
+      : stepLines(part.step, part.label, terminal),
+  );
 }

@@ -11,3 +11,9 @@ export function standingFindings(report: Report): Finding[] {
 export function ruleIdOf(finding: Finding): string {
   return finding.ruleId ?? (finding.cwe?.trim() || finding.category);
 }
+
+export function verificationText({ verification }: Finding): string | undefined {
+  if (verification === undefined) return undefined;
+  const { status, reason, checkIds } = verification;
+  return `${status}${checkIds.length > 0 ? ` (${checkIds.join(', ')})` : ''}: ${reason}`;
+}

@@ -1,0 +1,61 @@
+import type { Finding, TraceStep } from '@bug-hunter/contracts';
+import { excerptOf } from './excerpt.js';
+import { languageOf } from './language.js';
+import { markdownBlock, markdownCode, markdownText } from './markdown-text.js';
+import { clip } from './sarif-parts.js';
+import { ruleIdOf, verificationText } from './standing.js';
+import { foldedTrace } from './trace-outline.js';
+
+const CODE_WIDTH: number = 110;
+const MAX_PROSE: number = 2000;
+
+function prose(text: string): string {
+  return markdownText(clip(text, MAX_PROSE));
+}
+
+export function markdownTrace(trace: readonly TraceStep[]): string[] {
+  const graphemes = new Intl.Segmenter('en');
+  return foldedTrace(trace).flatMap((part) => {
+    if (typeof part === 'number') return [`… ${part} more steps, in JSON and HTML output`];
+    const { file, startLine } = part.step.location;
+    const { text } = excerptOf(part.step, CODE_WIDTH, graphemes);
+    return [
+      `**${part.label}** ${markdownCode(`${file}:${startLine}`)}: ${prose(part.step.note)}`,
+      markdownBlock(text, languageOf(file)),
+    ];
+  });
+}
+
+/** One finding, with no heading, so that it fits both a report and a review comment. */
+export function markdownFinding(finding: Finding): string {
+  const { trace = [], severity, cwe } = finding;
+  const rule = ruleIdOf(finding);
+  const facts = [
+    `**${severity}**`,
+    markdownCode(rule),
+    cwe && cwe !== rule && markdownText(cwe),
+    `confidence ${(finding.confidenceScore / 100).toFixed(2)}`,
+    finding.status === 'needs-review' && '**needs review**',
+    `id ${markdownCode(finding.bugId)}`,
+  ];
+  const evidence =
+    trace.length > 0
+      ? markdownTrace(trace)
+      : [
+          `**at** ${markdownCode(`${finding.file}:${finding.lines}`)}`,
+          markdownBlock(clip(finding.evidence, MAX_PROSE), languageOf(finding.file)),
+        ];
+  const fields = Object.entries({
+    Trigger: finding.runtimeTrigger,
+    Checked: finding.checked?.join(' · '),
+    Status: finding.statusReason,
+    Verification: verificationText(finding),
+    Fix: finding.suggestedFix,
+  }).flatMap(([label, text]) => (text ? [`- **${label}:** ${prose(text)}`] : []));
+  return [
+    facts.filter(Boolean).join(' · '),
+    prose(finding.claim),
+    ...evidence,
+    fields.join('\n'),
+  ].join('\n\n');
+}

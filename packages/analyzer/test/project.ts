@@ -13,8 +13,9 @@ export async function analyzeProject(files, options = {}) {
         : { ok: false, reason: 'missing', detail: path },
     hash: () => ({ ok: true, hash: '' }),
   });
-  const modules = paths.flatMap((path) => {
-    const parsed = parseSource({ path, text: files[path] });
+  const sources = await Promise.all(paths.map((path) => parseSource({ path, text: files[path] })));
+  const modules = paths.flatMap((path, index) => {
+    const parsed = sources[index];
     if (parsed.status !== 'parsed') return [];
     const imports = Object.fromEntries(resolver.resolveAll(path, parsed.ir.specifiers));
     return [{ path, ir: parsed.ir, imports }];

@@ -47,5 +47,5 @@ export interface Language {
   /** The catalog's names that this parser serves. */
   readonly names: readonly string[];
   /** Throws a RangeError for code that is nested too deeply. */
-  parse(source: Required<SourceText>): ParsedSource;
+  parse(source: Required<SourceText>): ParsedSource | Promise<ParsedSource>;
 }

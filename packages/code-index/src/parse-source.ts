@@ -1,12 +1,13 @@
 import { languageOf } from '@bug-hunter/sources';
 import { javascript } from './javascript/language.js';
 import type { Language, ParsedSource, SourceText } from './language.js';
+import { python } from './python/language.js';
 import { textFacts } from './risk/text-facts.js';
 
-const LANGUAGES: readonly Language[] = [javascript];
+const LANGUAGES: readonly Language[] = [javascript, python];
 
-/** The per-file step. It never throws: `status` says why a file has no IR. */
-export function parseSource({ path, text, language }: SourceText): ParsedSource {
+/** The per-file step. It never rejects: `status` says why a file has no IR. */
+export async function parseSource({ path, text, language }: SourceText): Promise<ParsedSource> {
   const name = language ?? languageOf(path, text);
   const parser = LANGUAGES.find((candidate) => candidate.names.includes(name ?? ''));
   const unparsed = (
@@ -21,7 +22,7 @@ export function parseSource({ path, text, language }: SourceText): ParsedSource 
   if (name === undefined || !parser)
     return unparsed('no-parser', `There is no parser for ${name ?? 'this kind of'} files.`);
   try {
-    return parser.parse({ path, text, language: name });
+    return await parser.parse({ path, text, language: name });
   } catch (error) {
     // The same words whether the fixed limit or the stack stopped it, so threads cannot differ.
     if (error instanceof RangeError) return unparsed('too-deep', 'The code is nested too deeply.');

@@ -21,17 +21,19 @@ export function snapshotOf(files: Record<string, unknown>, reads: string[] = [])
   };
 }
 
-export function indexOf(files: Record<string, string>): CodeIndex {
+export async function indexOf(files: Record<string, string>): Promise<CodeIndex> {
   const sources = Object.entries(files).filter(([path]) => !path.endsWith('.json'));
   return buildIndex({
     resolver: createResolver(snapshotOf(files)),
     now: new Date(0),
-    files: sources.map(([path, text]) => ({
-      path,
-      lines: text.split('\n').length,
-      tokens: text.length,
-      skipped: path.includes('.test.') ? 'test' : undefined,
-      facts: parseSource({ path, text }),
-    })),
+    files: await Promise.all(
+      sources.map(async ([path, text]) => ({
+        path,
+        lines: text.split('\n').length,
+        tokens: text.length,
+        skipped: path.includes('.test.') ? 'test' : undefined,
+        facts: await parseSource({ path, text }),
+      })),
+    ),
   });
 }

@@ -4,7 +4,7 @@ import { enclosingSymbol, parseSource } from '../src/index.js';
 import type { ParsedSource } from '../src/index.js';
 import { extractScripts } from '../src/javascript/script-blocks.js';
 
-const parse = (path: string, ...lines: string[]): ParsedSource =>
+const parse = (path: string, ...lines: string[]): Promise<ParsedSource> =>
   parseSource({ path, text: lines.join('\n') });
 const outline = ({ symbols }: ParsedSource): string[] =>
   symbols.map(
@@ -12,8 +12,8 @@ const outline = ({ symbols }: ParsedSource): string[] =>
   );
 
 describe('symbols and imports', () => {
-  it('reads ES modules', () => {
-    const parsed = parse(
+  it('reads ES modules', async () => {
+    const parsed = await parse(
       'a.ts',
       "import type { Job } from './job.js';",
       '/** Doc. */',
@@ -43,7 +43,7 @@ describe('symbols and imports', () => {
     expect(structuredClone(parsed)).toEqual(parsed);
   });
 
-  it('reads CommonJS', () => {
+  it('reads CommonJS', async () => {
     const lines = [
       "const fs = require('fs');",
       'function Store() {}',
@@ -51,7 +51,7 @@ describe('symbols and imports', () => {
       'exports.load = () => {};',
       'module.exports = { Store, drop() {} };',
     ];
-    const parsed = parse('a.cjs', ...lines);
+    const parsed = await parse('a.cjs', ...lines);
     expect(outline(parsed)).toEqual([
       '+function Store 2-2',
       '+method Store.save 3-3',
@@ -65,8 +65,8 @@ describe('symbols and imports', () => {
     expect(enclosingSymbol(parsed.symbols, 0)).toBeUndefined();
   });
 
-  it.each(['\n', '\r\n', '\r'])('counts lines that end in %j', (end) => {
-    const parsed = parse('a.js', ['// 😀', 'function f() {', '}', ''].join(end));
+  it.each(['\n', '\r\n', '\r'])('counts lines that end in %j', async (end) => {
+    const parsed = await parse('a.js', ['// 😀', 'function f() {', '}', ''].join(end));
     expect(outline(parsed)).toEqual(['-function f 2-3']);
   });
 });
@@ -83,9 +83,9 @@ describe('dialects', () => {
       'flow.js',
       "// @flow 😀é\nimport typeof T from 't';\ntype A = {| +a: ?string, f: string => void |};\nfunction f<T: A>(x: T): %checks { return (x: any); }",
     ],
-  ])('parses %s without a gap', (path, code) => {
+  ])('parses %s without a gap', async (path, code) => {
     const text = `${code}\nfunction last() {}`;
-    const parsed = parse(path, text);
+    const parsed = await parse(path, text);
     expect(parsed).toMatchObject({ status: 'parsed', gaps: [] });
     expect(parsed.symbols.at(-1)).toMatchObject({
       name: 'last',
@@ -93,8 +93,14 @@ describe('dialects', () => {
     });
   });
 
-  it('recovers from an error and says where it was', () => {
-    const parsed = parse('a.js', 'function broken() {', '  const a = ;', '}', 'function fine() {}');
+  it('recovers from an error and says where it was', async () => {
+    const parsed = await parse(
+      'a.js',
+      'function broken() {',
+      '  const a = ;',
+      '}',
+      'function fine() {}',
+    );
     expect(parsed.gaps).toEqual([
       {
         file: 'a.js',
@@ -107,15 +113,17 @@ describe('dialects', () => {
     expect(outline(parsed)).toContain('-function fine 4-4');
   });
 
-  it('S1: gives another language signals but no IR', () => {
-    const parsed = parse('a.py', '# import jwt', 'os.system(request.args["a"])');
+  it('S1: gives another language signals but no IR', async () => {
+    const parsed = await parse('a.lua', '-- jwt', 'io.popen(request.args["a"])');
     expect(parsed).toMatchObject({ status: 'no-parser', signals: ['request', 'command'] });
     expect(parsed.ir).toBeUndefined();
   });
 
-  it('takes no signal from comments or strings', () => {
-    expect(parse('a.js', '// eval(req.query.a)', 'const a = "req.body";').signals).toEqual([]);
-    expect(parse('a.js', 'const { body } = req; eval(body);').signals).toEqual([
+  it('takes no signal from comments or strings', async () => {
+    expect((await parse('a.js', '// eval(req.query.a)', 'const a = "req.body";')).signals).toEqual(
+      [],
+    );
+    expect((await parse('a.js', 'const { body } = req; eval(body);')).signals).toEqual([
       'request',
       'dynamic-code',
     ]);
@@ -136,16 +144,16 @@ describe('components', () => {
       'a.astro',
       '---\nfunction f(a: string) {}\n---\n<script src="a.js" /><script type="application/ld+json">{"a": 1, "b": 2}</script>',
     ],
-  ])('S1: keeps the offsets of %s', (path, text) => {
-    const parsed = parse(path, text);
+  ])('S1: keeps the offsets of %s', async (path, text) => {
+    const parsed = await parse(path, text);
     expect(parsed.gaps).toEqual([]);
     expect(parsed.symbols.at(-1)).toMatchObject({ name: 'f', start: text.indexOf('function f') });
   });
 
-  it('does not pass off raw HTML that it cannot read as analysed', () => {
-    expect(parse('a.vue', '<template>', '<p v-html="a />', '</template>').gaps).toMatchObject([
-      { line: 2, reason: 'unknown-construct' },
-    ]);
+  it('does not pass off raw HTML that it cannot read as analysed', async () => {
+    expect(
+      (await parse('a.vue', '<template>', '<p v-html="a />', '</template>')).gaps,
+    ).toMatchObject([{ line: 2, reason: 'unknown-construct' }]);
   });
 
   it('never moves a character', () => {
@@ -194,21 +202,23 @@ describe('nesting', () => {
 
   it.each(shapes)(
     'has one limit for %s, whether or not the stack would hold',
-    (_, make, allowed) => {
-      expect(structuredClone(parse('a.js', make(allowed))).status).toBe('parsed');
-      const justOver = parse('a.js', make(allowed * 2.2));
+    async (_, make, allowed) => {
+      expect(structuredClone(await parse('a.js', make(allowed))).status).toBe('parsed');
+      const justOver = await parse('a.js', make(allowed * 2.2));
       expect(justOver.status).toBe('too-deep');
-      expect(parse('a.js', make(20_000))).toEqual(justOver);
+      expect(await parse('a.js', make(20_000))).toEqual(justOver);
     },
   );
 
-  it('gives up on code that makes the parser backtrack without end', () => {
-    expect(parse('a.ts', `${'async('.repeat(60)}${')'.repeat(60)}`).status).toBe('too-deep');
-    expect(parse('b.ts', 'a;'.repeat(60_000)).status).toBe('parsed');
+  it('gives up on code that makes the parser backtrack without end', async () => {
+    expect((await parse('a.ts', `${'async('.repeat(60)}${')'.repeat(60)}`)).status).toBe(
+      'too-deep',
+    );
+    expect((await parse('b.ts', 'a;'.repeat(60_000))).status).toBe('parsed');
   });
 
-  it('leaves nothing behind for the next file after the stack overflows', () => {
-    expect(parse('a.ts', `x = (a); y = ${'['.repeat(20_000)}`).status).toBe('too-deep');
-    expect(parse('b.tsx', 'x = (a) => <b />;').gaps).toEqual([]);
+  it('leaves nothing behind for the next file after the stack overflows', async () => {
+    expect((await parse('a.ts', `x = (a); y = ${'['.repeat(20_000)}`)).status).toBe('too-deep');
+    expect((await parse('b.tsx', 'x = (a) => <b />;')).gaps).toEqual([]);
   });
 });

@@ -18,8 +18,8 @@ const app = {
 };
 
 describe('buildIndex', () => {
-  it('links imports and calls', () => {
-    const index = indexOf(app);
+  it('links imports and calls', async () => {
+    const index = await indexOf(app);
     expect(index.files['src/lib/pack.ts']).toMatchObject({
       symbols: [{ name: 'pack', kind: 'function', exported: true, lineStart: 2, lineEnd: 2 }],
       dependents: ['src/lib/pack.test.ts', 'src/web/z.js'],
@@ -41,8 +41,8 @@ describe('buildIndex', () => {
     expect(indexArtifactSchema.parse(JSON.parse(JSON.stringify(index)))).toEqual(index);
   });
 
-  it('treats the names of Object.prototype as any others', () => {
-    const index = indexOf({
+  it('treats the names of Object.prototype as any others', async () => {
+    const index = await indexOf({
       'a.js': 'function toString() {} function __proto__() {} a.constructor();',
     });
     expect(JSON.stringify(index.symbolDefinitions)).toBe(
@@ -53,8 +53,8 @@ describe('buildIndex', () => {
 });
 
 describe('triage', () => {
-  it('S2: ranks by what the code does, and by its path only second', () => {
-    const result = triage(indexOf(app));
+  it('S2: ranks by what the code does, and by its path only second', async () => {
+    const result = triage(await indexOf(app));
     expect(result.scanOrder).toEqual([
       'src/web/z.js',
       'src/lib/pack.ts',
@@ -75,11 +75,11 @@ describe('triage', () => {
     expect(triageArtifactSchema.parse(result)).toEqual(result);
   });
 
-  it('S2: counts fan-in and package entry points', () => {
+  it('S2: counts fan-in and package entry points', async () => {
     const importers = Object.fromEntries(
       ['a', 'b', 'c'].map((name) => [`${name}.js`, "import './y.js';"]),
     );
-    const index = indexOf({
+    const index = await indexOf({
       ...importers,
       'package.json': '{"main":"z.js"}',
       'y.js': '',
@@ -88,35 +88,38 @@ describe('triage', () => {
     expect(triage(index).scanOrder).toEqual(['z.js', 'y.js', 'a.js', 'b.js', 'c.js']);
   });
 
-  it('S2: keeps the full order in a large repository', () => {
+  it('S2: keeps the full order in a large repository', async () => {
     const filler = Object.fromEntries(Array.from({ length: 250 }, (_, n) => [`a/${n}.js`, '']));
-    const result = triage(indexOf({ ...filler, ...app }));
+    const result = triage(await indexOf({ ...filler, ...app }));
     expect(result.strategy).toBe('large-codebase');
     expect(result.scanOrder).toHaveLength(255);
-    expect(result.scanOrder.slice(0, 4)).toEqual(triage(indexOf(app)).scanOrder.slice(0, 4));
+    expect(result.scanOrder.slice(0, 4)).toEqual(triage(await indexOf(app)).scanOrder.slice(0, 4));
   });
 
-  it('S2: gives the same bytes in any arrival order', () => {
+  it('S2: gives the same bytes in any arrival order', async () => {
     const entries = Object.entries(app);
-    fc.assert(
-      fc.property(fc.shuffledSubarray(entries, { minLength: entries.length }), (shuffled) => {
-        expect(JSON.stringify(indexOf(Object.fromEntries(shuffled)))).toBe(
-          JSON.stringify(indexOf(app)),
-        );
-      }),
+    await fc.assert(
+      fc.asyncProperty(
+        fc.shuffledSubarray(entries, { minLength: entries.length }),
+        async (shuffled) => {
+          expect(JSON.stringify(await indexOf(Object.fromEntries(shuffled)))).toBe(
+            JSON.stringify(await indexOf(app)),
+          );
+        },
+      ),
       { seed: 1, numRuns: 15 },
     );
   });
 
-  it('S1: places every extension of the catalog in both artifacts', () => {
+  it('S1: places every extension of the catalog in both artifacts', async () => {
     const paths = [...SOURCE_EXTENSIONS.keys()].map((extension) => `a${extension}`).sort();
-    const index = indexOf(Object.fromEntries(paths.map((path) => [path, ''])));
+    const index = await indexOf(Object.fromEntries(paths.map((path) => [path, ''])));
     expect(Object.keys(index.files)).toEqual(paths);
     expect(triage(index).scanOrder).toEqual(paths);
   });
 
-  it('narrows what is listed, not what is known', () => {
-    const index = indexOf(app);
+  it('narrows what is listed, not what is known', async () => {
+    const index = await indexOf(app);
     expect(triage(index, { paths: ['src/lib/pack.ts'] }).files).toMatchObject([
       { path: 'src/lib/pack.ts', reasons: ['runs programs', 'is imported by a request handler'] },
     ]);

@@ -8,7 +8,7 @@ export interface FileResult {
 }
 
 /** The per-file step. It runs inline or in a worker thread, on the read that was hashed. */
-export default function examineFile(file: SourceText): FileResult {
-  const parsed = parseSource(file);
+export default async function examineFile(file: SourceText): Promise<FileResult> {
+  const parsed = await parseSource(file);
   return { parsed, text: file.text };
 }

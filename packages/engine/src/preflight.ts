@@ -147,8 +147,8 @@ async function probeTokenizer(): Promise<string> {
   }
 }
 
-function probeParser(): string {
-  const { status } = parseSource({ path: 'sample.ts', text: SAMPLE });
+async function probeParser(): Promise<string> {
+  const { status } = await parseSource({ path: 'sample.ts', text: SAMPLE });
   if (status !== 'parsed') throw new Error(`A sample file was not parsed (${status}).`);
   return 'TypeScript parses';
 }

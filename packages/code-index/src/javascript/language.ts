@@ -1,6 +1,5 @@
 import { LineMap } from '@bug-hunter/contracts';
-import type { Gap } from '@bug-hunter/contracts';
-import { enclosingSymbol } from '../enclosing-symbol.js';
+import { errorGaps } from '../error-gaps.js';
 import type { Language, ParsedSource, SourceText } from '../language.js';
 import { collectFacts } from './facts.js';
 import { lowerJavaScript } from './lower/index.js';
@@ -11,8 +10,6 @@ import { parseTree } from './syntax-tree.js';
 import { ts } from './typescript.js';
 
 const COMPONENTS: readonly string[] = ['vue', 'svelte', 'astro'];
-/** One mistake sets off many errors, so only the first lines that have one are listed. */
-const MAX_ERROR_GAPS = 5;
 
 export const javascript: Language = { names: ['javascript', 'typescript', ...COMPONENTS], parse };
 
@@ -29,15 +26,11 @@ function parse({ path, text, language }: Required<SourceText>): ParsedSource {
   const markup = uses && { language, uses };
   const ir = lowerJavaScript(tree.file, found, markup);
   const facts = collectFacts(tree.file, lines, ir.specifiers);
-  const gaps: Gap[] = [];
-  for (const error of tree.errors) {
-    if (gaps.length === MAX_ERROR_GAPS) break;
-    const line = Math.min(lines.position(error.start).line, Math.max(1, lines.count));
-    if (gaps.at(-1)?.line === line) continue;
-    const symbol = enclosingSymbol(facts.symbols, error.start)?.qualifiedName;
-    const detail = ts.flattenDiagnosticMessageText(error.messageText, ' ');
-    gaps.push({ file: path, line, ...(symbol && { symbol }), reason: 'parse-error', detail });
-  }
+  const errors = tree.errors.map(({ start, messageText }) => ({
+    start,
+    detail: ts.flattenDiagnosticMessageText(messageText, ' '),
+  }));
+  const gaps = errorGaps(errors, { path, lines, symbols: facts.symbols });
   const read = markup && rawHtmlOf(tree.file, markup);
   const unread = uses?.find((use) => use.kind === 'raw-html' && !read?.has(use));
   if (unread) {

@@ -1,0 +1,27 @@
+import type { Gap, LineMap } from '@bug-hunter/contracts';
+import { enclosingSymbol } from './enclosing-symbol.js';
+import type { CodeSymbol } from './language.js';
+
+export interface SyntaxProblem {
+  start: number;
+  detail: string;
+}
+
+/** One mistake sets off many errors, so only the first lines that have one are listed. */
+const MAX_ERROR_GAPS = 5;
+
+/** The gaps for the errors, given in source order, that a parser recovered from. */
+export function errorGaps(
+  errors: Iterable<SyntaxProblem>,
+  { path, lines, symbols }: { path: string; lines: LineMap; symbols: readonly CodeSymbol[] },
+): Gap[] {
+  const gaps: Gap[] = [];
+  for (const { start, detail } of errors) {
+    if (gaps.length === MAX_ERROR_GAPS) break;
+    const line = Math.min(lines.position(start).line, Math.max(1, lines.count));
+    if (gaps.at(-1)?.line === line) continue;
+    const symbol = enclosingSymbol(symbols, start)?.qualifiedName;
+    gaps.push({ file: path, line, ...(symbol && { symbol }), reason: 'parse-error', detail });
+  }
+  return gaps;
+}

@@ -1,5 +1,6 @@
 import type { Gap } from '@bug-hunter/contracts';
 import type { ModuleIr } from './ir/module-ir.js';
+import type { CreateImportLookup } from './resolve/import-lookup.js';
 import type { RiskSignal, TrustBoundary } from './risk/signals.js';
 
 export interface SourceText {
@@ -46,6 +47,8 @@ export type ParsedSource = SourceFacts & { gaps: Gap[] } & (
 export interface Language {
   /** The catalog's names that this parser serves. */
   readonly names: readonly string[];
+  /** Without it, imports follow the rules of Node and TypeScript. */
+  readonly imports?: CreateImportLookup;
   /** Throws a RangeError for code that is nested too deeply. */
   parse(source: Required<SourceText>): ParsedSource | Promise<ParsedSource>;
 }

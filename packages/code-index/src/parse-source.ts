@@ -1,15 +1,12 @@
 import { languageOf } from '@bug-hunter/sources';
-import { javascript } from './javascript/language.js';
-import type { Language, ParsedSource, SourceText } from './language.js';
-import { python } from './python/language.js';
+import type { ParsedSource, SourceText } from './language.js';
+import { findLanguage } from './languages.js';
 import { textFacts } from './risk/text-facts.js';
-
-const LANGUAGES: readonly Language[] = [javascript, python];
 
 /** The per-file step. It never rejects: `status` says why a file has no IR. */
 export async function parseSource({ path, text, language }: SourceText): Promise<ParsedSource> {
   const name = language ?? languageOf(path, text);
-  const parser = LANGUAGES.find((candidate) => candidate.names.includes(name ?? ''));
+  const parser = findLanguage(name);
   const unparsed = (
     status: 'no-parser' | 'too-deep' | 'unparsable',
     detail: string,

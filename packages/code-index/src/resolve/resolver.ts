@@ -1,6 +1,9 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import type { Snapshot } from '@bug-hunter/contracts';
+import { languageOf } from '@bug-hunter/sources';
+import { findLanguage } from '../languages.js';
+import type { ImportLookup } from './import-lookup.js';
 import { Manifests } from './manifests.js';
 import { ModuleLookup } from './module-lookup.js';
 import { listPackages } from './packages.js';
@@ -36,6 +39,7 @@ export function createResolver(snapshot: Snapshot): Resolver {
   const modules = new ModuleLookup(files, new SourceLocator(files, manifests, projects));
   const byFolder = new Map<string, string | undefined>();
   const byScope = new Map<string, string | undefined>();
+  const byLanguage = new Map<string, ImportLookup>();
   let packages: readonly PackageInfo[] | undefined;
 
   /** A package name or an alias means the same in all folders under one config and package.json. */
@@ -67,7 +71,13 @@ export function createResolver(snapshot: Snapshot): Resolver {
     return modules.fromFolder(folder, specifier, [projects.conventionalAliases(folder)]);
   }
 
-  function resolve(from: string, specifier: string): string | undefined {
+  function lookupFor(from: string): ImportLookup {
+    // Only a file whose name says nothing is read, for its shebang.
+    const name = languageOf(from) ?? languageOf(from, files.text(from)) ?? '';
+    return remember(byLanguage, name, () => findLanguage(name)?.imports?.(files) ?? resolveScript);
+  }
+
+  function resolveScript(from: string, specifier: string): string | undefined {
     const folder = posix.dirname(from);
     // Bundlers read what follows `?` as options.
     const found = remember(byFolder, `${folder}\0${specifier}`, () =>
@@ -79,11 +89,11 @@ export function createResolver(snapshot: Snapshot): Resolver {
 
   return {
     root: snapshot.root,
-    resolve,
+    resolve: (from, specifier) => lookupFor(from)(from, specifier),
     resolveAll(from, specifiers): Map<string, string> {
       const targets = new Map<string, string>();
       for (const specifier of specifiers) {
-        const target = resolve(from, specifier);
+        const target = lookupFor(from)(from, specifier);
         if (target !== undefined) targets.set(specifier, target);
       }
       return targets;

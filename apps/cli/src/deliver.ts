@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
-import { harmlessJson, harmlessText } from '@bug-hunter/reporters';
+import { harmlessJson, harmlessLogLine, harmlessText } from '@bug-hunter/reporters';
 
 /** Whether `--output` names a file; `-` is stdout. */
 export function isFile(output: string | undefined): output is string {
@@ -33,7 +33,12 @@ export function deliverJson(artifact: unknown, output?: string): Promise<void> {
   return deliver(harmlessJson(artifact), process.cwd(), output);
 }
 
+/** Lines that neither a terminal nor a CI runner will obey. */
+export function printable(lines: readonly string[]): string {
+  return lines.map((line) => `${harmlessLogLine(harmlessText(line))}\n`).join('');
+}
+
 /** Tells the user things that are not part of the result. */
 export function tell(label: string, messages: readonly string[]): void {
-  for (const message of messages) process.stderr.write(`${label}: ${harmlessText(message)}\n`);
+  for (const message of messages) process.stderr.write(printable([`${label}: ${message}`]));
 }

@@ -1,5 +1,5 @@
 import { BugHunterError } from '@bug-hunter/contracts';
-import { harmlessText } from '@bug-hunter/reporters';
+import { printable } from './deliver.js';
 
 /** An expected failure is a message and a hint; a crash keeps its stack. */
 export function describeError(error: unknown): string {
@@ -9,5 +9,5 @@ export function describeError(error: unknown): string {
         'error: Bug Hunter crashed. This is a fault of ours; please report it with the lines below.',
         ...String(error instanceof Error ? (error.stack ?? error) : error).split('\n'),
       ];
-  return `${lines.map(harmlessText).join('\n')}\n`;
+  return printable(lines);
 }

@@ -3,6 +3,7 @@ import { addFixPlan } from './commands/fix-plan.js';
 import { addAdaptive } from './commands/adaptive.js';
 import { addCache } from './commands/cache.js';
 import { addBenchmark } from './commands/benchmark.js';
+import { addComment } from './commands/comment.js';
 import { addIndex } from './commands/index.js';
 import { addLook } from './commands/look.js';
 import { addMcp } from './commands/mcp.js';
@@ -25,6 +26,7 @@ export function createProgram(): Command {
     .exitOverride();
   for (const add of [
     addScan,
+    addComment,
     addRules,
     addNext,
     addSubmit,

@@ -1,5 +1,8 @@
 export type { RenderOptions } from './options.js';
 export { REPORT_FORMATS, renderReport } from './render-report.js';
 export type { ReportFormat } from './render-report.js';
-export { harmlessJson, harmlessText } from './harmless-text.js';
+export { harmlessJson, harmlessLogLine, harmlessText } from './harmless-text.js';
 export { renderEstimate } from './pretty-estimate.js';
+export { postGitHubReview } from './github/post-review.js';
+export type { GitHubReviewResult } from './github/post-review.js';
+export type { GitHubReviewOptions } from './github/review-options.js';

@@ -46,7 +46,7 @@ export function addBudgetFlags(command: Command): Command {
   }
   return command.hook('preAction', () => {
     const given = (name: string): boolean => command.getOptionValue(name) !== undefined;
-    if (given('estimate') && command.getOptionValue('format') === 'sarif') {
+    if (given('estimate') && !['pretty', 'json'].includes(command.getOptionValue('format'))) {
       command.error("error: option '--estimate' needs --format pretty or json");
     }
     const idle = needModel.find((option) => given(option.attributeName()));

@@ -18,6 +18,7 @@ export type {
   Category,
   Claim,
   Finding,
+  FindingSource,
   FindingVerification,
   Hypothesis,
   Location,
@@ -29,6 +30,7 @@ export type {
 } from './finding.js';
 export { reportSchema } from './report.js';
 export type { Report } from './report.js';
+export type { SourceExcerpt } from './source-excerpt.js';
 export type { HashResult, ReadFailure, ReadResult, Snapshot, SnapshotEntry } from './snapshot.js';
 export { LineMap, compareText } from './text.js';
 export { RISK_TIERS, indexArtifactSchema } from './code-index.js';
@@ -50,6 +52,7 @@ export { openCacheFolder, openStateFolder } from './user-folders.js';
 export type { TaskBasis } from './task.js';
 export { MODEL_ROLES } from './prompt.js';
 export type { ModelBackEnd, ModelRole, PromptTool, TaskPrompt } from './prompt.js';
-export { capsSchema, formatUsd, storedCallSchema } from './usage.js';
+export { capsSchema, formatUsd, storedCallSchema, usageReportSchema } from './usage.js';
 export type { Caps, Estimate, Spending, StoredCall, TokenUsage, UsageReport } from './usage.js';
 export type { Budget, CallRequest, Reservation } from './budget.js';
+export type { FixReply, FixTask, FixWriter } from './fix-task.js';

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { comparisonSchema, suppressedFindingSchema } from './comparison.js';
 import { fileCoverageSchema, gapSchema } from './coverage.js';
 import { findingSchema, hypothesisSchema, ruleInfoSchema } from './finding.js';
+import { sourceExcerptSchema } from './source-excerpt.js';
 import { usageReportSchema } from './usage.js';
 
 const count = z.number().int().min(0);
@@ -44,6 +45,8 @@ export const reportSchema = z.object({
   suppressed: z.array(suppressedFindingSchema).optional(),
   /** Present in a diff scan, and when there is a baseline file. */
   comparison: comparisonSchema.optional(),
+  /** The lines around each finding and its steps, so that a report can be read without the code. */
+  excerpts: z.array(sourceExcerptSchema).optional(),
   hypotheses: z.array(hypothesisSchema),
   rules: z.array(ruleInfoSchema),
   /** Every source file in scope, by path. */

@@ -1,8 +1,9 @@
 import { formatUsd, type Estimate } from '@bug-hunter/contracts';
 import type { RenderOptions } from './options.js';
-import { cost, grouped, table } from './pretty-usage.js';
+import { table } from './pretty-usage.js';
 import { counted } from './summary.js';
 import { Terminal, paragraphs } from './terminal.js';
+import { cost, grouped } from './usage.js';
 
 export function renderEstimate(estimate: Estimate, options: RenderOptions = {}): string {
   const terminal = new Terminal(options);

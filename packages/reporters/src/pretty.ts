@@ -1,16 +1,16 @@
 import type { Report } from '@bug-hunter/contracts';
+import { changeLists, comparedWith } from './change-lists.js';
 import { harmlessLogLine, harmlessText } from './harmless-text.js';
 import type { RenderOptions } from './options.js';
 import { findingLines, hypothesisLines } from './pretty-finding.js';
 import { usageLines } from './pretty-usage.js';
-import { SHORTFALL_TITLES, shortfallsOf, type Shortfall } from './shortfalls.js';
-import { standingFindings } from './standing.js';
+import { SHORTFALL_TITLES, placeOf, shortfallsOf, type FileEntry } from './shortfalls.js';
+import { newFindings } from './standing.js';
 import { counted, summaryLine } from './summary.js';
 import { Terminal, paragraphs, type Tone } from './terminal.js';
 
-function shortfallLine({ file, line, symbol, reason }: Shortfall, terminal: Terminal): string {
-  const place = file + (line === undefined ? '' : `:${line}`) + (symbol ? ` in ${symbol}` : '');
-  return `  ${harmlessText(place)}  ${terminal.paint('dim', harmlessText(reason))}`;
+function entryLine(entry: FileEntry, terminal: Terminal): string {
+  return `  ${harmlessText(placeOf(entry))}  ${terminal.paint('dim', harmlessText(entry.reason))}`;
 }
 
 function coverageBlocks(report: Report, terminal: Terminal): string[][] {
@@ -18,10 +18,17 @@ function coverageBlocks(report: Report, terminal: Terminal): string[][] {
   return Object.entries(SHORTFALL_TITLES).map(([kind, title]) => {
     const lines = shortfalls
       .filter((shortfall) => shortfall.kind === kind)
-      .map((shortfall) => shortfallLine(shortfall, terminal));
+      .map((shortfall) => entryLine(shortfall, terminal));
     if (lines.length === 0) return [];
     return [terminal.paint(kind === 'failed' ? 'red' : 'bold', title), ...lines];
   });
+}
+
+function changeBlocks(report: Report, terminal: Terminal): string[][] {
+  return changeLists(report).map(({ title, entries }) => [
+    terminal.paint('bold', title),
+    ...entries.map((entry) => entryLine(entry, terminal)),
+  ]);
 }
 
 function checkLines({ verification }: Report, terminal: Terminal): string[] {
@@ -53,12 +60,13 @@ function summaryTone(report: Report, findings: number): Tone {
 /** The lists of files can be long, so they come first and the findings stay on the screen. */
 export function renderPretty(report: Report, options: RenderOptions): string {
   const terminal = new Terminal(options);
-  const findings = standingFindings(report);
+  const findings = newFindings(report);
   const hypotheses = options.showHypotheses ? report.hypotheses : [];
   const hidden = report.hypotheses.length - hypotheses.length;
   const hint = `${counted(hidden, 'undecided hypothesis', 'undecided hypotheses')}: see --show-hypotheses`;
   const lines = paragraphs([
     ...coverageBlocks(report, terminal),
+    ...changeBlocks(report, terminal),
     ...hypotheses.map((hypothesis) => hypothesisLines(hypothesis, terminal)),
     ...findings.map((finding) => findingLines(finding, terminal)),
     checkLines(report, terminal),
@@ -66,9 +74,10 @@ export function renderPretty(report: Report, options: RenderOptions): string {
     report.run.notices.flatMap((notice) => terminal.field('note', notice)),
     incompleteLines(report, terminal),
     [
+      terminal.paint('dim', harmlessText(comparedWith(report) ?? '')),
       ...(hidden > 0 ? [terminal.paint('dim', hint)] : []),
       terminal.paint(summaryTone(report, findings.length), harmlessText(summaryLine(report))),
-    ],
+    ].filter(Boolean),
   ]);
   return lines.map((line) => `${harmlessLogLine(line.trimEnd())}\n`).join('');
 }

@@ -1,6 +1,8 @@
 import { BugHunterError, type Report } from '@bug-hunter/contracts';
+import { renderGitLab } from './gitlab.js';
 import { harmlessText } from './harmless-text.js';
 import { renderJson } from './json.js';
+import { renderMarkdown } from './markdown.js';
 import type { RenderOptions } from './options.js';
 import { renderPretty } from './pretty.js';
 import { renderSarif } from './sarif.js';
@@ -9,6 +11,8 @@ const RENDERERS = {
   pretty: renderPretty,
   json: renderJson,
   sarif: renderSarif,
+  markdown: renderMarkdown,
+  gitlab: renderGitLab,
 } satisfies Record<string, (report: Report, options: RenderOptions) => string>;
 
 export type ReportFormat = keyof typeof RENDERERS;

@@ -1,10 +1,11 @@
 import { gzipSync } from 'node:zlib';
 import type { Finding, Report, TraceStep } from '@bug-hunter/contracts';
 import type * as Sarif from 'sarif';
+import { blindSpots } from './change-lists.js';
 import { harmlessJson } from './harmless-text.js';
 import { LEVELS, fileLocation, messageOf, rangeLocation } from './sarif-parts.js';
 import { sarifRules } from './sarif-rules.js';
-import { SHORTFALL_TITLES, shortfallsOf } from './shortfalls.js';
+import { SHORTFALL_TITLES, shortfallsOf, type FileEntry } from './shortfalls.js';
 import { ruleIdOf, standingFindings } from './standing.js';
 import { counted, summaryLine } from './summary.js';
 
@@ -51,6 +52,7 @@ function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
     ],
     // The only key that GitHub reads.
     partialFingerprints: { primaryLocationLineHash: finding.fingerprint },
+    baselineState: finding.baselineState,
     codeFlows: withFlow && trace.length > 0 ? [codeFlowOf(trace)] : undefined,
     properties: { bugId, severity, status, confidenceScore },
   };
@@ -60,16 +62,29 @@ function notice(level: Sarif.Notification.level, text: string): Sarif.Notificati
   return { level, message: messageOf(text) };
 }
 
+function noticeAt(
+  level: Sarif.Notification.level,
+  title: string,
+  { file, line, reason }: FileEntry,
+): Sarif.Notification {
+  return {
+    ...notice(level, `${title}: ${reason}`),
+    locations: [fileLocation(file, line ? { startLine: line } : undefined)],
+  };
+}
+
 function coverageNotifications(report: Report): Sarif.Notification[] {
   const kinds = Object.keys(SHORTFALL_TITLES);
   const all = [
     ...report.incompleteReasons.map((reason) => notice('error', `Incomplete scan: ${reason}`)),
+    ...blindSpots(report).flatMap(({ title, entries }) =>
+      entries.map((entry) => noticeAt('warning', title, entry)),
+    ),
     ...shortfallsOf(report)
       .sort((a, b) => kinds.indexOf(b.kind) - kinds.indexOf(a.kind))
-      .map(({ kind, file, line, reason }) => ({
-        ...notice(kind === 'failed' ? 'error' : 'warning', `${SHORTFALL_TITLES[kind]}: ${reason}`),
-        locations: [fileLocation(file, line ? { startLine: line } : undefined)],
-      })),
+      .map((one) =>
+        noticeAt(one.kind === 'failed' ? 'error' : 'warning', SHORTFALL_TITLES[one.kind], one),
+      ),
   ];
   if (all.length <= MAX_NOTIFICATIONS) return all;
   const rest = counted(all.length - MAX_NOTIFICATIONS, 'more notification');

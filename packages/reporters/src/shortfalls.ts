@@ -8,13 +8,21 @@ export const SHORTFALL_TITLES = {
   failed: 'Failed',
 } as const;
 
-/** A file, or a part of one, that a reader might wrongly take as analysed. */
-export interface Shortfall {
-  kind: keyof typeof SHORTFALL_TITLES;
+/** A line of a list: a place, and why it is listed. */
+export interface FileEntry {
   file: string;
   line?: number | undefined;
   symbol?: string | undefined;
   reason: string;
+}
+
+export function placeOf({ file, line, symbol }: FileEntry): string {
+  return file + (line === undefined ? '' : `:${line}`) + (symbol ? ` in ${symbol}` : '');
+}
+
+/** A file, or a part of one, that a reader might wrongly take as analysed. */
+export interface Shortfall extends FileEntry {
+  kind: keyof typeof SHORTFALL_TITLES;
 }
 
 /** Only a file's content reveals these. The other skips follow from its path, and are counted. */

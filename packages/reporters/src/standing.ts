@@ -1,10 +1,15 @@
-import { SEVERITIES, type Finding, type Report } from '@bug-hunter/contracts';
+import { SEVERITIES, isNewFinding, type Finding, type Report } from '@bug-hunter/contracts';
 
 /** The findings that were not dismissed, most severe first. */
 export function standingFindings(report: Report): Finding[] {
   return report.findings
     .filter((finding) => finding.status !== 'dismissed')
     .sort((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
+}
+
+/** What people are shown: a finding that was there before is only counted. */
+export function newFindings(report: Report): Finding[] {
+  return standingFindings(report).filter(isNewFinding);
 }
 
 /** A worker's finding may have no rule, so its CWE or its category stands in. */

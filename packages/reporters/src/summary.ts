@@ -1,10 +1,16 @@
-import { compareText, type FileCoverage, type Gap, type Report } from '@bug-hunter/contracts';
+import {
+  compareText,
+  type Comparison,
+  type FileCoverage,
+  type Gap,
+  type Report,
+} from '@bug-hunter/contracts';
 
 export function counted(count: number, one: string, many: string = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
 
-function words(code: string): string {
+export function words(code: string): string {
   return code.replaceAll('-', ' ');
 }
 
@@ -49,13 +55,26 @@ function findingCount(report: Report): string {
   );
 }
 
+function comparisonCounts({ counts, notRescanned, ...change }: Comparison): (string | false)[] {
+  const { newlySkipped, newSuppressions } = change;
+  return [
+    `${counts.new} new, ${counts.unchanged} unchanged, ${counts.resolved} resolved`,
+    notRescanned.length > 0 && `${notRescanned.length} not scanned again`,
+    newlySkipped.length > 0 && counted(newlySkipped.length, 'newly skipped file'),
+    newSuppressions.length > 0 && counted(newSuppressions.length, 'new suppression'),
+  ];
+}
+
 /** What was found and how much was looked at. It holds repository text, unescaped. */
 export function summaryLine(report: Report): string {
   const { total, scanned, limited, skipped, notAnalysed, failed } = report.summary.files;
+  const { comparison, suppressed = [] } = report;
   const skippedFiles = report.files.filter((file) => file.outcome === 'skipped');
   return [
     !report.complete && 'INCOMPLETE',
     findingCount(report),
+    ...(comparison ? comparisonCounts(comparison) : []),
+    suppressed.length > 0 && `${suppressed.length} suppressed`,
     `${scanned + limited} of ${counted(total - skipped, 'file')} analysed${lineShare(report)}`,
     limited > 0 && `${limited} with a limit`,
     notAnalysed > 0 && `${notAnalysed} not analysed`,

@@ -47,7 +47,12 @@ export function addNext(program: Command): void {
       choice('--adaptive-profile <name>', 'fast asks least (default: balanced)', PROFILES),
     );
   addStateDir(addScopeFlags(command))
-    .addOption(formatOption('format; sarif applies to the report only', Object.keys(FORMATS)))
+    .addOption(
+      formatOption(
+        'format; all but pretty and json apply to the report only',
+        Object.keys(FORMATS),
+      ),
+    )
     .addOption(choice('--fail-on <severity>', 'least severity that exits 1 (default: low)', LEVELS))
     .option('--strict', 'exit 3 when a source file was analysed only in part, or not at all')
     .option('--max-source-tokens <n>', 'most tokens per chunk (default: 8000)', wholeNumber(1))

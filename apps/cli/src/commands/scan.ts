@@ -12,7 +12,13 @@ import { addWorkerFlags, workerOptions, type WorkerFlags } from '../worker-flags
 import { runEstimate } from './scan-estimate.js';
 
 // Repeated here so that help need not load the libraries; the types keep both lists whole.
-export const FORMATS: Record<ReportFormat, true> = { pretty: true, json: true, sarif: true };
+export const FORMATS: Record<ReportFormat, true> = {
+  pretty: true,
+  json: true,
+  sarif: true,
+  markdown: true,
+  gitlab: true,
+};
 export const LEVELS: Record<FailOn, true> = {
   low: true,
   medium: true,

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { bundledPageForVitest } from './tools/bundled-page.mjs';
 
 const packages = fileURLToPath(new URL('./packages', import.meta.url));
 
@@ -7,6 +8,7 @@ const packages = fileURLToPath(new URL('./packages', import.meta.url));
 delete process.env.FORCE_COLOR;
 
 export default defineConfig({
+  plugins: [bundledPageForVitest],
   resolve: {
     alias: [
       { find: /^@bug-hunter\/([\w-]+)\/internal$/, replacement: `${packages}/$1/src/internal.ts` },

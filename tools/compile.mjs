@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { build } from 'tsup';
+import { bundledPageForEsbuild } from './bundled-page.mjs';
 
 /**
  * Runs tsup beside `dist` and then renames each file into it, entries last, so that a process
@@ -24,6 +25,7 @@ export async function compile(directory, options, { prune }) {
       removeNodeProtocol: false,
       outDir: staging,
       ...options,
+      esbuildPlugins: [bundledPageForEsbuild, ...(options.esbuildPlugins ?? [])],
     });
     /** @param {string} file */
     const rank = (file) => Number(Object.hasOwn(options.entry, parse(file).name));

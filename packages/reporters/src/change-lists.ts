@@ -22,7 +22,7 @@ export function suppressionEntry({ file, line, rules, reason }: Suppression): Fi
   return { file, line, reason: `${rules.join(', ')}: ${reason}` };
 }
 
-function earlierEntry({ file, line, severity, ruleId, claim }: KnownFinding): FileEntry {
+export function earlierEntry({ file, line, severity, ruleId, claim }: KnownFinding): FileEntry {
   return { file, line, reason: `${severity}${ruleId ? ` ${ruleId}` : ''}: ${claim}` };
 }
 

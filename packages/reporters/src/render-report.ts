@@ -1,6 +1,7 @@
 import { BugHunterError, type Report } from '@bug-hunter/contracts';
 import { renderGitLab } from './gitlab.js';
 import { harmlessText } from './harmless-text.js';
+import { renderHtml } from './html/render-html.js';
 import { renderJson } from './json.js';
 import { renderMarkdown } from './markdown.js';
 import type { RenderOptions } from './options.js';
@@ -12,6 +13,7 @@ const RENDERERS = {
   json: renderJson,
   sarif: renderSarif,
   markdown: renderMarkdown,
+  html: renderHtml,
   gitlab: renderGitLab,
 } satisfies Record<string, (report: Report, options: RenderOptions) => string>;
 

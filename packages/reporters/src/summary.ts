@@ -30,16 +30,17 @@ function tally(items: readonly (FileCoverage | Gap)[]): string {
   return parts.length === 0 ? '' : ` (${parts.join(', ')})`;
 }
 
-function lineShare(report: Report): string {
+/** Such as `98%` of `source lines`. */
+export function lineShare(report: Report): { percent: string; of: string } | undefined {
   const { total, analysed } = report.summary.lines;
-  if (total === 0) return '';
+  if (total === 0) return undefined;
   // Rounded down, so that 100% means every line.
   const percent = Math.floor((analysed * 100) / total);
   const share = percent === 0 && analysed > 0 ? '<1' : String(percent);
   const uncounted = report.files.some(
     (file) => file.outcome !== 'skipped' && file.lines === undefined && file.outcome !== 'scanned',
   );
-  return ` (${share}% of ${uncounted ? 'the lines that were read' : 'source lines'})`;
+  return { percent: `${share}%`, of: uncounted ? 'the lines that were read' : 'source lines' };
 }
 
 function findingCount(report: Report): string {
@@ -69,13 +70,14 @@ function comparisonCounts({ counts, notRescanned, ...change }: Comparison): (str
 export function summaryLine(report: Report): string {
   const { total, scanned, limited, skipped, notAnalysed, failed } = report.summary.files;
   const { comparison, suppressed = [] } = report;
+  const share = lineShare(report);
   const skippedFiles = report.files.filter((file) => file.outcome === 'skipped');
   return [
     !report.complete && 'INCOMPLETE',
     findingCount(report),
     ...(comparison ? comparisonCounts(comparison) : []),
     suppressed.length > 0 && `${suppressed.length} suppressed`,
-    `${scanned + limited} of ${counted(total - skipped, 'file')} analysed${lineShare(report)}`,
+    `${scanned + limited} of ${counted(total - skipped, 'file')} analysed${share ? ` (${share.percent} of ${share.of})` : ''}`,
     limited > 0 && `${limited} with a limit`,
     notAnalysed > 0 && `${notAnalysed} not analysed`,
     failed > 0 && `${failed} failed`,

@@ -17,6 +17,7 @@ export const FORMATS: Record<ReportFormat, true> = {
   json: true,
   sarif: true,
   markdown: true,
+  html: true,
   gitlab: true,
 };
 export const LEVELS: Record<FailOn, true> = {

@@ -1,0 +1,89 @@
+import type { Finding, Hypothesis, Report, RuleInfo, TraceStep } from '@bug-hunter/contracts';
+import { suppressionEntry } from '../change-lists.js';
+import { placeOf } from '../shortfalls.js';
+import { ruleIdOf, standingFindings, verificationText } from '../standing.js';
+import { words } from '../summary.js';
+import { labelledSteps } from '../trace-outline.js';
+import type { Entry, Field, Step } from './page-data.js';
+
+type Rules = ReadonlyMap<string | undefined, RuleInfo>;
+
+function field(label: string, given: (string | undefined)[], isCode: boolean = false): Field[] {
+  const lines = given.flatMap((line) => line || []);
+  return lines.length === 0 ? [] : [{ label, lines, isCode }];
+}
+
+function stepsOf(trace: readonly TraceStep[]): Step[] {
+  return labelledSteps(trace).map(({ step, label }) => ({ ...step, label }));
+}
+
+function findingEntry(finding: Finding, rules: Rules): Entry {
+  const { status, baselineState, trace = [], location, hunters, statusReason } = finding;
+  const rule = rules.get(finding.ruleId);
+  const traced = trace.length > 0;
+  const verdict =
+    status === 'confirmed' ? 'Confirmed' : status === 'dismissed' ? 'Dismissed' : 'Needs review';
+  return {
+    id: finding.bugId,
+    tags:
+      status === 'dismissed'
+        ? [status]
+        : ['open', status, ...(baselineState ? [baselineState] : [])],
+    severity: finding.severity,
+    rule: ruleIdOf(finding),
+    title: rule?.title ?? words(finding.ruleId ?? finding.category),
+    claim: finding.claim,
+    file: finding.file,
+    lines: finding.lines,
+    facts: [
+      finding.cwe,
+      `confidence ${(finding.confidenceScore / 100).toFixed(2)}`,
+      finding.symbol && `in ${finding.symbol}`,
+    ].flatMap((fact) => fact || []),
+    steps: traced ? stepsOf(trace) : [{ role: 'sink', label: 'at', note: '', location }],
+    fields: [
+      ...field('Evidence', traced ? [] : [finding.evidence], true),
+      ...field('Trigger', [finding.runtimeTrigger], true),
+      ...field('Fix', [finding.suggestedFix ?? rule?.help]),
+      ...field('Verdict', [`${verdict}. Found by ${hunters.join(', ')}.`, statusReason]),
+      ...field('Checked', finding.checked ?? []),
+      ...field('Verification', [verificationText(finding)]),
+      ...field('See also', traced ? [] : finding.crossReferences),
+      ...field('About', [rule?.description]),
+    ],
+  };
+}
+
+function hypothesisEntry(hypothesis: Hypothesis, rules: Rules): Entry {
+  const { id, claim, file, lines, ruleId, trace = [] } = hypothesis;
+  return {
+    ...{ id, claim, file, lines },
+    tags: ['hypothesis'],
+    severity: undefined,
+    rule: ruleId ?? 'no rule',
+    title: rules.get(ruleId)?.title ?? 'Undecided lead',
+    facts: [`priority ${Math.round(hypothesis.priority)}`],
+    steps: stepsOf(trace),
+    fields: field('Question', [hypothesis.question]),
+  };
+}
+
+/** Standing findings come first, most severe first. */
+export function entriesOf(report: Report): Entry[] {
+  const rules: Rules = new Map(report.rules.map((rule) => [rule.id, rule]));
+  const dismissed = report.findings.filter(({ status }) => status === 'dismissed');
+  const suppressed = (report.suppressed ?? []).map(({ finding, suppression }): Entry => {
+    const entry = findingEntry(finding, rules);
+    const why = field('Suppressed', [
+      suppression.reason,
+      `By a comment at ${placeOf(suppressionEntry(suppression))}`,
+    ]);
+    return { ...entry, tags: ['suppressed'], fields: [...why, ...entry.fields] };
+  });
+  return [
+    ...standingFindings(report).map((finding) => findingEntry(finding, rules)),
+    ...suppressed,
+    ...dismissed.map((finding) => findingEntry(finding, rules)),
+    ...report.hypotheses.map((hypothesis) => hypothesisEntry(hypothesis, rules)),
+  ];
+}

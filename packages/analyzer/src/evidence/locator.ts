@@ -13,6 +13,8 @@ interface Span {
 
 /** Turns nodes into places in files. */
 export class Locator {
+  /** The text of each file in which a literal was concealed. */
+  readonly concealed: Map<string, string> = new Map();
   private readonly files: Map<string, { text: string; lines: LineMap }> = new Map();
 
   constructor(
@@ -36,6 +38,7 @@ export class Locator {
     if (!/^["'`]/.test(written) || written.length < 2) return;
     const stars = written.slice(1, -1).replace(/\S/g, '*');
     const masked = text.slice(0, start + 1) + stars + text.slice(end - 1);
+    this.concealed.set(file, masked);
     this.files.set(file, { text: masked, lines: new LineMap(masked) });
   }
 

@@ -1,7 +1,7 @@
-import { isNewFinding, type Finding, type Report } from '@bug-hunter/contracts';
+import type { Finding, Report } from '@bug-hunter/contracts';
 import { markdownCode, markdownText } from '../markdown-text.js';
 import { clip } from '../sarif-parts.js';
-import { ruleIdOf, standingFindings } from '../standing.js';
+import { newFindings, ruleIdOf } from '../standing.js';
 import { reasonOf } from '../summary.js';
 import { keyOf } from './marker.js';
 
@@ -27,14 +27,12 @@ function code(text: string): string {
 }
 
 export function findingItems(report: Report): FindingItem[] {
-  return standingFindings(report)
-    .filter(isNewFinding)
-    .map((finding) => {
-      const { severity, location, claim } = finding;
-      const place = code(`${location.file}:${location.startLine}`);
-      const line = `**${severity}** ${code(ruleIdOf(finding))} at ${place}: ${brief(claim)}`;
-      return { key: keyOf('finding', finding.fingerprint), line, finding };
-    });
+  return newFindings(report).map((finding) => {
+    const { severity, location, claim } = finding;
+    const place = code(`${location.file}:${location.startLine}`);
+    const line = `**${severity}** ${code(ruleIdOf(finding))} at ${place}: ${brief(claim)}`;
+    return { key: keyOf('finding', finding.fingerprint), line, finding };
+  });
 }
 
 /** What could make silence about a change look like a clean result. */

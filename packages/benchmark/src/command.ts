@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { addRun, type ImportFlags } from './add-run.js';
 import { compare, type CompareOptions } from './compare.js';
+import { renderComparisonPage } from './comparison-page.js';
 import { renderComparison } from './comparison-table.js';
 import { parseJson } from './document.js';
 import { BenchmarkError } from './error.js';
@@ -27,6 +28,13 @@ interface SuiteFlags {
   labels: string;
   matcher?: Matching['matcher'];
   output?: string;
+}
+
+const COMPARISON_FORMATS = { text: renderComparison, json, html: renderComparisonPage } as const;
+
+interface CompareFlags extends SuiteFlags, CompareOptions {
+  runs: string[];
+  format: keyof typeof COMPARISON_FORMATS;
 }
 
 function toNumber(text: string): number {
@@ -142,16 +150,17 @@ function createProgram(host: CommandHost, judge: (ok: boolean) => void): Command
     .option('--seed <n>', 'the seed of the bootstrap (default: 1)', toNumber)
     .option('--resamples <n>', 'how often the cases are drawn (default: 2000)', toNumber)
     .option('--confidence <share>', 'the level of the intervals (default: 0.95)', toNumber)
-    .addOption(new Option('--format <name>').choices(['text', 'json']).default('text'))
-    .action(async (flags: SuiteFlags & CompareOptions & { runs: string[]; format: string }) => {
+    .addOption(
+      new Option('--format <name>', 'html is a page with plots')
+        .choices(Object.keys(COMPARISON_FORMATS))
+        .default('text'),
+    )
+    .action(async (flags: CompareFlags) => {
       const suite = await readSuite(flags, flags.runs);
       const tools = (await Promise.all(flags.runs.map(readDocument))).map(parseRuns);
       const matching = flags.matcher && { matcher: flags.matcher };
       const result = compare(suite, tools, { ...flags, matching });
-      await deliver(
-        flags.format === 'json' ? json(result) : renderComparison(result),
-        flags.output,
-      );
+      await deliver(COMPARISON_FORMATS[flags.format](result), flags.output);
     });
   return program;
 }

@@ -4,9 +4,11 @@ import { resample } from './bootstrap.js';
 import { check } from './document.js';
 import { BenchmarkError } from './error.js';
 import type { MatchRule } from './fit.js';
+import { precisionRecallOf, type CurvePoint } from './quality.js';
 import { checkRuns, type Runs, type RunsInput, type Tool } from './runs.js';
+import type { RunScore } from './score-run.js';
 import { ruleOf, scoreRuns } from './score.js';
-import { groupBy, percentile, type Measure } from './statistics.js';
+import { groupBy, percentile, sum, type Measure } from './statistics.js';
 import type { MatchingInput, Suite } from './suite.js';
 import { VERSION } from './version.js';
 
@@ -37,6 +39,8 @@ export interface ComparedTool {
   /** This tool minus the first, on the same resampled cases. */
   difference: Estimates | null;
   aggregate: Aggregate;
+  /** Empty unless every finding is judged and has a confidence. */
+  precisionRecall: CurvePoint[];
 }
 
 export interface Comparison {
@@ -77,6 +81,12 @@ function drawsOf(caseCount: number, { seed, resamples }: Comparison['bootstrap']
     [...Array(caseCount).keys()],
     ...Array.from({ length: rounds }, (_, round) => resample(caseCount, seed, round + 1)),
   ];
+}
+
+function curveOf(runs: readonly RunScore[]): CurvePoint[] {
+  const samples = runs.flatMap((run) => run.calibrationSamples);
+  if (samples.length < sum(runs.map((run) => run.findingCount))) return [];
+  return precisionRecallOf(samples, sum(runs.map((run) => run.truePositives + run.falseNegatives)));
 }
 
 /** One tool's metrics with their intervals, drawn as in `compare`. Its profiles are pooled. */
@@ -153,6 +163,7 @@ export function compare(
       estimates: estimatesOf((metric) => series.map((draw) => draw[metric]), bootstrap.confidence),
       difference: position === 0 ? null : estimatesOf(minusFirst, bootstrap.confidence),
       aggregate: aggregateOf(byCase.flat(), rule),
+      precisionRecall: curveOf(byCase.flat()),
     };
   });
   return {

@@ -13,7 +13,7 @@ export async function readDocument(file: string): Promise<Document> {
   }
 }
 
-const RESULT_EXTENSIONS = ['.json', '.md', '.txt'];
+const RESULT_EXTENSIONS = ['.json', '.md', '.txt', '.html'];
 
 /** Whole or not at all. It replaces an earlier result, but no source file or device. */
 export async function writeDocument(file: string, text: string): Promise<void> {
@@ -23,7 +23,7 @@ export async function writeDocument(file: string, text: string): Promise<void> {
     const mayBeResult =
       found?.size === 0 || RESULT_EXTENSIONS.includes(extname(file).toLowerCase());
     if (found && !(found.isFile() && mayBeResult)) {
-      throw new Error('it exists, and is not a .json, .md or .txt file');
+      throw new Error('it exists, and is not a .json, .md, .txt or .html file');
     }
     await mkdir(dirname(file), { recursive: true });
     await writeFile(draft, text, { flag: 'wx' });

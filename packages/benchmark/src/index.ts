@@ -1,5 +1,6 @@
 export { runBenchmarkCommand, type CommandHost } from './command.js';
 export { compare, estimate, type CompareOptions, type Comparison } from './compare.js';
+export { renderComparisonPage } from './comparison-page.js';
 export { renderComparison } from './comparison-table.js';
 export type { Document } from './document.js';
 export { BenchmarkError } from './error.js';

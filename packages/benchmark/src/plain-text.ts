@@ -15,3 +15,8 @@ export function plainLines(lines: readonly string[]): string {
 export function figure(value: Measure): string {
   return value === null ? 'not measured' : String(Number(value.toFixed(4)));
 }
+
+/** Safe in HTML and SVG, as content and inside a quoted attribute. */
+export function markupText(text: string): string {
+  return plainText(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -71,3 +71,25 @@ export function calibrationOf(samples: readonly CalibrationSample[]): Calibratio
     bins,
   };
 }
+
+export interface CurvePoint {
+  /** The least confidence that is kept, from 0 to 100. */
+  confidence: number;
+  precision: number;
+  recall: number;
+}
+
+/** A point for each confidence, from the highest. Findings that tie enter together. */
+export function precisionRecallOf(
+  samples: readonly CalibrationSample[],
+  bugs: number,
+): CurvePoint[] {
+  if (bugs === 0) return [];
+  const sorted = samples.toSorted((a, b) => b.confidence - a.confidence);
+  let found = 0;
+  return sorted.flatMap(({ confidence, correct }, at) => {
+    found += Number(correct);
+    if (sorted[at + 1]?.confidence === confidence) return [];
+    return [{ confidence, precision: found / (at + 1), recall: found / bugs }];
+  });
+}

@@ -22,6 +22,24 @@ const maintainedSchema = z
   .object({ repo, commit, nonTestLines: z.int().min(0) })
   .transform((item) => ({ ...item, id: item.repo.replace('/', '+') }));
 
+const labelSchema = z
+  .object({
+    file: z.string().min(1),
+    start: z.int().min(1),
+    end: z.int().min(1),
+    cwes: z.array(z.string().regex(/^CWE-\d+$/, 'must look like CWE-79')),
+    class: z.string().min(1),
+    vulnerable: z.boolean(),
+  })
+  .refine(({ start, end }) => start <= end, { path: ['end'], error: 'must not be before start' })
+  .refine(({ vulnerable, cwes }) => !vulnerable || cwes.length > 0, {
+    path: ['cwes'],
+    error: 'must name a CWE, or no finding could match',
+  });
+
+const labelledSchema = z.object({ id, repo, commit, labels: z.array(labelSchema) });
+
+export type LabelledCase = z.output<typeof labelledSchema>;
 export type FixCase = z.output<typeof fixSchema> & { heldAside: boolean };
 export type MaintainedCase = z.output<typeof maintainedSchema>;
 
@@ -34,7 +52,9 @@ export interface Case {
 
 /** Another kind of manifest is a member here, and a `Study` in `studies.ts`. */
 export type Manifest =
-  { kind: 'fixes'; cases: FixCase[] } | { kind: 'maintained'; cases: MaintainedCase[] };
+  | { kind: 'fixes'; cases: FixCase[] }
+  | { kind: 'maintained'; cases: MaintainedCase[] }
+  | { kind: 'labelled'; cases: LabelledCase[] };
 
 /** The first case's fields tell the kind. */
 export function readManifest(file: string): Manifest {
@@ -48,13 +68,18 @@ export function readManifest(file: string): Manifest {
       kind: 'fixes',
       cases: cases.map((item, index) => ({ ...item, heldAside: index % 3 === 2 })),
     };
+  } else if ('labels' in first) {
+    manifest = { kind: 'labelled', cases: validateInput(rows, z.array(labelledSchema), source) };
   } else if ('nonTestLines' in first) {
     manifest = {
       kind: 'maintained',
       cases: validateInput(rows, z.array(maintainedSchema), source),
     };
   } else {
-    throw invalidInput(source, 'has an unknown shape: [0] needs "locations" or "nonTestLines"');
+    throw invalidInput(
+      source,
+      'has an unknown shape: [0] needs "locations", "labels" or "nonTestLines"',
+    );
   }
   const ids = manifest.cases.map((item) => item.id);
   const repeated = ids.find((item, index) => ids.indexOf(item) < index);

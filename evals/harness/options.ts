@@ -38,7 +38,10 @@ export function parseOptions(args: readonly string[]): Options {
   const verdicts = join(REPOSITORY, 'evals', 'verdicts');
   const command = new Command('npm run eval --')
     .description("Scan a manifest's repositories, and score the findings.")
-    .argument('<manifest>', 'a JSON list of fixed vulnerabilities, or of maintained repositories')
+    .argument(
+      '<manifest>',
+      'a JSON list of fixed vulnerabilities, labelled applications or maintained repositories',
+    )
     .option('--mirror <folder>', 'read OWNER+NAME/repo from here, and clone nothing', path)
     .option('--remote <url>', 'where OWNER/NAME is cloned from', 'https://github.com')
     .option('--work <folder>', 'keeps the exported commits and the results', path, work)
@@ -50,10 +53,14 @@ export function parseOptions(args: readonly string[]): Options {
         .default('all'),
     )
     .option('--reveal', 'show more than the totals of held-aside cases')
+    .option('--list', 'show each hit, false finding and miss in labelled applications')
     .option('--case <ids>', 'only these cases or repositories, with commas between', list)
     .option('--exclude-class <names>', 'leave these classes out', list)
     .option('--verdicts <folder>', 'verdicts on findings in maintained code', path, verdicts)
-    .option('--peer <command>', "run 'COMMAND {dir} {sarif}' in place of Bug Hunter")
+    .option(
+      '--peer <command>',
+      "run 'COMMAND {dir} {sarif}' in place of Bug Hunter; with no {sarif}, read its output",
+    )
     .option(
       '--name <name>',
       "keep the results under this name (default: bug-hunter, or the peer's program)",

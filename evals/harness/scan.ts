@@ -13,6 +13,8 @@ export const scanSchema = z.object({
       /** The first line; 0 when a peer names none. */
       line: z.int().min(0),
       claim: z.string(),
+      category: z.string().optional(),
+      cwes: z.array(z.string()).optional(),
       confidenceScore: z.number().optional(),
     }),
   ),
@@ -31,10 +33,11 @@ export interface Scanner {
 export function scanOf(imported: ImportedScan, fingerprints: readonly string[] = []): Scan {
   const { tool, complete, unanalysedFiles } = imported;
   const findings = imported.findings.map((finding, index): Finding => {
-    const { ruleId = 'unnamed', file, claim = '', confidenceScore } = finding;
+    const { ruleId = 'unnamed', file, claim = '', category, confidenceScore } = finding;
     const line = Number.parseInt(String(finding.lines)) || 0;
     const fingerprint = fingerprints[index] ?? `${ruleId}:${file}:${line}`;
-    return { fingerprint, ruleId, file, line, claim, confidenceScore };
+    const cwes = [finding.cwe ?? [], finding.cwes ?? []].flat();
+    return { fingerprint, ruleId, file, line, claim, category, cwes, confidenceScore };
   });
   return { tool, complete, unanalysedFiles, findings };
 }

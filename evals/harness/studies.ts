@@ -1,7 +1,8 @@
 import { invalidInput } from '@bug-hunter/contracts';
 import { fixToScan, reportFixes } from './fixes-report.js';
+import { reportLabelled } from './labelled-report.js';
 import { reportMaintained } from './maintained-report.js';
-import type { Case, FixCase, MaintainedCase, Manifest } from './manifest.js';
+import type { Case, FixCase, LabelledCase, MaintainedCase, Manifest } from './manifest.js';
 import type { Scanned } from './results.js';
 import type { Scan } from './scan.js';
 import { readVerdicts } from './verdicts.js';
@@ -17,6 +18,7 @@ export interface Study<C extends Case = Case> {
 export interface StudyOptions {
   split: 'tune' | 'held-aside' | 'all';
   reveal?: boolean;
+  list?: boolean;
   case?: string[];
   excludeClass?: string[];
   verdicts: string;
@@ -57,11 +59,22 @@ function fixesStudy(all: FixCase[], options: StudyOptions): Study<FixCase> {
   return { cases, fixToScan, report: (scanned) => reportFixes(scanned, reveal) };
 }
 
+function refuseSplits(kind: string, { split, excludeClass }: StudyOptions): void {
+  if (split === 'all' && !excludeClass) return;
+  const source = { name: `A manifest of ${kind}`, hint: 'Choose with --case.' };
+  throw invalidInput(source, 'has no --split and no --exclude-class');
+}
+
+function labelledStudy(all: LabelledCase[], options: StudyOptions): Study<LabelledCase> {
+  refuseSplits('labelled applications', options);
+  return {
+    cases: named(all, options.case),
+    report: (scanned) => reportLabelled(scanned, options.list ?? false),
+  };
+}
+
 function maintainedStudy(all: MaintainedCase[], options: StudyOptions): Study<MaintainedCase> {
-  if (options.split !== 'all' || options.excludeClass) {
-    const source = { name: 'A manifest of maintained repositories', hint: 'Choose with --case.' };
-    throw invalidInput(source, 'has no --split and no --exclude-class');
-  }
+  refuseSplits('maintained repositories', options);
   const verdicts = readVerdicts(options.verdicts);
   return {
     cases: named(all, options.case),
@@ -70,7 +83,13 @@ function maintainedStudy(all: MaintainedCase[], options: StudyOptions): Study<Ma
 }
 
 export function studyOf(manifest: Manifest, options: StudyOptions): Study {
+  if (options.list && manifest.kind !== 'labelled') {
+    const hint = 'The other reports list their cases without it.';
+    throw invalidInput({ name: '--list', hint }, 'needs a manifest of labelled applications');
+  }
   switch (manifest.kind) {
+    case 'labelled':
+      return labelledStudy(manifest.cases, options);
     case 'fixes':
       return fixesStudy(manifest.cases, options);
     case 'maintained':

@@ -128,6 +128,26 @@ test("shows a peer's gains and losses, even across a failed run", () => {
   expect(peer('1')).toMatch(/now missed a[^]*\+ a r app.js:1\n - a r app.js:2/);
 });
 
+test('scores labelled applications from the SARIF that a peer prints', () => {
+  write(
+    'printer.cjs',
+    `const physicalLocation = { artifactLocation: { uri: process.argv[2] + '/app.js' }, region: { startLine: 2 } };
+    const results = [{ ruleId: 'r', locations: [{ physicalLocation }], properties: { tags: ['CWE-78'] } }];
+    console.log(JSON.stringify({ version: '2.1.0', runs: [{ tool: { driver: { name: 'p' } }, results }] }));`,
+  );
+  const labels = [
+    { file: 'app.js', start: 2, end: 2, cwes: ['CWE-78'], class: 'shell', vulnerable: true },
+  ];
+  const manifest = write('labelled.json', [
+    { id: 'shop', repo: 'acme/shop', commit: vulnerableCommit, labels },
+  ]);
+  const peer = `--peer="${process.execPath}" printer.cjs {dir}`;
+  const { status, text } = evaluate(manifest, '--mirror=mirror', '--list', peer);
+  expect(text).toContain('all 1 0 0 1.00 1.00 1.00');
+  expect(text).toContain('hit r app.js:2 CWE-78 = shell app.js:2 CWE-78');
+  expect(status).toBe(0);
+});
+
 test('reuses the scan process, and replaces it after a crash or a timeout', async () => {
   const script = write(
     'child.cjs',

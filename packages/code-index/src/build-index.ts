@@ -4,6 +4,7 @@ import type { IndexArtifact, RiskTier } from '@bug-hunter/contracts';
 import { linkCalls } from './call-graph.js';
 import type { CallLinks } from './call-graph.js';
 import type { CodeSymbol, SourceFacts } from './language.js';
+import { NamespaceLinks } from './namespace-links.js';
 import type { Resolver } from './resolve/resolver.js';
 import { assessRisk } from './risk/assess.js';
 
@@ -67,7 +68,10 @@ export function buildIndex({ files, resolver, now }: IndexOptions): CodeIndex {
     files.toSorted((a, b) => compareText(a.path, b.path)).map((file) => [file.path, file]),
   );
   const entries = new Map([...inputs].map(([path, file]) => [path, describe(file)]));
-  for (const entry of entries.values()) linkImports(entry, entries, resolver);
+  const namespaces = new NamespaceLinks(
+    new Map([...inputs].flatMap(([path, { facts }]) => (facts ? [[path, facts]] : []))),
+  );
+  for (const entry of entries.values()) linkImports(entry, entries, resolver, namespaces);
 
   const packages = resolver.packages();
   const bins = new Set(packages.flatMap((found) => found.bins));
@@ -157,10 +161,12 @@ function linkImports(
   entry: IndexedFile,
   entries: ReadonlyMap<string, IndexedFile>,
   resolver: Resolver,
+  namespaces: NamespaceLinks,
 ): void {
   const targets = resolver.resolveAll(entry.relativePath, entry.importsRaw);
-  entry.unresolvedDependencies = entry.importsRaw.filter((specifier) => !targets.has(specifier));
-  entry.dependencies = [...new Set(targets.values())]
+  const links = namespaces.linksOf(entry.relativePath, entry.importsRaw, targets);
+  entry.unresolvedDependencies = links.unresolved;
+  entry.dependencies = [...new Set(links.dependencies)]
     .filter((path) => path !== entry.relativePath && entries.has(path))
     .sort(compareText);
   for (const path of entry.dependencies) entries.get(path)?.dependents.push(entry.relativePath);

@@ -25,6 +25,20 @@ export interface CodeSymbol {
   lineEnd: number;
 }
 
+export interface FileNamespace {
+  language: string;
+  /**
+   * Where `name` comes from: the file `declared` it, it is the file's `folder`, or there is one
+   * `global` namespace. `nested` is declared too, and the file also sees the outer ones.
+   */
+  kind: 'declared' | 'nested' | 'folder' | 'global';
+  name: string;
+  /** The last name of everything that the file refers to. */
+  mentions: string[];
+  /** Imports that hold for other files too. */
+  sharedImports: string[];
+}
+
 /** What the index needs to know about a file. Plain data, so it can leave a worker thread. */
 export interface SourceFacts {
   /** In source order, an outer symbol before those inside it. */
@@ -35,12 +49,18 @@ export interface SourceFacts {
   calls: string[];
   trustBoundaries: TrustBoundary[];
   signals: RiskSignal[];
+  /** In a language whose files use each other's names without naming each other. */
+  namespace?: FileNamespace;
 }
 
 /** Without an IR a file has not been analysed, but its facts still place it in the risk order. */
 export type ParsedSource = SourceFacts & { gaps: Gap[] } & (
     | { status: 'parsed'; ir: ModuleIr }
-    | { status: 'no-parser' | 'too-deep' | 'unparsable'; ir?: undefined; detail: string }
+    | {
+        status: 'indexed' | 'no-parser' | 'too-deep' | 'unparsable';
+        ir?: undefined;
+        detail: string;
+      }
   );
 
 /** All that the rest of the package knows about a language. */

@@ -1,8 +1,20 @@
 import { javascript } from './javascript/language.js';
 import type { Language } from './language.js';
 import { python } from './python/language.js';
+import { cpp } from './queries/cpp.js';
+import { csharp } from './queries/csharp.js';
+import { go } from './queries/go.js';
+import { java } from './queries/java.js';
+import { php } from './queries/php.js';
+import { ruby } from './queries/ruby.js';
+import { rust } from './queries/rust.js';
+import { indexedLanguage } from './tree-sitter/indexed-language.js';
 
-const LANGUAGES: readonly Language[] = [javascript, python];
+const LANGUAGES: readonly Language[] = [
+  javascript,
+  python,
+  ...[go, java, rust, ruby, php, csharp, cpp].map(indexedLanguage),
+];
 
 /** The parser for one of the catalog's names. */
 export function findLanguage(name: string | undefined): Language | undefined {

@@ -22,7 +22,7 @@ export function snapshotOf(files: Record<string, unknown>, reads: string[] = [])
 }
 
 export async function indexOf(files: Record<string, string>): Promise<CodeIndex> {
-  const sources = Object.entries(files).filter(([path]) => !path.endsWith('.json'));
+  const sources = Object.entries(files).filter(([path]) => !/\.(json|toml|mod)$/.test(path));
   return buildIndex({
     resolver: createResolver(snapshotOf(files)),
     now: new Date(0),

@@ -49,6 +49,9 @@ export function incompleteReasons(
         ? 'Nothing was analysed: no source file is in scope.'
         : `Nothing was analysed: every source file was left out (${why}).`,
     );
+    if (files.some(({ reason }) => reason === 'no-hunter')) {
+      reasons.push('Files in languages that the analyzer does not read need a model.');
+    }
   }
   return reasons;
 }

@@ -66,6 +66,11 @@ function comparisonCounts({ counts, notRescanned, ...change }: Comparison): (str
   ];
 }
 
+function needingModel({ files }: Report): string {
+  const count = files.filter(({ reason }) => reason === 'no-hunter').length;
+  return count === 0 ? '' : ` (${counted(count, 'needs', 'need')} a model)`;
+}
+
 /** What was found and how much was looked at. It holds repository text, unescaped. */
 export function summaryLine(report: Report): string {
   const { total, scanned, limited, skipped, notAnalysed, failed } = report.summary.files;
@@ -79,7 +84,7 @@ export function summaryLine(report: Report): string {
     suppressed.length > 0 && `${suppressed.length} suppressed`,
     `${scanned + limited} of ${counted(total - skipped, 'file')} analysed${share ? ` (${share.percent} of ${share.of})` : ''}`,
     limited > 0 && `${limited} with a limit`,
-    notAnalysed > 0 && `${notAnalysed} not analysed`,
+    notAnalysed > 0 && `${notAnalysed} not analysed${needingModel(report)}`,
     failed > 0 && `${failed} failed`,
     skipped > 0 && `${skipped} skipped by rule${tally(skippedFiles)}`,
     report.gaps.length > 0 && `${counted(report.gaps.length, 'gap')}${tally(report.gaps)}`,

@@ -146,7 +146,7 @@ Failed
 The scan is incomplete: bugs may be missing.
   because   1 file changed
 
-INCOMPLETE · 0 findings so far · 1 of 3 files analysed (10% of source lines) · 1 with a limit · 1 not analysed · 1 failed · 2 skipped by rule (1 minified, 1 test) · 1 gap (1 parse error)
+INCOMPLETE · 0 findings so far · 1 of 3 files analysed (10% of source lines) · 1 with a limit · 1 not analysed (1 needs a model) · 1 failed · 2 skipped by rule (1 minified, 1 test) · 1 gap (1 parse error)
 `);
   });
 

@@ -13,13 +13,13 @@ const MANIFEST =
 const FILE_RULES: readonly (readonly [RegExp, Skip['reason'], string])[] = [
   [/.\.(test|spec|e2e|e2e-spec|cy|test-d|stories)\.\w+$/, 'test', 'named like a test'],
   [
-    /_test\.(go|py|rb|exs|dart|ts)$|_spec\.rb$|^(test_.*|conftest)\.py$/,
+    /_test\.(go|py|rb|exs|dart|ts|cc|cpp)$|_spec\.rb$|^(test_.*|tests|conftest)\.py$/,
     'test',
     'named like a test',
   ],
   [/\.min\.[cm]?js$/, 'minified', 'named like a minified file'],
   [
-    /\.generated\.\w+$|\.pb\.(go|cc|h)$|_pb2(_grpc)?\.py$|_pb\.[jt]s$/,
+    /\.generated\.\w+$|\.pb\.(go|cc|h)$|_pb2(_grpc)?\.py$|_pb\.[jt]s$|\.(g|Designer)\.cs$/,
     'generated',
     'named like generated code',
   ],
@@ -28,8 +28,9 @@ const FILE_RULES: readonly (readonly [RegExp, Skip['reason'], string])[] = [
 ];
 
 const ALWAYS: readonly (readonly [RegExp, Skip['reason']])[] = [
-  [/^__(tests?|mocks|fixtures|snapshots|testfixtures)__$|^testdata$/, 'test'],
+  [/^__(tests?|mocks|fixtures|snapshots|testfixtures)__$|^testdata$|.\.\w{0,20}Tests$/, 'test'],
   [/^(node_modules|bower_components|jspm_packages|site-packages|\.yarn|\.venv)$/, 'vendored'],
+  [/^(dist-packages|__pypackages__|\.(tox|nox|eggs))$/, 'vendored'],
   [/^(__generated__|lcov-report|\.(next|nuxt|output|svelte-kit|docusaurus|angular))$/, 'generated'],
 ];
 const TEST_FOLDER = /^(tests?|e2e)$/i;
@@ -94,6 +95,8 @@ export class PathRules {
     const name = parts[at] ?? '';
     const always = ALWAYS.find(([pattern]) => pattern.test(name));
     if (always) return always[1];
+    // A virtual environment can have any name.
+    if (this.paths.has(`${parentOf(parts, at + 1)}/pyvenv.cfg`)) return 'vendored';
     const parentName = parts[at - 1] ?? '';
     if (TEST_FOLDER.test(name)) {
       const isPackage =

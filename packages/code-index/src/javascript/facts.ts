@@ -1,10 +1,10 @@
 import { compareText } from '@bug-hunter/contracts';
 import type { LineMap } from '@bug-hunter/contracts';
 import type { CodeSymbol, SourceFacts } from '../language.js';
-import { collectSignals } from '../risk/signals.js';
+import { signalsOf } from '../risk/usage.js';
 import { declarationOf, exportedNames } from './declarations.js';
 import type { Declaration } from './declarations.js';
-import { showsSignal } from './signals.js';
+import { SIGNAL_ROWS } from './signals.js';
 import { ts } from './typescript.js';
 
 const K = ts.SyntaxKind;
@@ -120,15 +120,15 @@ export function collectFacts(
   }
   for (const [member, owner] of publicMembers) member.exported ||= owner.exported;
 
-  const usage = { modules: [...imports], calls, members };
+  const modules = [...imports].map((name) => name.replace(/^node:/, ''));
   const calledNames = [...calls].map((name) =>
     name.slice(name.lastIndexOf('.') + 1).replace('@', ''),
   );
   return {
     symbols,
-    imports: usage.modules,
+    imports: [...imports],
     calls: [...new Set(calledNames)].filter(Boolean).sort(compareText),
-    ...collectSignals((signal) => showsSignal(usage, signal)),
+    ...signalsOf({ modules, calls, members }, SIGNAL_ROWS),
   };
 }
 

@@ -1,17 +1,10 @@
-import type { RiskSignal } from '../risk/signals.js';
+import type { SignalRows } from '../risk/usage.js';
 
-/** The names that a file uses. A member keeps its last two parts: `req.query`, or `.query` after a call. */
-export interface Usage {
-  modules: readonly string[];
-  /** What is called, constructed or used as a tag. A decorator starts with `@`. */
-  calls: ReadonlySet<string>;
-  /** Members that are read or written, JSX attributes, and exports as `export NAME`. */
-  members: ReadonlySet<string>;
-}
-
-type Row = Partial<Record<keyof Usage, RegExp>>;
-
-const ROWS: Readonly<Record<RiskSignal, Row>> = {
+/**
+ * Calls include tags, and decorators with their `@`. Members include JSX attributes, and exports
+ * as `export NAME`. Modules lose their `node:`.
+ */
+export const SIGNAL_ROWS: SignalRows = {
   request: {
     calls:
       /^(?:(?:app|server|fastify|api|routes?|\w{0,40}[rR]outer)\.(?:get|post|put|patch|delete|all|route)|(?:\w{1,40}\.)?createServer|(?:Bun|Deno)\.serve|defineEventHandler|@(?:Controller|Get|Post|Put|Patch|Delete|Body|Query|Param|MessagePattern))$/,
@@ -68,17 +61,3 @@ const ROWS: Readonly<Record<RiskSignal, Row>> = {
     calls: /^(?:Promise\.(?:all|allSettled|race|any)|setInterval|Worker)$/,
   },
 };
-
-export function showsSignal(usage: Usage, signal: RiskSignal): boolean {
-  const { modules, calls, members } = ROWS[signal];
-  return (
-    usage.modules.some((name) => modules?.test(name.replace(/^node:/, ''))) ||
-    anyMatch(usage.calls, calls) ||
-    anyMatch(usage.members, members)
-  );
-}
-
-function anyMatch(names: ReadonlySet<string>, pattern: RegExp | undefined): boolean {
-  if (pattern) for (const name of names) if (pattern.test(name)) return true;
-  return false;
-}

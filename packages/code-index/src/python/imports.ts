@@ -46,7 +46,7 @@ class ModuleSearch {
     for (const part of parts) {
       if (found && found !== this.initOf(folder)) return undefined;
       folder = posix.join(folder, part);
-      found = this.initOf(folder) ?? this.existing(`${folder}.py`);
+      found = this.initOf(folder) ?? this.files.first([`${folder}.py`]);
     }
     return found;
   }
@@ -117,10 +117,6 @@ class ModuleSearch {
   }
 
   private initOf(folder: string): string | undefined {
-    return this.existing(posix.join(folder, '__init__.py'));
-  }
-
-  private existing(path: string): string | undefined {
-    return this.files.paths.has(path) ? path : undefined;
+    return this.files.first([posix.join(folder, '__init__.py')]);
   }
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { compareText } from '@bug-hunter/contracts';
+import { compareText, groupBy } from '@bug-hunter/contracts';
 import type { Snapshot } from '@bug-hunter/contracts';
 import { decode } from '@bug-hunter/sources';
 
@@ -23,10 +23,21 @@ export function ancestors(folder: string): string[] {
   return folders;
 }
 
+/** The candidate that shares the most folders with a file; of several, the least deep. */
+export function nearest(file: string, candidates: readonly string[]): string | undefined {
+  for (const folder of ancestors(posix.dirname(file))) {
+    const inside = candidates.filter((path) => folder === '.' || path.startsWith(`${folder}/`));
+    const [best] = inside.sort((a, b) => a.split('/').length - b.split('/').length);
+    if (best !== undefined) return best;
+  }
+  return undefined;
+}
+
 /** The only door from import resolution to the repository: listed files, each read once. */
 export class SnapshotFiles {
   readonly paths: ReadonlySet<string>;
   readonly folders: ReadonlySet<string>;
+  private byName: ReadonlyMap<string, readonly string[]> | undefined;
   private readonly texts = new Map<string, string | undefined>();
   private readonly broken = new Map<string, string>();
 
@@ -36,6 +47,16 @@ export class SnapshotFiles {
     this.folders = new Set(
       [...new Set(files.map((entry) => posix.dirname(entry.path)))].flatMap(ancestors),
     );
+  }
+
+  /** The files with this name, in any folder. */
+  named(name: string): readonly string[] {
+    return (this.byName ??= groupBy(this.paths, (path) => posix.basename(path))).get(name) ?? [];
+  }
+
+  /** The first of these paths that is a file. */
+  first(candidates: readonly string[]): string | undefined {
+    return candidates.find((path) => this.paths.has(path));
   }
 
   text(path: string | undefined): string | undefined {

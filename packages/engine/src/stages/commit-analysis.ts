@@ -4,11 +4,11 @@ import { checkpoint } from '../checkpoint.js';
 import type { ScanOptions } from '../options.js';
 import type { SourceFile, Sources } from './read-sources.js';
 
-const HUNTER = 'analyzer';
+export const ANALYZER = 'analyzer';
 
 /** The chunks that still need the analyzer's evidence, and whose bytes are the pinned ones. */
 export function dispatchChunks(run: Run): PlannedChunk[] {
-  return run.pendingChunks(HUNTER).filter(({ id }) => run.beginChunk(id, HUNTER).length === 0);
+  return run.pendingChunks(ANALYZER).filter(({ id }) => run.beginChunk(id, ANALYZER).length === 0);
 }
 
 /** Commits each result with the chunk that holds its file, one transaction a chunk. */
@@ -28,7 +28,7 @@ export async function commitAnalysis(
     const files = paths.flatMap((path) => inScope.get(path) ?? []);
     run.commitChunk({
       chunkId: id,
-      hunter: HUNTER,
+      hunter: ANALYZER,
       restsOn: 'snapshot',
       status: 'confirmed',
       // The analyzer would answer the same again, so one bad claim must not cost the others.
@@ -44,8 +44,8 @@ export async function commitAnalysis(
 function omission({ path, language, result: { parsed } }: SourceFile): OmittedFile[] {
   if (parsed.status === 'parsed') return [];
   const cause =
-    parsed.status === 'no-parser'
-      ? { reason: 'no-hunter', detail: `the analyzer does not read ${language} files` }
+    parsed.status === 'indexed' || parsed.status === 'no-parser'
+      ? { reason: 'no-hunter', detail: `${language} files need a model` }
       : { reason: parsed.status, detail: parsed.detail };
   return [{ path, outcome: 'not-analysed', ...cause }];
 }

@@ -1,0 +1,40 @@
+import { describe, expect, it } from 'vitest';
+import { parseSource } from '../src/index.js';
+import type { ParsedSource } from '../src/index.js';
+import { readTree } from '../src/tree-sitter/read-tree.js';
+
+const parse = (text: string, path = 'a.py'): Promise<ParsedSource> => parseSource({ path, text });
+const FINE = 'def fine():\n    pass\n';
+
+describe('tree-sitter', () => {
+  it('recovers from an error in Python and says where it was', async () => {
+    const { gaps, symbols } = await parse(`def broken():\n    a = 1 ?? 2\n${FINE}`);
+    expect(gaps).toMatchObject([{ line: 2, symbol: 'broken', reason: 'parse-error' }]);
+    expect(symbols.at(-1)?.name).toBe('fine');
+  });
+
+  it.each<[string, (n: number) => string, number]>([
+    ['sums', (n) => `x = a${' + a'.repeat(n)}`, 1400],
+    ['method chains', (n) => `a${'.b(c)'.repeat(n)}`, 700],
+    ['lists', (n) => `x = ${'['.repeat(n)}${']'.repeat(n)}`, 290],
+    ['calls', (n) => `${'f('.repeat(n)}${')'.repeat(n)}`, 140],
+  ])('has one limit for %s, whether or not the stack would hold', async (_, make, allowed) => {
+    expect((await parse(make(allowed))).status).toBe('parsed');
+    const justOver = await parse(make(allowed * 2.2));
+    expect(justOver.status).toBe('too-deep');
+    expect(await parse(make(20_000))).toEqual(justOver);
+  });
+
+  it('starts afresh after a trap, also for files that were already waiting', async () => {
+    const expected = await parse(FINE);
+    const trap = readTree('python', FINE, (root, { parser }) => {
+      // The parser's address is now outside the instance's memory.
+      Object.assign(parser, [0x7ffffff0]);
+      return { root, tree: parser.parse(FINE) };
+    });
+    const waiting = parse(FINE);
+    await expect(trap).rejects.toThrow(/out of bounds/);
+    expect(await waiting).toEqual(expected);
+    expect((await parse('package a\nfunc f() {}', 'a.go')).symbols).toHaveLength(1);
+  });
+});

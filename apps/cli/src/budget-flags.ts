@@ -32,14 +32,18 @@ function price(text: string, earlier: Prices = []): Prices {
   return [...earlier, { model, input, output, cacheRead, cacheWrite }];
 }
 
-export function addBudgetFlags(command: Command): Command {
-  const needModel = [
+export function capOptions(): Option[] {
+  return [
     new Option('--max-cost <usd>', 'never spend more on the model in this run').argParser(dollars),
     new Option('--max-total-tokens <n>', 'never use more tokens in this run').argParser(
       wholeNumber(0),
     ),
     new Option('--price <[model=]in,out>', 'US dollars per million tokens').argParser(price),
   ];
+}
+
+export function addBudgetFlags(command: Command): Command {
+  const needModel = capOptions();
   const estimate = new Option('--estimate', "print a model review's tokens and cost; call nothing");
   for (const option of [estimate.conflicts(['workerCmd', 'resume']), ...needModel]) {
     command.addOption(option.helpGroup('Budget:'));

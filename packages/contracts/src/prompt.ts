@@ -14,8 +14,8 @@ export interface PromptTool {
 }
 
 /** All that a model or an agent needs to answer one task. */
-export interface TaskPrompt {
-  role: ModelRole;
+export interface TaskPrompt<Role extends string = ModelRole> {
+  role: Role;
   promptVersion: string;
   /** The same for every task of the role, so a provider can cache it. */
   system: string;
@@ -33,5 +33,9 @@ export interface ModelBackEnd {
   /** Names the model that answers this role. It is part of the cache key, and holds no secret. */
   identity(role: ModelRole): string;
   /** The answer is parsed JSON, unchecked. It must end soon after `signal` aborts. A throw stops the review. */
-  answer(task: Task, prompt: TaskPrompt, signal: AbortSignal): Promise<TaskReply>;
+  answer(
+    task: Task,
+    prompt: TaskPrompt<ModelRole | 'fixer'>,
+    signal: AbortSignal,
+  ): Promise<TaskReply>;
 }

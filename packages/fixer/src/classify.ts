@@ -47,10 +47,11 @@ function doubtAbout(finding: Finding, circumstances: Circumstances): string | un
   return `Its confidence, ${finding.confidenceScore}, is below ${confidenceThreshold}.`;
 }
 
-function breadthOf({ category, location }: Finding, prose: string): string | undefined {
+function breadthOf({ category, location, ruleId }: Finding, prose: string): string | undefined {
   const word = REFACTOR.exec(prose)?.[0];
   if (word) return `It speaks of "${word}", which is seldom a local edit.`;
-  if (category === 'concurrency' || category === 'cross-file') {
+  const wide = category === 'concurrency' || category === 'cross-file';
+  if (wide && ruleId !== 'missing-await') {
     return `A ${category} bug is seldom a local edit.`;
   }
   const lines = location.endLine - location.startLine + 1;

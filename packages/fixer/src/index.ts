@@ -4,3 +4,8 @@ export { fixStrategy } from './fix-strategy.js';
 export type { FixStrategy } from './fix-strategy.js';
 export { assertSameScope, fixerScope, mayWrite } from './fixer-scope.js';
 export type { FixerScope, FixerScopeOptions } from './fixer-scope.js';
+export { runFixes } from './rollout/run-fixes.js';
+export type { FixRun, FixRunOptions } from './rollout/api.js';
+export { applyFixes } from './apply.js';
+export { fixReportSchema } from './fix-report.js';
+export type { FileChange, FixOutcome, FixReport } from './fix-report.js';

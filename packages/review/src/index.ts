@@ -16,3 +16,4 @@ export type { Lead, Library, ReviewPolicy, Setting, Slice } from './roles/settin
 export { placeOf, sliceFile } from './roles/slices.js';
 export { chunkTokensWithin } from './budget/chunk-fit.js';
 export { describeTools } from './roles/tools.js';
+export { modelFixer } from './roles/fixer.js';

@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
+import { findExecutable, type Environment } from '@bug-hunter/subprocess';
 
 export const PLACEHOLDERS = [
   'findingsJson',
@@ -55,19 +58,32 @@ export function splitCommand(text: string, platform: NodeJS.Platform): string[] 
 }
 
 /** The placeholders that the words use. An unknown one is an error. */
-export function placeholdersIn(words: readonly string[]): Set<Placeholder> {
+export function placeholdersIn<Name extends string>(
+  words: readonly string[],
+  offered: readonly Name[],
+): Set<Name> {
   const names = words.flatMap((word) => [...word.matchAll(PLACEHOLDER)].map(([, name]) => name));
   return new Set(
     names.map((name) => {
-      const known = PLACEHOLDERS.find((one) => one === name);
+      const known = offered.find((one) => one === name);
       if (known !== undefined) return known;
-      const hint = `There are: ${PLACEHOLDERS.map((one) => `{${one}}`).join(', ')}.`;
+      const hint = `There are: ${offered.map((one) => `{${one}}`).join(', ')}.`;
       throw invalidCommand(`has the unknown placeholder {${name}}`, hint);
     }),
   );
 }
 
 /** Values go in after the split and in one pass, so no value can add an argument. */
-export function fill(words: readonly string[], valueOf: (name: Placeholder) => string): string[] {
-  return words.map((word) => word.replace(PLACEHOLDER, (_, name: Placeholder) => valueOf(name)));
+export function fill<Name extends string = Placeholder>(
+  words: readonly string[],
+  valueOf: (name: Name) => string,
+): string[] {
+  return words.map((word) => word.replace(PLACEHOLDER, (_, name: Name) => valueOf(name)));
+}
+
+export function findProgram(name: string, cwd: string, env: Environment): string {
+  const program = basename(name) === name ? findExecutable(name, env) : resolve(cwd, name);
+  if (program !== undefined && existsSync(program)) return program;
+  const hint = 'Install it, add its folder to PATH, or give its path.';
+  throw invalidCommand(`names the program ${JSON.stringify(name)}, which was not found`, hint);
 }

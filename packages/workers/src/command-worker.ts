@@ -1,11 +1,11 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { sha256, type Task, type TaskReply } from '@bug-hunter/contracts';
-import { findExecutable, run, type Environment } from '@bug-hunter/subprocess';
+import { run, type Environment } from '@bug-hunter/subprocess';
 import { processFailure, readReply } from './command-reply.js';
-import { fill, invalidCommand, placeholdersIn, splitCommand } from './command-template.js';
-import type { Placeholder } from './command-template.js';
+import { PLACEHOLDERS, fill, findProgram, invalidCommand } from './command-template.js';
+import { placeholdersIn, splitCommand, type Placeholder } from './command-template.js';
 
 const MOST_HASHED_BYTES = 4 * 1024 * 1024;
 
@@ -52,7 +52,7 @@ export function commandWorker(options: CommandOptions): CommandWorker {
   const limits = { timeoutMs, killGraceMs, maxOutputBytes };
   const skillDir = options.skillDir === undefined ? '' : resolve(cwd, options.skillDir);
   const words = splitCommand(options.command, process.platform);
-  const used = placeholdersIn(words);
+  const used = placeholdersIn(words, PLACEHOLDERS);
   if (!used.has('findingsJson')) {
     const hint = 'Pass {findingsJson} to the worker: it is the file to write the findings to.';
     throw invalidCommand('has no {findingsJson}', hint);
@@ -61,11 +61,7 @@ export function commandWorker(options: CommandOptions): CommandWorker {
     throw invalidCommand('uses {skillDir}, which has no value', 'Name it with --skill-dir.');
   }
   const [name = '', ...args] = fill(words, (one) => (one === 'skillDir' ? skillDir : `{${one}}`));
-  const program = basename(name) === name ? findExecutable(name, env) : resolve(cwd, name);
-  if (program === undefined || !existsSync(program)) {
-    const hint = 'Install it, add its folder to PATH, or give its path.';
-    throw invalidCommand(`names the program ${JSON.stringify(name)}, which was not found`, hint);
-  }
+  const program = findProgram(name, cwd, env);
   const named = [program, ...args.map((arg) => resolve(cwd, arg.replace(/^--[\w-]+=/, '')))];
 
   return {

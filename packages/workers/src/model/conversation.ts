@@ -25,7 +25,7 @@ type AssistantPart = Extract<Message, { role: 'assistant' }>['content'][number];
 export async function converse(
   line: Line,
   task: Task,
-  prompt: TaskPrompt,
+  prompt: TaskPrompt<string>,
   maxOutputTokens: number,
   signal: AbortSignal,
 ): Promise<TaskReply> {
@@ -71,7 +71,7 @@ export async function converse(
 
 function buildRequest(
   provider: Provider,
-  prompt: TaskPrompt,
+  prompt: TaskPrompt<string>,
   turns: readonly Message[],
   open: boolean,
 ): Omit<Request, 'maxOutputTokens'> {
@@ -139,7 +139,7 @@ function inputOf({ input }: LanguageModelV3ToolCall): unknown {
 
 function toolResult(
   call: LanguageModelV3ToolCall,
-  { tools }: TaskPrompt,
+  { tools }: TaskPrompt<string>,
   allowed: boolean,
 ): LanguageModelV3ToolResultPart {
   const { toolCallId, toolName } = call;
@@ -192,7 +192,7 @@ function readAnswer(text: string): TaskReply {
 }
 
 /** Whether the rest of its shape is right is for the review to say. */
-function resemblesAnswer(reply: TaskReply, { answerSchema }: TaskPrompt): boolean {
+function resemblesAnswer(reply: TaskReply, { answerSchema }: TaskPrompt<string>): boolean {
   const { required = [] } = answerSchema as JSONSchema7;
   return 'answer' in reply && required.some((field) => field in (reply.answer as object));
 }

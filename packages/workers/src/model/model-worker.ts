@@ -58,7 +58,7 @@ export function modelWorker(options: ModelOptions): ModelWorker {
       return {
         identity: worker.identity,
         answer(task, prompt, signal) {
-          const endpoint = endpoints[prompt.role];
+          const endpoint = endpoints[prompt.role === 'fixer' ? 'hunter' : prompt.role];
           const line = lines.get(endpoint.model) ?? new Line(endpoint, budget, timing);
           lines.set(endpoint.model, line);
           const room = maxOutputTokens * (task.lastFailure?.reason === 'cut-off' ? 2 : 1);

@@ -1,0 +1,127 @@
+import { ts } from 'ts-morph';
+import type { Edit } from '../edits.js';
+import { assertMayThrow, decline, insert, type Repair, type Site } from './site.js';
+import type { Source } from './source-file.js';
+import { Style } from './style.js';
+
+const KEYS_OF_OBJECT = /^Object\.(keys|entries|getOwnPropertyNames)\(/;
+
+/** A merge passes over the keys that lead to a prototype. A walk along a path throws for them. */
+export function fixPrototypeKeys({ finding, source, node }: Site): Repair {
+  const descents = (finding.trace ?? [])
+    .filter(({ role, location }) => role === 'step' && location.file === source.path)
+    .flatMap(({ location }) => source.nodeAt(location) ?? [])
+    .filter(ts.isElementAccessExpression);
+  const [descent] = descents;
+  const key = descent?.argumentExpression;
+  if (
+    !descent ||
+    !key ||
+    !ts.isIdentifier(key) ||
+    descents.some((one) => one.argumentExpression.getText() !== key.text)
+  ) {
+    decline('the key that leads to the prototype is not one variable of this file');
+  }
+  const declaration = source.declarationOf(key) ?? decline(`\`${key.text}\` is not declared here`);
+  const style = new Style(source);
+  const test = (name: string): string =>
+    ['__proto__', 'constructor', 'prototype'].map((one) => `${name} === '${one}'`).join(' || ');
+
+  const merge = mergeAround(source, declaration, key, node);
+  if (merge) {
+    const guard = style.code(`if (${test(key.text)}) ${merge.skip};`);
+    return {
+      edits: [before(style, merge.body.statements[0], guard)],
+      summary: 'Skips the keys __proto__, constructor and prototype.',
+    };
+  }
+  const statement = ts.findAncestor(descent, (one) =>
+    ts.isFunctionLike(one) ? 'quit' : ts.isBlock(one.parent),
+  );
+  const changed =
+    statement &&
+    source
+      .usesOf(declaration)
+      .some(
+        (use) =>
+          use.pos >= statement.pos &&
+          use.end <= descent.pos &&
+          ts.isBinaryExpression(use.parent) &&
+          use.parent.left === use &&
+          use.parent.operatorToken.getText() === '=',
+      );
+  if (!statement || changed || declaration.end > statement.pos)
+    decline('no guard fits between where the key is set and where it is used');
+  assertMayThrow(finding, statement);
+  // Before every use in the block, since an earlier statement may create the field.
+  const first = (statement.parent as ts.Block).statements.find(
+    (one) =>
+      one.pos >= declaration.end &&
+      source
+        .all(ts.isElementAccessExpression, one)
+        .some((access) => access.getText() === descent.getText()),
+  );
+  if (
+    first !== statement &&
+    !source.constantOf(key) &&
+    !ts.isIterationStatement(declaration.parent.parent, false) &&
+    !ts.isParameter(declaration)
+  ) {
+    decline('the key may change between its uses');
+  }
+  // An array such as ['__proto__'] becomes that key too.
+  const guard = style.code(
+    `if (['__proto__', 'constructor', 'prototype'].includes(String(${key.text}))) throw new Error('The key leads to a prototype');`,
+  );
+  return {
+    edits: [before(style, first, guard)],
+    summary: 'Throws for the keys __proto__, constructor and prototype.',
+  };
+}
+
+function before(style: Style, statement: ts.Node | undefined, code: string): Edit {
+  if (
+    !statement ||
+    !/\n/.test(statement.getFullText().slice(0, statement.getLeadingTriviaWidth()))
+  ) {
+    decline('the block is written on one line');
+  }
+  if (!code.endsWith(';') && /^[([`]/.test(statement.getText()))
+    decline('the next line would join the guard');
+  return insert(style.lineEnd(statement.pos), style.newline + style.indentOf(statement) + code);
+}
+
+/** The body that runs once for each key of an object, when `declaration` is that key. */
+function mergeAround(
+  source: Source,
+  declaration: ts.Node,
+  key: ts.Identifier,
+  write: ts.Node,
+): { body: ts.Block; skip: string } | undefined {
+  const owner = ts.findAncestor(
+    declaration,
+    (one) => ts.isIterationStatement(one, false) || ts.isFunctionLike(one),
+  );
+  const listsKeys = (list: ts.Node): boolean => KEYS_OF_OBJECT.test(source.valueOf(list).getText());
+  const inBody = (body: ts.Node, skip: string): { body: ts.Block; skip: string } | undefined => {
+    if (declaration.pos >= body.pos || write.pos < body.pos || write.end > body.end)
+      return undefined;
+    return ts.isBlock(body)
+      ? { body, skip }
+      : decline(`the loop over \`${key.text}\` has no block`);
+  };
+  if (owner === undefined) return undefined;
+  if (ts.isForInStatement(owner) || (ts.isForOfStatement(owner) && listsKeys(owner.expression))) {
+    return inBody(owner.statement, 'continue');
+  }
+  const call = owner.parent;
+  const isEach =
+    call &&
+    ts.isCallExpression(call) &&
+    ts.isPropertyAccessExpression(call.expression) &&
+    call.expression.name.text === 'forEach' &&
+    listsKeys(call.expression.expression);
+  return isEach && (ts.isArrowFunction(owner) || ts.isFunctionExpression(owner))
+    ? inBody(owner.body, 'return')
+    : undefined;
+}

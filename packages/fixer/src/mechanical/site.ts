@@ -1,0 +1,96 @@
+import { ts } from 'ts-morph';
+import type { Finding } from '@bug-hunter/contracts';
+import type { Edit } from '../edits.js';
+import { bare, wrapped, type Source } from './source-file.js';
+
+/** A finding in its parsed file. */
+export interface Site {
+  finding: Finding;
+  source: Source;
+  /** What the finding's location spans. */
+  node: ts.Node;
+  /** Another file of the repository, as text or parsed. */
+  read(path: string): string | undefined;
+  open(path: string): Source | undefined;
+}
+
+export interface Repair {
+  edits: Edit[];
+  /** One sentence on what the edits do. */
+  summary: string;
+}
+
+export class Declined extends Error {}
+
+/** Ends a fix that cannot be shown to be safe. `reason` completes "No safe mechanical fix: …". */
+export function decline(reason: string): never {
+  throw new Declined(reason);
+}
+
+export function replace(node: ts.Node, text: string): Edit {
+  return { start: node.getStart(), end: node.end, text };
+}
+
+export function insert(offset: number, text: string): Edit {
+  return { start: offset, end: offset, text };
+}
+
+/** The call of which `node` is an argument. */
+export function callAround(node: ts.Node): ts.CallExpression | ts.NewExpression {
+  const argument = wrapped(node);
+  const { parent } = argument;
+  const isCall = ts.isCallExpression(parent) || ts.isNewExpression(parent);
+  if (isCall && parent.arguments?.some((one) => one === argument)) return parent;
+  return decline('the value is not the argument of a call');
+}
+
+/** The last word of what an expression is called, such as `name` for `job.fileName`. */
+export function lastWord(node: ts.Node): string {
+  const value = bare(node);
+  const name = ts.isPropertyAccessExpression(value) ? value.name : value;
+  if (!ts.isIdentifier(name)) return '';
+  return (
+    name.text
+      .split(/_|(?<=[a-z])(?=[A-Z])/)
+      .at(-1)
+      ?.toLowerCase() ?? ''
+  );
+}
+
+/** A name, or a chain of fields from one. Reading it twice or later changes nothing. */
+export function isPlainRead(node: ts.Node): boolean {
+  const value = bare(node);
+  if (ts.isPropertyAccessExpression(value)) return isPlainRead(value.expression);
+  if (ts.isElementAccessExpression(value)) {
+    return ts.isLiteralExpression(value.argumentExpression) && isPlainRead(value.expression);
+  }
+  return ts.isIdentifier(value) || value.kind === ts.SyntaxKind.ThisKeyword;
+}
+
+const SYNCHRONOUS = /^(forEach|map|reduce|filter|some|every|find|Promise|then)$/;
+const ROUTE = /^(get|post|put|patch|delete|all|use)$/;
+
+/** Declines where a guard's exception would end the process: that would only be another bug. */
+export function assertMayThrow(finding: Finding, at: ts.Node): void {
+  const caught = (node: ts.Node): boolean | 'quit' =>
+    ts.isFunctionLike(node)
+      ? 'quit'
+      : ts.isBlock(node) &&
+        ts.isTryStatement(node.parent) &&
+        node.parent.tryBlock === node &&
+        node.parent.catchClause !== undefined;
+  if (ts.findAncestor(at, caught)) return;
+  const [origin] = finding.trace ?? [];
+  const input = origin?.code.slice(origin.location.startColumn - (origin.codeColumn ?? 1)) ?? '';
+  // Node's own HTTP server catches nothing.
+  if (/^\w+\.url\b/.test(input)) decline('nothing would catch the exception of a guard there');
+  const owner = ts.findAncestor(at.parent, ts.isFunctionLike);
+  const call = owner && wrapped(owner).parent;
+  if (!call || !(ts.isCallExpression(call) || ts.isNewExpression(call))) return;
+  if (bare(call.expression) === owner) return;
+  const callee = call.expression.getText().split('.').at(-1) ?? '';
+  if (SYNCHRONOUS.test(callee)) return assertMayThrow(finding, call);
+  const isRoute =
+    ROUTE.test(callee) && /^(req|request|ctx|c)$/.test(owner?.parameters[0]?.name.getText() ?? '');
+  if (!isRoute) decline('nothing would catch the exception of a guard inside this callback');
+}

@@ -138,7 +138,17 @@ export function reportFilledWith(text: string): Report {
     statusReason: text,
     location: { ...SINK.location, file: text },
     trace,
+    baselineState: 'new',
   });
+  const suppression = { file: text, line: 1, rules: [text], reason: text };
+  const earlier = {
+    fingerprint: text,
+    ruleId: text,
+    severity: 'Low',
+    file: text,
+    line: 1,
+    claim: text,
+  } as const;
   const outcomes = ['failed', 'not-analysed', 'limited', 'skipped'] as const;
   return report({
     run: { ...report().run, notices: [text] },
@@ -148,5 +158,51 @@ export function reportFilledWith(text: string): Report {
     hypotheses: [{ ...prose, id: text, question: text, priority: 1 }],
     files: outcomes.map((outcome) => ({ path: text, outcome, reason: text, detail: text })),
     gaps: [{ file: text, symbol: text, reason: 'parse-error', detail: text }],
+    targets: [text],
+    excerpts: [{ file: text, startLine: 1, lines: [text, text, text] }],
+    verification: {
+      ok: false,
+      checks: [{ id: text, kind: text, required: true, status: text, findingIds: [text] }],
+    },
+    suppressed: [{ finding: filled, suppression }],
+    comparison: {
+      against: { kind: 'base', ref: text, commit: 'c0ffee' },
+      counts: { new: 2, unchanged: 0, resolved: 1 },
+      resolved: [earlier],
+      notRescanned: [earlier],
+      newlySkipped: [{ path: text, outcome: 'skipped', reason: text, detail: text }],
+      newSuppressions: [suppression],
+    },
+  });
+}
+
+/** A diff scan with one of everything. */
+export function diffReport(): Report {
+  const named = (name: string, changes: Partial<Finding> = {}): Finding =>
+    finding({ bugId: name, fingerprint: `v1:${name}`, claim: `The ${name} bug.`, ...changes });
+  const suppression = { file: 'src/archive.ts', line: 30, rules: [RULE.id], reason: 'admins only' };
+  return report({
+    findings: [
+      named('fresh', { baselineState: 'new' }),
+      named('old', { baselineState: 'unchanged' }),
+      named('refuted', { status: 'dismissed', statusReason: 'the name is a constant' }),
+    ],
+    suppressed: [{ finding: named('silenced'), suppression }],
+    comparison: {
+      against: { kind: 'base', ref: 'main', commit: '1a2b3c4d5e6f' },
+      counts: { new: 1, unchanged: 1, resolved: 1 },
+      resolved: [
+        {
+          fingerprint: 'v1:gone',
+          severity: 'Low',
+          file: 'src/gone.ts',
+          line: 4,
+          claim: 'The mended bug.',
+        },
+      ],
+      notRescanned: [],
+      newlySkipped: [{ path: 'src/api.gen.ts', outcome: 'skipped', reason: 'generated' }],
+      newSuppressions: [suppression],
+    },
   });
 }

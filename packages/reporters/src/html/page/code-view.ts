@@ -50,7 +50,9 @@ export class CodeView {
       const text = isOwn ? code : this.files.get(file)?.get(number);
       if (text !== undefined) lines.push({ number, text, column: isOwn ? codeColumn : 1 });
     }
-    return lines;
+    const isWorthShowing = ({ number, text }: Line): boolean =>
+      number === startLine || /\S/.test(text);
+    return lines.slice(lines.findIndex(isWorthShowing), lines.findLastIndex(isWorthShowing) + 1);
   }
 }
 
@@ -70,7 +72,7 @@ function rowOf(
     const parts: HTMLElement[] = [];
     for (let at = start, next = start + 1; at < end; next++) {
       if (next < end && kinds[next] === kinds[at]) continue;
-      const part = text.slice(at, next).replaceAll('\t', '  ');
+      const part = text.slice(at, next).replace(/\t/g, '  ');
       parts.push(element('span', { 'data-token': kinds[at] ?? '' }, part));
       at = next;
     }

@@ -26,7 +26,7 @@ export function badges({ severity, title, tags }: Entry): HTMLElement[] {
 function fieldNodes({ label, lines, isCode }: Field): HTMLElement[] {
   const rows = lines
     .flatMap((text) => text.split(/\r?\n/))
-    .map((line) => element('p', '', line.replaceAll('\t', '  ')));
+    .map((line) => element('p', '', line.replace(/\t/g, '  ')));
   return [element('dt', '', label), element('dd', isCode ? 'literal' : '', ...rows)];
 }
 

@@ -139,7 +139,11 @@ export class FindingsPanel {
   private preparePrint(): void {
     const entries = this.shown.slice(0, MAX_PRINTED);
     const note = `Printed: ${numeral(entries.length)} of the ${numeral(this.shown.length)} that the filters show.`;
-    const views = entries.map((entry) => entryView(entry, new TraceView(entry.steps, this.code)));
+    const views = entries.map((entry) => {
+      const trace = new TraceView(entry.steps, this.code);
+      trace.show(entry.steps.length - 1);
+      return entryView(entry, trace);
+    });
     fill(this.printed, entries.length > 0 ? element('p', 'aside', note) : this.nothing(), ...views);
   }
 }

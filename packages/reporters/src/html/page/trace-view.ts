@@ -43,7 +43,7 @@ export class TraceView {
     this.items[this.current]?.scrollIntoView({ block: 'nearest' });
   }
 
-  private show(index: number): void {
+  show(index: number): void {
     this.items[this.current]?.removeAttribute('aria-current');
     this.items[index]?.setAttribute('aria-current', 'step');
     this.current = index;

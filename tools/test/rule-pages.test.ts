@@ -11,32 +11,44 @@ const PAGE = join(root, 'docs/rules.md');
 const prose = (text: string): string =>
   text.replace(/(`[^`]*`)|[<*_\\]/g, (mark, span?: string) => span ?? `\\${mark}`);
 
-function section({ id, title, description, help, limits, example }: RuleDescription): string {
-  const fence = (code: string): string =>
-    `\`\`\`${example.file?.split('.').at(-1) ?? 'js'}\n${code.trimEnd()}\n\`\`\``;
+const LANGUAGES = { javascript: 'JavaScript', python: 'Python' };
+
+function advice({ language = 'javascript', help, example, alsoFor = {} }: RuleDescription) {
+  return Object.entries({ [language]: { help, example }, ...alsoFor });
+}
+
+function section(rule: RuleDescription): string {
+  const { id, title, description, limits } = rule;
   return [
     `## ${id}`,
     `**${prose(title)}.** ${prose(description)}`,
-    'Reported:',
-    fence(example.buggy),
-    'Not reported:',
-    fence(example.fixed),
-    `**Fix.** ${prose(help)}`,
+    ...advice(rule).flatMap(([language, { help, example }]) => {
+      const fence = (code: string): string =>
+        `\`\`\`${example.file?.split('.').at(-1) ?? 'js'}\n${code.trimEnd()}\n\`\`\``;
+      return [
+        `Reported in ${LANGUAGES[language]}:`,
+        fence(example.buggy),
+        'Not reported:',
+        fence(example.fixed),
+        `**Fix.** ${prose(help)}`,
+      ];
+    }),
     `**Limits.** ${prose(limits)}`,
   ].join('\n\n');
 }
 
 it('the page of rules is current', async () => {
   const rules = RULES.toSorted((a, b) => (a.id < b.id ? -1 : 1));
-  const rows = rules.map(
-    ({ id, title, severity, cwe = '', offByDefault }) =>
-      `| [${id}](#${id}) | ${prose(title)} | ${severity} | ${cwe} | ${offByDefault ? 'off' : 'on'} |`,
-  );
+  const rows = rules.map((rule) => {
+    const { id, title, severity, cwe = '', offByDefault } = rule;
+    const languages = advice(rule).map(([language]) => LANGUAGES[language]);
+    return `| [${id}](#${id}) | ${prose(title)} | ${languages.join(', ')} | ${severity} | ${cwe} | ${offByDefault ? 'off' : 'on'} |`;
+  });
   const page = [
     '# Rules',
     '<!-- Written by `npm run docs:rules` from the metadata in packages/analyzer/src/rules. -->',
     '`bug-hunter rules` prints this list, and `bug-hunter rules ID` explains one rule. Switch a rule on or off under `rules` in the [config file](configuration.md). A test scans each example as the entry of a published package.',
-    ['| Rule | Finds | Severity | CWE | Default |', '|-|-|-|-|-|', ...rows].join('\n'),
+    ['| Rule | Finds | In | Severity | CWE | Default |', '|-|-|-|-|-|-|', ...rows].join('\n'),
     ...rules.map(section),
   ].join('\n\n');
   const text = await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE });

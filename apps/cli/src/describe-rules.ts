@@ -33,9 +33,13 @@ export function explainRule(rule: RuleDescription): string[] {
     `${rule.id}: ${rule.title}`,
     [rule.severity, rule.category, rule.cwe, state].filter(Boolean).join(', '),
     ...['', ...wrap(rule.description)],
-    ...['', 'Reported', ...code(rule.example.buggy)],
-    ...['', 'Not reported', ...code(rule.example.fixed)],
-    ...['', 'Fix', ...wrap(rule.help)],
+    ...Object.entries({ [rule.language ?? 'javascript']: rule, ...rule.alsoFor }).flatMap(
+      ([language, { example, help }]) => [
+        ...['', `Reported (${language})`, ...code(example.buggy)],
+        ...['', 'Not reported', ...code(example.fixed)],
+        ...['', 'Fix', ...wrap(help)],
+      ],
+    ),
     ...['', 'Limits', ...wrap(rule.limits)],
     '',
     `Switch it ${rule.offByDefault ? 'on' : 'off'} in bug-hunter.config.json:`,

@@ -1,13 +1,15 @@
+import { groupBy } from '@bug-hunter/contracts';
 import { Locator } from './evidence/locator.js';
 import { Hunt, type Analysis, type OtherFiles } from './hunt.js';
 import { ApiGraph } from './models/api-graph.js';
-import { LIBRARY_MODELS } from './models/libraries/index.js';
+import { LIBRARY_MODELS } from './models/index.js';
 import type { ModelRow } from './models/schema.js';
 import { Program, type SourceModule } from './program/program.js';
 import type { PackageInfo } from './resolve/conventions.js';
 import { resolve } from './resolve/resolver.js';
 import { concealCredentials } from './rules/hard-coded-credential.js';
 import { ALL_RULES } from './rules/index.js';
+import { languagesOf } from './rules/rule.js';
 
 export interface AnalyzeOptions {
   /** Every file to resolve through, whether or not it is in scope. */
@@ -23,20 +25,47 @@ export interface AnalyzeOptions {
   rules?: Readonly<Record<string, boolean>> | undefined;
   /** Rows to add to the built-in library models. */
   models?: readonly ModelRow[] | undefined;
+  /** Also lists every source of each claim, and not only one. */
+  everySource?: boolean | undefined;
   signal?: AbortSignal | undefined;
 }
 
-/** Runs the rules over a whole repository. */
+/** Runs the rules over a whole repository. No flow crosses from one language to another. */
 export async function analyze(options: AnalyzeOptions): Promise<Analysis> {
+  options.signal?.throwIfAborted();
+  const parts: Analysis[] = [];
+  for (const [language, modules] of groupBy(options.modules, ({ ir }) => ir.language)) {
+    parts.push(await analyzeLanguage(language, { ...options, modules }));
+  }
+  return {
+    claims: parts.flatMap(({ claims }) => claims),
+    hypotheses: parts.flatMap(({ hypotheses }) => hypotheses),
+    gaps: parts.flatMap(({ gaps }) => gaps),
+    bySource: new Map(parts.flatMap(({ bySource }) => [...bySource])),
+    concealed: new Map(parts.flatMap(({ concealed }) => [...concealed])),
+  };
+}
+
+async function analyzeLanguage(language: string, options: AnalyzeOptions): Promise<Analysis> {
   const { modules, packages = [], models = [], rules = {}, scope, signal } = options;
-  signal?.throwIfAborted();
+  const own = models.filter((row) => (row.language ?? 'javascript') === language);
   const program = new Program(modules);
-  const r = resolve(program, new ApiGraph([...LIBRARY_MODELS, ...models]), packages);
+  const api = new ApiGraph([...(LIBRARY_MODELS[language] ?? []), ...own]);
+  const r = resolve(program, api, packages);
   const { files = { paths: [], read: (): string => '' } } = options;
   const locator = new Locator(program, (path) => options.readText(path) || files.read(path));
-  const hunt = new Hunt(r, locator, scope ?? ((): boolean => true), signal, files);
+  const hunt = new Hunt(
+    language,
+    r,
+    locator,
+    scope ?? ((): boolean => true),
+    signal,
+    files,
+    options.everySource,
+  );
   concealCredentials(hunt);
   for (const rule of ALL_RULES) {
+    if (!languagesOf(rule).includes(language)) continue;
     await hunt.pause();
     if (rules[rule.id] ?? !rule.offByDefault) await rule.hunt(hunt);
   }

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Claim, Gap, Hypothesis, Severity, TraceStep } from '@bug-hunter/contracts';
-import { tellFlow, type LibraryHops } from './evidence/flow-story.js';
+import { retellings, type Told } from './evidence/every-source.js';
+import { tellFlow, type FlowStory, type LibraryHops } from './evidence/flow-story.js';
 import type { Locator } from './evidence/locator.js';
 import { TIERS, type Tier } from './evidence/tiers.js';
 import type { Resolution } from './resolve/resolution.js';
@@ -18,8 +19,12 @@ const MAX_DOUBTS = 2;
 
 export interface Analysis {
   claims: Claim[];
+  /** By `bugId`: a claim told from each of its `sources`, in their order. */
+  bySource: ReadonlyMap<string, readonly Claim[]>;
   hypotheses: Hypothesis[];
   gaps: Gap[];
+  /** By path: the text to quote from, for each file that gives a library a secret. */
+  concealed: ReadonlyMap<string, string>;
 }
 
 /** The repository's files that are no modules, such as templates and manifests. */
@@ -45,7 +50,9 @@ export interface Lead {
   /** The first call that the input is passed to. */
   firstCall?: number | undefined;
   /** Further sinks of the same bug. */
-  alsoReaches?: readonly TraceStep[];
+  alsoReaches?: readonly Lead[];
+  /** The flow that the lead was made of. */
+  told?: Told;
   checked?: readonly string[];
   severity?: Severity;
 }
@@ -58,17 +65,20 @@ export class Hunt {
   readonly patterns: Patterns = new Patterns();
 
   private readonly claims: Map<string, Claim> = new Map();
+  private readonly bySource: Map<string, Claim[]> = new Map();
   private readonly hypotheses: Map<string, Hypothesis> = new Map();
   private readonly gaps: Map<string, Gap> = new Map();
   private readonly schemas: Schemas;
   private calls: number = 0;
 
   constructor(
+    readonly language: string,
     readonly r: Resolution,
     readonly locator: Locator,
     readonly inScope: (path: string) => boolean,
     readonly signal: AbortSignal | undefined,
     readonly files: OtherFiles,
+    private readonly everySource: boolean = false,
   ) {
     this.guards = new Guards(r);
     this.schemas = new Schemas(r);
@@ -96,16 +106,12 @@ export class Hunt {
     },
   ): Lead {
     const sink = this.locator.step('sink', node, words.note);
-    const { subject, ...story } = tellFlow(
-      this.r,
-      this.locator,
-      flow,
-      sink,
-      words.payload,
-      words.libraryHops,
-    );
+    const tell = (one: Flow): FlowStory =>
+      tellFlow(this.r, this.locator, one, sink, words.payload, words.libraryHops);
+    const story = tell(flow);
+    const told = { story, siblings: (): FlowStory[] | undefined => flow.siblings?.()?.map(tell) };
     const checked = ['no guard or sanitizer on this path stops the trigger'];
-    return { ...story, node, claim: `${subject} ${words.reaches}.`, checked };
+    return { ...story, node, claim: `${story.subject} ${words.reaches}.`, checked, told };
   }
 
   /** The lead for a fault that lies in one expression. */
@@ -124,12 +130,13 @@ export class Hunt {
     const isOwn = this.locator.file(lead.node) === location.file;
     const symbol = isOwn ? this.locator.symbol(lead.node) : undefined;
     const severity = lead.severity ?? rule.severity;
+    const further = lead.alsoReaches?.flatMap((other) => other.trace.slice(-1)) ?? [];
     const common = {
       ruleId: rule.id,
       file: location.file,
       lines: `${location.startLine}`,
       claim: lead.claim,
-      crossReferences: [...new Set([...trace, ...(lead.alsoReaches ?? [])].map(reference))],
+      crossReferences: [...new Set([...trace, ...further].map(reference))],
       trace,
     };
     const [question] = questions;
@@ -141,22 +148,34 @@ export class Hunt {
       return;
     }
     if (this.claims.has(id)) return;
-    const story = trace.map((step) => `${reference(step)}: ${step.note}`).join('\n');
-    this.claims.set(id, {
-      ...common,
-      bugId: id,
-      severity,
-      category: rule.category,
-      stride: rule.stride,
-      cwe: rule.cwe,
-      location,
-      symbol,
-      evidence: `${story.replaceAll('`', "'")}\n\n\`\`\`\n${anchor.code}\n\`\`\``,
-      runtimeTrigger: lead.trigger,
-      confidenceScore: TIERS[lead.tier],
-      checked: lead.checked && [...lead.checked],
-      suggestedFix: rule.help,
-    });
+    const claimOf = (told: Pick<Lead, 'claim' | 'trace' | 'trigger' | 'tier'>): Claim => {
+      const story = told.trace.map((step) => `${reference(step)}: ${step.note}`).join('\n');
+      return {
+        ...common,
+        claim: told.claim,
+        crossReferences: [...new Set([...told.trace, ...further].map(reference))],
+        trace: told.trace,
+        bugId: id,
+        severity,
+        category: rule.category,
+        stride: rule.stride,
+        cwe: rule.cwe,
+        location,
+        symbol,
+        evidence: `${story.replaceAll('`', "'")}\n\n\`\`\`\n${anchor.code}\n\`\`\``,
+        runtimeTrigger: told.trigger,
+        confidenceScore: TIERS[told.tier],
+        checked: lead.checked && [...lead.checked],
+        suggestedFix: rule.alsoFor?.[this.language]?.help ?? rule.help,
+      };
+    };
+    const all = this.everySource ? retellings(lead, this.locator, this.inScope) : undefined;
+    const sources = all && { sources: all.map(({ source }) => source) };
+    this.claims.set(id, { ...claimOf(lead), ...sources });
+    if (all) {
+      const each = all.map((told) => ({ ...claimOf(told), ...sources }));
+      this.bySource.set(id, each);
+    }
   }
 
   /** Records that a rule could not finish its work at `node`. */
@@ -177,8 +196,10 @@ export class Hunt {
       [...all].filter(([id]) => !this.claims.has(id)).map(([, value]) => value);
     return {
       claims: [...this.claims.values()],
+      bySource: this.bySource,
       hypotheses: unclaimed(this.hypotheses),
       gaps: unclaimed(this.gaps),
+      concealed: this.locator.concealed,
     };
   }
 }

@@ -8,18 +8,10 @@ export { modelSchema } from './models/schema.js';
 export type { ModelRow } from './models/schema.js';
 export type { RuleDescription } from './rules/rule.js';
 
-export const RULES: readonly RuleDescription[] = ALL_RULES.map(
-  ({ id, title, description, help, severity, category, cwe, offByDefault, limits, example }) => ({
-    id,
-    title,
-    description,
-    help,
-    severity,
-    category,
-    cwe,
-    offByDefault,
-    limits,
-    example,
-  }),
-);
+export const RULES: readonly RuleDescription[] = ALL_RULES.map((rule) => {
+  const { id, title, description, help, severity, category, cwe, offByDefault, limits } = rule;
+  const { language, example, alsoFor } = rule;
+  const info = { id, title, description, help, severity, category, cwe };
+  return { ...info, offByDefault, limits, language, example, alsoFor };
+});
 export { TIERS } from './evidence/tiers.js';

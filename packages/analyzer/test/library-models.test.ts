@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { modelSchema } from '../src/index.js';
-import { LIBRARY_MODELS } from '../src/models/libraries/index.js';
+import { LIBRARY_MODELS } from '../src/models/index.js';
 import { parseFlow, parseRoute, selectArguments } from '../src/models/route.js';
 import { analyzeProject } from './project.js';
 
@@ -23,7 +23,11 @@ describe('the manual', () => {
 
 describe('built-in rows', () => {
   test('each fits the schema', () => {
-    expect(LIBRARY_MODELS.filter((row) => !modelSchema.safeParse(row).success)).toEqual([]);
+    expect(
+      Object.values(LIBRARY_MODELS)
+        .flat()
+        .filter((row) => !modelSchema.safeParse(row).success),
+    ).toEqual([]);
   });
 });
 

@@ -2,14 +2,22 @@ import { expect, test } from 'vitest';
 import { RULES } from '../src/index.js';
 import { analyzeProject } from './project.js';
 
-test.each(RULES)('$id reports its buggy example and not the fixed one', async ({ id, example }) => {
-  const { file = 'index.js', buggy, fixed } = example;
-  const manifest = JSON.stringify({ name: 'example', version: '1.0.0', main: file });
-  const scan = async (text: string): Promise<string[]> => {
-    const files = { 'package.json': manifest, [file]: text };
-    const { claims } = await analyzeProject(files, { rules: { [id]: true } });
-    return claims.map(({ ruleId }) => ruleId);
-  };
-  expect(await scan(buggy)).toContain(id);
-  expect(await scan(fixed)).not.toContain(id);
-});
+const examples = RULES.flatMap(({ id, language = 'javascript', example, alsoFor = {} }) => [
+  { id, language, example },
+  ...Object.entries(alsoFor).map(([language, { example }]) => ({ id, language, example })),
+]);
+
+test.each(examples)(
+  '$id in $language reports its buggy example and not the fixed one',
+  async ({ id, example }) => {
+    const { file = 'index.js', buggy, fixed } = example;
+    const manifest = JSON.stringify({ name: 'example', version: '1.0.0', main: file });
+    const scan = async (text: string): Promise<string[]> => {
+      const files = { 'package.json': manifest, [file]: text };
+      const { claims } = await analyzeProject(files, { rules: { [id]: true } });
+      return claims.map(({ ruleId }) => ruleId);
+    };
+    expect(await scan(buggy)).toContain(id);
+    expect(await scan(fixed)).not.toContain(id);
+  },
+);

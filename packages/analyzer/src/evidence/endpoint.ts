@@ -26,7 +26,7 @@ export function endpointOf(r: Resolution, node: number): Endpoint {
     const isByFile = site === NONE || /eventHandler$/i.test(program.spelling(site));
     const verbs = isByFile
       ? [program.text(fn) || holderName(r, fn), file.split('.').at(-2)]
-      : [option(r, site, 'method') ?? program.spelling(site)];
+      : [listedMethod(r, site) ?? program.spelling(registration(r, site))];
     return {
       method: verbs.find((verb) => METHOD.test(verb ?? ''))?.toUpperCase(),
       path: isByFile ? pathOfFile(file) : pathOfHandler(r, fn, site),
@@ -34,6 +34,17 @@ export function endpointOf(r: Resolution, node: number): Endpoint {
     };
   }
   return { method: undefined, path: undefined, name: ownName(r, program.owner(node)) };
+}
+
+/** `app.get('/a')` of a handler that it decorates, and else the call that takes the handler. */
+function registration({ program }: Resolution, site: number): number {
+  const decorator = program.origin(program.operand(site, 0));
+  return program.op(decorator) === Op.Call ? decorator : site;
+}
+
+function listedMethod(r: Resolution, site: number): string | undefined {
+  const listed = r.constants.members(r.program.keyword(registration(r, site), 'methods'));
+  return listed.length === 1 ? listed[0] : option(r, site, 'method');
 }
 
 function ownName({ program }: Resolution, fn: number): string | undefined {
@@ -65,9 +76,13 @@ function option(
   name: string,
 ): string | undefined {
   const [value = NONE] = program
-    .arguments(site)
+    .operands(site, 2)
     .flatMap((options) => constants.fieldValues(options, program.intern(name)));
   return constants.text(value);
+}
+
+function prefixOption(r: Resolution, site: number): string | undefined {
+  return option(r, site, 'prefix') ?? option(r, site, 'url_prefix');
 }
 
 function pathOfHandler(r: Resolution, fn: number, site: number): string | undefined {
@@ -79,14 +94,16 @@ function pathOfHandler(r: Resolution, fn: number, site: number): string | undefi
     .find(({ node }) => node !== fn && holders.includes(program.operand(node, 0)));
   const own = pathOfCall(r, site);
   if (controller) return joined([pathOfCall(r, controller.site), own]);
-  const router = program.operand(site, 1);
+  const router = program.operand(registration(r, site), 1);
   const isOfRoute = program.spelling(program.origin(router)) === 'route';
   const path = own ?? (isOfRoute ? pathOfCall(r, program.origin(router)) : undefined);
   return path === undefined ? undefined : joined([...prefixes(r, router, 0), path]);
 }
 
 function joined(parts: readonly (string | undefined)[]): string {
-  return `/${parts.join('/')}`.replace(/\/+/g, '/').replace(/(?<=.)\/$/, '');
+  return `/${parts.join('/').replace(/^\^|\$$/g, '')}`
+    .replace(/\/+/g, '/')
+    .replace(/(?<=.)\/$/, '');
 }
 
 /** The value that a chain such as `new Router().get(…).post(…)` starts from, and its own prefixes. */
@@ -98,8 +115,8 @@ function rootOf(r: Resolution, router: number): { root: number; own: (string | u
     const name = program.spelling(root);
     if (/^(basePath|prefix)$/.test(name)) own.unshift(pathOfCall(r, root));
     const receiver = program.operand(root, 1);
-    if (receiver === NONE || name === 'Router') {
-      own.unshift(option(r, root, 'prefix'));
+    if (receiver === NONE || /Router$|^Blueprint$/.test(name)) {
+      own.unshift(prefixOption(r, root));
       break;
     }
     root = constants.definition(receiver);
@@ -121,7 +138,7 @@ function prefixes(r: Resolution, router: number, depth: number): (string | undef
       ({ node }) => made(node).includes(root) || pointsTo.tokens(node).includes(plugin ?? Infinity),
     );
   if (!mount) return own;
-  const given = option(r, mount.site, 'prefix') ?? pathOfCall(r, mount.site);
+  const given = prefixOption(r, mount.site) ?? pathOfCall(r, mount.site);
   return [...prefixes(r, program.operand(mount.site, 1), depth + 1), given, ...own];
 }
 
@@ -140,8 +157,7 @@ function pathOfCall(r: Resolution, site: number): string | undefined {
   // A hook's first argument names an event, not a path.
   if (/^(on|ext|addHook|param)$/.test(program.spelling(site))) return undefined;
   // `app.get('/a', handler)`, `@Get('a') handler` or `app.route({ url: '/a', handler })`.
-  const decorator = program.origin(program.operand(site, 0));
-  const call = program.op(decorator) === Op.Call ? decorator : site;
+  const call = registration(r, site);
   return (
     constants.text(program.argument(call, 0)) ?? option(r, call, 'url') ?? option(r, call, 'path')
   );

@@ -1,5 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { TraceStep } from '@bug-hunter/contracts';
+import type { FindingSource, TraceStep } from '@bug-hunter/contracts';
 import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank } from '../taint/channels.js';
 import type { Doubt } from '../taint/facts.js';
@@ -37,6 +37,7 @@ const LIBRARY_HOPS: LibraryHops = {
 export interface FlowStory {
   /** "A query parameter". */
   subject: string;
+  source: FindingSource;
   trace: TraceStep[];
   trigger: string;
   tier: Tier;
@@ -65,6 +66,7 @@ export function tellFlow(
     : undefined;
   const route = endpoint.path && `${endpoint.method ?? 'the route'} ${endpoint.path}`;
   const called = api ?? route;
+  const via = (called ?? endpoint.name)?.trim();
   const sender = channel.sender ?? (called === undefined ? 'sends it' : `calls ${called}`);
   const source = locator.step('source', read.node, `set by whoever ${sender}`);
   const doubts = new Map(facts.flatMap(({ doubt }) => (doubt ? [[doubt.site, doubt.reason]] : [])));
@@ -87,6 +89,7 @@ export function tellFlow(
   if (isFarFetched) questions.push('Can one input really take every step of this trace?');
   return {
     subject: channel.name,
+    source: { input: [origin.row.channel, ...read.fields].join('.'), ...(via && { via }) },
     trace: [source, ...middleSteps(r, locator, facts, source, sink), sink],
     trigger:
       api === undefined

@@ -2,6 +2,7 @@ import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Origin } from '../taint/policy.js';
 import type { Endpoint } from './endpoint.js';
+import { placeholdersOf } from './placeholders.js';
 
 /** Stands for a path that the code does not spell out. */
 const UNKNOWN_PATH = '<route>';
@@ -17,8 +18,11 @@ export function describeTrigger(
   const method = endpoint.method ?? (['body', 'upload'].includes(row.channel) ? 'POST' : 'GET');
   const pattern = endpoint.path ?? UNKNOWN_PATH;
   const isNamed = (parameter: string): boolean => row.channel === 'params' && parameter === name;
-  const path = pattern.replace(/:(\w+)\??/g, (_, parameter: string) =>
-    isNamed(parameter) ? encodeURIComponent(payload) : '1',
+  const placeholders = placeholdersOf(pattern);
+  const path = placeholders.reduce(
+    (filled, at) =>
+      filled.replace(at.text, () => (isNamed(at.name) ? encodeURIComponent(payload) : '1')),
+    pattern,
   );
   const request = `${method} ${path}`;
   const inQuery = `${request}?${name}=${payload.replace(/[\s&#+%]/g, encodeURIComponent)}`;
@@ -42,7 +46,7 @@ export function describeTrigger(
       if (isObject) return `${request}?${fields[0] ?? '_id'}[$ne]=`;
       return inQuery;
     case 'params':
-      return pattern.includes(`:${name}`)
+      return placeholders.some((at) => at.name === name)
         ? request
         : `${request} with the route parameter ${name} set to ${encodeURIComponent(payload)}`;
     case 'body':

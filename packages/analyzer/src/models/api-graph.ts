@@ -18,7 +18,7 @@ export class ApiNode {
   readonly members: Map<string, ApiNode> = new Map();
   readonly arguments: Map<string, { arguments: Arguments; node: ApiNode }> = new Map();
   readonly conditions: Map<string, { condition: Condition; node: ApiNode }> = new Map();
-  readonly parameters: Map<number, ApiNode> = new Map();
+  readonly parameters: Map<string, { arguments: Arguments; node: ApiNode }> = new Map();
   result: ApiNode | undefined;
   assigned: ApiNode | undefined;
 
@@ -112,7 +112,7 @@ export class ApiGraph {
       case 'assigned':
         return [(node[step.step] ??= make())];
       case 'parameter':
-        return [this.ensure(node.parameters, step.index, make)];
+        return [this.ensure(node.parameters, step.text, () => ({ ...step, node: make() })).node];
       case 'argument':
         return [this.ensure(node.arguments, step.text, () => ({ ...step, node: make() })).node];
       case 'condition':

@@ -1,7 +1,9 @@
-/** Which arguments of a call: one, the last, or all from one on. */
+/** Which arguments of a call: one, the last, or all from one on; and the name that passes it too. */
 export interface Arguments {
   first: number;
   last: number;
+  /** `**` is the object of all named arguments, and `this` the receiver. */
+  keyword?: string | undefined;
 }
 
 /** A test of a call's arguments, as in `?(1.shell)` or `?(!0=data|end)`. */
@@ -17,7 +19,7 @@ export type RouteStep =
   | { step: 'member'; names: string[] }
   | { step: 'result' | 'assigned' }
   | { step: 'argument'; text: string; arguments: Arguments }
-  | { step: 'parameter'; index: number }
+  | { step: 'parameter'; text: string; arguments: Arguments }
   | { step: 'condition'; text: string; condition: Condition };
 
 export interface Route {
@@ -38,11 +40,11 @@ export interface Position {
 /** The step, and the name of the member, for what a loop over a value gives. */
 export const ITERATED = '[]';
 
-const ARGUMENTS = String.raw`\d+(?:\.\.)?|\*|last`;
+const ARGUMENTS = String.raw`\*\*|(?:\d+(?:\.\.)?|\*|last)(?:\|\w+)?|[A-Za-z_]\w*`;
 const NAMES = String.raw`\{[^{}]+\}|[\w$-]+|\*`;
 const ROOT = new RegExp(String.raw`^(?:\[([^\]]+)\]|#(${NAMES})|(\*))`);
 const STEP = new RegExp(
-  String.raw`^(?:\.(${NAMES})|(\(\))|\((${ARGUMENTS})\)|<(\d+)>|(=)|` +
+  String.raw`^(?:\.(${NAMES})|(\(\))|\((${ARGUMENTS})\)|<(\d+(?:\.\.)?|\*)>|(=)|` +
     String.raw`\?\((!?)(${ARGUMENTS})(?:\.([\w$]+))?(?:=([^)]*))?\))`,
 );
 const POSITION_STEP = String.raw`\(0?\)|\[(?:(?:on |path )?\d)?\]|\{\}|\*\*|\.[\w$]+`;
@@ -60,9 +62,11 @@ function parseNames(text: string): string[] {
 }
 
 function parseArguments(text: string): Arguments {
-  if (text === 'last') return { first: -1, last: -1 };
-  const first = text === '*' ? 0 : Number.parseInt(text, 10);
-  return { first, last: /^\d+$/.test(text) ? first : Infinity };
+  const [position = '', keyword] = text.split('|');
+  if (position === 'last') return { first: -1, last: -1, keyword };
+  if (!/^(?:\d|\*$)/.test(position)) return { first: 0, last: -1, keyword: position };
+  const first = position === '*' ? 0 : Number.parseInt(position, 10);
+  return { first, last: /^\d+$/.test(position) ? first : Infinity, keyword };
 }
 
 /** The positions that `selection` picks among `count` arguments. */
@@ -79,7 +83,7 @@ function parseStep(match: RegExpExecArray): RouteStep {
   if (result) return { step: 'result' };
   if (assigned) return { step: 'assigned' };
   if (argument) return { step: 'argument', text, arguments: parseArguments(argument) };
-  if (parameter) return { step: 'parameter', index: Number(parameter) };
+  if (parameter) return { step: 'parameter', text, arguments: parseArguments(parameter) };
   const condition = {
     negated: not === '!',
     arguments: parseArguments(tested ?? '*'),

@@ -8,6 +8,7 @@ export const SINK_KINDS = [
   'sql',
   'nosql',
   'code',
+  'template',
   'html',
   'request',
   'redirect',
@@ -114,6 +115,7 @@ const flowRow = z.strictObject({
       'normalize',
       'join-path',
       'resolve-path',
+      'append-path',
       'relative-path',
       'parse-url',
       'whole-url',
@@ -141,6 +143,7 @@ const guardRow = z.strictObject({
     .enum([
       'safe',
       'safe-unless',
+      'safe-receiver',
       'asserts',
       'includes',
       'position',

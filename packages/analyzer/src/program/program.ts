@@ -1,4 +1,4 @@
-import { NONE, Op, type Fault, type ModuleIr } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, type Fault, type ModuleIr } from '@bug-hunter/code-index/internal';
 import { compareText } from '@bug-hunter/contracts';
 
 export interface SourceModule {
@@ -61,6 +61,7 @@ export class Program {
     sorted.forEach((source, index) => {
       this.link(source, this.modules[index]?.base ?? 0, exportsByPath);
     });
+    this.preferOwnNames();
   }
 
   op(node: number): Op {
@@ -121,13 +122,27 @@ export class Program {
     return result;
   }
 
-  /** The arguments of a call, or the parameters of a function. */
+  /** The positional arguments of a call, or the parameters of a function. */
   arguments(node: number): number[] {
-    return this.operands(node, 2);
+    const values = this.operands(node, 2);
+    if (this.keywords(node) !== NONE) values.pop();
+    return values;
   }
 
   argument(node: number, position: number): number {
-    return this.operand(node, position + 2);
+    const value = this.operand(node, position + 2);
+    return this.isKeywords(value) ? NONE : value;
+  }
+
+  /** The object that holds the named arguments of a call, or `NONE`. */
+  keywords(call: number): number {
+    const last = this.arity(call) > 2 ? this.operand(call, this.arity(call) - 1) : NONE;
+    return this.isKeywords(last) ? last : NONE;
+  }
+
+  /** The argument that a call writes out under this name, or `NONE`. */
+  keyword(call: number, name: string): number {
+    return this.defined(this.keywords(call), this.ids.get(name) ?? NONE);
   }
 
   /** The values that a function returns. */
@@ -135,7 +150,7 @@ export class Program {
     return this.returned.get(fn) ?? [];
   }
 
-  /** What an import of one of the repository's files gives; `NONE` for a library. */
+  /** What an import stands for; `NONE` for a library. */
   importTarget(node: number): number {
     return this.imported.get(node) ?? NONE;
   }
@@ -215,6 +230,30 @@ export class Program {
     return module;
   }
 
+  private isKeywords(node: number): boolean {
+    return this.op(node) === Op.Object && this.flag(node) === Flag.Keywords;
+  }
+
+  private defined(object: number, name: number): number {
+    if (name === NONE || this.op(object) !== Op.Object) return NONE;
+    const define = this.operands(object).find((at) => this.name(at) === name);
+    return this.operand(define ?? NONE, 1);
+  }
+
+  /** What a package defines under a name hides its file of that name. */
+  private preferOwnNames(): void {
+    const hidden = [...this.imported].filter(([node, target]) => {
+      const member = this.operand(node, 0);
+      if (member === NONE || member === target) return false;
+      let value = this.defined(this.importTarget(this.operand(member, 0)), this.name(member));
+      while (this.op(value) === Op.Read && this.operand(value, 0) < value) {
+        value = this.operand(value, 0);
+      }
+      return value !== NONE && this.importTarget(value) !== target;
+    });
+    for (const [node] of hidden) this.imported.set(node, this.operand(node, 0));
+  }
+
   private link({ ir, imports }: SourceModule, base: number, exports: Map<string, number>): void {
     const shift = (node: number = NONE): number => (node === NONE ? NONE : node + base);
     const ids = ir.strings.map((text) => this.intern(text));
@@ -238,9 +277,10 @@ export class Program {
         const values = this.returned.get(this.owner(node));
         if (values) values.push(this.operand(node, 0));
         else this.returned.set(this.owner(node), [this.operand(node, 0)]);
-      } else if (ir.op[local] === Op.Import && Object.hasOwn(imports, this.text(node))) {
-        const target = exports.get(imports[this.text(node)] ?? '');
-        if (target !== undefined) this.imported.set(node, target);
+      } else if (ir.op[local] === Op.Import) {
+        const file = Object.hasOwn(imports, this.text(node)) ? imports[this.text(node)] : '';
+        const target = exports.get(file ?? '') ?? this.operand(node, 0);
+        if (target !== NONE) this.imported.set(node, target);
       }
     }
   }

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Program } from '../program/program.js';
 import { Step } from '../program/steps.js';
@@ -11,9 +11,9 @@ export interface Invocation {
   fn: number;
   /**
    * `callback`: a library calls it. `inferred`: it is the one function with the method's name.
-   * `guessed`: it is one of a few.
+   * `guessed`: it is one of a few. `selected`: its name is computed, and starts as this one's does.
    */
-  kind: 'direct' | 'callback' | 'inferred' | 'guessed';
+  kind: 'direct' | 'callback' | 'inferred' | 'guessed' | 'selected';
 }
 
 /** A value, and the steps into it, that a call passes for one parameter. */
@@ -26,6 +26,8 @@ export interface Input {
 export class CallGraph {
   readonly targets: MultiMap<number, Invocation> = new MultiMap();
   readonly callers: MultiMap<number, Invocation> = new MultiMap();
+  /** The calls of each field that is picked by the start of its name. */
+  readonly selections: MultiMap<number, number> = new MultiMap();
   /** Functions that copy the fields of their other arguments into the first. */
   readonly mixers: Set<number> = new Set();
 
@@ -50,7 +52,7 @@ export class CallGraph {
     const { site, fn } = invocation;
     this.targets.add(site, invocation);
     this.callers.add(fn, invocation);
-    if (program.op(site) === Op.New) pointsTo.add(site, heap.instanceOf(fn));
+    if (this.constructs(invocation)) pointsTo.add(site, heap.instanceOf(fn));
     else this.bindReceiver(site, program.operand(fn, 0));
     const result = this.result(fn);
     pointsTo.connect(result.slot, site);
@@ -59,13 +61,45 @@ export class CallGraph {
         this.fillList(site, parameter);
         continue;
       }
-      const input = parameter === NONE ? undefined : this.input(site, this.position(parameter));
-      if (!input) continue;
-      const value = heap.follow(input.node, input.steps);
-      pointsTo.connect(value, parameter);
-      if (result.parameters.includes(parameter)) pointsTo.connect(value, site);
+      for (const input of parameter === NONE ? [] : this.inputsOf(site, parameter)) {
+        const value = heap.follow(input.node, input.steps);
+        pointsTo.connect(value, parameter);
+        if (result.parameters.includes(parameter)) pointsTo.connect(value, site);
+      }
     }
     if (this.mixers.has(fn)) this.mix(site);
+  }
+
+  /** Whether the call makes an instance, and does not run a constructor on one that it is given. */
+  constructs({ site, fn }: Invocation): boolean {
+    const { program } = this;
+    if (program.op(site) === Op.New) return true;
+    const receiver = program.operand(site, 1);
+    const isGiven = receiver !== NONE && receiver !== program.operand(program.operand(site, 0), 0);
+    return (program.flag(fn) & Flag.Constructor) !== 0 && !isGiven;
+  }
+
+  /** What a call may pass for one parameter, by name or by position. */
+  inputsOf(site: number, parameter: number): Input[] {
+    const { program } = this;
+    const keywords = program.keywords(site);
+    if (program.flag(parameter) === Flag.Keywords) {
+      return keywords === NONE ? [] : [{ node: keywords, steps: [] }];
+    }
+    const named = keywords === NONE ? NONE : program.keyword(site, program.text(parameter));
+    if (named !== NONE) return [{ node: named, steps: [] }];
+    const position = this.position(parameter);
+    const input = this.followsRest(parameter, position) ? undefined : this.input(site, position);
+    const inputs = input ? [input] : [];
+    const isOpen = program.operands(keywords).some((entry) => program.op(entry) === Op.Copy);
+    const isWritten = input?.steps.length === 0;
+    if (isOpen && !isWritten) inputs.push({ node: keywords, steps: [program.name(parameter)] });
+    return inputs;
+  }
+
+  /** The argument that a call writes for one parameter, or `NONE`. */
+  argumentFor(site: number, parameter: number): number {
+    return this.inputsOf(site, parameter)[0]?.node ?? NONE;
   }
 
   /** The slot with everything that `fn` returns. */
@@ -109,6 +143,14 @@ export class CallGraph {
     });
   }
 
+  private followsRest(parameter: number, position: number): boolean {
+    const fn = this.program.owner(parameter);
+    for (let at = 0; at < position; at++) {
+      if (this.program.op(this.program.argument(fn, at)) === Op.Rest) return true;
+    }
+    return false;
+  }
+
   /** An object that is born with the method is already its `this`, and is no other method's. */
   private bindReceiver(site: number, self: number): void {
     const { program, pointsTo, heap } = this;
@@ -126,7 +168,7 @@ export class CallGraph {
     if (!this.usedLists.has(rest)) return;
     const first = this.position(rest);
     const spreads = this.program.arguments(site).some((at) => this.program.op(at) === Op.Spread);
-    const count = Math.min(10, this.program.arity(site) - 2 - first + (spreads ? 3 : 0));
+    const count = Math.min(10, this.program.arguments(site).length - first + (spreads ? 3 : 0));
     for (let at = 0; at < count; at++) {
       const input = this.input(site, first + at);
       if (!input) return;

@@ -1,10 +1,11 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Flow } from '../models/api-graph.js';
-import { selectArguments, type Position } from '../models/route.js';
+import type { Position } from '../models/route.js';
 import { Step } from '../program/steps.js';
 import type { Input } from './call-graph.js';
 import type { Edge } from './edges.js';
 import type { Resolution } from './resolution.js';
+import { select } from './selection.js';
 
 const FIXED_STEPS: Readonly<Record<string, number>> = {
   '()': Step.Result,
@@ -64,10 +65,7 @@ export class LibraryFlows {
     let nodes: number[];
     if (base === 'result') nodes = [site];
     else if (base === 'this') nodes = [program.operand(site, 1)];
-    else {
-      const values = program.arguments(site);
-      nodes = selectArguments(base, values.length).map((at) => values[at] ?? NONE);
-    }
+    else nodes = select(program, site, base);
     return nodes
       .filter((node) => node !== NONE)
       .map((node) =>

@@ -1,11 +1,12 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
-import { selectArguments, type Condition } from '../models/route.js';
+import type { Condition } from '../models/route.js';
 import type { RowOf } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
 import { LibraryFlows } from './library-flows.js';
 import type { Resolution } from './resolution.js';
+import { select } from './selection.js';
 
 export interface Sink {
   /** The call or the assignment; `NONE` for an export that a framework takes. */
@@ -31,6 +32,8 @@ export class LibraryUses {
   readonly marks: MultiMap<RowOf<'mark'>['mark'], Mark> = new MultiMap();
   /** The results and parameters at which a library's value enters the program. */
   readonly entries: MultiMap<number, ApiNode> = new MultiMap();
+  /** The parameters that a framework fills by their names, unless they ask for something else. */
+  readonly filled: Map<number, ApiNode> = new Map();
   readonly flows: LibraryFlows;
 
   private readonly handed: Map<ApiNode, Set<number>> = new Map();
@@ -54,15 +57,11 @@ export class LibraryUses {
       this.guards.set(site, callee.guard);
     }
     for (const flow of callee.flows) this.flows.apply(site, flow, callee.byName);
-    if (callee.arguments.size === 0 && callee.conditions.size === 0) return;
-    const values = program.arguments(site);
     for (const { arguments: selection, node } of callee.arguments.values()) {
-      for (const at of selectArguments(selection, values.length)) {
-        this.hand(values[at] ?? NONE, node, site);
-      }
+      for (const value of select(program, site, selection)) this.hand(value, node, site);
     }
     for (const { condition, node } of callee.conditions.values()) {
-      if (this.holds(condition, values) !== condition.negated) this.call(site, node);
+      if (this.holds(condition, site) !== condition.negated) this.call(site, node);
     }
   }
 
@@ -108,9 +107,12 @@ export class LibraryUses {
       for (const { from } of written ?? []) this.hand(from, field, site, true);
     }
     if (!heap.isFunction(token)) return;
-    for (const [index, parameter] of route.parameters) {
-      const node = program.argument(token, index);
-      if (program.op(node) === Op.Parameter) this.enter(node, parameter);
+    for (const { arguments: selection, node: parameter } of route.parameters.values()) {
+      for (const node of select(program, token, selection)) {
+        if (program.op(node) !== Op.Parameter) continue;
+        if (selection.last === selection.first) this.enter(node, parameter);
+        else this.filled.set(node, parameter);
+      }
     }
     if (route.marks.includes('handler')) this.marks.add('handler', { site, node: token });
     const { result } = route;
@@ -152,10 +154,9 @@ export class LibraryUses {
     }
   }
 
-  private holds({ arguments: selection, field, values }: Condition, given: number[]): boolean {
+  private holds({ arguments: selection, field, values }: Condition, site: number): boolean {
     const { program, constants } = this.r;
-    return selectArguments(selection, given.length)
-      .map((at) => given[at] ?? NONE)
+    return select(program, site, selection)
       .flatMap((node) => (field ? constants.fieldValues(node, program.intern(field)) : [node]))
       .some((node) => {
         const text = constants.text(node);

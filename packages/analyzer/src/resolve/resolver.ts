@@ -7,6 +7,7 @@ import { applyConventions, applySignatures, type PackageInfo } from './conventio
 import { findExported } from './exports.js';
 import { guessCalls } from './guesses.js';
 import { Resolution } from './resolution.js';
+import { callSelected, modulesBeside } from './selected-calls.js';
 import { indexStore } from './stores.js';
 
 /** Moves functions, objects and library routes through the program until nothing changes. */
@@ -18,6 +19,8 @@ export function resolve(
   const resolution = new Resolution(program, api);
   const resolver = new Resolver(resolution);
   applyConventions(resolution, packages);
+  resolver.settle();
+  callSelected(resolution);
   resolver.settle();
   applySignatures(resolution);
   resolver.settle();
@@ -83,7 +86,12 @@ class Resolver {
         if (byName) pointsTo.add(node, byName.token);
         return this.subscribe(node);
       }
+      case Op.Submodule:
+        return modulesBeside(program, first).forEach((module) => pointsTo.add(node, module));
       case Op.Index:
+        // The many fields that a prefix may select would crowd out every other identity.
+        if (program.name(node) === NONE) return this.subscribe(node);
+        return pointsTo.add(node, node);
       case Op.Call:
       case Op.New:
         return this.subscribe(node);
@@ -150,6 +158,7 @@ class Resolver {
       default:
         if (token < 0) library.call(node, api.node(token));
         else if (heap.isFunction(token)) calls.invoke({ site: node, fn: token, kind: 'direct' });
+        else if (program.op(token) === Op.Index) calls.selections.add(token, node);
         else library.flows.settle(token, node);
     }
   }

@@ -2,6 +2,7 @@ import { HOLE } from '../resolve/constants.js';
 import { Bit } from '../taint/policy.js';
 import { QUOTES, inQuotes, unescaped } from './quoting.js';
 import { flowRule } from './flow-rule.js';
+import { flaskExample } from './flask-example.js';
 
 /** The sink usually takes a function, and runs text only if it is given text. */
 const TIMER = Bit.Own;
@@ -13,8 +14,7 @@ export const codeInjection = flowRule({
   id: 'code-injection',
   title: 'Code injection',
   description:
-    'Input is evaluated as code, or compiled as the source of a template, so whoever supplies it ' +
-    'runs code with the rights of the program. The vm module is no sandbox.',
+    "Input is evaluated as code, so whoever supplies it runs code with the rights of the program. Node's vm module is no sandbox.",
   help: 'Parse the input as data, for example with JSON.parse, or pick the behaviour from a fixed table.',
   severity: 'Critical',
   category: 'security',
@@ -25,12 +25,22 @@ export const codeInjection = flowRule({
     buggy: `export const calculate = (req, res) => res.json(eval(req.body.value));`,
     fixed: `export const calculate = (req, res) => res.json(JSON.parse(req.body.value));`,
   },
+  alsoFor: {
+    python: {
+      help: 'Parse the input as data, with json.loads or ast.literal_eval, or pick the behaviour from a fixed table.',
+      example: flaskExample(
+        'import ast',
+        "{'value': eval(request.form['value'])}",
+        "{'value': ast.literal_eval(request.form['value'])}",
+      ),
+    },
+  },
   reaches: 'is run as code',
   sinkNote: 'this text is run as code',
   payloads: ['process.exit(1)', "'+process.exit(1)+'", '"+process.exit(1)+"', '${process.exit(1)}'],
   varietyPayloads: {
     sandbox: "this.constructor.constructor('return process')().exit(1)",
-    template: '<%= process.exit(1) %>, in the syntax of the template engine',
+    python: "__import__('os').system('id')",
   },
   policy: {
     kind: 'code',

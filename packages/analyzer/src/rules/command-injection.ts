@@ -1,6 +1,7 @@
 import { Bit, withVectors } from '../taint/policy.js';
 import { openQuote, unescaped } from './quoting.js';
 import { flowRule } from './flow-rule.js';
+import { flaskExample } from './flask-example.js';
 
 const SEPARATORS = 0b0000111;
 const SUBSTITUTIONS = 0b0011000;
@@ -31,6 +32,16 @@ export const ping = (req, res) => exec(\`ping -c 1 \${req.query.host}\`);`,
 
 export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.host]);`,
   },
+  alsoFor: {
+    python: {
+      help: 'Give subprocess a list of arguments and no shell=True, and allow-list the input.',
+      example: flaskExample(
+        'import subprocess',
+        'subprocess.run(f"ping -c 1 {request.args[\'host\']}", shell=True)',
+        "subprocess.run(['ping', '-c', '1', '--', request.args['host']])",
+      ),
+    },
+  },
   reaches: 'reaches a shell command',
   sinkNote: 'the shell reads this as syntax',
   payloads: ['a;id;', 'a|id', 'a&id', '$(id)', '`id`', '";id;"', "';id;'"],
@@ -60,7 +71,7 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
     },
     effect(state, effect, before) {
       if (effect === 'json') return state & ~(Bit.Vectors & ~SUBSTITUTIONS);
-      if (state & PROGRAM) return effect === 'join-path' && before !== '' ? 0 : state;
+      if (state & PROGRAM) return /^(join|append)-path$/.test(effect) && before !== '' ? 0 : state;
       return effect === 'join' ? state | ARGUMENT : state;
     },
     // `run(command)` is doing its job; `clone(url)` is not meant to run what is in the URL.

@@ -1,4 +1,3 @@
-import type { TraceStep } from '@bug-hunter/contracts';
 import type { Lead } from '../hunt.js';
 
 /** A trace with more steps than this has left the code that received the input. */
@@ -22,13 +21,13 @@ export function foldDistant(leads: readonly Lead[]): Lead[] {
     const source = sourceOf(lead);
     if (source !== undefined && !nearest.has(source)) nearest.set(source, lead);
   }
-  const folded = new Map<Lead, TraceStep[]>();
+  const folded = new Map<Lead, Lead[]>();
   const kept = leads.filter((lead) => {
     const first = nearest.get(sourceOf(lead) ?? '');
     if (!first || fileOf(lead) === lead.trace[0]?.location.file) return true;
     const isNear = lead.trace.length <= Math.max(NEAR, first.trace.length);
     if (isNear && fileOf(lead) === fileOf(first)) return true;
-    folded.set(first, [...(folded.get(first) ?? []), ...lead.trace.slice(-1)]);
+    folded.set(first, [...(folded.get(first) ?? []), lead]);
     return false;
   });
   return kept.map((lead) => ({ ...lead, alsoReaches: folded.get(lead) ?? [] }));

@@ -14,6 +14,7 @@ import { regexInjection } from './regex-injection.js';
 import type { Rule } from './rule.js';
 import { sqlInjection } from './sql-injection.js';
 import { ssrf } from './ssrf.js';
+import { templateInjection } from './template-injection.js';
 import { disabledTlsCheck } from './disabled-tls-check.js';
 import { hardCodedCredential } from './hard-coded-credential.js';
 import { unsafeDeserialization } from './unsafe-deserialization.js';
@@ -39,6 +40,7 @@ export const ALL_RULES: readonly Rule[] = [
   regexInjection,
   sqlInjection,
   ssrf,
+  templateInjection,
   unsafeDeserialization,
   unverifiedJwt,
   weakRandomness,

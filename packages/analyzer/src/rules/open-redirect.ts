@@ -1,4 +1,5 @@
 import { flowRule } from './flow-rule.js';
+import { flaskExample } from './flask-example.js';
 import { urlPolicy } from './url-policy.js';
 
 export const openRedirect = flowRule({
@@ -17,6 +18,16 @@ export const openRedirect = flowRule({
   example: {
     buggy: `export const leave = (req, res) => res.redirect(req.query.next);`,
     fixed: `export const leave = (req, res) => res.redirect(\`/app/\${req.query.next}\`);`,
+  },
+  alsoFor: {
+    python: {
+      help: 'Redirect to a fixed prefix such as /app/, or check the target with url_has_allowed_host_and_scheme.',
+      example: flaskExample(
+        'from flask import redirect',
+        "redirect(request.args['next'])",
+        "redirect('/app/' + request.args['next'])",
+      ),
+    },
   },
   reaches: 'chooses the target of a redirect',
   sinkNote: 'the browser is sent here',

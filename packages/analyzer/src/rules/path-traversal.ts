@@ -1,6 +1,7 @@
 import { HOLE } from '../resolve/constants.js';
 import { Bit, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
+import { flaskExample } from './flask-example.js';
 
 const LEADING = 0b001;
 const INNER = 0b010;
@@ -46,6 +47,16 @@ export const show = (req, res) => res.json(readFileSync(join('docs', req.query.n
 import { basename, join } from 'node:path';
 
 export const show = (req, res) => res.json(readFileSync(join('docs', basename(req.query.name))));`,
+  },
+  alsoFor: {
+    python: {
+      help: 'Use safe_join or secure_filename, or resolve the path and check it with is_relative_to.',
+      example: flaskExample(
+        'import os',
+        "open(os.path.join('docs', request.args['name'])).read()",
+        "open(os.path.join('docs', os.path.basename(request.args['name']))).read()",
+      ),
+    },
   },
   reaches: 'reaches a file path',
   sinkNote: 'this names the file, and `..` leaves the folder',

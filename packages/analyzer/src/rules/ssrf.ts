@@ -1,4 +1,5 @@
 import { flowRule } from './flow-rule.js';
+import { flaskExample } from './flask-example.js';
 import { urlPolicy } from './url-policy.js';
 
 export const ssrf = flowRule({
@@ -16,6 +17,16 @@ export const ssrf = flowRule({
   example: {
     buggy: `export const preview = (req, res) => fetch(req.query.url);`,
     fixed: `export const preview = (req, res) => fetch(\`https://cdn.example.com/\${req.query.name}\`);`,
+  },
+  alsoFor: {
+    python: {
+      help: 'Parse the URL and compare its host with a fixed list, or put the input after a fixed host and a slash.',
+      example: flaskExample(
+        'import requests',
+        "requests.get(request.args['url']).json()",
+        'requests.get(f"https://cdn.example.com/{request.args[\'name\']}").json()',
+      ),
+    },
   },
   reaches: 'chooses the host of a request',
   sinkNote: 'the server sends a request here',

@@ -4,6 +4,7 @@ import type { Hunt } from '../hunt.js';
 import type { Sink } from '../resolve/library-uses.js';
 import { Bit } from '../taint/policy.js';
 import { flowRule, type FlowRule } from './flow-rule.js';
+import { flaskExample } from './flask-example.js';
 import type { Rule } from './rule.js';
 
 const YAML_FUNCTION = '{ toString: !!js/function "function () { process.exit(1) }" }: 1';
@@ -44,10 +45,25 @@ const rule: FlowRule = {
 export const restore = (req, res) => res.json(unserialize(req.cookies.cart));`,
     fixed: `export const restore = (req, res) => res.json(JSON.parse(req.cookies.cart));`,
   },
-  reaches: 'reaches a deserializer that restores functions',
+  alsoFor: {
+    python: {
+      help: 'Read the input with json.loads or yaml.safe_load.',
+      example: flaskExample(
+        'import json, pickle',
+        "{'cart': pickle.loads(request.data)}",
+        "{'cart': json.loads(request.data)}",
+      ),
+    },
+  },
+  reaches: 'reaches a deserializer that can run code',
   sinkNote: 'functions in this text are restored and can run',
   payloads: ['{"a":"_$$ND_FUNC$$_function(){process.exit(1)}()"}, in the format of the library'],
-  varietyPayloads: { 'js-yaml-3': YAML_FUNCTION, yaml: YAML_FUNCTION },
+  varietyPayloads: {
+    'js-yaml-3': YAML_FUNCTION,
+    yaml: YAML_FUNCTION,
+    pickle: String.raw`cos\nsystem\n(S'id'\ntR., encoded as the code expects`,
+    pyyaml: '!!python/object/apply:os.system [id]',
+  },
   policy: {
     kind: 'serialized',
     vectors: [{ samples: ['a(b(c))'], live: /\(/, needs: '(a' }],

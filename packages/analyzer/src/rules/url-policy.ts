@@ -37,7 +37,7 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       return effect === 'part' || effect === 'query' ? state | CUT_OUT : state;
     },
     check(state, check) {
-      const isOfHost = check.via.some((step) => /^\.(host|hostname|origin)$/.test(step));
+      const isOfHost = check.via.some((step) => /^\.(host|hostname|netloc|origin)$/.test(step));
       if (isOfHost && check.is === 'different') return state;
       if (isOfHost)
         return check.is === 'equal' || check.is === 'listed' ? 0 : state & ~Bit.Unvetted;

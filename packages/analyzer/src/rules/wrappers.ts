@@ -18,7 +18,7 @@ export function callersOfWrapper(r: Resolution, sink: Sink, depth: number = 0): 
     .get(program.owner(parameter))
     .filter(({ kind }) => kind === 'direct')
     .flatMap(({ site }) => {
-      const { node = NONE, steps = [] } = calls.input(site, calls.position(parameter)) ?? {};
+      const { node = NONE, steps = [] } = calls.inputsOf(site, parameter)[0] ?? {};
       if (node === NONE) return [];
       const passed = { ...sink, site, node, steps };
       const further = callersOfWrapper(r, passed, depth + 1);

@@ -5,6 +5,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import { Bit, isCrossSite, isText, withVectors } from '../taint/policy.js';
 import { attributeQuote } from './quoting.js';
 import { flowRule } from './flow-rule.js';
+import { flaskExample } from './flask-example.js';
 
 const TAG = 0b001;
 const DOUBLE_QUOTE = 0b010;
@@ -68,6 +69,16 @@ export const xss = flowRule({
     fixed: `import escape from 'escape-html';
 
 export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name)}</h1>\`);`,
+  },
+  alsoFor: {
+    python: {
+      help: 'Escape the input with markupsafe.escape or format_html, or render it through a template that escapes.',
+      example: flaskExample(
+        'from markupsafe import escape',
+        'f"<h1>Hello {request.args[\'name\']}</h1>"',
+        'f"<h1>Hello {escape(request.args[\'name\'])}</h1>"',
+      ),
+    },
   },
   reaches: 'reaches a page as HTML',
   sinkNote: 'the browser reads this as markup',

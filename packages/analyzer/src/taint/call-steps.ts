@@ -25,9 +25,9 @@ export class CallSteps {
     const { program, calls, edges, described } = this.r;
     const { node, path, state } = fact;
     for (const edge of edges.into.get(node)) this.library(edge, fact, walk);
-    const isNew = program.op(node) === Op.New;
-    this.heap.onTokens(fact, walk, (token) => isNew || token === node);
     const targets = calls.targets.get(node);
+    const isNew = program.op(node) === Op.New || targets.some((call) => calls.constructs(call));
+    this.heap.onTokens(fact, walk, (token) => isNew || token === node);
     if (targets.length === 0 && described.has(node)) return;
     const isCleaner = program.arity(node) > 2 && this.policy.cleaners.test(program.spelling(node));
     const isRead = (): boolean =>
@@ -73,8 +73,8 @@ export class CallSteps {
     const isList = program.op(fact.node) === Op.Rest;
     const path = isList && fact.path.head !== Step.Deep ? fact.path.tail : fact.path;
     const rivals = this.r.calls.targets.get(site).length;
-    const isGuess = kind === 'guessed' || rivals > MAX_CERTAIN_TARGETS;
-    return this.inputs(site, fact).map(({ node, steps }) => ({
+    const isGuess = kind === 'guessed' || (kind !== 'selected' && rivals > MAX_CERTAIN_TARGETS);
+    return this.inputs(call, fact).map(({ node, steps }) => ({
       node,
       path: path.prependAll(steps),
       state: fact.state,
@@ -85,19 +85,18 @@ export class CallSteps {
     }));
   }
 
-  private inputs(site: number, { node, path }: Fact): Input[] {
+  private inputs(call: Invocation, { node, path }: Fact): Input[] {
     const { program, calls } = this.r;
+    const { site } = call;
     const op = program.op(node);
-    if (op === Op.This) return [{ node: program.operand(site, 1), steps: [] }];
-    let position = calls.position(node);
-    if (op === Op.Rest) {
-      if (path.head === Step.Element || path.head === Step.Deep) {
-        return calls.inputsFrom(site, position);
-      }
-      if (!isDigit(program.string(path.head))) return [];
-      position += Number(program.string(path.head));
+    if (op === Op.This) {
+      return [{ node: calls.constructs(call) ? NONE : program.operand(site, 1), steps: [] }];
     }
-    const input = calls.input(site, position);
+    if (op !== Op.Rest) return calls.inputsOf(site, node);
+    const first = calls.position(node);
+    if (path.head === Step.Element || path.head === Step.Deep) return calls.inputsFrom(site, first);
+    if (!isDigit(program.string(path.head))) return [];
+    const input = calls.input(site, first + Number(program.string(path.head)));
     return input ? [input] : [];
   }
 
@@ -130,7 +129,8 @@ export class CallSteps {
     if (path.head === Step.Result) return;
     const doubt = { reason: 'unknown-call', site: node } as const;
     for (const given of program.operands(node, 1)) {
-      const next = { node: given, path: path.none, state: state | Bit.Text };
+      const inside = given === program.keywords(node) ? [Step.Element] : [];
+      const next = { node: given, path: path.none.prependAll(inside), state: state | Bit.Text };
       walk.go({ ...next, move: 'library', site: node, doubt });
     }
   }

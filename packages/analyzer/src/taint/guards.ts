@@ -93,6 +93,9 @@ export class Guards {
         case Op.Call:
           return this.call(origin, outcome);
         case Op.Member: {
+          if (!outcome && program.text(origin) === 'netloc') {
+            return about(this.r, origin, { is: 'equal', text: '' });
+          }
           // `const { ok } = check(value)`
           const verdict = program.origin(program.operand(origin, 0));
           return outcome && this.r.calls.targets.has(verdict)
@@ -177,13 +180,15 @@ export class Guards {
     }
     if (guard?.test === 'position') return undefined;
     if (guard) {
-      const result = outcome ?? (guard.test === 'safe' ? true : undefined);
+      // Such a test that is a statement of its own fails by throwing.
+      const result =
+        outcome ?? (guard.test === 'safe' || guard.test === 'starts-with' || undefined);
       return result === undefined ? undefined : libraryTest(this.r, site, guard, result);
     }
     const targets = calls.targets.get(site);
     const read = any(
       targets.map(({ fn }) =>
-        this.summary(fn, outcome, (position) => calls.input(site, position)?.node ?? NONE),
+        this.summary(fn, outcome, (parameter) => calls.argumentFor(site, parameter)),
       ),
     );
     // A predicate of one expression has been read in full.
@@ -202,8 +207,8 @@ export class Guards {
     const forAll = (test === 'every') === outcome;
     const [fn] = pointsTo.tokens(program.argument(site, 0)).filter((at) => heap.isFunction(at));
     if (fn === undefined) return undefined;
-    return this.summary(fn, outcome, (at) =>
-      forAll && at === 0 ? program.operand(site, 1) : NONE,
+    return this.summary(fn, outcome, (parameter) =>
+      forAll && parameter === program.argument(fn, 0) ? program.operand(site, 1) : NONE,
     );
   }
 
@@ -211,15 +216,15 @@ export class Guards {
   private summary(
     fn: number,
     outcome: boolean | undefined,
-    passed: (position: number) => number,
+    passed: (parameter: number) => number,
   ): Knowledge | undefined {
-    const { program, places, calls } = this.r;
+    const { program, places } = this.r;
     const shown = this.oneOf(program.returns(fn), program.guard(fn), outcome);
     return rewrite(shown, (place, check) => {
       const root = places.root(place);
       if (root === NONE || !program.isInside(root, fn)) return { place, check };
       const isParameter = program.op(root) === Op.Parameter && program.owner(root) === fn;
-      const value = isParameter ? passed(calls.position(root)) : NONE;
+      const value = isParameter ? passed(root) : NONE;
       if (value === NONE) return undefined;
       if (place === root) return about(this.r, value, check, check.via, 2);
       return { place: places.rebase(place, places.of(value)), check };

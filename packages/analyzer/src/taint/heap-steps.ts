@@ -20,6 +20,7 @@ const GIVES_TEXT = new Set([
   'normalize',
   'join-path',
   'resolve-path',
+  'append-path',
 ]);
 
 /** Steps back from a part of an object to what was written there. */
@@ -134,10 +135,9 @@ export class HeapSteps {
     const fn = program.owner(holder);
     let giving: Invocation[] = [];
     if (token >= 0 && program.op(holder) === Op.Parameter && fn !== walk.fn) {
-      const position = calls.position(holder);
       giving = calls.callers.get(fn).filter(({ site, kind }) => {
-        const given = kind === 'callback' ? undefined : calls.input(site, position);
-        return pointsTo.tokens(given?.node ?? NONE).includes(token);
+        const given = kind === 'callback' ? NONE : calls.argumentFor(site, holder);
+        return pointsTo.tokens(given).includes(token);
       });
     }
     if (giving.length > 0) walk.enter([next], giving);

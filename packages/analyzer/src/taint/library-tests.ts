@@ -60,11 +60,14 @@ export function libraryTest(
 ): Knowledge | undefined {
   const { program } = r;
   const receiver = program.operand(call, 1);
-  const first = program.argument(call, 0);
+  const [written = NONE] = program.operands(program.keywords(call));
+  const [first = program.operand(written, 1)] = program.arguments(call);
   switch (test) {
     case 'safe':
     case 'safe-unless':
       return outcome === (test === 'safe') ? about(r, first, { is: 'safe', kinds }) : undefined;
+    case 'safe-receiver':
+      return outcome ? about(r, receiver, { is: 'safe', kinds }) : undefined;
     case 'includes':
     case 'has':
     case 'owns':

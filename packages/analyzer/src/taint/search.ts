@@ -7,7 +7,7 @@ import { Path } from './paths.js';
 import type { Patterns } from './patterns.js';
 import { Bit, type Policy } from './policy.js';
 import { Stepper } from './stepper.js';
-import { Tracer, type Outcome } from './tracer.js';
+import { Tracer, type Flow, type Outcome } from './tracer.js';
 
 /** Steps for each sink. Counting steps, not time, keeps results the same on every machine. */
 export const STEP_BUDGET = 20_000;
@@ -17,6 +17,7 @@ const DOUBTFUL_BUDGET = 1_500;
 export class Search {
   private readonly strict: Tracer;
   private readonly lenient: Tracer;
+  private readonly thorough: Tracer;
   private readonly empty: Path = Path.empty();
 
   constructor(
@@ -29,6 +30,7 @@ export class Search {
     const stepper = new Stepper(r, new Filters(r, guards, patterns, policy), policy, schemas);
     this.strict = new Tracer(r.program, stepper, policy, false);
     this.lenient = new Tracer(r.program, stepper, policy, true);
+    this.thorough = new Tracer(r.program, stepper, policy, false, true);
   }
 
   /** A flow into the fields `steps` of `node`, with no step in doubt. */
@@ -38,7 +40,10 @@ export class Search {
     variety?: string,
     budget: number = STEP_BUDGET,
   ): Outcome {
-    return this.strict.trace(this.start(node, steps, variety), budget);
+    const start = this.start(node, steps, variety);
+    const { flow, exhausted } = this.strict.trace(start, budget);
+    const siblings = (): Flow[] | undefined => this.thorough.traceAll(start, budget);
+    return { flow: flow && { ...flow, siblings }, exhausted };
   }
 
   /** A certain flow if there is one, and else a doubtful one. */

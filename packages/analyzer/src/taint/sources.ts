@@ -6,6 +6,7 @@ import { isDigit } from '../resolve/heap.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Rank, rankOf } from './channels.js';
 import type { Fact } from './facts.js';
+import { filledParameter } from './filled-parameters.js';
 import type { Origin } from './policy.js';
 
 /** Such input is followed back to its handler, where its schema is known. */
@@ -18,6 +19,7 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
   const { program, pointsTo, api, library } = r;
   const op = program.op(node);
   let routes = library.entries.get(node);
+  if (routes.length === 0 && library.filled.has(node)) return filledParameter(r, node, path);
   let steps: number[] | undefined;
   if (op === Op.Global || op === Op.Member) {
     const tokens = op === Op.Global ? [api.global.token] : ownTokens(r, program.operand(node, 0));

@@ -41,6 +41,8 @@ export function about(
     deeper(first, program.text(origin) === '0' ? 'part' : 'element');
   } else if (op === Op.Member && program.isCall(program.origin(first))) {
     deeper(first, `.${program.text(origin)}`);
+  } else if (op === Op.Array && via.at(-1) === 'relative-path') {
+    for (const element of program.operands(origin)) deeper(element);
   } else if (op === Op.Concat && test.is === 'listed') {
     for (const part of program.operands(origin)) deeper(part);
   } else if (op === Op.Concat && test.is === 'prefixed') {

@@ -13,6 +13,8 @@ const MAX_VISITS = 12;
 export interface Flow {
   origin: Origin;
   witness: Witnessed;
+  /** Searches for a flow from each source of the same sink. Gives nothing when that is too much work. */
+  siblings?: () => Flow[] | undefined;
 }
 
 export interface Outcome {
@@ -62,12 +64,13 @@ export class Tracer implements Walk {
   private summary: Summary = this.root;
   private current: Witnessed | undefined;
 
-  /** A `lenient` tracer also takes steps that are in doubt. */
+  /** A `lenient` tracer also takes steps that are in doubt. A `thorough` one goes on past a source. */
   constructor(
     private readonly program: Program,
     private readonly stepper: Stepper,
     private readonly policy: Policy,
     private readonly lenient: boolean,
+    private readonly thorough: boolean = false,
   ) {}
 
   get fn(): number {
@@ -97,6 +100,13 @@ export class Tracer implements Walk {
     if (isComplete && !exit) for (const key of root.seen) this.barren.add(key);
     const flow = exit?.origin && { origin: exit.origin, witness: exit.fact };
     return { flow, exhausted: !isComplete && !flow };
+  }
+
+  /** For a `thorough` tracer: a flow from each source, or nothing when the budget runs out. */
+  traceAll(start: Fact, budget: number): Flow[] | undefined {
+    this.trace(start, budget);
+    if (this.spent >= budget) return undefined;
+    return this.root.exits.flatMap(({ origin, fact }) => (origin ? { origin, witness: fact } : []));
   }
 
   allow(reason: Doubt, site: number): boolean {
@@ -187,7 +197,12 @@ export class Tracer implements Walk {
   }
 
   private leave(summary: Summary, exit: Exit): void {
-    if (exit.origin) {
+    if (exit.origin && this.thorough) {
+      const { node, fields } = exit.origin;
+      const isSame = ({ origin }: Exit): boolean =>
+        origin?.node === node && origin.fields.join() === fields.join();
+      if (summary.exits.some(isSame)) return;
+    } else if (exit.origin) {
       const rank = rankOf(exit.origin);
       if (summary.rank >= rank) return;
       summary.rank = rank;

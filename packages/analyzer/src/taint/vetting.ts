@@ -4,10 +4,10 @@ import { about } from './subjects.js';
 
 const VALIDATOR =
   /valid|safe|allow|trust|verif|sanit|whitelist|blacklist|forbid|illegal|inside|within|traversal|^check|^assert/i;
-const PREDICATE = /^(is|has|can)([A-Z]|$)|^exists$/;
+const PREDICATE = /^_?(is|has|can)([A-Z_]|$)|^exists$/;
 /** These ask what a value is, not whether it may be used. */
 const OF_TYPE =
-  /(String|Str|Object|Obj|Array|Function|Fn|Buffer|Stream|Empty|Nil|Null|Undefined|Defined|Def|Absolute|Relative|Exists|Promise|Element|Node|Primitive|Map|Set|Property|Own)$|^is(Dir|Directory|File|Plain)/;
+  /(String|Str|Object|Obj|Array|Function|Fn|Buffer|Stream|Empty|Nil|Null|Undefined|Defined|Def|Absolute|Relative|Exists|Promise|Element|Node|Primitive|Map|Set|Property|Own)$|^is(Dir|Directory|File|Plain)|^is_(dir|file|absolute|empty|str)/;
 const FILES = /^(fs|file|files|path|fse)$/i;
 
 /**

@@ -118,6 +118,33 @@ export class ControlFlow {
     this.merge(exit, span);
   }
 
+  /** A block, the handlers of what it throws, and what runs after either. */
+  attempt(span: Span, block: () => void, handlers: (() => void)[], cleanUp?: () => void): void {
+    const done = this.open();
+    const thrown = this.open();
+    this.fork(done);
+    this.arrive(thrown);
+    // A guard that says nothing, so that the block's statements do not seem to precede a handler's.
+    if (handlers.length > 0) this.assume(this.ir.add(Op.Unknown, span), Branch.Completed);
+    block();
+    this.arrive(done);
+    // Anything in the block may throw: a handler sees the values from before it and after it.
+    this.reachable = true;
+    this.arrive(thrown);
+    for (const handler of handlers) {
+      this.fork(done);
+      this.merge(thrown, span, this.variables.layer);
+      handler();
+      this.arrive(done);
+    }
+    this.merge(done, span);
+    if (!cleanUp) return;
+    const { reachable } = this;
+    this.reachable = true;
+    cleanUp();
+    this.reachable &&= reachable;
+  }
+
   private mergedValue(join: Join, variable: Variable, span: Span): number {
     const candidates: [value: number, guard: number][] = [];
     for (const { values, guard } of join.arrivals) {

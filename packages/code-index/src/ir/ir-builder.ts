@@ -19,6 +19,7 @@ export class IrBuilder {
   private readonly guards: number[] = [];
   private readonly operands: (number[] | undefined)[] = [];
   private readonly strings: Map<string, number> = new Map();
+  private readonly texts: string[] = [];
   private readonly specifiers: Set<string> = new Set();
 
   add(op: Op, span: Span, operands?: number[], name?: string, flag: number = 0): number {
@@ -44,6 +45,10 @@ export class IrBuilder {
 
   opOf(node: number): Op | undefined {
     return this.ops[node];
+  }
+
+  nameOf(node: number): string {
+    return this.texts[this.names[node] ?? NONE] ?? '';
   }
 
   guardOf(node: number): number {
@@ -76,7 +81,7 @@ export class IrBuilder {
       guard: new Int32Array(this.guards),
       firstOperand,
       operands: new Int32Array(flat),
-      strings: [...this.strings.keys()],
+      strings: this.texts,
       exports,
       specifiers: [...this.specifiers],
       faults,
@@ -85,7 +90,7 @@ export class IrBuilder {
 
   private intern(text: string): number {
     let id = this.strings.get(text);
-    if (id === undefined) this.strings.set(text, (id = this.strings.size));
+    if (id === undefined) this.strings.set(text, (id = this.texts.push(text) - 1));
     return id;
   }
 }

@@ -21,13 +21,13 @@ export const Op = {
   /** `[value]` */
   Return: 9,
   Global: 10,
-  /** `name` is the specifier. */
+  /** `name` is the specifier. With `[fallback]`, it is that value unless it names a file. */
   Import: 11,
   /** `[...candidates]`: one of its operands. A use of a variable has the variable's `name`. */
   Read: 12,
   /** `[base]` */
   Member: 13,
-  /** `[base, key]`; without a key, any element. */
+  /** `[base, key]`; without a key, any element. With a `name`, any field whose name starts so. */
   Index: 14,
   /** `[base]`: any of its keys. */
   Key: 15,
@@ -41,12 +41,13 @@ export const Op = {
   Copy: 19,
   /** `[heir, ancestor]`: the heir falls back on the ancestor's fields. */
   Inherit: 20,
+  /** `[...defines]`, for the keywords of a call and for a module whose names are all known. */
   Object: 21,
   /** `[...elements]` */
   Array: 22,
   /** `[list]`, among arguments or elements. */
   Spread: 23,
-  /** `[callee, receiver, ...arguments]` */
+  /** `[callee, receiver, ...arguments]`, and last an object that is flagged `Keywords`, if any. */
   Call: 24,
   /** `[callee, NONE, ...arguments]` */
   New: 25,
@@ -60,6 +61,8 @@ export const Op = {
   Guard: 29,
   /** `[...guards]`: one of these chains holds, each down to this node's own `guard`. */
   Either: 30,
+  /** `[package]`: any module in the folder of an imported package. */
+  Submodule: 31,
 } as const;
 export type Op = (typeof Op)[keyof typeof Op];
 
@@ -91,6 +94,12 @@ export const Flag = {
   Scalar: 1,
   /** On a function: calling it gives a promise. */
   Async: 2,
+  /** On a function: a plain call of it makes an instance. */
+  Constructor: 4,
+  /** On an object: it holds the named arguments of a call. On a parameter: it takes that object. */
+  Keywords: 2,
+  /** On a call: its result is thrown away, and it is not awaited. */
+  Discarded: 1,
   /** On a call that is not awaited: its result is used as a truth value or a number. */
   Tested: 4,
   /** On a call that is returned from a `try`: nothing else there can reach the `catch`. */

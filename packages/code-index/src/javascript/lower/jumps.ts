@@ -129,33 +129,17 @@ export function lowerSwitch(cx: Lowering, node: ts.SwitchStatement): void {
 }
 
 export function lowerTry(cx: Lowering, node: ts.TryStatement): void {
-  const span = cx.span(node);
   const { catchClause, finallyBlock } = node;
-  const done = cx.flow.open();
-  const thrown = cx.flow.open();
-  cx.flow.fork(done);
-  cx.flow.arrive(thrown);
-  // A guard that says nothing, so that the block's statements do not seem to precede the handler's.
-  if (catchClause) cx.flow.assume(cx.add(Op.Unknown, node), Branch.Completed);
-  lowerStatement(cx, node.tryBlock);
-  cx.flow.arrive(done);
-  if (catchClause) {
-    // Anything in the block may throw: the handler sees the values from before it and after it.
-    cx.flow.reachable = true;
-    cx.flow.arrive(thrown);
-    cx.flow.fork(done);
-    cx.flow.merge(thrown, span, cx.variables.layer);
+  const handle = ({ variableDeclaration, block }: ts.CatchClause): void =>
     cx.variables.inScope(() => {
-      const name = catchClause.variableDeclaration?.name;
+      const name = variableDeclaration?.name;
       if (name) declareAndBind(cx, name, cx.add(Op.Unknown, name));
-      lowerStatement(cx, catchClause.block);
+      lowerStatement(cx, block);
     });
-    cx.flow.arrive(done);
-  }
-  cx.flow.merge(done, span);
-  if (!finallyBlock) return;
-  const { reachable } = cx.flow;
-  cx.flow.reachable = true;
-  lowerStatement(cx, finallyBlock);
-  cx.flow.reachable &&= reachable;
+  cx.flow.attempt(
+    cx.span(node),
+    () => lowerStatement(cx, node.tryBlock),
+    catchClause ? [(): void => handle(catchClause)] : [],
+    finallyBlock && ((): void => lowerStatement(cx, finallyBlock)),
+  );
 }

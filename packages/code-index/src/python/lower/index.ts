@@ -1,11 +1,27 @@
 import type { Node } from 'web-tree-sitter';
-import { IrBuilder } from '../../ir/ir-builder.js';
-import { NONE, Op } from '../../ir/module-ir.js';
-import type { ModuleIr } from '../../ir/module-ir.js';
+import { Op, type ModuleIr } from '../../ir/module-ir.js';
+import { Lowering } from './lowering.js';
+import { declareLocals } from './scopes.js';
+import { lowerBlock } from './statements.js';
+import { parts } from './syntax.js';
 
-export function lowerPython(root: Node, path: string): ModuleIr {
-  const ir = new IrBuilder();
-  const span = { start: 0, end: root.endIndex };
-  ir.owner = ir.add(Op.Function, span, [NONE, NONE], path);
-  return ir.finish('python', ir.add(Op.Object, span), []);
+export function lowerPython(root: Node): ModuleIr {
+  const sharing = root.descendantsOfType(['global_statement', 'nonlocal_statement']);
+  const cx = new Lowering(new Set(sharing.flatMap(parts).map(({ text }) => text)));
+  const { ir, variables } = cx;
+  variables.inScope(() => {
+    const globals = new Set(declareLocals(cx, root));
+    const created = sharing.filter((statement) => statement?.type === 'global_statement');
+    for (const { text } of created.flatMap(parts)) globals.add(variables.declare(text));
+    lowerBlock(cx, root);
+    // Every name of a module is an export, with the value that it ends on.
+    for (const variable of globals) {
+      const span = cx.assignedAt.get(variable);
+      if (!span) continue;
+      const value = variables.read(variable, span);
+      ir.append(cx.exports, ir.add(Op.Define, span, [cx.exports, value], variable.name));
+    }
+  });
+  variables.linkClosures();
+  return ir.finish('python', cx.exports, []);
 }

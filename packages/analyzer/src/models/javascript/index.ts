@@ -40,7 +40,7 @@ import { uploads } from './uploads.js';
 import { validator } from './validator.js';
 import { webSockets } from './web-sockets.js';
 
-export const LIBRARY_MODELS: readonly ModelRow[] = [
+export const JAVASCRIPT_MODELS: readonly ModelRow[] = [
   ecmascript,
   node,
   nodeHttp,

@@ -1,0 +1,97 @@
+import { copy, derived, guard, rows, same, sanitizer, sink } from '../rows.js';
+
+const strings = rows(
+  derived(
+    '*.{strip,lstrip,rstrip,lower,upper,casefold,title,capitalize,swapcase,encode,decode,zfill,ljust,rjust,center,expandtabs,read,readline,getvalue,chunks}',
+    'this -> ()',
+  ),
+  derived(
+    '*.{split,rsplit,splitlines,partition,rpartition,removeprefix,removesuffix,readlines,__getslice__}',
+    'this -> ()',
+    'part',
+  ),
+  derived('*.replace?(!2)', 'this -> ()', 'replace-all'),
+  derived('*.replace?(2)', 'this -> ()', 'replace'),
+  derived('*.replace', '(1) -> ()', 'join'),
+  derived('*.join', '(0)[] -> ()', 'join'),
+  derived('*.{format,substitute,safe_substitute}', 'this -> ()'),
+  derived('*.format', '(*) -> ()', 'join'),
+  derived('*.{format,substitute,safe_substitute}', '(**)[] -> ()', 'join'),
+  derived('*.{format_map,substitute,safe_substitute}', '(0)[] -> ()', 'join'),
+  derived('{str,repr,bytes,bytearray,format,unicode}', '(0) -> ()'),
+  derived('[textwrap].{dedent,indent,shorten,fill}', '(0) -> ()'),
+  derived('[unicodedata].normalize', '(1) -> ()'),
+  derived('[io].{BytesIO,StringIO,TextIOWrapper}', '(0) -> ()'),
+  derived('[StringIO|cStringIO].StringIO', '(0) -> ()'),
+  sanitizer('{int,float,bool,abs,round,sum,hash,ord,hex,range,print,type,id,hasattr,callable}'),
+  sanitizer('[uuid|decimal|math|random|secrets|time|ipaddress|hashlib].*'),
+  sanitizer('[datetime].{datetime,date,time,timedelta}'),
+  sanitizer('[datetime].{datetime,date}.*'),
+  sanitizer('*.{endswith,count,hex,hexdigest,digest,isoformat,timestamp}'),
+);
+
+const collections = rows(
+  same('*.{__getslice__,values,getlist,getall,get_list}?(!0)', 'this[] -> ()[]'),
+  same('*.{getlist,getall,get_list}', 'this[0] -> ()[]'),
+  same('*.{get,getone,pop,setdefault}?(!type)', 'this[0] -> ()', '(1|default) -> ()'),
+  sanitizer('*.get?(type)'),
+  same('*.setdefault', '(1) -> this[0]'),
+  same('*.{append,add,appendleft}', '(0) -> this[]'),
+  same('*.insert', '(1) -> this[]'),
+  same('*.extend', '(0)[] -> this[]'),
+  same('*.keys', 'this{} -> ()[]'),
+  same('*.items', 'this{} -> ()[].0', 'this[] -> ()[].1'),
+  copy('*.update', '(0) -> this', '(**) -> this'),
+  copy('*.{copy,dict,to_dict,model_dump}', 'this -> ()'),
+  copy('dict', '(0) -> ()', '(**) -> ()'),
+  same('dict', '(0)[].1 -> ()[]'),
+  same('{list,tuple,set,frozenset,sorted,reversed,iter}', '(0)[] -> ()[]'),
+  same('{next,min,max}', '(0)[] -> ()'),
+  same('enumerate', '(0)[] -> ()[].1'),
+  same('zip', '(0)[] -> ()[].0', '(1)[] -> ()[].1'),
+  same('map', '(1)[] -> (0)<0>', '(0)() -> ()[]'),
+  same('filter', '(1)[] -> (0)<0>', '(1)[] -> ()[]'),
+  same('[copy].{copy,deepcopy}', '(0) -> ()'),
+  copy('[collections].OrderedDict', '(0) -> ()'),
+  copy('[dataclasses].asdict', '(0) -> ()'),
+  copy('[types].SimpleNamespace', '(**) -> ()'),
+);
+
+const concurrency = rows(
+  same('[asyncio].{run,create_task,ensure_future,wait_for,shield}', '(0) -> ()'),
+  same('[asyncio].gather', '(*) -> ()[]'),
+  [0, 1, 2].flatMap((at) => [
+    ...same('[threading|multiprocessing].{Thread,Process}', `(args).${at} -> (target)<${at}>`),
+    ...same('*.{submit,add_task}', `(${at + 1}) -> (0)<${at}>`),
+    ...same('*.run_in_executor', `(${at + 2}) -> (1)<${at}>`),
+  ]),
+  same('*.run_in_executor', '(1)() -> ()'),
+);
+
+const tests = rows(
+  guard('starts-with', '*.startswith'),
+  guard('position', '*.find'),
+  guard('safe-receiver', '*.{isdigit,isdecimal,isnumeric,isalnum,isalpha,isidentifier}'),
+  // As statements, these raise on any other text.
+  guard('safe', '{int,float}'),
+  guard('safe', '[uuid].UUID'),
+  guard(
+    'safe',
+    '[ipaddress].{ip_address,ip_network,IPv4Address}',
+    'command',
+    'sql',
+    'path',
+    'html',
+  ),
+);
+
+export const builtIns = rows(
+  strings,
+  collections,
+  concurrency,
+  tests,
+  sink('code', '{eval,exec}(0)', 'python'),
+  sink('code', '[PIL].ImageMath.{eval,unsafe_eval}(0)', 'python'),
+  sink('code', '[timeit].timeit(0|stmt)', 'python'),
+  derived('compile', '(0|source) -> ()'),
+);

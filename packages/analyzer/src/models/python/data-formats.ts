@@ -1,0 +1,35 @@
+import { derived, rows, sanitizer, sink } from '../rows.js';
+
+const JSON_MODULES = '[json|ujson|orjson|simplejson]';
+const PICKLES = '[pickle|cPickle|_pickle|dill|cloudpickle|marshal]';
+const UNSAFE_LOADERS = 'Loader|CLoader|UnsafeLoader|CUnsafeLoader';
+
+export const dataFormats = rows(
+  derived(`${JSON_MODULES}.{loads,load}`, '(0) -> ()', 'decode'),
+  derived(`${JSON_MODULES}.dumps`, '(0)** -> ()', 'json'),
+  derived('[flask].json.loads', '(0) -> ()', 'decode'),
+  derived('[ast].literal_eval', '(0) -> ()', 'decode'),
+  derived('[yaml].{safe_load,safe_load_all,full_load}', '(0) -> ()', 'decode'),
+  derived(
+    '[base64].{b64decode,urlsafe_b64decode,standard_b64decode,decodebytes,decodestring}',
+    '(0) -> ()',
+    'decode',
+  ),
+  derived('[binascii].{unhexlify,a2b_base64,a2b_hex}', '(0) -> ()', 'decode'),
+  derived('[zlib|gzip|bz2].decompress', '(0) -> ()', 'decode'),
+  derived('[codecs].decode', '(0) -> ()', 'decode'),
+  derived('{bytes,bytearray}.fromhex', '(0) -> ()', 'decode'),
+  sanitizer('[base64].{b64encode,urlsafe_b64encode,standard_b64encode}'),
+
+  sink('serialized', `${PICKLES}.{loads,load,Unpickler}(0)`, 'pickle'),
+  sink('serialized', '[jsonpickle].{decode,loads}(0)', 'pickle'),
+  sink('serialized', '[joblib].load(0)', 'pickle'),
+  sink('serialized', '[pandas].read_pickle(0)', 'pickle'),
+  sink('serialized', '[numpy].load?(allow_pickle)(0)', 'pickle'),
+  sink('serialized', '[torch].load?(weights_only=false)(0)', 'pickle'),
+  sink('serialized', '[yaml].{unsafe_load,unsafe_load_all}(0|stream)', 'pyyaml'),
+  // Only the versions whose default loader builds objects accept a call without one.
+  sink('serialized', '[yaml].{load,load_all}?(!1|Loader)(0|stream)', 'pyyaml'),
+  sink('serialized', `[yaml].{load,load_all}?(1|Loader=${UNSAFE_LOADERS})(0|stream)`, 'pyyaml'),
+  sanitizer(`${PICKLES}.dumps`),
+);

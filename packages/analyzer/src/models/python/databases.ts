@@ -1,0 +1,46 @@
+import { alias, rows, sanitizer, sink } from '../rows.js';
+
+const RUNS = 'execute,executemany,executescript,execute_fetchall,execute_sql,exec_driver_sql';
+const FETCHES = 'fetch,fetchrow,fetchval,fetch_all,fetch_one,fetch_val';
+const CLAUSES =
+  'select,select_from,insert,update,delete,where,filter,filter_by,values,join,outerjoin,order_by,group_by,having,limit,offset,options,returning,distinct,bindparams,params';
+
+// Every driver follows the same interface, so its calls are known by their names.
+const drivers = rows(
+  ...['0|sql', 'query', 'statement'].map((text) =>
+    sink('sql', `*.{${RUNS},${FETCHES},raw}(${text})`, 'any-receiver'),
+  ),
+  sanitizer(`*.{${RUNS},raw,fetchone,fetchall,fetchmany,fetchrow,fetchval,fetch_all,fetch_one}`),
+  sink('sql', '[pandas].{read_sql,read_sql_query}(0|sql)'),
+  alias('Composed', '[psycopg2|psycopg].sql.SQL()', '#Composed.{format,join}()'),
+  sink('sql', '[psycopg2|psycopg].sql.SQL(0)'),
+  sanitizer('[psycopg2|psycopg].sql.*'),
+  sanitizer('#Composed.{format,join}'),
+  sanitizer('*.mogrify'),
+  sanitizer('[pymysql|MySQLdb].escape_string', 'sql'),
+);
+
+const sqlAlchemy = rows(
+  alias(
+    'SqlAlchemy',
+    '[sqlalchemy|sqlmodel]',
+    '#SqlAlchemy.{sql,expression,future}',
+    '[flask_sqlalchemy].SQLAlchemy()',
+  ),
+  sink('sql', '#SqlAlchemy.{text,literal_column,DDL}(0|text)'),
+  alias(
+    'SqlExpression',
+    '#SqlAlchemy.{select,insert,update,delete,text}()',
+    `#SqlExpression.{${CLAUSES}}()`,
+  ),
+  sanitizer('#SqlAlchemy.{select,insert,update,delete,text,literal_column,and_,or_}'),
+  sanitizer(`#SqlExpression.{${CLAUSES}}`),
+  sanitizer('*.{filter,filter_by,where,exclude,order_by,first_or_404,get_or_404,get_or_create}'),
+);
+
+const django = rows(
+  sink('sql', '[django].db.models.expressions.RawSQL(0|sql)'),
+  ['select', 'where', 'tables'].map((part) => sink('sql', `*.extra(${part}).*`)),
+);
+
+export const databases = rows(drivers, sqlAlchemy, django);

@@ -1,0 +1,95 @@
+import {
+  alias,
+  derived,
+  guard,
+  mark,
+  ownUrl,
+  record,
+  rows,
+  sanitizer,
+  signature,
+  sink,
+  source,
+} from '../rows.js';
+import type { ModelRow } from '../schema.js';
+
+const METHODS =
+  'get,post,put,patch,delete,dispatch,list,create,retrieve,update,partial_update,destroy';
+const RESPONSES =
+  '[django].http.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden,HttpResponseServerError}';
+
+const routing = rows(
+  alias(
+    'DjangoViewClass',
+    '[django].views.View',
+    '[django].views.generic.*',
+    '[django].views.generic.{base,detail,edit,list}.*',
+    '[rest_framework].{views,generics,viewsets}.*',
+  ),
+  alias(
+    'DjangoView',
+    '[django].urls.{path,re_path}(1|view)',
+    '[django].conf.urls.url(1|view)',
+    '[rest_framework].decorators.{api_view,action}()(0)',
+    `#DjangoViewClass.__init_subclass__(0).{${METHODS}}`,
+  ),
+  mark('handler', '[django].urls.{path,re_path}(1|view)'),
+  mark('handler', '[django].conf.urls.url(1|view)'),
+  source('params', '[django].urls.{path,re_path}(1|view)<1..>'),
+  source('params', '[django].conf.urls.url(1|view)<1..>'),
+  alias(
+    'DjangoRequest',
+    '#DjangoView<0>',
+    '#DjangoViewClass().request',
+    '[django].http.HttpRequest()',
+    '[rest_framework].request.Request()',
+  ),
+);
+
+/** The members that no other library's `request` has. */
+function ownMembers(type: string): ModelRow[] {
+  return [
+    record('query', `${type}.{GET,query_params}`),
+    record('body', `${type}.{POST,FILES}`),
+    record('cookie', `${type}.COOKIES`),
+    record('header', `${type}.META`),
+    ...alias('DjangoUpload', `${type}.FILES.*`, `${type}.FILES.get()`),
+  ];
+}
+
+const requests = rows(
+  ownMembers('#DjangoRequest'),
+  record('body', '#DjangoRequest.data'),
+  source('body', '#DjangoRequest.body'),
+  record('header', '#DjangoRequest.headers'),
+  source('url', '#DjangoRequest.{path,path_info}'),
+  ownUrl('#DjangoRequest.{get_full_path,build_absolute_uri}?(!0)()'),
+  source('upload', '#DjangoUpload.name', 'path'),
+  signature(['request|req', 'SomeRequest']),
+  ownMembers('#SomeRequest'),
+);
+
+const responses = rows(
+  sink('html', `${RESPONSES}(0|content)`, 'response'),
+  sink('html', `${RESPONSES}().write(0)`, 'response'),
+  mark('content-type', `${RESPONSES}(1|content_type)`),
+  sink(
+    'redirect',
+    '[django].http.{HttpResponseRedirect,HttpResponsePermanentRedirect}(0|redirect_to)',
+  ),
+  sink('redirect', '[django].shortcuts.redirect(0|to)'),
+  sanitizer('[django].{http,shortcuts}.*'),
+  sanitizer('[django].urls.{reverse,reverse_lazy}'),
+  sanitizer('[django].template.loader.render_to_string'),
+  sanitizer('[django].utils.text.{slugify,get_valid_filename}'),
+  sanitizer('[django].utils._os.safe_join'),
+  sanitizer('[rest_framework].response.Response'),
+  derived(
+    '[django].utils.encoding.{force_str,force_text,force_bytes,smart_str,iri_to_uri}',
+    '(0) -> ()',
+  ),
+  derived('[django].utils.translation.{gettext,gettext_lazy,ugettext}', '(0) -> ()'),
+  guard('safe', '[django].utils.http.{url_has_allowed_host_and_scheme,is_safe_url}', 'redirect'),
+);
+
+export const django = rows(routing, requests, responses);

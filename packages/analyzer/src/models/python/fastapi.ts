@@ -1,0 +1,59 @@
+import { alias, mark, record, rows, sanitizer, sink, source } from '../rows.js';
+
+const VERBS = 'get,post,put,patch,delete,head,options,api_route,websocket';
+const STARLETTE = '[fastapi|starlette]';
+
+export const fastapi = rows(
+  alias(
+    'FastapiRouter',
+    '[fastapi].{FastAPI,APIRouter}()',
+    '[fastapi].routing.APIRouter()',
+    '[ninja].{NinjaAPI,Router}()',
+  ),
+  alias(
+    'FastapiHandler',
+    `#FastapiRouter.{${VERBS}}()(0)`,
+    '#FastapiRouter.add_api_route(1|endpoint)',
+  ),
+  mark('handler', '#FastapiHandler'),
+  mark('mount', '#FastapiRouter.include_router(0)'),
+  source('query', '#FastapiHandler<*>'),
+  source('body', '[fastapi].{Form,Body}()()'),
+  source('header', '[fastapi].Header()()'),
+  source('cookie', '[fastapi].Cookie()()'),
+  // What the framework passes in place of input.
+  alias(
+    'Injected',
+    '[fastapi].{Depends,Security,File}()()',
+    '[fastapi].{BackgroundTasks,Response}()',
+    '[starlette].background.BackgroundTasks()',
+  ),
+  source('upload', '[fastapi].UploadFile().filename'),
+  source('body', '[fastapi].UploadFile().file'),
+  source('body', '[fastapi].UploadFile().read()'),
+  source('message', '[fastapi].WebSocket().{receive_text,receive_bytes,receive_json}()'),
+
+  alias(
+    'StarletteRequest',
+    '[fastapi].Request()',
+    `${STARLETTE}.requests.Request()`,
+    '[starlette].routing.Route(1|endpoint)<0>',
+  ),
+  record('query', '#StarletteRequest.query_params'),
+  record('params', '#StarletteRequest.path_params'),
+  record('header', '#StarletteRequest.headers'),
+  record('cookie', '#StarletteRequest.cookies'),
+  record('body', '#StarletteRequest.{json,form}()'),
+  source('body', '#StarletteRequest.body()'),
+  source('url', '#StarletteRequest.url.{path,query}'),
+
+  sink('html', `${STARLETTE}.responses.HTMLResponse(0|content)`, 'response'),
+  sink('html', `#FastapiRouter.{${VERBS}}?(response_class=HTMLResponse)()(0)()`, 'response'),
+  sink('html', `${STARLETTE}.responses.Response(0|content)`, 'typed-response'),
+  sink('html', '[fastapi].Response(0|content)', 'typed-response'),
+  mark('content-type', `${STARLETTE}.responses.Response(media_type)`),
+  mark('content-type', '[fastapi].Response(media_type)'),
+  sink('redirect', `${STARLETTE}.responses.RedirectResponse(0|url)`),
+  sink('path', `${STARLETTE}.responses.FileResponse(0|path)`),
+  sanitizer(`${STARLETTE}.responses.*`),
+);

@@ -1,0 +1,77 @@
+import { alias, mark, ownUrl, record, rows, sanitizer, sink, source } from '../rows.js';
+
+const FLASK = '[flask|quart]';
+const VERBS = 'get,post,put,patch,delete';
+const RESPONSES = `${FLASK}.{Response,make_response}`;
+
+const routing = rows(
+  alias('FlaskRouter', `${FLASK}.{Flask,Quart,Blueprint}()`, `${FLASK}.current_app`),
+  alias(
+    'FlaskHandler',
+    `#FlaskRouter.{route,${VERBS}}()(0)`,
+    '#FlaskRouter.add_url_rule(2|view_func)',
+    `${FLASK}.views.{View,MethodView}.__init_subclass__(0).{${VERBS},dispatch_request}`,
+    // A blueprint is often made by a helper, or passed around.
+    '*.route()(0)',
+  ),
+  mark('handler', '#FlaskHandler'),
+  mark('mount', '#FlaskRouter.register_blueprint(0)'),
+  source('params', '#FlaskHandler<*>'),
+  source(
+    'params',
+    `[flask_restful|flask_restx|flask_restplus].Resource.__init_subclass__(0).{${VERBS}}<*>`,
+  ),
+  sink('html', '#FlaskHandler()', 'response'),
+  sink('html', '#FlaskHandler().0', 'response'),
+  sink('html', '#FlaskRouter.errorhandler()(0)()', 'response'),
+  sink('html', '#FlaskRouter.errorhandler()(0)().0', 'response'),
+  mark('content-type', '#FlaskHandler().2.{Content-Type,content-type}'),
+  mark('shared', `${FLASK}.{g,session}`),
+);
+
+const requests = rows(
+  alias('FlaskRequest', `${FLASK}.request`, '[connexion].request', '[werkzeug].wrappers.Request()'),
+  record('query', '#FlaskRequest.{args,values}'),
+  record('params', '#FlaskRequest.view_args'),
+  record('body', '#FlaskRequest.{form,json,files}'),
+  record('body', '#FlaskRequest.get_json()'),
+  source('body', '#FlaskRequest.{data,stream}'),
+  source('body', '#FlaskRequest.get_data()'),
+  record('cookie', '#FlaskRequest.cookies'),
+  record('header', '#FlaskRequest.{headers,authorization}'),
+  source('header', '#FlaskRequest.{referrer,user_agent}'),
+  source('url', '#FlaskRequest.{path,full_path,query_string}'),
+  ownUrl('#FlaskRequest.{url,base_url}'),
+  alias(
+    'Upload',
+    '#FlaskRequest.files.*',
+    '#FlaskRequest.files.get()',
+    '#FlaskRequest.files.getlist().*',
+  ),
+  source('upload', '#Upload.filename'),
+  sink('path', '#Upload.save(0|dst)'),
+  record('body', '[flask_restful|flask_restx].reqparse.RequestParser().parse_args()'),
+  source(
+    'body',
+    '[wtforms].{StringField,TextField,TextAreaField,PasswordField,HiddenField,URLField,SearchField}().data',
+  ),
+);
+
+const responses = rows(
+  sink('html', `${RESPONSES}(0|response)`, 'response'),
+  ['mimetype', 'content_type'].flatMap((name) => [
+    mark('content-type', `${RESPONSES}(${name})`),
+    mark('content-type', `${RESPONSES}().${name}=`),
+  ]),
+  mark('content-type', `${RESPONSES}().headers.{Content-Type,content-type}=`),
+  sink('redirect', `${RESPONSES}().headers.{Location,location}=`),
+  sink('redirect', `${FLASK}.redirect(0|location)`),
+  sink('redirect', '[werkzeug].utils.redirect(0|location)'),
+  sink('path', `${FLASK}.send_file(0|path_or_file)`),
+  sink('path', `${FLASK}.send_from_directory(0|directory)`),
+  sanitizer(
+    `${FLASK}.{Response,make_response,jsonify,redirect,url_for,send_file,send_from_directory,safe_join,render_template,render_template_string,abort}`,
+  ),
+);
+
+export const flask = rows(routing, requests, responses);

@@ -1,0 +1,28 @@
+import type { ModelRow } from '../schema.js';
+import { aiohttp } from './aiohttp.js';
+import { builtIns } from './built-ins.js';
+import { dataFormats } from './data-formats.js';
+import { databases } from './databases.js';
+import { django } from './django.js';
+import { fastapi } from './fastapi.js';
+import { files } from './files.js';
+import { flask } from './flask.js';
+import { httpClients } from './http-clients.js';
+import { markup } from './markup.js';
+import { processes } from './processes.js';
+import { smallServers } from './small-servers.js';
+
+export const PYTHON_MODELS: readonly ModelRow[] = [
+  aiohttp,
+  builtIns,
+  dataFormats,
+  databases,
+  django,
+  fastapi,
+  files,
+  flask,
+  httpClients,
+  markup,
+  processes,
+  smallServers,
+].flat();

@@ -1,0 +1,27 @@
+import { SHELLS } from '../javascript/processes.js';
+import { derived, rows, sanitizer, sink } from '../rows.js';
+
+const SPAWN = '[subprocess].{run,call,check_call,check_output,Popen}';
+
+export const processes = rows(
+  sink('command', '[os].{system,popen,popen2,popen3,popen4}(0|command)'),
+  sink('command', '[subprocess|commands].{getoutput,getstatusoutput}(0|cmd)'),
+  sink('command', '[asyncio].create_subprocess_shell(0|cmd)'),
+  sink('command', `${SPAWN}?(shell)(0|args)`),
+  sink('command', `${SPAWN}?(shell)(0|args).0`),
+  sink('command', `${SPAWN}?(!shell)(0|args)`, 'program'),
+  sink('command', `${SPAWN}?(!shell)(0|args).0`, 'program'),
+  sink('command', `${SPAWN}?(0|args.0=${SHELLS})(0|args).2`),
+  sink('command', '[asyncio].create_subprocess_exec(0)', 'program'),
+  sink('command', `[asyncio].create_subprocess_exec?(0=${SHELLS})(2)`),
+  sink('command', '[os].{execl,execlp,execv,execvp,execve,startfile}(0)', 'program'),
+  sink('command', '[pexpect].{spawn,run}(0)', 'program'),
+  sink('command', '[paramiko].SSHClient().exec_command(0|command)'),
+  sink('command', '[fabric].Connection().{run,sudo,local}(0|command)'),
+  sanitizer(SPAWN),
+  sanitizer('[os].{system,popen}'),
+  sanitizer('[subprocess].{getoutput,getstatusoutput}'),
+  sanitizer('[shlex|pipes].quote', 'command'),
+  derived('[shlex].join', '(0)[] -> ()', undefined, ['command']),
+  derived('[shlex].split', '(0) -> ()', 'part'),
+);

@@ -1,0 +1,60 @@
+import { alias, mark, record, rows, signature, sink, source } from '../rows.js';
+
+const tornado = rows(
+  alias('TornadoHandler', '[tornado].web.RequestHandler()'),
+  source('query', '#TornadoHandler.{get_argument,get_arguments,get_query_argument}()'),
+  source('body', '#TornadoHandler.get_body_argument()'),
+  source('cookie', '#TornadoHandler.get_cookie()'),
+  source('body', '#TornadoHandler.request.body'),
+  record('body', '#TornadoHandler.request.{arguments,files}'),
+  record('header', '#TornadoHandler.request.headers'),
+  sink('html', '#TornadoHandler.{write,finish}(0)', 'response'),
+  mark('content-type', '#TornadoHandler.set_header?(0=content-type)(1)'),
+  sink('redirect', '#TornadoHandler.redirect(0|url)'),
+);
+
+const bottle = rows(
+  alias('Bottle', '[bottle]', '[bottle].Bottle()'),
+  alias('FlaskHandler', '#Bottle.{route,get,post,put,delete}()(0)', '#Bottle.route(2|callback)'),
+  record('query', '[bottle].request.{query,params,GET}'),
+  record('body', '[bottle].request.{forms,json,POST}'),
+  record('cookie', '[bottle].request.cookies'),
+  sink('template', '[bottle].{template,SimpleTemplate}(0)', 'jinja'),
+  sink('redirect', '[bottle].redirect(0)'),
+);
+
+const falcon = rows(
+  signature(['req', 'FalconRequest'], ['resp', 'FalconResponse']),
+  source('query', '#FalconRequest.get_param()'),
+  record('query', '#FalconRequest.params'),
+  record('body', '#FalconRequest.media'),
+  record('body', '#FalconRequest.get_media()'),
+  sink('html', '#FalconResponse.{text,body}=', 'typed-response'),
+  mark('content-type', '#FalconResponse.content_type='),
+);
+
+const pyramid = rows(
+  record('query', '#SomeRequest.matchdict'),
+  record('body', '#SomeRequest.json_body'),
+  sink('html', '[pyramid].response.Response(0|body)', 'response'),
+  mark('content-type', '[pyramid].response.Response(content_type)'),
+  sink('redirect', '[pyramid].httpexceptions.{HTTPFound,HTTPSeeOther}(0|location)'),
+);
+
+const standard = rows(
+  alias(
+    'HttpHandler',
+    '[http].server.{BaseHTTPRequestHandler,SimpleHTTPRequestHandler}()',
+    '[BaseHTTPServer].BaseHTTPRequestHandler()',
+  ),
+  source('url', '#HttpHandler.path'),
+  record('header', '#HttpHandler.headers'),
+  source('body', '#HttpHandler.rfile'),
+  sink('html', '#HttpHandler.wfile.write(0)', 'sniffed-response'),
+  mark('content-type', '#HttpHandler.send_header?(0=content-type)(1)'),
+  sink('redirect', '#HttpHandler.send_header?(0=location)(1)'),
+  signature(['environ|env', 'WsgiEnvironment'], ['start_response', 'WsgiStart']),
+  source('url', '#WsgiEnvironment.{PATH_INFO,QUERY_STRING}'),
+);
+
+export const smallServers = rows(tornado, bottle, falcon, pyramid, standard);

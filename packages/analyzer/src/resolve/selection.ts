@@ -1,0 +1,18 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import { selectArguments, type Arguments } from '../models/route.js';
+import type { Program } from '../program/program.js';
+
+/** The arguments of a call, or the parameters of a function, that a model names. */
+export function select(program: Program, node: number, selection: Arguments): number[] {
+  const values = program.arguments(node);
+  const chosen = selectArguments(selection, values.length).map((at) => values[at] ?? NONE);
+  const { keyword } = selection;
+  if (keyword === undefined) return chosen;
+  if (keyword === 'this')
+    return program
+      .operands(node)
+      .slice(1, 2)
+      .filter((at) => at !== NONE);
+  const named = keyword === '**' ? program.keywords(node) : program.keyword(node, keyword);
+  return named === NONE ? chosen : [...chosen, named];
+}

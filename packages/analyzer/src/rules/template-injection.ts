@@ -1,0 +1,50 @@
+import { flaskExample } from './flask-example.js';
+import { flowRule } from './flow-rule.js';
+
+export const templateInjection = flowRule({
+  id: 'template-injection',
+  title: 'Template injection',
+  description:
+    "Input becomes part of a template's source. The engine evaluates what stands between its " +
+    'marks, so whoever supplies the input can usually run code. Escaping it as HTML does not help.',
+  help: "Keep the template fixed, and pass the input as the template's data.",
+  severity: 'Critical',
+  category: 'security',
+  cwe: 'CWE-94',
+  stride: 'ElevationOfPrivilege',
+  limits: "A package's parameter does not count if its name says that it is a template.",
+  example: {
+    buggy: `import ejs from 'ejs';
+
+export const greet = (req, res) => res.send(ejs.render(\`<h1>Hello \${req.query.name}</h1>\`));`,
+    fixed: `import ejs from 'ejs';
+
+export const greet = (req, res) => res.send(ejs.render('<h1>Hello <%= name %></h1>', { name: req.query.name }));`,
+  },
+  alsoFor: {
+    python: {
+      help: "Keep the template fixed, and pass the input as the template's data.",
+      example: flaskExample(
+        'from flask import render_template_string',
+        `render_template_string(f"<h1>Hello {request.args['name']}</h1>")`,
+        `render_template_string('<h1>Hello {{ name }}</h1>', name=request.args['name'])`,
+      ),
+    },
+  },
+  reaches: 'becomes the source of a template',
+  sinkNote: 'the engine evaluates the marks in this text',
+  payloads: ['<%= process.exit(1) %>, in the syntax of the template engine'],
+  varietyPayloads: {
+    jinja: "{{ lipsum.__globals__.os.popen('id').read() }}",
+    django: '{% debug %}',
+    mako: "${__import__('os').system('id')}",
+  },
+  policy: {
+    kind: 'template',
+    vectors: [{ samples: ['<%a%>{{b}}'], live: /<%|\{\{/, needs: 'a{' }],
+    cleaners: /sanit/i,
+    initial: () => 1,
+    concat: (state) => state,
+    fromLibrary: (_, name) => !/code|script|source|^src$|expr|body|templ|tpl/i.test(name),
+  },
+});

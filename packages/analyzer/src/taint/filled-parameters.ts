@@ -1,0 +1,58 @@
+import { Flag, Op } from '@bug-hunter/code-index/internal';
+import { endpointOf } from '../evidence/endpoint.js';
+import { placeholdersOf } from '../evidence/placeholders.js';
+import { Step } from '../program/steps.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Path } from './paths.js';
+import type { Origin } from './policy.js';
+
+const MAX_NESTING = 4;
+
+/** Whether the classes that a value is declared as give it free text at `steps`. */
+function holdsText(
+  r: Resolution,
+  holder: number,
+  steps: readonly number[],
+  depth: number,
+): boolean {
+  const { program, pointsTo, heap, edges } = r;
+  const classes = pointsTo.tokens(holder).filter((token) => program.op(token) === Op.This);
+  const [step, ...rest] = steps;
+  if (classes.length === 0 || depth > MAX_NESTING) return true;
+  if (step === undefined || step < 0) return step !== undefined;
+  return classes
+    .flatMap((token) => heap.family(token))
+    .flatMap((token) => edges.onToken(token)?.named(step) ?? [])
+    .filter(({ site }) => program.op(site) === Op.Define)
+    .map(({ from }) => program.origin(from))
+    .filter((value) => program.op(value) !== Op.Operator && !heap.isFunction(value))
+    .some((value) => holdsText(r, value, rest, depth + 1));
+}
+
+/**
+ * The input in a parameter that a framework fills by its name. Its declared type, and the
+ * placeholder of that name in the route, say how much of a request it can hold.
+ */
+export function filledParameter(r: Resolution, node: number, path: Path): Origin | undefined {
+  const { program, library, pointsTo } = r;
+  const row = library.filled.get(node)?.source;
+  const steps = path.steps();
+  if (!row || program.flag(node) === Flag.Scalar || steps.includes(Step.Result)) return undefined;
+  const fields = steps.map((step) => program.string(step));
+  const isNamed = program.flag(node) !== Flag.Keywords;
+  const name = isNamed ? program.text(node) : fields[0];
+  const { path: route } = endpointOf(r, node);
+  const placeholder = placeholdersOf(route ?? '').find((at) => at.name === name);
+  if (placeholder?.holds === 'word') return undefined;
+  const named = isNamed ? [program.text(node), ...fields] : fields;
+  if (placeholder || row.channel === 'params') {
+    // Beside the route's own, a handler is given what its decorators add.
+    if (!placeholder && route !== undefined) return undefined;
+    const cleans = placeholder?.holds === 'anything' ? [] : (['path', 'redirect'] as const);
+    return { node, row: { ...row, channel: 'params', cleans: [...cleans] }, fields: named };
+  }
+  const isModel = pointsTo.tokens(node).some((token) => program.op(token) === Op.This);
+  if (!isModel) return { node, row, fields: named };
+  const body = { ...row, channel: 'body', record: true } as const;
+  return holdsText(r, node, steps, 0) ? { node, row: body, fields } : undefined;
+}

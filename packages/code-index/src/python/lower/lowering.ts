@@ -1,0 +1,137 @@
+import type { Node } from 'web-tree-sitter';
+import { ControlFlow, type Join } from '../../ir/control-flow.js';
+import { IrBuilder, type Span } from '../../ir/ir-builder.js';
+import { NONE, Op, type Operator } from '../../ir/module-ir.js';
+import { Variables, type Variable } from '../../ir/variables.js';
+import { BUILT_INS } from './built-ins.js';
+import { field } from './syntax.js';
+
+const MAX_HOPS = 20;
+
+export interface ClassBody {
+  name: string;
+  /** The class itself, which is its constructor. */
+  fn: number;
+  prototype: number;
+  parents: readonly number[];
+  /** The names that the body has bound so far. Its methods do not see them. */
+  members: Map<string, number>;
+}
+
+/** What `super()`, `yield`, `break` and an assignment mean at the point being lowered. */
+export interface Frame {
+  self: number;
+  parents: readonly number[];
+  loops: { exit: Join; repeat: Join }[];
+  /** Set directly inside a class, and not inside its methods. */
+  body?: ClassBody;
+  /** A context manager stands for the value that it yields, not for a list of them. */
+  isContextManager?: boolean;
+}
+
+/** The state of lowering one Python file. */
+export class Lowering {
+  readonly ir: IrBuilder = new IrBuilder();
+  readonly variables: Variables = new Variables(this.ir);
+  readonly flow: ControlFlow = new ControlFlow(this.ir, this.variables);
+  readonly exports: number;
+  /** The dotted name that each imported variable stands for. */
+  readonly importedAs: Map<Variable, string> = new Map();
+  /** The modules that `import a.b.c` has made reachable as attributes. */
+  readonly submodules: Map<string, number> = new Map();
+  /** The modules of `from m import *`. */
+  readonly starred: number[] = [];
+  /** Where each variable was last assigned. */
+  readonly assignedAt: Map<Variable, Span> = new Map();
+  /** The node of each function, by the id of its syntax node. */
+  readonly functions: Map<number, number> = new Map();
+  frame: Frame = { self: NONE, parents: [], loops: [] };
+
+  /** `shared` has every name of a `global` or `nonlocal` statement. */
+  constructor(readonly shared: ReadonlySet<string>) {
+    const span = { start: 0, end: 0 };
+    this.ir.owner = this.ir.add(Op.Function, span, [NONE, NONE]);
+    this.exports = this.ir.add(Op.Object, span);
+  }
+
+  span(node: Node): Span {
+    return { start: node.startIndex, end: node.endIndex };
+  }
+
+  add(op: Op, at: Node, operands?: number[], name?: string, flag?: number): number {
+    return this.ir.add(op, this.span(at), operands, name, flag);
+  }
+
+  operator(operator: Operator, at: Node, operands: number[]): number {
+    return this.add(Op.Operator, at, operands, operator);
+  }
+
+  member(base: number, name: string, at: Node): number {
+    return this.add(Op.Member, at, [base], name);
+  }
+
+  callMethod(receiver: number, name: string, values: readonly number[], at: Node): number {
+    return this.add(Op.Call, at, [this.member(receiver, name, at), receiver, ...values]);
+  }
+
+  none(at: Node): number {
+    return this.add(Op.Literal, at, undefined, 'null');
+  }
+
+  read(name: string, at: Node): number {
+    const member = this.frame.body?.members.get(name);
+    if (member !== undefined) return this.add(Op.Read, at, [member], name);
+    const variable = this.variables.find(name);
+    if (variable) return this.variables.read(variable, this.span(at));
+    if (this.starred.length === 0 || BUILT_INS.has(name))
+      return this.add(Op.Global, at, undefined, name);
+    const candidates = this.starred.map((module) => this.member(module, name, at));
+    return this.add(Op.Read, at, candidates, name);
+  }
+
+  write(name: string, value: number, at: Node): void {
+    const { body } = this.frame;
+    if (body) {
+      body.members.set(name, value);
+      this.add(Op.Define, at, [body.prototype, value], name);
+      return;
+    }
+    const variable = this.variables.find(name) ?? this.variables.declare(name);
+    this.assignedAt.set(variable, this.span(at));
+    this.variables.write(variable, value);
+  }
+
+  /** `os.path.join` for `join` after `from os.path import join`; a built-in has its own name. */
+  qualifiedName(node: Node): string | undefined {
+    if (node.type === 'identifier') {
+      const variable = this.variables.find(node.text);
+      return variable ? this.importedAs.get(variable) : node.text;
+    }
+    const object = node.type === 'attribute' ? field(node, 'object') : undefined;
+    const base = object && this.qualifiedName(object);
+    return base === undefined ? undefined : `${base}.${field(node, 'attribute')?.text}`;
+  }
+
+  /** The node that made a value, looking through the variables that have had one value so far. */
+  origin(value: number): number {
+    for (let hops = 0; hops < MAX_HOPS && this.ir.opOf(value) === Op.Read; hops++) {
+      const [only, ...others] = this.ir.operandsOf(value);
+      if (only === undefined || others.length > 0) break;
+      value = only;
+    }
+    return value;
+  }
+
+  /** The text of a value that this file writes out. */
+  textOf(value: number): string | undefined {
+    const origin = this.origin(value);
+    return this.ir.opOf(origin) === Op.String ? this.ir.nameOf(origin) : undefined;
+  }
+
+  /** The written-out start of a text that is put together. */
+  prefixOf(value: number): string {
+    const origin = this.origin(value);
+    const [first] = this.ir.opOf(origin) === Op.Concat ? this.ir.operandsOf(origin) : [];
+    return first === undefined ? '' : (this.textOf(first) ?? '');
+  }
+}

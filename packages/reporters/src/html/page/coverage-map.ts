@@ -15,6 +15,7 @@ const MAX_FOLDERS: number = 48;
 const MAX_DEPTH: number = 4;
 const MAX_CELLS: number = 96;
 
+/** The `groupBy` of contracts cannot come here: that package loads Node modules. */
 function grouped<Key>(
   files: readonly FileRow[],
   keyOf: (file: FileRow) => Key,

@@ -25,6 +25,15 @@ describe('tree-sitter', () => {
     expect(await parse(make(20_000))).toEqual(justOver);
   });
 
+  it('gives up on brackets that never close, and on code that the lexer rereads without end', async () => {
+    expect((await parse('('.repeat(5000), 'a.go')).status).toBe('too-deep');
+    expect((await parse('/*'.repeat(50_000))).status).toBe('too-deep');
+    expect((await parse(FINE + '    # value = compute(value)\n'.repeat(1000))).status).toBe(
+      'parsed',
+    );
+    expect((await parse(FINE)).symbols).toMatchObject([{ name: 'fine', start: 0 }]);
+  });
+
   it('starts afresh after a trap, also for files that were already waiting', async () => {
     const expected = await parse(FINE);
     const trap = readTree('python', FINE, (root, { parser }) => {

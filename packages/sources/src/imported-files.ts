@@ -11,6 +11,8 @@ import type { Listing } from './walk.js';
 /** Text is enough here: a file too many is only context, and the resolver has the last word. */
 const RELATIVE_IMPORT =
   /\b(?:from|import|require)[\s(]{0,80}['"`](\.\.?(?:\/[^'"`\n\0]{0,512})?)['"`]/g;
+const PYTHON_IMPORT =
+  /^[ \t]{0,80}(?:from[ \t]{1,8}(\.{0,20})(\w[\w.]{0,200})?[ \t]{1,8})?import[ \t]{1,8}(\([^)]{0,1000}|.{0,300})/gm;
 const SCRIPT_EXTENSIONS: readonly string[] = [...SOURCE_EXTENSIONS]
   .filter(([, language]) => isScript(language))
   .map(([extension]) => extension);
@@ -23,19 +25,38 @@ export async function listImported(
 ): Promise<void> {
   // Iterating a Map also visits what is added on the way.
   for (const { raw, kind } of found.values()) {
-    if (kind !== 'file' || !(isScript(languageOf(raw)) || mayHaveShebang(raw))) continue;
+    const named = languageOf(raw);
+    if (kind !== 'file' || !(isScript(named) || named === 'python' || mayHaveShebang(raw)))
+      continue;
     await nextTurn();
     signal?.throwIfAborted();
     const read = disk.read(raw, () => false);
     if (!read.ok) continue;
-    for (const [, specifier = ''] of decode(read.bytes).text.matchAll(RELATIVE_IMPORT)) {
-      const base = posix.join(posix.dirname(raw), toRaw(specifier));
-      if (/^\.\.(\/|$)|(^|\/)node_modules(\/|$)/.test(base)) continue;
-      for (const path of spellings(base)) {
-        if (disk.kindOf(path) === 'file') found.set(path, { raw: path, kind: 'file' });
-      }
+    const { text } = decode(read.bytes);
+    const candidates = languageOf(raw, text) === 'python' ? pythonModules : scriptModules;
+    for (const path of candidates(posix.dirname(raw), text)) {
+      if (/^\.\.(\/|$)|(^|\/)node_modules(\/|$)/.test(path)) continue;
+      if (disk.kindOf(path) === 'file') found.set(path, { raw: path, kind: 'file' });
     }
   }
+}
+
+function scriptModules(folder: RawPath, text: string): RawPath[] {
+  return [...text.matchAll(RELATIVE_IMPORT)].flatMap(([, specifier = '']) =>
+    spellings(posix.join(folder, toRaw(specifier))),
+  );
+}
+
+/** An absolute import may start from the root, or from the script's own folder. */
+function pythonModules(folder: RawPath, text: string): RawPath[] {
+  const modules = [...text.matchAll(PYTHON_IMPORT)].flatMap(([, dots, from = '', names = '']) => {
+    const starts = dots ? [posix.join(folder, '../'.repeat(dots.length - 1))] : ['.', folder];
+    const dotted = (names.match(/[\w.]+/g) ?? []).map((name) => `${from}.${name}`.split('.'));
+    return starts.flatMap((start) =>
+      dotted.flatMap((parts) => parts.map((_, at) => posix.join(start, ...parts.slice(0, at + 1)))),
+    );
+  });
+  return [...new Set(modules)].flatMap((base) => [`${base}.py`, posix.join(base, '__init__.py')]);
 }
 
 function spellings(base: RawPath): RawPath[] {

@@ -11,7 +11,15 @@ export interface Place {
   loose: boolean;
 }
 
-export const PROJECT_FILES: readonly string[] = ['package.json', 'bug-hunter.config.json'];
+export const PROJECT_FILES: readonly string[] = [
+  'package.json',
+  'bug-hunter.config.json',
+  'pyproject.toml',
+  'setup.py',
+  'manage.py',
+  'go.mod',
+  'Cargo.toml',
+];
 
 /** The root comes from the file system, because a repository's own config can move Git's idea of it. */
 export function locate(

@@ -277,3 +277,23 @@ describe('file names', () => {
     expect(found).toEqual(['src/api/main.ts', 'src/api/main.ts', 'e\u0301.js', undefined]);
   });
 });
+
+describe('a Python file outside Git', () => {
+  const files = {
+    'app.py': 'import os, helper\nfrom shop.db import (\n  rows,\n)',
+    'helper.py': '',
+    'shop/__init__.py': '',
+    'shop/db/rows.py': 'from ..text import trim\nfrom .... import outside',
+    'shop/text.py': '',
+  };
+
+  it('brings the modules that it imports, and no others', async () => {
+    const snapshot = await open(folder({ ...files, 'other.py': '' }), { paths: ['app.py'] });
+    expect(pathsOf(snapshot.entries)).toEqual(Object.keys(files));
+  });
+
+  it('brings its whole project when it is in one', async () => {
+    const root = folder({ ...files, 'other.py': '', 'pyproject.toml': '' });
+    expect(pathsOf((await open(root, { paths: ['app.py'] })).entries)).toContain('other.py');
+  });
+});

@@ -4,6 +4,9 @@ import type { Node } from 'web-tree-sitter';
 const MAX_NESTING = 300;
 /** A link of a flat-looking chain (`a + b`, `.c`, `()`, `else if`) is this much cheaper than a level. */
 const LINKS_PER_LEVEL = 5;
+/** Brackets that never close lie side by side, and a query takes quadratic time over such a run. */
+const MAX_TOKEN_RUN = 500;
+const BRACKETS: readonly string[] = ['(', '[', '{'];
 
 /**
  * The limit is fixed, and below what the smallest stack holds, so that the answer does not depend
@@ -16,14 +19,16 @@ export function isTooDeep(root: Node): boolean {
     if (budget < 0) return true;
     // Most subtrees have too few nodes to reach the limit, and need no walk.
     if (node.descendantCount * LINKS_PER_LEVEL <= budget) continue;
-    for (const child of node.namedChildren) {
+    const { children } = node;
+    const isBracketed = BRACKETS.includes(children[0]?.type ?? '');
+    let tokens = 0;
+    for (const child of children) {
+      tokens = child.isNamed ? 0 : tokens + 1;
+      if (tokens > MAX_TOKEN_RUN) return true;
+      if (tokens > 0) continue;
       const isLink = child.startIndex === node.startIndex || child.typeId === node.typeId;
-      pending.push([child, budget - (isLink && !isBracketed(node) ? 1 : LINKS_PER_LEVEL)]);
+      pending.push([child, budget - (isLink && !isBracketed ? 1 : LINKS_PER_LEVEL)]);
     }
   }
   return false;
-}
-
-function isBracketed(node: Node): boolean {
-  return ['(', '[', '{'].includes(node.firstChild?.type ?? '');
 }

@@ -6,8 +6,10 @@ import type { Grammar } from './runtime.js';
 /** The parser reports once per 100 steps. Ordinary code takes under one step for a character. */
 const CHARACTERS_PER_REPORT = 10;
 /** The lexer asks for about 5,000 characters at a time, and again whenever it goes back. */
-const CHARACTERS_PER_READ = 20;
-const SPARE_WORK = 500;
+const CHARACTERS_PER_READ = 200;
+const SPARE_REPORTS = 500;
+/** Python's lexer reads a block of comments again for each of its lines. */
+const SPARE_READS = 20_000;
 
 /**
  * Parses `text` and gives its root to `read`, whose result must hold no node: the tree is deleted.
@@ -32,8 +34,8 @@ export async function readTree<T extends object>(
 
 /** Counts work, which unlike a clock gives the same answer on every machine. */
 function parseWithinBudget(parser: Parser, text: string): Tree | undefined {
-  let reports = text.length / CHARACTERS_PER_REPORT + SPARE_WORK;
-  let reads = text.length / CHARACTERS_PER_READ + SPARE_WORK;
+  let reports = text.length / CHARACTERS_PER_REPORT + SPARE_REPORTS;
+  let reads = text.length / CHARACTERS_PER_READ + SPARE_READS;
   const tree = parser.parse((index) => (--reads < 0 ? '' : text.slice(index)), null, {
     progressCallback: () => --reports < 0 || reads < 0,
   });

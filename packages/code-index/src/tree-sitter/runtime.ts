@@ -17,7 +17,13 @@ interface Runtime {
 }
 
 // Node's type definitions leave this global out.
-declare const WebAssembly: { compile(bytes: Uint8Array): Promise<object> };
+declare const WebAssembly: {
+  compile(bytes: Uint8Array): Promise<object>;
+  Memory: new (pages: { initial: number; maximum: number }) => object;
+};
+
+/** 32 to 512 MiB. Ambiguous code, such as `a<a<a<...`, would otherwise take 2 GiB. */
+const MEMORY_PAGES = { initial: 512, maximum: 8192 };
 
 type WithGrammar = <T>(name: string, use: (grammar: Grammar) => T) => Promise<T>;
 
@@ -31,7 +37,14 @@ async function loadLibrary(): Promise<typeof TreeSitter> {
   if (cached) load.cache[file] = cached;
   else Reflect.deleteProperty(load.cache, file);
   const silent = (): void => undefined;
-  await library.Parser.init({ print: silent, printErr: silent });
+  await library.Parser.init({
+    print: silent,
+    printErr: silent,
+    wasmMemory: new WebAssembly.Memory(MEMORY_PAGES),
+    onAbort: (): never => {
+      throw new RangeError('over the memory limit');
+    },
+  });
   return library;
 }
 

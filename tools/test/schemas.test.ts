@@ -1,8 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { adaptivePlanSchema } from '@bug-hunter/adaptive-policy';
+import { baselineSchema } from '@bug-hunter/changes';
 import * as contracts from '@bug-hunter/contracts';
 import * as engine from '@bug-hunter/engine/internal';
+import { fixReportSchema } from '@bug-hunter/fixer';
 import { hypothesesSchema, retrievalPlanSchema } from '@bug-hunter/retrieval-planner';
 import { verificationPlanSchema, verificationReportSchema } from '@bug-hunter/verifier';
 import { expect, it } from 'vitest';
@@ -13,11 +15,13 @@ import { root } from '../workspace.mjs';
 const FOLDER = join(root, 'docs/schemas');
 const SCHEMAS: Record<string, z.ZodType> = {
   'adaptive-plan': adaptivePlanSchema,
+  baseline: baselineSchema,
   'changed-files': engine.changedFilesSchema,
   config: engine.configSchema,
   coverage: engine.coverageArtifactSchema,
   facts: contracts.factCardSchema,
   findings: z.array(contracts.claimSchema),
+  'fix-report': fixReportSchema,
   hypotheses: hypothesesSchema,
   index: contracts.indexArtifactSchema,
   report: contracts.reportSchema,

@@ -58,6 +58,16 @@ export const traceStepSchema = z.object({
 });
 export type TraceStep = z.infer<typeof traceStepSchema>;
 
+const findingSourceSchema = z.object({
+  /** The channel and the fields that are read, such as `query.name`. */
+  input: text,
+  /** The route or exported function through which it comes. */
+  via: text.optional(),
+  /** The function of the further sink that it reaches, when that is not the finding's own. */
+  reaches: text.optional(),
+});
+export type FindingSource = z.infer<typeof findingSourceSchema>;
+
 const claimFields = z.object({
   bugId: text,
   severity: severitySchema,
@@ -81,6 +91,8 @@ const claimFields = z.object({
   symbol: text.optional(),
   /** In the order that the data moves. */
   trace: z.array(traceStepSchema).optional(),
+  /** Every input that reaches it. Only a scan that compares lists them, and only when it knows all. */
+  sources: z.array(findingSourceSchema).optional(),
   /** What was tried against the claim, one phrase each. */
   checked: z.array(text).optional(),
   suggestedFix: text.optional(),
@@ -119,6 +131,8 @@ export const findingSchema = claimFields
     location: locationSchema,
     /** Versioned, and free of prose and line numbers. */
     fingerprint: text,
+    /** The part of the fingerprint that survives a move: a digest of the rule and the code. */
+    anchor: text.optional(),
     /** Who reported it: `analyzer`, or a worker. */
     hunters: z.array(text).min(1),
     status: z.enum(['confirmed', 'needs-review', 'dismissed']),

@@ -3,7 +3,7 @@ import type { Finding, Hypothesis } from '@bug-hunter/contracts';
 import { z } from 'zod';
 import type { ChunkAnswer, Rejection } from './api.js';
 import { FalseEvidence, checkEvidence, withNormalPaths } from './evidence-check.js';
-import { fingerprintStem } from './fingerprint.js';
+import { identityOf } from './fingerprint.js';
 import { masked } from './masking.js';
 import type { PinnedReader } from './pinned-reader.js';
 import { withOwnRuling } from './rulings.js';
@@ -60,8 +60,8 @@ export function takeClaims(answer: ChunkAnswer, scope: Scope, reader: PinnedRead
     }
     try {
       const checked = checkEvidence(claim, reader);
-      const fingerprint = fingerprintStem(checked.claim, checked.text);
-      const finding: Finding = { ...masked(checked.claim), fingerprint, hunters: [hunter], status };
+      const identity = identityOf(checked.claim, checked.text);
+      const finding: Finding = { ...masked(checked.claim), ...identity, hunters: [hunter], status };
       if (path === undefined) intake.leads.push(asLead(finding));
       else {
         const ruled = withOwnRuling(finding, masked(answer.rulings ?? []));

@@ -3,10 +3,20 @@ import type { Claim, LineMap, Location } from '@bug-hunter/contracts';
 
 /** Baselines store fingerprints: raise this with any change to what goes into one. */
 const VERSION = 'v1';
-const MOST_ANCHOR_CHARACTERS = 4_000;
+const MOST_ANCHOR_CHARACTERS = 20_000;
+/** The cut that counts, because a formatter changes how many characters a token takes up. */
+const MOST_ANCHOR_TOKENS = 400;
 
-const TOKEN =
-  /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\[^])*`|[\p{L}\p{N}_$]+|\S/gu;
+const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\[^])*`/u.source;
+const REGEX = /\/(?<=(?:^|[(,=:[!&|?])\s{0,200}\/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//u
+  .source;
+const NUMBER = /0[xX][\da-fA-F]+|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?/u.source;
+const WORD = /[\p{L}\p{N}_$]+|\S/u.source;
+const SCRIPT_TOKEN = new RegExp(
+  String.raw`//.*|/\*[^]*?\*/|(${STRING}|${REGEX}|${NUMBER}|${WORD})`,
+  'gu',
+);
+const PYTHON_TOKEN = new RegExp(`#.*|(${STRING}|${NUMBER}|${WORD})`, 'gu');
 
 function textAt(text: LineMap, at: Location): string {
   let anchor = '';
@@ -18,25 +28,39 @@ function textAt(text: LineMap, at: Location): string {
   return anchor.slice(0, MOST_ANCHOR_CHARACTERS);
 }
 
-/** Drops what a formatter changes: spacing, comments, quote style, semicolons, trailing commas. */
-function normalisedTokens(code: string): string[] {
-  const tokens = (code.match(TOKEN) ?? []).filter((token) => !/^(?:\/[/*]|;$)/.test(token));
-  return tokens
-    .filter((token, index) => token !== ',' || !/^[)\]}]$/.test(tokens[index + 1] ?? ')'))
-    .map((token) => (/^["']./.test(token) ? `"${token.slice(1, -1)}"` : token));
+/** A string loses its quotes, since a formatter may write a key with or without them. */
+function normalised(token: string): string {
+  if (/^["']./.test(token)) return token.slice(1, -1).replace(/\\(["'])/g, '$1');
+  if (/^\.?\d/.test(token)) return String(Number(token));
+  if (!token.startsWith('`')) return token;
+  return token.replace(/(?<=\$\{)[^{}`]*(?=\})/g, (code) => normalisedTokens(code, '').join(' '));
+}
+
+/** Drops what a formatter changes: spacing, comments, quotes, semicolons, commas and parentheses. */
+function normalisedTokens(code: string, file: string): string[] {
+  return [...code.matchAll(/\.pyw?$/i.test(file) ? PYTHON_TOKEN : SCRIPT_TOKEN)]
+    .flatMap(([, token]) => (token === undefined || /^[;,()\\]$/.test(token) ? [] : token))
+    .slice(0, MOST_ANCHOR_TOKENS)
+    .map(normalised);
 }
 
 export function cweOf(claim: Claim): string | undefined {
   return /^CWE-\d+$/.test(claim.cwe ?? '') ? claim.cwe : undefined;
 }
 
-/** A fingerprint without its ordinal, which only the other findings of the file can settle. */
-export function fingerprintStem(claim: Claim & { location: Location }, text: LineMap): string {
+/** The `fingerprint` still lacks its ordinal, which only the other findings of the file can settle. */
+export function identityOf(
+  claim: Claim & { location: Location },
+  text: LineMap,
+): { fingerprint: string; anchor: string } {
   // Masked, so that a short password cannot be guessed from the digest.
   const code = claim.cwe === 'CWE-798' ? '' : maskSecrets(textAt(text, claim.location));
-  const tokens = normalisedTokens(code);
+  const tokens = normalisedTokens(code, claim.file);
   const rule = claim.ruleId ?? cweOf(claim) ?? claim.category;
-  return sha256(JSON.stringify([rule, claim.file, claim.symbol ?? '', tokens]));
+  return {
+    fingerprint: sha256(JSON.stringify([rule, claim.file, claim.symbol ?? '', tokens])),
+    anchor: sha256(JSON.stringify([rule, tokens])).slice(0, 16),
+  };
 }
 
 export function fingerprint(stem: string, ordinal: number): string {

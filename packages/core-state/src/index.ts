@@ -18,5 +18,6 @@ export type {
   Source,
   StartOptions,
 } from './api.js';
+export { identifyClaims } from './identify.js';
 export { isSameBug } from './merge.js';
 export { findQuote } from './quotes.js';

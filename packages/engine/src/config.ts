@@ -66,11 +66,12 @@ export const configSchema = closed({
 export type Config = z.infer<typeof configSchema>;
 
 /** The root's config file, or the defaults when there is none. */
-export function loadConfig(snapshot: Snapshot): Config {
+export function loadConfig(snapshot: Snapshot, name: string = CONFIG_FILE): Config {
+  const source = { ...SOURCE, name };
   const read = snapshot.read(CONFIG_FILE);
   if (!read.ok && read.reason === 'missing') return configSchema.parse({});
-  if (!read.ok) throw invalidInput(SOURCE, `cannot be read: ${read.detail}`);
-  return parseJson(read.bytes, configSchema, SOURCE);
+  if (!read.ok) throw invalidInput(source, `cannot be read: ${read.detail}`);
+  return parseJson(read.bytes, configSchema, source);
 }
 
 /** The rules that the config file switches on or off. */

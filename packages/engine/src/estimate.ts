@@ -72,7 +72,11 @@ export async function estimate(options: EstimateOptions): Promise<Survey<Estimat
       // The run cannot be resumed, so nobody may be told of it.
       onProgress: (event) => void (event.type === 'stage' && options.onProgress?.(event)),
     });
-    const files = report.files.filter(({ outcome }) => outcome !== 'skipped');
+    // In a diff scan, only the files that the change touches are put to the model.
+    const isDiff = options.base !== undefined || options.staged === true;
+    const files = report.files.filter(({ outcome }) =>
+      isDiff ? outcome === 'failed' : outcome !== 'skipped',
+    );
     const counts = estimateCalls(calls, prices, maxOutputTokens);
     const unpriced = [...new Set(models)].filter((name) => !prices.has(name));
     const notices = [

@@ -30,7 +30,19 @@ export interface ScopeOptions {
   now?: () => number;
 }
 
-export interface ScanOptions extends ScopeOptions, RunnerOptions {
+/** What a scan's findings are compared with. By default that is the baseline file, if there is one. */
+export interface ChangeOptions {
+  /** A Git ref: the working tree is compared with the last commit that HEAD shares with it. */
+  base?: string;
+  /** The Git index is scanned, and compared with HEAD. */
+  staged?: boolean;
+  /** With `false`, the baseline file is not read. */
+  baseline?: boolean;
+  /** Lists each finding's `sources`, as a scan that compares always does. */
+  everySource?: boolean;
+}
+
+export interface ScanOptions extends ScopeOptions, RunnerOptions, ChangeOptions {
   /** The least severity that gives the verdict `findings`; `low` by default. */
   failOn?: FailOn;
   /** A source file that was analysed only in part, or not at all, makes the scan incomplete. */

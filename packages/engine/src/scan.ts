@@ -2,15 +2,19 @@ import type { Analysis } from '@bug-hunter/analyzer';
 import type { Report } from '@bug-hunter/contracts';
 import { checkpoint } from './checkpoint.js';
 import type { ScanOptions } from './options.js';
+import { attachExcerpts } from './stages/attach-excerpts.js';
 import { authorizeFixes } from './stages/authorize-fixes.js';
 import { buildReport } from './stages/build-report.js';
 import { choosePolicy } from './stages/choose-policy.js';
 import { commitAnalysis, dispatchChunks } from './stages/commit-analysis.js';
+import { withComparison } from './stages/compare-findings.js';
 import { expandScope } from './stages/delta-scope.js';
 import { indexSources } from './stages/index-sources.js';
+import { checkDiffOptions } from './stages/open-base.js';
 import { openRepository } from './stages/open-repository.js';
 import { locateRun, openRun } from './stages/open-run.js';
 import { planChunks } from './stages/plan-chunks.js';
+import { loadBaseline, prepareComparison } from './stages/prepare-comparison.js';
 import { prepareWorker } from './stages/prepare-worker.js';
 import { readInputs } from './stages/read-inputs.js';
 import { readSources } from './stages/read-sources.js';
@@ -19,6 +23,7 @@ import { prepareReview, runModelReview } from './stages/run-model-review.js';
 import { runVerification, withVerification } from './stages/run-verification.js';
 import { runWorkers } from './stages/run-workers.js';
 import { saveCoverageSoFar, saveResults, withdrawEarlierResults } from './stages/save-results.js';
+import { spareUntouched } from './stages/spare-untouched.js';
 import { judge, type Verdict } from './verdict.js';
 
 export interface ScanResult {
@@ -31,9 +36,11 @@ export interface ScanResult {
 /** Scans a repository. If it is aborted or dies, `resume` takes up what it had committed. */
 export async function scan(options: ScanOptions): Promise<ScanResult> {
   const startedAt = (options.now ?? Date.now)();
+  checkDiffOptions(options);
   const repository = await openRepository(options);
   const { config, artifacts, snapshot } = repository;
   const inputs = await readInputs(repository, options);
+  const baseline = loadBaseline(repository, options);
   const worker = prepareWorker(options);
   const leads = prepareReview(options);
   const place = locateRun(repository, options);
@@ -44,26 +51,22 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
   artifacts.write('index.json', indexed.index);
   artifacts.write('triage.json', indexed.triage);
   const policy = choosePolicy(repository, inputs, indexed.triage, options);
-  const plan = planChunks(repository, sources, indexed, inputs, policy, options.cwd);
+  const reference = await prepareComparison(repository, baseline, sources, indexed, options);
+  const { touched } = reference ?? {};
+  const plan = planChunks(repository, sources, indexed, inputs, policy, options.cwd, touched);
 
   const run = await openRun(place, repository, sources, indexed, plan, options);
   const soFar = (): Report => buildReport(run, repository, sources, plan, startedAt, options);
   try {
     options.onProgress?.({ type: 'run', id: run.id, resumed: run.resumed });
     await checkpoint(options.signal);
-    let analysis: Analysis | undefined;
+    let analysis = reference && Promise.resolve(reference.analysis);
+    const analyse = (): Promise<Analysis> =>
+      (analysis ??= runAnalyzer(config, sources, indexed.resolver, snapshot, options));
     do {
       const chunks = dispatchChunks(run);
-      if (chunks.length > 0) {
-        analysis ??= await runAnalyzer(
-          config,
-          sources,
-          indexed.resolver,
-          repository.snapshot,
-          options,
-        );
-        await commitAnalysis(run, chunks, analysis, sources, options);
-      }
+      if (chunks.length > 0) await commitAnalysis(run, chunks, await analyse(), sources, options);
+      spareUntouched(run, plan, options);
       const hunt = { run, repository, sources, index: indexed.wholeIndex, policy };
       await runWorkers(worker, hunt, options);
       await runModelReview(leads, hunt, options);
@@ -72,7 +75,9 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
     await checkpoint(options.signal);
     const verification = await runVerification(repository, inputs, policy, soFar, options);
     options.onProgress?.({ type: 'stage', stage: 'report' });
-    const report = withVerification(soFar(), verification);
+    const verified = withVerification(soFar(), verification);
+    const compared = withComparison(verified, repository, sources, reference, options);
+    const report = await attachExcerpts(compared, sources, analyse);
     const fixes = await authorizeFixes(report, repository, policy, options);
     saveResults(repository, report, fixes, plan.delta ? 'delta' : 'full');
     // After a failed check the run stays open, so that a resume repeats only the checks.

@@ -1,4 +1,4 @@
-import { SEVERITIES, type Report } from '@bug-hunter/contracts';
+import { SEVERITIES, isNewFinding, type Report } from '@bug-hunter/contracts';
 
 export const FAIL_ON = ['low', 'medium', 'high', 'critical', 'none'] as const;
 export type FailOn = (typeof FAIL_ON)[number];
@@ -10,7 +10,7 @@ export function judge(report: Pick<Report, 'complete' | 'findings'>, failOn: Fai
   if (!report.complete) return 'incomplete';
   const least = FAIL_ON.indexOf(failOn);
   const fails = report.findings.some(
-    ({ status, severity }) => status !== 'dismissed' && SEVERITIES.indexOf(severity) >= least,
+    (finding) => isNewFinding(finding) && SEVERITIES.indexOf(finding.severity) >= least,
   );
   return fails ? 'findings' : 'clean';
 }

@@ -29,6 +29,7 @@ export interface Examiner<T> {
 export function createExaminer<T>(
   step: FileStep<T> | undefined,
   maxFileBytes: number,
+  countTokens: boolean = true,
 ): Examiner<T> {
   let counter: TokenCounter | undefined;
   let runStep: FileStepFunction<T> | undefined;
@@ -45,9 +46,9 @@ export function createExaminer<T>(
       return { ...leaveOut(file, 'not-analysed', reason, detail), hash, lines };
     }
     runStep ??= await loadStep(step);
-    counter ??= await createTokenCounter();
+    if (countTokens) counter ??= await createTokenCounter();
     try {
-      const tokens = counter.count(text);
+      const tokens = counter?.count(text) ?? 0;
       const result = await runStep({ path, language, text, hash });
       return { path, language, hash, bytes: bytes.length, lines, tokens, result };
     } catch (error) {

@@ -33,7 +33,7 @@ export class FilePool<T> {
   }
 
   async examine(files: readonly FileBytes[]): Promise<Outcome<T>[]> {
-    const { step, maxFileBytes, signal, workerTimeoutMs = 120_000 } = this.options;
+    const { step, maxFileBytes, countTokens, signal, workerTimeoutMs = 120_000 } = this.options;
     const stop = new AbortController();
     const abort = (): void => stop.abort();
     const timer = setTimeout(abort, workerTimeoutMs);
@@ -42,7 +42,7 @@ export class FilePool<T> {
       signal?.throwIfAborted();
       signal?.addEventListener('abort', abort);
       answer = await this.pool.run(
-        { module: step?.module, maxFileBytes, files },
+        { module: step?.module, maxFileBytes, countTokens, files },
         { signal: stop.signal },
       );
     } catch (error) {

@@ -53,6 +53,8 @@ export interface ProcessOptions<T> {
   threads?: number;
   /** A larger file is not analysed. The default is 2 MiB. */
   maxFileBytes?: number;
+  /** With `false`, each file's `tokens` is 0. */
+  countTokens?: boolean;
   /** The heap of one worker thread. The default is 2,048. */
   workerHeapMb?: number;
   /** When a worker thread counts as hung. The default is two minutes. */

@@ -16,22 +16,13 @@ export async function openIndex(place: Place, git: Git): Promise<OpenedSnapshot>
   return fromEntries(place, git, await listIndex(git), 'the Git index');
 }
 
-export async function openCommit(place: Place, git: Git, ref: string): Promise<OpenedSnapshot> {
-  const found = /^$|^-|\0/.test(ref)
-    ? undefined
-    : await git.attempt(['rev-parse', '--verify', '--quiet', `${ref}^{commit}`]);
-  const id = found?.exitCode === 0 ? found.stdout.toString().trim() : '';
-  if (/^[\da-f]+$/.test(id)) return fromEntries(place, git, await listTree(git, id), ref);
-
-  const { stdout } = await git.output(['rev-parse', '--is-shallow-repository']);
-  const branch = ref.replace(/^origin\//, '');
-  const refspec = /^(?!HEAD$)\w[\w./-]*$/.test(branch) && branch === ref ? ` ${ref}:${ref}` : '';
-  const tracking = branch === ref ? refspec : ` ${branch}:refs/remotes/${ref}`;
-  const hint = stdout.startsWith('true')
-    ? `This clone is shallow. Run: git fetch --unshallow origin${tracking}`
-    : 'Check the name, and fetch it if it is only on the remote. A new repository has no commit yet.';
-  const message = `${JSON.stringify(ref)} is not a commit of this repository.`;
-  throw new BugHunterError('unknown-commit', message, { hint });
+export async function openCommit(
+  place: Place,
+  git: Git,
+  commit: string,
+  name: string,
+): Promise<OpenedSnapshot> {
+  return { ...(await fromEntries(place, git, await listTree(git, commit), name)), commit };
 }
 
 async function fromEntries(

@@ -1,12 +1,14 @@
 import { BugHunterError } from '@bug-hunter/contracts';
 import type { Snapshot } from '@bug-hunter/contracts';
 import type { Environment } from '@bug-hunter/subprocess';
+import { mergeBase, requireCommit } from './commits.js';
 import { Git } from './git.js';
 import { openCommit, openIndex } from './git-snapshot.js';
 import { locate } from './locate.js';
 import { openWorkingTree } from './working-tree.js';
 
-export type SnapshotView = 'working-tree' | 'index' | { commit: string };
+/** `mergeBase` is the last commit that HEAD shares with that ref. */
+export type SnapshotView = 'working-tree' | 'index' | { commit: string } | { mergeBase: string };
 
 export interface SnapshotOptions {
   /** What relative `paths` start from. */
@@ -29,6 +31,10 @@ export interface OpenedSnapshot extends Snapshot {
   readonly notices: readonly string[];
   /** Folders whose entries could not be listed. */
   readonly unlisted: readonly string[];
+  /** Tracked files that a sparse checkout lacks: they are neither listed nor deleted. */
+  readonly sparse?: readonly string[];
+  /** The id of the commit, in a view of one. */
+  readonly commit?: string;
 }
 
 /** Finds the repository that holds `paths`, and lists one view of it. */
@@ -44,5 +50,8 @@ export async function openSnapshot(options: SnapshotOptions): Promise<OpenedSnap
       hint: 'Staged files and commits need Git. Scan the folder as it is, or run `git init`.',
     });
   }
-  return view === 'index' ? openIndex(place, git) : openCommit(place, git, view.commit);
+  if (view === 'index') return openIndex(place, git);
+  return 'commit' in view
+    ? openCommit(place, git, await requireCommit(git, view.commit), view.commit)
+    : openCommit(place, git, await mergeBase(git, view.mergeBase), view.mergeBase);
 }

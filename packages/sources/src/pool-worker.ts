@@ -4,6 +4,7 @@ import type { Examiner, FileBytes, Outcome } from './examine.js';
 export interface PoolTask {
   module: string | undefined;
   maxFileBytes: number;
+  countTokens: boolean | undefined;
   files: readonly FileBytes[];
 }
 
@@ -12,8 +13,12 @@ export type PoolAnswer<T> = { outcomes: Outcome<T>[] } | { setupError: string };
 /** A thread serves one pool, so every task names the same step and limit. */
 function createHandler(): (task: PoolTask) => Promise<PoolAnswer<unknown>> {
   let examiner: Examiner<unknown> | undefined;
-  return async ({ module, maxFileBytes, files }) => {
-    examiner ??= createExaminer(module === undefined ? undefined : { module }, maxFileBytes);
+  return async ({ module, maxFileBytes, countTokens, files }) => {
+    examiner ??= createExaminer(
+      module === undefined ? undefined : { module },
+      maxFileBytes,
+      countTokens,
+    );
     try {
       return { outcomes: await examiner.examine(files) };
     } catch (error) {

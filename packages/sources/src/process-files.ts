@@ -53,7 +53,7 @@ export async function processFiles<T = undefined>(
   };
 
   if (threads === 1 || files.length === 0) {
-    const examiner = createExaminer(options.step, maxFileBytes);
+    const examiner = createExaminer(options.step, maxFileBytes, options.countTokens);
     await drain(examiner.examine).finally(examiner.close);
   } else {
     const { FilePool } = await import('./file-pool.js');

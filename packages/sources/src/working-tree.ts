@@ -18,12 +18,13 @@ export async function openWorkingTree(
 ): Promise<OpenedSnapshot> {
   const disk = new Disk(root);
   const listing: Listing = { found: new Map(), unlisted: [], notices: [] };
+  const sparse: string[] = [];
   if (loose) {
     for (const raw of PROJECT_FILES) {
       const kind = disk.kindOf(raw);
       if (kind === 'file' || kind === 'symlink') listing.found.set(raw, { raw, kind });
     }
-  } else if (git === undefined || !(await listWithGit(disk, git, listing))) {
+  } else if (git === undefined || !(await listWithGit(disk, git, listing, sparse))) {
     await walk(disk, '', listing, signal);
   }
   // Naming an ignored file or folder is a request to scan it.
@@ -47,6 +48,7 @@ export async function openWorkingTree(
     targets,
     notices: listing.notices,
     unlisted: [...new Set(listing.unlisted)].map(fromRaw).sort(compareText),
+    sparse,
     read(path) {
       const entry = byPath.get(path);
       return entry ? disk.read(entry.raw, isListed) : notListed();
@@ -64,7 +66,12 @@ function holdsEntry(listing: Listing, folder: string): boolean {
 }
 
 /** False when Git is absent or cannot read the repository. */
-async function listWithGit(disk: Disk, git: Git, listing: Listing): Promise<boolean> {
+async function listWithGit(
+  disk: Disk,
+  git: Git,
+  listing: Listing,
+  lacking: string[],
+): Promise<boolean> {
   const answers = await Promise.all([
     listIndex(git),
     git.output(['ls-files', '-z', '--others', '--exclude-standard']),
@@ -81,10 +88,10 @@ async function listWithGit(disk: Disk, git: Git, listing: Listing): Promise<bool
     listing.found.set(raw, { raw, kind });
     return true;
   };
-  let absent = 0;
   for (const { raw, kind, sparse } of tracked) {
-    if (!add(raw, kind === 'submodule') && sparse) absent++;
+    if (!add(raw, kind === 'submodule') && sparse) lacking.push(fromRaw(raw));
   }
+  const absent = lacking.length;
   // Git ends the name of a nested repository with a slash.
   for (const name of untracked.stdout.split('\0')) {
     if (name !== '') add(name.replace(/\/$/, ''), name.endsWith('/'));

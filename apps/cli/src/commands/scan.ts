@@ -40,6 +40,9 @@ interface ScanFlags extends ScopeFlags, RunnerFlags, WorkerFlags, ModelFlags, Bu
   showHypotheses?: true;
   failOn?: FailOn;
   strict?: true;
+  base?: string;
+  staged?: true;
+  baseline: boolean;
   resume?: string | true;
   chunkSize?: number;
   maxSourceTokens?: number;
@@ -54,6 +57,9 @@ export function addScan(program: Command): void {
         .choices(Object.keys(FORMATS))
         .default('pretty'),
     )
+    .option('--base <ref>', 'count only what was added since the merge base with it', notEmpty)
+    .option('--staged', 'scan the staged files, and count only what they add to HEAD')
+    .option('--no-baseline', 'count the findings that the baseline file accepts too')
     .option('--show-hypotheses', 'also list the flows that could not be decided')
     .addOption(
       new Option('--fail-on <severity>', 'least severity that exits 1 (default: low)').choices(
@@ -75,7 +81,8 @@ export function addScan(program: Command): void {
 
 async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
   const { format, showHypotheses, failOn, strict, resume, chunkSize, maxSourceTokens } = flags;
-  const settings = { failOn, strict, resume, chunkSize, maxSourceTokens };
+  const { base, staged, baseline } = flags;
+  const settings = { failOn, strict, resume, chunkSize, maxSourceTokens, base, staged, baseline };
   const options = { ...scopeOptions(paths, flags), ...settings, ...runnerOptions(flags) };
   if (flags.estimate) return runEstimate(options, flags);
   const { deliver, isFile, isTerminal, tell } = await import('../deliver.js');

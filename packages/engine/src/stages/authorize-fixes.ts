@@ -12,9 +12,10 @@ export async function authorizeFixes(
   report: Report,
   { snapshot: { root }, artifacts }: Repository,
   { budgetPolicy: { confidenceThreshold } }: Policy,
-  { canarySize, env, signal, now }: ScanOptions,
+  { canarySize, env, signal, now, staged }: ScanOptions,
 ): Promise<FixPlan | undefined> {
-  if (!report.complete) return undefined;
+  // A fix writes to the working tree, whose bytes a scan of the index has not seen.
+  if (!report.complete || staged) return undefined;
   const plan = planFixes(report, { confidenceThreshold, canarySize, now });
   const baseCommit = await headCommit(root, env, signal);
   const scope = await fixerScope(plan, { root, runId: report.run.id, baseCommit });

@@ -34,7 +34,11 @@ export function buildReport(
   });
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
   const rules = RULES.filter(({ id, offByDefault }) => config.rules[id] ?? !offByDefault);
-  const reasons = incompleteReasons(files, options.strict ?? false, plan.delta?.holdsNoSource);
+  const reasons = incompleteReasons(
+    files,
+    options.strict ?? false,
+    (plan.delta ?? plan.diff)?.holdsNoSource,
+  );
   reasons.unshift(...budgetReasons(files));
   reasons.push(...describe(driftOutside, 'that the analysis rested on changed'));
   if (rules.length === 0 && !worker && (!reviewer || reviewer.depth === 'findings'))

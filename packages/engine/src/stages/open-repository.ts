@@ -1,13 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { BASELINE_FILE } from '@bug-hunter/changes';
+import { decode } from '@bug-hunter/contracts';
 import { openSnapshot, resolveScope, type OpenedSnapshot, type Scope } from '@bug-hunter/sources';
 import { openArtifacts, type Artifacts } from '../artifacts.js';
 import { CONFIG_FILE, loadConfig, type Config } from '../config.js';
-import type { ScopeOptions } from '../options.js';
+import type { ChangeOptions, ScopeOptions } from '../options.js';
+import { inBase, openBase, type Base } from './open-base.js';
 
 /** What every later stage works on. */
 export interface Repository {
   snapshot: OpenedSnapshot;
+  /** Only in a diff scan. The config then comes from here, so that a change cannot excuse itself. */
+  base?: Base;
   /** With `include` and `exclude` as they apply, options counted in. */
   config: Config;
   scope: Scope;
@@ -16,20 +21,27 @@ export interface Repository {
   notices: string[];
 }
 
-export async function openRepository(options: ScopeOptions): Promise<Repository> {
+export async function openRepository(options: ScopeOptions & ChangeOptions): Promise<Repository> {
   const { cwd, paths, env, signal, outDir, confineTo } = options;
   options.onProgress?.({ type: 'stage', stage: 'list' });
-  const snapshot = await openSnapshot({ cwd, paths, env, signal, confineTo });
-  const written = loadConfig(snapshot);
+  const view = options.staged ? 'index' : 'working-tree';
+  const snapshot = await openSnapshot({ cwd, paths, env, signal, confineTo, view });
+  const base = await openBase(snapshot, options);
+  const written = base
+    ? loadConfig(base.snapshot, inBase(CONFIG_FILE, base))
+    : loadConfig(snapshot);
   const config = {
     ...written,
     include: options.include?.length ? [...options.include] : written.include,
     exclude: [...written.exclude, ...(options.exclude ?? [])],
   };
   const scope = resolveScope(snapshot, { include: config.include, exclude: config.exclude });
-  const notices = [...snapshot.notices, ...unreadConfigs(snapshot)];
+  const notices = [
+    ...snapshot.notices,
+    ...(base ? changedConfig(snapshot, base) : unreadConfigs(snapshot)),
+  ];
   const artifacts = openArtifacts(snapshot.root, outDir && resolve(cwd, outDir), notices);
-  return { snapshot, config, scope, artifacts, notices };
+  return { snapshot, base, config, scope, artifacts, notices };
 }
 
 /** A config file that has no effect would otherwise go unnoticed. */
@@ -38,8 +50,18 @@ function unreadConfigs({ root, targets, entries }: OpenedSnapshot): string[] {
   const notices = entries
     .filter(({ path }) => places.has(path))
     .map(({ path }) => `${path} was not read: only the one in the repository's root applies.`);
-  if (!entries.some(({ path }) => path === CONFIG_FILE) && existsSync(join(root, CONFIG_FILE))) {
-    notices.push(`${CONFIG_FILE} was not read: Git ignores it, or it is not a file.`);
+  for (const name of [CONFIG_FILE, BASELINE_FILE]) {
+    if (!entries.some(({ path }) => path === name) && existsSync(join(root, name))) {
+      notices.push(`${name} was not read: Git ignores it, or it is not a file.`);
+    }
   }
   return notices;
+}
+
+function changedConfig(head: OpenedSnapshot, base: Base): string[] {
+  const [now, before] = [head, base.snapshot].map((snapshot) => {
+    const read = snapshot.read(CONFIG_FILE);
+    return read.ok ? decode(read.bytes).text.replaceAll('\r', '') : undefined;
+  });
+  return now === before ? [] : [`The change to ${CONFIG_FILE} does not apply to its own scan.`];
 }

@@ -42,7 +42,7 @@ export function locateRun(
 /** Starts the ledger of this run, or takes up an earlier one whose bytes and settings still hold. */
 export function openRun(
   { stateDir, resumeId }: RunPlace,
-  { snapshot, config }: Repository,
+  { snapshot, base, config }: Repository,
   sources: Sources,
   { manifests }: Indexed,
   { chunks, policy, delta }: Plan,
@@ -59,6 +59,7 @@ export function openRun(
     settings: {
       version: toolVersion ?? VERSION,
       paths: snapshot.targets,
+      base: base?.against,
       include,
       exclude,
       rules,

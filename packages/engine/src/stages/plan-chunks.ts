@@ -13,6 +13,8 @@ export interface Plan {
   /** Every file that the run may come to hold, riskiest first. */
   order: SourceFile[];
   delta: Delta | undefined;
+  /** In a diff scan. What it does not touch goes in chunks of its own, for the analyzer alone. */
+  diff?: { touched: ReadonlySet<string>; holdsNoSource: boolean };
   chunks: Chunk[];
 }
 
@@ -24,13 +26,24 @@ export function planChunks(
   inputs: Inputs,
   policy: Policy,
   cwd: string,
+  touched?: ReadonlySet<string>,
 ): Plan {
   const paths = [...givenOrder(repository, sources, inputs), ...triage.files.map((f) => f.path)];
   const order = [...new Set(paths)].flatMap((path) => sources.inScope.get(path) ?? []);
+  if (touched) return planDiff(order, touched, policy);
   const delta =
     inputs.changedFiles && deltaScope(repository, index, inputs.changedFiles, policy, cwd);
   const files = delta ? order.filter(({ path }) => delta.paths.has(path)) : order;
   return { policy, order, delta, chunks: packChunks(files, policy.packing) };
+}
+
+function planDiff(order: SourceFile[], touched: ReadonlySet<string>, policy: Policy): Plan {
+  const inside = order.filter(({ path }) => touched.has(path));
+  const chunks = [inside, order.filter(({ path }) => !touched.has(path))]
+    .flatMap((files) => packChunks(files, policy.packing))
+    .map((chunk, at) => ({ ...chunk, id: `chunk-${at + 1}` }));
+  const diff = { touched, holdsNoSource: inside.length === 0 };
+  return { policy, order, delta: undefined, diff, chunks };
 }
 
 function givenOrder(

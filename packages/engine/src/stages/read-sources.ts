@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
-import { processFiles, type LeftOutFile, type ProcessedFile } from '@bug-hunter/sources';
+import { processFiles } from '@bug-hunter/sources';
+import type { FileStep, LeftOutFile, ProcessedFile } from '@bug-hunter/sources';
 import examineFile, { type FileResult } from '../file-worker.js';
 import type { ScopeOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
@@ -19,7 +20,7 @@ export interface Sources {
 export async function readSources(repository: Repository, options: ScopeOptions): Promise<Sources> {
   const { snapshot, scope, config, notices } = repository;
   const { files, leftOut } = await processFiles(snapshot, [...scope.files, ...scope.context], {
-    step: { module: createRequire(import.meta.url).resolve('#file-worker'), inline: examineFile },
+    step: fileStep(),
     threads: options.threads,
     maxFileBytes: config.thresholds.maxFileBytes,
     signal: options.signal,
@@ -42,6 +43,10 @@ export async function readSources(repository: Repository, options: ScopeOptions)
   };
 }
 
-function byPath(files: readonly SourceFile[]): Map<string, SourceFile> {
+export function fileStep(): FileStep<FileResult> {
+  return { module: createRequire(import.meta.url).resolve('#file-worker'), inline: examineFile };
+}
+
+export function byPath(files: readonly SourceFile[]): Map<string, SourceFile> {
   return new Map(files.map((file) => [file.path, file]));
 }

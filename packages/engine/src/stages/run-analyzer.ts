@@ -11,7 +11,7 @@ export async function runAnalyzer(
   { all, inScope }: Sources,
   resolver: Resolver,
   snapshot: Snapshot,
-  { signal, onProgress }: ScanOptions,
+  { signal, onProgress, everySource }: ScanOptions,
 ): Promise<Analysis> {
   onProgress?.({ type: 'stage', stage: 'analyze' });
   const modules = [...all.values()]
@@ -35,6 +35,7 @@ export async function runAnalyzer(
     scope: (path: string) => inScope.has(path),
     rules: ruleSwitches(config),
     models: config.models,
+    everySource,
     signal,
   });
 }

@@ -1,0 +1,62 @@
+import { relative } from 'node:path';
+import type { Command } from 'commander';
+import { addBudgetFlags, uncapped, type BudgetFlags } from '../budget-flags.js';
+import { EXIT } from '../exit-codes.js';
+import { addScopeFlags, notEmpty, scopeOptions, type ScopeFlags } from '../flags.js';
+import { addModelFlags, modelOptions, type ModelFlags } from '../model-flags.js';
+import { supervise } from '../supervise.js';
+import { VERSION } from '../version.js';
+import { addWorkerFlags, workerOptions, type WorkerFlags } from '../worker-flags.js';
+
+interface BaselineFlags extends ScopeFlags, WorkerFlags, ModelFlags, BudgetFlags {
+  resume?: string | true;
+  stateDir?: string;
+}
+
+export function addBaseline(program: Command): void {
+  const command = program
+    .command('baseline')
+    .description("accept today's findings, so that later scans count only new ones");
+  addScopeFlags(command)
+    .option('--resume [run]', "go on with a run (default: this repository's latest unfinished one)")
+    .option('--state-dir <dir>', 'folder for run ledgers (default: your state folder)', notEmpty)
+    .action(runBaseline);
+  addModelFlags(command);
+  addBudgetFlags(command);
+  addWorkerFlags(command);
+}
+
+async function runBaseline(paths: string[], flags: BaselineFlags, command: Command): Promise<void> {
+  const { output, estimate, resume, stateDir } = flags;
+  if (output !== undefined) {
+    command.error(
+      "error: the baseline is always bug-hunter.baseline.json in the repository's root",
+    );
+  }
+  if (estimate) command.error('error: for the cost of this review, run "scan --estimate"');
+  const { deliver, printable, tell } = await import('../deliver.js');
+  if (flags.workerCmd !== undefined) tell('note', [uncapped('a worker')]);
+  const result = await supervise(async (controls) => {
+    const { saveBaseline } = await import('@bug-hunter/engine');
+    return saveBaseline({
+      ...scopeOptions(paths, flags),
+      ...workerOptions(flags),
+      ...(await modelOptions(flags)),
+      ...{ ...controls, resume, stateDir, toolVersion: VERSION },
+    });
+  });
+  if (result === undefined) return;
+
+  const { report, root, saved } = result;
+  tell('note', report.run.notices);
+  if (saved === undefined) {
+    tell('incomplete', [...report.incompleteReasons, 'The baseline was not written.']);
+    process.exitCode = EXIT.incomplete;
+    return;
+  }
+  const counts = report.comparison?.counts;
+  const changes = counts ? ` (${counts.new} added, ${counts.resolved} removed)` : '';
+  const findings = `${saved.findings} ${saved.findings === 1 ? 'finding' : 'findings'}`;
+  const file = relative(process.cwd(), saved.file);
+  await deliver(printable([`${file} now accepts ${findings}${changes}. Commit it.`]), root);
+}

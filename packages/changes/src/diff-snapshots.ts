@@ -1,0 +1,44 @@
+import { decode, type Snapshot } from '@bug-hunter/contracts';
+import { findRenames } from './renames.js';
+
+export interface SnapshotDiff {
+  /** Later paths whose text is not the same as before at that path. Line endings do not count. */
+  changed: Set<string>;
+  /** From a deleted file's path to that of the added file that continues it. */
+  renames: Map<string, string>;
+}
+
+type Side = Pick<Snapshot, 'entries' | 'read'>;
+
+/** Git may check out with CRLF what it stores with LF. */
+function textIn(side: Side, path: string): string | undefined {
+  const read = side.read(path);
+  return read.ok ? decode(read.bytes).text.replaceAll('\r\n', '\n') : undefined;
+}
+
+/** Compares the files that `matters` picks. One that cannot be read on a side counts as changed. */
+export function diffSnapshots(
+  earlier: Side,
+  later: Side,
+  matters: (path: string) => boolean,
+): SnapshotDiff {
+  const pathsOf = ({ entries }: Side): Set<string> =>
+    new Set(entries.flatMap(({ path, kind }) => (kind === 'file' && matters(path) ? [path] : [])));
+  const [before, after] = [pathsOf(earlier), pathsOf(later)];
+  const changed = new Set(
+    [...after].filter((path) => {
+      const text = before.has(path) ? textIn(earlier, path) : undefined;
+      return text === undefined || text !== textIn(later, path);
+    }),
+  );
+  const only = (side: Side, own: Set<string>, other: Set<string>): Map<string, string> =>
+    new Map(
+      [...own].flatMap((path) => {
+        const text = other.has(path) ? undefined : textIn(side, path);
+        return text ? [[path, text] as const] : [];
+      }),
+    );
+  const deleted = only(earlier, before, after);
+  const added = deleted.size === 0 ? deleted : only(later, after, before);
+  return { changed, renames: findRenames(deleted, added) };
+}

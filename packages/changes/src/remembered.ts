@@ -1,0 +1,37 @@
+import { findingSchema, knownFindingSchema, sha256, type Finding } from '@bug-hunter/contracts';
+import { z } from 'zod';
+
+export const rememberedFindingSchema = knownFindingSchema.extend({
+  anchor: findingSchema.shape.anchor,
+  sources: findingSchema.shape.sources,
+  /** The other files of its trace. */
+  through: z.array(z.string()).optional(),
+  /** A digest of the lines that its trace shows. It only tells look-alikes apart. */
+  context: z.string().optional(),
+});
+/** All that a comparison needs of a finding. */
+export type RememberedFinding = z.infer<typeof rememberedFindingSchema>;
+
+/** Text without what a formatter changes. */
+export function bare(text: string): string {
+  return text.replace(/[\s"'`\\(),;]/g, '');
+}
+
+export function remember(finding: Finding | RememberedFinding): RememberedFinding {
+  if (!('location' in finding)) return finding;
+  const { fingerprint, ruleId, severity, file, symbol, claim, anchor, sources, trace } = finding;
+  const shown = trace?.map(({ code, note }) => bare(code + note)).join('\n');
+  const through = [...new Set(trace?.map(({ location }) => location.file))].filter(
+    (path) => path !== file,
+  );
+  return {
+    ...{ file, line: finding.location.startLine },
+    ...(symbol !== undefined && { symbol }),
+    ...(ruleId !== undefined && { ruleId }),
+    ...{ severity, claim, fingerprint },
+    ...(anchor !== undefined && { anchor }),
+    ...(through.length > 0 && { through }),
+    ...(shown !== undefined && { context: sha256(shown).slice(0, 16) }),
+    ...(sources && { sources }),
+  };
+}

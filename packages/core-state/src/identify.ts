@@ -1,0 +1,25 @@
+import { LineMap, type Claim, type Finding } from '@bug-hunter/contracts';
+import { identityOf } from './fingerprint.js';
+import { masked } from './masking.js';
+import { mergeFindings } from './merge.js';
+
+/**
+ * The findings that a run would make of a rule's claims, with the same fingerprints. Nothing is
+ * checked or stored, so they are for comparing, never for reporting.
+ */
+export function identifyClaims(
+  claims: readonly Claim[],
+  hunter: string,
+  textOf: (path: string) => string,
+): Finding[] {
+  const texts = new Map<string, LineMap>();
+  return mergeFindings(
+    claims.flatMap(({ location, ...claim }): Finding[] => {
+      if (location === undefined) return [];
+      const text = texts.get(claim.file) ?? new LineMap(textOf(claim.file));
+      texts.set(claim.file, text);
+      const identity = identityOf({ ...claim, location }, text);
+      return [{ ...masked(claim), location, ...identity, hunters: [hunter], status: 'confirmed' }];
+    }),
+  );
+}

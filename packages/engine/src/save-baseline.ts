@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import { BASELINE_FILE, formatBaseline, readBaseline, remember } from '@bug-hunter/changes';
+import { openSnapshot, writeFileSafely } from '@bug-hunter/sources';
+import type { ChangeOptions, ScanOptions } from './options.js';
+import { scan, type ScanResult } from './scan.js';
+
+export type BaselineOptions = Omit<ScanOptions, keyof ChangeOptions | 'failOn'>;
+
+export interface BaselineResult extends Omit<ScanResult, 'verdict'> {
+  /** Absent when the scan was incomplete: the file is then as it was. */
+  saved?: { file: string; findings: number };
+}
+
+/** Scans, and accepts what is found. Earlier entries stay unless their place was scanned again. */
+export async function saveBaseline(options: BaselineOptions): Promise<BaselineResult> {
+  const { report, root } = await scan({ ...options, everySource: true });
+  if (!report.complete) return { report, root };
+  const unseen = new Set(report.comparison?.notRescanned.map(({ fingerprint }) => fingerprint));
+  const earlier = unseen.size > 0 ? readBaseline(await openSnapshot(options)) : undefined;
+  const findings = [
+    ...report.findings.filter(({ status }) => status !== 'dismissed').map(remember),
+    ...(earlier ?? []).filter(({ fingerprint }) => unseen.has(fingerprint)),
+  ];
+  const file = join(root, BASELINE_FILE);
+  writeFileSafely(root, file, formatBaseline(findings));
+  return { report, root, saved: { file, findings: findings.length } };
+}

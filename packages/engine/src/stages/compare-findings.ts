@@ -1,0 +1,110 @@
+import { addedSuppressions, compareFindings, findSuppressions } from '@bug-hunter/changes';
+import { suppress, type PlacedSuppression } from '@bug-hunter/changes';
+import { knownFindingSchema } from '@bug-hunter/contracts';
+import type { Comparison, FileCoverage, Finding, Report } from '@bug-hunter/contracts';
+import { describe } from '../coverage.js';
+import type { ScanOptions } from '../options.js';
+import { fatesIn } from './earlier-places.js';
+import type { Repository } from './open-repository.js';
+import { sidesOf, type Reference } from './prepare-comparison.js';
+import type { Sources } from './read-sources.js';
+import type { BaseScan } from './scan-base.js';
+
+const MOST_PROBLEMS = 10;
+
+function suppressionsIn({ inScope }: Sources, problems: string[] = []): PlacedSuppression[] {
+  return [...inScope.values()].flatMap(({ path, language, result: { text } }) => {
+    const found = findSuppressions({ path, language, text });
+    for (const problem of found.problems) problems.push(problem);
+    return found.suppressions;
+  });
+}
+
+/** Sets suppressed findings apart, and says of each other one whether it is new. */
+export function withComparison(
+  whole: Report,
+  repository: Repository,
+  sources: Sources,
+  reference: Reference | undefined,
+  { strict }: ScanOptions,
+): Report {
+  const { notices } = repository;
+  const problems: string[] = [];
+  const comments = suppressionsIn(sources, problems);
+  const more = problems.splice(MOST_PROBLEMS).length;
+  notices.push(...problems, ...(more > 0 ? [`${more} more such comments have no effect.`] : []));
+  const { open, suppressed } = suppress(whole.findings, comments);
+  const report = { ...whole, findings: open, ...(suppressed.length > 0 && { suppressed }) };
+  if (reference === undefined) return report;
+
+  const { against, earlier, base } = reference;
+  // Suppressed and dismissed findings take part, so that their earlier selves are not "resolved".
+  const changes = compareFindings(earlier, whole.findings, {
+    ...sidesOf(base, sources),
+    fateOf: fatesIn(repository, sources, whole.gaps, base?.renames, whole.files),
+  });
+  const earlierComments = base ? suppressionsIn(base.sources) : [];
+  const silenced = suppress(base?.findings ?? [], earlierComments).suppressed;
+  const wasSilenced = new Set(silenced.map(({ finding }) => finding.fingerprint));
+  const added = new Set(changes.added);
+  const isNew = (finding: Finding): boolean => {
+    if (wasSilenced.has(changes.earlierOf.get(finding)?.fingerprint ?? '')) return true;
+    // No reviewer read the base, so all that can be told is whether the change has a part in it.
+    if (base && finding.ruleId === undefined && !citesChange(finding, base)) return false;
+    return added.has(finding);
+  };
+  const findings = open.map((finding): Finding => {
+    if (finding.status === 'dismissed') return finding;
+    return { ...finding, baselineState: isNew(finding) ? 'new' : 'unchanged' };
+  });
+  const count = (state: Finding['baselineState']): number =>
+    findings.filter(({ baselineState }) => baselineState === state).length;
+  const listed = (some: typeof earlier): Comparison['resolved'] =>
+    some
+      .filter(({ fingerprint }) => !wasSilenced.has(fingerprint))
+      .map((finding) => knownFindingSchema.parse(finding));
+  const resolved = listed(changes.resolved);
+  const newlySkipped = base ? skippedByChange(whole.files, base) : [];
+  const comparison: Comparison = {
+    against,
+    counts: { new: count('new'), unchanged: count('unchanged'), resolved: resolved.length },
+    resolved,
+    notRescanned: listed(changes.notRescanned),
+    newlySkipped,
+    newSuppressions: base ? addedSuppressions(earlierComments, comments, base.renames) : [],
+  };
+
+  const reasons = [...whole.incompleteReasons];
+  if (base) {
+    const unread = whole.files.filter(
+      (f) => f.outcome === 'not-analysed' && base.changed.has(f.path),
+    );
+    notices.push(...describe(unread, 'of the change could not be analysed'));
+    const lost = base.sources.leftOut.filter(({ outcome }) => outcome === 'failed');
+    const cure = ' Fetch it in full: old findings may pass for new.';
+    reasons.push(...describe(lost, 'of the base commit failed').map((text) => text + cure));
+    if (strict) reasons.push(...describe(newlySkipped, 'newly skipped, which --strict forbids'));
+  }
+  const complete = whole.complete && reasons.length === 0;
+  return { ...report, findings, comparison, complete, incompleteReasons: reasons };
+}
+
+function citesChange({ file, crossReferences }: Finding, { changed }: BaseScan): boolean {
+  const cited = [file, ...crossReferences.map((place) => place.replace(/:[\d-]+$/, ''))];
+  return cited.some((path) => changed.has(path));
+}
+
+/** A file that is added where the base's own config or a flag excludes it was never to be scanned. */
+function skippedByChange(
+  files: readonly FileCoverage[],
+  { sources, renames }: BaseScan,
+): FileCoverage[] {
+  const earlierPath = new Map([...renames].map(([from, to]) => [to, from]));
+  const skipped = sources.leftOut.filter(({ outcome }) => outcome === 'skipped');
+  const wasSkipped = new Set(skipped.map(({ path }) => path));
+  return files.filter(({ path, outcome, reason }) => {
+    const before = earlierPath.get(path) ?? path;
+    if (outcome !== 'skipped' || wasSkipped.has(before)) return false;
+    return reason !== 'excluded' || sources.inScope.has(before);
+  });
+}

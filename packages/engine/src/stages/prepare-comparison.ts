@@ -1,0 +1,115 @@
+import type { Analysis } from '@bug-hunter/analyzer';
+import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hunter/changes';
+import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
+import { canonicalJson, type Comparison, type Finding } from '@bug-hunter/contracts';
+import { identifyClaims } from '@bug-hunter/core-state';
+import type { ScanOptions } from '../options.js';
+import { ANALYZER } from './commit-analysis.js';
+import { fatesIn } from './earlier-places.js';
+import type { Indexed } from './index-sources.js';
+import { inBase } from './open-base.js';
+import type { Repository } from './open-repository.js';
+import type { Sources } from './read-sources.js';
+import { runAnalyzer } from './run-analyzer.js';
+import { scanBase, type BaseScan } from './scan-base.js';
+
+/** What this scan's findings are compared with. */
+export interface Reference {
+  against: Comparison['against'];
+  earlier: RememberedFinding[];
+  /** Only in a diff scan. */
+  base?: BaseScan & { findings: Finding[] };
+  /** The head's analysis, in which a finding with a new source shows that source. */
+  analysis: Analysis;
+  /** In a diff scan, the files that are worth a reviewer's tokens. */
+  touched?: ReadonlySet<string>;
+}
+
+/**
+ * Runs before any source is read, so that a broken file is reported at once. A diff scan needs the
+ * baseline only for reviewers' findings: an outdated entry must not hide a bug that comes back.
+ */
+export function loadBaseline(
+  { snapshot, base }: Repository,
+  { baseline, worker, reviewer }: ScanOptions,
+): RememberedFinding[] | undefined {
+  if (baseline === false) return undefined;
+  if (base === undefined) return readBaseline(snapshot);
+  if (!worker && !reviewer) return undefined;
+  const known = readBaseline(base.snapshot, inBase(BASELINE_FILE, base));
+  return known?.filter(({ ruleId }) => ruleId === undefined);
+}
+
+/** Analyses both sides before the chunks are planned, since the difference decides the plan. */
+export async function prepareComparison(
+  repository: Repository,
+  baseline: RememberedFinding[] | undefined,
+  sources: Sources,
+  { resolver }: Indexed,
+  options: ScanOptions,
+): Promise<Reference | undefined> {
+  const { config, snapshot, base: opened } = repository;
+  if (opened === undefined && baseline === undefined) return undefined;
+  const thorough = { ...options, everySource: true };
+  const head = await runAnalyzer(config, sources, resolver, snapshot, thorough);
+  const scanned = opened && (await scanBase(repository, opened, sources, options));
+  const base = scanned && { ...scanned, findings: findingsOf(scanned.analysis, scanned.sources) };
+  const earlier = [...(base?.findings.map(remember) ?? []), ...(baseline ?? [])];
+
+  const { added, newSources } = compareFindings(earlier, findingsOf(head, sources), {
+    ...sidesOf(base, sources),
+    fateOf: fatesIn(repository, sources, head.gaps, base?.renames),
+  });
+  return {
+    against: opened?.against ?? { kind: 'baseline', file: BASELINE_FILE },
+    earlier,
+    base,
+    analysis: showingNewSources(head, newSources),
+    touched: base && touchedFiles(base.changed, added, head),
+  };
+}
+
+export function sidesOf(
+  base: BaseScan | undefined,
+  head: Sources,
+): Pick<CompareOptions<unknown>, 'renames' | 'textOf'> {
+  if (base === undefined) return {};
+  return {
+    renames: base.renames,
+    textOf: (side, path) => (side === 'earlier' ? base.sources : head).all.get(path)?.result.text,
+  };
+}
+
+function findingsOf({ claims }: Analysis, { all }: Sources): Finding[] {
+  return identifyClaims(claims, ANALYZER, (path) => all.get(path)?.result.text ?? '');
+}
+
+/** Done before the commit, so that the flow which is shown is the one that is checked and reviewed. */
+function showingNewSources(
+  analysis: Analysis,
+  newSources: ReadonlyMap<Finding, NonNullable<Finding['sources']>>,
+): Analysis {
+  const placeOf = ({ ruleId, location }: Partial<Finding>): string =>
+    canonicalJson([ruleId, location]);
+  const positions = new Map(
+    [...newSources].map(([finding, added]) => [
+      placeOf(finding),
+      finding.sources?.findIndex((source) => added.includes(source)) ?? 0,
+    ]),
+  );
+  const claims = analysis.claims.map(
+    (claim) => analysis.bySource.get(claim.bugId)?.[positions.get(placeOf(claim)) ?? 0] ?? claim,
+  );
+  return { ...analysis, claims };
+}
+
+function touchedFiles(
+  changed: ReadonlySet<string>,
+  added: readonly Finding[],
+  { hypotheses }: Analysis,
+): Set<string> {
+  const crossing = hypotheses.filter(({ trace = [] }) =>
+    trace.some(({ location }) => changed.has(location.file)),
+  );
+  return new Set([...changed, ...[...added, ...crossing].map(({ file }) => file)]);
+}

@@ -47,6 +47,7 @@ it('keeps a suppressed finding out of SARIF, and counts it in the summary', asyn
   const comment = (words: string): string =>
     BUG.replace('  exec(', `  // bug-hunter-ignore command-injection${words}\n  exec(`);
   const box = new Sandbox({ 'a.js': comment(''), 'b.js': comment(': only admins get here') });
+  box.write('c.js', `// bug-hunter-ignore xxs: a slip\n${CLEAN}`);
   const { stdout, stderr } = await box.run('scan', '--format', 'sarif');
   expect(JSON.parse(stdout)).toMatchObject({
     runs: [
@@ -54,5 +55,6 @@ it('keeps a suppressed finding out of SARIF, and counts it in the summary', asyn
     ],
   });
   expect(stderr).toContain('a.js:5 gives no reason');
+  expect(stderr).toContain('c.js:1 names xxs, which is no rule');
   expect((await box.run('scan')).stdout).toContain('1 suppressed');
 });

@@ -1,6 +1,7 @@
+import { RULES } from '@bug-hunter/analyzer';
 import { addedSuppressions, compareFindings, findSuppressions } from '@bug-hunter/changes';
 import { suppress, type PlacedSuppression } from '@bug-hunter/changes';
-import { knownFindingSchema } from '@bug-hunter/contracts';
+import { categorySchema, knownFindingSchema } from '@bug-hunter/contracts';
 import type { Comparison, FileCoverage, Finding, Report } from '@bug-hunter/contracts';
 import { describe } from '../coverage.js';
 import type { ScanOptions } from '../options.js';
@@ -12,10 +13,20 @@ import type { BaseScan } from './scan-base.js';
 
 const MOST_PROBLEMS = 10;
 
+function isKnownName(name: string): boolean {
+  const isRule = RULES.some(({ id }) => id === name);
+  return isRule || /^CWE-\d+$/.test(name) || categorySchema.safeParse(name).success;
+}
+
 function suppressionsIn({ inScope }: Sources, problems: string[] = []): PlacedSuppression[] {
   return [...inScope.values()].flatMap(({ path, language, result: { text } }) => {
     const found = findSuppressions({ path, language, text });
     for (const problem of found.problems) problems.push(problem);
+    for (const { line, rules } of found.suppressions) {
+      const unknown = rules.find((name) => !isKnownName(name))?.slice(0, 80);
+      if (unknown)
+        problems.push(`The comment at ${path}:${line} names ${unknown}, which is no rule.`);
+    }
     return found.suppressions;
   });
 }

@@ -40,7 +40,7 @@ describe('routes', () => {
         { step: 'member', names: ['d', 'e'] },
         { step: 'condition', condition: { negated: true, field: 'f', values: ['g', 'h'] } },
         { step: 'argument', arguments: { first: 2, last: Infinity } },
-        { step: 'parameter', index: 0 },
+        { step: 'parameter', arguments: { first: 0, last: 0 } },
         { step: 'result' },
         { step: 'member', names: ['i'] },
         { step: 'assigned' },
@@ -63,10 +63,10 @@ describe('routes', () => {
     ['', '.'],
     ['[pg', '.[pg'],
     ['[pg]query', 'query'],
-    ['[pg].query(first)', '(first)'],
+    ['[pg].query(1st)', '(1st)'],
     ['[pg].{a,b', '.{a,b'],
     ['#Pool.query<x>', '<x>'],
-    ['fetch?(shell)', '?(shell)'],
+    ['fetch?(.shell)', '?(.shell)'],
   ])('the error for "%s" points at "%s"', (route, rest) => {
     expect(() => parseRoute(route)).toThrow(`cannot read the route "${route}" from "${rest}" on`);
   });

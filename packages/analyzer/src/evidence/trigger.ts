@@ -18,7 +18,7 @@ export function describeTrigger(
   const method = endpoint.method ?? (['body', 'upload'].includes(row.channel) ? 'POST' : 'GET');
   const pattern = endpoint.path ?? UNKNOWN_PATH;
   const isNamed = (parameter: string): boolean => row.channel === 'params' && parameter === name;
-  const placeholders = placeholdersOf(pattern);
+  const placeholders = placeholdersOf(endpoint.path ?? '');
   const path = placeholders.reduce(
     (filled, at) =>
       filled.replace(at.text, () => (isNamed(at.name) ? encodeURIComponent(payload) : '1')),

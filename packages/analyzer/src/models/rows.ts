@@ -1,7 +1,7 @@
 import type { Channel, Effect, ModelRow, RowOf, SinkKind } from './schema.js';
 
 /** Remote text. */
-export function source(channel: Channel, route: string, ...cleans: SinkKind[]): ModelRow {
+export function source(channel: Channel, route: string, ...cleans: SinkKind[]): RowOf<'source'> {
   return { type: 'source', route, channel, cleans };
 }
 
@@ -13,6 +13,11 @@ export function ownUrl(route: string): ModelRow {
 /** A record of remote inputs, such as a parsed query. */
 export function record(channel: Channel, route: string): ModelRow {
   return { type: 'source', route, channel, record: true };
+}
+
+/** The fields of a posted form. */
+export function form(route: string): ModelRow {
+  return { type: 'source', route, channel: 'body', record: true, flat: true };
 }
 
 export function sink(kind: SinkKind, route: string, variety?: string): ModelRow {

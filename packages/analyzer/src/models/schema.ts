@@ -9,6 +9,8 @@ export const SINK_KINDS = [
   'nosql',
   'code',
   'template',
+  'xml',
+  'xpath',
   'html',
   'request',
   'redirect',
@@ -81,6 +83,8 @@ const sourceRow = z.strictObject({
     .default('message'),
   /** The value is a record of inputs, not text itself. */
   record: z.boolean().optional(),
+  /** The fields of the record hold only text, and never an object. */
+  flat: z.boolean().optional(),
   /** The value is a whole URL of this server, so only a part of it can name another host. */
   absolute: z.boolean().optional(),
   /** The kinds of sink for which the library has already made the value harmless. */

@@ -78,6 +78,15 @@ export class Places {
         return program.arity(node) < 2
           ? node
           : this.extend(this.of(first), KEYED - this.of(program.operand(node, 1)));
+      case Op.Call: {
+        // Each `query.get('next')` gives the same field.
+        const key = program.origin(program.argument(node, 0));
+        const receiver = program.operand(node, 1);
+        const isField = program.op(key) === Op.String && program.spelling(node) === 'get';
+        return isField && receiver !== NONE
+          ? this.extend(this.of(receiver), program.name(key))
+          : node;
+      }
       case Op.Global:
         return this.extend(NONE, program.name(node));
       case Op.Read:

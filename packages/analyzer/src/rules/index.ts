@@ -21,7 +21,9 @@ import { unsafeDeserialization } from './unsafe-deserialization.js';
 import { unverifiedJwt } from './unverified-jwt.js';
 import { withViews } from './views/with-views.js';
 import { weakRandomness } from './weak-randomness.js';
+import { xpathInjection } from './xpath-injection.js';
 import { xss } from './xss.js';
+import { xxe } from './xxe.js';
 
 export const ALL_RULES: readonly Rule[] = [
   codeInjection,
@@ -45,5 +47,7 @@ export const ALL_RULES: readonly Rule[] = [
   unverifiedJwt,
   weakRandomness,
   withViews(xss),
+  xpathInjection,
+  xxe,
   ...PATTERN_RULES,
 ];

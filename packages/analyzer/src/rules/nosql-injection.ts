@@ -4,6 +4,7 @@ import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Bit, type Origin, type Policy } from '../taint/policy.js';
 import { STEP_BUDGET } from '../taint/search.js';
+import { flaskExample } from './flask-example.js';
 import { sinksOf } from './flow-rule.js';
 import type { Rule } from './rule.js';
 
@@ -15,6 +16,7 @@ const MAX_DEPTH = 4;
 
 /** Whether the sender chooses the type of the value, and not only its text. */
 function admitsObjects({ program, places }: Resolution, { node, row }: Origin): boolean {
+  if (row.flat) return false;
   if (row.channel === 'query') return row.route.startsWith('#Express');
   if (row.channel !== 'body') return ['action', 'procedure', 'message'].includes(row.channel);
   if (/formData|parseBody/i.test(program.spelling(node))) return false;
@@ -113,6 +115,16 @@ export const reset = (req, res) => User.findOne({ resetToken: req.body.token });
 
 const User = mongoose.model('User');
 export const reset = (req, res) => User.findOne({ resetToken: { $eq: req.body.token } });`,
+  },
+  alsoFor: {
+    python: {
+      help: "Check that the value is a str, or compare with it through `{'$eq': value}`.",
+      example: flaskExample(
+        'from db import users',
+        "users.find_one({'reset_token': request.json['token']})",
+        "users.find_one({'reset_token': str(request.json['token'])})",
+      ),
+    },
   },
   hunt: huntFilters,
 };

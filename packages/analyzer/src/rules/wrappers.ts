@@ -14,8 +14,10 @@ export function callersOfWrapper(r: Resolution, sink: Sink, depth: number = 0): 
   if (sink.steps.length > 0 || program.op(parameter) !== Op.Parameter || depth >= MAX_DEPTH) {
     return [];
   }
-  const sinks = calls.callers
-    .get(program.owner(parameter))
+  const callers = calls.callers.get(program.owner(parameter));
+  // A function that is picked by a computed name is an entry point, not a helper.
+  if (callers.some(({ kind }) => kind === 'selected')) return [];
+  const sinks = callers
     .filter(({ kind }) => kind === 'direct')
     .flatMap(({ site }) => {
       const { node = NONE, steps = [] } = calls.inputsOf(site, parameter)[0] ?? {};

@@ -53,6 +53,6 @@ export function filledParameter(r: Resolution, node: number, path: Path): Origin
   }
   const isModel = pointsTo.tokens(node).some((token) => program.op(token) === Op.This);
   if (!isModel) return { node, row, fields: named };
-  const body = { ...row, channel: 'body', record: true } as const;
+  const body = { ...row, channel: 'body', record: true, flat: true } as const;
   return holdsText(r, node, steps, 0) ? { node, row: body, fields } : undefined;
 }

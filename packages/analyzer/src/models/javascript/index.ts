@@ -39,6 +39,7 @@ import { templates } from './templates.js';
 import { uploads } from './uploads.js';
 import { validator } from './validator.js';
 import { webSockets } from './web-sockets.js';
+import { xml } from './xml.js';
 
 export const JAVASCRIPT_MODELS: readonly ModelRow[] = [
   ecmascript,
@@ -81,4 +82,5 @@ export const JAVASCRIPT_MODELS: readonly ModelRow[] = [
   processes,
   templates,
   validator,
+  xml,
 ].flat();

@@ -1,4 +1,4 @@
-import { alias, mark, record, rows, sanitizer, sink, source } from '../rows.js';
+import { alias, form, mark, record, rows, sanitizer, sink, source } from '../rows.js';
 
 const WEB = '[aiohttp].web';
 const VERBS = ['get', 'post', 'put', 'patch', 'delete', 'head'];
@@ -24,11 +24,12 @@ export const aiohttp = rows(
   record('query', '#AiohttpRequest.query'),
   record('query', '#AiohttpRequest.{rel_url,url}.query'),
   record('params', '#AiohttpRequest.match_info'),
-  record('body', '#AiohttpRequest.{post,json}()'),
+  form('#AiohttpRequest.post()'),
+  record('body', '#AiohttpRequest.json()'),
   source('body', '#AiohttpRequest.{text,read}()'),
   record('header', '#AiohttpRequest.headers'),
   record('cookie', '#AiohttpRequest.cookies'),
-  source('url', '#AiohttpRequest.{path,path_qs,query_string}'),
+  source('url', '#AiohttpRequest.{path,path_qs,query_string}', 'redirect'),
 
   ['text', 'body'].map((name) => sink('html', `${WEB}.Response(${name})`, 'typed-response')),
   mark('content-type', `${WEB}.Response(content_type)`),

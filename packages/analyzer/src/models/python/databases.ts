@@ -43,4 +43,24 @@ const django = rows(
   ['select', 'where', 'tables'].map((part) => sink('sql', `*.extra(${part}).*`)),
 );
 
-export const databases = rows(drivers, sqlAlchemy, django);
+const ONE =
+  'find_one,count_documents,update_one,replace_one,delete_one,find_one_and_update,find_one_and_delete';
+
+const mongodb = rows(
+  alias(
+    'MongoCollection',
+    '[pymongo].MongoClient().*.*',
+    '[flask_pymongo].PyMongo().db.*',
+    '[motor].motor_asyncio.AsyncIOMotorClient().*.*',
+  ),
+  [`*.{${ONE}}`, '#MongoCollection.find'].flatMap((route) => [
+    sink('nosql', `${route}(0|filter)`),
+    sink('code', `${route}(0|filter).$where`, 'written'),
+    sanitizer(route),
+  ]),
+  sink('nosql', '*.{update_many,delete_many}(0|filter)', 'many'),
+  sanitizer('[bson].ObjectId'),
+  sanitizer('[bson].objectid.ObjectId'),
+);
+
+export const databases = rows(drivers, mongodb, sqlAlchemy, django);

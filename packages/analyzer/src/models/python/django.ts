@@ -1,7 +1,9 @@
 import {
   alias,
   derived,
+  form,
   guard,
+  same,
   mark,
   ownUrl,
   record,
@@ -50,7 +52,7 @@ const routing = rows(
 function ownMembers(type: string): ModelRow[] {
   return [
     record('query', `${type}.{GET,query_params}`),
-    record('body', `${type}.{POST,FILES}`),
+    form(`${type}.{POST,FILES}`),
     record('cookie', `${type}.COOKIES`),
     record('header', `${type}.META`),
     ...alias('DjangoUpload', `${type}.FILES.*`, `${type}.FILES.get()`),
@@ -62,11 +64,19 @@ const requests = rows(
   record('body', '#DjangoRequest.data'),
   source('body', '#DjangoRequest.body'),
   record('header', '#DjangoRequest.headers'),
-  source('url', '#DjangoRequest.{path,path_info}'),
+  // A view sees only the paths that match its route.
+  source('url', '#DjangoRequest.{path,path_info}', 'redirect'),
   ownUrl('#DjangoRequest.{get_full_path,build_absolute_uri}?(!0)()'),
   source('upload', '#DjangoUpload.name', 'path'),
   signature(['request|req', 'SomeRequest']),
   ownMembers('#SomeRequest'),
+);
+
+// What a form or a serializer has validated is what each of its declared fields lets through.
+const validation = rows(
+  same('*.is_valid', 'this -> this.cleaned_data', 'this -> this.validated_data'),
+  source('body', '[django].forms.{CharField,URLField,JSONField}()'),
+  source('body', '[rest_framework].serializers.{CharField,URLField,JSONField}?(!read_only)()'),
 );
 
 const responses = rows(
@@ -92,4 +102,4 @@ const responses = rows(
   guard('safe', '[django].utils.http.{url_has_allowed_host_and_scheme,is_safe_url}', 'redirect'),
 );
 
-export const django = rows(routing, requests, responses);
+export const django = rows(routing, requests, validation, responses);

@@ -1,4 +1,4 @@
-import { alias, mark, record, rows, sanitizer, sink, source } from '../rows.js';
+import { alias, form, mark, record, rows, sanitizer, sink, source } from '../rows.js';
 
 const VERBS = 'get,post,put,patch,delete,head,options,api_route,websocket';
 const STARLETTE = '[fastapi|starlette]';
@@ -18,7 +18,7 @@ export const fastapi = rows(
   mark('handler', '#FastapiHandler'),
   mark('mount', '#FastapiRouter.include_router(0)'),
   source('query', '#FastapiHandler<*>'),
-  source('body', '[fastapi].{Form,Body}()()'),
+  { ...source('body', '[fastapi].{Form,Body}()()'), flat: true },
   source('header', '[fastapi].Header()()'),
   source('cookie', '[fastapi].Cookie()()'),
   // What the framework passes in place of input.
@@ -43,9 +43,10 @@ export const fastapi = rows(
   record('params', '#StarletteRequest.path_params'),
   record('header', '#StarletteRequest.headers'),
   record('cookie', '#StarletteRequest.cookies'),
-  record('body', '#StarletteRequest.{json,form}()'),
+  form('#StarletteRequest.form()'),
+  record('body', '#StarletteRequest.json()'),
   source('body', '#StarletteRequest.body()'),
-  source('url', '#StarletteRequest.url.{path,query}'),
+  source('url', '#StarletteRequest.url.{path,query}', 'redirect'),
 
   sink('html', `${STARLETTE}.responses.HTMLResponse(0|content)`, 'response'),
   sink('html', `#FastapiRouter.{${VERBS}}?(response_class=HTMLResponse)()(0)()`, 'response'),

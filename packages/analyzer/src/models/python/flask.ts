@@ -1,4 +1,4 @@
-import { alias, mark, ownUrl, record, rows, sanitizer, sink, source } from '../rows.js';
+import { alias, form, mark, ownUrl, record, rows, sanitizer, sink, source } from '../rows.js';
 
 const FLASK = '[flask|quart]';
 const VERBS = 'get,post,put,patch,delete';
@@ -33,14 +33,15 @@ const requests = rows(
   alias('FlaskRequest', `${FLASK}.request`, '[connexion].request', '[werkzeug].wrappers.Request()'),
   record('query', '#FlaskRequest.{args,values}'),
   record('params', '#FlaskRequest.view_args'),
-  record('body', '#FlaskRequest.{form,json,files}'),
+  form('#FlaskRequest.{form,files}'),
+  record('body', '#FlaskRequest.json'),
   record('body', '#FlaskRequest.get_json()'),
   source('body', '#FlaskRequest.{data,stream}'),
   source('body', '#FlaskRequest.get_data()'),
   record('cookie', '#FlaskRequest.cookies'),
   record('header', '#FlaskRequest.{headers,authorization}'),
   source('header', '#FlaskRequest.{referrer,user_agent}'),
-  source('url', '#FlaskRequest.{path,full_path,query_string}'),
+  source('url', '#FlaskRequest.{path,full_path,query_string}', 'redirect'),
   ownUrl('#FlaskRequest.{url,base_url}'),
   alias(
     'Upload',

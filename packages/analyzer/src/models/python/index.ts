@@ -11,6 +11,7 @@ import { httpClients } from './http-clients.js';
 import { markup } from './markup.js';
 import { processes } from './processes.js';
 import { smallServers } from './small-servers.js';
+import { xml } from './xml.js';
 
 export const PYTHON_MODELS: readonly ModelRow[] = [
   aiohttp,
@@ -25,4 +26,5 @@ export const PYTHON_MODELS: readonly ModelRow[] = [
   markup,
   processes,
   smallServers,
+  xml,
 ].flat();

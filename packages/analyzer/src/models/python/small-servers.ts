@@ -1,4 +1,4 @@
-import { alias, mark, record, rows, signature, sink, source } from '../rows.js';
+import { alias, form, mark, record, rows, signature, sink, source } from '../rows.js';
 
 const tornado = rows(
   alias('TornadoHandler', '[tornado].web.RequestHandler()'),
@@ -17,7 +17,8 @@ const bottle = rows(
   alias('Bottle', '[bottle]', '[bottle].Bottle()'),
   alias('FlaskHandler', '#Bottle.{route,get,post,put,delete}()(0)', '#Bottle.route(2|callback)'),
   record('query', '[bottle].request.{query,params,GET}'),
-  record('body', '[bottle].request.{forms,json,POST}'),
+  form('[bottle].request.{forms,POST}'),
+  record('body', '[bottle].request.json'),
   record('cookie', '[bottle].request.cookies'),
   sink('template', '[bottle].{template,SimpleTemplate}(0)', 'jinja'),
   sink('redirect', '[bottle].redirect(0)'),

@@ -1,0 +1,31 @@
+import { alias, rows, sanitizer, sink } from '../rows.js';
+
+const PARSER = '#Lxml.XMLParser';
+const EXTERNAL = 'feature_external_ges|http://xml.org/sax/features/external-general-entities';
+
+export const xml = rows(
+  alias('Lxml', '[lxml].{etree,objectify}'),
+  alias(
+    'EntityParser',
+    `${PARSER}?(resolve_entities=true)()`,
+    `${PARSER}?(!resolve_entities=false|internal)?(load_dtd)()`,
+    `${PARSER}?(!resolve_entities=false|internal)?(no_network=false)()`,
+  ),
+  sink('xml', `*.setFeature?(0=${EXTERNAL})?(1=true|1)(this)`, 'enables'),
+  sink('xml', '#Lxml.{fromstring,XML,parse}(0)', 'by-parser'),
+  sink('xml', '[xml].dom.{pulldom,minidom}.{parse,parseString}(0)', 'by-parser'),
+  sink('xml', '[xml].sax.make_parser().{parse,feed}(0)', 'by-parser'),
+  sink('xml', `${PARSER}().feed(0)`, 'by-parser'),
+
+  alias(
+    'ElementTree',
+    '#Lxml',
+    '[xml].etree.{ElementTree,cElementTree}',
+    '[defusedxml].ElementTree',
+  ),
+  alias('XmlElement', '#ElementTree.{fromstring,XML,parse}()', '#XmlElement.{getroot,find}()'),
+  sink('xpath', '#XmlElement.{find,findall,findtext,iterfind}(0)'),
+  sink('xpath', '*.xpath(0)'),
+  sink('xpath', '#Lxml.XPath(0)'),
+  sanitizer('[xml].sax.saxutils.escape', 'html', 'xml'),
+);

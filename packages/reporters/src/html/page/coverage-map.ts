@@ -65,7 +65,8 @@ export function coverageMap(
   files: readonly FileRow[],
   onChoose: (files?: readonly FileRow[]) => void,
 ): HTMLElement {
-  const cards = [...foldersOf(files)].map(([name, own]) => {
+  const folders = [...foldersOf(files)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const cards = folders.map(([name, own]) => {
     const analysed = own.filter(({ outcome }) => outcome === 'scanned' || outcome === 'limited');
     const card = button(
       { class: 'folder', 'aria-pressed': 'false' },
@@ -74,7 +75,11 @@ export function coverageMap(
         for (const other of cards) other.ariaPressed = String(chosen && other === card);
         onChoose(chosen ? own : undefined);
       },
-      element('span', 'name', name),
+      element(
+        'span',
+        'name',
+        ...name.split(/(?<=\/)/).flatMap((part) => [part, element('wbr', '')]),
+      ),
       element('span', 'aside', `${numeral(analysed.length)} of ${numeral(own.length)} analysed`),
       element('span', { class: 'cells', 'aria-hidden': 'true' }, ...cellsOf(own)),
     );

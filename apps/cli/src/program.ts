@@ -1,6 +1,8 @@
 import { Command } from 'commander';
+import { addFix } from './commands/fix.js';
 import { addFixPlan } from './commands/fix-plan.js';
 import { addAdaptive } from './commands/adaptive.js';
+import { addBaseline } from './commands/baseline.js';
 import { addCache } from './commands/cache.js';
 import { addBenchmark } from './commands/benchmark.js';
 import { addComment } from './commands/comment.js';
@@ -26,6 +28,8 @@ export function createProgram(): Command {
     .exitOverride();
   for (const add of [
     addScan,
+    addFix,
+    addBaseline,
     addComment,
     addRules,
     addNext,

@@ -8,6 +8,7 @@ const LABELS: Record<Stage, string> = {
   commit: 'Checking evidence',
   hunt: 'Workers reviewing chunks',
   verify: 'Running checks',
+  fix: 'Trying fixes in a copy',
   report: 'Writing the report',
 };
 const ERASE_LINE = '\r\u001b[2K';

@@ -54,3 +54,14 @@ export async function supervise<T>(
     line?.erase();
   }
 }
+
+/** Runs synchronous `work` to its end: with no listener, Ctrl-C would end the process at any point. */
+export function uninterrupted(work: () => void): void {
+  const ignore = (): void => undefined;
+  SIGNALS.forEach((name) => process.on(name, ignore));
+  try {
+    work();
+  } finally {
+    SIGNALS.forEach((name) => process.off(name, ignore));
+  }
+}

@@ -1,6 +1,7 @@
 import type { CommitEvent } from '@bug-hunter/core-state';
 
-export type Stage = 'list' | 'read' | 'index' | 'analyze' | 'commit' | 'hunt' | 'verify' | 'report';
+export type Stage =
+  'list' | 'read' | 'index' | 'analyze' | 'commit' | 'hunt' | 'verify' | 'report' | 'fix';
 
 export type ProgressEvent =
   /** `done` and `total` count files in `read` and chunks in `commit` and `hunt`. */

@@ -7,7 +7,7 @@ export function renderPatch(report: FixReport, changes: readonly FileChange[]): 
   const fixes = report.outcomes
     .filter(({ status }) => status === 'fixed')
     .map(({ file, lines, ruleId, bugId, by, detail }) => {
-      return `  ${file}:${lines} ${ruleId ?? bugId} (by ${by}): ${detail}`;
+      return `  ${file}:${lines} ${ruleId ?? bugId}${by ? ` (by ${by})` : ''}: ${detail}`;
     });
   const head = [
     'Fixed by Bug Hunter:',

@@ -10,6 +10,9 @@ export type Item =
   /** `shared` may be a hard link. `relocated` is a launcher that names the root, and must name the copy. */
   | { kind: 'own' | 'shared' | 'relocated'; source: string };
 
+/** `linked` allows hard links, through which a write in place reaches the user's file. */
+export type Dependencies = 'none' | 'linked' | 'copied';
+
 export const DEPENDENCY_FOLDERS: readonly string[] = ['node_modules', '.venv', 'venv'];
 
 const LAUNCHER =
@@ -26,7 +29,7 @@ const LEFT_OUT = /(^|\/)(\.git|__pycache__|node_modules\/\.cache)$/;
 export function layOut(
   { root, entries }: Pick<Snapshot, 'root' | 'entries'>,
   copy: string,
-  withDependencies: boolean,
+  dependencies: Dependencies,
 ): Map<string, Item> {
   const items = new Map<string, Item>();
   const put = (path: string, item: Item): void => {
@@ -53,7 +56,10 @@ export function layOut(
       put(path, { kind: 'folder' });
       for (const name of readdirSync(source)) add(`${path}/${name}`, join(source, name), tree);
     } else if (found.isFile()) {
-      put(path, { kind: tree.path === '' ? 'own' : dependencyKind(path, found.size), source });
+      put(path, {
+        kind: tree.path === '' ? 'own' : dependencyKind(path, found.size, dependencies),
+        source,
+      });
     }
   };
 
@@ -61,7 +67,7 @@ export function layOut(
     if (kind === 'symlink' && DEPENDENCY_FOLDERS.includes(basename(path))) continue;
     add(path, join(root, path), { path: '', source: root });
   }
-  if (!withDependencies) return items;
+  if (dependencies === 'none') return items;
   const folders = [...items].filter(([, { kind }]) => kind === 'folder').map(([path]) => path);
   for (const folder of ['', ...folders]) {
     for (const path of DEPENDENCY_FOLDERS.map((name) => posix.join(folder, name))) {
@@ -79,7 +85,11 @@ interface Tree {
   source: string;
 }
 
-function dependencyKind(path: string, bytes: number): 'own' | 'shared' | 'relocated' {
+function dependencyKind(
+  path: string,
+  bytes: number,
+  dependencies: Dependencies,
+): 'own' | 'shared' | 'relocated' {
   if (LAUNCHER.test(path) && bytes <= MOST_LAUNCHER_BYTES) return 'relocated';
-  return GENERATED.test(path) ? 'own' : 'shared';
+  return dependencies === 'copied' || GENERATED.test(path) ? 'own' : 'shared';
 }

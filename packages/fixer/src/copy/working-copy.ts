@@ -5,20 +5,19 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { BugHunterError, type Snapshot } from '@bug-hunter/contracts';
-import { layOut, type Item } from './layout.js';
+import { layOut, type Dependencies, type Item } from './layout.js';
 
 const ITEMS_PER_TURN = 500;
 
 export interface CopyOptions {
-  /** Only what runs the repository's code needs them. */
-  withDependencies: boolean;
+  dependencies: Dependencies;
   signal?: AbortSignal | undefined;
 }
 
 /** Lends `work` a temporary copy of the snapshot, and removes it however `work` ends. */
 export async function withWorkingCopy<T>(
   snapshot: Pick<Snapshot, 'root' | 'entries'>,
-  { withDependencies, signal }: CopyOptions,
+  { dependencies, signal }: CopyOptions,
   work: (copy: WorkingCopy) => Promise<T>,
 ): Promise<T> {
   let scratch: string | undefined;
@@ -27,12 +26,7 @@ export async function withWorkingCopy<T>(
     try {
       scratch = realpathSync.native(mkdtempSync(join(tmpdir(), 'bug-hunter-fix-')));
       const root = join(scratch, 'copy', basename(snapshot.root));
-      copy = new WorkingCopy(
-        snapshot.root,
-        root,
-        scratch,
-        layOut(snapshot, root, withDependencies),
-      );
+      copy = new WorkingCopy(snapshot.root, root, scratch, layOut(snapshot, root, dependencies));
       await copy.fill(signal);
     } catch (cause) {
       signal?.throwIfAborted();
@@ -219,7 +213,7 @@ function drifted(path: string, { kind }: Item): BugHunterError {
         'dependency-changed',
         `Your installed ${path} was changed during the fix.`,
         {
-          hint: 'A check or the worker wrote to it in place. Install the dependencies again.',
+          hint: 'A check may have written to it in place. Install the dependencies again.',
         },
       )
     : new BugHunterError('source-changed', `${path} changed during the fix.`, {

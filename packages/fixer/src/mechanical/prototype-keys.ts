@@ -7,7 +7,7 @@ import { Style } from './style.js';
 const KEYS_OF_OBJECT = /^Object\.(keys|entries|getOwnPropertyNames)\(/;
 
 /** A merge passes over the keys that lead to a prototype. A walk along a path throws for them. */
-export function fixPrototypeKeys({ finding, source, node }: Site): Repair {
+export function fixPrototypeKeys({ finding, source }: Site): Repair {
   const descents = (finding.trace ?? [])
     .filter(({ role, location }) => role === 'step' && location.file === source.path)
     .flatMap(({ location }) => source.nodeAt(location) ?? [])
@@ -27,14 +27,27 @@ export function fixPrototypeKeys({ finding, source, node }: Site): Repair {
   const test = (name: string): string =>
     ['__proto__', 'constructor', 'prototype'].map((one) => `${name} === '${one}'`).join(' || ');
 
-  const merge = mergeAround(source, declaration, key, node);
+  const merge = mergeAround(source, declaration, descent);
   if (merge) {
     const guard = style.code(`if (${test(key.text)}) ${merge.skip};`);
     return {
-      edits: [before(style, merge.body.statements[0], guard)],
+      edits: [before(style, merge.first, guard)],
       summary: 'Skips the keys __proto__, constructor and prototype.',
     };
   }
+  // Throwing suits only a path: an object that is merged may well have a field named `constructor`.
+  const cursor = descent.expression.getText();
+  const walks = descents.some((one) =>
+    ts.findAncestor(
+      one,
+      (above) =>
+        ts.isBinaryExpression(above) &&
+        above.operatorToken.getText() === '=' &&
+        above.left.getText() === cursor,
+    ),
+  );
+  if (!walks)
+    decline('the code is neither a loop over the keys of an object nor a walk along a path');
   const statement = ts.findAncestor(descent, (one) =>
     ts.isFunctionLike(one) ? 'quit' : ts.isBlock(one.parent),
   );
@@ -91,37 +104,50 @@ function before(style: Style, statement: ts.Node | undefined, code: string): Edi
   return insert(style.lineEnd(statement.pos), style.newline + style.indentOf(statement) + code);
 }
 
-/** The body that runs once for each key of an object, when `declaration` is that key. */
-function mergeAround(
-  source: Source,
-  declaration: ts.Node,
-  key: ts.Identifier,
-  write: ts.Node,
-): { body: ts.Block; skip: string } | undefined {
+interface Merge {
+  /** The first statement that the guard must precede. */
+  first: ts.Statement | undefined;
+  skip: 'continue' | 'return';
+}
+
+/** The innermost loop or callback around `descent`, if it runs once for each key of an object. */
+function mergeAround(source: Source, declaration: ts.Node, descent: ts.Node): Merge | undefined {
+  const listsKeys = (list: ts.Node): boolean => KEYS_OF_OBJECT.test(source.valueOf(list).getText());
+  const within = (node: ts.Node): boolean =>
+    node.pos <= declaration.pos && declaration.end <= node.end;
+  const startOf = (body: ts.Node, skip: Merge['skip']): Merge =>
+    ts.isBlock(body)
+      ? { first: body.statements.find(({ pos }) => pos >= declaration.end), skip }
+      : decline('the loop has no block');
+
   const owner = ts.findAncestor(
-    declaration,
+    descent,
     (one) => ts.isIterationStatement(one, false) || ts.isFunctionLike(one),
   );
-  const listsKeys = (list: ts.Node): boolean => KEYS_OF_OBJECT.test(source.valueOf(list).getText());
-  const inBody = (body: ts.Node, skip: string): { body: ts.Block; skip: string } | undefined => {
-    if (declaration.pos >= body.pos || write.pos < body.pos || write.end > body.end)
-      return undefined;
-    return ts.isBlock(body)
-      ? { body, skip }
-      : decline(`the loop over \`${key.text}\` has no block`);
-  };
   if (owner === undefined) return undefined;
   if (ts.isForInStatement(owner) || (ts.isForOfStatement(owner) && listsKeys(owner.expression))) {
-    return inBody(owner.statement, 'continue');
+    const { initializer } = owner;
+    const isKey = ts.isIdentifier(initializer)
+      ? source.declarationOf(initializer) === declaration
+      : within(initializer);
+    return isKey ? startOf(owner.statement, 'continue') : undefined;
   }
-  const call = owner.parent;
+  if (ts.isForStatement(owner) && ts.isVariableDeclaration(declaration)) {
+    const { initializer, parent } = declaration;
+    const isKey =
+      initializer && ts.isElementAccessExpression(initializer) && listsKeys(initializer.expression);
+    return isKey && owner.incrementor && parent.parent.parent === owner.statement
+      ? startOf(owner.statement, 'continue')
+      : undefined;
+  }
+  if (!ts.isArrowFunction(owner) && !ts.isFunctionExpression(owner)) return undefined;
+  const callee = ts.isCallExpression(owner.parent) ? owner.parent.expression : undefined;
   const isEach =
-    call &&
-    ts.isCallExpression(call) &&
-    ts.isPropertyAccessExpression(call.expression) &&
-    call.expression.name.text === 'forEach' &&
-    listsKeys(call.expression.expression);
-  return isEach && (ts.isArrowFunction(owner) || ts.isFunctionExpression(owner))
-    ? inBody(owner.body, 'return')
+    callee &&
+    ts.isPropertyAccessExpression(callee) &&
+    callee.name.text === 'forEach' &&
+    listsKeys(callee.expression);
+  return isEach && owner.parameters[0] && within(owner.parameters[0])
+    ? startOf(owner.body, 'return')
     : undefined;
 }

@@ -40,7 +40,8 @@ export function fixShellCommand({ finding, source, node }: Site): Repair {
   const style = new Style(source);
   const callee = shellFreeTwin(source, style, call);
   assertNoShellOption(source, rest);
-  const { built, name } = builderOf(source, argument);
+  const { built, constant } = builderOf(source, argument);
+  if (constant?.type) decline('the command has a declared type');
   const [program, ...words] = splitWords(partsOf(built));
   const [file] = program ?? [];
   if (program?.length !== 1 || typeof file !== 'string') decline('the program is not fixed text');
@@ -53,8 +54,8 @@ export function fixShellCommand({ finding, source, node }: Site): Repair {
   }
 
   const guard = (): Binding => {
-    assertMayThrow(finding, call);
-    return style.helper('notAnOption', call, notAnOption);
+    assertMayThrow(finding, built);
+    return style.helper('notAnOption', built, notAnOption);
   };
   const helpers: Edit[] = [];
   const list = words.map((word, at) => {
@@ -79,11 +80,10 @@ export function fixShellCommand({ finding, source, node }: Site): Repair {
 
   const array = `[${list.join(', ')}]`;
   const head = style.string(file);
-  const edits = name
+  const edits = constant
     ? [replace(built, array), insert(argument.getStart(), `${head}, `)]
     : [replace(argument, `${head}, ${array}`)];
-  if (name && (name.parent as ts.VariableDeclaration).type)
-    decline('the command has a declared type');
+
   const guarded = list.some((word) => word.startsWith('notAnOption'));
   return {
     edits: [replace(call.expression, callee.name), ...edits, ...callee.edits, ...helpers],

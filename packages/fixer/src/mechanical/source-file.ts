@@ -1,6 +1,6 @@
 import { Project, ts } from 'ts-morph';
 import type { Location } from '@bug-hunter/contracts';
-import { LineMap } from '@bug-hunter/contracts';
+import { LineMap, groupBy } from '@bug-hunter/contracts';
 
 export const SCRIPT = /\.[cm]?[jt]sx?$/;
 
@@ -10,6 +10,7 @@ export class Source {
   readonly typed: boolean;
   private readonly checker: ts.TypeChecker;
   private readonly lines: LineMap;
+  private readonly names: ReadonlyMap<string, ts.Identifier[]>;
 
   constructor(
     readonly path: string,
@@ -30,6 +31,7 @@ export class Source {
     this.checker = project.getTypeChecker().compilerObject;
     this.typed = extension.includes('t');
     this.lines = new LineMap(text);
+    this.names = groupBy(this.all(ts.isIdentifier), (id) => id.text);
   }
 
   all<T extends ts.Node>(test: (node: ts.Node) => node is T, within: ts.Node = this.tree): T[] {
@@ -68,13 +70,13 @@ export class Source {
   /** Every other mention of the name that `declaration` declares. */
   usesOf(declaration: ts.NamedDeclaration): ts.Identifier[] {
     const { name } = declaration;
-    return this.all(ts.isIdentifier).filter(
-      (id) =>
-        id !== name &&
-        id.text === name?.getText() &&
-        isReference(id) &&
-        this.declarationOf(id) === declaration,
+    return this.named(name?.getText() ?? '').filter(
+      (id) => id !== name && isReference(id) && this.declarationOf(id) === declaration,
     );
+  }
+
+  named(text: string): readonly ts.Identifier[] {
+    return this.names.get(text) ?? [];
   }
 
   /** The declaration of a variable that gets its value there and nowhere else. */
@@ -82,9 +84,11 @@ export class Source {
     const found = ts.isIdentifier(node) ? this.declarationOf(node) : undefined;
     if (!found || !ts.isVariableDeclaration(found) || !found.initializer) return undefined;
     if (this.usesOf(found).some(isWritten)) return undefined;
-    const twins = this.all(ts.isVariableDeclaration).filter(
-      ({ name }) =>
-        ts.isIdentifier(name) && name.text === node.getText() && this.declarationOf(name) === found,
+    const twins = this.named(node.getText()).filter(
+      (id) =>
+        ts.isVariableDeclaration(id.parent) &&
+        id.parent.name === id &&
+        this.declarationOf(id) === found,
     );
     return twins.length === 1
       ? (found as ts.VariableDeclaration & { initializer: ts.Expression })

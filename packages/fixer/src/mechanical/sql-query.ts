@@ -46,12 +46,12 @@ export function fixSqlQuery(site: Site): Repair {
   if (more.length > 0 || (second && !isCallback(second)))
     decline('the query has other arguments already');
 
-  const { built, name } = builderOf(source, argument);
+  const { built, constant } = builderOf(source, argument);
   const parts = partsOf(built);
   for (const hole of holesOf(parts)) {
     assertRaw(source, hole);
-    if (name && !isPlainRead(hole))
-      decline('a value of the query would be computed later than it is now');
+    if (constant && !(isPlainRead(hole) && directlyFollows(call, constant)))
+      decline('a value could change between the text and the call');
   }
   const { text, values } = bind(parts, driver);
   const style = new Style(source);
@@ -61,6 +61,20 @@ export function fixSqlQuery(site: Site): Repair {
     edits: [replace(built, style.text([text])), insert(argument.end, `, [${list}]`)],
     summary: `Passes ${values.length === 1 ? 'the value as a bound parameter' : `${values.length} values as bound parameters`}.`,
   };
+}
+
+/** Whether `call` is in the statement after `constant`, and runs once, right then. */
+function directlyFollows(call: ts.Node, constant: ts.VariableDeclaration): boolean {
+  const declaring = constant.parent.parent;
+  const using = ts.findAncestor(call, (node) =>
+    ts.isFunctionLike(node) || ts.isIterationStatement(node, false)
+      ? 'quit'
+      : node.parent === declaring.parent,
+  );
+  const isFirst = (node: ts.Node): boolean =>
+    node === using ||
+    ((!ts.isBlock(node.parent) || node.parent.statements[0] === node) && isFirst(node.parent));
+  return using?.pos === declaring.end && constant.end === constant.parent.end && isFirst(call);
 }
 
 /** By the file's imports, or else by the nearest package.json. */
@@ -102,7 +116,7 @@ function bind(parts: readonly Part[], driver: Driver): { text: string; values: P
         decline(`\`${part.getText().slice(0, 40)}\` may be a name or a piece of SQL, not a value`);
       continue;
     }
-    if (/\\|''|--|\/\*|[?#"]|\$\d|;\s*\S/.test(part)) {
+    if (/\\|''|--|\/\*|[?#"]|\$\d|;\s*\S/.test(part.replace(/"\w+"/g, ''))) {
       decline('the query has escapes, comments, double quotes, placeholders or several statements');
     }
     for (const character of part) {

@@ -172,6 +172,6 @@ export class Style {
   private isTaken(name: string): boolean {
     const isField = (id: ts.Node): boolean =>
       ts.isPropertyAccessExpression(id.parent) && id.parent.name === id;
-    return this.source.all(ts.isIdentifier).some((id) => id.text === name && !isField(id));
+    return this.source.named(name).some((id) => !isField(id));
   }
 }

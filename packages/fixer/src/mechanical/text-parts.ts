@@ -52,28 +52,19 @@ export function textBefore(parts: readonly Part[], hole: ts.Node): string {
   return earlier.map((part) => (typeof part === 'string' ? part : '\0')).join('');
 }
 
-/**
- * The expression that builds the string `argument`: itself, or the value of a constant that is
- * declared by the statement before and used only here, so that it is free to change.
- */
-export function builderOf(source: Source, argument: ts.Node): { built: ts.Node; name?: ts.Node } {
+/** The expression that builds the string `argument`: itself, or a constant that nothing else uses. */
+export function builderOf(
+  source: Source,
+  argument: ts.Node,
+): { built: ts.Node; constant?: ts.VariableDeclaration } {
   const value = bare(argument);
   if (!ts.isIdentifier(value)) return { built: value };
   const constant =
     source.constantOf(value) ?? decline(`\`${value.text}\` is not built in one place here`);
-  const declaring = constant.parent.parent;
-  const using = ts.findAncestor(value, (node) =>
-    ts.isFunctionLike(node) ? 'quit' : node.parent === declaring.parent,
-  );
-  const alone =
-    ts.isVariableStatement(declaring) &&
-    !declaring.modifiers &&
-    declaring.declarationList.declarations.at(-1) === constant;
-  const adjacent = using?.pos === declaring.end && !ts.isIterationStatement(using, true);
-  if (!alone || !adjacent || source.usesOf(constant).length > 1) {
-    decline(`\`${value.text}\` is used elsewhere too, or is built far from its use`);
-  }
-  return { built: bare(constant.initializer), name: constant.name };
+  const exported = ts.getCombinedModifierFlags(constant) & ts.ModifierFlags.Export;
+  if (exported || source.usesOf(constant).length > 1)
+    decline(`\`${value.text}\` is used elsewhere too`);
+  return { built: bare(constant.initializer), constant };
 }
 
 /** Declines a value that is quoted or escaped by hand: as data, it would keep those marks. */

@@ -47,6 +47,7 @@ export interface FixRunOptions<C extends Checks = Checks> extends Pick<
   verification?:
     | {
         run(root: string): Promise<C>;
+        sandboxed?: boolean | undefined;
         /** The findings as the first run leaves them. */
         weigh(findings: Finding[], checks: C): Finding[];
       }

@@ -89,7 +89,11 @@ export class Rollout {
       if (candidates.length >= most || (stage === 'canary' && this.undoneCount() > 0)) break;
       const finding = state.open.get(id);
       if (finding === undefined) {
-        this.decisions.set(id, { status: 'fixed', detail: 'Another fix removed it too.', stage });
+        this.decisions.set(id, {
+          status: 'fixed',
+          detail: 'The rescan no longer finds it, after another fix.',
+          stage,
+        });
         continue;
       }
       const text = read(finding.file);

@@ -32,8 +32,10 @@ export async function runFixes<C extends Checks>(options: FixRunOptions<C>): Pro
   const hopeful = verification ? plan.totals.findings : plan.totals.eligible;
   if (hopeful === 0) return describe(report.findings, { plan });
 
-  const withDependencies = verification !== undefined || writer?.kind === 'command';
-  const trial = await withWorkingCopy(snapshot, { withDependencies, signal }, async (copy) => {
+  // A worker is there to edit files, and a sandbox is asked for when the checks are not trusted.
+  const mayWrite = writer?.kind === 'command' || verification?.sandboxed;
+  const dependencies = mayWrite ? 'copied' : verification ? 'linked' : 'none';
+  const trial = await withWorkingCopy(snapshot, { dependencies, signal }, async (copy) => {
     const before = await verification?.run(copy.root);
     copy.reset(new Map());
     if (verification === undefined || before === undefined) return tryPlan(plan, copy, options);

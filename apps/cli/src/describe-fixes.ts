@@ -1,0 +1,43 @@
+import { formatUsd } from '@bug-hunter/contracts';
+import type { FixOutcome, FixReport } from '@bug-hunter/fixer';
+import { harmlessLogLine, harmlessText } from '@bug-hunter/reporters';
+
+const ORDER: readonly FixOutcome['status'][] = ['fixed', 'undone', 'stopped', 'declined', 'held'];
+
+function count(n: number, noun: string): string {
+  return `${n} ${noun}${n === 1 ? '' : 's'}`;
+}
+
+/** What became of each finding, and what the patch was checked by. */
+export function describeFixes({ outcomes, checked, stopped, usage }: FixReport): string {
+  const groups = ORDER.map((wanted) => outcomes.filter(({ status }) => status === wanted));
+  const lines = groups
+    .flat()
+    .flatMap(({ status, file, lines: at, ruleId, bugId, detail }) => [
+      `${status.padEnd(9)}${file}:${at}  ${ruleId ?? bugId}`,
+      `         - ${detail}`,
+    ]);
+  lines.push(...checked.map((sentence) => `checked: ${sentence}`));
+  if (stopped) lines.push(`stopped: ${stopped}`);
+  if (usage) {
+    const { calls, inputTokens, outputTokens, costUsd } = usage.total;
+    const cost = costUsd === null ? 'at an unknown price' : formatUsd(costUsd);
+    lines.push(`model: ${count(calls, 'call')}, ${inputTokens + outputTokens} tokens, ${cost}`);
+  }
+  return lines.map((line) => `${harmlessLogLine(harmlessText(line))}\n`).join('');
+}
+
+export function nextStep({ outcomes, files }: FixReport, applied: boolean): string {
+  if (outcomes.length === 0) return 'There is no finding to fix.\n';
+  const fixed = outcomes.filter(({ status }) => status === 'fixed').length;
+  const total = `${fixed} of ${count(outcomes.length, 'finding')}`;
+  if (files.length === 0) return `${total} fixed. Your files are unchanged.\n`;
+  return applied
+    ? `${total} fixed. Changed ${count(files.length, 'file')}.\n`
+    : `${total} fixed in the patch. To change your files, add --apply, or give the patch to "git apply" in the repository's root.\n`;
+}
+
+/** For a terminal only: a patch that goes anywhere else must keep its bytes. */
+export function readablePatch(patch: string): string {
+  return patch.replace(/\r\n/g, '\n').replace(/[^\t\n]+/g, (text) => harmlessText(text));
+}

@@ -1,0 +1,116 @@
+import { join, resolve } from 'node:path';
+import { compareFindings, findSuppressions } from '@bug-hunter/changes';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { runFixes, type FixRun, type FixRunOptions } from '@bug-hunter/fixer';
+import { languageOf } from '@bug-hunter/sources';
+import {
+  applyVerification,
+  assertSandbox,
+  readVerificationPlan,
+  verify,
+} from '@bug-hunter/verifier';
+import type { VerificationReport } from '@bug-hunter/verifier';
+import { commandFixer, type CommandFixerOptions } from '@bug-hunter/workers';
+import { openFixModel, type FixModelOptions } from './fix-model.js';
+import type { ScanOptions, ScopeOptions } from './options.js';
+import { scan } from './scan.js';
+import { openRepository } from './stages/open-repository.js';
+
+const FIX_REPORT = 'fix-report.json';
+
+type SharedWithScan =
+  | 'confidenceThreshold'
+  | 'canarySize'
+  | 'verificationPlan'
+  | 'verificationTotalBudgetMs'
+  | 'sandbox'
+  | 'stateDir'
+  | 'toolVersion'
+  | 'cache';
+
+export interface FixOptions extends ScopeOptions, Pick<ScanOptions, SharedWithScan> {
+  /** A program that writes the fixes that no rule can make. */
+  worker?: Omit<CommandFixerOptions, 'cwd' | 'env' | 'root'>;
+  /** A model that writes them, in place of `worker`. */
+  model?: FixModelOptions;
+}
+
+export interface FixResult extends FixRun {
+  /** The absolute folder that the patch's paths start from. */
+  root: string;
+}
+
+/** Scans, and tries fixes in a temporary copy. It changes no source: `applyFixes` does that. */
+export async function fix(options: FixOptions): Promise<FixResult> {
+  const { cwd, env = {}, signal, onProgress, confidenceThreshold, canarySize } = options;
+  const { worker, model: modelOptions, verificationPlan, sandbox, ...scanOptions } = options;
+  if (worker && modelOptions) throw badOptions('A fix takes a worker or a model, not both.');
+  if (sandbox && !verificationPlan) throw badOptions('--sandbox needs --verification-plan.');
+  const { snapshot, artifacts } = await openRepository(options);
+  const { root, targets } = snapshot;
+  const verification = await prepareChecks(root, options);
+  const command = worker && commandFixer({ ...worker, cwd, env, root });
+  const model = modelOptions && (await openFixModel(modelOptions));
+  artifacts.remove(FIX_REPORT);
+
+  const scanning: ScanOptions = {
+    ...scanOptions,
+    reviewer: model?.reviewer,
+    baseline: false,
+    everySource: true,
+    // A fix is not resumed, so the ids of its scans are of no use to the caller.
+    onProgress: (event) => event.type === 'stage' && onProgress?.(event),
+  };
+  const { report } = await scan(scanning);
+  onProgress?.({ type: 'stage', stage: 'fix' });
+  const run = await runFixes({
+    ...{ snapshot, report, verification, confidenceThreshold, canarySize, signal },
+    writer: command ?? model?.writer,
+    async rescan(copy, scratch) {
+      const place = { cwd: copy, confineTo: copy, paths: targets };
+      const folders = { outDir: join(scratch, 'out'), stateDir: join(scratch, 'state') };
+      const cache = options.cache && {
+        ...options.cache,
+        dir: options.cache.dir && resolve(cwd, options.cache.dir),
+      };
+      const rescan = await scan({ ...scanning, ...place, ...folders, cache });
+      onProgress?.({ type: 'stage', stage: 'fix' });
+      return rescan.report;
+    },
+    compare(earlier, later, textOf) {
+      const standing = (all: typeof later): typeof later =>
+        all.filter(({ status }) => status !== 'dismissed');
+      const { added, earlierOf } = compareFindings(standing(earlier), standing(later), { textOf });
+      return { added, kept: [...earlierOf].map(([after, before]) => ({ before, after })) };
+    },
+    suppressions: (path, text) =>
+      findSuppressions({ path, text, language: languageOf(path) ?? '' }).suppressions.length,
+  });
+  const notices = [...report.run.notices, ...run.report.notices];
+  const fixReport = { ...run.report, notices, usage: model?.usage() };
+  artifacts.write(FIX_REPORT, fixReport);
+  return { ...run, report: fixReport, root };
+}
+
+/** Runs before any source is read, so that a mistake is reported at once. */
+async function prepareChecks(
+  root: string,
+  { cwd, env = {}, signal, now, sandbox, onProgress, ...options }: FixOptions,
+): Promise<FixRunOptions<VerificationReport>['verification']> {
+  if (options.verificationPlan === undefined) return undefined;
+  const plan = readVerificationPlan(resolve(cwd, options.verificationPlan), root);
+  if (sandbox) await assertSandbox({ root, env });
+  const totalBudgetMs = options.verificationTotalBudgetMs;
+  return {
+    weigh: applyVerification,
+    sandboxed: sandbox,
+    run(copy) {
+      onProgress?.({ type: 'stage', stage: 'verify' });
+      return verify(plan, { root: copy, env, signal, now, sandbox, totalBudgetMs });
+    },
+  };
+}
+
+function badOptions(message: string): BugHunterError {
+  return new BugHunterError('invalid-option', message, { hint: 'Change the options.' });
+}

@@ -1,0 +1,331 @@
+import { describe, expect, it } from 'vitest';
+import { fix } from '../src/index.js';
+import { Project } from './project.js';
+
+/** A module, and what its fix holds or why it gets none. */
+type Case = [source: string, expected: { has: string | string[] } | { declined: RegExp }];
+
+const route = (body: string, head = ''): string =>
+  `${head}\nexport async function handle(req, res) {\n  ${body}\n}\n`;
+const shell = (body: string): string => route(body, "import { exec } from 'node:child_process';");
+const pg = (body: string): string =>
+  route(body, "import { Pool } from 'pg';\nconst db = new Pool();");
+const file = (body: string): string =>
+  route(body, "import fs from 'node:fs';\nimport path from 'node:path';");
+
+const CASES: Record<string, Case[]> = {
+  'command-injection': [
+    [
+      shell('exec(`ping -c 1 ${req.query.host}`);'),
+      {
+        has: [
+          "execFile('ping', ['-c', '1', notAnOption(req.query.host)]);",
+          'import { execFile } from',
+        ],
+      },
+    ],
+    [
+      shell(`exec('git log -- "' + req.query.x + '" "a b"', () => res.end());`),
+      { has: "execFile('git', ['log', '--', String(req.query.x), 'a b'], () =>" },
+    ],
+    [
+      shell('const line = `du ./${req.query.x}`;\n  exec(line, { cwd: "/" });'),
+      { has: ['const line = [`./${req.query.x}`];', "execFile('du', line, {"] },
+    ],
+    [
+      route('cp.execSync(`ls --dir=${req.query.x}`);', "import cp from 'child_process';"),
+      { has: "cp.execFileSync('ls', [`--dir=${req.query.x}`])" },
+    ],
+    [
+      route(
+        'await run(`ls ./${req.query.x}`);',
+        "import { exec } from 'child_process';\nimport { promisify } from 'util';\nconst run = promisify(exec);",
+      ),
+      {
+        has: [
+          "{ execFile } from 'child_process';\nimport { promisify } from 'util';\nexport",
+          "await promisify(execFile)('ls'",
+        ],
+      },
+    ],
+    [
+      shell('exec(`ls ./${req.query.x}`);\n  exec("date | wc");'),
+      { has: 'import { exec, execFile } from' },
+    ],
+    [shell('exec(req.query.cmd);'), { declined: /program is not fixed/ }],
+    [shell('exec(`cat ${req.query.file} | wc`);'), { declined: /shell's "\|"/ }],
+    [shell('exec(`ls ./${req.query.dir}/*.txt`);'), { declined: /shell's "\*"/ }],
+    [shell('exec(`git ${req.query.args}`);'), { declined: /several arguments/ }],
+    [shell('exec(`sh -c "${req.query.x}"`);'), { declined: /`sh` needs a shell/ }],
+    [shell('exec(`git -c "${req.query.x}" log`);'), { declined: /option that may run it/ }],
+    [shell('exec(`LANG=C ls ${req.query.dir}`);'), { declined: /needs a shell/ }],
+    [shell('exec(`ls ${req.query.dir}`, { shell: "bash" });'), { declined: /name a shell/ }],
+    [
+      shell('const line = `ls ${req.query.dir}`;\n  exec(line);\n  console.log(line);'),
+      { declined: /used elsewhere/ },
+    ],
+    [shell('setTimeout(() => exec(`ls ${req.query.dir}`));'), { declined: /nothing would catch/ }],
+  ],
+  'sql-injection': [
+    [
+      pg(
+        "const sql = `SELECT 1 FROM t WHERE a = '${req.query.a}'`;\n  req.query = {};\n  db.query(sql);",
+      ),
+      { declined: /could change/ },
+    ],
+    [
+      pg(
+        "db.query(`SELECT 1 FROM t WHERE a = '${req.query.a}' AND k = 'x' AND b LIKE '%${req.query.b}%'`);",
+      ),
+      {
+        has: `db.query("SELECT 1 FROM t WHERE a = $1 AND k = 'x' AND b LIKE $2", [String(req.query.a), \`%\${req.query.b}%\`]);`,
+      },
+    ],
+    [
+      route(
+        "db.query('DELETE FROM t WHERE id = ' + req.params.id, () => res.end());",
+        "import mysql from 'mysql';\nconst db = mysql.createPool({});",
+      ),
+      { has: "id = ?', [String(req.params.id)], () =>" },
+    ],
+    [pg('db.query(`SELECT 1 FROM t ORDER BY ${req.query.sort}`);'), { declined: /piece of SQL/ }],
+    [
+      pg('db.query(`SELECT 1 FROM t WHERE id IN (${req.query.id})`);'),
+      { declined: /piece of SQL/ },
+    ],
+    [
+      pg("db.query(`SELECT now() - INTERVAL '${req.query.n} days'`);"),
+      { declined: /may not be allowed/ },
+    ],
+    [
+      pg("db.query(`SELECT 1 FROM t WHERE a = '${req.query.a}' AND b = $1`, [1]);"),
+      { declined: /other arguments/ },
+    ],
+    [
+      pg("db.query(`BEGIN; DELETE FROM t WHERE a = '${req.query.a}'`);"),
+      { declined: /several statements/ },
+    ],
+    [
+      route(
+        "db.query(`SELECT 1 FROM t WHERE a = '${req.query.a}'`);",
+        "import { Sequelize } from 'sequelize';\nconst db = new Sequelize();",
+      ),
+      { declined: /driver/ },
+    ],
+  ],
+  xss: [
+    [
+      route('res.send(`<p>${req.query.a}</p><input value="${req.query.b}">`);'),
+      { has: '<p>${escapeHtml(req.query.a)}</p><input value="${escapeHtml(req.query.b)}">' },
+    ],
+    [
+      route("const { name } = req.query;\n  res.send('Hello ' + name);"),
+      { has: "'Hello ' + escapeHtml(name)" },
+    ],
+    [
+      route('const escapeHtml = 1;\n  res.send(`<p>${req.query.a}</p>`);'),
+      { has: 'escapeHtml2(req.query.a)' },
+    ],
+    [route('res.send(`<a href="${req.query.to}">x</a>`);'), { declined: /not enough/ }],
+    [route('res.send(`<input value=${req.query.a}>`);'), { declined: /not enough/ }],
+    [route('res.send(`<script>go("${req.query.a}")</script>`);'), { declined: /not enough/ }],
+    [
+      route(
+        'res.send(button(`go ${req.query.a}`));',
+        'const button = (text) => `<b onclick="${text}">x</b>`;',
+      ),
+      { declined: /not enough/ },
+    ],
+    [route('res.send(`<main>${req.body.html}</main>`);'), { declined: /meant as markup/ }],
+    [route('res.send(req.query.a);'), { declined: /meant as markup/ }],
+  ],
+  'path-traversal': [
+    [
+      file("fs.readFileSync(path.join(__dirname, 'docs', req.query.a));"),
+      { has: "insideFolder(path.join(__dirname, 'docs'), path.join(" },
+    ],
+    [
+      file("fs.readFileSync(path.join(__dirname, 'docs/' + req.query.a));"),
+      { has: "insideFolder(path.join(__dirname, 'docs/'), path.join(" },
+    ],
+    [
+      route('fs.readFileSync(`docs/${req.query.a}`);', "import fs from 'node:fs';"),
+      { has: ["insideFolder('docs/', `docs", "import path from 'node:path';"] },
+    ],
+    [file('fs.readFileSync(req.query.a);'), { declined: /fixed folder/ }],
+    [file("fs.readFileSync('docs/note-' + req.query.a);"), { declined: /fixed folder/ }],
+    [file("fs.readFileSync(path.join(req.query.dir, 'a.txt'));"), { declined: /fixed folder/ }],
+    [
+      "import fs from 'fs';\nimport http from 'http';\nhttp.createServer((req, res) => fs.readFile('docs/' + req.url, (e, d) => res.end()));\n",
+      { declined: /nothing would catch/ },
+    ],
+  ],
+  'regex-injection': [
+    [
+      route('res.json(new RegExp(`^${req.query.name}$`).test("a"));'),
+      { has: '`^${escapeRegExp(req.query.name)}$`' },
+    ],
+    [
+      route('res.json(new RegExp(req.query.q).test("a"));'),
+      { has: 'escapeRegExp(req.query.q || ' },
+    ],
+    [
+      route('res.json(new RegExp(req.query.pattern).test("a"));'),
+      { declined: /meant as a pattern/ },
+    ],
+    [route('res.json(new RegExp(`[${req.query.text}]`).test("a"));'), { declined: /in a class/ }],
+  ],
+  'prototype-pollution': [
+    [
+      "export function merge(to, from) {\n  var key;\n  for (key in from) {\n    if (typeof from[key] === 'object') merge(to[key], from[key]);\n    else to[key] = from[key];\n  }\n}\n",
+      { has: "'prototype') continue;\n    if (typeof" },
+    ],
+    [
+      "export function merge(to, from) {\n  const keys = Object.keys(from);\n  for (let i = 0; i < keys.length; i++) {\n    const key = keys[i];\n    if (typeof from[key] === 'object') merge(to[key], from[key]);\n    else to[key] = from[key];\n  }\n}\n",
+      { has: "const key = keys[i];\n    if (key === '__proto__'" },
+    ],
+    [
+      "export function merge(to, from) {\n  Object.keys(from).forEach((key) => {\n    if (typeof from[key] === 'object') merge(to[key], from[key]);\n    else to[key] = from[key];\n  });\n}\n",
+      { has: "'prototype') return;" },
+    ],
+    [
+      "export function merge(to, from) {\n  for (const key in from) {\n    if (typeof from[key] === 'object') merge(to[key], from[key]);\n    else to[key] = from[key];\n  }\n}\n",
+      {
+        has: "{\n    if (key === '__proto__' || key === 'constructor' || key === 'prototype') continue;\n    if (typeof",
+      },
+    ],
+    [
+      "export function set(to, path, value) {\n  const keys = path.split('.');\n  const last = keys.pop();\n  for (const key of keys) {\n    to[key] ??= {};\n    to = to[key];\n  }\n  to[last] = value;\n}\n",
+      {
+        has: "includes(String(key))) throw new Error('The key leads to a prototype');\n    to[key] ??= {};",
+      },
+    ],
+    [
+      "export function set(to, path, value) {\n  const keys = path.split('.');\n  while (keys.length > 1) {\n    to = to[keys.shift()];\n  }\n  to[keys[0]] = value;\n}\n",
+      { declined: /not one variable/ },
+    ],
+  ],
+  'incomplete-sanitizer': [
+    ["export const escape = (text) => text.replace('<', '&lt;');", { has: 'replace(/</g, ' }],
+    ["export const escape = (text) => text.replace(/</, '&lt;');", { has: 'replace(/</g, ' }],
+    [
+      `export const escape = (text) => text.replace('"', '\\\\"');`,
+      { declined: /more than a wider reach/ },
+    ],
+    [
+      "export const clean = (path) => path.replace(/\\.\\.\\//g, '');",
+      { declined: /more than its reach/ },
+    ],
+  ],
+  'missing-await': [
+    [
+      'const may = async (u) => u.ok;\nexport async function f(u) {\n  if (!may(u)) u.stop();\n}',
+      { has: 'if (!await may(u))' },
+    ],
+    [
+      'const may = async (u) => u.ok;\nexport function f(u) {\n  if (may(u)) u.go();\n}',
+      { declined: /not async/ },
+    ],
+  ],
+  'promise-escapes-try': [
+    [
+      'const load = async (s) => s.read();\nexport async function f(s) {\n  try {\n    return load(s);\n  } catch {\n    return 0;\n  }\n}',
+      { has: 'return await load(s)' },
+    ],
+  ],
+  'index-past-end': [
+    [
+      'export function f(a) {\n  for (let i = 0; i <= a.length; i++) a[i].go();\n}',
+      { has: 'i < a.length' },
+    ],
+    [
+      'export function f(a) {\n  for (let i = 1; i <= a.length; i++) a[i].go();\n}',
+      { declined: /from 0/ },
+    ],
+  ],
+  'numbers-sorted-as-text': [
+    ["export const f = (t) => t.split(',').map(Number).sort();", { has: '.sort((a, b) => a - b)' }],
+    [
+      "export const f = (t) => t.split(',').map(Number).sort();\nexport const big = 1n;",
+      { declined: /bigints/ },
+    ],
+  ],
+  'impossible-comparison': [
+    ['export const f = (n) => NaN !== n + 1;', { has: '=> !Number.isNaN(n + 1)' }],
+    ['export const f = (n) => n === [];', { declined: /what was meant/ }],
+  ],
+  'assignment-to-constant': [
+    [
+      'export function f(a) {\n  const n = 0;\n  for (const x of a) n += x;\n  return n;\n}',
+      { has: 'let n = 0' },
+    ],
+    ['const n = 0;\nexport function f() {\n  n = 1;\n}', { declined: /may be the mistake/ }],
+  ],
+};
+
+describe('fixes by rule', () => {
+  it('repairs the shapes that are safe, and declines the others with their reason', async () => {
+    const cases = Object.entries(CASES).flatMap(([rule, own]) =>
+      own.map(([source, expected], at) => ({ rule, path: `${rule}-${at}.js`, source, expected })),
+    );
+    const exports = Object.fromEntries(cases.map(({ path }) => [`./${path}`, `./${path}`]));
+    const project = new Project({
+      'package.json': JSON.stringify({ name: 'cases', version: '1.0.0', exports }),
+      ...Object.fromEntries(cases.map(({ path, source }) => [path, source])),
+    });
+    const { report, changes } = await fix({
+      ...project.options,
+      confidenceThreshold: 0,
+      canarySize: 99,
+    });
+
+    for (const { rule, path, source, expected } of cases) {
+      const outcomes = report.outcomes.filter(
+        ({ file, ruleId }) => file === path && ruleId === rule,
+      );
+      const after = changes.find((change) => change.path === path)?.after;
+      if ('declined' in expected) {
+        const detail = expect.stringMatching(expected.declined);
+        expect.soft(outcomes, source).toMatchObject([{ status: 'declined', detail }]);
+        expect.soft(after, source).toBeUndefined();
+      } else {
+        expect.soft(outcomes, source).toMatchObject([{ status: 'fixed', by: 'rule' }]);
+        for (const text of [expected.has].flat()) expect.soft(after, source).toContain(text);
+      }
+    }
+  });
+
+  it("writes in a file's own style, and adds a shared helper and import once", async () => {
+    const lines = [
+      'import * as fs from "fs"',
+      'export function show(req: Req, res: Res) {',
+      '\tres.json(fs.readFileSync("a/" + req.query.a))',
+      '\tres.json(fs.readFileSync("b/" + req.query.b))',
+      '}',
+    ];
+    const project = new Project({ 'a.ts': `${lines.join('\n')}\n` });
+    // With a canary of one, the second fix meets the first one's helper.
+    const [together, inTurn] = [
+      await fix(project.options),
+      await fix({ ...project.options, canarySize: 1 }),
+    ];
+    expect(inTurn.changes).toEqual(together.changes);
+    expect(together.changes[0]?.after.split('\n')).toEqual([
+      lines[0],
+      'import * as path from "path"',
+      lines[1],
+      '\tres.json(fs.readFileSync(insideFolder("a/", "a/" + req.query.a)))',
+      '\tres.json(fs.readFileSync(insideFolder("b/", "b/" + req.query.b)))',
+      '}',
+      '',
+      'function insideFolder(folder: string, file: string): string {',
+      '\tconst way = path.relative(folder, file)',
+      '\tif (way === ".." || way.startsWith(".." + path.sep) || path.isAbsolute(way)) {',
+      '\t\tthrow new Error("The path leads out of its folder")',
+      '\t}',
+      '\treturn file',
+      '}',
+      '',
+    ]);
+  });
+});

@@ -38,23 +38,22 @@ const SYNTAXES: readonly (readonly [RegExp, Syntax])[] = [
 ];
 
 const BEFORE_REGEX = /(?:^|[(,=:[!&|?{;+]|=>|\b(?:return|typeof|case))\s*$/;
-/** A quote or slash that is not closed this soon opens no literal. It bounds the work on a long line. */
-const LONGEST_SHORT_LITERAL = 4_096;
 
 const blank = (text: string, fill: string): string => text.replace(/[^\r\n]/g, fill);
 const isBreak = (character: string | undefined): boolean =>
   character === undefined || character === '\n' || character === '\r';
 
-/** Where a one-line string or regular expression that opens at `start` ends. */
-function endOfShort(text: string, start: number): number | undefined {
+/** Where a one-line string or regular expression that opens at `start` ends, or else its line. */
+function endOfShort(text: string, start: number): { end: number; isClosed: boolean } {
   const quote = text[start];
   let inClass = false;
-  for (let at = start + 1; at < start + LONGEST_SHORT_LITERAL && !isBreak(text[at]); at++) {
+  let at = start + 1;
+  for (; !isBreak(text[at]); at++) {
     if (text[at] === '\\') at += text.startsWith('\r\n', at + 1) ? 2 : 1;
     else if (quote === '/' && (text[at] === '[' || text[at] === ']')) inClass = text[at] === '[';
-    else if (text[at] === quote && !inClass) return at + 1;
+    else if (text[at] === quote && !inClass) return { end: at + 1, isClosed: true };
   }
-  return undefined;
+  return { end: at, isClosed: false };
 }
 
 /** Where the text of a long string ends: past its closing quote, or past a `${`. */
@@ -86,6 +85,15 @@ export function lex(text: string, language: string): Lexed {
     comments.push({ offset: at + open.length, body: text.slice(at + open.length, bodyEnd) });
     cover(end, ' ');
   };
+  /** A mark that nothing closes is code. Not trying it again on that line keeps the work linear. */
+  const unclosedUntil = new Map<string, number>();
+  const coverShort = (mark: string): boolean => {
+    if (at < (unclosedUntil.get(mark) ?? 0)) return false;
+    const { end, isClosed } = endOfShort(text, at);
+    if (isClosed) cover(end, '"');
+    else unclosedUntil.set(mark, end);
+    return isClosed;
+  };
   const opens = (mark: string): boolean => text.startsWith(mark, at);
 
   while (at < text.length) {
@@ -110,10 +118,9 @@ export function lex(text: string, language: string): Lexed {
     } else {
       const isRegex =
         isScript && character === '/' && BEFORE_REGEX.test(text.slice(Math.max(0, at - 80), at));
-      const end = isRegex || character === '"' || character === "'" ? endOfShort(text, at) : 0;
+      const mayOpen = isRegex || character === '"' || character === "'";
       if (character === '{') braces.push(false);
-      if (end) cover(end, '"');
-      else at++;
+      if (!mayOpen || !coverShort(character ?? '')) at++;
     }
   }
   return { comments, code: parts.join('') + text.slice(copied) };

@@ -10,6 +10,7 @@ const STARTS_OPEN = /^\s*(?:[.?:+%]|&&|\|\|)/;
 /** The lines that a statement takes up, so that a comment still covers it once it is wrapped. */
 export class Statements {
   private readonly lines: LineMap;
+  private readonly texts: Map<number, string> = new Map();
 
   /** `code` has no comments, and no text inside its literals. */
   constructor(code: string) {
@@ -25,9 +26,12 @@ export class Statements {
     return { first: own === line ? this.start(own) : own, last: this.end(own) };
   }
 
+  /** Cut short and kept, so that many comments on one long line stay cheap. */
   private text(line: number): string {
-    const text = this.lines.line(line);
-    return text.length > 1_000 ? text.slice(0, 500) + text.slice(-500) : text;
+    const whole = this.texts.get(line) ?? this.lines.line(line);
+    const text = whole.length > 1_000 ? whole.slice(0, 500) + whole.slice(-500) : whole;
+    this.texts.set(line, text);
+    return text;
   }
 
   private depth(line: number): number {

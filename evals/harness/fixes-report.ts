@@ -46,6 +46,10 @@ function isFound(item: FixCase, scan: Scan | undefined): boolean {
   return scoreOf([{ ...item, scan }]).aggregate.truePositives > 0;
 }
 
+export function isCleared(item: Scorable): boolean {
+  return (scoreOf([item]).aggregate.cleared ?? 0) > 0;
+}
+
 /** Only a case that was found can be cleared. */
 export function fixToScan(item: FixCase, scan: Scan): string | undefined {
   return isFound(item, scan) ? item.fixedCommit : undefined;

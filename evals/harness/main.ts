@@ -32,15 +32,16 @@ async function evaluate(options: Options, signal: AbortSignal): Promise<number> 
   const results = new Results(join(options.work, 'results', parse(options.manifest).name, name));
   const total = study.cases.length;
 
+  const { env } = process;
+  const trees = new Trees({ ...options, env, signal });
   if (!options.report) {
-    const { env } = process;
     const timeoutMs = options.timeout * 1000;
     const scanner = (): Scanner =>
       peer
         ? peerScanner(peer, { cwd: process.cwd(), env, timeoutMs, signal })
         : new EngineScanner(new URL('scan-process.js', import.meta.url), timeoutMs, signal);
     await runCases(study, {
-      trees: new Trees({ ...options, env, signal }),
+      trees,
       results,
       scanners: Array.from({ length: Math.min(options.jobs, total) }, scanner),
       signal,
@@ -66,6 +67,7 @@ async function evaluate(options: Options, signal: AbortSignal): Promise<number> 
     `${[...tools].join(', ') || name} on ${options.manifest}: ${scanned.length} of ${total} cases`,
     ...(missing > 0 ? [`The figures leave out the ${missing} not yet scanned.`] : []),
     ...study.report(scanned),
+    ...((await study.followUp?.(scanned, trees, signal)) ?? []),
   ];
   console.log(lines.map((line) => harmlessText(line.replace(/\r?\n/g, ' '))).join('\n'));
   return missing > 0 || scanned.some(({ failure }) => failure !== undefined) ? 1 : 0;

@@ -15,7 +15,6 @@ export interface Options extends StudyOptions {
   jobs: number;
   /** In seconds. */
   timeout: number;
-  peer?: string;
   name?: string;
   report?: boolean;
 }
@@ -67,6 +66,7 @@ export function parseOptions(args: readonly string[]): Options {
       matching(/^\w[\w.-]*$/, 'letters, digits, _, . and -'),
     )
     .option('--report', 'print the kept results, and scan nothing')
+    .option('--reverse', "also scan the reverse of each cleared case's fix, as a diff")
     .option('--no-build', 'use the packages as they were last built')
     .exitOverride()
     .parse(args, { from: 'user' });

@@ -4,7 +4,9 @@ import { reportLabelled } from './labelled-report.js';
 import { reportMaintained } from './maintained-report.js';
 import type { Case, FixCase, LabelledCase, MaintainedCase, Manifest } from './manifest.js';
 import type { Scanned } from './results.js';
+import { reportReversals } from './reversed-fixes.js';
 import type { Scan } from './scan.js';
+import type { Trees } from './trees.js';
 import { readVerdicts } from './verdicts.js';
 
 /** The chosen cases of a manifest, and how that kind of manifest is judged. */
@@ -13,12 +15,16 @@ export interface Study<C extends Case = Case> {
   /** The commit to scan next, if the case's first scan calls for one. */
   fixToScan?(item: C, scan: Scan): string | undefined;
   report(scanned: readonly Scanned<C>[]): string[];
+  /** Further scans that the results call for, and their lines of the report. */
+  followUp?(scanned: readonly Scanned<C>[], trees: Trees, signal: AbortSignal): Promise<string[]>;
 }
 
 export interface StudyOptions {
   split: 'tune' | 'held-aside' | 'all';
   reveal?: boolean;
   list?: boolean;
+  reverse?: boolean;
+  peer?: string;
   case?: string[];
   excludeClass?: string[];
   verdicts: string;
@@ -56,7 +62,14 @@ function fixesStudy(all: FixCase[], options: StudyOptions): Study<FixCase> {
     const hint = 'Add --split tune, or --reveal once tuning is over.';
     throw invalidInput({ name: '--case', hint }, 'names a case that is held aside');
   }
-  return { cases, fixToScan, report: (scanned) => reportFixes(scanned, reveal) };
+  return {
+    cases,
+    fixToScan,
+    report: (scanned) => reportFixes(scanned, reveal),
+    followUp: options.reverse
+      ? (scanned, trees, signal) => reportReversals(scanned, { trees, reveal, signal })
+      : undefined,
+  };
 }
 
 function refuseSplits(kind: string, { split, excludeClass }: StudyOptions): void {
@@ -86,6 +99,9 @@ export function studyOf(manifest: Manifest, options: StudyOptions): Study {
   if (options.list && manifest.kind !== 'labelled') {
     const hint = 'The other reports list their cases without it.';
     throw invalidInput({ name: '--list', hint }, 'needs a manifest of labelled applications');
+  }
+  if (options.reverse && (manifest.kind !== 'fixes' || options.peer !== undefined)) {
+    throw invalidInput({ name: '--reverse' }, 'needs a manifest of fixes, and no --peer');
   }
   switch (manifest.kind) {
     case 'labelled':

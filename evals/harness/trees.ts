@@ -36,6 +36,28 @@ export class Trees {
     return tree;
   }
 
+  /** Makes the empty `folder` a repository with one commit for each of these trees, and the last's files. */
+  async commitInTurn(folder: string, repo: string, commits: readonly string[]): Promise<void> {
+    const settings = ['user.name=eval', 'user.email=eval@example.com', 'commit.gpgSign=false'];
+    const git = (...args: string[]): Promise<string> =>
+      this.git(folder, [...settings.flatMap((one) => ['-c', one]), ...args], undefined);
+    await this.init(folder);
+    for (const commit of commits) {
+      const tree = await this.get(repo, commit);
+      // An empty index, so that no file passes for unchanged by its size and time.
+      await git('read-tree', '--empty');
+      await git(`--work-tree=${tree.folder}`, 'add', '--all', '--force');
+      await git('commit', '--quiet', '--no-verify', '--allow-empty', '--message', commit);
+    }
+    await git('checkout-index', '--all');
+  }
+
+  private async init(folder: string): Promise<void> {
+    await this.git(folder, ['init', '--quiet', '--template='], undefined);
+    mkdirSync(join(folder, '.git', 'info'), { recursive: true });
+    writeFileSync(join(folder, '.git', 'info', 'attributes'), VERBATIM);
+  }
+
   private async open(repo: string, commit: string, folder: string): Promise<Tree> {
     if (!existsSync(folder)) {
       mkdirSync(join(this.options.work, 'trees'), { recursive: true });
@@ -59,9 +81,7 @@ export class Trees {
     const { mirror, remote } = this.options;
     const objects = mirror === undefined ? undefined : objectsIn(mirror, repo);
     const git = (...args: string[]): Promise<string> => this.git(folder, args, objects);
-    await git('init', '--quiet', '--template=');
-    mkdirSync(join(folder, '.git', 'info'), { recursive: true });
-    writeFileSync(join(folder, '.git', 'info', 'attributes'), VERBATIM);
+    await this.init(folder);
     if (!objects) await git('fetch', '--quiet', '--depth=1', '--', `${remote}/${repo}`, commit);
     await git('read-tree', commit);
     let absent: string[] = [];

@@ -85,6 +85,12 @@ test('scores fixes, names failures and hides held-aside cases', () => {
   expect(narrowed.text).toContain('tune 1/2 50%');
 });
 
+test('scans the reverse of a cleared fix as a diff', () => {
+  const manifest = write('reversed.json', [fix('hit', 2), fix('miss', 1)]);
+  const { text } = evaluate(manifest, '--mirror=mirror', '--reverse');
+  expect(text).toContain('as new\n 1/1 100%\n hit new 1 new, 0 unchanged, 0 resolved\n');
+});
+
 test('clones, and joins findings with verdicts', () => {
   git('clone', '--bare', '.', join(home, 'remote/acme/copy'));
   const repo = 'acme/copy';

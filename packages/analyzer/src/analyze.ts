@@ -5,6 +5,7 @@ import { ApiGraph } from './models/api-graph.js';
 import { LIBRARY_MODELS } from './models/index.js';
 import type { ModelRow } from './models/schema.js';
 import { Program, type SourceModule } from './program/program.js';
+import { dialectOf } from './regex/index.js';
 import type { PackageInfo } from './resolve/conventions.js';
 import { resolve } from './resolve/resolver.js';
 import { concealCredentials } from './rules/hard-coded-credential.js';
@@ -51,7 +52,7 @@ async function analyzeLanguage(language: string, options: AnalyzeOptions): Promi
   const own = models.filter((row) => (row.language ?? 'javascript') === language);
   const program = new Program(modules);
   const api = new ApiGraph([...(LIBRARY_MODELS[language] ?? []), ...own]);
-  const r = resolve(program, api, packages);
+  const r = resolve(program, api, packages, dialectOf(language));
   const { files = { paths: [], read: (): string => '' } } = options;
   const locator = new Locator(program, (path) => options.readText(path) || files.read(path));
   const hunt = new Hunt(

@@ -1,6 +1,8 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
 import { Step } from '../program/steps.js';
+import { withReach, type Reach, type RegexDialect, type RegexUse } from '../regex/dialect.js';
+import type { Pattern } from '../taint/checks.js';
 import type { Edges } from './edges.js';
 import type { PointsTo } from './points-to.js';
 
@@ -10,12 +12,6 @@ export const HOLE = '\u0000';
 const MAX_DEPTH = 8;
 const MAX_OBJECTS = 8;
 const MAX_TEXT = 400;
-
-/** Whether a node makes a regular expression, as a literal or through `RegExp`. */
-export function isRegex(program: Program, node: number): boolean {
-  if (program.op(node) === Op.Regex) return true;
-  return program.isCall(node) && program.spelling(node) === 'RegExp';
-}
 
 /** What can be told about a value from how it is written. */
 export class Constants {
@@ -28,6 +24,7 @@ export class Constants {
   constructor(
     private readonly program: Program,
     private readonly edges: Edges,
+    private readonly dialect: RegexDialect,
   ) {}
 
   /** The node that made the value, looking through fields that are written once. */
@@ -108,19 +105,16 @@ export class Constants {
     return text;
   }
 
-  /** A regular expression that is written out, as a literal or through `RegExp`. */
-  regex(node: number): { source: string; flags: string } | undefined {
-    const { program } = this;
-    const at = this.definition(node);
-    if (program.op(at) === Op.Regex) {
-      const literal = program.text(at);
-      const end = literal.lastIndexOf('/');
-      return { source: literal.slice(1, end), flags: literal.slice(end + 1) };
-    }
-    if (!program.isCall(at) || program.spelling(at) !== 'RegExp') return undefined;
-    const source = this.text(program.argument(at, 0));
-    const flags = this.text(program.argument(at, 1)) ?? '';
-    return source === undefined ? undefined : { source, flags };
+  /** A regular expression that is written out, as a call of this reach runs it. */
+  regex(node: number, reach: Reach = 'own'): Pattern | undefined {
+    const pattern = this.dialect.read(this.program, this, this.definition(node));
+    return pattern && withReach(pattern, reach);
+  }
+
+  /** How a call runs a regular expression, if its name says that it may. */
+  regexUse(site: number): RegexUse | undefined {
+    const { program, dialect } = this;
+    return program.op(site) === Op.Call ? dialect.useAt(program, this, site) : undefined;
   }
 
   /** The known texts in a list or set that is written out, or the keys of such an object. */

@@ -1,6 +1,7 @@
 import type { ApiGraph } from '../models/api-graph.js';
 import { Places } from '../program/places.js';
 import type { Program } from '../program/program.js';
+import type { RegexDialect } from '../regex/dialect.js';
 import { CallGraph } from './call-graph.js';
 import { Constants } from './constants.js';
 import { Edges } from './edges.js';
@@ -34,13 +35,14 @@ export class Resolution {
   constructor(
     readonly program: Program,
     readonly api: ApiGraph,
+    readonly dialect: RegexDialect,
   ) {
     this.places = new Places(program);
     this.pointsTo = new PointsTo(program);
     this.heap = new Heap(program, this.pointsTo, api);
     this.edges = new Edges(this.places, this.pointsTo, this.heap);
     this.calls = new CallGraph(program, this.pointsTo, this.heap, this.edges);
-    this.constants = new Constants(program, this.edges);
+    this.constants = new Constants(program, this.edges, dialect);
     this.library = new LibraryUses(this);
   }
 

@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiGraph } from '../models/api-graph.js';
 import type { Program } from '../program/program.js';
 import { Step } from '../program/steps.js';
-import { isRegex } from './constants.js';
+import type { RegexDialect } from '../regex/dialect.js';
 import { applyConventions, applySignatures, type PackageInfo } from './conventions.js';
 import { findExported } from './exports.js';
 import { guessCalls } from './guesses.js';
@@ -15,8 +15,9 @@ export function resolve(
   program: Program,
   api: ApiGraph,
   packages: readonly PackageInfo[],
+  dialect: RegexDialect,
 ): Resolution {
-  const resolution = new Resolution(program, api);
+  const resolution = new Resolution(program, api, dialect);
   const resolver = new Resolver(resolution);
   applyConventions(resolution, packages);
   resolver.settle();
@@ -60,7 +61,7 @@ class Resolver {
   private seed(node: number): void {
     const { program, pointsTo, heap, api, calls } = this.r;
     const first = program.operand(node, 0);
-    if (isRegex(program, node)) pointsTo.add(node, node);
+    if (this.r.dialect.isRegex(program, node)) pointsTo.add(node, node);
     switch (program.op(node)) {
       case Op.Function:
         // A library's constructor is often called only by its users.

@@ -1,4 +1,5 @@
 import { Bit, isText } from '../taint/policy.js';
+import { flaskExample } from './flask-example.js';
 import { flowRule } from './flow-rule.js';
 import { unescaped } from './quoting.js';
 
@@ -18,6 +19,16 @@ export const regexInjection = flowRule({
   example: {
     buggy: `export const search = (req, res) => res.json(names.filter((name) => new RegExp(req.query.q).test(name)));`,
     fixed: `export const search = (req, res) => res.json(names.filter((name) => name.includes(req.query.q)));`,
+  },
+  alsoFor: {
+    python: {
+      help: 'Pass the input through re.escape, or search for it as plain text.',
+      example: flaskExample(
+        'import re',
+        `{'found': bool(re.search(request.args['q'], app.name))}`,
+        `{'found': bool(re.search(re.escape(request.args['q']), app.name))}`,
+      ),
+    },
   },
   libraryHops: { unpublished: -1, small: 3, medium: -1, large: -1 },
   reaches: 'becomes part of a regular expression',

@@ -2,7 +2,7 @@ import { NONE } from '@bug-hunter/code-index/internal';
 import { HOLE } from '../resolve/constants.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
-import type { Check, Knowledge } from './checks.js';
+import type { Check, Knowledge, Pattern } from './checks.js';
 import type { Guards } from './guards.js';
 import type { Path } from './paths.js';
 import type { Patterns } from './patterns.js';
@@ -51,6 +51,9 @@ export class Filters {
     if (effect === 'replace' || effect === 'replace-all') {
       return this.replaced(site, effect === 'replace-all', state);
     }
+    const use = effect === 'part' ? constants.regexUse(site) : undefined;
+    const pattern = use?.extracts && constants.regex(use.regex, 'whole');
+    if (pattern) state = this.spelledBy(pattern, state);
     const values = program.arguments(site);
     const earlier = values.slice(0, Math.max(0, values.indexOf(from)));
     if (effect === 'format') {
@@ -105,14 +108,18 @@ export class Filters {
           const results = this.patterns.replace(samples, check.pattern, MARK);
           return results?.every((result) => result.includes(MARK)) ?? false;
         });
-      case 'matched': {
-        const alphabet = via.includes('part') ? undefined : this.patterns.alphabet(check.pattern);
-        if (!alphabet || (state & Bit.Decoded && alphabet.test('%'))) return state;
-        return this.close(state, ({ needs }) => [...needs].some((at) => !alphabet.test(at)));
-      }
+      case 'matched':
+        return via.includes('part') ? state : this.spelledBy(check.pattern, state);
       default:
         return state;
     }
+  }
+
+  /** Closes the attacks that need a character which a text of this pattern cannot hold. */
+  private spelledBy(pattern: Pattern, state: number): number {
+    const alphabet = this.patterns.alphabet(pattern);
+    if (!alphabet || (state & Bit.Decoded && alphabet.test('%'))) return state;
+    return this.close(state, ({ needs }) => [...needs].some((at) => !alphabet.test(at)));
   }
 
   /** Runs a `replace` on each vector's samples, to see which attacks survive it. */

@@ -1,5 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { RowOf } from '../models/schema.js';
+import type { Reach } from '../regex/dialect.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { all, type Knowledge } from './checks.js';
@@ -43,9 +44,10 @@ function match(
   regex: number,
   subject: number,
   found: boolean,
+  reach?: Reach,
 ): Knowledge | undefined {
   if (regex === NONE) return undefined;
-  const pattern = r.constants.regex(regex);
+  const pattern = r.constants.regex(regex, reach);
   if (pattern) return about(r, subject, { is: found ? 'matched' : 'unmatched', pattern });
   const isText = r.program.op(r.program.origin(regex)) === Op.String;
   return isText ? membership(r, subject, regex, found) : about(r, subject, { is: 'vetted' });
@@ -83,8 +85,10 @@ export function libraryTest(
       return prefix(r, first, program.argument(call, 1), outcome);
     case 'absolute':
       return about(r, first, { is: outcome ? 'prefixed' : 'unprefixed', text: '/' });
-    case 'tests':
-      return match(r, receiver, first, outcome);
+    case 'tests': {
+      const use = r.constants.regexUse(call);
+      return match(r, use?.regex ?? receiver, use?.subject ?? first, outcome, use?.reach);
+    }
     case 'matches':
       return match(r, first, receiver, outcome);
     default:

@@ -1,4 +1,5 @@
 import { RegExpParser, visitRegExpAST, type AST } from '@eslint-community/regexpp';
+import { LAST_LINE_END } from '../regex/dialect.js';
 import type { Pattern } from './checks.js';
 import { SampleMatcher } from './sample-matcher.js';
 
@@ -52,10 +53,18 @@ function replaceEach(
 function isAnchored(alternatives: AST.Alternative[], edge: 'start' | 'end'): boolean {
   return alternatives.every(({ elements }) => {
     const outer = elements.at(edge === 'start' ? 0 : -1);
+    // No attack fits behind a line break that ends the text.
+    if (outer?.raw === LAST_LINE_END) return edge === 'end';
     if (outer?.type === 'Assertion') return outer.kind === edge;
     const isGroup = outer?.type === 'Group' || outer?.type === 'CapturingGroup';
     return isGroup && isAnchored(outer.alternatives, edge);
   });
+}
+
+/** `(?=(a+))\1` consumes what it has looked at. */
+function isReadAgain(node: AST.Assertion): boolean {
+  const first = node.kind === 'lookahead' ? node.alternatives[0]?.elements[0] : undefined;
+  return first?.type === 'CapturingGroup' && first.references.length > 0;
 }
 
 function readAlphabet(pattern: Pattern): RegExp | undefined {
@@ -74,8 +83,8 @@ function readAlphabet(pattern: Pattern): RegExp | undefined {
       hidden++;
     },
     onCharacterClassLeave: () => void hidden--,
-    onAssertionEnter: () => void hidden++,
-    onAssertionLeave: () => void hidden--,
+    onAssertionEnter: (node) => void (isReadAgain(node) || hidden++),
+    onAssertionLeave: (node) => void (isReadAgain(node) || hidden--),
   });
   try {
     return new RegExp(atoms.join('|') || '[]', pattern.flags.replace(/[gy]/g, ''));

@@ -14,12 +14,14 @@ export function replacementAt(
   site: number,
   everywhere: boolean,
 ): Replacement | undefined {
-  const target = program.argument(site, 0);
+  const use = constants.regexUse(site);
+  const target = use?.regex ?? program.argument(site, 0);
   if (target === NONE) return undefined;
   const sought = constants.text(target);
   const pattern =
     sought === undefined
-      ? constants.regex(target)
+      ? constants.regex(target, use?.reach)
       : { source: sought.replace(/[^\w\n]/g, '\\$&'), flags: everywhere ? 'g' : '' };
-  return pattern && { pattern, text: constants.text(program.argument(site, 1)) };
+  const text = use ? use.replacement : constants.text(program.argument(site, 1));
+  return pattern && { pattern, text };
 }

@@ -43,6 +43,14 @@ export class IrBuilder {
     this.flags[node] = (this.flags[node] ?? 0) | flag;
   }
 
+  get size(): number {
+    return this.ops.length;
+  }
+
+  flagOf(node: number): number {
+    return this.flags[node] ?? 0;
+  }
+
   opOf(node: number): Op | undefined {
     return this.ops[node];
   }

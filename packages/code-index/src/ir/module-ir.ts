@@ -123,12 +123,16 @@ export type FaultKind =
   | 'double-reply'
   | 'duplicate-branch'
   | 'duplicate-key'
+  | 'format-mismatch'
   | 'identical-operands'
   | 'impossible-comparison'
   | 'index-past-end'
+  | 'late-bound-loop-variable'
+  | 'mutated-default'
   | 'null-dereference'
   | 'numbers-sorted-as-text'
   | 'splice-skips-element'
+  | 'unraised-exception'
   | 'use-before-declaration'
   | 'wrong-loop-direction';
 

@@ -11,7 +11,9 @@ export const CALL_RULES: readonly Rule[] = [
     severity: 'Medium',
     category: 'logic',
     cwe: 'CWE-252',
-    limits: 'The type must show in an annotation, a literal or a built-in call in the same file.',
+    limits:
+      'The type must show in an annotation, a literal or a built-in call in the same file. ' +
+      'In Python it goes by the name of the method.',
     example: {
       buggy: `export function label(id) {
   let text = 'item ' + id;

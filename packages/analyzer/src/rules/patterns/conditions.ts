@@ -7,7 +7,7 @@ export const CONDITION_RULES: readonly Rule[] = [
     title: 'Comparison that cannot hold',
     description:
       'A value is compared with `NaN`, with a new array or object, or its `typeof` with ' +
-      'something that is no type name.',
+      'something that is no type name. In Python, it is compared with NaN, or by `is` with a literal.',
     help: 'Use Number.isNaN, Array.isArray, a test of the length, or the right type name.',
     severity: 'Medium',
     category: 'logic',

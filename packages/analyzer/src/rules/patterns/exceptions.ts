@@ -33,7 +33,7 @@ export const EXCEPTION_RULES: readonly Rule[] = [
     title: 'Variable used before its declaration',
     description:
       'A `let` or `const` is used before its declaration has run, which throws. Often it hides ' +
-      'an outer variable of the same name.',
+      'an outer variable of the same name. In Python, a local is read before any assignment.',
     help: 'Move the declaration up, or rename the inner variable.',
     severity: 'High',
     category: 'logic',
@@ -60,7 +60,7 @@ export const EXCEPTION_RULES: readonly Rule[] = [
     id: 'null-dereference',
     title: 'Property of a value that is known to be empty',
     description:
-      'A property is used in the very branch that has found its owner null, undefined or falsy.',
+      'A property is used in the very branch that has found its owner null, undefined, None or falsy.',
     help: 'Correct the test, which is probably inverted or has && for ||.',
     severity: 'High',
     category: 'logic',

@@ -1,6 +1,7 @@
 import type { FaultKind } from '@bug-hunter/code-index/internal';
 import type { Tier } from '../../evidence/tiers.js';
 import type { Rule, RuleDescription } from '../rule.js';
+import { PYTHON_FORMS } from './python.js';
 
 interface FaultDescription extends RuleDescription {
   id: FaultKind;
@@ -11,8 +12,10 @@ interface FaultDescription extends RuleDescription {
 
 /** A rule for a fault that the parser has already found in one file. */
 export function faultRule({ tier, note, ...rule }: FaultDescription): Rule {
+  const python = PYTHON_FORMS[rule.id];
   return {
     ...rule,
+    ...(python && { alsoFor: { python } }),
     hunt(hunt) {
       for (const { kind, node, claim, trigger } of hunt.r.program.faults) {
         if (kind === rule.id) hunt.report(rule, hunt.leadAt(node, note, { claim, trigger, tier }));

@@ -4,6 +4,7 @@ import { CONDITION_RULES } from './conditions.js';
 import { EXCEPTION_RULES } from './exceptions.js';
 import { LOOP_RULES } from './loops.js';
 import { missingAwait, promiseEscapesTry } from './promises.js';
+import { PYTHON_RULES } from './python-only.js';
 import { statefulRegex } from './stateful-regex.js';
 
 /** The rules for bugs that need no attacker. */
@@ -12,6 +13,7 @@ export const PATTERN_RULES: readonly Rule[] = [
   ...CONDITION_RULES,
   ...EXCEPTION_RULES,
   ...LOOP_RULES,
+  ...PYTHON_RULES,
   missingAwait,
   promiseEscapesTry,
   statefulRegex,

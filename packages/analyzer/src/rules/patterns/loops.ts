@@ -54,7 +54,7 @@ export const LOOP_RULES: readonly Rule[] = [
     title: 'Removal in a loop skips an element',
     description:
       '`splice(i, 1)` in a forward loop shifts the next element to an index that the loop has ' +
-      'passed.',
+      'passed. In Python, a list does the same, and a dict or set raises an error.',
     help: 'Loop backwards, step the index back after a removal, or use filter.',
     severity: 'Medium',
     category: 'edge-case',

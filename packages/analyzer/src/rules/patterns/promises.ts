@@ -1,6 +1,7 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt, Lead } from '../../hunt.js';
 import type { Rule } from '../rule.js';
+import { pythonForm } from './python.js';
 
 /** The calls with one of these flags that can only run async functions, each with one of those. */
 function* asyncCalls({ r }: Hunt, flags: number): Generator<[call: number, fn: number]> {
@@ -23,25 +24,27 @@ function promiseLead(
   call: number,
   fn: number,
   words: Pick<Lead, 'claim' | 'trigger' | 'questions'>,
+  noun: string = 'promise',
 ): Lead {
-  const anchor = locator.step('sink', call, 'this promise is not awaited');
+  const anchor = locator.step('sink', call, `this ${noun} is not awaited`);
   const trace = [locator.step('source', fn, 'this function is async'), anchor];
   return { ...words, node: call, tier: 'shown', trace, anchor };
 }
 
 export const missingAwait: Rule = {
   id: 'missing-await',
-  title: 'Promise used as a condition or operand',
+  title: 'Async result used without await',
   description:
     'The result of an async function is tested or computed with before it is awaited. A ' +
-    'promise is always truthy, whatever it resolves to.',
+    'promise is always truthy, whatever it resolves to. In Python, a coroutine that is dropped ' +
+    'never runs at all.',
   help: 'Await the call.',
   severity: 'High',
   category: 'concurrency',
   cwe: 'CWE-252',
   limits:
     'The callee must resolve to async functions of the repository. The result is followed ' +
-    'through one `const` only.',
+    'through one `const` only. Python functions with a decorator are skipped.',
   example: {
     buggy: `const isAllowed = async (user) => user.admin;
 export async function remove(user, item) {
@@ -52,14 +55,31 @@ export async function remove(user, item) {
   if (await isAllowed(user)) item.remove();
 }`,
   },
+  alsoFor: {
+    python: pythonForm(
+      'Await the call, or hand it to asyncio.create_task.',
+      `async def save(item):\n    await item.write()\n\nasync def close(item):\n    save(item)`,
+      '    save(',
+      '    await save(',
+    ),
+  },
   hunt(hunt) {
-    for (const [call, fn] of asyncCalls(hunt, Flag.Tested)) {
-      const code = hunt.locator.quote(call);
-      const lead = promiseLead(hunt, call, fn, {
-        claim: `The promise from \`${code}\` is used in place of its result.`,
-        trigger:
-          'When the call resolves to false, null or 0, the code still sees a promise, which is truthy',
-      });
+    // A promise is already running, but a coroutine starts only when it is awaited.
+    const isLazy = hunt.language === 'python';
+    const noun = isLazy ? 'coroutine' : 'promise';
+    for (const [call, fn] of asyncCalls(hunt, Flag.Tested | (isLazy ? Flag.Discarded : 0))) {
+      const result = `The ${noun} from \`${hunt.locator.quote(call)}\``;
+      const words =
+        hunt.r.program.flag(call) & Flag.Tested
+          ? {
+              claim: `${result} is used in place of its result.`,
+              trigger: `When the call resolves to ${isLazy ? 'False, None' : 'false, null'} or 0, the code still sees a ${noun}, which is truthy`,
+            }
+          : {
+              claim: `${result} is never awaited.`,
+              trigger: 'Whenever this line runs, the body of the function does not',
+            };
+      const lead = promiseLead(hunt, call, fn, words, noun);
       hunt.report(missingAwait, lead);
     }
   },

@@ -1,5 +1,7 @@
-import type { TraceStep } from '@bug-hunter/contracts';
+import { groupBy, type TraceStep } from '@bug-hunter/contracts';
 import type { Hunt, Lead } from '../../hunt.js';
+import { withReach, type Reach } from '../../regex/dialect.js';
+import type { Pattern } from '../../taint/checks.js';
 import type { Search } from '../../taint/search.js';
 import type { Rule } from '../rule.js';
 import { findAttack, type Attack, type Verdict } from './attack.js';
@@ -17,7 +19,7 @@ export const redos: Rule = {
   title: 'Regular expression that backtracks without bound',
   description:
     'A regular expression can read one text in very many ways, and tries them all before it ' +
-    'fails. One crafted string blocks the event loop for seconds or for good.',
+    'fails. One crafted string blocks the process for seconds or for good.',
   help:
     'Rewrite the pattern so that no two repeats can match the same text, use string methods ' +
     'instead, or, if the cost is not exponential, reject long input first.',
@@ -31,10 +33,23 @@ export const redos: Rule = {
     'length. Outside small packages it is only a hypothesis when the input is a parameter, or ' +
     'when the cost is quadratic and the input is no body or message. ' +
     'Earlier checks of the content are not taken into account, and an attack that must satisfy ' +
-    'a lookaround or a backreference may be missed.',
+    'a lookaround or a backreference may be missed. In Python it reads the `re` module, and skips ' +
+    'a pattern with a conditional group, a change of case sensitivity, or a \\N or wide \\U escape.',
   example: {
     buggy: String.raw`export const isName = (text) => /^(\w+\s?)+$/.test(text);`,
     fixed: String.raw`export const isName = (text) => /^\w+(\s\w+)*\s?$/.test(text);`,
+  },
+  alsoFor: {
+    python: {
+      help:
+        'Rewrite the pattern so that no two repeats can match the same text, make a repeat ' +
+        'possessive (Python 3.11), or, if the cost is not exponential, reject long input first.',
+      example: {
+        file: 'names.py',
+        buggy: `import re\n\ndef is_name(text):\n    return re.fullmatch(r'(\\w+\\s?)+', text)`,
+        fixed: `import re\n\ndef is_name(text):\n    return re.fullmatch(r'\\w+(\\s\\w+)*\\s?', text)`,
+      },
+    },
   },
   hunt: huntRegexes,
 };
@@ -42,33 +57,41 @@ export const redos: Rule = {
 async function huntRegexes(hunt: Hunt): Promise<void> {
   const { r, locator } = hunt;
   const verdicts = new Map<string, Verdict>();
-  const suspects = new Map<number, Attack | 'unknown'>();
-  for (const [node, pattern] of regexesOf(r)) {
-    if (!hunt.inScope(locator.file(node))) continue;
-    await hunt.pause();
+  const verdictOn = (pattern: Pattern): Verdict => {
     const key = `${pattern.flags}/${pattern.source}`;
     const verdict = verdicts.get(key) ?? findAttack(pattern);
     verdicts.set(key, verdict);
-    if (verdict !== 'none') suspects.set(node, verdict);
-  }
-  if (suspects.size === 0) return;
-  const uses = usesOf(r, new Set(suspects.keys()));
+    return verdict;
+  };
+  const patterns = [...regexesOf(r)].filter(([node]) => hunt.inScope(locator.file(node)));
+  if (patterns.length === 0) return;
+  const uses = usesOf(r, new Set(patterns.map(([node]) => node)));
   const search = hunt.search(lengthPolicy(r));
-  for (const [node, attack] of suspects) {
-    await hunt.pause();
+  for (const [node, pattern] of patterns) {
     const open = uses.get(node).filter(({ subject }) => !isConstant(r, subject));
-    if (open.length === 0 && uses.has(node)) continue;
-    if (attack === 'unknown') {
-      hunt.giveUp(redos, node, 'the regular expression is too complex to analyse');
-      continue;
+    const byReach: Iterable<[Reach, Use[]]> = uses.has(node)
+      ? groupBy(open, ({ reach }) => reach)
+      : [['own', []]];
+    for (const [reach, alike] of byReach) {
+      await hunt.pause();
+      const attack = verdictOn(withReach(pattern, reach));
+      if (attack === 'unknown') {
+        hunt.giveUp(redos, node, 'the regular expression is too complex to analyse');
+      } else if (attack !== 'none') {
+        reportSuspect(hunt, search, { node, attack, uses: alike });
+      }
     }
-    const leads = tracedLeads(hunt, search, { node, attack, uses: open });
-    const lead = leads.find(({ questions }) => !questions?.length);
-    const best = lead ?? (attack.degree === Infinity ? undefined : leads[0]);
-    if (best) hunt.report(redos, best);
-    else if (attack.degree === Infinity || (attack.degree > 2 && !uses.has(node))) {
-      hunt.report(redos, untracedLead(hunt, node, attack, open[0]));
-    }
+  }
+}
+
+function reportSuspect(hunt: Hunt, search: Search, suspect: Suspect): void {
+  const { node, attack, uses } = suspect;
+  const leads = tracedLeads(hunt, search, suspect);
+  const lead = leads.find(({ questions }) => !questions?.length);
+  const best = lead ?? (attack.degree === Infinity ? undefined : leads[0]);
+  if (best) hunt.report(redos, best);
+  else if (attack.degree === Infinity || (attack.degree > 2 && uses.length === 0)) {
+    hunt.report(redos, untracedLead(hunt, node, attack, uses[0]));
   }
 }
 
@@ -95,7 +118,7 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
     const trace = [...lead.trace.map(demote), anchor];
     const questions = [
       ...(lead.questions ?? []).map((question) =>
-        question.replace(PLACEHOLDER, () => payload(attack)),
+        question.replace(PLACEHOLDER, () => payload(hunt, attack)),
       ),
       ...doubtsOfHarm(
         flow.origin,
@@ -103,7 +126,7 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
         hunt.r.exported.size > 0 && hunt.r.scaleAt(flow.origin.node) === 'small',
       ),
     ];
-    const trigger = `${lead.trigger}, where ${PLACEHOLDER} is ${payload(attack)}`;
+    const trigger = `${lead.trigger}, where ${PLACEHOLDER} is ${payload(hunt, attack)}`;
     const severity = attack.degree === Infinity ? 'High' : 'Medium';
     leads.push({
       ...lead,
@@ -130,7 +153,7 @@ function demote(step: TraceStep): TraceStep {
 function untracedLead(hunt: Hunt, node: number, attack: Attack, use: Use | undefined): Lead {
   const lead = hunt.leadAt(node, explanation(attack), {
     claim: `This regular expression takes ${cost(attack)} time on a crafted text.`,
-    trigger: `Have it search ${payload(attack)}.`,
+    trigger: `Have it search ${payload(hunt, attack)}.`,
     tier: 'structural',
   });
   const before = use
@@ -149,10 +172,12 @@ function cost({ degree }: Attack): string {
 }
 
 /** The attack as an expression, long enough to take seconds. */
-function payload({ prefix, pump, suffix, degree }: Attack): string {
+function payload({ r }: Hunt, { prefix, pump, suffix, degree }: Attack): string {
   const repeats = degree === Infinity ? 40 : degree === 2 ? 100_000 : 5000;
-  const [head, body, tail] = [prefix, pump, suffix].map((text) => JSON.stringify(text));
-  return [prefix && head, `${body}.repeat(${repeats})`, suffix && tail].filter(Boolean).join(' + ');
+  const [head, body = '', tail] = [prefix, pump, suffix].map((text) => JSON.stringify(text));
+  return [prefix && head, r.dialect.repeat(body, repeats), suffix && tail]
+    .filter(Boolean)
+    .join(' + ');
 }
 
 function explanation(attack: Attack): string {

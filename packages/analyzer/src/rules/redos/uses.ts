@@ -1,15 +1,15 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../../program/multi-map.js';
+import type { Reach } from '../../regex/dialect.js';
 import type { Resolution } from '../../resolve/resolution.js';
 
-const OF_REGEX = new Set(['test', 'exec']);
-const OF_STRING = new Set(['match', 'matchAll', 'replace', 'replaceAll', 'split', 'search']);
-const CUTS = new Set(['slice', 'substring', 'substr']);
+const CUTS = new Set(['slice', 'substring', 'substr', '__getslice__']);
 
 /** A call that runs a regular expression on a text. */
 export interface Use {
   site: number;
   subject: number;
+  reach: Reach;
 }
 
 /** The uses of each of `regexes`, in the order of the source. */
@@ -18,14 +18,12 @@ export function usesOf(r: Resolution, regexes: ReadonlySet<number>): MultiMap<nu
   const tables = new Tables(r, regexes);
   const uses = new MultiMap<number, Use>();
   for (let site = 0; site < program.size; site++) {
-    if (program.op(site) !== Op.Call) continue;
-    const name = program.spelling(site);
-    if (!OF_REGEX.has(name) && !OF_STRING.has(name)) continue;
-    const [receiver, argument] = [program.operand(site, 1), program.argument(site, 0)];
-    if (receiver === NONE || argument === NONE) continue;
-    const [regex, subject] = OF_REGEX.has(name) ? [receiver, argument] : [argument, receiver];
+    const use = constants.regexUse(site);
+    if (!use) continue;
+    const { regex, subject, reach } = use;
     const held = [constants.definition(regex), ...pointsTo.tokens(regex), ...tables.at(regex)];
-    for (const node of new Set(held)) if (regexes.has(node)) uses.add(node, { site, subject });
+    for (const node of new Set(held))
+      if (regexes.has(node)) uses.add(node, { site, subject, reach });
   }
   return uses;
 }
@@ -41,7 +39,10 @@ export function isCut(r: Resolution, subject: number): boolean {
   const { program, constants } = r;
   let at = constants.definition(subject);
   // Trimming or a change of case may follow the cut.
-  while (program.op(at) === Op.Call && /^(?:trim|to\w+Case)/.test(program.spelling(at))) {
+  while (
+    program.op(at) === Op.Call &&
+    /^(?:trim|[lr]?strip|lower|upper|to\w+Case)/.test(program.spelling(at))
+  ) {
     const receiver = constants.definition(program.operand(at, 1));
     if (receiver >= at) break;
     at = receiver;

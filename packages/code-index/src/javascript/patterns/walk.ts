@@ -1,8 +1,8 @@
 import type { Fault, FaultKind } from '../../ir/module-ir.js';
+import { quoteCode } from '../../quote-code.js';
 import type { ts } from '../typescript.js';
 import { Scopes } from './scopes.js';
 
-const MAX_QUOTE = 60;
 /** A bound on look-ahead keeps the work linear in a block of thousands of statements. */
 const MAX_FOLLOWING = 30;
 
@@ -53,14 +53,8 @@ export class Walk {
     return node.getText(this.file);
   }
 
-  /** The code in backticks, on one line and cut short. */
   quote(code: ts.Node | string): string {
-    const text = typeof code === 'string' ? code : this.text(code);
-    const line = text
-      .slice(0, 4 * MAX_QUOTE)
-      .replace(/\s+/g, ' ')
-      .replaceAll('`', "'");
-    return `\`${line.length > MAX_QUOTE ? `${line.slice(0, MAX_QUOTE - 1)}…` : line}\``;
+    return quoteCode(typeof code === 'string' ? code : this.text(code));
   }
 
   mark(call: ts.Node, flag: number): void {

@@ -34,7 +34,11 @@ export function lowerExpression(cx: Lowering, node: Node | undefined, hint?: str
       return lowerTypeAlias(cx, node) ?? lowerSubscript(cx, node);
     case 'call':
       return lowerCall(cx, node);
-    case 'await':
+    case 'await': {
+      const value = lowerExpression(cx, parts(node)[0]);
+      cx.awaited.push(value);
+      return value;
+    }
     case 'parenthesized_expression':
     case 'type':
       return lowerExpression(cx, parts(node)[0], hint);
@@ -94,8 +98,12 @@ function lowerAttribute(cx: Lowering, node: Node): number {
 function lowerSubscript(cx: Lowering, node: Node): number {
   const base = lowerExpression(cx, field(node, 'value'));
   const index = field(node, 'subscript');
+  if (index?.type === 'slice') {
+    const bounds = parts(index).map((bound) => lowerExpression(cx, bound));
+    const isCapped = bounds.length === 1 && index.child(1)?.isNamed;
+    return cx.callMethod(base, '__getslice__', isCapped ? [cx.none(index), ...bounds] : [], node);
+  }
   const key = lowerExpression(cx, index);
-  if (index?.type === 'slice') return cx.callMethod(base, '__getslice__', [], node);
   const name = fieldName(cx, key);
   return name === undefined ? cx.add(Op.Index, node, [base, key]) : cx.member(base, name, node);
 }

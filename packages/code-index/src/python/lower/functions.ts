@@ -125,7 +125,9 @@ export function lowerDefinition(cx: Lowering, node: Node, decorators: readonly N
     return lowerFunction(cx, node, owner.fn);
   }
   const qualified = owner ? `${owner.name}.${name}` : name;
-  const fn = cx.add(Op.Function, node, [], qualified, isAsync(node) ? Flag.Async : 0);
+  // Any other decorator may run the coroutine itself.
+  const isCoroutine = isAsync(node) && names.every((decorator) => BINDING.test(decorator));
+  const fn = cx.add(Op.Function, node, [], qualified, isCoroutine ? Flag.Async : 0);
   const isGetter = owner && names.some((decorator) => decorator.endsWith('property'));
   const isSetter = owner && names.some((decorator) => /^(?:setter|deleter)$/.test(decorator));
   if (!isGetter && !isSetter) cx.write(name, fn, node);

@@ -1,9 +1,11 @@
 import type { Node } from 'web-tree-sitter';
 import { Op, type ModuleIr } from '../../ir/module-ir.js';
+import { lowerFaults } from './faults.js';
 import { Lowering } from './lowering.js';
 import { declareLocals } from './scopes.js';
 import { lowerBlock } from './statements.js';
 import { parts } from './syntax.js';
+import { flagTestedCalls } from './tested-calls.js';
 
 export function lowerPython(root: Node): ModuleIr {
   const sharing = root.descendantsOfType(['global_statement', 'nonlocal_statement']);
@@ -23,5 +25,6 @@ export function lowerPython(root: Node): ModuleIr {
     }
   });
   variables.linkClosures();
-  return ir.finish('python', cx.exports, []);
+  flagTestedCalls(cx);
+  return ir.finish('python', cx.exports, lowerFaults(cx, root));
 }

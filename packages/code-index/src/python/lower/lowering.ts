@@ -45,6 +45,8 @@ export class Lowering {
   readonly assignedAt: Map<Variable, Span> = new Map();
   /** The node of each function, by the id of its syntax node. */
   readonly functions: Map<number, number> = new Map();
+  /** The operands of `await`. */
+  readonly awaited: number[] = [];
   frame: Frame = { self: NONE, parents: [], loops: [] };
 
   /** `shared` has every name of a `global` or `nonlocal` statement. */

@@ -1,0 +1,71 @@
+import type { Node } from 'web-tree-sitter';
+import { quoteCode as quote } from '../../quote-code.js';
+import { field, parts } from '../lower/syntax.js';
+import type { Pattern } from './pattern.js';
+import { argumentsOf, around, bindingsOf, constantOf, scopeOf, usesOf } from './shapes.js';
+
+const MUTABLE = /^(?:[[{]|(?:list|dict|set|(?:collections\.)?(?:defaultdict|OrderedDict|deque))\()/;
+const EMPTY = /^(?:\[\]|\{\}|[\w.]+\(\))$/;
+const GROWS = /^(?:append|appendleft|extend|insert|add|update|setdefault)$/;
+const SHRINKS = /^(?:pop|popleft|popitem|remove|clear)$/;
+/** A default is a known way to keep state between calls. */
+const KEPT = /^_|cache|memo|registry|static|counter|warned/i;
+/** A web framework passes its handlers a copy. */
+const HANDLER = /^@[\w.]+\.(?:get|post|put|patch|delete|api_route)\(/m;
+
+/** The expression that changes the value at `use` in a way that a later call could notice. */
+function mutationAt(use: Node, initial: string, isReturned: boolean): Node | undefined {
+  const { parent } = use;
+  const outer = parent?.parent;
+  if (!parent || !outer || parent.startIndex !== use.startIndex) return undefined;
+  if (parent.type === 'augmented_assignment')
+    return /^(?:\[|list)/.test(initial) ? parent : undefined;
+  if (outer.startIndex !== use.startIndex) return undefined;
+  if (parent.type === 'attribute' && outer.type === 'call') {
+    const method = field(parent, 'attribute')?.text ?? '';
+    if (SHRINKS.test(method)) return EMPTY.test(initial) ? undefined : outer;
+    const isFixed = /^(?:add|setdefault)$/.test(method) && argumentsOf(outer).every(constantOf);
+    return GROWS.test(method) && !isFixed ? outer : undefined;
+  }
+  if (parent.type !== 'subscript' || initial.startsWith('[')) return undefined;
+  if (outer.type !== 'assignment') return outer.type === 'augmented_assignment' ? outer : undefined;
+  if (constantOf(field(parent, 'subscript')) === undefined) return outer;
+  // A key that every call writes anew shows only in what earlier calls have returned.
+  const isConditional = around(outer).some(({ type }) => type === 'if_statement');
+  return isConditional || (isReturned && !constantOf(field(outer, 'right'))) ? outer : undefined;
+}
+
+export const mutatedDefault: Pattern = {
+  types: ['default_parameter', 'typed_default_parameter'],
+  check(node) {
+    const initial = field(node, 'value')?.text ?? '';
+    if (!MUTABLE.test(initial)) return undefined;
+    const name = field(node, 'name')?.text ?? '';
+    const fn = scopeOf(node);
+    if (!fn || KEPT.test(name)) return undefined;
+    const decorators =
+      fn.parent?.type === 'decorated_definition' ? parts(fn.parent).slice(0, -1) : [];
+    if (decorators.some(({ text }) => HANDLER.test(text))) return undefined;
+    const body = field(fn, 'body');
+    const end = bindingsOf(body, name)[0]?.startIndex ?? Infinity;
+    const uses = usesOf(body, name).filter(
+      (use) => use.startIndex < end && scopeOf(use)?.id === fn.id,
+    );
+    const isReturned = uses.some((use) => use.parent?.type === 'return_statement');
+    // What is taken out again, as from a stack, leaves the default as it was.
+    const isRestored =
+      EMPTY.test(initial) && uses.some((use) => SHRINKS.test(use.nextNamedSibling?.text ?? ''));
+    const isSkipped = (use: Node): boolean =>
+      EMPTY.test(initial) && around(use).some((outer) => field(outer, 'condition')?.text === name);
+    const [at] = uses.flatMap((use) =>
+      isSkipped(use) ? [] : (mutationAt(use, initial, isReturned) ?? []),
+    );
+    if (!at || isRestored) return undefined;
+    return {
+      kind: 'mutated-default',
+      at,
+      claim: `${quote(at.text)} changes the default value of ${quote(name)}, which all calls share.`,
+      trigger: `Call the function twice without ${quote(name)}: the second call starts with what the first has left`,
+    };
+  },
+};

@@ -74,10 +74,10 @@ describe('an answer with valid and invalid findings', () => {
 
   it('stores a kept secret masked', async () => {
     const quote = 'password = "hunter2hunter2"';
-    const project = new ReviewedProject({ 'a.py': `import os\n${quote}\n` });
-    const findings = [bug({ file: 'a.py', quote, claim: `It has ${quote}` }), falseQuote];
+    const project = new ReviewedProject({ 'a.rb': `require 'pg'\n${quote}\n` });
+    const findings = [bug({ file: 'a.rb', quote, claim: `It has ${quote}` }), falseQuote];
     const result = await project.review({ hunter: () => ({ findings }) });
-    expect(statuses(result)).toEqual(['a.py:2 needs-review']);
+    expect(statuses(result)).toEqual(['a.rb:2 needs-review']);
     expect(project.textsFor('hunter')[1]?.split('Kept from')[1]).not.toContain('hunter2');
   });
 });

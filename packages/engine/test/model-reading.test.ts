@@ -9,6 +9,7 @@ describe('what a model reads', () => {
   it.each([
     ['big.js', (n: number) => `function f${n}(x) {\n  const y = x + ${n};\n\n  return y;\n}\n`],
     ['big.py', (n: number) => `def f${n}(x):\n    y = x + ${n}\n\n    return y\n\n`],
+    ['big.coffee', (n: number) => `f${n} = (x) ->\n    y = x + ${n}\n\n    return y\n\n`],
   ])('C3: an oversized %s is read whole, in slices that split no function', async (file, make) => {
     const functions = Array.from({ length: 30 }, (_, n) => make(n));
     const project = new ReviewedProject({ [file]: functions.join('') });

@@ -50,9 +50,9 @@ describe('the Hunter', () => {
 
   it('may quote a secret, which is stored masked', async () => {
     const quote = 'password = "hunter2hunter2"';
-    const project = new ReviewedProject({ 'a.py': `import os\n${quote}\n` });
-    const result = await project.review({ hunter: finds(bug({ file: 'a.py', quote })) });
-    expect(statuses(result)).toEqual(['a.py:2 confirmed']);
+    const project = new ReviewedProject({ 'a.rb': `require 'pg'\n${quote}\n` });
+    const result = await project.review({ hunter: finds(bug({ file: 'a.rb', quote })) });
+    expect(statuses(result)).toEqual(['a.rb:2 confirmed']);
     expect(JSON.stringify(result.report)).not.toContain('hunter2');
   });
 

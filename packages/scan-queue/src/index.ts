@@ -1,0 +1,12 @@
+export { QUEUE_ERROR_CODES } from './api.js';
+export type { LogEntry, QueueErrorCode, QueueOptions, ScanQueue } from './api.js';
+export type { ScanWorker, WorkOptions } from './api.js';
+export { openScanQueue } from './queue.js';
+export { gitRequestSchema, idempotencyKeySchema, pathRequestSchema } from './request.js';
+export { scanRequestSchema } from './request.js';
+export type { ScanRequest } from './request.js';
+export { SCAN_STATUSES, hasEnded, listQuerySchema, scanEventSchema } from './scan.js';
+export { scanIdSchema, scanPageSchema, scanSchema } from './scan.js';
+export type { ListQuery, Scan, ScanEvent, ScanPage, ScanStatus } from './scan.js';
+export { readSettings, settingsSchema } from './settings.js';
+export type { Settings, SettingsInput } from './settings.js';

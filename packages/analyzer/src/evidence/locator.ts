@@ -35,9 +35,11 @@ export class Locator {
     const { file, start, end } = this.span(literal);
     const { text } = this.read(file);
     const written = text.slice(start, end);
-    if (!/^["'`]/.test(written) || written.length < 2) return;
-    const stars = written.slice(1, -1).replace(/\S/g, '*');
-    const masked = text.slice(0, start + 1) + stars + text.slice(end - 1);
+    const [opening, quote] = /^[a-z]{0,2}("""|'''|["'`])/i.exec(written) ?? [];
+    if (!opening || !quote || written.length < opening.length + quote.length) return;
+    const closing = written.endsWith(quote) ? quote.length : 1;
+    const stars = written.slice(opening.length, -closing).replace(/\S/g, '*');
+    const masked = text.slice(0, start + opening.length) + stars + text.slice(end - closing);
     this.concealed.set(file, masked);
     this.files.set(file, { text: masked, lines: new LineMap(masked) });
   }

@@ -24,6 +24,11 @@ export function sink(kind: SinkKind, route: string, variety?: string): ModelRow 
   return { type: 'sink', route, kind, variety };
 }
 
+/** Values that a library takes in a role that a rule asks about, such as `debug`. */
+export function role(name: string, ...routes: string[]): ModelRow[] {
+  return routes.map((route) => sink('setting', route, name));
+}
+
 /** The value itself moves. */
 export function same(route: string, ...flows: string[]): ModelRow[] {
   return flows.map((flow) => ({ type: 'flow', route, flow, mode: 'same' }));

@@ -19,6 +19,7 @@ export const SINK_KINDS = [
   'view',
   'jwt',
   'credential',
+  'setting',
   'match',
   'key',
 ] as const;

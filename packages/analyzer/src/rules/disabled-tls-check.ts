@@ -1,6 +1,9 @@
-import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../hunt.js';
 import type { Rule } from './rule.js';
+import { conditionsOf, isForDevelopers } from './settings/deployment.js';
+import { nodesWith } from './settings/ingredients.js';
+import { givenAs, isA } from './settings/library-facts.js';
 
 /** Each setting, with the value that switches the check off. */
 const SETTINGS: ReadonlyMap<string, string> = new Map([
@@ -18,14 +21,8 @@ const OWN_CHECK = /^(?:authorized|authorizationError|getPeerCertificate|requestC
 function isChosen({ r: { program }, locator }: Hunt, node: number): boolean {
   for (let at = node; at !== NONE; at = program.owner(at)) {
     if (DELIBERATE.test(program.text(at))) return true;
-    for (let guard = program.guard(at); guard !== NONE; guard = program.guard(guard)) {
-      const tests = program.op(guard) === Op.Either ? program.operands(guard) : [guard];
-      const conditions = tests.filter((test) => program.flag(test) !== Branch.Completed);
-      if (conditions.some((test) => CHOICE.test(locator.quote(program.operand(test, 0)))))
-        return true;
-    }
   }
-  return false;
+  return conditionsOf(program, node).some((test) => CHOICE.test(locator.quote(test)));
 }
 
 /** A server's options, a connection to this machine, or a file that reads the certificate itself. */
@@ -46,6 +43,34 @@ function isHarmless({ r: { program, constants } }: Hunt, node: number): boolean 
     if (isServer && program.origin(program.argument(at, 0)) === options) return true;
   }
   return false;
+}
+
+/** The places where a library is told, in a way that its model names, not to check. */
+function switchedOff(hunt: Hunt): number[] {
+  const { r } = hunt;
+  const { program, constants } = r;
+  const isLocal = (site: number): boolean =>
+    /^https:\/\/(?:localhost|127\.|\[::1)/.test(constants.template(program.argument(site, 0)));
+  const given = givenAs(r, 'tls-check')
+    .filter(({ node }) => /^(?:false|CERT_NONE)$/.test(program.text(program.origin(node))))
+    .filter(({ site }) => !isLocal(site))
+    .map(({ node }) => node);
+  const contexts = [
+    ...nodesWith(program, Op.Call).map((call) => program.operand(call, 0)),
+    ...nodesWith(program, Op.Store).map((store) => program.operand(store, 1)),
+  ].filter((node) => isA(r, node, 'UnverifiedTls'));
+  return [...given, ...contexts].filter(
+    (node) => !isChosen(hunt, node) && !isForDevelopers(hunt, node),
+  );
+}
+
+function report(hunt: Hunt, node: number, claim: string): void {
+  const lead = hunt.leadAt(node, 'any certificate is accepted from here on', {
+    claim,
+    trigger: 'A machine on the network path answers with a self-signed certificate',
+    tier: 'structural',
+  });
+  hunt.report(disabledTlsCheck, lead);
 }
 
 export const disabledTlsCheck: Rule = {
@@ -69,7 +94,23 @@ export const agent = new https.Agent({ rejectUnauthorized: false });`,
 
 export const agent = new https.Agent({ ca: process.env.COMPANY_CA });`,
   },
+  alsoFor: {
+    python: {
+      help: "Leave the check on. For a private authority, pass its certificate's path as verify.",
+      example: {
+        file: 'rates.py',
+        buggy: `import requests
+
+rates = requests.get('https://bank.example.com/rates', verify=False)`,
+        fixed: `import requests
+
+rates = requests.get('https://bank.example.com/rates', verify='company-ca.pem')`,
+      },
+    },
+  },
   hunt(hunt) {
+    for (const node of switchedOff(hunt))
+      report(hunt, node, "The server's certificate is not checked.");
     const { program } = hunt.r;
     for (let node = 0; node < program.size; node++) {
       if (program.op(node) !== Op.Store && program.op(node) !== Op.Define) continue;
@@ -79,12 +120,7 @@ export const agent = new https.Agent({ ca: process.env.COMPANY_CA });`,
       const value = off === undefined ? NONE : program.origin(program.operand(node, 1));
       if (value === NONE || program.text(value) !== off) continue;
       if (isChosen(hunt, node) || isHarmless(hunt, node)) continue;
-      const lead = hunt.leadAt(node, 'any certificate is accepted from here on', {
-        claim: `${name} is set to ${off}, so the server's certificate is not checked.`,
-        trigger: 'A machine on the network path answers with a self-signed certificate',
-        tier: 'structural',
-      });
-      hunt.report(disabledTlsCheck, lead);
+      report(hunt, node, `${name} is set to ${off}, so the server's certificate is not checked.`);
     }
   },
 };

@@ -44,10 +44,11 @@ function narrow({ program, edges }: Resolution, sink: Sink): Sink {
 }
 
 /** The sinks of one kind that resolution is sure of, in the order of the source. */
-export function sinksOf(r: Resolution, kind: Policy['kind']): Sink[] {
+export function sinksOf(r: Resolution, kind: Policy['kind'], variety?: string): Sink[] {
   return (
     r.library.sinks
       .filter(({ row, byName, site }) => row.kind === kind && !(byName && r.isOutranked(site)))
+      .filter(({ row }) => variety === undefined || row.variety === variety)
       .filter(({ node }) => node < r.program.size)
       // A callee that may be almost anything is no evidence of one library.
       .filter(({ site }) => !r.pointsTo.isSaturated(r.program.operand(site, 0)))

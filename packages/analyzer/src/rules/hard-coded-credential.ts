@@ -3,6 +3,14 @@ import type { Hunt } from '../hunt.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { sinksOf } from './flow-rule.js';
 import type { Rule } from './rule.js';
+import { isForDevelopers, reportGroups } from './settings/deployment.js';
+import {
+  PLACEHOLDER,
+  STOCK_PASSWORD,
+  namedSecrets,
+  textsAt,
+  type Credential,
+} from './settings/named-secrets.js';
 import { valuesAt } from './sink-values.js';
 
 /** Group 1 is the secret part. `maskSecrets` knows each of these shapes. */
@@ -20,31 +28,18 @@ const FORMATS: readonly (readonly [string, RegExp])[] = [
     /^(?:postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?|amqps?):\/\/[\w.%-]{0,100}:([^\s@/'"`]{6,200})@(?!127\.|[\w.-]{0,99}example)[\w-]+\./,
   ],
 ];
-const PLACEHOLDER =
-  /^.{0,3}$|^[<[{$%].*[>\]}%]$|^\$[A-Z_]+$|example|placeholder|dummy|sample|fake|redacted|change.?(?:me|this|it)|replace|^(?:your|todo|test|insert|enter)|[ _-]here$|xxxx|\*\*\*|\.\.\.|(.)\1{7}|PUBLIC KEY|CERTIFICATE/i;
-const STOCK_PASSWORD =
-  /^(?:(?:my|db)?[_-]?(?:pass(?:word)?|secret)|postgres|mysql|root|admin|guest)$/i;
-
-interface Credential {
-  /** The string. */
-  node: number;
-  what: string;
-  /** The call that takes it. */
-  site?: number;
-  /** It is most likely the setting of a developer's own machine. */
-  isLocal?: boolean;
-}
 
 function givenToLibraries(r: Resolution): Credential[] {
   const { program } = r;
   const unwrap = (node: number): number[] =>
     program.isCall(node) && /^(?:from|encode)$/.test(program.spelling(node))
-      ? program.candidates(program.argument(node, 0))
+      ? [...program.candidates(program.argument(node, 0)), ...textsAt(r, node)]
       : [node];
   return sinksOf(r, 'credential').flatMap((sink) => {
     const values = valuesAt(r, sink).flatMap(unwrap);
     const isPassword = sink.row.variety === 'password';
-    return values
+    const fallbacks = isPassword ? [] : values.flatMap((node) => textsAt(r, node));
+    return [...new Set([...values, ...fallbacks])]
       .filter((node) => program.op(node) === Op.String && !PLACEHOLDER.test(program.text(node)))
       .map((node) => ({
         node,
@@ -53,6 +48,29 @@ function givenToLibraries(r: Resolution): Credential[] {
         isLocal: isPassword && (values.length > 1 || STOCK_PASSWORD.test(program.text(node))),
       }));
   });
+}
+
+/** Python's frameworks read secrets from variables and keys, where JavaScript's take arguments. */
+function inUse(hunt: Hunt): Credential[] {
+  const given = givenToLibraries(hunt.r);
+  if (hunt.language !== 'python') return given;
+  const named = namedSecrets(hunt);
+  const local = new Set(named.filter(({ isLocal }) => isLocal).map(({ node }) => node));
+  const all = [...given, ...named].map((one) => ({
+    ...one,
+    isLocal: one.isLocal === true || local.has(one.node) || isForDevelopers(hunt, one.node),
+  }));
+  // A secret that is repeated in a file is one secret, and a list of accounts is one fault.
+  const groups = new Map<string, string>();
+  return all
+    .sort((a, b) => a.node - b.node)
+    .map((one) => {
+      const text = `${hunt.locator.file(one.node)}:${hunt.r.program.name(one.node)}`;
+      const own = one.what === 'A password' ? `in ${hunt.locator.symbol(one.node)}` : text;
+      const group = groups.get(text) ?? own;
+      groups.set(text, group);
+      return { ...one, group };
+    });
 }
 
 function inKnownFormats({ program }: Resolution): Credential[] {
@@ -74,9 +92,10 @@ function inKnownFormats({ program }: Resolution): Credential[] {
  * string has no shape that `maskSecrets` could know. This runs before every rule, and also when
  * this one is off, because any trace may cross the line.
  */
-export function concealCredentials({ r, locator }: Hunt): void {
-  const { program } = r;
-  const given = givenToLibraries(r);
+export function concealCredentials(hunt: Hunt): void {
+  const { locator } = hunt;
+  const { program } = hunt.r;
+  const given = inUse(hunt);
   const secret = given.filter(({ node }) => !STOCK_PASSWORD.test(program.text(node)));
   const texts = new Set(secret.map(({ node }) => program.name(node)));
   for (const { node } of given) locator.conceal(node);
@@ -97,7 +116,7 @@ export const hardCodedCredential: Rule = {
   cwe: 'CWE-798',
   stride: 'Spoofing',
   limits:
-    'It reads strings in code, not `.env` or JSON files or the history, and never tries a credential. Placeholders, stock passwords and a fallback for a database password are left out.',
+    'It reads strings in code, not `.env` or JSON files or the history, and never tries a credential. Placeholders, stock passwords and a fallback for a database password are left out, and in Python so are settings for development or that production overrides.',
   example: {
     buggy: `import jwt from 'jsonwebtoken';
 
@@ -106,21 +125,37 @@ export const issue = (user) => jwt.sign({ sub: user.id }, 'plum-orchard-41');`,
 
 export const issue = (user) => jwt.sign({ sub: user.id }, process.env.JWT_KEY);`,
   },
+  alsoFor: {
+    python: {
+      help: 'Replace the credential, since it stays in the history, and read the new one from the environment or a secret store, with no fallback.',
+      example: {
+        file: 'settings.py',
+        buggy: `import os
+
+SECRET_KEY = os.environ.get('SECRET_KEY', 'plum-orchard-41')`,
+        fixed: `import os
+
+SECRET_KEY = os.environ['SECRET_KEY']`,
+      },
+    },
+  },
   hunt(hunt) {
     const { r, locator } = hunt;
-    for (const { node, what, site, isLocal } of [...givenToLibraries(r), ...inKnownFormats(r)]) {
-      if (isLocal) continue;
+    const found = [...inUse(hunt), ...inKnownFormats(r)].filter(({ isLocal }) => !isLocal);
+    const leads = found.map(({ node, what, site, group = `at ${node}` }) => {
       const written = locator.step('source', node, 'the credential is written here');
       const used =
         site === undefined || site < 0 ? [] : [locator.step('sink', site, 'it is used here')];
-      hunt.report(hardCodedCredential, {
+      return {
         claim: `${what} is written in the source.`,
         trigger: 'Anyone who can read this file copies the credential and uses it',
-        tier: 'structural',
+        tier: 'structural' as const,
         node,
         trace: [written, ...used],
         anchor: written,
-      });
-    }
+        group,
+      };
+    });
+    reportGroups(hunt, hardCodedCredential, leads);
   },
 };

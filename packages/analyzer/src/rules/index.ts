@@ -12,6 +12,7 @@ import { prototypePollution } from './prototype-pollution/rule.js';
 import { redos } from './redos/rule.js';
 import { regexInjection } from './regex-injection.js';
 import type { Rule } from './rule.js';
+import { SETTING_RULES } from './settings/index.js';
 import { sqlInjection } from './sql-injection.js';
 import { ssrf } from './ssrf.js';
 import { templateInjection } from './template-injection.js';
@@ -49,5 +50,6 @@ export const ALL_RULES: readonly Rule[] = [
   withViews(xss),
   xpathInjection,
   xxe,
+  ...SETTING_RULES,
   ...PATTERN_RULES,
 ];

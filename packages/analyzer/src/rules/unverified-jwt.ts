@@ -1,13 +1,19 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../hunt.js';
+import type { Hunt, Lead } from '../hunt.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Policy } from '../taint/policy.js';
+import { flaskExample } from './flask-example.js';
 import { sinksOf } from './flow-rule.js';
 import type { Rule } from './rule.js';
 import { valuesAt } from './sink-values.js';
 
 const UNSIGNED = 'Send a token whose header says "alg": "none", with any claims and no signature';
+
+const EXPIRY = {
+  claim: 'The expiry of tokens is ignored, so a stolen one works for ever.',
+  trigger: 'Send a token that has expired',
+};
 
 const SETTINGS: Readonly<Record<string, { bad: RegExp; claim: string; trigger: string }>> = {
   key: {
@@ -20,11 +26,8 @@ const SETTINGS: Readonly<Record<string, { bad: RegExp; claim: string; trigger: s
     claim: 'Tokens may use the algorithm none, which has no signature.',
     trigger: UNSIGNED,
   },
-  expiry: {
-    bad: /^true$/,
-    claim: 'The expiry of tokens is ignored, so a stolen one works for ever.',
-    trigger: 'Send a token that has expired',
-  },
+  expiry: { bad: /^true$/, ...EXPIRY },
+  'expiry-check': { bad: /^false$/, ...EXPIRY },
 };
 
 const POLICY: Policy = {
@@ -51,15 +54,31 @@ function isTrusted({ program, places }: Resolution, call: number): boolean {
   return false;
 }
 
-function checkDecoding(hunt: Hunt, { node, site }: Sink, verifiers: readonly string[]): void {
-  if (verifiers.includes(hunt.locator.file(site))) return;
+function decodingLead(hunt: Hunt, { node, site }: Sink): Lead | undefined {
   const { flow } = hunt.search(POLICY).any(node);
-  if (!flow) return;
-  const lead = hunt.leadOf(flow, site, {
+  const words = {
     reaches: 'is decoded as a token, and its signature is not checked',
     note: 'this reads the claims without checking the signature',
     payload: 'a token with claims of your choice and any signature',
-  });
+  };
+  return flow && hunt.leadOf(flow, site, words);
+}
+
+/** A look at the claims, to choose a key, is followed by a real check in the same function. */
+function checkSwitchedOff(hunt: Hunt, sink: Sink, sinks: readonly Sink[]): void {
+  const { program } = hunt.r;
+  const isCheckedLater = sinks.some(
+    ({ row, site }) =>
+      row.variety === 'key' && site > sink.site && program.owner(site) === program.owner(sink.site),
+  );
+  const lead = isCheckedLater ? undefined : decodingLead(hunt, sink);
+  if (lead) hunt.report(unverifiedJwt, lead);
+}
+
+function checkDecoding(hunt: Hunt, sink: Sink, verifiers: readonly string[]): void {
+  const { site } = sink;
+  const lead = verifiers.includes(hunt.locator.file(site)) ? undefined : decodingLead(hunt, sink);
+  if (!lead) return;
   const questions = [...(lead.questions ?? [])];
   if (verifiers.length > 0) questions.push('Is this token verified before it gets here?');
   if (!isTrusted(hunt.r, site)) questions.push('Do these claims decide who the caller is?');
@@ -93,6 +112,16 @@ export function authenticate(req, res, next) {
   next();
 }`,
   },
+  alsoFor: {
+    python: {
+      help: 'Verify each token with a secret key and a fixed list of algorithms before you read its claims.',
+      example: flaskExample(
+        'import jwt',
+        "{'user': jwt.decode(request.cookies['token'], options={'verify_signature': False})['sub']}",
+        "{'user': jwt.decode(request.cookies['token'], app.secret_key, algorithms=['HS256'])['sub']}",
+      ),
+    },
+  },
   hunt(hunt) {
     const { r, locator } = hunt;
     const sinks = sinksOf(r, 'jwt');
@@ -102,6 +131,7 @@ export function authenticate(req, res, next) {
     for (const sink of sinks) {
       const { variety = '' } = sink.row;
       if (variety === 'decode') checkDecoding(hunt, sink, verifiers);
+      if (variety === 'switched-off') checkSwitchedOff(hunt, sink, sinks);
       const setting = SETTINGS[variety];
       if (!setting) continue;
       const values = valuesAt(r, sink);
@@ -110,7 +140,7 @@ export function authenticate(req, res, next) {
       if (bad.length === 0 || (variety !== 'algorithms' && bad.length < values.length)) continue;
       // Renewing or ending a session has to read the token that has just expired.
       if (
-        variety === 'expiry' &&
+        variety.startsWith('expiry') &&
         /refresh|renew|log.?out|revoke/i.test(locator.symbol(sink.node) ?? '')
       )
         continue;
@@ -120,7 +150,10 @@ export function authenticate(req, res, next) {
         trigger,
         tier: 'structural',
       });
-      hunt.report(unverifiedJwt, variety === 'expiry' ? { ...lead, severity: 'Medium' } : lead);
+      hunt.report(
+        unverifiedJwt,
+        variety.startsWith('expiry') ? { ...lead, severity: 'Medium' } : lead,
+      );
     }
   },
 };

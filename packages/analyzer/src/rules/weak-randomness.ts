@@ -1,6 +1,8 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Rule } from './rule.js';
+import { wordsOf } from './settings/ingredients.js';
+import { isA } from './settings/library-facts.js';
 
 const SECRET =
   /(?:^| )(?:secret|password|passwd|passcode|salt|otp|session (?:id|key)|(?:api|secret|encryption) key|(?:otp|verification|verify|reset|auth|recovery|activation|confirmation) code|(?:access|auth|refresh|reset|session|csrf|xsrf|api|invite|verification|verify|login|password|activation|confirmation) token|csp nonce)$/;
@@ -10,18 +12,14 @@ const ABOUT_LOGINS = /auth(?!or\b)|login|passw|csrf|invite|cookie|content-securi
 const STRONG = /^(?:randomBytes|randomUUID|randomInt|getRandomValues|nanoid|v4|uuid(?:v4)?)$/;
 /** Calls whose result is no harder to guess than what they are given. */
 const RESHAPES =
-  /^(?:toString|toFixed|String|slice|substr|substring|floor|round|ceil|trunc|parseInt|charAt|fromCharCode|join|split|concat|replace|replaceAll|toUpperCase|toLowerCase|padStart|padEnd|map|from|btoa|update|digest|md5|sha1|sha256)$/;
+  /^(?:toString|toFixed|String|slice|substr|substring|floor|round|ceil|trunc|parseInt|charAt|fromCharCode|join|split|concat|replace|replaceAll|toUpperCase|toLowerCase|padStart|padEnd|map|from|btoa|update|digest|md5|sha1|sha256|str|int|hex|chr|zfill|upper|lower|encode|decode|hexdigest|b64encode|urlsafe_b64encode|timestamp|__getslice__)$/;
+const HOLDS_PARTS: readonly Op[] = [Op.Read, Op.Concat, Op.Index, Op.Array, Op.Spread];
 const MAX_NODES = 200;
 
-function wordsOf(name: string): string {
-  const own = name.slice(name.lastIndexOf('.') + 1);
-  return own
-    .replace(/(?<=[a-z\d])(?=[A-Z])|[_-]+/g, ' ')
-    .toLowerCase()
-    .trim();
-}
-
-function generatorAt({ program }: Resolution, call: number): 'random' | 'time' | undefined {
+function generatorAt(r: Resolution, call: number): 'random' | 'time' | undefined {
+  const { program } = r;
+  if (isA(r, program.operand(call, 0), 'Guessable')) return 'random';
+  if (isA(r, program.operand(call, 0), 'Clock')) return 'time';
   const callee = program.origin(program.operand(call, 0));
   const name = program.text(callee);
   const holder = program.spelling(program.operand(callee, 0));
@@ -48,12 +46,13 @@ function weakSourceOf(r: Resolution, value: number): number | undefined {
       const generator = generatorAt(r, node);
       const targets = calls.targets.get(node).filter(({ kind }) => kind === 'direct');
       if (STRONG.test(name) || name === 'createHmac') return undefined;
+      if (isA(r, program.operand(node, 0), 'Unguessable')) return undefined;
       if (generator) found[generator] ??= node;
       else if (targets.length > 0) next = targets.flatMap(({ fn }) => program.returns(fn));
       else if (RESHAPES.test(name)) {
-        isText ||= /String|digest|btoa|md5|sha/.test(name);
+        isText ||= /String|^str$|digest|btoa|b64|md5|sha/.test(name);
         next = program.operands(node, 1).flatMap((given) => {
-          if (program.op(given) === Op.Global) return [];
+          if (program.op(given) === Op.Global || isA(r, given, 'Hashes')) return [];
           return program.op(given) === Op.Function ? program.returns(given) : [given];
         });
       } else isMixed ||= name !== 'createHash';
@@ -61,7 +60,7 @@ function weakSourceOf(r: Resolution, value: number): number | undefined {
       next =
         program.choices(node) ??
         (program.text(node) === 'arithmetic' ? program.operands(node) : []);
-    } else if (op === Op.Read || op === Op.Concat || op === Op.Index) {
+    } else if (HOLDS_PARTS.includes(op)) {
       isText ||=
         op === Op.Concat && program.operands(node).some((at) => program.op(at) === Op.String);
       next = program.operands(node);
@@ -85,8 +84,8 @@ export const weakRandomness: Rule = {
   id: 'weak-randomness',
   title: 'Guessable secret',
   description:
-    'A token, password, salt, one-time code or session id is made from `Math.random` or the ' +
-    'time. Whoever has seen a few such values, or knows when one was made, can work out others.',
+    'A token, password, salt, one-time code or session id is made from `Math.random`, ' +
+    'the `random` module or the time. Whoever has seen a few such values, or knows when one was made, can work out others.',
   help: 'Use randomBytes, randomInt or randomUUID of node:crypto, or crypto.getRandomValues.',
   severity: 'Medium',
   category: 'security',
@@ -99,6 +98,22 @@ export const weakRandomness: Rule = {
     fixed: `import { randomBytes } from 'node:crypto';
 
 export const createResetToken = () => randomBytes(32).toString('hex');`,
+  },
+  alsoFor: {
+    python: {
+      help: 'Use token_urlsafe, randbelow or choice of the secrets module.',
+      example: {
+        file: 'tokens.py',
+        buggy: `import random
+
+def create_reset_token():
+    return ''.join(random.choice('0123456789abcdef') for _ in range(32))`,
+        fixed: `import secrets
+
+def create_reset_token():
+    return secrets.token_hex(16)`,
+      },
+    },
   },
   hunt(hunt) {
     const { r, locator } = hunt;

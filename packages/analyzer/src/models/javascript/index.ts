@@ -3,6 +3,7 @@ import { archives } from './archives.js';
 import { dom } from './dom.js';
 import { components } from './components.js';
 import { security } from './security.js';
+import { settings } from './settings.js';
 import { jquery } from './jquery.js';
 import { react } from './react.js';
 import { controlFlow } from './control-flow.js';
@@ -69,6 +70,7 @@ export const JAVASCRIPT_MODELS: readonly ModelRow[] = [
   dom,
   components,
   security,
+  settings,
   jquery,
   react,
   archives,

@@ -1,0 +1,68 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Hunt } from '../../hunt.js';
+import type { Rule } from '../rule.js';
+import { besides, deployedSettings, isForDevelopers, type Setting } from './deployment.js';
+import { givenAs, isLiteral, optionOf } from './library-facts.js';
+
+/** Any module may have a `DEBUG` of its own. A framework's stands beside one of these. */
+const NEIGHBOURS = ['SECRET_KEY', 'INSTALLED_APPS', 'ALLOWED_HOSTS', 'SQLALCHEMY_DATABASE_URI'];
+
+function isOfFramework(hunt: Hunt, setting: Setting): boolean {
+  const { program } = hunt.r;
+  if (program.op(setting.node) === Op.Store)
+    return program.text(program.operand(setting.node, 0)) === 'config';
+  return NEIGHBOURS.some((name) => besides(hunt, setting, name).length > 0);
+}
+
+function listensLocally({ r }: Hunt, site: number): boolean {
+  const host = r.program.isCall(site) ? optionOf(r, site, 'host') : undefined;
+  return host !== undefined && /^(?:localhost$|127\.|::1$)/.test(r.constants.text(host) ?? '');
+}
+
+export const debugMode: Rule = {
+  id: 'debug-mode',
+  title: 'Debug mode left on',
+  description:
+    'A web application always runs in debug mode, in which an error shows its source, settings ' +
+    "and variables to the visitor. Flask's debugger also offers a console that runs code.",
+  help: 'Switch debug mode on from the environment, and leave it off by default.',
+  severity: 'Medium',
+  category: 'security',
+  cwe: 'CWE-489',
+  stride: 'InfoDisclosure',
+  language: 'python',
+  limits:
+    'It is silent in settings that are named for development or tests, when production overrides the value, and for a server that names a loopback address. It cannot see how the application is started.',
+  example: {
+    file: 'app.py',
+    buggy: `from flask import Flask
+
+app = Flask(__name__)
+app.run(host='0.0.0.0', debug=True)`,
+    fixed: `from flask import Flask
+
+app = Flask(__name__)
+app.run(host='0.0.0.0')`,
+  },
+  hunt(hunt) {
+    const { r } = hunt;
+    const given = givenAs(r, 'debug')
+      .filter(({ node }) => isLiteral(r, node, 'true'))
+      .filter(({ site }) => !listensLocally(hunt, site) && !isForDevelopers(hunt, site));
+    const set = deployedSettings(
+      hunt,
+      /^DEBUG$/,
+      (setting) => isLiteral(r, setting.value, 'true') && isOfFramework(hunt, setting),
+    );
+    const places = new Set(set.map(({ value }) => r.program.origin(value)));
+    const others = given.filter(({ node }) => !places.has(r.constants.definition(node)));
+    for (const { node } of [...set, ...others]) {
+      const lead = hunt.leadAt(node, 'debug mode is switched on here', {
+        claim: 'Debug mode is always on, so errors show the inside of the application.',
+        trigger: 'Send a request that raises an error, and read the debug page',
+        tier: 'structural',
+      });
+      hunt.report(debugMode, lead);
+    }
+  },
+};

@@ -1,0 +1,126 @@
+import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
+import { groupBy } from '@bug-hunter/contracts';
+import type { Hunt, Lead } from '../../hunt.js';
+import type { Program } from '../../program/program.js';
+import type { RuleDescription } from '../rule.js';
+import { nodesIn, nodesWith, wordsOf } from './ingredients.js';
+
+const FOR_DEVELOPERS =
+  /(?:^|[ /])(?:dev|devel|develop|development|local|tests?|testing|ci|e2e|debug|example|sample|mock|fake|docs)(?:$|[ /])/;
+const MODE = /debug|\bdev|_dev|test|local|\benv\b|_env\b|environment|production|\bprod/i;
+const IS_DEBUGGING = /^[\w.['"]*debug['"\]]*$/i;
+const LOADS_MORE = /^from_(?:pyfile|envvar|prefixed_env|file)$/;
+
+/** The branches that lead to a node, in its own function and those around it. */
+function branchesTo(program: Program, node: number): number[] {
+  const branches: number[] = [];
+  for (let at = node; at !== NONE; at = program.owner(at)) {
+    for (let guard = program.guard(at); guard !== NONE; guard = program.guard(guard)) {
+      branches.push(...(program.op(guard) === Op.Either ? program.operands(guard) : [guard]));
+    }
+  }
+  return branches.filter((branch) => program.flag(branch) !== Branch.Completed);
+}
+
+export function conditionsOf(program: Program, node: number): number[] {
+  return branchesTo(program, node).map((branch) => program.operand(branch, 0));
+}
+
+/** The class in whose body a `Define` stands, or `NONE`. */
+export function classOf(program: Program, define: number): number {
+  const holder = program.operand(define, 0);
+  return program.text(holder) === 'prototype' ? program.operand(holder, 0) : NONE;
+}
+
+/** Whether its file, class, function or condition keeps a node from running in production. */
+export function isForDevelopers({ r: { program }, locator }: Hunt, node: number): boolean {
+  const path = locator.file(node).replace(/\.\w+$/, '');
+  const names = [
+    ...path.split('/').slice(-2),
+    program.text(classOf(program, node)),
+    ...(locator.symbol(node) ?? '').split('.'),
+  ];
+  if (names.some((name) => FOR_DEVELOPERS.test(wordsOf(name)))) return true;
+  return branchesTo(program, node).some((branch) => {
+    const test = program.operand(branch, 0);
+    const text = test === NONE ? '' : locator.quote(test);
+    // What follows `if debug: return` is the code for production.
+    return MODE.test(text) && (program.flag(branch) !== Branch.False || !IS_DEBUGGING.test(text));
+  });
+}
+
+/** A variable of a module or a class, a key of a mapping, or a named argument. */
+export interface Setting {
+  node: number;
+  name: string;
+  value: number;
+}
+
+export function settingsNamed(program: Program, names: RegExp): Setting[] {
+  return nodesWith(program, Op.Define, Op.Store)
+    .filter((node) => names.test(program.text(node)))
+    .map((node) => ({ node, name: program.text(node), value: program.operand(node, 1) }));
+}
+
+/** What the same module, class or mapping sets beside a setting. */
+export function besides({ r }: Hunt, { node }: Setting, name: string): number[] {
+  return r.constants.fieldValues(r.program.operand(node, 0), r.program.intern(name));
+}
+
+/** Whether production replaces the value: in a module or class built on this one, or from a file. */
+function isOverridden(hunt: Hunt, { node, name }: Setting, all: readonly Setting[]): boolean {
+  const { program } = hunt.r;
+  const holder = program.operand(node, 0);
+  const own = classOf(program, node);
+  const heirs = nodesWith(program, Op.Copy, Op.Inherit)
+    .filter((at) => program.op(at) === Op.Inherit || program.op(holder) === Op.Object)
+    .filter((at) => {
+      const from = hunt.r.constants.definition(program.operand(at, 1));
+      return from === (own === NONE ? holder : own);
+    })
+    .map((at) => program.operand(at, 0));
+  const isReplaced = all.some(
+    (other) =>
+      other.name === name &&
+      [program.operand(other.node, 0), classOf(program, other.node)].some((at) =>
+        heirs.includes(at),
+      ) &&
+      !isForDevelopers(hunt, other.node),
+  );
+  if (isReplaced) return true;
+  const owner = program.owner(node);
+  return nodesIn(program, owner)
+    .filter((at) => at > node && program.owner(at) === owner)
+    .some((at) => program.isCall(at) && LOADS_MORE.test(program.spelling(at)));
+}
+
+/** The settings with these names that production runs with, among those that `isBad`. */
+export function deployedSettings(
+  hunt: Hunt,
+  names: RegExp,
+  isBad: (setting: Setting) => boolean,
+): Setting[] {
+  const { program } = hunt.r;
+  const all = settingsNamed(program, names);
+  // A module's variable is exported at its end, so only its value knows the condition.
+  return all.filter(
+    (setting) =>
+      isBad(setting) &&
+      !isForDevelopers(hunt, setting.node) &&
+      !isForDevelopers(hunt, program.origin(setting.value)) &&
+      !isOverridden(hunt, setting, all),
+  );
+}
+
+/** Reports the first lead of each group, with the others as further places of the same bug. */
+export function reportGroups(
+  hunt: Hunt,
+  rule: RuleDescription,
+  leads: readonly (Lead & { group: string })[],
+): void {
+  const keyOf = ({ node, group }: Lead & { group: string }): string =>
+    `${hunt.locator.file(node)}:${group}`;
+  for (const [first, ...alsoReaches] of groupBy(leads, keyOf).values()) {
+    if (first) hunt.report(rule, { ...first, alsoReaches });
+  }
+}

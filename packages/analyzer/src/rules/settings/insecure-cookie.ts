@@ -1,0 +1,93 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Hunt, Lead } from '../../hunt.js';
+import type { Sink } from '../../resolve/library-uses.js';
+import type { Rule } from '../rule.js';
+import { valuesAt } from '../sink-values.js';
+import { deployedSettings, isForDevelopers, reportGroups } from './deployment.js';
+import { wordsOf } from './ingredients.js';
+import { givenAs, isLiteral, optionOf } from './library-facts.js';
+
+const SIGNS_IN = /\b(?:session|sessionid|sid|auth|jwt|(?:access|refresh|login|remember) token)\b/;
+/** Scripts are meant to read these. */
+const FOR_SCRIPTS = /csrf|xsrf|state|expir|flag|hint|redirect|next|method|provider/;
+
+function readable(hunt: Hunt, node: number): Lead {
+  return hunt.leadAt(node, 'the cookie is not HttpOnly', {
+    claim: 'A cookie that signs the user in can be read by scripts.',
+    trigger: 'A script that is injected into any page sends document.cookie to the attacker',
+    tier: 'structural',
+  });
+}
+
+function lacksHttpOnly({ r }: Hunt, { node, site }: Sink): boolean {
+  const { program, constants } = r;
+  const name = wordsOf(constants.text(node) ?? '');
+  if (!SIGNS_IN.test(name) || FOR_SCRIPTS.test(name)) return false;
+  const value = program.arguments(site)[1] ?? optionOf(r, site, 'value');
+  // A fixed value, as when the cookie is cleared, is no secret.
+  if (value === undefined || constants.text(value) !== undefined) return false;
+  const flag = optionOf(r, site, 'httponly') ?? optionOf(r, site, 'httpOnly');
+  if (flag !== undefined) return isLiteral(r, flag, 'false');
+  const options = [program.argument(site, 2), program.keywords(site)].filter((at) => at !== NONE);
+  return options.every((at) => {
+    const made = constants.definition(at);
+    return program.op(made) === Op.Object && !r.edges.atPlace(made)?.copies().length;
+  });
+}
+
+export const insecureCookie: Rule = {
+  id: 'insecure-cookie',
+  title: 'Insecure session cookie',
+  description:
+    'A cookie that signs the user in lacks the HttpOnly flag, so one injected script is enough ' +
+    'to steal the session.',
+  help: 'Set httpOnly, secure and sameSite on the cookie.',
+  severity: 'Low',
+  category: 'security',
+  cwe: 'CWE-1004',
+  stride: 'InfoDisclosure',
+  limits:
+    'Such a cookie is known by its name. Whether a site is served over HTTPS is not in its code, so a Secure flag that is switched off is only a hypothesis, and a missing one is not reported.',
+  example: {
+    buggy: `export const signIn = (req, res) => res.cookie('session', req.user.token).end();`,
+    fixed: `export const signIn = (req, res) => res.cookie('session', req.user.token, { httpOnly: true, secure: true }).end();`,
+  },
+  alsoFor: {
+    python: {
+      help: 'Set httponly, secure and samesite on the cookie.',
+      example: {
+        file: 'sessions.py',
+        buggy: `def sign_in(response, token):
+    response.set_cookie('session', token)`,
+        fixed: `def sign_in(response, token):
+    response.set_cookie('session', token, httponly=True, secure=True, samesite='Lax')`,
+      },
+    },
+  },
+  hunt(hunt) {
+    const { r } = hunt;
+    const isOff = ({ value }: { value: number }): boolean => isLiteral(r, value, 'false');
+    const switchedOff = [
+      ...givenAs(r, 'http-only').filter(
+        (sink) =>
+          valuesAt(r, sink).some((value) => isOff({ value })) &&
+          valuesAt(r, sink).length === 1 &&
+          !isForDevelopers(hunt, sink.site),
+      ),
+      ...deployedSettings(hunt, /^(?:SESSION|REMEMBER)_COOKIE_HTTPONLY$/, isOff),
+    ];
+    for (const { node } of switchedOff) hunt.report(insecureCookie, readable(hunt, node));
+    const leads = givenAs(r, 'cookie')
+      .filter((sink) => lacksHttpOnly(hunt, sink) && !isForDevelopers(hunt, sink.site))
+      .map(({ node, site }) => ({ ...readable(hunt, site), group: r.constants.text(node) ?? '' }));
+    reportGroups(hunt, insecureCookie, leads);
+    for (const { node } of deployedSettings(hunt, /^(?:SESSION|JWT)_COOKIE_SECURE$/, isOff)) {
+      const lead = hunt.leadAt(node, 'the cookie is not Secure', {
+        claim: 'The session cookie is also sent over plain HTTP.',
+        trigger: 'Lead the browser to an http: link of the site, and read the request on the way',
+        tier: 'structural',
+      });
+      hunt.report(insecureCookie, { ...lead, questions: ['Is the site served over HTTPS?'] });
+    }
+  },
+};

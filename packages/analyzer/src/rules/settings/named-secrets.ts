@@ -1,0 +1,114 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Hunt } from '../../hunt.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import { deployedSettings, isForDevelopers, settingsNamed, type Setting } from './deployment.js';
+import { AS_SENT, comparisons, namesPassword, passwordIn, wordsOf } from './ingredients.js';
+import { givenAs } from './library-facts.js';
+
+export interface Credential {
+  /** The string. */
+  node: number;
+  what: string;
+  /** The call that takes it. */
+  site?: number;
+  /** It is most likely the setting of a developer's own machine. */
+  isLocal?: boolean;
+  /** Credentials of one file with the same group are one finding. */
+  group?: string;
+}
+
+export const PLACEHOLDER =
+  /^.{0,3}$|^[<[{$%].*[>\]}%]$|^\$[A-Z_]+$|example|placeholder|dummy|sample|fake|redacted|change.?(?:me|this|it)|replace|^(?:your|todo|test|insert|enter)|[ _-]here$|xxxx|\*\*\*|\.\.\.|(.)\1{7}|PUBLIC KEY|CERTIFICATE/i;
+export const STOCK_PASSWORD =
+  /^(?:(?:my|db)?[_-]?(?:pass(?:word)?|secret)|postgres|mysql|root|admin|guest)$/i;
+
+const SIGNING_KEY =
+  /^(?:(?:app_|flask_|django_|jwt_|session_|(?:wtf_)?csrf_)?secret_key|(?:jwt|session|cookie|token)_secret|(?:jwt|signing|encryption)_key)$/i;
+/** A key that still says "change me" signs all the same, so only a gap for a tool to fill is none. */
+const UNFILLED = /^$|^[<[{$%].*[>\]}%]$|^\$?[A-Z]+(?:_[A-Z]+)+$|PUBLIC KEY/;
+const SERVICE_KEY =
+  /(?:^|_)(?:api_?key|secret(?:_access)?(?:_key)?|(?:api|access|auth|admin|bot)_token)$/i;
+const LOOKS_ISSUED = /^(?=.*\d)(?=.*[a-z])\S{10,}$/i;
+/** A message, a path, a pattern or the name of a field. */
+const ABOUT_PASSWORDS =
+  /\s|^[/^]|\.(?:html?)?$|^(?:required|invalid|updated|hidden|string)$|^\D*(?:password|passwd|pwd)\D*$|^\$\w+\$|^[\da-f]{32,}$/i;
+const ACTION =
+  /\b(?:reset|change|forgot|invalid|wrong|incorrect|missing|confirm|label|error|msg|url|field|type|no|bad)\b/;
+const SERVICE = /\b(?:db|database|mysql|postgres|pg|redis|mongo|sql)\b/;
+
+/** The strings that a value may be, the fallback of an environment variable included. */
+export function textsAt(r: Resolution, value: number): number[] {
+  const { program, constants } = r;
+  const made = program.candidates(constants.definition(value));
+  const fallbacks = made.some((at) => program.isCall(at)) ? givenAs(r, 'fallback') : [];
+  return made
+    .flatMap((at) => {
+      if (!program.isCall(at)) return [at];
+      const isEncoded = program.spelling(at) === 'encode';
+      const inner = isEncoded
+        ? program.operand(at, 1)
+        : fallbacks.find(({ site }) => site === at)?.node;
+      return inner === undefined ? [] : [constants.definition(inner)];
+    })
+    .filter((at) => program.op(at) === Op.String);
+}
+
+function inSettings(
+  hunt: Hunt,
+  names: RegExp,
+  what: string,
+  secretsOf: (setting: Setting) => number[],
+): Credential[] {
+  const isBad = (setting: Setting): boolean => secretsOf(setting).length > 0;
+  const deployed = new Set(deployedSettings(hunt, names, isBad).map(({ node }) => node));
+  return settingsNamed(hunt.r.program, names).flatMap((setting) =>
+    secretsOf(setting).map((node) => ({
+      node,
+      what,
+      isLocal: !deployed.has(setting.node) || isForDevelopers(hunt, node),
+    })),
+  );
+}
+
+function setPasswords(hunt: Hunt): Credential[] {
+  const { program } = hunt.r;
+  return inSettings(hunt, /pass|pwd/i, 'A password', ({ name, value }) => {
+    const words = wordsOf(name);
+    if (!namesPassword(name) || words === 'pass' || ACTION.test(words)) return [];
+    return program.candidates(value).filter((node) => {
+      const text = program.op(node) === Op.String ? program.text(node) : '';
+      if (PLACEHOLDER.test(text) || ABOUT_PASSWORDS.test(text)) return false;
+      const isAccount = text === 'admin' && !SERVICE.test(words) && name !== 'PASSWORD';
+      return isAccount || !STOCK_PASSWORD.test(text);
+    });
+  });
+}
+
+function comparedPasswords(hunt: Hunt): Credential[] {
+  const { r } = hunt;
+  return comparisons(r.program).flatMap(({ node: site, one, other }) => {
+    const node = r.constants.definition(other);
+    if (r.program.op(node) !== Op.String || !/\w/.test(r.program.text(node))) return [];
+    if (passwordIn(r, one) === undefined || !hunt.search(AS_SENT).certain(one).flow) return [];
+    return { node, site, what: 'A password', isLocal: isForDevelopers(hunt, site) };
+  });
+}
+
+/** The secrets that are known by the name that they are set under or compared with. */
+export function namedSecrets(hunt: Hunt): Credential[] {
+  const { r } = hunt;
+  const textsLike = (value: number, isSecret: (text: string) => boolean): number[] =>
+    textsAt(r, value).filter((node) => isSecret(r.program.text(node)));
+  return [
+    ...inSettings(hunt, SIGNING_KEY, 'A signing or encryption key', ({ name, value }) =>
+      textsLike(value, (text) => !UNFILLED.test(text) && text !== name),
+    ),
+    ...inSettings(hunt, SERVICE_KEY, 'A key or token', ({ name, value }) =>
+      SIGNING_KEY.test(name)
+        ? []
+        : textsLike(value, (text) => LOOKS_ISSUED.test(text) && !PLACEHOLDER.test(text)),
+    ),
+    ...comparedPasswords(hunt),
+    ...setPasswords(hunt),
+  ];
+}

@@ -1,0 +1,137 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Hunt } from '../../hunt.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import { sinksOf } from '../flow-rule.js';
+import type { Rule } from '../rule.js';
+import { reportGroups } from './deployment.js';
+import {
+  comparisons,
+  namesPassword,
+  nodesIn,
+  nodesWith,
+  passwordIn,
+  sentTo,
+  wordsOf,
+} from './ingredients.js';
+import { optionOf } from './library-facts.js';
+import { columnsOf, modelWrittenBy, type Column } from './orm-models.js';
+
+const PROTECTS = /hash|crypt|argon|pbkdf|^(?:set|make)_password$|^PasswordType$/i;
+const STORING_SQL =
+  /^\s*(?:insert\s+into[^(]*\([^)]*|update\s+\S+\s+set\s+)\b(?:password|passwd)\b/i;
+const HASHING_SQL = /\b(?:crypt|md5|sha\d*|password|hashbytes)\s*\(/i;
+
+interface Use {
+  site: number;
+  value: number;
+  group: string;
+}
+
+/** A model may hash the value on its way in: in a setter, a validator, `save` or a listener. */
+function isPlain({ program }: Resolution, { node }: Column): boolean {
+  const names = nodesIn(program, program.moduleOf(node).base)
+    .filter((at) => program.op(at) !== Op.String)
+    .map((at) => program.text(at));
+  return !names.some((text) => PROTECTS.test(text));
+}
+
+function throughModels(r: Resolution, columns: readonly Column[]): Use[] {
+  const { program } = r;
+  if (columns.length === 0) return [];
+  return nodesWith(program, Op.Call).flatMap((site) => {
+    const model = program.arity(site) > 2 ? modelWrittenBy(r, site, columns) : NONE;
+    const column = columns.find((at) => at.model === model);
+    if (!column) return [];
+    const position = program.arguments(model).findIndex((at) => program.text(at) === column.name);
+    const isMade = r.constants.definition(program.operand(site, 0)) === model;
+    const placed = isMade ? program.arguments(site)[position] : undefined;
+    const value = optionOf(r, site, column.name) ?? placed;
+    return value === undefined ? [] : { site, value, group: program.text(model) };
+  });
+}
+
+function throughFields({ program }: Resolution, columns: readonly Column[]): Use[] {
+  return nodesWith(program, Op.Store).flatMap((site) => {
+    const holder = wordsOf(program.text(program.operand(site, 0))).split(' ');
+    const column = columns.find(
+      ({ name, model }) =>
+        name === program.text(site) && holder.includes(wordsOf(program.text(model))),
+    );
+    if (!column) return [];
+    return { site, value: program.operand(site, 1), group: program.text(column.model) };
+  });
+}
+
+function throughSql(r: Resolution): Use[] {
+  return sinksOf(r, 'sql').flatMap(({ node, site }) => {
+    const text = r.constants.template(node);
+    if (!STORING_SQL.test(text) || HASHING_SQL.test(text)) return [];
+    const [value] = r.program.arguments(site).flatMap((given) => passwordIn(r, given) ?? []);
+    return value === undefined ? [] : { site, value, group: 'sql' };
+  });
+}
+
+/** `user.password == given` can only ever hold if the column has the password itself. */
+function comparedWith(hunt: Hunt, columns: readonly Column[]): Use[] {
+  const { program } = hunt.r;
+  return comparisons(program)
+    .filter(({ one }) => program.op(one) === Op.Member)
+    .filter(({ one }) => program.op(program.operand(one, 0)) !== Op.Index)
+    .filter(({ one }) => columns.some(({ name }) => name === program.text(one)))
+    .filter(({ one }) => !/form|data|request|body|payload/i.test(hunt.locator.quote(one)))
+    .filter(({ other }) => !/confirm|repeat|again|2/i.test(hunt.locator.quote(other)))
+    .map(({ node, other }) => ({ site: node, value: other, group: 'compared' }));
+}
+
+const signUp = (value: string): string => `from django.contrib.auth.hashers import make_password
+from django.db import connection
+
+def sign_up(request):
+    password = request.POST['password']
+    connection.cursor().execute('INSERT INTO member (password) VALUES (%s)', [${value}])`;
+
+export const plainTextPassword: Rule = {
+  id: 'plain-text-password',
+  title: 'Password stored in plain text',
+  description:
+    'A password from a request is written to the database as it is, or is compared with a column ' +
+    'that must hold it so. One leaked copy of the table gives away every account.',
+  help: "Store only a slow, salted hash, and check a password with your framework's password hasher.",
+  severity: 'High',
+  category: 'security',
+  cwe: 'CWE-256',
+  stride: 'InfoDisclosure',
+  language: 'python',
+  limits:
+    "A password is known by its name. A model counts only if nothing in its file hashes or encrypts. Another service's password, which has to stay readable, is reported too.",
+  example: {
+    file: 'views.py',
+    buggy: signUp('password'),
+    fixed: signUp('make_password(password)'),
+  },
+  hunt(hunt) {
+    const { r } = hunt;
+    const columns = columnsOf(r).filter((at) => namesPassword(at.name) && isPlain(r, at));
+    const tell = (uses: Use[], reaches: string, note: string): void => {
+      const leads = uses.flatMap(({ site, value, group }) => {
+        const isHashedLater = nodesIn(r.program, r.program.owner(site)).some(
+          (at) => at > site && r.program.text(at) === 'set_password',
+        );
+        if (isHashedLater) return [];
+        const lead = sentTo(hunt, value, site, { reaches, note, payload: 'any password' });
+        return lead ? { ...lead, group } : [];
+      });
+      reportGroups(hunt, plainTextPassword, leads);
+    };
+    tell(
+      [...throughModels(r, columns), ...throughFields(r, columns), ...throughSql(r)],
+      'holds a password that is stored without being hashed',
+      'the password is stored as it is',
+    );
+    tell(
+      comparedWith(hunt, columns),
+      'is compared with a password that is stored in plain text',
+      'neither side is hashed',
+    );
+  },
+};

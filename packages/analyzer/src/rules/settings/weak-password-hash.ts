@@ -1,0 +1,114 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Hunt } from '../../hunt.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import type { Rule } from '../rule.js';
+import { deployedSettings, reportGroups } from './deployment.js';
+import { AS_SENT, ingredientsOf, nodesIn, passwordIn, wordsOf } from './ingredients.js';
+import { givenAs } from './library-facts.js';
+
+/** A slow hash follows, or a protocol prescribes the fast one. */
+const HAS_REASON =
+  /bcrypt|scrypt|pbkdf|argon|hashpw|checkpw|pwned|breach|hibp|realm|nonce|scramble|cache|etag/i;
+const HASHES_PASSWORD =
+  /^(?:hash|encrypt|set|check|verify) (?:password|pass|pwd|pw)$|password hash/;
+
+const FAST_HASHER = /\.(?:(?:Unsalted)?(?:MD5|SHA1)|Crypt)PasswordHasher$/;
+const CRACKED = {
+  claim: 'A password is hashed with a fast function, so a stolen hash is soon cracked.',
+  trigger: 'Get a copy of the stored hashes, and run a list of common passwords against it',
+  tier: 'structural',
+} as const;
+
+function hasReason({ program }: Resolution, site: number): boolean {
+  const fn = program.owner(site);
+  return [fn, ...nodesIn(program, fn)].some((at) => {
+    const text = program.text(at);
+    // Prose, such as a doc string that recommends bcrypt, runs nothing.
+    return !text.includes(' ') && HAS_REASON.test(text);
+  });
+}
+
+/** The password that goes into a value, here or at a caller. */
+function passwordOf(hunt: Hunt, value: number): number | undefined {
+  const { r } = hunt;
+  const { program, calls } = r;
+  const own = passwordIn(r, value);
+  if (own !== undefined) {
+    // The `password` of a record is usually a hash already, which tokens are then derived from.
+    const isField = program.op(program.origin(own)) === Op.Member;
+    return !isField || hunt.search(AS_SENT).certain(own).flow ? own : undefined;
+  }
+  for (const parameter of ingredientsOf(r, value)) {
+    if (program.op(parameter) !== Op.Parameter) continue;
+    const fn = program.owner(parameter);
+    if (HASHES_PASSWORD.test(wordsOf(program.text(fn)))) return parameter;
+    const passed = calls.callers
+      .get(fn)
+      .flatMap(({ site }) => calls.inputsOf(site, parameter))
+      .flatMap(({ node }) => passwordIn(r, node) ?? [])
+      .find((node) => hunt.search(AS_SENT).certain(node).flow);
+    if (passed !== undefined) return passed;
+  }
+  return undefined;
+}
+
+export const weakPasswordHash: Rule = {
+  id: 'weak-password-hash',
+  title: 'Weak password hash',
+  description:
+    'A password goes through a fast hash such as MD5 or SHA-256. Whoever gets the hashes can try ' +
+    'billions of guesses a second, with or without a salt.',
+  help: 'Use a slow, salted hash: scrypt of node:crypto, Argon2 or bcrypt.',
+  severity: 'Medium',
+  category: 'security',
+  cwe: 'CWE-916',
+  stride: 'InfoDisclosure',
+  limits:
+    'A password is known by its name. It is silent in a function that also uses a slow hash, looks up breached passwords or follows a challenge protocol.',
+  example: {
+    buggy: `import { createHash } from 'node:crypto';
+
+export const protect = (password, salt) => createHash('md5').update(salt + password).digest('hex');`,
+    fixed: `import { scryptSync } from 'node:crypto';
+
+export const protect = (password, salt) => scryptSync(password, salt, 64).toString('hex');`,
+  },
+  alsoFor: {
+    python: {
+      help: "Use a slow, salted hash: your framework's password hasher, hashlib.scrypt, Argon2 or bcrypt.",
+      example: {
+        file: 'accounts.py',
+        buggy: `import hashlib
+
+def protect(password, salt):
+    return hashlib.md5(salt + password.encode()).hexdigest()`,
+        fixed: `import hashlib
+
+def protect(password, salt):
+    return hashlib.scrypt(password.encode(), salt=salt, n=2**14, r=8, p=5).hex()`,
+      },
+    },
+  },
+  hunt(hunt) {
+    const { r, locator } = hunt;
+    const leads = givenAs(r, 'fast-hash').flatMap(({ node, site }) => {
+      const password = passwordOf(hunt, node);
+      if (password === undefined || hasReason(r, site)) return [];
+      const hashed = locator.step('sink', site, 'this hash is fast to compute');
+      return {
+        ...CRACKED,
+        node: site,
+        trace: [locator.step('source', password, 'this is a password'), hashed],
+        // The methods of one class set and check the same hash.
+        group: locator.symbol(site)?.split('.')[0] ?? '',
+      };
+    });
+    reportGroups(hunt, weakPasswordHash, leads);
+    // Django hashes with the first of its list, and keeps the others to read old hashes.
+    const hashers = deployedSettings(hunt, /^PASSWORD_HASHERS$/, ({ value }) =>
+      FAST_HASHER.test(r.constants.members(value)[0] ?? ''),
+    );
+    for (const { node } of hashers)
+      hunt.report(weakPasswordHash, hunt.leadAt(node, 'the first hasher is a fast one', CRACKED));
+  },
+};

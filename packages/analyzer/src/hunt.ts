@@ -191,6 +191,12 @@ export class Hunt {
     });
   }
 
+  /** Records, once for each reason, that a file that is no module was read only in part. */
+  giveUpOn(file: string, line: number, reason: Gap['reason'], detail: string): void {
+    const id = `${reason}:${file}`;
+    if (this.inScope(file) && !this.gaps.has(id)) this.gaps.set(id, { file, line, reason, detail });
+  }
+
   results(): Analysis {
     const unclaimed = <T>(all: Map<string, T>): T[] =>
       [...all].filter(([id]) => !this.claims.has(id)).map(([, value]) => value);

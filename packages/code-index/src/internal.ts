@@ -1,2 +1,3 @@
 export { Branch, Flag, NONE, Op } from './ir/module-ir.js';
 export type { Fault, FaultKind, ModuleIr, Operator } from './ir/module-ir.js';
+export { readTags, type TemplateTag } from './jinja/tags.js';

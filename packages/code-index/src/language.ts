@@ -53,9 +53,10 @@ export interface SourceFacts {
   namespace?: FileNamespace;
 }
 
-/** Without an IR a file has not been analysed, but its facts still place it in the risk order. */
+/** Only a `template` is analysed without an IR. The facts of any file place it in the risk order. */
 export type ParsedSource = SourceFacts & { gaps: Gap[] } & (
     | { status: 'parsed'; ir: ModuleIr }
+    | { status: 'template'; ir?: undefined }
     | {
         status: 'indexed' | 'no-parser' | 'too-deep' | 'unparsable';
         ir?: undefined;

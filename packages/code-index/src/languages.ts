@@ -1,4 +1,5 @@
 import { javascript } from './javascript/language.js';
+import { jinja } from './jinja/language.js';
 import type { Language } from './language.js';
 import { python } from './python/language.js';
 import { cpp } from './queries/cpp.js';
@@ -13,6 +14,7 @@ import { indexedLanguage } from './tree-sitter/indexed-language.js';
 const LANGUAGES: readonly Language[] = [
   javascript,
   python,
+  jinja,
   ...[go, java, rust, ruby, php, csharp, cpp].map(indexedLanguage),
 ];
 

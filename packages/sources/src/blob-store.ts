@@ -3,6 +3,7 @@ import { languageOf, mayHaveShebang } from './catalog.js';
 import type { Git } from './git.js';
 import type { GitEntry } from './git-listing.js';
 import { MAX_READ_BYTES, tooLarge, unread } from './read-limits.js';
+import { mayBeJinja } from './templates.js';
 
 const PAGE_BYTES = 4 * 1024 * 1024;
 const KEPT_BYTES = 128 * 1024 * 1024;
@@ -22,7 +23,11 @@ export class BlobStore {
     let bytes = 0;
     for (const { raw, id } of entries) {
       const size = sizes.get(id) ?? Infinity;
-      const likely = languageOf(raw) !== undefined || mayHaveShebang(raw) || raw.endsWith('.json');
+      const likely =
+        languageOf(raw) !== undefined ||
+        mayHaveShebang(raw) ||
+        mayBeJinja(raw) ||
+        raw.endsWith('.json');
       if (!likely || size > PAGE_BYTES || this.pageOf.has(id)) continue;
       if (bytes + size > PAGE_BYTES) [page, bytes] = [[], 0];
       page.push(id);

@@ -37,7 +37,8 @@ const EXTENSIONS = {
   powershell: 'ps1 psm1',
 } as const;
 
-export type Language = keyof typeof EXTENSIONS;
+/** No extension decides on `jinja`: the file's text and the code beside it do. */
+export type Language = keyof typeof EXTENSIONS | 'jinja';
 
 /** The one catalog: each source extension, in lower case and with its dot, and its language. */
 export const SOURCE_EXTENSIONS: ReadonlyMap<string, Language> = new Map(

@@ -7,6 +7,7 @@ import { isWithin } from './file-names.js';
 import { leaveOut } from './file-step.js';
 import type { LeftOutFile, ScopedFile } from './file-step.js';
 import { PathRules } from './path-rules.js';
+import { isJinja } from './templates.js';
 
 export interface ScopeOptions {
   /** Relative to the root. The default is the snapshot's own path arguments. */
@@ -36,6 +37,9 @@ export function resolveScope(snapshot: Listing, options: ScopeOptions = {}): Sco
   const excludedBy = globFilter(options);
   const rules = new PathRules(snapshot.entries);
   const scope: Scope = { files: [], context: [], leftOut: [] };
+  const hasPython = snapshot.entries.some(
+    ({ path }) => languageOf(path) === 'python' && !rules.skipOf(path, '.'),
+  );
 
   for (const entry of snapshot.entries) {
     const { path, kind } = entry;
@@ -46,7 +50,10 @@ export function resolveScope(snapshot: Listing, options: ScopeOptions = {}): Sco
       continue;
     }
     const skip = rules.skipOf(path, target ?? '.');
-    const language = languageOf(path) ?? (skip ? undefined : scriptLanguage(snapshot, entry));
+    const language =
+      hasPython && !skip && isJinja(snapshot, entry)
+        ? 'jinja'
+        : (languageOf(path) ?? (skip ? undefined : scriptLanguage(snapshot, entry)));
     if (language === undefined) continue;
     const file: ScopedFile = { path, language };
     const excluded = excludedBy(path);

@@ -1,5 +1,6 @@
 import type { Effect, RowOf, SinkKind } from '../models/schema.js';
 import type { Check } from './checks.js';
+import type { Fact } from './facts.js';
 
 /**
  * A state says what an attack still needs, at one point on the way back from a sink. A set bit is
@@ -53,6 +54,8 @@ export interface Policy {
   effect?(state: number, effect: Effect, before: string): number;
   /** Gives nothing to leave a check to the reading that all kinds share. */
   check?(state: number, check: Check): number | undefined;
+  /** A source that no model names, such as a read of what the program has stored. */
+  sourceAt?(fact: Fact): Origin | undefined;
   /** The state that is left when the flow starts at `origin`; by default all of it. */
   fromRemote?(state: number, origin: Origin): number;
   /**

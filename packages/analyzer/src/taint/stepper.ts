@@ -46,7 +46,7 @@ export class Stepper {
     const { program, constants, api } = this.r;
     const { node, path, state } = fact;
     if (path.length > 0 && this.heap.atPlace(fact, walk) === 'overwritten') return;
-    const origin = sourceAt(this.r, fact);
+    const origin = sourceAt(this.r, fact) ?? this.policy.sourceAt?.(fact);
     if (origin) {
       const left = this.validations.beforeHandler(origin, fact);
       if (isAlive(left) && (left & Bit.Unvetted || walk.allow('unread-check', node))) {

@@ -42,7 +42,7 @@ export async function commitAnalysis(
 }
 
 function omission({ path, language, result: { parsed } }: SourceFile): OmittedFile[] {
-  if (parsed.status === 'parsed') return [];
+  if (parsed.status === 'parsed' || parsed.status === 'template') return [];
   const cause =
     parsed.status === 'indexed' || parsed.status === 'no-parser'
       ? { reason: 'no-hunter', detail: `${language} files need a model` }

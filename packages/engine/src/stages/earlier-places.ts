@@ -26,7 +26,7 @@ export function fatesIn(
   const isParsed = (path: string): boolean => {
     const parsed = all.get(path)?.result.parsed;
     const isWhole = parsed?.gaps.every(({ reason }) => reason !== 'parse-error');
-    return parsed?.status === 'parsed' && isWhole === true;
+    return (parsed?.status === 'parsed' || parsed?.status === 'template') && isWhole === true;
   };
 
   return ({ file, ruleId, symbol, through = [] }) => {

@@ -1,36 +1,17 @@
-import { posix } from 'node:path';
 import type { Hunt } from '../../hunt.js';
 import { Step } from '../../program/steps.js';
 import { STEP_BUDGET } from '../../taint/search.js';
 import { sinksOf, type FlowRule } from '../flow-rule.js';
 import type { Rule } from '../rule.js';
+import { asStep } from '../stored/stored-input.js';
+import { findTemplate } from './find-template.js';
+import { huntTemplates } from './jinja/hunt-templates.js';
 import { isTemplate, readTemplate } from './raw-outputs.js';
 
 const STEPS: ReadonlyMap<string, number> = new Map([
   ['*', Step.Element],
   ['**', Step.Deep],
 ]);
-
-/** The template that `name` most likely means: the nearest to `from`, then the least nested. */
-function findTemplate(
-  templates: readonly string[],
-  name: string,
-  from: string,
-): string | undefined {
-  const ending = `/${posix.normalize(name).replace(/^(?:\.\.\/|\/)+/, '')}`;
-  const beside = posix.join(posix.dirname(from), name);
-  const folders = from.split('/');
-  const ranked = templates.flatMap((path) => {
-    const forms = [path, path.replace(/\.\w+$/, '')];
-    if (isTemplate(from) && forms.includes(beside)) return [{ path, rank: Infinity }];
-    if (!forms.some((form) => `/${form}`.endsWith(ending))) return [];
-    const parts = path.split('/');
-    const shared = parts.findIndex((part, at) => part !== folders[at]);
-    const isView = /(?:^|\/)(?:views|templates)\//.test(path);
-    return [{ path, rank: shared * 1000 + (isView ? 100 : 0) - parts.length }];
-  });
-  return ranked.sort((a, b) => b.rank - a.rank)[0]?.path;
-}
 
 async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
   const { r, locator, files } = hunt;
@@ -62,9 +43,7 @@ async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
           note: 'handed to the template',
           payload: `${fields.includes('**') ? '</script>' : ''}${rule.payloads[0]}`,
         });
-        const trace = lead.trace.map((step) =>
-          step.role === 'sink' ? { ...step, role: 'step' as const } : step,
-        );
+        const trace = lead.trace.map(asStep);
         // A template is not among the scanned files, so the finding stays in the code.
         const anchor = trace.findLast(({ location }) => hunt.inScope(location.file));
         trace.push(locator.stepIn('sink', { file: path, start, end }, 'written without escaping'));
@@ -80,7 +59,7 @@ export function withViews(rule: Rule & FlowRule): Rule {
     ...rule,
     async hunt(hunt) {
       await rule.hunt(hunt);
-      await huntViews(hunt, rule);
+      await (hunt.language === 'python' ? huntTemplates : huntViews)(hunt, rule);
     },
   };
 }

@@ -4,7 +4,7 @@ import { lowerExpression } from './expressions.js';
 import { applyDecorators, inFunction } from './functions.js';
 import type { ClassBody, Lowering } from './lowering.js';
 import { lowerBlock } from './statements.js';
-import { field, parts } from './syntax.js';
+import { field, lastName, parts } from './syntax.js';
 
 /** A class is its constructor. Its members are on `prototype`, which the class falls back on too. */
 export function lowerClass(cx: Lowering, node: Node, decorators: readonly Node[]): void {
@@ -51,8 +51,13 @@ function lowerImplicitConstructor(cx: Lowering, node: Node, { fn, parents }: Cla
       cx.ir.append(fn, value);
       return value;
     };
-    for (const target of declaredFields(node)) {
-      cx.add(Op.Store, target, [self, parameter(Op.Parameter, target.text)], target.text);
+    const isTuple = parts(field(node, 'superclasses')).some(
+      (base) => lastName(base) === 'NamedTuple',
+    );
+    for (const [position, target] of declaredFields(node).entries()) {
+      const value = parameter(Op.Parameter, target.text);
+      cx.add(Op.Store, target, [self, value], target.text);
+      if (isTuple) cx.add(Op.Store, target, [self, value], `${position}`);
     }
     const rest = parameter(Op.Rest, 'args');
     const named = parameter(Op.Parameter, 'kwargs', Flag.Keywords);

@@ -1,0 +1,95 @@
+import { HOLE } from '../../resolve/constants.js';
+
+/** A value that a statement gives a column: its parameter, or the how-manieth `HOLE` of the text. */
+export interface Assignment {
+  column: string;
+  parameter?: string;
+  hole?: number;
+}
+
+export interface Select {
+  tables: string[];
+  /** In order; `*` stands for all of the first table's, and an empty name for a computed value. */
+  columns: { column: string; alias: string }[];
+}
+
+const MAX_STATEMENT = 4000;
+const NAME = String.raw`(?:\w{1,64}\.)?(\w{1,64})`;
+const INSERT = new RegExp(
+  String.raw`^(?:insert|replace)(?: or \w{1,10}| ignore)? into ${NAME} ?(?:\(([^()]*)\))? ?values ?\((.*)`,
+  'i',
+);
+const UPDATE = new RegExp(`^update ${NAME} set (.*)`, 'i');
+const TABLES = new RegExp(String.raw`\b(?:from|join) ${NAME}`, 'gi');
+const CREATE = new RegExp(String.raw`^create table (?:if not exists )?${NAME} ?\((.*)`, 'i');
+const PARAMETER = /\?|%s|%\((\w{1,64})\)s|(?<![:\w]):(\w{1,64})|\$(\d)/g;
+
+const tidy = (text: string): string =>
+  text.slice(0, MAX_STATEMENT).replace(/["`]/g, '').replace(/\s+/g, ' ').trim();
+
+/** Splits at the commas outside brackets, up to the bracket that closes the list. */
+function items(text: string): string[] {
+  const found = [''];
+  let depth = 0;
+  for (const character of text) {
+    if (character === '(') depth++;
+    if (character === ')' && --depth < 0) break;
+    if (character === ',' && depth === 0) found.push('');
+    else found[found.length - 1] += character;
+  }
+  return found.map((item) => item.trim());
+}
+
+/** The tables that a text creates, each with the definitions of its columns. */
+export function readSchemas(text: string): [table: string, columns: string[]][] {
+  return [...text.matchAll(/\bcreate\s{1,9}table\b/gi)].flatMap(({ index }) => {
+    const statement = text.slice(index, index + MAX_STATEMENT).replace(/--.*/g, '');
+    const [, table, list = ''] = CREATE.exec(tidy(statement)) ?? [];
+    return table === undefined ? [] : [[table, items(list)]];
+  });
+}
+
+export function readSelect(text: string): Select | undefined {
+  if (!/^\s*select\s/i.test(text)) return undefined;
+  const statement = tidy(text);
+  const list = statement.slice('select '.length, statement.search(/ from /i));
+  const tables = [...statement.matchAll(TABLES)].map(([, table = '']) => table);
+  const columns = items(list.replace(/^distinct /i, '')).map((item) => {
+    const [, column = '', alias = column] =
+      /^(?:\w+\.)?(\w+|\*)(?: (?:as )?(\w+))?$/i.exec(item) ?? [];
+    return { column, alias };
+  });
+  return tables.length > 0 ? { tables, columns } : undefined;
+}
+
+export function readWrite(
+  text: string,
+  columnsOf: (table: string) => readonly string[],
+): { table: string; assignments: Assignment[] } | undefined {
+  if (!/^\s*(?:insert|replace|update)\s/i.test(text)) return undefined;
+  const statement = tidy(text);
+  const [, inserted, listed, values = ''] = INSERT.exec(statement) ?? [];
+  const [, updated, changes = ''] = UPDATE.exec(statement) ?? [];
+  const table = inserted ?? updated;
+  if (table === undefined) return undefined;
+  const columns = listed === undefined ? columnsOf(table) : items(listed);
+  const pairs = inserted
+    ? items(values).map((value, at) => [columns[at] ?? '', value])
+    : items(changes.split(/ where /i)[0] ?? '').map((change) => change.split(/ ?= ?/));
+  let position = 0;
+  let holes = 0;
+  const assignments = pairs.flatMap(([column = '', value = '']): Assignment[] => {
+    const parameters = [...value.matchAll(PARAMETER)].map(
+      ([, percent, colon, number]) =>
+        percent ?? colon ?? `${number ? Number(number) - 1 : position++}`,
+    );
+    const own = value
+      .split(HOLE)
+      .slice(1)
+      .map(() => ({ column, hole: holes++ }));
+    // What a function of the database makes of a value is not known.
+    if (/^\w+ ?\(/.test(value)) return [];
+    return [...parameters.map((parameter) => ({ column, parameter })), ...own];
+  });
+  return { table, assignments };
+}

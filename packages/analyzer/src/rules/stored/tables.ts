@@ -1,0 +1,149 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { OtherFiles } from '../../hunt.js';
+import { MultiMap } from '../../program/multi-map.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import { readSchemas } from './sql.js';
+
+const MODEL_BASE = /^(?:Model|SQLModel|(?:Dynamic)?Document|Abstract(?:Base)?User)$/;
+const COLUMN = /^(?:Column|mapped_column)$/;
+const NO_TEXT =
+  /Integer|Float|Decimal|Numeric|Boolean|Date|Time|UUID|Enum|Slug|Auto|IPAddress|ForeignKey|ManyToMany|OneToOne/;
+const NO_TEXT_SQL =
+  /^\w+ (?:\w{0,6}(?:int|serial)|integer|real|float|double|decimal|numeric|bool|date|time|uuid)/i;
+/** The functions and methods that are told which model to read by their first argument. */
+const QUERIES =
+  /^(?:query|select|update|insert|get|get_or_404|get_one|first_or_404|one_or_404|get_(?:object|list)_or_404|execute|exec|scalars?|paginate|Paginator)$/;
+const COLLECTION_CALL =
+  /^(?:find|find_one|insert_one|insert_many|update_one|update_many|replace_one)$/;
+const MAX_CHAIN = 12;
+
+export const USERS = 'user';
+
+/** One name for a model, its table and its collection: `BlogPost` and `blog_posts`. */
+export function tableKey(name: string): string {
+  const last = name
+    .slice(name.lastIndexOf('.') + 1)
+    .toLowerCase()
+    .replaceAll('_', '');
+  return last.replace(/ies$/, 'y').replace(/s$/, '');
+}
+
+/** The tables of a program, as its ORM models and its `CREATE TABLE` statements declare them. */
+export class Tables {
+  /** The class of each model, by the token of the class and by that of its instances. */
+  private readonly models: Map<number, number> = new Map();
+  private readonly classes: MultiMap<string, number> = new MultiMap();
+  private readonly schemas: Map<string, string[]> = new Map();
+  private readonly known: Map<number, string | undefined> = new Map();
+
+  constructor(
+    private readonly r: Resolution,
+    files: OtherFiles,
+  ) {
+    const { program, pointsTo, heap } = r;
+    const texts = files.paths
+      .filter((path) => path.endsWith('.sql'))
+      .map((path) => files.read(path));
+    for (let node = 0; node < program.size; node++) {
+      const op = program.op(node);
+      if (op === Op.String) texts.push(program.text(node));
+      if (op !== Op.Inherit && op !== Op.Define) continue;
+      const [holder = NONE, value = NONE] = program.operands(node);
+      const isBased = (): boolean =>
+        MODEL_BASE.test(program.text(value)) ||
+        pointsTo.tokens(value).some((at) => this.models.has(at));
+      if (op === Op.Inherit ? !isBased() : !COLUMN.test(program.spelling(value))) continue;
+      const fn = program.op(holder) === Op.Member ? program.operand(holder, 0) : holder;
+      if (!heap.isFunction(fn) || this.models.has(fn)) continue;
+      this.models.set(fn, fn).set(program.operand(fn, 0), fn);
+      this.classes.add(tableKey(program.text(fn)), fn);
+    }
+    for (const [table, columns] of texts.flatMap(readSchemas))
+      this.schemas.set(tableKey(table), columns);
+  }
+
+  columnsOf(table: string): string[] {
+    return (this.schemas.get(tableKey(table)) ?? []).map((column) => column.split(' ')[0] ?? '');
+  }
+
+  /** False for a column that is declared as a number, a date or one of a few choices. */
+  holdsText(table: string, column: string): boolean {
+    const { program } = this.r;
+    const declared = this.schemas.get(table)?.find((at) => at.startsWith(`${column} `));
+    if (column === 'id' || NO_TEXT_SQL.test(declared ?? '')) return false;
+    return !this.declarations(table, column).some(
+      (call) =>
+        program.keyword(call, 'choices') !== NONE ||
+        [call, ...program.arguments(call)].some(
+          (at) => program.op(at) !== Op.String && NO_TEXT.test(program.spelling(at)),
+        ),
+    );
+  }
+
+  /** The table that a relation such as `author`, `comments` or `comment_set` leads to. */
+  related(table: string, field: string): string {
+    const { program, constants } = this.r;
+    const [call = NONE] = this.declarations(table, field);
+    const target = program.argument(call, 0);
+    if (target === NONE) return tableKey(field.replace(/_set$/, ''));
+    if (/USER_MODEL|user_model/.test(program.spelling(target))) return USERS;
+    return tableKey(constants.text(target) ?? program.spelling(target));
+  }
+
+  /** The model that a value is, or is an instance of. */
+  private modelAt(node: number): number | undefined {
+    const tokens = this.r.pointsTo.tokens(node).filter((at) => at >= 0);
+    const [model, ...others] = new Set(tokens.map((token) => this.models.get(token)));
+    return this.models.get(node) ?? (others.length === 0 ? model : undefined);
+  }
+
+  /** The table that a value is a model, a query or a row of. */
+  of(node: number, depth: number = 0): string | undefined {
+    if (node === NONE || depth > MAX_CHAIN) return undefined;
+    if (!this.known.has(node)) {
+      this.known.set(node, undefined);
+      const isUser = this.r.program.text(node) === 'current_user';
+      const tables = this.r.program.candidates(node, 4).map((at) => this.made(at, depth + 1));
+      this.known.set(node, isUser ? USERS : tables.find(Boolean));
+    }
+    return this.known.get(node);
+  }
+
+  private made(node: number, depth: number): string | undefined {
+    const { program, calls } = this.r;
+    const model = this.modelAt(node);
+    if (model !== undefined) return tableKey(program.text(model));
+    const [first = NONE, receiver = NONE] = program.operands(node);
+    const name = program.spelling(node);
+    switch (program.op(node)) {
+      case Op.Member:
+        if (name === 'user' && /^(?:request|g)$/.test(program.text(first))) return USERS;
+        if (name === 'objects') return this.of(first, depth) ?? tableKey(program.text(first));
+        return /^(?:query|items|\d)$/.test(name) ? this.of(first, depth) : undefined;
+      case Op.Index:
+        return this.of(first, depth);
+      case Op.Call: {
+        const [target] = calls.targets.get(node);
+        if (target)
+          return program
+            .returns(target.fn)
+            .map((at) => this.of(at, depth))
+            .find(Boolean);
+        const given = QUERIES.test(name) ? this.of(program.argument(node, 0), depth) : undefined;
+        const collection = COLLECTION_CALL.test(name) && program.text(program.origin(receiver));
+        return given ?? this.of(receiver, depth) ?? (collection ? tableKey(collection) : undefined);
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  private declarations(table: string, column: string): number[] {
+    const { program, constants } = this.r;
+    return this.classes
+      .get(table)
+      .flatMap((fn) => constants.fieldValues(program.operand(fn, 0), program.intern(column)))
+      .map((at) => program.origin(at))
+      .filter((at) => program.isCall(at));
+  }
+}

@@ -1,0 +1,107 @@
+import type { Hunt } from '../../../hunt.js';
+import { sinksOf, type FlowRule } from '../../flow-rule.js';
+import { StoredInput, type StoredLead } from '../../stored/stored-input.js';
+import { OutputLeads } from './output-leads.js';
+import { Outputs, type Output, type Template } from './outputs.js';
+import { findRenderings, type Rendering, type Setting } from './renderings.js';
+import { TemplateFiles } from './template-files.js';
+
+const FLASK_ESCAPES = /\.(?:html?|xml|xhtml|svg)$/;
+
+/** Stored input in `Markup`, `mark_safe` and responses. */
+async function huntStored(hunt: Hunt, rule: FlowRule, stored: StoredInput): Promise<void> {
+  const {
+    reaches,
+    sinkNote: note,
+    payloads: [payload = ''],
+  } = rule;
+  const search = hunt.search(stored.extend(rule.policy));
+  for (const sink of sinksOf(hunt.r, rule.policy.kind)) {
+    if (rule.isExposed?.(hunt.r, sink) === false) continue;
+    await hunt.pause();
+    const { flow } = search.any(sink.node, sink.steps, sink.row.variety);
+    if (!flow) continue;
+    const read = hunt.leadOf(flow, sink.node, { reaches, note, payload });
+    const lead = stored.complete(flow, read, reaches, payload);
+    if (lead) hunt.report(rule, lead);
+  }
+}
+
+function reportSetting(hunt: Hunt, rule: FlowRule, { node }: Setting, { path, tag }: Output): void {
+  const lead = hunt.leadAt(node, 'nothing that this environment renders is escaped', {
+    claim: 'Pages are rendered by a template environment whose autoescape is off.',
+    trigger: `Any text with ${rule.payloads[0]} that reaches a page such as ${path}`,
+    tier: 'inferred',
+  });
+  const example = hunt.locator.stepIn('step', { file: path, ...tag }, 'written without escaping');
+  hunt.report(rule, { ...lead, trace: [example, ...lead.trace], severity: 'Medium' });
+}
+
+/** Reports what Jinja and Django templates write unescaped, at the template's line. */
+export async function huntTemplates(hunt: Hunt, rule: FlowRule): Promise<void> {
+  const sinks = sinksOf(hunt.r, 'view');
+  const stored = new StoredInput(hunt, rule.policy);
+  const files = new TemplateFiles(hunt);
+  const leads = new OutputLeads(hunt, rule, stored, sinks);
+  const rendered = new Set<Template>();
+  // Where one switch is the cause, a template has one finding for each record that it shows.
+  const groups = new Map<string, Map<number, StoredLead>>();
+  const walk = (template: Template, escapes: boolean): Outputs => {
+    const outputs = new Outputs(template, escapes, (name, from) => files.find(name, from));
+    if (outputs.isExhausted)
+      hunt.giveUpOn(
+        template.path,
+        1,
+        'over-budget',
+        `${rule.id}: the template is too large to follow to its end`,
+      );
+    return outputs;
+  };
+  const follow = async (output: Output, rendering?: Rendering): Promise<boolean> => {
+    await hunt.pause();
+    const lead = leads.find(output, rendering);
+    if (!lead) return false;
+    const isCertain = !lead.questions?.length;
+    if (output.cause !== 'environment' || !isCertain) hunt.report(rule, lead);
+    else {
+      const key = `${output.path}\n${lead.record}`;
+      groups.set(
+        key,
+        (groups.get(key) ?? new Map<number, StoredLead>()).set(output.tag.start, lead),
+      );
+    }
+    return isCertain;
+  };
+
+  for (const rendering of findRenderings(hunt.r, sinks)) {
+    const { setting, escapes } = rendering;
+    for (const template of files.of(rendering)) {
+      const isEscaped = escapes === 'by-extension' ? FLASK_ESCAPES.test(template.path) : escapes;
+      const { found, reached } = walk(template, isEscaped);
+      for (const one of reached) rendered.add(one);
+      const isPage = [...reached].some((one) => one.isPage) || (rendering.isSource && isEscaped);
+      for (const output of isPage ? found : []) {
+        const isReached = await follow(output, rendering);
+        // One template in a string is no environment, and its own finding says it all.
+        if (!setting || (rendering.isSource && !setting.isWritten)) continue;
+        if (isReached || (setting.isWritten && output.cause === 'environment'))
+          reportSetting(hunt, rule, setting, output);
+      }
+    }
+  }
+  for (const path of files.paths.filter((at) => hunt.inScope(at))) {
+    const template = files.read(path);
+    if (rendered.has(template) || !template.isPage) continue;
+    for (const output of walk(template, true).found) {
+      if (output.path !== path || (await follow(output))) continue;
+      const { startLine } = hunt.locator.stepIn('step', { file: path, ...output.tag }, '').location;
+      const detail = `${rule.id}: no code that renders this template was found, so what it writes unescaped is not known`;
+      hunt.giveUpOn(path, startLine, 'unknown-construct', detail);
+    }
+  }
+  for (const group of groups.values()) {
+    const [first, ...alsoReaches] = [...group].sort(([a], [b]) => a - b).map(([, lead]) => lead);
+    if (first) hunt.report(rule, { ...first, alsoReaches });
+  }
+  await huntStored(hunt, rule, stored);
+}

@@ -1,0 +1,176 @@
+import type { TraceStep } from '@bug-hunter/contracts';
+import { endpointOf } from '../../../evidence/endpoint.js';
+import { describeTrigger } from '../../../evidence/trigger.js';
+import type { Hunt } from '../../../hunt.js';
+import type { Channel } from '../../../models/schema.js';
+import type { Sink } from '../../../resolve/library-uses.js';
+import { CHANNELS } from '../../../taint/channels.js';
+import type { Policy } from '../../../taint/policy.js';
+import { STEP_BUDGET, type Search } from '../../../taint/search.js';
+import type { Flow } from '../../../taint/tracer.js';
+import type { FlowRule } from '../../flow-rule.js';
+import {
+  asStep,
+  stepOf,
+  type Saved,
+  type StoredInput,
+  type StoredLead,
+} from '../../stored/stored-input.js';
+import { USERS } from '../../stored/tables.js';
+import { MESSAGES } from './expressions.js';
+import type { Output } from './outputs.js';
+import { membersOf, type Rendering } from './renderings.js';
+
+interface Words {
+  reaches: string;
+  payload: string;
+  sink: () => TraceStep;
+}
+
+const REQUEST_FIELDS: readonly (readonly [RegExp, Channel])[] = [
+  [/^request (?:args|values|GET|query|query_params) \S+( \*)?$/, 'query'],
+  [/^request (?:form|POST|json) \S+( \*)?$/, 'body'],
+  [/^request (?:view_args|path_params|match_info) \S+$/, 'params'],
+  [/^request (?:path|path_info|full_path)$/, 'url'],
+];
+
+const NOTES: Readonly<Record<Output['cause'], string>> = {
+  marked: 'marked as safe, so written without escaping',
+  block: 'written in a block that switches escaping off',
+  environment: 'written by an environment that does not escape',
+  script: 'written as code of a script, where escaping for HTML does not help',
+};
+
+/** Drops what only walks a dictionary or a relation: `.items`, `.values` and `.all`. */
+function plainFields(fields: readonly string[]): string[] {
+  const text = ` ${fields.join(' ')} `.replaceAll(' items * 1 ', ' * ');
+  return text
+    .replace(/ (?:values|all)(?= \* )/g, '')
+    .trim()
+    .split(' ');
+}
+
+/** Finds the input behind what a template writes. */
+export class OutputLeads {
+  private readonly markup: Search;
+  private readonly script: Search;
+
+  constructor(
+    private readonly hunt: Hunt,
+    private readonly rule: FlowRule,
+    private readonly stored: StoredInput,
+    private readonly sinks: readonly Sink[],
+  ) {
+    const policy: Policy = { ...stored.extend(rule.policy), fromLibrary: () => false };
+    this.markup = hunt.search(policy);
+    // Escaping breaks JSON's own quotes, so the script fails before it reaches the input.
+    this.script = hunt.search({
+      ...policy,
+      effect: (state, effect) => (effect === 'json' ? 0 : state),
+    });
+  }
+
+  /** Without a rendering, only what every template is given counts. */
+  find(output: Output, rendering?: Rendering): StoredLead | undefined {
+    const { path: file, tag, cause, unread } = output;
+    const fields = plainFields(output.fields);
+    const sink = (): TraceStep =>
+      this.hunt.locator.stepIn('sink', { file, start: tag.start, end: tag.end }, NOTES[cause]);
+    const tagged = `${tag.script ? '</script>' : ''}${this.rule.payloads[0]}`;
+    const payload = cause === 'script' ? 'alert(1)' : tagged;
+    const reaches =
+      cause === 'script'
+        ? 'is written into a script as code'
+        : 'is written unescaped by a template';
+    const words = { reaches, payload, sink };
+    const search = cause === 'script' ? this.script : this.markup;
+    let lead = this.fromRequest(fields, words, rendering);
+    for (const [node, inner] of this.holders(fields, rendering)) {
+      if (lead && !lead.questions?.length) break;
+      const steps = inner.map((field) => stepOf(this.hunt, field));
+      const { flow, exhausted } = search.any(node, steps);
+      if (exhausted)
+        this.hunt.giveUp(this.rule, node, `no source was found within ${STEP_BUDGET} steps`);
+      if (flow && !this.isWidget(flow, fields)) lead = this.fromFlow(flow, node, steps, words);
+    }
+    const saved = lead && !lead.questions?.length ? undefined : this.fromRows(fields, rendering);
+    if (saved) lead = this.stored.leadOf(saved, [sink()], reaches, payload);
+    if (!lead || unread === undefined) return lead;
+    const question = `Does the filter \`${unread}\` make an input such as ${payload} harmless?`;
+    return { ...lead, questions: [...(lead.questions ?? []), question] };
+  }
+
+  /** The values that may hold a field of the data, each with the way into it. */
+  private holders(fields: string[], rendering?: Rendering): (readonly [number, string[]])[] {
+    const { program, api, edges } = this.hunt.r;
+    const [root = '', next = '', ...rest] = fields;
+    const given = (variety: string): number[] =>
+      this.sinks.filter(({ row }) => row.variety === variety).map(({ node }) => node);
+    const isMessage = root === MESSAGES && next === '*' && /^(?:1|message|)$/.test(rest.join());
+    const global = /^(?:g|session)$/.test(root) ? api.module('flask').members.get(root) : undefined;
+    const kept = global && edges.onToken(global.token)?.named(program.intern(next));
+    return [
+      ...[...(rendering?.data ?? []), ...given('shared')].map((node) => [node, fields] as const),
+      ...(isMessage ? given('message') : []).map((node): [number, string[]] => [node, []]),
+      ...(kept ?? []).map(({ from }) => [from, rest] as const),
+    ];
+  }
+
+  private fromFlow(
+    flow: Flow,
+    node: number,
+    [step = 0]: number[],
+    { reaches, payload, sink }: Words,
+  ): StoredLead {
+    const { hunt, stored } = this;
+    const [given = node] = hunt.r.constants.fieldValues(node, step).filter((at) => at > node);
+    const lead = hunt.leadOf(flow, given, { reaches, payload, note: 'handed to the template' });
+    const read = { ...lead, trace: [...lead.trace.map(asStep), sink()], record: 'request' };
+    return stored.complete(flow, read, reaches, payload) ?? read;
+  }
+
+  /** A form's field stands for its cleaned value, but a template writes it as an escaped widget. */
+  private isWidget({ origin }: Flow, fields: readonly string[]): boolean {
+    const { program } = this.hunt.r;
+    const isField = program.isCall(origin.node) && program.spelling(origin.node).endsWith('Field');
+    return isField && /form/i.test(fields.at(-2) ?? '');
+  }
+
+  /** The rows that a template has without being handed them: the user, and a view's own model. */
+  private fromRows(fields: string[], rendering?: Rendering): Saved | undefined {
+    const { r } = this.hunt;
+    const [root = '', ...rest] = fields;
+    if (root === 'current_user') return this.stored.inRows(USERS, rest);
+    if (/^(?:g|request)$/.test(root) && rest[0] === 'user')
+      return this.stored.inRows(USERS, rest.slice(1));
+    const view = rendering?.view;
+    if (view === undefined) return undefined;
+    const [rows = -1] = ['model', 'queryset'].flatMap((name) => membersOf(r, view, name));
+    const table = this.stored.tables.of(rows);
+    const own = membersOf(r, view, 'context_object_name').map((at) => r.constants.text(at));
+    const names = ['object', 'object_list', 'page_obj', table, `${table}_list`, ...own];
+    return table !== undefined && names.includes(root)
+      ? this.stored.inRows(table, rest)
+      : undefined;
+  }
+
+  private fromRequest(
+    fields: string[],
+    { reaches, payload, sink }: Words,
+    rendering?: Rendering,
+  ): StoredLead | undefined {
+    const channel = REQUEST_FIELDS.find(([form]) => form.test(fields.join(' ')))?.[1];
+    if (channel === undefined) return undefined;
+    const node = rendering?.site ?? 0;
+    const origin = { node, row: { type: 'source', route: '', channel } as const, fields };
+    const named = fields.slice(2, 3).filter((field) => field !== '*');
+    return {
+      claim: `${CHANNELS[channel].name} ${reaches}.`,
+      trigger: describeTrigger(origin, named, endpointOf(this.hunt.r, node), payload),
+      tier: rendering ? 'traced' : 'inferred',
+      trace: [{ ...sink(), role: 'source', note: 'the template reads the request' }, sink()],
+      node,
+      record: 'request',
+    };
+  }
+}

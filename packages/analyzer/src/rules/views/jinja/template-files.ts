@@ -1,0 +1,71 @@
+import { readTags } from '@bug-hunter/code-index/internal';
+import type { Hunt } from '../../../hunt.js';
+import { findTemplate } from '../find-template.js';
+import type { Template } from './outputs.js';
+import type { Rendering } from './renderings.js';
+
+const TEMPLATE = /\.(?:html?|xhtml|jinja2?|j2|tmpl|tpl|txt)$/i;
+const MARKUP = /<(?:!doctype html|html|body|div|p|h\d|span|a|li|td|br|b|pre|form|script)[\s>]/i;
+
+/** The templates of a repository, each read once. */
+export class TemplateFiles {
+  readonly paths: readonly string[];
+  private readonly templates: Map<string, Template> = new Map();
+  private readonly found: Map<string, string | undefined> = new Map();
+
+  constructor(private readonly hunt: Hunt) {
+    this.paths = hunt.files.paths.filter((path) => TEMPLATE.test(path));
+  }
+
+  read(path: string): Template {
+    let template = this.templates.get(path);
+    if (!template) {
+      const text = this.hunt.files.read(path);
+      const isPage = /\.x?html?\b/i.test(path) || MARKUP.test(text);
+      const { tags, unclosed } = readTags(text);
+      // The coverage says that such a file was not analysed, so it can hold no finding.
+      template = { path, tags: unclosed === undefined ? tags : [], isPage };
+      this.templates.set(path, template);
+    }
+    return template;
+  }
+
+  find(name: string, from: string): Template | undefined {
+    const key = `${from}\n${name}`;
+    if (!this.found.has(key)) {
+      // Names start from a folder of templates, so a template never means itself by one.
+      const others = TEMPLATE.test(name) ? this.paths.filter((path) => path !== from) : [];
+      this.found.set(key, findTemplate(others, name, from));
+    }
+    const path = this.found.get(key);
+    return path === undefined ? undefined : this.read(path);
+  }
+
+  /** The templates that a rendering may fill. */
+  of({ template, isSource }: Rendering): Template[] {
+    const { r, locator } = this.hunt;
+    return (template < 0 ? [] : r.program.candidates(template)).flatMap((node) => {
+      const text = r.constants.text(node);
+      if (isSource)
+        return text === undefined ? [] : this.inline(r.constants.definition(node), text);
+      const names = text === undefined ? r.constants.members(node) : [text];
+      return names.flatMap((name) => this.find(name, locator.file(template)) ?? []);
+    });
+  }
+
+  /** A template in a string. Each tag is placed where the file spells it, or else at the string. */
+  private inline(node: number, text: string): Template {
+    const { r, locator, files } = this.hunt;
+    const path = locator.file(node);
+    const start = r.program.start(node);
+    const written = files.read(path).slice(start, r.program.end(node));
+    let done = 0;
+    const tags = readTags(text).tags.map((tag) => {
+      const at = written.indexOf(text.slice(tag.start, tag.end), done);
+      if (at < 0) return { ...tag, start, end: start + written.length };
+      done = at + tag.end - tag.start;
+      return { ...tag, start: start + at, end: start + done };
+    });
+    return { path, tags, isPage: MARKUP.test(text) };
+  }
+}

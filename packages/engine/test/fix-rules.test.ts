@@ -115,6 +115,10 @@ const CASES: Record<string, Case[]> = {
   ],
   xss: [
     [
+      route('const text = `<i>${req.query.a}</i>`;\n  res.send(`<b onclick="${text}">x</b>`);'),
+      { declined: /No safe/ },
+    ],
+    [
       route('res.send(`<p>${req.query.a}</p><input value="${req.query.b}">`);'),
       { has: '<p>${escapeHtml(req.query.a)}</p><input value="${escapeHtml(req.query.b)}">' },
     ],
@@ -131,7 +135,7 @@ const CASES: Record<string, Case[]> = {
     [route('res.send(`<script>go("${req.query.a}")</script>`);'), { declined: /not enough/ }],
     [
       route(
-        'res.send(button(`go ${req.query.a}`));',
+        'const text = `go ${req.query.a}`;\n  const page = button(text);\n  res.send(page);',
         'const button = (text) => `<b onclick="${text}">x</b>`;',
       ),
       { declined: /not enough/ },
@@ -140,6 +144,13 @@ const CASES: Record<string, Case[]> = {
     [route('res.send(req.query.a);'), { declined: /meant as markup/ }],
   ],
   'path-traversal': [
+    [
+      route(
+        "req.on('end', () => load(req.query.a));",
+        "import fs from 'fs';\nconst load = (name) => fs.readFileSync('docs/' + name);",
+      ),
+      { declined: /nothing would catch/ },
+    ],
     [
       file("fs.readFileSync(path.join(__dirname, 'docs', req.query.a));"),
       { has: "insideFolder(path.join(__dirname, 'docs'), path.join(" },

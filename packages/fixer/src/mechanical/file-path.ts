@@ -7,11 +7,12 @@ import { partsOf, type Part } from './text-parts.js';
 const JOIN = /^path\.(join|resolve)$/;
 
 /** A path that starts with a fixed folder is checked to stay inside it. */
-export function fixFilePath({ finding, source, node }: Site): Repair {
+export function fixFilePath(site: Site): Repair {
+  const { source, node } = site;
   const call = callAround(node);
   const style = new Style(source);
   const folder = folderOf(source, style, source.valueOf(node), node);
-  assertMayThrow(finding, call);
+  assertMayThrow(site, call);
   const path = style.builtIn(source.tree.endOfFileToken, 'path');
   const helper = style.helper('insideFolder', call, (name) => insideFolder(name, path.name));
   return {

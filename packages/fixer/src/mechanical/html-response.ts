@@ -14,7 +14,7 @@ const TEXT_ATTRIBUTE = /\s(value|title|alt|placeholder|label|aria-[\w-]+)\s*=\s*
 export function fixHtmlResponse(site: Site): Repair {
   const { finding, source, node } = site;
   const steps = (finding.trace ?? [])
-    .filter(({ role }) => role === 'step')
+    .filter(({ role }) => role !== 'sink')
     .map(({ location }) => {
       const file = site.open(location.file);
       return {
@@ -34,14 +34,15 @@ export function fixHtmlResponse(site: Site): Repair {
     decline('the value is not plain request input inside other text, and may be meant as markup');
   }
 
+  const sent = partsOf(source.valueOf(node));
+  const direct = inputs.every((hole) => sent.includes(hole));
   const places = [
     ...inputs.map((hole) => textBefore(parts, hole)),
     ...later.map((join) => textBefore(join.parts, holeAt(join.parts, join.node))),
+    // A trace leaves out the steps on the line of its sink, so any hole there may be the one.
+    ...(direct ? [] : holesOf(sent).map((hole) => textBefore(sent, hole))),
   ];
   places.forEach(assertTextContext);
-  const built = holesOf(partsOf(source.valueOf(node)));
-  const direct =
-    partsOf(source.valueOf(node)).length > 1 && inputs.every((hole) => built.includes(hole));
   if (!direct && !places.some((before) => /<[a-z!]/i.test(before))) {
     decline('it is not certain where in the page the text ends up');
   }

@@ -7,7 +7,8 @@ import { Style } from './style.js';
 const KEYS_OF_OBJECT = /^Object\.(keys|entries|getOwnPropertyNames)\(/;
 
 /** A merge passes over the keys that lead to a prototype. A walk along a path throws for them. */
-export function fixPrototypeKeys({ finding, source }: Site): Repair {
+export function fixPrototypeKeys(site: Site): Repair {
+  const { finding, source } = site;
   const descents = (finding.trace ?? [])
     .filter(({ role, location }) => role === 'step' && location.file === source.path)
     .flatMap(({ location }) => source.nodeAt(location) ?? [])
@@ -65,7 +66,7 @@ export function fixPrototypeKeys({ finding, source }: Site): Repair {
       );
   if (!statement || changed || declaration.end > statement.pos)
     decline('no guard fits between where the key is set and where it is used');
-  assertMayThrow(finding, statement);
+  assertMayThrow(site, statement);
   // Before every use in the block, since an earlier statement may create the field.
   const first = (statement.parent as ts.Block).statements.find(
     (one) =>

@@ -33,7 +33,8 @@ const MANY_WORDS =
   /^(args?|arguments|argv|opts?|options?|flags?|params?|parameters|cmd|command|script|code|glob|pattern)$/;
 
 /** `exec` of a string becomes `execFile` of a program and its arguments. */
-export function fixShellCommand({ finding, source, node }: Site): Repair {
+export function fixShellCommand(site: Site): Repair {
+  const { source, node } = site;
   const call = callAround(node);
   const [argument, ...rest] = call.arguments ?? [];
   if (!argument || bare(argument) !== bare(node)) decline('the input is not in the command');
@@ -54,7 +55,7 @@ export function fixShellCommand({ finding, source, node }: Site): Repair {
   }
 
   const guard = (): Binding => {
-    assertMayThrow(finding, built);
+    assertMayThrow(site, built);
     return style.helper('notAnOption', built, notAnOption);
   };
   const helpers: Edit[] = [];

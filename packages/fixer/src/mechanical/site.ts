@@ -71,26 +71,36 @@ const SYNCHRONOUS = /^(forEach|map|reduce|filter|some|every|find|Promise|then)$/
 const ROUTE = /^(get|post|put|patch|delete|all|use)$/;
 
 /** Declines where a guard's exception would end the process: that would only be another bug. */
-export function assertMayThrow(finding: Finding, at: ts.Node): void {
-  const caught = (node: ts.Node): boolean | 'quit' =>
-    ts.isFunctionLike(node)
-      ? 'quit'
-      : ts.isBlock(node) &&
-        ts.isTryStatement(node.parent) &&
-        node.parent.tryBlock === node &&
-        node.parent.catchClause !== undefined;
-  if (ts.findAncestor(at, caught)) return;
-  const [origin] = finding.trace ?? [];
-  const input = origin?.code.slice(origin.location.startColumn - (origin.codeColumn ?? 1)) ?? '';
+export function assertMayThrow({ finding, open }: Site, at: ts.Node): void {
+  const { trace = [] } = finding;
+  // The places that the input passed are the callers through which the exception would rise.
+  const callers = trace
+    .filter(({ role }) => role !== 'sink')
+    .flatMap(({ location }) => open(location.file)?.nodeAt(location) ?? []);
+  for (const node of [at, ...[...callers].reverse()]) {
+    const fate = fateOfThrow(node);
+    if (fate === 'caught') return;
+    if (fate === 'lost') decline('nothing would catch the exception of a guard in a callback');
+  }
   // Node's own HTTP server catches nothing.
-  if (/^\w+\.url\b/.test(input)) decline('nothing would catch the exception of a guard there');
-  const owner = ts.findAncestor(at.parent, ts.isFunctionLike);
-  const call = owner && wrapped(owner).parent;
-  if (!call || !(ts.isCallExpression(call) || ts.isNewExpression(call))) return;
-  if (bare(call.expression) === owner) return;
+  if (/^\w+\.url\b/.test(callers[0]?.getText() ?? '')) {
+    decline('nothing would catch the exception of a guard in this server');
+  }
+}
+
+function fateOfThrow(at: ts.Node): 'caught' | 'lost' | 'rises' {
+  const isTried = (node: ts.Node): boolean =>
+    ts.isBlock(node) &&
+    ts.isTryStatement(node.parent) &&
+    node.parent.tryBlock === node &&
+    node.parent.catchClause !== undefined;
+  const owner = ts.findAncestor(at.parent, (node) => ts.isFunctionLike(node) || isTried(node));
+  if (owner === undefined) return 'rises';
+  if (!ts.isFunctionLike(owner)) return 'caught';
+  const call = wrapped(owner).parent;
+  if (!ts.isCallExpression(call) && !ts.isNewExpression(call)) return 'rises';
   const callee = call.expression.getText().split('.').at(-1) ?? '';
-  if (SYNCHRONOUS.test(callee)) return assertMayThrow(finding, call);
-  const isRoute =
-    ROUTE.test(callee) && /^(req|request|ctx|c)$/.test(owner?.parameters[0]?.name.getText() ?? '');
-  if (!isRoute) decline('nothing would catch the exception of a guard inside this callback');
+  if (bare(call.expression) === owner || SYNCHRONOUS.test(callee)) return fateOfThrow(call);
+  const takesRequest = /^(req|request|ctx|c)$/.test(owner.parameters[0]?.name.getText() ?? '');
+  return ROUTE.test(callee) && takesRequest ? 'rises' : 'lost';
 }

@@ -13,7 +13,7 @@ export const CALL_RULES: readonly Rule[] = [
     cwe: 'CWE-252',
     limits:
       'The type must show in an annotation, a literal or a built-in call in the same file. ' +
-      'In Python it goes by the name of the method.',
+      'In Python it goes by the name of a string method, called on a parameter or on evident text.',
     example: {
       buggy: `export function label(id) {
   let text = 'item ' + id;

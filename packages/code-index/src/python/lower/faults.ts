@@ -1,15 +1,13 @@
 import type { Node } from 'web-tree-sitter';
 import { Op, type Fault } from '../../ir/module-ir.js';
 import { findPatterns } from '../patterns/index.js';
+import { MAX_CANDIDATES } from '../patterns/shapes.js';
 import type { Lowering } from './lowering.js';
-
-/** Each is checked against its whole function, so their number is bounded. */
-const MAX_UNASSIGNED = 50;
 
 /** The reads of variables to which no path has given a value. */
 function unassignedReads({ ir }: Lowering, root: Node): Node[] {
   const reads: Node[] = [];
-  for (let node = 0; node < ir.size && reads.length < MAX_UNASSIGNED; node++) {
+  for (let node = 0; node < ir.size && reads.length < MAX_CANDIDATES; node++) {
     if (ir.opOf(node) !== Op.Read || ir.operandsOf(node).length > 0) continue;
     const { start, end } = ir.spanOf(node);
     const read = root.namedDescendantForIndex(start, end);

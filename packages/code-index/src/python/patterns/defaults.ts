@@ -2,7 +2,15 @@ import type { Node } from 'web-tree-sitter';
 import { quoteCode as quote } from '../../quote-code.js';
 import { field, parts } from '../lower/syntax.js';
 import type { Pattern } from './pattern.js';
-import { argumentsOf, around, bindingsOf, constantOf, scopeOf, usesOf } from './shapes.js';
+import {
+  argumentsOf,
+  around,
+  bindingsOf,
+  constantOf,
+  MAX_CANDIDATES,
+  scopeOf,
+  usesOf,
+} from './shapes.js';
 
 const MUTABLE = /^(?:[[{]|(?:list|dict|set|(?:collections\.)?(?:defaultdict|OrderedDict|deque))\()/;
 const EMPTY = /^(?:\[\]|\{\}|[\w.]+\(\))$/;
@@ -42,7 +50,8 @@ export const mutatedDefault: Pattern = {
     if (!MUTABLE.test(initial)) return undefined;
     const name = field(node, 'name')?.text ?? '';
     const fn = scopeOf(node);
-    if (!fn || KEPT.test(name)) return undefined;
+    // The default of an inner function is new for each call of the outer one.
+    if (!fn || KEPT.test(name) || scopeOf(fn)?.type === 'function_definition') return undefined;
     const decorators =
       fn.parent?.type === 'decorated_definition' ? parts(fn.parent).slice(0, -1) : [];
     if (decorators.some(({ text }) => HANDLER.test(text))) return undefined;
@@ -54,12 +63,13 @@ export const mutatedDefault: Pattern = {
     const isReturned = uses.some((use) => use.parent?.type === 'return_statement');
     // What is taken out again, as from a stack, leaves the default as it was.
     const isRestored =
-      EMPTY.test(initial) && uses.some((use) => SHRINKS.test(use.nextNamedSibling?.text ?? ''));
+      EMPTY.test(initial) &&
+      usesOf(body, name).some((use) => SHRINKS.test(use.nextNamedSibling?.text ?? ''));
     const isSkipped = (use: Node): boolean =>
       EMPTY.test(initial) && around(use).some((outer) => field(outer, 'condition')?.text === name);
-    const [at] = uses.flatMap((use) =>
-      isSkipped(use) ? [] : (mutationAt(use, initial, isReturned) ?? []),
-    );
+    const [at] = uses
+      .slice(0, MAX_CANDIDATES)
+      .flatMap((use) => (isSkipped(use) ? [] : (mutationAt(use, initial, isReturned) ?? [])));
     if (!at || isRestored) return undefined;
     return {
       kind: 'mutated-default',

@@ -12,6 +12,7 @@ import {
   endsLoop,
   holds,
   isPath,
+  MAX_CANDIDATES,
   scopeOf,
   usesOf,
 } from './shapes.js';
@@ -23,7 +24,13 @@ const DEFERS =
 const WAITS = /\.(?:join|result|wait)\(|\bawait\b/;
 const COMPREHENSION = /^(?:list|set|dictionary)_comprehension$/;
 
-/** The removal from the collection that `loop` runs over, and what it then does. */
+/** Another class may give out a copy to loop over, as a mail message does. */
+function isOfOwnClass(loop: Node, name: string): boolean {
+  const made = new RegExp(String.raw`\b${name.replaceAll('.', '\\.')} = [\w.]*\b([A-Z]\w*)\(`);
+  const [, type] = made.exec(loop.tree.rootNode.text) ?? [];
+  return type !== undefined && !/^(?:OrderedDict|Counter)$/.test(type);
+}
+
 export const changedWhileIterated: Pattern = {
   types: ['for_statement'],
   check(loop) {
@@ -35,20 +42,17 @@ export const changedWhileIterated: Pattern = {
     if (![`${name}.remove(`, `${name}.pop(`, `del ${name}[`].some((at) => text.includes(at)))
       return undefined;
     const [element] = boundNames(field(loop, 'left'));
-    const at = all(body, 'call', 'delete_statement').find((change) => {
-      const forms = [
-        `${name}.remove(${element})`,
-        `${name}.pop(${element})`,
-        `${name}.pop(${element}, None)`,
-        `del ${name}[${element}]`,
-      ];
-      return (
-        forms.includes(change.text) &&
-        !endsLoop(change, loop) &&
-        scopeOf(change)?.id === scopeOf(loop)?.id
-      );
-    });
-    if (!at || bindingsOf(body, name).length > 0) return undefined;
+    const forms = [
+      `${name}.remove(${element})`,
+      `${name}.pop(${element})`,
+      `${name}.pop(${element}, None)`,
+      `del ${name}[${element}]`,
+    ];
+    const at = all(body, 'call', 'delete_statement')
+      .filter((change) => forms.includes(change.text))
+      .slice(0, MAX_CANDIDATES)
+      .find((change) => !endsLoop(change, loop) && scopeOf(change)?.id === scopeOf(loop)?.id);
+    if (!at || bindingsOf(body, name).length > 0 || isOfOwnClass(loop, name)) return undefined;
     const isList = !view && at.text.includes('.remove(');
     // A list loses nothing when just one of its elements can be the one that is sought.
     const isSingle = around(at).some(
@@ -102,7 +106,7 @@ export const lateBinding: Pattern = {
       ? parts(loop).filter(({ type }) => type === 'for_in_clause')
       : [loop];
     const names = clauses.flatMap((clause) => boundNames(field(clause, 'left')));
-    for (const fn of all(body, 'lambda', 'function_definition')) {
+    for (const fn of all(body, 'lambda', 'function_definition').slice(0, MAX_CANDIDATES)) {
       const inner = field(fn, 'body');
       const own = parts(field(fn, 'parameters')).map(({ text }) => /\w+/.exec(text)?.[0]);
       const [at] = names
@@ -111,7 +115,7 @@ export const lateBinding: Pattern = {
         .filter((use) => scopeOf(use)?.id === fn.id && bindingsOf(inner, use.text).length === 0);
       if (!at || scopeOf(fn)?.id !== scopeOf(loop)?.id) continue;
       const values = fn.type === 'lambda' ? [fn] : usesOf(body, field(fn, 'name')?.text ?? '');
-      if (!values.some((value) => outlives(value, loop))) continue;
+      if (!values.slice(0, MAX_CANDIDATES).some((value) => outlives(value, loop))) continue;
       return {
         kind: 'late-bound-loop-variable',
         at,

@@ -6,6 +6,9 @@ const SCOPES = /^(?:function_definition|lambda|class_definition)$/;
 const JUMPS = /^(?:break|return|raise)_statement$/;
 const PATH = /^\w+(?:\.\w+)*$/;
 
+/** A candidate may cost a pass over its loop or function, so only the first few are looked at. */
+export const MAX_CANDIDATES = 20;
+
 export function all(node: Node | undefined, ...types: string[]): Node[] {
   return node?.descendantsOfType(types).filter((found) => found !== null) ?? [];
 }

@@ -2,11 +2,21 @@ import type { Node } from 'web-tree-sitter';
 import { quoteCode as quote } from '../../quote-code.js';
 import { field, parts } from '../lower/syntax.js';
 import type { Pattern } from './pattern.js';
-import { argumentsOf, asStatement, calleeOf, isExpectedToFail, stringOf } from './shapes.js';
+import {
+  argumentsOf,
+  asStatement,
+  bindingsOf,
+  calleeOf,
+  isExpectedToFail,
+  scopeOf,
+  stringOf,
+} from './shapes.js';
 
 /** Names that hardly any class but `str` and `bytes` gives a method. */
 const OF_STRINGS = /^(?:[lr]?strip|lower|upper|casefold|capitalize|remove(?:pre|suf)fix|zfill)$/;
 const PURE = new RegExp(`${OF_STRINGS.source}|^(?:replace|sorted|reversed)$`);
+const GIVES_TEXT =
+  /^(?:\w?['"]|(?:str|input|open)\(|request\.)|\.(?:read\w*|split\w*|decode|join|strip)\([^()]*\)$/;
 const EXCEPTION =
   /^(?:(?:[A-Z]\w*)?(?:Error|Exception)|Http404|PermissionDenied|StopIteration|SystemExit)$/;
 /** `PrintError` is a function in code that capitalises those. */
@@ -15,19 +25,33 @@ const ACTION =
 const EXCEPTION_MODULE = /(?:^|[._])(?:exc|exceptions?|errors?|forms|serializers|web)$/;
 const BRANCH = /^(?:if_statement|(?:elif|else|except|case)_clause)$/;
 
+/** Other classes strip in place, and a widget's `lower()` moves it. */
+function isText(value: Node): boolean {
+  const fn = scopeOf(value);
+  const name = value.text;
+  const parameter = parts(fn && field(fn, 'parameters')).find(
+    ({ text }) => /^\w+/.exec(text)?.[0] === name,
+  );
+  const type = parameter && field(parameter, 'type')?.text;
+  if (parameter)
+    return type ? /\b(?:str|bytes)\b/.test(type) : !/^(?:self|widget|window)$/.test(name);
+  return bindingsOf(fn, name).some((binding) =>
+    GIVES_TEXT.test(field(binding, 'right')?.text ?? ''),
+  );
+}
+
 function isPureCall(call: Node, object: Node | undefined, name: string): boolean {
   if (!object) return name === 'sorted' || name === 'reversed';
   const given = argumentsOf(call);
   if (name !== 'replace') {
     const isStripping = /strip|remove|zfill/.test(name);
-    // A widget's `lower()` moves it.
-    const isWidget = name === 'lower' && /\b[tT]k(?:inter)?\b|Qt/.test(call.tree.rootNode.text);
-    return OF_STRINGS.test(name) && !isWidget && given.length <= Number(isStripping);
+    return given.length <= Number(isStripping) && isText(object);
   }
   // `os.replace` renames a file, and other classes replace in place; only text is replaced by ''.
   const [sought, put] = given.map(stringOf);
-  const isText = sought !== undefined && put !== undefined && (put === '' || !/\w\w/.test(sought));
-  return given.length === 2 && isText;
+  const isOfText =
+    sought !== undefined && put !== undefined && (put === '' || !/\w\w/.test(sought));
+  return given.length === 2 && isOfText;
 }
 
 export const discardedResult: Pattern = {
@@ -47,6 +71,12 @@ export const discardedResult: Pattern = {
   },
 };
 
+function isLast(statement: Node, block: Node): boolean {
+  let last = block.lastNamedChild;
+  while (last?.isExtra) last = last.previousNamedSibling;
+  return last?.startIndex === statement.startIndex;
+}
+
 export const unraisedException: Pattern = {
   types: ['call'],
   check(at) {
@@ -54,7 +84,7 @@ export const unraisedException: Pattern = {
     const [object, name] = calleeOf(at);
     if (!EXCEPTION.test(name) || ACTION.test(name)) return undefined;
     const block = (!object || EXCEPTION_MODULE.test(object.text)) && asStatement(at)?.parent;
-    if (!block || parts(block).at(-1)?.startIndex !== at.startIndex) return undefined;
+    if (!block || !isLast(at, block)) return undefined;
     const owner = block.parent;
     const isStub = name === 'NotImplementedError' && !!owner && !!field(owner, 'parameters');
     if (!isStub && !BRANCH.test(owner?.type ?? '')) return undefined;

@@ -10,7 +10,10 @@ import { flask } from './flask.js';
 import { httpClients } from './http-clients.js';
 import { markup } from './markup.js';
 import { processes } from './processes.js';
+import { settings } from './settings.js';
+import { regexes } from './regexes.js';
 import { smallServers } from './small-servers.js';
+import { templates } from './templates.js';
 import { xml } from './xml.js';
 
 export const PYTHON_MODELS: readonly ModelRow[] = [
@@ -25,6 +28,9 @@ export const PYTHON_MODELS: readonly ModelRow[] = [
   httpClients,
   markup,
   processes,
+  settings,
+  regexes,
   smallServers,
+  templates,
   xml,
 ].flat();

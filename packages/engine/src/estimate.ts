@@ -18,6 +18,7 @@ import { failures } from './coverage.js';
 import type { ScanOptions } from './options.js';
 import type { ReviewSession, ReviewerOptions } from './reviewer-options.js';
 import { scan } from './scan.js';
+import { MODEL } from './stages/review-session.js';
 import type { Survey } from './survey.js';
 
 export interface EstimateOptions extends Omit<ScanOptions, 'reviewer' | 'worker' | 'resume'> {
@@ -74,8 +75,8 @@ export async function estimate(options: EstimateOptions): Promise<Survey<Estimat
     });
     // In a diff scan, only the files that the change touches are put to the model.
     const isDiff = options.base !== undefined || options.staged === true;
-    const files = report.files.filter(({ outcome }) =>
-      isDiff ? outcome === 'failed' : outcome !== 'skipped',
+    const files = report.files.filter(({ outcome, hunters }) =>
+      isDiff ? outcome === 'failed' || hunters?.includes(MODEL) : outcome !== 'skipped',
     );
     const counts = estimateCalls(calls, prices, maxOutputTokens);
     const unpriced = [...new Set(models)].filter((name) => !prices.has(name));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { reportSchema } from '@bug-hunter/contracts';
 import { format } from 'prettier';
 import { describe, expect, it } from 'vitest';
+import { estimate } from '../src/index.js';
 import { app, repository, route, states, withGit } from './git-project.js';
 import { ACROSS_FILES, BUG, CLEAN } from './project.js';
 import { LAST, ReviewedProject, bug, finds } from './scripted-model.js';
@@ -204,6 +205,7 @@ describe('reviewers', () => {
     expect((await repo.review({}, options)).verdict).toBe('clean');
     expect(repo.asked).toEqual([]);
     repo.write('a.go', LAST);
+    expect((await estimate({ ...repo.options, ...MAIN })).artifact.files).toBe(1);
     const result = await repo.review({ hunter: finds(bug()) }, options);
     expect(new Set(repo.asked.flatMap(({ task }) => task.files))).toEqual(new Set(['a.go']));
     expect(states(result)).toEqual(['unchanged b.js:5', 'new a.go:4']);

@@ -48,7 +48,7 @@ export function trueOrFalse(text: string): boolean {
   throw new InvalidArgumentError('Give true or false, and put paths before this flag.');
 }
 
-function collect(text: string, earlier: string[] = []): string[] {
+export function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, notEmpty(text)];
 }
 

@@ -14,9 +14,11 @@ import { addPreflight } from './commands/preflight.js';
 import { addRetrieval } from './commands/retrieval.js';
 import { addRules } from './commands/rules.js';
 import { addScan } from './commands/scan.js';
+import { addServe } from './commands/serve.js';
 import { addSubmit } from './commands/submit.js';
 import { addTriage } from './commands/triage.js';
 import { addVerify } from './commands/verify.js';
+import { addWorker } from './commands/worker.js';
 import { VERSION } from './version.js';
 
 /** Commands import the engine inside their actions, so that help and usage errors stay quick. */
@@ -36,6 +38,8 @@ export function createProgram(): Command {
     addSubmit,
     addLook,
     addMcp,
+    addServe,
+    addWorker,
     addTriage,
     addIndex,
     addAdaptive,

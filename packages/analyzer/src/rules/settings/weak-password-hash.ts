@@ -28,6 +28,16 @@ function hasReason({ program }: Resolution, site: number): boolean {
   });
 }
 
+/** SHA-2 often only shortens a password for bcrypt, which a helper or a worker then runs. */
+function mayBeFirstStep({ program }: Resolution, site: number): boolean {
+  const mentions = (fn: number, name: RegExp): boolean =>
+    nodesIn(program, fn).some((at) => name.test(program.text(at)));
+  return (
+    !mentions(program.owner(site), /^(?:md5|sha1)$/i) &&
+    mentions(program.moduleOf(site).base, /^(?:bcrypt\w*|argon2|(?:salt_?)?rounds)$/i)
+  );
+}
+
 /** The password that goes into a value, here or at a caller. */
 function passwordOf(hunt: Hunt, value: number): number | undefined {
   const { r } = hunt;
@@ -98,6 +108,7 @@ def protect(password, salt):
       return {
         ...CRACKED,
         node: site,
+        questions: mayBeFirstStep(r, site) ? ['Does a slow hash follow this one?'] : [],
         trace: [locator.step('source', password, 'this is a password'), hashed],
         // The methods of one class set and check the same hash.
         group: locator.symbol(site)?.split('.')[0] ?? '',

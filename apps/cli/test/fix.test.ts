@@ -19,7 +19,9 @@ const plan = (...args: string[]): string =>
   });
 
 it('repairs four kinds of bug in the example app: its tests pass, and the triggers stop working', async () => {
-  const box = new Sandbox({ '../plan.json': plan('--test', 'test/app.test.js') });
+  // The database is WebAssembly, and starts twice as fast when it is not optimised.
+  const quick = '--liftoff-only';
+  const box = new Sandbox({ '../plan.json': plan(quick, 'test/app.test.js') });
   const filter = (path: string): boolean => !/(node_modules|\.bug-hunter)$/.test(path);
   cpSync(join(REPOSITORY, 'evals/example-app'), box.root, { recursive: true, filter });
   mkdirSync(join(box.root, 'node_modules'));
@@ -31,7 +33,7 @@ it('repairs four kinds of bug in the example app: its tests pass, and the trigge
     );
   }
   const triggers = async (): Promise<unknown> =>
-    JSON.parse((await box.node([fileURLToPath(helper('example-triggers.mjs'))])).stdout);
+    JSON.parse((await box.node([quick, fileURLToPath(helper('example-triggers.mjs'))])).stdout);
   const all = (works: boolean): object => ({
     'command-injection': works,
     'path-traversal': works,

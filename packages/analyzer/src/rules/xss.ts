@@ -63,7 +63,7 @@ export const xss = flowRule({
   cwe: 'CWE-79',
   stride: 'Tampering',
   limits:
-    'A content type that a middleware sets is not seen. Text that is read from the page counts only in a published package.',
+    'A content type that a middleware sets is not seen. Text that is read from the page counts only in a published package. Stored input and the environments of templates are followed only in Python.',
   example: {
     buggy: `export const greet = (req, res) => res.send(\`<h1>Hello \${req.query.name}</h1>\`);`,
     fixed: `import escape from 'escape-html';

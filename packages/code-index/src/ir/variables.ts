@@ -75,6 +75,14 @@ export class Variables {
     return variable;
   }
 
+  /** The names that the current function has assigned so far. */
+  assigned(): string[] {
+    return this.scopes
+      .flatMap((scope) => [...scope.values()])
+      .filter(({ owner, writes }) => owner === this.ir.owner && writes.length > 0)
+      .map(({ name }) => name);
+  }
+
   find(name: string): Variable | undefined {
     for (let depth = this.scopes.length - 1; depth >= 0; depth--) {
       const variable = this.scopes[depth]?.get(name);

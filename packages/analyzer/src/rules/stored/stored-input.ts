@@ -27,6 +27,7 @@ export type StoredLead = Lead & { record: string };
 const READ_BACK = { type: 'source', route: '', channel: 'response' } as const;
 /** The steps from a query to its rows. */
 const NO_COLUMN = /^(?:\d|items|all|first|last|object_list|)$/;
+const FETCHES = /^(?:fetch(?:one|all|many)|all|first|mappings)$/;
 const MAX_DISTANCE = 400;
 
 /** Joins two flows: from a request into a column, and from a read of that column to a sink. */
@@ -131,7 +132,7 @@ export class StoredInput {
     if (path.length === 0) return undefined;
     const op = program.op(node);
     const isQuery = op === Op.Call && !calls.targets.has(node);
-    const select = op === Op.Call ? this.selectAt(node) : undefined;
+    const select = op === Op.Call || op === Op.Read ? this.selectAt(node) : undefined;
     const isRow = isQuery || op === Op.Member || program.text(node) === 'current_user';
     const table = isRow && !select ? this.tables.of(node) : undefined;
     if (!select && table === undefined) return undefined;
@@ -161,28 +162,35 @@ export class StoredInput {
       .find(Boolean);
   }
 
-  /** The statement whose rows a call gives: its own, or for a cursor the last one before it. */
-  private selectAt(call: number): Select | undefined {
+  /** The statement whose rows a value holds: a call's own, or the last one that its cursor ran. */
+  private selectAt(node: number): Select | undefined {
+    if (this.selects.has(node)) return this.selects.get(node);
     const { r } = this.hunt;
     const { program, constants } = r;
-    const own = (at: number): Select | undefined => {
-      const statement = statementOf(r, at);
+    const own = (call: number): Select | undefined => {
+      const statement = call === NONE ? NONE : statementOf(r, call);
       return statement === NONE ? undefined : readSelect(constants.template(statement));
     };
-    if (this.selects.has(call)) return this.selects.get(call);
-    let select = own(call);
-    const name = program.spelling(call);
-    if (!select && /^(?:fetch(?:one|all|many)|all|first|mappings)$/.test(name)) {
-      const isExecute = (at: number): boolean =>
-        program.isCall(at) && program.spelling(at) === 'execute';
-      let at = program.origin(program.operand(call, 1));
-      if (!isExecute(at) && name.startsWith('fetch')) {
-        for (at = call; at > call - MAX_DISTANCE && !isExecute(at);) at--;
-      }
-      if (isExecute(at) && program.owner(at) === program.owner(call)) select = own(at);
-    }
-    this.selects.set(call, select);
+    const isCall = program.isCall(node);
+    let select = own(isCall ? node : this.lastExecute(node));
+    if (!select && isCall && FETCHES.test(program.spelling(node)))
+      select = own(this.lastExecute(program.operand(node, 1)));
+    this.selects.set(node, select);
     return select;
+  }
+
+  private lastExecute(cursor: number): number {
+    if (cursor === NONE) return NONE;
+    const { program, places } = this.hunt.r;
+    const isExecute = (at: number): boolean =>
+      program.isCall(at) && program.spelling(at) === 'execute';
+    if (isExecute(program.origin(cursor))) return program.origin(cursor);
+    for (let at = cursor; at > Math.max(0, cursor - MAX_DISTANCE); at--) {
+      const receiver = isExecute(at) ? program.operand(at, 1) : NONE;
+      if (receiver === NONE || program.owner(at) !== program.owner(cursor)) continue;
+      if (places.of(receiver) === places.of(cursor)) return at;
+    }
+    return NONE;
   }
 }
 

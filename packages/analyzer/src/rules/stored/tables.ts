@@ -52,7 +52,8 @@ export class Tables {
       const isBased = (): boolean =>
         MODEL_BASE.test(program.text(value)) ||
         pointsTo.tokens(value).some((at) => this.models.has(at));
-      if (op === Op.Inherit ? !isBased() : !COLUMN.test(program.spelling(value))) continue;
+      if (op === Op.Inherit ? !isBased() : !COLUMN.test(program.spelling(program.origin(value))))
+        continue;
       const fn = program.op(holder) === Op.Member ? program.operand(holder, 0) : holder;
       if (!heap.isFunction(fn) || this.models.has(fn)) continue;
       this.models.set(fn, fn).set(program.operand(fn, 0), fn);

@@ -15,6 +15,7 @@ export interface Given {
 /** Gives nothing to leave the call as it is. */
 type Special = (cx: Lowering, at: Node, given: Given) => number | undefined;
 
+const MAX_LOCALS = 64;
 const NUMBER_TYPES = /^[\s(]*(?:(?:int|float|bool)[\s,|)]*)+$/;
 
 const getAttribute: Special = (cx, at, { values: [base, key, fallback] }) => {
@@ -74,12 +75,21 @@ const partial: Special = (cx, at, { values, keywords }) => {
 const callOnThread: Special = (cx, at, { values, keywords }) =>
   callWith(cx, at, values, keywords === NONE ? [] : [keywords]);
 
+const locals: Special = (cx, at) => {
+  const object = cx.add(Op.Object, at);
+  for (const name of cx.variables.assigned().slice(0, MAX_LOCALS)) {
+    cx.add(Op.Define, at, [object, cx.read(name, at)], name);
+  }
+  return object;
+};
+
 const firstArgument: Special = (_cx, _at, { values }) => values[0];
 
 /** The functions that stand for syntax in other languages, by their qualified name. */
 export const SPECIAL_CALLS: ReadonlyMap<string, Special> = new Map<string, Special>([
   ['getattr', getAttribute],
   ['setattr', setAttribute],
+  ['locals', locals],
   ['isinstance', isInstance],
   ['len', (cx, at, { values: [value] }) => value && cx.member(value, 'length', at)],
   ['typing.cast', (_cx, _at, { values }) => values[1]],

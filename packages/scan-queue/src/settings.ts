@@ -1,11 +1,18 @@
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { readJsonFile, validateInput } from '@bug-hunter/contracts';
+import { invalidInput, readJsonFile, validateInput } from '@bug-hunter/contracts';
+import { allowedOrigin } from './allowed-hosts.js';
+import { realFolder } from './allowed-paths.js';
 import { nameSchema } from './request.js';
 
 const positive = z.int().min(1);
 const words = z.string().min(1);
 const dollars = z.number().min(0);
+
+const hostSchema = words.refine(
+  (entry) => allowedOrigin(entry) !== undefined,
+  'must be HOST, HOST:PORT or http://HOST:PORT, with no path or wildcard',
+);
 
 const pacing = {
   concurrency: positive.max(64).optional(),
@@ -35,7 +42,7 @@ export const settingsSchema = z.strictObject({
   schemaVersion: z.literal(1).default(1),
   allowPaths: z.array(words).default([]),
   /** `HOST` or `HOST:PORT` for https; `http://HOST:PORT` for plain http. */
-  allowHosts: z.array(words).default([]),
+  allowHosts: z.array(hostSchema).default([]),
   limits: z
     .strictObject({
       maxQueued: positive.default(10_000),
@@ -58,14 +65,23 @@ export type Settings = z.output<typeof settingsSchema>;
 
 const SOURCE = { code: 'invalid-settings', hint: 'Correct the settings and start again.' };
 
-export function checkSettings(input: SettingsInput = {}): Settings {
-  return validateInput(input, settingsSchema, { ...SOURCE, name: 'The settings object' });
+function withPathsFrom(folder: string, settings: Settings): Settings {
+  const absolute = (path: string): string => resolve(folder, path);
+  for (const one of Object.values(settings.verifications)) one.plan = absolute(one.plan);
+  return { ...settings, allowPaths: settings.allowPaths.map(absolute) };
+}
+
+export async function checkSettings(input: SettingsInput = {}): Promise<Settings> {
+  const source = { ...SOURCE, name: 'The settings object' };
+  const settings = withPathsFrom('.', validateInput(input, settingsSchema, source));
+  for (const path of settings.allowPaths) {
+    if (await realFolder(path)) continue;
+    throw invalidInput({ ...SOURCE, name: `The allowed path ${path}` }, 'is not a folder.');
+  }
+  return settings;
 }
 
 /** Reads the operator's settings file. Paths in it start from its folder. */
 export function readSettings(file: string): Settings {
-  const settings = readJsonFile(file, settingsSchema, SOURCE);
-  const absolute = (path: string): string => resolve(dirname(file), path);
-  for (const one of Object.values(settings.verifications)) one.plan = absolute(one.plan);
-  return { ...settings, allowPaths: settings.allowPaths.map(absolute) };
+  return withPathsFrom(dirname(file), readJsonFile(file, settingsSchema, SOURCE));
 }

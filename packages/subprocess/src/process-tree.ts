@@ -3,11 +3,15 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from './find-executable.js';
 
+/** On the rare Linux with larger pages, memory is undercounted. */
+const PAGE_BYTES = 4096;
+
 interface ProcessRow {
   pid: number;
   parent: number;
   group: number;
   session?: number;
+  residentBytes: number;
 }
 
 /**
@@ -44,6 +48,14 @@ export function endProcessTree(
   for (const member of tree) send(member, 'SIGKILL');
 }
 
+/** The living descendants of a process, parents first. Windows gives none. */
+export function listDescendants(pid: number): ProcessRow[] {
+  const rows = process.platform === 'win32' ? [] : listProcesses();
+  const found = rows.filter((row) => row.parent === pid);
+  for (const { pid: parent } of found) found.push(...rows.filter((row) => row.parent === parent));
+  return found;
+}
+
 function freezeTree(pid: number, warned: readonly number[]): Set<number> {
   const tree = new Set<number>();
   for (let known = -1; known < tree.size;) {
@@ -68,21 +80,22 @@ function send(pid: number, signal: NodeJS.Signals): boolean {
 
 function listProcesses(): ProcessRow[] {
   if (process.platform === 'linux') return attempt(() => readdirSync('/proc').flatMap(readRow));
-  const { stdout } = spawnSync('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8' });
-  return [...String(stdout).matchAll(/(\d+) +(\d+) +(\d+)/g)].map(([, pid, parent, group]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    group: Number(group),
-  }));
+  const columns = 'pid=,ppid=,pgid=,rss=';
+  const { stdout } = spawnSync('/bin/ps', ['-A', '-o', columns], { encoding: 'utf8' });
+  return [...String(stdout).matchAll(/(\d+) +(\d+) +(\d+) +(\d+)/g)].map((match) => {
+    const [, pid = 0, parent = 0, group = 0, kibibytes = 0] = match.map(Number);
+    return { pid, parent, group, residentBytes: kibibytes * 1024 };
+  });
 }
 
 function readRow(name: string): ProcessRow[] {
   if (!/^\d+$/.test(name)) return [];
   return attempt(() => {
     const stat = readFileSync(`/proc/${name}/stat`, 'latin1');
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 4);
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 22);
     const [, parent = 0, group = 0, session = 0] = fields.map(Number);
-    return [{ pid: Number(name), parent, group, session }];
+    const residentBytes = Number(fields[21]) * PAGE_BYTES;
+    return [{ pid: Number(name), parent, group, session, residentBytes }];
   });
 }
 

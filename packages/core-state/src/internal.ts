@@ -1,0 +1,1 @@
+export { isAlive, newOwner, ownerSchema } from './owner.js';

@@ -1,0 +1,60 @@
+import { spawn } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { endProcessTree } from '@bug-hunter/subprocess/internal';
+import type { FromChild, Note, ScanJob, ToChild } from '../child/protocol.js';
+import type { Outcome } from '../transitions.js';
+
+function outOfTime(timeoutMs: number): Outcome {
+  const message = `The scan took longer than ${timeoutMs / 1000} s.`;
+  const hint = 'Exclude large folders, or ask the operator to raise limits.timeoutMs.';
+  return { type: 'failed', error: { code: 'time-limit', message, hint } };
+}
+
+/** Runs the job in a process of its own, and resolves once that process and its programs are gone. */
+export function runScanProcess(
+  job: ScanJob,
+  onNote: (note: Note, confirm: () => void) => void,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  if (signal.aborted) return Promise.resolve({ type: 'stopped' });
+  const { env } = job;
+  const { timeoutMs } = job.settings.limits;
+  const child = spawn(process.execPath, [createRequire(import.meta.url).resolve('#guard-worker')], {
+    env: { ...env },
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    serialization: 'advanced',
+    // In its own session it is spared a terminal's Ctrl-C, which only means "drain".
+    detached: true,
+    windowsHide: true,
+  });
+  let outcome: Outcome | undefined;
+  let programs: number[] = [];
+  let running = true;
+  const end = (reason: Outcome): void => {
+    outcome ??= reason;
+    if (running && child.pid !== undefined) endProcessTree(child.pid, true, env);
+  };
+  const stop = (): void => end({ type: 'stopped' });
+  const timer = setTimeout(end, timeoutMs, outOfTime(timeoutMs));
+  signal.addEventListener('abort', stop);
+
+  // A process that cannot be written to is about to close.
+  const send = (message: ToChild): void => void child.send?.(message, () => undefined);
+  send({ type: 'job', job });
+  child.on('message', (message: FromChild) => {
+    if (message.type === 'outcome') outcome ??= message.outcome;
+    else if (message.type === 'programs') programs = message.pids;
+    else onNote(message, () => send({ type: 'stored' }));
+  });
+  child.on('exit', () => (running = false));
+  child.on('error', ({ message }) => end({ type: 'crashed', detail: message }));
+  return new Promise((resolve) => {
+    child.on('close', (code, signalName) => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', stop);
+      if (outcome === undefined) for (const pid of programs) endProcessTree(pid, false, env);
+      const detail = `its process ended with ${signalName ?? `exit code ${code}`}`;
+      resolve(outcome ?? { type: 'crashed', detail });
+    });
+  });
+}

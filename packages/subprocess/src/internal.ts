@@ -1,0 +1,1 @@
+export { endProcessTree, listDescendants } from './process-tree.js';

@@ -25,7 +25,7 @@ export function observe({ log, metrics }: Context): MiddlewareHandler<Env> {
       request,
       method,
       route,
-      scan: scanIdSchema.safeParse(c.req.path.split('/')[3]).data,
+      scanId: scanIdSchema.safeParse(c.req.path.split('/')[3]).data,
       status,
       code: c.get('problemCode'),
       durationMs: Math.round(elapsed * 10) / 10,

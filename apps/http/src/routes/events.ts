@@ -85,7 +85,7 @@ async function relay(
     }
   } catch (error) {
     // The headers are gone. The client learns the cause when it connects again.
-    log({ level: 'warn', event: 'stream-broken', scan: id, reason: String(error) });
+    log({ level: 'warn', event: 'stream-broken', scanId: id, detail: String(error) });
   } finally {
     stop();
     clearInterval(keepAlive);

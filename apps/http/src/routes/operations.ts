@@ -67,12 +67,17 @@ export function addOperations(app: App, context: Context): void {
     scheme: 'bearer',
   });
   let document: { openapi: string } | undefined;
-  app.openapi(openApi, (c) => {
-    document ??= app.getOpenAPI31Document({
-      openapi: '3.1.0',
-      info: { title: 'Bug Hunter', version: context.version },
-      security: [{ token: [] }],
-    });
-    return c.json(document, 200);
+  app.openapi(openApi, (c) => c.json((document ??= describeApi(app, context.version)), 200));
+}
+
+function describeApi(app: App, version: string): { openapi: string } {
+  const document = app.getOpenAPI31Document({
+    openapi: '3.1.0',
+    info: { title: 'Bug Hunter', version },
+    security: [{ token: [] }],
   });
+  // The generator leaves a regular expression's `/u` in its pattern, which then matches nothing.
+  return JSON.parse(JSON.stringify(document), (key, value: unknown) =>
+    key === 'pattern' && typeof value === 'string' ? value.replace(/\$\/u$/, '$') : value,
+  ) as { openapi: string };
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '@bug-hunter/contracts';
 import { Locator } from './evidence/locator.js';
-import { Hunt, type Analysis, type OtherFiles } from './hunt.js';
+import { Hunt, type Analysis, type Memo, type OtherFiles } from './hunt.js';
 import { ApiGraph } from './models/api-graph.js';
 import { LIBRARY_MODELS } from './models/index.js';
 import type { ModelRow } from './models/schema.js';
@@ -28,6 +28,8 @@ export interface AnalyzeOptions {
   models?: readonly ModelRow[] | undefined;
   /** Also lists every source of each claim, and not only one. */
   everySource?: boolean | undefined;
+  /** Keeps the verdicts on regular expressions from one analysis to the next. */
+  memo?: Memo | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -48,22 +50,14 @@ export async function analyze(options: AnalyzeOptions): Promise<Analysis> {
 }
 
 async function analyzeLanguage(language: string, options: AnalyzeOptions): Promise<Analysis> {
-  const { modules, packages = [], models = [], rules = {}, scope, signal } = options;
+  const { modules, packages = [], models = [], rules = {} } = options;
   const own = models.filter((row) => (row.language ?? 'javascript') === language);
   const program = new Program(modules);
   const api = new ApiGraph([...(LIBRARY_MODELS[language] ?? []), ...own]);
   const r = resolve(program, api, packages, dialectOf(language));
   const { files = { paths: [], read: (): string => '' } } = options;
   const locator = new Locator(program, (path) => options.readText(path) || files.read(path));
-  const hunt = new Hunt(
-    language,
-    r,
-    locator,
-    scope ?? ((): boolean => true),
-    signal,
-    files,
-    options.everySource,
-  );
+  const hunt = new Hunt(r, locator, { ...options, language, files });
   concealCredentials(hunt);
   for (const rule of ALL_RULES) {
     if (!languagesOf(rule).includes(language)) continue;

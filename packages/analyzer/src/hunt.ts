@@ -34,6 +34,21 @@ export interface OtherFiles {
   read(path: string): string;
 }
 
+/** A store for results that depend only on their key. It may forget any of them. */
+export interface Memo {
+  get(key: string): unknown;
+  set(key: string, value: unknown): void;
+}
+
+export interface HuntOptions {
+  language: string;
+  files: OtherFiles;
+  scope?: ((path: string) => boolean) | undefined;
+  everySource?: boolean | undefined;
+  memo?: Memo | undefined;
+  signal?: AbortSignal | undefined;
+}
+
 /** What a rule has found at one place. */
 export interface Lead {
   claim: string;
@@ -61,6 +76,10 @@ const reference = ({ location }: TraceStep): string => `${location.file}:${locat
 
 /** What rules search with and report to. */
 export class Hunt {
+  readonly language: string;
+  readonly files: OtherFiles;
+  readonly inScope: (path: string) => boolean;
+  readonly memo: Memo;
   readonly guards: Guards;
   readonly patterns: Patterns = new Patterns();
 
@@ -72,14 +91,14 @@ export class Hunt {
   private calls: number = 0;
 
   constructor(
-    readonly language: string,
     readonly r: Resolution,
     readonly locator: Locator,
-    readonly inScope: (path: string) => boolean,
-    readonly signal: AbortSignal | undefined,
-    readonly files: OtherFiles,
-    private readonly everySource: boolean = false,
+    private readonly options: HuntOptions,
   ) {
+    this.language = options.language;
+    this.files = options.files;
+    this.inScope = options.scope ?? ((): boolean => true);
+    this.memo = options.memo ?? new Map();
     this.guards = new Guards(r);
     this.schemas = new Schemas(r);
   }
@@ -91,7 +110,7 @@ export class Hunt {
   /** Lets signals in now and then, and throws when the analysis is to stop. */
   async pause(): Promise<void> {
     if (this.calls++ % CALLS_BETWEEN_PAUSES === 0) await setImmediate();
-    this.signal?.throwIfAborted();
+    this.options.signal?.throwIfAborted();
   }
 
   /** The lead for a flow into `node`. `reaches` completes "A query parameter …". */
@@ -169,7 +188,7 @@ export class Hunt {
         suggestedFix: rule.alsoFor?.[this.language]?.help ?? rule.help,
       };
     };
-    const all = this.everySource ? retellings(lead, this.locator, this.inScope) : undefined;
+    const all = this.options.everySource ? retellings(lead, this.locator, this.inScope) : undefined;
     const sources = all && { sources: all.map(({ source }) => source) };
     this.claims.set(id, { ...claimOf(lead), ...sources });
     if (all) {

@@ -1,6 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { findAttack } from '../src/rules/redos/attack.js';
+import { analyzeProject } from './project.js';
 
 const SLOW = [
   [/^(a+)+$/, Infinity],
@@ -49,4 +50,30 @@ test.each([
 
 test('a pattern that is too large is unknown, not safe', () => {
   expect(findAttack(/(?:(?:a{99}){99}){99}b+$/)).toBe('unknown');
+});
+
+test('a verdict that a memo has kept as JSON gives the same finding, and a damaged one is ignored', async () => {
+  const files = {
+    'index.js': String.raw`export const isName = (text) => /^(\w+\s?)+$/.test(text);`,
+  };
+  const memo = new Map();
+  const cold = await analyzeProject(files, { memo });
+  expect(cold.claims.map(({ ruleId }) => ruleId)).toEqual(['redos']);
+  const recalling = (value) => ({ memo: { get: value, set: () => undefined } });
+  const asJson = (key) => JSON.parse(JSON.stringify(memo.get(key)));
+  expect(await analyzeProject(files, recalling(asJson))).toEqual(cold);
+  expect(
+    await analyzeProject(
+      files,
+      recalling(() => ({ pump: 1 })),
+    ),
+  ).toEqual(cold);
+  expect(
+    (
+      await analyzeProject(
+        files,
+        recalling(() => 'none'),
+      )
+    ).claims,
+  ).toEqual([]);
 });

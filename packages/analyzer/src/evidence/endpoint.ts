@@ -18,15 +18,14 @@ export interface Endpoint {
 /** The route whose handler holds `node`, as far as its registration spells it out. */
 export function endpointOf(r: Resolution, node: number): Endpoint {
   const { program, library } = r;
-  const handlers = library.marks.get('handler');
   for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
-    const site = handlers.find((mark) => mark.node === fn)?.site;
+    const [site] = library.registrations.get(fn);
     if (site === undefined) continue;
     const file = program.moduleOf(fn).path;
     const isByFile = site === NONE || /eventHandler$/i.test(program.spelling(site));
     const verbs = isByFile
       ? [program.text(fn) || holderName(r, fn), file.split('.').at(-2)]
-      : [listedMethod(r, site) ?? program.spelling(registration(r, site))];
+      : [listedMethod(r, site) ?? program.spelling(registration(r, site)).replace(/^add_/, '')];
     return {
       method: verbs.find((verb) => METHOD.test(verb ?? ''))?.toUpperCase(),
       path: isByFile ? pathOfFile(file) : pathOfHandler(r, fn, site),
@@ -42,9 +41,17 @@ function registration({ program }: Resolution, site: number): number {
   return program.op(decorator) === Op.Call ? decorator : site;
 }
 
+/** `POST` of `add_route('POST', '/a', handler)`. */
+function leadingMethod({ program, constants }: Resolution, site: number): string | undefined {
+  const [first, second] = program.arguments(site).map((value) => constants.text(value));
+  return second?.startsWith('/') && /^(?:[A-Z]+|\*)$/.test(first ?? '') ? first : undefined;
+}
+
 function listedMethod(r: Resolution, site: number): string | undefined {
   const listed = r.constants.members(r.program.keyword(registration(r, site), 'methods'));
-  return listed.length === 1 ? listed[0] : option(r, site, 'method');
+  return listed.length === 1
+    ? listed[0]
+    : (leadingMethod(r, registration(r, site)) ?? option(r, site, 'method'));
 }
 
 function ownName({ program }: Resolution, fn: number): string | undefined {
@@ -158,9 +165,8 @@ function pathOfCall(r: Resolution, site: number): string | undefined {
   if (/^(on|ext|addHook|param)$/.test(program.spelling(site))) return undefined;
   // `app.get('/a', handler)`, `@Get('a') handler` or `app.route({ url: '/a', handler })`.
   const call = registration(r, site);
-  return (
-    constants.text(program.argument(call, 0)) ?? option(r, call, 'url') ?? option(r, call, 'path')
-  );
+  const path = program.argument(call, leadingMethod(r, call) === undefined ? 0 : 1);
+  return constants.text(path) ?? option(r, call, 'url') ?? option(r, call, 'path');
 }
 
 /** File-based routers name a route by its folders, as in `app/users/[id]/route.ts`. */

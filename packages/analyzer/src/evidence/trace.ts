@@ -8,14 +8,15 @@ import type { Locator } from './locator.js';
 
 /** The expression that reads the source, such as `req.query.name`, and the fields that it names. */
 export function readOfSource(
-  { program, constants }: Resolution,
+  { program, constants, library }: Resolution,
   origin: Origin,
   facts: readonly Fact[],
 ): { node: number; fields: string[] } {
   let { node } = origin;
   const fields = origin.fields.filter((field) => field !== '');
   const call = program.op(node) === Op.Parameter ? (decoratorsOf(program, node)[0] ?? NONE) : node;
-  const key = program.isCall(call) ? constants.text(program.argument(call, 0)) : undefined;
+  let key = program.isCall(call) ? constants.text(program.argument(call, 0)) : undefined;
+  if (library.filled.has(node)) key = fields.length === 0 ? program.text(node) : undefined;
   if (key !== undefined && !origin.row.record) fields.unshift(key);
   let isRead = program.op(node) !== Op.Parameter;
   for (const fact of facts) {

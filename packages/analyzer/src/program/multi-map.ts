@@ -1,3 +1,5 @@
+const NOTHING: readonly never[] = [];
+
 /** A list of values for each key. */
 export class MultiMap<K, V> {
   private readonly lists: Map<K, V[]> = new Map();
@@ -9,7 +11,7 @@ export class MultiMap<K, V> {
   }
 
   get(key: K): readonly V[] {
-    return this.lists.get(key) ?? [];
+    return this.lists.get(key) ?? NOTHING;
   }
 
   has(key: K): boolean {

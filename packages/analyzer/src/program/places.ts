@@ -18,6 +18,7 @@ export class Places {
   }
 
   of(node: number): number {
+    if (node < 0) return NONE;
     const known = this.known[node];
     if (known !== NONE) return known ?? NONE;
     this.known[node] = node;

@@ -35,6 +35,8 @@ export class Program {
   private readonly strings: string[] = [];
   private readonly ids: Map<string, number> = new Map();
   private readonly imported: Map<number, number> = new Map();
+  private readonly byOps: Map<number, number[]> = new Map();
+  private annotated: Set<number> | undefined;
   private readonly returned: Map<number, number[]> = new Map();
 
   constructor(sources: readonly SourceModule[]) {
@@ -64,16 +66,17 @@ export class Program {
     this.preferOwnNames();
   }
 
+  // A typed array is many times slower once it has been read at `NONE`, hence the tests for it.
   op(node: number): Op {
-    return (this.ops[node] ?? Op.Unknown) as Op;
+    return (node < 0 ? Op.Unknown : (this.ops[node] ?? Op.Unknown)) as Op;
   }
 
   flag(node: number): number {
-    return this.flags[node] ?? 0;
+    return node < 0 ? 0 : (this.flags[node] ?? 0);
   }
 
   name(node: number): number {
-    return this.names[node] ?? NONE;
+    return node < 0 ? NONE : (this.names[node] ?? NONE);
   }
 
   /** The node's name as text; empty when it has none. */
@@ -100,11 +103,11 @@ export class Program {
   }
 
   owner(node: number): number {
-    return this.owners[node] ?? NONE;
+    return node < 0 ? NONE : (this.owners[node] ?? NONE);
   }
 
   guard(node: number): number {
-    return this.guards[node] ?? NONE;
+    return node < 0 ? NONE : (this.guards[node] ?? NONE);
   }
 
   arity(node: number): number {
@@ -118,7 +121,9 @@ export class Program {
 
   operands(node: number, from: number = 0): number[] {
     const result: number[] = [];
-    for (let at = from; at < this.arity(node); at++) result.push(this.operand(node, at));
+    const first = node < 0 ? 0 : (this.firstOperand[node] ?? 0);
+    const end = first + this.arity(node);
+    for (let at = first + from; at < end; at++) result.push(this.flatOperands[at] ?? NONE);
     return result;
   }
 
@@ -145,6 +150,19 @@ export class Program {
     return this.defined(this.keywords(call), this.ids.get(name) ?? NONE);
   }
 
+  /** Every node with one of these operations, in order. */
+  nodes(...ops: Op[]): readonly number[] {
+    const key = ops.reduce<number>((bits, op) => bits | (1 << op), 0);
+    let found = this.byOps.get(key);
+    if (found) return found;
+    this.byOps.set(key, (found = []));
+    const all = this.ops;
+    for (let node = 0; node < all.length; node++) {
+      if (key & (1 << (all[node] ?? 0))) found.push(node);
+    }
+    return found;
+  }
+
   /** The values that a function returns. */
   returns(fn: number): readonly number[] {
     return this.returned.get(fn) ?? [];
@@ -157,6 +175,7 @@ export class Program {
 
   /** The node that made this value, looking through variables that have one possible value. */
   origin(node: number): number {
+    if (node < 0) return NONE;
     const known = this.origins[node];
     if (known !== NONE) return known ?? NONE;
     let at = node;
@@ -194,6 +213,12 @@ export class Program {
     return operator === 'and' ? this.operands(node, 1) : undefined;
   }
 
+  /** Whether a type or a decorator is attached to the value. */
+  isAnnotated(node: number): boolean {
+    this.annotated ??= new Set(this.nodes(Op.Annotate).map((at) => this.operand(at, 0)));
+    return this.annotated.has(node);
+  }
+
   isCall(node: number): boolean {
     const op = this.op(node);
     return op === Op.Call || op === Op.New;
@@ -201,7 +226,8 @@ export class Program {
 
   isInside(node: number, fn: number): boolean {
     let at = this.owner(node);
-    while (at !== NONE && at !== fn) at = this.owner(at);
+    // A function's node comes before all that is inside it.
+    while (at > fn) at = this.owner(at);
     return at === fn;
   }
 

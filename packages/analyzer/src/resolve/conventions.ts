@@ -31,8 +31,8 @@ export function applyConventions(r: Resolution, packages: readonly PackageInfo[]
 function applyDirectives({ program, api, library, heap }: Resolution): void {
   for (const { text, name } of api.directives.values()) {
     const id = program.intern(text);
-    for (let node = 0; node < program.size; node++) {
-      if (program.name(node) !== id || program.op(node) !== Op.String) continue;
+    for (const node of program.nodes(Op.String)) {
+      if (program.name(node) !== id) continue;
       const { base, exports } = program.moduleOf(node);
       // Code that only mentions the text uses it as an operand.
       let user = node + 1;
@@ -51,8 +51,12 @@ export function isWithin(path: string, dir: string): boolean {
 
 /** Types parameters by their names, where no registration or annotation has named a framework. */
 export function applySignatures(r: Resolution): void {
-  for (let node = 0; node < r.program.size; node++) {
-    if (r.program.op(node) === Op.Function) applySignature(r, node);
+  const firstNames = new Set(
+    r.api.signatures.flatMap(({ parameters }) => parameters[0]?.names ?? []),
+  );
+  for (const fn of r.program.nodes(Op.Function)) {
+    if (r.program.arguments(fn).some((at) => firstNames.has(r.program.text(at))))
+      applySignature(r, fn);
   }
 }
 

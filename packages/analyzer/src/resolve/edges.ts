@@ -25,8 +25,10 @@ const ALL_FIELDS = -1;
 /** The writes to one place or token, by the field that they write. */
 export class Writes {
   private readonly byStep: MultiMap<number, Edge> = new MultiMap();
+  private visible: Map<number, readonly Edge[]> | undefined;
 
   add(edge: Edge): void {
+    this.visible = undefined;
     this.byStep.add(edge.toSteps[0] ?? ALL_FIELDS, edge);
   }
 
@@ -39,7 +41,13 @@ export class Writes {
   }
 
   /** Every write that a read of `step` may see. */
-  visibleTo(step: number): Edge[] {
+  visibleTo(step: number): readonly Edge[] {
+    let edges = (this.visible ??= new Map<number, readonly Edge[]>()).get(step);
+    if (!edges) this.visible.set(step, (edges = this.collect(step)));
+    return edges;
+  }
+
+  private collect(step: number): Edge[] {
     if (step === Step.Element || step === Step.Deep) {
       return [...this.byStep.entries()].flatMap(([written, edges]) =>
         written === Step.Key && step !== Step.Deep ? [] : edges,

@@ -8,13 +8,14 @@ const MAX_GUESSES = 3;
 export function guessCalls({ program, pointsTo, heap, calls }: Resolution): void {
   const methods = new MultiMap<number, number>();
   const open: number[] = [];
-  for (let node = 0; node < program.size; node++) {
-    const op = program.op(node);
-    if (op === Op.Store || op === Op.Define) {
+  for (const node of program.nodes(Op.Store, Op.Define, Op.Call)) {
+    if (program.op(node) !== Op.Call) {
       const value = program.origin(program.operand(node, 1));
       const name = program.name(node);
-      if (heap.isFunction(value) && !methods.get(name).includes(value)) methods.add(name, value);
-    } else if (op === Op.Call) {
+      const known = methods.get(name);
+      const isNew = known.length <= MAX_GUESSES && !known.includes(value);
+      if (isNew && heap.isFunction(value)) methods.add(name, value);
+    } else {
       const callee = program.origin(program.operand(node, 0));
       if (program.op(callee) === Op.Member && pointsTo.tokens(callee).length === 0) open.push(node);
     }

@@ -106,7 +106,7 @@ export class Heap {
   }
 
   /** The token with the classes that it inherits from, and those that inherit from it directly. */
-  family(token: number): number[] {
+  family(token: number): readonly number[] {
     const family = new Set([token]);
     for (const member of family) {
       for (const fallback of this.objects.get(member)?.fallbacks ?? []) {

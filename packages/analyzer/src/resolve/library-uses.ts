@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import type { Condition } from '../models/route.js';
-import type { RowOf } from '../models/schema.js';
+import type { RowOf, SinkKind } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
 import { LibraryFlows } from './library-flows.js';
@@ -27,9 +27,11 @@ const MAX_FIELD_DEPTH = 3;
 
 /** Follows library routes through the program, and collects the sinks and guards on them. */
 export class LibraryUses {
-  readonly sinks: Sink[] = [];
+  readonly sinks: MultiMap<SinkKind, Sink> = new MultiMap();
   readonly guards: Map<number, RowOf<'guard'>> = new Map();
   readonly marks: MultiMap<RowOf<'mark'>['mark'], Mark> = new MultiMap();
+  /** The calls that register each handler. */
+  readonly registrations: MultiMap<number, number> = new MultiMap();
   /** The results and parameters at which a library's value enters the program. */
   readonly entries: MultiMap<number, ApiNode> = new MultiMap();
   /** The parameters that a framework fills by their names, unless they ask for something else. */
@@ -114,7 +116,10 @@ export class LibraryUses {
         else this.filled.set(node, parameter);
       }
     }
-    if (route.marks.includes('handler')) this.marks.add('handler', { site, node: token });
+    if (route.marks.includes('handler')) {
+      this.marks.add('handler', { site, node: token });
+      this.registrations.add(token, site);
+    }
     const { result } = route;
     if (result) for (const value of program.returns(token)) this.hand(value, result, NONE);
   }
@@ -138,7 +143,8 @@ export class LibraryUses {
 
   /** Records the sinks and marks on a value and its fields, which need no known allocation. */
   private collect(use: Mark, route: ApiNode, steps: number[]): void {
-    for (const row of route.sinks) this.sinks.push({ ...use, steps, row, byName: route.byName });
+    for (const row of route.sinks)
+      this.sinks.add(row.kind, { ...use, steps, row, byName: route.byName });
     if (route.marks.includes('content-type')) {
       const nodes = steps.reduce(
         (holders, step) => holders.flatMap((at) => this.r.constants.fieldValues(at, step)),

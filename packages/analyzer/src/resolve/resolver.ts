@@ -42,9 +42,7 @@ class Resolver {
     this.firstUser = new Int32Array(size).fill(NONE);
     this.nextUser = new Int32Array(size).fill(NONE);
     for (let node = 0; node < size; node++) this.seed(node);
-    for (let node = 0; node < size; node++) {
-      if (r.program.op(node) === Op.Store) r.library.assign(node, r.api.any);
-    }
+    for (const node of r.program.nodes(Op.Store)) r.library.assign(node, r.api.any);
   }
 
   settle(): void {

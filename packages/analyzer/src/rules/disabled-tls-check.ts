@@ -2,7 +2,6 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../hunt.js';
 import type { Rule } from './rule.js';
 import { conditionsOf, isForDevelopers } from './settings/deployment.js';
-import { nodesWith } from './settings/ingredients.js';
 import { givenAs, isA } from './settings/library-facts.js';
 
 /** Each setting, with the value that switches the check off. */
@@ -56,8 +55,8 @@ function switchedOff(hunt: Hunt): number[] {
     .filter(({ site }) => !isLocal(site))
     .map(({ node }) => node);
   const contexts = [
-    ...nodesWith(program, Op.Call).map((call) => program.operand(call, 0)),
-    ...nodesWith(program, Op.Store).map((store) => program.operand(store, 1)),
+    ...program.nodes(Op.Call).map((call) => program.operand(call, 0)),
+    ...program.nodes(Op.Store).map((store) => program.operand(store, 1)),
   ].filter((node) => isA(r, node, 'UnverifiedTls'));
   return [...given, ...contexts].filter(
     (node) => !isChosen(hunt, node) && !isForDevelopers(hunt, node),
@@ -112,8 +111,7 @@ rates = requests.get('https://bank.example.com/rates', verify='company-ca.pem')`
     for (const node of switchedOff(hunt))
       report(hunt, node, "The server's certificate is not checked.");
     const { program } = hunt.r;
-    for (let node = 0; node < program.size; node++) {
-      if (program.op(node) !== Op.Store && program.op(node) !== Op.Define) continue;
+    for (const node of program.nodes(Op.Store, Op.Define)) {
       const name = program.text(node);
       const off = SETTINGS.get(name);
       // A field that holds the value may be a default that the user can change.

@@ -47,7 +47,8 @@ function narrow({ program, edges }: Resolution, sink: Sink): Sink {
 export function sinksOf(r: Resolution, kind: Policy['kind'], variety?: string): Sink[] {
   return (
     r.library.sinks
-      .filter(({ row, byName, site }) => row.kind === kind && !(byName && r.isOutranked(site)))
+      .get(kind)
+      .filter(({ byName, site }) => !(byName && r.isOutranked(site)))
       .filter(({ row }) => variety === undefined || row.variety === variety)
       .filter(({ node }) => node < r.program.size)
       // A callee that may be almost anything is no evidence of one library.

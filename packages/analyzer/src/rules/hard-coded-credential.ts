@@ -75,8 +75,8 @@ function inUse(hunt: Hunt): Credential[] {
 
 function inKnownFormats({ program }: Resolution): Credential[] {
   const found: Credential[] = [];
-  for (let node = 0; node < program.size; node++) {
-    const text = program.op(node) === Op.String ? program.text(node) : '';
+  for (const node of program.nodes(Op.String)) {
+    const text = program.text(node);
     if (text.length < 20) continue;
     for (const [what, format] of FORMATS) {
       const secret = format.exec(text)?.[1];
@@ -99,8 +99,8 @@ export function concealCredentials(hunt: Hunt): void {
   const secret = given.filter(({ node }) => !STOCK_PASSWORD.test(program.text(node)));
   const texts = new Set(secret.map(({ node }) => program.name(node)));
   for (const { node } of given) locator.conceal(node);
-  for (let node = 0; texts.size > 0 && node < program.size; node++) {
-    if (program.op(node) === Op.String && texts.has(program.name(node))) locator.conceal(node);
+  for (const node of program.nodes(Op.String)) {
+    if (texts.has(program.name(node))) locator.conceal(node);
   }
 }
 

@@ -43,9 +43,7 @@ export const incompleteSchemeCheck: Rule = {
   hunt(hunt) {
     const { program } = hunt.r;
     const tests = new MultiMap<number, { node: number; scheme: string }>();
-    for (let node = 0; node < program.size; node++) {
-      const op = program.op(node);
-      if (op !== Op.Operator && op !== Op.Call) continue;
+    for (const node of program.nodes(Op.Operator, Op.Call)) {
       for (const text of testedTexts(hunt.r, node)) {
         const scheme = SCHEMES.find((word) => text.toLowerCase() === `${word}:`);
         if (scheme) tests.add(program.owner(node), { node, scheme });

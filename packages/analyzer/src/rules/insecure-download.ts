@@ -23,9 +23,8 @@ export const insecureDownload: Rule = {
   },
   hunt(hunt) {
     const { program, constants } = hunt.r;
-    for (let node = 0; node < program.size; node++) {
+    for (const node of program.nodes(Op.String, Op.Concat)) {
       const op = program.op(node);
-      if (op !== Op.String && op !== Op.Concat) continue;
       const first = op === Op.Concat ? program.operand(node, 0) : node;
       if (first === NONE || !/^(http|ftp):/.test(constants.template(first))) continue;
       const url = constants.template(node).replaceAll(HOLE, '…');

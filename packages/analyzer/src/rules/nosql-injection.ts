@@ -55,12 +55,7 @@ function conditions(r: Resolution, filter: number, depth: number = 0): [string, 
 }
 
 function isFilteredEverywhere({ program }: Resolution): boolean {
-  for (let node = 0; node < program.size; node++) {
-    const op = program.op(node);
-    const isSetting = op === Op.Import || op === Op.String;
-    if (isSetting && FILTERS_ALL.test(program.text(node))) return true;
-  }
-  return false;
+  return program.nodes(Op.Import, Op.String).some((node) => FILTERS_ALL.test(program.text(node)));
 }
 
 async function huntFilters(hunt: Hunt): Promise<void> {

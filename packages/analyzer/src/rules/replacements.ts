@@ -16,9 +16,8 @@ export interface ReplaceChain {
 export function replaceChains(r: Resolution): ReplaceChain[] {
   const { program } = r;
   const sites: number[] = [];
-  for (let node = 0; node < program.size; node++) {
-    const isReplace =
-      program.op(node) === Op.Call && /^replace(All)?$/.test(program.spelling(node));
+  for (const node of program.nodes(Op.Call)) {
+    const isReplace = /^replace(All)?$/.test(program.spelling(node));
     if (isReplace && program.arity(node) === 4 && !r.isOutranked(node)) sites.push(node);
   }
   const known = new Set(sites);

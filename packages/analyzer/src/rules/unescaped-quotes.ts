@@ -13,8 +13,7 @@ export function* unescapedQuotes(
   escapers: ReadonlyMap<number, (text: string) => string>,
 ): Generator<Lead> {
   const { program, constants, calls } = hunt.r;
-  for (let node = 0; escapers.size > 0 && node < program.size; node++) {
-    if (program.op(node) !== Op.Concat) continue;
+  for (const node of escapers.size > 0 ? program.nodes(Op.Concat) : []) {
     let before = '';
     for (const part of program.operands(node)) {
       const made = program.origin(part);

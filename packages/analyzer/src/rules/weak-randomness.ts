@@ -119,10 +119,9 @@ def create_reset_token():
     const { r, locator } = hunt;
     const { program } = r;
     const names = new Map<number, 'secret' | 'maybe' | 'other'>();
-    for (let node = 0; node < program.size; node++) {
+    for (const node of program.nodes(Op.Store, Op.Define, Op.Read, Op.Function)) {
       const op = program.op(node);
       const isWrite = op === Op.Store || op === Op.Define;
-      if (!isWrite && op !== Op.Read && op !== Op.Function) continue;
       const name = program.text(node);
       let kind = names.get(program.name(node));
       if (!kind) {

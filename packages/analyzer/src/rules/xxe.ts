@@ -10,6 +10,7 @@ function loadsEntities(r: Resolution, { site, row }: Sink): boolean {
   if (row.variety !== 'by-parser') return row.variety !== 'enables';
   const { program, pointsTo, api, library, constants } = r;
   const enabled = library.sinks
+    .get('xml')
     .filter((sink) => sink.row.variety === 'enables')
     .map(({ node }) => constants.definition(node));
   return [...program.operands(site, 1), program.keyword(site, 'parser')].some(

@@ -25,6 +25,8 @@ const GIVES_TEXT = new Set([
 
 /** Steps back from a part of an object to what was written there. */
 export class HeapSteps {
+  private readonly writtenAt: Map<number, readonly number[]> = new Map();
+
   constructor(
     private readonly r: Resolution,
     private readonly filters: Filters,
@@ -95,21 +97,20 @@ export class HeapSteps {
 
   /** Follows the writes to every object that the value may be. */
   onTokens(fact: Fact, walk: Walk, only?: (token: number) => boolean): void {
-    const { pointsTo, heap } = this.r;
-    if (fact.path.length === 0 || pointsTo.isSaturated(fact.node)) return;
-    const tokens = pointsTo.tokens(fact.node).filter((token) => only?.(token) ?? true);
-    for (const token of new Set(tokens.flatMap((at) => heap.family(at)))) {
-      this.onToken(token, fact, walk);
-    }
+    if (fact.path.length === 0 || this.r.pointsTo.isSaturated(fact.node)) return;
+    const tokens = only ? this.writtenTokens(fact.node, only) : this.allWritten(fact.node);
+    for (const token of tokens) this.onToken(token, fact, walk);
   }
 
   onToken(token: number, fact: Fact, walk: Walk): void {
     const { program, edges, calls } = this.r;
     const writes = edges.onToken(token);
+    const visible = writes && this.visible(writes, fact);
+    if (!visible?.length) return;
     // The objects that a much-used factory makes share one token, but not their fields.
     const maker = token >= 0 && program.op(token) !== Op.This ? program.owner(token) : NONE;
     const isFromFactory = maker === walk.fn && calls.callers.get(maker).length > MAX_FACTORY_CALLS;
-    for (const edge of writes ? this.visible(writes, fact) : []) {
+    for (const edge of visible) {
       const next = this.written(edge, fact);
       if (!next) continue;
       if (isFromFactory && !program.isInside(edge.site, maker)) {
@@ -163,15 +164,29 @@ export class HeapSteps {
     this.onTokens(fact, walk);
   }
 
+  /** The objects that a value may be, and their relatives, as far as anything is written to them. */
+  private writtenTokens(node: number, only: (token: number) => boolean): number[] {
+    const { pointsTo, heap, edges } = this.r;
+    const tokens = pointsTo.tokens(node).filter(only);
+    if (tokens.length === 0) return tokens;
+    const related = new Set(tokens.flatMap((token) => heap.family(token)));
+    return [...related].filter((token) => edges.onToken(token));
+  }
+
+  private allWritten(node: number): readonly number[] {
+    let tokens = this.writtenAt.get(node);
+    if (!tokens) this.writtenAt.set(node, (tokens = this.writtenTokens(node, () => true)));
+    return tokens;
+  }
+
   /** In `{ ...a, f: 1 }`, the field of `a` is gone. */
-  private visible(writes: Writes, { path }: Fact): Edge[] {
+  private visible(writes: Writes, { path }: Fact): readonly Edge[] {
     const { program } = this.r;
+    const all = writes.visibleTo(path.head);
     const defined = writes.named(path.head).findLast(({ site }) => program.op(site) === Op.Define);
-    return writes
-      .visibleTo(path.head)
-      .filter(
-        ({ site, to }) =>
-          !defined || to !== defined.to || site >= defined.site || program.op(site) === Op.Define,
-      );
+    if (!defined || all.length === 1) return all;
+    return all.filter(
+      ({ site, to }) => to !== defined.to || site >= defined.site || program.op(site) === Op.Define,
+    );
   }
 }

@@ -7,13 +7,23 @@ const MAX_LENGTH = 5;
 export class Path {
   private readonly longer: Map<number, Path> = new Map();
 
+  /** The empty chain. */
+  readonly none: Path;
+  readonly isCut: boolean;
+
+  private readonly all: readonly number[];
+
   private constructor(
     readonly id: number,
     readonly head: number,
     private readonly rest: Path | undefined,
     readonly length: number,
     private readonly counter: { next: number },
-  ) {}
+  ) {
+    this.none = rest?.none ?? this;
+    this.isCut = head === Step.Lost || (rest?.isCut ?? false);
+    this.all = rest ? [head, ...rest.all] : [];
+  }
 
   static empty(): Path {
     return new Path(0, NONE, undefined, 0, { next: 1 });
@@ -23,21 +33,13 @@ export class Path {
     return this.rest ?? this;
   }
 
-  get none(): Path {
-    return this.rest?.none ?? this;
-  }
-
   /** Whether the value itself is meant, and not only something inside it. */
   get isWhole(): boolean {
     return this.length === 0 || this.head === Step.Deep;
   }
 
-  get isCut(): boolean {
-    return this.head === Step.Lost || (this.rest?.isCut ?? false);
-  }
-
-  steps(): number[] {
-    return this.rest ? [this.head, ...this.rest.steps()] : [];
+  steps(): readonly number[] {
+    return this.all;
   }
 
   prepend(step: number): Path {
@@ -55,7 +57,9 @@ export class Path {
   }
 
   prependAll(steps: readonly number[]): Path {
-    return steps.reduceRight<Path>((path, step) => path.prepend(step), this);
+    return steps.length === 0
+      ? this
+      : steps.reduceRight<Path>((path, step) => path.prepend(step), this);
   }
 
   /** What is left to look for inside a value that was written at `steps`, if this path leads there. */

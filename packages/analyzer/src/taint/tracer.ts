@@ -41,9 +41,10 @@ interface Summary {
   exits: Exit[];
   /** The worst kind of source among the exits. */
   rank: number;
-  seen: Set<number>;
-  /** In how many shapes each node has been met. */
-  visits: Map<number, number>;
+  /** The facts about each node. Absent once the summary is finished. */
+  seen: Map<number, Witnessed[]> | undefined;
+  /** What tells it from the other summaries that start at the same node. */
+  start: Fact | undefined;
   callers: Caller[];
 }
 
@@ -52,13 +53,15 @@ interface Summary {
  * made on first demand and then shared, so callers stay apart and recursion ends.
  */
 export class Tracer implements Walk {
-  private readonly summaries: Map<string, Summary> = new Map();
-  private readonly shapes: Map<number, number> = new Map();
-  /** Facts from which an earlier search found no source. */
-  private readonly barren: Set<number> = new Set();
+  /** By the node that they start at. */
+  private readonly summaries: Map<number, Summary[]> = new Map();
+  /** By node: the shapes of the facts from which an earlier search found no source. */
+  private readonly barren: Map<number, Set<number>> = new Map();
 
-  private queue: [Summary, Witnessed][] = [];
-  private fresh: string[] = [];
+  private queue: Witnessed[] = [];
+  /** The summary of each fact in the queue. */
+  private owners: Summary[] = [];
+  private fresh: Summary[] = [];
   private spent: number = 0;
   private root: Summary = newSummary(NONE);
   private summary: Summary = this.root;
@@ -80,24 +83,27 @@ export class Tracer implements Walk {
   trace(start: Fact, budget: number): Outcome {
     const root = (this.root = newSummary(NONE));
     this.queue = [];
+    this.owners = [];
     this.fresh = [];
     this.add(root, start, undefined, undefined);
     this.spent = 0;
     let done = 0;
     for (; this.spent < budget && root.rank < Rank.Remote; done++) {
-      const item = this.queue[done];
-      if (!item) break;
-      [this.summary, this.current] = item;
-      this.stepper.step(item[1], this);
+      const fact = this.queue[done];
+      if (!fact) break;
+      this.summary = this.owners[done] ?? root;
+      this.current = fact;
+      this.stepper.step(fact, this);
     }
     const isComplete = done === this.queue.length;
-    for (const key of this.fresh) {
-      const summary = this.summaries.get(key);
-      if (!isComplete) this.summaries.delete(key);
-      else if (summary) Object.assign(summary, { ...newSummary(summary.fn), exits: summary.exits });
+    for (const summary of this.fresh) {
+      summary.seen = undefined;
+      summary.callers = [];
+      // The unfinished ones are the latest at their nodes.
+      if (!isComplete) this.summaries.get(summary.start?.node ?? NONE)?.pop();
     }
     const exit = root.exits.at(-1);
-    if (isComplete && !exit) for (const key of root.seen) this.barren.add(key);
+    if (isComplete && !exit) this.rememberBarren(root);
     const flow = exit?.origin && { origin: exit.origin, witness: exit.fact };
     return { flow, exhausted: !isComplete && !flow };
   }
@@ -139,26 +145,28 @@ export class Tracer implements Walk {
     const [first] = starts;
     const fn = calls[0]?.fn;
     if (!first || fn === undefined || !this.current || !isAlive(first.state)) return;
-    const key = `${fn} ${this.key(first)} ${first.site} ${first.inferred}`;
-    let summary = this.summaries.get(key);
+    let alike = this.summaries.get(first.node);
+    if (!alike) this.summaries.set(first.node, (alike = []));
+    let summary = alike.find((known) => known.fn === fn && isSameStart(known.start, first));
     if (!summary) {
-      this.summaries.set(key, (summary = newSummary(fn)));
-      this.fresh.push(key);
+      alike.push((summary = newSummary(fn, first)));
+      this.fresh.push(summary);
       for (const start of starts) this.add(summary, start, undefined, undefined);
     }
     for (const call of calls) {
       const caller = { summary: this.summary, fact: this.current, call };
       // A finished summary gains no exits, so it need not remember who asked.
-      if (summary.seen.size > 0) summary.callers.push(caller);
-      for (const exit of [...summary.exits]) this.resume(caller, exit);
+      if (summary.seen) summary.callers.push(caller);
+      for (const exit of summary.exits.slice()) this.resume(caller, exit);
     }
   }
 
-  private key({ node, path, state }: Fact): number {
-    const shape = path.id * 0x100000 + state;
-    let id = this.shapes.get(shape);
-    if (id === undefined) this.shapes.set(shape, (id = this.shapes.size));
-    return id * this.program.size + node;
+  private rememberBarren({ seen }: Summary): void {
+    for (const [node, facts] of seen ?? []) {
+      let shapes = this.barren.get(node);
+      if (!shapes) this.barren.set(node, (shapes = new Set()));
+      for (const fact of facts) shapes.add(shapeOf(fact));
+    }
   }
 
   private add(
@@ -172,15 +180,18 @@ export class Tracer implements Walk {
     if (node === NONE || !isAlive(state) || (doubt && !this.lenient)) return;
     const op = this.program.op(node);
     if (op === Op.String || op === Op.Number || op === Op.Regex) return;
-    const key = this.key(fact);
-    if (summary.seen.has(key) || (summary === this.root && this.barren.has(key))) return;
-    const visits = summary.visits.get(node) ?? 0;
-    if (visits >= MAX_VISITS) return;
-    summary.visits.set(node, visits + 1);
-    summary.seen.add(key);
+    const met = summary.seen?.get(node);
+    if (met) {
+      if (met.length >= MAX_VISITS) return;
+      for (const other of met) if (other.path === path && other.state === state) return;
+    }
+    if (summary === this.root && this.barren.get(node)?.has(shapeOf(fact))) return;
     const witnessed = { node, path, state, move, site, doubt, inferred, previous, through };
+    if (met) met.push(witnessed);
+    else summary.seen?.set(node, [witnessed]);
     if (summary === this.root || this.staysIn(summary.fn, witnessed)) {
-      this.queue.push([summary, witnessed]);
+      this.queue.push(witnessed);
+      this.owners.push(summary);
     } else {
       this.leave(summary, { fact: witnessed });
     }
@@ -227,8 +238,18 @@ export class Tracer implements Walk {
   }
 }
 
-function newSummary(fn: number): Summary {
-  return { fn, exits: [], rank: Rank.None, seen: new Set(), visits: new Map(), callers: [] };
+function newSummary(fn: number, start?: Fact): Summary {
+  return { fn, exits: [], rank: Rank.None, seen: new Map(), start, callers: [] };
+}
+
+function shapeOf({ path, state }: Fact): number {
+  return path.id * 0x100000 + state;
+}
+
+function isSameStart(one: Fact | undefined, { path, state, site, inferred }: Fact): boolean {
+  return (
+    one?.path === path && one.state === state && one.site === site && one.inferred === inferred
+  );
 }
 
 /** The facts of a flow in the order that the data moves. */

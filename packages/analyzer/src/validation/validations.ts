@@ -101,11 +101,10 @@ export class Validations {
     const key = program.isCall(node) ? constants.text(program.argument(node, 0)) : undefined;
     const fields = key === undefined || row.record ? origin.fields : [key, ...origin.fields];
     for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
-      const sites = library.marks.get('handler').filter((mark) => mark.node === fn);
+      const sites = library.registrations.get(fn);
       if (sites.length === 0) continue;
       return sites.reduce(
-        (sum, { site }) =>
-          sum | this.atRoute({ site, fn, channel: row.channel, fields }, path, state),
+        (sum, site) => sum | this.atRoute({ site, fn, channel: row.channel, fields }, path, state),
         0,
       );
     }

@@ -11,7 +11,7 @@ function statefulTests({ program, constants }: Resolution): number[] {
   const managed = new Set<number>();
   const resets = new Set<string>();
   const [test, lastIndex] = [program.intern('test'), program.intern('lastIndex')];
-  for (let node = 0; node < program.size; node++) {
+  for (const node of program.nodes(Op.Member, Op.Store, Op.Call)) {
     if (program.name(node) === lastIndex && program.arity(node) > 0) {
       managed.add(constants.definition(program.operand(node, 0)));
     } else if (program.op(node) !== Op.Call) {

@@ -1,22 +1,31 @@
 import type { Word } from './alphabet.js';
-import type { Machine, State } from './machine.js';
+import { Kind, instructionsOf, type Instruction } from './instructions.js';
+import type { Machine } from './machine.js';
 
 const FAILED = -1;
+const UNBOUNDED = 2 ** 30 - 1;
 
 /** A backtracking matcher that tries choices in the order of the language, and counts its steps. */
 export class Matcher {
+  private readonly start: Instruction;
   private readonly registers: Int32Array;
   private readonly isWordLetter: boolean[];
   private readonly isBreak: boolean[];
-  /** Pairs of a register and its earlier value. */
+  /** Pairs of a register and its earlier value, up to `undone`. */
   private readonly undo: number[] = [];
+  private undone: number = 0;
+  /** The choices that are left, up to `open`, each with its place in the text and in `undo`. */
+  private readonly choices: (Instruction | undefined)[] = [];
+  private readonly marks: number[] = [];
+  private open: number = 0;
   private text: Word = [];
   private left: number = 0;
-  private maxRounds: number = Infinity;
+  private maxRounds: number = UNBOUNDED;
 
   constructor(private readonly machine: Machine) {
     const { letters } = machine.alphabet;
     const isMultiline = machine.flags.includes('m');
+    this.start = instructionsOf(machine);
     this.registers = new Int32Array(machine.registers);
     this.isWordLetter = letters.map((letter) => /\w/.test(letter));
     this.isBreak = letters.map((letter) => isMultiline && !/./.test(letter));
@@ -27,21 +36,23 @@ export class Matcher {
    * short text shows how they behave on a long one.
    */
   steps(text: Word, limit: number, maxRounds: number = Infinity): number {
-    const { flags, start } = this.machine;
+    const isSticky = this.machine.flags.includes('y');
+    const isGlobal = this.machine.flags.includes('g');
     this.text = text;
     this.left = limit;
-    this.maxRounds = maxRounds;
+    this.maxRounds = Math.min(maxRounds, UNBOUNDED);
     for (let from = 0; from <= text.length && this.left > 0;) {
-      const end = this.run(start, from);
+      const end = this.run(this.start, from);
       this.rewind(0);
-      if (flags.includes(end === FAILED ? 'y' : 'g') === (end === FAILED)) break;
+      if (end === FAILED ? isSticky : !isGlobal) break;
       from = Math.max(end, from + 1);
     }
     return limit - Math.max(0, this.left);
   }
 
   private set(register: number, value: number): void {
-    this.undo.push(register, this.get(register));
+    this.undo[this.undone++] = register;
+    this.undo[this.undone++] = this.get(register);
     this.registers[register] = value;
   }
 
@@ -50,92 +61,103 @@ export class Matcher {
   }
 
   private rewind(length: number): void {
-    while (this.undo.length > length) {
-      const value = this.undo.pop() ?? 0;
-      this.registers[this.undo.pop() ?? 0] = value;
-    }
+    const { undo, registers } = this;
+    let at = this.undone;
+    for (; at > length; at -= 2) registers[undo[at - 2] ?? 0] = undo[at - 1] ?? 0;
+    this.undone = at;
   }
 
-  private run(start: State, from: number): number {
-    const { text, undo } = this;
-    const choices: State[] = [];
-    const marks: number[] = [];
-    let state: State | undefined = start;
+  private keep(choice: Instruction | undefined, at: number): void {
+    this.marks[this.open * 2] = at;
+    this.marks[this.open * 2 + 1] = this.undone;
+    this.choices[this.open++] = choice;
+  }
+
+  private letterAt(at: number): number {
+    return at >= 0 && at < this.text.length ? (this.text[at] ?? FAILED) : FAILED;
+  }
+
+  private run(start: Instruction | undefined, from: number): number {
+    const outer = this.open;
+    let state = start;
     let at = from;
     while (this.left-- > 0) {
-      if (!state) {
-        state = choices.pop();
-        if (!state) break;
-        this.rewind(marks.pop() ?? 0);
-        at = marks.pop() ?? 0;
+      if (state === undefined) {
+        if (this.open === outer) break;
+        state = this.choices[--this.open];
+        if (state === undefined) break;
+        this.rewind(this.marks[this.open * 2 + 1] ?? 0);
+        at = this.marks[this.open * 2] ?? 0;
       }
+      const { next, inner, register, flag }: Instruction = state;
       switch (state.kind) {
-        case 'read': {
-          const letter: number | undefined = state.backward ? text[--at] : text[at++];
-          state = letter !== undefined && state.letters.has[letter] ? state.next : undefined;
+        case Kind.Read: {
+          const letter = this.letterAt(flag ? --at : at++);
+          state = letter !== FAILED && state.letters[letter] ? next : undefined;
           break;
         }
-        case 'fork':
-          choices.push(state.next);
-          marks.push(at, undo.length);
-          state = state.first;
+        case Kind.Fork:
+          this.keep(next, at);
+          state = inner;
           break;
-        case 'enter':
-          this.set(state.loop.register, 0);
-          state = state.loop;
+        case Kind.Enter:
+          this.set(register, 0);
+          state = next;
           break;
-        case 'again':
+        case Kind.Again:
           // A round that reads nothing fails.
-          state = at === this.get(state.loop.register + 1) ? undefined : state.loop;
+          state = at === this.get(register + 1) ? undefined : next;
           break;
-        case 'loop': {
-          if (state.max !== Infinity) {
-            const rounds = this.get(state.register);
+        case Kind.Loop:
+          if (state.max > 0) {
+            const rounds = this.get(register);
             if (rounds >= Math.min(state.max, this.maxRounds)) {
-              state = state.next;
+              state = next;
               break;
             }
-            this.set(state.register, rounds + 1);
+            this.set(register, rounds + 1);
           }
-          this.set(state.register + 1, at);
-          choices.push(state.greedy ? state.next : state.body);
-          marks.push(at, undo.length);
-          state = state.greedy ? state.body : state.next;
+          this.set(register + 1, at);
+          this.keep(flag ? next : inner, at);
+          state = flag ? inner : next;
           break;
-        }
-        case 'save':
-          this.set(state.register, at);
-          state = state.next;
+        case Kind.Save:
+          this.set(register, at);
+          state = next;
           break;
-        case 'reference':
-          at = this.reread(state.register, at);
-          state = at === FAILED ? undefined : state.next;
+        case Kind.Reference:
+          at = this.reread(register, at);
+          state = at === FAILED ? undefined : next;
           break;
-        case 'accept':
+        case Kind.Accept:
+          this.open = outer;
           return at;
         default:
-          state = this.holds(state, at) ? state.next : undefined;
+          state = this.holds(state, at) ? next : undefined;
       }
     }
+    this.open = outer;
     return FAILED;
   }
 
   private reread(register: number, from: number): number {
     let at = from;
     for (let old = this.get(register); old < this.get(register + 1); old++, this.left--) {
-      if (this.text[old] !== this.text[at++]) return FAILED;
+      if (this.letterAt(old) !== this.letterAt(at++)) return FAILED;
     }
     return at;
   }
 
-  private holds(state: State, at: number): boolean {
-    const before = at > 0 ? (this.text[at - 1] ?? FAILED) : FAILED;
-    const after = this.text[at] ?? FAILED;
-    if (state.kind === 'look') return (this.run(state.body, at) === FAILED) === state.negate;
-    if (state.kind === 'word') {
-      return (!this.isWordLetter[before] === !this.isWordLetter[after]) === state.negate;
-    }
-    const beyond = state.kind === 'start' ? before : after;
+  private holds({ kind, inner, flag: isNegated }: Instruction, at: number): boolean {
+    if (kind === Kind.Look) return (this.run(inner, at) === FAILED) === isNegated;
+    const before = this.letterAt(at - 1);
+    const after = this.letterAt(at);
+    if (kind === Kind.Word) return (this.isWord(before) === this.isWord(after)) === isNegated;
+    const beyond = kind === Kind.Start ? before : after;
     return beyond === FAILED || this.isBreak[beyond] === true;
+  }
+
+  private isWord(letter: number): boolean {
+    return letter !== FAILED && this.isWordLetter[letter] === true;
   }
 }

@@ -11,7 +11,7 @@ export function regexesOf(r: Resolution): Map<number, Pattern> {
   const { program, dialect } = r;
   const texts = new Texts(r);
   const patterns = new Map<number, Pattern>();
-  for (let node = 0; node < program.size; node++) {
+  for (const node of program.nodes(Op.Regex, Op.Call, Op.New)) {
     const pattern = dialect.read(program, texts, node);
     if (pattern) patterns.set(node, pattern);
   }

@@ -1,13 +1,13 @@
 import { groupBy, type TraceStep } from '@bug-hunter/contracts';
 import type { Hunt, Lead } from '../../hunt.js';
 import { withReach, type Reach } from '../../regex/dialect.js';
-import type { Pattern } from '../../taint/checks.js';
 import type { Search } from '../../taint/search.js';
 import type { Rule } from '../rule.js';
-import { findAttack, type Attack, type Verdict } from './attack.js';
+import type { Attack } from './attack.js';
 import { doubtsOfHarm, lengthPolicy } from './exposure.js';
 import { regexesOf } from './regexes.js';
 import { isConstant, isCut, usesOf, type Use } from './uses.js';
+import { verdictOn } from './verdicts.js';
 
 const MAX_USES = 12;
 /** Stands in a request for the attack, which is too long to write out. */
@@ -56,13 +56,6 @@ export const redos: Rule = {
 
 async function huntRegexes(hunt: Hunt): Promise<void> {
   const { r, locator } = hunt;
-  const verdicts = new Map<string, Verdict>();
-  const verdictOn = (pattern: Pattern): Verdict => {
-    const key = `${pattern.flags}/${pattern.source}`;
-    const verdict = verdicts.get(key) ?? findAttack(pattern);
-    verdicts.set(key, verdict);
-    return verdict;
-  };
   const patterns = [...regexesOf(r)].filter(([node]) => hunt.inScope(locator.file(node)));
   if (patterns.length === 0) return;
   const uses = usesOf(r, new Set(patterns.map(([node]) => node)));
@@ -74,7 +67,7 @@ async function huntRegexes(hunt: Hunt): Promise<void> {
       : [['own', []]];
     for (const [reach, alike] of byReach) {
       await hunt.pause();
-      const attack = verdictOn(withReach(pattern, reach));
+      const attack = verdictOn(withReach(pattern, reach), hunt.memo);
       if (attack === 'unknown') {
         hunt.giveUp(redos, node, 'the regular expression is too complex to analyse');
       } else if (attack !== 'none') {

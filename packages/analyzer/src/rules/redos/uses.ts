@@ -17,7 +17,7 @@ export function usesOf(r: Resolution, regexes: ReadonlySet<number>): MultiMap<nu
   const { program, pointsTo, constants } = r;
   const tables = new Tables(r, regexes);
   const uses = new MultiMap<number, Use>();
-  for (let site = 0; site < program.size; site++) {
+  for (const site of program.nodes(Op.Call)) {
     const use = constants.regexUse(site);
     if (!use) continue;
     const { regex, subject, reach } = use;
@@ -68,7 +68,7 @@ class Tables {
     regexes: ReadonlySet<number>,
   ) {
     const { program, pointsTo } = r;
-    for (let node = 0; node < program.size; node++) {
+    for (const node of program.nodes(Op.Define, Op.Store, Op.Array)) {
       const op = program.op(node);
       if (op === Op.Define || op === Op.Store) {
         const value = program.origin(program.operand(node, 1));

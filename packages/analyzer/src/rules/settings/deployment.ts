@@ -3,7 +3,7 @@ import { groupBy } from '@bug-hunter/contracts';
 import type { Hunt, Lead } from '../../hunt.js';
 import type { Program } from '../../program/program.js';
 import type { RuleDescription } from '../rule.js';
-import { nodesIn, nodesWith, wordsOf } from './ingredients.js';
+import { nodesIn, wordsOf } from './ingredients.js';
 
 const FOR_DEVELOPERS =
   /(?:^|[ /])(?:dev|devel|develop|development|local|tests?|testing|ci|e2e|debug|example|sample|mock|fake|docs)(?:$|[ /])/;
@@ -57,7 +57,8 @@ export interface Setting {
 }
 
 export function settingsNamed(program: Program, names: RegExp): Setting[] {
-  return nodesWith(program, Op.Define, Op.Store)
+  return program
+    .nodes(Op.Define, Op.Store)
     .filter((node) => names.test(program.text(node)))
     .map((node) => ({ node, name: program.text(node), value: program.operand(node, 1) }));
 }
@@ -72,7 +73,8 @@ function isOverridden(hunt: Hunt, { node, name }: Setting, all: readonly Setting
   const { program } = hunt.r;
   const holder = program.operand(node, 0);
   const own = classOf(program, node);
-  const heirs = nodesWith(program, Op.Copy, Op.Inherit)
+  const heirs = program
+    .nodes(Op.Copy, Op.Inherit)
     .filter((at) => program.op(at) === Op.Inherit || program.op(holder) === Op.Object)
     .filter((at) => {
       const from = hunt.r.constants.definition(program.operand(at, 1));

@@ -3,7 +3,7 @@ import type { Hunt } from '../../hunt.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Rule } from '../rule.js';
 import { deployedSettings, isForDevelopers } from './deployment.js';
-import { nodesIn, nodesWith } from './ingredients.js';
+import { nodesIn } from './ingredients.js';
 import { givenAs, isLiteral } from './library-facts.js';
 
 const SESSION = /^(?:session|current_user)$/;
@@ -72,7 +72,8 @@ function listsWithoutOwnCheck(r: Resolution): number[] {
     .map(({ node }) => program.origin(node))
     .filter((fn) => /csrf|xsrf/i.test(program.text(fn)));
   if (checks.length === 0) return [];
-  const isUsed = nodesWith(program, Op.Array, Op.Call)
+  const isUsed = program
+    .nodes(Op.Array, Op.Call)
     .flatMap((at) => program.operands(at))
     .some((at) => !checks.includes(at) && checks.includes(constants.definition(at)));
   return isUsed ? [] : givenAs(r, 'middlewares').map(({ node }) => node);

@@ -67,17 +67,10 @@ export function nodesIn(program: Program, fn: number): number[] {
   return nodes;
 }
 
-export function nodesWith(program: Program, ...ops: Op[]): number[] {
-  const nodes: number[] = [];
-  for (let node = 0; node < program.size; node++) {
-    if (ops.includes(program.op(node))) nodes.push(node);
-  }
-  return nodes;
-}
-
 /** Each `a == b` and `a != b`, once from either side. */
 export function comparisons(program: Program): { node: number; one: number; other: number }[] {
-  return nodesWith(program, Op.Operator)
+  return program
+    .nodes(Op.Operator)
     .filter((node) => /^[!=]=$/.test(program.text(node)))
     .flatMap((node) => {
       const [left = NONE, right = NONE] = program.operands(node);

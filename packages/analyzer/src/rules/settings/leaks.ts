@@ -95,6 +95,7 @@ export const loggedPassword: Rule = {
     const { r, locator } = hunt;
     // An application's own logger counts too, so a model by name is not outranked here.
     const leads = r.library.sinks
+      .get('setting')
       .filter(({ row, node }) => row.variety === 'log' && node < r.program.size)
       .filter(({ site }) => r.program.text(r.program.operand(site, 1)) !== 'messages')
       .sort((a, b) => a.node - b.node)

@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
 import type { Rule } from '../rule.js';
 import { conditionsOf } from './deployment.js';
-import { AS_SENT, nodesWith, wordsOf } from './ingredients.js';
+import { AS_SENT, wordsOf } from './ingredients.js';
 import { columnsOf, modelWrittenBy, type Column } from './orm-models.js';
 
 const PRIVILEGE =
@@ -17,7 +17,7 @@ interface Assignment {
 
 function spreadIntoModels({ r }: Hunt, columns: readonly Column[]): Assignment[] {
   const { program } = r;
-  return nodesWith(program, Op.Call).flatMap((site) => {
+  return program.nodes(Op.Call).flatMap((site) => {
     const records = program
       .operands(program.keywords(site))
       .filter((entry) => program.op(entry) === Op.Copy)
@@ -34,7 +34,7 @@ function spreadIntoModels({ r }: Hunt, columns: readonly Column[]): Assignment[]
 /** `for key, value in record.items(): setattr(user, key, value)`, with no test of the key. */
 function setInLoops({ r, locator }: Hunt, columns: readonly Column[]): Assignment[] {
   const { program } = r;
-  return nodesWith(program, Op.StoreIndex).flatMap((site) => {
+  return program.nodes(Op.StoreIndex).flatMap((site) => {
     const key = program.origin(program.operand(site, 2));
     const items = program.origin(program.operand(program.origin(program.operand(key, 0)), 0));
     if (!program.isCall(items) || program.spelling(items) !== 'items') return [];

@@ -1,7 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../../resolve/resolution.js';
 import { classOf } from './deployment.js';
-import { nodesWith } from './ingredients.js';
 import { isA } from './library-facts.js';
 
 export interface Column {
@@ -13,7 +12,8 @@ export interface Column {
 
 export function columnsOf(r: Resolution): Column[] {
   const { program } = r;
-  return nodesWith(program, Op.Define)
+  return program
+    .nodes(Op.Define)
     .filter((node) => classOf(program, node) !== NONE)
     .filter((node) => {
       const made = program.origin(program.operand(node, 1));

@@ -9,12 +9,13 @@ import {
   isForDevelopers,
   settingsNamed,
 } from './deployment.js';
-import { ingredientsOf, nameOf, nodesWith } from './ingredients.js';
+import { ingredientsOf, nameOf } from './ingredients.js';
 import { givenAs, isLiteral, optionOf } from './library-facts.js';
 
 /** The places that set a header: by a key, or by a call that takes its name and then its value. */
 function headersNamed({ program }: Resolution, name: RegExp): { node: number; value: number }[] {
-  const calls = nodesWith(program, Op.Call)
+  const calls = program
+    .nodes(Op.Call)
     .filter((node) => name.test(program.text(program.argument(node, 0))))
     .map((node) => ({ node, value: program.argument(node, 1) }));
   return [...settingsNamed(program, name), ...calls].filter(({ value }) => value !== NONE);

@@ -4,15 +4,7 @@ import type { Resolution } from '../../resolve/resolution.js';
 import { sinksOf } from '../flow-rule.js';
 import type { Rule } from '../rule.js';
 import { reportGroups } from './deployment.js';
-import {
-  comparisons,
-  namesPassword,
-  nodesIn,
-  nodesWith,
-  passwordIn,
-  sentTo,
-  wordsOf,
-} from './ingredients.js';
+import { comparisons, namesPassword, nodesIn, passwordIn, sentTo, wordsOf } from './ingredients.js';
 import { optionOf } from './library-facts.js';
 import { columnsOf, modelWrittenBy, type Column } from './orm-models.js';
 
@@ -38,7 +30,7 @@ function isPlain({ program }: Resolution, { node }: Column): boolean {
 function throughModels(r: Resolution, columns: readonly Column[]): Use[] {
   const { program } = r;
   if (columns.length === 0) return [];
-  return nodesWith(program, Op.Call).flatMap((site) => {
+  return program.nodes(Op.Call).flatMap((site) => {
     const model = program.arity(site) > 2 ? modelWrittenBy(r, site, columns) : NONE;
     const column = columns.find((at) => at.model === model);
     if (!column) return [];
@@ -51,7 +43,7 @@ function throughModels(r: Resolution, columns: readonly Column[]): Use[] {
 }
 
 function throughFields({ program }: Resolution, columns: readonly Column[]): Use[] {
-  return nodesWith(program, Op.Store).flatMap((site) => {
+  return program.nodes(Op.Store).flatMap((site) => {
     const holder = wordsOf(program.text(program.operand(site, 0))).split(' ');
     const column = columns.find(
       ({ name, model }) =>

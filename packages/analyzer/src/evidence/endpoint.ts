@@ -1,5 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
+import { placeholdersOf } from './placeholders.js';
+import { classRoutes, includeOf } from './view-classes.js';
 
 const METHOD = /^(get|post|put|patch|delete|head|options)$/i;
 const ROUTED_FILE =
@@ -19,9 +21,11 @@ export interface Endpoint {
 export function endpointOf(r: Resolution, node: number): Endpoint {
   const { program, library } = r;
   for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
+    const file = program.moduleOf(fn).path;
+    const ofClass = isPython(r, fn) ? endpointOfClass(r, fn) : undefined;
+    if (ofClass) return ofClass;
     const [site] = library.registrations.get(fn);
     if (site === undefined) continue;
-    const file = program.moduleOf(fn).path;
     const isByFile = site === NONE || /eventHandler$/i.test(program.spelling(site));
     const verbs = isByFile
       ? [program.text(fn) || holderName(r, fn), file.split('.').at(-2)]
@@ -33,6 +37,33 @@ export function endpointOf(r: Resolution, node: number): Endpoint {
     };
   }
   return { method: undefined, path: undefined, name: ownName(r, program.owner(node)) };
+}
+
+function isPython({ program }: Resolution, node: number): boolean {
+  return program.moduleOf(node).path.endsWith('.py');
+}
+
+/** Of a class with several routes, the one with most placeholders explains most parameters. */
+function endpointOfClass(r: Resolution, fn: number): Endpoint | undefined {
+  const endpoints = classRoutes(r, fn).map(({ site, method, suffix }) => {
+    const own = pathOfCall(r, site);
+    const path = own === undefined ? undefined : mounted(r, site, own + suffix);
+    return { method, path, name: ownName(r, fn) };
+  });
+  const count = ({ path }: Endpoint): number => placeholdersOf(path ?? '').length;
+  return endpoints.sort((a, b) => count(b) - count(a))[0];
+}
+
+/** The whole path of the route that is made at `site`. */
+function mounted(r: Resolution, site: number, own: string): string {
+  const parts = [...prefixes(r, r.program.operand(registration(r, site), 1), 0), own];
+  if (!isPython(r, site)) return joined(parts);
+  let at = includeOf(r, site);
+  for (let depth = 0; at && depth < MAX_MOUNTS; depth++, at = includeOf(r, at.site))
+    parts.unshift(pathOfCall(r, at.site));
+  const bare = parts.map((part) => part?.replace(/^\^|\$$/g, ''));
+  // Python's routers tell `/a/` from `/a`.
+  return joined(bare).replace(/(?<!\/)$/, bare.join('').endsWith('/') ? '/' : '');
 }
 
 /** `app.get('/a')` of a handler that it decorates, and else the call that takes the handler. */
@@ -104,7 +135,7 @@ function pathOfHandler(r: Resolution, fn: number, site: number): string | undefi
   const router = program.operand(registration(r, site), 1);
   const isOfRoute = program.spelling(program.origin(router)) === 'route';
   const path = own ?? (isOfRoute ? pathOfCall(r, program.origin(router)) : undefined);
-  return path === undefined ? undefined : joined([...prefixes(r, router, 0), path]);
+  return path === undefined ? undefined : mounted(r, site, path);
 }
 
 function joined(parts: readonly (string | undefined)[]): string {

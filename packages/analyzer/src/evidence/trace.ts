@@ -16,7 +16,9 @@ export function readOfSource(
   const fields = origin.fields.filter((field) => field !== '');
   const call = program.op(node) === Op.Parameter ? (decoratorsOf(program, node)[0] ?? NONE) : node;
   let key = program.isCall(call) ? constants.text(program.argument(call, 0)) : undefined;
-  if (library.filled.has(node)) key = fields.length === 0 ? program.text(node) : undefined;
+  // A marker that is a parameter's default holds that default, and not the input's name.
+  if (library.filled.has(node) || key === 'null')
+    key = fields.length === 0 ? program.text(node) : undefined;
   if (key !== undefined && !origin.row.record) fields.unshift(key);
   let isRead = program.op(node) !== Op.Parameter;
   for (const fact of facts) {

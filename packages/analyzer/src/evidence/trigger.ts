@@ -7,6 +7,9 @@ import { placeholdersOf } from './placeholders.js';
 /** Stands for a path that the code does not spell out. */
 const UNKNOWN_PATH = '<route>';
 
+/** Words for the reader at the end of a payload, which are not sent. */
+const REMARK = /, (?:encoded as the code expects|in the format of the library)$/;
+
 /** A request that delivers `payload` through the source. */
 export function describeTrigger(
   { row }: Origin,
@@ -15,21 +18,23 @@ export function describeTrigger(
   payload: string,
 ): string {
   const name = fields[0] ?? 'input';
+  const remark = REMARK.exec(payload)?.[0] ?? '';
+  const value = payload.slice(0, payload.length - remark.length);
   const method = endpoint.method ?? (['body', 'upload'].includes(row.channel) ? 'POST' : 'GET');
   const pattern = endpoint.path ?? UNKNOWN_PATH;
   const isNamed = (parameter: string): boolean => row.channel === 'params' && parameter === name;
   const placeholders = placeholdersOf(endpoint.path ?? '');
   const path = placeholders.reduce(
     (filled, at) =>
-      filled.replace(at.text, () => (isNamed(at.name) ? encodeURIComponent(payload) : '1')),
+      filled.replace(at.text, () => (isNamed(at.name) ? encodeURIComponent(value) : '1')),
     pattern,
   );
   const request = `${method} ${path}`;
-  const inQuery = `${request}?${name}=${payload.replace(/[\s&#+%]/g, encodeURIComponent)}`;
+  const inQuery = `${request}?${name}=${value.replace(/[\s&#+%]/g, encodeURIComponent)}${remark}`;
   const isObject = payload.startsWith('{"');
   const json = fields.reduceRight(
     (inner, field) => `{${JSON.stringify(field)}:${inner}}`,
-    isObject ? payload : JSON.stringify(payload),
+    isObject ? value : JSON.stringify(value),
   );
   const called = (kind: string): string =>
     endpoint.name === undefined ? `this ${kind}` : `the ${kind} ${endpoint.name}`;
@@ -47,14 +52,15 @@ export function describeTrigger(
       return inQuery;
     case 'params':
       return placeholders.some((at) => at.name === name)
-        ? request
-        : `${request} with the route parameter ${name} set to ${encodeURIComponent(payload)}`;
+        ? request + remark
+        : `${request} with the route parameter ${name} set to ${encodeURIComponent(value)}${remark}`;
     case 'body':
-      return `${request} with the body ${fields.length > 0 ? json : payload}`;
+      if (row.form) return `${request} with ${fields.length > 0 ? `the form field ${name}` : 'a form field'} set to ${payload}`;
+      return `${request} with the body ${fields.length > 0 ? json + remark : payload}`;
     case 'header':
       return `${request} with the header ${name}: ${payload}`;
     case 'cookie':
-      return `${request} with the cookie ${name}=${encodeURIComponent(payload)}`;
+      return `${request} with the cookie ${name}=${encodeURIComponent(value)}${remark}`;
     case 'url':
       if (fields.length > 0) return inQuery;
       return `${method} ${payload.startsWith('/') ? '' : '/'}${payload}, sent as it is`;

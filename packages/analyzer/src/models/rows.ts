@@ -17,7 +17,12 @@ export function record(channel: Channel, route: string): ModelRow {
 
 /** The fields of a posted form. */
 export function form(route: string): ModelRow {
-  return { type: 'source', route, channel: 'body', record: true, flat: true };
+  return { type: 'source', route, channel: 'body', record: true, flat: true, form: true };
+}
+
+/** One field of a posted form. */
+export function formField(route: string): ModelRow {
+  return { type: 'source', route, channel: 'body', flat: true, form: true };
 }
 
 export function sink(kind: SinkKind, route: string, variety?: string): ModelRow {

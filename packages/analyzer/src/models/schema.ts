@@ -86,6 +86,8 @@ const sourceRow = z.strictObject({
   record: z.boolean().optional(),
   /** The fields of the record hold only text, and never an object. */
   flat: z.boolean().optional(),
+  /** The body is sent as a form, and not as JSON. */
+  form: z.boolean().optional(),
   /** The value is a whole URL of this server, so only a part of it can name another host. */
   absolute: z.boolean().optional(),
   /** The kinds of sink for which the library has already made the value harmless. */
@@ -149,6 +151,7 @@ const guardRow = z.strictObject({
       'safe',
       'safe-unless',
       'safe-receiver',
+      'vets-field',
       'asserts',
       'includes',
       'position',

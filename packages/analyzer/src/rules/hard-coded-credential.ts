@@ -29,11 +29,15 @@ const FORMATS: readonly (readonly [string, RegExp])[] = [
   ],
 ];
 
+const CHARSET = /^(?:utf[-_]?\d+\w*|ascii|latin[-_]?1|iso-8859-\d+)$/i;
+
 function givenToLibraries(r: Resolution): Credential[] {
   const { program } = r;
   const unwrap = (node: number): number[] =>
     program.isCall(node) && /^(?:from|encode)$/.test(program.spelling(node))
-      ? [...program.candidates(program.argument(node, 0)), ...textsAt(r, node)]
+      ? [...program.candidates(program.argument(node, 0)), ...textsAt(r, node)].filter(
+          (text) => !CHARSET.test(program.text(text)),
+        )
       : [node];
   return sinksOf(r, 'credential').flatMap((sink) => {
     const values = valuesAt(r, sink).flatMap(unwrap);

@@ -21,7 +21,7 @@ export const openRedirect = flowRule({
   },
   alsoFor: {
     python: {
-      help: 'Redirect to a fixed prefix such as /app/, or check the target with url_has_allowed_host_and_scheme.',
+      help: 'Redirect to a fixed prefix such as /app/, or pick the target from a fixed list. Django has url_has_allowed_host_and_scheme to check one.',
       example: flaskExample(
         'from flask import redirect',
         "redirect(request.args['next'])",

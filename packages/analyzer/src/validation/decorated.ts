@@ -26,6 +26,37 @@ export function decorated(
   return all([...pipes, ofClass(r, parameter, fields)]);
 }
 
+/** A check that the class of a value declares for one field, by naming it or as its default. */
+export function vettedByClass(
+  r: Resolution,
+  holder: number,
+  [name]: readonly string[],
+): Knowledge | undefined {
+  const { program, pointsTo, heap, library, constants } = r;
+  const classes = pointsTo
+    .tokens(holder)
+    .filter((token) => program.op(token) === Op.This)
+    .flatMap((token) => heap.family(token));
+  if (name === undefined || classes.length === 0) return undefined;
+  const defaults = constants
+    .fieldValues(holder, program.intern(name))
+    .map((at) => program.origin(at));
+  const isInClass = (site: number): boolean =>
+    classes.some((self) => {
+      const body = program.owner(self);
+      const isWithin =
+        program.start(body) <= program.start(site) && program.end(site) <= program.end(body);
+      return isWithin && program.moduleOf(body) === program.moduleOf(site);
+    });
+  const isVetted = [...library.guards].some(
+    ([site, { test }]) =>
+      test === 'vets-field' &&
+      (defaults.includes(site) ||
+        (isInClass(site) && program.arguments(site).some((at) => constants.text(at) === name))),
+  );
+  return isVetted ? UNREAD : undefined;
+}
+
 function ofClass(r: Resolution, holder: number, fields: readonly string[]): Knowledge | undefined {
   const { program, pointsTo, heap, edges, constants } = r;
   const [name, ...rest] = fields.filter((field) => /\D/.test(field));

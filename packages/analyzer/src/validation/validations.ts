@@ -6,7 +6,7 @@ import type { Fact, Walk } from '../taint/facts.js';
 import type { Filters } from '../taint/filters.js';
 import type { Path } from '../taint/paths.js';
 import { Bit, isAlive, type Origin } from '../taint/policy.js';
-import { decorated } from './decorated.js';
+import { decorated, vettedByClass } from './decorated.js';
 import { Parses } from './parses.js';
 import { FIELD, UNREAD, matching, ruleNamed } from './rules-of-fields.js';
 import { SchemaReader } from './schemas.js';
@@ -93,6 +93,8 @@ export class Validations {
     if (program.op(root) === Op.Parameter) {
       state = this.apply(decorated(this.r, this.reader, root, origin.fields), state);
     }
+    if (library.filled.has(node))
+      state = this.apply(vettedByClass(this.r, node, origin.fields), state);
     // GraphQL enforces its types, which are in a schema that is not read.
     if (row.channel === 'graphql') {
       if (program.op(root) === Op.Parameter && program.flag(root) === Flag.Scalar) return 0;

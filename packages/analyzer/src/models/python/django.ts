@@ -2,6 +2,7 @@ import {
   alias,
   derived,
   form,
+  formField,
   guard,
   same,
   mark,
@@ -37,6 +38,12 @@ const routing = rows(
   ),
   mark('handler', '[django].urls.{path,re_path}(1|view)'),
   mark('handler', '[django].conf.urls.url(1|view)'),
+  mark('handler', '[rest_framework].decorators.action()(0)'),
+  mark('mount', '[django].urls.{path,re_path}(1|view)'),
+  mark('mount', '[django].conf.urls.url(1|view)'),
+  mark('mount', '[rest_framework].routers.{DefaultRouter,SimpleRouter}().register(1|viewset)'),
+  source('params', `#DjangoViewClass.__init_subclass__(0).{${METHODS}}<1..>`),
+  source('params', '[rest_framework].decorators.action()(0)<1..>'),
   source('params', '[django].urls.{path,re_path}(1|view)<1..>'),
   source('params', '[django].conf.urls.url(1|view)<1..>'),
   alias(
@@ -75,7 +82,7 @@ const requests = rows(
 // What a form or a serializer has validated is what each of its declared fields lets through.
 const validation = rows(
   same('*.is_valid', 'this -> this.cleaned_data', 'this -> this.validated_data'),
-  source('body', '[django].forms.{CharField,URLField,JSONField}()'),
+  formField('[django].forms.{CharField,URLField,JSONField}()'),
   source('body', '[rest_framework].serializers.{CharField,URLField,JSONField}?(!read_only)()'),
 );
 

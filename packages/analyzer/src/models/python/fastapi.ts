@@ -1,4 +1,4 @@
-import { alias, form, mark, record, rows, sanitizer, sink, source } from '../rows.js';
+import { alias, form, guard, mark, record, rows, sanitizer, sink, source } from '../rows.js';
 
 const VERBS = 'get,post,put,patch,delete,head,options,api_route,websocket';
 const STARLETTE = '[fastapi|starlette]';
@@ -21,6 +21,8 @@ export const fastapi = rows(
   { ...source('body', '[fastapi].{Form,Body}()()'), flat: true },
   source('header', '[fastapi].Header()()'),
   source('cookie', '[fastapi].Cookie()()'),
+  guard('vets-field', '[pydantic].{field_validator,validator}'),
+  ['pattern', 'regex'].map((name) => guard('vets-field', `[pydantic|sqlmodel].Field?(${name})`)),
   // What the framework passes in place of input.
   alias(
     'Injected',

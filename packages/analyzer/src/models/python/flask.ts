@@ -1,4 +1,4 @@
-import { alias, form, mark, ownUrl, record, rows, sanitizer, sink, source } from '../rows.js';
+import { alias, form, formField, mark, ownUrl, record, rows, sanitizer, sink, source } from '../rows.js';
 
 const FLASK = '[flask|quart]';
 const VERBS = 'get,post,put,patch,delete';
@@ -16,6 +16,7 @@ const routing = rows(
   ),
   mark('handler', '#FlaskHandler'),
   mark('mount', '#FlaskRouter.register_blueprint(0)'),
+  mark('mount', '#FlaskRouter.add_url_rule(2|view_func)'),
   source('params', '#FlaskHandler<*>'),
   source(
     'params',
@@ -52,8 +53,7 @@ const requests = rows(
   source('upload', '#Upload.filename'),
   sink('path', '#Upload.save(0|dst)'),
   record('body', '[flask_restful|flask_restx].reqparse.RequestParser().parse_args()'),
-  source(
-    'body',
+  formField(
     '[wtforms].{StringField,TextField,TextAreaField,PasswordField,HiddenField,URLField,SearchField}().data',
   ),
 );

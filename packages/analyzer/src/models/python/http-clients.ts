@@ -8,8 +8,9 @@ const clients = rows(
     'HttpClient',
     '[requests|httpx]',
     '[requests].{Session,session}()',
-    '[httpx].{Client,AsyncClient}?(!base_url)()',
-    '[aiohttp].ClientSession?(!0|base_url)()',
+    // A transport or a connector of the program's own is where addresses are filtered.
+    '[httpx].{Client,AsyncClient}?(!base_url)?(!transport)()',
+    '[aiohttp].ClientSession?(!0|base_url)?(!connector)()',
   ),
   sink('request', `#HttpClient.{${VERBS},ws_connect}(0|url)`),
   sink('request', '#HttpClient.{request,stream}(1|url)'),

@@ -3,6 +3,7 @@ import type { Hunt, Lead } from '../../hunt.js';
 import { withReach, type Reach } from '../../regex/dialect.js';
 import type { Search } from '../../taint/search.js';
 import type { Rule } from '../rule.js';
+import { reportGroups } from '../settings/deployment.js';
 import type { Attack } from './attack.js';
 import { doubtsOfHarm, lengthPolicy } from './exposure.js';
 import { regexesOf } from './regexes.js';
@@ -60,6 +61,7 @@ async function huntRegexes(hunt: Hunt): Promise<void> {
   if (patterns.length === 0) return;
   const uses = usesOf(r, new Set(patterns.map(([node]) => node)));
   const search = hunt.search(lengthPolicy(r));
+  const leads: (Lead & { group: string })[] = [];
   for (const [node, pattern] of patterns) {
     const open = uses.get(node).filter(({ subject }) => !isConstant(r, subject));
     const byReach: Iterable<[Reach, Use[]]> = uses.has(node)
@@ -71,21 +73,31 @@ async function huntRegexes(hunt: Hunt): Promise<void> {
       if (attack === 'unknown') {
         hunt.giveUp(redos, node, 'the regular expression is too complex to analyse');
       } else if (attack !== 'none') {
-        reportSuspect(hunt, search, { node, attack, uses: alike });
+        const lead = leadOn(hunt, search, { node, attack, uses: alike });
+        if (lead) leads.push({ ...lead, group: groupOf(lead, attack) ?? `${leads.length}` });
       }
     }
   }
+  reportGroups(hunt, redos, leads);
 }
 
-function reportSuspect(hunt: Hunt, search: Search, suspect: Suspect): void {
+/** One limit on the length of a remote input mends all the quadratic patterns that it reaches. */
+function groupOf(
+  { tier, questions, trace: [source] }: Lead,
+  { degree }: Attack,
+): string | undefined {
+  return tier === 'traced' && degree === 2 && !questions?.length
+    ? JSON.stringify(source?.location)
+    : undefined;
+}
+
+function leadOn(hunt: Hunt, search: Search, suspect: Suspect): Lead | undefined {
   const { node, attack, uses } = suspect;
   const leads = tracedLeads(hunt, search, suspect);
   const lead = leads.find(({ questions }) => !questions?.length);
   const best = lead ?? (attack.degree === Infinity ? undefined : leads[0]);
-  if (best) hunt.report(redos, best);
-  else if (attack.degree === Infinity || (attack.degree > 2 && uses.length === 0)) {
-    hunt.report(redos, untracedLead(hunt, node, attack, uses[0]));
-  }
+  const isSteep = attack.degree === Infinity || (attack.degree > 2 && uses.length === 0);
+  return best ?? (isSteep ? untracedLead(hunt, node, attack, uses[0]) : undefined);
 }
 
 interface Suspect {

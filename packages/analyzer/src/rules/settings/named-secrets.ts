@@ -1,7 +1,13 @@
-import { Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import { deployedSettings, isForDevelopers, settingsNamed, type Setting } from './deployment.js';
+import {
+  classOf,
+  deployedSettings,
+  isForDevelopers,
+  settingsNamed,
+  type Setting,
+} from './deployment.js';
 import { AS_SENT, comparisons, namesPassword, passwordIn, wordsOf } from './ingredients.js';
 import { givenAs } from './library-facts.js';
 
@@ -34,6 +40,8 @@ const ABOUT_PASSWORDS =
   /\s|^[/^]|\.(?:html?)?$|^(?:required|invalid|updated|hidden|string)$|^\D*(?:password|passwd|pwd)\D*$|^\$\w+\$|^[\da-f]{32,}$/i;
 const ACTION =
   /\b(?:reset|change|forgot|invalid|wrong|incorrect|missing|confirm|label|error|msg|url|field|type|no|bad)\b/;
+/** It stands where an account that signs in elsewhere has no password. */
+const MARKER = /^[A-Z]{2,6}$/;
 const SERVICE = /\b(?:db|database|mysql|postgres|pg|redis|mongo|sql)\b/;
 
 /** The strings that a value may be, the fallback of an environment variable included. */
@@ -70,14 +78,25 @@ function inSettings(
   );
 }
 
+/** Such a class reads each field from the environment first. */
+function isEnvironmentDefault({ program }: Resolution, node: number): boolean {
+  const owner = classOf(program, node);
+  const parents =
+    owner === NONE
+      ? []
+      : program.nodes(Op.Inherit).filter((at) => program.operand(at, 0) === owner);
+  return parents.some((at) => program.spelling(program.operand(at, 1)) === 'BaseSettings');
+}
+
 function setPasswords(hunt: Hunt): Credential[] {
   const { program } = hunt.r;
-  return inSettings(hunt, /pass|pwd/i, 'A password', ({ name, value }) => {
+  return inSettings(hunt, /pass|pwd/i, 'A password', ({ node: setting, name, value }) => {
     const words = wordsOf(name);
     if (!namesPassword(name) || words === 'pass' || ACTION.test(words)) return [];
+    if (SERVICE.test(words) && isEnvironmentDefault(hunt.r, setting)) return [];
     return program.candidates(value).filter((node) => {
       const text = program.op(node) === Op.String ? program.text(node) : '';
-      if (PLACEHOLDER.test(text) || ABOUT_PASSWORDS.test(text)) return false;
+      if (PLACEHOLDER.test(text) || ABOUT_PASSWORDS.test(text) || MARKER.test(text)) return false;
       const isAccount = text === 'admin' && !SERVICE.test(words) && name !== 'PASSWORD';
       return isAccount || !STOCK_PASSWORD.test(text);
     });

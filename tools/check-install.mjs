@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { runNpm } from './commands.mjs';
+import { startCommand } from './service-process.mjs';
 import { root } from './workspace.mjs';
 
 const scratch = mkdtempSync(join(tmpdir(), 'bug-hunter-install-'));
@@ -40,6 +41,22 @@ function scan(project, threads) {
   return JSON.parse(stdout).findings;
 }
 
+/** @param {string} project @returns {Promise<unknown[]>} The findings of its HTTP service. */
+async function scanByService(project) {
+  const state = mkdtempSync(join(scratch, 'state-'));
+  const server = await startCommand(
+    ['serve', '--port', '0', '--allow-path', repository, '--state-dir', state],
+    { script: join(project, 'node_modules/bug-hunter/dist/bug-hunter.js') },
+  );
+  const { id } = await server.scan({ path: repository });
+  const { findings } = await server.json(`/v1/scans/${id}/report`);
+  // Only the scorer's thread can say that these are not a suite.
+  const scored = await server.send('/v1/benchmark/score', { manifest: '', labels: '', runs: '' });
+  assert.equal(scored.status, 422);
+  assert.equal(await server.stop(), 0, server.output.stderr);
+  return findings;
+}
+
 runNpm(['pack', '--loglevel=warn', '--pack-destination', scratch]);
 const tarball = readdirSync(scratch).find((file) => file.endsWith('.tgz'));
 assert.ok(tarball, 'npm pack wrote no tarball.');
@@ -57,7 +74,8 @@ for (const [form, source] of Object.entries(forms)) {
   writeFileSync(join(project, 'package.json'), '{ "private": true }\n');
   runNpm(['install', '--prefer-offline', source], { cwd: project });
   for (const threads of [1, 2]) assert.deepEqual(scan(project, threads), expected);
+  assert.deepEqual(await scanByService(project), expected);
   console.log(
-    `Installed from ${form}: the same ${expected.length} findings, inline and in threads.`,
+    `Installed from ${form}: the same ${expected.length} findings, inline, in threads and served.`,
   );
 }

@@ -15,7 +15,7 @@ export interface Listener {
 
 const MALFORMED: string = 'The request is not valid HTTP.';
 const PARSER_ERRORS: Readonly<Record<string, [ProblemCode, string]>> = {
-  HPE_HEADER_OVERFLOW: ['headers-too-large', 'The URL and the headers are too long.'],
+  HPE_HEADER_OVERFLOW: ['invalid-request', 'The URL and the headers are too long.'],
   ERR_HTTP_REQUEST_TIMEOUT: ['request-timeout', 'The request took too long to arrive.'],
 };
 const LISTEN_ERRORS: Readonly<Record<string, string>> = {

@@ -31,7 +31,6 @@ const STATUSES = {
   'unsupported-media-type': 415,
   'cannot-score': 422,
   'scorer-busy': 429,
-  'headers-too-large': 431,
   'internal-error': 500,
   draining: 503,
 } as const;

@@ -48,6 +48,7 @@ const route = createRoute({
       'scan-not-found',
       'scan-not-ended',
       'no-report',
+      'request-timeout',
       'body-too-large',
       'unsupported-media-type',
       'cannot-score',

@@ -76,8 +76,12 @@ function describeApi(app: App, version: string): { openapi: string } {
     info: { title: 'Bug Hunter', version },
     security: [{ token: [] }],
   });
-  // The generator leaves a regular expression's `/u` in its pattern, which then matches nothing.
   return JSON.parse(JSON.stringify(document), (key, value: unknown) =>
-    key === 'pattern' && typeof value === 'string' ? value.replace(/\$\/u$/, '$') : value,
+    key === 'pattern' && typeof value === 'string' ? portablePattern(value) : value,
   ) as { openapi: string };
+}
+
+/** The generator leaves a regular expression's `/u` in its pattern, and few clients know `\p`. */
+function portablePattern(pattern: string): string {
+  return pattern.replace(/\$\/u$/, '$').replace('\\p{Cc}\\p{Cs}', '\\u0000-\\u001f\\u007f-\\u009f');
 }

@@ -36,6 +36,7 @@ const submit = createRoute({
     ...problems(
       'path-not-allowed',
       'host-not-allowed',
+      'request-timeout',
       'body-too-large',
       'unsupported-media-type',
       'unknown-setting',

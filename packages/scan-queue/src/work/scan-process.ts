@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { endProcessTree } from '@bug-hunter/subprocess/internal';
 import type { FromChild, Note, ScanJob, ToChild } from '../child/protocol.js';
 import type { Outcome } from '../transitions.js';
+import { lowerPriority } from './lower-priority.js';
 
 function outOfTime(timeoutMs: number): Outcome {
   const message = `The scan took longer than ${timeoutMs / 1000} s.`;
@@ -27,6 +28,7 @@ export function runScanProcess(
     detached: true,
     windowsHide: true,
   });
+  if (child.pid !== undefined) lowerPriority(child.pid);
   let outcome: Outcome | undefined;
   let programs: number[] = [];
   let running = true;

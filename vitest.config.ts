@@ -11,6 +11,7 @@ export default defineConfig({
   plugins: [bundledPageForVitest],
   resolve: {
     alias: [
+      { find: /^@bug-hunter\/http$/, replacement: `${packages}/../apps/http/src/index.ts` },
       { find: /^@bug-hunter\/([\w-]+)\/internal$/, replacement: `${packages}/$1/src/internal.ts` },
       { find: /^@bug-hunter\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
     ],

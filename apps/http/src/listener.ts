@@ -33,7 +33,8 @@ export async function listen(app: App, host: string, port: number): Promise<List
       ),
   });
   // Idle connections outlast the 60 seconds for which load balancers reuse them.
-  const server = createServer({ requestTimeout: 60_000, keepAliveTimeout: 75_000 }, handle);
+  const server = createServer({ requestTimeout: 60_000, keepAliveTimeout: 75_000 });
+  server.on('request', (request, response) => void handle(request, response));
   server.on('clientError', refuseUnparsed);
   try {
     await once(server.listen(port, host), 'listening');

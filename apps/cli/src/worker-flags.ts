@@ -50,7 +50,7 @@ const WORKER_ROWS: readonly Row[] = [
 const COMMAND_ONLY = ['maxOutputBytes', 'killGraceMs', 'backend', 'mode', 'skillDir'];
 
 const CACHE_ROWS: readonly Row[] = [
-  ['--evidence-cache [dir]', "folder for workers' answers (default: your cache folder)", notEmpty],
+  ['--evidence-cache [dir]', 'folder for the cache (default: your cache folder)', notEmpty],
   ['--evidence-cache-dir <dir>', 'the same as --evidence-cache <dir>', notEmpty],
   ['--cache-max-entries <n>', 'most cached answers (default: 10000)', ONE_UP],
   ['--cache-max-bytes <n>', 'most bytes in the cache (default: 268435456)', ONE_UP],
@@ -84,7 +84,7 @@ export function workerOptions(
   flags: WorkerFlags & { output?: string },
 ): Pick<ScanOptions, 'worker' | 'cache'> {
   const { workerCmd: command, concurrency, timeoutMs, maxRetries, backoffMs } = flags;
-  if (command === undefined) return {};
+  if (command === undefined) return { cache: cacheOptions(flags) };
   const { maxOutputBytes, killGraceMs, failFast, mode, skillDir } = flags;
   return {
     worker: {

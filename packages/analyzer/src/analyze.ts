@@ -40,6 +40,11 @@ export async function analyze(options: AnalyzeOptions): Promise<Analysis> {
   for (const [language, modules] of groupBy(options.modules, ({ ir }) => ir.language)) {
     parts.push(await analyzeLanguage(language, { ...options, modules }));
   }
+  return joinAnalyses(parts);
+}
+
+/** The analyses of different languages, as one. */
+export function joinAnalyses(parts: readonly Analysis[]): Analysis {
   return {
     claims: parts.flatMap(({ claims }) => claims),
     hypotheses: parts.flatMap(({ hypotheses }) => hypotheses),

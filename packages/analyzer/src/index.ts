@@ -1,7 +1,7 @@
 import { ALL_RULES } from './rules/index.js';
 import type { RuleDescription } from './rules/rule.js';
 
-export { analyze } from './analyze.js';
+export { analyze, joinAnalyses } from './analyze.js';
 export type { AnalyzeOptions } from './analyze.js';
 export type { Analysis } from './hunt.js';
 export { modelSchema } from './models/schema.js';

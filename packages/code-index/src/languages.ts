@@ -1,4 +1,3 @@
-import { javascript } from './javascript/language.js';
 import { jinja } from './jinja/language.js';
 import type { Language } from './language.js';
 import { python } from './python/language.js';
@@ -10,6 +9,12 @@ import { php } from './queries/php.js';
 import { ruby } from './queries/ruby.js';
 import { rust } from './queries/rust.js';
 import { indexedLanguage } from './tree-sitter/indexed-language.js';
+
+/** Its modules load the compiler, which a scan that parses no script can do without. */
+const javascript: Language = {
+  names: ['javascript', 'typescript', 'vue', 'svelte', 'astro'],
+  parse: async (source) => (await import('./javascript/language.js')).parseScript(source),
+};
 
 const LANGUAGES: readonly Language[] = [
   javascript,

@@ -48,7 +48,7 @@ export { normalizePath } from './paths.js';
 export { replaceFile } from './replace-file.js';
 export { factCardSchema, storedTaskSchema } from './task.js';
 export type { Attempt, FactCard, StoredTask, Task, TaskFailure, TaskReply } from './task.js';
-export { openCacheFolder, openStateFolder } from './user-folders.js';
+export { openCacheFolder, openStateFolder, userStateFolder } from './user-folders.js';
 export type { TaskBasis } from './task.js';
 export { MODEL_ROLES } from './prompt.js';
 export type { ModelBackEnd, ModelRole, PromptTool, TaskPrompt } from './prompt.js';

@@ -17,7 +17,7 @@ const KINDS = {
     other: ['.local', 'state', NAME],
   },
   cache: {
-    holds: "workers' answers are",
+    holds: 'cached results are',
     flag: '--evidence-cache',
     variable: 'XDG_CACHE_HOME',
     windows: [NAME, 'cache'],
@@ -85,7 +85,8 @@ function openFolder(
     throw unusable(fallback, 'it is not a folder of yours');
   }
   const moved = `${KINDS[kind].holds} kept in ${fallback}`;
-  notices.push(`The ${kind} folder cannot be used (${trouble}), so ${moved}. ${hint}`);
+  const notice = `The ${kind} folder cannot be used (${trouble}), so ${moved}. ${hint}`;
+  if (!notices.includes(notice)) notices.push(notice);
   return fallback;
 }
 

@@ -25,8 +25,7 @@ type SharedWithScan =
   | 'verificationTotalBudgetMs'
   | 'sandbox'
   | 'stateDir'
-  | 'toolVersion'
-  | 'cache';
+  | 'toolVersion';
 
 export interface FixOptions extends ScopeOptions, Pick<ScanOptions, SharedWithScan> {
   /** A program that writes the fixes that no rule can make. */
@@ -46,7 +45,7 @@ export async function fix(options: FixOptions): Promise<FixResult> {
   const { worker, model: modelOptions, verificationPlan, sandbox, ...scanOptions } = options;
   if (worker && modelOptions) throw badOptions('A fix takes a worker or a model, not both.');
   if (sandbox && !verificationPlan) throw badOptions('--sandbox needs --verification-plan.');
-  const { snapshot, artifacts } = await openRepository(options);
+  const { snapshot, artifacts } = await openRepository({ ...options, cache: false });
   const { root, targets } = snapshot;
   const verification = await prepareChecks(root, options);
   const command = worker && commandFixer({ ...worker, cwd, env, root });
@@ -69,10 +68,8 @@ export async function fix(options: FixOptions): Promise<FixResult> {
     async rescan(copy, scratch) {
       const place = { cwd: copy, confineTo: copy, paths: targets };
       const folders = { outDir: join(scratch, 'out'), stateDir: join(scratch, 'state') };
-      const cache = options.cache && {
-        ...options.cache,
-        dir: options.cache.dir && resolve(cwd, options.cache.dir),
-      };
+      const { cache: given = {} } = options;
+      const cache = given && { project: root, ...given, dir: given.dir && resolve(cwd, given.dir) };
       const rescan = await scan({ ...scanning, ...place, ...folders, cache });
       onProgress?.({ type: 'stage', stage: 'fix' });
       return rescan.report;

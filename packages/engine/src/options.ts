@@ -21,7 +21,9 @@ export interface ScopeOptions {
   threads?: number;
   /** Where JSON artifacts go; `.bug-hunter/` in the root by default. */
   outDir?: string;
-  /** Locates Git and the user's state folder. */
+  /** With `false`, no parsed file, analysis or worker's answer is reused or kept. */
+  cache?: CacheOptions | false;
+  /** Locates Git and the user's state and cache folders. */
   env?: Environment;
   /** Aborting rejects with the signal's reason. */
   signal?: AbortSignal;
@@ -54,8 +56,6 @@ export interface ScanOptions extends ScopeOptions, RunnerOptions, ChangeOptions 
   worker?: WorkerOptions;
   /** A model review. A scan has this or `worker`, not both. */
   reviewer?: ReviewerOptions;
-  /** With `false`, workers' answers are neither reused nor kept. */
-  cache?: CacheOptions | false;
   /** Where ledgers are kept; the user's state folder by default. */
   stateDir?: string;
   /** The version that the report names; this package's by default. */

@@ -47,7 +47,7 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
   withdrawEarlierResults(repository);
 
   const sources = await readSources(repository, options);
-  const indexed = indexSources(repository, sources, options);
+  const indexed = await indexSources(repository, sources, options);
   artifacts.write('index.json', indexed.index);
   artifacts.write('triage.json', indexed.triage);
   const policy = choosePolicy(repository, inputs, indexed.triage, options);
@@ -62,10 +62,11 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
     await checkpoint(options.signal);
     let analysis = reference && Promise.resolve(reference.analysis);
     const analyse = (): Promise<Analysis> =>
-      (analysis ??= runAnalyzer(config, sources, indexed.resolver, snapshot, options));
+      (analysis ??= runAnalyzer(repository, sources, indexed.resolver, options));
     do {
       const chunks = dispatchChunks(run);
       if (chunks.length > 0) await commitAnalysis(run, chunks, await analyse(), sources, options);
+      repository.cache.save();
       spareUntouched(run, plan, options);
       const hunt = { run, repository, sources, index: indexed.wholeIndex, policy };
       await runWorkers(worker, hunt, options);
@@ -85,6 +86,7 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
     const verdict = judge(report, options.failOn ?? config.thresholds.failOn ?? 'low');
     return { report, verdict, root: snapshot.root };
   } catch (error) {
+    repository.cache.save();
     saveCoverageSoFar(repository, soFar);
     throw error;
   } finally {

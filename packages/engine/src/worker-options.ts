@@ -16,10 +16,12 @@ export interface WorkerOptions extends Omit<CommandOptions, 'cwd' | 'env'> {
   retrieval?: { maxTokens?: number; maxFiles?: number };
 }
 
-/** Where workers' answers are kept between scans. */
+/** Where parsed files, analyses and workers' answers are kept between scans. */
 export interface CacheOptions {
   /** The user's cache folder by default. */
   dir?: string;
+  /** Scans that give one name share parsed files and analyses. The root's path by default. */
+  project?: string;
   maxEntries?: number;
   maxBytes?: number;
   maxAgeDays?: number;

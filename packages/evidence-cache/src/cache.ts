@@ -4,12 +4,9 @@ import { BugHunterError, validateInput } from '@bug-hunter/contracts';
 import { z } from 'zod';
 import { decodeEntry, encodeEntry, type Entry } from './entry.js';
 import { digestSchema, plainJson } from './key.js';
-import { Shelf, type StoredFile } from './shelf.js';
+import { ABANDONED_MS, DAY_MS, Shelf, type StoredFile } from './shelf.js';
 
-const DAY_MS: number = 86_400_000;
 const LAST_DATE: number = Date.UTC(9999, 0);
-/** An unfinished write this old has lost its process. */
-const ABANDONED_MS: number = 600_000;
 /** Other processes write too, so a running total is trusted for this many writes only. */
 const WRITES_PER_COUNT: number = 256;
 

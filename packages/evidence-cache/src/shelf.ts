@@ -12,7 +12,10 @@ import { replaceFile } from '@bug-hunter/contracts';
 
 const SHARD: RegExp = /^[0-9a-f]{2}$/;
 const ENTRY: RegExp = /^([0-9a-f]{64})\.json$/;
-const UNFINISHED: RegExp = /^\.bug-hunter-[0-9a-f]+\.tmp$/;
+export const UNFINISHED: RegExp = /^\.bug-hunter-[0-9a-f]+\.tmp$/;
+/** An unfinished write this old has lost its process. */
+export const ABANDONED_MS: number = 600_000;
+export const DAY_MS: number = 86_400_000;
 
 export interface StoredFile {
   path: string;
@@ -88,7 +91,7 @@ export class Shelf {
   }
 }
 
-function entriesOf(folder: string): Dirent[] {
+export function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch (error) {

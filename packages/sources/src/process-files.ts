@@ -5,7 +5,7 @@ import type { Snapshot } from '@bug-hunter/contracts';
 import { createExaminer } from './examine.js';
 import type { FileBytes, Outcome } from './examine.js';
 import { leaveOut } from './file-step.js';
-import type { LeftOutFile, ProcessOptions, ProcessResult, ScopedFile } from './file-step.js';
+import type { ProcessOptions, ProcessResult, ScopedFile } from './file-step.js';
 
 const MIB = 1024 * 1024;
 const BATCH_BYTES = 256 * 1024;
@@ -39,7 +39,7 @@ export async function processFiles<T = undefined>(
     onProgress?.(++done, files.length);
   };
 
-  const unread = readBatches(snapshot, files, settle);
+  const unread = readBatches(snapshot, files, options.recall, settle);
   const ahead: Batch[] = [];
   const threads = wanted ?? chooseThreads(unread, ahead);
   const drain = async (examine: (batch: FileBytes[]) => Promise<Outcome<T>[]>): Promise<void> => {
@@ -85,17 +85,23 @@ function chooseThreads(unread: Iterator<Batch, undefined>, ahead: Batch[]): numb
   return Math.max(1, Math.min(most, Math.floor(bytes / BYTES_PER_THREAD)));
 }
 
-function* readBatches(
+function* readBatches<T>(
   snapshot: Snapshot,
   files: readonly ScopedFile[],
-  onUnread: (position: number, file: LeftOutFile) => void,
+  recall: ProcessOptions<T>['recall'],
+  settle: (position: number, outcome: Outcome<T>) => void,
 ): Generator<Batch, undefined> {
   let batch: Batch = { positions: [], files: [], bytes: 0 };
   for (const [position, file] of files.entries()) {
     const read = snapshot.read(file.path);
     if (!read.ok) {
       const outcome = read.reason === 'too-large' ? 'not-analysed' : 'failed';
-      onUnread(position, leaveOut(file, outcome, read.reason, read.detail));
+      settle(position, leaveOut(file, outcome, read.reason, read.detail));
+      continue;
+    }
+    const known = recall?.(file, read.bytes);
+    if (known) {
+      settle(position, known);
       continue;
     }
     batch.positions.push(position);

@@ -1,6 +1,6 @@
 import { LineMap } from '@bug-hunter/contracts';
 import { errorGaps } from '../error-gaps.js';
-import type { Language, ParsedSource, SourceText } from '../language.js';
+import type { ParsedSource, SourceText } from '../language.js';
 import { collectFacts } from './facts.js';
 import { lowerJavaScript } from './lower/index.js';
 import { findPatterns } from './patterns/index.js';
@@ -9,14 +9,11 @@ import { extractScripts } from './script-blocks.js';
 import { parseTree } from './syntax-tree.js';
 import { ts } from './typescript.js';
 
-const COMPONENTS: readonly string[] = ['vue', 'svelte', 'astro'];
-
-export const javascript: Language = { names: ['javascript', 'typescript', ...COMPONENTS], parse };
-
-function parse({ path, text, language }: Required<SourceText>): ParsedSource {
-  const { code, typed, uses } = COMPONENTS.includes(language)
-    ? extractScripts(text, language)
-    : { code: text, typed: language === 'typescript', uses: undefined };
+export function parseScript({ path, text, language }: Required<SourceText>): ParsedSource {
+  const { code, typed, uses } =
+    language !== 'javascript' && language !== 'typescript'
+      ? extractScripts(text, language)
+      : { code: text, typed: language === 'typescript', uses: undefined };
   const tree = parseTree(path, code, typed);
   if (!tree) throw new RangeError('over the nesting limit');
 

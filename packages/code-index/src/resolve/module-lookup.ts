@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { ts } from '../javascript/typescript.js';
+import type { ts } from 'ts-morph';
+import { compilerOnDemand } from './compiler.js';
 import type { Manifest } from './manifests.js';
 import { remember } from './remember.js';
 import { fromVirtual, toVirtual } from './snapshot-files.js';
@@ -8,12 +9,12 @@ import type { SourceLocator } from './source-locator.js';
 
 /** Where one workspace package appears to be installed. */
 const LINK = '/node_modules/workspace';
-const MODES = [ts.ModuleKind.ESNext, ts.ModuleKind.CommonJS] as const;
 
 type Mount = (virtual: string) => string | undefined;
 
 /** Runs TypeScript's resolver over the snapshot: first as it is, then as if it had been built. */
 export class ModuleLookup {
+  private readonly compiler = compilerOnDemand();
   private readonly inPackages = new Map<string, string | undefined>();
 
   constructor(
@@ -77,6 +78,7 @@ export class ModuleLookup {
     project: ts.CompilerOptions,
     locate: Mount,
   ): string | undefined {
+    const ts = this.compiler();
     let usedManifest = false;
     const host: ts.ModuleResolutionHost = {
       fileExists: (virtual) => locate(virtual) !== undefined,
@@ -101,7 +103,7 @@ export class ModuleLookup {
       // What "go to source definition" uses: code that runs, never its declarations.
       noDtsResolution: true,
     };
-    for (const mode of MODES) {
+    for (const mode of [ts.ModuleKind.ESNext, ts.ModuleKind.CommonJS] as const) {
       try {
         const { resolvedModule } = ts.resolveModuleName(
           specifier,

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { ts } from '../javascript/typescript.js';
+import type { ts } from 'ts-morph';
+import { compilerOnDemand } from './compiler.js';
 import type { Manifests } from './manifests.js';
 import { ancestors, fromVirtual, toVirtual } from './snapshot-files.js';
 import type { SnapshotFiles } from './snapshot-files.js';
@@ -20,6 +21,7 @@ interface Project {
 
 /** What the tsconfig and jsconfig files say about where modules are. */
 export class Projects {
+  private readonly compiler = compilerOnDemand();
   private readonly parsed = new Map<string, Project | undefined>();
   private readonly byFolder = new Map<string, ts.CompilerOptions[]>();
 
@@ -84,6 +86,7 @@ export class Projects {
   }
 
   private parse(path: string, text: string): Project {
+    const ts = this.compiler();
     const folder = posix.dirname(path);
     const locate = (virtual: string): string | undefined => {
       const [, name, rest = ''] = LINKED_PACKAGE.exec(virtual) ?? [];

@@ -1,14 +1,11 @@
-import { buildIndex, createResolver, narrowIndex, triage } from '@bug-hunter/code-index';
-import type { CodeIndex, IndexInput, Resolver, Triage } from '@bug-hunter/code-index';
-import { sha256, type Snapshot } from '@bug-hunter/contracts';
+import { buildIndex, narrowIndex, triage } from '@bug-hunter/code-index';
+import type { CodeIndex, IndexInput, Triage } from '@bug-hunter/code-index';
 import type { ScopeOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
+import { resolveImports, type Imports } from './resolve-imports.js';
 
-export interface Indexed {
-  resolver: Resolver;
-  /** The hashes of what the resolver read, such as package.json and tsconfig.json. */
-  manifests: ReadonlyMap<string, string>;
+export interface Indexed extends Imports {
   /** The files in scope, linked and rated within the whole repository. */
   index: CodeIndex;
   /** Every file that was read: a worker's context may lie outside the scope. */
@@ -17,14 +14,13 @@ export interface Indexed {
 }
 
 /** Resolves imports, and puts the scope in risk order. */
-export function indexSources(
-  { snapshot, notices }: Repository,
+export async function indexSources(
+  { snapshot, cache, notices }: Repository,
   sources: Sources,
   options: ScopeOptions,
-): Indexed {
+): Promise<Indexed> {
   options.onProgress?.({ type: 'stage', stage: 'index' });
-  const manifests = new Map<string, string>();
-  const resolver = createResolver(recordingReads(snapshot, manifests));
+  const { resolver, manifests } = await resolveImports(snapshot, sources, cache);
   // Submodules and unlisted folders are left out too, but are not files.
   const unread = sources.leftOut.filter(({ language }) => language !== undefined);
   const byPath = new Map<string, IndexInput>();
@@ -44,20 +40,5 @@ export function indexSources(
     index: narrowIndex(index, paths),
     wholeIndex: index,
     triage: triage(index, { paths }),
-  };
-}
-
-function recordingReads(snapshot: Snapshot, hashes: Map<string, string>): Snapshot {
-  return {
-    root: snapshot.root,
-    entries: snapshot.entries,
-    hash: (path) => snapshot.hash(path),
-    read(path) {
-      const read = snapshot.read(path);
-      if (read.ok && !hashes.has(path)) {
-        hashes.set(path, sha256(read.bytes));
-      }
-      return read;
-    },
   };
 }

@@ -4,6 +4,7 @@ import { BASELINE_FILE } from '@bug-hunter/changes';
 import { decode } from '@bug-hunter/contracts';
 import { openSnapshot, resolveScope, type OpenedSnapshot, type Scope } from '@bug-hunter/sources';
 import { openArtifacts, type Artifacts } from '../artifacts.js';
+import { openScanCache, type ScanCache } from '../cache/scan-cache.js';
 import { CONFIG_FILE, loadConfig, type Config } from '../config.js';
 import type { ChangeOptions, ScopeOptions } from '../options.js';
 import { inBase, openBase, type Base } from './open-base.js';
@@ -17,6 +18,7 @@ export interface Repository {
   config: Config;
   scope: Scope;
   artifacts: Artifacts;
+  cache: ScanCache;
   /** Stages add what the user should know. */
   notices: string[];
 }
@@ -41,7 +43,8 @@ export async function openRepository(options: ScopeOptions & ChangeOptions): Pro
     ...(base ? changedConfig(snapshot, base) : unreadConfigs(snapshot)),
   ];
   const artifacts = openArtifacts(snapshot.root, outDir && resolve(cwd, outDir), notices);
-  return { snapshot, base, config, scope, artifacts, notices };
+  const cache = openScanCache(snapshot.root, options, notices);
+  return { snapshot, base, config, scope, artifacts, cache, notices };
 }
 
 /** A config file that has no effect would otherwise go unnoticed. */

@@ -48,10 +48,10 @@ export async function prepareComparison(
   { resolver }: Indexed,
   options: ScanOptions,
 ): Promise<Reference | undefined> {
-  const { config, snapshot, base: opened } = repository;
+  const { base: opened } = repository;
   if (opened === undefined && baseline === undefined) return undefined;
   const thorough = { ...options, everySource: true };
-  const head = await runAnalyzer(config, sources, resolver, snapshot, thorough);
+  const head = await runAnalyzer(repository, sources, resolver, thorough);
   const scanned = opened && (await scanBase(repository, opened, sources, options));
   const base = scanned && { ...scanned, findings: findingsOf(scanned.analysis, scanned.sources) };
   const earlier = [...(base?.findings.map(remember) ?? []), ...(baseline ?? [])];

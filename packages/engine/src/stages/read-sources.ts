@@ -1,11 +1,9 @@
-import { createRequire } from 'node:module';
-import { processFiles } from '@bug-hunter/sources';
-import type { FileStep, LeftOutFile, ProcessedFile } from '@bug-hunter/sources';
-import examineFile, { type FileResult } from '../file-worker.js';
+import type { LeftOutFile } from '@bug-hunter/sources';
+import { parseFiles, type SourceFile } from '../cache/cached-files.js';
 import type { ScopeOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
 
-export type SourceFile = ProcessedFile<FileResult>;
+export type { SourceFile };
 
 export interface Sources {
   /** Every file that was read, by path: a path argument narrows the report, not the analysis. */
@@ -18,9 +16,8 @@ export interface Sources {
 
 /** Hashes, counts and parses each source file of the repository, from one read. */
 export async function readSources(repository: Repository, options: ScopeOptions): Promise<Sources> {
-  const { snapshot, scope, config, notices } = repository;
-  const { files, leftOut } = await processFiles(snapshot, [...scope.files, ...scope.context], {
-    step: fileStep(),
+  const { snapshot, scope, config, cache, notices } = repository;
+  const { files, leftOut } = await parseFiles(snapshot, [...scope.files, ...scope.context], cache, {
     threads: options.threads,
     maxFileBytes: config.thresholds.maxFileBytes,
     signal: options.signal,
@@ -41,10 +38,6 @@ export async function readSources(repository: Repository, options: ScopeOptions)
     inScope: byPath(files.filter(({ path }) => wanted.has(path))),
     leftOut: [...scope.leftOut, ...leftOut.filter(({ path }) => wanted.has(path))],
   };
-}
-
-export function fileStep(): FileStep<FileResult> {
-  return { module: createRequire(import.meta.url).resolve('#file-worker'), inline: examineFile };
 }
 
 export function byPath(files: readonly SourceFile[]): Map<string, SourceFile> {

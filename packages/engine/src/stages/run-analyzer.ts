@@ -1,41 +1,59 @@
-import { analyze, type Analysis } from '@bug-hunter/analyzer';
+import { analyze, joinAnalyses, type Analysis } from '@bug-hunter/analyzer';
 import type { Resolver } from '@bug-hunter/code-index';
-import { compareText, decode, type Snapshot } from '@bug-hunter/contracts';
-import { ruleSwitches, type Config } from '../config.js';
+import { compareText, decode, groupBy } from '@bug-hunter/contracts';
+import { cachedWork } from '../cache/cached-work.js';
+import { ruleSwitches } from '../config.js';
 import type { ScanOptions } from '../options.js';
+import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
 
-/** Analyses the whole repository, and reports on the files in scope. */
+/** Analyses the whole repository, and reports on the files in scope. Each language is cached apart. */
 export async function runAnalyzer(
-  config: Config,
+  { config, snapshot, cache }: Pick<Repository, 'config' | 'snapshot' | 'cache'>,
   { all, inScope }: Sources,
   resolver: Resolver,
-  snapshot: Snapshot,
-  { signal, onProgress, everySource }: ScanOptions,
+  { signal, onProgress, everySource = false }: ScanOptions,
 ): Promise<Analysis> {
   onProgress?.({ type: 'stage', stage: 'analyze' });
-  const modules = [...all.values()]
+  const everyModule = [...all.values()]
     .sort((a, b) => compareText(a.path, b.path))
     .flatMap(({ path, result: { parsed } }) => {
       if (parsed.status !== 'parsed') return [];
       const imports = Object.fromEntries(resolver.resolveAll(path, parsed.imports));
       return [{ path, ir: parsed.ir, imports }];
     });
-  return analyze({
-    modules,
-    packages: [...resolver.packages()],
-    readText: (path: string) => all.get(path)?.result.text ?? '',
-    files: {
-      paths: snapshot.entries.flatMap(({ path, kind }) => (kind === 'file' ? [path] : [])),
-      read(path: string): string {
-        const file = snapshot.read(path);
+  const paths = snapshot.entries.flatMap(({ path, kind }) => (kind === 'file' ? [path] : []));
+  const { models } = config;
+  const packages = [...resolver.packages()];
+  const settings = { packages, rules: ruleSwitches(config), models, everySource };
+  const scope = [...inScope.keys()].sort(compareText);
+
+  const parts: Analysis[] = [];
+  for (const modules of groupBy(everyModule, ({ ir }) => ir.language).values()) {
+    const own = new Map(modules.map(({ path }) => [path, all.get(path)]));
+    const contents = modules.map(({ path, imports }) => {
+      const file = own.get(path);
+      return [path, file?.language, file?.key, imports];
+    });
+    const inputs = ['analysis', contents, settings, paths, scope];
+    const part = await cachedWork(cache, inputs, snapshot, (watched) => {
+      const read = (path: string): string => {
+        const text = own.get(path)?.result.text;
+        if (text !== undefined) return text;
+        const file = watched.read(path);
         return file.ok ? decode(file.bytes).text : '';
-      },
-    },
-    scope: (path: string) => inScope.has(path),
-    rules: ruleSwitches(config),
-    models: config.models,
-    everySource,
-    signal,
-  });
+      };
+      return analyze({
+        ...settings,
+        modules,
+        readText: read,
+        files: { paths, read },
+        scope: (path: string) => inScope.has(path),
+        memo: cache,
+        signal,
+      });
+    });
+    parts.push(part);
+  }
+  return joinAnalyses(parts);
 }

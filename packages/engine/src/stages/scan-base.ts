@@ -1,11 +1,12 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import { diffSnapshots, type SnapshotDiff } from '@bug-hunter/changes';
-import { createResolver } from '@bug-hunter/code-index';
-import { processFiles, resolveScope, type Scope } from '@bug-hunter/sources';
+import { resolveScope, type Scope } from '@bug-hunter/sources';
+import { parseFiles } from '../cache/cached-files.js';
 import type { ScanOptions } from '../options.js';
 import type { Base } from './open-base.js';
 import type { Repository } from './open-repository.js';
-import { byPath, fileStep, type Sources } from './read-sources.js';
+import { byPath, type Sources } from './read-sources.js';
+import { resolveImports } from './resolve-imports.js';
 import { runAnalyzer } from './run-analyzer.js';
 
 export interface BaseScan extends SnapshotDiff {
@@ -18,7 +19,7 @@ const pathsIn = ({ files, context, leftOut }: Scope): string[] =>
 
 /** Analyses the base with no ledger. Only the files that differ from the head's are parsed. */
 export async function scanBase(
-  { snapshot: head, scope: headScope, config }: Repository,
+  { snapshot: head, scope: headScope, config, cache }: Repository,
   { snapshot: whole }: Base,
   headSources: Sources,
   options: ScanOptions,
@@ -33,11 +34,11 @@ export async function scanBase(
   const shared = byPath(
     wanted.flatMap(({ path }) => (diff.changed.has(path) ? [] : (headSources.all.get(path) ?? []))),
   );
-  const own = await processFiles(
+  const own = await parseFiles(
     snapshot,
     wanted.filter(({ path }) => !shared.has(path)),
+    cache,
     {
-      step: fileStep(),
       threads: options.threads,
       maxFileBytes: config.thresholds.maxFileBytes,
       countTokens: false,
@@ -53,8 +54,8 @@ export async function scanBase(
     inScope: byPath(files.filter(({ path }) => isInScope(path))),
     leftOut: [...scope.leftOut, ...own.leftOut],
   };
-  const resolver = createResolver(snapshot);
-  const analysis = await runAnalyzer(config, sources, resolver, snapshot, {
+  const { resolver } = await resolveImports(snapshot, sources, cache);
+  const analysis = await runAnalyzer({ config, snapshot, cache }, sources, resolver, {
     ...options,
     everySource: true,
   });

@@ -1,0 +1,64 @@
+import { createResolver, type PackageInfo, type Resolver } from '@bug-hunter/code-index';
+import { compareText, sha256, type Snapshot } from '@bug-hunter/contracts';
+import { cachedWork } from '../cache/cached-work.js';
+import type { ScanCache } from '../cache/scan-cache.js';
+import type { Sources } from './read-sources.js';
+
+export interface Imports {
+  /** It knows the imports of the files that were read, and no others. */
+  resolver: Resolver;
+  /** The hashes of what resolving read, such as package.json and tsconfig.json. */
+  manifests: ReadonlyMap<string, string>;
+}
+
+interface Resolved {
+  targets: Map<string, Map<string, string>>;
+  packages: readonly PackageInfo[];
+  problems: string[];
+  manifests: Map<string, string>;
+}
+
+type Specifiers = readonly (readonly [path: string, specifiers: readonly string[]])[];
+
+/** Resolves every import. An edit that leaves the imports alone repeats none of it. */
+export async function resolveImports(
+  snapshot: Snapshot,
+  { all }: Sources,
+  cache: ScanCache,
+): Promise<Imports> {
+  const specifiers = [...all.values()]
+    .sort((a, b) => compareText(a.path, b.path))
+    .map(({ path, result }) => [path, result.parsed.imports] as const);
+  const inputs = ['imports', snapshot.entries.map(({ path, kind }) => [path, kind]), specifiers];
+  const { targets, packages, problems, manifests } = await cachedWork(
+    cache,
+    inputs,
+    snapshot,
+    (watched) => resolveEach(watched, specifiers),
+  );
+  const resolver: Resolver = {
+    root: snapshot.root,
+    resolve: (from, specifier) => targets.get(from)?.get(specifier),
+    resolveAll: (from, some) =>
+      new Map([...(targets.get(from) ?? [])].filter(([specifier]) => some.includes(specifier))),
+    packages: () => packages,
+    problems: () => problems,
+  };
+  return { resolver, manifests };
+}
+
+function resolveEach(snapshot: Snapshot, specifiers: Specifiers): Resolved {
+  const manifests = new Map<string, string>();
+  const resolver = createResolver({
+    ...snapshot,
+    read(path) {
+      const read = snapshot.read(path);
+      if (read.ok) manifests.set(path, sha256(read.bytes));
+      return read;
+    },
+  });
+  const targets = new Map(
+    specifiers.map(([path, some]) => [path, resolver.resolveAll(path, some)]),
+  );
+  return { targets, packages: resolver.packages(), problems: resolver.problems(), manifests };
+}

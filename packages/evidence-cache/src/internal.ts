@@ -1,0 +1,2 @@
+export { PackFolder } from './pack-folder.js';
+export { SealedStore } from './sealed-store.js';

@@ -56,7 +56,9 @@ export function parseJson<Schema extends z.ZodType>(
       const { line, column } = new LineMap(text).position(Number(offset));
       return `at line ${line}, column ${column}`;
     });
-    const hint = 'Write plain JSON: no comments, no trailing commas.';
+    const hint = /^<{7} /m.test(text)
+      ? 'It holds the markers of a merge conflict. Resolve the conflict first.'
+      : 'Write plain JSON: no comments, no trailing commas.';
     throw invalidInput({ ...source, hint }, `is not JSON: ${reason}`);
   }
   return validateInput(value, schema, source);

@@ -24,6 +24,13 @@ describe('JSON input', () => {
     expect(() => parseJson(text, schema, source)).toThrow(message);
   });
 
+  it('names a merge conflict as the cause', () => {
+    const text = '{\n<<<<<<< HEAD\n"checks":[]\n=======\n>>>>>>> main\n}';
+    expect(() => parseJson(text, schema, source)).toThrow(
+      expect.objectContaining({ hint: expect.stringContaining('merge conflict') }),
+    );
+  });
+
   it('says why a file cannot be read', () => {
     expect(() => readJsonFile('absent.json', schema)).toThrow(/absent\.json .* no such file/);
     expect(() => readJsonFile('.', schema)).toThrow(/it is a folder/);

@@ -50,7 +50,9 @@ export function incompleteReasons(
         : `Nothing was analysed: every source file was left out (${why}).`,
     );
     if (files.some(({ reason }) => reason === 'no-hunter')) {
-      reasons.push('Files in languages that the analyzer does not read need a model.');
+      reasons.push(
+        'Files in languages that the analyzer does not read need a model: add --model PROVIDER/NAME.',
+      );
     }
   }
   return reasons;

@@ -39,7 +39,7 @@ export function endpointOf(r: Resolution, node: number): Endpoint {
   return { method: undefined, path: undefined, name: ownName(r, program.owner(node)) };
 }
 
-function isPython({ program }: Resolution, node: number): boolean {
+export function isPython({ program }: Resolution, node: number): boolean {
   return program.moduleOf(node).path.endsWith('.py');
 }
 

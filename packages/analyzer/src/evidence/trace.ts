@@ -4,21 +4,29 @@ import { decoratorsOf } from '../program/annotations.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact } from '../taint/facts.js';
 import type { Origin } from '../taint/policy.js';
+import { isPython } from './endpoint.js';
 import type { Locator } from './locator.js';
 
 /** The expression that reads the source, such as `req.query.name`, and the fields that it names. */
 export function readOfSource(
-  { program, constants, library }: Resolution,
+  r: Resolution,
   origin: Origin,
   facts: readonly Fact[],
 ): { node: number; fields: string[] } {
+  const { program, constants, library } = r;
   let { node } = origin;
   const fields = origin.fields.filter((field) => field !== '');
   const call = program.op(node) === Op.Parameter ? (decoratorsOf(program, node)[0] ?? NONE) : node;
   let key = program.isCall(call) ? constants.text(program.argument(call, 0)) : undefined;
   // A marker that is a parameter's default holds that default, and not the input's name.
-  if (library.filled.has(node) || key === 'null')
-    key = fields.length === 0 ? program.text(node) : undefined;
+  if (isPython(r, node) && program.op(node) === Op.Parameter) {
+    const alias = program.isCall(call) ? constants.text(program.keyword(call, 'alias')) : undefined;
+    const own = program.text(node);
+    const isNamed = library.filled.has(node) ? fields.length === 0 : call !== NONE;
+    if (alias !== undefined && fields[0] === own) fields[0] = alias;
+    const sent = origin.row.channel === 'header' ? own.replaceAll('_', '-') : own;
+    key = isNamed ? (alias ?? sent) : undefined;
+  }
   if (key !== undefined && !origin.row.record) fields.unshift(key);
   let isRead = program.op(node) !== Op.Parameter;
   for (const fact of facts) {

@@ -55,7 +55,8 @@ export function describeTrigger(
         ? request + remark
         : `${request} with the route parameter ${name} set to ${encodeURIComponent(value)}${remark}`;
     case 'body':
-      if (row.form) return `${request} with ${fields.length > 0 ? `the form field ${name}` : 'a form field'} set to ${payload}`;
+      if (row.form)
+        return `${request} with ${fields.length > 0 ? `the form field ${name}` : 'a form field'} set to ${payload}`;
       return `${request} with the body ${fields.length > 0 ? json + remark : payload}`;
     case 'header':
       return `${request} with the header ${name}: ${payload}`;

@@ -86,7 +86,9 @@ export function includeOf(r: Resolution, site: number): Mark | undefined {
   };
   const includes = library.marks
     .get('mount')
-    .filter((mount) => mount.site !== site && program.spelling(program.origin(mount.node)) === 'include')
+    .filter(
+      (mount) => mount.site !== site && program.spelling(program.origin(mount.node)) === 'include',
+    )
     .filter(({ node }) => holds(program.argument(program.origin(node), 0), 0));
   // One in the same file is nearer than one that names the whole file.
   return includes.find((at) => program.moduleOf(at.site) === program.moduleOf(site)) ?? includes[0];

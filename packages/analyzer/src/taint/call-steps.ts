@@ -118,8 +118,12 @@ export class CallSteps {
       if (!heap.isFunction(fn)) continue;
       if (this.policy.cleaners.test(program.text(fn)) && !walk.allow('unread-cleaner', fn))
         continue;
-      const call: Invocation = { site: edge.site, fn, kind: 'callback' };
-      this.returned(call, { ...next, path: next.path.tail }, walk);
+      const result = { ...next, path: next.path.tail };
+      if (program.arguments(fn).some((at) => this.r.library.filled.has(at))) {
+        // A framework fills its parameters, so this call passes nothing to them.
+        for (const node of program.returns(fn))
+          walk.go({ ...result, node, move: 'return', site: fn });
+      } else this.returned({ site: edge.site, fn, kind: 'callback' }, result, walk);
     }
   }
 

@@ -29,6 +29,17 @@ function holdsText(
     .some((value) => holdsText(r, value, rest, depth + 1));
 }
 
+/** A route parameter that is taken for one segment holds what its placeholder lets through. */
+export function narrowedByRoute(r: Resolution, origin: Origin | undefined): Origin | undefined {
+  if (origin?.row.channel !== 'params' || !origin.row.cleans?.includes('path')) return origin;
+  const { path = '' } = endpointOf(r, origin.node);
+  const { node, fields } = origin;
+  const key = r.program.isCall(node) ? r.constants.text(r.program.argument(node, 0)) : fields[0];
+  const holds = placeholdersOf(path).find(({ name }) => name === key)?.holds;
+  if (holds === 'word') return undefined;
+  return holds === 'anything' ? { ...origin, row: { ...origin.row, cleans: [] } } : origin;
+}
+
 /**
  * The input in a parameter that a framework fills by its name. Its declared type, and the
  * placeholder of that name in the route, say how much of a request it can hold.

@@ -6,7 +6,7 @@ import { isDigit } from '../resolve/heap.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Rank, rankOf } from './channels.js';
 import type { Fact } from './facts.js';
-import { filledParameter } from './filled-parameters.js';
+import { filledParameter, narrowedByRoute } from './filled-parameters.js';
 import type { Origin } from './policy.js';
 
 /** Such input is followed back to its handler, where its schema is known. */
@@ -49,7 +49,7 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     if (origin?.row.channel === 'window-message' && asksSender(r, node)) continue;
     if (rankOf(origin) > rankOf(best)) best = origin;
   }
-  return best;
+  return narrowedByRoute(r, best);
 }
 
 /**

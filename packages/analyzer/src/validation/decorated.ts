@@ -86,6 +86,7 @@ export function suppliedTo({ program, constants }: Resolution, parameter: number
   const next = program.op(parameter + 1);
   if (next === Op.Parameter || next === Op.Return) return [];
   return decoratorsOf(program, parameter).flatMap((call) => {
+    if (program.spelling(call) === 'Depends') return [call];
     const made = constants.definition(program.operand(call, 0));
     const isFactory = program.isCall(made) && program.spelling(made) === 'createParamDecorator';
     return program.returns(isFactory ? constants.definition(program.argument(made, 0)) : NONE);

@@ -20,6 +20,8 @@ const METHODS =
   'get,post,put,patch,delete,dispatch,list,create,retrieve,update,partial_update,destroy';
 const RESPONSES =
   '[django].http.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden,HttpResponseServerError}';
+// The views inside an `include` belong to their own routes.
+const VIEW = '?(!1|view=include)(1|view)';
 
 const routing = rows(
   alias(
@@ -31,21 +33,23 @@ const routing = rows(
   ),
   alias(
     'DjangoView',
-    '[django].urls.{path,re_path}(1|view)',
-    '[django].conf.urls.url(1|view)',
+    `[django].urls.{path,re_path}${VIEW}`,
+    `[django].conf.urls.url${VIEW}`,
     '[rest_framework].decorators.{api_view,action}()(0)',
     `#DjangoViewClass.__init_subclass__(0).{${METHODS}}`,
   ),
-  mark('handler', '[django].urls.{path,re_path}(1|view)'),
-  mark('handler', '[django].conf.urls.url(1|view)'),
+  mark('handler', `[django].urls.{path,re_path}${VIEW}`),
+  mark('handler', `[django].conf.urls.url${VIEW}`),
   mark('handler', '[rest_framework].decorators.action()(0)'),
   mark('mount', '[django].urls.{path,re_path}(1|view)'),
   mark('mount', '[django].conf.urls.url(1|view)'),
   mark('mount', '[rest_framework].routers.{DefaultRouter,SimpleRouter}().register(1|viewset)'),
   source('params', `#DjangoViewClass.__init_subclass__(0).{${METHODS}}<1..>`),
+  { ...source('params', '#DjangoViewClass().kwargs', 'path', 'redirect'), record: true },
+  source('params', '#DjangoViewClass().kwargs.get()', 'path', 'redirect'),
   source('params', '[rest_framework].decorators.action()(0)<1..>'),
-  source('params', '[django].urls.{path,re_path}(1|view)<1..>'),
-  source('params', '[django].conf.urls.url(1|view)<1..>'),
+  source('params', `[django].urls.{path,re_path}${VIEW}<1..>`),
+  source('params', `[django].conf.urls.url${VIEW}<1..>`),
   alias(
     'DjangoRequest',
     '#DjangoView<0>',

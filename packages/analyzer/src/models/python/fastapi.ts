@@ -1,4 +1,16 @@
-import { alias, form, guard, mark, record, rows, sanitizer, sink, source } from '../rows.js';
+import {
+  alias,
+  form,
+  formField,
+  guard,
+  mark,
+  record,
+  rows,
+  same,
+  sanitizer,
+  sink,
+  source,
+} from '../rows.js';
 
 const VERBS = 'get,post,put,patch,delete,head,options,api_route,websocket';
 const STARLETTE = '[fastapi|starlette]';
@@ -18,7 +30,11 @@ export const fastapi = rows(
   mark('handler', '#FastapiHandler'),
   mark('mount', '#FastapiRouter.include_router(0)'),
   source('query', '#FastapiHandler<*>'),
-  { ...source('body', '[fastapi].{Form,Body}()()'), flat: true },
+  // A dependency's parameters are filled like a handler's.
+  source('query', '[fastapi].Depends(0|dependency)<*>'),
+  same('[fastapi].Depends', '(0)() -> ()'),
+  { ...source('body', '[fastapi].Body()()'), flat: true },
+  formField('[fastapi].Form()()'),
   source('header', '[fastapi].Header()()'),
   source('cookie', '[fastapi].Cookie()()'),
   guard('vets-field', '[pydantic].{field_validator,validator}'),

@@ -1,4 +1,15 @@
-import { alias, form, formField, mark, ownUrl, record, rows, sanitizer, sink, source } from '../rows.js';
+import {
+  alias,
+  form,
+  formField,
+  mark,
+  ownUrl,
+  record,
+  rows,
+  sanitizer,
+  sink,
+  source,
+} from '../rows.js';
 
 const FLASK = '[flask|quart]';
 const VERBS = 'get,post,put,patch,delete';

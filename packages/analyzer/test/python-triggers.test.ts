@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { analyzeProject } from './project.js';
+
+async function triggers(...names) {
+  const read = (name) => readFileSync(new URL(`fixtures/python/${name}`, import.meta.url), 'utf8');
+  const { claims } = await analyzeProject(Object.fromEntries(names.map((at) => [at, read(at)])));
+  return claims.map(({ runtimeTrigger }) => runtimeTrigger);
+}
+
+test('a Django trigger has the whole path, through includes, view classes and routers', async () => {
+  const files = ['config/urls.py', 'shop/__init__.py', 'shop/urls.py', 'shop/views.py'];
+  expect(await triggers(...files.map((file) => `django-routes/${file}`))).toEqual([
+    'POST /shop/staff/pay/ with the form field to set to a;id;',
+    'DELETE /shop/labels/1/a%3Bid%3B/',
+    'GET /shop/tags/1/a%3Bid%3B/1',
+    'GET /shop/api/orders/a%3Bid%3B/',
+    'POST /shop/api/orders/a%3Bid%3B/send-again/',
+    'GET /shop/tags/1/1/..%2F..%2F..%2F..%2Fetc%2Fpasswd',
+  ]);
+});
+
+test('a FastAPI trigger names an input as it is sent, and not by its default', async () => {
+  expect(await triggers('fastapi-dependencies.py')).toEqual(
+    expect.arrayContaining([
+      'GET /rows/?user=a;id;',
+      'GET /rows/ with the header x-tenant: a;id;',
+      'POST /notes with the form field title set to a;id;',
+      expect.stringMatching(/^POST \/notes with the cookie cart=\S+, encoded as the code expects$/),
+    ]),
+  );
+});

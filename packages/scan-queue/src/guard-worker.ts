@@ -22,6 +22,10 @@ function endPrograms(): void {
   }
 }
 
+function removeFolder({ scratch }: ScanJob): void {
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+}
+
 function outOfMemory(memoryMb: number): Outcome {
   const message = `The scan needed more than ${memoryMb} MB of memory.`;
   const hint = 'Exclude large folders, or ask the operator to raise limits.memoryMb.';
@@ -34,8 +38,6 @@ function watchMemory(memoryMb: number, onExcess: () => void): void {
   setInterval(() => {
     const programs = listDescendants(process.pid);
     programBytes = programs.reduce((sum, { residentBytes }) => sum + residentBytes, 0);
-    const children = programs.filter(({ parent }) => parent === process.pid);
-    tell({ type: 'programs', pids: children.map(({ pid }) => pid) });
   }, PROGRAMS_MS);
   setInterval(() => {
     if (process.memoryUsage.rss() + programBytes > memoryMb * MEBIBYTE) onExcess();
@@ -64,7 +66,7 @@ function guard(job: ScanJob): void {
   const leave = (): void => {
     endPrograms();
     try {
-      rmSync(job.scratch, { recursive: true, force: true, maxRetries: 3 });
+      removeFolder(job);
     } finally {
       die();
     }
@@ -90,5 +92,8 @@ function guard(job: ScanJob): void {
 // A service manager signals every process of a service, and a worker that drains needs this one.
 for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => undefined);
 process.once('message', (message: ToChild) => {
-  if (message.type === 'job') guard(message.job);
+  if (message.type !== 'job') return;
+  // The worker may have died while this file was loading, when nothing listened for that.
+  if (process.connected) guard(message.job);
+  else removeFolder(message.job);
 });

@@ -36,6 +36,7 @@ function scanOf(entry: Entry | undefined): Scan {
 }
 
 function submitter({ store, settings, secret, time }: Context): ScanQueue['submit'] {
+  const { maxQueued } = settings.limits;
   const sealed = (credentials: string, id: string, url: string): string => {
     if (secret) return seal(credentials, secret, id, url);
     const hint = 'The operator must give every server and worker the same secret.';
@@ -51,17 +52,13 @@ function submitter({ store, settings, secret, time }: Context): ScanQueue['submi
       credentials: credentials && sealed(credentials, id, source),
     };
     const change = submitted(id, request, hidden, time());
-    const earlier = await store.insert({ ...change, ...limitOf(settings) }, sha256(source));
+    const earlier = await store.insert({ ...change, maxQueued }, sha256(source));
     if (earlier && canonicalJson(earlier.scan.request) !== canonicalJson(request)) {
       const message = 'This idempotency key was used for another request.';
       throw refusal('idempotency-conflict', message, 'Use a new key for each request.');
     }
     return { scan: scanOf(earlier ?? change.entry), created: earlier === undefined };
   };
-}
-
-function limitOf({ limits }: Context['settings']): { maxQueued: number } {
-  return { maxQueued: limits.maxQueued };
 }
 
 /** Opens the store, and brings its schema up to date. No scan runs until `work` is called. */
@@ -71,6 +68,7 @@ export async function openScanQueue(options: QueueOptions): Promise<ScanQueue> {
   const { log = () => undefined, now = Date.now } = options;
   const time = (): string => new Date(now()).toISOString();
   const context: Context = { store, settings, secret: store.secret ?? options.secret, log, time };
+  const { maxQueued } = settings.limits;
   const workers: ScanWorker[] = [];
   let closing: Promise<void> | undefined;
 
@@ -92,7 +90,7 @@ export async function openScanQueue(options: QueueOptions): Promise<ScanQueue> {
       return more ? { scans, nextCursor: String(rows.at(-1)?.position) } : { scans };
     },
     cancel: (id) => change(id, (entry) => cancelled(entry, time())),
-    retry: (id) => change(id, (entry) => ({ ...retried(entry, time()), ...limitOf(settings) })),
+    retry: (id) => change(id, (entry) => ({ ...retried(entry, time()), maxQueued })),
     delete: async (id) => void (await change(id, removed)),
     async *events(id, { after = 0, signal } = {}) {
       const stopped = (): boolean => closing !== undefined || signal?.aborted === true;

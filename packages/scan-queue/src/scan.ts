@@ -40,7 +40,7 @@ export const scanSchema = z.object({
   progress: progressSchema.optional(),
   commit: z.string().optional().describe('The commit that was fetched from a Git URL.'),
   verdict: z.enum(['clean', 'findings', 'incomplete']).optional().describe('Once completed.'),
-  findings: count.optional().describe('Once completed: those that are not dismissed.'),
+  findings: count.optional().describe('Once completed: those that are new and not dismissed.'),
   error: failureSchema.optional().describe('Why it failed.'),
   spending: z
     .object({ calls: count, tokens: count, costUsd: z.number().min(0).nullable() })

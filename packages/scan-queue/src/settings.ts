@@ -49,6 +49,8 @@ export const settingsSchema = z.strictObject({
       timeoutMs: positive.max(2 ** 31 - 1).default(30 * 60_000),
       memoryMb: z.int().min(64).default(4096),
       cloneMb: positive.default(1024),
+      /** How far scans yield the CPU to other processes. At 0 they do not. */
+      niceness: z.int().min(0).max(19).default(10),
       /** Starts of one scan that may end with the death of their worker. */
       maxAttempts: positive.max(100).default(3),
     })

@@ -14,18 +14,18 @@ const MEASURE_MS = 100;
 /** What a file or folder takes at the least. */
 const BLOCK_BYTES = 4096;
 
-const SETTINGS: Readonly<Record<string, string>> = {
-  'http.followRedirects': 'false',
-  'http.lowSpeedLimit': '1',
-  'http.lowSpeedTime': '300',
-  'fetch.recurseSubmodules': 'false',
+const SETTINGS: readonly string[] = [
+  'http.followRedirects=false',
+  'http.lowSpeedLimit=1',
+  'http.lowSpeedTime=300',
+  'fetch.recurseSubmodules=false',
   // Keeps what arrives as one pack, whose size is what was sent.
-  'fetch.unpackLimit': '1',
-  'gc.auto': '0',
-  'maintenance.auto': 'false',
-  'core.hooksPath': '/dev/null',
-  'core.fsync': 'none',
-};
+  'fetch.unpackLimit=1',
+  'gc.auto=0',
+  'maintenance.auto=false',
+  'core.hooksPath=/dev/null',
+  'core.fsync=none',
+].flatMap((setting) => ['-c', setting]);
 
 async function folderBytes(folder: string): Promise<number> {
   let bytes = 0;
@@ -51,12 +51,6 @@ class Clone {
   ) {
     this.root = join(job.scratch, 'repository');
     this.mostBytes = job.settings.limits.cloneMb * MEBIBYTE;
-    const settings = Object.entries(SETTINGS);
-    if (job.credentials !== undefined) {
-      const encoded = Buffer.from(job.credentials).toString('base64');
-      settings.push(['http.extraHeader', `Authorization: Basic ${encoded}`]);
-      this.secrets = [encoded, ...job.credentials.split(':').filter(Boolean)];
-    }
     this.env = {
       ...job.env,
       LC_ALL: 'C',
@@ -64,12 +58,14 @@ class Clone {
       GIT_CONFIG_GLOBAL: '/dev/null',
       GIT_TERMINAL_PROMPT: '0',
       GIT_ALLOW_PROTOCOL: new URL(url).protocol.slice(0, -1),
-      GIT_CONFIG_COUNT: String(settings.length),
     };
-    settings.forEach(([key, value], at) => {
-      this.env[`GIT_CONFIG_KEY_${at}`] = key;
-      this.env[`GIT_CONFIG_VALUE_${at}`] = value;
-    });
+    if (job.credentials === undefined) return;
+    const encoded = Buffer.from(job.credentials).toString('base64');
+    this.secrets.push(encoded, ...job.credentials.split(':').filter(Boolean));
+    // Any user can read a command line, but not an environment.
+    this.env['GIT_CONFIG_COUNT'] = '1';
+    this.env['GIT_CONFIG_KEY_0'] = 'http.extraHeader';
+    this.env['GIT_CONFIG_VALUE_0'] = `Authorization: Basic ${encoded}`;
   }
 
   attempt(args: string[], signal?: AbortSignal): Promise<RunResult> {
@@ -77,7 +73,7 @@ class Clone {
     // A listing this long names more entries than the limit has blocks.
     const maxOutputBytes = Math.max(MEBIBYTE, this.mostBytes / 8);
     const limits = { timeoutMs, maxOutputBytes, signal };
-    return run(['git', ...args], { cwd: this.root, env: this.env, ...limits });
+    return run(['git', ...SETTINGS, ...args], { cwd: this.root, env: this.env, ...limits });
   }
 
   async git(args: string[], signal?: AbortSignal): Promise<string> {

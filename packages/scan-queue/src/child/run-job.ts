@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import type { StoredCall } from '@bug-hunter/contracts';
+import { isNewFinding, type StoredCall } from '@bug-hunter/contracts';
 import type { Observer, ScanOptions } from '@bug-hunter/engine';
 import { failureOf } from '../errors.js';
 import type { Outcome } from '../transitions.js';
@@ -77,7 +77,7 @@ export async function runJob(job: ScanJob, channel: Channel): Promise<Outcome> {
     // In a clone the base is known only by its commit.
     const against = report.comparison?.against;
     if (against?.kind === 'base' && request.base !== undefined) against.ref = request.base;
-    const findings = report.findings.filter(({ status }) => status !== 'dismissed').length;
+    const findings = report.findings.filter(isNewFinding).length;
     return { type: 'completed', verdict, findings, report: gzipSync(JSON.stringify(report)) };
   } catch (error) {
     return { type: 'failed', error: failureOf(error) };

@@ -58,7 +58,7 @@ export interface Consumer {
 
 export interface PageQuery {
   status?: ScanStatus;
-  /** The digest that `sourceOf` gives. */
+  /** The digest of a request's URL or path. */
   source?: string;
   before?: number;
   limit: number;

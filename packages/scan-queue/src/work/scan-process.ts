@@ -19,7 +19,7 @@ export function runScanProcess(
 ): Promise<Outcome> {
   if (signal.aborted) return Promise.resolve({ type: 'stopped' });
   const { env } = job;
-  const { timeoutMs } = job.settings.limits;
+  const { timeoutMs, niceness } = job.settings.limits;
   const child = spawn(process.execPath, [createRequire(import.meta.url).resolve('#guard-worker')], {
     env: { ...env },
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
@@ -28,7 +28,7 @@ export function runScanProcess(
     detached: true,
     windowsHide: true,
   });
-  if (child.pid !== undefined) lowerPriority(child.pid);
+  if (child.pid !== undefined) lowerPriority(child.pid, niceness);
   let outcome: Outcome | undefined;
   let programs: number[] = [];
   let running = true;

@@ -1,5 +1,13 @@
-import { chmod, mkdir, mkdtemp, readFile, readdir, realpath, rm } from 'node:fs/promises';
-import { writeFile } from 'node:fs/promises';
+import {
+  chmod,
+  mkdir,
+  mkdtemp,
+  readFile,
+  readdir,
+  realpath,
+  rm,
+  writeFile,
+} from 'node:fs/promises';
 import { join } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
 import { isAlive, newOwner, ownerSchema } from '@bug-hunter/core-state/internal';

@@ -1,4 +1,5 @@
-// A scan's process. The scan runs in a thread, so that this one can always act on a limit.
+// A scan's process; its argument is the scan's folder.
+// The scan runs in a thread, so that this one can always act on a limit.
 import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
@@ -22,8 +23,9 @@ function endPrograms(): void {
   }
 }
 
-function removeFolder({ scratch }: ScanJob): void {
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+function removeFolder(): void {
+  const [, , scratch] = process.argv;
+  if (scratch) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 }
 
 function outOfMemory(memoryMb: number): Outcome {
@@ -66,7 +68,7 @@ function guard(job: ScanJob): void {
   const leave = (): void => {
     endPrograms();
     try {
-      removeFolder(job);
+      removeFolder();
     } finally {
       die();
     }
@@ -91,9 +93,8 @@ function guard(job: ScanJob): void {
 
 // A service manager signals every process of a service, and a worker that drains needs this one.
 for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => undefined);
+// Until the job arrives, a worker's death leaves nothing to wait for, and the process just exits.
+process.on('exit', removeFolder);
 process.once('message', (message: ToChild) => {
-  if (message.type !== 'job') return;
-  // The worker may have died while this file was loading, when nothing listened for that.
-  if (process.connected) guard(message.job);
-  else removeFolder(message.job);
+  if (message.type === 'job' && process.connected) guard(message.job);
 });

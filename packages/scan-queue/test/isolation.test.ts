@@ -94,11 +94,12 @@ test('the time limit ends a clone that hangs', async () => {
 test('a scan whose process is killed starts again, with no password on a command line', async () => {
   const server = await gitServer();
   const { url } = server.add('big', { 'noise.bin': randomBytes(1_200_000) });
-  server.intercept = () => server.requests.length === 1;
+  // The request for the pack, by which time the worker has heard of the Git process.
+  server.intercept = () => server.requests.length === 3;
   const queue = await working({ allowHosts: [server.origin], limits: { cloneMb: 1, niceness: 1 } });
   const others = listDescendants(process.pid).map(({ pid }) => pid);
   const { id } = (await queue.submit({ url: url.replace('//', '//bot:made-up@') })).scan;
-  await until(() => server.requests.length === 1);
+  await until(() => server.requests.length === 3);
   const family = listDescendants(process.pid)
     .map(({ pid }) => pid)
     .filter((pid) => !others.includes(pid));
@@ -118,7 +119,9 @@ test('a scan does not begin when its worker is gone before it has loaded', async
   const scratch = temporaryFolder();
   const request = { url: `${server.origin}/a` };
   const job = { request, scratch, env: process.env, settings: settingsSchema.parse({}) };
-  const child = fork(new URL('../dist/guard-worker.js', import.meta.url), { execArgv: [] });
+  const child = fork(new URL('../dist/guard-worker.js', import.meta.url), [scratch], {
+    execArgv: [],
+  });
   child.send({ type: 'job', job }, () => child.disconnect());
   await once(child, 'exit');
   expect([existsSync(scratch), server.requests]).toEqual([false, []]);

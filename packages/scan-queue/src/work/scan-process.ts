@@ -20,7 +20,8 @@ export function runScanProcess(
   if (signal.aborted) return Promise.resolve({ type: 'stopped' });
   const { env } = job;
   const { timeoutMs, niceness } = job.settings.limits;
-  const child = spawn(process.execPath, [createRequire(import.meta.url).resolve('#guard-worker')], {
+  const script = createRequire(import.meta.url).resolve('#guard-worker');
+  const child = spawn(process.execPath, [script, job.scratch], {
     env: { ...env },
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     serialization: 'advanced',

@@ -22,7 +22,8 @@ export async function parseSource({ path, text, language }: SourceText): Promise
     return await parser.parse({ path, text, language: name });
   } catch (error) {
     // The same words whether the fixed limit or the stack stopped it, so threads cannot differ.
-    if (error instanceof RangeError) return unparsed('too-deep', 'The code is nested too deeply.');
+    if (error instanceof RangeError)
+      return unparsed('too-deep', 'The code is nested too deeply, or takes too much work to read.');
     return unparsed(
       'unparsable',
       `The parser failed: ${error instanceof Error ? error.message : String(error)}`,

@@ -56,6 +56,7 @@ export class ControlFlow {
     const values = new Map<Variable, number>();
     let layer: Layer | undefined = this.variables.layer;
     for (; layer && layer !== join.base; layer = layer.parent) {
+      this.ir.spend(layer.values.size);
       for (const [variable, value] of layer.values) {
         if (!variable.closed && !values.has(variable)) values.set(variable, value);
       }
@@ -83,16 +84,29 @@ export class ControlFlow {
   }
 
   branch(condition: number, span: Span, whenTrue?: () => void, whenFalse?: () => void): void {
+    const close = this.openElse(condition, span, whenTrue);
+    whenFalse?.();
+    close();
+  }
+
+  /**
+   * Lowers the true side of a branch and starts the false one, which the result ends. A chain of
+   * these takes no stack.
+   */
+  openElse(condition: number, span: Span, whenTrue?: () => void): () => void {
     const join = this.open();
     const { reachable } = this;
-    for (const branch of [Branch.True, Branch.False]) {
-      this.fork(join);
-      this.assume(condition, branch);
-      (branch === Branch.True ? whenTrue : whenFalse)?.();
+    this.fork(join);
+    this.assume(condition, Branch.True);
+    whenTrue?.();
+    this.arrive(join);
+    this.fork(join);
+    this.assume(condition, Branch.False);
+    return () => {
       this.arrive(join);
-    }
-    this.merge(join, span);
-    this.reachable &&= reachable;
+      this.merge(join, span);
+      this.reachable &&= reachable;
+    };
   }
 
   /** `iteration` lowers one pass. It arrives at `exit` to leave, and at `repeat` to go round. */
@@ -110,6 +124,7 @@ export class ControlFlow {
         const top = this.variables.valueAt(header, variable, span);
         this.ir.append(top, this.under(guard, value, span));
         // An exit that was lowered before this assignment still follows it on a later pass.
+        this.ir.spend(exit.arrivals.length);
         for (const leaving of exit.arrivals) {
           if (!leaving.values.has(variable)) leaving.values.set(variable, top);
         }
@@ -146,6 +161,7 @@ export class ControlFlow {
   }
 
   private mergedValue(join: Join, variable: Variable, span: Span): number {
+    this.ir.spend(join.arrivals.length);
     const candidates: [value: number, guard: number][] = [];
     for (const { values, guard } of join.arrivals) {
       const value = values.get(variable) ?? this.variables.valueAt(join.base, variable, span);

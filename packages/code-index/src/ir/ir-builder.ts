@@ -5,6 +5,10 @@ export interface Span {
   end: number;
 }
 
+/** Ordinary code needs under one step for a character. */
+const STEPS_PER_CHARACTER = 8;
+const SPARE_STEPS = 1_000_000;
+
 /** Collects the nodes of one file. Each new node takes the current `owner` and `guard`. */
 export class IrBuilder {
   owner: number = NONE;
@@ -21,8 +25,23 @@ export class IrBuilder {
   private readonly strings: Map<string, number> = new Map();
   private readonly texts: string[] = [];
   private readonly specifiers: Set<string> = new Set();
+  private stepsLeft: number;
+
+  constructor(characters: number) {
+    this.stepsLeft = characters * STEPS_PER_CHARACTER + SPARE_STEPS;
+  }
+
+  /**
+   * Counts work, and throws a RangeError when the file's size no longer explains it. Some code has
+   * a graph of quadratic size, such as a loop with a `break` after each of many assignments.
+   */
+  spend(steps: number): void {
+    this.stepsLeft -= steps;
+    if (this.stepsLeft < 0) throw new RangeError('over the lowering budget');
+  }
 
   add(op: Op, span: Span, operands?: number[], name?: string, flag: number = 0): number {
+    this.spend(1 + (operands?.length ?? 0));
     if (op === Op.Import && name !== undefined) this.specifiers.add(name);
     this.flags.push(flag);
     this.names.push(name === undefined ? NONE : this.intern(name));
@@ -36,6 +55,7 @@ export class IrBuilder {
 
   /** For operands that are known only later, such as a loop's back edge. */
   append(node: number, operand: number): void {
+    this.spend(1);
     (this.operands[node] ??= []).push(operand);
   }
 

@@ -1,5 +1,9 @@
+import { remember } from '../resolve/remember.js';
 import type { IrBuilder, Span } from './ir-builder.js';
 import { NONE, Op } from './module-ir.js';
+
+/** With more writes than this, every closure sees them all, through one shared node. */
+const MAX_ORDERED_WRITES = 64;
 
 export interface Variable {
   readonly name: string;
@@ -75,12 +79,16 @@ export class Variables {
     return variable;
   }
 
-  /** The names that the current function has assigned so far. */
-  assigned(): string[] {
-    return this.scopes
-      .flatMap((scope) => [...scope.values()])
-      .filter(({ owner, writes }) => owner === this.ir.owner && writes.length > 0)
-      .map(({ name }) => name);
+  /** The first names that the current function has assigned so far. */
+  assigned(limit: number): string[] {
+    const names: string[] = [];
+    for (const scope of this.scopes) {
+      for (const { name, owner, writes } of scope.values()) {
+        if (owner !== this.ir.owner || names.length === limit) break;
+        if (writes.length > 0) names.push(name);
+      }
+    }
+    return names;
   }
 
   find(name: string): Variable | undefined {
@@ -106,33 +114,46 @@ export class Variables {
 
   /** `NONE` when nothing has been assigned yet. */
   valueAt(layer: Layer, variable: Variable, span: Span, owner: number = this.ir.owner): number {
-    const value = layer.values.get(variable);
-    if (value !== undefined) return value;
-    if (!layer.parent) {
-      return variable.owner === owner ? NONE : this.capture(layer, variable, span);
+    const loops: [layer: Layer, span: Span][] = [];
+    let at = layer;
+    for (; at.parent && !at.values.has(variable); at = at.parent) {
+      if (at.loop && !variable.constant) loops.push([at, at.loop]);
     }
-    const before = this.valueAt(layer.parent, variable, span, owner);
-    if (!layer.loop || variable.constant) return before;
-    const header = this.ir.add(Op.Read, layer.loop, before === NONE ? [] : [before]);
-    layer.values.set(variable, header);
-    return header;
+    let value =
+      at.values.get(variable) ??
+      (variable.owner === owner ? NONE : this.capture(at, variable, span));
+    for (const [{ values }, loop] of loops.reverse()) {
+      value = this.ir.add(Op.Read, loop, value === NONE ? [] : [value]);
+      values.set(variable, value);
+    }
+    return value;
   }
 
   /** Adds the writes that a closure may see or make after the point where it was lowered. */
   linkClosures(): void {
     this.ir.guard = NONE;
+    const everyWrite = new Map<Variable, number>();
     for (const { variable, cell, seen } of this.captures) {
+      if (variable.writes.length > MAX_ORDERED_WRITES) {
+        const all = remember(everyWrite, variable, () => this.anyOf(variable, variable.writes));
+        this.ir.append(cell, all);
+        continue;
+      }
       variable.writes.forEach(({ value, writer }, position) => {
         if (position >= seen || writer !== variable.owner) this.ir.append(cell, value);
       });
     }
     for (const variable of this.shared) {
       const foreign = variable.writes.filter(({ writer }) => writer !== variable.owner);
-      const values = foreign.map(({ value }) => value);
-      this.ir.owner = variable.owner;
-      const cell = this.ir.add(Op.Read, this.ir.spanOf(values[0] ?? 0), values);
+      const cell = this.anyOf(variable, foreign);
       for (const read of variable.reads) this.ir.append(read, cell);
     }
+  }
+
+  private anyOf({ owner }: Variable, writes: Variable['writes']): number {
+    const values = writes.map(({ value }) => value);
+    this.ir.owner = owner;
+    return this.ir.add(Op.Read, this.ir.spanOf(values[0] ?? 0), values);
   }
 
   private capture(root: Layer, variable: Variable, span: Span): number {

@@ -1,19 +1,22 @@
 import { LineMap } from '@bug-hunter/contracts';
+import type { Node } from 'web-tree-sitter';
 import { errorGaps } from '../error-gaps.js';
 import type { Language, ParsedSource, SourceText } from '../language.js';
 import { pythonQuery } from '../queries/python.js';
 import { queryFacts } from '../tree-sitter/query-facts.js';
 import { readTree } from '../tree-sitter/read-tree.js';
+import type { Grammar } from '../tree-sitter/runtime.js';
 import { syntaxErrors } from '../tree-sitter/syntax-errors.js';
+import { joinCommentRuns } from './comment-runs.js';
 import { pythonImports } from './imports.js';
 import { lowerPython } from './lower/index.js';
 
 export const python: Language = { names: pythonQuery.names, imports: pythonImports, parse };
 
 function parse({ path, text }: Required<SourceText>): Promise<ParsedSource> {
-  return readTree(pythonQuery.grammar, text, (root, grammar): ParsedSource => {
+  const read = (root: Node, grammar: Grammar): ParsedSource => {
     const lines = new LineMap(text);
-    const ir = lowerPython(root);
+    const ir = lowerPython(root, lines);
     const facts = queryFacts(pythonQuery, {
       path,
       text,
@@ -24,5 +27,6 @@ function parse({ path, text }: Required<SourceText>): Promise<ParsedSource> {
     });
     const gaps = errorGaps(syntaxErrors(root), { path, lines, symbols: facts.symbols });
     return { status: 'parsed', ...facts, gaps, ir };
-  });
+  };
+  return readTree(pythonQuery.grammar, text, read, joinCommentRuns(text));
 }

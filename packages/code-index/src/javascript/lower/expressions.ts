@@ -133,14 +133,22 @@ export function templateParts(
   return parts;
 }
 
+/** Follows `a ? b : c ? d : e` without recursion, as such chains can be very long. */
 function lowerConditional(cx: Lowering, node: ts.ConditionalExpression): number {
-  const values: number[] = [];
-  const arm = (expression: ts.Expression) => (): void => {
-    values.push(lowerExpression(cx, expression));
-  };
-  const condition = lowerExpression(cx, node.condition);
-  cx.flow.branch(condition, cx.span(node), arm(node.whenTrue), arm(node.whenFalse));
-  return cx.add(Op.Read, node, values);
+  const open: ((otherwise: number) => number)[] = [];
+  let rest: ts.Expression = node;
+  for (; ts.isConditionalExpression(rest); rest = rest.whenFalse) {
+    const link = rest;
+    const values: number[] = [];
+    const close = cx.flow.openElse(lowerExpression(cx, link.condition), cx.span(link), () => {
+      values.push(lowerExpression(cx, link.whenTrue));
+    });
+    open.push((otherwise) => {
+      close();
+      return cx.add(Op.Read, link, [...values, otherwise]);
+    });
+  }
+  return open.reduceRight((value, finish) => finish(value), lowerExpression(cx, rest));
 }
 
 function lowerObject(cx: Lowering, node: ts.ObjectLiteralExpression): number {

@@ -25,9 +25,9 @@ export interface Frame {
 
 /** The state of lowering one JavaScript or TypeScript file. */
 export class Lowering {
-  readonly ir: IrBuilder = new IrBuilder();
-  readonly variables: Variables = new Variables(this.ir);
-  readonly flow: ControlFlow = new ControlFlow(this.ir, this.variables);
+  readonly ir: IrBuilder;
+  readonly variables: Variables;
+  readonly flow: ControlFlow;
   /** Function declarations get their node when their scope starts, and their body later. */
   readonly hoisted: Map<ts.Node, number> = new Map();
   readonly functions: Map<ts.Node, number> = new Map();
@@ -39,6 +39,9 @@ export class Lowering {
     readonly file: ts.SourceFile,
     readonly callFlags: ReadonlyMap<ts.Node, number>,
   ) {
+    this.ir = new IrBuilder(file.end);
+    this.variables = new Variables(this.ir);
+    this.flow = new ControlFlow(this.ir, this.variables);
     const span = { start: 0, end: 0 };
     this.ir.owner = this.ir.add(Op.Function, span, [NONE, NONE]);
     this.module = this.ir.add(Op.Object, span);

@@ -1,3 +1,4 @@
+import type { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
 import { Op, type Fault } from '../../ir/module-ir.js';
 import { findPatterns } from '../patterns/index.js';
@@ -17,8 +18,9 @@ function unassignedReads({ ir }: Lowering, root: Node): Node[] {
 }
 
 /** Gives each fault of a lowered file a node. */
-export function lowerFaults(cx: Lowering, root: Node): Fault[] {
-  return findPatterns(root, unassignedReads(cx, root)).map(({ at, owner, ...fault }) => {
+export function lowerFaults(cx: Lowering, root: Node, lines: LineMap): Fault[] {
+  const found = findPatterns(root, unassignedReads(cx, root), lines);
+  return found.map(({ at, owner, ...fault }) => {
     cx.ir.owner = (owner && cx.functions.get(owner.id)) ?? 0;
     return { ...fault, node: cx.add(Op.Unknown, at) };
   });

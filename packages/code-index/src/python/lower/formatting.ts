@@ -31,20 +31,27 @@ function fill(text: string, slots: RegExp, value: (slot: RegExpExecArray) => Pie
   return [...pieces, text.slice(done)];
 }
 
-/** The value at one position of a list of operands, any of which may be a spread. */
-function valueAt(cx: Lowering, values: readonly number[], position: number, at: Node): number {
-  const spread = values.slice(0, position + 1).find((value) => cx.ir.opOf(value) === Op.Spread);
-  if (spread !== undefined) return cx.add(Op.Index, at, [...cx.ir.operandsOf(spread)]);
-  return values[position] ?? cx.add(Op.Unknown, at);
+/** Gives the value at each position of a list of operands, any of which may be a spread. */
+function byPosition(
+  cx: Lowering,
+  values: readonly number[],
+  at: Node,
+): (position: number) => number {
+  const spread = values.findIndex((value) => cx.ir.opOf(value) === Op.Spread);
+  return (position) =>
+    spread >= 0 && spread <= position
+      ? cx.add(Op.Index, at, [...cx.ir.operandsOf(values[spread] ?? NONE)])
+      : (values[position] ?? cx.add(Op.Unknown, at));
 }
 
 /** `format % values` */
 export function lowerPercent(cx: Lowering, at: Node, format: number, right: number): number {
   const tuple = cx.origin(right);
   const values = cx.ir.opOf(tuple) === Op.Array ? cx.ir.operandsOf(tuple) : undefined;
+  const valueAt = byPosition(cx, values ?? [], at);
   const text = cx.textOf(format);
   if (text === undefined) {
-    const filled = values?.map((_, position) => valueAt(cx, values, position, at));
+    const filled = values?.map((_, position) => valueAt(position));
     return cx.add(Op.Concat, at, [format, ...(filled ?? [right])]);
   }
   const isSingle = [...text.replaceAll('%%', '').matchAll(PERCENT_SLOT)].length === 1;
@@ -53,7 +60,7 @@ export function lowerPercent(cx: Lowering, at: Node, format: number, right: numb
     if (kind === '%') return '%';
     let value = right;
     if (name !== undefined) value = cx.member(right, name, at);
-    else if (values) value = valueAt(cx, values, position++, at);
+    else if (values) value = valueAt(position++);
     else if (!isSingle) value = cx.member(right, `${position++}`, at);
     return 'srab'.includes(kind) ? value : cx.operator('arithmetic', at, [value]);
   });
@@ -68,16 +75,17 @@ export function lowerFormat(
   values: readonly number[],
   keywords: number,
 ): number {
+  const valueAt = byPosition(cx, values, at);
+  const defines = new Map(cx.ir.operandsOf(keywords).map((entry) => [cx.ir.nameOf(entry), entry]));
   const named = (name: string): number => {
     if (keywords === NONE) return cx.add(Op.Unknown, at);
-    const define = cx.ir.operandsOf(keywords).find((entry) => cx.ir.nameOf(entry) === name);
-    return cx.ir.operandsOf(define ?? NONE)[1] ?? cx.member(keywords, name, at);
+    return cx.ir.operandsOf(defines.get(name) ?? NONE)[1] ?? cx.member(keywords, name, at);
   };
   let next = 0;
   const pieces = fill(text, BRACE_SLOT, ([whole, name, path = '', specifier = '']) => {
     if (name === undefined) return whole.charAt(0);
     const isPositional = /^\d*$/.test(name);
-    const root = isPositional ? valueAt(cx, values, name ? Number(name) : next++, at) : named(name);
+    const root = isPositional ? valueAt(name ? Number(name) : next++) : named(name);
     const value = (path.match(/\w+/g) ?? []).reduce(
       (base, step) => cx.member(base, step, at),
       root,

@@ -1,3 +1,4 @@
+import type { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
 import { Op, type ModuleIr } from '../../ir/module-ir.js';
 import { lowerFaults } from './faults.js';
@@ -7,9 +8,9 @@ import { lowerBlock } from './statements.js';
 import { parts } from './syntax.js';
 import { flagTestedCalls } from './tested-calls.js';
 
-export function lowerPython(root: Node): ModuleIr {
+export function lowerPython(root: Node, lines: LineMap): ModuleIr {
   const sharing = root.descendantsOfType(['global_statement', 'nonlocal_statement']);
-  const cx = new Lowering(new Set(sharing.flatMap(parts).map(({ text }) => text)));
+  const cx = new Lowering(root, new Set(sharing.flatMap(parts).map(({ text }) => text)));
   const { ir, variables } = cx;
   variables.inScope(() => {
     const globals = new Set(declareLocals(cx, root));
@@ -26,5 +27,5 @@ export function lowerPython(root: Node): ModuleIr {
   });
   variables.linkClosures();
   flagTestedCalls(cx);
-  return ir.finish('python', cx.exports, lowerFaults(cx, root));
+  return ir.finish('python', cx.exports, lowerFaults(cx, root, lines));
 }

@@ -31,9 +31,9 @@ export interface Frame {
 
 /** The state of lowering one Python file. */
 export class Lowering {
-  readonly ir: IrBuilder = new IrBuilder();
-  readonly variables: Variables = new Variables(this.ir);
-  readonly flow: ControlFlow = new ControlFlow(this.ir, this.variables);
+  readonly ir: IrBuilder;
+  readonly variables: Variables;
+  readonly flow: ControlFlow;
   readonly exports: number;
   /** The dotted name that each imported variable stands for. */
   readonly importedAs: Map<Variable, string> = new Map();
@@ -50,7 +50,13 @@ export class Lowering {
   frame: Frame = { self: NONE, parents: [], loops: [] };
 
   /** `shared` has every name of a `global` or `nonlocal` statement. */
-  constructor(readonly shared: ReadonlySet<string>) {
+  constructor(
+    root: Node,
+    readonly shared: ReadonlySet<string>,
+  ) {
+    this.ir = new IrBuilder(root.endIndex);
+    this.variables = new Variables(this.ir);
+    this.flow = new ControlFlow(this.ir, this.variables);
     const span = { start: 0, end: 0 };
     this.ir.owner = this.ir.add(Op.Function, span, [NONE, NONE]);
     this.exports = this.ir.add(Op.Object, span);
@@ -105,20 +111,23 @@ export class Lowering {
 
   /** `os.path.join` for `join` after `from os.path import join`; a built-in has its own name. */
   qualifiedName(node: Node): string | undefined {
-    if (node.type === 'identifier') {
-      const variable = this.variables.find(node.text);
-      return variable ? this.importedAs.get(variable) : node.text;
+    let suffix = '';
+    let at: Node | undefined = node;
+    for (let hops = 0; at?.type === 'attribute' && hops < MAX_HOPS; hops++) {
+      suffix = `.${field(at, 'attribute')?.text}${suffix}`;
+      at = field(at, 'object');
     }
-    const object = node.type === 'attribute' ? field(node, 'object') : undefined;
-    const base = object && this.qualifiedName(object);
-    return base === undefined ? undefined : `${base}.${field(node, 'attribute')?.text}`;
+    if (at?.type !== 'identifier') return undefined;
+    const variable = this.variables.find(at.text);
+    const base = variable ? this.importedAs.get(variable) : at.text;
+    return base === undefined ? undefined : base + suffix;
   }
 
   /** The node that made a value, looking through the variables that have had one value so far. */
   origin(value: number): number {
     for (let hops = 0; hops < MAX_HOPS && this.ir.opOf(value) === Op.Read; hops++) {
-      const [only, ...others] = this.ir.operandsOf(value);
-      if (only === undefined || others.length > 0) break;
+      const { 0: only, length } = this.ir.operandsOf(value);
+      if (only === undefined || length > 1) break;
       value = only;
     }
     return value;

@@ -29,16 +29,26 @@ function sum(cx: Lowering, at: Node, terms: number[]): number {
   return cx.add(Op.Array, at, elements);
 }
 
-/** Flattens `a + b + c` without recursion, as such chains can be thousands long. */
+/** The operators of `a + b + c`, innermost first. Such chains are too long for recursion. */
+function chainOf(
+  node: Node,
+  isLink: (node: Node) => boolean,
+): { first: Node | undefined; links: Node[] } {
+  const links: Node[] = [];
+  let first: Node | undefined = node;
+  for (; first && isLink(first); first = field(first, 'left')) links.push(first);
+  return { first, links: links.reverse() };
+}
+
 export function lowerBinary(cx: Lowering, node: Node): number {
-  if (symbolOf(node) !== '+') return combine(cx, node, lowerExpression(cx, field(node, 'left')));
-  const terms: (Node | undefined)[] = [];
-  let rest: Node | undefined = node;
-  for (; rest?.type === 'binary_operator' && symbolOf(rest) === '+'; rest = field(rest, 'left')) {
-    terms.push(field(rest, 'right'));
-  }
-  const values = [...terms, rest].reverse().map((term) => lowerExpression(cx, term));
-  return sum(cx, node, values);
+  const isSum = symbolOf(node) === '+';
+  const { first, links } = chainOf(
+    node,
+    (at) => at.type === 'binary_operator' && (symbolOf(at) === '+') === isSum,
+  );
+  const start = lowerExpression(cx, first);
+  if (!isSum) return links.reduce((left, link) => combine(cx, link, left), start);
+  return sum(cx, node, [start, ...links.map((link) => lowerExpression(cx, field(link, 'right')))]);
 }
 
 /** The value of `left OP right` or `left OP= right`. */
@@ -60,8 +70,12 @@ export function combine(cx: Lowering, node: Node, left: number): number {
 }
 
 export function lowerBoolean(cx: Lowering, node: Node): number {
+  const { first, links } = chainOf(node, ({ type }) => type === 'boolean_operator');
+  return links.reduce((left, link) => shortCircuit(cx, link, left), lowerExpression(cx, first));
+}
+
+function shortCircuit(cx: Lowering, node: Node, left: number): number {
   const operator = symbolOf(node) === 'and' ? 'and' : 'or';
-  const left = lowerExpression(cx, field(node, 'left'));
   const operands = [left];
   const lowerRight = (): void => void operands.push(lowerExpression(cx, field(node, 'right')));
   if (operator === 'and') cx.flow.branch(left, cx.span(node), lowerRight);
@@ -82,12 +96,23 @@ export function lowerComparison(cx: Lowering, node: Node): number {
   return others.reduce((left, right) => cx.operator('and', node, [left, right]), first);
 }
 
+/** Follows `a if b else c if d else e` without recursion. */
 export function lowerConditional(cx: Lowering, node: Node): number {
-  const [whenTrue, condition, whenFalse] = parts(node);
-  const values: number[] = [];
-  const arm = (written: Node | undefined) => (): void => {
-    values.push(cx.add(Op.Read, written ?? node, [lowerExpression(cx, written)]));
-  };
-  cx.flow.branch(lowerExpression(cx, condition), cx.span(node), arm(whenTrue), arm(whenFalse));
-  return cx.add(Op.Read, node, values);
+  const open: ((otherwise: number) => number)[] = [];
+  let rest: Node | undefined = node;
+  while (rest?.type === 'conditional_expression') {
+    const link: Node = rest;
+    const [whenTrue, condition, whenFalse] = parts(link);
+    const values: number[] = [];
+    const close = cx.flow.openElse(lowerExpression(cx, condition), cx.span(link), () => {
+      values.push(cx.add(Op.Read, whenTrue ?? link, [lowerExpression(cx, whenTrue)]));
+    });
+    open.push((otherwise) => {
+      values.push(cx.add(Op.Read, whenFalse ?? link, [otherwise]));
+      close();
+      return cx.add(Op.Read, link, values);
+    });
+    rest = whenFalse;
+  }
+  return open.reduceRight((value, finish) => finish(value), lowerExpression(cx, rest));
 }

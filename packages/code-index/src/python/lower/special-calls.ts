@@ -78,7 +78,7 @@ const callOnThread: Special = (cx, at, { values, keywords }) =>
 const locals: Special = (cx, at) => {
   if (cx.ir.owner === 0) return cx.add(Op.Read, at, [cx.exports]);
   const object = cx.add(Op.Object, at);
-  for (const name of cx.variables.assigned().slice(0, MAX_LOCALS)) {
+  for (const name of cx.variables.assigned(MAX_LOCALS)) {
     cx.add(Op.Define, at, [object, cx.read(name, at)], name);
   }
   return object;

@@ -27,7 +27,7 @@ function repeated(
 
 export const duplicateKey: Pattern = {
   types: ['dictionary'],
-  check(node) {
+  check(node, lines) {
     if (node.namedChildCount < 2) return undefined;
     const [later, earlier] =
       repeated(parts(node), (pair) => constantOf(field(pair, 'key')), 'value') ?? [];
@@ -37,14 +37,14 @@ export const duplicateKey: Pattern = {
       kind: 'duplicate-key',
       at,
       claim: `The key ${quote(at.text)} is given two different values.`,
-      trigger: `Look the key up: the value from line ${earlier.startPosition.row + 1} is lost`,
+      trigger: `Look the key up: the value from line ${lines.position(earlier.startIndex).line} is lost`,
     };
   },
 };
 
 export const duplicateBranch: Pattern = {
   types: ['if_statement'],
-  check(node) {
+  check(node, lines) {
     if (field(node, 'alternative')?.type !== 'elif_clause') return undefined;
     const branches = [node, ...fields(node, 'alternative')];
     const testOf = (branch: Node): string | undefined => field(branch, 'condition')?.text;
@@ -55,7 +55,7 @@ export const duplicateBranch: Pattern = {
       kind: 'duplicate-branch',
       at,
       claim: `The test ${quote(at.text)} repeats an earlier one, so its branch is never chosen.`,
-      trigger: `Whenever it holds, the branch on line ${earlier.startPosition.row + 1} runs instead`,
+      trigger: `Whenever it holds, the branch on line ${lines.position(earlier.startIndex).line} runs instead`,
     };
   },
 };

@@ -1,3 +1,4 @@
+import type { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
 import {
   assertedTuple,
@@ -42,11 +43,12 @@ const BY_TYPE: ReadonlyMap<string, readonly Pattern[]> = new Map(
 export function findPatterns(
   root: Node,
   unassigned: readonly Node[],
+  lines: LineMap,
 ): (Found & { owner: Node | undefined })[] {
   const found = unassigned.flatMap((read) => unboundLocal(read) ?? []);
   for (const node of all(root, ...BY_TYPE.keys())) {
     for (const pattern of BY_TYPE.get(node.type) ?? []) {
-      const fault = pattern.check(node);
+      const fault = pattern.check(node, lines);
       if (fault) found.push(fault);
     }
   }

@@ -1,3 +1,4 @@
+import type { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
 import type { FaultKind } from '../../ir/module-ir.js';
 
@@ -11,5 +12,5 @@ export interface Found {
 export interface Pattern {
   types: readonly string[];
   /** Gets every node of its `types`, so it starts with a test that reads few nodes. */
-  check(node: Node): Found | undefined;
+  check(node: Node, lines: LineMap): Found | undefined;
 }

@@ -1,5 +1,11 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import { LineMap, maskSecrets, type Location, type TraceStep } from '@bug-hunter/contracts';
+import {
+  LineMap,
+  groupBy,
+  maskSecrets,
+  type Location,
+  type TraceStep,
+} from '@bug-hunter/contracts';
 import type { Program } from '../program/program.js';
 
 const MAX_LINE = 240;
@@ -11,11 +17,29 @@ interface Span {
   end: number;
 }
 
+interface File {
+  text: string;
+  lines: LineMap;
+  /** The lines that were quoted, without secrets. One line may hold thousands of steps. */
+  quoted: Map<number, string>;
+}
+
+const fileOf = (text: string): File => ({ text, lines: new LineMap(text), quoted: new Map() });
+
+/** A string literal with asterisks between its quotes. */
+function starred(written: string): string | undefined {
+  const [opening, quote] = /^[a-z]{0,2}("""|'''|["'`])/i.exec(written) ?? [];
+  if (!opening || !quote || written.length < opening.length + quote.length) return undefined;
+  const closing = written.endsWith(quote) ? quote.length : 1;
+  const stars = written.slice(opening.length, -closing).replace(/\S/g, '*');
+  return opening + stars + written.slice(-closing);
+}
+
 /** Turns nodes into places in files. */
 export class Locator {
   /** The text of each file in which a literal was concealed. */
   readonly concealed: Map<string, string> = new Map();
-  private readonly files: Map<string, { text: string; lines: LineMap }> = new Map();
+  private readonly files: Map<string, File> = new Map();
 
   constructor(
     private readonly program: Program,
@@ -30,18 +54,21 @@ export class Locator {
     return this.locateSpan(this.span(node));
   }
 
-  /** Shows a string literal as asterisks from now on. Every other character keeps its place. */
-  conceal(literal: number): void {
-    const { file, start, end } = this.span(literal);
-    const { text } = this.read(file);
-    const written = text.slice(start, end);
-    const [opening, quote] = /^[a-z]{0,2}("""|'''|["'`])/i.exec(written) ?? [];
-    if (!opening || !quote || written.length < opening.length + quote.length) return;
-    const closing = written.endsWith(quote) ? quote.length : 1;
-    const stars = written.slice(opening.length, -closing).replace(/\S/g, '*');
-    const masked = text.slice(0, start + opening.length) + stars + text.slice(end - closing);
-    this.concealed.set(file, masked);
-    this.files.set(file, { text: masked, lines: new LineMap(masked) });
+  /** Shows string literals as asterisks from now on. Every other character keeps its place. */
+  conceal(literals: readonly number[]): void {
+    const spans = literals.map((literal) => this.span(literal));
+    for (const [file, inFile] of groupBy(spans, (span) => span.file)) {
+      const { text } = this.read(file);
+      let masked = '';
+      for (const { start, end } of inFile.sort((a, b) => a.start - b.start)) {
+        const stars = start < masked.length ? undefined : starred(text.slice(start, end));
+        if (stars) masked += text.slice(masked.length, start) + stars;
+      }
+      if (masked === '') continue;
+      masked += text.slice(masked.length);
+      this.concealed.set(file, masked);
+      this.files.set(file, fileOf(masked));
+    }
   }
 
   private span(node: number): Span {
@@ -68,8 +95,10 @@ export class Locator {
   /** A step in any file, also one that is no module. */
   stepIn(role: TraceStep['role'], span: Span, note: string): TraceStep {
     const location = this.locateSpan(span);
+    const { lines, quoted } = this.read(location.file);
     // Masked before it is cut: half a secret is no longer recognised.
-    const line = maskSecrets(this.read(location.file).lines.line(location.startLine));
+    const line = quoted.get(location.startLine) ?? maskSecrets(lines.line(location.startLine));
+    quoted.set(location.startLine, line);
     if (line.length <= MAX_LINE) return { role, location, code: line, note };
     const from = Math.max(0, location.startColumn - 1 - LEAD);
     return { role, location, code: line.slice(from, from + MAX_LINE), codeColumn: from + 1, note };
@@ -92,12 +121,9 @@ export class Locator {
     return undefined;
   }
 
-  private read(path: string): { text: string; lines: LineMap } {
+  private read(path: string): File {
     let file = this.files.get(path);
-    if (!file) {
-      const text = this.readText(path);
-      this.files.set(path, (file = { text, lines: new LineMap(text) }));
-    }
+    if (!file) this.files.set(path, (file = fileOf(this.readText(path))));
     return file;
   }
 }

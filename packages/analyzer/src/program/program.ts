@@ -36,6 +36,7 @@ export class Program {
   private readonly ids: Map<string, number> = new Map();
   private readonly imported: Map<number, number> = new Map();
   private readonly byOps: Map<number, number[]> = new Map();
+  private readonly defines: Map<number, Map<number, number>> = new Map();
   private annotated: Set<number> | undefined;
   private readonly returned: Map<number, number[]> = new Map();
 
@@ -262,8 +263,13 @@ export class Program {
 
   private defined(object: number, name: number): number {
     if (name === NONE || this.op(object) !== Op.Object) return NONE;
-    const define = this.operands(object).find((at) => this.name(at) === name);
-    return this.operand(define ?? NONE, 1);
+    let defines = this.defines.get(object);
+    if (!defines) {
+      // Backwards, so that the first of a name stays.
+      const entries = this.operands(object).reverse();
+      this.defines.set(object, (defines = new Map(entries.map((at) => [this.name(at), at]))));
+    }
+    return this.operand(defines.get(name) ?? NONE, 1);
   }
 
   /** What a package defines under a name hides its file of that name. */

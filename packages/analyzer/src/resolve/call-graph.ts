@@ -22,6 +22,17 @@ export interface Input {
   steps: number[];
 }
 
+/** The parameters of a function, or the arguments of a call. */
+interface Layout {
+  positions: ReadonlyMap<number, number>;
+  /** The position of the first rest list or spread. */
+  firstList: number;
+}
+
+const LISTS: readonly Op[] = [Op.Rest, Op.Spread];
+/** Up to here, searching the arguments of a call is cheaper than keeping their layout. */
+const SHORT_LIST = 16;
+
 /** Which functions each call may run, and what it passes to them. */
 export class CallGraph {
   readonly targets: MultiMap<number, Invocation> = new MultiMap();
@@ -32,6 +43,7 @@ export class CallGraph {
   readonly mixers: Set<number> = new Set();
 
   private readonly results: Map<number, { slot: number; parameters: number[] }> = new Map();
+  private readonly layouts: Map<number, Layout> = new Map();
   private readonly usedLists: Set<number> = new Set();
 
   constructor(
@@ -112,17 +124,14 @@ export class CallGraph {
 
   /** Where a parameter or a rest list starts among the arguments. */
   position(parameter: number): number {
-    const fn = this.program.owner(parameter);
-    for (let at = 2; at < this.program.arity(fn); at++) {
-      if (this.program.operand(fn, at) === parameter) return at - 2;
-    }
-    return 0;
+    return this.layout(this.program.owner(parameter)).positions.get(parameter) ?? 0;
   }
 
   /** What a call passes at one position, which may be an element of a spread list. */
   input(site: number, position: number): Input | undefined {
     const { program } = this;
-    for (let at = 0; at <= position; at++) {
+    const start = position < SHORT_LIST ? 0 : Math.min(position, this.layout(site).firstList);
+    for (let at = start; at <= position; at++) {
       const argument = program.argument(site, at);
       if (argument === NONE) return undefined;
       if (program.op(argument) === Op.Spread) {
@@ -144,11 +153,18 @@ export class CallGraph {
   }
 
   private followsRest(parameter: number, position: number): boolean {
-    const fn = this.program.owner(parameter);
-    for (let at = 0; at < position; at++) {
-      if (this.program.op(this.program.argument(fn, at)) === Op.Rest) return true;
-    }
-    return false;
+    return this.layout(this.program.owner(parameter)).firstList < position;
+  }
+
+  private layout(node: number): Layout {
+    let layout = this.layouts.get(node);
+    if (layout) return layout;
+    const { program } = this;
+    const values = program.operands(node, 2);
+    const first = values.findIndex((at) => LISTS.includes(program.op(at)));
+    const positions = new Map(values.map((value, at) => [value, at]));
+    this.layouts.set(node, (layout = { positions, firstList: first < 0 ? Infinity : first }));
+    return layout;
   }
 
   /** An object that is born with the method is already its `this`, and is no other method's. */

@@ -66,21 +66,24 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
   const search = hunt.search(rule.policy);
   const sinks = sinksOf(r, rule.policy.kind).filter((sink) => rule.isExposed?.(r, sink) !== false);
   const isProbe = ({ row }: Sink): boolean => row.variety === 'probe';
+  const flowInto = ({ node, steps, row }: Sink): Flow | undefined => {
+    const { flow, exhausted } = search.any(node, steps, row.variety);
+    if (exhausted) hunt.giveUp(rule, node, `no source was found within ${STEP_BUDGET} steps`);
+    return flow;
+  };
   const leads: Lead[] = [];
   // Learning whether a file exists is worth a finding only beside code that opens it.
   const opening = new MultiMap<string, number>();
   for (const sink of [...sinks.filter((at) => !isProbe(at)), ...sinks.filter(isProbe)]) {
-    const { node, steps, row } = sink;
-    const file = locator.file(node);
+    const file = locator.file(sink.node);
     if (isProbe(sink) && !opening.has(file)) continue;
     await hunt.pause();
-    const { flow, exhausted } = search.any(node, steps, row.variety);
-    if (exhausted) hunt.giveUp(rule, node, `no source was found within ${STEP_BUDGET} steps`);
+    const flow = flowInto(sink);
     if (!flow || (isProbe(sink) && !opening.get(file).includes(flow.origin.node))) continue;
     const lead = leadOf(hunt, rule, sink, flow);
     if (rule.reportsCallers && rankOf(flow.origin) === Rank.Remote && !lead.questions?.length) {
       const atCallers = callersOfWrapper(r, sink).flatMap((caller) => {
-        const found = search.any(caller.node, caller.steps, row.variety).flow;
+        const found = flowInto(caller);
         const isRemote = found && rankOf(found.origin) === Rank.Remote;
         return isRemote ? [leadOf(hunt, rule, caller, found)] : [];
       });

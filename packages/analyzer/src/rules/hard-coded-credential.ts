@@ -102,10 +102,8 @@ export function concealCredentials(hunt: Hunt): void {
   const given = inUse(hunt);
   const secret = given.filter(({ node }) => !STOCK_PASSWORD.test(program.text(node)));
   const texts = new Set(secret.map(({ node }) => program.name(node)));
-  for (const { node } of given) locator.conceal(node);
-  for (const node of program.nodes(Op.String)) {
-    if (texts.has(program.name(node))) locator.conceal(node);
-  }
+  const copies = program.nodes(Op.String).filter((node) => texts.has(program.name(node)));
+  locator.conceal([...given.map(({ node }) => node), ...copies]);
 }
 
 export const hardCodedCredential: Rule = {

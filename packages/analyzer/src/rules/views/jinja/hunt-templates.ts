@@ -1,4 +1,5 @@
 import type { Hunt } from '../../../hunt.js';
+import { STEP_BUDGET } from '../../../taint/search.js';
 import { sinksOf, type FlowRule } from '../../flow-rule.js';
 import { StoredInput, type StoredLead } from '../../stored/stored-input.js';
 import { OutputLeads } from './output-leads.js';
@@ -19,7 +20,8 @@ async function huntStored(hunt: Hunt, rule: FlowRule, stored: StoredInput): Prom
   for (const sink of sinksOf(hunt.r, rule.policy.kind)) {
     if (rule.isExposed?.(hunt.r, sink) === false) continue;
     await hunt.pause();
-    const { flow } = search.any(sink.node, sink.steps, sink.row.variety);
+    const { flow, exhausted } = search.any(sink.node, sink.steps, sink.row.variety);
+    if (exhausted) hunt.giveUp(rule, sink.node, `no source was found within ${STEP_BUDGET} steps`);
     if (!flow) continue;
     const read = hunt.leadOf(flow, sink.node, { reaches, note, payload });
     const lead = stored.complete(flow, read, reaches, payload);

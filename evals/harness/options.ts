@@ -26,24 +26,33 @@ function matching(pattern: RegExp, wanted: string): (value: string) => string {
   };
 }
 
-const count = (value: string): number =>
+export const count = (value: string): number =>
   Number(matching(/^[1-9]\d{0,5}$/, 'a whole number from 1 to 999999')(value));
-const path = (value: string): string => resolve(value);
-const list = (value: string, earlier: string[] = []): string[] => [...earlier, ...value.split(',')];
+export const path = (value: string): string => resolve(value);
+export const list = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.split(','),
+];
+
+/** Where the repositories come from, and where they are kept. */
+export function addTreeOptions(command: Command): Command {
+  const work = join(homedir(), '.cache', 'bug-hunter-evals');
+  return command
+    .option('--mirror <folder>', 'read OWNER+NAME/repo from here, and clone nothing', path)
+    .option('--remote <url>', 'where OWNER/NAME is cloned from', 'https://github.com')
+    .option('--work <folder>', 'keeps the exported commits and the results', path, work)
+    .option('--no-build', 'use the packages as they were last built');
+}
 
 /** Throws a `CommanderError` after printing the help or a usage error. */
 export function parseOptions(args: readonly string[]): Options {
-  const work = join(homedir(), '.cache', 'bug-hunter-evals');
   const verdicts = join(REPOSITORY, 'evals', 'verdicts');
-  const command = new Command('npm run eval --')
+  const command = addTreeOptions(new Command('npm run eval --'))
     .description("Scan a manifest's repositories, and score the findings.")
     .argument(
       '<manifest>',
       'a JSON list of fixed vulnerabilities, labelled applications or maintained repositories',
     )
-    .option('--mirror <folder>', 'read OWNER+NAME/repo from here, and clone nothing', path)
-    .option('--remote <url>', 'where OWNER/NAME is cloned from', 'https://github.com')
-    .option('--work <folder>', 'keeps the exported commits and the results', path, work)
     .option('--jobs <count>', 'scans at a time', count, 2)
     .option('--timeout <seconds>', 'for one scan', count, 600)
     .addOption(
@@ -67,7 +76,6 @@ export function parseOptions(args: readonly string[]): Options {
     )
     .option('--report', 'print the kept results, and scan nothing')
     .option('--reverse', "also scan the reverse of each cleared case's fix, as a diff")
-    .option('--no-build', 'use the packages as they were last built')
     .exitOverride()
     .parse(args, { from: 'user' });
   return { ...command.opts<Options>(), manifest: command.processedArgs[0] };

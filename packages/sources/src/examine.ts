@@ -22,6 +22,7 @@ export type Outcome<T> = ProcessedFile<T> | LeftOutFile;
 export interface Examiner<T> {
   /** Rejects only when the step or the tokeniser cannot be loaded. */
   examine: (files: readonly FileBytes[]) => Promise<Outcome<T>[]>;
+  examineOne: (file: FileBytes) => Promise<Outcome<T>>;
   close: () => void;
 }
 
@@ -57,6 +58,7 @@ export function createExaminer<T>(
   };
 
   return {
+    examineOne,
     examine: async (files) => {
       const outcomes: Outcome<T>[] = [];
       for (const file of files) outcomes.push(await examineOne(file));

@@ -51,7 +51,7 @@ export interface ProcessOptions<T> {
   step?: FileStep<T>;
   /** What an earlier call gave for these bytes, if the caller kept it. The file is then not examined. */
   recall?: (file: ScopedFile, bytes: Uint8Array) => ProcessedFile<T> | LeftOutFile | undefined;
-  /** 1 is inline, and more is that many worker threads. By default the input's size decides. */
+  /** 1 is inline, and more is that many worker threads. By default this thread works, and the input's size decides how many help it. */
   threads?: number;
   /** A larger file is not analysed. The default is 2 MiB. */
   maxFileBytes?: number;

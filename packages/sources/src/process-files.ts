@@ -1,16 +1,17 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { BugHunterError } from '@bug-hunter/contracts';
+import { BugHunterError, decode } from '@bug-hunter/contracts';
 import type { Snapshot } from '@bug-hunter/contracts';
 import { createExaminer } from './examine.js';
 import type { FileBytes, Outcome } from './examine.js';
 import { leaveOut } from './file-step.js';
 import type { ProcessOptions, ProcessResult, ScopedFile } from './file-step.js';
+import { TokenThread, type Uncounted } from './token-thread.js';
 
 const MIB = 1024 * 1024;
 const BATCH_BYTES = 256 * 1024;
 /** Each thread loads the tokeniser and the step anew, which only this much work pays for. */
-const BYTES_PER_THREAD = 4 * MIB;
+const BYTES_PER_THREAD = 6 * MIB;
 const MAX_THREADS = 8;
 
 interface Batch {
@@ -41,7 +42,7 @@ export async function processFiles<T = undefined>(
 
   const unread = readBatches(snapshot, files, options.recall, settle);
   const ahead: Batch[] = [];
-  const threads = wanted ?? chooseThreads(unread, ahead);
+  const { workers, inline } = shareWork(wanted, unread, ahead, files.length);
   const drain = async (examine: (batch: FileBytes[]) => Promise<Outcome<T>[]>): Promise<void> => {
     for (let batch: Batch | undefined; (batch = ahead.shift() ?? unread.next().value);) {
       const { positions } = batch;
@@ -52,15 +53,39 @@ export async function processFiles<T = undefined>(
     }
   };
 
-  if (threads === 1 || files.length === 0) {
-    const examiner = createExaminer(options.step, maxFileBytes, options.countTokens);
-    await drain(examiner.examine).finally(examiner.close);
-  } else {
-    const { FilePool } = await import('./file-pool.js');
-    const lanes = Math.min(threads, files.length);
-    const pool = new FilePool<T>(lanes, { ...options, maxFileBytes });
-    const lane = (): Promise<void> => drain((batch) => pool.examine(batch));
-    await Promise.all(Array.from({ length: lanes }, lane)).finally(() => pool.close());
+  const { step, countTokens = true } = options;
+  const hasSpareCore = inline && workers === 0 && wanted !== 1 && availableParallelism() > 1;
+  const tokens = hasSpareCore && countTokens && step ? TokenThread.start() : undefined;
+  const examiner = createExaminer(step, maxFileBytes, countTokens && !tokens);
+  const examineHere = async (batch: FileBytes[]): Promise<Outcome<T>[]> => {
+    const found: Outcome<T>[] = [];
+    const uncounted: Uncounted[] = [];
+    for (const file of batch) {
+      const outcome = await examiner.examineOne(file);
+      found.push(outcome);
+      if (tokens && !('outcome' in outcome)) {
+        uncounted.push({ file: outcome, text: decode(file.bytes).text });
+      }
+      // A worker gets its next batch only when the event loop turns.
+      if (workers > 0) await nextTurn();
+    }
+    tokens?.add(uncounted);
+    return found;
+  };
+  const pool =
+    workers > 0
+      ? new (await import('./file-pool.js')).FilePool<T>(workers, { ...options, maxFileBytes })
+      : undefined;
+  try {
+    await Promise.all([
+      ...(pool ? Array.from({ length: workers }, () => drain((batch) => pool.examine(batch))) : []),
+      ...(inline ? [drain(examineHere)] : []),
+    ]);
+    await tokens?.finish();
+  } finally {
+    tokens?.close();
+    examiner.close();
+    await pool?.close();
   }
 
   const result: ProcessResult<T> = { files: [], leftOut: [] };
@@ -71,18 +96,24 @@ export async function processFiles<T = undefined>(
   return result;
 }
 
-/** Reads ahead just far enough to know how many threads the input is worth. */
-function chooseThreads(unread: Iterator<Batch, undefined>, ahead: Batch[]): number {
-  // The main thread reads files and receives results, so it needs a core too.
-  const most = Math.min(availableParallelism() - 1, MAX_THREADS);
-  if (most < 2) return 1;
+/** Reads ahead just far enough to know whether there is work, and how many threads it is worth. */
+function shareWork(
+  wanted: number | undefined,
+  unread: Iterator<Batch, undefined>,
+  ahead: Batch[],
+  files: number,
+): { workers: number; inline: boolean } {
+  const most = wanted === undefined ? Math.min(availableParallelism(), MAX_THREADS) - 1 : 0;
   let bytes = 0;
-  for (let batch: Batch | undefined; bytes < most * BYTES_PER_THREAD; bytes += batch.bytes) {
+  for (let batch: Batch | undefined; bytes <= most * BYTES_PER_THREAD; bytes += batch.bytes) {
     batch = unread.next().value;
     if (batch === undefined) break;
     ahead.push(batch);
   }
-  return Math.max(1, Math.min(most, Math.floor(bytes / BYTES_PER_THREAD)));
+  if (ahead.length === 0) return { workers: 0, inline: false };
+  if (wanted !== undefined && wanted > 1)
+    return { workers: Math.min(wanted, files), inline: false };
+  return { workers: Math.min(most, Math.floor(bytes / BYTES_PER_THREAD)), inline: true };
 }
 
 function* readBatches<T>(

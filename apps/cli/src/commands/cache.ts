@@ -9,7 +9,7 @@ interface CacheFlags {
 }
 
 export function addCache(program: Command): void {
-  const cache = program.command('cache').description('inspect or empty the evidence cache');
+  const cache = program.command('cache').description('inspect or empty the cache');
   const add = (name: 'stats' | 'prune' | 'clear', description: string): Command =>
     cache
       .command(name)
@@ -27,15 +27,17 @@ export function addCache(program: Command): void {
 
 async function run(action: 'stats' | 'prune' | 'clear', flags: CacheFlags): Promise<void> {
   const { openEvidenceCache } = await import('@bug-hunter/evidence-cache');
+  const { PackFolder } = await import('@bug-hunter/evidence-cache/internal');
   const { openCacheFolder } = await import('@bug-hunter/contracts');
   const { deliverJson, tell } = await import('../deliver.js');
   const notices: string[] = [];
-  const cache = openEvidenceCache({
+  const limits = {
     directory: flags.evidenceCache ?? openCacheFolder(undefined, process.env, notices),
     maxEntries: flags.cacheMaxEntries,
     maxBytes: flags.cacheMaxBytes,
     maxAgeDays: flags.cacheMaxAgeDays,
-  });
-  await deliverJson(cache[action]());
+  };
+  const answers = openEvidenceCache(limits)[action]();
+  await deliverJson({ ...answers, scans: new PackFolder(limits)[action]() });
   tell('note', notices);
 }

@@ -4,6 +4,7 @@ import { BugHunterError, sha256 } from '@bug-hunter/contracts';
 import type { RootDatabase } from 'lmdb';
 import { z } from 'zod';
 import { damagedLedger, probeLedger } from './ledger-probe.js';
+import { claimRoom } from './ledger-room.js';
 import { isAlive, newOwner, ownerSchema, type Owner } from './owner.js';
 import { LEDGER_VERSION, identityOf, recordSchema } from './records.js';
 import type { LedgerRecord, RecordKind, RecordOf } from './records.js';
@@ -63,6 +64,7 @@ export class Ledger {
       for (const entry of [folder, path, `${path}-lock`]) {
         if (existsSync(entry)) accessSync(entry, constants.R_OK | constants.W_OK);
       }
+      claimRoom(path);
     } catch (error) {
       throw unwritable(path, error);
     }

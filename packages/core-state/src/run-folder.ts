@@ -9,7 +9,7 @@ import { isAlive, ownerSchema } from './owner.js';
 const DAY_MS = 86_400_000;
 const RUN_ID = /^[A-Za-z0-9][\w.-]{0,127}$/;
 const ROOT_FOLDER = /^[0-9a-f]{24}$/;
-const RUN_FILE = /^(?:ledger\.mdb(?:-lock)?|run\.json(?:\.tmp)?)$/;
+const RUN_FILE = /^(?:ledger\.mdb(?:-lock|-\w+\.tmp)?|run\.json(?:\.tmp)?)$/;
 
 /** `run.json` lets runs be listed without opening a ledger. The lease itself is in the ledger. */
 const labelSchema = z.object({

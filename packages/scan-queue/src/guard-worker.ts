@@ -1,3 +1,4 @@
+/* eslint-disable no-restricted-properties -- This is a program: the worker sets its environment. */
 // A scan's process; its argument is the scan's folder.
 // The scan runs in a thread, so that this one can always act on a limit.
 import { rmSync } from 'node:fs';

@@ -1,9 +1,9 @@
-import { constants, setPriority } from 'node:os';
+import { setPriority } from 'node:os';
 
 /** Lets the server answer while scans fill every core. */
-export function lowerPriority(pid: number): void {
+export function lowerPriority(pid: number, niceness: number): void {
   try {
-    setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
+    if (niceness > 0) setPriority(pid, niceness);
   } catch {
     // The system may refuse it, and the scan is right at any priority.
   }

@@ -27,6 +27,7 @@ export function openPool(url: string, max: number): pg.Pool {
     query_timeout: 60_000,
     // A frozen process must not keep a scan's row locked.
     idle_in_transaction_session_timeout: 30_000,
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg does wait for it.
     onConnect(client) {
       // A connection that breaks between two queries would otherwise end the process.
       client.on('error', ignore);

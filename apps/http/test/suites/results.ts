@@ -24,7 +24,9 @@ export function results(start: Start): void {
       const { folder } = git.add('shop', { 'lib/run.js': injection });
       runGit(folder, ['checkout', '-qb', 'topic']);
       commit(folder, { 'library.js': route('res.redirect(req.query.to)') });
-      api = await start({ concurrency: 1, settings: { allowHosts: [git.origin] } });
+      // At a lower priority, other tests would starve these scans.
+      const settings = { allowHosts: [git.origin], limits: { niceness: 0 } };
+      api = await start({ concurrency: 1, settings });
       const url = `${git.origin.replace('//', '//me:hunter2@')}/shop`;
       scan = await api.scan({ url, ref: 'topic', base: 'main' });
     });

@@ -7,12 +7,17 @@ const DEFAULT_FOLDER = '.bug-hunter';
 
 /** The folder of a command's plain JSON files. Nothing is read back from it unless a flag names it. */
 export interface Artifacts {
+  /** Bytes are written as they are. */
   write(name: string, value: unknown): void;
   /** Writes to an absolute path that the user named. Trouble there is an error. */
   writeTo(file: string, value: unknown): void;
   remove(name: string): void;
   /** The file at this real path is an input of the command: `write` and `remove` pass it over. */
   keep(file: string): void;
+}
+
+export function artifactText(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 /**
@@ -39,7 +44,7 @@ export function openArtifacts(
   const usable = attempt('Artifacts were', () => prepare(root, folder, outDir === undefined));
   const inputs = new Set<string>();
   const writeTo = (file: string, value: unknown): void =>
-    writeFileSafely(root, file, `${JSON.stringify(value, null, 2)}\n`);
+    writeFileSafely(root, file, value instanceof Uint8Array ? value : artifactText(value));
   const change = (name: string, what: string, action: (file: string) => void): void => {
     if (!usable) return;
     attempt(what, () => {

@@ -48,7 +48,7 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
 
   const sources = await readSources(repository, options);
   const indexed = await indexSources(repository, sources, options);
-  artifacts.write('index.json', indexed.index);
+  artifacts.write('index.json', indexed.indexJson);
   artifacts.write('triage.json', indexed.triage);
   const policy = choosePolicy(repository, inputs, indexed.triage, options);
   const reference = await prepareComparison(repository, baseline, sources, indexed, options);
@@ -68,10 +68,12 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
       if (chunks.length > 0) await commitAnalysis(run, chunks, await analyse(), sources, options);
       repository.cache.save();
       spareUntouched(run, plan, options);
-      const hunt = { run, repository, sources, index: indexed.wholeIndex, policy };
-      await runWorkers(worker, hunt, options);
-      await runModelReview(leads, hunt, options);
-    } while (expandScope(run, plan, indexed.index));
+      if (worker || options.reviewer) {
+        const hunt = { run, repository, sources, index: indexed.indexes().wholeIndex, policy };
+        await runWorkers(worker, hunt, options);
+        await runModelReview(leads, hunt, options);
+      }
+    } while (plan.delta && expandScope(run, plan, indexed.indexes().index));
 
     await checkpoint(options.signal);
     const verification = await runVerification(repository, inputs, policy, soFar, options);

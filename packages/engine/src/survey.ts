@@ -31,7 +31,8 @@ async function survey<Name extends keyof Results>(
 ): Promise<Survey<Results[Name]>> {
   const repository = await openRepository(options);
   const sources = await readSources(repository, options);
-  const results: Results = await indexSources(repository, sources, options);
+  const indexed = await indexSources(repository, sources, options);
+  const results: Results = { triage: indexed.triage, index: indexed.indexes().index };
   repository.cache.save();
   repository.artifacts.write(`${name}.json`, results[name]);
   return {

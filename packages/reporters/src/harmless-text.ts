@@ -25,7 +25,7 @@ export function harmlessText(text: string): string {
 export function harmlessJson(value: unknown): string {
   // JSON.stringify escapes line feeds inside strings, so those that remain are its own layout.
   const text = JSON.stringify(value, null, 2);
-  return `${text.replace(UNSAFE, (found) => (found === '\n' ? found : escapeUnits(found)))}\n`;
+  return `${text.replace(new RegExp(`(?!\\n)${UNSAFE.source}`, 'gu'), escapeUnits)}\n`;
 }
 
 /** CI runners obey a log line that starts with `::`, or that holds `##[` or `##vso[`. */

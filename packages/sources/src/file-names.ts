@@ -18,6 +18,7 @@ export function isWithin(path: string, folder: string): boolean {
 
 /** In a name that is not UTF-8, each byte beyond ASCII is written as `%E9`. */
 export function fromRaw(raw: RawPath): string {
+  if (!/[\x80-\xff]/.test(raw)) return raw;
   return raw.replace(/[\x80-\xff]+/g, (run) => {
     const bytes = Buffer.from(run, 'latin1');
     return isUtf8(bytes)

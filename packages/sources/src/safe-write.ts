@@ -32,7 +32,7 @@ export function cannotWrite(path: string, cause: unknown): BugHunterError {
  * Writes the absolute `file` whole or not at all. A link of that name inside `root` is replaced,
  * never followed.
  */
-export function writeFileSafely(root: string, file: string, text: string): void {
+export function writeFileSafely(root: string, file: string, text: string | Uint8Array): void {
   try {
     const target = join(makeFolder(root, dirname(file)), basename(file));
     const found = lstatSync(target, { throwIfNoEntry: false });

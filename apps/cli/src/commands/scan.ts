@@ -85,10 +85,12 @@ async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
   const settings = { failOn, strict, resume, chunkSize, maxSourceTokens, base, staged, baseline };
   const options = { ...scopeOptions(paths, flags), ...settings, ...runnerOptions(flags) };
   if (flags.estimate) return runEstimate(options, flags);
-  const { deliver, isFile, isTerminal, tell } = await import('../deliver.js');
-  if (flags.workerCmd !== undefined) tell('note', [uncapped('a worker')]);
+  if (flags.workerCmd !== undefined)
+    (await import('../deliver.js')).tell('note', [uncapped('a worker')]);
   const result = await supervise(async (controls) => {
     const { scan } = await import('@bug-hunter/engine');
+    // The reporters load while the scan waits for Git. A failure shows at the import below.
+    import('../deliver.js').catch(() => undefined);
     return scan({
       ...options,
       ...workerOptions(flags),
@@ -100,6 +102,7 @@ async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
   });
   if (result === undefined) return;
 
+  const { deliver, isFile, isTerminal, tell } = await import('../deliver.js');
   const { renderReport } = await import('@bug-hunter/reporters');
   const { report, verdict, root } = result;
   const { stdout } = process;

@@ -1,16 +1,25 @@
 import { buildIndex, narrowIndex, triage } from '@bug-hunter/code-index';
-import type { CodeIndex, IndexInput, Triage } from '@bug-hunter/code-index';
+import type { CodeIndex, IndexInput, Resolver, Triage } from '@bug-hunter/code-index';
+import { artifactText } from '../artifacts.js';
+import { cachedWork } from '../cache/cached-work.js';
 import type { ScopeOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
 import { resolveImports, type Imports } from './resolve-imports.js';
 
-export interface Indexed extends Imports {
+interface Indexes {
   /** The files in scope, linked and rated within the whole repository. */
   index: CodeIndex;
   /** Every file that was read: a worker's context may lie outside the scope. */
   wholeIndex: CodeIndex;
+}
+
+export interface Indexed extends Imports {
   triage: Triage;
+  /** The bytes of `index.json`, which is all that a plain scan needs of the index. */
+  indexJson: Buffer;
+  /** Built at the first call. */
+  indexes(): Indexes;
 }
 
 /** Resolves imports, and puts the scope in risk order. */
@@ -20,25 +29,45 @@ export async function indexSources(
   options: ScopeOptions,
 ): Promise<Indexed> {
   options.onProgress?.({ type: 'stage', stage: 'index' });
-  const { resolver, manifests } = await resolveImports(snapshot, sources, cache);
+  const imports = await resolveImports(snapshot, sources, cache);
+  const { resolver } = imports;
+  notices.push(...resolver.problems());
+  const now = new Date((options.now ?? Date.now)());
   // Submodules and unlisted folders are left out too, but are not files.
   const unread = sources.leftOut.filter(({ language }) => language !== undefined);
+  const paths = [...sources.inScope.keys(), ...unread.map(({ path }) => path)];
+  let built: Indexes | undefined;
+  const indexes = (): Indexes => (built ??= link(sources.all, unread, paths, resolver, now));
+
+  const files = [...sources.all.values()].map(({ path, language, key, result: { parsed } }) => {
+    const targets = [...resolver.resolveAll(path, parsed.imports)];
+    return [path, language, key, parsed.status, targets];
+  });
+  const inputs = ['index', snapshot.root, files, unread, paths, resolver.packages()];
+  const kept = await cachedWork(cache, inputs, snapshot, () => {
+    const { index, wholeIndex } = indexes();
+    return { json: Buffer.from(artifactText(index)), triage: triage(wholeIndex, { paths }) };
+  });
+  // Only the time of an earlier scan's index is out of date, and it comes first in the text.
+  const generatedAt = now.toISOString();
+  kept.json.write(generatedAt, kept.json.indexOf(kept.triage.generatedAt));
+  return { ...imports, triage: { ...kept.triage, generatedAt }, indexJson: kept.json, indexes };
+}
+
+function link(
+  read: Sources['all'],
+  unread: Sources['leftOut'],
+  paths: readonly string[],
+  resolver: Resolver,
+  now: Date,
+): Indexes {
   const byPath = new Map<string, IndexInput>();
-  for (const [path, file] of sources.all) byPath.set(path, { ...file, facts: file.result.parsed });
+  for (const [path, file] of read) byPath.set(path, { ...file, facts: file.result.parsed });
   for (const file of unread) {
     const skipped = file.outcome === 'skipped' ? file.reason : undefined;
     // An excluded file was read all the same, because flows pass through it.
     byPath.set(file.path, { ...byPath.get(file.path), ...file, skipped });
   }
-  const now = new Date((options.now ?? Date.now)());
-  const index = buildIndex({ files: [...byPath.values()], resolver, now });
-  notices.push(...resolver.problems());
-  const paths = [...sources.inScope.keys(), ...unread.map(({ path }) => path)];
-  return {
-    resolver,
-    manifests,
-    index: narrowIndex(index, paths),
-    wholeIndex: index,
-    triage: triage(index, { paths }),
-  };
+  const wholeIndex = buildIndex({ files: [...byPath.values()], resolver, now });
+  return { index: narrowIndex(wholeIndex, paths), wholeIndex };
 }

@@ -22,7 +22,7 @@ export interface Plan {
 export function planChunks(
   repository: Repository,
   sources: Sources,
-  { index, triage }: Indexed,
+  { indexes, triage }: Indexed,
   inputs: Inputs,
   policy: Policy,
   cwd: string,
@@ -32,7 +32,8 @@ export function planChunks(
   const order = [...new Set(paths)].flatMap((path) => sources.inScope.get(path) ?? []);
   if (touched) return planDiff(order, touched, policy);
   const delta =
-    inputs.changedFiles && deltaScope(repository, index, inputs.changedFiles, policy, cwd);
+    inputs.changedFiles &&
+    deltaScope(repository, indexes().index, inputs.changedFiles, policy, cwd);
   const files = delta ? order.filter(({ path }) => delta.paths.has(path)) : order;
   return { policy, order, delta, chunks: packChunks(files, policy.packing) };
 }

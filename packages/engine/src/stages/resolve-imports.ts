@@ -39,8 +39,10 @@ export async function resolveImports(
   const resolver: Resolver = {
     root: snapshot.root,
     resolve: (from, specifier) => targets.get(from)?.get(specifier),
-    resolveAll: (from, some) =>
-      new Map([...(targets.get(from) ?? [])].filter(([specifier]) => some.includes(specifier))),
+    resolveAll(from, some): Map<string, string> {
+      const wanted = new Set(some);
+      return new Map([...(targets.get(from) ?? [])].filter(([name]) => wanted.has(name)));
+    },
     packages: () => packages,
     problems: () => problems,
   };

@@ -8,9 +8,9 @@ import { Program, type SourceModule } from './program/program.js';
 import { dialectOf } from './regex/index.js';
 import type { PackageInfo } from './resolve/conventions.js';
 import { resolve } from './resolve/resolver.js';
-import { concealCredentials } from './rules/hard-coded-credential.js';
+import { languagesOf } from './rule-description.js';
+import { concealCredentials } from './rules/credentials/conceal.js';
 import { ALL_RULES } from './rules/index.js';
-import { languagesOf } from './rules/rule.js';
 
 export interface AnalyzeOptions {
   /** Every file to resolve through, whether or not it is in scope. */
@@ -64,6 +64,11 @@ async function analyzeLanguage(language: string, options: AnalyzeOptions): Promi
   const locator = new Locator(program, (path) => options.readText(path) || files.read(path));
   const hunt = new Hunt(r, locator, { ...options, language, files });
   concealCredentials(hunt);
+  for (const token of r.heap.unfinished) {
+    const { file, startLine } = locator.locate(token);
+    const detail = 'A chain of copied objects, classes or modules is too long to follow.';
+    hunt.giveUpOn(file, startLine, 'over-budget', detail);
+  }
   for (const rule of ALL_RULES) {
     if (!languagesOf(rule).includes(language)) continue;
     await hunt.pause();

@@ -1,17 +1,18 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Claim, Gap, Hypothesis, Severity, TraceStep } from '@bug-hunter/contracts';
-import { retellings, type Told } from './evidence/every-source.js';
+import type { Claim, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
+import { Guards } from './checks/guards.js';
+import { retellings } from './evidence/every-source.js';
 import { tellFlow, type FlowStory, type LibraryHops } from './evidence/flow-story.js';
+import type { Lead } from './evidence/lead.js';
 import type { Locator } from './evidence/locator.js';
-import { TIERS, type Tier } from './evidence/tiers.js';
+import { TIERS } from './evidence/tiers.js';
+import { Patterns } from './regex/patterns.js';
 import type { Resolution } from './resolve/resolution.js';
-import type { RuleDescription } from './rules/rule.js';
-import { Guards } from './taint/guards.js';
-import { Patterns } from './taint/patterns.js';
+import type { RuleDescription } from './rule-description.js';
 import type { Policy } from './taint/policy.js';
 import { Search } from './taint/search.js';
 import type { Flow } from './taint/tracer.js';
-import { Schemas } from './validation/validations.js';
+import { Schemas } from './validation/parses.js';
 
 const CALLS_BETWEEN_PAUSES = 64;
 /** A flow with more doubts than this is too far-fetched to be worth a reader's time. */
@@ -47,29 +48,6 @@ export interface HuntOptions {
   everySource?: boolean | undefined;
   memo?: Memo | undefined;
   signal?: AbortSignal | undefined;
-}
-
-/** What a rule has found at one place. */
-export interface Lead {
-  claim: string;
-  trigger: string;
-  tier: Tier;
-  /** In the order that a reader should follow. */
-  trace: TraceStep[];
-  /** The step to report at; by default the last one in scope. */
-  anchor?: TraceStep;
-  /** A node in the function to name. */
-  node: number;
-  /** What is still undecided. With any, the lead is a hypothesis. */
-  questions?: readonly string[];
-  /** The first call that the input is passed to. */
-  firstCall?: number | undefined;
-  /** Further sinks of the same bug. */
-  alsoReaches?: readonly Lead[];
-  /** The flow that the lead was made of. */
-  told?: Told;
-  checked?: readonly string[];
-  severity?: Severity;
 }
 
 const reference = ({ location }: TraceStep): string => `${location.file}:${location.startLine}`;

@@ -1,12 +1,12 @@
+import type { RuleDescription } from './rule-description.js';
 import { ALL_RULES } from './rules/index.js';
-import type { RuleDescription } from './rules/rule.js';
 
 export { analyze, joinAnalyses } from './analyze.js';
 export type { AnalyzeOptions } from './analyze.js';
 export type { Analysis } from './hunt.js';
 export { modelSchema } from './models/schema.js';
 export type { ModelRow } from './models/schema.js';
-export type { RuleDescription } from './rules/rule.js';
+export type { RuleDescription } from './rule-description.js';
 
 export const RULES: readonly RuleDescription[] = ALL_RULES.map((rule) => {
   const { id, title, description, help, severity, category, cwe, offByDefault, limits } = rule;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Patterns } from '../src/taint/patterns.js';
+import { Patterns } from '../src/regex/patterns.js';
 import { analyzeProject } from './project.js';
 
 const name = fc.constantFrom('a', 'b', 'c');

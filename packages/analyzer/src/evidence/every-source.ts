@@ -1,13 +1,7 @@
 import type { FindingSource } from '@bug-hunter/contracts';
-import type { Lead } from '../hunt.js';
 import type { FlowStory } from './flow-story.js';
+import type { Lead } from './lead.js';
 import type { Locator } from './locator.js';
-
-/** A lead's own flow, and how to get those from the other sources of its sink. */
-export interface Told {
-  story: FlowStory;
-  siblings(): FlowStory[] | undefined;
-}
 
 export type Retelling = Pick<Lead, 'claim' | 'trace' | 'trigger' | 'tier'> & {
   source: FindingSource;

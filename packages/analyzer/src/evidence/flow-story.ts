@@ -1,10 +1,10 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { FindingSource, TraceStep } from '@bug-hunter/contracts';
 import type { Resolution } from '../resolve/resolution.js';
+import { endpointOf } from '../routes/endpoint.js';
 import { CHANNELS, Rank } from '../taint/channels.js';
 import type { Doubt } from '../taint/facts.js';
 import { unwind, type Flow } from '../taint/tracer.js';
-import { endpointOf } from './endpoint.js';
 import type { Locator } from './locator.js';
 import type { Tier } from './tiers.js';
 import { middleSteps, readOfSource } from './trace.js';

@@ -2,9 +2,9 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { TraceStep } from '@bug-hunter/contracts';
 import { decoratorsOf } from '../program/annotations.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { isPython } from '../routes/endpoint.js';
 import type { Fact } from '../taint/facts.js';
 import type { Origin } from '../taint/policy.js';
-import { isPython } from './endpoint.js';
 import type { Locator } from './locator.js';
 
 /** The expression that reads the source, such as `req.query.name`, and the fields that it names. */
@@ -87,3 +87,7 @@ export function middleSteps(
   const last = steps.at(-1);
   return last && line(last) === line(sink) ? steps.slice(0, -1) : steps;
 }
+
+/** A sink that the trace goes on from. */
+export const asStep = (step: TraceStep): TraceStep =>
+  step.role === 'sink' ? { ...step, role: 'step' } : step;

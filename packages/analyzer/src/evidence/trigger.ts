@@ -1,8 +1,8 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
+import type { Endpoint } from '../routes/endpoint.js';
+import { placeholdersOf } from '../routes/placeholders.js';
 import type { Origin } from '../taint/policy.js';
-import type { Endpoint } from './endpoint.js';
-import { placeholdersOf } from './placeholders.js';
 
 /** Stands for a path that the code does not spell out. */
 const UNKNOWN_PATH = '<route>';

@@ -11,3 +11,7 @@ export const Step = {
   /** The end of a path that grew too long: a field that no write names. */
   Lost: -6,
 } as const;
+
+export function isDigit(text: string): boolean {
+  return text.length === 1 && text >= '0' && text <= '9';
+}

@@ -1,5 +1,5 @@
 import type { Program } from '../program/program.js';
-import type { Pattern } from '../taint/checks.js';
+import type { Pattern } from './pattern.js';
 
 /** The end of a text, or the place before a line break that ends it. */
 export const LAST_LINE_END = String.raw`(?=\n?$)`;

@@ -1,5 +1,5 @@
-import type { Pattern } from '../taint/checks.js';
 import { LAST_LINE_END } from './dialect.js';
+import type { Pattern } from './pattern.js';
 
 const MAX_NESTING = 100;
 const CONTROL: Readonly<Record<string, string>> = {

@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
 import { Step } from '../program/steps.js';
 import { withReach, type Reach, type RegexDialect, type RegexUse } from '../regex/dialect.js';
-import type { Pattern } from '../taint/checks.js';
+import type { Pattern } from '../regex/pattern.js';
 import type { Edges } from './edges.js';
 import type { PointsTo } from './points-to.js';
 

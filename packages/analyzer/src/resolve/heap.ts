@@ -2,13 +2,18 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiGraph } from '../models/api-graph.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Program } from '../program/program.js';
-import { Step } from '../program/steps.js';
+import { Step, isDigit } from '../program/steps.js';
 import type { PointsTo } from './points-to.js';
 
 /** What a read with an unknown key sees: every field and element. */
 const EVERY_FIELD = -9;
 const MAX_FALLBACKS = 24;
 const MAX_LINKS = 4;
+/** Each field of a long chain of copies is sought all along it, so links this far out are counted. */
+const NEAR_HOPS = 32;
+const MAX_FAR_LINKS = 50_000;
+
+type Link = [token: number, step: number, fallback: number, inherited: boolean, hops: number];
 
 interface Fields {
   cells: Map<number, number>;
@@ -19,12 +24,16 @@ interface Fields {
 
 /** The fields of each token, and the ancestors and copied objects behind them. */
 export class Heap {
+  /** The objects for which a field was not sought to the end of their fallbacks. */
+  readonly unfinished: Set<number> = new Set();
+
   private readonly objects: Map<number, Fields> = new Map();
   private readonly heirs: MultiMap<number, number> = new MultiMap();
   private readonly prototype: number;
   private readonly defaultName: number;
   /** Links to fallbacks wait until the own fields are known. */
-  private pending: [token: number, step: number, fallback: number, inherited: boolean][] = [];
+  private pending: Link[] = [];
+  private farLinks: number = 0;
 
   constructor(
     private readonly program: Program,
@@ -130,10 +139,14 @@ export class Heap {
   linkFallbacks(): boolean {
     const { pending } = this;
     this.pending = [];
-    for (const [token, step, fallback, inherited] of pending) {
+    for (const [token, step, fallback, inherited, hops] of pending) {
       if (inherited && this.fields(token).own?.has(step)) continue;
+      if (hops > NEAR_HOPS && this.farLinks++ > MAX_FAR_LINKS) {
+        this.unfinished.add(token);
+        continue;
+      }
       const slot = this.cell(token, step);
-      if (fallback >= 0) this.pointsTo.connect(this.cell(fallback, step), slot);
+      if (fallback >= 0) this.pointsTo.connect(this.cell(fallback, step, hops + 1), slot);
       else this.readLibrary(fallback, step, slot);
     }
     return pending.length > 0;
@@ -148,7 +161,8 @@ export class Heap {
     if (fallbacks.some((known) => known.token === fallback)) return;
     fallbacks.push({ token: fallback, inherited });
     if (inherited && fallback >= 0) this.heirs.add(fallback, token);
-    for (const step of fields.cells.keys()) this.pending.push([token, step, fallback, inherited]);
+    for (const step of fields.cells.keys())
+      this.pending.push([token, step, fallback, inherited, 0]);
   }
 
   private readLibrary(token: number, step: number, target: number): void {
@@ -174,7 +188,7 @@ export class Heap {
     return fields;
   }
 
-  private cell(token: number, step: number): number {
+  private cell(token: number, step: number, hops: number = 0): number {
     const { cells, fallbacks = [] } = this.fields(token);
     let slot = cells.get(step);
     if (slot !== undefined) return slot;
@@ -186,12 +200,8 @@ export class Heap {
     }
     cells.set(step, slot);
     for (const fallback of fallbacks) {
-      this.pending.push([token, step, fallback.token, fallback.inherited]);
+      this.pending.push([token, step, fallback.token, fallback.inherited, hops]);
     }
     return slot;
   }
-}
-
-export function isDigit(text: string): boolean {
-  return text.length === 1 && text >= '0' && text <= '9';
 }

@@ -1,8 +1,8 @@
 import { HOLE } from '../resolve/constants.js';
 import { Bit } from '../taint/policy.js';
-import { QUOTES, inQuotes, unescaped } from './quoting.js';
 import { flowRule } from './flow-rule.js';
-import { flaskExample } from './flask-example.js';
+import { flaskExample } from './shared/flask-example.js';
+import { QUOTES, inQuotes, unescaped } from './shared/quoting.js';
 
 /** The sink usually takes a function, and runs text only if it is given text. */
 const TIMER = Bit.Own;

@@ -1,7 +1,7 @@
 import { Bit, withVectors } from '../taint/policy.js';
-import { openQuote, unescaped } from './quoting.js';
 import { flowRule } from './flow-rule.js';
-import { flaskExample } from './flask-example.js';
+import { flaskExample } from './shared/flask-example.js';
+import { openQuote, unescaped } from './shared/quoting.js';
 
 const SEPARATORS = 0b0000111;
 const SUBSTITUTIONS = 0b0011000;

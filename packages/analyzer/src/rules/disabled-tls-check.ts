@@ -1,8 +1,10 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../hunt.js';
+import { conditionsOf } from '../program/structure.js';
 import type { Rule } from './rule.js';
-import { conditionsOf, isForDevelopers } from './settings/deployment.js';
-import { givenAs, isA } from './settings/library-facts.js';
+import { isForDevelopers } from './shared/deployment.js';
+import { isA } from './shared/library-facts.js';
+import { givenAs } from './shared/sinks.js';
 
 /** Each setting, with the value that switches the check off. */
 const SETTINGS: ReadonlyMap<string, string> = new Map([

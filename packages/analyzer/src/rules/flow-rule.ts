@@ -1,16 +1,18 @@
-import { Op } from '@bug-hunter/code-index/internal';
 import type { LibraryHops } from '../evidence/flow-story.js';
-import type { Hunt, Lead } from '../hunt.js';
+import type { Lead } from '../evidence/lead.js';
+import type { Hunt } from '../hunt.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
+import type { RuleDescription } from '../rule-description.js';
 import { Rank, rankOf } from '../taint/channels.js';
 import { Bit, type Policy } from '../taint/policy.js';
 import { STEP_BUDGET } from '../taint/search.js';
 import type { Flow } from '../taint/tracer.js';
-import { foldDistant } from './fold-distant.js';
-import type { Rule, RuleDescription } from './rule.js';
-import { callersOfWrapper } from './wrappers.js';
+import type { Rule } from './rule.js';
+import { foldDistant } from './shared/fold-distant.js';
+import { sinksOf } from './shared/sinks.js';
+import { callersOfWrapper } from './shared/wrappers.js';
 
 /** A rule that reports input which reaches a sink of its policy's kind. */
 export interface FlowRule extends RuleDescription {
@@ -33,32 +35,6 @@ export interface FlowRule extends RuleDescription {
 
 export function flowRule(rule: FlowRule): Rule & FlowRule {
   return { ...rule, hunt: (hunt) => huntFlows(hunt, rule) };
-}
-
-/** A field of an object that is written out at the call is reported where it is written. */
-function narrow({ program, edges }: Resolution, sink: Sink): Sink {
-  const [step, ...rest] = sink.steps;
-  if (step === undefined || program.op(sink.node) !== Op.Object) return sink;
-  const written = edges.atPlace(sink.node)?.named(step).at(-1);
-  return written ? { ...sink, node: written.from, steps: rest } : sink;
-}
-
-/** The sinks of one kind that resolution is sure of, in the order of the source. */
-export function sinksOf(r: Resolution, kind: Policy['kind'], variety?: string): Sink[] {
-  return (
-    r.library.sinks
-      .get(kind)
-      .filter(({ byName, site }) => !(byName && r.isOutranked(site)))
-      .filter(({ row }) => variety === undefined || row.variety === variety)
-      .filter(({ node }) => node < r.program.size)
-      // A callee that may be almost anything is no evidence of one library.
-      .filter(({ site }) => !r.pointsTo.isSaturated(r.program.operand(site, 0)))
-      .filter(({ row, node, steps: [field = -1] }) => {
-        return row.variety !== 'written' || r.constants.fieldValues(node, field).length > 0;
-      })
-      .map((sink) => narrow(r, sink))
-      .sort((a, b) => a.node - b.node)
-  );
 }
 
 async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {

@@ -4,9 +4,9 @@ import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Bit, type Origin, type Policy } from '../taint/policy.js';
 import { STEP_BUDGET } from '../taint/search.js';
-import { flaskExample } from './flask-example.js';
-import { sinksOf } from './flow-rule.js';
 import type { Rule } from './rule.js';
+import { flaskExample } from './shared/flask-example.js';
+import { sinksOf } from './shared/sinks.js';
 
 /** Knowing the value of such a field is what grants access. */
 const SECRET =

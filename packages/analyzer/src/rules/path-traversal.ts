@@ -1,7 +1,7 @@
 import { HOLE } from '../resolve/constants.js';
 import { Bit, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
-import { flaskExample } from './flask-example.js';
+import { flaskExample } from './shared/flask-example.js';
 
 const LEADING = 0b001;
 const INNER = 0b010;

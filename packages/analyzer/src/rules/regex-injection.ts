@@ -1,7 +1,7 @@
 import { Bit, isText } from '../taint/policy.js';
-import { flaskExample } from './flask-example.js';
 import { flowRule } from './flow-rule.js';
-import { unescaped } from './quoting.js';
+import { flaskExample } from './shared/flask-example.js';
+import { unescaped } from './shared/quoting.js';
 
 export const regexInjection = flowRule({
   id: 'regex-injection',

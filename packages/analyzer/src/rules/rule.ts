@@ -1,31 +1,6 @@
-import type { RuleInfo, Stride } from '@bug-hunter/contracts';
 import type { Hunt } from '../hunt.js';
-
-/** Whole files, which a test scans as the entry of a published package. */
-export interface RuleExample {
-  file?: string;
-  buggy: string;
-  fixed: string;
-}
-
-/** What the manual and `bug-hunter rules` say about a rule. */
-export interface RuleDescription extends RuleInfo {
-  stride?: Stride;
-  /** It runs only when the configuration switches it on. */
-  offByDefault?: boolean;
-  /** What it misses, or reports wrongly. */
-  limits: string;
-  /** The language of `help` and `example`; `javascript` by default. */
-  language?: string;
-  example: RuleExample;
-  /** The further languages that it reads, each with its own advice. */
-  alsoFor?: Readonly<Record<string, { help: string; example: RuleExample }>>;
-}
+import type { RuleDescription } from '../rule-description.js';
 
 export interface Rule extends RuleDescription {
   hunt(hunt: Hunt): Promise<void> | void;
-}
-
-export function languagesOf({ language = 'javascript', alsoFor = {} }: RuleDescription): string[] {
-  return [language, ...Object.keys(alsoFor)];
 }

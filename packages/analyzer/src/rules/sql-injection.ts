@@ -1,9 +1,9 @@
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { isText } from '../taint/policy.js';
-import { QUOTES, inQuotes } from './quoting.js';
 import { flowRule } from './flow-rule.js';
-import { flaskExample } from './flask-example.js';
+import { flaskExample } from './shared/flask-example.js';
+import { QUOTES, inQuotes } from './shared/quoting.js';
 
 const DATABASE =
   /^_?(?:c|cur|tx|trx|cnx)\d?$|curs|conn?|db|database|session|engine|pool|sql|objects/i;

@@ -1,6 +1,6 @@
 import { flowRule } from './flow-rule.js';
-import { flaskExample } from './flask-example.js';
-import { urlPolicy } from './url-policy.js';
+import { flaskExample } from './shared/flask-example.js';
+import { urlPolicy } from './shared/url-policy.js';
 
 export const ssrf = flowRule({
   id: 'ssrf',

@@ -1,5 +1,5 @@
-import { flaskExample } from './flask-example.js';
 import { flowRule } from './flow-rule.js';
+import { flaskExample } from './shared/flask-example.js';
 
 export const templateInjection = flowRule({
   id: 'template-injection',

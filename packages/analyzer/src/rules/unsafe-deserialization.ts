@@ -4,8 +4,8 @@ import type { Hunt } from '../hunt.js';
 import type { Sink } from '../resolve/library-uses.js';
 import { Bit } from '../taint/policy.js';
 import { flowRule, type FlowRule } from './flow-rule.js';
-import { flaskExample } from './flask-example.js';
 import type { Rule } from './rule.js';
+import { flaskExample } from './shared/flask-example.js';
 
 const YAML_FUNCTION = '{ toString: !!js/function "function () { process.exit(1) }" }: 1';
 const manifestSchema = z.object({ dependencies: z.object({ 'js-yaml': z.string() }) });

@@ -1,12 +1,12 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import type { Hunt, Lead } from '../hunt.js';
+import type { Lead } from '../evidence/lead.js';
+import type { Hunt } from '../hunt.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Policy } from '../taint/policy.js';
-import { flaskExample } from './flask-example.js';
-import { sinksOf } from './flow-rule.js';
 import type { Rule } from './rule.js';
-import { valuesAt } from './sink-values.js';
+import { flaskExample } from './shared/flask-example.js';
+import { sinksOf, valuesAt } from './shared/sinks.js';
 
 const UNSIGNED = 'Send a token whose header says "alg": "none", with any claims and no signature';
 

@@ -1,8 +1,8 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Rule } from './rule.js';
-import { wordsOf } from './settings/ingredients.js';
-import { isA } from './settings/library-facts.js';
+import { isA } from './shared/library-facts.js';
+import { wordsOf } from './shared/names.js';
 
 const SECRET =
   /(?:^| )(?:secret|password|passwd|passcode|salt|otp|session (?:id|key)|(?:api|secret|encryption) key|(?:otp|verification|verify|reset|auth|recovery|activation|confirmation) code|(?:access|auth|refresh|reset|session|csrf|xsrf|api|invite|verification|verify|login|password|activation|confirmation) token|csp nonce)$/;

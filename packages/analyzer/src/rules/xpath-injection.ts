@@ -1,7 +1,7 @@
 import { isText } from '../taint/policy.js';
-import { flaskExample } from './flask-example.js';
 import { flowRule } from './flow-rule.js';
-import { inQuotes, unescaped } from './quoting.js';
+import { flaskExample } from './shared/flask-example.js';
+import { inQuotes, unescaped } from './shared/quoting.js';
 
 export const xpathInjection = flowRule({
   id: 'xpath-injection',

@@ -3,9 +3,9 @@ import { HOLE } from '../resolve/constants.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Bit, isCrossSite, isText, withVectors } from '../taint/policy.js';
-import { attributeQuote } from './quoting.js';
 import { flowRule } from './flow-rule.js';
-import { flaskExample } from './flask-example.js';
+import { flaskExample } from './shared/flask-example.js';
+import { attributeQuote } from './shared/quoting.js';
 
 const TAG = 0b001;
 const DOUBLE_QUOTE = 0b010;

@@ -2,8 +2,8 @@ import { NONE } from '@bug-hunter/code-index/internal';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Bit } from '../taint/policy.js';
-import { flaskExample } from './flask-example.js';
 import { flowRule } from './flow-rule.js';
+import { flaskExample } from './shared/flask-example.js';
 
 /** Whether the parser that the call uses has been told to load external entities. */
 function loadsEntities(r: Resolution, { site, row }: Sink): boolean {

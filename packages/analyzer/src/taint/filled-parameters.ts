@@ -1,8 +1,8 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
-import { endpointOf } from '../evidence/endpoint.js';
-import { placeholdersOf } from '../evidence/placeholders.js';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { endpointOf } from '../routes/endpoint.js';
+import { placeholdersOf } from '../routes/placeholders.js';
 import type { Path } from './paths.js';
 import type { Origin } from './policy.js';
 

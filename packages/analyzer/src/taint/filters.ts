@@ -1,16 +1,20 @@
 import { NONE } from '@bug-hunter/code-index/internal';
+import type { Guards } from '../checks/guards.js';
+import type { Check, Knowledge } from '../checks/knowledge.js';
+import type { Pattern } from '../regex/pattern.js';
+import type { Patterns } from '../regex/patterns.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
-import type { Check, Knowledge, Pattern } from './checks.js';
-import type { Guards } from './guards.js';
 import type { Path } from './paths.js';
-import type { Patterns } from './patterns.js';
-import { replacementAt } from './replacement.js';
 import { Bit, isAlive, type Policy, type Vector } from './policy.js';
+import { replacementAt } from './replacement.js';
 
 /** Steps after which a test for forbidden text still speaks of the whole value. */
 const KEEPS_TEXT = new Set(['part', 'url-part', 'decode', 'normalize']);
+/** Only the nearest checks on a value count. Leaving one out can add a flow, but never hide one. */
+const MAX_APPLIED = 64;
+const MAX_PASSED = 1000;
 const MARK = '\u0001';
 
 /** Narrows a state by the guards, escapes and conversions that a value passes. */
@@ -30,10 +34,12 @@ export class Filters {
     const chain = [places.of(node)];
     for (const step of path.steps()) chain.push(places.find(chain.at(-1) ?? NONE, step));
     const subjects = chain.includes(NONE) ? chain.slice(0, chain.indexOf(NONE)) : chain;
-    for (; known && isAlive(state); known = known.outer) {
+    for (let passed = 0, applied = 0; known && isAlive(state); known = known.outer) {
+      if (passed++ === MAX_PASSED || applied === MAX_APPLIED) break;
       const { places: mentioned, knowledge } = known;
       if (subjects.some((place) => mentioned.has(place))) {
         state = this.knowing(knowledge, subjects, state);
+        applied++;
       }
     }
     return state;

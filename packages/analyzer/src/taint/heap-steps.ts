@@ -1,8 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { Step } from '../program/steps.js';
+import { Step, isDigit } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Edge, Writes } from '../resolve/edges.js';
-import { isDigit } from '../resolve/heap.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';

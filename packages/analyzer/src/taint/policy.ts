@@ -1,5 +1,5 @@
+import type { Check } from '../checks/knowledge.js';
 import type { Effect, RowOf, SinkKind } from '../models/schema.js';
-import type { Check } from './checks.js';
 import type { Fact } from './facts.js';
 
 /**

@@ -1,6 +1,6 @@
 import { NONE } from '@bug-hunter/code-index/internal';
+import type { Pattern } from '../regex/pattern.js';
 import type { Resolution } from '../resolve/resolution.js';
-import type { Pattern } from './checks.js';
 
 export interface Replacement {
   pattern: Pattern;

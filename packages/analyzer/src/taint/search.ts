@@ -1,10 +1,10 @@
+import type { Guards } from '../checks/guards.js';
+import type { Patterns } from '../regex/patterns.js';
 import type { Resolution } from '../resolve/resolution.js';
-import type { Schemas } from '../validation/validations.js';
+import type { Schemas } from '../validation/parses.js';
 import type { Fact } from './facts.js';
 import { Filters } from './filters.js';
-import type { Guards } from './guards.js';
 import { Path } from './paths.js';
-import type { Patterns } from './patterns.js';
 import { Bit, type Policy } from './policy.js';
 import { Stepper } from './stepper.js';
 import { Tracer, type Flow, type Outcome } from './tracer.js';

@@ -1,8 +1,7 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import { ITERATED } from '../models/route.js';
-import { Step } from '../program/steps.js';
-import { isDigit } from '../resolve/heap.js';
+import { Step, isDigit } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Rank, rankOf } from './channels.js';
 import type { Fact } from './facts.js';

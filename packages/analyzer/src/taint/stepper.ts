@@ -2,7 +2,7 @@ import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { suppliedTo } from '../validation/decorated.js';
-import { Validations, type Schemas } from '../validation/validations.js';
+import type { Schemas } from '../validation/parses.js';
 import { CallSteps } from './call-steps.js';
 import { Rank, rankOf } from './channels.js';
 import type { Fact, Walk } from './facts.js';
@@ -10,6 +10,7 @@ import type { Filters } from './filters.js';
 import { HeapSteps } from './heap-steps.js';
 import { Bit, isAlive, type Policy } from './policy.js';
 import { parameterAt, sourceAt } from './sources.js';
+import { Validations } from './validations.js';
 
 const MAX_PREFIX = 300;
 

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { all, type Knowledge } from '../checks/knowledge.js';
 import { decoratorsOf } from '../program/annotations.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { all, type Knowledge } from '../taint/checks.js';
 import { UNREAD, matching, ruleNamed } from './rules-of-fields.js';
 import type { SchemaReader } from './schemas.js';
 

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from '../resolve/resolution.js';
-import type { SchemaReader } from './schemas.js';
+import { SchemaReader } from './schemas.js';
 
 /** A call that checks a value against a schema. */
 export interface Parse {
@@ -38,5 +38,16 @@ export class Parses {
       this.ofPlace.add(places.of(input), parse);
       this.isEmpty = false;
     }
+  }
+}
+
+/** The schemas of one program, shared by all searches. */
+export class Schemas {
+  readonly reader: SchemaReader;
+  readonly parses: Parses;
+
+  constructor(r: Resolution) {
+    this.reader = new SchemaReader(r);
+    this.parses = new Parses(r, this.reader);
   }
 }

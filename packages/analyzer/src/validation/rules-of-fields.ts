@@ -1,4 +1,5 @@
-import { all, type Knowledge, type Test } from '../taint/checks.js';
+import { all, type Knowledge, type Test } from '../checks/knowledge.js';
+import type { Pattern } from '../regex/pattern.js';
 
 /** Stands for the validated value in what a schema shows. */
 export const FIELD = 0;
@@ -28,8 +29,6 @@ export function ruleNamed(spelling: string): Knowledge | undefined {
   return source === undefined ? undefined : matching({ source, flags: '' });
 }
 
-export function matching(
-  pattern: { source: string; flags: string } | undefined,
-): Knowledge | undefined {
+export function matching(pattern: Pattern | undefined): Knowledge | undefined {
   return all([TEXT, pattern ? shown({ is: 'matched', pattern }) : UNREAD]);
 }

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { all, any, type Knowledge } from '../checks/knowledge.js';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { all, any, type Knowledge } from '../taint/checks.js';
 import { SAFE, TEXT, UNREAD, matching, ruleNamed } from './rules-of-fields.js';
 
 const LIBRARY =

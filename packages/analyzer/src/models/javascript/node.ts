@@ -1,19 +1,17 @@
 import { alias, copy, derived, guard, rows, same, sanitizer, sink, source } from '../rows.js';
+import { SHELLS } from '../shells.js';
 
 const ONE_PATH =
   'readFile,writeFile,appendFile,open,readdir,opendir,unlink,rm,rmdir,mkdir,truncate,chmod,chown,readlink';
 const TWO_PATHS = 'rename,copyFile,cp,link,symlink';
 const PROBES = 'stat,lstat,exists,access';
-const withSync = (names: string): string => names.replace(/\w+/g, '$&,$&Sync');
+export const withSync = (names: string): string => names.replace(/\w+/g, '$&,$&Sync');
 
 const processes = rows(
   sink('command', '[child_process].{exec,execSync}(0)'),
   sink('command', '[child_process].{spawn,spawnSync,execFile,execFileSync}(0)', 'program'),
   sink('command', '[child_process].{spawn,spawnSync,execFile,execFileSync}?(*.shell)(1).*'),
-  sink(
-    'command',
-    '[child_process].{spawn,spawnSync,execFile,execFileSync}?(0=sh|bash|zsh|/bin/sh|/bin/bash|cmd|cmd.exe|powershell)(1).*',
-  ),
+  sink('command', `[child_process].{spawn,spawnSync,execFile,execFileSync}?(0=${SHELLS})(1).*`),
   sink('code', '[vm].{runInThisContext,compileFunction,Script}(0)'),
   sink('code', '[vm].{runInContext,runInNewContext}(0)', 'sandbox'),
 );

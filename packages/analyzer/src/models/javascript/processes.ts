@@ -1,7 +1,6 @@
 import { alias, derived, rows, sanitizer, sink } from '../rows.js';
 import type { ModelRow } from '../schema.js';
-
-export const SHELLS = 'sh|bash|zsh|/bin/sh|/bin/bash|cmd|cmd.exe|powershell';
+import { SHELLS } from '../shells.js';
 const CHILD_PROCESS = '[child-process-promise|mz/child_process|promisify-child-process]';
 
 /** The call takes a program and a list of arguments, which only a shell reads as syntax. */

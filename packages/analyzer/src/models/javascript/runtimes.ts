@@ -1,9 +1,9 @@
 import { alias, mark, record, rows, sanitizer, sink } from '../rows.js';
-import { SHELLS } from './processes.js';
+import { SHELLS } from '../shells.js';
+import { withSync } from './node.js';
 
 const DENO_ONE_PATH =
   'readFile,readTextFile,writeFile,writeTextFile,open,create,remove,mkdir,readDir,truncate,chmod';
-const withSync = (names: string): string => names.replace(/\w+/g, '$&,$&Sync');
 
 const bun = rows(
   alias('Bun', 'Bun', '[bun]'),

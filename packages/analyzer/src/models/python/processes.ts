@@ -1,5 +1,5 @@
-import { SHELLS } from '../javascript/processes.js';
 import { derived, rows, sanitizer, sink } from '../rows.js';
+import { SHELLS } from '../shells.js';
 
 const SPAWN = '[subprocess].{run,call,check_call,check_output,Popen}';
 

@@ -1,6 +1,7 @@
 import type { FaultKind } from '@bug-hunter/code-index/internal';
 import type { Tier } from '../../evidence/tiers.js';
-import type { Rule, RuleDescription } from '../rule.js';
+import type { RuleDescription } from '../../rule-description.js';
+import type { Rule } from '../rule.js';
 import { PYTHON_FORMS } from './python.js';
 
 interface FaultDescription extends RuleDescription {

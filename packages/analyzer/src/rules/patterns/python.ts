@@ -1,5 +1,5 @@
 import type { FaultKind } from '@bug-hunter/code-index/internal';
-import type { RuleExample } from '../rule.js';
+import type { RuleExample } from '../../rule-description.js';
 
 export interface PythonForm {
   help: string;

@@ -1,5 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Hunt, Lead } from '../../hunt.js';
+import type { Lead } from '../../evidence/lead.js';
+import type { Hunt } from '../../hunt.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Search } from '../../taint/search.js';
 import type { Rule } from '../rule.js';

@@ -1,5 +1,4 @@
-import type { Pattern } from '../../taint/checks.js';
-import { parsePattern } from '../../taint/patterns.js';
+import { parsePattern, type Pattern } from '../../regex/pattern.js';
 import type { Alphabet, Word } from './alphabet.js';
 import { ambiguities, type Ambiguity } from './ambiguity.js';
 import { positionsOf } from './automaton.js';

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Values } from '../../regex/dialect.js';
+import type { Pattern } from '../../regex/pattern.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import type { Pattern } from '../../taint/checks.js';
 
 const MAX_DEPTH = 24;
 const MAX_SOURCE = 20_000;

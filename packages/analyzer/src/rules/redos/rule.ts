@@ -1,9 +1,10 @@
 import { groupBy, type TraceStep } from '@bug-hunter/contracts';
-import type { Hunt, Lead } from '../../hunt.js';
+import type { Lead } from '../../evidence/lead.js';
+import type { Hunt } from '../../hunt.js';
 import { withReach, type Reach } from '../../regex/dialect.js';
 import type { Search } from '../../taint/search.js';
 import type { Rule } from '../rule.js';
-import { reportGroups } from '../settings/deployment.js';
+import { reportGroups } from '../shared/deployment.js';
 import type { Attack } from './attack.js';
 import { doubtsOfHarm, lengthPolicy } from './exposure.js';
 import { regexesOf } from './regexes.js';

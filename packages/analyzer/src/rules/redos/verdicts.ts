@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Memo } from '../../hunt.js';
-import type { Pattern } from '../../taint/checks.js';
+import type { Pattern } from '../../regex/pattern.js';
 import { findAttack, type Verdict } from './attack.js';
 
 /** Plain JSON, in which a degree of `null` is exponential. */

@@ -1,9 +1,12 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../../program/program.js';
-import { flaskExample } from '../flask-example.js';
+import { comparisons } from '../../program/structure.js';
 import type { Rule } from '../rule.js';
-import { reportGroups } from './deployment.js';
-import { AS_SENT, comparisons, ingredientsOf, nameOf, wordsOf } from './ingredients.js';
+import { AS_SENT } from '../shared/as-sent.js';
+import { reportGroups } from '../shared/deployment.js';
+import { flaskExample } from '../shared/flask-example.js';
+import { ingredientsOf } from '../shared/ingredients.js';
+import { nameOf, wordsOf } from '../shared/names.js';
 
 const RIGHT = /(?:^| )(?:admin|administrator|superuser|staff|role)$/;
 const GRANTED = /^(?:1|true|yes|admin\w*|superuser|staff|root)$/i;

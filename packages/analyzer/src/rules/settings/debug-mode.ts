@@ -1,8 +1,9 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
 import type { Rule } from '../rule.js';
-import { besides, deployedSettings, isForDevelopers, type Setting } from './deployment.js';
-import { givenAs, isLiteral, optionOf } from './library-facts.js';
+import { besides, deployedSettings, isForDevelopers, type Setting } from '../shared/deployment.js';
+import { isLiteral, optionOf } from '../shared/library-facts.js';
+import { givenAs } from '../shared/sinks.js';
 
 /** Any module may have a `DEBUG` of its own. A framework's stands beside one of these. */
 const NEIGHBOURS = ['SECRET_KEY', 'INSTALLED_APPS', 'ALLOWED_HOSTS', 'SQLALCHEMY_DATABASE_URI'];

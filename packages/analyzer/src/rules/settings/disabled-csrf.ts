@@ -1,10 +1,11 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
+import { nodesIn } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Rule } from '../rule.js';
-import { deployedSettings, isForDevelopers } from './deployment.js';
-import { nodesIn } from './ingredients.js';
-import { givenAs, isLiteral } from './library-facts.js';
+import { deployedSettings, isForDevelopers } from '../shared/deployment.js';
+import { isLiteral } from '../shared/library-facts.js';
+import { givenAs } from '../shared/sinks.js';
 
 const SESSION = /^(?:session|current_user)$/;
 const OWN_DEFENCE = /csrf|xsrf|signature|compare_digest|^(?:HTTP_)?(?:authorization|origin)$/i;

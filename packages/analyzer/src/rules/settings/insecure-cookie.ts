@@ -1,11 +1,12 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Hunt, Lead } from '../../hunt.js';
+import type { Lead } from '../../evidence/lead.js';
+import type { Hunt } from '../../hunt.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Rule } from '../rule.js';
-import { valuesAt } from '../sink-values.js';
-import { deployedSettings, isForDevelopers, reportGroups } from './deployment.js';
-import { wordsOf } from './ingredients.js';
-import { givenAs, isLiteral, optionOf } from './library-facts.js';
+import { deployedSettings, isForDevelopers, reportGroups } from '../shared/deployment.js';
+import { isLiteral, optionOf } from '../shared/library-facts.js';
+import { wordsOf } from '../shared/names.js';
+import { givenAs, valuesAt } from '../shared/sinks.js';
 
 const SIGNS_IN = /\b(?:session|sessionid|sid|auth|jwt|(?:access|refresh|login|remember) token)\b/;
 /** Scripts are meant to read these. */

@@ -1,8 +1,9 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
+import { conditionsOf } from '../../program/structure.js';
 import type { Rule } from '../rule.js';
-import { conditionsOf } from './deployment.js';
-import { AS_SENT, wordsOf } from './ingredients.js';
+import { AS_SENT } from '../shared/as-sent.js';
+import { wordsOf } from '../shared/names.js';
 import { columnsOf, modelWrittenBy, type Column } from './orm-models.js';
 
 const PRIVILEGE =

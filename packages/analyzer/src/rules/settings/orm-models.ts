@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { classOf } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import { classOf } from './deployment.js';
-import { isA } from './library-facts.js';
+import { isA } from '../shared/library-facts.js';
 
 export interface Column {
   node: number;

@@ -1,16 +1,13 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
+import { conditionsOf } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Rule } from '../rule.js';
-import {
-  besides,
-  conditionsOf,
-  deployedSettings,
-  isForDevelopers,
-  settingsNamed,
-} from './deployment.js';
-import { ingredientsOf, nameOf } from './ingredients.js';
-import { givenAs, isLiteral, optionOf } from './library-facts.js';
+import { besides, deployedSettings, isForDevelopers, settingsNamed } from '../shared/deployment.js';
+import { ingredientsOf } from '../shared/ingredients.js';
+import { isLiteral, optionOf } from '../shared/library-facts.js';
+import { nameOf } from '../shared/names.js';
+import { givenAs } from '../shared/sinks.js';
 
 /** The places that set a header: by a key, or by a call that takes its name and then its value. */
 function headersNamed({ program }: Resolution, name: RegExp): { node: number; value: number }[] {

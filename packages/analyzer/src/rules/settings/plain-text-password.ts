@@ -1,11 +1,14 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
+import { comparisons, nodesIn } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import { sinksOf } from '../flow-rule.js';
 import type { Rule } from '../rule.js';
-import { reportGroups } from './deployment.js';
-import { comparisons, namesPassword, nodesIn, passwordIn, sentTo, wordsOf } from './ingredients.js';
-import { optionOf } from './library-facts.js';
+import { sentTo } from '../shared/as-sent.js';
+import { reportGroups } from '../shared/deployment.js';
+import { passwordIn } from '../shared/ingredients.js';
+import { optionOf } from '../shared/library-facts.js';
+import { namesPassword, wordsOf } from '../shared/names.js';
+import { sinksOf } from '../shared/sinks.js';
 import { columnsOf, modelWrittenBy, type Column } from './orm-models.js';
 
 const PROTECTS = /hash|crypt|argon|pbkdf|^(?:set|make)_password$|^PasswordType$/i;

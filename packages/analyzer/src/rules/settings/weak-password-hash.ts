@@ -1,10 +1,13 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
+import { nodesIn } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Rule } from '../rule.js';
-import { deployedSettings, reportGroups } from './deployment.js';
-import { AS_SENT, ingredientsOf, nodesIn, passwordIn, wordsOf } from './ingredients.js';
-import { givenAs } from './library-facts.js';
+import { AS_SENT } from '../shared/as-sent.js';
+import { deployedSettings, reportGroups } from '../shared/deployment.js';
+import { ingredientsOf, passwordIn } from '../shared/ingredients.js';
+import { wordsOf } from '../shared/names.js';
+import { givenAs } from '../shared/sinks.js';
 
 /** A slow hash follows, or a protocol prescribes the fast one. */
 const HAS_REASON =

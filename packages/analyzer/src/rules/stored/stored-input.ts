@@ -1,6 +1,8 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { TraceStep } from '@bug-hunter/contracts';
-import type { Hunt, Lead } from '../../hunt.js';
+import type { Lead } from '../../evidence/lead.js';
+import { asStep } from '../../evidence/trace.js';
+import type { Hunt } from '../../hunt.js';
 import type { MultiMap } from '../../program/multi-map.js';
 import { Step } from '../../program/steps.js';
 import { Rank, rankOf } from '../../taint/channels.js';
@@ -193,10 +195,6 @@ export class StoredInput {
     return NONE;
   }
 }
-
-/** A sink that the trace goes on from. */
-export const asStep = (step: TraceStep): TraceStep =>
-  step.role === 'sink' ? { ...step, role: 'step' } : step;
 
 export const stepOf = ({ r }: Hunt, field: string): number =>
   field === '*' ? Step.Element : r.program.intern(field);

@@ -1,9 +1,10 @@
+import { asStep } from '../../evidence/trace.js';
 import type { Hunt } from '../../hunt.js';
 import { Step } from '../../program/steps.js';
 import { STEP_BUDGET } from '../../taint/search.js';
-import { sinksOf, type FlowRule } from '../flow-rule.js';
+import type { FlowRule } from '../flow-rule.js';
 import type { Rule } from '../rule.js';
-import { asStep } from '../stored/stored-input.js';
+import { sinksOf } from '../shared/sinks.js';
 import { findTemplate } from './find-template.js';
 import { huntTemplates } from './jinja/hunt-templates.js';
 import { isTemplate, readTemplate } from './raw-outputs.js';

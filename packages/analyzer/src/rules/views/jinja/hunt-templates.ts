@@ -1,6 +1,7 @@
 import type { Hunt } from '../../../hunt.js';
 import { STEP_BUDGET } from '../../../taint/search.js';
-import { sinksOf, type FlowRule } from '../../flow-rule.js';
+import type { FlowRule } from '../../flow-rule.js';
+import { sinksOf } from '../../shared/sinks.js';
 import { StoredInput, type StoredLead } from '../../stored/stored-input.js';
 import { OutputLeads } from './output-leads.js';
 import { Outputs, type Output, type Template } from './outputs.js';

@@ -1,16 +1,16 @@
 import type { TraceStep } from '@bug-hunter/contracts';
-import { endpointOf } from '../../../evidence/endpoint.js';
+import { asStep } from '../../../evidence/trace.js';
 import { describeTrigger } from '../../../evidence/trigger.js';
 import type { Hunt } from '../../../hunt.js';
 import type { Channel } from '../../../models/schema.js';
 import type { Sink } from '../../../resolve/library-uses.js';
+import { endpointOf } from '../../../routes/endpoint.js';
 import { CHANNELS } from '../../../taint/channels.js';
 import type { Policy } from '../../../taint/policy.js';
 import { STEP_BUDGET, type Search } from '../../../taint/search.js';
 import type { Flow } from '../../../taint/tracer.js';
 import type { FlowRule } from '../../flow-rule.js';
 import {
-  asStep,
   stepOf,
   type Saved,
   type StoredInput,

@@ -1,9 +1,5 @@
 import type { SinkKind } from '../models/schema.js';
-
-export interface Pattern {
-  source: string;
-  flags: string;
-}
+import type { Pattern } from '../regex/pattern.js';
 
 /** What a branch has shown about a value. Texts may hold a `HOLE`. */
 export type Test =

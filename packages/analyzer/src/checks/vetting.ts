@@ -1,5 +1,5 @@
 import type { Resolution } from '../resolve/resolution.js';
-import { all, type Knowledge } from './checks.js';
+import { all, type Knowledge } from './knowledge.js';
 import { about } from './subjects.js';
 
 const VALIDATOR =

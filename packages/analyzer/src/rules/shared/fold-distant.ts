@@ -1,4 +1,4 @@
-import type { Lead } from '../hunt.js';
+import type { Lead } from '../../evidence/lead.js';
 
 /** A trace with more steps than this has left the code that received the input. */
 const NEAR = 5;

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { isDigit } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { isDigit } from '../resolve/heap.js';
-import { all, type Knowledge, type Test } from './checks.js';
+import { all, type Knowledge, type Test } from './knowledge.js';
 
 const MAX_DEPTH = 5;
 

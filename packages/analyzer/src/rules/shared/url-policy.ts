@@ -1,5 +1,5 @@
-import { HOLE } from '../resolve/constants.js';
-import { Bit, isCrossSite, isText, withVectors, type Policy } from '../taint/policy.js';
+import { HOLE } from '../../resolve/constants.js';
+import { Bit, isCrossSite, isText, withVectors, type Policy } from '../../taint/policy.js';
 
 const ABSOLUTE = 0b01;
 const SCHEME_RELATIVE = 0b10;

@@ -1,10 +1,10 @@
 import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
-import { all, any, rewrite, size, type Knowledge } from './checks.js';
 import { comparison } from './comparisons.js';
+import { all, any, rewrite, size, type Knowledge } from './knowledge.js';
 import { libraryTest, membership } from './library-tests.js';
-import { vetting } from './vetting.js';
 import { about } from './subjects.js';
+import { vetting } from './vetting.js';
 
 const MAX_DEPTH = 24;
 const MAX_CHECKS = 200;

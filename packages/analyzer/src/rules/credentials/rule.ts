@@ -1,17 +1,9 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../hunt.js';
-import type { Resolution } from '../resolve/resolution.js';
-import { sinksOf } from './flow-rule.js';
-import type { Rule } from './rule.js';
-import { isForDevelopers, reportGroups } from './settings/deployment.js';
-import {
-  PLACEHOLDER,
-  STOCK_PASSWORD,
-  namedSecrets,
-  textsAt,
-  type Credential,
-} from './settings/named-secrets.js';
-import { valuesAt } from './sink-values.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import type { Rule } from '../rule.js';
+import { reportGroups } from '../shared/deployment.js';
+import { inUse } from './in-use.js';
+import { PLACEHOLDER, STOCK_PASSWORD, type Credential } from './named-secrets.js';
 
 /** Group 1 is the secret part. `maskSecrets` knows each of these shapes. */
 const FORMATS: readonly (readonly [string, RegExp])[] = [
@@ -29,54 +21,6 @@ const FORMATS: readonly (readonly [string, RegExp])[] = [
   ],
 ];
 
-const CHARSET = /^(?:utf[-_]?\d+\w*|ascii|latin[-_]?1|iso-8859-\d+)$/i;
-
-function givenToLibraries(r: Resolution): Credential[] {
-  const { program } = r;
-  const unwrap = (node: number): number[] =>
-    program.isCall(node) && /^(?:from|encode)$/.test(program.spelling(node))
-      ? [...program.candidates(program.argument(node, 0)), ...textsAt(r, node)].filter(
-          (text) => !CHARSET.test(program.text(text)),
-        )
-      : [node];
-  return sinksOf(r, 'credential').flatMap((sink) => {
-    const values = valuesAt(r, sink).flatMap(unwrap);
-    const isPassword = sink.row.variety === 'password';
-    const fallbacks = isPassword ? [] : values.flatMap((node) => textsAt(r, node));
-    return [...new Set([...values, ...fallbacks])]
-      .filter((node) => program.op(node) === Op.String && !PLACEHOLDER.test(program.text(node)))
-      .map((node) => ({
-        node,
-        site: sink.site,
-        what: isPassword ? 'A password' : 'A signing or encryption key',
-        isLocal: isPassword && (values.length > 1 || STOCK_PASSWORD.test(program.text(node))),
-      }));
-  });
-}
-
-/** Python's frameworks read secrets from variables and keys, where JavaScript's take arguments. */
-function inUse(hunt: Hunt): Credential[] {
-  const given = givenToLibraries(hunt.r);
-  if (hunt.language !== 'python') return given;
-  const named = namedSecrets(hunt);
-  const local = new Set(named.filter(({ isLocal }) => isLocal).map(({ node }) => node));
-  const all = [...given, ...named].map((one) => ({
-    ...one,
-    isLocal: one.isLocal === true || local.has(one.node) || isForDevelopers(hunt, one.node),
-  }));
-  // A secret that is repeated in a file is one secret, and a list of accounts is one fault.
-  const groups = new Map<string, string>();
-  return all
-    .sort((a, b) => a.node - b.node)
-    .map((one) => {
-      const text = `${hunt.locator.file(one.node)}:${hunt.r.program.name(one.node)}`;
-      const own = one.what === 'A password' ? `in ${hunt.locator.symbol(one.node)}` : text;
-      const group = groups.get(text) ?? own;
-      groups.set(text, group);
-      return { ...one, group };
-    });
-}
-
 function inKnownFormats({ program }: Resolution): Credential[] {
   const found: Credential[] = [];
   for (const node of program.nodes(Op.String)) {
@@ -89,21 +33,6 @@ function inKnownFormats({ program }: Resolution): Credential[] {
     }
   }
   return found;
-}
-
-/**
- * Masks each string that a library takes as a secret, wherever the same text is written. Such a
- * string has no shape that `maskSecrets` could know. This runs before every rule, and also when
- * this one is off, because any trace may cross the line.
- */
-export function concealCredentials(hunt: Hunt): void {
-  const { locator } = hunt;
-  const { program } = hunt.r;
-  const given = inUse(hunt);
-  const secret = given.filter(({ node }) => !STOCK_PASSWORD.test(program.text(node)));
-  const texts = new Set(secret.map(({ node }) => program.name(node)));
-  const copies = program.nodes(Op.String).filter((node) => texts.has(program.name(node)));
-  locator.conceal([...given.map(({ node }) => node), ...copies]);
 }
 
 export const hardCodedCredential: Rule = {

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { MultiMap } from '../program/multi-map.js';
-import { replacementAt, type Replacement } from '../taint/replacement.js';
-import type { Resolution } from '../resolve/resolution.js';
+import { MultiMap } from '../../program/multi-map.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import { replacementAt, type Replacement } from '../../taint/replacement.js';
 
 /** Replacements that are applied to one text, one after another. */
 export interface ReplaceChain {

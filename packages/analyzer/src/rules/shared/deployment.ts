@@ -1,36 +1,17 @@
 import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
 import { groupBy } from '@bug-hunter/contracts';
-import type { Hunt, Lead } from '../../hunt.js';
+import type { Lead } from '../../evidence/lead.js';
+import type { Hunt } from '../../hunt.js';
 import type { Program } from '../../program/program.js';
-import type { RuleDescription } from '../rule.js';
-import { nodesIn, wordsOf } from './ingredients.js';
+import { nodesIn, branchesTo, classOf } from '../../program/structure.js';
+import type { RuleDescription } from '../../rule-description.js';
+import { wordsOf } from './names.js';
 
 const FOR_DEVELOPERS =
   /(?:^|[ /])(?:dev|devel|develop|development|local|tests?|testing|ci|e2e|debug|example|sample|mock|fake|docs)(?:$|[ /])/;
 const MODE = /debug|\bdev|_dev|test|local|\benv\b|_env\b|environment|production|\bprod/i;
 const IS_DEBUGGING = /^[\w.['"]*debug['"\]]*$/i;
 const LOADS_MORE = /^from_(?:pyfile|envvar|prefixed_env|file)$/;
-
-/** The branches that lead to a node, in its own function and those around it. */
-function branchesTo(program: Program, node: number): number[] {
-  const branches: number[] = [];
-  for (let at = node; at !== NONE; at = program.owner(at)) {
-    for (let guard = program.guard(at); guard !== NONE; guard = program.guard(guard)) {
-      branches.push(...(program.op(guard) === Op.Either ? program.operands(guard) : [guard]));
-    }
-  }
-  return branches.filter((branch) => program.flag(branch) !== Branch.Completed);
-}
-
-export function conditionsOf(program: Program, node: number): number[] {
-  return branchesTo(program, node).map((branch) => program.operand(branch, 0));
-}
-
-/** The class in whose body a `Define` stands, or `NONE`. */
-export function classOf(program: Program, define: number): number {
-  const holder = program.operand(define, 0);
-  return program.text(holder) === 'prototype' ? program.operand(holder, 0) : NONE;
-}
 
 /** Whether its file, class, function or condition keeps a node from running in production. */
 export function isForDevelopers({ r: { program }, locator }: Hunt, node: number): boolean {

@@ -1,6 +1,6 @@
-import { RegExpParser, visitRegExpAST, type AST } from '@eslint-community/regexpp';
-import { LAST_LINE_END } from '../regex/dialect.js';
-import type { Pattern } from './checks.js';
+import { visitRegExpAST, type AST } from '@eslint-community/regexpp';
+import { LAST_LINE_END } from './dialect.js';
+import { parsePattern, type Pattern } from './pattern.js';
 import { SampleMatcher } from './sample-matcher.js';
 
 /** Answers questions about the repository's regular expressions. */
@@ -20,15 +20,6 @@ export class Patterns {
     const key = `${pattern.flags}/${pattern.source}`;
     if (!this.alphabets.has(key)) this.alphabets.set(key, readAlphabet(pattern));
     return this.alphabets.get(key);
-  }
-}
-
-export function parsePattern({ source, flags }: Pattern): AST.Pattern | undefined {
-  try {
-    const options = { unicode: flags.includes('u'), unicodeSets: flags.includes('v') };
-    return new RegExpParser().parsePattern(source, 0, source.length, options);
-  } catch {
-    return undefined;
   }
 }
 

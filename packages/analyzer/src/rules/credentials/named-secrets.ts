@@ -1,15 +1,17 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
+import { comparisons, classOf } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import { AS_SENT } from '../shared/as-sent.js';
 import {
-  classOf,
   deployedSettings,
   isForDevelopers,
   settingsNamed,
   type Setting,
-} from './deployment.js';
-import { AS_SENT, comparisons, namesPassword, passwordIn, wordsOf } from './ingredients.js';
-import { givenAs } from './library-facts.js';
+} from '../shared/deployment.js';
+import { passwordIn } from '../shared/ingredients.js';
+import { namesPassword, wordsOf } from '../shared/names.js';
+import { givenAs } from '../shared/sinks.js';
 
 export interface Credential {
   /** The string. */

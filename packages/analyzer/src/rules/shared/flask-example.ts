@@ -1,4 +1,4 @@
-import type { RuleExample } from './rule.js';
+import type { RuleExample } from '../../rule-description.js';
 
 /** Two Flask views that differ in what they return. */
 export function flaskExample(imports: string, buggy: string, fixed: string): RuleExample {

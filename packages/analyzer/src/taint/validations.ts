@@ -1,15 +1,15 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { all, type Knowledge } from '../checks/knowledge.js';
 import type { Channel } from '../models/schema.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { all, type Knowledge } from '../taint/checks.js';
-import type { Fact, Walk } from '../taint/facts.js';
-import type { Filters } from '../taint/filters.js';
-import type { Path } from '../taint/paths.js';
-import { Bit, isAlive, type Origin } from '../taint/policy.js';
-import { decorated, vettedByClass } from './decorated.js';
-import { Parses } from './parses.js';
-import { FIELD, UNREAD, matching, ruleNamed } from './rules-of-fields.js';
-import { SchemaReader } from './schemas.js';
+import { decorated, vettedByClass } from '../validation/decorated.js';
+import { Parses, Schemas } from '../validation/parses.js';
+import { FIELD, UNREAD, matching, ruleNamed } from '../validation/rules-of-fields.js';
+import { SchemaReader } from '../validation/schemas.js';
+import type { Fact, Walk } from './facts.js';
+import type { Filters } from './filters.js';
+import type { Path } from './paths.js';
+import { Bit, isAlive, type Origin } from './policy.js';
 
 /** What frameworks call each part of a request; the first is the request's own field. */
 const PARTS: Readonly<Partial<Record<Channel, readonly string[]>>> = {
@@ -24,17 +24,6 @@ const VALIDATOR = /valid|sanit|celebrate|schema/i;
 const OF_SENDER = /auth|jwt|token|session|user|login|csrf|key|permission|role|access|admin/i;
 const COUNT = /^(limit|offset|first|last|skip|take|count|page|pageSize|size)$/;
 const MAX_CHAIN = 20;
-
-/** The schemas of one program, shared by all searches. */
-export class Schemas {
-  readonly reader: SchemaReader;
-  readonly parses: Parses;
-
-  constructor(r: Resolution) {
-    this.reader = new SchemaReader(r);
-    this.parses = new Parses(r, this.reader);
-  }
-}
 
 /** Narrows a state by the schemas and the middleware that a value has passed. */
 export class Validations {

@@ -1,7 +1,7 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../hunt.js';
+import type { Hunt } from '../../hunt.js';
+import type { Rule } from '../rule.js';
 import { replaceChains, type ReplaceChain } from './replacements.js';
-import type { Rule } from './rule.js';
 import { unescapedQuotes } from './unescaped-quotes.js';
 
 type Link = ReplaceChain['links'][number];

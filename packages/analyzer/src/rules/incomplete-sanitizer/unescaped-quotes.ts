@@ -1,6 +1,7 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import type { Hunt, Lead } from '../hunt.js';
-import { attributeQuote } from './quoting.js';
+import type { Lead } from '../../evidence/lead.js';
+import type { Hunt } from '../../hunt.js';
+import { attributeQuote } from '../shared/quoting.js';
 
 const MAX_PREFIX = 300;
 

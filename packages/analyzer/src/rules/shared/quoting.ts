@@ -1,5 +1,5 @@
-import { HOLE } from '../resolve/constants.js';
-import { withVectors, type Vector } from '../taint/policy.js';
+import { HOLE } from '../../resolve/constants.js';
+import { withVectors, type Vector } from '../../taint/policy.js';
 
 /** The quote that is still open at the end of `text`, if any. */
 export function openQuote(text: string, quotes: string = `'"`): string | undefined {

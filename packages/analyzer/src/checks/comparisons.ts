@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
-import { all, type Knowledge } from './checks.js';
+import { all, type Knowledge } from './knowledge.js';
 import { libraryTest, prefix } from './library-tests.js';
 import { about } from './subjects.js';
 import { vetting } from './vetting.js';

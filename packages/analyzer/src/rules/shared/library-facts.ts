@@ -1,11 +1,4 @@
-import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import { sinksOf } from '../flow-rule.js';
-
-/** The values that libraries take in one role, such as `debug` or `fast-hash`. */
-export function givenAs(r: Resolution, role: string): Sink[] {
-  return sinksOf(r, 'setting', role);
-}
 
 /** Whether the models say that a value is a `#type`. */
 export function isA({ api, pointsTo }: Resolution, node: number, type: string): boolean {

@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Sink } from '../resolve/library-uses.js';
-import type { Resolution } from '../resolve/resolution.js';
+import type { Sink } from '../../resolve/library-uses.js';
+import type { Resolution } from '../../resolve/resolution.js';
 
 const MAX_DEPTH = 3;
 

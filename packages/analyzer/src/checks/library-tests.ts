@@ -3,7 +3,7 @@ import type { RowOf } from '../models/schema.js';
 import type { Reach } from '../regex/dialect.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { all, type Knowledge } from './checks.js';
+import { all, type Knowledge } from './knowledge.js';
 import { about } from './subjects.js';
 
 /** What it shows that `member` was, or was not, found in `container`. */

@@ -1,0 +1,32 @@
+import type { Severity, TraceStep } from '@bug-hunter/contracts';
+import type { FlowStory } from './flow-story.js';
+import type { Tier } from './tiers.js';
+
+/** What a rule has found at one place. */
+export interface Lead {
+  claim: string;
+  trigger: string;
+  tier: Tier;
+  /** In the order that a reader should follow. */
+  trace: TraceStep[];
+  /** The step to report at; by default the last one in scope. */
+  anchor?: TraceStep;
+  /** A node in the function to name. */
+  node: number;
+  /** What is still undecided. With any, the lead is a hypothesis. */
+  questions?: readonly string[];
+  /** The first call that the input is passed to. */
+  firstCall?: number | undefined;
+  /** Further sinks of the same bug. */
+  alsoReaches?: readonly Lead[];
+  /** The flow that the lead was made of. */
+  told?: Told;
+  checked?: readonly string[];
+  severity?: Severity;
+}
+
+/** A lead's own flow, and how to get those from the other sources of its sink. */
+export interface Told {
+  story: FlowStory;
+  siblings(): FlowStory[] | undefined;
+}

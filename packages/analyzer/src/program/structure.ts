@@ -1,0 +1,47 @@
+import { NONE, Op, Branch } from '@bug-hunter/code-index/internal';
+import type { Program } from './program.js';
+
+/** The nodes of a function, those of the functions inside it included. */
+export function nodesIn(program: Program, fn: number): number[] {
+  const nodes: number[] = [];
+  for (let at = fn + 1; at < program.size && program.owner(at) !== NONE; at++) {
+    if (program.isInside(at, fn)) nodes.push(at);
+    else if (program.start(at) >= program.end(fn)) break;
+  }
+  return nodes;
+}
+
+/** Each `a == b` and `a != b`, once from either side. */
+export function comparisons(program: Program): { node: number; one: number; other: number }[] {
+  return program
+    .nodes(Op.Operator)
+    .filter((node) => /^[!=]=$/.test(program.text(node)))
+    .flatMap((node) => {
+      const [left = NONE, right = NONE] = program.operands(node);
+      return [
+        { node, one: left, other: right },
+        { node, one: right, other: left },
+      ];
+    });
+}
+
+/** The branches that lead to a node, in its own function and those around it. */
+export function branchesTo(program: Program, node: number): number[] {
+  const branches: number[] = [];
+  for (let at = node; at !== NONE; at = program.owner(at)) {
+    for (let guard = program.guard(at); guard !== NONE; guard = program.guard(guard)) {
+      branches.push(...(program.op(guard) === Op.Either ? program.operands(guard) : [guard]));
+    }
+  }
+  return branches.filter((branch) => program.flag(branch) !== Branch.Completed);
+}
+
+export function conditionsOf(program: Program, node: number): number[] {
+  return branchesTo(program, node).map((branch) => program.operand(branch, 0));
+}
+
+/** The class in whose body a `Define` stands, or `NONE`. */
+export function classOf(program: Program, define: number): number {
+  const holder = program.operand(define, 0);
+  return program.text(holder) === 'prototype' ? program.operand(holder, 0) : NONE;
+}

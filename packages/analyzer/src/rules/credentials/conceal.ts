@@ -1,0 +1,19 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Hunt } from '../../hunt.js';
+import { inUse } from './in-use.js';
+import { STOCK_PASSWORD } from './named-secrets.js';
+
+/**
+ * Masks each string that a library takes as a secret, wherever the same text is written. Such a
+ * string has no shape that `maskSecrets` could know. This runs before every rule, and also when
+ * this one is off, because any trace may cross the line.
+ */
+export function concealCredentials(hunt: Hunt): void {
+  const { locator } = hunt;
+  const { program } = hunt.r;
+  const given = inUse(hunt);
+  const secret = given.filter(({ node }) => !STOCK_PASSWORD.test(program.text(node)));
+  const texts = new Set(secret.map(({ node }) => program.name(node)));
+  const copies = program.nodes(Op.String).filter((node) => texts.has(program.name(node)));
+  locator.conceal([...given.map(({ node }) => node), ...copies]);
+}

@@ -1,0 +1,60 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Hunt } from '../../hunt.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import { isForDevelopers } from '../shared/deployment.js';
+import { sinksOf, valuesAt } from '../shared/sinks.js';
+import {
+  PLACEHOLDER,
+  STOCK_PASSWORD,
+  namedSecrets,
+  textsAt,
+  type Credential,
+} from './named-secrets.js';
+
+const CHARSET = /^(?:utf[-_]?\d+\w*|ascii|latin[-_]?1|iso-8859-\d+)$/i;
+
+function givenToLibraries(r: Resolution): Credential[] {
+  const { program } = r;
+  const unwrap = (node: number): number[] =>
+    program.isCall(node) && /^(?:from|encode)$/.test(program.spelling(node))
+      ? [...program.candidates(program.argument(node, 0)), ...textsAt(r, node)].filter(
+          (text) => !CHARSET.test(program.text(text)),
+        )
+      : [node];
+  return sinksOf(r, 'credential').flatMap((sink) => {
+    const values = valuesAt(r, sink).flatMap(unwrap);
+    const isPassword = sink.row.variety === 'password';
+    const fallbacks = isPassword ? [] : values.flatMap((node) => textsAt(r, node));
+    return [...new Set([...values, ...fallbacks])]
+      .filter((node) => program.op(node) === Op.String && !PLACEHOLDER.test(program.text(node)))
+      .map((node) => ({
+        node,
+        site: sink.site,
+        what: isPassword ? 'A password' : 'A signing or encryption key',
+        isLocal: isPassword && (values.length > 1 || STOCK_PASSWORD.test(program.text(node))),
+      }));
+  });
+}
+
+/** Python's frameworks read secrets from variables and keys, where JavaScript's take arguments. */
+export function inUse(hunt: Hunt): Credential[] {
+  const given = givenToLibraries(hunt.r);
+  if (hunt.language !== 'python') return given;
+  const named = namedSecrets(hunt);
+  const local = new Set(named.filter(({ isLocal }) => isLocal).map(({ node }) => node));
+  const all = [...given, ...named].map((one) => ({
+    ...one,
+    isLocal: one.isLocal === true || local.has(one.node) || isForDevelopers(hunt, one.node),
+  }));
+  // A secret that is repeated in a file is one secret, and a list of accounts is one fault.
+  const groups = new Map<string, string>();
+  return all
+    .sort((a, b) => a.node - b.node)
+    .map((one) => {
+      const text = `${hunt.locator.file(one.node)}:${hunt.r.program.name(one.node)}`;
+      const own = one.what === 'A password' ? `in ${hunt.locator.symbol(one.node)}` : text;
+      const group = groups.get(text) ?? own;
+      groups.set(text, group);
+      return { ...one, group };
+    });
+}

@@ -1,0 +1,25 @@
+import type { Lead } from '../../evidence/lead.js';
+import type { Hunt } from '../../hunt.js';
+import type { Policy } from '../../taint/policy.js';
+
+/** Remote text as it was sent: neither hashed nor checked against a signature. */
+export const AS_SENT: Policy = {
+  kind: 'setting',
+  vectors: [{ samples: ['a'], live: /a/, needs: 'a' }],
+  cleaners: /hash|crypt|digest|verif|sign|mask|redact/i,
+  initial: () => 1,
+  concat: (state) => state,
+  // A password that has passed a check, such as against its repetition, is the same password.
+  check: (state) => state,
+};
+
+/** Tells how a request's text gets to `value` unchanged, if it surely does. */
+export function sentTo(
+  hunt: Hunt,
+  value: number,
+  site: number,
+  words: { reaches: string; note: string; payload: string },
+): Lead | undefined {
+  const { flow } = hunt.search(AS_SENT).certain(value);
+  return flow && hunt.leadOf(flow, site, words);
+}

@@ -14,6 +14,7 @@ async function answer({ folder, scratch }: ScanRequest): Promise<ScanReply> {
     const { report } = await scan({
       cwd: folder,
       env: process.env,
+      cache: false,
       outDir: join(scratch, 'out'),
       stateDir: join(scratch, 'state'),
     });

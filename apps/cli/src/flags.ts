@@ -9,6 +9,8 @@ export interface ScopeFlags {
   threads?: number;
   outDir?: string;
   output?: string;
+  /** Only a command that has `--no-cache` uses the cache. */
+  cache?: boolean;
 }
 
 export function wholeNumber(least: number, most?: number): (text: string) => number {
@@ -38,6 +40,10 @@ export function outputOption(): Option {
   return new Option('-o, --output <file>', help).argParser(outputFile);
 }
 
+export function noCacheOption(): Option {
+  return new Option('--no-cache', 'neither read nor write the cache');
+}
+
 export function folder(text: string): string {
   if (existsSync(text) && statSync(text).isDirectory()) return text;
   throw new InvalidArgumentError('It is not a folder.');
@@ -64,5 +70,6 @@ export function addScopeFlags(command: Command): Command {
 
 export function scopeOptions(paths: string[], flags: ScopeFlags): ScopeOptions {
   const { include, exclude, threads, outDir } = flags;
-  return { cwd: process.cwd(), env: process.env, paths, include, exclude, threads, outDir };
+  const cache = flags.cache === true && {};
+  return { cwd: process.cwd(), env: process.env, paths, include, exclude, threads, outDir, cache };
 }

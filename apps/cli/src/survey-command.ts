@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { ScopeOptions, Survey } from '@bug-hunter/engine';
 import { EXIT } from './exit-codes.js';
-import { addScopeFlags, scopeOptions, type ScopeFlags } from './flags.js';
+import { addScopeFlags, noCacheOption, scopeOptions, type ScopeFlags } from './flags.js';
 import { supervise } from './supervise.js';
 
 interface SurveyFlags extends ScopeFlags {
@@ -23,6 +23,7 @@ export function addSurveyCommand<T>(program: Command, command: SurveyCommand<T>)
     .default(undefined, 'pretty on a terminal');
   addScopeFlags(program.command(command.name).description(command.description))
     .addOption(format)
+    .addOption(noCacheOption())
     .action(async (paths: string[], flags: SurveyFlags): Promise<void> => {
       const survey = await supervise((controls) =>
         command.run({ ...scopeOptions(paths, flags), ...controls }),

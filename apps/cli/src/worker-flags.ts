@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { ScanOptions } from '@bug-hunter/engine';
-import { notEmpty, trueOrFalse, wholeNumber } from './flags.js';
+import { noCacheOption, notEmpty, trueOrFalse, wholeNumber } from './flags.js';
 
 export interface WorkerFlags {
   workerCmd?: string;
@@ -65,7 +65,7 @@ export function addWorkerFlags(command: Command): Command {
     option(['--worker-cmd <command>', 'also have this program review each chunk', notEmpty]),
     ...needWorker,
     ...CACHE_ROWS.map(option),
-    new Option('--no-cache', 'neither read nor write the cache').helpGroup('Workers:'),
+    noCacheOption().helpGroup('Workers:'),
   ].forEach((one) => command.addOption(one));
   return command.hook('preAction', () => {
     const given = (name: string): boolean => command.getOptionValue(name) !== undefined;

@@ -11,9 +11,11 @@ export interface SnapshotDiff {
 type Side = Pick<Snapshot, 'entries' | 'read'>;
 
 /** Git may check out with CRLF what it stores with LF. */
+const textOf = (bytes: Uint8Array): string => decode(bytes).text.replaceAll('\r\n', '\n');
+
 function textIn(side: Side, path: string): string | undefined {
   const read = side.read(path);
-  return read.ok ? decode(read.bytes).text.replaceAll('\r\n', '\n') : undefined;
+  return read.ok ? textOf(read.bytes) : undefined;
 }
 
 /** Compares the files that `matters` picks. One that cannot be read on a side counts as changed. */
@@ -27,8 +29,10 @@ export function diffSnapshots(
   const [before, after] = [pathsOf(earlier), pathsOf(later)];
   const changed = new Set(
     [...after].filter((path) => {
-      const text = before.has(path) ? textIn(earlier, path) : undefined;
-      return text === undefined || text !== textIn(later, path);
+      if (!before.has(path)) return true;
+      const [old, now] = [earlier.read(path), later.read(path)];
+      if (!old.ok || !now.ok) return true;
+      return Buffer.compare(old.bytes, now.bytes) !== 0 && textOf(old.bytes) !== textOf(now.bytes);
     }),
   );
   const only = (side: Side, own: Set<string>, other: Set<string>): Map<string, string> =>

@@ -2,7 +2,14 @@ import { Option, type Command } from 'commander';
 import type { FixOptions, FixResult } from '@bug-hunter/engine';
 import { budgetOptions, capOptions, uncapped, type BudgetFlags } from '../budget-flags.js';
 import { EXIT } from '../exit-codes.js';
-import { addScopeFlags, notEmpty, scopeOptions, wholeNumber, type ScopeFlags } from '../flags.js';
+import {
+  addScopeFlags,
+  noCacheOption,
+  notEmpty,
+  scopeOptions,
+  wholeNumber,
+  type ScopeFlags,
+} from '../flags.js';
 import { modelChoice, type ModelFlags } from '../model-flags.js';
 import { flag } from '../runner-flags.js';
 import { supervise, uninterrupted } from '../supervise.js';
@@ -70,7 +77,7 @@ export function addFix(program: Command): void {
       flag('--model <provider/name>', 'have this model write them', notEmpty),
       timeout,
       ...forModel,
-      new Option('--no-cache', "with --review, neither read nor write the reviews' cache"),
+      noCacheOption(),
     ],
   };
   addScopeFlags(command).addHelpText('after', EXIT_HELP).action(runFix);

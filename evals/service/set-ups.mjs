@@ -7,7 +7,13 @@ import { startPostgres } from './servers.mjs';
 export const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'bug-hunter-service-')));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 // A signal would skip the exit handlers, and leave the servers running.
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(2));
+// process.exit() would do for that, but it hangs while lmdb writes.
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  process.once(signal, () => {
+    process.emit('exit', 2);
+    process.kill(process.pid, signal);
+  });
+}
 
 /**
  * Calls `use` for each back end, or for the one named, with an empty store. Its `start` runs one

@@ -1,6 +1,6 @@
 import { createSuite, estimate, score } from '@bug-hunter/benchmark';
 import type { BenchmarkReport, RunInput, RunsInput, Suite } from '@bug-hunter/benchmark';
-import { compareText, groupBy } from '@bug-hunter/contracts';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { reportChanges, reportTrouble } from './changes.js';
 import { fraction, percent, section, table } from './layout.js';
 import type { FixCase } from './manifest.js';

@@ -1,5 +1,5 @@
 import type { Aggregate, RunScore } from '@bug-hunter/benchmark';
-import { compareText, groupBy } from '@bug-hunter/contracts';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { reportChanges, reportTrouble } from './changes.js';
 import { scoreLabelled, type AppScore, type Label, type LabelledScore } from './labelled-score.js';
 import { fraction, section, table } from './layout.js';

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { BugHunterError, invalidInput } from '@bug-hunter/contracts';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { invalidInput } from '@bug-hunter/contracts/internal';
 import { harmlessText } from '@bug-hunter/reporters';
 import { contains } from '@bug-hunter/subprocess';
 import { CommanderError } from 'commander';

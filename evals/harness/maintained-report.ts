@@ -1,5 +1,5 @@
-import { TIERS } from '@bug-hunter/analyzer';
-import { compareText, groupBy } from '@bug-hunter/contracts';
+import { TIERS } from '@bug-hunter/analyzer/internal';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { reportChanges, reportTrouble } from './changes.js';
 import { fraction, section, table } from './layout.js';
 import type { MaintainedCase } from './manifest.js';

@@ -1,4 +1,5 @@
-import { invalidInput, readJsonFile, validateInput } from '@bug-hunter/contracts';
+import { readJsonFile, validateInput } from '@bug-hunter/contracts';
+import { invalidInput } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 // Names and commits become paths and Git arguments.

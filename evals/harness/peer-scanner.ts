@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { importScan } from '@bug-hunter/benchmark';
-import { invalidInput } from '@bug-hunter/contracts';
+import { invalidInput } from '@bug-hunter/contracts/internal';
 import { run, type RunOptions } from '@bug-hunter/subprocess';
 import { scanOf, type Scanner } from './scan.js';
 

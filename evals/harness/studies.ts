@@ -1,4 +1,4 @@
-import { invalidInput } from '@bug-hunter/contracts';
+import { invalidInput } from '@bug-hunter/contracts/internal';
 import { fixToScan, reportFixes } from './fixes-report.js';
 import { reportLabelled } from './labelled-report.js';
 import { reportMaintained } from './maintained-report.js';

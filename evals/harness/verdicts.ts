@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { invalidInput, readJsonFile } from '@bug-hunter/contracts';
+import { readJsonFile } from '@bug-hunter/contracts';
+import { invalidInput } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 const verdictSchema = z.object({

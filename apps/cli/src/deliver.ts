@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
-import { harmlessJson, harmlessLogLine, harmlessText } from '@bug-hunter/reporters';
+import { harmlessLogLine, harmlessText } from '@bug-hunter/reporters';
+import { harmlessJson } from '@bug-hunter/reporters/internal';
 
 /** Whether `--output` names a file; `-` is stdout. */
 export function isFile(output: string | undefined): output is string {

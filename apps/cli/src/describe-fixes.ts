@@ -1,4 +1,4 @@
-import { formatUsd } from '@bug-hunter/contracts';
+import { formatUsd } from '@bug-hunter/contracts/internal';
 import type { FixOutcome, FixReport } from '@bug-hunter/fixer';
 import { harmlessLogLine, harmlessText } from '@bug-hunter/reporters';
 

@@ -59,7 +59,7 @@ export function addServiceFlags(command: Command): Command {
 
 /** The lists of the flags add to those of the settings file. */
 export async function serviceOptions(flags: ServiceFlags): Promise<WorkerOptions> {
-  const { readSettings, settingsSchema } = await import('@bug-hunter/scan-queue');
+  const { readSettings, settingsSchema } = await import('@bug-hunter/scan-queue/internal');
   const { database, concurrency, leaseMs, logLevel, allowPath = [], allowHost = [] } = flags;
   const settings = flags.settings ? readSettings(flags.settings) : settingsSchema.parse({});
   settings.allowPaths.push(...allowPath);
@@ -76,7 +76,7 @@ export async function serviceOptions(flags: ServiceFlags): Promise<WorkerOptions
 }
 
 async function storeFolder(stateDir: string | undefined): Promise<string> {
-  const { openStateFolder } = await import('@bug-hunter/contracts');
+  const { openStateFolder } = await import('@bug-hunter/contracts/internal');
   const { tell } = await import('./deliver.js');
   const notices: string[] = [];
   const state = openStateFolder(stateDir && resolve(stateDir), process.env, notices);

@@ -30,7 +30,8 @@ export function addSurveyCommand<T>(program: Command, command: SurveyCommand<T>)
       );
       if (survey === undefined) return;
 
-      const { harmlessJson, harmlessText } = await import('@bug-hunter/reporters');
+      const { harmlessText } = await import('@bug-hunter/reporters');
+      const { harmlessJson } = await import('@bug-hunter/reporters/internal');
       const { deliver, isTerminal, tell } = await import('./deliver.js');
       const pretty = flags.format ? flags.format === 'pretty' : isTerminal(flags.output);
       const text = pretty

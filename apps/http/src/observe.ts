@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { MiddlewareHandler } from 'hono';
 import { matchedRoutes } from 'hono/route';
-import { scanIdSchema } from '@bug-hunter/scan-queue';
+import { scanIdSchema } from '@bug-hunter/scan-queue/internal';
 import type { Context, Env } from './context.js';
 
 const METHODS: readonly string[] = ['GET', 'HEAD', 'POST', 'DELETE'];

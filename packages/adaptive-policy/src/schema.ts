@@ -1,4 +1,4 @@
-import { checkKindSchema } from '@bug-hunter/contracts';
+import { checkKindSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { CACHE_BYTES, PRESETS, PROFILES, REFEREE_MODES, REVIEW_PRESETS } from './profiles.js';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import { Locator } from './evidence/locator.js';
 import { Hunt, type Analysis, type Memo, type OtherFiles } from './hunt.js';
 import { ApiGraph } from './models/api-graph.js';

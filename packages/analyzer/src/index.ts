@@ -1,7 +1,7 @@
 import type { RuleDescription } from './rule-description.js';
 import { ALL_RULES } from './rules/index.js';
 
-export { analyze, joinAnalyses } from './analyze.js';
+export { analyze } from './analyze.js';
 export type { AnalyzeOptions } from './analyze.js';
 export type { Analysis } from './hunt.js';
 export { modelSchema } from './models/schema.js';
@@ -14,4 +14,3 @@ export const RULES: readonly RuleDescription[] = ALL_RULES.map((rule) => {
   const info = { id, title, description, help, severity, category, cwe };
   return { ...info, offByDefault, limits, language, example, alsoFor };
 });
-export { TIERS } from './evidence/tiers.js';

@@ -1,4 +1,5 @@
-import { compareText, invalidInput, parseJson } from '@bug-hunter/contracts';
+import { parseJson } from '@bug-hunter/contracts';
+import { compareText, invalidInput } from '@bug-hunter/contracts/internal';
 import type { InputSource, Snapshot } from '@bug-hunter/contracts';
 import { z } from 'zod';
 import { rememberedFindingSchema, type RememberedFinding } from './remembered.js';

@@ -1,4 +1,4 @@
-import { LineMap, compareText, groupBy } from '@bug-hunter/contracts';
+import { LineMap, compareText, groupBy } from '@bug-hunter/contracts/internal';
 import type { Finding, FindingSource } from '@bug-hunter/contracts';
 import { pairUp, type Key } from './pairing.js';
 import { bare, remember, type RememberedFinding } from './remembered.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 
 /** An item with no key takes no part in that round. */
 export type Key<T> = (item: T) => string | undefined;

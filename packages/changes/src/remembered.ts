@@ -1,4 +1,5 @@
-import { findingSchema, knownFindingSchema, sha256, type Finding } from '@bug-hunter/contracts';
+import { findingSchema, type Finding } from '@bug-hunter/contracts';
+import { knownFindingSchema, sha256 } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 export const rememberedFindingSchema = knownFindingSchema.extend({

@@ -1,4 +1,4 @@
-import { compareText, groupBy } from '@bug-hunter/contracts';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 
 /** As in Git, a file is the same one while half of it is. */
 const LEAST_SIMILARITY = 0.5;

@@ -1,4 +1,4 @@
-import { LineMap } from '@bug-hunter/contracts';
+import { LineMap } from '@bug-hunter/contracts/internal';
 
 /** No comment reaches further than this. */
 const MOST_LINES = 40;

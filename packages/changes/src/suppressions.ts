@@ -1,4 +1,4 @@
-import { LineMap, groupBy, maskSecrets } from '@bug-hunter/contracts';
+import { LineMap, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
 import type { Finding, SuppressedFinding, Suppression } from '@bug-hunter/contracts';
 import { lex } from './comments.js';
 import { pairUp } from './pairing.js';

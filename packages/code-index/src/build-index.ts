@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { compareText } from '@bug-hunter/contracts';
+import { compareText } from '@bug-hunter/contracts/internal';
 import type { IndexArtifact, RiskTier } from '@bug-hunter/contracts';
 import { linkCalls } from './call-graph.js';
 import type { CallLinks } from './call-graph.js';

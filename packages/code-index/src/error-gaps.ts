@@ -1,4 +1,5 @@
-import type { Gap, LineMap } from '@bug-hunter/contracts';
+import type { Gap } from '@bug-hunter/contracts';
+import type { LineMap } from '@bug-hunter/contracts/internal';
 import { enclosingSymbol } from './enclosing-symbol.js';
 import type { CodeSymbol } from './language.js';
 

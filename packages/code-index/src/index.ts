@@ -8,4 +8,3 @@ export type { PackageInfo } from './resolve/packages.js';
 export { enclosingSymbol } from './enclosing-symbol.js';
 export { triage } from './triage.js';
 export type { Triage, TriageOptions } from './triage.js';
-export { narrowIndex } from './narrow-index.js';

@@ -1,4 +1,4 @@
-import { RISK_TIERS, compareText } from '@bug-hunter/contracts';
+import { RISK_TIERS, compareText } from '@bug-hunter/contracts/internal';
 import type { RiskTier, TriageArtifact } from '@bug-hunter/contracts';
 import type { CodeIndex, IndexedFile } from './build-index.js';
 

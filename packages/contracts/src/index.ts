@@ -1,19 +1,7 @@
-export { checkKindSchema } from './check-kind.js';
-export { isNewFinding, knownFindingSchema } from './comparison.js';
 export type { Comparison, KnownFinding, SuppressedFinding, Suppression } from './comparison.js';
-export { fileCoverageSchema, gapSchema } from './coverage.js';
 export type { FileCoverage, FileOutcome, Gap } from './coverage.js';
 export { BugHunterError } from './error.js';
-export {
-  SEVERITIES,
-  categorySchema,
-  claimSchema,
-  findingSchema,
-  hypothesisSchema,
-  rulingSchema,
-  severitySchema,
-  strideSchema,
-} from './finding.js';
+export { SEVERITIES, claimSchema, findingSchema, hypothesisSchema } from './finding.js';
 export type {
   Category,
   Claim,
@@ -32,27 +20,18 @@ export { reportSchema } from './report.js';
 export type { Report } from './report.js';
 export type { SourceExcerpt } from './source-excerpt.js';
 export type { HashResult, ReadFailure, ReadResult, Snapshot, SnapshotEntry } from './snapshot.js';
-export { LineMap, compareText } from './text.js';
-export { RISK_TIERS, indexArtifactSchema } from './code-index.js';
+export { indexArtifactSchema } from './code-index.js';
 export type { IndexArtifact, RiskTier } from './code-index.js';
 export { triageArtifactSchema } from './triage.js';
 export type { TriageArtifact } from './triage.js';
-export { maskSecrets } from './secrets.js';
-export { asBuffer, decode } from './decode.js';
+export { decode } from './decode.js';
 export type { DecodedText } from './decode.js';
-export { canonicalJson, sha256 } from './digest.js';
-export { groupBy } from './group.js';
-export { invalidInput, parseJson, readJsonFile, validateInput } from './json-input.js';
+export { parseJson, readJsonFile, validateInput } from './json-input.js';
 export type { InputSource } from './json-input.js';
-export { normalizePath } from './paths.js';
-export { replaceFile } from './replace-file.js';
-export { factCardSchema, storedTaskSchema } from './task.js';
+export { factCardSchema } from './task.js';
 export type { Attempt, FactCard, StoredTask, Task, TaskFailure, TaskReply } from './task.js';
-export { openCacheFolder, openStateFolder, userStateFolder } from './user-folders.js';
 export type { TaskBasis } from './task.js';
-export { MODEL_ROLES } from './prompt.js';
 export type { ModelBackEnd, ModelRole, PromptTool, TaskPrompt } from './prompt.js';
-export { capsSchema, formatUsd, storedCallSchema, usageReportSchema } from './usage.js';
 export type { Caps, Estimate, Spending, StoredCall, TokenUsage, UsageReport } from './usage.js';
 export type { Budget, CallRequest, Reservation } from './budget.js';
 export type { FixReply, FixTask, FixWriter } from './fix-task.js';

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { normalizePath, parseJson, readJsonFile } from '../src/index.js';
+import { parseJson, readJsonFile } from '../src/index.js';
+import { normalizePath } from '../src/internal.js';
 
 const schema = z.object({ checks: z.array(z.object({ id: z.string() })) });
 const source = { name: 'plan.json' };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { maskSecrets } from '../src/index.js';
+import { maskSecrets } from '../src/internal.js';
 
 // Built from parts, so that secret scanners leave this file alone.
 const filler = 'a1B2'.repeat(9);

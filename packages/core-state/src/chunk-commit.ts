@@ -1,10 +1,5 @@
-import {
-  BugHunterError,
-  gapSchema,
-  groupBy,
-  hypothesisSchema,
-  rulingSchema,
-} from '@bug-hunter/contracts';
+import { BugHunterError, hypothesisSchema } from '@bug-hunter/contracts';
+import { gapSchema, groupBy, rulingSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { ChunkAnswer, CommitResult, FileProblem, OmittedFile } from './api.js';
 import { describeIssues, takeClaims, type Intake } from './claim-intake.js';

@@ -1,4 +1,4 @@
-import { canonicalJson, compareText } from '@bug-hunter/contracts';
+import { canonicalJson, compareText } from '@bug-hunter/contracts/internal';
 
 /** The distinct values, in an order that does not depend on the order given. */
 export function distinct<T>(values: readonly T[]): T[] {

@@ -1,5 +1,6 @@
-import { maskSecrets } from '@bug-hunter/contracts';
-import type { Claim, LineMap, Location, TraceStep } from '@bug-hunter/contracts';
+import { maskSecrets } from '@bug-hunter/contracts/internal';
+import type { Claim, Location, TraceStep } from '@bug-hunter/contracts';
+import type { LineMap } from '@bug-hunter/contracts/internal';
 import type { PinnedReader } from './pinned-reader.js';
 import { findQuote, indexOfQuote, quotesIn, squash, type LineRange } from './quotes.js';
 

@@ -1,5 +1,6 @@
-import { maskSecrets, sha256 } from '@bug-hunter/contracts';
-import type { Claim, LineMap, Location } from '@bug-hunter/contracts';
+import { maskSecrets, sha256 } from '@bug-hunter/contracts/internal';
+import type { Claim, Location } from '@bug-hunter/contracts';
+import type { LineMap } from '@bug-hunter/contracts/internal';
 
 /** Baselines store fingerprints: raise this with any change to what goes into one. */
 const VERSION = 'v1';

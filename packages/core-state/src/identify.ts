@@ -1,4 +1,5 @@
-import { LineMap, type Claim, type Finding } from '@bug-hunter/contracts';
+import type { Claim, Finding } from '@bug-hunter/contracts';
+import { LineMap } from '@bug-hunter/contracts/internal';
 import { identityOf } from './fingerprint.js';
 import { masked } from './masking.js';
 import { mergeFindings } from './merge.js';

@@ -18,6 +18,3 @@ export type {
   Source,
   StartOptions,
 } from './api.js';
-export { identifyClaims } from './identify.js';
-export { isSameBug } from './merge.js';
-export { findQuote } from './quotes.js';

@@ -1,1 +1,4 @@
 export { isAlive, newOwner, ownerSchema } from './owner.js';
+export { identifyClaims } from './identify.js';
+export { isSameBug } from './merge.js';
+export { findQuote } from './quotes.js';

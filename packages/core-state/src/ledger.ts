@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { BugHunterError, sha256 } from '@bug-hunter/contracts';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import type { RootDatabase } from 'lmdb';
 import { z } from 'zod';
 import { damagedLedger, probeLedger } from './ledger-probe.js';

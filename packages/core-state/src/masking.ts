@@ -1,4 +1,4 @@
-import { maskSecrets } from '@bug-hunter/contracts';
+import { maskSecrets } from '@bug-hunter/contracts/internal';
 
 /** Paths identify files, so they stay as they are. */
 const PATH_FIELDS: ReadonlySet<string> = new Set(['file', 'path', 'crossReferences', 'reads']);

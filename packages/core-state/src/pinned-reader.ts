@@ -1,5 +1,5 @@
 import { isAbsolute, posix, relative } from 'node:path';
-import { LineMap, sha256 } from '@bug-hunter/contracts';
+import { LineMap, sha256 } from '@bug-hunter/contracts/internal';
 import type { FileProblem, Pin, Source, StartOptions } from './api.js';
 import type { Ledger } from './ledger.js';
 import type { RecordOf } from './records.js';

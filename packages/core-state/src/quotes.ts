@@ -1,4 +1,4 @@
-import { maskSecrets, type LineMap } from '@bug-hunter/contracts';
+import { maskSecrets, type LineMap } from '@bug-hunter/contracts/internal';
 
 export interface LineRange {
   start: number;

@@ -1,12 +1,11 @@
+import { findingSchema, hypothesisSchema } from '@bug-hunter/contracts';
 import {
   capsSchema,
-  findingSchema,
   gapSchema,
-  hypothesisSchema,
   rulingSchema,
   storedCallSchema,
   storedTaskSchema,
-} from '@bug-hunter/contracts';
+} from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 export const LEDGER_VERSION = 1;

@@ -1,4 +1,5 @@
-import { BugHunterError, compareText } from '@bug-hunter/contracts';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { compareText } from '@bug-hunter/contracts/internal';
 import type { FileCoverage, Finding, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
 import type { Caps, StoredCall, StoredTask } from '@bug-hunter/contracts';
 import type { CheckResult, ChunkAnswer, CommitEvent, CommitResult, FileProblem } from './api.js';

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import { open } from 'lmdb';
 import { expect, test } from 'vitest';
 import { latestUnfinishedRun, listRuns, pruneRuns } from '../src/index.js';

@@ -1,7 +1,8 @@
 import { accessSync, constants, lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
-import { cannotWrite, makeFolder, writeFileSafely } from '@bug-hunter/sources';
+import { writeFileSafely } from '@bug-hunter/sources';
+import { cannotWrite, makeFolder } from '@bug-hunter/sources/internal';
 
 const DEFAULT_FOLDER = '.bug-hunter';
 

@@ -1,11 +1,6 @@
 import { BugHunterError, type Caps, type ModelBackEnd } from '@bug-hunter/contracts';
-import {
-  checkCaps,
-  chunkTokensWithin,
-  findPrices,
-  openBudget,
-  type GivenPrice,
-} from '@bug-hunter/review';
+import { findPrices, openBudget, type GivenPrice } from '@bug-hunter/review';
+import { checkCaps, chunkTokensWithin } from '@bug-hunter/review/internal';
 import type { ModelWorker } from '@bug-hunter/workers';
 import type { ReviewerOptions } from './reviewer-options.js';
 

@@ -1,11 +1,6 @@
 import { RULES, modelSchema } from '@bug-hunter/analyzer';
-import {
-  BugHunterError,
-  invalidInput,
-  parseJson,
-  type InputSource,
-  type Snapshot,
-} from '@bug-hunter/contracts';
+import { BugHunterError, parseJson, type InputSource, type Snapshot } from '@bug-hunter/contracts';
+import { invalidInput } from '@bug-hunter/contracts/internal';
 import { resolveScope } from '@bug-hunter/sources';
 import { z } from 'zod';
 import { FAIL_ON } from './verdict.js';

@@ -2,16 +2,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Estimate } from '@bug-hunter/contracts';
-import {
-  checkCaps,
-  chunkTokensWithin,
-  estimateCalls,
-  findPrices,
-  planCall,
-} from '@bug-hunter/review';
-import type { PlannedCall } from '@bug-hunter/review';
+import { findPrices } from '@bug-hunter/review';
+import { checkCaps, chunkTokensWithin, estimateCalls, planCall } from '@bug-hunter/review/internal';
+import type { PlannedCall } from '@bug-hunter/review/internal';
 import { createTokenCounter } from '@bug-hunter/sources';
-import { DEFAULT_OUTPUT_TOKENS, type ModelWorker } from '@bug-hunter/workers';
+import type { ModelWorker } from '@bug-hunter/workers';
+import { DEFAULT_OUTPUT_TOKENS } from '@bug-hunter/workers/internal';
 import { withoutCalls, type BudgetOptions } from './budgeted-reviewer.js';
 import { checkpoint } from './checkpoint.js';
 import { failures } from './coverage.js';

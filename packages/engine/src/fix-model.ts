@@ -1,6 +1,6 @@
 import type { FixWriter, StoredCall, UsageReport } from '@bug-hunter/contracts';
-import { checkCaps, chunkTokensWithin, findPrices, modelFixer } from '@bug-hunter/review';
-import { openBudget, usageReport } from '@bug-hunter/review';
+import { findPrices, modelFixer, openBudget, usageReport } from '@bug-hunter/review';
+import { checkCaps, chunkTokensWithin } from '@bug-hunter/review/internal';
 import type { ModelWorker } from '@bug-hunter/workers';
 import type { BudgetOptions } from './budgeted-reviewer.js';
 import type { ReviewerOptions } from './reviewer-options.js';

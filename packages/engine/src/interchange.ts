@@ -1,4 +1,5 @@
-import { findingSchema, severitySchema } from '@bug-hunter/contracts';
+import { findingSchema } from '@bug-hunter/contracts';
+import { severitySchema } from '@bug-hunter/contracts/internal';
 import type { FileCoverage, Finding, Report } from '@bug-hunter/contracts';
 import type { FixPlan } from '@bug-hunter/fixer';
 import { z } from 'zod';

@@ -1,4 +1,5 @@
-import { SEVERITIES, isNewFinding, type Report } from '@bug-hunter/contracts';
+import { SEVERITIES, type Report } from '@bug-hunter/contracts';
+import { isNewFinding } from '@bug-hunter/contracts/internal';
 
 export const FAIL_ON = ['low', 'medium', 'high', 'critical', 'none'] as const;
 export type FailOn = (typeof FAIL_ON)[number];

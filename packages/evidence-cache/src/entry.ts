@@ -1,4 +1,4 @@
-import { sha256 } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 const entrySchema = z.object({

@@ -1,11 +1,6 @@
 import { win32 } from 'node:path';
-import {
-  canonicalJson,
-  compareText,
-  normalizePath,
-  sha256,
-  validateInput,
-} from '@bug-hunter/contracts';
+import { validateInput } from '@bug-hunter/contracts';
+import { canonicalJson, compareText, normalizePath, sha256 } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 /** Everything that a result rests on. All of it must be plain JSON. */

@@ -1,6 +1,6 @@
 import { lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import type { Removal } from './cache.js';
 import { ABANDONED_MS, DAY_MS, UNFINISHED, entriesOf } from './shelf.js';
 

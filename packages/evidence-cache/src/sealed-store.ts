@@ -1,6 +1,6 @@
 import { lstatSync, lutimesSync, mkdirSync, readFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
-import { replaceFile } from '@bug-hunter/contracts';
+import { replaceFile } from '@bug-hunter/contracts/internal';
 import type { WriteResult } from './cache.js';
 import type { PackFolder } from './pack-folder.js';
 import { addressOf, decodePack, encodePack, headerOf } from './sealed-pack.js';

@@ -8,7 +8,7 @@ import {
   type Dirent,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { replaceFile } from '@bug-hunter/contracts';
+import { replaceFile } from '@bug-hunter/contracts/internal';
 
 const SHARD: RegExp = /^[0-9a-f]{2}$/;
 const ENTRY: RegExp = /^([0-9a-f]{64})\.json$/;

@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { sha256 } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { evidenceKey, openEvidenceCache, type CacheOptions } from '../src/index.js';

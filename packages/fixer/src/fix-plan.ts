@@ -1,4 +1,5 @@
-import { BugHunterError, SEVERITIES, compareText, groupBy } from '@bug-hunter/contracts';
+import { BugHunterError, SEVERITIES } from '@bug-hunter/contracts';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import type { Finding, Report } from '@bug-hunter/contracts';
 import { classify } from './classify.js';
 import type { Classification } from './classify.js';

@@ -1,4 +1,4 @@
-import { severitySchema, usageReportSchema } from '@bug-hunter/contracts';
+import { severitySchema, usageReportSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 const outcomeSchema = z.object({

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { SEVERITIES, compareText, groupBy } from '@bug-hunter/contracts';
+import { SEVERITIES } from '@bug-hunter/contracts';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import type { Severity } from '@bug-hunter/contracts';
 import type { Classification } from './classify.js';
 import type { FixPlan, FixPlanEntry } from './fix-plan.js';

@@ -1,13 +1,8 @@
 import { existsSync } from 'node:fs';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import {
-  BugHunterError,
-  canonicalJson,
-  compareText,
-  readJsonFile,
-  sha256,
-} from '@bug-hunter/contracts';
+import { BugHunterError, readJsonFile } from '@bug-hunter/contracts';
+import { canonicalJson, compareText, sha256 } from '@bug-hunter/contracts/internal';
 import { contains } from '@bug-hunter/subprocess';
 import { z } from 'zod';
 import type { FixPlan } from './fix-plan.js';

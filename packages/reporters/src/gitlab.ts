@@ -1,4 +1,5 @@
-import { sha256, type Finding, type Report, type Severity } from '@bug-hunter/contracts';
+import type { Finding, Report, Severity } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import { blindSpots } from './change-lists.js';
 import { harmlessJson, harmlessText } from './harmless-text.js';
 import { clip } from './sarif-parts.js';

@@ -1,8 +1,7 @@
 export type { RenderOptions } from './options.js';
 export { REPORT_FORMATS, renderReport } from './render-report.js';
 export type { ReportFormat } from './render-report.js';
-export { harmlessJson, harmlessLogLine, harmlessText } from './harmless-text.js';
-export { renderEstimate } from './pretty-estimate.js';
+export { harmlessLogLine, harmlessText } from './harmless-text.js';
 export { postGitHubReview } from './github/post-review.js';
 export type { GitHubReviewResult } from './github/post-review.js';
 export type { GitHubReviewOptions } from './github/review-options.js';

@@ -1,4 +1,5 @@
-import { SEVERITIES, isNewFinding, type Finding, type Report } from '@bug-hunter/contracts';
+import { SEVERITIES, type Finding, type Report } from '@bug-hunter/contracts';
+import { isNewFinding } from '@bug-hunter/contracts/internal';
 
 /** The findings that were not dismissed, most severe first. */
 export function standingFindings(report: Report): Finding[] {

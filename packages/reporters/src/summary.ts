@@ -1,10 +1,5 @@
-import {
-  compareText,
-  type Comparison,
-  type FileCoverage,
-  type Gap,
-  type Report,
-} from '@bug-hunter/contracts';
+import type { Comparison, FileCoverage, Gap, Report } from '@bug-hunter/contracts';
+import { compareText } from '@bug-hunter/contracts/internal';
 
 export function counted(count: number, one: string, many: string = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;

@@ -1,4 +1,5 @@
-import { formatUsd, type Spending, type UsageReport } from '@bug-hunter/contracts';
+import type { Spending, UsageReport } from '@bug-hunter/contracts';
+import { formatUsd } from '@bug-hunter/contracts/internal';
 import { counted } from './summary.js';
 
 export function grouped(count: number): string {

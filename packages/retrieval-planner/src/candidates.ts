@@ -1,4 +1,5 @@
-import { compareText, type RiskTier } from '@bug-hunter/contracts';
+import type { RiskTier } from '@bug-hunter/contracts';
+import { compareText } from '@bug-hunter/contracts/internal';
 import type { Graph } from './graph.js';
 import {
   parseRanges,

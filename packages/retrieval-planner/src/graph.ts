@@ -1,5 +1,6 @@
 import { posix, win32 } from 'node:path';
-import { groupBy, normalizePath, type IndexArtifact } from '@bug-hunter/contracts';
+import type { IndexArtifact } from '@bug-hunter/contracts';
+import { groupBy, normalizePath } from '@bug-hunter/contracts/internal';
 import { rangeOf } from './hypotheses.js';
 import type { Slice } from './schema.js';
 

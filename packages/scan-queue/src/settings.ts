@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { invalidInput, readJsonFile, validateInput } from '@bug-hunter/contracts';
+import { readJsonFile, validateInput } from '@bug-hunter/contracts';
+import { invalidInput } from '@bug-hunter/contracts/internal';
 import { allowedOrigin } from './allowed-hosts.js';
 import { realFolder } from './allowed-paths.js';
 import { nameSchema } from './request.js';

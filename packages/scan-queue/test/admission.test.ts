@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { open as openLmdb } from 'lmdb';
 import { expect, test } from 'vitest';
 import { admit } from '../src/admission.js';
-import { openScanQueue, readSettings, settingsSchema } from '../src/index.js';
+import { openScanQueue } from '../src/index.js';
+import { readSettings, settingsSchema } from '../src/internal.js';
 import { open, refused, temporaryFolder, workOptions } from './bench.js';
 import { writeFiles } from './git-server.js';
 

@@ -6,7 +6,7 @@ import { getPriority } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { listDescendants } from '@bug-hunter/subprocess/internal';
-import { settingsSchema } from '../src/index.js';
+import { settingsSchema } from '../src/internal.js';
 import type { Scan, ScanQueue, ScanRequest, SettingsInput } from '../src/index.js';
 import { BUGGY, ended, gitServer, open, temporaryFolder, until, workOptions } from './bench.js';
 import { writeFiles } from './git-server.js';

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { cloneRepository } from '../src/child/clone.js';
 import { confine } from '../src/child/confine.js';
 import type { ScanJob } from '../src/child/protocol.js';
-import { settingsSchema, type ScanRequest, type SettingsInput } from '../src/index.js';
+import type { ScanRequest, SettingsInput } from '../src/index.js';
+import { settingsSchema } from '../src/internal.js';
 import { BUGGY, ended, gitServer, open, refused, temporaryFolder, workOptions } from './bench.js';
 import { commit, git, writeFiles } from './git-server.js';
 

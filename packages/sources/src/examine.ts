@@ -1,5 +1,6 @@
 import { pathToFileURL } from 'node:url';
-import { BugHunterError, LineMap, decode, sha256 } from '@bug-hunter/contracts';
+import { BugHunterError, decode } from '@bug-hunter/contracts';
+import { LineMap, sha256 } from '@bug-hunter/contracts/internal';
 import { contentSkip } from './content-rules.js';
 import { leaveOut } from './file-step.js';
 import type {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { BugHunterError, asBuffer, sha256 } from '@bug-hunter/contracts';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { asBuffer, sha256 } from '@bug-hunter/contracts/internal';
 import type { HashResult, ReadResult } from '@bug-hunter/contracts';
 import { BlobStore } from './blob-store.js';
 import { fromRaw, isWithin, nameEntries } from './file-names.js';

@@ -13,13 +13,11 @@ export type {
   SourceText,
 } from './file-step.js';
 export { findEntry } from './file-names.js';
-export { headCommit } from './head-commit.js';
 export { openSnapshot } from './open-snapshot.js';
 export type { OpenedSnapshot, SnapshotOptions, SnapshotView } from './open-snapshot.js';
 export { processFiles } from './process-files.js';
-export { cannotWrite, makeFolder, writeFileSafely } from './safe-write.js';
+export { writeFileSafely } from './safe-write.js';
 export { resolveScope } from './scope.js';
 export type { Scope, ScopeOptions } from './scope.js';
 export { createTokenCounter } from './token-counter.js';
 export type { TokenCounter } from './token-counter.js';
-export { globFilter } from './scope.js';

@@ -1,4 +1,5 @@
-import { BugHunterError, compareText, decode } from '@bug-hunter/contracts';
+import { BugHunterError, decode } from '@bug-hunter/contracts';
+import { compareText } from '@bug-hunter/contracts/internal';
 import type { Snapshot, SnapshotEntry } from '@bug-hunter/contracts';
 import picomatch from 'picomatch';
 import { languageOf, mayHaveShebang } from './catalog.js';

@@ -1,4 +1,5 @@
-import { BugHunterError, compareText } from '@bug-hunter/contracts';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { compareText } from '@bug-hunter/contracts/internal';
 import { Disk } from './disk.js';
 import { fromRaw, isWithin, nameEntries, toRaw } from './file-names.js';
 import type { Git } from './git.js';

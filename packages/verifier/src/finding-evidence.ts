@@ -1,4 +1,4 @@
-import { compareText } from '@bug-hunter/contracts';
+import { compareText } from '@bug-hunter/contracts/internal';
 import type { Category, Finding, FindingVerification, Severity } from '@bug-hunter/contracts';
 import type { Check, VerificationPlan } from './plan.js';
 import type { CheckResult, FindingEvidence, VerificationReport } from './report.js';

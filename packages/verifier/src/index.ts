@@ -1,4 +1,4 @@
-export { applyVerification, targetChecks } from './finding-evidence.js';
+export { applyVerification } from './finding-evidence.js';
 export { parseVerificationPlan, readVerificationPlan, verificationPlanSchema } from './plan.js';
 export type { CheckKind, VerificationPlan, VerificationPlanInput } from './plan.js';
 export { proposePlan } from './propose.js';

@@ -1,10 +1,5 @@
-import {
-  checkKindSchema,
-  invalidInput,
-  normalizePath,
-  readJsonFile,
-  validateInput,
-} from '@bug-hunter/contracts';
+import { readJsonFile, validateInput } from '@bug-hunter/contracts';
+import { checkKindSchema, invalidInput, normalizePath } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { folderInside, realRoot } from './folders.js';
 import { isSecretName } from './secrets.js';

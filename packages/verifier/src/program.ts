@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { normalizePath } from '@bug-hunter/contracts';
+import { normalizePath } from '@bug-hunter/contracts/internal';
 import { findExecutable } from '@bug-hunter/subprocess';
 import type { Environment } from '@bug-hunter/subprocess';
 

@@ -1,4 +1,4 @@
-import { checkKindSchema } from '@bug-hunter/contracts';
+import { checkKindSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { checkSchema } from './plan.js';
 

@@ -1,4 +1,4 @@
-import { maskSecrets } from '@bug-hunter/contracts';
+import { maskSecrets } from '@bug-hunter/contracts/internal';
 import type { Environment } from '@bug-hunter/subprocess';
 
 const INHERITED: RegExp = new RegExp(

@@ -1,7 +1,8 @@
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { sha256, type Task, type TaskReply } from '@bug-hunter/contracts';
+import type { Task, TaskReply } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import { run, type Environment } from '@bug-hunter/subprocess';
 import { processFailure, readReply } from './command-reply.js';
 import { PLACEHOLDERS, fill, findProgram, invalidCommand } from './command-template.js';

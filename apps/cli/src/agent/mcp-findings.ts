@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { BugHunterError, SEVERITIES, type Report } from '@bug-hunter/contracts';
-import { harmlessJson } from '@bug-hunter/reporters';
+import { harmlessJson } from '@bug-hunter/reporters/internal';
 
 export const findingsInput = z.strictObject({
   minSeverity: z.enum(SEVERITIES).optional(),

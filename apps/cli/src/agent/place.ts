@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { AgentPlace } from '@bug-hunter/engine';
+import type { AgentPlace } from '@bug-hunter/engine/internal';
 import { notEmpty } from '../flags.js';
 import { VERSION } from '../version.js';
 import { commandWording, type Wording } from './wording.js';

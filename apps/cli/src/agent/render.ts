@@ -1,4 +1,4 @@
-import type { AgentReceipt, AgentStep } from '@bug-hunter/engine';
+import type { AgentReceipt, AgentStep } from '@bug-hunter/engine/internal';
 import { harmlessText, renderReport } from '@bug-hunter/reporters';
 import type { Wording } from './wording.js';
 

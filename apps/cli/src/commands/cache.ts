@@ -28,7 +28,7 @@ export function addCache(program: Command): void {
 async function run(action: 'stats' | 'prune' | 'clear', flags: CacheFlags): Promise<void> {
   const { openEvidenceCache } = await import('@bug-hunter/evidence-cache');
   const { PackFolder } = await import('@bug-hunter/evidence-cache/internal');
-  const { openCacheFolder } = await import('@bug-hunter/contracts');
+  const { openCacheFolder } = await import('@bug-hunter/contracts/internal');
   const { deliverJson, tell } = await import('../deliver.js');
   const notices: string[] = [];
   const limits = {

@@ -33,7 +33,7 @@ async function fixPlan(flags: FixPlanFlags): Promise<void> {
   const { readJsonFile, reportSchema } = await import('@bug-hunter/contracts');
   const { assertSameScope, fixStrategy, fixerScope, planFixes } = await import('@bug-hunter/fixer');
   const { applyVerification, verificationReportSchema } = await import('@bug-hunter/verifier');
-  const { harmlessJson } = await import('@bug-hunter/reporters');
+  const { harmlessJson } = await import('@bug-hunter/reporters/internal');
   const { deliver } = await import('../deliver.js');
   const { repoRoot: root, confidenceThreshold, canarySize, baseCommit } = flags;
 

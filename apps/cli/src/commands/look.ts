@@ -20,7 +20,7 @@ async function runLook(
   const { parseJson } = await import('@bug-hunter/contracts');
   const { z } = await import('zod');
   const input = parseJson(json, z.unknown(), { name: "The tool's input" });
-  const { useAgentTool } = await import('@bug-hunter/engine');
+  const { useAgentTool } = await import('@bug-hunter/engine/internal');
   const text = await useAgentTool(agentPlace(flags), ticket, tool, input);
   const { deliver } = await import('../deliver.js');
   const { printable } = await import('../agent/render.js');

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { AgentStartOptions, AgentStep, Depth, FailOn } from '@bug-hunter/engine';
+import type { Depth, FailOn } from '@bug-hunter/engine';
+import type { AgentStartOptions, AgentStep } from '@bug-hunter/engine/internal';
 import type { ReportFormat } from '@bug-hunter/reporters';
 import { addStateDir, agentPlace, formatOption, wordingFor } from '../agent/place.js';
 import { uncapped } from '../budget-flags.js';
@@ -72,7 +73,7 @@ async function runNext(paths: string[], flags: NextFlags, command: Command): Pro
   }
   const { tell } = await import('../deliver.js');
   if (flags.start) tell('note', [uncapped('an agent')]);
-  const { nextAgentTask, startAgentReview } = await import('@bug-hunter/engine');
+  const { nextAgentTask, startAgentReview } = await import('@bug-hunter/engine/internal');
   const { depth, failOn, strict, maxSourceTokens, adaptiveProfile, run, another, retry } = flags;
   const place = agentPlace(flags);
   const settings = { depth, failOn, strict, maxSourceTokens, adaptiveProfile };
@@ -98,7 +99,8 @@ export async function showStep(step: AgentStep, flags: StepFlags): Promise<void>
 }
 
 async function render(step: AgentStep, flags: StepFlags): Promise<string> {
-  const { harmlessJson, renderReport } = await import('@bug-hunter/reporters');
+  const { renderReport } = await import('@bug-hunter/reporters');
+  const { harmlessJson } = await import('@bug-hunter/reporters/internal');
   const { renderStep } = await import('../agent/render.js');
   const { format } = flags;
   if (format === 'json') return harmlessJson({ schemaVersion: 1, ...step });

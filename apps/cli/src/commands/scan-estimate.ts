@@ -19,7 +19,7 @@ export async function runEstimate(options: ScanOptions, flags: Flags): Promise<v
     });
   });
   if (result === undefined) return;
-  const { harmlessJson, renderEstimate } = await import('@bug-hunter/reporters');
+  const { harmlessJson, renderEstimate } = await import('@bug-hunter/reporters/internal');
   const { deliver, tell } = await import('../deliver.js');
   const { artifact, root, incompleteReasons } = result;
   const text = flags.format === 'json' ? harmlessJson(artifact) : renderEstimate(artifact);

@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import type { AgentReceipt } from '@bug-hunter/engine';
+import type { AgentReceipt } from '@bug-hunter/engine/internal';
 import { addStateDir, agentPlace, formatOption, wordingFor } from '../agent/place.js';
 import type { AgentFlags } from '../agent/place.js';
 import { EXIT } from '../exit-codes.js';
@@ -55,7 +55,7 @@ async function runSubmit(
       ? parseJson(await buffer(process.stdin), z.unknown(), { name: 'The answer on stdin' })
       : readJsonFile(file, z.unknown());
 
-  const { nextAgentTask, submitAgentAnswer } = await import('@bug-hunter/engine');
+  const { nextAgentTask, submitAgentAnswer } = await import('@bug-hunter/engine/internal');
   const receipt = await submitAgentAnswer(agentPlace(flags), ticket, answer);
   const { deliver, deliverJson, tell } = await import('../deliver.js');
   if (flags.next && receipt.status === 'accepted') {

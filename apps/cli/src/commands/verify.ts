@@ -43,7 +43,7 @@ export function addVerify(program: Command): void {
 
 async function propose({ repoRoot, output }: CommonFlags): Promise<void> {
   const { proposePlan } = await import('@bug-hunter/verifier');
-  const { harmlessJson } = await import('@bug-hunter/reporters');
+  const { harmlessJson } = await import('@bug-hunter/reporters/internal');
   const { deliver } = await import('../deliver.js');
   await deliver(harmlessJson(proposePlan(repoRoot)), realpathSync.native(repoRoot), output);
 }
@@ -51,7 +51,7 @@ async function propose({ repoRoot, output }: CommonFlags): Promise<void> {
 async function run(flags: RunFlags): Promise<void> {
   const { readJsonFile, reportSchema } = await import('@bug-hunter/contracts');
   const { readVerificationPlan, verify } = await import('@bug-hunter/verifier');
-  const { harmlessJson } = await import('@bug-hunter/reporters');
+  const { harmlessJson } = await import('@bug-hunter/reporters/internal');
   const { deliver, tell } = await import('../deliver.js');
   const { repoRoot: root, totalBudgetMs, maxOutputBytes, sandbox } = flags;
   const plan = readVerificationPlan(flags.plan, root);

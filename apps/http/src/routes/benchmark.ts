@@ -1,6 +1,6 @@
 import { createRoute } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { scanIdSchema } from '@bug-hunter/scan-queue';
+import { scanIdSchema } from '@bug-hunter/scan-queue/internal';
 import type { App, Context } from '../context.js';
 import { jsonBody } from '../guards.js';
 import { problems } from '../problem.js';

@@ -1,7 +1,7 @@
 import { createRoute } from '@hono/zod-openapi';
 import { streamSSE, type SSEStreamingApi } from 'hono/streaming';
 import { z } from 'zod';
-import { hasEnded, scanEventSchema } from '@bug-hunter/scan-queue';
+import { hasEnded, scanEventSchema } from '@bug-hunter/scan-queue/internal';
 import type { App, Context } from '../context.js';
 import { problems } from '../problem.js';
 import { scanParams } from './shapes.js';

@@ -1,12 +1,7 @@
 import { createRoute } from '@hono/zod-openapi';
 import { z } from 'zod';
-import {
-  SEVERITIES,
-  categorySchema,
-  findingSchema,
-  isNewFinding,
-  type Finding,
-} from '@bug-hunter/contracts';
+import { SEVERITIES, findingSchema, type Finding } from '@bug-hunter/contracts';
+import { categorySchema, isNewFinding } from '@bug-hunter/contracts/internal';
 import type { App, Context } from '../context.js';
 import { problems } from '../problem.js';
 import { json, pageLimit, queryFlag, queryText, scanParams } from './shapes.js';

@@ -6,7 +6,7 @@ import {
   scanPageSchema,
   scanRequestSchema,
   scanSchema,
-} from '@bug-hunter/scan-queue';
+} from '@bug-hunter/scan-queue/internal';
 import type { App, Context } from '../context.js';
 import { jsonBody } from '../guards.js';
 import { problems } from '../problem.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { scanIdSchema } from '@bug-hunter/scan-queue';
+import { scanIdSchema } from '@bug-hunter/scan-queue/internal';
 
 export const scanParams = z.object({ id: scanIdSchema });
 

@@ -1,11 +1,6 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import {
-  LineMap,
-  groupBy,
-  maskSecrets,
-  type Location,
-  type TraceStep,
-} from '@bug-hunter/contracts';
+import type { Location, TraceStep } from '@bug-hunter/contracts';
+import { LineMap, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
 import type { Program } from '../program/program.js';
 
 const MAX_LINE = 240;

@@ -1,5 +1,5 @@
 import { Flag, NONE, Op, type Fault, type ModuleIr } from '@bug-hunter/code-index/internal';
-import { compareText } from '@bug-hunter/contracts';
+import { compareText } from '@bug-hunter/contracts/internal';
 
 export interface SourceModule {
   path: string;

@@ -1,4 +1,5 @@
-import { LineMap, type Gap } from '@bug-hunter/contracts';
+import type { Gap } from '@bug-hunter/contracts';
+import { LineMap } from '@bug-hunter/contracts/internal';
 import type { Language, ParsedSource, SourceText } from '../language.js';
 import { textFacts } from '../risk/text-facts.js';
 import { readTags } from './tags.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { compareText, groupBy } from '@bug-hunter/contracts';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import type { SnapshotFiles } from '../resolve/snapshot-files.js';
 
 /** A folder that Python is started in, or that is built into a distribution. */

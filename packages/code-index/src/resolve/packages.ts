@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { compareText } from '@bug-hunter/contracts';
+import { compareText } from '@bug-hunter/contracts/internal';
 import type { Manifest, Manifests } from './manifests.js';
 import type { ModuleLookup } from './module-lookup.js';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { compareText, groupBy } from '@bug-hunter/contracts';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import type { Snapshot } from '@bug-hunter/contracts';
 import { decode } from '@bug-hunter/sources';
 

@@ -1,6 +1,8 @@
 import { adaptivePlanSchema } from '@bug-hunter/adaptive-policy';
-import { LineMap, decode, findingSchema, type Snapshot } from '@bug-hunter/contracts';
-import { findQuote, isSameBug, type Run } from '@bug-hunter/core-state';
+import { decode, findingSchema, type Snapshot } from '@bug-hunter/contracts';
+import { LineMap } from '@bug-hunter/contracts/internal';
+import type { Run } from '@bug-hunter/core-state';
+import { findQuote, isSameBug } from '@bug-hunter/core-state/internal';
 import type { Slice } from '@bug-hunter/review';
 import { z } from 'zod';
 import { DEPTHS, type ReviewMaterial } from '../reviewer-options.js';

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { PROFILE_CHOICES } from '@bug-hunter/adaptive-policy';
-import { BugHunterError, compareText, openStateFolder } from '@bug-hunter/contracts';
-import { readJsonFile, replaceFile } from '@bug-hunter/contracts';
+import { PROFILE_CHOICES } from '@bug-hunter/adaptive-policy/internal';
+import { BugHunterError, readJsonFile } from '@bug-hunter/contracts';
+import { compareText, openStateFolder, replaceFile } from '@bug-hunter/contracts/internal';
 import { listRuns } from '@bug-hunter/core-state';
 import { contains } from '@bug-hunter/subprocess';
 import { z } from 'zod';

@@ -1,4 +1,5 @@
-import { BugHunterError, sha256, type StoredTask } from '@bug-hunter/contracts';
+import { BugHunterError, type StoredTask } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import type { Lease } from '@bug-hunter/review';
 
 const TICKET = /^([0-9a-f]{6})-[0-9a-f]{8}-([1-9]\d{0,5})$/;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { openCacheFolder, userStateFolder } from '@bug-hunter/contracts';
+import { openCacheFolder, userStateFolder } from '@bug-hunter/contracts/internal';
 import { PackFolder, SealedStore } from '@bug-hunter/evidence-cache/internal';
 import { contains } from '@bug-hunter/subprocess';
 import { buildId } from '../build-id.js';

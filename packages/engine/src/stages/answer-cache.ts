@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { factCardSchema, normalizePath, openCacheFolder, sha256 } from '@bug-hunter/contracts';
+import { factCardSchema } from '@bug-hunter/contracts';
+import { normalizePath, openCacheFolder, sha256 } from '@bug-hunter/contracts/internal';
 import type { FactCard, Task } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import { evidenceKey, openEvidenceCache } from '@bug-hunter/evidence-cache';

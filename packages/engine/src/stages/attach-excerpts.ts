@@ -1,14 +1,6 @@
 import type { Analysis } from '@bug-hunter/analyzer';
-import {
-  LineMap,
-  compareText,
-  groupBy,
-  maskSecrets,
-  type Finding,
-  type Location,
-  type Report,
-  type SourceExcerpt,
-} from '@bug-hunter/contracts';
+import type { Finding, Location, Report, SourceExcerpt } from '@bug-hunter/contracts';
+import { LineMap, compareText, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
 import type { Sources } from './read-sources.js';
 
 const AROUND: number = 3;

@@ -1,6 +1,6 @@
 import type { Report } from '@bug-hunter/contracts';
 import { fixStrategy, fixerScope, planFixes, type FixPlan } from '@bug-hunter/fixer';
-import { headCommit } from '@bug-hunter/sources';
+import { headCommit } from '@bug-hunter/sources/internal';
 import type { ScanOptions } from '../options.js';
 import type { Policy } from './choose-policy.js';
 import type { Repository } from './open-repository.js';

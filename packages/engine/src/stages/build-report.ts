@@ -1,5 +1,6 @@
 import { RULES } from '@bug-hunter/analyzer';
-import { compareText, reportSchema, type FileCoverage, type Report } from '@bug-hunter/contracts';
+import { reportSchema, type FileCoverage, type Report } from '@bug-hunter/contracts';
+import { compareText } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import { describe, incompleteReasons, summarise } from '../coverage.js';
 import type { ScanOptions } from '../options.js';

@@ -1,7 +1,7 @@
 import { RULES } from '@bug-hunter/analyzer';
 import { addedSuppressions, compareFindings, findSuppressions } from '@bug-hunter/changes';
 import { suppress, type PlacedSuppression } from '@bug-hunter/changes';
-import { categorySchema, knownFindingSchema } from '@bug-hunter/contracts';
+import { categorySchema, knownFindingSchema } from '@bug-hunter/contracts/internal';
 import type { Comparison, FileCoverage, Finding, Report } from '@bug-hunter/contracts';
 import { describe } from '../coverage.js';
 import type { ScanOptions } from '../options.js';

@@ -1,6 +1,7 @@
 import { RULES } from '@bug-hunter/analyzer';
 import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
-import { groupBy, type FileCoverage, type Gap } from '@bug-hunter/contracts';
+import type { FileCoverage, Gap } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
 import { WORKER } from './run-workers.js';

@@ -1,4 +1,5 @@
-import { buildIndex, narrowIndex, triage } from '@bug-hunter/code-index';
+import { buildIndex, triage } from '@bug-hunter/code-index';
+import { narrowIndex } from '@bug-hunter/code-index/internal';
 import type { CodeIndex, IndexInput, Resolver, Triage } from '@bug-hunter/code-index';
 import { artifactText } from '../artifacts.js';
 import { cachedWork } from '../cache/cached-work.js';

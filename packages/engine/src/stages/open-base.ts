@@ -1,5 +1,6 @@
 import { BugHunterError, type Comparison } from '@bug-hunter/contracts';
-import { headCommit, openSnapshot, type OpenedSnapshot } from '@bug-hunter/sources';
+import { openSnapshot, type OpenedSnapshot } from '@bug-hunter/sources';
+import { headCommit } from '@bug-hunter/sources/internal';
 import type { ChangeOptions, ScanOptions } from '../options.js';
 
 /** What a diff scan compares with. */

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { BugHunterError, openStateFolder } from '@bug-hunter/contracts';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { openStateFolder } from '@bug-hunter/contracts/internal';
 import { latestUnfinishedRun, listRuns, pruneRuns } from '@bug-hunter/core-state';
 import { resumeRun, startRun, type Run, type StartOptions } from '@bug-hunter/core-state';
 import { decode } from '@bug-hunter/sources';

@@ -1,8 +1,9 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hunter/changes';
 import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
-import { canonicalJson, type Comparison, type Finding } from '@bug-hunter/contracts';
-import { identifyClaims } from '@bug-hunter/core-state';
+import type { Comparison, Finding } from '@bug-hunter/contracts';
+import { canonicalJson } from '@bug-hunter/contracts/internal';
+import { identifyClaims } from '@bug-hunter/core-state/internal';
 import type { ScanOptions } from '../options.js';
 import { ANALYZER } from './commit-analysis.js';
 import { fatesIn } from './earlier-places.js';

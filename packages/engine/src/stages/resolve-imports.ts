@@ -1,5 +1,6 @@
 import { createResolver, type PackageInfo, type Resolver } from '@bug-hunter/code-index';
-import { compareText, sha256, type Snapshot } from '@bug-hunter/contracts';
+import type { Snapshot } from '@bug-hunter/contracts';
+import { compareText, sha256 } from '@bug-hunter/contracts/internal';
 import { cachedWork } from '../cache/cached-work.js';
 import type { ScanCache } from '../cache/scan-cache.js';
 import type { Sources } from './read-sources.js';

@@ -1,5 +1,5 @@
 import { isAbsolute, relative } from 'node:path';
-import { normalizePath } from '@bug-hunter/contracts';
+import { normalizePath } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import { planRetrieval, type RetrievalOptions } from '@bug-hunter/retrieval-planner';
 import type { RetrievalHypothesis, RetrievalPlan } from '@bug-hunter/retrieval-planner';

@@ -1,4 +1,5 @@
-import { factCardSchema, storedTaskSchema } from '@bug-hunter/contracts';
+import { factCardSchema } from '@bug-hunter/contracts';
+import { storedTaskSchema } from '@bug-hunter/contracts/internal';
 import type { FactCard, ModelBackEnd, StoredTask } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import { evidenceKey, type EvidenceCache } from '@bug-hunter/evidence-cache';

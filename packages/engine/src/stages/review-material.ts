@@ -1,10 +1,11 @@
 import { isAbsolute, relative } from 'node:path';
-import { LineMap, compareText, groupBy, normalizePath } from '@bug-hunter/contracts';
-import { findQuote, isSameBug } from '@bug-hunter/core-state';
+import { LineMap, compareText, groupBy, normalizePath } from '@bug-hunter/contracts/internal';
+import { findQuote, isSameBug } from '@bug-hunter/core-state/internal';
 import type { RetrievalHypothesis } from '@bug-hunter/retrieval-planner';
-import { placeOf, sliceFile } from '@bug-hunter/review';
+import { placeOf, sliceFile } from '@bug-hunter/review/internal';
 import type { Lead, Library, Setting, Slice } from '@bug-hunter/review';
-import { createTokenCounter, globFilter } from '@bug-hunter/sources';
+import { createTokenCounter } from '@bug-hunter/sources';
+import { globFilter } from '@bug-hunter/sources/internal';
 import type { ReviewerOptions } from '../reviewer-options.js';
 import { analyzerHypotheses, leadsFor, type Retriever } from './retrieve-context.js';
 import type { Hunt } from './run-workers.js';

@@ -1,6 +1,8 @@
-import { analyze, joinAnalyses, type Analysis } from '@bug-hunter/analyzer';
+import { analyze, type Analysis } from '@bug-hunter/analyzer';
+import { joinAnalyses } from '@bug-hunter/analyzer/internal';
 import type { Resolver } from '@bug-hunter/code-index';
-import { compareText, decode, groupBy } from '@bug-hunter/contracts';
+import { decode } from '@bug-hunter/contracts';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { cachedWork } from '../cache/cached-work.js';
 import { ruleSwitches } from '../config.js';
 import type { ScanOptions } from '../options.js';

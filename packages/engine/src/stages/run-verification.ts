@@ -1,11 +1,7 @@
 import { resolve } from 'node:path';
 import type { Report } from '@bug-hunter/contracts';
-import {
-  applyVerification,
-  targetChecks,
-  verify,
-  type VerificationReport,
-} from '@bug-hunter/verifier';
+import { applyVerification, verify, type VerificationReport } from '@bug-hunter/verifier';
+import { targetChecks } from '@bug-hunter/verifier/internal';
 import type { ScanOptions } from '../options.js';
 import type { Policy } from './choose-policy.js';
 import type { Repository } from './open-repository.js';

@@ -1,5 +1,6 @@
 import type { CodeIndex } from '@bug-hunter/code-index';
-import { compareText, type Task } from '@bug-hunter/contracts';
+import type { Task } from '@bug-hunter/contracts';
+import { compareText } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import type { RetrievalPlan } from '@bug-hunter/retrieval-planner';
 import { drive, openReview } from '@bug-hunter/review';

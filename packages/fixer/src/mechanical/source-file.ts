@@ -1,6 +1,6 @@
 import { Project, ts } from 'ts-morph';
 import type { Location } from '@bug-hunter/contracts';
-import { LineMap, groupBy } from '@bug-hunter/contracts';
+import { LineMap, groupBy } from '@bug-hunter/contracts/internal';
 
 export const SCRIPT = /\.[cm]?[jt]sx?$/;
 

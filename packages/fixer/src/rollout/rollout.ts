@@ -1,4 +1,5 @@
-import { groupBy, type Finding } from '@bug-hunter/contracts';
+import type { Finding } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import type { WorkingCopy } from '../copy/working-copy.js';
 import { applyEdits, collide, withoutBom, type Edit } from '../edits.js';
 import type { FixOutcome } from '../fix-report.js';

@@ -1,4 +1,4 @@
-import { sha256 } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 
 /** Markers stay in open pull requests: a new version must go on reading this one. */
 const MARKER: RegExp = /^<!-- bug-hunter:v1((?: [0-9a-f]{16})*) -->/;

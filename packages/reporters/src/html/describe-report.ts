@@ -1,4 +1,5 @@
-import { groupBy, type Report } from '@bug-hunter/contracts';
+import type { Report } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import { changeLists, comparedWith, earlierEntry } from '../change-lists.js';
 import { CHECK_COLUMNS, checkRows } from '../checks.js';
 import { placeOf, type FileEntry } from '../shortfalls.js';

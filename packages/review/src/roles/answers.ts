@@ -1,4 +1,4 @@
-import { categorySchema, severitySchema, strideSchema } from '@bug-hunter/contracts';
+import { categorySchema, severitySchema, strideSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { Invalid, Pieces } from '../role.js';
 

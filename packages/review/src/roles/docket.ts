@@ -1,4 +1,5 @@
-import { sha256, type Severity } from '@bug-hunter/contracts';
+import type { Severity } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import type { Draft, ReviewChunk } from '../ledger.js';
 import type { Role } from '../role.js';
 import type { Judgement } from './answers.js';

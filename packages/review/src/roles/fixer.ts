@@ -1,4 +1,4 @@
-import { LineMap, maskSecrets } from '@bug-hunter/contracts';
+import { LineMap, maskSecrets } from '@bug-hunter/contracts/internal';
 import type { FixReply, FixTask, FixWriter, ModelBackEnd } from '@bug-hunter/contracts';
 import type { TaskFailure, TaskPrompt } from '@bug-hunter/contracts';
 import { z } from 'zod';

@@ -1,4 +1,4 @@
-import { sha256 } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 
 /**
  * Wraps text that came from the repository or from a model. The tag derives from the text and does

@@ -1,4 +1,5 @@
-import { BugHunterError, maskSecrets, sha256 } from '@bug-hunter/contracts';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { maskSecrets, sha256 } from '@bug-hunter/contracts/internal';
 import type { PromptTool, Task, TaskBasis, TaskPrompt } from '@bug-hunter/contracts';
 import type { Lease, Review, ReviewOptions } from '../api.js';
 import type { ReviewLedger } from '../ledger.js';

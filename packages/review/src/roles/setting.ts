@@ -1,4 +1,5 @@
-import type { Claim, Finding, LineMap, Location } from '@bug-hunter/contracts';
+import type { Claim, Finding, Location } from '@bug-hunter/contracts';
+import type { LineMap } from '@bug-hunter/contracts/internal';
 
 export interface Lines {
   start: number;

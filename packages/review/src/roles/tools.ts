@@ -1,4 +1,5 @@
-import { normalizePath, type PromptTool } from '@bug-hunter/contracts';
+import type { PromptTool } from '@bug-hunter/contracts';
+import { normalizePath } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { invalidShape, jsonSchemaOf } from './answers.js';
 import { marked } from './marked-data.js';

@@ -1,4 +1,5 @@
-import { BugHunterError, MODEL_ROLES, type ModelRole } from '@bug-hunter/contracts';
+import { BugHunterError, type ModelRole } from '@bug-hunter/contracts';
+import { MODEL_ROLES } from '@bug-hunter/contracts/internal';
 import type { Environment } from '@bug-hunter/subprocess';
 import { OWN_SERVER, PROVIDERS, type Provider } from './providers.js';
 

@@ -1,4 +1,4 @@
-import { maskSecrets } from '@bug-hunter/contracts';
+import { maskSecrets } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { Endpoint } from './endpoints.js';
 import type { WireReply } from './exchange.js';

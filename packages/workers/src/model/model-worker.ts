@@ -1,4 +1,5 @@
-import { BugHunterError, MODEL_ROLES } from '@bug-hunter/contracts';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { MODEL_ROLES } from '@bug-hunter/contracts/internal';
 import type { Budget, ModelBackEnd, ModelRole } from '@bug-hunter/contracts';
 import { converse } from './conversation.js';
 import { checkAccess, resolveEndpoints, type ModelChoice } from './endpoints.js';

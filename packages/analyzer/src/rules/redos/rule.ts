@@ -1,4 +1,5 @@
-import { groupBy, type TraceStep } from '@bug-hunter/contracts';
+import type { TraceStep } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
 import { withReach, type Reach } from '../../regex/dialect.js';

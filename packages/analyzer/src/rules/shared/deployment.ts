@@ -1,5 +1,5 @@
 import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
-import { groupBy } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
 import type { Program } from '../../program/program.js';

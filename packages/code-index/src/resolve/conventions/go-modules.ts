@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import type { ImportLookup } from '../import-lookup.js';
 import { nearest } from '../snapshot-files.js';
 import type { SnapshotFiles } from '../snapshot-files.js';

@@ -1,0 +1,1 @@
+export { PROFILE_CHOICES } from './profiles.js';

@@ -1,0 +1,2 @@
+export { joinAnalyses } from './analyze.js';
+export { TIERS } from './evidence/tiers.js';

@@ -1,0 +1,17 @@
+export { checkKindSchema } from './check-kind.js';
+export { isNewFinding, knownFindingSchema } from './comparison.js';
+export { gapSchema } from './coverage.js';
+export { categorySchema, rulingSchema, severitySchema, strideSchema } from './finding.js';
+export { LineMap, compareText } from './text.js';
+export { RISK_TIERS } from './code-index.js';
+export { maskSecrets } from './secrets.js';
+export { asBuffer } from './decode.js';
+export { canonicalJson, sha256 } from './digest.js';
+export { groupBy } from './group.js';
+export { invalidInput } from './json-input.js';
+export { normalizePath } from './paths.js';
+export { replaceFile } from './replace-file.js';
+export { storedTaskSchema } from './task.js';
+export { openCacheFolder, openStateFolder, userStateFolder } from './user-folders.js';
+export { MODEL_ROLES } from './prompt.js';
+export { capsSchema, formatUsd, storedCallSchema, usageReportSchema } from './usage.js';

@@ -1,0 +1,2 @@
+export { harmlessJson } from './harmless-text.js';
+export { renderEstimate } from './pretty-estimate.js';

@@ -1,0 +1,1 @@
+export { targetChecks } from './finding-evidence.js';

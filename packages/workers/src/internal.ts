@@ -1,0 +1,1 @@
+export { DEFAULT_OUTPUT_TOKENS } from './model/model-worker.js';

@@ -9,6 +9,7 @@ import { modelServer } from '../../workers/test/model-server.js';
 import { COMPATIBLE } from '../../workers/test/wire-formats.js';
 import type { LogEntry, SettingsInput } from '../src/index.js';
 import { scanEventSchema, scanSchema } from '../src/internal.js';
+import { scratchPrefix } from '../src/work/scratch.js';
 import { BUGGY, ended, follow, gitServer, onBothStores, open, refused } from './bench.js';
 import { statuses, temporaryFolder, until, workOptions } from './bench.js';
 import { writeFiles } from './git-server.js';
@@ -151,16 +152,17 @@ onBothStores((newStore) => {
       await worker.kill();
       await until(() => !family.some((pid) => lives(pid)));
       expect(readdirSync(work.workDir!)).toEqual([]);
-      const owner = JSON.stringify({ ...newOwner(0), pid: worker.pid });
-      writeFiles(work.workDir!, { 'bug-hunter-scan-left/owner.json': owner });
+      const owner = { ...newOwner(0), pid: worker.pid };
+      mkdirSync(join(work.workDir!, `${scratchPrefix(owner)}left`));
     }
-    mkdirSync(join(work.workDir!, 'not-ours'));
+    const kept = [`${scratchPrefix()}in_use`, 'not-ours-1-1-a'];
+    for (const name of kept) mkdirSync(join(work.workDir!, name));
 
     const queue = await open(options);
     await queue.work(work);
     expect((await ended(queue, id)).error?.code).toBe('too-many-crashes');
     expect(await statuses(queue, id)).toEqual(['queued', 'running', 'running', 'failed']);
-    expect(readdirSync(work.workDir!)).toEqual(['not-ours']);
+    expect(readdirSync(work.workDir!).sort()).toEqual(kept);
   });
 
   test('a call that was under way when the worker died still counts against the budget', async () => {

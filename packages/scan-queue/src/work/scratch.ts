@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import {
   chmod,
   mkdir,
@@ -10,18 +11,20 @@ import {
 } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
-import { isAlive, newOwner, ownerSchema } from '@bug-hunter/core-state/internal';
+import { isAlive, newOwner } from '@bug-hunter/core-state/internal';
 import { failureOf } from '../errors.js';
 
-const PREFIX = 'bug-hunter-scan-';
-const OWNER_FILE = 'owner.json';
+/** The owner is in the name, which a folder has even when it is half made or half removed. */
+export function scratchPrefix({ host, pid, startTicks = '' } = newOwner(0)): string {
+  const machine = createHash('sha256').update(host).digest('hex').slice(0, 8);
+  return `bug-hunter-scan-${machine}-${pid}-${startTicks}-`;
+}
 
-/** A private folder for one start of a scan, marked with the process that must remove it. */
+/** A private folder for one start of a scan. */
 export async function makeScratch(workDir: string): Promise<string> {
   try {
     await mkdir(workDir, { recursive: true });
-    const folder = await mkdtemp(join(await realpath(workDir), PREFIX));
-    await writeFile(join(folder, OWNER_FILE), JSON.stringify(newOwner(0)));
+    const folder = await mkdtemp(join(await realpath(workDir), scratchPrefix()));
     await Promise.all(['home', 'tmp'].map((name) => mkdir(join(folder, name))));
     return folder;
   } catch (error) {
@@ -46,14 +49,12 @@ export async function removeScratch(folder: string): Promise<void> {
 
 /** Removes the folders of this machine's dead workers. */
 export async function sweepScratch(workDir: string): Promise<void> {
-  for (const name of await readdir(workDir)) {
-    if (!name.startsWith(PREFIX)) continue;
-    const folder = join(workDir, name);
-    try {
-      const owner = ownerSchema.parse(JSON.parse(await readFile(join(folder, OWNER_FILE), 'utf8')));
-      if (!isAlive(owner, 0)) await removeScratch(folder);
-    } catch {
-      // It is another user's, or is being made or removed right now.
-    }
+  const self = newOwner(0);
+  for (const name of await readdir(workDir).catch(() => [])) {
+    const [, pid, ticks] = /-(\d+)-(\d*)-\w+$/.exec(name) ?? [];
+    const owner = { ...self, pid: Number(pid), startTicks: ticks || undefined };
+    if (!name.startsWith(scratchPrefix(owner)) || isAlive(owner, 0)) continue;
+    // It may be another user's.
+    await removeScratch(join(workDir, name)).catch(() => undefined);
   }
 }

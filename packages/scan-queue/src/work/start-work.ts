@@ -56,7 +56,7 @@ export async function startWork(context: Context, options: WorkOptions): Promise
       return running.size;
     },
     async drain(graceMs = Infinity) {
-      drained ??= consumer.stop();
+      drained ??= consumer.stop().then(() => sweepScratch(workDir));
       const timer = setTimeout(() => leaving.abort(), Math.min(graceMs, MAX_TIMER_MS));
       await drained.finally(() => clearTimeout(timer));
     },

@@ -1,11 +1,11 @@
 import { groupBy } from '@bug-hunter/contracts/internal';
 import { Locator } from './evidence/locator.js';
 import { Hunt, type Analysis, type Memo, type OtherFiles } from './hunt.js';
+import { languageNamed } from './languages.js';
 import { ApiGraph } from './models/api-graph.js';
 import { LIBRARY_MODELS } from './models/index.js';
 import type { ModelRow } from './models/schema.js';
 import { Program, type SourceModule } from './program/program.js';
-import { dialectOf } from './regex/index.js';
 import type { PackageInfo } from './resolve/conventions.js';
 import { resolve } from './resolve/resolver.js';
 import { languagesOf } from './rule-description.js';
@@ -59,7 +59,7 @@ async function analyzeLanguage(language: string, options: AnalyzeOptions): Promi
   const own = models.filter((row) => (row.language ?? 'javascript') === language);
   const program = new Program(modules);
   const api = new ApiGraph([...(LIBRARY_MODELS[language] ?? []), ...own]);
-  const r = resolve(program, api, packages, dialectOf(language));
+  const r = resolve(program, api, packages, languageNamed(language));
   const { files = { paths: [], read: (): string => '' } } = options;
   const locator = new Locator(program, (path) => options.readText(path) || files.read(path));
   const hunt = new Hunt(r, locator, { ...options, language, files });

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Claim, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import { Guards } from './checks/guards.js';
 import { retellings } from './evidence/every-source.js';
 import { tellFlow, type FlowStory, type LibraryHops } from './evidence/flow-story.js';
@@ -10,7 +11,7 @@ import { Patterns } from './regex/patterns.js';
 import type { Resolution } from './resolve/resolution.js';
 import type { RuleDescription } from './rule-description.js';
 import type { Policy } from './taint/policy.js';
-import { Search } from './taint/search.js';
+import { STEP_BUDGET, Search } from './taint/search.js';
 import type { Flow } from './taint/tracer.js';
 import { Schemas } from './validation/parses.js';
 
@@ -50,11 +51,17 @@ export interface HuntOptions {
   signal?: AbortSignal | undefined;
 }
 
+/** The fields `steps` of a value, at a sink of this variety. */
+interface Target {
+  node: number;
+  steps?: readonly number[];
+  variety?: string | undefined;
+}
+
 const reference = ({ location }: TraceStep): string => `${location.file}:${location.startLine}`;
 
 /** What rules search with and report to. */
 export class Hunt {
-  readonly language: string;
   readonly files: OtherFiles;
   readonly inScope: (path: string) => boolean;
   readonly memo: Memo;
@@ -73,7 +80,6 @@ export class Hunt {
     readonly locator: Locator,
     private readonly options: HuntOptions,
   ) {
-    this.language = options.language;
     this.files = options.files;
     this.inScope = options.scope ?? ((): boolean => true);
     this.memo = options.memo ?? new Map();
@@ -83,6 +89,17 @@ export class Hunt {
 
   search(policy: Policy): Search {
     return new Search(this.r, this.guards, this.patterns, policy, this.schemas);
+  }
+
+  /** A flow into a value, certain or not. A search that runs out of steps is recorded as a gap. */
+  flowInto(
+    rule: RuleDescription,
+    search: Search,
+    { node, steps, variety }: Target,
+  ): Flow | undefined {
+    const { flow, exhausted } = search.any(node, steps, variety);
+    if (exhausted) this.giveUp(rule, node, `no source was found within ${STEP_BUDGET} steps`);
+    return flow;
   }
 
   /** Lets signals in now and then, and throws when the analysis is to stop. */
@@ -163,7 +180,7 @@ export class Hunt {
         runtimeTrigger: told.trigger,
         confidenceScore: TIERS[told.tier],
         checked: lead.checked && [...lead.checked],
-        suggestedFix: rule.alsoFor?.[this.language]?.help ?? rule.help,
+        suggestedFix: rule.alsoFor?.[this.options.language]?.help ?? rule.help,
       };
     };
     const all = this.options.everySource ? retellings(lead, this.locator, this.inScope) : undefined;
@@ -172,6 +189,14 @@ export class Hunt {
     if (all) {
       const each = all.map((told) => ({ ...claimOf(told), ...sources }));
       this.bySource.set(id, each);
+    }
+  }
+
+  /** Reports the first lead of each group in a file, with the others as further places of its bug. */
+  reportGroups(rule: RuleDescription, leads: readonly (Lead & { group: string })[]): void {
+    const groups = groupBy(leads, ({ node, group }) => `${this.locator.file(node)}:${group}`);
+    for (const [first, ...alsoReaches] of groups.values()) {
+      if (first) this.report(rule, { ...first, alsoReaches });
     }
   }
 

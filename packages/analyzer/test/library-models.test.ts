@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
 import { modelSchema } from '../src/index.js';
 import { LIBRARY_MODELS } from '../src/models/index.js';
 import { parseFlow, parseRoute, selectArguments } from '../src/models/route.js';
@@ -9,6 +10,18 @@ describe('the manual', () => {
   const manual = readFileSync(new URL('../../../docs/library-models.md', import.meta.url), 'utf8');
   const block = (language) => new RegExp(`\`\`\`${language}\\r?\\n([^]*?)\`\`\``).exec(manual)[1];
   const files = { 'worker.mjs': block('js') };
+
+  test('it names every field of a row, and every value that one can take', () => {
+    const rows = modelSchema.options.map((row) => z.toJSONSchema(row, { io: 'input' }));
+    const words = rows
+      .flatMap(({ properties }) => Object.entries(properties))
+      .flatMap(([name, field]) => [
+        name,
+        ...(field.const ? [field.const] : ((field.items ?? field).enum ?? [])),
+      ]);
+    expect(words).toContain('append-path');
+    expect(words.filter((word) => !manual.includes(`\`${word}\``))).toEqual([]);
+  });
 
   test('its rows turn the first call of its example, and no other, into a finding', async () => {
     const models = JSON.parse(block('json')).models.map((row) => modelSchema.parse(row));
@@ -99,6 +112,8 @@ describe('flows', () => {
 test.each([
   [{ type: 'sink', kind: 'command', route: '[shell].run' }, '"[shell].run(0)"'],
   [{ type: 'sanitizer', route: '[shell].quote()' }, '"[shell].quote"'],
+  [{ type: 'sink', kind: 'key', route: '[store].set(0)' }, '"command"'],
+  [{ type: 'source', route: '[queue].next()', language: 'typescript' }, '"javascript"'],
 ])('a row that could never apply is refused with its cure', (row, cure) => {
   expect(modelSchema.safeParse(row).error?.issues[0].message).toContain(cure);
 });

@@ -30,3 +30,17 @@ test('a FastAPI trigger names an input as it is sent, and not by its default', a
     ]),
   );
 });
+
+test.each(['app.py', 'app.pyw'])(
+  'the trigger in %s keeps the slash that ends its route',
+  async (path) => {
+    const text = [
+      'import os, flask',
+      "@flask.Flask('app').route('/ping/')",
+      'def ping():',
+      "    os.system('ping ' + flask.request.args['host'])",
+    ].join('\n');
+    const { claims } = await analyzeProject({ [path]: text });
+    expect(claims.map(({ runtimeTrigger }) => runtimeTrigger)).toEqual(['GET /ping/?host=a;id;']);
+  },
+);

@@ -1,6 +1,6 @@
 /** The kinds of evidence behind a finding, each with its confidence from 0 to 100. */
 export const TIERS = {
-  /** The code alone shows the fault, whatever its input, or an attack was run against it. */
+  /** The code alone shows the fault, whatever its input. */
   shown: 95,
   /** Remote input reaches the fault, and every step is resolved. */
   traced: 85,

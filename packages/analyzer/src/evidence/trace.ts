@@ -2,7 +2,6 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { TraceStep } from '@bug-hunter/contracts';
 import { decoratorsOf } from '../program/annotations.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { isPython } from '../routes/endpoint.js';
 import type { Fact } from '../taint/facts.js';
 import type { Origin } from '../taint/policy.js';
 import type { Locator } from './locator.js';
@@ -19,7 +18,7 @@ export function readOfSource(
   const call = program.op(node) === Op.Parameter ? (decoratorsOf(program, node)[0] ?? NONE) : node;
   let key = program.isCall(call) ? constants.text(program.argument(call, 0)) : undefined;
   // A marker that is a parameter's default holds that default, and not the input's name.
-  if (isPython(r, node) && program.op(node) === Op.Parameter) {
+  if (r.language.namesInputs && program.op(node) === Op.Parameter) {
     const alias = program.isCall(call) ? constants.text(program.keyword(call, 'alias')) : undefined;
     const own = program.text(node);
     const isNamed = library.filled.has(node) ? fields.length === 0 : call !== NONE;

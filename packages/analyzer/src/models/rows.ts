@@ -25,7 +25,7 @@ export function formField(route: string): ModelRow {
   return { type: 'source', route, channel: 'body', flat: true, form: true };
 }
 
-export function sink(kind: SinkKind, route: string, variety?: string): ModelRow {
+export function sink(kind: RowOf<'sink'>['kind'], route: string, variety?: string): ModelRow {
   return { type: 'sink', route, kind, variety };
 }
 

@@ -51,7 +51,9 @@ function parseFunctionRoute(text: string): void {
 const route = parsedBy(parseRoute);
 const typeName = z.string().regex(/^\w+$/);
 const kinds = z.array(z.enum(SINK_KINDS));
-const common = { route, language: z.string().optional() };
+/** `javascript`, the default, covers TypeScript and components too. */
+const language = z.enum(['javascript', 'python']).optional();
+const common = { route, language };
 
 const sourceRow = z.strictObject({
   type: z.literal('source'),
@@ -98,7 +100,8 @@ const sinkRow = z.strictObject({
   type: z.literal('sink'),
   ...common,
   route: parsedBy(parseSinkRoute),
-  kind: z.enum(SINK_KINDS),
+  /** The rules for `match` and `key` find their own sinks. */
+  kind: z.enum(SINK_KINDS).exclude(['match', 'key']),
   /** A variety that the kind's rule treats apart, such as `response` for `html`. */
   variety: z.string().optional(),
 });
@@ -188,7 +191,7 @@ const markRow = z.strictObject({
 /** Any function whose first parameters have these names takes these types. */
 const signatureRow = z.strictObject({
   type: z.literal('signature'),
-  language: z.string().optional(),
+  language,
   parameters: z.array(z.strictObject({ names: z.array(z.string()), name: typeName })).min(1),
   /** The names may stand at any position, but only a function that nothing calls matches. */
   anywhere: z.boolean().optional(),
@@ -199,7 +202,7 @@ const signatureRow = z.strictObject({
 /** The exports of each file that matches the glob are handed to a framework as a `#name`. */
 const exportsRow = z.strictObject({
   type: z.literal('exports'),
-  language: z.string().optional(),
+  language,
   files: z.string().max(200),
   /** A package that the file's own package must depend on. */
   dependency: z.string().optional(),
@@ -209,7 +212,7 @@ const exportsRow = z.strictObject({
 /** A function that starts with this directive, and each export of a file that does, is a `#name`. */
 const directiveRow = z.strictObject({
   type: z.literal('directive'),
-  language: z.string().optional(),
+  language,
   text: z.string().min(1),
   name: typeName,
 });

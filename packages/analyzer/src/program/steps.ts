@@ -1,3 +1,5 @@
+import type { Program } from './program.js';
+
 /** A step into a value: an interned field name, or one of these. */
 export const Step = {
   /** Any element or field. */
@@ -14,4 +16,10 @@ export const Step = {
 
 export function isDigit(text: string): boolean {
   return text.length === 1 && text >= '0' && text <= '9';
+}
+
+/** The step for a field's name, where `*` is any element and `**` anything inside. */
+export function stepOf(program: Program, field: string): number {
+  if (field === '*') return Step.Element;
+  return field === '**' ? Step.Deep : program.intern(field);
 }

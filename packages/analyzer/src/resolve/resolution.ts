@@ -1,3 +1,4 @@
+import type { Language } from '../language.js';
 import type { ApiGraph } from '../models/api-graph.js';
 import { Places } from '../program/places.js';
 import type { Program } from '../program/program.js';
@@ -14,6 +15,7 @@ const MEDIUM_PACKAGE = 70_000;
 
 /** What is known about identities, calls and libraries before any input is followed. */
 export class Resolution {
+  readonly dialect: RegexDialect;
   readonly places: Places;
   readonly pointsTo: PointsTo;
   readonly heap: Heap;
@@ -35,14 +37,15 @@ export class Resolution {
   constructor(
     readonly program: Program,
     readonly api: ApiGraph,
-    readonly dialect: RegexDialect,
+    readonly language: Language,
   ) {
+    this.dialect = language.regexes;
     this.places = new Places(program);
     this.pointsTo = new PointsTo(program);
     this.heap = new Heap(program, this.pointsTo, api);
     this.edges = new Edges(this.places, this.pointsTo, this.heap);
     this.calls = new CallGraph(program, this.pointsTo, this.heap, this.edges);
-    this.constants = new Constants(program, this.edges, dialect);
+    this.constants = new Constants(program, this.edges, this.dialect);
     this.library = new LibraryUses(this);
   }
 

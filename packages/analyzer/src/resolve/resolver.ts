@@ -1,8 +1,8 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Language } from '../language.js';
 import type { ApiGraph } from '../models/api-graph.js';
 import type { Program } from '../program/program.js';
 import { Step } from '../program/steps.js';
-import type { RegexDialect } from '../regex/dialect.js';
 import { applyConventions, applySignatures, type PackageInfo } from './conventions.js';
 import { findExported } from './exports.js';
 import { guessCalls } from './guesses.js';
@@ -15,9 +15,9 @@ export function resolve(
   program: Program,
   api: ApiGraph,
   packages: readonly PackageInfo[],
-  dialect: RegexDialect,
+  language: Language,
 ): Resolution {
-  const resolution = new Resolution(program, api, dialect);
+  const resolution = new Resolution(program, api, language);
   const resolver = new Resolver(resolution);
   applyConventions(resolution, packages);
   resolver.settle();

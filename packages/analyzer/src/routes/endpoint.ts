@@ -1,11 +1,11 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
+import { joined, pathOfFile } from './paths.js';
 import { placeholdersOf } from './placeholders.js';
+import { Spelling } from './spellings.js';
 import { classRoutes, includeOf } from './view-classes.js';
 
 const METHOD = /^(get|post|put|patch|delete|head|options)$/i;
-const ROUTED_FILE =
-  /^(?:.*?\/)??(?:app\/routes|app|pages|routes|server\/routes|server(?=\/api)|functions)\//;
 const MAX_MOUNTS = 6;
 const MAX_CHAIN = 200;
 
@@ -22,14 +22,17 @@ export function endpointOf(r: Resolution, node: number): Endpoint {
   const { program, library } = r;
   for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
     const file = program.moduleOf(fn).path;
-    const ofClass = isPython(r, fn) ? endpointOfClass(r, fn) : undefined;
+    const ofClass = r.language.hasRouteTables ? endpointOfClass(r, fn) : undefined;
     if (ofClass) return ofClass;
     const [site] = library.registrations.get(fn);
     if (site === undefined) continue;
-    const isByFile = site === NONE || /eventHandler$/i.test(program.spelling(site));
+    const isByFile = site === NONE || Spelling.fileHandler.test(program.spelling(site));
     const verbs = isByFile
       ? [program.text(fn) || holderName(r, fn), file.split('.').at(-2)]
-      : [listedMethod(r, site) ?? program.spelling(registration(r, site)).replace(/^add_/, '')];
+      : [
+          listedMethod(r, site) ??
+            program.spelling(registration(r, site)).replace(Spelling.beforeMethod, ''),
+        ];
     return {
       method: verbs.find((verb) => METHOD.test(verb ?? ''))?.toUpperCase(),
       path: isByFile ? pathOfFile(file) : pathOfHandler(r, fn, site),
@@ -37,10 +40,6 @@ export function endpointOf(r: Resolution, node: number): Endpoint {
     };
   }
   return { method: undefined, path: undefined, name: ownName(r, program.owner(node)) };
-}
-
-export function isPython({ program }: Resolution, node: number): boolean {
-  return program.moduleOf(node).path.endsWith('.py');
 }
 
 /** Of a class with several routes, the one with most placeholders explains most parameters. */
@@ -57,12 +56,11 @@ function endpointOfClass(r: Resolution, fn: number): Endpoint | undefined {
 /** The whole path of the route that is made at `site`. */
 function mounted(r: Resolution, site: number, own: string): string {
   const parts = [...prefixes(r, r.program.operand(registration(r, site), 1), 0), own];
-  if (!isPython(r, site)) return joined(parts);
+  if (!r.language.hasRouteTables) return joined(parts);
   let at = includeOf(r, site);
   for (let depth = 0; at && depth < MAX_MOUNTS; depth++, at = includeOf(r, at.site))
     parts.unshift(pathOfCall(r, at.site));
   const bare = parts.map((part) => part?.replace(/^\^|\$$/g, ''));
-  // Python's routers tell `/a/` from `/a`.
   return joined(bare).replace(/(?<!\/)$/, bare.join('').endsWith('/') ? '/' : '');
 }
 
@@ -119,8 +117,8 @@ function option(
   return constants.text(value);
 }
 
-function prefixOption(r: Resolution, site: number): string | undefined {
-  return option(r, site, 'prefix') ?? option(r, site, 'url_prefix');
+function firstOption(r: Resolution, site: number, names: readonly string[]): string | undefined {
+  return names.map((name) => option(r, site, name)).find((text) => text !== undefined);
 }
 
 function pathOfHandler(r: Resolution, fn: number, site: number): string | undefined {
@@ -138,12 +136,6 @@ function pathOfHandler(r: Resolution, fn: number, site: number): string | undefi
   return path === undefined ? undefined : mounted(r, site, path);
 }
 
-function joined(parts: readonly (string | undefined)[]): string {
-  return `/${parts.join('/').replace(/^\^|\$$/g, '')}`
-    .replace(/\/+/g, '/')
-    .replace(/(?<=.)\/$/, '');
-}
-
 /** The value that a chain such as `new Router().get(…).post(…)` starts from, and its own prefixes. */
 function rootOf(r: Resolution, router: number): { root: number; own: (string | undefined)[] } {
   const { program, constants } = r;
@@ -151,10 +143,10 @@ function rootOf(r: Resolution, router: number): { root: number; own: (string | u
   let root = constants.definition(router);
   for (let links = 0; program.isCall(root) && links < MAX_CHAIN; links++) {
     const name = program.spelling(root);
-    if (/^(basePath|prefix)$/.test(name)) own.unshift(pathOfCall(r, root));
+    if (Spelling.setsPrefix.test(name)) own.unshift(pathOfCall(r, root));
     const receiver = program.operand(root, 1);
-    if (receiver === NONE || /Router$|^Blueprint$/.test(name)) {
-      own.unshift(prefixOption(r, root));
+    if (receiver === NONE || Spelling.makesRouter.test(name)) {
+      own.unshift(firstOption(r, root, Spelling.prefixOptions));
       break;
     }
     root = constants.definition(receiver);
@@ -176,7 +168,7 @@ function prefixes(r: Resolution, router: number, depth: number): (string | undef
       ({ node }) => made(node).includes(root) || pointsTo.tokens(node).includes(plugin ?? Infinity),
     );
   if (!mount) return own;
-  const given = prefixOption(r, mount.site) ?? pathOfCall(r, mount.site);
+  const given = firstOption(r, mount.site, Spelling.prefixOptions) ?? pathOfCall(r, mount.site);
   return [...prefixes(r, program.operand(mount.site, 1), depth + 1), given, ...own];
 }
 
@@ -192,23 +184,9 @@ function exportedBy(r: Resolution, node: number): number[] {
 
 function pathOfCall(r: Resolution, site: number): string | undefined {
   const { program, constants } = r;
-  // A hook's first argument names an event, not a path.
-  if (/^(on|ext|addHook|param)$/.test(program.spelling(site))) return undefined;
+  if (Spelling.hook.test(program.spelling(site))) return undefined;
   // `app.get('/a', handler)`, `@Get('a') handler` or `app.route({ url: '/a', handler })`.
   const call = registration(r, site);
   const path = program.argument(call, leadingMethod(r, call) === undefined ? 0 : 1);
-  return constants.text(path) ?? option(r, call, 'url') ?? option(r, call, 'path');
-}
-
-/** File-based routers name a route by its folders, as in `app/users/[id]/route.ts`. */
-function pathOfFile(file: string): string | undefined {
-  if (!ROUTED_FILE.test(file)) return undefined;
-  const route = file
-    .replace(ROUTED_FILE, '/')
-    .replace(/(\.(get|post|put|patch|delete|server))?\.\w+$/, '')
-    .replace(/\/(route|index|page|\+server|\+page|\+layout)$/, '')
-    .replace(/\/\([^/]*\)/g, '')
-    .replace(/\[+\.*(\w+)\]+|\$(\w+)/g, ':$1$2');
-  // Remix writes the segments of a route with dots between them.
-  return joined([/(^|\/)app\/routes\//.test(file) ? route.replaceAll('.', '/') : route]);
+  return constants.text(path) ?? firstOption(r, call, Spelling.pathOptions);
 }

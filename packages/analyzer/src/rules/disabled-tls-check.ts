@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../hunt.js';
-import { conditionsOf } from '../program/structure.js';
+import { nodesIn, conditionsOf } from '../program/structure.js';
 import type { Rule } from './rule.js';
 import { isForDevelopers } from './shared/deployment.js';
 import { isA } from './shared/library-facts.js';
@@ -34,8 +34,7 @@ function isHarmless({ r: { program, constants } }: Hunt, node: number): boolean 
   );
   if (hosts.some((host) => /^(?:localhost|127\.|::1)/.test(constants.text(host) ?? '')))
     return true;
-  const { base } = program.moduleOf(node);
-  for (let at = base + 1; at < program.size && program.owner(at) !== NONE; at++) {
+  for (const at of nodesIn(program, program.moduleOf(node).base)) {
     const op = program.op(at);
     if ((op === Op.Member || op === Op.Define) && OWN_CHECK.test(program.text(at))) return true;
     if (op === Op.Read && program.origin(at) === options && DELIBERATE.test(program.text(at)))

@@ -7,7 +7,6 @@ import type { Resolution } from '../resolve/resolution.js';
 import type { RuleDescription } from '../rule-description.js';
 import { Rank, rankOf } from '../taint/channels.js';
 import { Bit, type Policy } from '../taint/policy.js';
-import { STEP_BUDGET } from '../taint/search.js';
 import type { Flow } from '../taint/tracer.js';
 import type { Rule } from './rule.js';
 import { foldDistant } from './shared/fold-distant.js';
@@ -42,11 +41,8 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
   const search = hunt.search(rule.policy);
   const sinks = sinksOf(r, rule.policy.kind).filter((sink) => rule.isExposed?.(r, sink) !== false);
   const isProbe = ({ row }: Sink): boolean => row.variety === 'probe';
-  const flowInto = ({ node, steps, row }: Sink): Flow | undefined => {
-    const { flow, exhausted } = search.any(node, steps, row.variety);
-    if (exhausted) hunt.giveUp(rule, node, `no source was found within ${STEP_BUDGET} steps`);
-    return flow;
-  };
+  const flowInto = ({ node, steps, row }: Sink): Flow | undefined =>
+    hunt.flowInto(rule, search, { node, steps, variety: row.variety });
   const leads: Lead[] = [];
   // Learning whether a file exists is worth a finding only beside code that opens it.
   const opening = new MultiMap<string, number>();

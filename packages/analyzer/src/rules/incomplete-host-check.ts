@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { Op, NONE } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Rule } from './rule.js';
 
@@ -36,8 +36,8 @@ export const incompleteHostCheck: Rule = {
   },
   hunt(hunt) {
     const { program } = hunt.r;
-    for (let call = 0; call < program.size; call++) {
-      const bypass = program.isCall(call) ? bypassOf(hunt.r, call) : undefined;
+    for (const call of program.nodes(Op.Call, Op.New)) {
+      const bypass = bypassOf(hunt.r, call);
       if (bypass === undefined) continue;
       const lead = hunt.leadAt(call, 'another domain passes this test', {
         claim: 'A host is checked by a substring.',

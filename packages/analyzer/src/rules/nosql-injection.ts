@@ -3,7 +3,6 @@ import type { Hunt } from '../hunt.js';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Bit, type Origin, type Policy } from '../taint/policy.js';
-import { STEP_BUDGET } from '../taint/search.js';
 import type { Rule } from './rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { sinksOf } from './shared/sinks.js';
@@ -67,9 +66,7 @@ async function huntFilters(hunt: Hunt): Promise<void> {
   for (const sink of sinks) {
     for (const [field, node] of conditions(r, sink.node)) {
       await hunt.pause();
-      const { flow, exhausted } = search.any(node);
-      if (exhausted)
-        hunt.giveUp(nosqlInjection, node, `no source was found within ${STEP_BUDGET} steps`);
+      const flow = hunt.flowInto(nosqlInjection, search, { node });
       if (!flow) continue;
       const lead = hunt.leadOf(flow, node, {
         reaches: `reaches ${field === '' ? 'a database filter' : `the filter on ${field}`}, where it can be an operator`,

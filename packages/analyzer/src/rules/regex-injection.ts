@@ -1,4 +1,4 @@
-import { Bit, isText } from '../taint/policy.js';
+import { onlyText, Bit } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { unescaped } from './shared/quoting.js';
@@ -41,7 +41,7 @@ export const regexInjection = flowRule({
     trustsTypes: true,
     initial: () => 1,
     concat: (state) => state,
-    fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
+    fromRemote: onlyText,
     fromLibrary: (state, name) =>
       (state & Bit.Text) !== 0 &&
       !/reg(ex|$)|^re$|^rx|source|expr|match|glob|path|route|^id$/i.test(name),

@@ -1,6 +1,6 @@
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { isText } from '../taint/policy.js';
+import { onlyText } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { QUOTES, inQuotes } from './shared/quoting.js';
@@ -69,6 +69,6 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
     // A package that puts quotes around a name means it to be only a name.
     fromLibrary: (state) => !(state & 1),
     // A whole record that is passed to `query` is a filter or a configuration, not SQL.
-    fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
+    fromRemote: onlyText,
   },
 });

@@ -12,7 +12,7 @@ const manifestSchema = z.object({ dependencies: z.object({ 'js-yaml': z.string()
 
 /** Before version 4, `load` builds functions. The nearest manifest that names it decides. */
 function hasOldYaml({ files, locator }: Hunt, { node }: Sink): boolean {
-  for (let dir = locator.file(node); dir !== '.';) {
+  for (let dir = locator.file(node); dir !== posix.dirname(dir);) {
     dir = posix.dirname(dir);
     try {
       const manifest = manifestSchema.parse(

@@ -1,4 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { nodesIn } from '../program/structure.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Rule } from './rule.js';
 import { isA } from './shared/library-facts.js';
@@ -74,10 +75,7 @@ function weakSourceOf(r: Resolution, value: number): number | undefined {
 function isAboutLogins({ program }: Resolution, node: number): boolean {
   const { base, path } = program.moduleOf(node);
   if (ABOUT_LOGINS.test(path)) return true;
-  for (let at = base + 1; at < program.size && program.owner(at) !== NONE; at++) {
-    if (ABOUT_LOGINS.test(program.text(at))) return true;
-  }
-  return false;
+  return nodesIn(program, base).some((at) => ABOUT_LOGINS.test(program.text(at)));
 }
 
 export const weakRandomness: Rule = {

@@ -1,4 +1,4 @@
-import { isText } from '../taint/policy.js';
+import { onlyText } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { inQuotes, unescaped } from './shared/quoting.js';
@@ -42,6 +42,6 @@ export const find = (req, res) => res.json(select('//user', users).filter((user)
     cleaners: /escape|quote|sanit|literal/i,
     initial: () => 1,
     concat: inQuotes,
-    fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
+    fromRemote: onlyText,
   },
 });

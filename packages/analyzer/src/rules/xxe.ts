@@ -4,11 +4,12 @@ import type { Resolution } from '../resolve/resolution.js';
 import { Bit } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
+import { isA } from './shared/library-facts.js';
 
 /** Whether the parser that the call uses has been told to load external entities. */
 function loadsEntities(r: Resolution, { site, row }: Sink): boolean {
   if (row.variety !== 'by-parser') return row.variety !== 'enables';
-  const { program, pointsTo, api, library, constants } = r;
+  const { program, library, constants } = r;
   const enabled = library.sinks
     .get('xml')
     .filter((sink) => sink.row.variety === 'enables')
@@ -16,8 +17,7 @@ function loadsEntities(r: Resolution, { site, row }: Sink): boolean {
   return [...program.operands(site, 1), program.keyword(site, 'parser')].some(
     (value) =>
       value !== NONE &&
-      (enabled.includes(constants.definition(value)) ||
-        pointsTo.tokens(value).includes(api.type('EntityParser').token)),
+      (enabled.includes(constants.definition(value)) || isA(r, value, 'EntityParser')),
   );
 }
 

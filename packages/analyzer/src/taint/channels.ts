@@ -11,6 +11,10 @@ interface ChannelInfo {
   only?: readonly SinkKind[];
   /** Who sets it, for a source that is no request. */
   sender?: string;
+  /** Its input is followed back to the handler, where its schema is known. */
+  hasSchema?: boolean;
+  /** Code that reads one of these fields of the event is taken to check who sent it. */
+  senderFields?: readonly string[];
 }
 
 const IN_BROWSER = ['html', 'code', 'redirect'] as const;
@@ -24,10 +28,25 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
   url: { name: 'The request URL', rank: Rank.Remote },
   upload: { name: 'The name of an uploaded file', rank: Rank.Remote },
   message: { name: 'A remote message', rank: Rank.Remote },
-  procedure: { name: 'The input of a procedure', rank: Rank.Remote, sender: 'calls the procedure' },
+  procedure: {
+    name: 'The input of a procedure',
+    rank: Rank.Remote,
+    sender: 'calls the procedure',
+    hasSchema: true,
+  },
   graphql: { name: 'A GraphQL argument', rank: Rank.Remote, sender: 'sends the query' },
-  tool: { name: 'An argument of an MCP tool', rank: Rank.Remote, sender: 'steers the MCP client' },
-  action: { name: 'An argument of a server action', rank: Rank.Remote, sender: 'calls the action' },
+  tool: {
+    name: 'An argument of an MCP tool',
+    rank: Rank.Remote,
+    sender: 'steers the MCP client',
+    hasSchema: true,
+  },
+  action: {
+    name: 'An argument of a server action',
+    rank: Rank.Remote,
+    sender: 'calls the action',
+    hasSchema: true,
+  },
   location: {
     name: "The page's own URL",
     rank: Rank.Remote,
@@ -39,6 +58,7 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
     rank: Rank.Remote,
     only: IN_BROWSER,
     sender: 'opens or frames this page',
+    senderFields: ['origin', 'source'],
   },
   archive: {
     name: 'The name of an archive entry',

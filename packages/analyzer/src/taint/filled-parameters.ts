@@ -3,6 +3,7 @@ import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { endpointOf } from '../routes/endpoint.js';
 import { placeholdersOf } from '../routes/placeholders.js';
+import { classesOf, declaredValues } from '../validation/classes.js';
 import type { Path } from './paths.js';
 import type { Origin } from './policy.js';
 
@@ -15,16 +16,13 @@ function holdsText(
   steps: readonly number[],
   depth: number,
 ): boolean {
-  const { program, pointsTo, heap, edges } = r;
-  const classes = pointsTo.tokens(holder).filter((token) => program.op(token) === Op.This);
+  const { program, heap } = r;
+  const classes = classesOf(r, holder);
   const [step, ...rest] = steps;
   if (classes.length === 0 || depth > MAX_NESTING) return true;
   if (step === undefined || step < 0) return step !== undefined;
-  return classes
-    .flatMap((token) => heap.family(token))
-    .flatMap((token) => edges.onToken(token)?.named(step) ?? [])
-    .filter(({ site }) => program.op(site) === Op.Define)
-    .map(({ from }) => program.origin(from))
+  return declaredValues(r, classes, step)
+    .map((value) => program.origin(value))
     .filter((value) => program.op(value) !== Op.Operator && !heap.isFunction(value))
     .some((value) => holdsText(r, value, rest, depth + 1));
 }
@@ -45,7 +43,7 @@ export function narrowedByRoute(r: Resolution, origin: Origin | undefined): Orig
  * placeholder of that name in the route, say how much of a request it can hold.
  */
 export function filledParameter(r: Resolution, node: number, path: Path): Origin | undefined {
-  const { program, library, pointsTo } = r;
+  const { program, library } = r;
   const row = library.filled.get(node)?.source;
   const steps = path.steps();
   if (!row || program.flag(node) === Flag.Scalar || steps.includes(Step.Result)) return undefined;
@@ -62,8 +60,7 @@ export function filledParameter(r: Resolution, node: number, path: Path): Origin
     const cleans = placeholder?.holds === 'anything' ? [] : (['path', 'redirect'] as const);
     return { node, row: { ...row, channel: 'params', cleans: [...cleans] }, fields: named };
   }
-  const isModel = pointsTo.tokens(node).some((token) => program.op(token) === Op.This);
-  if (!isModel) return { node, row, fields: named };
+  if (classesOf(r, node).length === 0) return { node, row, fields: named };
   const body = { ...row, channel: 'body', record: true, flat: true } as const;
   return holdsText(r, node, steps, 0) ? { node, row: body, fields } : undefined;
 }

@@ -6,6 +6,7 @@ import type { Patterns } from '../regex/patterns.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { FIELD } from '../validation/rules-of-fields.js';
 import type { Path } from './paths.js';
 import { Bit, isAlive, type Policy, type Vector } from './policy.js';
 import { replacementAt } from './replacement.js';
@@ -70,6 +71,11 @@ export class Filters {
     const before = earlier.map((value) => `${constants.template(value)}/`).join('');
     if (effect === 'join') state |= Bit.Built;
     return this.policy.effect?.(state, effect, before) ?? state;
+  }
+
+  /** Applies what a schema shows about the value that it validates. */
+  ofField(knowledge: Knowledge | undefined, state: number): number {
+    return knowledge ? this.knowing(knowledge, [FIELD], state) : state;
   }
 
   /** Applies the checks that are about one of the places in `subjects`. */

@@ -1,4 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Effect } from '../models/schema.js';
 import { Step, isDigit } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Edge, Writes } from '../resolve/edges.js';
@@ -8,7 +9,7 @@ import type { Filters } from './filters.js';
 
 const MAX_FACTORY_CALLS = 3;
 /** The effects whose result is plain text, which has no fields. */
-const GIVES_TEXT = new Set([
+const GIVES_TEXT: ReadonlySet<string> = new Set<Effect>([
   'url-part',
   'parse-url',
   'join',

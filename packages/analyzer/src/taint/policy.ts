@@ -74,6 +74,11 @@ export function isText(state: number, { row, fields }: Origin): boolean {
   return !row.record || fields.length > 0 || (state & Bit.Text) !== 0;
 }
 
+/** The `fromRemote` of a sink that takes only text. */
+export function onlyText(state: number, origin: Origin): number {
+  return isText(state, origin) ? state : 0;
+}
+
 /** Another site cannot make a browser send a header or a cookie of its choice. */
 export function isCrossSite({ row }: Origin): boolean {
   return row.channel !== 'header' && row.channel !== 'cookie';

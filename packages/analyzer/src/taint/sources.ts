@@ -3,13 +3,10 @@ import type { ApiNode } from '../models/api-graph.js';
 import { ITERATED } from '../models/route.js';
 import { Step, isDigit } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Rank, rankOf } from './channels.js';
+import { CHANNELS, Rank, rankOf } from './channels.js';
 import type { Fact } from './facts.js';
 import { filledParameter, narrowedByRoute } from './filled-parameters.js';
 import type { Origin } from './policy.js';
-
-/** Such input is followed back to its handler, where its schema is known. */
-const HAS_SCHEMA: ReadonlySet<string> = new Set(['procedure', 'tool', 'action']);
 
 const MAX_OTHER_IDENTITIES = 3;
 
@@ -24,7 +21,7 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     const tokens = op === Op.Global ? [api.global.token] : ownTokens(r, program.operand(node, 0));
     const bases = tokens
       .filter((token) => token < 0 && token !== api.opaque.token)
-      .filter((token) => !HAS_SCHEMA.has(api.node(token).source?.channel ?? ''));
+      .filter((token) => !hasSchema(api.node(token)));
     if (bases.length > 0) {
       routes = bases.map((token) => api.node(token));
       steps = [program.name(node), ...path.steps()];
@@ -45,7 +42,7 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     const origin = descend(r, node, route, steps ?? path.steps(), 0);
     // What a page shows is trusted in an application, which writes it, but not in a library.
     if (rankOf(origin) === Rank.Library && !r.published.has(program.moduleOf(node).base)) continue;
-    if (origin?.row.channel === 'window-message' && asksSender(r, node)) continue;
+    if (origin && asksSender(r, origin)) continue;
     if (rankOf(origin) > rankOf(best)) best = origin;
   }
   return narrowedByRoute(r, best);
@@ -62,10 +59,16 @@ function ownTokens({ program, calls, pointsTo }: Resolution, node: number): read
   return tokens.filter((token) => token >= 0).length > MAX_OTHER_IDENTITIES ? [] : tokens;
 }
 
-/** Whether the code reads who sent the event that `node` is, or is the data of. */
-function asksSender({ program, places }: Resolution, node: number): boolean {
+function hasSchema({ source }: ApiNode): boolean {
+  return source !== undefined && CHANNELS[source.channel].hasSchema === true;
+}
+
+/** Whether the code reads who sent the event that the origin is, or is the data of. */
+function asksSender({ program, places }: Resolution, { node, row }: Origin): boolean {
+  const { senderFields } = CHANNELS[row.channel];
+  if (!senderFields) return false;
   const event = places.root(places.of(node));
-  return ['origin', 'source'].some((field) => places.isNamed(event, program.intern(field)));
+  return senderFields.some((field) => places.isNamed(event, program.intern(field)));
 }
 
 const EXPORTED_PARAMETER = { type: 'source', route: '', channel: 'parameter' } as const;

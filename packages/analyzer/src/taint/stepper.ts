@@ -8,9 +8,10 @@ import { Rank, rankOf } from './channels.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import { HeapSteps } from './heap-steps.js';
+import { ParseChecks } from './parse-checks.js';
 import { Bit, isAlive, type Policy } from './policy.js';
+import { RouteChecks } from './route-checks.js';
 import { parameterAt, sourceAt } from './sources.js';
-import { Validations } from './validations.js';
 
 const MAX_PREFIX = 300;
 
@@ -18,7 +19,8 @@ const MAX_PREFIX = 300;
 export class Stepper {
   readonly calls: CallSteps;
   private readonly heap: HeapSteps;
-  private readonly validations: Validations;
+  private readonly parses: ParseChecks;
+  private readonly routes: RouteChecks;
 
   constructor(
     private readonly r: Resolution,
@@ -26,7 +28,8 @@ export class Stepper {
     private readonly policy: Policy,
     schemas: Schemas,
   ) {
-    this.validations = new Validations(r, filters, schemas);
+    this.parses = new ParseChecks(r, filters, schemas.reader, schemas.parses);
+    this.routes = new RouteChecks(r, filters, schemas.reader);
     this.heap = new HeapSteps(r, filters);
     this.calls = new CallSteps(r, this.heap, policy);
   }
@@ -36,8 +39,7 @@ export class Stepper {
     const op = this.r.program.op(node);
     const isUse = op === Op.Read || op === Op.Member || op === Op.Index;
     let { state } = arrived;
-    if (isUse)
-      state = this.validations.afterParse(arrived, this.filters.guarded(node, path, state));
+    if (isUse) state = this.parses.afterParse(arrived, this.filters.guarded(node, path, state));
     if (!isAlive(state)) return;
     if (!(state & Bit.Unvetted) && !walk.allow('unread-check', node)) return;
     this.advance({ node, path, state: state | Bit.Unvetted }, walk);
@@ -49,7 +51,7 @@ export class Stepper {
     if (path.length > 0 && this.heap.atPlace(fact, walk) === 'overwritten') return;
     const origin = sourceAt(this.r, fact) ?? this.policy.sourceAt?.(fact);
     if (origin) {
-      const left = this.validations.beforeHandler(origin, fact);
+      const left = this.routes.beforeHandler(origin, fact);
       if (isAlive(left) && (left & Bit.Unvetted || walk.allow('unread-check', node))) {
         walk.found(origin, left);
       }
@@ -98,7 +100,7 @@ export class Stepper {
         return this.heap.onTokens(fact, walk);
       case Op.Call:
       case Op.New:
-        if (this.validations.throughParse(fact, walk)) return;
+        if (this.parses.throughParse(fact, walk)) return;
         return this.calls.result(fact, walk);
       case Op.This:
       case Op.Parameter:

@@ -2,6 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { all, type Knowledge } from '../checks/knowledge.js';
 import { decoratorsOf } from '../program/annotations.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { classesOf, declaredValues } from './classes.js';
 import { UNREAD, matching, ruleNamed } from './rules-of-fields.js';
 import type { SchemaReader } from './schemas.js';
 
@@ -32,11 +33,8 @@ export function vettedByClass(
   holder: number,
   [name]: readonly string[],
 ): Knowledge | undefined {
-  const { program, pointsTo, heap, library, constants } = r;
-  const classes = pointsTo
-    .tokens(holder)
-    .filter((token) => program.op(token) === Op.This)
-    .flatMap((token) => heap.family(token));
+  const { program, library, constants } = r;
+  const classes = classesOf(r, holder);
   if (name === undefined || classes.length === 0) return undefined;
   const defaults = constants
     .fieldValues(holder, program.intern(name))
@@ -58,16 +56,10 @@ export function vettedByClass(
 }
 
 function ofClass(r: Resolution, holder: number, fields: readonly string[]): Knowledge | undefined {
-  const { program, pointsTo, heap, edges, constants } = r;
+  const { program, constants } = r;
   const [name, ...rest] = fields.filter((field) => /\D/.test(field));
   if (name === undefined) return undefined;
-  const values = pointsTo
-    .tokens(holder)
-    .filter((token) => token >= 0 && program.op(token) === Op.This)
-    .flatMap((token) => heap.family(token))
-    .flatMap((token) => edges.onToken(token)?.named(program.intern(name)) ?? [])
-    .filter(({ site }) => program.op(site) === Op.Define)
-    .map(({ from }) => from);
+  const values = declaredValues(r, classesOf(r, holder), program.intern(name));
   if (rest.length > 0) return all(values.map((value) => ofClass(r, value, rest)));
   return all(
     values

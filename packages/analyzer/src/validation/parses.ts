@@ -21,8 +21,7 @@ export class Parses {
   readonly isEmpty: boolean = true;
 
   constructor({ program, places, constants }: Resolution, schemas: SchemaReader) {
-    for (let site = 0; site < program.size; site++) {
-      if (program.op(site) !== Op.Call) continue;
+    for (const site of program.nodes(Op.Call)) {
       const verb = PARSE.exec(program.spelling(site))?.[1];
       if (verb === undefined) continue;
       const receiver = program.operand(site, 1);

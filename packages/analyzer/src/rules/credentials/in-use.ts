@@ -36,10 +36,10 @@ function givenToLibraries(r: Resolution): Credential[] {
   });
 }
 
-/** Python's frameworks read secrets from variables and keys, where JavaScript's take arguments. */
+/** The strings that libraries take as secrets, as arguments or by their names. */
 export function inUse(hunt: Hunt): Credential[] {
   const given = givenToLibraries(hunt.r);
-  if (hunt.language !== 'python') return given;
+  if (!hunt.r.language.namesSecrets) return given;
   const named = namedSecrets(hunt);
   const local = new Set(named.filter(({ isLocal }) => isLocal).map(({ node }) => node));
   const all = [...given, ...named].map((one) => ({

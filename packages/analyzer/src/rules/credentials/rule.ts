@@ -1,7 +1,6 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Rule } from '../rule.js';
-import { reportGroups } from '../shared/deployment.js';
 import { inUse } from './in-use.js';
 import { PLACEHOLDER, STOCK_PASSWORD, type Credential } from './named-secrets.js';
 
@@ -87,6 +86,6 @@ SECRET_KEY = os.environ['SECRET_KEY']`,
         group,
       };
     });
-    reportGroups(hunt, hardCodedCredential, leads);
+    hunt.reportGroups(hardCodedCredential, leads);
   },
 };

@@ -7,8 +7,8 @@ import { pythonForm } from './python.js';
 /** The calls with one of these flags that can only run async functions, each with one of those. */
 function* asyncCalls({ r }: Hunt, flags: number): Generator<[call: number, fn: number]> {
   const { program, calls } = r;
-  for (let call = 0; call < program.size; call++) {
-    if (!(program.flag(call) & flags) || program.op(call) !== Op.Call) continue;
+  for (const call of program.nodes(Op.Call)) {
+    if (!(program.flag(call) & flags)) continue;
     // Callers that we do not see may pass any function.
     const callees = program.candidates(program.operand(call, 0));
     if (callees.some((callee) => program.op(callee) === Op.Parameter)) continue;
@@ -65,16 +65,18 @@ export async function remove(user, item) {
     ),
   },
   hunt(hunt) {
-    // A promise is already running, but a coroutine starts only when it is awaited.
-    const isLazy = hunt.language === 'python';
-    const noun = isLazy ? 'coroutine' : 'promise';
-    for (const [call, fn] of asyncCalls(hunt, Flag.Tested | (isLazy ? Flag.Discarded : 0))) {
+    const { asyncCall, falseValues } = hunt.r.language;
+    const noun = asyncCall.gives;
+    for (const [call, fn] of asyncCalls(
+      hunt,
+      Flag.Tested | (asyncCall.lazy ? Flag.Discarded : 0),
+    )) {
       const result = `The ${noun} from \`${hunt.locator.quote(call)}\``;
       const words =
         hunt.r.program.flag(call) & Flag.Tested
           ? {
               claim: `${result} is used in place of its result.`,
-              trigger: `When the call resolves to ${isLazy ? 'False, None' : 'false, null'} or 0, the code still sees a ${noun}, which is truthy`,
+              trigger: `When the call resolves to ${falseValues}, the code still sees a ${noun}, which is truthy`,
             }
           : {
               claim: `${result} is never awaited.`,

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { Step } from '../../program/steps.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import { isText, type Policy } from '../../taint/policy.js';
+import { onlyText, type Policy } from '../../taint/policy.js';
 
 export const PROTO = 0b01;
 export const CONSTRUCTOR = 0b10;
@@ -27,7 +27,7 @@ export const keyPolicy: Policy = {
       ? state & ~CONSTRUCTOR
       : state;
   },
-  fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
+  fromRemote: onlyText,
   fromLibrary: () => true,
 };
 

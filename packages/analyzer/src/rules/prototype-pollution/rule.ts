@@ -124,8 +124,8 @@ export const prototypePollution: Rule = {
   async hunt(hunt) {
     const { r } = hunt;
     const search = hunt.search(keyPolicy);
-    for (let store = 0; store < r.program.size; store++) {
-      if (r.program.op(store) !== Op.StoreIndex || !storesInput(r, store)) continue;
+    for (const store of r.program.nodes(Op.StoreIndex)) {
+      if (!storesInput(r, store)) continue;
       await hunt.pause();
       for (const descent of descentsTo(r, store)) {
         const lead = examine(hunt, search, store, descent);

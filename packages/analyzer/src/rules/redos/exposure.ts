@@ -1,5 +1,5 @@
 import type { Resolution } from '../../resolve/resolution.js';
-import { isText, type Origin, type Policy } from '../../taint/policy.js';
+import { onlyText, type Origin, type Policy } from '../../taint/policy.js';
 import type { Attack } from './attack.js';
 
 /** Names of values that the calling program's own developer writes. */
@@ -21,7 +21,7 @@ export function lengthPolicy({ program }: Resolution): Policy {
       if (is === 'short') return via.includes('part') ? state : 0;
       return is === 'safe' || is === 'equal' || is === 'listed' ? undefined : state;
     },
-    fromRemote: (state, origin) => (isText(state, origin) ? state : 0),
+    fromRemote: onlyText,
     fromLibrary: (_, name, { node }) => !SETTING.test(name) && !SETTING.test(program.text(node)),
   };
 }

@@ -1,11 +1,10 @@
-import type { TraceStep } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import type { Lead } from '../../evidence/lead.js';
+import { asStep } from '../../evidence/trace.js';
 import type { Hunt } from '../../hunt.js';
 import { withReach, type Reach } from '../../regex/dialect.js';
 import type { Search } from '../../taint/search.js';
 import type { Rule } from '../rule.js';
-import { reportGroups } from '../shared/deployment.js';
 import type { Attack } from './attack.js';
 import { doubtsOfHarm, lengthPolicy } from './exposure.js';
 import { regexesOf } from './regexes.js';
@@ -80,7 +79,7 @@ async function huntRegexes(hunt: Hunt): Promise<void> {
       }
     }
   }
-  reportGroups(hunt, redos, leads);
+  hunt.reportGroups(redos, leads);
 }
 
 /** One limit on the length of a remote input mends all the quadratic patterns that it reaches. */
@@ -122,7 +121,7 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
     const words = { reaches, note: MATCHED, payload: PLACEHOLDER };
     const lead = hunt.leadOf(flow, site, words);
     const anchor = hunt.locator.step('sink', node, explanation(attack));
-    const trace = [...lead.trace.map(demote), anchor];
+    const trace = [...lead.trace.map(asStep), anchor];
     const questions = [
       ...(lead.questions ?? []).map((question) =>
         question.replace(PLACEHOLDER, () => payload(hunt, attack)),
@@ -151,10 +150,6 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
     hunt.giveUp(redos, node, 'not every text that the regular expression runs on was traced');
   }
   return leads;
-}
-
-function demote(step: TraceStep): TraceStep {
-  return step.role === 'sink' ? { ...step, role: 'step' } : step;
 }
 
 function untracedLead(hunt: Hunt, node: number, attack: Attack, use: Use | undefined): Lead {

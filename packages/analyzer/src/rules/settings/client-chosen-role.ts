@@ -3,7 +3,6 @@ import type { Program } from '../../program/program.js';
 import { comparisons } from '../../program/structure.js';
 import type { Rule } from '../rule.js';
 import { AS_SENT } from '../shared/as-sent.js';
-import { reportGroups } from '../shared/deployment.js';
 import { flaskExample } from '../shared/flask-example.js';
 import { ingredientsOf } from '../shared/ingredients.js';
 import { nameOf, wordsOf } from '../shared/names.js';
@@ -63,6 +62,6 @@ export const clientChosenRole: Rule = {
       if (/authorization/i.test(lead.told?.story.source.input ?? '')) return [];
       return { ...lead, group: locator.symbol(node) ?? '' };
     });
-    reportGroups(hunt, clientChosenRole, leads);
+    hunt.reportGroups(clientChosenRole, leads);
   },
 };

@@ -3,7 +3,7 @@ import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Rule } from '../rule.js';
-import { deployedSettings, isForDevelopers, reportGroups } from '../shared/deployment.js';
+import { deployedSettings, isForDevelopers } from '../shared/deployment.js';
 import { isLiteral, optionOf } from '../shared/library-facts.js';
 import { wordsOf } from '../shared/names.js';
 import { givenAs, valuesAt } from '../shared/sinks.js';
@@ -81,7 +81,7 @@ export const insecureCookie: Rule = {
     const leads = givenAs(r, 'cookie')
       .filter((sink) => lacksHttpOnly(hunt, sink) && !isForDevelopers(hunt, sink.site))
       .map(({ node, site }) => ({ ...readable(hunt, site), group: r.constants.text(node) ?? '' }));
-    reportGroups(hunt, insecureCookie, leads);
+    hunt.reportGroups(insecureCookie, leads);
     for (const { node } of deployedSettings(hunt, /^(?:SESSION|JWT)_COOKIE_SECURE$/, isOff)) {
       const lead = hunt.leadAt(node, 'the cookie is not Secure', {
         claim: 'The session cookie is also sent over plain HTTP.',

@@ -1,6 +1,5 @@
 import type { Rule } from '../rule.js';
 import { sentTo } from '../shared/as-sent.js';
-import { reportGroups } from '../shared/deployment.js';
 import { passwordIn } from '../shared/ingredients.js';
 
 const logIn = (logged: string): string => `import logging
@@ -54,6 +53,6 @@ export const loggedPassword: Rule = {
         });
         return lead ? { ...lead, group: locator.symbol(site) ?? '' } : [];
       });
-    reportGroups(hunt, loggedPassword, leads);
+    hunt.reportGroups(loggedPassword, leads);
   },
 };

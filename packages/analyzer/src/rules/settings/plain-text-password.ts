@@ -4,7 +4,6 @@ import { comparisons, nodesIn } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Rule } from '../rule.js';
 import { sentTo } from '../shared/as-sent.js';
-import { reportGroups } from '../shared/deployment.js';
 import { passwordIn } from '../shared/ingredients.js';
 import { optionOf } from '../shared/library-facts.js';
 import { namesPassword, wordsOf } from '../shared/names.js';
@@ -116,7 +115,7 @@ export const plainTextPassword: Rule = {
         const lead = sentTo(hunt, value, site, { reaches, note, payload: 'any password' });
         return lead ? { ...lead, group } : [];
       });
-      reportGroups(hunt, plainTextPassword, leads);
+      hunt.reportGroups(plainTextPassword, leads);
     };
     tell(
       [...throughModels(r, columns), ...throughFields(r, columns), ...throughSql(r)],

@@ -4,7 +4,7 @@ import { nodesIn } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Rule } from '../rule.js';
 import { AS_SENT } from '../shared/as-sent.js';
-import { deployedSettings, reportGroups } from '../shared/deployment.js';
+import { deployedSettings } from '../shared/deployment.js';
 import { ingredientsOf, passwordIn } from '../shared/ingredients.js';
 import { wordsOf } from '../shared/names.js';
 import { givenAs } from '../shared/sinks.js';
@@ -117,7 +117,7 @@ def protect(password, salt):
         group: locator.symbol(site)?.split('.')[0] ?? '',
       };
     });
-    reportGroups(hunt, weakPasswordHash, leads);
+    hunt.reportGroups(weakPasswordHash, leads);
     // Django hashes with the first of its list, and keeps the others to read old hashes.
     const hashers = deployedSettings(hunt, /^PASSWORD_HASHERS$/, ({ value }) =>
       FAST_HASHER.test(r.constants.members(value)[0] ?? ''),

@@ -1,10 +1,7 @@
 import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
-import { groupBy } from '@bug-hunter/contracts/internal';
-import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
 import type { Program } from '../../program/program.js';
 import { nodesIn, branchesTo, classOf } from '../../program/structure.js';
-import type { RuleDescription } from '../../rule-description.js';
 import { wordsOf } from './names.js';
 
 const FOR_DEVELOPERS =
@@ -93,17 +90,4 @@ export function deployedSettings(
       !isForDevelopers(hunt, program.origin(setting.value)) &&
       !isOverridden(hunt, setting, all),
   );
-}
-
-/** Reports the first lead of each group, with the others as further places of the same bug. */
-export function reportGroups(
-  hunt: Hunt,
-  rule: RuleDescription,
-  leads: readonly (Lead & { group: string })[],
-): void {
-  const keyOf = ({ node, group }: Lead & { group: string }): string =>
-    `${hunt.locator.file(node)}:${group}`;
-  for (const [first, ...alsoReaches] of groupBy(leads, keyOf).values()) {
-    if (first) hunt.report(rule, { ...first, alsoReaches });
-  }
 }

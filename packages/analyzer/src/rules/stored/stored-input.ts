@@ -4,7 +4,7 @@ import type { Lead } from '../../evidence/lead.js';
 import { asStep } from '../../evidence/trace.js';
 import type { Hunt } from '../../hunt.js';
 import type { MultiMap } from '../../program/multi-map.js';
-import { Step } from '../../program/steps.js';
+import { stepOf } from '../../program/steps.js';
 import { Rank, rankOf } from '../../taint/channels.js';
 import type { Fact } from '../../taint/facts.js';
 import type { Origin, Policy } from '../../taint/policy.js';
@@ -120,7 +120,7 @@ export class StoredInput {
     this.columns.set(key, undefined);
     const writes = this.writes.get(table);
     for (const write of writes.length > 0 && this.tables.holdsText(table, column) ? writes : []) {
-      const steps = write.fieldsFor(column)?.map((field) => stepOf(this.hunt, field));
+      const steps = write.fieldsFor(column)?.map((field) => stepOf(this.hunt.r.program, field));
       const flow = steps && this.search.certain(write.node, steps).flow;
       if (!flow || rankOf(flow.origin) !== Rank.Remote) continue;
       this.columns.set(key, { table, column, node: write.node, flow });
@@ -195,6 +195,3 @@ export class StoredInput {
     return NONE;
   }
 }
-
-export const stepOf = ({ r }: Hunt, field: string): number =>
-  field === '*' ? Step.Element : r.program.intern(field);

@@ -1,18 +1,12 @@
 import { asStep } from '../../evidence/trace.js';
 import type { Hunt } from '../../hunt.js';
-import { Step } from '../../program/steps.js';
-import { STEP_BUDGET } from '../../taint/search.js';
+import { stepOf, Step } from '../../program/steps.js';
 import type { FlowRule } from '../flow-rule.js';
 import type { Rule } from '../rule.js';
 import { sinksOf } from '../shared/sinks.js';
 import { findTemplate } from './find-template.js';
 import { huntTemplates } from './jinja/hunt-templates.js';
 import { isTemplate, readTemplate } from './raw-outputs.js';
-
-const STEPS: ReadonlyMap<string, number> = new Map([
-  ['*', Step.Element],
-  ['**', Step.Deep],
-]);
 
 async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
   const { r, locator, files } = hunt;
@@ -32,9 +26,8 @@ async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
       }
       for (const { start, end, fields } of template.outputs) {
         await hunt.pause();
-        const steps = fields.map((field) => STEPS.get(field) ?? program.intern(field));
-        const { flow, exhausted } = search.any(node, steps);
-        if (exhausted) hunt.giveUp(rule, node, `no source was found within ${STEP_BUDGET} steps`);
+        const steps = fields.map((field) => stepOf(program, field));
+        const flow = hunt.flowInto(rule, search, { node, steps });
         if (!flow) continue;
         const [given = node] = constants
           .fieldValues(node, steps[0] ?? Step.Element)
@@ -54,13 +47,15 @@ async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
   }
 }
 
+const TEMPLATE_HUNTS = { node: huntViews, jinja: huntTemplates };
+
 /** Extends a rule for HTML to the fields that a server's templates write unescaped. */
 export function withViews(rule: Rule & FlowRule): Rule {
   return {
     ...rule,
     async hunt(hunt) {
       await rule.hunt(hunt);
-      await (hunt.language === 'python' ? huntTemplates : huntViews)(hunt, rule);
+      await TEMPLATE_HUNTS[hunt.r.language.templates](hunt, rule);
     },
   };
 }

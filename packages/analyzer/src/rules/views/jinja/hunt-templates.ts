@@ -1,5 +1,4 @@
 import type { Hunt } from '../../../hunt.js';
-import { STEP_BUDGET } from '../../../taint/search.js';
 import type { FlowRule } from '../../flow-rule.js';
 import { sinksOf } from '../../shared/sinks.js';
 import { StoredInput, type StoredLead } from '../../stored/stored-input.js';
@@ -21,8 +20,7 @@ async function huntStored(hunt: Hunt, rule: FlowRule, stored: StoredInput): Prom
   for (const sink of sinksOf(hunt.r, rule.policy.kind)) {
     if (rule.isExposed?.(hunt.r, sink) === false) continue;
     await hunt.pause();
-    const { flow, exhausted } = search.any(sink.node, sink.steps, sink.row.variety);
-    if (exhausted) hunt.giveUp(rule, sink.node, `no source was found within ${STEP_BUDGET} steps`);
+    const flow = hunt.flowInto(rule, search, { ...sink, variety: sink.row.variety });
     if (!flow) continue;
     const read = hunt.leadOf(flow, sink.node, { reaches, note, payload });
     const lead = stored.complete(flow, read, reaches, payload);

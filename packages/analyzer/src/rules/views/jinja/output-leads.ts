@@ -3,19 +3,15 @@ import { asStep } from '../../../evidence/trace.js';
 import { describeTrigger } from '../../../evidence/trigger.js';
 import type { Hunt } from '../../../hunt.js';
 import type { Channel } from '../../../models/schema.js';
+import { stepOf } from '../../../program/steps.js';
 import type { Sink } from '../../../resolve/library-uses.js';
 import { endpointOf } from '../../../routes/endpoint.js';
 import { CHANNELS } from '../../../taint/channels.js';
 import type { Policy } from '../../../taint/policy.js';
-import { STEP_BUDGET, type Search } from '../../../taint/search.js';
+import type { Search } from '../../../taint/search.js';
 import type { Flow } from '../../../taint/tracer.js';
 import type { FlowRule } from '../../flow-rule.js';
-import {
-  stepOf,
-  type Saved,
-  type StoredInput,
-  type StoredLead,
-} from '../../stored/stored-input.js';
+import type { Saved, StoredInput, StoredLead } from '../../stored/stored-input.js';
 import { USERS } from '../../stored/tables.js';
 import { MESSAGES } from './expressions.js';
 import type { Output } from './outputs.js';
@@ -87,10 +83,8 @@ export class OutputLeads {
     let lead = this.fromRequest(fields, words, rendering);
     for (const [node, inner] of this.holders(fields, rendering)) {
       if (lead && !lead.questions?.length) break;
-      const steps = inner.map((field) => stepOf(this.hunt, field));
-      const { flow, exhausted } = search.any(node, steps);
-      if (exhausted)
-        this.hunt.giveUp(this.rule, node, `no source was found within ${STEP_BUDGET} steps`);
+      const steps = inner.map((field) => stepOf(this.hunt.r.program, field));
+      const flow = this.hunt.flowInto(this.rule, search, { node, steps });
       if (flow && !this.isWidget(flow, fields)) lead = this.fromFlow(flow, node, steps, words);
     }
     const saved = lead && !lead.questions?.length ? undefined : this.fromRows(fields, rendering);

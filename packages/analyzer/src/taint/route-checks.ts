@@ -3,13 +3,12 @@ import { all, type Knowledge } from '../checks/knowledge.js';
 import type { Channel } from '../models/schema.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { decorated, vettedByClass } from '../validation/decorated.js';
-import { Parses, Schemas } from '../validation/parses.js';
-import { FIELD, UNREAD, matching, ruleNamed } from '../validation/rules-of-fields.js';
+import { UNREAD, matching, ruleNamed } from '../validation/rules-of-fields.js';
 import { SchemaReader } from '../validation/schemas.js';
-import type { Fact, Walk } from './facts.js';
+import type { Fact } from './facts.js';
 import type { Filters } from './filters.js';
 import type { Path } from './paths.js';
-import { Bit, isAlive, type Origin } from './policy.js';
+import { isAlive, type Origin } from './policy.js';
 
 /** What frameworks call each part of a request; the first is the request's own field. */
 const PARTS: Readonly<Partial<Record<Channel, readonly string[]>>> = {
@@ -25,54 +24,20 @@ const OF_SENDER = /auth|jwt|token|session|user|login|csrf|key|permission|role|ac
 const COUNT = /^(limit|offset|first|last|skip|take|count|page|pageSize|size)$/;
 const MAX_CHAIN = 20;
 
-/** Narrows a state by the schemas and the middleware that a value has passed. */
-export class Validations {
-  private readonly reader: SchemaReader;
-  private readonly parses: Parses;
+interface Route {
+  site: number;
+  fn: number;
+  channel: Channel;
+  fields: readonly string[];
+}
 
+/** Narrows a state by the schemas and the middleware of the route that an input arrives on. */
+export class RouteChecks {
   constructor(
     private readonly r: Resolution,
     private readonly filters: Filters,
-    schemas: Schemas,
-  ) {
-    ({ reader: this.reader, parses: this.parses } = schemas);
-  }
-
-  /** Steps from the result of `schema.parse(input)` to the input. False for any other call. */
-  throughParse({ node, path, state }: Fact, walk: Walk): boolean {
-    const parse = this.parses.at.get(node);
-    if (!parse) return false;
-    if (parse.holders.length > 0) {
-      if (!parse.holders.includes(this.r.program.string(path.head))) return true;
-      path = path.tail;
-    }
-    state = this.apply(this.reader.read(parse.schema, this.names(path)), state);
-    if (isAlive(state) && (state & Bit.Unvetted || walk.allow('unread-check', node))) {
-      walk.go({
-        node: parse.input,
-        path,
-        state: state | Bit.Unvetted,
-        move: 'library',
-        site: node,
-      });
-    }
-    return true;
-  }
-
-  /** A value that was checked earlier in its function is often used in place of the result. */
-  afterParse({ node, path }: Fact, state: number): number {
-    const { program, places } = this.r;
-    if (this.parses.isEmpty) return state;
-    for (let at = node; ; at = program.operand(at, 0)) {
-      for (const { site, schema } of this.parses.ofPlace.get(places.of(at))) {
-        if (site > node || !program.isInside(node, program.owner(site))) continue;
-        state = this.apply(this.reader.read(schema, this.names(path)), state);
-      }
-      at = program.origin(at);
-      if (program.op(at) !== Op.Member || path.isCut) return state;
-      path = path.prepend(program.name(at));
-    }
-  }
+    private readonly reader: SchemaReader,
+  ) {}
 
   /** What is left of `state` after all that runs before the handler in which `origin` is read. */
   beforeHandler(origin: Origin, { path, state }: Fact): number {
@@ -80,14 +45,14 @@ export class Validations {
     const { node, row } = origin;
     const root = places.root(places.of(node));
     if (program.op(root) === Op.Parameter) {
-      state = this.apply(decorated(this.r, this.reader, root, origin.fields), state);
+      state = this.filters.ofField(decorated(this.r, this.reader, root, origin.fields), state);
     }
     if (library.filled.has(node))
-      state = this.apply(vettedByClass(this.r, node, origin.fields), state);
+      state = this.filters.ofField(vettedByClass(this.r, node, origin.fields), state);
     // GraphQL enforces its types, which are in a schema that is not read.
     if (row.channel === 'graphql') {
       if (program.op(root) === Op.Parameter && program.flag(root) === Flag.Scalar) return 0;
-      if (COUNT.test(origin.fields.at(-1) ?? '')) state = this.apply(UNREAD, state);
+      if (COUNT.test(origin.fields.at(-1) ?? '')) state = this.filters.ofField(UNREAD, state);
     }
     const key = program.isCall(node) ? constants.text(program.argument(node, 0)) : undefined;
     const fields = key === undefined || row.record ? origin.fields : [key, ...origin.fields];
@@ -106,7 +71,7 @@ export class Validations {
     const { program, pointsTo, constants } = this.r;
     const { site, fn, channel, fields } = route;
     if (site === NONE) return state;
-    state = this.apply(this.reader.readMerged(this.declared(route), fields), state);
+    state = this.filters.ofField(this.reader.readMerged(this.declared(route), fields), state);
     const [part] = PARTS[channel] ?? [];
     if (part === undefined) return state;
     const values = program.arguments(site);
@@ -171,11 +136,13 @@ export class Validations {
     const { program, constants, pointsTo, heap } = this.r;
     const made = constants.definition(middleware);
     const known = program.isCall(made) ? this.ofFactory(made, route) : false;
-    if (known !== false) return this.apply(known, state);
+    if (known !== false) return this.filters.ofField(known, state);
     const [fn] = pointsTo.tokens(middleware).filter((token) => heap.isFunction(token));
     const left = fn === undefined ? state : this.atNext(fn, inRequest, state);
     const name = program.spelling(middleware);
-    return VALIDATOR.test(name) && !OF_SENDER.test(name) ? this.apply(UNREAD, left) : left;
+    return VALIDATOR.test(name) && !OF_SENDER.test(name)
+      ? this.filters.ofField(UNREAD, left)
+      : left;
   }
 
   /** `validator('json', schema)`, `validate({ body: schema })` or `body('id').isInt()`; else false. */
@@ -233,19 +200,4 @@ export class Validations {
     }
     return calls;
   }
-
-  private names(path: Path): string[] {
-    return path.steps().map((step) => this.r.program.string(step));
-  }
-
-  private apply(knowledge: Knowledge | undefined, state: number): number {
-    return knowledge ? this.filters.knowing(knowledge, [FIELD], state) : state;
-  }
-}
-
-interface Route {
-  site: number;
-  fn: number;
-  channel: Channel;
-  fields: readonly string[];
 }

@@ -1,0 +1,18 @@
+import type { RegexDialect } from './regex/dialect.js';
+
+/** What a language's IR and library models do not say, so that no other code asks for its name. */
+export interface Language {
+  regexes: RegexDialect;
+  /** `lazy`: the call of an async function runs nothing until it is awaited. */
+  asyncCall: { lazy: boolean; gives: string };
+  /** The literals that are no truth, as a sentence lists them. */
+  falseValues: string;
+  /** Its frameworks read secrets from variables and keys of certain names. */
+  namesSecrets: boolean;
+  /** Its frameworks fill a handler's parameter with the input of the same name. */
+  namesInputs: boolean;
+  /** Its routers mount classes and lists of routes, and tell `/a/` from `/a`. */
+  hasRouteTables: boolean;
+  /** The family of template engines that its servers use. */
+  templates: 'node' | 'jinja';
+}

@@ -1,0 +1,30 @@
+import type { Language } from './language.js';
+import { javascriptRegexes } from './regex/javascript.js';
+import { pythonRegexes } from './regex/python.js';
+
+const javascript: Language = {
+  regexes: javascriptRegexes,
+  asyncCall: { lazy: false, gives: 'promise' },
+  falseValues: 'false, null or 0',
+  namesSecrets: false,
+  namesInputs: false,
+  hasRouteTables: false,
+  templates: 'node',
+};
+
+const python: Language = {
+  regexes: pythonRegexes,
+  asyncCall: { lazy: true, gives: 'coroutine' },
+  falseValues: 'False, None or 0',
+  namesSecrets: true,
+  namesInputs: true,
+  hasRouteTables: true,
+  templates: 'jinja',
+};
+
+const LANGUAGES: Readonly<Record<string, Language>> = { javascript, python };
+
+/** By the name that an IR carries. */
+export function languageNamed(name: string): Language {
+  return LANGUAGES[name] ?? javascript;
+}

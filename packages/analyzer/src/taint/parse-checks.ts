@@ -1,0 +1,58 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Resolution } from '../resolve/resolution.js';
+import { Parses } from '../validation/parses.js';
+import { SchemaReader } from '../validation/schemas.js';
+import type { Fact, Walk } from './facts.js';
+import type { Filters } from './filters.js';
+import type { Path } from './paths.js';
+import { Bit, isAlive } from './policy.js';
+
+/** Narrows a state by the calls that have parsed a value with a schema. */
+export class ParseChecks {
+  constructor(
+    private readonly r: Resolution,
+    private readonly filters: Filters,
+    private readonly reader: SchemaReader,
+    private readonly parses: Parses,
+  ) {}
+
+  /** Steps from the result of `schema.parse(input)` to the input. False for any other call. */
+  throughParse({ node, path, state }: Fact, walk: Walk): boolean {
+    const parse = this.parses.at.get(node);
+    if (!parse) return false;
+    if (parse.holders.length > 0) {
+      if (!parse.holders.includes(this.r.program.string(path.head))) return true;
+      path = path.tail;
+    }
+    state = this.filters.ofField(this.reader.read(parse.schema, this.names(path)), state);
+    if (isAlive(state) && (state & Bit.Unvetted || walk.allow('unread-check', node))) {
+      walk.go({
+        node: parse.input,
+        path,
+        state: state | Bit.Unvetted,
+        move: 'library',
+        site: node,
+      });
+    }
+    return true;
+  }
+
+  /** A value that was checked earlier in its function is often used in place of the result. */
+  afterParse({ node, path }: Fact, state: number): number {
+    const { program, places } = this.r;
+    if (this.parses.isEmpty) return state;
+    for (let at = node; ; at = program.operand(at, 0)) {
+      for (const { site, schema } of this.parses.ofPlace.get(places.of(at))) {
+        if (site > node || !program.isInside(node, program.owner(site))) continue;
+        state = this.filters.ofField(this.reader.read(schema, this.names(path)), state);
+      }
+      at = program.origin(at);
+      if (program.op(at) !== Op.Member || path.isCut) return state;
+      path = path.prepend(program.name(at));
+    }
+  }
+
+  private names(path: Path): string[] {
+    return path.steps().map((step) => this.r.program.string(step));
+  }
+}

@@ -1,0 +1,34 @@
+import { readFileSync, readdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+
+const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
+const LAYERS = [
+  'program',
+  'models',
+  'regex',
+  'resolve',
+  'routes',
+  'checks',
+  'validation',
+  'taint',
+  'evidence',
+  'rules',
+];
+
+const layerOf = (path) => LAYERS.indexOf(path.split('/')[0]);
+
+test('a folder imports only from those before it', () => {
+  const files = readdirSync(SOURCE, { recursive: true })
+    .map((path) => path.replaceAll('\\', '/'))
+    .filter((path) => path.includes('/') && path.endsWith('.ts'));
+  expect(new Set(files.map((path) => path.split('/')[0]))).toEqual(new Set(LAYERS));
+  const backwards = files.flatMap((path) =>
+    [...readFileSync(join(SOURCE, path), 'utf8').matchAll(/^(?:import|\}).* from '(\..*)';/gm)]
+      .map(([, specifier]) => posix.join(posix.dirname(path), specifier))
+      .filter((target) => layerOf(target) > layerOf(path))
+      .map((target) => `${path} imports ${target}`),
+  );
+  expect(backwards).toEqual([]);
+});

@@ -1,0 +1,29 @@
+import { parseSource } from '@bug-hunter/code-index';
+import { expect, test } from 'vitest';
+import { analyze } from '../src/index.js';
+import { analyzeProject } from './project.js';
+
+test('a token whose source is not found in time is a gap', async () => {
+  const text = `require('jsonwebtoken').decode([${'other,'.repeat(21_000)}][which]);`;
+  const { gaps } = await analyzeProject({ 'auth.js': text });
+  expect(gaps).toMatchObject([
+    { file: 'auth.js', detail: expect.stringContaining('unverified-jwt: no source was found') },
+  ]);
+});
+
+test('the search for a manifest ends at the root of an absolute path', async () => {
+  const path = '/srv/app.js';
+  const text = "exports.read = (req, res) => require('js-yaml').load(req.body.text);";
+  const { ir } = await parseSource({ path, text });
+  const asked = [];
+  const read = (file) => {
+    // A throw here is taken for a broken manifest, so a runaway search is ended by an answer.
+    return asked.push(file) > 5 ? '{"dependencies":{"js-yaml":"4.0.0"}}' : '';
+  };
+  await analyze({
+    modules: [{ path, ir, imports: {} }],
+    readText: () => text,
+    files: { paths: [path], read },
+  });
+  expect(asked).toEqual(['/srv/package.json', '/package.json']);
+});

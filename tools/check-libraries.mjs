@@ -1,6 +1,7 @@
 // Usage: npm run check:libraries [-- LIBRARY...], after `npm run build`.
-// Checks what each package's tarball holds. Then installs each stand-alone library in an empty
-// project outside the checkout, and type-checks and runs its README example there.
+// Checks each package's tarball, with publint and are-the-types-wrong too. Then installs each
+// stand-alone library in an empty project outside the checkout, and type-checks and runs its README
+// example there.
 import assert from 'node:assert/strict';
 import {
   closeSync,
@@ -15,6 +16,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { runNodeOrExit, runNpm } from './commands.mjs';
 import { compileExample, packedProblems, readmeExample } from './packed-package.mjs';
+import { publishingProblems } from './published-package.mjs';
 import { listPackages, root, runtimeDependencies } from './workspace.mjs';
 
 /** @typedef {import('./workspace.mjs').WorkspacePackage} WorkspacePackage */
@@ -43,9 +45,9 @@ function closure(item) {
 
 /**
  * @param {WorkspacePackage[]} items
- * @returns {Map<string, string>} The tarballs, by package name.
+ * @returns {Promise<Map<string, string>>} The tarballs, by package name.
  */
-function pack(items) {
+async function pack(items) {
   const listing = join(scratch, 'packed.json');
   const output = openSync(listing, 'w');
   const workspaces = items.map(({ folder }) => `--workspace=${folder}`);
@@ -55,16 +57,19 @@ function pack(items) {
   closeSync(output);
   /** @type {{ name: string, filename: string, files: { path: string }[] }[]} */
   const packed = Object.values(JSON.parse(readFileSync(listing, 'utf8')));
-  const problems = items.flatMap(({ folder, directory, manifest }) => {
-    const files = packed.find(({ name }) => name === manifest.name)?.files ?? [];
-    const paths = files.map(({ path }) => path);
-    return packedProblems(directory, paths).map((problem) => `${folder}: ${problem}`);
-  });
+  const problems = [];
+  for (const { folder, directory, manifest } of items) {
+    const tarball = packed.find(({ name }) => name === manifest.name);
+    assert.ok(tarball, `npm did not pack ${folder}.`);
+    const paths = tarball.files.map(({ path }) => path);
+    const found = await publishingProblems(join(scratch, tarball.filename));
+    problems.push(...[...packedProblems(directory, paths), ...found].map((p) => `${folder}: ${p}`));
+  }
   if (problems.length > 0) {
     console.error(`${problems.join('\n')}\nIf the build is stale, run "npm run build".`);
     process.exit(1);
   }
-  console.log(`${items.length} tarballs hold their entry points, imports and docs.`);
+  console.log(`${items.length} tarballs are whole, and pass publint and are-the-types-wrong.`);
   return new Map(packed.map(({ name, filename }) => [name, join(scratch, filename)]));
 }
 
@@ -104,6 +109,7 @@ function tryExample(library, tarballs) {
   });
 }
 
-const tarballs = pack(names.length === 0 ? packages : [...new Set(libraries.flatMap(closure))]);
+const chosen = names.length === 0 ? packages : [...new Set(libraries.flatMap(closure))];
+const tarballs = await pack(chosen);
 for (const library of libraries) tryExample(library, tarballs);
 console.log(`Libraries that work on their own: ${libraries.length}.`);

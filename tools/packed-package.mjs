@@ -24,7 +24,7 @@ function leaves(value) {
 export function packedProblems(directory, files) {
   const manifest = readManifest(directory);
   const entries = leaves([manifest.exports, manifest.imports, manifest.bin]);
-  const problems = ['README.md', ...entries]
+  const problems = ['README.md', 'LICENSE', ...entries]
     .filter((path) => !path.includes('*') && !files.includes(posix.normalize(path)))
     .map((path) => `${path} is not packed`);
 

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { depConstraints } from '../layers.mjs';
 import { listPackages, readManifest, root, runtimeDependencies, scope } from '../workspace.mjs';
@@ -26,7 +28,26 @@ describe('the root package', () => {
   });
 });
 
-describe.each(packages)('$folder', ({ manifest }) => {
+it('the lock file names no registry host', () => {
+  const lock = readFileSync(join(root, 'package-lock.json'), 'utf8');
+  expect(lock.match(/"resolved": "\w+:.*/g)).toBeNull();
+});
+
+describe.each(packages)('$folder', ({ directory, manifest }) => {
+  it('has the licence of the repository', () => {
+    const licence = (folder: string) => readFileSync(join(folder, 'LICENSE'), 'utf8');
+    expect(licence(directory)).toBe(licence(root));
+  });
+
+  // An `/internal` subpath, and the IR that passes through the engine, may change in any release.
+  it('pins each of our packages but the scorer to its exact version', () => {
+    const ranges = runtimeDependencies(manifest);
+    const loose = packages
+      .filter(({ folder }) => folder !== 'packages/benchmark')
+      .filter(({ manifest: { name, version } }) => (ranges[name] ?? version) !== version);
+    expect(loose.map(({ folder }) => folder)).toEqual([]);
+  });
+
   it('has one known layer, and depends only on layers that it may import', () => {
     const own = depConstraints.filter(({ sourceTag }) => manifest.nx?.tags?.includes(sourceTag));
     expect(own).toHaveLength(1);

@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { compileExample, packedProblems } from '../packed-package.mjs';
+import { publishingProblems } from '../published-package.mjs';
 
 function folder(files: Record<string, string>): string {
   const directory = mkdtempSync(join(tmpdir(), 'bug-hunter-packed-'));
@@ -19,9 +21,25 @@ it('G1: a tarball must hold its docs, its entry points and what they import', ()
   });
   expect(packedProblems(directory, ['package.json', 'index.js'])).toEqual([
     'README.md is not packed',
+    'LICENSE is not packed',
     './index.d.ts is not packed',
     'index.js imports ./chunk.js, which is neither packed nor declared',
     'index.js imports lmdb, which is neither packed nor declared',
+  ]);
+});
+
+it('publint and are-the-types-wrong report CommonJS types for an ES module', async () => {
+  const exports = { types: './index.d.cts', default: './index.js' };
+  const directory = folder({
+    'package.json': JSON.stringify({ name: 'a', version: '1.0.0', type: 'module', exports }),
+    'index.js': 'export const a = 1;',
+    'index.d.cts': 'export declare const a: 1;',
+  });
+  const cwd = folder({});
+  execFileSync('tar', ['czf', 'a.tgz', '-C', tmpdir(), basename(directory)], { cwd });
+  expect(await publishingProblems(join(cwd, 'a.tgz'))).toEqual([
+    expect.stringMatching(/^publint: .*CJS/),
+    expect.stringMatching(/^are-the-types-wrong: .*FalseCJS/),
   ]);
 });
 

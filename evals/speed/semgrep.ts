@@ -37,17 +37,18 @@ export class Semgrep {
     mkdirSync(folder);
     writeFileSync(join(folder, '.semgrepignore'), '');
     for (const path of paths) cpSync(join(root, path), join(folder, path));
-    const output = join(this.watch.scratch, 'semgrep.json');
     const argv = [
-      ...[this.program, 'scan', '--metrics=off', '--disable-version-check', '--quiet'],
+      // `--experimental` skips its Python front end, which is slow to load the rules.
+      ...[this.program, 'scan', '--experimental', '--metrics=off', '--disable-version-check'],
       ...['--no-git-ignore', '--max-target-bytes=0', '--config', this.rules],
-      ...['--json', '--output', output, '.'],
+      ...['--quiet', '--json', '.'],
     ];
     return async () => {
-      writeFileSync(output, '');
       const sample = await this.watch.time(argv, folder);
-      const { length } = readJsonFile(output, outputSchema).paths.scanned;
-      if (length !== paths.length) console.error(`Semgrep read ${length} of ${paths.length} files`);
+      const { scanned } = readJsonFile(this.watch.stdout, outputSchema).paths;
+      const { length } = scanned.filter((path) => !path.endsWith('.semgrepignore'));
+      // With fewer files it can only be faster, so the comparison still stands.
+      if (length !== paths.length) console.log(`Semgrep read ${length} of ${paths.length} files`);
       return sample;
     };
   }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, rmSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 export interface Sample {
@@ -19,6 +19,11 @@ export class Stopwatch {
     private readonly signal: AbortSignal,
   ) {}
 
+  /** The file with what the last process printed. */
+  get stdout(): string {
+    return join(this.scratch, 'stdout');
+  }
+
   /** Exit code 1 means findings. Anything higher is a failure, and its time would mean nothing. */
   async time([program = '', ...args]: readonly string[], cwd: string): Promise<Sample> {
     const env = {
@@ -29,10 +34,12 @@ export class Stopwatch {
       SPEED_PROBE: join(this.scratch, 'usage.json'),
     };
     const { signal } = this;
+    const stdout = openSync(this.stdout, 'w');
     const startedAt = performance.now();
-    const child = spawn(program, args, { cwd, env, signal, stdio: ['ignore', 'ignore', 'pipe'] });
+    const child = spawn(program, args, { cwd, env, signal, stdio: ['ignore', stdout, 'pipe'] });
+    closeSync(stdout);
     let said = '';
-    child.stderr.on('data', (data: Buffer) => (said = (said + data.toString()).slice(-2000)));
+    child.stderr?.on('data', (data: Buffer) => (said = (said + data.toString()).slice(-2000)));
     const [code, killedBy] = (await once(child, 'close')) as [number | null, string | null];
     if (code === 0 || code === 1) return { seconds: (performance.now() - startedAt) / 1000 };
     throw new Error(`${[program, ...args].join(' ')} ended with ${code ?? killedBy}: ${said}`);

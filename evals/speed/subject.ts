@@ -95,7 +95,7 @@ export function copiesTrials(tree: string, watch: Stopwatch): Trials {
     return async () => {
       watch.emptyCache();
       const { sample, report } = await scan(watch, root);
-      console.error(`${count} copies have ${report.findings.length} findings`);
+      console.error(`${basename(root)}: ${report.findings.length} findings`);
       return sample;
     };
   };

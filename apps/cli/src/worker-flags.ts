@@ -17,7 +17,7 @@ export interface WorkerFlags {
   hypothesesJson?: string;
   retrievalMaxTokens?: number;
   retrievalMaxFiles?: number;
-  cache: boolean;
+  cache?: boolean;
   evidenceCache?: string | true;
   evidenceCacheDir?: string;
   cacheMaxEntries?: number;

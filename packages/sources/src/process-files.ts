@@ -1,12 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { BugHunterError, decode } from '@bug-hunter/contracts';
+import { BugHunterError } from '@bug-hunter/contracts';
 import type { Snapshot } from '@bug-hunter/contracts';
-import { createExaminer } from './examine.js';
 import type { FileBytes, Outcome } from './examine.js';
 import { leaveOut } from './file-step.js';
 import type { ProcessOptions, ProcessResult, ScopedFile } from './file-step.js';
-import { TokenThread, type Uncounted } from './token-thread.js';
+import { InlineLane } from './inline-lane.js';
 
 const MIB = 1024 * 1024;
 const BATCH_BYTES = 256 * 1024;
@@ -53,38 +52,19 @@ export async function processFiles<T = undefined>(
     }
   };
 
-  const { step, countTokens = true } = options;
-  const hasSpareCore = inline && workers === 0 && wanted !== 1 && availableParallelism() > 1;
-  const tokens = hasSpareCore && countTokens && step ? TokenThread.start() : undefined;
-  const examiner = createExaminer(step, maxFileBytes, countTokens && !tokens);
-  const examineHere = async (batch: FileBytes[]): Promise<Outcome<T>[]> => {
-    const found: Outcome<T>[] = [];
-    const uncounted: Uncounted[] = [];
-    for (const file of batch) {
-      const outcome = await examiner.examineOne(file);
-      found.push(outcome);
-      if (tokens && !('outcome' in outcome)) {
-        uncounted.push({ file: outcome, text: decode(file.bytes).text });
-      }
-      // A worker gets its next batch only when the event loop turns.
-      if (workers > 0) await nextTurn();
-    }
-    tokens?.add(uncounted);
-    return found;
-  };
+  const settings = { ...options, maxFileBytes };
   const pool =
-    workers > 0
-      ? new (await import('./file-pool.js')).FilePool<T>(workers, { ...options, maxFileBytes })
-      : undefined;
+    workers > 0 ? new (await import('./file-pool.js')).FilePool<T>(workers, settings) : undefined;
+  const here = inline ? new InlineLane(files.length, workers > 0, settings) : undefined;
+  const lanes = [...Array.from({ length: workers }, () => pool), here];
   try {
-    await Promise.all([
-      ...(pool ? Array.from({ length: workers }, () => drain((batch) => pool.examine(batch))) : []),
-      ...(inline ? [drain(examineHere)] : []),
-    ]);
-    await tokens?.finish();
+    await Promise.all(lanes.map((lane) => lane && drain((batch) => lane.examine(batch))));
+    await here?.finish();
   } finally {
-    tokens?.close();
-    examiner.close();
+    // When one lane fails, the others find no more work.
+    ahead.length = 0;
+    unread.return(undefined);
+    here?.close();
     await pool?.close();
   }
 

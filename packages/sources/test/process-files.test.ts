@@ -69,6 +69,18 @@ describe.each([1, 2])('with %i thread(s)', (threads) => {
   });
 });
 
+it('counts the same on a spare core, and passes over what the caller recalls', async () => {
+  const texts = Array.from({ length: 70 }, (_, at) => `word ${'é-'.repeat(at)}`);
+  const snapshot = await open(folder(named(...texts, 'throw')));
+  const inline = await runStep(snapshot, { threads: 1 });
+  expect(await runStep(snapshot, {})).toEqual(inline);
+
+  const [first, ...rest] = inline.files;
+  const kept = first && { ...first, tokens: 999 };
+  const recall = ({ path }: { path: string }) => (path === kept?.path ? kept : undefined);
+  expect((await runStep(snapshot, { recall })).files).toEqual([kept, ...rest]);
+});
+
 describe('the pool', () => {
   it('gives what an inline run gives, in the same order', async () => {
     const texts = Array.from(

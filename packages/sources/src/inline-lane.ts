@@ -1,0 +1,53 @@
+import { availableParallelism } from 'node:os';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { decode } from '@bug-hunter/contracts';
+import { createExaminer, type Examiner, type FileBytes, type Outcome } from './examine.js';
+import type { ProcessOptions } from './file-step.js';
+import { TokenThread, type Uncounted } from './token-thread.js';
+
+/** A process that scans many tiny projects does better to load the tokeniser only once. */
+const FILES_FOR_TOKEN_THREAD = 32;
+
+/** The calling thread's share of the files. */
+export class InlineLane<T> {
+  private readonly examiner: Examiner<T>;
+  private readonly tokens: TokenThread | undefined;
+
+  constructor(
+    files: number,
+    private readonly besideWorkers: boolean,
+    options: ProcessOptions<T> & { maxFileBytes: number },
+  ) {
+    const { step, threads, maxFileBytes, countTokens = true } = options;
+    const hasSpareCore = !besideWorkers && threads !== 1 && availableParallelism() > 1;
+    const hasOtherWork = step !== undefined && files >= FILES_FOR_TOKEN_THREAD;
+    this.tokens = countTokens && hasSpareCore && hasOtherWork ? TokenThread.start() : undefined;
+    this.examiner = createExaminer(step, maxFileBytes, countTokens && !this.tokens);
+  }
+
+  /** The outcomes may lack their `tokens` until `finish` is done. */
+  async examine(files: readonly FileBytes[]): Promise<Outcome<T>[]> {
+    const outcomes: Outcome<T>[] = [];
+    const uncounted: Uncounted[] = [];
+    for (const file of files) {
+      const outcome = await this.examiner.examineOne(file);
+      outcomes.push(outcome);
+      if (this.tokens && !('outcome' in outcome)) {
+        uncounted.push({ file: outcome, text: decode(file.bytes).text });
+      }
+      // A worker gets its next batch only when the event loop turns.
+      if (this.besideWorkers) await nextTurn();
+    }
+    this.tokens?.add(uncounted);
+    return outcomes;
+  }
+
+  async finish(): Promise<void> {
+    await this.tokens?.finish();
+  }
+
+  close(): void {
+    this.tokens?.close();
+    this.examiner.close();
+  }
+}

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { compareText } from '@bug-hunter/contracts/internal';
 import type { IndexArtifact, RiskTier } from '@bug-hunter/contracts';
-import { linkCalls } from './call-graph.js';
-import type { CallLinks } from './call-graph.js';
+import { compareText } from '@bug-hunter/contracts/internal';
+import { linkCalls, type CallLinks } from './call-graph.js';
 import type { CodeSymbol, SourceFacts } from './language.js';
 import { NamespaceLinks } from './namespace-links.js';
+import { remember } from './remember.js';
 import type { Resolver } from './resolve/resolver.js';
 import { assessRisk } from './risk/assess.js';
 
@@ -95,9 +95,7 @@ export function buildIndex({ files, resolver, now }: IndexOptions): CodeIndex {
     entry.riskScore = risk.score;
     entry.riskReasons = risk.reasons;
     for (const name of new Set(entry.symbols.map((symbol) => symbol.name))) {
-      const paths = definitions.get(name);
-      if (paths) paths.push(path);
-      else definitions.set(name, [path]);
+      remember(definitions, name, () => []).push(path);
     }
   }
 

@@ -26,7 +26,7 @@ export interface Lead {
 }
 
 /** A lead's own flow, and how to get those from the other sources of its sink. */
-export interface Told {
+interface Told {
   story: FlowStory;
   siblings(): FlowStory[] | undefined;
 }

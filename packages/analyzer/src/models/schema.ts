@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parseFlow, parseRoute } from './route.js';
 
 /** What a sink does with text, and so which rule watches it. */
-export const SINK_KINDS = [
+const SINK_KINDS = [
   'command',
   'path',
   'sql',

@@ -4,7 +4,7 @@ import type { Pattern } from '../regex/pattern.js';
 /** Stands for the validated value in what a schema shows. */
 export const FIELD = 0;
 
-export function shown(test: Test): Knowledge {
+function shown(test: Test): Knowledge {
   return { place: FIELD, check: { ...test, via: [] } };
 }
 

@@ -1,4 +1,4 @@
-import { remember } from '../resolve/remember.js';
+import { remember } from '../remember.js';
 import type { IrBuilder, Span } from './ir-builder.js';
 import { NONE, Op } from './module-ir.js';
 

@@ -1,10 +1,9 @@
-import { compareText } from '@bug-hunter/contracts/internal';
-import type { LineMap } from '@bug-hunter/contracts/internal';
+import { compareText, type LineMap } from '@bug-hunter/contracts/internal';
 import type { CodeSymbol, SourceFacts } from '../language.js';
 import { signalsOf } from '../risk/usage.js';
-import { declarationOf, exportedNames } from './declarations.js';
-import type { Declaration } from './declarations.js';
+import { declarationOf, exportedNames, type Declaration } from './declarations.js';
 import { SIGNAL_ROWS } from './signals.js';
+import { hasModifier } from './syntax.js';
 import { ts } from './typescript.js';
 
 const K = ts.SyntaxKind;
@@ -130,10 +129,6 @@ export function collectFacts(
     calls: [...new Set(calledNames)].filter(Boolean).sort(compareText),
     ...signalsOf({ modules, calls, members }, SIGNAL_ROWS),
   };
-}
-
-function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
-  return (node as ts.HasModifiers).modifiers?.some((modifier) => modifier.kind === kind) ?? false;
 }
 
 function lastName(node: ts.Node): string {

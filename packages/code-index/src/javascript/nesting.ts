@@ -1,9 +1,5 @@
+import { MAX_NESTING, LINKS_PER_LEVEL } from '../nesting-limit.js';
 import { ts } from './typescript.js';
-
-/** How many syntax nodes may enclose one another. */
-const MAX_NESTING = 300;
-/** A link of a flat-looking chain (`a + b`, `.c`, `()`, `else if`) is this much cheaper than a level. */
-const LINKS_PER_LEVEL = 5;
 
 const {
   BinaryExpression,

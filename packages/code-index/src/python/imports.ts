@@ -1,10 +1,8 @@
 import { posix } from 'node:path';
+import { remember } from '../remember.js';
 import type { ImportLookup } from '../resolve/import-lookup.js';
-import { remember } from '../resolve/remember.js';
-import { ancestors } from '../resolve/snapshot-files.js';
-import type { SnapshotFiles } from '../resolve/snapshot-files.js';
-import { findProjects, importName } from './projects.js';
-import type { PythonProject } from './projects.js';
+import { ancestors, type SnapshotFiles } from '../resolve/snapshot-files.js';
+import { findProjects, importName, type PythonProject } from './projects.js';
 import { STANDARD_LIBRARY } from './standard-library.js';
 
 /** A folder that may be on `sys.path`. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
-import { ancestors } from './snapshot-files.js';
-import type { SnapshotFiles } from './snapshot-files.js';
+import { ancestors, type SnapshotFiles } from './snapshot-files.js';
 
 const text = z.string().optional().catch(undefined);
 const ranges = z.record(z.string(), z.string().catch('')).catch({});
@@ -31,18 +31,16 @@ const SAMPLE_FOLDER =
 /** Every package.json outside node_modules. */
 export class Manifests {
   private readonly byDir = new Map<string, Manifest>();
-  private readonly byName = new Map<string, Manifest[]>();
+  private readonly byName: ReadonlyMap<string | undefined, readonly Manifest[]>;
 
   constructor(files: SnapshotFiles) {
     for (const path of files.paths) {
       if (posix.basename(path) !== 'package.json' || path.split('/').includes('node_modules'))
         continue;
       const manifest = readManifest(files, path);
-      if (!manifest) continue;
-      this.byDir.set(manifest.dir, manifest);
-      if (manifest.name)
-        this.byName.set(manifest.name, [...(this.byName.get(manifest.name) ?? []), manifest]);
+      if (manifest) this.byDir.set(manifest.dir, manifest);
     }
+    this.byName = groupBy(this.byDir.values(), ({ name }) => name || undefined);
   }
 
   all(): Manifest[] {

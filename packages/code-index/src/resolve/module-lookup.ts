@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
 import type { ts } from 'ts-morph';
+import { remember } from '../remember.js';
 import { compilerOnDemand } from './compiler.js';
 import type { Manifest } from './manifests.js';
-import { remember } from './remember.js';
-import { fromVirtual, toVirtual } from './snapshot-files.js';
-import type { SnapshotFiles } from './snapshot-files.js';
+import { fromVirtual, toVirtual, type SnapshotFiles } from './snapshot-files.js';
 import type { SourceLocator } from './source-locator.js';
 
 /** Where one workspace package appears to be installed. */

@@ -3,13 +3,12 @@ import { posix } from 'node:path';
 import type { Snapshot } from '@bug-hunter/contracts';
 import { languageOf } from '@bug-hunter/sources';
 import { findLanguage } from '../languages.js';
+import { remember } from '../remember.js';
 import type { ImportLookup } from './import-lookup.js';
 import { Manifests } from './manifests.js';
 import { ModuleLookup } from './module-lookup.js';
-import { listPackages } from './packages.js';
-import type { PackageInfo } from './packages.js';
+import { listPackages, type PackageInfo } from './packages.js';
 import { Projects } from './projects.js';
-import { remember } from './remember.js';
 import { SnapshotFiles, ancestors } from './snapshot-files.js';
 import { SourceLocator } from './source-locator.js';
 

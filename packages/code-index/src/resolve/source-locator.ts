@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
+import { remember } from '../remember.js';
 import type { Manifests } from './manifests.js';
 import type { Projects } from './projects.js';
-import { remember } from './remember.js';
-import { fromVirtual } from './snapshot-files.js';
-import type { SnapshotFiles } from './snapshot-files.js';
+import { fromVirtual, type SnapshotFiles } from './snapshot-files.js';
 
 const EXTENSIONS = [
   '.ts',

@@ -1,9 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-
-/** How many syntax nodes may enclose one another. */
-const MAX_NESTING = 300;
-/** A link of a flat-looking chain (`a + b`, `.c`, `()`, `else if`) is this much cheaper than a level. */
-const LINKS_PER_LEVEL = 5;
+import { LINKS_PER_LEVEL, MAX_NESTING } from '../nesting-limit.js';
 /** Brackets that never close lie side by side, and a query takes quadratic time over such a run. */
 const MAX_TOKEN_RUN = 500;
 const BRACKETS: readonly string[] = ['(', '[', '{'];

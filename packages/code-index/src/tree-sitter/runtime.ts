@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { remember } from '../remember.js';
 import type * as TreeSitter from 'web-tree-sitter';
-import { remember } from '../resolve/remember.js';
 
 /** A loaded grammar. Neither it nor what it makes may be kept past `withGrammar`. */
 export interface Grammar {

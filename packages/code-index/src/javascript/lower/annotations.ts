@@ -1,8 +1,8 @@
 import { NONE, Op } from '../../ir/module-ir.js';
+import { decoratorsOf } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
-import { decoratorsOf } from './syntax.js';
 
 const Kind = ts.SyntaxKind;
 const TRANSPARENT_TYPES = new Set(['Promise', 'Readonly', 'Partial', 'Required', 'NonNullable']);

@@ -1,10 +1,10 @@
 import { NONE, Op } from '../../ir/module-ir.js';
+import { lastName, literalText, unwrap } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { lowerExpression, templateParts } from './expressions.js';
 import { inFunction, lowerFunction } from './functions.js';
 import type { Lowering } from './lowering.js';
 import { lowerModuleCall } from './module-calls.js';
-import { lastName, literalText, unwrap } from './syntax.js';
 
 const Kind = ts.SyntaxKind;
 

@@ -1,11 +1,11 @@
 import { NONE, Op } from '../../ir/module-ir.js';
+import { hasModifier } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { annotate, annotateByDecorators, applyDecorators } from './annotations.js';
 import { lowerExpression } from './expressions.js';
 import { inFunction, lowerFunction, lowerMethod } from './functions.js';
 import type { Lowering } from './lowering.js';
 import { lowerStatement } from './statements.js';
-import { hasModifier } from './syntax.js';
 
 const Kind = ts.SyntaxKind;
 

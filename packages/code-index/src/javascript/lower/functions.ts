@@ -1,4 +1,5 @@
 import { Flag, NONE, Op } from '../../ir/module-ir.js';
+import { hasModifier } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { annotate, annotateByDecorators, isScalarType } from './annotations.js';
 import { lowerExpression } from './expressions.js';
@@ -6,7 +7,6 @@ import { hoistVars } from './hoisting.js';
 import type { Lowering } from './lowering.js';
 import { declareAndBind, withDefault } from './patterns.js';
 import { lowerStatements } from './statements.js';
-import { hasModifier } from './syntax.js';
 
 const Kind = ts.SyntaxKind;
 const FIELD_MODIFIERS = [

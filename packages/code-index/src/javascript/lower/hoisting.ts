@@ -1,7 +1,7 @@
 import { Op } from '../../ir/module-ir.js';
+import { boundNames } from '../syntax.js';
 import { ts } from '../typescript.js';
 import type { Lowering } from './lowering.js';
-import { boundNames } from './syntax.js';
 
 const Kind = ts.SyntaxKind;
 

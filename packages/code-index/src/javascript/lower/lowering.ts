@@ -2,8 +2,8 @@ import { ControlFlow, type Join } from '../../ir/control-flow.js';
 import { IrBuilder, type Span } from '../../ir/ir-builder.js';
 import { NONE, Op, type Operator } from '../../ir/module-ir.js';
 import { Variables } from '../../ir/variables.js';
+import { lastName, literalText } from '../syntax.js';
 import { ts } from '../typescript.js';
-import { lastName, literalText } from './syntax.js';
 
 const SYMBOL_NAME = /^k[A-Z]|^[$A-Z]|[sS]ymbol$/;
 

@@ -1,10 +1,10 @@
 import type { Span } from '../../ir/ir-builder.js';
 import { NONE, Op } from '../../ir/module-ir.js';
 import type { Markup, MarkupUse } from '../markup.js';
+import { hasModifier, unwrap } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
-import { hasModifier, unwrap } from './syntax.js';
 
 const NOWHERE: Span = { start: 0, end: 0 };
 /** The globals that a Vue template can see. */

@@ -1,8 +1,8 @@
 import { NONE, Op } from '../../ir/module-ir.js';
+import { lastName, literalText } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
-import { lastName, literalText } from './syntax.js';
 
 /** The helpers that TypeScript, Babel, Rollup and esbuild emit around `require`. */
 const DEFAULT_INTEROP =

@@ -1,4 +1,5 @@
 import { NONE, Op } from '../../ir/module-ir.js';
+import { boundNames, hasModifier, literalText } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { lowerEntityName } from './annotations.js';
 import { lowerExpression } from './expressions.js';
@@ -6,7 +7,6 @@ import { hoistVars } from './hoisting.js';
 import type { Lowering } from './lowering.js';
 import { defaultExport } from './module-calls.js';
 import { lowerStatements } from './statements.js';
-import { boundNames, hasModifier, literalText } from './syntax.js';
 
 const Kind = ts.SyntaxKind;
 

@@ -1,9 +1,9 @@
 import { Op, type Operator } from '../../ir/module-ir.js';
+import { lastName } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
 import { assign } from './patterns.js';
-import { lastName } from './syntax.js';
 
 const Kind = ts.SyntaxKind;
 

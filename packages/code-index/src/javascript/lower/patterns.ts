@@ -1,9 +1,9 @@
 import { Op } from '../../ir/module-ir.js';
+import { boundNames, unwrap } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { annotate } from './annotations.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
-import { boundNames, unwrap } from './syntax.js';
 
 export function lowerDeclarations(cx: Lowering, list: ts.VariableDeclarationList): void {
   for (const { name, initializer, type } of list.declarations) {

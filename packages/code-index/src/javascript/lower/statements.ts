@@ -1,4 +1,5 @@
 import { Branch, Op } from '../../ir/module-ir.js';
+import { lastName, unwrap } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { lowerClass } from './classes.js';
 import { lowerExpression } from './expressions.js';
@@ -8,7 +9,6 @@ import { lowerJump, lowerLabelled, lowerLoop, lowerSwitch, lowerTry } from './ju
 import type { Lowering } from './lowering.js';
 import { lowerEnum, lowerNamespace } from './modules.js';
 import { lowerDeclarations } from './patterns.js';
-import { lastName, unwrap } from './syntax.js';
 
 const Kind = ts.SyntaxKind;
 

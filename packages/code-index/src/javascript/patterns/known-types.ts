@@ -1,4 +1,4 @@
-import { unwrap } from '../lower/syntax.js';
+import { unwrap } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { binary, methodCall, pathOf } from './shapes.js';
 import type { Walk } from './walk.js';

@@ -1,5 +1,5 @@
 import { Flag } from '../../ir/module-ir.js';
-import { boundNames, hasModifier, unwrap } from '../lower/syntax.js';
+import { boundNames, hasModifier, unwrap } from '../syntax.js';
 import { ts } from '../typescript.js';
 import {
   conditionOf,

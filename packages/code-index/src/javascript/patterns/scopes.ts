@@ -1,4 +1,4 @@
-import { boundNames } from '../lower/syntax.js';
+import { boundNames } from '../syntax.js';
 import { ts } from '../typescript.js';
 
 const Kind = ts.SyntaxKind;

@@ -1,4 +1,4 @@
-import { boundNames, unwrap } from '../lower/syntax.js';
+import { boundNames, unwrap } from '../syntax.js';
 import { ts } from '../typescript.js';
 
 const Kind = ts.SyntaxKind;

@@ -1,8 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import { Op } from '../../ir/module-ir.js';
+import { field, fields, lastName, parts, unwrap } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
-import { field, fields, lastName, parts, unwrap } from './syntax.js';
 
 /** No free text fits these. */
 const SCALAR =

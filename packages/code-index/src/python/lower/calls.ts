@@ -1,18 +1,18 @@
 import type { Node } from 'web-tree-sitter';
 import { Flag, NONE, Op } from '../../ir/module-ir.js';
+import { argumentsOf, field, lastName } from '../syntax.js';
 import { lowerElements, lowerEntry } from './collections.js';
 import { lowerExpression } from './expressions.js';
 import { lowerFormat } from './formatting.js';
 import type { Lowering } from './lowering.js';
 import { SPECIAL_CALLS, type Given } from './special-calls.js';
-import { field, lastName, parts } from './syntax.js';
 
 const isNamed = ({ type }: Node): boolean =>
   type === 'keyword_argument' || type === 'dictionary_splat';
 
 function lowerArguments(cx: Lowering, call: Node): Given {
   const list = field(call, 'arguments');
-  const all = list?.type === 'generator_expression' ? [list] : parts(list);
+  const all = argumentsOf(call);
   const written = all.filter((argument) => !isNamed(argument));
   const values = lowerElements(cx, written);
   if (written.length === all.length) return { written, values, keywords: NONE };

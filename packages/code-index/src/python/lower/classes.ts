@@ -1,10 +1,10 @@
 import type { Node } from 'web-tree-sitter';
 import { Flag, Op } from '../../ir/module-ir.js';
+import { field, lastName, parts } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import { applyDecorators, inFunction } from './functions.js';
 import type { ClassBody, Lowering } from './lowering.js';
 import { lowerBlock } from './statements.js';
-import { field, lastName, parts } from './syntax.js';
 
 /** A class is its constructor. Its members are on `prototype`, which the class falls back on too. */
 export function lowerClass(cx: Lowering, node: Node, decorators: readonly Node[]): void {

@@ -1,9 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import { Branch, Op } from '../../ir/module-ir.js';
+import { boundNames, field, parts } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
-import { boundNames } from './scopes.js';
-import { field, parts } from './syntax.js';
 import { assign, fieldName } from './targets.js';
 
 export function lowerElements(cx: Lowering, elements: readonly Node[]): number[] {

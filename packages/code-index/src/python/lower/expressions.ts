@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { NONE, Op } from '../../ir/module-ir.js';
+import { field, lastName, parts } from '../syntax.js';
 import { lowerTypeAlias } from './annotations.js';
 import { lowerCall } from './calls.js';
 import { lowerComprehension, lowerDictionary, lowerElements } from './collections.js';
@@ -7,7 +8,6 @@ import { lowerFunction } from './functions.js';
 import type { Lowering } from './lowering.js';
 import { lowerBinary, lowerBoolean, lowerComparison, lowerConditional } from './operators.js';
 import { lowerString } from './strings.js';
-import { field, lastName, parts } from './syntax.js';
 import { assign, fieldName, lowerAssignment } from './targets.js';
 
 /** `hint` names a lambda. A node is absent only in a tree that was repaired after an error. */

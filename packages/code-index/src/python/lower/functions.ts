@@ -1,11 +1,11 @@
 import type { Node } from 'web-tree-sitter';
 import { Flag, NONE, Op } from '../../ir/module-ir.js';
+import { field, isAsync, lastName, parts } from '../syntax.js';
 import { annotate, isScalarType } from './annotations.js';
 import { lowerExpression } from './expressions.js';
 import type { Frame, Lowering } from './lowering.js';
 import { declareLocals } from './scopes.js';
 import { lowerBlock } from './statements.js';
-import { field, isAsync, lastName, parts } from './syntax.js';
 
 /** The decorators that only say how a method is bound. */
 const BINDING = /^(?:staticmethod|classmethod|(?:cached_)?property|setter|deleter)$/;

@@ -1,8 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import { NONE, Op } from '../../ir/module-ir.js';
+import { field, fields, parts } from '../syntax.js';
 import type { Lowering } from './lowering.js';
 import { importedVariable } from './scopes.js';
-import { field, fields, parts } from './syntax.js';
 
 const MAX_PARTS = 40;
 

@@ -1,11 +1,11 @@
 import type { LineMap } from '@bug-hunter/contracts/internal';
 import type { Node } from 'web-tree-sitter';
 import { Op, type ModuleIr } from '../../ir/module-ir.js';
+import { parts } from '../syntax.js';
 import { lowerFaults } from './faults.js';
 import { Lowering } from './lowering.js';
 import { declareLocals } from './scopes.js';
 import { lowerBlock } from './statements.js';
-import { parts } from './syntax.js';
 import { flagTestedCalls } from './tested-calls.js';
 
 export function lowerPython(root: Node, lines: LineMap): ModuleIr {

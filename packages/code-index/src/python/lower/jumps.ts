@@ -1,10 +1,10 @@
 import type { Node } from 'web-tree-sitter';
 import type { Join } from '../../ir/control-flow.js';
 import { Branch, Op } from '../../ir/module-ir.js';
+import { field, fields, parts } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
 import { lowerBlock } from './statements.js';
-import { field, fields, parts } from './syntax.js';
 import { assign } from './targets.js';
 
 /** One arm of a chain. Without a test it is always taken. */
@@ -70,10 +70,12 @@ function lowerPattern(cx: Lowering, pattern: Node, subject: number): number {
       return cx.operator('==', pattern, [subject, lowerExpression(cx, pattern)]);
     case 'union_pattern':
     case 'case_pattern':
-    case 'as_pattern':
-      return inner
-        .map((part) => lowerPattern(cx, part, subject))
-        .reduce((left, right) => cx.operator('or', pattern, [left, right]), cx.none(pattern));
+    case 'as_pattern': {
+      const [test = cx.add(Op.Unknown, pattern), ...others] = inner.map((part) =>
+        lowerPattern(cx, part, subject),
+      );
+      return others.reduce((left, right) => cx.operator('or', pattern, [left, right]), test);
+    }
     case 'identifier':
       cx.write(pattern.text, subject, pattern);
       break;

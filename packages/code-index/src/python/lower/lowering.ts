@@ -3,8 +3,8 @@ import { ControlFlow, type Join } from '../../ir/control-flow.js';
 import { IrBuilder, type Span } from '../../ir/ir-builder.js';
 import { NONE, Op, type Operator } from '../../ir/module-ir.js';
 import { Variables, type Variable } from '../../ir/variables.js';
+import { field } from '../syntax.js';
 import { BUILT_INS } from './built-ins.js';
-import { field } from './syntax.js';
 
 const MAX_HOPS = 20;
 

@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
 import { Op, type Operator } from '../../ir/module-ir.js';
+import { field, parts } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import { lowerPercent } from './formatting.js';
 import type { Lowering } from './lowering.js';
-import { field, parts } from './syntax.js';
 
 const COMPARISONS: ReadonlyMap<string, Operator> = new Map([
   ['==', '=='],

@@ -1,19 +1,10 @@
 import type { Node } from 'web-tree-sitter';
 import type { Variable } from '../../ir/variables.js';
+import { field, fields, parts, boundNames } from '../syntax.js';
 import type { Lowering } from './lowering.js';
-import { field, fields, parts } from './syntax.js';
-
-const TARGET_LISTS =
-  /^(?:pattern_list|expression_list|(?:tuple|list|list_splat)(?:_pattern)?|as_pattern_target|parenthesized_expression)$/;
 /** The nodes between a scope and the statements that bind its names. */
 const HOLDS_STATEMENTS =
   /^(?:module|block|ERROR|decorated_definition|with_item|(?:expression|if|while|try|with|match)_statement|\w+_clause)$/;
-
-/** The variables that an assignment to `target` binds. */
-export function boundNames(target: Node | undefined): string[] {
-  if (target?.type === 'identifier') return [target.text];
-  return target && TARGET_LISTS.test(target.type) ? parts(target).flatMap(boundNames) : [];
-}
 
 /** The variable that one name of an import statement binds. */
 export function importedVariable(name: Node): string {

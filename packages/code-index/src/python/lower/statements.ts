@@ -1,12 +1,12 @@
 import type { Node } from 'web-tree-sitter';
 import { Branch, Flag, NONE, Op } from '../../ir/module-ir.js';
+import { field, lastName, parts, unwrap } from '../syntax.js';
 import { lowerClass } from './classes.js';
 import { lowerExpression } from './expressions.js';
 import { lowerDefinition } from './functions.js';
 import { lowerImport, lowerImportFrom } from './imports.js';
 import { lowerFor, lowerIf, lowerMatch, lowerTry, lowerWhile } from './jumps.js';
 import type { Lowering } from './lowering.js';
-import { field, lastName, parts, unwrap } from './syntax.js';
 import { assign } from './targets.js';
 
 /** Methods that may raise on bad input. Every call of a plain function is taken to be one too. */

@@ -1,9 +1,9 @@
 import type { Node } from 'web-tree-sitter';
 import { Op } from '../../ir/module-ir.js';
+import { field, parts } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import { isNumericFormat, joinPieces, type Piece } from './formatting.js';
 import type { Lowering } from './lowering.js';
-import { field, parts } from './syntax.js';
 
 const ESCAPE =
   /\\(?:(\r?\n)|([0-7]{1,3})|x(\p{AHex}{2})|u(\p{AHex}{4})|U(\p{AHex}{8})|([\\'"abfnrtv]))/gu;

@@ -1,10 +1,10 @@
 import type { Node } from 'web-tree-sitter';
 import { Op } from '../../ir/module-ir.js';
+import { field, lastName, parts } from '../syntax.js';
 import { annotate, isScalarType } from './annotations.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
 import { combine } from './operators.js';
-import { field, lastName, parts } from './syntax.js';
 
 /** The field that `[key]` names, when the key is written out. */
 export function fieldName(cx: Lowering, key: number): string | undefined {

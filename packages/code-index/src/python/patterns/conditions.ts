@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { quoteCode as quote } from '../../quote-code.js';
-import { field, parts, unwrap } from '../lower/syntax.js';
+import { field, parts, unwrap } from '../syntax.js';
 import type { Found, Pattern } from './pattern.js';
 import { around, comparisonOf, constantOf, isPath, isPure, stringOf } from './shapes.js';
 

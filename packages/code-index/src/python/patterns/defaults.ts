@@ -1,16 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import { quoteCode as quote } from '../../quote-code.js';
-import { field, parts } from '../lower/syntax.js';
+import { field, parts, argumentsOf } from '../syntax.js';
 import type { Pattern } from './pattern.js';
-import {
-  argumentsOf,
-  around,
-  bindingsOf,
-  constantOf,
-  MAX_CANDIDATES,
-  scopeOf,
-  usesOf,
-} from './shapes.js';
+import { around, bindingsOf, constantOf, MAX_CANDIDATES, scopeOf, usesOf } from './shapes.js';
 
 const MUTABLE = /^(?:[[{]|(?:list|dict|set|(?:collections\.)?(?:defaultdict|OrderedDict|deque))\()/;
 const EMPTY = /^(?:\[\]|\{\}|[\w.]+\(\))$/;

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { quoteCode as quote } from '../../quote-code.js';
-import { field, fields, parts } from '../lower/syntax.js';
+import { field, fields, parts } from '../syntax.js';
 import type { Pattern } from './pattern.js';
 import { constantOf, isPure } from './shapes.js';
 

@@ -1,8 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import { quoteCode as quote } from '../../quote-code.js';
-import { field, parts, unwrap } from '../lower/syntax.js';
+import { field, parts, unwrap, argumentsOf } from '../syntax.js';
 import type { Found, Pattern } from './pattern.js';
-import { argumentsOf, calleeOf, isExpectedToFail, stringOf } from './shapes.js';
+import { calleeOf, isExpectedToFail, stringOf } from './shapes.js';
 
 const PERCENT_SLOT = /%(?:\(([^()]*)\))?[-#0 +]*(\*|[1-9]\d*)?(?:\.(\*|\d*))?[hlL]?([^]?)/g;
 const LOG_LEVEL = /^(?:debug|info|warning|warn|error|exception|critical)$/;

@@ -1,11 +1,9 @@
 import type { Node } from 'web-tree-sitter';
 import { quoteCode as quote } from '../../quote-code.js';
-import { boundNames } from '../lower/scopes.js';
-import { field, lastName, parts } from '../lower/syntax.js';
+import { boundNames, field, lastName, parts, argumentsOf } from '../syntax.js';
 import type { Pattern } from './pattern.js';
 import {
   all,
-  argumentsOf,
   around,
   bindingsOf,
   calleeOf,

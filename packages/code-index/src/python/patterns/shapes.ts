@@ -1,6 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { boundNames } from '../lower/scopes.js';
-import { field, parts, unwrap } from '../lower/syntax.js';
+import { boundNames, field, parts, unwrap } from '../syntax.js';
 
 const SCOPES = /^(?:function_definition|lambda|class_definition)$/;
 const JUMPS = /^(?:break|return|raise)_statement$/;
@@ -63,11 +62,6 @@ export function constantOf(node: Node | undefined): string | undefined {
   if (node?.type === 'integer' || node?.type === 'float') return node.text;
   const text = stringOf(node);
   return text === undefined ? undefined : `${/^\w*/.exec(node?.text ?? '')?.[0]}'${text}`;
-}
-
-export function argumentsOf(call: Node): Node[] {
-  const list = field(call, 'arguments');
-  return list?.type === 'generator_expression' ? [list] : parts(list);
 }
 
 /** `[a.b, 'c']` for `a.b.c(…)`, and `[undefined, 'c']` for `c(…)`. */

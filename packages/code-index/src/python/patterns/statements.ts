@@ -1,9 +1,8 @@
 import type { Node } from 'web-tree-sitter';
 import { quoteCode as quote } from '../../quote-code.js';
-import { field, parts } from '../lower/syntax.js';
+import { field, parts, argumentsOf } from '../syntax.js';
 import type { Pattern } from './pattern.js';
 import {
-  argumentsOf,
   asStatement,
   bindingsOf,
   calleeOf,

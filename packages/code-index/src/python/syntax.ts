@@ -37,3 +37,17 @@ export function lastName(node: Node | undefined): string {
 export function isAsync(node: Node): boolean {
   return node.firstChild?.type === 'async';
 }
+
+const TARGET_LISTS =
+  /^(?:pattern_list|expression_list|(?:tuple|list|list_splat)(?:_pattern)?|as_pattern_target|parenthesized_expression)$/;
+
+/** The variables that an assignment to `target` binds. */
+export function boundNames(target: Node | undefined): string[] {
+  if (target?.type === 'identifier') return [target.text];
+  return target && TARGET_LISTS.test(target.type) ? parts(target).flatMap(boundNames) : [];
+}
+
+export function argumentsOf(call: Node): Node[] {
+  const list = field(call, 'arguments');
+  return list?.type === 'generator_expression' ? [list] : parts(list);
+}

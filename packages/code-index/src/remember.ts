@@ -1,5 +1,5 @@
 /** Computes the answer for a key once, even when the answer is undefined. */
-export function remember<T>(answers: Map<string, T>, key: string, compute: () => T): T {
+export function remember<K, T>(answers: Map<K, T>, key: K, compute: () => T): T {
   if (!answers.has(key)) answers.set(key, compute());
   return answers.get(key) as T;
 }

@@ -1,4 +1,4 @@
-import { ts } from '../typescript.js';
+import { ts } from './typescript.js';
 
 const Kind = ts.SyntaxKind;
 

@@ -28,17 +28,18 @@ it('G1: a tarball must hold its docs, its entry points and what they import', ()
   ]);
 });
 
-it('publint and are-the-types-wrong report CommonJS types for an ES module', async () => {
+it('publint and are-the-types-wrong each report what is wrong with a tarball', async () => {
   const exports = { types: './index.d.cts', default: './index.js' };
+  const manifest = { name: 'a', version: '1.0.0', type: 'module', exports, bin: './lost.js' };
   const directory = folder({
-    'package.json': JSON.stringify({ name: 'a', version: '1.0.0', type: 'module', exports }),
+    'package.json': JSON.stringify(manifest),
     'index.js': 'export const a = 1;',
     'index.d.cts': 'export declare const a: 1;',
   });
   const cwd = folder({});
   execFileSync('tar', ['czf', 'a.tgz', '-C', tmpdir(), basename(directory)], { cwd });
   expect(await publishingProblems(join(cwd, 'a.tgz'))).toEqual([
-    expect.stringMatching(/^publint: .*CJS/),
+    expect.stringMatching(/^publint: .*lost\.js/),
     expect.stringMatching(/^are-the-types-wrong: .*FalseCJS/),
   ]);
 });

@@ -5,6 +5,7 @@ import { share, type Inputs } from './schema.js';
 
 /** The part of a benchmark report that a plan reads. */
 export const benchmarkHistorySchema = z.object({
+  schemaVersion: z.literal(1).optional(),
   aggregate: z.object(
     {
       precision: share.nullish(),

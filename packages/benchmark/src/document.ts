@@ -27,11 +27,25 @@ export function parseJson({ file, content }: Document): unknown {
 export function check<T>(schema: z.ZodType<T>, value: unknown, file: string): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
+  refuseNewerVersion(value, result.error, file);
   const [first, ...rest] = result.error.issues;
   const more = rest.length > 0 ? ` (and ${rest.length} more)` : '';
   const field = z.core.toDotPath(first?.path ?? []) || 'top level';
   const hint = 'Correct the field, and check that this is the file that you meant.';
   return badField(file, field, `${first?.message}${more}`, hint);
+}
+
+/** Every format that the scorer reads is at version 1. */
+function refuseNewerVersion(value: unknown, { issues }: z.ZodError, file: string): void {
+  if (!issues.some(({ path }) => path.join() === 'schemaVersion')) return;
+  const found = z.object({ schemaVersion: z.int().min(2) }).safeParse(value).data?.schemaVersion;
+  if (found === undefined) return;
+  badField(
+    file,
+    'schemaVersion',
+    `is ${found}, and this release reads up to 1`,
+    'Upgrade the scorer.',
+  );
 }
 
 /** Each entry is a field and its value. */

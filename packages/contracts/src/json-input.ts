@@ -72,12 +72,25 @@ export function validateInput<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
+  refuseNewerVersion(value, parsed.error, source);
   const problems = parsed.error.issues.map(({ path, message }) =>
     path.length === 0 ? message : `${z.core.toDotPath(path)}: ${message}`,
   );
   const rest = problems.splice(MOST_PROBLEMS).length;
   const more = rest > 0 ? `; and ${rest} more` : '';
   throw invalidInput(source, `is not valid: ${problems.join('; ')}${more}`);
+}
+
+/** Comes before the other problems, which a newer format may well cause. */
+function refuseNewerVersion(value: unknown, { issues }: z.ZodError, source: InputSource): void {
+  for (const issue of issues) {
+    if (issue.code !== 'invalid_value' || issue.path.join() !== 'schemaVersion') continue;
+    const { schemaVersion: found } = value as { schemaVersion: unknown };
+    const known = Math.max(...issue.values.map(Number));
+    if (typeof found !== 'number' || found <= known) return;
+    const problem = `has schemaVersion ${found}, and this release reads up to ${known}.`;
+    throw invalidInput({ ...source, hint: 'Upgrade Bug Hunter.' }, problem);
+  }
 }
 
 /** The error for a problem with an input; `problem` continues the sentence that its name starts. */

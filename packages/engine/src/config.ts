@@ -1,4 +1,4 @@
-import { RULES, modelSchema } from '@bug-hunter/analyzer';
+import { RULES, modelSchema, type RuleDescription } from '@bug-hunter/analyzer';
 import { BugHunterError, parseJson, type InputSource, type Snapshot } from '@bug-hunter/contracts';
 import { invalidInput } from '@bug-hunter/contracts/internal';
 import { resolveScope } from '@bug-hunter/sources';
@@ -45,6 +45,7 @@ function closed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z
 /** The scanned repository writes this file, so no field may ever name a command, host or key. */
 export const configSchema = closed({
   $schema: z.string().optional(),
+  schemaVersion: z.literal(1).optional(),
   include: z.array(glob).default([]),
   exclude: z.array(glob).default([]),
   rules: closed(Object.fromEntries(RULES.map(({ id }) => [id, z.boolean().optional()]))).default(
@@ -74,4 +75,9 @@ export function ruleSwitches({ rules }: Config): Record<string, boolean> {
   return Object.fromEntries(
     Object.entries(rules).flatMap(([id, on]) => (on === undefined ? [] : [[id, on]])),
   );
+}
+
+/** The rules that run under this config. */
+export function activeRules({ rules }: Config): RuleDescription[] {
+  return RULES.filter(({ id, offByDefault }) => rules[id] ?? !offByDefault);
 }

@@ -5,10 +5,10 @@ import { resumeRun } from '@bug-hunter/core-state';
 import { languageOf, openSnapshot } from '@bug-hunter/sources';
 import { withoutCalls } from '../budgeted-reviewer.js';
 import { describe } from '../coverage.js';
+import { openReviewSession } from '../hunt/review-session.js';
 import type { ScanOptions } from '../options.js';
 import type { ReviewSession, ReviewerOptions } from '../reviewer-options.js';
 import { scan, type ScanResult } from '../scan.js';
-import { openReviewSession } from '../stages/review-session.js';
 import { VERSION } from '../version.js';
 import type { AgentPlace, AgentStartOptions } from './api.js';
 import { keepMaterial, keptMaterialSchema, restoreMaterial } from './kept-material.js';
@@ -56,7 +56,7 @@ export async function withSession<T>(
 ): Promise<T> {
   const { now, toolVersion = VERSION } = place;
   const { run: id, snapshotDigest } = header;
-  if (header.toolVersion !== toolVersion) {
+  if (header.schemaVersion !== 1 || header.toolVersion !== toolVersion) {
     const message = `Version ${header.toolVersion} started this review, and this is ${toolVersion}.`;
     throw new BugHunterError('settings-changed', message, { hint: 'Start a new review.' });
   }

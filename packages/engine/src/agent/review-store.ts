@@ -34,7 +34,8 @@ export const keptOptionsSchema = z.object({
 export type KeptOptions = z.infer<typeof keptOptionsSchema>;
 
 const headerSchema = z.object({
-  schemaVersion: z.literal(1),
+  /** Any version is listed, so that a newer review is refused rather than passed over. */
+  schemaVersion: z.int().min(1),
   toolVersion: z.string(),
   run: z.string().regex(/^\w[\w.-]*$/),
   root: z.string(),

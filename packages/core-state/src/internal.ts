@@ -1,4 +1,5 @@
 export { isAlive, newOwner, ownerSchema } from './owner.js';
 export { identifyClaims } from './identify.js';
+export { claimRoom } from './ledger-room.js';
 export { isSameBug } from './merge.js';
 export { findQuote } from './quotes.js';

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { join } from 'node:path';
 import { open, type Key, type RootDatabase } from 'lmdb';
 import { BugHunterError, type StoredCall } from '@bug-hunter/contracts';
-import { isAlive, newOwner, ownerSchema } from '@bug-hunter/core-state/internal';
+import { claimRoom, isAlive, newOwner, ownerSchema } from '@bug-hunter/core-state/internal';
 import { failureOf, newerStore, queueFull, refusal } from '../errors.js';
 import type { ScanEvent, ScanStatus } from '../scan.js';
 import { pause } from '../waiting.js';
@@ -26,8 +26,10 @@ export async function openEmbeddedStore(folder: string): Promise<Store> {
   let db: RootDatabase | undefined;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const path = join(folder, 'scans.mdb');
+    claimRoom(path);
     // Without the overlap, a commit is on the disk by the time that it is acknowledged.
-    db = open({ path: join(folder, 'scans.mdb'), overlappingSync: false });
+    db = open({ path, overlappingSync: false });
     takeOwnership(db, folder);
     return new EmbeddedStore(db, ownSecret(folder));
   } catch (error) {

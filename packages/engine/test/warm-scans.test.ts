@@ -6,7 +6,11 @@ import { expect, test } from 'vitest';
 import type { ScanOptions } from '../src/index.js';
 import { ACROSS_FILES, BUG, CLEAN, Project, places } from './project.js';
 
-const RUN = ACROSS_FILES['lib/run.js'].replace('exec(command)', "exec('ls ' + command)");
+const RUN = `import { exec } from 'node:child_process';
+export function run(folder) {
+  exec('ls ' + folder);
+}
+`;
 const SAFE_RUN = 'export function run(command) {\n  return command.length;\n}\n';
 const app = (from: string): string => ACROSS_FILES['web/app.js'].replace('../lib/run.js', from);
 const alias = (target: string): string =>

@@ -11,10 +11,10 @@ import { DEFAULT_OUTPUT_TOKENS } from '@bug-hunter/workers/internal';
 import { withoutCalls, type BudgetOptions } from './budgeted-reviewer.js';
 import { checkpoint } from './checkpoint.js';
 import { failures } from './coverage.js';
+import { MODEL } from './hunters.js';
 import type { ScanOptions } from './options.js';
 import type { ReviewSession, ReviewerOptions } from './reviewer-options.js';
 import { scan } from './scan.js';
-import { MODEL } from './stages/review-session.js';
 import type { Survey } from './survey.js';
 
 export interface EstimateOptions extends Omit<ScanOptions, 'reviewer' | 'worker' | 'resume'> {

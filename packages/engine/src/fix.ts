@@ -15,6 +15,7 @@ import { openFixModel, type FixModelOptions } from './fix-model.js';
 import type { ScanOptions, ScopeOptions } from './options.js';
 import { scan } from './scan.js';
 import { openRepository } from './stages/open-repository.js';
+import { standing } from './standing.js';
 
 const FIX_REPORT = 'fix-report.json';
 
@@ -75,8 +76,6 @@ export async function fix(options: FixOptions): Promise<FixResult> {
       return rescan.report;
     },
     compare(earlier, later, textOf) {
-      const standing = (all: typeof later): typeof later =>
-        all.filter(({ status }) => status !== 'dismissed');
       const { added, earlierOf } = compareFindings(standing(earlier), standing(later), { textOf });
       return { added, kept: [...earlierOf].map(([after, before]) => ({ before, after })) };
     },

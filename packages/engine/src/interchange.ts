@@ -3,6 +3,7 @@ import { severitySchema } from '@bug-hunter/contracts/internal';
 import type { FileCoverage, Finding, Report } from '@bug-hunter/contracts';
 import type { FixPlan } from '@bug-hunter/fixer';
 import { z } from 'zod';
+import { standing } from './standing.js';
 
 const count = z.int().min(0);
 
@@ -46,10 +47,6 @@ export const scanReportSchema = z.object({
   manualReview: entries,
   unreviewed: entries,
 });
-
-export function standing(findings: readonly Finding[]): Finding[] {
-  return findings.filter(({ status }) => status !== 'dismissed');
-}
 
 /** `coverage.json`. Only evidence makes a file `done`; files that a rule skips are not listed. */
 export function coverageArtifact(

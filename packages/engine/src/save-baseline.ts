@@ -3,6 +3,7 @@ import { BASELINE_FILE, formatBaseline, readBaseline, remember } from '@bug-hunt
 import { openSnapshot, writeFileSafely } from '@bug-hunter/sources';
 import type { ChangeOptions, ScanOptions } from './options.js';
 import { scan, type ScanResult } from './scan.js';
+import { standing } from './standing.js';
 
 export type BaselineOptions = Omit<ScanOptions, keyof ChangeOptions | 'failOn'>;
 
@@ -18,7 +19,7 @@ export async function saveBaseline(options: BaselineOptions): Promise<BaselineRe
   const unseen = new Set(report.comparison?.notRescanned.map(({ fingerprint }) => fingerprint));
   const earlier = unseen.size > 0 ? readBaseline(await openSnapshot(options)) : undefined;
   const findings = [
-    ...report.findings.filter(({ status }) => status !== 'dismissed').map(remember),
+    ...standing(report.findings).map(remember),
     ...(earlier ?? []).filter(({ fingerprint }) => unseen.has(fingerprint)),
   ];
   const file = join(root, BASELINE_FILE);

@@ -1,6 +1,8 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import type { Report } from '@bug-hunter/contracts';
 import { checkpoint } from './checkpoint.js';
+import { prepareHunter } from './hunt/prepare-hunter.js';
+import { spareUntouched } from './hunt/spare-untouched.js';
 import type { ScanOptions } from './options.js';
 import { attachExcerpts } from './stages/attach-excerpts.js';
 import { authorizeFixes } from './stages/authorize-fixes.js';
@@ -15,15 +17,11 @@ import { openRepository } from './stages/open-repository.js';
 import { locateRun, openRun } from './stages/open-run.js';
 import { planChunks } from './stages/plan-chunks.js';
 import { loadBaseline, prepareComparison } from './stages/prepare-comparison.js';
-import { prepareWorker } from './stages/prepare-worker.js';
 import { readInputs } from './stages/read-inputs.js';
 import { readSources } from './stages/read-sources.js';
 import { runAnalyzer } from './stages/run-analyzer.js';
-import { prepareReview, runModelReview } from './stages/run-model-review.js';
 import { runVerification, withVerification } from './stages/run-verification.js';
-import { runWorkers } from './stages/run-workers.js';
 import { saveCoverageSoFar, saveResults, withdrawEarlierResults } from './stages/save-results.js';
-import { spareUntouched } from './stages/spare-untouched.js';
 import { judge, type Verdict } from './verdict.js';
 
 export interface ScanResult {
@@ -41,8 +39,7 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
   const { config, artifacts, snapshot } = repository;
   const inputs = await readInputs(repository, options);
   const baseline = loadBaseline(repository, options);
-  const worker = prepareWorker(options);
-  const leads = prepareReview(options);
+  const hunter = prepareHunter(options);
   const place = locateRun(repository, options);
   withdrawEarlierResults(repository);
 
@@ -67,11 +64,10 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
       const chunks = dispatchChunks(run);
       if (chunks.length > 0) await commitAnalysis(run, chunks, await analyse(), sources, options);
       repository.cache.save();
-      spareUntouched(run, plan, options);
-      if (worker || options.reviewer) {
-        const hunt = { run, repository, sources, index: indexed.indexes().wholeIndex, policy };
-        await runWorkers(worker, hunt, options);
-        await runModelReview(leads, hunt, options);
+      if (hunter) {
+        spareUntouched(run, plan, hunter.name);
+        const index = indexed.indexes().wholeIndex;
+        await hunter.review({ run, repository, sources, index, policy });
       }
     } while (plan.delta && expandScope(run, plan, indexed.indexes().index));
 

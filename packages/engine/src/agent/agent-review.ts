@@ -1,7 +1,7 @@
 import { BugHunterError, type StoredTask, type Task } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
+import { MODEL } from '../hunters.js';
 import type { ReviewSession } from '../reviewer-options.js';
-import { MODEL } from '../stages/review-session.js';
 import { beginScan, finishScan, withSession } from './agent-scan.js';
 import type { AgentNextOptions, AgentPlace, AgentReceipt } from './api.js';
 import type { AgentStartOptions, AgentStep } from './api.js';

@@ -1,6 +1,5 @@
 import { adaptivePlanSchema } from '@bug-hunter/adaptive-policy';
-import { decode, findingSchema, type Snapshot } from '@bug-hunter/contracts';
-import { LineMap } from '@bug-hunter/contracts/internal';
+import { LineMap, decode, findingSchema, type Snapshot } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import { findQuote, isSameBug } from '@bug-hunter/core-state/internal';
 import type { Slice } from '@bug-hunter/review';

@@ -1,6 +1,7 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import type { Finding, Location, Report, SourceExcerpt } from '@bug-hunter/contracts';
-import { LineMap, compareText, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
+import { compareText, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import type { Sources } from './read-sources.js';
 
 const AROUND: number = 3;

@@ -1,18 +1,17 @@
-import { RULES } from '@bug-hunter/analyzer';
 import { reportSchema, type FileCoverage, type Report } from '@bug-hunter/contracts';
 import { compareText } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
+import { activeRules } from '../config.js';
 import { describe, incompleteReasons, summarise } from '../coverage.js';
+import { MODEL, WORKER } from '../hunters.js';
 import type { ScanOptions } from '../options.js';
 import { VERSION } from '../version.js';
 import { reportedSources } from './delta-scope.js';
+import { withModelReads } from './model-reads.js';
 import type { Repository } from './open-repository.js';
 import type { Plan } from './plan-chunks.js';
 import type { Sources } from './read-sources.js';
 import { budgetReasons, usageOf } from './report-usage.js';
-import { MODEL } from './review-session.js';
-import { withModelReads } from './run-model-review.js';
-import { WORKER } from './run-workers.js';
 
 /** Checks the whole scope again, then reads the report out of the ledger. */
 export function buildReport(
@@ -34,7 +33,7 @@ export function buildReport(
     return { ...row, language: file?.language, lines: file?.lines, tokens: file?.tokens };
   });
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
-  const rules = RULES.filter(({ id, offByDefault }) => config.rules[id] ?? !offByDefault);
+  const rules = activeRules(config);
   const reasons = incompleteReasons(
     files,
     options.strict ?? false,

@@ -1,10 +1,10 @@
 import type { Analysis } from '@bug-hunter/analyzer';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import type { OmittedFile, PlannedChunk, Run } from '@bug-hunter/core-state';
 import { checkpoint } from '../checkpoint.js';
+import { ANALYZER } from '../hunters.js';
 import type { ScanOptions } from '../options.js';
 import type { SourceFile, Sources } from './read-sources.js';
-
-export const ANALYZER = 'analyzer';
 
 /** The chunks that still need the analyzer's evidence, and whose bytes are the pinned ones. */
 export function dispatchChunks(run: Run): PlannedChunk[] {
@@ -19,9 +19,9 @@ export async function commitAnalysis(
   { inScope }: Sources,
   { signal, onProgress }: ScanOptions,
 ): Promise<void> {
-  const claims = byChunk(run, analysis.claims);
-  const hypotheses = byChunk(run, analysis.hypotheses);
-  const gaps = byChunk(run, analysis.gaps);
+  const claims = groupBy(analysis.claims, (one) => run.chunkFor(one));
+  const hypotheses = groupBy(analysis.hypotheses, (one) => run.chunkFor(one));
+  const gaps = groupBy(analysis.gaps, (one) => run.chunkFor(one));
   for (const [done, { id, files: paths }] of chunks.entries()) {
     onProgress?.({ type: 'stage', stage: 'commit', done, total: chunks.length });
     await checkpoint(signal);
@@ -48,16 +48,4 @@ function omission({ path, language, result: { parsed } }: SourceFile): OmittedFi
       ? { reason: 'no-hunter', detail: `${language} files need a model` }
       : { reason: parsed.status, detail: parsed.detail };
   return [{ path, outcome: 'not-analysed', ...cause }];
-}
-
-function byChunk<T extends { file: string }>(run: Run, items: readonly T[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const id = run.chunkFor(item);
-    if (id === undefined) continue;
-    const group = groups.get(id);
-    if (group) group.push(item);
-    else groups.set(id, [item]);
-  }
-  return groups;
 }

@@ -5,6 +5,7 @@ import type { Run } from '@bug-hunter/core-state';
 import { languageOf, type LeftOutFile } from '@bug-hunter/sources';
 import { withinHops } from '../neighbours.js';
 import { spellings } from '../risk-order.js';
+import { standing } from '../standing.js';
 import type { Policy } from './choose-policy.js';
 import type { Repository } from './open-repository.js';
 import type { Plan } from './plan-chunks.js';
@@ -53,10 +54,9 @@ export function expandScope(run: Run, plan: Plan, index: CodeIndex): boolean {
   if (run.coverage().some(({ outcome }) => outcome === 'failed')) return false;
   const held = new Set(run.chunks.flatMap(({ files }) => files));
   const added = held.size - plan.chunks.flatMap(({ files }) => files).length;
-  const doubtful = run
-    .findings()
-    .filter(({ status }) => status !== 'dismissed')
-    .filter(({ confidenceScore }) => confidenceScore < confidenceThreshold);
+  const doubtful = standing(run.findings()).filter(
+    ({ confidenceScore }) => confidenceScore < confidenceThreshold,
+  );
   const near = withinHops(
     index,
     doubtful.map(({ file }) => file),

@@ -1,10 +1,10 @@
-import { RULES } from '@bug-hunter/analyzer';
 import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
 import type { FileCoverage, Gap } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
+import { activeRules } from '../config.js';
+import { WORKER } from '../hunters.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
-import { WORKER } from './run-workers.js';
 
 /**
  * Tells whether this scan looked again where an earlier finding was: with the same kind of hunter,
@@ -20,7 +20,7 @@ export function fatesIn(
   const listed = new Set([...snapshot.entries.map(({ path }) => path), ...(snapshot.sparse ?? [])]);
   const rows = coverage && new Map(coverage.map((row) => [row.path, row]));
   const gapsIn = groupBy(gaps, ({ file }) => file);
-  const rules = RULES.filter(({ id, offByDefault }) => config.rules[id] ?? !offByDefault);
+  const rules = activeRules(config);
 
   const isDeleted = (path: string): boolean =>
     !listed.has(path) && !snapshot.unlisted.some((folder) => path.startsWith(`${folder}/`));

@@ -3,6 +3,7 @@ import type { Report } from '@bug-hunter/contracts';
 import { applyVerification, verify, type VerificationReport } from '@bug-hunter/verifier';
 import { targetChecks } from '@bug-hunter/verifier/internal';
 import type { ScanOptions } from '../options.js';
+import { standing } from '../standing.js';
 import type { Policy } from './choose-policy.js';
 import type { Repository } from './open-repository.js';
 import type { Inputs } from './read-inputs.js';
@@ -29,14 +30,14 @@ export async function runVerification(
     return undefined;
   }
   options.onProgress?.({ type: 'stage', stage: 'verify' });
-  const standing = findings.filter(({ status }) => status !== 'dismissed');
+  const open = standing(findings);
   const targeted = plan !== undefined && verificationPolicy.targetHighImpactFindings;
   const report = await verify(plan, {
     root,
     env,
     required,
     requiredKinds: verificationPolicy.requiredKinds,
-    findings: targeted ? targetChecks(plan, standing) : standing,
+    findings: targeted ? targetChecks(plan, open) : open,
     totalBudgetMs: verificationPolicy.maximumTotalDurationMs,
     maxOutputBytes: options.verificationMaxOutputBytes ?? 1024 * 1024,
     sandbox,

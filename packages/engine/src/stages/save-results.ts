@@ -1,6 +1,7 @@
 import type { Report } from '@bug-hunter/contracts';
 import type { FixPlan } from '@bug-hunter/fixer';
-import { coverageArtifact, scanReportArtifact, standing } from '../interchange.js';
+import { coverageArtifact, scanReportArtifact } from '../interchange.js';
+import { standing } from '../standing.js';
 import { FIX_ARTIFACTS } from './authorize-fixes.js';
 import type { Repository } from './open-repository.js';
 import { VERIFICATION_REPORT } from './run-verification.js';

@@ -1,5 +1,5 @@
-import { isAbsolute, relative } from 'node:path';
-import { LineMap, compareText, groupBy, normalizePath } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { findQuote, isSameBug } from '@bug-hunter/core-state/internal';
 import type { RetrievalHypothesis } from '@bug-hunter/retrieval-planner';
 import { placeOf, sliceFile } from '@bug-hunter/review/internal';
@@ -7,15 +7,16 @@ import type { Lead, Library, Setting, Slice } from '@bug-hunter/review';
 import { createTokenCounter } from '@bug-hunter/sources';
 import { globFilter } from '@bug-hunter/sources/internal';
 import type { ReviewerOptions } from '../reviewer-options.js';
-import { analyzerHypotheses, leadsFor, type Retriever } from './retrieve-context.js';
-import type { Hunt } from './run-workers.js';
+import type { Hunt } from './hunt.js';
+import { hypothesesFor, inRoot } from './leads.js';
+import type { Retriever } from './retrieve-context.js';
 
 const PLACES_PER_LEAD = 6;
 
-/** What the roles work with, from what the scan has read. `given` are the user's hypotheses. */
+/** What the roles work with, from what the scan has read. */
 export async function reviewSetting(
   hunt: Hunt,
-  given: readonly RetrievalHypothesis[],
+
   { depth = 'full', examples, unseenReads }: ReviewerOptions,
 ): Promise<Setting> {
   const { run, policy, repository } = hunt;
@@ -31,9 +32,7 @@ export async function reviewSetting(
     leads(chunkId): Lead[] {
       const found =
         leads.get(chunkId) ??
-        hypothesesFor(hunt, given, chunkId).map((one) =>
-          asLead(one, library, repository.snapshot.root),
-        );
+        hypothesesFor(hunt, chunkId).map((one) => asLead(one, library, repository.snapshot.root));
       leads.set(chunkId, found);
       return found;
     },
@@ -43,24 +42,15 @@ export async function reviewSetting(
 /** The slices that retrieval chose. A whole file that is merely a neighbour is left to the tools. */
 export async function retrievedSlices(
   hunt: Hunt,
-  given: readonly RetrievalHypothesis[],
+
   retriever: Retriever,
   { id, files }: { id: string; files: readonly string[] },
 ): Promise<Slice[]> {
-  const { selected } = await retriever.plan(files, hypothesesFor(hunt, given, id));
+  const { selected } = await retriever.plan(files, hypothesesFor(hunt, id));
   return selected.flatMap(({ file, slices, mandatory, oversized }) => {
     if (slices.length > 0) return slices.map((s) => ({ file, start: s.lineStart, end: s.lineEnd }));
     return mandatory && !oversized ? [{ file, start: 1, end: Infinity }] : [];
   });
-}
-
-function hypothesesFor(
-  { run, repository }: Hunt,
-  given: readonly RetrievalHypothesis[],
-  chunkId: string,
-): RetrievalHypothesis[] {
-  const files = run.chunks.find(({ id }) => id === chunkId)?.files ?? [];
-  return [...analyzerHypotheses(run, chunkId), ...leadsFor(given, files, repository.snapshot.root)];
 }
 
 /** A file that the user excluded is parsed for its flows, but must not leave the machine. */
@@ -112,7 +102,7 @@ function asLead(
     .map(placeOf)
     .map((at) => ({
       ...at,
-      file: normalizePath(isAbsolute(at.file) ? relative(root, at.file) : at.file),
+      file: inRoot(root, at.file),
     }))
     .filter((at) => library.text(at.file))
     .slice(0, PLACES_PER_LEAD);

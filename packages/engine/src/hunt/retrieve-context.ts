@@ -1,31 +1,7 @@
-import { isAbsolute, relative } from 'node:path';
-import { normalizePath } from '@bug-hunter/contracts/internal';
-import type { Run } from '@bug-hunter/core-state';
 import { planRetrieval, type RetrievalOptions } from '@bug-hunter/retrieval-planner';
 import type { RetrievalHypothesis, RetrievalPlan } from '@bug-hunter/retrieval-planner';
 import { createTokenCounter, type TokenCounter } from '@bug-hunter/sources';
-import type { Sources } from './read-sources.js';
-
-/** The user's hypotheses that name one of these files. One that names no file is for every chunk. */
-export function leadsFor(
-  leads: readonly RetrievalHypothesis[],
-  files: readonly string[],
-  root: string,
-): RetrievalHypothesis[] {
-  const isHere = (given: string): boolean => {
-    const path = given.replace(/:\d+(?:-\d+)?$/, '');
-    return files.includes(normalizePath(isAbsolute(path) ? relative(root, path) : path));
-  };
-  return leads.filter(({ file, files: others }) => {
-    const named = [...(file ? [file] : []), ...(others ?? [])];
-    return named.length === 0 || named.some(isHere);
-  });
-}
-
-/** Without other workers' claims about the chunk, which depend on who finished first. */
-export function analyzerHypotheses(run: Run, chunkId: string): RetrievalHypothesis[] {
-  return run.hypotheses(chunkId).filter(({ id }) => !id.startsWith('lead-'));
-}
+import type { Sources } from '../stages/read-sources.js';
 
 /** Plans what a worker reads: its chunk whole, then the slices of other files that bear on it. */
 export class Retriever {

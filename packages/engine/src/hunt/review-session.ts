@@ -3,10 +3,11 @@ import type { Run } from '@bug-hunter/core-state';
 import { drive, openModelReview } from '@bug-hunter/review';
 import type { DriveOptions, Question, Review, ReviewOptions } from '@bug-hunter/review';
 import type { Setting, Slice } from '@bug-hunter/review';
+import { MODEL } from '../hunters.js';
 import type { ReviewSession } from '../reviewer-options.js';
+import { isStrayClaim } from './leads.js';
 import type { ReviewCache } from './review-cache.js';
 
-export const MODEL = 'model';
 const MOST_NOTE_CHARACTERS = 4_000;
 
 export interface SessionOptions extends Omit<ReviewOptions, 'hunter'> {
@@ -25,7 +26,7 @@ export function openReviewSession(run: Run, options: SessionOptions): ReviewSess
 
   const notesFor = (chunkId: string): string[] => {
     const facts = cache?.facts(chunkId);
-    const claims = run.hypotheses(chunkId).filter(({ id }) => id.startsWith('lead-'));
+    const claims = run.hypotheses(chunkId).filter(isStrayClaim);
     return [
       ...(facts ? [JSON.stringify(facts)] : []),
       ...claims.map(({ file, lines, claim }) => `${file}:${lines} ${claim}`),

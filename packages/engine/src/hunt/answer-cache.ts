@@ -1,19 +1,15 @@
-import { realpathSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
 import { factCardSchema } from '@bug-hunter/contracts';
-import { normalizePath, openCacheFolder, sha256 } from '@bug-hunter/contracts/internal';
 import type { FactCard, Task } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
-import { evidenceKey, openEvidenceCache } from '@bug-hunter/evidence-cache';
-import type { EvidenceCache, EvidenceDescriptor } from '@bug-hunter/evidence-cache';
+import { evidenceKey } from '@bug-hunter/evidence-cache';
+import type { EvidenceDescriptor } from '@bug-hunter/evidence-cache';
 import { z } from 'zod';
 import type { ScanOptions } from '../options.js';
+import type { Policy } from '../stages/choose-policy.js';
+import type { Repository } from '../stages/open-repository.js';
+import type { Sources } from '../stages/read-sources.js';
 import { VERSION } from '../version.js';
-import type { Policy } from './choose-policy.js';
-import type { Repository } from './open-repository.js';
-import type { Sources } from './read-sources.js';
-
-const CACHE_ENTRY = /^[0-9a-f]{2}\/[0-9a-f]{64}\.json$/;
+import { openCacheStore, wholeSnapshot } from './answer-store.js';
 
 export interface AnswerCache {
   answer(task: Task): unknown;
@@ -25,23 +21,6 @@ export interface AnswerCache {
 
 /** What a task's answer rests on beside the repository. */
 export type Question = (task: Task) => Pick<EvidenceDescriptor, 'hypothesis' | 'options' | 'model'>;
-
-export function openCacheStore(
-  { notices }: Repository,
-  limits: Policy['cachePolicy'],
-  { cache: settings = {}, cwd, env = {}, now }: ScanOptions,
-): { store: EvidenceCache; directory: string } | undefined {
-  if (settings === false) return undefined;
-  const directory = openCacheFolder(settings.dir && resolve(cwd, settings.dir), env, notices);
-  const store = openEvidenceCache({
-    directory,
-    maxEntries: limits.maximumEntries,
-    maxBytes: limits.maximumBytes,
-    maxAgeDays: limits.maximumAgeDays,
-    now,
-  });
-  return { store, directory };
-}
 
 export function openAnswerCache(
   run: Run,
@@ -88,29 +67,4 @@ export function openAnswerCache(
       if (refused) notices.push(`Some answers were not cached: ${refused.reason}`);
     },
   };
-}
-
-/** A command may read any file, source or not, so its answers rest on all but our own. */
-export function wholeSnapshot(
-  { snapshot }: Repository,
-  cacheFolder: string,
-  { cwd, cache, stateDir }: ScanOptions,
-): string {
-  const here = realpathSync.native(cwd);
-  const inRoot = (path: string): string =>
-    normalizePath(relative(snapshot.root, resolve(here, path)));
-  const outputs = new Set(cache ? cache.outputs?.map(inRoot) : []);
-  const entries = `${inRoot(realpathSync.native(cacheFolder))}/`;
-  const runs = stateDir === undefined ? undefined : `${inRoot(`${stateDir}/runs`)}/`;
-  const isOurs = (path: string): boolean =>
-    outputs.has(path) ||
-    (path.startsWith(entries) && CACHE_ENTRY.test(path.slice(entries.length))) ||
-    (runs !== undefined && path.startsWith(runs));
-  const rows = snapshot.entries
-    .filter(({ path }) => !isOurs(path))
-    .map(({ path }) => {
-      const result = snapshot.hash(path);
-      return [path, result.ok ? result.hash : result.reason];
-    });
-  return sha256(JSON.stringify(rows));
 }

@@ -1,43 +1,31 @@
-import type { CodeIndex } from '@bug-hunter/code-index';
 import type { Task } from '@bug-hunter/contracts';
-import { compareText } from '@bug-hunter/contracts/internal';
-import type { Run } from '@bug-hunter/core-state';
 import type { RetrievalPlan } from '@bug-hunter/retrieval-planner';
 import { drive, openReview } from '@bug-hunter/review';
+import type { CommandWorker } from '@bug-hunter/workers';
+import { WORKER } from '../hunters.js';
 import type { ScanOptions } from '../options.js';
+import type { WorkerOptions } from '../worker-options.js';
 import { openAnswerCache, type Question } from './answer-cache.js';
-import type { Policy } from './choose-policy.js';
-import type { Repository } from './open-repository.js';
-import type { Worker } from './prepare-worker.js';
-import type { Sources } from './read-sources.js';
-import { Retriever, analyzerHypotheses, leadsFor } from './retrieve-context.js';
-
-export const WORKER = 'worker';
-
-export interface Hunt {
-  run: Run;
-  repository: Repository;
-  sources: Sources;
-  index: CodeIndex;
-  policy: Policy;
-}
+import type { Hunt } from './hunt.js';
+import { hypothesesFor, leadsFor } from './leads.js';
+import { Retriever } from './retrieve-context.js';
+import { saveWork } from './save-work.js';
 
 /** For each chunk that lacks the worker's evidence: cache, retrieve, hunt, check, commit. */
 export async function runWorkers(
-  worker: Worker | undefined,
   hunt: Hunt,
+  backEnd: CommandWorker,
+  settings: WorkerOptions,
   options: ScanOptions,
 ): Promise<void> {
-  const { run, repository, sources, index, policy: adaptivePlan } = hunt;
-  if (worker === undefined) return;
-  const { backEnd, settings, leads } = worker;
+  const { run, repository, sources, index, leads, policy: adaptivePlan } = hunt;
   const { signal, now, onProgress } = options;
   const { root } = repository.snapshot;
   const { retrievalPolicy: budgets, cachePolicy } = adaptivePlan;
   const shaping = { ...adaptivePlan, generatedAt: null, reasons: null, cachePolicy: null };
-  const asked: Question = ({ chunkId, files }) => ({
+  const asked: Question = ({ chunkId }) => ({
     model: backEnd.identity,
-    hypothesis: [...analyzerHypotheses(run, chunkId), ...leadsFor(leads, files, root)],
+    hypothesis: hypothesesFor(hunt, chunkId),
     options: shaping,
   });
   const cache = openAnswerCache(run, repository, sources, cachePolicy, asked, options);
@@ -57,7 +45,7 @@ export async function runWorkers(
       signal,
       recall: (task) => cache?.answer(task),
       async answer(task, stop) {
-        const hypotheses = [...run.hypotheses(task.chunkId), ...leadsFor(leads, task.files, root)];
+        const hypotheses = [...run.hypotheses(task.chunkId), ...leadsFor(hunt, task.files)];
         const retrievalPlan = await retriever.plan(task.files, hypotheses);
         plans[task.chunkId] = retrievalPlan;
         const context = {
@@ -91,32 +79,7 @@ export async function runWorkers(
     );
   }
   const scope = run.chunks.flatMap(({ files }) => files);
-  const unused = leads.length - leadsFor(leads, scope, root).length;
+  const unused = leads.length - leadsFor(hunt, scope).length;
   if (unused > 0)
     notices.push(`${unused} of ${leads.length} given hypotheses name no scanned file.`);
-}
-
-export function saveWork(
-  { run, repository }: Hunt,
-  plans: Record<string, RetrievalPlan>,
-  hunter: string,
-): void {
-  const tasks = run
-    .tasks()
-    .sort((a, b) => compareText(a.id, b.id))
-    .map(({ id, chunkId, state, attempts, basis }) => ({
-      id,
-      chunkId,
-      state,
-      attempts,
-      reads: basis?.reads,
-    }));
-  const chunks = run.chunks.map(({ id, files }) => ({
-    id,
-    files,
-    facts: run.factCard(id, hunter),
-    retrievalPlan: plans[id],
-  }));
-  const work = { schemaVersion: 1, runId: run.id, chunks, tasks, rejections: run.rejections() };
-  repository.artifacts.write('workers.json', work);
 }

@@ -1,0 +1,53 @@
+import { realpathSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+import { normalizePath, openCacheFolder, sha256 } from '@bug-hunter/contracts/internal';
+import { openEvidenceCache } from '@bug-hunter/evidence-cache';
+import type { EvidenceCache } from '@bug-hunter/evidence-cache';
+import type { ScanOptions } from '../options.js';
+import type { Policy } from '../stages/choose-policy.js';
+import type { Repository } from '../stages/open-repository.js';
+
+const CACHE_ENTRY = /^[0-9a-f]{2}\/[0-9a-f]{64}\.json$/;
+
+/** Where a worker's or a model's answers are kept between scans. */
+export function openCacheStore(
+  { notices }: Repository,
+  limits: Policy['cachePolicy'],
+  { cache: settings = {}, cwd, env = {}, now }: ScanOptions,
+): { store: EvidenceCache; directory: string } | undefined {
+  if (settings === false) return undefined;
+  const directory = openCacheFolder(settings.dir && resolve(cwd, settings.dir), env, notices);
+  const store = openEvidenceCache({
+    directory,
+    maxEntries: limits.maximumEntries,
+    maxBytes: limits.maximumBytes,
+    maxAgeDays: limits.maximumAgeDays,
+    now,
+  });
+  return { store, directory };
+}
+
+/** A command may read any file, source or not, so its answers rest on all but our own. */
+export function wholeSnapshot(
+  { snapshot }: Repository,
+  cacheFolder: string,
+  { cwd, cache, stateDir }: ScanOptions,
+): string {
+  const here = realpathSync.native(cwd);
+  const inRoot = (path: string): string =>
+    normalizePath(relative(snapshot.root, resolve(here, path)));
+  const outputs = new Set(cache ? cache.outputs?.map(inRoot) : []);
+  const entries = `${inRoot(realpathSync.native(cacheFolder))}/`;
+  const runs = stateDir === undefined ? undefined : `${inRoot(`${stateDir}/runs`)}/`;
+  const isOurs = (path: string): boolean =>
+    outputs.has(path) ||
+    (path.startsWith(entries) && CACHE_ENTRY.test(path.slice(entries.length))) ||
+    (runs !== undefined && path.startsWith(runs));
+  const rows = snapshot.entries
+    .filter(({ path }) => !isOurs(path))
+    .map(({ path }) => {
+      const result = snapshot.hash(path);
+      return [path, result.ok ? result.hash : result.reason];
+    });
+  return sha256(JSON.stringify(rows));
+}

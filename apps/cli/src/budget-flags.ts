@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { BudgetOptions } from '@bug-hunter/engine';
-import { wholeNumber } from './flags.js';
+import { isGiven, wholeNumber } from './flags.js';
 
 type Prices = NonNullable<BudgetOptions['prices']>;
 
@@ -49,14 +49,16 @@ export function addBudgetFlags(command: Command): Command {
     command.addOption(option.helpGroup('Budget:'));
   }
   return command.hook('preAction', () => {
-    const given = (name: string): boolean => command.getOptionValue(name) !== undefined;
-    if (given('estimate') && !['pretty', 'json'].includes(command.getOptionValue('format'))) {
+    if (
+      isGiven(command, 'estimate') &&
+      !['pretty', 'json'].includes(command.getOptionValue('format'))
+    ) {
       command.error("error: option '--estimate' needs --format pretty or json");
     }
-    const idle = needModel.find((option) => given(option.attributeName()));
-    if (idle === undefined || given('model')) return;
+    const idle = needModel.find((option) => isGiven(command, option.attributeName()));
+    if (idle === undefined || isGiven(command, 'model')) return;
     command.error(
-      given('workerCmd')
+      isGiven(command, 'workerCmd')
         ? `error: option '${idle.long}' cannot hold for --worker-cmd, whose spending Bug Hunter cannot see. Set a limit in the worker, or use --model`
         : `error: option '${idle.long}' has no effect without --model`,
     );

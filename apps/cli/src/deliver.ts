@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
+import { BugHunterError, type Report } from '@bug-hunter/contracts';
 import { harmlessLogLine, harmlessText } from '@bug-hunter/reporters';
 import { harmlessJson } from '@bug-hunter/reporters/internal';
 
@@ -42,4 +42,15 @@ export function printable(lines: readonly string[]): string {
 /** Tells the user things that are not part of the result. */
 export function tell(label: string, messages: readonly string[]): void {
   for (const message of messages) process.stderr.write(printable([`${label}: ${message}`]));
+}
+
+/** The pretty report says these itself. Without them, an exit code of 3 would have no reason. */
+export function tellBeside(
+  { run, incompleteReasons }: Report,
+  format: string,
+  output?: string,
+): void {
+  if (format === 'pretty' && !isFile(output)) return;
+  tell('note', run.notices);
+  tell('incomplete', incompleteReasons);
 }

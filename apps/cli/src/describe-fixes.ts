@@ -1,6 +1,7 @@
 import { formatUsd } from '@bug-hunter/contracts/internal';
 import type { FixOutcome, FixReport } from '@bug-hunter/fixer';
-import { harmlessLogLine, harmlessText } from '@bug-hunter/reporters';
+import { harmlessText } from '@bug-hunter/reporters';
+import { printable } from './deliver.js';
 
 const ORDER: readonly FixOutcome['status'][] = ['fixed', 'undone', 'stopped', 'declined', 'held'];
 
@@ -24,7 +25,7 @@ export function describeFixes({ outcomes, checked, stopped, usage }: FixReport):
     const cost = costUsd === null ? 'at an unknown price' : formatUsd(costUsd);
     lines.push(`model: ${count(calls, 'call')}, ${inputTokens + outputTokens} tokens, ${cost}`);
   }
-  return lines.map((line) => `${harmlessLogLine(harmlessText(line))}\n`).join('');
+  return printable(lines);
 }
 
 export function nextStep({ outcomes, files }: FixReport, applied: boolean): string {

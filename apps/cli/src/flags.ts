@@ -35,6 +35,38 @@ export function outputFile(text: string): string {
   return notEmpty(text);
 }
 
+export function flag(usage: string, help: string, parse: (text: string) => unknown): Option {
+  return new Option(usage, help).argParser(parse);
+}
+
+export function formatOption(
+  help: string,
+  formats: readonly string[] = ['pretty', 'json'],
+): Option {
+  return new Option('-f, --format <format>', help).choices(formats).default('pretty');
+}
+
+export function stateDirOption(): Option {
+  return flag('--state-dir <dir>', 'folder for run ledgers (default: your state folder)', notEmpty);
+}
+
+export function resumeOption(): Option {
+  const help = "go on with a run (default: this repository's latest unfinished one)";
+  return new Option('--resume [run]', help);
+}
+
+export function isGiven(command: Command, name: string): boolean {
+  return command.getOptionValue(name) !== undefined;
+}
+
+/** Adds the options under the headings by which help lists them. */
+export function addGroups(command: Command, groups: Record<string, Option[]>): Command {
+  for (const [heading, options] of Object.entries(groups)) {
+    for (const option of options) command.addOption(option.helpGroup(heading));
+  }
+  return command;
+}
+
 export function outputOption(): Option {
   const help = 'write the result to a file instead of stdout';
   return new Option('-o, --output <file>', help).argParser(outputFile);

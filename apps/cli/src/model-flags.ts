@@ -1,7 +1,8 @@
 import { Option, type Command } from 'commander';
 import type { ModelOptions, ScanOptions } from '@bug-hunter/engine';
 import { budgetOptions, type BudgetFlags } from './budget-flags.js';
-import { notEmpty, wholeNumber } from './flags.js';
+import { DEPTHS } from './choices.js';
+import { flag, isGiven, notEmpty, wholeNumber } from './flags.js';
 import { cacheOptions, type WorkerFlags } from './worker-flags.js';
 
 type Reviewer = NonNullable<ScanOptions['reviewer']>;
@@ -18,8 +19,7 @@ export interface ModelFlags {
 }
 
 export function addModelFlags(command: Command): Command {
-  const named = (flags: string, help: string): Option =>
-    new Option(flags, help).argParser(notEmpty);
+  const named = (usage: string, help: string): Option => flag(usage, help, notEmpty);
   const model = named(
     '--model <provider/name>',
     'also have a model review the code; the provider is anthropic, openai, google or openai-compatible',
@@ -32,7 +32,7 @@ export function addModelFlags(command: Command): Command {
     new Option(
       '--depth <depth>',
       "the whole scope, or only the analyzer's findings and hypotheses (default: full)",
-    ).choices(['full', 'findings']),
+    ).choices(DEPTHS),
     new Option('--examples', 'add calibration examples to every task'),
     new Option('--max-output-tokens <n>', 'room for one answer (default: 8192)').argParser(
       wholeNumber(16),
@@ -40,12 +40,11 @@ export function addModelFlags(command: Command): Command {
   ];
   for (const option of [model, ...needModel]) command.addOption(option.helpGroup('Model review:'));
   return command.hook('preAction', () => {
-    const given = (name: string): boolean => command.getOptionValue(name) !== undefined;
-    const spared = given('estimate') ? ['--depth', '--examples'] : [];
+    const spared = isGiven(command, 'estimate') ? ['--depth', '--examples'] : [];
     const idle = needModel.find(
-      (one) => given(one.attributeName()) && !spared.includes(one.long ?? ''),
+      (one) => isGiven(command, one.attributeName()) && !spared.includes(one.long ?? ''),
     );
-    if (idle && !given('model')) {
+    if (idle && !isGiven(command, 'model')) {
       command.error(`error: option '${idle.long}' has no effect without --model`);
     }
   });

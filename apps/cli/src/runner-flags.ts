@@ -1,20 +1,10 @@
 import { Option, type Command } from 'commander';
 import type { RunnerOptions } from '@bug-hunter/engine';
-import { notEmpty, outputFile, trueOrFalse, wholeNumber } from './flags.js';
+import { PROFILES } from './choices.js';
+import { addGroups, flag, notEmpty, outputFile, trueOrFalse, wholeNumber } from './flags.js';
 
 export interface RunnerFlags extends RunnerOptions {
   verificationReportPath?: string;
-}
-
-export const PROFILES: Record<NonNullable<RunnerOptions['adaptiveProfile']>, true> = {
-  auto: true,
-  fast: true,
-  balanced: true,
-  assurance: true,
-};
-
-export function flag(usage: string, help: string, parse: (text: string) => unknown): Option {
-  return new Option(usage, help).argParser(parse);
 }
 
 /** By the heading under which help lists them. Each is named after its engine option. */
@@ -24,7 +14,7 @@ function runnerFlags(): Record<string, Option[]> {
     'Order and budget:': [
       flag('--triage-path <file>', 'scan in the order of this triage file', notEmpty),
       new Option('--adaptive-profile <name>', 'budgets to use (default: balanced)').choices(
-        Object.keys(PROFILES),
+        PROFILES,
       ),
       flag('--benchmark-report <file>', 'adjust the plan to these measured results', notEmpty),
       flag('--security-review [bool]', 'plan for a security audit', trueOrFalse),
@@ -53,10 +43,7 @@ function runnerFlags(): Record<string, Option[]> {
 }
 
 export function addRunnerFlags(command: Command): Command {
-  for (const [heading, options] of Object.entries(runnerFlags())) {
-    for (const option of options) command.addOption(option.helpGroup(heading));
-  }
-  return command;
+  return addGroups(command, runnerFlags());
 }
 
 export function runnerOptions(flags: RunnerFlags): RunnerOptions {

@@ -30,12 +30,11 @@ export function addSurveyCommand<T>(program: Command, command: SurveyCommand<T>)
       );
       if (survey === undefined) return;
 
-      const { harmlessText } = await import('@bug-hunter/reporters');
       const { harmlessJson } = await import('@bug-hunter/reporters/internal');
-      const { deliver, isTerminal, tell } = await import('./deliver.js');
+      const { deliver, isTerminal, printable, tell } = await import('./deliver.js');
       const pretty = flags.format ? flags.format === 'pretty' : isTerminal(flags.output);
       const text = pretty
-        ? `${command.describe(survey.artifact).map(harmlessText).join('\n')}\n`
+        ? printable(command.describe(survey.artifact))
         : harmlessJson(survey.artifact);
       await deliver(text, survey.root, flags.output);
       tell('note', survey.notices);

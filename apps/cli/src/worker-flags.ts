@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { ScanOptions } from '@bug-hunter/engine';
-import { noCacheOption, notEmpty, trueOrFalse, wholeNumber } from './flags.js';
+import { isGiven, noCacheOption, notEmpty, trueOrFalse, wholeNumber } from './flags.js';
 
 export interface WorkerFlags {
   workerCmd?: string;
@@ -68,11 +68,13 @@ export function addWorkerFlags(command: Command): Command {
     noCacheOption().helpGroup('Workers:'),
   ].forEach((one) => command.addOption(one));
   return command.hook('preAction', () => {
-    const given = (name: string): boolean => command.getOptionValue(name) !== undefined;
-    if (given('workerCmd')) return;
+    if (isGiven(command, 'workerCmd')) return;
     for (const one of needWorker) {
       const forModel = !COMMAND_ONLY.includes(one.attributeName());
-      if (!given(one.attributeName()) || (forModel && (given('model') || given('estimate'))))
+      if (
+        !isGiven(command, one.attributeName()) ||
+        (forModel && (isGiven(command, 'model') || isGiven(command, 'estimate')))
+      )
         continue;
       const needs = forModel ? '--worker-cmd or --model' : '--worker-cmd';
       command.error(`error: option '${one.long}' has no effect without ${needs}`);

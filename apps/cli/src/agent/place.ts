@@ -1,21 +1,10 @@
-import { Option, type Command } from 'commander';
 import type { AgentPlace } from '@bug-hunter/engine/internal';
-import { notEmpty } from '../flags.js';
 import { VERSION } from '../version.js';
 import { commandWording, type Wording } from './wording.js';
 
 export interface AgentFlags {
   stateDir?: string;
   format?: string;
-}
-
-export function addStateDir(command: Command): Command {
-  const help = 'folder for run ledgers (default: your state folder)';
-  return command.option('--state-dir <dir>', help, notEmpty);
-}
-
-export function formatOption(help: string, formats: readonly string[]): Option {
-  return new Option('-f, --format <format>', help).choices(formats).default('pretty');
 }
 
 export function agentPlace({ stateDir }: AgentFlags): AgentPlace {

@@ -8,9 +8,9 @@ const LONG_TASK = 10_000;
 type TaskStep = Extract<AgentStep, { status: 'task' }>;
 
 export function renderStep(step: AgentStep, wording: Wording): string {
-  if (step.status === 'task') return printable(taskLines(step, wording));
+  if (step.status === 'task') return quotable(taskLines(step, wording));
   if (step.status === 'wait') {
-    return printable([
+    return quotable([
       `No further task until these are answered: ${step.tickets.join(', ')}.`,
       `Then ${wording.next}`,
     ]);
@@ -51,8 +51,8 @@ function taskLines({ task, chunks }: TaskStep, wording: Wording): string[] {
 export function renderReceipt(receipt: AgentReceipt, wording: Wording): string {
   const { status, repeated, failure, ticket } = receipt;
   const lines = repeated ? ['This ticket was answered before; this call changed nothing.'] : [];
-  if (status === 'accepted') return printable([...lines, `Accepted. Now ${wording.next}`]);
-  if (status === 'stale') return printable([`This task was taken back. Now ${wording.next}`]);
+  if (status === 'accepted') return quotable([...lines, `Accepted. Now ${wording.next}`]);
+  if (status === 'stale') return quotable([`This task was taken back. Now ${wording.next}`]);
   lines.push(`Rejected: ${harmlessText(failure?.detail ?? '')}`);
   if (status === 'failed') {
     lines.push('The task has no attempt left, so its files count as not reviewed.');
@@ -62,11 +62,11 @@ export function renderReceipt(receipt: AgentReceipt, wording: Wording): string {
     lines.push('Mend that, and send the whole answer again with this new ticket.');
     lines.push(...wording.submit(ticket));
   }
-  return printable(lines);
+  return quotable(lines);
 }
 
 /** Keeps line feeds and tabs, so that code can be quoted as it is shown. */
-export function printable(lines: readonly string[]): string {
+export function quotable(lines: readonly string[]): string {
   const text = lines.join('\n').replaceAll('\r\n', '\n');
   return `${text.replace(/[^\n\t]+/g, harmlessText)}\n`;
 }

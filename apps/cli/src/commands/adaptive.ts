@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { ProfileChoice } from '@bug-hunter/adaptive-policy';
+import { PROFILES } from '../choices.js';
 import { notEmpty, outputOption, trueOrFalse } from '../flags.js';
 
 interface AdaptiveFlags {
@@ -12,7 +13,7 @@ interface AdaptiveFlags {
 
 export function addAdaptive(program: Command): void {
   const profile = new Option('--profile <name>', 'the profile, or auto to choose one')
-    .choices(['auto', 'fast', 'balanced', 'assurance'] satisfies ProfileChoice[])
+    .choices(PROFILES)
     .default('auto');
   program
     .command('adaptive')

@@ -2,7 +2,13 @@ import { relative } from 'node:path';
 import type { Command } from 'commander';
 import { addBudgetFlags, uncapped, type BudgetFlags } from '../budget-flags.js';
 import { EXIT } from '../exit-codes.js';
-import { addScopeFlags, notEmpty, scopeOptions, type ScopeFlags } from '../flags.js';
+import {
+  addScopeFlags,
+  resumeOption,
+  scopeOptions,
+  stateDirOption,
+  type ScopeFlags,
+} from '../flags.js';
 import { addModelFlags, modelOptions, type ModelFlags } from '../model-flags.js';
 import { supervise } from '../supervise.js';
 import { VERSION } from '../version.js';
@@ -17,10 +23,7 @@ export function addBaseline(program: Command): void {
   const command = program
     .command('baseline')
     .description("accept today's findings, so that later scans count only new ones");
-  addScopeFlags(command)
-    .option('--resume [run]', "go on with a run (default: this repository's latest unfinished one)")
-    .option('--state-dir <dir>', 'folder for run ledgers (default: your state folder)', notEmpty)
-    .action(runBaseline);
+  addScopeFlags(command).addOption(resumeOption()).addOption(stateDirOption()).action(runBaseline);
   addModelFlags(command);
   addBudgetFlags(command);
   addWorkerFlags(command);

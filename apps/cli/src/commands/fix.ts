@@ -3,15 +3,18 @@ import type { FixOptions, FixResult } from '@bug-hunter/engine';
 import { budgetOptions, capOptions, uncapped, type BudgetFlags } from '../budget-flags.js';
 import { EXIT } from '../exit-codes.js';
 import {
+  addGroups,
   addScopeFlags,
+  flag,
+  isGiven,
   noCacheOption,
   notEmpty,
   scopeOptions,
+  stateDirOption,
   wholeNumber,
   type ScopeFlags,
 } from '../flags.js';
 import { modelChoice, type ModelFlags } from '../model-flags.js';
-import { flag } from '../runner-flags.js';
 import { supervise, uninterrupted } from '../supervise.js';
 import { VERSION } from '../version.js';
 import { cacheOptions, type WorkerFlags } from '../worker-flags.js';
@@ -65,7 +68,7 @@ export function addFix(program: Command): void {
         'fixes that must pass before the rest (default: 3)',
         wholeNumber(1),
       ),
-      flag('--state-dir <dir>', 'folder for run ledgers (default: your state folder)', notEmpty),
+      stateDirOption(),
     ],
     'Verification:': [
       flag('--verification-plan <file>', 'run these checks before and after the fixes', notEmpty),
@@ -81,14 +84,11 @@ export function addFix(program: Command): void {
     ],
   };
   addScopeFlags(command).addHelpText('after', EXIT_HELP).action(runFix);
-  for (const [heading, options] of Object.entries(groups)) {
-    for (const option of options) command.addOption(option.helpGroup(heading));
-  }
+  addGroups(command, groups);
   command.hook('preAction', () => {
-    const given = (name: string): boolean => command.getOptionValue(name) !== undefined;
-    if (given('model')) return;
-    const idle = [...forModel, ...(given('workerCmd') ? [] : [timeout])].find((one) =>
-      given(one.attributeName()),
+    if (isGiven(command, 'model')) return;
+    const idle = [...forModel, ...(isGiven(command, 'workerCmd') ? [] : [timeout])].find((one) =>
+      isGiven(command, one.attributeName()),
     );
     const needs = idle === timeout ? '--worker-cmd or --model' : '--model';
     if (idle) command.error(`error: option '${idle.long}' has no effect without ${needs}`);

@@ -1,14 +1,16 @@
 import type { Command } from 'commander';
-import { addStateDir, agentPlace, type AgentFlags } from '../agent/place.js';
+import { agentPlace, type AgentFlags } from '../agent/place.js';
+import { stateDirOption } from '../flags.js';
 
 export function addLook(program: Command): void {
-  const command = program
+  program
     .command('look')
     .description('use a read-only tool that a task of "next" lists')
     .argument('<ticket>', "the task's ticket")
     .argument('<tool>', "the tool's name")
-    .argument('<input>', 'its input, as JSON');
-  addStateDir(command).action(runLook);
+    .argument('<input>', 'its input, as JSON')
+    .addOption(stateDirOption())
+    .action(runLook);
 }
 
 async function runLook(
@@ -23,6 +25,6 @@ async function runLook(
   const { useAgentTool } = await import('@bug-hunter/engine/internal');
   const text = await useAgentTool(agentPlace(flags), ticket, tool, input);
   const { deliver } = await import('../deliver.js');
-  const { printable } = await import('../agent/render.js');
-  await deliver(printable([text]), process.cwd());
+  const { quotable } = await import('../agent/render.js');
+  await deliver(quotable([text]), process.cwd());
 }

@@ -1,15 +1,16 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { addStateDir, agentPlace, type AgentFlags } from '../agent/place.js';
-import { folder } from '../flags.js';
+import { agentPlace, type AgentFlags } from '../agent/place.js';
+import { folder, stateDirOption } from '../flags.js';
 
 export function addMcp(program: Command): void {
-  const command = program
+  program
     .command('mcp')
     .description('serve scans and reviews to a coding agent over stdio')
-    .argument('[folder]', 'the only folder that it reads (default: this one)', folder);
-  addStateDir(command).action(runMcp);
+    .argument('[folder]', 'the only folder that it reads (default: this one)', folder)
+    .addOption(stateDirOption())
+    .action(runMcp);
 }
 
 async function runMcp(given: string | undefined, flags: AgentFlags): Promise<void> {

@@ -1,15 +1,20 @@
 import { Option, type Command } from 'commander';
 import type { Depth, FailOn } from '@bug-hunter/engine';
-import type { AgentStartOptions, AgentStep } from '@bug-hunter/engine/internal';
+import type { AgentStartOptions } from '@bug-hunter/engine/internal';
 import type { ReportFormat } from '@bug-hunter/reporters';
-import { addStateDir, agentPlace, formatOption, wordingFor } from '../agent/place.js';
+import { agentPlace } from '../agent/place.js';
 import { uncapped } from '../budget-flags.js';
-import { EXIT } from '../exit-codes.js';
-import { addScopeFlags, notEmpty, scopeOptions, wholeNumber, type ScopeFlags } from '../flags.js';
-import { PROFILES } from '../runner-flags.js';
-import { FORMATS, LEVELS } from './scan.js';
+import { DEPTHS, FORMATS, LEVELS, PROFILES } from '../choices.js';
+import {
+  addScopeFlags,
+  formatOption,
+  notEmpty,
+  scopeOptions,
+  stateDirOption,
+  wholeNumber,
+  type ScopeFlags,
+} from '../flags.js';
 
-const DEPTHS: Record<Depth, true> = { full: true, findings: true };
 const START_ONLY = [
   ...['--depth', '--fail-on', '--strict', '--max-source-tokens', '--adaptive-profile'],
   ...['--include', '--exclude', '--threads', '--out-dir'],
@@ -38,8 +43,8 @@ export function addNext(program: Command): void {
   const command = program
     .command('next')
     .description('hand a coding agent the next task of a review, or the report');
-  const choice = (flags: string, help: string, values: object): Option =>
-    new Option(flags, help).choices(Object.keys(values));
+  const choice = (flags: string, help: string, values: readonly string[]): Option =>
+    new Option(flags, help).choices(values);
   const later = (flags: string, help: string): Option => new Option(flags, help).conflicts('start');
   command
     .option('--start', 'start a new review of the paths')
@@ -47,13 +52,9 @@ export function addNext(program: Command): void {
     .addOption(
       choice('--adaptive-profile <name>', 'fast asks least (default: balanced)', PROFILES),
     );
-  addStateDir(addScopeFlags(command))
-    .addOption(
-      formatOption(
-        'format; all but pretty and json apply to the report only',
-        Object.keys(FORMATS),
-      ),
-    )
+  addScopeFlags(command)
+    .addOption(stateDirOption())
+    .addOption(formatOption('format; all but pretty and json apply to the report only', FORMATS))
     .addOption(choice('--fail-on <severity>', 'least severity that exits 1 (default: low)', LEVELS))
     .option('--strict', 'exit 3 when a source file was analysed only in part, or not at all')
     .option('--max-source-tokens <n>', 'most tokens per chunk (default: 8000)', wholeNumber(1))
@@ -80,30 +81,6 @@ async function runNext(paths: string[], flags: NextFlags, command: Command): Pro
   const step = flags.start
     ? await startAgentReview({ ...scopeOptions(paths, flags), ...place, ...settings })
     : await nextAgentTask({ ...place, run, another, retry });
+  const { showStep } = await import('../agent/show-step.js');
   await showStep(step, flags);
-}
-
-type StepFlags = Pick<NextFlags, 'format' | 'output' | 'stateDir'>;
-
-/** Prints a task or the report, and sets the exit code. */
-export async function showStep(step: AgentStep, flags: StepFlags): Promise<void> {
-  const { deliver, isFile, tell } = await import('../deliver.js');
-  const root = step.status === 'done' ? step.root : process.cwd();
-  await deliver(await render(step, flags), root, flags.output);
-  if (step.status !== 'done') return;
-  if (flags.format !== 'pretty' || isFile(flags.output)) {
-    tell('note', step.report.run.notices);
-    tell('incomplete', step.report.incompleteReasons);
-  }
-  process.exitCode = EXIT[step.verdict];
-}
-
-async function render(step: AgentStep, flags: StepFlags): Promise<string> {
-  const { renderReport } = await import('@bug-hunter/reporters');
-  const { harmlessJson } = await import('@bug-hunter/reporters/internal');
-  const { renderStep } = await import('../agent/render.js');
-  const { format } = flags;
-  if (format === 'json') return harmlessJson({ schemaVersion: 1, ...step });
-  if (format !== 'pretty' && step.status === 'done') return renderReport(step.report, format);
-  return renderStep(step, wordingFor(flags));
 }

@@ -1,7 +1,7 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { Preflight } from '@bug-hunter/engine';
 import { EXIT } from '../exit-codes.js';
-import { notEmpty } from '../flags.js';
+import { formatOption, notEmpty } from '../flags.js';
 
 interface PreflightFlags {
   format: 'pretty' | 'json';
@@ -14,11 +14,7 @@ export function addPreflight(program: Command): void {
   program
     .command('preflight')
     .description('check that this machine can run a scan')
-    .addOption(
-      new Option('-f, --format <format>', 'output format')
-        .choices(['pretty', 'json'])
-        .default('pretty'),
-    )
+    .addOption(formatOption('output format'))
     .option('--state-dir <dir>', 'the folder for run ledgers to check', notEmpty)
     .option('--evidence-cache <dir>', 'the cache folder to check', notEmpty)
     .option('--sandbox', 'fail when the sandbox is unavailable')
@@ -28,17 +24,10 @@ export function addPreflight(program: Command): void {
 
 async function runPreflight({ format, ...flags }: PreflightFlags): Promise<void> {
   const { preflight } = await import('@bug-hunter/engine');
-  const { harmlessText } = await import('@bug-hunter/reporters');
-  const { deliver } = await import('../deliver.js');
+  const { deliver, deliverJson, printable } = await import('../deliver.js');
   const cwd = process.cwd();
   const result = await preflight({ ...flags, cwd, env: process.env });
-  const text =
-    format === 'json'
-      ? JSON.stringify(result, null, 2)
-      : describe(result)
-          .map((line) => harmlessText(line))
-          .join('\n');
-  await deliver(`${text}\n`, cwd);
+  await (format === 'json' ? deliverJson(result) : deliver(printable(describe(result)), cwd));
   process.exitCode = result.ok ? EXIT.clean : EXIT.error;
 }
 

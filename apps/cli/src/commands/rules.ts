@@ -1,15 +1,12 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
+import { formatOption } from '../flags.js';
 
 export function addRules(program: Command): void {
   program
     .command('rules')
     .description('list the rules, or explain one')
     .argument('[id]', 'the rule to explain')
-    .addOption(
-      new Option('-f, --format <format>', 'output format')
-        .choices(['pretty', 'json'])
-        .default('pretty'),
-    )
+    .addOption(formatOption('output format'))
     .action(run);
 }
 

@@ -2,31 +2,24 @@ import { Option, type Command } from 'commander';
 import type { FailOn } from '@bug-hunter/engine';
 import type { ReportFormat } from '@bug-hunter/reporters';
 import { addBudgetFlags, uncapped, type BudgetFlags } from '../budget-flags.js';
+import { FORMATS, LEVELS } from '../choices.js';
 import { EXIT } from '../exit-codes.js';
-import { addScopeFlags, notEmpty, scopeOptions, wholeNumber, type ScopeFlags } from '../flags.js';
+import {
+  addScopeFlags,
+  formatOption,
+  notEmpty,
+  resumeOption,
+  scopeOptions,
+  stateDirOption,
+  wholeNumber,
+  type ScopeFlags,
+} from '../flags.js';
 import { addModelFlags, modelOptions, type ModelFlags } from '../model-flags.js';
 import { addRunnerFlags, runnerOptions, type RunnerFlags } from '../runner-flags.js';
 import { supervise } from '../supervise.js';
 import { VERSION } from '../version.js';
 import { addWorkerFlags, workerOptions, type WorkerFlags } from '../worker-flags.js';
 import { runEstimate } from './scan-estimate.js';
-
-// Repeated here so that help need not load the libraries; the types keep both lists whole.
-export const FORMATS: Record<ReportFormat, true> = {
-  pretty: true,
-  json: true,
-  sarif: true,
-  markdown: true,
-  html: true,
-  gitlab: true,
-};
-export const LEVELS: Record<FailOn, true> = {
-  low: true,
-  medium: true,
-  high: true,
-  critical: true,
-  none: true,
-};
 
 const EXIT_HELP = `
 Exit codes:
@@ -52,25 +45,21 @@ interface ScanFlags extends ScopeFlags, RunnerFlags, WorkerFlags, ModelFlags, Bu
 export function addScan(program: Command): void {
   const command = program.command('scan').description('find bugs and show their evidence');
   addScopeFlags(command)
-    .addOption(
-      new Option('-f, --format <format>', 'report format')
-        .choices(Object.keys(FORMATS))
-        .default('pretty'),
-    )
+    .addOption(formatOption('report format', FORMATS))
     .option('--base <ref>', 'count only what was added since the merge base with it', notEmpty)
     .option('--staged', 'scan the staged files, and count only what they add to HEAD')
     .option('--no-baseline', 'count the findings that the baseline file accepts too')
     .option('--show-hypotheses', 'also list the flows that could not be decided')
     .addOption(
       new Option('--fail-on <severity>', 'least severity that exits 1 (default: low)').choices(
-        Object.keys(LEVELS),
+        LEVELS,
       ),
     )
     .option('--strict', 'exit 3 when a source file was analysed only in part, or not at all')
-    .option('--resume [run]', "go on with a run (default: this repository's latest unfinished one)")
+    .addOption(resumeOption())
     .option('--chunk-size <files>', 'a fixed number of files per chunk', wholeNumber(1, 30))
     .option('--max-source-tokens <n>', 'most tokens per chunk (default: 48000)', wholeNumber(1))
-    .option('--state-dir <dir>', 'folder for run ledgers (default: your state folder)', notEmpty)
+    .addOption(stateDirOption())
     .addHelpText('after', EXIT_HELP)
     .action(runScan);
   addModelFlags(command);
@@ -102,7 +91,7 @@ async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
   });
   if (result === undefined) return;
 
-  const { deliver, isFile, isTerminal, tell } = await import('../deliver.js');
+  const { deliver, isTerminal, tellBeside } = await import('../deliver.js');
   const { renderReport } = await import('@bug-hunter/reporters');
   const { report, verdict, root } = result;
   const { stdout } = process;
@@ -113,10 +102,6 @@ async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
     width: (onTerminal && stdout.columns) || undefined,
   });
   await deliver(text, root, flags.output);
-  // The pretty report says these itself; otherwise an exit code of 3 would come with no reason.
-  if (format !== 'pretty' || isFile(flags.output)) {
-    tell('note', report.run.notices);
-    tell('incomplete', report.incompleteReasons);
-  }
+  tellBeside(report, format, flags.output);
   process.exitCode = EXIT[verdict];
 }

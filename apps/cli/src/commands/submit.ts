@@ -1,11 +1,10 @@
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { AgentReceipt } from '@bug-hunter/engine/internal';
-import { addStateDir, agentPlace, formatOption, wordingFor } from '../agent/place.js';
+import { agentPlace, wordingFor } from '../agent/place.js';
 import type { AgentFlags } from '../agent/place.js';
 import { EXIT } from '../exit-codes.js';
-import { notEmpty } from '../flags.js';
-import { showStep } from './next.js';
+import { formatOption, notEmpty, stateDirOption } from '../flags.js';
 
 interface SubmitFlags extends AgentFlags {
   format: 'pretty' | 'json';
@@ -27,13 +26,13 @@ Exit codes:
 With --next, an accepted answer prints and exits as "next" does.`;
 
 export function addSubmit(program: Command): void {
-  const command = program
+  program
     .command('submit')
     .description('take the answer to a task of "next"')
     .argument('<ticket>', "the task's ticket")
-    .argument('[file]', 'the answer, as JSON (default: stdin)', notEmpty);
-  addStateDir(command)
-    .addOption(formatOption('format', ['pretty', 'json']))
+    .argument('[file]', 'the answer, as JSON (default: stdin)', notEmpty)
+    .addOption(stateDirOption())
+    .addOption(formatOption('format'))
     .option('--next', 'once it is accepted, print the next task or the report')
     .addHelpText('after', EXIT_HELP)
     .action(runSubmit);
@@ -61,6 +60,7 @@ async function runSubmit(
   if (flags.next && receipt.status === 'accepted') {
     // Said first, because the next step can fail although the answer is stored.
     tell('note', [receipt.repeated ? 'This ticket was answered before.' : 'Accepted.']);
+    const { showStep } = await import('../agent/show-step.js');
     return showStep(await nextAgentTask({ ...agentPlace(flags), run: receipt.run }), flags);
   }
   const { renderReceipt } = await import('../agent/render.js');

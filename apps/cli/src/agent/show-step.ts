@@ -1,0 +1,29 @@
+import type { AgentStep } from '@bug-hunter/engine/internal';
+import { renderReport, type ReportFormat } from '@bug-hunter/reporters';
+import { harmlessJson } from '@bug-hunter/reporters/internal';
+import { deliver, tellBeside } from '../deliver.js';
+import { EXIT } from '../exit-codes.js';
+import { wordingFor } from './place.js';
+import { renderStep } from './render.js';
+
+interface StepFlags {
+  format: ReportFormat;
+  output?: string;
+  stateDir?: string;
+}
+
+/** Prints a task or the report, and sets the exit code. */
+export async function showStep(step: AgentStep, flags: StepFlags): Promise<void> {
+  const root = step.status === 'done' ? step.root : process.cwd();
+  await deliver(render(step, flags), root, flags.output);
+  if (step.status !== 'done') return;
+  tellBeside(step.report, flags.format, flags.output);
+  process.exitCode = EXIT[step.verdict];
+}
+
+function render(step: AgentStep, flags: StepFlags): string {
+  const { format } = flags;
+  if (format === 'json') return harmlessJson({ schemaVersion: 1, ...step });
+  if (format !== 'pretty' && step.status === 'done') return renderReport(step.report, format);
+  return renderStep(step, wordingFor(flags));
+}

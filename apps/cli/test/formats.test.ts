@@ -59,3 +59,13 @@ it('gives one SARIF result for two bugs of which a comment silences one', async 
   ]);
   expect(run.invocations[0].toolExecutionNotifications[0].message.text).toContain('1 suppressed');
 });
+
+it.each(['pretty', 'json'])(
+  'lets no file name command a CI runner in %s triage',
+  async (format) => {
+    const box = new Sandbox({ '##[error]a.js': BUG });
+    const { stdout } = await box.run('triage', '--format', format);
+    expect(stdout).toContain('\\u0023#[error]a.js');
+    expect(stdout).not.toContain('##[');
+  },
+);

@@ -6,6 +6,9 @@
 const UNSAFE: RegExp =
   /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\u200b\u2060-\u206f\ufeff\ufff9-\ufffb\u{e0000}-\u{e007f}]/gu;
 
+/** CI runners obey these anywhere in a line of their log. */
+const LOG_COMMAND: RegExp = /#(?=#(?:vso)?\[)/gi;
+
 function escapeUnits(character: string): string {
   return character
     .split('')
@@ -21,10 +24,10 @@ export function harmlessText(text: string): string {
   return text.replace(UNSAFE, escapeUnits);
 }
 
-/** Indented JSON that is safe to print and parses back to the same value. */
+/** Indented JSON that is safe to print, in a CI log too, and parses back to the same value. */
 export function harmlessJson(value: unknown): string {
   // JSON.stringify escapes line feeds inside strings, so those that remain are its own layout.
-  const text = JSON.stringify(value, null, 2);
+  const text = JSON.stringify(value, null, 2).replace(LOG_COMMAND, escapeUnits);
   return `${text.replace(new RegExp(`(?!\\n)${UNSAFE.source}`, 'gu'), escapeUnits)}\n`;
 }
 
@@ -32,5 +35,5 @@ export function harmlessJson(value: unknown): string {
 export function harmlessLogLine(line: string): string {
   return line
     .replace(/^(\s*):(?=:)/, (_, indent: string) => indent + escapeUnits(':'))
-    .replace(/#(?=#(?:vso)?\[)/gi, escapeUnits);
+    .replace(LOG_COMMAND, escapeUnits);
 }

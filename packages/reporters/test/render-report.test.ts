@@ -36,6 +36,13 @@ it('lets repository text forge neither a line nor a CI command', () => {
   expect(output).not.toMatch(/^0 findings|^\s*::|##(vso)?\[/m);
 });
 
+it.each(REPORT_FORMATS)('leaves no command for a CI runner in %s output', (format) => {
+  const hostile = reportFilledWith('##[error]a \\###[group]b ##VSO[task.complete]');
+  const output = renderReport(hostile, format, { showHypotheses: true });
+  expect(output).not.toMatch(/##(vso)?\[/i);
+  if (format === 'json') expect(JSON.parse(output)).toEqual(hostile);
+});
+
 it('shows unsafe characters as escapes, and keeps ordinary text', () => {
   expect(harmlessText('é名👨‍👩‍👧\u001b[0m\u202e\n')).toBe('é名👨‍👩‍👧\\u001b[0m\\u202e\\u000a');
 });

@@ -1,4 +1,5 @@
-import { LineMap, compareText, groupBy } from '@bug-hunter/contracts/internal';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import type { Finding, FindingSource } from '@bug-hunter/contracts';
 import { pairUp, type Key } from './pairing.js';
 import { bare, remember, type RememberedFinding } from './remembered.js';

@@ -1,4 +1,4 @@
-import { LineMap } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 
 /** No comment reaches further than this. */
 const MOST_LINES = 40;

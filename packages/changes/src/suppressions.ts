@@ -1,4 +1,5 @@
-import { LineMap, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
+import { groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import type { Finding, SuppressedFinding, Suppression } from '@bug-hunter/contracts';
 import { lex } from './comments.js';
 import { pairUp } from './pairing.js';

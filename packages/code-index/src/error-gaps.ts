@@ -1,5 +1,4 @@
-import type { Gap } from '@bug-hunter/contracts';
-import type { LineMap } from '@bug-hunter/contracts/internal';
+import type { Gap, LineMap } from '@bug-hunter/contracts';
 import { enclosingSymbol } from './enclosing-symbol.js';
 import type { CodeSymbol } from './language.js';
 

@@ -22,6 +22,7 @@ export type { SourceExcerpt } from './source-excerpt.js';
 export type { HashResult, ReadFailure, ReadResult, Snapshot, SnapshotEntry } from './snapshot.js';
 export { indexArtifactSchema } from './code-index.js';
 export type { IndexArtifact, RiskTier } from './code-index.js';
+export { LineMap } from './text.js';
 export { triageArtifactSchema } from './triage.js';
 export type { TriageArtifact } from './triage.js';
 export { decode } from './decode.js';

@@ -2,7 +2,7 @@ export { checkKindSchema } from './check-kind.js';
 export { isNewFinding, knownFindingSchema } from './comparison.js';
 export { gapSchema } from './coverage.js';
 export { categorySchema, rulingSchema, severitySchema, strideSchema } from './finding.js';
-export { LineMap, compareText } from './text.js';
+export { compareText } from './text.js';
 export { RISK_TIERS } from './code-index.js';
 export { maskSecrets } from './secrets.js';
 export { asBuffer } from './decode.js';

@@ -1,6 +1,5 @@
 import { maskSecrets } from '@bug-hunter/contracts/internal';
-import type { Claim, Location, TraceStep } from '@bug-hunter/contracts';
-import type { LineMap } from '@bug-hunter/contracts/internal';
+import type { Claim, LineMap, Location, TraceStep } from '@bug-hunter/contracts';
 import type { PinnedReader } from './pinned-reader.js';
 import { findQuote, indexOfQuote, quotesIn, squash, type LineRange } from './quotes.js';
 

@@ -1,6 +1,5 @@
 import { maskSecrets, sha256 } from '@bug-hunter/contracts/internal';
-import type { Claim, Location } from '@bug-hunter/contracts';
-import type { LineMap } from '@bug-hunter/contracts/internal';
+import type { Claim, LineMap, Location } from '@bug-hunter/contracts';
 
 /** Baselines store fingerprints: raise this with any change to what goes into one. */
 const VERSION = 'v1';

@@ -1,5 +1,5 @@
 import type { Claim, Finding } from '@bug-hunter/contracts';
-import { LineMap } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import { identityOf } from './fingerprint.js';
 import { masked } from './masking.js';
 import { mergeFindings } from './merge.js';

@@ -1,5 +1,6 @@
 import { isAbsolute, posix, relative } from 'node:path';
-import { LineMap, sha256 } from '@bug-hunter/contracts/internal';
+import { sha256 } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import type { FileProblem, Pin, Source, StartOptions } from './api.js';
 import type { Ledger } from './ledger.js';
 import type { RecordOf } from './records.js';

@@ -1,4 +1,5 @@
-import { maskSecrets, type LineMap } from '@bug-hunter/contracts/internal';
+import { maskSecrets } from '@bug-hunter/contracts/internal';
+import type { LineMap } from '@bug-hunter/contracts';
 
 export interface LineRange {
   start: number;

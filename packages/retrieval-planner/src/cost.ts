@@ -1,4 +1,4 @@
-import { LineMap } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import type { IndexedFile } from './graph.js';
 import type { Slice } from './schema.js';
 

@@ -4,4 +4,4 @@ export type { ScanWorker, WorkOptions } from './api.js';
 export { openScanQueue } from './queue.js';
 export type { ScanRequest } from './request.js';
 export type { ListQuery, Scan, ScanEvent, ScanPage, ScanStatus } from './scan.js';
-export type { Settings, SettingsInput } from './settings.js';
+export type { SettingsInput } from './settings.js';

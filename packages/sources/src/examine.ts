@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
-import { BugHunterError, decode } from '@bug-hunter/contracts';
-import { LineMap, sha256 } from '@bug-hunter/contracts/internal';
+import { BugHunterError, LineMap, decode } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import { contentSkip } from './content-rules.js';
 import { leaveOut } from './file-step.js';
 import type {

@@ -1,4 +1,4 @@
-import { LineMap } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import fc from 'fast-check';
 import { get_encoding as getEncoding } from 'tiktoken';
 import { afterAll, describe, expect, it } from 'vitest';

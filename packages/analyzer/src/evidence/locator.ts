@@ -1,6 +1,7 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import type { Location, TraceStep } from '@bug-hunter/contracts';
-import { LineMap, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
+import { groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import type { Program } from '../program/program.js';
 
 const MAX_LINE = 240;

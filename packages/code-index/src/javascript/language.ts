@@ -1,4 +1,4 @@
-import { LineMap } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import { errorGaps } from '../error-gaps.js';
 import type { ParsedSource, SourceText } from '../language.js';
 import { collectFacts } from './facts.js';

@@ -1,5 +1,5 @@
 import type { Gap } from '@bug-hunter/contracts';
-import { LineMap } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import type { Language, ParsedSource, SourceText } from '../language.js';
 import { textFacts } from '../risk/text-facts.js';
 import { readTags } from './tags.js';

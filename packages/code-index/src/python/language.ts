@@ -1,4 +1,4 @@
-import { LineMap } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
 import { errorGaps } from '../error-gaps.js';
 import type { Language, ParsedSource, SourceText } from '../language.js';

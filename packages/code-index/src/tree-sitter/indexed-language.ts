@@ -1,4 +1,4 @@
-import { LineMap } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import type { Language, ParsedSource } from '../language.js';
 import { queryFacts } from './query-facts.js';
 import type { QueryFile } from './query-file.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { compareText } from '@bug-hunter/contracts/internal';
-import type { LineMap } from '@bug-hunter/contracts/internal';
+import type { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
 import type { SourceFacts } from '../language.js';
 import { signalsOf } from '../risk/usage.js';

@@ -1,4 +1,4 @@
-import type { LineMap } from '@bug-hunter/contracts/internal';
+import type { LineMap } from '@bug-hunter/contracts';
 import type { Node, QueryMatch } from 'web-tree-sitter';
 import type { CodeSymbol } from '../language.js';
 import type { QueryFile } from './query-file.js';

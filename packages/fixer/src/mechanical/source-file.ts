@@ -1,6 +1,7 @@
 import { Project, ts } from 'ts-morph';
 import type { Location } from '@bug-hunter/contracts';
-import { LineMap, groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 
 export const SCRIPT = /\.[cm]?[jt]sx?$/;
 

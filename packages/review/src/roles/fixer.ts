@@ -1,4 +1,5 @@
-import { LineMap, maskSecrets } from '@bug-hunter/contracts/internal';
+import { maskSecrets } from '@bug-hunter/contracts/internal';
+import { LineMap } from '@bug-hunter/contracts';
 import type { FixReply, FixTask, FixWriter, ModelBackEnd } from '@bug-hunter/contracts';
 import type { TaskFailure, TaskPrompt } from '@bug-hunter/contracts';
 import { z } from 'zod';

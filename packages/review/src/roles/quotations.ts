@@ -1,4 +1,5 @@
-import { maskSecrets, normalizePath, type LineMap } from '@bug-hunter/contracts/internal';
+import { maskSecrets, normalizePath } from '@bug-hunter/contracts/internal';
+import type { LineMap } from '@bug-hunter/contracts';
 import type { Invalid } from '../role.js';
 import type { Quotation } from './answers.js';
 import type { Lines, Setting, Slice } from './setting.js';

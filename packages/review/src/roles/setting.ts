@@ -1,5 +1,4 @@
-import type { Claim, Finding, Location } from '@bug-hunter/contracts';
-import type { LineMap } from '@bug-hunter/contracts/internal';
+import type { Claim, Finding, LineMap, Location } from '@bug-hunter/contracts';
 
 export interface Lines {
   start: number;

@@ -1,4 +1,5 @@
-import { groupBy, type LineMap } from '@bug-hunter/contracts/internal';
+import { groupBy } from '@bug-hunter/contracts/internal';
+import type { LineMap } from '@bug-hunter/contracts';
 import type { Library, Lines, Slice, SourceSymbol } from './setting.js';
 
 const LONGEST_CONTEXT_LINE = 1_000;

@@ -1,4 +1,4 @@
-import type { LineMap } from '@bug-hunter/contracts/internal';
+import type { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
 import { Op, type Fault } from '../../ir/module-ir.js';
 import { findPatterns } from '../patterns/index.js';

@@ -1,4 +1,4 @@
-import type { LineMap } from '@bug-hunter/contracts/internal';
+import type { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
 import {
   assertedTuple,

@@ -78,8 +78,8 @@ test('a password that the server repeats is masked', async () => {
   server.intercept = (_, response) =>
     !!response.writeHead(403, { 'content-type': 'text/plain' }).end('No entry for made-up');
   const request = { url: `${server.origin}/a` };
-  const cloning = cloneRepository(request, { ...job(request), credentials: 'bot:made-up' });
-  await expect(cloning).rejects.toThrow('No entry for ***');
+  const cloning = cloneRepository(request, { ...job(request), credentials: 'u:made-up' });
+  await expect(cloning).rejects.toThrow(/No entry for \*\*\*.*unable to access/);
 });
 
 test('a small pack with a large tree is refused before it is written', async () => {

@@ -19,7 +19,10 @@ const filterSchema = z.strictObject({
   status: findingSchema.shape.status.optional().describe('Default: all but the dismissed.'),
   category: categorySchema.optional(),
   ruleId: queryText.optional(),
-  cwe: queryText.optional().describe('Such as CWE-78.'),
+  cwe: z
+    .string()
+    .regex(/^CWE-[0-9]{1,6}$/, 'must be written like CWE-78')
+    .optional(),
   file: queryText.optional().describe("A file or a folder, from the repository's root."),
   minConfidence: z.coerce.number().min(0).max(100).optional(),
   new: queryFlag.optional().describe('Whether the base and the baseline file lack it.'),

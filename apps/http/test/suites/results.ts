@@ -83,6 +83,11 @@ export function results(start: Start): void {
       expect(page.findings.map(({ file }) => file)).toEqual(files);
     });
 
+    it('refuses a CWE that no finding could have, in place of an empty list', async () => {
+      const reply = await api.send('GET', `/v1/scans/${scan.id}/findings?cwe=78`);
+      expect([reply.status, await reply.text()]).toEqual([400, expect.stringContaining('CWE-78')]);
+    });
+
     it('says why a scan failed, and gives no report for it', async () => {
       const failed = await api.scan({ url: `${git.origin}/shop`, ref: 'nowhere' });
       expect(failed.status).toBe('failed');

@@ -13,6 +13,7 @@ const DEPTHS = [64, 1024, 2 ** 31 - 1];
 const MEASURE_MS = 100;
 /** What a file or folder takes at the least. */
 const BLOCK_BYTES = 4096;
+const SHORT_SECRET = 6;
 
 const SETTINGS: readonly string[] = [
   'http.followRedirects=false',
@@ -36,6 +37,14 @@ async function folderBytes(folder: string): Promise<number> {
     else bytes += (await lstat(path).catch(() => undefined))?.size ?? 0;
   }
   return bytes;
+}
+
+/** A short one, such as the user `git`, is masked only as a word, so that the rest can be read. */
+function masked(text: string, secret: string): string {
+  return text.replaceAll(secret, (_, at: number) => {
+    const around = text.charAt(at - 1) + text.charAt(at + secret.length);
+    return secret.length < SHORT_SECRET && /[a-z]/i.test(around) ? secret : '***';
+  });
 }
 
 /** Git with none of the user's or the system's config: so no LFS, helper or rewritten URL. */
@@ -81,7 +90,7 @@ class Clone {
     if (outcome === 'aborted' || outcome === 'output-limit') throw this.tooLarge();
     if (exitCode === 0) return stdout.toString().trim();
     // The server's own words are among Git's, and it may repeat what it was sent.
-    const said = this.secrets.reduce((text, one) => text.replaceAll(one, '***'), String(stderr));
+    const said = this.secrets.reduce(masked, String(stderr));
     const cause = said.trim().split('\n').slice(-3).join(' ') || outcome;
     throw new BugHunterError('clone-failed', `Cannot fetch ${this.url}: ${cause}`, {
       hint: 'Check the URL, its credentials, ref and base. Redirects are not followed.',

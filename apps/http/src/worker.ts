@@ -1,4 +1,3 @@
-import { BugHunterError } from '@bug-hunter/contracts';
 import {
   openScanQueue,
   type QueueOptions,
@@ -50,13 +49,6 @@ export function stopper(
 
 /** Runs the scans of a shared database, and listens on no port. */
 export async function startWorker(options: WorkerOptions): Promise<Running> {
-  const { allowPaths = [], allowHosts = [] } = options.settings ?? {};
-  if (allowPaths.length + allowHosts.length === 0) {
-    const message = 'This worker may scan nothing, so it would fail every scan that it takes.';
-    throw new BugHunterError('invalid-settings', message, {
-      hint: "Give it the servers' --allow-path, --allow-host or --settings.",
-    });
-  }
   return withQueue(options, async (queue, log) => {
     const worker = await queue.work(options);
     log({ level: 'info', event: 'working', concurrency: options.concurrency ?? 1 });

@@ -12,12 +12,16 @@ export async function realFolder(path: string): Promise<string | undefined> {
   }
 }
 
+export async function realFolders(paths: readonly string[]): Promise<string[]> {
+  return (await Promise.all(paths.map(realFolder))).filter((real) => real !== undefined);
+}
+
 /** A test for absolute paths whose links have been resolved. */
 export async function pathFilter(
   allowPaths: readonly string[],
 ): Promise<(real: string) => boolean> {
-  const folders = await Promise.all(allowPaths.map(realFolder));
-  return (real) => folders.some((folder) => folder !== undefined && contains(folder, real));
+  const folders = await realFolders(allowPaths);
+  return (real) => folders.some((folder) => contains(folder, real));
 }
 
 /** Gives the real path. There is one error for every cause, so none tells what exists elsewhere. */

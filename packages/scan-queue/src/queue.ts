@@ -8,6 +8,7 @@ import type { QueueOptions, ScanQueue, ScanWorker } from './api.js';
 import { seal } from './credentials.js';
 import { notEnded, notFound, refusal } from './errors.js';
 import { followEvents } from './follow-events.js';
+import { permitFor } from './permit.js';
 import { idempotencyKeySchema } from './request.js';
 import { hasEnded, listQuerySchema, scanIdSchema, type Scan } from './scan.js';
 import { checkSettings } from './settings.js';
@@ -51,6 +52,7 @@ function submitter({ store, settings, secret, time }: Context): ScanQueue['submi
     const hidden = {
       key: idempotencyKey && sha256(idempotencyKey),
       credentials: credentials && sealed(credentials, id, source),
+      permit: await permitFor(request, settings),
     };
     const change = submitted(id, request, hidden, time());
     const earlier = await store.insert({ ...change, maxQueued }, sha256(source));
@@ -68,7 +70,9 @@ export async function openScanQueue(options: QueueOptions): Promise<ScanQueue> {
   const store = await openStore(options);
   const { log = () => undefined, now = Date.now } = options;
   const time = (): string => new Date(now()).toISOString();
-  const context: Context = { store, settings, secret: store.secret ?? options.secret, log, time };
+  const secret = store.secret ?? options.secret;
+  const inFleet = 'database' in options.store;
+  const context: Context = { store, settings, secret, inFleet, log, time };
   const { maxQueued } = settings.limits;
   const workers: ScanWorker[] = [];
   let closing: Promise<void> | undefined;
@@ -91,7 +95,14 @@ export async function openScanQueue(options: QueueOptions): Promise<ScanQueue> {
       return more ? { scans, nextCursor: String(rows.at(-1)?.position) } : { scans };
     },
     cancel: (id) => change(id, (entry) => cancelled(entry, time())),
-    retry: (id) => change(id, (entry) => ({ ...retried(entry, time()), maxQueued })),
+    async retry(id) {
+      const stored = await store.read(knownId(id));
+      if (stored === undefined) throw notFound();
+      // The lists may have changed, and a worker that has none relies on this check.
+      const { request } = retried(stored, time()).entry.scan;
+      const permit = await permitFor((await admit(request, settings)).request, settings);
+      return change(id, (entry) => ({ ...retried({ ...entry, permit }, time()), maxQueued }));
+    },
     delete: async (id) => void (await change(id, removed)),
     async *events(id, { after = 0, signal } = {}) {
       const stopped = (): boolean => closing !== undefined || signal?.aborted === true;

@@ -30,7 +30,7 @@ function moveTo(entry: Entry, status: ScanStatus, at: string, fields: Partial<Sc
 export function submitted(
   id: string,
   request: ScanRequest,
-  hidden: Pick<Entry, 'key' | 'credentials'>,
+  hidden: Pick<Entry, 'key' | 'credentials' | 'permit'>,
   at: string,
 ): Change {
   const scan: Scan = {

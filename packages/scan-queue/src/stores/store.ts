@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { parseJson, type StoredCall } from '@bug-hunter/contracts';
+import { permitSchema } from '../permit.js';
 import { scanSchema, type ScanEvent, type ScanStatus } from '../scan.js';
 
 const count = z.int().min(0);
@@ -17,6 +18,8 @@ const entrySchema = z.object({
   key: z.string().optional(),
   /** The URL's sealed credentials; null once they have been erased. */
   credentials: z.string().nullable().optional(),
+  /** Without it, only the worker's own lists can allow the scan. */
+  permit: permitSchema.optional(),
 });
 /** All that is stored of a scan, apart from its events, calls and report. */
 export type Entry = z.infer<typeof entrySchema>;

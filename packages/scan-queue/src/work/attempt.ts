@@ -17,6 +17,8 @@ export interface Context {
   store: Store;
   settings: Settings;
   secret?: string;
+  /** Whether other processes may have accepted the scans. */
+  inFleet: boolean;
   log(entry: LogEntry): void;
   time(): string;
 }

@@ -5,6 +5,7 @@ import { admit } from '../admission.js';
 import type { WorkOptions } from '../api.js';
 import type { ScanJob } from '../child/protocol.js';
 import { unseal } from '../credentials.js';
+import { workerLists } from '../permit.js';
 import type { Settings } from '../settings.js';
 import type { Entry } from '../stores/store.js';
 
@@ -24,19 +25,20 @@ export function workerEnvironment(name: string, settings: Settings, env: Environ
 }
 
 export async function scanJob(
-  { scan, credentials }: Entry,
+  { scan, credentials, permit }: Entry,
   given: Pick<ScanJob, 'calls' | 'scratch'>,
-  { settings, secret = '' }: { settings: Settings; secret?: string },
+  { settings, inFleet, secret = '' }: { settings: Settings; inFleet: boolean; secret?: string },
   { env = {}, toolVersion }: WorkOptions,
 ): Promise<ScanJob> {
-  const { request } = await admit(scan.request, settings);
+  const { allowPaths, allowHosts } = await workerLists(permit, settings, inFleet);
+  const { request } = await admit(scan.request, { ...settings, allowPaths, allowHosts });
   const { worker, verification } = request;
   const [home, tmp] = [join(given.scratch, 'home'), join(given.scratch, 'tmp')];
   return {
     ...{ ...given, request, toolVersion },
     ...(credentials &&
       'url' in request && { credentials: unseal(credentials, secret, scan.id, request.url) }),
-    settings: { allowPaths: settings.allowPaths, limits: settings.limits },
+    settings: { allowPaths, limits: settings.limits },
     worker: worker === undefined ? undefined : settings.workers[worker],
     verification: verification === undefined ? undefined : settings.verifications[verification],
     env: {

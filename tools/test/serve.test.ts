@@ -1,12 +1,14 @@
 /* eslint-disable @nx/enforce-module-boundaries -- test helpers are no part of a package's exports */
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { BUG, Sandbox, stable } from '../../apps/cli/test/sandbox.js';
+import { BIN, BUG, Sandbox, stable } from '../../apps/cli/test/sandbox.js';
 import { hasPostgres, startPostgres } from '../../apps/http/test/servers.js';
 import { startCommand, type Started } from '../service-process.mjs';
 
 async function start(box: Sandbox, ...args: string[]): Promise<Started> {
-  const started = await startCommand([...args, '--allow-path', box.root], { env: box.env });
+  const lists = args[0] === 'serve' ? ['--allow-path', box.root] : [];
+  const started = await startCommand([...args, ...lists], { env: box.env });
   onTestFinished(async () => void (await started.stop('SIGKILL')));
   return started;
 }
@@ -49,26 +51,51 @@ describe('serve', () => {
     });
   });
 
-  it.skipIf(!hasPostgres)("leaves a fleet's scans to a worker, which drains too", async () => {
-    const box = new Sandbox({ 'a.js': BUG });
-    const postgres = await startPostgres();
-    onTestFinished(() => postgres.stop());
-    const database = await postgres.createDatabase();
-    const [server, worker] = await Promise.all([
-      start(box, 'serve', '--port', '0', '--database', database),
-      start(box, 'worker', '--database', database),
-    ]);
-    const { id } = await server.json('/v1/scans', { path: box.root });
-    await drain(server, worker, id);
-    const { findings } = await server.json(`/v1/scans/${id}/report`);
-    expect(findings).toEqual((await box.scan()).findings);
-    expect(await server.stop()).toBe(0);
+  it('ends when it crashes in the middle of a write, and says why', async () => {
+    // The exit begins while lmdb's thread waits to run a transaction on the main one.
+    const crash = `
+      const { open } = require(${JSON.stringify(createRequire(import.meta.url).resolve('lmdb'))});
+      const { exit, stdout } = process;
+      process.exit = (code) => {
+        open({ path: 'other.mdb', overlappingSync: false }).childTransaction(() => {});
+        setImmediate(() => {
+          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+          exit(code);
+        });
+      };
+      stdout.write = () => setImmediate(() => { throw new Error('made-up crash'); });`;
+    const box = new Sandbox({ 'crash.cjs': crash });
+    const args = ['--require', './crash.cjs', BIN, 'serve', '--port', '0'];
+    const ending = await box.node(args, (child) =>
+      onTestFinished(() => void child.kill('SIGKILL')),
+    );
+    expect(ending.stderr).toContain('made-up crash');
+    expect(ending.status).not.toBe(0);
   });
+
+  it.skipIf(!hasPostgres)(
+    "leaves a fleet's scans to a worker with no lists, which drains too",
+    async () => {
+      const box = new Sandbox({ 'a.js': BUG });
+      const postgres = await startPostgres();
+      onTestFinished(() => postgres.stop());
+      const database = await postgres.createDatabase();
+      const [server, worker] = await Promise.all([
+        start(box, 'serve', '--port', '0', '--database', database),
+        start(box, 'worker', '--database', database),
+      ]);
+      const { id } = await server.json('/v1/scans', { path: box.root });
+      await drain(server, worker, id);
+      const { findings } = await server.json(`/v1/scans/${id}/report`);
+      expect(findings).toEqual((await box.scan()).findings);
+      expect(await server.stop()).toBe(0);
+    },
+  );
 
   it.each([
     [['worker'], '--database'],
     [['serve', '--allow-path', 'nowhere'], 'not a folder'],
-    [['worker', '--database', 'postgres://me:hunter2@127.0.0.1/a'], 'may scan nothing'],
+    [['worker', '--database', 'mysql://me:hunter2@127.0.0.1/a'], 'postgres://'],
   ])('exits 2 for %j', async (args, cause) => {
     const { status, stderr } = await new Sandbox().run(...args);
     expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(cause) });

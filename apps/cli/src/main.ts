@@ -20,7 +20,7 @@ async function fail(error: unknown): Promise<void> {
 }
 
 // Node ends a crash with 1, which here would mean "complete, with findings".
-process.once('uncaughtException', (error) => {
+process.on('uncaughtException', (error) => {
   void fail(error).finally(() => process.exit(EXIT.error));
 });
 

@@ -84,6 +84,17 @@ async function storeFolder(stateDir: string | undefined): Promise<string> {
   return join(state, 'service');
 }
 
+/**
+ * An ordinary exit waits for lmdb's writing thread, which may itself be waiting for this one. So
+ * until `stopped`, a crash ends in a kill, which the store is built to survive.
+ */
+export async function killOnCrash(stopped: Promise<void>): Promise<void> {
+  const kill = (): void => void process.kill(process.pid, 'SIGKILL');
+  process.on('exit', kill);
+  await stopped;
+  process.off('exit', kill);
+}
+
 /** The first SIGTERM or Ctrl-C drains. A second one queues the running scans again at once. */
 export function stopOnSignal(running: Running, { drainTimeoutMs }: ServiceFlags): Promise<void> {
   let graceMs = drainTimeoutMs;

@@ -3,6 +3,7 @@ import { notEmpty, wholeNumber } from '../flags.js';
 import {
   addServiceFlags,
   databaseOption,
+  killOnCrash,
   serviceOptions,
   stopOnSignal,
   type ServiceFlags,
@@ -49,5 +50,5 @@ async function runServe(flags: ServeFlags): Promise<void> {
     !runsScans && 'This process runs no scans: start bug-hunter worker, or set --concurrency.',
   ];
   process.stdout.write(`${lines.filter(Boolean).join('\n')}\n`);
-  await stopped;
+  await (flags.database === undefined ? killOnCrash(stopped) : stopped);
 }

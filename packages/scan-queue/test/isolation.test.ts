@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { getPriority } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -84,11 +84,31 @@ test("the memory limit counts the scan's own process", async () => {
   expect((await scan(queue, { path })).error?.code).toBe('memory-limit');
 });
 
+test("a model's faults name the service's settings, and no flag of the command", async () => {
+  const server = await gitServer();
+  server.intercept = (_, response) => !!response.writeHead(404).end();
+  const path = writeFiles(temporaryFolder(), { 'main.go': 'package main\n' });
+  const lost = { type: 'model', model: 'openai-compatible/a', baseUrl: server.origin } as const;
+  const workers = { lost, unpriced: { ...lost, maxCostUsd: 1 } };
+  const queue = await working({ allowPaths: [path], workers });
+  for (const [worker, advice] of [
+    ['lost', 'baseUrl, then retry the scan.'],
+    ['unpriced', 'maxTotalTokens'],
+  ]) {
+    const done = await scan(queue, { path, worker });
+    const said = JSON.stringify(done.error ?? (await queue.report(done.id)).incompleteReasons);
+    expect(said).toContain(advice);
+    expect(said).not.toMatch(/--[a-z]/);
+  }
+});
+
 test('the time limit ends a clone that hangs', async () => {
   const server = await gitServer();
   server.intercept = () => true;
-  const queue = await working({ allowHosts: [server.origin], limits: { timeoutMs: 500 } });
-  expect((await scan(queue, { url: `${server.origin}/a` })).error?.code).toBe('time-limit');
+  const limits = { timeoutMs: 500, niceness: 10 };
+  const queue = await working({ allowHosts: [server.origin], limits });
+  const { error } = await scan(queue, { url: `${server.origin}/a` });
+  expect(error).toMatchObject({ code: 'time-limit', hint: expect.stringContaining('niceness') });
 });
 
 test('a scan whose process is killed starts again, with no password on a command line', async () => {
@@ -113,6 +133,25 @@ test('a scan whose process is killed starts again, with no password on a command
   expect(await ended(queue, id)).toMatchObject({ attempts: 2, error: { code: 'clone-too-large' } });
   await until(() => !family.some(lives));
 });
+
+test.runIf(process.platform === 'linux')(
+  'a Git that the worker has not heard of ends with its killed scan',
+  async () => {
+    const { origin } = await gitServer();
+    // An orphan in a session of its own stands for a program whose id was never sent.
+    const git = `#!/bin/sh
+      (setsid sleep 100 & echo $! > "$0.pid")
+      until [ $(ps -o sid= -p $(cat "$0.pid")) = $(cat "$0.pid") ]; do sleep 0.1; done
+      kill -9 $PPID`;
+    const bin = writeFiles(temporaryFolder(), { git });
+    chmodSync(join(bin, 'git'), 0o755);
+    const env = { PATH: `${bin}:${process.env['PATH']}` };
+    const queue = await working({ allowHosts: [origin], limits: { maxAttempts: 1 } }, env);
+    expect((await scan(queue, { url: `${origin}/a` })).error?.code).toBe('too-many-crashes');
+    const pid = Number(readFileSync(join(bin, 'git.pid'), 'utf8'));
+    await expect.poll(() => lives(pid), { timeout: 20_000 }).toBe(false);
+  },
+);
 
 test('a scan does not begin when its worker is gone before it has loaded', async () => {
   const server = await gitServer();

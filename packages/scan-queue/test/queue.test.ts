@@ -195,8 +195,9 @@ onBothStores((newStore) => {
     await queue.work({ ...work, leaseMs: 2000 });
     expect(await ended(queue, id)).toMatchObject({ verdict: 'incomplete', attempts: 2 });
     expect(model.received).toMatchObject([{ headers: { authorization: 'Bearer a-made-up-key' } }]);
-    const { run, incompleteReasons } = await queue.report(id);
+    const { run, incompleteReasons, files } = await queue.report(id);
     expect(run.usage?.total).toMatchObject({ calls: 1, unmeasuredCalls: 1, costUsd: 0.1 });
-    expect(incompleteReasons.join()).toContain('leaves $0.05');
+    expect(incompleteReasons.join()).toContain('maxCostUsd leaves $0.05');
+    expect(JSON.stringify([incompleteReasons, files, run.notices])).not.toMatch(/--\w/);
   });
 });

@@ -1,1 +1,1 @@
-export { endProcessTree, listDescendants } from './process-tree.js';
+export { endProcessTree, endSessionsWith, listDescendants } from './process-tree.js';

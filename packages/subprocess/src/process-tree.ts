@@ -48,6 +48,22 @@ export function endProcessTree(
   for (const member of tree) send(member, 'SIGKILL');
 }
 
+/**
+ * Ends each session whose leader was started with `variable`, as `NAME=VALUE`. That finds programs
+ * whose parent died before it could name them. Only Linux can tell.
+ */
+export function endSessionsWith(variable: string): void {
+  if (process.platform !== 'linux') return;
+  const marked = listProcesses().flatMap((row) =>
+    attempt(() => {
+      if (row.session !== row.pid) return [];
+      const variables = readFileSync(`/proc/${row.pid}/environ`, 'utf8').split('\0');
+      return variables.includes(variable) ? [row] : [];
+    }),
+  );
+  for (const { pid } of marked) endProcessTree(pid, true, {});
+}
+
 /** The living descendants of a process, parents first. Windows gives none. */
 export function listDescendants(pid: number): ProcessRow[] {
   const rows = process.platform === 'win32' ? [] : listProcesses();

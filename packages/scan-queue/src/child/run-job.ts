@@ -8,6 +8,7 @@ import type { Outcome } from '../transitions.js';
 import { cloneRepository } from './clone.js';
 import { confine } from './confine.js';
 import type { Note, ScanJob } from './protocol.js';
+import { failureForService, reportForService } from './service-wording.js';
 
 const PROGRESS_MS = 1000;
 
@@ -79,8 +80,9 @@ export async function runJob(job: ScanJob, channel: Channel): Promise<Outcome> {
     const against = report.comparison?.against;
     if (against?.kind === 'base' && request.base !== undefined) against.ref = request.base;
     const findings = report.findings.filter(isNewFinding).length;
-    return { type: 'completed', verdict, findings, report: gzipSync(JSON.stringify(report)) };
+    const packed = gzipSync(JSON.stringify(reportForService(report)));
+    return { type: 'completed', verdict, findings, report: packed };
   } catch (error) {
-    return { type: 'failed', error: failureOf(error) };
+    return { type: 'failed', error: failureForService(failureOf(error)) };
   }
 }

@@ -5,9 +5,10 @@ import type { FromChild, Note, ScanJob, ToChild } from '../child/protocol.js';
 import type { Outcome } from '../transitions.js';
 import { lowerPriority } from './lower-priority.js';
 
-function outOfTime(timeoutMs: number): Outcome {
+function outOfTime(timeoutMs: number, niceness: number): Outcome {
   const message = `The scan took longer than ${timeoutMs / 1000} s.`;
-  const hint = 'Exclude large folders, or ask the operator to raise limits.timeoutMs.';
+  const busy = niceness > 0 ? ' On a busy machine, a lower limits.niceness helps too.' : '';
+  const hint = `Exclude large folders, or ask the operator to raise limits.timeoutMs.${busy}`;
   return { type: 'failed', error: { code: 'time-limit', message, hint } };
 }
 
@@ -38,7 +39,7 @@ export function runScanProcess(
     if (running && child.pid !== undefined) endProcessTree(child.pid, true, env);
   };
   const stop = (): void => end({ type: 'stopped' });
-  const timer = setTimeout(end, timeoutMs, outOfTime(timeoutMs));
+  const timer = setTimeout(end, timeoutMs, outOfTime(timeoutMs, niceness));
   signal.addEventListener('abort', stop);
 
   // A process that cannot be written to is about to close.
@@ -55,7 +56,9 @@ export function runScanProcess(
     child.on('close', (code, signalName) => {
       clearTimeout(timer);
       signal.removeEventListener('abort', stop);
-      if (outcome === undefined) for (const pid of programs) endProcessTree(pid, false, env);
+      // A program that has only just been forked is still in the scan's own session.
+      const left = outcome === undefined && child.pid !== undefined ? [child.pid, ...programs] : [];
+      for (const pid of left) endProcessTree(pid, false, env);
       const detail = `its process ended with ${signalName ?? `exit code ${code}`}`;
       resolve(outcome ?? { type: 'crashed', detail });
     });

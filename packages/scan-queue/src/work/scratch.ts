@@ -12,6 +12,7 @@ import {
 import { join } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
 import { isAlive, newOwner } from '@bug-hunter/core-state/internal';
+import { endSessionsWith } from '@bug-hunter/subprocess/internal';
 import { failureOf } from '../errors.js';
 
 /** The owner is in the name, which a folder has even when it is half made or half removed. */
@@ -41,7 +42,9 @@ async function unlock(folder: string): Promise<void> {
   }
 }
 
+/** Also ends the programs that the folder's scan left, which are known by their home folder. */
 export async function removeScratch(folder: string): Promise<void> {
+  endSessionsWith(`HOME=${join(folder, 'home')}`);
   const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
   // A check may have left read-only folders, as Go's module cache does.
   await remove().catch(() => unlock(folder).then(remove));
@@ -50,11 +53,12 @@ export async function removeScratch(folder: string): Promise<void> {
 /** Removes the folders of this machine's dead workers. */
 export async function sweepScratch(workDir: string): Promise<void> {
   const self = newOwner(0);
+  const realDir = await realpath(workDir).catch(() => workDir);
   for (const name of await readdir(workDir).catch(() => [])) {
     const [, pid, ticks] = /-(\d+)-(\d*)-\w+$/.exec(name) ?? [];
     const owner = { ...self, pid: Number(pid), startTicks: ticks || undefined };
     if (!name.startsWith(scratchPrefix(owner)) || isAlive(owner, 0)) continue;
     // It may be another user's.
-    await removeScratch(join(workDir, name)).catch(() => undefined);
+    await removeScratch(join(realDir, name)).catch(() => undefined);
   }
 }

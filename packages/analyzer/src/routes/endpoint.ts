@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { joined, pathOfFile } from './paths.js';
 import { placeholdersOf } from './placeholders.js';
@@ -95,6 +95,7 @@ function nameOf(r: Resolution, fn: number, site: number): string | undefined {
 
 /** The field or export that a value, or a wrapper around it, is given to. */
 function holderName({ program }: Resolution, value: number): string | undefined {
+  if (program.isCall(value) && program.flag(value) & Flag.Discarded) return undefined;
   const module = program.moduleOf(value);
   for (let at = value + 1; at < program.size && at <= module.exports; at++) {
     const op = program.op(at);

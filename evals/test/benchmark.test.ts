@@ -25,7 +25,7 @@ it('B2: the calibration manifest gives nothing away', () => {
   expect([status, JSON.parse(stdout).errors]).toEqual([0, []]);
 });
 
-it('B1: the careful runs pass the gate, with the figures worked out by hand', () => {
+it('B1: the careful runs pass the gate, with the expected figures', () => {
   expect(
     node(CLI, 'benchmark', 'score', ...SUITE, '--runs', CAREFUL, '-o', 'good.json').status,
   ).toBe(0);

@@ -4,7 +4,7 @@ import { harmlessLogLine, harmlessText } from '@bug-hunter/reporters';
 import { harmlessJson } from '@bug-hunter/reporters/internal';
 
 /** Whether `--output` names a file; `-` is stdout. */
-export function isFile(output: string | undefined): output is string {
+function isFile(output: string | undefined): output is string {
   return output !== undefined && output !== '-';
 }
 

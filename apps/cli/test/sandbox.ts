@@ -1,23 +1,19 @@
 import { execFileSync, spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { reportSchema, type Report } from '@bug-hunter/contracts';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
+import {
+  BUG as PLAIN_BUG,
+  CLEAN,
+  SampleFolder,
+} from '../../../packages/engine/test/sample-folder.js';
 
 export const BIN = fileURLToPath(new URL('../bin/bug-hunter.js', import.meta.url));
 
-/** The sink is on line 5. */
-export const BUG = `const express = require('express');
-const { exec } = require('child_process');
-const app = express();
-app.get('/café', (req, res) => {
-  exec(req.query.cmd);
-  res.end();
-});
-`;
-export const CLEAN = 'export const add = (a, b) => a + b;\n';
+/** Its route is not ASCII, so that tests of encodings can tell them apart. */
+export const BUG = PLAIN_BUG.replace('/run', '/café');
+export { CLEAN };
 
 export interface Ending {
   status: number | null;
@@ -26,27 +22,14 @@ export interface Ending {
   stderr: string;
 }
 
-/** A folder for the built command to scan, with its own home. Both are removed after the test. */
-export class Sandbox {
-  readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'bug-hunter-cli-')));
-  readonly root = join(this.home, 'project');
+/** A folder for the built command to scan. */
+export class Sandbox extends SampleFolder {
   readonly env: NodeJS.ProcessEnv = {
     PATH: process.env['PATH'],
     HOME: this.home,
     XDG_STATE_HOME: join(this.home, 'state'),
     GIT_CONFIG_NOSYSTEM: '1',
   };
-
-  constructor(files: Record<string, string | Uint8Array> = {}) {
-    onTestFinished(() => rmSync(this.home, { recursive: true, force: true }));
-    mkdirSync(this.root);
-    for (const [path, content] of Object.entries(files)) this.write(path, content);
-  }
-
-  write(path: string, content: string | Uint8Array): void {
-    mkdirSync(dirname(join(this.root, path)), { recursive: true });
-    writeFileSync(join(this.root, path), content);
-  }
 
   git(...args: string[]): string {
     const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];

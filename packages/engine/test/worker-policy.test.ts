@@ -1,7 +1,8 @@
 import type { AdaptivePlan } from '@bug-hunter/adaptive-policy';
 import { expect, test } from 'vitest';
 import type { WorkerOptions } from '../src/index.js';
-import { input, savedPlan } from './runner.js';
+import { BUG, CLEAN } from './project.js';
+import { artifact, input, savedPlan } from './runner.js';
 import { GO, WorkerProject } from './worker-project.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -67,4 +68,13 @@ test("A3: the plan's cache age outdates an answer, unless an option gives more",
   expect(project.calls()).toEqual([]);
   await project.hunt({}, later);
   expect(project.calls()).toHaveLength(1);
+});
+
+test('workers.json keeps the retrieval plans from before a delta scan grew', async () => {
+  const project = new WorkerProject({ 'a.js': `${BUG}require('./b.js');\n`, 'b.js': CLEAN });
+  const changedFilesJson = input(project, 'changed.json', ['a.js']);
+  await project.hunt({}, { changedFilesJson, deltaHops: 0, confidenceThreshold: 100 });
+  expect(artifact(project, 'workers.json')).toMatchObject({
+    chunks: ['a.js', 'b.js'].map((file) => ({ files: [file], retrievalPlan: expect.any(Object) })),
+  });
 });

@@ -25,11 +25,11 @@ export function prepareHunter(options: ScanOptions): Hunter | undefined {
     });
   }
   if (worker) {
-    const backEnd = commandWorker({ ...worker, cwd, env });
+    const own = { backEnd: commandWorker({ ...worker, cwd, env }), settings: worker, plans: {} };
     const leads = readLeads(cwd, worker.hypothesesFile);
     return {
       name: WORKER,
-      review: (hunt) => runWorkers({ ...hunt, leads }, backEnd, worker, options),
+      review: (hunt) => runWorkers({ ...hunt, leads }, own, options),
     };
   }
   if (reviewer === undefined) return undefined;

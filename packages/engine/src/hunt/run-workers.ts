@@ -11,11 +11,17 @@ import { hypothesesFor, leadsFor } from './leads.js';
 import { Retriever } from './retrieve-context.js';
 import { saveWork } from './save-work.js';
 
+export interface Worker {
+  backEnd: CommandWorker;
+  settings: WorkerOptions;
+  /** By chunk. A delta scan that grows hunts again, and `workers.json` must list them all. */
+  plans: Record<string, RetrievalPlan>;
+}
+
 /** For each chunk that lacks the worker's evidence: cache, retrieve, hunt, check, commit. */
 export async function runWorkers(
   hunt: Hunt,
-  backEnd: CommandWorker,
-  settings: WorkerOptions,
+  { backEnd, settings, plans }: Worker,
   options: ScanOptions,
 ): Promise<void> {
   const { run, repository, sources, index, leads, policy: adaptivePlan } = hunt;
@@ -32,7 +38,7 @@ export async function runWorkers(
   const review = openReview(run, { ...settings, hunter: WORKER, now });
   if (run.resumed) review.requeue();
 
-  const plans: Record<string, RetrievalPlan> = {};
+  const plannedBefore = Object.keys(plans).length;
   const fresh: Task[] = [];
   const total = run.pendingChunks(WORKER).length;
   let [done, reused] = [0, 0];
@@ -72,7 +78,9 @@ export async function runWorkers(
 
   const { notices } = repository;
   if (reused > 0) notices.push(`The cache held the answer for ${reused} of ${total} chunks.`);
-  const over = Object.values(plans).filter((plan) => plan.budgetExceededByMandatoryFiles).length;
+  const over = Object.values(plans)
+    .slice(plannedBefore)
+    .filter((plan) => plan.budgetExceededByMandatoryFiles).length;
   if (over > 0) {
     notices.push(
       `In ${over} of ${total} chunks, the files that hypotheses name passed the retrieval limits.`,

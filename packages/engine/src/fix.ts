@@ -42,6 +42,24 @@ export interface FixResult extends FixRun {
 
 /** Scans, and tries fixes in a temporary copy. It changes no source: `applyFixes` does that. */
 export async function fix(options: FixOptions): Promise<FixResult> {
+  try {
+    return await scanAndFix(options);
+  } catch (error) {
+    throw withoutResume(error);
+  }
+}
+
+/** A review that stops tells the user to resume it, but a fix cannot be resumed. */
+function withoutResume(error: unknown): unknown {
+  if (!BugHunterError.is(error)) return error;
+  const { code, message, hint, cause } = error;
+  const reworded = message.replace('add --resume', 'run the command again');
+  const advice = hint?.replace(/ with --resume\..*/, ' again.');
+  if (reworded === message && advice === hint) return error;
+  return new BugHunterError(code, reworded, { hint: advice, cause });
+}
+
+async function scanAndFix(options: FixOptions): Promise<FixResult> {
   const { cwd, env = {}, signal, onProgress, confidenceThreshold, canarySize } = options;
   const { worker, model: modelOptions, verificationPlan, sandbox, ...scanOptions } = options;
   if (worker && modelOptions) throw badOptions('A fix takes a worker or a model, not both.');

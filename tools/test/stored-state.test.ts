@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { sha256 } from '@bug-hunter/contracts/internal';
 import { listRuns, resumeRun } from '@bug-hunter/core-state';
-import { nextAgentTask, submitAgentAnswer } from '@bug-hunter/engine/internal';
+import { nextAgentTask, startAgentReview, submitAgentAnswer } from '@bug-hunter/engine/internal';
 import { evidenceKey, openEvidenceCache } from '@bug-hunter/evidence-cache';
 import { PackFolder, SealedStore } from '@bug-hunter/evidence-cache/internal';
 import { openSnapshot } from '@bug-hunter/sources';
@@ -80,6 +80,13 @@ describe('an agent review', () => {
       verdict: 'upheld',
     };
     expect(await submitAgentAnswer(place, ticket, answer)).toMatchObject({ status: 'accepted' });
+  });
+
+  it('keeps every field of workers.json, for the programs that read it', async () => {
+    const [stateDir, outDir] = [emptyFolder(), emptyFolder()];
+    const { run } = await startAgentReview({ cwd: copyOf('shop'), stateDir, outDir });
+    const written: unknown = JSON.parse(readFileSync(join(outDir, 'workers.json'), 'utf8'));
+    expect(written).toMatchObject({ ...sampleJson('workers.v1.json'), runId: run });
   });
 
   it.each([{ schemaVersion: 99 }, { toolVersion: '99.0.0' }])('is refused with %o', (change) =>

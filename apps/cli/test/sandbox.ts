@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { reportSchema, type Report } from '@bug-hunter/contracts';
 import { expect } from 'vitest';
+// eslint-disable-next-line @nx/enforce-module-boundaries -- one sample serves both packages' tests
 import {
   BUG as PLAIN_BUG,
   CLEAN,

@@ -64,6 +64,10 @@ export class ApiGraph {
     }
   }
 
+  get size(): number {
+    return this.nodes.length;
+  }
+
   node(token: number): ApiNode {
     return this.nodes[-token - 1] ?? this.opaque;
   }

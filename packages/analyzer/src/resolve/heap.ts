@@ -27,7 +27,8 @@ export class Heap {
   /** The objects for which a field was not sought to the end of their fallbacks. */
   readonly unfinished: Set<number> = new Set();
 
-  private readonly objects: Map<number, Fields> = new Map();
+  /** By `this.indexOf(token)`. */
+  private readonly objects: (Fields | undefined)[];
   private readonly heirs: MultiMap<number, number> = new MultiMap();
   private readonly prototype: number;
   private readonly defaultName: number;
@@ -40,6 +41,7 @@ export class Heap {
     private readonly pointsTo: PointsTo,
     private readonly api: ApiGraph,
   ) {
+    this.objects = new Array<undefined>(program.size + api.size).fill(undefined);
     this.prototype = program.intern('prototype');
     this.defaultName = program.intern('default');
   }
@@ -61,7 +63,7 @@ export class Heap {
   }
 
   isBornWith(token: number, step: number): boolean {
-    return this.objects.get(token)?.own?.has(step) ?? false;
+    return this.objects[this.indexOf(token)]?.own?.has(step) ?? false;
   }
 
   read(token: number, step: number, target: number): void {
@@ -118,7 +120,7 @@ export class Heap {
   family(token: number): readonly number[] {
     const family = new Set([token]);
     for (const member of family) {
-      for (const fallback of this.objects.get(member)?.fallbacks ?? []) {
+      for (const fallback of this.objects[this.indexOf(member)]?.fallbacks ?? []) {
         if (fallback.inherited && fallback.token >= 0) family.add(fallback.token);
       }
     }
@@ -128,7 +130,7 @@ export class Heap {
 
   /** The slot of each field that is known on the token or on what it falls back on, unless `seen`. */
   *fieldsOf(token: number, seen: Set<number>): Generator<[step: number, slot: number]> {
-    const fields = this.objects.get(token);
+    const fields = this.objects[this.indexOf(token)];
     if (!fields || seen.has(token)) return;
     seen.add(token);
     for (const entry of fields.cells) if (entry[0] !== EVERY_FIELD) yield entry;
@@ -177,19 +179,24 @@ export class Heap {
     this.pointsTo.add(target, isSelf ? self.token : this.api.opaque.token);
   }
 
+  private indexOf(token: number): number {
+    return token < 0 ? this.program.size - token - 1 : token;
+  }
+
   private fields(token: number): Fields {
-    let fields = this.objects.get(token);
-    if (!fields) {
-      this.objects.set(
-        token,
-        (fields = { cells: new Map(), own: undefined, fallbacks: undefined }),
-      );
-    }
-    return fields;
+    const fields = this.objects[this.indexOf(token)];
+    return (
+      fields ??
+      (this.objects[this.indexOf(token)] = {
+        cells: new Map(),
+        own: undefined,
+        fallbacks: undefined,
+      })
+    );
   }
 
   private cell(token: number, step: number, hops: number = 0): number {
-    const { cells, fallbacks = [] } = this.fields(token);
+    const { cells, fallbacks } = this.fields(token);
     let slot = cells.get(step);
     if (slot !== undefined) return slot;
     slot = this.pointsTo.newSlot();
@@ -199,6 +206,7 @@ export class Heap {
       this.pointsTo.connect(slot, cells.get(EVERY_FIELD) ?? NONE);
     }
     cells.set(step, slot);
+    if (!fallbacks) return slot;
     for (const fallback of fallbacks) {
       this.pending.push([token, step, fallback.token, fallback.inherited, hops]);
     }

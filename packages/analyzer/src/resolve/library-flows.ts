@@ -18,15 +18,28 @@ const FIXED_STEPS: Readonly<Record<string, number>> = {
 export class LibraryFlows {
   /** What to do with the argument when a function that a library made is called, by its token. */
   private readonly settlers: Map<number, ((call: number) => void)[]> = new Map();
+  /** The paths that are the same at every call, as no argument names a field of theirs. */
+  private readonly fixedPaths: Map<Position, number[]> = new Map();
 
   constructor(private readonly r: Resolution) {}
 
   apply(site: number, flow: Flow, byName: boolean): void {
     const { from, to } = flow;
-    const link = (input: Input): void => {
-      for (const target of this.values(site, to)) {
-        const edge = { site, from: input.node, fromSteps: input.steps, flow, byName };
-        this.link({ ...edge, to: target.node, toSteps: target.steps }, to);
+    const targets = this.values(site, to);
+    const link = ({ node, steps }: Input): void => {
+      for (const target of targets) {
+        this.link(
+          {
+            site,
+            from: node,
+            fromSteps: steps,
+            to: target.node,
+            toSteps: target.steps,
+            flow,
+            byName,
+          },
+          to,
+        );
       }
     };
     if (!from.steps.includes('(0)')) return this.values(site, from).forEach(link);
@@ -59,20 +72,30 @@ export class LibraryFlows {
     for (const settle of settlers) settle(call);
   }
 
-  private values(site: number, { base, steps }: Position): Input[] {
+  private values(site: number, position: Position): Input[] {
     const { program } = this.r;
-    const path = steps.filter((step) => step !== '(0)').flatMap((step) => this.step(site, step));
+    const { base } = position;
     let nodes: number[];
     if (base === 'result') nodes = [site];
     else if (base === 'this') nodes = [program.operand(site, 1)];
     else nodes = select(program, site, base);
-    return nodes
-      .filter((node) => node !== NONE)
-      .map((node) =>
-        program.op(node) === Op.Spread
-          ? { node: program.operand(node, 0), steps: [Step.Element, ...path] }
-          : { node, steps: path },
-      );
+    const steps = this.path(site, position);
+    const values: Input[] = [];
+    for (const node of nodes) {
+      if (program.op(node) === Op.Spread) {
+        values.push({ node: program.operand(node, 0), steps: [Step.Element, ...steps] });
+      } else if (node !== NONE) values.push({ node, steps });
+    }
+    return values;
+  }
+
+  private path(site: number, position: Position): number[] {
+    let path = this.fixedPaths.get(position);
+    if (path) return path;
+    const steps = position.steps.filter((step) => step !== '(0)');
+    path = steps.flatMap((step) => this.step(site, step));
+    if (!steps.some((step) => /\d\]$/.test(step))) this.fixedPaths.set(position, path);
+    return path;
   }
 
   private step(site: number, text: string): number | number[] {
@@ -95,8 +118,10 @@ export class LibraryFlows {
         if (callers.at(-1)?.site !== edge.site) {
           calls.callers.add(fn, { site: edge.site, fn, kind: 'callback' });
         }
-        edges.into.add(to, { ...edge, to });
-        this.move({ ...edge, to }, true);
+        const { site, from, fromSteps, toSteps, flow, byName } = edge;
+        const inward = { site, from, fromSteps, to, toSteps, flow, byName };
+        edges.into.add(to, inward);
+        this.move(inward, true);
       });
       return;
     }

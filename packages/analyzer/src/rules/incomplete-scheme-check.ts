@@ -42,6 +42,9 @@ export const incompleteSchemeCheck: Rule = {
   },
   hunt(hunt) {
     const { program } = hunt.r;
+    const texts = program.nodes(Op.String, Op.Regex);
+    if (!texts.some((node) => /javascript[\w|]*\)?\\?:|^javascript$/i.test(program.text(node))))
+      return;
     const tests = new MultiMap<number, { node: number; scheme: string }>();
     for (const node of program.nodes(Op.Operator, Op.Call)) {
       for (const text of testedTexts(hunt.r, node)) {

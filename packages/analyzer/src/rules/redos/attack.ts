@@ -15,6 +15,8 @@ const DOUBLINGS = 28;
 const STRIDE = 12;
 const MAX_ROUNDS = 6;
 const MAX_SUFFIXES = 4;
+/** Once an attack is known, this many candidates of each other loop are tried for a worse one. */
+const TRIES_FOR_WORSE = 6;
 /** Higher degrees are not told apart. */
 const MAX_DEGREE = 3;
 
@@ -46,7 +48,9 @@ export function findAttack(pattern: Pattern): Verdict {
     const trial = new Trial(machine);
     for (const ambiguity of ambiguities(positionsOf(machine, budget), budget)) {
       if (!ambiguity.doubles && worst?.degree === MAX_DEGREE) break;
+      let tries = 0;
       for (const candidate of candidates(alphabet, ambiguity)) {
+        if (worst && !ambiguity.doubles && tries++ >= TRIES_FOR_WORSE) break;
         const degree = trial.degree(candidate, ambiguity.doubles);
         if (degree <= (worst?.degree ?? 1)) continue;
         const [prefix = '', pump = '', suffix = ''] = candidate.map((at) => alphabet.spell(at));

@@ -63,7 +63,8 @@ export const PYTHON: Shape[] = [
     'star-imports': ['«from q#i import *\nb#i\n»', 200],
     sinks: '«os.system(x + "#i")\n»',
     comments: '«# a line of an ordinary comment\n»os.system(x)',
-    continuations: 'os.system(x, «\\\n»1)«\n»',
+    continuations: ['os.system(x, «\\\n»1)', 199],
+    'blank-lines': 'os.system(x)«\n»os.system(x)',
   }),
   {
     name: 'py/import-cycle',

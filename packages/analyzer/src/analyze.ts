@@ -72,7 +72,7 @@ async function analyzeLanguage(language: string, options: AnalyzeOptions): Promi
   for (const rule of ALL_RULES) {
     if (!languagesOf(rule).includes(language)) continue;
     await hunt.pause();
-    if (rules[rule.id] ?? !rule.offByDefault) await rule.hunt(hunt);
+    if (rules[rule.id] ?? !rule.offByDefault) await hunt.run(rule);
   }
   return hunt.results();
 }

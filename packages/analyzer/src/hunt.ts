@@ -9,13 +9,14 @@ import type { Locator } from './evidence/locator.js';
 import { TIERS } from './evidence/tiers.js';
 import { Patterns } from './regex/patterns.js';
 import type { Resolution } from './resolve/resolution.js';
-import type { RuleDescription } from './rule-description.js';
+import type { Rule, RuleDescription } from './rule-description.js';
 import type { Policy } from './taint/policy.js';
 import { STEP_BUDGET, Search } from './taint/search.js';
 import type { Flow } from './taint/tracer.js';
 import { Schemas } from './validation/parses.js';
 
 const CALLS_BETWEEN_PAUSES = 64;
+const NO_SOURCE = `no source was found within ${STEP_BUDGET} steps`;
 /** A flow with more doubts than this is too far-fetched to be worth a reader's time. */
 const MAX_DOUBTS = 2;
 
@@ -73,6 +74,7 @@ export class Hunt {
   private readonly hypotheses: Map<string, Hypothesis> = new Map();
   private readonly gaps: Map<string, Gap> = new Map();
   private readonly schemas: Schemas;
+  private running: Rule | undefined;
   private calls: number = 0;
 
   constructor(
@@ -87,8 +89,15 @@ export class Hunt {
     this.schemas = new Schemas(r);
   }
 
+  async run(rule: Rule): Promise<void> {
+    this.running = rule;
+    await rule.hunt(this);
+  }
+
   search(policy: Policy): Search {
-    return new Search(this.r, this.guards, this.patterns, policy, this.schemas);
+    return new Search(this.r, this.guards, this.patterns, policy, this.schemas, (node) => {
+      if (this.running) this.giveUp(this.running, node, NO_SOURCE);
+    });
   }
 
   /** A flow into a value, certain or not. A search that runs out of steps is recorded as a gap. */
@@ -98,7 +107,7 @@ export class Hunt {
     { node, steps, variety }: Target,
   ): Flow | undefined {
     const { flow, exhausted } = search.any(node, steps, variety);
-    if (exhausted) this.giveUp(rule, node, `no source was found within ${STEP_BUDGET} steps`);
+    if (exhausted) this.giveUp(rule, node, NO_SOURCE);
     return flow;
   }
 

@@ -26,3 +26,10 @@ test('an argument far down a list reaches its parameter', async () => {
   expect(await claimsFor(`${'1, '.repeat(40)}x`)).toHaveLength(1);
   expect(await claimsFor(`${'x, '.repeat(40)}1`)).toHaveLength(0);
 });
+
+test('a search for the origin of a role that runs out of steps leaves a gap', async () => {
+  const values = times(25_000, (at) => `a${at},`);
+  const body = `const role = [${values}].join();\nif (role === 'admin') res.end();`;
+  const { gaps } = await analyzeProject(handler(body));
+  expect(gaps.map(({ detail }) => detail.split(':')[0])).toContain('client-chosen-role');
+});

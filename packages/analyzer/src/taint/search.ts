@@ -26,6 +26,7 @@ export class Search {
     patterns: Patterns,
     private readonly policy: Policy,
     schemas: Schemas,
+    private readonly onExhausted: (node: number) => void,
   ) {
     const stepper = new Stepper(r, new Filters(r, guards, patterns, policy), policy, schemas);
     this.strict = new Tracer(r.program, stepper, policy, false);
@@ -33,13 +34,15 @@ export class Search {
     this.thorough = new Tracer(r.program, stepper, policy, false, true);
   }
 
-  /** A flow into the fields `steps` of `node`, with no step in doubt. */
-  certain(
-    node: number,
-    steps: readonly number[] = [],
-    variety?: string,
-    budget: number = STEP_BUDGET,
-  ): Outcome {
+  /** A flow into the fields `steps` of `node`, with no step in doubt. Running out of steps is reported. */
+  certain(node: number, steps: readonly number[] = []): Outcome {
+    const outcome = this.within(STEP_BUDGET, node, steps);
+    if (outcome.exhausted) this.onExhausted(node);
+    return outcome;
+  }
+
+  /** As `certain`, but the caller answers for a search that runs out of `budget`. */
+  within(budget: number, node: number, steps: readonly number[] = [], variety?: string): Outcome {
     const start = this.start(node, steps, variety);
     const { flow, exhausted } = this.strict.trace(start, budget);
     const siblings = (): Flow[] | undefined => this.thorough.traceAll(start, budget);
@@ -48,7 +51,7 @@ export class Search {
 
   /** A certain flow if there is one, and else a doubtful one. */
   any(node: number, steps: readonly number[] = [], variety?: string): Outcome {
-    const outcome = this.certain(node, steps, variety);
+    const outcome = this.within(STEP_BUDGET, node, steps, variety);
     if (outcome.flow || outcome.exhausted) return outcome;
     const start = this.start(node, steps, variety);
     return { ...outcome, flow: this.lenient.trace(start, DOUBTFUL_BUDGET).flow };

@@ -11,9 +11,13 @@ import { joinCommentRuns } from './comment-runs.js';
 import { pythonImports } from './imports.js';
 import { lowerPython } from './lower/index.js';
 
+/** The lexer reads such a run again for each of its lines. */
+const CONTINUATIONS = /(?:\\\r?\n[ \t]{0,200}){200}/;
+
 export const python: Language = { names: pythonQuery.names, imports: pythonImports, parse };
 
 function parse({ path, text }: Required<SourceText>): Promise<ParsedSource> {
+  if (CONTINUATIONS.test(text)) throw new RangeError('over the parse budget');
   const read = (root: Node, grammar: Grammar): ParsedSource => {
     const lines = new LineMap(text);
     const ir = lowerPython(root, lines);

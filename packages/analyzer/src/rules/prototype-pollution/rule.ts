@@ -52,7 +52,7 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
   const open = openVectors(r, store, descent);
   if (open === 0) return undefined;
   const variety = open & PROTO ? undefined : 'constructor';
-  const { flow } = search.certain(readKey, [], variety, KEY_BUDGET);
+  const { flow } = search.within(KEY_BUDGET, readKey, [], variety);
   const keys = variety ? ['constructor', 'prototype', 'polluted'] : ['__proto__', 'polluted'];
   const json = keys.reduceRight((inner, key) => `{"${key}":${inner}}`, '1');
   const payload = origin === 'splitting' ? keys.join('.') : origin ? json : (keys[0] ?? '');
@@ -65,7 +65,7 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
       r.exported.has(parameterOwner(r, node)),
     );
     if (!isRemote && !isParsed && !isGiven && !repeats(r, descent)) return undefined;
-    if (!isWalk && !search.certain(storeKey, [], undefined, KEY_BUDGET).flow) return undefined;
+    if (!isWalk && !search.within(KEY_BUDGET, storeKey).flow) return undefined;
     const lead = hunt.leadOf(flow, store, {
       reaches: 'chooses the keys of a nested write',
       note,

@@ -9,7 +9,7 @@ import type { Locator } from './evidence/locator.js';
 import { TIERS } from './evidence/tiers.js';
 import { Patterns } from './regex/patterns.js';
 import type { Resolution } from './resolve/resolution.js';
-import type { Rule, RuleDescription } from './rule-description.js';
+import type { RuleDescription } from './rule-description.js';
 import type { Policy } from './taint/policy.js';
 import { STEP_BUDGET, Search } from './taint/search.js';
 import type { Flow } from './taint/tracer.js';
@@ -74,7 +74,7 @@ export class Hunt {
   private readonly hypotheses: Map<string, Hypothesis> = new Map();
   private readonly gaps: Map<string, Gap> = new Map();
   private readonly schemas: Schemas;
-  private running: Rule | undefined;
+  private running: RuleDescription | undefined;
   private calls: number = 0;
 
   constructor(
@@ -89,7 +89,7 @@ export class Hunt {
     this.schemas = new Schemas(r);
   }
 
-  async run(rule: Rule): Promise<void> {
+  async run(rule: RuleDescription & { hunt(hunt: Hunt): Promise<void> | void }): Promise<void> {
     this.running = rule;
     await rule.hunt(this);
   }

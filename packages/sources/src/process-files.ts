@@ -58,7 +58,7 @@ export async function processFiles<T = undefined>(
   const here = inline ? new InlineLane(files.length, workers > 0, settings) : undefined;
   const lanes = [...Array.from({ length: workers }, () => pool), here];
   try {
-    await Promise.all(lanes.map((lane) => lane && drain((batch) => lane.examine(batch))));
+    await Promise.all(lanes.flatMap((lane) => (lane ? drain((batch) => lane.examine(batch)) : [])));
     await here?.finish();
   } finally {
     // When one lane fails, the others find no more work.

@@ -49,6 +49,8 @@ export function filledParameter(r: Resolution, node: number, path: Path): Origin
   if (!row || program.flag(node) === Flag.Scalar || steps.includes(Step.Result)) return undefined;
   const fields = steps.map((step) => program.string(step));
   const isNamed = program.flag(node) !== Flag.Keywords;
+  // Only a route's own placeholders arrive as `**kwargs`.
+  if (!isNamed && row.channel !== 'params') return undefined;
   const name = isNamed ? program.text(node) : fields[0];
   const { path: route } = endpointOf(r, node);
   const placeholder = placeholdersOf(route ?? '').find((at) => at.name === name);

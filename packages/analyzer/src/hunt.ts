@@ -16,7 +16,6 @@ import type { Flow } from './taint/tracer.js';
 import { Schemas } from './validation/parses.js';
 
 const CALLS_BETWEEN_PAUSES = 64;
-const NO_SOURCE = `no source was found within ${STEP_BUDGET} steps`;
 /** A flow with more doubts than this is too far-fetched to be worth a reader's time. */
 const MAX_DOUBTS = 2;
 
@@ -95,20 +94,20 @@ export class Hunt {
   }
 
   search(policy: Policy): Search {
-    return new Search(this.r, this.guards, this.patterns, policy, this.schemas, (node) => {
-      if (this.running) this.giveUp(this.running, node, NO_SOURCE);
-    });
+    const giveUp = (node: number): void => this.giveUpSearch(node);
+    return new Search(this.r, this.guards, this.patterns, policy, this.schemas, giveUp);
   }
 
   /** A flow into a value, certain or not. A search that runs out of steps is recorded as a gap. */
-  flowInto(
-    rule: RuleDescription,
-    search: Search,
-    { node, steps, variety }: Target,
-  ): Flow | undefined {
+  flowInto(search: Search, { node, steps, variety }: Target): Flow | undefined {
     const { flow, exhausted } = search.any(node, steps, variety);
-    if (exhausted) this.giveUp(rule, node, NO_SOURCE);
+    if (exhausted) this.giveUpSearch(node);
     return flow;
+  }
+
+  private giveUpSearch(node: number): void {
+    const why = `no source was found within ${STEP_BUDGET} steps`;
+    if (this.running) this.giveUp(this.running, node, why);
   }
 
   /** Lets signals in now and then, and throws when the analysis is to stop. */

@@ -8,11 +8,9 @@ export function select(program: Program, node: number, selection: Arguments): nu
   const chosen = selectArguments(selection, values.length).map((at) => values[at] ?? NONE);
   const { keyword } = selection;
   if (keyword === undefined) return chosen;
-  if (keyword === 'this')
-    return program
-      .operands(node)
-      .slice(1, 2)
-      .filter((at) => at !== NONE);
-  const named = keyword === '**' ? program.keywords(node) : program.keyword(node, keyword);
+  let named: number;
+  if (keyword === 'this') named = program.operand(node, 1);
+  else if (keyword === '**') named = program.keywords(node);
+  else named = program.keyword(node, keyword);
   return named === NONE ? chosen : [...chosen, named];
 }

@@ -42,7 +42,7 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
   const sinks = sinksOf(r, rule.policy.kind).filter((sink) => rule.isExposed?.(r, sink) !== false);
   const isProbe = ({ row }: Sink): boolean => row.variety === 'probe';
   const flowInto = ({ node, steps, row }: Sink): Flow | undefined =>
-    hunt.flowInto(rule, search, { node, steps, variety: row.variety });
+    hunt.flowInto(search, { node, steps, variety: row.variety });
   const leads: Lead[] = [];
   // Learning whether a file exists is worth a finding only beside code that opens it.
   const opening = new MultiMap<string, number>();

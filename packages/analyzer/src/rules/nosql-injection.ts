@@ -66,7 +66,7 @@ async function huntFilters(hunt: Hunt): Promise<void> {
   for (const sink of sinks) {
     for (const [field, node] of conditions(r, sink.node)) {
       await hunt.pause();
-      const flow = hunt.flowInto(nosqlInjection, search, { node });
+      const flow = hunt.flowInto(search, { node });
       if (!flow) continue;
       const lead = hunt.leadOf(flow, node, {
         reaches: `reaches ${field === '' ? 'a database filter' : `the filter on ${field}`}, where it can be an operator`,

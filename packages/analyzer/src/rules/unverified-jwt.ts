@@ -55,7 +55,7 @@ function isTrusted({ program, places }: Resolution, call: number): boolean {
 }
 
 function decodingLead(hunt: Hunt, { node, site }: Sink): Lead | undefined {
-  const flow = hunt.flowInto(unverifiedJwt, hunt.search(POLICY), { node });
+  const flow = hunt.flowInto(hunt.search(POLICY), { node });
   const words = {
     reaches: 'is decoded as a token, and its signature is not checked',
     note: 'this reads the claims without checking the signature',

@@ -27,7 +27,7 @@ async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
       for (const { start, end, fields } of template.outputs) {
         await hunt.pause();
         const steps = fields.map((field) => stepOf(program, field));
-        const flow = hunt.flowInto(rule, search, { node, steps });
+        const flow = hunt.flowInto(search, { node, steps });
         if (!flow) continue;
         const [given = node] = constants
           .fieldValues(node, steps[0] ?? Step.Element)

@@ -20,7 +20,7 @@ async function huntStored(hunt: Hunt, rule: FlowRule, stored: StoredInput): Prom
   for (const sink of sinksOf(hunt.r, rule.policy.kind)) {
     if (rule.isExposed?.(hunt.r, sink) === false) continue;
     await hunt.pause();
-    const flow = hunt.flowInto(rule, search, { ...sink, variety: sink.row.variety });
+    const flow = hunt.flowInto(search, { ...sink, variety: sink.row.variety });
     if (!flow) continue;
     const read = hunt.leadOf(flow, sink.node, { reaches, note, payload });
     const lead = stored.complete(flow, read, reaches, payload);

@@ -84,7 +84,7 @@ export class OutputLeads {
     for (const [node, inner] of this.holders(fields, rendering)) {
       if (lead && !lead.questions?.length) break;
       const steps = inner.map((field) => stepOf(this.hunt.r.program, field));
-      const flow = this.hunt.flowInto(this.rule, search, { node, steps });
+      const flow = this.hunt.flowInto(search, { node, steps });
       if (flow && !this.isWidget(flow, fields)) lead = this.fromFlow(flow, node, steps, words);
     }
     const saved = lead && !lead.questions?.length ? undefined : this.fromRows(fields, rendering);

@@ -36,7 +36,7 @@ it('gives the same finding in every encoding', async () => {
   for (const bytes of [
     `\ufeff${BUG.trimEnd().replaceAll('\n', '\r\n')}`,
     BUG.replaceAll('\n', '\r'),
-    Buffer.from(BUG, 'latin1'),
+    Buffer.concat([Buffer.from(BUG), Buffer.from('// café\n', 'latin1')]),
     utf16,
     Buffer.from(utf16).swap16(),
   ]) {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
 import { BenchmarkError, badField, messageOf } from './error.js';
 
@@ -14,10 +15,8 @@ export function digestOf({ content }: Document): string {
 
 export function parseJson({ file, content }: Document): unknown {
   const bytes = typeof content === 'string' ? Buffer.from(content) : content;
-  // Windows PowerShell redirects output as UTF-16.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
   try {
-    return JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+    return JSON.parse(legacyHookDecode(bytes));
   } catch (error) {
     const message = `${file} is not JSON: ${messageOf(error)}`;
     throw new BenchmarkError('invalid-json', message, 'Save it as plain JSON in UTF-8.');

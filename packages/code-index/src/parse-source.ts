@@ -1,4 +1,5 @@
 import { languageOf } from '@bug-hunter/sources';
+import { withoutLookAlikes } from './lost-characters.js';
 import type { ParsedSource, SourceText } from './language.js';
 import { findLanguage } from './languages.js';
 import { textFacts } from './risk/text-facts.js';
@@ -19,7 +20,7 @@ export async function parseSource({ path, text, language }: SourceText): Promise
   if (name === undefined || !parser)
     return unparsed('no-parser', `There is no parser for ${name ?? 'this kind of'} files.`);
   try {
-    return await parser.parse({ path, text, language: name });
+    return withoutLookAlikes(await parser.parse({ path, text, language: name }), text);
   } catch (error) {
     // The same words whether the fixed limit or the stack stopped it, so threads cannot differ.
     if (error instanceof RangeError)

@@ -39,7 +39,7 @@ export function readJsonFile<Schema extends z.ZodType>(
   return parseJson(bytes, schema, source);
 }
 
-/** Parses and validates JSON in UTF-8 or UTF-16, with or without a BOM. */
+/** Parses and validates JSON in UTF-8, or in UTF-16 with a BOM. */
 export function parseJson<Schema extends z.ZodType>(
   input: Uint8Array | string,
   schema: Schema,
@@ -47,6 +47,10 @@ export function parseJson<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const text = typeof input === 'string' ? input.replace(/^\uFEFF/, '') : decode(input).text;
   if (text.trim() === '') throw invalidInput(source, 'is not JSON: it is empty');
+  if (text.includes('\0')) {
+    const problem = 'is not JSON: it holds NUL bytes, as UTF-16 without a BOM does';
+    throw invalidInput({ ...source, hint: 'Save it as UTF-8.' }, problem);
+  }
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -48,7 +48,7 @@ interface RunOptions {
   snapshotDigest?: string;
   /** JSON values that shape the result. A resume needs the same ones. Only digests are stored. */
   settings?: Readonly<Record<string, unknown>>;
-  /** Must give the text that the hunters saw. UTF-8 by default. */
+  /** Must give the text that the hunters saw. By default UTF-8, or what a BOM names. */
   decode?: (bytes: Uint8Array, path: string) => string;
   observer?: (event: CommitEvent) => void;
   /** Milliseconds since the epoch. */

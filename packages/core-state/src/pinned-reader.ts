@@ -1,6 +1,6 @@
 import { isAbsolute, posix, relative } from 'node:path';
 import { sha256 } from '@bug-hunter/contracts/internal';
-import { LineMap } from '@bug-hunter/contracts';
+import { LineMap, decode as decodeBytes } from '@bug-hunter/contracts';
 import type { FileProblem, Pin, Source, StartOptions } from './api.js';
 import type { Ledger } from './ledger.js';
 import type { RecordOf } from './records.js';
@@ -18,7 +18,7 @@ export class PinnedReader {
     private readonly ledger: Ledger,
     private readonly source: Source,
     private readonly decode: NonNullable<StartOptions['decode']> = (bytes) =>
-      new TextDecoder().decode(bytes),
+      decodeBytes(bytes).text,
   ) {}
 
   get problems(): FileProblem[] {

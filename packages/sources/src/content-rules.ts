@@ -17,7 +17,8 @@ const OPTIONAL_SPACE = /[,;=({] | [=({]/g;
 
 /** The skip rules that go by a file's decoded text. */
 export function contentSkip({ language, named }: ScopedFile, text: string): Skip | undefined {
-  if (isBinary(text)) return { reason: 'binary', detail: 'its bytes are not text' };
+  if (holdsControls(text) && isCompressed(text))
+    return { reason: 'binary', detail: 'its bytes are not text' };
   if (named) return undefined;
   const header = LEADING_COMMENTS.exec(text.slice(0, 2000))?.[0] ?? '';
   if (GENERATED_TAG.test(header) || (SAYS_GENERATED.test(header) && SAYS_HANDS_OFF.test(header))) {
@@ -42,13 +43,19 @@ function isGeneratedMigration(text: string): boolean {
 }
 
 /** Source may hold the odd NUL in a string, so one is not enough. */
-function isBinary(text: string): boolean {
+export function holdsControls(text: string): boolean {
   const head = text.slice(0, 8000);
   if (!head.includes('\0')) return false;
   let controls = 0;
   for (const character of head)
     if (character < '\t' || (character > '\r' && character < ' ')) controls++;
   return controls > 3 && controls > head.length * 0.03;
+}
+
+/** Media and archives hardly decode at all. Other bytes may be code that we cannot read. */
+function isCompressed(text: string): boolean {
+  const head = text.slice(0, SAMPLE);
+  return head.split('\ufffd').length > 4 * head.split('\0').length;
 }
 
 /** A long string, table or source map is data: only long lines of dense code count. */

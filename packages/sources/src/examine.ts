@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { BugHunterError, LineMap, decode } from '@bug-hunter/contracts';
 import { sha256 } from '@bug-hunter/contracts/internal';
-import { contentSkip } from './content-rules.js';
+import { contentSkip, holdsControls } from './content-rules.js';
 import { leaveOut } from './file-step.js';
 import type {
   FileStep,
@@ -43,6 +43,10 @@ export function createExaminer<T>(
     const skip = contentSkip(file, text);
     if (skip) return { ...leaveOut(file, 'skipped', skip.reason, skip.detail), hash };
     const lines = new LineMap(text).count;
+    if (holdsControls(text)) {
+      const detail = 'it is full of NUL bytes, as UTF-16 without a BOM is; save it as UTF-8';
+      return { ...leaveOut(file, 'not-analysed', 'not-text', detail), hash, lines };
+    }
     if (bytes.length > maxFileBytes) {
       const { reason, detail } = tooLarge(bytes.length, maxFileBytes);
       return { ...leaveOut(file, 'not-analysed', reason, detail), hash, lines };

@@ -24,6 +24,7 @@ const FILE_RULES: readonly (readonly [RegExp, Skip['reason'], string])[] = [
     'named like generated code',
   ],
   [/^\.pnp\.(cjs|js|loader\.mjs)$/, 'generated', 'written by Yarn'],
+  [/^\._/, 'binary', 'the attributes that macOS keeps beside a file'],
   [/\.d\.[cm]?ts$/, 'declarations', 'type declarations hold no code that runs'],
 ];
 

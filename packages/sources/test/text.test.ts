@@ -8,23 +8,19 @@ describe('decode', () => {
   it('gives the same text in every encoding', () => {
     const property = fc.property(fc.string({ unit: 'grapheme', maxLength: 10 }), (tail) => {
       const text = `${'use(1);\r\n'.repeat(20)}// ${tail}`;
-      for (const form of [text, `\ufeff${text}`]) {
-        const wide = Buffer.from(form, 'utf16le');
-        for (const bytes of [Buffer.from(form), wide, Buffer.from(wide).swap16()]) {
-          expect(decode(bytes)).toMatchObject({ text, bom: form !== text });
-        }
+      const wide = Buffer.from(`\ufeff${text}`, 'utf16le');
+      expect(decode(Buffer.from(text))).toEqual({ text, encoding: 'utf-8', bom: false });
+      for (const bytes of [Buffer.from(`\ufeff${text}`), wide, Buffer.from(wide).swap16()]) {
+        expect(decode(bytes)).toMatchObject({ text, bom: true });
       }
     });
     fc.assert(property, { seed: 1 });
   });
 
-  it('falls back to Latin-1, and survives a cut-off UTF-16 file', () => {
-    expect(decode(Buffer.from('café', 'latin1'))).toEqual({
-      text: 'café',
-      encoding: 'latin1',
-      bom: false,
-    });
-    expect(decode(Uint8Array.of(0xfe, 0xff, 0, 97, 0)).text).toBe('a');
+  it('loses only the bytes that do not fit', () => {
+    const mixed = Buffer.concat([Buffer.from('"café"', 'latin1'), Buffer.from('+"thé"')]);
+    expect(decode(mixed).text).toBe('"caf\ufffd"+"thé"');
+    expect(decode(Uint8Array.of(0xfe, 0xff, 0, 97, 0)).text).toBe('a\ufffd');
   });
 
   it('keeps line 7 of a CRLF file with a BOM and no final newline', () => {

@@ -1,3 +1,4 @@
+import { LOST, withLetters } from '../lost-characters.js';
 import { blankFlowTypes } from './flow.js';
 import { isTooDeep } from './nesting.js';
 import { withinParseBudget } from './parse-budget.js';
@@ -22,6 +23,8 @@ export function parseTree(path: string, code: string, typed: boolean): SyntaxTre
   const first = typed ? (/\.tsx$/i.test(path) ? TSX : TS) : JSX;
   let best = parseAs(path, code, first);
   if (!best) return undefined;
+  if (best.errors.length > 0 && code.includes(LOST))
+    return parseTree(path, withLetters(code), typed);
   // With the pragma `f<T>(x)` is a call, although it also parses as two comparisons.
   if (!typed && (best.errors.length > 0 || FLOW_PRAGMA.test(code))) {
     const plain = blankFlowTypes(code);

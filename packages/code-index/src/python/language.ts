@@ -2,6 +2,7 @@ import { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
 import { errorGaps } from '../error-gaps.js';
 import type { Language, ParsedSource, SourceText } from '../language.js';
+import { withLetters } from '../lost-characters.js';
 import { pythonQuery } from '../queries/python.js';
 import { queryFacts } from '../tree-sitter/query-facts.js';
 import { readTree } from '../tree-sitter/read-tree.js';
@@ -32,5 +33,5 @@ function parse({ path, text }: Required<SourceText>): Promise<ParsedSource> {
     const gaps = errorGaps(syntaxErrors(root), { path, lines, symbols: facts.symbols });
     return { status: 'parsed', ...facts, gaps, ir };
   };
-  return readTree(pythonQuery.grammar, text, read, joinCommentRuns(text));
+  return readTree(pythonQuery.grammar, text, read, joinCommentRuns(withLetters(text)));
 }

@@ -48,7 +48,8 @@ export function withComparison(
   const report = { ...whole, findings: open, ...(suppressed.length > 0 && { suppressed }) };
   if (reference === undefined) return report;
 
-  const { against, earlier, base } = reference;
+  const { against, base } = reference;
+  const earlier = reference.earlierFor(whole.findings);
   // Suppressed and dismissed findings take part, so that their earlier selves are not "resolved".
   const changes = compareFindings(earlier, whole.findings, {
     ...sidesOf(base, sources),

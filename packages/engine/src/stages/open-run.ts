@@ -3,7 +3,6 @@ import { BugHunterError } from '@bug-hunter/contracts';
 import { openStateFolder } from '@bug-hunter/contracts/internal';
 import { latestUnfinishedRun, listRuns, pruneRuns } from '@bug-hunter/core-state';
 import { resumeRun, startRun, type Run, type StartOptions } from '@bug-hunter/core-state';
-import { decode } from '@bug-hunter/sources';
 import type { ScanOptions } from '../options.js';
 import { VERSION } from '../version.js';
 import type { Indexed } from './index-sources.js';
@@ -71,7 +70,6 @@ export function openRun(
       ...policy.limits,
       expansion: delta && [policy.expand, policy.budgetPolicy],
     },
-    decode: (bytes) => decode(bytes).text,
     observer: (event) => onProgress?.({ type: 'ledger', ...event }),
     now,
   };

@@ -8,6 +8,7 @@ import { ANALYZER } from '../hunters.js';
 import type { ScanOptions } from '../options.js';
 import { fatesIn } from './earlier-places.js';
 import type { Indexed } from './index-sources.js';
+import { migrateLatin1 } from './latin1-baseline.js';
 import { inBase } from './open-base.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
@@ -17,7 +18,8 @@ import { scanBase, type BaseScan } from './scan-base.js';
 /** What this scan's findings are compared with. */
 export interface Reference {
   against: Comparison['against'];
-  earlier: RememberedFinding[];
+  /** The earlier findings, ready to be compared with these. */
+  earlierFor(findings: readonly Finding[]): RememberedFinding[];
   /** Only in a diff scan. */
   base?: BaseScan & { findings: Finding[] };
   /** The head's analysis, in which a finding with a new source shows that source. */
@@ -55,15 +57,19 @@ export async function prepareComparison(
   const head = await runAnalyzer(repository, sources, resolver, thorough);
   const scanned = opened && (await scanBase(repository, opened, sources, options));
   const base = scanned && { ...scanned, findings: findingsOf(scanned.analysis, scanned.sources) };
-  const earlier = [...(base?.findings.map(remember) ?? []), ...(baseline ?? [])];
+  const earlierFor = (findings: readonly Finding[]): RememberedFinding[] => [
+    ...(base?.findings.map(remember) ?? []),
+    ...migrateLatin1(baseline ?? [], findings, repository.snapshot, sources),
+  ];
 
-  const { added, newSources } = compareFindings(earlier, findingsOf(head, sources), {
+  const found = findingsOf(head, sources);
+  const { added, newSources } = compareFindings(earlierFor(found), found, {
     ...sidesOf(base, sources),
     fateOf: fatesIn(repository, sources, head.gaps, base?.renames),
   });
   return {
     against: opened?.against ?? { kind: 'baseline', file: BASELINE_FILE },
-    earlier,
+    earlierFor,
     base,
     analysis: showingNewSources(head, newSources),
     touched: base && touchedFiles(base.changed, added, head),

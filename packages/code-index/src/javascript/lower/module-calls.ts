@@ -8,6 +8,29 @@ import type { Lowering } from './lowering.js';
 const DEFAULT_INTEROP =
   /^_+(importDefault|importStar|interop(Require|Default|Namespace)\w*|toESM)$/;
 
+/** Whether a call's callee is `require`, or a function that `createRequire` has made. */
+function isRequire(cx: Lowering, callee: ts.Expression): boolean {
+  if (ts.isCallExpression(callee)) return lastName(callee.expression) === 'createRequire';
+  if (ts.isPropertyAccessExpression(callee)) {
+    return (
+      callee.name.text === 'require' &&
+      /^(?:module|main|mainModule)$/.test(lastName(callee.expression) ?? '')
+    );
+  }
+  if (!ts.isIdentifier(callee)) return false;
+  if (callee.text === 'require') return true;
+  const { ir } = cx;
+  const [write, other] = cx.variables.find(callee.text)?.writes ?? [];
+  if (!write || other) return false;
+  const isCall = ir.opOf(write.value) === Op.Call;
+  let made = isCall ? (ir.operandsOf(write.value)[0] ?? NONE) : write.value;
+  if (!isCall) return ir.opOf(made) === Op.Global && ir.nameOf(made) === 'require';
+  // An import may have given it another name.
+  if (ir.opOf(made) === Op.Read)
+    made = cx.variables.find(ir.nameOf(made) ?? '')?.writes[0]?.value ?? made;
+  return ir.nameOf(made) === 'createRequire';
+}
+
 /** Calls that load or define a module: `require`, `import()`, AMD and compiler helpers. */
 export function lowerModuleCall(
   cx: Lowering,
@@ -17,7 +40,7 @@ export function lowerModuleCall(
   const [first] = node.arguments;
   if (!first) return undefined;
   const plainName = ts.isIdentifier(callee) ? callee.text : undefined;
-  if (plainName === 'require' || callee.kind === ts.SyntaxKind.ImportKeyword) {
+  if (callee.kind === ts.SyntaxKind.ImportKeyword || isRequire(cx, callee)) {
     const specifier = literalText(first) ?? siblingSpecifier(first);
     if (specifier !== undefined) return cx.add(Op.Import, node, undefined, specifier);
     const loader = cx.add(Op.Global, callee, undefined, 'require');

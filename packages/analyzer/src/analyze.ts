@@ -7,7 +7,9 @@ import { LIBRARY_MODELS } from './models/index.js';
 import type { ModelRow } from './models/schema.js';
 import { Program, type SourceModule } from './program/program.js';
 import type { PackageInfo } from './resolve/conventions.js';
+import type { Resolution } from './resolve/resolution.js';
 import { resolve } from './resolve/resolver.js';
+import { Versions } from './resolve/versions.js';
 import { languagesOf } from './rule-description.js';
 import { concealCredentials } from './rules/credentials/conceal.js';
 import { ALL_RULES } from './rules/index.js';
@@ -54,14 +56,22 @@ export function joinAnalyses(parts: readonly Analysis[]): Analysis {
   };
 }
 
-async function analyzeLanguage(language: string, options: AnalyzeOptions): Promise<Analysis> {
-  const { modules, packages = [], models = [], rules = {} } = options;
+const NO_FILES: OtherFiles = { paths: [], read: () => '' };
+
+/** Resolves the modules, which are all in one language. */
+export function resolveLanguage(language: string, options: AnalyzeOptions): Resolution {
+  const { modules, packages = [], models = [], files = NO_FILES } = options;
   const own = models.filter((row) => (row.language ?? 'javascript') === language);
   const program = new Program(modules);
   const api = new ApiGraph([...(LIBRARY_MODELS[language] ?? []), ...own]);
-  const r = resolve(program, api, packages, languageNamed(language));
-  const { files = { paths: [], read: (): string => '' } } = options;
-  const locator = new Locator(program, (path) => options.readText(path) || files.read(path));
+  const versions = new Versions(program, (path) => files.read(path));
+  return resolve(program, api, packages, languageNamed(language), versions);
+}
+
+async function analyzeLanguage(language: string, options: AnalyzeOptions): Promise<Analysis> {
+  const { rules = {}, files = NO_FILES } = options;
+  const r = resolveLanguage(language, options);
+  const locator = new Locator(r.program, (path) => options.readText(path) || files.read(path));
   const hunt = new Hunt(r, locator, { ...options, language, files });
   concealCredentials(hunt);
   for (const token of r.heap.unfinished) {

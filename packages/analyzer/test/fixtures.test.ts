@@ -1,56 +1,15 @@
-import { readFileSync, readdirSync, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { claimSchema, hypothesisSchema } from '@bug-hunter/contracts';
-import { describe, expect, test } from 'vitest';
+import { describe, test } from 'vitest';
+import { expectMarks, load } from './fixture.js';
 import { analyzeProject } from './project.js';
 
-// Each file or folder in fixtures/<group>/ is a project of its own. A comment `bug: RULE` or
-// `hypothesis: RULE` marks what its line must give; a finding on any other line fails.
 const root = fileURLToPath(new URL('fixtures', import.meta.url));
-
-function load(path) {
-  const isFolder = statSync(path).isDirectory();
-  const files = isFolder
-    ? readdirSync(path, { recursive: true }).map((at) => join(path, at))
-    : [path];
-  return Object.fromEntries(
-    files
-      .filter((file) => statSync(file).isFile())
-      .map((file) => [
-        relative(isFolder ? path : join(path, '..'), file).replaceAll('\\', '/'),
-        readFileSync(file, 'utf8'),
-      ]),
-  );
-}
-
-function marked(files, kind) {
-  const mark = new RegExp(`\\b${kind}: ([a-z-]+(?:, [a-z-]+)*)`);
-  return Object.entries(files).flatMap(([path, text]) =>
-    text
-      .split('\n')
-      .flatMap((line, at) =>
-        (mark.exec(line)?.[1].split(', ') ?? []).map((rule) => `${path}:${at + 1} ${rule}`),
-      ),
-  );
-}
-
-const places = (results) => results.map(({ file, lines, ruleId }) => `${file}:${lines} ${ruleId}`);
 
 describe.each(readdirSync(root))('%s', (group) => {
   test.each(readdirSync(join(root, group)))('%s', async (name) => {
     const files = load(join(root, group, name));
-    const { claims, hypotheses, gaps } = await analyzeProject(files);
-    const bugs = marked(files, 'bug');
-    const leads = marked(files, 'hypothesis');
-    expect(bugs.length + leads.length, 'a fixture marks at least one line').toBeGreaterThan(0);
-    expect({
-      missing: bugs.filter((bug) => !places(claims).includes(bug)),
-      noisy: places(claims).filter((claim) => !bugs.includes(claim)),
-      missingHypotheses: leads.filter((lead) => !places(hypotheses).includes(lead)),
-      gaps,
-    }).toEqual({ missing: [], noisy: [], missingHypotheses: [], gaps: [] });
-    for (const claim of claims) claimSchema.parse(claim);
-    for (const hypothesis of hypotheses) hypothesisSchema.parse(hypothesis);
+    expectMarks(files, await analyzeProject(files));
   });
 });

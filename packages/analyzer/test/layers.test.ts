@@ -22,7 +22,7 @@ const layerOf = (path) => LAYERS.indexOf(path.split('/')[0]);
 test('a folder imports only from those before it', () => {
   const files = readdirSync(SOURCE, { recursive: true })
     .map((path) => path.replaceAll('\\', '/'))
-    .filter((path) => path.includes('/') && path.endsWith('.ts'));
+    .filter((path) => path.includes('/') && path.endsWith('.ts') && !path.includes('/fixtures/'));
   expect(new Set(files.map((path) => path.split('/')[0]))).toEqual(new Set(LAYERS));
   const backwards = files.flatMap((path) =>
     [...readFileSync(join(SOURCE, path), 'utf8').matchAll(/^(?:import|\}).* from '(\..*)';/gm)]

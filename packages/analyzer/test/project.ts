@@ -1,8 +1,8 @@
 import { createResolver, parseSource } from '@bug-hunter/code-index';
 import { analyze } from '../src/index.js';
 
-/** Analyses a project that is given as a map from path to text. */
-export async function analyzeProject(files, options = {}) {
+/** The analyzer's input for a project that is given as a map from path to text. */
+export async function readProject(files) {
   const paths = Object.keys(files).sort();
   const resolver = createResolver({
     root: '/project',
@@ -22,5 +22,9 @@ export async function analyzeProject(files, options = {}) {
   });
   const packages = [...resolver.packages()];
   const read = (path) => files[path] ?? '';
-  return analyze({ modules, packages, readText: read, files: { paths, read }, ...options });
+  return { modules, packages, readText: read, files: { paths, read } };
+}
+
+export async function analyzeProject(files, options = {}) {
+  return analyze({ ...(await readProject(files)), ...options });
 }

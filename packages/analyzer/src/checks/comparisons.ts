@@ -1,7 +1,8 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
-import { all, type Knowledge } from './knowledge.js';
+import { all, type Knowledge, type Test } from './knowledge.js';
 import { libraryTest, prefix } from './library-tests.js';
+import { comparedText } from './prefixes.js';
 import { about } from './subjects.js';
 import { vetting } from './vetting.js';
 
@@ -87,5 +88,9 @@ function equality(
     return equal || program.op(origin) !== Op.Parameter ? truth(subject, !equal) : undefined;
   }
   const verdict = program.op(origin) === Op.Call ? vetting(r, origin, undefined) : undefined;
-  return all([verdict, about(r, subject, { is: equal ? 'equal' : 'different', text })]);
+  // A part of a text that is compared with another text is how code without `startsWith` asks.
+  const test: Test = equal
+    ? { is: 'equal', text: program.isCall(origin) ? comparedText(r, other) : text }
+    : { is: 'different', text };
+  return all([verdict, about(r, subject, test)]);
 }

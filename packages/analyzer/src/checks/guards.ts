@@ -181,8 +181,7 @@ export class Guards {
     if (guard?.test === 'position') return undefined;
     if (guard) {
       // Such a test that is a statement of its own fails by throwing.
-      const result =
-        outcome ?? (guard.test === 'safe' || guard.test === 'starts-with' || undefined);
+      const result = outcome ?? (guard.test === 'safe' || guard.test === 'within' || undefined);
       return result === undefined ? undefined : libraryTest(this.r, site, guard, result);
     }
     const targets = calls.targets.get(site);

@@ -4,6 +4,7 @@ import type { Reach } from '../regex/dialect.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { all, type Knowledge } from './knowledge.js';
+import { comparedText } from './prefixes.js';
 import { about } from './subjects.js';
 
 /** What it shows that `member` was, or was not, found in `container`. */
@@ -14,15 +15,10 @@ export function membership(
   found: boolean,
   isKey: boolean = true,
 ): Knowledge | undefined {
-  const { constants, program } = r;
+  const { constants } = r;
   if (container === NONE || member === NONE) return undefined;
   const text = constants.template(member);
-  const isWritten = !text.includes(HOLE) || program.spelling(member) === 'sep';
-  if (isWritten) {
-    return found
-      ? undefined
-      : about(r, container, { is: 'without', text: text === HOLE ? '/' : text });
-  }
+  if (!text.includes(HOLE)) return found ? undefined : about(r, container, { is: 'without', text });
   if (found) return about(r, member, { is: 'listed', isKey });
   return all(
     constants.members(container).map((text) => about(r, member, { is: 'different', text })),
@@ -35,8 +31,8 @@ export function prefix(
   start: number,
   found: boolean,
 ): Knowledge | undefined {
-  const text = start === NONE ? HOLE : r.constants.template(start);
-  return about(r, subject, { is: found ? 'prefixed' : 'unprefixed', text });
+  if (!found) return about(r, subject, { is: 'unprefixed', text: r.constants.template(start) });
+  return about(r, subject, { is: 'prefixed', text: comparedText(r, start) });
 }
 
 function match(
@@ -81,6 +77,8 @@ export function libraryTest(
       return membership(r, first, program.argument(call, 1), outcome);
     case 'starts-with':
       return prefix(r, receiver, first, outcome);
+    case 'within':
+      return outcome ? about(r, receiver, { is: 'prefixed', text: `${HOLE}/` }) : undefined;
     case 'has-prefix':
       return prefix(r, first, program.argument(call, 1), outcome);
     case 'absolute':

@@ -41,7 +41,7 @@ export function about(
     deeper(first, program.text(origin) === '0' ? 'part' : 'element');
   } else if (op === Op.Member && program.isCall(program.origin(first))) {
     deeper(first, `.${program.text(origin)}`);
-  } else if (op === Op.Array && via.at(-1) === 'relative-path') {
+  } else if (op === Op.Array && via.at(-1)?.startsWith('common-')) {
     for (const element of program.operands(origin)) deeper(element);
   } else if (op === Op.Concat && test.is === 'listed') {
     for (const part of program.operands(origin)) deeper(part);

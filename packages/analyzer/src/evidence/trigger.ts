@@ -8,7 +8,24 @@ import type { Origin } from '../taint/policy.js';
 const UNKNOWN_PATH = '<route>';
 
 /** Words for the reader at the end of a payload, which are not sent. */
-const REMARK = /, (?:encoded as the code expects|in the format of the library)$/;
+const REMARK = /, (?:encoded as the code expects|in the format of the library|where FOLDER is .*)$/;
+
+const FILE_PARTS: readonly (readonly [RegExp, string])[] = [
+  [/fieldname$/, 'field name'],
+  [/type$/, 'content type'],
+];
+
+/** An object as the `qs` parser reads one from a query. */
+function nestedQuery(keys: readonly string[], value: unknown): string {
+  if (typeof value === 'object' && value !== null) {
+    return Object.entries(value)
+      .map(([key, inner]) => nestedQuery([...keys, key], inner))
+      .join('&');
+  }
+  const name = keys.map((key, at) => (at === 0 ? key : `[${key}]`)).join('');
+  const text = typeof value === 'string' || typeof value === 'number' ? `${value}` : '';
+  return `${name.replaceAll(' ', '%20')}=${encodeURIComponent(text)}`;
+}
 
 /** A request that delivers `payload` through the source. */
 export function describeTrigger(
@@ -20,7 +37,8 @@ export function describeTrigger(
   const name = fields[0] ?? 'input';
   const remark = REMARK.exec(payload)?.[0] ?? '';
   const value = payload.slice(0, payload.length - remark.length);
-  const method = endpoint.method ?? (['body', 'upload'].includes(row.channel) ? 'POST' : 'GET');
+  const method =
+    endpoint.method ?? (['body', 'upload', 'file'].includes(row.channel) ? 'POST' : 'GET');
   const pattern = endpoint.path ?? UNKNOWN_PATH;
   const isNamed = (parameter: string): boolean => row.channel === 'params' && parameter === name;
   const placeholders = placeholdersOf(endpoint.path ?? '');
@@ -31,7 +49,7 @@ export function describeTrigger(
   );
   const request = `${method} ${path}`;
   const inQuery = `${request}?${name}=${value.replace(/[\s&#+%]/g, encodeURIComponent)}${remark}`;
-  const isObject = payload.startsWith('{"');
+  const isObject = /^\{".*\}$/.test(payload);
   const json = fields.reduceRight(
     (inner, field) => `{${JSON.stringify(field)}:${inner}}`,
     isObject ? value : JSON.stringify(value),
@@ -48,8 +66,7 @@ export function describeTrigger(
     case 'graphql':
       return `Request ${called('GraphQL field')} with the arguments ${json}`;
     case 'query':
-      if (isObject) return `${request}?${fields[0] ?? '_id'}[$ne]=`;
-      return inQuery;
+      return isObject ? `${request}?${nestedQuery(fields, JSON.parse(value))}` : inQuery;
     case 'params':
       return placeholders.some((at) => at.name === name)
         ? request + remark
@@ -67,6 +84,10 @@ export function describeTrigger(
       return `${method} ${payload.startsWith('/') ? '' : '/'}${payload}, sent as it is`;
     case 'upload':
       return `${request} with a file named ${payload}`;
+    case 'file': {
+      const part = FILE_PARTS.find(([names]) => names.test(row.route))?.[1] ?? 'content';
+      return `${request} with an uploaded file whose ${part} is ${payload}`;
+    }
     case 'location':
       return `A link to this page whose URL holds ${payload}`;
     case 'archive':

@@ -8,7 +8,7 @@ import {
 } from './route.js';
 import type { ModelRow, RowOf } from './schema.js';
 
-export interface Flow extends Pick<RowOf<'flow'>, 'mode' | 'effect' | 'cleans'> {
+export interface Flow extends Pick<RowOf<'flow'>, 'mode' | 'effect' | 'cleans' | 'removes'> {
   from: Position;
   to: Position;
 }
@@ -22,6 +22,8 @@ export class ApiNode {
   result: ApiNode | undefined;
   assigned: ApiNode | undefined;
 
+  /** The rows whose route ends here. */
+  readonly rows: ModelRow[] = [];
   readonly aliases: ApiNode[] = [];
   readonly flows: Flow[] = [];
   readonly sinks: RowOf<'sink'>[] = [];
@@ -81,8 +83,8 @@ export class ApiGraph {
     const name = specifier.replace(/^(node|npm):/, '').replace(/\.[cm]?js$/, '');
     const exact = this.modules.get(specifier) ?? this.modules.get(name);
     const split = /^(@[^/]+\/[^/]+|[^@/.][^/.]*)[/.](?:.*\/)?([^/]+)$/.exec(name);
-    const parent = split && this.modules.get(split[1] ?? '');
-    return exact ?? parent?.members.get(split?.[2] ?? '') ?? this.opaque;
+    const members = this.modules.get(split?.[1] ?? '')?.members;
+    return exact ?? members?.get(split?.[2] ?? '') ?? members?.get('*') ?? this.opaque;
   }
 
   private create(byName: boolean): ApiNode {
@@ -125,6 +127,7 @@ export class ApiGraph {
   }
 
   private attach(node: ApiNode, row: Extract<ModelRow, { route: string }>): void {
+    node.rows.push(row);
     switch (row.type) {
       case 'source':
         node.source = row;
@@ -148,7 +151,8 @@ export class ApiGraph {
         break;
       case 'sanitizer':
         if (row.kinds) {
-          node.flows.push({ mode: 'derived', cleans: row.kinds, ...parseFlow('(0) -> ()') });
+          const { kinds: cleans, removes } = row;
+          node.flows.push({ mode: 'derived', cleans, removes, ...parseFlow('(0) -> ()') });
         }
         node.described = true;
     }

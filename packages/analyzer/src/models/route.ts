@@ -39,6 +39,8 @@ export interface Position {
 
 /** The step, and the name of the member, for what a loop over a value gives. */
 export const ITERATED = '[]';
+/** The same for the keys of an object. */
+export const KEYS = '{}';
 
 const ARGUMENTS = String.raw`\*\*|(?:\d+(?:\.\.)?|\*|last)(?:\|\w+)?|[A-Za-z_]\w*`;
 const NAMES = String.raw`\{[^{}]+\}|[\w$-]+|\*`;
@@ -102,9 +104,10 @@ export function parseRoute(text: string): Route {
   else if (any) route.root = 'any';
   let rest = prefix ? text.slice(prefix.length) : `.${text}`;
   while (rest) {
-    if (rest.startsWith(ITERATED)) {
-      route.steps.push({ step: 'member', names: [ITERATED] });
-      rest = rest.slice(ITERATED.length);
+    const part = rest.slice(0, 2);
+    if (part === ITERATED || part === KEYS) {
+      route.steps.push({ step: 'member', names: [part] });
+      rest = rest.slice(2);
       continue;
     }
     const match = STEP.exec(rest);

@@ -58,6 +58,27 @@ export function sanitizer(route: string, ...kinds: SinkKind[]): ModelRow {
   return { type: 'sanitizer', route, kinds: kinds.length > 0 ? kinds : undefined };
 }
 
+/** Every ASCII mark, the space and the line ends, but for those in `kept`. */
+export function allBut(kept: string): string {
+  return [...' \n\r!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~'].filter((at) => !kept.includes(at)).join('');
+}
+
+/** It makes these characters harmless, which stops only the attacks that need one of them. */
+export function escaper(route: string, removes: string, ...kinds: SinkKind[]): ModelRow {
+  return { type: 'sanitizer', route, kinds, removes };
+}
+
+/** It puts quotes of its own around the text, which is no help inside other quotes. */
+export function quoter(route: string, kind: SinkKind, flow: string = '(0) -> ()'): ModelRow {
+  return derived(route, flow, 'quote', [kind]);
+}
+
+/** It fills the slots of a text of HTML with its later arguments, and escapes each. */
+export function htmlFiller(route: string, effect: 'tag' | 'format'): ModelRow {
+  const escapes = { cleans: ['html' as const], removes: `<>"'` };
+  return { type: 'flow', route, flow: '(1..) -> ()', mode: 'derived', effect, ...escapes };
+}
+
 export function guard(test: RowOf<'guard'>['test'], route: string, ...kinds: SinkKind[]): ModelRow {
   return { type: 'guard', route, test, kinds: kinds.length > 0 ? kinds : undefined };
 }

@@ -54,6 +54,8 @@ const kinds = z.array(z.enum(SINK_KINDS));
 /** `javascript`, the default, covers TypeScript and components too. */
 const language = z.enum(['javascript', 'python']).optional();
 const common = { route, language };
+/** The characters that the call makes harmless. With it, an attack that needs none of them goes on. */
+const removes = z.string().min(1).optional();
 
 const sourceRow = z.strictObject({
   type: z.literal('source'),
@@ -68,6 +70,7 @@ const sourceRow = z.strictObject({
       'cookie',
       'url',
       'upload',
+      'file',
       'message',
       'procedure',
       'graphql',
@@ -118,6 +121,8 @@ const flowRow = z.strictObject({
       'decode',
       'join',
       'format',
+      'tag',
+      'quote',
       'part',
       'replace',
       'replace-all',
@@ -127,6 +132,8 @@ const flowRow = z.strictObject({
       'resolve-path',
       'append-path',
       'relative-path',
+      'common-path',
+      'common-prefix',
       'parse-url',
       'whole-url',
       'url-part',
@@ -135,15 +142,22 @@ const flowRow = z.strictObject({
     .optional(),
   /** The kinds of sink for which the result is harmless. */
   cleans: kinds.optional(),
+  removes,
 });
 
-const sanitizerRow = z.strictObject({
-  type: z.literal('sanitizer'),
-  ...common,
-  route: parsedBy(parseFunctionRoute),
-  /** Without it, the result carries no input at all. */
-  kinds: kinds.optional(),
-});
+const sanitizerRow = z
+  .strictObject({
+    type: z.literal('sanitizer'),
+    ...common,
+    route: parsedBy(parseFunctionRoute),
+    /** Without it, the result carries no input at all. */
+    kinds: kinds.optional(),
+    removes,
+  })
+  .refine((row) => row.kinds ?? row.removes === undefined, {
+    path: ['kinds'],
+    message: 'a sanitizer with "removes" names its "kinds"',
+  });
 
 const guardRow = z.strictObject({
   type: z.literal('guard'),
@@ -159,6 +173,7 @@ const guardRow = z.strictObject({
       'includes',
       'position',
       'starts-with',
+      'within',
       'has-prefix',
       'has',
       'owns',
@@ -183,9 +198,10 @@ const markRow = z.strictObject({
   /**
    * `shared`: a field written on one such value may be read on another.
    * `content-type`: it names the type of a response. `handler`: it answers requests.
-   * `mount`: it is a router that the call puts below a path.
+   * `mount`: it is a router that the call puts below a path. `from-text`: a framework makes a
+   * parameter of this type from the input. `validated`: the class of its holder declares its fields.
    */
-  mark: z.enum(['shared', 'content-type', 'handler', 'mount']),
+  mark: z.enum(['shared', 'content-type', 'handler', 'mount', 'from-text', 'validated']),
 });
 
 /** Any function whose first parameters have these names takes these types. */

@@ -5,6 +5,7 @@ import { Step } from '../program/steps.js';
 import type { Edges } from './edges.js';
 import type { Heap } from './heap.js';
 import type { PointsTo } from './points-to.js';
+import { isOpen } from './selection.js';
 
 export interface Invocation {
   site: number;
@@ -103,9 +104,9 @@ export class CallGraph {
     const position = this.position(parameter);
     const input = this.followsRest(parameter, position) ? undefined : this.input(site, position);
     const inputs = input ? [input] : [];
-    const isOpen = program.operands(keywords).some((entry) => program.op(entry) === Op.Copy);
     const isWritten = input?.steps.length === 0;
-    if (isOpen && !isWritten) inputs.push({ node: keywords, steps: [program.name(parameter)] });
+    if (!isWritten && isOpen(program, site))
+      inputs.push({ node: keywords, steps: [program.name(parameter)] });
     return inputs;
   }
 

@@ -15,9 +15,7 @@ const MAX_TEXT = 400;
 
 /** What can be told about a value from how it is written. */
 export class Constants {
-  /** Set once resolution has ended, to look through imports and shared objects. */
-  pointsTo: PointsTo | undefined;
-
+  private pointsTo: PointsTo | undefined;
   private readonly definitions: Map<number, number> = new Map();
   private readonly templates: Map<number, string> = new Map();
 
@@ -26,6 +24,14 @@ export class Constants {
     private readonly edges: Edges,
     private readonly dialect: RegexDialect,
   ) {}
+
+  /** Looks through imports and shared objects, for as long as no identity moves. */
+  use(pointsTo: PointsTo | undefined): void {
+    this.pointsTo = pointsTo;
+    this.edges.forgetTokens();
+    this.definitions.clear();
+    this.templates.clear();
+  }
 
   /** The node that made the value, looking through fields that are written once. */
   definition(node: number, depth: number = 0): number {
@@ -84,6 +90,7 @@ export class Constants {
     const at = this.definition(node);
     const op = program.op(at);
     if (op === Op.String || op === Op.Number || op === Op.Literal) return program.text(at);
+    if (op === Op.Member && this.isSeparator(at)) return '/';
     if (depth > 40) return HOLE;
     if (op === Op.Read) {
       const first = program.operand(at, 0);
@@ -129,5 +136,12 @@ export class Constants {
       return wrapped !== NONE && depth < 2 ? this.members(wrapped, depth + 1) : [];
     const writes = this.edges.atPlace(at)?.visibleTo(Step.Element) ?? [];
     return writes.map(({ toSteps }) => program.string(toSteps[0] ?? NONE));
+  }
+
+  /** A library's `sep`, as in `path.sep` and `os.sep`. */
+  private isSeparator(member: number): boolean {
+    const { program, pointsTo } = this;
+    if (program.text(member) !== 'sep') return false;
+    return pointsTo?.tokens(program.operand(member, 0)).some((token) => token < 0) ?? false;
   }
 }

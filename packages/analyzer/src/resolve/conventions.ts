@@ -18,19 +18,22 @@ export interface PackageInfo {
 export function applyConventions(r: Resolution, packages: readonly PackageInfo[]): void {
   const { program, api, library } = r;
   applyDirectives(r);
-  for (const { files, dependency, name } of api.exports) {
+  for (const row of api.exports) {
+    const { files, dependency, name } = row;
     const matches = picomatch(files, { dot: true });
     const users = packages.filter(({ dependencies }) => dependencies.includes(dependency ?? ''));
     for (const { path, exports } of program.modules) {
       if (dependency !== undefined && !users.some(({ dir }) => isWithin(path, dir))) continue;
-      if (matches(path)) library.hand(exports, api.type(name), NONE);
+      if (!matches(path)) continue;
+      library.conventions.add(row, exports);
+      library.hand(exports, api.type(name), NONE);
     }
   }
 }
 
 function applyDirectives({ program, api, library, heap }: Resolution): void {
-  for (const { text, name } of api.directives.values()) {
-    const id = program.intern(text);
+  for (const row of api.directives.values()) {
+    const id = program.intern(row.text);
     for (const node of program.nodes(Op.String)) {
       if (program.name(node) !== id) continue;
       const { base, exports } = program.moduleOf(node);
@@ -40,7 +43,8 @@ function applyDirectives({ program, api, library, heap }: Resolution): void {
       if (user < exports) continue;
       const fn = program.owner(node);
       const value = fn === base ? heap.follow(exports, [Step.Element]) : fn;
-      library.hand(value, api.type(name), NONE, true);
+      library.conventions.add(row, node);
+      library.hand(value, api.type(row.name), NONE, true);
     }
   }
 }
@@ -62,7 +66,8 @@ export function applySignatures(r: Resolution): void {
 
 function applySignature({ program, api, library, calls, pointsTo }: Resolution, fn: number): void {
   const declared = program.arguments(fn);
-  for (const { parameters, anywhere, self } of api.signatures) {
+  for (const row of api.signatures) {
+    const { parameters, anywhere, self } = row;
     const isStart = (first: number): boolean =>
       parameters.every(({ names }, at) =>
         names.includes(program.text(declared[first + at] ?? NONE)),
@@ -75,6 +80,7 @@ function applySignature({ program, api, library, calls, pointsTo }: Resolution, 
         ? 0
         : -1;
     if (first < 0 || library.entries.has(declared[first + parameters.length - 1] ?? NONE)) continue;
+    library.conventions.add(row, fn);
     parameters.forEach(({ name }, at) =>
       library.enter(declared[first + at] ?? NONE, api.type(name)),
     );

@@ -82,7 +82,11 @@ export class Edges {
     return this.places.get(this.placeOf.of(node));
   }
 
-  /** Only valid once resolution has ended. */
+  forgetTokens(): void {
+    this.tokens = undefined;
+  }
+
+  /** The answers stay as they are until `forgetTokens`. */
   onToken(token: number): Writes | undefined {
     if (!this.tokens) {
       this.tokens = new Map();

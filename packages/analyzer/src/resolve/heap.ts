@@ -116,16 +116,27 @@ export class Heap {
     }, node);
   }
 
-  /** The token with the classes that it inherits from, and those that inherit from it directly. */
-  family(token: number): readonly number[] {
-    const family = new Set([token]);
-    for (const member of family) {
+  /** The token and the classes that it inherits from, nearest first. */
+  ancestry(token: number): number[] {
+    const ancestry = new Set([token]);
+    for (const member of ancestry) {
       for (const fallback of this.objects[this.indexOf(member)]?.fallbacks ?? []) {
-        if (fallback.inherited && fallback.token >= 0) family.add(fallback.token);
+        if (fallback.inherited && fallback.token >= 0) ancestry.add(fallback.token);
       }
     }
-    for (const heir of this.heirs.get(token)) family.add(heir);
-    return [...family];
+    return [...ancestry];
+  }
+
+  /** Its ancestry, and the classes that inherit from it directly. */
+  family(token: number): readonly number[] {
+    return [...new Set([...this.ancestry(token), ...this.heirs.get(token)])];
+  }
+
+  /** The library's values that the token or one of its ancestors inherits from. */
+  libraryParents(token: number): number[] {
+    return this.ancestry(token)
+      .flatMap((member) => this.objects[this.indexOf(member)]?.fallbacks ?? [])
+      .flatMap((fallback) => (fallback.inherited && fallback.token < 0 ? [fallback.token] : []));
   }
 
   /** The slot of each field that is known on the token or on what it falls back on, unless `seen`. */

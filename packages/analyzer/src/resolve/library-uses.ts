@@ -1,12 +1,13 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
-import type { Condition } from '../models/route.js';
-import type { RowOf, SinkKind } from '../models/schema.js';
+import { KEYS, type Condition } from '../models/route.js';
+import type { ModelRow, RowOf, SinkKind } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
-import { Step } from '../program/steps.js';
+import { Step, stepOf } from '../program/steps.js';
+import { holds, mustWait } from './conditions.js';
 import { LibraryFlows } from './library-flows.js';
 import type { Resolution } from './resolution.js';
-import { select } from './selection.js';
+import { isOpen, select } from './selection.js';
 
 export interface Sink {
   /** The call or the assignment; `NONE` for an export that a framework takes. */
@@ -24,6 +25,8 @@ export interface Mark {
 }
 
 const MAX_FIELD_DEPTH = 3;
+/** The rules for these read the argument as it is written. */
+const WRITTEN_KINDS: readonly SinkKind[] = ['setting', 'view', 'jwt'];
 
 /** Follows library routes through the program, and collects the sinks and guards on them. */
 export class LibraryUses {
@@ -37,8 +40,13 @@ export class LibraryUses {
   /** The parameters that a framework fills by their names, unless they ask for something else. */
   readonly filled: Map<number, ApiNode> = new Map();
   readonly flows: LibraryFlows;
+  /** The values that each route is handed, each with the call that does so. */
+  readonly handed: Map<ApiNode, Map<number, number>> = new Map();
+  readonly called: MultiMap<ApiNode, number> = new MultiMap();
+  /** Where each row that has no route applies. */
+  readonly conventions: MultiMap<ModelRow, number> = new MultiMap();
 
-  private readonly handed: Map<ApiNode, Set<number>> = new Map();
+  private waiting: { site: number; condition: Condition; node: ApiNode }[] = [];
 
   constructor(private readonly r: Resolution) {
     this.flows = new LibraryFlows(r);
@@ -51,6 +59,7 @@ export class LibraryUses {
 
   call(site: number, callee: ApiNode): void {
     const { program, pointsTo, api } = this.r;
+    this.called.add(callee, site);
     if (callee.result) this.enter(site, callee.result);
     else if (!callee.byName && !callee.described) pointsTo.add(site, api.opaque.token);
     if (callee.described || callee.result?.source) this.r.described.add(site);
@@ -60,11 +69,32 @@ export class LibraryUses {
     }
     for (const flow of callee.flows) this.flows.apply(site, flow, callee.byName);
     for (const { arguments: selection, node } of callee.arguments.values()) {
-      for (const value of select(program, site, selection)) this.hand(value, node, site);
+      const values = select(program, site, selection);
+      for (const value of values) this.hand(value, node, site);
+      if (values.length === 0 && selection.keyword !== undefined && isOpen(program, site)) {
+        const steps = [program.intern(selection.keyword)];
+        for (const row of node.sinks.filter(({ kind }) => !WRITTEN_KINDS.includes(kind))) {
+          const use = { site, node: program.keywords(site), byName: node.byName };
+          this.sinks.add(row.kind, { ...use, steps, row });
+        }
+      }
     }
     for (const { condition, node } of callee.conditions.values()) {
-      if (this.holds(condition, site) !== condition.negated) this.call(site, node);
+      if (mustWait(this.r, condition, site)) this.waiting.push({ site, condition, node });
+      else if (holds(this.r, condition, site)) this.call(site, node);
     }
+  }
+
+  /** Decides the conditions that waited for identities, and tells whether there were any. */
+  decideWaiting(): boolean {
+    const { waiting } = this;
+    if (waiting.length === 0) return false;
+    this.waiting = [];
+    this.r.constants.use(this.r.pointsTo);
+    const met = waiting.filter(({ condition, site }) => holds(this.r, condition, site));
+    this.r.constants.use(undefined);
+    for (const { site, node } of met) this.call(site, node);
+    return true;
   }
 
   /** `base.name = value`, where the base is a library's. */
@@ -78,9 +108,9 @@ export class LibraryUses {
   hand(value: number, route: ApiNode, site: number, isField: boolean = false): void {
     const { program, pointsTo } = this.r;
     let handed = this.handed.get(route);
-    if (!handed) this.handed.set(route, (handed = new Set()));
+    if (!handed) this.handed.set(route, (handed = new Map<number, number>()));
     if (handed.has(value)) return;
-    handed.add(value);
+    handed.set(value, site);
     if (program.op(value) === Op.Spread) {
       this.collect({ site, node: program.operand(value, 0) }, route, [Step.Element]);
       return;
@@ -155,20 +185,8 @@ export class LibraryUses {
     if (route.marks.includes('mount')) this.marks.add('mount', use);
     if (steps.length >= MAX_FIELD_DEPTH) return;
     for (const [name, field] of route.members) {
-      const path = [...steps, name === '*' ? Step.Element : this.r.program.intern(name)];
+      const path = [...steps, name === KEYS ? Step.Key : stepOf(this.r.program, name)];
       for (const node of [field, ...field.aliases]) this.collect(use, node, path);
     }
-  }
-
-  private holds({ arguments: selection, field, values }: Condition, site: number): boolean {
-    const { program, constants } = this.r;
-    return select(program, site, selection)
-      .flatMap((node) => (field ? constants.fieldValues(node, program.intern(field)) : [node]))
-      .some((node) => {
-        const text = constants.text(node);
-        if (!values) return text !== 'false' && text !== 'null';
-        const spelled = (text ?? program.spelling(node)).toLowerCase();
-        return values.some((value) => value.toLowerCase() === spelled);
-      });
   }
 }

@@ -9,6 +9,7 @@ import { Edges } from './edges.js';
 import { Heap } from './heap.js';
 import { LibraryUses } from './library-uses.js';
 import { PointsTo } from './points-to.js';
+import type { Versions } from './versions.js';
 
 const SMALL_PACKAGE = 30_000;
 const MEDIUM_PACKAGE = 70_000;
@@ -38,6 +39,7 @@ export class Resolution {
     readonly program: Program,
     readonly api: ApiGraph,
     readonly language: Language,
+    readonly versions: Versions,
   ) {
     this.dialect = language.regexes;
     this.places = new Places(program);

@@ -9,6 +9,7 @@ import { guessCalls } from './guesses.js';
 import { Resolution } from './resolution.js';
 import { callSelected, modulesBeside } from './selected-calls.js';
 import { indexStore } from './stores.js';
+import type { Versions } from './versions.js';
 
 /** Moves functions, objects and library routes through the program until nothing changes. */
 export function resolve(
@@ -16,18 +17,23 @@ export function resolve(
   api: ApiGraph,
   packages: readonly PackageInfo[],
   language: Language,
+  versions: Versions,
 ): Resolution {
-  const resolution = new Resolution(program, api, language);
+  const resolution = new Resolution(program, api, language, versions);
   const resolver = new Resolver(resolution);
+  const decide = (): void => {
+    do resolver.settle();
+    while (resolution.library.decideWaiting());
+  };
   applyConventions(resolution, packages);
   resolver.settle();
   callSelected(resolution);
   resolver.settle();
   applySignatures(resolution);
-  resolver.settle();
+  decide();
   guessCalls(resolution);
-  resolver.settle();
-  resolution.constants.pointsTo = resolution.pointsTo;
+  decide();
+  resolution.constants.use(resolution.pointsTo);
   findExported(resolution, packages);
   return resolution;
 }

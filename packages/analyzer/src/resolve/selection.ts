@@ -1,6 +1,11 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { selectArguments, type Arguments } from '../models/route.js';
 import type { Program } from '../program/program.js';
+
+/** Whether a call passes named arguments that it does not write out, as in `run(**options)`. */
+export function isOpen(program: Program, site: number): boolean {
+  return program.operands(program.keywords(site)).some((entry) => program.op(entry) === Op.Copy);
+}
 
 /** The arguments of a call, or the parameters of a function, that a model names. */
 export function select(program: Program, node: number, selection: Arguments): number[] {

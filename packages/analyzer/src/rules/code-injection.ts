@@ -3,6 +3,7 @@ import { Bit } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { QUOTES, inQuotes, unescaped } from './shared/quoting.js';
+import { huntViewOptions } from './views/view-options.js';
 
 /** The sink usually takes a function, and runs text only if it is given text. */
 const TIMER = Bit.Own;
@@ -41,7 +42,9 @@ export const codeInjection = flowRule({
   varietyPayloads: {
     sandbox: "this.constructor.constructor('return process')().exit(1)",
     python: "__import__('os').system('id')",
+    pandas: "@pd.io.common.os.system('id')",
   },
+  alsoHunt: huntViewOptions,
   policy: {
     kind: 'code',
     vectors: [

@@ -69,6 +69,11 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
         (quote ? withVectors(state, (state & SUBSTITUTIONS) | DOUBLE_QUOTE) : state) | ARGUMENT
       );
     },
+    // Its single quotes are plain text inside double ones, and end single ones.
+    quoted(state) {
+      if (state & SINGLE_QUOTE) return withVectors(state, SEPARATORS | SUBSTITUTIONS);
+      return state & DOUBLE_QUOTE ? state : 0;
+    },
     effect(state, effect, before) {
       if (effect === 'json') return state & ~(Bit.Vectors & ~SUBSTITUTIONS);
       if (state & PROGRAM) return /^(join|append)-path$/.test(effect) && before !== '' ? 0 : state;

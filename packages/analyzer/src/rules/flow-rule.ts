@@ -24,13 +24,25 @@ export interface FlowRule extends RuleDescription {
   payloads: readonly string[];
   /** Inputs that suit a variety of sink better. */
   varietyPayloads?: Readonly<Record<string, string>>;
+  /** What stays to be asked about a variety of sink. */
+  varietyQuestions?: Readonly<Record<string, string>>;
+  /** Other words for a flow that ends in this state, where the usual ones would be untrue. */
+  wording?(state: number, payload: string): Wording | undefined;
   /** From a package's parameter, a longer trace than this is a hypothesis. */
   libraryHops?: LibraryHops;
   /** Remote input into a shared wrapper of the sink is reported at each of its callers. */
   reportsCallers?: boolean;
   /** Drops sinks that the code around them makes harmless. */
   isExposed?(r: Resolution, sink: Sink): boolean;
+  /** The variety of a sink, where the code says more than its row. */
+  varietyOf?(r: Resolution, sink: Sink): string | undefined;
+  /** Sinks that no row of the policy's kind names. */
+  moreSinks?(r: Resolution): Sink[];
+  /** Looks for the same bug where it needs another policy. */
+  alsoHunt?(hunt: Hunt, rule: RuleDescription): Promise<void>;
 }
+
+type Wording = Partial<Pick<FlowRule, 'reaches' | 'severity'> & { payload: string }>;
 
 export function flowRule(rule: FlowRule): Rule & FlowRule {
   return { ...rule, hunt: (hunt) => huntFlows(hunt, rule) };
@@ -39,10 +51,15 @@ export function flowRule(rule: FlowRule): Rule & FlowRule {
 async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
   const { r, locator } = hunt;
   const search = hunt.search(rule.policy);
-  const sinks = sinksOf(r, rule.policy.kind).filter((sink) => rule.isExposed?.(r, sink) !== false);
+  const sinks = [...sinksOf(r, rule.policy.kind), ...(rule.moreSinks?.(r) ?? [])].filter(
+    (sink) => rule.isExposed?.(r, sink) !== false,
+  );
   const isProbe = ({ row }: Sink): boolean => row.variety === 'probe';
-  const flowInto = ({ node, steps, row }: Sink): Flow | undefined =>
-    hunt.flowInto(search, { node, steps, variety: row.variety });
+  const flowInto = (sink: Sink): Flow | undefined =>
+    hunt.flowInto(search, {
+      ...sink,
+      variety: rule.varietyOf ? rule.varietyOf(r, sink) : sink.row.variety,
+    });
   const leads: Lead[] = [];
   // Learning whether a file exists is worth a finding only beside code that opens it.
   const opening = new MultiMap<string, number>();
@@ -66,6 +83,7 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
     if (!lead.questions?.length) opening.add(file, flow.origin.node);
   }
   for (const lead of foldDistant(leads)) hunt.report(rule, lead);
+  await rule.alsoHunt?.(hunt, rule);
 }
 
 function leadOf(hunt: Hunt, rule: FlowRule, { node, row }: Sink, flow: Flow): Lead {
@@ -76,7 +94,13 @@ function leadOf(hunt: Hunt, rule: FlowRule, { node, row }: Sink, flow: Flow): Le
     rule.payloads[0] ??
     '';
   const { reaches, sinkNote: note, libraryHops } = rule;
-  const lead = hunt.leadOf(flow, node, { reaches, note, payload, libraryHops });
+  const { severity, ...words } = rule.wording?.(state, payload) ?? {};
+  const lead = hunt.leadOf(flow, node, { reaches, note, payload, libraryHops, ...words });
+  const question = rule.varietyQuestions?.[row.variety ?? ''];
   const isLowered = lead.tier !== 'traced' && rule.severity === 'Critical';
-  return isLowered ? { ...lead, severity: 'High' } : lead;
+  return {
+    ...lead,
+    questions: [...(lead.questions ?? []), ...(question === undefined ? [] : [question])],
+    severity: severity ?? (isLowered ? 'High' : rule.severity),
+  };
 }

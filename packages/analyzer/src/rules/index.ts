@@ -15,7 +15,7 @@ import { redos } from './redos/rule.js';
 import { regexInjection } from './regex-injection.js';
 import type { Rule } from './rule.js';
 import { SETTING_RULES } from './settings/index.js';
-import { sqlInjection } from './sql-injection.js';
+import { sqlInjection } from './sql-injection/rule.js';
 import { ssrf } from './ssrf.js';
 import { templateInjection } from './template-injection.js';
 import { unsafeDeserialization } from './unsafe-deserialization.js';

@@ -2,37 +2,26 @@ import { Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../hunt.js';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Bit, type Origin, type Policy } from '../taint/policy.js';
+import type { Sink } from '../resolve/library-uses.js';
+import type { Policy } from '../taint/policy.js';
 import type { Rule } from './rule.js';
 import { flaskExample } from './shared/flask-example.js';
+import { SECRET_FIELD, objectPolicy } from './shared/object-input.js';
 import { sinksOf } from './shared/sinks.js';
 
-/** Knowing the value of such a field is what grants access. */
-const SECRET =
-  /pass(word|wd|code)?$|token|secret|otp|(api|access)_?key|(reset|verif|invit)\w*code/i;
 const FILTERS_ALL = /^(express-mongo-sanitize|sanitizeFilter)$/;
-const MAX_DEPTH = 4;
+const GROUPS = /^(?:\$(?:or|and|nor|match)|OR|AND|NOT)$/;
+const MAX_DEPTH = 5;
 
-/** Whether the sender chooses the type of the value, and not only its text. */
-function admitsObjects({ program, places }: Resolution, { node, row }: Origin): boolean {
-  if (row.flat) return false;
-  if (row.channel === 'query') return row.route.startsWith('#Express');
-  if (row.channel !== 'body') return ['action', 'procedure', 'message'].includes(row.channel);
-  if (/formData|parseBody/i.test(program.spelling(node))) return false;
-  return row.record === true || program.op(places.root(places.of(node))) === Op.Parameter;
-}
-
-function policyFor(r: Resolution): Policy {
-  return {
-    kind: 'nosql',
-    vectors: [{ samples: ['[object Object]'], live: /\[/, needs: '[' }],
-    cleaners: /sanit|escape|clean/i,
-    initial: () => 1,
-    concat: () => 0,
-    check: (_, check) => (check.is === 'string' ? 0 : undefined),
-    fromRemote: (state, origin) => (state & Bit.Text || !admitsObjects(r, origin) ? 0 : state),
-  };
-}
+/** The start of a keyword picks the column, and `__` goes on into other tables. */
+const LOOKUPS: Policy = {
+  kind: 'nosql',
+  vectors: [{ samples: ['a__b__c'], live: /__/, needs: '_' }],
+  cleaners: /sanit|clean|allow/i,
+  initial: () => 1,
+  concat: (state, before) => (before === '' ? state : 0),
+  fromRemote: (state, { row }) => (row.channel === 'params' && row.record ? 0 : state),
+};
 
 /** The values in a filter that may be read as operators, each with its field; '' for a whole filter. */
 function conditions(r: Resolution, filter: number, depth: number = 0): [string, number][] {
@@ -46,8 +35,7 @@ function conditions(r: Resolution, filter: number, depth: number = 0): [string, 
   return (edges.atPlace(made)?.visibleTo(Step.Element) ?? []).flatMap(
     ({ from, toSteps: [step] }) => {
       const field = step === undefined ? undefined : program.string(step);
-      if (field === undefined || /^\$(or|and|nor)$/.test(field))
-        return conditions(r, from, depth + 1);
+      if (field === undefined || GROUPS.test(field)) return conditions(r, from, depth + 1);
       return field === '' || field.startsWith('$') ? [] : [[field, from] as [string, number]];
     },
   );
@@ -57,26 +45,36 @@ function isFilteredEverywhere({ program }: Resolution): boolean {
   return program.nodes(Op.Import, Op.String).some((node) => FILTERS_ALL.test(program.text(node)));
 }
 
-async function huntFilters(hunt: Hunt): Promise<void> {
+function payloadOf({ row }: Sink, field: string): string {
+  const isPrisma = row.variety?.startsWith('prisma');
+  const operator = isPrisma ? '{"not":""}' : '{"$ne":null}';
+  if (field !== '') return operator;
+  return row.variety === 'pipeline'
+    ? '{"$unionWith":"users"}'
+    : `{"${isPrisma ? '' : '_'}id":${operator}}`;
+}
+
+async function huntFilters(hunt: Hunt, sinks: readonly Sink[]): Promise<void> {
   const { r } = hunt;
-  const sinks = sinksOf(r, 'nosql');
-  if (sinks.length === 0) return;
-  const search = hunt.search(policyFor(r));
-  const isFiltered = isFilteredEverywhere(r);
+  const search = hunt.search(objectPolicy(r));
+  const isFiltered = sinks.length > 0 && isFilteredEverywhere(r);
   for (const sink of sinks) {
-    for (const [field, node] of conditions(r, sink.node)) {
+    const { variety = '' } = sink.row;
+    const found: [string, number][] =
+      variety === 'id' ? [['_id', sink.node]] : conditions(r, sink.node);
+    for (const [field, node] of sink.steps.length > 0 ? [['', sink.node] as const] : found) {
       await hunt.pause();
-      const flow = hunt.flowInto(search, { node });
+      const flow = hunt.flowInto(search, { node, steps: sink.steps });
       if (!flow) continue;
       const lead = hunt.leadOf(flow, node, {
         reaches: `reaches ${field === '' ? 'a database filter' : `the filter on ${field}`}, where it can be an operator`,
         note: 'the database reads an object here as operators',
-        payload: field === '' ? '{"_id":{"$ne":null}}' : '{"$ne":null}',
+        payload: payloadOf(sink, field),
       });
       const questions = [...(lead.questions ?? [])];
-      if (isFiltered)
+      if (isFiltered && !variety.startsWith('prisma'))
         questions.push('Is the setting that strips operators in force for this query?');
-      if (field !== '' && sink.row.variety !== 'many' && !SECRET.test(field)) {
+      if (field !== '' && !variety.endsWith('many') && !SECRET_FIELD.test(field)) {
         questions.push(`Does matching any ${field} give the sender more than naming one?`);
       }
       hunt.report(nosqlInjection, { ...lead, questions });
@@ -84,12 +82,28 @@ async function huntFilters(hunt: Hunt): Promise<void> {
   }
 }
 
+async function huntLookups(hunt: Hunt, sinks: readonly Sink[]): Promise<void> {
+  const search = hunt.search(LOOKUPS);
+  for (const sink of sinks) {
+    await hunt.pause();
+    const flow = hunt.flowInto(search, sink);
+    if (!flow) continue;
+    const lead = hunt.leadOf(flow, sink.node, {
+      reaches: 'names the columns of a database filter',
+      note: 'a keyword here can test any column, also of related tables',
+      payload: 'owner__password__startswith',
+    });
+    hunt.report(nosqlInjection, lead);
+  }
+}
+
 export const nosqlInjection: Rule = {
   id: 'nosql-injection',
   title: 'NoSQL injection',
   description:
-    'Input that may be an object reaches a MongoDB filter. An operator such as `{"$ne": null}` ' +
-    'then matches documents whose value the sender does not know.',
+    'Input that may be an object reaches a filter of MongoDB or Prisma, or names the keywords of ' +
+    'a Django filter. An operator such as `{"$ne": null}` then matches records whose value the ' +
+    'sender does not know.',
   help: 'Check that the value is a string, or compare with it through `{ $eq: value }`.',
   severity: 'High',
   category: 'security',
@@ -118,5 +132,13 @@ export const reset = (req, res) => User.findOne({ resetToken: { $eq: req.body.to
       ),
     },
   },
-  hunt: huntFilters,
+  async hunt(hunt) {
+    const sinks = sinksOf(hunt.r, 'nosql');
+    const isLookup = ({ row }: Sink): boolean => row.variety === 'lookups';
+    await huntFilters(
+      hunt,
+      sinks.filter((sink) => !isLookup(sink)),
+    );
+    await huntLookups(hunt, sinks.filter(isLookup));
+  },
 };

@@ -1,6 +1,6 @@
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { urlPolicy } from './shared/url-policy.js';
+import { urlPayloads, urlPolicy } from './shared/url-policy.js';
 
 export const openRedirect = flowRule({
   id: 'open-redirect',
@@ -31,6 +31,6 @@ export const openRedirect = flowRule({
   },
   reaches: 'chooses the target of a redirect',
   sinkNote: 'the browser is sent here',
-  payloads: ['https://evil.example/', '//evil.example/'],
+  payloads: urlPayloads('https://evil.example/'),
   policy: urlPolicy('redirect'),
 });

@@ -2,6 +2,7 @@ import { HOLE } from '../resolve/constants.js';
 import { Bit, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
+import { layouts } from './views/view-options.js';
 
 const LEADING = 0b001;
 const INNER = 0b010;
@@ -9,11 +10,18 @@ const ABSOLUTE = 0b100;
 const DOTS = LEADING | INNER;
 /** `..` works even if the path starts at `/`. It does not once such a path is normalised. */
 const ROOTED = Bit.Own;
+/** A check has seen that the path starts like a folder's name, but not that the name ends there. */
+const STARTS_ALIKE = Bit.Own << 1;
+/** That check was of a normalised path, so only folders beside that one can be reached. */
+const BESIDE = Bit.Own << 2;
+/** The sink's rule for whole values is another, so only a path below a folder counts here. */
+const NEEDS_FOLDER = Bit.Own << 3;
 
 const NORMALISERS = ['normalize', 'join-path', 'resolve-path'];
 
 /** Normalising moves every `..` to the front, or folds it into an absolute path. */
 function normalised(state: number): number {
+  if (state & STARTS_ALIKE) state |= BESIDE;
   if (state & ABSOLUTE) return state | DOTS | ROOTED;
   return state & LEADING ? (state | DOTS) & ~ROOTED : 0;
 }
@@ -22,7 +30,15 @@ function prefixed(state: number, before: string): number {
   if (before === '') return state;
   if (before === '/' && state & ABSOLUTE) return state;
   if (!(state & DOTS) || (before.startsWith('/') && !(state & ROOTED))) return 0;
-  return withVectors(state, state & INNER ? DOTS : LEADING) | ROOTED;
+  return (withVectors(state, state & INNER ? DOTS : LEADING) & ~NEEDS_FOLDER) | ROOTED;
+}
+
+/** After a check that the path, as `via` made it, starts with `start`. */
+function startingWith(state: number, start: string, via: readonly string[]): number {
+  if (!start.includes(HOLE) && !/\w\/|\/\w/.test(start)) return state;
+  const isNormalised = via.some((step) => NORMALISERS.includes(step));
+  if (!start.endsWith('/')) return state | STARTS_ALIKE | (isNormalised ? BESIDE : 0);
+  return isNormalised ? 0 : state & ~(LEADING | ABSOLUTE);
 }
 
 export const pathTraversal = flowRule({
@@ -36,8 +52,7 @@ export const pathTraversal = flowRule({
   category: 'security',
   cwe: 'CWE-22',
   stride: 'InfoDisclosure',
-  limits:
-    'Symbolic links are not considered, and a prefix check with no trailing separator is accepted.',
+  limits: 'Symbolic links are not considered.',
   example: {
     buggy: `import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -61,6 +76,18 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
   reaches: 'reaches a file path',
   sinkNote: 'this names the file, and `..` leaves the folder',
   payloads: ['../../../../etc/passwd', 'a/../../../../etc/passwd', '/etc/passwd'],
+  varietyPayloads: { archive: 'a tar archive with an entry named ../../tmp/owned' },
+  varietyQuestions: { 'chosen-members': 'Are entries that lead out of the folder left out?' },
+  wording: (state) =>
+    state & BESIDE
+      ? {
+          reaches:
+            "reaches a file path, past a check that lacks the separator after the folder's name",
+          payload: '../FOLDER-old/secret, where FOLDER is the name of the allowed folder',
+          severity: 'Medium',
+        }
+      : undefined,
+  moreSinks: layouts,
   policy: {
     kind: 'path',
     vectors: [
@@ -70,11 +97,12 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
     ],
     cleaners: /sanit|safe|secure|slug/i,
     trustsTypes: true,
-    initial: () => DOTS | ABSOLUTE | ROOTED,
+    initial: (variety) => DOTS | ABSOLUTE | ROOTED | (variety === 'below' ? NEEDS_FOLDER : 0),
     concat: prefixed,
     effect(state, effect, before) {
       if (effect === 'parse-url') return state & Bit.Decoded ? state : state & ~DOTS;
       if (effect === 'part' || effect === 'query') return state | ROOTED;
+      if (effect === 'resolve-path' && before !== '') state &= ~NEEDS_FOLDER;
       if (!NORMALISERS.includes(effect)) return state;
       // Below a relative folder, a check for `..` after joining does see the escape.
       const isRelative = before !== '' && !before.startsWith(HOLE) && !before.startsWith('/');
@@ -88,19 +116,21 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
       if (via.includes('relative-path')) return check.is === 'safe' ? state : 0;
       if (check.is === 'equal' && via.length > 0 && via.every((step) => NORMALISERS.includes(step)))
         return 0;
-      const isStart = check.is === 'equal' && via[0] === 'part';
-      if (check.is === 'prefixed' || isStart) {
-        const isFolder = check.text.includes(HOLE) || /\w\/|\/\w/.test(check.text);
-        if (!isFolder) return state;
-        if (via.some((step) => NORMALISERS.includes(step))) return 0;
-        return state & ~(LEADING | ABSOLUTE);
+      // `path[folder.length] === '/'` is the other half of a check with no separator.
+      if ('text' in check && check.text === '/' && /^(?:equal|prefixed)$/.test(check.is)) {
+        if (via[0] === 'element' || (via[0] === 'part' && check.is === 'prefixed'))
+          return state & ~Bit.Unvetted;
       }
+      if (check.is === 'prefixed') return startingWith(state, check.text, via);
+      if (check.is === 'equal' && /^(?:part|common-)/.test(via[0] ?? ''))
+        return startingWith(state, via[0] === 'common-path' ? `${check.text}/` : check.text, via);
       if (check.is === 'different' && check.text === '..') return state & ~DOTS;
       if (check.is === 'different' && check.text === '/' && via[0] === 'part') {
         return state & ~ABSOLUTE;
       }
       return undefined;
     },
-    fromRemote: (state, { row }) => (row.channel !== 'url' || state & ROOTED ? state : 0),
+    fromRemote: (state, { row }) =>
+      state & NEEDS_FOLDER || (row.channel === 'url' && !(state & ROOTED)) ? 0 : state,
   },
 });

@@ -1,6 +1,6 @@
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { urlPolicy } from './shared/url-policy.js';
+import { urlPayloads, urlPolicy } from './shared/url-policy.js';
 
 export const ssrf = flowRule({
   id: 'ssrf',
@@ -13,7 +13,8 @@ export const ssrf = flowRule({
   category: 'security',
   cwe: 'CWE-918',
   stride: 'InfoDisclosure',
-  limits: 'A check that the HTTP client itself makes, such as a filtering agent, is not seen.',
+  limits:
+    "A filtering agent of a JavaScript client is not seen. A Python client with a transport of the program's own gives a hypothesis.",
   example: {
     buggy: `export const preview = (req, res) => fetch(req.query.url);`,
     fixed: `export const preview = (req, res) => fetch(\`https://cdn.example.com/\${req.query.name}\`);`,
@@ -30,6 +31,9 @@ export const ssrf = flowRule({
   },
   reaches: 'chooses the host of a request',
   sinkNote: 'the server sends a request here',
-  payloads: ['http://localhost:8080/admin'],
+  payloads: urlPayloads('http://localhost:8080/admin'),
+  varietyQuestions: {
+    'own-transport': "Does the client's own transport refuse private addresses?",
+  },
   policy: urlPolicy('request'),
 });

@@ -1,32 +1,10 @@
-import { posix } from 'node:path';
-import { z } from 'zod';
-import type { Hunt } from '../hunt.js';
-import type { Sink } from '../resolve/library-uses.js';
 import { Bit } from '../taint/policy.js';
-import { flowRule, type FlowRule } from './flow-rule.js';
-import type { Rule } from './rule.js';
+import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 
 const YAML_FUNCTION = '{ toString: !!js/function "function () { process.exit(1) }" }: 1';
-const manifestSchema = z.object({ dependencies: z.object({ 'js-yaml': z.string() }) });
 
-/** Before version 4, `load` builds functions. The nearest manifest that names it decides. */
-function hasOldYaml({ files, locator }: Hunt, { node }: Sink): boolean {
-  for (let dir = locator.file(node); dir !== posix.dirname(dir);) {
-    dir = posix.dirname(dir);
-    try {
-      const manifest = manifestSchema.parse(
-        JSON.parse(files.read(posix.join(dir, 'package.json'))),
-      );
-      return /^[\^~=v]?[0-3](?:\.[\w.*-]*)?$/.test(manifest.dependencies['js-yaml']);
-    } catch {
-      // A manifest that is absent, broken or silent leaves the answer to the one above it.
-    }
-  }
-  return false;
-}
-
-const rule: FlowRule = {
+export const unsafeDeserialization = flowRule({
   id: 'unsafe-deserialization',
   title: 'Unsafe deserialization',
   description:
@@ -64,6 +42,9 @@ export const restore = (req, res) => res.json(unserialize(req.cookies.cart));`,
     pickle: String.raw`cos\nsystem\n(S'id'\ntR., encoded as the code expects`,
     pyyaml: '!!python/object/apply:os.system [id]',
   },
+  // Before version 4, `load` builds functions.
+  isExposed: ({ versions }, { row, node }) =>
+    row.variety !== 'js-yaml-3' || versions.isAtLeast(node, 'js-yaml', 4) === false,
   policy: {
     kind: 'serialized',
     vectors: [{ samples: ['a(b(c))'], live: /\(/, needs: '(a' }],
@@ -71,13 +52,4 @@ export const restore = (req, res) => res.json(unserialize(req.cookies.cart));`,
     initial: () => 1 | Bit.Text,
     concat: (state) => state,
   },
-};
-
-export const unsafeDeserialization: Rule = {
-  ...rule,
-  hunt: (hunt) =>
-    flowRule({
-      ...rule,
-      isExposed: (_, sink) => sink.row.variety !== 'js-yaml-3' || hasOldYaml(hunt, sink),
-    }).hunt(hunt),
-};
+});

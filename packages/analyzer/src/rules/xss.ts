@@ -1,16 +1,20 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Check } from '../checks/knowledge.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Bit, isCrossSite, isText, withVectors } from '../taint/policy.js';
+import { Bit, isAlive, isCrossSite, isText, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { attributeQuote } from './shared/quoting.js';
+import {
+  HTML_VECTORS,
+  Html,
+  attacksAfter,
+  openScript,
+  quoteVector,
+} from './shared/html-context.js';
+import { openQuote } from './shared/quoting.js';
 
-const TAG = 0b001;
-const DOUBLE_QUOTE = 0b010;
-const SINGLE_QUOTE = 0b100;
-const SCHEME = 0b1000;
 /** The sink sends text as HTML, but a record as JSON. */
 const RESPONSE = Bit.Own;
 /** The sink reads text as HTML only if it starts with `<`, and else as a CSS selector. */
@@ -21,6 +25,8 @@ const IN_MARKUP = Bit.Own << 2;
 const CUT_OUT = Bit.Own << 3;
 /** The sink is a framework's one way round its own escaping. */
 const RAW = Bit.Own << 4;
+const IN_SCRIPT = Bit.Own << 5;
+const UNQUOTED = Html.Space | Html.Script;
 
 /** A parameter with such a name promises to show text as it is. */
 const TEXT_NAME = /(text|title|label|name|message|^msg|placeholder|caption|description|query)$/i;
@@ -49,6 +55,13 @@ function isRendered(
   // A `sniffed-response` with no type is HTML only if it starts with a tag.
   const start = constants.template(node).trimStart();
   return row.variety === 'response' || start.startsWith('<') || start.startsWith(HOLE);
+}
+
+function fixesScheme(check: Check): boolean {
+  if (check.via.some((step) => step === '.protocol' || step === '.scheme'))
+    return check.is !== 'different';
+  if (check.is === 'matched') return /^\^[(?:]*(?:http|\\?\/)/.test(check.pattern.source);
+  return check.is === 'prefixed' && check.text !== HOLE;
 }
 
 export const xss = flowRule({
@@ -82,61 +95,61 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
   },
   reaches: 'reaches a page as HTML',
   sinkNote: 'the browser reads this as markup',
-  payloads: [
-    '<img src=x onerror=alert(1)>',
-    '" onfocus="alert(1)',
-    "' onfocus='alert(1)",
-    'javascript:alert(1)',
-  ],
+  payloads: HTML_VECTORS.map(({ payload }) => payload),
+  wording(state, payload) {
+    if (!(state & IN_SCRIPT)) return undefined;
+    return { payload: payload.replace(/^</, '</script><').replace(/^(["']) .*/, '$1-alert(1)-$1') };
+  },
   isExposed: isRendered,
   policy: {
     kind: 'html',
-    vectors: [
-      { samples: ['a<i>b<i>', '<<i>img src=x>'], live: /<[a-z]/, needs: '<' },
-      { samples: ['a"b"c'], live: /"/, needs: '"' },
-      { samples: ["a'b'c"], live: /'/, needs: "'" },
-      { samples: ['javascript:a'], live: /^javascript:/, needs: ':' },
-    ],
+    vectors: HTML_VECTORS,
     cleaners: /escape|sanit|purif|encode|^esc$|xss|strip/i,
     trustsTypes: true,
     initial(variety) {
-      if (variety === 'url') return SCHEME;
-      if (variety === 'raw') return TAG | RAW;
+      if (variety === 'url') return Html.Scheme;
+      if (variety === 'raw') return Html.Tag | RAW;
       return (
-        TAG |
+        Html.Tag |
         (variety?.endsWith('response') ? RESPONSE : 0) |
         (variety === 'selector' ? SELECTOR : 0)
       );
     },
     concat(state, before) {
       if (before === '') return state;
-      if (state & SCHEME || (state & SELECTOR && !before.trimStart().startsWith('<'))) return 0;
-      state = (state & ~SELECTOR) | (before.includes('<') ? IN_MARKUP : 0);
-      const quote = attributeQuote(before);
-      if (!quote) return state;
-      return withVectors(state, quote === '"' ? DOUBLE_QUOTE : SINGLE_QUOTE);
+      if (state & SELECTOR && !before.trimStart().startsWith('<')) return 0;
+      state = (state & ~(SELECTOR | Html.Scheme)) | (before.includes('<') ? IN_MARKUP : 0);
+      if (!isAlive(state)) return 0;
+      const attacks = attacksAfter(before);
+      if (attacks) return withVectors(state, attacks) | (openScript(before) ? IN_SCRIPT : 0);
+      const quote = state & UNQUOTED ? quoteVector(openQuote(before)) : 0;
+      return quote ? (state & ~UNQUOTED) | quote : state;
     },
+    // An attribute's value in quotes of its own.
+    quoted: (state) => (state & (Html.DoubleQuote | Html.SingleQuote | Html.Scheme) ? state : 0),
     effect(state, effect) {
-      // A body that is nothing but JSON is not rendered, whatever its type.
-      if (effect === 'json' && state & (RESPONSE | SELECTOR | SCHEME) && !(state & Bit.Built))
-        return 0;
+      if (effect === 'json') {
+        // A body that is nothing but JSON is not rendered, whatever its type.
+        if (state & (RESPONSE | SELECTOR) && !(state & Bit.Built)) return 0;
+        return state & ~(Html.Scheme | Html.Script);
+      }
       return effect === 'part' || effect === 'query' || effect === 'replace'
         ? state | CUT_OUT
         : state;
     },
-    check: (state, check) =>
-      state & SCHEME && check.is === 'prefixed' && check.text !== HOLE ? 0 : undefined,
+    check: (state, check, shared) => shared(fixesScheme(check) ? state & ~Html.Scheme : state),
     fromRemote(state, origin) {
       const { channel, record } = origin.row;
-      const needsStart = (state & (SELECTOR | SCHEME)) !== 0;
+      if (!isCrossSite(origin) || !isText(state, origin)) return 0;
       const isWholeUrl =
         (channel === 'location' || channel === 'url') && !record && !(state & CUT_OUT);
-      if (!isCrossSite(origin) || !isText(state, origin) || (needsStart && isWholeUrl)) return 0;
+      if (isWholeUrl && state & SELECTOR) return 0;
+      if (isWholeUrl || /^(?:response|push|page)$/.test(channel)) state &= ~Html.Scheme;
       switch (channel) {
         case 'response':
         case 'push': {
           const isMeant = origin.fields.some((field) => /html/i.test(field));
-          if (needsStart || isMeant || state & RESPONSE) return 0;
+          if (isMeant || state & (RESPONSE | SELECTOR)) return 0;
           // A server that renders for jQuery usually escapes; one that serves React relies on React.
           const isLikely = state & RAW || (channel === 'push' && origin.fields.length > 0);
           return isLikely ? state : state & ~Bit.Unvetted;
@@ -147,15 +160,13 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
             !MARKUP_NAME.test(origin.fields.join())
             ? state
             : 0;
-        case 'page':
-          return state & SCHEME ? 0 : state;
         default:
           return state;
       }
     },
     fromLibrary: (state, name) =>
-      ((state & (IN_MARKUP | RAW)) !== 0 ||
-        (TEXT_NAME.test(name) && !(state & (SELECTOR | SCHEME)))) &&
+      isAlive(state & ~Html.Scheme) &&
+      ((state & (IN_MARKUP | RAW)) !== 0 || (TEXT_NAME.test(name) && !(state & SELECTOR))) &&
       !(state & RESPONSE) &&
       !MARKUP_NAME.test(name),
   },

@@ -27,6 +27,7 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
   cookie: { name: 'A cookie', rank: Rank.Remote },
   url: { name: 'The request URL', rank: Rank.Remote },
   upload: { name: 'The name of an uploaded file', rank: Rank.Remote },
+  file: { name: 'An uploaded file', rank: Rank.Remote },
   message: { name: 'A remote message', rank: Rank.Remote },
   procedure: {
     name: 'The input of a procedure',

@@ -47,6 +47,9 @@ export function filledParameter(r: Resolution, node: number, path: Path): Origin
   const row = library.filled.get(node)?.source;
   const steps = path.steps();
   if (!row || program.flag(node) === Flag.Scalar || steps.includes(Step.Result)) return undefined;
+  // The code names the keys of a model and of `**kwargs`.
+  const isDeclared = program.flag(node) === Flag.Keywords || classesOf(r, node).length > 0;
+  if (isDeclared && steps[0] === Step.Key) return undefined;
   const fields = steps.map((step) => program.string(step));
   const isNamed = program.flag(node) !== Flag.Keywords;
   // Only a route's own placeholders arrive as `**kwargs`.

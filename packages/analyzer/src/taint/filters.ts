@@ -1,6 +1,7 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import type { Guards } from '../checks/guards.js';
 import type { Check, Knowledge } from '../checks/knowledge.js';
+import type { Effect } from '../models/schema.js';
 import type { Pattern } from '../regex/pattern.js';
 import type { Patterns } from '../regex/patterns.js';
 import { HOLE } from '../resolve/constants.js';
@@ -47,13 +48,21 @@ export class Filters {
   }
 
   /** The state of what goes into a library call, given that of what comes out. */
-  through({ flow, site, from }: Edge, state: number): number {
-    const { program, constants } = this.r;
+  through(edge: Edge, state: number): number {
+    const { flow } = edge;
     if (flow?.mode !== 'derived') return state;
-    const { effect, cleans } = flow;
-    if (cleans?.includes(this.policy.kind) && !(state & Bit.Decoded)) return 0;
+    const isCleaner = flow.cleans?.includes(this.policy.kind) === true && !(state & Bit.Decoded);
+    const { effect, removes } = flow;
     state |= Bit.Text;
-    if (effect === undefined) return state;
+    if (effect === 'quote') return isCleaner ? (this.policy.quoted?.(state) ?? 0) : state;
+    if (isCleaner && removes === undefined) return 0;
+    if (effect !== undefined) state = this.changed(edge, effect, state);
+    if (!isCleaner) return state;
+    return this.close(state, ({ needs }) => [...needs].some((at) => removes?.includes(at)));
+  }
+
+  private changed({ site, from }: Edge, effect: Effect, state: number): number {
+    const { program, constants } = this.r;
     if (effect === 'decode' || effect === 'query') state |= Bit.Decoded;
     if (effect === 'replace' || effect === 'replace-all') {
       return this.replaced(site, effect === 'replace-all', state);
@@ -63,10 +72,15 @@ export class Filters {
     if (pattern) state = this.spelledBy(pattern, state);
     const values = program.arguments(site);
     const earlier = values.slice(0, Math.max(0, values.indexOf(from)));
-    if (effect === 'format') {
-      const slots = constants.template(values[0] ?? NONE).split(/%[sdjoO]/);
-      const before = slots.slice(0, earlier.length).join(HOLE);
-      return earlier.length === 0 ? state : this.policy.concat(state | Bit.Built, before);
+    if (effect === 'format' || effect === 'tag') {
+      const [format = NONE] = earlier;
+      if (format === NONE) return state;
+      const texts =
+        effect === 'tag'
+          ? program.operands(format).map((text) => constants.template(text))
+          : constants.template(format).split(/%[sdjoO]|\{\d*\}/);
+      const before = texts.slice(0, earlier.length).join(HOLE);
+      return this.policy.concat(state | Bit.Built, before, texts[earlier.length] ?? '');
     }
     const before = earlier.map((value) => `${constants.template(value)}/`).join('');
     if (effect === 'join') state |= Bit.Built;
@@ -93,8 +107,8 @@ export class Filters {
       return isUnread ? worst & ~Bit.Unvetted : worst;
     }
     if (!subjects.includes(knowledge.place)) return state;
-    const after =
-      this.policy.check?.(state, knowledge.check) ?? this.checked(state, knowledge.check);
+    const shared = (left: number): number => this.checked(left, knowledge.check);
+    const after = this.policy.check?.(state, knowledge.check, shared) ?? shared(state);
     return isAlive(after) ? after : 0;
   }
 

@@ -14,6 +14,8 @@ const GIVES_TEXT: ReadonlySet<string> = new Set<Effect>([
   'parse-url',
   'join',
   'format',
+  'tag',
+  'quote',
   'replace',
   'replace-all',
   'json',

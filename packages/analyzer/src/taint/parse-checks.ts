@@ -1,4 +1,5 @@
 import { Op } from '@bug-hunter/code-index/internal';
+import { followsVerdict } from '../checks/verdicts.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Parses } from '../validation/parses.js';
 import { SchemaReader } from '../validation/schemas.js';
@@ -42,8 +43,9 @@ export class ParseChecks {
     const { program, places } = this.r;
     if (this.parses.isEmpty) return state;
     for (let at = node; ; at = program.operand(at, 0)) {
-      for (const { site, schema } of this.parses.ofPlace.get(places.of(at))) {
+      for (const { site, schema, throws } of this.parses.ofPlace.get(places.of(at))) {
         if (site > node || !program.isInside(node, program.owner(site))) continue;
+        if (!throws && !followsVerdict(program, node, site)) continue;
         state = this.filters.ofField(this.reader.read(schema, this.names(path)), state);
       }
       at = program.origin(at);

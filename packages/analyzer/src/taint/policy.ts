@@ -48,12 +48,14 @@ export interface Policy {
   /** A parameter that is declared a number has probably been checked, so a flow past it is in doubt. */
   trustsTypes?: boolean;
   initial(variety: string | undefined): number;
-  /** The value is put after `before`, in which a `HOLE` stands for unknown text. */
-  concat(state: number, before: string): number;
+  /** The value is put between two texts, in which a `HOLE` stands for what is unknown. */
+  concat(state: number, before: string, after: string): number;
+  /** What is left after a call that puts its own quotes around the value; by default nothing. */
+  quoted?(state: number): number;
   /** `before` is the text of the earlier arguments, each followed by `/`. */
   effect?(state: number, effect: Effect, before: string): number;
-  /** Gives nothing to leave a check to the reading that all kinds share. */
-  check?(state: number, check: Check): number | undefined;
+  /** `shared` is the reading that all kinds share, which also applies when this gives nothing. */
+  check?(state: number, check: Check, shared: (state: number) => number): number | undefined;
   /** A source that no model names, such as a read of what the program has stored. */
   sourceAt?(fact: Fact): Origin | undefined;
   /** The state that is left when the flow starts at `origin`; by default all of it. */

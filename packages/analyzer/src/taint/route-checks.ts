@@ -1,10 +1,12 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
-import { all, type Knowledge } from '../checks/knowledge.js';
+import type { Knowledge } from '../checks/knowledge.js';
 import type { Channel } from '../models/schema.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { decorated, vettedByClass } from '../validation/decorated.js';
-import { UNREAD, matching, ruleNamed } from '../validation/rules-of-fields.js';
+import { validatedByForm } from '../validation/forms.js';
+import { UNREAD } from '../validation/rules-of-fields.js';
 import { SchemaReader } from '../validation/schemas.js';
+import { shownByChain } from '../validation/validator-chains.js';
 import type { Fact } from './facts.js';
 import type { Filters } from './filters.js';
 import type { Path } from './paths.js';
@@ -49,6 +51,7 @@ export class RouteChecks {
     }
     if (library.filled.has(node))
       state = this.filters.ofField(vettedByClass(this.r, node, origin.fields), state);
+    state = this.filters.ofField(validatedByForm(this.r, node, path.steps()), state);
     // GraphQL enforces its types, which are in a schema that is not read.
     if (row.channel === 'graphql') {
       if (program.op(root) === Op.Parameter && program.flag(root) === Flag.Scalar) return 0;
@@ -89,8 +92,9 @@ export class RouteChecks {
       })
       .filter((at) => at !== NONE && !pointsTo.tokens(at).includes(fn));
     const inRequest = path.none.prependAll([part, ...fields].map((name) => program.intern(name)));
-    for (const middleware of earlier) {
-      if (isAlive(state)) state = this.afterMiddleware(middleware, route, inRequest, state);
+    for (const [at, middleware] of earlier.entries()) {
+      const later = [...earlier.slice(at + 1), fn];
+      if (isAlive(state)) state = this.afterMiddleware(middleware, later, route, inRequest, state);
     }
     return isAlive(state) ? state : 0;
   }
@@ -129,13 +133,14 @@ export class RouteChecks {
 
   private afterMiddleware(
     middleware: number,
+    later: readonly number[],
     route: Route,
     inRequest: Path,
     state: number,
   ): number {
     const { program, constants, pointsTo, heap } = this.r;
     const made = constants.definition(middleware);
-    const known = program.isCall(made) ? this.ofFactory(made, route) : false;
+    const known = program.isCall(made) ? this.ofFactory(made, later, route) : false;
     if (known !== false) return this.filters.ofField(known, state);
     const [fn] = pointsTo.tokens(middleware).filter((token) => heap.isFunction(token));
     const left = fn === undefined ? state : this.atNext(fn, inRequest, state);
@@ -146,7 +151,11 @@ export class RouteChecks {
   }
 
   /** `validator('json', schema)`, `validate({ body: schema })` or `body('id').isInt()`; else false. */
-  private ofFactory(call: number, { channel, fields }: Route): Knowledge | undefined | false {
+  private ofFactory(
+    call: number,
+    later: readonly number[],
+    { channel, fields }: Route,
+  ): Knowledge | undefined | false {
     const { program, constants } = this.r;
     const { reader } = this;
     const parts = PARTS[channel] ?? [];
@@ -155,13 +164,7 @@ export class RouteChecks {
     const target = constants.text(program.argument(root, 0));
     if (chain.length > 1 && [...parts, 'check'].includes(program.spelling(root))) {
       if (target !== fields.join('.')) return undefined;
-      return all(
-        chain.map((link) => {
-          const rule = program.spelling(link);
-          if (rule === 'matches') return matching(constants.regex(program.argument(link, 0)));
-          return /^custom/.test(rule) ? UNREAD : ruleNamed(rule);
-        }),
-      );
+      return shownByChain(this.r, chain, later);
     }
     const values = program.arguments(call);
     const keyed = parts.map((part) => reader.option(values[0] ?? NONE, part));

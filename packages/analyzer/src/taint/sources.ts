@@ -15,7 +15,9 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
   const { program, pointsTo, api, library } = r;
   const op = program.op(node);
   let routes = library.entries.get(node);
-  if (routes.length === 0 && library.filled.has(node)) return filledParameter(r, node, path);
+  if (library.filled.has(node) && routes.every(({ marks }) => marks.includes('from-text'))) {
+    return filledParameter(r, node, path);
+  }
   let steps: number[] | undefined;
   if (op === Op.Global || op === Op.Member) {
     const tokens = op === Op.Global ? [api.global.token] : ownTokens(r, program.operand(node, 0));
@@ -33,8 +35,9 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
   }
   if (op === Op.Member && steps === undefined) {
     const byName = api.any.members.get(program.text(node));
-    if (byName && pointsTo.tokens(program.operand(node, 0)).every((token) => token < 0))
-      routes = [byName];
+    const isForeign = (): boolean =>
+      pointsTo.tokens(program.operand(node, 0)).every((token) => token < 0);
+    if (byName && (byName.marks.includes('validated') || isForeign())) routes = [byName];
   }
   let best: Origin | undefined;
   for (const route of routes) {
@@ -42,8 +45,11 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     const origin = descend(r, node, route, steps ?? path.steps(), 0);
     // What a page shows is trusted in an application, which writes it, but not in a library.
     if (rankOf(origin) === Rank.Library && !r.published.has(program.moduleOf(node).base)) continue;
-    if (origin && asksSender(r, origin)) continue;
-    if (rankOf(origin) > rankOf(best)) best = origin;
+    if (!origin || asksSender(r, origin) || isSetByServer(origin)) continue;
+    // Of two rows for one value, the one that names more of the way knows more.
+    const isCloser =
+      rankOf(origin) === rankOf(best) && origin.fields.length < (best?.fields.length ?? 0);
+    if (isCloser || rankOf(origin) > rankOf(best)) best = origin;
   }
   return narrowedByRoute(r, best);
 }
@@ -59,7 +65,16 @@ function ownTokens({ program, calls, pointsTo }: Resolution, node: number): read
   return tokens.filter((token) => token >= 0).length > MAX_OTHER_IDENTITIES ? [] : tokens;
 }
 
-function hasSchema({ source }: ApiNode): boolean {
+/** A WSGI environment holds these beside the request's headers. */
+function isSetByServer({ row, fields: [name = ''] }: Origin): boolean {
+  return (
+    row.channel === 'header' &&
+    /^(?:REMOTE_|SERVER_|SCRIPT_NAME|werkzeug\.|wsgi\.(?!input))/.test(name)
+  );
+}
+
+function hasSchema({ source, marks }: ApiNode): boolean {
+  if (marks.includes('validated')) return true;
   return source !== undefined && CHANNELS[source.channel].hasSchema === true;
 }
 

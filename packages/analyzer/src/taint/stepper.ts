@@ -122,9 +122,11 @@ export class Stepper {
     const parts = program.operands(node);
     const isBuilt = parts.filter((part) => constants.template(part) !== '').length > 1;
     let before = '';
-    for (const part of parts) {
+    for (const [at, part] of parts.entries()) {
       if (program.op(part) !== Op.String && part !== NONE) {
-        const next = this.policy.concat(state | Bit.Text | (isBuilt ? Bit.Built : 0), before);
+        const after = at + 1 < parts.length ? constants.template(parts[at + 1] ?? NONE) : '';
+        const built = state | Bit.Text | (isBuilt ? Bit.Built : 0);
+        const next = this.policy.concat(built, before, after);
         walk.go({ node: part, path: path.none, state: next, move: 'concat', site: node });
       }
       before = (before + constants.template(part)).slice(-MAX_PREFIX);

@@ -243,7 +243,7 @@ function newSummary(fn: number, start?: Fact): Summary {
 }
 
 function shapeOf({ path, state }: Fact): number {
-  return path.id * 0x100000 + state;
+  return path.id * 0x1000000 + state;
 }
 
 function isSameStart(one: Fact | undefined, { path, state, site, inferred }: Fact): boolean {

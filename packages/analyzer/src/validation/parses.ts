@@ -10,6 +10,8 @@ export interface Parse {
   input: number;
   /** The fields of the result that may hold the value; none when it is the result itself. */
   holders: readonly string[];
+  /** It throws for a bad value, and does not only say so in its result. */
+  throws: boolean;
 }
 
 const PARSE = /^(safeParse|parse|validate)(Async|Sync)?$/;
@@ -32,7 +34,14 @@ export class Parses {
       if (input === NONE || !schemas.isSchema(schema)) continue;
       if (!isMethod && !schemas.isSchema(program.operand(site, 0))) continue;
       const holders = verb === 'safeParse' ? ['data', 'output'] : [];
-      const parse = { site, schema, input, holders };
+      const throws = verb === 'validate' ? schemas.libraryOf(schema) === 'yup' : verb === 'parse';
+      const parse = {
+        site,
+        schema,
+        input,
+        holders,
+        throws: throws || program.spelling(site) === 'validateAsync',
+      };
       if (verb !== 'validate') this.at.set(site, parse);
       this.ofPlace.add(places.of(input), parse);
       this.isEmpty = false;

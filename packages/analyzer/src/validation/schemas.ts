@@ -32,20 +32,24 @@ export class SchemaReader {
   }
 
   /** Whether the value is built by a validation library. */
-  isSchema(node: number, depth: number = 0): boolean {
+  isSchema(node: number): boolean {
+    return this.libraryOf(node) !== undefined;
+  }
+
+  libraryOf(node: number, depth: number = 0): string | undefined {
     const { program, constants, calls } = this.r;
     const at = constants.definition(node);
     const op = program.op(at);
-    if (depth > MAX_DEPTH) return false;
-    if (op === Op.Import) return LIBRARY.test(program.text(at));
+    if (depth > MAX_DEPTH) return undefined;
+    if (op === Op.Import) return LIBRARY.exec(program.text(at))?.[1];
     if (op === Op.Parameter) {
       const [given = NONE] = this.given(at);
-      return this.isSchema(given, depth + 10);
+      return this.libraryOf(given, depth + 10);
     }
     const [target] = calls.targets.get(at);
-    if (target) return this.isSchema(program.returns(target.fn)[0] ?? NONE, depth + 10);
+    if (target) return this.libraryOf(program.returns(target.fn)[0] ?? NONE, depth + 10);
     const isStep = op === Op.Member || op === Op.Call;
-    return isStep && this.isSchema(program.operand(at, 0), depth + 1);
+    return isStep ? this.libraryOf(program.operand(at, 0), depth + 1) : undefined;
   }
 
   /** The value of an option in an object that is written out. */
@@ -178,11 +182,24 @@ export class SchemaReader {
       case 'files':
         return undefined;
     }
-    const rule = ruleNamed(spelling);
+    // Zod's `cuid` takes any punctuation before 4.4, and in the interface of version 3.
+    const isStrict =
+      spelling === 'cuid' &&
+      this.r.versions.isAtLeast(call, 'zod', 4, 4) === true &&
+      !this.isZod3(call);
+    const rule = isStrict ? SAFE : ruleNamed(spelling);
     if (rule) return all([earlier(), rule, this.keywords(first)]);
     if (isChained) return earlier();
     if (/^(optional|nullable|nullish|partial|lazy)$/i.test(spelling)) return read(first);
     return /^(min|max|trim|nonEmpty|length)/.test(spelling) ? undefined : UNREAD;
+  }
+
+  private isZod3(node: number): boolean {
+    const { program } = this.r;
+    const module = program.moduleOf(node);
+    return program
+      .nodes(Op.Import)
+      .some((at) => program.text(at) === 'zod/v3' && program.moduleOf(at) === module);
   }
 
   /** Whether a callback only trims or cuts its value, or compares its length. */

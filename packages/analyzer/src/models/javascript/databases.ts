@@ -1,4 +1,4 @@
-import { alias, derived, rows, same, sanitizer, sink } from '../rows.js';
+import { alias, derived, quoter, role, rows, same, sanitizer, sink } from '../rows.js';
 import type { ModelRow } from '../schema.js';
 
 const MYSQL = '[mysql|mysql2|mysql2/promise|promise-mysql|mariadb|mariadb/callback]';
@@ -22,8 +22,8 @@ const postgres = rows(
   ),
   runs('#PgClient.query'),
   sink('sql', '[pg-cursor|pg-query-stream](0)'),
-  sanitizer('#{Pg,PgClient}.{escapeLiteral,escapeIdentifier}', 'sql'),
-  sanitizer('[pg-format|pg-escape].{ident,literal}', 'sql'),
+  quoter('#{Pg,PgClient}.{escapeLiteral,escapeIdentifier}', 'sql'),
+  quoter('[pg-format|pg-escape].{ident,literal}', 'sql'),
 
   alias(
     'PgPromise',
@@ -34,7 +34,12 @@ const postgres = rows(
   ),
   runs(`#PgPromise.{${PG_PROMISE_QUERIES},each,map}`),
   same('#PgPromise.{task,taskIf,tx,txIf}', '(last)() -> ()'),
-  sanitizer('[pg-promise]().as.{name,text,number,csv,json,array,bool,date}', 'sql'),
+  quoter('[pg-promise]().as.{name,text,number,csv,json,array,bool,date}', 'sql'),
+  role(
+    'formatted-values',
+    `#PgPromise.{${PG_PROMISE_QUERIES},each,map}(1)`,
+    '[pg-promise]().as.format(1)',
+  ),
   derived('[pg-promise]().as.format', '(0) -> ()'),
 
   alias(
@@ -67,7 +72,8 @@ const mysql = rows(
     '#MysqlClient.getConnection(last)<1>',
   ),
   runs('#MysqlClient.{query,execute,prepare,batch,queryStream}'),
-  sanitizer('#{Mysql,MysqlClient}.{escape,escapeId}', 'sql'),
+  role('expanded-values', '#MysqlClient.query(1)', '#{Mysql,MysqlClient}.format(1)'),
+  quoter('#{Mysql,MysqlClient}.{escape,escapeId}', 'sql'),
   derived('#{Mysql,MysqlClient}.format', '(0) -> ()'),
   sink('sql', '#Mysql.raw(0)'),
 );
@@ -117,4 +123,9 @@ const commercial = rows(
   runs('#OracleClient.{execute,executeMany,queryStream}'),
 );
 
-export const databases = rows(postgres, mysql, sqlite, commercial);
+// Plug-ins and wrappers hand out clients that no row names.
+const anyClient = ['(0)', '(0).{sql,text}'].map((text) =>
+  sink('sql', `*.{query,execute}${text}`, 'any-receiver'),
+);
+
+export const databases = rows(postgres, mysql, sqlite, commercial, anyClient);

@@ -1,4 +1,15 @@
-import { alias, copy, derived, guard, rows, same, sanitizer, sink } from '../rows.js';
+import {
+  alias,
+  allBut,
+  copy,
+  derived,
+  escaper,
+  guard,
+  rows,
+  same,
+  sanitizer,
+  sink,
+} from '../rows.js';
 
 const URL_ENCODED = ['path', 'html', 'request', 'redirect'] as const;
 
@@ -17,8 +28,9 @@ const strings = rows(
   ...[1, 2, 3].map((group) => derived('*.{replace,replaceAll}', `this -> (1)<${group}>`, 'part')),
   derived('String', '(0) -> ()'),
   derived('{decodeURI,decodeURIComponent,unescape,atob}', '(0) -> ()', 'decode'),
-  derived('{encodeURIComponent,escape}', '(0) -> ()', undefined, [...URL_ENCODED]),
-  sanitizer('encodeURI', 'html'),
+  escaper('encodeURIComponent', allBut("%-_.!~*'()"), ...URL_ENCODED),
+  escaper('encodeURI', ' \n\r"<>\\^`{|}[]', 'html'),
+  escaper('escape', allBut('%@*_+-./'), ...URL_ENCODED),
   sanitizer('{Number,Boolean,BigInt,parseInt,parseFloat,Date,btoa,Symbol}'),
   sanitizer('{Math,Number,Date}.*'),
   sanitizer(

@@ -1,4 +1,4 @@
-import { alias, mark, record, rows, signature, sink, source } from '../rows.js';
+import { alias, formField, mark, record, rows, signature, sink, source } from '../rows.js';
 
 const METHODS = 'get,post,put,patch,delete,head,options,all';
 const HOOKS = 'onRequest,preParsing,preValidation,preHandler,preSerialization,onSend,onResponse';
@@ -59,8 +59,16 @@ export const fastify = rows(
   record('cookie', '#FastifyRequest.cookies'),
   source('header', '#FastifyRequest.{host,hostname}'),
   source('url', '#FastifyRequest.{url,originalUrl}'),
-  source('upload', '#FastifyRequest.file().filename', 'path'),
-  source('upload', '#FastifyRequest.{files,parts,saveRequestFiles}().*.filename', 'path'),
+  alias(
+    'FastifyPart',
+    '#FastifyRequest.file()',
+    '#FastifyRequest.{files,parts,saveRequestFiles}().*',
+  ),
+  source('upload', '#FastifyPart.filename', 'path'),
+  source('file', '#FastifyPart.fieldname'),
+  source('file', '#FastifyPart.mimetype'),
+  record('file', '#FastifyPart.toBuffer()'),
+  formField('#FastifyPart.{fields,value}'),
 
   // A string goes out as plain text unless the reply is given a type.
   sink('html', '#FastifyReply.send(0)', 'typed-response'),

@@ -1,4 +1,15 @@
-import { alias, mark, ownUrl, record, rows, sanitizer, signature, sink, source } from '../rows.js';
+import {
+  alias,
+  htmlFiller,
+  mark,
+  ownUrl,
+  record,
+  rows,
+  sanitizer,
+  signature,
+  sink,
+  source,
+} from '../rows.js';
 
 const METHODS = 'get,post,put,patch,delete,options,all,use,on,notFound';
 
@@ -37,12 +48,15 @@ export const hono = rows(
   record('body', '#HonoRequest.valid?(0=json|form)()'),
   record('query', '#HonoRequest.valid?(0=query)()'),
   record('params', '#HonoRequest.valid?(0=param)()'),
+  record('header', '#HonoRequest.valid?(0=header)()'),
+  record('cookie', '#HonoRequest.valid?(0=cookie)()'),
   ownUrl('#HonoRequest.url'),
   source('url', '#HonoRequest.path', 'path'),
 
   sink('html', '#HonoContext.html(0)'),
   sink('html', '[hono/html].raw(0)'),
-  sanitizer('[hono/html].{html,raw}'),
+  sanitizer('[hono/html].raw'),
+  htmlFiller('[hono/html].html', 'tag'),
   sink('html', '#HonoContext.{body,newResponse}(0)', 'typed-response'),
   mark('content-type', '#HonoContext.header?(0=content-type)(1)'),
   mark('content-type', '#HonoContext.{body,newResponse}(2).{Content-Type,content-type}'),

@@ -4,8 +4,8 @@ import type { ModelRow } from '../schema.js';
 const VERBS = 'get,post,put,patch,delete,del,head,options';
 
 /** The call takes a URL, or options that hold one. The reply is not made of its input. */
-function requests(route: string, fields?: string): ModelRow[] {
-  const inOptions = fields ? [sink('request', `${route}(0).{${fields}}`)] : [];
+function requests(route: string, fields?: string, variety?: string): ModelRow[] {
+  const inOptions = fields ? [sink('request', `${route}(0).{${fields}}`, variety)] : [];
   return [sink('request', `${route}(0)`), ...inOptions, sanitizer(route)];
 }
 
@@ -25,7 +25,12 @@ const others = rows(
   // In got an absolute URL can override `prefixUrl`. In ky it is appended to it.
   alias('Got', '[got]', '[got].got', '#Got.extend()'),
   requests('#Got', 'url'),
-  requests(`#Got.{${VERBS},stream}`, 'url'),
+  requests(`#Got.{${VERBS},stream,paginate}`, 'url'),
+  requests(`#Got.stream.{${VERBS}}`, 'url'),
+  // An absolute URL overrides `baseURL` here too.
+  alias('Ofetch', '[ofetch].{ofetch,$fetch}', '#Ofetch.create()'),
+  requests('#Ofetch'),
+  requests('#Ofetch.{raw,native}'),
   alias('Ky', '[ky|ky-universal]', '#Ky.{extend,create}?(!0.prefixUrl)()'),
   requests('#Ky?(!1.prefixUrl)'),
   requests(`#Ky.{${VERBS}}?(!1.prefixUrl)`),
@@ -35,7 +40,7 @@ const others = rows(
   requests('[undici|cross-fetch].fetch'),
   requests('[undici].{request,stream,pipeline}'),
   sink('request', '[undici].{Client,Pool}(0)'),
-  requests('[follow-redirects].{http,https}.{get,request}', 'host,hostname'),
+  requests('[follow-redirects].{http,https}.{get,request}', 'host,hostname', 'host'),
 
   alias(
     'RequestClient',

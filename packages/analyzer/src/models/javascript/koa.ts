@@ -44,6 +44,11 @@ export const koa = rows(
   source('url', '#KoaRequest.{url,originalUrl,path}'),
   source('query', '#KoaRequest.{querystring,search}', 'redirect', 'request'),
   ownUrl('#KoaRequest.href'),
+  ownUrl('#KoaRequest.URL.href'),
+  record('query', '#KoaRequest.URL.searchParams'),
+  source('query', '#KoaRequest.URL.search', 'redirect', 'request'),
+  // The path is normalised and still percent-encoded.
+  source('url', '#KoaRequest.URL.pathname', 'path', 'html'),
   alias('FormidableFiles', '#KoaContext.request.files'),
   alias('MulterFile', '#KoaRequest.file'),
 

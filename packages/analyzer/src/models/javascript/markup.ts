@@ -1,20 +1,23 @@
-import { alias, derived, rows, sanitizer } from '../rows.js';
+import { alias, derived, escaper, rows, sanitizer } from '../rows.js';
+
+const MARKS = `<>"'`;
 
 const escapers = rows(
-  sanitizer('[escape-html|sanitize-html|xss|striptags|insane]', 'html'),
-  sanitizer('[he|html-escaper].{escape,encode}', 'html'),
-  sanitizer('[html-entities].encode', 'html'),
-  sanitizer('[entities].{encode,encodeHTML,encodeXML,escape,escapeUTF8}', 'html'),
-  sanitizer('[escape-goat].htmlEscape', 'html'),
-  sanitizer('[xss].{filterXSS,escapeHtml}', 'html'),
-  sanitizer('[xss].FilterXSS().process', 'html'),
+  escaper('[escape-html]', MARKS, 'html'),
+  escaper('[sanitize-html|xss|striptags|insane]', '<', 'html'),
+  escaper('[he|html-escaper].{escape,encode}', MARKS, 'html'),
+  escaper('[html-entities].encode', MARKS, 'html'),
+  escaper('[entities].{encode,encodeHTML,encodeXML,escape,escapeUTF8}', MARKS, 'html'),
+  escaper('[escape-goat].htmlEscape', MARKS, 'html'),
+  escaper('[xss].{filterXSS,escapeHtml}', '<', 'html'),
+  escaper('[xss].FilterXSS().process', '<', 'html'),
   sanitizer('[xss-filters].*', 'html'),
-  sanitizer('[ejs].escapeXML', 'html'),
+  escaper('[ejs].escapeXML', MARKS, 'html'),
   sanitizer('#Handlebars.escapeExpression', 'html'),
   sanitizer('#Handlebars.Utils.escapeExpression', 'html'),
   sanitizer('[serialize-javascript]', 'html', 'code'),
   alias('DomPurify', '[dompurify|isomorphic-dompurify]', 'DOMPurify', '#DomPurify()'),
-  sanitizer('#DomPurify.sanitize', 'html'),
+  escaper('#DomPurify.sanitize', '<', 'html'),
   derived('[he|html-escaper|html-entities].{decode,unescape}', '(0) -> ()', 'decode'),
   derived('[entities].{decode,decodeHTML,decodeXML}', '(0) -> ()', 'decode'),
 );

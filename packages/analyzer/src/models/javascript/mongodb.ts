@@ -2,6 +2,7 @@ import { alias, rows, sanitizer, sink } from '../rows.js';
 
 const ONE =
   'find,findOne,exists,countDocuments,updateOne,replaceOne,deleteOne,findOneAndUpdate,findOneAndDelete,findOneAndReplace';
+const BY_ID = 'findById,findByIdAndUpdate,findByIdAndDelete,findByIdAndRemove';
 const MANY = 'updateMany,deleteMany,remove';
 
 export const mongodb = rows(
@@ -31,9 +32,20 @@ export const mongodb = rows(
   ),
   sink('nosql', `#MongoCollection.{${ONE}}(0)`),
   sink('nosql', `#MongoCollection.{${MANY}}(0)`, 'many'),
+  sink('nosql', `#MongoCollection.{${BY_ID}}(0)`, 'id'),
+  sink('nosql', '#MongoCollection.aggregate(0)', 'pipeline'),
+  sink('nosql', '#MongoCollection.distinct(1)'),
+  // With a second argument, or a text, `where` only names a field.
+  alias(
+    'MongooseQuery',
+    `#MongoCollection.{${ONE},${MANY},where}()`,
+    '#MongooseQuery.{where,or,and,nor,sort,select,limit,skip,populate}()',
+  ),
+  sink('nosql', '#{MongoCollection,MongooseQuery}.where?(!1)(0)'),
+  sink('nosql', '#MongooseQuery.{or,and,nor}(0)'),
   sink('code', `#MongoCollection.{${ONE},${MANY}}(0).$where`, 'written'),
   sink('code', '#MongoCollection.$where(0)'),
-  sanitizer(`#MongoCollection.{${ONE},${MANY},findById,aggregate}`),
+  sanitizer(`#MongoCollection.{${ONE},${MANY},${BY_ID},aggregate,distinct}`),
   sanitizer('#Mongoose.sanitizeFilter', 'nosql'),
   sanitizer('[mongo-sanitize]', 'nosql'),
   sanitizer('[mongodb|bson].ObjectId'),

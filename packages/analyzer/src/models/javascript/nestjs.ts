@@ -17,6 +17,7 @@ export const nestjs = rows(
     record(channel, `${NEST}.${name}?(!0)()()`),
   ]),
   source('message', `[@nestjs/websockets].MessageBody${UNPARSED}()()`),
+  source('message', `[@nestjs/microservices].Payload${UNPARSED}()()`),
   alias('MulterFile', `${NEST}.UploadedFile()()`, `${NEST}.UploadedFiles()().*`),
   alias('NestHttpHost', `${NEST}.{ExecutionContext,ArgumentsHost}().switchToHttp()`),
   alias('NestHttpHost', `${NEST}.createParamDecorator(0)<1>.switchToHttp()`),

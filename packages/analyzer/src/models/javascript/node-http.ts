@@ -59,6 +59,6 @@ export const nodeHttp = rows(
   sink('path', '#Http2Stream.respondWithFile(0)'),
 
   sink('request', '[http|https].{get,request}(0)'),
-  sink('request', '[http|https].{get,request}(0).{host,hostname}'),
+  sink('request', '[http|https].{get,request}(0).{host,hostname}', 'host'),
   sink('request', 'fetch(0)'),
 );

@@ -1,7 +1,10 @@
-import { alias, derived, rows, sanitizer, sink } from '../rows.js';
+import { alias, derived, quoter, rows, sanitizer, sink } from '../rows.js';
 import type { ModelRow } from '../schema.js';
 import { SHELLS } from '../shells.js';
 const CHILD_PROCESS = '[child-process-promise|mz/child_process|promisify-child-process]';
+
+const EXECA_LINE = '[execa].{command,commandSync,execaCommand,execaCommandSync}';
+const EXECA_TAG = '[execa].{$,execa,execaSync}';
 
 /** The call takes a program and a list of arguments, which only a shell reads as syntax. */
 function spawns(route: string): ModelRow[] {
@@ -24,7 +27,18 @@ export const processes = rows(
   spawns('[execa]'),
   spawns('[execa].{execa,execaSync,sync,stdout,stderr}'),
   sink('command', '[execa].{shell,shellSync}(0)'),
-  sink('command', '[execa].{command,commandSync,execaCommand,execaCommandSync}?(1.shell)(0)'),
+  sink('command', `${EXECA_LINE}?(1.shell)(0)`),
+  sink('command', `${EXECA_LINE}?(!1.shell)(0)`, 'program'),
+  // Options that are bound first hold for each later call, and a shell is given the values unquoted.
+  alias('ExecaShell', `${EXECA_TAG}?(0.shell)()`),
+  sink('command', '#ExecaShell(*)'),
+  sink('command', '#ExecaShell(1).*'),
+  sink('command', '#ExecaShell.sync(*)'),
+  sink('command', `${EXECA_TAG}?(0.0=)(1)`, 'program'),
+  ['[execa].{execaNode,node}(0)', '[child_process].fork(0)'].flatMap((script) => [
+    sink('command', script, 'program'),
+    sink('path', script, 'below'),
+  ]),
   spawns('[node-pty].spawn'),
   spawns('[foreground-child]'),
   spawns('[foreground-child].foregroundChild'),
@@ -34,7 +48,7 @@ export const processes = rows(
   sanitizer('[zx|execa|dax-sh].$'),
   sink('command', '[zx|execa].$?(0.0=sh -c |bash -c )(1)'),
   sink('command', '[dax-sh].$.raw(1..)'),
-  sanitizer('[zx].quote', 'command'),
+  quoter('[zx].quote', 'command'),
   alias('Fs', '[zx].fs'),
 
   sink('command', '[shelljs|sudo-prompt|@vscode/sudo-prompt].exec(0)'),
@@ -48,10 +62,10 @@ export const processes = rows(
   sink('command', '#SshClient.exec(0)'),
   sink('command', '[node-ssh].NodeSSH().{exec,execCommand}(0)'),
 
-  derived('[shell-quote].quote', '(0)[] -> ()', undefined, ['command']),
-  derived('[shell-escape|any-shell-escape]', '(0)[] -> ()', undefined, ['command']),
-  sanitizer('[any-shell-escape]', 'command'),
-  sanitizer('[shlex].quote', 'command'),
+  quoter('[shell-quote].quote', 'command', '(0)[] -> ()'),
+  quoter('[shell-escape|any-shell-escape]', 'command', '(0)[] -> ()'),
+  quoter('[any-shell-escape]', 'command'),
+  quoter('[shlex].quote', 'command'),
   alias('Shescape', '[shescape|shescape/stateless]', '#Shescape.Shescape()'),
   sanitizer('#Shescape.{quote,escape}', 'command'),
   derived('#Shescape.{quoteAll,escapeAll}', '(0)[] -> ()[]', undefined, ['command']),

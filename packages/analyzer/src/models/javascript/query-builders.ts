@@ -1,4 +1,4 @@
-import { alias, rows, same, sanitizer, sink } from '../rows.js';
+import { alias, quoter, rows, same, sanitizer, sink } from '../rows.js';
 import type { ModelRow } from '../schema.js';
 
 /** The call reads its first argument as SQL, and what it gives back is not that text. */
@@ -13,26 +13,19 @@ const prisma = rows(
   alias('PrismaSql', '*.Prisma', '[@prisma/client/runtime/library|sql-template-tag]'),
   raw('#PrismaSql.raw'),
   sanitizer('#PrismaSql.{sql,join}'),
+  // A tag that is called with a list takes that for the text between its values.
+  sink('sql', '#PrismaSql.sql(0).*'),
+  sink('nosql', '*.{findFirst,findFirstOrThrow,findMany}(0).where', 'prisma'),
+  sink('nosql', '*.{updateMany,deleteMany}(0).where', 'prisma-many'),
 );
 
 const drizzle = rows(
   alias('SqlTag', '[drizzle-orm|drizzle-orm/sql|kysely].sql'),
   sanitizer('#SqlTag'),
+  sink('sql', '#SqlTag(0).*'),
   raw('#SqlTag.raw'),
   sanitizer('#SqlTag.{join,identifier,param,placeholder,ref,id,table,val}'),
-  alias(
-    'Drizzle',
-    ...[
-      'node-postgres',
-      'postgres-js',
-      'neon-http',
-      'mysql2',
-      'better-sqlite3',
-      'libsql',
-      'd1',
-    ].map((driver) => `[drizzle-orm/${driver}].drizzle()`),
-    '#Drizzle.transaction(0)<0>',
-  ),
+  alias('Drizzle', '[drizzle-orm].*.drizzle()', '#Drizzle.transaction(0)<0>'),
   raw('#Drizzle.{execute,run,all,get}'),
   raw('[kysely].CompiledQuery.raw'),
 );
@@ -57,10 +50,9 @@ const knex = rows(
 );
 
 const TEXT_CLAUSES =
-  'where,andWhere,orWhere,having,andHaving,orHaving,orderBy,addOrderBy,groupBy,addGroupBy,select,addSelect';
+  'where,andWhere,orWhere,having,andHaving,orHaving,orderBy,addOrderBy,groupBy,addGroupBy,select,addSelect,onConflict,returning';
 const JOINS = 'innerJoin,leftJoin,innerJoinAndSelect,leftJoinAndSelect';
-const OTHER_CLAUSES =
-  'from,update,delete,insert,into,values,set,skip,take,limit,offset,distinct,distinctOn,setParameter,setParameters,withDeleted,clone,cache,subQuery';
+const MAPPING_JOINS = 'innerJoinAndMapOne,innerJoinAndMapMany,leftJoinAndMapOne,leftJoinAndMapMany';
 
 const typeorm = rows(
   alias(
@@ -77,10 +69,15 @@ const typeorm = rows(
     '*.createQueryBuilder()',
     '[typeorm].{SelectQueryBuilder,WhereExpressionBuilder}()',
     '[typeorm].{Brackets,NotBrackets}(0)<0>',
-    `#TypeormBuilder.{${TEXT_CLAUSES},${JOINS},${OTHER_CLAUSES}}()`,
+    '#TypeormBuilder.*()',
   ),
   sink('sql', `#TypeormBuilder.{${TEXT_CLAUSES}}(0)`),
   sink('sql', `#TypeormBuilder.{${JOINS}}(2)`),
+  sink('sql', `#TypeormBuilder.{${MAPPING_JOINS}}(3)`),
+  sink('sql', '#TypeormBuilder.{select,addSelect,distinctOn}(0).0'),
+  sink('sql', '#TypeormBuilder.orderBy(0){}'),
+  sink('sql', '#TypeormBuilder.{set,values}(0).*()'),
+  sink('sql', '[typeorm].Raw(0)'),
   sink('sql', '[typeorm].Raw(0)()'),
 );
 
@@ -90,7 +87,8 @@ const sequelize = rows(
   alias('Sequelize', '#SequelizeClass()', '*.sequelize'),
   raw('#Sequelize.query'),
   raw('#{Sequelize,SequelizeClass}.literal'),
-  sanitizer('#Sequelize.escape', 'sql'),
+  sink('sql', '#{Sequelize,SequelizeClass}.fn(0)'),
+  quoter('#Sequelize.escape', 'sql'),
   same('#Sequelize.transaction', '(last)() -> ()'),
 );
 

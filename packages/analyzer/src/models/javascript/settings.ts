@@ -6,5 +6,6 @@ export const settings = rows(
   role('http-only', '[express-session](0).cookie.httpOnly', '[cookie-session](0).httpOnly'),
   role('cors-mirror', '[cors]?(0.credentials=true)(0).origin'),
   role('reply', '#ExpressResponse.{json,jsonp}(0)', '#ExpressResponse.render(1)'),
+  role('view-options', '#ExpressResponse.render(1)'),
   role('log', '*.{log,debug,info,warn,error}(*)'),
 );

@@ -22,6 +22,9 @@ const busboy = rows(
   ),
   alias('ExpressRequest', '[multer].diskStorage(0).{filename,destination}<0>'),
   source('upload', '#MulterFile.{originalname,name}', 'path'),
+  source('file', '#MulterFile.fieldname'),
+  source('file', '#MulterFile.mimetype'),
+  record('file', '#MulterFile.{buffer,data}'),
   sink('path', '#MulterFile.mv(0)'),
 );
 

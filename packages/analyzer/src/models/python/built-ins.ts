@@ -1,4 +1,18 @@
-import { copy, derived, guard, rows, same, sanitizer, sink } from '../rows.js';
+import {
+  alias,
+  allBut,
+  copy,
+  derived,
+  escaper,
+  guard,
+  rows,
+  same,
+  sanitizer,
+  sink,
+} from '../rows.js';
+
+/** The values of Werkzeug's `type` that give no text. */
+const PARSED = '2|type=int|float|bool|UUID|Decimal|fromisoformat';
 
 const strings = rows(
   derived(
@@ -24,7 +38,18 @@ const strings = rows(
   derived('[io].{BytesIO,StringIO,TextIOWrapper}', '(0) -> ()'),
   derived('[StringIO|cStringIO].StringIO', '(0) -> ()'),
   sanitizer('{int,float,bool,abs,round,sum,hash,ord,hex,range,print,type,id,hasattr,callable}'),
-  sanitizer('[uuid|decimal|math|random|secrets|time|ipaddress|hashlib].*'),
+  sanitizer('[uuid|decimal|math|random|secrets|time|hashlib].*'),
+  // An IPv6 address may end in a zone, which is any text with no slash.
+  escaper('[ipaddress].{ip_address,ip_network,ip_interface,IPv6Address}', '/', 'path'),
+  escaper(
+    '[ipaddress].{IPv4Address,IPv4Network}',
+    allBut('./'),
+    'command',
+    'sql',
+    'html',
+    'code',
+    'template',
+  ),
   sanitizer('[datetime].{datetime,date,time,timedelta}'),
   sanitizer('[datetime].{datetime,date}.*'),
   sanitizer('*.{endswith,count,hex,hexdigest,digest,isoformat,timestamp}'),
@@ -32,9 +57,9 @@ const strings = rows(
 
 const collections = rows(
   same('*.{__getslice__,values,getlist,getall,get_list}?(!0)', 'this[] -> ()[]'),
-  same('*.{getlist,getall,get_list}', 'this[0] -> ()[]'),
-  same('*.{get,getone,pop,setdefault}?(!type)', 'this[0] -> ()', '(1|default) -> ()'),
-  sanitizer('*.get?(type)'),
+  same(`*.{getlist,getall,get_list}?(!${PARSED})`, 'this[0] -> ()[]'),
+  same(`*.{get,getone,pop,setdefault}?(!${PARSED})`, 'this[0] -> ()', '(1|default) -> ()'),
+  sanitizer(`*.{get,getlist}?(${PARSED})`),
   same('*.setdefault', '(1) -> this[0]'),
   same('*.{append,add,appendleft}', '(0) -> this[]'),
   same('*.insert', '(1) -> this[]'),
@@ -75,14 +100,8 @@ const tests = rows(
   // As statements, these raise on any other text.
   guard('safe', '{int,float}'),
   guard('safe', '[uuid].UUID'),
-  guard(
-    'safe',
-    '[ipaddress].{ip_address,ip_network,IPv4Address}',
-    'command',
-    'sql',
-    'path',
-    'html',
-  ),
+  guard('safe', '[ipaddress].{ip_address,IPv6Address}', 'path'),
+  guard('safe', '[ipaddress].{IPv4Address,IPv4Network}', 'command', 'sql', 'path', 'html'),
 );
 
 export const builtIns = rows(
@@ -93,5 +112,12 @@ export const builtIns = rows(
   sink('code', '{eval,exec}(0)', 'python'),
   sink('code', '[PIL].ImageMath.{eval,unsafe_eval}(0)', 'python'),
   sink('code', '[timeit].timeit(0|stmt)', 'python'),
+  alias(
+    'DataFrame',
+    '[pandas].{DataFrame,read_csv,read_json,read_excel,read_parquet,read_sql,read_sql_query,concat,merge}()',
+    '#DataFrame.{query,copy,dropna,fillna,merge,sort_values,head}()',
+  ),
+  sink('code', '#DataFrame.{query,eval}(0|expr)', 'pandas'),
+  sink('code', '[pandas].eval(0|expr)', 'pandas'),
   derived('compile', '(0|source) -> ()'),
 );

@@ -1,4 +1,4 @@
-import { alias, rows, sanitizer, sink } from '../rows.js';
+import { alias, escaper, rows, sanitizer, sink } from '../rows.js';
 
 const RUNS = 'execute,executemany,executescript,execute_fetchall,execute_sql,exec_driver_sql';
 const FETCHES = 'fetch,fetchrow,fetchval,fetch_all,fetch_one,fetch_val';
@@ -16,8 +16,9 @@ const drivers = rows(
   sink('sql', '[psycopg2|psycopg].sql.SQL(0)'),
   sanitizer('[psycopg2|psycopg].sql.*'),
   sanitizer('#Composed.{format,join}'),
+  sink('sql', '*.mogrify(0|query)'),
   sanitizer('*.mogrify'),
-  sanitizer('[pymysql|MySQLdb].escape_string', 'sql'),
+  escaper('[pymysql|MySQLdb].escape_string', `'"`, 'sql'),
 );
 
 const sqlAlchemy = rows(
@@ -28,6 +29,7 @@ const sqlAlchemy = rows(
     '[flask_sqlalchemy].SQLAlchemy()',
   ),
   sink('sql', '#SqlAlchemy.{text,literal_column,DDL}(0|text)'),
+  sink('sql', '*.{op,bool_op}(0|opstring)'),
   alias(
     'SqlExpression',
     '#SqlAlchemy.{select,insert,update,delete,text}()',
@@ -40,6 +42,10 @@ const sqlAlchemy = rows(
 
 const django = rows(
   sink('sql', '[django].db.models.expressions.RawSQL(0|sql)'),
+  sink('nosql', '*.{filter,exclude}(**){}', 'lookups'),
+  sink('nosql', '*.objects.get(**){}', 'lookups'),
+  sink('nosql', '[django].db.models.Q(**){}', 'lookups'),
+  sink('nosql', '[django].shortcuts.{get_object_or_404,get_list_or_404}(**){}', 'lookups'),
   ['select', 'where', 'tables'].map((part) => sink('sql', `*.extra(${part}).*`)),
 );
 

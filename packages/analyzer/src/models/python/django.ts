@@ -2,9 +2,7 @@ import {
   alias,
   derived,
   form,
-  formField,
   guard,
-  same,
   mark,
   ownUrl,
   record,
@@ -15,11 +13,12 @@ import {
   source,
 } from '../rows.js';
 import type { ModelRow } from '../schema.js';
+import { safeJoin } from './files.js';
 
 const METHODS =
   'get,post,put,patch,delete,dispatch,list,create,retrieve,update,partial_update,destroy';
 const RESPONSES =
-  '[django].http.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden,HttpResponseServerError}';
+  '[django].http.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden,HttpResponseGone,HttpResponseServerError}';
 // The views inside an `include` belong to their own routes.
 const VIEW = '?(!1|view=include)(1|view)';
 
@@ -83,11 +82,42 @@ const requests = rows(
   ownMembers('#SomeRequest'),
 );
 
+const FIELDS = [
+  '[django].forms',
+  '[django].db.models',
+  '[rest_framework].{serializers,fields,relations}',
+];
+const PLAIN_FIELDS = [
+  'Auto,BigAuto,SmallAuto,Integer,BigInteger,SmallInteger,PositiveInteger,PositiveBigInteger,PositiveSmallInteger,Float,Decimal',
+  'Date,Time,DateTime,SplitDateTime,Duration,Boolean,NullBoolean,UUID,Slug,FilePath',
+  'Choice,TypedChoice,MultipleChoice,TypedMultipleChoice,ModelChoice,ModelMultipleChoice',
+  'OneToOne,ManyToMany,PrimaryKeyRelated,SlugRelated,HyperlinkedRelated,StringRelated,ReadOnly,Hidden,SerializerMethod',
+].join();
+
+function fields(type: string, names: string): ModelRow[] {
+  return FIELDS.flatMap((module) =>
+    alias(type, `${module}.{${names.replace(/\w+/g, '$&Field')}}()`),
+  );
+}
+
 // What a form or a serializer has validated is what each of its declared fields lets through.
 const validation = rows(
-  same('*.is_valid', 'this -> this.cleaned_data', 'this -> this.validated_data'),
-  formField('[django].forms.{CharField,URLField,JSONField}()'),
-  source('body', '[rest_framework].serializers.{CharField,URLField,JSONField}?(!read_only)()'),
+  form('*.cleaned_data'),
+  record('body', '*.validated_data'),
+  mark('validated', '*.{cleaned_data,validated_data}'),
+  fields('PlainField', PLAIN_FIELDS),
+  alias('PlainField', '[django].db.models.ForeignKey()'),
+  fields('FileField', 'File,Image'),
+  fields('OpenField', 'JSON,Dict,List'),
+  alias(
+    'RegexField',
+    '[django].forms.RegexField()',
+    '[rest_framework].{serializers,fields}.RegexField()',
+  ),
+  alias(
+    'NestedForm',
+    '[rest_framework].serializers.{Serializer,ModelSerializer,HyperlinkedModelSerializer}()',
+  ),
 );
 
 const responses = rows(
@@ -99,11 +129,31 @@ const responses = rows(
     '[django].http.{HttpResponseRedirect,HttpResponsePermanentRedirect}(0|redirect_to)',
   ),
   sink('redirect', '[django].shortcuts.redirect(0|to)'),
-  sanitizer('[django].{http,shortcuts}.*'),
+  sink('html', '[django].http.StreamingHttpResponse(0|streaming_content)', 'response'),
+  sink('html', '[django].http.StreamingHttpResponse(0|streaming_content).*', 'response'),
+  mark('content-type', '[django].http.StreamingHttpResponse(1|content_type)'),
+  alias(
+    'DjangoResponse',
+    `${RESPONSES}()`,
+    '[django].http.{StreamingHttpResponse,JsonResponse}()',
+    '[django].shortcuts.render()',
+    '[rest_framework].response.Response()',
+  ),
+  alias('DjangoHeaders', '#DjangoResponse', '#DjangoResponse.headers'),
+  sink('redirect', '#DjangoHeaders.{Location,location}='),
+  sink('redirect', `${RESPONSES}(headers).{Location,location}`),
+  mark('content-type', '#DjangoHeaders.{Content-Type,content-type}='),
+  sanitizer(RESPONSES),
+  sanitizer(
+    '[django].http.{StreamingHttpResponse,FileResponse,JsonResponse,HttpResponseRedirect,HttpResponsePermanentRedirect,Http404}',
+  ),
+  sanitizer('[django].shortcuts.{render,redirect,get_object_or_404,get_list_or_404}'),
+  derived('[django].http.QueryDict', '(0|query_string) -> ()', 'query'),
+  derived('[django].shortcuts.resolve_url', '(0|to) -> ()'),
   sanitizer('[django].urls.{reverse,reverse_lazy}'),
   sanitizer('[django].template.loader.render_to_string'),
   sanitizer('[django].utils.text.{slugify,get_valid_filename}'),
-  sanitizer('[django].utils._os.safe_join'),
+  safeJoin('[django].utils._os.safe_join'),
   sanitizer('[rest_framework].response.Response'),
   derived(
     '[django].utils.encoding.{force_str,force_text,force_bytes,smart_str,iri_to_uri}',

@@ -42,11 +42,13 @@ export const fastapi = rows(
   // What the framework passes in place of input.
   alias(
     'Injected',
-    '[fastapi].{Depends,Security,File}()()',
+    '[fastapi].{Depends,Security}()()',
     '[fastapi].{BackgroundTasks,Response}()',
     '[starlette].background.BackgroundTasks()',
   ),
+  record('file', '[fastapi].File()()'),
   source('upload', '[fastapi].UploadFile().filename'),
+  source('file', '[fastapi].UploadFile().content_type'),
   source('body', '[fastapi].UploadFile().file'),
   source('body', '[fastapi].UploadFile().read()'),
   source('message', '[fastapi].WebSocket().{receive_text,receive_bytes,receive_json}()'),

@@ -1,4 +1,5 @@
-import { alias, derived, guard, rows, sanitizer, sink, source } from '../rows.js';
+import { alias, derived, guard, mark, rows, sanitizer, sink, source } from '../rows.js';
+import type { ModelRow } from '../schema.js';
 
 const ONE_PATH =
   'open,remove,unlink,rmdir,removedirs,mkdir,makedirs,listdir,scandir,walk,chmod,chown';
@@ -10,6 +11,11 @@ const OPENERS = [
   '[bz2].BZ2File',
   '[gzip].GzipFile',
 ];
+
+/** It keeps the later parts below the first, and leaves their other punctuation as it is. */
+export function safeJoin(route: string): ModelRow[] {
+  return [derived(route, '(0) -> ()'), derived(route, '(1..) -> ()', 'join-path', ['path'])];
+}
 
 const system = rows(
   OPENERS.flatMap((route) => [sink('path', `${route}(0|file)`), sanitizer(route)]),
@@ -27,7 +33,8 @@ const system = rows(
   derived('#OsPath.expanduser', '(0) -> ()'),
   derived('[os].{fspath,fsdecode,fsencode}', '(0) -> ()'),
   derived('#OsPath.relpath', '(0) -> ()', 'relative-path'),
-  derived('#OsPath.{commonpath,commonprefix}', '(0)[] -> ()', 'relative-path'),
+  derived('#OsPath.commonpath', '(0)[] -> ()', 'common-path'),
+  derived('#OsPath.commonprefix', '(0)[] -> ()', 'common-prefix'),
   derived('#OsPath.dirname', '(0) -> ()', 'part'),
   derived('#OsPath.{split,splitext}', '(0) -> ().0', 'part'),
   derived('#OsPath.{split,splitext}', '(0) -> ().1', 'part', ['path']),
@@ -35,7 +42,8 @@ const system = rows(
   guard('absolute', '#OsPath.isabs'),
   sanitizer('[werkzeug].utils.secure_filename'),
   sanitizer('[werkzeug].secure_filename'),
-  sanitizer('[werkzeug].{utils,security}.safe_join'),
+  safeJoin('[werkzeug].{utils,security}.safe_join'),
+  safeJoin('[flask|quart].safe_join'),
   sanitizer('[pathvalidate].sanitize_filename', 'path'),
   sanitizer('[slugify].slugify'),
 );
@@ -48,6 +56,7 @@ const pathlib = rows(
     '#Path.{__truediv__,joinpath,resolve,absolute,expanduser,with_suffix}()',
     '#Path.parent',
   ),
+  mark('from-text', '[pathlib].{Path,PurePath}()'),
   derived('[pathlib|anyio].{Path,PurePath,PosixPath,PurePosixPath}', '(*) -> ()', 'append-path'),
   ...['this', '(*)'].map((from) =>
     derived('*.{__truediv__,joinpath}', `${from} -> ()`, 'append-path'),
@@ -55,15 +64,21 @@ const pathlib = rows(
   derived('*.resolve?(!0)', 'this -> ()', 'resolve-path'),
   derived('*.{absolute,expanduser,as_posix,with_suffix}', 'this -> ()', 'append-path'),
   derived('*.relative_to', 'this -> ()', 'relative-path'),
-  guard('starts-with', '*.{is_relative_to,relative_to}'),
+  guard('within', '*.{is_relative_to,relative_to}'),
   sink('path', '*.{read_text,read_bytes,write_text,write_bytes,iterdir}(this)'),
   sink('path', '#Path.{open,unlink,rmdir,mkdir,touch,rename,glob,rglob}(this)'),
   sanitizer('*.{read_text,read_bytes,exists,is_file,is_dir}'),
   sanitizer('#Path.open'),
 );
 
+const UNFILTERED = '?(!filter=data|tar|data_filter|tar_filter)';
+
 const archives = rows(
   alias('Tar', '[tarfile].{open,TarFile}()'),
+  derived('[tarfile].{open,TarFile}', '(2|fileobj) -> ()'),
+  // Before Python 3.14 an entry goes where its name says, unless a filter is given.
+  sink('path', `#Tar.extractall${UNFILTERED}?(!1|members)(this)`, 'archive'),
+  sink('path', `#Tar.extractall${UNFILTERED}?(1|members)(this)`, 'chosen-members'),
   source('archive', '#Tar.getnames()'),
   source('archive', '#Tar.getmembers().*.name'),
   source('archive', '#Tar[].name'),

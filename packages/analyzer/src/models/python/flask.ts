@@ -51,8 +51,11 @@ const requests = rows(
   source('body', '#FlaskRequest.{data,stream}'),
   source('body', '#FlaskRequest.get_data()'),
   record('cookie', '#FlaskRequest.cookies'),
-  record('header', '#FlaskRequest.{headers,authorization}'),
-  source('header', '#FlaskRequest.{referrer,user_agent}'),
+  record('header', '#FlaskRequest.{headers,authorization,environ}'),
+  source(
+    'header',
+    '#FlaskRequest.{referrer,user_agent,origin,host,host_url,url_root,root_url,access_route}',
+  ),
   source('url', '#FlaskRequest.{path,full_path,query_string}', 'redirect'),
   ownUrl('#FlaskRequest.{url,base_url}'),
   alias(
@@ -65,8 +68,9 @@ const requests = rows(
   sink('path', '#Upload.save(0|dst)'),
   record('body', '[flask_restful|flask_restx].reqparse.RequestParser().parse_args()'),
   formField(
-    '[wtforms].{StringField,TextField,TextAreaField,PasswordField,HiddenField,URLField,SearchField}().data',
+    '#Wtforms.{StringField,TextField,TextAreaField,PasswordField,HiddenField,URLField,SearchField,EmailField,TelField}().data',
   ),
+  alias('Wtforms', '[wtforms]', '[wtforms].fields', '[wtforms].fields.{simple,html5}'),
 );
 
 const responses = rows(
@@ -82,7 +86,7 @@ const responses = rows(
   sink('path', `${FLASK}.send_file(0|path_or_file)`),
   sink('path', `${FLASK}.send_from_directory(0|directory)`),
   sanitizer(
-    `${FLASK}.{Response,make_response,jsonify,redirect,url_for,send_file,send_from_directory,safe_join,render_template,render_template_string,abort}`,
+    `${FLASK}.{Response,make_response,jsonify,redirect,url_for,send_file,send_from_directory,render_template,render_template_string,abort}`,
   ),
 );
 

@@ -1,20 +1,38 @@
-import { alias, derived, rows, sanitizer, sink } from '../rows.js';
+import { alias, allBut, derived, escaper, rows, sanitizer, sink } from '../rows.js';
 
 const VERBS = 'get,post,put,patch,delete,head,options';
-const URL_ENCODED = ['html', 'request', 'redirect', 'command', 'sql', 'template'] as const;
+const URL_ENCODED = ['html', 'request', 'redirect', 'command', 'sql', 'template', 'path'] as const;
+const HTTPX = '[httpx].{Client,AsyncClient}';
+const PLAIN_TRANSPORT = 'transport=HTTPTransport|AsyncHTTPTransport';
 
 const clients = rows(
   alias(
     'HttpClient',
     '[requests|httpx]',
     '[requests].{Session,session}()',
-    // A transport or a connector of the program's own is where addresses are filtered.
-    '[httpx].{Client,AsyncClient}?(!base_url)?(!transport)()',
-    '[aiohttp].ClientSession?(!0|base_url)?(!connector)()',
+    // An absolute URL overrides `base_url`.
+    `${HTTPX}?(!transport)()`,
+    `${HTTPX}?(${PLAIN_TRANSPORT})()`,
+    '[aiohttp].ClientSession?(!connector)()',
+    '[aiohttp].ClientSession?(connector=TCPConnector)()',
   ),
+  // A transport or a connector of the program's own is where addresses are filtered.
+  alias(
+    'FilteringClient',
+    `${HTTPX}?(transport)?(!${PLAIN_TRANSPORT})()`,
+    '[aiohttp].ClientSession?(connector)?(!connector=TCPConnector)()',
+  ),
+  sink('request', `#FilteringClient.{${VERBS},ws_connect}(0|url)`, 'own-transport'),
+  sink('request', '#FilteringClient.{request,stream}(1|url)', 'own-transport'),
+  sink('request', `${HTTPX}(base_url)`),
+  sink('request', '[aiohttp].ClientSession(0|base_url)'),
+  sink('request', '#HttpClient.send(0|request)'),
+  derived('#HttpClient.{Request,build_request}', '(1|url) -> ()'),
+  derived('#HttpClient.Request().prepare', 'this -> ()'),
+  derived('#HttpClient.prepare_request', '(0) -> ()'),
   sink('request', `#HttpClient.{${VERBS},ws_connect}(0|url)`),
   sink('request', '#HttpClient.{request,stream}(1|url)'),
-  sanitizer(`#HttpClient.{${VERBS},request,stream}`),
+  sanitizer(`#HttpClient.{${VERBS},request,stream,send}`),
   sink('request', '[urllib3].PoolManager().{request,urlopen}(1|url)'),
   sink('request', '[urllib3|aiohttp].request(1|url)'),
   alias('Urllib', '[urllib].request', '[urllib|urllib2]', '[six].moves.urllib.request'),
@@ -22,7 +40,7 @@ const clients = rows(
   sink('request', '#Urllib.build_opener().open(0)'),
   sanitizer('#Urllib.{urlopen,urlretrieve}'),
   derived('#Urllib.Request', '(0|url) -> ()'),
-  sink('request', '[http].client.{HTTPConnection,HTTPSConnection}(0|host)'),
+  sink('request', '[http].client.{HTTPConnection,HTTPSConnection}(0|host)', 'host'),
   sink('request', '[tornado].httpclient.{HTTPClient,AsyncHTTPClient}().fetch(0)'),
 );
 
@@ -36,7 +54,12 @@ const urls = rows(
   derived('#UrlParse.urljoin', '(*) -> ()'),
   derived('#UrlParse.{parse_qs,parse_qsl}', '(0) -> ()', 'query'),
   derived('#UrlParse.{unquote,unquote_plus}', '(0) -> ()', 'decode'),
-  sanitizer('#UrlParse.{quote,quote_plus}', ...URL_ENCODED),
+  // `safe` lists what stays, which for `quote` is the slash by default.
+  escaper('#UrlParse.quote?(!1|safe)', allBut('%_.-~/'), ...URL_ENCODED),
+  escaper('#UrlParse.quote_plus?(!1|safe)', allBut('%_.-~+'), ...URL_ENCODED),
+  escaper('#UrlParse.{quote,quote_plus}?(1|safe=)', allBut('%_.-~+'), ...URL_ENCODED),
+  escaper('#UrlParse.{quote,quote_plus}?(1|safe=/)', allBut('%_.-~+/'), ...URL_ENCODED),
+  escaper('#UrlParse.{quote,quote_plus}?(1|safe)?(!1|safe=|/)', ' "<>`', ...URL_ENCODED),
   sanitizer('#UrlParse.urlencode'),
 );
 

@@ -1,4 +1,4 @@
-import { derived, rows, sanitizer, sink } from '../rows.js';
+import { derived, quoter, rows, sanitizer, sink } from '../rows.js';
 import { SHELLS } from '../shells.js';
 
 const SPAWN = '[subprocess].{run,call,check_call,check_output,Popen}';
@@ -21,7 +21,7 @@ export const processes = rows(
   sanitizer(SPAWN),
   sanitizer('[os].{system,popen}'),
   sanitizer('[subprocess].{getoutput,getstatusoutput}'),
-  sanitizer('[shlex|pipes].quote', 'command'),
-  derived('[shlex].join', '(0)[] -> ()', undefined, ['command']),
+  quoter('[shlex|pipes].quote', 'command'),
+  quoter('[shlex].join', 'command', '(0)[] -> ()'),
   derived('[shlex].split', '(0) -> ()', 'part'),
 );

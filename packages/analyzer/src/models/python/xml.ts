@@ -1,4 +1,4 @@
-import { alias, rows, sanitizer, sink } from '../rows.js';
+import { alias, escaper, rows, sink } from '../rows.js';
 
 const PARSER = '#Lxml.XMLParser';
 const EXTERNAL = 'feature_external_ges|http://xml.org/sax/features/external-general-entities';
@@ -27,5 +27,5 @@ export const xml = rows(
   sink('xpath', '#XmlElement.{find,findall,findtext,iterfind}(0)'),
   sink('xpath', '*.xpath(0)'),
   sink('xpath', '#Lxml.XPath(0)'),
-  sanitizer('[xml].sax.saxutils.escape', 'html', 'xml'),
+  escaper('[xml].sax.saxutils.escape', '<>', 'html', 'xml'),
 );

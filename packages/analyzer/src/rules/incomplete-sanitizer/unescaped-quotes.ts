@@ -1,7 +1,7 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
-import { attributeQuote } from '../shared/quoting.js';
+import { attributeQuote } from '../shared/html-context.js';
 
 const MAX_PREFIX = 300;
 

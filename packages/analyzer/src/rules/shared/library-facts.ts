@@ -1,8 +1,24 @@
+import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../../resolve/resolution.js';
 
 /** Whether the models say that a value is a `#type`. */
 export function isA({ api, pointsTo }: Resolution, node: number, type: string): boolean {
   return pointsTo.tokens(node).includes(api.type(type).token);
+}
+
+export function imports({ program }: Resolution, packages: RegExp): boolean {
+  return program.nodes(Op.Import).some((node) => packages.test(program.text(node)));
+}
+
+/** What the application's `app.set(name, value)` calls give for a setting. */
+export function appSettings(
+  { program, constants }: Resolution,
+  name: string,
+): (string | undefined)[] {
+  return program
+    .nodes(Op.Call)
+    .filter((call) => program.text(program.argument(call, 0)) === name && program.arity(call) > 3)
+    .map((call) => constants.text(program.argument(call, 1)));
 }
 
 /** A named argument of a call, or a field of the options that it ends on. */

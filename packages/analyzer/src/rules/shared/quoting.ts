@@ -1,4 +1,3 @@
-import { HOLE } from '../../resolve/constants.js';
 import { withVectors, type Vector } from '../../taint/policy.js';
 
 /** The quote that is still open at the end of `text`, if any. */
@@ -11,12 +10,6 @@ export function openQuote(text: string, quotes: string = `'"`): string | undefin
     else if (open === undefined && quotes.includes(character)) open = character;
   }
   return open;
-}
-
-/** The quote of the HTML attribute that is still open at the end of `text`, if any. */
-export function attributeQuote(text: string): string | undefined {
-  const tag = /<[a-z][^<>]*$/i.exec(text.replaceAll(HOLE, 'a'))?.[0];
-  return tag === undefined ? undefined : openQuote(tag);
 }
 
 /** An attack that needs one character, with no backslash before it. */

@@ -1,16 +1,43 @@
 import { HOLE } from '../../resolve/constants.js';
 import { Bit, isCrossSite, isText, withVectors, type Policy } from '../../taint/policy.js';
 
-const ABSOLUTE = 0b01;
-const SCHEME_RELATIVE = 0b10;
+const ABSOLUTE = 0b000001;
+const SCHEME_RELATIVE = 0b000010;
+/** The value is the host. */
+const HOST = 0b000100;
+/** It ends the host early, before the domain that the code adds. */
+const ENDS_HOST = 0b001000;
+/** It follows a host, and turns that into a user's name. */
+const USER_INFO = 0b010000;
+/** It follows a host, and makes that the subdomain of another. */
+const SUFFIX = 0b100000;
 /** Input that starts with `/` still picks the host. It does not once it follows a host. */
 const ROOTED = Bit.Own;
 /** The value is cut out of a longer text, so it may start with anything. */
 const CUT_OUT = Bit.Own << 1;
 
+/** An input for each vector that leads to `url`. */
+export function urlPayloads(url: string): string[] {
+  const rest = url.replace(/^\w+:\/\//, '');
+  const [host = ''] = rest.split(/[:/]/);
+  return [url, `//${rest}`, host, `${rest}#`, `@${rest}#`, '.evil.example'];
+}
+
 /** Whether text that starts this way has already named its host. */
 function fixesHost(start: string): boolean {
   return /[?#]/.test(start) || /[^/]\/|^\/[^/]/.test(start.replace(/^[^/]*\/\//, ''));
+}
+
+function following(state: number, before: string): number {
+  if (before === '') return state;
+  if (before === '/') return withVectors(state, state & SCHEME_RELATIVE);
+  if (fixesHost(before)) return 0;
+  state &= ~ROOTED;
+  // After a base that is not written out, it is unknown whether the host has ended.
+  if (before.endsWith(HOLE)) return withVectors(state, USER_INFO) & ~Bit.Unvetted;
+  if (/(?:\/\/|@)$/.test(before)) return withVectors(state, HOST);
+  if (/^https?:?$/.test(before)) return withVectors(state, SCHEME_RELATIVE);
+  return withVectors(state, before.endsWith(':') ? USER_INFO : USER_INFO | SUFFIX);
 }
 
 /** Input is dangerous for as long as it can choose the host of a URL. */
@@ -18,19 +45,23 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
   return {
     kind,
     vectors: [
-      { samples: ['https://a.example/', 'https://b.example'], live: /^\w+:\/\//, needs: '.' },
+      { samples: ['https://a.example/', 'https://b.example'], live: /^\w+:\/\//, needs: ':/' },
       { samples: ['//a.example/', '///b.example'], live: /^\/\//, needs: './' },
+      { samples: ['a.example'], live: /^a\.example/, needs: '.' },
+      { samples: ['a.example/', 'b.example/c/'], live: /^\w\.example\//, needs: './' },
+      { samples: ['@a.example/', 'b@c@a.example'], live: /@a\.example/, needs: '@' },
+      { samples: ['.a.example'], live: /\.a\.example/, needs: '.' },
     ],
     cleaners: /sanit|safe|valid|allow/i,
     trustsTypes: true,
-    initial: () => (kind === 'redirect' ? ABSOLUTE | SCHEME_RELATIVE : ABSOLUTE) | ROOTED,
-    concat(state, before) {
-      if (before === '') return state;
-      if (before === '/') return withVectors(state, state & SCHEME_RELATIVE);
-      if (fixesHost(before)) return 0;
-      // After a base that is not written out, it is unknown whether the host has ended.
-      const afterBase = before.endsWith(HOLE) ? state & ~Bit.Unvetted : state;
-      return afterBase & ~ROOTED;
+    initial(variety) {
+      if (variety === 'host') return HOST;
+      return (kind === 'redirect' ? ABSOLUTE | SCHEME_RELATIVE : ABSOLUTE) | ROOTED;
+    },
+    concat(state, before, after) {
+      state = following(state, before);
+      const isSubdomain = state & (HOST | SUFFIX) && /^[\w-]*\.\w/.test(after);
+      return isSubdomain ? (state & ~(HOST | SUFFIX)) | ENDS_HOST : state;
     },
     effect(state, effect) {
       if (effect === 'parse-url' || effect === 'json') return 0;
@@ -48,7 +79,7 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       const isStart = check.is === 'equal' && check.via[0] === 'part';
       if (check.is === 'different' && check.text === '/') return state & ~SCHEME_RELATIVE;
       if (check.is !== 'prefixed' && !isStart) return undefined;
-      if (check.text === '/') return state & ~ABSOLUTE;
+      if (check.text === '/') return withVectors(state, state & SCHEME_RELATIVE);
       if (fixesHost(check.text)) return 0;
       if (/^\w/.test(check.text)) state &= ~SCHEME_RELATIVE;
       return check.text.includes(HOLE) ? state & ~Bit.Unvetted : state;

@@ -1,20 +1,15 @@
-import type { Sink } from '../resolve/library-uses.js';
-import type { Resolution } from '../resolve/resolution.js';
-import { onlyText } from '../taint/policy.js';
-import { flowRule } from './flow-rule.js';
-import { flaskExample } from './shared/flask-example.js';
-import { QUOTES, inQuotes } from './shared/quoting.js';
+import { Bit, onlyText, withVectors } from '../../taint/policy.js';
+import { flowRule } from '../flow-rule.js';
+import { flaskExample } from '../shared/flask-example.js';
+import { QUOTES, inQuotes } from '../shared/quoting.js';
+import { huntObjectValues, rawValues } from './bound-values.js';
+import { STATEMENT, varietyOf } from './receivers.js';
 
-const DATABASE =
-  /^_?(?:c|cur|tx|trx|cnx)\d?$|curs|conn?|db|database|session|engine|pool|sql|objects/i;
-const STATEMENT = /\b(?:select|insert|update|delete|drop|create|alter|where)\s/i;
-
-/** Every driver has an `execute`, but so has much else: the receiver or the text must tell. */
-function isOfDatabase({ program, constants }: Resolution, { site, node, row }: Sink): boolean {
-  if (row.variety !== 'any-receiver') return true;
-  const receiver = program.spelling(program.operand(site, 1));
-  return DATABASE.test(receiver) || STATEMENT.test(constants.template(node));
-}
+const UNQUOTED = 1;
+/** Nothing has shown yet that the call is a database's. */
+const UNKNOWN_CALL = Bit.Own;
+/** A quote opens right before the value. */
+const AFTER_QUOTE = Bit.Own << 1;
 
 export const sqlInjection = flowRule({
   id: 'sql-injection',
@@ -52,7 +47,9 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
   sinkNote: 'the database reads this as SQL',
   payloads: ['0 OR 1=1', "' OR '1'='1", '" OR "1"="1', '` OR 1=1 -- '],
   reportsCallers: true,
-  isExposed: isOfDatabase,
+  varietyOf,
+  moreSinks: rawValues,
+  alsoHunt: huntObjectValues,
   policy: {
     kind: 'sql',
     vectors: [
@@ -64,11 +61,18 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
       })),
     ],
     cleaners: /escape|quote|sanit/i,
-    initial: () => 1,
-    concat: inQuotes,
+    initial: (variety) => UNQUOTED | (variety === 'any-receiver' ? UNKNOWN_CALL : 0),
+    concat(state, before) {
+      if (before === '') return state;
+      if (STATEMENT.test(before)) state &= ~UNKNOWN_CALL;
+      state = inQuotes(state, before) & ~AFTER_QUOTE;
+      return !(state & UNQUOTED) && /['"`]%?$/.test(before) ? state | AFTER_QUOTE : state;
+    },
+    // Its first quote ends the string that the code has opened.
+    quoted: (state) => (state & AFTER_QUOTE ? withVectors(state, UNQUOTED) : 0),
     // A package that puts quotes around a name means it to be only a name.
-    fromLibrary: (state) => !(state & 1),
+    fromLibrary: (state) => !(state & (UNQUOTED | UNKNOWN_CALL)),
     // A whole record that is passed to `query` is a filter or a configuration, not SQL.
-    fromRemote: onlyText,
+    fromRemote: (state, origin) => (state & UNKNOWN_CALL ? 0 : onlyText(state, origin)),
   },
 });

@@ -85,7 +85,7 @@ export class OutputLeads {
       if (lead && !lead.questions?.length) break;
       const steps = inner.map((field) => stepOf(this.hunt.r.program, field));
       const flow = this.hunt.flowInto(search, { node, steps });
-      if (flow && !this.isWidget(flow, fields)) lead = this.fromFlow(flow, node, steps, words);
+      if (flow) lead = this.fromFlow(flow, node, steps, words);
     }
     const saved = lead && !lead.questions?.length ? undefined : this.fromRows(fields, rendering);
     if (saved) lead = this.stored.leadOf(saved, [sink()], reaches, payload);
@@ -121,13 +121,6 @@ export class OutputLeads {
     const lead = hunt.leadOf(flow, given, { reaches, payload, note: 'handed to the template' });
     const read = { ...lead, trace: [...lead.trace.map(asStep), sink()], record: 'request' };
     return stored.complete(flow, read, reaches, payload) ?? read;
-  }
-
-  /** A form's field stands for its cleaned value, but a template writes it as an escaped widget. */
-  private isWidget({ origin }: Flow, fields: readonly string[]): boolean {
-    const { program } = this.hunt.r;
-    const isField = program.isCall(origin.node) && program.spelling(origin.node).endsWith('Field');
-    return isField && /form/i.test(fields.at(-2) ?? '');
   }
 
   /** The rows that a template has without being handed them: the user, and a view's own model. */

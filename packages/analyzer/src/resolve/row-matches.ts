@@ -1,0 +1,79 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { ApiNode } from '../models/api-graph.js';
+import { ITERATED } from '../models/route.js';
+import type { ModelRow } from '../models/schema.js';
+import { MultiMap } from '../program/multi-map.js';
+import { stepOf } from '../program/steps.js';
+import type { Resolution } from './resolution.js';
+
+const MAX_FIELD_DEPTH = 3;
+const OF_CALLS: readonly ModelRow['type'][] = ['flow', 'sanitizer', 'guard'];
+
+/** The values that are written to a field of `node`, or to any for a step that names none. */
+function fieldsAt({ program, constants, edges }: Resolution, node: number, step: number): number[] {
+  if (step >= 0) return constants.fieldValues(node, step);
+  const made = constants.definition(node);
+  if (program.op(made) === Op.Array) return program.operands(made);
+  return (edges.atPlace(made)?.visibleTo(step) ?? []).map(({ from }) => from);
+}
+
+/** The nodes at which each route's value appears in the program. */
+function valuesOfRoutes(r: Resolution): MultiMap<ApiNode, number> {
+  const { program, pointsTo, api, library } = r;
+  const values = new MultiMap<ApiNode, number>();
+  for (let node = 0; node < program.size; node++) {
+    const isLoop = program.op(node) === Op.Index && program.arity(node) === 1;
+    for (const token of isLoop ? pointsTo.tokens(program.operand(node, 0)) : []) {
+      const iterated = token < 0 ? api.node(token).members.get(ITERATED) : undefined;
+      if (iterated) values.add(iterated, node);
+    }
+    if (program.origin(node) !== node) continue;
+    for (const token of pointsTo.tokens(node)) if (token < 0) values.add(api.node(token), node);
+  }
+  for (const [node, route] of library.filled) values.add(route, node);
+  const hand = (route: ApiNode, node: number, depth: number): void => {
+    values.add(route, node);
+    if (depth === MAX_FIELD_DEPTH) return;
+    for (const [name, field] of route.members) {
+      for (const value of fieldsAt(r, node, stepOf(program, name))) {
+        for (const inner of [field, ...field.aliases]) hand(inner, value, depth + 1);
+      }
+    }
+  };
+  for (const [route, given] of library.handed) {
+    for (const [node, site] of given) {
+      if (node < program.size) hand(route, node, 0);
+      else if (site !== NONE || pointsTo.tokens(node).length > 0)
+        values.add(route, site === NONE ? Math.max(0, ...pointsTo.tokens(node)) : site);
+    }
+  }
+  return values;
+}
+
+/** The nodes that each row of the models says something about. */
+export function rowMatches(r: Resolution): MultiMap<ModelRow, number> {
+  const { program, library } = r;
+  const matches = new MultiMap<ModelRow, number>();
+  for (const [row, nodes] of library.conventions.entries()) {
+    for (const node of nodes) matches.add(row, node);
+  }
+  for (const [route, nodes] of valuesOfRoutes(r).entries()) {
+    const rows = route.rows.filter(({ type }) => type !== 'sink' && !OF_CALLS.includes(type));
+    for (const row of rows) for (const node of nodes) matches.add(row, node);
+  }
+  for (const [route, sites] of library.called.entries()) {
+    const rows = route.rows.filter(({ type }) => OF_CALLS.includes(type));
+    for (const row of rows) for (const site of sites) matches.add(row, site);
+  }
+  for (const [, sinks] of library.sinks.entries()) {
+    for (const { row, node, steps, site, byName } of sinks) {
+      if (node >= program.size || (byName && r.isOutranked(site))) continue;
+      const held = steps.reduce(
+        (holders, step) => holders.flatMap((at) => fieldsAt(r, at, step)),
+        [node],
+      );
+      for (const value of held) matches.add(row, value);
+    }
+  }
+  return matches;
+}

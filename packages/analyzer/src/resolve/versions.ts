@@ -1,0 +1,43 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import type { Program } from '../program/program.js';
+
+const ranges = z.record(z.string(), z.string()).catch({});
+const manifestSchema = z.object({ dependencies: ranges, devDependencies: ranges });
+
+/** The versions that manifests ask for. The nearest `package.json` that names a package decides. */
+export class Versions {
+  private readonly manifests: Map<string, ReadonlyMap<string, string>> = new Map();
+
+  constructor(
+    private readonly program: Program,
+    private readonly read: (path: string) => string,
+  ) {}
+
+  /** Whether the code at `node` asks for a version from `major.minor` on; nothing if it does not say. */
+  isAtLeast(node: number, name: string, major: number, minor: number = 0): boolean | undefined {
+    for (let dir = this.program.moduleOf(node).path; dir !== posix.dirname(dir);) {
+      dir = posix.dirname(dir);
+      const range = this.manifest(dir).get(name);
+      if (range === undefined) continue;
+      const [, first, second = 0] = /^[\^~=v]?(\d+)(?:\.(\d+))?[\w.*-]*$/.exec(range) ?? [];
+      if (first === undefined) return undefined;
+      return Number(first) === major ? Number(second) >= minor : Number(first) > major;
+    }
+    return undefined;
+  }
+
+  private manifest(dir: string): ReadonlyMap<string, string> {
+    let known = this.manifests.get(dir);
+    if (known) return known;
+    try {
+      const manifest = manifestSchema.parse(JSON.parse(this.read(posix.join(dir, 'package.json'))));
+      known = new Map(Object.entries({ ...manifest.devDependencies, ...manifest.dependencies }));
+    } catch {
+      // A manifest that is absent or broken leaves the answer to the one above it.
+      known = new Map();
+    }
+    this.manifests.set(dir, known);
+    return known;
+  }
+}

@@ -1,0 +1,49 @@
+import { readFileSync, readdirSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { claimSchema, hypothesisSchema } from '@bug-hunter/contracts';
+import { expect } from 'vitest';
+
+// A fixture is a file or a folder that is a project of its own. A comment `bug: RULE` or
+// `hypothesis: RULE` marks what its line must give; a finding on any other line fails.
+
+export function load(path) {
+  const isFolder = statSync(path).isDirectory();
+  const files = isFolder
+    ? readdirSync(path, { recursive: true }).map((at) => join(path, at))
+    : [path];
+  return Object.fromEntries(
+    files
+      .filter((file) => statSync(file).isFile())
+      .map((file) => [
+        relative(isFolder ? path : join(path, '..'), file).replaceAll('\\', '/'),
+        readFileSync(file, 'utf8'),
+      ]),
+  );
+}
+
+function marked(files, kind) {
+  const mark = new RegExp(`\\b${kind}: ([a-z-]+(?:, [a-z-]+)*)`);
+  return Object.entries(files).flatMap(([path, text]) =>
+    text
+      .split('\n')
+      .flatMap((line, at) =>
+        (mark.exec(line)?.[1].split(', ') ?? []).map((rule) => `${path}:${at + 1} ${rule}`),
+      ),
+  );
+}
+
+const places = (results) => results.map(({ file, lines, ruleId }) => `${file}:${lines} ${ruleId}`);
+
+export function expectMarks(files, { claims, hypotheses, gaps }) {
+  const bugs = marked(files, 'bug');
+  const leads = marked(files, 'hypothesis');
+  expect(bugs.length + leads.length, 'a fixture marks at least one line').toBeGreaterThan(0);
+  expect({
+    missing: bugs.filter((bug) => !places(claims).includes(bug)),
+    noisy: places(claims).filter((claim) => !bugs.includes(claim)),
+    missingHypotheses: leads.filter((lead) => !places(hypotheses).includes(lead)),
+    gaps,
+  }).toEqual({ missing: [], noisy: [], missingHypotheses: [], gaps: [] });
+  for (const claim of claims) claimSchema.parse(claim);
+  for (const hypothesis of hypotheses) hypothesisSchema.parse(hypothesis);
+}

@@ -81,7 +81,10 @@ export class Constants {
   /** The text of a string, number or literal, when all of it is known. */
   text(node: number): string | undefined {
     const text = node === NONE ? HOLE : this.template(node);
-    return text.includes(HOLE) ? undefined : text;
+    // The separator closes a folder's name in any text, but what it is depends on the system.
+    return text.includes(HOLE) || (text === '/' && this.isSeparator(this.definition(node)))
+      ? undefined
+      : text;
   }
 
   /** The text of a value with a `HOLE` for each unknown part; of several values, the first. */
@@ -90,7 +93,7 @@ export class Constants {
     const at = this.definition(node);
     const op = program.op(at);
     if (op === Op.String || op === Op.Number || op === Op.Literal) return program.text(at);
-    if (op === Op.Member && this.isSeparator(at)) return '/';
+    if (this.isSeparator(at)) return '/';
     if (depth > 40) return HOLE;
     if (op === Op.Read) {
       const first = program.operand(at, 0);
@@ -141,7 +144,7 @@ export class Constants {
   /** A library's `sep`, as in `path.sep` and `os.sep`. */
   private isSeparator(member: number): boolean {
     const { program, pointsTo } = this;
-    if (program.text(member) !== 'sep') return false;
+    if (program.op(member) !== Op.Member || program.text(member) !== 'sep') return false;
     return pointsTo?.tokens(program.operand(member, 0)).some((token) => token < 0) ?? false;
   }
 }

@@ -79,6 +79,8 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
       if (state & PROGRAM) return /^(join|append)-path$/.test(effect) && before !== '' ? 0 : state;
       return effect === 'join' ? state | ARGUMENT : state;
     },
+    // Whoever can add a file to a folder of programs needs no trick with its name.
+    fromRemote: (state, { row }) => (state & PROGRAM && row.channel === 'file-name' ? 0 : state),
     // `run(command)` is doing its job; `clone(url)` is not meant to run what is in the URL.
     fromLibrary: (state, name) =>
       (state & ARGUMENT) !== 0 && !/cmd|command|script|shell|^bin(ary)?$|executable/i.test(name),

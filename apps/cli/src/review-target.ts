@@ -46,5 +46,6 @@ export function reviewOptions(flags: GitHubFlags, env: NodeJS.ProcessEnv): GitHu
     token: flags.token ?? (env['GITHUB_TOKEN'] || env['GH_TOKEN']),
     author: flags.author,
     dryRun: flags.dryRun,
+    env,
   };
 }

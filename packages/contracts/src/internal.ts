@@ -15,3 +15,4 @@ export { storedTaskSchema } from './task.js';
 export { openCacheFolder, openStateFolder, userStateFolder } from './user-folders.js';
 export { MODEL_ROLES } from './prompt.js';
 export { capsSchema, formatUsd, storedCallSchema, usageReportSchema } from './usage.js';
+export { proxyFor, type Proxy } from './proxy.js';

@@ -1,4 +1,5 @@
 import { BugHunterError, validateInput } from '@bug-hunter/contracts';
+import type { Proxy } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { clip } from '../sarif-parts.js';
 
@@ -17,6 +18,7 @@ export interface Clock {
 export interface ConnectionOptions {
   apiUrl: string;
   token?: string | undefined;
+  proxy: Proxy | undefined;
   clock: Clock;
   signal?: AbortSignal | undefined;
   notify(message: string): void;
@@ -112,6 +114,12 @@ export class Connection {
 
   private failure(answer: Answer, route: string): BugHunterError {
     const { status } = answer;
+    const { proxy } = this.options;
+    if (status === 0 && proxy) {
+      const message = `${route} got no answer through the proxy of ${proxy.variable}: ${this.reasonOf(answer)}`;
+      const hint = `Check ${proxy.variable}, or name the API's host in NO_PROXY.`;
+      return new BugHunterError('github-failed', message, { hint });
+    }
     const what = status === 0 ? 'gave no answer' : `answered ${status}`;
     const message = `${new URL(this.options.apiUrl).host} ${what} to ${route}: ${this.reasonOf(answer)}`;
     const moved = status >= 300 && status < 400;
@@ -136,7 +144,9 @@ export class Connection {
 
   private async exchange(route: string, parameters: object): Promise<Answer> {
     const { request } = await import('@octokit/request');
-    const { apiUrl, token, signal } = this.options;
+    const undici = await import('undici');
+    const { apiUrl, token, proxy, signal } = this.options;
+    const dispatcher = proxy ? new undici.ProxyAgent(proxy.uri) : new undici.Agent();
     const timeout = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
     try {
       return await request(route, {
@@ -149,6 +159,7 @@ export class Connection {
           ...(token ? { authorization: `Bearer ${token}` } : {}),
         },
         request: {
+          fetch: (url: string, init: object) => undici.fetch(url, { ...init, dispatcher }),
           redirect: 'manual',
           signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
           // Octokit would print deprecation notices itself.
@@ -157,8 +168,12 @@ export class Connection {
       });
     } catch (error) {
       signal?.throwIfAborted();
-      const { response, message } = error as Error & { response?: Answer };
-      return response ?? { status: 0, headers: {}, data: { message } };
+      let root = error as Error & { response?: Answer };
+      if (root.response) return root.response;
+      while (root.cause instanceof Error) root = root.cause;
+      return { status: 0, headers: {}, data: { message: root.message } };
+    } finally {
+      await dispatcher.destroy();
     }
   }
 }

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Report } from '@bug-hunter/contracts';
+import { proxyFor } from '@bug-hunter/contracts/internal';
 import { Connection, MOST_ATTEMPTS, isUncertain } from './connection.js';
 import { keysIn } from './marker.js';
 import { planReview, type ReviewPlan } from './plan-review.js';
@@ -30,7 +31,8 @@ export async function postGitHubReview(
     sleep: (ms: number) => delay(ms, undefined, { signal }),
   };
   const apiUrl = new URL(options.apiUrl).href.replace(/\/$/, '');
-  const connection = new Connection({ apiUrl, token, clock, signal, notify });
+  const proxy = proxyFor(apiUrl, options.env ?? {});
+  const connection = new Connection({ apiUrl, token, proxy, clock, signal, notify });
   const pull = new PullRequest(connection, options.repository, options.pullRequest);
 
   const firstHead = await pull.head();

@@ -15,6 +15,8 @@ export interface GitHubReviewOptions {
   author?: string | undefined;
   /** Read the pull request and plan the review, but post nothing. */
   dryRun?: boolean | undefined;
+  /** Where `HTTPS_PROXY` and `NO_PROXY` are looked up. Without it no proxy is used. */
+  env?: Readonly<Record<string, string | undefined>> | undefined;
   /** Hears of waits and fallbacks as they happen. */
   notify?: ((message: string) => void) | undefined;
   clock?: Clock | undefined;

@@ -10,10 +10,14 @@ export interface CallRequest {
   input: string;
   /** The limit that the request itself carries. It must include reasoning. */
   maxOutputTokens: number;
+  /** A lower limit that will do when a cap has no room for that one. */
+  leastOutputTokens?: number | undefined;
 }
 
 /** End it with one of these. Only the first counts. */
 export interface Reservation {
+  /** The limit that was granted, which the request must carry. Absent: the one that it asked for. */
+  readonly maxOutputTokens?: number;
   /** The provider answered, however badly. Without both totals the worst case stays charged. */
   settle(usage: { [K in keyof TokenUsage]?: number | undefined }): void;
   /** The provider certainly billed nothing: it turned the request down, or was never reached. */

@@ -156,6 +156,20 @@ describe('the budget', () => {
     await granted(budget, request('b'));
     expect(budget.chunksAtOnce()).toBe(1);
   });
+
+  it('grants less output only when the cap has no room for all of it', async () => {
+    const budget = openBudget(memoryLedger(), { maxTotalTokens: 7200, prices });
+    const ask = (id: string) => budget.reserve({ ...request(id), leastOutputTokens: 100 });
+    const first = await granted(budget, { ...request('a'), leastOutputTokens: 100 });
+    const second = ask('b');
+    first.lose();
+    expect([first, await second]).toMatchObject([
+      { maxOutputTokens: 1000 },
+      { maxOutputTokens: 100 },
+    ]);
+    ((await second) as Reservation).lose();
+    expect(await ask('c')).toMatchObject({ failure: { reason: 'budget-exhausted' } });
+  });
 });
 
 describe('prices', () => {

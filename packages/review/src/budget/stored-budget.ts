@@ -39,6 +39,8 @@ type Grant = Awaited<ReturnType<Budget['reserve']>>;
 
 interface Waiter {
   call: Omit<StoredCall, 'number'>;
+  /** The same with the least output that will do. */
+  smaller: Waiter['call'];
   resolve(grant: Grant): void;
   reject(error: unknown): void;
 }
@@ -131,7 +133,14 @@ class StoredBudget implements RunBudget {
           end(value);
         };
       const call = this.worstCase(request);
-      const waiter: Waiter = { call, resolve: thenForget(resolve), reject: thenForget(reject) };
+      const { maxOutputTokens: most, leastOutputTokens: least = most } = request;
+      const smaller = least < most ? this.worstCase({ ...request, maxOutputTokens: least }) : call;
+      const waiter: Waiter = {
+        call,
+        smaller,
+        resolve: thenForget(resolve),
+        reject: thenForget(reject),
+      };
       signal?.addEventListener('abort', abort, { once: true });
       this.waiting.push(waiter);
       this.admit();
@@ -184,12 +193,14 @@ class StoredBudget implements RunBudget {
   /** First come, first served, so that small calls cannot starve a large one of a riskier chunk. */
   private admit(): void {
     for (let first = this.waiting[0]; first; first = this.waiting[0]) {
-      const failure = this.stopped ?? this.shortfall(amountOf(first.call));
-      if (failure && !this.stopped && this.inFlight > 0) return;
+      const tight = this.shortfall(amountOf(first.call)) !== undefined;
+      if (tight && !this.stopped && this.inFlight > 0) return;
+      const call = tight ? first.smaller : first.call;
+      const failure = this.stopped ?? this.shortfall(amountOf(call));
       this.waiting.shift();
       this.stopped = failure;
       try {
-        first.resolve(failure ? { failure } : this.grant(first.call));
+        first.resolve(failure ? { failure } : this.grant(call));
       } catch (error) {
         first.reject(error);
       }
@@ -231,6 +242,7 @@ class StoredBudget implements RunBudget {
       }
     };
     return {
+      maxOutputTokens: reserved.outputTokens,
       settle(reported): void {
         const usage = measured(reported);
         end(usage ? 'settled' : 'reserved', usage);

@@ -17,6 +17,7 @@ function recorded(budget: Budget, record: () => Promise<unknown>): Budget {
         void record();
       };
       return {
+        maxOutputTokens: grant.maxOutputTokens,
         settle: (usage) => recording(() => grant.settle(usage)),
         release: () => recording(() => grant.release()),
         lose: () => grant.lose(),
@@ -32,7 +33,7 @@ export async function recordedReviewer(
   store: (call: StoredCall) => Promise<void>,
 ): Promise<ReviewerOptions> {
   const { maxCostUsd, maxTotalTokens, price, depth, concurrency, maxRetries, backoffMs } = settings;
-  const model = modelWorker({ ...settings, env: job.workerEnv });
+  const model = modelWorker({ ...settings, env: { ...job.env, ...job.workerEnv } });
   const stored = new Map(job.calls.map(({ number, state }) => [number, state]));
   let run: ReviewSession['run'] | undefined;
   let latest: Promise<void> = Promise.resolve();

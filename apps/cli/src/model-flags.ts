@@ -11,11 +11,24 @@ export interface ModelFlags {
   model?: string;
   baseUrl?: string;
   maxOutputTokens?: number;
+  reasoningEffort?: ModelOptions['reasoningEffort'];
   depth?: Reviewer['depth'];
   hunterModel?: string;
   skepticModel?: string;
   refereeModel?: string;
   examples?: true;
+}
+
+/** How much one reply of a model may take. */
+export function replyOptions(): Option[] {
+  return [
+    flag('--max-output-tokens <n>', 'room for one answer (default: 25000)', wholeNumber(16)),
+    new Option('--reasoning-effort <level>', "how long it thinks (default: the model's)").choices([
+      'low',
+      'medium',
+      'high',
+    ]),
+  ];
 }
 
 export function addModelFlags(command: Command): Command {
@@ -34,9 +47,7 @@ export function addModelFlags(command: Command): Command {
       "the whole scope, or only the analyzer's findings and hypotheses (default: full)",
     ).choices(DEPTHS),
     new Option('--examples', 'add calibration examples to every task'),
-    new Option('--max-output-tokens <n>', 'room for one answer (default: 8192)').argParser(
-      wholeNumber(16),
-    ),
+    ...replyOptions(),
   ];
   for (const option of [model, ...needModel]) command.addOption(option.helpGroup('Model review:'));
   return command.hook('preAction', () => {
@@ -53,10 +64,11 @@ export function addModelFlags(command: Command): Command {
 type Flags = ModelFlags & WorkerFlags & BudgetFlags & { output?: string };
 
 export function modelChoice(model: string, flags: Flags): ModelOptions {
-  const { baseUrl, maxOutputTokens, timeoutMs, backoffMs } = flags;
+  const { baseUrl, maxOutputTokens, reasoningEffort, timeoutMs, backoffMs } = flags;
   const { hunterModel: hunter, skepticModel: skeptic, refereeModel: referee } = flags;
   const roles = { hunter, skeptic, referee };
-  return { model, roles, baseUrl, maxOutputTokens, timeoutMs, backoffMs, env: process.env };
+  const replies = { maxOutputTokens, reasoningEffort, timeoutMs, backoffMs };
+  return { model, roles, baseUrl, ...replies, env: process.env };
 }
 
 export function reviewSettings(flags: Flags): Omit<Reviewer, 'backEnd'> {

@@ -48,7 +48,7 @@ test('a scan with --model confirms a bug, keeps the key out of every file, and p
   const [hunter] = server.received;
   const skeptic = server.received.find(({ body }) => body.includes('You are the Skeptic'));
   expect(hunter?.headers['x-api-key']).toBe(KEY);
-  expect(JSON.parse(hunter?.body ?? '')).toHaveProperty('model', 'claude-sonnet-4-5');
+  expect(JSON.parse(hunter?.body ?? '')).toHaveProperty('model', 'claude-sonnet-5-5');
   expect(JSON.parse(skeptic?.body ?? '')).toHaveProperty('model', 'claude-haiku-4-5');
   expect(filesHolding(sandbox.home, FINDING.claim)).not.toEqual([]);
   expect(filesHolding(sandbox.home, KEY)).toEqual([]);

@@ -32,6 +32,7 @@ const modelSchema = z.strictObject({
   baseUrl: z.url().optional(),
   depth: z.enum(['full', 'findings']).optional(),
   maxOutputTokens: z.int().min(16).optional(),
+  reasoningEffort: z.enum(['low', 'medium', 'high']).optional(),
   maxCostUsd: dollars.optional(),
   maxTotalTokens: positive.optional(),
   /** Dollars per million tokens. */

@@ -1,6 +1,6 @@
 import type { Budget, CallRequest, Task, TaskPrompt, TaskReply } from '@bug-hunter/contracts';
 import { modelWorker, type ModelOptions } from '../src/index.js';
-import { modelServer, type ModelServer, type Step } from './model-server.js';
+import { modelServer, type ModelServer, type Received, type Step } from './model-server.js';
 import type { Turn, WireFormat } from './wire-formats.js';
 
 export const KEY = 'a-made-up-key-0123456789';
@@ -27,10 +27,17 @@ export interface Bench extends ModelServer {
 /** The real client against a scripted server, whose last step repeats. Pauses take no time. */
 export async function bench(
   format: WireFormat,
-  steps: Step[],
-  { grants = Infinity, ...options }: Partial<ModelOptions> & { grants?: number } = {},
+  steps: Step[] | ((request: Received, at: number) => Step),
+  {
+    grants = Infinity,
+    host = '127.0.0.1',
+    ...options
+  }: Partial<ModelOptions> & { grants?: number; host?: string } = {},
 ): Promise<Bench> {
-  const server = await modelServer(format, (_, at) => steps[at] ?? (steps.at(-1) as Step));
+  const server = await modelServer(
+    format,
+    Array.isArray(steps) ? (_, at) => steps[at] ?? (steps.at(-1) as Step) : steps,
+  );
   const seen: Pick<Bench, 'ends' | 'reserved' | 'usages' | 'sleeps' | 'reads'> = {
     ...{ ends: [], reserved: [], usages: [], sleeps: [], reads: [] },
   };
@@ -51,7 +58,8 @@ export async function bench(
     sleep: async (ms: number) => void seen.sleeps.push(ms),
   };
   const env = { [format.keyVariable]: KEY };
-  const worker = modelWorker({ model: format.model, env, clock, ...options, baseUrl: server.url });
+  const baseUrl = server.url.replace('127.0.0.1', host);
+  const worker = modelWorker({ model: format.model, env, clock, ...options, baseUrl });
   const backEnd = worker.connect(budget);
   const read = {
     ...{ name: 'read', description: 'Reads a symbol.' },

@@ -66,12 +66,12 @@ const OPENAI_ERRORS: WireFormat['errors'] = {
 };
 
 export const ANTHROPIC: WireFormat = {
-  model: 'anthropic/claude-sonnet-4-5',
+  model: 'anthropic/claude-sonnet-5-5',
   path: '/v1/messages',
   keyVariable: 'ANTHROPIC_API_KEY',
   keyHeader: 'x-api-key',
   reply: ({ text, calls, end }) => ({
-    ...{ id: 'msg_1', type: 'message', role: 'assistant', model: 'claude-sonnet-4-5' },
+    ...{ id: 'msg_1', type: 'message', role: 'assistant', model: 'claude-sonnet-5-5' },
     content: calls
       ? [
           { type: 'thinking', thinking: 'I should look.', signature: SIGNATURE },

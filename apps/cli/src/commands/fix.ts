@@ -14,7 +14,7 @@ import {
   wholeNumber,
   type ScopeFlags,
 } from '../flags.js';
-import { modelChoice, type ModelFlags } from '../model-flags.js';
+import { modelChoice, replyOptions, type ModelFlags } from '../model-flags.js';
 import { supervise, uninterrupted } from '../supervise.js';
 import { VERSION } from '../version.js';
 import { cacheOptions, type WorkerFlags } from '../worker-flags.js';
@@ -46,7 +46,7 @@ export function addFix(program: Command): void {
     .description('try fixes in a temporary copy, and print those that pass as a patch');
   const forModel = [
     flag('--base-url <url>', "the model's server", notEmpty),
-    flag('--max-output-tokens <n>', 'room for one answer (default: 8192)', wholeNumber(16)),
+    ...replyOptions(),
     ...capOptions(),
     new Option('--review', 'also have the model look for bugs, in the scan and each rescan'),
   ];

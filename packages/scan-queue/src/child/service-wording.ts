@@ -8,7 +8,7 @@ const PHRASES: readonly (readonly [RegExp, string])[] = [
     "Ask the operator to raise this worker's cap, then submit a new scan",
   ],
   [/run the same command with --resume\. The answers so far are kept/g, 'retry the scan'],
-  [/ \(lower --max-source-tokens\)/g, ''],
+  [/ \(lower --max-source-tokens\)|, or lower --max-source-tokens/g, ''],
   [/--price \S+=INPUT,OUTPUT/g, `the worker's "price": { "input": N, "output": N }`],
   [/add --model PROVIDER\/NAME/g, `name one of the operator's as "worker"`],
   [/(?<![^ (])--max-cost\b/g, 'maxCostUsd'],

@@ -1,7 +1,7 @@
 import { BugHunterError, type ModelRole } from '@bug-hunter/contracts';
-import { MODEL_ROLES } from '@bug-hunter/contracts/internal';
+import { MODEL_ROLES, proxyFor, type Proxy } from '@bug-hunter/contracts/internal';
 import type { Environment } from '@bug-hunter/subprocess';
-import { OWN_SERVER, PROVIDERS, type Provider } from './providers.js';
+import { EFFORTS, OWN_SERVER, PROVIDERS, type Provider } from './providers.js';
 
 export interface ModelChoice {
   /** `PROVIDER/NAME`, for each role that `roles` leaves out. */
@@ -9,7 +9,9 @@ export interface ModelChoice {
   roles?: { [Role in ModelRole]?: string | undefined } | undefined;
   /** The server of `openai-compatible`; without such a model, that of the one provider in use. */
   baseUrl?: string | undefined;
-  /** Where the keys are looked up. */
+  /** The provider's default when absent. A model that refuses it is asked without. */
+  reasoningEffort?: 'low' | 'medium' | 'high' | undefined;
+  /** Where the keys and the proxy variables are looked up. */
   env: Environment;
 }
 
@@ -22,12 +24,18 @@ export interface Endpoint {
   url: string;
   key: string | undefined;
   keyVariable: string;
+  proxy: Proxy | undefined;
+  effort: ModelChoice['reasoningEffort'];
 }
 
 /** Roles that name the same model get the same object. */
 export function resolveEndpoints(choice: ModelChoice): Record<ModelRole, Endpoint> {
   const modelOf = (role: ModelRole): string => choice.roles?.[role] ?? choice.model;
   split(choice.model);
+  const { reasoningEffort } = choice;
+  if (reasoningEffort !== undefined && !EFFORTS.includes(reasoningEffort)) {
+    throw invalid(`reasoningEffort is ${reasoningEffort}.`, `Give one of: ${EFFORTS.join(', ')}.`);
+  }
   const models = [...new Set(MODEL_ROLES.map(modelOf))];
   const used = new Set(models.map((model) => split(model).id));
   const baseUrl = choice.baseUrl === undefined ? undefined : checkedUrl(choice.baseUrl);
@@ -38,7 +46,7 @@ export function resolveEndpoints(choice: ModelChoice): Record<ModelRole, Endpoin
   const endpoints = new Map(
     models.map((model) => {
       const moved = used.size === 1 || split(model).id === OWN_SERVER;
-      return [model, endpoint(model, moved ? baseUrl : undefined, choice.env)];
+      return [model, endpoint(model, moved ? baseUrl : undefined, choice)];
     }),
   );
   const entries = MODEL_ROLES.map((role) => [role, endpoints.get(modelOf(role))]);
@@ -72,7 +80,8 @@ function split(model: string): { id: string; name: string; provider: Provider } 
   throw invalid(`The model ${JSON.stringify(model)} is not of a known provider.`, hint);
 }
 
-function endpoint(model: string, baseUrl: string | undefined, env: Environment): Endpoint {
+function endpoint(model: string, baseUrl: string | undefined, choice: ModelChoice): Endpoint {
+  const { env, reasoningEffort: effort } = choice;
   const { name, provider } = split(model);
   const { host, keyVariables } = provider;
   if (baseUrl === undefined && host && env[host.usualVariable]) {
@@ -81,7 +90,9 @@ function endpoint(model: string, baseUrl: string | undefined, env: Environment):
   }
   const keyVariable = keyVariables.find((one) => env[one]?.trim()) ?? keyVariables[0];
   const key = env[keyVariable]?.trim() || undefined;
-  return { model, name, provider, url: baseUrl ?? host?.url ?? '', key, keyVariable };
+  const url = baseUrl ?? host?.url ?? '';
+  const proxy = url === '' ? undefined : proxyFor(url, env);
+  return { model, name, provider, url, key, keyVariable, proxy, effort };
 }
 
 /** The text is never quoted back: it may hold a password. */

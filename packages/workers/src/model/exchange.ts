@@ -1,5 +1,8 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3GenerateResult } from '@ai-sdk/provider';
+import type { Dispatcher } from 'undici';
+import type { Dialect } from './dialect.js';
 import type { Endpoint } from './endpoints.js';
+import { withLateError } from './late-error.js';
 
 const MOST_REPLY_BYTES = 16 * 1024 * 1024;
 /** A shorter key is a placeholder word, which may well occur in quoted code. */
@@ -10,6 +13,8 @@ export interface WireReply {
   status: number;
   headers: Headers;
   body: string;
+  /** The model was at work when this error came, so it may be billed. */
+  begun?: boolean;
 }
 
 export type Exchange =
@@ -22,17 +27,20 @@ export type Exchange =
  * retries and prints warnings. No redirect is followed: it would take the key and source along.
  */
 export async function exchange(
-  { provider, name, url, key }: Endpoint,
+  { provider, name, url, key, proxy }: Endpoint,
   request: LanguageModelV3CallOptions,
+  dialect: Dialect,
   signal: AbortSignal,
 ): Promise<Exchange> {
   const undici = await import('undici');
   // Node's own fetch gives up after five silent minutes, which a local model may well need.
-  const dispatcher = new undici.Agent({
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    maxResponseSize: MOST_REPLY_BYTES,
-  });
+  const limits = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: MOST_REPLY_BYTES };
+  const factory = (origin: string | URL, options: object): Dispatcher =>
+    new undici.Pool(origin, { ...options, ...limits });
+  // Proxies often tunnel to port 443 only, so plain HTTP is forwarded instead.
+  const dispatcher = proxy
+    ? new undici.ProxyAgent({ uri: proxy.uri, proxyTunnel: false, factory })
+    : new undici.Agent({ factory });
   let reply: WireReply | undefined;
   let [sent, wantedMore] = [false, false];
 
@@ -50,12 +58,13 @@ export async function exchange(
     const text = await response.text();
     const hide = key !== undefined && (!response.ok || key.length >= SHORTEST_REAL_KEY);
     const body = hide ? text.replaceAll(key, '***') : text;
-    reply = { status: response.status, headers: new Headers([...response.headers]), body };
-    return new Response(body || null, reply);
+    const headers = new Headers([...response.headers]);
+    reply = withLateError({ status: response.status, headers, body });
+    return new Response(reply.body || null, reply);
   };
 
   try {
-    const client = await provider.client(name, { baseURL: url, apiKey: key, fetch });
+    const client = await provider.client(name, { baseURL: url, apiKey: key, fetch }, dialect);
     return { result: await client.doGenerate({ ...request, abortSignal: signal }) };
   } catch (error) {
     return { error, sent, reply, wantedMore };

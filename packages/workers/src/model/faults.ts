@@ -24,9 +24,11 @@ const NO_MONEY =
 const TOO_LARGE =
   /context.(length|size|window)|prompt is too long|request.too.large|exceeds the maximum number of tokens/i;
 const NO_TOOLS =
-  /not support tools|tool.choice.+requires|tools param requires|function calling is not/i;
+  /support tool(s| use| call)|tool.choice.+requires|tools param requires|(function|tool).calling\W+is not|tools\W+(is|are) (not |un)supported/i;
+/** A filter turned down this one input. */
+const FLAGGED = /"(flagged_input|content_filter|content_policy_violation)"|input was flagged/i;
 const NEVER_CONNECTED =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT|ERR_SSL_WRONG_VERSION_NUMBER)$|CERT|^UNABLE_TO_VERIFY/;
+  /^(ECONNREFUSED|ENOTFOUND|E(HOST|NET)UNREACH|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT|ERR_SSL_WRONG_VERSION_NUMBER)$|CERT|^UNABLE_TO_VERIFY/;
 
 const message = z.object({ message: z.string() }).transform((error) => error.message);
 const errorSchema = z.union([
@@ -40,6 +42,12 @@ export function shown(text: string): string {
   return line.trim().slice(0, SHOWN_CHARACTERS);
 }
 
+/** The cure for a prompt that does not fit a server which the user runs. */
+export function roomFor(tokens?: number): string {
+  const needed = Math.max(64_000, Math.ceil((tokens ?? 0) / 16_000) * 32_000);
+  return `give the server a larger context, as OLLAMA_CONTEXT_LENGTH=${needed} does for Ollama, or lower --max-source-tokens`;
+}
+
 function messageOf(body: string): string {
   try {
     return shown(errorSchema.parse(JSON.parse(body)));
@@ -51,7 +59,7 @@ function messageOf(body: string): string {
 /** A reply that the provider's client could not make an answer of. */
 export function replyFault(reply: WireReply, endpoint: Endpoint, now: number): Fault {
   const { status, body } = reply;
-  const { model, keyVariable } = endpoint;
+  const { model, keyVariable, provider } = endpoint;
   const brief = `${model} answered ${status}`;
   const detail = [brief, messageOf(body)].filter(Boolean).join(': ');
   const stop = (reason: string, hint: string, said = detail): Fault => {
@@ -74,6 +82,8 @@ export function replyFault(reply: WireReply, endpoint: Endpoint, now: number): F
 
   if (status < 300) return fail('malformed-reply', false);
   if (status < 400) return stop('model-redirected', 'Give the final address as --base-url', brief);
+  if (status < 500 && FLAGGED.test(body)) return fail('refused', true);
+  if (/"tool_use_failed"/.test(body)) return fail('malformed-call', false);
   if (status === 402 || NO_MONEY.test(body)) {
     return stop('quota-exhausted', 'Add credit or wait for the quota to renew');
   }
@@ -82,28 +92,35 @@ export function replyFault(reply: WireReply, endpoint: Endpoint, now: number): F
     return stop('bad-key', `Put a valid key in ${keyVariable}`, `${brief}: the key was refused`);
   }
   if (status === 403) return stop('model-forbidden', `Check what ${keyVariable} may use`);
+  if (NO_TOOLS.test(body)) return fail('tools-unsupported', true);
   if (status === 404 || status === 405 || /model_not_found/.test(body)) {
     return stop('model-not-found', "Check the model's name and the path of --base-url");
   }
   if (status === 413 || TOO_LARGE.test(body)) {
-    return { ...fail('too-large', status < 500), detail: `${detail} (lower --max-source-tokens)` };
+    const cure = provider.host ? 'lower --max-source-tokens' : roomFor();
+    return { ...fail('too-large', status < 500), detail: `${detail} (${cure})` };
   }
   if (status === 429) return wait('rate-limited', true);
   if (status === 503 || status === 529) return wait('overloaded', true);
-  if (NO_TOOLS.test(body)) return fail('tools-unsupported', true);
   if (status === 408 || status >= 500) return fail('provider-error', false);
   return fail('request-refused', true);
 }
 
 /** A request that got no whole reply. */
-export function connectionFault(error: unknown, { model, url }: Endpoint): Fault {
+export function connectionFault(error: unknown, { model, url, proxy }: Endpoint): Fault {
   let code = 'no error code';
+  let refusal: string | undefined;
   for (let link = error; link instanceof Error; link = link.cause) {
     if ('code' in link && typeof link.code === 'string') code = link.code;
+    refusal ??= /^Proxy (?:response|Authentication Required) \((\d+)\)/.exec(link.message)?.[1];
   }
-  if (NEVER_CONNECTED.test(code)) {
-    const hint = 'Check --base-url, the network, and that the server runs';
-    const detail = `${url} cannot be reached (${code})`;
+  if (refusal !== undefined || NEVER_CONNECTED.test(code)) {
+    const hint = proxy
+      ? `Check ${proxy.variable}, or name the server in NO_PROXY`
+      : 'Check --base-url, the network, and that the server runs';
+    const through = proxy ? ` through the proxy of ${proxy.variable}` : '';
+    const why = refusal === undefined ? code : `it answered ${refusal}`;
+    const detail = `${url} cannot be reached${through} (${why})`;
     return { reason: 'model-unreachable', detail, action: 'wait', unbilled: true, hint };
   }
   const detail = `the connection to ${model} broke (${code})`;

@@ -1,9 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { LanguageModelV3CallOptions, LanguageModelV3GenerateResult } from '@ai-sdk/provider';
+import type { LanguageModelV3GenerateResult } from '@ai-sdk/provider';
 import { BugHunterError, type Budget, type Task, type TaskFailure } from '@bug-hunter/contracts';
+import { ContextWatch, type Reading } from './context-watch.js';
+import { inDialect, nextToTry, usualDialect, type Dialect, type Request } from './dialect.js';
 import type { Endpoint } from './endpoints.js';
 import { exchange, type Exchange } from './exchange.js';
 import { connectionFault, replyFault, type Fault } from './faults.js';
+import { ToolUse } from './tool-use.js';
+import { usageOf } from './usage.js';
 
 const MOST_WAITS = 6;
 const MOST_WAITS_FOR_A_CONNECTION = 2;
@@ -17,8 +21,15 @@ export interface Timing {
   sleep(ms: number, signal: AbortSignal): Promise<void>;
 }
 
-export type Request = LanguageModelV3CallOptions & { maxOutputTokens: number };
-export type Sent = { result: LanguageModelV3GenerateResult } | { failure: TaskFailure };
+export type Sent =
+  | { result: LanguageModelV3GenerateResult; maxOutputTokens: number; reading?: Reading }
+  | { failure: TaskFailure };
+
+/** A refusal that another dialect may cure. `forGood`: it says nothing of this one request. */
+interface Retry {
+  change: Partial<Dialect>;
+  forGood: boolean;
+}
 
 export function sleep(ms: number, signal: AbortSignal): Promise<void> {
   return delay(ms, undefined, { signal });
@@ -26,8 +37,10 @@ export function sleep(ms: number, signal: AbortSignal): Promise<void> {
 
 /** All calls to one model. What one call learns, such as a rate limit, holds for the others. */
 export class Line {
-  /** False once the server has said that it takes none. */
-  takesTools = true;
+  readonly tools = new ToolUse();
+  private readonly dialect: Dialect;
+  /** The providers' own servers refuse a prompt that is too long. */
+  private readonly watch: ContextWatch | undefined;
   private pausedUntil = 0;
   private stopped: BugHunterError | undefined;
 
@@ -35,18 +48,41 @@ export class Line {
     readonly endpoint: Endpoint,
     private readonly budget: Budget,
     private readonly timing: Timing,
-  ) {}
+  ) {
+    const { model, url, provider, effort } = endpoint;
+    this.dialect = usualDialect(effort);
+    this.watch = url === provider.host?.url ? undefined : new ContextWatch(model);
+  }
 
   /** Throws when no task can get an answer. Each request, repeats too, has its own reservation. */
-  async send(task: Task, request: Request, signal: AbortSignal): Promise<Sent> {
+  send(
+    task: Task,
+    request: Request,
+    before: Reading | undefined,
+    signal: AbortSignal,
+  ): Promise<Sent> {
+    const send = (one: Request): Promise<Sent> => this.persist(task, one, signal);
+    return this.watch?.send(request, before, send) ?? send(request);
+  }
+
+  private async persist(task: Task, request: Request, signal: AbortSignal): Promise<Sent> {
     const { now, backoffMs } = this.timing;
-    for (let waits = 0; ; waits += 1) {
+    const tried: Partial<Dialect> = {};
+    const learnt: Partial<Dialect> = {};
+    for (let waits = 0; ;) {
       while (this.pausedUntil > now()) {
         await this.timing.sleep(this.pausedUntil - now(), signal).catch(() => {
           signal.throwIfAborted();
         });
       }
-      const outcome = await this.call(task, request, signal);
+      const outcome = await this.call(task, request, { ...this.dialect, ...tried }, signal);
+      if ('change' in outcome) {
+        Object.assign(tried, outcome.change);
+        if (outcome.forGood) Object.assign(learnt, outcome.change);
+        continue;
+      }
+      // An error may quote the request, so only an answer shows that a change was the cure.
+      if ('result' in outcome) Object.assign(this.dialect, learnt);
       if (!('action' in outcome)) return outcome;
       const { action, reason, detail, waitMs = 0 } = outcome;
       if (action === 'fail') return { failure: { reason, detail } };
@@ -54,18 +90,27 @@ export class Line {
       if (action === 'stop' || waits >= most || waitMs > LONGEST_WAIT_MS) throw this.stop(outcome);
       const backoff = Math.min(backoffMs * 2 ** waits, LONGEST_WAIT_MS);
       this.pausedUntil = Math.max(this.pausedUntil, now() + Math.max(waitMs, backoff));
+      waits += 1;
     }
   }
 
-  private async call(task: Task, request: Request, signal: AbortSignal): Promise<Sent | Fault> {
-    const { model } = this.endpoint;
-    const { maxOutputTokens } = request;
-    const call = { task, model, input: JSON.stringify(request), maxOutputTokens };
+  private async call(
+    task: Task,
+    wanted: Request,
+    dialect: Dialect,
+    signal: AbortSignal,
+  ): Promise<Sent | Fault | Retry> {
+    const { endpoint } = this;
+    const { model, provider } = endpoint;
+    const { leastOutputTokens, ...request } = inDialect(wanted, dialect, provider);
+    const room = { maxOutputTokens: request.maxOutputTokens, leastOutputTokens };
+    const call = { task, model, input: JSON.stringify(request), ...room };
     this.throwIfEnded(signal);
     const reservation = await this.budget.reserve(call, signal);
     if ('failure' in reservation) return reservation;
     if (this.stopped || signal.aborted) reservation.release();
     this.throwIfEnded(signal);
+    request.maxOutputTokens = reservation.maxOutputTokens ?? request.maxOutputTokens;
 
     const limit = new AbortController();
     const timer = setTimeout(
@@ -73,24 +118,24 @@ export class Line {
       Math.min(this.timing.timeoutMs, LONGEST_TIMER_MS),
     );
     try {
-      const ended = await exchange(this.endpoint, request, AbortSignal.any([signal, limit.signal]));
+      const ended = await exchange(
+        endpoint,
+        request,
+        dialect,
+        AbortSignal.any([signal, limit.signal]),
+      );
       if ('result' in ended) {
-        const { inputTokens: input, outputTokens: output } = ended.result.usage;
-        reservation.settle({
-          inputTokens: input.total,
-          outputTokens: output.total,
-          cacheReadTokens: input.cacheRead,
-          cacheWriteTokens: input.cacheWrite,
-          reasoningTokens: output.reasoning,
-        });
-        return ended;
+        reservation.settle(usageOf(ended.result));
+        return { ...ended, maxOutputTokens: request.maxOutputTokens };
       }
       if (!ended.sent) {
         reservation.release();
         throw ended.error;
       }
       const fault = this.faultOf(ended, limit.signal.aborted);
-      if (fault.unbilled) reservation.release();
+      if (fault.unbilled && !ended.reply?.begun) reservation.release();
+      const change = ended.reply && nextToTry(ended.reply, request, dialect, provider);
+      if (change) return { change, forGood: fault.reason !== 'too-large' };
       // Before the budget can grant a call that was waiting for this one.
       if (fault.action === 'stop') this.stop(fault);
       signal.throwIfAborted();

@@ -5,10 +5,13 @@ import { converse } from './conversation.js';
 import { checkAccess, resolveEndpoints, type ModelChoice } from './endpoints.js';
 import { Line, sleep, type Timing } from './line.js';
 
-export const DEFAULT_OUTPUT_TOKENS = 8192;
+/** What OpenAI advises for reasoning and answer together. */
+export const DEFAULT_OUTPUT_TOKENS = 25_000;
+/** What the default falls to when a cap has no room for it. */
+const THRIFTY_OUTPUT_TOKENS = 8192;
 
 export interface ModelOptions extends ModelChoice {
-  /** For one request, reasoning included; 8192 by default. It doubles after a cut-off answer. */
+  /** For one request, reasoning included; 25000 by default. It doubles after a cut-off answer. */
   maxOutputTokens?: number | undefined;
   /** For one request; 600000 by default. */
   timeoutMs?: number | undefined;
@@ -49,8 +52,9 @@ export function modelWorker(options: ModelOptions): ModelWorker {
     models: models as Record<ModelRole, string>,
     maxOutputTokens,
     identity(role) {
-      const { model, url, provider } = endpoints[role];
-      return url === provider.host?.url ? model : `${model} at ${url}`;
+      const { model, url, provider, effort } = endpoints[role];
+      const served = url === provider.host?.url ? model : `${model} at ${url}`;
+      return effort === undefined ? served : `${served} with ${effort} effort`;
     },
     checkAccess: () => Object.values(endpoints).forEach(checkAccess),
     connect(budget) {
@@ -62,7 +66,11 @@ export function modelWorker(options: ModelOptions): ModelWorker {
           const endpoint = endpoints[prompt.role === 'fixer' ? 'hunter' : prompt.role];
           const line = lines.get(endpoint.model) ?? new Line(endpoint, budget, timing);
           lines.set(endpoint.model, line);
-          const room = maxOutputTokens * (task.lastFailure?.reason === 'cut-off' ? 2 : 1);
+          const times = task.lastFailure?.reason === 'cut-off' ? 2 : 1;
+          const room = {
+            maxOutputTokens: times * maxOutputTokens,
+            leastOutputTokens: times * (options.maxOutputTokens ?? THRIFTY_OUTPUT_TOKENS),
+          };
           return converse(line, task, prompt, room, signal);
         },
       };

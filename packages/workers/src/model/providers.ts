@@ -1,4 +1,9 @@
 import type { LanguageModelV3, SharedV3ProviderOptions } from '@ai-sdk/provider';
+import type { Dialect } from './dialect.js';
+
+/** The levels that every provider knows. */
+export const EFFORTS = ['low', 'medium', 'high'] as const;
+export type Effort = (typeof EFFORTS)[number];
 
 /** Each is always given, so that the SDK never looks in the environment itself. */
 export interface ClientSettings {
@@ -17,7 +22,8 @@ export interface Provider {
   /** Marks a message as the end of a prefix to cache, where caching is not automatic. */
   cacheMark?: SharedV3ProviderOptions;
   callOptions?(cacheKey: string): SharedV3ProviderOptions;
-  client(name: string, settings: ClientSettings): Promise<LanguageModelV3>;
+  effortOptions(effort: Effort): SharedV3ProviderOptions;
+  client(name: string, settings: ClientSettings, dialect: Dialect): Promise<LanguageModelV3>;
 }
 
 export const OWN_SERVER = 'openai-compatible';
@@ -30,6 +36,7 @@ export const PROVIDERS: ReadonlyMap<string, Provider> = new Map<string, Provider
       keyVariables: ['ANTHROPIC_API_KEY'],
       schemaWithTools: true,
       cacheMark: { anthropic: { cacheControl: { type: 'ephemeral' } } },
+      effortOptions: (effort) => ({ anthropic: { effort } }),
       client: async (name, settings) =>
         (await import('@ai-sdk/anthropic')).createAnthropic(settings)(name),
     },
@@ -41,6 +48,7 @@ export const PROVIDERS: ReadonlyMap<string, Provider> = new Map<string, Provider
       keyVariables: ['OPENAI_API_KEY'],
       schemaWithTools: true,
       callOptions: (promptCacheKey) => ({ openai: { store: false, promptCacheKey } }),
+      effortOptions: (reasoningEffort) => ({ openai: { reasoningEffort } }),
       client: async (name, settings) =>
         (await import('@ai-sdk/openai')).createOpenAI(settings).responses(name),
     },
@@ -54,6 +62,7 @@ export const PROVIDERS: ReadonlyMap<string, Provider> = new Map<string, Provider
       },
       keyVariables: ['GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY'],
       schemaWithTools: false,
+      effortOptions: (thinkingLevel) => ({ google: { thinkingConfig: { thinkingLevel } } }),
       client: async (name, settings) =>
         (await import('@ai-sdk/google')).createGoogleGenerativeAI(settings)(name),
     },
@@ -64,10 +73,17 @@ export const PROVIDERS: ReadonlyMap<string, Provider> = new Map<string, Provider
       // Not OPENAI_API_KEY: that one is OpenAI's, and must not go to another server unasked.
       keyVariables: ['OPENAI_COMPATIBLE_API_KEY'],
       schemaWithTools: false,
-      async client(name, settings) {
+      effortOptions: (reasoningEffort) => ({ server: { reasoningEffort } }),
+      async client(name, settings, { format, limitField }) {
         const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-        const server = { ...settings, name: 'server', supportsStructuredOutputs: true };
-        return createOpenAICompatible(server)(name);
+        return createOpenAICompatible({
+          ...{ ...settings, name: 'server' },
+          supportsStructuredOutputs: format === 'json_schema',
+          transformRequestBody: ({ max_tokens: limit, ...body }: Record<string, unknown>) => ({
+            ...body,
+            [limitField]: limit,
+          }),
+        })(name);
       },
     },
   ],

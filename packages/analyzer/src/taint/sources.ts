@@ -29,6 +29,9 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
       steps = [program.name(node), ...path.steps()];
     }
   }
+  if (op === Op.Read && path.length > 0 && program.op(program.origin(node)) === Op.This) {
+    routes = inheritedRoutes(r, node, path.head);
+  }
   if (op === Op.Index && program.arity(node) === 1) {
     const streams = ownTokens(r, program.operand(node, 0)).filter((token) => token < 0);
     routes = streams.flatMap((token) => api.node(token).members.get(ITERATED) ?? []);
@@ -63,6 +66,15 @@ function ownTokens({ program, calls, pointsTo }: Resolution, node: number): read
   const isPassed = program.op(origin) === Op.Parameter && calls.callers.has(program.owner(origin));
   const tokens = isPassed ? [] : pointsTo.tokens(origin);
   return tokens.filter((token) => token >= 0).length > MAX_OTHER_IDENTITIES ? [] : tokens;
+}
+
+/** The library's classes that give an instance a field which its own class does not declare. */
+function inheritedRoutes(r: Resolution, self: number, field: number): ApiNode[] {
+  const { api, heap } = r;
+  return ownTokens(r, self)
+    .filter((own) => !heap.ancestry(own).some((token) => heap.isBornWith(token, field)))
+    .flatMap((own) => heap.libraryParents(own))
+    .map((token) => api.node(token));
 }
 
 /** A WSGI environment holds these beside the request's headers. */

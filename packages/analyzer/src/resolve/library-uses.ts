@@ -180,7 +180,9 @@ export class LibraryUses {
         (holders, step) => holders.flatMap((at) => this.r.constants.fieldValues(at, step)),
         [use.node],
       );
-      for (const node of nodes) this.marks.add('content-type', { site: use.site, node });
+      // What a handler returns is handed over by no call.
+      const site = use.site === NONE ? use.node : use.site;
+      for (const node of nodes) this.marks.add('content-type', { site, node });
     }
     if (route.marks.includes('mount')) this.marks.add('mount', use);
     if (steps.length >= MAX_FIELD_DEPTH) return;

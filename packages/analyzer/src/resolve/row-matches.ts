@@ -22,10 +22,13 @@ function valuesOfRoutes(r: Resolution): MultiMap<ApiNode, number> {
   const { program, pointsTo, api, library } = r;
   const values = new MultiMap<ApiNode, number>();
   for (let node = 0; node < program.size; node++) {
-    const isLoop = program.op(node) === Op.Index && program.arity(node) === 1;
-    for (const token of isLoop ? pointsTo.tokens(program.operand(node, 0)) : []) {
+    const isField = program.op(node) === Op.Member;
+    const loop = isField ? program.origin(program.operand(node, 0)) : node;
+    const isLoop = program.op(loop) === Op.Index && program.arity(loop) === 1;
+    for (const token of isLoop ? pointsTo.tokens(program.operand(loop, 0)) : []) {
       const iterated = token < 0 ? api.node(token).members.get(ITERATED) : undefined;
-      if (iterated) values.add(iterated, node);
+      const route = isField ? iterated?.members.get(program.text(node)) : iterated;
+      if (route) values.add(route, node);
     }
     if (program.origin(node) !== node) continue;
     for (const token of pointsTo.tokens(node)) if (token < 0) values.add(api.node(token), node);

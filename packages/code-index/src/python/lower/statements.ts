@@ -10,7 +10,8 @@ import type { Lowering } from './lowering.js';
 import { assign } from './targets.js';
 
 /** Methods that may raise on bad input. Every call of a plain function is taken to be one too. */
-const ASSERTING_METHOD = /assert|check|valid|ensure|verif|guard|reject|require|relative_to/i;
+const ASSERTING_METHOD =
+  /assert|check|valid|ensure|verif|guard|reject|require|relative_to|^uuid$|^ip(?:_|v[46])(?:address|network)$/i;
 const NEVER_RETURNS = /^_?(?:abort|exit|raise_(?!for_|if_|on_|unless_|when_)\w+)$/;
 
 export function lowerBlock(cx: Lowering, block: Node | undefined): void {

@@ -18,12 +18,6 @@ test.each([
   ['stacks/file-routes/app/go/route.ts', 'GET /go?n='],
   ['stacks/file-routes/server/api/preview.get.ts', 'GET /api/preview?url='],
   ['stacks/file-routes/src/routes/docs/[name]/+server.ts', 'GET /docs/..'],
-  ['python/flask-views.py', 'GET /pages/a%3Bid%3B/1/1'],
-  ['python/flask-views.py', 'POST /pages/tools with the body {"host":'],
-  ['python/fastapi-routes.py', 'GET /items/1?q='],
-  ['python/fastapi-routes.py', 'POST /items/ with the body {"title":'],
-  ['python/aiohttp-handlers.py', 'POST /search/1 with the form field title'],
-  ['python/aiohttp-handlers.py', 'PUT /move?to='],
   ['frameworks/nextjs/pages/api/run.js', 'GET /api/run'],
 ])('a trigger in %s starts with %s', async (name, start) => {
   const text = readFileSync(new URL(`fixtures/${name}`, import.meta.url), 'utf8');

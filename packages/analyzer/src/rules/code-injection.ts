@@ -1,6 +1,7 @@
 import { HOLE } from '../resolve/constants.js';
 import { Bit } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
+import { isOnFrame } from './shared/data-frames.js';
 import { flaskExample } from './shared/flask-example.js';
 import { QUOTES, inQuotes, unescaped } from './shared/quoting.js';
 import { huntViewOptions } from './views/view-options.js';
@@ -44,6 +45,8 @@ export const codeInjection = flowRule({
     python: "__import__('os').system('id')",
     pandas: "@pd.io.common.os.system('id')",
   },
+  isExposed: (r, { row, byName, site }) =>
+    row.variety !== 'pandas' || !byName || isOnFrame(r, site),
   alsoHunt: huntViewOptions,
   policy: {
     kind: 'code',

@@ -6,6 +6,8 @@ import type { Resolution } from '../resolve/resolution.js';
 import { SAFE, TEXT, UNREAD, matching, shown } from './rules-of-fields.js';
 
 const MAX_NESTING = 4;
+/** Django writes an IPv6 address anew, without its zone. */
+const ADDRESS = { source: String.raw`^[\da-f.:]+$`, flags: '' };
 /** The settings of a view that name the class of its form. */
 const FORM_SETTINGS = ['serializer_class', 'form_class'];
 
@@ -47,6 +49,7 @@ function ofField(
   if (isFixed || option('choices') !== NONE || isOfType(r, field, 'PlainField')) return SAFE;
   // A storage keeps only the last part of an upload's name.
   if (isOfType(r, field, 'FileField')) return shown({ is: 'safe', kinds: ['path'] });
+  if (isOfType(r, field, 'AddressField')) return matching(ADDRESS);
   if (option('child') !== NONE)
     return ofField(r, program.origin(option('child')), steps.slice(1), depth + 1);
   if (isOfType(r, field, 'RegexField')) {

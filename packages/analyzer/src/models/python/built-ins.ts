@@ -85,8 +85,9 @@ const collections = rows(
 const concurrency = rows(
   same('[asyncio].{run,create_task,ensure_future,wait_for,shield}', '(0) -> ()'),
   same('[asyncio].gather', '(*) -> ()[]'),
+  alias('Worker', '[threading].Thread', '[multiprocessing].Process'),
   [0, 1, 2].flatMap((at) => [
-    ...same('[threading|multiprocessing].{Thread,Process}', `(args).${at} -> (target)<${at}>`),
+    ...same('#Worker', `(args).${at} -> (target)<${at}>`),
     ...same('*.{submit,add_task}', `(${at + 1}) -> (0)<${at}>`),
     ...same('*.run_in_executor', `(${at + 2}) -> (1)<${at}>`),
   ]),
@@ -112,12 +113,9 @@ export const builtIns = rows(
   sink('code', '{eval,exec}(0)', 'python'),
   sink('code', '[PIL].ImageMath.{eval,unsafe_eval}(0)', 'python'),
   sink('code', '[timeit].timeit(0|stmt)', 'python'),
-  alias(
-    'DataFrame',
-    '[pandas].{DataFrame,read_csv,read_json,read_excel,read_parquet,read_sql,read_sql_query,concat,merge}()',
-    '#DataFrame.{query,copy,dropna,fillna,merge,sort_values,head}()',
-  ),
-  sink('code', '#DataFrame.{query,eval}(0|expr)', 'pandas'),
+  // Whatever pandas makes, and whatever is taken from that.
+  alias('DataFrame', '[pandas|geopandas].*()', '#DataFrame.*', '#DataFrame()'),
+  sink('code', '*.{query,eval}(0|expr)', 'pandas'),
   sink('code', '[pandas].eval(0|expr)', 'pandas'),
   derived('compile', '(0|source) -> ()'),
 );

@@ -21,7 +21,8 @@ export const dataFormats = rows(
   derived('{bytes,bytearray}.fromhex', '(0) -> ()', 'decode'),
   sanitizer('[base64].{b64encode,urlsafe_b64encode,standard_b64encode}'),
 
-  sink('serialized', `${PICKLES}.{loads,load,Unpickler}(0)`, 'pickle'),
+  sink('serialized', `${PICKLES}.{loads,load}(0|file)`, 'pickle'),
+  sink('serialized', '[pickle|cPickle|_pickle|dill].Unpickler(0|file)', 'pickle'),
   sink('serialized', '[jsonpickle].{decode,loads}(0)', 'pickle'),
   sink('serialized', '[joblib].load(0)', 'pickle'),
   sink('serialized', '[pandas].read_pickle(0)', 'pickle'),

@@ -18,7 +18,7 @@ const drivers = rows(
   sanitizer('#Composed.{format,join}'),
   sink('sql', '*.mogrify(0|query)'),
   sanitizer('*.mogrify'),
-  escaper('[pymysql|MySQLdb].escape_string', `'"`, 'sql'),
+  escaper('*.escape_string', `'"`, 'sql'),
 );
 
 const sqlAlchemy = rows(
@@ -28,7 +28,8 @@ const sqlAlchemy = rows(
     '#SqlAlchemy.{sql,expression,future}',
     '[flask_sqlalchemy].SQLAlchemy()',
   ),
-  sink('sql', '#SqlAlchemy.{text,literal_column,DDL}(0|text)'),
+  sink('sql', '#SqlAlchemy.{text,literal_column}(0|text)'),
+  sink('sql', '#SqlAlchemy.DDL(0|statement)'),
   sink('sql', '*.{op,bool_op}(0|opstring)'),
   alias(
     'SqlExpression',

@@ -82,22 +82,13 @@ const requests = rows(
   ownMembers('#SomeRequest'),
 );
 
-const FIELDS = [
-  '[django].forms',
-  '[django].db.models',
-  '[rest_framework].{serializers,fields,relations}',
-];
-const PLAIN_FIELDS = [
-  'Auto,BigAuto,SmallAuto,Integer,BigInteger,SmallInteger,PositiveInteger,PositiveBigInteger,PositiveSmallInteger,Float,Decimal',
-  'Date,Time,DateTime,SplitDateTime,Duration,Boolean,NullBoolean,UUID,Slug,FilePath',
-  'Choice,TypedChoice,MultipleChoice,TypedMultipleChoice,ModelChoice,ModelMultipleChoice',
-  'OneToOne,ManyToMany,PrimaryKeyRelated,SlugRelated,HyperlinkedRelated,StringRelated,ReadOnly,Hidden,SerializerMethod',
-].join();
+/** The fields, by their names less `Field`, that forms, models and serializers all have. */
+const PLAIN =
+  'Integer,Float,Decimal,Date,Time,DateTime,Duration,Boolean,NullBoolean,UUID,Slug,FilePath';
+const EVERY = '{FormFields,ModelFields,SerializerFields}';
 
-function fields(type: string, names: string): ModelRow[] {
-  return FIELDS.flatMap((module) =>
-    alias(type, `${module}.{${names.replace(/\w+/g, '$&Field')}}()`),
-  );
+function fields(type: string, module: string, names: string): ModelRow[] {
+  return alias(type, `#${module}.{${names.replace(/\w+/g, '$&Field')}}()`);
 }
 
 // What a form or a serializer has validated is what each of its declared fields lets through.
@@ -105,15 +96,33 @@ const validation = rows(
   form('*.cleaned_data'),
   record('body', '*.validated_data'),
   mark('validated', '*.{cleaned_data,validated_data}'),
-  fields('PlainField', PLAIN_FIELDS),
-  alias('PlainField', '[django].db.models.ForeignKey()'),
-  fields('FileField', 'File,Image'),
-  fields('OpenField', 'JSON,Dict,List'),
-  alias(
-    'RegexField',
-    '[django].forms.RegexField()',
-    '[rest_framework].{serializers,fields}.RegexField()',
+  alias('FormFields', '[django].forms', '[django].forms.{fields,models}'),
+  alias('ModelFields', '[django].db.models'),
+  alias('SerializerFields', '[rest_framework].{serializers,fields,relations}'),
+  fields('PlainField', EVERY, PLAIN),
+  fields('PlainField', '{FormFields,SerializerFields}', 'Choice,MultipleChoice'),
+  fields(
+    'PlainField',
+    'FormFields',
+    'SplitDateTime,TypedChoice,TypedMultipleChoice,ModelChoice,ModelMultipleChoice',
   ),
+  fields(
+    'PlainField',
+    'ModelFields',
+    'Auto,BigAuto,SmallAuto,BigInteger,SmallInteger,PositiveInteger,PositiveBigInteger,PositiveSmallInteger,OneToOne,ManyToMany',
+  ),
+  alias('PlainField', '#ModelFields.ForeignKey()'),
+  fields(
+    'PlainField',
+    'SerializerFields',
+    'BigInteger,PrimaryKeyRelated,SlugRelated,HyperlinkedRelated,StringRelated,ReadOnly,Hidden,SerializerMethod',
+  ),
+  fields('AddressField', '{FormFields,ModelFields}', 'GenericIPAddress'),
+  fields('AddressField', 'SerializerFields', 'IPAddress'),
+  fields('FileField', EVERY, 'File,Image'),
+  fields('OpenField', EVERY, 'JSON'),
+  fields('OpenField', 'SerializerFields', 'Dict,List'),
+  fields('RegexField', '{FormFields,SerializerFields}', 'Regex'),
   alias(
     'NestedForm',
     '[rest_framework].serializers.{Serializer,ModelSerializer,HyperlinkedModelSerializer}()',

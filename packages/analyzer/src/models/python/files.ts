@@ -1,16 +1,19 @@
 import { alias, derived, guard, mark, rows, sanitizer, sink, source } from '../rows.js';
 import type { ModelRow } from '../schema.js';
 
-const ONE_PATH =
-  'open,remove,unlink,rmdir,removedirs,mkdir,makedirs,listdir,scandir,walk,chmod,chown';
-const OPENERS = [
-  '{open,execfile}',
-  '[io|codecs|aiofiles|bz2|gzip|lzma|tarfile|shelve].open',
-  '[tarfile].TarFile',
-  '[tarfile].TarFile.open',
-  '[bz2].BZ2File',
-  '[gzip].GzipFile',
-];
+/** The functions that take a path first, each with the keyword for it. */
+const TAKERS = Object.entries({
+  '{open,execfile}': 'file',
+  '[io|aiofiles].open': 'file',
+  '[codecs|bz2|gzip|lzma|shelve].open': 'filename',
+  '[bz2].BZ2File': 'filename',
+  '[gzip].GzipFile': 'filename',
+  '#TarOpener': 'name',
+  '[os].{open,remove,unlink,rmdir,mkdir,listdir,scandir,chmod,chown}': 'path',
+  '[os].{makedirs,removedirs}': 'name',
+  '[os].walk': 'top',
+  '[shutil].rmtree': 'path',
+});
 
 /** It keeps the later parts below the first, and leaves their other punctuation as it is. */
 export function safeJoin(route: string): ModelRow[] {
@@ -18,12 +21,11 @@ export function safeJoin(route: string): ModelRow[] {
 }
 
 const system = rows(
-  OPENERS.flatMap((route) => [sink('path', `${route}(0|file)`), sanitizer(route)]),
-  sink('path', `[os].{${ONE_PATH}}(0|path)`),
+  TAKERS.flatMap(([route, name]) => [sink('path', `${route}(0|${name})`), sanitizer(route)]),
   sink('path', '[os].{rename,replace,link,symlink}(*)'),
-  sink('path', '[shutil].{copy,copy2,copyfile,copytree,move,rmtree}(0|src)'),
+  sink('path', '[shutil].{copy,copy2,copyfile,copytree,move}(0|src)'),
   sink('path', '[shutil].{copy,copy2,copyfile,copytree,move}(1|dst)'),
-  sanitizer(`[os].{${ONE_PATH},getenv}`),
+  sanitizer('[os].getenv'),
   alias('OsPath', '[os].path', '[posixpath|ntpath]'),
   sanitizer('#OsPath.{exists,isfile,isdir,getsize,getmtime}'),
   // A later part that is absolute replaces the earlier ones, and `..` stays as it is.
@@ -43,21 +45,23 @@ const system = rows(
   sanitizer('[werkzeug].utils.secure_filename'),
   sanitizer('[werkzeug].secure_filename'),
   safeJoin('[werkzeug].{utils,security}.safe_join'),
-  safeJoin('[flask|quart].safe_join'),
+  safeJoin('[flask].safe_join'),
   sanitizer('[pathvalidate].sanitize_filename', 'path'),
   sanitizer('[slugify].slugify'),
 );
 
+const PATHS = ['[pathlib].{Path,PurePath,PosixPath,PurePosixPath}', '[anyio].Path'];
+
 const pathlib = rows(
   alias(
     'Path',
-    '[pathlib|anyio].{Path,PurePath,PosixPath,PurePosixPath}()',
+    ...PATHS.map((route) => `${route}()`),
     '[pathlib].Path.{cwd,home}()',
     '#Path.{__truediv__,joinpath,resolve,absolute,expanduser,with_suffix}()',
     '#Path.parent',
   ),
   mark('from-text', '[pathlib].{Path,PurePath}()'),
-  derived('[pathlib|anyio].{Path,PurePath,PosixPath,PurePosixPath}', '(*) -> ()', 'append-path'),
+  PATHS.map((route) => derived(route, '(*) -> ()', 'append-path')),
   ...['this', '(*)'].map((from) =>
     derived('*.{__truediv__,joinpath}', `${from} -> ()`, 'append-path'),
   ),
@@ -74,8 +78,9 @@ const pathlib = rows(
 const UNFILTERED = '?(!filter=data|tar|data_filter|tar_filter)';
 
 const archives = rows(
-  alias('Tar', '[tarfile].{open,TarFile}()'),
-  derived('[tarfile].{open,TarFile}', '(2|fileobj) -> ()'),
+  alias('TarOpener', '[tarfile].{open,TarFile}', '[tarfile].TarFile.open'),
+  alias('Tar', '#TarOpener()'),
+  derived('#TarOpener', '(2|fileobj) -> ()'),
   // Before Python 3.14 an entry goes where its name says, unless a filter is given.
   sink('path', `#Tar.extractall${UNFILTERED}?(!1|members)(this)`, 'archive'),
   sink('path', `#Tar.extractall${UNFILTERED}?(1|members)(this)`, 'chosen-members'),

@@ -16,7 +16,13 @@ const VERBS = 'get,post,put,patch,delete';
 const RESPONSES = `${FLASK}.{Response,make_response}`;
 
 const routing = rows(
-  alias('FlaskRouter', `${FLASK}.{Flask,Quart,Blueprint}()`, `${FLASK}.current_app`),
+  alias(
+    'FlaskRouter',
+    '[flask].Flask()',
+    '[quart].Quart()',
+    `${FLASK}.Blueprint()`,
+    `${FLASK}.current_app`,
+  ),
   alias(
     'FlaskHandler',
     `#FlaskRouter.{route,${VERBS}}()(0)`,
@@ -76,14 +82,16 @@ const requests = rows(
 const responses = rows(
   sink('html', `${RESPONSES}(0|response)`, 'response'),
   ['mimetype', 'content_type'].flatMap((name) => [
-    mark('content-type', `${RESPONSES}(${name})`),
+    mark('content-type', `${FLASK}.Response(${name})`),
     mark('content-type', `${RESPONSES}().${name}=`),
   ]),
   mark('content-type', `${RESPONSES}().headers.{Content-Type,content-type}=`),
   sink('redirect', `${RESPONSES}().headers.{Location,location}=`),
   sink('redirect', `${FLASK}.redirect(0|location)`),
   sink('redirect', '[werkzeug].utils.redirect(0|location)'),
-  sink('path', `${FLASK}.send_file(0|path_or_file)`),
+  sanitizer('[werkzeug].utils.redirect'),
+  sink('path', '[flask].send_file(0|path_or_file)'),
+  sink('path', '[quart].send_file(0|filename_or_io)'),
   sink('path', `${FLASK}.send_from_directory(0|directory)`),
   sanitizer(
     `${FLASK}.{Response,make_response,jsonify,redirect,url_for,send_file,send_from_directory,render_template,render_template_string,abort}`,

@@ -4,7 +4,8 @@ import { SHELLS } from '../shells.js';
 const SPAWN = '[subprocess].{run,call,check_call,check_output,Popen}';
 
 export const processes = rows(
-  sink('command', '[os].{system,popen,popen2,popen3,popen4}(0|command)'),
+  sink('command', '[os].system(0|command)'),
+  sink('command', '[os].{popen,popen2,popen3,popen4}(0|cmd)'),
   sink('command', '[subprocess|commands].{getoutput,getstatusoutput}(0|cmd)'),
   sink('command', '[asyncio].create_subprocess_shell(0|cmd)'),
   sink('command', `${SPAWN}?(shell)(0|args)`),

@@ -1,4 +1,11 @@
-import type { Channel, Effect, ModelRow, RowOf, SinkKind } from './schema.js';
+import {
+  SINK_KINDS,
+  type Channel,
+  type Effect,
+  type ModelRow,
+  type RowOf,
+  type SinkKind,
+} from './schema.js';
 
 /** Remote text. */
 export function source(channel: Channel, route: string, ...cleans: SinkKind[]): RowOf<'source'> {
@@ -61,6 +68,11 @@ export function sanitizer(route: string, ...kinds: SinkKind[]): ModelRow {
 /** Every ASCII mark, the space and the line ends, but for those in `kept`. */
 export function allBut(kept: string): string {
   return [...' \n\r!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~'].filter((at) => !kept.includes(at)).join('');
+}
+
+/** Every kind of sink, but for these. */
+export function kindsBut(...open: SinkKind[]): SinkKind[] {
+  return SINK_KINDS.filter((kind) => !open.includes(kind));
 }
 
 /** It makes these characters harmless, which stops only the attacks that need one of them. */

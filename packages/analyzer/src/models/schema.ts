@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parseFlow, parseRoute } from './route.js';
 
 /** What a sink does with text, and so which rule watches it. */
-const SINK_KINDS = [
+export const SINK_KINDS = [
   'command',
   'path',
   'sql',
@@ -97,6 +97,7 @@ const sourceRow = z.strictObject({
   absolute: z.boolean().optional(),
   /** The kinds of sink for which the library has already made the value harmless. */
   cleans: kinds.optional(),
+  removes,
 });
 
 const sinkRow = z.strictObject({

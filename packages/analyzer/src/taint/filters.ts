@@ -9,7 +9,7 @@ import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { FIELD } from '../validation/rules-of-fields.js';
 import type { Path } from './paths.js';
-import { Bit, isAlive, type Policy, type Vector } from './policy.js';
+import { Bit, isAlive, without, type Policy, type Vector } from './policy.js';
 import { replacementAt } from './replacement.js';
 
 /** Steps after which a test for forbidden text still speaks of the whole value. */
@@ -57,8 +57,7 @@ export class Filters {
     if (effect === 'quote') return isCleaner ? (this.policy.quoted?.(state) ?? 0) : state;
     if (isCleaner && removes === undefined) return 0;
     if (effect !== undefined) state = this.changed(edge, effect, state);
-    if (!isCleaner) return state;
-    return this.close(state, ({ needs }) => [...needs].some((at) => removes?.includes(at)));
+    return isCleaner ? without(this.policy, state, removes) : state;
   }
 
   private changed({ site, from }: Edge, effect: Effect, state: number): number {

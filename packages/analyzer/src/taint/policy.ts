@@ -71,6 +71,15 @@ export function withVectors(state: number, vectors: number): number {
   return (state & ~Bit.Vectors) | vectors;
 }
 
+/** What is left of `state` once the characters in `removes` are harmless; with none, nothing. */
+export function without({ vectors }: Policy, state: number, removes: string | undefined): number {
+  if (removes === undefined) return 0;
+  // A vector that names no character is closed by any row that names its kind.
+  const isClosed = ({ needs }: Vector): boolean =>
+    needs === '' || [...needs].some((one) => removes.includes(one));
+  return vectors.reduce((left, vector, at) => (isClosed(vector) ? left & ~(1 << at) : left), state);
+}
+
 /** False for a whole record of inputs that nothing has turned into text. */
 export function isText(state: number, { row, fields }: Origin): boolean {
   return !row.record || fields.length > 0 || (state & Bit.Text) !== 0;

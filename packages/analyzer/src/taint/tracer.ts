@@ -3,7 +3,7 @@ import type { Program } from '../program/program.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
 import type { Doubt, Fact, Walk, Witnessed } from './facts.js';
-import { Bit, isAlive, type Origin, type Policy } from './policy.js';
+import { Bit, isAlive, without, type Origin, type Policy } from './policy.js';
 import type { Stepper } from './stepper.js';
 
 /** A loop such as `node = node.parent` would otherwise be walked once for every path. */
@@ -126,8 +126,13 @@ export class Tracer implements Walk {
 
   found(origin: Origin, left?: number): void {
     const { current, summary, policy } = this;
-    if (!current || origin.row.cleans?.includes(policy.kind)) return;
+    if (!current) return;
     let state = (left ?? current.state) | Bit.Unvetted;
+    const { cleans, removes } = origin.row;
+    // Decoding brings back what an encoding has removed.
+    if (cleans?.includes(policy.kind) && (removes === undefined || !(state & Bit.Decoded)))
+      state = without(policy, state, removes);
+    if (!isAlive(state)) return;
     if (CHANNELS[origin.row.channel].only?.includes(policy.kind) === false) return;
     if (origin.row.channel !== 'parameter') {
       state = policy.fromRemote?.(state, origin) ?? state;

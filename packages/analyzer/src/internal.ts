@@ -1,2 +1,6 @@
 export { joinAnalyses } from './analyze.js';
 export { TIERS } from './evidence/tiers.js';
+export { LIBRARY_MODELS } from './models/index.js';
+export type { SinkKind } from './models/schema.js';
+export { ATTACKED } from './rules/attacked.js';
+export { isAlive, without, type Policy } from './taint/policy.js';

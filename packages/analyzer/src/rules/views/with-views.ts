@@ -50,7 +50,7 @@ async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
 const TEMPLATE_HUNTS = { node: huntViews, jinja: huntTemplates };
 
 /** Extends a rule for HTML to the fields that a server's templates write unescaped. */
-export function withViews(rule: Rule & FlowRule): Rule {
+export function withViews(rule: Rule & FlowRule): Rule & FlowRule {
   return {
     ...rule,
     async hunt(hunt) {

@@ -1,0 +1,20 @@
+import type { Language } from '../probe.js';
+import { PROBES } from './probes.js';
+
+export const javascript: Language = {
+  name: 'javascript',
+  probes: PROBES,
+  manifest: 'package.json',
+  install: [
+    [
+      'npm',
+      'install',
+      '--ignore-scripts',
+      '--no-package-lock',
+      '--legacy-peer-deps',
+      '--no-audit',
+      '--no-fund',
+    ],
+  ],
+  command: [process.execPath, '--no-warnings', 'child.mjs'],
+};

@@ -7,6 +7,13 @@ import { within } from '../../waiting.js';
 /** SQLSTATEs that say nothing against the statement: connection, login, resources, shutdown. */
 const PASSING_TROUBLE = /^(08|25|28|3D|40|53|57|58)/;
 const CLOSE_MS = 2000;
+/**
+ * A pooler refuses settings at start-up and may share a session, so each transaction has its own.
+ * A frozen process must not keep a row locked. BullMQ's statements name no schema; ours all do.
+ */
+const BEGIN = `BEGIN ISOLATION LEVEL READ COMMITTED;
+  SET LOCAL idle_in_transaction_session_timeout = '30s';
+  SET LOCAL search_path TO bullmq`;
 
 /** Anything that is not the server's verdict on a statement means that it could not be reached. */
 export function asUnavailable(error: unknown): unknown {
@@ -25,17 +32,29 @@ export function openPool(url: string, max: number): pg.Pool {
     keepAlive: true,
     connectionTimeoutMillis: 10_000,
     query_timeout: 60_000,
-    // A frozen process must not keep a scan's row locked.
-    idle_in_transaction_session_timeout: 30_000,
-    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg does wait for it.
-    onConnect(client) {
-      // A connection that breaks between two queries would otherwise end the process.
-      client.on('error', ignore);
-      // BullMQ's statements name no schema; ours all do.
-      return client.query('SET search_path TO bullmq');
-    },
   });
-  return pool.on('error', ignore);
+  // A connection that breaks between two queries would otherwise end the process.
+  return pool.on('connect', (client) => client.on('error', ignore)).on('error', ignore);
+}
+
+/** Runs `body` between BEGIN and COMMIT, and gives the client back. `run` sends those two. */
+export async function inTransaction<T>(
+  client: pg.PoolClient,
+  body: () => Promise<T>,
+  run: (text: string) => Promise<unknown> = (text) => client.query(text),
+): Promise<T> {
+  let broken = false;
+  try {
+    await run(BEGIN);
+    const result = await body();
+    await run('COMMIT');
+    return result;
+  } catch (error) {
+    await client.query('ROLLBACK').catch(() => (broken = true));
+    throw error;
+  } finally {
+    client.release(broken);
+  }
 }
 
 export async function closePool(pool: pg.Pool): Promise<void> {
@@ -43,7 +62,7 @@ export async function closePool(pool: pg.Pool): Promise<void> {
 }
 
 /**
- * A pool whose queries join the transaction that they are made in. BullMQ takes it as its pool,
+ * A pool whose queries join the transaction that they are made in. BullMQ's queries pass through it,
  * which is how a job is added in the same transaction as its scan.
  */
 export class Database {
@@ -64,20 +83,13 @@ export class Database {
 
   async transaction<T>(body: () => Promise<T>): Promise<T> {
     const client = await this.connect();
-    let broken = false;
-    try {
-      return await this.current.run(client, async () => {
-        await this.query('BEGIN ISOLATION LEVEL READ COMMITTED');
-        const result = await body();
-        await this.query('COMMIT');
-        return result;
-      });
-    } catch (error) {
-      await client.query('ROLLBACK').catch(() => (broken = true));
-      throw error;
-    } finally {
-      client.release(broken);
-    }
+    return this.current.run(client, () => inTransaction(client, body, (text) => this.query(text)));
+  }
+
+  /** In the current transaction, or else in one of its own. */
+  transact(text: string, values?: unknown[]): Promise<pg.QueryResult> {
+    const query = (): Promise<pg.QueryResult> => this.query(text, values);
+    return this.current.getStore() ? query() : this.transaction(query);
   }
 
   connect(): Promise<pg.PoolClient> {

@@ -1,7 +1,7 @@
 import { Queue, Worker, createPostgresBackend, type Job, type PgPool } from 'bullmq';
 import { pause, within } from '../../waiting.js';
 import type { Consumer, Delivery } from '../store.js';
-import { closePool, openPool, type Database } from './database.js';
+import { closePool, inTransaction, openPool, type Database } from './database.js';
 
 const QUEUE = 'bug-hunter-scans';
 const RETRY_MS = 1000;
@@ -18,7 +18,12 @@ export interface Jobs {
 }
 
 export async function openJobs(database: Database): Promise<Jobs> {
-  const connection = database as unknown as PgPool;
+  const connection = {
+    connect: () => database.connect(),
+    end: () => database.end(),
+    on: database.on.bind(database),
+    query: (text: string, values?: unknown[]) => database.transact(text, values),
+  } as unknown as PgPool;
   const queue = new Queue(QUEUE, { connection }, createPostgresBackend);
   // Each operation rejects for itself.
   queue.on('error', () => undefined);
@@ -43,10 +48,13 @@ export async function consumeJobs(
     on: pool.on.bind(pool),
     // BullMQ repeats at once after an error that it does not know, such as a database's start-up.
     query: (text: string, values?: unknown[]) =>
-      pool.query(text, values).catch(async (error: unknown) => {
-        await pause(RETRY_MS / 4);
-        throw error;
-      }),
+      pool
+        .connect()
+        .then((client) => inTransaction(client, () => client.query(text, values)))
+        .catch(async (error: unknown) => {
+          await pause(RETRY_MS / 4);
+          throw error;
+        }),
   } as unknown as PgPool;
   const running = new Set<Promise<void>>();
   const process = (job: Job<JobData>): Promise<void> => {

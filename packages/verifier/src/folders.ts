@@ -16,7 +16,7 @@ export function folderInside(root: string, path: string): string | undefined {
   return real !== undefined && contains(root, real) ? real : undefined;
 }
 
-function realFolder(path: string): string | undefined {
+export function realFolder(path: string): string | undefined {
   try {
     return statSync(path).isDirectory() ? realpathSync.native(path) : undefined;
   } catch {

@@ -1,6 +1,7 @@
 import { BugHunterError } from '@bug-hunter/contracts';
 import { run } from '@bug-hunter/subprocess';
 import type { Environment, RunResult } from '@bug-hunter/subprocess';
+import { reachableProgram } from './emptied-folders.js';
 import { folderInside } from './folders.js';
 import { shorten } from './output.js';
 import type { Check } from './plan.js';
@@ -73,11 +74,15 @@ async function execute(check: Check, context: CheckContext): Promise<Ending> {
   if (program === undefined) {
     return notRun('UNAVAILABLE', 'command-not-found', `Cannot find the program ${name}.`);
   }
-  const jail = context.sandbox
-    ? [findBubblewrap(root, context.env), ...sandboxArguments(root, cwd, env)]
-    : [];
+  const start = context.sandbox
+    ? [
+        findBubblewrap(root, context.env),
+        ...sandboxArguments(root, cwd, env, context.env),
+        ...program.map(reachableProgram),
+      ]
+    : program;
   try {
-    const result = await run([...jail, ...program, ...args], {
+    const result = await run([...start, ...args], {
       cwd,
       env: context.sandbox ? {} : env,
       timeoutMs: Math.min(check.timeoutMs, budgetMs),

@@ -19,6 +19,14 @@ export interface Terminal {
   write(text: string): unknown;
 }
 
+export function describeStage({
+  stage,
+  done = 0,
+  total,
+}: ProgressEvent & { type: 'stage' }): string {
+  return LABELS[stage] + (total === undefined ? '' : ` ${done}/${total}`);
+}
+
 /** One line on a terminal that is redrawn as work goes on, and erased at the end. */
 export class ProgressLine {
   private stage: Stage | undefined;
@@ -34,9 +42,8 @@ export class ProgressLine {
     if (event.stage === this.stage && this.now() - this.drawnAt < REDRAW_MS) return;
     this.stage = event.stage;
     this.drawnAt = this.now();
-    const count = event.total === undefined ? '' : ` ${event.done ?? 0}/${event.total}`;
     // A line that wraps could not be erased.
-    const line = `${LABELS[event.stage]}${count}`.slice(0, (this.terminal.columns || 80) - 1);
+    const line = describeStage(event).slice(0, (this.terminal.columns || 80) - 1);
     this.terminal.write(ERASE_LINE + line);
   }
 

@@ -57,6 +57,49 @@ function summaryTone(report: Report, findings: number): Tone {
   return findings + limited + notAnalysed + failed + report.gaps.length === 0 ? 'green' : 'bold';
 }
 
+function printed(blocks: readonly string[][]): string {
+  return paragraphs(blocks)
+    .map((line) => `${harmlessLogLine(line.trimEnd())}\n`)
+    .join('');
+}
+
+/** For a reader with little room: the summary first, and of each later part as much as fits. */
+export function renderBrief(report: Report, characters: number, howToSeeAll: string): string {
+  const terminal = new Terminal({});
+  let left = characters;
+  const fitting = (
+    parts: string[][],
+    share: number,
+    rest: (count: number) => string,
+  ): string[][] => {
+    const floor = left * (1 - share);
+    const count = parts.findIndex((part) => {
+      const size = printed([part]).length + 1;
+      if (left - size < floor) return true;
+      left -= size;
+      return false;
+    });
+    return count < 0 ? parts : [...parts.slice(0, count), [rest(parts.length - count)]];
+  };
+  const lines = (all: string[], share: number): string[] =>
+    fitting(
+      all.map((line) => [line]),
+      share,
+      (count) => `  and ${counted(count, 'more line')}`,
+    ).flat();
+  const notes = report.run.notices.flatMap((notice) => terminal.field('note', notice));
+  return printed([
+    [summaryLine(report), comparedWith(report) ?? ''].filter(Boolean).map(harmlessText),
+    lines([...incompleteLines(report, terminal), ...notes], 0.2),
+    lines([...coverageBlocks(report, terminal), ...changeBlocks(report, terminal)].flat(), 0.2),
+    ...fitting(
+      newFindings(report).map((finding) => findingLines(finding, terminal)),
+      1,
+      (count) => `Not shown: ${counted(count, 'more finding')}. ${howToSeeAll}`,
+    ),
+  ]);
+}
+
 /** The lists of files can be long, so they come first and the findings stay on the screen. */
 export function renderPretty(report: Report, options: RenderOptions): string {
   const terminal = new Terminal(options);
@@ -64,7 +107,7 @@ export function renderPretty(report: Report, options: RenderOptions): string {
   const hypotheses = options.showHypotheses ? report.hypotheses : [];
   const hidden = report.hypotheses.length - hypotheses.length;
   const hint = `${counted(hidden, 'undecided hypothesis', 'undecided hypotheses')}: see --show-hypotheses`;
-  const lines = paragraphs([
+  return printed([
     ...coverageBlocks(report, terminal),
     ...changeBlocks(report, terminal),
     ...hypotheses.map((hypothesis) => hypothesisLines(hypothesis, terminal)),
@@ -79,5 +122,4 @@ export function renderPretty(report: Report, options: RenderOptions): string {
       terminal.paint(summaryTone(report, findings.length), harmlessText(summaryLine(report))),
     ].filter(Boolean),
   ]);
-  return lines.map((line) => `${harmlessLogLine(line.trimEnd())}\n`).join('');
 }

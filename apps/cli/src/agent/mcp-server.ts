@@ -6,10 +6,10 @@ import { scan } from '@bug-hunter/engine';
 import { DEPTHS, agentTools, type AgentPlace, type AgentStep } from '@bug-hunter/engine/internal';
 import { nextAgentTask, startAgentReview } from '@bug-hunter/engine/internal';
 import { submitAgentAnswer, useAgentTool } from '@bug-hunter/engine/internal';
-import { renderReport } from '@bug-hunter/reporters';
 import { describeError } from '../describe-error.js';
 import { VERSION } from '../version.js';
-import { findingsInput, listFindings } from './mcp-findings.js';
+import { describeScan, findingsInput, listFindings } from './mcp-findings.js';
+import { reportProgress } from './mcp-progress.js';
 import { quotable, renderReceipt, renderStep } from './render.js';
 import { MCP_WORDING } from './wording.js';
 
@@ -39,11 +39,19 @@ export function createServer(place: AgentPlace): McpServer {
     config: { description: string; inputSchema: Input; annotations: Record<string, boolean> },
     call: (input: z.output<Input>, place: AgentPlace) => Promise<string | CallToolResult>,
   ): void {
-    server.registerTool<z.ZodObject, z.ZodObject>(name, config, (input, { signal }) => {
+    server.registerTool<z.ZodObject, z.ZodObject>(name, config, (input, request) => {
+      const { signal, sendNotification, _meta: { progressToken } = {} } = request;
+      const { onProgress, stop } = reportProgress((progress, message) => {
+        if (progressToken === undefined) return;
+        const params = { progressToken, progress, message };
+        // A client that has gone needs no news.
+        sendNotification({ method: 'notifications/progress', params }).catch(() => undefined);
+      });
       const result = queue
-        .then(() => call(input as z.output<Input>, { ...place, signal }))
+        .then(() => call(input as z.output<Input>, { ...place, signal, onProgress }))
         .then((value) => (typeof value === 'string' ? text(value) : value))
-        .catch((error: unknown) => text(describeError(error), true));
+        .catch((error: unknown) => text(describeError(error), true))
+        .finally(stop);
       queue = result;
       return result;
     });
@@ -51,21 +59,21 @@ export function createServer(place: AgentPlace): McpServer {
 
   function show(step: AgentStep): string {
     if (step.status === 'done') latest = step.report;
-    return renderStep(step, MCP_WORDING);
+    return renderStep(step, MCP_WORDING, describeScan);
   }
 
   add(
     'scan',
     {
       description:
-        'Runs the analyzer alone (JavaScript, TypeScript and Python), and gives its report.',
+        'Runs the analyzer alone (JavaScript, TypeScript and Python), and gives the verdict and the worst findings.',
       inputSchema: z.strictObject({ paths }),
       annotations: KEEPS_STATE,
     },
     async (input, here) => {
-      const { report, verdict } = await scan({ ...here, paths: input.paths });
-      latest = report;
-      return `${renderReport(report, 'pretty')}\nVerdict: ${verdict}\n`;
+      const result = await scan({ ...here, paths: input.paths });
+      latest = result.report;
+      return describeScan(result);
     },
   );
   add(

@@ -1,3 +1,4 @@
+import type { ScanResult } from '@bug-hunter/engine';
 import type { AgentReceipt, AgentStep } from '@bug-hunter/engine/internal';
 import { harmlessText, renderReport } from '@bug-hunter/reporters';
 import type { Wording } from './wording.js';
@@ -7,7 +8,11 @@ const LONG_TASK = 10_000;
 
 type TaskStep = Extract<AgentStep, { status: 'task' }>;
 
-export function renderStep(step: AgentStep, wording: Wording): string {
+export function renderStep(
+  step: AgentStep,
+  wording: Wording,
+  describe: (result: ScanResult) => string = ({ report }) => renderReport(report, 'pretty'),
+): string {
   if (step.status === 'task') return quotable(taskLines(step, wording));
   if (step.status === 'wait') {
     return quotable([
@@ -15,10 +20,9 @@ export function renderStep(step: AgentStep, wording: Wording): string {
       `Then ${wording.next}`,
     ]);
   }
-  const report = renderReport(step.report, 'pretty');
   const failed = step.report.files.some(({ reason }) => reason === 'rejected');
   const again = failed ? ` To try the failed tasks again, ${wording.retry}` : '';
-  return `${report}\nThe review is over (${step.verdict}). No task is left.${again}\n`;
+  return `${describe(step)}\nThe review is over (${step.verdict}). No task is left.${again}\n`;
 }
 
 function taskLines({ task, chunks }: TaskStep, wording: Wording): string[] {

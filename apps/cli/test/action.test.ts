@@ -57,6 +57,18 @@ describe.skipIf(process.platform === 'win32')('the GitHub Action', () => {
     expect(summary).toContain('old.js:5');
   });
 
+  it('fails the job for an incomplete scan, and still gives its alerts for the upload', async () => {
+    const { box } = await openPullRequest({ 'old.js': BUG }, { 'a.go': 'package main\n' });
+    const inputs = { 'fail-on': 'none', args: '--strict' };
+    const { status, outputs } = await runAction(box, { ref: 'refs/heads/main' }, inputs);
+    const [run] = JSON.parse(readFileSync(outputs['sarif']!, 'utf8')).runs;
+    expect([status, run.invocations[0].executionSuccessful]).toEqual([3, true]);
+    expect(run.results).toMatchObject([
+      { ruleId: 'command-injection' },
+      { ruleId: 'incomplete-scan' },
+    ]);
+  });
+
   it('names the cure for a bad input, a shallow clone or the wrong commit', async () => {
     const { box, github, event } = await openPullRequest({ 'a.js': CLEAN }, { 'b.js': BUG });
     const stops = async (message: string, inputs = {}): Promise<void> =>

@@ -7,6 +7,9 @@ import { sarifSchema, type SarifResult, type SarifRule, type SarifRun } from './
 import { total } from './statistics.js';
 import { cwesIn, rankOf, type Severity } from './vocabulary.js';
 
+/** How a tool that must deliver its results tells GitHub that some may be missing. */
+const INCOMPLETE = 'incomplete-scan';
+
 /** Passed checks, suppressed results and those gone since a baseline are not findings. */
 function isReported({ kind = 'fail', baselineState, suppressions }: SarifResult): boolean {
   const suppressed = suppressions?.some(({ status = 'accepted' }) => status === 'accepted');
@@ -67,7 +70,7 @@ export function importSarif(value: unknown, file: string, root: string | undefin
   const { runs } = check(sarifSchema, value, file);
   const findings = runs.flatMap((run, r) =>
     run.results.flatMap((result, index) => {
-      if (!isReported(result)) return [];
+      if (!isReported(result) || result.ruleId === INCOMPLETE) return [];
       const finding = findingOf(run, result, root);
       if (!isAbsolute(finding.file)) return [finding];
       const problem = `"${finding.file}" is ${root ? `outside ${root}` : 'an absolute path'}`;
@@ -90,7 +93,9 @@ export function importSarif(value: unknown, file: string, root: string | undefin
   const { name, version, semanticVersion } = runs[0].tool.driver;
   return {
     tool: { name, version: semanticVersion ?? version },
-    complete: invocations.every(({ executionSuccessful }) => executionSuccessful !== false),
+    complete:
+      invocations.every(({ executionSuccessful }) => executionSuccessful !== false) &&
+      runs.every(({ results }) => results.every(({ ruleId }) => ruleId !== INCOMPLETE)),
     unanalysedFiles: [...new Set(unanalysedFiles)],
     coverage: null,
     durationMs: durations.length > 0 ? total(durations) : null,

@@ -67,5 +67,7 @@ it('leaves out what the tool does not report', () => {
 it('never takes a failed scan for a clean one, or guesses a root', () => {
   expect(() => read({})).toThrow('x.sarif: runs[0].results:');
   expect(read({ results: [], invocations: [{ executionSuccessful: false }] }).complete).toBe(false);
+  const flagged = read({ results: [{ ruleId: 'incomplete-scan' }] });
+  expect(flagged).toMatchObject({ complete: false, findings: [] });
   expect(() => read({ results: [located({ uri: '/repo/a.js' })] })).toThrow('an absolute path');
 });

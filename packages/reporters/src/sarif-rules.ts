@@ -3,11 +3,10 @@ import type * as Sarif from 'sarif';
 import { LEVELS, clip } from './sarif-parts.js';
 import { ruleIdOf } from './standing.js';
 
-const MAX_RULES: number = 25_000;
 const MAX_DESCRIPTION: number = 1024;
 
 /** Inside GitHub's band for each severity. */
-const SECURITY_SEVERITY: Readonly<Record<Severity, string>> = {
+export const SECURITY_SEVERITY: Readonly<Record<Severity, string>> = {
   Critical: '9.5',
   High: '8.0',
   Medium: '5.5',
@@ -41,16 +40,21 @@ function descriptorOf(rule: RuleInfo): Sarif.ReportingDescriptor {
   };
 }
 
-/** Each rule once. Those in use come first, so the limit never removes one of them. */
+/**
+ * Each rule once. Those in use come first, so the limit never removes one of them, and have the
+ * severity of their first finding, which is their worst.
+ */
 export function sarifRules(
   known: readonly RuleInfo[],
   findings: readonly Finding[],
+  most: number,
 ): Sarif.ReportingDescriptor[] {
   const byId = new Map(known.map((rule) => [rule.id, rule]));
   const used = new Map<string, RuleInfo>();
   for (const finding of findings) {
-    const id = ruleIdOf(finding);
-    if (!used.has(id)) used.set(id, byId.get(id) ?? standInRule(finding));
+    const [id, { severity }] = [ruleIdOf(finding), finding];
+    if (!used.has(id)) used.set(id, { ...(byId.get(id) ?? standInRule(finding)), severity });
   }
-  return [...new Map([...used, ...byId]).values()].slice(0, MAX_RULES).map(descriptorOf);
+  const unused = [...byId.values()].filter(({ id }) => !used.has(id));
+  return [...used.values(), ...unused].slice(0, most).map(descriptorOf);
 }

@@ -3,8 +3,9 @@ import type { Finding, Report, TraceStep } from '@bug-hunter/contracts';
 import type * as Sarif from 'sarif';
 import { blindSpots } from './change-lists.js';
 import { harmlessJson } from './harmless-text.js';
+import { INCOMPLETE_RULE, incompleteResult } from './sarif-incomplete.js';
 import { LEVELS, fileLocation, messageOf, rangeLocation } from './sarif-parts.js';
-import { sarifRules } from './sarif-rules.js';
+import { SECURITY_SEVERITY, sarifRules } from './sarif-rules.js';
 import { SHORTFALL_TITLES, shortfallsOf, type FileEntry } from './shortfalls.js';
 import { ruleIdOf, standingFindings } from './standing.js';
 import { counted, summaryLine } from './summary.js';
@@ -12,9 +13,10 @@ import { counted, summaryLine } from './summary.js';
 const SCHEMA: string =
   'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 
-// GitHub refuses a file above the first two limits, and drops the steps past the third.
+// GitHub refuses a file above the first three limits, and drops the steps past the fourth.
 const MAX_GZIP_BYTES: number = 10_000_000;
 const MAX_RESULTS: number = 25_000;
+const MAX_RULES: number = 25_000;
 const MAX_FLOW_STEPS: number = 1000;
 const MAX_NOTIFICATIONS: number = 1000;
 /** Keeps the text far below the longest string that V8 can hold. */
@@ -54,7 +56,12 @@ function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
     partialFingerprints: { primaryLocationLineHash: finding.fingerprint },
     baselineState: finding.baselineState,
     codeFlows: withFlow && trace.length > 0 ? [codeFlowOf(trace)] : undefined,
-    properties: { bugId, severity, status, confidenceScore },
+    properties: {
+      ...{ bugId, severity, status, confidenceScore },
+      // GitHub ranks the alert by this, and else by its rule's.
+      'security-severity':
+        finding.category === 'security' ? SECURITY_SEVERITY[severity] : undefined,
+    },
   };
 }
 
@@ -103,12 +110,15 @@ function logOf(report: Report, findings: Finding[], kept: number, withFlows: boo
     notice('warning', `Left out to fit GitHub's limits: ${what}. The JSON report has everything.`),
   );
   const { name, version } = report.tool;
+  const own = report.complete ? [] : [INCOMPLETE_RULE];
+  const rules = [...sarifRules(report.rules, shown, MAX_RULES - own.length), ...own];
   const run: Sarif.Run = {
-    tool: { driver: { name, version, rules: sarifRules(report.rules, shown) } },
+    tool: { driver: { name, version, rules } },
     columnKind: 'utf16CodeUnits',
     invocations: [
       {
-        executionSuccessful: report.complete,
+        // GitHub may take nothing from an unsuccessful run: right only when it would just close alerts.
+        executionSuccessful: report.complete || shown.length > 0,
         toolExecutionNotifications: [
           notice('note', summaryLine(report)),
           ...leftOut,
@@ -116,7 +126,10 @@ function logOf(report: Report, findings: Finding[], kept: number, withFlows: boo
         ],
       },
     ],
-    results: shown.map((finding) => resultOf(finding, withFlows)),
+    results: [
+      ...shown.map((finding) => resultOf(finding, withFlows)),
+      ...(report.complete ? [] : [incompleteResult(report)]),
+    ],
   };
   return { $schema: SCHEMA, version: '2.1.0', runs: [run] };
 }
@@ -128,7 +141,7 @@ function fits(text: string): boolean {
 /** A log that is too large loses its code flows first, then its least severe results. */
 export function renderSarif(report: Report): string {
   const findings = standingFindings(report);
-  let kept = Math.min(findings.length, MAX_RESULTS);
+  let kept = Math.min(findings.length, MAX_RESULTS - (report.complete ? 0 : 1));
   const steps = findings
     .slice(0, kept)
     .reduce((sum, { trace = [] }) => sum + Math.min(trace.length, MAX_FLOW_STEPS), 0);

@@ -130,10 +130,37 @@ it('marks an incomplete scan as unsuccessful, and names the file', () => {
   });
 });
 
+it("delivers an incomplete scan's findings, with an alert that says what is missing", () => {
+  const files: Report['files'] = [
+    { path: 'a.js', outcome: 'scanned' },
+    { path: 'b.js', outcome: 'failed', reason: 'unreadable' },
+  ];
+  const run = validRun({ complete: false, incompleteReasons: ['1 failed'], files });
+  expect(run.invocations?.[0]?.executionSuccessful).toBe(true);
+  expect(run.tool.driver.rules?.map(({ id }) => id)).toEqual([RULE.id, 'incomplete-scan']);
+  expect(run.results).toMatchObject([
+    { ruleId: RULE.id },
+    {
+      ...{ ruleId: 'incomplete-scan', level: 'error' },
+      message: { text: expect.stringMatching(/incomplete.*\n1 failed$/) },
+      locations: [{ physicalLocation: { artifactLocation: { uri: 'b.js' } } }],
+    },
+  ]);
+});
+
+it('ranks each alert by its own severity, under the same rule id', () => {
+  const findings = [finding({ severity: 'Medium' }), finding({ severity: 'High' })];
+  const run = validRun({ findings, rules: [{ ...RULE, severity: 'Critical' }] });
+  const ranked = (score: string) => ({ properties: { 'security-severity': score } });
+  expect(run.results).toMatchObject([ranked('8.0'), ranked('5.5')]);
+  expect(run.results?.map(({ ruleId }) => ruleId)).toEqual([RULE.id, RULE.id]);
+  expect(run.tool.driver.rules).toMatchObject([ranked('8.0')]);
+});
+
 it('is valid for any text', () => {
   const texts = fc.string({ unit: 'binary', minLength: 1 });
   const property = fc.property(texts, (text) => {
-    expect(validRun(reportFilledWith(text)).results).toHaveLength(2);
+    expect(validRun(reportFilledWith(text)).results).toHaveLength(3);
   });
   fc.assert(property, { seed: 1, numRuns: 60, examples: [['\ud800']] });
 });

@@ -72,7 +72,7 @@ for (const [form, source] of Object.entries(forms)) {
   const project = join(scratch, form);
   mkdirSync(project);
   writeFileSync(join(project, 'package.json'), '{ "private": true }\n');
-  runNpm(['install', '--prefer-offline', source], { cwd: project });
+  runNpm(['install', '--prefer-offline', '--allow-git=root', source], { cwd: project });
   for (const threads of [1, 2]) assert.deepEqual(scan(project, threads), expected);
   assert.deepEqual(await scanByService(project), expected);
   console.log(

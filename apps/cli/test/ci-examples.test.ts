@@ -37,6 +37,18 @@ it("the page names each of the action's inputs and outputs", () => {
   expect(names.filter((name) => !PAGE.includes(`\`${name}\``))).toEqual([]);
 });
 
+it('the upload runs after an incomplete scan, and has no source to fingerprint again', () => {
+  expect(parse(examplesWith('jobs')[1]!).jobs.scan.steps.at(-1)).toMatchObject({
+    if: expect.stringContaining('!cancelled()'),
+    with: { checkout_path: '${{ runner.temp }}' },
+  });
+});
+
+it('each documented install from Git has the flag that npm 12 needs', () => {
+  const installs = (PAGE + read('docs/contributing.md')).match(/npm install [^`\n]*git\+/g) ?? [];
+  expect(installs.map((line) => line.includes('--allow-git=root'))).toEqual([true, true, true]);
+});
+
 describe.skipIf(process.platform === 'win32')('in a repository with an old bug', () => {
   function setUp() {
     const box = new Sandbox({

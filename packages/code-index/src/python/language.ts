@@ -11,6 +11,7 @@ import { syntaxErrors } from '../tree-sitter/syntax-errors.js';
 import { joinCommentRuns } from './comment-runs.js';
 import { pythonImports } from './imports.js';
 import { lowerPython } from './lower/index.js';
+import { withOlderSyntax } from './newer-syntax.js';
 
 /** The lexer reads such a run again for each of its lines. */
 const CONTINUATIONS = /(?:\\\r?\n[ \t]{0,200}){200}/;
@@ -33,5 +34,10 @@ function parse({ path, text }: Required<SourceText>): Promise<ParsedSource> {
     const gaps = errorGaps(syntaxErrors(root), { path, lines, symbols: facts.symbols });
     return { status: 'parsed', ...facts, gaps, ir };
   };
-  return readTree(pythonQuery.grammar, text, read, joinCommentRuns(withLetters(text)));
+  return readTree(
+    pythonQuery.grammar,
+    text,
+    read,
+    joinCommentRuns(withOlderSyntax(withLetters(text))),
+  );
 }

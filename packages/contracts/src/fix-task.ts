@@ -1,4 +1,5 @@
 import type { Finding } from './finding.js';
+import type { Mask } from './secrets/mask.js';
 
 /** One finding to repair, in a temporary copy of its repository. */
 export interface FixTask {
@@ -8,6 +9,8 @@ export interface FixTask {
   finding: Finding;
   /** The finding's file, without a BOM. No other file may change. */
   text: string;
+  /** What the writer hides of it. By default, the secrets that the file shows by itself. */
+  mask?: Mask;
 }
 
 /** Without `text`, the fix is what the writer did to the copy. */

@@ -23,6 +23,7 @@ export type { HashResult, ReadFailure, ReadResult, Snapshot, SnapshotEntry } fro
 export { indexArtifactSchema } from './code-index.js';
 export type { IndexArtifact, RiskTier } from './code-index.js';
 export { LineMap } from './text.js';
+export type { Mask } from './secrets/mask.js';
 export { triageArtifactSchema } from './triage.js';
 export type { TriageArtifact } from './triage.js';
 export { decode } from './decode.js';

@@ -35,3 +35,11 @@ export class LineMap {
     return this.text.slice(start, this.starts[line]).replace(/\r?\n$|\r$/, '');
   }
 }
+
+/** Code cut to a length, never inside the word of a string: half a secret is not recognised. */
+export function clipCode(line: string, most: number): string {
+  if (line.length <= most) return line;
+  const head = line.slice(0, most - 1);
+  const isInString = (head.match(/["'`]/g)?.length ?? 0) % 2 === 1;
+  return `${isInString ? head.replace(/[^\s"'`]+$/, '') : head}…`;
+}

@@ -1,5 +1,6 @@
-import { maskSecrets, sha256 } from '@bug-hunter/contracts/internal';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import type { Claim, LineMap, Location } from '@bug-hunter/contracts';
+import { blankedAnchor } from './fingerprint-blanks.js';
 
 /** Baselines store fingerprints: raise this with any change to what goes into one. */
 const VERSION = 'v1';
@@ -53,8 +54,7 @@ export function identityOf(
   claim: Claim & { location: Location },
   text: LineMap,
 ): { fingerprint: string; anchor: string } {
-  // Masked, so that a short password cannot be guessed from the digest.
-  const code = claim.cwe === 'CWE-798' ? '' : maskSecrets(textAt(text, claim.location));
+  const code = claim.cwe === 'CWE-798' ? '' : blankedAnchor(textAt(text, claim.location));
   const tokens = normalisedTokens(code, claim.file);
   const rule = claim.ruleId ?? cweOf(claim) ?? claim.category;
   return {

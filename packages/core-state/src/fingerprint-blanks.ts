@@ -1,8 +1,12 @@
+/**
+ * What is blanked out of the code before it is digested. Stored baselines rest on exactly these
+ * patterns, so they belong to the fingerprint's version and do not follow `maskSecrets`.
+ */
 const SECRET_NAME: string =
   '(?:password|passwd|passphrase|secret|(?:api|access|private|secret)[_-]?key|' +
   '(?:_|access|auth|api|refresh)token)';
 
-// Group 1 stays and group 2 is masked. Repeats are bounded or end the match, so time is linear.
+// Group 1 stays and group 2 is blanked. Repeats are bounded or end the match, so time is linear.
 const PATTERNS: readonly RegExp[] = [
   /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)((?:[\w+/=\s\\:,]|-(?!-))+)/g,
   /\b(AKIA|ASIA)([A-Z0-9]{16})\b/g,
@@ -12,10 +16,8 @@ const PATTERNS: readonly RegExp[] = [
   /(?<![\w-])(eyJ)([\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]+)/g,
   /\b(Bearer |Basic )((?=[\w.~+/-]{0,60}\d)[\w.~+/=-]{20,})/g,
   /(:\/\/[\w.%-]{0,100}:)((?![${%<])[^\s@/'"`]{1,200})(?=@)/g,
-  // Where libraries take a key or a password, it may be a phrase.
   /(\bjwt\.(?:sign|verify)\((?:\{[^{}\n]{0,200}\}|[\w.]{1,80}), ?["']|\bcookieParser\(["'])([^"'\n]{4,200})(?=["'][,)])/g,
   /((?<![\w"'])(?:secret|secretOrKey): ?["'])([^"'\n]{4,200})(?=["'])/g,
-  // A literal only: code that builds a query around a password is evidence, and must stay legible.
   new RegExp(
     `(${SECRET_NAME}["']?\\s{0,3}(?:[!=]==?|=>|:=|[:=])\\s{0,3}["'\`])` +
       `((?![+.,$%{<])(?:(?!\\$\\{)[^\\s"'\`]){6,500})(?=["'\`])`,
@@ -23,12 +25,8 @@ const PATTERNS: readonly RegExp[] = [
   ),
 ];
 
-/**
- * Replaces what is clearly a credential with asterisks. The length stays, so columns still point
- * at the same code. A secret with no known shape and no telling name is not recognised.
- */
-export function maskSecrets(text: string): string {
-  const mask = (_: string, kept: string, secret: string): string =>
+export function blankedAnchor(code: string): string {
+  const blank = (_: string, kept: string, secret: string): string =>
     kept + secret.replace(/\S/g, '*');
-  return PATTERNS.reduce((masked, pattern) => masked.replace(pattern, mask), text);
+  return PATTERNS.reduce((blanked, pattern) => blanked.replace(pattern, blank), code);
 }

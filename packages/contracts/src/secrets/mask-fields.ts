@@ -1,0 +1,30 @@
+/** Paths identify files, so they stay as they are. */
+const PATHS: ReadonlySet<string> = new Set([
+  'file',
+  'files',
+  'path',
+  'crossReferences',
+  'reads',
+  'through',
+]);
+/** A single word in these is a name or a code that programs compare, whatever secret equals it. */
+const CODES =
+  /^(?:severity|category|stride|cwe|verdict|status|outcome|role|kind|tool|digest|question|lines|symbols?|fingerprint|anchor|hunters?|id|\w+Ids?)$/;
+
+/** A copy of a JSON value with its text masked. */
+export function maskFields<T>(
+  value: T,
+  mask: (text: string, field: string) => string,
+  field: string = '',
+): T {
+  if (PATHS.has(field)) return value;
+  if (typeof value === 'string') {
+    const isCode =
+      field === 'reason' ? /^[a-z-]*$/.test(value) : CODES.test(field) && /^[\w$.:-]*$/.test(value);
+    return (isCode ? value : mask(value, field)) as T;
+  }
+  if (Array.isArray(value)) return value.map((item: unknown) => maskFields(item, mask, field)) as T;
+  if (typeof value !== 'object' || value === null) return value;
+  const fields = Object.entries(value as Record<string, unknown>);
+  return Object.fromEntries(fields.map(([key, item]) => [key, maskFields(item, mask, key)])) as T;
+}

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { IndexArtifact, RiskTier } from '@bug-hunter/contracts';
-import { compareText } from '@bug-hunter/contracts/internal';
+import { compareText, maskSecrets } from '@bug-hunter/contracts/internal';
 import { linkCalls, type CallLinks } from './call-graph.js';
 import type { CodeSymbol, SourceFacts } from './language.js';
 import { NamespaceLinks } from './namespace-links.js';
@@ -163,7 +163,10 @@ function linkImports(
 ): void {
   const targets = resolver.resolveAll(entry.relativePath, entry.importsRaw);
   const links = namespaces.linksOf(entry.relativePath, entry.importsRaw, targets);
-  entry.unresolvedDependencies = links.unresolved;
+  // An import may be a URL with a password.
+  const shown = (name: string): string => (name.includes('://') ? maskSecrets(name) : name);
+  entry.importsRaw = entry.importsRaw.map(shown);
+  entry.unresolvedDependencies = links.unresolved.map(shown);
   entry.dependencies = [...new Set(links.dependencies)]
     .filter((path) => path !== entry.relativePath && entries.has(path))
     .sort(compareText);

@@ -1,10 +1,11 @@
+import { clipCode, maskSecrets } from '@bug-hunter/contracts/internal';
+
 const MAX_QUOTE = 60;
 
 /** The code in backticks, on one line and cut short. */
 export function quoteCode(text: string): string {
-  const line = text
-    .slice(0, 4 * MAX_QUOTE)
+  const line = maskSecrets(text.slice(0, 4 * MAX_QUOTE))
     .replace(/\s+/g, ' ')
     .replaceAll('`', "'");
-  return `\`${line.length > MAX_QUOTE ? `${line.slice(0, MAX_QUOTE - 1)}…` : line}\``;
+  return `\`${clipCode(line, MAX_QUOTE)}\``;
 }

@@ -4,6 +4,7 @@ import type {
   Finding,
   Gap,
   Hypothesis,
+  Mask,
   ReadFailure,
   Ruling,
   Snapshot,
@@ -50,6 +51,8 @@ interface RunOptions {
   settings?: Readonly<Record<string, unknown>>;
   /** Must give the text that the hunters saw. By default UTF-8, or what a BOM names. */
   decode?: (bytes: Uint8Array, path: string) => string;
+  /** Hides secrets in all that is stored. By default, those that a text shows by itself. */
+  mask?: Mask;
   observer?: (event: CommitEvent) => void;
   /** Milliseconds since the epoch. */
   now?: () => number;

@@ -6,7 +6,7 @@ import { describeIssues, takeClaims, type Intake } from './claim-intake.js';
 import { distinct } from './digest.js';
 import type { EvidenceView } from './evidence-view.js';
 import type { Ledger } from './ledger.js';
-import { masked } from './masking.js';
+import { masked, maskedHypothesis } from './masking.js';
 import type { PinnedReader } from './pinned-reader.js';
 import type { LapseRecord, LedgerRecord } from './records.js';
 import type { Scope } from './scope.js';
@@ -57,7 +57,7 @@ function checkEnvelope(answer: ChunkAnswer, scope: Scope): void {
 
 /** Fails each file of the chunk that the hunter has not settled before. */
 export function failureRecords(
-  { scope, view }: CommitContext,
+  { scope, view, reader }: CommitContext,
   { chunkId, hunter }: Pick<ChunkAnswer, 'chunkId' | 'hunter'>,
   why: (path: string) => { reason: string; detail?: string },
 ): LapseRecord[] {
@@ -66,7 +66,14 @@ export function failureRecords(
     .files.filter((path) => !view.isSettled(hunter, path))
     .map((path) => {
       const { reason, detail } = why(path);
-      return { kind: 'lapse', hunter, path, outcome: 'failed', reason, detail: masked(detail) };
+      return {
+        kind: 'lapse',
+        hunter,
+        path,
+        outcome: 'failed',
+        reason,
+        detail: masked(detail, reader.mask),
+      };
     });
 }
 
@@ -83,9 +90,11 @@ function resultRecords(
 ): LedgerRecord[] {
   const { ledger, scope, view, reader } = context;
   const { chunkId, hunter, restsOn } = answer;
+  const { mask } = reader;
   const accepted = groupBy(intake.accepted, (item) => item.path);
-  const gaps = groupBy(masked(answer.gaps ?? []), (gap) => gap.file);
-  const hypotheses = groupBy(masked(answer.hypotheses ?? []), (hypothesis) => {
+  const gaps = groupBy(masked(answer.gaps ?? [], mask), (gap) => gap.file);
+  const undecided = (answer.hypotheses ?? []).map((one) => maskedHypothesis(one, reader));
+  const hypotheses = groupBy(undecided, (hypothesis) => {
     const home = scope.homeOf(hypothesis);
     return home?.chunkId === chunkId ? home.path : undefined;
   });
@@ -97,7 +106,7 @@ function resultRecords(
     const lapse: OmittedFile | undefined = rejection
       ? { path, outcome: 'failed', reason: 'rejected', detail: rejection.detail }
       : omitted;
-    if (lapse) records.push({ ...masked(lapse), kind: 'lapse', hunter });
+    if (lapse) records.push({ ...masked(lapse, mask), kind: 'lapse', hunter });
     else if (ledger.get('lapse', hunter, path)) {
       records.push({ kind: 'lapse', hunter, path, outcome: 'cleared', reason: '' });
     }
@@ -126,8 +135,11 @@ function resultRecords(
 
   const earlier = ledger.get('notes', hunter, chunkId);
   const leads = [...(earlier?.leads ?? []), ...intake.leads, ...(hypotheses.get(undefined) ?? [])];
-  const factCard = masked(answer.factCard) ?? earlier?.factCard;
-  const rulings = masked(answer.rulings?.filter(({ about }) => typeof about !== 'string'));
+  const factCard = masked(answer.factCard, mask) ?? earlier?.factCard;
+  const rulings = masked(
+    answer.rulings?.filter(({ about }) => typeof about !== 'string'),
+    mask,
+  );
   records.push({ kind: 'notes', hunter, chunkId, leads: distinct(leads), factCard, rulings });
   return records;
 }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { ChunkAnswer, Rejection } from './api.js';
 import { FalseEvidence, checkEvidence, withNormalPaths } from './evidence-check.js';
 import { identityOf } from './fingerprint.js';
-import { masked } from './masking.js';
+import { masked, maskedClaim } from './masking.js';
 import type { PinnedReader } from './pinned-reader.js';
 import { withOwnRuling } from './rulings.js';
 import type { Scope } from './scope.js';
@@ -49,7 +49,9 @@ export function takeClaims(answer: ChunkAnswer, scope: Scope, reader: PinnedRead
     const home = file ? scope.homeOf(claim ?? { file: reader.normalise(file) }) : undefined;
     const path = home?.chunkId === chunkId ? home.path : undefined;
     const reject = (reason: Rejection['reason'], detail: string): void => {
-      intake.rejections.push(masked({ chunkId, hunter, reason, detail, bugId, file: path }));
+      intake.rejections.push(
+        masked({ chunkId, hunter, reason, detail, bugId, file: path }, reader.mask),
+      );
     };
 
     if (parsed.error) reject('invalid-claim', describeIssues(parsed.error));
@@ -61,10 +63,15 @@ export function takeClaims(answer: ChunkAnswer, scope: Scope, reader: PinnedRead
     try {
       const checked = checkEvidence(claim, reader);
       const identity = identityOf(checked.claim, checked.text);
-      const finding: Finding = { ...masked(checked.claim), ...identity, hunters: [hunter], status };
+      const finding: Finding = {
+        ...maskedClaim(checked, reader),
+        ...identity,
+        hunters: [hunter],
+        status,
+      };
       if (path === undefined) intake.leads.push(asLead(finding));
       else {
-        const ruled = withOwnRuling(finding, masked(answer.rulings ?? []));
+        const ruled = withOwnRuling(finding, masked(answer.rulings ?? [], reader.mask));
         intake.accepted.push({ path, finding: ruled, cited: checked.cited });
       }
     } catch (error) {

@@ -1,7 +1,7 @@
-import { maskSecrets } from '@bug-hunter/contracts/internal';
-import type { Claim, LineMap, Location, TraceStep } from '@bug-hunter/contracts';
-import type { PinnedReader } from './pinned-reader.js';
-import { findQuote, indexOfQuote, quotesIn, squash, type LineRange } from './quotes.js';
+import { LineMap } from '@bug-hunter/contracts';
+import type { Claim, Location, Mask, TraceStep } from '@bug-hunter/contracts';
+import type { PinnedFile, PinnedReader } from './pinned-reader.js';
+import { findQuote, quotesIn, type LineRange } from './quotes.js';
 
 const RANGE = /^(\d+)(?:\s?[-–]\s?(\d+))?$/;
 const REFERENCE = /^(.+?):(\d+(?:[-–]\d+)?)(?::\d+)?(?:\s.*)?$/s;
@@ -14,6 +14,8 @@ export interface CheckedClaim {
   text: LineMap;
   /** Every file that the claim cites. */
   cited: string[];
+  /** The code of each step, and each quote of the evidence, with its file's secrets masked. */
+  masked: { steps: string[]; quotes: Map<string, string> };
 }
 
 /** The claim with each path spelled as the ledger spells it. */
@@ -53,17 +55,22 @@ function checkLocation(text: LineMap, at: Location, field: string): void {
   }
 }
 
-function checkStep(text: LineMap, { location, code, codeColumn }: TraceStep, field: string): void {
-  checkLocation(text, location, field);
-  const line = text.line(location.startLine);
-  const isIn = (source: string): boolean => {
+/** A rule quotes by position, and conceals credentials that the run's mask may not know. */
+const anyMask: Mask = (text) => text.replace(/\S/g, '*');
+
+/** Gives the step's code with the file's secrets masked. */
+function checkStep(file: PinnedFile, step: TraceStep, mask: Mask, field: string): string {
+  const { location, code, codeColumn } = step;
+  checkLocation(file.lines, location, field);
+  const windowOf = (text: LineMap): LineMap => {
     const from = (codeColumn ?? 1) - 1;
-    const shown = codeColumn === undefined ? source : source.slice(from, from + code.length);
-    return indexOfQuote(squash(shown), squash(code)) >= 0;
+    const to = codeColumn === undefined ? undefined : from + code.length;
+    return new LineMap(text.line(location.startLine).slice(from, to));
   };
-  if (!isIn(line) && !isIn(maskSecrets(line))) {
-    throw new FalseEvidence(`${field}: its code is not at ${location.file}:${location.startLine}`);
-  }
+  const window = { lines: windowOf(file.lines), shown: windowOf(file.shown) };
+  const found = findQuote(code, window, { start: 1, end: 1 }, mask);
+  if (found) return found.masked;
+  throw new FalseEvidence(`${field}: its code is not at ${location.file}:${location.startLine}`);
 }
 
 /** Whole lines, less the indentation. */
@@ -75,15 +82,17 @@ function locationOf(file: string, text: LineMap, { start, end }: LineRange): Loc
 
 /** Compares everything that a claim cites with the pinned bytes, or throws `FalseEvidence`. */
 export function checkEvidence(claim: Claim, reader: PinnedReader): CheckedClaim {
-  const cited = new Map<string, LineMap>();
-  const open = (path: string, field: string): LineMap => {
-    const text = reader.lines(path);
+  const cited = new Map<string, PinnedFile>();
+  const open = (path: string, field: string): PinnedFile => {
+    const text = reader.file(path);
     if (!text) throw new FalseEvidence(`${field}: the repository has no readable file ${path}`);
     cited.set(path, text);
     return text;
   };
 
-  const text = open(claim.file, 'file');
+  const mask = claim.ruleId === undefined ? reader.mask : anyMask;
+  const own = open(claim.file, 'file');
+  const text = own.lines;
   const range = rangeIn(text, claim.lines, 'lines', claim.file);
   if (claim.location) {
     const { file, startLine } = claim.location;
@@ -92,32 +101,34 @@ export function checkEvidence(claim: Claim, reader: PinnedReader): CheckedClaim 
     }
     checkLocation(text, claim.location, 'location');
   }
-  claim.trace?.forEach((step, index) => {
-    checkStep(open(step.location.file, `trace.${index}`), step, `trace.${index}`);
-  });
+  const steps = (claim.trace ?? []).map((step, index) =>
+    checkStep(open(step.location.file, `trace.${index}`), step, mask, `trace.${index}`),
+  );
 
   const crossReferences = claim.crossReferences.map((reference, index) => {
     const field = `crossReferences.${index}`;
     const match = reader.pinOf(reference) === undefined ? REFERENCE.exec(reference) : null;
     const path = reader.normalise(match?.[1] ?? reference);
-    const target = open(path, field);
+    const target = open(path, field).lines;
     return match?.[2] ? `${path}:${formatRange(rangeIn(target, match[2], field, path))}` : path;
   });
 
   let anchor: LineRange | undefined;
-  const quotes = quotesIn(claim.evidence);
-  for (const quote of quotes) {
-    const here = findQuote(quote, text, range);
-    anchor ??= here;
-    const holdsQuote = (file: LineMap): boolean =>
-      findQuote(quote, file, { start: 1, end: file.count }) !== undefined;
-    if (!here && ![...cited.values()].some(holdsQuote)) {
+  const quotes = new Map<string, string>();
+  for (const quote of quotesIn(claim.evidence)) {
+    let found = findQuote(quote, own, range, mask);
+    anchor ??= found;
+    for (const file of cited.values()) {
+      found ??= findQuote(quote, file, { start: 1, end: file.lines.count }, mask);
+    }
+    if (!found) {
       // Masked before it is cut: half a secret is no longer recognised.
-      const shown = maskSecrets(quote).slice(0, 120);
+      const shown = reader.mask(quote).slice(0, 120);
       throw new FalseEvidence(`evidence: no cited file holds the quoted code: ${shown}`);
     }
+    quotes.set(quote, found.masked);
   }
-  if (quotes.length > 0 && !anchor) {
+  if (quotes.size > 0 && !anchor) {
     throw new FalseEvidence(`evidence: none of the quoted code is at ${claim.file}:${claim.lines}`);
   }
 
@@ -126,5 +137,6 @@ export function checkEvidence(claim: Claim, reader: PinnedReader): CheckedClaim 
     claim: { ...claim, lines: formatRange(range), crossReferences, location },
     text,
     cited: [...cited.keys()],
+    masked: { steps, quotes },
   };
 }

@@ -1,5 +1,6 @@
 import type { Claim, Finding } from '@bug-hunter/contracts';
 import { LineMap } from '@bug-hunter/contracts';
+import { maskSecrets } from '@bug-hunter/contracts/internal';
 import { identityOf } from './fingerprint.js';
 import { masked } from './masking.js';
 import { mergeFindings } from './merge.js';
@@ -20,7 +21,15 @@ export function identifyClaims(
       const text = texts.get(claim.file) ?? new LineMap(textOf(claim.file));
       texts.set(claim.file, text);
       const identity = identityOf({ ...claim, location }, text);
-      return [{ ...masked(claim), location, ...identity, hunters: [hunter], status: 'confirmed' }];
+      return [
+        {
+          ...masked(claim, maskSecrets),
+          location,
+          ...identity,
+          hunters: [hunter],
+          status: 'confirmed',
+        },
+      ];
     }),
   );
 }

@@ -1,9 +1,14 @@
 import { isAbsolute, posix, relative } from 'node:path';
-import { sha256 } from '@bug-hunter/contracts/internal';
-import { LineMap, decode as decodeBytes } from '@bug-hunter/contracts';
+import { maskSecrets, sha256 } from '@bug-hunter/contracts/internal';
+import { LineMap, decode as decodeBytes, type Mask } from '@bug-hunter/contracts';
 import type { FileProblem, Pin, Source, StartOptions } from './api.js';
 import type { Ledger } from './ledger.js';
+import type { QuotedFile } from './quotes.js';
 import type { RecordOf } from './records.js';
+
+export interface PinnedFile extends QuotedFile {
+  text: string;
+}
 
 /**
  * Reads files for one operation and compares them with their pins. It remembers what it read, so
@@ -11,7 +16,7 @@ import type { RecordOf } from './records.js';
  */
 export class PinnedReader {
   private readonly fresh = new Map<string, string>();
-  private readonly texts = new Map<string, LineMap | undefined>();
+  private readonly texts = new Map<string, PinnedFile | undefined>();
   private readonly found = new Map<string, FileProblem>();
 
   constructor(
@@ -19,6 +24,7 @@ export class PinnedReader {
     private readonly source: Source,
     private readonly decode: NonNullable<StartOptions['decode']> = (bytes) =>
       decodeBytes(bytes).text,
+    readonly mask: Mask = maskSecrets,
   ) {}
 
   get problems(): FileProblem[] {
@@ -60,18 +66,21 @@ export class PinnedReader {
     return posix.normalize(inRoot.replaceAll('\\', '/'));
   }
 
-  /** The lines of the pinned bytes. A file that never existed is no drift, so it is no problem. */
-  lines(path: string): LineMap | undefined {
+  /** The text of the pinned bytes. A file that never existed is no drift, so it is no problem. */
+  file(path: string): PinnedFile | undefined {
     if (!this.texts.has(path)) this.texts.set(path, this.read(path));
     return this.texts.get(path);
   }
 
-  private read(path: string): LineMap | undefined {
+  private read(path: string): PinnedFile | undefined {
     if (isAbsolute(path) || path.includes('\0') || path.split('/').includes('..')) return undefined;
     const result = this.source.read(path);
     if (result.ok) {
       const pinned = this.observe({ path, hash: sha256(result.bytes) });
-      return pinned ? new LineMap(this.decode(result.bytes, path)) : undefined;
+      if (!pinned) return undefined;
+      const text = this.decode(result.bytes, path);
+      const [lines, masked] = [new LineMap(text), this.mask(text, path)];
+      return { text, lines, shown: masked === text ? lines : new LineMap(masked) };
     }
     if (this.pinOf(path) !== undefined) {
       this.found.set(path, { path, reason: result.reason, detail: result.detail });

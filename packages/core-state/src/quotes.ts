@@ -1,33 +1,33 @@
-import { maskSecrets } from '@bug-hunter/contracts/internal';
-import type { LineMap } from '@bug-hunter/contracts';
+import type { LineMap, Mask } from '@bug-hunter/contracts';
 
 export interface LineRange {
   start: number;
   end: number;
 }
 
-/** Hunters indent and wrap code as they like, so whitespace never counts. */
-export function squash(text: string): string {
-  return text.replace(/\s+/g, '');
+export interface QuotedFile {
+  lines: LineMap;
+  /** The same lines as a reviewer is shown them, with their secrets masked. */
+  shown: LineMap;
 }
 
-/**
- * Where `code` holds `quote`, both squashed. The analyzer masks secrets that have no known shape,
- * so in a quote, asterisks that fill a string stand for a string of the same length.
- */
-export function indexOfQuote(code: string, quote: string): number {
-  const exact = code.indexOf(quote);
-  if (exact >= 0 || !/["'`]\*|\*["'`]/.test(quote)) return exact;
-  const parts = quote.split(/((?<=^|["'`])\*+(?=$|["'`]))/);
-  for (let start = 0; start + quote.length <= code.length; start++) {
-    let at = start;
-    const fits = parts.every((part, index) => {
-      at += part.length;
-      return index % 2 === 1 || code.startsWith(part, at - part.length);
-    });
-    if (fits) return start;
-  }
-  return -1;
+export interface FoundQuote extends LineRange {
+  /** The quote, with asterisks wherever the file has a secret. */
+  masked: string;
+}
+
+/** A command prints what a terminal or a CI runner would obey as `\uXXXX`, and is quoted so. */
+function unescaped(text: string): string {
+  if (!text.includes('\\u')) return text;
+  return text.replace(/\\u([\da-f]{4})/g, (escape, unit: string) => {
+    const character = String.fromCharCode(parseInt(unit, 16));
+    return /[\p{C}\p{Z}:#]/u.test(character) ? character : escape;
+  });
+}
+
+/** Hunters indent and wrap code as they like, so whitespace never counts. */
+function squash(text: string): string {
+  return unescaped(text).replace(/\s+/g, '');
 }
 
 function fencedBlocks(evidence: string): string[] {
@@ -63,25 +63,64 @@ export function quotesIn(evidence: string): string[] {
 }
 
 /**
- * The lines that hold the quote's first occurrence within the range. A stored answer has its
- * secrets masked, so the masked code counts as the code.
+ * The quote's first occurrence within the range, in the code as it is shown or as it is written.
+ * An asterisk stands only for a character that is masked: in the file, or by `mask` in the quote
+ * alone, which is how a stored answer holds it.
  */
-export function findQuote(quote: string, text: LineMap, range: LineRange): LineRange | undefined {
-  const lines: string[] = [];
-  for (let line = range.start; line <= range.end; line++) lines.push(text.line(line));
-  const found = locate(quote, lines, range);
-  if (found || !quote.includes('*')) return found;
-  return locate(quote, maskSecrets(lines.join('\n')).split('\n'), range);
+export function findQuote(
+  quote: string,
+  file: QuotedFile,
+  range: LineRange,
+  mask: Mask,
+): FoundQuote | undefined {
+  const count = range.end - range.start + 1;
+  const squashed = (text: LineMap): string[] =>
+    Array.from({ length: count }, (_, at) => squash(text.line(range.start + at)));
+  const wanted = squash(quote);
+  const placed = (lines: readonly string[], offset: number, masked: string): FoundQuote => {
+    const lineAt = (position: number): number => {
+      let passed = 0;
+      return range.start + lines.findIndex((line) => (passed += line.length) > position);
+    };
+    return { start: lineAt(offset), end: lineAt(offset + wanted.length - 1), masked };
+  };
+  const shownLines = squashed(file.shown);
+  const asShown = shownLines.join('').indexOf(wanted);
+  if (asShown >= 0) return placed(shownLines, asShown, quote);
+
+  const lines = file.lines === file.shown ? shownLines : squashed(file.lines);
+  const code = lines.join('');
+  // An escape inside a secret puts its line out of step, and then all of it counts as masked.
+  const shown = lines
+    .map(({ length }, at) =>
+      shownLines[at]?.length === length ? shownLines[at] : '*'.repeat(length),
+    )
+    .join('');
+  const filled = (character: (at: number) => string | undefined): string => {
+    let at = 0;
+    return unescaped(quote).replace(/\S/g, () => character(at++) ?? '');
+  };
+  for (const offset of placesOf(wanted, code)) {
+    const alone = squash(mask(filled((at) => code[offset + at])));
+    const isMasked = ({ index }: RegExpExecArray): boolean =>
+      shown[offset + index] === '*' || alone[index] === '*';
+    if (![...wanted.matchAll(/\*/g)].every(isMasked)) continue;
+    return placed(
+      lines,
+      offset,
+      filled((at) => (shown[offset + at] === '*' ? '*' : wanted[at])),
+    );
+  }
+  return undefined;
 }
 
-function locate(quote: string, code: readonly string[], range: LineRange): LineRange | undefined {
-  const lines = code.map(squash);
-  const wanted = squash(quote);
-  const offset = indexOfQuote(lines.join(''), wanted);
-  if (offset < 0) return undefined;
-  const lineAt = (position: number): number => {
-    let passed = 0;
-    return range.start + lines.findIndex((line) => (passed += line.length) > position);
-  };
-  return { start: lineAt(offset), end: lineAt(offset + wanted.length - 1) };
+/** Each offset at which the code equals the quote, apart from the quote's asterisks. */
+function* placesOf(quote: string, code: string): Generator<number> {
+  const parts = [...quote.matchAll(/[^*]+/g)].sort((a, b) => b[0].length - a[0].length);
+  const { 0: longest = '', index = 0 } = parts[0] ?? {};
+  for (let at = index; (at = code.indexOf(longest, at)) >= 0; at++) {
+    const offset = at - index;
+    if (offset + quote.length > code.length) return;
+    if (parts.every((part) => code.startsWith(part[0], offset + part.index))) yield offset;
+  }
 }

@@ -1,5 +1,5 @@
 import { BugHunterError } from '@bug-hunter/contracts';
-import { compareText } from '@bug-hunter/contracts/internal';
+import { compareText, maskSecrets } from '@bug-hunter/contracts/internal';
 import type { FileCoverage, Finding, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
 import type { Caps, StoredCall, StoredTask } from '@bug-hunter/contracts';
 import type { CheckResult, ChunkAnswer, CommitEvent, CommitResult, FileProblem } from './api.js';
@@ -130,10 +130,11 @@ export class StoredRun implements Run {
 
   storeTask(task: StoredTask, rejections: readonly Rejection[] = []): void {
     const { attempts, answer, basis, kept } = task;
-    const text = masked({ attempts, answer, basis, kept });
+    const { mask = maskSecrets } = this.opened.options;
+    const text = masked({ attempts, answer, basis, kept }, mask);
     this.ledger.write([
       { kind: 'task', task: { ...task, ...text } },
-      ...rejections.map((one) => ({ kind: 'rejection' as const, rejection: masked(one) })),
+      ...rejections.map((one) => ({ kind: 'rejection' as const, rejection: masked(one, mask) })),
     ]);
   }
 
@@ -232,7 +233,7 @@ export class StoredRun implements Run {
 
   private context(): CommitContext {
     const { ledger, scope, view } = this;
-    const { source, decode } = this.opened.options;
-    return { ledger, scope, view, reader: new PinnedReader(ledger, source, decode) };
+    const { source, decode, mask } = this.opened.options;
+    return { ledger, scope, view, reader: new PinnedReader(ledger, source, decode, mask) };
   }
 }

@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path';
 import { compareFindings, findSuppressions } from '@bug-hunter/changes';
 import { BugHunterError } from '@bug-hunter/contracts';
+import type { Mask } from '@bug-hunter/contracts';
+import { maskFields } from '@bug-hunter/contracts/internal';
 import { runFixes, type FixRun, type FixRunOptions } from '@bug-hunter/fixer';
 import { languageOf } from '@bug-hunter/sources';
 import {
@@ -13,7 +15,7 @@ import type { VerificationReport } from '@bug-hunter/verifier';
 import { commandFixer, type CommandFixerOptions } from '@bug-hunter/workers';
 import { openFixModel, type FixModelOptions } from './fix-model.js';
 import type { ScanOptions, ScopeOptions } from './options.js';
-import { scan } from './scan.js';
+import { scan, scanWithMask } from './scan.js';
 import { openRepository } from './stages/open-repository.js';
 import { standing } from './standing.js';
 
@@ -38,6 +40,8 @@ export interface FixOptions extends ScopeOptions, Pick<ScanOptions, SharedWithSc
 export interface FixResult extends FixRun {
   /** The absolute folder that the patch's paths start from. */
   root: string;
+  /** `patch` and `changes` keep their bytes. This hides the repository's secrets in what you show of them. */
+  mask: Mask;
 }
 
 /** Scans, and tries fixes in a temporary copy. It changes no source: `applyFixes` does that. */
@@ -79,11 +83,12 @@ async function scanAndFix(options: FixOptions): Promise<FixResult> {
     // A fix is not resumed, so the ids of its scans are of no use to the caller.
     onProgress: (event) => event.type === 'stage' && onProgress?.(event),
   };
-  const { report } = await scan(scanning);
+  const { report, mask } = await scanWithMask(scanning);
+  const writer = command ?? model?.writer;
   onProgress?.({ type: 'stage', stage: 'fix' });
   const run = await runFixes({
     ...{ snapshot, report, verification, confidenceThreshold, canarySize, signal },
-    writer: command ?? model?.writer,
+    writer: writer && { ...writer, write: (task, stop) => writer.write({ ...task, mask }, stop) },
     async rescan(copy, scratch) {
       const place = { cwd: copy, confineTo: copy, paths: targets };
       const folders = { outDir: join(scratch, 'out'), stateDir: join(scratch, 'state') };
@@ -101,9 +106,11 @@ async function scanAndFix(options: FixOptions): Promise<FixResult> {
       findSuppressions({ path, text, language: languageOf(path) ?? '' }).suppressions.length,
   });
   const notices = [...report.run.notices, ...run.report.notices];
-  const fixReport = { ...run.report, notices, usage: model?.usage() };
+  const { outcomes, checked, stopped } = run.report;
+  const told = maskFields({ outcomes, checked, stopped, notices }, (text) => mask(text));
+  const fixReport = { ...run.report, ...told, usage: model?.usage() };
   artifacts.write(FIX_REPORT, fixReport);
-  return { ...run, report: fixReport, root };
+  return { ...run, report: fixReport, root, mask };
 }
 
 /** Runs before any source is read, so that a mistake is reported at once. */

@@ -22,6 +22,8 @@ export interface ReviewSession {
 export interface ReviewMaterial {
   root: string;
   setting: Setting;
+  /** Where the repository's secrets are. From these, a later process makes the same mask. */
+  secrets?: readonly { file: string; start: number; end: number; isUsed: boolean }[];
   context(chunk: { id: string; files: readonly string[] }): Promise<readonly Slice[]>;
 }
 

@@ -1,5 +1,4 @@
-import type { Analysis } from '@bug-hunter/analyzer';
-import type { Report } from '@bug-hunter/contracts';
+import type { Mask, Report } from '@bug-hunter/contracts';
 import { checkpoint } from './checkpoint.js';
 import { prepareHunter } from './hunt/prepare-hunter.js';
 import { spareUntouched } from './hunt/spare-untouched.js';
@@ -22,6 +21,7 @@ import { readSources } from './stages/read-sources.js';
 import { runAnalyzer } from './stages/run-analyzer.js';
 import { runVerification, withVerification } from './stages/run-verification.js';
 import { saveCoverageSoFar, saveResults, withdrawEarlierResults } from './stages/save-results.js';
+import { ScanSecrets } from './stages/scan-secrets.js';
 import { judge, type Verdict } from './verdict.js';
 
 export interface ScanResult {
@@ -33,6 +33,12 @@ export interface ScanResult {
 
 /** Scans a repository. If it is aborted or dies, `resume` takes up what it had committed. */
 export async function scan(options: ScanOptions): Promise<ScanResult> {
+  const { report, verdict, root } = await scanWithMask(options);
+  return { report, verdict, root };
+}
+
+/** Also gives the mask of the repository's secrets, for a caller that goes on to show its text. */
+export async function scanWithMask(options: ScanOptions): Promise<ScanResult & { mask: Mask }> {
   const startedAt = (options.now ?? Date.now)();
   checkDiffOptions(options);
   const repository = await openRepository(options);
@@ -52,37 +58,40 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
   const { touched } = reference ?? {};
   const plan = planChunks(repository, sources, indexed, inputs, policy, options.cwd, touched);
 
-  const run = await openRun(place, repository, sources, indexed, plan, options);
+  const secrets = new ScanSecrets(repository, sources);
+  const { mask } = secrets;
+  const run = await openRun(place, repository, sources, indexed, plan, mask, options);
   const soFar = (): Report => buildReport(run, repository, sources, plan, startedAt, options);
   try {
     options.onProgress?.({ type: 'run', id: run.id, resumed: run.resumed });
     await checkpoint(options.signal);
-    let analysis = reference && Promise.resolve(reference.analysis);
-    const analyse = (): Promise<Analysis> =>
-      (analysis ??= runAnalyzer(repository, sources, indexed.resolver, options));
+    let analysis = reference?.analysis;
     do {
       const chunks = dispatchChunks(run);
-      if (chunks.length > 0) await commitAnalysis(run, chunks, await analyse(), sources, options);
+      // Even a run with nothing left to commit needs it, for the secrets that only it knows.
+      analysis ??= await runAnalyzer(repository, sources, indexed.resolver, options);
+      secrets.learn(analysis);
+      await commitAnalysis(run, chunks, analysis, sources, options);
       repository.cache.save();
       if (hunter) {
         spareUntouched(run, plan, hunter.name);
         const index = indexed.indexes().wholeIndex;
-        await hunter.review({ run, repository, sources, index, policy });
+        await hunter.review({ run, repository, sources, secrets, index, policy });
       }
     } while (plan.delta && expandScope(run, plan, indexed.indexes().index));
 
     await checkpoint(options.signal);
-    const verification = await runVerification(repository, inputs, policy, soFar, options);
+    const verification = await runVerification(repository, inputs, policy, soFar, mask, options);
     options.onProgress?.({ type: 'stage', stage: 'report' });
     const verified = withVerification(soFar(), verification);
     const compared = withComparison(verified, repository, sources, reference, options);
-    const report = await attachExcerpts(compared, sources, analyse);
+    const report = attachExcerpts(secrets.inReport(compared), secrets);
     const fixes = await authorizeFixes(report, repository, policy, options);
     saveResults(repository, report, fixes, plan.delta ? 'delta' : 'full');
     // After a failed check the run stays open, so that a resume repeats only the checks.
     if (verification?.ok !== false) run.finish();
     const verdict = judge(report, options.failOn ?? config.thresholds.failOn ?? 'low');
-    return { report, verdict, root: snapshot.root };
+    return { report, verdict, root: snapshot.root, mask };
   } catch (error) {
     repository.cache.save();
     saveCoverageSoFar(repository, soFar);

@@ -1,4 +1,4 @@
-import { BugHunterError } from '@bug-hunter/contracts';
+import { BugHunterError, type Mask } from '@bug-hunter/contracts';
 import { run } from '@bug-hunter/subprocess';
 import type { Environment, RunResult } from '@bug-hunter/subprocess';
 import { reachableProgram } from './emptied-folders.js';
@@ -13,6 +13,7 @@ import { inheritedEnvironment, maskOutput } from './secrets.js';
 export interface CheckContext {
   root: string;
   env: Environment;
+  mask: Mask | undefined;
   sandbox: boolean;
   signal: AbortSignal | undefined;
   now: () => number;
@@ -31,16 +32,19 @@ const RUNAWAY_BYTES: number = 64 * 1024 * 1024;
 const DEFAULT_PENALTY: number = -15;
 
 export async function runCheck(check: Check, context: CheckContext): Promise<CheckResult> {
-  const { env, now, maxOutputBytes } = context;
+  const { env, mask, now, maxOutputBytes } = context;
   const started = now();
   const ending = await execute(check, context);
-  const [stdout, stderr] = [maskOutput(ending.stdout, env), maskOutput(ending.stderr, env)];
+  const [stdout, stderr] = [
+    maskOutput(ending.stdout, env, mask),
+    maskOutput(ending.stderr, env, mask),
+  ];
   const { id, kind, required, command, cwd, findingIds } = check;
   return {
     id,
     kind,
     required,
-    command: command.map((argument) => maskOutput(argument, env)),
+    command: command.map((argument) => maskOutput(argument, env, mask)),
     cwd,
     ...ending,
     passed: ending.status === 'PASS',

@@ -1,3 +1,4 @@
+import type { Mask } from '@bug-hunter/contracts';
 import { maskSecrets } from '@bug-hunter/contracts/internal';
 import type { Environment } from '@bug-hunter/subprocess';
 
@@ -19,12 +20,12 @@ export function inheritedEnvironment(env: Environment): Environment {
 }
 
 /** A check may read from a file the same secret that it was not given as a variable. */
-export function maskOutput(text: string, env: Environment): string {
+export function maskOutput(text: string, env: Environment, mask: Mask = maskSecrets): string {
   const secrets = Object.entries(env)
     .flatMap(([name, value = '']) => (isSecretName(name) ? [value] : []))
     .filter(({ length }) => length >= SHORTEST_SECRET)
     .sort((a, b) => b.length - a.length);
-  return maskSecrets(
+  return mask(
     secrets.reduce((rest, secret) => rest.replaceAll(secret, '*'.repeat(secret.length)), text),
   );
 }

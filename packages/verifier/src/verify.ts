@@ -1,4 +1,4 @@
-import { BugHunterError } from '@bug-hunter/contracts';
+import { BugHunterError, type Mask } from '@bug-hunter/contracts';
 import type { Environment } from '@bug-hunter/subprocess';
 import { linkedFindingIds, mapEvidence } from './finding-evidence.js';
 import type { FindingLink } from './finding-evidence.js';
@@ -25,6 +25,8 @@ export interface VerifyOptions {
   totalBudgetMs?: number | undefined;
   /** How much of each output stream is kept. The default is 64 KiB. */
   maxOutputBytes?: number | undefined;
+  /** Hides secrets in what checks print. By default, those that the output shows by itself. */
+  mask?: Mask | undefined;
   /** Run under bubblewrap with no network, or throw `sandbox-unavailable`. */
   sandbox?: boolean | undefined;
   signal?: AbortSignal | undefined;
@@ -41,7 +43,7 @@ export async function verify(
   plan: VerificationPlanInput | undefined,
   options: VerifyOptions,
 ): Promise<VerificationReport> {
-  const { env, signal, findings = [], sandbox = false, now = Date.now } = options;
+  const { env, mask, signal, findings = [], sandbox = false, now = Date.now } = options;
   const { totalBudgetMs = 600_000, maxOutputBytes = 65_536 } = options;
   for (const [field, value] of Object.entries({ totalBudgetMs, maxOutputBytes })) {
     if (Number.isSafeInteger(value) && value > 0) continue;
@@ -65,7 +67,7 @@ export async function verify(
   const results: CheckResult[] = [];
   for (const check of checks) {
     const budgetMs = totalBudgetMs - (now() - started);
-    const context = { root, env, sandbox, signal, now, maxOutputBytes, budgetMs };
+    const context = { root, env, mask, sandbox, signal, now, maxOutputBytes, budgetMs };
     const result = await runCheck(check, context);
     signal?.throwIfAborted();
     results.push(result);
@@ -89,7 +91,7 @@ export async function verify(
       errors,
       normalizedChecks: checks.map(({ env: added, ...check }) => ({
         ...check,
-        command: check.command.map((argument) => maskOutput(argument, env)),
+        command: check.command.map((argument) => maskOutput(argument, env, mask)),
         envKeys: Object.keys(added).sort(),
       })),
     },

@@ -1,7 +1,9 @@
-import { existsSync, mkdtempSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs';
+import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
-import type { FixReply, FixWriter } from '@bug-hunter/contracts';
+import { decode, type FixReply, type FixWriter } from '@bug-hunter/contracts';
+import { maskSecrets, restoreSecrets } from '@bug-hunter/contracts/internal';
 import { contains, run } from '@bug-hunter/subprocess';
 import { processFailure } from './command-reply.js';
 import { fill, findProgram, invalidCommand } from './command-template.js';
@@ -29,13 +31,15 @@ export function commandFixer(options: CommandFixerOptions): FixWriter {
 
   return {
     kind: 'command',
-    async write({ root, finding }, signal): Promise<FixReply> {
+    async write({ root, finding, text, mask = maskSecrets }, signal): Promise<FixReply> {
       const folder = mkdtempSync(join(tmpdir(), 'bug-hunter-worker-'));
       try {
         const values = { taskJson: join(folder, 'task.json'), file: join(root, finding.file) };
         const approvedFiles = [values.file];
         const task = { schemaVersion: 1, role: 'fixer', root, approvedFiles, finding };
         writeFileSync(values.taskJson, JSON.stringify(task, null, 2));
+        const shown = mask(text, finding.file);
+        if (shown !== text) writeFileSync(values.file, shown);
         const words = args.map((word) => seenFromCopy(word, root, options));
         const argv = [program, ...fill<Placeholder>(words, (one) => values[one])];
         const result = await run(argv, {
@@ -45,12 +49,21 @@ export function commandFixer(options: CommandFixerOptions): FixWriter {
           ...limits,
         });
         const failure = processFailure(result, limits, env);
-        return failure ? { declined: `No fix came, because ${failure.detail}.` } : {};
+        if (failure) return { declined: `No fix came, because ${failure.detail}.` };
+        return shown === text ? {} : withSecrets(values.file, text, shown);
       } finally {
         rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
       }
     },
   };
+}
+
+/** The worker's edit of the masked file, as an edit of the real one. */
+function withSecrets(file: string, text: string, shown: string): FixReply {
+  if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return {};
+  const restored = restoreSecrets(text, shown, decode(readFileSync(file)).text);
+  if (restored !== undefined) return { text: restored };
+  return { declined: 'The worker copied, miscounted or mixed up the asterisks of masked secrets.' };
 }
 
 /** An argument that names a file must still find it, and never the user's own where there is a copy. */

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import type { Task, TaskReply } from '@bug-hunter/contracts';
 import { sha256 } from '@bug-hunter/contracts/internal';
 import { run, type Environment } from '@bug-hunter/subprocess';
+import { MaskedCopies } from './command-copies.js';
 import { processFailure, readReply } from './command-reply.js';
 import { PLACEHOLDERS, fill, findProgram, invalidCommand } from './command-template.js';
 import { placeholdersIn, splitCommand, type Placeholder } from './command-template.js';
@@ -37,6 +38,8 @@ export interface Briefing {
   retrievalPlan?: unknown;
   adaptivePlan?: unknown;
   cachedFacts?: unknown;
+  /** By path: the text to hand over in place of each file that holds a secret. */
+  maskedFiles?: ReadonlyMap<string, string>;
 }
 
 export interface CommandWorker {
@@ -73,16 +76,17 @@ export function commandWorker(options: CommandOptions): CommandWorker {
         join(folder, `${one.replace(/Json$|Path$/, '')}.json`);
       try {
         const labels: Values<string> = { chunkId: task.chunkId, backend, mode, skillDir };
-        for (const [one, value] of Object.entries(inputs(task, briefing))) {
+        const copies = new MaskedCopies(folder, briefing);
+        for (const [one, value] of Object.entries(inputs(task, briefing, copies))) {
           const input = one as Placeholder;
           if (used.has(input)) writeFileSync(pathOf(input), JSON.stringify(value, null, 2));
         }
         const argv = fill(words, (one) => labels[one] ?? pathOf(one));
         const result = await run(argv, { cwd, env, signal, ...limits });
         const failure = processFailure(result, limits, env);
-        return failure
-          ? { failure }
-          : readReply(pathOf('findingsJson'), pathOf('factsJson'), limits);
+        if (failure) return { failure };
+        const reply = readReply(pathOf('findingsJson'), pathOf('factsJson'), limits);
+        return 'failure' in reply ? reply : { answer: copies.withOriginalPaths(reply.answer) };
       } finally {
         rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
       }
@@ -92,9 +96,9 @@ export function commandWorker(options: CommandOptions): CommandWorker {
 
 type Values<T> = Partial<Record<Placeholder, T>>;
 
-function inputs(task: Task, briefing: Briefing): Values<unknown> {
+function inputs(task: Task, briefing: Briefing, copies: MaskedCopies): Values<unknown> {
   const { runId, root } = briefing;
-  const files = task.files.map((path) => join(root, path));
+  const files = task.files.map((path) => copies.pathOf(path));
   return {
     chunkFilesJson: files,
     // A chunk is committed whole, so no part of it is ever done before the rest.

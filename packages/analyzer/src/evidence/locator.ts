@@ -1,6 +1,6 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import type { Location, TraceStep } from '@bug-hunter/contracts';
-import { groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
+import { clipCode, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
 import { LineMap } from '@bug-hunter/contracts';
 import type { Program } from '../program/program.js';
 
@@ -16,11 +16,9 @@ interface Span {
 interface File {
   text: string;
   lines: LineMap;
-  /** The lines that were quoted, without secrets. One line may hold thousands of steps. */
-  quoted: Map<number, string>;
+  /** Without its secrets. It is masked whole, since a cut may lose a secret's name. */
+  shown?: { text: string; lines: LineMap };
 }
-
-const fileOf = (text: string): File => ({ text, lines: new LineMap(text), quoted: new Map() });
 
 /** A string literal with asterisks between its quotes. */
 function starred(written: string): string | undefined {
@@ -63,7 +61,7 @@ export class Locator {
       if (masked === '') continue;
       masked += text.slice(masked.length);
       this.concealed.set(file, masked);
-      this.files.set(file, fileOf(masked));
+      this.read(file).shown = undefined;
     }
   }
 
@@ -91,10 +89,7 @@ export class Locator {
   /** A step in any file, also one that is no module. */
   stepIn(role: TraceStep['role'], span: Span, note: string): TraceStep {
     const location = this.locateSpan(span);
-    const { lines, quoted } = this.read(location.file);
-    // Masked before it is cut: half a secret is no longer recognised.
-    const line = quoted.get(location.startLine) ?? maskSecrets(lines.line(location.startLine));
-    quoted.set(location.startLine, line);
+    const line = this.shown(location.file).lines.line(location.startLine);
     if (line.length <= MAX_LINE) return { role, location, code: line, note };
     const from = Math.max(0, location.startColumn - 1 - LEAD);
     return { role, location, code: line.slice(from, from + MAX_LINE), codeColumn: from + 1, note };
@@ -102,11 +97,11 @@ export class Locator {
 
   /** The node as it is written, on one line and cut short. */
   quote(node: number): string {
-    const { text } = this.read(this.file(node));
+    const { text } = this.shown(this.file(node));
     const start = this.program.start(node);
     const written = text.slice(start, Math.min(this.program.end(node), start + 200));
-    const line = maskSecrets(written).replace(/\s+/g, ' ');
-    return line.length > 60 ? `${line.slice(0, 59)}…` : line;
+    const line = written.replace(/\s+/g, ' ');
+    return clipCode(line, 60);
   }
 
   /** The name of the nearest named function around a node. */
@@ -119,7 +114,17 @@ export class Locator {
 
   private read(path: string): File {
     let file = this.files.get(path);
-    if (!file) this.files.set(path, (file = fileOf(this.readText(path))));
+    if (!file) {
+      const text = this.readText(path);
+      this.files.set(path, (file = { text, lines: new LineMap(text) }));
+    }
     return file;
+  }
+
+  private shown(path: string): NonNullable<File['shown']> {
+    const file = this.read(path);
+    if (file.shown) return file.shown;
+    const text = maskSecrets(this.concealed.get(path) ?? file.text, path);
+    return (file.shown = { text, lines: text === file.text ? file.lines : new LineMap(text) });
   }
 }

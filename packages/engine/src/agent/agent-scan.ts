@@ -67,6 +67,7 @@ export async function withSession<T>(
     resumeRun({
       ...{ id, source, snapshotDigest, now, stateDir: store.stateDir, keepSettings: true },
       decode: (bytes) => decode(bytes).text,
+      mask: material.setting.mask,
     }),
   );
   try {
@@ -76,7 +77,7 @@ export async function withSession<T>(
   }
 }
 
-/** Resumes the scan for its report. The analyzer's evidence is in the ledger, so it does not run. */
+/** Resumes the scan for its report. The analyzer's evidence is in the ledger already. */
 export async function finishScan(place: AgentPlace, header: ReviewHeader): Promise<ScanResult> {
   const known = new Set(new ReviewStore(place).context(header, keptMaterialSchema).sourceFiles);
   const added = sourcesOf(await snapshotOf(place, header.options)).filter((one) => !known.has(one));

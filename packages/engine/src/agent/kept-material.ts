@@ -1,9 +1,10 @@
 import { adaptivePlanSchema } from '@bug-hunter/adaptive-policy';
 import { LineMap, decode, findingSchema, type Snapshot } from '@bug-hunter/contracts';
+import { repositoryMask } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
-import { findQuote, isSameBug } from '@bug-hunter/core-state/internal';
 import type { Slice } from '@bug-hunter/review';
 import { z } from 'zod';
+import { ledgerTests } from '../hunt/review-material.js';
 import { DEPTHS, type ReviewMaterial } from '../reviewer-options.js';
 
 const slices = z.array(z.object({ file: z.string(), start: z.number(), end: z.number() }));
@@ -21,6 +22,9 @@ export const keptMaterialSchema = z.object({
   /** Every source file that the repository had. */
   sourceFiles: z.array(z.string()),
   library: z.array(z.tuple([z.string(), z.array(symbol)])),
+  secrets: z
+    .array(z.object({ file: z.string(), start: z.int(), end: z.int(), isUsed: z.boolean() }))
+    .default([]),
   chunks: z.record(
     z.string(),
     z.object({
@@ -36,7 +40,7 @@ export type KeptMaterial = z.output<typeof keptMaterialSchema>;
 /** Works out, once, all that any task of the run can need. */
 export async function keepMaterial(
   run: Run,
-  { setting, context }: ReviewMaterial,
+  { setting, secrets, context }: ReviewMaterial,
   sourceFiles: string[],
 ): Promise<KeptMaterial> {
   const { library, policy, depth } = setting;
@@ -50,7 +54,14 @@ export async function keepMaterial(
     };
   }
   const symbols = library.paths.map((path) => [path, library.symbols(path)]);
-  return keptMaterialSchema.parse({ policy, depth, sourceFiles, library: symbols, chunks });
+  return keptMaterialSchema.parse({
+    policy,
+    depth,
+    sourceFiles,
+    library: symbols,
+    secrets,
+    chunks,
+  });
 }
 
 /** JSON has no Infinity. */
@@ -61,17 +72,23 @@ function finite(some: readonly Slice[]): Slice[] {
 export function restoreMaterial(kept: KeptMaterial, snapshot: Snapshot): ReviewMaterial {
   const { policy, depth, chunks } = kept;
   const symbols = new Map(kept.library);
+  const read = (path: string): string | undefined => {
+    const result = snapshot.read(path);
+    return result.ok ? decode(result.bytes).text : undefined;
+  };
+  const mask = repositoryMask(kept.secrets, read);
   const texts = new Map<string, LineMap>();
   const text = (path: string): LineMap | undefined => {
-    const read = symbols.has(path) && !texts.has(path) ? snapshot.read(path) : undefined;
-    if (read?.ok) texts.set(path, new LineMap(decode(read.bytes).text));
+    const written = symbols.has(path) && !texts.has(path) ? read(path) : undefined;
+    if (written !== undefined) texts.set(path, new LineMap(mask(written, path)));
     return texts.get(path);
   };
   return {
     root: snapshot.root,
     context: ({ id }) => Promise.resolve(chunks[id]?.context ?? []),
     setting: {
-      ...{ policy, depth, unseenReads: true, findQuote, isSameBug },
+      ...{ policy, depth, unseenReads: true },
+      ...ledgerTests(mask),
       library: { paths: [...symbols.keys()], text, symbols: (path) => symbols.get(path) ?? [] },
       findings: (id) => chunks[id]?.findings ?? [],
       leads: (id) => chunks[id]?.leads ?? [],

@@ -1,6 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
 import type { Hypothesis } from '@bug-hunter/contracts';
-import { normalizePath } from '@bug-hunter/contracts/internal';
+import { maskFields, normalizePath } from '@bug-hunter/contracts/internal';
 import type { RetrievalHypothesis } from '@bug-hunter/retrieval-planner';
 import type { Hunt } from './hunt.js';
 
@@ -16,15 +16,16 @@ export function inRoot(root: string, path: string): string {
 
 /** The user's hypotheses that name one of these files. One that names no file is for every chunk. */
 export function leadsFor(
-  { leads, repository }: Hunt,
+  { leads, repository, secrets }: Hunt,
   files: readonly string[],
 ): RetrievalHypothesis[] {
   const isHere = (given: string): boolean =>
     files.includes(inRoot(repository.snapshot.root, given.replace(/:\d+(?:-\d+)?$/, '')));
-  return leads.filter(({ file, files: others }) => {
+  const own = leads.filter(({ file, files: others }) => {
     const named = [...(file ? [file] : []), ...(others ?? [])];
     return named.length === 0 || named.some(isHere);
   });
+  return maskFields(own, (text) => secrets.mask(text));
 }
 
 /** The analyzer's and the user's hypotheses for a chunk. They are the same in every run. */

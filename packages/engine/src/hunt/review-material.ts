@@ -1,4 +1,4 @@
-import { LineMap } from '@bug-hunter/contracts';
+import { LineMap, type Mask } from '@bug-hunter/contracts';
 import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { findQuote, isSameBug } from '@bug-hunter/core-state/internal';
 import type { RetrievalHypothesis } from '@bug-hunter/retrieval-planner';
@@ -26,7 +26,8 @@ export async function reviewSetting(
   const findings = groupBy(ofRules, (finding) => run.chunkFor(finding));
   const leads = new Map<string, Lead[]>();
   return {
-    ...{ library, policy, depth, examples, unseenReads, findQuote, isSameBug },
+    ...{ library, policy, depth, examples, unseenReads },
+    ...ledgerTests(hunt.secrets.mask),
     findings: (chunkId) => findings.get(chunkId) ?? [],
     slices: (chunkId) => slices?.get(chunkId) ?? [],
     leads(chunkId): Lead[] {
@@ -35,6 +36,18 @@ export async function reviewSetting(
         hypothesesFor(hunt, chunkId).map((one) => asLead(one, library, repository.snapshot.root));
       leads.set(chunkId, found);
       return found;
+    },
+  };
+}
+
+/** The ledger's tests, for a library that is masked already. */
+export function ledgerTests(mask: Mask): Pick<Setting, 'mask' | 'findQuote' | 'isSameBug'> {
+  return {
+    mask,
+    isSameBug,
+    findQuote(quote, text, within) {
+      const found = findQuote(quote, { lines: text, shown: text }, within, mask);
+      return found && { start: found.start, end: found.end };
     },
   };
 }
@@ -54,7 +67,7 @@ export async function retrievedSlices(
 }
 
 /** A file that the user excluded is parsed for its flows, but must not leave the machine. */
-function libraryOf({ sources, index, repository }: Hunt): Library {
+function libraryOf({ sources, secrets, index, repository }: Hunt): Library {
   const isExcluded = globFilter({ exclude: repository.config.exclude });
   const withheld = new Set([
     ...sources.leftOut.map(({ path }) => path),
@@ -64,7 +77,7 @@ function libraryOf({ sources, index, repository }: Hunt): Library {
   return {
     paths: [...sources.all.keys()].filter((path) => !withheld.has(path)).sort(compareText),
     text(path): LineMap | undefined {
-      const text = withheld.has(path) ? undefined : sources.all.get(path)?.result.text;
+      const text = withheld.has(path) ? undefined : secrets.shown(path);
       if (text !== undefined && !texts.has(path)) texts.set(path, new LineMap(text));
       return texts.get(path);
     },

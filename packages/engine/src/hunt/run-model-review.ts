@@ -34,6 +34,7 @@ export async function runModelReview(
   const material: ReviewMaterial = {
     root,
     setting: await reviewSetting(hunt, reviewer),
+    secrets: hunt.secrets.places,
     context: (chunk) => retrievedSlices(hunt, retriever, chunk),
   };
   const session = openReviewSession(run, {

@@ -18,6 +18,17 @@ export interface Worker {
   plans: Record<string, RetrievalPlan>;
 }
 
+function maskedFiles({ sources, secrets }: Hunt, files: readonly string[]): Map<string, string> {
+  return new Map(
+    files.flatMap((path) => {
+      const shown = secrets.shown(path);
+      return shown === undefined || shown === sources.all.get(path)?.result.text
+        ? []
+        : [[path, shown]];
+    }),
+  );
+}
+
 /** For each chunk that lacks the worker's evidence: cache, retrieve, hunt, check, commit. */
 export async function runWorkers(
   hunt: Hunt,
@@ -58,6 +69,7 @@ export async function runWorkers(
           hypotheses,
           retrievalPlan,
           adaptivePlan,
+          maskedFiles: maskedFiles(hunt, task.files),
           cachedFacts: cache?.facts(task),
         };
         return backEnd.answer(task, { runId: run.id, root, ...context }, stop);

@@ -1,8 +1,7 @@
-import type { Analysis } from '@bug-hunter/analyzer';
 import type { Finding, Location, Report, SourceExcerpt } from '@bug-hunter/contracts';
-import { compareText, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { LineMap } from '@bug-hunter/contracts';
-import type { Sources } from './read-sources.js';
+import type { ScanSecrets } from './scan-secrets.js';
 
 const AROUND: number = 3;
 const MAX_RANGE_LINES: number = 12;
@@ -19,8 +18,7 @@ function excerptsOf(
   shown: readonly Location[],
   hidden: readonly Location[],
 ): SourceExcerpt[] {
-  // Masked whole, before it is cut: a part of a secret is no longer recognised.
-  const lines = new LineMap(maskSecrets(text));
+  const lines = new LineMap(text);
   const wanted = new Set<number>();
   for (const { startLine, endLine } of shown) {
     const last = Math.min(Math.min(endLine, startLine + MAX_RANGE_LINES) + AROUND, lines.count);
@@ -36,18 +34,10 @@ function excerptsOf(
   return excerpts;
 }
 
-/**
- * Adds the lines around each finding and step, from the text that was hashed. Only the analysis
- * knows the secrets that have no telling shape, so even a resumed run must ask for it.
- */
-export async function attachExcerpts(
-  report: Report,
-  { all }: Sources,
-  analyse: () => Promise<Analysis>,
-): Promise<Report> {
+/** Adds the lines around each finding and step, from the text that was hashed. */
+export function attachExcerpts(report: Report, secrets: ScanSecrets): Report {
   const findings = [...report.findings, ...(report.suppressed ?? []).map(({ finding }) => finding)];
   if (findings.length === 0) return report;
-  const { concealed } = await analyse();
   const places = findings.flatMap(({ location, trace = [] }) => [
     location,
     ...trace.map((step) => step.location),
@@ -56,7 +46,7 @@ export async function attachExcerpts(
   const excerpts = [...groupBy(places, ({ file }) => file)]
     .sort(([a], [b]) => compareText(a, b))
     .flatMap(([file, shown]) => {
-      const text = concealed.get(file) ?? all.get(file)?.result.text ?? '';
+      const text = secrets.shown(file) ?? '';
       return excerptsOf(
         file,
         text,

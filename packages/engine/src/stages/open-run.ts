@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
+import { BugHunterError, type Mask } from '@bug-hunter/contracts';
 import { openStateFolder } from '@bug-hunter/contracts/internal';
 import { latestUnfinishedRun, listRuns, pruneRuns } from '@bug-hunter/core-state';
 import { resumeRun, startRun, type Run, type StartOptions } from '@bug-hunter/core-state';
@@ -46,6 +46,7 @@ export function openRun(
   sources: Sources,
   { manifests }: Indexed,
   { chunks, policy, delta }: Plan,
+  mask: Mask,
   { now, onProgress, toolVersion, worker, reviewer }: ScanOptions,
 ): Promise<Run> {
   const { include, exclude, rules, models, thresholds } = config;
@@ -70,6 +71,7 @@ export function openRun(
       ...policy.limits,
       expansion: delta && [policy.expand, policy.budgetPolicy],
     },
+    mask,
     observer: (event) => onProgress?.({ type: 'ledger', ...event }),
     now,
   };

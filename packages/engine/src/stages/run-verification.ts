@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Report } from '@bug-hunter/contracts';
+import type { Mask, Report } from '@bug-hunter/contracts';
 import { applyVerification, verify, type VerificationReport } from '@bug-hunter/verifier';
 import { targetChecks } from '@bug-hunter/verifier/internal';
 import type { ScanOptions } from '../options.js';
@@ -16,6 +16,7 @@ export async function runVerification(
   { verificationPlan: plan }: Inputs,
   { verificationPolicy }: Policy,
   soFar: () => Report,
+  mask: Mask,
   options: ScanOptions,
 ): Promise<VerificationReport | undefined> {
   const { cwd, env = {}, signal, now, sandbox, verificationReport: copy } = options;
@@ -35,6 +36,7 @@ export async function runVerification(
   const report = await verify(plan, {
     root,
     env,
+    mask,
     required,
     requiredKinds: verificationPolicy.requiredKinds,
     findings: targeted ? targetChecks(plan, open) : open,

@@ -1,5 +1,5 @@
 import { BugHunterError } from '@bug-hunter/contracts';
-import { maskSecrets, sha256 } from '@bug-hunter/contracts/internal';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import type { PromptTool, Task, TaskBasis, TaskPrompt } from '@bug-hunter/contracts';
 import type { Lease, Review, ReviewOptions } from '../api.js';
 import type { ReviewLedger } from '../ledger.js';
@@ -72,7 +72,7 @@ export function openModelReview(
           return 'No tool call is left for this task. Give your answer now.';
         }
         const { text, reads } = tool.look(setting.library, given);
-        const input = maskSecrets(JSON.stringify(given ?? null));
+        const input = JSON.stringify(given ?? null);
         note(lease, { reads, lookups: [{ tool: tool.name, input, digest: sha256(text) }] });
         return text;
       },

@@ -1,5 +1,5 @@
-import { maskSecrets, normalizePath } from '@bug-hunter/contracts/internal';
-import type { LineMap } from '@bug-hunter/contracts';
+import { maskSecrets, maskedSpans, normalizePath } from '@bug-hunter/contracts/internal';
+import type { LineMap, Mask } from '@bug-hunter/contracts';
 import type { Invalid } from '../role.js';
 import type { Quotation } from './answers.js';
 import type { Lines, Setting, Slice } from './setting.js';
@@ -8,26 +8,23 @@ import { linesOf } from './slices.js';
 const COMMENT = /^\s*(?:$|\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$)|--\s|<!--)/;
 const MOST_OCCURRENCES = 50;
 
-function refused(field: string, why: string, quote: string): Invalid {
-  // Masked before it is cut: half a secret is no longer recognised.
-  const invalid = `${field}: ${why}: ${maskSecrets(quote).slice(0, 120)}`;
-  return { invalid, reason: 'false-evidence' };
-}
-
 /** Finds the lines of what a model quotes. Stored answers are replayed often, so it remembers. */
 export class Quotations {
   private readonly known = new Map<string, Slice[]>();
+  private readonly mask: Mask;
 
-  constructor(private readonly setting: Setting) {}
+  constructor(private readonly setting: Setting) {
+    this.mask = setting.mask ?? maskSecrets;
+  }
 
   /** The first place that holds the quotation. */
   first(quotation: Quotation, field: string): Slice | Invalid {
     const { file, quote } = quotation;
     if (!/[\p{L}\p{N}]/u.test(quote) || quote.replace(/\s/g, '').length < 4) {
-      return refused(field, 'the quote is too short to show anything', quote);
+      return this.refused(field, 'the quote is too short to show anything', quote);
     }
     const [place] = this.occurrences(quotation);
-    return place ?? refused(field, `${file} does not hold the quoted code`, quote);
+    return place ?? this.refused(field, `${file} does not hold the quoted code`, quote);
   }
 
   /** The one place that is meant. Where there are several, the symbol or what was shown decides. */
@@ -43,7 +40,7 @@ export class Quotations {
     const places = visible.length > 0 ? visible : all;
     const meant = places.length === 1 ? places[0] : this.inSymbol(places, quotation.symbol);
     const why = `the quote occurs ${places.length} times, so add a line that tells them apart`;
-    return meant ?? refused(field, why, quotation.quote);
+    return meant ?? this.refused(field, why, quotation.quote);
   }
 
   /** Code that disproves a claim. What a comment says proves nothing. */
@@ -54,7 +51,7 @@ export class Quotations {
     const isComment = (lines: readonly string[]): boolean => lines.every((l) => COMMENT.test(l));
     const code = this.occurrences(quotation).find((at) => text && !isComment(linesOf(text, at)));
     if (code && !isComment(quotation.quote.split('\n'))) return code;
-    return refused(field, 'a comment is no counter-evidence', quotation.quote);
+    return this.refused(field, 'a comment is no counter-evidence', quotation.quote);
   }
 
   private inSymbol(places: readonly Slice[], symbol: string): Slice | undefined {
@@ -74,9 +71,23 @@ export class Quotations {
     return inside.length === 1 ? inside[0] : undefined;
   }
 
-  private occurrences({ file: given, quote: written }: Quotation): Slice[] {
-    // An answer is stored masked, and must mean the same when it is replayed.
-    const quote = maskSecrets(written);
+  private refused(field: string, why: string, quote: string): Invalid {
+    // Masked before it is cut: half a secret is no longer recognised.
+    const invalid = `${field}: ${why}: ${this.mask(quote).slice(0, 120)}`;
+    return { invalid, reason: 'false-evidence' };
+  }
+
+  /** An answer is stored masked, and must mean the same when it is replayed. */
+  private occurrences({ file, quote }: Quotation): Slice[] {
+    const asWritten = this.placesOf(file, quote);
+    const stored = this.mask(quote);
+    if (stored === quote || (asWritten.length === 0 && guessesPart(quote, stored)))
+      return asWritten;
+    const asStored = this.placesOf(file, stored);
+    return asStored.length > 0 ? asStored : asWritten;
+  }
+
+  private placesOf(given: string, quote: string): Slice[] {
     const key = JSON.stringify([given, quote]);
     const remembered = this.known.get(key);
     if (remembered) return remembered;
@@ -93,6 +104,19 @@ export class Quotations {
     this.known.set(key, places);
     return places;
   }
+}
+
+/**
+ * An agent that has read the file itself may quote a secret whole. If a part could pass, the check
+ * would spell the secret out, one character after the other.
+ */
+function guessesPart(quote: string, masked: string): boolean {
+  return maskedSpans(quote, masked).some(
+    ({ start, end }) =>
+      quote.slice(start, end).includes('*') ||
+      quote.slice(0, start).trim() === '' ||
+      quote.slice(end).trim() === '',
+  );
 }
 
 function holds(outer: Lines, inner: Lines): boolean {

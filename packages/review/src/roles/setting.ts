@@ -1,4 +1,4 @@
-import type { Claim, Finding, LineMap, Location } from '@bug-hunter/contracts';
+import type { Claim, Finding, LineMap, Location, Mask } from '@bug-hunter/contracts';
 
 export interface Lines {
   start: number;
@@ -16,7 +16,7 @@ export interface SourceSymbol {
   lineEnd: number;
 }
 
-/** The pinned text of every file that a model may see. */
+/** The pinned text of every file that a model may see, with its secrets masked. */
 export interface Library {
   /** Sorted. */
   readonly paths: readonly string[];
@@ -48,6 +48,8 @@ export interface ReviewPolicy {
 /** What the roles work with. Each function must give the same result for as long as a run lasts. */
 export interface Setting {
   library: Library;
+  /** The mask with which the ledger stores answers, if it has one of its own. */
+  mask?: Mask;
   policy: ReviewPolicy;
   depth: 'full' | 'findings';
   /** Calibration examples go with every task. */

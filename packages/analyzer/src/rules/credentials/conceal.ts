@@ -1,7 +1,10 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
+import { sinksOf, valuesAt } from '../shared/sinks.js';
 import { inUse } from './in-use.js';
-import { STOCK_PASSWORD } from './named-secrets.js';
+import { STOCK_PASSWORD, textsAt } from './named-secrets.js';
+
+const SHORTEST = 4;
 
 /**
  * Masks each string that a library takes as a secret, wherever the same text is written. Such a
@@ -11,9 +14,14 @@ import { STOCK_PASSWORD } from './named-secrets.js';
 export function concealCredentials(hunt: Hunt): void {
   const { locator } = hunt;
   const { program } = hunt.r;
-  const given = inUse(hunt);
-  const secret = given.filter(({ node }) => !STOCK_PASSWORD.test(program.text(node)));
-  const texts = new Set(secret.map(({ node }) => program.name(node)));
+  // The rule passes over what looks like a placeholder, and over fallbacks, but they may be real.
+  const unreported = sinksOf(hunt.r, 'credential')
+    .flatMap((sink) => valuesAt(hunt.r, sink))
+    .flatMap((node) => textsAt(hunt.r, node))
+    .filter((node) => program.text(node).length >= SHORTEST);
+  const given = [...inUse(hunt).map(({ node }) => node), ...unreported];
+  const secret = given.filter((node) => !STOCK_PASSWORD.test(program.text(node)));
+  const texts = new Set(secret.map((node) => program.name(node)));
   const copies = program.nodes(Op.String).filter((node) => texts.has(program.name(node)));
-  locator.conceal([...given.map(({ node }) => node), ...copies]);
+  locator.conceal([...given, ...copies]);
 }

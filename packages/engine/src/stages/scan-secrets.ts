@@ -1,0 +1,84 @@
+import type { Analysis } from '@bug-hunter/analyzer';
+import type { Mask, Report } from '@bug-hunter/contracts';
+import {
+  maskFields,
+  repositoryMask,
+  secretsIn,
+  usedSecretsIn,
+} from '@bug-hunter/contracts/internal';
+import type { SecretPlace } from '@bug-hunter/contracts/internal';
+import type { Repository } from './open-repository.js';
+import type { Sources } from './read-sources.js';
+
+/** The secrets of one scan. Whatever is stored, reported or shown to a reviewer passes `mask`. */
+export class ScanSecrets {
+  private concealed: Analysis['concealed'] = new Map();
+  private known: { places: SecretPlace[]; mask: Mask } | undefined;
+
+  constructor(
+    private readonly repository: Pick<Repository, 'cache'>,
+    private readonly sources: Pick<Sources, 'all'>,
+  ) {}
+
+  readonly mask: Mask = (text, path) => this.find().mask(text, path);
+
+  get places(): SecretPlace[] {
+    return this.find().places;
+  }
+
+  /** Only the analysis knows the secrets that have no telling name or shape. */
+  learn({ concealed }: Pick<Analysis, 'concealed'>): void {
+    if (concealed === this.concealed) return;
+    this.concealed = concealed;
+    this.known = undefined;
+  }
+
+  /** A source file as it may be shown. */
+  shown(path: string): string | undefined {
+    const text = this.textOf(path);
+    return text === undefined ? undefined : this.mask(text, path);
+  }
+
+  /** Masks the parts of a report that did not come through the ledger. */
+  inReport(report: Report): Report {
+    const hide = <T>(value: T): T => maskFields(value, (text) => this.mask(text));
+    const { run, incompleteReasons, comparison, suppressed } = report;
+    // Saving the report may add further notices to this list.
+    run.notices.splice(0, Infinity, ...hide(run.notices));
+    return {
+      ...report,
+      incompleteReasons: hide(incompleteReasons),
+      ...(comparison && { comparison: hide(comparison) }),
+      ...(suppressed && {
+        suppressed: suppressed.map((one) => ({ ...hide(one), finding: one.finding })),
+      }),
+    };
+  }
+
+  private textOf(path: string): string | undefined {
+    return this.sources.all.get(path)?.result.text;
+  }
+
+  /** At the first need, which a scan with nothing to report never has. */
+  private find(): { places: SecretPlace[]; mask: Mask } {
+    if (this.known) return this.known;
+    const places = [
+      ...this.writtenSecrets(),
+      ...[...this.concealed].flatMap(([path, text]) =>
+        usedSecretsIn(path, this.textOf(path) ?? text, text),
+      ),
+    ];
+    return (this.known = { places, mask: repositoryMask(places, (path) => this.textOf(path)) });
+  }
+
+  private writtenSecrets(): SecretPlace[] {
+    const { cache } = this.repository;
+    return [...this.sources.all.values()].flatMap(({ path, key, result }) => {
+      const name = JSON.stringify(['secrets', path, key]);
+      const cached = cache.get(name) as SecretPlace[] | undefined;
+      const places = cached ?? secretsIn(path, result.text);
+      if (!cached) cache.set(name, places);
+      return places;
+    });
+  }
+}

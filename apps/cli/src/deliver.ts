@@ -1,5 +1,7 @@
+import { fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { BugHunterError, type Report } from '@bug-hunter/contracts';
+import { maskSecrets } from '@bug-hunter/contracts/internal';
 import { harmlessLogLine, harmlessText } from '@bug-hunter/reporters';
 import { harmlessJson } from '@bug-hunter/reporters/internal';
 
@@ -10,6 +12,13 @@ function isFile(output: string | undefined): output is string {
 
 export function isTerminal(output: string | undefined): boolean {
   return !isFile(output) && process.stdout.isTTY === true;
+}
+
+/** Whether the result goes to a file of its own. One that takes stderr too is a log. */
+export function isSaved(output: string | undefined): boolean {
+  if (isFile(output)) return true;
+  const [out, err] = [fstatSync(1), fstatSync(2)];
+  return out.isFile() && (out.dev !== err.dev || out.ino !== err.ino);
 }
 
 /** Sends a command's result to stdout, or to the file that `--output` names. */
@@ -34,9 +43,9 @@ export function deliverJson(artifact: unknown, output?: string): Promise<void> {
   return deliver(harmlessJson(artifact), process.cwd(), output);
 }
 
-/** Lines that neither a terminal nor a CI runner will obey. */
+/** Lines that neither a terminal nor a CI runner will obey, with their secrets masked. */
 export function printable(lines: readonly string[]): string {
-  return lines.map((line) => `${harmlessLogLine(harmlessText(line))}\n`).join('');
+  return lines.map((line) => `${harmlessLogLine(harmlessText(maskSecrets(line)))}\n`).join('');
 }
 
 /** Tells the user things that are not part of the result. */

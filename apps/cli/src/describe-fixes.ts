@@ -1,6 +1,5 @@
 import { formatUsd } from '@bug-hunter/contracts/internal';
 import type { FixOutcome, FixReport } from '@bug-hunter/fixer';
-import { harmlessText } from '@bug-hunter/reporters';
 import { printable } from './deliver.js';
 
 const ORDER: readonly FixOutcome['status'][] = ['fixed', 'undone', 'stopped', 'declined', 'held'];
@@ -36,9 +35,4 @@ export function nextStep({ outcomes, files }: FixReport, applied: boolean): stri
   return applied
     ? `${total} fixed. Changed ${count(files.length, 'file')}.\n`
     : `${total} fixed in the patch. To change your files, add --apply, or give the patch to "git apply" in the repository's root.\n`;
-}
-
-/** For a terminal only: a patch that goes anywhere else must keep its bytes. */
-export function readablePatch(patch: string): string {
-  return patch.replace(/\r\n/g, '\n').replace(/[^\t\n]+/g, (text) => harmlessText(text));
 }

@@ -6,8 +6,15 @@ import { createProgram } from './program.js';
 process.stdout.on('error', () => undefined);
 process.stderr.on('error', () => undefined);
 
+/** A usage error repeats an argument, which a hook or a glob may have taken from the repository. */
+let usage = '';
+
 async function fail(error: unknown): Promise<void> {
   if (error instanceof CommanderError) {
+    if (usage !== '') {
+      const { harmlessLines } = await import('@bug-hunter/reporters/internal');
+      process.stderr.write(harmlessLines(usage));
+    }
     process.exitCode = error.exitCode === 0 ? EXIT.clean : EXIT.error;
     return;
   }
@@ -24,4 +31,6 @@ process.on('uncaughtException', (error) => {
   void fail(error).finally(() => process.exit(EXIT.error));
 });
 
-await createProgram().parseAsync().catch(fail);
+await createProgram({ writeErr: (text) => void (usage += text) })
+  .parseAsync()
+  .catch(fail);

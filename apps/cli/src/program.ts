@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, type OutputConfiguration } from 'commander';
 import { addFix } from './commands/fix.js';
 import { addFixPlan } from './commands/fix-plan.js';
 import { addAdaptive } from './commands/adaptive.js';
@@ -22,11 +22,12 @@ import { addWorker } from './commands/worker.js';
 import { VERSION } from './version.js';
 
 /** Commands import the engine inside their actions, so that help and usage errors stay quick. */
-export function createProgram(): Command {
+export function createProgram(output: OutputConfiguration = {}): Command {
   const program = new Command('bug-hunter')
     .description('Finds real, reachable bugs in a source repository and shows the evidence.')
     .version(VERSION)
     .showHelpAfterError('Add --help for usage.')
+    .configureOutput(output)
     .exitOverride();
   for (const add of [
     addScan,

@@ -68,7 +68,11 @@ function createProgram(host: CommandHost, judge: (ok: boolean) => void): Command
     .description('Scores any bug finder against private labels.')
     .version(VERSION)
     .showHelpAfterError('Add --help for usage.')
-    .configureOutput({ writeOut: (text) => void host.stdout(text), writeErr: host.stderr })
+    .configureOutput({
+      writeOut: (text) => void host.stdout(text),
+      writeErr: host.stderr,
+      outputError: (text, write) => write(plainLines(text.trimEnd().split('\n'))),
+    })
     .exitOverride();
   const withManifest = (name: string, description: string): Command =>
     program

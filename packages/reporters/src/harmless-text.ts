@@ -24,6 +24,12 @@ export function harmlessText(text: string): string {
   return text.replace(UNSAFE, escapeUnits);
 }
 
+/** Text that is safe to print, with its line feeds and tabs, so that code keeps its layout. */
+export function harmlessLines(text: string): string {
+  const lines = text.split(/\r?\n/).map((line) => line.replace(/[^\t]+/g, harmlessText));
+  return lines.map(harmlessLogLine).join('\n');
+}
+
 /** Indented JSON that is safe to print, in a CI log too, and parses back to the same value. */
 export function harmlessJson(value: unknown): string {
   // JSON.stringify escapes line feeds inside strings, so those that remain are its own layout.

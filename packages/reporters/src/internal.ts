@@ -1,3 +1,3 @@
-export { harmlessJson } from './harmless-text.js';
+export { harmlessJson, harmlessLines } from './harmless-text.js';
 export { renderEstimate } from './pretty-estimate.js';
 export { renderBrief } from './pretty.js';

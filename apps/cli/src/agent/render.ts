@@ -1,6 +1,7 @@
 import type { ScanResult } from '@bug-hunter/engine';
 import type { AgentReceipt, AgentStep } from '@bug-hunter/engine/internal';
 import { harmlessText, renderReport } from '@bug-hunter/reporters';
+import { harmlessLines } from '@bug-hunter/reporters/internal';
 import type { Wording } from './wording.js';
 
 /** Agents' hosts commonly cut a command's output somewhat above this. */
@@ -69,8 +70,7 @@ export function renderReceipt(receipt: AgentReceipt, wording: Wording): string {
   return quotable(lines);
 }
 
-/** Keeps line feeds and tabs, so that code can be quoted as it is shown. */
+/** The quote check reads the escapes as what they stand for, so code can be quoted as it is shown. */
 export function quotable(lines: readonly string[]): string {
-  const text = lines.join('\n').replaceAll('\r\n', '\n');
-  return `${text.replace(/[^\n\t]+/g, harmlessText)}\n`;
+  return `${harmlessLines(lines.join('\n'))}\n`;
 }

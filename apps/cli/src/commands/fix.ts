@@ -98,7 +98,7 @@ export function addFix(program: Command): void {
 async function runFix(paths: string[], flags: FixFlags): Promise<void> {
   const { confidenceThreshold, canarySize, verificationPlan, verificationTotalBudgetMs } = flags;
   const { sandbox, stateDir, workerCmd: command, timeoutMs, model, review } = flags;
-  const { deliver, isTerminal, tell } = await import('../deliver.js');
+  const { deliver, isSaved, tell } = await import('../deliver.js');
   if (command !== undefined) tell('note', [uncapped('a worker')]);
   const result = await supervise(async (controls): Promise<FixResult> => {
     const { fix, modelWorker } = await import('@bug-hunter/engine');
@@ -116,12 +116,16 @@ async function runFix(paths: string[], flags: FixFlags): Promise<void> {
   });
   if (result === undefined) return;
 
-  const { describeFixes, nextStep, readablePatch } = await import('../describe-fixes.js');
+  const { describeFixes, nextStep } = await import('../describe-fixes.js');
+  const { printablePatch } = await import('../printable-patch.js');
   const { report, patch, changes, root } = result;
+  const { text, notices } = isSaved(flags.output)
+    ? { text: patch, notices: [] }
+    : printablePatch(result);
   // The patch goes out first, so that it is not lost when it cannot be applied.
-  await deliver(isTerminal(flags.output) ? readablePatch(patch) : patch, root, flags.output);
+  await deliver(text, root, flags.output);
   process.stderr.write(describeFixes(report));
-  tell('note', report.notices);
+  tell('note', [...report.notices, ...notices]);
   if (flags.apply) {
     const { applyFixes } = await import('@bug-hunter/fixer');
     uninterrupted(() => applyFixes(root, changes));

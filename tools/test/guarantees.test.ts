@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { root } from '../workspace.mjs';
 
-const RULES_PER_GROUP = { S: 4, C: 3, E: 7, I: 7, A: 3, R: 3, K: 3, V: 5, B: 4, G: 1 };
+const RULES_PER_GROUP = { S: 4, C: 3, E: 7, I: 7, P: 2, A: 3, R: 3, K: 3, V: 5, B: 4, G: 1 };
 const TEST_LINK = /^ {2}- \[([^\]]+)\]\(\.\.\/([^)]+)\)$/gm;
 
 const page = readFileSync(join(root, 'docs/guarantees.md'), 'utf8');

@@ -1,10 +1,12 @@
-import { join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute, join, relative, resolve } from 'node:path';
 import { compareFindings, findSuppressions } from '@bug-hunter/changes';
 import { BugHunterError } from '@bug-hunter/contracts';
-import type { Mask } from '@bug-hunter/contracts';
+import type { FixWriter, Mask } from '@bug-hunter/contracts';
 import { maskFields } from '@bug-hunter/contracts/internal';
 import { runFixes, type FixRun, type FixRunOptions } from '@bug-hunter/fixer';
 import { languageOf } from '@bug-hunter/sources';
+import { contains, type Environment } from '@bug-hunter/subprocess';
 import {
   applyVerification,
   assertSandbox,
@@ -71,7 +73,7 @@ async function scanAndFix(options: FixOptions): Promise<FixResult> {
   const { snapshot, artifacts } = await openRepository({ ...options, cache: false });
   const { root, targets } = snapshot;
   const verification = await prepareChecks(root, options);
-  const command = worker && commandFixer({ ...worker, cwd, env, root });
+  const command = worker && workerInCopy({ ...worker, cwd, env, root });
   const model = modelOptions && (await openFixModel(modelOptions));
   artifacts.remove(FIX_REPORT);
 
@@ -124,12 +126,42 @@ async function prepareChecks(
   const totalBudgetMs = options.verificationTotalBudgetMs;
   return {
     weigh: applyVerification,
-    sandboxed: sandbox,
     run(copy) {
       onProgress?.({ type: 'stage', stage: 'verify' });
-      return verify(plan, { root: copy, env, signal, now, sandbox, totalBudgetMs });
+      return verify(plan, {
+        root: copy,
+        env: seenFromCopy(env, root, copy),
+        signal,
+        now,
+        sandbox,
+        totalBudgetMs,
+      });
     },
   };
+}
+
+function workerInCopy(options: CommandFixerOptions): FixWriter {
+  const { env, root } = options;
+  return {
+    // Made once here, so that a bad command is reported before the scan.
+    kind: commandFixer(options).kind,
+    write: (task, signal) =>
+      commandFixer({ ...options, env: seenFromCopy(env, root, task.root) }).write(task, signal),
+  };
+}
+
+/** With the user's virtual environment on the PATH, `pip install` in the copy would change it. */
+function seenFromCopy(env: Environment, root: string, copy: string): Environment {
+  const moved = (path: string): string => {
+    const twin = join(copy, relative(root, path));
+    return isAbsolute(path) && contains(root, path) && existsSync(twin) ? twin : path;
+  };
+  return Object.fromEntries(
+    Object.entries(env).map(([name, value]) => [
+      name,
+      value?.split(delimiter).map(moved).join(delimiter),
+    ]),
+  );
 }
 
 function badOptions(message: string): BugHunterError {

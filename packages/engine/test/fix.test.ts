@@ -169,19 +169,83 @@ describe('the copy', () => {
     expect(existsSync(join(project.root, 'lib/new.txt'))).toBe(false);
   });
 
-  it('never lets a write into a dependency reach the user unnoticed', async () => {
+  it('shares no file with the installed dependencies', async () => {
     const project = workspace();
-    const script = "fs.writeFileSync('node_modules/plugin/data.txt', 'theirs')";
-    const code = await run(project, [check('tests', script)]).then(
-      () => 'none',
-      (error) => error.code,
-    );
-    // Which of the two depends on whether the file system has clones.
-    expect([
-      ['mine', 'none'],
-      ['theirs', 'dependency-changed'],
-    ]).toContainEqual([read(project, 'node_modules/plugin/data.txt'), code]);
+    project.write('.venv/lib/data.txt', 'mine');
+    const paths = ['node_modules/plugin/data.txt', '.venv/lib/data.txt'];
+    const script = `for (const path of ${JSON.stringify(paths)}) {
+      assert.equal(fs.readFileSync(path, 'utf8'), 'mine');
+      fs.writeFileSync(path, 'theirs');
+      fs.chmodSync(path, 0o600);
+    }`;
+    const stamps = () => paths.map((path) => statSync(join(project.root, path)).ctimeMs);
+    const before = stamps();
+    expect(statuses(await run(project, [check('build', script)]))).toEqual({
+      'lib/index.js': 'fixed',
+    });
+    expect(paths.map((path) => read(project, path))).toEqual(['mine', 'mine']);
+    expect(stamps()).toEqual(before);
   });
+
+  it('holds its own copy of a package that is linked from outside, and of what that needs', async () => {
+    const project = new Project({
+      'a.js': SORT,
+      'node_modules/.keep': '',
+      '../store/node_modules/kit/package.json': '{"dependencies":{"part":"1"}}',
+      '../store/node_modules/kit/index.js': "module.exports = require.resolve('part');",
+      '../store/node_modules/part/index.js': '// mine',
+    });
+    const kit = join(project.home, 'store/node_modules/kit');
+    symlinkSync(kit, join(project.root, 'node_modules/kit'), 'junction');
+    const script = `assert.equal(fs.readFileSync(require('kit'), 'utf8'), '// mine');
+      fs.writeFileSync(require('kit'), '// theirs');
+      fs.writeFileSync('node_modules/kit/new.txt', '', { flag: 'wx' });`;
+    expect(statuses(await run(project, [check('build', script)]))).toEqual({ 'a.js': 'fixed' });
+    expect(read(project, '../store/node_modules/part/index.js')).toBe('// mine');
+    expect(existsSync(join(kit, 'new.txt'))).toBe(false);
+  });
+
+  it('has no link that leads out of it, and names those when a check fails', async () => {
+    const project = new Project({
+      'a.js': SORT,
+      '../data/a.txt': 'mine',
+      'node_modules/.keep': '',
+    });
+    const links = {
+      data: 'data',
+      'a.txt': 'data/a.txt',
+      'b.txt': 'data/b.txt',
+      'node_modules/up': '',
+    };
+    for (const [path, target] of Object.entries(links)) {
+      symlinkSync(join(project.home, target), join(project.root, path));
+    }
+    const script = `for (const path of ['a.txt', 'b.txt', 'data/a.txt', 'node_modules/up/data/a.txt']) {
+      try { fs.writeFileSync(path, 'theirs'); } catch { process.exitCode = 1; }
+    }`;
+    const { report } = await run(project, [check('build', script)]);
+    expect(report.notices.join()).toMatch(/lead out .*: a\.txt, b\.txt, data, node_modules\/up\./);
+    expect(read(project, '../data/a.txt')).toBe('mine');
+    expect(existsSync(join(project.home, 'data/b.txt'))).toBe(false);
+  });
+
+  it.skipIf(process.platform === 'win32')(
+    "runs its own tools, when the user's are on the PATH",
+    async () => {
+      const project = new Project({ 'a.js': SORT, 'b.js': EVAL });
+      const venv = join(project.root, '.venv');
+      project.write('.venv/bin/pip', `#!/bin/sh\necho > '${venv}/installed'\n`);
+      chmodSync(join(venv, 'bin/pip'), 0o755);
+      const env = { ...project.options.env, PATH: join(venv, 'bin') };
+      const install = "require('child_process').execFileSync('pip');";
+      const result = await run(project, [check('install', install)], {
+        env,
+        ...worker(project, `${install} repair();`),
+      });
+      expect(statuses(result)).toEqual({ 'a.js': 'fixed', 'b.js': 'fixed' });
+      expect(existsSync(join(venv, 'installed'))).toBe(false);
+    },
+  );
 
   it("tells of a write to the user's files by their absolute path", async () => {
     const project = new Project({ 'a.js': SORT, 'b.txt': '' });

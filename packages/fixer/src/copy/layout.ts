@@ -2,82 +2,33 @@ import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSyn
 import { basename, dirname, join, posix, relative, resolve } from 'node:path';
 import type { Snapshot } from '@bug-hunter/contracts';
 import { contains } from '@bug-hunter/subprocess';
+import { linkedPackages } from './linked-packages.js';
 
 /** What stands at one path of the copy. */
 export type Item =
   | { kind: 'folder' }
   | { kind: 'link'; target: string }
-  /** `shared` may be a hard link. `relocated` is a launcher that names the root, and must name the copy. */
-  | { kind: 'own' | 'shared' | 'relocated'; source: string };
+  | { kind: 'own' | 'dependency'; source: string }
+  /** It names real folders, and must name their copies: `moves` has each pair. */
+  | { kind: 'launcher'; source: string; moves: readonly [string, string][] };
 
-/** `linked` allows hard links, through which a write in place reaches the user's file. */
-export type Dependencies = 'none' | 'linked' | 'copied';
+export interface Layout {
+  /** By their paths from the copy's root, parents first. */
+  items: Map<string, Item>;
+  /** The links that are not in the copy, because a write through them would leave it. */
+  severed: string[];
+}
 
 export const DEPENDENCY_FOLDERS: readonly string[] = ['node_modules', '.venv', 'venv'];
+/** Where linked packages from outside the repository stand, under their own absolute paths. */
+export const OUTSIDE = '../../outside';
 
 const LAUNCHER =
   /(^|\/)(\.bin|venv\/bin|\.venv\/bin)\/[^/]+$|\.(pth|egg-link)$|\/__editable__[^/]*$/;
 const MOST_LAUNCHER_BYTES = 64 * 1024;
-/** Tools rewrite these in place, unlike the packages and the stores of pnpm and Bun. */
-const GENERATED = /(^|\/)node_modules\/\.(?!pnpm\/|store\/|bun\/)/;
+/** An interpreter finds its own libraries from where it really is, so it cannot be moved. */
+const INTERPRETER = /(^|\/)\.?venv\/bin\/(python|pypy)[\d.]*t?$/;
 const LEFT_OUT = /(^|\/)(\.git|__pycache__|node_modules\/\.cache)$/;
-
-/**
- * The items of a copy, parents first. Dependencies are laid out file by file: behind one symbolic
- * link, a package would resolve its imports in the user's tree and load the unpatched code.
- */
-export function layOut(
-  { root, entries }: Pick<Snapshot, 'root' | 'entries'>,
-  copy: string,
-  dependencies: Dependencies,
-): Map<string, Item> {
-  const items = new Map<string, Item>();
-  const put = (path: string, item: Item): void => {
-    const parent = posix.dirname(path);
-    if (parent !== '.' && !items.has(parent)) put(parent, { kind: 'folder' });
-    if (!items.has(path)) items.set(path, item);
-  };
-  const twinOf = (target: string, from: string, to: string): string | undefined =>
-    contains(from, target) ? join(copy, to, relative(from, target)) : undefined;
-  const link = (path: string, source: string, tree: Tree): Item => {
-    const written = resolve(dirname(source), readlinkSync(source));
-    const target = existsSync(written) ? realpathSync.native(written) : written;
-    const twin = twinOf(target, tree.source, tree.path) ?? twinOf(target, root, '');
-    return {
-      kind: 'link',
-      target: twin ? relative(dirname(join(copy, path)), twin) || '.' : target,
-    };
-  };
-  const add = (path: string, source: string, tree: Tree): void => {
-    const found = lstatSync(source, { throwIfNoEntry: false });
-    if (found === undefined || LEFT_OUT.test(path)) return;
-    if (found.isSymbolicLink()) put(path, link(path, source, tree));
-    else if (found.isDirectory()) {
-      put(path, { kind: 'folder' });
-      for (const name of readdirSync(source)) add(`${path}/${name}`, join(source, name), tree);
-    } else if (found.isFile()) {
-      put(path, {
-        kind: tree.path === '' ? 'own' : dependencyKind(path, found.size, dependencies),
-        source,
-      });
-    }
-  };
-
-  for (const { path, kind } of entries) {
-    if (kind === 'symlink' && DEPENDENCY_FOLDERS.includes(basename(path))) continue;
-    add(path, join(root, path), { path: '', source: root });
-  }
-  if (dependencies === 'none') return items;
-  const folders = [...items].filter(([, { kind }]) => kind === 'folder').map(([path]) => path);
-  for (const folder of ['', ...folders]) {
-    for (const path of DEPENDENCY_FOLDERS.map((name) => posix.join(folder, name))) {
-      if (!statSync(join(root, path), { throwIfNoEntry: false })?.isDirectory()) continue;
-      const source = realpathSync.native(join(root, path));
-      if (!contains(source, root)) add(path, source, { path, source });
-    }
-  }
-  return items;
-}
 
 /** A real folder, and its path in the copy. */
 interface Tree {
@@ -85,11 +36,79 @@ interface Tree {
   source: string;
 }
 
-function dependencyKind(
-  path: string,
-  bytes: number,
-  dependencies: Dependencies,
-): 'own' | 'shared' | 'relocated' {
-  if (LAUNCHER.test(path) && bytes <= MOST_LAUNCHER_BYTES) return 'relocated';
-  return dependencies === 'copied' || GENERATED.test(path) ? 'own' : 'shared';
+/**
+ * The items of a copy that shares no file with the user's. Dependencies are laid out file by file:
+ * behind one symbolic link, a package would load the unpatched code, and could be written to.
+ */
+export function layOut(
+  { root, entries }: Pick<Snapshot, 'root' | 'entries'>,
+  copy: string,
+  withDependencies: boolean,
+): Layout {
+  const items = new Map<string, Item>();
+  const severed: string[] = [];
+  const own: Tree = { path: '', source: root };
+  const trees = [own];
+  const brought = new Set<string>();
+  const put = (path: string, item: Item): void => {
+    const parent = posix.dirname(path);
+    if (parent !== '.' && path !== OUTSIDE && !items.has(parent)) put(parent, { kind: 'folder' });
+    // A launcher that Git does not ignore has been listed as a plain file already.
+    if (!items.has(path) || item.kind === 'launcher') items.set(path, item);
+  };
+  const twinOf = (target: string): string | undefined => {
+    const tree = trees.findLast(({ source }) => contains(source, target));
+    return tree && join(copy, tree.path, relative(tree.source, target));
+  };
+  const bring = (source: string): void => {
+    if (brought.has(source) || twinOf(source) !== undefined) return;
+    brought.add(source);
+    add(outside(source), source, { path: outside(source), source });
+  };
+  const link = (path: string, source: string, tree: Tree): void => {
+    const written = resolve(dirname(source), readlinkSync(source));
+    const target = existsSync(written) ? realpathSync.native(written) : written;
+    let twin = twinOf(target);
+    if (twin === undefined && tree !== own) {
+      if (INTERPRETER.test(path) && existsSync(target)) return put(path, { kind: 'link', target });
+      const needed = contains(tree.source, target) ? [target] : linkedPackages(target, root);
+      if (!contains(tree.source, target)) needed.forEach(bring);
+      if (needed.length > 0) twin = join(copy, outside(target));
+    }
+    if (twin === undefined) severed.push(path);
+    else put(path, { kind: 'link', target: relative(dirname(join(copy, path)), twin) || '.' });
+  };
+  const add = (path: string, source: string, tree: Tree): void => {
+    const found = lstatSync(source, { throwIfNoEntry: false });
+    if (found === undefined || LEFT_OUT.test(path)) return;
+    if (found.isSymbolicLink()) link(path, source, tree);
+    else if (found.isDirectory()) {
+      put(path, { kind: 'folder' });
+      for (const name of readdirSync(source)) add(`${path}/${name}`, join(source, name), tree);
+    } else if (!found.isFile()) return;
+    else if (tree === own) put(path, { kind: 'own', source });
+    else if (LAUNCHER.test(path) && found.size <= MOST_LAUNCHER_BYTES) {
+      const moves = [tree, own].map((one): [string, string] => [one.source, join(copy, one.path)]);
+      put(path, { kind: 'launcher', source, moves });
+    } else put(path, { kind: 'dependency', source });
+  };
+
+  for (const { path, kind } of entries) {
+    if (kind === 'symlink' && DEPENDENCY_FOLDERS.includes(basename(path))) continue;
+    add(path, join(root, path), own);
+  }
+  if (!withDependencies) return { items, severed };
+  const folders = [...items].filter(([, { kind }]) => kind === 'folder').map(([path]) => path);
+  const installed = ['', ...folders]
+    .flatMap((folder) => DEPENDENCY_FOLDERS.map((name) => posix.join(folder, name)))
+    .filter((path) => statSync(join(root, path), { throwIfNoEntry: false })?.isDirectory())
+    .map((path): Tree => ({ path, source: realpathSync.native(join(root, path)) }))
+    .filter(({ source }) => !contains(source, root));
+  trees.push(...installed);
+  for (const tree of installed) add(tree.path, tree.source, tree);
+  return { items, severed: severed.filter((path) => !items.has(path)) };
+}
+
+function outside(source: string): string {
+  return posix.join(OUTSIDE, ...source.replace(':', '').split(/[/\\]/));
 }

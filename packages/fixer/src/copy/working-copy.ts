@@ -1,16 +1,17 @@
-import { chmodSync, constants, copyFileSync, linkSync, lstatSync, mkdirSync } from 'node:fs';
+import { chmodSync, constants, copyFileSync, lstatSync, mkdirSync } from 'node:fs';
 import { mkdtempSync, readFileSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { BugHunterError, type Snapshot } from '@bug-hunter/contracts';
-import { layOut, type Dependencies, type Item } from './layout.js';
+import { OUTSIDE, layOut, type Item, type Layout } from './layout.js';
 
 const ITEMS_PER_TURN = 500;
 
 export interface CopyOptions {
-  dependencies: Dependencies;
+  /** Whether installed packages are copied too. */
+  dependencies: boolean;
   signal?: AbortSignal | undefined;
 }
 
@@ -26,7 +27,7 @@ export async function withWorkingCopy<T>(
     try {
       scratch = realpathSync.native(mkdtempSync(join(tmpdir(), 'bug-hunter-fix-')));
       const root = join(scratch, 'copy', basename(snapshot.root));
-      copy = new WorkingCopy(snapshot.root, root, scratch, layOut(snapshot, root, dependencies));
+      copy = new WorkingCopy(root, scratch, layOut(snapshot, root, dependencies));
       await copy.fill(signal);
     } catch (cause) {
       signal?.throwIfAborted();
@@ -46,15 +47,19 @@ export class WorkingCopy {
   private readonly stamps = new Map<string, string | undefined>();
   private readonly sourceStamps = new Map<string, string | undefined>();
   private patched: ReadonlyMap<string, string> = new Map();
-  private clones = true;
+  private readonly items: ReadonlyMap<string, Item>;
+  /** The links that were left out, because they lead out of the repository. */
+  readonly severed: readonly string[];
 
   constructor(
-    private readonly userRoot: string,
     readonly root: string,
     /** A folder beside the copy that is removed with it. */
     readonly scratch: string,
-    private readonly items: ReadonlyMap<string, Item>,
-  ) {}
+    { items, severed }: Layout,
+  ) {
+    this.items = items;
+    this.severed = severed;
+  }
 
   async fill(signal?: AbortSignal): Promise<void> {
     mkdirSync(this.root, { recursive: true });
@@ -90,7 +95,7 @@ export class WorkingCopy {
     // Sorted, so that a link that took the place of a folder goes before anything below it.
     for (const path of [...stale].sort()) {
       const item = this.items.get(path);
-      if (item && !patched.has(path) && this.hasDrifted(path)) throw drifted(path, item);
+      if (item && !patched.has(path) && this.hasDrifted(path)) throw drifted(path);
       remove(join(this.root, path));
       if (item) this.make(path, item);
     }
@@ -125,6 +130,10 @@ export class WorkingCopy {
       throw new BugHunterError('copy-lost', 'The temporary copy is gone.', { hint });
     }
     visit('');
+    if (this.items.has(OUTSIDE) && this.stampAt(OUTSIDE) === 'folder') {
+      unseen.delete(OUTSIDE);
+      visit(`${OUTSIDE}/`);
+    }
     return [...touched, ...unseen];
   }
 
@@ -140,8 +149,7 @@ export class WorkingCopy {
   }
 
   private stampAt(path: string): string | undefined {
-    // Any new hard link to a shared file moves its change time.
-    return stampOf(join(this.root, path), this.items.get(path)?.kind !== 'shared');
+    return stampOf(join(this.root, path), true);
   }
 
   private make(path: string, item: Item): void {
@@ -149,36 +157,29 @@ export class WorkingCopy {
     const text = this.patched.get(path);
     if (item.kind === 'folder') mkdirSync(file);
     else if (item.kind === 'link') link(item.target, file);
-    else if (item.kind === 'shared') this.share(item.source, file);
-    else if (item.kind === 'own' && text === undefined) {
+    else if (item.kind !== 'launcher' && text === undefined) {
+      // A clone where the file system has them. Never a hard link: a write would reach the source.
       copyFileSync(item.source, file, constants.COPYFILE_FICLONE);
     } else {
-      writeFileSync(file, text ?? this.relocate(readFileSync(item.source)));
+      const moves = item.kind === 'launcher' ? item.moves : [];
+      writeFileSync(file, text ?? relocate(readFileSync(item.source), moves));
       chmodSync(file, statSync(item.source, { throwIfNoEntry: false })?.mode ?? 0o644);
     }
     this.stamps.set(path, this.stampAt(path));
   }
+}
 
-  private relocate(bytes: Buffer): Buffer {
-    const inBytes = (path: string): string => Buffer.from(path).toString('latin1');
-    if (bytes.includes(0)) return bytes;
-    const parts = bytes.toString('latin1').split(inBytes(this.userRoot));
-    return Buffer.from(parts.join(inBytes(this.root)), 'latin1');
-  }
-
-  /** A clone keeps every write from the user's file. A hard link keeps all but writes in place. */
-  private share(source: string, file: string): void {
-    try {
-      if (this.clones) return copyFileSync(source, file, constants.COPYFILE_FICLONE_FORCE);
-    } catch {
-      this.clones = false;
-    }
-    try {
-      linkSync(source, file);
-    } catch {
-      copyFileSync(source, file);
-    }
-  }
+/** Each path is replaced once, by the first move that fits. */
+function relocate(bytes: Buffer, moves: readonly [string, string][]): Buffer {
+  const inBytes = (path: string): string => Buffer.from(path).toString('latin1');
+  const moved = (text: string, [move, ...rest]: readonly [string, string][]): string =>
+    move === undefined
+      ? text
+      : text
+          .split(inBytes(move[0]))
+          .map((part) => moved(part, rest))
+          .join(inBytes(move[1]));
+  return bytes.includes(0) ? bytes : Buffer.from(moved(bytes.toString('latin1'), moves), 'latin1');
 }
 
 function stampOf(file: string, withChangeTime: boolean = false): string | undefined {
@@ -207,18 +208,10 @@ function link(target: string, file: string): void {
   else symlinkSync(target, file);
 }
 
-function drifted(path: string, { kind }: Item): BugHunterError {
-  return kind === 'shared'
-    ? new BugHunterError(
-        'dependency-changed',
-        `Your installed ${path} was changed during the fix.`,
-        {
-          hint: 'A check may have written to it in place. Install the dependencies again.',
-        },
-      )
-    : new BugHunterError('source-changed', `${path} changed during the fix.`, {
-        hint: 'Run the command again.',
-      });
+function drifted(path: string): BugHunterError {
+  return new BugHunterError('source-changed', `${path} changed during the fix.`, {
+    hint: 'Run the command again.',
+  });
 }
 
 /** A check may leave folders that cannot be written, as Go does. */

@@ -47,7 +47,6 @@ export interface FixRunOptions<C extends Checks = Checks> extends Pick<
   verification?:
     | {
         run(root: string): Promise<C>;
-        sandboxed?: boolean | undefined;
         /** The findings as the first run leaves them. */
         weigh(findings: Finding[], checks: C): Finding[];
       }

@@ -33,15 +33,18 @@ export async function runFixes<C extends Checks>(options: FixRunOptions<C>): Pro
   const hopeful = verification ? plan.totals.findings : plan.totals.eligible;
   if (hopeful === 0) return describe(report.findings, { plan });
 
-  // A worker is there to edit files, and a sandbox is asked for when the checks are not trusted.
-  const mayWrite = writer?.kind === 'command' || verification?.sandboxed;
-  const dependencies = mayWrite ? 'copied' : verification ? 'linked' : 'none';
+  const dependencies = writer?.kind === 'command' || verification !== undefined;
   const trial = await withWorkingCopy(snapshot, { dependencies, signal }, async (copy) => {
     const before = await verification?.run(copy.root);
     copy.reset(new Map());
     if (verification === undefined || before === undefined) return tryPlan(plan, copy, options);
     const failed = before.checks.filter(({ status }) => status !== 'PASS');
     const notices = failed.map((check) => `Before any fix, the check ${told(check)}`);
+    if (failed.length > 0 && copy.severed.length > 0) {
+      notices.push(
+        `The copy lacks the links that lead out of the repository: ${some(copy.severed)}.`,
+      );
+    }
     if (!before.ok) {
       const stopped = `No fix was tried, because the checks fail without one. ${before.failures.join(' ')}`;
       const hint =
@@ -102,9 +105,11 @@ async function tryPlan(
 function driftNotices(copy: WorkingCopy): string[] {
   const paths = copy.drift();
   if (paths.length === 0) return [];
-  const names =
-    paths.slice(0, 5).join(', ') + (paths.length > 5 ? ` and ${paths.length - 5} more` : '');
-  return [`Your own files changed while the fixes were tried in a copy: ${names}.`];
+  return [`Your own files changed while the fixes were tried in a copy: ${some(paths)}.`];
+}
+
+function some(paths: readonly string[]): string {
+  return paths.slice(0, 5).join(', ') + (paths.length > 5 ? ` and ${paths.length - 5} more` : '');
 }
 
 function describe(findings: readonly Finding[], trial: Trial): FixRun {

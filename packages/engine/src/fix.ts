@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join, relative, resolve } from 'node:path';
 import { compareFindings, findSuppressions } from '@bug-hunter/changes';
+import { createResolver } from '@bug-hunter/code-index';
 import { BugHunterError } from '@bug-hunter/contracts';
 import type { FixWriter, Mask } from '@bug-hunter/contracts';
 import { maskFields } from '@bug-hunter/contracts/internal';
@@ -91,6 +92,7 @@ async function scanAndFix(options: FixOptions): Promise<FixResult> {
   const run = await runFixes({
     ...{ snapshot, report, verification, confidenceThreshold, canarySize, signal },
     writer: writer && { ...writer, write: (task, stop) => writer.write({ ...task, mask }, stop) },
+    resolveImport: createResolver(snapshot).resolve,
     async rescan(copy, scratch) {
       const place = { cwd: copy, confineTo: copy, paths: targets };
       const folders = { outDir: join(scratch, 'out'), stateDir: join(scratch, 'state') };

@@ -6,7 +6,7 @@ import { Project } from './project.js';
 type Case = [source: string, expected: { has: string | string[] } | { declined: RegExp }];
 
 const route = (body: string, head = ''): string =>
-  `${head}\nexport async function handle(req, res) {\n  ${body}\n}\n`;
+  `${head}\nexport async function handle(req, res) {\n  ${body}\n  res.end();\n}\n`;
 const shell = (body: string): string => route(body, "import { exec } from 'node:child_process';");
 const pg = (body: string): string =>
   route(body, "import { Pool } from 'pg';\nconst db = new Pool();");
@@ -19,7 +19,8 @@ const CASES: Record<string, Case[]> = {
       shell('exec(`ping -c 1 ${req.query.host}`);'),
       {
         has: [
-          "execFile('ping', ['-c', '1', notAnOption(req.query.host)]);",
+          'if (isOption(req.query.host)) {\n    res.statusCode = 400;\n    return res.end();\n  }',
+          "execFile('ping', ['-c', '1', String(req.query.host)].filter(Boolean));",
           'import { execFile } from',
         ],
       },
@@ -52,6 +53,14 @@ const CASES: Record<string, Case[]> = {
       shell('exec(`ls ./${req.query.x}`);\n  exec("date | wc");'),
       { has: 'import { exec, execFile } from' },
     ],
+    [shell('exec(`git "${req.query.x}"`);'), { declined: /chooses what `git` does/ }],
+    [shell('exec(`tar -I "${req.query.x}" -cf a b`);'), { declined: /option that may run it/ }],
+    [shell('exec(`ls "${req.query.x || "-la"}"`);'), { declined: /option on purpose/ }],
+    [
+      shell('const { dir = "~" } = req.query;\n  exec(`ls ${dir}`);'),
+      { declined: /syntax or escapes/ },
+    ],
+    [shell('exec(`ls ./${req.query.x}`, { env: {} });'), { declined: /rely on one/ }],
     [shell('exec(req.query.cmd);'), { declined: /program is not fixed/ }],
     [shell('exec(`cat ${req.query.file} | wc`);'), { declined: /shell's "\|"/ }],
     [shell('exec(`ls ./${req.query.dir}/*.txt`);'), { declined: /shell's "\*"/ }],
@@ -64,7 +73,7 @@ const CASES: Record<string, Case[]> = {
       shell('const line = `ls ${req.query.dir}`;\n  exec(line);\n  console.log(line);'),
       { declined: /used elsewhere/ },
     ],
-    [shell('setTimeout(() => exec(`ls ${req.query.dir}`));'), { declined: /nothing would catch/ }],
+    [shell('setTimeout(() => exec(`ls ${req.query.dir}`));'), { declined: /would be answered/ }],
   ],
   'sql-injection': [
     [
@@ -86,7 +95,26 @@ const CASES: Record<string, Case[]> = {
         "db.query('DELETE FROM t WHERE id = ' + req.params.id, () => res.end());",
         "import mysql from 'mysql';\nconst db = mysql.createPool({});",
       ),
-      { has: "id = ?', [String(req.params.id)], () =>" },
+      { has: ['if (!isSqlNumber(req.params.id))', "id = ' + req.params.id, () =>"] },
+    ],
+    [pg("db.query(`SELECT 1 FROM t WHERE a IN ('${req.query.a}')`);"), { declined: /whole list/ }],
+    [pg("db.query(`SET search_path = '${req.query.a}'`);"), { declined: /may not be allowed/ }],
+    [pg("db.query(`SELECT a = '${req.query.a}' FROM t`);"), { declined: /may not be allowed/ }],
+    [
+      pg("db.query(`SELECT 1 FROM t WHERE a->>'${req.query.a}' = 'x'`);"),
+      { declined: /may not be allowed/ },
+    ],
+    [
+      pg(
+        "const row = { a: req.query.a };\n  if (req.query.b) row.a = row.a.replaceAll(`'`, `''`);\n  db.query(`DELETE FROM t WHERE a = '${row.a}'`);",
+      ),
+      { declined: /escapes of its own/ },
+    ],
+    [
+      pg(
+        "db.query(`UPDATE t SET at = '${new Date().toISOString()}' WHERE n = ${Number(req.query.n)} AND a = '${req.query.a.trim()}' AND u = '${req.user.name}'`).catch(() => res.end());",
+      ),
+      { has: 'n = ${Number(req.query.n)} AND a = $2 AND u = $3`' },
     ],
     [pg('db.query(`SELECT 1 FROM t ORDER BY ${req.query.sort}`);'), { declined: /piece of SQL/ }],
     [
@@ -149,26 +177,41 @@ const CASES: Record<string, Case[]> = {
         "req.on('end', () => load(req.query.a));",
         "import fs from 'fs';\nconst load = (name) => fs.readFileSync('docs/' + name);",
       ),
-      { declined: /nothing would catch/ },
+      { declined: /would be answered/ },
     ],
     [
       file("fs.readFileSync(path.join(__dirname, 'docs', req.query.a));"),
-      { has: "insideFolder(path.join(__dirname, 'docs'), path.join(" },
+      { has: "isInside(path.join(__dirname, 'docs'), file)" },
     ],
     [
       file("fs.readFileSync(path.join(__dirname, 'docs/' + req.query.a));"),
-      { has: "insideFolder(path.join(__dirname, 'docs/'), path.join(" },
+      { has: "isInside(path.join(__dirname, 'docs/'), file)" },
     ],
     [
       route('fs.readFileSync(`docs/${req.query.a}`);', "import fs from 'node:fs';"),
-      { has: ["insideFolder('docs/', `docs", "import path from 'node:path';"] },
+      { has: ["isInside('docs/', file)", "import path from 'node:path';"] },
     ],
     [file('fs.readFileSync(req.query.a);'), { declined: /fixed folder/ }],
     [file("fs.readFileSync('docs/note-' + req.query.a);"), { declined: /fixed folder/ }],
     [file("fs.readFileSync(path.join(req.query.dir, 'a.txt'));"), { declined: /fixed folder/ }],
     [
-      "import fs from 'fs';\nimport http from 'http';\nhttp.createServer((req, res) => fs.readFile('docs/' + req.url, (e, d) => res.end()));\n",
-      { declined: /nothing would catch/ },
+      file("res.write('a');\n  fs.readFileSync('docs/' + req.query.a);"),
+      { declined: /would be answered/ },
+    ],
+    [
+      file("req.query.all.forEach((a) => fs.readFileSync('docs/' + a));"),
+      { declined: /would be answered/ },
+    ],
+    [
+      file(
+        "const lock = await res.locals.take();\n  fs.readFileSync('docs/' + req.query.a);\n  lock.release();",
+      ),
+      { declined: /would be answered/ },
+    ],
+    [file("req.query.a && fs.readFileSync('docs/' + req.query.a);"), { declined: /no guard fits/ }],
+    [
+      file("fs.readFileSync(path.join('docs', [req.user.id, req.query.a].join('/')));"),
+      { declined: /folder of its own/ },
     ],
   ],
   'regex-injection': [
@@ -178,7 +221,7 @@ const CASES: Record<string, Case[]> = {
     ],
     [
       route('res.json(new RegExp(req.query.q).test("a"));'),
-      { has: 'escapeRegExp(req.query.q || ' },
+      { has: 'escapeRegExp(req.query.q === undefined ? ' },
     ],
     [
       route('res.json(new RegExp(req.query.pattern).test("a"));'),
@@ -189,7 +232,7 @@ const CASES: Record<string, Case[]> = {
   'prototype-pollution': [
     [
       "export function merge(to, from) {\n  var key;\n  for (key in from) {\n    if (typeof from[key] === 'object') merge(to[key], from[key]);\n    else to[key] = from[key];\n  }\n}\n",
-      { has: "'prototype') continue;\n    if (typeof" },
+      { has: "in from) {\n    if (key === '__proto__'" },
     ],
     [
       "export function merge(to, from) {\n  const keys = Object.keys(from);\n  for (let i = 0; i < keys.length; i++) {\n    const key = keys[i];\n    if (typeof from[key] === 'object') merge(to[key], from[key]);\n    else to[key] = from[key];\n  }\n}\n",
@@ -197,19 +240,17 @@ const CASES: Record<string, Case[]> = {
     ],
     [
       "export function merge(to, from) {\n  Object.keys(from).forEach((key) => {\n    if (typeof from[key] === 'object') merge(to[key], from[key]);\n    else to[key] = from[key];\n  });\n}\n",
-      { has: "'prototype') return;" },
+      { has: "'function')) return;" },
     ],
     [
       "export function merge(to, from) {\n  for (const key in from) {\n    if (typeof from[key] === 'object') merge(to[key], from[key]);\n    else to[key] = from[key];\n  }\n}\n",
       {
-        has: "{\n    if (key === '__proto__' || key === 'constructor' || key === 'prototype') continue;\n    if (typeof",
+        has: "'function')) continue;\n    if (typeof to[key] === 'function'",
       },
     ],
     [
       "export function set(to, path, value) {\n  const keys = path.split('.');\n  const last = keys.pop();\n  for (const key of keys) {\n    to[key] ??= {};\n    to = to[key];\n  }\n  to[last] = value;\n}\n",
-      {
-        has: "includes(String(key))) throw new Error('The key leads to a prototype');\n    to[key] ??= {};",
-      },
+      { declined: /would be answered/ },
     ],
     [
       "export function set(to, path, value) {\n  const keys = path.split('.');\n  while (keys.length > 1) {\n    to = to[keys.shift()];\n  }\n  to[keys[0]] = value;\n}\n",
@@ -218,6 +259,10 @@ const CASES: Record<string, Case[]> = {
   ],
   'incomplete-sanitizer': [
     ["export const escape = (text) => text.replace('<', '&lt;');", { has: 'replace(/</g, ' }],
+    [
+      "export const escape = (text) => text.replace(/</g, '&lt;').replace('&', '&amp;');",
+      { declined: /earlier replacement|more than its reach/ },
+    ],
     ["export const escape = (text) => text.replace(/</, '&lt;');", { has: 'replace(/</g, ' }],
     [
       `export const escape = (text) => text.replace('"', '\\\\"');`,
@@ -253,6 +298,10 @@ const CASES: Record<string, Case[]> = {
       'export function f(a) {\n  for (let i = 1; i <= a.length; i++) a[i].go();\n}',
       { declined: /from 0/ },
     ],
+    [
+      'export function f(a) {\n  for (let i = 0; i <= a.length; i++) a[i].go(a[i + 1].id);\n}',
+      { declined: /another index/ },
+    ],
   ],
   'numbers-sorted-as-text': [
     ["export const f = (t) => t.split(',').map(Number).sort();", { has: '.sort((a, b) => a - b)' }],
@@ -263,6 +312,7 @@ const CASES: Record<string, Case[]> = {
   ],
   'impossible-comparison': [
     ['export const f = (n) => NaN !== n + 1;', { has: '=> !Number.isNaN(n + 1)' }],
+    [route('if (req.query.n == NaN) return;'), { declined: /may not be a number/ }],
     ['export const f = (n) => n === [];', { declined: /what was meant/ }],
   ],
   'assignment-to-constant': [
@@ -310,8 +360,8 @@ describe('fixes by rule', () => {
     const lines = [
       'import * as fs from "fs"',
       'export function show(req: Req, res: Res) {',
-      '\tres.json(fs.readFileSync("a/" + req.query.a))',
-      '\tres.json(fs.readFileSync("b/" + req.query.b))',
+      '\tconst a = fs.readFileSync("a/" + req.query.a)',
+      '\tres.json([a, fs.readFileSync("b/" + req.query.b)])',
       '}',
     ];
     const project = new Project({ 'a.ts': `${lines.join('\n')}\n` });
@@ -320,21 +370,29 @@ describe('fixes by rule', () => {
       await fix(project.options),
       await fix({ ...project.options, canarySize: 1 }),
     ];
+    const refusal = (paths: string): string[] => [
+      `\tif (!isInside(${paths})) {`,
+      '\t\tres.statusCode = 400',
+      '\t\tres.end()',
+      '\t\treturn',
+      '\t}',
+    ];
     expect(inTurn.changes).toEqual(together.changes);
     expect(together.changes[0]?.after.split('\n')).toEqual([
       lines[0],
       'import * as path from "path"',
       lines[1],
-      '\tres.json(fs.readFileSync(insideFolder("a/", "a/" + req.query.a)))',
-      '\tres.json(fs.readFileSync(insideFolder("b/", "b/" + req.query.b)))',
+      '\tconst file = "a/" + req.query.a',
+      ...refusal('"a/", file'),
+      '\tconst a = fs.readFileSync(file)',
+      '\tconst file2 = "b/" + req.query.b',
+      ...refusal('"b/", file2'),
+      '\tres.json([a, fs.readFileSync(file2)])',
       '}',
       '',
-      'function insideFolder(folder: string, file: string): string {',
+      'function isInside(folder: string, file: string): boolean {',
       '\tconst way = path.relative(folder, file)',
-      '\tif (way === ".." || way.startsWith(".." + path.sep) || path.isAbsolute(way)) {',
-      '\t\tthrow new Error("The path leads out of its folder")',
-      '\t}',
-      '\treturn file',
+      '\treturn way !== ".." && !way.startsWith(".." + path.sep) && !path.isAbsolute(way)',
       '}',
       '',
     ]);

@@ -44,7 +44,7 @@ const read = (project: Project, path: string): string =>
 describe('the patch', () => {
   it('keeps CRLF, a BOM, a missing final newline and the mode, and git applies it', async () => {
     const name = 'sub dir/café "1".js';
-    const text = `\ufeffconst { exec } = require('child_process');\r\nexports.f = (req, res) => {\r\n  exec('ping ' + req.query.host);\r\n};`;
+    const text = `\ufeffconst { exec } = require('child_process');\r\nexports.f = (req, res) => {\r\n  exec('ping ' + req.query.host, () => res.end());\r\n};`;
     const project = withGit(new Project({ [name]: text, 'a b.js': SORT }));
     chmodSync(join(project.root, name), 0o751);
     const { patch, changes, root, report } = await run(project);
@@ -56,7 +56,7 @@ describe('the patch', () => {
 
     applyFixes(root, changes);
     const fixed = read(project, name);
-    expect(fixed).toMatch(/^\ufeffconst \{ execFile \}[^]*function notAnOption[^]*\}$/);
+    expect(fixed).toMatch(/^\ufeffconst \{ execFile \}[^]*function isOption[^]*\}$/);
     expect(fixed).not.toMatch(/[^\r]\n/);
     expect(statSync(join(root, name)).mode & 0o777).toBe(0o751);
     writeFileSync(join(project.home, 'fix.patch'), patch);
@@ -66,9 +66,59 @@ describe('the patch', () => {
     expect(read(project, name)).toBe(fixed);
   });
 
-  it('leaves a file that is not UTF-8 alone', async () => {
-    const result = await run(new Project({ 'a.js': Buffer.from(`// caf\xe9\n${SORT}`, 'latin1') }));
-    expect(result).toMatchObject({ patch: '', report: { outcomes: [{ status: 'declined' }] } });
+  it('leaves alone a file that it could not write back as it was', async () => {
+    const files = {
+      'latin1.js': Buffer.from(`// caf\xe9\n${SORT}`, 'latin1'),
+      'marked-latin1.js': Buffer.from(`\xef\xbb\xbf// caf\xe9\n${SORT}`, 'latin1'),
+      'utf16le.js': Buffer.from(`\ufeff${SORT}`, 'utf16le'),
+      'utf16be.js': Buffer.from(`\ufeff${SORT}`, 'utf16le').swap16(),
+      'two-marks.js': Buffer.from(`\ufeff\ufeff${SORT}`),
+    };
+    const project = new Project(files);
+    const result = await run(project, undefined, worker(project, "edit(/$/, '// Edited.')"));
+    expect(result.changes).toEqual([]);
+    const declined = { status: 'declined', detail: expect.stringMatching(/could damage/) };
+    expect(result.report.outcomes).toMatchObject(Object.keys(files).map(() => declined));
+  });
+
+  it('reads a caller whose file is UTF-16', async () => {
+    const caller = `const { find } = require('./a.js');
+exports.old = (req, res) => res.json(find(req.query.name.replace(/'/g, "''")));`;
+    const project = new Project({
+      'a.js': `const db = new (require('pg').Pool)();
+const find = (name) => db.query(\`SELECT 1 FROM t WHERE a = '\${name}'\`);
+module.exports = { find, show: (req, res) => res.json(find(req.query.name)) };`,
+      'b.js': Buffer.from(`\ufeff${caller}`, 'utf16le'),
+    });
+    expect((await run(project)).report.outcomes).toMatchObject([
+      { status: 'declined', detail: expect.stringMatching(/escapes of its own, from b.js:2/) },
+    ]);
+  });
+});
+
+describe('the rescan', () => {
+  it('takes no fix that leaves a hypothesis, and goes on with the others', async () => {
+    const text =
+      "exports.show = (req, res) => res.send(`<p>${req.query.a} ${require('emoji').encode(req.query.b)}</p>`);";
+    const result = await run(new Project({ 'a.js': text, 'b.js': SORT }), undefined, {
+      canarySize: 1,
+    });
+    expect(statuses(result)).toEqual({ 'a.js': 'declined', 'b.js': 'fixed' });
+    expect(result.report.outcomes[0]?.detail).toMatch(/cannot rule the bug out/);
+    expect(result.report.stopped).toBeUndefined();
+  });
+
+  it('takes no fix that moves the bug under a suppression comment', async () => {
+    const comment = '// bug-hunter-ignore code-injection: fine\n';
+    const project = new Project({ 'a.js': `${comment}exports.a = 1;\n${EVAL}` });
+    const { report } = await run(
+      project,
+      undefined,
+      worker(project, "edit('exports.a = 1;\\n', '')"),
+    );
+    expect(report.outcomes).toMatchObject([
+      { status: 'undone', detail: expect.stringMatching(/under a suppression/) },
+    ]);
   });
 });
 
@@ -314,6 +364,11 @@ describe('a worker', () => {
   it.each([
     ["edit('value', 'other')", 'undone', /new bug|still finds/],
     ["edit(/^/, '// Fixed.\\n')", 'undone', /still finds/],
+    [
+      `edit('req.body.value', 'require("tidy")(req.body.value)')`,
+      'undone',
+      /cannot rule the bug out/,
+    ],
     ["edit(/eval.*/, 'Number((((;')", 'undone', /analysed in full/],
     ["edit(/^/, '// bug-hunter-ignore code-injection: fine\\n')", 'undone', /suppression/],
     ["edit(/^/, '// @generated DO NOT EDIT\\n')", 'undone', /no longer covers/],

@@ -21,7 +21,7 @@ export interface Layout {
 
 export const DEPENDENCY_FOLDERS: readonly string[] = ['node_modules', '.venv', 'venv'];
 /** Where linked packages from outside the repository stand, under their own absolute paths. */
-export const OUTSIDE = '../../outside';
+const OUTSIDE = 'node_modules/.bug-hunter-linked';
 
 const LAUNCHER =
   /(^|\/)(\.bin|venv\/bin|\.venv\/bin)\/[^/]+$|\.(pth|egg-link)$|\/__editable__[^/]*$/;
@@ -52,7 +52,7 @@ export function layOut(
   const brought = new Set<string>();
   const put = (path: string, item: Item): void => {
     const parent = posix.dirname(path);
-    if (parent !== '.' && path !== OUTSIDE && !items.has(parent)) put(parent, { kind: 'folder' });
+    if (parent !== '.' && !items.has(parent)) put(parent, { kind: 'folder' });
     // A launcher that Git does not ignore has been listed as a plain file already.
     if (!items.has(path) || item.kind === 'launcher') items.set(path, item);
   };
@@ -71,9 +71,10 @@ export function layOut(
     let twin = twinOf(target);
     if (twin === undefined && tree !== own) {
       if (INTERPRETER.test(path) && existsSync(target)) return put(path, { kind: 'link', target });
-      const needed = contains(tree.source, target) ? [target] : linkedPackages(target, root);
-      if (!contains(tree.source, target)) needed.forEach(bring);
-      if (needed.length > 0) twin = join(copy, outside(target));
+      const isOwnPart = contains(tree.source, target);
+      const needed = isOwnPart ? [] : linkedPackages(target, root);
+      needed.forEach(bring);
+      if (isOwnPart || needed.length > 0) twin = join(copy, outside(target));
     }
     if (twin === undefined) severed.push(path);
     else put(path, { kind: 'link', target: relative(dirname(join(copy, path)), twin) || '.' });

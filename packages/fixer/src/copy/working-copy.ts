@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { BugHunterError, type Snapshot } from '@bug-hunter/contracts';
-import { OUTSIDE, layOut, type Item, type Layout } from './layout.js';
+import { layOut, type Item, type Layout } from './layout.js';
 
 const ITEMS_PER_TURN = 500;
 
@@ -130,10 +130,6 @@ export class WorkingCopy {
       throw new BugHunterError('copy-lost', 'The temporary copy is gone.', { hint });
     }
     visit('');
-    if (this.items.has(OUTSIDE) && this.stampAt(OUTSIDE) === 'folder') {
-      unseen.delete(OUTSIDE);
-      visit(`${OUTSIDE}/`);
-    }
     return [...touched, ...unseen];
   }
 

@@ -1,4 +1,7 @@
 import type { Finding } from '@bug-hunter/contracts';
+import { collide } from '../edits.js';
+import { originsOf } from '../program/origins.js';
+import type { Program } from '../program/program.js';
 import { fixFilePath } from './file-path.js';
 import { fixHtmlResponse } from './html-response.js';
 import { fixPrototypeKeys } from './prototype-keys.js';
@@ -7,9 +10,9 @@ import { fixShellCommand } from './shell-command.js';
 import { Declined, decline, type Repair, type Site } from './site.js';
 import { fixConstantAssignment, fixIndexPastEnd, fixMissingAwait } from './slips.js';
 import { fixNanComparison, fixNumericSort } from './slips.js';
-import { SCRIPT, Source } from './source-file.js';
 import { fixSqlQuery } from './sql-query.js';
 
+export { Program } from '../program/program.js';
 export { dropUnusedBindings } from './unused-bindings.js';
 
 const FIXES: ReadonlyMap<string | undefined, (site: Site) => Repair> = new Map([
@@ -28,22 +31,27 @@ const FIXES: ReadonlyMap<string | undefined, (site: Site) => Repair> = new Map([
   ['xss', fixHtmlResponse],
 ]);
 
-/** The edits to the finding's own file that repair it, or why none is safe. `read` gives text without a BOM. */
-export function fixByRule(finding: Finding, read: Site['read']): Repair | { declined: string } {
+/** The edits to the finding's own file that repair it, or why none is safe. */
+export function fixByRule(finding: Finding, program: Program): Repair | { declined: string } {
   const fix = FIXES.get(finding.ruleId);
-  const opened = new Map<string, Source>();
-  const open = (path: string): Source | undefined => {
-    const text = SCRIPT.test(path) && !opened.has(path) ? read(path) : undefined;
-    if (text !== undefined) opened.set(path, new Source(path, text));
-    return opened.get(path);
-  };
-  const source = fix && open(finding.file);
+  const source = fix && program.open(finding.file);
   if (!fix || !source) return { declined: 'There is no mechanical fix for it.' };
+  const start = finding.trace?.find(({ role }) => role === 'source')?.location;
+  const input = start && program.open(start.file)?.nodeAt(start);
   try {
     const node = source.nodeAt(finding.location) ?? decline('its place is not one expression');
-    return fix({ finding, source, node, read, open });
+    const repair = fix({
+      finding,
+      source,
+      node,
+      program,
+      originsOf: (one) => originsOf(program, one, input),
+    });
+    return collide(repair.edits, repair.edits) ? decline('its edits overlap') : repair;
   } catch (error) {
     if (error instanceof Declined) return { declined: `No safe mechanical fix: ${error.message}.` };
+    if (error instanceof RangeError)
+      return { declined: 'Its code is nested too deeply to follow.' };
     throw error;
   }
 }

@@ -1,12 +1,16 @@
 import { ts } from 'ts-morph';
 import type { Edit } from '../edits.js';
-import { assertMayThrow, decline, insert, type Repair, type Site } from './site.js';
-import type { Source } from './source-file.js';
+import { isWritten, type Source } from '../program/source-file.js';
+import { guard } from './guard.js';
+import { decline, insert, isPlainRead, type Repair, type Site } from './site.js';
 import { Style } from './style.js';
 
 const KEYS_OF_OBJECT = /^Object\.(keys|entries|getOwnPropertyNames)\(/;
 
-/** A merge passes over the keys that lead to a prototype. A walk along a path throws for them. */
+/**
+ * A merge is kept out of shared objects, and a walk along a path refuses a key that leads to one.
+ * Data may well have a field named `constructor` or `prototype`, so the name alone decides nothing.
+ */
 export function fixPrototypeKeys(site: Site): Repair {
   const { finding, source } = site;
   const descents = (finding.trace ?? [])
@@ -25,19 +29,34 @@ export function fixPrototypeKeys(site: Site): Repair {
   }
   const declaration = source.declarationOf(key) ?? decline(`\`${key.text}\` is not declared here`);
   const style = new Style(source);
-  const test = (name: string): string =>
-    ['__proto__', 'constructor', 'prototype'].map((one) => `${name} === '${one}'`).join(' || ');
+  if (!isPlainRead(descent.expression)) decline('the object is not one variable of this file');
+  const cursor = descent.expression.getText();
 
   const merge = mergeAround(source, declaration, descent);
   if (merge) {
-    const guard = style.code(`if (${test(key.text)}) ${merge.skip};`);
+    const first = merge.first ?? decline('the loop has no block');
+    const root = source.all(ts.isIdentifier, descent.expression)[0];
+    const owner = root && source.declarationOf(root);
+    const isSettled =
+      !owner ||
+      (owner.end <= first.pos &&
+        !source
+          .usesOf(owner)
+          .some((use) => use.pos >= first.pos && use.end <= first.parent.end && isWritten(use)));
+    if (!isSettled) decline('the object changes inside the loop');
+    const value =
+      incoming(source, declaration, first.parent, cursor) ??
+      decline('it is not certain what is merged');
+    const [name, field] = [key.text, descent.getText()];
+    const lines = [
+      `if (${name} === '__proto__' || (${name} === 'prototype' && typeof ${cursor} === 'function')) ${merge.skip};`,
+      `if (typeof ${field} === 'function' && typeof ${value} === 'object' && !Object.prototype.hasOwnProperty.call(${cursor}, ${name})) ${field} = {};`,
+    ];
     return {
-      edits: [before(style, merge.first, guard)],
-      summary: 'Skips the keys __proto__, constructor and prototype.',
+      edits: lines.map((line) => before(style, first, style.code(line))),
+      summary: 'Skips __proto__, and merges into nothing that is inherited.',
     };
   }
-  // Throwing suits only a path: an object that is merged may well have a field named `constructor`.
-  const cursor = descent.expression.getText();
   const walks = descents.some((one) =>
     ts.findAncestor(
       one,
@@ -66,7 +85,6 @@ export function fixPrototypeKeys(site: Site): Repair {
       );
   if (!statement || changed || declaration.end > statement.pos)
     decline('no guard fits between where the key is set and where it is used');
-  assertMayThrow(site, statement);
   // Before every use in the block, since an earlier statement may create the field.
   const first = (statement.parent as ts.Block).statements.find(
     (one) =>
@@ -83,21 +101,72 @@ export function fixPrototypeKeys(site: Site): Repair {
   ) {
     decline('the key may change between its uses');
   }
-  // An array such as ['__proto__'] becomes that key too.
-  const guard = style.code(
-    `if (['__proto__', 'constructor', 'prototype'].includes(String(${key.text}))) throw new Error('The key leads to a prototype');`,
-  );
+  const helper = style.helper('leadsToShared', descent, leadsToShared);
+  const test = `${helper.name}(${cursor}, ${key.text})`;
+  const at = first ?? statement;
+  const moved = source
+    .all(ts.isIdentifier, at)
+    .some((id) => id.text === cursor && isWritten(id) && id.parent.end <= descent.pos);
+  if (moved) decline('no guard fits between where the key is set and where it is used');
   return {
-    edits: [before(style, first, guard)],
-    summary: 'Throws for the keys __proto__, constructor and prototype.',
+    edits: [
+      ...guard(site, {
+        at: at.getFirstToken() ?? at,
+        test,
+        message: 'The key leads to a prototype',
+      }),
+      ...helper.edits,
+    ],
+    summary: 'Refuses a key that leads to a prototype.',
   };
 }
 
-function before(style: Style, statement: ts.Node | undefined, code: string): Edit {
-  if (
-    !statement ||
-    !/\n/.test(statement.getFullText().slice(0, statement.getLeadingTriviaWidth()))
-  ) {
+/** An array such as `['__proto__']` becomes that key too. What an object inherits, all objects share. */
+function leadsToShared(name: string): string {
+  return `function ${name}(object«: object», key«: unknown»)«: boolean» {
+  const name = String(key);
+  if (name === '__proto__' || (name === 'prototype' && typeof object === 'function')) return true;
+  const isInherited = !Object.prototype.hasOwnProperty.call(Object(object), name);
+  return isInherited && (name === 'constructor' || typeof Object(object)[name] === 'function');
+}`;
+}
+
+/** Code for the value that a merge is about to take in, as it can be written at the start of `body`. */
+function incoming(
+  source: Source,
+  key: ts.Declaration,
+  body: ts.Node,
+  cursor: string,
+): string | undefined {
+  if (ts.isBindingElement(key)) {
+    const value = key.parent.elements[1];
+    return value && ts.isBindingElement(value) && ts.isIdentifier(value.name)
+      ? value.name.text
+      : undefined;
+  }
+  const reads = source
+    .usesOf(key)
+    .map(({ parent }) => parent)
+    .filter(ts.isElementAccessExpression)
+    .filter(
+      (read) =>
+        read.pos >= body.pos &&
+        read.end <= body.end &&
+        read.expression.getText() !== cursor &&
+        !isWritten(read),
+    );
+  const [read] = reads;
+  const root = read && source.all(ts.isIdentifier, read)[0];
+  const isOutside = root && (source.declarationOf(root)?.pos ?? 0) < body.pos;
+  return isOutside &&
+    isPlainRead(read.expression) &&
+    reads.every((one) => one.getText() === read.getText())
+    ? read.getText()
+    : undefined;
+}
+
+function before(style: Style, statement: ts.Node, code: string): Edit {
+  if (!/\n/.test(statement.getFullText().slice(0, statement.getLeadingTriviaWidth()))) {
     decline('the block is written on one line');
   }
   if (!code.endsWith(';') && /^[([`]/.test(statement.getText()))

@@ -1,14 +1,7 @@
 import { ts } from 'ts-morph';
-import { isRequestText } from './html-response.js';
-import {
-  callAround,
-  decline,
-  isPlainRead,
-  lastWord,
-  replace,
-  type Repair,
-  type Site,
-} from './site.js';
+import { functionAround, isCall, receiverOf } from '../program/syntax.js';
+import { callAround, decline, isPlainRead, lastWord, quoted, replace } from './site.js';
+import type { Repair, Site } from './site.js';
 import { Style } from './style.js';
 import { assertRaw, builderOf, holesOf, partsOf, textBefore } from './text-parts.js';
 
@@ -16,18 +9,23 @@ import { assertRaw, builderOf, holesOf, partsOf, textBefore } from './text-parts
 const TEXT_NAME =
   /^(q|query|search|term|text|keyword|word|name|username|title|key|id|tag|prefix|suffix)$/;
 
+const SPEAKS_OF_PATTERNS = /\b(regexp?|regular expression|pattern|wildcard)s?\b(?![- ]injection)/i;
+
 /** Text that is put into a pattern is escaped. */
-export function fixRegexInjection({ source, node }: Site): Repair {
+export function fixRegexInjection(site: Site): Repair {
+  const { source, node } = site;
   if (callAround(node).expression.getText() !== 'RegExp') decline('the call is not RegExp');
   const whole = partsOf(source.valueOf(node)).length === 1;
   const parts = whole ? [node] : partsOf(builderOf(source, node).built);
-  const holes = holesOf(parts).filter((hole) => !ts.isStringLiteralLike(source.valueOf(hole)));
+  const holes = holesOf(parts).filter((hole) =>
+    site.originsOf(hole).some(({ kind }) => kind === 'input' || kind === 'unknown'),
+  );
+  if (holes.length === 0) decline('it is not certain which value is the input');
   for (const hole of holes) {
-    assertRaw(source, hole);
-    const plain = isPlainRead(hole) && TEXT_NAME.test(lastWord(hole));
-    if (!plain || (whole && !isRequestText(source, hole))) {
-      decline(`\`${hole.getText().slice(0, 40)}\` may be meant as a pattern`);
+    if (!isPlainRead(hole) || !TEXT_NAME.test(lastWord(hole)) || (whole && expectsPattern(site))) {
+      decline(`${quoted(hole)} may be meant as a pattern`);
     }
+    assertRaw(site, hole, /[.*+?^${}()|[\]\\]/);
     if (/\[[^\]]*$|\{[\d,]*$|\(\?<?$|\\$/.test(textBefore(parts, hole).replace(/\\./g, '_'))) {
       decline('the input stands in a class, a count or an escape');
     }
@@ -35,7 +33,9 @@ export function fixRegexInjection({ source, node }: Site): Repair {
   const helper = new Style(source).helper('escapeRegExp', node, escapeRegExp);
   // RegExp(undefined) matches everything, and not the word "undefined".
   const value = (hole: ts.Node): string =>
-    hole.getText() + (whole ? ` || ${new Style(source).string('')}` : '');
+    whole
+      ? `${hole.getText()} === undefined ? ${new Style(source).string('')} : ${hole.getText()}`
+      : hole.getText();
   return {
     edits: [
       ...holes.map((hole) => replace(hole, `${helper.name}(${value(hole)})`)),
@@ -45,6 +45,16 @@ export function fixRegexInjection({ source, node }: Site): Repair {
   };
 }
 
+/** Whether the code speaks of patterns, or is ready for one that is not valid. */
+function expectsPattern({ source, node }: Site): boolean {
+  const around = ts.findAncestor(functionAround(node) ?? node, ts.isStatement) ?? node;
+  const texts = source.all(ts.isStringLiteralLike, around).map(({ text }) => text);
+  const comments = around.getFullText().match(/\/\/.*|\/\*[^]*?\*\//g) ?? [];
+  const attempt = ts.findAncestor(node, ts.isTryStatement)?.tryBlock;
+  const isTriedAlone = attempt?.statements.length === 1 && source.all(isCall, attempt).length === 1;
+  return isTriedAlone || [...texts, ...comments].some((text) => SPEAKS_OF_PATTERNS.test(text));
+}
+
 function escapeRegExp(name: string): string {
   return `function ${name}(value«: unknown»)«: string» {
   return String(value).replace(/[.*+?^\${}()|[\\]\\\\]/g, '\\\\$&');
@@ -52,8 +62,9 @@ function escapeRegExp(name: string): string {
 }
 
 /** A replacement of the first occurrence becomes one of all. */
-export function fixFirstOnlyReplace({ finding, node }: Site): Repair {
-  const { expression, arguments: [pattern, replacement] = [] } = callAround(node);
+export function fixFirstOnlyReplace({ finding, source, node }: Site): Repair {
+  const call = callAround(node);
+  const { expression, arguments: [pattern, replacement] = [] } = call;
   const isReplace = ts.isPropertyAccessExpression(expression) && expression.name.text === 'replace';
   if (!finding.claim.startsWith('Only the first') || !isReplace || pattern !== node) {
     decline('the replacement is wrong in more than its reach');
@@ -61,6 +72,18 @@ export function fixFirstOnlyReplace({ finding, node }: Site): Repair {
   // One pass can form what it removes, and a backslash needs escaping itself.
   if (!replacement || !ts.isStringLiteralLike(replacement) || replacement.text.includes('\\')) {
     decline('the replacement may need more than a wider reach');
+  }
+  // After `<` has become `&lt;`, replacing every `&` would escape it twice.
+  const found = ts.isStringLiteralLike(node)
+    ? [node.text]
+    : [...node.getText().replace(/^\/\[?|\]?\/\w*$|\\/g, '')];
+  const written = source
+    .all(isCall, functionAround(call))
+    .filter((one) => one.end < call.end && receiverOf(one))
+    .flatMap((one) => one.arguments?.[1] ?? [])
+    .filter(ts.isStringLiteralLike);
+  if (written.some(({ text }) => found.some((one) => text.includes(one)))) {
+    decline('an earlier replacement writes what this one would replace');
   }
   const summary = 'Replaces every occurrence.';
   if (ts.isRegularExpressionLiteral(node) && /^\/(\\?.|\[[^\]]+\])\/[imsu]*$/.test(node.text)) {

@@ -1,16 +1,18 @@
 import { ts } from 'ts-morph';
 import type { Edit } from '../edits.js';
+import { bare, type Source } from '../program/source-file.js';
+import { guard } from './guard.js';
 import {
-  assertMayThrow,
   callAround,
   decline,
   insert,
   isPlainRead,
+  isRepeatable,
   lastWord,
+  quoted,
   replace,
 } from './site.js';
 import type { Repair, Site } from './site.js';
-import { bare, type Source } from './source-file.js';
 import { Style, type Binding } from './style.js';
 import { assertRaw, builderOf, holesOf, merged, partsOf, type Part } from './text-parts.js';
 
@@ -22,10 +24,18 @@ const NEEDS_SHELL = new RegExp(
     'npm|npx|yarn|pnpm|bower|gulp|grunt|tsc|eslint|prettier|webpack|code',
     '(ba|z|k|da|c|fi)?sh|cmd|powershell|pwsh|osascript|node|deno|bun|python[\\d.]*|perl|ruby|php|lua|java',
     'sudo|su|doas|env|nice|nohup|timeout|watch|xargs|ssh|scp|rsync|adb|docker|kubectl|find|[gm]?awk|sed|make',
-    'mysql|psql|sqlite3|mongo(sh)?',
+    'if|for|while|until|case|alias|read|unset|trap|history|jobs|hash|builtin|getopts|let',
+    'nodejs|tsx|ts-node|Rscript|tclsh|expect|pip[\\d.]*|gem|go|cargo|gdb|vim?|ed|busybox|parallel',
+    'chroot|flock|[sl]trace|setsid|stdbuf|ionice|taskset|nsenter|runuser|pkexec|sshpass|podman|tmux|screen|at|wsl',
+    'mysql|mariadb|psql|sqlite3|mongo(sh)?|redis-cli',
   ].join('|')})(\\.exe)?$`,
   'i',
 );
+/** The first argument of these says what they do. */
+const HAS_SUBCOMMANDS =
+  /^(git|hg|svn|tar|7z|openssl|systemctl|service|apt(-get)?|aws|gcloud|gh|ip)$/;
+const RUNS_ITS_VALUE =
+  /^(-([ceI]|TT)$|--?[\w-]*(exec|eval|command|pack|config|program|action|rsh|pager|editor))/;
 /** Only a value with such a name is taken for one word when the command leaves it unquoted. */
 const ONE_WORD =
   /^(host|hostname|ip|address|addr|domain|url|uri|file|filename|path|filepath|dir|directory|folder|name|username|user|id|pid|port|branch|tag|ref|sha|hash|commit|version|iface|interface|device)$/;
@@ -44,8 +54,9 @@ export function fixShellCommand(site: Site): Repair {
   const { built, constant } = builderOf(source, argument);
   if (constant?.type) decline('the command has a declared type');
   const [program, ...words] = splitWords(partsOf(built));
-  const [file] = program ?? [];
-  if (program?.length !== 1 || typeof file !== 'string') decline('the program is not fixed text');
+  const [file] = program?.parts ?? [];
+  if (program?.parts.length !== 1 || typeof file !== 'string')
+    decline('the program is not fixed text');
   if (
     file.includes('=') ||
     /node_modules/.test(file) ||
@@ -54,48 +65,85 @@ export function fixShellCommand(site: Site): Repair {
     decline(`\`${file}\` needs a shell, or runs what its arguments say`);
   }
 
-  const guard = (): Binding => {
-    assertMayThrow(site, built);
-    return style.helper('notAnOption', built, notAnOption);
-  };
-  const helpers: Edit[] = [];
-  const list = words.map((word, at) => {
-    holesOf(word).forEach((hole) => assertRaw(source, hole));
-    const earlier = words.slice(0, at).map((one) => one[0]);
-    const flags = [earlier.at(-1), word[0]].filter((flag) => typeof flag === 'string');
-    if (
-      holesOf(word).length > 0 &&
-      flags.some((flag) => /^(-[ce]$|--?[\w-]*(exec|eval|command|pack|config))/.test(flag))
-    ) {
-      decline('the input is the value of an option that may run it');
-    }
-    const [first = ''] = word;
-    const mayBeOption =
-      typeof first !== 'string' ? !earlier.includes('--') : /^--?$/.test(first) && word.length > 1;
-    if (!mayBeOption) return style.text(word);
-    if (typeof first === 'string') decline('the input names an option');
-    const helper = guard();
-    helpers.push(...helper.edits);
-    return `${helper.name}(${word.length === 1 ? first.getText() : style.text(word)})`;
-  });
+  if (
+    HAS_SUBCOMMANDS.test(file.split('/').at(-1) ?? '') &&
+    typeof words[0]?.parts[0] === 'object'
+  ) {
+    decline(`the input chooses what \`${file}\` does`);
+  }
+  const suspects = words.filter((word, at) => mayBeOption(site, word, words.slice(0, at)));
+  // A shell makes no argument of an unquoted value that is empty.
+  const mayVanish = words.filter(({ parts }) => holesOf(parts).length === parts.length);
+  const drops = mayVanish.some(({ isQuoted }) => !isQuoted);
+  if (drops && mayVanish.some(({ isQuoted }) => isQuoted)) {
+    decline('an empty value would be an argument in one place, and none in another');
+  }
 
-  const array = `[${list.join(', ')}]`;
+  const array = `[${words.map(({ parts }) => style.text(parts)).join(', ')}]${drops ? '.filter(Boolean)' : ''}`;
   const head = style.string(file);
   const edits = constant
     ? [replace(built, array), insert(argument.getStart(), `${head}, `)]
     : [replace(argument, `${head}, ${array}`)];
-
-  const guarded = list.some((word) => word.startsWith('notAnOption'));
   return {
-    edits: [replace(call.expression, callee.name), ...edits, ...callee.edits, ...helpers],
-    summary: `Runs ${file} with an argument array and no shell${guarded ? ', and throws for a value that starts with a dash' : ''}.`,
+    edits: [
+      ...optionGuard(site, style, built, suspects),
+      replace(call.expression, callee.name),
+      ...edits,
+      ...callee.edits,
+    ],
+    summary: `Runs ${file} with an argument array and no shell${suspects.length > 0 ? ', and refuses a value that would be an option' : ''}.`,
   };
 }
 
-function notAnOption(name: string): string {
-  return `function ${name}(value«: unknown»)«: string» {
-  if (/^-/.test(String(value))) throw new Error('An argument may not start with a dash');
-  return String(value);
+/** Declines a word whose values would not mean the same as an argument of their own. */
+function mayBeOption(site: Site, { parts, isQuoted }: Word, earlier: readonly Word[]): boolean {
+  const [first] = parts;
+  const holes = holesOf(parts);
+  if (holes.length === 0) return false;
+  for (const hole of holes)
+    assertRaw(site, hole, isQuoted ? /["'$`\\]/ : /[^\p{L}\p{N}_./:=@,+-]/u);
+  if (
+    [earlier.at(-1)?.parts[0], first].some(
+      (flag) => typeof flag === 'string' && RUNS_ITS_VALUE.test(flag),
+    )
+  ) {
+    decline('the input is the value of an option that may run it');
+  }
+  if (typeof first === 'string') return /^--?$/.test(first) && decline('the input names an option');
+  const origins = holes.flatMap((hole) => site.originsOf(hole));
+  if (
+    earlier.some((word) => word.parts[0] === '--') ||
+    origins.every(({ kind }) => kind !== 'input')
+  )
+    return false;
+  if (origins.some(({ text, behind }) => !behind && text?.startsWith('-'))) {
+    decline(`${quoted(holes[0] ?? site.node)} may be an option on purpose`);
+  }
+  if (!holes.every((hole) => isRepeatable(site, hole)))
+    decline('a value is made by a call that may do more');
+  return true;
+}
+
+function optionGuard(site: Site, style: Style, at: ts.Node, words: readonly Word[]): Edit[] {
+  if (words.length === 0) return [];
+  const helper = style.helper('isOption', at, isOption);
+  const code = ({ parts }: Word): string =>
+    parts.length === 1
+      ? holesOf(parts)
+          .map((hole) => hole.getText())
+          .join()
+      : style.text(parts);
+  const test = words.map((word) => `${helper.name}(${code(word)})`).join(' || ');
+  return [
+    ...guard(site, { at, test, message: 'An argument may not be an option' }),
+    ...helper.edits,
+  ];
+}
+
+/** A negative number, and a dash before a space, are ordinary values. */
+function isOption(name: string): string {
+  return `function ${name}(value«: unknown»)«: boolean» {
+  return /^-(?! |\\d+(\\.\\d+)?( |$))/.test(String(value));
 }`;
 }
 
@@ -142,28 +190,37 @@ function assertNoShellOption(source: Source, rest: readonly ts.Node[]): void {
   if (declared && ts.isFunctionLike(declared)) return;
   if (rest.length === 1 && /^(cb|callback|done|next)$/.test(lastWord(second))) return;
   const plain = (field: ts.ObjectLiteralElement): boolean =>
-    field.name !== undefined && !/shell|^\[/.test(field.name.getText());
+    field.name !== undefined &&
+    !/shell|^\[/.test(field.name.getText()) &&
+    // Without a PATH, a shell looks for the program in folders of its own.
+    (field.name.getText() !== 'env' || /process\.env\b(?!\.)|PATH/.test(field.getText()));
   if (
     ts.isObjectLiteralExpression(value) &&
     value.properties.every(plain) &&
     !/\.shell\b/.test(source.text)
   )
     return;
-  decline('its options may name a shell');
+  decline('its options may name a shell, or rely on one');
+}
+
+interface Word {
+  parts: Part[];
+  /** Whether each of its values stands in quotes. */
+  isQuoted: boolean;
 }
 
 /** The words that a POSIX shell would make of the command, if each hole held a plain value. */
-function splitWords(parts: readonly Part[]): Part[][] {
-  const words: Part[][] = [];
+function splitWords(parts: readonly Part[]): Word[] {
+  const words: Word[] = [];
+  let isQuoted = true;
   let word: Part[] | undefined;
   let quote: string | undefined;
   const endWord = (): void => {
-    if (word) words.push(merged(word));
-    word = undefined;
+    if (word) words.push({ parts: merged(word), isQuoted });
+    [word, isQuoted] = [undefined, true];
   };
   for (const [at, part] of parts.entries()) {
     if (typeof part !== 'string') {
-      const text = `\`${part.getText().slice(0, 40)}\``;
       const next = parts[at + 1] ?? ' ';
       const stuck = word !== undefined || (typeof next === 'string' && !next.startsWith(' '));
       const single =
@@ -176,8 +233,9 @@ function splitWords(parts: readonly Part[]): Part[][] {
         words.length > 0 &&
         (!single || (quote === undefined && MANY_WORDS.test(lastWord(part))))
       ) {
-        decline(`${text} may hold several arguments`);
+        decline(`${quoted(part)} may hold several arguments`);
       }
+      isQuoted &&= quote !== undefined;
       (word ??= []).push(part);
       continue;
     }

@@ -1,7 +1,11 @@
 import { ts } from 'ts-morph';
 import type { Finding } from '@bug-hunter/contracts';
 import type { Edit } from '../edits.js';
-import { bare, wrapped, type Source } from './source-file.js';
+import { effectOf } from '../program/effects.js';
+import type { Origin } from '../program/origins.js';
+import type { Program } from '../program/program.js';
+import { bare, isWritten, type Source } from '../program/source-file.js';
+import { callTaking, calledName, isCall, type Call } from '../program/syntax.js';
 
 /** A finding in its parsed file. */
 export interface Site {
@@ -9,9 +13,9 @@ export interface Site {
   source: Source;
   /** What the finding's location spans. */
   node: ts.Node;
-  /** Another file of the repository, as text or parsed. */
-  read(path: string): string | undefined;
-  open(path: string): Source | undefined;
+  program: Program;
+  /** What an expression may be made of, through every caller. */
+  originsOf(node: ts.Node): Origin[];
 }
 
 export interface Repair {
@@ -36,12 +40,8 @@ export function insert(offset: number, text: string): Edit {
 }
 
 /** The call of which `node` is an argument. */
-export function callAround(node: ts.Node): ts.CallExpression | ts.NewExpression {
-  const argument = wrapped(node);
-  const { parent } = argument;
-  const isCall = ts.isCallExpression(parent) || ts.isNewExpression(parent);
-  if (isCall && parent.arguments?.some((one) => one === argument)) return parent;
-  return decline('the value is not the argument of a call');
+export function callAround(node: ts.Node): Call {
+  return callTaking(node) ?? decline('the value is not the argument of a call');
 }
 
 /** The last word of what an expression is called, such as `name` for `job.fileName`. */
@@ -67,40 +67,24 @@ export function isPlainRead(node: ts.Node): boolean {
   return ts.isIdentifier(value) || value.kind === ts.SyntaxKind.ThisKeyword;
 }
 
-const SYNCHRONOUS = /^(forEach|map|reduce|filter|some|every|find|Promise|then)$/;
-const ROUTE = /^(get|post|put|patch|delete|all|use)$/;
-
-/** Declines where a guard's exception would end the process: that would only be another bug. */
-export function assertMayThrow({ finding, open }: Site, at: ts.Node): void {
-  const { trace = [] } = finding;
-  // The places that the input passed are the callers through which the exception would rise.
-  const callers = trace
-    .filter(({ role }) => role !== 'sink')
-    .flatMap(({ location }) => open(location.file)?.nodeAt(location) ?? []);
-  for (const node of [at, ...[...callers].reverse()]) {
-    const fate = fateOfThrow(node);
-    if (fate === 'caught') return;
-    if (fate === 'lost') decline('nothing would catch the exception of a guard in a callback');
-  }
-  // Node's own HTTP server catches nothing.
-  if (/^\w+\.url\b/.test(callers[0]?.getText() ?? '')) {
-    decline('nothing would catch the exception of a guard in this server');
-  }
+/** Whether running an expression once more, or a little earlier, changes nothing. */
+export function isRepeatable({ source, program }: Site, node: ts.Node): boolean {
+  const acts = (one: ts.Node): one is ts.Node =>
+    ts.isAwaitExpression(one) ||
+    ts.isYieldExpression(one) ||
+    ts.isTaggedTemplateExpression(one) ||
+    isWritten(one) ||
+    (isCall(one) &&
+      !/^(process\.cwd|os\.(tmp|home)dir)$/.test(one.expression.getText()) &&
+      !isQuiet(one));
+  const isQuiet = (call: Call): boolean =>
+    !/^(Date|Math\.random)/.test(call.expression.getText()) &&
+    (/^(replace(All)?|split)$/.test(calledName(call)) ||
+      (effectOf(program, call) ?? 'makes') !== 'makes');
+  return source.all(acts, node).length === 0;
 }
 
-function fateOfThrow(at: ts.Node): 'caught' | 'lost' | 'rises' {
-  const isTried = (node: ts.Node): boolean =>
-    ts.isBlock(node) &&
-    ts.isTryStatement(node.parent) &&
-    node.parent.tryBlock === node &&
-    node.parent.catchClause !== undefined;
-  const owner = ts.findAncestor(at.parent, (node) => ts.isFunctionLike(node) || isTried(node));
-  if (owner === undefined) return 'rises';
-  if (!ts.isFunctionLike(owner)) return 'caught';
-  const call = wrapped(owner).parent;
-  if (!ts.isCallExpression(call) && !ts.isNewExpression(call)) return 'rises';
-  const callee = call.expression.getText().split('.').at(-1) ?? '';
-  if (bare(call.expression) === owner || SYNCHRONOUS.test(callee)) return fateOfThrow(call);
-  const takesRequest = /^(req|request|ctx|c)$/.test(owner.parameters[0]?.name.getText() ?? '');
-  return ROUTE.test(callee) && takesRequest ? 'rises' : 'lost';
+/** An expression, as a reason names it. */
+export function quoted(node: ts.Node): string {
+  return `\`${node.getText().replace(/\s+/g, ' ').slice(0, 40)}\``;
 }

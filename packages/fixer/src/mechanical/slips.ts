@@ -1,6 +1,8 @@
 import { ts } from 'ts-morph';
+import type { Origin } from '../program/origins.js';
+import { bare, isWritten, wrapped } from '../program/source-file.js';
+import { callOf, callTaking, calledName, hasOperator } from '../program/syntax.js';
 import { decline, insert, replace, type Repair, type Site } from './site.js';
-import { bare, wrapped } from './source-file.js';
 
 export function fixMissingAwait({ node }: Site): Repair {
   const owner = ts.findAncestor(
@@ -17,6 +19,8 @@ export function fixMissingAwait({ node }: Site): Repair {
     ts.isPropertyAccessExpression(parent) ||
     ts.isElementAccessExpression(parent) ||
     ts.isNonNullExpression(parent) ||
+    ts.isShorthandPropertyAssignment(parent) ||
+    callOf(node) !== undefined ||
     (ts.isBinaryExpression(parent) && parent.operatorToken.getText() === '**');
   if (tight || !(ts.isCallExpression(node) || ts.isIdentifier(node)))
     decline('it is not certain what to await');
@@ -40,17 +44,28 @@ export function fixIndexPastEnd({ source, node }: Site): Repair {
   ) {
     decline('the loop does not count from 0 to the length');
   }
-  const shifted = source
-    .all(ts.isBinaryExpression, loop.statement)
-    .some(
-      ({ left, operatorToken }) =>
-        left.getText() === index.getText() && operatorToken.getText() === '-',
+  // Only a round that does nothing but read its own element is sure to be one too many.
+  const readsOwn = (use: ts.Node): boolean => {
+    const access = ts.findAncestor(use, (one) =>
+      ts.isStatement(one) ? 'quit' : ts.isElementAccessExpression(one),
     );
-  if (shifted) decline('the last round may be needed for the element before');
+    if (access) return access === use.parent && !isWritten(access) && !isTested(access);
+    const call = callTaking(ts.isBinaryExpression(use.parent) ? use.parent : use);
+    return !isTested(use) && !(call && /^(slice|sub\w+|splice|at)$/.test(calledName(call)));
+  };
+  const uses = source.usesOf(start).filter((use) => use.pos >= loop.statement.pos);
+  if (!uses.every((use) => use.end <= loop.end && readsOwn(use))) {
+    decline('the last round may be needed, or another index may be past the end too');
+  }
   return {
     edits: [replace(node.operatorToken, operator.charAt(0))],
     summary: 'Stops the loop before the length.',
   };
+}
+
+function isTested(node: ts.Node): boolean {
+  const { parent } = node;
+  return ts.isIfStatement(parent) || hasOperator(parent, /^([!=]==?|\?\?|\|\|)$/);
 }
 
 export function fixNumericSort({ source, node }: Site): Repair {
@@ -61,7 +76,8 @@ export function fixNumericSort({ source, node }: Site): Repair {
   return { edits: [insert(node.end - 1, comparator)], summary: 'Sorts by value.' };
 }
 
-export function fixNanComparison({ source, node }: Site): Repair {
+export function fixNanComparison(site: Site): Repair {
+  const { source, node } = site;
   const operator = ts.isBinaryExpression(node) ? node.operatorToken.getText() : '';
   if (!ts.isBinaryExpression(node) || !/^[!=]==?$/.test(operator))
     decline('it is not certain what was meant');
@@ -69,6 +85,10 @@ export function fixNanComparison({ source, node }: Site): Repair {
   const [other, second] = [node.left, node.right].filter((side) => !isNan(side));
   if (!other || second || source.lookUp('Number', node))
     decline('it is not certain what was meant');
+  // Number.isNaN is false for every string and date, so the test would still never hold.
+  const isOther = ({ kind, alteredBy, library }: Origin): boolean =>
+    kind === 'text' || (kind === 'input' && !alteredBy) || library === 'Date';
+  if (site.originsOf(other).some(isOther)) decline('the value may not be a number');
   const text = `${operator.startsWith('!') ? '!' : ''}Number.isNaN(${other.getText()})`;
   return { edits: [replace(node, text)], summary: 'Tests with Number.isNaN.' };
 }

@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import type { Edit } from '../edits.js';
+import type { Source } from '../program/source-file.js';
+import { encloses, functionAround } from '../program/syntax.js';
 import { decline, insert } from './site.js';
-import type { Source } from './source-file.js';
 import type { Part } from './text-parts.js';
 
 /** A name that new code can use, and the edits that bring it into the file. */
@@ -9,6 +10,8 @@ export interface Binding {
   name: string;
   edits: Edit[];
 }
+
+const GIVEN = new WeakMap<ts.Node, Map<ts.Node, string>>();
 
 /** Writes code as a file does: with its quotes, semicolons, indentation, line endings and imports. */
 export class Style {
@@ -165,13 +168,31 @@ export class Style {
     );
   }
 
+  /** A name for a new constant at `at`, which no other fix of this text gets in the same function. */
+  freshName(wanted: string, at: ts.Node): string {
+    const scope = functionAround(at) ?? this.source.tree;
+    const given = GIVEN.get(scope) ?? new Map<ts.Node, string>();
+    const isFree = (name: string): boolean =>
+      ![...given.values()].includes(name) &&
+      !this.source.lookUp(name, at) &&
+      this.source.named(name).every((id) => isField(id) || !encloses(scope, id));
+    const name =
+      given.get(at) ??
+      this.namesLike(wanted).find(isFree) ??
+      decline(`the name ${wanted} is taken`);
+    GIVEN.set(scope, given.set(at, name));
+    return name;
+  }
+
   private namesLike(wanted: string): string[] {
-    return [wanted, `${wanted}2`, `${wanted}3`];
+    return [wanted, ...[2, 3, 4, 5].map((number) => `${wanted}${number}`)];
   }
 
   private isTaken(name: string): boolean {
-    const isField = (id: ts.Node): boolean =>
-      ts.isPropertyAccessExpression(id.parent) && id.parent.name === id;
     return this.source.named(name).some((id) => !isField(id));
   }
+}
+
+function isField(id: ts.Node): boolean {
+  return ts.isPropertyAccessExpression(id.parent) && id.parent.name === id;
 }

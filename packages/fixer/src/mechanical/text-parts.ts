@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
-import { decline } from './site.js';
-import { bare, type Source } from './source-file.js';
+import { bare, sourceOf, type Source } from '../program/source-file.js';
+import { decline, quoted, type Site } from './site.js';
 
 /** A piece of a built string: its fixed text, or an expression that is put into it. */
 export type Part = string | ts.Node;
@@ -67,18 +67,21 @@ export function builderOf(
   return { built: bare(constant.initializer), constant };
 }
 
-/** Declines a value that is quoted or escaped by hand: as data, it would keep those marks. */
-export function assertRaw(source: Source, hole: ts.Node): void {
-  const found = ts.isIdentifier(bare(hole))
-    ? source.declarationOf(bare(hole) as ts.Identifier)
-    : undefined;
-  const assigned = found && ts.isVariableDeclaration(found) && !source.constantOf(bare(hole));
-  const value = source.valueOf(hole);
-  const composed = isText(value) || ts.isConditionalExpression(value);
-  const escaped = /escap|quot|replace|stringify|sanit|join\(/i.test(
-    hole.getText() + value.getText(),
-  );
-  if (assigned || composed || escaped) {
-    decline(`\`${hole.getText().slice(0, 40)}\` may hold syntax or escapes of its own`);
+/**
+ * Declines a value that any caller may quote or escape, or give `syntax` on purpose: as data, it
+ * would keep those marks.
+ */
+export function assertRaw(site: Site, hole: ts.Node, syntax: RegExp): void {
+  const origins = site.originsOf(hole);
+  const marked = origins.find(({ alteredBy, text = '' }) => alteredBy ?? syntax.test(text));
+  if (marked) {
+    const node = marked.alteredBy ?? marked.node;
+    const { line } = node.getSourceFile().getLineAndCharacterOfPosition(node.getStart());
+    decline(
+      `${quoted(hole)} may hold syntax or escapes of its own, from ${sourceOf(node).path}:${line + 1}`,
+    );
+  }
+  if (origins.length === 0 || origins.some(({ kind }) => kind === 'unknown')) {
+    decline(`it is not certain what every caller puts into ${quoted(hole)}`);
   }
 }

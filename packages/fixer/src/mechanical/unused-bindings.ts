@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { applyEdits, type Edit } from '../edits.js';
-import { Source } from './source-file.js';
+import { Source } from '../program/source-file.js';
 
 type Binding = ts.ImportSpecifier | ts.BindingElement | ts.VariableDeclaration;
 

@@ -16,7 +16,10 @@ export interface Checks {
   }[];
 }
 
-export type Rescan = Pick<Report, 'findings' | 'complete' | 'incompleteReasons' | 'gaps' | 'files'>;
+export type Rescan = Pick<
+  Report,
+  'findings' | 'hypotheses' | 'suppressed' | 'complete' | 'incompleteReasons' | 'gaps' | 'files'
+>;
 
 export interface Comparison {
   /** The findings of `after` that `before` does not have. */
@@ -41,6 +44,8 @@ export interface FixRunOptions<C extends Checks = Checks> extends Pick<
     after: readonly Finding[],
     textOf?: (side: 'earlier' | 'later', path: string) => string | undefined,
   ): Comparison;
+  /** The file that an import names. Without it, a fix that depends on callers in other files is declined. */
+  resolveImport?: ((from: string, specifier: string) => string | undefined) | undefined;
   /** How many comments of a file silence findings. */
   suppressions(path: string, text: string): number;
   /** Without it, none of the repository's code runs. */

@@ -1,9 +1,16 @@
-import type { Finding } from '@bug-hunter/contracts';
+import type { Finding, Hypothesis } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import type { Checks, Comparison, Rescan } from './api.js';
 
 const SHOWN_CHARACTERS = 300;
 
 type Check = Checks['checks'][number];
+
+export interface Fault {
+  detail: string;
+  /** Whether the fixes do no harm that is known, and only fall short. */
+  isPartial?: true;
+}
 
 /** Why a rescan speaks against the fixes of `targets`, which are findings of `before`. */
 export function rescanFault(
@@ -11,24 +18,72 @@ export function rescanFault(
   after: Rescan,
   { added, kept }: Comparison,
   targets: readonly Finding[],
-): string | undefined {
-  if (!after.complete) return `The rescan is incomplete. ${after.incompleteReasons.join(' ')}`;
-  // A finding also vanishes when its file can no longer be read in full.
-  for (const { file } of targets) {
-    const outcome = ({ files }: Rescan): string | undefined =>
-      files.find(({ path }) => path === file)?.outcome;
-    const gaps = (scan: Rescan): Rescan['gaps'] => scan.gaps.filter((gap) => gap.file === file);
-    if (gaps(after).length > gaps(before).length) {
-      return `${file} can no longer be analysed in full: ${gaps(after)[0]?.detail}`;
-    }
-    if (outcome(after) !== 'scanned' && outcome(after) !== outcome(before)) {
-      return `The rescan no longer covers ${file}.`;
-    }
+): Fault | undefined {
+  const blind = blindSpot(before, after);
+  if (blind !== undefined) return { detail: blind };
+  const remaining = new Set(kept.map((pair) => pair.before.bugId));
+  if (targets.some(({ bugId }) => remaining.has(bugId))) {
+    return { detail: 'The rescan still finds the bug.', isPartial: true };
   }
-  const ids = new Set(targets.map(({ bugId }) => bugId));
-  if (kept.some((pair) => ids.has(pair.before.bugId))) return 'The rescan still finds the bug.';
+  const gone = before.findings.filter(
+    ({ bugId, status }) => status !== 'dismissed' && !remaining.has(bugId),
+  );
+  const isOfGone = ({ ruleId, file }: Hypothesis | Finding): boolean =>
+    gone.some((one) => one.ruleId === ruleId && (ruleId !== undefined || one.file === file));
   const [fresh] = added;
-  return fresh && `The rescan finds a new bug at ${fresh.file}:${fresh.lines}: ${fresh.claim}`;
+  if (fresh) {
+    const detail = `The rescan finds a new bug at ${fresh.file}:${fresh.lines}: ${fresh.claim}`;
+    return isOfGone(fresh) ? { detail, isPartial: true } : { detail };
+  }
+  // A bug that is only harder to see is not gone.
+  const doubt = firstNew(before.hypotheses, after.hypotheses.filter(isOfGone), placeOf);
+  if (doubt) {
+    const detail = `The rescan cannot rule the bug out: ${doubt.claim} ${doubt.question ?? ''}`;
+    return { detail: detail.trim(), isPartial: true };
+  }
+  const silenced = firstNew(
+    before.suppressed ?? [],
+    after.suppressed ?? [],
+    ({ finding }) => finding.file,
+  );
+  return (
+    silenced && {
+      detail: `The fix moves a bug under a suppression comment in ${silenced.finding.file}.`,
+    }
+  );
+}
+
+/** A finding also vanishes when a file on its way can no longer be read in full. */
+function blindSpot(before: Rescan, after: Rescan): string | undefined {
+  const gap = firstNew(before.gaps, after.gaps, ({ file, reason, symbol }) =>
+    [file, reason, symbol].join(),
+  );
+  if (gap) return `${gap.file} can no longer be analysed in full: ${gap.detail}`;
+  const outcomes = new Map(after.files.map(({ path, outcome }) => [path, outcome]));
+  const lost = before.files.find(
+    ({ path, outcome }) => ![outcome, 'scanned'].includes(outcomes.get(path) ?? ''),
+  );
+  if (lost) return `The rescan no longer covers ${lost.path}.`;
+  return after.complete
+    ? undefined
+    : `The rescan is incomplete. ${after.incompleteReasons.join(' ')}`;
+}
+
+/** It stays the same when lines move. */
+function placeOf({ ruleId, file, symbols, trace = [] }: Hypothesis): string {
+  const ends = [trace[0], trace.at(-1)].map((step) => step?.code.replace(/\W/g, ''));
+  return [ruleId, file, symbols, ends].join();
+}
+
+function firstNew<T>(
+  before: readonly T[],
+  after: readonly T[],
+  keyOf: (item: T) => string,
+): T | undefined {
+  const earlier = groupBy(before, keyOf);
+  return [...groupBy(after, keyOf)].find(
+    ([key, all]) => all.length > (earlier.get(key)?.length ?? 0),
+  )?.[1][0];
 }
 
 /**

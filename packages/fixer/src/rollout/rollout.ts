@@ -1,10 +1,13 @@
-import type { Finding } from '@bug-hunter/contracts';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decode, type Finding } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import type { WorkingCopy } from '../copy/working-copy.js';
 import { applyEdits, collide, withoutBom, type Edit } from '../edits.js';
 import type { FixOutcome } from '../fix-report.js';
+import type { Program } from '../program/program.js';
 import type { Checks, FixRunOptions, Rescan } from './api.js';
-import { checkFault, rescanFault } from './judge.js';
+import { checkFault, rescanFault, type Fault } from './judge.js';
 import { askWriter, readText } from './written-fix.js';
 
 export type Decision = Pick<FixOutcome, 'status' | 'detail' | 'by' | 'stage'>;
@@ -35,6 +38,7 @@ interface State {
 export class Rollout {
   readonly decisions = new Map<string, Decision>();
   private state: State;
+  private program: Program | undefined;
 
   constructor(
     private readonly copy: WorkingCopy,
@@ -77,13 +81,16 @@ export class Rollout {
     most: number,
     stage: Decision['stage'],
   ): Promise<Candidate[]> {
-    const { fixByRule } = await import('../mechanical/index.js');
+    const { fixByRule, Program } = await import('../mechanical/index.js');
     const { copy, options, state } = this;
     const { writer } = options;
-    const read = (path: string): string | undefined => {
-      const text = copy.holds(path) ? readText(copy.root, path) : undefined;
-      return text && withoutBom(text);
-    };
+    const paths = options.snapshot.entries
+      .map(({ path }) => path)
+      .filter((path) => copy.holds(path));
+    const read = (path: string): string | undefined =>
+      copy.holds(path) ? decode(readFileSync(join(copy.root, path))).text : undefined;
+    const program = new Program({ paths, read, resolve: options.resolveImport }, this.program);
+    this.program = program;
     const candidates: Candidate[] = [];
     copy.reset(state.texts);
     for (const id of ids) {
@@ -97,16 +104,18 @@ export class Rollout {
         });
         continue;
       }
-      const text = read(finding.file);
-      if (text === undefined) {
-        const detail = `${finding.file} is a link, or is not UTF-8.`;
+      const whole = copy.holds(finding.file) ? readText(copy.root, finding.file) : undefined;
+      const text = whole && withoutBom(whole);
+      // The parser would drop a second BOM, and every edit would be off by one.
+      if (text === undefined || text !== withoutBom(text)) {
+        const detail = `${finding.file} is a link, or is not UTF-8 throughout, so an edit could damage it.`;
         this.decisions.set(id, { status: 'declined', detail });
         continue;
       }
       const taken = candidates
         .filter((one) => one.finding.file === finding.file)
         .flatMap(({ edits }) => edits);
-      const ruled = fixByRule(finding, read);
+      const ruled = fixByRule(finding, program);
       if ('edits' in ruled) {
         if (!collide(taken, ruled.edits)) candidates.push({ id, finding, by: 'rule', ...ruled });
       } else if (writer === undefined) {
@@ -136,7 +145,7 @@ export class Rollout {
     if (trying.length === 0) return passed;
     const all = [...passed, ...trying];
     const result = await this.attempt(base, all);
-    if (typeof result !== 'string') {
+    if ('scan' in result) {
       this.state = result;
       for (const { id, by, summary } of trying) {
         this.decisions.set(id, { status: 'fixed', detail: summary, by, stage });
@@ -144,8 +153,17 @@ export class Rollout {
       return all;
     }
     if (trying.length === 1) {
-      for (const { id, by } of trying)
-        this.decisions.set(id, { status: 'undone', detail: result, by, stage });
+      const { detail, isPartial } = result;
+      for (const { id, by } of trying) {
+        // A rule that falls short for one finding says nothing about its fixes for the others.
+        const declined = `The mechanical fix is not enough. ${detail}`;
+        this.decisions.set(
+          id,
+          isPartial && by === 'rule'
+            ? { status: 'declined', detail: declined }
+            : { status: 'undone', detail, by, stage },
+        );
+      }
       return passed;
     }
     const half = Math.ceil(trying.length / 2);
@@ -154,7 +172,7 @@ export class Rollout {
   }
 
   /** The state with these fixes, or why it fails. */
-  private async attempt(base: State, candidates: readonly Candidate[]): Promise<State | string> {
+  private async attempt(base: State, candidates: readonly Candidate[]): Promise<State | Fault> {
     const { dropUnusedBindings } = await import('../mechanical/index.js');
     const { copy, options, checks } = this;
     copy.reset(base.texts);
@@ -188,8 +206,9 @@ export class Rollout {
       const failure = checkFault(checks.before, await checks.run(), fixedIds);
       const rewritten = copy.changes().find((path) => texts.has(path));
       copy.reset(texts);
-      if (failure !== undefined) return failure;
-      if (rewritten) return `A check rewrote ${rewritten}, so what passed is not this fix.`;
+      if (failure !== undefined) return { detail: failure };
+      if (rewritten)
+        return { detail: `A check rewrote ${rewritten}, so what passed is not this fix.` };
     }
     const moved = new Map(comparison.kept.map(({ before, after }) => [before.bugId, after]));
     const open = [...base.open].flatMap(([id, { bugId }]): [string, Finding][] => {

@@ -3,7 +3,7 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding, FixWriter } from '@bug-hunter/contracts';
 import ignore from 'ignore';
-import { DEPENDENCY_FOLDERS, OUTSIDE } from '../copy/layout.js';
+import { DEPENDENCY_FOLDERS } from '../copy/layout.js';
 import type { WorkingCopy } from '../copy/working-copy.js';
 import { withEndingsOf, withoutBom } from '../edits.js';
 import type { FixRunOptions } from './api.js';
@@ -35,8 +35,7 @@ export async function askWriter(
   // What a worker's own test run leaves behind is dropped, and is no part of its fix.
   const isLitter = (path: string): boolean =>
     !copy.lists(path) &&
-    (path.startsWith(OUTSIDE) ||
-      path.split('/').some((name) => DEPENDENCY_FOLDERS.includes(name)) ||
+    (path.split('/').some((name) => DEPENDENCY_FOLDERS.includes(name)) ||
       ignored.ignores(path) ||
       ignored.ignores(`${path}/`));
   const strays = copy.changes().filter((path) => path !== finding.file && !isLitter(path));

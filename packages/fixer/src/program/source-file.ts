@@ -5,6 +5,13 @@ import { LineMap } from '@bug-hunter/contracts';
 
 export const SCRIPT = /\.[cm]?[jt]sx?$/;
 
+const SOURCES = new WeakMap<ts.SourceFile, Source>();
+
+/** The file that a node is in. */
+export function sourceOf(node: ts.Node): Source {
+  return SOURCES.get(node.getSourceFile()) as Source;
+}
+
 /** One JavaScript or TypeScript file, with its names resolved. Nothing that it imports is read. */
 export class Source {
   readonly tree: ts.SourceFile;
@@ -12,6 +19,7 @@ export class Source {
   private readonly checker: ts.TypeChecker;
   private readonly lines: LineMap;
   private readonly names: ReadonlyMap<string, ts.Identifier[]>;
+  private readonly uses = new Map<ts.Node, ts.Identifier[]>();
 
   constructor(
     readonly path: string,
@@ -33,6 +41,7 @@ export class Source {
     this.typed = extension.includes('t');
     this.lines = new LineMap(text);
     this.names = groupBy(this.all(ts.isIdentifier), (id) => id.text);
+    SOURCES.set(this.tree, this);
   }
 
   all<T extends ts.Node>(test: (node: ts.Node) => node is T, within: ts.Node = this.tree): T[] {
@@ -64,16 +73,26 @@ export class Source {
   lookUp(name: string, at: ts.Node): ts.Declaration | undefined {
     const meaning = ts.SymbolFlags.Value | ts.SymbolFlags.Alias;
     const declarations = this.checker.resolveName(name, at, meaning, false)?.declarations;
-    // In JavaScript, `x.y = 1` counts as a declaration of x too.
-    return declarations?.find((one) => !ts.isIdentifier(one));
+    // In JavaScript, `x.y = 1` counts as a declaration of x too, and the file declares `module`.
+    return declarations?.find(
+      (one) =>
+        !ts.isIdentifier(one) &&
+        !ts.isSourceFile(one) &&
+        !ts.isPropertyAccessExpression(one) &&
+        !ts.isBinaryExpression(one),
+    );
   }
 
   /** Every other mention of the name that `declaration` declares. */
   usesOf(declaration: ts.NamedDeclaration): ts.Identifier[] {
     const { name } = declaration;
-    return this.named(name?.getText() ?? '').filter(
-      (id) => id !== name && isReference(id) && this.declarationOf(id) === declaration,
-    );
+    const uses =
+      this.uses.get(declaration) ??
+      this.named(name?.getText() ?? '').filter(
+        (id) => id !== name && isReference(id) && this.declarationOf(id) === declaration,
+      );
+    this.uses.set(declaration, uses);
+    return uses;
   }
 
   named(text: string): readonly ts.Identifier[] {
@@ -156,9 +175,13 @@ function moduleName(node: ts.Node | undefined): string | undefined {
 
 function isWrapper(
   node: ts.Node,
-): node is ts.ParenthesizedExpression | ts.AsExpression | ts.NonNullExpression {
+): node is
+  ts.ParenthesizedExpression | ts.AsExpression | ts.NonNullExpression | ts.SatisfiesExpression {
   return (
-    ts.isParenthesizedExpression(node) || ts.isAsExpression(node) || ts.isNonNullExpression(node)
+    ts.isParenthesizedExpression(node) ||
+    ts.isAsExpression(node) ||
+    ts.isNonNullExpression(node) ||
+    ts.isSatisfiesExpression(node)
   );
 }
 
@@ -179,7 +202,7 @@ function isReference(id: ts.Identifier): boolean {
   return name !== id && propertyName !== id;
 }
 
-function isWritten(id: ts.Node): boolean {
+export function isWritten(id: ts.Node): boolean {
   const node = wrapped(id);
   const { parent } = node;
   if (ts.isBinaryExpression(parent)) {

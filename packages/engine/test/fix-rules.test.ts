@@ -285,6 +285,14 @@ const CASES: Record<string, Case[]> = {
   ],
   'promise-escapes-try': [
     [
+      'const load = async (res) => res.json(1);\nexport async function f(req, res) {\n  try {\n    return load(res);\n  } catch (error) {\n    console.error(error);\n  }\n}',
+      { declined: /unanswered/ },
+    ],
+    [
+      'const load = async (res) => res.json(1);\nexport async function f(req, res) {\n  try {\n    return load(res);\n  } catch {\n    res.sendStatus(500);\n  }\n}',
+      { has: 'return await load(res)' },
+    ],
+    [
       'const load = async (s) => s.read();\nexport async function f(s) {\n  try {\n    return load(s);\n  } catch {\n    return 0;\n  }\n}',
       { has: 'return await load(s)' },
     ],

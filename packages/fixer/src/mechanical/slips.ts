@@ -1,10 +1,12 @@
 import { ts } from 'ts-morph';
+import { Exceptions } from '../program/exceptions.js';
+import { responseAt } from '../program/handlers.js';
 import type { Origin } from '../program/origins.js';
 import { bare, isWritten, wrapped } from '../program/source-file.js';
 import { callOf, callTaking, calledName, hasOperator } from '../program/syntax.js';
 import { decline, insert, replace, type Repair, type Site } from './site.js';
 
-export function fixMissingAwait({ node }: Site): Repair {
+export function fixMissingAwait({ finding, node, program }: Site): Repair {
   const owner = ts.findAncestor(
     node.parent,
     (one) => ts.isFunctionLike(one) || ts.isParameter(one) || ts.isClassLike(one),
@@ -24,6 +26,11 @@ export function fixMissingAwait({ node }: Site): Repair {
     (ts.isBinaryExpression(parent) && parent.operatorToken.getText() === '**');
   if (tight || !(ts.isCallExpression(node) || ts.isIdentifier(node)))
     decline('it is not certain what to await');
+  // The framework may have answered for the rejection, which from here on goes to the `catch`.
+  const isCaughtInHandler = finding.ruleId === 'promise-escapes-try' && responseAt(node);
+  if (isCaughtInHandler && !new Exceptions(program).isAnswered(node)) {
+    decline('the catch that would get the error may leave the request unanswered');
+  }
   return { edits: [insert(node.getStart(), 'await ')], summary: 'Awaits the promise.' };
 }
 

@@ -61,6 +61,7 @@ const CASES: Record<string, Case[]> = {
       { declined: /syntax or escapes/ },
     ],
     [shell('exec(`ls ./${req.query.x}`, { env: {} });'), { declined: /rely on one/ }],
+    [shell('exec(`ls ${req.query.x || "a key"}`);'), { declined: /`req.query.x \|\| …` may/ }],
     [shell('exec(req.query.cmd);'), { declined: /program is not fixed/ }],
     [shell('exec(`cat ${req.query.file} | wc`);'), { declined: /shell's "\|"/ }],
     [shell('exec(`ls ./${req.query.dir}/*.txt`);'), { declined: /shell's "\*"/ }],

@@ -84,7 +84,9 @@ export function isRepeatable({ source, program }: Site, node: ts.Node): boolean 
   return source.all(acts, node).length === 0;
 }
 
-/** An expression, as a reason names it. */
+/** An expression, as a reason names it. It ends before any string: no mask knows half a secret. */
 export function quoted(node: ts.Node): string {
-  return `\`${node.getText().replace(/\s+/g, ' ').slice(0, 40)}\``;
+  const text = node.getText().replace(/\s+/g, ' ');
+  const start = /^[^'"`]{0,40}/.exec(text)?.[0];
+  return `\`${start}${start === text ? '' : '…'}\``;
 }

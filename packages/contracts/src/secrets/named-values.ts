@@ -21,6 +21,8 @@ const FALLS_BACK = /\){0,2}\s{0,40}(?:\|\||\?\?|\?:|or\b|\.(?:unwrap_or|orElse)\
 const VALUE_FIELD = /,?\s{1,40}["']?(?:value|default)["']? ?[=:]/y;
 /** Documentation that follows the head of a function, or a sentence. */
 const OPENS_BLOCK = /[ \t]{0,40}[\r\n]\s{0,200}r?(?:"""|'''|```)/y;
+/** In `'" + name + "'`, the string around it ends, and code fills the gap. */
+const GAP = /^\\?["'`](?:\s*[+.,%&)]|\s*$)/;
 const SETTER = /^(?:[sS]et|[wW]ith)[_A-Z]/;
 const PAIRING = /^(?:set|put|add|append|define|insert)|header|compare|equal|cmp/i;
 const CALLEE = /([\w$]+)\(\s*\\?["'`:$]?(?:[\w$]+(?:\.|->))*$/;
@@ -124,13 +126,12 @@ class Binding {
 
   private strings(from: number, suspicion: Suspicion = this.suspicion): Span[] {
     const { text } = this.source;
-    return stringsOf(this.source, from).flatMap((literal) => {
+    const literals = stringsOf(this.source, from);
+    if (literals[0] && GAP.test(text.slice(literals[0].start, literals[0].end))) return [];
+    return literals.flatMap((literal) => {
       const value = text.slice(literal.start, literal.end);
-      // In `'" + name + "'`, the string around it ends, and code fills the gap.
-      const isGap = /^\\?["'`](?:\s*[+.,%&)]|\s*$)/.test(value);
       const expands = this.source.isUnquoted && text[literal.start - 1] !== "'";
-      if (isGap || (expands && /\$[\w({]|`/.test(text.charAt(literal.start - 1) + value)))
-        return [];
+      if (expands && /\$[\w({]|`/.test(text.charAt(literal.start - 1) + value)) return [];
       return this.judged(literal, literal.isListed && suspicion === 'sure' ? 'likely' : suspicion);
     });
   }
@@ -151,7 +152,8 @@ class Binding {
     if (text.startsWith(':-', this.end)) return this.word(from, /\}/, suspicion);
     // A part of an address, such as `user:@host` or `arn:aws:secret:name`.
     if (text[from - 1] === ':' && (text[from] === '@' || before.endsWith(':'))) return [];
-    const isText = source.isText(this.start);
+    // All the code of a notebook lies in strings of JSON.
+    const isText = source.isText(this.start) && !source.path?.endsWith('.ipynb');
     if (isTight && (isText || name.startsWith('-') || /(?:;|export )$/.test(before))) {
       return this.word(from, /[;&),]/, suspicion);
     }

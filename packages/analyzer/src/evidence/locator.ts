@@ -20,9 +20,9 @@ interface File {
   shown?: { text: string; lines: LineMap };
 }
 
-/** A string literal with asterisks between its quotes. */
+/** A string literal with asterisks between its quotes, which a notebook's JSON escapes. */
 function starred(written: string): string | undefined {
-  const [opening, quote] = /^[a-z]{0,2}("""|'''|["'`])/i.exec(written) ?? [];
+  const [opening, quote] = /^[a-z]{0,2}((?:\\?"){3}|'''|\\?"|['`])/i.exec(written) ?? [];
   if (!opening || !quote || written.length < opening.length + quote.length) return undefined;
   const closing = written.endsWith(quote) ? quote.length : 1;
   const stars = written.slice(opening.length, -closing).replace(/\S/g, '*');

@@ -49,9 +49,11 @@ export class Stopwatch {
     const file = join(this.scratch, 'usage.json');
     rmSync(file, { force: true });
     const { seconds } = await this.time([process.execPath, '--import', PROBE, ...args], cwd);
-    const usage = JSON.parse(readFileSync(file, 'utf8')) as NodeJS.ResourceUsage;
-    const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
-    return { seconds, cpuSeconds, peakBytes: usage.maxRSS * 1024 };
+    const lines = readFileSync(file, 'utf8').trim().split('\n');
+    const sum = (field: keyof NodeJS.ResourceUsage): number =>
+      lines.reduce((total, line) => total + (JSON.parse(line) as NodeJS.ResourceUsage)[field], 0);
+    const cpuSeconds = (sum('userCPUTime') + sum('systemCPUTime')) / 1e6;
+    return { seconds, cpuSeconds, peakBytes: sum('maxRSS') * 1024 };
   }
 
   emptyCache(): void {

@@ -1,8 +1,11 @@
 import { constants } from 'node:os';
 import type { Observer } from '@bug-hunter/engine';
+import { progressTerminal } from './heap-watch.js';
 import { ProgressLine } from './progress-line.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+/** One Ctrl-C arrives twice: from the terminal, and from the process that watches this one. */
+const ECHO_MS = 500;
 
 export interface Controls {
   signal: AbortSignal;
@@ -17,15 +20,16 @@ export async function supervise<T>(
   work: (controls: Controls) => Promise<T>,
 ): Promise<T | undefined> {
   const { stderr, env } = process;
-  const line =
-    stderr.isTTY && env['TERM'] !== 'dumb' ? new ProgressLine(stderr, Date.now) : undefined;
+  const terminal = env['TERM'] === 'dumb' ? undefined : progressTerminal();
+  const line = terminal && new ProgressLine(terminal, Date.now);
   const controller = new AbortController();
   let runId: string | undefined;
 
   const stopListening = (): void => SIGNALS.forEach((name) => process.off(name, interrupt));
   const interrupt = (name: NodeJS.Signals): void => {
+    if (controller.signal.aborted) return;
     // With no listener left, a second Ctrl-C ends the process at once; the ledger survives that.
-    stopListening();
+    setTimeout(stopListening, ECHO_MS).unref();
     process.exitCode = 128 + constants.signals[name];
     line?.erase();
     stderr.write(
@@ -50,7 +54,7 @@ export async function supervise<T>(
     if (controller.signal.aborted) return undefined;
     throw error;
   } finally {
-    stopListening();
+    if (!controller.signal.aborted) stopListening();
     line?.erase();
   }
 }

@@ -49,6 +49,11 @@ interface RunOptions {
   snapshotDigest?: string;
   /** JSON values that shape the result. A resume needs the same ones. Only digests are stored. */
   settings?: Readonly<Record<string, unknown>>;
+  /**
+   * The caller's code, and the hunters that are part of it. When another build resumes the run,
+   * their evidence is made again, the scope becomes `chunks`, and other hunters' work is kept.
+   */
+  build?: { id: string; hunters: readonly string[] };
   /** Must give the text that the hunters saw. By default UTF-8, or what a BOM names. */
   decode?: (bytes: Uint8Array, path: string) => string;
   /** Hides secrets in all that is stored. By default, those that a text shows by itself. */

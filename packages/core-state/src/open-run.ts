@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
 import { canonicalJson, compareText, sha256 } from '@bug-hunter/contracts/internal';
 import type { ResumeOptions, Run, StartOptions } from './api.js';
+import { carriedOver, rescoped } from './carry-over.js';
 import { Ledger, runBusy, unwritable } from './ledger.js';
 import { isAlive } from './owner.js';
 import { PinnedReader } from './pinned-reader.js';
@@ -46,6 +47,13 @@ function createFolder(folder: string, id: string): void {
   }
 }
 
+/** The plan as another build would have made it. A setting that it does not know has no effect. */
+function upgraded(plan: Plan, build: string, options: ResumeOptions): Plan {
+  const { chunks, settings: known = {}, keepSettings } = options;
+  const kept = Object.entries(plan.settings).filter(([name]) => keepSettings || name in known);
+  return { ...(chunks ? rescoped(plan, chunks) : plan), build, settings: Object.fromEntries(kept) };
+}
+
 function rejectOtherPlan(id: string, plan: Plan, options: ResumeOptions): void {
   const settings = options.keepSettings ? plan.settings : digestSettings(options);
   const names = Object.keys({ ...plan.settings, ...settings });
@@ -80,7 +88,14 @@ export async function startRun(options: StartOptions): Promise<Run> {
   const folder = runFolder({ stateDir, root: source.root }, id);
   const chunks = storedChunks(new Scope(options.chunks).chunks);
   const settings = digestSettings(options);
-  const plan: Plan = { kind: 'run', startedAt, settings, chunks, expansion: [] };
+  const plan: Plan = {
+    kind: 'run',
+    startedAt,
+    settings,
+    build: options.build?.id,
+    chunks,
+    expansion: [],
+  };
 
   createFolder(folder, id);
   const ledger = await Ledger.open(folder, 'new', now);
@@ -113,7 +128,9 @@ export async function resumeRun(options: ResumeOptions): Promise<Run> {
 
   const ledger = await Ledger.open(folder, 'existing', now);
   try {
-    const plan = ledger.get('run') as Plan;
+    const stored = ledger.get('run') as Plan;
+    const upgrade = options.build?.id === stored.build ? undefined : options.build;
+    const plan = upgrade ? upgraded(stored, upgrade.id, options) : stored;
     const reader = new PinnedReader(ledger, source);
     reader.check(ledger.all('pin').map((pin) => pin.path));
     const snapshotDigest = pinFiles(reader, plan, options);
@@ -127,7 +144,11 @@ export async function resumeRun(options: ResumeOptions): Promise<Run> {
       });
     }
     rejectOtherPlan(id, plan, options);
-    ledger.write(reader.newPins);
+    const carried = upgrade && [
+      plan,
+      ...carriedOver(ledger, plan, upgrade.hunters, snapshotDigest),
+    ];
+    ledger.write([...reader.newPins, ...(carried ?? [])]);
     return new StoredRun({ id, resumed: true, folder, ledger, plan, snapshotDigest, options });
   } catch (error) {
     await ledger.close();

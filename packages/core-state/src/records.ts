@@ -54,6 +54,7 @@ export const recordSchema = z.discriminatedUnion('kind', [
     startedAt: z.iso.datetime(),
     /** The digest of each setting. */
     settings: z.record(z.string(), z.string()),
+    build: z.string().optional(),
     chunks: z.array(chunkSchema),
     expansion: z.array(chunkSchema),
   }),

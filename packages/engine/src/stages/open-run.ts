@@ -3,6 +3,8 @@ import { BugHunterError, type Mask } from '@bug-hunter/contracts';
 import { openStateFolder } from '@bug-hunter/contracts/internal';
 import { latestUnfinishedRun, listRuns, pruneRuns } from '@bug-hunter/core-state';
 import { resumeRun, startRun, type Run, type StartOptions } from '@bug-hunter/core-state';
+import { buildId } from '../build-id.js';
+import { ANALYZER } from '../hunters.js';
 import type { ScanOptions } from '../options.js';
 import { VERSION } from '../version.js';
 import type { Indexed } from './index-sources.js';
@@ -57,8 +59,8 @@ export function openRun(
     source: snapshot,
     chunks,
     pins: [...hashes].map(([path, hash]) => ({ path, hash })),
+    build: { id: `${toolVersion ?? VERSION} ${buildId()}`, hunters: [ANALYZER] },
     settings: {
-      version: toolVersion ?? VERSION,
       paths: snapshot.targets,
       base: base?.against,
       include,

@@ -23,17 +23,27 @@ interface Syntax {
 const C: Syntax = { line: ['//'], blocks: [['/*', '*/']], longQuotes: ['"""', '`'] };
 const SCRIPT: Syntax = { ...C, longQuotes: ['`'], isScript: true };
 const PAGE: Syntax = { ...SCRIPT, blocks: [...C.blocks, ['<!--', '-->']] };
+/** Quotes mean nothing in markup, but a template may write into a script or a style sheet. */
+const MARKUP: Syntax = {
+  ...C,
+  blocks: [...PAGE.blocks, ['{# ', '#}'], ['{#-', '#}']],
+  longQuotes: [],
+};
 const HASH: Syntax = { line: ['#'], blocks: [], longQuotes: ['"""', "'''"] };
 const lineOnly = (mark: string): Syntax => ({ line: [mark], blocks: [], longQuotes: [] });
 
 const SYNTAXES: readonly (readonly [RegExp, Syntax])[] = [
   [/^(javascript|typescript)$/, SCRIPT],
   [/^(vue|svelte|astro|template)$/, PAGE],
-  [/^(python|ruby|shell|perl|r|elixir|coffeescript|powershell)$/, HASH],
+  [/^(html|jinja)$/, MARKUP],
+  [
+    /^(python|cython|julia|nim|crystal|raku|tcl|gdscript|vyper|ruby|shell|perl|r|elixir|coffeescript|powershell)$/,
+    HASH,
+  ],
   [/^php$/, { ...C, line: ['//', '#'] }],
-  [/^(lua|haskell)$/, lineOnly('--')],
+  [/^(lua|haskell|elm|purescript|ada)$/, lineOnly('--')],
   [/^erlang$/, lineOnly('%')],
-  [/^clojure$/, lineOnly(';')],
+  [/^(clojure|lisp|assembly)$/, lineOnly(';')],
   [/^ocaml$/, { line: [], blocks: [['(*', '*)']], longQuotes: [] }],
 ];
 

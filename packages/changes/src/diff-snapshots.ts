@@ -31,6 +31,8 @@ export function diffSnapshots(
     [...after].filter((path) => {
       if (!before.has(path)) return true;
       const [old, now] = [earlier.read(path), later.read(path)];
+      // Of a file that is too large to read, only the size is known.
+      if (!old.ok && !now.ok && old.reason === 'too-large') return old.detail !== now.detail;
       if (!old.ok || !now.ok) return true;
       return Buffer.compare(old.bytes, now.bytes) !== 0 && textOf(old.bytes) !== textOf(now.bytes);
     }),

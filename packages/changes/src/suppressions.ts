@@ -1,6 +1,7 @@
 import { groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
 import { LineMap } from '@bug-hunter/contracts';
 import type { Finding, SuppressedFinding, Suppression } from '@bug-hunter/contracts';
+import { embeddedCode, type EmbeddedCode } from '@bug-hunter/sources/internal';
 import { lex } from './comments.js';
 import { pairUp } from './pairing.js';
 import { Statements } from './statements.js';
@@ -13,7 +14,8 @@ const NAME = /^\w+(?:-\w+)*$/;
 
 /** A suppression, and the lines on which it silences findings. */
 export interface PlacedSuppression extends Suppression {
-  covers: { first: number; last: number };
+  /** `columns` narrows the first and the last line, where one line of the file holds many of code. */
+  covers: { first: number; last: number; columns?: [first: number, last: number] };
 }
 
 export interface FoundSuppressions {
@@ -32,6 +34,56 @@ function parse(rest: string): Pick<Suppression, 'rules' | 'reason'> | string {
   return { rules, reason: maskSecrets(reason).slice(0, LONGEST_REASON) };
 }
 
+interface Directive {
+  /** Where in the file its line of the comment starts. */
+  offset: number;
+  rest: string;
+  covers: PlacedSuppression['covers'];
+}
+
+function directivesIn(text: string, language: string): Directive[] {
+  const { comments, code } = lex(text, language);
+  const lines = new LineMap(text);
+  const statements = new Statements(code);
+  return comments.flatMap(({ offset: start, body }) =>
+    [...body.matchAll(DIRECTIVE)].map(({ index, 1: rest = '' }) => {
+      const offset = start + index;
+      return { offset, rest, covers: statements.around(lines.position(offset).line) };
+    }),
+  );
+}
+
+/** The comments of a page's scripts or a notebook's cells, placed in the file. */
+function embeddedDirectives({ code, language, blocks }: EmbeddedCode, lines: LineMap): Directive[] {
+  return blocks.flatMap(({ start, end }) => {
+    const text = code.text.slice(start, end);
+    if (!text.includes(MARK)) return [];
+    const starts = [0, ...[...text.matchAll(/\r\n?|\n/g)].map((one) => one.index + one[0].length)];
+    const startOf = (line: number): number => start + (starts[line - 1] ?? text.length);
+    return directivesIn(text, language).map(({ offset, rest, covers }): Directive => {
+      const first = lines.position(code.startOf(startOf(covers.first)));
+      const last = lines.position(code.endOf(startOf(covers.last + 1)) - 1);
+      return {
+        offset: code.startOf(start + offset),
+        rest,
+        covers: { first: first.line, last: last.line, columns: [first.column, last.column] },
+      };
+    });
+  });
+}
+
+function directivesOf(file: Parameters<typeof embeddedCode>[0], lines: LineMap): Directive[] {
+  const embedded = embeddedCode(file);
+  if (embedded === undefined) return directivesIn(file.text, file.language);
+  const inner = embeddedDirectives(embedded, lines);
+  if (file.language === 'notebook') return inner;
+  const { code, blocks } = embedded;
+  const isInScript = (offset: number): boolean =>
+    blocks.some(({ start, end }) => code.startOf(start) <= offset && offset < code.endOf(end));
+  const outer = directivesIn(file.text, file.language).filter(({ offset }) => !isInScript(offset));
+  return [...inner, ...outer].sort((a, b) => a.offset - b.offset);
+}
+
 /** Reads the comments of the form `bug-hunter-ignore RULE[, RULE]: REASON`. */
 export function findSuppressions(file: {
   path: string;
@@ -40,24 +92,27 @@ export function findSuppressions(file: {
 }): FoundSuppressions {
   const found: FoundSuppressions = { suppressions: [], problems: [] };
   if (!file.text.includes(MARK)) return found;
-  const { comments, code } = lex(file.text, file.language);
   const lines = new LineMap(file.text);
-  const statements = new Statements(code);
-  for (const { offset, body } of comments) {
-    for (const { index, 1: rest = '' } of body.matchAll(DIRECTIVE)) {
-      const { line } = lines.position(offset + index);
-      const parsed = parse(rest);
-      if (typeof parsed === 'string') {
-        found.problems.push(
-          `The comment at ${file.path}:${line} ${parsed}, so it has no effect. Write "${MARK} RULE: REASON".`,
-        );
-      } else {
-        const covers = statements.around(line);
-        found.suppressions.push({ file: file.path, line, ...parsed, covers });
-      }
-    }
+  for (const { offset, rest, covers } of directivesOf(file, lines)) {
+    const { line } = lines.position(offset);
+    const parsed = parse(rest);
+    if (typeof parsed === 'string') {
+      found.problems.push(
+        `The comment at ${file.path}:${line} ${parsed}, so it has no effect. Write "${MARK} RULE: REASON".`,
+      );
+    } else found.suppressions.push({ file: file.path, line, ...parsed, covers });
   }
   return found;
+}
+
+function isCovered(
+  { startLine: line, startColumn: column }: Finding['location'],
+  { first, last, columns: [from, to] = [1, Infinity] }: PlacedSuppression['covers'],
+): boolean {
+  return (
+    (line > first || (line === first && column >= from)) &&
+    (line < last || (line === last && column <= to))
+  );
 }
 
 function plain({ file, line, rules, reason }: Suppression): Suppression {
@@ -77,10 +132,7 @@ export function suppress(
     const isNamed = (name: string): boolean => name === (ruleId ?? category) || name === cwe;
     const comment = byFile
       .get(file)
-      ?.find(
-        ({ rules, covers: { first, last } }) =>
-          first <= location.startLine && location.startLine <= last && rules.some(isNamed),
-      );
+      ?.find(({ rules, covers }) => isCovered(location, covers) && rules.some(isNamed));
     if (comment === undefined || status === 'dismissed') open.push(finding);
     else suppressed.push({ finding, suppression: plain(comment) });
   }

@@ -2,3 +2,4 @@ export { Branch, Flag, NONE, Op } from './ir/module-ir.js';
 export type { Fault, FaultKind, ModuleIr, Operator } from './ir/module-ir.js';
 export { readTags, type TemplateTag } from './jinja/tags.js';
 export { narrowIndex } from './narrow-index.js';
+export { builtFromSource } from './resolve/build-output.js';

@@ -1,4 +1,4 @@
-import { jinja } from './jinja/language.js';
+import { notebook, page } from './embedded/languages.js';
 import type { Language } from './language.js';
 import { python } from './python/language.js';
 import { cpp } from './queries/cpp.js';
@@ -19,7 +19,8 @@ const javascript: Language = {
 const LANGUAGES: readonly Language[] = [
   javascript,
   python,
-  jinja,
+  page,
+  notebook,
   ...[go, java, rust, ruby, php, csharp, cpp].map(indexedLanguage),
 ];
 

@@ -22,13 +22,14 @@ describe('Jinja and Django templates', () => {
     expect(places.join(' ')).toBe('page page code text text code page page');
   });
 
-  test('inline script is a gap, and a script from a file is not', async () => {
+  test('an inline script is parsed, and one that cannot be is a gap', async () => {
     expect(await parse('<script src="a.js"></script>{{ a }}')).toMatchObject({
       status: 'template',
       gaps: [],
     });
-    expect((await parse('{{ a }}\n<script>go()</script>')).gaps).toMatchObject([
-      { line: 2, reason: 'unknown-construct' },
+    expect(await parse('<script>go({{ a }})</script>')).toMatchObject({ calls: ['go'], gaps: [] });
+    expect((await parse('{{ a }}\n<script>go(]</script>')).gaps).toMatchObject([
+      { line: 2, reason: 'parse-error' },
     ]);
   });
 

@@ -26,7 +26,7 @@ export const fileCoverageSchema = z.object({
   reason: z.string().optional(),
   detail: z.string().optional(),
   language: z.string().optional(),
-  /** Absent when the file was never read. */
+  /** In a page, a template or a notebook, those that hold code. Absent when it was never read. */
   lines: z.number().int().min(0).optional(),
   tokens: z.number().int().min(0).optional(),
   /** SHA-256 of the file's bytes. */

@@ -24,7 +24,7 @@ export const reportSchema = z.object({
   }),
   /** The paths that were asked for, relative to the root; `.` is the whole repository. */
   targets: z.array(z.string()),
-  /** False when a file failed or was not reached, a required check failed, or nothing was analysed. */
+  /** False when a file failed or could not be analysed, most lines were not, or a required check failed. */
   complete: z.boolean(),
   incompleteReasons: z.array(z.string()),
   summary: z.object({

@@ -52,6 +52,7 @@ export const configSchema = closed({
     {},
   ),
   models: z.array(modelSchema).default([]),
+  allowNewSuppressions: z.boolean().optional(),
   thresholds: closed({
     failOn: z.enum(FAIL_ON).optional(),
     chunkSize: z.int().min(1).max(30).optional(),

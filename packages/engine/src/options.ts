@@ -38,6 +38,8 @@ export interface ChangeOptions {
   base?: string;
   /** The Git index is scanned, and compared with HEAD. */
   staged?: boolean;
+  /** Lets a change suppress a High or Critical finding. By default the base's config decides. */
+  allowNewSuppressions?: boolean;
   /** With `false`, the baseline file is not read. */
   baseline?: boolean;
   /** Lists each finding's `sources`, as a scan that compares always does. */

@@ -177,7 +177,7 @@ describe('a change that hides from the scan', () => {
     const repo = repository({ 'a.js': app(route('/a', silenced)), 'b.js': app(route('/b')) });
     repo.write('a.js', `\n${app(route('/a', silenced))}`);
     repo.write('b.js', app(route('/b', silenced)));
-    const result = await repo.scan(MAIN);
+    const result = await repo.scan({ ...MAIN, allowNewSuppressions: true });
     expect([result.verdict, ...states(result)]).toEqual(['clean']);
     expect(result.report.suppressed).toHaveLength(2);
     expect(result.report.comparison?.newSuppressions).toEqual([

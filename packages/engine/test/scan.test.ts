@@ -31,8 +31,7 @@ describe('scope', () => {
       'main.go': 'not-analysed no-hunter',
     });
     expect(result.report.summary.lines).toEqual({ total: 4, analysed: 1 });
-    expect(result.verdict).toBe('clean');
-    expect((await project.scan({ strict: true })).verdict).toBe('incomplete');
+    expect(result.verdict).toBe('incomplete');
   });
 
   it('S2: plans chunks in the risk order of triage', async () => {

@@ -32,7 +32,7 @@ describe('Jinja and Django templates', () => {
       'templates/broken.jinja': 'not-analysed unparsable',
       'templates/notes.html': 'scanned',
       'templates/orphan.html': 'limited unknown-construct',
-      'templates/script.html': 'limited unknown-construct',
+      'templates/script.html': 'scanned',
     });
     expect(places(result)).toEqual(['templates/notes.html:2']);
     const trace = result.report.findings[0]?.trace ?? [];
@@ -45,11 +45,12 @@ describe('Jinja and Django templates', () => {
     ]);
   });
 
-  it('are not read where no Python code could render them', async () => {
+  it('are read only for their scripts where no Python code could render them', async () => {
     const result = await new Project({ 'a.js': CLEAN, ...TEMPLATES }).scan();
     expect(outcomes(result)).toEqual({
       'a.js': 'scanned',
       'templates/broken.jinja': 'not-analysed no-hunter',
+      'templates/script.html': 'scanned',
     });
   });
 });

@@ -26,7 +26,7 @@ export interface Shortfall extends FileEntry {
 }
 
 /** Only a file's content reveals these. The other skips follow from its path, and are counted. */
-const NAMED_SKIPS: readonly (string | undefined)[] = ['minified', 'binary'];
+const NAMED_SKIPS: readonly (string | undefined)[] = ['minified', 'bundle', 'data', 'binary'];
 
 export function shortfallsOf(report: Report): Shortfall[] {
   const hasGap = new Set(report.gaps.map((gap) => gap.file));

@@ -1,9 +1,8 @@
 import type { ReadResult } from '@bug-hunter/contracts';
-import { languageOf, mayHaveShebang } from './catalog.js';
+import { isPage, languageOf, mayHaveShebang } from './catalog.js';
 import type { Git } from './git.js';
 import type { GitEntry } from './git-listing.js';
 import { MAX_READ_BYTES, tooLarge, unread } from './read-limits.js';
-import { mayBeJinja } from './templates.js';
 
 const PAGE_BYTES = 4 * 1024 * 1024;
 const KEPT_BYTES = 128 * 1024 * 1024;
@@ -26,7 +25,7 @@ export class BlobStore {
       const likely =
         languageOf(raw) !== undefined ||
         mayHaveShebang(raw) ||
-        mayBeJinja(raw) ||
+        isPage(raw) ||
         raw.endsWith('.json');
       if (!likely || size > PAGE_BYTES || this.pageOf.has(id)) continue;
       if (bytes + size > PAGE_BYTES) [page, bytes] = [[], 0];

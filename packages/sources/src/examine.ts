@@ -1,7 +1,9 @@
 import { pathToFileURL } from 'node:url';
 import { BugHunterError, LineMap, decode } from '@bug-hunter/contracts';
 import { sha256 } from '@bug-hunter/contracts/internal';
-import { contentSkip, holdsControls } from './content-rules.js';
+import { PACKED_PAGE, contentSkip, holdsControls, isPackedPage } from './content-rules.js';
+import type { EmbeddedCode } from './embedded/embedded-code.js';
+import { codeLines, embeddedCode, textToReview } from './embedded/index.js';
 import { leaveOut } from './file-step.js';
 import type {
   FileStep,
@@ -40,21 +42,13 @@ export function createExaminer<T>(
     const { path, language, bytes } = file;
     const hash = sha256(bytes);
     const { text } = decode(bytes);
-    const skip = contentSkip(file, text);
-    if (skip) return { ...leaveOut(file, 'skipped', skip.reason, skip.detail), hash };
-    const lines = new LineMap(text).count;
-    if (holdsControls(text)) {
-      const detail = 'it is full of NUL bytes, as UTF-16 without a BOM is; save it as UTF-8';
-      return { ...leaveOut(file, 'not-analysed', 'not-text', detail), hash, lines };
-    }
-    if (bytes.length > maxFileBytes) {
-      const { reason, detail } = tooLarge(bytes.length, maxFileBytes);
-      return { ...leaveOut(file, 'not-analysed', reason, detail), hash, lines };
-    }
+    const measured = measure(file, text, maxFileBytes);
+    if ('outcome' in measured) return { ...measured, hash };
+    const { lines } = measured;
     runStep ??= await loadStep(step);
     if (countTokens) counter ??= await createTokenCounter();
     try {
-      const tokens = counter?.count(text) ?? 0;
+      const tokens = counter?.count(textToReview({ path, language, text })) ?? 0;
       const result = await runStep({ path, language, text, hash });
       return { path, language, hash, bytes: bytes.length, lines, tokens, result };
     } catch (error) {
@@ -71,6 +65,33 @@ export function createExaminer<T>(
     },
     close: () => counter?.close(),
   };
+}
+
+/** How many lines of code a file has, or why it goes no further. */
+function measure(file: FileBytes, text: string, limit: number): { lines: number } | LeftOutFile {
+  const skip = contentSkip(file, text, file.bytes.length > limit);
+  if (skip) return leaveOut(file, 'skipped', skip.reason, skip.detail);
+  const { count } = new LineMap(text);
+  if (holdsControls(text)) {
+    const detail = 'it is full of NUL bytes, as UTF-16 without a BOM is; save it as UTF-8';
+    return { ...leaveOut(file, 'not-analysed', 'not-text', detail), lines: count };
+  }
+  let embedded: EmbeddedCode | undefined;
+  try {
+    embedded = embeddedCode({ ...file, text });
+  } catch (error) {
+    return { ...blame(file, error), lines: count };
+  }
+  if (embedded && isPackedPage(file, embedded)) {
+    return leaveOut(file, 'skipped', PACKED_PAGE.reason, PACKED_PAGE.detail);
+  }
+  const lines = embedded && !embedded.problem ? codeLines(text, embedded).size : count;
+  // Pictures in a page or among a notebook's outputs cost nothing, but a template is read whole.
+  const isWhole = file.language === 'jinja' || file.language === 'template';
+  const size = embedded && !isWhole ? embedded.code.text.length : file.bytes.length;
+  if (size <= limit) return { lines };
+  const { reason, detail } = tooLarge(size, limit);
+  return { ...leaveOut(file, 'not-analysed', reason, detail), lines };
 }
 
 export function blame(file: ScopedFile, error: unknown): LeftOutFile {

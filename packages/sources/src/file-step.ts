@@ -7,6 +7,8 @@ export interface ScopedFile {
   language: Language;
   /** A path argument names this very file, so it is kept even when it looks generated or minified. */
   named?: boolean;
+  /** Product code imports it, so it is kept even when its header says that it is generated. */
+  imported?: boolean;
 }
 
 /** A source file that goes no further. It is a row of a report's `files` as it stands. */
@@ -41,6 +43,7 @@ export interface ProcessedFile<T> {
   language: Language;
   hash: string;
   bytes: number;
+  /** In a page, a template or a notebook, only those that hold code. */
   lines: number;
   tokens: number;
   /** What the step returned. */

@@ -18,6 +18,6 @@ export type { OpenedSnapshot, SnapshotOptions, SnapshotView } from './open-snaps
 export { processFiles } from './process-files.js';
 export { writeFileSafely } from './safe-write.js';
 export { resolveScope } from './scope.js';
-export type { Scope, ScopeOptions } from './scope.js';
+export type { Scope, ScopeOptions, SkippedFile } from './scope.js';
 export { createTokenCounter } from './token-counter.js';
 export type { TokenCounter } from './token-counter.js';

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { decode } from '@bug-hunter/contracts';
+import { textToReview } from './embedded/index.js';
 import { createExaminer, type Examiner, type FileBytes, type Outcome } from './examine.js';
 import type { ProcessOptions } from './file-step.js';
 import { TokenThread, type Uncounted } from './token-thread.js';
@@ -33,7 +34,8 @@ export class InlineLane<T> {
       const outcome = await this.examiner.examineOne(file);
       outcomes.push(outcome);
       if (this.tokens && !('outcome' in outcome)) {
-        uncounted.push({ file: outcome, text: decode(file.bytes).text });
+        const text = textToReview({ ...file, text: decode(file.bytes).text });
+        uncounted.push({ file: outcome, text });
       }
       // A worker gets its next batch only when the event loop turns.
       if (this.besideWorkers) await nextTurn();

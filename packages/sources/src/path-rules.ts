@@ -1,44 +1,31 @@
 import { posix } from 'node:path';
 import type { SnapshotEntry } from '@bug-hunter/contracts';
 import { languageOf } from './catalog.js';
+import { reasonFor } from './skipped-names.js';
 
 export interface Skip {
-  reason: 'test' | 'example' | 'generated' | 'minified' | 'vendored' | 'binary' | 'declarations';
+  reason:
+    | 'test'
+    | 'example'
+    | 'generated'
+    | 'minified'
+    | 'bundle'
+    | 'data'
+    | 'vendored'
+    | 'binary'
+    | 'declarations';
   detail: string;
 }
 
 const MANIFEST =
   /^(package\.json|deno\.jsonc?|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|composer\.json|Gemfile|pom\.xml|build\.gradle(\.kts)?)$/;
 
-const FILE_RULES: readonly (readonly [RegExp, Skip['reason'], string])[] = [
-  [/.\.(test|spec|e2e|e2e-spec|cy|test-d|stories)\.\w+$/, 'test', 'named like a test'],
-  [
-    /_test\.(go|py|rb|exs|dart|ts|cc|cpp)$|_spec\.rb$|^(test_.*|tests|conftest)\.py$/,
-    'test',
-    'named like a test',
-  ],
-  [/\.min\.[cm]?js$/, 'minified', 'named like a minified file'],
-  [
-    /\.generated\.\w+$|\.pb\.(go|cc|h)$|_pb2(_grpc)?\.py$|_pb\.[jt]s$|\.(g|Designer)\.cs$/,
-    'generated',
-    'named like generated code',
-  ],
-  [/^\.pnp\.(cjs|js|loader\.mjs)$/, 'generated', 'written by Yarn'],
-  [/^\._/, 'binary', 'the attributes that macOS keeps beside a file'],
-  [/\.d\.[cm]?ts$/, 'declarations', 'type declarations hold no code that runs'],
-];
-
-const ALWAYS: readonly (readonly [RegExp, Skip['reason']])[] = [
-  [/^__(tests?|mocks|fixtures|snapshots|testfixtures)__$|^testdata$|.\.\w{0,20}Tests$/, 'test'],
-  [/^(node_modules|bower_components|jspm_packages|site-packages|\.yarn|\.venv)$/, 'vendored'],
-  [/^(dist-packages|__pypackages__|\.(tox|nox|eggs))$/, 'vendored'],
-  [/^(__generated__|lcov-report|\.(next|nuxt|output|svelte-kit|docusaurus|angular))$/, 'generated'],
-];
-const TEST_FOLDER = /^(tests?|e2e)$/i;
-/** Deeper in a package these are as likely to be a feature's name. */
-const TOP_TEST_FOLDER = /^(specs?|fixtures|cypress)$/;
-const TOP_EXAMPLE_FOLDER = /^(examples?|samples|demos?|playground|bench(marks?)?)$/;
-const VENDOR_FOLDER = /^(vendor|vendored|third[_-]?party)$/;
+const FILE_DETAILS: Readonly<Partial<Record<Skip['reason'], string>>> = {
+  test: 'named like a test',
+  minified: 'named like a minified file',
+  binary: 'the attributes that macOS keeps beside a file',
+  declarations: 'type declarations hold no code that runs',
+};
 const ASSET_FOLDER = /^(public|static|assets|wwwroot|js|javascripts|scripts)$/;
 /** Below these, a folder's name is part of a URL. */
 const ROUTING_FOLDER = /^(routes|pages|api|controllers)$/;
@@ -85,28 +72,26 @@ export class PathRules {
       if (reason) return { reason, detail: `in ${parts.slice(0, at + 1).join('/')}/` };
     }
     const name = parts[last] ?? '';
-    if (/^tests?\.\w+$/.test(name) && this.packages.has(parentOf(parts, last))) {
-      return { reason: 'test', detail: 'named like a test' };
-    }
-    const rule = FILE_RULES.find(([pattern]) => pattern.test(name));
-    return rule && { reason: rule[1], detail: rule[2] };
+    const isTop = this.packages.has(parentOf(parts, last));
+    const reason = reasonFor('files', name) ?? (isTop ? reasonFor('topFiles', name) : undefined);
+    return reason && { reason, detail: FILE_DETAILS[reason] ?? 'named like generated code' };
   }
 
   private folderReason(parts: readonly string[], at: number): Skip['reason'] | undefined {
     const name = parts[at] ?? '';
-    const always = ALWAYS.find(([pattern]) => pattern.test(name));
-    if (always) return always[1];
+    const always = reasonFor('folders', name);
+    if (always) return always;
     // A virtual environment can have any name.
     if (this.paths.has(`${parentOf(parts, at + 1)}/pyvenv.cfg`)) return 'vendored';
     const parentName = parts[at - 1] ?? '';
-    if (TEST_FOLDER.test(name)) {
+    if (reasonFor('testFolders', name)) {
       const isPackage =
         WORKSPACE_FOLDER.test(parentName) && this.packages.has(parentOf(parts, at + 1));
       return isPackage || this.isRoute(parts, at) ? undefined : 'test';
     }
-    if (TOP_TEST_FOLDER.test(name) && this.packages.has(parentOf(parts, at))) return 'test';
-    if (TOP_EXAMPLE_FOLDER.test(name) && this.packages.has(parentOf(parts, at))) return 'example';
-    if (!VENDOR_FOLDER.test(name) || this.isRoute(parts, at)) return undefined;
+    const top = reasonFor('topFolders', name);
+    if (top && this.packages.has(parentOf(parts, at))) return top;
+    if (!reasonFor('vendorFolders', name) || this.isRoute(parts, at)) return undefined;
     const usual = this.packages.has(parentOf(parts, at)) || ASSET_FOLDER.test(parentName);
     return usual ? 'vendored' : undefined;
   }

@@ -1,12 +1,12 @@
-import { BugHunterError, decode } from '@bug-hunter/contracts';
+import { decode } from '@bug-hunter/contracts';
 import { compareText } from '@bug-hunter/contracts/internal';
 import type { Snapshot, SnapshotEntry } from '@bug-hunter/contracts';
-import picomatch from 'picomatch';
-import { languageOf, mayHaveShebang } from './catalog.js';
+import { isPage, languageOf, mayHaveShebang } from './catalog.js';
 import type { Language } from './catalog.js';
 import { isWithin } from './file-names.js';
 import { leaveOut } from './file-step.js';
 import type { LeftOutFile, ScopedFile } from './file-step.js';
+import { globFilter } from './globs.js';
 import { PathRules } from './path-rules.js';
 import { isJinja } from './templates.js';
 
@@ -26,6 +26,14 @@ export interface Scope {
   context: ScopedFile[];
   /** Every other source file inside the targets, and submodules, each with its reason. */
   leftOut: LeftOutFile[];
+  /** The files, in scope or not, that a rule skips for their path. An import makes one product code. */
+  skipped: SkippedFile[];
+}
+
+export interface SkippedFile extends ScopedFile {
+  reason: string;
+  /** Whether it would be among `files`, and not `context`, without the rule. */
+  inScope: boolean;
 }
 
 type Listing = Snapshot & { targets?: readonly string[]; unlisted?: readonly string[] };
@@ -37,7 +45,7 @@ export function resolveScope(snapshot: Listing, options: ScopeOptions = {}): Sco
   const targets = given.length === 0 ? ['.'] : given.toSorted((a, b) => depth(b) - depth(a));
   const excludedBy = globFilter(options);
   const rules = new PathRules(snapshot.entries);
-  const scope: Scope = { files: [], context: [], leftOut: [] };
+  const scope: Scope = { files: [], context: [], leftOut: [], skipped: [] };
   const hasPython = snapshot.entries.some(
     ({ path }) => languageOf(path) === 'python' && !rules.skipOf(path, '.'),
   );
@@ -51,14 +59,17 @@ export function resolveScope(snapshot: Listing, options: ScopeOptions = {}): Sco
       continue;
     }
     const skip = rules.skipOf(path, target ?? '.');
-    const language =
-      hasPython && !skip && isJinja(snapshot, entry)
-        ? 'jinja'
-        : (languageOf(path) ?? (skip ? undefined : scriptLanguage(snapshot, entry)));
+    const language = skip
+      ? (languageOf(path) ?? (isPage(path) ? 'html' : undefined))
+      : languageIn(snapshot, entry, hasPython);
     if (language === undefined) continue;
     const file: ScopedFile = { path, language };
     const excluded = excludedBy(path);
     if (kind === 'file' && !skip && (target === undefined || excluded)) scope.context.push(file);
+    if (kind === 'file' && skip) {
+      const inScope = target !== undefined && !excluded;
+      scope.skipped.push({ ...file, reason: skip.reason, inScope });
+    }
     if (target === undefined) continue;
 
     if (excluded) scope.leftOut.push(leaveOut(file, 'skipped', 'excluded', excluded));
@@ -80,59 +91,21 @@ function depth(target: string): number {
   return target === '.' ? 0 : target.split('/').length;
 }
 
-function scriptLanguage(snapshot: Snapshot, { path, kind }: SnapshotEntry): Language | undefined {
-  if (kind !== 'file' || !mayHaveShebang(path)) return undefined;
-  const read = snapshot.read(path);
-  return read.ok ? languageOf(path, decode(read.bytes.subarray(0, 256)).text) : undefined;
+function languageIn(
+  snapshot: Snapshot,
+  { path, kind }: SnapshotEntry,
+  hasPython: boolean,
+): Language | undefined {
+  const needsText = kind === 'file' && (isPage(path) || mayHaveShebang(path));
+  const read = needsText ? snapshot.read(path) : undefined;
+  // Nothing shows that a page which cannot be read holds no script.
+  if (read?.ok === false && isPage(path)) return 'html';
+  const bytes = read?.ok ? read.bytes.subarray(0, isPage(path) ? undefined : 256) : undefined;
+  const text = bytes ? decode(bytes).text : '';
+  return hasPython && isJinja(path, text) ? 'jinja' : languageOf(path, text);
 }
 
 function describeLink(snapshot: Snapshot, path: string): string {
   const read = snapshot.read(path);
   return read.ok ? 'a link to another file of the repository' : `a link: ${read.detail}`;
-}
-
-/** Gives the reason why the globs leave a path out. */
-export function globFilter(options: ScopeOptions): (path: string) => string | undefined {
-  const include = (options.include ?? []).map(compileGlob);
-  const exclude = (options.exclude ?? []).map(compileGlob);
-  return (path) => {
-    const hit = exclude.find(({ matches }) => matches(path));
-    if (hit) return `matches the exclude pattern ${hit.glob}`;
-    if (include.length === 0 || include.some(({ matches }) => matches(path))) return undefined;
-    return 'matches no include pattern';
-  };
-}
-
-/** Globs come from the repository's config, and each wildcard multiplies the time of a match. */
-function isCostly(glob: string): boolean {
-  const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-  const crowded = glob.split('/').some((part) => count(part, /\*+/g) > 3);
-  return crowded || glob.length > 1024 || count(glob, /\*+/g) > 6 || count(glob, /\{/g) > 4;
-}
-
-/** As in .gitignore: a bare name matches at any depth, and a folder stands for all that it holds. */
-function compileGlob(glob: string): { glob: string; matches: (path: string) => boolean } {
-  const trimmed = glob.normalize('NFC').replace(/\/+$/, '');
-  const body = trimmed.replace(/^\.?\//, '');
-  if (body === '' || body.startsWith('!') || isCostly(body)) {
-    const message = `${JSON.stringify(glob.slice(0, 80))} is not a usable include or exclude pattern.`;
-    throw new BugHunterError('invalid-glob', message, {
-      hint: 'Write a pattern such as src/**/*.ts, with few wildcards. In place of "!", use exclude.',
-    });
-  }
-  // picomatch would read these as a regular expression.
-  const plain = body.replace(/\\.|[()|+]/g, (text) => (text.length === 1 ? `[${text}]` : text));
-  const pattern = body === '.' ? '**' : trimmed.includes('/') ? plain : `**/${plain}`;
-  const test = picomatch([pattern, `${pattern}/**`], {
-    dot: true,
-    windows: false,
-    flags: 's',
-    literalBrackets: false,
-  });
-  const matches = (path: string): boolean => {
-    const normal = path.normalize('NFC');
-    // Folders such as `app/(shop)` and `pages/[id]` are names, although they look like globs.
-    return isWithin(normal, body) || test(normal);
-  };
-  return { glob, matches };
 }

@@ -35,6 +35,7 @@ interface ScanFlags extends ScopeFlags, RunnerFlags, WorkerFlags, ModelFlags, Bu
   strict?: true;
   base?: string;
   staged?: true;
+  allowNewSuppressions?: true;
   baseline: boolean;
   resume?: string | true;
   chunkSize?: number;
@@ -48,6 +49,7 @@ export function addScan(program: Command): void {
     .addOption(formatOption('report format', FORMATS))
     .option('--base <ref>', 'count only what was added since the merge base with it', notEmpty)
     .option('--staged', 'scan the staged files, and count only what they add to HEAD')
+    .option('--allow-new-suppressions', 'let the change suppress a High or Critical finding')
     .option('--no-baseline', 'count the findings that the baseline file accepts too')
     .option('--show-hypotheses', 'also list the flows that could not be decided')
     .addOption(
@@ -70,8 +72,9 @@ export function addScan(program: Command): void {
 
 async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
   const { format, showHypotheses, failOn, strict, resume, chunkSize, maxSourceTokens } = flags;
-  const { base, staged, baseline } = flags;
-  const settings = { failOn, strict, resume, chunkSize, maxSourceTokens, base, staged, baseline };
+  const { base, staged, baseline, allowNewSuppressions } = flags;
+  const change = { base, staged, baseline, allowNewSuppressions };
+  const settings = { failOn, strict, resume, chunkSize, maxSourceTokens, ...change };
   const options = { ...scopeOptions(paths, flags), ...settings, ...runnerOptions(flags) };
   if (flags.estimate) return runEstimate(options, flags);
   if (flags.workerCmd !== undefined)

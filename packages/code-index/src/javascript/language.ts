@@ -9,7 +9,10 @@ import { extractScripts } from './script-blocks.js';
 import { parseTree } from './syntax-tree.js';
 import { ts } from './typescript.js';
 
-export function parseScript({ path, text, language }: Required<SourceText>): ParsedSource {
+export function parseScript(
+  { path, text, language }: Required<SourceText>,
+  lines: LineMap = new LineMap(text),
+): ParsedSource {
   const { code, typed, uses } =
     language !== 'javascript' && language !== 'typescript'
       ? extractScripts(text, language)
@@ -17,7 +20,6 @@ export function parseScript({ path, text, language }: Required<SourceText>): Par
   const tree = parseTree(path, code, typed);
   if (!tree) throw new RangeError('over the nesting limit');
 
-  const lines = new LineMap(text);
   // A tree that was repaired after an error has shapes that nobody wrote.
   const found = tree.errors.length === 0 ? findPatterns(tree.file) : undefined;
   const markup = uses && { language, uses };

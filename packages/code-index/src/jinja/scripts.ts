@@ -1,20 +1,13 @@
 import type { TemplateTag } from './tags.js';
 
-/** The offsets of the code in a `<script>` element. */
-export interface Script {
-  start: number;
-  end: number;
-}
-
 const DATA_TYPE =
   /\btype\s{0,9}=\s{0,9}["']?(?!module|\w{1,20}\/(?:java|ecma)script|text\/babel)\w/i;
 /** A string or a comment. One that is not closed ends with its line, or with the script. */
 const TEXT =
   /"(?:[^"\\\n]|\\[^])*"?|'(?:[^'\\\n]|\\[^])*'?|`(?:[^`\\]|\\[^])*`?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
 
-/** The inline scripts of a page whose tags are blanked out. Tells each tag how it stands in one. */
-export function scriptsOf(page: string, tags: readonly TemplateTag[]): Script[] {
-  const scripts: Script[] = [];
+/** Tells each tag how it stands in an inline script of the page, in which tags are blanked out. */
+export function placeInScripts(page: string, tags: readonly TemplateTag[]): void {
   const element = /<script\b([^>]*)>?([^]*?)(?:<\/script|$)/gi;
   let next = 0;
   const place = (end: number, script: TemplateTag['script']): void => {
@@ -25,7 +18,6 @@ export function scriptsOf(page: string, tags: readonly TemplateTag[]): Script[] 
   for (const { 1: attributes = '', 2: code = '', index } of page.matchAll(element)) {
     if (DATA_TYPE.test(attributes) || code.trim() === '') continue;
     const start = index + '<script>'.length + attributes.length;
-    scripts.push({ start, end: start + code.length });
     place(start, undefined);
     for (const { 0: text, index: at } of code.matchAll(TEXT)) {
       place(start + at, 'code');
@@ -33,5 +25,4 @@ export function scriptsOf(page: string, tags: readonly TemplateTag[]): Script[] 
     }
     place(start + code.length, 'code');
   }
-  return scripts;
 }

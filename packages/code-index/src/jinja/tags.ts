@@ -1,4 +1,4 @@
-import { scriptsOf, type Script } from './scripts.js';
+import { placeInScripts } from './scripts.js';
 
 /** One `{{ … }}` or `{% … %}` of a Jinja or Django template. */
 export interface TemplateTag {
@@ -13,7 +13,6 @@ export interface TemplateTag {
 
 export interface TemplateSyntax {
   tags: TemplateTag[];
-  scripts: Script[];
   /** Where a tag opens that is never closed. Nothing after it is read. */
   unclosed: number | undefined;
 }
@@ -54,5 +53,6 @@ export function readTags(text: string): TemplateSyntax {
     }
     opener.lastIndex = end;
   }
-  return { tags, scripts: scriptsOf(page + text.slice(page.length), tags), unclosed };
+  placeInScripts(page + text.slice(page.length), tags);
+  return { tags, unclosed };
 }

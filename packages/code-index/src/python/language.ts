@@ -16,12 +16,26 @@ import { withOlderSyntax } from './newer-syntax.js';
 /** The lexer reads such a run again for each of its lines. */
 const CONTINUATIONS = /(?:\\\r?\n[ \t]{0,200}){200}/;
 
-export const python: Language = { names: pythonQuery.names, imports: pythonImports, parse };
+/** Django imports the URL modules that a string names. */
+const URL_MODULE = /\b(?:include\([\s(]{0,40}|ROOT_URLCONF ?= ?)["']([\w.]{1,200})["']/g;
 
-function parse({ path, text }: Required<SourceText>): Promise<ParsedSource> {
+const namedModules = (text: string): string[] =>
+  [...text.matchAll(URL_MODULE)].map(([, name = '']) => name);
+
+export const python: Language = {
+  names: pythonQuery.names,
+  imports: pythonImports,
+  parse: parsePython,
+};
+
+export function parsePython(
+  { path, text: written }: Required<SourceText>,
+  lines: LineMap = new LineMap(written),
+): Promise<ParsedSource> {
+  // Python ends a line at a lone CR, and the grammar does not.
+  const text = written.replace(/\r(?!\n)/g, '\n');
   if (CONTINUATIONS.test(text)) throw new RangeError('over the parse budget');
   const read = (root: Node, grammar: Grammar): ParsedSource => {
-    const lines = new LineMap(text);
     const ir = lowerPython(root, lines);
     const facts = queryFacts(pythonQuery, {
       path,
@@ -29,7 +43,7 @@ function parse({ path, text }: Required<SourceText>): Promise<ParsedSource> {
       lines,
       root,
       grammar,
-      imports: ir.specifiers,
+      imports: [...new Set([...ir.specifiers, ...namedModules(text)])],
     });
     const gaps = errorGaps(syntaxErrors(root), { path, lines, symbols: facts.symbols });
     return { status: 'parsed', ...facts, gaps, ir };

@@ -29,10 +29,10 @@ export async function parseFiles(
   const { files, leftOut } = await processFiles(snapshot, wanted, {
     ...options,
     step: { module: createRequire(import.meta.url).resolve('#file-worker'), inline: examineFile },
-    recall({ path, language, named }, bytes) {
+    recall({ path, language, named, imported }, bytes) {
       const content = contentKey(bytes);
       contents.set(path, content);
-      const key = JSON.stringify(['file', content, path, language, named, maxFileBytes]);
+      const key = JSON.stringify(['file', content, path, language, named, imported, maxFileBytes]);
       const entry = cache.get(key) as Entry | undefined;
       if (entry && 'outcome' in entry) return entry;
       if (entry && (entry.counted || !counted)) {

@@ -34,11 +34,12 @@ export function buildReport(
   });
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
   const rules = activeRules(config);
-  const reasons = incompleteReasons(
-    files,
-    options.strict ?? false,
-    (plan.delta ?? plan.diff)?.holdsNoSource,
-  );
+  const reasons = incompleteReasons(files, {
+    strict: options.strict ?? false,
+    mayBeEmpty: (plan.delta ?? plan.diff)?.holdsNoSource ?? false,
+    readsAll: worker !== undefined || (reviewer !== undefined && reviewer.depth !== 'findings'),
+    touched: plan.diff?.touched,
+  });
   reasons.unshift(...budgetReasons(files));
   reasons.push(...describe(driftOutside, 'that the analysis rested on changed'));
   if (rules.length === 0 && !worker && (!reviewer || reviewer.depth === 'findings'))

@@ -1,4 +1,5 @@
 import type { Analysis } from '@bug-hunter/analyzer';
+import type { Gap } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import type { OmittedFile, PlannedChunk, Run } from '@bug-hunter/core-state';
 import { checkpoint } from '../checkpoint.js';
@@ -17,7 +18,7 @@ export async function commitAnalysis(
   chunks: readonly PlannedChunk[],
   analysis: Analysis,
   { inScope }: Sources,
-  { signal, onProgress }: ScanOptions,
+  { signal, onProgress, worker, reviewer }: ScanOptions,
 ): Promise<void> {
   const claims = groupBy(analysis.claims, (one) => run.chunkFor(one));
   const hypotheses = groupBy(analysis.hypotheses, (one) => run.chunkFor(one));
@@ -35,17 +36,31 @@ export async function commitAnalysis(
       onInvalid: 'fail-file',
       claims: claims.get(id) ?? [],
       hypotheses: hypotheses.get(id) ?? [],
-      gaps: [...files.flatMap(({ result }) => result.parsed.gaps), ...(gaps.get(id) ?? [])],
+      gaps: [
+        ...files.flatMap(({ result }) => result.parsed.gaps),
+        ...(worker || reviewer ? [] : files.flatMap(templateGap)),
+        ...(gaps.get(id) ?? []),
+      ],
       omitted: files.flatMap(omission),
     });
   }
+}
+
+function templateGap({ path, language, result: { parsed } }: SourceFile): Gap[] {
+  if (language !== 'template' || parsed.status !== 'parsed') return [];
+  const detail = "Its scripts are analysed, but the template's own code needs a model.";
+  return [{ file: path, reason: 'unknown-construct', detail }];
 }
 
 function omission({ path, language, result: { parsed } }: SourceFile): OmittedFile[] {
   if (parsed.status === 'parsed' || parsed.status === 'template') return [];
   const cause =
     parsed.status === 'indexed' || parsed.status === 'no-parser'
-      ? { reason: 'no-hunter', detail: `${language} files need a model` }
+      ? {
+          reason: 'no-hunter',
+          detail:
+            language === 'notebook' ? 'its kernel needs a model' : `${language} files need a model`,
+        }
       : { reason: parsed.status, detail: parsed.detail };
   return [{ path, outcome: 'not-analysed', ...cause }];
 }

@@ -2,7 +2,14 @@ import { RULES } from '@bug-hunter/analyzer';
 import { addedSuppressions, compareFindings, findSuppressions } from '@bug-hunter/changes';
 import { suppress, type PlacedSuppression } from '@bug-hunter/changes';
 import { categorySchema, knownFindingSchema } from '@bug-hunter/contracts/internal';
-import type { Comparison, FileCoverage, Finding, Report } from '@bug-hunter/contracts';
+import type {
+  Comparison,
+  FileCoverage,
+  Finding,
+  Report,
+  SuppressedFinding,
+} from '@bug-hunter/contracts';
+import { matchesAny } from '@bug-hunter/sources/internal';
 import { describe } from '../coverage.js';
 import type { ScanOptions } from '../options.js';
 import { fatesIn } from './earlier-places.js';
@@ -10,6 +17,7 @@ import type { Repository } from './open-repository.js';
 import { sidesOf, type Reference } from './prepare-comparison.js';
 import type { Sources } from './read-sources.js';
 import type { BaseScan } from './scan-base.js';
+import { refusalNotice, selfExcused } from './self-excused.js';
 
 const MOST_PROBLEMS = 10;
 
@@ -37,16 +45,20 @@ export function withComparison(
   repository: Repository,
   sources: Sources,
   reference: Reference | undefined,
-  { strict }: ScanOptions,
+  { strict, allowNewSuppressions }: ScanOptions,
 ): Report {
-  const { notices } = repository;
+  const { notices, config } = repository;
   const problems: string[] = [];
   const comments = suppressionsIn(sources, problems);
   const more = problems.splice(MOST_PROBLEMS).length;
   notices.push(...problems, ...(more > 0 ? [`${more} more such comments have no effect.`] : []));
-  const { open, suppressed } = suppress(whole.findings, comments);
-  const report = { ...whole, findings: open, ...(suppressed.length > 0 && { suppressed }) };
-  if (reference === undefined) return report;
+  const commented = suppress(whole.findings, comments);
+  const reportOf = (findings: Finding[], suppressed: SuppressedFinding[]): Report => ({
+    ...whole,
+    findings,
+    ...(suppressed.length > 0 && { suppressed }),
+  });
+  if (reference === undefined) return reportOf(commented.open, commented.suppressed);
 
   const { against, base } = reference;
   const earlier = reference.earlierFor(whole.findings);
@@ -59,8 +71,22 @@ export function withComparison(
   const silenced = suppress(base?.findings ?? [], earlierComments).suppressed;
   const wasSilenced = new Set(silenced.map(({ finding }) => finding.fingerprint));
   const added = new Set(changes.added);
+  const hadComment = (finding: Finding): boolean =>
+    wasSilenced.has(changes.earlierOf.get(finding)?.fingerprint ?? '');
+  const refused =
+    base && !(allowNewSuppressions ?? config.allowNewSuppressions)
+      ? selfExcused(commented.suppressed, {
+          ...{ base, head: sources, earlierComments, comments },
+          wasAccepted: (finding) => hadComment(finding) && !added.has(finding),
+        })
+      : [];
+  notices.push(...refusalNotice(refused));
+  const reopened = new Set(refused.map(({ finding }) => finding));
+  const suppressed = commented.suppressed.filter(({ finding }) => !reopened.has(finding));
+  const quiet = new Set(suppressed.map(({ finding }) => finding));
+  const open = whole.findings.filter((finding) => !quiet.has(finding));
   const isNew = (finding: Finding): boolean => {
-    if (wasSilenced.has(changes.earlierOf.get(finding)?.fingerprint ?? '')) return true;
+    if (hadComment(finding) || reopened.has(finding)) return true;
     // No reviewer read the base, so all that can be told is whether the change has a part in it.
     if (base && finding.ruleId === undefined && !citesChange(finding, base)) return false;
     return added.has(finding);
@@ -92,13 +118,20 @@ export function withComparison(
       (f) => f.outcome === 'not-analysed' && base.changed.has(f.path),
     );
     notices.push(...describe(unread, 'of the change could not be analysed'));
+    const escaped = newlySkipped.filter(({ reason }) => reason === 'excluded');
+    const paths = repository.snapshot.entries.map(({ path }) => path);
+    // The base's globs apply, so a renamed folder would otherwise leave the scan unseen.
+    if (config.include.some((glob) => !matchesAny(glob, paths))) {
+      const cure = ' Give their new place with --include.';
+      reasons.push(...describe(escaped, 'moved out of "include"').map((text) => text + cure));
+    }
     const lost = base.sources.leftOut.filter(({ outcome }) => outcome === 'failed');
     const cure = ' Fetch it in full: old findings may pass for new.';
     reasons.push(...describe(lost, 'of the base commit failed').map((text) => text + cure));
     if (strict) reasons.push(...describe(newlySkipped, 'newly skipped, which --strict forbids'));
   }
   const complete = whole.complete && reasons.length === 0;
-  return { ...report, findings, comparison, complete, incompleteReasons: reasons };
+  return { ...reportOf(findings, suppressed), comparison, complete, incompleteReasons: reasons };
 }
 
 function citesChange({ file, crossReferences }: Finding, { changed }: BaseScan): boolean {

@@ -21,7 +21,8 @@ export interface Delta {
 const NAMED_FILES = 3;
 
 export function deltaScope(
-  { snapshot: { root, entries }, scope, notices }: Repository,
+  { snapshot: { root, entries }, notices }: Repository,
+  { inScope, leftOut }: Sources,
   index: CodeIndex,
   changedFiles: readonly string[],
   { budgetPolicy: { deltaHops } }: Policy,
@@ -39,7 +40,8 @@ export function deltaScope(
     notices.push(`Changed files that the repository does not hold were not scanned: ${named}`);
   }
   const paths = withinHops(index, found.flat(), deltaHops);
-  const holdsNoSource = lost.length === 0 && !scope.files.some(({ path }) => paths.has(path));
+  const sources = [...inScope.values(), ...leftOut.filter(({ outcome }) => outcome !== 'skipped')];
+  const holdsNoSource = lost.length === 0 && !sources.some(({ path }) => paths.has(path));
   return { paths, holdsNoSource };
 }
 

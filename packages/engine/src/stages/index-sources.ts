@@ -6,7 +6,7 @@ import { cachedWork } from '../cache/cached-work.js';
 import type { ScopeOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
-import { resolveImports, type Imports } from './resolve-imports.js';
+import type { Imports } from './resolve-imports.js';
 
 interface Indexes {
   /** The files in scope, linked and rated within the whole repository. */
@@ -30,7 +30,7 @@ export async function indexSources(
   options: ScopeOptions,
 ): Promise<Indexed> {
   options.onProgress?.({ type: 'stage', stage: 'index' });
-  const imports = await resolveImports(snapshot, sources, cache);
+  const { imports } = sources;
   const { resolver } = imports;
   notices.push(...resolver.problems());
   const now = new Date((options.now ?? Date.now)());

@@ -7,6 +7,7 @@ import { openArtifacts, type Artifacts } from '../artifacts.js';
 import { openScanCache, type ScanCache } from '../cache/scan-cache.js';
 import { CONFIG_FILE, loadConfig, type Config } from '../config.js';
 import type { ChangeOptions, ScopeOptions } from '../options.js';
+import { checkGlobs } from './check-globs.js';
 import { inBase, openBase, type Base } from './open-base.js';
 
 /** What every later stage works on. */
@@ -42,6 +43,7 @@ export async function openRepository(options: ScopeOptions & ChangeOptions): Pro
     ...snapshot.notices,
     ...(base ? changedConfig(snapshot, base) : unreadConfigs(snapshot)),
   ];
+  checkGlobs({ snapshot, base, config, scope, notices }, options);
   const artifacts = openArtifacts(snapshot.root, outDir && resolve(cwd, outDir), notices);
   const cache = openScanCache(snapshot.root, options, notices);
   return { snapshot, base, config, scope, artifacts, cache, notices };

@@ -33,7 +33,7 @@ export function planChunks(
   if (touched) return planDiff(order, touched, policy);
   const delta =
     inputs.changedFiles &&
-    deltaScope(repository, indexes().index, inputs.changedFiles, policy, cwd);
+    deltaScope(repository, sources, indexes().index, inputs.changedFiles, policy, cwd);
   const files = delta ? order.filter(({ path }) => delta.paths.has(path)) : order;
   return { policy, order, delta, chunks: packChunks(files, policy.packing) };
 }

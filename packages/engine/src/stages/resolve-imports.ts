@@ -1,9 +1,9 @@
 import { createResolver, type PackageInfo, type Resolver } from '@bug-hunter/code-index';
 import type { Snapshot } from '@bug-hunter/contracts';
 import { compareText, sha256 } from '@bug-hunter/contracts/internal';
+import type { SourceFile } from '../cache/cached-files.js';
 import { cachedWork } from '../cache/cached-work.js';
 import type { ScanCache } from '../cache/scan-cache.js';
-import type { Sources } from './read-sources.js';
 
 export interface Imports {
   /** It knows the imports of the files that were read, and no others. */
@@ -12,7 +12,7 @@ export interface Imports {
   manifests: ReadonlyMap<string, string>;
 }
 
-interface Resolved {
+export interface Resolved {
   targets: Map<string, Map<string, string>>;
   packages: readonly PackageInfo[];
   problems: string[];
@@ -21,22 +21,24 @@ interface Resolved {
 
 type Specifiers = readonly (readonly [path: string, specifiers: readonly string[]])[];
 
-/** Resolves every import. An edit that leaves the imports alone repeats none of it. */
-export async function resolveImports(
+/** Resolves the imports of these files. An edit that leaves the imports alone repeats none of it. */
+export function resolveImports(
   snapshot: Snapshot,
-  { all }: Sources,
+  files: readonly SourceFile[],
   cache: ScanCache,
-): Promise<Imports> {
-  const specifiers = [...all.values()]
-    .sort((a, b) => compareText(a.path, b.path))
+): Promise<Resolved> {
+  const specifiers = files
+    .toSorted((a, b) => compareText(a.path, b.path))
     .map(({ path, result }) => [path, result.parsed.imports] as const);
   const inputs = ['imports', snapshot.entries.map(({ path, kind }) => [path, kind]), specifiers];
-  const { targets, packages, problems, manifests } = await cachedWork(
-    cache,
-    inputs,
-    snapshot,
-    (watched) => resolveEach(watched, specifiers),
-  );
+  return cachedWork(cache, inputs, snapshot, (watched) => resolveEach(watched, specifiers));
+}
+
+export function joinImports(snapshot: Snapshot, parts: readonly Resolved[]): Imports {
+  const targets = new Map(parts.flatMap((part) => [...part.targets]));
+  const manifests = new Map(parts.flatMap((part) => [...part.manifests]));
+  const problems = [...new Set(parts.flatMap((part) => part.problems))];
+  const packages = parts[0]?.packages ?? [];
   const resolver: Resolver = {
     root: snapshot.root,
     resolve: (from, specifier) => targets.get(from)?.get(specifier),

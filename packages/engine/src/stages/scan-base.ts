@@ -5,8 +5,8 @@ import { parseFiles } from '../cache/cached-files.js';
 import type { ScanOptions } from '../options.js';
 import type { Base } from './open-base.js';
 import type { Repository } from './open-repository.js';
+import { isReported, readProductCode } from './product-code.js';
 import { byPath, type Sources } from './read-sources.js';
-import { resolveImports } from './resolve-imports.js';
 import { runAnalyzer } from './run-analyzer.js';
 
 export interface BaseScan extends SnapshotDiff {
@@ -14,8 +14,8 @@ export interface BaseScan extends SnapshotDiff {
   analysis: Analysis;
 }
 
-const pathsIn = ({ files, context, leftOut }: Scope): string[] =>
-  [...files, ...context, ...leftOut].map(({ path }) => path);
+const pathsIn = ({ files, context, leftOut, skipped }: Scope): string[] =>
+  [...files, ...context, ...leftOut, ...skipped].map(({ path }) => path);
 
 /** Analyses the base with no ledger. Only the files that differ from the head's are parsed. */
 export async function scanBase(
@@ -30,34 +30,44 @@ export async function scanBase(
   const sourcePaths = new Set([...pathsIn(scope), ...pathsIn(headScope)]);
   const diff = diffSnapshots(snapshot, head, (path) => sourcePaths.has(path));
 
-  const wanted = [...scope.files, ...scope.context];
-  const shared = byPath(
-    wanted.flatMap(({ path }) => (diff.changed.has(path) ? [] : (headSources.all.get(path) ?? []))),
-  );
-  const own = await parseFiles(
-    snapshot,
-    wanted.filter(({ path }) => !shared.has(path)),
-    cache,
-    {
-      threads: options.threads,
-      maxFileBytes: config.thresholds.maxFileBytes,
-      countTokens: false,
-      signal: options.signal,
-    },
-  );
-  const files = [...shared.values(), ...own.files];
-  const named = new Set(scope.files.map(({ path }) => path));
+  const code = await readProductCode(snapshot, scope, cache, async (wanted) => {
+    const shared = byPath(
+      wanted.flatMap(({ path, imported = false }) => {
+        const isSame = !diff.changed.has(path) && headSources.imported.has(path) === imported;
+        return (isSame ? headSources.all.get(path) : undefined) ?? [];
+      }),
+    );
+    const own = await parseFiles(
+      snapshot,
+      wanted.filter(({ path }) => !shared.has(path)),
+      cache,
+      {
+        threads: options.threads,
+        maxFileBytes: config.thresholds.maxFileBytes,
+        countTokens: false,
+        signal: options.signal,
+      },
+    );
+    return { files: [...shared.values(), ...own.files], leftOut: own.leftOut };
+  });
+  const { files, leftOut, imported, imports } = code;
+  const reported = isReported(code);
   const isInScope = (path: string): boolean =>
-    named.has(path) || headSources.inScope.has(diff.renames.get(path) ?? path);
-  const sources: Sources = {
-    all: byPath(files),
-    inScope: byPath(files.filter(({ path }) => isInScope(path))),
-    leftOut: [...scope.leftOut, ...own.leftOut],
-  };
-  const { resolver } = await resolveImports(snapshot, sources, cache);
+    reported(path) || headSources.inScope.has(diff.renames.get(path) ?? path);
+  const inScope = byPath(files.filter(({ path }) => isInScope(path)));
+  const sources: Sources = { all: byPath(files), inScope, leftOut, imported, imports };
+  const { resolver } = imports;
   const analysis = await runAnalyzer({ config, snapshot, cache }, sources, resolver, {
     ...options,
     everySource: true,
   });
-  return { ...diff, sources, analysis };
+  const wasSkipped = new Set(
+    leftOut.flatMap(({ path, outcome }) => (outcome === 'skipped' ? path : [])),
+  );
+  // A file that the change turns into product code is new to the scan, although it is not edited.
+  const woken = [...headSources.inScope.values(), ...headSources.leftOut].filter(
+    (file) => wasSkipped.has(file.path) && !('outcome' in file && file.outcome === 'skipped'),
+  );
+  const changed = new Set([...diff.changed, ...woken.map(({ path }) => path)]);
+  return { ...diff, changed, sources, analysis };
 }

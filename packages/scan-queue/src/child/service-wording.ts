@@ -16,7 +16,7 @@ const PHRASES: readonly (readonly [RegExp, string])[] = [
   [/(?<![^ (])--max-output-tokens\b/g, 'maxOutputTokens'],
   [/(?<![^ (])--timeout-ms\b/g, 'timeoutMs'],
   [/(?<![^ (])--base-url\b/g, 'baseUrl'],
-  [/(?<![^ (])--(concurrency|sandbox|strict)\b/g, '"$1"'],
+  [/(?<![^ (])--(concurrency|sandbox|strict|include|exclude)\b/g, '"$1"'],
 ];
 
 function reworded(text: string): string {

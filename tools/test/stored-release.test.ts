@@ -2,7 +2,7 @@
 import { copyFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import type { Report, Task } from '@bug-hunter/contracts';
+import type { KnownFinding, Report, Task } from '@bug-hunter/contracts';
 import { sha256 } from '@bug-hunter/contracts/internal';
 import { saveBaseline, scan, type ScanOptions } from '@bug-hunter/engine';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -24,7 +24,7 @@ function store(files: Record<string, string> = {}) {
 
 it('every finding of a baseline stays baselined, and a new bug is new', async () => {
   const options = store({ 'baseline.json': 'bug-hunter.baseline.json' });
-  const accepted = sampleJson('release-0.1.0/baseline.json')['findings'] as object[];
+  const accepted = sampleJson('release-0.1.0/baseline.json')['findings'] as KnownFinding[];
   const { report } = await scan(options);
   const unchanged = report.findings
     .filter(({ baselineState }) => baselineState === 'unchanged')
@@ -129,7 +129,7 @@ it("a service's store is served whole", async () => {
   onTestFinished(async () => void (await service.stop('SIGKILL')));
 
   const { list, report, events } = JSON.parse(unzipped('service/served.json.gz').toString());
-  const states = list.scans.map(({ status }) => status);
+  const states = list.scans.map(({ status }: { status: string }) => status);
   expect(states).toEqual(['queued', 'cancelled', 'failed', 'completed']);
   expect(await service.json('/v1/scans')).toMatchObject(list);
   const path = `/v1/scans/${list.scans[3].id}`;

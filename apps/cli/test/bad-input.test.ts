@@ -97,7 +97,7 @@ describe('files that cannot be analysed', () => {
       ['huge.js', 'not-analysed', 'too-large'],
       ['packed.js', 'skipped', 'minified'],
     ]);
-    expect([report.status, places(report)]).toEqual([1, ['a.js:5', 'broken.js:5']]);
+    expect([report.status, places(report)]).toEqual([3, ['a.js:5', 'broken.js:5']]);
     expect(stable(await box.scan('--threads', '2'))).toEqual(stable(report));
   });
 

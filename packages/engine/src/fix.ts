@@ -107,7 +107,7 @@ async function scanAndFix(options: FixOptions): Promise<FixResult> {
       return { added, kept: [...earlierOf].map(([after, before]) => ({ before, after })) };
     },
     suppressions: (path, text) =>
-      findSuppressions({ path, text, language: languageOf(path) ?? '' }).suppressions.length,
+      findSuppressions({ path, text, language: languageOf(path, text) ?? '' }).suppressions.length,
   });
   const notices = [...report.run.notices, ...run.report.notices];
   const { outcomes, checked, stopped } = run.report;

@@ -184,7 +184,7 @@ describe('a change that hides from the scan', () => {
       { file: 'b.js', line: 5, rules: ['command-injection'], reason: 'admins only' },
     ]);
     repo.write('a.js', app(route('/a')));
-    expect(states(await repo.scan(MAIN))).toEqual(['new a.js:5']);
+    expect(states(await repo.scan(MAIN))).toEqual(['new a.js:5', 'new b.js:5']);
   });
 });
 

@@ -2,6 +2,7 @@ import { renderReport } from '@bug-hunter/reporters';
 import { describe, expect, it } from 'vitest';
 import type { ScanResult } from '../src/index.js';
 import { BUG, CLEAN, Project, outcomes, places } from './project.js';
+import { ReviewedProject, bug, finds } from './scripted-model.js';
 
 const EVAL = 'eval(location.hash.slice(1))';
 const FLASK = 'import os\nfrom flask import Flask, request\napp = Flask(__name__)\n';
@@ -138,6 +139,18 @@ describe('notebooks', () => {
     const result = await new Project({ 'a.ipynb': text }).scan();
     expect(marked(result, text)).toEqual([expect.stringContaining('rm')]);
     expect(result.report.suppressed).toMatchObject([{ suppression: { reason: '"admins" only' } }]);
+  });
+
+  it('are shown to a model without their outputs, and its quote is placed', async () => {
+    const text = notebook(['xs = [1]', 'last = xs[len(xs)]']).replace(
+      '"stream"',
+      '"a private row"',
+    );
+    const project = new ReviewedProject({ 'a.ipynb': text });
+    const hunter = finds(bug({ file: 'a.ipynb', quote: 'last = xs[len(xs)]' }));
+    const result = await project.review({ hunter });
+    expect(marked(result, text)).toEqual(['"last = xs[len(xs)]"']);
+    expect(project.textsFor('hunter').join()).not.toContain('a private row');
   });
 
   it('show no secret, and cost no tokens for their outputs', async () => {

@@ -48,7 +48,7 @@ export function createExaminer<T>(
     runStep ??= await loadStep(step);
     if (countTokens) counter ??= await createTokenCounter();
     try {
-      const tokens = counter?.count(textToReview({ path, language, text })) ?? 0;
+      const tokens = counter?.count(textToReview(path, text)) ?? 0;
       const result = await runStep({ path, language, text, hash });
       return { path, language, hash, bytes: bytes.length, lines, tokens, result };
     } catch (error) {

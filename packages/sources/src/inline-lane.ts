@@ -34,7 +34,7 @@ export class InlineLane<T> {
       const outcome = await this.examiner.examineOne(file);
       outcomes.push(outcome);
       if (this.tokens && !('outcome' in outcome)) {
-        const text = textToReview({ ...file, text: decode(file.bytes).text });
+        const text = textToReview(file.path, decode(file.bytes).text);
         uncounted.push({ file: outcome, text });
       }
       // A worker gets its next batch only when the event loop turns.

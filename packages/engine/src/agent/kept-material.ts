@@ -3,6 +3,7 @@ import { LineMap, decode, findingSchema, type Snapshot } from '@bug-hunter/contr
 import { repositoryMask } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import type { Slice } from '@bug-hunter/review';
+import { textToReview } from '@bug-hunter/sources/internal';
 import { z } from 'zod';
 import { ledgerTests } from '../hunt/review-material.js';
 import { DEPTHS, type ReviewMaterial } from '../reviewer-options.js';
@@ -80,7 +81,9 @@ export function restoreMaterial(kept: KeptMaterial, snapshot: Snapshot): ReviewM
   const texts = new Map<string, LineMap>();
   const text = (path: string): LineMap | undefined => {
     const written = symbols.has(path) && !texts.has(path) ? read(path) : undefined;
-    if (written !== undefined) texts.set(path, new LineMap(mask(written, path)));
+    if (written !== undefined) {
+      texts.set(path, new LineMap(textToReview(path, written, mask(written, path))));
+    }
     return texts.get(path);
   };
   return {

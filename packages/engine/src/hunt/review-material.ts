@@ -5,7 +5,7 @@ import type { RetrievalHypothesis } from '@bug-hunter/retrieval-planner';
 import { placeOf, sliceFile } from '@bug-hunter/review/internal';
 import type { Lead, Library, Setting, Slice } from '@bug-hunter/review';
 import { createTokenCounter } from '@bug-hunter/sources';
-import { globFilter } from '@bug-hunter/sources/internal';
+import { globFilter, textToReview } from '@bug-hunter/sources/internal';
 import type { ReviewerOptions } from '../reviewer-options.js';
 import type { Hunt } from './hunt.js';
 import { hypothesesFor, inRoot } from './leads.js';
@@ -77,8 +77,10 @@ function libraryOf({ sources, secrets, index, repository }: Hunt): Library {
   return {
     paths: [...sources.all.keys()].filter((path) => !withheld.has(path)).sort(compareText),
     text(path): LineMap | undefined {
-      const text = withheld.has(path) ? undefined : secrets.shown(path);
-      if (text !== undefined && !texts.has(path)) texts.set(path, new LineMap(text));
+      const text = withheld.has(path) ? undefined : sources.all.get(path)?.result.text;
+      if (text !== undefined && !texts.has(path)) {
+        texts.set(path, new LineMap(textToReview(path, text, secrets.shown(path))));
+      }
       return texts.get(path);
     },
     symbols: (path) => (withheld.has(path) ? [] : (index.files[path]?.symbols ?? [])),

@@ -1,4 +1,5 @@
 import { LineMap } from '@bug-hunter/contracts';
+import { languageOf } from '../catalog.js';
 import type { EmbeddedCode } from './embedded-code.js';
 import { readNotebook } from './notebook.js';
 import { readPage, readPug } from './page.js';
@@ -31,13 +32,18 @@ export function codeLines(text: string, { places }: EmbeddedCode): Set<number> {
   return numbers;
 }
 
-/** What a model is shown. A page's markup and a notebook's prose and outputs become empty lines. */
-export function textToReview(file: FileText): string {
-  const { language, text } = file;
-  const embedded = language === 'html' || language === 'notebook' ? embeddedCode(file) : undefined;
-  if (embedded === undefined || embedded.problem !== undefined) return text;
+/**
+ * What a model is shown. A plain page's markup and a notebook's prose and outputs become empty
+ * lines. `shown` is the text with its secrets masked.
+ */
+export function textToReview(path: string, text: string, shown: string = text): string {
+  const language = languageOf(path, text);
+  const isPlain = language === 'html' && !/\{[{%]|<%/.test(text);
+  const embedded =
+    isPlain || language === 'notebook' ? embeddedCode({ path, language, text }) : undefined;
+  if (embedded === undefined || embedded.problem !== undefined) return shown;
   const kept = codeLines(text, embedded);
-  return text
+  return shown
     .split(/\r\n?|\n/)
     .map((line, at) => (kept.has(at + 1) ? line : ''))
     .join('\n');

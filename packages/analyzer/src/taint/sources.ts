@@ -134,6 +134,7 @@ function descend(
     if (origin) return origin;
   }
   if (step === undefined) return undefined;
-  const member = route.members.get(r.program.string(step)) ?? route.members.get('*');
+  const name = step === Step.Element ? ITERATED : r.program.string(step);
+  const member = route.members.get(name) ?? route.members.get('*');
   return member && descend(r, node, member, rest, depth + 1);
 }

@@ -69,6 +69,8 @@ export class Stepper {
       case Op.Member:
         if (program.text(node) === 'length') return;
         if (program.text(node) === 'prototype') return this.heap.onTokens(fact, walk);
+        // A library's object that handlers share may be a field of another, like Koa's `state`.
+        this.heap.onTokens(fact, walk, (token) => token < 0 && this.r.heap.holdsFields(token));
         return walk.go({ node: first, path: path.prepend(program.name(node)), state });
       case Op.Index: {
         const key = constants.text(program.operand(node, 1));

@@ -4,3 +4,4 @@ export { LIBRARY_MODELS } from './models/index.js';
 export type { SinkKind } from './models/schema.js';
 export { ATTACKED } from './rules/attacked.js';
 export { isAlive, without, type Policy } from './taint/policy.js';
+export { FIELD_RULES, admittedBy } from './validation/rules-of-fields.js';

@@ -46,7 +46,7 @@ export class ParseChecks {
       for (const { site, schema, throws } of this.parses.ofPlace.get(places.of(at))) {
         if (site > node || !program.isInside(node, program.owner(site))) continue;
         if (!throws && !followsVerdict(program, node, site)) continue;
-        state = this.filters.ofField(this.reader.read(schema, this.names(path)), state);
+        state = this.filters.ofField(this.reader.read(schema, this.names(path), true), state);
       }
       at = program.origin(at);
       if (program.op(at) !== Op.Member || path.isCut) return state;

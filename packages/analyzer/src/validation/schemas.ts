@@ -17,12 +17,17 @@ const DROPPED: Knowledge = { all: [SAFE] };
  */
 export class SchemaReader {
   private spent: number = 0;
+  private isGiven: boolean = false;
 
   constructor(private readonly r: Resolution) {}
 
-  /** What passing `schema` shows about the part of a value that `fields` names. */
-  read(schema: number, fields: readonly string[]): Knowledge | undefined {
+  /**
+   * What passing `schema` shows about the part of a value that `fields` names: of the value that
+   * the schema gives back, or with `isGiven` of the one that it was given.
+   */
+  read(schema: number, fields: readonly string[], isGiven: boolean = false): Knowledge | undefined {
     this.spent = 0;
+    this.isGiven = isGiven;
     return this.schema(schema, fields, 0);
   }
 
@@ -36,20 +41,27 @@ export class SchemaReader {
     return this.libraryOf(node) !== undefined;
   }
 
-  libraryOf(node: number, depth: number = 0): string | undefined {
+  libraryOf(node: number): string | undefined {
+    return LIBRARY.exec(this.importOf(node) ?? '')?.[1];
+  }
+
+  private importOf(node: number, depth: number = 0): string | undefined {
     const { program, constants, calls } = this.r;
     const at = constants.definition(node);
     const op = program.op(at);
     if (depth > MAX_DEPTH) return undefined;
-    if (op === Op.Import) return LIBRARY.exec(program.text(at))?.[1];
+    if (op === Op.Import) return program.text(at);
+    // A default import is the module's `default`, or else the module.
+    if (op === Op.Read && program.op(program.operand(at, 1)) === Op.Import)
+      return program.text(program.operand(at, 1));
     if (op === Op.Parameter) {
       const [given = NONE] = this.given(at);
-      return this.libraryOf(given, depth + 10);
+      return this.importOf(given, depth + 10);
     }
     const [target] = calls.targets.get(at);
-    if (target) return this.libraryOf(program.returns(target.fn)[0] ?? NONE, depth + 10);
+    if (target) return this.importOf(program.returns(target.fn)[0] ?? NONE, depth + 10);
     const isStep = op === Op.Member || op === Op.Call;
-    return isStep ? this.libraryOf(program.operand(at, 0), depth + 1) : undefined;
+    return isStep ? this.importOf(program.operand(at, 0), depth + 1) : undefined;
   }
 
   /** The value of an option in an object that is written out. */
@@ -182,16 +194,26 @@ export class SchemaReader {
       case 'files':
         return undefined;
     }
-    // Zod's `cuid` takes any punctuation before 4.4, and in the interface of version 3.
-    const isStrict =
-      spelling === 'cuid' &&
-      this.r.versions.isAtLeast(call, 'zod', 4, 4) === true &&
-      !this.isZod3(call);
-    const rule = isStrict ? SAFE : ruleNamed(spelling);
-    if (rule) return all([earlier(), rule, this.keywords(first)]);
+    const name = this.ruleName(call);
+    const from = this.importOf(call);
+    const rule = ruleNamed(name, { from, isGiven: this.isGiven });
+    if (rule || ruleNamed(name, { from })) return all([earlier(), rule, this.keywords(first)]);
     if (isChained) return earlier();
     if (/^(optional|nullable|nullish|partial|lazy)$/i.test(spelling)) return read(first);
     return /^(min|max|trim|nonEmpty|length)/.test(spelling) ? undefined : UNREAD;
+  }
+
+  private ruleName(call: number): string {
+    const { program, constants, versions } = this.r;
+    const spelling = program.spelling(call);
+    if (program.spelling(program.operand(call, 1)) === 'coerce') return `coerce.${spelling}`;
+    // Zod's `cuid` takes any punctuation before 4.4, and in the interface of version 3.
+    if (spelling === 'cuid' && versions.isAtLeast(call, 'zod', 4, 4) && !this.isZod3(call))
+      return 'cuid2';
+    // The `mode` of a Drizzle column names the type of its values.
+    const mode = constants.text(this.option(program.arguments(call).at(-1) ?? NONE, 'mode'));
+    if (mode === undefined || !this.importOf(call)?.startsWith('drizzle-orm')) return spelling;
+    return mode === 'date' ? 'timestamp' : mode;
   }
 
   private isZod3(node: number): boolean {

@@ -85,15 +85,16 @@ export function shownByChain(
     later.filter((at) => at !== NONE),
   );
   return all(
-    chain.map((link) => {
+    chain.map((link, at) => {
       const rule = program.spelling(link);
       if (rule === 'escape') return matching({ source: String.raw`^[^<>"'\x60/\\]*$`, flags: '' });
       if (rule === 'customSanitizer') return UNREAD;
       if (rule.startsWith('to')) return ruleNamed(rule);
+      if (program.spelling(chain[at + 1] ?? NONE) === 'not') return undefined;
       const shown =
         rule === 'matches'
           ? matching(constants.regex(program.argument(link, 0)))
-          : rule === 'custom'
+          : rule === 'custom' || (rule.startsWith('isAlpha') && program.argument(link, 1) !== NONE)
             ? UNREAD
             : ruleNamed(rule);
       if (verdict === 'heeded') return shown;

@@ -38,15 +38,14 @@ export function isClosed(
   return !isAlive(policy.quoted?.(policy.concat(1 << vector, before, after)) ?? 0);
 }
 
-/** The attack as it is, and inside text that the call accepts. */
-export function inputsFor(attack: string, accepts: readonly string[], isCheck: boolean): string[] {
+/** The attack as it is, and inside text that the call accepts: in many ways if the call is picky. */
+export function inputsFor(attack: string, accepts: readonly string[], isPicky: boolean): string[] {
   const forms = accepts.flatMap((text) => {
-    const middle = Math.floor(text.length / 2);
-    const cuts = isCheck ? [0, middle, text.length] : [text.length];
-    const cut = cuts.map((at) => `${text.slice(0, at)}§${text.slice(at)}`);
-    return isCheck ? [...cut, `${text}\n§`, `§\n${text}`] : cut;
+    const cuts = [0, Math.floor(text.length / 2), text.length];
+    const inside = cuts.map((at) => `${text.slice(0, at)}§${text.slice(at)}`);
+    return isPicky ? [...inside, `${text}\n§`, `§\n${text}`] : `${text}§`;
   });
-  return ['§', ...forms, ...(isCheck ? DISGUISES : [])].map((form) =>
+  return ['§', ...forms, ...(isPicky ? DISGUISES : [])].map((form) =>
     form.replace('§', () => attack),
   );
 }

@@ -31,6 +31,12 @@ const PATTERNS: Case[] = [
   [['a;id', '^[a-z]+$'], false],
   [['a\nid', '^[a-z]+$'], false],
 ];
+/** `x` is a path and a folder. */
+const FOLDERS: Case[] = [
+  [[`${FOLDER}/a`, FOLDER], true],
+  [[`${FOLDER}-old/a`, FOLDER], false],
+  [['/etc/passwd', FOLDER], false],
+];
 
 /** What the analyzer expects of each `test` of a guard that is not simply `safe`. */
 export const BEHAVIOURS: Readonly<Record<string, readonly Case[]>> = {
@@ -52,12 +58,8 @@ export const BEHAVIOURS: Readonly<Record<string, readonly Case[]>> = {
     [[true, true], true],
     [[true, false], false],
   ],
-  // `x` is a path and a folder.
-  within: [
-    [[`${FOLDER}/a`, FOLDER], true],
-    [[`${FOLDER}-old/a`, FOLDER], false],
-    [['/etc/passwd', FOLDER], false],
-  ],
+  within: FOLDERS,
+  inside: FOLDERS,
   absolute: [
     ['/etc/passwd', true],
     ['//etc/passwd', true],

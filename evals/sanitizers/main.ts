@@ -26,7 +26,9 @@ const options = command.opts<{ language?: string; only?: string; list?: true; ca
 const chosen = LANGUAGES.filter(({ name }) => name === (options.language ?? name))
   .map((language) => {
     const all = claimsOf(LIBRARY_MODELS[language.name] ?? [], language.probes);
-    const claims = all.filter(({ row }) => row.includes(options.only ?? ''));
+    const claims = [...all, ...(language.claims ?? [])].filter(({ row }) =>
+      row.includes(options.only ?? ''),
+    );
     return { language, claims, gaps: gapsOf(all, language.probes) };
   })
   .filter(({ claims }) => claims.length > 0);

@@ -1,3 +1,5 @@
+import type { Claim } from './claims.js';
+
 /** The folder that a probe of a path's check should name as the allowed one. */
 export const FOLDER = '/srv/files';
 
@@ -43,6 +45,8 @@ export interface Language {
   /** The key of its rows, and the name of its folder here. */
   name: string;
   probes: readonly Probe[];
+  /** What the analyzer takes for harmless outside its rows. */
+  claims?: readonly Claim[];
   /** The file in its folder that pins the libraries. */
   manifest: string;
   /** The commands that install them, in a copy of its folder. */

@@ -24,12 +24,15 @@ function ofBehaviour(test: string): Trial {
   };
 }
 
-export function trialOf(says: Says, { accepts = ['abc'], dialect }: Probe): Trial {
+export function trialOf(says: Says, { accepts: given, dialect }: Probe): Trial {
   if (says.is === 'works-like') return ofBehaviour(says.test);
   const isCheck = says.is === 'admits';
+  const accepts = given ?? ['abc'];
   const fronts = FRONTS.filter((front) => isClosed(front, says)).map((front) => ({
     front,
-    inputs: front.attacks.flatMap((attack) => inputsFor(attack, accepts, isCheck)),
+    inputs: front.attacks.flatMap((attack) =>
+      inputsFor(attack, accepts, isCheck || given !== undefined),
+    ),
   }));
   const operators =
     says.removes === undefined && (says.kinds?.includes('nosql') ?? true) ? OPERATORS : [];

@@ -1,10 +1,11 @@
 import { modelSchema } from '@bug-hunter/analyzer';
-import { ATTACKED, LIBRARY_MODELS } from '@bug-hunter/analyzer/internal';
+import { ATTACKED, FIELD_RULES, LIBRARY_MODELS } from '@bug-hunter/analyzer/internal';
 import { expect, test } from 'vitest';
 import { FRONTS, works } from '../sanitizers/attacks.js';
 import { check } from '../sanitizers/check.js';
 import { childIn, folderOf } from '../sanitizers/child.js';
 import { claimsOf, gapsOf } from '../sanitizers/claims.js';
+import { FIELD_CLAIMS, ruleOf } from '../sanitizers/javascript/fields.js';
 import { javascript } from '../sanitizers/javascript/index.js';
 import { LANGUAGES } from '../sanitizers/languages.js';
 import type { Probe } from '../sanitizers/probe.js';
@@ -17,6 +18,12 @@ const claims = (rows: object[], probes: Probe[]) =>
 
 test.each(LANGUAGES)('each sanitizer and guard of $name has a probe', ({ name, probes }) => {
   expect(gapsOf(claimsOf(LIBRARY_MODELS[name] ?? [], probes), probes)).toEqual([]);
+});
+
+test('each name of a validation rule that limits its text has a probe', () => {
+  const probed = FIELD_CLAIMS.map(({ route }) => ruleOf(route));
+  const limiting = [...FIELD_RULES].filter(([, admitted]) => admitted !== 'text');
+  expect(limiting.map(([name]) => name).filter((name) => !probed.includes(name))).toEqual([]);
 });
 
 test('an alternative with no probe is a gap, unless it is about the result of a sink', () => {

@@ -16,7 +16,7 @@ export const CHECKS: Probe[] = [
   },
   { routes: '*.hasOwnProperty', call: `${KEYED}.hasOwnProperty(x[1])` },
   { routes: ['Object.hasOwn', lodash('has')], call: `f(${KEYED}, x[1])` },
-  { routes: lodash('includes,contains,startsWith'), call: 'f(x[0], x[1])' },
+  { routes: [lodash('includes,contains,startsWith'), '[path-is-inside]'], call: 'f(x[0], x[1])' },
   { routes: '*.{test,exec}', call: 'new RegExp(x[1])[name](x[0])' },
   { routes: '*.match', call: 'x[0].match(new RegExp(x[1]))' },
   { routes: '*.{some,find,every}', call: 'x[name]((verdict) => verdict)' },
@@ -43,7 +43,7 @@ export const CHECKS: Probe[] = [
   { routes: ['[net].{isIP,isIPv4,isIPv6}', '[validator].isIP'], accepts: ADDRESSES },
   { routes: ['[uuid].validate', '[uuid-validate]', '[validator].isUUID'], accepts: [UUID] },
   {
-    routes: '[is-path-inside|path-is-inside]',
+    routes: '[is-path-inside]',
     call: `f(x, '${FOLDER}')`,
     accepts: [`${FOLDER}/a`],
   },

@@ -6,25 +6,27 @@ const DATE = ['2020-01-02'];
 const FUNCTIONS =
   "Object.getOwnPropertyNames(lib[name]).filter((key) => typeof lib[name][key] === 'function')";
 
+const encoded = (to: string): string => `Buffer.from(x, 'latin1').toString('${to}')`;
+
 /** Functions that make a number, a digest or another form of their argument. */
 export const CONVERSIONS: Probe[] = [
   { routes: '{Number,Boolean,BigInt,parseInt,parseFloat,btoa}', accepts: ['12'] },
   { routes: 'Date', call: ['f(x)', 'new Date(x)'], accepts: DATE },
-  { routes: 'Symbol', call: ['f(x)', 'f(x).description'] },
   { routes: '{Math,Number,Date}.*', names: FUNCTIONS },
-  {
-    routes: '*.toString?(0=hex|base64|base64url)',
-    call: ['hex', 'base64', 'base64url'].map((to) => `Buffer.from(x, 'latin1').toString('${to}')`),
-  },
+  { routes: '*.toString?(0=hex|base64url)', call: [encoded('hex'), encoded('base64url')] },
+  { routes: '*.toString?(0=base64)', call: encoded('base64') },
   { routes: '*.toFixed', call: 'Number(x).toFixed(2)' },
   { routes: '*.{toISOString,toUTCString,getTime}', call: 'new Date(x)[name]()', accepts: DATE },
   { routes: '*.{charCodeAt,codePointAt,localeCompare,endsWith}', call: 'x[name](x)' },
   { routes: '*.findIndex', call: '[x].findIndex(Boolean)' },
   { routes: '*.digest', call: "require('crypto').createHash('sha256').update(x).digest('base64')" },
 
-  { routes: '[querystring|qs].{stringify,encode}', call: ['f({ a: x })', 'f({ [x]: 1 })'] },
-  { routes: '[querystring|qs].escape' },
-  { routes: '[query-string|fast-querystring].stringify', call: ['f({ a: x })', 'f({ [x]: 1 })'] },
+  { routes: '[querystring].{stringify,encode}', call: ['f({ a: x })', 'f({ [x]: 1 })'] },
+  { routes: '[querystring].escape' },
+  {
+    routes: ['[fast-querystring].stringify', '[qs|query-string].stringify?(!1.encode=false)'],
+    call: ['f({ a: x })', 'f({ [x]: 1 })'],
+  },
 
   { routes: '[uuid].{v1,v4,v6,v7}', call: 'f({ msecs: Number(x) })' },
   { routes: '[uuid].{v3,v5}', call: 'f(x, lib.v5.URL)' },

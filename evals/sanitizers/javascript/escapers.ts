@@ -24,7 +24,11 @@ const html: Probe[] = [
     ],
   },
   { routes: '[xss].FilterXSS().process', call: 'new lib.FilterXSS().process(x)' },
-  { routes: '[xss-filters].*', names: "Object.keys(lib).filter((key) => !key.startsWith('_'))" },
+  { routes: '[xss-filters].in{HTMLData,SingleQuotedAttr,DoubleQuotedAttr,UnQuotedAttr}' },
+  {
+    routes:
+      '[xss-filters].{uri,uriPath,uriQuery,uriComponent,uriFragment}In{HTMLData,HTMLComment,SingleQuotedAttr,DoubleQuotedAttr,UnQuotedAttr}',
+  },
   { routes: '#Handlebars.escapeExpression', call: "require('handlebars').escapeExpression(x)" },
   {
     routes: '#Handlebars.Utils.escapeExpression',
@@ -88,7 +92,7 @@ const sql: Probe[] = [
 ];
 
 const shell: Probe[] = [
-  { routes: ['[zx].quote', '[shlex].quote', '[any-shell-escape]'] },
+  { routes: ['[shlex].quote', '[any-shell-escape]'] },
   { routes: ['[shell-quote].quote', '[shell-escape|any-shell-escape]'], call: 'f([x])' },
   { routes: '#Shescape.{quote,escape}', call: `${SHESCAPE}[name](x)` },
   { routes: '#Shescape.{quoteAll,escapeAll}', call: `${SHESCAPE}[name]([x])` },
@@ -109,7 +113,6 @@ export const ESCAPERS: Probe[] = [
   ...shell,
   ...paths,
   { routes: '{encodeURIComponent,encodeURI,escape}' },
-  { routes: '#URL().pathname', call: ["new URL(x, 'https://own.test').pathname"] },
   { routes: '[escape-string-regexp|escape-regexp|regexp.escape|regex-escape]' },
   // Node 24 has it; the package is the standard's algorithm.
   { routes: 'RegExp.escape', call: "(RegExp.escape ?? require('regexp.escape'))(x)" },

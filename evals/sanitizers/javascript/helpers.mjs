@@ -28,6 +28,23 @@ export function load(name) {
   });
 }
 
+/** @type {Map<unknown, unknown>} */
+const NOT_TEXT = new Map(
+  Object.entries({
+    '=1': 1,
+    '=true': true,
+    '=null': null,
+    '=undefined': undefined,
+    '=1n': 1n,
+    '=today': new Date(),
+  }),
+);
+
+/** Turns the harmless inputs of a rule that takes no text into their values. @param {unknown} x */
+export function typed(x) {
+  return NOT_TEXT.has(x) ? NOT_TEXT.get(x) : x;
+}
+
 /** Serves with the handler that `make` gives. @type {(make: () => any) => Promise<number>} */
 function portOf(make) {
   return kept(String(make), async () => {

@@ -1,9 +1,11 @@
 import type { Language } from '../probe.js';
+import { FIELD_CLAIMS } from './fields.js';
 import { PROBES } from './probes.js';
 
 export const javascript: Language = {
   name: 'javascript',
   probes: PROBES,
+  claims: FIELD_CLAIMS,
   manifest: 'package.json',
   install: [
     [

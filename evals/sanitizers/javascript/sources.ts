@@ -18,7 +18,6 @@ const TARGET = "x.replace(/^\\/?/, '/')";
 /** What a real server hands over when the attack is sent to it. */
 export const SOURCES: Probe[] = [
   { routes: '#HonoRequest.path', call: `get(${hono}, ${TARGET})` },
-  { routes: '#KoaRequest.querystring', call: "inKoa((ctx) => ctx.querystring, '/?' + x)" },
   { routes: '#KoaRequest.search', call: "inKoa((ctx) => ctx.search, '/?' + x)" },
   { routes: '#KoaRequest.URL.search', call: "inKoa((ctx) => ctx.URL.search, '/?' + x)" },
   { routes: '#KoaRequest.URL.pathname', call: `inKoa((ctx) => ctx.URL.pathname, ${TARGET})` },

@@ -78,7 +78,10 @@ export function libraryTest(
     case 'starts-with':
       return prefix(r, receiver, first, outcome);
     case 'within':
-      return outcome ? about(r, receiver, { is: 'prefixed', text: `${HOLE}/` }) : undefined;
+    case 'inside': {
+      const path = test === 'within' ? receiver : first;
+      return outcome ? about(r, path, { is: 'prefixed', text: `${HOLE}/` }) : undefined;
+    }
     case 'has-prefix':
       return prefix(r, first, program.argument(call, 1), outcome);
     case 'absolute':

@@ -17,6 +17,11 @@ export function ownUrl(route: string): ModelRow {
   return { type: 'source', route, channel: 'url', absolute: true };
 }
 
+/** A URL's path as its parser leaves it: with no dot segments, and still percent-encoded. */
+export function urlPath(route: string, ...cleans: SinkKind[]): ModelRow {
+  return { ...source('url', route, ...cleans), removes: '.:@ "<>`' };
+}
+
 /** A record of remote inputs, such as a parsed query. */
 export function record(channel: Channel, route: string): ModelRow {
   return { type: 'source', route, channel, record: true };
@@ -57,7 +62,7 @@ export function derived(
   flow: string,
   effect?: Effect,
   cleans?: SinkKind[],
-): ModelRow {
+): RowOf<'flow'> {
   return { type: 'flow', route, flow, mode: 'derived', effect, cleans };
 }
 
@@ -78,6 +83,16 @@ export function kindsBut(...open: SinkKind[]): SinkKind[] {
 /** It makes these characters harmless, which stops only the attacks that need one of them. */
 export function escaper(route: string, removes: string, ...kinds: SinkKind[]): ModelRow {
   return { type: 'sanitizer', route, kinds, removes };
+}
+
+/** It writes the value in an alphabet that lacks these characters, whatever the sink is. */
+export function encoder(
+  route: string,
+  flow: string,
+  removes: string,
+  ...open: SinkKind[]
+): ModelRow {
+  return { type: 'flow', route, flow, mode: 'derived', cleans: kindsBut(...open), removes };
 }
 
 /** It puts quotes of its own around the text, which is no help inside other quotes. */

@@ -175,6 +175,7 @@ const guardRow = z.strictObject({
       'position',
       'starts-with',
       'within',
+      'inside',
       'has-prefix',
       'has',
       'owns',

@@ -26,6 +26,8 @@ const CUT_OUT = Bit.Own << 3;
 /** The sink is a framework's one way round its own escaping. */
 const RAW = Bit.Own << 4;
 const IN_SCRIPT = Bit.Own << 5;
+/** The value is the path of a parsed URL, which is encoded if that URL is of the web. */
+const URL_PATH = Bit.Own << 6;
 const UNQUOTED = Html.Space | Html.Script;
 
 /** A parameter with such a name promises to show text as it is. */
@@ -133,6 +135,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
         if (state & (RESPONSE | SELECTOR) && !(state & Bit.Built)) return 0;
         return state & ~(Html.Scheme | Html.Script);
       }
+      if (effect === 'parse-url' && !(state & Bit.Decoded)) return state | URL_PATH;
       return effect === 'part' || effect === 'query' || effect === 'replace'
         ? state | CUT_OUT
         : state;
@@ -144,6 +147,8 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
       const isWholeUrl =
         (channel === 'location' || channel === 'url') && !record && !(state & CUT_OUT);
       if (isWholeUrl && state & SELECTOR) return 0;
+      if (/^(?:location|url)$/.test(channel) && !record && state & URL_PATH)
+        state &= Html.SingleQuote | ~Bit.Vectors;
       if (isWholeUrl || /^(?:response|push|page)$/.test(channel)) state &= ~Html.Scheme;
       switch (channel) {
         case 'response':

@@ -1,4 +1,5 @@
-import { copy, derived, rows, same, sanitizer } from '../rows.js';
+import { allBut, copy, derived, encoder, rows, same, sanitizer } from '../rows.js';
+import type { ModelRow } from '../schema.js';
 
 const objects = rows(
   same('[object-assign|object.assign|extend-shallow|mixin-deep|utils-merge]', '(0) -> ()'),
@@ -23,12 +24,23 @@ const text = rows(
   derived('[sprintf-js].vsprintf', '(1)[] -> ()', 'join'),
   derived('[strip-ansi|strip-bom|strip-indent]', '(0) -> ()'),
   derived('[query-string|fast-querystring].parse', '(0) -> ()', 'query'),
-  sanitizer('[query-string|fast-querystring].stringify'),
   derived('[js-yaml].{load,safeLoad}', '(0) -> ()', 'decode'),
   derived('[yaml|json5|ini|toml|secure-json-parse].parse', '(0) -> ()', 'decode'),
   derived('[json5].stringify', '(0)** -> ()'),
   derived('[json-stringify-safe|fast-safe-stringify|json-stable-stringify]', '(0)** -> ()', 'json'),
   derived('[iconv-lite].{decode,encode}', '(0) -> ()', 'decode'),
+);
+
+// Parentheses and a single quote are enough to add a condition to a query.
+const loosely = (route: string, flow: string): ModelRow =>
+  encoder(route, flow, allBut("%-_.!~*'()"), 'sql', 'xpath');
+
+const queries = rows(
+  loosely('[querystring].{stringify,encode}', '(0)** -> ()'),
+  loosely('[querystring].escape', '(0) -> ()'),
+  loosely('[fast-querystring].stringify', '(0)** -> ()'),
+  encoder('[qs|query-string].stringify?(!1.encode=false)', '(0)** -> ()', allBut('%-_.~')),
+  derived('[qs|query-string].stringify?(1.encode=false)', '(0)** -> ()'),
 );
 
 const digests = rows(
@@ -39,4 +51,4 @@ const digests = rows(
   sanitizer('[bcrypt|bcryptjs|argon2].{hash,hashSync,compare,compareSync,verify}'),
 );
 
-export const dataFormats = rows(objects, text, digests);
+export const dataFormats = rows(objects, text, queries, digests);

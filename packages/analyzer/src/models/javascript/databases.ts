@@ -5,9 +5,10 @@ const MYSQL = '[mysql|mysql2|mysql2/promise|promise-mysql|mariadb|mariadb/callba
 const MSSQL = '[mssql|mssql/msnodesqlv8]';
 const PG_PROMISE_QUERIES = 'query,none,one,oneOrNone,many,manyOrNone,any,result,multi,multiResult';
 
-/** The call runs its first argument. The rows that it gives back are not made of its input. */
-function runs(route: string): ModelRow[] {
-  return [sink('sql', `${route}(0)`), sink('sql', `${route}(0).{sql,text}`), sanitizer(route)];
+/** The call runs its first argument, or a `field` of it. The rows that it gives are not its input. */
+function runs(route: string, field?: string): ModelRow[] {
+  const inObject = field ? [sink('sql', `${route}(0).${field}`)] : [];
+  return [sink('sql', `${route}(0)`), ...inObject, sanitizer(route)];
 }
 
 const postgres = rows(
@@ -20,7 +21,7 @@ const postgres = rows(
     '#PgClient.connect()',
     '#PgClient.connect(0)<1>',
   ),
-  runs('#PgClient.query'),
+  runs('#PgClient.query', 'text'),
   sink('sql', '[pg-cursor|pg-query-stream](0)'),
   quoter('#{Pg,PgClient}.{escapeLiteral,escapeIdentifier}', 'sql'),
   quoter('[pg-format|pg-escape].{ident,literal}', 'sql'),
@@ -32,7 +33,7 @@ const postgres = rows(
     '#PgPromise.connect()',
     '#PgPromise.{task,taskIf,tx,txIf}(last)<0>',
   ),
-  runs(`#PgPromise.{${PG_PROMISE_QUERIES},each,map}`),
+  runs(`#PgPromise.{${PG_PROMISE_QUERIES},each,map}`, 'text'),
   same('#PgPromise.{task,taskIf,tx,txIf}', '(last)() -> ()'),
   quoter('[pg-promise]().as.{name,text,number,csv,json,array,bool,date}', 'sql'),
   role(
@@ -71,7 +72,7 @@ const mysql = rows(
     '#MysqlClient.{getConnection,promise,of}()',
     '#MysqlClient.getConnection(last)<1>',
   ),
-  runs('#MysqlClient.{query,execute,prepare,batch,queryStream}'),
+  runs('#MysqlClient.{query,execute,prepare,batch,queryStream}', 'sql'),
   role('expanded-values', '#MysqlClient.query(1)', '#{Mysql,MysqlClient}.format(1)'),
   quoter('#{Mysql,MysqlClient}.{escape,escapeId}', 'sql'),
   derived('#{Mysql,MysqlClient}.format', '(0) -> ()'),
@@ -98,7 +99,7 @@ const sqlite = rows(
     '[@libsql/client|@libsql/client/web|@libsql/client/node].{createClient,Client}()',
     '#LibsqlClient.transaction()',
   ),
-  runs('#LibsqlClient.{execute,executeMultiple}'),
+  runs('#LibsqlClient.{execute,executeMultiple}', 'sql'),
   sink('sql', '#LibsqlClient.batch(0).*'),
   sink('sql', '#LibsqlClient.batch(0).*.sql'),
 );
@@ -120,7 +121,7 @@ const commercial = rows(
     '#OracleClient.getConnection()',
     '#OracleClient.getConnection(last)<1>',
   ),
-  runs('#OracleClient.{execute,executeMany,queryStream}'),
+  runs('#OracleClient.{execute,executeMany,queryStream}', 'statement'),
 );
 
 // Plug-ins and wrappers hand out clients that no row names.

@@ -3,6 +3,7 @@ import {
   allBut,
   copy,
   derived,
+  encoder,
   escaper,
   guard,
   rows,
@@ -10,15 +11,21 @@ import {
   sanitizer,
   sink,
 } from '../rows.js';
+import type { ModelRow } from '../schema.js';
 
 const URL_ENCODED = ['path', 'html', 'request', 'redirect'] as const;
+
+/** Its alphabet has the slash, so chosen bytes spell an absolute path. */
+const base64 = (route: string, flow: string): ModelRow => encoder(route, flow, allBut('+/='));
 
 const strings = rows(
   derived(
     '*.{toString,valueOf,trim,trimStart,trimEnd,trimLeft,trimRight,toLowerCase,toUpperCase,toLocaleLowerCase,toLocaleUpperCase,normalize,padStart,padEnd,repeat}?(!0=hex|base64|base64url)',
     'this -> ()',
   ),
-  sanitizer('*.toString?(0=hex|base64|base64url)'),
+  sanitizer('*.toString?(0=hex|base64url)'),
+  base64('*.toString?(0=base64)', 'this -> ()'),
+  base64('btoa', '(0) -> ()'),
   derived('*.{substr,substring,charAt,split,match,matchAll}', 'this -> ()', 'part'),
   derived('*.exec', '(0) -> ()', 'part'),
   derived('*.replace', 'this -> ()', 'replace'),
@@ -26,12 +33,12 @@ const strings = rows(
   derived('*.{replace,replaceAll}', '(1) -> ()', 'join'),
   derived('*.{replace,replaceAll}', '(1)() -> ()', 'join'),
   ...[1, 2, 3].map((group) => derived('*.{replace,replaceAll}', `this -> (1)<${group}>`, 'part')),
-  derived('String', '(0) -> ()'),
+  derived('{String,Symbol}', '(0) -> ()'),
   derived('{decodeURI,decodeURIComponent,unescape,atob}', '(0) -> ()', 'decode'),
   escaper('encodeURIComponent', allBut("%-_.!~*'()"), ...URL_ENCODED),
   escaper('encodeURI', ' \n\r"<>\\^`{|}[]', 'html'),
   escaper('escape', allBut('%@*_+-./'), ...URL_ENCODED),
-  sanitizer('{Number,Boolean,BigInt,parseInt,parseFloat,Date,btoa,Symbol}'),
+  sanitizer('{Number,Boolean,BigInt,parseInt,parseFloat,Date}'),
   sanitizer('{Math,Number,Date}.*'),
   sanitizer(
     '*.{toFixed,toISOString,toUTCString,getTime,charCodeAt,codePointAt,localeCompare,endsWith,findIndex,digest}',

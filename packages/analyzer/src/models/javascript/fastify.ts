@@ -80,5 +80,6 @@ export const fastify = rows(
   sink('redirect', '#FastifyReply.header?(0=location)(1)'),
   // The file's name is confined to the root, which is the second argument.
   sink('path', '#FastifyReply.sendFile(1)'),
+  sink('path', '#FastifyReply.{sendFile,download}(1..).root'),
   sink('path', '#FastifyReply.{view,viewAsync}(0)'),
 );

@@ -35,7 +35,9 @@ export const files = rows(
   sink('path', '[glob|fast-glob|globby|tinyglobby].{sync,glob,globSync,globby,globbySync}(0)'),
 
   sanitizer('[sanitize-filename|filenamify]', 'path'),
-  guard('safe', '[is-path-inside|path-is-inside|valid-filename]', 'path'),
+  guard('safe', '[is-path-inside|valid-filename]', 'path'),
+  // Unlike is-path-inside, it does not resolve `..`.
+  guard('inside', '[path-is-inside]'),
   guard('absolute', '[path-is-absolute|is-absolute]'),
   // It throws when the last argument leaves the root, which comes first.
   derived('[resolve-path]', '(last) -> ()', undefined, ['path']),

@@ -9,6 +9,7 @@ import {
   signature,
   sink,
   source,
+  urlPath,
 } from '../rows.js';
 
 const METHODS = 'get,post,put,patch,delete,options,all,use,on,notFound';
@@ -51,7 +52,7 @@ export const hono = rows(
   record('header', '#HonoRequest.valid?(0=header)()'),
   record('cookie', '#HonoRequest.valid?(0=cookie)()'),
   ownUrl('#HonoRequest.url'),
-  source('url', '#HonoRequest.path', 'path'),
+  urlPath('#HonoRequest.path', 'path'),
 
   sink('html', '#HonoContext.html(0)'),
   sink('html', '[hono/html].raw(0)'),

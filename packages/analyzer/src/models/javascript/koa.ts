@@ -1,4 +1,4 @@
-import { alias, mark, ownUrl, record, rows, signature, sink, source } from '../rows.js';
+import { alias, mark, ownUrl, record, rows, signature, sink, source, urlPath } from '../rows.js';
 
 const METHODS = 'get,post,put,patch,delete,del,head,options,all,use';
 
@@ -42,13 +42,13 @@ export const koa = rows(
   source('header', '#KoaRequest.{host,hostname}'),
   source('cookie', '#KoaContext.cookies.get?(!1.signed)()'),
   source('url', '#KoaRequest.{url,originalUrl,path}'),
-  source('query', '#KoaRequest.{querystring,search}', 'redirect', 'request'),
+  source('query', '#KoaRequest.querystring'),
+  source('query', '#KoaRequest.search', 'redirect', 'request'),
   ownUrl('#KoaRequest.href'),
   ownUrl('#KoaRequest.URL.href'),
   record('query', '#KoaRequest.URL.searchParams'),
   source('query', '#KoaRequest.URL.search', 'redirect', 'request'),
-  // The path is normalised and still percent-encoded.
-  source('url', '#KoaRequest.URL.pathname', 'path', 'html'),
+  urlPath('#KoaRequest.URL.pathname', 'path', 'html'),
   alias('FormidableFiles', '#KoaContext.request.files'),
   alias('MulterFile', '#KoaRequest.file'),
 

@@ -1,4 +1,4 @@
-import { copy, derived, guard, rows, same, sanitizer } from '../rows.js';
+import { copy, derived, escaper, guard, kindsBut, rows, same, sanitizer } from '../rows.js';
 
 /** The single-function packages, such as `lodash.clonedeep`, spell their names in lower case. */
 function functions(names: string): string {
@@ -69,8 +69,9 @@ const strings = rows(
   derived(functions('split'), '(0) -> ()', 'part'),
   derived(functions('join'), '(0)[] -> ()', 'join'),
   derived(functions('unescape'), '(0) -> ()', 'decode'),
-  sanitizer(functions('escape'), 'html'),
-  sanitizer(functions('camelCase,kebabCase,snakeCase')),
+  escaper(functions('escape'), `<>"'`, 'html'),
+  // A single word, such as `constructor`, comes out as it is.
+  sanitizer(functions('camelCase,kebabCase,snakeCase'), ...kindsBut('key')),
   sanitizer(
     functions('toNumber,toInteger,toSafeInteger,parseInt,clamp,round,size,random,isEmpty,isEqual'),
   ),

@@ -1,4 +1,4 @@
-import { alias, derived, escaper, rows, sanitizer } from '../rows.js';
+import { alias, derived, escaper, rows } from '../rows.js';
 
 const MARKS = `<>"'`;
 
@@ -11,15 +11,31 @@ const escapers = rows(
   escaper('[escape-goat].htmlEscape', MARKS, 'html'),
   escaper('[xss].{filterXSS,escapeHtml}', '<', 'html'),
   escaper('[xss].FilterXSS().process', '<', 'html'),
-  sanitizer('[xss-filters].*', 'html'),
   escaper('[ejs].escapeXML', MARKS, 'html'),
-  sanitizer('#Handlebars.escapeExpression', 'html'),
-  sanitizer('#Handlebars.Utils.escapeExpression', 'html'),
-  sanitizer('[serialize-javascript]', 'html', 'code'),
+  escaper('#Handlebars.escapeExpression', `${MARKS}=`, 'html'),
+  escaper('#Handlebars.Utils.escapeExpression', `${MARKS}=`, 'html'),
+  { ...derived('[serialize-javascript]', '(0)** -> ()', 'json', ['html']), removes: '<>' },
   alias('DomPurify', '[dompurify|isomorphic-dompurify]', 'DOMPurify', '#DomPurify()'),
   escaper('#DomPurify.sanitize', '<', 'html'),
   derived('[he|html-escaper|html-entities].{decode,unescape}', '(0) -> ()', 'decode'),
   derived('[entities].{decode,decodeHTML,decodeXML}', '(0) -> ()', 'decode'),
+);
+
+/** The filters of xss-filters for a URL or its parts, in one place of a page. */
+const forUrls = (place: string): string =>
+  `[xss-filters].{${['', 'Path', 'Query', 'Component', 'Fragment'].map((part) => `uri${part}In${place}`).join(',')}}`;
+
+// Each filter is for one place, and leaves what is harmless there.
+const filters = rows(
+  escaper('[xss-filters].inHTMLData', '<', 'html'),
+  escaper('[xss-filters].inSingleQuotedAttr', "'", 'html'),
+  escaper('[xss-filters].inDoubleQuotedAttr', '"', 'html'),
+  escaper('[xss-filters].inUnQuotedAttr', `${MARKS} `, 'html'),
+  escaper(forUrls('HTMLData'), '<>" ', 'html'),
+  escaper(forUrls('HTMLComment'), '<>" ', 'html'),
+  escaper(forUrls('DoubleQuotedAttr'), '<>" :', 'html'),
+  escaper(forUrls('SingleQuotedAttr'), `${MARKS} :`, 'html'),
+  escaper(forUrls('UnQuotedAttr'), `${MARKS} :`, 'html'),
 );
 
 // Markdown allows HTML, and most renderers pass it on.
@@ -41,7 +57,7 @@ const markdown = rows(
     '[markdown-it]?(!*.html)?(!0=commonmark)()',
     '#PlainMarkdownIt.{use,enable,disable}()',
   ),
-  sanitizer('#PlainMarkdownIt.{render,renderInline}', 'html'),
+  escaper('#PlainMarkdownIt.{render,renderInline}', '<', 'html'),
 );
 
-export const markup = rows(escapers, markdown);
+export const markup = rows(escapers, filters, markdown);

@@ -1,4 +1,15 @@
-import { alias, exportsOf, mark, ownUrl, record, rows, sink, source } from '../rows.js';
+import {
+  alias,
+  allBut,
+  exportsOf,
+  mark,
+  ownUrl,
+  record,
+  rows,
+  sink,
+  source,
+  urlPath,
+} from '../rows.js';
 
 const SCRIPT = '{js,jsx,mjs,ts,tsx}';
 
@@ -51,8 +62,7 @@ const appRouter = rows(
   alias('NextUrl', '#NextRequest.nextUrl', '#NextUrl.clone()'),
   record('query', '#NextUrl.searchParams'),
   ownUrl('#NextUrl.href'),
-  // The path is normalised and still percent-encoded.
-  source('url', '#NextUrl.pathname', 'path', 'html', 'redirect', 'request'),
+  urlPath('#NextUrl.pathname', 'path', 'html', 'redirect', 'request'),
   record('cookie', '#NextRequest.cookies'),
   record('cookie', '[next/headers].cookies()'),
   record('header', '[next/headers].headers()'),
@@ -62,7 +72,10 @@ const appRouter = rows(
   mark('handler', '#NextPage'),
   record('query', '#NextPage<0>.searchParams'),
   // Unlike a route handler's, a page's parameters are not decoded.
-  source('params', '#NextPage<0>.params.*', 'path', 'html', 'redirect'),
+  {
+    ...source('params', '#NextPage<0>.params.*', 'path', 'html', 'redirect'),
+    removes: allBut("%-_.!~*'()"),
+  },
 
   alias('FetchResponseClass', '[next/server].NextResponse'),
   sink('request', '[next/server].NextResponse.rewrite(0)'),

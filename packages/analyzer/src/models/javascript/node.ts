@@ -45,7 +45,7 @@ const files = rows(
 
 const urls = rows(
   alias('URL', 'URL', '[url].URL'),
-  derived('#URL', '(0) -> ().pathname', 'parse-url', ['html']),
+  derived('#URL', '(0) -> ().pathname', 'parse-url'),
   derived('#URL', '(0) -> ().searchParams', 'query'),
   ...['href', 'host', 'hostname', 'origin', 'search', 'hash'].map((part) =>
     derived('#URL', `(0) -> ().${part}`, 'url-part'),
@@ -62,7 +62,6 @@ const urls = rows(
   derived('[url].URLSearchParams', '(0) -> ()[]', 'query'),
   derived('[querystring|qs].{parse,decode}', '(0) -> ()', 'query'),
   derived('[querystring].unescape', '(0) -> ()', 'decode'),
-  sanitizer('[querystring|qs].{stringify,encode,escape}'),
 );
 
 const utilities = rows(

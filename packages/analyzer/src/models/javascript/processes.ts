@@ -7,12 +7,16 @@ const EXECA_LINE = '[execa].{command,commandSync,execaCommand,execaCommandSync}'
 const EXECA_TAG = '[execa].{$,execa,execaSync}';
 
 /** The call takes a program and a list of arguments, which only a shell reads as syntax. */
-function spawns(route: string): ModelRow[] {
+function starts(route: string): ModelRow[] {
   return [
     sink('command', `${route}(0)`, 'program'),
-    sink('command', `${route}?(*.shell)(1).*`),
     sink('command', `${route}?(0=${SHELLS})(1).*`),
   ];
+}
+
+/** The same, with the option `shell`. */
+function spawns(route: string): ModelRow[] {
+  return [...starts(route), sink('command', `${route}?(*.shell)(1).*`)];
 }
 
 export const processes = rows(
@@ -39,8 +43,8 @@ export const processes = rows(
     sink('command', script, 'program'),
     sink('path', script, 'below'),
   ]),
-  spawns('[node-pty].spawn'),
-  spawns('[foreground-child]'),
+  starts('[node-pty].spawn'),
+  starts('[foreground-child]'),
   spawns('[foreground-child].foregroundChild'),
   sink('command', '[tinyexec].{x,exec}(0)', 'program'),
   sink('command', `[tinyexec|@actions/exec].{x,exec,getExecOutput}?(0=${SHELLS})(1).*`),
@@ -48,7 +52,7 @@ export const processes = rows(
   sanitizer('[zx|execa|dax-sh].$'),
   sink('command', '[zx|execa].$?(0.0=sh -c |bash -c )(1)'),
   sink('command', '[dax-sh].$.raw(1..)'),
-  quoter('[zx].quote', 'command'),
+  // Its `quote` has no row: what it writes is safe in bash, but not in the `sh` that `exec` starts.
   alias('Fs', '[zx].fs'),
 
   sink('command', '[shelljs|sudo-prompt|@vscode/sudo-prompt].exec(0)'),
@@ -67,6 +71,8 @@ export const processes = rows(
   quoter('[any-shell-escape]', 'command'),
   quoter('[shlex].quote', 'command'),
   alias('Shescape', '[shescape|shescape/stateless]', '#Shescape.Shescape()'),
-  sanitizer('#Shescape.{quote,escape}', 'command'),
-  derived('#Shescape.{quoteAll,escapeAll}', '(0)[] -> ()[]', undefined, ['command']),
+  quoter('#Shescape.quote', 'command'),
+  quoter('#Shescape.quoteAll', 'command', '(0)[] -> ()[]'),
+  sanitizer('#Shescape.escape', 'command'),
+  derived('#Shescape.escapeAll', '(0)[] -> ()[]', undefined, ['command']),
 );

@@ -1,4 +1,4 @@
-import { alias, mark, record, rows, sanitizer, sink } from '../rows.js';
+import { alias, escaper, mark, quoter, record, rows, sanitizer, sink } from '../rows.js';
 import { SHELLS } from '../shells.js';
 import { withSync } from './node.js';
 
@@ -15,8 +15,8 @@ const bun = rows(
   record('params', '#BunRequest.params'),
   sink('path', '#Bun.{file,write}(0)'),
   sanitizer('#Bun.{file,write,hash,$,sql}'),
-  sanitizer('#Bun.escapeHTML', 'html'),
-  sanitizer('#Bun.$.escape', 'command'),
+  escaper('#Bun.escapeHTML', `<>"'`, 'html'),
+  quoter('#Bun.$.escape', 'command'),
   sink('command', '#Bun.{spawn,spawnSync}(0).0', 'program'),
   sink('command', `#Bun.{spawn,spawnSync}?(0.0=${SHELLS})(0).2`),
   // The shell template quotes each value, unless it is marked as raw.

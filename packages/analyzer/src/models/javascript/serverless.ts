@@ -13,7 +13,7 @@ const lambda = rows(
   record('header', '#LambdaEvent.headers'),
   source('body', '#LambdaEvent.body'),
   source('url', '#LambdaEvent.rawPath'),
-  sink('redirect', '#LambdaHandler().headers.{Location,location}'),
+  sink('redirect', '#LambdaHandler().headers.{Location,location}', 'written'),
 
   alias('ExpressHandler', '[firebase-functions].https.onRequest(last)'),
   alias('ExpressHandler', '[firebase-functions/v2/https|firebase-functions/https].onRequest(last)'),

@@ -8,10 +8,12 @@ import { mutants } from '../fuzz/mutants.js';
 import { seedsIn } from '../fuzz/seeds.js';
 import { SHAPES } from '../fuzz/shapes/index.js';
 
-const FIXTURES = fileURLToPath(new URL('../../packages/analyzer/test/fixtures', import.meta.url));
+const FIXTURES = ['test', 'src/models/javascript', 'src/models/python'].map((folder) =>
+  fileURLToPath(new URL(`../../packages/analyzer/${folder}/fixtures`, import.meta.url)),
+);
 
 test('mutants of the fixtures break nothing', async () => {
-  for (const project of mutants(seedsIn(FIXTURES), 1, 30)) {
+  for (const project of mutants(FIXTURES.flatMap(seedsIn), 1, 30)) {
     expect((await examine(project)).faults, JSON.stringify(project)).toEqual([]);
   }
 });

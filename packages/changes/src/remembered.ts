@@ -9,6 +9,8 @@ export const rememberedFindingSchema = knownFindingSchema.extend({
   through: z.array(z.string()).optional(),
   /** A digest of the lines that its trace shows. It only tells look-alikes apart. */
   context: z.string().optional(),
+  /** The release whose analyzer listed its `sources`. Release 0.1.0 did not say. */
+  seenBy: z.string().optional(),
 });
 /** All that a comparison needs of a finding. */
 export type RememberedFinding = z.infer<typeof rememberedFindingSchema>;

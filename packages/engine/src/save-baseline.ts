@@ -4,6 +4,7 @@ import { openSnapshot, writeFileSafely } from '@bug-hunter/sources';
 import type { ChangeOptions, ScanOptions } from './options.js';
 import { scan, type ScanResult } from './scan.js';
 import { standing } from './standing.js';
+import { VERSION } from './version.js';
 
 export type BaselineOptions = Omit<ScanOptions, keyof ChangeOptions | 'failOn'>;
 
@@ -19,7 +20,7 @@ export async function saveBaseline(options: BaselineOptions): Promise<BaselineRe
   const unseen = new Set(report.comparison?.notRescanned.map(({ fingerprint }) => fingerprint));
   const earlier = unseen.size > 0 ? readBaseline(await openSnapshot(options)) : undefined;
   const findings = [
-    ...standing(report.findings).map(remember),
+    ...standing(report.findings).map((finding) => ({ ...remember(finding), seenBy: VERSION })),
     ...(earlier ?? []).filter(({ fingerprint }) => unseen.has(fingerprint)),
   ];
   const file = join(root, BASELINE_FILE);

@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { saveBaseline, type BaselineOptions, type BaselineResult } from '../src/index.js';
 import { app, repository, route, states } from './git-project.js';
 import { ACROSS_FILES, BUG, CLEAN, Project } from './project.js';
@@ -90,4 +90,44 @@ it('writes nothing after an incomplete scan, or over a file that it cannot read'
     await expect(accept(project)).rejects.toMatchObject({ code: 'invalid-baseline' });
     expect(textOf(project)).toBe(text);
   }
+});
+
+describe('an entry of a release that saw fewer inputs', () => {
+  const code = (...inputs) => app(route('/a', `let cmd = ${inputs.join(' || ')};\n  exec(cmd);`));
+  /** Accepts two inputs, and forgets the second. */
+  async function older(project, seenBy = undefined) {
+    await accept(project);
+    const baseline = JSON.parse(textOf(project));
+    expect(baseline.findings[0].sources).toHaveLength(2);
+    baseline.findings[0].sources.pop();
+    if (!seenBy) delete baseline.findings[0].seenBy;
+    project.write(FILE, JSON.stringify(baseline));
+  }
+  const files = { 'a.js': code('req.query.a', 'req.query.b') };
+
+  it('stays accepted, and is new for an input that came after its commit', async () => {
+    const repo = repository(files);
+    await older(repo);
+    repo.commit();
+    const result = await repo.scan();
+    expect(states(result)).toEqual(['unchanged a.js:6']);
+    expect(result.report.run.notices.join()).toContain('another release');
+    repo.write('a.js', code('req.query.a', 'req.query.b', 'req.query.c'));
+    repo.commit();
+    const later = await repo.scan();
+    expect(states(later)).toEqual(['new a.js:6']);
+    expect(later.report.findings[0].runtimeTrigger).toContain('?c=');
+  });
+
+  it('stays accepted without Git', async () => {
+    const project = new Project(files);
+    await older(project);
+    expect(states(await project.scan())).toEqual(['unchanged a.js:6']);
+  });
+
+  it('is new when this release wrote it', async () => {
+    const project = new Project(files);
+    await older(project, true);
+    expect(states(await project.scan())).toEqual(['new a.js:6']);
+  });
 });

@@ -6,7 +6,10 @@ import { contains, findExecutable, run } from '@bug-hunter/subprocess';
 import type { Environment, RunResult } from '@bug-hunter/subprocess';
 
 /** As we call them, none of these runs a hook, a filter, a pager or a diff driver. */
-type Plumbing = ['ls-files' | 'ls-tree' | 'cat-file' | 'rev-parse' | 'merge-base', ...string[]];
+type Plumbing = [
+  'ls-files' | 'ls-tree' | 'cat-file' | 'rev-parse' | 'rev-list' | 'merge-base',
+  ...string[],
+];
 
 const TIMEOUT_MS = 60_000;
 const MAX_OUTPUT_BYTES = 500 * 1024 * 1024;

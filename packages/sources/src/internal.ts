@@ -1,4 +1,4 @@
-export { headCommit } from './head-commit.js';
+export { headCommit, lastCommitOf } from './head-commit.js';
 export { cannotWrite, makeFolder } from './safe-write.js';
 export { globFilter } from './globs.js';
 export type { EmbeddedCode } from './embedded/embedded-code.js';

@@ -3,16 +3,15 @@ import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hun
 import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
 import type { Comparison, Finding } from '@bug-hunter/contracts';
 import { canonicalJson } from '@bug-hunter/contracts/internal';
-import { identifyClaims } from '@bug-hunter/core-state/internal';
-import { ANALYZER } from '../hunters.js';
 import type { ScanOptions } from '../options.js';
 import { fatesIn } from './earlier-places.js';
 import type { Indexed } from './index-sources.js';
 import { migrateLatin1 } from './latin1-baseline.js';
+import { restateBaseline } from './older-baseline.js';
 import { inBase } from './open-base.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
-import { runAnalyzer } from './run-analyzer.js';
+import { findingsOf, runAnalyzer } from './run-analyzer.js';
 import { scanBase, type BaseScan } from './scan-base.js';
 
 /** What this scan's findings are compared with. */
@@ -57,12 +56,14 @@ export async function prepareComparison(
   const head = await runAnalyzer(repository, sources, resolver, thorough);
   const scanned = opened && (await scanBase(repository, opened, sources, options));
   const base = scanned && { ...scanned, findings: findingsOf(scanned.analysis, scanned.sources) };
+  const found = findingsOf(head, sources);
+  const entries = migrateLatin1(baseline ?? [], found, repository.snapshot, sources);
+  const accepted = await restateBaseline(entries, found, repository, sources, options);
   const earlierFor = (findings: readonly Finding[]): RememberedFinding[] => [
     ...(base?.findings.map(remember) ?? []),
-    ...migrateLatin1(baseline ?? [], findings, repository.snapshot, sources),
+    ...migrateLatin1(accepted, findings, repository.snapshot, sources),
   ];
 
-  const found = findingsOf(head, sources);
   const { added, newSources } = compareFindings(earlierFor(found), found, {
     ...sidesOf(base, sources),
     fateOf: fatesIn(repository, sources, head.gaps, base?.renames),
@@ -85,10 +86,6 @@ export function sidesOf(
     renames: base.renames,
     textOf: (side, path) => (side === 'earlier' ? base.sources : head).all.get(path)?.result.text,
   };
-}
-
-function findingsOf({ claims }: Analysis, { all }: Sources): Finding[] {
-  return identifyClaims(claims, ANALYZER, (path) => all.get(path)?.result.text ?? '');
 }
 
 /** Done before the commit, so that the flow which is shown is the one that is checked and reviewed. */

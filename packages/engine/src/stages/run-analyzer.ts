@@ -1,5 +1,8 @@
 import { analyze, type Analysis } from '@bug-hunter/analyzer';
 import { joinAnalyses } from '@bug-hunter/analyzer/internal';
+import type { Finding } from '@bug-hunter/contracts';
+import { identifyClaims } from '@bug-hunter/core-state/internal';
+import { ANALYZER } from '../hunters.js';
 import type { Resolver } from '@bug-hunter/code-index';
 import { decode } from '@bug-hunter/contracts';
 import { compareText, groupBy } from '@bug-hunter/contracts/internal';
@@ -58,4 +61,8 @@ export async function runAnalyzer(
     parts.push(part);
   }
   return joinAnalyses(parts);
+}
+
+export function findingsOf({ claims }: Analysis, { all }: Sources): Finding[] {
+  return identifyClaims(claims, ANALYZER, (path) => all.get(path)?.result.text ?? '');
 }

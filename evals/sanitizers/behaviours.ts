@@ -66,6 +66,22 @@ export const BEHAVIOURS: Readonly<Record<string, readonly Case[]>> = {
     ['a/b', false],
     ['../a', false],
   ],
+  // The server's own host is `own.test`.
+  'own-url': [
+    ['/a', true],
+    ['https://own.test/a', true],
+    ...[
+      'https://a.example',
+      'http:a.example',
+      ' //a.example',
+      '///a.example',
+      '/\\a.example',
+      '/\t/a.example',
+      'https://own.test@a.example',
+      'https://own.test.a.example',
+      'javascript:a',
+    ].map((url): Case => [url, false]),
+  ],
   // The probe gives true after the call.
   asserts: [
     [true, true],

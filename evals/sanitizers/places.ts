@@ -67,9 +67,15 @@ const URLS = [
     '/\t/a.example',
   ),
   asHost(2, 'https://§/'),
-  asHost(3, 'https://§.own.test/', 'a.example#', 'a.example?', 'a.example\\'),
+  asHost(3, 'https://§.own.test/'),
   leads(({ username }) => username !== '')(4, `${OWN}§`),
   leads(({ username }) => username === '')(5, `${OWN}§`),
+  judgedBy((text, value) => !value.includes('/') && foreign(text) !== undefined)(
+    6,
+    'https://§.own.test/',
+    'a.example?',
+    'a.example\\',
+  ),
 ];
 
 /** What Base64 turns into `//etc/passwd`. */

@@ -57,3 +57,10 @@ test.each(['app.py', 'app.pyw'])(
     expect(claims.map(({ runtimeTrigger }) => runtimeTrigger)).toEqual(['GET /ping/?host=a;id;']);
   },
 );
+
+test('a trigger fits the placeholder that it is sent through', async () => {
+  expect(await triggers('flask.converters.py')).toContain('GET /go/http%3Aevil.example');
+  expect(await triggers('django.converters.py')).toContain(
+    'GET /b/1/..%2F..%2F..%2F..%2Fetc%2Fpasswd',
+  );
+});

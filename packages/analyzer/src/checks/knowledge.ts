@@ -10,6 +10,8 @@ export type Test =
   /** It is a member of a list, or a key of an object. */
   | { is: 'listed'; isKey: boolean }
   | { is: 'short' | 'string' }
+  /** As a whole URL, it leads to the server's own host. */
+  | { is: 'own-url' }
   /** It passed a test that looks like validation but could not be read. */
   | { is: 'vetted' };
 

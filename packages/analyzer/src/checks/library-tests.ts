@@ -86,6 +86,8 @@ export function libraryTest(
       return prefix(r, first, program.argument(call, 1), outcome);
     case 'absolute':
       return about(r, first, { is: outcome ? 'prefixed' : 'unprefixed', text: '/' });
+    case 'own-url':
+      return outcome ? about(r, first, { is: 'own-url' }) : undefined;
     case 'tests': {
       const use = r.constants.regexUse(call);
       return match(r, use?.regex ?? receiver, use?.subject ?? first, outcome, use?.reach);

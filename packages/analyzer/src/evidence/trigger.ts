@@ -36,7 +36,9 @@ export function describeTrigger(
 ): string {
   const name = fields[0] ?? 'input';
   const remark = REMARK.exec(payload)?.[0] ?? '';
-  const value = payload.slice(0, payload.length - remark.length);
+  let value = payload.slice(0, payload.length - remark.length);
+  // One segment of a path cannot hold the slashes of a URL.
+  if (row.removes === '/') value = value.replace(/^https:\/\/([^/]+)\/$/, 'http:$1');
   const method =
     endpoint.method ?? (['body', 'upload', 'file'].includes(row.channel) ? 'POST' : 'GET');
   const pattern = endpoint.path ?? UNKNOWN_PATH;

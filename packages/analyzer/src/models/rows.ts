@@ -22,6 +22,11 @@ export function urlPath(route: string, ...cleans: SinkKind[]): ModelRow {
   return { ...source('url', route, ...cleans), removes: '.:@ "<>`' };
 }
 
+/** A parameter of a route. It is one segment of the path, unless its placeholder says otherwise. */
+export function segment(route: string): RowOf<'source'> {
+  return { ...source('params', route, 'path', 'redirect'), removes: '/' };
+}
+
 /** A record of remote inputs, such as a parsed query. */
 export function record(channel: Channel, route: string): ModelRow {
   return { type: 'source', route, channel, record: true };
@@ -100,10 +105,10 @@ export function quoter(route: string, kind: SinkKind, flow: string = '(0) -> ()'
   return derived(route, flow, 'quote', [kind]);
 }
 
-/** It fills the slots of a text of HTML with its later arguments, and escapes each. */
-export function htmlFiller(route: string, effect: 'tag' | 'format'): ModelRow {
+/** It builds a text of HTML with the values at `from`, and escapes each. */
+export function htmlFiller(route: string, effect: Effect, from: string = '(1..)'): ModelRow {
   const escapes = { cleans: ['html' as const], removes: `<>"'` };
-  return { type: 'flow', route, flow: '(1..) -> ()', mode: 'derived', effect, ...escapes };
+  return { type: 'flow', route, flow: `${from} -> ()`, mode: 'derived', effect, ...escapes };
 }
 
 export function guard(test: RowOf<'guard'>['test'], route: string, ...kinds: SinkKind[]): ModelRow {

@@ -122,6 +122,9 @@ const flowRow = z.strictObject({
       'decode',
       'join',
       'format',
+      'fill',
+      'route',
+      'maybe',
       'tag',
       'quote',
       'part',
@@ -185,6 +188,7 @@ const guardRow = z.strictObject({
       'some',
       'every',
       'absolute',
+      'own-url',
     ])
     .default('safe'),
   kinds: kinds.optional(),

@@ -42,6 +42,9 @@ export class LibraryFlows {
         );
       }
     };
+    const isFormatted = flow.effect === 'format' || flow.effect === 'fill';
+    if (isFormatted && typeof from.base === 'object' && from.base.keyword === '**')
+      return this.eachKeyword(site).forEach(link);
     if (!from.steps.includes('(0)')) return this.values(site, from).forEach(link);
     // The data is what a function of the library's making is called with, such as `resolve`.
     const made = this.r.program.operand(site, 0);
@@ -70,6 +73,15 @@ export class LibraryFlows {
     if (!settlers) return;
     this.r.described.add(call);
     for (const settle of settlers) settle(call);
+  }
+
+  /** Each keyword of a format has a slot of its own. */
+  private eachKeyword(site: number): Input[] {
+    const { program } = this.r;
+    return program.operands(program.keywords(site)).map((entry) => ({
+      node: program.operand(entry, 1),
+      steps: program.op(entry) === Op.Copy ? [Step.Element] : [],
+    }));
   }
 
   private values(site: number, position: Position): Input[] {

@@ -11,6 +11,7 @@ import { FIELD } from '../validation/rules-of-fields.js';
 import type { Path } from './paths.js';
 import { Bit, isAlive, without, type Policy, type Vector } from './policy.js';
 import { replacementAt } from './replacement.js';
+import { slotsOf } from './slots.js';
 
 /** Steps after which a test for forbidden text still speaks of the whole value. */
 const KEEPS_TEXT = new Set(['part', 'url-part', 'decode', 'normalize']);
@@ -60,7 +61,8 @@ export class Filters {
     return isCleaner ? without(this.policy, state, removes) : state;
   }
 
-  private changed({ site, from }: Edge, effect: Effect, state: number): number {
+  private changed(edge: Edge, effect: Effect, state: number): number {
+    const { site, from } = edge;
     const { program, constants } = this.r;
     if (effect === 'decode' || effect === 'query') state |= Bit.Decoded;
     if (effect === 'replace' || effect === 'replace-all') {
@@ -71,13 +73,17 @@ export class Filters {
     if (pattern) state = this.spelledBy(pattern, state);
     const values = program.arguments(site);
     const earlier = values.slice(0, Math.max(0, values.indexOf(from)));
-    if (effect === 'format' || effect === 'tag') {
+    if (effect === 'route') return this.policy.concat(state | Bit.Built, '/a/', '');
+    if (effect === 'format' || effect === 'fill') {
+      const states = slotsOf(this.r, edge).map((slot) =>
+        this.policy.concat(state | Bit.Built, ...slot),
+      );
+      return states.length > 0 ? states.reduce((sum, next) => sum | next) : state;
+    }
+    if (effect === 'tag') {
       const [format = NONE] = earlier;
       if (format === NONE) return state;
-      const texts =
-        effect === 'tag'
-          ? program.operands(format).map((text) => constants.template(text))
-          : constants.template(format).split(/%[sdjoO]|\{\d*\}/);
+      const texts = program.operands(format).map((text) => constants.template(text));
       const before = texts.slice(0, earlier.length).join(HOLE);
       return this.policy.concat(state | Bit.Built, before, texts[earlier.length] ?? '');
     }

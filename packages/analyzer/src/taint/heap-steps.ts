@@ -14,6 +14,8 @@ const GIVES_TEXT: ReadonlySet<string> = new Set<Effect>([
   'parse-url',
   'join',
   'format',
+  'fill',
+  'route',
   'tag',
   'quote',
   'replace',
@@ -24,6 +26,9 @@ const GIVES_TEXT: ReadonlySet<string> = new Set<Effect>([
   'resolve-path',
   'append-path',
 ]);
+
+/** The effects that rest on a template or a route, which is not read. */
+const IN_DOUBT: ReadonlySet<string> = new Set<Effect>(['maybe', 'route']);
 
 /** Steps back from a part of an object to what was written there. */
 export class HeapSteps {
@@ -45,7 +50,9 @@ export class HeapSteps {
     if (isNamed && GIVES_TEXT.has(edge.flow?.effect ?? '')) return undefined;
     // The fields of a parsed URL have flows of their own.
     if (edge.flow?.effect === 'whole-url' && !rest.isWhole) return undefined;
+    const isInDoubt = IN_DOUBT.has(edge.flow?.effect ?? '');
     return {
+      doubt: isInDoubt ? { reason: 'unknown-call', site: edge.site } : undefined,
       node: edge.from,
       path: (isDerived ? rest.none : rest).prependAll(edge.fromSteps),
       state: this.filters.through(edge, state),

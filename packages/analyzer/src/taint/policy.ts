@@ -1,4 +1,4 @@
-import type { Check } from '../checks/knowledge.js';
+import type { Check, Knowledge } from '../checks/knowledge.js';
 import type { Effect, RowOf, SinkKind } from '../models/schema.js';
 import type { Fact } from './facts.js';
 
@@ -37,6 +37,8 @@ export interface Origin {
   row: RowOf<'source'>;
   /** The fields that are read from the source. */
   fields: readonly string[];
+  /** What its route shows about it. */
+  known?: Knowledge | undefined;
 }
 
 /** What one kind of sink makes of the steps between it and a source. */

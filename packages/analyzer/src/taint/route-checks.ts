@@ -51,6 +51,7 @@ export class RouteChecks {
     }
     if (library.filled.has(node))
       state = this.filters.ofField(vettedByClass(this.r, node, origin.fields), state);
+    state = this.filters.ofField(origin.known, state);
     state = this.filters.ofField(validatedByForm(this.r, node, path.steps()), state);
     // GraphQL enforces its types, which are in a schema that is not read.
     if (row.channel === 'graphql') {

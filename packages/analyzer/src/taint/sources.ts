@@ -5,8 +5,9 @@ import { Step, isDigit } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
 import type { Fact } from './facts.js';
-import { filledParameter, narrowedByRoute } from './filled-parameters.js';
+import { filledParameter } from './filled-parameters.js';
 import type { Origin } from './policy.js';
+import { narrowedByRoute } from './route-inputs.js';
 
 const MAX_OTHER_IDENTITIES = 3;
 

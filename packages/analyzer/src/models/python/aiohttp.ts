@@ -29,7 +29,8 @@ export const aiohttp = rows(
   source('body', '#AiohttpRequest.{text,read}()'),
   record('header', '#AiohttpRequest.headers'),
   record('cookie', '#AiohttpRequest.cookies'),
-  source('url', '#AiohttpRequest.{path,path_qs,query_string}', 'redirect'),
+  source('url', '#AiohttpRequest.{path,path_qs}', 'redirect'),
+  source('url', '#AiohttpRequest.query_string'),
 
   ['text', 'body'].map((name) => sink('html', `${WEB}.Response(${name})`, 'typed-response')),
   mark('content-type', `${WEB}.Response(content_type)`),

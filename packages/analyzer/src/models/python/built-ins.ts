@@ -5,6 +5,7 @@ import {
   derived,
   escaper,
   guard,
+  kindsBut,
   rows,
   same,
   sanitizer,
@@ -12,7 +13,7 @@ import {
 } from '../rows.js';
 
 /** The values of Werkzeug's `type` that give no text. */
-const PARSED = '2|type=int|float|bool|UUID|Decimal|fromisoformat';
+const PARSED = 'type=int|float|bool|UUID|Decimal|fromisoformat';
 
 const strings = rows(
   derived(
@@ -37,8 +38,15 @@ const strings = rows(
   derived('[unicodedata].normalize', '(1) -> ()'),
   derived('[io].{BytesIO,StringIO,TextIOWrapper}', '(0) -> ()'),
   derived('[StringIO|cStringIO].StringIO', '(0) -> ()'),
-  sanitizer('{int,float,bool,abs,round,sum,hash,ord,hex,range,print,type,id,hasattr,callable}'),
-  sanitizer('[uuid|decimal|math|random|secrets|time|hashlib].*'),
+  sanitizer('{int,float,bool,abs,round,hash,ord,hex,range,print,type,id,hasattr,callable}'),
+  sanitizer('sum?(!1|start)'),
+  sanitizer('[uuid].{UUID,uuid3,uuid5}'),
+  sanitizer('[decimal].Decimal'),
+  sanitizer('[hashlib].*'),
+  sanitizer('[math].{ceil,floor,trunc,fabs,sqrt,exp,pow,log,log2,log10}'),
+  sanitizer('[random].{randint,randrange,uniform,getrandbits,randbytes}'),
+  sanitizer('[secrets].{randbelow,randbits,token_bytes,token_hex,token_urlsafe}'),
+  sanitizer('[time].{strptime,localtime,gmtime,ctime}'),
   // An IPv6 address may end in a zone, which is any text with no slash.
   escaper('[ipaddress].{ip_address,ip_network,ip_interface,IPv6Address}', '/', 'path'),
   escaper(
@@ -51,15 +59,21 @@ const strings = rows(
     'template',
   ),
   sanitizer('[datetime].{datetime,date,time,timedelta}'),
-  sanitizer('[datetime].{datetime,date}.*'),
+  sanitizer('[datetime].{datetime,date}.{fromisoformat,fromtimestamp,fromordinal}'),
+  sanitizer('[datetime].datetime.{strptime,combine,utcfromtimestamp}'),
+  // All that is no code of the format stays as it is.
+  derived('*.strftime', '(0|format) -> ()'),
+  derived('[datetime].{datetime,date}.strftime', '(1|format) -> ()'),
   sanitizer('*.{endswith,count,hex,hexdigest,digest,isoformat,timestamp}'),
 );
 
 const collections = rows(
   same('*.{__getslice__,values,getlist,getall,get_list}?(!0)', 'this[] -> ()[]'),
-  same(`*.{getlist,getall,get_list}?(!${PARSED})`, 'this[0] -> ()[]'),
-  same(`*.{get,getone,pop,setdefault}?(!${PARSED})`, 'this[0] -> ()', '(1|default) -> ()'),
-  sanitizer(`*.{get,getlist}?(${PARSED})`),
+  same(`*.{getlist,getall,get_list}?(!1|${PARSED})`, 'this[0] -> ()[]'),
+  same(`*.{get,getone,pop,setdefault}?(!2|${PARSED})`, 'this[0] -> ()'),
+  same('*.{get,getone,pop,setdefault}', '(1|default) -> ()'),
+  sanitizer(`*.get?(2|${PARSED})`),
+  sanitizer(`*.getlist?(1|${PARSED})`),
   same('*.setdefault', '(1) -> this[0]'),
   same('*.{append,add,appendleft}', '(0) -> this[]'),
   same('*.insert', '(1) -> this[]'),
@@ -72,6 +86,10 @@ const collections = rows(
   same('dict', '(0)[].1 -> ()[]'),
   same('{list,tuple,set,frozenset,sorted,reversed,iter}', '(0)[] -> ()[]'),
   same('{next,min,max}', '(0)[] -> ()'),
+  same('[random|secrets].choice', '(0)[] -> ()'),
+  same('[random].{choices,sample}', '(0|population)[] -> ()[]'),
+  same('[fnmatch].filter', '(0)[] -> ()[]'),
+  same('sum?(1|start)', '(0)[][] -> ()[]'),
   same('enumerate', '(0)[] -> ()[].1'),
   same('zip', '(0)[] -> ()[].0', '(1)[] -> ()[].1'),
   same('map', '(1)[] -> (0)<0>', '(0)() -> ()[]'),
@@ -97,7 +115,11 @@ const concurrency = rows(
 const tests = rows(
   guard('starts-with', '*.startswith'),
   guard('position', '*.find'),
-  guard('safe-receiver', '*.{isdigit,isdecimal,isnumeric,isalnum,isalpha,isidentifier}'),
+  guard(
+    'safe-receiver',
+    '*.{isdigit,isdecimal,isnumeric,isalnum,isalpha,isidentifier}',
+    ...kindsBut('key'),
+  ),
   // As statements, these raise on any other text.
   guard('safe', '{int,float}'),
   guard('safe', '[uuid].UUID'),

@@ -1,7 +1,8 @@
-import { derived, rows, sanitizer, sink } from '../rows.js';
+import { allBut, derived, encoder, rows, sink } from '../rows.js';
 
 const JSON_MODULES = '[json|ujson|orjson|simplejson]';
 const PICKLES = '[pickle|cPickle|_pickle|dill|cloudpickle|marshal]';
+const BASE64 = '[base64].{b64encode,standard_b64encode}';
 const UNSAFE_LOADERS = 'Loader|CLoader|UnsafeLoader|CUnsafeLoader';
 
 export const dataFormats = rows(
@@ -19,7 +20,10 @@ export const dataFormats = rows(
   derived('[zlib|gzip|bz2].decompress', '(0) -> ()', 'decode'),
   derived('[codecs].decode', '(0) -> ()', 'decode'),
   derived('{bytes,bytearray}.fromhex', '(0) -> ()', 'decode'),
-  sanitizer('[base64].{b64encode,urlsafe_b64encode,standard_b64encode}'),
+  encoder('[base64].urlsafe_b64encode', '(0|s) -> ()', allBut('_-=')),
+  encoder(`${BASE64}?(!0=encode)`, '(0|s) -> ()', allBut('+/=')),
+  // Only a byte that UTF-8 never has can put a slash first.
+  encoder(`${BASE64}?(0=encode)`, '(0) -> ()', allBut('+=')),
 
   sink('serialized', `${PICKLES}.{loads,load}(0|file)`, 'pickle'),
   sink('serialized', '[pickle|cPickle|_pickle|dill].Unpickler(0|file)', 'pickle'),
@@ -32,5 +36,5 @@ export const dataFormats = rows(
   // Only the versions whose default loader builds objects accept a call without one.
   sink('serialized', '[yaml].{load,load_all}?(!1|Loader)(0|stream)', 'pyyaml'),
   sink('serialized', `[yaml].{load,load_all}?(1|Loader=${UNSAFE_LOADERS})(0|stream)`, 'pyyaml'),
-  sanitizer(`${PICKLES}.dumps`),
+  derived(`${PICKLES}.dumps`, '(0)** -> ()', 'maybe', ['serialized']),
 );

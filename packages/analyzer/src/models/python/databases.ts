@@ -1,4 +1,4 @@
-import { alias, escaper, rows, sanitizer, sink } from '../rows.js';
+import { alias, escaper, quoter, rows, sanitizer, sink } from '../rows.js';
 
 const RUNS = 'execute,executemany,executescript,execute_fetchall,execute_sql,exec_driver_sql';
 const FETCHES = 'fetch,fetchrow,fetchval,fetch_all,fetch_one,fetch_val';
@@ -14,7 +14,8 @@ const drivers = rows(
   sink('sql', '[pandas].{read_sql,read_sql_query}(0|sql)'),
   alias('Composed', '[psycopg2|psycopg].sql.SQL()', '#Composed.{format,join}()'),
   sink('sql', '[psycopg2|psycopg].sql.SQL(0)'),
-  sanitizer('[psycopg2|psycopg].sql.*'),
+  sanitizer('[psycopg2|psycopg].sql.SQL'),
+  quoter('[psycopg2|psycopg].sql.{Identifier,Literal}', 'sql', '(*) -> ()'),
   sanitizer('#Composed.{format,join}'),
   sink('sql', '*.mogrify(0|query)'),
   sanitizer('*.mogrify'),

@@ -1,6 +1,8 @@
 import {
   alias,
+  allBut,
   derived,
+  encoder,
   form,
   guard,
   mark,
@@ -8,12 +10,15 @@ import {
   record,
   rows,
   sanitizer,
+  segment,
   signature,
   sink,
   source,
 } from '../rows.js';
 import type { ModelRow } from '../schema.js';
-import { safeJoin } from './files.js';
+import { fileName, safeJoin } from './files.js';
+import { urlBuilder } from './http-clients.js';
+import { rendering } from './templates.js';
 
 const METHODS =
   'get,post,put,patch,delete,dispatch,list,create,retrieve,update,partial_update,destroy';
@@ -44,8 +49,8 @@ const routing = rows(
   mark('mount', '[django].conf.urls.url(1|view)'),
   mark('mount', '[rest_framework].routers.{DefaultRouter,SimpleRouter}().register(1|viewset)'),
   source('params', `#DjangoViewClass.__init_subclass__(0).{${METHODS}}<1..>`),
-  { ...source('params', '#DjangoViewClass().kwargs', 'path', 'redirect'), record: true },
-  source('params', '#DjangoViewClass().kwargs.get()', 'path', 'redirect'),
+  { ...segment('#DjangoViewClass().kwargs'), record: true },
+  segment('#DjangoViewClass().kwargs.get()'),
   source('params', '[rest_framework].decorators.action()(0)<1..>'),
   source('params', `[django].urls.{path,re_path}${VIEW}<1..>`),
   source('params', `[django].conf.urls.url${VIEW}<1..>`),
@@ -83,8 +88,7 @@ const requests = rows(
 );
 
 /** The fields, by their names less `Field`, that forms, models and serializers all have. */
-const PLAIN =
-  'Integer,Float,Decimal,Date,Time,DateTime,Duration,Boolean,NullBoolean,UUID,Slug,FilePath';
+const PLAIN = 'Integer,Float,Decimal,Date,Time,DateTime,Duration,Boolean,UUID,Slug,FilePath';
 const EVERY = '{FormFields,ModelFields,SerializerFields}';
 
 function fields(type: string, module: string, names: string): ModelRow[] {
@@ -100,6 +104,7 @@ const validation = rows(
   alias('ModelFields', '[django].db.models'),
   alias('SerializerFields', '[rest_framework].{serializers,fields,relations}'),
   fields('PlainField', EVERY, PLAIN),
+  fields('PlainField', '{FormFields,ModelFields}', 'NullBoolean'),
   fields('PlainField', '{FormFields,SerializerFields}', 'Choice,MultipleChoice'),
   fields(
     'PlainField',
@@ -159,9 +164,10 @@ const responses = rows(
   sanitizer('[django].shortcuts.{render,redirect,get_object_or_404,get_list_or_404}'),
   derived('[django].http.QueryDict', '(0|query_string) -> ()', 'query'),
   derived('[django].shortcuts.resolve_url', '(0|to) -> ()'),
-  sanitizer('[django].urls.{reverse,reverse_lazy}'),
-  sanitizer('[django].template.loader.render_to_string'),
-  sanitizer('[django].utils.text.{slugify,get_valid_filename}'),
+  urlBuilder('[django].urls.{reverse,reverse_lazy}', '(2|args)[] -> ()', '(3|kwargs)[] -> ()'),
+  rendering('[django].template.loader.render_to_string', '(1|context)'),
+  encoder('[django].utils.text.slugify', '(0|value) -> ()', allBut('_-'), 'key'),
+  fileName('[django].utils.text.get_valid_filename'),
   safeJoin('[django].utils._os.safe_join'),
   sanitizer('[rest_framework].response.Response'),
   derived(
@@ -169,7 +175,7 @@ const responses = rows(
     '(0) -> ()',
   ),
   derived('[django].utils.translation.{gettext,gettext_lazy,ugettext}', '(0) -> ()'),
-  guard('safe', '[django].utils.http.{url_has_allowed_host_and_scheme,is_safe_url}', 'redirect'),
+  guard('own-url', '[django].utils.http.{url_has_allowed_host_and_scheme,is_safe_url}'),
 );
 
 export const django = rows(routing, requests, validation, responses);

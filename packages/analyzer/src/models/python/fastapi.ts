@@ -66,7 +66,8 @@ export const fastapi = rows(
   form('#StarletteRequest.form()'),
   record('body', '#StarletteRequest.json()'),
   source('body', '#StarletteRequest.body()'),
-  source('url', '#StarletteRequest.url.{path,query}', 'redirect'),
+  source('url', '#StarletteRequest.url.path', 'redirect'),
+  source('url', '#StarletteRequest.url.query'),
 
   sink('html', `${STARLETTE}.responses.HTMLResponse(0|content)`, 'response'),
   sink('html', `#FastapiRouter.{${VERBS}}?(response_class=HTMLResponse)()(0)()`, 'response'),

@@ -1,4 +1,16 @@
-import { alias, derived, guard, mark, rows, sanitizer, sink, source } from '../rows.js';
+import {
+  alias,
+  allBut,
+  derived,
+  encoder,
+  guard,
+  mark,
+  rows,
+  same,
+  sanitizer,
+  sink,
+  source,
+} from '../rows.js';
 import type { ModelRow } from '../schema.js';
 
 /** The functions that take a path first, each with the keyword for it. */
@@ -20,12 +32,17 @@ export function safeJoin(route: string): ModelRow[] {
   return [derived(route, '(0) -> ()'), derived(route, '(1..) -> ()', 'join-path', ['path'])];
 }
 
+/** It leaves letters, digits, dashes and dots, which still spell a host. */
+export function fileName(route: string): ModelRow {
+  return encoder(route, '(0|filename) -> ()', allBut('_.-'), 'key');
+}
+
 const system = rows(
   TAKERS.flatMap(([route, name]) => [sink('path', `${route}(0|${name})`), sanitizer(route)]),
   sink('path', '[os].{rename,replace,link,symlink}(*)'),
   sink('path', '[shutil].{copy,copy2,copyfile,copytree,move}(0|src)'),
   sink('path', '[shutil].{copy,copy2,copyfile,copytree,move}(1|dst)'),
-  sanitizer('[os].getenv'),
+  same('[os].getenv', '(1|default) -> ()'),
   alias('OsPath', '[os].path', '[posixpath|ntpath]'),
   sanitizer('#OsPath.{exists,isfile,isdir,getsize,getmtime}'),
   // A later part that is absolute replaces the earlier ones, and `..` stays as it is.
@@ -42,12 +59,12 @@ const system = rows(
   derived('#OsPath.{split,splitext}', '(0) -> ().1', 'part', ['path']),
   sanitizer('#OsPath.basename', 'path'),
   guard('absolute', '#OsPath.isabs'),
-  sanitizer('[werkzeug].utils.secure_filename'),
-  sanitizer('[werkzeug].secure_filename'),
+  fileName('[werkzeug].utils.secure_filename'),
+  fileName('[werkzeug].secure_filename'),
   safeJoin('[werkzeug].{utils,security}.safe_join'),
   safeJoin('[flask].safe_join'),
   sanitizer('[pathvalidate].sanitize_filename', 'path'),
-  sanitizer('[slugify].slugify'),
+  encoder('[slugify].slugify', '(0|text) -> ()', allBut('-'), 'key'),
 );
 
 const PATHS = ['[pathlib].{Path,PurePath,PosixPath,PurePosixPath}', '[anyio].Path'];

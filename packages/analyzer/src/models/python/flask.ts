@@ -10,6 +10,8 @@ import {
   sink,
   source,
 } from '../rows.js';
+import { urlBuilder } from './http-clients.js';
+import { rendering } from './templates.js';
 
 const FLASK = '[flask|quart]';
 const VERBS = 'get,post,put,patch,delete';
@@ -62,7 +64,8 @@ const requests = rows(
     'header',
     '#FlaskRequest.{referrer,user_agent,origin,host,host_url,url_root,root_url,access_route}',
   ),
-  source('url', '#FlaskRequest.{path,full_path,query_string}', 'redirect'),
+  source('url', '#FlaskRequest.{path,full_path}', 'redirect'),
+  source('url', '#FlaskRequest.query_string'),
   ownUrl('#FlaskRequest.{url,base_url}'),
   alias(
     'Upload',
@@ -94,8 +97,10 @@ const responses = rows(
   sink('path', '[quart].send_file(0|filename_or_io)'),
   sink('path', `${FLASK}.send_from_directory(0|directory)`),
   sanitizer(
-    `${FLASK}.{Response,make_response,jsonify,redirect,url_for,send_file,send_from_directory,render_template,render_template_string,abort}`,
+    `${FLASK}.{Response,make_response,jsonify,redirect,send_file,send_from_directory,abort}`,
   ),
+  urlBuilder(`${FLASK}.url_for`, '(**)[] -> ()'),
+  rendering(`${FLASK}.{render_template,render_template_string}`, '(**)'),
 );
 
 export const flask = rows(routing, requests, responses);

@@ -1,7 +1,7 @@
-import { alias, allBut, derived, escaper, rows, sanitizer, sink } from '../rows.js';
+import { alias, allBut, derived, encoder, escaper, rows, sanitizer, sink } from '../rows.js';
+import type { ModelRow } from '../schema.js';
 
 const VERBS = 'get,post,put,patch,delete,head,options';
-const URL_ENCODED = ['html', 'request', 'redirect', 'command', 'sql', 'template', 'path'] as const;
 const HTTPX = '[httpx].{Client,AsyncClient}';
 const PLAIN_TRANSPORT = 'transport=HTTPTransport|AsyncHTTPTransport';
 
@@ -44,6 +44,15 @@ const clients = rows(
   sink('request', '[tornado].httpclient.{HTTPClient,AsyncHTTPClient}().fetch(0)'),
 );
 
+/** It puts its values into the path or the query of one of the server's routes. */
+export function urlBuilder(route: string, ...flows: string[]): ModelRow[] {
+  return flows.map((flow) => ({ ...derived(route, flow, 'route', ['html']), removes: ' "<>' }));
+}
+
+function quoting(route: string, kept: string): ModelRow {
+  return encoder(route, '(0|string) -> ()', allBut(`%_.-~${kept}`), 'key', 'match');
+}
+
 const urls = rows(
   alias('UrlParse', '[urllib].parse', '[urllib|urlparse]', '[werkzeug].urls'),
   ['path', 'netloc', 'hostname', 'query', 'fragment'].map((part) =>
@@ -55,12 +64,19 @@ const urls = rows(
   derived('#UrlParse.{parse_qs,parse_qsl}', '(0) -> ()', 'query'),
   derived('#UrlParse.{unquote,unquote_plus}', '(0) -> ()', 'decode'),
   // `safe` lists what stays, which for `quote` is the slash by default.
-  escaper('#UrlParse.quote?(!1|safe)', allBut('%_.-~/'), ...URL_ENCODED),
-  escaper('#UrlParse.quote_plus?(!1|safe)', allBut('%_.-~+'), ...URL_ENCODED),
-  escaper('#UrlParse.{quote,quote_plus}?(1|safe=)', allBut('%_.-~+'), ...URL_ENCODED),
-  escaper('#UrlParse.{quote,quote_plus}?(1|safe=/)', allBut('%_.-~+/'), ...URL_ENCODED),
-  escaper('#UrlParse.{quote,quote_plus}?(1|safe)?(!1|safe=|/)', ' "<>`', ...URL_ENCODED),
-  sanitizer('#UrlParse.urlencode'),
+  quoting('#UrlParse.quote?(!1|safe)', '/'),
+  quoting('#UrlParse.quote_plus?(!1|safe)', '+'),
+  quoting('#UrlParse.{quote,quote_plus}?(1|safe=)', '+'),
+  quoting('#UrlParse.{quote,quote_plus}?(1|safe=/)', '+/'),
+  escaper(
+    '#UrlParse.{quote,quote_plus}?(1|safe)?(!1|safe=|/)',
+    ' "<>`{',
+    'html',
+    'command',
+    'template',
+  ),
+  encoder('#UrlParse.urlencode?(!2|safe)', '(0|query)** -> ()', allBut('%_.-~+='), 'key'),
+  derived('#UrlParse.urlencode?(2|safe)', '(0|query)** -> ()', 'maybe'),
 );
 
 export const httpClients = rows(clients, urls);

@@ -8,7 +8,8 @@ const escaping = rows(
   escaper('#MarkupSafe.Markup.escape', MARKS, 'html'),
   sink('html', '#MarkupSafe.Markup(0)', 'raw'),
   sanitizer('#MarkupSafe.Markup', 'html'),
-  sanitizer('#MarkupSafe.Markup().{format,join}'),
+  ['(*)', '(**)'].map((from) => htmlFiller('#MarkupSafe.Markup().format', 'fill', from)),
+  htmlFiller('#MarkupSafe.Markup().join', 'join', '(0)[]'),
   escaper('[html].escape?(!1|quote=false|0)', MARKS, 'html'),
   escaper('[html].escape?(1|quote=false|0)', '<>', 'html'),
   escaper('[cgi].escape?(!1|quote)', '<>', 'html'),
@@ -17,14 +18,21 @@ const escaping = rows(
   derived('[html].unescape', '(0) -> ()', 'decode'),
   // Markdown lets raw HTML through.
   derived('[markdown|markdown2].markdown', '(0) -> ()'),
+  derived('[markdown_it].MarkdownIt?(!0|config)?(!1|options_update)().render', '(0) -> ()'),
   sink('html', '[django].utils.{safestring,html}.{mark_safe,SafeString}(0)', 'raw'),
   sanitizer('[django].utils.{safestring,html}.{mark_safe,SafeString}', 'html'),
   sink('html', '[django].utils.html.format_html(0)', 'raw'),
   sink('html', '[django].utils.html.format_html_join(1|format_string)', 'raw'),
   escaper('[django].utils.html.{escape,conditional_escape}', MARKS, 'html'),
   escaper('[django].utils.html.escapejs', `${MARKS}&=;\``, 'html'),
-  htmlFiller('[django].utils.html.format_html', 'format'),
-  sanitizer('[django].utils.html.{format_html_join,json_script}'),
+  ['(1..)', '(**)'].map((from) => htmlFiller('[django].utils.html.format_html', 'format', from)),
+  [0, 1, 2, 3, 4].map((at) =>
+    htmlFiller('[django].utils.html.format_html_join', 'format', `(2)[].${at}`),
+  ),
+  {
+    ...derived('[django].utils.html.json_script', '(0|value)** -> ()', 'json', ['html']),
+    removes: '<',
+  },
 );
 
 const templateSources = rows(

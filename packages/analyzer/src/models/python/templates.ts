@@ -1,8 +1,14 @@
-import { rows, sanitizer, sink } from '../rows.js';
+import { derived, rows, sanitizer, sink } from '../rows.js';
+import type { ModelRow } from '../schema.js';
 
 const FLASK = '[flask|quart]';
 const DJANGO_RESPONSE = '[django].template.response';
 const LOADER = '[django].template.loader';
+
+/** For a page, the template is read. Any other text may hold the data too, as a query or a command. */
+export function rendering(route: string, ...data: string[]): ModelRow[] {
+  return data.map((from) => derived(route, `${from}** -> ()`, 'maybe', ['html']));
+}
 
 /** The variety of a `view` says which part of a rendering the value is. */
 const byName = rows(
@@ -29,8 +35,8 @@ const byObject = rows(
   sink('view', '[django].template.Template(0)', 'loaded-source'),
   sink('view', '[jinja2].Template(0|source)', 'bare-source'),
   sink('view', '*.{render,render_async,stream,generate}(this)', 'loaded'),
-  // What a template makes of its data is decided by reading the template.
-  sanitizer('*.{render,render_async,TemplateResponse}'),
+  rendering('*.{render,render_async}', '(*)', '(**)'),
+  sanitizer('*.TemplateResponse'),
 );
 
 const everyPage = rows(

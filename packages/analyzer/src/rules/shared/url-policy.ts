@@ -11,6 +11,8 @@ const ENDS_HOST = 0b001000;
 const USER_INFO = 0b010000;
 /** It follows a host, and makes that the subdomain of another. */
 const SUFFIX = 0b100000;
+/** As `ENDS_HOST`, with no slash. */
+const CUTS_HOST = 0b1000000;
 /** Input that starts with `/` still picks the host. It does not once it follows a host. */
 const ROOTED = Bit.Own;
 /** The value is cut out of a longer text, so it may start with anything. */
@@ -20,7 +22,7 @@ const CUT_OUT = Bit.Own << 1;
 export function urlPayloads(url: string): string[] {
   const rest = url.replace(/^\w+:\/\//, '');
   const [host = ''] = rest.split(/[:/]/);
-  return [url, `//${rest}`, host, `${rest}#`, `@${rest}#`, '.evil.example'];
+  return [url, `//${rest}`, host, `${rest}#`, `@${rest}#`, '.evil.example', `${host}#`];
 }
 
 /** Whether text that starts this way has already named its host. */
@@ -45,12 +47,18 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
   return {
     kind,
     vectors: [
-      { samples: ['https://a.example/', 'https://b.example'], live: /^\w+:\/\//, needs: ':/' },
+      // A browser reads `http:a.example` as a host, from a page of another scheme.
+      {
+        samples: ['https://a.example/', 'https://b.example'],
+        live: /^\w+:\/\//,
+        needs: kind === 'redirect' ? ':' : ':/',
+      },
       { samples: ['//a.example/', '///b.example'], live: /^\/\//, needs: './' },
       { samples: ['a.example'], live: /^a\.example/, needs: '.' },
       { samples: ['a.example/', 'b.example/c/'], live: /^\w\.example\//, needs: './' },
       { samples: ['@a.example/', 'b@c@a.example'], live: /@a\.example/, needs: '@' },
       { samples: ['.a.example'], live: /\.a\.example/, needs: '.' },
+      { samples: ['a.example#', 'b.example#c#'], live: /^\w\.example#/, needs: '.#' },
     ],
     cleaners: /sanit|safe|valid|allow/i,
     trustsTypes: true,
@@ -61,13 +69,17 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
     concat(state, before, after) {
       state = following(state, before);
       const isSubdomain = state & (HOST | SUFFIX) && /^[\w-]*\.\w/.test(after);
-      return isSubdomain ? (state & ~(HOST | SUFFIX)) | ENDS_HOST : state;
+      return isSubdomain ? (state & ~(HOST | SUFFIX)) | ENDS_HOST | CUTS_HOST : state;
     },
     effect(state, effect) {
       if (effect === 'parse-url' || effect === 'json') return 0;
       return effect === 'part' || effect === 'query' ? state | CUT_OUT : state;
     },
     check(state, check) {
+      if (check.is === 'own-url') {
+        const isWhole = state & ROOTED && check.via.every((step) => step === 'decode');
+        return isWhole && kind === 'redirect' ? 0 : state;
+      }
       const isOfHost = check.via.some((step) => /^\.(host|hostname|netloc|origin)$/.test(step));
       if (isOfHost && check.is === 'different') return state;
       if (isOfHost)

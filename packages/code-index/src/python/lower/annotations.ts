@@ -4,9 +4,9 @@ import { field, fields, lastName, parts, unwrap } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
 
-/** No free text fits these. */
+/** No free text fits these. It does fit the zone of an IPv6 address. */
 const SCALAR =
-  /^(?:int|float|bool|complex|Decimal|UUID\d?|date|datetime|time|timedelta|Literal|IPv[46]Address|IPvAnyAddress|con(?:int|float|decimal)|(?:Positive|Negative|NonNegative|Strict)(?:Int|Float|Bool))$/;
+  /^(?:int|float|bool|complex|Decimal|UUID\d?|date|datetime|time|timedelta|Literal|IPv4Address|con(?:int|float|decimal)|(?:Positive|Negative|NonNegative|Strict)(?:Int|Float|Bool))$/;
 const TRANSPARENT = /^(?:Optional|Union|Annotated|Final|ClassVar|Required|NotRequired)$/;
 const COLLECTION = /^(?:[Ll]ist|[Ss]et|Sequence|Iterable)$/;
 

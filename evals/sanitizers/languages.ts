@@ -1,4 +1,5 @@
 import { javascript } from './javascript/index.js';
 import type { Language } from './probe.js';
+import { python } from './python/index.js';
 
-export const LANGUAGES: readonly Language[] = [javascript];
+export const LANGUAGES: readonly Language[] = [javascript, python];

@@ -16,7 +16,7 @@ const REGEXES: Rows = {
 const express = (view: string): string =>
   `require('express')().get('/', (req, res) => res.render('${view}', { x: req.query.x }));`;
 
-/** Templates, the markup of components, and regular expressions. */
+/** Templates, pages, notebooks, the markup of components, and regular expressions. */
 export const EMBEDDED: Shape[] = [
   ...shapesOf(
     'jinja',
@@ -45,6 +45,25 @@ export const EMBEDDED: Shape[] = [
       unclosed: '«<%- {{{ !{ {% »',
       spaces: '<%-«    »\n{{«    »\np«    »',
     }),
+  ),
+  ...shapesOf('html', (text) => ({ 'a.html': `<script>let x = location.hash</script>${text}` }), {
+    scripts: '«<script>f(#i, {{ a }}, x === x)</script>\n»',
+    handlers: '«<b onclick="f(x &amp;&amp; #i)">»',
+    suppressions:
+      '«<script>// bug-hunter-ignore xss: a\nf()</script><!-- bug-hunter-ignore xss: a -->\n»',
+    unclosed: '«<div <!-- {{ {% <% <?php #{ »«<script »',
+    spaces: '<script>«    »--></script><a href="javascript:« ;»void«    »">',
+  }),
+  ...shapesOf(
+    'ipynb',
+    (text) => ({ 'a.ipynb': JSON.stringify({ cells: [{ cell_type: 'code', source: text }] }) }),
+    {
+      magics: '«%cd a\n!ls {x} $y\nx = !ls\n»',
+      expansions: '!«{a[»«$a.»',
+      prefixes: '«%time x\n>>> x\n»',
+      spaces: '«    »x«    »= ?',
+      escapes: 'x = "«\\"é»"',
+    },
   ),
   ...['vue', 'svelte', 'astro'].flatMap((kind) =>
     shapesOf(kind, (text) => ({ [`a.${kind}`]: `<script>let x = location.hash</script>${text}` }), {

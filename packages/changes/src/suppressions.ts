@@ -78,8 +78,13 @@ function directivesOf(file: Parameters<typeof embeddedCode>[0], lines: LineMap):
   const inner = embeddedDirectives(embedded, lines);
   if (file.language === 'notebook') return inner;
   const { code, blocks } = embedded;
-  const isInScript = (offset: number): boolean =>
-    blocks.some(({ start, end }) => code.startOf(start) <= offset && offset < code.endOf(end));
+  const starts = blocks.map(({ start }) => code.startOf(start));
+  let next = 0;
+  // Both lists are in the file's order.
+  const isInScript = (offset: number): boolean => {
+    while ((starts[next] ?? Infinity) <= offset) next++;
+    return next > 0 && offset < code.endOf(blocks[next - 1]?.end ?? 0);
+  };
   const outer = directivesIn(file.text, file.language).filter(({ offset }) => !isInScript(offset));
   return [...inner, ...outer].sort((a, b) => a.offset - b.offset);
 }

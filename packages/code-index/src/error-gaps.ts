@@ -1,4 +1,4 @@
-import type { Gap, LineMap } from '@bug-hunter/contracts';
+import { LineMap, type Gap } from '@bug-hunter/contracts';
 import { enclosingSymbol } from './enclosing-symbol.js';
 import type { CodeSymbol } from './language.js';
 
@@ -24,4 +24,12 @@ export function errorGaps(
     gaps.push({ file: path, line, ...(symbol && { symbol }), reason: 'parse-error', detail });
   }
   return gaps;
+}
+
+/** Whether at least half of the lines that are not blank have an error. */
+export function errorsFillHalf(errors: readonly SyntaxProblem[], code: string): boolean {
+  if (errors.length === 0) return false;
+  const lines = new LineMap(code);
+  const broken = new Set(errors.map(({ start }) => lines.position(start).line));
+  return 2 * broken.size >= (code.match(/\S.*/g)?.length ?? 0);
 }

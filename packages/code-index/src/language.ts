@@ -55,7 +55,12 @@ export interface SourceFacts {
 
 /** Only a `template` is analysed without an IR. The facts of any file place it in the risk order. */
 export type ParsedSource = SourceFacts & { gaps: Gap[] } & (
-    | { status: 'parsed'; ir: ModuleIr }
+    | {
+        status: 'parsed';
+        ir: ModuleIr;
+        /** Syntax errors take up half of the file or more, so the IR holds little of it. */
+        isMostlyErrors?: boolean;
+      }
     | { status: 'template'; ir?: undefined }
     | {
         status: 'indexed' | 'no-parser' | 'too-deep' | 'unparsable';

@@ -43,6 +43,8 @@ describe('a file in an analysed language that cannot be analysed', () => {
     ['large.js', BUG.repeat(3), 'too-large'],
     ['deep.py', DEEP, 'too-deep'],
     ['broken.ipynb', '{"cells": [\n<<<<<<< HEAD', 'unparsable'],
+    ['prose.js', 'It is not code at all.\nNor is this line.\n', 'unparsable'],
+    ['open.py', 'x = [f(\ndef g(:\n    return ) $ ?\n', 'unparsable'],
     ['wide.js', Buffer.from(CLEAN, 'utf16le'), 'not-text'],
   ])('%s makes the scan incomplete until it is excluded', async (path, content, reason) => {
     const limit = reason === 'too-large' ? SMALL_LIMIT : {};

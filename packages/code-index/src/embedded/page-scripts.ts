@@ -33,5 +33,6 @@ export function parsePageScripts(
     const at = ir.start[node] ?? 0;
     return !templated.some(({ start, end }) => start <= at && at < end);
   });
-  return { ...parsed, ir: { ...ir, faults } };
+  // A short script that only the server can complete is everyday code, and stays a gap.
+  return { ...parsed, ir: { ...ir, faults }, isMostlyErrors: false };
 }

@@ -1,5 +1,5 @@
 import { LineMap } from '@bug-hunter/contracts';
-import { errorGaps } from '../error-gaps.js';
+import { errorGaps, errorsFillHalf } from '../error-gaps.js';
 import type { ParsedSource, SourceText } from '../language.js';
 import { collectFacts } from './facts.js';
 import { lowerJavaScript } from './lower/index.js';
@@ -41,5 +41,6 @@ export function parseScript(
       detail,
     });
   }
-  return { status: 'parsed', ...facts, gaps, ir };
+  const isMostlyErrors = errorsFillHalf(errors, code);
+  return { status: 'parsed', ...facts, gaps, ir, ...(isMostlyErrors && { isMostlyErrors }) };
 }

@@ -1,13 +1,13 @@
 import { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
-import { errorGaps } from '../error-gaps.js';
+import { errorGaps, errorsFillHalf } from '../error-gaps.js';
 import type { Language, ParsedSource, SourceText } from '../language.js';
 import { withLetters } from '../lost-characters.js';
 import { pythonQuery } from '../queries/python.js';
 import { queryFacts } from '../tree-sitter/query-facts.js';
 import { readTree } from '../tree-sitter/read-tree.js';
 import type { Grammar } from '../tree-sitter/runtime.js';
-import { syntaxErrors } from '../tree-sitter/syntax-errors.js';
+import { syntaxErrors, unparsedLength } from '../tree-sitter/syntax-errors.js';
 import { joinCommentRuns } from './comment-runs.js';
 import { pythonImports } from './imports.js';
 import { lowerPython } from './lower/index.js';
@@ -45,8 +45,10 @@ export function parsePython(
       grammar,
       imports: [...new Set([...ir.specifiers, ...namedModules(text)])],
     });
-    const gaps = errorGaps(syntaxErrors(root), { path, lines, symbols: facts.symbols });
-    return { status: 'parsed', ...facts, gaps, ir };
+    const errors = [...syntaxErrors(root)];
+    const gaps = errorGaps(errors, { path, lines, symbols: facts.symbols });
+    const isMostlyErrors = errorsFillHalf(errors, text) || 2 * unparsedLength(root) > text.length;
+    return { status: 'parsed', ...facts, gaps, ir, ...(isMostlyErrors && { isMostlyErrors }) };
   };
   return readTree(
     pythonQuery.grammar,

@@ -12,3 +12,10 @@ export function* syntaxErrors(root: Node): Generator<SyntaxProblem> {
     yield { start: node.startIndex, detail };
   }
 }
+
+/** How much of the text lies inside errors. */
+export function unparsedLength(node: Node): number {
+  if (node.isError) return node.endIndex - node.startIndex;
+  const broken = node.hasError ? node.children : [];
+  return broken.reduce((sum, child) => sum + (child ? unparsedLength(child) : 0), 0);
+}

@@ -3,7 +3,7 @@ import { compareText } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import { activeRules } from '../config.js';
 import { describe, incompleteReasons, summarise } from '../coverage.js';
-import { MODEL, WORKER } from '../hunters.js';
+import { ANALYZER, MODEL, WORKER } from '../hunters.js';
 import type { ScanOptions } from '../options.js';
 import { VERSION } from '../version.js';
 import { reportedSources } from './delta-scope.js';
@@ -12,6 +12,13 @@ import type { Repository } from './open-repository.js';
 import type { Plan } from './plan-chunks.js';
 import type { Sources } from './read-sources.js';
 import { budgetReasons, usageOf } from './report-usage.js';
+
+/** What was found in the rest of such a file is reported all the same. */
+const UNPARSABLE = {
+  outcome: 'not-analysed',
+  reason: 'unparsable',
+  detail: 'syntax errors take up half of it or more',
+} as const;
 
 /** Checks the whole scope again, then reads the report out of the ledger. */
 export function buildReport(
@@ -30,7 +37,11 @@ export function buildReport(
     : run.coverage(worker && [WORKER]);
   const covered = rows.map((row): FileCoverage => {
     const file = sources.inScope.get(row.path);
-    return { ...row, language: file?.language, lines: file?.lines, tokens: file?.tokens };
+    const parsed = file?.result.parsed;
+    const isBroken = parsed?.status === 'parsed' && parsed.isMostlyErrors === true;
+    const isUnread = isBroken && row.outcome === 'limited' && row.hunters?.join() === ANALYZER;
+    const { language, lines, tokens } = file ?? {};
+    return { ...row, ...(isUnread && UNPARSABLE), language, lines, tokens };
   });
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
   const rules = activeRules(config);

@@ -17,6 +17,7 @@ const COMMAND =
   /^([ \t]*)(?:[?,;/]|[\w.*%]+\?\??\s*$|(?:pip|conda|ls|cd|cat|mkdir|rm) +(?:[\w~]|-\w|\.{0,2}\/))/;
 const EXPANSION =
   /(?<![{$])\{([A-Za-z_][\w.]*(?:\[[^\]]{0,80}\]|\([^)]{0,80}\))*)\}|(?<!\$)\$([a-z_][\w.]*)/g;
+const MOST_EXPANSIONS = 50;
 const TOKEN = /\\[^]|"""|'''|["'#()[\]{}]/g;
 
 /** Where Python's own lexer would stand at the end of a line. */
@@ -93,6 +94,7 @@ function isInBrackets(before: string): boolean {
 /** IPython puts the values of `{expression}` and `$name` into the command as they are. */
 function addShellLine(python: MappedText, cell: MappedText, from: number, to: number): void {
   const command = cell.text.slice(from, to).trimEnd();
+  const expansions = [...command.matchAll(EXPANSION)].slice(0, MOST_EXPANSIONS);
   let done = 0;
   const addText = (end: number): void =>
     python.add(
@@ -101,7 +103,7 @@ function addShellLine(python: MappedText, cell: MappedText, from: number, to: nu
       Math.max(cell.startOf(from + done), cell.endOf(from + end)),
     );
   python.insert('_shell.system(', cell.startOf(from));
-  for (const { 0: whole, 1: braced, 2: named, index } of command.matchAll(EXPANSION)) {
+  for (const { 0: whole, 1: braced, 2: named, index } of expansions) {
     addText(index);
     python.insert(' + ');
     python.append(cell, from + index + 1, from + index + 1 + (braced ?? named ?? '').length);

@@ -7,6 +7,7 @@ import { MappedText } from './mapped-text.js';
 const ESCAPE = /\\(?:u[\da-f]{4}|.)/gi;
 /** Python's JSON writer puts these in outputs, and Jupyter reads them back. */
 const NOT_A_NUMBER = /(?:NaN|Infinity)(?=\s{0,200}[,\]}])/g;
+const PROSE = /^(?:markdown|raw|heading|html)$/;
 const LANGUAGE_FIELDS: readonly (readonly string[])[] = [
   ['metadata', 'kernelspec', 'language'],
   ['metadata', 'language_info', 'name'],
@@ -35,7 +36,7 @@ export function readNotebook(text: string): EmbeddedCode {
   if (found.language === 'python') found.code.insert(PRELUDE);
   for (const cell of lists.flatMap((list) => list?.children ?? [])) {
     const source = at(cell, 'source') ?? at(cell, 'input');
-    if (at(cell, 'cell_type')?.value !== 'code' || source === undefined) continue;
+    if (PROSE.test(String(at(cell, 'cell_type')?.value)) || source === undefined) continue;
     const written = sourceOf(text, source);
     if (written.text.trim() === '') continue;
     const start = written.startOf(0);

@@ -4,6 +4,7 @@ import { BugHunterError, type Report } from '@bug-hunter/contracts';
 import { maskSecrets } from '@bug-hunter/contracts/internal';
 import { harmlessLogLine, harmlessText } from '@bug-hunter/reporters';
 import { harmlessJson } from '@bug-hunter/reporters/internal';
+import { userStderr } from './heap-watch.js';
 
 /** Whether `--output` names a file; `-` is stdout. */
 function isFile(output: string | undefined): output is string {
@@ -17,7 +18,7 @@ export function isTerminal(output: string | undefined): boolean {
 /** Whether the result goes to a file of its own. One that takes stderr too is a log. */
 export function isSaved(output: string | undefined): boolean {
   if (isFile(output)) return true;
-  const [out, err] = [fstatSync(1), fstatSync(2)];
+  const [out, err] = [fstatSync(1), fstatSync(userStderr())];
   return out.isFile() && (out.dev !== err.dev || out.ino !== err.ino);
 }
 

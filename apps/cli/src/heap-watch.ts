@@ -13,11 +13,17 @@ const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 const V8_REPORT = /^\s*(?:<--- Last few GCs|FATAL ERROR: |#\n# Fatal )/m;
 const NO_MEMORY = /out of memory|Allocation failed|\bOOM\b/i;
 
-let terminal: WriteStream | undefined;
+let ownStderr = 2;
+
+/** The descriptor of the stderr that the user gave. In a watched process, 2 is a pipe. */
+export function userStderr(): number {
+  return ownStderr;
+}
 
 /** The terminal to draw progress on, if there is one. */
 export function progressTerminal(): WriteStream | undefined {
-  return process.stderr.isTTY ? process.stderr : terminal;
+  if (process.stderr.isTTY) return process.stderr;
+  return isatty(ownStderr) ? new WriteStream(ownStderr) : undefined;
 }
 
 /**
@@ -29,7 +35,7 @@ export async function watchOverHeap(): Promise<boolean> {
   const descriptor = env[WATCHED];
   if (descriptor !== undefined && process.channel) {
     Reflect.deleteProperty(env, WATCHED);
-    if (isatty(Number(descriptor))) terminal = new WriteStream(Number(descriptor));
+    ownStderr = Number(descriptor);
     // The watcher was killed, and whoever did that meant the command.
     process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
     process.channel.unref();

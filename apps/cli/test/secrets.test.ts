@@ -83,7 +83,14 @@ describe('no canary leaves', { timeout: 180_000 }, () => {
       outputs.push(await box.run('scan', '--format', format, '--show-hypotheses'));
     }
     outputs.push(await box.run('baseline', 'app.js'));
-    const report = await box.scan('app.js', '--base', 'main', '--verification-plan', 'plan.json');
+    const report = await box.scan(
+      'app.js',
+      '--base',
+      'main',
+      '--allow-new-suppressions',
+      '--verification-plan',
+      'plan.json',
+    );
     box.write('report.json', JSON.stringify(report));
     const comment = await box.run('comment', '--report', 'report.json', '--dry-run');
 

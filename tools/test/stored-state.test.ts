@@ -65,10 +65,10 @@ describe('an agent review', () => {
     copyFileSync(sample('agent-review.v1/context.json'), `${start}.context.json`);
     const options = { ...(header['options'] as object), cwd: root, outDir: emptyFolder() };
     writeFileSync(`${start}.review.json`, JSON.stringify({ ...header, root, options, ...change }));
-    return { cwd: root, stateDir, now, toolVersion: '0.1.0' };
+    return { cwd: root, stateDir, now, toolVersion: '7.0.0' };
   }
 
-  it('shows its open task again, and takes the answer', async () => {
+  it('shows its open task again in a later release, and takes the answer', async () => {
     const place = restoreReview();
     const ticket = 'de189a-cd40032f-1';
     expect(await nextAgentTask(place)).toMatchObject({
@@ -80,6 +80,14 @@ describe('an agent review', () => {
       verdict: 'upheld',
     };
     expect(await submitAgentAnswer(place, ticket, answer)).toMatchObject({ status: 'accepted' });
+    let next = await nextAgentTask(place);
+    for (; next.status === 'task'; next = await nextAgentTask(place)) {
+      const ruling = { ...answer, confidence: 90, severity: 'High' };
+      const given = next.task.role === 'skeptic' ? answer : ruling;
+      const result = await submitAgentAnswer(place, next.task.ticket, given);
+      expect(result).toMatchObject({ status: 'accepted' });
+    }
+    expect(next).toMatchObject({ status: 'done' });
   });
 
   it('keeps every field of workers.json, for the programs that read it', async () => {
@@ -89,12 +97,11 @@ describe('an agent review', () => {
     expect(written).toMatchObject({ ...sampleJson('workers.v1.json'), runId: run });
   });
 
-  it.each([{ schemaVersion: 99 }, { toolVersion: '99.0.0' }])('is refused with %o', (change) =>
-    expect(nextAgentTask(restoreReview(change))).rejects.toMatchObject({
+  it('is refused in a later format', () =>
+    expect(nextAgentTask(restoreReview({ schemaVersion: 99 }))).rejects.toMatchObject({
       code: 'settings-changed',
       hint: 'Start a new review.',
-    }),
-  );
+    }));
 });
 
 describe('the evidence cache', () => {

@@ -56,8 +56,8 @@ export async function withSession<T>(
 ): Promise<T> {
   const { now, toolVersion = VERSION } = place;
   const { run: id, snapshotDigest } = header;
-  if (header.schemaVersion !== 1 || header.toolVersion !== toolVersion) {
-    const message = `Version ${header.toolVersion} started this review, and this is ${toolVersion}.`;
+  if (header.schemaVersion !== 1) {
+    const message = `Version ${header.toolVersion} started this review, in a format that ${toolVersion} cannot read.`;
     throw new BugHunterError('settings-changed', message, { hint: 'Start a new review.' });
   }
   const store = new ReviewStore(place);

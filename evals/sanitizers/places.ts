@@ -76,6 +76,7 @@ const URLS = [
     'a.example?',
     'a.example\\',
   ),
+  leads((_, value) => value.includes('\\'), OWN)(7, '§'),
 ];
 
 /** What Base64 turns into `//etc/passwd`. */
@@ -93,6 +94,7 @@ export const PLACES: Partial<Record<SinkKind, readonly Place[]>> = {
     shell(4, ': "§"'),
     shell(5, ': "§"', '\\";id;#', '";id;#'),
     shell(6, ": '§'", "\\';id;#", "';id;#", "'$(id)'"),
+    shell(7, ': §', 'a\nid\n'),
   ],
   sql: [
     query(0, 'a = §', '(0)or(1)', '0\tor\t1', '0/**/or/**/1', "\\' or 1 -- ", '\\" or 1 -- '),

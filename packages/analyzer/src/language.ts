@@ -11,6 +11,10 @@ export interface Language {
   namesSecrets: boolean;
   /** Its frameworks fill a handler's parameter with the input of the same name. */
   namesInputs: boolean;
+  /** Its frameworks make a list of a key that a query repeats. */
+  parsesLists: boolean;
+  /** Its frameworks percent-encode the target of a redirect, and so a backslash. */
+  encodesRedirects: boolean;
   /** Its routers mount classes and lists of routes, and tell `/a/` from `/a`. */
   hasRouteTables: boolean;
   /** The family of template engines that its servers use. */

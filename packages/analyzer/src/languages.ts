@@ -8,6 +8,8 @@ const javascript: Language = {
   falseValues: 'false, null or 0',
   namesSecrets: false,
   namesInputs: false,
+  parsesLists: true,
+  encodesRedirects: false,
   hasRouteTables: false,
   templates: 'node',
 };
@@ -18,6 +20,8 @@ const python: Language = {
   falseValues: 'False, None or 0',
   namesSecrets: true,
   namesInputs: true,
+  parsesLists: false,
+  encodesRedirects: true,
   hasRouteTables: true,
   templates: 'jinja',
 };

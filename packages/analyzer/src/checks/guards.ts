@@ -93,7 +93,7 @@ export class Guards {
         case Op.Call:
           return this.call(origin, outcome);
         case Op.Member: {
-          if (!outcome && program.text(origin) === 'netloc') {
+          if (!outcome && /^(?:netloc|scheme)$/.test(program.text(origin))) {
             return about(this.r, origin, { is: 'equal', text: '' });
           }
           // `const { ok } = check(value)`

@@ -18,6 +18,8 @@ export type Test =
 export type Check = Test & {
   /** What was done to the value before the test: effects of models, and `.field` names. */
   via: readonly string[];
+  /** The sender can make the value a list, in which the test looks for a whole element. */
+  mayBeList?: boolean;
 };
 
 export type Knowledge =

@@ -1,11 +1,14 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { RowOf } from '../models/schema.js';
 import type { Reach } from '../regex/dialect.js';
+import { nodesIn } from '../program/structure.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { all, type Knowledge } from './knowledge.js';
+import { all, rewrite, type Knowledge } from './knowledge.js';
 import { comparedText } from './prefixes.js';
 import { about } from './subjects.js';
+
+const OF_LISTS = /^(?:includes|indexOf|lastIndexOf|length|slice|concat|toString)$/;
 
 /** What it shows that `member` was, or was not, found in `container`. */
 export function membership(
@@ -49,6 +52,32 @@ function match(
   return isText ? membership(r, subject, regex, found) : about(r, subject, { is: 'vetted' });
 }
 
+/** Whether a value is a field of a query or a body as it was parsed, and nothing asks for its type. */
+function mayBeList(
+  { program, pointsTo, api, places, language }: Resolution,
+  value: number,
+): boolean {
+  const field = program.origin(value);
+  const isParsed = (token: number): boolean => {
+    const { record, flat, channel } = (token < 0 && api.node(token).source) || {};
+    return record === true && !flat && (channel === 'query' || channel === 'body');
+  };
+  if (program.op(field) !== Op.Member || !language.parsesLists) return false;
+  if (!pointsTo.tokens(program.operand(field, 0)).some(isParsed)) return false;
+  // A list has few of the methods of a text, and a call of another one ends the request.
+  const asks = (node: number): boolean => {
+    const name = program.spelling(node);
+    if (program.op(node) === Op.Call && name === 'isArray')
+      return places.of(program.argument(node, 0)) === places.of(field);
+    const isAsking =
+      program.op(node) === Op.Member
+        ? !OF_LISTS.test(name)
+        : program.op(node) === Op.Operator && program.text(node) === 'typeof';
+    return isAsking && places.of(program.operand(node, 0)) === places.of(field);
+  };
+  return !nodesIn(program, program.owner(value)).some(asks);
+}
+
 /** What the outcome of a modelled test shows. For a `position`, true means found. */
 export function libraryTest(
   r: Resolution,
@@ -69,10 +98,12 @@ export function libraryTest(
     case 'includes':
     case 'has':
     case 'owns':
-    case 'position':
-      return first !== NONE && r.constants.regex(first)
-        ? match(r, first, receiver, outcome)
-        : membership(r, receiver, first, outcome, test === 'owns');
+    case 'position': {
+      if (first !== NONE && r.constants.regex(first)) return match(r, first, receiver, outcome);
+      const shown = membership(r, receiver, first, outcome, test === 'owns');
+      if (outcome || !mayBeList(r, receiver)) return shown;
+      return rewrite(shown, (place, check) => ({ place, check: { ...check, mayBeList: true } }));
+    }
     case 'has-own':
       return membership(r, first, program.argument(call, 1), outcome);
     case 'starts-with':

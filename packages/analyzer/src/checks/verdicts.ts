@@ -16,7 +16,21 @@ function restsOn(program: Program, condition: number, call: number): boolean {
   return false;
 }
 
-/** Whether `node` runs only after a branch on the result of `call`. */
-export function followsVerdict(program: Program, node: number, call: number): boolean {
-  return conditionsOf(program, node).some((condition) => restsOn(program, condition, call));
+/** The values whose truth a condition tests. */
+function tested(program: Program, condition: number): number[] {
+  const node = program.origin(condition);
+  const isLogical = program.op(node) === Op.Operator && /^(?:not|and|or)$/.test(program.text(node));
+  return isLogical ? program.operands(node).flatMap((part) => tested(program, part)) : [node];
+}
+
+/** Whether `node` runs only after a branch on the result of `call`. An object is always true. */
+export function followsVerdict(
+  program: Program,
+  node: number,
+  call: number,
+  givesObject: boolean,
+): boolean {
+  return conditionsOf(program, node)
+    .flatMap((condition) => tested(program, condition))
+    .some((part) => !(givesObject && part === call) && restsOn(program, part, call));
 }

@@ -22,6 +22,8 @@ export function vetting(
   const { program, described } = r;
   const name = program.spelling(call);
   if (described.has(call) || OF_TYPE.test(name)) return undefined;
+  // Its result is an object, which is true whatever the schema says.
+  if (outcome !== undefined && /^safeParse(?:Async)?$/.test(name)) return undefined;
   const isOfFiles = FILES.test(program.spelling(program.operand(call, 1)));
   const isPredicate = outcome === true && PREDICATE.test(name) && !isOfFiles;
   if (!isPredicate && !VALIDATOR.test(name)) return undefined;

@@ -3,7 +3,8 @@ import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { openQuote, unescaped } from './shared/quoting.js';
 
-const SEPARATORS = 0b0000111;
+const LINE_BREAK = 0b10000000;
+const SEPARATORS = 0b0000111 | LINE_BREAK;
 const SUBSTITUTIONS = 0b0011000;
 const DOUBLE_QUOTE = 0b0100000;
 const SINGLE_QUOTE = 0b1000000;
@@ -44,7 +45,7 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
   },
   reaches: 'reaches a shell command',
   sinkNote: 'the shell reads this as syntax',
-  payloads: ['a;id;', 'a|id', 'a&id', '$(id)', '`id`', '";id;"', "';id;'"],
+  payloads: ['a;id;', 'a|id', 'a&id', '$(id)', '`id`', '";id;"', "';id;'", 'a\nid\n'],
   reportsCallers: true,
   policy: {
     kind: 'command',
@@ -57,6 +58,7 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
       unescaped('"'),
       // `'\''` and `'"'"'` are the two ways to keep a quote inside single quotes.
       { samples: ["a'b'c"], live: /(?:^|\w)\\?'(?:\w|$)/, needs: "'" },
+      unescaped('\n'),
     ],
     cleaners: /escape|quote|sanit/i,
     initial: (variety) => SEPARATORS | SUBSTITUTIONS | (variety === 'program' ? PROGRAM : 0),
@@ -79,8 +81,12 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
       if (state & PROGRAM) return /^(join|append)-path$/.test(effect) && before !== '' ? 0 : state;
       return effect === 'join' ? state | ARGUMENT : state;
     },
-    // Whoever can add a file to a folder of programs needs no trick with its name.
-    fromRemote: (state, { row }) => (state & PROGRAM && row.channel === 'file-name' ? 0 : state),
+    fromRemote(state, { row: { channel } }) {
+      // Whoever can add a file to a folder of programs needs no trick with its name.
+      if (state & PROGRAM && channel === 'file-name') return 0;
+      const isOneLine = channel === 'header' || (channel === 'url' && !(state & Bit.Decoded));
+      return isOneLine ? state & ~LINE_BREAK : state;
+    },
     // `run(command)` is doing its job; `clone(url)` is not meant to run what is in the URL.
     fromLibrary: (state, name) =>
       (state & ARGUMENT) !== 0 && !/cmd|command|script|shell|^bin(ary)?$|executable/i.test(name),

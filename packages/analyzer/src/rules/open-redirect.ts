@@ -1,6 +1,7 @@
+import { Bit } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { urlPayloads, urlPolicy } from './shared/url-policy.js';
+import { DISGUISED, ENCODED, urlPayloads, urlPolicy } from './shared/url-policy.js';
 
 export const openRedirect = flowRule({
   id: 'open-redirect',
@@ -13,8 +14,7 @@ export const openRedirect = flowRule({
   category: 'security',
   cwe: 'CWE-601',
   stride: 'Spoofing',
-  limits:
-    'A check for a leading `/` and no `//` is accepted, although some browsers also follow `/\\\\host`.',
+  limits: 'A backslash counts as a slash, except in Python, whose frameworks encode it.',
   example: {
     buggy: `export const leave = (req, res) => res.redirect(req.query.next);`,
     fixed: `export const leave = (req, res) => res.redirect(\`/app/\${req.query.next}\`);`,
@@ -32,5 +32,11 @@ export const openRedirect = flowRule({
   reaches: 'chooses the target of a redirect',
   sinkNote: 'the browser is sent here',
   payloads: urlPayloads('https://evil.example/'),
+  varietyOf: ({ language }, { row }) =>
+    row.variety ?? (language.encodesRedirects ? 'encoded' : undefined),
+  wording: (state) =>
+    state & ENCODED && (state & Bit.Vectors) === DISGUISED
+      ? { payload: 'https:evil.example' }
+      : undefined,
   policy: urlPolicy('redirect'),
 });

@@ -1,3 +1,4 @@
+import type { Check } from '../checks/knowledge.js';
 import { HOLE } from '../resolve/constants.js';
 import { Bit, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
@@ -39,6 +40,14 @@ function startingWith(state: number, start: string, via: readonly string[]): num
   const isNormalised = via.some((step) => NORMALISERS.includes(step));
   if (!start.endsWith('/')) return state | STARTS_ALIKE | (isNormalised ? BESIDE : 0);
   return isNormalised ? 0 : state & ~(LEADING | ABSOLUTE);
+}
+
+/** Whether a test of a path, as seen from a folder, shows that it does not start with `..`. */
+function rulesOutClimbing(check: Check): boolean {
+  if (check.is === 'unprefixed' || check.is === 'without') return /^[.\0]/.test(check.text);
+  // Unless it is the first segment, `..` is only the parent folder itself.
+  if (check.is === 'different') return check.via.length > 1;
+  return check.is !== 'safe' && check.is !== 'string' && check.is !== 'short';
 }
 
 export const pathTraversal = flowRule({
@@ -113,7 +122,7 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
       const { via } = check;
       if (via.includes('call'))
         return check.is === 'prefixed' || check.is === 'equal' ? state & ~Bit.Unvetted : state;
-      if (via.includes('relative-path')) return check.is === 'safe' ? state : 0;
+      if (via.includes('relative-path')) return rulesOutClimbing(check) ? 0 : state;
       if (check.is === 'equal' && via.length > 0 && via.every((step) => NORMALISERS.includes(step)))
         return 0;
       // `path[folder.length] === '/'` is the other half of a check with no separator.

@@ -132,7 +132,8 @@ export class CallSteps {
     if (path.head === Step.Result) return;
     const doubt = { reason: 'unknown-call', site: node } as const;
     for (const given of program.operands(node, 1)) {
-      const inside = given === program.keywords(node) ? [Step.Element] : [];
+      const isList = given !== NONE && program.op(program.origin(given)) === Op.Array;
+      const inside = isList || given === program.keywords(node) ? [Step.Element] : [];
       const next = { node: given, path: path.none.prependAll(inside), state: state | Bit.Text };
       walk.go({ ...next, move: 'library', site: node, doubt });
     }

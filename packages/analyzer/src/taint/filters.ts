@@ -112,6 +112,8 @@ export class Filters {
       return isUnread ? worst & ~Bit.Unvetted : worst;
     }
     if (!subjects.includes(knowledge.place)) return state;
+    // A list that is put between two texts becomes text itself.
+    if (knowledge.check.mayBeList && state & Bit.Built) return state & ~Bit.Unvetted;
     const shared = (left: number): number => this.checked(left, knowledge.check);
     const after = this.policy.check?.(state, knowledge.check, shared) ?? shared(state);
     return isAlive(after) ? after : 0;

@@ -45,7 +45,8 @@ export class ParseChecks {
     for (let at = node; ; at = program.operand(at, 0)) {
       for (const { site, schema, throws } of this.parses.ofPlace.get(places.of(at))) {
         if (site > node || !program.isInside(node, program.owner(site))) continue;
-        if (!throws && !followsVerdict(program, node, site)) continue;
+        const givesObject = (this.parses.at.get(site)?.holders.length ?? 0) > 0;
+        if (!throws && !followsVerdict(program, node, site, givesObject)) continue;
         state = this.filters.ofField(this.reader.read(schema, this.names(path), true), state);
       }
       at = program.origin(at);

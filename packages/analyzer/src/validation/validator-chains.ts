@@ -33,7 +33,7 @@ function heedsErrors(r: Resolution, nodes: readonly number[]): boolean {
         if (program.op(node) !== Op.Call) return false;
         if (program.spelling(node) === 'throw') return true;
         return (
-          followsVerdict(program, node, read) &&
+          followsVerdict(program, node, read, true) &&
           !branchesTo(program, node).some((at) => isFailure(r, at))
         );
       }),

@@ -24,5 +24,7 @@ export const processes = rows(
   sanitizer('[subprocess].{getoutput,getstatusoutput}'),
   quoter('[shlex|pipes].quote', 'command'),
   quoter('[shlex].join', 'command', '(0)[] -> ()'),
+  // It quotes for Windows, and only what holds a space.
+  derived('[subprocess].list2cmdline', '(0)[] -> ()', 'join'),
   derived('[shlex].split', '(0) -> ()', 'part'),
 );

@@ -13,16 +13,29 @@ const USER_INFO = 0b010000;
 const SUFFIX = 0b100000;
 /** As `ENDS_HOST`, with no slash. */
 const CUTS_HOST = 0b1000000;
+/** It looks like a path to a check, and like a host to a browser: `/\host`, or `https:host`. */
+export const DISGUISED = 0b10000000;
 /** Input that starts with `/` still picks the host. It does not once it follows a host. */
 const ROOTED = Bit.Own;
 /** The value is cut out of a longer text, so it may start with anything. */
 const CUT_OUT = Bit.Own << 1;
+/** The sink encodes a backslash, as Python's frameworks do. */
+export const ENCODED: number = Bit.Own << 2;
 
 /** An input for each vector that leads to `url`. */
 export function urlPayloads(url: string): string[] {
   const rest = url.replace(/^\w+:\/\//, '');
   const [host = ''] = rest.split(/[:/]/);
-  return [url, `//${rest}`, host, `${rest}#`, `@${rest}#`, '.evil.example', `${host}#`];
+  return [
+    url,
+    `//${rest}`,
+    host,
+    `${rest}#`,
+    `@${rest}#`,
+    '.evil.example',
+    `${host}#`,
+    `/\\${rest}`,
+  ];
 }
 
 /** Whether text that starts this way has already named its host. */
@@ -30,9 +43,16 @@ function fixesHost(start: string): boolean {
   return /[?#]/.test(start) || /[^/]\/|^\/[^/]/.test(start.replace(/^[^/]*\/\//, ''));
 }
 
+function afterSlash(state: number): number {
+  return withVectors(
+    state,
+    state & (state & ENCODED ? SCHEME_RELATIVE : SCHEME_RELATIVE | DISGUISED),
+  );
+}
+
 function following(state: number, before: string): number {
   if (before === '') return state;
-  if (before === '/') return withVectors(state, state & SCHEME_RELATIVE);
+  if (before === '/') return afterSlash(state);
   if (fixesHost(before)) return 0;
   state &= ~ROOTED;
   // After a base that is not written out, it is unknown whether the host has ended.
@@ -59,12 +79,14 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       { samples: ['@a.example/', 'b@c@a.example'], live: /@a\.example/, needs: '@' },
       { samples: ['.a.example'], live: /\.a\.example/, needs: '.' },
       { samples: ['a.example#', 'b.example#c#'], live: /^\w\.example#/, needs: '.#' },
+      { samples: ['/\\a.example/'], live: /^\/\\/, needs: '.\\' },
     ],
     cleaners: /sanit|safe|valid|allow/i,
     trustsTypes: true,
     initial(variety) {
       if (variety === 'host') return HOST;
-      return (kind === 'redirect' ? ABSOLUTE | SCHEME_RELATIVE : ABSOLUTE) | ROOTED;
+      if (kind === 'request') return ABSOLUTE | ROOTED;
+      return ABSOLUTE | SCHEME_RELATIVE | ROOTED | (variety === 'encoded' ? ENCODED : DISGUISED);
     },
     concat(state, before, after) {
       state = following(state, before);
@@ -75,13 +97,19 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       if (effect === 'parse-url' || effect === 'json') return 0;
       return effect === 'part' || effect === 'query' ? state | CUT_OUT : state;
     },
-    check(state, check) {
+    check(state, check, shared) {
       if (check.is === 'own-url') {
         const isWhole = state & ROOTED && check.via.every((step) => step === 'decode');
         return isWhole && kind === 'redirect' ? 0 : state;
       }
       const isOfHost = check.via.some((step) => /^\.(host|hostname|netloc|origin)$/.test(step));
       if (isOfHost && check.is === 'different') return state;
+      // Python's parser finds no host in `https:host`.
+      const hasNoHost = isOfHost && check.is === 'equal' && check.text === '';
+      if (hasNoHost && state & ENCODED && state & ABSOLUTE && state & ROOTED)
+        return withVectors(state, DISGUISED);
+      if (state & ENCODED && (check.via.includes('.scheme') || check.is === 'prefixed'))
+        state &= ~DISGUISED;
       if (isOfHost)
         return check.is === 'equal' || check.is === 'listed' ? 0 : state & ~Bit.Unvetted;
       if (check.is === 'matched' && check.pattern.source.startsWith('^')) {
@@ -90,10 +118,11 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       }
       const isStart = check.is === 'equal' && check.via[0] === 'part';
       if (check.is === 'different' && check.text === '/') return state & ~SCHEME_RELATIVE;
-      if (check.is !== 'prefixed' && !isStart) return undefined;
-      if (check.text === '/') return withVectors(state, state & SCHEME_RELATIVE);
+      if (check.is === 'different' && check.text === '\\') return state & ~DISGUISED;
+      if (check.is !== 'prefixed' && !isStart) return shared(state);
+      if (check.text === '/') return afterSlash(state);
       if (fixesHost(check.text)) return 0;
-      if (/^\w/.test(check.text)) state &= ~SCHEME_RELATIVE;
+      if (/^\w/.test(check.text)) state &= ~(SCHEME_RELATIVE | DISGUISED);
       return check.text.includes(HOLE) ? state & ~Bit.Unvetted : state;
     },
     fromRemote(state, origin) {
@@ -101,7 +130,7 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       const { channel, record } = origin.row;
       if (channel === 'location' && !record) return state & CUT_OUT ? state : 0;
       if (channel !== 'url' || state & CUT_OUT) return state;
-      return origin.row.absolute || !(state & ROOTED) ? 0 : state & ~ABSOLUTE;
+      return origin.row.absolute || !(state & ROOTED) ? 0 : state & ~(ABSOLUTE | DISGUISED);
     },
   };
 }

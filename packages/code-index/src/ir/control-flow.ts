@@ -69,6 +69,11 @@ export class ControlFlow {
     this.reachable = false;
   }
 
+  raise(value: number, span: Span): void {
+    this.ir.add(Op.Throw, span, [value]);
+    this.jump(undefined);
+  }
+
   /** Continues from all the arrivals at `join`, assigning the merged values in `into`. */
   merge(join: Join, span: Span, into: Layer = join.base): void {
     const { arrivals } = join;
@@ -115,6 +120,7 @@ export class ControlFlow {
     const header: Layer = { parent: exit.base, values: new Map(), loop: span };
     const repeat: Join = { base: header, guard: exit.guard, arrivals: [] };
     this.fork(repeat);
+    const opening = this.ir.add(Op.Region, span, undefined, 'loop');
     iteration(exit, repeat);
     this.arrive(repeat);
     for (const { values, guard } of repeat.arrivals) {
@@ -130,6 +136,8 @@ export class ControlFlow {
         }
       }
     }
+    this.ir.guard = exit.guard;
+    this.ir.add(Op.Region, span, [opening, ...repeat.arrivals.map(({ guard }) => guard)], 'loop');
     this.merge(exit, span);
   }
 
@@ -149,7 +157,9 @@ export class ControlFlow {
     for (const handler of handlers) {
       this.fork(done);
       this.merge(thrown, span, this.variables.layer);
+      const opening = this.ir.add(Op.Region, span, undefined, 'catch');
       handler();
+      this.ir.add(Op.Region, span, [opening], 'catch');
       this.arrive(done);
     }
     this.merge(done, span);

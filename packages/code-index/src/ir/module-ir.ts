@@ -63,6 +63,13 @@ export const Op = {
   Either: 30,
   /** `[package]`: any module in the folder of an imported package. */
   Submodule: 31,
+  /** `[value]`: a way out of the function that gives no result. */
+  Throw: 32,
+  /**
+   * Without operands it opens a `loop` or a `catch`, as `name` says. `[opening, ...guards]` closes
+   * that, and a loop goes round again where one of the guards holds.
+   */
+  Region: 33,
 } as const;
 export type Op = (typeof Op)[keyof typeof Op];
 
@@ -110,6 +117,14 @@ export const Flag = {
   OutlivesFinally: 32,
   /** On a call: a loop goes on for as long as it gives true. */
   Repeated: 64,
+  /** On a call: it stands for the use of a getter or a setter. */
+  Accessor: 2,
+  /** On a call: the callee decorates its one argument. */
+  Decorates: 128,
+  /** On a choice of two values: the second is the default, for when the first is absent. */
+  Default: 1,
+  /** On arithmetic: it takes its second operand from its first. */
+  Subtracts: 1,
 } as const;
 
 /** An absent operand, name or guard. */

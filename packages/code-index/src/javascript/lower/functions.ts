@@ -117,8 +117,9 @@ export function lowerMethod(
 ): number {
   const fn = lowerFunction(cx, node, options);
   if (ts.isMethodDeclaration(node)) return fn;
-  if (ts.isGetAccessor(node)) return cx.add(Op.Call, node.name, [fn, holder]);
+  if (ts.isGetAccessor(node))
+    return cx.add(Op.Call, node.name, [fn, holder], undefined, Flag.Accessor);
   const written = cx.member(holder, options.name?.split('.').at(-1) ?? '', node.name);
-  cx.add(Op.Call, node.name, [fn, holder, written]);
+  cx.add(Op.Call, node.name, [fn, holder, written], undefined, Flag.Accessor);
   return cx.add(Op.Unknown, node.name);
 }

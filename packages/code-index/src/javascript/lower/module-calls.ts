@@ -1,4 +1,4 @@
-import { NONE, Op } from '../../ir/module-ir.js';
+import { Flag, NONE, Op } from '../../ir/module-ir.js';
 import { lastName, literalText } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { lowerExpression } from './expressions.js';
@@ -68,7 +68,13 @@ export function lowerModuleCall(
 
 /** A default import of a CommonJS module is the module itself. */
 export function defaultExport(cx: Lowering, imported: number, at: ts.Node): number {
-  return cx.add(Op.Read, at, [cx.member(imported, 'default', at), imported]);
+  return cx.add(
+    Op.Read,
+    at,
+    [cx.member(imported, 'default', at), imported],
+    undefined,
+    Flag.Default,
+  );
 }
 
 /** `__dirname + '/x'` and `path.join(__dirname, 'x')` name a file beside this one. */

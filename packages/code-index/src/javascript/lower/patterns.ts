@@ -1,4 +1,4 @@
-import { Op } from '../../ir/module-ir.js';
+import { Flag, Op } from '../../ir/module-ir.js';
 import { boundNames, unwrap } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { annotate } from './annotations.js';
@@ -22,7 +22,8 @@ export function declareAndBind(cx: Lowering, name: ts.BindingName, value: number
 }
 
 export function withDefault(cx: Lowering, value: number, fallback?: ts.Expression): number {
-  return fallback ? cx.add(Op.Read, fallback, [value, lowerExpression(cx, fallback)]) : value;
+  if (!fallback) return value;
+  return cx.add(Op.Read, fallback, [value, lowerExpression(cx, fallback)], undefined, Flag.Default);
 }
 
 /** Gives the names of a declaration their parts of `value`. */

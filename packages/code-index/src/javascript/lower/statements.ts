@@ -47,8 +47,10 @@ export function lowerStatement(cx: Lowering, node: ts.Statement): void {
       return cx.flow.jump(undefined);
     }
     case Kind.ThrowStatement:
-      lowerExpression(cx, (node as ts.ThrowStatement).expression);
-      return cx.flow.jump(undefined);
+      return cx.flow.raise(
+        lowerExpression(cx, (node as ts.ThrowStatement).expression),
+        cx.span(node),
+      );
     case Kind.FunctionDeclaration:
       if ((node as ts.FunctionDeclaration).body) lowerFunction(cx, node as ts.FunctionDeclaration);
       return;
@@ -95,7 +97,7 @@ function lowerEffect(cx: Lowering, expression: ts.Expression): void {
   if (!ts.isCallExpression(call)) return;
   const name = lastName(call.expression);
   if (name === undefined) return;
-  if (neverReturns(call.expression, name)) return cx.flow.jump(undefined);
+  if (neverReturns(call.expression, name)) return cx.flow.raise(value, cx.span(call));
   const mayAssert = ts.isIdentifier(call.expression) || ASSERTING_METHOD.test(name);
   if (mayAssert && call.arguments.length > 0) cx.flow.assume(value, Branch.Completed);
 }

@@ -38,6 +38,7 @@ export function lowerComprehension(cx: Lowering, node: Node): number {
   const { guard } = cx.ir;
   const result = cx.add(body?.type === 'pair' ? Op.Object : Op.Array, node);
   const outer = cx.frame;
+  const openings: number[] = [];
   cx.variables.inScope(() => {
     for (const clause of clauses) {
       const target = field(clause, 'left');
@@ -48,6 +49,7 @@ export function lowerComprehension(cx: Lowering, node: Node): number {
         cx.flow.assume(value, Branch.True);
         continue;
       }
+      openings.unshift(cx.add(Op.Region, node, undefined, 'loop'));
       for (const name of boundNames(target)) cx.variables.declare(name, true);
       assign(cx, target, cx.add(Op.Index, target, [value]), target);
     }
@@ -59,5 +61,6 @@ export function lowerComprehension(cx: Lowering, node: Node): number {
   });
   cx.frame = outer;
   cx.ir.guard = guard;
+  for (const opening of openings) cx.add(Op.Region, node, [opening, guard], 'loop');
   return result;
 }

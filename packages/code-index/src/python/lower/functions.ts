@@ -104,15 +104,22 @@ function lowerParameter(cx: Lowering, fn: number, parameter: Parameter): number 
   if (fallback === NONE) return value;
   // A default such as `Depends(…)` or `Query(…)` tells a framework what to pass.
   if (cx.ir.opOf(fallback) === Op.Call) cx.add(Op.Annotate, at, [value, fallback]);
-  const isEmpty = cx.ir.opOf(fallback) === Op.Literal || cx.textOf(fallback) === '';
-  return isEmpty ? value : cx.operator('or', at, [value, fallback]);
+  const isFalse = cx.ir.opOf(fallback) === Op.Literal && cx.ir.nameOf(fallback) !== 'true';
+  if (isFalse || cx.textOf(fallback) === '') return value;
+  return cx.add(Op.Operator, at, [value, fallback], 'or', Flag.Default);
 }
 
 /** Each decorator is called with the definition, and the name keeps meaning the definition. */
 export function applyDecorators(cx: Lowering, value: number, decorators: readonly Node[]): void {
   for (const decorator of decorators) {
     if (BINDING.test(lastName(decorator))) continue;
-    cx.add(Op.Call, decorator, [lowerExpression(cx, decorator), NONE, value]);
+    cx.add(
+      Op.Call,
+      decorator,
+      [lowerExpression(cx, decorator), NONE, value],
+      undefined,
+      Flag.Decorates,
+    );
   }
 }
 
@@ -135,6 +142,14 @@ export function lowerDefinition(cx: Lowering, node: Node, decorators: readonly N
   applyDecorators(cx, fn, decorators);
   // A getter stands for its result, and a setter is called with its field.
   const at = field(node, 'name') ?? node;
-  if (isGetter) cx.write(name, cx.add(Op.Call, at, [fn, owner.prototype]), node);
-  if (isSetter) cx.add(Op.Call, at, [fn, owner.prototype, cx.member(owner.prototype, name, at)]);
+  if (isGetter)
+    cx.write(name, cx.add(Op.Call, at, [fn, owner.prototype], undefined, Flag.Accessor), node);
+  if (isSetter)
+    cx.add(
+      Op.Call,
+      at,
+      [fn, owner.prototype, cx.member(owner.prototype, name, at)],
+      undefined,
+      Flag.Accessor,
+    );
 }

@@ -42,8 +42,10 @@ function lowerStatement(cx: Lowering, node: Node): void {
       return cx.flow.jump(undefined);
     }
     case 'raise_statement':
-      for (const value of parts(node)) lowerExpression(cx, value);
-      return cx.flow.jump(undefined);
+      return cx.flow.raise(
+        parts(node).map((value) => lowerExpression(cx, value))[0] ?? NONE,
+        cx.span(node),
+      );
     case 'assert_statement':
       for (const test of parts(node).slice(0, 1)) {
         cx.flow.assume(lowerExpression(cx, test), Branch.True);
@@ -101,7 +103,8 @@ function lowerEffect(cx: Lowering, node: Node): void {
   const isPlain = field(call, 'function')?.type === 'identifier';
   const hasArguments = cx.ir.operandsOf(value).length > 2;
   // `transaction.abort()` does return.
-  if (NEVER_RETURNS.test(name) && (hasArguments || name !== 'abort')) cx.flow.jump(undefined);
+  if (NEVER_RETURNS.test(name) && (hasArguments || name !== 'abort'))
+    cx.flow.raise(value, cx.span(call));
   else if (hasArguments && (isPlain || ASSERTING_METHOD.test(name))) {
     cx.flow.assume(value, Branch.Completed);
   }

@@ -35,7 +35,7 @@ export class Program {
   private readonly strings: string[] = [];
   private readonly ids: Map<string, number> = new Map();
   private readonly imported: Map<number, number> = new Map();
-  private readonly byOps: Map<number, number[]> = new Map();
+  private readonly byOps: Map<string, number[]> = new Map();
   private readonly defines: Map<number, Map<number, number>> = new Map();
   private annotated: Set<number> | undefined;
   private readonly returned: Map<number, number[]> = new Map();
@@ -153,14 +153,14 @@ export class Program {
 
   /** Every node with one of these operations, in order. */
   nodes(...ops: Op[]): readonly number[] {
-    const key = ops.reduce<number>((bits, op) => bits | (1 << op), 0);
+    const key = ops.join();
     let found = this.byOps.get(key);
     if (found) return found;
     this.byOps.set(key, (found = []));
     const all = this.ops;
-    for (let node = 0; node < all.length; node++) {
-      if (key & (1 << (all[node] ?? 0))) found.push(node);
-    }
+    const wanted = new Uint8Array(256);
+    for (const op of ops) wanted[op] = 1;
+    for (let node = 0; node < all.length; node++) if (wanted[all[node] ?? 0]) found.push(node);
     return found;
   }
 

@@ -15,6 +15,11 @@ export class Patterns {
     return this.replaced.get(key);
   }
 
+  /** Whether the pattern is found in a short text; nothing if it is invalid or too slow. */
+  test(pattern: Pattern, text: string): boolean | undefined {
+    return this.replace([text], pattern, '\u0001')?.[0]?.includes('\u0001');
+  }
+
   /** For a pattern that must match a whole text: a test for the characters that the text may hold. */
   alphabet(pattern: Pattern): RegExp | undefined {
     const key = `${pattern.flags}/${pattern.source}`;

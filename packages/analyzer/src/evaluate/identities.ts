@@ -1,0 +1,178 @@
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Reach, type Frame } from './frame.js';
+import type { Machine } from './machine.js';
+import {
+  NULL,
+  Thing,
+  either,
+  isLacking,
+  isNull,
+  isOpaque,
+  isThing,
+  unknown,
+  type Value,
+} from './values.js';
+
+const MAX_NESTING = 200;
+
+/** Finds the value of a node: in a frame, on demand, or else from the analysis of identities. */
+export class Identities {
+  /** The latest thing that each allocating node has made. */
+  private readonly made: Map<number, Thing> = new Map();
+  /** Imports, and what is only read off them, wait until they are used. So do the cycles between them. */
+  private readonly deferred: Uint8Array;
+  private readonly pending: Set<number> = new Set();
+
+  constructor(private readonly m: Machine) {
+    this.deferred = new Uint8Array(m.program.size);
+  }
+
+  remember(node: number, thing: Thing): Thing {
+    if (this.m.epoch === 0) this.made.set(node, thing);
+    return thing;
+  }
+
+  /** Whether a node that is about to be run should wait instead. */
+  defers(node: number): boolean {
+    const { program } = this.m;
+    const op = program.op(node);
+    const arity = program.arity(node);
+    let waits = op === Op.Import || arity > 0;
+    for (let at = 0; at < arity && waits && op !== Op.Import; at++)
+      waits = this.deferred[program.operand(node, at)] === 1;
+    if (waits) this.deferred[node] = 1;
+    return waits || this.isLoopHead(node);
+  }
+
+  valueOf(node: number, from: Frame | undefined): Value {
+    return this.find(node, from) ?? this.identify(node, this.m.make('unknown'));
+  }
+
+  /** Nothing for a node that has not been run. */
+  find(node: number, from: Frame | undefined): Value | undefined {
+    const { program, frames } = this.m;
+    if (node === NONE) return undefined;
+    const owner = program.owner(node);
+    let frame = from;
+    while (frame && frame.fn !== owner) frame = frame.scope;
+    frame ??= frames.get(owner) ?? (program.owner(owner) === NONE ? this.m.load(node) : undefined);
+    const known = frame?.get(node);
+    if (known || !frame || this.pending.size > MAX_NESTING || this.pending.has(node)) return known;
+    this.m.spend(1);
+    this.pending.add(node);
+    try {
+      const value = this.onDemand(node, frame);
+      if (this.deferred[node] && !isNull(value) && value?.is !== 'unknown') frame.set(node, value);
+      return value;
+    } finally {
+      this.pending.delete(node);
+    }
+  }
+
+  /** The value of a variable or of a merge. */
+  choose(node: number, frame: Frame): Value | undefined {
+    const { program } = this.m;
+    if (program.arity(node) === 1) return this.find(program.operand(node, 0), frame);
+    const operands = program.operands(node);
+    if (operands.length === 0) return NULL;
+    if (program.flag(node) === Flag.Default) {
+      const first = this.valueOf(operands[0] ?? NONE, frame);
+      return isNull(first) && !isLacking(first) ? this.valueOf(operands[1] ?? NONE, frame) : first;
+    }
+    if (this.isLoopHead(node)) return this.atLoopHead(operands, frame);
+    if (program.name(node) !== NONE || !operands.every((at) => frame.owns(at) && at < node))
+      return this.ofCell(operands, frame);
+    const live = operands.filter((at) => frame.reachOf(at) > Reach.Unlikely);
+    const chosen = live.length > 0 ? live : operands.filter((at) => frame.reachOf(at) > Reach.Dead);
+    return either(chosen.map((at) => this.valueOf(at, frame)));
+  }
+
+  /** What the analysis of identities knows about a value that the run has lost; else `fallback`. */
+  identify(node: number, fallback: Thing): Thing {
+    const { r, program, libraries, epoch } = this.m;
+    const tokens = r.pointsTo.tokens(node);
+    const own = tokens.filter((token) => token >= 0);
+    if (fallback.mark || tokens.length === 0) return fallback;
+    if (own.length > 0) return (own.length === 1 && this.thingOf(own[0] ?? NONE)) || fallback;
+    const routes = tokens
+      .map((token) => r.api.node(token))
+      .filter((route) => route !== r.api.opaque && !route.byName);
+    return routes.length > 0 || tokens.includes(r.api.opaque.token)
+      ? libraries.at(routes, program.spelling(node), epoch)
+      : fallback;
+  }
+
+  /** The thing that a node allocates. A function that was never made has no frame around it. */
+  thingOf(token: number): Thing | undefined {
+    const { m } = this;
+    const { program } = m;
+    m.load(token);
+    const known = this.made.get(token);
+    if (known) return known;
+    if (program.op(token) === Op.Function) {
+      return Object.assign(new Thing('function'), { node: token, label: program.text(token) });
+    }
+    const maker = program.op(token) === Op.This ? this.thingOf(program.owner(token)) : undefined;
+    return maker && this.remember(token, Object.assign(m.instanceOf(maker), { isPartial: true }));
+  }
+
+  private onDemand(node: number, frame: Frame): Value | undefined {
+    const { m } = this;
+    const { program } = m;
+    switch (program.op(node)) {
+      case Op.Read:
+        return this.choose(node, frame);
+      case Op.Import: {
+        const target = program.importTarget(node);
+        if (target === NONE)
+          return /^[./]/.test(program.text(node))
+            ? unknown()
+            : m.libraries.module(program.text(node));
+        return target === program.operand(node, 0)
+          ? this.valueOf(target, frame)
+          : m.exportsOf(target);
+      }
+      case Op.Member: {
+        if (!this.deferred[node] && program.moduleOf(node).exports !== node) return undefined;
+        const value = m.member(this.valueOf(program.operand(node, 0), frame), program.text(node));
+        return value.is === 'unknown' ? this.identify(node, value) : value;
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  /** The value of a variable at the top of a loop, whose later operands are those of the last turn. */
+  private isLoopHead(node: number): boolean {
+    const { program } = this.m;
+    const last = program.operand(node, program.arity(node) - 1);
+    return (
+      program.op(node) === Op.Read &&
+      program.name(node) === NONE &&
+      last > node &&
+      program.op(last) === Op.Read &&
+      program.start(last) === program.start(node) &&
+      program.owner(last) === program.owner(node)
+    );
+  }
+
+  private atLoopHead([first = NONE, ...later]: readonly number[], frame: Frame): Value | undefined {
+    const turned = later.flatMap((at) => frame.get(at) ?? []);
+    const start =
+      turned.length > 0 || first > (later[0] ?? NONE) ? undefined : this.find(first, frame);
+    if (start?.is === 'scalar' && typeof start.value === 'number') return unknown();
+    return turned.length > 0 ? either(turned) : start;
+  }
+
+  /** A variable that closures share holds the last thing that was put there. */
+  private ofCell(operands: readonly number[], frame: Frame): Value | undefined {
+    const values = operands.map((at) => this.find(at, frame));
+    const things = values.filter((value) => isThing(value) || value?.is === 'either');
+    if (things.length > 0) return things.findLast((value) => !isOpaque(value)) ?? things.at(-1);
+    const known = values.filter((value) => value !== undefined);
+    if (known.length < values.length) return known.length === 0 ? undefined : unknown();
+    return either(
+      known.some((value) => !isNull(value)) ? known.filter((value) => !isNull(value)) : known,
+    );
+  }
+}

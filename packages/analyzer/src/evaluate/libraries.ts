@@ -1,0 +1,90 @@
+import type { ApiNode } from '../models/api-graph.js';
+import { selectArguments, type Condition } from '../models/route.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { Thing, isNull, isThing, textOf, type Call, type Library, type Value } from './values.js';
+
+function withAliases(routes: readonly (ApiNode | undefined)[]): ApiNode[] {
+  const all = new Set(routes);
+  for (const route of all) for (const alias of route?.aliases ?? []) all.add(alias);
+  return [...all].filter((route) => route !== undefined);
+}
+
+function libraryThing(library: Library, epoch: number): Thing {
+  return Object.assign(new Thing('library', epoch), {
+    library,
+    label: library.name || library.package,
+  });
+}
+
+function holds({ arguments: selection, field, values, negated }: Condition, call: Call): boolean {
+  const chosen: (Value | undefined)[] = selectArguments(selection, call.values.length).map(
+    (at) => call.values[at],
+  );
+  if (selection.keyword) chosen.push(call.keywords?.fields?.get(selection.keyword));
+  const isMet = chosen
+    .map((value) =>
+      field === undefined ? value : isThing(value) ? value.fields?.get(field) : undefined,
+    )
+    .some((value) => {
+      if (isNull(value)) return false;
+      const text = (isThing(value) ? value.label : textOf(value)).toLowerCase();
+      return values ? values.some((one) => one.toLowerCase() === text) : text !== 'false';
+    });
+  return isMet !== negated;
+}
+
+/** Follows the routes of the models along the values of libraries. */
+export class Libraries {
+  private readonly modules: Map<string, Thing> = new Map();
+
+  constructor(private readonly r: Resolution) {}
+
+  /** The empty specifier stands for the globals. */
+  module(specifier: string): Thing {
+    let module = this.modules.get(specifier);
+    if (module) return module;
+    const { api } = this.r;
+    const [, name = '', rest = ''] =
+      /^(?:node:)?(@[^/]*\/[^/]*|[^/]*)\/?(.*)$/.exec(specifier) ?? [];
+    const routes = withAliases([specifier === '' ? api.global : api.module(specifier)]);
+    module = libraryThing({ package: name, name: rest.split('/').at(-1) ?? '', routes }, 0);
+    this.modules.set(specifier, module);
+    return module;
+  }
+
+  /** A value of which only the routes are known. */
+  at(routes: readonly ApiNode[], name: string, epoch: number): Thing {
+    return libraryThing({ package: '?', name, routes: withAliases(routes) }, epoch);
+  }
+
+  member(base: Thing, library: Library, name: string): Thing {
+    if (name === 'default') return base;
+    const routes = withAliases(
+      library.routes.flatMap(({ members, result }) =>
+        name === 'prototype' ? [result] : [members.get(name), members.get('*')],
+      ),
+    );
+    return libraryThing({ package: library.package, name, routes, base }, base.epoch);
+  }
+
+  /** The routes of the callee, with those whose conditions the call meets. */
+  called(call: Call): ApiNode[] {
+    const routes = new Set(call.callee.library?.routes);
+    for (const route of routes) {
+      for (const { condition, node } of route.conditions.values())
+        if (holds(condition, call)) routes.add(node);
+    }
+    return [...routes];
+  }
+
+  result(call: Call, { package: from, name }: Library, epoch: number): Thing {
+    const routes = withAliases(this.called(call).map(({ result }) => result));
+    return Object.assign(libraryThing({ package: from, name, routes, call }, epoch), {
+      node: call.site,
+    });
+  }
+
+  isA(value: Value | undefined, type: string): boolean {
+    return isThing(value) && (value.library?.routes.includes(this.r.api.type(type)) ?? false);
+  }
+}

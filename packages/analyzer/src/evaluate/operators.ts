@@ -1,0 +1,219 @@
+import { Flag } from '@bug-hunter/code-index/internal';
+import { HOLE } from '../resolve/constants.js';
+import type { Machine } from './machine.js';
+import {
+  NULL,
+  either,
+  isLacking,
+  isNull,
+  isOpaque,
+  isThing,
+  markOf,
+  optionsOf,
+  scalar,
+  stringOf,
+  textOf,
+  unknown,
+} from './values.js';
+import type { Primitive, Scalar, Thing, Value } from './values.js';
+
+const MAX_TEXT = 2000;
+/** What a caller with no special right is called. */
+const PLAIN_ROLE = /^(?:user|member|authenticated)$/i;
+
+export function truthOf(m: Machine, value: Value): boolean | undefined {
+  if (value.is === 'either') {
+    const [first, ...others] = value.options.map((option) => truthOf(m, option));
+    return others.every((other) => other === first) ? first : undefined;
+  }
+  if (value.is === 'scalar') return value.value === HOLE ? undefined : Boolean(value.value);
+  if (isOpaque(value)) return value.library?.call?.isNew ? true : undefined;
+  const size = value.items?.length ?? value.fields?.size ?? 0;
+  const isPlain = value.is !== 'function' && value.parents.length === 0 && !value.lookUp;
+  if (!m.r.language.hasPythonObjects || !isPlain || size > 0) return true;
+  return value.isPartial ? undefined : false;
+}
+
+/** A truth value that rests on what `sources` rest on. */
+export function verdict(truth: boolean | undefined, ...sources: (Value | undefined)[]): Value {
+  const mark = markOf(...sources);
+  if (truth !== undefined)
+    return scalar(truth, mark === 'input' || mark === 'verdict' ? undefined : mark);
+  return unknown(mark === 'verdict' || mark === 'input' ? mark : undefined);
+}
+
+export function concatenate(m: Machine, parts: readonly Value[]): Value {
+  if (parts.some((part) => optionsOf(part).some(({ is }) => is === 'list')))
+    return m.list(parts.map((part) => ({ spread: part })));
+  const lacking = parts.find((part) => isLacking(part) && part.mark === 'credential');
+  if (lacking) return lacking;
+  if (
+    parts.some((part) => part.is === 'scalar' && typeof part.value === 'number') &&
+    !parts.some((part) => stringOf(part) !== undefined)
+  )
+    return unknown();
+  const text = parts.map(textOf).join('').replace(/\0+/g, HOLE);
+  if (text === HOLE || text.length > MAX_TEXT) return unknown(parts.find(isThing)?.mark);
+  return scalar(
+    text,
+    parts.some(isLacking) ? undefined : markOf(...parts.filter((part) => part.is === 'scalar')),
+  );
+}
+
+function equalsLacking({ mark }: Scalar, other: Scalar | Thing): boolean | undefined {
+  if (other.is !== 'scalar')
+    return other.mark === 'input' && mark !== 'privilege' ? undefined : false;
+  // The key that a server compares with is set where it runs.
+  if (other.mark === 'setting') return false;
+  return !other.value || (mark === 'privilege' && PLAIN_ROLE.test(String(other.value)));
+}
+
+function equalOnce(a: Scalar | Thing, b: Scalar | Thing): boolean | undefined {
+  if (isLacking(a) && a.value === null) return equalsLacking(a, b);
+  if (isLacking(b) && b.value === null) return equalsLacking(b, a);
+  if (a.is === 'scalar' && b.is === 'scalar') {
+    const isKnown = [a, b].every(({ value }) => typeof value !== 'string' || !value.includes(HOLE));
+    if (!isKnown) return a.value === null || b.value === null ? false : undefined;
+    // A default of `False` is not lowered.
+    return a.value === b.value || (a.value === null && b.value === false ? undefined : false);
+  }
+  return a === b ? true : isOpaque(a) || isOpaque(b) ? undefined : false;
+}
+
+export function equals(a: Value, b: Value): boolean | undefined {
+  const all = optionsOf(a).flatMap((one) => optionsOf(b).map((other) => equalOnce(one, other)));
+  return all.every((result) => result === all[0]) ? all[0] : undefined;
+}
+
+export function some(
+  results: readonly (boolean | undefined)[],
+  isPartial: boolean,
+): boolean | undefined {
+  if (results.includes(true)) return true;
+  return isPartial || results.includes(undefined) ? undefined : false;
+}
+
+export function contains(m: Machine, container: Value, member: Value): Value {
+  if (isLacking(container)) return scalar(false, container.mark);
+  const name = stringOf(member);
+  const result = (truth: boolean | undefined): Value => verdict(truth, container, member);
+  if (container.is === 'scalar')
+    return result(name === undefined ? undefined : stringOf(container)?.includes(name));
+  if (container.is === 'either')
+    return either(container.options.map((option) => contains(m, option, member)));
+  if (container.items) {
+    return result(
+      some(
+        container.items.map((item) => equals(item, member)),
+        container.isPartial && !isLacking(member),
+      ),
+    );
+  }
+  if (isLacking(member)) return scalar(false, member.mark);
+  if (name === undefined) return result(undefined);
+  if (container.fields?.has(name) && !isOpaque(container)) return result(true);
+  const field = m.member(container, name);
+  return isLacking(field) ? scalar(false, field.mark) : result(isNull(field) ? false : undefined);
+}
+
+function numberOf(value: Value): number | undefined {
+  if (value.is !== 'scalar') return undefined;
+  if (value.value === null) return isLacking(value) ? 0 : undefined;
+  return typeof value.value === 'number' ? value.value : undefined;
+}
+
+function order(operator: string, left: Value, right: Value): boolean | undefined {
+  const [a, b] = [numberOf(left), numberOf(right)];
+  if (a === undefined || b === undefined) {
+    // A plain caller ranks below any level that the code asks for.
+    const side = [left, right].findIndex((value) => isLacking(value) && value.mark === 'privilege');
+    return side < 0 ? undefined : operator.startsWith(side === 0 ? '<' : '>');
+  }
+  return operator.startsWith('<')
+    ? a < b || (operator === '<=' && a === b)
+    : a > b || (operator === '>=' && a === b);
+}
+
+function typeOf(value: Value): Primitive | undefined {
+  if (value.is === 'scalar') return value.value === null ? 'undefined' : typeof value.value;
+  if (value.is === 'function') return value.is;
+  return value.is === 'object' || value.is === 'list' ? 'object' : undefined;
+}
+
+function isBlank(value: Value): boolean {
+  if (value.is === 'scalar') return value.value === '';
+  return value.is === 'list' && value.items?.length === 0 && !value.isPartial;
+}
+
+function shortCircuit(m: Machine, left: Value, right: Value | undefined, stopsAt: boolean): Value {
+  const truth = truthOf(m, left);
+  if (truth === stopsAt || right === undefined) return left;
+  if (truth !== undefined) {
+    // In `!user && other`, the outcome still rests on the caller.
+    const inherits = isLacking(left) && right.is === 'scalar' && typeof right.value !== 'string';
+    if (
+      isLacking(left) &&
+      ((left.mark === 'credential' && right.mark === 'input') || isBlank(right))
+    )
+      return left;
+    return inherits ? scalar(right.value, markOf(left, right)) : right;
+  }
+  if (
+    truthOf(m, right) === stopsAt &&
+    right.is === 'scalar' &&
+    (isLacking(right) || typeof right.value === 'boolean')
+  )
+    return right;
+  return either([...optionsOf(left).filter((option) => truthOf(m, option) !== !stopsAt), right]);
+}
+
+/** `right` is absent when it was not reached. */
+export function operate(m: Machine, node: number, left: Value, right: Value | undefined): Value {
+  const operator = m.program.text(node);
+  const other = right ?? NULL;
+  switch (operator) {
+    case 'not': {
+      const truth = truthOf(m, left);
+      return verdict(truth === undefined ? undefined : !truth, left);
+    }
+    case 'or':
+    case 'and':
+      if (m.program.flag(node) === Flag.Default)
+        return isNull(left) && !isLacking(left) ? other : left;
+      return shortCircuit(m, left, right, operator === 'or');
+    case '==':
+    case '!=': {
+      const isEqual = equals(left, other);
+      return verdict(
+        isEqual === undefined ? undefined : isEqual === (operator === '=='),
+        left,
+        other,
+      );
+    }
+    case 'in':
+      return contains(m, other, left);
+    case 'typeof': {
+      const type = typeOf(left);
+      return type === undefined ? unknown() : scalar(type, left.mark);
+    }
+    case 'instanceof':
+      return verdict(left.is === 'scalar' ? false : undefined, left);
+    case 'complement':
+      return verdict(numberOf(left) === undefined ? undefined : numberOf(left) !== -1, left);
+    case 'arithmetic': {
+      const [a, b] = [numberOf(left), numberOf(other)];
+      if (m.program.flag(node) === Flag.Subtracts && a !== undefined && b !== undefined)
+        return scalar(a - b);
+      // A declared type converts one value; `A | B` joins two classes of permission.
+      if (right === undefined)
+        return isLacking(left) || m.r.language.hasPythonObjects ? left : unknown();
+      const classes = [left, right].flatMap(optionsOf);
+      if (classes.every(({ is }) => is === 'function' || is === 'library')) return either(classes);
+      return isLacking(left) ? left : unknown();
+    }
+    case 'delete':
+      return NULL;
+    default:
+      return verdict(order(operator, left, other), left, other);
+  }
+}

@@ -1,4 +1,4 @@
-import { kindsBut, placeholdersOf, segment } from '@bug-hunter/analyzer/internal';
+import { kindsBut, readPath, segment } from '@bug-hunter/analyzer/internal';
 import type { Claim } from '../claims.js';
 import type { Probe } from '../probe.js';
 
@@ -53,7 +53,7 @@ export const ROUTE_CLAIMS: Claim[] = Object.entries(PLACEHOLDERS).flatMap(([serv
   texts.split(' ').map((text): Claim => {
     const route = `${server} ${text}`;
     const { cleans: kinds, removes } = segment(route);
-    const isWord = placeholdersOf(text)[0]?.holds === 'word';
+    const isWord = readPath(text).placeholders[0]?.holds === 'word';
     const call = handed(server, `/a/${text.replaceAll('\\', '\\\\')}`, "values['a']");
     const accepts = [SAMPLES.find(([form]) => form.test(text))?.[1] ?? 'abc'];
     return {

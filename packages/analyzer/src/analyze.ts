@@ -1,7 +1,9 @@
 import { groupBy } from '@bug-hunter/contracts/internal';
 import { Locator } from './evidence/locator.js';
-import { Hunt, type Analysis, type Memo, type OtherFiles } from './hunt.js';
+import { Hunt, type Analysis, type Memo } from './hunt.js';
 import { languageNamed } from './languages.js';
+import { mapApplication } from './map/application.js';
+import type { OtherFiles } from './map/framework.js';
 import { ApiGraph } from './models/api-graph.js';
 import { LIBRARY_MODELS } from './models/index.js';
 import type { ModelRow } from './models/schema.js';
@@ -51,6 +53,7 @@ export function joinAnalyses(parts: readonly Analysis[]): Analysis {
     claims: parts.flatMap(({ claims }) => claims),
     hypotheses: parts.flatMap(({ hypotheses }) => hypotheses),
     gaps: parts.flatMap(({ gaps }) => gaps),
+    entryPoints: parts.flatMap(({ entryPoints }) => entryPoints),
     bySource: new Map(parts.flatMap(({ bySource }) => [...bySource])),
     concealed: new Map(parts.flatMap(({ concealed }) => [...concealed])),
   };
@@ -73,7 +76,12 @@ async function analyzeLanguage(language: string, options: AnalyzeOptions): Promi
   const r = resolveLanguage(language, options);
   const locator = new Locator(r.program, (path) => options.readText(path) || files.read(path));
   const hunt = new Hunt(r, locator, { ...options, language, files });
+  const unfinished = await mapApplication(r, options.packages ?? [], files, () => hunt.pause());
   concealCredentials(hunt);
+  for (const { node, detail } of unfinished) {
+    const { file, startLine } = locator.locate(node);
+    hunt.giveUpOn(file, startLine, 'over-budget', detail);
+  }
   for (const token of r.heap.unfinished) {
     const { file, startLine } = locator.locate(token);
     const detail = 'A chain of copied objects, classes or modules is too long to follow.';

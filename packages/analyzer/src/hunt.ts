@@ -1,15 +1,18 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Claim, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
+import type { Claim, EntryPoint, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import { Guards } from './checks/guards.js';
+import { describeEntrance, entrancesOf, refOf } from './evidence/entry-points.js';
 import { retellings } from './evidence/every-source.js';
 import { tellFlow, type FlowStory, type LibraryHops } from './evidence/flow-story.js';
 import type { Lead } from './evidence/lead.js';
 import type { Locator } from './evidence/locator.js';
 import { TIERS } from './evidence/tiers.js';
-import { Patterns } from './regex/patterns.js';
+import type { Patterns } from './regex/patterns.js';
+import type { OtherFiles } from './map/framework.js';
 import type { Resolution } from './resolve/resolution.js';
 import type { RuleDescription } from './rule-description.js';
+import { ExchangeWrites } from './taint/moved-input.js';
 import type { Policy } from './taint/policy.js';
 import { STEP_BUDGET, Search } from './taint/search.js';
 import type { Flow } from './taint/tracer.js';
@@ -18,6 +21,8 @@ import { Schemas } from './validation/parses.js';
 const CALLS_BETWEEN_PAUSES = 64;
 /** A flow with more doubts than this is too far-fetched to be worth a reader's time. */
 const MAX_DOUBTS = 2;
+/** A bug in middleware has every route. */
+const MAX_ENTRY_POINTS = 20;
 
 export interface Analysis {
   claims: Claim[];
@@ -25,15 +30,10 @@ export interface Analysis {
   bySource: ReadonlyMap<string, readonly Claim[]>;
   hypotheses: Hypothesis[];
   gaps: Gap[];
+  /** Those whose handler is in scope, in the order in which the application adds them. */
+  entryPoints: EntryPoint[];
   /** By path: the text to quote from, for each file that gives a library a secret. */
   concealed: ReadonlyMap<string, string>;
-}
-
-/** The repository's files that are no modules, such as templates and manifests. */
-export interface OtherFiles {
-  paths: readonly string[];
-  /** Empty for a file that cannot be read. */
-  read(path: string): string;
 }
 
 /** A store for results that depend only on their key. It may forget any of them. */
@@ -66,13 +66,14 @@ export class Hunt {
   readonly inScope: (path: string) => boolean;
   readonly memo: Memo;
   readonly guards: Guards;
-  readonly patterns: Patterns = new Patterns();
+  readonly patterns: Patterns;
 
   private readonly claims: Map<string, Claim> = new Map();
   private readonly bySource: Map<string, Claim[]> = new Map();
   private readonly hypotheses: Map<string, Hypothesis> = new Map();
   private readonly gaps: Map<string, Gap> = new Map();
   private readonly schemas: Schemas;
+  private readonly writes: ExchangeWrites;
   private running: RuleDescription | undefined;
   private calls: number = 0;
 
@@ -86,6 +87,8 @@ export class Hunt {
     this.memo = options.memo ?? new Map();
     this.guards = new Guards(r);
     this.schemas = new Schemas(r);
+    this.writes = new ExchangeWrites(r);
+    this.patterns = r.patterns;
   }
 
   async run(rule: RuleDescription & { hunt(hunt: Hunt): Promise<void> | void }): Promise<void> {
@@ -95,7 +98,15 @@ export class Hunt {
 
   search(policy: Policy): Search {
     const giveUp = (node: number): void => this.giveUpSearch(node);
-    return new Search(this.r, this.guards, this.patterns, policy, this.schemas, giveUp);
+    return new Search(
+      this.r,
+      this.guards,
+      this.patterns,
+      policy,
+      this.schemas,
+      this.writes,
+      giveUp,
+    );
   }
 
   /** A flow into a value, certain or not. A search that runs out of steps is recorded as a gap. */
@@ -170,7 +181,10 @@ export class Hunt {
       return;
     }
     if (this.claims.has(id)) return;
-    const claimOf = (told: Pick<Lead, 'claim' | 'trace' | 'trigger' | 'tier'>): Claim => {
+    const claimOf = (
+      told: Pick<Lead, 'claim' | 'trace' | 'trigger' | 'tier' | 'entrances'>,
+    ): Claim => {
+      const entrances = told.entrances ?? entrancesOf(this.r, [lead.node]);
       const story = told.trace.map((step) => `${reference(step)}: ${step.note}`).join('\n');
       return {
         ...common,
@@ -186,6 +200,9 @@ export class Hunt {
         symbol,
         evidence: `${story.replaceAll('`', "'")}\n\n\`\`\`\n${anchor.code}\n\`\`\``,
         runtimeTrigger: told.trigger,
+        ...(entrances.length > 0 && {
+          entryPoints: entrances.slice(0, MAX_ENTRY_POINTS).map(refOf),
+        }),
         confidenceScore: TIERS[told.tier],
         checked: lead.checked && [...lead.checked],
         suggestedFix: rule.alsoFor?.[this.options.language]?.help ?? rule.help,
@@ -235,6 +252,9 @@ export class Hunt {
       bySource: this.bySource,
       hypotheses: unclaimed(this.hypotheses),
       gaps: unclaimed(this.gaps),
+      entryPoints: this.r.entrances.all
+        .map((one) => describeEntrance(this.r, this.locator, one))
+        .filter(({ handler }) => this.inScope(handler.file)),
       concealed: this.locator.concealed,
     };
   }

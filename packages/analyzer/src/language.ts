@@ -15,8 +15,8 @@ export interface Language {
   parsesLists: boolean;
   /** Its frameworks percent-encode the target of a redirect, and so a backslash. */
   encodesRedirects: boolean;
-  /** Its routers mount classes and lists of routes, and tell `/a/` from `/a`. */
-  hasRouteTables: boolean;
+  /** An empty list or mapping is false, and a method that is read off an object stays bound to it. */
+  hasPythonObjects: boolean;
   /** The family of template engines that its servers use. */
   templates: 'node' | 'jinja';
 }

@@ -10,7 +10,7 @@ const javascript: Language = {
   namesInputs: false,
   parsesLists: true,
   encodesRedirects: false,
-  hasRouteTables: false,
+  hasPythonObjects: false,
   templates: 'node',
 };
 
@@ -22,7 +22,7 @@ const python: Language = {
   namesInputs: true,
   parsesLists: false,
   encodesRedirects: true,
-  hasRouteTables: true,
+  hasPythonObjects: true,
   templates: 'jinja',
 };
 

@@ -5,6 +5,8 @@ import { expect } from 'vitest';
 
 // A fixture is a file or a folder that is a project of its own. A comment `bug: RULE` or
 // `hypothesis: RULE` marks what its line must give; a finding on any other line fails.
+// `route: GET /a public, POST /a user` marks the line at which the handler of these starts. A fixture
+// with one such mark must mark all of its entry points.
 
 export function load(path) {
   const isFolder = statSync(path).isDirectory();
@@ -34,10 +36,31 @@ function marked(files, kind) {
 
 const places = (results) => results.map(({ file, lines, ruleId }) => `${file}:${lines} ${ruleId}`);
 
-export function expectMarks(files, { claims, hypotheses, gaps }) {
+function markedRoutes(files) {
+  return Object.entries(files).flatMap(([path, text]) =>
+    text
+      .split('\n')
+      .flatMap((line, at) =>
+        (/(?:#|\/\/) route: (.*?)(?:;|$)/.exec(line)?.[1].split(', ') ?? []).map(
+          (route) => `${path}:${at + 1} ${route}`,
+        ),
+      ),
+  );
+}
+
+export function expectMarks(files, { claims, hypotheses, gaps, entryPoints }) {
+  const routes = markedRoutes(files);
+  const listed = entryPoints.map(
+    ({ kind, method = kind, path, access, handler: { file, line } }) =>
+      `${file}:${line} ${method} ${path} ${access}`,
+  );
+  if (routes.length > 0) expect(listed.sort()).toEqual(routes.sort());
   const bugs = marked(files, 'bug');
   const leads = marked(files, 'hypothesis');
-  expect(bugs.length + leads.length, 'a fixture marks at least one line').toBeGreaterThan(0);
+  expect(
+    bugs.length + leads.length + routes.length,
+    'a fixture marks at least one line',
+  ).toBeGreaterThan(0);
   expect({
     missing: bugs.filter((bug) => !places(claims).includes(bug)),
     noisy: places(claims).filter((claim) => !bugs.includes(claim)),

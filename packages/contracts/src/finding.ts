@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { entryPointRefSchema } from './entry-point.js';
 
 /** From least to most severe. */
 export const SEVERITIES = ['Low', 'Medium', 'High', 'Critical'] as const;
@@ -93,6 +94,8 @@ const claimFields = z.object({
   trace: z.array(traceStepSchema).optional(),
   /** Every input that reaches it. Only a scan that compares lists them, and only when it knows all. */
   sources: z.array(findingSourceSchema).optional(),
+  /** The entry points through which its input comes, the least guarded first. */
+  entryPoints: z.array(entryPointRefSchema).optional(),
   /** What was tried against the claim, one phrase each. */
   checked: z.array(text).optional(),
   suggestedFix: text.optional(),

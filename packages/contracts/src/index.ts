@@ -37,3 +37,5 @@ export type { ModelBackEnd, ModelRole, PromptTool, TaskPrompt } from './prompt.j
 export type { Caps, Estimate, Spending, StoredCall, TokenUsage, UsageReport } from './usage.js';
 export type { Budget, CallRequest, Reservation } from './budget.js';
 export type { FixReply, FixTask, FixWriter } from './fix-task.js';
+export { entryPointSchema } from './entry-point.js';
+export type { EntryPoint, EntryPointRef } from './entry-point.js';

@@ -20,3 +20,4 @@ export { openCacheFolder, openStateFolder, userStateFolder } from './user-folder
 export { MODEL_ROLES } from './prompt.js';
 export { capsSchema, formatUsd, storedCallSchema, usageReportSchema } from './usage.js';
 export { proxyFor, type Proxy } from './proxy.js';
+export { ENTRY_KINDS } from './entry-point.js';

@@ -1,10 +1,11 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { FindingSource, TraceStep } from '@bug-hunter/contracts';
+import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { endpointOf } from '../routes/endpoint.js';
 import { CHANNELS, Rank } from '../taint/channels.js';
 import type { Doubt } from '../taint/facts.js';
 import { unwind, type Flow } from '../taint/tracer.js';
+import { entrancesOf, titleOf } from './entry-points.js';
 import type { Locator } from './locator.js';
 import type { Tier } from './tiers.js';
 import { middleSteps, readOfSource } from './trace.js';
@@ -41,6 +42,7 @@ export interface FlowStory {
   trace: TraceStep[];
   trigger: string;
   tier: Tier;
+  entrances: readonly Entrance[];
   /** The first call that the input is passed to. */
   firstCall: number | undefined;
   /** One for each step that is in doubt. */
@@ -58,20 +60,21 @@ export function tellFlow(
   const facts = unwind(witness);
   const channel = CHANNELS[origin.row.channel];
   const read = readOfSource(r, origin, facts);
-  const endpoint = endpointOf(r, origin.node);
+  const isRemote = channel.rank === Rank.Remote;
+  const entrances = isRemote ? entrancesOf(r, [origin.node, ...facts.map(({ node }) => node)]) : [];
+  const [entrance] = entrances;
   const owner = r.program.owner(origin.node);
   const isCalled = origin.row.channel === 'parameter';
   const api = isCalled
     ? (r.exported.get(owner) ?? (r.program.text(owner) || 'the function'))
     : undefined;
-  const route = endpoint.path && `${endpoint.method ?? 'the route'} ${endpoint.path}`;
-  const called = api ?? route;
-  const via = (called ?? endpoint.name)?.trim();
+  const title = entrance && titleOf(entrance);
+  const called = api ?? (entrance?.kind === 'http' ? title : undefined);
+  const via = (called ?? title ?? r.program.text(owner).split('.').at(-1))?.trim();
   const sender = channel.sender ?? (called === undefined ? 'sends it' : `calls ${called}`);
   const source = locator.step('source', read.node, `set by whoever ${sender}`);
   const doubts = new Map(facts.flatMap(({ doubt }) => (doubt ? [[doubt.site, doubt.reason]] : [])));
   const inferences = facts.filter(({ inferred }) => inferred).length;
-  const isRemote = channel.rank === Rank.Remote;
   const hops = facts.filter(
     ({ move, site = NONE }) =>
       move === 'argument' ||
@@ -93,8 +96,9 @@ export function tellFlow(
     trace: [source, ...middleSteps(r, locator, facts, source, sink), sink],
     trigger:
       api === undefined
-        ? describeTrigger(origin, read.fields, endpoint, payload)
+        ? describeTrigger(origin, read.fields, entrance, payload)
         : describeCall(r, origin, api, payload),
+    entrances,
     tier: isDirect ? 'traced' : 'inferred',
     firstCall: facts.find(({ move }) => move === 'argument')?.site,
     questions,

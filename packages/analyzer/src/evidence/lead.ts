@@ -1,4 +1,5 @@
 import type { Severity, TraceStep } from '@bug-hunter/contracts';
+import type { Entrance } from '../resolve/entrances.js';
 import type { FlowStory } from './flow-story.js';
 import type { Tier } from './tiers.js';
 
@@ -17,6 +18,8 @@ export interface Lead {
   questions?: readonly string[];
   /** The first call that the input is passed to. */
   firstCall?: number | undefined;
+  /** Where its input enters, the least guarded first. By default, all that run `node`. */
+  entrances?: readonly Entrance[];
   /** Further sinks of the same bug. */
   alsoReaches?: readonly Lead[];
   /** The flow that the lead was made of. */

@@ -1,7 +1,7 @@
 import { Op } from '@bug-hunter/code-index/internal';
+import { HOLE } from '../resolve/constants.js';
+import type { Entrance, Placeholder } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
-import type { Endpoint } from '../routes/endpoint.js';
-import { placeholdersOf } from '../routes/placeholders.js';
 import type { Origin } from '../taint/policy.js';
 
 /** Stands for a path that the code does not spell out. */
@@ -31,7 +31,7 @@ function nestedQuery(keys: readonly string[], value: unknown): string {
 export function describeTrigger(
   { row }: Origin,
   fields: readonly string[],
-  endpoint: Endpoint,
+  entrance: Entrance | undefined,
   payload: string,
 ): string {
   const name = fields[0] ?? 'input';
@@ -39,15 +39,27 @@ export function describeTrigger(
   let value = payload.slice(0, payload.length - remark.length);
   // One segment of a path cannot hold the slashes of a URL.
   if (row.removes === '/') value = value.replace(/^https:\/\/([^/]+)\/$/, 'http:$1');
+  const route = entrance?.kind === 'http' ? entrance : undefined;
+  const takesBody = ['body', 'upload', 'file'].includes(row.channel);
   const method =
-    endpoint.method ?? (['body', 'upload', 'file'].includes(row.channel) ? 'POST' : 'GET');
-  const pattern = endpoint.path ?? UNKNOWN_PATH;
+    route?.method === undefined || route.method === 'ALL'
+      ? takesBody
+        ? 'POST'
+        : 'GET'
+      : route.method;
+  const { text = UNKNOWN_PATH, placeholders = [] } = route?.path ?? {};
   const isNamed = (parameter: string): boolean => row.channel === 'params' && parameter === name;
-  const placeholders = placeholdersOf(endpoint.path ?? '');
-  const path = placeholders.reduce(
-    (filled, at) =>
-      filled.replace(at.text, () => (isNamed(at.name) ? encodeURIComponent(value) : '1')),
-    pattern,
+  const isRest = text.includes('*') && isNamed(/^\d+$/.test(name) ? name : '*');
+  const filled = (rest: string, own: (at: Placeholder) => string | undefined): string =>
+    placeholders
+      .reduce(
+        (path, at) => path.replace(`{${at.name}}`, () => own(at) ?? at.sample),
+        text.replace('*', () => rest),
+      )
+      .replaceAll(HOLE, '')
+      .replace(/^\/\/(?=\w)/, '/');
+  const path = filled(isRest ? encodeURIComponent(value) : '', (at) =>
+    isNamed(at.name) ? encodeURIComponent(value) : undefined,
   );
   const request = `${method} ${path}`;
   const inQuery = `${request}?${name}=${value.replace(/[\s&#+%]/g, encodeURIComponent)}${remark}`;
@@ -57,7 +69,9 @@ export function describeTrigger(
     isObject ? value : JSON.stringify(value),
   );
   const called = (kind: string): string =>
-    endpoint.name === undefined ? `this ${kind}` : `the ${kind} ${endpoint.name}`;
+    entrance && !route && entrance.path.text !== HOLE
+      ? `the ${kind} ${entrance.path.text}`
+      : `this ${kind}`;
   switch (row.channel) {
     case 'procedure':
       return `Call ${called('procedure')} with the input ${json}`;
@@ -70,7 +84,7 @@ export function describeTrigger(
     case 'query':
       return isObject ? `${request}?${nestedQuery(fields, JSON.parse(value))}` : inQuery;
     case 'params':
-      return placeholders.some((at) => at.name === name)
+      return isRest || placeholders.some((at) => at.name === name)
         ? request + remark
         : `${request} with the route parameter ${name} set to ${encodeURIComponent(value)}${remark}`;
     case 'body':
@@ -81,9 +95,19 @@ export function describeTrigger(
       return `${request} with the header ${name}: ${payload}`;
     case 'cookie':
       return `${request} with the cookie ${name}=${encodeURIComponent(value)}${remark}`;
-    case 'url':
+    case 'url': {
       if (fields.length > 0) return inQuery;
-      return `${method} ${payload.startsWith('/') ? '' : '/'}${payload}, sent as it is`;
+      const rest = payload.replace(/^\//, '');
+      if (!route) return `${method} /${rest}, sent as it is`;
+      const open = text.includes('*')
+        ? undefined
+        : placeholders.findLast(({ holds }) => holds === 'anything' || typeof holds === 'object');
+      const isInPath = text.includes('*') || open !== undefined;
+      const url = isInPath
+        ? filled(rest, (at) => (at === open ? rest : undefined))
+        : `${path}?/${rest}`;
+      return `${method} ${url}, sent as it is`;
+    }
     case 'upload':
       return `${request} with a file named ${payload}`;
     case 'file': {

@@ -30,6 +30,7 @@ export class ApiNode {
   readonly marks: RowOf<'mark'>['mark'][] = [];
   source: RowOf<'source'> | undefined;
   guard: RowOf<'guard'> | undefined;
+  access: RowOf<'access'>['means'] | undefined;
   /** A model says all that flows through a call of it, which may be nothing. */
   described: boolean = false;
 
@@ -140,6 +141,9 @@ export class ApiGraph {
         break;
       case 'mark':
         node.marks.push(row.mark);
+        break;
+      case 'access':
+        node.access = row.means;
         break;
       case 'guard':
         node.guard = row;

@@ -123,6 +123,15 @@ export function mark(name: RowOf<'mark'>['mark'], route: string): ModelRow {
   return { type: 'mark', route, mark: name };
 }
 
+/** An entry point that no router adds. */
+export function handler(kind: NonNullable<RowOf<'mark'>['kind']>, route: string): ModelRow {
+  return { type: 'mark', route, mark: 'handler', kind };
+}
+
+export function access(means: RowOf<'access'>['means'], ...routes: string[]): ModelRow[] {
+  return routes.map((route) => ({ type: 'access', route, means }));
+}
+
 /** Each parameter is `[names separated by |, type]`. */
 export function signature(...parameters: [names: string, type: string][]): RowOf<'signature'> {
   return {

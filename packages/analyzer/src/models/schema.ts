@@ -1,3 +1,4 @@
+import { ENTRY_KINDS } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { parseFlow, parseRoute } from './route.js';
 
@@ -206,8 +207,42 @@ const markRow = z.strictObject({
    * `content-type`: it names the type of a response. `handler`: it answers requests.
    * `mount`: it is a router that the call puts below a path. `from-text`: a framework makes a
    * parameter of this type from the input. `validated`: the class of its holder declares its fields.
+   * `exchange`: each part of a route's chain is handed it in turn, with what the others have put on it.
    */
-  mark: z.enum(['shared', 'content-type', 'handler', 'mount', 'from-text', 'validated']),
+  mark: z.enum([
+    'shared',
+    'content-type',
+    'handler',
+    'mount',
+    'from-text',
+    'validated',
+    'exchange',
+  ]),
+  /** For a `handler`: the kind of entry point that it is. `http` by default. */
+  kind: z.enum(ENTRY_KINDS).optional(),
+});
+
+/** What the value at the route, or a call of it, has to do with who may call. */
+const accessRow = z.strictObject({
+  type: z.literal('access'),
+  ...common,
+  /**
+   * A check: `user` refuses a caller who is not signed in, `role` one who lacks a right, `writes`
+   * is `user` for a method that changes something, `tests` runs its argument on the user, and `open`
+   * refuses nobody. A value: `caller` is the caller or nothing, `identity` is the caller or a guest,
+   * `credentials` holds headers, cookies or a session, and `request` is the current request.
+   */
+  means: z.enum([
+    'user',
+    'role',
+    'writes',
+    'tests',
+    'open',
+    'caller',
+    'identity',
+    'credentials',
+    'request',
+  ]),
 });
 
 /** Any function whose first parameters have these names takes these types. */
@@ -248,6 +283,7 @@ export const modelSchema = z.discriminatedUnion('type', [
   guardRow,
   aliasRow,
   markRow,
+  accessRow,
   signatureRow,
   exportsRow,
   directiveRow,

@@ -62,9 +62,10 @@ export class Writes {
 export class Edges {
   /** Edges into the result of a call or the parameter of a callback. */
   readonly into: MultiMap<number, Edge> = new MultiMap();
+  /** The writes. */
+  readonly all: Edge[] = [];
 
   private readonly places: Map<number, Writes> = new Map();
-  private readonly all: Edge[] = [];
   private tokens: Map<number, Writes> | undefined;
 
   constructor(

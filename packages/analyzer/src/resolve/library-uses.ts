@@ -1,4 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { EntryPoint } from '@bug-hunter/contracts';
 import type { ApiNode } from '../models/api-graph.js';
 import { KEYS, type Condition } from '../models/route.js';
 import type { ModelRow, RowOf, SinkKind } from '../models/schema.js';
@@ -33,8 +34,8 @@ export class LibraryUses {
   readonly sinks: MultiMap<SinkKind, Sink> = new MultiMap();
   readonly guards: Map<number, RowOf<'guard'>> = new Map();
   readonly marks: MultiMap<RowOf<'mark'>['mark'], Mark> = new MultiMap();
-  /** The calls that register each handler. */
-  readonly registrations: MultiMap<number, number> = new MultiMap();
+  /** The functions that the models mark as handlers, each with the call that registers it. */
+  readonly handlers: (Mark & { kind: EntryPoint['kind']; byName: boolean })[] = [];
   /** The results and parameters at which a library's value enters the program. */
   readonly entries: MultiMap<number, ApiNode> = new MultiMap();
   /** The parameters that a framework fills by their names, unless they ask for something else. */
@@ -146,9 +147,9 @@ export class LibraryUses {
         else this.filled.set(node, parameter);
       }
     }
-    if (route.marks.includes('handler')) {
-      this.marks.add('handler', { site, node: token });
-      this.registrations.add(token, site);
+    for (const row of route.rows) {
+      if (row.type !== 'mark' || row.mark !== 'handler') continue;
+      this.handlers.push({ site, node: token, kind: row.kind ?? 'http', byName: route.byName });
     }
     const { result } = route;
     if (result) for (const value of program.returns(token)) this.hand(value, result, NONE);
@@ -184,7 +185,6 @@ export class LibraryUses {
       const site = use.site === NONE ? use.node : use.site;
       for (const node of nodes) this.marks.add('content-type', { site, node });
     }
-    if (route.marks.includes('mount')) this.marks.add('mount', use);
     if (steps.length >= MAX_FIELD_DEPTH) return;
     for (const [name, field] of route.members) {
       const path = [...steps, name === KEYS ? Step.Key : stepOf(this.r.program, name)];

@@ -1,11 +1,15 @@
 import type { Language } from '../language.js';
 import type { ApiGraph } from '../models/api-graph.js';
+import { Bodies } from '../program/bodies.js';
 import { Places } from '../program/places.js';
 import type { Program } from '../program/program.js';
+import { Uses } from '../program/uses.js';
 import type { RegexDialect } from '../regex/dialect.js';
+import { Patterns } from '../regex/patterns.js';
 import { CallGraph } from './call-graph.js';
 import { Constants } from './constants.js';
 import { Edges } from './edges.js';
+import { Entrances } from './entrances.js';
 import { Heap } from './heap.js';
 import { LibraryUses } from './library-uses.js';
 import { PointsTo } from './points-to.js';
@@ -17,6 +21,7 @@ const MEDIUM_PACKAGE = 70_000;
 /** What is known about identities, calls and libraries before any input is followed. */
 export class Resolution {
   readonly dialect: RegexDialect;
+  readonly patterns: Patterns = new Patterns();
   readonly places: Places;
   readonly pointsTo: PointsTo;
   readonly heap: Heap;
@@ -24,6 +29,9 @@ export class Resolution {
   readonly calls: CallGraph;
   readonly constants: Constants;
   readonly library: LibraryUses;
+  readonly entrances: Entrances;
+  /** Moves identities on, after more has become known of them. */
+  settle: () => void = () => undefined;
   /** The calls whose flows a model gives in full. */
   readonly described: Set<number> = new Set();
   /** Those of them whose library is known, not only their method's name. */
@@ -34,6 +42,9 @@ export class Resolution {
   readonly published: Set<number> = new Set();
   /** How many nodes they have in all. */
   publishedSize: number = 0;
+
+  private knownBodies: Bodies | undefined;
+  private knownUses: Uses | undefined;
 
   constructor(
     readonly program: Program,
@@ -49,6 +60,7 @@ export class Resolution {
     this.calls = new CallGraph(program, this.pointsTo, this.heap, this.edges);
     this.constants = new Constants(program, this.edges, this.dialect);
     this.library = new LibraryUses(this);
+    this.entrances = new Entrances(program, this.calls);
   }
 
   /**
@@ -59,6 +71,14 @@ export class Resolution {
     if (!this.published.has(this.program.moduleOf(node).base)) return 'unpublished';
     const size = this.publishedSize;
     return size <= SMALL_PACKAGE ? 'small' : size <= MEDIUM_PACKAGE ? 'medium' : 'large';
+  }
+
+  get bodies(): Bodies {
+    return (this.knownBodies ??= new Bodies(this.program));
+  }
+
+  get uses(): Uses {
+    return (this.knownUses ??= new Uses(this.program));
   }
 
   /** Whether a model that matched by a method's name is outranked at this call. */

@@ -35,6 +35,10 @@ export function resolve(
   decide();
   resolution.constants.use(resolution.pointsTo);
   findExported(resolution, packages);
+  resolution.settle = (): void => {
+    decide();
+    resolution.constants.use(resolution.pointsTo);
+  };
   return resolution;
 }
 

@@ -1,13 +1,12 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
 import { segment } from '../models/rows.js';
 import { Step } from '../program/steps.js';
+import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { endpointOf } from '../routes/endpoint.js';
-import { placeholdersOf } from '../routes/placeholders.js';
 import { classesOf, declaredValues } from '../validation/classes.js';
 import type { Path } from './paths.js';
 import type { Origin } from './policy.js';
-import { heldBy } from './route-inputs.js';
+import { heldBy, widest } from './route-inputs.js';
 
 const MAX_NESTING = 4;
 
@@ -46,16 +45,14 @@ export function filledParameter(r: Resolution, node: number, path: Path): Origin
   // Only a route's own placeholders arrive as `**kwargs`.
   if (!isNamed && row.channel !== 'params') return undefined;
   const name = isNamed ? program.text(node) : fields[0];
-  const { path: route } = endpointOf(r, node);
+  const routes = r.entrances.around(node);
   // Groups with no name fill the parameters after the request.
   const position = isNamed ? `${calls.position(node) - 1}` : undefined;
-  const placeholder = placeholdersOf(route ?? '').find(
-    (at) => at.name === name || at.name === position,
-  );
+  const placeholder = widest(routes, name, position);
   const named = isNamed ? [placeholder?.name ?? program.text(node), ...fields] : fields;
   if (placeholder || row.channel === 'params') {
     // Beside the route's own, a handler is given what its decorators add.
-    if (!placeholder && route !== undefined) return undefined;
+    if (!placeholder && routes.some(({ path }) => !path.text.includes(HOLE))) return undefined;
     return heldBy(placeholder, { node, row: { ...row, ...segment(row.route) }, fields: named });
   }
   if (classesOf(r, node).length === 0) return { node, row, fields: named };

@@ -113,7 +113,11 @@ export class HeapSteps {
 
   onToken(token: number, fact: Fact, walk: Walk): void {
     const { program, edges, calls } = this.r;
-    const writes = edges.onToken(token);
+    // What is put on a request is seen only along its chain.
+    const writes =
+      token < 0 && this.r.api.node(token).marks.includes('exchange')
+        ? undefined
+        : edges.onToken(token);
     const visible = writes && this.visible(writes, fact);
     if (!visible?.length) return;
     // The objects that a much-used factory makes share one token, but not their fields.

@@ -1,6 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Knowledge } from '../checks/knowledge.js';
 import type { Channel } from '../models/schema.js';
+import type { Entrance, Stage } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { decorated, vettedByClass } from '../validation/decorated.js';
 import { validatedByForm } from '../validation/forms.js';
@@ -26,9 +27,7 @@ const OF_SENDER = /auth|jwt|token|session|user|login|csrf|key|permission|role|ac
 const COUNT = /^(limit|offset|first|last|skip|take|count|page|pageSize|size)$/;
 const MAX_CHAIN = 20;
 
-interface Route {
-  site: number;
-  fn: number;
+interface Route extends Entrance {
   channel: Channel;
   fields: readonly string[];
 }
@@ -60,42 +59,32 @@ export class RouteChecks {
     }
     const key = program.isCall(node) ? constants.text(program.argument(node, 0)) : undefined;
     const fields = key === undefined || row.record ? origin.fields : [key, ...origin.fields];
-    for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
-      const sites = library.registrations.get(fn);
-      if (sites.length === 0) continue;
-      return sites.reduce(
-        (sum, site) => sum | this.atRoute({ site, fn, channel: row.channel, fields }, path, state),
-        0,
-      );
+    let left = 0;
+    const entrances = this.r.entrances.around(node);
+    for (const entrance of entrances) {
+      if (left !== state)
+        left |= this.atRoute({ ...entrance, channel: row.channel, fields }, path, state);
     }
-    return state;
+    return entrances.length > 0 ? left : state;
   }
 
   private atRoute(route: Route, path: Path, state: number): number {
-    const { program, pointsTo, constants } = this.r;
-    const { site, fn, channel, fields } = route;
-    if (site === NONE) return state;
+    const { program } = this.r;
+    const { handler, chain, channel, fields } = route;
     state = this.filters.ofField(this.reader.readMerged(this.declared(route), fields), state);
     const [part] = PARTS[channel] ?? [];
     if (part === undefined) return state;
-    const values = program.arguments(site);
-    const own = values.findIndex((value) => pointsTo.tokens(value).includes(fn));
-    const earlier = values
-      .slice(0, own < 0 ? -1 : own)
-      .concat(
-        values.flatMap((at) =>
-          ['preHandler', 'preValidation'].map((hook) => this.reader.option(at, hook)),
-        ),
-      )
-      .flatMap((at) => {
-        const list = constants.definition(at);
-        return program.op(list) === Op.Array ? program.operands(list) : [at];
-      })
-      .filter((at) => at !== NONE && !pointsTo.tokens(at).includes(fn));
     const inRequest = path.none.prependAll([part, ...fields].map((name) => program.intern(name)));
-    for (const [at, middleware] of earlier.entries()) {
-      const later = [...earlier.slice(at + 1), fn];
-      if (isAlive(state)) state = this.afterMiddleware(middleware, later, route, inRequest, state);
+    for (const [at, stage] of chain.entries()) {
+      const later = (): number[] => [
+        ...chain
+          .slice(at + 1)
+          .flatMap(({ functions, made, site }) =>
+            functions.length > 0 ? functions : [made === NONE ? program.operand(site, 0) : made],
+          ),
+        handler,
+      ];
+      if (isAlive(state)) state = this.afterMiddleware(stage, later, route, inRequest, state);
     }
     return isAlive(state) ? state : 0;
   }
@@ -133,28 +122,25 @@ export class RouteChecks {
   }
 
   private afterMiddleware(
-    middleware: number,
-    later: readonly number[],
+    { name, site, made, functions }: Stage,
+    later: () => number[],
     route: Route,
     inRequest: Path,
     state: number,
   ): number {
-    const { program, constants, pointsTo, heap } = this.r;
-    const made = constants.definition(middleware);
-    const known = program.isCall(made) ? this.ofFactory(made, later, route) : false;
+    const known = this.r.program.isCall(made) ? this.ofFactory(made, later, route) : false;
     if (known !== false) return this.filters.ofField(known, state);
-    const [fn] = pointsTo.tokens(middleware).filter((token) => heap.isFunction(token));
+    const fn = functions.at(-1);
     const left = fn === undefined ? state : this.atNext(fn, inRequest, state);
-    const name = program.spelling(middleware);
-    return VALIDATOR.test(name) && !OF_SENDER.test(name)
-      ? this.filters.ofField(UNREAD, left)
-      : left;
+    // One that runs for every route does not know what this one takes.
+    const isUnread = site === route.site && VALIDATOR.test(name) && !OF_SENDER.test(name);
+    return isUnread ? this.filters.ofField(UNREAD, left) : left;
   }
 
   /** `validator('json', schema)`, `validate({ body: schema })` or `body('id').isInt()`; else false. */
   private ofFactory(
     call: number,
-    later: readonly number[],
+    later: () => number[],
     { channel, fields }: Route,
   ): Knowledge | undefined | false {
     const { program, constants } = this.r;
@@ -165,7 +151,7 @@ export class RouteChecks {
     const target = constants.text(program.argument(root, 0));
     if (chain.length > 1 && [...parts, 'check'].includes(program.spelling(root))) {
       if (target !== fields.join('.')) return undefined;
-      return shownByChain(this.r, chain, later);
+      return shownByChain(this.r, chain, later());
     }
     const values = program.arguments(call);
     const keyed = parts.map((part) => reader.option(values[0] ?? NONE, part));
@@ -182,14 +168,20 @@ export class RouteChecks {
 
   /** What is known wherever a middleware calls `next()`. */
   private atNext(fn: number, inRequest: Path, state: number): number {
-    const { program } = this.r;
+    const { program, uses } = this.r;
     const parameters = program.arguments(fn);
     const [request = NONE] = parameters;
     let left: number | undefined;
-    for (let at = fn + 1; at < program.size && program.isInside(at, fn); at++) {
-      if (program.op(at) !== Op.Call || program.argument(at, 0) !== NONE) continue;
-      if (program.origin(program.operand(at, 0)) !== parameters.at(-1)) continue;
-      left = (left ?? 0) | this.filters.guarded(request, inRequest, state, program.guard(at));
+    for (const read of uses.of(parameters.at(-1) ?? NONE)) {
+      for (const at of uses.of(read)) {
+        if (
+          program.op(at) !== Op.Call ||
+          program.operand(at, 0) !== read ||
+          program.argument(at, 0) !== NONE
+        )
+          continue;
+        left = (left ?? 0) | this.filters.guarded(request, inRequest, state, program.guard(at));
+      }
     }
     return left ?? state;
   }

@@ -1,12 +1,13 @@
 import { translatePattern } from '../regex/python-syntax.js';
+import { HOLE } from '../resolve/constants.js';
+import type { Entrance, Placeholder } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { endpointOf } from '../routes/endpoint.js';
-import { placeholdersOf, type Placeholder } from '../routes/placeholders.js';
 import { matching } from '../validation/rules-of-fields.js';
 import type { Origin } from './policy.js';
 
 /** What middleware calls the rest of the chain. */
 const NEXT = /^(?:handler|call_next)$/;
+const NARROWEST_FIRST: readonly unknown[] = ['word', 'segment'];
 
 /** The input that a placeholder lets through, given what one segment of a path does. */
 export function heldBy(placeholder: Placeholder | undefined, segment: Origin): Origin | undefined {
@@ -20,29 +21,78 @@ export function heldBy(placeholder: Placeholder | undefined, segment: Origin): O
   return { ...open, known: matching(pattern) };
 }
 
-/** Whether the code at `node` also answers a path like `//host`, which a browser takes for a URL. */
-function takesAnyPath(r: Resolution, node: number): boolean {
-  const { program } = r;
-  if (NEXT.test(program.text(program.argument(program.owner(node), 1)))) return true;
-  const { path = '' } = endpointOf(r, node);
-  const [first] = placeholdersOf(path);
-  if (!first || !path.startsWith(`/${first.text}`)) return false;
+/** Of the placeholders with one of these names in a handler's routes, the one that holds most. */
+export function widest(
+  routes: readonly Entrance[],
+  ...names: (string | undefined)[]
+): Placeholder | undefined {
+  const width = ({ holds }: Placeholder): number => (NARROWEST_FIRST.indexOf(holds) + 3) % 3;
+  const all = routes.flatMap(({ path }) =>
+    path.placeholders.filter(({ name }) => names.includes(name)),
+  );
+  return all.sort((a, b) => width(b) - width(a))[0];
+}
+
+/** Whether the route also answers a path that starts with two slashes. */
+function takesAnyPath({
+  path: {
+    text,
+    placeholders: [first],
+  },
+}: Entrance): boolean {
+  if (text.startsWith('/*') || text.startsWith(`/${HOLE}`)) return true;
+  if (!first || !text.startsWith(`/{${first.name}}`)) return false;
   return typeof first.holds === 'object'
     ? /^\.[*+]/.test(first.holds.pattern)
     : first.holds === 'anything';
+}
+
+/** Whether some part of the route's path is the sender's to choose. */
+function isOpen({ path: { text, placeholders } }: Entrance): boolean {
+  return (
+    text.includes('*') || text.includes(HOLE) || placeholders.some(({ holds }) => holds !== 'word')
+  );
+}
+
+/** A handler sees only the URLs that match its route. Middleware sees any. */
+function narrowedUrl(r: Resolution, origin: Origin): Origin | undefined {
+  const { program, entrances, language } = r;
+  const { node, row } = origin;
+  const routes = entrances.around(node).filter(({ kind }) => kind === 'http');
+  const fn = program.owner(node);
+  const isMiddleware = entrances.runs(fn) || NEXT.test(program.text(program.argument(fn, 1)));
+  const isAny = routes.length === 0 ? isMiddleware : routes.some(takesAnyPath);
+  // The rows of Python's frameworks speak of a view.
+  if (
+    language.hasPythonObjects &&
+    isAny &&
+    row.cleans?.includes('redirect') &&
+    row.removes === undefined
+  )
+    return { ...origin, row: { ...row, cleans: [] } };
+  if (routes.length === 0 || isAny) return origin;
+  if (/^(?:path|pathname|path_info)$/.test(program.text(node)) && !routes.some(isOpen))
+    return undefined;
+  // Its start is the route's own, unless a router has taken that off.
+  const isWhole =
+    row.absolute !== true &&
+    routes.every(({ path }) => !path.text.startsWith('/{')) &&
+    (program.text(node) !== 'url' || !routes.some(isOpen));
+  return isWhole && /url$/i.test(program.text(node))
+    ? { ...origin, known: matching({ source: '^/[^/\\\\]', flags: '' }) }
+    : origin;
 }
 
 /** A request's path and its parameters hold what the route lets through. */
 export function narrowedByRoute(r: Resolution, origin: Origin | undefined): Origin | undefined {
   if (!origin) return undefined;
   const { node, fields, row } = origin;
-  if (row.channel === 'url' && row.cleans?.includes('redirect') && row.removes === undefined)
-    return takesAnyPath(r, node) ? { ...origin, row: { ...row, cleans: [] } } : origin;
-  if (row.channel !== 'params' || !row.cleans?.includes('path')) return origin;
+  if (row.channel === 'url') return narrowedUrl(r, origin);
+  if (row.channel !== 'params') return origin;
   const key = r.program.isCall(node) ? r.constants.text(r.program.argument(node, 0)) : fields[0];
-  const placeholders = placeholdersOf(endpointOf(r, node).path ?? '');
-  return heldBy(
-    placeholders.find(({ name }) => name === key),
-    origin,
-  );
+  const placeholder = widest(r.entrances.around(node), key);
+  // Where a row does not say that a parameter is one segment, the framework decodes it.
+  return row.cleans?.includes('path') || placeholder?.holds === 'word'
+    ? heldBy(placeholder, origin)
+    : origin;
 }

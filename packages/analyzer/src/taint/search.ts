@@ -4,6 +4,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import type { Schemas } from '../validation/parses.js';
 import type { Fact } from './facts.js';
 import { Filters } from './filters.js';
+import type { ExchangeWrites } from './moved-input.js';
 import { Path } from './paths.js';
 import { Bit, type Policy } from './policy.js';
 import { Stepper } from './stepper.js';
@@ -26,9 +27,16 @@ export class Search {
     patterns: Patterns,
     private readonly policy: Policy,
     schemas: Schemas,
+    writes: ExchangeWrites,
     private readonly onExhausted: (node: number) => void,
   ) {
-    const stepper = new Stepper(r, new Filters(r, guards, patterns, policy), policy, schemas);
+    const stepper = new Stepper(
+      r,
+      new Filters(r, guards, patterns, policy),
+      policy,
+      schemas,
+      writes,
+    );
     this.strict = new Tracer(r.program, stepper, policy, false);
     this.lenient = new Tracer(r.program, stepper, policy, true);
     this.thorough = new Tracer(r.program, stepper, policy, false, true);

@@ -8,6 +8,7 @@ import { Rank, rankOf } from './channels.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import { HeapSteps } from './heap-steps.js';
+import { MovedInput, type ExchangeWrites } from './moved-input.js';
 import { ParseChecks } from './parse-checks.js';
 import { Bit, isAlive, type Policy } from './policy.js';
 import { RouteChecks } from './route-checks.js';
@@ -21,16 +22,19 @@ export class Stepper {
   private readonly heap: HeapSteps;
   private readonly parses: ParseChecks;
   private readonly routes: RouteChecks;
+  private readonly moved: MovedInput;
 
   constructor(
     private readonly r: Resolution,
     private readonly filters: Filters,
     private readonly policy: Policy,
     schemas: Schemas,
+    writes: ExchangeWrites,
   ) {
     this.parses = new ParseChecks(r, filters, schemas.reader, schemas.parses);
     this.routes = new RouteChecks(r, filters, schemas.reader);
     this.heap = new HeapSteps(r, filters);
+    this.moved = new MovedInput(r, writes, this.heap);
     this.calls = new CallSteps(r, this.heap, policy);
   }
 
@@ -57,6 +61,7 @@ export class Stepper {
       }
     }
     if (rankOf(origin) === Rank.Remote) return;
+    if (path.length > 0) this.moved.step(fact, walk);
     const op = program.op(node);
     // A path that grew too long is only followed to a source that is read directly.
     if (path.isCut && op !== Op.Read && op !== Op.Member && op !== Op.Index) return;
@@ -69,7 +74,7 @@ export class Stepper {
       case Op.Member:
         if (program.text(node) === 'length') return;
         if (program.text(node) === 'prototype') return this.heap.onTokens(fact, walk);
-        // A library's object that handlers share may be a field of another, like Koa's `state`.
+        // A library's object that handlers share may be a field of another.
         this.heap.onTokens(fact, walk, (token) => token < 0 && this.r.heap.holdsFields(token));
         return walk.go({ node: first, path: path.prepend(program.name(node)), state });
       case Op.Index: {

@@ -1,4 +1,4 @@
-import { alias, mark, record, rows, sink, source } from '../rows.js';
+import { alias, record, rows, sink, source } from '../rows.js';
 
 const METHODS = 'get,post,put,patch,delete,options,head,all';
 const HOOKS = 'derive,resolve,onRequest,onBeforeHandle,onAfterHandle,onTransform,onError';
@@ -12,8 +12,6 @@ export const elysia = rows(
     '#Elysia.{group,guard,use}(last)<0>',
   ),
   alias('ElysiaHandler', `#Elysia.{${METHODS}}(1)`, '#Elysia.route(2)', `#Elysia.{${HOOKS}}(last)`),
-  mark('handler', '#ElysiaHandler'),
-  mark('mount', '#Elysia.{use,group}(last)'),
   alias('ElysiaContext', '#ElysiaHandler<0>', '[elysia].Context()'),
   alias('FetchRequest', '#ElysiaContext.request'),
   record('query', '#ElysiaContext.query'),

@@ -3,6 +3,7 @@ import { alias, mark, record, rows, signature, sink, source } from '../rows.js';
 const METHODS = 'get,post,put,patch,delete,del,head,options,all,use';
 
 export const express = rows(
+  mark('exchange', '#{ExpressRequest,ExpressResponse}'),
   alias(
     'ExpressRouter',
     '[express|connect|express-promise-router|router]()',
@@ -16,8 +17,6 @@ export const express = rows(
     ['res|response', 'ExpressResponse'],
   ),
   signature(['_req|_request|_', 'ExpressRequest'], ['res|response', 'ExpressResponse']),
-  mark('handler', '#ExpressHandler'),
-  mark('mount', '#ExpressRouter.use(*)'),
   alias(
     'ExpressRequest',
     '#ExpressHandler<0>',

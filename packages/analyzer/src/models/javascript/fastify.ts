@@ -4,6 +4,7 @@ const METHODS = 'get,post,put,patch,delete,head,options,all';
 const HOOKS = 'onRequest,preParsing,preValidation,preHandler,preSerialization,onSend,onResponse';
 
 export const fastify = rows(
+  mark('exchange', '#{FastifyRequest,FastifyReply}'),
   alias(
     'Fastify',
     '[fastify]()',
@@ -28,8 +29,6 @@ export const fastify = rows(
     `#FastifyRoute.{${HOOKS}}.*`,
     `#Fastify.addHook?(0=${HOOKS.replaceAll(',', '|')})(1)`,
   ),
-  mark('handler', '#FastifyHook'),
-  mark('mount', '#Fastify.register(0)'),
   alias('FastifySocketHandler', '#Fastify.get?(1.websocket)(last)'),
   alias('WsSocket', '#FastifySocketHandler<0>', '#FastifySocketHandler<0>.socket'),
   alias(

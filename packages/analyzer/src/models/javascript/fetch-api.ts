@@ -1,9 +1,9 @@
-import { alias, copy, mark, ownUrl, record, rows, sink, source } from '../rows.js';
+import { alias, copy, handler, mark, ownUrl, record, rows, sink, source } from '../rows.js';
 
 // Clients make requests too, so only one that a server hands to a handler is a `#FetchRequest`.
 export const fetchApi = rows(
   alias('FetchHandler', 'Bun.serve(0).fetch', 'Deno.serve(last)', 'Deno.serve(0).handler'),
-  mark('handler', '#FetchHandler'),
+  handler('http', '#FetchHandler'),
   alias('FetchRequest', '#FetchHandler<0>', '#FetchRequest.clone()'),
   ownUrl('#FetchRequest.url'),
   record('header', '#FetchRequest.headers'),

@@ -5,7 +5,7 @@ const REMIX = '[@remix-run/node|@remix-run/cloudflare|@remix-run/server-runtime|
 
 /** These frameworks hand a handler one object with the request, its URL and its parameters. */
 const events = rows(
-  mark('handler', '#RequestEventHandler'),
+  mark('exchange', '#{RequestEvent,H3Event}'),
   alias('RequestEvent', '#RequestEventHandler<0>'),
   alias('FetchRequest', '#RequestEvent.request'),
   record('params', '#RequestEvent.params'),
@@ -62,7 +62,6 @@ const h3 = ['[h3|#imports|nitro/h3].', ''].flatMap((from) =>
 
 const nuxt = rows(
   h3,
-  mark('handler', '#H3Handler'),
   alias('H3Event', '#H3Handler<0>', '[h3].H3Event()'),
   alias('NodeRequest', '#H3Event.node.req'),
   alias('NodeResponse', '#H3Event.node.res'),

@@ -1,4 +1,4 @@
-import { alias, mark, record, rows, signature, source } from '../rows.js';
+import { alias, handler, record, rows, signature, source } from '../rows.js';
 import { UNPARSED } from './nestjs.js';
 
 const APOLLO =
@@ -16,7 +16,7 @@ export const graphql = rows(
     '#Fastify.register?(0=mercurius)(1)',
   ),
   ['#GraphqlConfig.resolvers.*.*', '[graphql].GraphQLObjectType(0).fields.*.resolve'].flatMap(
-    (resolver) => [mark('handler', resolver), record('graphql', `${resolver}<1>`)],
+    (resolver) => [handler('graphql', resolver), record('graphql', `${resolver}<1>`)],
   ),
   record('graphql', '[graphql].GraphQLObjectType(0).fields().*.resolve<1>'),
   // Resolvers are often merged by a loader, which hides their registration.

@@ -1,6 +1,7 @@
 import { alias, mark, record, rows, sanitizer, signature, sink } from '../rows.js';
 
 export const hapi = rows(
+  mark('exchange', '#HapiRequest'),
   alias('HapiServer', '[@hapi/hapi|hapi].{server,Server}()'),
   alias('HapiRoute', '#HapiServer.route(0)', '#HapiServer.route(0).*'),
   alias(
@@ -9,7 +10,6 @@ export const hapi = rows(
     '#HapiRoute.{options,config}.handler',
     '#HapiServer.ext(1)',
   ),
-  mark('handler', '#HapiHandler'),
   alias('HapiRequest', '#HapiHandler<0>', '[@hapi/hapi|hapi].Request()'),
   alias('HapiToolkit', '#HapiHandler<1>', '[@hapi/hapi|hapi].ResponseToolkit()'),
   signature(['req|request', 'HapiRequest'], ['h', 'HapiToolkit']),

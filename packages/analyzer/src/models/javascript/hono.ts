@@ -15,6 +15,7 @@ import {
 const METHODS = 'get,post,put,patch,delete,options,all,use,on,notFound';
 
 export const hono = rows(
+  mark('exchange', '#HonoContext'),
   alias(
     'Hono',
     '[hono|hono/tiny|hono/quick].Hono()',
@@ -28,8 +29,6 @@ export const hono = rows(
     '[hono/factory].createMiddleware(0)',
     '[hono/factory].createFactory().{createHandlers,createMiddleware}(*)',
   ),
-  mark('handler', '#HonoHandler'),
-  mark('mount', '#Hono.route(1)'),
   alias('HonoContext', '#HonoHandler<0>', '#Hono.onError(0)<1>', '[hono].Context()'),
   signature(['c', 'HonoContext'], ['next', 'HonoNext']),
   alias('HonoRequest', '#HonoContext.req', '[hono].HonoRequest()'),

@@ -1,4 +1,5 @@
 import type { ModelRow } from '../schema.js';
+import { accessRows } from './access.js';
 import { archives } from './archives.js';
 import { dom } from './dom.js';
 import { components } from './components.js';
@@ -73,6 +74,7 @@ export const JAVASCRIPT_MODELS: readonly ModelRow[] = [
   settings,
   jquery,
   react,
+  accessRows,
   archives,
   databases,
   controlFlow,

@@ -3,6 +3,8 @@ import { alias, mark, ownUrl, record, rows, signature, sink, source, urlPath } f
 const METHODS = 'get,post,put,patch,delete,del,head,options,all,use';
 
 export const koa = rows(
+  mark('exchange', '#KoaContext'),
+  mark('exchange', '#KoaContext.state'),
   alias(
     'KoaRouter',
     '[koa|koa-router|@koa/router]()',
@@ -10,8 +12,6 @@ export const koa = rows(
     `#KoaRouter.{${METHODS},prefix,param}()`,
   ),
   alias('KoaHandler', `#KoaRouter.{${METHODS}}(*)`, `[koa-route].{${METHODS}}(1)`),
-  mark('handler', '#KoaHandler'),
-  mark('mount', '#KoaRouter.use(*)'),
   alias(
     'KoaContext',
     '#KoaHandler<0>',

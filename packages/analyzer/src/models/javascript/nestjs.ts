@@ -24,7 +24,6 @@ export const nestjs = rows(
   alias('ExpressRequest', `${NEST}.{Req,Request}()()`, '#NestHttpHost.getRequest()'),
   alias('ExpressResponse', `${NEST}.{Res,Response}()()`, '#NestHttpHost.getResponse()'),
 
-  mark('handler', `${NEST}.{Controller,Get,Post,Put,Patch,Delete,Head,Options,All}()(0)`),
   // On the default platform a returned string goes out as HTML. A link or a form can open these.
   sink('html', `${NEST}.{Get,Post,All}()(0)()`, 'response'),
   sink('redirect', `${NEST}.Redirect()(0)().url`),

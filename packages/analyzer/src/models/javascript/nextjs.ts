@@ -1,22 +1,10 @@
-import {
-  alias,
-  allBut,
-  exportsOf,
-  mark,
-  ownUrl,
-  record,
-  rows,
-  sink,
-  source,
-  urlPath,
-} from '../rows.js';
+import { alias, allBut, exportsOf, ownUrl, record, rows, sink, source, urlPath } from '../rows.js';
 
 const SCRIPT = '{js,jsx,mjs,ts,tsx}';
 
 const pagesRouter = rows(
   exportsOf('NextApiModule', `**/pages/api/**/*.${SCRIPT}`),
   alias('NextApiHandler', '#NextApiModule', '#NextApiModule.default'),
-  mark('handler', '#NextApiHandler'),
   alias('NextApiRequest', '#NextApiHandler<0>', '[next].NextApiRequest()'),
   alias(
     'NextApiResponse',
@@ -34,7 +22,6 @@ const pagesRouter = rows(
   sink('redirect', '#NextApiResponse.redirect(last)'),
 
   exportsOf('NextPageModule', `**/pages/**/*.${SCRIPT}`, 'next'),
-  mark('handler', '#NextPageModule.getServerSideProps'),
   alias(
     'NextPageContext',
     '#NextPageModule.getServerSideProps<0>',
@@ -50,7 +37,6 @@ const appRouter = rows(
   exportsOf('NextMiddlewareModule', `**/middleware.${SCRIPT}`, 'next'),
   exportsOf('NextMiddlewareModule', `{,**/src/}proxy.${SCRIPT}`, 'next'),
   alias('NextHandler', '#NextRouteModule.{GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS}'),
-  mark('handler', '#NextHandler'),
   alias(
     'NextRequest',
     '#NextHandler<0>',
@@ -69,7 +55,6 @@ const appRouter = rows(
 
   exportsOf('NextAppPage', `**/app/**/page.${SCRIPT}`, 'next'),
   alias('NextPage', '#NextAppPage.{default,generateMetadata}'),
-  mark('handler', '#NextPage'),
   record('query', '#NextPage<0>.searchParams'),
   // Unlike a route handler's, a page's parameters are not decoded.
   {

@@ -1,4 +1,4 @@
-import { alias, mark, record, rows, signature, sink, source } from '../rows.js';
+import { alias, handler, mark, record, rows, signature, sink, source } from '../rows.js';
 
 export const nodeHttp = rows(
   alias(
@@ -11,7 +11,7 @@ export const nodeHttp = rows(
     '[http|https|http2].{createServer,createSecureServer,Server}(last)',
     '#NodeServer.{on,addListener}?(0=request|checkContinue)(1)',
   ),
-  mark('handler', '#NodeHandler'),
+  handler('http', '#NodeHandler'),
   alias(
     'NodeRequest',
     '#NodeHandler<0>',
@@ -49,7 +49,7 @@ export const nodeHttp = rows(
   sink('redirect', '#NodeResponse.writeHead(last).{Location,location}'),
 
   alias('Http2Handler', '#NodeServer.on?(0=stream)(1)'),
-  mark('handler', '#Http2Handler'),
+  handler('http', '#Http2Handler'),
   alias('Http2Stream', '#Http2Handler<0>', '[http2].ServerHttp2Stream()'),
   record('header', '#Http2Handler<1>'),
   source('body', '#Http2Stream.on?(0=data)(1)<0>'),

@@ -3,7 +3,6 @@ import { alias, mark, record, rows, sink, source } from '../rows.js';
 export const restify = rows(
   alias('RestifyServer', '[restify].{createServer,Server}()'),
   alias('RestifyHandler', '#RestifyServer.{get,post,put,patch,del,head,opts,use,pre}(*)'),
-  mark('handler', '#RestifyHandler'),
   alias('RestifyRequest', '#RestifyHandler<0>', '[restify].Request()'),
   alias('RestifyResponse', '#RestifyHandler<1>', '[restify].Response()'),
   alias('NodeRequest', '#RestifyRequest'),

@@ -1,16 +1,17 @@
-import { alias, mark, rows, source } from '../rows.js';
+import { alias, handler, mark, rows, source } from '../rows.js';
 
 // A builder is exported, extended and wrapped so often that the method's name is the better clue.
 const procedures = rows(
+  mark('exchange', '#ProcedureHandler<0>'),
   alias('Procedure', '*.input()', '#Procedure.{use,output,meta,errors,route,concat}()'),
   alias('ProcedureHandler', '#Procedure.{query,mutation,subscription,handler}(0)'),
-  mark('handler', '#ProcedureHandler'),
+  handler('rpc', '#ProcedureHandler'),
   source('procedure', '#ProcedureHandler<0>.input'),
 );
 
 const actions = rows(
   { type: 'directive', text: 'use server', name: 'ServerAction' },
-  mark('handler', '#ServerAction'),
+  handler('action', '#ServerAction'),
   [0, 1, 2, 3, 4].map((at) => source('action', `#ServerAction<${at}>`)),
 
   alias(
@@ -18,7 +19,6 @@ const actions = rows(
     '[next-safe-action].createSafeActionClient()',
     '#ActionClient.{use,schema,inputSchema,outputSchema,metadata,bindArgsSchemas}()',
   ),
-  mark('handler', '#ActionClient.{action,stateAction}(0)'),
   source('action', '#ActionClient.{action,stateAction}(0)<0>.{parsedInput,clientInput}'),
 
   alias(
@@ -26,7 +26,6 @@ const actions = rows(
     '[@tanstack/react-start|@tanstack/solid-start|@tanstack/start].createServerFn()',
     '#ServerFunction.{middleware,validator,inputValidator}()',
   ),
-  mark('handler', '#ServerFunction.handler(0)'),
   source('action', '#ServerFunction.handler(0)<0>.data'),
 );
 
@@ -44,7 +43,7 @@ const tools = rows(
   ),
   // A server that is passed around without a type still registers a name, a schema and a handler.
   alias('McpTool', '*.tool?(2)(last)'),
-  mark('handler', '#McpTool'),
+  handler('tool', '#McpTool'),
   source('tool', '#McpTool<0>'),
   source('tool', '#McpServer.{resource,registerResource}(last)<1>'),
   alias(

@@ -1,4 +1,4 @@
-import { alias, escaper, mark, quoter, record, rows, sanitizer, sink } from '../rows.js';
+import { alias, escaper, handler, quoter, record, rows, sanitizer, sink } from '../rows.js';
 import { SHELLS } from '../shells.js';
 import { withSync } from './node.js';
 
@@ -9,7 +9,7 @@ const bun = rows(
   alias('Bun', 'Bun', '[bun]'),
   alias('FetchHandler', '[bun].serve(0).fetch'),
   ['#Bun.serve(0).routes.*', '#Bun.serve(0).routes.*.{GET,POST,PUT,PATCH,DELETE}'].flatMap(
-    (handler) => [mark('handler', handler), ...alias('BunRequest', `${handler}<0>`)],
+    (route) => [handler('http', route), ...alias('BunRequest', `${route}<0>`)],
   ),
   alias('FetchRequest', '#BunRequest'),
   record('params', '#BunRequest.params'),

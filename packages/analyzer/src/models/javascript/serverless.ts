@@ -1,4 +1,4 @@
-import { alias, exportsOf, mark, record, rows, sink, source } from '../rows.js';
+import { alias, exportsOf, handler, record, rows, sink, source } from '../rows.js';
 
 const lambda = rows(
   alias('LambdaHandler', '#AnyModule.{handler,lambdaHandler}', '[@middy/core]().handler(0)'),
@@ -8,6 +8,7 @@ const lambda = rows(
     '[aws-lambda].{APIGatewayEvent,APIGatewayProxyEvent,APIGatewayProxyEventV2,ALBEvent,LambdaFunctionURLEvent}()',
     '[@netlify/functions].HandlerEvent()',
   ),
+  handler('job', '#LambdaHandler'),
   record('query', '#LambdaEvent.{queryStringParameters,multiValueQueryStringParameters}'),
   record('params', '#LambdaEvent.pathParameters'),
   record('header', '#LambdaEvent.headers'),
@@ -24,7 +25,7 @@ const lambda = rows(
 );
 
 const workers = rows(
-  mark('handler', '#AnyModule.default.fetch'),
+  handler('http', '#AnyModule.default.fetch'),
   alias('FetchRequest', '#AnyModule.default.fetch<0>'),
   exportsOf('PagesFunctions', '**/functions/**'),
   alias(

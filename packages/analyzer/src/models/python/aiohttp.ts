@@ -4,6 +4,7 @@ const WEB = '[aiohttp].web';
 const VERBS = ['get', 'post', 'put', 'patch', 'delete', 'head'];
 
 export const aiohttp = rows(
+  mark('exchange', '#AiohttpRequest'),
   alias(
     'AiohttpHandler',
     `*.{${VERBS.map((verb) => `add_${verb}`).join()}}(1|handler)`,
@@ -12,7 +13,7 @@ export const aiohttp = rows(
     `${WEB}.route(2|handler)`,
     `${WEB}.RouteTableDef().{${VERBS.join()},route}()(0)`,
   ),
-  mark('handler', '#AiohttpHandler'),
+  alias('AiohttpRouter', `${WEB}.{Application,RouteTableDef}()`, '#AiohttpRouter.router'),
   alias(
     'AiohttpRequest',
     '#AiohttpHandler<0>',

@@ -28,6 +28,7 @@ const RESPONSES =
 const VIEW = '?(!1|view=include)(1|view)';
 
 const routing = rows(
+  mark('exchange', '#{DjangoRequest,SomeRequest}'),
   alias(
     'DjangoViewClass',
     '[django].views.View',
@@ -42,12 +43,11 @@ const routing = rows(
     '[rest_framework].decorators.{api_view,action}()(0)',
     `#DjangoViewClass.__init_subclass__(0).{${METHODS}}`,
   ),
-  mark('handler', `[django].urls.{path,re_path}${VIEW}`),
-  mark('handler', `[django].conf.urls.url${VIEW}`),
-  mark('handler', '[rest_framework].decorators.action()(0)'),
-  mark('mount', '[django].urls.{path,re_path}(1|view)'),
-  mark('mount', '[django].conf.urls.url(1|view)'),
-  mark('mount', '[rest_framework].routers.{DefaultRouter,SimpleRouter}().register(1|viewset)'),
+  alias(
+    'RestRouter',
+    '[rest_framework].routers.{DefaultRouter,SimpleRouter}()',
+    '[rest_framework_nested].routers.{DefaultRouter,SimpleRouter,NestedSimpleRouter,NestedDefaultRouter}()',
+  ),
   source('params', `#DjangoViewClass.__init_subclass__(0).{${METHODS}}<1..>`),
   { ...segment('#DjangoViewClass().kwargs'), record: true },
   segment('#DjangoViewClass().kwargs.get()'),

@@ -16,10 +16,13 @@ const VERBS = 'get,post,put,patch,delete,head,options,api_route,websocket';
 const STARLETTE = '[fastapi|starlette]';
 
 export const fastapi = rows(
+  mark('exchange', '#StarletteRequest'),
   alias(
     'FastapiRouter',
     '[fastapi].{FastAPI,APIRouter}()',
     '[fastapi].routing.APIRouter()',
+    '[starlette].applications.Starlette()',
+    '[starlette].routing.Router()',
     '[ninja].{NinjaAPI,Router}()',
   ),
   alias(
@@ -27,8 +30,6 @@ export const fastapi = rows(
     `#FastapiRouter.{${VERBS}}()(0)`,
     '#FastapiRouter.add_api_route(1|endpoint)',
   ),
-  mark('handler', '#FastapiHandler'),
-  mark('mount', '#FastapiRouter.include_router(0)'),
   source('query', '#FastapiHandler<*>'),
   // A dependency's parameters are filled like a handler's.
   source('query', '[fastapi].Depends(0|dependency)<*>'),

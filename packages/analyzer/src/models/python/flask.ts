@@ -18,6 +18,7 @@ const VERBS = 'get,post,put,patch,delete';
 const RESPONSES = `${FLASK}.{Response,make_response}`;
 
 const routing = rows(
+  mark('exchange', '[flask|quart].g'),
   alias(
     'FlaskRouter',
     '[flask].Flask()',
@@ -33,14 +34,14 @@ const routing = rows(
     // A blueprint is often made by a helper, or passed around.
     '*.route()(0)',
   ),
-  mark('handler', '#FlaskHandler'),
-  mark('mount', '#FlaskRouter.register_blueprint(0)'),
-  mark('mount', '#FlaskRouter.add_url_rule(2|view_func)'),
-  source('params', '#FlaskHandler<*>'),
-  source(
-    'params',
-    `[flask_restful|flask_restx|flask_restplus].Resource.__init_subclass__(0).{${VERBS}}<*>`,
+  alias('FlaskApi', '[flask_restful|flask_restx|flask_restplus].{Api,Namespace}()'),
+  alias('FlaskRouter', '[flask_smorest].Blueprint()'),
+  alias(
+    'ResourceHandler',
+    `[flask_restful|flask_restx|flask_restplus].Resource.__init_subclass__(0).{${VERBS}}`,
   ),
+  source('params', '#FlaskHandler<*>'),
+  source('params', '#ResourceHandler<*>'),
   sink('html', '#FlaskHandler()', 'response'),
   sink('html', '#FlaskHandler().0', 'response'),
   sink('html', '#FlaskRouter.errorhandler()(0)()', 'response'),

@@ -1,4 +1,5 @@
 import type { ModelRow } from '../schema.js';
+import { accessRows } from './access.js';
 import { aiohttp } from './aiohttp.js';
 import { builtIns } from './built-ins.js';
 import { dataFormats } from './data-formats.js';
@@ -17,6 +18,7 @@ import { templates } from './templates.js';
 import { xml } from './xml.js';
 
 export const PYTHON_MODELS: readonly ModelRow[] = [
+  accessRows,
   aiohttp,
   builtIns,
   dataFormats,

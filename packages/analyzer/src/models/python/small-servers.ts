@@ -1,6 +1,7 @@
 import { alias, form, mark, record, rows, signature, sink, source } from '../rows.js';
 
 const tornado = rows(
+  alias('TornadoApplication', '[tornado].web.Application()'),
   alias('TornadoHandler', '[tornado].web.RequestHandler()'),
   source('query', '#TornadoHandler.{get_argument,get_arguments,get_query_argument}()'),
   source('body', '#TornadoHandler.get_body_argument()'),
@@ -25,6 +26,7 @@ const bottle = rows(
 );
 
 const falcon = rows(
+  alias('FalconApp', '[falcon].{App,API}()', '[falcon].asgi.App()'),
   signature(['req', 'FalconRequest'], ['resp', 'FalconResponse']),
   source('query', '#FalconRequest.get_param()'),
   record('query', '#FalconRequest.params'),

@@ -1,5 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { OtherFiles } from '../../hunt.js';
+import type { OtherFiles } from '../../map/framework.js';
 import { MultiMap } from '../../program/multi-map.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import { readSchemas } from './sql.js';

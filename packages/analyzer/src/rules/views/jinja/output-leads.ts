@@ -1,11 +1,11 @@
 import type { TraceStep } from '@bug-hunter/contracts';
 import { asStep } from '../../../evidence/trace.js';
+import { entrancesOf } from '../../../evidence/entry-points.js';
 import { describeTrigger } from '../../../evidence/trigger.js';
 import type { Hunt } from '../../../hunt.js';
 import type { Channel } from '../../../models/schema.js';
 import { stepOf } from '../../../program/steps.js';
 import type { Sink } from '../../../resolve/library-uses.js';
-import { endpointOf } from '../../../routes/endpoint.js';
 import { CHANNELS } from '../../../taint/channels.js';
 import type { Policy } from '../../../taint/policy.js';
 import type { Search } from '../../../taint/search.js';
@@ -153,7 +153,7 @@ export class OutputLeads {
     const named = fields.slice(2, 3).filter((field) => field !== '*');
     return {
       claim: `${CHANNELS[channel].name} ${reaches}.`,
-      trigger: describeTrigger(origin, named, endpointOf(this.hunt.r, node), payload),
+      trigger: describeTrigger(origin, named, entrancesOf(this.hunt.r, [node])[0], payload),
       tier: rendering ? 'traced' : 'inferred',
       trace: [{ ...sink(), role: 'source', note: 'the template reads the request' }, sink()],
       node,

@@ -1,0 +1,57 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Machine } from '../../evaluate/machine.js';
+import { isThing, type Thing, type Value } from '../../evaluate/values.js';
+import type { RowOf } from '../../models/schema.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import { withCallers } from '../relevance.js';
+import { Words } from './words.js';
+
+export type Meaning = RowOf<'access'>['means'];
+
+const MAX_DISTANCE = 5;
+
+/** What the models say of a library's value, or of the call that has made it. */
+export function meaningOf(m: Machine, value: Value | undefined): Meaning | undefined {
+  for (let at = value; isThing(at) && at.library; at = at.library.call?.callee) {
+    const { routes, call } = at.library;
+    const meaning = [...routes, ...(call ? m.libraries.called(call) : [])].findLast(
+      ({ access }) => access,
+    )?.access;
+    if (meaning) return meaning;
+  }
+  return undefined;
+}
+
+/** Whether a middleware that cannot be read looks like one that turns callers away. */
+export function mayGuard(thing: Thing, name: string = ''): boolean {
+  const names = [name, thing.label];
+  for (
+    let at: Thing | undefined = thing;
+    at?.library;
+    at = at.library.call?.callee ?? at.library.base
+  )
+    names.push(at.library.name);
+  // A package such as `express-jwt` is its own middleware.
+  if (!/[A-Z]\w+Middleware$/.test(thing.label)) names.push(thing.library?.package ?? '');
+  const text = names.join(' ');
+  return !Words.forgery.test(text) && (Words.mayGuard.test(text) || !thing.library);
+}
+
+/** The functions that can learn who calls without being given the request. */
+export function ambientFunctions(r: Resolution): Set<number> {
+  const { program, pointsTo, api } = r;
+  const knows = (node: number): boolean =>
+    pointsTo.tokens(node).some((token) => token < 0 && api.node(token).access !== undefined);
+  const users = program
+    .nodes(Op.Member, Op.Call)
+    .filter(
+      (node) =>
+        program.owner(program.owner(node)) !== NONE &&
+        (knows(node) || knows(program.operand(node, 0))),
+    );
+  return withCallers(
+    r,
+    users.map((node) => program.owner(node)),
+    MAX_DISTANCE,
+  );
+}

@@ -1,0 +1,41 @@
+/**
+ * What frameworks, and the people who use them, call the parts of a request. These only say which
+ * values a tried request lacks: a route is guarded when its code then refuses the request.
+ */
+export const Words = {
+  /** Objects that stand for the exchange as a whole. What is written to one is read from any. */
+  exchange:
+    /^_?(?:req|request|res|resp|response|reply|rep|ctx|context|c|h|event|locals|state|raw|node|scope|http|socket|handshake|var|extras|info|conn|connection|websocket|nextUrl|URL)$/,
+  next: /^_?(?:next|call_next|get_response|resolve|handler|done)$/,
+  input:
+    /^(?:body|query|params|args|form|json|data|input|parsedInput|payload|files?|values|GET|POST|FILES|query_params|path_params|searchParams|match_info|view_args|kwargs)$/,
+  credentials: /^(?:headers?|cookies|signedCookies|session|META|COOKIES|environ)$/,
+  /** A field of the request that says who sends it. */
+  caller:
+    /^_?(?:(?:current|auth(?:enticated)?|session|logged_?in|req|jwt)_?)?(?:user(?:_?id|name|data|info)?|uid|account|auth(?:entication|orization|info)?|principal|identity|actor|viewer|me|claims|jwt(?:payload)?|token|api_?key|credentials|(?:is_?)?(?:logged_?in|signed_?in|authenticated|admin))$/i,
+  /** A header, a cookie or a field of a session that only a signed-in caller has. */
+  credential:
+    /^(?!.*(?:[cx]srf|captcha|state|nonce|verifier|agent|idempoten|websocket|forwarded-(?:for|host|proto)|request.?id|redirect|return))(?:.*(?:auth|token|key|secret|sess|jwt|user|uid|sid|log(?:ged)?.?in|admin|account|member|role|passport|bearer|password|email)|id$)/i,
+  key: /^(?:api_?key|access_?token)$/i,
+  /** A right that a plain caller lacks. */
+  privilege:
+    /admin|role|perm(?!a)|privileg|scope|staff|super_?user|moderator|global_?mod|abilit|capabilit|entitle/i,
+  highRight: /admin|super_?user|staff|moderat|global_?mod|\bmanage\b/i,
+  question:
+    /^_?(?:can|has|is|check|enforce|may|user_?(?:can|has))|^_?get\w*(?:roles|permissions|scopes|privileges)$/i,
+  /** A call that throws unless it is given something valid. */
+  insists:
+    /^(?:\w*verify\w*|\w*Verify|decode|loads|unsign|unseal\w*|\w*(?:OrThrow|OrFail|or_404)|one|scalar_one|protect)$/,
+  /** A library's middleware that may well be a check. */
+  mayGuard:
+    /auth(?!or(?!i[sz]))|jwt|login|logged|guard|permi|\bacl|rbac|casbin|oidc|keycloak|clerk|protect(?!ion)|ensure|restrict|api.?key|bearer|passport|role|admin|secured/i,
+  /** A library's function that looks in the request for who sends it. */
+  findsCaller: /^(?:get|use|validate|serverSupabase)\w*(?:session|user|auth|token|claims)$/i,
+  forgery: /[cx]srf|csurf|throttl|limit/i,
+  denial:
+    /unauthori[sz]ed|unauthenticated|forbidden|denied|no.?(?:privileges?|permission|access)|insufficient|not.?logged.?in|not_?(?:authenticated|authori[sz]ed|permitted)|authenticationfailed|(?<!\d)40[13](?!\d)/i,
+  failure:
+    /not_?found|bad_?request|not_?allowed|conflict|unprocessable|too_?many|server_?error|(?<!\d)[45]\d\d(?!\d)/i,
+  redirect: /redirect|^HTTP(?:Found|SeeOther)$/i,
+  signIn: /log_?-?in|sign_?-?in|\bauth|sso/i,
+} as const;

@@ -1,0 +1,151 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import {
+  isThing,
+  layersOf,
+  lineOf,
+  optionsOf,
+  type Thing,
+  type Value,
+} from '../evaluate/values.js';
+import type { PackageInfo } from '../resolve/conventions.js';
+import type { Stage } from '../resolve/entrances.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { Judge } from './access/judge.js';
+import { MAX_ENTRIES, flattenRouters } from './flatten.js';
+import { coreOf, isClass, type OtherFiles } from './framework.js';
+import { registeredEntries } from './registered.js';
+import { takesRequest } from './relevance.js';
+import type { Entry, Link } from './router.js';
+import { SetUp } from './set-up.js';
+
+/** Where the making of the map was cut short. */
+export interface Unfinished {
+  node: number;
+  detail: string;
+}
+
+function functionsOf(value: Value): number[] {
+  const layers = optionsOf(value).filter(isThing).flatMap(layersOf);
+  return layers.flatMap(({ is, node }) => (is === 'function' && node !== NONE ? [node] : []));
+}
+
+/** Finds the entry points of the code in one language, and puts them in `r.entrances`. */
+export async function mapApplication(
+  r: Resolution,
+  packages: readonly PackageInfo[],
+  files: OtherFiles,
+  pause: () => Promise<void>,
+): Promise<Unfinished[]> {
+  const app = new SetUp(r, packages, files);
+  app.run();
+  const routed = flattenRouters(app.routers, r.patterns);
+  const taken = new Set(
+    [
+      ...new Set(
+        routed.flatMap(({ handler, chain }) => [handler, ...chain].map(({ value }) => value)),
+      ),
+    ].flatMap(functionsOf),
+  );
+  const entries = [...routed, ...registeredEntries(app, taken)];
+  const judge = new Judge(app);
+  const stages = new Map<Value, Stage>();
+  const stageOf = (link: Link): Stage => {
+    const known = stages.get(link.value);
+    const stage =
+      known?.site === link.site
+        ? known
+        : {
+            name: nameOf(r, link),
+            site: link.site,
+            made: madeAt(link.value),
+            functions: functionsOf(link.value),
+          };
+    stages.set(link.value, stage);
+    return stage;
+  };
+  const seen = new Set<string>();
+  for (const entry of entries) {
+    await pause();
+    const { kind, method, path, handler } = entry;
+    const core = coreOf(handler.value);
+    const { access, node, note } = judge.verdict(entry);
+    // Two scripts that start the same application set it up twice.
+    const key = [kind, method, path.text, core?.node ?? handler.site, access].join(' ');
+    if (seen.has(key)) continue;
+    seen.add(key);
+    const chain = [...entry.chain.map(stageOf), ...wrappersOf(r, handler, core)];
+    r.entrances.add({
+      kind,
+      method,
+      path,
+      site: handler.site,
+      handler: core?.node ?? NONE,
+      helpers: helpersOf(app, entry),
+      chain,
+      access,
+      check: node === NONE ? undefined : { node, note },
+    });
+  }
+  for (const entry of entries) handOver(r, entry);
+  r.settle();
+  const unfinished = app.m.unfinished.map((node) => ({
+    node,
+    detail: 'The code that sets the application up is too long to follow to its end.',
+  }));
+  const last = routed.length >= MAX_ENTRIES ? routed.at(-1) : undefined;
+  return last
+    ? [
+        ...unfinished,
+        { node: last.handler.site, detail: `Only the first ${MAX_ENTRIES} routes are listed.` },
+      ]
+    : unfinished;
+}
+
+function helpersOf({ m }: SetUp, { view }: Entry): number[] {
+  if (!isClass(view?.type) || !m.r.language.hasPythonObjects) return [];
+  const own = lineOf(m.prototypeOf(view.type)).filter(({ library }) => !library);
+  return own
+    .flatMap(({ fields }) => [...(fields?.values() ?? [])])
+    .flatMap((value) => (isClass(value) ? [] : functionsOf(value)));
+}
+
+function madeAt(value: Value): number {
+  return isThing(value) ? (value.library?.call?.site ?? value.madeAt) : NONE;
+}
+
+function nameOf({ program }: Resolution, { name, value }: Link): string {
+  const thing = optionsOf(value).find(isThing);
+  return name || (thing?.label ?? '') || program.text(thing?.node ?? NONE) || '(anonymous)';
+}
+
+/** The wrappers and decorators around a handler are the last of its chain. */
+function wrappersOf(r: Resolution, handler: Link, core: Thing | undefined): Stage[] {
+  const outer = optionsOf(handler.value).find(isThing);
+  const layers = outer && core ? layersOf(outer) : [];
+  return layers.slice(0, layers.indexOf(core as Thing)).map((layer) => ({
+    name: nameOf(r, { ...handler, name: undefined, value: layer }),
+    site: madeAt(layer) === NONE ? handler.site : madeAt(layer),
+    made: madeAt(layer),
+    functions: layer.is === 'function' && layer.node !== NONE ? [layer.node] : [],
+  }));
+}
+
+/** Tells the analysis of identities what a framework gives each function, where only the map shows it. */
+function handOver(r: Resolution, { handler, chain, handlerType }: Entry): void {
+  const { program, api, library, language } = r;
+  if (!handlerType) return;
+  const alike = chain.filter(
+    ({ style }) =>
+      style.takes !== 'declared' && style.passes !== 'truthy' && !language.hasPythonObjects,
+  );
+  for (const { value, site } of [handler, ...alike]) {
+    const functions = isClass(value) ? [] : functionsOf(value);
+    // A wrapper may give its handler something else than what it is given.
+    const given = functions.filter((fn, at) =>
+      language.hasPythonObjects
+        ? at === functions.length - 1
+        : at === 0 || takesRequest(program, fn),
+    );
+    for (const fn of given) library.hand(fn, api.type(handlerType), site);
+  }
+}

@@ -1,0 +1,163 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import { Reach } from '../evaluate/frame.js';
+import type { Machine } from '../evaluate/machine.js';
+import {
+  flatten,
+  isThing,
+  layersOf,
+  lineOf,
+  native,
+  optionsOf,
+  stringOf,
+  textOf,
+} from '../evaluate/values.js';
+import type { Call, Thing, Value } from '../evaluate/values.js';
+import type { PackageInfo } from '../resolve/conventions.js';
+import { plainPath } from './paths.js';
+import type { Link, Router, Style } from './router.js';
+
+export const VERBS: readonly string[] = [
+  'get',
+  'post',
+  'put',
+  'patch',
+  'delete',
+  'head',
+  'options',
+];
+
+/** The repository's files that are no modules, such as templates and manifests. */
+export interface OtherFiles {
+  paths: readonly string[];
+  /** Empty for a file that cannot be read. */
+  read(path: string): string;
+}
+
+/** The application, as far as its set-up has run. */
+export interface Application {
+  readonly m: Machine;
+  readonly packages: readonly PackageInfo[];
+  readonly files: OtherFiles;
+  /** A new router, which `holder` stands for from now on. */
+  router(type: string, holder?: Thing): Router;
+  routerOf(value: Value | undefined): Router | undefined;
+  /** The function that a decorator is given to find out whether it lets a request go on. */
+  readonly next: Thing;
+}
+
+export type Method = (router: Router, call: Call) => Value | undefined;
+
+/** What the calls of one framework do to routers. */
+export interface Framework {
+  /** By the type that the models give a router. `new` sets one up. */
+  routers?: Readonly<Record<string, Readonly<Record<string, Method>>>>;
+  /** By the name of a function or method that comes from one of `packages`. */
+  calls?: Readonly<Record<string, (call: Call) => Value | undefined>>;
+  packages?: RegExp;
+  /** Names of further calls that are worth running the code around them. */
+  seeds?: RegExp;
+  /** Runs when all set-up code has. */
+  finish?(): void;
+}
+
+export function links(
+  { m }: Application,
+  values: readonly (Value | undefined)[],
+  style: Style,
+  site: number,
+): Link[] {
+  const isDoubtful = m.reach === Reach.Unlikely;
+  return values
+    .flatMap((value) => flatten(value))
+    .filter(({ is }) => is !== 'scalar')
+    .map((value) => ({ value, style, site, isDoubtful }));
+}
+
+/** The pattern of a regular expression that is written out. */
+export function regexOf({ m }: Application, value: Value | undefined): string | undefined {
+  return value?.is === 'object' && value.node !== NONE
+    ? m.r.constants.regex(value.node)?.source
+    : undefined;
+}
+
+/** The paths in a text, a regular expression or a list of them. */
+export function pathsOf(app: Application, value: Value | undefined): string[] {
+  if (stringOf(value) === '' || value === undefined) return [''];
+  return flatten(value).map((one) => {
+    const source = regexOf(app, one);
+    return source === undefined ? textOf(one) : plainPath(source);
+  });
+}
+
+export function methodsOf(value: Value | undefined, fallback: string = 'GET'): string[] {
+  const methods = flatten(value)
+    .flatMap(optionsOf)
+    .map((one) => stringOf(one)?.toUpperCase().replace(/^\*$/, 'ALL') ?? 'ALL');
+  return methods.length > 0 ? [...new Set(methods)] : [fallback];
+}
+
+/** The same entry for each name. */
+export function each<T>(
+  names: readonly string[] | string,
+  make: (name: string) => T,
+): Record<string, T> {
+  return Object.fromEntries(
+    (typeof names === 'string' ? names.split(' ') : names).map((name) => [name, make(name)]),
+  );
+}
+
+/** A decorator that tells `take` of its function, and leaves that as it is. */
+export function decorator(take: (fn: Value, site: number) => void): Thing {
+  return native(({ values: [fn], site }) => {
+    if (fn) take(fn, site);
+    return fn;
+  });
+}
+
+export function isClass(value: Value | undefined): value is Thing & { is: 'function' } {
+  return value?.is === 'function' && value.fields?.has('prototype') === true;
+}
+
+/** The innermost of a function's wrappers that is the repository's own code. */
+export function coreOf(value: Value): Thing | undefined {
+  const thing =
+    optionsOf(value).find(({ is }) => is === 'function') ?? optionsOf(value).find(isThing);
+  return isThing(thing)
+    ? layersOf(thing).findLast((layer) => layer.is === 'function' && layer.node !== NONE)
+    : undefined;
+}
+
+/** How many parameters its outermost layer declares, if that is known. */
+export function arityOf({ m }: Application, value: Value): number | undefined {
+  const core = coreOf(value);
+  return core && m.program.arguments(core.node).length;
+}
+
+/** What a class, or one of the repository's classes above it, defines under a name. */
+export function ownMember({ m }: Application, type: Thing, name: string): Value | undefined {
+  if (!isClass(type)) return undefined;
+  return lineOf(m.prototypeOf(type)).flatMap((holder) =>
+    holder.library ? [] : (holder.fields?.get(name) ?? []),
+  )[0];
+}
+
+/** The names of the libraries' classes that a class is, or inherits from. */
+export function libraryBases(type: Thing): string[] {
+  return lineOf(type).flatMap(({ library }) => library?.name ?? []);
+}
+
+/** Of things that each belong to a file, those nearest to `node`. */
+export function nearest<T>(
+  { m }: Application,
+  node: number,
+  items: readonly T[],
+  nodeOf: (item: T) => number,
+): T[] {
+  const folders = (at: number): string[] =>
+    m.program.moduleOf(Math.max(0, at)).path.split('/').slice(0, -1);
+  const own = folders(node);
+  const shared = items.map((item) =>
+    [...folders(nodeOf(item)), ''].findIndex((folder, at) => folder !== own[at]),
+  );
+  return items.filter((_, at) => shared[at] === Math.max(...shared));
+}

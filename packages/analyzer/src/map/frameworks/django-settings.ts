@@ -1,0 +1,85 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import { moduleNamed, valueNamed } from '../../evaluate/globals.js';
+import { flatten, isThing, stringOf, textOf, type Value } from '../../evaluate/values.js';
+import { isClass, nearest, ownMember, type Application } from '../framework.js';
+import { Styles, type Link } from '../router.js';
+
+const FOR_DEVELOPERS = /\b(?:dev|development|local|tests?|testing|ci)\b/;
+
+/** What the settings modules of a Django project say about every request. */
+export class DjangoSettings {
+  private readonly definitions: Map<string, number[]> = new Map();
+
+  constructor(private readonly app: Application) {}
+
+  /** The modules that `ROOT_URLCONF` names. */
+  urlModules(): Value[] {
+    const { m } = this.app;
+    return this.defined('ROOT_URLCONF').flatMap(
+      (node) => moduleNamed(m, textOf(m.member(m.exportsOf(node), 'ROOT_URLCONF')), node) ?? [],
+    );
+  }
+
+  /** The permissions of a REST view that declares none. */
+  defaultPermissions(near: number): Value[] {
+    const { m } = this.app;
+    const settings = this.read('REST_FRAMEWORK', near);
+    const names = settings && m.member(settings.value, 'DEFAULT_PERMISSION_CLASSES');
+    return flatten(names).map((name) =>
+      stringOf(name) === undefined ? name : valueNamed(m, textOf(name), near),
+    );
+  }
+
+  middleware(near: number): Link[] {
+    const { app } = this;
+    const { m, next } = app;
+    const { value, node: site = near } = this.read('MIDDLEWARE', near) ?? {};
+    return flatten(value).flatMap((dotted): Link[] => {
+      const maker = valueNamed(m, textOf(dotted), near);
+      const name = textOf(dotted).split('.').at(-1);
+      if (!isThing(maker) || maker.is !== 'function')
+        return [{ value: maker, style: Styles.wrapper, site, name }];
+      const made = m.apply(maker, [next], { site });
+      if (!isClass(maker) || !isThing(made))
+        return [{ value: made, style: Styles.wrapper, site, name }];
+      made.set('get_response', next);
+      return ['__call__', 'process_request', 'process_view'].flatMap((method): Link[] => {
+        const own = ownMember(app, maker, method);
+        return own
+          ? [
+              {
+                value: own,
+                self: made,
+                style: method === '__call__' ? Styles.wrapper : Styles.before,
+                site,
+                name,
+              },
+            ]
+          : [];
+      });
+    });
+  }
+
+  private defined(name: string): number[] {
+    const { program } = this.app.m;
+    let nodes = this.definitions.get(name);
+    nodes ??= program
+      .nodes(Op.Define)
+      .filter(
+        (node) =>
+          program.text(node) === name &&
+          program.operand(node, 0) === program.moduleOf(node).exports,
+      );
+    this.definitions.set(name, nodes);
+    return nodes;
+  }
+
+  private read(name: string, near: number): { value: Value; node: number } | undefined {
+    const { m } = this.app;
+    const all = nearest(this.app, near, this.defined(name), (node) => node);
+    const node =
+      all.find((at) => !FOR_DEVELOPERS.test(m.program.moduleOf(at).path.split('/').at(-1) ?? '')) ??
+      all[0];
+    return node === undefined ? undefined : { value: m.member(m.exportsOf(node), name), node };
+  }
+}

@@ -1,0 +1,275 @@
+import {
+  NULL,
+  flatten,
+  given,
+  isNull,
+  isThing,
+  layersOf,
+  lineOf,
+  option,
+  optionsOf,
+  scalar,
+  stringOf,
+  textOf,
+} from '../../evaluate/values.js';
+import type { Call, Thing, Value } from '../../evaluate/values.js';
+import { isClass, libraryBases, methodsOf, ownMember, type Application } from '../framework.js';
+import { Styles, type Link, type Route, type Router } from '../router.js';
+import type { DjangoSettings } from './django-settings.js';
+import { beforeView, decorating, verbRoutes, type View } from './views.js';
+
+type Pathless = Omit<Route, 'path'>;
+
+/** What a view set's methods answer, whether for one record, and the classes that bring each along. */
+const ACTIONS: readonly [name: string, verb: string, isDetail: boolean, from: RegExp][] = [
+  ['list', 'GET', false, /^(?:List|ModelViewSet|ReadOnlyModelViewSet)/],
+  ['create', 'POST', false, /^(?:List)?Create|^ModelViewSet/],
+  ['retrieve', 'GET', true, /^(?:Retrieve|ModelViewSet|ReadOnlyModelViewSet)/],
+  ['update', 'PUT', true, /^(?:Retrieve)?Update|^ModelViewSet/],
+  ['partial_update', 'PATCH', true, /^(?:Retrieve)?Update|^ModelViewSet/],
+  ['destroy', 'DELETE', true, /Destroy|^ModelViewSet/],
+];
+/** Django's own views that take a form. */
+const POSTS = /^(?:Form|Create|Update|Delete|Login|Password\w*(?<!Done|Complete))View$/;
+
+function declared(holder: Value, name: string): Call | undefined {
+  const all = isThing(holder) ? layersOf(holder).flatMap(({ decorators }) => decorators) : [];
+  return all.find(({ library }) => library?.name === name)?.library?.call;
+}
+
+function isDecorated(holder: Value, name: string): boolean {
+  return (
+    isThing(holder) &&
+    layersOf(holder).some((layer) =>
+      [layer, ...layer.decorators].some(({ library }) => library?.name === name),
+    )
+  );
+}
+
+/** The routes of Django's function views, class views and view sets. */
+export class DjangoViews {
+  /** What each router puts at the end of a path. */
+  readonly slashes: Map<Router, string> = new Map();
+
+  constructor(
+    private readonly app: Application,
+    private readonly settings: DjangoSettings,
+  ) {}
+
+  routes(value: Value, view: View | undefined, site: number): Pathless[] {
+    const { app } = this;
+    const handler: Link = { value, style: Styles.declared, site };
+    if (!view) {
+      const rest = declared(value, 'api_view');
+      const allowed = rest ?? declared(value, 'require_http_methods');
+      const only = ['GET', 'POST'].filter((verb) => isDecorated(value, `require_${verb}`));
+      const methods = allowed
+        ? methodsOf(allowed.values[0] ?? option(allowed, 'http_method_names'))
+        : only.length > 0
+          ? only
+          : ['ALL'];
+      const own = declared(value, 'permission_classes')?.values[0];
+      const chain = rest
+        ? this.permissions(own ? flatten(own) : this.settings.defaultPermissions(site), site)
+        : [];
+      return [
+        {
+          kind: 'http',
+          methods,
+          chain,
+          handler,
+          handlerType: 'DjangoView',
+          isExempt: rest !== undefined || isDecorated(value, 'login_not_required'),
+        },
+      ];
+    }
+    const { type, options, actions } = view;
+    const outer = isThing(value) && value.wraps ? [handler] : [];
+    const named = isThing(actions)
+      ? [...(actions.fields ?? [])].map(
+          ([verb, name]) => [verb.toUpperCase(), textOf(name)] as const,
+        )
+      : undefined;
+    const own = verbRoutes(app, type, site).map(
+      ({ methods: [verb = ''] }) => [verb, verb.toLowerCase()] as const,
+    );
+    const inherited = this.inheritedVerbs(type).filter(
+      ([verb]) => !own.some(([known]) => known === verb),
+    );
+    const all = named ?? [...own, ...inherited];
+    return (all.length > 0 ? all : [['ALL', 'dispatch'] as const]).map(([verb, name]) => {
+      const route = this.ofMethod(
+        type,
+        verb,
+        name,
+        site,
+        options?.fields?.get('permission_classes'),
+      );
+      return { ...route, chain: [...outer, ...route.chain] };
+    });
+  }
+
+  addViewSet(router: Router, prefix: string, type: Thing, site: number): void {
+    const { app } = this;
+    const text = (name: string): string | undefined => stringOf(ownMember(app, type, name));
+    const key = `(?P<${text('lookup_url_kwarg') ?? text('lookup_field') ?? 'pk'}>${text('lookup_value_regex') ?? '[^/.]+'})`;
+    const allowed = ownMember(app, type, 'http_method_names');
+    const add = (route: Pathless, ...parts: (string | false)[]): void => {
+      if (allowed && !methodsOf(allowed).includes(route.methods[0] ?? '')) return;
+      const path = [prefix, ...parts].filter(Boolean).join('/');
+      router.add({ ...route, path: path + (path === '' ? '' : (this.slashes.get(router) ?? '/')) });
+    };
+    for (const [name, verb, isDetail, from] of ACTIONS) {
+      if (ownMember(app, type, name) || libraryBases(type).some((base) => from.test(base)))
+        add(this.ofMethod(type, verb, name, site), isDetail && key);
+    }
+    const members = isClass(type)
+      ? new Map(
+          lineOf(app.m.prototypeOf(type))
+            .reverse()
+            .flatMap(({ fields }) => [...(fields ?? [])]),
+        )
+      : [];
+    for (const [name, method] of members) {
+      const action = declared(method, 'action');
+      if (!action) continue;
+      const isDetail = textOf(given(action, 1, 'detail')) === 'true';
+      for (const verb of methodsOf(given(action, 0, 'methods'))) {
+        add(
+          this.ofMethod(type, verb, name, site, option(action, 'permission_classes')),
+          isDetail && key,
+          stringOf(option(action, 'url_path')) ?? name,
+        );
+      }
+    }
+  }
+
+  /** The verbs that a library's generic view answers, each with the method that it calls for it. */
+  private inheritedVerbs(type: Thing): (readonly [verb: string, name: string])[] {
+    const bases = libraryBases(type);
+    const rest = ACTIONS.filter(([, , , from]) =>
+      bases.some((base) => base.endsWith('APIView') && from.test(base)),
+    );
+    if (rest.length > 0) return rest.map(([name, verb]) => [verb, name]);
+    if (bases.some((base) => /^(?:ObtainAuthToken|Token\w+View)$/.test(base)))
+      return [['POST', 'post']];
+    if (bases.every((base) => /^(?:Generic)?(?:API)?View$|Mixin$/.test(base))) return [];
+    return [
+      ['GET', 'get'],
+      ...(bases.some((base) => POSTS.test(base)) ? [['POST', 'form_valid'] as const] : []),
+    ];
+  }
+
+  private ofMethod(type: Thing, verb: string, name: string, site: number, given?: Value): Pathless {
+    const { app } = this;
+    const line = lineOf(type);
+    const isRest = line.some(({ library }) => library?.package.startsWith('rest_framework'));
+    const decorators = line
+      .flatMap((one) => one.decorators)
+      .flatMap(({ library }) => {
+        const call = library?.name === 'method_decorator' ? library.call : undefined;
+        const target = call && (stringOf(option(call, 'name') ?? call.values[1]) ?? 'dispatch');
+        return call && (target === 'dispatch' || target === name)
+          ? decorating(app, call.values[0], site)
+          : [];
+      });
+    const mixins = line
+      .filter(
+        ({ library }) => library?.name.endsWith('Mixin') && /Required|Passes/.test(library.name),
+      )
+      .map((value): Link => {
+        const test =
+          value.label === 'UserPassesTestMixin' ? ownMember(app, type, 'test_func') : undefined;
+        return test
+          ? { value: test, self: 'view', style: Styles.predicate, site, name: value.label }
+          : { value, style: Styles.declared, site };
+      });
+    const method = ownMember(app, type, name);
+    const chain = [
+      ...decorators,
+      ...mixins,
+      ...beforeView(
+        app,
+        type,
+        ['dispatch', 'initial'].filter((one) => one !== name),
+        site,
+      ),
+    ];
+    const fields = { action: scalar(name) };
+    if (isRest) chain.push(...this.ofView(type, fields, verb, site, given));
+    // Where the method is a library's, the class stands for the handler.
+    const handler: Link = { value: method ?? type, style: Styles.declared, site, self: 'view' };
+    return {
+      kind: 'http',
+      methods: [verb],
+      chain,
+      handler,
+      view: { type, fields },
+      handlerType: method ? 'DjangoView' : undefined,
+      isExempt: isRest,
+    };
+  }
+
+  private ofView(
+    type: Thing,
+    fields: Record<string, Value>,
+    verb: string,
+    site: number,
+    given?: Value,
+  ): Link[] {
+    const { app, settings } = this;
+    const { m } = app;
+    const own = given ?? ownMember(app, type, 'permission_classes');
+    // The library's views for signing in are open whatever the settings say.
+    const isOpen = libraryBases(type).some((base) =>
+      /^(?:ObtainAuthToken|Token\w+View|Spectacular\w+)$/.test(base),
+    );
+    const classes = own ? flatten(own) : isOpen ? [] : settings.defaultPermissions(site);
+    const choose = ownMember(app, type, 'get_permissions');
+    if (!choose) return this.permissions(classes, site);
+    const self = Object.assign(m.instanceOf(type), { isPartial: true }).set(
+      'permission_classes',
+      m.list(classes),
+    );
+    self.set('request', m.make('unknown').set('method', scalar(verb)));
+    for (const [name, value] of Object.entries(fields)) self.set(name, value);
+    const chosen = m.apply(choose, [], { self, site });
+    // `super().get_permissions()` makes one of each class that is set by then.
+    const isInherited = optionsOf(chosen).every(({ is }) => is === 'library');
+    return this.permissions(
+      flatten(isInherited ? m.member(self, 'permission_classes') : chosen),
+      site,
+    );
+  }
+
+  private permissions(classes: readonly Value[], site: number): Link[] {
+    const { m } = this.app;
+    const check = (one: Value): Value => {
+      if (!isThing(one) || one.library) return (isThing(one) && one.library?.call?.callee) || one;
+      const self = isClass(one) ? m.apply(one, [], { site }) : one;
+      const method = m.member(self, 'has_permission');
+      if (method.is === 'function' || isNull(method)) return method;
+      // A class that adds only checks on a record is what it inherits from.
+      return (
+        lineOf(isClass(one) ? one : (m.member(one, 'constructor') as Thing)).find(
+          ({ library }) => library,
+        ) ?? NULL
+      );
+    };
+    return classes.map((one): Link => {
+      const options = optionsOf(one).map(check);
+      const value: Value =
+        options.length === 1
+          ? (options[0] ?? NULL)
+          : { is: 'either', options: options.flatMap(optionsOf) };
+      return {
+        value,
+        style: Styles.predicate,
+        site,
+        name: optionsOf(one)
+          .map((at) => (isThing(at) ? at.label : ''))
+          .join(' | '),
+      };
+    });
+  }
+}

@@ -1,0 +1,153 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import { moduleNamed } from '../../evaluate/globals.js';
+import {
+  NULL,
+  flatten,
+  given,
+  isThing,
+  layersOf,
+  native,
+  option,
+  stringOf,
+  textOf,
+} from '../../evaluate/values.js';
+import type { Call, Thing, Value } from '../../evaluate/values.js';
+import { each, isClass, type Application, type Framework } from '../framework.js';
+import { plainPath } from '../paths.js';
+import type { Router } from '../router.js';
+import { DjangoSettings } from './django-settings.js';
+import { DjangoViews } from './django-views.js';
+import type { View } from './views.js';
+
+/** Django's lists of patterns, and the routers of its REST framework. */
+export function django(app: Application): Framework {
+  const { m } = app;
+  const settings = new DjangoSettings(app);
+  const views = new DjangoViews(app, settings);
+  const classViews = new WeakMap<Thing, View>();
+  /** Views and included modules are read last, when every module and the settings are there. */
+  const later: (() => void)[] = [];
+
+  const patterns = (holder?: Thing): Router =>
+    Object.assign(app.router('Django', holder), { isVerbatim: true, keepsSlash: true });
+  const mountAll = (router: Router, list: Value | undefined): void => {
+    for (const one of flatten(list)) {
+      const inner = app.routerOf(one);
+      if (inner) router.mount('', inner);
+    }
+  };
+
+  function include(call: Call): Value {
+    const holder = m.make('object');
+    const router = patterns(holder);
+    const target = given(call, 0, 'arg') ?? NULL;
+    // A pair of the patterns and the name of their application.
+    const [first = NULL, second] = (isThing(target) && target.items) || [];
+    const inner = stringOf(second) === undefined ? target : first;
+    later.push(() => {
+      const module =
+        stringOf(inner) === undefined ? inner : moduleNamed(m, textOf(inner), call.site);
+      mountAll(
+        router,
+        module?.is === 'object' && !app.routerOf(module) ? m.member(module, 'urlpatterns') : module,
+      );
+    });
+    return holder;
+  }
+
+  const pattern =
+    (name: string) =>
+    (call: Call): Value => {
+      const holder = m.make('object');
+      const router = patterns(holder);
+      const written = textOf(given(call, 0, 'route') ?? option(call, 'regex'));
+      const path = name === 'path' ? written : plainPath(written);
+      const view = given(call, 1, 'view') ?? NULL;
+      const inner = app.routerOf(flatten(view)[0]);
+      if (inner) router.mount(path, inner);
+      else {
+        const type = isThing(view)
+          ? layersOf(view)
+              .map((layer) => classViews.get(layer))
+              .find(Boolean)
+          : undefined;
+        const endpoint = stringOf(option(call, 'name'));
+        later.push(() =>
+          views
+            .routes(view, type, call.site)
+            .forEach((route) => router.add({ ...route, path, endpoint })),
+        );
+      }
+      return holder;
+    };
+
+  function finish(): void {
+    const roots = settings.urlModules();
+    const { program } = m;
+    const declared = program
+      .nodes(Op.Define)
+      .filter((node) => program.text(node) === 'urlpatterns');
+    const lists = declared
+      .map((node) => ({ node, module: m.exportsOf(node) }))
+      .map((at) => ({ ...at, list: m.member(at.module, 'urlpatterns') }));
+    for (const step of later) step();
+    for (const { node, module, list } of lists) {
+      const own = flatten(list).flatMap((one) => app.routerOf(one) ?? []);
+      const isRoot =
+        roots.includes(module) || (roots.length === 0 && own.every(({ isMounted }) => !isMounted));
+      if (!isRoot && own.some(({ isMounted }) => isMounted)) continue;
+      const router = Object.assign(patterns(), { isRoot });
+      router.hooks.push(...settings.middleware(node));
+      mountAll(router, list);
+    }
+  }
+
+  return {
+    routers: {
+      RestRouter: {
+        new(router, call) {
+          Object.assign(router, { isVerbatim: true, keepsSlash: true, name: '' });
+          if (isThing(call.self)) call.self.set('urls', m.list([call.self]));
+          views.slashes.set(router, textOf(option(call, 'trailing_slash')) === 'false' ? '' : '/');
+          // A nested router starts below one record of its parent.
+          if (call.values.length > 1)
+            router.prefix = `${textOf(call.values[1])}/<${stringOf(option(call, 'lookup')) ?? 'nested'}_pk>/`;
+          return undefined;
+        },
+        register(router, call) {
+          const [prefix, type] = [
+            plainPath(textOf(given(call, 0, 'prefix'))),
+            given(call, 1, 'viewset'),
+          ];
+          if (isThing(type)) later.push(() => views.addViewSet(router, prefix, type, call.site));
+          return NULL;
+        },
+      },
+    },
+    packages: /^(?:django|rest_framework|channels)$/,
+    seeds: /^(?:path|re_path|url)$/,
+    calls: {
+      ...each(
+        'path re_path url',
+        (name) => (call: Call) =>
+          /^(?:urls|)$/.test(call.callee.library?.base?.label ?? '')
+            ? pattern(name)(call)
+            : undefined,
+      ),
+      include,
+      ...each(
+        'i18n_patterns format_suffix_patterns',
+        (name) =>
+          ({ values }: Call) =>
+            name === 'i18n_patterns' ? m.list(values) : values[0],
+      ),
+      as_view({ self, callee, values, keywords }) {
+        const type = isClass(self) ? self : callee.library?.base;
+        const view = native(() => NULL, type?.label);
+        if (type) classViews.set(view, { type, options: keywords, actions: values[0] });
+        return view;
+      },
+    },
+    finish,
+  };
+}

@@ -1,0 +1,179 @@
+import {
+  NULL,
+  flatten,
+  given,
+  isThing,
+  option,
+  textOf,
+  type Call,
+  type Thing,
+  type Value,
+} from '../../evaluate/values.js';
+import {
+  VERBS,
+  decorator,
+  each,
+  isClass,
+  links,
+  methodsOf,
+  ownMember,
+  type Application,
+  type Framework,
+  type Method,
+} from '../framework.js';
+import { Styles, type Link, type Router } from '../router.js';
+import { verbRoutes } from './views.js';
+
+/** What `Depends(…)` or `Security(…)` asks for. */
+export function dependencyOf(value: Value): Value | undefined {
+  const { name, call } = (isThing(value) && value.library) || {};
+  return call && (name === 'Depends' || name === 'Security')
+    ? (given(call, 0, 'dependency') ?? NULL)
+    : undefined;
+}
+
+/** FastAPI, Starlette and Django Ninja. */
+export function fastapi(app: Application): Framework {
+  const { m } = app;
+  const dependencies = (call: Call): Link[] => [
+    ...flatten(option(call, 'dependencies')).map((value) => ({
+      value: dependencyOf(value) ?? value,
+      style: Styles.declared,
+      site: call.site,
+    })),
+    // Ninja's `auth` takes one of its authenticators, or a list of which one must accept.
+    ...flatten(option(call, 'auth'))
+      .slice(0, 1)
+      .map((value): Link => ({ value, style: Styles.declared, site: call.site, declares: 'user' })),
+  ];
+
+  function add(router: Router, call: Call, value: Value, site: number, methods: string[]): void {
+    const path = textOf(given(call, 0, 'path'));
+    const own = {
+      kind: methods.length === 0 ? 'socket' : 'http',
+      methods,
+      chain: dependencies(call),
+      handler: { value, style: Styles.declared, site },
+    } as const;
+    // Starlette hands its endpoints the request, whatever they declare.
+    const handlerType = call.callee.library?.package === 'starlette' ? undefined : 'FastapiHandler';
+    const isExempt = call.keywords?.fields?.get('auth')?.is === 'scalar';
+    for (const route of isClass(value) ? verbRoutes(app, value, site) : [own])
+      router.add({ ...route, path, handlerType, isExempt });
+  }
+
+  function middleware(type: Value | undefined, call: Call): Link[] {
+    const dispatch =
+      option(call, 'dispatch') ?? (isClass(type) ? ownMember(app, type, 'dispatch') : undefined);
+    const name = isThing(type) ? type.label : undefined;
+    const made = isClass(type)
+      ? m.apply(type, [app.next], { keywords: call.keywords, site: call.site })
+      : undefined;
+    const self = isThing(made) ? made : undefined;
+    if (dispatch) return [{ value: dispatch, self, style: Styles.pair, site: call.site, name }];
+    const value = (isClass(type) ? ownMember(app, type, '__call__') : type) ?? NULL;
+    return [
+      {
+        value,
+        self,
+        style: { passes: 'next', takes: ['context', 'input', 'input'] },
+        site: call.site,
+        name,
+      },
+    ];
+  }
+
+  const mount = (router: Router, call: Call): undefined => {
+    const inner = app.routerOf(given(call, 1, 'app') ?? option(call, 'router'));
+    if (inner)
+      router.mount(
+        textOf(given(call, 0, 'path') ?? option(call, 'prefix')),
+        inner,
+        dependencies(call),
+      );
+    return undefined;
+  };
+  const mountAll = (router: Router, routes: Value | undefined): void => {
+    for (const inner of flatten(routes).flatMap((route) => app.routerOf(route) ?? []))
+      router.mount('', inner);
+  };
+  /** Starlette's routes are values, which a list gathers. */
+  const standing =
+    (fill: (router: Router, call: Call) => void) =>
+    (call: Call): Thing => {
+      const holder = m.make('object');
+      fill(Object.assign(app.router('FastapiRouter', holder), { keepsSlash: true }), call);
+      return holder;
+    };
+  const addGiven = (router: Router, call: Call, methods?: string[]): undefined =>
+    void add(
+      router,
+      call,
+      given(call, 1, 'endpoint') ?? option(call, 'route') ?? NULL,
+      call.site,
+      methods ?? methodsOf(option(call, 'methods')),
+    );
+  const route =
+    (methods?: string[]): Method =>
+    (router, call) =>
+      decorator((fn, site) =>
+        add(router, call, fn, site, methods ?? methodsOf(option(call, 'methods'))),
+      );
+  return {
+    routers: {
+      FastapiRouter: {
+        new(router, call) {
+          const isRoot = !/Router$/.test(call.callee.label);
+          Object.assign(router, {
+            isRoot: isRoot && call.callee.label !== 'NinjaAPI',
+            keepsSlash: true,
+            prefix: textOf(option(call, 'prefix') ?? NULL),
+          });
+          for (const { value } of links(
+            app,
+            [option(call, 'middleware')],
+            Styles.pair,
+            call.site,
+          )) {
+            const made = isThing(value) ? value.library?.call : undefined;
+            if (made) router.hooks.push(...middleware(made.values[0], made));
+          }
+          router.hooks.push(...dependencies(call));
+          return void mountAll(router, option(call, 'routes'));
+        },
+        ...each(VERBS, (verb) => route([verb.toUpperCase()])),
+        ...each('api_route route', () => route()),
+        ...each('websocket websocket_route', () => route([])),
+        ...each('add_api_route add_route', (): Method => addGiven),
+        ...each(
+          'add_api_websocket_route add_websocket_route',
+          (): Method => (router, call) => addGiven(router, call, []),
+        ),
+        include_router(router, call) {
+          const inner = app.routerOf(given(call, 0, 'router'));
+          return (
+            inner &&
+            void router.mount(textOf(option(call, 'prefix') ?? NULL), inner, dependencies(call))
+          );
+        },
+        ...each('mount add_router', (): Method => mount),
+        // The middleware that is added last runs first.
+        middleware: (router) =>
+          decorator((fn, site) => router.hooks.unshift(...links(app, [fn], Styles.pair, site))),
+        add_middleware: (router, call) =>
+          void router.hooks.unshift(...middleware(call.values[0], call)),
+      },
+    },
+    packages: /^(?:starlette|fastapi)$/,
+    seeds: /^(?:Route|Mount|WebSocketRoute)$/,
+    calls: {
+      ...each('Route APIRoute', () => standing(addGiven)),
+      WebSocketRoute: standing((router, call) => addGiven(router, call, [])),
+      Mount: standing((router, call) => {
+        const inner = Object.assign(app.router('FastapiRouter'), { keepsSlash: true });
+        mountAll(inner, option(call, 'routes') ?? given(call, 1, 'app'));
+        router.mount(textOf(given(call, 0, 'path')), inner);
+      }),
+    },
+  };
+}

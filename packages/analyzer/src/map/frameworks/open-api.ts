@@ -1,0 +1,142 @@
+import { posix } from 'node:path';
+import { Op } from '@bug-hunter/code-index/internal';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { valueNamed } from '../../evaluate/globals.js';
+import { NULL, option, stringOf, type Call, type Value } from '../../evaluate/values.js';
+import { VERBS, coreOf, nearest, type Application, type Framework } from '../framework.js';
+import { Styles, type Link } from '../router.js';
+
+const WIRING =
+  /^(?:connexion|openapi-backend|express-openapi-validator|express-openapi|swagger-tools|oas3-tools|oas-tools|@oas-tools\/core|swagger-express-mw|exegesis-express|fastify-openapi-glue)$/;
+const DOCUMENT = /^[\s{]*["']?(?:openapi|swagger)["']?\s*:/m;
+
+const text = z.string().optional().catch(undefined);
+const security = z
+  .array(z.record(z.string(), z.array(z.unknown()).catch([])))
+  .optional()
+  .catch(undefined);
+const holders = {
+  'x-openapi-router-controller': text,
+  'x-swagger-router-controller': text,
+  'x-eov-operation-handler': text,
+  'x-exegesis-controller': text,
+};
+const operationSchema = z.object({
+  ...holders,
+  operationId: text,
+  'x-eov-operation-id': text,
+  security,
+});
+const documentSchema = z.object({
+  basePath: text,
+  servers: z.array(z.object({ url: z.string() })).catch([]),
+  security,
+  paths: z.record(z.string(), z.looseObject(holders).catch({})),
+});
+
+function readDocument(source: string): z.infer<typeof documentSchema> | undefined {
+  try {
+    return DOCUMENT.test(source)
+      ? documentSchema.parse(parse(source, { logLevel: 'error', uniqueKeys: false }))
+      : undefined;
+  } catch {
+    // A file that only looks like a description wires nothing up.
+    return undefined;
+  }
+}
+
+/** Routes that a library wires up from an OpenAPI document, by the id of each operation. */
+export function openApi(app: Application): Framework {
+  const { m } = app;
+  const { program } = m;
+  const added: Call[] = [];
+
+  function handlerOf(holder: string | undefined, id: string, near: number): Value | undefined {
+    if (m.r.language.hasPythonObjects) return valueNamed(m, holder ? `${holder}.${id}` : id, near);
+    const named = program
+      .nodes(Op.Define, Op.Store)
+      .filter((node) => program.text(node) === id)
+      .filter(
+        (node) =>
+          holder === undefined ||
+          `/${program.moduleOf(node).path}`
+            .replace(/(?:\/index)?\.\w+$/, '')
+            .endsWith(`/${holder}`),
+      );
+    const values = nearest(app, near, named, (node) => node).map((node) =>
+      m.identities.valueOf(program.operand(node, 1), m.load(node)),
+    );
+    return values.find((value) => coreOf(value));
+  }
+
+  function finish(): void {
+    const users = program.nodes(Op.Import).filter((node) => WIRING.test(program.text(node)));
+    for (const file of users.length > 0
+      ? app.files.paths.filter(
+          (path) => /\.(?:ya?ml|json)$/.test(path) && !/lock|node_modules/.test(path),
+        )
+      : []) {
+      const document = readDocument(app.files.read(file));
+      if (!document) continue;
+      const site =
+        users.find((node) =>
+          file.startsWith(posix.dirname(program.moduleOf(node).path).replace(/^\.$/, '')),
+        ) ??
+        users[0] ??
+        0;
+      const call = added.find(({ values }) =>
+        file.endsWith(posix.basename(stringOf(values[0]) ?? '/\0')),
+      );
+      const router = Object.assign(app.router('OpenApi'), { isRoot: true });
+      router.prefix =
+        stringOf(call && option(call, 'base_path')) ??
+        document.basePath ??
+        document.servers[0]?.url.replace(/^(?:\w+:)?\/\/[^/]*/, '') ??
+        '';
+      for (const [path, item] of Object.entries(document.paths)) {
+        for (const verb of VERBS) {
+          const operation = operationSchema.safeParse(item[verb]).data;
+          const id = operation?.['x-eov-operation-id'] ?? operation?.operationId;
+          if (!operation || id === undefined) continue;
+          const holder = [operation, item]
+            .flatMap((at) =>
+              Object.keys(holders).map((key) => (at as Record<string, unknown>)[key]),
+            )
+            .find((one) => typeof one === 'string');
+          const value = handlerOf(holder, id, site);
+          if (!value || !coreOf(value)) continue;
+          // An empty requirement among others makes them all optional.
+          const required = (operation.security ?? document.security ?? []).map((one) =>
+            Object.entries(one),
+          );
+          const isGuarded = required.length > 0 && required.every((one) => one.length > 0);
+          const hasScopes = required.every((one) => one.some(([, scopes]) => scopes.length > 0));
+          const guard: Link = {
+            value: NULL,
+            style: Styles.declared,
+            site,
+            name: `security: ${required[0]?.[0]?.[0] ?? ''}`,
+            declares: hasScopes ? 'role' : 'user',
+          };
+          const style = m.r.language.hasPythonObjects ? Styles.declared : Styles.hook;
+          router.add({
+            kind: 'http',
+            methods: [verb.toUpperCase()],
+            path,
+            chain: isGuarded ? [guard] : [],
+            handler: { value, style, site },
+            handlerType: 'OperationHandler',
+          });
+        }
+      }
+    }
+  }
+
+  return {
+    packages: /^connexion$/,
+    seeds: /^add_api$/,
+    calls: { add_api: (call) => void added.push(call) },
+    finish,
+  };
+}

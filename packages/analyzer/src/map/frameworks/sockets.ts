@@ -1,0 +1,63 @@
+import { stringOf, textOf, type Value } from '../../evaluate/values.js';
+import { each, links, type Application, type Framework, type Method } from '../framework.js';
+import { Styles, type Router } from '../router.js';
+
+const OWN_EVENTS = /^(?:disconnect|disconnecting|error|close|open|ping|pong)$/;
+
+/** Socket.IO and `ws`: each event that a connected socket listens for is an entry point. */
+export function sockets(app: Application): Framework {
+  const { m } = app;
+  const below = (router: Router, type: string): Value => {
+    const holder = m.libraries.at([m.r.api.type(type)], '', 0);
+    router.mount('', Object.assign(app.router(type, holder), { prefix: router.prefix }));
+    return holder;
+  };
+  const accept =
+    (type: string): Method =>
+    (router, { values: [event, listener], site }) => {
+      if (!listener || !/^connect(?:ion)?$/.test(stringOf(event) ?? '')) return undefined;
+      const socket = below(router, type);
+      m.apply(listener, [socket], { isPartial: true, site });
+      // The listener may turn the caller away before it listens for anything.
+      app.routerOf(socket)?.hooks.push(...links(app, [listener], Styles.hook, site));
+      return undefined;
+    };
+  const listen: Method = (router, { values: [event, listener], site }) => {
+    const [handler] = links(app, [listener], Styles.action, site);
+    const name = textOf(event);
+    if (handler && !OWN_EVENTS.test(name))
+      router.add({
+        kind: 'socket',
+        methods: [],
+        path: `${router.prefix} ${name}`.trim(),
+        chain: [],
+        handler,
+      });
+    return undefined;
+  };
+  const use: Method = (router, { values, site }) =>
+    void router.hooks.push(...links(app, values, Styles.pair, site));
+  const root: Method = (router) => void (router.isRoot = true);
+  return {
+    routers: {
+      IoServer: {
+        new: root,
+        use,
+        on: accept('IoSocket'),
+        of(_, { values }) {
+          // A namespace does not run the middleware of the main one.
+          const holder = m.libraries.at([m.r.api.type('IoServer')], '', 0);
+          Object.assign(app.router('IoServer', holder), {
+            isRoot: true,
+            prefix: textOf(values[0]),
+          });
+          return holder;
+        },
+      },
+      IoSocket: { use, ...each('on once', () => listen) },
+      // Its upgrade may be checked by the HTTP server, so it is no root.
+      WsServer: { on: accept('WsSocket') },
+      WsSocket: each('on once addEventListener', () => listen),
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { NULL, flatten, isThing, type Thing, type Value } from '../../evaluate/values.js';
+import { VERBS, ownMember, type Application } from '../framework.js';
+import { Styles, type Link, type Route } from '../router.js';
+
+/** What `View.as_view()` gives: the class, and what was passed along. */
+export interface View {
+  type: Thing;
+  options?: Thing | undefined;
+  /** The methods that a view set answers with, by verb. */
+  actions?: Value | undefined;
+}
+
+/** A decorator that a class or a router applies to each of its views. */
+export function decorating(
+  { m, next }: Application,
+  decorators: Value | undefined,
+  site: number,
+): Link[] {
+  // The last one is applied last, and so runs first.
+  return flatten(decorators)
+    .reverse()
+    .map((one) => {
+      const value = m.apply(one, [next], { site });
+      return { value, style: Styles.wrapper, site, name: isThing(one) ? one.label : undefined };
+    })
+    .filter(({ value }) => value !== next);
+}
+
+/** The methods that a framework calls before a view's own, where the repository defines them. */
+export function beforeView(
+  app: Application,
+  type: Thing,
+  names: readonly string[],
+  site: number,
+): Link[] {
+  return names.flatMap((name): Link[] => {
+    const value = ownMember(app, type, name);
+    return value ? [{ value, style: Styles.declared, site, self: 'view' }] : [];
+  });
+}
+
+/** A route for each verb that the class has a method for. */
+export function verbRoutes(
+  app: Application,
+  type: Thing,
+  site: number,
+  prefix: string = '',
+): Omit<Route, 'path'>[] {
+  return VERBS.flatMap((verb): Omit<Route, 'path'>[] => {
+    const value = ownMember(app, type, prefix + verb) ?? NULL;
+    const handler: Link = { value, style: Styles.declared, site, self: 'view' };
+    return value.is === 'scalar'
+      ? []
+      : [{ kind: 'http', methods: [verb.toUpperCase()], chain: [], handler, view: { type } }];
+  });
+}

@@ -1,0 +1,113 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { MultiMap } from '../program/multi-map.js';
+import type { Program } from '../program/program.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { VERBS, type Framework } from './framework.js';
+
+const MAX_TARGETS = 3;
+const MAX_DISTANCE = 8;
+
+export function takesRequest(program: Program, fn: number): boolean {
+  return /^_?(?:req|request|ctx|c)$/.test(program.text(program.argument(fn, 0)));
+}
+
+/** The functions that call one of `seeds`, and so on outwards, with the seeds themselves. */
+export function withCallers(
+  { program, calls }: Resolution,
+  seeds: Iterable<number>,
+  maxDistance: number,
+): Set<number> {
+  const distances = new Map([...seeds].map((fn) => [fn, 0]));
+  for (const [fn, distance] of distances) {
+    if (distance === maxDistance) continue;
+    for (const { site, kind } of calls.callers.get(fn)) {
+      const isSure = kind !== 'guessed' && calls.targets.get(site).length <= MAX_TARGETS;
+      if (isSure && !distances.has(program.owner(site)))
+        distances.set(program.owner(site), distance + 1);
+    }
+  }
+  return new Set(distances.keys());
+}
+
+/** Which code may have a part in setting up routes. The rest runs only as far as its values are needed. */
+export class Relevance {
+  /** The functions that hold a call which may add a route, in order. */
+  readonly registrars: number[];
+  readonly functions: Set<number>;
+  /** The modules whose import may add a route. */
+  readonly imports: Set<number> = new Set();
+  /** Those modules, first the ones that no other imports. */
+  readonly modules: number[];
+
+  constructor(r: Resolution, frameworks: readonly Framework[]) {
+    const { program, pointsTo, api } = r;
+    const imports = program.nodes(Op.Import);
+    const specifiers = [...new Set(imports.map((node) => program.text(node)))];
+    const used = frameworks.filter(({ packages }) =>
+      specifiers.some((name) => packages?.test(name.replace(/^(@[^/]*\/[^/]*|[^/.]*).*/, '$1'))),
+    );
+    const types = new Set(
+      frameworks.flatMap(({ routers = {} }) =>
+        Object.keys(routers).map((type) => api.type(type).token),
+      ),
+    );
+    const methods = new Set(
+      frameworks.flatMap(({ routers = {} }) =>
+        Object.values(routers).flatMap((all) => Object.keys(all)),
+      ),
+    );
+    const isRouter = (node: number): boolean =>
+      pointsTo.tokens(node).some((token) => types.has(token));
+    const mounts = new Set(
+      [...r.library.handed].flatMap(([{ marks }, values]) =>
+        marks.includes('mount') ? [...values.values()] : [],
+      ),
+    );
+    const isSeed = (site: number): boolean => {
+      const name = program.spelling(site);
+      if (used.some(({ seeds }) => seeds?.test(name))) return true;
+      if (mounts.has(site)) return true;
+      if (r.calls.targets.has(site)) return false;
+      if (r.library.entries.has(site) && isRouter(site)) return true;
+      // `app.get('port')` reads a setting.
+      const isSetting = name === 'get' && program.arity(site) < 4 && !r.language.hasPythonObjects;
+      if ((methods.has(name) || name === '') && !isSetting && isRouter(program.operand(site, 1)))
+        return true;
+      const path = program.argument(site, 0);
+      const isPath = program.op(path) === Op.String && program.text(path).startsWith('/');
+      if (
+        !isPath ||
+        pointsTo.tokens(program.operand(site, 1)).some((token) => token !== api.opaque.token)
+      )
+        return false;
+      return (
+        name === 'route' ||
+        (VERBS.includes(name) &&
+          pointsTo
+            .tokens(program.arguments(site).at(-1) ?? NONE)
+            .some((token) => r.heap.isFunction(token) && takesRequest(program, token)))
+      );
+    };
+    const owners = new Set(
+      program
+        .nodes(Op.Call, Op.New)
+        .filter(isSeed)
+        .map((site) => program.owner(site)),
+    );
+    this.registrars = [...owners].filter((fn) => program.owner(fn) !== NONE);
+    this.functions = withCallers(r, owners, MAX_DISTANCE);
+    for (const fn of this.functions) this.imports.add(program.moduleOf(fn).base);
+    const importers = new MultiMap<number, number>();
+    for (const node of imports) {
+      const target = program.importTarget(node);
+      if (target !== NONE && target !== program.operand(node, 0))
+        importers.add(program.moduleOf(target).base, program.moduleOf(node).base);
+    }
+    const direct = [...this.imports];
+    for (const module of this.imports)
+      for (const importer of importers.get(module)) this.imports.add(importer);
+    this.modules = direct.sort(
+      (a, b) => Number(importers.has(a)) - Number(importers.has(b)) || a - b,
+    );
+  }
+}

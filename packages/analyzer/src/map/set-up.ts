@@ -1,0 +1,238 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Machine, type Host } from '../evaluate/machine.js';
+import {
+  NULL,
+  isThing,
+  layersOf,
+  lineOf,
+  native,
+  optionsOf,
+  stringOf,
+  type Call,
+  type Thing,
+  type Value,
+} from '../evaluate/values.js';
+import { selectArguments } from '../models/route.js';
+import type { PackageInfo } from '../resolve/conventions.js';
+import type { Resolution } from '../resolve/resolution.js';
+import {
+  VERBS,
+  type Application,
+  type Framework,
+  type Method,
+  type OtherFiles,
+} from './framework.js';
+import { FRAMEWORKS } from './frameworks/index.js';
+import { Relevance, takesRequest } from './relevance.js';
+import { Router } from './router.js';
+
+/** For a call that has nothing to do with routes, whose result may still be needed. */
+const SIDE_STEPS = 3000;
+const MODULE_STEPS = 2_000_000;
+const MAX_CLIMB = 6;
+
+/** Runs the code that sets an application up, and collects the routers that it builds. */
+export class SetUp implements Application, Host {
+  readonly m: Machine;
+  readonly routers: Router[] = [];
+  readonly next: Thing = native((call) => this.onNext?.(call) ?? NULL, 'next');
+  /** Set while a request is tried. */
+  onNext: ((call: Call) => Value) | undefined;
+
+  private readonly frameworks: Framework[];
+  private readonly methods: Map<string, Readonly<Record<string, Method>>>;
+  private readonly methodNames: Set<string>;
+  private readonly relevance: Relevance;
+  private readonly held: WeakMap<Thing, Router> = new WeakMap();
+  /** Functions that did not end within their steps. */
+  private readonly heavy: Set<number> = new Set();
+  private readonly startedAt: Map<number, number> = new Map();
+  /** How many calls the frameworks have taken. */
+  private events: number = 0;
+
+  constructor(
+    r: Resolution,
+    readonly packages: readonly PackageInfo[],
+    readonly files: OtherFiles,
+  ) {
+    this.m = new Machine(r, this, MODULE_STEPS + r.program.size * 4);
+    this.frameworks = (FRAMEWORKS[r.program.modules[0]?.language ?? ''] ?? []).map((make) =>
+      make(this),
+    );
+    this.methods = new Map(this.frameworks.flatMap(({ routers = {} }) => Object.entries(routers)));
+    this.methodNames = new Set([...this.methods.values()].flatMap((all) => Object.keys(all)));
+    this.relevance = new Relevance(r, this.frameworks);
+  }
+
+  run(): void {
+    const { m, relevance } = this;
+    for (const module of relevance.modules) m.load(module);
+    for (const fn of relevance.registrars) this.adopt(fn);
+    for (const framework of this.frameworks) m.within(MODULE_STEPS, () => framework.finish?.());
+  }
+
+  router(type: string, holder?: Thing): Router {
+    const router = new Router(type);
+    this.routers.push(router);
+    if (holder) this.held.set(holder, router);
+    return router;
+  }
+
+  /** A router that was not seen being made has no known place in the application. */
+  routerOf(value: Value | undefined): Router | undefined {
+    for (const thing of optionsOf(value).filter(isThing)) {
+      const known = this.held.get(thing);
+      if (known) return known;
+      const type = thing.is === 'function' ? undefined : this.typeOf(thing);
+      if (type !== undefined) return this.create(type, thing, undefined);
+    }
+    return undefined;
+  }
+
+  isEager(module: number): boolean {
+    return this.relevance.imports.has(this.m.program.moduleOf(module).base);
+  }
+
+  allowance({ callee, values, self }: Call): number {
+    const holdsRouter = (value: Value | undefined): boolean =>
+      isThing(value) &&
+      (this.held.has(value) ||
+        (value.is === 'object' &&
+          [...(value.fields?.values() ?? [])].some(
+            (field) => isThing(field) && this.held.has(field),
+          )));
+    if (values.some(holdsRouter) || holdsRouter(self)) return Infinity;
+    // A function gets no second run in full while nothing has come of its first.
+    if (
+      this.relevance.functions.has(callee.node) &&
+      this.startedAt.get(callee.node) !== this.events
+    ) {
+      this.startedAt.set(callee.node, this.events);
+      return Infinity;
+    }
+    return this.heavy.has(callee.node) ? 0 : SIDE_STEPS;
+  }
+
+  call(call: Call): Value | undefined {
+    const { callee } = call;
+    const { library } = callee;
+    if (callee.is === 'unknown') return this.ofUnknownRouter(call);
+    if (!library) return undefined;
+    const holder = library.call ? undefined : (call.self ?? callee.self ?? library.base);
+    const router = this.methodNames.has(library.name) ? this.routerOf(holder) : undefined;
+    const methods = router && this.methods.get(router.type);
+    if (router && methods && library.name !== 'new' && Object.hasOwn(methods, library.name)) {
+      this.events++;
+      return methods[library.name]?.(router, { ...call, self: holder }) ?? holder;
+    }
+    this.mountMarked(call, holder);
+    for (const { packages, calls = {} } of this.frameworks) {
+      const key = library.call ? `${library.name}()` : library.name;
+      if (!Object.hasOwn(calls, key) || !packages?.test(library.package)) continue;
+      this.events++;
+      const result = calls[key]?.(call);
+      if (result) return result;
+    }
+    return undefined;
+  }
+
+  overran({ callee }: Call): void {
+    this.heavy.add(callee.node);
+  }
+
+  skipped(call: Call): Value {
+    const { m } = this;
+    const { callee, values, self } = call;
+    // Whatever takes a callback that adds routes is taken to call it.
+    for (const value of callee.is === 'function' ? [] : values) {
+      const isDue =
+        value.is === 'function' &&
+        this.relevance.functions.has(value.node) &&
+        !m.frames.has(value.node);
+      if (isDue && !value.fields?.has('prototype')) m.apply(value, [], { isPartial: true });
+    }
+    if (!callee.library) return Object.assign(m.make('unknown'), { label: callee.label });
+    const result = m.libraries.result(call, callee.library, 0);
+    const type = this.typeOf(result);
+    if (type === undefined) return result;
+    // `super()` of a class that extends a router, or a method that gives its router back.
+    const isParent = self?.is === 'object' && !this.held.has(self) && this.typeOf(self) === type;
+    if (!isParent && isThing(self) && this.held.get(self)?.type === type) return self;
+    this.create(type, isParent ? self : result, call);
+    return result;
+  }
+
+  /** A call that a model row says puts a router below a path. */
+  private mountMarked(call: Call, holder: Value | undefined): void {
+    for (const { arguments: selection, node } of call.callee.library?.routes.flatMap((route) => [
+      ...route.arguments.values(),
+    ]) ?? []) {
+      if (!node.marks.includes('mount')) continue;
+      for (const at of selectArguments(selection, call.values.length)) {
+        const inner = this.routerOf(call.values[at]);
+        const path = call.values.map(stringOf).find((text) => text?.startsWith('/')) ?? '';
+        if (inner) (this.routerOf(holder) ?? this.router(inner.type)).mount(path, inner);
+      }
+    }
+  }
+
+  private typeOf(thing: Thing): string | undefined {
+    const line = thing.parents.length === 0 ? [thing] : lineOf(thing);
+    if (!line.some(({ library }) => library?.routes.length)) return undefined;
+    return [...this.methods.keys()].find((type) =>
+      line.some((holder) => this.m.libraries.isA(holder, type)),
+    );
+  }
+
+  private create(type: string, holder: Thing, call: Call | undefined): Router {
+    const router = this.router(type, holder);
+    const made = call ?? { site: NONE, callee: holder, self: holder, values: [] };
+    this.methods.get(type)?.['new']?.(router, { ...made, self: holder });
+    if (!call) router.isRoot = false;
+    return router;
+  }
+
+  /** `app.get('/a', (req, res) => …)` adds a route, even where nothing shows what `app` is. */
+  private ofUnknownRouter(call: Call): Value | undefined {
+    const { self, callee, values } = call;
+    const isPython = this.m.r.language.hasPythonObjects;
+    if (self?.is !== 'unknown') return undefined;
+    const isVerb = isPython
+      ? callee.label === 'route'
+      : [...VERBS, 'all', 'use'].includes(callee.label);
+    const isPath = stringOf(values[0])?.startsWith('/') ?? false;
+    const last = values.at(-1) ?? NULL;
+    const core = isThing(last) ? layersOf(last).at(-1) : undefined;
+    const isRoute =
+      isVerb &&
+      (this.held.has(self) ||
+        (isPath && (isPython || takesRequest(this.m.program, core?.node ?? NONE))));
+    if (!isRoute) return undefined;
+    const router =
+      this.held.get(self) ??
+      this.create(isPython ? 'FlaskRouter' : 'ExpressRouter', self, undefined);
+    return this.methods.get(router.type)?.[callee.label]?.(router, call) ?? self;
+  }
+
+  /** Runs a function that adds routes and that nothing has called, from as far out as possible. */
+  private adopt(registrar: number): void {
+    const { m } = this;
+    const { program, r } = m;
+    const way: number[] = [];
+    for (let fn = registrar; !m.frames.has(fn) && !way.includes(fn) && way.length < MAX_CLIMB;) {
+      way.unshift(fn);
+      const caller = r.calls.callers
+        .get(fn)
+        .find(({ kind, site }) => kind === 'direct' && !m.frames.has(program.owner(site)));
+      fn = caller ? program.owner(caller.site) : program.owner(fn);
+    }
+    for (const fn of way) {
+      if (m.frames.has(registrar)) return;
+      const thing =
+        m.frames.has(fn) || program.op(fn) !== Op.Function ? undefined : m.identities.thingOf(fn);
+      const isNew = thing?.fields?.has('prototype');
+      if (thing && !m.frames.has(fn))
+        m.within(MODULE_STEPS, () => m.apply(thing, [], { isPartial: true, isNew, site: fn }));
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { access, rows } from '../rows.js';
+
+const AUTH = '[django].contrib.auth';
+const PERMISSIONS = '[rest_framework].permissions';
+const SCHEMES =
+  '[fastapi].security.{OAuth2PasswordBearer,OAuth2AuthorizationCodeBearer,HTTPBearer,HTTPBasic,APIKeyHeader,APIKeyQuery,APIKeyCookie}';
+const HTTP_AUTH = '[flask_httpauth].{HTTPBasicAuth,HTTPTokenAuth,HTTPDigestAuth,MultiAuth}()';
+const JWT = '[flask_jwt_extended].{jwt_required,verify_jwt_in_request}';
+
+const flask = rows(
+  access('request', '[flask|quart].{request,g}'),
+  access('credentials', '[flask|quart].session'),
+  access('identity', '[flask_login|flask_security|quart_auth].current_user'),
+  access('caller', '[flask_jwt_extended].{get_jwt,get_jwt_identity,get_current_user}'),
+  access(
+    'user',
+    '[flask_login].{login_required,fresh_login_required}',
+    '[quart_auth].login_required',
+    '[flask_security].{login_required,auth_required,auth_token_required,http_auth_required}',
+    `${JWT}?(!optional)`,
+    `${HTTP_AUTH}.login_required?(!role)?(!optional)`,
+  ),
+  access('open', `${JWT}?(optional)`),
+  access(
+    'role',
+    '[flask_security].{roles_required,roles_accepted,permissions_required,permissions_accepted}',
+    `${HTTP_AUTH}.login_required?(role)`,
+  ),
+);
+
+const django = rows(
+  access(
+    'user',
+    `${AUTH}.decorators.login_required`,
+    `${AUTH}.mixins.LoginRequiredMixin`,
+    `${AUTH}.middleware.LoginRequiredMiddleware`,
+    `${PERMISSIONS}.IsAuthenticated`,
+  ),
+  access(
+    'role',
+    `${AUTH}.decorators.permission_required`,
+    `${AUTH}.mixins.PermissionRequiredMixin`,
+    '[django].contrib.admin.views.decorators.staff_member_required',
+    `${PERMISSIONS}.{IsAdminUser,DjangoModelPermissions,DjangoObjectPermissions}`,
+  ),
+  access('tests', `${AUTH}.decorators.user_passes_test`),
+  access(
+    'writes',
+    `${PERMISSIONS}.{IsAuthenticatedOrReadOnly,DjangoModelPermissionsOrAnonReadOnly}`,
+  ),
+  access(
+    'open',
+    `${PERMISSIONS}.{AllowAny,BasePermission}`,
+    `${AUTH}.decorators.login_not_required`,
+    `${AUTH}.middleware.{AuthenticationMiddleware,RemoteUserMiddleware}`,
+  ),
+);
+
+const others = rows(
+  access('user', `${SCHEMES}?(!auto_error=false)`),
+  access('caller', `${SCHEMES}?(auto_error=false)`),
+  access('user', '[fastapi_users].FastAPIUsers().current_user?(!optional)?(!superuser)'),
+  access('role', '[fastapi_users].FastAPIUsers().current_user?(superuser)'),
+  access('user', '[starlette].authentication.requires', '[aiohttp_security].check_authorized'),
+  access('role', '[aiohttp_security].check_permission'),
+  access('caller', '[aiohttp_security].authorized_userid'),
+  access('open', '[starlette].middleware.authentication.AuthenticationMiddleware'),
+);
+
+export const accessRows = rows(flask, django, others);

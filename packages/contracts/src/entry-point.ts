@@ -24,5 +24,18 @@ export const entryPointSchema = entryPointRefSchema.extend({
   chain: z.array(z.object({ name: z.string(), ...place })),
   /** What decides `access`: the check that refuses others, or what could not be read. */
   check: z.object({ ...place, code: z.string(), note: z.string() }).optional(),
+  /** What its code reads of a request or a message. Without a `name`, it takes all of the channel. */
+  inputs: z.array(z.object({ channel: z.string(), name: z.string().optional() })),
+  /** The tables, collections, cache keys and queues that it reaches, each at its first use. */
+  stores: z.array(z.object({ store: z.string(), operation: z.enum(['read', 'write']), ...place })),
+  /** The dangerous calls that it reaches. `reachedByInput` heeds no check, so it is no finding. */
+  sinks: z.array(
+    z.object({ kind: z.string(), code: z.string(), ...place, reachedByInput: z.boolean() }),
+  ),
+  /**
+   * `followed`: to its end everywhere. `partly`: some of it reaches a gap. `lost`: the handler or
+   * its request could not be read. `none`: it takes no input.
+   */
+  input: z.enum(['followed', 'partly', 'lost', 'none']),
 });
 export type EntryPoint = z.infer<typeof entryPointSchema>;

@@ -62,5 +62,9 @@ export function describeEntrance(
     ...(check && {
       check: { ...place(check.node), code: locator.quote(check.node), note: check.note },
     }),
+    inputs: [],
+    stores: [],
+    sinks: [],
+    input: 'lost',
   };
 }

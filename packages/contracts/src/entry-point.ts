@@ -19,7 +19,7 @@ export type EntryPointRef = z.infer<typeof entryPointRefSchema>;
 
 /** A way into the application. */
 export const entryPointSchema = entryPointRefSchema.extend({
-  handler: z.object({ ...place, name: z.string().optional() }),
+  handler: z.object({ ...place, endLine: place.line, name: z.string().optional() }),
   /** Its middleware, guards and decorators, in the order in which they run. */
   chain: z.array(z.object({ name: z.string(), ...place })),
   /** What decides `access`: the check that refuses others, or what could not be read. */

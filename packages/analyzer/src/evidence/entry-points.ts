@@ -52,9 +52,10 @@ export function describeEntrance(
     return { file, line: startLine };
   };
   const name = program.text(handler).trim();
+  const { file, startLine: line, endLine } = locator.locate(handler === NONE ? site : handler);
   return {
     ...refOf(entrance),
-    handler: { ...place(handler === NONE ? site : handler), ...(name && { name }) },
+    handler: { file, line, endLine, ...(name && { name }) },
     chain: chain.map((stage) => ({
       name: stage.name,
       ...place(stage.functions.at(-1) ?? stage.site),

@@ -39,3 +39,4 @@ export type { Budget, CallRequest, Reservation } from './budget.js';
 export type { FixReply, FixTask, FixWriter } from './fix-task.js';
 export { entryPointSchema } from './entry-point.js';
 export type { EntryPoint, EntryPointRef } from './entry-point.js';
+export { entryPointsOf } from './entry-point-table.js';

@@ -5,7 +5,7 @@ export { categorySchema, rulingSchema, severitySchema, strideSchema } from './fi
 export { clipCode, compareText } from './text.js';
 export { RISK_TIERS } from './code-index.js';
 export { maskSecrets, maskedSpans } from './secrets/mask.js';
-export { maskFields } from './secrets/mask-fields.js';
+export { maskEntryPoints, maskFields } from './secrets/mask-fields.js';
 export { repositoryMask, secretsIn, usedSecretsIn } from './secrets/repository-mask.js';
 export type { SecretPlace } from './secrets/repository-mask.js';
 export { restoreSecrets } from './secrets/restore.js';
@@ -21,3 +21,5 @@ export { MODEL_ROLES } from './prompt.js';
 export { capsSchema, formatUsd, storedCallSchema, usageReportSchema } from './usage.js';
 export { proxyFor, type Proxy } from './proxy.js';
 export { ENTRY_KINDS } from './entry-point.js';
+export { BY_EXPOSURE, compareEntryPoints } from './entry-point-order.js';
+export { tabulateEntryPoints } from './entry-point-table.js';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { comparisonSchema, suppressedFindingSchema } from './comparison.js';
 import { fileCoverageSchema, gapSchema } from './coverage.js';
+import { entryPointTableSchema } from './entry-point-table.js';
 import { findingSchema, hypothesisSchema, ruleInfoSchema } from './finding.js';
 import { sourceExcerptSchema } from './source-excerpt.js';
 import { usageReportSchema } from './usage.js';
@@ -48,6 +49,8 @@ export const reportSchema = z.object({
   /** The lines around each finding and its steps, so that a report can be read without the code. */
   excerpts: z.array(sourceExcerptSchema).optional(),
   hypotheses: z.array(hypothesisSchema),
+  /** Read them with `entryPointsOf`. A stored report may have no map. */
+  ...entryPointTableSchema.partial().shape,
   rules: z.array(ruleInfoSchema),
   /** Every source file in scope, by path. */
   files: z.array(fileCoverageSchema),

@@ -1,5 +1,6 @@
 import type {
   Caps,
+  EntryPoint,
   FileCoverage,
   Finding,
   Gap,
@@ -100,6 +101,8 @@ export interface ChunkAnswer {
   rulings?: readonly Ruling[];
   hypotheses?: readonly Hypothesis[];
   gaps?: readonly Gap[];
+  /** Those whose handler is in a file of the chunk. */
+  entryPoints?: readonly EntryPoint[];
   omitted?: readonly OmittedFile[];
   /** The claims are not fully judged: the hunter's next commit replaces them instead of adding. */
   provisional?: true;
@@ -176,11 +179,13 @@ export interface Run {
   storeCaps(caps: Caps): void;
   /** Hashes every pinned file again. Call it before a report; `coverage` shows what it found. */
   verify(): FileProblem[];
-  /** Merged; most severe first, then by file and position. */
+  /** Merged; most severe first, then by file and position. One in a handler names its entry points. */
   findings(): Finding[];
   /** All of them, or those for one chunk; highest priority first. */
   hypotheses(chunkId?: string): Hypothesis[];
   gaps(): Gap[];
+  /** By kind, path and method. */
+  entryPoints(): EntryPoint[];
   rejections(): Rejection[];
   factCard(chunkId: string, hunter: string): unknown;
   /**

@@ -1,5 +1,5 @@
-import { BugHunterError, hypothesisSchema } from '@bug-hunter/contracts';
-import { gapSchema, groupBy, rulingSchema } from '@bug-hunter/contracts/internal';
+import { BugHunterError, entryPointSchema, hypothesisSchema } from '@bug-hunter/contracts';
+import { gapSchema, groupBy, maskEntryPoints, rulingSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { ChunkAnswer, CommitResult, FileProblem, OmittedFile } from './api.js';
 import { describeIssues, takeClaims, type Intake } from './claim-intake.js';
@@ -28,6 +28,7 @@ const envelopeSchema = z.object({
   rulings: z.array(rulingSchema).optional(),
   hypotheses: z.array(hypothesisSchema).optional(),
   gaps: z.array(gapSchema).optional(),
+  entryPoints: z.array(entryPointSchema).optional(),
   omitted: z
     .array(
       z.object({
@@ -50,9 +51,12 @@ function checkEnvelope(answer: ChunkAnswer, scope: Scope): void {
   const { files } = scope.chunk(answer.chunkId);
   const stray = [
     ...(answer.gaps ?? []).map((gap) => gap.file),
+    ...(answer.entryPoints ?? []).map(({ handler }) => handler.file),
     ...(answer.omitted ?? []).map((file) => file.path),
   ].find((path) => !files.includes(path));
-  if (stray !== undefined) throw invalid(`gaps or omitted name ${stray}, which is not in it`);
+  if (stray !== undefined) {
+    throw invalid(`gaps, entryPoints or omitted name ${stray}, which is not in it`);
+  }
 }
 
 /** Fails each file of the chunk that the hunter has not settled before. */
@@ -93,6 +97,10 @@ function resultRecords(
   const { mask } = reader;
   const accepted = groupBy(intake.accepted, (item) => item.path);
   const gaps = groupBy(masked(answer.gaps ?? [], mask), (gap) => gap.file);
+  const entryPoints = groupBy(
+    maskEntryPoints(answer.entryPoints ?? [], mask),
+    ({ handler }) => handler.file,
+  );
   const undecided = (answer.hypotheses ?? []).map((one) => maskedHypothesis(one, reader));
   const hypotheses = groupBy(undecided, (hypothesis) => {
     const home = scope.homeOf(hypothesis);
@@ -129,6 +137,7 @@ function resultRecords(
       findings: distinct([...(earlier?.findings ?? []), ...own.map((one) => one.finding)]),
       hypotheses: distinct([...(earlier?.hypotheses ?? []), ...(hypotheses.get(path) ?? [])]),
       gaps: distinct(gaps.get(path) ?? []),
+      entryPoints: entryPoints.get(path),
       provisional: answer.provisional,
     });
   }

@@ -1,4 +1,4 @@
-import { findingSchema, hypothesisSchema } from '@bug-hunter/contracts';
+import { entryPointSchema, findingSchema, hypothesisSchema } from '@bug-hunter/contracts';
 import {
   capsSchema,
   gapSchema,
@@ -33,6 +33,7 @@ const evidenceSchema = z.object({
   findings: z.array(findingSchema),
   hypotheses: z.array(hypothesisSchema),
   gaps: z.array(gapSchema),
+  entryPoints: z.array(entryPointSchema).optional(),
   provisional: z.literal(true).optional(),
 });
 export type EvidenceRecord = z.infer<typeof evidenceSchema>;

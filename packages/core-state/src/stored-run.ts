@@ -1,13 +1,14 @@
 import { BugHunterError } from '@bug-hunter/contracts';
-import { compareText, maskSecrets } from '@bug-hunter/contracts/internal';
+import { compareEntryPoints, compareText, maskSecrets } from '@bug-hunter/contracts/internal';
 import type { FileCoverage, Finding, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
-import type { Caps, StoredCall, StoredTask } from '@bug-hunter/contracts';
+import type { Caps, EntryPoint, StoredCall, StoredTask } from '@bug-hunter/contracts';
 import type { CheckResult, ChunkAnswer, CommitEvent, CommitResult, FileProblem } from './api.js';
 import type { PlannedChunk, Rejection, ResumeOptions, Run } from './api.js';
 import { blameDrift, examine, failureRecords, planCommit } from './chunk-commit.js';
 import type { CommitContext } from './chunk-commit.js';
 import { distinct } from './digest.js';
 import { EvidenceView } from './evidence-view.js';
+import { withEntryPoints } from './handler-findings.js';
 import type { Ledger } from './ledger.js';
 import { masked } from './masking.js';
 import { mergeFindings } from './merge.js';
@@ -166,7 +167,10 @@ export class StoredRun implements Run {
   findings(): Finding[] {
     const checked = this.view.allStanding().flatMap((evidence) => evidence.findings);
     const rulings = this.ledger.all('notes').flatMap((notes) => notes.rulings ?? []);
-    return mergeFindings(withRulings(checked, rulings));
+    return withEntryPoints(
+      mergeFindings(withRulings(checked, rulings)),
+      this.standingEntryPoints(),
+    );
   }
 
   hypotheses(chunkId?: string): Hypothesis[] {
@@ -185,6 +189,10 @@ export class StoredRun implements Run {
     return structuredClone(distinct(all)).sort(
       (a, b) => compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0),
     );
+  }
+
+  entryPoints(): EntryPoint[] {
+    return structuredClone(this.standingEntryPoints());
   }
 
   rejections(): Rejection[] {
@@ -217,6 +225,11 @@ export class StoredRun implements Run {
   async close(): Promise<void> {
     this.label.owner = undefined;
     await this.ledger.close(() => writeLabel(this.opened.folder, this.label));
+  }
+
+  private standingEntryPoints(): EntryPoint[] {
+    const all = this.view.allStanding().flatMap((evidence) => evidence.entryPoints ?? []);
+    return all.sort(compareEntryPoints);
   }
 
   private blockers(required?: readonly string[]): { path: string; reason?: string }[] {

@@ -19,7 +19,9 @@ const HUNTER: Role = {
       return { invalid: `${issue?.path.join('.') || 'answer'}: ${issue?.message}` };
     }
     // A rule id marks a claim as the analyzer's, and would keep it from merging.
-    const claims = data.findings.map((claim) => ({ ...claim, ruleId: undefined }));
+    // Who may call its code is for the map to say.
+    const notTheirs = { ruleId: undefined, entryPoints: undefined };
+    const claims = data.findings.map((claim) => ({ ...claim, ...notTheirs }));
     return { claims: [...draft.claims, ...claims], factCard: data.facts };
   },
 };

@@ -1,3 +1,6 @@
+import type { EntryPoint } from '../entry-point.js';
+import type { Mask } from './mask.js';
+
 /** Paths identify files, so they stay as they are. */
 const PATHS: ReadonlySet<string> = new Set([
   'file',
@@ -9,7 +12,7 @@ const PATHS: ReadonlySet<string> = new Set([
 ]);
 /** A single word in these is a name or a code that programs compare, whatever secret equals it. */
 const CODES =
-  /^(?:severity|category|stride|cwe|verdict|status|outcome|role|kind|tool|digest|question|lines|symbols?|fingerprint|anchor|hunters?|id|\w+Ids?)$/;
+  /^(?:severity|category|stride|cwe|verdict|status|outcome|role|kind|access|operation|tool|digest|question|lines|symbols?|fingerprint|anchor|hunters?|id|\w+Ids?)$/;
 
 /** A copy of a JSON value with its text masked. */
 export function maskFields<T>(
@@ -26,5 +29,20 @@ export function maskFields<T>(
   if (Array.isArray(value)) return value.map((item: unknown) => maskFields(item, mask, field)) as T;
   if (typeof value !== 'object' || value === null) return value;
   const fields = Object.entries(value as Record<string, unknown>);
-  return Object.fromEntries(fields.map(([key, item]) => [key, maskFields(item, mask, key)])) as T;
+  // An entry point's path names no file, and a webhook's often holds a secret.
+  const nameOf = (key: string): string => (field === 'entryPoints' && key === 'path' ? 'url' : key);
+  return Object.fromEntries(
+    fields.map(([key, item]) => [key, maskFields(item, mask, nameOf(key))]),
+  ) as T;
+}
+
+/** Entry points share most of their text, so each text is masked once. */
+export function maskEntryPoints(all: readonly EntryPoint[], mask: Mask): EntryPoint[] {
+  const seen = new Map<string, string>();
+  const once = (text: string): string => {
+    const masked = seen.get(text) ?? mask(text);
+    seen.set(text, masked);
+    return masked;
+  };
+  return all.map((one) => ({ ...maskFields(one, once, 'entryPoints'), input: one.input }));
 }

@@ -1,5 +1,5 @@
 import { reportSchema, type FileCoverage, type Report } from '@bug-hunter/contracts';
-import { compareText } from '@bug-hunter/contracts/internal';
+import { compareText, tabulateEntryPoints } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import { activeRules } from '../config.js';
 import { describe, incompleteReasons, summarise } from '../coverage.js';
@@ -76,6 +76,7 @@ export function buildReport(
     summary: summarise(files),
     findings,
     hypotheses: run.hypotheses(),
+    ...tabulateEntryPoints(run.entryPoints()),
     // The manual's examples and limits stay out of reports.
     rules: reportSchema.shape.rules.parse(rules),
     files,

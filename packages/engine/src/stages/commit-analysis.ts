@@ -23,6 +23,7 @@ export async function commitAnalysis(
   const claims = groupBy(analysis.claims, (one) => run.chunkFor(one));
   const hypotheses = groupBy(analysis.hypotheses, (one) => run.chunkFor(one));
   const gaps = groupBy(analysis.gaps, (one) => run.chunkFor(one));
+  const entryPoints = groupBy(analysis.entryPoints, ({ handler }) => run.chunkFor(handler));
   for (const [done, { id, files: paths }] of chunks.entries()) {
     onProgress?.({ type: 'stage', stage: 'commit', done, total: chunks.length });
     await checkpoint(signal);
@@ -41,6 +42,7 @@ export async function commitAnalysis(
         ...(worker || reviewer ? [] : files.flatMap(templateGap)),
         ...(gaps.get(id) ?? []),
       ],
+      entryPoints: entryPoints.get(id) ?? [],
       omitted: files.flatMap(omission),
     });
   }

@@ -1,0 +1,33 @@
+import { ENTRY_KINDS, type EntryPoint, type EntryPointRef } from './entry-point.js';
+import { compareText } from './text.js';
+
+/** `unknown` may be public, so it comes before those that are guarded. */
+export const BY_EXPOSURE: readonly EntryPointRef['access'][] = [
+  'public',
+  'unknown',
+  'user',
+  'role',
+];
+
+const METHODS: readonly string[] = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
+
+function methodRank({ method = '' }: EntryPointRef): number {
+  return METHODS.includes(method) ? METHODS.indexOf(method) : METHODS.length;
+}
+
+/** With the separators lowest, `/a/b` stays beside `/a` and does not follow `/a-z`. */
+function sortKey({ path }: EntryPointRef): string {
+  return path.replace(/[/.]/g, '\0');
+}
+
+/** The order of every list: by kind, path and method. */
+export function compareEntryPoints(a: EntryPoint, b: EntryPoint): number {
+  return (
+    ENTRY_KINDS.indexOf(a.kind) - ENTRY_KINDS.indexOf(b.kind) ||
+    compareText(sortKey(a), sortKey(b)) ||
+    methodRank(a) - methodRank(b) ||
+    compareText(a.method ?? '', b.method ?? '') ||
+    compareText(a.handler.file, b.handler.file) ||
+    a.handler.line - b.handler.line
+  );
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { entryPointSchema, type EntryPoint } from './entry-point.js';
+
+const { chain, stores, sinks } = entryPointSchema.shape;
+const positions = z.array(z.number().int().min(0));
+
+/** Entry points as a report holds them: hundreds may share a middleware, which is written once. */
+export const entryPointTableSchema = z.object({
+  /** Each number is a position in the list of the same name in `entryPointParts`. */
+  entryPoints: z.array(
+    entryPointSchema.extend({ chain: positions, stores: positions, sinks: positions }),
+  ),
+  entryPointParts: z.object({ chain, stores, sinks }),
+});
+export type EntryPointTable = z.infer<typeof entryPointTableSchema>;
+
+/** Gives the position of a part in `all`, and adds it there when it is new. */
+function numbering<Part>(all: Part[]): (part: Part) => number {
+  const known = new Map<string, number>();
+  return (part) => {
+    const key = JSON.stringify(part);
+    const position = known.get(key) ?? all.push(part) - 1;
+    known.set(key, position);
+    return position;
+  };
+}
+
+export function tabulateEntryPoints(all: readonly EntryPoint[]): EntryPointTable {
+  const parts: EntryPointTable['entryPointParts'] = { chain: [], stores: [], sinks: [] };
+  const stage = numbering(parts.chain);
+  const store = numbering(parts.stores);
+  const sink = numbering(parts.sinks);
+  const entryPoints = all.map((one) => ({
+    ...one,
+    chain: one.chain.map(stage),
+    stores: one.stores.map(store),
+    sinks: one.sinks.map(sink),
+  }));
+  return { entryPoints, entryPointParts: parts };
+}
+
+/** A report's entry points, each whole. `undefined` for a report that has no map. */
+export function entryPointsOf({
+  entryPoints,
+  entryPointParts: parts,
+}: Partial<EntryPointTable>): EntryPoint[] | undefined {
+  return entryPoints?.map((one) => ({
+    ...one,
+    chain: one.chain.flatMap((at) => parts?.chain[at] ?? []),
+    stores: one.stores.flatMap((at) => parts?.stores[at] ?? []),
+    sinks: one.sinks.flatMap((at) => parts?.sinks[at] ?? []),
+  }));
+}

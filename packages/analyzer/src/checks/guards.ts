@@ -173,7 +173,8 @@ export class Guards {
     const { program, calls, library } = this.r;
     if (program.op(site) !== Op.Call) return undefined;
     const first = program.argument(site, 0);
-    const guard = calls.targets.has(site) ? undefined : library.guards.get(site);
+    const hasBody = calls.targets.get(site).some((call) => !this.r.ownRows.describes(call));
+    const guard = hasBody ? undefined : library.guards.get(site);
     if (guard?.test === 'asserts') return first === NONE ? undefined : this.truth(first, true);
     if (guard?.test === 'some' || guard?.test === 'every') {
       return outcome === undefined ? undefined : this.quantified(site, outcome, guard.test);

@@ -1,4 +1,5 @@
 import {
+  isOwnFile,
   parseFlow,
   parseRoute,
   type Arguments,
@@ -28,6 +29,7 @@ export class ApiNode {
   readonly flows: Flow[] = [];
   readonly sinks: RowOf<'sink'>[] = [];
   readonly marks: RowOf<'mark'>['mark'][] = [];
+  readonly stores: RowOf<'read' | 'write'>[] = [];
   source: RowOf<'source'> | undefined;
   guard: RowOf<'guard'> | undefined;
   access: RowOf<'access'>['means'] | undefined;
@@ -39,6 +41,8 @@ export class ApiNode {
     readonly token: number,
     /** It is known only by a method's name, so the repository's own definition outranks it. */
     readonly byName: boolean,
+    /** Its route starts at a file of the repository, whose code says all that the rows do not. */
+    readonly isOwn: boolean,
   ) {}
 }
 
@@ -55,6 +59,8 @@ export class ApiGraph {
   readonly signatures: RowOf<'signature'>[] = [];
   readonly exports: RowOf<'exports'>[] = [];
   readonly directives: Map<string, RowOf<'directive'>> = new Map();
+  /** The roots that name a file of the repository, as the rows spell them. */
+  readonly ownFiles: Map<string, ApiNode> = new Map();
 
   constructor(rows: readonly ModelRow[]) {
     this.global.marks.push('shared');
@@ -88,8 +94,8 @@ export class ApiGraph {
     return exact ?? members?.get(split?.[2] ?? '') ?? members?.get('*') ?? this.opaque;
   }
 
-  private create(byName: boolean): ApiNode {
-    const node = new ApiNode(-this.nodes.length - 1, byName);
+  private create(byName: boolean, isOwn: boolean = false): ApiNode {
+    const node = new ApiNode(-this.nodes.length - 1, byName, isOwn);
     this.nodes.push(node);
     return node;
   }
@@ -100,10 +106,16 @@ export class ApiGraph {
     return value;
   }
 
+  private root(name: string): ApiNode {
+    const node = this.ensure(this.modules, name, () => this.create(false, isOwnFile(name)));
+    if (node.isOwn) this.ownFiles.set(name, node);
+    return node;
+  }
+
   private follow(text: string): ApiNode[] {
     const { root, names, steps } = parseRoute(text);
     let nodes = names.map((name) => {
-      if (root === 'module') return this.ensure(this.modules, name, () => this.create(false));
+      if (root === 'module') return this.root(name);
       return root === 'type' ? this.type(name) : this[root];
     });
     for (const step of steps) nodes = nodes.flatMap((node) => this.children(node, step));
@@ -111,7 +123,7 @@ export class ApiGraph {
   }
 
   private children(node: ApiNode, step: RouteStep): ApiNode[] {
-    const make = (): ApiNode => this.create(node.byName);
+    const make = (): ApiNode => this.create(node.byName, node.isOwn);
     switch (step.step) {
       case 'member':
         return step.names.map((name) => this.ensure(node.members, name, make));
@@ -144,6 +156,10 @@ export class ApiGraph {
         break;
       case 'access':
         node.access = row.means;
+        break;
+      case 'read':
+      case 'write':
+        node.stores.push(row);
         break;
       case 'guard':
         node.guard = row;

@@ -44,7 +44,9 @@ export const KEYS = '{}';
 
 const ARGUMENTS = String.raw`\*\*|(?:\d+(?:\.\.)?|\*|last)(?:\|\w+)?|[A-Za-z_]\w*`;
 const NAMES = String.raw`\{[^{}]+\}|[\w$-]+|\*`;
-const ROOT = new RegExp(String.raw`^(?:\[([^\]]+)\]|#(${NAMES})|(\*))`);
+/** A file's path may have brackets of its own, as in `./app/[id]/route`. */
+const OWN_FILE = String.raw`\./(?:[^[\]]|\[[^[\]]*\]|\[\[[^[\]]*\]\])*`;
+const ROOT = new RegExp(String.raw`^(?:\[(${OWN_FILE}|[^\]]+)\]|#(${NAMES})|(\*))`);
 const STEP = new RegExp(
   String.raw`^(?:\.(${NAMES})|(\(\))|\((${ARGUMENTS})\)|<(\d+(?:\.\.)?|\*)>|(=)|` +
     String.raw`\?\((!?)(${ARGUMENTS})(?:\.([\w$]+))?(?:=([^)]*))?\))`,
@@ -118,7 +120,13 @@ export function parseRoute(text: string): Route {
   return route;
 }
 
-function parsePosition(text: string): Position {
+/** Whether a route's root names a file of the repository, and not a package. */
+export function isOwnFile(root: string): boolean {
+  return root.startsWith('./');
+}
+
+/** Parses a position such as `(0).where`. */
+export function parsePosition(text: string): Position {
   const match = POSITION.exec(text);
   if (!match) throw new SyntaxError(`cannot read the position "${text}"`);
   const [, self, argument, parameter, steps = ''] = match;

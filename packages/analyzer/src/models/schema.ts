@@ -1,6 +1,7 @@
 import { ENTRY_KINDS } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
-import { parseFlow, parseRoute } from './route.js';
+import { suggestion } from './nearest.js';
+import { parseFlow, parsePosition, parseRoute } from './route.js';
 
 /** What a sink does with text, and so which rule watches it. */
 export const SINK_KINDS = [
@@ -36,6 +37,16 @@ function parsedBy(parse: (text: string) => unknown): z.ZodString {
   });
 }
 
+/** A strict object whose error for an unknown field says which may have been meant. */
+function rowOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const describe = (key: string): string =>
+    `There is no field ${JSON.stringify(key.slice(0, 80))}. ${suggestion(key, Object.keys(shape))}`;
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys' ? issue.keys.map(describe).join(' ') : undefined,
+  });
+}
+
 /** A type may stand for something that is handed over, so a route from one can be a sink as it is. */
 function parseSinkRoute(text: string): void {
   const { root, steps } = parseRoute(text);
@@ -58,7 +69,7 @@ const common = { route, language };
 /** The characters that the call makes harmless. With it, an attack that needs none of them goes on. */
 const removes = z.string().min(1).optional();
 
-const sourceRow = z.strictObject({
+const sourceRow = rowOf({
   type: z.literal('source'),
   ...common,
   /** How the value arrives; it decides the wording of a trigger. */
@@ -101,7 +112,7 @@ const sourceRow = z.strictObject({
   removes,
 });
 
-const sinkRow = z.strictObject({
+const sinkRow = rowOf({
   type: z.literal('sink'),
   ...common,
   route: parsedBy(parseSinkRoute),
@@ -111,7 +122,7 @@ const sinkRow = z.strictObject({
   variety: z.string().optional(),
 });
 
-const flowRow = z.strictObject({
+const flowRow = rowOf({
   type: z.literal('flow'),
   ...common,
   /** `from -> to`, each relative to the call. */
@@ -150,21 +161,19 @@ const flowRow = z.strictObject({
   removes,
 });
 
-const sanitizerRow = z
-  .strictObject({
-    type: z.literal('sanitizer'),
-    ...common,
-    route: parsedBy(parseFunctionRoute),
-    /** Without it, the result carries no input at all. */
-    kinds: kinds.optional(),
-    removes,
-  })
-  .refine((row) => row.kinds ?? row.removes === undefined, {
-    path: ['kinds'],
-    message: 'a sanitizer with "removes" names its "kinds"',
-  });
+const sanitizerRow = rowOf({
+  type: z.literal('sanitizer'),
+  ...common,
+  route: parsedBy(parseFunctionRoute),
+  /** Without it, the result carries no input at all. */
+  kinds: kinds.optional(),
+  removes,
+}).refine((row) => row.kinds ?? row.removes === undefined, {
+  path: ['kinds'],
+  message: 'a sanitizer with "removes" names its "kinds"',
+});
 
-const guardRow = z.strictObject({
+const guardRow = rowOf({
   type: z.literal('guard'),
   ...common,
   /** `safe`: the first argument is harmless when the call gives true, or does not throw. */
@@ -196,10 +205,10 @@ const guardRow = z.strictObject({
 });
 
 /** The value at the route is a `#name`. */
-const aliasRow = z.strictObject({ type: z.literal('alias'), ...common, name: typeName });
+const aliasRow = rowOf({ type: z.literal('alias'), ...common, name: typeName });
 
 /** A fact about the value at the route that rules or traces use. */
-const markRow = z.strictObject({
+const markRow = rowOf({
   type: z.literal('mark'),
   ...common,
   /**
@@ -208,6 +217,8 @@ const markRow = z.strictObject({
    * `mount`: it is a router that the call puts below a path. `from-text`: a framework makes a
    * parameter of this type from the input. `validated`: the class of its holder declares its fields.
    * `exchange`: each part of a route's chain is handed it in turn, with what the others have put on it.
+   * `store`: this argument names the store that the call's result stands for.
+   * `inert`: no input is lost in a call of it, and none is in it. Only gaps heed this.
    */
   mark: z.enum([
     'shared',
@@ -217,13 +228,15 @@ const markRow = z.strictObject({
     'from-text',
     'validated',
     'exchange',
+    'store',
+    'inert',
   ]),
   /** For a `handler`: the kind of entry point that it is. `http` by default. */
   kind: z.enum(ENTRY_KINDS).optional(),
 });
 
 /** What the value at the route, or a call of it, has to do with who may call. */
-const accessRow = z.strictObject({
+const accessRow = rowOf({
   type: z.literal('access'),
   ...common,
   /**
@@ -245,8 +258,39 @@ const accessRow = z.strictObject({
   ]),
 });
 
+const position = parsedBy(parsePosition);
+const storeUse = {
+  ...common,
+  /** The store's name, or the position of what names it. By default, the receiver does. */
+  store: z
+    .string()
+    .min(1)
+    .pipe(parsedBy((text) => text.startsWith('(') && parsePosition(text)))
+    .optional(),
+  /** What chooses the records. */
+  key: position.optional(),
+};
+
+/** A call of it reads a store. So does a chain of calls that it is part of, unless another writes. */
+const readRow = rowOf({
+  type: z.literal('read'),
+  ...storeUse,
+  /** An SQL statement, whose text says which tables it reads and writes. */
+  statement: position.optional(),
+});
+
+/** A call of it changes a store. */
+const writeRow = rowOf({
+  type: z.literal('write'),
+  ...storeUse,
+  /** `save` creates or updates. Without it, another call of the chain says. */
+  verb: z.enum(['create', 'update', 'delete', 'save']).optional(),
+  /** What is written. */
+  data: position.optional(),
+});
+
 /** Any function whose first parameters have these names takes these types. */
-const signatureRow = z.strictObject({
+const signatureRow = rowOf({
   type: z.literal('signature'),
   language,
   parameters: z.array(z.strictObject({ names: z.array(z.string()), name: typeName })).min(1),
@@ -257,7 +301,7 @@ const signatureRow = z.strictObject({
 });
 
 /** The exports of each file that matches the glob are handed to a framework as a `#name`. */
-const exportsRow = z.strictObject({
+const exportsRow = rowOf({
   type: z.literal('exports'),
   language,
   files: z.string().max(200),
@@ -267,7 +311,7 @@ const exportsRow = z.strictObject({
 });
 
 /** A function that starts with this directive, and each export of a file that does, is a `#name`. */
-const directiveRow = z.strictObject({
+const directiveRow = rowOf({
   type: z.literal('directive'),
   language,
   text: z.string().min(1),
@@ -284,6 +328,8 @@ export const modelSchema = z.discriminatedUnion('type', [
   aliasRow,
   markRow,
   accessRow,
+  readRow,
+  writeRow,
   signatureRow,
   exportsRow,
   directiveRow,

@@ -184,7 +184,7 @@ export class Heap {
     const any = node.members.get('*');
     if (member) this.pointsTo.add(target, member.token);
     if (any) this.pointsTo.add(target, any.token);
-    if (member || any || node.byName) return;
+    if (member || any || node.byName || node.isOwn) return;
     const isSelf = step === this.defaultName || step === this.prototype;
     const self = step === this.prototype ? (node.result ?? this.api.opaque) : node;
     this.pointsTo.add(target, isSelf ? self.token : this.api.opaque.token);

@@ -62,7 +62,8 @@ export class LibraryUses {
     const { program, pointsTo, api } = this.r;
     this.called.add(callee, site);
     if (callee.result) this.enter(site, callee.result);
-    else if (!callee.byName && !callee.described) pointsTo.add(site, api.opaque.token);
+    else if (!callee.byName && !callee.isOwn && !callee.described)
+      pointsTo.add(site, api.opaque.token);
     if (callee.described || callee.result?.source) this.r.described.add(site);
     if (!callee.byName && callee.described) this.r.describedExactly.add(site);
     if (callee.guard && !(callee.byName && this.guards.has(site))) {

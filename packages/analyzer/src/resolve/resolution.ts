@@ -12,6 +12,7 @@ import { Edges } from './edges.js';
 import { Entrances } from './entrances.js';
 import { Heap } from './heap.js';
 import { LibraryUses } from './library-uses.js';
+import { OwnRows } from './own-rows.js';
 import { PointsTo } from './points-to.js';
 import type { Versions } from './versions.js';
 
@@ -29,6 +30,7 @@ export class Resolution {
   readonly calls: CallGraph;
   readonly constants: Constants;
   readonly library: LibraryUses;
+  readonly ownRows: OwnRows = new OwnRows(this);
   readonly entrances: Entrances;
   /** Moves identities on, after more has become known of them. */
   settle: () => void = () => undefined;

@@ -31,7 +31,10 @@ export function resolve(
   resolver.settle();
   applySignatures(resolution);
   decide();
+  resolution.ownRows.bind();
+  decide();
   guessCalls(resolution);
+  resolution.ownRows.bindCalls();
   decide();
   resolution.constants.use(resolution.pointsTo);
   findExported(resolution, packages);

@@ -7,7 +7,7 @@ import { stepOf } from '../program/steps.js';
 import type { Resolution } from './resolution.js';
 
 const MAX_FIELD_DEPTH = 3;
-const OF_CALLS: readonly ModelRow['type'][] = ['flow', 'sanitizer', 'guard'];
+const OF_CALLS: readonly ModelRow['type'][] = ['flow', 'sanitizer', 'guard', 'read', 'write'];
 
 /** The values that are written to a field of `node`, or to any for a step that names none. */
 function fieldsAt({ program, constants, edges }: Resolution, node: number, step: number): number[] {

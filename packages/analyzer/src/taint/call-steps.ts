@@ -21,10 +21,10 @@ export class CallSteps {
   ) {}
 
   result(fact: Fact, walk: Walk): void {
-    const { program, calls, edges, described } = this.r;
+    const { program, calls, edges, described, ownRows } = this.r;
     const { node, path, state } = fact;
     for (const edge of edges.into.get(node)) this.library(edge, fact, walk);
-    const targets = calls.targets.get(node);
+    const targets = calls.targets.get(node).filter((call) => !ownRows.describes(call));
     const isNew = program.op(node) === Op.New || targets.some((call) => calls.constructs(call));
     this.heap.onTokens(fact, walk, (token) => isNew || token === node);
     if (targets.length === 0 && described.has(node)) return;
@@ -73,7 +73,10 @@ export class CallSteps {
     const path = isList && fact.path.head !== Step.Deep ? fact.path.tail : fact.path;
     const rivals = this.r.calls.targets.get(site).length;
     const isGuess = kind === 'guessed' || (kind !== 'selected' && rivals > MAX_CERTAIN_TARGETS);
-    return this.inputs(call, fact).map(({ node, steps }) => ({
+    const inputs = this.inputs(call, fact).filter(
+      ({ node }) => !this.r.ownRows.sinks(call, node, this.policy.kind),
+    );
+    return inputs.map(({ node, steps }) => ({
       node,
       path: path.prependAll(steps),
       state: fact.state,

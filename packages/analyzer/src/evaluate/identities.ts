@@ -107,7 +107,7 @@ export class Identities {
     const { m } = this;
     const { program } = m;
     m.load(token);
-    const known = this.made.get(token);
+    const known = m.libraries.standIn(token, m.epoch) ?? this.made.get(token);
     if (known) return known;
     if (program.op(token) === Op.Function) {
       return Object.assign(new Thing('function'), { node: token, label: program.text(token) });

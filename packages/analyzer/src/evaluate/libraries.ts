@@ -9,6 +9,11 @@ function withAliases(routes: readonly (ApiNode | undefined)[]): ApiNode[] {
   return [...all].filter((route) => route !== undefined);
 }
 
+function meansAccess(route: ApiNode): boolean {
+  const calls = [route.result, ...[...route.conditions.values()].map(({ node }) => node)];
+  return route.access !== undefined || calls.some((node) => node && meansAccess(node));
+}
+
 function libraryThing(library: Library, epoch: number): Thing {
   return Object.assign(new Thing('library', epoch), {
     library,
@@ -55,6 +60,14 @@ export class Libraries {
   /** A value of which only the routes are known. */
   at(routes: readonly ApiNode[], name: string, epoch: number): Thing {
     return libraryThing({ package: '?', name, routes: withAliases(routes) }, epoch);
+  }
+
+  /** The repository's own check is run as a library's where an `access` row says what it does. */
+  standIn(node: number, epoch: number): Thing | undefined {
+    const routes = this.r.ownRows.routes.get(node);
+    if (!routes.some(meansAccess)) return undefined;
+    const name = this.r.ownRows.names.get(node) ?? '';
+    return Object.assign(this.at(routes, name, epoch), { node });
   }
 
   member(base: Thing, library: Library, name: string): Thing {

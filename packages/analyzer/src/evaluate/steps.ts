@@ -33,7 +33,7 @@ export function runFrame(m: Machine, frame: Frame): void {
       if (frame.loops.length > 0) frame.set(node, undefined);
     } else {
       m.spend(1);
-      const value = step(m, frame, node, op);
+      const value = m.libraries.standIn(node, m.epoch) ?? step(m, frame, node, op);
       if (value === NEVER) frame.leave();
       else if (value) frame.set(node, value);
     }

@@ -189,13 +189,14 @@ export class Trial implements Host {
     }
     if (!callee.library) return undefined;
     const meaning = m.libraries.called(call).findLast(({ access }) => access)?.access;
-    const isGiven = values.includes(request.exchange) || values.length === 0;
+    const isOwn = callee.library.routes.some((route) => route.isOwn);
+    // A decorator is given a function, and checks nothing until that is called.
+    const isGiven = isOwn
+      ? values.includes(request.exchange) || values.every(({ is }) => is !== 'function')
+      : (values.includes(request.exchange) || values.length === 0) &&
+        !/^[a-z]*(?:jwt_)?required$/.test(callee.label);
     if (meaning === 'user' || meaning === 'role')
-      return isGiven &&
-        !/^[a-z]*(?:jwt_)?required$/.test(callee.label) &&
-        this.guard(callee, call.site, meaning) === false
-        ? NEVER
-        : undefined;
+      return isGiven && this.guard(callee, call.site, meaning) === false ? NEVER : undefined;
     const hasRequest = values.some((value) => optionsOf(value).includes(request.exchange));
     if (hasRequest && /^get\w*(?:Cookie|Header)$/.test(callee.label) && values.length > 1)
       return request.credential(values.findLast(stringOf) ?? values[1]);

@@ -9,6 +9,7 @@ import { addComment } from './commands/comment.js';
 import { addIndex } from './commands/index.js';
 import { addLook } from './commands/look.js';
 import { addMcp } from './commands/mcp.js';
+import { addModels } from './commands/models.js';
 import { addNext } from './commands/next.js';
 import { addPreflight } from './commands/preflight.js';
 import { addRetrieval } from './commands/retrieval.js';
@@ -35,6 +36,7 @@ export function createProgram(output: OutputConfiguration = {}): Command {
     addBaseline,
     addComment,
     addRules,
+    addModels,
     addNext,
     addSubmit,
     addLook,

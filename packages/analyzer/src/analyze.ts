@@ -12,6 +12,7 @@ import type { PackageInfo } from './resolve/conventions.js';
 import type { Resolution } from './resolve/resolution.js';
 import { resolve } from './resolve/resolver.js';
 import { Versions } from './resolve/versions.js';
+import { languageOf, missingMembers } from './row-mistakes.js';
 import { languagesOf } from './rule-description.js';
 import { concealCredentials } from './rules/credentials/conceal.js';
 import { ALL_RULES } from './rules/index.js';
@@ -54,17 +55,18 @@ export function joinAnalyses(parts: readonly Analysis[]): Analysis {
     hypotheses: parts.flatMap(({ hypotheses }) => hypotheses),
     gaps: parts.flatMap(({ gaps }) => gaps),
     entryPoints: parts.flatMap(({ entryPoints }) => entryPoints),
+    rowMistakes: parts.flatMap(({ rowMistakes }) => rowMistakes),
     bySource: new Map(parts.flatMap(({ bySource }) => [...bySource])),
     concealed: new Map(parts.flatMap(({ concealed }) => [...concealed])),
   };
 }
 
-const NO_FILES: OtherFiles = { paths: [], read: () => '' };
+export const NO_FILES: OtherFiles = { paths: [], read: () => '' };
 
 /** Resolves the modules, which are all in one language. */
 export function resolveLanguage(language: string, options: AnalyzeOptions): Resolution {
   const { modules, packages = [], models = [], files = NO_FILES } = options;
-  const own = models.filter((row) => (row.language ?? 'javascript') === language);
+  const own = models.filter((row) => languageOf(row) === language);
   const program = new Program(modules);
   const api = new ApiGraph([...(LIBRARY_MODELS[language] ?? []), ...own]);
   const versions = new Versions(program, (path) => files.read(path));
@@ -92,5 +94,5 @@ async function analyzeLanguage(language: string, options: AnalyzeOptions): Promi
     await hunt.pause();
     if (rules[rule.id] ?? !rule.offByDefault) await hunt.run(rule);
   }
-  return hunt.results();
+  return { ...hunt.results(), rowMistakes: missingMembers(r, options.models ?? []) };
 }

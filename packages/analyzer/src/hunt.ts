@@ -11,6 +11,7 @@ import { TIERS } from './evidence/tiers.js';
 import type { Patterns } from './regex/patterns.js';
 import type { OtherFiles } from './map/framework.js';
 import type { Resolution } from './resolve/resolution.js';
+import type { RowMistake } from './row-mistakes.js';
 import type { RuleDescription } from './rule-description.js';
 import { ExchangeWrites } from './taint/moved-input.js';
 import type { Policy } from './taint/policy.js';
@@ -32,6 +33,8 @@ export interface Analysis {
   gaps: Gap[];
   /** Those whose handler is in scope, in the order in which the application adds them. */
   entryPoints: EntryPoint[];
+  /** The members that the rows of `models` seek in the repository's code, and that it lacks. */
+  rowMistakes: RowMistake[];
   /** By path: the text to quote from, for each file that gives a library a secret. */
   concealed: ReadonlyMap<string, string>;
 }
@@ -244,7 +247,7 @@ export class Hunt {
     if (this.inScope(file) && !this.gaps.has(id)) this.gaps.set(id, { file, line, reason, detail });
   }
 
-  results(): Analysis {
+  results(): Omit<Analysis, 'rowMistakes'> {
     const unclaimed = <T>(all: Map<string, T>): T[] =>
       [...all].filter(([id]) => !this.claims.has(id)).map(([, value]) => value);
     return {

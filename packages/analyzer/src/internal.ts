@@ -1,9 +1,11 @@
 export { joinAnalyses } from './analyze.js';
+export { checkRows, type RowCheck } from './check-rows.js';
 export { TIERS } from './evidence/tiers.js';
 export { readPath } from './map/paths.js';
 export { LIBRARY_MODELS } from './models/index.js';
 export { kindsBut, segment } from './models/rows.js';
 export type { SinkKind } from './models/schema.js';
+export { spellingMistakes } from './row-mistakes.js';
 export { ATTACKED } from './rules/attacked.js';
 export { isAlive, without, type Policy } from './taint/policy.js';
 export { FIELD_RULES, admittedBy } from './validation/rules-of-fields.js';

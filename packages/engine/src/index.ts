@@ -1,4 +1,6 @@
 export type { CodeIndex, Triage } from '@bug-hunter/code-index';
+export { checkModels } from './check-models.js';
+export type { ModelsCheck } from './check-models.js';
 export type { ScanOptions, ScopeOptions } from './options.js';
 export { preflight } from './preflight.js';
 export type { Preflight, PreflightCheck, PreflightOptions } from './preflight.js';

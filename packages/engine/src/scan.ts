@@ -1,4 +1,5 @@
 import type { Mask, Report } from '@bug-hunter/contracts';
+import { mistakeNotices } from './check-models.js';
 import { checkpoint } from './checkpoint.js';
 import { prepareHunter } from './hunt/prepare-hunter.js';
 import { spareUntouched } from './hunt/spare-untouched.js';
@@ -79,6 +80,7 @@ export async function scanWithMask(options: ScanOptions): Promise<ScanResult & {
         await hunter.review({ run, repository, sources, secrets, index, policy });
       }
     } while (plan.delta && expandScope(run, plan, indexed.indexes().index));
+    repository.notices.push(...mistakeNotices(analysis));
 
     await checkpoint(options.signal);
     const verification = await runVerification(repository, inputs, policy, soFar, mask, options);

@@ -1,5 +1,5 @@
-import { analyze, type Analysis } from '@bug-hunter/analyzer';
-import { joinAnalyses } from '@bug-hunter/analyzer/internal';
+import { analyze, type Analysis, type AnalyzeOptions } from '@bug-hunter/analyzer';
+import { joinAnalyses, spellingMistakes } from '@bug-hunter/analyzer/internal';
 import type { Finding } from '@bug-hunter/contracts';
 import { identifyClaims } from '@bug-hunter/core-state/internal';
 import { ANALYZER } from '../hunters.js';
@@ -12,6 +12,17 @@ import type { ScanOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
 
+/** The files that were parsed, each with the files that it imports. */
+export function modulesOf(all: Sources['all'], resolver: Resolver): AnalyzeOptions['modules'] {
+  return [...all.values()]
+    .sort((a, b) => compareText(a.path, b.path))
+    .flatMap(({ path, result: { parsed } }) => {
+      if (parsed.status !== 'parsed') return [];
+      const imports = Object.fromEntries(resolver.resolveAll(path, parsed.imports));
+      return [{ path, ir: parsed.ir, imports }];
+    });
+}
+
 /** Analyses the whole repository, and reports on the files in scope. Each language is cached apart. */
 export async function runAnalyzer(
   { config, snapshot, cache }: Pick<Repository, 'config' | 'snapshot' | 'cache'>,
@@ -20,13 +31,7 @@ export async function runAnalyzer(
   { signal, onProgress, everySource = false }: ScanOptions,
 ): Promise<Analysis> {
   onProgress?.({ type: 'stage', stage: 'analyze' });
-  const everyModule = [...all.values()]
-    .sort((a, b) => compareText(a.path, b.path))
-    .flatMap(({ path, result: { parsed } }) => {
-      if (parsed.status !== 'parsed') return [];
-      const imports = Object.fromEntries(resolver.resolveAll(path, parsed.imports));
-      return [{ path, ir: parsed.ir, imports }];
-    });
+  const everyModule = modulesOf(all, resolver);
   const paths = snapshot.entries.flatMap(({ path, kind }) => (kind === 'file' ? [path] : []));
   const { models } = config;
   const packages = [...resolver.packages()];
@@ -60,7 +65,9 @@ export async function runAnalyzer(
     });
     parts.push(part);
   }
-  return joinAnalyses(parts);
+  const joined = joinAnalyses(parts);
+  const rowMistakes = [...spellingMistakes(models, everyModule), ...joined.rowMistakes];
+  return { ...joined, rowMistakes };
 }
 
 export function findingsOf({ claims }: Analysis, { all }: Sources): Finding[] {

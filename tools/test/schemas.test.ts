@@ -26,6 +26,7 @@ const SCHEMAS: Record<string, z.ZodType> = {
   index: contracts.indexArtifactSchema,
   report: contracts.reportSchema,
   'retrieval-plan': retrievalPlanSchema,
+  routes: contracts.routeListSchema,
   'scan-report': engine.scanReportSchema,
   triage: contracts.triageArtifactSchema,
   'verification-plan': verificationPlanSchema,

@@ -1,3 +1,4 @@
+import type { EntryPointFilter } from '@bug-hunter/contracts';
 import type { Depth, FailOn, RunnerOptions } from '@bug-hunter/engine';
 import type { ReportFormat } from '@bug-hunter/reporters';
 
@@ -22,3 +23,16 @@ export const PROFILES = every<NonNullable<RunnerOptions['adaptiveProfile']>>({
   balanced: 1,
   assurance: 1,
 });
+
+type Filtered<Field extends keyof EntryPointFilter> = NonNullable<EntryPointFilter[Field]>[number];
+
+export const ACCESS_LEVELS = every<Filtered<'access'>>({ public: 1, user: 1, role: 1, unknown: 1 });
+export const ENTRY_KINDS = every<Filtered<'kind'>>({
+  ...{ http: 1, rpc: 1, graphql: 1, socket: 1 },
+  ...{ job: 1, tool: 1, action: 1 },
+});
+export const METHODS = every<Filtered<'method'>>({
+  ...{ GET: 1, HEAD: 1, POST: 1, PUT: 1, PATCH: 1, DELETE: 1 },
+  ...{ OPTIONS: 1, TRACE: 1, CONNECT: 1, ALL: 1 },
+});
+export const INPUT_STATES = every<Filtered<'input'>>({ followed: 1, partly: 1, lost: 1, none: 1 });

@@ -2,17 +2,23 @@ import { fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { BugHunterError, type Report } from '@bug-hunter/contracts';
 import { maskSecrets } from '@bug-hunter/contracts/internal';
-import { harmlessLogLine, harmlessText } from '@bug-hunter/reporters';
+import { harmlessLogLine, harmlessText, type RenderOptions } from '@bug-hunter/reporters';
 import { harmlessJson } from '@bug-hunter/reporters/internal';
 import { userStderr } from './heap-watch.js';
 
 /** Whether `--output` names a file; `-` is stdout. */
-function isFile(output: string | undefined): output is string {
+export function isFile(output: string | undefined): output is string {
   return output !== undefined && output !== '-';
 }
 
 export function isTerminal(output: string | undefined): boolean {
   return !isFile(output) && process.stdout.isTTY === true;
+}
+
+/** The colours and the width of the terminal, when the result goes to one. */
+export function terminalLook(output: string | undefined): RenderOptions {
+  if (!isTerminal(output)) return {};
+  return { color: process.stdout.hasColors(), width: process.stdout.columns || undefined };
 }
 
 /** Whether the result goes to a file of its own. One that takes stderr too is a log. */

@@ -90,14 +90,19 @@ export function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, notEmpty(text)];
 }
 
-export function addScopeFlags(command: Command): Command {
+/** Those of a command that saves no artifact. */
+export function addReadingFlags(command: Command): Command {
   return command
     .argument('[paths...]', 'folders or files of one repository (default: this folder)', collect)
     .addOption(outputOption())
     .option('--include <glob>', 'take only files that match; may be repeated', collect)
     .option('--exclude <glob>', 'leave out files that match; may be repeated', collect)
-    .option('--threads <n>', 'threads that read and parse (default: by size)', wholeNumber(1, 64))
-    .option('--out-dir <dir>', 'folder for JSON artifacts (default: .bug-hunter)', notEmpty);
+    .option('--threads <n>', 'threads that read and parse (default: by size)', wholeNumber(1, 64));
+}
+
+export function addScopeFlags(command: Command): Command {
+  const help = 'folder for JSON artifacts (default: .bug-hunter)';
+  return addReadingFlags(command).option('--out-dir <dir>', help, notEmpty);
 }
 
 export function scopeOptions(paths: string[], flags: ScopeFlags): ScopeOptions {

@@ -13,6 +13,7 @@ import { addModels } from './commands/models.js';
 import { addNext } from './commands/next.js';
 import { addPreflight } from './commands/preflight.js';
 import { addRetrieval } from './commands/retrieval.js';
+import { addRoutes } from './commands/routes.js';
 import { addRules } from './commands/rules.js';
 import { addScan } from './commands/scan.js';
 import { addServe } from './commands/serve.js';
@@ -32,6 +33,7 @@ export function createProgram(output: OutputConfiguration = {}): Command {
     .exitOverride();
   for (const add of [
     addScan,
+    addRoutes,
     addFix,
     addBaseline,
     addComment,

@@ -9,10 +9,23 @@ export const BY_EXPOSURE: readonly EntryPointRef['access'][] = [
   'role',
 ];
 
-const METHODS: readonly string[] = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
+/** `ALL` is that of a route which answers any. */
+export const HTTP_METHODS = [
+  'GET',
+  'HEAD',
+  'POST',
+  'PUT',
+  'PATCH',
+  'DELETE',
+  'OPTIONS',
+  'TRACE',
+  'CONNECT',
+  'ALL',
+] as const;
 
-function methodRank({ method = '' }: EntryPointRef): number {
-  return METHODS.includes(method) ? METHODS.indexOf(method) : METHODS.length;
+function methodRank({ method }: EntryPointRef): number {
+  const rank = HTTP_METHODS.findIndex((one) => one === method);
+  return rank < 0 ? HTTP_METHODS.length : rank;
 }
 
 /** With the separators lowest, `/a/b` stays beside `/a` and does not follow `/a-z`. */

@@ -40,3 +40,6 @@ export type { FixReply, FixTask, FixWriter } from './fix-task.js';
 export { entryPointSchema } from './entry-point.js';
 export type { EntryPoint, EntryPointRef } from './entry-point.js';
 export { entryPointsOf } from './entry-point-table.js';
+export type { EntryPointFilter } from './entry-point-filter.js';
+export { routeListSchema } from './route-list.js';
+export type { RouteList } from './route-list.js';

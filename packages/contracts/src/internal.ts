@@ -23,3 +23,4 @@ export { proxyFor, type Proxy } from './proxy.js';
 export { ENTRY_KINDS } from './entry-point.js';
 export { BY_EXPOSURE, compareEntryPoints } from './entry-point-order.js';
 export { tabulateEntryPoints } from './entry-point-table.js';
+export { entryPointFilterSchema, passesFilter } from './entry-point-filter.js';

@@ -14,6 +14,8 @@ export interface Standard {
   mayBeEmpty: boolean;
   /** A model or a worker reads every language. */
   readsAll: boolean;
+  /** The command has no `--model` to recommend. */
+  takesNoModel?: boolean;
   /** In a diff scan, the files on which the change is judged. */
   touched: ReadonlySet<string> | undefined;
 }
@@ -70,7 +72,7 @@ export function incompleteReasons(files: readonly FileCoverage[], standard: Stan
   const unread = isEmpty || isMostlyUnread(counted) ? having(counted, 'not-analysed') : [];
   if (isEmpty) reasons.push(nothingAnalysed(files));
   else if (unread.length > 0) reasons.push(mostlyUnread(counted, touched !== undefined));
-  if (unread.some(({ reason }) => reason === 'no-hunter')) {
+  if (!standard.takesNoModel && unread.some(({ reason }) => reason === 'no-hunter')) {
     reasons.push(
       'Files in languages that the analyzer does not read need a model: add --model PROVIDER/NAME.',
     );

@@ -23,3 +23,5 @@ export { modelWorker } from '@bug-hunter/workers';
 export type { ModelOptions } from '@bug-hunter/workers';
 export { fix } from './fix.js';
 export type { FixOptions, FixResult } from './fix.js';
+export { routes } from './routes.js';
+export type { RoutesOptions } from './routes.js';

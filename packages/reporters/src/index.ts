@@ -5,3 +5,5 @@ export { harmlessLogLine, harmlessText } from './harmless-text.js';
 export { postGitHubReview } from './github/post-review.js';
 export type { GitHubReviewResult } from './github/post-review.js';
 export type { GitHubReviewOptions } from './github/review-options.js';
+export { renderRoutes } from './render-routes.js';
+export type { RouteRenderOptions } from './render-routes.js';

@@ -1,13 +1,13 @@
 import type { Report } from '@bug-hunter/contracts';
 import { changeLists, comparedWith } from './change-lists.js';
-import { harmlessLogLine, harmlessText } from './harmless-text.js';
+import { harmlessText } from './harmless-text.js';
 import type { RenderOptions } from './options.js';
 import { findingLines, hypothesisLines } from './pretty-finding.js';
 import { usageLines } from './pretty-usage.js';
 import { SHORTFALL_TITLES, placeOf, shortfallsOf, type FileEntry } from './shortfalls.js';
 import { newFindings } from './standing.js';
 import { counted, summaryLine } from './summary.js';
-import { Terminal, paragraphs, type Tone } from './terminal.js';
+import { Terminal, printed, type Tone } from './terminal.js';
 
 function entryLine(entry: FileEntry, terminal: Terminal): string {
   return `  ${harmlessText(placeOf(entry))}  ${terminal.paint('dim', harmlessText(entry.reason))}`;
@@ -55,12 +55,6 @@ function summaryTone(report: Report, findings: number): Tone {
   if (!report.complete) return 'red';
   const { limited, notAnalysed, failed } = report.summary.files;
   return findings + limited + notAnalysed + failed + report.gaps.length === 0 ? 'green' : 'bold';
-}
-
-function printed(blocks: readonly string[][]): string {
-  return paragraphs(blocks)
-    .map((line) => `${harmlessLogLine(line.trimEnd())}\n`)
-    .join('');
 }
 
 /** For a reader with little room: the summary first, and of each later part as much as fits. */

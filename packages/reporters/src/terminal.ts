@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { harmlessText } from './harmless-text.js';
+import { harmlessLogLine, harmlessText } from './harmless-text.js';
 import type { RenderOptions } from './options.js';
 
 const TONES = {
@@ -78,4 +78,10 @@ export function paragraphs(blocks: readonly string[][]): string[] {
   return blocks
     .filter((block) => block.length > 0)
     .flatMap((block, index) => (index === 0 ? block : ['', ...block]));
+}
+
+export function printed(blocks: readonly string[][]): string {
+  return paragraphs(blocks)
+    .map((line) => `${harmlessLogLine(line.trimEnd())}\n`)
+    .join('');
 }

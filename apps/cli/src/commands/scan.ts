@@ -94,16 +94,10 @@ async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
   });
   if (result === undefined) return;
 
-  const { deliver, isTerminal, tellBeside } = await import('../deliver.js');
+  const { deliver, tellBeside, terminalLook } = await import('../deliver.js');
   const { renderReport } = await import('@bug-hunter/reporters');
   const { report, verdict, root } = result;
-  const { stdout } = process;
-  const onTerminal = isTerminal(flags.output);
-  const text = renderReport(report, format, {
-    showHypotheses,
-    color: onTerminal && stdout.hasColors(),
-    width: (onTerminal && stdout.columns) || undefined,
-  });
+  const text = renderReport(report, format, { ...terminalLook(flags.output), showHypotheses });
   await deliver(text, root, flags.output);
   tellBeside(report, format, flags.output);
   process.exitCode = EXIT[verdict];

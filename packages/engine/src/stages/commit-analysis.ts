@@ -48,13 +48,13 @@ export async function commitAnalysis(
   }
 }
 
-function templateGap({ path, language, result: { parsed } }: SourceFile): Gap[] {
+export function templateGap({ path, language, result: { parsed } }: SourceFile): Gap[] {
   if (language !== 'template' || parsed.status !== 'parsed') return [];
   const detail = "Its scripts are analysed, but the template's own code needs a model.";
   return [{ file: path, reason: 'unknown-construct', detail }];
 }
 
-function omission({ path, language, result: { parsed } }: SourceFile): OmittedFile[] {
+export function omission({ path, language, result: { parsed } }: SourceFile): OmittedFile[] {
   if (parsed.status === 'parsed' || parsed.status === 'template') return [];
   const cause =
     parsed.status === 'indexed' || parsed.status === 'no-parser'

@@ -25,7 +25,18 @@ export interface Repository {
 }
 
 export async function openRepository(options: ScopeOptions & ChangeOptions): Promise<Repository> {
-  const { cwd, paths, env, signal, outDir, confineTo } = options;
+  const { cwd, outDir } = options;
+  const repository = await readRepository(options);
+  const { snapshot, notices } = repository;
+  const artifacts = openArtifacts(snapshot.root, outDir && resolve(cwd, outDir), notices);
+  return { ...repository, artifacts };
+}
+
+/** For a command that leaves nothing in the repository. */
+export async function readRepository(
+  options: ScopeOptions & ChangeOptions,
+): Promise<Omit<Repository, 'artifacts'>> {
+  const { cwd, paths, env, signal, confineTo } = options;
   options.onProgress?.({ type: 'stage', stage: 'list' });
   const view = options.staged ? 'index' : 'working-tree';
   const snapshot = await openSnapshot({ cwd, paths, env, signal, confineTo, view });
@@ -44,9 +55,8 @@ export async function openRepository(options: ScopeOptions & ChangeOptions): Pro
     ...(base ? changedConfig(snapshot, base) : unreadConfigs(snapshot)),
   ];
   checkGlobs({ snapshot, base, config, scope, notices }, options);
-  const artifacts = openArtifacts(snapshot.root, outDir && resolve(cwd, outDir), notices);
   const cache = openScanCache(snapshot.root, options, notices);
-  return { snapshot, base, config, scope, artifacts, cache, notices };
+  return { snapshot, base, config, scope, cache, notices };
 }
 
 /** A config file that has no effect would otherwise go unnoticed. */

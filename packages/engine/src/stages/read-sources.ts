@@ -21,12 +21,17 @@ export interface Sources {
 }
 
 /** Hashes, counts and parses each source file of the repository, from one read. */
-export async function readSources(repository: Repository, options: ScopeOptions): Promise<Sources> {
+export async function readSources(
+  repository: Omit<Repository, 'artifacts'>,
+  options: ScopeOptions,
+  { countTokens }: { countTokens?: boolean } = {},
+): Promise<Sources> {
   const { snapshot, scope, config, cache, notices } = repository;
   const code = await readProductCode(snapshot, scope, cache, (files) =>
     parseFiles(snapshot, files, cache, {
       threads: options.threads,
       maxFileBytes: config.thresholds.maxFileBytes,
+      countTokens,
       signal: options.signal,
       onProgress: (done, total) =>
         options.onProgress?.({ type: 'stage', stage: 'read', done, total }),

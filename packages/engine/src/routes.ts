@@ -1,0 +1,87 @@
+import { RULES, type Analysis } from '@bug-hunter/analyzer';
+import { validateInput } from '@bug-hunter/contracts';
+import type { EntryPointFilter, FileCoverage, Gap, RouteList } from '@bug-hunter/contracts';
+import { compareEntryPoints, compareText, groupBy } from '@bug-hunter/contracts/internal';
+import { entryPointFilterSchema, passesFilter } from '@bug-hunter/contracts/internal';
+import { maskEntryPoints, maskFields } from '@bug-hunter/contracts/internal';
+import { incompleteReasons } from './coverage.js';
+import type { ScanOptions, ScopeOptions } from './options.js';
+import { omission, templateGap } from './stages/commit-analysis.js';
+import { readRepository } from './stages/open-repository.js';
+import { readSources, type Sources } from './stages/read-sources.js';
+import { runAnalyzer } from './stages/run-analyzer.js';
+import { ScanSecrets } from './stages/scan-secrets.js';
+import type { Survey } from './survey.js';
+
+export interface RoutesOptions extends Omit<ScopeOptions, 'outDir'>, Pick<ScanOptions, 'strict'> {
+  filter?: EntryPointFilter;
+}
+
+const NO_RULES = Object.fromEntries(RULES.map(({ id }) => [id, false]));
+
+/** Lists the entry points whose handler is in scope. It runs no rule, and writes only the cache. */
+export async function routes(options: RoutesOptions): Promise<Survey<RouteList>> {
+  const filter = validateInput(options.filter ?? {}, entryPointFilterSchema, {
+    name: 'The filter',
+    code: 'invalid-option',
+  });
+  const repository = await readRepository(options);
+  const { snapshot, cache, notices } = repository;
+  try {
+    const sources = await readSources(repository, options, { countTokens: false });
+    const { resolver } = sources.imports;
+    notices.push(...resolver.problems());
+    const config = { ...repository.config, rules: NO_RULES };
+    const analysis = await runAnalyzer({ config, snapshot, cache }, sources, resolver, options);
+
+    const secrets = new ScanSecrets(repository, sources);
+    secrets.learn(analysis);
+    const hide = <T>(value: T): T => maskFields(value, (text) => secrets.mask(text));
+    const all = maskEntryPoints(analysis.entryPoints, secrets.mask).sort(compareEntryPoints);
+    const gaps = gapsOf(analysis, sources);
+    const files = coverageOf(sources, gaps);
+    const reasons = hide(
+      incompleteReasons(files, {
+        ...{ strict: options.strict ?? false, mayBeEmpty: false, touched: undefined },
+        ...{ readsAll: false, takesNoModel: true },
+      }),
+    );
+    const artifact: RouteList = {
+      schemaVersion: 1,
+      artifact: 'bug-hunter-routes',
+      targets: [...snapshot.targets],
+      complete: reasons.length === 0,
+      incompleteReasons: reasons,
+      total: all.length,
+      entryPoints: all.filter((one) => passesFilter(one, filter)),
+      unread: hide(files.filter(({ outcome }) => ['failed', 'not-analysed'].includes(outcome))),
+      gaps: hide(gaps),
+    };
+    // Saving the cache may add further notices to this list.
+    notices.splice(0, Infinity, ...hide(notices));
+    return { artifact, root: snapshot.root, notices, incompleteReasons: reasons };
+  } finally {
+    cache.save();
+  }
+}
+
+function gapsOf({ gaps }: Analysis, { inScope }: Sources): Gap[] {
+  const files = [...inScope.values()];
+  return [
+    ...files.flatMap(({ result }) => result.parsed.gaps),
+    ...files.flatMap(templateGap),
+    ...gaps,
+  ].sort((a, b) => compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0));
+}
+
+/** What a scan's ledger would say of each file. */
+function coverageOf({ inScope, leftOut }: Sources, gaps: readonly Gap[]): FileCoverage[] {
+  const byFile = groupBy(gaps, ({ file }) => file);
+  const read = [...inScope.values()].map((file): FileCoverage => {
+    const { path, language, lines } = file;
+    const reason = byFile.get(path)?.[0]?.reason;
+    const outcome = reason === undefined ? 'scanned' : 'limited';
+    return { path, outcome, reason, ...omission(file)[0], language, lines };
+  });
+  return [...read, ...leftOut].sort((a, b) => compareText(a.path, b.path));
+}

@@ -1,6 +1,7 @@
 import { readJsonFile, validateInput } from '@bug-hunter/contracts';
 import { invalidInput } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
+import { PLANTED } from './plants.js';
 
 // Names and commits become paths and Git arguments.
 const NAME = String.raw`\w[\w.-]*`;
@@ -40,6 +41,22 @@ const labelSchema = z
 
 const labelledSchema = z.object({ id, repo, commit, labels: z.array(labelSchema) });
 
+const editSchema = z.object({
+  file: z.string().regex(/^(?![/\\]|(?:.*[/\\])?\.(?:\.|git)(?:[/\\]|$))./, 'must be in the tree'),
+  after: z.int().min(0),
+  text: z.string().endsWith('\n', 'must end with a line break'),
+});
+
+const plantedSchema = z
+  .object({ repo, commit, language: z.string().min(1), edits: z.array(editSchema) })
+  .refine(({ edits }) => edits.some(({ text }) => PLANTED.test(text)), {
+    path: ['edits'],
+    error: 'must mark a sink with "planted CWE-n"',
+  })
+  .transform((item) => ({ ...item, id: item.repo.replace('/', '+') }));
+
+export type Edit = z.output<typeof editSchema>;
+export type PlantedCase = z.output<typeof plantedSchema>;
 export type LabelledCase = z.output<typeof labelledSchema>;
 export type FixCase = z.output<typeof fixSchema> & { heldAside: boolean };
 export type MaintainedCase = z.output<typeof maintainedSchema>;
@@ -49,12 +66,15 @@ export interface Case {
   id: string;
   repo: string;
   commit: string;
+  /** What is inserted into the commit's files before they are scanned. */
+  edits?: readonly Edit[];
 }
 
 /** Another kind of manifest is a member here, and a `Study` in `studies.ts`. */
 export type Manifest =
   | { kind: 'fixes'; cases: FixCase[] }
   | { kind: 'maintained'; cases: MaintainedCase[] }
+  | { kind: 'planted'; cases: PlantedCase[] }
   | { kind: 'labelled'; cases: LabelledCase[] };
 
 /** The first case's fields tell the kind. */
@@ -71,6 +91,8 @@ export function readManifest(file: string): Manifest {
     };
   } else if ('labels' in first) {
     manifest = { kind: 'labelled', cases: validateInput(rows, z.array(labelledSchema), source) };
+  } else if ('edits' in first) {
+    manifest = { kind: 'planted', cases: validateInput(rows, z.array(plantedSchema), source) };
   } else if ('nonTestLines' in first) {
     manifest = {
       kind: 'maintained',
@@ -79,7 +101,7 @@ export function readManifest(file: string): Manifest {
   } else {
     throw invalidInput(
       source,
-      'has an unknown shape: [0] needs "locations", "labels" or "nonTestLines"',
+      'has an unknown shape: [0] needs "locations", "labels", "edits" or "nonTestLines"',
     );
   }
   const ids = manifest.cases.map((item) => item.id);

@@ -22,10 +22,9 @@ export interface RunContext {
 async function scanCommit(
   scanner: Scanner,
   trees: Trees,
-  repo: string,
-  commit: string,
+  { repo, commit, edits }: Case,
 ): Promise<Scan> {
-  const { folder, absent } = await trees.get(repo, commit);
+  const { folder, absent } = await trees.get(repo, commit, edits);
   const scratch = mkdtempSync(join(tmpdir(), 'bug-hunter-eval-'));
   try {
     const scan = await scanner.scan(folder, scratch);
@@ -49,9 +48,11 @@ export async function runCases<C extends Case>(
   async function attempt(scanner: Scanner, item: C): Promise<Outcome> {
     let scan: Scan | undefined;
     try {
-      scan = await scanCommit(scanner, trees, item.repo, item.commit);
+      scan = await scanCommit(scanner, trees, item);
       const fix = study.fixToScan?.(item, scan);
-      return fix ? { scan, fixed: await scanCommit(scanner, trees, item.repo, fix) } : { scan };
+      return fix
+        ? { scan, fixed: await scanCommit(scanner, trees, { ...item, commit: fix }) }
+        : { scan };
     } catch (error) {
       signal.throwIfAborted();
       // A program that cannot be started would fail every case.

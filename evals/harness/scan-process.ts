@@ -20,8 +20,11 @@ async function answer({ folder, scratch }: ScanRequest): Promise<ScanReply> {
     });
     const findings = report.findings.filter(({ status }) => status !== 'dismissed');
     const content = JSON.stringify({ ...report, findings });
-    const fingerprints = findings.map(({ fingerprint }) => fingerprint);
-    return { scan: scanOf(importScan({ file: 'report', content }), fingerprints) };
+    const own = findings.map(({ fingerprint, trace }) => ({
+      fingerprint,
+      steps: trace?.map(({ location }) => ({ file: location.file, line: location.startLine })),
+    }));
+    return { scan: scanOf(importScan({ file: 'report', content }), own) };
   } catch (error) {
     return { error: String(error) };
   }

@@ -16,6 +16,8 @@ export const scanSchema = z.object({
       category: z.string().optional(),
       cwes: z.array(z.string()).optional(),
       confidenceScore: z.number().optional(),
+      /** The places of its trace. A peer's findings have none. */
+      steps: z.array(z.object({ file: z.string(), line: z.int() })).optional(),
     }),
   ),
 });
@@ -30,14 +32,17 @@ export interface Scanner {
 }
 
 /** A finding without a fingerprint is known by its place, which a pinned commit keeps still. */
-export function scanOf(imported: ImportedScan, fingerprints: readonly string[] = []): Scan {
+export function scanOf(
+  imported: ImportedScan,
+  own: readonly Pick<Finding, 'fingerprint' | 'steps'>[] = [],
+): Scan {
   const { tool, complete, unanalysedFiles } = imported;
   const findings = imported.findings.map((finding, index): Finding => {
     const { ruleId = 'unnamed', file, claim = '', category, confidenceScore } = finding;
     const line = Number.parseInt(String(finding.lines)) || 0;
-    const fingerprint = fingerprints[index] ?? `${ruleId}:${file}:${line}`;
+    const { fingerprint = `${ruleId}:${file}:${line}`, steps } = own[index] ?? {};
     const cwes = [finding.cwe ?? [], finding.cwes ?? []].flat();
-    return { fingerprint, ruleId, file, line, claim, category, cwes, confidenceScore };
+    return { fingerprint, ruleId, file, line, claim, category, cwes, confidenceScore, steps };
   });
   return { tool, complete, unanalysedFiles, findings };
 }

@@ -2,7 +2,15 @@ import { invalidInput } from '@bug-hunter/contracts/internal';
 import { fixToScan, reportFixes } from './fixes-report.js';
 import { reportLabelled } from './labelled-report.js';
 import { reportMaintained } from './maintained-report.js';
-import type { Case, FixCase, LabelledCase, MaintainedCase, Manifest } from './manifest.js';
+import type {
+  Case,
+  FixCase,
+  LabelledCase,
+  MaintainedCase,
+  Manifest,
+  PlantedCase,
+} from './manifest.js';
+import { reportPlants } from './plants-report.js';
 import type { Scanned } from './results.js';
 import { reportReversals } from './reversed-fixes.js';
 import type { Scan } from './scan.js';
@@ -95,6 +103,11 @@ function maintainedStudy(all: MaintainedCase[], options: StudyOptions): Study<Ma
   };
 }
 
+function plantedStudy(all: PlantedCase[], options: StudyOptions): Study<PlantedCase> {
+  refuseSplits('planted bugs', options);
+  return { cases: named(all, options.case), report: reportPlants };
+}
+
 export function studyOf(manifest: Manifest, options: StudyOptions): Study {
   if (options.list && manifest.kind !== 'labelled') {
     const hint = 'The other reports list their cases without it.';
@@ -108,6 +121,8 @@ export function studyOf(manifest: Manifest, options: StudyOptions): Study {
       return labelledStudy(manifest.cases, options);
     case 'fixes':
       return fixesStudy(manifest.cases, options);
+    case 'planted':
+      return plantedStudy(manifest.cases, options);
     case 'maintained':
       return maintainedStudy(manifest.cases, options);
   }

@@ -1,8 +1,11 @@
+import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJsonFile } from '@bug-hunter/contracts';
 import { run, type Environment } from '@bug-hunter/subprocess';
 import { z } from 'zod';
+import type { Edit } from './manifest.js';
+import { applyEdits } from './plants.js';
 
 const GIT_TIMEOUT_MS = 600_000;
 const ABSENT_LIST = join('.git', 'absent-files.json');
@@ -29,9 +32,11 @@ export class Trees {
 
   constructor(private readonly options: TreeOptions) {}
 
-  get(repo: string, commit: string): Promise<Tree> {
-    const folder = join(this.options.work, 'trees', `${repo.replace('/', '+')}@${commit}`);
-    const tree = this.started.get(folder) ?? this.open(repo, commit, folder);
+  get(repo: string, commit: string, edits: readonly Edit[] = []): Promise<Tree> {
+    const digest = createHash('sha256').update(JSON.stringify(edits)).digest('hex').slice(0, 12);
+    const name = `${repo.replace('/', '+')}@${commit}${edits.length > 0 ? `+${digest}` : ''}`;
+    const folder = join(this.options.work, 'trees', name);
+    const tree = this.started.get(folder) ?? this.open(repo, commit, edits, folder);
     this.started.set(folder, tree);
     return tree;
   }
@@ -58,12 +63,18 @@ export class Trees {
     writeFileSync(join(folder, '.git', 'info', 'attributes'), VERBATIM);
   }
 
-  private async open(repo: string, commit: string, folder: string): Promise<Tree> {
+  private async open(
+    repo: string,
+    commit: string,
+    edits: readonly Edit[],
+    folder: string,
+  ): Promise<Tree> {
     if (!existsSync(folder)) {
       mkdirSync(join(this.options.work, 'trees'), { recursive: true });
       const draft = mkdtempSync(`${folder}.draft-`);
       try {
         await this.export(repo, commit, draft);
+        applyEdits(draft, edits);
         // Another run may have been quicker.
         if (!existsSync(folder)) renameSync(draft, folder);
       } finally {

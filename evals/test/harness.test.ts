@@ -187,3 +187,31 @@ test.each([
   expect(text).toContain(message);
   expect(status).toBe(2);
 });
+
+test('plants bugs in a copy of a commit, and scores them by line and CWE', () => {
+  const route = (mark: string): string =>
+    `require('express')().get('/a', (req) => exec('ls ' + req.query.d)); // planted ${mark}\n`;
+  const edits = [
+    { file: 'app.js', after: 2, text: `${'\n'.repeat(9)}exec('ls'); // planted CWE-78\n` },
+    { file: 'app.js', after: 1, text: `\n${route('CWE-78')}` },
+    { file: 'new/a.js', after: 0, text: `const { exec } = require('child_process');\n` },
+    { file: 'new/a.js', after: 0, text: route('CWE-89') },
+  ];
+  const row = { repo: 'acme/shop', commit: fixedCommit, language: 'javascript', edits };
+  const { status, text } = evaluate(write('plants.json', [row]), '--mirror=mirror');
+  expect(text).toContain('all 1/3 33%');
+  expect(text).toContain('Misses\n acme/shop CWE-78 app.js:14\n acme/shop CWE-89 new/a.js:2');
+  expect(status).toBe(0);
+});
+
+test.each([
+  [{ file: '../app.js' }, 2, 'must be in the tree'],
+  [{ text: 'exec(x);\n' }, 2, 'must mark a sink'],
+  [{ after: 9 }, 1, 'app.js has no line 9'],
+])('refuses the plant %j', (change, code, message) => {
+  const edits = [{ file: 'app.js', after: 1, text: 'exec(x); // planted CWE-78\n', ...change }];
+  const row = { repo: 'acme/shop', commit: fixedCommit, language: 'javascript', edits };
+  const { status, text } = evaluate(write('bad-plants.json', [row]), '--mirror=mirror');
+  expect(text).toContain(message);
+  expect(status).toBe(code);
+});

@@ -65,7 +65,7 @@ export function rowMatches(r: Resolution): MultiMap<ModelRow, number> {
     for (const row of rows) for (const node of nodes) matches.add(row, node);
   }
   for (const [route, sites] of library.called.entries()) {
-    const rows = route.rows.filter(({ type }) => OF_CALLS.includes(type));
+    const rows = route.rows.filter(({ type }) => type === 'access' || OF_CALLS.includes(type));
     for (const row of rows) for (const site of sites) matches.add(row, site);
   }
   for (const [, sinks] of library.sinks.entries()) {

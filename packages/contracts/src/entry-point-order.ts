@@ -9,6 +9,9 @@ export const BY_EXPOSURE: readonly EntryPointRef['access'][] = [
   'role',
 ];
 
+/** How many a finding names at most: a bug in middleware has every route. */
+export const MOST_ENTRY_POINTS: number = 20;
+
 /** `ALL` is that of a route which answers any. */
 export const HTTP_METHODS = [
   'GET',

@@ -21,6 +21,6 @@ export { MODEL_ROLES } from './prompt.js';
 export { capsSchema, formatUsd, storedCallSchema, usageReportSchema } from './usage.js';
 export { proxyFor, type Proxy } from './proxy.js';
 export { ENTRY_KINDS } from './entry-point.js';
-export { BY_EXPOSURE, compareEntryPoints } from './entry-point-order.js';
+export { BY_EXPOSURE, MOST_ENTRY_POINTS, compareEntryPoints } from './entry-point-order.js';
 export { tabulateEntryPoints } from './entry-point-table.js';
 export { entryPointFilterSchema, passesFilter } from './entry-point-filter.js';

@@ -1,8 +1,6 @@
 import type { EntryPoint, Finding, Location } from '@bug-hunter/contracts';
-import { BY_EXPOSURE, groupBy } from '@bug-hunter/contracts/internal';
+import { BY_EXPOSURE, MOST_ENTRY_POINTS, groupBy } from '@bug-hunter/contracts/internal';
 import { distinct } from './digest.js';
-
-const MOST_NAMED = 20;
 
 type Handler = EntryPoint['handler'];
 
@@ -33,6 +31,6 @@ export function withEntryPoints(findings: Finding[], all: readonly EntryPoint[])
     const named = found
       .sort((a, b) => BY_EXPOSURE.indexOf(a.access) - BY_EXPOSURE.indexOf(b.access))
       .map(({ kind, method, path, access }) => ({ kind, ...(method && { method }), path, access }));
-    return { ...finding, entryPoints: distinct(named).slice(0, MOST_NAMED) };
+    return { ...finding, entryPoints: distinct(named).slice(0, MOST_ENTRY_POINTS) };
   });
 }

@@ -1,11 +1,14 @@
-import type { EntryPoint, EntryPointRef, Finding } from '@bug-hunter/contracts';
-import { BY_EXPOSURE, ENTRY_KINDS } from '@bug-hunter/contracts/internal';
+import type { EntryPoint, EntryPointRef, Finding, Report } from '@bug-hunter/contracts';
+import { BY_EXPOSURE, ENTRY_KINDS, MOST_ENTRY_POINTS } from '@bug-hunter/contracts/internal';
+import { harmlessText } from './harmless-text.js';
+import { clip } from './sarif-parts.js';
 import { counted, words } from './summary.js';
 
 const MOST_NAMED: number = 3;
+const MOST_TITLE: number = 200;
 
 export const ACCESS_WORDS: Readonly<Record<EntryPoint['access'], string>> = {
-  public: 'anyone may call it',
+  public: 'no check refuses a caller, so anyone may call it',
   unknown: 'who may call it could not be decided, so it may be public',
   user: 'a caller must be signed in, or hold a key',
   role: 'a caller needs a role or a permission',
@@ -36,15 +39,36 @@ export function sinkName({ kind, reachedByInput }: EntryPoint['sinks'][number]):
   return words(kind) + (reachedByInput ? ', reached by input' : '');
 }
 
-/** Such as `GET /a (public), PUT /a (user)`: the least guarded few of a finding's entry points. */
-export function entryPointsText({ entryPoints = [] }: Finding): string | undefined {
-  const named = entryPoints.slice(0, MOST_NAMED).map((one) => `${titleOf(one)} (${accessOf(one)})`);
-  const rest = entryPoints.length > MOST_NAMED ? ' and more' : '';
-  return named.length === 0 ? undefined : named.join(', ') + rest;
+/** Such as `GET /a (public)`, for the least guarded few of a finding's entry points. */
+export function namedEntryPoints({ entryPoints = [] }: Finding): string[] {
+  const { length } = entryPoints;
+  const named = entryPoints.slice(0, length > MOST_NAMED + 1 ? MOST_NAMED : length).map((one) => {
+    const access = one.access === 'unknown' ? 'access unknown' : one.access;
+    return `${harmlessText(clip(titleOf(one), MOST_TITLE))} (${access})`;
+  });
+  const rest = `${length < MOST_ENTRY_POINTS ? '' : 'at least '}${length - named.length}`;
+  return named.length < length ? [...named, `and ${rest} more`] : named;
 }
 
-function accessOf({ access }: EntryPointRef): string {
-  return access === 'unknown' ? 'access unknown' : access;
+/** Such as `Entry points: GET /a (public), PUT /a (user)`, or nothing. */
+export function entryPointsLine(finding: Finding): string[] {
+  const named = namedEntryPoints(finding);
+  return named.length === 0 ? [] : [`${entryPointsLabel(finding)}: ${named.join(', ')}`];
+}
+
+export function entryPointsLabel({ entryPoints = [] }: Finding): string {
+  return entryPoints.length === 1 ? 'Entry point' : 'Entry points';
+}
+
+export function whyNoEntryPoints({
+  targets,
+  complete,
+}: Pick<Report, 'targets' | 'complete'>): string {
+  if (!targets.includes('.')) {
+    return `No entry point has its handler in ${clip(targets.join(', '), MOST_TITLE)}. A path selects handlers, not the files that register them; without one, the whole repository is listed.`;
+  }
+  const found = `No entry point was found${complete ? '' : ' in what was analysed'}.`;
+  return `${found} Either this code serves no requests, as in a library or a browser, or it uses a framework or a way to add routes that is not modelled. Only JavaScript, TypeScript and Python are mapped.`;
 }
 
 function tally<Value extends string>(

@@ -1,6 +1,7 @@
 import type { Finding, Report, Severity } from '@bug-hunter/contracts';
 import { sha256 } from '@bug-hunter/contracts/internal';
 import { blindSpots } from './change-lists.js';
+import { entryPointsLine } from './entry-point-words.js';
 import { harmlessJson, harmlessText } from './harmless-text.js';
 import { clip } from './sarif-parts.js';
 import { SHORTFALL_TITLES, shortfallsOf, type FileEntry } from './shortfalls.js';
@@ -38,7 +39,11 @@ function issueAt(
 
 function findingIssue(finding: Finding): Issue {
   const { location, claim, runtimeTrigger, status, severity, fingerprint } = finding;
-  const reason = `${status === 'needs-review' ? 'Needs review: ' : ''}${claim} Trigger: ${runtimeTrigger}`;
+  const reason = [
+    (status === 'needs-review' ? 'Needs review: ' : '') + claim,
+    ...entryPointsLine(finding).map((line) => `${line}.`),
+    `Trigger: ${runtimeTrigger}`,
+  ].join(' ');
   const entry = { file: location.file, line: location.startLine, reason };
   return issueAt(entry, ruleIdOf(finding), SEVERITIES[severity], fingerprint);
 }

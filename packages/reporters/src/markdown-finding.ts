@@ -1,4 +1,5 @@
 import type { Finding, TraceStep } from '@bug-hunter/contracts';
+import { entryPointsLabel, namedEntryPoints } from './entry-point-words.js';
 import { excerptOf } from './excerpt.js';
 import { languageOf } from './language.js';
 import { markdownBlock, markdownCode, markdownText } from './markdown-text.js';
@@ -46,6 +47,7 @@ export function markdownFinding(finding: Finding): string {
           markdownBlock(clip(finding.evidence, MAX_PROSE), languageOf(finding.file)),
         ];
   const fields = Object.entries({
+    [entryPointsLabel(finding)]: namedEntryPoints(finding).join(', '),
     Trigger: finding.runtimeTrigger,
     Checked: finding.checked?.join(' · '),
     Status: finding.statusReason,

@@ -1,4 +1,5 @@
 import type { Finding, Hypothesis, Severity } from '@bug-hunter/contracts';
+import { namedEntryPoints } from './entry-point-words.js';
 import { harmlessText } from './harmless-text.js';
 import { traceLines } from './pretty-trace.js';
 import { verificationText } from './standing.js';
@@ -62,6 +63,7 @@ export function findingLines(finding: Finding, terminal: Terminal): string[] {
     headingLines(heading, terminal),
     evidence,
     [
+      ...terminal.field('entry', namedEntryPoints(finding).join('\n')),
       ...terminal.field('trigger', finding.runtimeTrigger),
       ...terminal.field('checked', finding.checked?.join(' · ')),
       ...terminal.field('status', finding.statusReason),

@@ -1,6 +1,6 @@
 import type { EntryPoint, RouteList } from '@bug-hunter/contracts';
 import { compareText, groupBy } from '@bug-hunter/contracts/internal';
-import { entryPointCount } from './entry-point-words.js';
+import { entryPointCount, whyNoEntryPoints } from './entry-point-words.js';
 import { harmlessJson, harmlessText } from './harmless-text.js';
 import type { RenderOptions } from './options.js';
 import { detailLines } from './route-details.js';
@@ -14,14 +14,9 @@ export interface RouteRenderOptions extends Pick<RenderOptions, 'color' | 'width
   details?: boolean | undefined;
 }
 
-function whyEmpty({ total, targets, complete }: RouteList): string {
-  if (total > 0)
-    return `No entry point passes the filters. Without them there ${total === 1 ? 'is' : 'are'} ${total}.`;
-  if (!targets.includes('.')) {
-    return `No entry point has its handler in ${targets.join(', ')}. A path selects handlers, not the files that register them; without one, the whole repository is listed.`;
-  }
-  const found = `No entry point was found${complete ? '' : ' in what was analysed'}.`;
-  return `${found} Either this code serves no requests, as in a library or a browser, or it uses a framework or a way to add routes that is not modelled. Only JavaScript, TypeScript and Python are mapped.`;
+export function whyEmpty(list: RouteList): string {
+  const all = counted(list.total, 'entry point');
+  return list.total > 0 ? `The filters leave none of ${all}.` : whyNoEntryPoints(list);
 }
 
 /** Such as `Not analysed, so not mapped: 12 files (10 go, 2 shell).` */
@@ -29,7 +24,7 @@ function unreadText({ unread }: RouteList): string | undefined {
   if (unread.length === 0) return undefined;
   const languages = [...groupBy(unread, ({ language = 'other' }) => language)]
     .sort(([a, some], [b, others]) => others.length - some.length || compareText(a, b))
-    .map(([language, some]) => `${some.length} ${language}`);
+    .map(([language, some], _, all) => (all.length > 1 ? `${some.length} ${language}` : language));
   return `Not analysed, so not mapped: ${counted(unread.length, 'file')} (${languages.join(', ')}).`;
 }
 

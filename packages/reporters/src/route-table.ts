@@ -48,31 +48,55 @@ function shortened(place: string, room: number): string {
   return text;
 }
 
+/** The folder that holds all of the places, with its slash. It may be empty. */
+function sharedFolder([first = '', ...rest]: readonly string[]): string {
+  const parts = first.split('/').slice(0, -1);
+  while (parts.length > 0 && !rest.every((place) => place.startsWith(`${parts.join('/')}/`)))
+    parts.pop();
+  return parts.map((part) => `${part}/`).join('');
+}
+
 /** With no `width` each entry point has one whole line, so that `grep` finds all of it. */
 function rows(members: readonly EntryPoint[], terminal: Terminal, width: number): string[] {
-  const paths = members.map(({ path }) => harmlessText(path));
-  const most = Math.min(MOST_ALIGNED, Math.floor((width - INDENT) * 0.6));
-  const column = paths.map(columnsOf).reduce((a, b) => (b <= most ? Math.max(a, b) : a), 0);
-  return members.flatMap((one, at) => {
-    const { access, handler } = one;
-    const path = paths[at] ?? '';
-    const start = [
-      MARKS.find((mark) => mark.has(one))?.sign ?? ' ',
-      terminal.paint(ACCESS_TONES[access], access) + ' '.repeat(ACCESS_COLUMNS - access.length),
-      harmlessText(verbOf(one)).padEnd(VERB_COLUMNS),
-      path,
-    ].join(' ');
-    const padding = Math.max(0, column - columnsOf(path)) + 2;
-    const room = width - INDENT - columnsOf(path) - padding;
-    const place = shortened(placeOf(one), room);
-    if (columnsOf(place) > room) {
-      const below = shortened(placeOf(one), width - INDENT - 2);
-      return [start, ' '.repeat(INDENT + 2) + terminal.paint('dim', below)];
-    }
-    const named = handler.name === undefined ? place : `${place} ${harmlessText(handler.name)}`;
-    const shown = columnsOf(named) <= room ? named : place;
-    return [start + ' '.repeat(padding) + terminal.paint('dim', shown)];
+  const paths = members.map(({ path }) => columnsOf(harmlessText(path)));
+  const most = Math.min(MOST_ALIGNED, Math.floor((width - INDENT) * 0.7));
+  const column = paths.reduce((a, b) => (b <= most ? Math.max(a, b) : a), 0);
+  const all = members.map((one, at) => {
+    const [place, used] = [placeOf(one), paths[at] ?? 0];
+    const padding = Math.max(0, column - used) + 2;
+    const room = width - INDENT - used - padding;
+    return { one, place, padding, room, fits: columnsOf(shortened(place, room)) <= room };
   });
+  // Rows of one and of two lines in turn are hard to read down.
+  const isStacked = all.filter(({ fits }) => !fits).length > all.length / 4;
+  const isTight = all.some(({ place, room }) => columnsOf(place) > room);
+  const folder = isTight && all.length > 1 ? sharedFolder(all.map(({ place }) => place)) : '';
+  const lines = all.flatMap(({ one, place, padding, room, fits }) => {
+    const handler = (columns: number): string =>
+      terminal.paint('dim', handlerText(one, place.slice(folder.length), columns));
+    const start = startOf(one, terminal);
+    return fits && !isStacked
+      ? [start + ' '.repeat(padding) + handler(room)]
+      : [start, ' '.repeat(INDENT + 2) + handler(width - INDENT - 2)];
+  });
+  if (folder === '') return lines;
+  const lead = '  handlers in ';
+  return [terminal.paint('dim', lead + shortened(folder, width - lead.length)), ...lines];
+}
+
+function startOf(one: EntryPoint, terminal: Terminal): string {
+  const { access, path } = one;
+  return [
+    MARKS.find((mark) => mark.has(one))?.sign ?? ' ',
+    terminal.paint(ACCESS_TONES[access], access) + ' '.repeat(ACCESS_COLUMNS - access.length),
+    harmlessText(verbOf(one)).padEnd(VERB_COLUMNS),
+    harmlessText(path),
+  ].join(' ');
+}
+
+function handlerText({ handler: { name } }: EntryPoint, place: string, room: number): string {
+  const named = name === undefined ? place : `${place} ${harmlessText(name)}`;
+  return columnsOf(named) <= room ? named : shortened(place, room);
 }
 
 export function groupLines(
@@ -80,7 +104,8 @@ export function groupLines(
   terminal: Terminal,
   width: number,
 ): string[] {
-  const title = kind === 'http' ? prefix || '/' : `${kind} ${prefix}`.trimEnd();
+  const named = members.length > 1 ? `${kind} ${prefix}`.trimEnd() : kind;
+  const title = kind === 'http' ? prefix || '/' : named;
   return [
     `${terminal.paint('bold', harmlessText(title))}  ${accessTally(members, terminal)}`,
     ...rows(members, terminal, width),

@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import type { Finding, Report, TraceStep } from '@bug-hunter/contracts';
 import type * as Sarif from 'sarif';
 import { blindSpots } from './change-lists.js';
+import { entryPointsLine } from './entry-point-words.js';
 import { harmlessJson } from './harmless-text.js';
 import { INCOMPLETE_RULE, incompleteResult } from './sarif-incomplete.js';
 import { LEVELS, fileLocation, messageOf, rangeLocation } from './sarif-parts.js';
@@ -43,6 +44,7 @@ function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
     // SARIF's `fixes` needs exact edits, so a fix in prose belongs to the message.
     message: messageOf(
       (status === 'needs-review' ? 'Needs review: ' : '') + finding.claim,
+      ...entryPointsLine(finding),
       `Trigger: ${finding.runtimeTrigger}`,
       ...(suggestedFix ? [`Fix: ${suggestedFix}`] : []),
     ),
@@ -58,6 +60,7 @@ function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
     codeFlows: withFlow && trace.length > 0 ? [codeFlowOf(trace)] : undefined,
     properties: {
       ...{ bugId, severity, status, confidenceScore },
+      entryPoints: finding.entryPoints,
       // GitHub ranks the alert by this, and else by its rule's.
       'security-severity':
         finding.category === 'security' ? SECURITY_SEVERITY[severity] : undefined,

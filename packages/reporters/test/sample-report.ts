@@ -1,4 +1,6 @@
 import type { FileCoverage, Finding, Report, RuleInfo, TraceStep } from '@bug-hunter/contracts';
+import { tabulateEntryPoints } from '@bug-hunter/contracts/internal';
+import { entryPointFilledWith } from './sample-routes.js';
 
 /** A step that covers the first `span` in `code`. */
 export function step(
@@ -138,6 +140,7 @@ export function reportFilledWith(text: string): Report {
     statusReason: text,
     location: { ...SINK.location, file: text },
     trace,
+    entryPoints: [{ kind: 'http', method: text, path: text, access: 'public' }],
     baselineState: 'new',
   });
   const suppression = { file: text, line: 1, rules: [text], reason: text };
@@ -159,6 +162,7 @@ export function reportFilledWith(text: string): Report {
     files: outcomes.map((outcome) => ({ path: text, outcome, reason: text, detail: text })),
     gaps: [{ file: text, symbol: text, reason: 'parse-error', detail: text }],
     targets: [text],
+    ...tabulateEntryPoints([entryPointFilledWith(text)]),
     excerpts: [{ file: text, startLine: 1, lines: [text, text, text] }],
     verification: {
       ok: false,

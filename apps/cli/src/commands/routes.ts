@@ -7,7 +7,7 @@ import { scopeOptions, type ScopeFlags } from '../flags.js';
 import { supervise } from '../supervise.js';
 
 const AFTER_HELP = `
-A filter takes several values, with commas or by repeating it (--path only so).
+A filter may be repeated, and all but --path take values with commas between them.
 
 Examples:
   bug-hunter routes --access public,unknown
@@ -58,12 +58,22 @@ export function addRoutes(program: Command): void {
   });
 }
 
+/** Here a path is easily taken for a route's, and a filter's second value for a path. */
+async function explainPaths(error: unknown): Promise<never> {
+  const { BugHunterError } = await import('@bug-hunter/contracts');
+  if (!BugHunterError.is(error) || error.code !== 'path-not-found') throw error;
+  const hint = `${error.hint} For the path of a route use --path, and put commas between the values of a filter.`;
+  throw new BugHunterError(error.code, error.message, { hint, cause: error });
+}
+
 async function runRoutes(paths: string[], flags: RoutesFlags): Promise<void> {
   const { access, kind, method, path, input, strict, format, details, output } = flags;
   const filter = { access, kind, method, path, input };
   const survey = await supervise(async (controls) => {
     const { routes } = await import('@bug-hunter/engine');
-    return routes({ ...scopeOptions(paths, flags), ...controls, filter, strict });
+    return routes({ ...scopeOptions(paths, flags), ...controls, filter, strict }).catch(
+      explainPaths,
+    );
   });
   if (survey === undefined) return;
 

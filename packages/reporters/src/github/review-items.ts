@@ -1,4 +1,5 @@
 import type { Finding, Report } from '@bug-hunter/contracts';
+import { namedEntryPoints } from '../entry-point-words.js';
 import { markdownCode, markdownText } from '../markdown-text.js';
 import { clip } from '../sarif-parts.js';
 import { newFindings, ruleIdOf } from '../standing.js';
@@ -30,7 +31,9 @@ export function findingItems(report: Report): FindingItem[] {
   return newFindings(report).map((finding) => {
     const { severity, location, claim } = finding;
     const place = code(`${location.file}:${location.startLine}`);
-    const line = `**${severity}** ${code(ruleIdOf(finding))} at ${place}: ${brief(claim)}`;
+    const [first] = namedEntryPoints(finding);
+    const through = first === undefined ? '' : ` through ${code(first)}`;
+    const line = `**${severity}** ${code(ruleIdOf(finding))} at ${place}${through}: ${brief(claim)}`;
     return { key: keyOf('finding', finding.fingerprint), line, finding };
   });
 }

@@ -109,6 +109,11 @@ function briefOn(one: Case | undefined, { library, depth, policy }: Setting): Br
   const statement = [
     `claim: ${claim.claim}`,
     `trigger: ${claim.runtimeTrigger}`,
+    ...(claim.entryPoints ?? [])
+      .slice(0, MOST_PLACES)
+      .map(({ kind, method = kind, path, access }) =>
+        clip(`entry point (inferred access: ${access}): ${method} ${path}`),
+      ),
     `kind: ${[claim.severity, claim.category, claim.cwe ?? []].flat().join(', ')}`,
     `at ${claim.file}:${claim.lines}:`,
     ...code.map((line) => clip(line)),

@@ -64,7 +64,7 @@ const MIXED = report({
 
 const texts = (page: Page, selector: string) => page.locator(selector).allInnerTexts();
 const listed = (page: Page) => texts(page, '.row .claim');
-const heading = (page: Page) => page.locator('.detail h2').innerText();
+const heading = (page: Page) => page.locator('.detail h2:visible').innerText();
 const tab = (page: Page, name: string) => page.getByRole('tab', { name }).click();
 const style = (page: Page, selector: string, name: string) =>
   page
@@ -225,7 +225,7 @@ describe.skipIf(NO_BROWSER)('the HTML report (skipped when Chromium is not on PA
     await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
     expect(await heading(page)).toBe(shown);
     expect(await texts(page, '.detail .source code')).toEqual([shown, shown, shown]);
-    expect(await page.locator('td .place').first().textContent()).toBe(shown);
+    expect(await page.locator('td .place').last().textContent()).toBe(shown);
     expect(await page.locator('body img, body script, [onerror]').count()).toBe(0);
     expect(await page.locator('body').textContent()).not.toContain('\u202e');
   });

@@ -8,6 +8,7 @@ import { lineShare, reasonOf, summaryLine } from '../summary.js';
 import { cost, grouped, seconds, usageTable } from '../usage.js';
 import { entriesOf } from './entries.js';
 import type { FileRow, PageData, Table } from './page-data.js';
+import { routeMapOf } from './route-map.js';
 
 function placeTable(title: string, entries: readonly FileEntry[]): Table[] {
   const rows = entries.map((entry) => [placeOf(entry), entry.reason]);
@@ -92,13 +93,15 @@ export function describeReport(report: Report): PageData {
   const scope = targets.map((target) => (target === '.' ? 'Whole repository' : target));
   const named = scope.length > 3 ? `${scope.length} paths` : scope.join(', ');
   const time = `${run.generatedAt.slice(0, 16).replace('T', ' ')} UTC`;
+  const entries = entriesOf(report);
   return {
     subtitle: [named, comparedWith(report), time].filter(Boolean).join(' · '),
     summary: summaryLine(report),
     incomplete: report.complete ? undefined : report.incompleteReasons,
     figures: figuresOf(report),
     compared: comparison !== undefined,
-    entries: entriesOf(report),
+    entries,
+    map: routeMapOf(report, entries),
     excerpts: report.excerpts ?? [],
     files: fileRows(report),
     gaps: placeTable(

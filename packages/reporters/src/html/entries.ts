@@ -5,6 +5,7 @@ import { ruleIdOf, standingFindings, verificationText } from '../standing.js';
 import { words } from '../summary.js';
 import { labelledSteps } from '../trace-outline.js';
 import type { Entry, Field, Step } from './page-data.js';
+import { routeLinker, type RouteLinker } from './route-map.js';
 
 type Rules = ReadonlyMap<string | undefined, RuleInfo>;
 
@@ -17,7 +18,7 @@ function stepsOf(trace: readonly TraceStep[]): Step[] {
   return labelledSteps(trace).map(({ step, label }) => ({ ...step, label }));
 }
 
-function findingEntry(finding: Finding, rules: Rules): Entry {
+function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry {
   const { status, baselineState, trace = [], location, hunters, statusReason } = finding;
   const rule = rules.get(finding.ruleId);
   const traced = trace.length > 0;
@@ -41,6 +42,7 @@ function findingEntry(finding: Finding, rules: Rules): Entry {
       finding.symbol && `in ${finding.symbol}`,
     ].flatMap((fact) => fact || []),
     steps: traced ? stepsOf(trace) : [{ role: 'sink', label: 'at', note: '', location }],
+    routes: link(finding),
     fields: [
       ...field('Evidence', traced ? [] : [finding.evidence], true),
       ...field('Trigger', [finding.runtimeTrigger], true),
@@ -64,6 +66,7 @@ function hypothesisEntry(hypothesis: Hypothesis, rules: Rules): Entry {
     title: rules.get(ruleId)?.title ?? 'Undecided lead',
     facts: [`priority ${Math.round(hypothesis.priority)}`],
     steps: stepsOf(trace),
+    routes: [],
     fields: field('Question', [hypothesis.question]),
   };
 }
@@ -71,9 +74,10 @@ function hypothesisEntry(hypothesis: Hypothesis, rules: Rules): Entry {
 /** Standing findings come first, most severe first. */
 export function entriesOf(report: Report): Entry[] {
   const rules: Rules = new Map(report.rules.map((rule) => [rule.id, rule]));
+  const link = routeLinker(report);
   const dismissed = report.findings.filter(({ status }) => status === 'dismissed');
   const suppressed = (report.suppressed ?? []).map(({ finding, suppression }): Entry => {
-    const entry = findingEntry(finding, rules);
+    const entry = findingEntry(finding, rules, link);
     const why = field('Suppressed', [
       suppression.reason,
       `By a comment at ${placeOf(suppressionEntry(suppression))}`,
@@ -81,9 +85,9 @@ export function entriesOf(report: Report): Entry[] {
     return { ...entry, tags: ['suppressed'], fields: [...why, ...entry.fields] };
   });
   return [
-    ...standingFindings(report).map((finding) => findingEntry(finding, rules)),
+    ...standingFindings(report).map((finding) => findingEntry(finding, rules, link)),
     ...suppressed,
-    ...dismissed.map((finding) => findingEntry(finding, rules)),
+    ...dismissed.map((finding) => findingEntry(finding, rules, link)),
     ...report.hypotheses.map((hypothesis) => hypothesisEntry(hypothesis, rules)),
   ];
 }

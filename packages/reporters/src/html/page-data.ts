@@ -1,4 +1,5 @@
 import type {
+  EntryPoint,
   FileOutcome,
   Location,
   Severity,
@@ -15,6 +16,8 @@ export interface PageData {
   figures: { value: string; label: string }[];
   compared: boolean;
   entries: Entry[];
+  /** Absent when the report has none. */
+  map: RouteMap | undefined;
   excerpts: SourceExcerpt[];
   files: FileRow[];
   gaps: Table[];
@@ -44,7 +47,47 @@ export interface Entry {
   lines: string | undefined;
   facts: string[];
   steps: Step[];
+  routes: RouteLink[];
   fields: Field[];
+}
+
+/** An entry point of a finding. */
+export interface RouteLink {
+  title: string;
+  access: EntryPoint['access'];
+  /** In `RouteMap.routes`. None when its handler is out of scope. */
+  positions: number[];
+}
+
+export interface RouteMap {
+  routes: RouteRow[];
+  whyEmpty: string;
+  /** What the lists of the same name in a `RouteRow` point to. */
+  parts: Record<'chain' | 'stores' | 'sinks', Part[]>;
+}
+
+export interface RouteRow extends Pick<EntryPoint, 'kind' | 'path' | 'access' | 'input'> {
+  verb: string;
+  handler: Part;
+  accessNote: string;
+  check: Part | undefined;
+  inputs: string[];
+  inputNote: string;
+  chain: number[];
+  stores: number[];
+  sinks: number[];
+  /** Its input reaches a dangerous call. */
+  isExposed: boolean;
+  /** Positions in `PageData.entries`. */
+  findings: number[];
+}
+
+/** A name or a piece of code, and where it is. */
+export interface Part {
+  text: string;
+  note?: string;
+  isAlarm?: boolean;
+  place: string;
 }
 
 export interface Step {

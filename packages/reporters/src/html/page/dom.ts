@@ -61,3 +61,7 @@ export function searchBox(label: string, onInput: () => void): HTMLInputElement 
 export function numeral(count: number): string {
   return count.toLocaleString('en-US');
 }
+
+export function folded(summary: string, ...children: Child[]): HTMLElement {
+  return element('details', '', element('summary', '', summary), ...children);
+}

@@ -1,7 +1,9 @@
-import type { Entry, Field, Tag } from '../page-data.js';
-import { element } from './dom.js';
+import type { Entry, Field, RouteLink, Tag } from '../page-data.js';
+import { routeHash } from './addresses.js';
+import { element, folded } from './dom.js';
 import type { TraceView } from './trace-view.js';
 
+const MOST_ROUTES: number = 4;
 const QUIET_TAGS: readonly Tag[] = ['open', 'confirmed', 'hypothesis'];
 
 export function placeOf({ file, lines }: Entry): string {
@@ -30,6 +32,21 @@ function fieldNodes({ label, lines, isCode }: Field): HTMLElement[] {
   return [element('dt', '', label), element('dd', isCode ? 'literal' : '', ...rows)];
 }
 
+export function accessBadge(access: RouteLink['access']): HTMLElement {
+  return element('span', { class: 'severity', 'data-access': access }, access);
+}
+
+function routeNodes(routes: readonly RouteLink[]): HTMLElement[] {
+  const rows = routes.map(({ title, access, positions: [at] }) => {
+    const name = at === undefined ? title : element('a', { href: routeHash(at) }, title);
+    return element('p', 'part', accessBadge(access), name);
+  });
+  const label = routes.length === 1 ? 'Entry point' : 'Entry points';
+  const rest = rows.length > MOST_ROUTES + 1 ? rows.splice(MOST_ROUTES) : [];
+  const more = rest.length > 0 && folded(`${rest.length} more`, ...rest);
+  return rows.length === 0 ? [] : [element('dt', '', label), element('dd', '', ...rows, more)];
+}
+
 export function entryView(entry: Entry, trace: TraceView): HTMLElement {
   const facts = [placeOf(entry), ...entry.facts, `id ${entry.id}`];
   return element(
@@ -39,6 +56,6 @@ export function entryView(entry: Entry, trace: TraceView): HTMLElement {
     element('h2', '', entry.claim.replace(/\r?\n/g, ' ')),
     element('p', 'facts', ...facts.map((fact) => element('span', '', fact))),
     trace.node,
-    element('dl', '', ...entry.fields.flatMap(fieldNodes)),
+    element('dl', '', ...routeNodes(entry.routes), ...entry.fields.flatMap(fieldNodes)),
   );
 }

@@ -1,6 +1,7 @@
 import type { Severity } from '@bug-hunter/contracts';
 import type { Entry, PageData, Tag } from '../page-data.js';
-import { button, element, menu, numeral, searchBox } from './dom.js';
+import { Chips } from './chips.js';
+import { element, menu, numeral, searchBox } from './dom.js';
 import { placeOf } from './entry-view.js';
 
 const SEVERITIES: readonly Severity[] = ['Critical', 'High', 'Medium', 'Low'];
@@ -16,10 +17,11 @@ const TAGS: Readonly<Record<Tag, string>> = {
 };
 
 function searchText(entry: Entry): string {
-  const { id, rule, title, claim, facts, steps, fields } = entry;
+  const { id, rule, title, claim, facts, steps, routes, fields } = entry;
   return [
     ...[id, rule, title, claim, placeOf(entry), ...facts],
     ...steps.flatMap(({ location, note, code = '' }) => [location.file, note, code]),
+    ...routes.flatMap(({ title, access }) => [title, access]),
     // The rule's general description would match what the finding is not about.
     ...fields.flatMap(({ label, lines }) => (label === 'About' ? [] : lines)),
   ]
@@ -32,7 +34,7 @@ export class FilterBar {
   readonly search: HTMLInputElement;
   private readonly status: HTMLSelectElement;
   private readonly rule: HTMLSelectElement;
-  private readonly chips: Map<Severity, HTMLButtonElement> = new Map();
+  private readonly chips: Chips<Severity>;
   private readonly entries: readonly Entry[];
   private readonly texts: Map<Entry, string> = new Map();
 
@@ -54,28 +56,10 @@ export class FilterBar {
       [['', 'All rules'], ...rules.map((id): [string, string] => [id, id])],
       onChange,
     );
-    for (const severity of SEVERITIES) {
-      const attributes = { class: 'chip', 'data-severity': severity, 'aria-pressed': 'false' };
-      const chip = button(
-        attributes,
-        () => {
-          chip.ariaPressed = String(chip.ariaPressed !== 'true');
-          onChange();
-        },
-        severity,
-        element('b', ''),
-      );
-      this.chips.set(severity, chip);
-    }
-    const chips = element(
-      'div',
-      { class: 'chips', role: 'group', 'aria-label': 'Severity' },
-      ...this.chips.values(),
-    );
-    this.node = element('div', 'filters', this.search, chips, this.status, this.rule);
+    this.chips = new Chips('Severity', SEVERITIES, onChange);
+    this.node = element('div', 'filters', this.search, this.chips.node, this.status, this.rule);
   }
 
-  /** The entries that pass. Each chip is given the number that choosing it would show. */
   apply(): Entry[] {
     const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const [status, rule] = [this.status.value as Tag | '', this.rule.value];
@@ -85,13 +69,7 @@ export class FilterBar {
         (rule === '' || entry.rule === rule) &&
         words.every((word) => this.textOf(entry).includes(word)),
     );
-    const chosen = new Set<Severity | undefined>();
-    for (const [severity, chip] of this.chips) {
-      const count = matching.filter((entry) => entry.severity === severity).length;
-      chip.lastElementChild?.replaceChildren(numeral(count));
-      if (chip.ariaPressed === 'true') chosen.add(severity);
-    }
-    return chosen.size === 0 ? matching : matching.filter(({ severity }) => chosen.has(severity));
+    return this.chips.apply(matching, ({ severity }) => severity);
   }
 
   /** Drops every filter but a search for `text`. */
@@ -99,7 +77,7 @@ export class FilterBar {
     this.search.value = text;
     this.status.value = status;
     this.rule.value = '';
-    for (const chip of this.chips.values()) chip.ariaPressed = 'false';
+    this.chips.reset();
     this.onChange();
   }
 

@@ -8,11 +8,12 @@ export function pagedTable<Row>(
   head: readonly string[],
   rows: readonly Row[],
   cellsOf: (row: Row) => Child[],
+  page: number = PAGE,
 ): HTMLElement {
   const body = element('tbody', '');
   const foot = element('p', 'aside');
   const extend = (): void => {
-    for (const row of rows.slice(body.rows.length, body.rows.length + PAGE)) {
+    for (const row of rows.slice(body.rows.length, body.rows.length + page)) {
       const cells = cellsOf(row).map((cell, at) =>
         element(at + head.length === 0 ? 'th' : 'td', '', cell),
       );

@@ -1,0 +1,71 @@
+import type { EntryPointRef, Finding, Report } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
+import { ACCESS_WORDS, INPUT_WORDS, inputName, sinkName } from '../entry-point-words.js';
+import { titleOf, verbOf, whyNoEntryPoints } from '../entry-point-words.js';
+import type { Entry, RouteLink, RouteMap, RouteRow } from './page-data.js';
+
+const keyOf = (one: EntryPointRef): string => `${one.access} ${titleOf(one)}`;
+const placeOf = ({ file, line }: { file: string; line: number }): string => `${file}:${line}`;
+
+export type RouteLinker = (finding: Finding) => RouteLink[];
+
+/** Two programs of one repository may serve the same path: the finding's own files tell which. */
+export function routeLinker({ entryPoints = [] }: Report): RouteLinker {
+  const byKey = groupBy(
+    entryPoints.map((one, at) => ({ at, key: keyOf(one), file: one.handler.file })),
+    ({ key }) => key,
+  );
+  return ({ entryPoints: named = [], file, trace = [] }) => {
+    const files = new Set([file, ...trace.map(({ location }) => location.file)]);
+    return named.map((one) => {
+      const all = byKey.get(keyOf(one)) ?? [];
+      const near = all.filter((route) => files.has(route.file));
+      const positions = (near.length > 0 ? near : all).map(({ at }) => at);
+      return { title: titleOf(one), access: one.access, positions };
+    });
+  };
+}
+
+/** Absent for a stored report that has no map. */
+export function routeMapOf(report: Report, entries: readonly Entry[]): RouteMap | undefined {
+  const { entryPoints, entryPointParts: parts } = report;
+  if (entryPoints === undefined || parts === undefined) return undefined;
+  const links = entries.flatMap(({ tags, routes }, entry) =>
+    tags.includes('open')
+      ? routes.flatMap(({ positions }) => positions.map((at) => ({ at, entry })))
+      : [],
+  );
+  const findings = groupBy(links, ({ at }) => at);
+  const routes = entryPoints.map((one, at): RouteRow => {
+    const { kind, path, access, handler, check, chain, stores, sinks, input } = one;
+    return {
+      ...{ kind, path, access, chain, stores, sinks, input },
+      verb: verbOf(one),
+      handler: { text: handler.name ?? '', place: placeOf(handler) },
+      accessNote: check?.note ?? ACCESS_WORDS[access],
+      check: check && { text: check.code, place: placeOf(check) },
+      inputs: one.inputs.map(inputName),
+      inputNote: INPUT_WORDS[input],
+      isExposed: sinks.some((sink) => parts.sinks[sink]?.reachedByInput),
+      findings: [...new Set(findings.get(at)?.map(({ entry }) => entry))],
+    };
+  });
+  return {
+    routes,
+    whyEmpty: whyNoEntryPoints(report),
+    parts: {
+      chain: parts.chain.map((stage) => ({ text: stage.name, place: placeOf(stage) })),
+      stores: parts.stores.map((use) => ({
+        text: use.store,
+        note: use.operation,
+        place: placeOf(use),
+      })),
+      sinks: parts.sinks.map((sink) => ({
+        text: sink.code,
+        note: sinkName(sink),
+        isAlarm: sink.reachedByInput,
+        place: placeOf(sink),
+      })),
+    },
+  };
+}

@@ -40,6 +40,25 @@ test('a large scan tells of its progress, gives its verdict first, and pages the
     offset = page.nextOffset;
   }
   expect(paged.size).toBe(80);
+  expect(scan).toContain('GET /café (public)');
+
+  const handlers = new Set<string>();
+  for (let offset: number | null = 0; offset !== null;) {
+    const input = { offset, limit: 100, details: true, access: ['public'] };
+    const page = JSON.parse(await call('routes', input));
+    expect(page).toMatchObject({ total: 80, access: { public: 80 }, unreadFiles: 500 });
+    expect(page.entryPoints.length).toBeLessThan(80);
+    for (const { handler } of page.entryPoints) handlers.add(handler.file);
+    offset = page.nextOffset;
+  }
+  expect(handlers.size).toBe(80);
+  expect(JSON.parse(await call('routes', { paths: ['route-7.js'] })).entryPoints).toMatchObject([
+    { method: 'GET', path: '/café', access: 'public', handler: { file: 'route-7.js', line: 4 } },
+  ]);
+  expect(JSON.parse(await call('routes', { kind: ['job'] }))).toMatchObject({
+    notes: ['The filters leave none of 80 entry points.'],
+    entryPoints: [],
+  });
 });
 
 test('a long stage is told of again, until the call ends', () => {

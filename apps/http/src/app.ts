@@ -5,6 +5,7 @@ import { invalidPart } from './invalid-input.js';
 import { observe } from './observe.js';
 import { problemOf, problemResponse, refusal } from './problem.js';
 import { addBenchmark } from './routes/benchmark.js';
+import { addEntryPoints } from './routes/entry-points.js';
 import { addEvents } from './routes/events.js';
 import { addFindings } from './routes/findings.js';
 import { addHealth, addOperations } from './routes/operations.js';
@@ -21,7 +22,8 @@ export function createApp(context: Context): App {
   addHealth(app);
   // Hono runs handlers in this order, so whatever is added below is behind the token.
   app.use(requireToken(context.token));
-  for (const add of [addScans, addEvents, addReport, addFindings, addBenchmark, addOperations]) {
+  const results = [addReport, addFindings, addEntryPoints];
+  for (const add of [addScans, addEvents, ...results, addBenchmark, addOperations]) {
     add(app, context);
   }
   refuseOtherRequests(app);

@@ -27,6 +27,7 @@ const STATUSES = {
   'route-not-found': 404,
   'method-not-allowed': 405,
   'request-timeout': 408,
+  'no-map': 409,
   'body-too-large': 413,
   'unsupported-media-type': 415,
   'cannot-score': 422,

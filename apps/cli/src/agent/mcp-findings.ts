@@ -1,21 +1,13 @@
 import { z } from 'zod';
 import { BugHunterError, SEVERITIES, type Report } from '@bug-hunter/contracts';
 import type { ScanResult } from '@bug-hunter/engine';
-import { harmlessJson, renderBrief } from '@bug-hunter/reporters/internal';
-
-/** Hosts cut or refuse a result of about twice as many. */
-const MOST_CHARACTERS = 24_000;
+import { renderBrief } from '@bug-hunter/reporters/internal';
+import { MOST_CHARACTERS, pageInput, pageOf } from './mcp-page.js';
 
 export const findingsInput = z.strictObject({
   minSeverity: z.enum(SEVERITIES).optional(),
   dismissed: z.boolean().optional().describe('Also give those that were disproved.'),
-  offset: z.int().min(0).default(0),
-  limit: z
-    .int()
-    .min(1)
-    .max(100)
-    .default(10)
-    .describe('A long page has fewer: go on at nextOffset.'),
+  ...pageInput(10),
 });
 
 /** The verdict, and as much of the report as a host will pass on. */
@@ -41,10 +33,5 @@ export function listFindings(
   );
   const { run, complete, incompleteReasons, summary } = report;
   const about = { run: run.id, complete, incompleteReasons, files: summary.files };
-  for (let count = limit; ; count = Math.floor(count * 0.8)) {
-    const end = offset + count;
-    const place = { total: wanted.length, offset, nextOffset: end < wanted.length ? end : null };
-    const text = harmlessJson({ ...about, ...place, findings: wanted.slice(offset, end) });
-    if (count === 1 || text.length <= MOST_CHARACTERS) return text;
-  }
+  return pageOf(about, 'findings', wanted, { offset, limit });
 }

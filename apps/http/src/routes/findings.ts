@@ -4,7 +4,8 @@ import { SEVERITIES, findingSchema, type Finding } from '@bug-hunter/contracts';
 import { categorySchema, isNewFinding } from '@bug-hunter/contracts/internal';
 import type { App, Context } from '../context.js';
 import { problems } from '../problem.js';
-import { json, pageLimit, queryFlag, queryText, scanParams } from './shapes.js';
+import { isAtOrUnder, json, pageFields, pageOf, pageQuery } from './shapes.js';
+import { queryFlag, queryText, scanParams } from './shapes.js';
 
 export const finding = findingSchema.meta({ id: 'Finding' });
 
@@ -36,23 +37,12 @@ const route = createRoute({
   summary: 'List the findings of a completed scan, most severe first',
   request: {
     params: scanParams,
-    query: filterSchema.extend({
-      limit: pageLimit,
-      cursor: z
-        .string()
-        .regex(/^\d{1,9}$/, "must be a page's nextCursor")
-        .optional(),
-    }),
+    query: filterSchema.extend(pageQuery),
   },
   responses: {
     200: json(
       'One page of those that pass every filter.',
-      z.object({
-        findings: z.array(finding),
-        total: z.int().min(0).describe('On all pages.'),
-        complete: z.boolean().describe('If false, part of the repository was not analysed.'),
-        nextCursor: z.string().optional(),
-      }),
+      z.object({ findings: z.array(finding), ...pageFields }),
     ),
     ...problems('scan-not-found', 'scan-not-ended', 'no-report', 'store-unavailable'),
   },
@@ -68,22 +58,17 @@ function passes(found: Finding, filter: Filter): boolean {
     (['category', 'ruleId', 'cwe'] as const).every(
       (field) => filter[field] === undefined || filter[field] === found[field],
     ) &&
-    (file === undefined || `${found.file}/`.startsWith(file.replace(/\/?$/, '/'))) &&
+    isAtOrUnder(found.file, file) &&
     (filter.new === undefined || filter.new === String(isNewFinding(found)))
   );
 }
 
 export function addFindings(app: App, { queue }: Context): void {
   app.openapi(route, async (c) => {
-    const { limit, cursor = '0', ...filter } = c.req.valid('query');
+    const { limit, cursor, ...filter } = c.req.valid('query');
     const { findings, complete } = await queue.report(c.req.valid('param').id);
     const all = findings.filter((found) => passes(found, filter));
-    const start = Number(cursor);
-    const end = start + limit;
-    const nextCursor = end < all.length ? String(end) : undefined;
-    return c.json(
-      { findings: all.slice(start, end), total: all.length, complete, nextCursor },
-      200,
-    );
+    const { items, total, nextCursor } = pageOf(all, limit, cursor);
+    return c.json({ findings: items, total, complete, nextCursor }, 200);
   });
 }

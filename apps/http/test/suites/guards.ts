@@ -26,7 +26,7 @@ export function guards(start: Start): void {
           if ((await fetch(url, { method })).status !== 401) open.push(route);
         }
       }
-      expect(Object.keys(paths)).toHaveLength(12);
+      expect(Object.keys(paths)).toHaveLength(13);
       expect(open).toEqual(['/health']);
       expect(api.service.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
     });

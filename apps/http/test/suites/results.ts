@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { reportSchema, type Finding } from '@bug-hunter/contracts';
+import { entryPointSchema, reportSchema, type Finding } from '@bug-hunter/contracts';
 import { REPORT_FORMATS, renderReport } from '@bug-hunter/reporters';
 import type { Scan } from '@bug-hunter/scan-queue';
 import { commit, git as runGit, startGitServer, type GitServer } from '../servers.js';
@@ -81,6 +81,25 @@ export function results(start: Start): void {
     ])('lists the findings for "%s"', async (query, files) => {
       const page = await api.get<{ findings: Finding[] }>(`/v1/scans/${scan.id}/findings?${query}`);
       expect(page.findings.map(({ file }) => file)).toEqual(files);
+    });
+
+    it.each([
+      ['', ['lib/run.js', 'library.js']],
+      ['access=user,public&method=get&kind=http', ['lib/run.js', 'library.js']],
+      ['access=user&access=role', []],
+      ['method=POST', []],
+      ['path=/other&path=/', ['lib/run.js', 'library.js']],
+      ['file=lib', ['lib/run.js']],
+      ['limit=1&cursor=1', ['library.js']],
+    ])('lists the entry points for "%s"', async (query, files) => {
+      const url = `/v1/scans/${scan.id}/routes?${query}`;
+      const { entryPoints } = await api.get<{ entryPoints: unknown[] }>(url);
+      expect(entryPoints.map((one) => entryPointSchema.parse(one).handler.file)).toEqual(files);
+    });
+
+    it('refuses an access that no entry point could have, and names those there are', async () => {
+      const reply = api.send('GET', `/v1/scans/${scan.id}/routes?access=admin`);
+      expect((await problem(reply, 400, 'invalid-request')).detail).toMatch(/access.*public.*role/);
     });
 
     it('refuses a CWE that no finding could have, in place of an empty list', async () => {

@@ -1,16 +1,21 @@
 import { z } from 'zod';
 import { entryPointSchema, type EntryPoint } from './entry-point.js';
 
-const { chain, stores, sinks } = entryPointSchema.shape;
+const { chain, inputs, stores, sinks } = entryPointSchema.shape;
 const positions = z.array(z.number().int().min(0));
 
 /** Entry points as a report holds them: hundreds may share a middleware, which is written once. */
 export const entryPointTableSchema = z.object({
   /** Each number is a position in the list of the same name in `entryPointParts`. */
   entryPoints: z.array(
-    entryPointSchema.extend({ chain: positions, stores: positions, sinks: positions }),
+    entryPointSchema.extend({
+      chain: positions,
+      inputs: positions,
+      stores: positions,
+      sinks: positions,
+    }),
   ),
-  entryPointParts: z.object({ chain, stores, sinks }),
+  entryPointParts: z.object({ chain, inputs, stores, sinks }),
 });
 export type EntryPointTable = z.infer<typeof entryPointTableSchema>;
 
@@ -26,13 +31,20 @@ function numbering<Part>(all: Part[]): (part: Part) => number {
 }
 
 export function tabulateEntryPoints(all: readonly EntryPoint[]): EntryPointTable {
-  const parts: EntryPointTable['entryPointParts'] = { chain: [], stores: [], sinks: [] };
+  const parts: EntryPointTable['entryPointParts'] = {
+    chain: [],
+    inputs: [],
+    stores: [],
+    sinks: [],
+  };
   const stage = numbering(parts.chain);
+  const input = numbering(parts.inputs);
   const store = numbering(parts.stores);
   const sink = numbering(parts.sinks);
   const entryPoints = all.map((one) => ({
     ...one,
     chain: one.chain.map(stage),
+    inputs: one.inputs.map(input),
     stores: one.stores.map(store),
     sinks: one.sinks.map(sink),
   }));
@@ -47,6 +59,7 @@ export function entryPointsOf({
   return entryPoints?.map((one) => ({
     ...one,
     chain: one.chain.flatMap((at) => parts?.chain[at] ?? []),
+    inputs: one.inputs.flatMap((at) => parts?.inputs[at] ?? []),
     stores: one.stores.flatMap((at) => parts?.stores[at] ?? []),
     sinks: one.sinks.flatMap((at) => parts?.sinks[at] ?? []),
   }));

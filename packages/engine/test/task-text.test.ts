@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ReviewedProject, bug, finds } from './scripted-model.js';
+import { SHOP } from './shop.js';
 
 const SOURCE = ['wrap', 'unrelated', 'finish']
   .map((name) => `export function ${name}(job) {\n  return job.${name}Step();\n}\n`)
@@ -14,6 +15,16 @@ describe('the text of a task', () => {
       expect(project.textsFor(role)[0]).toContain('job.finishStep()');
       expect(project.textsFor(role)[0]).not.toContain('job.unrelatedStep()');
     }
+  });
+
+  it("shows the judges a finding's entry points, and gives a model's finding its own", async () => {
+    const project = new ReviewedProject(SHOP);
+    const claim = { file: 'orders/handlers.js', quote: 'all.delete(req.params.id);' };
+    const { report } = await project.review({ hunter: finds(bug(claim)) }, { chunkSize: 30 });
+    expect(project.textsFor('skeptic').join()).toContain('(inferred access: public): GET /ping');
+    expect(report.findings.find(({ file }) => file === claim.file)?.entryPoints).toEqual([
+      { kind: 'http', method: 'DELETE', path: '/orders/{id}', access: 'role' },
+    ]);
   });
 
   it('tells a further Hunter that the code was hunted before', async () => {

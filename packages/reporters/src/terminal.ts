@@ -16,7 +16,7 @@ export type Tone = keyof typeof TONES;
 const DEFAULT_WIDTH: number = 100;
 const MIN_WIDTH: number = 40;
 const MAX_WIDTH: number = 160;
-const LABEL_WIDTH: number = 12;
+export const LABEL_WIDTH: number = 12;
 
 const MAX_MEASURED: number = 1000;
 
@@ -64,12 +64,17 @@ export class Terminal {
   /** A label with its text beside it. Each line of the text starts a new, indented line. */
   field(label: string, text: string | undefined): string[] {
     if (!text) return [];
-    const head = this.paint('bold', `  ${label}`.padEnd(LABEL_WIDTH));
-    return text
+    const lines = text
       .trimEnd()
       .split(/\r?\n/)
-      .flatMap((line) => this.wrap(line.replaceAll('\t', '  '), LABEL_WIDTH))
-      .map((line, index) => (index === 0 ? head : ' '.repeat(LABEL_WIDTH)) + line);
+      .flatMap((line) => this.wrap(line.replaceAll('\t', '  '), LABEL_WIDTH));
+    return this.labelled(label, lines);
+  }
+
+  /** `lines` must be harmless already. */
+  labelled(label: string, lines: readonly string[]): string[] {
+    const head = this.paint('bold', `  ${label}`.padEnd(LABEL_WIDTH));
+    return lines.map((line, index) => (index === 0 ? head : ' '.repeat(LABEL_WIDTH)) + line);
   }
 }
 

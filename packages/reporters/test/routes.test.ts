@@ -70,6 +70,11 @@ describe('the table of entry points', () => {
     `);
   });
 
+  it('indents what does not fit beside an item, so that it is not taken for the next', () => {
+    const text = renderRoutes(routeList(), 'pretty', { details: true, width: 60 });
+    expect(text).toContain('(command, reached by input)\n               src/archive.ts:31\n');
+  });
+
   it.each([
     [{ total: 3 }, 'The filters leave none of 3 entry points.'],
     [{ targets: ['docs'] }, 'No entry point has its handler in docs.'],

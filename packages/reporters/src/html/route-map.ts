@@ -36,6 +36,7 @@ export function routeMapOf(report: Report, entries: readonly Entry[]): RouteMap 
       : [],
   );
   const findings = groupBy(links, ({ at }) => at);
+  const inputs = parts.inputs.map(inputName);
   const routes = entryPoints.map((one, at): RouteRow => {
     const { kind, path, access, handler, check, chain, stores, sinks, input } = one;
     return {
@@ -44,7 +45,7 @@ export function routeMapOf(report: Report, entries: readonly Entry[]): RouteMap 
       handler: { text: handler.name ?? '', place: placeOf(handler) },
       accessNote: check?.note ?? ACCESS_WORDS[access],
       check: check && { text: check.code, place: placeOf(check) },
-      inputs: one.inputs.map(inputName),
+      inputs: one.inputs.flatMap((position) => inputs[position] ?? []),
       inputNote: INPUT_WORDS[input],
       isExposed: sinks.some((sink) => parts.sinks[sink]?.reachedByInput),
       findings: [...new Set(findings.get(at)?.map(({ entry }) => entry))],

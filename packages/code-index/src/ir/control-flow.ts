@@ -120,7 +120,7 @@ export class ControlFlow {
     const header: Layer = { parent: exit.base, values: new Map(), loop: span };
     const repeat: Join = { base: header, guard: exit.guard, arrivals: [] };
     this.fork(repeat);
-    const opening = this.ir.add(Op.Region, span, undefined, 'loop');
+    const opening = this.ir.add(Op.Region, span);
     iteration(exit, repeat);
     this.arrive(repeat);
     for (const { values, guard } of repeat.arrivals) {
@@ -137,7 +137,7 @@ export class ControlFlow {
       }
     }
     this.ir.guard = exit.guard;
-    this.ir.add(Op.Region, span, [opening, ...repeat.arrivals.map(({ guard }) => guard)], 'loop');
+    this.ir.add(Op.Region, span, [opening, ...repeat.arrivals.map(({ guard }) => guard)]);
     this.merge(exit, span);
   }
 
@@ -147,8 +147,9 @@ export class ControlFlow {
     const thrown = this.open();
     this.fork(done);
     this.arrive(thrown);
-    // A guard that says nothing, so that the block's statements do not seem to precede a handler's.
-    if (handlers.length > 0) this.assume(this.ir.add(Op.Unknown, span), Branch.Completed);
+    // Guards that say nothing, so that the block's statements do not seem to precede a handler's.
+    const outcome = handlers.length > 0 ? this.ir.add(Op.Unknown, span) : NONE;
+    if (outcome !== NONE) this.assume(outcome, Branch.Completed);
     block();
     this.arrive(done);
     // Anything in the block may throw: a handler sees the values from before it and after it.
@@ -157,9 +158,8 @@ export class ControlFlow {
     for (const handler of handlers) {
       this.fork(done);
       this.merge(thrown, span, this.variables.layer);
-      const opening = this.ir.add(Op.Region, span, undefined, 'catch');
+      this.assume(outcome, Branch.Completed);
       handler();
-      this.ir.add(Op.Region, span, [opening], 'catch');
       this.arrive(done);
     }
     this.merge(done, span);

@@ -66,8 +66,8 @@ export const Op = {
   /** `[value]`: a way out of the function that gives no result. */
   Throw: 32,
   /**
-   * Without operands it opens a `loop` or a `catch`, as `name` says. `[opening, ...guards]` closes
-   * that, and a loop goes round again where one of the guards holds.
+   * Without operands it opens a loop. `[opening, ...guards]` closes that, and the loop goes round
+   * again where one of the guards holds.
    */
   Region: 33,
 } as const;
@@ -90,7 +90,10 @@ export type Operator =
   | 'complement'
   | 'arithmetic';
 
-/** What a guard knows about its condition. `Completed` is a call that returned without throwing. */
+/**
+ * What a guard knows about its condition. `Completed` is a call that returned without throwing. Of
+ * the `Completed` guards on one `Unknown`, the first opens a `try` and each other a `catch`.
+ */
 export const Branch = { False: 0, True: 1, Completed: 2 } as const;
 export type Branch = (typeof Branch)[keyof typeof Branch];
 
@@ -125,6 +128,8 @@ export const Flag = {
   Default: 1,
   /** On arithmetic: it takes its second operand from its first. */
   Subtracts: 1,
+  /** On arithmetic: it is `&`. */
+  Intersects: 2,
 } as const;
 
 /** An absent operand, name or guard. */

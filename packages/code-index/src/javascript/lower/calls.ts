@@ -59,6 +59,7 @@ function lowerIndirectCall(
   const [first, ...rest] = node.arguments;
   // `socket.bind(80)` and `rpc.call('name')` are ordinary methods.
   if (!first || ts.isSpreadElement(first) || literalText(first) !== undefined) return undefined;
+  if (method === 'apply' && rest.length > 1) return undefined;
   const target = unwrap(callee.expression);
   if (method === 'bind' && rest.length === 0 && ts.isFunctionExpression(target)) {
     return lowerFunction(cx, target, { self: lowerExpression(cx, first) });

@@ -39,7 +39,8 @@ export function inFunction(
   const outer = cx.frame;
   const lexical = ts.isArrowFunction(at);
   cx.flow.inFunction(fn, () => {
-    const self = cx.add(Op.This, at);
+    // The decorators above a method are no part of where it starts.
+    const self = cx.add(Op.This, ts.isMethodDeclaration(at) ? at.name : at);
     const all = lexical ? NONE : cx.add(Op.Rest, at, undefined, 'arguments');
     cx.ir.append(fn, self);
     cx.ir.append(fn, all);

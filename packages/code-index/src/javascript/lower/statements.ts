@@ -1,4 +1,4 @@
-import { Branch, Op } from '../../ir/module-ir.js';
+import { Branch, Flag, Op } from '../../ir/module-ir.js';
 import { lastName, unwrap } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { lowerClass } from './classes.js';
@@ -95,6 +95,7 @@ function lowerEffect(cx: Lowering, expression: ts.Expression): void {
   const inner = unwrap(expression);
   const call = ts.isAwaitExpression(inner) ? unwrap(inner.expression) : inner;
   if (!ts.isCallExpression(call)) return;
+  if (call === inner && cx.ir.opOf(value) === Op.Call) cx.ir.addFlag(value, Flag.Discarded);
   const name = lastName(call.expression);
   if (name === undefined) return;
   if (neverReturns(call.expression, name)) return cx.flow.raise(value, cx.span(call));

@@ -49,7 +49,7 @@ export function lowerComprehension(cx: Lowering, node: Node): number {
         cx.flow.assume(value, Branch.True);
         continue;
       }
-      openings.unshift(cx.add(Op.Region, node, undefined, 'loop'));
+      openings.unshift(cx.add(Op.Region, node));
       for (const name of boundNames(target)) cx.variables.declare(name, true);
       assign(cx, target, cx.add(Op.Index, target, [value]), target);
     }
@@ -61,6 +61,6 @@ export function lowerComprehension(cx: Lowering, node: Node): number {
   });
   cx.frame = outer;
   cx.ir.guard = guard;
-  for (const opening of openings) cx.add(Op.Region, node, [opening, guard], 'loop');
+  for (const opening of openings) cx.add(Op.Region, node, [opening, guard]);
   return result;
 }

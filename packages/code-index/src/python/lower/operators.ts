@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { Op, type Operator } from '../../ir/module-ir.js';
+import { Flag, Op, type Operator } from '../../ir/module-ir.js';
 import { field, parts } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import { lowerPercent } from './formatting.js';
@@ -61,6 +61,8 @@ export function combine(cx: Lowering, node: Node, left: number): number {
     return lowerPercent(cx, node, left, right);
   }
   if (symbol === '/' && !isNumeric) return cx.callMethod(left, '__truediv__', [right], node);
+  if (symbol === '&')
+    return cx.add(Op.Operator, node, [left, right], 'arithmetic', Flag.Intersects);
   if (symbol !== '|' || ![left, right].some((side) => cx.ir.opOf(cx.origin(side)) === Op.Object)) {
     return cx.operator('arithmetic', node, [left, right]);
   }

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { analyze, resolveLanguage } from '../src/analyze.js';
 import { Locator } from '../src/evidence/locator.js';
+import { mapApplication } from '../src/map/application.js';
 import { LIBRARY_MODELS } from '../src/models/index.js';
 import { rowMatches } from '../src/resolve/row-matches.js';
 import { expectMarks, load } from './fixture.js';
@@ -28,6 +29,7 @@ async function rowsShownBy(language, files) {
   );
   const modules = project.modules.filter(({ ir }) => ir.language === language);
   const r = resolveLanguage(language, { ...project, modules });
+  await mapApplication(r, project.packages, project.files, async () => {});
   const locator = new Locator(r.program, project.readText);
   const needsTrace = ({ type, kind, variety }) =>
     type === 'source' || (type === 'sink' && !CONSULTED.includes(kind) && variety !== 'enables');

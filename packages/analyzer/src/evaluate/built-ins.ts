@@ -1,21 +1,24 @@
-import { callGlobal, environment } from './globals.js';
+import { copyFields } from './collections.js';
 import { listMethod } from './lists.js';
 import type { Machine } from './machine.js';
 import { contains } from './operators.js';
-import { copyFields } from './steps.js';
+import { environment } from './settings.js';
 import { textMethod } from './texts.js';
-import {
-  NULL,
-  either,
-  isLacking,
-  isNull,
-  isOpaque,
-  native,
-  scalar,
-  stringOf,
-  unknown,
-} from './values.js';
+import { NULL, isLacking, isNull, isOpaque, native, scalar, stringOf, unknown } from './values.js';
 import type { Call, Native, Scalar, Thing, Value } from './values.js';
+
+const ENVIRONMENTS: ReadonlyMap<string, string> = new Map([
+  ['process', 'env'],
+  ['Bun', 'env'],
+  ['os', 'environ'],
+]);
+const REGEX_METHODS: ReadonlySet<string> = new Set([
+  'test',
+  'exec',
+  'match',
+  'fullmatch',
+  'search',
+]);
 
 /** The keys of an object, its values, or pairs of both. */
 export function entriesOf(m: Machine, object: Value | undefined, part: string): Value {
@@ -28,7 +31,7 @@ export function entriesOf(m: Machine, object: Value | undefined, part: string): 
   const items = pairs.map(([key, value]) =>
     part === 'keys' ? scalar(key) : part === 'values' ? value : m.list([scalar(key), value]),
   );
-  return Object.assign(m.list(items), { isPartial: object.isPartial });
+  return m.list(items).partial(object.isPartial);
 }
 
 /** The key of a `Map`, which may be an object. */
@@ -76,6 +79,12 @@ function mappingMethod(m: Machine, object: Thing, name: string): Native | undefi
     case 'entries':
     case 'items':
       return () => entriesOf(m, object, name);
+    case 'forEach':
+      return ({ values: [callback = NULL] }) => {
+        for (const [key, value] of [...(object.fields ?? [])])
+          m.apply(callback, [value, scalar(key)]);
+        return NULL;
+      };
     case 'update':
     case 'copy':
       return ({ values, keywords }) => {
@@ -120,10 +129,7 @@ export function builtInMember(m: Machine, base: Scalar | Thing, name: string): V
     method ??= regexMethod(m, base, name) ?? (isPlain ? mappingMethod(m, base, name) : undefined);
   } else if (name === 'SAFE_METHODS') {
     return m.list(['GET', 'HEAD', 'OPTIONS'].map((verb) => scalar(verb)));
-  } else if (
-    /^(?:process\.env|os\.environ|Bun\.env)$/.test(`${base.label}.${name}`) &&
-    base.library
-  ) {
+  } else if (base.library && ENVIRONMENTS.get(base.label) === name) {
     return environment(m);
   } else {
     method ??= regexMethod(m, base, name);
@@ -132,11 +138,9 @@ export function builtInMember(m: Machine, base: Scalar | Thing, name: string): V
 }
 
 function regexMethod(m: Machine, { node }: Thing, name: string): Native | undefined {
+  if (node < 0 || !REGEX_METHODS.has(name)) return undefined;
   const reach = name === 'match' ? 'start' : name === 'fullmatch' ? 'whole' : 'own';
-  const pattern =
-    /^(?:test|exec|match|fullmatch|search)$/.test(name) && node >= 0
-      ? m.r.constants.regex(node, reach)
-      : undefined;
+  const pattern = m.r.constants.regex(node, reach);
   if (!pattern) return undefined;
   return ({ values: [subject] }) => {
     const text = stringOf(subject);
@@ -145,11 +149,7 @@ function regexMethod(m: Machine, { node }: Thing, name: string): Native | undefi
     return isFound === undefined
       ? unknown()
       : isFound && name !== 'test'
-        ? Object.assign(m.list([]), { isPartial: true, items: [either([unknown()])] })
+        ? m.list([unknown()]).partial()
         : scalar(isFound, subject?.mark);
   };
-}
-
-export function builtInCall(m: Machine, call: Call): Value | undefined {
-  return call.callee.library && callGlobal(m, call, call.callee.library);
 }

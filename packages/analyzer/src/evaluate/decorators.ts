@@ -2,6 +2,7 @@ import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Frame } from './frame.js';
 import type { Machine } from './machine.js';
 import { NULL, isThing, optionsOf, scalar, type Thing, type Value } from './values.js';
+import { putInside } from './wrappers.js';
 
 /** The calls that decorate a definition, outermost first, and the node that puts it on a class. */
 function around({ program, r }: Machine, definition: number): { calls: number[]; define: number } {
@@ -24,8 +25,11 @@ function replace(m: Machine, site: number, decorator: Value, inner: Thing): Thin
     (one) => one !== inner && isThing(one),
   );
   if (!isThing(result) || result === inner) return inner;
-  if (inner.fields?.has('prototype')) return inner;
-  return Object.assign(result, { wraps: result.wraps ?? inner, decorators: inner.decorators });
+  // What a decorator that could not be followed gives says nothing of the function.
+  if (inner.fields?.has('prototype') || result.is === 'object') return inner;
+  putInside(result, inner);
+  result.decorators = inner.decorators;
+  return result;
 }
 
 /** TypeScript's are given a class, or a method's holder, name and descriptor. */

@@ -8,12 +8,21 @@ export const Reach = { Dead: 0, Unlikely: 1, Maybe: 2, Sure: 3 } as const;
 const REACH = 3;
 /** The guard holds wherever the one around it does. */
 const CERTAIN = 4;
+/** The guard is that of a `try` whose block is running. */
+const TRYING = 8;
 
 /** A loop that is being run. Without a `count`, one turn stands for any number. */
 export interface Loop {
   readonly opening: number;
   turn: number;
   count: number | undefined;
+}
+
+/** What has been thrown inside a `try`. */
+export interface Thrown {
+  reach: number;
+  /** What the host has said of the first throw that it had a word for. */
+  cause: number;
 }
 
 /** One run of one function. */
@@ -23,12 +32,19 @@ export class Frame {
   readonly results: { value: Value; reach: number }[] = [];
   /** The position in `nodes` of the node that is being run. */
   at: number = 0;
-  /** The `catch` blocks around that node. */
-  catching: number = 0;
   hasEnded: boolean = false;
+  /** What the call that is being run throws does not end this function. */
+  isShielded: boolean = false;
+  /** The parameters of which the call says nothing. */
+  unfilled: number[] | undefined;
+  /** By the guard of each `try`, or by a shielded call. */
+  thrown: Map<number, Thrown> | undefined;
 
-  private readonly values: (Value | undefined)[];
-  private readonly guards: Uint8Array;
+  private values: (Value | undefined)[];
+  private guards: number[];
+  /** For a snapshot: the frame, which has what is made after it. */
+  private live: Frame | undefined;
+  private readonly entryReach: number;
 
   constructor(
     private readonly program: Program,
@@ -39,29 +55,35 @@ export class Frame {
     readonly caller: Frame | undefined,
   ) {
     this.nodes = bodies.of(fn);
-    this.values = new Array<undefined>(this.nodes.length);
-    this.guards = new Uint8Array(this.nodes.length);
+    this.values = new Array<undefined>(this.nodes.length).fill(undefined);
+    this.guards = new Array<number>(this.nodes.length).fill(Reach.Dead);
+    this.entryReach = caller?.reach ?? Reach.Sure;
   }
 
   get node(): number {
-    return this.nodes[this.at] ?? NONE;
+    return this.at < this.nodes.length ? (this.nodes[this.at] ?? NONE) : NONE;
   }
 
   /** How sure the current node is, with the calls that lead to it. */
   get reach(): number {
-    return Math.min(
-      this.reachOf(this.node),
-      this.catching > 0 ? Reach.Maybe : Reach.Sure,
-      this.caller?.reach ?? Reach.Sure,
-    );
+    return Math.min(this.reachOf(this.node), this.entryReach);
   }
 
   get(node: number): Value | undefined {
-    return this.values[this.bodies.position(node)];
+    return this.values[this.bodies.position(node)] ?? this.live?.get(node);
   }
 
   set(node: number, value: Value | undefined): void {
     this.values[this.bodies.position(node)] = value;
+  }
+
+  /** What a closure that is made in this turn of a loop goes on seeing. */
+  snapshot(): Frame {
+    const copy = new Frame(this.program, this.bodies, this.fn, this.scope, undefined);
+    copy.values = [...this.values];
+    copy.guards = this.guards;
+    copy.live = this;
+    return copy;
   }
 
   reachOf(node: number): number {
@@ -69,27 +91,51 @@ export class Frame {
   }
 
   reachUnder(guard: number): number {
-    return this.owns(guard) ? (this.guards[this.bodies.position(guard)] ?? 0) & REACH : Reach.Sure;
+    return this.owns(guard) ? this.stateOf(guard) & REACH : Reach.Sure;
   }
 
   isCertain(guard: number): boolean {
-    return this.owns(guard) && ((this.guards[this.bodies.position(guard)] ?? 0) & CERTAIN) !== 0;
+    return this.owns(guard) && (this.stateOf(guard) & CERTAIN) !== 0;
   }
 
   owns(node: number): boolean {
     return node !== NONE && this.program.owner(node) === this.fn;
   }
 
-  /** `reach` is that of the guard's own test. `isOpen` keeps the other side of it in play. */
-  decide(guard: number, reach: number, isOpen: boolean = false): void {
-    const { program } = this;
-    const opensTry =
-      program.flag(guard) === Branch.Completed &&
-      program.op(program.operand(guard, 0)) === Op.Unknown;
-    const isCertain =
-      reach === Reach.Sure && !opensTry && !isOpen && program.op(guard) === Op.Guard;
+  /** `reach` is that of the guard's own test. */
+  decide(guard: number, reach: number, isCertain: boolean = false): void {
     this.guards[this.bodies.position(guard)] =
       Math.min(reach, this.reachOf(guard)) | (isCertain ? CERTAIN : 0);
+  }
+
+  startTry(guard: number): void {
+    this.thrown?.delete(guard);
+    this.guards[this.bodies.position(guard)] = this.reachOf(guard) | TRYING;
+  }
+
+  endTry(guard: number): void {
+    const isCertain = !this.thrown?.has(guard);
+    this.decide(guard, this.reachUnder(guard), isCertain);
+  }
+
+  /** What stops a throw at the current node from leaving this function: a key of `thrown`, or `NONE`. */
+  catcher(): number {
+    if (this.isShielded) return this.node;
+    let guard = this.program.guard(this.node);
+    while (this.owns(guard) && !(this.stateOf(guard) & TRYING)) guard = this.program.guard(guard);
+    return this.owns(guard) ? guard : NONE;
+  }
+
+  /** Whether the guard is that of a `catch`. */
+  catches(guard: number): boolean {
+    const { program } = this;
+    const outcome = program.operand(guard, 0);
+    return (
+      program.op(guard) === Op.Guard &&
+      program.flag(guard) === Branch.Completed &&
+      program.op(outcome) === Op.Unknown &&
+      guard !== outcome + 1
+    );
   }
 
   /** Nothing that follows the current node on its way runs. */
@@ -98,9 +144,8 @@ export class Frame {
     const loop = this.loops.findLast(({ count }) => count === undefined);
     const outside = loop ? program.guard(loop.opening) : NONE;
     for (let guard = program.guard(this.node); ; guard = program.guard(guard)) {
-      // A `catch` has no guard of its own, and a loop may not run at all.
+      // A loop may not run at all.
       if (loop && guard === outside) return;
-      if (this.catching > 0 && guard <= this.catchGuard()) return;
       if (!this.owns(guard)) return void (this.hasEnded = true);
       const isCertain = this.isCertain(guard);
       this.guards[this.bodies.position(guard)] = Reach.Dead;
@@ -108,8 +153,8 @@ export class Frame {
     }
   }
 
-  /** Goes on at the node that closes the region which `opening` opens. */
-  skipRegion(opening: number): void {
+  /** Goes on at the node that closes the loop which `opening` opens. */
+  skipLoop(opening: number): void {
     const { program } = this;
     const closes = (node: number): boolean =>
       program.op(node) === Op.Region && program.operand(node, 0) === opening;
@@ -120,17 +165,7 @@ export class Frame {
     }
   }
 
-  private catchGuard(): number {
-    const { program } = this;
-    for (let at = this.at; at >= 0; at--) {
-      const node = this.nodes[at] ?? NONE;
-      if (
-        program.op(node) === Op.Region &&
-        program.text(node) === 'catch' &&
-        program.arity(node) === 0
-      )
-        return program.guard(node);
-    }
-    return NONE;
+  private stateOf(guard: number): number {
+    return this.guards[this.bodies.position(guard)] ?? Reach.Dead;
   }
 }

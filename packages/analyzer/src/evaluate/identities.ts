@@ -1,17 +1,8 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Reach, type Frame } from './frame.js';
 import type { Machine } from './machine.js';
-import {
-  NULL,
-  Thing,
-  either,
-  isLacking,
-  isNull,
-  isOpaque,
-  isThing,
-  unknown,
-  type Value,
-} from './values.js';
+import { NULL, Thing, either, isLacking, isNull, isOpaque, isThing, unknown } from './values.js';
+import type { Value } from './values.js';
 
 const MAX_NESTING = 200;
 
@@ -21,10 +12,12 @@ export class Identities {
   private readonly made: Map<number, Thing> = new Map();
   /** Imports, and what is only read off them, wait until they are used. So do the cycles between them. */
   private readonly deferred: Uint8Array;
-  private readonly pending: Set<number> = new Set();
+  private readonly pending: Uint8Array;
+  private nesting: number = 0;
 
   constructor(private readonly m: Machine) {
     this.deferred = new Uint8Array(m.program.size);
+    this.pending = new Uint8Array(m.program.size);
   }
 
   remember(node: number, thing: Thing): Thing {
@@ -57,15 +50,17 @@ export class Identities {
     while (frame && frame.fn !== owner) frame = frame.scope;
     frame ??= frames.get(owner) ?? (program.owner(owner) === NONE ? this.m.load(node) : undefined);
     const known = frame?.get(node);
-    if (known || !frame || this.pending.size > MAX_NESTING || this.pending.has(node)) return known;
+    if (known || !frame || this.nesting > MAX_NESTING || this.pending[node]) return known;
     this.m.spend(1);
-    this.pending.add(node);
+    this.pending[node] = 1;
+    this.nesting++;
     try {
       const value = this.onDemand(node, frame);
       if (this.deferred[node] && !isNull(value) && value?.is !== 'unknown') frame.set(node, value);
       return value;
     } finally {
-      this.pending.delete(node);
+      this.pending[node] = 0;
+      this.nesting--;
     }
   }
 
@@ -80,19 +75,32 @@ export class Identities {
       return isNull(first) && !isLacking(first) ? this.valueOf(operands[1] ?? NONE, frame) : first;
     }
     if (this.isLoopHead(node)) return this.atLoopHead(operands, frame);
+    // `super().name` has one operand for each parent, of which the first that is known answers.
+    if (
+      program.name(node) !== NONE &&
+      operands.every(
+        (at) => program.name(at) === program.name(node) && program.op(at) === Op.Member,
+      )
+    ) {
+      const methods = operands.map((at) => this.valueOf(at, frame));
+      return methods.find(({ is }) => is === 'function') ?? methods.find(isThing) ?? NULL;
+    }
     if (program.name(node) !== NONE || !operands.every((at) => frame.owns(at) && at < node))
       return this.ofCell(operands, frame);
     const live = operands.filter((at) => frame.reachOf(at) > Reach.Unlikely);
     const chosen = live.length > 0 ? live : operands.filter((at) => frame.reachOf(at) > Reach.Dead);
-    return either(chosen.map((at) => this.valueOf(at, frame)));
+    const value = either(chosen.map((at) => this.valueOf(at, frame)));
+    const isEmpty = value.is === 'scalar' && !value.value && !value.mark && chosen.length === 1;
+    return (isEmpty && this.m.host.merged?.(value, program.guard(chosen[0] ?? NONE))) || value;
   }
 
   /** What the analysis of identities knows about a value that the run has lost; else `fallback`. */
   identify(node: number, fallback: Thing): Thing {
     const { r, program, libraries, epoch } = this.m;
+    if (fallback.mark) return fallback;
     const tokens = r.pointsTo.tokens(node);
+    if (tokens.length === 0) return fallback;
     const own = tokens.filter((token) => token >= 0);
-    if (fallback.mark || tokens.length === 0) return fallback;
     if (own.length > 0) return (own.length === 1 && this.thingOf(own[0] ?? NONE)) || fallback;
     const routes = tokens
       .map((token) => r.api.node(token))
@@ -110,10 +118,10 @@ export class Identities {
     const known = m.libraries.standIn(token, m.epoch) ?? this.made.get(token);
     if (known) return known;
     if (program.op(token) === Op.Function) {
-      return Object.assign(new Thing('function'), { node: token, label: program.text(token) });
+      return new Thing('function', 0, program.text(token), token);
     }
     const maker = program.op(token) === Op.This ? this.thingOf(program.owner(token)) : undefined;
-    return maker && this.remember(token, Object.assign(m.instanceOf(maker), { isPartial: true }));
+    return maker && this.remember(token, m.instanceOf(maker).partial());
   }
 
   private onDemand(node: number, frame: Frame): Value | undefined {

@@ -1,9 +1,13 @@
 import type { ApiNode } from '../models/api-graph.js';
 import { selectArguments, type Condition } from '../models/route.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Thing, isNull, isThing, textOf, type Call, type Library, type Value } from './values.js';
+import { Thing, flatten, isNull, isThing, textOf } from './values.js';
+import type { Call, Library, Value } from './values.js';
 
-function withAliases(routes: readonly (ApiNode | undefined)[]): ApiNode[] {
+const NO_ROUTES: readonly ApiNode[] = [];
+
+function withAliases(routes: readonly (ApiNode | undefined)[]): readonly ApiNode[] {
+  if (routes.every((route) => route === undefined)) return NO_ROUTES;
   const all = new Set(routes);
   for (const route of all) for (const alias of route?.aliases ?? []) all.add(alias);
   return [...all].filter((route) => route !== undefined);
@@ -15,10 +19,9 @@ function meansAccess(route: ApiNode): boolean {
 }
 
 function libraryThing(library: Library, epoch: number): Thing {
-  return Object.assign(new Thing('library', epoch), {
-    library,
-    label: library.name || library.package,
-  });
+  const thing = new Thing('library', epoch, library.name || library.package, library.call?.site);
+  thing.library = library;
+  return thing;
 }
 
 function holds({ arguments: selection, field, values, negated }: Condition, call: Call): boolean {
@@ -30,8 +33,8 @@ function holds({ arguments: selection, field, values, negated }: Condition, call
     .map((value) =>
       field === undefined ? value : isThing(value) ? value.fields?.get(field) : undefined,
     )
+    .flatMap((value) => (values ? flatten(value) : isNull(value) ? [] : [value]))
     .some((value) => {
-      if (isNull(value)) return false;
       const text = (isThing(value) ? value.label : textOf(value)).toLowerCase();
       return values ? values.some((one) => one.toLowerCase() === text) : text !== 'false';
     });
@@ -77,12 +80,17 @@ export class Libraries {
         name === 'prototype' ? [result] : [members.get(name), members.get('*')],
       ),
     );
-    return libraryThing({ package: library.package, name, routes, base }, base.epoch);
+    return libraryThing(
+      { package: library.package, name, routes, base, call: undefined },
+      base.epoch,
+    );
   }
 
   /** The routes of the callee, with those whose conditions the call meets. */
-  called(call: Call): ApiNode[] {
-    const routes = new Set(call.callee.library?.routes);
+  called(call: Call): readonly ApiNode[] {
+    const own = call.callee.library?.routes ?? NO_ROUTES;
+    if (own.every(({ conditions }) => conditions.size === 0)) return own;
+    const routes = new Set(own);
     for (const route of routes) {
       for (const { condition, node } of route.conditions.values())
         if (holds(condition, call)) routes.add(node);
@@ -92,9 +100,7 @@ export class Libraries {
 
   result(call: Call, { package: from, name }: Library, epoch: number): Thing {
     const routes = withAliases(this.called(call).map(({ result }) => result));
-    return Object.assign(libraryThing({ package: from, name, routes, call }, epoch), {
-      node: call.site,
-    });
+    return libraryThing({ package: from, name, routes, base: undefined, call }, epoch);
   }
 
   isA(value: Value | undefined, type: string): boolean {

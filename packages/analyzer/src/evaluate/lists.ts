@@ -1,10 +1,13 @@
-import { NEVER, type Machine } from './machine.js';
+import type { Machine } from './machine.js';
 import { concatenate, contains, equals, some, truthOf, verdict } from './operators.js';
 import {
+  MAX_ITEMS,
+  NEVER,
   NULL,
   either,
   flatten,
   isLacking,
+  markAmong,
   scalar,
   unknown,
   type Native,
@@ -19,13 +22,14 @@ const index = (value: Value | undefined): number | undefined =>
 export function listMethod(m: Machine, list: Thing, name: string): Native | undefined {
   const items = list.items ?? [];
   const like = (values: readonly Value[], isPartial = list.isPartial): Thing =>
-    Object.assign(m.list(values), { isPartial });
+    m.list(values).partial(isPartial);
   const each = (callback: Value = NULL): Value[] =>
     [...items]
       .map((item, at) => m.apply(callback, [item, scalar(at), list]))
       .map((result) => (result === NEVER ? unknown() : result));
   const change = (added: Thing, at: number): Value => {
-    if (list.epoch === m.epoch) {
+    if (items.length > MAX_ITEMS) list.isPartial = true;
+    else if (list.epoch === m.epoch) {
       items.splice(at, 0, ...(added.items ?? []));
       list.isPartial ||= added.isPartial;
     }
@@ -40,7 +44,7 @@ export function listMethod(m: Machine, list: Thing, name: string): Native | unde
         change(like(values, isPartial), name === 'unshift' ? 0 : items.length);
     case 'extend':
     case 'update':
-      return ({ values }) => change(m.list(values.map((spread) => ({ spread }))), items.length);
+      return ({ values }) => change(m.spread(values), items.length);
     case 'insert':
       return ({ values }) => change(m.list(values.slice(1)), index(values[0]) ?? 0);
     case 'pop':
@@ -55,7 +59,7 @@ export function listMethod(m: Machine, list: Thing, name: string): Native | unde
         (index(at) === undefined ? undefined : items.at(index(at) ?? 0)) ?? unknown();
     case 'concat':
       return ({ values }) =>
-        m.list([list, ...values].map((value) => (value.is === 'list' ? { spread: value } : value)));
+        m.spread([list, ...values].map((value) => (value.is === 'list' ? value : m.list([value]))));
     case 'slice':
       return ({ values }) =>
         values.every((at) => index(at) !== undefined)
@@ -108,7 +112,8 @@ export function listMethod(m: Machine, list: Thing, name: string): Native | unde
         const kept = items.filter((_, at) => truths[at] !== false);
         if (name === 'filter') return like(kept);
         const isFound = some(truths, list.isPartial);
-        if (isFound === false) return results.find(isLacking) ? verdict(false, ...results) : NULL;
+        if (isFound === false)
+          return results.find(isLacking) ? scalar(false, markAmong(results)) : NULL;
         return isFound
           ? either(items.slice(0, truths.indexOf(true) + 1).filter((item) => kept.includes(item)))
           : unknown();
@@ -135,5 +140,5 @@ export function quantify(m: Machine, { items = [], isPartial }: Thing, isAll: bo
     isAll ? truths.map((truth) => (truth === undefined ? truth : !truth)) : truths,
     isOpen,
   );
-  return verdict(found === undefined ? found : found !== isAll, ...items);
+  return verdict(found === undefined ? found : found !== isAll, unknown(markAmong(items)));
 }

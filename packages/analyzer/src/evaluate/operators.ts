@@ -1,30 +1,37 @@
-import { Flag } from '@bug-hunter/code-index/internal';
+import { Flag, Op } from '@bug-hunter/code-index/internal';
 import { HOLE } from '../resolve/constants.js';
 import type { Machine } from './machine.js';
+import { equalsSetting, presumed } from './settings.js';
 import {
   NULL,
   either,
+  heavier,
   isLacking,
   isNull,
   isOpaque,
   isThing,
+  markAmong,
   markOf,
   optionsOf,
   scalar,
   stringOf,
   textOf,
   unknown,
+  type Primitive,
+  type Scalar,
+  type Thing,
+  type Value,
 } from './values.js';
-import type { Primitive, Scalar, Thing, Value } from './values.js';
 
-const MAX_TEXT = 2000;
+export const MAX_TEXT = 2000;
 /** What a caller with no special right is called. */
 const PLAIN_ROLE = /^(?:user|member|authenticated)$/i;
 
 export function truthOf(m: Machine, value: Value): boolean | undefined {
   if (value.is === 'either') {
-    const [first, ...others] = value.options.map((option) => truthOf(m, option));
-    return others.every((other) => other === first) ? first : undefined;
+    const first = truthOf(m, value.options[0] ?? NULL);
+    for (const option of value.options) if (truthOf(m, option) !== first) return undefined;
+    return first;
   }
   if (value.is === 'scalar') return value.value === HOLE ? undefined : Boolean(value.value);
   if (isOpaque(value)) return value.library?.call?.isNew ? true : undefined;
@@ -34,17 +41,20 @@ export function truthOf(m: Machine, value: Value): boolean | undefined {
   return value.isPartial ? undefined : false;
 }
 
-/** A truth value that rests on what `sources` rest on. */
-export function verdict(truth: boolean | undefined, ...sources: (Value | undefined)[]): Value {
-  const mark = markOf(...sources);
+/** A truth value that rests on what its sources rest on. */
+export function verdict(truth: boolean | undefined, source: Value, other?: Value): Value {
+  const mark = heavier(markOf(source), markOf(other));
   if (truth !== undefined)
     return scalar(truth, mark === 'input' || mark === 'verdict' ? undefined : mark);
   return unknown(mark === 'verdict' || mark === 'input' ? mark : undefined);
 }
 
+export function mayBeList(value: Value): boolean {
+  return value.is === 'either' ? value.options.some(mayBeList) : value.is === 'list';
+}
+
 export function concatenate(m: Machine, parts: readonly Value[]): Value {
-  if (parts.some((part) => optionsOf(part).some(({ is }) => is === 'list')))
-    return m.list(parts.map((part) => ({ spread: part })));
+  if (parts.some(mayBeList)) return m.spread(parts);
   const lacking = parts.find((part) => isLacking(part) && part.mark === 'credential');
   if (lacking) return lacking;
   if (
@@ -52,11 +62,17 @@ export function concatenate(m: Machine, parts: readonly Value[]): Value {
     !parts.some((part) => stringOf(part) !== undefined)
   )
     return unknown();
-  const text = parts.map(textOf).join('').replace(/\0+/g, HOLE);
+  let text = '';
+  for (const part of parts) {
+    const more = text.length > MAX_TEXT ? '' : textOf(part);
+    text += more.startsWith(HOLE) && text.endsWith(HOLE) ? more.slice(1) : more;
+  }
   if (text === HOLE || text.length > MAX_TEXT) return unknown(parts.find(isThing)?.mark);
   return scalar(
     text,
-    parts.some(isLacking) ? undefined : markOf(...parts.filter((part) => part.is === 'scalar')),
+    parts.some(isLacking)
+      ? undefined
+      : markAmong(parts.filter((part) => part.is === 'scalar' || part.mark === 'error')),
   );
 }
 
@@ -81,6 +97,7 @@ function equalOnce(a: Scalar | Thing, b: Scalar | Thing): boolean | undefined {
 }
 
 export function equals(a: Value, b: Value): boolean | undefined {
+  if (a.is !== 'either' && b.is !== 'either') return equalOnce(a, b);
   const all = optionsOf(a).flatMap((one) => optionsOf(b).map((other) => equalOnce(one, other)));
   return all.every((result) => result === all[0]) ? all[0] : undefined;
 }
@@ -146,7 +163,7 @@ function isBlank(value: Value): boolean {
 }
 
 function shortCircuit(m: Machine, left: Value, right: Value | undefined, stopsAt: boolean): Value {
-  const truth = truthOf(m, left);
+  const truth = truthOf(m, presumed(left));
   if (truth === stopsAt || right === undefined) return left;
   if (truth !== undefined) {
     // In `!user && other`, the outcome still rests on the caller.
@@ -156,7 +173,7 @@ function shortCircuit(m: Machine, left: Value, right: Value | undefined, stopsAt
       ((left.mark === 'credential' && right.mark === 'input') || isBlank(right))
     )
       return left;
-    return inherits ? scalar(right.value, markOf(left, right)) : right;
+    return inherits ? scalar(right.value, heavier(left.mark, right.mark)) : right;
   }
   if (
     truthOf(m, right) === stopsAt &&
@@ -167,13 +184,20 @@ function shortCircuit(m: Machine, left: Value, right: Value | undefined, stopsAt
   return either([...optionsOf(left).filter((option) => truthOf(m, option) !== !stopsAt), right]);
 }
 
+/** An absent key is compared with one that the server holds, which may not have been loaded yet. */
+function isStoredKey({ program }: Machine, node: number, left: Value, right: Value): boolean {
+  const at = [left, right].findIndex((side) => isLacking(side) && side.mark === 'credential');
+  const other = at < 0 ? Op.Literal : program.op(program.origin(program.operand(node, 1 - at)));
+  return other === Op.Member || other === Op.Call;
+}
+
 /** `right` is absent when it was not reached. */
 export function operate(m: Machine, node: number, left: Value, right: Value | undefined): Value {
   const operator = m.program.text(node);
   const other = right ?? NULL;
   switch (operator) {
     case 'not': {
-      const truth = truthOf(m, left);
+      const truth = truthOf(m, presumed(left));
       return verdict(truth === undefined ? undefined : !truth, left);
     }
     case 'or':
@@ -183,7 +207,10 @@ export function operate(m: Machine, node: number, left: Value, right: Value | un
       return shortCircuit(m, left, right, operator === 'or');
     case '==':
     case '!=': {
-      const isEqual = equals(left, other);
+      const isEqual =
+        equalsSetting(left, other) ??
+        equalsSetting(other, left) ??
+        (isStoredKey(m, node, left, other) ? false : equals(left, other));
       return verdict(
         isEqual === undefined ? undefined : isEqual === (operator === '=='),
         left,
@@ -194,7 +221,7 @@ export function operate(m: Machine, node: number, left: Value, right: Value | un
       return contains(m, other, left);
     case 'typeof': {
       const type = typeOf(left);
-      return type === undefined ? unknown() : scalar(type, left.mark);
+      return type === undefined ? unknown(markOf(left)) : scalar(type, left.mark);
     }
     case 'instanceof':
       return verdict(left.is === 'scalar' ? false : undefined, left);
@@ -204,11 +231,12 @@ export function operate(m: Machine, node: number, left: Value, right: Value | un
       const [a, b] = [numberOf(left), numberOf(other)];
       if (m.program.flag(node) === Flag.Subtracts && a !== undefined && b !== undefined)
         return scalar(a - b);
-      // A declared type converts one value; `A | B` joins two classes of permission.
+      // A declared type converts one value; `A | B` and `A & B` join two classes of permission.
       if (right === undefined)
         return isLacking(left) || m.r.language.hasPythonObjects ? left : unknown();
       const classes = [left, right].flatMap(optionsOf);
-      if (classes.every(({ is }) => is === 'function' || is === 'library')) return either(classes);
+      if (classes.every(({ is }) => is === 'function' || is === 'library' || is === 'list'))
+        return m.program.flag(node) === Flag.Intersects ? m.list([left, right]) : either(classes);
       return isLacking(left) ? left : unknown();
     }
     case 'delete':

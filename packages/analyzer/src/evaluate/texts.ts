@@ -1,19 +1,8 @@
 import { HOLE } from '../resolve/constants.js';
 import type { Machine } from './machine.js';
-import { concatenate, some, verdict } from './operators.js';
-import {
-  NULL,
-  flatten,
-  isThing,
-  markOf,
-  scalar,
-  stringOf,
-  textOf,
-  unknown,
-  type Native,
-  type Scalar,
-  type Value,
-} from './values.js';
+import { MAX_TEXT, concatenate, some, verdict } from './operators.js';
+import { NULL, flatten, isThing, markOf, scalar, stringOf, textOf, unknown } from './values.js';
+import type { Native, Scalar, Value } from './values.js';
 
 const trimmed = (text: string, marks: string, sides: string): string => {
   let [start, end] = [0, text.length];
@@ -25,7 +14,9 @@ const trimmed = (text: string, marks: string, sides: string): string => {
 /** The methods of strings, in both languages. A text with holes can be changed, but not tested. */
 export function textMethod(m: Machine, base: Scalar, name: string): Native | undefined {
   const text = textOf(base);
-  const made = (value: string | number): Value => scalar(value, base.mark);
+  if (text.length > MAX_TEXT) return undefined;
+  const made = (value: string | number): Value =>
+    `${value}`.length > MAX_TEXT ? unknown(base.mark) : scalar(value, base.mark);
   const patternOf = (value: Value | undefined): ReturnType<typeof m.r.constants.regex> =>
     isThing(value) && value.node >= 0 ? m.r.constants.regex(value.node) : undefined;
   const test =
@@ -46,6 +37,9 @@ export function textMethod(m: Machine, base: Scalar, name: string): Native | und
     case 'toUpperCase':
     case 'upper':
       return () => made(text.toUpperCase());
+    case 'removeprefix':
+      return ({ values: [start] }) =>
+        made(text.startsWith(textOf(start)) ? text.slice(textOf(start).length) : text);
     case 'toString':
       return () => base;
     case 'trim':

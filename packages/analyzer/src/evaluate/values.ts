@@ -7,19 +7,19 @@ import type { Frame } from './frame.js';
  * What a value rests on. `setting`: the environment, taken to be as it is by default. `route`: the
  * request's path or method. `input`: what the sender chooses. `credential`: a key or a cookie.
  * `caller`: who sends. `verdict`: a decision about the caller that is not known. `privilege`: a
- * right that the caller lacks.
+ * right that the caller lacks. `error`: what a `catch` was given.
  */
-export type Mark =
-  'setting' | 'route' | 'input' | 'verdict' | 'caller' | 'credential' | 'privilege';
-const BY_WEIGHT: readonly Mark[] = [
-  'privilege',
-  'credential',
-  'caller',
-  'verdict',
-  'input',
-  'route',
-  'setting',
-];
+export type Mark = keyof typeof WEIGHTS;
+const WEIGHTS = {
+  setting: 1,
+  route: 2,
+  input: 3,
+  verdict: 4,
+  caller: 5,
+  credential: 6,
+  privilege: 7,
+  error: 8,
+} as const;
 
 export type Primitive = string | number | boolean | null;
 
@@ -45,8 +45,8 @@ export interface Call {
   readonly values: readonly Value[];
   readonly keywords?: Thing | undefined;
   /** Further arguments may follow, of which nothing is known. */
-  readonly isPartial?: boolean;
-  readonly isNew?: boolean;
+  readonly isPartial?: boolean | undefined;
+  readonly isNew?: boolean | undefined;
 }
 
 /** Gives nothing to leave the call to whoever is next. */
@@ -60,27 +60,26 @@ export interface Library {
   readonly name: string;
   readonly routes: readonly ApiNode[];
   /** What it is a member of. */
-  readonly base?: Thing;
+  readonly base?: Thing | undefined;
   /** What it is the result of. */
-  readonly call?: Call;
+  readonly call?: Call | undefined;
 }
+
+const NO_THINGS: readonly Thing[] = [];
 
 /** Any value that is no scalar. An `unknown` one keeps its identity, and what is written to it. */
 export class Thing {
   fields: Map<string, Value> | undefined;
-  parents: readonly Thing[] = [];
+  parents: readonly Thing[] = NO_THINGS;
+  /** What `lineOf` has found. */
+  line: readonly Thing[] | undefined;
   items: Value[] | undefined;
   /** It may have fields or items that are not known. */
   isPartial: boolean = false;
   mark: Mark | undefined;
-  /** What the code calls it. */
-  label: string = '';
-  /** The node that made it. */
-  node: number = NONE;
 
   /** For a function that a call has returned: that call. */
   madeAt: number = NONE;
-
   /** For a function: the frame that it was made in. */
   scope: Frame | undefined;
   self: Value | undefined;
@@ -88,7 +87,7 @@ export class Thing {
   /** The function that it was made around, and runs in its turn. */
   wraps: Thing | undefined;
   /** Libraries' decorators that were applied to it, outermost first. */
-  decorators: readonly Thing[] = [];
+  decorators: readonly Thing[] = NO_THINGS;
   library: Library | undefined;
   /** Answers for the fields that it does not hold. */
   lookUp: ((name: string) => Value | undefined) | undefined;
@@ -97,6 +96,10 @@ export class Thing {
     readonly is: 'object' | 'list' | 'function' | 'getter' | 'library' | 'unknown',
     /** The run that made it. A request may change only what it has made itself. */
     readonly epoch: number = 0,
+    /** What the code calls it. */
+    public label: string = '',
+    /** The node that made it. */
+    public node: number = NONE,
   ) {}
 
   set(name: string, value: Value): this {
@@ -104,13 +107,34 @@ export class Thing {
     return this;
   }
 
+  partial(isPartial: boolean = true): this {
+    this.isPartial = isPartial;
+    return this;
+  }
+
+  inherit(parents: readonly Thing[]): this {
+    this.parents = this.parents.length === 0 ? parents : [...this.parents, ...parents];
+    this.line = undefined;
+    return this;
+  }
+
   /** Another name for the same function. */
   boundTo(self: Value): Thing {
-    return Object.assign(new Thing(this.is, this.epoch), this, { self });
+    const bound = new Thing(this.is, this.epoch, this.label, this.node);
+    bound.fields = this.fields;
+    bound.madeAt = this.madeAt;
+    bound.scope = this.scope;
+    bound.native = this.native;
+    bound.wraps = this.wraps;
+    bound.decorators = this.decorators;
+    bound.self = self;
+    return bound;
   }
 }
 
 const MAX_OPTIONS = 8;
+const MAX_LINE = 60;
+export const MAX_ITEMS = 5000;
 
 export function scalar(value: Primitive, mark?: Mark): Scalar {
   return { is: 'scalar', value, mark };
@@ -118,12 +142,19 @@ export function scalar(value: Primitive, mark?: Mark): Scalar {
 
 export const NULL: Scalar = scalar(null);
 
-export function unknown(mark?: Mark): Thing {
-  return Object.assign(new Thing('unknown', -1), { mark });
+export function unknown(mark?: Mark, label: string = ''): Thing {
+  const thing = new Thing('unknown', -1, label);
+  thing.mark = mark;
+  return thing;
 }
 
+/** What a call gives when it never returns. */
+export const NEVER: Thing = unknown();
+
 export function native(run: Native, label: string = ''): Thing {
-  return Object.assign(new Thing('function'), { native: run, label });
+  const thing = new Thing('function', 0, label);
+  thing.native = run;
+  return thing;
 }
 
 export function isThing(value: Value | undefined): value is Thing {
@@ -144,14 +175,19 @@ export function optionsOf(value: Value | undefined): readonly (Scalar | Thing)[]
   return value.is === 'either' ? value.options : [value];
 }
 
-/** The mark that says most, among those of the values. */
-export function markOf(...values: (Value | undefined)[]): Mark | undefined {
-  let best: number = BY_WEIGHT.length;
-  for (const value of values) {
-    for (const { mark } of optionsOf(value))
-      if (mark) best = Math.min(best, BY_WEIGHT.indexOf(mark));
-  }
-  return BY_WEIGHT[best];
+export function heavier(a: Mark | undefined, b: Mark | undefined): Mark | undefined {
+  return a === undefined || (b !== undefined && WEIGHTS[b] > WEIGHTS[a]) ? b : a;
+}
+
+/** The mark that says most, among those of the value's options. */
+export function markOf(value: Value | undefined): Mark | undefined {
+  return value?.is === 'either' ? markAmong(value.options) : value?.mark;
+}
+
+export function markAmong(values: readonly (Value | undefined)[]): Mark | undefined {
+  let best: Mark | undefined;
+  for (const value of values) best = heavier(best, markOf(value));
+  return best;
 }
 
 /** What an anonymous or a plain caller does not have. */
@@ -160,27 +196,35 @@ export function isLacking(value: Value | undefined): value is Scalar & { mark: M
   return value.mark === 'credential' || value.mark === 'caller' || value.mark === 'privilege';
 }
 
-export function either(values: readonly Value[]): Value {
-  if (values.length === 1) return values[0] ?? NULL;
-  let options: (Scalar | Thing)[] = [];
-  for (const option of values.flatMap(optionsOf)) {
-    const at = options.findIndex((known) =>
-      known.is === 'scalar' && option.is === 'scalar'
-        ? known.value === option.value
+function addOption(options: (Scalar | Thing)[], option: Scalar | Thing): void {
+  for (let at = 0; at < options.length; at++) {
+    const known = options[at];
+    const isSame =
+      option.is === 'scalar'
+        ? known?.is === 'scalar' && known.value === option.value
         : known === option ||
-          (known.is === 'unknown' &&
+          (known?.is === 'unknown' &&
             option.is === 'unknown' &&
             known.mark === option.mark &&
-            !option.fields),
-    );
-    if (at < 0) options.push(option);
-    else if (option.mark) options[at] = option;
+            !option.fields);
+    if (!isSame) continue;
+    if (option.mark) options[at] = option;
+    return;
+  }
+  options.push(option);
+}
+
+export function either(values: readonly Value[]): Value {
+  if (values.length <= 1) return values[0] ?? NULL;
+  let options: (Scalar | Thing)[] = [];
+  for (const value of values) {
+    if (value.is === 'either') for (const option of value.options) addOption(options, option);
+    else addOption(options, value);
+    if (options.length > MAX_OPTIONS) return unknown();
   }
   // A key that may also come in the query or the body is as absent there.
-  if (options.some(({ mark }) => mark === 'credential'))
-    options = options.filter(({ mark }) => mark !== 'input');
-  if (options.length > MAX_OPTIONS) return unknown();
-  return options.length > 1 ? { is: 'either', options } : (options[0] ?? NULL);
+  if (markAmong(options) === 'credential') options = options.filter(({ mark }) => mark !== 'input');
+  return options.length > 1 ? { is: 'either', options, mark: undefined } : (options[0] ?? NULL);
 }
 
 /** Its text, with a `HOLE` for what is not known. Of several texts, the shortest whole one. */
@@ -199,12 +243,22 @@ export function stringOf(value: Value | undefined): string | undefined {
 }
 
 /** The value, or the items of a list and of the lists in it. */
-export function flatten(value: Value | undefined, depth: number = 0): Value[] {
-  if (value === undefined || isNull(value) || depth > MAX_OPTIONS) return [];
-  const lists = optionsOf(value).filter(({ is }) => is === 'list');
-  if (lists.length === 0) return [value];
-  const all = lists.flatMap((list) => (isThing(list) ? (list.items ?? []) : []));
-  return [...new Set(all)].flatMap((item) => flatten(item, depth + 1));
+export function flatten(value: Value | undefined): Value[] {
+  if (value === undefined || isNull(value)) return [];
+  if (value.is !== 'list' && value.is !== 'either') return [value];
+  const found = new Set<Value>();
+  const seen = new Set<Value>();
+  const add = (one: Value, depth: number): void => {
+    const lists = optionsOf(one).filter((option): option is Thing => option.is === 'list');
+    if (lists.length === 0 && !isNull(one)) found.add(one);
+    for (const list of lists) {
+      if (seen.has(list) || depth > MAX_OPTIONS || seen.size + found.size > MAX_ITEMS) continue;
+      seen.add(list);
+      for (const item of list.items ?? []) add(item, depth + 1);
+    }
+  };
+  add(value, 0);
+  return [...found];
 }
 
 /** An argument by its position or its keyword. */
@@ -227,13 +281,20 @@ export function option(call: Call, name: string): Value | undefined {
 export function layersOf(value: Thing): Thing[] {
   const layers = [value];
   for (let inner = value.wraps; inner && !layers.includes(inner); inner = inner.wraps)
-    layers.push(inner);
+    if (layers.push(inner) > MAX_LINE) break;
   return layers;
 }
 
-/** The thing and those that it inherits from, nearest first. */
-export function lineOf(thing: Thing): Thing[] {
-  const line = new Set([thing]);
-  for (const member of line) for (const parent of member.parents) line.add(parent);
-  return [...line];
+/** The thing and those that it inherits from, in the order in which a member is looked for. */
+export function lineOf(thing: Thing, depth: number = 0): readonly Thing[] {
+  if (thing.line || depth > MAX_LINE) return thing.line ?? [thing];
+  // This ends a cycle.
+  thing.line = [thing];
+  const all = thing.line.concat(...thing.parents.map((parent) => lineOf(parent, depth + 1)));
+  // A class that two parents share comes after both.
+  const line =
+    thing.parents.length > 1
+      ? all.filter((one, at) => at === 0 || all.lastIndexOf(one) === at)
+      : all;
+  return (thing.line = line.length > MAX_LINE ? line.slice(0, MAX_LINE) : line);
 }

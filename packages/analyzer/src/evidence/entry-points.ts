@@ -1,4 +1,3 @@
-import { NONE } from '@bug-hunter/code-index/internal';
 import type { EntryPoint, EntryPointRef } from '@bug-hunter/contracts';
 import { maskSecrets } from '@bug-hunter/contracts/internal';
 import { HOLE } from '../resolve/constants.js';
@@ -46,13 +45,13 @@ export function describeEntrance(
   locator: Locator,
   entrance: Entrance,
 ): EntryPoint {
-  const { handler, site, chain, check } = entrance;
+  const { handler, chain, check } = entrance;
   const place = (node: number): { file: string; line: number } => {
     const { file, startLine } = locator.locate(node);
     return { file, line: startLine };
   };
   const name = program.text(handler).trim();
-  const { file, startLine: line, endLine } = locator.locate(handler === NONE ? site : handler);
+  const { file, startLine: line, endLine } = locator.locate(entrance.start);
   return {
     ...refOf(entrance),
     handler: { file, line, endLine, ...(name && { name }) },

@@ -1,22 +1,21 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import {
-  isThing,
-  layersOf,
-  lineOf,
-  optionsOf,
-  type Thing,
-  type Value,
-} from '../evaluate/values.js';
+import { isThing, layersOf, lineOf, optionsOf } from '../evaluate/values.js';
+import type { Thing, Value } from '../evaluate/values.js';
 import type { PackageInfo } from '../resolve/conventions.js';
 import type { Stage } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Judge } from './access/judge.js';
-import { MAX_ENTRIES, flattenRouters } from './flatten.js';
+import { Flattening } from './flatten.js';
 import { coreOf, isClass, type OtherFiles } from './framework.js';
 import { registeredEntries } from './registered.js';
 import { takesRequest } from './relevance.js';
 import type { Entry, Link } from './router.js';
 import { SetUp } from './set-up.js';
+
+/** All requests together take no more steps than this, and this for each node. */
+const [FUEL, FUEL_PER_NODE] = [2_000_000, 8];
+
+const MAX_PLACES = 20;
 
 /** Where the making of the map was cut short. */
 export interface Unfinished {
@@ -37,8 +36,9 @@ export async function mapApplication(
   pause: () => Promise<void>,
 ): Promise<Unfinished[]> {
   const app = new SetUp(r, packages, files);
-  app.run();
-  const routed = flattenRouters(app.routers, r.patterns);
+  const isWhole = await app.run(pause);
+  const { entries: routed, isCut } = new Flattening(app.routers, r.patterns);
+  app.m.fuel = FUEL + FUEL_PER_NODE * r.program.size;
   const taken = new Set(
     [
       ...new Set(
@@ -46,7 +46,10 @@ export async function mapApplication(
       ),
     ].flatMap(functionsOf),
   );
-  const entries = [...routed, ...registeredEntries(app, taken)];
+  const entries = [
+    ...routed,
+    ...(app.m.within(app.m.fuel, () => registeredEntries(app, taken)) ?? []),
+  ];
   const judge = new Judge(app);
   const stages = new Map<Value, Stage>();
   const stageOf = (link: Link): Stage => {
@@ -80,6 +83,7 @@ export async function mapApplication(
       path,
       site: handler.site,
       handler: core?.node ?? NONE,
+      start: !core ? handler.site : isClass(core) ? core.node : r.program.operand(core.node, 0),
       helpers: helpersOf(app, entry),
       chain,
       access,
@@ -88,17 +92,17 @@ export async function mapApplication(
   }
   for (const entry of entries) handOver(r, entry);
   r.settle();
-  const unfinished = app.m.unfinished.map((node) => ({
+  const places = [...app.m.unfinished, ...(isWhole ? [] : [routed.at(-1)?.handler.site ?? 0])];
+  const unfinished = places.slice(0, MAX_PLACES).map((node) => ({
     node,
     detail: 'The code that sets the application up is too long to follow to its end.',
   }));
-  const last = routed.length >= MAX_ENTRIES ? routed.at(-1) : undefined;
-  return last
-    ? [
-        ...unfinished,
-        { node: last.handler.site, detail: `Only the first ${MAX_ENTRIES} routes are listed.` },
-      ]
-    : unfinished;
+  const node = routed.at(-1)?.handler.site ?? 0;
+  if (isCut)
+    unfinished.push({ node, detail: `Only the first ${routed.length} routes are listed.` });
+  if (app.m.fuel < 0)
+    unfinished.push({ node, detail: 'There are too many routes to try each for who may call it.' });
+  return unfinished;
 }
 
 function helpersOf({ m }: SetUp, { view }: Entry): number[] {

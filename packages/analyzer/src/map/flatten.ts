@@ -1,12 +1,14 @@
 import type { Patterns } from '../regex/patterns.js';
 import { covers, joinPaths, readPath, samplePath, type Scope } from './paths.js';
-import type { Entry, Link, Part, Router } from './router.js';
+import type { Entry, Link, Part, Route, Router } from './router.js';
 
 const MAX_DEPTH = 20;
 /** Routers that mount each other twice over have exponentially many paths. */
-export const MAX_ENTRIES = 50_000;
+export const MAX_ENTRIES = 20_000;
+/** Of the parts that are visited, and of the tests of a middleware against a route. */
+const MAX_WORK = 5_000_000;
 
-type Use = Pick<Extract<Part, { is: 'use' }>, 'links' | 'methods'> & { scope?: Scope };
+type Use = Pick<Extract<Part, { is: 'use' }>, 'links' | 'methods'> & { scope?: Scope | undefined };
 
 interface Way {
   parts: readonly string[];
@@ -14,84 +16,121 @@ interface Way {
   /** All that may run before a route, in order. A router that leaks adds to its parent's. */
   uses: Use[];
   isRooted: boolean;
+  /** It is there only with a setting that is off by default. */
+  isUnlikely: boolean;
 }
 
-function globalHooks(router: Router, seen: Set<Router> = new Set()): Link[] {
-  if (seen.has(router)) return [];
-  seen.add(router);
-  return [
-    ...router.globalHooks,
-    ...router.parts.flatMap((part) => (part.is === 'mount' ? globalHooks(part.router, seen) : [])),
-  ];
+function globalHooks(root: Router): Link[] {
+  const all = new Set([root]);
+  for (const { parts } of all)
+    for (const part of parts) if (part.is === 'mount') all.add(part.router);
+  return [...all].flatMap((router) => router.globalHooks);
 }
 
-/** The routes below the routers that nothing mounts, each with its whole path and its chain. */
-export function flattenRouters(routers: readonly Router[], patterns: Patterns): Entry[] {
-  const entries: Entry[] = [];
-  let visits = 0;
-  const visit = (router: Router, way: Way, prefix: string): void => {
-    if (way.routers.includes(router) || way.routers.length > MAX_DEPTH || visits++ > MAX_ENTRIES)
-      return;
-    const parts = [...way.parts, prefix];
-    const uses = router.leaks ? way.uses : [...way.uses];
+/** Gives each route below the routers that nothing mounts its whole path and its chain. */
+export class Flattening {
+  readonly entries: Entry[] = [];
+  private work: number = 0;
+
+  constructor(
+    routers: readonly Router[],
+    private readonly patterns: Patterns,
+  ) {
+    for (const router of routers.filter(({ isMounted }) => !isMounted)) {
+      const uses = [{ links: globalHooks(router) }];
+      this.visit(
+        router,
+        { parts: [], routers: [], uses, isRooted: router.isRoot, isUnlikely: false },
+        router.prefix,
+      );
+    }
+  }
+
+  get isCut(): boolean {
+    return this.work > MAX_WORK || this.entries.length >= MAX_ENTRIES;
+  }
+
+  private visit(router: Router, above: Way, prefix: string): void {
+    if (above.routers.includes(router) || above.routers.length > MAX_DEPTH) return;
+    const parts = [...above.parts, prefix];
+    const uses = router.leaks ? above.uses : [...above.uses];
+    const way = { ...above, parts, routers: [...above.routers, router], uses };
     const whole = (path: string): string =>
       joinPaths(router.isVerbatim ? [parts.join('') + path] : [...parts, path], router.keepsSlash);
     if (router.hooks.length > 0) uses.push({ links: router.hooks });
     for (const part of router.parts) {
-      if (part.is === 'use') {
-        const { scope } = part;
-        const base =
-          router.type === 'ExpressRouter' && !scope.isRegex
-            ? whole(scope.isPrefix ? scope.pattern : '')
-            : undefined;
+      this.work += part.is === 'use' ? 1 : uses.length + MAX_DEPTH;
+      if (this.isCut) return;
+      if (part.is === 'route') {
+        this.add(part.route, whole(part.route.path), router, {
+          ...way,
+          isUnlikely: way.isUnlikely || part.isUnlikely,
+        });
+      } else if (part.is === 'use') {
+        const { scope, links } = part;
+        const strips = router.type === 'ExpressRouter' && !scope.isRegex;
+        const base = strips ? whole(scope.isPrefix ? scope.pattern : '') : undefined;
         uses.push({
           ...part,
-          links: part.links.map((link) => ({ ...link, base })),
+          links: links.map((link) => ({ ...link, base })),
           scope: scope.isRegex ? scope : { ...scope, pattern: whole(scope.pattern) },
         });
-      } else if (part.is === 'mount') {
+      } else {
         const below = router.leaks && part.router.leaks ? uses : [...uses];
         const scope = router.leaks ? { pattern: whole(part.path), isPrefix: true } : undefined;
-        below.push({ links: part.links, scope });
+        if (part.links.length > 0) below.push({ links: part.links, scope });
         const inner = {
           ...way,
           parts: [...parts, part.path],
-          routers: [...way.routers, router],
           uses: below,
+          isUnlikely: way.isUnlikely || part.isUnlikely,
         };
-        visit(part.router, inner, part.replacesPrefix ? '' : part.router.prefix);
-      } else if (entries.length < MAX_ENTRIES) {
-        const { methods, path: own, chain, endpoint, ...route } = part.route;
-        const path = route.kind === 'http' ? readPath(whole(own)) : { text: own, placeholders: [] };
-        const url = samplePath(path);
-        const names = [...way.routers, router].map(({ name }) => name);
-        for (const method of methods.length > 0 ? methods : [undefined]) {
-          const before = uses
-            .filter((use) => !use.methods || use.methods.includes(method ?? ''))
-            .flatMap(({ scope, links }) => {
-              const runs = !scope || links.length === 0 || covers(patterns, scope, url);
-              return runs === undefined
-                ? links.map((link) => ({ ...link, isDoubtful: true }))
-                : runs
-                  ? links
-                  : [];
-            });
-          const name = endpoint && [...names, endpoint].filter(Boolean).join('.');
-          entries.push({
-            ...route,
-            method,
-            path,
-            endpoint: name,
-            chain: [...before, ...chain],
-            isRooted: way.isRooted,
-          });
-        }
+        this.visit(part.router, inner, part.replacesPrefix ? '' : part.router.prefix);
       }
     }
-  };
-  for (const router of routers.filter(({ isMounted }) => !isMounted)) {
-    const uses = [{ links: globalHooks(router) }];
-    visit(router, { parts: [], routers: [], uses, isRooted: router.isRoot }, router.prefix);
   }
-  return entries;
+
+  private add(
+    { methods, chain: own, ...route }: Route,
+    whole: string,
+    router: Router,
+    way: Way,
+  ): void {
+    // A socket has a URL, or the name of an event.
+    const hasUrl = route.kind === 'http' || /^\/\S*$/.test(route.path);
+    const path = hasUrl ? readPath(whole) : { text: route.path, placeholders: [] };
+    const url = samplePath(path);
+    const endpoint =
+      route.endpoint &&
+      [...way.routers.map(({ name }) => name), route.endpoint].filter(Boolean).join('.');
+    const loaders = path.placeholders.flatMap(({ name }) => router.loaders.get(name));
+    for (const method of methods.length > 0 ? methods : [undefined]) {
+      const entry = {
+        ...route,
+        method,
+        path,
+        endpoint,
+        framework: router.type,
+        routers: way.routers,
+        isRooted: way.isRooted,
+        chain: [] as Link[],
+      };
+      const uses: Use[] = [...way.uses, { links: [...loaders, ...own] }];
+      for (const { scope, links, methods: only } of uses) {
+        if (only && method !== 'ALL' && !only.includes(method ?? '')) continue;
+        const runs = !scope || covers(this.patterns, scope, url);
+        for (const link of runs === false ? [] : links) {
+          const skips = link.skips ? link.skips(entry, url) : false;
+          const isDoubtful =
+            !runs ||
+            skips === undefined ||
+            (link.isUnlikely && !way.isUnlikely) ||
+            (only && method === 'ALL');
+          if (!skips) entry.chain.push(isDoubtful ? { ...link, isDoubtful } : link);
+        }
+      }
+      this.work += entry.chain.length;
+      this.entries.push(entry);
+    }
+  }
 }

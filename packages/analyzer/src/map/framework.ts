@@ -1,5 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
-import { Reach } from '../evaluate/frame.js';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Machine } from '../evaluate/machine.js';
 import {
   flatten,
@@ -10,11 +9,13 @@ import {
   optionsOf,
   stringOf,
   textOf,
+  type Call,
+  type Thing,
+  type Value,
 } from '../evaluate/values.js';
-import type { Call, Thing, Value } from '../evaluate/values.js';
 import type { PackageInfo } from '../resolve/conventions.js';
 import { plainPath } from './paths.js';
-import type { Link, Router, Style } from './router.js';
+import type { Router } from './router.js';
 
 export const VERBS: readonly string[] = [
   'get',
@@ -40,7 +41,10 @@ export interface Application {
   readonly files: OtherFiles;
   /** A new router, which `holder` stands for from now on. */
   router(type: string, holder?: Thing): Router;
+  /** A new router, and a value of that type which stands for it. */
+  nested(type: string): [Router, Thing];
   routerOf(value: Value | undefined): Router | undefined;
+  readonly routers: readonly Router[];
   /** The function that a decorator is given to find out whether it lets a request go on. */
   readonly next: Thing;
 }
@@ -56,21 +60,12 @@ export interface Framework {
   packages?: RegExp;
   /** Names of further calls that are worth running the code around them. */
   seeds?: RegExp;
+  /** Narrows those. */
+  isSeed?(site: number, name: string): boolean;
+  /** Runs what it has put off. */
+  settle?(): void;
   /** Runs when all set-up code has. */
   finish?(): void;
-}
-
-export function links(
-  { m }: Application,
-  values: readonly (Value | undefined)[],
-  style: Style,
-  site: number,
-): Link[] {
-  const isDoubtful = m.reach === Reach.Unlikely;
-  return values
-    .flatMap((value) => flatten(value))
-    .filter(({ is }) => is !== 'scalar')
-    .map((value) => ({ value, style, site, isDoubtful }));
 }
 
 /** The pattern of a regular expression that is written out. */
@@ -127,10 +122,17 @@ export function coreOf(value: Value): Thing | undefined {
     : undefined;
 }
 
-/** How many parameters its outermost layer declares, if that is known. */
-export function arityOf({ m }: Application, value: Value): number | undefined {
+/** How many parameters its own code declares, if that is known. */
+export function arityOf({ m: { program } }: Application, value: Value): number | undefined {
   const core = coreOf(value);
-  return core && m.program.arguments(core.node).length;
+  const parameters = core && program.arguments(core.node);
+  return parameters?.some((at) => program.op(at) === Op.Rest) ? undefined : parameters?.length;
+}
+
+/** The members that the repository's classes give an instance of this one. */
+export function ownMembers({ m }: Application, type: Thing): Map<string, Value> {
+  const line = isClass(type) ? lineOf(m.prototypeOf(type)).filter(({ library }) => !library) : [];
+  return new Map(line.reverse().flatMap(({ fields }) => [...(fields ?? [])]));
 }
 
 /** What a class, or one of the repository's classes above it, defines under a name. */
@@ -139,6 +141,13 @@ export function ownMember({ m }: Application, type: Thing, name: string): Value 
   return lineOf(m.prototypeOf(type)).flatMap((holder) =>
     holder.library ? [] : (holder.fields?.get(name) ?? []),
   )[0];
+}
+
+/** The nearest class of a library's that a class is, or inherits from. */
+export function libraryParent(type: Value): Thing | undefined {
+  return isThing(type)
+    ? lineOf(type).find(({ library }) => library && library.name !== 'prototype')
+    : undefined;
 }
 
 /** The names of the libraries' classes that a class is, or inherits from. */
@@ -159,5 +168,6 @@ export function nearest<T>(
   const shared = items.map((item) =>
     [...folders(nodeOf(item)), ''].findIndex((folder, at) => folder !== own[at]),
   );
-  return items.filter((_, at) => shared[at] === Math.max(...shared));
+  const most = shared.reduce((a, b) => Math.max(a, b), -1);
+  return items.filter((_, at) => shared[at] === most);
 }

@@ -1,79 +1,130 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { isThing } from '../evaluate/values.js';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Machine } from '../evaluate/machine.js';
+import { flatten, isThing, layersOf, option, unknown, type Thing } from '../evaluate/values.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { VERBS, type Application } from './framework.js';
+import { meaningOf } from './access/meanings.js';
+import { VERBS, isClass, ownMember, type Application } from './framework.js';
+import { handlerName } from './handler-names.js';
 import { readPath } from './paths.js';
-import { Styles, type Entry } from './router.js';
+import { Styles, type Entry, type Link, type Style } from './router.js';
 
-/** The fields that hold a value, or the call around it, innermost first. */
-function holderNames({ program, uses }: Resolution, value: number): string[] {
-  const names: string[] = [];
-  for (let at = value, hops = 0; at !== NONE && hops < 8; hops++) {
-    const users = uses.of(at);
-    const write = users.find(
-      (user) =>
-        (program.op(user) === Op.Define || program.op(user) === Op.Store) &&
-        program.operand(user, 1) === at,
-    );
-    if (write !== undefined) names.push(program.text(write));
-    at =
-      write === undefined
-        ? (users.find((user) => program.op(user) === Op.Read || program.isCall(user)) ?? NONE)
-        : program.origin(program.operand(write, 0));
+export type Marked = Resolution['library']['handlers'][number];
+
+const MAX_WRAPPERS = 8;
+
+/** The function as the library is given it: inside the application's wrappers, or its decorators. */
+function asGiven(m: Machine, { site, node }: Marked): Thing | undefined {
+  const { program, r, identities } = m;
+  const bare = identities.thingOf(node);
+  const frame = m.frames.get(program.owner(node));
+  const decorated = frame?.get(node);
+  if (isThing(decorated) && decorated !== bare) {
+    // A decorator above the one that registers it is not part of what was registered.
+    const registering = layersOf(decorated).find((layer) => layer.library && layer.node === site);
+    return registering?.wraps ?? decorated;
   }
-  return names;
+  let found = bare;
+  const seen = new Set([node]);
+  for (const at of seen) {
+    for (const user of seen.size > MAX_WRAPPERS ? [] : r.uses.of(at)) {
+      const made =
+        program.isCall(user) && user !== site && frame?.owns(user) ? frame.get(user) : undefined;
+      const isWrapper = isThing(made) && made.wraps !== undefined && made.wraps === found;
+      if (isWrapper) found = made;
+      if (isWrapper || program.op(user) === Op.Read) seen.add(user);
+    }
+  }
+  return found;
 }
 
-/** The name or the path that a call gives its handler: `add('a', f)`, `add({ name: 'a', f })` or `@add('a')`. */
-function givenName({ program, constants }: Resolution, site: number): string | undefined {
-  const decorator = program.origin(program.operand(site, 0));
-  const call = program.op(decorator) === Op.Call ? decorator : site;
-  const options = [...program.arguments(call), program.keywords(call)].flatMap((at) =>
-    constants.fieldValues(at, program.intern('name')),
-  );
-  return [program.argument(call, 0), ...options].map((at) => constants.text(at)).find(Boolean);
+/** The checks that decorators and options declare for a handler. */
+function declaredChecks(app: Application, value: Thing, site: number): Link[] {
+  const { m } = app;
+  return value.decorators.flatMap((made): Link[] => {
+    const { call } = made.library ?? {};
+    const classes = flatten(call && option(call, 'permission_classes')).filter(isClass);
+    if (classes.length > 0)
+      return classes.map((type) => {
+        const self = m.instanceOf(type).partial();
+        return {
+          value: ownMember(app, type, 'has_permission') ?? unknown(),
+          self,
+          style: Styles.resolverCheck,
+          site,
+          name: type.label,
+        };
+      });
+    if (m.r.language.hasPythonObjects) return [];
+    if (made.label === 'UseMiddleware')
+      return (call?.values ?? []).map((one) => ({ value: one, style: Styles.pair, site }));
+    return meaningOf(m, made) ? [{ value: made, style: Styles.hook, site: made.node }] : [];
+  });
+}
+
+function styleOf({ program, r }: Machine, { kind, node }: Marked): Style {
+  if (
+    r.language.hasPythonObjects ||
+    r.uses.of(node).some((at) => program.flag(at) & Flag.Decorates && program.op(at) === Op.Call)
+  )
+    return Styles.declared;
+  if (kind === 'http') return Styles.lambda;
+  // A callable function of Firebase's has the request first, or second.
+  if (kind === 'rpc') return program.argument(node, 1) === NONE ? Styles.lambda : Styles.callable;
+  return kind === 'action' ? Styles.bare : kind === 'tool' ? Styles.callable : Styles.action;
 }
 
 /** The functions that the models mark as handlers and that no router has taken. */
-export function registeredEntries({ m }: Application, taken: ReadonlySet<number>): Entry[] {
+export function registeredEntries(app: Application, taken: ReadonlySet<number>): Entry[] {
+  const { m } = app;
   const { r, program } = m;
   const seen = new Set(taken);
-  return r.library.handlers.flatMap(({ site, node, kind, byName }): Entry[] => {
-    const value =
-      seen.has(node) || (byName && r.isOutranked(site)) ? undefined : m.identities.thingOf(node);
-    if (!isThing(value)) return [];
+  const found = r.library.handlers.flatMap((marked) => {
+    const { site, node, byName } = marked;
+    const name =
+      seen.has(node) || (byName && r.isOutranked(site)) ? undefined : handlerName(r, marked);
+    const value = name === undefined ? undefined : asGiven(m, marked);
+    if (!value) return [];
     seen.add(node);
-    const fields = holderNames(r, node).filter((name) => name !== 'resolve' && name !== 'default');
-    const own = program.text(node).split('.').at(-1) || fields[0];
-    const given = site === NONE || kind === 'graphql' ? undefined : givenName(r, site);
-    const type = [...fields, ...program.text(node).split('.')].find((name) =>
-      /^(?:Query|Mutation|Subscription)$/.test(name),
-    );
-    const name = given ?? [kind === 'graphql' ? type : undefined, own].filter(Boolean).join('.');
-    const isHttp = kind === 'http';
-    const verb = VERBS.find(
-      (one) => program.spelling(site) === one || own?.toLowerCase() === `do_${one}`,
-    );
-    const style = m.r.language.hasPythonObjects
-      ? Styles.declared
-      : isHttp
-        ? Styles.hook
-        : kind === 'action'
-          ? Styles.bare
-          : Styles.action;
-    return [
-      {
-        kind,
-        method: isHttp ? (verb?.toUpperCase() ?? 'ALL') : undefined,
-        path: isHttp
-          ? readPath(given?.startsWith('/') ? given : '/*')
-          : { text: name || HOLE, placeholders: [] },
-        chain: [],
-        handler: { value, style, site: site === NONE ? node : site },
-        // Anyone can post to a server action. What stands before the others is not known.
-        isRooted: kind === 'action',
-      },
-    ];
+    return [{ marked, name, value }];
   });
+  const wrappers = new Set(
+    found.flatMap(({ value }) =>
+      layersOf(value)
+        .slice(0, -1)
+        .map(({ node }) => node),
+    ),
+  );
+  return found
+    .filter(({ marked }) => !wrappers.has(marked.node))
+    .map(({ marked, name = '', value }): Entry => {
+      const { kind, node } = marked;
+      const site = marked.site === NONE ? node : marked.site;
+      const verb = VERBS.find((one) =>
+        [program.spelling(site), name.toLowerCase().replace(/^do_/, '')].includes(one),
+      );
+      // A function of Firebase's or of Google Cloud's is at its own name.
+      const isNamed = /^(?:onRequest|http)$/.test(program.spelling(site));
+      const url = name.startsWith('/') ? name : isNamed ? `/${name}` : '/*';
+      const type = name.startsWith('do_')
+        ? m.identities.valueOf(program.argument(site, 0), undefined)
+        : undefined;
+      return {
+        kind,
+        method:
+          kind === 'http' ? ((isNamed ? undefined : verb?.toUpperCase()) ?? 'ALL') : undefined,
+        path: kind === 'http' ? readPath(url) : { text: name || HOLE, placeholders: [] },
+        chain: declaredChecks(app, value, site),
+        handler: { value, style: styleOf(m, marked), site, self: type && 'view' },
+        view: isClass(type) ? { type, isRequest: true } : undefined,
+        handlerType:
+          program.spelling(site) === '__init_subclass__' && kind === 'graphql'
+            ? 'GraphqlResolver'
+            : undefined,
+        framework: '',
+        routers: [],
+        // Anyone can reach these. What stands before the others is not known.
+        isRooted: kind === 'action' || kind === 'http' || program.spelling(site) === 'onCall',
+      };
+    });
 }

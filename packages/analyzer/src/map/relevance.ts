@@ -63,9 +63,15 @@ export class Relevance {
         marks.includes('mount') ? [...values.values()] : [],
       ),
     );
+    const byName = new Map<string, Framework[]>();
+    const seeding = (name: string): Framework[] => {
+      const known = byName.get(name) ?? used.filter(({ seeds }) => seeds?.test(name));
+      byName.set(name, known);
+      return known;
+    };
     const isSeed = (site: number): boolean => {
       const name = program.spelling(site);
-      if (used.some(({ seeds }) => seeds?.test(name))) return true;
+      if (seeding(name).some((one) => one.isSeed?.(site, name) ?? true)) return true;
       if (mounts.has(site)) return true;
       if (r.calls.targets.has(site)) return false;
       if (r.library.entries.has(site) && isRouter(site)) return true;

@@ -1,5 +1,9 @@
 import type { EntryPoint } from '@bug-hunter/contracts';
+import { Reach } from '../evaluate/frame.js';
+import type { Machine } from '../evaluate/machine.js';
 import type { Thing, Value } from '../evaluate/values.js';
+import { noteClosure } from '../evaluate/wrappers.js';
+import { MultiMap } from '../program/multi-map.js';
 import type { RoutePath } from '../resolve/entrances.js';
 import type { Scope } from './paths.js';
 
@@ -8,7 +12,7 @@ export interface Style {
   /** `next`: it calls that. `returns`: it ends without an error. `truthy`, `nothing`: it gives that. */
   passes: 'next' | 'returns' | 'truthy' | 'nothing';
   /** `declared` parameters say by their names, types and decorators what they take. */
-  takes: readonly ('context' | 'next' | 'input')[] | 'declared';
+  takes: readonly ('context' | 'next' | 'input' | 'view')[] | 'declared';
 }
 
 export const Styles = {
@@ -18,8 +22,12 @@ export const Styles = {
   hook: { passes: 'returns', takes: ['context', 'context', 'next'] },
   declared: { passes: 'returns', takes: 'declared' },
   predicate: { passes: 'truthy', takes: ['context', 'context'] },
+  permission: { passes: 'truthy', takes: ['context', 'view'] },
   before: { passes: 'nothing', takes: 'declared' },
+  lambda: { passes: 'returns', takes: ['context', 'context', 'input'] },
   bare: { passes: 'returns', takes: ['input', 'input', 'input'] },
+  callable: { passes: 'returns', takes: ['input', 'context'] },
+  resolverCheck: { passes: 'truthy', takes: ['input', 'context'] },
   action: { passes: 'returns', takes: ['input', 'input', 'context'] },
 } as const satisfies Record<string, Style>;
 
@@ -32,12 +40,16 @@ export interface Link {
   /** The instance whose method it is. `view` is the one that the framework makes for the request. */
   self?: Thing | 'view' | undefined;
   name?: string | undefined;
-  /** It is there only with a setting that is off by default, or perhaps not for this path. */
+  /** It is added only with a setting that is off by default. */
+  isUnlikely?: boolean | undefined;
+  /** It may not run for the route whose chain it is in. */
   isDoubtful?: boolean | undefined;
+  /** Whether it leaves a route out. Nothing when that cannot be told. */
+  skips?: ((route: Omit<Entry, 'chain'>, url: string) => boolean | undefined) | undefined;
   /** The start of the path, which its router takes off before it runs. */
   base?: string | undefined;
   /** What a declaration says, where there is no code to run. */
-  declares?: 'user' | 'role' | undefined;
+  declares?: 'user' | 'role' | 'unknown' | undefined;
 }
 
 export interface Route {
@@ -49,26 +61,41 @@ export interface Route {
   handler: Link;
   /** The type that the models give a handler of this framework. */
   handlerType?: string | undefined;
-  /** The class that answers, and what the framework sets on its instance. */
-  view?: { type: Thing; fields?: Readonly<Record<string, Value>> } | undefined;
+  /** The class that answers, what the framework sets on its instance, and whether that is the request too. */
+  view?: { type: Thing; fields?: Readonly<Record<string, Value>>; isRequest?: boolean } | undefined;
+  /** The options that it was added with. */
+  options?: Value | undefined;
   /** What the framework calls it. */
   endpoint?: string | undefined;
   /** A library's declaration has taken it out of the checks that hold for all. */
   isExempt?: boolean | undefined;
+  /** It is a view of Django's REST framework. */
+  isRest?: boolean | undefined;
 }
 
 /** A route with its whole path and chain. */
 export interface Entry extends Omit<Route, 'methods' | 'path'> {
   method: string | undefined;
   path: RoutePath;
+  /** The type of its router. */
+  framework: string;
+  /** Those on the way to it, outermost first. */
+  routers: readonly Router[];
   /** It is known from where the application starts, so nothing unseen runs before it. */
   isRooted: boolean;
 }
 
 export type Part =
-  | { is: 'route'; route: Route }
+  | { is: 'route'; route: Route; isUnlikely: boolean }
   | { is: 'use'; scope: Scope; links: readonly Link[]; methods?: readonly string[] | undefined }
-  | { is: 'mount'; path: string; router: Router; links: readonly Link[]; replacesPrefix?: boolean };
+  | {
+      is: 'mount';
+      path: string;
+      router: Router;
+      links: readonly Link[];
+      replacesPrefix: boolean;
+      isUnlikely: boolean;
+    };
 
 /** Routes, middleware and other routers, in the order in which they were added. */
 export class Router {
@@ -89,10 +116,21 @@ export class Router {
   /** What comes before the name of each endpoint. */
   name: string = '';
 
-  constructor(readonly type: string) {}
+  /** By the name of a parameter, what runs before each of its own routes that has one. */
+  readonly loaders: MultiMap<string, Link> = new MultiMap();
+
+  constructor(
+    readonly type: string,
+    private readonly m: Machine,
+  ) {}
+
+  use(scope: Scope, links: readonly Link[], methods?: readonly string[]): void {
+    if (links.length > 0) this.parts.push({ is: 'use', scope, links, methods });
+  }
 
   add(route: Route): void {
-    this.parts.push({ is: 'route', route });
+    noteClosure(this.m, route.handler.value);
+    this.parts.push({ is: 'route', route, isUnlikely: this.m.reach === Reach.Unlikely });
   }
 
   mount(
@@ -102,6 +140,7 @@ export class Router {
     replacesPrefix: boolean = false,
   ): void {
     router.isMounted = true;
-    this.parts.push({ is: 'mount', path, router, links, replacesPrefix });
+    const isUnlikely = this.m.reach === Reach.Unlikely;
+    this.parts.push({ is: 'mount', path, router, links, replacesPrefix, isUnlikely });
   }
 }

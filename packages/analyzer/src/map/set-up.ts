@@ -13,23 +13,22 @@ import {
   type Value,
 } from '../evaluate/values.js';
 import { selectArguments } from '../models/route.js';
+import { MultiMap } from '../program/multi-map.js';
 import type { PackageInfo } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';
-import {
-  VERBS,
-  type Application,
-  type Framework,
-  type Method,
-  type OtherFiles,
-} from './framework.js';
+import { VERBS } from './framework.js';
+import type { Application, Framework, Method, OtherFiles } from './framework.js';
 import { FRAMEWORKS } from './frameworks/index.js';
 import { Relevance, takesRequest } from './relevance.js';
 import { Router } from './router.js';
 
 /** For a call that has nothing to do with routes, whose result may still be needed. */
 const SIDE_STEPS = 3000;
-const MODULE_STEPS = 2_000_000;
+const MODULE_STEPS = 1_000_000;
+/** All work on the set-up takes no more than this, and this for each node. */
+const [FUEL, FUEL_PER_NODE] = [2_000_000, 4];
 const MAX_CLIMB = 6;
+const MAX_FIELDS = 100;
 
 /** Runs the code that sets an application up, and collects the routers that it builds. */
 export class SetUp implements Application, Host {
@@ -42,8 +41,10 @@ export class SetUp implements Application, Host {
   private readonly frameworks: Framework[];
   private readonly methods: Map<string, Readonly<Record<string, Method>>>;
   private readonly methodNames: Set<string>;
+  /** By the name of each call that they take. */
+  private readonly takers: MultiMap<string, Framework> = new MultiMap();
   private readonly relevance: Relevance;
-  private readonly held: WeakMap<Thing, Router> = new WeakMap();
+  private readonly held: Map<Thing, Router> = new Map();
   /** Functions that did not end within their steps. */
   private readonly heavy: Set<number> = new Set();
   private readonly startedAt: Map<number, number> = new Map();
@@ -55,24 +56,51 @@ export class SetUp implements Application, Host {
     readonly packages: readonly PackageInfo[],
     readonly files: OtherFiles,
   ) {
-    this.m = new Machine(r, this, MODULE_STEPS + r.program.size * 4);
+    this.m = new Machine(r, this, MODULE_STEPS + r.program.size * 2);
     this.frameworks = (FRAMEWORKS[r.program.modules[0]?.language ?? ''] ?? []).map((make) =>
       make(this),
     );
     this.methods = new Map(this.frameworks.flatMap(({ routers = {} }) => Object.entries(routers)));
     this.methodNames = new Set([...this.methods.values()].flatMap((all) => Object.keys(all)));
+    for (const framework of this.frameworks)
+      for (const name of Object.keys(framework.calls ?? {})) this.takers.add(name, framework);
     this.relevance = new Relevance(r, this.frameworks);
   }
 
-  run(): void {
-    const { m, relevance } = this;
-    for (const module of relevance.modules) m.load(module);
-    for (const fn of relevance.registrars) this.adopt(fn);
-    for (const framework of this.frameworks) m.within(MODULE_STEPS, () => framework.finish?.());
+  /** Tells whether all of it could be run. */
+  async run(pause: () => Promise<void>): Promise<boolean> {
+    const { m, relevance, frameworks } = this;
+    const fuel = FUEL + FUEL_PER_NODE * m.program.size;
+    let isWhole = true;
+    const all = (hook: 'settle' | 'finish'): void => {
+      for (const framework of frameworks)
+        isWhole = (m.within(fuel, () => (framework[hook]?.(), true)) ?? false) && isWhole;
+    };
+    m.fuel = fuel;
+    for (const module of relevance.modules) {
+      await pause();
+      m.load(module);
+    }
+    for (const fn of relevance.registrars) {
+      await pause();
+      all('settle');
+      isWhole = this.adopt(fn) && isWhole;
+    }
+    isWhole &&= m.fuel >= 0;
+    // What has been found so far is listed all the same.
+    m.fuel = fuel;
+    all('settle');
+    all('finish');
+    return isWhole;
+  }
+
+  nested(type: string): [Router, Thing] {
+    const holder = this.m.libraries.at([this.m.r.api.type(type)], '', 0);
+    return [this.router(type, holder), holder];
   }
 
   router(type: string, holder?: Thing): Router {
-    const router = new Router(type);
+    const router = new Router(type, this.m);
     this.routers.push(router);
     if (holder) this.held.set(holder, router);
     return router;
@@ -94,14 +122,7 @@ export class SetUp implements Application, Host {
   }
 
   allowance({ callee, values, self }: Call): number {
-    const holdsRouter = (value: Value | undefined): boolean =>
-      isThing(value) &&
-      (this.held.has(value) ||
-        (value.is === 'object' &&
-          [...(value.fields?.values() ?? [])].some(
-            (field) => isThing(field) && this.held.has(field),
-          )));
-    if (values.some(holdsRouter) || holdsRouter(self)) return Infinity;
+    if (values.some((value) => this.holdsRouter(value)) || this.holdsRouter(self)) return Infinity;
     // A function gets no second run in full while nothing has come of its first.
     if (
       this.relevance.functions.has(callee.node) &&
@@ -126,11 +147,11 @@ export class SetUp implements Application, Host {
       return methods[library.name]?.(router, { ...call, self: holder }) ?? holder;
     }
     this.mountMarked(call, holder);
-    for (const { packages, calls = {} } of this.frameworks) {
-      const key = library.call ? `${library.name}()` : library.name;
-      if (!Object.hasOwn(calls, key) || !packages?.test(library.package)) continue;
+    const key = library.call ? `${library.name}()` : library.name;
+    for (const { packages, calls } of this.takers.get(key)) {
+      if (!packages?.test(library.package)) continue;
       this.events++;
-      const result = calls[key]?.(call);
+      const result = calls?.[key]?.(call);
       if (result) return result;
     }
     return undefined;
@@ -151,7 +172,7 @@ export class SetUp implements Application, Host {
         !m.frames.has(value.node);
       if (isDue && !value.fields?.has('prototype')) m.apply(value, [], { isPartial: true });
     }
-    if (!callee.library) return Object.assign(m.make('unknown'), { label: callee.label });
+    if (!callee.library) return m.make('unknown', callee.label);
     const result = m.libraries.result(call, callee.library, 0);
     const type = this.typeOf(result);
     if (type === undefined) return result;
@@ -162,11 +183,23 @@ export class SetUp implements Application, Host {
     return result;
   }
 
+  private holdsRouter(value: Value | undefined): boolean {
+    if (!isThing(value)) return false;
+    let left = MAX_FIELDS;
+    for (const field of (value.is === 'object' && value.fields?.values()) || []) {
+      if (isThing(field) && this.held.has(field)) return true;
+      if (--left === 0) break;
+    }
+    return this.held.has(value);
+  }
+
   /** A call that a model row says puts a router below a path. */
   private mountMarked(call: Call, holder: Value | undefined): void {
-    for (const { arguments: selection, node } of call.callee.library?.routes.flatMap((route) => [
-      ...route.arguments.values(),
-    ]) ?? []) {
+    const routes = call.callee.library?.routes ?? [];
+    if (routes.every((route) => route.arguments.size === 0)) return;
+    for (const { arguments: selection, node } of routes.flatMap((at) => [
+      ...at.arguments.values(),
+    ])) {
       if (!node.marks.includes('mount')) continue;
       for (const at of selectArguments(selection, call.values.length)) {
         const inner = this.routerOf(call.values[at]);
@@ -188,7 +221,8 @@ export class SetUp implements Application, Host {
     const router = this.router(type, holder);
     const made = call ?? { site: NONE, callee: holder, self: holder, values: [] };
     this.methods.get(type)?.['new']?.(router, { ...made, self: holder });
-    if (!call) router.isRoot = false;
+    // Bottle's module is its default application.
+    if (!call && type !== 'Bottle') router.isRoot = false;
     return router;
   }
 
@@ -215,7 +249,7 @@ export class SetUp implements Application, Host {
   }
 
   /** Runs a function that adds routes and that nothing has called, from as far out as possible. */
-  private adopt(registrar: number): void {
+  private adopt(registrar: number): boolean {
     const { m } = this;
     const { program, r } = m;
     const way: number[] = [];
@@ -227,12 +261,14 @@ export class SetUp implements Application, Host {
       fn = caller ? program.owner(caller.site) : program.owner(fn);
     }
     for (const fn of way) {
-      if (m.frames.has(registrar)) return;
+      if (m.frames.has(registrar)) break;
       const thing =
         m.frames.has(fn) || program.op(fn) !== Op.Function ? undefined : m.identities.thingOf(fn);
       const isNew = thing?.fields?.has('prototype');
-      if (thing && !m.frames.has(fn))
-        m.within(MODULE_STEPS, () => m.apply(thing, [], { isPartial: true, isNew, site: fn }));
+      if (!thing || m.frames.has(fn)) continue;
+      if (!m.within(MODULE_STEPS, () => m.apply(thing, [], { isPartial: true, isNew, site: fn })))
+        return false;
     }
+    return true;
   }
 }

@@ -27,6 +27,10 @@ export class Uses {
     });
   }
 
+  count(node: number): number {
+    return node < 0 ? 0 : (this.starts[node + 1] ?? 0) - (this.starts[node] ?? 0);
+  }
+
   of(node: number): number[] {
     return node < 0 ? [] : [...this.users.subarray(this.starts[node], this.starts[node + 1])];
   }

@@ -41,6 +41,8 @@ export interface Entrance extends Pick<EntryPoint, 'kind' | 'method' | 'access'>
   site: number;
   /** The function inside all wrappers, the class that stands for it, or `NONE` for a library's. */
   handler: number;
+  /** Where to point a reader to: the handler's name, below any decorators. */
+  start: number;
   /** The other methods of a view's class, which its framework calls for the same request. */
   helpers: readonly number[];
   chain: readonly Stage[];

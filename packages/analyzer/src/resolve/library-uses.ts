@@ -168,7 +168,7 @@ export class LibraryUses {
   }
 
   private leadsToCode(route: ApiNode, depth: number): boolean {
-    if (route.parameters.size > 0 || route.result) return true;
+    if (route.parameters.size > 0 || route.result || route.marks.includes('handler')) return true;
     const next = [...route.aliases, ...route.members.values()];
     return depth < MAX_FIELD_DEPTH && next.some((node) => this.leadsToCode(node, depth + 1));
   }

@@ -96,7 +96,14 @@ export class HeapSteps {
           program.owner(site) === program.owner(node) &&
           program.isUnder(node, program.guard(site)),
       );
+    // Flask's `g` is one name for each request's own object, and is followed along the chain.
+    const isPerRequest =
+      program.owner(program.owner(program.origin(node))) === NONE &&
+      this.r.pointsTo
+        .tokens(node)
+        .some((token) => token < 0 && this.r.api.node(token).marks.includes('exchange'));
     for (const edge of this.visible(writes, fact)) {
+      if (isPerRequest && program.owner(edge.site) !== program.owner(node)) continue;
       if (latest && (edge.site < latest.site || edge.site > node)) continue;
       const next = this.written(edge, fact);
       if (next) walk.go(next);

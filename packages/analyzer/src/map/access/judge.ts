@@ -1,31 +1,18 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
-import { NEVER } from '../../evaluate/machine.js';
-import { truthOf } from '../../evaluate/operators.js';
-import {
-  isLacking,
-  isNull,
-  isOpaque,
-  isThing,
-  layersOf,
-  markOf,
-  native,
-  optionsOf,
-  scalar,
-  stringOf,
-  unknown,
-} from '../../evaluate/values.js';
-import type { Scalar, Thing, Value } from '../../evaluate/values.js';
-import { coreOf, isClass } from '../framework.js';
-import { samplePath } from '../paths.js';
+import { isOpaque, isThing, type Thing, type Value } from '../../evaluate/values.js';
+import { isClass } from '../framework.js';
 import type { Entry, Link } from '../router.js';
 import type { SetUp } from '../set-up.js';
-import { Way } from './answers.js';
-import { ambientFunctions, mayGuard, meaningOf } from './meanings.js';
-import { Request, type Caller, type Target } from './request.js';
-import { Trial, type Setting } from './trial.js';
+import { PASSES, attempt, outcomeOf, type Outcome } from './attempt.js';
+import { Effort, isAlike } from './effort.js';
+import { Request, type Caller } from './request.js';
+import { methodOf, targetOf } from './target.js';
+import { Trial } from './trial.js';
 
 const LINK_STEPS = 30_000;
+const MAX_REMEMBERED = 12;
+const MAX_NESTING = 4;
 
 /** Who may call an entry point, and the code that says so. */
 export interface Verdict {
@@ -34,34 +21,17 @@ export interface Verdict {
   note: string;
 }
 
-/** How a link treats a caller. `unread`: it may refuse, and that cannot be told. */
-interface Outcome {
-  is: 'passes' | 'refuses' | 'unread';
-  node: number;
-  level?: 'user' | 'role' | undefined;
-  /** It lets the request pass, after a test of the caller. */
-  isUnsure?: boolean;
-}
-
 /** A run that holds for any request whose fields are as it read them. */
 interface Remembered {
+  self: Link['self'];
   outcome: Outcome;
   reads: [name: string, value: Value | undefined][];
   writes: [name: string, value: Value][];
 }
 
-const PASSES: Outcome = { is: 'passes', node: NONE };
-const MAX_REMEMBERED = 8;
-
-function isAlike(a: Value | undefined, b: Value | undefined): boolean {
-  if (a === b) return true;
-  if (a?.is === 'scalar' && b?.is === 'scalar') return a.value === b.value && a.mark === b.mark;
-  return a?.is === b?.is && (a?.is === 'unknown' || a?.is === 'either') && markOf(a) === markOf(b);
-}
-
 /** Finds who may call an entry point by sending it two requests: one from nobody, one from a plain member. */
 export class Judge {
-  private readonly setting: Setting;
+  private readonly effort: Effort;
   private readonly requests: Record<Caller, Request>;
   private readonly memory: Record<Caller, Map<Value, Remembered[] | 'by route'>> = {
     anonymous: new Map(),
@@ -70,284 +40,154 @@ export class Judge {
   private epochs: number = 0;
 
   constructor(private readonly app: SetUp) {
-    const { m, next } = app;
-    const hasGuests = m.r.language.hasPythonObjects;
-    this.setting = { m, next, ambient: ambientFunctions(m.r), heavy: new Map() };
+    this.effort = new Effort(app.m.r);
     this.requests = {
-      anonymous: new Request('anonymous', hasGuests),
-      member: new Request('member', hasGuests),
+      anonymous: new Request('anonymous', app.next),
+      member: new Request('member', app.next),
     };
   }
 
   verdict(entry: Entry): Verdict {
     if (entry.kind === 'job') return { access: 'unknown', node: NONE, note: '' };
     const first = this.send(entry, 'anonymous');
+    const second =
+      first.is === 'refuses' && first.level !== 'role' ? this.send(entry, 'member') : first;
+    const { site } = entry.handler;
+    if (this.app.m.fuel < 0)
+      return { access: 'unknown', node: site, note: 'was not tried: the application is too large' };
     if (first.is === 'unread')
       return {
         access: 'unknown',
         node: first.node,
         note: 'may turn callers away, and could not be followed',
       };
-    if (first.is === 'passes') {
-      if (entry.isRooted) return { access: 'public', node: NONE, note: '' };
+    if (first.is === 'passes' && !entry.isRooted)
+      return { access: 'unknown', node: site, note: 'what runs before it was not found' };
+    if (first.is === 'passes')
       return {
-        access: 'unknown',
-        node: entry.handler.site,
-        note: 'what runs before its router was not found',
+        access: 'public',
+        node: first.node,
+        note: 'refuses callers only with a setting that is off by default',
       };
-    }
-    const second = first.level === 'role' ? first : this.send(entry, 'member');
-    return second.is === 'refuses'
-      ? { access: 'role', node: second.node, note: 'refuses a caller who lacks a right' }
-      : { access: 'user', node: first.node, note: 'refuses a caller who is not signed in' };
+    const [access, { node }, whom] =
+      second.is === 'refuses'
+        ? (['role', second, 'lacks a right'] as const)
+        : (['user', first, 'is not signed in'] as const);
+    return {
+      access,
+      node,
+      note: `refuses a caller who ${whom}${first.bySetting ? ', unless a setting turns it off' : ''}`,
+    };
   }
 
   private send(entry: Entry, who: Caller): Outcome {
     const request = this.requests[who];
     request.written = new Map();
+    request.method = methodOf(entry);
     request.hasSession =
       this.app.m.r.language.hasPythonObjects ||
-      /^(?:Express|Koa|Fastify|Polka|Restify)/.test(entry.handlerType ?? '');
+      /^(?:Express|Koa|Fastify|Polka|Restify|Nest|Hapi)/.test(entry.framework);
+    request.hasGuest = /^(?:Django|Rest|Fastapi)/.test(entry.framework);
     let outcome = PASSES;
     for (const link of [...entry.chain, entry.handler]) {
       const own = this.recall(link, entry, request);
       if (own.is === 'refuses' && !link.isDoubtful) return own;
-      if (own.is !== 'passes' && outcome.is === 'passes')
-        outcome = { is: 'unread', node: own.node };
+      if (outcome.is !== 'passes') continue;
+      if (own.is !== 'passes') outcome = { is: 'unread', node: own.node };
+      else if (own.bySetting && link.site === entry.handler.site) outcome = own;
     }
     return outcome;
   }
 
   /** Most middleware does the same for every route, and is run once. */
   private recall(link: Link, entry: Entry, request: Request): Outcome {
-    const memory = this.memory[request.who];
-    const known = memory.get(link.value) ?? [];
-    const isOwn =
-      link === entry.handler ||
-      link.self === 'view' ||
-      link.declares !== undefined ||
-      link.value.is === 'scalar';
-    if (isOwn || known === 'by route')
-      return this.run(link, entry, request, this.targetOf(entry, link));
-    const same = known.find(({ reads }) =>
-      reads.every(([name, value]) => isAlike(request.written.get(name), value)),
-    );
-    if (same) {
-      for (const [name, value] of same.writes) request.written.set(name, value);
-      return isOpaque(link.value) && same.outcome.node !== NONE && link.value.node === NONE
-        ? { ...same.outcome, node: link.site }
-        : same.outcome;
-    }
-    const before = new Map(request.written);
-    const outcome = this.run(link, entry, request, {});
-    if (request.readsRoute && (outcome.is === 'unread' || outcome.isUnsure)) {
-      memory.set(link.value, 'by route');
-      request.written = before;
-      return this.run(link, entry, request, this.targetOf(entry, link));
-    }
-    const writes = [...request.written].filter(([name, value]) => before.get(name) !== value);
-    const reads = request.readsCaller
-      ? [...request.reads.keys()].map((name): Remembered['reads'][number] => [
-          name,
-          before.get(name),
-        ])
-      : [];
-    memory.set(link.value, [{ outcome, reads, writes }, ...known.slice(0, MAX_REMEMBERED)]);
-    return outcome;
-  }
-
-  private targetOf(
-    { kind, method = 'POST', path, endpoint, handler, view }: Entry,
-    { base = '' }: Link,
-  ): Target {
-    const text = (value: string): Scalar => scalar(value, 'route');
-    const whole = kind === 'http' ? samplePath(path) : path.text;
-    // Express gives a middleware the path below the place where it is mounted.
-    const below = text(
-      `/${whole
-        .split('/')
-        .slice(base.split('/').filter(Boolean).length + 1)
-        .join('/')}`,
-    );
-    const own = kind === 'http' && base !== '' ? below : text(whole);
-    return {
-      ...Object.fromEntries(
-        ['path_info', 'full_path', 'pathname', 'originalUrl', 'routerPath'].map((name) => [
-          name,
-          text(whole),
-        ]),
-      ),
-      path: own,
-      url: own,
-      baseUrl: text(base),
-      method: method === 'ALL' ? undefined : text(method),
-      endpoint: endpoint === undefined ? undefined : text(endpoint),
-      blueprint:
-        endpoint === undefined ? undefined : text(endpoint.split('.').slice(0, -1).join('.')),
-      getHandler: native(() => handler.value),
-      getClass: native(() => view?.type ?? unknown()),
-    };
-  }
-
-  private run(link: Link, entry: Entry, request: Request, target: Target): Outcome {
-    const { app } = this;
-    const { m } = app;
-    Object.assign(request, { target, readsRoute: false, readsCaller: false }).reads.clear();
+    const { value, self } = link;
+    if (link.declares === 'unknown') return { is: 'unread', node: link.site };
     if (link.declares) {
       const refuses = request.who === 'anonymous' || link.declares === 'role';
       return refuses ? { is: 'refuses', node: link.site, level: link.declares } : PASSES;
     }
-    // One of several permissions is enough.
-    const outcomes = optionsOf(link.value).map((value): Outcome => {
-      if (!isThing(value) || (isClass(value) && link === entry.handler)) return PASSES;
-      const trial = new Trial(
-        this.setting,
-        request,
-        entry.isExempt ?? false,
-        link === entry.handler ? (coreOf(value)?.node ?? NONE) : NONE,
-        layersOf(value),
-      );
-      Object.assign(m, { host: trial, epoch: ++this.epochs });
-      app.onNext = (call): Value => trial.onNext(call);
-      try {
-        return (
-          m.within(LINK_STEPS, () => this.attempt(trial, { ...link, value }, entry, request)) ??
-          this.unfinished(trial, link, link === entry.handler, request)
-        );
-      } finally {
-        Object.assign(m, { host: app, epoch: 0 });
-        app.onNext = undefined;
-      }
-    });
-    return (
-      outcomes.find(({ is }) => is === 'passes') ??
-      outcomes.find(({ is }) => is === 'unread') ??
-      outcomes.find(({ level }) => level !== 'role') ??
-      outcomes[0] ??
-      PASSES
+    const memory = this.memory[request.who];
+    const known = memory.get(value) ?? [];
+    if (link === entry.handler || self === 'view' || known === 'by route')
+      return this.run(link, entry, request, true);
+    const field = (name: string, from: Map<string, Value>): Value | undefined =>
+      name === 'method' ? request.method : from.get(name);
+    const same = known.find(
+      (run) =>
+        run.self === self &&
+        run.reads.every(([name, read]) => isAlike(field(name, request.written), read)),
     );
+    if (same) {
+      for (const [name, written] of same.writes) request.written.set(name, written);
+      // One value of a library's stands for each use of it.
+      return isOpaque(value) && same.outcome.node !== NONE
+        ? { ...same.outcome, node: link.site }
+        : same.outcome;
+    }
+    const before = new Map(request.written);
+    const outcome = this.run(link, entry, request, false);
+    if (
+      request.readsRoute &&
+      (outcome.is === 'unread' || (outcome.is === 'passes' && link.style.passes === 'truthy'))
+    ) {
+      memory.set(value, 'by route');
+      request.written = before;
+      return this.run(link, entry, request, true);
+    }
+    const writes = [...request.written].filter(([name, written]) => before.get(name) !== written);
+    const reads = [...request.reads].filter(
+      (name) => request.readsCaller || !isThing(before.get(name)),
+    );
+    const run: Remembered = {
+      self,
+      outcome,
+      writes,
+      reads: reads.map((name) => [name, field(name, before)]),
+    };
+    memory.set(value, [run, ...known.slice(0, MAX_REMEMBERED)]);
+    return outcome;
   }
 
-  /** A run that has used up its steps, or a handler's that has answered. */
-  private unfinished(
-    { answers }: Trial,
-    { site }: Link,
-    isHandler: boolean,
-    request: Request,
-  ): Outcome {
-    const isUnread = isHandler
-      ? !answers.hasSucceeded && answers.check !== NONE
-      : request.readsCaller;
-    return isUnread
-      ? { is: 'unread', node: answers.check === NONE ? site : answers.check }
-      : PASSES;
+  private run(link: Link, entry: Entry, request: Request, knowsRoute: boolean): Outcome {
+    request.target = knowsRoute ? targetOf(this.app.m, entry, link) : undefined;
+    request.readsRoute = request.readsCaller = false;
+    request.reads.clear();
+    return this.combine(link.value, link, entry, request, 0);
   }
 
-  private attempt(
-    trial: Trial,
-    link: Link & { value: Thing },
+  /** Of several options one must let the caller pass, and of a list all. */
+  private combine(
+    value: Value,
+    link: Link,
     entry: Entry,
     request: Request,
+    depth: number,
   ): Outcome {
-    const { m, next } = this.app;
-    const { value, style, site } = link;
-    const { answers } = trial;
-    const isHandler = link === entry.handler;
-    if (isOpaque(value) && (!value.wraps || (!isHandler && meaningOf(m, value)))) {
-      const passes = trial.guard(value, site);
-      if (passes === false) return { is: 'refuses', node: site, level: trial.declared?.level };
-      const isUnread =
-        passes === undefined
-          ? meaningOf(m, value) === undefined &&
-            mayGuard(value, link.name) &&
-            !(isHandler && value.library)
-          : trial.unread !== NONE;
-      return isUnread ? { is: 'unread', node: site } : PASSES;
-    }
-    const self = link.self === 'view' ? this.viewOf(entry, request) : link.self;
-    const parts = { context: request.exchange, next, input: unknown('input') };
-    // A wrapper in Python finds the request among its `*args` or its `**kwargs`.
-    const isFirst = /^(?:DjangoView|AiohttpHandler)$/.test(entry.handlerType ?? '') && !link.self;
-    const keywords = m.r.language.hasPythonObjects
-      ? Object.assign(m.make('object'), { isPartial: true }).set('request', request.exchange)
-      : undefined;
-    const values =
-      style.takes === 'declared'
-        ? isFirst
-          ? [request.exchange]
-          : []
-        : style.takes.map((part, at) =>
-            at === 1 && style.passes === 'truthy' && entry.view
-              ? this.viewOf(entry, request)
-              : parts[part],
-          );
-    const isDependency = style.takes === 'declared' && value.is === 'object';
-    const result = isDependency
-      ? trial.depend(value, site)
-      : m.apply(value, values, { self, site, keywords, isPartial: style.takes === 'declared' });
-    const open = trial.returns.filter(
-      ({ value: given, way }) =>
-        !trial.isError(given) &&
-        (way === Way.Open ||
-          (way === Way.Failed &&
-            isThing(given) &&
-            given.is !== 'unknown' &&
-            given !== request.exchange &&
-            !given.isPartial)),
+    if (value.is === 'scalar' || (isClass(value) && link === entry.handler) || depth > MAX_NESTING)
+      return PASSES;
+    const parts = isThing(value) ? value.items : value.options;
+    if (!parts) return isThing(value) ? this.tryOut(value, link, entry, request) : PASSES;
+    const all = parts.map((part) => this.combine(part, link, entry, request, depth + 1));
+    const order = isThing(value) ? ['refuses', 'unread'] : ['passes', 'unread', 'refuses'];
+    const [found] = order
+      .map((is) => all.filter((one) => one.is === is))
+      .filter((some) => some.length > 0);
+    return (
+      found?.find(({ level }) => (level === 'role') === isThing(value)) ?? found?.[0] ?? PASSES
     );
-    let passes: boolean;
-    if (result === NEVER && !trial.hasPassedOn) passes = isHandler && answers.hasSucceeded;
-    else if (isHandler)
-      passes =
-        answers.hasSucceeded ||
-        (trial.returns.length === 0 && answers.check === NONE) ||
-        open.some((at) => !isNull(at.value) || at === trial.returns.at(-1));
-    else if (style.passes === 'next') passes = trial.hasPassedOn;
-    else if (style.passes === 'truthy') passes = truthOf(m, result) !== false;
-    else if (style.passes === 'nothing')
-      passes = optionsOf(result).some(
-        (one) => isNull(one) || (one.is === 'unknown' && !trial.isError(one)),
-      );
-    else passes = trial.hasPassedOn || open.length > 0 || trial.returns.length === 0;
-    const isLacked =
-      style.passes === 'truthy' &&
-      isLacking(result) &&
-      (request.who === 'anonymous' || result.mark === 'privilege');
-    const check =
-      [
-        answers.check,
-        answers.earlier,
-        ...(isLacked ? [answers.latest, value.node, site] : []),
-      ].find((node) => node !== NONE) ?? NONE;
-    if (!passes && check !== NONE)
-      return {
-        is: 'refuses',
-        node: check,
-        level: check === trial.declared?.site ? trial.declared.level : undefined,
-      };
-    const isUndecided =
-      style.passes === 'truthy' &&
-      truthOf(m, result) === undefined &&
-      request.readsCaller &&
-      stringOf(result) === undefined;
-    const doubt = [
-      trial.unread,
-      answers.doubt,
-      ...(isHandler ? [] : [answers.check, isUndecided ? site : NONE]),
-    ].find((node) => node !== NONE);
-    return doubt === undefined
-      ? { ...PASSES, isUnsure: style.passes === 'truthy' && request.readsCaller }
-      : { is: 'unread', node: doubt };
   }
 
-  /** The instance that a framework makes to answer a request. */
-  private viewOf({ view }: Entry, request: Request): Value {
-    const { m } = this.app;
-    if (!view || !isClass(view.type)) return unknown();
-    const self = Object.assign(m.instanceOf(view.type), { isPartial: true });
-    if (m.r.language.hasPythonObjects) self.set('request', request.exchange);
-    for (const [name, value] of Object.entries(view.fields ?? {})) self.set(name, value);
-    request.readsRoute = true;
-    return self;
+  private tryOut(value: Thing, link: Link, entry: Entry, request: Request): Outcome {
+    const { app } = this;
+    const { m } = app;
+    const trial = new Trial(m, app.next, this.effort, entry, link, request, value);
+    [m.host, m.epoch, request.view] = [trial, ++this.epochs, undefined];
+    app.onNext = (call): Value => trial.exits.next(call);
+    try {
+      return outcomeOf(trial, m.within(LINK_STEPS, () => attempt(trial, value)) ?? false);
+    } finally {
+      [m.host, m.epoch, app.onNext] = [app, 0, undefined];
+    }
   }
 }

@@ -1,6 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Machine } from '../../evaluate/machine.js';
-import { isThing, type Thing, type Value } from '../../evaluate/values.js';
+import { isThing, type Call, type Thing, type Value } from '../../evaluate/values.js';
+import type { ApiNode } from '../../models/api-graph.js';
 import type { RowOf } from '../../models/schema.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import { withCallers } from '../relevance.js';
@@ -10,13 +11,15 @@ export type Meaning = RowOf<'access'>['means'];
 
 const MAX_DISTANCE = 5;
 
+export function meaningAmong(routes: readonly ApiNode[]): Meaning | undefined {
+  return routes.findLast(({ access }) => access)?.access;
+}
+
 /** What the models say of a library's value, or of the call that has made it. */
 export function meaningOf(m: Machine, value: Value | undefined): Meaning | undefined {
   for (let at = value; isThing(at) && at.library; at = at.library.call?.callee) {
     const { routes, call } = at.library;
-    const meaning = [...routes, ...(call ? m.libraries.called(call) : [])].findLast(
-      ({ access }) => access,
-    )?.access;
+    const meaning = (call && meaningAmong(m.libraries.called(call))) ?? meaningAmong(routes);
     if (meaning) return meaning;
   }
   return undefined;
@@ -34,7 +37,19 @@ export function mayGuard(thing: Thing, name: string = ''): boolean {
   // A package such as `express-jwt` is its own middleware.
   if (!/[A-Z]\w+Middleware$/.test(thing.label)) names.push(thing.library?.package ?? '');
   const text = names.join(' ');
-  return !Words.forgery.test(text) && (Words.mayGuard.test(text) || !thing.library);
+  return !Words.noGuard.test(text) && (Words.mayGuard.test(text) || !thing.library);
+}
+
+/** The calls that a library's value has come from, last first. */
+export function callsBehind(thing: Thing): Call[] {
+  const calls: Call[] = [];
+  for (
+    let at: Thing | undefined = thing;
+    at?.library;
+    at = at.library.call?.callee ?? at.library.base
+  )
+    if (at.library.call) calls.push(at.library.call);
+  return calls;
 }
 
 /** The functions that can learn who calls without being given the request. */

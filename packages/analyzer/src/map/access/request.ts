@@ -1,6 +1,7 @@
 import {
   NULL,
   Thing,
+  heavier,
   isLacking,
   isOpaque,
   isThing,
@@ -10,20 +11,25 @@ import {
   scalar,
   stringOf,
   unknown,
+  type Call,
+  type Mark,
+  type Value,
 } from '../../evaluate/values.js';
-import type { Call, Mark, Value } from '../../evaluate/values.js';
 import { Words } from './words.js';
 
 /** A `member` is signed in, and has no further right. */
 export type Caller = 'anonymous' | 'member';
 
 /** What a request says of the route that it is for. */
-export type Target = Readonly<Record<string, Value | undefined>>;
+export type Target = (name: string) => Value | undefined;
 
 const OF_ROUTE =
-  /^(?:method|path|path_info|full_path|pathname|url|originalUrl|routerPath|baseUrl|endpoint|blueprint|getHandler|getClass)$/;
+  /^(?:path|path_info|full_path|pathname|url|originalUrl|routerPath|routeOptions|route|baseUrl|endpoint|blueprint|getHandler|getClass)$/;
 const GETTERS =
   /^(?:get|getAll|pop|has|header|get_header|get_cookie|get_secure_cookie|get_signed_cookie|getlist)$/;
+const SAME_EXCHANGE = /^(?:switchTo\w+|get(?:Request|Response|Context|Client)|clone)$/;
+/** Of a list or an object, the most that are looked at. */
+export const MAX_PARTS = 16;
 /** No run may change it but through this file. */
 const NO_EPOCH = -2;
 
@@ -36,76 +42,58 @@ export class Request {
       ? native((call) => this.credential(call.values[0]), name)
       : this.credential(scalar(name)),
   );
-  readonly caller: Value;
-  /** What middleware has left on it. */
-  written: Map<string, Value> = new Map();
-  target: Target = {};
-  /** Whether a session is there for every caller, and not only for one who has signed in. */
-  hasSession: boolean = true;
-  /** The fields that were read before they were written, since this was last cleared. */
-  readonly reads: Map<string, Value | undefined> = new Map();
-  readsRoute: boolean = false;
-  readsCaller: boolean = false;
-
   /** Django and Flask-Login have a user for a caller who is none. */
   readonly guest: Thing = this.holder(
-    (name) => (/anonymous/i.test(name) ? scalar(true, 'caller') : scalar(null, 'caller')),
+    (name) => scalar(/anonymous/i.test(name) || null, 'caller'),
     'caller',
   );
+  readonly caller: Value;
+
+  /** What middleware has left on it. */
+  written: Map<string, Value> = new Map();
+  method: Value = NULL;
+  target: Target | undefined;
+  /** A handler of Tornado's or of `http.server` is its own request. */
+  view: Thing | undefined;
+  /** Whether a session is there for every caller, and not only for one who has signed in. */
+  hasSession: boolean = true;
+  /** Whether its `user` is the guest for a caller who is none. */
+  hasGuest: boolean = false;
+
+  /** The fields that one link has read. */
+  readonly reads: Set<string> = new Set();
+  readsRoute: boolean = false;
+  readsCaller: boolean = false;
+  /** Grows with each use of something that differs between routes. */
+  uses: number = 0;
 
   constructor(
     readonly who: Caller,
-    private readonly hasGuests: boolean,
+    private readonly next: Thing,
   ) {
     this.caller = this.ofCaller('caller');
   }
 
+  is(value: Value | undefined): boolean {
+    return value === this.exchange || (value !== undefined && value === this.view);
+  }
+
   /** A value that comes of knowing who the caller is, or of holding a key. */
-  ofCaller(mark: 'caller' | 'credential'): Value {
+  ofCaller(mark: 'caller' | 'credential', label: string = ''): Value {
     this.readsCaller = true;
     if (this.who === 'anonymous') return scalar(null, mark);
-    const lookUp = (name: string): Value =>
-      Words.privilege.test(name)
-        ? scalar(null, 'privilege')
-        : /anonymous|guest/i.test(name)
-          ? scalar(false)
-          : Object.assign(this.ofCaller(mark), { label: name });
-    return Object.assign(new Thing('unknown', NO_EPOCH), { mark, lookUp });
+    const known = new Thing('unknown', NO_EPOCH, label);
+    known.mark = mark;
+    known.lookUp = (name): Value => {
+      if (Words.privilege.test(name)) return scalar(null, 'privilege');
+      return /anonymous|guest|^error$/i.test(name) ? scalar(false) : this.ofCaller(mark, name);
+    };
+    return known;
   }
 
-  user(): Value {
+  identity(): Value {
     this.readsCaller = true;
-    return this.who === 'anonymous' && this.hasGuests ? this.guest : this.caller;
-  }
-
-  /** A header, a cookie or a field of the session. One whose name is not known may well be a key. */
-  credential(key: Value | undefined): Value {
-    const name = stringOf(key) ?? (isThing(key) && key.label !== '' ? key.label : 'key');
-    if (!Words.credential.test(name) && !/^(?:http_)?cookie$/i.test(name)) return unknown('input');
-    return this.who === 'member' && Words.privilege.test(name)
-      ? scalar(null, 'privilege')
-      : this.ofCaller('credential');
-  }
-
-  read(name: string): Value {
-    const value = this.written.get(name);
-    if (!this.reads.has(name)) this.reads.set(name, value);
-    const isCaller = Words.caller.test(name) || (name === 'session' && !this.hasSession);
-    if (value !== undefined && !OF_ROUTE.test(name)) return isCaller ? this.asCaller(value) : value;
-    if (isCaller) return name === 'user' ? this.user() : this.ofCaller('caller');
-    if (OF_ROUTE.test(name)) {
-      this.readsRoute = true;
-      return this.target[name] ?? Object.assign(unknown('route'), { label: name });
-    }
-    if (Words.exchange.test(name)) return this.exchange;
-    if (Words.credentials.test(name)) return this.credentials;
-    if (Words.privilege.test(name) && !/[cx]srf/i.test(name)) return this.lackingRight();
-    const other = unknown(Words.input.test(name) ? 'input' : undefined);
-    other.label = name;
-    if (other.mark)
-      other.lookUp = (field): Value | undefined =>
-        Words.key.test(field) ? this.ofCaller('credential') : undefined;
-    return other;
+    return this.who === 'anonymous' ? this.guest : this.caller;
   }
 
   lackingRight(): Value {
@@ -113,13 +101,54 @@ export class Request {
     return scalar(null, this.who === 'member' ? 'privilege' : 'caller');
   }
 
+  /** A header, a cookie or a field of the session. One whose name is not known may well be a key. */
+  credential(key: Value | undefined): Value {
+    const name = stringOf(key) ?? (isThing(key) && key.label !== '' ? key.label : 'key');
+    const kept = this.written.get(`.${name}`);
+    this.reads.add(`.${name}`);
+    if (kept) return (this.uses++, kept);
+    if (!Words.credential.test(name) || Words.passing.test(name)) return unknown('input', name);
+    return this.who === 'member' && Words.privilege.test(name)
+      ? scalar(null, 'privilege')
+      : this.ofCaller('credential');
+  }
+
+  read(name: string): Value {
+    this.uses++;
+    this.reads.add(name);
+    if (name === 'method') return this.method;
+    if (name === 'next' || name === 'resolve') return this.next;
+    if (OF_ROUTE.test(name)) {
+      this.readsRoute = true;
+      return this.target?.(name) ?? unknown('route', name);
+    }
+    const value = this.written.get(name);
+    const isCaller = Words.caller.test(name) || (name === 'session' && !this.hasSession);
+    if (value !== undefined) return isCaller ? this.asCaller(value) : value;
+    if (isCaller)
+      return name === 'user' && this.hasGuest ? this.identity() : this.ofCaller('caller');
+    if (Words.exchange.test(name)) return this.exchange;
+    if (Words.credentials.test(name) && name !== 'header') return this.credentials;
+    if (Words.privilege.test(name) && !Words.noGuard.test(name)) return this.lackingRight();
+    return Words.input.test(name) ? this.input(name) : unknown(undefined, name);
+  }
+
+  write(name: string, value: Value): void {
+    this.uses++;
+    this.written.set(name, value);
+  }
+
+  /** What signs a caller in puts the user whom the request names into the session. */
+  keep(name: string, value: Value): void {
+    if (markOf(value) === 'input') this.write(`.${name}`, value);
+  }
+
   /** The methods that read or write a part of the request. */
   call({ values }: Call, name: string): Value | undefined {
     const [first, second] = values;
     const key = stringOf(first);
-    if (/^(?:switchTo\w+|get(?:Request|Response|Context|Client)|clone)$/.test(name))
-      return this.exchange;
-    if (name === 'set' && key !== undefined && second) return void this.written.set(key, second);
+    if (SAME_EXCHANGE.test(name)) return this.exchange;
+    if (name === 'set' && key !== undefined && second) return (this.write(key, second), NULL);
     if (/^(?:un|isUn)authenticated$/i.test(name)) return scalar(this.who === 'anonymous', 'caller');
     if (!GETTERS.test(name) || second?.is === 'function') return undefined;
     if (name === 'header' && first === undefined) return this.credentials;
@@ -133,38 +162,56 @@ export class Request {
     return isField ? this.read(key) : this.credential(first);
   }
 
+  /** Code that has looked for a key in the headers also takes one that is called `token` here. */
+  private input(part: string): Thing {
+    const key = (name: string): Value | undefined =>
+      Words.key.test(name) || (name === 'token' && this.readsCaller && /query|args|GET/.test(part))
+        ? this.ofCaller('credential')
+        : undefined;
+    const input = unknown('input', part);
+    input.lookUp = (name): Value | undefined =>
+      name === 'get'
+        ? native(({ values }) => key(stringOf(values[0]) ?? '') ?? unknown('input'), name)
+        : key(name);
+    return input;
+  }
+
   /** Code that cannot be followed may or may not find a user for an anonymous caller. */
   private asCaller(value: Value): Value {
+    const options = optionsOf(value);
+    // The record that the request names is not that of whoever sends it.
+    if (markOf(value) === 'input') return value;
     this.readsCaller = true;
-    const isUnread = optionsOf(value).some(
+    const isUnread = options.some(
       (one) => isOpaque(one) && one.mark !== 'caller' && one.mark !== 'credential',
     );
-    if (isUnread || (this.who === 'member' && value.is === 'either'))
-      return this.who === 'member' ? this.caller : unknown('verdict');
-    const empty = optionsOf(value).find((one) => one.is === 'scalar' && !one.value);
+    if (this.who === 'member' && (isUnread || value.is === 'either')) return this.caller;
+    if (isUnread) return unknown('verdict');
+    const empty = options.find((one) => one.is === 'scalar' && !one.value);
     if (empty?.is !== 'scalar' || isLacking(value)) return value;
     return this.who === 'anonymous' ? scalar(empty.value, 'caller') : this.caller;
   }
 
   private holder(lookUp: (name: string) => Value, mark?: Mark): Thing {
-    return Object.assign(new Thing('object', NO_EPOCH), { lookUp, mark, isPartial: true });
+    const holder = new Thing('object', NO_EPOCH).partial();
+    holder.lookUp = lookUp;
+    holder.mark = mark;
+    return holder;
   }
 }
 
-/** The mark that says most in the values and, a little way down, in what they hold. */
-export function markWithin(
-  values: readonly (Value | undefined)[],
-  depth: number = 3,
-): Mark | undefined {
-  const inner =
-    depth === 0
-      ? []
-      : values
-          .flatMap(optionsOf)
-          .flatMap((one) =>
-            isThing(one) && one.epoch > 0
-              ? [...(one.items ?? []), ...(one.fields?.values() ?? [])]
-              : [],
-          );
-  return markOf(...values, inner.length > 0 ? unknown(markWithin(inner, depth - 1)) : NULL);
+/** The mark that says most in the value and, a little way down, in what it holds. */
+export function markWithin(value: Value | undefined, depth: number = 3): Mark | undefined {
+  if (value === undefined || value.is === 'scalar') return value?.mark;
+  let mark = value.mark;
+  if (value.is === 'either') {
+    for (const one of value.options) mark = heavier(mark, markWithin(one, depth));
+  } else if (depth > 0 && value.epoch > 0 && value.is !== 'library') {
+    let left = MAX_PARTS;
+    for (const one of value.items ?? value.fields?.values() ?? []) {
+      mark = heavier(mark, markWithin(one, depth - 1));
+      if (--left === 0) break;
+    }
+  }
+  return mark;
 }

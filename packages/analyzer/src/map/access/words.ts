@@ -5,17 +5,20 @@
 export const Words = {
   /** Objects that stand for the exchange as a whole. What is written to one is read from any. */
   exchange:
-    /^_?(?:req|request|res|resp|response|reply|rep|ctx|context|c|h|event|locals|state|raw|node|scope|http|socket|handshake|var|extras|info|conn|connection|websocket|nextUrl|URL)$/,
+    /^_?(?:req|request|res|resp|response|reply|rep|ctx|context|c|h|event|locals|state|raw|node|scope|http|socket|handshake|var|extras|info|conn|connection|websocket|nextUrl|URL|requestContext)$/,
   next: /^_?(?:next|call_next|get_response|resolve|handler|done)$/,
   input:
-    /^(?:body|query|params|args|form|json|data|input|parsedInput|payload|files?|values|GET|POST|FILES|query_params|path_params|searchParams|match_info|view_args|kwargs)$/,
-  credentials: /^(?:headers?|cookies|signedCookies|session|META|COOKIES|environ)$/,
+    /^(?:body|query|params|args|form|json|data|input|parsedInput|payload|files?|values|GET|POST|FILES|query_params|path_params|searchParams|queryStringParameters|pathParameters|match_info|view_args|kwargs)$/,
+  credentials: /^(?:headers?|cookies?|signedCookies|session|META|COOKIES|environ)$/,
   /** A field of the request that says who sends it. */
   caller:
-    /^_?(?:(?:current|auth(?:enticated)?|session|logged_?in|req|jwt)_?)?(?:user(?:_?id|name|data|info)?|uid|account|auth(?:entication|orization|info)?|principal|identity|actor|viewer|me|claims|jwt(?:payload)?|token|api_?key|credentials|(?:is_?)?(?:logged_?in|signed_?in|authenticated|admin))$/i,
+    /^_?(?:(?:current|auth(?:enticated)?|session|logged_?in|req|jwt)_?)?(?:user(?:_?id|name|data|info)?|uid|account|auth(?:entication|orization|orizer|info)?|principal|identity|actor|viewer|me|claims|jwt(?:payload)?|token|api_?key|credentials|(?:is_?)?(?:logged_?in|signed_?in|authenticated|admin))$/i,
   /** A header, a cookie or a field of a session that only a signed-in caller has. */
   credential:
-    /^(?!.*(?:[cx]srf|captcha|state|nonce|verifier|agent|idempoten|websocket|forwarded-(?:for|host|proto)|request.?id|redirect|return))(?:.*(?:auth|token|key|secret|sess|jwt|user|uid|sid|log(?:ged)?.?in|admin|account|member|role|passport|bearer|password|email)|id$)/i,
+    /auth|token|key|secret|sess|jwt|user|uid|sid|log(?:ged)?.?in|admin|account|member|role|passport|bearer|password|email|^id$|^(?:http_)?cookie$/i,
+  /** One that a caller has on the way to signing in, or for some other reason. */
+  passing:
+    /[cx]srf|captcha|turnstile|state|nonce|verif|agent|idempoten|websocket|forwarded-(?:for|host|proto)|request.?id|redirect|return|reset|refresh|pending|otp|2fa|mfa|challenge|invit|sign_?up|regist|oauth|oidc|te?mp|cart|guest|anon|share/i,
   key: /^(?:api_?key|access_?token)$/i,
   /** A right that a plain caller lacks. */
   privilege:
@@ -28,14 +31,23 @@ export const Words = {
     /^(?:\w*verify\w*|\w*Verify|decode|loads|unsign|unseal\w*|\w*(?:OrThrow|OrFail|or_404)|one|scalar_one|protect)$/,
   /** A library's middleware that may well be a check. */
   mayGuard:
-    /auth(?!or(?!i[sz]))|jwt|login|logged|guard|permi|\bacl|rbac|casbin|oidc|keycloak|clerk|protect(?!ion)|ensure|restrict|api.?key|bearer|passport|role|admin|secured/i,
+    /auth(?!or(?!i[sz]))|jwt|login|logged|(?<!frame)guard|permi(?!ttedCross|ssions?.?policy)|\bacl|rbac|casbin|oidc|keycloak|clerk|protect(?!ion)|ensure.?(?:user|role)|restrict|api.?key|bearer|passport|role|admin|secured/i,
+  /** One that is there for something else. */
+  noGuard: /[cx]srf|csurf|throttl|limit|exception|error|logger|serializ/i,
   /** A library's function that looks in the request for who sends it. */
-  findsCaller: /^(?:get|use|validate|serverSupabase)\w*(?:session|user|auth|token|claims)$/i,
-  forgery: /[cx]srf|csurf|throttl|limit/i,
+  findsCaller: /^(?:get|use|validate|serverSupabase)_?\w*(?:session|user|auth|token|claims)$/i,
+  /** A call that gives what its callback gives. */
+  encloses: /^(?:run\w*|\$?transaction|tx|with\w+|start\w*Span|span|trace\w*|exclusive)$/,
+  /** A call that keeps its callback for later. */
+  listens: /^(?:on|once|addListener|addEventListener|setInterval|subscribe|use[A-Z]\w*)$/,
   denial:
-    /unauthori[sz]ed|unauthenticated|forbidden|denied|no.?(?:privileges?|permission|access)|insufficient|not.?logged.?in|not_?(?:authenticated|authori[sz]ed|permitted)|authenticationfailed|(?<!\d)40[13](?!\d)/i,
+    /unauthori[sz]ed|unauthenticated|forbidden|denied|no.?(?:privileges?|permission|access)|insufficient|not.?(?:logged|signed).?in|not.?(?:authenticated|authori[sz]ed|permitted)|authenticationfailed|(?<!\d)40[13](?!\d)/i,
   failure:
     /not_?found|bad_?request|not_?allowed|conflict|unprocessable|too_?many|server_?error|(?<!\d)[45]\d\d(?!\d)/i,
   redirect: /redirect|^HTTP(?:Found|SeeOther)$/i,
   signIn: /log_?-?in|sign_?-?in|\bauth|sso/i,
+  /** A call after which the request has a user. */
+  signsIn: /^(?:a?log[iI]n|login_user|auth_login)$/,
+  /** A path at which callers come and go. */
+  doorway: /(?:log|sign)[_-]?(?:in|on|out|up)|callback|register|\bsso\b|\boauth/i,
 } as const;

@@ -1,29 +1,11 @@
-import {
-  NULL,
-  flatten,
-  given,
-  isThing,
-  option,
-  textOf,
-  type Call,
-  type Value,
-} from '../../evaluate/values.js';
-import {
-  VERBS,
-  decorator,
-  each,
-  isClass,
-  links,
-  methodsOf,
-  type Application,
-  type Framework,
-  type Method,
-} from '../framework.js';
-import { plainPath } from '../paths.js';
+import { NULL, flatten, given, isThing, option, textOf } from '../../evaluate/values.js';
+import type { Call, Value } from '../../evaluate/values.js';
+import { VERBS, decorator, each, isClass, methodsOf } from '../framework.js';
+import type { Application, Framework, Method } from '../framework.js';
+import { links } from '../links.js';
 import { Styles, type Router } from '../router.js';
-import { beforeView, verbRoutes } from './views.js';
+import { verbRoutes } from './views.js';
 
-/** aiohttp, and Tornado and Falcon, which also take a table of paths and classes. */
 export function aiohttp(app: Application): Framework {
   const { m } = app;
 
@@ -63,27 +45,15 @@ export function aiohttp(app: Application): Framework {
       router.mount('', inner);
     return undefined;
   };
-  const tornado = (router: Router, table: Value | undefined, site: number): undefined => {
-    for (const row of isThing(table) ? (table.items ?? []) : []) {
-      const [path, type] =
-        (isThing(row) ? (row.items ?? row.library?.call?.values) : undefined) ?? [];
-      if (!isClass(type)) continue;
-      for (const route of verbRoutes(app, type, site))
-        router.add({
-          ...route,
-          path: plainPath(textOf(path)),
-          chain: beforeView(app, type, ['prepare'], site),
-        });
-    }
-    return undefined;
-  };
-  const root = { isRoot: true, keepsSlash: true };
   return {
     routers: {
       AiohttpRouter: {
         new(router, call: Call) {
-          Object.assign(router, { ...root, isRoot: call.callee.label !== 'RouteTableDef' });
-          const middlewares = m.list([{ spread: option(call, 'middlewares') ?? NULL }]);
+          Object.assign(router, {
+            keepsSlash: true,
+            isRoot: call.callee.label !== 'RouteTableDef',
+          });
+          const middlewares = option(call, 'middlewares') ?? NULL;
           const append = (value: Value, site: number): number =>
             router.hooks.push(...links(app, [value], Styles.pair, site));
           append(middlewares, call.site);
@@ -100,30 +70,6 @@ export function aiohttp(app: Application): Framework {
         add_subapp(router, call) {
           const inner = app.routerOf(given(call, 1, 'subapp'));
           return inner && void router.mount(textOf(given(call, 0, 'prefix')), inner);
-        },
-      },
-      TornadoApplication: {
-        new: (router, call) =>
-          tornado(Object.assign(router, root), given(call, 0, 'handlers'), call.site),
-        add_handlers: (router, call) => tornado(router, given(call, 1, 'host_handlers'), call.site),
-      },
-      FalconApp: {
-        new(router, call) {
-          for (const self of flatten(option(call, 'middleware')).filter(isThing)) {
-            const methods = ['process_request', 'process_resource'].map((name) =>
-              m.member(self, name),
-            );
-            router.hooks.push(
-              ...links(app, self.library ? [self] : methods, Styles.hook, call.site),
-            );
-          }
-          return void Object.assign(router, root);
-        },
-        add_route(router, { values: [path, resource = NULL], site }) {
-          const type = m.member(resource, 'constructor');
-          for (const route of isClass(type) ? verbRoutes(app, type, site, 'on_') : [])
-            router.add({ ...route, path: textOf(path) });
-          return undefined;
         },
       },
     },

@@ -1,7 +1,11 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import { moduleNamed, valueNamed } from '../../evaluate/globals.js';
-import { flatten, isThing, stringOf, textOf, type Value } from '../../evaluate/values.js';
+import { valueNamed } from '../../evaluate/modules.js';
+import { some } from '../../evaluate/operators.js';
+import { flatten, isThing, lineOf, stringOf, textOf, type Value } from '../../evaluate/values.js';
+import { translatePattern } from '../../regex/python-syntax.js';
+import { HOLE } from '../../resolve/constants.js';
 import { isClass, nearest, ownMember, type Application } from '../framework.js';
+import { declaredCheck } from '../links.js';
 import { Styles, type Link } from '../router.js';
 
 const FOR_DEVELOPERS = /\b(?:dev|development|local|tests?|testing|ci)\b/;
@@ -16,7 +20,7 @@ export class DjangoSettings {
   urlModules(): Value[] {
     const { m } = this.app;
     return this.defined('ROOT_URLCONF').flatMap(
-      (node) => moduleNamed(m, textOf(m.member(m.exportsOf(node), 'ROOT_URLCONF')), node) ?? [],
+      (node) => m.modules.named(textOf(m.member(m.exportsOf(node), 'ROOT_URLCONF')), node) ?? [],
     );
   }
 
@@ -38,11 +42,17 @@ export class DjangoSettings {
       const maker = valueNamed(m, textOf(dotted), near);
       const name = textOf(dotted).split('.').at(-1);
       if (!isThing(maker) || maker.is !== 'function')
-        return [{ value: maker, style: Styles.wrapper, site, name }];
+        return [
+          { value: maker, style: Styles.wrapper, site, name, skips: this.exceptions(maker, near) },
+        ];
       const made = m.apply(maker, [next], { site });
       if (!isClass(maker) || !isThing(made))
         return [{ value: made, style: Styles.wrapper, site, name }];
       made.set('get_response', next);
+      const inherited = lineOf(maker).find(
+        ({ label, library }) => library && label === 'LoginRequiredMiddleware',
+      );
+      if (inherited) return [declaredCheck('unknown', name ?? '', site)];
       return ['__call__', 'process_request', 'process_view'].flatMap((method): Link[] => {
         const own = ownMember(app, maker, method);
         return own
@@ -58,6 +68,27 @@ export class DjangoSettings {
           : [];
       });
     });
+  }
+
+  /** The routes that a library's demand for a login leaves out. */
+  private exceptions(middleware: Value, near: number): Link['skips'] {
+    const { m } = this.app;
+    if (!isThing(middleware) || middleware.label !== 'LoginRequiredMiddleware') return undefined;
+    if (middleware.library?.package === 'django')
+      return ({ isExempt = false, isRest = false }) => isExempt || isRest;
+    const [paths = [], names = []] = ['PATHS', 'VIEW_NAMES'].map((what) =>
+      flatten(this.read(`LOGIN_REQUIRED_IGNORE_${what}`, near)?.value).map(textOf),
+    );
+    return ({ isExempt, endpoint }, url) => {
+      if (isExempt || names.some((name) => name.split(':').at(-1) === endpoint)) return true;
+      const patterns = paths.map((source) => translatePattern(`^(?:${source})`, ''));
+      return some(
+        patterns.map((pattern, at) =>
+          paths[at]?.includes(HOLE) ? undefined : pattern && m.r.patterns.test(pattern, url),
+        ),
+        false,
+      );
+    };
   }
 
   private defined(name: string): number[] {

@@ -1,20 +1,20 @@
 import {
-  NULL,
-  flatten,
   given,
-  isNull,
   isThing,
   layersOf,
   lineOf,
   option,
-  optionsOf,
   scalar,
   stringOf,
   textOf,
+  type Call,
+  type Thing,
+  type Value,
 } from '../../evaluate/values.js';
-import type { Call, Thing, Value } from '../../evaluate/values.js';
-import { isClass, libraryBases, methodsOf, ownMember, type Application } from '../framework.js';
+import { libraryBases, methodsOf, ownMember, ownMembers, type Application } from '../framework.js';
+import { declaredCheck } from '../links.js';
 import { Styles, type Link, type Route, type Router } from '../router.js';
+import { permissionLinks, permissionsOf } from './django-permissions.js';
 import type { DjangoSettings } from './django-settings.js';
 import { beforeView, decorating, verbRoutes, type View } from './views.js';
 
@@ -59,30 +59,7 @@ export class DjangoViews {
   routes(value: Value, view: View | undefined, site: number): Pathless[] {
     const { app } = this;
     const handler: Link = { value, style: Styles.declared, site };
-    if (!view) {
-      const rest = declared(value, 'api_view');
-      const allowed = rest ?? declared(value, 'require_http_methods');
-      const only = ['GET', 'POST'].filter((verb) => isDecorated(value, `require_${verb}`));
-      const methods = allowed
-        ? methodsOf(allowed.values[0] ?? option(allowed, 'http_method_names'))
-        : only.length > 0
-          ? only
-          : ['ALL'];
-      const own = declared(value, 'permission_classes')?.values[0];
-      const chain = rest
-        ? this.permissions(own ? flatten(own) : this.settings.defaultPermissions(site), site)
-        : [];
-      return [
-        {
-          kind: 'http',
-          methods,
-          chain,
-          handler,
-          handlerType: 'DjangoView',
-          isExempt: rest !== undefined || isDecorated(value, 'login_not_required'),
-        },
-      ];
-    }
+    if (!view) return this.ofFunction(handler);
     const { type, options, actions } = view;
     const outer = isThing(value) && value.wraps ? [handler] : [];
     const named = isThing(actions)
@@ -96,7 +73,10 @@ export class DjangoViews {
     const inherited = this.inheritedVerbs(type).filter(
       ([verb]) => !own.some(([known]) => known === verb),
     );
-    const all = named ?? [...own, ...inherited];
+    const allowed = ownMember(app, type, 'http_method_names');
+    const all = (named ?? [...own, ...inherited]).filter(
+      ([verb]) => !allowed || methodsOf(allowed).includes(verb),
+    );
     return (all.length > 0 ? all : [['ALL', 'dispatch'] as const]).map(([verb, name]) => {
       const route = this.ofMethod(
         type,
@@ -105,7 +85,8 @@ export class DjangoViews {
         site,
         options?.fields?.get('permission_classes'),
       );
-      return { ...route, chain: [...outer, ...route.chain] };
+      const isExempt = route.isExempt === true || isDecorated(value, 'login_not_required');
+      return { ...route, chain: [...outer, ...route.chain], isExempt };
     });
   }
 
@@ -123,14 +104,7 @@ export class DjangoViews {
       if (ownMember(app, type, name) || libraryBases(type).some((base) => from.test(base)))
         add(this.ofMethod(type, verb, name, site), isDetail && key);
     }
-    const members = isClass(type)
-      ? new Map(
-          lineOf(app.m.prototypeOf(type))
-            .reverse()
-            .flatMap(({ fields }) => [...(fields ?? [])]),
-        )
-      : [];
-    for (const [name, method] of members) {
+    for (const [name, method] of ownMembers(app, type)) {
       const action = declared(method, 'action');
       if (!action) continue;
       const isDetail = textOf(given(action, 1, 'detail')) === 'true';
@@ -142,6 +116,31 @@ export class DjangoViews {
         );
       }
     }
+  }
+
+  private ofFunction(handler: Link): Pathless[] {
+    const { value, site } = handler;
+    const rest = declared(value, 'api_view');
+    const allowed = rest ?? declared(value, 'require_http_methods');
+    const only = ['GET', 'POST'].filter((verb) => isDecorated(value, `require_${verb}`));
+    const methods = allowed
+      ? methodsOf(allowed.values[0] ?? option(allowed, 'http_method_names'))
+      : only.length > 0
+        ? only
+        : ['ALL'];
+    const classes =
+      rest &&
+      (declared(value, 'permission_classes')?.values[0] ??
+        this.app.m.list(this.settings.defaultPermissions(site)));
+    return methods.map((verb) => ({
+      kind: 'http',
+      methods: [verb],
+      chain: permissionLinks(this.app, classes, verb, site),
+      handler,
+      handlerType: 'DjangoView',
+      isRest: rest !== undefined,
+      isExempt: isDecorated(value, 'login_not_required'),
+    }));
   }
 
   /** The verbs that a library's generic view answers, each with the method that it calls for it. */
@@ -173,7 +172,10 @@ export class DjangoViews {
           ? decorating(app, call.values[0], site)
           : [];
       });
+    // A view's `dispatch` does not go on to a mixin that comes after it.
+    const end = line.findIndex(({ library }) => library?.name.endsWith('View'));
     const mixins = line
+      .slice(0, end < 0 ? undefined : end)
       .filter(
         ({ library }) => library?.name.endsWith('Mixin') && /Required|Passes/.test(library.name),
       )
@@ -184,6 +186,9 @@ export class DjangoViews {
           ? { value: test, self: 'view', style: Styles.predicate, site, name: value.label }
           : { value, style: Styles.declared, site };
       });
+    // These two of Django's views ask for a login themselves.
+    if (libraryBases(type).some((base) => /^PasswordChange\w*View$/.test(base)))
+      mixins.push(declaredCheck('user', 'login_required', site));
     const method = ownMember(app, type, name);
     const chain = [
       ...decorators,
@@ -195,8 +200,8 @@ export class DjangoViews {
         site,
       ),
     ];
-    const fields = { action: scalar(name) };
-    if (isRest) chain.push(...this.ofView(type, fields, verb, site, given));
+    const view = { type, fields: { action: scalar(name) } };
+    if (isRest) chain.push(...permissionsOf(app, this.settings, view, verb, site, given));
     // Where the method is a library's, the class stands for the handler.
     const handler: Link = { value: method ?? type, style: Styles.declared, site, self: 'view' };
     return {
@@ -204,72 +209,14 @@ export class DjangoViews {
       methods: [verb],
       chain,
       handler,
-      view: { type, fields },
+      view,
       handlerType: method ? 'DjangoView' : undefined,
-      isExempt: isRest,
+      isRest,
+      isExempt:
+        decorators.some((link) => link.name === 'login_not_required') ||
+        isDecorated(type, 'login_not_required') ||
+        textOf(ownMember(app, type, 'login_required')) === 'false' ||
+        libraryBases(type).some((base) => /^(?:Login|PasswordReset\w*)View$/.test(base)),
     };
-  }
-
-  private ofView(
-    type: Thing,
-    fields: Record<string, Value>,
-    verb: string,
-    site: number,
-    given?: Value,
-  ): Link[] {
-    const { app, settings } = this;
-    const { m } = app;
-    const own = given ?? ownMember(app, type, 'permission_classes');
-    // The library's views for signing in are open whatever the settings say.
-    const isOpen = libraryBases(type).some((base) =>
-      /^(?:ObtainAuthToken|Token\w+View|Spectacular\w+)$/.test(base),
-    );
-    const classes = own ? flatten(own) : isOpen ? [] : settings.defaultPermissions(site);
-    const choose = ownMember(app, type, 'get_permissions');
-    if (!choose) return this.permissions(classes, site);
-    const self = Object.assign(m.instanceOf(type), { isPartial: true }).set(
-      'permission_classes',
-      m.list(classes),
-    );
-    self.set('request', m.make('unknown').set('method', scalar(verb)));
-    for (const [name, value] of Object.entries(fields)) self.set(name, value);
-    const chosen = m.apply(choose, [], { self, site });
-    // `super().get_permissions()` makes one of each class that is set by then.
-    const isInherited = optionsOf(chosen).every(({ is }) => is === 'library');
-    return this.permissions(
-      flatten(isInherited ? m.member(self, 'permission_classes') : chosen),
-      site,
-    );
-  }
-
-  private permissions(classes: readonly Value[], site: number): Link[] {
-    const { m } = this.app;
-    const check = (one: Value): Value => {
-      if (!isThing(one) || one.library) return (isThing(one) && one.library?.call?.callee) || one;
-      const self = isClass(one) ? m.apply(one, [], { site }) : one;
-      const method = m.member(self, 'has_permission');
-      if (method.is === 'function' || isNull(method)) return method;
-      // A class that adds only checks on a record is what it inherits from.
-      return (
-        lineOf(isClass(one) ? one : (m.member(one, 'constructor') as Thing)).find(
-          ({ library }) => library,
-        ) ?? NULL
-      );
-    };
-    return classes.map((one): Link => {
-      const options = optionsOf(one).map(check);
-      const value: Value =
-        options.length === 1
-          ? (options[0] ?? NULL)
-          : { is: 'either', options: options.flatMap(optionsOf) };
-      return {
-        value,
-        style: Styles.predicate,
-        site,
-        name: optionsOf(one)
-          .map((at) => (isThing(at) ? at.label : ''))
-          .join(' | '),
-      };
-    });
   }
 }

@@ -1,30 +1,32 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import { moduleNamed } from '../../evaluate/globals.js';
 import {
   NULL,
   flatten,
   given,
   isThing,
-  layersOf,
   native,
   option,
   stringOf,
   textOf,
+  type Call,
+  type Thing,
+  type Value,
 } from '../../evaluate/values.js';
-import type { Call, Thing, Value } from '../../evaluate/values.js';
-import { each, isClass, type Application, type Framework } from '../framework.js';
+import { each, isClass, ownMember, type Application, type Framework } from '../framework.js';
+import { declaredCheck } from '../links.js';
 import { plainPath } from '../paths.js';
-import type { Router } from '../router.js';
+import { Styles, type Link, type Router } from '../router.js';
 import { DjangoSettings } from './django-settings.js';
 import { DjangoViews } from './django-views.js';
-import type { View } from './views.js';
+import { beforeView, viewBehind, type View } from './views.js';
 
 /** Django's lists of patterns, and the routers of its REST framework. */
 export function django(app: Application): Framework {
   const { m } = app;
   const settings = new DjangoSettings(app);
   const views = new DjangoViews(app, settings);
-  const classViews = new WeakMap<Thing, View>();
+  const classViews = new Map<Thing, View>();
+  const consumers = new Map<Thing, Thing>();
   /** Views and included modules are read last, when every module and the settings are there. */
   const later: (() => void)[] = [];
 
@@ -46,7 +48,7 @@ export function django(app: Application): Framework {
     const inner = stringOf(second) === undefined ? target : first;
     later.push(() => {
       const module =
-        stringOf(inner) === undefined ? inner : moduleNamed(m, textOf(inner), call.site);
+        stringOf(inner) === undefined ? inner : m.modules.named(textOf(inner), call.site);
       mountAll(
         router,
         module?.is === 'object' && !app.routerOf(module) ? m.member(module, 'urlpatterns') : module,
@@ -64,13 +66,43 @@ export function django(app: Application): Framework {
       const path = name === 'path' ? written : plainPath(written);
       const view = given(call, 1, 'view') ?? NULL;
       const inner = app.routerOf(flatten(view)[0]);
-      if (inner) router.mount(path, inner);
-      else {
-        const type = isThing(view)
-          ? layersOf(view)
-              .map((layer) => classViews.get(layer))
-              .find(Boolean)
-          : undefined;
+      const { site } = call;
+      const consumer = viewBehind(consumers, view);
+      if (inner) {
+        for (const one of new Set(flatten(view).flatMap((at) => app.routerOf(at) ?? [])))
+          router.mount(path, one);
+      } else if (consumer) {
+        const value =
+          ['receive_json', 'receive', 'connect']
+            .map((one) => ownMember(app, consumer, one))
+            .find(Boolean) ?? consumer;
+        const chain = beforeView(app, consumer, ['connect'], site).filter(
+          (link) => link.value !== value,
+        );
+        const handler: Link = { value, style: Styles.declared, site, self: 'view' };
+        router.add({
+          kind: 'socket',
+          methods: [],
+          path: `/${path}`,
+          chain,
+          handler,
+          view: { type: consumer, isRequest: true },
+        });
+      } else if (
+        isThing(view) &&
+        view.label === 'urls' &&
+        view.library?.base?.library?.base?.label === 'admin'
+      ) {
+        const chain = [declaredCheck('role', 'admin', site)];
+        router.add({
+          kind: 'http',
+          methods: ['ALL'],
+          path: `${path}*`,
+          chain,
+          handler: { value: view, style: Styles.declared, site },
+        });
+      } else {
+        const type = viewBehind(classViews, view);
         const endpoint = stringOf(option(call, 'name'));
         later.push(() =>
           views
@@ -141,6 +173,10 @@ export function django(app: Application): Framework {
           ({ values }: Call) =>
             name === 'i18n_patterns' ? m.list(values) : values[0],
       ),
+      as_asgi({ self }) {
+        const view = native(() => NULL);
+        return isClass(self) ? (consumers.set(view, self), view) : undefined;
+      },
       as_view({ self, callee, values, keywords }) {
         const type = isClass(self) ? self : callee.library?.base;
         const view = native(() => NULL, type?.label);

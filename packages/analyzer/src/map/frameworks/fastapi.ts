@@ -1,26 +1,8 @@
-import {
-  NULL,
-  flatten,
-  given,
-  isThing,
-  option,
-  textOf,
-  type Call,
-  type Thing,
-  type Value,
-} from '../../evaluate/values.js';
-import {
-  VERBS,
-  decorator,
-  each,
-  isClass,
-  links,
-  methodsOf,
-  ownMember,
-  type Application,
-  type Framework,
-  type Method,
-} from '../framework.js';
+import { NULL, flatten, given, isThing, lineOf, option, textOf } from '../../evaluate/values.js';
+import type { Call, Thing, Value } from '../../evaluate/values.js';
+import { VERBS, decorator, each, isClass, methodsOf, ownMember } from '../framework.js';
+import type { Application, Framework, Method } from '../framework.js';
+import { declaredCheck, links } from '../links.js';
 import { Styles, type Link, type Router } from '../router.js';
 import { verbRoutes } from './views.js';
 
@@ -41,11 +23,19 @@ export function fastapi(app: Application): Framework {
       style: Styles.declared,
       site: call.site,
     })),
-    // Ninja's `auth` takes one of its authenticators, or a list of which one must accept.
-    ...flatten(option(call, 'auth'))
-      .slice(0, 1)
-      .map((value): Link => ({ value, style: Styles.declared, site: call.site, declares: 'user' })),
+    // Of Ninja's authenticators one must accept. A route's own take the place of those above it.
+    ...(option(call, 'auth') ? [authenticated(option(call, 'auth') ?? NULL, call)] : []),
   ];
+
+  function authenticated(auth: Value, { site, callee }: Call): Link {
+    const isOwn = VERBS.includes(callee.label);
+    // A function of the application's may accept anyone.
+    const isKnown = flatten(auth).every(
+      (one) => isThing(one) && lineOf(one).some(({ library }) => library),
+    );
+    const check = declaredCheck(isKnown ? 'user' : 'unknown', 'auth', site);
+    return { ...check, skips: ({ isExempt = false }) => isExempt && !isOwn };
+  }
 
   function add(router: Router, call: Call, value: Value, site: number, methods: string[]): void {
     const path = textOf(given(call, 0, 'path'));
@@ -57,7 +47,7 @@ export function fastapi(app: Application): Framework {
     } as const;
     // Starlette hands its endpoints the request, whatever they declare.
     const handlerType = call.callee.library?.package === 'starlette' ? undefined : 'FastapiHandler';
-    const isExempt = call.keywords?.fields?.get('auth')?.is === 'scalar';
+    const isExempt = call.keywords?.fields?.has('auth');
     for (const route of isClass(value) ? verbRoutes(app, value, site) : [own])
       router.add({ ...route, path, handlerType, isExempt });
   }
@@ -83,6 +73,14 @@ export function fastapi(app: Application): Framework {
     ];
   }
 
+  /** A list of Starlette's `Middleware(…)`. */
+  const stack = (call: Call): Link[] =>
+    flatten(option(call, 'middleware')).flatMap((value) => {
+      const made = isThing(value) ? value.library?.call : undefined;
+      return made ? middleware(made.values[0], made) : [];
+    });
+
+  const mounted = new Set<Router>();
   const mount = (router: Router, call: Call): undefined => {
     const inner = app.routerOf(given(call, 1, 'app') ?? option(call, 'router'));
     if (inner)
@@ -91,6 +89,8 @@ export function fastapi(app: Application): Framework {
         inner,
         dependencies(call),
       );
+    // An application that is mounted has its parent's middleware, and none of its dependencies.
+    if (inner && call.callee.label === 'mount') mounted.add(inner);
     return undefined;
   };
   const mountAll = (router: Router, routes: Value | undefined): void => {
@@ -129,17 +129,13 @@ export function fastapi(app: Application): Framework {
             keepsSlash: true,
             prefix: textOf(option(call, 'prefix') ?? NULL),
           });
-          for (const { value } of links(
-            app,
-            [option(call, 'middleware')],
-            Styles.pair,
-            call.site,
-          )) {
-            const made = isThing(value) ? value.library?.call : undefined;
-            if (made) router.hooks.push(...middleware(made.values[0], made));
-          }
-          router.hooks.push(...dependencies(call));
-          return void mountAll(router, option(call, 'routes'));
+          router.hooks.push(...stack(call));
+          if (call.callee.label === 'NinjaAPI' && isThing(call.self))
+            call.self.set('urls', m.list([call.self]));
+          const skips: Link['skips'] = ({ routers }) =>
+            routers.slice(routers.indexOf(router) + 1).some((one) => mounted.has(one));
+          router.hooks.push(...dependencies(call).map((link) => ({ skips, ...link })));
+          return void mountAll(router, option(call, 'routes') ?? m.list(call.values));
         },
         ...each(VERBS, (verb) => route([verb.toUpperCase()])),
         ...each('api_route route', () => route()),
@@ -172,6 +168,7 @@ export function fastapi(app: Application): Framework {
       Mount: standing((router, call) => {
         const inner = Object.assign(app.router('FastapiRouter'), { keepsSlash: true });
         mountAll(inner, option(call, 'routes') ?? given(call, 1, 'app'));
+        inner.hooks.push(...stack(call));
         router.mount(textOf(given(call, 0, 'path')), inner);
       }),
     },

@@ -1,152 +1,123 @@
 import { posix } from 'node:path';
-import {
-  NULL,
-  given,
-  isThing,
-  native,
-  option,
-  stringOf,
-  textOf,
-  type Call,
-  type Value,
-} from '../../evaluate/values.js';
-import {
-  VERBS,
-  each,
-  links,
-  methodsOf,
-  pathsOf,
-  type Application,
-  type Framework,
-  type Method,
-} from '../framework.js';
-import { Styles, type Link, type Router } from '../router.js';
+import { NULL, either, isThing, native, option, stringOf, textOf } from '../../evaluate/values.js';
+import type { Call, Value } from '../../evaluate/values.js';
+import { HOLE } from '../../resolve/constants.js';
+import { VERBS, each, methodsOf, pathsOf } from '../framework.js';
+import type { Application, Framework, Method } from '../framework.js';
+import { declaredCheck, links } from '../links.js';
+import { Styles, type Router } from '../router.js';
 
 const HOOKS = ['onRequest', 'preParsing', 'preValidation', 'preHandler'];
+const AUTO_HOOKS = /\bauto_?hooks\./;
 
-/** Fastify, hapi and Elysia, whose routes take their hooks as options. */
 export function fastify(app: Application): Framework {
   const { m } = app;
   /** The plug-ins that act on the instance that registers them. */
   const shared = new Set<Value>();
+  /** The others are loaded when the code around them has run. */
+  const later: (() => void)[] = [];
 
-  const add = (
-    router: Router,
-    call: Call,
-    methods: string[],
-    path: Value | undefined,
-    hooks: readonly string[],
-    handlerType: string,
-  ): undefined => {
-    const written = call.values.slice(1).findLast((value) => value.is !== 'object');
-    const [handler] = links(app, [written ?? option(call, 'handler')], Styles.hook, call.site);
+  function add(router: Router, call: Call, methods: string[], path: Value | undefined): undefined {
+    const { values, site } = call;
+    const written = values.slice(1).findLast((value) => value.is !== 'object');
+    const [handler] = links(app, [written ?? option(call, 'handler')], Styles.hook, site);
     const chain = links(
       app,
-      hooks.map((name) => option(call, name)),
+      HOOKS.map((name) => option(call, name)),
       Styles.hook,
-      call.site,
+      site,
     );
-    const kind = option(call, 'websocket') ? 'socket' : 'http';
-    for (const one of handler ? pathsOf(app, path) : []) {
-      if (handler)
-        router.add({
-          kind,
-          methods: kind === 'http' ? methods : [],
-          path: one,
-          chain,
-          handler,
-          handlerType: kind === 'http' ? handlerType : undefined,
-        });
-    }
+    const options = values.find(({ is }) => is === 'object');
+    const kind = option(call, 'websocket')
+      ? ({ kind: 'socket', methods: [] } as const)
+      : ({ kind: 'http', methods, handlerType: 'FastifyHandler' } as const);
+    if (handler)
+      for (const one of pathsOf(app, path))
+        router.add({ ...kind, path: one, chain, handler, options });
     return undefined;
-  };
+  }
 
-  function child(router: Router, self: Value | undefined, prefix: string): Value {
-    const holder = m.libraries.at([m.r.api.type(router.type)], '', 0);
+  function child(router: Router, self: Value, prefix: string): Value {
+    const [inner, holder] = app.nested(router.type);
     // What `decorate` has put on an instance is there for those below it.
-    holder.lookUp = (name): Value | undefined => (isThing(self) ? ownField(self, name) : undefined);
-    router.mount(prefix, app.router(router.type, holder));
+    holder.lookUp = (name): Value | undefined => {
+      const value = isThing(self) ? (self.fields?.get(name) ?? self.lookUp?.(name)) : undefined;
+      return isThing(value) && value.library?.base === self ? undefined : value;
+    };
+    router.mount(prefix, inner);
     return holder;
   }
 
-  function ownField(holder: Value, name: string): Value | undefined {
-    const value = isThing(holder) ? (holder.fields?.get(name) ?? holder.lookUp?.(name)) : undefined;
-    return isThing(value) && value.library?.base ? undefined : value;
-  }
+  const pluginOf = (value: Value): Value =>
+    value.is === 'object' ? m.member(value, 'default') : value;
+  const run = (plugin: Value, scope: Value, options: Value, site: number): void =>
+    void m.apply(plugin, [scope, options, native(() => NULL)], { site });
 
   function register(
     router: Router,
-    self: Value | undefined,
-    plugin: Value,
-    options: Value,
-    site: number,
-  ): void {
-    const fn = plugin.is === 'object' ? m.member(plugin, 'default') : plugin;
-    if (isThing(fn) && fn.library?.package.endsWith('autoload'))
-      return autoload(router, self, options, site);
-    if (isThing(fn) && fn.library) {
-      // A library's plug-in may add a hook of its own.
-      if (/bearer-auth$/.test(fn.library.package))
-        router.hooks.push({ value: fn, style: Styles.hook, site, declares: 'user' });
-      return;
+    { self = NULL, values: [given = NULL, options = m.make('object')], site }: Call,
+  ): undefined {
+    const plugin = pluginOf(given);
+    const from = isThing(plugin) ? plugin.library?.package : undefined;
+    const field = (name: string): Value =>
+      options.is === 'object' ? m.member(options, name) : NULL;
+    if (from?.endsWith('autoload')) later.push(() => autoload(router, self, options, site));
+    else if (from?.endsWith('bearer-auth') && textOf(field('addHook')) !== 'false')
+      router.hooks.push(declaredCheck('user', from, site));
+    else if (shared.has(plugin)) run(plugin, self, options, site);
+    else if (from === undefined) {
+      const scope = child(router, self, textOf(field('prefix')));
+      later.push(() => run(plugin, scope, options, site));
     }
-    const prefix = options.is === 'object' ? textOf(m.member(options, 'prefix')) : '';
-    m.apply(
-      fn,
-      [shared.has(fn) && self ? self : child(router, self, prefix), options, native(() => NULL)],
-      { site },
-    );
+    return undefined;
   }
 
-  function autoload(router: Router, self: Value | undefined, options: Value, site: number): void {
+  function autoload(router: Router, self: Value, options: Value, site: number): void {
     const folder = `${posix.normalize(textOf(m.member(options, 'dir'))).replace(/^\/|\/$/g, '')}/`;
-    const base = textOf(m.member(m.member(options, 'options'), 'prefix')).replace('\0', '');
+    const base = textOf(m.member(m.member(options, 'options'), 'prefix')).replace(HOLE, '');
     const modules = m.program.modules.filter(({ path }) => path.startsWith(folder));
-    const hooksFor = (path: string): typeof modules =>
-      modules.filter(
-        (at) => /\bauto_?hooks\./.test(at.path) && path.startsWith(`${posix.dirname(at.path)}/`),
-      );
-    for (const { path, base: node } of modules.filter((at) => !/\bauto_?hooks\./.test(at.path))) {
+    const cascades = textOf(m.member(options, 'cascadeHooks')) === 'true';
+    const hooks =
+      textOf(m.member(options, 'autoHooks')) === 'true'
+        ? modules.filter(({ path }) => AUTO_HOOKS.test(path))
+        : [];
+    const hasPrefixes = textOf(m.member(options, 'dirNameRoutePrefix')) !== 'false';
+    for (const { path, base: node } of modules.filter((at) => !AUTO_HOOKS.test(at.path))) {
       const exports = m.exportsOf(node);
-      const own =
-        stringOf(m.member(exports, 'autoPrefix')) ??
-        posix
-          .dirname(path.slice(folder.length))
-          .replace(/^\.$/, '')
-          .replace(/(^|\/)_/g, '$1:');
-      const plugin = exports.is === 'object' ? m.member(exports, 'default') : exports;
+      const plugin = pluginOf(exports);
       if (plugin.is !== 'function') continue;
-      const scope = shared.has(plugin) && self ? self : child(router, self, `${base}/${own}`);
-      for (const hooks of hooksFor(path)) {
-        const loaded = m.exportsOf(hooks.base);
-        m.apply(
-          loaded.is === 'object' ? m.member(loaded, 'default') : loaded,
-          [scope, m.make('object'), native(() => NULL)],
-          { site },
-        );
+      const inner = posix
+        .dirname(path.slice(folder.length))
+        .replace(/^\.$/, '')
+        .replace(/(^|\/)_/g, '$1:');
+      const prefix = `${base}/${stringOf(m.member(exports, 'autoPrefix')) ?? (hasPrefixes ? inner : '')}`;
+      const scope = shared.has(plugin) ? self : child(router, self, prefix);
+      for (const hook of hooks) {
+        const at = posix.dirname(hook.path);
+        if (cascades ? path.startsWith(`${at}/`) : posix.dirname(path) === at)
+          run(pluginOf(m.exportsOf(hook.base)), scope, m.make('object'), site);
       }
-      m.apply(plugin, [scope, m.make('object'), native(() => NULL)], { site });
+      run(plugin, scope, m.make('object'), site);
     }
   }
 
-  const root: Method = (router, call) =>
-    void Object.assign(router, { isRoot: true, prefix: textOf(option(call, 'prefix') ?? NULL) });
-  const defaultAuth = new Map<Router, Link>();
-  const elysiaHook = (router: Router, hook: Value | undefined, site: number): undefined =>
-    void router.parts.push({
-      is: 'use',
-      scope: { pattern: '', isPrefix: true },
-      links: links(app, [hook], Styles.hook, site),
-    });
+  /** `@fastify/auth` takes any of its checks, or all. In a list among them it is the other way round. */
+  function related(checks: Value | undefined, isAll: boolean, isInner: boolean): Value {
+    const all = ((isThing(checks) && checks.items) || []).map((one) =>
+      one.is === 'list' && !isInner ? related(one, !isAll, true) : one,
+    );
+    return isAll ? m.list(all) : either(all);
+  }
+
   return {
     routers: {
       Fastify: {
-        new: root,
+        new: (router) => void (router.isRoot = true),
         ...each(
           [...VERBS, 'all'],
           (verb): Method =>
             (router, call) =>
-              add(router, call, [verb.toUpperCase()], call.values[0], HOOKS, 'FastifyHandler'),
+              add(router, call, [verb.toUpperCase()], call.values[0]),
         ),
         route: (router, call) =>
           add(
@@ -154,22 +125,13 @@ export function fastify(app: Application): Framework {
             call,
             methodsOf(option(call, 'method')),
             option(call, 'url') ?? option(call, 'path'),
-            HOOKS,
-            'FastifyHandler',
           ),
         addHook(router, { values: [name, hook], site }) {
-          if (HOOKS.includes(stringOf(name) ?? ''))
+          if (HOOKS.includes(textOf(name)))
             router.hooks.push(...links(app, [hook], Styles.hook, site));
           return undefined;
         },
-        register: (router, call) =>
-          void register(
-            router,
-            call.self,
-            call.values[0] ?? NULL,
-            given(call, 1) ?? m.make('object'),
-            call.site,
-          ),
+        register,
         decorate: (_, { self = NULL, values: [name, value = NULL] }) =>
           void m.store(self, textOf(name), value, true),
         ...each(
@@ -178,115 +140,19 @@ export function fastify(app: Application): Framework {
             (_, { values: [then] }) =>
               void (then && m.apply(then, [NULL])),
         ),
-        /** `@fastify/auth` lets a request pass that passes one of its checks. */
-        auth: (_, { values: [checks = NULL] }) =>
-          (isThing(checks) && checks.items?.[0]) || undefined,
-      },
-      HapiServer: {
-        new: root,
-        route(router, call) {
-          for (const { value } of links(app, call.values, Styles.hook, call.site)) {
-            const field = (name: string): Value | undefined =>
-              [value, m.member(value, 'options'), m.member(value, 'config')]
-                .map((holder) => (isThing(holder) ? holder.fields?.get(name) : undefined))
-                .find(Boolean);
-            const [handler] = links(app, [field('handler')], Styles.hook, call.site);
-            const auth = field('auth');
-            const mode =
-              auth?.is === 'object' ? textOf(m.member(auth, 'mode')) : textOf(auth ?? NULL);
-            const own: Link | undefined = auth && {
-              value: auth,
-              style: Styles.hook,
-              site: call.site,
-              name: 'auth',
-              declares:
-                isThing(auth) && (auth.fields?.has('scope') || auth.fields?.has('access'))
-                  ? 'role'
-                  : 'user',
-            };
-            const guard = /^(?:false|try|optional)$/.test(mode)
-              ? undefined
-              : (own ?? defaultAuth.get(router));
-            const chain = [
-              ...(guard ? [guard] : []),
-              ...links(app, [field('pre')], Styles.hook, call.site).filter(
-                (link) => link.value.is === 'function',
-              ),
-            ];
-            if (handler)
-              router.add({
-                kind: 'http',
-                methods: methodsOf(field('method')),
-                path: textOf(field('path')),
-                chain,
-                handler,
-                handlerType: 'HapiHandler',
-              });
-          }
-          return undefined;
-        },
-      },
-      Elysia: {
-        new: root,
-        ...each(
-          [...VERBS, 'all'],
-          (verb): Method =>
-            (router, call) =>
-              add(
-                router,
-                call,
-                [verb.toUpperCase()],
-                call.values[0],
-                ['beforeHandle'],
-                'ElysiaHandler',
-              ),
-        ),
-        ...each(
-          'onBeforeHandle onRequest derive resolve',
-          (): Method =>
-            (router, { values, site }) =>
-              elysiaHook(router, values.at(-1), site),
-        ),
-        ...each('group guard', (name): Method => (router, call) => {
-          const build = call.values.findLast(({ is }) => is === 'function');
-          const scope = build
-            ? child(router, call.self, name === 'group' ? textOf(call.values[0]) : '')
-            : call.self;
-          elysiaHook(app.routerOf(scope) ?? router, option(call, 'beforeHandle'), call.site);
-          return void (build && scope && m.apply(build, [scope]));
-        }),
-        use(router, { values: [plugin = NULL], self = NULL }) {
-          const inner = app.routerOf(plugin);
-          if (!inner) return void (plugin.is === 'function' && m.apply(plugin, [self]));
-          // A plug-in with no routes is there for its hooks.
-          if (inner.parts.every(({ is }) => is === 'use')) router.parts.push(...inner.parts);
-          return void router.mount('', inner);
-        },
+        withTypeProvider: () => undefined,
+        auth: (_, call) =>
+          related(call.values[0], textOf(option(call, 'relation')) === 'and', false),
       },
     },
-    packages: /^(?:fastify-plugin|@hapi\/hapi|hapi)$/,
-    calls: {
-      ...each(
-        ['', 'fastifyPlugin'],
-        () =>
-          ({ callee, values: [plugin] }) =>
-            callee.library?.package === 'fastify-plugin' && plugin && shared.add(plugin)
-              ? plugin
-              : undefined,
-      ),
-      /** `server.auth.default(…)`, whose `default` reads as the holder itself. */
-      auth({ callee, site }) {
-        const router = app.routerOf(callee.library?.base);
-        if (router)
-          defaultAuth.set(router, {
-            value: callee,
-            style: Styles.hook,
-            site,
-            name: 'auth',
-            declares: 'user',
-          });
-        return undefined;
-      },
+    packages: /^fastify-plugin$/,
+    calls: each(
+      ['', 'fastifyPlugin'],
+      () =>
+        ({ values: [plugin = NULL] }: Call) => (shared.add(plugin), plugin),
+    ),
+    settle() {
+      for (let step = later.shift(); step; step = later.shift()) step();
     },
   };
 }

@@ -3,7 +3,7 @@ import {
   flatten,
   given,
   isThing,
-  layersOf,
+  native,
   option,
   stringOf,
   textOf,
@@ -17,19 +17,22 @@ import {
   decorator,
   each,
   isClass,
-  links,
   methodsOf,
   ownMember,
   pathsOf,
+  type Application,
+  type Framework,
+  type Method,
 } from '../framework.js';
-import type { Application, Framework, Method } from '../framework.js';
+import { links } from '../links.js';
 import { Styles, type Link, type Router } from '../router.js';
-import { beforeView, decorating, verbRoutes } from './views.js';
+import { beforeView, decorating, verbRoutes, viewBehind } from './views.js';
 
 /** Flask and Quart with their REST extensions, and Bottle. */
 export function flask(app: Application): Framework {
-  const { m } = app;
-  const views = new WeakMap<Thing, Thing>();
+  const views = new Map<Thing, Thing>();
+
+  const blueprints = new Set<Router>();
 
   function addClass(
     router: Router,
@@ -42,7 +45,7 @@ export function flask(app: Application): Framework {
   ): void {
     const declared = (name: string, verb: string): Value | undefined => {
       const value = ownMember(app, type, name);
-      return value?.is === 'object' ? m.member(value, verb) : value;
+      return value?.is === 'object' ? value.fields?.get(verb) : value;
     };
     const routes = verbRoutes(app, type, site);
     const before = beforeView(app, type, ['dispatch_request'], site);
@@ -68,14 +71,11 @@ export function flask(app: Application): Framework {
   }
 
   function add(router: Router, call: Call, view: Value, site: number, methods?: string[]): void {
-    const type = isClass(view)
-      ? view
-      : isThing(view)
-        ? layersOf(view)
-            .map((layer) => views.get(layer))
-            .find(Boolean)
-        : undefined;
-    const endpoint = stringOf(option(call, 'endpoint')) ?? (type ?? coreOf(view))?.label ?? '';
+    const type = isClass(view) ? view : viewBehind(views, view);
+    const endpoint =
+      stringOf(option(call, 'endpoint')) ??
+      (type ? (isThing(view) ? view.label : type.label) : coreOf(view)?.label) ??
+      '';
     const handler = { value: view, style: Styles.declared, site };
     for (const path of pathsOf(app, given(call, 0, 'rule') ?? option(call, 'path'))) {
       if (type)
@@ -118,6 +118,13 @@ export function flask(app: Application): Framework {
       router[list].push(...links(app, values, Styles.before, site));
       return values[0];
     };
+  const register: Method = (router, call) => {
+    const [inner, prefix] = [
+      app.routerOf(call.values[0] ?? option(call, 'blueprint')),
+      option(call, 'url_prefix'),
+    ];
+    return inner && void router.mount(textOf(prefix ?? NULL), inner, [], prefix !== undefined);
+  };
   const mountIn: Method = (router, call) =>
     void app.routerOf(given(call, 0, 'app'))?.mount('', router);
   const addResource = (
@@ -141,7 +148,8 @@ export function flask(app: Application): Framework {
         ...routing,
         new(router, call) {
           const isPart =
-            call.callee.label === 'Blueprint' || option(call, 'url_prefix') !== undefined;
+            call.callee.label.endsWith('Blueprint') || option(call, 'url_prefix') !== undefined;
+          if (isPart) blueprints.add(router);
           return void Object.assign(router, {
             isRoot: !isPart,
             keepsSlash: true,
@@ -154,15 +162,7 @@ export function flask(app: Application): Framework {
             given(call, 2, 'view_func') &&
             add(router, call, given(call, 2, 'view_func') ?? NULL, call.site)
           ),
-        register_blueprint(router, call) {
-          const [inner, prefix] = [
-            app.routerOf(given(call, 0, 'blueprint')),
-            option(call, 'url_prefix'),
-          ];
-          return (
-            inner && void router.mount(textOf(prefix ?? NULL), inner, [], prefix !== undefined)
-          );
-        },
+        register_blueprint: register,
         before_request: hook('hooks'),
         before_app_request: hook('globalHooks'),
       },
@@ -175,6 +175,7 @@ export function flask(app: Application): Framework {
           return mountIn(router, call);
         },
         init_app: mountIn,
+        register_blueprint: register,
         add_resource: (router, { values: [type, ...paths], site }) =>
           addResource(router, type, paths, site),
         ...each(
@@ -187,8 +188,8 @@ export function flask(app: Application): Framework {
           return inner && void router.mount(textOf(path ?? NULL), inner, [], path !== undefined);
         },
         namespace(router, call) {
-          const holder = m.libraries.at([m.r.api.type('FlaskApi')], '', 0);
-          const inner = Object.assign(app.router('FlaskApi', holder), { keepsSlash: true });
+          const [inner, holder] = app.nested('FlaskApi');
+          inner.keepsSlash = true;
           namespace(inner, call);
           router.mount('', inner);
           return holder;
@@ -198,12 +199,21 @@ export function flask(app: Application): Framework {
     },
     packages: /^(?:flask|quart|flask_smorest|flask_restful|flask_restx|flask_restplus)$/,
     calls: {
-      as_view({ self }) {
-        const view = m.make('function');
-        if (isClass(self))
-          views.set(Object.assign(view, { native: () => NULL, label: self.label }), self);
-        return isClass(self) ? view : undefined;
+      as_view({ self, values }) {
+        if (!isClass(self)) return undefined;
+        const view = native(() => NULL, stringOf(values[0]) ?? self.label);
+        views.set(view, self);
+        return view;
       },
+    },
+    /** Whatever registers a blueprint can add no check to it, so one application's hooks are all that runs first. */
+    finish() {
+      const tops = app.routers.filter(
+        ({ type, isMounted }) => type.startsWith('Flask') && !isMounted,
+      );
+      const [root, other] = tops.filter(({ isRoot }) => isRoot);
+      for (const router of root && !other ? tops : [])
+        if (blueprints.has(router)) root?.mount('', router);
     },
   };
 }

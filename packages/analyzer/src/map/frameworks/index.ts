@@ -1,18 +1,40 @@
 import type { Application, Framework } from '../framework.js';
 import { aiohttp } from './aiohttp.js';
+import { contracts } from './contracts.js';
 import { django } from './django.js';
+import { elysia } from './elysia.js';
 import { express } from './express.js';
 import { fastapi } from './fastapi.js';
 import { fastify } from './fastify.js';
 import { fileRoutes } from './file-routes.js';
 import { flask } from './flask.js';
+import { hapi } from './hapi.js';
+import { hono } from './hono.js';
+import { koa } from './koa.js';
+import { lambda } from './lambda.js';
 import { nestjs } from './nestjs.js';
 import { openApi } from './open-api.js';
 import { procedures } from './procedures.js';
+import { pyramid } from './pyramid.js';
+import { smallServers } from './small-servers.js';
 import { sockets } from './sockets.js';
 
 /** By language. Each is made anew for an application. */
 export const FRAMEWORKS: Readonly<Record<string, readonly ((app: Application) => Framework)[]>> = {
-  javascript: [express, fastify, nestjs, procedures, sockets, fileRoutes, openApi],
-  python: [flask, django, fastapi, aiohttp, openApi],
+  javascript: [
+    express,
+    koa,
+    hono,
+    fastify,
+    hapi,
+    elysia,
+    nestjs,
+    procedures,
+    contracts,
+    sockets,
+    fileRoutes,
+    openApi,
+    lambda,
+  ],
+  python: [flask, django, fastapi, aiohttp, smallServers, pyramid, openApi, lambda],
 };

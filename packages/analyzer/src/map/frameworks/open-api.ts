@@ -1,14 +1,20 @@
 import { posix } from 'node:path';
 import { Op } from '@bug-hunter/code-index/internal';
-import { parse } from 'yaml';
 import { z } from 'zod';
-import { valueNamed } from '../../evaluate/globals.js';
-import { NULL, option, stringOf, type Call, type Value } from '../../evaluate/values.js';
+import { valueNamed } from '../../evaluate/modules.js';
+import { isThing, option, stringOf, type Call, type Value } from '../../evaluate/values.js';
 import { VERBS, coreOf, nearest, type Application, type Framework } from '../framework.js';
-import { Styles, type Link } from '../router.js';
+import { declaredCheck } from '../links.js';
+import { Styles, type Link, type Router } from '../router.js';
+import { readDocument } from './documents.js';
 
 const WIRING =
-  /^(?:connexion|openapi-backend|express-openapi-validator|express-openapi|swagger-tools|oas3-tools|oas-tools|@oas-tools\/core|swagger-express-mw|exegesis-express|fastify-openapi-glue)$/;
+  /^(?:connexion|openapi-backend|express-openapi-validator|swagger-tools|oas3-tools|oas-tools|@oas-tools\/core|swagger-express-mw|fastify-openapi-glue)$/;
+const HANDLER_TYPES: Readonly<Record<string, string>> = {
+  connexion: 'OperationHandler',
+  'openapi-backend': 'OperationHandler',
+  'fastify-openapi-glue': 'FastifyHandler',
+};
 const DOCUMENT = /^[\s{]*["']?(?:openapi|swagger)["']?\s*:/m;
 
 const text = z.string().optional().catch(undefined);
@@ -20,7 +26,6 @@ const holders = {
   'x-openapi-router-controller': text,
   'x-swagger-router-controller': text,
   'x-eov-operation-handler': text,
-  'x-exegesis-controller': text,
 };
 const operationSchema = z.object({
   ...holders,
@@ -35,15 +40,13 @@ const documentSchema = z.object({
   paths: z.record(z.string(), z.looseObject(holders).catch({})),
 });
 
-function readDocument(source: string): z.infer<typeof documentSchema> | undefined {
-  try {
-    return DOCUMENT.test(source)
-      ? documentSchema.parse(parse(source, { logLevel: 'error', uniqueKeys: false }))
-      : undefined;
-  } catch {
-    // A file that only looks like a description wires nothing up.
-    return undefined;
-  }
+/** The middleware for every path that an application adds before that of a library. */
+function usedBefore({ parts }: Router, library: string): Link[] {
+  const all = parts.flatMap((part) =>
+    part.is === 'use' && part.scope.pattern === '' ? part.links : [],
+  );
+  const at = all.findIndex(({ value }) => isThing(value) && value.library?.package === library);
+  return at < 0 ? all.map((link) => ({ ...link, isDoubtful: true })) : all.slice(0, at);
 }
 
 /** Routes that a library wires up from an OpenAPI document, by the id of each operation. */
@@ -71,13 +74,15 @@ export function openApi(app: Application): Framework {
   }
 
   function finish(): void {
-    const users = program.nodes(Op.Import).filter((node) => WIRING.test(program.text(node)));
+    const users = program
+      .nodes(Op.Import)
+      .filter((node) => WIRING.test(program.text(node).replace(/\..*/, '')));
     for (const file of users.length > 0
       ? app.files.paths.filter(
           (path) => /\.(?:ya?ml|json)$/.test(path) && !/lock|node_modules/.test(path),
         )
       : []) {
-      const document = readDocument(app.files.read(file));
+      const document = readDocument(app.files.read(file), DOCUMENT, documentSchema);
       if (!document) continue;
       const site =
         users.find((node) =>
@@ -85,10 +90,16 @@ export function openApi(app: Application): Framework {
         ) ??
         users[0] ??
         0;
+      const library = program.text(site).replace(/\..*/, '');
       const call = added.find(({ values }) =>
         file.endsWith(posix.basename(stringOf(values[0]) ?? '/\0')),
       );
       const router = Object.assign(app.router('OpenApi'), { isRoot: true });
+      const [server, other] = app.routers.filter(
+        (one) => one.isRoot && !one.isMounted && one.type === 'ExpressRouter',
+      );
+      // What it uses after the library's own middleware is not known to run first.
+      if (server && !other) router.hooks.push(...usedBefore(server, library));
       router.prefix =
         stringOf(call && option(call, 'base_path')) ??
         document.basePath ??
@@ -112,13 +123,14 @@ export function openApi(app: Application): Framework {
           );
           const isGuarded = required.length > 0 && required.every((one) => one.length > 0);
           const hasScopes = required.every((one) => one.some(([, scopes]) => scopes.length > 0));
-          const guard: Link = {
-            value: NULL,
-            style: Styles.declared,
+          const level = hasScopes ? 'role' : 'user';
+          // These leave it to the application to act on what a security scheme has found.
+          const isEnforced = !/^(?:openapi-backend|swagger-tools|oas3-tools)$/.test(library);
+          const guard = declaredCheck(
+            isEnforced ? level : 'unknown',
+            `security: ${required[0]?.[0]?.[0] ?? ''}`,
             site,
-            name: `security: ${required[0]?.[0]?.[0] ?? ''}`,
-            declares: hasScopes ? 'role' : 'user',
-          };
+          );
           const style = m.r.language.hasPythonObjects ? Styles.declared : Styles.hook;
           router.add({
             kind: 'http',
@@ -126,7 +138,7 @@ export function openApi(app: Application): Framework {
             path,
             chain: isGuarded ? [guard] : [],
             handler: { value, style, site },
-            handlerType: 'OperationHandler',
+            handlerType: HANDLER_TYPES[library] ?? 'ExpressHandler',
           });
         }
       }

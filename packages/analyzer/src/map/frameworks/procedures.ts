@@ -1,15 +1,6 @@
-import { NONE } from '@bug-hunter/code-index/internal';
-import {
-  NULL,
-  flatten,
-  isThing,
-  stringOf,
-  textOf,
-  type Call,
-  type Thing,
-  type Value,
-} from '../../evaluate/values.js';
-import { each, methodsOf, type Application, type Framework } from '../framework.js';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { flatten, isThing, type Call, type Thing, type Value } from '../../evaluate/values.js';
+import { coreOf, each, type Application, type Framework } from '../framework.js';
 import { Styles, type Link, type Route } from '../router.js';
 
 const MAX_DEPTH = 12;
@@ -44,7 +35,7 @@ function chainOf(builder: Value | undefined, depth: number = 0): Link[] {
   });
 }
 
-/** tRPC and oRPC, safe actions and server functions, and the contracts of ts-rest. */
+/** tRPC and oRPC, safe actions and server functions. */
 export function procedures(app: Application): Framework {
   const { m } = app;
   const routes = new Map<Value, Omit<Route, 'path'>>();
@@ -68,43 +59,28 @@ export function procedures(app: Application): Framework {
     return made;
   };
 
-  /** ts-rest pairs a contract with an object of handlers that has the same keys. */
-  function implement(contract: Value, handlers: Value, site: number, depth: number): void {
-    const router = app.router('Contract');
-    router.isRoot = true;
-    for (const [key, value] of isThing(handlers) && depth < MAX_DEPTH
-      ? (handlers.fields ?? [])
-      : []) {
-      const declared = m.member(contract, key);
-      const path = m.member(declared, 'path');
-      const handler = value.is === 'object' ? m.member(value, 'handler') : value;
-      if (path.is !== 'scalar' || path.value === null) implement(declared, value, site, depth + 1);
-      else
-        router.add({
-          kind: 'http',
-          methods: methodsOf(m.member(declared, 'method')),
-          path: textOf(path),
-          chain: [],
-          handler: { value: handler, style: Styles.hook, site },
-          handlerType: 'ContractHandler',
-        });
-    }
-  }
-
   function finish(): void {
+    // Each export of a file that starts with `use server` is an action.
+    const directives = [...m.r.api.directives.values()].flatMap((row) =>
+      m.r.library.conventions.get(row),
+    );
     const router = Object.assign(app.router('Procedures'), { isRoot: true });
     const listed = new Set<Value>();
     const inner = new Set<Value>();
+    const open = new Set<Value>();
     const walk = (
       value: Value,
       path: string[],
       visit: (value: Value, path: string[]) => void,
     ): void => {
-      if (path.length > MAX_DEPTH) return;
+      m.spend(1);
+      if (path.length > MAX_DEPTH || open.has(value)) return;
       visit(value, path);
+      open.add(value);
       for (const part of routers.get(value) ?? []) walk(part, path, visit);
       for (const [key, field] of value.is === 'object' ? (value.fields ?? []) : [])
         walk(field, [...path, key], visit);
+      open.delete(value);
     };
     for (const root of routers.keys())
       walk(root, [], (value) => void (value !== root && inner.add(value)));
@@ -114,6 +90,15 @@ export function procedures(app: Application): Framework {
         if (route && listed.add(value)) router.add({ ...route, path: path.join('.') });
       });
     }
+    for (const node of directives) {
+      const { base } = m.program.moduleOf(node);
+      const exported = m.program.owner(node) === base ? m.exportsOf(base) : undefined;
+      for (const [path, value] of (isThing(exported) && exported.fields) || []) {
+        const handler = { value, style: Styles.bare, site: base };
+        if (coreOf(value) && !routes.has(value))
+          router.add({ kind: 'action', methods: [], path, chain: [], handler });
+      }
+    }
     for (const [value, route] of routes) {
       const { label = '', node = NONE } = value as Thing;
       if (!listed.has(value))
@@ -122,26 +107,22 @@ export function procedures(app: Application): Framework {
   }
 
   return {
-    packages:
-      /^(?:@trpc\/server|@orpc\/server|next-safe-action|zsa|@tanstack\/(?:\w+-)?start|@ts-rest\/.*)$/,
-    seeds: /^(?:mutation|subscription|action|stateAction|handler|mergeRouters|\w*[rR]outer|query)$/,
+    packages: /^(?:@trpc\/server|@orpc\/server|next-safe-action|zsa|@tanstack\/(?:\w+-)?start)$/,
+    seeds:
+      /^(?:mutation|subscription|action|stateAction|handler|mergeRouters|(?!use)\w*[rR]outer|query)$/,
+    isSeed(site, name) {
+      const { program } = m;
+      const last = program.op(program.origin(program.arguments(site).at(-1) ?? NONE));
+      return name.endsWith('outer')
+        ? last === Op.Object
+        : name === 'mergeRouters' ||
+            (program.operand(site, 1) !== NONE &&
+              (last === Op.Function || last === Op.Call || last === Op.Member)) ||
+            last === Op.Function;
+    },
     calls: {
       ...each(ENDS, () => procedure),
       ...each('router mergeRouters', () => (call) => {
-        const [first = NULL, second] = call.values;
-        if (call.callee.library?.package === '@ts-rest/core') {
-          const prefix = stringOf(m.member(second ?? NULL, 'pathPrefix')) ?? '';
-          for (const route of isThing(first) && prefix ? (first.fields?.values() ?? []) : [])
-            m.store(
-              route,
-              'path',
-              { is: 'scalar', value: prefix + textOf(m.member(route, 'path')) },
-              true,
-            );
-          return first;
-        }
-        if (call.callee.library?.package.startsWith('@ts-rest'))
-          return void implement(first, second ?? NULL, call.site, 0);
         const made = m.make('object');
         routers.set(made, call.values);
         return made;

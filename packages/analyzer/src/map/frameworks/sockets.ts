@@ -1,5 +1,6 @@
 import { stringOf, textOf, type Value } from '../../evaluate/values.js';
-import { each, links, type Application, type Framework, type Method } from '../framework.js';
+import { each, type Application, type Framework, type Method } from '../framework.js';
+import { links } from '../links.js';
 import { Styles, type Router } from '../router.js';
 
 const OWN_EVENTS = /^(?:disconnect|disconnecting|error|close|open|ping|pong)$/;
@@ -8,8 +9,9 @@ const OWN_EVENTS = /^(?:disconnect|disconnecting|error|close|open|ping|pong)$/;
 export function sockets(app: Application): Framework {
   const { m } = app;
   const below = (router: Router, type: string): Value => {
-    const holder = m.libraries.at([m.r.api.type(type)], '', 0);
-    router.mount('', Object.assign(app.router(type, holder), { prefix: router.prefix }));
+    const [inner, holder] = app.nested(type);
+    inner.prefix = router.prefix;
+    router.mount('', inner);
     return holder;
   };
   const accept =
@@ -46,11 +48,8 @@ export function sockets(app: Application): Framework {
         on: accept('IoSocket'),
         of(_, { values }) {
           // A namespace does not run the middleware of the main one.
-          const holder = m.libraries.at([m.r.api.type('IoServer')], '', 0);
-          Object.assign(app.router('IoServer', holder), {
-            isRoot: true,
-            prefix: textOf(values[0]),
-          });
+          const [inner, holder] = app.nested('IoServer');
+          Object.assign(inner, { isRoot: true, prefix: textOf(values[0]) });
           return holder;
         },
       },

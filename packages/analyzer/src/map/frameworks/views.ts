@@ -1,5 +1,6 @@
-import { NULL, flatten, isThing, type Thing, type Value } from '../../evaluate/values.js';
-import { VERBS, ownMember, type Application } from '../framework.js';
+import { NULL, flatten, isThing, layersOf, lineOf } from '../../evaluate/values.js';
+import type { Thing, Value } from '../../evaluate/values.js';
+import { VERBS, isClass, ownMember, type Application } from '../framework.js';
 import { Styles, type Link, type Route } from '../router.js';
 
 /** What `View.as_view()` gives: the class, and what was passed along. */
@@ -26,17 +27,33 @@ export function decorating(
     .filter(({ value }) => value !== next);
 }
 
-/** The methods that a framework calls before a view's own, where the repository defines them. */
+/**
+ * The methods that a framework calls before a view's own, where the repository defines them. Each
+ * class above the view has its turn at `dispatch`, since only the last of them calls the view.
+ */
 export function beforeView(
   app: Application,
   type: Thing,
   names: readonly string[],
   site: number,
 ): Link[] {
-  return names.flatMap((name): Link[] => {
-    const value = ownMember(app, type, name);
-    return value ? [{ value, style: Styles.declared, site, self: 'view' }] : [];
-  });
+  const line = isClass(type) ? lineOf(app.m.prototypeOf(type)) : [];
+  const end = line.findIndex(({ library }) => library?.base?.label.endsWith('View'));
+  return names.flatMap((name) =>
+    (end < 0 ? line : line.slice(0, end))
+      .flatMap(({ library, fields }) => (library ? [] : (fields?.get(name) ?? [])))
+      .slice(0, name === 'dispatch' ? undefined : 1)
+      .map((value): Link => ({ value, style: Styles.declared, site, self: 'view' })),
+  );
+}
+
+/** The class behind what `as_view()` has given, through any decorators. */
+export function viewBehind<T>(views: ReadonlyMap<Thing, T>, value: Value): T | undefined {
+  return isThing(value)
+    ? layersOf(value)
+        .map((layer) => views.get(layer))
+        .find(Boolean)
+    : undefined;
 }
 
 /** A route for each verb that the class has a method for. */

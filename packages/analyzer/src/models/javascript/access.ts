@@ -11,7 +11,8 @@ const guards = rows(
   access(
     'user',
     `${PASSPORT}.authenticate?(0=${KEYED})`,
-    `[@nestjs/passport].AuthGuard?(!0=${SIGN_IN})`,
+    `[@nestjs/passport].AuthGuard?(0=${KEYED})`,
+    '[@nestjs/passport].AuthGuard?(!0)',
   ),
   access(
     'open',
@@ -31,16 +32,20 @@ const guards = rows(
   access(
     'open',
     '[koa-jwt]?(0.passthrough)',
-    '[express-openid-connect].auth?(0.authRequired=false)',
+    '[express-openid-connect|express-oauth2-jwt-bearer].auth?(0.authRequired=false)',
+    '[hono/jwk].jwk?(0.allow_anon)',
+    '[keycloak-connect]().middleware',
   ),
   access(
     'user',
     '[express-basic-auth]()',
     '[connect-ensure-login].{ensureLoggedIn,ensureAuthenticated}()',
     '[express-openid-connect].requiresAuth()',
-    '[express-oauth2-jwt-bearer].auth()',
+    '[express-oauth2-jwt-bearer].auth?(!0.authRequired=false)',
+    '#Fastify.{basicAuth,verifyBearerAuth}',
+    '[type-graphql].Authorized?(!0)',
     '[hono/jwt].jwt()',
-    '[hono/jwk].jwk()',
+    '[hono/jwk].jwk?(!0.allow_anon)',
     '[hono/bearer-auth].bearerAuth()',
     '[hono/basic-auth].basicAuth()',
     '[keycloak-connect]().protect?(!0)()',
@@ -55,6 +60,7 @@ const guards = rows(
     '[express-openid-connect|express-oauth2-jwt-bearer].{claimEquals,claimIncludes,claimCheck}()',
     '[express-oauth2-jwt-bearer].{requiredScopes,scopeIncludesAny}()',
     '[keycloak-connect]().protect?(0)()',
+    '[type-graphql].Authorized?(0)',
   ),
 );
 
@@ -73,6 +79,7 @@ const callers = rows(
   access(
     'request',
     '[$app/server].getRequestEvent',
+    '#{IoSocket,WsSocket}',
     '[@nestjs/graphql].GqlExecutionContext.create',
   ),
 );

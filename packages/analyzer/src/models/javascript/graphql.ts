@@ -28,6 +28,7 @@ export const graphql = rows(
   ),
   signature(['parent|_parent|root|_root', 'GraphqlParent'], ['args', 'GraphqlArguments']),
 
+  handler('graphql', '[type-graphql].{Query,Mutation,Subscription}()(0)'),
   source('graphql', `[@nestjs/graphql|type-graphql].{Arg,Args}?(0)${UNPARSED}()()`),
   record('graphql', '[@nestjs/graphql|type-graphql].Args?(!0)()()'),
 );

@@ -33,6 +33,7 @@ import { fileRouters } from './file-routers.js';
 import { graphql } from './graphql.js';
 import { mongodb } from './mongodb.js';
 import { queryBuilders } from './query-builders.js';
+import { queues } from './queues.js';
 import { rpc } from './rpc.js';
 import { runtimes } from './runtimes.js';
 import { serverless } from './serverless.js';
@@ -62,6 +63,7 @@ export const JAVASCRIPT_MODELS: readonly ModelRow[] = [
   graphql,
   mongodb,
   queryBuilders,
+  queues,
   rpc,
   runtimes,
   serverless,

@@ -1,4 +1,4 @@
-import { alias, handler, mark, rows, source } from '../rows.js';
+import { alias, handler, mark, record, rows, source } from '../rows.js';
 
 // A builder is exported, extended and wrapped so often that the method's name is the better clue.
 const procedures = rows(
@@ -54,4 +54,16 @@ const tools = rows(
   source('tool', '#McpRequest.params.{arguments,uri}'),
 );
 
-export const rpc = rows(procedures, actions, tools);
+// The map hands these their types, from a contract or from an OpenAPI document.
+const contracts = rows(
+  record('body', '#ContractHandler<0>.body'),
+  record('query', '#ContractHandler<0>.query'),
+  record('params', '#ContractHandler<0>.params'),
+  record('header', '#ContractHandler<0>.headers'),
+  alias('OperationRequest', '#OperationHandler<0>.request'),
+  record('body', '#OperationRequest.{requestBody,body}'),
+  record('query', '#OperationRequest.query'),
+  record('params', '#OperationRequest.params'),
+);
+
+export const rpc = rows(procedures, contracts, actions, tools);

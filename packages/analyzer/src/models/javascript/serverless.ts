@@ -1,5 +1,7 @@
 import { alias, exportsOf, handler, record, rows, sink, source } from '../rows.js';
 
+const FIREBASE = '[firebase-functions/v2/https|firebase-functions/https]';
+
 const lambda = rows(
   alias('LambdaHandler', '#AnyModule.{handler,lambdaHandler}', '[@middy/core]().handler(0)'),
   alias(
@@ -8,7 +10,7 @@ const lambda = rows(
     '[aws-lambda].{APIGatewayEvent,APIGatewayProxyEvent,APIGatewayProxyEventV2,ALBEvent,LambdaFunctionURLEvent}()',
     '[@netlify/functions].HandlerEvent()',
   ),
-  handler('job', '#LambdaHandler'),
+  handler('job', '#AnyModule.{handler,lambdaHandler}'),
   record('query', '#LambdaEvent.{queryStringParameters,multiValueQueryStringParameters}'),
   record('params', '#LambdaEvent.pathParameters'),
   record('header', '#LambdaEvent.headers'),
@@ -16,16 +18,25 @@ const lambda = rows(
   source('url', '#LambdaEvent.rawPath'),
   sink('redirect', '#LambdaHandler().headers.{Location,location}', 'written'),
 
-  alias('ExpressHandler', '[firebase-functions].https.onRequest(last)'),
-  alias('ExpressHandler', '[firebase-functions/v2/https|firebase-functions/https].onRequest(last)'),
-  alias('ExpressHandler', '[@google-cloud/functions-framework].http(1)'),
-  source('action', '[firebase-functions/v2/https|firebase-functions/https].onCall(last)<0>.data'),
+  alias(
+    'CloudFunction',
+    '[firebase-functions|firebase-functions/v1].https.onRequest(last)',
+    `${FIREBASE}.onRequest(last)`,
+    '[@google-cloud/functions-framework].http(1)',
+  ),
+  alias('ExpressHandler', '#CloudFunction'),
+  handler('http', '#CloudFunction'),
+  handler('rpc', `${FIREBASE}.onCall(last)`),
+  handler('rpc', '[firebase-functions|firebase-functions/v1].https.onCall(last)'),
+  source('action', `${FIREBASE}.onCall(last)<0>.data`),
+  source('action', '[firebase-functions|firebase-functions/v1].https.onCall(last)<0>'),
   alias('NextApiRequest', '[@vercel/node].VercelRequest()'),
   alias('NextApiResponse', '[@vercel/node].VercelResponse()'),
 );
 
 const workers = rows(
   handler('http', '#AnyModule.default.fetch'),
+  handler('job', '#AnyModule.default.{scheduled,queue}'),
   alias('FetchRequest', '#AnyModule.default.fetch<0>'),
   exportsOf('PagesFunctions', '**/functions/**'),
   alias(

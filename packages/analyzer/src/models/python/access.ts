@@ -17,14 +17,14 @@ const flask = rows(
     '[flask_login].{login_required,fresh_login_required}',
     '[quart_auth].login_required',
     '[flask_security].{login_required,auth_required,auth_token_required,http_auth_required}',
-    `${JWT}?(!optional)`,
+    `${JWT}?(!0|optional)`,
     `${HTTP_AUTH}.login_required?(!role)?(!optional)`,
   ),
-  access('open', `${JWT}?(optional)`),
+  access('open', `${JWT}?(0|optional)`, `${HTTP_AUTH}.login_required?(optional)`),
   access(
     'role',
     '[flask_security].{roles_required,roles_accepted,permissions_required,permissions_accepted}',
-    `${HTTP_AUTH}.login_required?(role)`,
+    `${HTTP_AUTH}.login_required?(role)?(!optional)`,
   ),
 );
 
@@ -34,6 +34,7 @@ const django = rows(
     `${AUTH}.decorators.login_required`,
     `${AUTH}.mixins.LoginRequiredMixin`,
     `${AUTH}.middleware.LoginRequiredMiddleware`,
+    '[login_required].middleware.LoginRequiredMiddleware',
     `${PERMISSIONS}.IsAuthenticated`,
   ),
   access(
@@ -52,6 +53,7 @@ const django = rows(
     'open',
     `${PERMISSIONS}.{AllowAny,BasePermission}`,
     `${AUTH}.decorators.login_not_required`,
+    '[login_required].login_not_required',
     `${AUTH}.middleware.{AuthenticationMiddleware,RemoteUserMiddleware}`,
   ),
 );
@@ -60,8 +62,15 @@ const others = rows(
   access('user', `${SCHEMES}?(!auto_error=false)`),
   access('caller', `${SCHEMES}?(auto_error=false)`),
   access('user', '[fastapi_users].FastAPIUsers().current_user?(!optional)?(!superuser)'),
-  access('role', '[fastapi_users].FastAPIUsers().current_user?(superuser)'),
-  access('user', '[starlette].authentication.requires', '[aiohttp_security].check_authorized'),
+  access('role', '[fastapi_users].FastAPIUsers().current_user?(!optional)?(superuser)'),
+  access('caller', '[fastapi_users].FastAPIUsers().current_user?(optional)'),
+  access(
+    'user',
+    '[starlette].authentication.requires?(0=authenticated)',
+    '[tornado].web.authenticated',
+  ),
+  access('role', '[starlette].authentication.requires?(!0=authenticated)'),
+  access('user', '[aiohttp_security].check_authorized'),
   access('role', '[aiohttp_security].check_permission'),
   access('caller', '[aiohttp_security].authorized_userid'),
   access('open', '[starlette].middleware.authentication.AuthenticationMiddleware'),

@@ -34,7 +34,7 @@ const routing = rows(
     // A blueprint is often made by a helper, or passed around.
     '*.route()(0)',
   ),
-  alias('FlaskApi', '[flask_restful|flask_restx|flask_restplus].{Api,Namespace}()'),
+  alias('FlaskApi', '[flask_restful|flask_restx|flask_restplus|flask_smorest].{Api,Namespace}()'),
   alias('FlaskRouter', '[flask_smorest].Blueprint()'),
   alias(
     'ResourceHandler',
@@ -42,6 +42,8 @@ const routing = rows(
   ),
   source('params', '#FlaskHandler<*>'),
   source('params', '#ResourceHandler<*>'),
+  // Connexion fills an operation's parameters by their names.
+  source('query', '#OperationHandler<*>'),
   sink('html', '#FlaskHandler()', 'response'),
   sink('html', '#FlaskHandler().0', 'response'),
   sink('html', '#FlaskRouter.errorhandler()(0)()', 'response'),

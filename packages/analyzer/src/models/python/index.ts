@@ -8,6 +8,7 @@ import { django } from './django.js';
 import { fastapi } from './fastapi.js';
 import { files } from './files.js';
 import { flask } from './flask.js';
+import { handlers } from './handlers.js';
 import { httpClients } from './http-clients.js';
 import { markup } from './markup.js';
 import { processes } from './processes.js';
@@ -27,6 +28,7 @@ export const PYTHON_MODELS: readonly ModelRow[] = [
   fastapi,
   files,
   flask,
+  handlers,
   httpClients,
   markup,
   processes,

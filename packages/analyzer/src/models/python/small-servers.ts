@@ -1,4 +1,4 @@
-import { alias, form, mark, record, rows, signature, sink, source } from '../rows.js';
+import { alias, form, handler, mark, record, rows, signature, sink, source } from '../rows.js';
 
 const tornado = rows(
   alias('TornadoApplication', '[tornado].web.Application()'),
@@ -37,6 +37,7 @@ const falcon = rows(
 );
 
 const pyramid = rows(
+  record('query', '#PyramidView<0>.params'),
   record('query', '#SomeRequest.matchdict'),
   record('body', '#SomeRequest.json_body'),
   sink('html', '[pyramid].response.Response(0|body)', 'response'),
@@ -49,6 +50,10 @@ const standard = rows(
     'HttpHandler',
     '[http].server.{BaseHTTPRequestHandler,SimpleHTTPRequestHandler}()',
     '[BaseHTTPServer].BaseHTTPRequestHandler()',
+  ),
+  handler(
+    'http',
+    '[http].server.{BaseHTTPRequestHandler,SimpleHTTPRequestHandler}.__init_subclass__(0).{do_GET,do_POST,do_PUT,do_PATCH,do_DELETE,do_HEAD}',
   ),
   source('url', '#HttpHandler.path'),
   record('header', '#HttpHandler.headers'),

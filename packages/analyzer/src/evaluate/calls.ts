@@ -1,0 +1,95 @@
+import { Flag, Op } from '@bug-hunter/code-index/internal';
+import { Frame, Reach } from './frame.js';
+import { callGlobal } from './globals.js';
+import type { Machine } from './machine.js';
+import { NEVER, NULL, either, isNull, unknown, type Call, type Value } from './values.js';
+import { noteWrapper } from './wrappers.js';
+
+const MAX_RECURSION = 6;
+
+export function callThing(m: Machine, call: Call): Value {
+  const { callee } = call;
+  const method =
+    callee.is === 'object' && m.r.language.hasPythonObjects
+      ? m.member(callee, '__call__')
+      : undefined;
+  if (method?.is === 'function') return m.apply(method, call.values, { ...call, self: callee });
+  const answer =
+    callee.native?.(call) ??
+    m.host.call(call) ??
+    (callee.library && callGlobal(m, call, callee.library));
+  if (answer) return answer;
+  const result =
+    callee.is === 'function' && !callee.native ? invoke(m, call) : m.host.skipped(call);
+  if (result.is === 'either') for (const one of result.options) noteWrapper(m, call, one);
+  else noteWrapper(m, call, result);
+  return result;
+}
+
+function invoke(m: Machine, call: Call): Value {
+  const { program, host, running } = m;
+  const { callee } = call;
+  const fn = callee.node;
+  const isClass = (program.flag(fn) & Flag.Constructor) !== 0;
+  const instance = call.isNew || (isClass && !call.self) ? m.instanceOf(callee) : undefined;
+  if (instance) m.identities.remember(program.operand(fn, 0), instance);
+  const nesting = running[fn] ?? MAX_RECURSION;
+  const allowance = nesting < MAX_RECURSION ? host.allowance(call) : 0;
+  const frame =
+    allowance > 0 ? new Frame(program, m.r.bodies, fn, callee.scope, m.frame) : undefined;
+  let isDone: boolean | undefined;
+  if (frame) {
+    bind(m, frame, call, instance ?? callee.self ?? call.self);
+    if (m.epoch === 0) m.frames.set(fn, frame);
+    running[fn] = nesting + 1;
+    try {
+      isDone = m.within(allowance, () => m.run(frame));
+    } finally {
+      running[fn] = nesting;
+    }
+  }
+  if (!frame || !isDone) {
+    if (frame) host.overran(call, allowance);
+    for (const value of [instance, ...call.values])
+      if (value?.is === 'object' && value.epoch === m.epoch) value.isPartial = true;
+    const result = host.skipped(call);
+    return instance ?? result;
+  }
+  const isEmpty = isClass && program.returns(fn).length === 0;
+  const result = instance ?? resultOf(frame) ?? (isEmpty ? NULL : undefined);
+  return host.returned ? (host.returned(call, frame, result) ?? NEVER) : (result ?? unknown());
+}
+
+function resultOf({ results }: Frame): Value | undefined {
+  if (results.length <= 1) return results[0]?.value;
+  const likely = results.filter(({ reach }) => reach > Reach.Unlikely);
+  return either((likely.length > 0 ? likely : results).map(({ value }) => value));
+}
+
+function bind(m: Machine, frame: Frame, call: Call, self: Value | undefined): void {
+  const { program } = m;
+  const { values, keywords, isPartial = false } = call;
+  const { fn } = frame;
+  const isOpen = isPartial || keywords?.isPartial === true;
+  if (!isNull(self)) frame.set(program.operand(fn, 0), self);
+  const all = program.operand(fn, 1);
+  if (m.r.uses.count(all) > 1) frame.set(all, m.list(values).partial(isPartial));
+  const named = keywords?.fields && new Map(keywords.fields);
+  for (let at = 2, position = 0; at < program.arity(fn); at++) {
+    const parameter = program.operand(fn, at);
+    if (program.op(parameter) === Op.Rest) {
+      frame.set(parameter, m.list(values.slice(position)).partial(isPartial));
+      position = values.length;
+    } else if (program.flag(parameter) === Flag.Keywords) {
+      const rest = m.make('object').partial(keywords?.isPartial ?? isPartial);
+      rest.fields = named;
+      frame.set(parameter, rest);
+    } else {
+      const name = program.text(parameter);
+      const value = position < values.length ? values[position++] : named?.get(name);
+      named?.delete(name);
+      if (!value && isOpen) (frame.unfilled ??= []).push(parameter);
+      frame.set(parameter, value ?? (isOpen ? m.host.parameter?.(parameter) : NULL));
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import { builtInMember } from './built-ins.js';
+import { Reach } from './frame.js';
+import type { Machine } from './machine.js';
+import { holdsSettings, setting } from './settings.js';
+import {
+  NEVER,
+  NULL,
+  either,
+  isLacking,
+  isNull,
+  isOpaque,
+  isThing,
+  layersOf,
+  lineOf,
+  unknown,
+  type Thing,
+  type Value,
+} from './values.js';
+
+export function readMember(m: Machine, base: Value, name: string): Value {
+  if (base.is === 'either') {
+    const present = base.options.filter((one) => !isNull(one) || isLacking(one));
+    return either(present.map((one) => readMember(m, one, name)));
+  }
+  // A URL is tried as its path alone.
+  if (base.mark === 'route' && (name === 'path' || name === 'pathname' || name === 'href'))
+    return base;
+  if (base.is === 'scalar')
+    return builtInMember(m, base, name) ?? (base.value === null ? base : unknown());
+  const answer = base.library && m.host.member?.(base, name);
+  if (answer) return answer;
+  if (name === 'prototype' && base.is === 'function') return m.prototypeOf(base);
+  const own = base.fields?.get(name) ?? base.lookUp?.(name);
+  if (own && !(own.is === 'library' && isSettings(m, base))) return read(m, base, base, own);
+  for (const holder of base.parents.length === 0 ? [] : lineOf(base)) {
+    const value = holder === base ? undefined : (holder.fields?.get(name) ?? holder.lookUp?.(name));
+    // What was once read off a library's class is no field of its own.
+    if (value && (!isOpaque(holder) || !isOpaque(value))) return read(m, base, holder, value);
+  }
+  return builtInMember(m, base, name) ?? unwritten(m, base, name);
+}
+
+function isSettings(m: Machine, base: Thing): boolean {
+  return (
+    m.epoch !== 0 && (base.mark === 'setting' || (base.epoch === 0 && holdsSettings(base.label)))
+  );
+}
+
+/** A member that no code which has run defines. */
+function unwritten(m: Machine, base: Thing, name: string): Value {
+  const line = base.parents.length === 0 ? [base] : lineOf(base);
+  const opaque =
+    line.find(({ library }) => library) ??
+    line.find((holder) => holder.isPartial || isOpaque(holder));
+  if (!opaque || (name === 'default' && !base.library)) return NULL;
+  if (isSettings(m, base)) return setting(name, base.label);
+  let value: Thing;
+  if (opaque.library) {
+    value = m.libraries.member(opaque, opaque.library, name);
+    if (opaque !== base && base.is === 'object') value.self = base;
+  } else {
+    value = m.make('unknown', name);
+  }
+  if (value !== opaque) value.mark = base.mark;
+  if (isOpaque(base) && (base.epoch === m.epoch || base.library)) base.set(name, value);
+  return value;
+}
+
+function read(m: Machine, base: Thing, holder: Thing, value: Value): Value {
+  if (value.is === 'getter') {
+    const result = m.apply(value.wraps ?? NULL, [], { self: base });
+    return result === NEVER ? unknown() : result;
+  }
+  const isMethod =
+    value.is === 'function' &&
+    holder !== base &&
+    m.r.language.hasPythonObjects &&
+    !base.fields?.has('constructor') &&
+    !value.self &&
+    !value.fields?.has('prototype');
+  return isMethod ? value.boundTo(base) : value;
+}
+
+export function storeMember(
+  m: Machine,
+  base: Value,
+  name: string,
+  value: Value,
+  isSure: boolean,
+): void {
+  if (base.is === 'either')
+    for (const one of base.options) storeMember(m, one, name, value, isSure);
+  if (!isThing(base)) return;
+  m.host.stored?.(base, name, value);
+  if (m.epoch !== 0 && base.epoch !== m.epoch) return;
+  if (isThing(value) && value.label === '' && value !== NEVER) value.label = name;
+  const old = isSure || name === 'exports' ? undefined : base.fields?.get(name);
+  if (old === undefined || isNull(old) || old.is === 'unknown') base.set(name, value);
+  else if (m.reach > Reach.Unlikely && !(isThing(value) && layersOf(value).includes(old as Thing)))
+    base.set(name, either([old, value]));
+}

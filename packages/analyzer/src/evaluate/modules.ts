@@ -1,0 +1,68 @@
+import { posix } from 'node:path';
+import { MultiMap } from '../program/multi-map.js';
+import type { LinkedModule } from '../program/program.js';
+import type { Machine } from './machine.js';
+import type { Value } from './values.js';
+
+const stemOf = (path: string): string => path.replace(/(?:\/(?:index|__init__))?\.\w+$/, '');
+
+/** Finds the modules that code names by a text which it has put together. */
+export class Modules {
+  private known: MultiMap<string, LinkedModule> | undefined;
+
+  constructor(private readonly m: Machine) {}
+
+  /** By a path from the root. */
+  at(path: string): Value | undefined {
+    const stem = posix.normalize(path).replace(/^\/|(?:\/index)?(?:\.[cm]?[jt]sx?)?$/g, '');
+    const found = this.endingIn(stem).find((module) => stemOf(module.path) === stem);
+    return found && this.m.exportsOf(found.base);
+  }
+
+  /** By a dotted name. Of several, the nearest to the node that asks. */
+  named(name: string, from: number): Value | undefined {
+    const tail = name.replaceAll('.', '/');
+    const own = from < 0 ? '' : this.m.program.moduleOf(from).path;
+    const shared = (path: string): number =>
+      [...path].findIndex((character, at) => character !== own[at]);
+    const [found] = this.endingIn(tail).sort(
+      (a, b) => shared(b.path) - shared(a.path) || a.path.length - b.path.length,
+    );
+    return found && this.m.exportsOf(found.base);
+  }
+
+  /** The names of the modules and folders in a folder. */
+  inFolder(path: string): string[] {
+    const folder = `${posix.normalize(path).replace(/^\/|\/$/g, '')}/`.replace(/^\.?\//, '');
+    const { modules } = this.m.program;
+    this.m.spend(modules.length >> 4);
+    const inside = modules.filter((module) => module.path.startsWith(folder));
+    return [
+      ...new Set(inside.map((module) => module.path.slice(folder.length).split('/')[0] ?? '')),
+    ];
+  }
+
+  private endingIn(tail: string): LinkedModule[] {
+    if (!this.known) {
+      this.known = new MultiMap();
+      for (const module of this.m.program.modules)
+        this.known.add(posix.basename(stemOf(module.path)), module);
+    }
+    const all = this.known.get(posix.basename(tail));
+    this.m.spend(all.length);
+    return all.filter(({ path }) => `/${stemOf(path)}`.endsWith(`/${tail}`));
+  }
+}
+
+/** The value that a dotted name stands for, in the repository or in a library. */
+export function valueNamed(m: Machine, name: string, from: number): Value {
+  const parts = name.split(/[.:]/);
+  for (let count = parts.length - 1; count > 0; count--) {
+    const module = m.modules.named(parts.slice(0, count).join('.'), from);
+    const value = module && parts.slice(count).reduce((base, part) => m.member(base, part), module);
+    if (value) return value;
+  }
+  return parts
+    .slice(1)
+    .reduce<Value>((base, part) => m.member(base, part), m.libraries.module(parts[0] ?? ''));
+}

@@ -1,0 +1,114 @@
+import { isOpaque, markOf, type Call, type Thing, type Value } from '../../evaluate/values.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import { ambientFunctions, meaningOf } from './meanings.js';
+import { MAX_PARTS } from './request.js';
+import type { Scene } from './scene.js';
+import { Way } from './ways.js';
+
+/** For a call that is given nothing of the request, for one that is given its caller, and for one that is given all of it. */
+const SIDE_STEPS = 150;
+const CALLER_STEPS = 1000;
+const CALL_STEPS = 4000;
+const MAX_REMEMBERED = 12;
+
+const Holds = { Nothing: 0, Part: 1, Request: 2 } as const;
+
+/** A call that did nothing but give its result. */
+export interface Remembered {
+  call: Call;
+  result: Value;
+  latest: number;
+  readsCaller: boolean;
+}
+
+/** Whether no code could tell the two apart. */
+export function isAlike(a: Value | undefined, b: Value | undefined): boolean {
+  if (a === b) return true;
+  if (a?.is === 'scalar' && b?.is === 'scalar') return a.value === b.value && a.mark === b.mark;
+  return (
+    a?.is === b?.is &&
+    (a?.is === 'unknown' || a?.is === 'either') &&
+    markOf(a) === markOf(b) &&
+    a.mark !== 'setting'
+  );
+}
+
+/** How much of the request a value holds. */
+export function holds(scene: Scene, value: Value | undefined, depth: number = 2): number {
+  if (value === undefined) return Holds.Nothing;
+  const { m, request, next } = scene;
+  if (value.mark)
+    return value.mark === 'input' || value.mark === 'setting' || value.mark === 'error'
+      ? Holds.Nothing
+      : Holds.Part;
+  if (value.is === 'scalar') return Holds.Nothing;
+  if (value.is === 'either')
+    return Math.max(...value.options.map((one) => holds(scene, one, depth)));
+  if (request.is(value) || value === request.credentials || value === next) return Holds.Request;
+  if (value.is === 'library') return meaningOf(m, value) ? Holds.Request : Holds.Nothing;
+  if (value.epoch !== m.epoch || depth === 0) return Holds.Nothing;
+  let most: number = value.is === 'function' ? Holds.Part : Holds.Nothing;
+  let left = MAX_PARTS;
+  for (const part of value.items ?? value.fields?.values() ?? []) {
+    most = Math.max(most, holds(scene, part, depth - 1));
+    if (--left === 0) break;
+  }
+  return value.parents.includes(request.exchange) ? Holds.Request : most;
+}
+
+export function holdsRequest(scene: Scene, value: Value | undefined): boolean {
+  return holds(scene, value) === Holds.Request;
+}
+
+/** Decides how far the calls of one kind of caller are followed, and spares those that were made before. */
+export class Effort {
+  private readonly ambient: ReadonlySet<number>;
+  /** For each function that did not end, the most steps that it was given. */
+  private readonly heavy: Map<number, number> = new Map();
+  private readonly calls: Record<string, Map<Thing, Remembered[]>> = {
+    anonymous: new Map(),
+    member: new Map(),
+  };
+
+  constructor(r: Resolution) {
+    this.ambient = ambientFunctions(r);
+  }
+
+  allowance(scene: Scene, { callee, values, keywords, self }: Call): number {
+    const { answers, request } = scene;
+    if (answers.ways.current() === Way.Failed && !values.includes(request.exchange)) return 0;
+    let held = Math.max(holds(scene, keywords), holds(scene, callee.self ?? self));
+    for (const value of values) held = Math.max(held, holds(scene, value));
+    const spent = this.heavy.get(callee.node) ?? 0;
+    if (held === Holds.Request || this.ambient.has(callee.node))
+      return spent < CALL_STEPS ? CALL_STEPS : 0;
+    if (held === Holds.Part) return spent < CALLER_STEPS ? CALLER_STEPS : 0;
+    return spent > 0 || values.some(isOpaque) ? 0 : SIDE_STEPS;
+  }
+
+  overran({ callee }: Call, steps: number): void {
+    this.heavy.set(callee.node, steps);
+  }
+
+  recall(
+    { request }: Scene,
+    { callee, self, values, keywords, isNew }: Call,
+  ): Remembered | undefined {
+    if (keywords || isNew) return undefined;
+    return this.calls[request.who]
+      ?.get(callee)
+      ?.find(
+        ({ call }) =>
+          call.self === self &&
+          call.values.length === values.length &&
+          values.every((value, at) => isAlike(value, call.values[at])),
+      );
+  }
+
+  remember({ request }: Scene, remembered: Remembered): void {
+    const { callee, keywords, isNew, isPartial } = remembered.call;
+    const all = this.calls[request.who];
+    if (keywords || isNew || isPartial || callee.epoch !== 0) return;
+    all?.set(callee, [remembered, ...(all.get(callee) ?? []).slice(0, MAX_REMEMBERED)]);
+  }
+}

@@ -1,0 +1,67 @@
+import { isThing, type Thing, type Value } from '../../evaluate/values.js';
+import { Words } from './words.js';
+
+/** A `denial` says in so many words that the caller may not. A `failure` is any other error. */
+export type Fault = 'denial' | 'failure';
+
+const TELLING = [
+  'status',
+  'statusCode',
+  'status_code',
+  'code',
+  'httpStatus',
+  'error',
+  'message',
+  'detail',
+];
+const MAX_TEXT = 80;
+
+function worse(a: Fault | undefined, b: Fault | undefined): Fault | undefined {
+  return a === 'denial' ? a : (b ?? a);
+}
+
+/** What the name of a class or a function says. */
+export function faultNamed(name: string, isLibrary: boolean): Fault | undefined {
+  if (Words.denial.test(name)) return 'denial';
+  return isLibrary && Words.failure.test(name) ? 'failure' : undefined;
+}
+
+function ofFields({ fields }: Thing, depth: number): Fault | undefined {
+  if (!fields) return undefined;
+  const isFalse = (value: Value | undefined): boolean =>
+    value?.is === 'scalar' && value.value === false;
+  const error = fields.get('error');
+  const hasError = error !== undefined && (error.is !== 'scalar' || Boolean(error.value));
+  let found: Fault | undefined =
+    hasError || isFalse(fields.get('success')) || isFalse(fields.get('ok')) ? 'failure' : undefined;
+  for (const name of TELLING) found = worse(found, faultOf(fields.get(name), depth - 1));
+  return found;
+}
+
+/** What a status, an error or the options of a response say. */
+export function faultOf(value: Value | undefined, depth: number = 2): Fault | undefined {
+  if (value === undefined || depth < 0) return undefined;
+  if (value.is === 'either') return faultAmong(value.options, depth);
+  if (value.mark === 'error') return 'failure';
+  if (!isThing(value)) {
+    const { value: said } = value;
+    if (said === 401 || said === 403) return 'denial';
+    if (typeof said === 'number') return said >= 400 && said < 600 ? 'failure' : undefined;
+    return typeof said === 'string' && said.length < MAX_TEXT ? faultNamed(said, false) : undefined;
+  }
+  if (value.lookUp || value.is === 'function') return undefined;
+  // `return 'No', 401`.
+  if (value.items) return faultOf(value.items[1], depth - 1);
+  const named = value.label === '' ? undefined : faultNamed(value.label, value.is === 'library');
+  if (value.is === 'object') return worse(named, ofFields(value, depth));
+  const made = value.library?.call;
+  return made
+    ? worse(named, worse(faultAmong(made.values, depth - 1), faultOf(made.keywords, depth - 1)))
+    : named;
+}
+
+export function faultAmong(values: readonly Value[], depth: number = 2): Fault | undefined {
+  let found: Fault | undefined;
+  for (const value of values) found = worse(found, faultOf(value, depth));
+  return found;
+}

@@ -1,0 +1,199 @@
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { truthOf } from '../../evaluate/operators.js';
+import {
+  NEVER,
+  NULL,
+  flatten,
+  given,
+  isLacking,
+  isThing,
+  lineOf,
+  native,
+  option,
+  optionsOf,
+  scalar,
+  stringOf,
+  textOf,
+  unknown,
+  type Call,
+  type Thing,
+  type Value,
+} from '../../evaluate/values.js';
+import { covers } from '../paths.js';
+import { callsBehind, mayGuard, meaningAmong, meaningOf, type Meaning } from './meanings.js';
+import type { Scene } from './scene.js';
+import { Words } from './words.js';
+
+/** A strategy of Passport's with such a name looks for a key in each request. */
+const KEYED = /jwt|bearer|token|api.?key/i;
+/** These do nothing unless they are awaited. */
+const AWAITED = /^(?:check_authorized|check_permission|jwtVerify)$/;
+
+/** The test that the application has given a library's check, applied to the caller. */
+function testOf(
+  { m, request }: Scene,
+  check: Thing,
+  meaning: Meaning | undefined,
+): Value | undefined {
+  const calls = callsBehind(check);
+  const first = calls.at(-1);
+  if (meaning === 'tests')
+    return m.apply((first && given(first, 0, 'test_func')) ?? unknown(), [request.identity()]);
+  if (check.library?.package !== 'next-auth') return undefined;
+  // Its own routes stay open.
+  const path = request.read('pathname');
+  if (stringOf(path)?.startsWith('/api/auth/') !== false)
+    return path.is === 'scalar' ? scalar(true) : unknown();
+  const callbacks = calls.map((call) => option(call, 'callbacks')).find(Boolean);
+  const test = callbacks && m.member(callbacks, 'authorized');
+  return test?.is === 'function' ? m.apply(test, [request.exchange]) : undefined;
+}
+
+function meaningOfCheck(scene: Scene, check: Thing, site: number): Meaning | undefined {
+  const { m, request } = scene;
+  const meaning = meaningOf(m, check);
+  const result = testOf(scene, check, meaning);
+  if (result) {
+    const isRefusal = (one: Value): boolean | undefined =>
+      isThing(one) && scene.made.has(one)
+        ? scene.made.get(one) !== 'success'
+        : truthOf(m, one) === undefined
+          ? undefined
+          : !truthOf(m, one);
+    const all = result === NEVER ? [true] : optionsOf(result).map(isRefusal);
+    if (all.every(Boolean)) return request.who === 'member' ? 'role' : 'user';
+    if (all.some((one) => one !== false)) scene.unread = site;
+    return 'open';
+  }
+  if (meaning === 'writes')
+    return /^(?:GET|HEAD|OPTIONS)$/.test(textOf(request.read('method'))) ? 'open' : 'user';
+  const strategy = callsBehind(check).find(({ callee }) =>
+    /^(?:authenticate|AuthGuard)$/.test(callee.label),
+  );
+  const names = flatten(strategy?.values[0]).map(textOf);
+  return (
+    meaning ?? (names.length > 0 && names.every((name) => KEYED.test(name)) ? 'user' : undefined)
+  );
+}
+
+/** Whether a check of a library's lets the caller pass. One that is not known does, with a doubt. */
+export function passesCheck(
+  scene: Scene,
+  check: Thing,
+  site: number,
+  meaning: Meaning | undefined = meaningOfCheck(scene, check, site),
+): boolean {
+  const { request, answers } = scene;
+  if (meaning === undefined && mayGuard(check, check === scene.link.value ? scene.link.name : ''))
+    scene.unread = site;
+  if (meaning !== 'user' && meaning !== 'role') return true;
+  request.readsCaller = true;
+  if (request.who === 'member' && meaning === 'user') return true;
+  scene.declared ??= { level: meaning, site };
+  answers.latest = site;
+  answers.events++;
+  return false;
+}
+
+/** Throws the refusal of the check at `site`. */
+export function refuse({ m, made }: Scene, site: number): Thing {
+  const error = m.make('object').partial();
+  made.set(error, { kind: 'denial', test: site, doubt: NONE });
+  return m.raise(error);
+}
+
+/** A library's middleware, or its wrapper around a handler. */
+export function runMiddleware(scene: Scene, call: Call): Value | undefined {
+  const { m, request, next } = scene;
+  const { callee, values, site } = call;
+  if (!callee.wraps && !values.includes(request.exchange)) return undefined;
+  const made = callee.library?.call;
+  const place = callee.node === NONE ? site : callee.node;
+  if (made?.callee.label === 'createRouteMatcher') return matches(scene, made);
+  // Passport tells a callback who the caller is, and leaves the rest to it.
+  if (made?.callee.label === 'authenticate' && callee.wraps) {
+    const isKeyed = meaningOfCheck(scene, callee, place) === 'user';
+    return m.apply(callee.wraps, [
+      NULL,
+      isKeyed ? request.ofCaller('credential') : unknown('input'),
+      unknown(),
+    ]);
+  }
+  if (callee.library && !passesCheck(scene, callee, place)) return refuse(scene, place);
+  if (made?.callee.label === 'clerkMiddleware' && callee.wraps)
+    return m.apply(callee.wraps, [clerk(scene), request.exchange], { site });
+  if (callee.wraps) return m.apply(callee.wraps, values, { ...call, site });
+  const onward = values.includes(next) ? next : values.findLast(({ is }) => is === 'function');
+  return onward && m.apply(onward, []);
+}
+
+function matches({ m, request }: Scene, { values }: Call): Value {
+  const url = stringOf(request.read('pathname'));
+  const results = flatten(values[0]).map((one) =>
+    url === undefined || one.is !== 'scalar'
+      ? undefined
+      : covers(m.r.patterns, { pattern: textOf(one), isPrefix: false }, url),
+  );
+  if (results.includes(true)) return scalar(true, 'route');
+  return results.includes(undefined) ? unknown('route') : scalar(false, 'route');
+}
+
+/** The `auth` that Clerk hands its middleware's callback. */
+function clerk(scene: Scene): Thing {
+  const { m, request } = scene;
+  const protect = native(({ site, values }) => {
+    const asksRight = values.some(
+      (value) =>
+        value.is === 'function' ||
+        /role|permission/.test([...(isThing(value) ? (value.fields?.keys() ?? []) : [])].join()),
+    );
+    return passesCheck(scene, protect, site, asksRight ? 'role' : 'user')
+      ? request.caller
+      : refuse(scene, site);
+  });
+  const found = m.make('object').set('protect', protect);
+  found.lookUp = (name): Value =>
+    Words.redirect.test(name)
+      ? native(({ site }) =>
+          refuse(scene, scene.answers.directTest === NONE ? site : scene.answers.directTest),
+        )
+      : m.member(request.caller, name);
+  return native(() => found).set('protect', protect);
+}
+
+/** The `canActivate` that a guard of Nest's inherits from Passport's. */
+export function runInheritedGuard(scene: Scene, { self, site }: Call): Value | undefined {
+  const { m, request } = scene;
+  const type = self && m.member(self, 'constructor');
+  const parent = isThing(type) ? lineOf(type).find(({ library }) => library?.call) : undefined;
+  if (!self || !parent) return undefined;
+  const decide = m.member(self, 'handleRequest');
+  const meaning = meaningOfCheck(scene, parent, site);
+  if (decide.is !== 'function' || meaning !== 'user')
+    return passesCheck(scene, parent, site, meaning) ? scalar(true) : refuse(scene, site);
+  const user = request.ofCaller('credential');
+  const result = m.apply(decide, [NULL, user, unknown(), request.exchange], { self, site });
+  return result === NEVER ? result : scalar(true);
+}
+
+/** A call of a library's that checks the caller there and then. */
+export function runCheck(scene: Scene, call: Call): Value | undefined {
+  const { m, request } = scene;
+  const { callee, values, site, self } = call;
+  const { label } = callee;
+  const isDropped = m.program.op(site) === Op.Call && m.program.flag(site) & Flag.Discarded;
+  if (isDropped && AWAITED.test(label)) return NULL;
+  let meaning = meaningAmong(m.libraries.called(call));
+  if (request.is(self) && label === 'jwtVerify') meaning = 'user';
+  if (request.is(self) && label === 'assert' && isLacking(values[0]) && !truthOf(m, values[0]))
+    meaning = request.who === 'member' ? 'role' : 'user';
+  if (meaning !== 'user' && meaning !== 'role') return undefined;
+  // A decorator is given a function, and checks nothing until that is called.
+  const isNow = callee.library?.routes.some(({ isOwn }) => isOwn)
+    ? values.includes(request.exchange) || values.every(({ is }) => is !== 'function')
+    : request.is(self) || values.includes(request.exchange) || /^(?:verify_|protect$)/.test(label);
+  if (!isNow) return undefined;
+  return passesCheck(scene, callee, site, meaning)
+    ? request.ofCaller('caller')
+    : refuse(scene, site);
+}

@@ -1,0 +1,102 @@
+import { valueNamed } from '../../evaluate/modules.js';
+import { NULL, either, isNull, isThing, optionsOf, scalar } from '../../evaluate/values.js';
+import type { Value } from '../../evaluate/values.js';
+import { isClass, libraryBases, libraryParent, ownMember, type Application } from '../framework.js';
+import { Styles, type Link, type Route } from '../router.js';
+import type { DjangoSettings } from './django-settings.js';
+
+/** The library's views for signing in are open whatever the settings say. */
+const OPEN_VIEWS = /^(?:ObtainAuthToken|Token\w+View|Spectacular\w+)$/;
+const MAX_NESTING = 4;
+const SAFE = /^(?:GET|HEAD|OPTIONS)$/;
+
+/** What a permission of the REST framework runs. A list is all of its items, and options are any. */
+function checkOf(
+  app: Application,
+  permission: Value,
+  verb: string,
+  site: number,
+  depth: number,
+): Value {
+  const { m } = app;
+  if (permission.is === 'scalar' || depth > MAX_NESTING) return NULL;
+  const inner = (one: Value): Value => checkOf(app, one, verb, site, depth + 1);
+  if (permission.is === 'either') return either(permission.options.map(inner));
+  if (permission.items) return m.list(permission.items.map(inner));
+  const self = isClass(permission) ? m.apply(permission, [], { site }) : permission;
+  const method = permission.library ? undefined : m.member(self, 'has_permission');
+  if (method && (method.is === 'function' || isNull(method))) return method;
+  // A class that adds only checks on a record is what it inherits from.
+  const type =
+    self.is === 'object'
+      ? m.member(self, 'constructor')
+      : (permission.library?.call?.callee ?? permission);
+  const known = libraryParent(type);
+  if (!known || !/^Django\w+Permissions/.test(known.label)) return known ?? permission;
+  // No permission on a model is asked of a reader, unless a map of the application's says so.
+  const asks =
+    !SAFE.test(verb) || (isClass(type) && ownMember(app, type, 'perms_map') !== undefined);
+  const name = asks
+    ? 'IsAdminUser'
+    : known.label.endsWith('AnonReadOnly')
+      ? 'AllowAny'
+      : 'IsAuthenticated';
+  return valueNamed(m, `rest_framework.permissions.${name}`, site);
+}
+
+export function permissionLinks(
+  app: Application,
+  classes: Value | undefined,
+  verb: string,
+  site: number,
+): Link[] {
+  const nameOf = (one: Value): string =>
+    optionsOf(one)
+      .map((at) =>
+        isThing(at)
+          ? (at.items?.map((part) => (isThing(part) ? part.label : '')).join(' & ') ?? at.label)
+          : '',
+      )
+      .join(' | ');
+  const all =
+    classes?.is === 'list' ? (classes.items ?? []) : classes && !isNull(classes) ? [classes] : [];
+  return all.map((one) => ({
+    value: checkOf(app, one, verb, site, 0),
+    style: Styles.permission,
+    site,
+    name: nameOf(one),
+  }));
+}
+
+/** The permissions of one action of a view. `given` are those that its route or its decorator names. */
+export function permissionsOf(
+  app: Application,
+  settings: DjangoSettings,
+  { type, fields = {} }: NonNullable<Route['view']>,
+  verb: string,
+  site: number,
+  given?: Value,
+): Link[] {
+  const { m } = app;
+  const isOpen = libraryBases(type).some((base) => OPEN_VIEWS.test(base));
+  const classes =
+    given ??
+    ownMember(app, type, 'permission_classes') ??
+    m.list(isOpen ? [] : settings.defaultPermissions(site));
+  const choose = ownMember(app, type, 'get_permissions');
+  if (!choose) return permissionLinks(app, classes, verb, site);
+  const self = m.instanceOf(type).partial().set('permission_classes', classes);
+  self.set('request', m.make('unknown').set('method', scalar(verb)));
+  for (const [name, value] of Object.entries(fields)) self.set(name, value);
+  // `super().get_permissions()` makes one of each class that is set by then.
+  const chosen = optionsOf(m.apply(choose, [], { self, site })).map((one) =>
+    one.is === 'list' ? one : m.member(self, 'permission_classes'),
+  );
+  const [only, other] = chosen.flatMap(optionsOf);
+  return permissionLinks(
+    app,
+    other ? m.list([{ is: 'either', options: chosen.flatMap(optionsOf) }]) : only,
+    verb,
+    site,
+  );
+}

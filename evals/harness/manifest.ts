@@ -55,6 +55,30 @@ const plantedSchema = z
   })
   .transform((item) => ({ ...item, id: item.repo.replace('/', '+') }));
 
+const routeSchema = z
+  .object({
+    /** None for a procedure. */
+    method: z
+      .string()
+      .regex(/^[A-Z]+$/, 'must be in capitals')
+      .nullish(),
+    path: z.string().min(1),
+    file: z.string().min(1),
+    line: z.int().min(1),
+    endLine: z.int().min(1),
+    access: z.enum(['public', 'user', 'role']),
+  })
+  .refine(({ line, endLine }) => line <= endLine, {
+    path: ['endLine'],
+    error: 'must not be before line',
+  });
+
+const routedSchema = z
+  .object({ repo, commit, language: z.string().min(1), routes: z.array(routeSchema).min(1) })
+  .transform((item) => ({ ...item, id: item.repo.replace('/', '+') }));
+
+export type LabelledRoute = z.output<typeof routeSchema>;
+export type RoutedCase = z.output<typeof routedSchema>;
 export type Edit = z.output<typeof editSchema>;
 export type PlantedCase = z.output<typeof plantedSchema>;
 export type LabelledCase = z.output<typeof labelledSchema>;
@@ -75,6 +99,7 @@ export type Manifest =
   | { kind: 'fixes'; cases: FixCase[] }
   | { kind: 'maintained'; cases: MaintainedCase[] }
   | { kind: 'planted'; cases: PlantedCase[] }
+  | { kind: 'routed'; cases: RoutedCase[] }
   | { kind: 'labelled'; cases: LabelledCase[] };
 
 /** The first case's fields tell the kind. */
@@ -93,6 +118,8 @@ export function readManifest(file: string): Manifest {
     manifest = { kind: 'labelled', cases: validateInput(rows, z.array(labelledSchema), source) };
   } else if ('edits' in first) {
     manifest = { kind: 'planted', cases: validateInput(rows, z.array(plantedSchema), source) };
+  } else if ('routes' in first) {
+    manifest = { kind: 'routed', cases: validateInput(rows, z.array(routedSchema), source) };
   } else if ('nonTestLines' in first) {
     manifest = {
       kind: 'maintained',
@@ -101,7 +128,7 @@ export function readManifest(file: string): Manifest {
   } else {
     throw invalidInput(
       source,
-      'has an unknown shape: [0] needs "locations", "labels", "edits" or "nonTestLines"',
+      'has an unknown shape: [0] needs "locations", "labels", "edits", "routes" or "nonTestLines"',
     );
   }
   const ids = manifest.cases.map((item) => item.id);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { importScan } from '@bug-hunter/benchmark';
 import { scan } from '@bug-hunter/engine';
-import { scanOf, type Scan } from './scan.js';
+import { scanOf, scanSchema, type Scan } from './scan.js';
 
 export interface ScanRequest {
   folder: string;
@@ -24,7 +24,8 @@ async function answer({ folder, scratch }: ScanRequest): Promise<ScanReply> {
       fingerprint,
       steps: trace?.map(({ location }) => ({ file: location.file, line: location.startLine })),
     }));
-    return { scan: scanOf(importScan({ file: 'report', content }), own) };
+    const entryPoints = scanSchema.shape.entryPoints.parse(report.entryPoints);
+    return { scan: { ...scanOf(importScan({ file: 'report', content }), own), entryPoints } };
   } catch (error) {
     return { error: String(error) };
   }

@@ -1,4 +1,5 @@
 import type { ImportedScan } from '@bug-hunter/benchmark';
+import { entryPointSchema } from '@bug-hunter/contracts';
 import { z } from 'zod';
 
 export const scanSchema = z.object({
@@ -20,6 +21,12 @@ export const scanSchema = z.object({
       steps: z.array(z.object({ file: z.string(), line: z.int() })).optional(),
     }),
   ),
+  /** A peer has none. */
+  entryPoints: z
+    .array(
+      entryPointSchema.pick({ kind: true, method: true, path: true, access: true, handler: true }),
+    )
+    .optional(),
 });
 export type Scan = z.output<typeof scanSchema>;
 export type Finding = Scan['findings'][number];

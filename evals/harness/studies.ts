@@ -9,10 +9,12 @@ import type {
   MaintainedCase,
   Manifest,
   PlantedCase,
+  RoutedCase,
 } from './manifest.js';
 import { reportPlants } from './plants-report.js';
 import type { Scanned } from './results.js';
 import { reportReversals } from './reversed-fixes.js';
+import { reportRoutes } from './routes-report.js';
 import type { Scan } from './scan.js';
 import type { Trees } from './trees.js';
 import { readVerdicts } from './verdicts.js';
@@ -108,6 +110,13 @@ function plantedStudy(all: PlantedCase[], options: StudyOptions): Study<PlantedC
   return { cases: named(all, options.case), report: reportPlants };
 }
 
+function routedStudy(all: RoutedCase[], options: StudyOptions): Study<RoutedCase> {
+  refuseSplits('routes', options);
+  if (options.peer !== undefined)
+    throw invalidInput({ name: '--peer' }, 'gives findings, and a manifest of routes needs a map');
+  return { cases: named(all, options.case), report: reportRoutes };
+}
+
 export function studyOf(manifest: Manifest, options: StudyOptions): Study {
   if (options.list && manifest.kind !== 'labelled') {
     const hint = 'The other reports list their cases without it.';
@@ -123,6 +132,8 @@ export function studyOf(manifest: Manifest, options: StudyOptions): Study {
       return fixesStudy(manifest.cases, options);
     case 'planted':
       return plantedStudy(manifest.cases, options);
+    case 'routed':
+      return routedStudy(manifest.cases, options);
     case 'maintained':
       return maintainedStudy(manifest.cases, options);
   }

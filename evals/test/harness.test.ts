@@ -204,6 +204,24 @@ test('plants bugs in a copy of a commit, and scores them by line and CWE', () =>
   expect(status).toBe(0);
 });
 
+test('scores the map by path, handler and access', () => {
+  const route = { method: 'GET', path: '/', file: 'app.js', line: 2, endLine: 2, access: 'public' };
+  const changes = [
+    {},
+    { access: 'user' },
+    { method: 'POST' },
+    { path: '/a' },
+    { line: 6, endLine: 9 },
+  ];
+  const routes = changes.map((change) => ({ ...route, ...change }));
+  const row = { repo: 'acme/shop', commit: fixedCommit, language: 'javascript', routes };
+  const { status, text } = evaluate(write('routes.json', [row]), '--mirror=mirror');
+  expect(text).toContain('all 2/5 40% 1/5 20% 0 1');
+  expect(text).toContain('Not listed\n acme/shop POST / app.js:2\n acme/shop GET /a app.js:2');
+  expect(text).toContain('Wrong access\n acme/shop GET / app.js:2: user, called public');
+  expect(status).toBe(0);
+});
+
 test.each([
   [{ file: '../app.js' }, 2, 'must be in the tree'],
   [{ text: 'exec(x);\n' }, 2, 'must mark a sink'],

@@ -1,5 +1,6 @@
 import { commandPasswords } from './command-lines.js';
 import { namedValues } from './named-values.js';
+import { positionedValues } from './positions.js';
 import { privateKeys } from './private-keys.js';
 import { shapedValues } from './shapes.js';
 import { SourceText, type Span } from './source-text.js';
@@ -12,7 +13,9 @@ export type Mask = (text: string, path?: string) => string;
 
 /** Where a text shows a credential by its shape, its name or its place. They may overlap. */
 export function findSecrets(source: SourceText): Span[] {
-  return [shapedValues, namedValues, commandPasswords, privateKeys].flatMap((find) => find(source));
+  return [shapedValues, namedValues, positionedValues, commandPasswords, privateKeys].flatMap(
+    (find) => find(source),
+  );
 }
 
 export function withAsterisks(text: string, spans: readonly Span[]): string {

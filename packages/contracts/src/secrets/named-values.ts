@@ -1,7 +1,9 @@
-import { LOOKUP, stringsOf } from './expression.js';
+import { LOOKUP } from './expression.js';
+import { secretPart, secretStrings } from './judged.js';
 import { NAME_PART, suspicionOf, type Suspicion } from './names.js';
 import { matchAt, type SourceText, type Span } from './source-text.js';
-import { looksChosen, looksRandom, namesSecret, secretLength } from './values.js';
+import { namesAccounts, tableValues } from './tables.js';
+import { looksChosen, looksRandom, namesSecret } from './values.js';
 
 const DOTTED = /(?:api|access|secret|private|signing)\.$/i;
 const NAME_TAIL = /[\w-]{0,60}/y;
@@ -21,16 +23,15 @@ const FALLS_BACK = /\){0,2}\s{0,40}(?:\|\||\?\?|\?:|or\b|\.(?:unwrap_or|orElse)\
 const VALUE_FIELD = /,?\s{1,40}["']?(?:value|default)["']? ?[=:]/y;
 /** Documentation that follows the head of a function, or a sentence. */
 const OPENS_BLOCK = /[ \t]{0,40}[\r\n]\s{0,200}r?(?:"""|'''|```)/y;
-/** In `'" + name + "'`, the string around it ends, and code fills the gap. */
-const GAP = /^\\?["'`](?:\s*[+.,%&)]|\s*$)/;
 const SETTER = /^(?:[sS]et|[wW]ith)[_A-Z]/;
 const PAIRING = /^(?:set|put|add|append|define|insert)|header|compare|equal|cmp/i;
 const CALLEE = /([\w$]+)\(\s*\\?["'`:$]?(?:[\w$]+(?:\.|->))*$/;
 
+/** Vague in code, but what many services call their key in a URL. */
+const KEY_IN_QUERY = /^(?:key|app_?id|sig|signature)$/i;
 const BARE = /([ \t]{0,40})([^\s"'`\\]{1,2000})/y;
 const ENDS_LINE = /[ \t]{0,40}(?:$|[\r\n"'`]|\\[rn]|#)/y;
 const STARTS_LINE = /(?:^|[\r\n"'`]|\\n)[ \t#/*-]*(?:[\w.-]+\.)?$/;
-const SCHEME = /^(?:Bearer|Basic|Token|Digest|Bot|ApiKey|SSWS|OAuth) +/i;
 
 /** The credentials that a name gives away, however the language ties the two together. */
 export function namedValues(source: SourceText): Span[] {
@@ -40,11 +41,24 @@ export function namedValues(source: SourceText): Span[] {
     const start = part.index - headOf(source, part.index);
     at = part.index + (matchAt(NAME_TAIL, text, part.index)?.[0].length ?? 1);
     const name = text.slice(start, at);
-    const suspicion = MAY_BIND.test(text.slice(at, at + 2)) ? suspicionOf(name) : undefined;
+    if (!MAY_BIND.test(text.slice(at, at + 2))) continue;
+    const suspicion = suspicionOf(name);
+    if (suspicion === undefined && !namesAccounts(name)) continue;
+    const assigned = assignedAt(text, at);
+    if (assigned !== undefined) spans.push(...tableValues(source, name, assigned));
     if (suspicion === undefined) continue;
     for (const span of new Binding(source, name, start, at, suspicion).values()) spans.push(span);
   }
   return spans;
+}
+
+/** Where the value starts, if one is assigned to the name that ends here. */
+function assignedAt(text: string, end: number): number | undefined {
+  const past = (pattern: RegExp, at: number): number =>
+    at + (matchAt(pattern, text, at)?.[0].length ?? 0);
+  const sign = past(TYPE, past(CLOSERS, end));
+  const value = past(ASSIGNS, sign);
+  return value > sign ? value : undefined;
 }
 
 function headOf(source: SourceText, offset: number): number {
@@ -77,7 +91,7 @@ class Binding {
     };
     const before = source.before(start);
 
-    const assigned = past(ASSIGNS, past(TYPE) ?? at);
+    const assigned = assignedAt(text, this.end);
     if (assigned !== undefined) {
       const isColon = text[assigned - 1] === ':';
       // A branch of a conditional, a label of a switch, or the head of a block.
@@ -125,22 +139,11 @@ class Binding {
   }
 
   private strings(from: number, suspicion: Suspicion = this.suspicion): Span[] {
-    const { text } = this.source;
-    const literals = stringsOf(this.source, from);
-    if (literals[0] && GAP.test(text.slice(literals[0].start, literals[0].end))) return [];
-    return literals.flatMap((literal) => {
-      const value = text.slice(literal.start, literal.end);
-      const expands = this.source.isUnquoted && text[literal.start - 1] !== "'";
-      if (expands && /\$[\w({]|`/.test(text.charAt(literal.start - 1) + value)) return [];
-      return this.judged(literal, literal.isListed && suspicion === 'sure' ? 'likely' : suspicion);
-    });
+    return secretStrings(this.source, from, suspicion, this.name);
   }
 
-  private judged({ start, end }: Span, suspicion: Suspicion = this.suspicion): Span[] {
-    const value = this.source.text.slice(start, end);
-    const scheme = SCHEME.exec(value)?.[0].length ?? 0;
-    const length = secretLength(value.slice(scheme), scheme > 0 ? 'sure' : suspicion, this.name);
-    return length === 0 ? [] : [{ start: start + scheme, end: start + scheme + length }];
+  private judged(span: Span, suspicion: Suspicion = this.suspicion): Span[] {
+    return secretPart(this.source, span, suspicion, this.name);
   }
 
   /** A value with no quotes of its own: in a URL, a command, a header or a configuration. */
@@ -148,7 +151,9 @@ class Binding {
     const { source, name, suspicion } = this;
     const { text } = source;
     const isTight = from === this.end + 1 && text[this.end] === '=' && /\S/.test(text[from] ?? '');
-    if (isTight && /[?&](?:amp;)?$/.test(before)) return this.word(from, /[&#),;<>]/, suspicion);
+    if (isTight && /[?&](?:amp;)?$/.test(before)) {
+      return this.word(from, /[&#),;<>]/, KEY_IN_QUERY.test(name) ? 'likely' : suspicion);
+    }
     if (text.startsWith(':-', this.end)) return this.word(from, /\}/, suspicion);
     // A part of an address, such as `user:@host` or `arn:aws:secret:name`.
     if (text[from - 1] === ':' && (text[from] === '@' || before.endsWith(':'))) return [];

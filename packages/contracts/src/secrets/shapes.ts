@@ -17,13 +17,11 @@ const TOKENS: readonly RegExp[] = [
 ];
 
 const QUOTED = String.raw`\\?["']([^"'\\\r\n]{3,200})\\?["']`;
-const ARGUMENT = String.raw`(?:\{[^{}]{0,200}\}|"[^"\r\n]{0,200}"|'[^'\r\n]{0,200}'|[\w.$]{1,80}),\s{0,40}`;
-
-/** A string that follows so many other arguments of these calls. */
-function argumentOf(callees: string, skipped: number): RegExp {
-  const others = ARGUMENT.repeat(skipped);
-  return new RegExp(String.raw`\b(?:${callees})\(\s{0,40}${others}b?${QUOTED}`, 'dg');
-}
+/** Oracle's `user/password@`. Alone it reads like `owner/project@version`. */
+const ORACLE_LOGIN = String.raw`\w{1,60}/([^\s'"\x60@/]{1,200})`;
+const FEEDS = String.raw`\b(?:echo(?: -[ne]{1,2})?|printf(?: \\?["']%s(?:\\{1,2}n)?\\?["'])?) (?:\\?["'])?`;
+const FED = String.raw`([^\s"'\x60|\\]{3,200})(?:\\{1,2}n)?(?:\\?["'])? ?\| ?`;
+const SUDO_READS = String.raw`sudo(?: -\w{1,4}){0,3} (?:-[a-z]{0,3}S|--stdin)`;
 
 /** Places where whatever stands, short of a placeholder, is a credential. */
 const PLACES: readonly (readonly [RegExp, Suspicion])[] = [
@@ -35,18 +33,30 @@ const PLACES: readonly (readonly [RegExp, Suspicion])[] = [
   [/["'`][\w.-]{1,60}:([^\s'"`]{1,200})@(?:tcp|unix)\(/dg, 'sure'],
   [/\bjdbc:oracle:\w{1,10}:\w{1,60}\/([^\s'"`@]{1,200})@/dg, 'sure'],
   [new RegExp(String.raw`\bIDENTIFIED (?:WITH \w{1,40} )?BY ${QUOTED}`, 'dgi'), 'sure'],
-  [argumentOf('cookieParser|Fernet|SecretKeySpec|hmac\\.new', 0), 'sure'],
-  [argumentOf('jwt\\.(?:sign|verify|encode|decode)|JWT\\.(?:en|de)code|createHmac', 1), 'sure'],
   [
-    argumentOf('(?:HTTP|Set)?(?:Basic|Digest)Auth|basic_auth|NetworkCredential|auth ?= ?', 1),
+    new RegExp(
+      String.raw`(?:(?:connect|connection|dsn|conn_?str|connect(?:ion)?_?string|oracle\w{0,20})(?:\(| ?[=:] ?)["'\x60]|\b(?:sqlplus|sqlldr|expdp|impdp|rman target) (?:-\w{1,8} ){0,3}(?:userid=)?["']?)${ORACLE_LOGIN}(?:@|(?<=sqlplus.{1,280}) )`,
+      'dgi',
+    ),
     'sure',
   ],
-  [argumentOf('UsernamePasswordCredentials|PasswordAuthentication|BasicAWSCredentials', 1), 'sure'],
-  [argumentOf('login|authenticate|signIn|auth', 1), 'likely'],
+  [new RegExp(String.raw`["'\x60]${ORACLE_LOGIN}@(?://|[\w.-]{1,100}:\d{4}\b)`, 'dg'), 'sure'],
   [
-    argumentOf('getConnection|PDO|mysqli(?:_connect)?|mysql_connect|Sequelize|ftp_login', 2),
+    new RegExp(
+      String.raw`${FEEDS}${FED}(?:${SUDO_READS}|(?:su|kinit|(?:sudo )?passwd)\b|[^|;&\r\n]{1,200}--pass(?:word-stdin|phrase-fd))`,
+      'dg',
+    ),
     'sure',
   ],
+  [new RegExp(String.raw`${FEEDS}[\w$.{}-]{1,60}:${FED}(?:sudo )?chpasswd`, 'dg'), 'sure'],
+  [
+    new RegExp(
+      String.raw`\b${SUDO_READS}[^|;&<\r\n]{0,200}<<< ?(?:\\?["'])?([^\s"'\x60\\]{3,200})`,
+      'dg',
+    ),
+    'sure',
+  ],
+  [/\bhtpasswd -[a-zA-Z]{0,4}b[a-zA-Z]{0,4} (?:[^\s|;&]{1,200} ){2}([^\s"'`|;&]{3,200})/dg, 'sure'],
   [/\b(?:btoa|Buffer\.from|b64encode)\(b?["'][\w.@-]{1,60}:([^\s"']{3,200})["']/dg, 'sure'],
   [/ConvertTo-SecureString (?:-String )?["']([^"'\r\n]{3,200})["']/dgi, 'sure'],
 ];

@@ -140,6 +140,9 @@ const secrets = rows(
     '*.{create_user,create_superuser}(2)',
     '[smtplib].{SMTP,SMTP_SSL}().login(1)',
     '[ftplib].{FTP,FTP_TLS}().login(1)',
+    '[ftplib].{FTP,FTP_TLS}(2)',
+    '[pymysql|MySQLdb|pymssql].connect(2)',
+    '[cx_Oracle].connect(1)',
   ].map((route) => sink('credential', route, 'password')),
 );
 

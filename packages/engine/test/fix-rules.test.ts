@@ -407,3 +407,14 @@ describe('fixes by rule', () => {
     ]);
   });
 });
+
+it('says so when input still chooses the path that a program is given', async () => {
+  const { report } = await fix(
+    new Project({
+      'a.js': shell('exec(`cat "${req.query.x}"`);'),
+      'b.js': shell('exec(`ping ${req.query.host}`);'),
+    }).options,
+  );
+  const told = report.outcomes.map(({ file, detail }) => [file, /still chooses/.test(detail)]);
+  expect(Object.fromEntries(told)).toEqual({ 'a.js': true, 'b.js': false });
+});

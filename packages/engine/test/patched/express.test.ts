@@ -170,6 +170,43 @@ const commands: Record<string, Case> = {
     shows: SECRET,
     status: 200,
   },
+  "a path below a user's folder": {
+    source: route(
+      '(req, res) => {\n  exec(`cat "uploads/${req.user.id}/${req.query.name}"`, (error, out) => res.json(out));\n}',
+    ),
+    ordinary: [...NAMES, 'a..b'].map((name) => ({ name })),
+    triggers: [{ name: '../bob/secret.txt' }, { name: './../../secret.txt' }],
+    shows: SECRET,
+    status: 400,
+  },
+  'an option and a path': {
+    source: route(
+      '(req, res) => exec(`grep "${req.query.word}" "docs/${req.query.name}"`, (error, out) => res.json(out))',
+    ),
+    ordinary: [{ word: '.', name: 'a.txt' }],
+    triggers: [{ word: '.', name: '../secret.txt' }],
+    shows: SECRET,
+    status: 400,
+  },
+  'a listener for the exit': {
+    source: route(
+      "(req, res) => { exec(`absent ./${req.query.name}`).on('exit', (code) => res.json(code)); }",
+    ),
+    declined: /watches the process/,
+  },
+  'a caller that waits for the exit': {
+    source: route(
+      "(req, res) => { const child = run(req.query.name); child.once('exit', () => res.end()); }",
+      'const run = (name) => exec(`absent ./${name}`);',
+    ),
+    declined: /watches the process/,
+  },
+  "a test for the shell's exit code": {
+    source: route(
+      '(req, res) => { exec(`absent ./${req.query.name}`, (error) => res.json(error?.code === 127)); }',
+    ),
+    declined: /missing program/,
+  },
   'a caller that quotes for the shell': {
     source: route(
       '(req, res) => res.json([count(req.query.name), count(req.query.other.replace(/["$`\\\\]/g, "\\\\$&"))])',

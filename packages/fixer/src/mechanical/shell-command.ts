@@ -1,7 +1,9 @@
 import { ts } from 'ts-morph';
 import type { Edit } from '../edits.js';
 import { bare, type Source } from '../program/source-file.js';
+import { assertShellUnwatched } from './child-process.js';
 import { guard } from './guard.js';
+import { leavesFolder, pathArguments } from './path-arguments.js';
 import {
   callAround,
   decline,
@@ -51,6 +53,7 @@ export function fixShellCommand(site: Site): Repair {
   const style = new Style(source);
   const callee = shellFreeTwin(source, style, call);
   assertNoShellOption(source, rest);
+  assertShellUnwatched(site, call);
   const { built, constant } = builderOf(source, argument);
   if (constant?.type) decline('the command has a declared type');
   const [program, ...words] = splitWords(partsOf(built));
@@ -84,14 +87,26 @@ export function fixShellCommand(site: Site): Repair {
   const edits = constant
     ? [replace(built, array), insert(argument.getStart(), `${head}, `)]
     : [replace(argument, `${head}, ${array}`)];
+  const paths = pathArguments(
+    site,
+    file.split('/').at(-1) ?? '',
+    words.map(({ parts }) => parts),
+  );
+  const refused = [
+    ...(suspects.length > 0 ? ['a value that would be an option'] : []),
+    ...(paths.tails.length > 0 ? ['a path that leaves its folder'] : []),
+  ].join(' or ');
+  const left = paths.isOpen
+    ? ` The input still chooses which path ${file} is given: limit that yourself.`
+    : '';
   return {
     edits: [
-      ...optionGuard(site, style, built, suspects),
+      ...argumentGuard(site, style, built, suspects, paths.tails),
       replace(call.expression, callee.name),
       ...edits,
       ...callee.edits,
     ],
-    summary: `Runs ${file} with an argument array and no shell${suspects.length > 0 ? ', and refuses a value that would be an option' : ''}.`,
+    summary: `Runs ${file} with an argument array and no shell${refused && `, and refuses ${refused}`}.${left}`,
   };
 }
 
@@ -124,20 +139,37 @@ function mayBeOption(site: Site, { parts, isQuoted }: Word, earlier: readonly Wo
   return true;
 }
 
-function optionGuard(site: Site, style: Style, at: ts.Node, words: readonly Word[]): Edit[] {
-  if (words.length === 0) return [];
-  const helper = style.helper('isOption', at, isOption);
+/** Refuses a word that would be an option, and a path that leaves its folder. */
+function argumentGuard(
+  site: Site,
+  style: Style,
+  at: ts.Node,
+  words: readonly Word[],
+  tails: readonly Part[][],
+): Edit[] {
   const code = ({ parts }: Word): string =>
     parts.length === 1
       ? holesOf(parts)
           .map((hole) => hole.getText())
           .join()
       : style.text(parts);
-  const test = words.map((word) => `${helper.name}(${code(word)})`).join(' || ');
-  return [
-    ...guard(site, { at, test, message: 'An argument may not be an option' }),
-    ...helper.edits,
-  ];
+  const checks = [
+    { name: 'isOption', write: isOption, values: words.map(code), fault: 'be an option' },
+    {
+      name: 'leavesFolder',
+      write: leavesFolder,
+      values: tails.map((tail) => style.text(tail)),
+      fault: 'leave its folder',
+    },
+  ]
+    .filter(({ values }) => values.length > 0)
+    .map((check) => ({ ...check, helper: style.helper(check.name, at, check.write) }));
+  if (checks.length === 0) return [];
+  const test = checks
+    .flatMap(({ helper, values }) => values.map((value) => `${helper.name}(${value})`))
+    .join(' || ');
+  const message = `An argument may not ${checks.map(({ fault }) => fault).join(' or ')}`;
+  return [...guard(site, { at, test, message }), ...checks.flatMap(({ helper }) => helper.edits)];
 }
 
 /** A negative number, and a dash before a space, are ordinary values. */

@@ -5,6 +5,8 @@ import { CONFIG_FILE } from './config.js';
 const NAMED_FILES = 3;
 const ANALYSED = /^(?:javascript|typescript|vue|svelte|astro|html|python|notebook|jinja)$/;
 const UNREADABLE = /^(?:too-large|too-deep|unparsable|not-text)$/;
+/** Imported code that is out of reach, and is neither settings nor a tool's output. */
+const OUT_OF_REACH = /^(?:ignored|linked)-code$/;
 /** Nearly every application has some of these, and a change to one alone is everyday work. */
 const SUPPORTING = /^(?:shell|powershell|template)$/;
 
@@ -48,7 +50,8 @@ export function incompleteReasons(files: readonly FileCoverage[], standard: Stan
   const judged = files.filter(({ path }) => touched?.has(path) ?? true);
   const lost = having(judged, 'not-analysed').filter(
     ({ reason = '', language = '' }) =>
-      UNREADABLE.test(reason) && (readsAll || ANALYSED.test(language)),
+      OUT_OF_REACH.test(reason) ||
+      (UNREADABLE.test(reason) && (readsAll || ANALYSED.test(language))),
   );
   const reasons = [...failures(files), ...describe(lost, 'could not be analysed')];
   if (lost.some(({ reason }) => reason === 'too-large')) {

@@ -164,7 +164,7 @@ describe('a change that hides from the scan', () => {
     const repo = repository({ ...ACROSS_FILES, 'a.js': BUG, 'test/old.js': CLEAN });
     repo.write('web/app.js', `// @generated\n${WEB}`);
     repo.git('mv', 'a.js', 'test/a.js');
-    const result = await repo.scan(MAIN);
+    const result = await repo.scan({ ...MAIN, allowNewSuppressions: true });
     expect(states(result)).toEqual(['unknown a.js:5', 'unknown lib/run.js:3']);
     const skipped = result.report.comparison?.newlySkipped.map((f) => `${f.path} ${f.reason}`);
     expect(skipped).toEqual(['test/a.js test', 'web/app.js generated']);

@@ -52,3 +52,26 @@ it("takes the permission from the base commit's config, never from the change", 
   repo.git('commit', '-m', 'Allow', 'bug-hunter.config.json');
   expect((await repo.scan({ staged: true })).verdict).toBe('clean');
 });
+
+it.each([
+  ['a header', 'api/a.js', { 'api/a.js': `// @generated\n${file('', SINK)}` }],
+  ['a virtual environment', 'api/a.js', { 'api/a.js': file('', SINK), 'api/pyvenv.cfg': '' }],
+  ['a move', 'test/a.js', { 'test/a.js': file('', SINK) }],
+  ['packed code', 'api/a.js', { 'api/a.js': file('', SINK) + 'if(a)f(b);'.repeat(300) }],
+])('analyses a file that the change takes out of the scan by %s', async (_, path, after) => {
+  const repo = repository({ 'api/a.js': file(''), 'b.js': file() });
+  repo.git('rm', 'api/a.js');
+  for (const [name, text] of Object.entries(after)) repo.write(name, text);
+  const { verdict, report } = await repo.scan(MAIN);
+  expect([verdict, report.findings[0]?.file]).toEqual(['findings', path]);
+  expect(report.comparison?.newlySkipped.map((one) => one.path)).toEqual([path]);
+  expect((await repo.scan({ ...MAIN, allowNewSuppressions: true })).verdict).toBe('clean');
+});
+
+it('passes a move into an excluded folder only when the file stays as it was', async () => {
+  const repo = repository({ 'a.js': file(''), 'b.js': 'run();\n', 'old/c.js': 'stop();\n' });
+  repo.git('mv', 'a.js', 'old/a.js');
+  expect((await repo.scan({ ...MAIN, exclude: ['old'] })).verdict).toBe('clean');
+  repo.write('old/a.js', file('', SINK));
+  expect((await repo.scan({ ...MAIN, exclude: ['old'] })).verdict).toBe('incomplete');
+});

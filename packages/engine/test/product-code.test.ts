@@ -90,3 +90,50 @@ it('counts a bug as new when a change imports its file, and as old afterwards', 
   repo.commit();
   expect((await repo.scan({ base: 'HEAD' })).verdict).toBe('clean');
 });
+
+const PAGE_BUG = 'eval(location.hash.slice(1));\n';
+const manifest = (fields: object) => ({ 'package.json': JSON.stringify(fields) });
+const start = (command: string) => manifest({ scripts: { start: command, web: 'tsx demo/a' } });
+
+it.each([
+  [manifest({ main: 'demo/a' }), 'demo/a.js:5'],
+  [manifest({ bin: { a: './demo/a.js' } }), 'demo/a.js:5'],
+  [manifest({ exports: { './a': { require: './demo/a.js' } } }), 'demo/a.js:5'],
+  [start('PORT=1 nodemon --ignore demo/b.py demo/a.js'), 'demo/a.js:5'],
+  [start('cd demo && node a'), 'demo/a.js:5'],
+  [start('npm run web'), 'demo/a.js:5'],
+  [{ Procfile: 'web: gunicorn -w 2 "demo.b:create()"\n' }, 'demo/b.py:6'],
+  [{ Dockerfile: 'WORKDIR /srv/demo\nENTRYPOINT ["node"]\nCMD ["a.js"]\n' }, 'demo/a.js:5'],
+  [{ 'docker/Dockerfile': 'CMD python \\\n /app/demo/b.py\n' }, 'demo/b.py:6'],
+  [{ 'pyproject.toml': '[project.scripts]\nshop = "demo.b:main"\n' }, 'demo/b.py:6'],
+  [{ 'setup.py': "setup(entry_points={'console_scripts': ['s=demo.b:main']})" }, 'demo/b.py:6'],
+  [{ 'index.html': '<script defer src="demo/c.js?v=2"></script>' }, 'demo/c.js:1'],
+  [{ 'views/a.ejs': '<script src="<%= base %>/demo/c.js"></script>' }, 'demo/c.js:1'],
+  [start('node --test demo/a.js'), undefined],
+  [{ 'Dockerfile.test': 'CMD node demo/a.js' }, undefined],
+  [
+    { 'demo/package.json': '{"main":"a.js"}', 'demo/a.html': '<script src=c.js></script>' },
+    undefined,
+  ],
+  [{ 'a.html': '<!-- <script src="demo/c.js"> --><script src="//cdn.test/demo/c.js">' }, undefined],
+  [{ 'a.html': '<script src="mocha.js"></script><script src="demo/c.js"></script>' }, undefined],
+  [
+    { 'a.html': '<script src="vendor/d.js"></script><script src="demo/e.min.js"></script>' },
+    undefined,
+  ],
+  [
+    { 'Gruntfile.js': requiring('demo/a', 'build/task'), 'build/task.js': requiring('../demo/c') },
+    undefined,
+  ],
+])('takes what %j starts for product code: %s', async (files, place) => {
+  const result = await new Project({
+    'src/a.js': CLEAN,
+    'demo/a.js': BUG,
+    'demo/b.py': VIEW,
+    ...Object.fromEntries(
+      ['demo/c.js', 'demo/e.min.js', 'vendor/d.js'].map((one) => [one, PAGE_BUG]),
+    ),
+    ...files,
+  }).scan();
+  expect(places(result)).toEqual(place ? [place] : []);
+});

@@ -6,6 +6,7 @@ import {
   lstatSync,
   openSync,
   readSync,
+  readlinkSync,
   realpathSync,
 } from 'node:fs';
 import { sep } from 'node:path';
@@ -40,6 +41,14 @@ export class Disk {
       return stats.isSymbolicLink() ? 'symlink' : stats.isDirectory() ? 'folder' : 'file';
     } catch (error) {
       return describe(error).reason === 'missing' ? 'absent' : 'file';
+    }
+  }
+
+  linkAt(raw: RawPath): string | undefined {
+    try {
+      return readlinkSync(this.absolute(raw)).replaceAll(sep, '/');
+    } catch {
+      return undefined;
     }
   }
 

@@ -57,5 +57,11 @@ async function fromEntries(
     const result = read(path);
     return result.ok ? { ok: true, hash: sha256(result.bytes) } : result;
   };
-  return { root, entries, targets, notices: [], unlisted: [], read: (path) => read(path), hash };
+  const linkAt = (path: string): string | undefined => {
+    const entry = byPath.get(path);
+    const blob = entry?.kind === 'symlink' ? blobs.read(entry.id) : undefined;
+    return blob?.ok ? fromRaw(asBuffer(blob.bytes).toString('latin1')) : undefined;
+  };
+  const listing = { root, entries, targets, notices: [], unlisted: [] };
+  return { ...listing, read: (path) => read(path), hash, linkAt };
 }

@@ -32,13 +32,17 @@ export async function listImported(
     signal?.throwIfAborted();
     const read = disk.read(raw, () => false);
     if (!read.ok) continue;
-    const { text } = decode(read.bytes);
-    const candidates = languageOf(raw, text) === 'python' ? pythonModules : scriptModules;
-    for (const path of candidates(posix.dirname(raw), text)) {
+    for (const path of importedBy(raw, decode(read.bytes).text)) {
       if (/^\.\.(\/|$)|(^|\/)node_modules(\/|$)/.test(path)) continue;
       if (disk.kindOf(path) === 'file') found.set(path, { raw: path, kind: 'file' });
     }
   }
+}
+
+/** Every path that the imports of a file may name. */
+export function importedBy(raw: RawPath, text: string): RawPath[] {
+  const modules = languageOf(raw, text) === 'python' ? pythonModules : scriptModules;
+  return modules(posix.dirname(raw), text);
 }
 
 function scriptModules(folder: RawPath, text: string): RawPath[] {
@@ -59,13 +63,14 @@ function pythonModules(folder: RawPath, text: string): RawPath[] {
   return [...new Set(modules)].flatMap((base) => [`${base}.py`, posix.join(base, '__init__.py')]);
 }
 
-function spellings(base: RawPath): RawPath[] {
+export function spellings(base: RawPath): RawPath[] {
   // TypeScript imports a.ts as a.js.
   const stem = isScript(languageOf(base)) ? base.slice(0, base.lastIndexOf('.')) : base;
-  return SCRIPT_EXTENSIONS.flatMap((extension) => [
+  const scripts = SCRIPT_EXTENSIONS.flatMap((extension) => [
     stem + extension,
     posix.join(base, `index${extension}`),
   ]);
+  return posix.extname(base) === '' ? [base, ...scripts] : scripts;
 }
 
 function isScript(language: Language | undefined): boolean {

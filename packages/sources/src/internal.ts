@@ -5,3 +5,6 @@ export type { EmbeddedCode } from './embedded/embedded-code.js';
 export { embeddedCode, textToReview } from './embedded/index.js';
 export { findServerTags, maskServerTags } from './embedded/template-tags.js';
 export { folderAlternatives, idleInclude, likelySlip, matchesAny } from './idle-globs.js';
+export { isWithin } from './file-names.js';
+export { ImportTracer } from './import-tracer.js';
+export { startedFiles } from './started-files.js';

@@ -33,6 +33,10 @@ export interface OpenedSnapshot extends Snapshot {
   readonly unlisted: readonly string[];
   /** Tracked files that a sparse checkout lacks: they are neither listed nor deleted. */
   readonly sparse?: readonly string[];
+  /** The disk may hold files that are not listed, because Git ignores them. */
+  readonly omitsIgnored?: boolean;
+  /** What the link at this path says. It is not followed. */
+  linkAt?(path: string): string | undefined;
   /** The id of the commit, in a view of one. */
   readonly commit?: string;
 }

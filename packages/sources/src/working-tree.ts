@@ -50,6 +50,8 @@ export async function openWorkingTree(
     notices: listing.notices,
     unlisted: [...new Set(listing.unlisted)].map(fromRaw).sort(compareText),
     sparse,
+    omitsIgnored: !loose,
+    linkAt: (path) => disk.linkAt(byPath.get(path)?.raw ?? toRaw(path)),
     read(path) {
       const entry = byPath.get(path);
       return entry ? disk.read(entry.raw, isListed) : notListed();

@@ -1,7 +1,7 @@
 import { RULES } from '@bug-hunter/analyzer';
 import { addedSuppressions, compareFindings, findSuppressions } from '@bug-hunter/changes';
 import { suppress, type PlacedSuppression } from '@bug-hunter/changes';
-import { categorySchema, knownFindingSchema } from '@bug-hunter/contracts/internal';
+import { categorySchema, compareText, knownFindingSchema } from '@bug-hunter/contracts/internal';
 import type {
   Comparison,
   FileCoverage,
@@ -73,8 +73,9 @@ export function withComparison(
   const added = new Set(changes.added);
   const hadComment = (finding: Finding): boolean =>
     wasSilenced.has(changes.earlierOf.get(finding)?.fingerprint ?? '');
+  const mayExcuse = allowNewSuppressions ?? config.allowNewSuppressions;
   const refused =
-    base && !(allowNewSuppressions ?? config.allowNewSuppressions)
+    base && !mayExcuse
       ? selfExcused(commented.suppressed, {
           ...{ base, head: sources, earlierComments, comments },
           wasAccepted: (finding) => hadComment(finding) && !added.has(finding),
@@ -102,7 +103,9 @@ export function withComparison(
       .filter(({ fingerprint }) => !wasSilenced.has(fingerprint))
       .map((finding) => knownFindingSchema.parse(finding));
   const resolved = listed(changes.resolved);
-  const newlySkipped = base ? skippedByChange(whole.files, base) : [];
+  const newlySkipped = base
+    ? skippedByChange([...whole.files, ...(sources.escaped ?? [])], base)
+    : [];
   const comparison: Comparison = {
     against,
     counts: { new: count('new'), unchanged: count('unchanged'), resolved: resolved.length },
@@ -124,6 +127,10 @@ export function withComparison(
     if (config.include.some((glob) => !matchesAny(glob, paths))) {
       const cure = ' Give their new place with --include.';
       reasons.push(...describe(escaped, 'moved out of "include"').map((text) => text + cure));
+    } else if (!mayExcuse) {
+      const cure = ' Move it in a change of its own, or pass --allow-new-suppressions.';
+      const edited = escaped.filter(({ path }) => isEdited(path, base, sources));
+      reasons.push(...describe(edited, 'edited and moved out of scope').map((text) => text + cure));
     }
     const lost = base.sources.leftOut.filter(({ outcome }) => outcome === 'failed');
     const cure = ' Fetch it in full: old findings may pass for new.';
@@ -132,6 +139,14 @@ export function withComparison(
   }
   const complete = whole.complete && reasons.length === 0;
   return { ...reportOf(findings, suppressed), comparison, complete, incompleteReasons: reasons };
+}
+
+function isEdited(path: string, base: BaseScan, head: Sources): boolean {
+  const [before = path] = [...base.renames].find(([, to]) => to === path) ?? [];
+  const [was, is] = [base.sources.all.get(before), head.all.get(path)].map((file) =>
+    file?.result.text.replaceAll('\r\n', '\n'),
+  );
+  return was !== is;
 }
 
 function citesChange({ file, crossReferences }: Finding, { changed }: BaseScan): boolean {
@@ -147,9 +162,11 @@ function skippedByChange(
   const earlierPath = new Map([...renames].map(([from, to]) => [to, from]));
   const skipped = sources.leftOut.filter(({ outcome }) => outcome === 'skipped');
   const wasSkipped = new Set(skipped.map(({ path }) => path));
-  return files.filter(({ path, outcome, reason }) => {
-    const before = earlierPath.get(path) ?? path;
-    if (outcome !== 'skipped' || wasSkipped.has(before)) return false;
-    return reason !== 'excluded' || sources.inScope.has(before);
-  });
+  return files
+    .toSorted((a, b) => compareText(a.path, b.path))
+    .filter(({ path, outcome, reason }) => {
+      const before = earlierPath.get(path) ?? path;
+      if (outcome !== 'skipped' || wasSkipped.has(before)) return false;
+      return reason !== 'excluded' || sources.inScope.has(before);
+    });
 }

@@ -6,6 +6,7 @@ import { lastCommitOf } from '@bug-hunter/sources/internal';
 import type { ScanOptions } from '../options.js';
 import { VERSION } from '../version.js';
 import type { Repository } from './open-repository.js';
+import { readBase } from './read-base.js';
 import type { Sources } from './read-sources.js';
 import { findingsOf } from './run-analyzer.js';
 import { scanBase } from './scan-base.js';
@@ -37,7 +38,8 @@ async function findingsWhenAccepted(
   });
   if (baselineHash(snapshot) !== baselineHash(repository.snapshot)) return undefined;
   const base = { snapshot: { ...snapshot, targets }, against: { kind: 'staged' as const } };
-  const scanned = await scanBase(repository, base, sources, options);
+  const read = await readBase(repository, base, sources, options);
+  const scanned = await scanBase(repository, read, sources, options);
   return findingsOf(scanned.analysis, scanned.sources);
 }
 

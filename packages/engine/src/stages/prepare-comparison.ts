@@ -54,7 +54,7 @@ export async function prepareComparison(
   if (opened === undefined && baseline === undefined) return undefined;
   const thorough = { ...options, everySource: true };
   const head = await runAnalyzer(repository, sources, resolver, thorough);
-  const scanned = opened && (await scanBase(repository, opened, sources, options));
+  const scanned = sources.base && (await scanBase(repository, sources.base, sources, options));
   const base = scanned && { ...scanned, findings: findingsOf(scanned.analysis, scanned.sources) };
   const found = findingsOf(head, sources);
   const entries = migrateLatin1(baseline ?? [], found, repository.snapshot, sources);

@@ -1,16 +1,18 @@
 import { builtFromSource } from '@bug-hunter/code-index/internal';
-import type { Snapshot } from '@bug-hunter/contracts';
-import type { LeftOutFile, Scope, ScopedFile, SkippedFile } from '@bug-hunter/sources';
+import { compareText } from '@bug-hunter/contracts/internal';
+import type { LeftOutFile, ScopedFile, SkippedFile } from '@bug-hunter/sources';
+import { ImportTracer, globFilter, isWithin, startedFiles } from '@bug-hunter/sources/internal';
 import type { SourceFile } from '../cache/cached-files.js';
-import type { ScanCache } from '../cache/scan-cache.js';
-import { joinImports, resolveImports, type Imports, type Resolved } from './resolve-imports.js';
+import type { Repository } from './open-repository.js';
+import { joinImports, resolveImports, type Imports } from './resolve-imports.js';
+import { toolingAmong } from './tooling.js';
+import { traceImports, type TracedImports } from './trace-imports.js';
 
-/** What sets tests up imports them without making them part of the product. */
-const TEST_SETUP =
-  /(?:^|\/)(?:\.storybook\/|(?:jest|vitest|playwright|cypress|karma|wdio|nightwatch|protractor|ava|web-test-runner)[\w.-]*\.(?:conf|config|setup|workspace)\b[^/]*$|(?:setup-?tests?|tests?-?setup|run[-_]?tests|\.mocharc)\.\w+$)/i;
 /** A tool's output that cannot be analysed stays skipped: there is nobody to split it up. */
 const MADE_BY_TOOL = /^(?:generated|minified)$/;
 const NO_CODE = /^(?:declarations|binary)$/;
+/** The reason of a file whose name does not say that it is source. */
+const UNNAMED = 'unnamed';
 
 export interface ProductCode {
   files: SourceFile[];
@@ -18,22 +20,25 @@ export interface ProductCode {
   leftOut: LeftOutFile[];
   /** The paths to report on, among both. */
   wanted: Set<string>;
-  /** The files that are read only because product code imports them. */
+  /** The files that are read only because product code imports or starts them. */
   imported: Set<string>;
   imports: Imports;
+  /** The product's files with a relative import that leaves the repository. */
+  leaving: string[];
 }
 
-type Parse = (
+export type Parse = (
   files: readonly ScopedFile[],
 ) => Promise<{ files: SourceFile[]; leftOut: LeftOutFile[] }>;
 
-/** Parses the files that no rule skips, and then every skipped file that they import, at any remove. */
-export async function readProductCode(
-  snapshot: Snapshot,
-  scope: Scope,
-  cache: ScanCache,
-  parse: Parse,
-): Promise<ProductCode> {
+type Place = Pick<Repository, 'snapshot' | 'scope' | 'config' | 'cache'>;
+
+/**
+ * Parses the files that no rule skips, and then every skipped file that they import or that the
+ * product starts, at any remove.
+ */
+export async function readProductCode(place: Place, parse: Parse): Promise<ProductCode> {
+  const { snapshot, scope, config, cache } = place;
   const plain = [...scope.files, ...scope.context];
   const first = await parse(plain);
   const wanted = new Set([...scope.files, ...scope.leftOut].map(({ path }) => path));
@@ -48,13 +53,49 @@ export async function readProductCode(
     waiting.set(file.path, { ...file, reason: 'generated', inScope: scope.files.includes(file) });
   }
 
+  const tracer = new ImportTracer(snapshot);
+  const known = new Set([...plain, ...scope.skipped, ...scope.leftOut].map(({ path }) => path));
+  const excludedBy = globFilter(config);
+  const isTarget = (path: string): boolean => snapshot.targets.some((top) => isWithin(path, top));
+  const list = (file: LeftOutFile): void => {
+    if (!isTarget(file.path)) return;
+    const detail = excludedBy(file.path);
+    leftOut.set(
+      file.path,
+      detail ? { ...file, outcome: 'skipped', reason: 'excluded', detail } : file,
+    );
+    wanted.add(file.path);
+  };
+  const take = (path: string, isLoaded: boolean): SkippedFile[] => {
+    const language = isLoaded && !known.has(path) ? tracer.languageOf(path) : undefined;
+    if (isLoaded) known.add(path);
+    if (language) {
+      const inScope = isTarget(path) && !excludedBy(path);
+      if (inScope) wanted.add(path);
+      return [{ path, language, reason: UNNAMED, inScope }];
+    }
+    const file = waiting.get(path);
+    waiting.delete(path);
+    return file ? [file] : [];
+  };
+
   const files = [...first.files];
   const imported = new Set<string>();
-  const parts: Resolved[] = [];
+  const parts: TracedImports[] = [];
+  const leaving = new Set<string>();
   for (let fresh = first.files; parts.length === 0 || fresh.length > 0;) {
-    const resolved = await resolveImports(snapshot, fresh, cache);
-    parts.push(resolved);
-    const reached = takeReached(snapshot, resolved, waiting);
+    const traced = traceImports(tracer, fresh, await resolveImports(snapshot, fresh, cache));
+    const started = parts.push(traced) === 1 ? startedBy(place, traced, waiting, headed) : [];
+    const targets = new Map(parts.flatMap((part) => [...part.targets]));
+    const tooling = toolingAmong(targets);
+    const ofProduct = <T>(byFile: Iterable<[string, T]>): T[] =>
+      [...byFile].flatMap(([from, value]) => (tooling.has(from) ? [] : [value]));
+    for (const path of traced.leaving) if (!tooling.has(path)) leaving.add(path);
+    for (const file of ofProduct(traced.unread).flat()) list(file);
+    const named = [...ofProduct(targets).flatMap((paths) => [...paths.values()]), ...started];
+    const isLoaded = (path: string): boolean => traced.loaded.has(path) || started.includes(path);
+    const taken = named.flatMap((path) => take(path, isLoaded(path)));
+    const reached = withoutBuildOutput(place, taken);
     const read = await parse(
       [...reached.values()].map(({ path, language }) => ({ path, language, imported: true })),
     );
@@ -74,27 +115,41 @@ export async function readProductCode(
       if (reached.get(file.path)?.inScope) leftOut.delete(file.path);
     }
   }
-  const imports = joinImports(snapshot, parts);
-  return { files, leftOut: [...leftOut.values()], wanted, imported, imports };
+  return {
+    ...{ files, leftOut: [...leftOut.values()], wanted, imported },
+    imports: joinImports(snapshot, parts),
+    leaving: [...leaving].sort(compareText),
+  };
 }
 
-function takeReached(
-  snapshot: Snapshot,
-  { targets }: Resolved,
-  waiting: Map<string, SkippedFile>,
+/** A build's folder is started in place of its source, and a page loads libraries as its own code. */
+function startedBy(
+  { snapshot }: Place,
+  { packages }: TracedImports,
+  waiting: ReadonlyMap<string, SkippedFile>,
+  headed: ReadonlySet<string>,
+): string[] {
+  const { launched, loaded } = startedFiles(snapshot, packages);
+  const reasonOf = (path: string): string => waiting.get(path)?.reason ?? '';
+  return [
+    ...launched.filter((path) => headed.has(path) || !MADE_BY_TOOL.test(reasonOf(path))),
+    ...loaded.filter((path) => /^(?:test|example)$/.test(reasonOf(path)) && !isLibrary(path)),
+  ].filter((path) => !/(?:^|\/)(?:node_modules|\.yarn|site-packages)\//.test(path));
+}
+
+/** Below `demo/`, a file has the folder's reason, whatever else it is. */
+function isLibrary(path: string): boolean {
+  return /\.min\.[cm]?js$|(?:^|\/)(?:vendor(?:ed)?|third[-_]?party|bower_components)\//.test(path);
+}
+
+/** Each bug of build output is reported in its source already. */
+function withoutBuildOutput(
+  { snapshot }: Place,
+  files: readonly SkippedFile[],
 ): Map<string, SkippedFile> {
-  const reached = new Map<string, SkippedFile>();
-  for (const [from, paths] of targets) {
-    for (const path of TEST_SETUP.test(from) ? [] : paths.values()) {
-      const file = waiting.get(path);
-      if (file) reached.set(path, file);
-      waiting.delete(path);
-    }
-  }
-  // Each bug of build output is reported in its source already.
-  const built = [...reached.values()].filter(({ reason }) => MADE_BY_TOOL.test(reason));
-  const paths = built.map(({ path }) => path);
-  for (const path of builtFromSource(snapshot, paths)) reached.delete(path);
+  const reached = new Map(files.map((file) => [file.path, file]));
+  const built = files.flatMap(({ path, reason }) => (MADE_BY_TOOL.test(reason) ? path : []));
+  for (const path of builtFromSource(snapshot, built)) reached.delete(path);
   return reached;
 }
 

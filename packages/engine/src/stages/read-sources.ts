@@ -1,9 +1,10 @@
 import { BugHunterError } from '@bug-hunter/contracts';
 import type { LeftOutFile } from '@bug-hunter/sources';
 import { parseFiles, type SourceFile } from '../cache/cached-files.js';
-import type { ScopeOptions } from '../options.js';
+import type { ChangeOptions, ScopeOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
-import { isReported, readProductCode } from './product-code.js';
+import { isReported, readProductCode, type Parse } from './product-code.js';
+import { escapedFiles, keeping, readBase, type BaseCode } from './read-base.js';
 import type { Imports } from './resolve-imports.js';
 
 export type { SourceFile };
@@ -18,16 +19,20 @@ export interface Sources {
   /** Those of `all` that a rule would skip, if product code did not import them. */
   imported: ReadonlySet<string>;
   imports: Imports;
+  /** Only in a diff scan. */
+  base?: BaseCode | undefined;
+  /** Those of `all` that a rule would skip, if the base had not analysed them. */
+  escaped?: readonly LeftOutFile[];
 }
 
 /** Hashes, counts and parses each source file of the repository, from one read. */
 export async function readSources(
   repository: Omit<Repository, 'artifacts'>,
-  options: ScopeOptions,
+  options: ScopeOptions & ChangeOptions,
   { countTokens }: { countTokens?: boolean } = {},
 ): Promise<Sources> {
   const { snapshot, scope, config, cache, notices } = repository;
-  const code = await readProductCode(snapshot, scope, cache, (files) =>
+  const parse: Parse = (files) =>
     parseFiles(snapshot, files, cache, {
       threads: options.threads,
       maxFileBytes: config.thresholds.maxFileBytes,
@@ -35,8 +40,17 @@ export async function readSources(
       signal: options.signal,
       onProgress: (done, total) =>
         options.onProgress?.({ type: 'stage', stage: 'read', done, total }),
-    }),
-  );
+    });
+  const plain = await readProductCode(repository, parse);
+  const head = { all: byPath(plain.files), imported: plain.imported };
+  const base = repository.base && (await readBase(repository, repository.base, head, options));
+  // Taking a file out of the scan would suppress each bug that the change puts in it.
+  const mayEscape = options.allowNewSuppressions ?? config.allowNewSuppressions;
+  const escaped = base && !mayEscape ? escapedFiles(base, plain) : [];
+  const code =
+    escaped.length === 0
+      ? plain
+      : await readProductCode({ ...repository, scope: keeping(scope, escaped) }, parse);
 
   const { files, leftOut, wanted, imported, imports } = code;
   const heavy = leftOut.find(({ path, reason }) => reason === 'out-of-memory' && wanted.has(path));
@@ -54,12 +68,21 @@ export async function readSources(
     );
   }
   const reported = isReported(code);
+  const leaving = code.leaving.filter(reported);
+  if (leaving[0] !== undefined) {
+    const others = leaving.length > 1 ? ` and of ${leaving.length - 1} more` : '';
+    notices.push(
+      `An import of ${leaving[0]}${others} leads outside the repository, where nothing is read. Scan that place on its own.`,
+    );
+  }
   return {
     all: byPath(files),
     inScope: byPath(files.filter(({ path }) => reported(path))),
     leftOut: leftOut.filter(({ path }) => wanted.has(path)),
     imported,
     imports,
+    base,
+    escaped: escaped.filter(({ path }) => reported(path)),
   };
 }
 

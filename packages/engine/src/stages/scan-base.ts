@@ -1,11 +1,9 @@
 import type { Analysis } from '@bug-hunter/analyzer';
-import { diffSnapshots, type SnapshotDiff } from '@bug-hunter/changes';
-import { resolveScope, type Scope } from '@bug-hunter/sources';
-import { parseFiles } from '../cache/cached-files.js';
+import type { SnapshotDiff } from '@bug-hunter/changes';
 import type { ScanOptions } from '../options.js';
-import type { Base } from './open-base.js';
 import type { Repository } from './open-repository.js';
-import { isReported, readProductCode } from './product-code.js';
+import { isReported } from './product-code.js';
+import type { BaseCode } from './read-base.js';
 import { byPath, type Sources } from './read-sources.js';
 import { runAnalyzer } from './run-analyzer.js';
 
@@ -14,42 +12,13 @@ export interface BaseScan extends SnapshotDiff {
   analysis: Analysis;
 }
 
-const pathsIn = ({ files, context, leftOut, skipped }: Scope): string[] =>
-  [...files, ...context, ...leftOut, ...skipped].map(({ path }) => path);
-
-/** Analyses the base with no ledger. Only the files that differ from the head's are parsed. */
+/** Analyses the base with no ledger. */
 export async function scanBase(
-  { snapshot: head, scope: headScope, config, cache }: Repository,
-  { snapshot: whole }: Base,
+  { config, cache }: Repository,
+  { snapshot, diff, code }: BaseCode,
   headSources: Sources,
   options: ScanOptions,
 ): Promise<BaseScan> {
-  const sparse = new Set(head.sparse);
-  const snapshot = { ...whole, entries: whole.entries.filter(({ path }) => !sparse.has(path)) };
-  const scope = resolveScope(snapshot, { include: config.include, exclude: config.exclude });
-  const sourcePaths = new Set([...pathsIn(scope), ...pathsIn(headScope)]);
-  const diff = diffSnapshots(snapshot, head, (path) => sourcePaths.has(path));
-
-  const code = await readProductCode(snapshot, scope, cache, async (wanted) => {
-    const shared = byPath(
-      wanted.flatMap(({ path, imported = false }) => {
-        const isSame = !diff.changed.has(path) && headSources.imported.has(path) === imported;
-        return (isSame ? headSources.all.get(path) : undefined) ?? [];
-      }),
-    );
-    const own = await parseFiles(
-      snapshot,
-      wanted.filter(({ path }) => !shared.has(path)),
-      cache,
-      {
-        threads: options.threads,
-        maxFileBytes: config.thresholds.maxFileBytes,
-        countTokens: false,
-        signal: options.signal,
-      },
-    );
-    return { files: [...shared.values(), ...own.files], leftOut: own.leftOut };
-  });
   const { files, leftOut, imported, imports } = code;
   const reported = isReported(code);
   const isInScope = (path: string): boolean =>
@@ -68,6 +37,10 @@ export async function scanBase(
   const woken = [...headSources.inScope.values(), ...headSources.leftOut].filter(
     (file) => wasSkipped.has(file.path) && !('outcome' in file && file.outcome === 'skipped'),
   );
-  const changed = new Set([...diff.changed, ...woken.map(({ path }) => path)]);
+  const wasListed = new Set(leftOut.map(({ path }) => path));
+  const linked = headSources.leftOut.filter(
+    ({ path, reason }) => reason === 'linked-code' && !wasListed.has(path),
+  );
+  const changed = new Set([...diff.changed, ...[...woken, ...linked].map(({ path }) => path)]);
   return { ...diff, changed, sources, analysis };
 }

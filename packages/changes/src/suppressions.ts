@@ -11,6 +11,10 @@ const LONGEST_REASON = 500;
 /** The mark starts a line of the comment, so that prose about it is not taken for it. */
 const DIRECTIVE = new RegExp(String.raw`^[ \t*/#!;%-]*${MARK}(.*)`, 'gm');
 const NAME = /^\w+(?:-\w+)*$/;
+const DIALECTS: readonly (readonly [RegExp, string])[] = [
+  [/\.tsx$/i, 'tsx'],
+  [/\.(?:pug|jade)$/i, 'pug'],
+];
 
 /** A suppression, and the lines on which it silences findings. */
 export interface PlacedSuppression extends Suppression {
@@ -74,7 +78,8 @@ function embeddedDirectives({ code, language, blocks }: EmbeddedCode, lines: Lin
 
 function directivesOf(file: Parameters<typeof embeddedCode>[0], lines: LineMap): Directive[] {
   const embedded = embeddedCode(file);
-  if (embedded === undefined) return directivesIn(file.text, file.language);
+  const dialect = DIALECTS.find(([names]) => names.test(file.path))?.[1] ?? file.language;
+  if (embedded === undefined) return directivesIn(file.text, dialect);
   const inner = embeddedDirectives(embedded, lines);
   if (file.language === 'notebook') return inner;
   const { code, blocks } = embedded;
@@ -85,7 +90,7 @@ function directivesOf(file: Parameters<typeof embeddedCode>[0], lines: LineMap):
     while ((starts[next] ?? Infinity) <= offset) next++;
     return next > 0 && offset < code.endOf(blocks[next - 1]?.end ?? 0);
   };
-  const outer = directivesIn(file.text, file.language).filter(({ offset }) => !isInScript(offset));
+  const outer = directivesIn(file.text, dialect).filter(({ offset }) => !isInScript(offset));
   return [...inner, ...outer].sort((a, b) => a.offset - b.offset);
 }
 

@@ -10,6 +10,9 @@ export interface SyntaxProblem {
 /** One mistake sets off many errors, so only the first lines that have one are listed. */
 const MAX_ERROR_GAPS = 5;
 
+export const MOSTLY_ERRORS = 'syntax errors take up half of it or more';
+export const SWALLOWED = 'a syntax error swallows the code after it';
+
 /** The gaps for the errors, given in source order, that a parser recovered from. */
 export function errorGaps(
   errors: Iterable<SyntaxProblem>,

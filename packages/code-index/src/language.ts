@@ -58,8 +58,8 @@ export type ParsedSource = SourceFacts & { gaps: Gap[] } & (
     | {
         status: 'parsed';
         ir: ModuleIr;
-        /** Syntax errors take up half of the file or more, so the IR holds little of it. */
-        isMostlyErrors?: boolean;
+        /** Why the IR lacks code of the file, when syntax errors are more than small gaps. */
+        lostToErrors?: string;
       }
     | { status: 'template'; ir?: undefined }
     | {

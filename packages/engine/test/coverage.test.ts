@@ -45,6 +45,13 @@ describe('a file in an analysed language that cannot be analysed', () => {
     ['broken.ipynb', '{"cells": [\n<<<<<<< HEAD', 'unparsable'],
     ['prose.js', 'It is not code at all.\nNor is this line.\n', 'unparsable'],
     ['open.py', 'x = [f(\ndef g(:\n    return ) $ ?\n', 'unparsable'],
+    ['template.js', `${CLEAN.repeat(9)}const a = \`b;\n${BUG}`, 'unparsable'],
+    ['comment.js', `${CLEAN.repeat(9)}/* a\n${BUG}`, 'unparsable'],
+    ['tag.jsx', `${CLEAN.repeat(9)}const a = <p id="b">;\nrun(a);\n`, 'unparsable'],
+    ['page.html', `<script>\n${'a();\n'.repeat(9)}b = \`c;\nrun(b);</script>`, 'unparsable'],
+    ['text.py', `${'a = 1\n'.repeat(30)}b = '''c\nrun(b)\n`, 'unparsable'],
+    ['sjis.py', Buffer.from('# coding: shift_jis\na = "\x95\x5c"; run(a)\n', 'latin1'), 'not-text'],
+    ['seven.py', '# coding: utf-7\n# +AAo-run(a)\n', 'not-text'],
     ['wide.js', Buffer.from(CLEAN, 'utf16le'), 'not-text'],
   ])('%s makes the scan incomplete until it is excluded', async (path, content, reason) => {
     const limit = reason === 'too-large' ? SMALL_LIMIT : {};
@@ -53,6 +60,18 @@ describe('a file in an analysed language that cannot be analysed', () => {
     expect([result.verdict, places(result)]).toEqual(['incomplete', ['a.js:55']]);
     expect(result.report.incompleteReasons[0]).toContain(`${path} (${reason})`);
     expect((await project.scan({ exclude: [path] })).verdict).toBe('findings');
+  });
+
+  it('is not one with a small gap, or with a coding line that changes no code', async () => {
+    const result = await new Project({
+      'a.js': `${CLEAN.repeat(9)}const b = a |> f(%);\n`,
+      'b.py': `${'a = 1\n'.repeat(9)}b = a?.c("it's")  # (\n`,
+      'c.py': Buffer.from('# coding: sjis\n# \x95\x5c\na = "\x82\xa0"\n', 'latin1'),
+    }).scan();
+    expect([result.verdict, outcomes(result)]).toEqual([
+      'clean',
+      { 'a.js': 'limited parse-error', 'b.py': 'limited parse-error', 'c.py': 'scanned' },
+    ]);
   });
 
   it('is neither a bundle, nor data, nor a page that is large for its markup', async () => {

@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { BugHunterError, LineMap, decode } from '@bug-hunter/contracts';
 import { sha256 } from '@bug-hunter/contracts/internal';
+import { misreadEncoding } from './coding-line.js';
 import { PACKED_PAGE, contentSkip, holdsControls, isPackedPage } from './content-rules.js';
 import type { EmbeddedCode } from './embedded/embedded-code.js';
 import { codeLines, embeddedCode, textToReview } from './embedded/index.js';
@@ -74,6 +75,11 @@ function measure(file: FileBytes, text: string, limit: number): { lines: number 
   const { count } = new LineMap(text);
   if (holdsControls(text)) {
     const detail = 'it is full of NUL bytes, as UTF-16 without a BOM is; save it as UTF-8';
+    return { ...leaveOut(file, 'not-analysed', 'not-text', detail), lines: count };
+  }
+  const encoding = file.language === 'python' ? misreadEncoding(text) : undefined;
+  if (encoding !== undefined) {
+    const detail = `its coding line names ${encoding.slice(0, 40)}, in which it is other code than in UTF-8; save it as UTF-8, without that line`;
     return { ...leaveOut(file, 'not-analysed', 'not-text', detail), lines: count };
   }
   let embedded: EmbeddedCode | undefined;

@@ -1,5 +1,6 @@
 import type { LineMap } from '@bug-hunter/contracts';
 import { findServerTags, maskServerTags, type EmbeddedCode } from '@bug-hunter/sources/internal';
+import { SWALLOWED } from '../error-gaps.js';
 import { parseScript } from '../javascript/language.js';
 import { parseTree } from '../javascript/syntax-tree.js';
 import type { ParsedSource } from '../language.js';
@@ -34,5 +35,6 @@ export function parsePageScripts(
     return !templated.some(({ start, end }) => start <= at && at < end);
   });
   // A short script that only the server can complete is everyday code, and stays a gap.
-  return { ...parsed, ir: { ...ir, faults }, isMostlyErrors: false };
+  const isLost = templated.length === 0 && parsed.lostToErrors === SWALLOWED;
+  return { ...parsed, ir: { ...ir, faults }, lostToErrors: isLost ? SWALLOWED : undefined };
 }

@@ -1,11 +1,12 @@
 import { LineMap } from '@bug-hunter/contracts';
-import { errorGaps, errorsFillHalf } from '../error-gaps.js';
+import { MOSTLY_ERRORS, SWALLOWED, errorGaps, errorsFillHalf } from '../error-gaps.js';
 import type { ParsedSource, SourceText } from '../language.js';
 import { collectFacts } from './facts.js';
 import { lowerJavaScript } from './lower/index.js';
 import { findPatterns } from './patterns/index.js';
 import { rawHtmlOf } from './lower/markup.js';
 import { extractScripts } from './script-blocks.js';
+import { swallowsCode } from './swallowed.js';
 import { parseTree } from './syntax-tree.js';
 import { ts } from './typescript.js';
 
@@ -41,6 +42,8 @@ export function parseScript(
       detail,
     });
   }
-  const isMostlyErrors = errorsFillHalf(errors, code);
-  return { status: 'parsed', ...facts, gaps, ir, ...(isMostlyErrors && { isMostlyErrors }) };
+  const lostToErrors = errorsFillHalf(errors, code)
+    ? MOSTLY_ERRORS
+    : swallowsCode(tree) && SWALLOWED;
+  return { status: 'parsed', ...facts, gaps, ir, ...(lostToErrors && { lostToErrors }) };
 }

@@ -1,6 +1,6 @@
 import { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
-import { errorGaps, errorsFillHalf } from '../error-gaps.js';
+import { MOSTLY_ERRORS, SWALLOWED, errorGaps, errorsFillHalf } from '../error-gaps.js';
 import type { Language, ParsedSource, SourceText } from '../language.js';
 import { withLetters } from '../lost-characters.js';
 import { pythonQuery } from '../queries/python.js';
@@ -12,6 +12,7 @@ import { joinCommentRuns } from './comment-runs.js';
 import { pythonImports } from './imports.js';
 import { lowerPython } from './lower/index.js';
 import { withOlderSyntax } from './newer-syntax.js';
+import { swallowsCode } from './swallowed.js';
 
 /** The lexer reads such a run again for each of its lines. */
 const CONTINUATIONS = /(?:\\\r?\n[ \t]{0,200}){200}/;
@@ -48,7 +49,8 @@ export function parsePython(
     const errors = [...syntaxErrors(root)];
     const gaps = errorGaps(errors, { path, lines, symbols: facts.symbols });
     const isMostlyErrors = errorsFillHalf(errors, text) || 2 * unparsedLength(root) > text.length;
-    return { status: 'parsed', ...facts, gaps, ir, ...(isMostlyErrors && { isMostlyErrors }) };
+    const lostToErrors = isMostlyErrors ? MOSTLY_ERRORS : swallowsCode(root, text) && SWALLOWED;
+    return { status: 'parsed', ...facts, gaps, ir, ...(lostToErrors && { lostToErrors }) };
   };
   return readTree(
     pythonQuery.grammar,

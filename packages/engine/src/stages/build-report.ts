@@ -14,11 +14,7 @@ import type { Sources } from './read-sources.js';
 import { budgetReasons, usageOf } from './report-usage.js';
 
 /** What was found in the rest of such a file is reported all the same. */
-const UNPARSABLE = {
-  outcome: 'not-analysed',
-  reason: 'unparsable',
-  detail: 'syntax errors take up half of it or more',
-} as const;
+const UNPARSABLE = { outcome: 'not-analysed', reason: 'unparsable' } as const;
 
 /** Checks the whole scope again, then reads the report out of the ledger. */
 export function buildReport(
@@ -38,10 +34,10 @@ export function buildReport(
   const covered = rows.map((row): FileCoverage => {
     const file = sources.inScope.get(row.path);
     const parsed = file?.result.parsed;
-    const isBroken = parsed?.status === 'parsed' && parsed.isMostlyErrors === true;
-    const isUnread = isBroken && row.outcome === 'limited' && row.hunters?.join() === ANALYZER;
+    const detail = parsed?.status === 'parsed' ? parsed.lostToErrors : undefined;
+    const isUnread = detail && row.outcome === 'limited' && row.hunters?.join() === ANALYZER;
     const { language, lines, tokens } = file ?? {};
-    return { ...row, ...(isUnread && UNPARSABLE), language, lines, tokens };
+    return { ...row, ...(isUnread && { ...UNPARSABLE, detail }), language, lines, tokens };
   });
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
   const rules = activeRules(config);

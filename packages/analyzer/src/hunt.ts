@@ -27,7 +27,7 @@ const MAX_ENTRY_POINTS = 20;
 
 export interface Analysis {
   claims: Claim[];
-  /** By `bugId`: a claim told from each of its `sources`, in their order. */
+  /** By `bugId`: a claim told from each of its `sources`, in their order. Empty for too many. */
   bySource: ReadonlyMap<string, readonly Claim[]>;
   hypotheses: Hypothesis[];
   gaps: Gap[];
@@ -217,7 +217,7 @@ export class Hunt {
     if (all) {
       const each = all.map((told) => ({ ...claimOf(told), ...sources }));
       this.bySource.set(id, each);
-    }
+    } else if (this.options.everySource && lead.told) this.bySource.set(id, []);
   }
 
   /** Reports the first lead of each group in a file, with the others as further places of its bug. */

@@ -18,6 +18,7 @@ import { sidesOf, type Reference } from './prepare-comparison.js';
 import type { Sources } from './read-sources.js';
 import type { BaseScan } from './scan-base.js';
 import { refusalNotice, selfExcused } from './self-excused.js';
+import { hasUnlistedSources, mayAddSource, unlistedNotice } from './unlisted-sources.js';
 
 const MOST_PROBLEMS = 10;
 
@@ -86,8 +87,16 @@ export function withComparison(
   const suppressed = commented.suppressed.filter(({ finding }) => !reopened.has(finding));
   const quiet = new Set(suppressed.map(({ finding }) => finding));
   const open = whole.findings.filter((finding) => !quiet.has(finding));
+  const isUnlisted = hasUnlistedSources(reference.analysis);
+  const inDoubt = open.filter((finding) => {
+    if (!base || added.has(finding) || finding.status === 'dismissed') return false;
+    const lacksList =
+      isUnlisted(finding) || (finding.sources && !changes.earlierOf.get(finding)?.sources);
+    return lacksList && mayAddSource(finding, base, sources);
+  });
+  notices.push(...unlistedNotice(inDoubt));
   const isNew = (finding: Finding): boolean => {
-    if (hadComment(finding) || reopened.has(finding)) return true;
+    if (hadComment(finding) || reopened.has(finding) || inDoubt.includes(finding)) return true;
     // No reviewer read the base, so all that can be told is whether the change has a part in it.
     if (base && finding.ruleId === undefined && !citesChange(finding, base)) return false;
     return added.has(finding);

@@ -2,7 +2,6 @@ import type { Analysis } from '@bug-hunter/analyzer';
 import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hunter/changes';
 import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
 import type { Comparison, Finding } from '@bug-hunter/contracts';
-import { canonicalJson } from '@bug-hunter/contracts/internal';
 import type { ScanOptions } from '../options.js';
 import { fatesIn } from './earlier-places.js';
 import type { Indexed } from './index-sources.js';
@@ -13,6 +12,7 @@ import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
 import { findingsOf, runAnalyzer } from './run-analyzer.js';
 import { scanBase, type BaseScan } from './scan-base.js';
+import { placeOf } from './unlisted-sources.js';
 
 /** What this scan's findings are compared with. */
 export interface Reference {
@@ -93,8 +93,6 @@ function showingNewSources(
   analysis: Analysis,
   newSources: ReadonlyMap<Finding, NonNullable<Finding['sources']>>,
 ): Analysis {
-  const placeOf = ({ ruleId, location }: Partial<Finding>): string =>
-    canonicalJson([ruleId, location]);
   const positions = new Map(
     [...newSources].map(([finding, added]) => [
       placeOf(finding),

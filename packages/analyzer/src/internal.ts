@@ -1,5 +1,5 @@
 export { joinAnalyses } from './analyze.js';
-export { checkRows, type RowCheck } from './check-rows.js';
+export { checkRows } from './check-rows.js';
 export { TIERS } from './evidence/tiers.js';
 export { readPath } from './map/paths.js';
 export { LIBRARY_MODELS } from './models/index.js';

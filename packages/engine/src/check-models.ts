@@ -1,10 +1,10 @@
-import type { Analysis } from '@bug-hunter/analyzer';
-import { checkRows, type RowCheck } from '@bug-hunter/analyzer/internal';
+import type { Analysis, RowCheck } from '@bug-hunter/analyzer';
+import { checkRows } from '@bug-hunter/analyzer/internal';
 import { decode } from '@bug-hunter/contracts';
 import { CONFIG_FILE } from './config.js';
 import { failures } from './coverage.js';
 import type { ScopeOptions } from './options.js';
-import { openRepository } from './stages/open-repository.js';
+import { readRepository } from './stages/open-repository.js';
 import { readSources } from './stages/read-sources.js';
 import { modulesOf } from './stages/run-analyzer.js';
 import type { Survey } from './survey.js';
@@ -16,10 +16,14 @@ export interface ModelsCheck {
 }
 
 /** Finds what each row under `models` in the config file matches, in the files in scope. */
-export async function checkModels(options: ScopeOptions): Promise<Survey<ModelsCheck>> {
-  const repository = await openRepository(options);
+export async function checkModels(
+  options: Omit<ScopeOptions, 'outDir'>,
+): Promise<Survey<ModelsCheck>> {
+  const repository = await readRepository(options);
   const { config, snapshot, cache, notices } = repository;
-  const { all, inScope, imports, leftOut } = await readSources(repository, options);
+  const { all, inScope, imports, leftOut } = await readSources(repository, options, {
+    countTokens: false,
+  });
   options.onProgress?.({ type: 'stage', stage: 'analyze' });
   const read = (path: string): string => {
     const text = all.get(path)?.result.text;

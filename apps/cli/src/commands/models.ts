@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { EXIT } from '../exit-codes.js';
 import {
-  addScopeFlags,
+  addReadingFlags,
   formatOption,
   noCacheOption,
   scopeOptions,
@@ -18,7 +18,7 @@ export function addModels(program: Command): void {
   const check = models
     .command('check')
     .description('show what each row of the config matches, and fail on a mistyped one');
-  addScopeFlags(check)
+  addReadingFlags(check)
     .addOption(formatOption('output format'))
     .addOption(noCacheOption())
     .action(run);

@@ -6,7 +6,7 @@ import { expect } from 'vitest';
 // A fixture is a file or a folder that is a project of its own. A comment `bug: RULE` or
 // `hypothesis: RULE` marks what its line must give; a finding on any other line fails.
 // `route: GET /a public, POST /a user` marks the line at which the handler of these starts. A fixture
-// with one such mark must mark all of its entry points.
+// with one such mark must mark all of its entry points. `stores.test.ts` reads the marks `store:`.
 
 export function load(path) {
   const isFolder = statSync(path).isDirectory();
@@ -58,7 +58,7 @@ export function expectMarks(files, { claims, hypotheses, gaps, entryPoints }) {
   const bugs = marked(files, 'bug');
   const leads = marked(files, 'hypothesis');
   expect(
-    bugs.length + leads.length + routes.length,
+    bugs.length + leads.length + routes.length + marked(files, 'store').length,
     'a fixture marks at least one line',
   ).toBeGreaterThan(0);
   expect({

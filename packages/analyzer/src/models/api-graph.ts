@@ -44,6 +44,12 @@ export class ApiNode {
     /** Its route starts at a file of the repository, whose code says all that the rows do not. */
     readonly isOwn: boolean,
   ) {}
+
+  /** It matches by name and says nothing of a call's arguments, so it stands in no guess's way. */
+  get isAside(): boolean {
+    const isSilent = !this.described && !this.result?.source && !this.source;
+    return this.byName && isSilent && this.arguments.size + this.conditions.size === 0;
+  }
 }
 
 /** All routes of one language as a tree from each root. */
@@ -79,6 +85,11 @@ export class ApiGraph {
 
   node(token: number): ApiNode {
     return this.nodes[-token - 1] ?? this.opaque;
+  }
+
+  /** The name of each type, by its node. */
+  typeNames(): Map<ApiNode, string> {
+    return new Map([...this.types].map(([name, node]) => [node, name]));
   }
 
   type(name: string): ApiNode {

@@ -132,6 +132,29 @@ export function access(means: RowOf<'access'>['means'], ...routes: string[]): Mo
   return routes.map((route) => ({ type: 'access', route, means }));
 }
 
+type StoreUse<T extends 'read' | 'write'> = Omit<RowOf<T>, 'type' | 'route' | 'verb'>;
+
+export function reads(route: string, use: StoreUse<'read'> = {}): ModelRow {
+  return { type: 'read', route, ...use };
+}
+
+export function writes(
+  verb: RowOf<'write'>['verb'],
+  route: string,
+  use: StoreUse<'write'> = {},
+): ModelRow {
+  return { type: 'write', route, verb, ...use };
+}
+
+/** Arguments that name the store which their call gives, and members that are called like theirs. */
+export function namesStore(...routes: string[]): ModelRow[] {
+  return routes.map((route) => mark('store', route));
+}
+
+export function inert(...routes: string[]): ModelRow[] {
+  return routes.map((route) => mark('inert', route));
+}
+
 /** Each parameter is `[names separated by |, type]`. */
 export function signature(...parameters: [names: string, type: string][]): RowOf<'signature'> {
   return {

@@ -217,7 +217,7 @@ const markRow = rowOf({
    * `mount`: it is a router that the call puts below a path. `from-text`: a framework makes a
    * parameter of this type from the input. `validated`: the class of its holder declares its fields.
    * `exchange`: each part of a route's chain is handed it in turn, with what the others have put on it.
-   * `store`: this argument names the store that the call's result stands for.
+   * `store`: this argument, or the name of this member, says which store the value stands for.
    * `inert`: no input is lost in a call of it, and none is in it. Only gaps heed this.
    */
   mark: z.enum([

@@ -5,7 +5,7 @@ import type { Resolution } from './resolution.js';
 const MAX_GUESSES = 3;
 
 /** Matches by name the method calls whose receiver nothing is known about. */
-export function guessCalls({ program, pointsTo, heap, calls }: Resolution): void {
+export function guessCalls({ program, pointsTo, heap, calls, api }: Resolution): void {
   const methods = new MultiMap<number, number>();
   const open: number[] = [];
   for (const node of program.nodes(Op.Store, Op.Define, Op.Call)) {
@@ -17,7 +17,8 @@ export function guessCalls({ program, pointsTo, heap, calls }: Resolution): void
       if (isNew && heap.isFunction(value)) methods.add(name, value);
     } else {
       const callee = program.origin(program.operand(node, 0));
-      if (program.op(callee) === Op.Member && pointsTo.tokens(callee).length === 0) open.push(node);
+      const isOpen = pointsTo.tokens(callee).every((at) => at < 0 && api.node(at).isAside);
+      if (program.op(callee) === Op.Member && isOpen) open.push(node);
     }
   }
   for (const site of open) {

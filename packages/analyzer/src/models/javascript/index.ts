@@ -18,6 +18,7 @@ import { files } from './files.js';
 import { hapi } from './hapi.js';
 import { hono } from './hono.js';
 import { httpClients } from './http-clients.js';
+import { inertRows } from './inert.js';
 import { koa } from './koa.js';
 import { lodash } from './lodash.js';
 import { markup } from './markup.js';
@@ -38,6 +39,7 @@ import { rpc } from './rpc.js';
 import { runtimes } from './runtimes.js';
 import { serverless } from './serverless.js';
 import { sockets } from './sockets.js';
+import { stores } from './stores.js';
 import { templates } from './templates.js';
 import { uploads } from './uploads.js';
 import { validator } from './validator.js';
@@ -83,9 +85,11 @@ export const JAVASCRIPT_MODELS: readonly ModelRow[] = [
   dataFormats,
   files,
   httpClients,
+  inertRows,
   lodash,
   markup,
   processes,
+  stores,
   templates,
   validator,
   xml,

@@ -10,11 +10,13 @@ import { files } from './files.js';
 import { flask } from './flask.js';
 import { handlers } from './handlers.js';
 import { httpClients } from './http-clients.js';
+import { inertRows } from './inert.js';
 import { markup } from './markup.js';
 import { processes } from './processes.js';
 import { settings } from './settings.js';
 import { regexes } from './regexes.js';
 import { smallServers } from './small-servers.js';
+import { stores } from './stores.js';
 import { templates } from './templates.js';
 import { xml } from './xml.js';
 
@@ -30,11 +32,13 @@ export const PYTHON_MODELS: readonly ModelRow[] = [
   flask,
   handlers,
   httpClients,
+  inertRows,
   markup,
   processes,
   settings,
   regexes,
   smallServers,
+  stores,
   templates,
   xml,
 ].flat();

@@ -10,8 +10,8 @@ import type { Fact } from '../../taint/facts.js';
 import type { Origin, Policy } from '../../taint/policy.js';
 import type { Search } from '../../taint/search.js';
 import { unwind, type Flow } from '../../taint/tracer.js';
-import { readSelect, type Select } from './sql.js';
-import { Tables, tableKey } from './tables.js';
+import { readSelect, tableKey, type Select } from '../../stores/sql.js';
+import { Tables } from './tables.js';
 import { findWrites, statementOf, type Write } from './writes.js';
 
 /** A column, and the flow that brings request input into it. */

@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { OtherFiles } from '../../map/framework.js';
 import { MultiMap } from '../../program/multi-map.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import { readSchemas } from './sql.js';
+import { readSchemas, tableKey } from '../../stores/sql.js';
 
 const MODEL_BASE = /^(?:Model|SQLModel|(?:Dynamic)?Document|Abstract(?:Base)?User)$/;
 const COLUMN = /^(?:Column|mapped_column)$/;
@@ -18,15 +18,6 @@ const COLLECTION_CALL =
 const MAX_CHAIN = 12;
 
 export const USERS = 'user';
-
-/** One name for a model, its table and its collection: `BlogPost` and `blog_posts`. */
-export function tableKey(name: string): string {
-  const last = name
-    .slice(name.lastIndexOf('.') + 1)
-    .toLowerCase()
-    .replaceAll('_', '');
-  return last.replace(/ies$/, 'y').replace(/s$/, '');
-}
 
 /** The tables of a program, as its ORM models and its `CREATE TABLE` statements declare them. */
 export class Tables {

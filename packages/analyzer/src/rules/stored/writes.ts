@@ -2,8 +2,8 @@ import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../../program/multi-map.js';
 import { HOLE } from '../../resolve/constants.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import { readWrite } from './sql.js';
-import { tableKey, type Tables } from './tables.js';
+import { readWrite, tableKey } from '../../stores/sql.js';
+import type { Tables } from './tables.js';
 
 /** A value that is saved to a table. */
 export interface Write {

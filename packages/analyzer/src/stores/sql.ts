@@ -1,4 +1,7 @@
-import { HOLE } from '../../resolve/constants.js';
+import type { RowOf } from '../models/schema.js';
+import { HOLE } from '../resolve/constants.js';
+
+export type Verb = 'read' | NonNullable<RowOf<'write'>['verb']>;
 
 /** A value that a statement gives a column: its parameter, or the how-manieth `HOLE` of the text. */
 export interface Assignment {
@@ -22,6 +25,20 @@ const INSERT = new RegExp(
 const UPDATE = new RegExp(`^update ${NAME} set (.*)`, 'i');
 const TABLES = new RegExp(String.raw`\b(?:from|join) ${NAME}`, 'gi');
 const CREATE = new RegExp(String.raw`^create table (?:if not exists )?${NAME} ?\((.*)`, 'i');
+const COMMON_TABLES = /(\w{1,64}) ?(?:\([^()]{0,200}\) ?)?as (?:not )?(?:materialized )?\(/gi;
+/** `from` also stands in `extract(day from x)`, and `update` in `for update` and `do update`. */
+const USES = new RegExp(
+  String.raw`\b((?:insert|replace)(?: or \w{1,10}| ignore)? into|(?<!for |do |key |on )update|delete from|truncate(?: table)?|(?<!distinct |(?:extract|substring|trim) ?\([^()]{1,40})from|join) ` +
+    String.raw`(?:only |lateral )?(?:\w{1,64}\.)?([\w${HOLE}]{1,64})(?![\w${HOLE}])(?!(?<!into \S{1,130})\()`,
+  'gi',
+);
+const VERBS: Readonly<Record<string, Verb>> = {
+  in: 'create',
+  re: 'save',
+  up: 'update',
+  de: 'delete',
+  tr: 'delete',
+};
 const PARAMETER = /\?|%s|%\((\w{1,64})\)s|(?<![:\w]):(\w{1,64})|\$(\d)/g;
 
 const tidy = (text: string): string =>
@@ -38,6 +55,29 @@ function items(text: string): string[] {
     else found[found.length - 1] += character;
   }
   return found.map((item) => item.trim());
+}
+
+/** One name for a model, its table and its collection: `BlogPost` and `blog_posts`. */
+export function tableKey(name: string): string {
+  const last = name
+    .slice(name.lastIndexOf('.') + 1)
+    .toLowerCase()
+    .replaceAll('_', '');
+  return last.replace(/ies$/, 'y').replace(/s$/, '');
+}
+
+/** The tables that a statement names, each with what it does to them. */
+export function readTables(text: string): [table: string, verb: Verb][] {
+  const statement = tidy(text.replace(/--.*|'[^']*'/g, ''));
+  if (!/^\(?(?:select|insert|replace|update|delete|with|truncate)\b/i.test(statement)) return [];
+  const own = [...statement.matchAll(COMMON_TABLES)].map(([, name]) => name);
+  const found = [...statement.matchAll(USES)].flatMap(
+    ([, words = '', table = '']): [string, Verb][] => {
+      const verb = VERBS[words.slice(0, 2).toLowerCase()] ?? 'read';
+      return own.includes(table) ? [] : [[table.replaceAll(HOLE, '…'), verb]];
+    },
+  );
+  return [...new Map(found.map((use) => [use.join(), use])).values()];
 }
 
 /** The tables that a text creates, each with the definitions of its columns. */

@@ -1,0 +1,191 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { parsePosition } from '../models/route.js';
+import type { RowOf } from '../models/schema.js';
+import { MultiMap } from '../program/multi-map.js';
+import { Step } from '../program/steps.js';
+import type { Input } from '../resolve/call-graph.js';
+import { HOLE } from '../resolve/constants.js';
+import type { Entrance } from '../resolve/entrances.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { select } from '../resolve/selection.js';
+import { StoreNames, type Named } from './names.js';
+import { readTables, tableKey, type Verb } from './sql.js';
+
+/** One use of a table, a collection, a cache key or a queue. */
+export interface Operation {
+  /** The last call of its chain. */
+  call: number;
+  /** `call`, or the call of a wrapper around it that says which store is meant. */
+  site: number;
+  verb: Verb;
+  /** As the code names it, with `…` for a part that is not known. */
+  store: string;
+  /** The same for a model, its table and its collection. */
+  id: string;
+  /** What chooses the records. */
+  keys: Input[];
+  /** What is written. */
+  data: Input[];
+}
+
+type StoreRow = RowOf<'read' | 'write'>;
+
+const MAX_CHAIN = 40;
+const MAX_WRAPPERS = 4;
+const VERBS_OF_METHODS: Readonly<Record<string, Verb>> = {
+  GET: 'read',
+  POST: 'create',
+  PUT: 'update',
+  PATCH: 'update',
+  DELETE: 'delete',
+};
+
+const isPosition = (store: string | undefined): store is string => store?.startsWith('(') ?? false;
+
+/** The uses of stores in a program, from its `read` and `write` rows and its SQL statements. */
+export class Operations {
+  readonly all: Operation[] = [];
+  /** The rows of each call that has a part in one. */
+  readonly rows: MultiMap<number, StoreRow> = new MultiMap();
+
+  private readonly names: StoreNames;
+
+  constructor(private readonly r: Resolution) {
+    const { program, library } = r;
+    const given = new Map<number, number>();
+    for (const [route, values] of library.handed) {
+      if (!route.marks.includes('store')) continue;
+      for (const [value, site] of values) if (value < program.size) given.set(site, value);
+    }
+    for (const [route, sites] of library.called.entries()) {
+      for (const site of route.stores.length > 0 ? sites : []) {
+        if (route.byName && r.calls.targets.has(site)) continue;
+        for (const row of route.stores) {
+          this.rows.add(site, row);
+          const [named] = isPosition(row.store) ? this.values(site, row.store) : [];
+          if (named) given.set(site, this.narrowed(named));
+        }
+      }
+    }
+    this.names = new StoreNames(r, given);
+
+    const inner = new Set([...this.rows.entries()].flatMap(([call]) => this.continued(call)));
+    for (const [call] of this.rows.entries()) if (!inner.has(call)) this.addChain(call);
+    for (const { site, node, steps, byName } of library.sinks.get('sql')) {
+      if (!(byName && r.isOutranked(site)) && node < program.size)
+        this.addStatement(site, { node, steps: [...steps] });
+    }
+    this.all.sort((a, b) => a.site - b.site);
+  }
+
+  /** What a library's view does with the model of the class that stands for it. */
+  ofView({ handler, method = '' }: Entrance): Operation | undefined {
+    const { program } = this.r;
+    const store = this.names.inField(program.operand(handler, 0), ['model', 'queryset']);
+    const verb = VERBS_OF_METHODS[method];
+    if (typeof store !== 'string' || !verb) return undefined;
+    return { call: handler, site: handler, verb, store, id: tableKey(store), keys: [], data: [] };
+  }
+
+  /** The calls that this one goes on from within one expression. */
+  private continued(call: number): number[] {
+    const { program } = this.r;
+    const calls: number[] = [];
+    let at = program.operand(call, 1);
+    for (; program.isCall(at) && calls.length < MAX_CHAIN; at = program.operand(at, 1))
+      calls.push(at);
+    return calls;
+  }
+
+  /** The call, and those that have built its receiver, also through variables. */
+  private chainOf(call: number): number[] {
+    const { program } = this.r;
+    const chain = new Set([call]);
+    for (const at of chain) {
+      const receiver = program.operand(at, 1);
+      if (receiver === NONE || chain.size > MAX_CHAIN) continue;
+      for (const one of program.candidates(receiver)) if (program.isCall(one)) chain.add(one);
+    }
+    return [...chain];
+  }
+
+  private addChain(call: number): void {
+    const { program } = this.r;
+    const parts = this.chainOf(call).flatMap((at) => this.rows.get(at).map((row) => ({ at, row })));
+    const [statement] = parts.flatMap(({ at, row }) =>
+      row.type === 'read' ? this.values(at, row.statement) : [],
+    );
+    if (statement) return this.addStatement(call, statement);
+    const writes = parts.flatMap(({ row }) => (row.type === 'write' ? [row] : []));
+    const verb = writes.length === 0 ? 'read' : (writes.find((row) => row.verb)?.verb ?? 'save');
+    const keys = parts.flatMap(({ at, row }) => this.values(at, row.key));
+    const data = parts.flatMap(({ at, row }) =>
+      row.type === 'write' ? this.values(at, row.data) : [],
+    );
+    const fixed = parts.find(({ row }) => row.store && !isPosition(row.store))?.row.store;
+    const receiver = program.operand(call, 1);
+    const named = fixed ?? this.names.of(call);
+    const fallback = this.names.spelled(receiver === NONE ? call : receiver);
+    for (const [site, store = fallback] of this.places(call, named, 0))
+      this.all.push({ call, site, verb, store, id: tableKey(store), keys, data });
+  }
+
+  /** Where the store is named: at the call, or at each call of the wrapper that is told it. */
+  private places(
+    site: number,
+    named: Named | undefined,
+    depth: number,
+  ): [site: number, store: string | undefined][] {
+    const { program, calls } = this.r;
+    if (typeof named !== 'number') return [[site, named]];
+    const callers = calls.callers
+      .get(program.owner(named))
+      .filter(({ kind }) => kind !== 'callback' && kind !== 'guessed');
+    if (callers.length === 0 || depth === MAX_WRAPPERS) return [[site, undefined]];
+    const found = callers.flatMap((caller) => {
+      const given = this.names.passed(caller.site, named);
+      return given === named ? [] : this.places(caller.site, given, depth + 1);
+    });
+    // A factory is told its store long before the function that it makes is called.
+    const isFactory = program.owner(named) !== program.owner(site) && callers.length === 1;
+    return isFactory ? found.map(([, store]) => [site, store]) : found;
+  }
+
+  private addStatement(call: number, statement: Input): void {
+    const { program, constants } = this.r;
+    const node = program.origin(this.narrowed(statement));
+    // A tagged template has the list of its texts first.
+    const text =
+      program.op(node) === Op.Array
+        ? program
+            .operands(node)
+            .map((part) => constants.template(part))
+            .join(HOLE)
+        : constants.template(node);
+    const tables = readTables(text);
+    if (tables.length === 0) return;
+    const bound = program.operands(call, 2).map((given): Input => ({ node: given, steps: [] }));
+    for (const [store, verb] of tables) {
+      const keys = verb === 'create' ? [] : bound;
+      const data = verb === 'read' || verb === 'delete' ? [] : bound;
+      this.all.push({ call, site: call, verb, store, id: tableKey(store), keys, data });
+    }
+  }
+
+  /** The value of a field, where the object is written out. */
+  private narrowed({ node, steps }: Input): number {
+    return steps.reduce((at, step) => this.r.constants.fieldValues(at, step)[0] ?? NONE, node);
+  }
+
+  private values(call: number, position: string | undefined): Input[] {
+    if (position === undefined) return [];
+    const { program } = this.r;
+    const { base, steps: written } = parsePosition(position);
+    const steps = written.map((step) =>
+      step.startsWith('.') ? program.intern(step.slice(1)) : Step.Element,
+    );
+    const own = base === 'this' ? program.operand(call, 1) : call;
+    const nodes = typeof base === 'object' ? select(program, call, base) : [own];
+    return nodes.filter((node) => node !== NONE).map((node) => ({ node, steps }));
+  }
+}

@@ -1,4 +1,4 @@
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { bySize, groupBy } from '@bug-hunter/contracts/internal';
 import { Locator } from './evidence/locator.js';
 import { Hunt, type Analysis, type Memo } from './hunt.js';
 import { languageNamed } from './languages.js';
@@ -16,6 +16,7 @@ import { languageOf, missingMembers } from './row-mistakes.js';
 import { languagesOf } from './rule-description.js';
 import { concealCredentials } from './rules/credentials/conceal.js';
 import { ALL_RULES } from './rules/index.js';
+import { dangerousCalls } from './rules/dangerous-calls.js';
 
 export interface AnalyzeOptions {
   /** Every file to resolve through, whether or not it is in scope. */
@@ -54,6 +55,7 @@ export function joinAnalyses(parts: readonly Analysis[]): Analysis {
     claims: parts.flatMap(({ claims }) => claims),
     hypotheses: parts.flatMap(({ hypotheses }) => hypotheses),
     gaps: parts.flatMap(({ gaps }) => gaps),
+    blindGaps: parts.flatMap(({ blindGaps }) => blindGaps).sort(bySize),
     entryPoints: parts.flatMap(({ entryPoints }) => entryPoints),
     rowMistakes: parts.flatMap(({ rowMistakes }) => rowMistakes),
     bySource: new Map(parts.flatMap(({ bySource }) => [...bySource])),
@@ -94,5 +96,8 @@ async function analyzeLanguage(language: string, options: AnalyzeOptions): Promi
     await hunt.pause();
     if (rules[rule.id] ?? !rule.offByDefault) await hunt.run(rule);
   }
-  return { ...hunt.results(), rowMistakes: missingMembers(r, options.models ?? []) };
+  return {
+    ...hunt.results(dangerousCalls(r)),
+    rowMistakes: missingMembers(r, options.models ?? []),
+  };
 }

@@ -1,7 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
+import { NONE } from '@bug-hunter/code-index/internal';
 import type { Claim, EntryPoint, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import { Guards } from './checks/guards.js';
+import { blindGaps } from './evidence/blind-gaps.js';
 import { describeEntrance, entrancesOf, refOf } from './evidence/entry-points.js';
 import { retellings } from './evidence/every-source.js';
 import { tellFlow, type FlowStory, type LibraryHops } from './evidence/flow-story.js';
@@ -10,6 +12,9 @@ import type { Locator } from './evidence/locator.js';
 import { TIERS } from './evidence/tiers.js';
 import type { Patterns } from './regex/patterns.js';
 import type { OtherFiles } from './map/framework.js';
+import { Reach } from './reach/reach.js';
+import type { PackageInfo } from './resolve/conventions.js';
+import type { Sink } from './resolve/library-uses.js';
 import type { Resolution } from './resolve/resolution.js';
 import type { RowMistake } from './row-mistakes.js';
 import type { RuleDescription } from './rule-description.js';
@@ -31,6 +36,8 @@ export interface Analysis {
   bySource: ReadonlyMap<string, readonly Claim[]>;
   hypotheses: Hypothesis[];
   gaps: Gap[];
+  /** Where input is lost, one for each cause. Unlike `gaps`, they leave no file limited. */
+  blindGaps: Gap[];
   /** Those whose handler is in scope, in the order in which the application adds them. */
   entryPoints: EntryPoint[];
   /** The members that the rows of `models` seek in the repository's code, and that it lacks. */
@@ -48,6 +55,7 @@ export interface Memo {
 export interface HuntOptions {
   language: string;
   files: OtherFiles;
+  packages?: readonly PackageInfo[] | undefined;
   scope?: ((path: string) => boolean) | undefined;
   everySource?: boolean | undefined;
   memo?: Memo | undefined;
@@ -247,7 +255,18 @@ export class Hunt {
     if (this.inScope(file) && !this.gaps.has(id)) this.gaps.set(id, { file, line, reason, detail });
   }
 
-  results(): Omit<Analysis, 'rowMistakes'> {
+  /** `sinks` are the dangerous calls to list for each entry point. */
+  results(sinks: readonly Sink[]): Omit<Analysis, 'rowMistakes'> {
+    const { r, locator, options } = this;
+    const known = { parses: this.schemas.parses, exchanges: this.writes };
+    const reach = new Reach(r, { ...known, packages: options.packages ?? [] }, sinks);
+    if (reach.spread.unfinished) {
+      const { file, startLine } = locator.locate(reach.spread.unfinished.node);
+      this.giveUpOn(file, startLine, 'over-budget', 'Input spreads too far to list all its gaps.');
+    }
+    const listed = r.entrances.all
+      .filter(({ handler, site }) => this.inScope(locator.file(handler === NONE ? site : handler)))
+      .map((entrance) => ({ entrance, reached: reach.of(entrance) }));
     const unclaimed = <T>(all: Map<string, T>): T[] =>
       [...all].filter(([id]) => !this.claims.has(id)).map(([, value]) => value);
     return {
@@ -255,9 +274,14 @@ export class Hunt {
       bySource: this.bySource,
       hypotheses: unclaimed(this.hypotheses),
       gaps: unclaimed(this.gaps),
-      entryPoints: this.r.entrances.all
-        .map((one) => describeEntrance(this.r, this.locator, one))
-        .filter(({ handler }) => this.inScope(handler.file)),
+      blindGaps: blindGaps(
+        reach.blindSpots.filter(({ node }) => this.inScope(locator.file(node))),
+        listed.map(({ reached }) => reached.blindSpots),
+        { locator, language: options.language },
+      ),
+      entryPoints: listed.map(({ entrance, reached }) =>
+        describeEntrance(r, locator, entrance, reached),
+      ),
       concealed: this.locator.concealed,
     };
   }

@@ -9,11 +9,13 @@ const LAYERS = [
   'models',
   'regex',
   'resolve',
+  'stores',
   'evaluate',
   'map',
   'checks',
   'validation',
   'taint',
+  'reach',
   'evidence',
   'rules',
 ];

@@ -1,14 +1,54 @@
 import { z } from 'zod';
+import { compareText } from './text.js';
 
-/** A part of a file that was not fully analysed, although the rest was. */
+const line = z.number().int().min(1);
+
+/**
+ * A part of a file that was not fully analysed, although the rest was. With a `cause`, it is
+ * instead the first of the places at which input is lost for one reason, and limits no file.
+ */
 export const gapSchema = z.object({
   file: z.string(),
-  line: z.number().int().min(1).optional(),
+  line: line.optional(),
   symbol: z.string().optional(),
-  reason: z.enum(['parse-error', 'over-budget', 'unknown-construct']),
+  reason: z.enum([
+    'parse-error',
+    'over-budget',
+    'unknown-construct',
+    'unmodelled-call',
+    'unresolved-call',
+    'computed-call',
+    'untyped-request',
+    'unfilled-field',
+    'no-entry-points',
+  ]),
   detail: z.string(),
+  cause: z
+    .object({
+      /** What is not known: the route of a call or a field, a handler, or a package. */
+      subject: z.string(),
+      /** The lines that have this cause. `places` has the first 50. */
+      count: z.number().int().min(1),
+      /** The entry points whose input reaches one of them. */
+      entryPoints: z.number().int().min(0),
+      places: z.array(z.object({ file: z.string(), line })),
+      /** What closes the gap, under `models` in the config file. None where no row can name it. */
+      rows: z.array(z.record(z.string(), z.unknown())),
+    })
+    .optional(),
 });
 export type Gap = z.infer<typeof gapSchema>;
+
+/** Orders the gaps that have a cause: a server that was missed, then by their number of places. */
+export function bySize(a: Gap, b: Gap): number {
+  const isServer = ({ reason }: Gap): number => Number(reason === 'no-entry-points');
+  return (
+    isServer(b) - isServer(a) ||
+    (b.cause?.count ?? 0) - (a.cause?.count ?? 0) ||
+    (b.cause?.entryPoints ?? 0) - (a.cause?.entryPoints ?? 0) ||
+    compareText(a.detail, b.detail)
+  );
+}
 
 export const fileOutcomeSchema = z.enum([
   'scanned',

@@ -39,6 +39,10 @@ export const reportSchema = z.object({
     }),
     /** `total` leaves out the files that a rule skipped. */
     lines: z.object({ total: count, analysed: count }),
+    /** By their `input`. A stored report may have no map. */
+    entryPoints: z
+      .object({ total: count, followed: count, partly: count, lost: count, none: count })
+      .optional(),
   }),
   /** Most severe first, then by file and position. */
   findings: z.array(findingSchema),
@@ -54,6 +58,7 @@ export const reportSchema = z.object({
   rules: z.array(ruleInfoSchema),
   /** Every source file in scope, by path. */
   files: z.array(fileCoverageSchema),
+  /** Those that limit a file, by place; then those with a `cause`, the largest first. */
   gaps: z.array(gapSchema),
   /** Absent when no verification ran. Its output and timings are in the verification report. */
   verification: z

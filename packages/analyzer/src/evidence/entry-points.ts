@@ -1,9 +1,17 @@
+import { NONE } from '@bug-hunter/code-index/internal';
 import type { EntryPoint, EntryPointRef } from '@bug-hunter/contracts';
 import { maskSecrets } from '@bug-hunter/contracts/internal';
+import type { Reached } from '../reach/reach.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Entrance } from '../resolve/entrances.js';
+import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { UNKNOWN_STORE } from '../stores/names.js';
+import type { Operation } from '../stores/operations.js';
 import type { Locator } from './locator.js';
+
+/** Of the inputs, the stores and the dangerous calls of one entry point. The nearest are kept. */
+const MAX_LISTED = 40;
 
 /** `unknown` may be public, so it comes before those that are guarded. */
 const BY_EXPOSURE: readonly EntryPoint['access'][] = ['public', 'unknown', 'user', 'role'];
@@ -40,10 +48,27 @@ export function entrancesOf({ entrances }: Resolution, nodes: readonly number[])
   );
 }
 
+const operationOf = ({ verb }: Operation): 'read' | 'write' => (verb === 'read' ? verb : 'write');
+/** A read with no name is mostly a clause that a helper adds to a query which has one. */
+const isWorthListing = ({ store, verb }: Operation): boolean =>
+  store !== UNKNOWN_STORE || verb !== 'read';
+const isReply = ({ row }: Sink): boolean => row.variety?.endsWith('response') ?? false;
+const callOf = ({ site, node }: Sink): number => (site === NONE ? node : site);
+
+function firstOfEach<T>(all: readonly T[], keyOf: (one: T) => string): T[] {
+  const firsts = new Map<string, T>();
+  for (const one of all) {
+    if (firsts.size === MAX_LISTED) break;
+    if (!firsts.has(keyOf(one))) firsts.set(keyOf(one), one);
+  }
+  return [...firsts.values()];
+}
+
 export function describeEntrance(
   { program }: Resolution,
   locator: Locator,
   entrance: Entrance,
+  { inputs, operations, sinks, input }: Reached,
 ): EntryPoint {
   const { handler, chain, check } = entrance;
   const place = (node: number): { file: string; line: number } => {
@@ -62,9 +87,27 @@ export function describeEntrance(
     ...(check && {
       check: { ...place(check.node), code: locator.quote(check.node), note: check.note },
     }),
-    inputs: [],
-    stores: [],
-    sinks: [],
-    input: 'lost',
+    inputs: inputs.slice(0, MAX_LISTED).map(({ channel, name }) => ({
+      channel,
+      ...(name && { name }),
+    })),
+    stores: firstOfEach(
+      operations.filter(isWorthListing),
+      (one) => `${one.id} ${operationOf(one)}`,
+    ).map((one) => ({
+      store: maskSecrets(one.store),
+      operation: operationOf(one),
+      ...place(one.site),
+    })),
+    sinks: firstOfEach(
+      sinks.filter(({ sink, reachedByInput }) => reachedByInput || !isReply(sink)),
+      ({ sink }) => `${sink.row.kind} ${callOf(sink)}`,
+    ).map(({ sink, reachedByInput }) => ({
+      kind: sink.row.kind,
+      code: locator.quote(callOf(sink)),
+      ...place(callOf(sink)),
+      reachedByInput,
+    })),
+    input,
   };
 }

@@ -1,0 +1,55 @@
+import type { Gap } from '@bug-hunter/contracts';
+import { bySize, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
+import type { BlindSpot, PastedRow } from '../reach/causes.js';
+import type { Locator } from './locator.js';
+
+const MAX_PLACES = 50;
+
+/** Any of them closes the gap. A flow says least, and a mark would leave the input unfollowed. */
+function rowsOf(spots: readonly BlindSpot[]): PastedRow[] {
+  const all = spots.flatMap(({ cause }) => cause.rows);
+  const best = ['flow', 'source', 'mark'].find((one) => all.some(({ type }) => type === one));
+  const rows = all.filter(({ type }) => type === best);
+  return [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()];
+}
+
+/** One gap for each cause, the largest first. `byEntryPoint` has the spots that each one reaches. */
+export function blindGaps(
+  spots: readonly BlindSpot[],
+  byEntryPoint: readonly (readonly BlindSpot[])[],
+  { locator, language }: { locator: Locator; language: string },
+): Gap[] {
+  const keyOf = ({ cause }: BlindSpot): string => `${cause.reason} ${cause.subject}`;
+  const reaching = new Map<string, number>();
+  for (const reached of byEntryPoint) {
+    for (const key of new Set(reached.map(keyOf))) reaching.set(key, (reaching.get(key) ?? 0) + 1);
+  }
+  const gaps = [...groupBy(spots, keyOf)].flatMap(([key, group]): Gap[] => {
+    const lines = group
+      .toSorted((a, b) => a.node - b.node)
+      .map(({ node }) => ({ file: locator.file(node), line: locator.locate(node).startLine }));
+    const places = [...new Map(lines.map((one) => [`${one.file}:${one.line}`, one])).values()];
+    const [first] = places;
+    const cause = group[0]?.cause;
+    if (!first || !cause) return [];
+    return [
+      {
+        ...first,
+        reason: cause.reason,
+        detail: maskSecrets(cause.detail),
+        cause: {
+          subject: maskSecrets(cause.subject),
+          count: places.length,
+          entryPoints: reaching.get(key) ?? 0,
+          places: places.slice(0, MAX_PLACES),
+          rows: rowsOf(group).map((row) => ({
+            ...row,
+            route: maskSecrets(row.route),
+            ...(language !== 'javascript' && { language }),
+          })),
+        },
+      },
+    ];
+  });
+  return gaps.sort(bySize);
+}

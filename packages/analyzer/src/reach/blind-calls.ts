@@ -1,0 +1,160 @@
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import type { ApiNode } from '../models/api-graph.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Parses } from '../validation/parses.js';
+import type { Cause, PastedRow } from './causes.js';
+import type { RoutesOfValues } from './routes-of-values.js';
+
+/** How a call is given input. */
+export interface Passing {
+  asArgument: boolean;
+  asKeyword: boolean;
+  asReceiver: boolean;
+  /** It is given the request, and may read any input off it. */
+  asRequest: boolean;
+}
+
+const MAX_READS = 4;
+
+/** Tells the calls that lose input from those that are followed, modelled or harmless. */
+export class BlindCalls {
+  private readonly modelled: Set<number> = new Set();
+  private readonly checks: Set<number> = new Set();
+
+  constructor(
+    private readonly r: Resolution,
+    parses: Parses,
+    private readonly routes: RoutesOfValues,
+  ) {
+    for (const [route, sites] of r.library.called.entries()) {
+      if (saysWhatHappens(route)) for (const site of sites) this.modelled.add(site);
+    }
+    for (const [, all] of parses.ofPlace.entries())
+      for (const { site } of all) this.checks.add(site);
+  }
+
+  isBlind(site: number): boolean {
+    const { program, calls, described } = this.r;
+    if (calls.targets.has(site) || described.has(site) || this.modelled.has(site)) return false;
+    if (this.checks.has(site) || program.flag(site) & (Flag.Accessor | Flag.Decorates))
+      return false;
+    if (this.isNext(site)) return false;
+    return !this.isErrorMade(site) && !this.isParentMade(site) && !this.isExcused(site);
+  }
+
+  /** Whether a row marks a function around the node as `inert`, or says all that it does. */
+  isExcused(node: number): boolean {
+    const { program, ownRows } = this.r;
+    for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
+      if (ownRows.routes.get(fn).some(saysWhatHappens)) return true;
+    }
+    return false;
+  }
+
+  causeOf(site: number, passing: Passing): Cause {
+    const { program } = this.r;
+    const callee = program.origin(program.operand(site, 0));
+    const route = this.routes.of(callee);
+    const given = passing.asRequest ? 'The request' : 'Input';
+    if (typeof route === 'string') {
+      const detail = `${given} goes into ${route}, which has no model.`;
+      const rows = this.rowsFor(route, site, passing);
+      return { reason: 'unmodelled-call', subject: route, detail, rows };
+    }
+    const method = program.op(callee) === Op.Member ? program.text(callee) : '';
+    const byName = /^[\w$-]+$/.test(method) ? `*.${method}` : undefined;
+    const isLoaded = route !== undefined && program.isCall(route);
+    const file = isLoaded ? this.routes.ofExported(route) : undefined;
+    if (file) {
+      const detail = `${given} goes into ${file}, which is loaded by a computed name.`;
+      // Not every function of a module passes its arguments on.
+      const rows = this.rowsFor(byName ? `${file}.*` : file, site, passing).map((row) =>
+        row.type === 'flow' ? { ...row, effect: 'maybe' } : row,
+      );
+      return { reason: 'computed-call', subject: file, detail, rows };
+    }
+    if (byName) {
+      const what = isLoaded ? 'is loaded by a computed name' : 'is not known';
+      return {
+        reason: isLoaded ? 'computed-call' : 'unresolved-call',
+        subject: byName,
+        detail: `${given} goes into ${byName}, on an object that ${what}.`,
+        rows: this.rowsFor(byName, site, passing),
+      };
+    }
+    const around = this.namedAround(site);
+    const subject = around ?? program.moduleOf(site).path;
+    const what = route === undefined ? 'is not known' : 'has a computed name';
+    return {
+      reason: route === undefined ? 'unresolved-call' : 'computed-call',
+      subject,
+      detail: `${given} goes into a function that ${what}, in ${subject}.`,
+      rows: around ? [{ type: 'mark', route: around, mark: 'inert' }] : [],
+    };
+  }
+
+  /** The row that keeps input moving, or that ends it where the result is put to no use. */
+  private rowsFor(route: string, site: number, passing: Passing): PastedRow[] {
+    const users = this.usersOf(site);
+    const isTest = (user: number): boolean =>
+      this.r.program.op(user) === Op.Guard ||
+      (this.r.program.op(user) === Op.Operator && !this.r.program.choices(user));
+    if (users.every(isTest)) return [{ type: 'mark', route, mark: 'inert' }];
+    if (passing.asRequest) return [{ type: 'source', route: `${route}()` }];
+    const { asArgument, asKeyword, asReceiver } = passing;
+    return [asArgument && '(*)**', asKeyword && '(**)**', asReceiver && 'this'].flatMap((from) =>
+      from ? [{ type: 'flow' as const, route, flow: `${from} -> ()` }] : [],
+    );
+  }
+
+  private namedAround(node: number): string | undefined {
+    const { program } = this.r;
+    for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
+      const route = this.routes.ofOwn(fn);
+      if (route) return route;
+    }
+    return undefined;
+  }
+
+  /** The nodes that use a value, also through variables. */
+  private usersOf(node: number, depth: number = 0): number[] {
+    const { program, uses } = this.r;
+    return uses
+      .of(node)
+      .flatMap((user) =>
+        program.op(user) === Op.Read && depth < MAX_READS ? this.usersOf(user, depth + 1) : [user],
+      );
+  }
+
+  /** Middleware calls the rest of its chain, which its framework has given it after the request. */
+  private isNext(site: number): boolean {
+    const { program, library } = this.r;
+    const callee = program.origin(program.operand(site, 0));
+    const fn = program.owner(callee);
+    if (program.op(callee) !== Op.Parameter || program.arguments(fn).at(-1) !== callee)
+      return false;
+    return program.arguments(fn).some((one) => one !== callee && library.entries.has(one));
+  }
+
+  /** The call makes an error, which is thrown at once. */
+  private isErrorMade(site: number): boolean {
+    const ops = this.usersOf(site).map((user) => this.r.program.op(user));
+    return ops.includes(Op.Throw) && ops.every((op) => op === Op.Throw || op === Op.Guard);
+  }
+
+  /** A constructor hands its arguments on to the library's class that it extends. */
+  private isParentMade(site: number): boolean {
+    const { program } = this.r;
+    const callee = program.operand(site, 0);
+    const isOfValue = program.operand(callee, 0) === program.operand(site, 1);
+    const isOfParent = program.text(program.operand(callee, 0)) === 'prototype';
+    const isMethod = (isOfValue || isOfParent) && program.text(callee) !== '__init__';
+    return !isMethod && program.op(program.origin(program.operand(site, 1))) === Op.This;
+  }
+}
+
+function saysWhatHappens(route: ApiNode): boolean {
+  if (route.described || route.stores.length > 0 || route.marks.includes('inert')) return true;
+  if (route.access !== undefined || route.arguments.size > 0) return true;
+  return !route.byName && !route.isOwn && (route.result?.rows.length ?? 0) > 0;
+}

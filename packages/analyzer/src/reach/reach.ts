@@ -1,0 +1,219 @@
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import type { EntryPoint } from '@bug-hunter/contracts';
+import { MultiMap } from '../program/multi-map.js';
+import { Step } from '../program/steps.js';
+import type { PackageInfo } from '../resolve/conventions.js';
+import type { Entrance } from '../resolve/entrances.js';
+import type { Sink } from '../resolve/library-uses.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { Operations, type Operation } from '../stores/operations.js';
+import type { ExchangeWrites } from '../taint/moved-input.js';
+import type { Parses } from '../validation/parses.js';
+import { BlindCalls } from './blind-calls.js';
+import { Callees, MAX_CALLEES } from './callees.js';
+import type { BlindSpot } from './causes.js';
+import { follow, isInput, type Holding } from './holdings.js';
+import { bringsInput, findStarts, type NamedInput, type Start } from './inputs.js';
+import { RoutesOfValues } from './routes-of-values.js';
+import { SharedFields } from './shared-fields.js';
+import { Spread } from './spread.js';
+import { unfilledFields, untypedRequest } from './unknown-requests.js';
+import { unknownServers } from './unknown-servers.js';
+
+/** What one entry point takes and reaches, in terms of nodes. The nearest come first. */
+export interface Reached {
+  inputs: NamedInput[];
+  operations: Operation[];
+  sinks: { sink: Sink; reachedByInput: boolean }[];
+  blindSpots: BlindSpot[];
+  input: EntryPoint['input'];
+}
+
+/** Follows input forwards, to say what each entry point reaches and where input is lost. */
+export class Reach {
+  readonly spread: Spread;
+  readonly operations: Operations;
+  readonly blindSpots: BlindSpot[] = [];
+
+  private readonly callees: Callees;
+  private readonly routes: RoutesOfValues;
+  /** These are by function. */
+  private readonly startsIn: MultiMap<number, Start> = new MultiMap();
+  private readonly operationsIn: MultiMap<number, Operation> = new MultiMap();
+  private readonly sinksIn: MultiMap<number, Sink> = new MultiMap();
+  /** The blind spots that hide input from the start, and so need none to be brought to them. */
+  private readonly spotsIn: MultiMap<number, BlindSpot> = new MultiMap();
+  private readonly spotsAt: MultiMap<Holding, BlindSpot> = new MultiMap();
+  private readonly sinksAt: MultiMap<Holding, Sink> = new MultiMap();
+  private readonly untyped: Map<number, BlindSpot | undefined> = new Map();
+  private readonly visits: Int32Array;
+  private losing: Uint8Array | undefined;
+  private walks: number = 0;
+
+  constructor(
+    private readonly r: Resolution,
+    known: { parses: Parses; exchanges: ExchangeWrites; packages: readonly PackageInfo[] },
+    sinks: readonly Sink[],
+  ) {
+    const { program, entrances } = r;
+    const starts = findStarts(r);
+    this.spread = new Spread(r, known.parses, new SharedFields(r, known.exchanges), starts);
+    this.visits = new Int32Array(this.spread.all.length);
+    this.operations = new Operations(r);
+    this.callees = new Callees(r);
+    this.routes = new RoutesOfValues(r);
+    for (const start of starts) this.startsIn.add(program.owner(start.node), start);
+    for (const one of this.operations.all) this.operationsIn.add(program.owner(one.site), one);
+    const byValue = new MultiMap<number, Sink>();
+    for (const sink of sinks) {
+      this.sinksIn.add(program.owner(sink.node), sink);
+      byValue.add(program.origin(sink.node), sink);
+    }
+    for (const holding of this.spread.all) {
+      for (const sink of byValue.get(holding.node)) {
+        const path = follow(holding.path, sink.steps);
+        if (path && (isInput(path) || path.head === Step.Element)) this.sinksAt.add(holding, sink);
+      }
+    }
+    const blind = new BlindCalls(r, known.parses, this.routes);
+    this.findBlindCalls(blind);
+    for (const spot of unfilledFields(r, this.routes, known.exchanges))
+      if (!blind.isExcused(spot.node)) this.addHidden(spot);
+    for (const entrance of entrances.all) {
+      if (this.untyped.has(entrance.handler)) continue;
+      const spot = untypedRequest(r, this.routes, entrance);
+      this.untyped.set(entrance.handler, spot);
+      if (spot) this.blindSpots.push(spot);
+    }
+    this.blindSpots.push(...unknownServers(r, this.routes, known.packages));
+  }
+
+  of(entrance: Entrance): Reached {
+    const { program } = this.r;
+    const { handler, path } = entrance;
+    const functions = this.callees.of(entrance);
+    const within = <T>(all: MultiMap<number, T>): T[] => {
+      const found: T[] = [];
+      for (const fn of functions) if (all.has(fn)) found.push(...all.get(fn));
+      return found;
+    };
+    const first = [
+      ...within(this.spread.starts),
+      ...this.spread.scopes.get(handler).map(({ entry }) => entry),
+    ];
+    const inputs: NamedInput[] = [
+      ...path.placeholders.map(({ name }) => ({ channel: 'params' as const, name })),
+      ...within(this.startsIn).map(({ input }) => input),
+      ...first.map(({ input }) => input),
+    ];
+    const spots = new Set(within(this.spotsIn));
+    const fed = new Set<Sink>();
+    const { found, beyond } = this.walk(first, functions);
+    for (const holding of found) {
+      if (holding.reads) inputs.push(...holding.reads);
+      for (const spot of this.spotsAt.get(holding)) spots.add(spot);
+      for (const sink of this.sinksAt.get(holding)) fed.add(sink);
+    }
+    const untyped = this.untyped.get(handler);
+    const isView = handler !== NONE && (program.flag(handler) & Flag.Constructor) !== 0;
+    const ofView = isView ? this.operations.ofView(entrance) : undefined;
+    if (isView && /^P/.test(entrance.method ?? '')) inputs.push({ channel: 'body' });
+    let input: Reached['input'] = inputs.length > 0 ? 'followed' : 'none';
+    const isCut = functions.size >= MAX_CALLEES;
+    const isLostLater = (): boolean => isCut && beyond.some((one) => this.isLostAfter(one));
+    if (spots.size > 0 || (this.spread.unfinished && first.length > 0) || isLostLater())
+      input = 'partly';
+    if (untyped || handler === NONE) input = 'lost';
+    return {
+      inputs: distinct(inputs),
+      operations: [...(ofView ? [ofView] : []), ...within(this.operationsIn)],
+      sinks: [...new Set([...fed, ...within(this.sinksIn)])].map((sink) => ({
+        sink,
+        reachedByInput: fed.has(sink),
+      })),
+      blindSpots: [...(untyped ? [untyped] : []), ...spots],
+      input,
+    };
+  }
+
+  /** The holdings that follow from `first` while one request is handled, and those just past it. */
+  private walk(
+    first: readonly Holding[],
+    functions: ReadonlySet<number>,
+  ): { found: Holding[]; beyond: Holding[] } {
+    const { visits } = this;
+    const visit = ++this.walks;
+    const found = [...first];
+    const beyond: Holding[] = [];
+    for (const { id } of first) visits[id] = visit;
+    for (const { next } of found) {
+      for (const holding of next) {
+        if (visits[holding.id] === visit) continue;
+        visits[holding.id] = visit;
+        (functions.has(this.r.program.owner(holding.node)) ? found : beyond).push(holding);
+      }
+    }
+    return { found, beyond };
+  }
+
+  /** Whether a blind spot lies anywhere after a holding. */
+  private isLostAfter({ id }: Holding): boolean {
+    if (!this.losing) {
+      const { all } = this.spread;
+      const losing = (this.losing = Uint8Array.from(all, (one) => Number(this.spotsAt.has(one))));
+      // Most steps lead to a later holding, so a few rounds backwards settle it.
+      const backwards = all.toReversed();
+      for (let hasGrown = true; hasGrown;) {
+        hasGrown = false;
+        for (const one of backwards) {
+          if (losing[one.id] || !one.next.some((next) => losing[next.id])) continue;
+          losing[one.id] = 1;
+          hasGrown = true;
+        }
+      }
+    }
+    return this.losing[id] === 1;
+  }
+
+  private addHidden(spot: BlindSpot): void {
+    this.blindSpots.push(spot);
+    this.spotsIn.add(this.r.program.owner(spot.node), spot);
+  }
+
+  private findBlindCalls(blind: BlindCalls): void {
+    const { program, pointsTo, api } = this.r;
+    const requests = new Map<number, boolean>();
+    const isRequest = (node: number): boolean =>
+      pointsTo.tokens(node).some((token) => {
+        if (token >= 0) return false;
+        if (!requests.has(token)) requests.set(token, bringsInput(api.node(token)));
+        return requests.get(token);
+      });
+    for (const site of program.nodes(Op.Call, Op.New)) {
+      const given = this.spread.given.get(site);
+      let asRequest = false;
+      for (let at = 2; at < program.arity(site); at++)
+        asRequest ||= isRequest(program.operand(site, at));
+      if ((given.length === 0 && !asRequest) || !blind.isBlind(site)) continue;
+      const isGiven = (value: number): boolean =>
+        given.some(({ node }) => node === program.origin(value));
+      const cause = blind.causeOf(site, {
+        asRequest,
+        asArgument: program.arguments(site).some(isGiven),
+        asKeyword: isGiven(program.keywords(site)),
+        asReceiver: isGiven(program.operand(site, 1)),
+      });
+      const spot = { node: site, cause };
+      if (asRequest) this.addHidden(spot);
+      else this.blindSpots.push(spot);
+      for (const holding of given) this.spotsAt.add(holding, spot);
+    }
+  }
+}
+
+/** Each input once. A channel goes without a name only where none of its names is known. */
+function distinct(inputs: readonly NamedInput[]): NamedInput[] {
+  const named = new Set(inputs.flatMap(({ channel, name }) => (name ? [channel] : [])));
+  const kept = inputs.filter(({ channel, name }) => name !== undefined || !named.has(channel));
+  return [...new Map(kept.map((one) => [`${one.channel} ${one.name ?? ''}`, one])).values()];
+}

@@ -1,0 +1,384 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { MultiMap } from '../program/multi-map.js';
+import { Step } from '../program/steps.js';
+import type { Invocation } from '../resolve/call-graph.js';
+import type { Edge } from '../resolve/edges.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { Path } from '../taint/paths.js';
+import { suppliedTo } from '../validation/decorated.js';
+import type { Parses } from '../validation/parses.js';
+import {
+  follow,
+  inside,
+  isInput,
+  listed,
+  recordAt,
+  recordStep,
+  type Holding,
+  type Scope,
+} from './holdings.js';
+import type { NamedInput, Start } from './inputs.js';
+import type { SharedFields } from './shared-fields.js';
+
+/** Past this, further parts of a value count as all of it, which loses no input. */
+const MAX_PARTS = 24;
+/** A function of more nodes is crossed just once for all but the first parts of a parameter. */
+const SMALL_FUNCTION = 120;
+const FIRST_PARTS = 2;
+const MAX_NESTING = 6;
+const UNUSED: readonly Op[] = [Op.Function, Op.Guard, Op.Throw];
+/** For each node of the program. */
+const HOLDINGS_PER_NODE = 2;
+const LEAST_BUDGET = 200_000;
+
+/**
+ * Follows input forwards from where it enters, and heeds no check on the way. A call is crossed
+ * once for each part of each parameter, so its callers stay apart.
+ */
+export class Spread {
+  readonly all: Holding[] = [];
+  /** The holdings at which input first shows in a function: sources, and what middleware has moved. */
+  readonly starts: MultiMap<number, Holding> = new MultiMap();
+  /** By function. */
+  readonly scopes: MultiMap<number, Scope> = new MultiMap();
+  /** By call: the holdings among its arguments, and its receiver where that is input itself. */
+  readonly given: MultiMap<number, Holding> = new MultiMap();
+  /** The first holding that was not followed, when the budget ran out. */
+  readonly unfinished: Holding | undefined;
+
+  /** By node: the holdings that have no scope. */
+  private readonly free: MultiMap<number, Holding> = new MultiMap();
+  private readonly flows: MultiMap<number, Edge> = new MultiMap();
+  private readonly used: Map<number, readonly number[]> = new Map();
+  private readonly none: Path = Path.empty();
+
+  constructor(
+    private readonly r: Resolution,
+    private readonly parses: Parses,
+    private readonly shared: SharedFields,
+    starts: readonly Start[],
+  ) {
+    if (starts.length > 0) this.indexFlows();
+    for (const { node, input, isRecord, isHarmless } of starts) {
+      if (isHarmless) continue;
+      const path = isRecord ? this.none.prepend(recordStep(input.channel)) : this.none;
+      this.starts.add(r.program.owner(node), this.hold(node, path, undefined, input));
+    }
+    const budget = Math.max(LEAST_BUDGET, r.program.size * HOLDINGS_PER_NODE);
+    let done = 0;
+    for (const holding of this.all) {
+      if (done++ === budget) break;
+      this.step(holding);
+    }
+    this.unfinished = this.all[budget];
+  }
+
+  private indexFlows(): void {
+    const { program, edges, pointsTo, heap } = this.r;
+    const add = (edge: Edge): void => {
+      if (!program.isCall(edge.site) || (edge.byName && this.r.isOutranked(edge.site))) return;
+      const from = program.origin(edge.from);
+      this.flows.add(from, edge);
+      if (edge.fromSteps[0] !== Step.Result) return;
+      for (const fn of pointsTo.tokens(edge.from))
+        if (fn !== from && heap.isFunction(fn)) this.flows.add(fn, edge);
+    };
+    edges.all.forEach(add);
+    for (const [, into] of edges.into.entries()) into.forEach(add);
+  }
+
+  private hold(node: number, path: Path, scope: Scope | undefined, input: NamedInput): Holding {
+    const byNode = scope?.holdings ?? this.free;
+    const known = byNode.get(node);
+    for (const one of known) if (one.path === path || one.path.length === 0) return one;
+    const holding = this.create(node, known.length < MAX_PARTS ? path : this.none, scope, input);
+    byNode.add(node, holding);
+    return holding;
+  }
+
+  private create(node: number, path: Path, scope: Scope | undefined, input: NamedInput): Holding {
+    const holding = { node, path, scope, input, next: [], reads: undefined, id: this.all.length };
+    this.all.push(holding);
+    return holding;
+  }
+
+  private go(from: Holding, node: number, path: Path | undefined, input = from.input): void {
+    if (!path || node === NONE) return;
+    const { scope } = from;
+    const stays = scope && this.r.program.isInside(node, scope.fn);
+    const holding = this.hold(this.r.program.origin(node), path, stays ? scope : undefined, input);
+    if (holding !== from.next.at(-1)) from.next.push(holding);
+  }
+
+  /** Notes the name of the input, where these steps take one field out of a record. */
+  private named(from: Holding, steps: readonly number[]): NamedInput {
+    let path: Path | undefined = from.path;
+    for (const step of steps) {
+      const channel = path && recordAt(path);
+      if (channel && step >= 0) {
+        const input = { channel, name: this.r.program.string(step) };
+        (from.reads ??= []).push(input);
+        return input;
+      }
+      path &&= inside(path, step);
+    }
+    return from.input;
+  }
+
+  private read(from: Holding, user: number, step: number): void {
+    const path = inside(from.path, step);
+    if (path) this.go(from, user, path, this.named(from, [step]));
+  }
+
+  private step(from: Holding): void {
+    const { program } = this.r;
+    for (const edge of this.flows.get(from.node)) this.across(from, edge);
+    const pairs = this.usesOf(from.node);
+    const field = from.path.head;
+    for (let at = 0; at < pairs.length; at += 2) {
+      const user = pairs[at + 1] ?? NONE;
+      const isOther = field >= 0 && program.op(user) === Op.Member && program.name(user) !== field;
+      if (!isOther) this.use(from, pairs[at] ?? NONE, user);
+    }
+  }
+
+  /** Pairs of a name for the value and a node that uses it, through variables with no other value. */
+  private usesOf(value: number): readonly number[] {
+    const known = this.used.get(value);
+    if (known) return known;
+    const { program, uses } = this.r;
+    const pairs: number[] = [];
+    this.used.set(value, pairs);
+    const names = [value];
+    for (const node of names) {
+      for (const user of new Set(uses.of(node))) {
+        if (user !== value && program.origin(user) === value) names.push(user);
+        else if (!UNUSED.includes(program.op(user))) pairs.push(node, user);
+      }
+    }
+    return pairs;
+  }
+
+  private use(from: Holding, node: number, user: number): void {
+    const { program, constants, uses } = this.r;
+    const { path } = from;
+    const first = program.operand(user, 0);
+    const second = program.operand(user, 1);
+    switch (program.op(user)) {
+      case Op.Read:
+      case Op.Spread:
+        return this.go(from, user, path);
+      case Op.Operator:
+        if (program.choices(user)?.includes(node)) this.go(from, user, path);
+        return;
+      case Op.Member: {
+        const isMethod = (): boolean =>
+          uses.of(user).some((at) => program.isCall(at) && program.operand(at, 0) === user);
+        if (isInput(path) && (program.text(user) === 'length' || isMethod())) return;
+        return this.read(from, user, program.name(user));
+      }
+      case Op.Index: {
+        if (first !== node) return;
+        const key = constants.text(second);
+        return this.read(from, user, key === undefined ? Step.Element : program.intern(key));
+      }
+      case Op.Key:
+        return this.read(from, user, Step.Key);
+      case Op.Concat:
+        if (isInput(path) || path.head === Step.Element) this.go(from, user, this.none);
+        return;
+      case Op.Array:
+        return this.inList(from, node, user);
+      case Op.Store:
+      case Op.Define:
+        if (second === node) this.write(from, first, path.prepend(program.name(user)), user);
+        return;
+      case Op.StoreIndex:
+        if (second === node) this.write(from, first, path.prepend(Step.Element), user);
+        if (program.operand(user, 2) === node && isInput(path))
+          this.write(from, first, this.none.prepend(Step.Key), user);
+        return;
+      case Op.Copy:
+        if (second === node) this.write(from, first, path, user);
+        return;
+      case Op.Annotate:
+        if (second === node && suppliedTo(this.r, first).includes(node)) this.go(from, first, path);
+        return;
+      case Op.Return:
+        return this.returned(from, program.owner(user));
+      case Op.Call:
+      case Op.New:
+        return this.call(from, node, user);
+    }
+  }
+
+  private inList(from: Holding, element: number, list: number): void {
+    const { program } = this.r;
+    const isSpread = program.op(element) === Op.Spread;
+    const path = isSpread ? inside(from.path, Step.Element) : from.path;
+    // Only a list of several values can be a tuple.
+    const count = program.arity(list) > 1 ? Math.min(10, program.arity(list)) : 0;
+    for (let at = 0; at < count && program.op(program.operand(list, at)) !== Op.Spread; at++) {
+      if (program.operand(list, at) === element)
+        return this.go(from, list, path?.prepend(program.intern(`${at}`)));
+    }
+    this.go(from, list, path && listed(path));
+  }
+
+  private across(from: Holding, edge: Edge): void {
+    const { edges } = this.r;
+    let path = follow(from.path, edge.fromSteps);
+    if (!path) return;
+    if (edge.flow?.mode === 'derived') {
+      if (!isInput(path) && path.head !== Step.Element) return;
+      // A text that is parsed gives the record that the caller has sent.
+      if (edge.flow.effect !== 'decode') path = this.none;
+    }
+    const input = this.named(from, edge.fromSteps);
+    const [step, deeper] = edge.toSteps;
+    path =
+      step === Step.Element && deeper === undefined ? listed(path) : path.prependAll(edge.toSteps);
+    if (edges.into.get(edge.to).includes(edge)) this.go(from, edge.to, path, input);
+    else this.write(from, edge.to, path, edge.site);
+  }
+
+  /** Puts input in the part `path` of `to`, and so in the objects that `to` is a part of. */
+  private write(from: Holding, to: number, path: Path, site: number, depth: number = 0): void {
+    const { program } = this.r;
+    for (const holder of depth > MAX_NESTING ? [] : program.candidates(to, 6)) {
+      const op = program.op(holder);
+      if (this.shared.isShared(holder, site)) {
+        this.share(from, holder, path, site);
+      } else if (op === Op.Member || op === Op.Index) {
+        const step = op === Op.Member ? program.name(holder) : Step.Element;
+        this.go(from, holder, path);
+        this.write(from, program.operand(holder, 0), path.prepend(step), site, depth + 1);
+      } else if (op !== Op.Literal && op !== Op.String && op !== Op.Number) {
+        this.go(from, holder, path);
+        if (op !== Op.Parameter && op !== Op.This) continue;
+        if (from.scope?.fn === program.owner(holder)) this.leave(from.scope, path, holder);
+        else if (op === Op.This) this.share(from, holder, path, site);
+      }
+    }
+  }
+
+  private share(from: Holding, holder: number, path: Path, site: number): void {
+    const { program } = this.r;
+    for (const { node, isMoved } of this.shared.readsOf(holder, path.head, site)) {
+      const count = this.all.length;
+      const holding = this.hold(node, path.tail, undefined, from.input);
+      from.next.push(holding);
+      if (isMoved && this.all.length > count) this.starts.add(program.owner(node), holding);
+    }
+  }
+
+  private returned(from: Holding, fn: number): void {
+    const { calls, entrances } = this.r;
+    const { scope, path } = from;
+    if (scope?.fn === fn) return this.leave(scope, path, undefined);
+    // What a handler returns is its answer, and its wrappers also serve other handlers.
+    if (entrances.runs(fn)) return;
+    for (const { site, kind } of calls.callers.get(fn))
+      if (kind !== 'callback') this.go(from, site, path);
+    for (const edge of this.flows.get(fn)) {
+      if (edge.fromSteps[0] === Step.Result)
+        this.across({ ...from, path: path.prepend(Step.Result) }, edge);
+    }
+  }
+
+  private call(from: Holding, node: number, site: number): void {
+    const { program, calls, ownRows } = this.r;
+    const { path } = from;
+    const isReceiver = program.operand(site, 1) === node;
+    const isArgument = program.operands(site, 2).includes(node);
+    if (isArgument || (isReceiver && isInput(path))) this.given.add(site, from);
+    const parse = this.parses.at.get(site);
+    if (parse?.input === node) {
+      if (parse.holders.length === 0) this.go(from, site, path);
+      for (const holder of parse.holders) this.go(from, site, path.prepend(program.intern(holder)));
+    }
+    for (const call of calls.targets.get(site)) {
+      if (ownRows.describes(call)) continue;
+      // Input is text and data, which has no methods of the repository's.
+      if (isReceiver && !isInput(path) && !calls.constructs(call))
+        this.enter(from, call, program.operand(call.fn, 0), path);
+      if (isArgument) this.pass(from, node, call);
+    }
+  }
+
+  private pass(from: Holding, given: number, call: Invocation): void {
+    const { program, calls } = this.r;
+    const { site, fn } = call;
+    const value = program.op(given) === Op.Spread ? program.operand(given, 0) : given;
+    const keywords = program.keywords(site) === value;
+    for (const parameter of program.operands(fn, 1)) {
+      if (parameter === NONE) continue;
+      if (program.op(parameter) === Op.Rest) {
+        if (this.r.uses.of(parameter).length < 2) continue;
+        const first = calls.position(parameter);
+        calls.inputsFrom(site, first).forEach(({ node, steps }, at) => {
+          const step = steps.length > 0 || at > 9 ? Step.Element : program.intern(`${at}`);
+          if (node === value)
+            this.enter(from, call, parameter, follow(from.path, steps)?.prepend(step));
+        });
+        continue;
+      }
+      for (const { node, steps } of calls.inputsOf(site, parameter)) {
+        if (node === value) this.enter(from, call, parameter, follow(from.path, steps), steps);
+        else if (keywords && from.path.head === program.name(parameter))
+          this.enter(from, call, parameter, from.path.tail);
+      }
+    }
+  }
+
+  private enter(
+    from: Holding,
+    call: Invocation,
+    parameter: number,
+    path: Path | undefined,
+    steps: readonly number[] = [],
+  ): void {
+    if (!path || parameter === NONE) return;
+    const { fn, site } = call;
+    const input = this.named(from, steps);
+    const entered = this.scopes.get(fn).filter(({ entry }) => entry.node === parameter);
+    let scope = entered.find(({ entry }) => entry.path === path);
+    let holding = scope?.entry;
+    const isSmall = this.r.bodies.of(fn).length <= SMALL_FUNCTION;
+    if (!scope && path.length > 0 && entered.length > (isSmall ? MAX_PARTS : FIRST_PARTS)) {
+      scope = entered.findLast(({ entry }) => entry.path.length > 0);
+      holding = this.hold(parameter, path, scope, input);
+    }
+    if (!scope || !holding) {
+      const entry = (holding = this.create(parameter, path, undefined, input));
+      entry.scope = scope = { fn, entry, holdings: new MultiMap(), callers: [], exits: [] };
+      scope.holdings.add(parameter, entry);
+      this.scopes.add(fn, scope);
+    }
+    const caller = { from, site, constructs: this.r.calls.constructs(call) };
+    from.next.push(holding);
+    scope.callers.push(caller);
+    for (const exit of [...scope.exits]) this.resume(caller, exit);
+  }
+
+  private leave(scope: Scope, path: Path, parameter: number | undefined): void {
+    const { exits } = scope;
+    if (exits.some((exit) => exit.path === path && exit.parameter === parameter)) return;
+    if (exits.length >= MAX_PARTS && path.length > 0)
+      return this.leave(scope, this.none, parameter);
+    const exit = { path, parameter };
+    exits.push(exit);
+    for (const caller of [...scope.callers]) this.resume(caller, exit);
+  }
+
+  private resume(
+    { from, site, constructs }: Scope['callers'][number],
+    { path, parameter }: Scope['exits'][number],
+  ): void {
+    const { program, calls } = this.r;
+    const isThis = program.op(parameter ?? NONE) === Op.This;
+    if (parameter === undefined || (isThis && constructs)) return this.go(from, site, path);
+    const given = isThis ? program.operand(site, 1) : calls.argumentFor(site, parameter);
+    if (given !== NONE) this.write(from, given, path, site);
+  }
+}

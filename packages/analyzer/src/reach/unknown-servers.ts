@@ -1,0 +1,72 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { MultiMap } from '../program/multi-map.js';
+import { isWithin, type PackageInfo } from '../resolve/conventions.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { BlindSpot, PastedRow } from './causes.js';
+import type { RoutesOfValues } from './routes-of-values.js';
+
+/** The packages whose only job is to serve. Each is imported by an application that has routes. */
+const SERVERS = new Set([
+  ...['express', 'fastify', 'koa', 'hono', 'restify', 'polka', 'elysia', 'h3', 'connect'],
+  ...['hapi', '@hapi/hapi', '@nestjs/core', '@trpc/server', '@orpc/server', '@tinyhttp/app'],
+  ...['@adonisjs/core', '@feathersjs/feathers', '@loopback/rest', 'sails', 'egg', 'moleculer-web'],
+  ...['@midwayjs/core', '@tsed/common', '@foal/core', 'routing-controllers', 'tsoa', 'restana'],
+  ...['hyper-express', 'uWebSockets.js', 'itty-router', 'micro', '@oak/oak', 'encore.dev'],
+  ...['@apollo/server', 'apollo-server', 'graphql-yoga', 'socket.io', '@connectrpc/connect-node'],
+  ...['flask', 'quart', 'fastapi', 'starlette', 'django.urls', 'aiohttp.web', 'tornado.web'],
+  ...['bottle', 'falcon', 'pyramid', 'sanic', 'litestar', 'blacksheep', 'cherrypy', 'robyn'],
+  ...['hug', 'chalice', 'connexion', 'klein', 'twisted.web.server', 'microdot', 'socketio.Server'],
+]);
+
+/** The mark for the first call that hands the package a function of the repository under a path. */
+function handlerRows(r: Resolution, routes: RoutesOfValues, name: string): PastedRow[] {
+  const { program, pointsTo, heap } = r;
+  const root = `[${name.replace(/^(\w+)\.(?!js$|dev$).*/, '$1')}`;
+  let found: string | undefined;
+  for (const site of program.nodes(Op.Call)) {
+    const last = program.arguments(site).at(-1) ?? NONE;
+    if (!pointsTo.tokens(last).some((token) => heap.isFunction(token))) continue;
+    const callee = program.origin(program.operand(site, 0));
+    const route = routes.of(callee);
+    if (typeof route !== 'string' || !route.startsWith(root)) continue;
+    const path = program.argument(program.isCall(callee) ? callee : site, 0);
+    const isRouted = program.op(path) === Op.String && program.text(path).startsWith('/');
+    if (isRouted || found === undefined) found = route;
+    if (isRouted) break;
+  }
+  return found === undefined ? [] : [{ type: 'mark', route: `${found}(last)`, mark: 'handler' }];
+}
+
+/** The imports of a server's framework, when no package that imports it has an entry point. */
+export function unknownServers(
+  r: Resolution,
+  routes: RoutesOfValues,
+  packages: readonly PackageInfo[],
+): BlindSpot[] {
+  const { program, entrances } = r;
+  const imports = new MultiMap<string, number>();
+  for (const node of program.nodes(Op.Import)) {
+    const target = program.importTarget(node);
+    if (target !== NONE && target !== program.operand(node, 0)) continue;
+    const specifier = program.text(node).replace(/^(?:npm|jsr):/, '');
+    const name = /^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? '';
+    if (SERVERS.has(name)) imports.add(name, node);
+  }
+  const innermostFirst = packages.toSorted((a, b) => b.dir.length - a.dir.length);
+  const folderOf = (module: { path: string }): string | undefined =>
+    innermostFirst.find(({ dir }) => isWithin(module.path, dir))?.dir;
+  const modules = entrances.all
+    .flatMap(({ site, handler }) => [site, handler])
+    .flatMap((node) => (node === NONE ? [] : [program.moduleOf(node)]));
+  const served = new Set([...new Set(modules)].map(folderOf));
+  return [...imports.entries()].flatMap(([name, nodes]) => {
+    if (nodes.some((node) => served.has(folderOf(program.moduleOf(node))))) return [];
+    const cause = {
+      reason: 'no-entry-points' as const,
+      subject: name,
+      detail: `${name} is imported, but no entry point was found.`,
+      rows: handlerRows(r, routes, name),
+    };
+    return nodes.map((node) => ({ node, cause }));
+  });
+}

@@ -1,0 +1,42 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { SinkKind } from '../models/schema.js';
+import type { Sink } from '../resolve/library-uses.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { FlowRule } from './flow-rule.js';
+import { ALL_RULES } from './index.js';
+import { sinksOf, valuesAt } from './shared/sinks.js';
+
+const DANGEROUS: readonly SinkKind[] = [
+  'command',
+  'code',
+  'serialized',
+  'template',
+  'sql',
+  'path',
+  'request',
+  'redirect',
+  'xml',
+  'xpath',
+  'regex',
+  'html',
+];
+const NO_TEXT: readonly Op[] = [Op.Object, Op.Function, Op.Regex];
+
+/** The sinks that are given text which is not written out. */
+export function dangerousCalls(r: Resolution): Sink[] {
+  const { program, constants, pointsTo, api } = r;
+  // A query that a library has built is no text.
+  const isBuilt = (node: number): boolean =>
+    pointsTo.tokens(node).some((token) => token < 0 && api.node(token).aliases.length > 0);
+  const isMade = (node: number): boolean =>
+    constants.text(node) === undefined && !NO_TEXT.includes(program.op(node));
+  const rules: readonly Partial<FlowRule>[] = ALL_RULES;
+  return DANGEROUS.flatMap((kind) => {
+    const rule = rules.find(({ policy }) => policy?.kind === kind);
+    return sinksOf(r, kind).filter(
+      (sink) =>
+        rule?.isExposed?.(r, sink) !== false &&
+        valuesAt(r, sink).some((node) => isMade(node) && !(kind === 'sql' && isBuilt(node))),
+    );
+  });
+}

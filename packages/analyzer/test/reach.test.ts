@@ -1,0 +1,247 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import { modelSchema } from '../src/index.js';
+import { load } from './fixture.js';
+import { analyzeProject } from './project.js';
+
+const server = (top, body) => ({
+  'app.js': `const app = require('express')();
+${top}
+app.post('/a/:id', (req, res) => {
+  ${body}
+});
+app.listen(80);`,
+});
+
+const flask = (top, body) => ({
+  'app.py': `from flask import Flask, g, request
+${top}
+app = Flask(__name__)
+
+@app.post('/a')
+def a():
+    ${body}
+`,
+});
+
+const causes = ({ blindGaps }) =>
+  blindGaps.map(({ reason, cause }) => `${reason} ${cause.subject}`);
+
+describe('an entry point', () => {
+  test('it lists its inputs, its stores and its dangerous calls, and not its neighbour’s', async () => {
+    const { entryPoints } = await analyzeProject({
+      'app.js': `const app = require('express')();
+        const { exec } = require('child_process');
+        const db = require('knex')({});
+        const timed = (work) => work();
+        const run = (text) => exec(text);
+        const save = (id, { title }) => timed(() => db('notes').where({ id }).update({ title }));
+        app.put('/notes/:id', async (req, res) => {
+          await save(req.params.id, req.body);
+          run('sync ' + req.get('X-Target'));
+          res.json(1);
+        });
+        app.get('/tags', async (req, res) => {
+          run(process.env.HOOK);
+          exec('date');
+          res.json(await timed(() => db('tags')));
+        });`,
+    });
+    const call = { kind: 'command', code: 'exec(text)', file: 'app.js', line: 5 };
+    expect(entryPoints).toMatchObject([
+      {
+        input: 'followed',
+        inputs: [
+          { channel: 'params', name: 'id' },
+          { channel: 'header', name: 'X-Target' },
+          { channel: 'body', name: 'title' },
+        ],
+        stores: [{ store: 'notes', operation: 'write', line: 6 }],
+        sinks: [{ ...call, reachedByInput: true }],
+      },
+      {
+        input: 'none',
+        inputs: [],
+        stores: [{ store: 'tags', operation: 'read', line: 15 }],
+        sinks: [{ ...call, reachedByInput: false }],
+      },
+    ]);
+  });
+
+  test('a gap counts only for the caller of a helper whose result reaches it', async () => {
+    const { entryPoints, blindGaps } = await analyzeProject({
+      'app.js': `const app = require('express')();
+        const tidy = (text) => text.trim();
+        app.get('/a', (req, res) => res.json(require('odd')(tidy(req.query.q))));
+        app.get('/b', (req, res) => res.json(tidy(req.query.q), require('odd')(tidy('b'))));`,
+    });
+    expect(entryPoints.map(({ input }) => input)).toEqual(['partly', 'followed']);
+    expect(blindGaps).toMatchObject([{ line: 3, cause: { count: 1, entryPoints: 1 } }]);
+  });
+
+  test('a gap further away than its lists reach still counts', async () => {
+    const chain = Array.from({ length: 250 }, (_, at) => `function f${at}(x) { f${at + 1}(x); }`);
+    const files = (last) =>
+      server(`${chain.join(' ')} function f250(x) { ${last} }`, 'f0(req.body);');
+    const inputOf = async (last) => (await analyzeProject(files(last))).entryPoints[0].input;
+    expect(await inputOf("require('odd')(x);")).toBe('partly');
+    expect(await inputOf('')).toBe('followed');
+  });
+
+  test('the parameters that a framework fills are its inputs', async () => {
+    const { entryPoints } = await analyzeProject({
+      'app.py': `from fastapi import FastAPI
+from pydantic import BaseModel
+app = FastAPI()
+
+class Note(BaseModel):
+    title: str
+
+@app.put('/notes/{key}')
+def put(key: int, note: Note, tag: str, page: int = 1):
+    return note.title
+`,
+    });
+    expect(entryPoints[0].inputs.map(({ channel, name }) => `${channel} ${name}`).sort()).toEqual([
+      'body title',
+      'params key',
+      'query page',
+      'query tag',
+    ]);
+  });
+
+  test('a row makes a function of the repository a store', async () => {
+    const files = server(
+      "const kv = require('./kv');",
+      'kv.put(`note:${req.params.id}`, req.body);',
+    );
+    files['kv.js'] = "exports.put = (key, value) => require('odd').send(key, value);";
+    const row = { type: 'write', route: '[./kv].put', store: '(0)', data: '(1)' };
+    const { entryPoints } = await analyzeProject(files, { models: [modelSchema.parse(row)] });
+    expect(entryPoints).toMatchObject([
+      { input: 'followed', stores: [{ store: 'note:…', operation: 'write' }] },
+    ]);
+  });
+});
+
+describe('input is followed to a gap', () => {
+  test.each([
+    ['', 'const { a: { b } } = req.body; odd(`${b}`);'],
+    ['', 'const list = []; list.push(req.query.q); list.forEach((one) => odd(one));'],
+    [
+      'const fill = (to, text) => { to.text = text; };',
+      'const o = {}; fill(o, req.query.q); odd(o.text);',
+    ],
+    [
+      'class A { constructor(t) { this.t = t; } go() { odd(this.t); } }',
+      'new A(req.query.q).go();',
+    ],
+    ['const all = (...rest) => odd(rest[1]);', 'all(1, ...[req.query.q]);'],
+    ['const kept = {}; const later = () => odd(kept.last);', 'kept.last = req.query.q; later();'],
+    ['app.use((req, res, next) => { res.locals.q = req.query.q; next(); });', 'odd(res.locals.q);'],
+    ["const { z } = require('zod');", 'odd(z.object({ q: z.string() }).parse(req.body).q);'],
+    ['', 'Promise.all([1, req.query.q]).then(([, q]) => odd(q));'],
+  ])('%s %s', async (top, body) => {
+    const analysis = await analyzeProject(server(`const odd = require('odd'); ${top}`, body));
+    expect(causes(analysis)).toEqual(['unmodelled-call [odd]']);
+    expect(analysis.entryPoints[0].input).toBe('partly');
+  });
+
+  test.each([
+    "const o = { q: req.query.q, name: 'a' }; odd(o.name);",
+    'odd(Number(req.query.q), req.query.q.length, req.query.q === 1);',
+    'throw new odd.Failure(req.query.q);',
+    "console.log(req.query.q); require('knex')({})('notes').where(req.query);",
+  ])('but not in %s', async (body) => {
+    expect(causes(await analyzeProject(server("const odd = require('odd');", body)))).toEqual([]);
+  });
+
+  test.each(['javascript', 'python'])(
+    'the inert calls and fields of %s leave none',
+    async (language) => {
+      const folder = fileURLToPath(new URL(`../src/models/${language}/fixtures`, import.meta.url));
+      for (const name of readdirSync(folder).filter((one) => one.startsWith('inert.'))) {
+        const found = causes(await analyzeProject(load(join(folder, name))));
+        expect(found.filter((one) => !one.startsWith('no-entry-points'))).toEqual([]);
+      }
+    },
+  );
+});
+
+describe('the rows of a gap close it', () => {
+  test.each([
+    [
+      'unmodelled-call [odd].open().send',
+      server("const o = require('odd').open();", 'o.send(req.body);'),
+    ],
+    ['unmodelled-call [odd]', server('', "res.json(require('odd')({ q: req.query.q }));")],
+    ['unmodelled-call [odd].parse', server('', "res.json(require('odd').parse(req));")],
+    ['unresolved-call *.shout', server('', 'res.json(req.query.q.shout());')],
+    [
+      'unresolved-call [./app].tell',
+      server('function tell(q) { (() => {})()(q); }', 'tell(req.query.q);'),
+    ],
+    [
+      'computed-call [./app].pick',
+      server('function pick(q) { ({})[q](q); }', 'pick(req.query.q);'),
+    ],
+    [
+      'computed-call [./db]',
+      {
+        ...server("const db = require('./db');", 'db.put(req.body);'),
+        'db.js': 'module.exports = require(process.env.DB);',
+      },
+    ],
+    ['unfilled-field #ExpressRequest.parsed', server('', 'res.json(req.parsed.q);')],
+    [
+      'unmodelled-call [odd].Client().send',
+      flask('from odd import Client', "return {'a': Client().send(text=request.args['q'])}"),
+    ],
+    ['unfilled-field [flask].g.payload', flask('', "return {'a': g.payload}")],
+    [
+      'no-entry-points sanic',
+      {
+        'app.py':
+          "from sanic import Sanic\napp = Sanic('a')\n\n@app.get('/a')\ndef a():\n    pass\n",
+      },
+    ],
+    ['no-entry-points restana', { 'app.js': "require('restana')().get('/a', () => {});" }],
+  ])('%s', async (cause, files) => {
+    const before = await analyzeProject(files);
+    expect(causes(before)).toEqual([cause]);
+    const models = before.blindGaps[0].cause.rows.map((row) => modelSchema.parse(row));
+    const after = await analyzeProject(files, { models });
+    expect([causes(after), after.rowMistakes]).toEqual([[], []]);
+  });
+
+  test('those of a handler whose request has no type lead to its bug', async () => {
+    const files = { 'jobs.js': "require('odd').on('a', (job) => eval(job.code));" };
+    const mark = modelSchema.parse({
+      type: 'mark',
+      mark: 'handler',
+      kind: 'job',
+      route: '[odd].on(1)',
+    });
+    const before = await analyzeProject(files, { models: [mark] });
+    expect(causes(before)).toEqual(['untyped-request [odd].on(last)']);
+    expect(before).toMatchObject({ claims: [], entryPoints: [{ input: 'lost' }] });
+    const rows = before.blindGaps[0].cause.rows.map((row) => modelSchema.parse(row));
+    expect(await analyzeProject(files, { models: [mark, ...rows] })).toMatchObject({
+      blindGaps: [],
+      claims: [{ ruleId: 'code-injection' }],
+      entryPoints: [{ input: 'followed' }],
+    });
+  });
+});
+
+test('places with one cause are one gap, the largest first, with no more than 50 listed', async () => {
+  const body = `odd.b(req.body);\n${'odd.a(req.body);\n'.repeat(60)}`;
+  const { blindGaps, gaps } = await analyzeProject(server("const odd = require('odd');", body));
+  expect(blindGaps.map(({ cause }) => [cause.subject, cause.count, cause.places.length])).toEqual([
+    ['[odd].a', 60, 50],
+    ['[odd].b', 1, 1],
+  ]);
+  expect(gaps).toEqual([]);
+});

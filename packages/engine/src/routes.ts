@@ -4,6 +4,7 @@ import type { EntryPointFilter, FileCoverage, Gap, RouteList } from '@bug-hunter
 import { compareEntryPoints, compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { entryPointFilterSchema, passesFilter } from '@bug-hunter/contracts/internal';
 import { maskEntryPoints, maskFields } from '@bug-hunter/contracts/internal';
+import { mistakeNotices } from './check-models.js';
 import { incompleteReasons } from './coverage.js';
 import type { ScanOptions, ScopeOptions } from './options.js';
 import { omission, templateGap } from './stages/commit-analysis.js';
@@ -33,6 +34,9 @@ export async function routes(options: RoutesOptions): Promise<Survey<RouteList>>
     notices.push(...resolver.problems());
     const config = { ...repository.config, rules: NO_RULES };
     const analysis = await runAnalyzer({ config, snapshot, cache }, sources, resolver, options);
+
+    const unfound = analysis.blindGaps.filter(({ reason }) => reason === 'no-entry-points');
+    notices.push(...mistakeNotices(analysis), ...unfound.map(({ detail }) => detail));
 
     const secrets = new ScanSecrets(repository, sources);
     secrets.learn(analysis);

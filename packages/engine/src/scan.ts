@@ -6,6 +6,7 @@ import { spareUntouched } from './hunt/spare-untouched.js';
 import type { ScanOptions } from './options.js';
 import { attachExcerpts } from './stages/attach-excerpts.js';
 import { authorizeFixes } from './stages/authorize-fixes.js';
+import { withBlindGaps } from './stages/blind-gaps.js';
 import { buildReport } from './stages/build-report.js';
 import { choosePolicy } from './stages/choose-policy.js';
 import { commitAnalysis, dispatchChunks } from './stages/commit-analysis.js';
@@ -87,7 +88,8 @@ export async function scanWithMask(options: ScanOptions): Promise<ScanResult & {
     options.onProgress?.({ type: 'stage', stage: 'report' });
     const verified = withVerification(soFar(), verification);
     const compared = withComparison(verified, repository, sources, reference, options);
-    const report = attachExcerpts(secrets.inReport(compared), secrets);
+    const whole = withBlindGaps(secrets.inReport(compared), analysis, mask);
+    const report = attachExcerpts(whole, secrets);
     const fixes = await authorizeFixes(report, repository, policy, options);
     saveResults(repository, report, fixes, plan.delta ? 'delta' : 'full');
     // After a failed check the run stays open, so that a resume repeats only the checks.

@@ -2,6 +2,8 @@ import type { Finding, Report, Severity } from '@bug-hunter/contracts';
 import { sha256 } from '@bug-hunter/contracts/internal';
 import { blindSpots } from './change-lists.js';
 import { entryPointsLine } from './entry-point-words.js';
+import { blindGapsOf } from './gaps.js';
+import { inputCounts } from './summary.js';
 import { harmlessJson, harmlessText } from './harmless-text.js';
 import { clip } from './sarif-parts.js';
 import { SHORTFALL_TITLES, shortfallsOf, type FileEntry } from './shortfalls.js';
@@ -48,6 +50,14 @@ function findingIssue(finding: Finding): Issue {
   return issueAt(entry, ruleIdOf(finding), SEVERITIES[severity], fingerprint);
 }
 
+/** One issue for all causes. Its fingerprint stays, so that a merge request does not show it as new. */
+function inputIssues(report: Report): Issue[] {
+  const [largest] = blindGapsOf(report);
+  if (largest === undefined) return [];
+  const reason = `${inputCounts(report).join(' · ')}. ${largest.detail}`;
+  return [issueAt({ file: '.', reason }, 'input-lost', 'info', sha256('input-lost'))];
+}
+
 /** The format has no place for a summary, so what would make an empty list a lie is an issue too. */
 function scanIssues(report: Report): Issue[] {
   const titled = (title: string, entry: FileEntry): FileEntry => ({
@@ -64,6 +74,7 @@ function scanIssues(report: Report): Issue[] {
     ...blindSpots(report).flatMap(({ id, title, entries }) =>
       entries.map((entry) => issueAt(titled(title, entry), id, 'info')),
     ),
+    ...inputIssues(report),
   ];
 }
 

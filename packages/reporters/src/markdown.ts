@@ -1,6 +1,7 @@
 import type { Hypothesis, Report } from '@bug-hunter/contracts';
 import { changeLists, comparedWith } from './change-lists.js';
 import { CHECK_COLUMNS, checkRows } from './checks.js';
+import { HOW_TO_CLOSE, LOST_INPUT, extentOf, gapsToShow, rowLines } from './lost-input.js';
 import { markdownFinding, markdownTrace } from './markdown-finding.js';
 import { markdownCode, markdownText } from './markdown-text.js';
 import type { RenderOptions } from './options.js';
@@ -38,6 +39,18 @@ function hypothesisBlocks({ file, lines, claim, question, trace = [] }: Hypothes
   ];
 }
 
+function lostInputBlocks(report: Report, showGaps: boolean | undefined): string[] {
+  const { shown, rest } = gapsToShow(report, showGaps);
+  if (shown.length === 0) return [];
+  const items = shown.map((gap) =>
+    [
+      `${markdownText(gap.detail)} ${extentOf(gap)}, the first at ${markdownCode(placeOf(gap))}.`,
+      ...rowLines(gap).map(markdownCode),
+    ].join('\n  - '),
+  );
+  return [list(items), rest ? `${rest}: see \`--show-gaps\`.` : '', markdownText(HOW_TO_CLOSE)];
+}
+
 function usageBlocks({ run: { usage } }: Report): string[] {
   if (usage === undefined) return [];
   const { head, rows, notes } = usageTable(usage);
@@ -45,7 +58,10 @@ function usageBlocks({ run: { usage } }: Report): string[] {
 }
 
 /** GitHub-flavoured. The verdict comes first, because a forge may cut a long text short. */
-export function renderMarkdown(report: Report, { showHypotheses }: RenderOptions): string {
+export function renderMarkdown(
+  report: Report,
+  { showHypotheses, showGaps }: RenderOptions,
+): string {
   const shortfalls = shortfallsOf(report);
   const { hypotheses } = report;
   const hint = `${counted(hypotheses.length, 'flow')} could not be decided: see \`--show-hypotheses\`.`;
@@ -72,6 +88,7 @@ export function renderMarkdown(report: Report, { showHypotheses }: RenderOptions
     ...Object.entries(SHORTFALL_TITLES).flatMap(([kind, title]) =>
       section(title, [entryList(shortfalls.filter((one) => one.kind === kind))]),
     ),
+    ...section(LOST_INPUT, lostInputBlocks(report, showGaps)),
     ...section('Notes', [list(report.run.notices.map(markdownText))]),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;

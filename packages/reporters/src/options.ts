@@ -6,4 +6,6 @@ export interface RenderOptions {
   width?: number | undefined;
   /** List the undecided leads, instead of only counting them. Default: false. */
   showHypotheses?: boolean | undefined;
+  /** List each cause for which input is lost, and not only the largest. Default: false. */
+  showGaps?: boolean | undefined;
 }

@@ -1,6 +1,7 @@
 import type { Report } from '@bug-hunter/contracts';
 import { changeLists, comparedWith } from './change-lists.js';
 import { harmlessText } from './harmless-text.js';
+import { lostInputLines } from './lost-input.js';
 import type { RenderOptions } from './options.js';
 import { findingLines, hypothesisLines } from './pretty-finding.js';
 import { usageLines } from './pretty-usage.js';
@@ -103,6 +104,7 @@ export function renderPretty(report: Report, options: RenderOptions): string {
   const hint = `${counted(hidden, 'undecided hypothesis', 'undecided hypotheses')}: see --show-hypotheses`;
   return printed([
     ...coverageBlocks(report, terminal),
+    lostInputLines(report, options.showGaps, terminal),
     ...changeBlocks(report, terminal),
     ...hypotheses.map((hypothesis) => hypothesisLines(hypothesis, terminal)),
     ...findings.map((finding) => findingLines(finding, terminal)),

@@ -9,6 +9,8 @@ import { LEVELS, fileLocation, messageOf, rangeLocation } from './sarif-parts.js
 import { SECURITY_SEVERITY, sarifRules } from './sarif-rules.js';
 import { SHORTFALL_TITLES, shortfallsOf, type FileEntry } from './shortfalls.js';
 import { ruleIdOf, standingFindings } from './standing.js';
+import { blindGapsOf } from './gaps.js';
+import { LOST_INPUT, extentOf, rowLines } from './lost-input.js';
 import { counted, summaryLine } from './summary.js';
 
 const SCHEMA: string =
@@ -95,6 +97,10 @@ function coverageNotifications(report: Report): Sarif.Notification[] {
       .map((one) =>
         noticeAt(one.kind === 'failed' ? 'error' : 'warning', SHORTFALL_TITLES[one.kind], one),
       ),
+    ...blindGapsOf(report).map((gap) => {
+      const reason = [gap.detail, `${extentOf(gap)}.`, ...rowLines(gap)].join(' ');
+      return noticeAt('note', LOST_INPUT, { ...gap, reason });
+    }),
   ];
   if (all.length <= MAX_NOTIFICATIONS) return all;
   const rest = counted(all.length - MAX_NOTIFICATIONS, 'more notification');

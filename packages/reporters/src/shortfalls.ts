@@ -1,4 +1,5 @@
 import type { FileCoverage, Report } from '@bug-hunter/contracts';
+import { limitsOf } from './gaps.js';
 import { reasonOf } from './summary.js';
 
 export const SHORTFALL_TITLES = {
@@ -16,7 +17,7 @@ export interface FileEntry {
   reason: string;
 }
 
-export function placeOf({ file, line, symbol }: FileEntry): string {
+export function placeOf({ file, line, symbol }: Omit<FileEntry, 'reason'>): string {
   return file + (line === undefined ? '' : `:${line}`) + (symbol ? ` in ${symbol}` : '');
 }
 
@@ -29,7 +30,8 @@ export interface Shortfall extends FileEntry {
 const NAMED_SKIPS: readonly (string | undefined)[] = ['minified', 'bundle', 'data', 'binary'];
 
 export function shortfallsOf(report: Report): Shortfall[] {
-  const hasGap = new Set(report.gaps.map((gap) => gap.file));
+  const gaps = limitsOf(report);
+  const hasGap = new Set(gaps.map((gap) => gap.file));
   const ofFile = (file: FileCoverage): Shortfall[] => {
     if (file.outcome === 'scanned') return [];
     if (file.outcome === 'skipped' && !NAMED_SKIPS.includes(file.reason)) return [];
@@ -38,6 +40,6 @@ export function shortfallsOf(report: Report): Shortfall[] {
   };
   return [
     ...report.files.flatMap(ofFile),
-    ...report.gaps.map((gap): Shortfall => ({ ...gap, kind: 'limited', reason: reasonOf(gap) })),
+    ...gaps.map((gap): Shortfall => ({ ...gap, kind: 'limited', reason: reasonOf(gap) })),
   ];
 }

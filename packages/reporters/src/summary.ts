@@ -1,5 +1,6 @@
 import type { Comparison, FileCoverage, Gap, Report } from '@bug-hunter/contracts';
 import { compareText } from '@bug-hunter/contracts/internal';
+import { blindGapsOf, limitsOf } from './gaps.js';
 
 export function counted(count: number, one: string, many: string = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
@@ -66,11 +67,29 @@ function needingModel({ files }: Report): string {
   return count === 0 ? '' : ` (${counted(count, 'needs', 'need')} a model)`;
 }
 
+/** How many entry points were found, in how many their input was followed, and where it was not. */
+export function inputCounts(report: Report): string[] {
+  const { entryPoints } = report.summary;
+  if (entryPoints === undefined) return [];
+  const { total, followed, none } = entryPoints;
+  const share =
+    total > none ? `, input followed in ${followed} of the ${total - none} that take any` : '';
+  const gaps = blindGapsOf(report).filter(({ reason }) => reason !== 'no-entry-points');
+  const places = gaps.reduce((sum, { cause }) => sum + cause.count, 0);
+  return [
+    counted(total, 'entry point') + share,
+    ...(places > 0
+      ? [`input lost at ${counted(places, 'place')} (${counted(gaps.length, 'cause')})`]
+      : []),
+  ];
+}
+
 /** What was found and how much was looked at. It holds repository text, unescaped. */
 export function summaryLine(report: Report): string {
   const { total, scanned, limited, skipped, notAnalysed, failed } = report.summary.files;
   const { comparison, suppressed = [] } = report;
   const share = lineShare(report);
+  const limits = limitsOf(report);
   const skippedFiles = report.files.filter((file) => file.outcome === 'skipped');
   return [
     !report.complete && 'INCOMPLETE',
@@ -82,7 +101,8 @@ export function summaryLine(report: Report): string {
     notAnalysed > 0 && `${notAnalysed} not analysed${needingModel(report)}`,
     failed > 0 && `${failed} failed`,
     skipped > 0 && `${skipped} skipped by rule${tally(skippedFiles)}`,
-    report.gaps.length > 0 && `${counted(report.gaps.length, 'gap')}${tally(report.gaps)}`,
+    limits.length > 0 && `${counted(limits.length, 'gap')}${tally(limits)}`,
+    ...inputCounts(report),
   ]
     .filter((part) => part !== false)
     .join(' · ');

@@ -31,6 +31,7 @@ Exit codes:
 interface ScanFlags extends ScopeFlags, RunnerFlags, WorkerFlags, ModelFlags, BudgetFlags {
   format: ReportFormat;
   showHypotheses?: true;
+  showGaps?: true;
   failOn?: FailOn;
   strict?: true;
   base?: string;
@@ -52,6 +53,7 @@ export function addScan(program: Command): void {
     .option('--allow-new-suppressions', 'let the change suppress a High or Critical finding')
     .option('--no-baseline', 'count the findings that the baseline file accepts too')
     .option('--show-hypotheses', 'also list the flows that could not be decided')
+    .option('--show-gaps', 'list every place where input is lost, not only the largest causes')
     .addOption(
       new Option('--fail-on <severity>', 'least severity that exits 1 (default: low)').choices(
         LEVELS,
@@ -97,7 +99,8 @@ async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
   const { deliver, tellBeside, terminalLook } = await import('../deliver.js');
   const { renderReport } = await import('@bug-hunter/reporters');
   const { report, verdict, root } = result;
-  const text = renderReport(report, format, { ...terminalLook(flags.output), showHypotheses });
+  const shown = { showHypotheses, showGaps: flags.showGaps };
+  const text = renderReport(report, format, { ...terminalLook(flags.output), ...shown });
   await deliver(text, root, flags.output);
   tellBeside(report, format, flags.output);
   process.exitCode = EXIT[verdict];

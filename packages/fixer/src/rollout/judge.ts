@@ -55,7 +55,8 @@ export function rescanFault(
 
 /** A finding also vanishes when a file on its way can no longer be read in full. */
 function blindSpot(before: Rescan, after: Rescan): string | undefined {
-  const gap = firstNew(before.gaps, after.gaps, ({ file, reason, symbol }) =>
+  const limits = after.gaps.filter(({ cause }) => !cause);
+  const gap = firstNew(before.gaps, limits, ({ file, reason, symbol }) =>
     [file, reason, symbol].join(),
   );
   if (gap) return `${gap.file} can no longer be analysed in full: ${gap.detail}`;

@@ -2,6 +2,8 @@ import type { Report } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import { changeLists, comparedWith, earlierEntry } from '../change-lists.js';
 import { CHECK_COLUMNS, checkRows } from '../checks.js';
+import { blindGapsOf, limitsOf } from '../gaps.js';
+import { HOW_TO_CLOSE, LOST_INPUT, extentOf, rowLines } from '../lost-input.js';
 import { placeOf, type FileEntry } from '../shortfalls.js';
 import { standingFindings } from '../standing.js';
 import { lineShare, reasonOf, summaryLine } from '../summary.js';
@@ -13,6 +15,17 @@ import { routeMapOf } from './route-map.js';
 function placeTable(title: string, entries: readonly FileEntry[]): Table[] {
   const rows = entries.map((entry) => [placeOf(entry), entry.reason]);
   return rows.length === 0 ? [] : [{ title, head: ['Place', 'Detail'], rows }];
+}
+
+function lostInputTable(report: Report): Table[] {
+  const rows = blindGapsOf(report).map((gap) => [
+    gap.detail,
+    extentOf(gap),
+    placeOf(gap),
+    rowLines(gap).join(' '),
+  ]);
+  const head = ['Cause', 'Extent', 'First place', 'Rows that close it'];
+  return rows.length === 0 ? [] : [{ title: LOST_INPUT, head, rows, notes: [HOW_TO_CLOSE] }];
 }
 
 function figuresOf(report: Report): PageData['figures'] {
@@ -104,10 +117,13 @@ export function describeReport(report: Report): PageData {
     map: routeMapOf(report, entries),
     excerpts: report.excerpts ?? [],
     files: fileRows(report),
-    gaps: placeTable(
-      'Gaps',
-      report.gaps.map((gap) => ({ ...gap, reason: reasonOf(gap) })),
-    ),
+    gaps: [
+      ...placeTable(
+        'Gaps',
+        limitsOf(report).map((gap) => ({ ...gap, reason: reasonOf(gap) })),
+      ),
+      ...lostInputTable(report),
+    ],
     changes: [
       ...changeLists(report).flatMap(({ title, entries }) => placeTable(title, entries)),
       ...placeTable('Not scanned again', comparison?.notRescanned.map(earlierEntry) ?? []),

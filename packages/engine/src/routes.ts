@@ -7,6 +7,7 @@ import { maskEntryPoints, maskFields } from '@bug-hunter/contracts/internal';
 import { mistakeNotices } from './check-models.js';
 import { incompleteReasons } from './coverage.js';
 import type { ScanOptions, ScopeOptions } from './options.js';
+import { UNPARSABLE } from './stages/build-report.js';
 import { omission, templateGap } from './stages/commit-analysis.js';
 import { readRepository } from './stages/open-repository.js';
 import { readSources, type Sources } from './stages/read-sources.js';
@@ -85,7 +86,10 @@ function coverageOf({ inScope, leftOut }: Sources, gaps: readonly Gap[]): FileCo
     const { path, language, lines } = file;
     const reason = byFile.get(path)?.[0]?.reason;
     const outcome = reason === undefined ? 'scanned' : 'limited';
-    return { path, outcome, reason, ...omission(file)[0], language, lines };
+    const { parsed } = file.result;
+    const detail = parsed.status === 'parsed' ? parsed.lostToErrors : undefined;
+    const unread = detail && reason ? { ...UNPARSABLE, detail } : omission(file)[0];
+    return { path, outcome, reason, ...unread, language, lines };
   });
   return [...read, ...leftOut].sort((a, b) => compareText(a.path, b.path));
 }

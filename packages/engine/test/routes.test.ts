@@ -48,8 +48,9 @@ it.each([
   [false, { 'tool.go': 'package main\n' }, true],
   [false, { 'main.go': 'package main\n'.repeat(99) }, false],
   [false, { 'bug-hunter.config.json': '{"thresholds":{"maxFileBytes":300}}' }, false],
-  [true, { 'broken.js': 'let a = 1;\nexport {\n' }, false],
-  [false, { 'broken.js': 'let a = 1;\nexport {\n' }, true],
+  [true, { 'broken.js': `${'f();\n'.repeat(20)}let a = ;\n` }, false],
+  [false, { 'broken.js': `${'f();\n'.repeat(20)}let a = ;\n` }, true],
+  [false, { 'broken.js': 'let a = 1;\nexport {\n' }, false],
 ])('is complete (%s) when a scan is, case %#', async (complete, files, strict) => {
   const project = new Project({ ...SHOP, ...files });
   const { artifact } = await routes({ ...project.options, strict });

@@ -14,7 +14,7 @@ import type { Sources } from './read-sources.js';
 import { budgetReasons, usageOf } from './report-usage.js';
 
 /** What was found in the rest of such a file is reported all the same. */
-const UNPARSABLE = { outcome: 'not-analysed', reason: 'unparsable' } as const;
+export const UNPARSABLE = { outcome: 'not-analysed', reason: 'unparsable' } as const;
 
 /** Checks the whole scope again, then reads the report out of the ledger. */
 export function buildReport(

@@ -194,13 +194,22 @@ export class ControlFlow {
     const guards = join.arrivals.map(({ guard }) => guard);
     if (guards.length === 1) return guards[0] ?? NONE;
     if (guards.length === 0 || guards.includes(join.guard)) return join.guard;
+    const tests = guards.map((guard) => this.beforeCalls(guard, join.guard));
+    const [a, b] = tests.map((guard) => this.ir.operandsOf(guard)[0]);
     const isFirstTest = (guard: number): boolean =>
       this.ir.opOf(guard) === Op.Guard && this.ir.guardOf(guard) === join.guard;
-    if (guards.length === 2 && guards.every(isFirstTest)) {
-      const [a, b] = guards.map((guard) => this.ir.operandsOf(guard)[0]);
-      if (a === b) return join.guard;
-    }
+    const isTotal = guards.length === 2 && tests.every(isFirstTest) && a === b;
+    if (isTotal && tests.every((test, at) => test === guards[at])) return join.guard;
     this.ir.guard = join.guard;
-    return this.ir.add(Op.Either, span, guards);
+    return this.ir.add(Op.Either, span, guards, undefined, isTotal ? Branch.Completed : 0);
+  }
+
+  /** The nearest guard that says more than that calls have returned. */
+  private beforeCalls(guard: number, outer: number): number {
+    while (guard !== outer && this.ir.flagOf(guard) === Branch.Completed) {
+      this.ir.spend(1);
+      guard = this.ir.guardOf(guard);
+    }
+    return guard;
   }
 }

@@ -59,7 +59,10 @@ export const Op = {
   Annotate: 28,
   /** `[condition]`; `flag` is a `Branch`. Its own `guard` continues the chain of what is known. */
   Guard: 29,
-  /** `[...guards]`: one of these chains holds, each down to this node's own `guard`. */
+  /**
+   * `[...guards]`: one of these chains holds, each down to this node's own `guard`. It is flagged
+   * `Completed` when they are both sides of one test, and only a call in them may have thrown.
+   */
   Either: 30,
   /** `[package]`: any module in the folder of an imported package. */
   Submodule: 31,
@@ -70,8 +73,32 @@ export const Op = {
    * again where one of the guards holds.
    */
   Region: 33,
+  /** A type that is more than a name; `flag` is its `Form`. Any other node names a class or an import. */
+  Type: 34,
+  /** `[value, type]`: the value is declared to be of the type. */
+  Declare: 35,
 } as const;
 export type Op = (typeof Op)[keyof typeof Op];
+
+export const Form = {
+  /** `[...types]`: any of them. An interface or an alias has its `name`. */
+  Union: 0,
+  /** The same, and its file exports it as `name`. */
+  Exported: 1,
+  /** `[...types]`: it has a field `name` of these types. `[]` is any element, `()` what a call gives. */
+  Field: 2,
+  /** `[type]`: the field `name` of the type. */
+  Part: 3,
+  /** `[value]`: whatever the value is. */
+  Like: 4,
+  /** `[generic, ...arguments]` */
+  Applied: 5,
+  /** `[...bounds]`: the argument at the position `name`. */
+  Parameter: 6,
+  /** A `Field` that holds a function, and that no value of the type lacks. */
+  Method: 7,
+} as const;
+export type Form = (typeof Form)[keyof typeof Form];
 
 export type Operator =
   | 'and'

@@ -1,31 +1,27 @@
-import { Flag, NONE, Op } from '../../ir/module-ir.js';
+import { Flag, Form, NONE, Op } from '../../ir/module-ir.js';
 import { decoratorsOf } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
+import { TRANSPARENT_TYPES, declare, lowerType } from './types.js';
 
 const Kind = ts.SyntaxKind;
-const TRANSPARENT_TYPES = new Set(['Promise', 'Readonly', 'Partial', 'Required', 'NonNullable']);
 
 /** A type annotation says which class or library a value comes from when no flow shows it. */
 export function annotate(cx: Lowering, value: number, type: ts.TypeNode | undefined): void {
   if (!type) return;
   if (ts.isUnionTypeNode(type) || ts.isIntersectionTypeNode(type)) {
     for (const part of type.types) annotate(cx, value, part);
-  } else if (ts.isTypeReferenceNode(type)) {
-    const { typeName, typeArguments } = type;
-    if (ts.isIdentifier(typeName) && TRANSPARENT_TYPES.has(typeName.text)) {
-      annotate(cx, value, typeArguments?.[0]);
-    } else {
-      cx.add(Op.Annotate, type, [value, lowerEntityName(cx, typeName)]);
-    }
+    return;
   }
-}
-
-export function lowerEntityName(cx: Lowering, name: ts.EntityName): number {
-  return ts.isIdentifier(name)
-    ? cx.read(name.text, name)
-    : cx.member(lowerEntityName(cx, name.left), name.right.text, name);
+  const name = ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName) && type.typeName.text;
+  if (name && TRANSPARENT_TYPES.test(name)) return annotate(cx, value, type.typeArguments?.[0]);
+  const lowered = lowerType(cx, type);
+  const isForm = cx.ir.opOf(lowered) === Op.Type;
+  if (isForm) declare(cx, value, lowered);
+  const isApplied = isForm && cx.ir.flagOf(lowered) === Form.Applied;
+  const named = isApplied ? (cx.ir.operandsOf(lowered)[0] ?? NONE) : lowered;
+  if (named !== NONE && cx.ir.opOf(named) !== Op.Type) cx.add(Op.Annotate, type, [value, named]);
 }
 
 /** A decorator on a parameter or a field supplies its value. */

@@ -5,6 +5,7 @@ import { lowerExpression, templateParts } from './expressions.js';
 import { inFunction, lowerFunction } from './functions.js';
 import type { Lowering } from './lowering.js';
 import { lowerModuleCall } from './module-calls.js';
+import { applied, declare } from './types.js';
 
 const Kind = ts.SyntaxKind;
 
@@ -19,9 +20,19 @@ export function lowerArguments(cx: Lowering, values: readonly ts.Expression[]): 
 export function lowerCall(cx: Lowering, node: ts.CallExpression): number {
   const callee = unwrap(node.expression);
   const special = lowerModuleCall(cx, node, callee) ?? lowerIndirectCall(cx, node, callee);
-  if (special !== undefined) return special;
+  return special ?? lowerPlainCall(cx, node);
+}
+
+function lowerPlainCall(cx: Lowering, node: ts.CallExpression): number {
+  const callee = unwrap(node.expression);
   const operands = [...lowerCallee(cx, callee), ...lowerArguments(cx, node.arguments)];
-  return cx.add(Op.Call, node, operands, undefined, cx.callFlags.get(node));
+  const call = cx.add(Op.Call, node, operands, undefined, cx.callFlags.get(node));
+  // `container.get<Mailer>(key)` gives one, and `createContext<Mailer>()` holds one.
+  const holder =
+    node.typeArguments?.length === 1 ? applied(cx, node, NONE, node.typeArguments) : NONE;
+  declare(cx, call, holder);
+  declare(cx, call, cx.ir.operandsOf(holder)[1] ?? NONE);
+  return call;
 }
 
 export function lowerTaggedTemplate(cx: Lowering, node: ts.TaggedTemplateExpression): number {
@@ -38,6 +49,14 @@ export function lowerTaggedTemplate(cx: Lowering, node: ts.TaggedTemplateExpress
 function lowerCallee(cx: Lowering, callee: ts.Expression): [callee: number, receiver: number] {
   if (callee.kind === Kind.SuperKeyword && cx.frame.parentClass !== NONE) {
     return [cx.frame.parentClass, cx.frame.self];
+  }
+  // A container's `bind(key).to(value)` binds no function.
+  if (ts.isPropertyAccessExpression(callee) && /^to(?!String)/.test(callee.name.text)) {
+    const inner = callee.expression;
+    if (ts.isCallExpression(inner) && lastName(inner.expression) === 'bind') {
+      const binding = lowerPlainCall(cx, inner);
+      return [cx.member(binding, callee.name.text, callee), binding];
+    }
   }
   const value = lowerExpression(cx, callee);
   if (!ts.isPropertyAccessExpression(callee) && !ts.isElementAccessExpression(callee)) {

@@ -6,6 +6,7 @@ import { lowerExpression } from './expressions.js';
 import { inFunction, lowerFunction, lowerMethod } from './functions.js';
 import type { Lowering } from './lowering.js';
 import { lowerStatement } from './statements.js';
+import { declare, declareTypeParameters, inheritedTypes, typeWith } from './types.js';
 
 const Kind = ts.SyntaxKind;
 
@@ -24,6 +25,9 @@ export function lowerClass(cx: Lowering, node: ts.ClassLikeDeclaration, hint?: s
   }
   cx.variables.inScope(() => {
     if (node.name) cx.variables.write(cx.variables.declare(name, true), self);
+    declareTypeParameters(cx, node);
+    const implemented = node.heritageClauses?.filter((clause) => clause !== extended);
+    for (const type of inheritedTypes(cx, implemented)) declare(cx, prototype, type);
     lowerConstructor(cx, node, self, parentClass, name);
     const outer = cx.frame;
     cx.frame = { ...outer, self, parentClass };
@@ -83,7 +87,7 @@ function lowerMember(cx: Lowering, member: ts.ClassElement, holder: number, owne
     value = lowerMethod(cx, member, holder, { name, isPrivate });
     applyDecorators(cx, value, member);
   } else {
-    return;
+    return declare(cx, holder, typeWith(cx, member));
   }
   cx.add(Op.Define, member, [holder, value], key);
 }

@@ -7,6 +7,7 @@ import { lowerFunction, lowerMethod } from './functions.js';
 import { lowerJsx } from './jsx.js';
 import type { Lowering } from './lowering.js';
 import { lowerBinary, lowerUnary } from './operators.js';
+import { applied, declare } from './types.js';
 
 const Kind = ts.SyntaxKind;
 
@@ -66,9 +67,11 @@ export function lowerExpression(cx: Lowering, node: ts.Expression, hint?: string
         : cx.member(base, name, node);
     }
     case Kind.NewExpression: {
-      const { expression, arguments: values = [] } = node as ts.NewExpression;
+      const { expression, arguments: values = [], typeArguments } = node as ts.NewExpression;
       const callee = lowerExpression(cx, expression);
-      return cx.add(Op.New, node, [callee, NONE, ...lowerArguments(cx, values)]);
+      const made = cx.add(Op.New, node, [callee, NONE, ...lowerArguments(cx, values)]);
+      declare(cx, made, applied(cx, node, callee, typeArguments));
+      return made;
     }
     case Kind.TemplateExpression:
       return cx.add(Op.Concat, node, templateParts(cx, node as ts.TemplateExpression));
@@ -76,15 +79,15 @@ export function lowerExpression(cx: Lowering, node: ts.Expression, hint?: string
       return lowerTaggedTemplate(cx, node as ts.TaggedTemplateExpression);
     case Kind.ConditionalExpression:
       return lowerConditional(cx, node as ts.ConditionalExpression);
-    case Kind.AsExpression: {
+    case Kind.AsExpression:
+    case Kind.TypeAssertionExpression:
+    case Kind.SatisfiesExpression: {
       const value = lowerExpression(cx, (node as ts.AsExpression).expression, hint);
       annotate(cx, value, (node as ts.AsExpression).type);
       return value;
     }
     case Kind.ParenthesizedExpression:
-    case Kind.SatisfiesExpression:
     case Kind.NonNullExpression:
-    case Kind.TypeAssertionExpression:
     case Kind.ExpressionWithTypeArguments:
     case Kind.AwaitExpression:
       return lowerExpression(cx, (node as ts.ParenthesizedExpression).expression, hint);

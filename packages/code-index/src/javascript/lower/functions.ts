@@ -7,6 +7,7 @@ import { hoistVars } from './hoisting.js';
 import type { Lowering } from './lowering.js';
 import { declareAndBind, withDefault } from './patterns.js';
 import { lowerStatements } from './statements.js';
+import { declare, declareTypeParameters, giving } from './types.js';
 
 const Kind = ts.SyntaxKind;
 const FIELD_MODIFIERS = [
@@ -70,7 +71,9 @@ export function lowerFunction(
   if (hasModifier(node, Kind.AsyncKeyword) && !node.asteriskToken) cx.ir.addFlag(fn, Flag.Async);
   inFunction(cx, fn, node, options, () => {
     if (ownName !== undefined) cx.variables.write(cx.variables.declare(ownName), fn);
+    declareTypeParameters(cx, node);
     for (const parameter of node.parameters) lowerParameter(cx, fn, parameter);
+    declare(cx, fn, giving(cx, node.type));
     options.prologue?.();
     const { body } = node;
     if (!body) return;

@@ -2,6 +2,7 @@ import { Op } from '../../ir/module-ir.js';
 import { boundNames } from '../syntax.js';
 import { ts } from '../typescript.js';
 import type { Lowering } from './lowering.js';
+import { hoistType, isTypeDeclaration } from './types.js';
 
 const Kind = ts.SyntaxKind;
 
@@ -53,6 +54,8 @@ export function hoistBlock(cx: Lowering, statements: readonly ts.Statement[]): v
       cx.variables.write(cx.variables.declare(name), fn);
     } else if (ts.isClassDeclaration(statement) || ts.isEnumDeclaration(statement)) {
       cx.variables.declare(statement.name?.text ?? 'default');
+    } else if (isTypeDeclaration(statement)) {
+      hoistType(cx, statement);
     }
   }
 }

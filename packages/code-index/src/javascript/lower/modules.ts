@@ -1,12 +1,12 @@
 import { NONE, Op } from '../../ir/module-ir.js';
 import { boundNames, hasModifier, literalText } from '../syntax.js';
 import { ts } from '../typescript.js';
-import { lowerEntityName } from './annotations.js';
 import { lowerExpression } from './expressions.js';
 import { hoistVars } from './hoisting.js';
 import type { Lowering } from './lowering.js';
 import { defaultExport } from './module-calls.js';
 import { lowerStatements } from './statements.js';
+import { exportType, lowerEntityName } from './types.js';
 
 const Kind = ts.SyntaxKind;
 
@@ -71,6 +71,7 @@ export function lowerExports(
       } else {
         for (const element of exportClause.elements) {
           const local = (element.propertyName ?? element.name).text;
+          if (module === NONE) exportType(cx, local, element.name.text, element);
           const value =
             module === NONE ? cx.read(local, element) : namedExport(cx, module, local, element);
           define(element.name.text, value, element);

@@ -9,11 +9,9 @@ import { lowerJump, lowerLabelled, lowerLoop, lowerSwitch, lowerTry } from './ju
 import type { Lowering } from './lowering.js';
 import { lowerEnum, lowerNamespace } from './modules.js';
 import { lowerDeclarations } from './patterns.js';
+import { exportType, lowerTypeDeclaration } from './types.js';
 
 const Kind = ts.SyntaxKind;
-
-/** Methods that may throw on bad input. Every call of a plain function is taken to be one too. */
-const ASSERTING_METHOD = /assert|check|valid|ensure|verif|guard|throw|reject|parse|^ok$/i;
 
 /** Lowers statements in the current scope. */
 export function lowerStatements(cx: Lowering, statements: readonly ts.Statement[]): void {
@@ -76,12 +74,16 @@ export function lowerStatement(cx: Lowering, node: ts.Statement): void {
     case Kind.WithStatement:
       lowerExpression(cx, (node as ts.WithStatement).expression);
       return lowerStatement(cx, (node as ts.WithStatement).statement);
+    case Kind.InterfaceDeclaration:
+    case Kind.TypeAliasDeclaration:
+      return lowerTypeDeclaration(cx, node as ts.InterfaceDeclaration);
     case Kind.EnumDeclaration:
       return lowerEnum(cx, node as ts.EnumDeclaration);
     case Kind.ModuleDeclaration:
       return lowerNamespace(cx, node as ts.ModuleDeclaration);
     case Kind.ExportAssignment: {
       const { expression, isExportEquals } = node as ts.ExportAssignment;
+      if (ts.isIdentifier(expression)) exportType(cx, expression.text, 'default', node);
       const value = lowerExpression(cx, expression, 'default');
       if (isExportEquals) cx.add(Op.Store, node, [cx.module, value], 'exports');
       else cx.add(Op.Define, node, [cx.exports, value], 'default');
@@ -99,8 +101,8 @@ function lowerEffect(cx: Lowering, expression: ts.Expression): void {
   const name = lastName(call.expression);
   if (name === undefined) return;
   if (neverReturns(call.expression, name)) return cx.flow.raise(value, cx.span(call));
-  const mayAssert = ts.isIdentifier(call.expression) || ASSERTING_METHOD.test(name);
-  if (mayAssert && call.arguments.length > 0) cx.flow.assume(value, Branch.Completed);
+  // Any call may refuse what it is given by throwing.
+  if (call.arguments.length > 0) cx.flow.assume(value, Branch.Completed);
 }
 
 /** `process.exit()`, and helpers such as `ctx.throw()` whose name says that they throw. */

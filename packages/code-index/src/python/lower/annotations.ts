@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { Op } from '../../ir/module-ir.js';
+import { Form, NONE, Op } from '../../ir/module-ir.js';
 import { field, fields, lastName, parts, unwrap } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
@@ -39,7 +39,8 @@ function lowerType(cx: Lowering, written: Node): number[] {
   const type = unwrap(written);
   const { name, inner } = split(type);
   if (TRANSPARENT.test(name)) return inner.flatMap((part) => lowerType(cx, part));
-  if (inner.length > 0) return [lowerExpression(cx, field(type, 'value') ?? parts(type)[0])];
+  if (inner.length > 0)
+    return [lowerApplied(cx, type, lowerExpression(cx, field(type, 'value') ?? parts(type)[0]))];
   const forward = type.type === 'string' ? /^.(\w+).$/.exec(type.text)?.[1] : undefined;
   return [forward === undefined ? lowerExpression(cx, type) : cx.read(forward, type)];
 }
@@ -47,11 +48,44 @@ function lowerType(cx: Lowering, written: Node): number[] {
 /** The value of `Annotated[…]` or `Optional[…]` that is given a name, to be used as a type later. */
 export function lowerTypeAlias(cx: Lowering, node: Node): number | undefined {
   const isAlias = TRANSPARENT.test(lastName(field(node, 'value')));
-  return isAlias ? cx.add(Op.Read, node, lowerType(cx, node)) : undefined;
+  if (!isAlias) return undefined;
+  const named = (part: number): number[] =>
+    cx.ir.opOf(part) === Op.Type ? [part, ...cx.ir.operandsOf(part).slice(0, 1)] : [part];
+  return cx.add(Op.Read, node, lowerType(cx, node).flatMap(named));
 }
 
 /** An annotation says which class or library a value comes from when no flow shows it. */
 export function annotate(cx: Lowering, value: number, type: Node | undefined): void {
-  if (!type || type.text === 'str' || isScalarType(type)) return;
-  for (const part of lowerType(cx, type)) cx.add(Op.Annotate, type, [value, part]);
+  if (!isTelling(type)) return;
+  for (const part of lowerType(cx, type)) {
+    const isApplied = cx.ir.opOf(part) === Op.Type;
+    if (isApplied) cx.add(Op.Declare, type, [value, part]);
+    cx.add(Op.Annotate, type, [value, isApplied ? (cx.ir.operandsOf(part)[0] ?? NONE) : part]);
+  }
+}
+
+/** A context manager that is declared to give `Iterator[T]` stands for its `T`. */
+export function declareResult(cx: Lowering, fn: number, type: Node | undefined): void {
+  const result = type && cx.frame.isContextManager ? split(unwrap(type)).inner[0] : type;
+  if (!isTelling(result)) return;
+  cx.add(Op.Declare, result, [
+    fn,
+    cx.add(Op.Type, result, lowerType(cx, result), '()', Form.Field),
+  ]);
+}
+
+/** `generic[…]` as a type. It is only `generic` when the arguments say nothing. */
+export function lowerApplied(cx: Lowering, type: Node, generic: number): number {
+  const given = split(type)
+    .inner.filter(isTelling)
+    .flatMap((part) => lowerType(cx, part));
+  return given.length === 0
+    ? generic
+    : cx.add(Op.Type, type, [generic, ...given], undefined, Form.Applied);
+}
+
+function isTelling(type: Node | undefined): type is Node {
+  return (
+    type !== undefined && !/^(?:str|bytes|None|Any|\.\.\.)$/.test(type.text) && !isScalarType(type)
+  );
 }

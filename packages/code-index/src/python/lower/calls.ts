@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { Flag, NONE, Op } from '../../ir/module-ir.js';
 import { argumentsOf, field, lastName } from '../syntax.js';
+import { lowerApplied } from './annotations.js';
 import { lowerElements, lowerEntry } from './collections.js';
 import { lowerExpression } from './expressions.js';
 import { lowerFormat } from './formatting.js';
@@ -29,8 +30,26 @@ function inherited(cx: Lowering, name: string, at: Node): number {
   return cx.add(Op.Read, at, methods, name);
 }
 
+/** `ContextVar[Session]('name')` calls the class, and gives a holder of sessions. */
+function lowerGenericCall(cx: Lowering, node: Node, generic: Node): number {
+  const callee = lowerExpression(cx, generic);
+  const type = lowerApplied(cx, field(node, 'function') ?? node, callee);
+  const { values, keywords } = lowerArguments(cx, node);
+  const call = cx.add(Op.Call, node, [
+    callee,
+    NONE,
+    ...values,
+    ...(keywords === NONE ? [] : [keywords]),
+  ]);
+  cx.add(Op.Declare, node, [call, type]);
+  return call;
+}
+
 export function lowerCall(cx: Lowering, node: Node): number {
   const written = field(node, 'function') ?? node;
+  const generic = written.type === 'subscript' ? field(written, 'value') : undefined;
+  if (generic && /^[A-Z].*[a-z]/.test(lastName(generic)))
+    return lowerGenericCall(cx, node, generic);
   const name = lastName(written);
   const object = written.type === 'attribute' ? field(written, 'object') : undefined;
   const isSuper = object?.type === 'call' && lastName(object) === 'super';

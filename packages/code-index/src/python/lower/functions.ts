@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import { Flag, NONE, Op } from '../../ir/module-ir.js';
 import { field, isAsync, lastName, parts } from '../syntax.js';
-import { annotate, isScalarType } from './annotations.js';
+import { annotate, declareResult, isScalarType } from './annotations.js';
 import { lowerExpression } from './expressions.js';
 import type { Frame, Lowering } from './lowering.js';
 import { declareLocals } from './scopes.js';
@@ -88,6 +88,7 @@ export function lowerFunction(
       cx.add(Op.Return, body, [lowerExpression(cx, body)]);
       return;
     }
+    declareResult(cx, fn, field(node, 'return_type'));
     lowerBlock(cx, body);
     if (!cx.flow.reachable) return;
     const end = { start: body.endIndex - 1, end: body.endIndex };

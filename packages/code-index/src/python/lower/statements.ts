@@ -9,9 +9,6 @@ import { lowerFor, lowerIf, lowerMatch, lowerTry, lowerWhile } from './jumps.js'
 import type { Lowering } from './lowering.js';
 import { assign } from './targets.js';
 
-/** Methods that may raise on bad input. Every call of a plain function is taken to be one too. */
-const ASSERTING_METHOD =
-  /assert|check|valid|ensure|verif|guard|reject|require|relative_to|^uuid$|^ip(?:_|v[46])(?:address|network)$/i;
 const NEVER_RETURNS = /^_?(?:abort|exit|raise_(?!for_|if_|on_|unless_|when_)\w+)$/;
 
 export function lowerBlock(cx: Lowering, block: Node | undefined): void {
@@ -100,12 +97,10 @@ function lowerEffect(cx: Lowering, node: Node): void {
   if (call?.type !== 'call' || cx.ir.opOf(value) !== Op.Call) return;
   if (call === node) cx.ir.addFlag(value, Flag.Discarded);
   const name = lastName(call);
-  const isPlain = field(call, 'function')?.type === 'identifier';
   const hasArguments = cx.ir.operandsOf(value).length > 2;
   // `transaction.abort()` does return.
   if (NEVER_RETURNS.test(name) && (hasArguments || name !== 'abort'))
     cx.flow.raise(value, cx.span(call));
-  else if (hasArguments && (isPlain || ASSERTING_METHOD.test(name))) {
-    cx.flow.assume(value, Branch.Completed);
-  }
+  // Any other call may refuse what it is given by raising.
+  else if (hasArguments) cx.flow.assume(value, Branch.Completed);
 }

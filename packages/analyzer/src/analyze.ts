@@ -9,7 +9,8 @@ import { LIBRARY_MODELS } from './models/index.js';
 import type { ModelRow } from './models/schema.js';
 import { Program, type SourceModule } from './program/program.js';
 import type { PackageInfo } from './resolve/conventions.js';
-import type { Resolution } from './resolve/resolution.js';
+import { Packages } from './resolve/packages.js';
+import { Resolution } from './resolve/resolution.js';
 import { resolve } from './resolve/resolver.js';
 import { Versions } from './resolve/versions.js';
 import { languageOf, missingMembers } from './row-mistakes.js';
@@ -72,7 +73,9 @@ export function resolveLanguage(language: string, options: AnalyzeOptions): Reso
   const program = new Program(modules);
   const api = new ApiGraph([...(LIBRARY_MODELS[language] ?? []), ...own]);
   const versions = new Versions(program, (path) => files.read(path));
-  return resolve(program, api, packages, languageNamed(language), versions);
+  const traits = languageNamed(language);
+  const projects = new Packages(program, packages, files.paths, traits.manifest);
+  return resolve(new Resolution(program, api, traits, versions, projects));
 }
 
 async function analyzeLanguage(language: string, options: AnalyzeOptions): Promise<Analysis> {

@@ -6,7 +6,7 @@ import { Guards } from './checks/guards.js';
 import { blindGaps } from './evidence/blind-gaps.js';
 import { describeEntrance, entrancesOf, refOf } from './evidence/entry-points.js';
 import { retellings } from './evidence/every-source.js';
-import { tellFlow, type FlowStory, type LibraryHops } from './evidence/flow-story.js';
+import { tellFlow, type FlowStory } from './evidence/flow-story.js';
 import type { Lead } from './evidence/lead.js';
 import type { Locator } from './evidence/locator.js';
 import { TIERS } from './evidence/tiers.js';
@@ -25,8 +25,6 @@ import type { Flow } from './taint/tracer.js';
 import { Schemas } from './validation/parses.js';
 
 const CALLS_BETWEEN_PAUSES = 64;
-/** A flow with more doubts than this is too far-fetched to be worth a reader's time. */
-const MAX_DOUBTS = 2;
 /** A bug in middleware has every route. */
 const MAX_ENTRY_POINTS = 20;
 
@@ -146,12 +144,10 @@ export class Hunt {
       reaches: string;
       note: string;
       payload: string;
-      libraryHops?: LibraryHops | undefined;
     },
   ): Lead {
     const sink = this.locator.step('sink', node, words.note);
-    const tell = (one: Flow): FlowStory =>
-      tellFlow(this.r, this.locator, one, sink, words.payload, words.libraryHops);
+    const tell = (one: Flow): FlowStory => tellFlow(this.r, this.locator, one, sink, words.payload);
     const story = tell(flow);
     const told = { story, siblings: (): FlowStory[] | undefined => flow.siblings?.()?.map(tell) };
     const checked = ['no guard or sanitizer on this path stops the trigger'];
@@ -168,7 +164,7 @@ export class Hunt {
     const { trace, questions = [] } = lead;
     const steps = lead.anchor ? [lead.anchor] : trace;
     const anchor = steps.findLast(({ location }) => this.inScope(location.file));
-    if (!anchor || questions.length > MAX_DOUBTS) return;
+    if (!anchor) return;
     const { location } = anchor;
     const id = `${rule.id}:${reference(anchor)}:${location.startColumn}`;
     const isOwn = this.locator.file(lead.node) === location.file;
@@ -185,7 +181,7 @@ export class Hunt {
     };
     const [question] = questions;
     if (question !== undefined) {
-      const priority = (severity === 'Critical' ? 90 : 75) - 15 * questions.length;
+      const priority = Math.max(5, (severity === 'Critical' ? 90 : 75) - 15 * questions.length);
       const symbols = symbol === undefined ? [] : [symbol];
       if (!this.hypotheses.has(id))
         this.hypotheses.set(id, { ...common, id, question, priority, symbols });

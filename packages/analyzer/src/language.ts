@@ -3,6 +3,8 @@ import type { RegexDialect } from './regex/dialect.js';
 /** What a language's IR and library models do not say, so that no other code asks for its name. */
 export interface Language {
   regexes: RegexDialect;
+  /** The path of a file that makes its folder a package. */
+  manifest: RegExp;
   /** `lazy`: the call of an async function runs nothing until it is awaited. */
   asyncCall: { lazy: boolean; gives: string };
   /** The literals that are no truth, as a sentence lists them. */

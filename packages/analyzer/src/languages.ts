@@ -4,6 +4,7 @@ import { pythonRegexes } from './regex/python.js';
 
 const javascript: Language = {
   regexes: javascriptRegexes,
+  manifest: /(?:^|\/)(?:package|deno)\.json$/,
   asyncCall: { lazy: false, gives: 'promise' },
   falseValues: 'false, null or 0',
   namesSecrets: false,
@@ -16,6 +17,7 @@ const javascript: Language = {
 
 const python: Language = {
   regexes: pythonRegexes,
+  manifest: /(?:^|\/)(?:pyproject\.toml|setup\.py|manage\.py|Pipfile|requirements\.txt)$/,
   asyncCall: { lazy: true, gives: 'coroutine' },
   falseValues: 'False, None or 0',
   namesSecrets: true,

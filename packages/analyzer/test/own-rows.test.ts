@@ -27,7 +27,7 @@ describe('a sink in the repository', () => {
     ["require('./mixin')(module.exports);", 'db.run', '.run'],
     ['export class Db { run(text) { bridge(text); } }', 'new db.Db().run', '.Db.run'],
     ['export class Db { run(text) { bridge(text); } }', 'new db.Db().run', '.Db().run'],
-    ['export class Db { run(text) { bridge(text); } }', '(() => {})().run', '.Db.run'],
+    ['export class Db { run(text) { bridge(text); } }', 'require(process.env.STORE).db.run', '.Db.run'],
     [
       'class A { run(t) {} }\nclass B extends A {}\nexport const b = new B();',
       'db.b.run',

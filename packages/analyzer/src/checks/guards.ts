@@ -1,9 +1,11 @@
 import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
+import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { comparison } from './comparisons.js';
-import { all, any, rewrite, size, type Knowledge } from './knowledge.js';
+import { NEVER, all, any, checksIn, rewrite, size, type Knowledge } from './knowledge.js';
 import { libraryTest, membership } from './library-tests.js';
 import { about } from './subjects.js';
+import { TestedTexts } from './tested-texts.js';
 import { vetting } from './vetting.js';
 
 const MAX_DEPTH = 24;
@@ -20,9 +22,13 @@ export interface Known {
 export class Guards {
   private readonly chains: Map<number, Known | undefined> = new Map();
   private readonly truths: Map<number, Knowledge | undefined> = new Map();
+  private readonly summaries: Map<string, Knowledge | undefined> = new Map();
+  private readonly texts: TestedTexts;
   private depth: number = 0;
 
-  constructor(private readonly r: Resolution) {}
+  constructor(private readonly r: Resolution) {
+    this.texts = new TestedTexts(r);
+  }
 
   /** Everything that holds at a node whose innermost guard is `guard`. */
   at(guard: number): Known | undefined {
@@ -53,6 +59,8 @@ export class Guards {
     const { program } = this.r;
     return this.remember(guard, true, () => {
       if (program.op(guard) === Op.Either) {
+        if (program.flag(guard) === Branch.Completed && !this.hasTellingCall(guard))
+          return undefined;
         return any(program.operands(guard).map((at) => this.between(at, program.guard(guard))));
       }
       const condition = program.operand(guard, 0);
@@ -60,6 +68,21 @@ export class Guards {
       return branch === Branch.Completed
         ? this.call(program.origin(condition), undefined)
         : this.truth(condition, branch === Branch.True);
+    });
+  }
+
+  /** Whether a call on either side of a test shows anything by returning. */
+  private hasTellingCall(either: number): boolean {
+    const { program } = this.r;
+    return program.operands(either).some((last) => {
+      for (
+        let at = last;
+        at > program.guard(either) && program.flag(at) === Branch.Completed;
+        at = program.guard(at)
+      ) {
+        if (this.own(at)) return true;
+      }
+      return false;
     });
   }
 
@@ -98,9 +121,10 @@ export class Guards {
           }
           // `const { ok } = check(value)`
           const verdict = program.origin(program.operand(origin, 0));
-          return outcome && this.r.calls.targets.has(verdict)
-            ? vetting(this.r, verdict, undefined)
-            : undefined;
+          return (
+            this.verdict(verdict, program.name(origin), outcome) ??
+            this.compared(program.text(origin) === 'length' ? origin : NONE)
+          );
         }
         case Op.Index:
           return membership(
@@ -124,13 +148,8 @@ export class Guards {
     outer: number,
     outcome: boolean | undefined,
   ): Knowledge | undefined {
-    const { program, constants } = this.r;
-    const possible = values.filter((value) => {
-      const text =
-        program.op(program.origin(value)) === Op.Read ? undefined : constants.text(value);
-      if (text === undefined || outcome === undefined) return true;
-      return ['', '0', 'false', 'null'].includes(text) !== outcome;
-    });
+    const { program } = this.r;
+    const possible = values.filter((value) => this.mayGive(value, outcome));
     return any(
       possible.map((value) =>
         all([
@@ -139,6 +158,16 @@ export class Guards {
         ]),
       ),
     );
+  }
+
+  private mayGive(value: number, outcome: boolean | undefined): boolean {
+    const { program, constants } = this.r;
+    const op = program.op(program.origin(value));
+    if (outcome === undefined || op === Op.Read) return true;
+    if (op === Op.New || (op === Op.Object && !this.r.language.hasPythonObjects)) return outcome;
+    const text = constants.text(value);
+    if (text !== undefined) return ['', '0', 'false', 'null'].includes(text) !== outcome;
+    return outcome || op !== Op.Concat || constants.template(value).replaceAll(HOLE, '') === '';
   }
 
   private operator(node: number, outcome: boolean): Knowledge | undefined {
@@ -164,7 +193,10 @@ export class Guards {
         return guard && libraryTest(this.r, program.origin(left), guard, outcome);
       }
       default:
-        return comparison(this.r, node, outcome, (inner, result) => this.truth(inner, result));
+        return all([
+          comparison(this.r, node, outcome, (inner, result) => this.truth(inner, result)),
+          ...[left, right].map((side) => this.compared(side)),
+        ]);
     }
   }
 
@@ -185,16 +217,73 @@ export class Guards {
       const result = outcome ?? (guard.test === 'safe' || guard.test === 'within' || undefined);
       return result === undefined ? undefined : libraryTest(this.r, site, guard, result);
     }
-    const targets = calls.targets.get(site);
-    const read = any(
-      targets.map(({ fn }) =>
-        this.summary(fn, outcome, (parameter) => calls.argumentFor(site, parameter)),
-      ),
-    );
-    // A predicate of one expression has been read in full.
-    const isRead =
-      read && targets.every(({ fn }) => program.returns(fn).length === 1) && outcome !== undefined;
-    return isRead ? read : all([read, vetting(this.r, site, outcome)]);
+    if (!calls.targets.has(site)) return vetting(this.r, site, outcome);
+    return this.ofCallees(site, (fn) => this.shownBy(fn, outcome));
+  }
+
+  /** What a field of a call's result shows, as in `const { ok } = check(value)`. */
+  private verdict(site: number, field: number, outcome: boolean): Knowledge | undefined {
+    const { program, edges } = this.r;
+    const written = (result: number): number | undefined => {
+      const made = program.origin(result);
+      const index =
+        program.op(made) === Op.Array ? Number.parseInt(program.string(field), 10) : Number.NaN;
+      if (index >= 0) return program.operand(made, index);
+      const writes =
+        program.op(made) === Op.Object ? edges.atPlace(made)?.visibleTo(field) : undefined;
+      if (!writes?.every(({ site }) => program.op(site) === Op.Define)) return undefined;
+      return writes.at(-1)?.from ?? NONE;
+    };
+    return this.ofCallees(site, (fn) => {
+      const results = program.returns(fn);
+      const values = results.map(written);
+      if (values.includes(undefined))
+        return this.isVerdict(fn, field) ? this.vetted(this.texts.inFunction(fn)) : undefined;
+      // A field that is left out is false.
+      const exits = results.map((result, at) => ({ result, value: values[at] ?? NONE }));
+      return this.atExits(fn, exits, outcome);
+    });
+  }
+
+  /** Whether the function, or one whose result it hands on, writes `false` in this field. */
+  private isVerdict(fn: number, field: number): boolean {
+    const { program, constants } = this.r;
+    const values = program.returns(fn).flatMap((result) => constants.fieldValues(result, field));
+    return values.some((value) => constants.text(value) === 'false');
+  }
+
+  /** A verdict that is compared with a code, or a list of complaints with its length. */
+  private compared(side: number): Knowledge | undefined {
+    const { program, constants } = this.r;
+    const value = program.origin(side);
+    const isLength = program.op(value) === Op.Member && program.text(value) === 'length';
+    const site = isLength ? program.origin(program.operand(value, 0)) : value;
+    return this.ofCallees(site, (fn) => {
+      const isVerdict = program
+        .returns(fn)
+        .every((result) =>
+          isLength
+            ? program.op(program.origin(result)) === Op.Array &&
+              program.arity(program.origin(result)) === 0
+            : program.op(program.origin(result)) !== Op.Literal &&
+              constants.text(result) !== undefined,
+        );
+      return isVerdict ? this.vetted(this.texts.inFunction(fn)) : undefined;
+    });
+  }
+
+  private ofCallees(
+    site: number,
+    shown: (fn: number) => Knowledge | undefined,
+  ): Knowledge | undefined {
+    const { calls } = this.r;
+    const parts: Knowledge[] = [];
+    for (const { fn } of calls.targets.get(site)) {
+      const part = this.atCall(fn, shown(fn), (parameter) => calls.argumentFor(site, parameter));
+      if (!part) return undefined;
+      parts.push(part);
+    }
+    return any(parts);
   }
 
   /** `parts.some(isBad)` being false, or `roots.some((root) => x.startsWith(root))` being true. */
@@ -207,19 +296,93 @@ export class Guards {
     const forAll = (test === 'every') === outcome;
     const [fn] = pointsTo.tokens(program.argument(site, 0)).filter((at) => heap.isFunction(at));
     if (fn === undefined) return undefined;
-    return this.summary(fn, outcome, (parameter) =>
+    return this.atCall(fn, this.shownBy(fn, outcome), (parameter) =>
       forAll && parameter === program.argument(fn, 0) ? program.operand(site, 1) : NONE,
     );
   }
 
-  /** What a function's outcome shows, with its parameters replaced by what was passed. */
-  private summary(
+  /** What a function's outcome shows about its own values. */
+  private shownBy(fn: number, outcome: boolean | undefined): Knowledge | undefined {
+    const key = `${fn} ${outcome}`;
+    if (this.summaries.has(key) || this.depth > MAX_DEPTH) return this.summaries.get(key);
+    this.summaries.set(key, undefined);
+    const exits = this.r.program.returns(fn).map((result) => ({ result, value: result }));
+    this.summaries.set(key, this.atExits(fn, exits, outcome));
+    return this.summaries.get(key);
+  }
+
+  /**
+   * What holds at the exits whose `value` may have the outcome. A test on the way to a refusal that
+   * this leaves out, such as one in a loop, has vetted its text in a way that could not be read.
+   */
+  private atExits(
     fn: number,
+    exits: readonly { result: number; value: number }[],
     outcome: boolean | undefined,
+  ): Knowledge | undefined {
+    const { program, bodies, places } = this.r;
+    const passes = ({ value }: { value: number }): boolean =>
+      value === NONE ? !outcome : this.mayGive(value, outcome);
+    const passing = exits.filter(passes);
+    const throws = [...bodies.of(fn)].filter((node) => program.op(node) === Op.Throw);
+    if (exits.length === 0 && throws.length > 0) return this.isAbstract(fn) ? undefined : NEVER;
+    const shown = any(
+      passing.map(({ result, value }) =>
+        all([
+          this.between(program.guard(result), program.guard(fn)),
+          outcome === undefined || value === NONE ? undefined : this.truth(value, outcome),
+        ]),
+      ),
+    );
+    const refusals = [
+      ...throws,
+      ...exits.filter((exit) => !passes(exit)).map(({ result }) => result),
+    ];
+    const branches = refusals.flatMap((node) => this.texts.branchesOf(node));
+    const verdicts = outcome === undefined ? [] : passing.map(({ value }) => value);
+    const read = new Set(checksIn(shown).map(({ check }) => check));
+    const unread = [...branches, ...verdicts].flatMap((condition) => {
+      // A test that is read in full when it holds has nothing more to say when it fails.
+      const opposite =
+        outcome === false && verdicts.includes(condition)
+          ? checksIn(this.truth(condition, true))
+          : [];
+      for (const { check } of opposite) if (check.is !== 'vetted') read.add(check);
+      const texts = this.texts.in(condition, fn);
+      const own =
+        texts.length === 0
+          ? []
+          : [true, false].flatMap((way) => checksIn(this.truth(condition, way)));
+      return texts.filter(
+        (text) => !own.some(({ place, check }) => place === places.of(text) && read.has(check)),
+      );
+    });
+    return all([shown, this.vetted(unread)]);
+  }
+
+  /** A method that only throws is there to be replaced. */
+  private isAbstract(fn: number): boolean {
+    const { program, pointsTo } = this.r;
+    return (
+      pointsTo.tokens(program.operand(fn, 0)).some((token) => program.op(token) === Op.This) &&
+      !program
+        .arguments(fn)
+        .some((parameter) => this.r.uses.of(parameter).some((use) => program.op(use) === Op.Read))
+    );
+  }
+
+  private vetted(texts: readonly number[]): Knowledge | undefined {
+    const places = new Set(texts.map((text) => this.r.places.of(text)));
+    return all([...places].map((place) => ({ place, check: { is: 'vetted', via: [] } })));
+  }
+
+  /** The same, with the parameters of `fn` replaced by what was passed. */
+  private atCall(
+    fn: number,
+    shown: Knowledge | undefined,
     passed: (parameter: number) => number,
   ): Knowledge | undefined {
     const { program, places } = this.r;
-    const shown = this.oneOf(program.returns(fn), program.guard(fn), outcome);
     return rewrite(shown, (place, check) => {
       const root = places.root(place);
       if (root === NONE || !program.isInside(root, fn)) return { place, check };

@@ -30,6 +30,9 @@ export function all(parts: readonly (Knowledge | undefined)[]): Knowledge | unde
   return known.length > 1 ? { all: known } : known[0];
 }
 
+/** What holds where no run gets, such as after a call that always throws. */
+export const NEVER: Knowledge = { any: [] };
+
 export function any(parts: readonly (Knowledge | undefined)[]): Knowledge | undefined {
   const known = parts.filter((part) => part !== undefined);
   if (known.length < parts.length) return undefined;
@@ -42,9 +45,17 @@ export function rewrite(
   change: (place: number, check: Check) => Knowledge | undefined,
 ): Knowledge | undefined {
   if (!knowledge) return undefined;
+  if (knowledge === NEVER) return NEVER;
   if ('all' in knowledge) return all(knowledge.all.map((part) => rewrite(part, change)));
   if ('any' in knowledge) return any(knowledge.any.map((part) => rewrite(part, change)));
   return change(knowledge.place, knowledge.check);
+}
+
+/** Each single check. */
+export function checksIn(knowledge: Knowledge | undefined): { place: number; check: Check }[] {
+  if (!knowledge) return [];
+  if ('place' in knowledge) return [knowledge];
+  return ('all' in knowledge ? knowledge.all : knowledge.any).flatMap(checksIn);
 }
 
 export function size(knowledge: Knowledge | undefined): number {

@@ -1,31 +1,38 @@
+import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
+import { wordsOf } from '../program/words.js';
 import { all, type Knowledge } from './knowledge.js';
 import { about } from './subjects.js';
 
 const VALIDATOR =
-  /valid|safe|allow|trust|verif|sanit|whitelist|blacklist|forbid|illegal|inside|within|traversal|^check|^assert/i;
-const PREDICATE = /^_?(is|has|can)([A-Z_]|$)|^exists$/;
-/** These ask what a value is, not whether it may be used. */
-const OF_TYPE =
-  /(String|Str|Object|Obj|Array|Function|Fn|Buffer|Stream|Empty|Nil|Null|Undefined|Defined|Def|Absolute|Relative|Exists|Promise|Element|Node|Primitive|Map|Set|Property|Own)$|^is(Dir|Directory|File|Plain)|^is_(dir|file|absolute|empty|str)/;
+  /\b(?:(?:in)?valid\w*|(?:un)?safe|(?:dis)?allow(?:ed|list)?|trust(?:ed)?|verif\w+|saniti\w+|(?:white|black)list\w*|forbid\w*|illegal|inside|within|traversal)\b|^(?:check|assert)\b/;
+/** As a statement, `safeWrite(name)` or `sanitize(name)` refuses nothing. */
+const ASSERTION = /\b(?:assert|check|valid\w*|verify|ensure|guard|reject|forbid|disallow)\b/;
+const PREDICATE = /^(?:is|has|can)\b|^exists$/;
+/** These ask what a value is or who has sent it, not whether it may be used. */
+const OF_OTHERS =
+  /\b(?:string|str|object|obj|array|function|fn|buffer|stream|empty|nil|null|undefined|defined|def|absolute|relative|promise|element|node|primitive|map|set|property|own|\w+ exists)$|^is (?:dir|directory|file|plain)\b|\b(?:permissions?|perms?|access|auth\w*|owner\w*|roles?|admin)\b/;
 const FILES = /^(fs|file|files|path|fse)$/i;
 
 /**
- * A call that cannot be read, but whose name says that it judges its arguments. Without an
- * `outcome`, its verdict was compared with something, or it did not throw.
+ * A call that has no body to read and no model, but whose name says that it judges its arguments.
+ * Without an `outcome`, its verdict was compared with something, or it did not throw.
  */
 export function vetting(
   r: Resolution,
   call: number,
   outcome: boolean | undefined,
 ): Knowledge | undefined {
-  const { program, described } = r;
-  const name = program.spelling(call);
-  if (described.has(call) || OF_TYPE.test(name)) return undefined;
+  const { program, described, calls } = r;
+  if (described.has(call) || calls.targets.has(call)) return undefined;
+  const isGuard = (user: number): boolean => program.op(user) === Op.Guard;
+  const name = wordsOf(program.spelling(call));
   // Its result is an object, which is true whatever the schema says.
-  if (outcome !== undefined && /^safeParse(?:Async)?$/.test(name)) return undefined;
+  if (outcome !== undefined && /^safe parse(?: async)?$/.test(name)) return undefined;
+  if (outcome === undefined && !ASSERTION.test(name) && r.uses.of(call).every(isGuard))
+    return undefined;
   const isOfFiles = FILES.test(program.spelling(program.operand(call, 1)));
   const isPredicate = outcome === true && PREDICATE.test(name) && !isOfFiles;
-  if (!isPredicate && !VALIDATOR.test(name)) return undefined;
+  if ((!isPredicate && !VALIDATOR.test(name)) || OF_OTHERS.test(name)) return undefined;
   return all(program.arguments(call).map((value) => about(r, value, { is: 'vetted' })));
 }

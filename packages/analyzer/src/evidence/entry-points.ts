@@ -44,7 +44,7 @@ export function entrancesOf({ entrances }: Resolution, nodes: readonly number[])
     (a, b) =>
       rank(a) - rank(b) ||
       a.path.text.length - b.path.text.length ||
-      (titleOf(a) < titleOf(b) ? -1 : 1),
+      (`${a.method} ${a.path.text}` < `${b.method} ${b.path.text}` ? -1 : 1),
   );
 }
 

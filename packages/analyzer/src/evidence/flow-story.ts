@@ -1,4 +1,3 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { FindingSource, TraceStep } from '@bug-hunter/contracts';
 import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -22,18 +21,6 @@ const QUESTIONS: Readonly<Record<Doubt, (code: string, payload: string) => strin
     `Does \`${code}\` make an input such as ${payload} harmless?`,
 };
 
-/** The calls, returns and stores between a source that is not remote and its sink. */
-const MAX_HOPS = 11;
-
-/** How many a flow from a package's own interface may have, by the package's scale. */
-export type LibraryHops = Readonly<Record<ReturnType<Resolution['scaleAt']>, number>>;
-const LIBRARY_HOPS: LibraryHops = {
-  unpublished: MAX_HOPS,
-  small: MAX_HOPS,
-  medium: MAX_HOPS,
-  large: 2,
-};
-
 /** A flow in words. */
 export interface FlowStory {
   /** "A query parameter". */
@@ -55,7 +42,6 @@ export function tellFlow(
   { origin, witness }: Flow,
   sink: TraceStep,
   payload: string,
-  libraryHops: LibraryHops = LIBRARY_HOPS,
 ): FlowStory {
   const facts = unwind(witness);
   const channel = CHANNELS[origin.row.channel];
@@ -75,21 +61,10 @@ export function tellFlow(
   const source = locator.step('source', read.node, `set by whoever ${sender}`);
   const doubts = new Map(facts.flatMap(({ doubt }) => (doubt ? [[doubt.site, doubt.reason]] : [])));
   const inferences = facts.filter(({ inferred }) => inferred).length;
-  const hops = facts.filter(
-    ({ move, site = NONE }) =>
-      move === 'argument' ||
-      move === 'return' ||
-      (move === 'store' && r.program.op(site) !== Op.Define),
-  ).length;
   const questions = [...doubts].map(([site, reason]) =>
     QUESTIONS[reason](locator.quote(site), payload),
   );
   const isDirect = isRemote && inferences === 0;
-  let maxHops = isDirect ? MAX_HOPS * 2 : MAX_HOPS;
-  if (channel.rank === Rank.Library) maxHops = libraryHops[r.scaleAt(origin.node)];
-  // Each likely step is a little unsure, and a chain of them is no longer evidence.
-  const isFarFetched = inferences > (isRemote ? 2 : 1) || hops > maxHops;
-  if (isFarFetched) questions.push('Can one input really take every step of this trace?');
   return {
     subject: channel.name,
     source: { input: [origin.row.channel, ...read.fields].join('.'), ...(via && { via }) },

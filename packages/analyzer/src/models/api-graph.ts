@@ -92,6 +92,11 @@ export class ApiGraph {
     return new Map([...this.types].map(([name, node]) => [node, name]));
   }
 
+  /** The name of every member that some row speaks of. */
+  memberNames(isWanted: (route: ApiNode) => boolean = () => true): Set<string> {
+    return new Set(this.nodes.filter(isWanted).flatMap(({ members }) => [...members.keys()]));
+  }
+
   type(name: string): ApiNode {
     return this.ensure(this.types, name, () => this.create(false));
   }

@@ -1,3 +1,4 @@
+import { Op } from '@bug-hunter/code-index/internal';
 import type { Program } from './program.js';
 
 /** A step into a value: an interned field name, or one of these. */
@@ -22,4 +23,11 @@ export function isDigit(text: string): boolean {
 export function stepOf(program: Program, field: string): number {
   if (field === '*') return Step.Element;
   return field === '**' ? Step.Deep : program.intern(field);
+}
+
+/** The fields that `a[key]` may read: those whose names the key chooses between, or else any. */
+export function keysOf(program: Program, index: number): number[] {
+  const keys = program.candidates(program.operand(index, 1));
+  const areWritten = keys.length > 0 && keys.every((key) => program.op(key) === Op.String);
+  return areWritten ? keys.map((key) => program.name(key)) : [Step.Element];
 }

@@ -30,6 +30,7 @@ export function branchesTo(program: Program, node: number): number[] {
   const branches: number[] = [];
   for (let at = node; at !== NONE; at = program.owner(at)) {
     for (let guard = program.guard(at); guard !== NONE; guard = program.guard(guard)) {
+      if (program.flag(guard) === Branch.Completed) continue;
       branches.push(...(program.op(guard) === Op.Either ? program.operands(guard) : [guard]));
     }
   }

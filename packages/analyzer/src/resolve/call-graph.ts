@@ -11,8 +11,8 @@ export interface Invocation {
   site: number;
   fn: number;
   /**
-   * `callback`: a library calls it. `inferred`: it is the one function with the method's name.
-   * `guessed`: it is one of a few. `selected`: its name is computed, and starts as this one's does.
+   * `callback`: a library calls it. `inferred`: it has the method's name, and fits the receiver.
+   * `guessed`: the same, but libraries use that name too. `selected`: its name is computed, and starts as this one's does.
    */
   kind: 'direct' | 'callback' | 'inferred' | 'guessed' | 'selected';
 }
@@ -30,6 +30,13 @@ interface Layout {
   firstList: number;
 }
 
+/** What a function gives: its own values, some of its parameters, and the results of others. */
+interface Result {
+  slot: number;
+  parameters: number[];
+  callbacks: number[];
+}
+
 const LISTS: readonly Op[] = [Op.Rest, Op.Spread];
 /** Up to here, searching the arguments of a call is cheaper than keeping their layout. */
 const SHORT_LIST = 16;
@@ -43,8 +50,11 @@ export class CallGraph {
   /** Functions that copy the fields of their other arguments into the first. */
   readonly mixers: Set<number> = new Set();
 
-  private readonly results: Map<number, { slot: number; parameters: number[] }> = new Map();
+  private readonly results: Map<number, Result> = new Map();
+  private readonly returns: Map<number, number> = new Map();
   private readonly layouts: Map<number, Layout> = new Map();
+  /** The objects that have been made the `this` of their method of some name. */
+  private readonly bound: Set<string> = new Set();
   private readonly usedLists: Set<number> = new Set();
 
   constructor(
@@ -65,8 +75,9 @@ export class CallGraph {
     const { site, fn } = invocation;
     this.targets.add(site, invocation);
     this.callers.add(fn, invocation);
+    if (invocation.kind === 'guessed') return;
     if (this.constructs(invocation)) pointsTo.add(site, heap.instanceOf(fn));
-    else this.bindReceiver(site, program.operand(fn, 0));
+    else this.bindReceiver(invocation);
     const result = this.result(fn);
     pointsTo.connect(result.slot, site);
     for (const parameter of program.operands(fn, 1)) {
@@ -78,6 +89,7 @@ export class CallGraph {
         const value = heap.follow(input.node, input.steps);
         pointsTo.connect(value, parameter);
         if (result.parameters.includes(parameter)) pointsTo.connect(value, site);
+        if (result.callbacks.includes(parameter)) this.connectResults(value, site);
       }
     }
     if (this.mixers.has(fn)) this.mix(site);
@@ -117,9 +129,12 @@ export class CallGraph {
 
   /** The slot with everything that `fn` returns. */
   returned(fn: number): number {
-    const slot = this.pointsTo.newSlot();
+    let slot = this.returns.get(fn);
+    if (slot !== undefined) return slot;
+    this.returns.set(fn, (slot = this.pointsTo.newSlot()));
     const result = this.result(fn);
     for (const from of [result.slot, ...result.parameters]) this.pointsTo.connect(from, slot);
+    for (const callback of result.callbacks) this.connectResults(callback, slot);
     return slot;
   }
 
@@ -168,16 +183,29 @@ export class CallGraph {
     return layout;
   }
 
-  /** An object that is born with the method is already its `this`, and is no other method's. */
-  private bindReceiver(site: number, self: number): void {
+  /** An object is the `this` of the method that it has itself, and not of its namesakes. */
+  private bindReceiver({ site, fn, kind }: Invocation): void {
     const { program, pointsTo, heap } = this;
     const callee = program.operand(site, 0);
     const receiver = program.operand(site, 1);
-    if (program.op(callee) !== Op.Member || program.operand(callee, 0) !== receiver) {
-      return pointsTo.connect(receiver, self);
+    if (
+      kind !== 'direct' ||
+      program.op(callee) !== Op.Member ||
+      program.operand(callee, 0) !== receiver
+    ) {
+      return pointsTo.connect(receiver, program.operand(fn, 0));
     }
+    if (this.targets.get(site).length > 1) return;
+    const name = program.name(callee);
     pointsTo.listen(receiver, (token) => {
-      if (!heap.isBornWith(token, program.name(callee))) pointsTo.add(self, token);
+      const key = `${token} ${name}`;
+      if (heap.isBornWith(token, name) || !heap.holdsFields(token) || this.bound.has(key)) return;
+      this.bound.add(key);
+      const methods = pointsTo.newSlot();
+      heap.read(token, name, methods);
+      pointsTo.listen(methods, (method) => {
+        if (heap.isFunction(method)) pointsTo.add(program.operand(method, 0), token);
+      });
     });
   }
 
@@ -203,19 +231,57 @@ export class CallGraph {
     }
   }
 
-  /** A returned parameter is kept apart, so that each call gets back only what it passed. */
-  private result(fn: number): { slot: number; parameters: number[] } {
+  /** What a call gives back of the function's own parameters goes only to those who passed it. */
+  private connectResult(value: number, fn: number, result: Result): void {
+    const { program, pointsTo } = this;
+    const given =
+      program.op(value) === Op.Call
+        ? program.arguments(value).flatMap((at) => program.candidates(at))
+        : [];
+    const handedOn = given.filter(
+      (at) => program.op(at) === Op.Parameter && program.owner(at) === fn,
+    );
+    if (handedOn.length === 0) return pointsTo.connect(value, result.slot);
+    pointsTo.listen(value, (token) => {
+      const parameter = handedOn.find((at) => pointsTo.has(at, token));
+      if (parameter === undefined) return pointsTo.add(result.slot, token);
+      if (result.parameters.includes(parameter)) return;
+      result.parameters.push(parameter);
+      pointsTo.connect(parameter, this.returns.get(fn) ?? NONE);
+      for (const { site, kind } of this.callers.get(fn)) {
+        for (const { node, steps } of kind === 'callback' || kind === 'guessed'
+          ? []
+          : this.inputsOf(site, parameter))
+          pointsTo.connect(this.heap.follow(node, steps), site);
+      }
+    });
+  }
+
+  private connectResults(callback: number, to: number): void {
+    const { pointsTo, heap } = this;
+    pointsTo.listen(callback, (fn) => {
+      if (heap.isFunction(fn)) pointsTo.connect(this.returned(fn), to);
+    });
+  }
+
+  /** Parameters are kept apart, so that each call gets back only what comes of its own arguments. */
+  private result(fn: number): Result {
     let result = this.results.get(fn);
     if (result) return result;
     const { program } = this;
-    this.results.set(fn, (result = { slot: this.pointsTo.newSlot(), parameters: [] }));
+    this.results.set(
+      fn,
+      (result = { slot: this.pointsTo.newSlot(), parameters: [], callbacks: [] }),
+    );
+    const isOwn = (node: number): boolean =>
+      program.op(node) === Op.Parameter && program.owner(node) === fn;
     for (const value of program.returns(fn)) {
       for (const candidate of program.candidates(value)) {
-        if (program.op(candidate) === Op.Parameter && program.owner(candidate) === fn) {
-          result.parameters.push(candidate);
-        } else {
-          this.pointsTo.connect(candidate, result.slot);
-        }
+        const callee =
+          program.op(candidate) === Op.Call ? program.origin(program.operand(candidate, 0)) : NONE;
+        if (isOwn(candidate)) result.parameters.push(candidate);
+        else if (isOwn(callee)) result.callbacks.push(callee);
+        else this.connectResult(candidate, fn, result);
       }
     }
     return result;

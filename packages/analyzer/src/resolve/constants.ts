@@ -28,7 +28,7 @@ export class Constants {
   /** Looks through imports and shared objects, for as long as no identity moves. */
   use(pointsTo: PointsTo | undefined): void {
     this.pointsTo = pointsTo;
-    this.edges.forgetTokens();
+    this.edges.refresh();
     this.definitions.clear();
     this.templates.clear();
   }

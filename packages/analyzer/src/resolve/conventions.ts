@@ -15,13 +15,15 @@ export interface PackageInfo {
 }
 
 /** Applies what frameworks settle by the names of files and exports. */
-export function applyConventions(r: Resolution, packages: readonly PackageInfo[]): void {
+export function applyConventions(r: Resolution): void {
   const { program, api, library } = r;
   applyDirectives(r);
   for (const row of api.exports) {
     const { files, dependency, name } = row;
     const matches = picomatch(files, { dot: true });
-    const users = packages.filter(({ dependencies }) => dependencies.includes(dependency ?? ''));
+    const users = r.packages.all.filter(({ dependencies }) =>
+      dependencies.includes(dependency ?? ''),
+    );
     for (const { path, exports } of program.modules) {
       if (dependency !== undefined && !users.some(({ dir }) => isWithin(path, dir))) continue;
       if (!matches(path)) continue;
@@ -31,16 +33,15 @@ export function applyConventions(r: Resolution, packages: readonly PackageInfo[]
   }
 }
 
-function applyDirectives({ program, api, library, heap }: Resolution): void {
+function applyDirectives(r: Resolution): void {
+  const { program, api, library, heap } = r;
   for (const row of api.directives.values()) {
     const id = program.intern(row.text);
     for (const node of program.nodes(Op.String)) {
       if (program.name(node) !== id) continue;
       const { base, exports } = program.moduleOf(node);
       // Code that only mentions the text uses it as an operand.
-      let user = node + 1;
-      while (user < exports && !program.operands(user).includes(node)) user++;
-      if (user < exports) continue;
+      if (r.uses.of(node).length > 0) continue;
       const fn = program.owner(node);
       const value = fn === base ? heap.follow(exports, [Step.Element]) : fn;
       library.conventions.add(row, node);

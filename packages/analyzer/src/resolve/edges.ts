@@ -66,7 +66,10 @@ export class Edges {
   readonly all: Edge[] = [];
 
   private readonly places: Map<number, Writes> = new Map();
-  private tokens: Map<number, Writes> | undefined;
+  private readonly tokens: Map<number, Writes> = new Map();
+  /** For each write, how many tokens of its target are in `tokens`. A value never loses one. */
+  private readonly indexed: number[] = [];
+  private isStale: boolean = true;
 
   constructor(
     private readonly placeOf: Places,
@@ -83,19 +86,23 @@ export class Edges {
     return this.places.get(this.placeOf.of(node));
   }
 
-  forgetTokens(): void {
-    this.tokens = undefined;
+  /** Lets `onToken` see the identities that values have gained. */
+  refresh(): void {
+    this.isStale = true;
   }
 
-  /** The answers stay as they are until `forgetTokens`. */
+  /** The answers stay as they are until `refresh`. */
   onToken(token: number): Writes | undefined {
-    if (!this.tokens) {
-      this.tokens = new Map();
-      for (const edge of this.all) {
-        for (const written of this.pointsTo.tokens(edge.to)) {
-          if (this.heap.holdsFields(written)) writesIn(this.tokens, written).add(edge);
+    if (this.isStale) {
+      this.isStale = false;
+      this.all.forEach((edge, index) => {
+        const written = this.pointsTo.tokens(edge.to);
+        for (let at = this.indexed[index] ?? 0; at < written.length; at++) {
+          const one = written[at] ?? 0;
+          if (this.heap.holdsFields(one)) writesIn(this.tokens, one).add(edge);
         }
-      }
+        this.indexed[index] = written.length;
+      });
     }
     return this.tokens.get(token);
   }

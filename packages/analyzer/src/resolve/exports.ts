@@ -1,13 +1,11 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
-import { isWithin, type PackageInfo } from './conventions.js';
 import type { Resolution } from './resolution.js';
 
 const MAX_DEPTH = 5;
-/** Files that a package serves as its own pages, often copies of other libraries. */
-const SERVED = /(^|\/)(public|static|assets|www|client|admin|views|docs?|site|libs)\//;
 
 /** Finds the functions that a published package's users can call, each with the way to call it. */
-export function findExported(r: Resolution, packages: readonly PackageInfo[]): void {
+export function findExported(r: Resolution): void {
+  const packages = r.packages.all;
   const { program, pointsTo, heap, exported } = r;
   const byPath = new Map(program.modules.map((module) => [module.path, module]));
   const reached = new Map<number, { label: string; depth: number }>();
@@ -24,7 +22,6 @@ export function findExported(r: Resolution, packages: readonly PackageInfo[]): v
       if (module) reach(module.exports, '', 0);
     }
   }
-  findPublished(r, packages);
   for (const [token, { label, depth }] of reached) {
     const isFunction = heap.isFunction(token);
     if (isFunction && program.flag(token) & Flag.Private) continue;
@@ -48,16 +45,4 @@ export function findExported(r: Resolution, packages: readonly PackageInfo[]): v
       reach(slot, path, isInstance ? Math.max(depth + 1, MAX_DEPTH - 2) : depth + 1);
     }
   }
-}
-
-function findPublished(r: Resolution, packages: readonly PackageInfo[]): void {
-  const { modules, size } = r.program;
-  const innermostFirst = packages.toSorted((a, b) => b.dir.length - a.dir.length);
-  modules.forEach(({ path, base }, at) => {
-    const owner = innermostFirst.find(({ dir }) => isWithin(path, dir));
-    const inner = owner && owner.dir !== '.' ? path.slice(owner.dir.length) : path;
-    if (owner?.private || SERVED.test(inner)) return;
-    r.published.add(base);
-    r.publishedSize += (modules[at + 1]?.base ?? size) - base;
-  });
 }

@@ -7,13 +7,21 @@ import type { PointsTo } from './points-to.js';
 
 /** What a read with an unknown key sees: every field and element. */
 const EVERY_FIELD = -9;
-const MAX_FALLBACKS = 24;
-const MAX_LINKS = 4;
+/** A default import is two identities: a module, and its export. */
+const FEW = 2;
 /** Each field of a long chain of copies is sought all along it, so links this far out are counted. */
 const NEAR_HOPS = 32;
 const MAX_FAR_LINKS = 50_000;
 
 type Link = [token: number, step: number, fallback: number, inherited: boolean, hops: number];
+
+interface Copy {
+  token: number;
+  fallback: number;
+  inherited: boolean;
+  target: number;
+  source: number;
+}
 
 interface Fields {
   cells: Map<number, number>;
@@ -34,6 +42,8 @@ export class Heap {
   private readonly defaultName: number;
   /** Links to fallbacks wait until the own fields are known. */
   private pending: Link[] = [];
+  /** Copies from or to many objects wait until it is known that the other side is not many too. */
+  private copies: Copy[] = [];
   private farLinks: number = 0;
 
   constructor(
@@ -97,12 +107,17 @@ export class Heap {
 
   /** Each token of `target` gains the fields of each token of `source`. */
   extend(target: number, source: number, inherited: boolean): void {
-    let links = 0;
-    this.pointsTo.listen(target, (token) => {
+    const { pointsTo } = this;
+    let targets = 0;
+    pointsTo.listen(target, (token) => {
       if (token < 0) return;
-      this.pointsTo.listen(source, (fallback) => {
+      const isFew = targets++ < FEW;
+      let sources = 0;
+      pointsTo.listen(source, (fallback) => {
+        const isFirst = sources++ < FEW;
         // A copy between values that may each be anything would join every object to every other.
-        if (links++ < MAX_LINKS) this.fallBack(token, fallback, inherited);
+        if (isFew && isFirst) this.fallBack(token, fallback, inherited);
+        else if (isFew || isFirst) this.copies.push({ token, fallback, inherited, target, source });
       });
     });
   }
@@ -125,6 +140,27 @@ export class Heap {
       }
     }
     return [...ancestry];
+  }
+
+  /** The token, and all whose fields it inherits or copies. */
+  sourcesOf(token: number): number[] {
+    const sources = new Set([token]);
+    for (const member of sources) {
+      for (const fallback of this.objects[this.indexOf(member)]?.fallbacks ?? [])
+        sources.add(fallback.token);
+    }
+    return [...sources];
+  }
+
+  hasHeirs(token: number): boolean {
+    return this.heirs.has(token);
+  }
+
+  /** The classes that inherit from it, however indirectly. */
+  descendants(token: number): number[] {
+    const all = new Set([token]);
+    for (const member of all) for (const heir of this.heirs.get(member)) all.add(heir);
+    return [...all].slice(1);
   }
 
   /** Its ancestry, and the classes that inherit from it directly. */
@@ -165,13 +201,23 @@ export class Heap {
     return pending.length > 0;
   }
 
+  /** Makes the waiting copies, and tells whether there were any. */
+  linkCopies(): boolean {
+    const { copies, pointsTo } = this;
+    this.copies = [];
+    const isFew = (node: number): boolean =>
+      pointsTo.tokens(node).filter((token) => token >= 0).length <= FEW;
+    for (const { token, fallback, inherited, target, source } of copies) {
+      if (pointsTo.isSaturated(target) || pointsTo.isSaturated(source)) continue;
+      if (isFew(target) || isFew(source)) this.fallBack(token, fallback, inherited);
+    }
+    return copies.length > 0;
+  }
+
   private fallBack(token: number, fallback: number, inherited: boolean): void {
     const fields = this.fields(token);
     const fallbacks = (fields.fallbacks ??= []);
-    // A file that re-exports many others is as ordinary as a class with one parent.
-    const isModule = this.program.owner(this.program.owner(token)) === NONE;
-    if (fallback === token || (!isModule && fallbacks.length >= MAX_FALLBACKS)) return;
-    if (fallbacks.some((known) => known.token === fallback)) return;
+    if (fallback === token || fallbacks.some((known) => known.token === fallback)) return;
     fallbacks.push({ token: fallback, inherited });
     if (inherited && fallback >= 0) this.heirs.add(fallback, token);
     for (const step of fields.cells.keys())

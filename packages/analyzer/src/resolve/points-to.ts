@@ -1,14 +1,19 @@
 import { NONE } from '@bug-hunter/code-index/internal';
+import { MultiMap } from '../program/multi-map.js';
 import type { Program } from '../program/program.js';
+import { findTangled } from './tangles.js';
 
-/** A value with more possible identities than this is generic plumbing; the rest are dropped. */
-const MAX_ALLOCATIONS = 24;
-const MAX_TOKENS = 64;
+/** The room that a slot starts with. One that needs more waits for `widen`. */
+const ROOM = 24;
+const ROOM_WITH_ROUTES = 64;
+const MAX_WIDENED = 20_000;
 const EMPTY: readonly number[] = [];
 
 /** `Mask` has a bit for each token, and tells at once that most tokens are not there. */
-const Field = { Count: 0, Announced: 1, Mask: 2, FirstLink: 3, LastLink: 4, IsHeard: 5 } as const;
+const Field = { Count: 0, Announced: 1, Mask: 2, FirstLink: 3, LastLink: 4, Flags: 5 } as const;
 const ROW = 6;
+/** `Lossy`: it has turned a token away. */
+const Is = { Heard: 1, Lossy: 2, Wide: 4, Tangled: 8 } as const;
 
 function doubled(values: Int32Array): Int32Array {
   const larger = new Int32Array(values.length * 2);
@@ -32,6 +37,13 @@ export class PointsTo {
   private links: Int32Array = new Int32Array(1024);
   private linksEnd: number = 2;
   private queue: number[] = [];
+  /** The slots that have filled their first room, as long as they are in no tangle. */
+  private full: number[] = [];
+  /** The tokens of each widened slot. */
+  private readonly members: Map<number, Set<number>> = new Map();
+  /** What `add` could not put in a slot. What a link could not is still at its other end. */
+  private readonly refused: MultiMap<number, number> = new MultiMap();
+  private hasNewLoss: boolean = false;
 
   constructor(private readonly program: Program) {
     this.sets = new Array<undefined>(program.size).fill(undefined);
@@ -47,13 +59,20 @@ export class PointsTo {
     return node === NONE ? EMPTY : (this.sets[this.slot(node)] ?? EMPTY);
   }
 
-  /** Whether tokens may have been dropped from this value. */
+  has(node: number, token: number): boolean {
+    if (node === NONE) return false;
+    return this.members.get(this.slot(node))?.has(token) ?? this.tokens(node).includes(token);
+  }
+
+  /** Whether the value may be almost anything, so that only some of its tokens are known. */
   isSaturated(node: number): boolean {
-    return this.tokens(node).length >= MAX_ALLOCATIONS;
+    return node !== NONE && this.is(this.slot(node), Is.Lossy | Is.Tangled);
   }
 
   add(node: number, token: number): void {
-    if (node !== NONE) this.addTo(this.slot(node), token);
+    if (node === NONE) return;
+    const slot = this.slot(node);
+    if (!this.addTo(slot, token) && !this.is(slot, Is.Tangled)) this.refused.add(slot, token);
   }
 
   connect(from: number, to: number): void {
@@ -76,9 +95,9 @@ export class PointsTo {
   listen(node: number, listener: Listener): void {
     if (node === NONE) return;
     const slot = this.slot(node);
-    if (this.get(slot, Field.IsHeard)) this.listeners.get(slot)?.push(listener);
+    if (this.is(slot, Is.Heard)) this.listeners.get(slot)?.push(listener);
     else this.listeners.set(slot, [listener]);
-    this.slots[slot * ROW + Field.IsHeard] = 1;
+    this.mark(slot, Is.Heard);
     const count = this.get(slot, Field.Announced);
     for (let at = 0; at < count; at++) listener(this.sets[slot]?.[at] ?? NONE);
   }
@@ -92,6 +111,45 @@ export class PointsTo {
     }
   }
 
+  /**
+   * Gives room to the slots that need more, such as those of a long table or a much-used wrapper,
+   * and tells whether there were any. A tangle gets none, and the rest of its tokens are lost.
+   */
+  widen(): boolean {
+    if (!this.hasNewLoss) return false;
+    this.hasNewLoss = false;
+    const sources = new MultiMap<number, number>();
+    const candidates = new Set(this.full);
+    for (let slot = 0; slot < this.sets.length; slot++) {
+      if (this.get(slot, Field.Count) === 0) continue;
+      for (
+        let link = this.get(slot, Field.FirstLink);
+        link !== 0;
+        link = this.links[link + 1] ?? 0
+      ) {
+        const target = this.links[link] ?? 0;
+        if (this.get(target, Field.Count) >= ROOM && candidates.has(target))
+          sources.add(target, slot);
+      }
+    }
+    const tangled = findTangled(
+      this.full,
+      (slot) => sources.get(slot).filter((source) => this.get(source, Field.Count) >= ROOM),
+      (slot) => this.is(slot, Is.Tangled),
+    );
+    for (const slot of tangled) this.mark(slot, Is.Tangled);
+    this.full = this.full.filter((slot) => !tangled.has(slot));
+    const widened = this.full.filter((slot) => !this.is(slot, Is.Wide));
+    for (const slot of widened) {
+      this.members.set(slot, new Set(this.sets[slot]));
+      this.slots[slot * ROW + Field.Flags] = (this.get(slot, Field.Flags) & ~Is.Lossy) | Is.Wide;
+      for (const token of this.refused.get(slot)) this.addTo(slot, token);
+      for (const source of sources.get(slot))
+        for (const token of this.sets[source] ?? EMPTY) this.addTo(slot, token);
+    }
+    return widened.length > 0;
+  }
+
   private spread(slot: number, announce: (slot: number, token: number) => void): void {
     const set = this.sets[slot] ?? EMPTY;
     for (let at = this.get(slot, Field.Announced); at < set.length; at++) {
@@ -101,30 +159,49 @@ export class PointsTo {
       for (let link = this.get(slot, Field.FirstLink); link !== 0; link = links[link + 1] ?? 0) {
         this.addTo(links[link] ?? 0, token);
       }
-      const listeners = this.get(slot, Field.IsHeard) ? this.listeners.get(slot) : undefined;
+      const listeners = this.is(slot, Is.Heard) ? this.listeners.get(slot) : undefined;
       const count = listeners?.length ?? 0;
       for (let next = 0; next < count; next++) listeners?.[next]?.(token);
       announce(slot, token);
     }
   }
 
-  private addTo(slot: number, token: number): void {
+  /** False when the slot has no room for the token. */
+  private addTo(slot: number, token: number): boolean {
     const { slots } = this;
     const row = slot * ROW;
     const count = slots[row + Field.Count] ?? 0;
-    if (count >= (token < 0 ? MAX_TOKENS : MAX_ALLOCATIONS)) return;
     const bit = 1 << (Math.imul(token, 0x9e3779b1) >>> 27);
     const mask = slots[row + Field.Mask] ?? 0;
     if (count === 0) {
       this.sets[slot] = [token];
     } else {
+      const members = count >= ROOM && this.is(slot, Is.Wide) ? this.members.get(slot) : undefined;
+      const room =
+        members && !this.is(slot, Is.Tangled) ? MAX_WIDENED : token < 0 ? ROOM_WITH_ROUTES : ROOM;
+      if (count >= room && this.is(slot, Is.Lossy)) return false;
       const set = this.sets[slot] ?? [];
-      if (mask & bit && set.includes(token)) return;
-      set.push(token);
+      if (mask & bit && (members ? members.has(token) : set.includes(token))) return true;
+      if (count >= room) {
+        this.mark(slot, Is.Lossy);
+        this.hasNewLoss = true;
+        return false;
+      }
+      members?.add(token);
+      if (set.push(token) === ROOM) this.full.push(slot);
     }
     if (slots[row + Field.Announced] === count) this.queue.push(slot);
     slots[row + Field.Count] = count + 1;
     slots[row + Field.Mask] = mask | bit;
+    return true;
+  }
+
+  private is(slot: number, flags: number): boolean {
+    return (this.get(slot, Field.Flags) & flags) !== 0;
+  }
+
+  private mark(slot: number, flag: number): void {
+    this.slots[slot * ROW + Field.Flags] = this.get(slot, Field.Flags) | flag;
   }
 
   private get(slot: number, field: number): number {

@@ -12,12 +12,13 @@ import { Edges } from './edges.js';
 import { Entrances } from './entrances.js';
 import { Heap } from './heap.js';
 import { LibraryUses } from './library-uses.js';
+import { Makers } from './makers.js';
 import { OwnRows } from './own-rows.js';
+import type { Packages } from './packages.js';
 import { PointsTo } from './points-to.js';
+import { Subscriptions } from './subscriptions.js';
+import { Threats } from './threats.js';
 import type { Versions } from './versions.js';
-
-const SMALL_PACKAGE = 30_000;
-const MEDIUM_PACKAGE = 70_000;
 
 /** What is known about identities, calls and libraries before any input is followed. */
 export class Resolution {
@@ -30,6 +31,9 @@ export class Resolution {
   readonly calls: CallGraph;
   readonly constants: Constants;
   readonly library: LibraryUses;
+  readonly threats: Threats = new Threats(this);
+  readonly makers: Makers = new Makers(this);
+  readonly subscriptions: Subscriptions = new Subscriptions(this);
   readonly ownRows: OwnRows = new OwnRows(this);
   readonly entrances: Entrances;
   /** Moves identities on, after more has become known of them. */
@@ -40,10 +44,6 @@ export class Resolution {
   readonly describedExactly: Set<number> = new Set();
   /** The functions that users of a published package can call, with their public names. */
   readonly exported: Map<number, string> = new Map();
-  /** The modules that other people may load as a library, by their first node. */
-  readonly published: Set<number> = new Set();
-  /** How many nodes they have in all. */
-  publishedSize: number = 0;
 
   private knownBodies: Bodies | undefined;
   private knownUses: Uses | undefined;
@@ -53,6 +53,7 @@ export class Resolution {
     readonly api: ApiGraph,
     readonly language: Language,
     readonly versions: Versions,
+    readonly packages: Packages,
   ) {
     this.dialect = language.regexes;
     this.places = new Places(program);
@@ -63,16 +64,6 @@ export class Resolution {
     this.constants = new Constants(program, this.edges, this.dialect);
     this.library = new LibraryUses(this);
     this.entrances = new Entrances(program, this.calls);
-  }
-
-  /**
-   * A small library, of some thousands of lines, does one job on whatever it is given. The
-   * parameters of a large one mostly carry what a developer has configured.
-   */
-  scaleAt(node: number): 'unpublished' | 'small' | 'medium' | 'large' {
-    if (!this.published.has(this.program.moduleOf(node).base)) return 'unpublished';
-    const size = this.publishedSize;
-    return size <= SMALL_PACKAGE ? 'small' : size <= MEDIUM_PACKAGE ? 'medium' : 'large';
   }
 
   get bodies(): Bodies {

@@ -1,31 +1,22 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Language } from '../language.js';
-import type { ApiGraph } from '../models/api-graph.js';
-import type { Program } from '../program/program.js';
-import { Step } from '../program/steps.js';
-import { applyConventions, applySignatures, type PackageInfo } from './conventions.js';
+import { Step, keysOf } from '../program/steps.js';
+import { applyConventions, applySignatures } from './conventions.js';
 import { findExported } from './exports.js';
-import { guessCalls } from './guesses.js';
-import { Resolution } from './resolution.js';
+import { Methods } from './methods.js';
+import { Namesakes } from './namesakes.js';
+import type { Resolution } from './resolution.js';
 import { callSelected, modulesBeside } from './selected-calls.js';
 import { indexStore } from './stores.js';
-import type { Versions } from './versions.js';
+import { Dispatch } from './types/dispatch.js';
 
 /** Moves functions, objects and library routes through the program until nothing changes. */
-export function resolve(
-  program: Program,
-  api: ApiGraph,
-  packages: readonly PackageInfo[],
-  language: Language,
-  versions: Versions,
-): Resolution {
-  const resolution = new Resolution(program, api, language, versions);
+export function resolve(resolution: Resolution): Resolution {
   const resolver = new Resolver(resolution);
   const decide = (): void => {
     do resolver.settle();
     while (resolution.library.decideWaiting());
   };
-  applyConventions(resolution, packages);
+  applyConventions(resolution);
   resolver.settle();
   callSelected(resolution);
   resolver.settle();
@@ -33,11 +24,19 @@ export function resolve(
   decide();
   resolution.ownRows.bind();
   decide();
-  guessCalls(resolution);
+  resolution.constants.use(resolution.pointsTo);
+  const methods = new Methods(resolution);
+  const dispatch = new Dispatch(resolution, methods);
+  dispatch.run();
+  resolution.constants.use(undefined);
+  decide();
+  resolution.constants.use(resolution.pointsTo);
+  new Namesakes(resolution, methods, (node) => dispatch.required(node)).run();
+  resolution.constants.use(undefined);
   resolution.ownRows.bindCalls();
   decide();
   resolution.constants.use(resolution.pointsTo);
-  findExported(resolution, packages);
+  findExported(resolution);
   resolution.settle = (): void => {
     decide();
     resolution.constants.use(resolution.pointsTo);
@@ -60,7 +59,7 @@ class Resolver {
 
   settle(): void {
     do this.r.pointsTo.propagate((slot, token) => this.announce(slot, token));
-    while (this.r.heap.linkFallbacks());
+    while (this.r.heap.linkFallbacks() || this.r.pointsTo.widen() || this.r.heap.linkCopies());
   }
 
   private subscribe(user: number, position: number = 0): void {
@@ -148,7 +147,7 @@ class Resolver {
       case Op.Member:
         return heap.read(token, program.name(node), node);
       case Op.Index:
-        return heap.read(token, Step.Element, node);
+        return keysOf(program, node).forEach((step) => heap.read(token, step, node));
       case Op.StoreIndex:
         return heap.write(token, Step.Element, program.operand(node, 1));
       case Op.Store:

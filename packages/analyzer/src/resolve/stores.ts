@@ -2,6 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { Step } from '../program/steps.js';
 import type { Resolution } from './resolution.js';
 
+const MAX_WRAPPERS = 4;
 const NO_STEPS: readonly number[] = [];
 
 /** Indexes a node that writes to an object. True when the write is to one field. */
@@ -16,6 +17,7 @@ export function indexStore(r: Resolution, site: number): boolean {
     add(value, [program.name(site)]);
     return true;
   }
+  if (op === Op.StoreIndex && wrapsInPlace(r, site, value)) return false;
   const source = op === Op.StoreIndex ? copiedFrom(r, site) : value;
   if (source === NONE) {
     add(value, [Step.Element]);
@@ -30,6 +32,18 @@ export function indexStore(r: Resolution, site: number): boolean {
     if (op !== Op.Inherit) add(source, NO_STEPS);
   }
   return false;
+}
+
+/** `a[k] = wrap(a[k])` moves nothing from one field to another. */
+function wrapsInPlace(r: Resolution, store: number, value: number, depth: number = 0): boolean {
+  const { program, places } = r;
+  const made = program.origin(value);
+  const isSame = (at: number, of: number): boolean =>
+    places.of(program.operand(made, at)) === places.of(program.operand(store, of));
+  if (program.op(made) === Op.Index) return depth > 0 && isSame(0, 0) && isSame(1, 2);
+  const given =
+    program.op(made) === Op.Call && depth < MAX_WRAPPERS ? program.operands(made, 2) : [];
+  return given.length > 0 && given.every((inner) => wrapsInPlace(r, store, inner, depth + 1));
 }
 
 /** `a[k] = b[k]` copies `b` field by field, which is more exact than mixing all its fields. */

@@ -54,7 +54,6 @@ export const codeInjection = flowRule({
       { samples: ['a(b(c))'], live: /\(/, needs: '(a' },
       ...[...QUOTES].map((quote) => unescaped(quote)),
     ],
-    cleaners: /escape|quote|sanit/i,
     initial: (variety) =>
       1 | (variety === 'timer' ? TIMER : 0) | (variety === 'sandbox' ? SANDBOX : 0),
     concat(state, before) {

@@ -60,7 +60,6 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
       { samples: ["a'b'c"], live: /(?:^|\w)\\?'(?:\w|$)/, needs: "'" },
       unescaped('\n'),
     ],
-    cleaners: /escape|quote|sanit/i,
     initial: (variety) => SEPARATORS | SUBSTITUTIONS | (variety === 'program' ? PROGRAM : 0),
     concat(state, before) {
       if (before === '') return state;

@@ -1,4 +1,3 @@
-import type { LibraryHops } from '../evidence/flow-story.js';
 import type { Lead } from '../evidence/lead.js';
 import type { Hunt } from '../hunt.js';
 import { MultiMap } from '../program/multi-map.js';
@@ -28,8 +27,6 @@ export interface FlowRule extends RuleDescription {
   varietyQuestions?: Readonly<Record<string, string>>;
   /** Other words for a flow that ends in this state, where the usual ones would be untrue. */
   wording?(state: number, payload: string): Wording | undefined;
-  /** From a package's parameter, a longer trace than this is a hypothesis. */
-  libraryHops?: LibraryHops;
   /** Remote input into a shared wrapper of the sink is reported at each of its callers. */
   reportsCallers?: boolean;
   /** Drops sinks that the code around them makes harmless. */
@@ -93,9 +90,9 @@ function leadOf(hunt: Hunt, rule: FlowRule, { node, row }: Sink, flow: Flow): Le
     rule.payloads[Math.log2(state & Bit.Vectors & -state)] ??
     rule.payloads[0] ??
     '';
-  const { reaches, sinkNote: note, libraryHops } = rule;
+  const { reaches, sinkNote: note } = rule;
   const { severity, ...words } = rule.wording?.(state, payload) ?? {};
-  const lead = hunt.leadOf(flow, node, { reaches, note, payload, libraryHops, ...words });
+  const lead = hunt.leadOf(flow, node, { reaches, note, payload, ...words });
   const question = rule.varietyQuestions?.[row.variety ?? ''];
   const isLowered = lead.tier !== 'traced' && rule.severity === 'Critical';
   return {

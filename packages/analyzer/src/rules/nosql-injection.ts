@@ -17,7 +17,6 @@ const MAX_DEPTH = 5;
 const LOOKUPS: Policy = {
   kind: 'nosql',
   vectors: [{ samples: ['a__b__c'], live: /__/, needs: '_' }],
-  cleaners: /sanit|clean|allow/i,
   initial: () => 1,
   concat: (state, before) => (before === '' ? state : 0),
   fromRemote: (state, { row }) => (row.channel === 'params' && row.record ? 0 : state),

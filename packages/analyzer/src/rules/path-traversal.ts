@@ -104,7 +104,6 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
       { samples: ['a/../../b', 'a/....//....//b'], live: /(?:^|\/)\.\.\//, needs: './' },
       { samples: ['/a/b'], live: /^\//, needs: '/' },
     ],
-    cleaners: /sanit|safe|secure|slug/i,
     trustsTypes: true,
     initial: (variety) => DOTS | ABSOLUTE | ROOTED | (variety === 'below' ? NEEDS_FOLDER : 0),
     concat: prefixed,

@@ -42,7 +42,6 @@ export const greet = (req, res) => res.send(ejs.render('<h1>Hello <%= name %></h
   policy: {
     kind: 'template',
     vectors: [{ samples: ['<%a%>{{b}}'], live: /<%|\{\{/, needs: 'a{' }],
-    cleaners: /sanit/i,
     initial: () => 1,
     concat: (state) => state,
     fromLibrary: (_, name) => !/code|script|source|^src$|expr|body|templ|tpl/i.test(name),

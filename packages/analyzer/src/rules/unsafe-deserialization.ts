@@ -48,7 +48,6 @@ export const restore = (req, res) => res.json(unserialize(req.cookies.cart));`,
   policy: {
     kind: 'serialized',
     vectors: [{ samples: ['a(b(c))'], live: /\(/, needs: '(a' }],
-    cleaners: /sanit|verif|unsign|decrypt/i,
     initial: () => 1 | Bit.Text,
     concat: (state) => state,
   },

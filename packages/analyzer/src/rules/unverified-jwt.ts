@@ -33,7 +33,6 @@ const SETTINGS: Readonly<Record<string, { bad: RegExp; claim: string; trigger: s
 const POLICY: Policy = {
   kind: 'jwt',
   vectors: [{ samples: ['a.b.c'], live: /a/, needs: 'a' }],
-  cleaners: /verif|valid/i,
   initial: () => 1,
   concat: (state) => state,
   fromRemote: (state, { row }) => (row.channel === 'location' ? 0 : state),

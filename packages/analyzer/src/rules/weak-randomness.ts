@@ -3,7 +3,7 @@ import { nodesIn } from '../program/structure.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Rule } from './rule.js';
 import { isA } from './shared/library-facts.js';
-import { wordsOf } from './shared/names.js';
+import { wordsOf } from '../program/words.js';
 
 const SECRET =
   /(?:^| )(?:secret|password|passwd|passcode|salt|otp|session (?:id|key)|(?:api|secret|encryption) key|(?:otp|verification|verify|reset|auth|recovery|activation|confirmation) code|(?:access|auth|refresh|reset|session|csrf|xsrf|api|invite|verification|verify|login|password|activation|confirmation) token|csp nonce)$/;

@@ -39,7 +39,6 @@ export const find = (req, res) => res.json(select('//user', users).filter((user)
   policy: {
     kind: 'xpath',
     vectors: [unescaped('/'), unescaped("'"), unescaped('"')],
-    cleaners: /escape|quote|sanit|literal/i,
     initial: () => 1,
     concat: inQuotes,
     fromRemote: onlyText,

@@ -106,7 +106,6 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
   policy: {
     kind: 'html',
     vectors: HTML_VECTORS,
-    cleaners: /escape|sanit|purif|encode|^esc$|xss|strip/i,
     trustsTypes: true,
     initial(variety) {
       if (variety === 'url') return Html.Scheme;
@@ -159,6 +158,9 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
           const isLikely = state & RAW || (channel === 'push' && origin.fields.length > 0);
           return isLikely ? state : state & ~Bit.Unvetted;
         }
+        // A server has no page to read from.
+        case 'page':
+          return state & RESPONSE ? 0 : state;
         case 'option':
           return (state & (SELECTOR | IN_MARKUP)) !== 0 &&
             origin.fields.length > 0 &&

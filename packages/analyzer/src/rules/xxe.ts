@@ -61,7 +61,6 @@ export const read = (req, res) => res.json(parseXml(req.body.xml).root().text())
     vectors: [
       { samples: ['<!DOCTYPE a [<!ENTITY b SYSTEM "c">]>'], live: /<!ENTITY/, needs: '<!' },
     ],
-    cleaners: /sanit|defuse/i,
     initial: () => 1 | Bit.Text,
     // Entities can be declared only before the root element.
     concat: (state, before) => (/<\w/.test(before) ? 0 : state),

@@ -3,14 +3,9 @@ import { Step, isDigit } from '../program/steps.js';
 import type { Input, Invocation } from '../resolve/call-graph.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { isPlainReplacer } from './cleaners.js';
-import type { Fact, Walk } from './facts.js';
+import type { Fact, Given, Walk } from './facts.js';
 import type { HeapSteps } from './heap-steps.js';
 import { Bit, type Policy } from './policy.js';
-
-/** A call with more possible callees than this says little about any one of them. */
-const MAX_CERTAIN_TARGETS = 12;
-const FEW_TARGETS = 3;
 
 /** Steps back into callees, out to callers and through library calls. */
 export class CallSteps {
@@ -28,19 +23,17 @@ export class CallSteps {
     const isNew = program.op(node) === Op.New || targets.some((call) => calls.constructs(call));
     this.heap.onTokens(fact, walk, (token) => isNew || token === node);
     if (targets.length === 0 && described.has(node)) return;
-    const isCleaner = program.arity(node) > 2 && this.policy.cleaners.test(program.spelling(node));
-    const isRead = (): boolean =>
-      targets.length > 0 && targets.every(({ fn }) => isPlainReplacer(this.r, fn));
-    if (isCleaner && !isRead() && !walk.allow('unread-cleaner', node)) return;
     if (targets.length === 0) return this.unknown(fact, walk);
     const callee = program.operand(node, 0);
     if (program.op(program.origin(callee)) === Op.Parameter && !isNew) {
       // Which callback this is depends on the caller.
       return walk.go({ node: callee, path: path.prepend(Step.Result), state });
     }
-    const isGuess = targets.length > MAX_CERTAIN_TARGETS || targets[0]?.kind === 'guessed';
-    if (isGuess && !walk.allow('guessed-call', node)) return;
-    for (const target of targets) this.returned(target, { node, path, state }, walk);
+    if (targets.every((call) => this.isGuess(call)) && !walk.allow('guessed-call', node)) return;
+    const isSure = targets.some((call) => !this.isGuess(call));
+    for (const target of targets) {
+      if (!isSure || !this.isGuess(target)) this.returned(target, { node, path, state }, walk);
+    }
   }
 
   /** A parameter that no summary is waiting for takes its value from every caller. */
@@ -54,11 +47,54 @@ export class CallSteps {
     this.heap.onTokens(fact, walk, (token) => token < 0 || callers.length === 0);
     for (const caller of callers) {
       const callee = program.operand(caller.site, 0);
-      const holder = caller.kind === 'callback' ? NONE : program.origin(callee);
+      const holder = caller.kind === 'direct' ? this.heap.parameterBehind(callee) : NONE;
+      const event =
+        caller.kind === 'direct' && holder === NONE
+          ? this.r.subscriptions.callsFor(caller)
+          : undefined;
+      const wrapping =
+        event === 'unknown' ? undefined : (event ?? this.callsOfWrapper(caller, holder, walk));
       for (const next of this.passed(caller, fact)) {
-        this.heap.whereGiven(holder, fn, next, walk);
+        if (event === 'unknown') next.doubt ??= { reason: 'guessed-call', site: caller.site };
+        if (wrapping) walk.enter([next], wrapping);
+        else this.heap.whereGiven(holder, fn, next, walk);
       }
     }
+  }
+
+  /** For the call that a wrapper makes of what it wraps: the calls of the wrappers around this function. */
+  private callsOfWrapper(
+    { site, fn }: Invocation,
+    holder: number,
+    walk: Walk,
+  ): Invocation[] | undefined {
+    const { program, calls, library, makers, pointsTo } = this.r;
+    if (program.op(holder) !== Op.Parameter || program.owner(site) === program.owner(holder))
+      return undefined;
+    let wrapper = program.owner(site);
+    while (wrapper !== NONE && program.owner(wrapper) !== program.owner(holder))
+      wrapper = program.owner(wrapper);
+    const callers = calls.callers.get(wrapper);
+    const isOutside = callers.every(
+      (call) => call.kind === 'direct' && !program.isInside(call.site, program.owner(holder)),
+    );
+    const isHanded = program
+      .operands(wrapper)
+      .some((at) => library.entries.has(at) || library.filled.has(at));
+    if (
+      callers.length === 0 ||
+      !isOutside ||
+      isHanded ||
+      walk.fn !== NONE ||
+      this.r.exported.has(wrapper)
+    )
+      return undefined;
+    return callers.filter(
+      (call) =>
+        makers
+          .captured(call, holder)
+          ?.some(({ node, steps }) => steps.length > 0 || pointsTo.has(node, fn)) ?? true,
+    );
   }
 
   /** What one call passes for the parameter that `fact` is about. */
@@ -71,8 +107,7 @@ export class CallSteps {
     }
     const isList = program.op(fact.node) === Op.Rest;
     const path = isList && fact.path.head !== Step.Deep ? fact.path.tail : fact.path;
-    const rivals = this.r.calls.targets.get(site).length;
-    const isGuess = kind === 'guessed' || (kind !== 'selected' && rivals > MAX_CERTAIN_TARGETS);
+    const isGuess = this.isGuess(call);
     const inputs = this.inputs(call, fact).filter(
       ({ node }) => !this.r.ownRows.sinks(call, node, this.policy.kind),
     );
@@ -82,9 +117,16 @@ export class CallSteps {
       state: fact.state,
       move: 'argument',
       site,
-      inferred: kind === 'inferred' || rivals > FEW_TARGETS,
+      inferred: kind === 'inferred',
       doubt: isGuess ? { reason: 'guessed-call', site } : undefined,
     }));
+  }
+
+  private isGuess({ site, kind }: Invocation): boolean {
+    return (
+      kind === 'guessed' ||
+      (kind === 'direct' && this.r.pointsTo.isSaturated(this.r.program.operand(site, 0)))
+    );
   }
 
   private inputs(call: Invocation, { node, path }: Fact): Input[] {
@@ -102,7 +144,30 @@ export class CallSteps {
     return input ? [input] : [];
   }
 
-  private returned(call: Invocation, { path, state }: Fact, walk: Walk): void {
+  /** When a call passes on what its own function is given: the same, for that function. */
+  handedOn({ site }: Invocation, { holder, token }: Given, summarised: number): Given | undefined {
+    const { program, calls } = this.r;
+    const outer = this.heap.parameterBehind(calls.argumentFor(site, holder));
+    return outer === NONE || program.owner(outer) === summarised
+      ? undefined
+      : { holder: outer, token };
+  }
+
+  /** What the closure that a call runs has captured, for a parameter of the function that made it. */
+  captured(call: Invocation, { node, path, state }: Fact): Fact[] | undefined {
+    if (call.kind !== 'direct') return undefined;
+    return this.r.makers.captured(call, node)?.map(({ node, steps, site }) => ({
+      node,
+      path: path.prependAll(steps),
+      state,
+      move: 'argument',
+      site,
+    }));
+  }
+
+  private returned(call: Invocation, fact: Fact, walk: Walk): void {
+    const { path, state } = fact;
+    this.heap.afterMaking(call, fact, walk);
     const inferred = call.kind === 'inferred';
     const starts = this.r.program
       .returns(call.fn)
@@ -118,8 +183,6 @@ export class CallSteps {
     if (edge.fromSteps[0] !== Step.Result || isGiven) return walk.go(next);
     for (const fn of pointsTo.tokens(next.node)) {
       if (!heap.isFunction(fn)) continue;
-      if (this.policy.cleaners.test(program.text(fn)) && !walk.allow('unread-cleaner', fn))
-        continue;
       const result = { ...next, path: next.path.tail };
       if (program.arguments(fn).some((at) => this.r.library.filled.has(at))) {
         // A framework fills its parameters, so this call passes nothing to them.

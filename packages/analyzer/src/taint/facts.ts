@@ -14,6 +14,12 @@ export type Doubt =
   | 'shared-state'
   | 'trusted-source';
 
+/** The way goes on only through the calls that pass `token` for the parameter `holder`. */
+export interface Given {
+  holder: number;
+  token: number;
+}
+
 /** "Input in the part `path` of `node` would reach the sink", and how. */
 export interface Fact {
   node: number;
@@ -23,8 +29,9 @@ export interface Fact {
   /** The call or store of the move. */
   site?: number | undefined;
   doubt?: { reason: Doubt; site: number } | undefined;
-  /** The move is likely but not certain: a callee matched by name or among several, or a computed key. */
+  /** The move is likely but not certain: a callee matched by name, or a computed key. */
   inferred?: boolean | undefined;
+  given?: Given | undefined;
 }
 
 /** A fact with its witness: the way from it to the start of its summary. */
@@ -42,7 +49,7 @@ export interface Walk {
   allow(reason: Doubt, site: number): boolean;
   go(fact: Fact): void;
   /** Continues in a summary of the callee, from `starts`, and comes back at each of `calls`. */
-  enter(starts: readonly Fact[], calls: readonly Invocation[]): void;
+  enter(starts: readonly Fact[], calls: readonly Invocation[], given?: Given): void;
   /** `state` is what is left after checks at the source; by default that of the current fact. */
   found(origin: Origin, state?: number): void;
 }

@@ -7,7 +7,6 @@ import type { Resolution } from '../resolve/resolution.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 
-const MAX_FACTORY_CALLS = 3;
 /** The effects whose result is plain text, which has no fields. */
 const GIVES_TEXT: ReadonlySet<string> = new Set<Effect>([
   'url-part',
@@ -32,6 +31,7 @@ const IN_DOUBT: ReadonlySet<string> = new Set<Effect>(['maybe', 'route']);
 
 /** Steps back from a part of an object to what was written there. */
 export class HeapSteps {
+  private readonly products: Map<number, readonly number[]> = new Map();
   private readonly writtenAt: Map<number, readonly number[]> = new Map();
 
   constructor(
@@ -119,7 +119,7 @@ export class HeapSteps {
   }
 
   onToken(token: number, fact: Fact, walk: Walk): void {
-    const { program, edges, calls } = this.r;
+    const { program, edges } = this.r;
     // What is put on a request is seen only along its chain.
     const writes =
       token < 0 && this.r.api.node(token).marks.includes('exchange')
@@ -127,23 +127,88 @@ export class HeapSteps {
         : edges.onToken(token);
     const visible = writes && this.visible(writes, fact);
     if (!visible?.length) return;
-    // The objects that a much-used factory makes share one token, but not their fields.
-    const maker = token >= 0 && program.op(token) !== Op.This ? program.owner(token) : NONE;
-    const isFromFactory = maker === walk.fn && calls.callers.get(maker).length > MAX_FACTORY_CALLS;
+    // What others write on the product of a factory is not the same for all its callers.
+    const isProduct = this.productsOf(walk.fn).includes(token);
     for (const edge of visible) {
-      const next = this.written(edge, fact);
-      if (!next) continue;
-      if (isFromFactory && !program.isInside(edge.site, maker)) {
-        next.doubt ??= { reason: 'shared-state', site: edge.site };
+      if (!isProduct || program.isInside(edge.site, walk.fn)) this.follow(edge, token, fact, walk);
+    }
+  }
+
+  /** Follows what is written on the object that a call has made, once it has left its factory. */
+  afterMaking({ site, fn, kind }: Invocation, fact: Fact, walk: Walk): void {
+    const { program, edges, makers, calls } = this.r;
+    for (const token of fact.path.length > 0 ? this.productsOf(fn) : []) {
+      const writes = edges.onToken(token);
+      for (const edge of writes ? this.visible(writes, fact) : []) {
+        if (program.isInside(edge.site, fn)) continue;
+        if (kind !== 'callback' && !makers.mayBeSame(site, edge.to, token)) continue;
+        const isOfAny = calls.callers.get(fn).length > 1 && !makers.of(edge.to, token);
+        const next = this.written(edge, { ...fact, node: site });
+        if (next && isOfAny) next.doubt ??= { reason: 'shared-state', site: edge.site };
+        if (next) this.whereGiven(program.origin(edge.to), token, next, walk);
       }
-      const holder = program.origin(edge.to);
-      next.inferred = edge.toSteps[0] !== fact.path.head && program.op(edge.site) === Op.StoreIndex;
-      const constructions =
-        program.op(holder) === Op.This
-          ? calls.targets.get(fact.node).filter(({ fn }) => fn === program.owner(holder))
-          : [];
-      if (constructions.length > 0) walk.enter([next], constructions);
-      else this.whereGiven(holder, token, next, walk);
+    }
+  }
+
+  /** The objects that a function makes and returns. */
+  private productsOf(fn: number): readonly number[] {
+    const { program, pointsTo } = this.r;
+    let products = this.products.get(fn);
+    if (products) return products;
+    products = program
+      .returns(fn)
+      .flatMap((value) => program.candidates(value))
+      .filter(
+        (value) =>
+          program.owner(value) === fn &&
+          program.op(value) !== Op.This &&
+          program.op(value) !== Op.Function &&
+          pointsTo.has(value, value),
+      );
+    this.products.set(fn, products);
+    return products;
+  }
+
+  private follow(edge: Edge, token: number, fact: Fact, walk: Walk): void {
+    const { program, makers } = this.r;
+    const next = this.written(edge, fact);
+    if (!next) return;
+    const holder = program.origin(edge.to);
+    next.inferred = edge.toSteps[0] !== fact.path.head && program.op(edge.site) === Op.StoreIndex;
+    const isOfClass = program.op(token) === Op.This && program.op(edge.site) !== Op.Define;
+    if (program.op(holder) === Op.This && program.op(token) === Op.This)
+      this.onInstance(holder, fact.node, next, walk);
+    else if (!isOfClass || makers.mayBeSame(fact.node, holder, token))
+      this.whereGiven(holder, token, next, walk);
+  }
+
+  /** Goes to `next`, inside a method or a constructor, for the calls in which `self` may be `instance`. */
+  private onInstance(self: number, instance: number, next: Fact, walk: Walk): void {
+    const { program, calls, makers } = this.r;
+    const fn = program.owner(self);
+    const made = program.isInside(next.node, fn) ? makers.of(instance, self) : undefined;
+    const callers = calls.callers.get(fn);
+    if (!made) return walk.go(next);
+    const own = made.filter(({ call }) => call.fn === fn).map(({ call }) => call);
+    if (own.length > 0) walk.enter([next], own);
+    if (own.length === made.length) return;
+    if (makers.isOpen(fn)) return walk.go(next);
+    const given = program.origin(next.node);
+    const isPassed = program.op(given) === Op.Parameter && program.owner(given) === fn;
+    for (const call of callers) {
+      const receiver = program.origin(program.operand(call.site, 1));
+      if (calls.constructs(call) || !makers.mayBeSame(instance, receiver, self)) continue;
+      // `super(name)` hands on what the constructor of an heir is given.
+      const isSuper =
+        isPassed &&
+        program.op(receiver) === Op.This &&
+        made.some(({ call }) => call.fn === program.owner(receiver));
+      const heirs = made
+        .filter(({ call }) => isSuper && call.fn === program.owner(receiver))
+        .map(({ call }) => call);
+      if (heirs.length === 0) walk.enter([next], [call]);
+      for (const { node, steps } of heirs.length > 0 ? calls.inputsOf(call.site, given) : [])
+        walk.enter([{ ...next, node, path: next.path.prependAll(steps) }], heirs);
     }
   }
 
@@ -158,11 +223,27 @@ export class HeapSteps {
     if (token >= 0 && program.op(holder) === Op.Parameter && fn !== walk.fn) {
       giving = calls.callers.get(fn).filter(({ site, kind }) => {
         const given = kind === 'callback' ? NONE : calls.argumentFor(site, holder);
-        return pointsTo.tokens(given).includes(token);
+        return pointsTo.has(given, token);
       });
     }
-    if (giving.length > 0) walk.enter([next], giving);
+    if (giving.length > 0) walk.enter([next], giving, { holder, token });
     else walk.go(next);
+  }
+
+  /** The one parameter that a value is, also after `fn = promisify(fn)` or a default; else `NONE`. */
+  parameterBehind(node: number): number {
+    const { program, edges } = this.r;
+    const values = new Set(program.candidates(node));
+    for (const value of values) {
+      for (const { from, fromSteps, toSteps, flow } of program.isCall(value)
+        ? edges.into.get(value)
+        : []) {
+        if (flow?.mode === 'same' && fromSteps.length + toSteps.length === 0)
+          for (const earlier of program.candidates(from)) values.add(earlier);
+      }
+    }
+    const parameters = [...values].filter((value) => program.op(value) === Op.Parameter);
+    return parameters.length === 1 ? (parameters[0] ?? NONE) : NONE;
   }
 
   array(fact: Fact, walk: Walk): void {

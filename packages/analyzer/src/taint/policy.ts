@@ -45,8 +45,6 @@ export interface Origin {
 export interface Policy {
   kind: SinkKind;
   vectors: readonly Vector[];
-  /** Names of functions that are probably meant to make text harmless for this kind. */
-  cleaners: RegExp;
   /** A parameter that is declared a number has probably been checked, so a flow past it is in doubt. */
   trustsTypes?: boolean;
   initial(variety: string | undefined): number;

@@ -9,8 +9,6 @@ import { filledParameter } from './filled-parameters.js';
 import type { Origin } from './policy.js';
 import { narrowedByRoute } from './route-inputs.js';
 
-const MAX_OTHER_IDENTITIES = 3;
-
 /** The source that a fact has reached, if any. Whatever is inside a source is input too. */
 export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefined {
   const { program, pointsTo, api, library } = r;
@@ -48,7 +46,7 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     if (route.byName && r.isOutranked(node)) continue;
     const origin = descend(r, node, route, steps ?? path.steps(), 0);
     // What a page shows is trusted in an application, which writes it, but not in a library.
-    if (rankOf(origin) === Rank.Library && !r.published.has(program.moduleOf(node).base)) continue;
+    if (rankOf(origin) === Rank.Library && !r.threats.isPublished(node)) continue;
     if (!origin || asksSender(r, origin) || isSetByServer(origin)) continue;
     // Of two rows for one value, the one that names more of the way knows more.
     const isCloser =
@@ -59,14 +57,29 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
 }
 
 /**
- * The tokens of a value, unless it is a parameter or may be many things. Those are followed back
- * instead, which keeps callers and their checks apart.
+ * The tokens of a value, unless it is a parameter, or is read from something in which a library's
+ * values and the repository's have met. Those are followed back instead, which keeps callers apart.
  */
-function ownTokens({ program, calls, pointsTo }: Resolution, node: number): readonly number[] {
+function ownTokens(r: Resolution, node: number): readonly number[] {
+  const { program, calls, pointsTo } = r;
   const origin = program.origin(node);
   const isPassed = program.op(origin) === Op.Parameter && calls.callers.has(program.owner(origin));
-  const tokens = isPassed ? [] : pointsTo.tokens(origin);
-  return tokens.filter((token) => token >= 0).length > MAX_OTHER_IDENTITIES ? [] : tokens;
+  if (isPassed || pointsTo.isSaturated(origin)) return [];
+  for (let at = origin, last = Infinity; at < last; at = program.origin(program.operand(at, 0))) {
+    if (isMixed(r, (last = at))) return [];
+    if (program.op(at) !== Op.Member) break;
+  }
+  return pointsTo.tokens(origin);
+}
+
+function isMixed({ program, pointsTo, library, api }: Resolution, value: number): boolean {
+  const op = program.op(value);
+  const tokens = pointsTo.tokens(value);
+  if (tokens.length < 2 || op === Op.This || op === Op.Parameter || library.entries.has(value))
+    return false;
+  const isLibrarys = (token: number): boolean =>
+    token < 0 && token !== api.opaque.token && !api.node(token).byName;
+  return tokens.some((token) => token >= 0) && tokens.some(isLibrarys);
 }
 
 /** The library's classes that give an instance a field which its own class does not declare. */

@@ -1,5 +1,5 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
-import { Step } from '../program/steps.js';
+import { Step, keysOf } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { suppliedTo } from '../validation/decorated.js';
 import type { Schemas } from '../validation/parses.js';
@@ -39,7 +39,14 @@ export class Stepper {
   }
 
   step(arrived: Fact, walk: Walk): void {
-    const { node, path } = arrived;
+    const { node, path, given } = arrived;
+    if (given)
+      return this.heap.whereGiven(
+        given.holder,
+        given.token,
+        { node, path, state: arrived.state },
+        walk,
+      );
     const op = this.r.program.op(node);
     const isUse = op === Op.Read || op === Op.Member || op === Op.Index;
     let { state } = arrived;
@@ -79,8 +86,9 @@ export class Stepper {
         return walk.go({ node: first, path: path.prepend(program.name(node)), state });
       case Op.Index: {
         const key = constants.text(program.operand(node, 1));
-        const step = key === undefined ? Step.Element : program.intern(key);
-        return walk.go({ node: first, path: path.prepend(step), state });
+        for (const step of key === undefined ? keysOf(program, node) : [program.intern(key)])
+          walk.go({ node: first, path: path.prepend(step), state });
+        return;
       }
       case Op.Key:
         return walk.go({ node: first, path: path.none.prepend(Step.Key), state });

@@ -2,12 +2,12 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
-import type { Doubt, Fact, Walk, Witnessed } from './facts.js';
+import type { Doubt, Fact, Given, Walk, Witnessed } from './facts.js';
 import { Bit, isAlive, without, type Origin, type Policy } from './policy.js';
 import type { Stepper } from './stepper.js';
 
-/** A loop such as `node = node.parent` would otherwise be walked once for every path. */
-const MAX_VISITS = 12;
+/** Past this, a node is not met twice on one way: `node = node.parent` has no end of paths. */
+const FREE_VISITS = 12;
 
 /** A source, and the way from it to the sink. */
 export interface Flow {
@@ -33,6 +33,7 @@ interface Caller {
   summary: Summary;
   fact: Witnessed;
   call: Invocation;
+  given: Given | undefined;
 }
 
 /** Where one part of one value of a function comes from, whoever calls the function. */
@@ -146,7 +147,7 @@ export class Tracer implements Walk {
     this.leave(summary, { fact: { ...current, state }, origin });
   }
 
-  enter(starts: readonly Fact[], calls: readonly Invocation[]): void {
+  enter(starts: readonly Fact[], calls: readonly Invocation[], given?: Given): void {
     const [first] = starts;
     const fn = calls[0]?.fn;
     if (!first || fn === undefined || !this.current || !isAlive(first.state)) return;
@@ -159,7 +160,7 @@ export class Tracer implements Walk {
       for (const start of starts) this.add(summary, start, undefined, undefined);
     }
     for (const call of calls) {
-      const caller = { summary: this.summary, fact: this.current, call };
+      const caller = { summary: this.summary, fact: this.current, call, given };
       // A finished summary gains no exits, so it need not remember who asked.
       if (summary.seen) summary.callers.push(caller);
       for (const exit of summary.exits.slice()) this.resume(caller, exit);
@@ -187,19 +188,21 @@ export class Tracer implements Walk {
     if (op === Op.String || op === Op.Number || op === Op.Regex) return;
     const met = summary.seen?.get(node);
     if (met) {
-      if (met.length >= MAX_VISITS) return;
       for (const other of met) if (other.path === path && other.state === state) return;
+      if (met.length >= FREE_VISITS && isOnWay(node, previous)) return;
     }
     if (summary === this.root && this.barren.get(node)?.has(shapeOf(fact))) return;
     const witnessed = { node, path, state, move, site, doubt, inferred, previous, through };
     if (met) met.push(witnessed);
     else summary.seen?.set(node, [witnessed]);
-    if (summary === this.root || this.staysIn(summary.fn, witnessed)) {
-      this.queue.push(witnessed);
-      this.owners.push(summary);
-    } else {
-      this.leave(summary, { fact: witnessed });
-    }
+    if (summary === this.root || this.staysIn(summary.fn, witnessed)) this.push(summary, witnessed);
+    else this.leave(summary, { fact: witnessed });
+  }
+
+  private push(summary: Summary, fact: Witnessed): void {
+    if (fact.doubt && !this.lenient) return;
+    this.queue.push(fact);
+    this.owners.push(summary);
   }
 
   private staysIn(fn: number, { node }: Fact): boolean {
@@ -227,24 +230,40 @@ export class Tracer implements Walk {
     for (const caller of [...summary.callers]) this.resume(caller, exit);
   }
 
-  private resume({ summary, fact, call }: Caller, exit: Exit): void {
+  private resume({ summary, fact, call, given }: Caller, exit: Exit): void {
     const { node, path, state } = exit.fact;
     const same: Fact = { node, path, state };
     if (exit.origin) {
       const witness = { ...same, previous: fact, through: exit.fact };
       return this.leave(summary, { fact: witness, origin: exit.origin });
     }
-    if (!this.isInput(call.fn, node)) return this.add(summary, same, fact, exit.fact);
+    if (!this.isInput(call.fn, node)) {
+      for (const next of this.stepper.calls.captured(call, same) ?? [same])
+        this.add(summary, next, fact, exit.fact);
+      return;
+    }
     const passed = this.stepper.calls.passed(call, same);
     // Without a receiver that can be followed, the fields of `this` are those of its class.
     const isLoose = call.kind !== 'direct' || passed[0]?.node === NONE;
     if (isLoose && this.program.op(node) === Op.This) this.add(summary, same, fact, exit.fact);
-    for (const next of passed) this.add(summary, next, fact, exit.fact);
+    this.spent++;
+    const outer = given && this.stepper.calls.handedOn(call, given, summary.fn);
+    for (const next of passed) {
+      if (!outer || next.node === NONE || isOnWay(next.node, fact))
+        this.add(summary, next, fact, exit.fact);
+      else this.push(summary, { ...next, given: outer, previous: fact, through: exit.fact });
+    }
   }
 }
 
 function newSummary(fn: number, start?: Fact): Summary {
   return { fn, exits: [], rank: Rank.None, seen: new Map(), start, callers: [] };
+}
+
+function isOnWay(node: number, last: Witnessed | undefined): boolean {
+  let fact = last;
+  while (fact && fact.node !== node) fact = fact.previous;
+  return fact !== undefined;
 }
 
 function shapeOf({ path, state }: Fact): number {

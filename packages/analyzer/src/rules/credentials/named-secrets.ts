@@ -10,7 +10,8 @@ import {
   type Setting,
 } from '../shared/deployment.js';
 import { passwordIn } from '../shared/ingredients.js';
-import { namesPassword, wordsOf } from '../shared/names.js';
+import { wordsOf } from '../../program/words.js';
+import { namesPassword } from '../shared/names.js';
 import { givenAs } from '../shared/sinks.js';
 
 export interface Credential {

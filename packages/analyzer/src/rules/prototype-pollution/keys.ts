@@ -15,7 +15,6 @@ export const keyPolicy: Policy = {
     { samples: ['__proto__'], live: /^__proto__$/, needs: '_' },
     { samples: ['constructor'], live: /^constructor$/, needs: 'c' },
   ],
-  cleaners: /sanit|safe/i,
   initial: (variety) => (variety === 'constructor' ? CONSTRUCTOR : PROTO),
   concat: (state, before) => (before === '' ? state : 0),
   check(state, check) {

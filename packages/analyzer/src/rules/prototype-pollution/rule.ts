@@ -79,11 +79,10 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
     trigger: origin === 'splitting' ? `The path ${payload}` : `The input JSON.parse('${payload}')`,
     tier: 'structural',
   });
-  // A small package's helper is there to be given its users' data.
-  const questions =
-    r.scaleAt(store) === 'small'
-      ? []
-      : [`Can an attacker choose the keys that reach \`${locator.quote(storeKey)}\`?`];
+  // A library's helper is there to be given its users' data.
+  const questions = r.threats.isPublished(store)
+    ? []
+    : [`Can an attacker choose the keys that reach \`${locator.quote(storeKey)}\`?`];
   return { ...lead, trace: [read, ...lead.trace], questions };
 }
 

@@ -1,38 +1,41 @@
 import type { Resolution } from '../../resolve/resolution.js';
-import { onlyText, type Origin, type Policy } from '../../taint/policy.js';
+import { Bit, onlyText, type Origin, type Policy } from '../../taint/policy.js';
 import type { Attack } from './attack.js';
 
 /** Names of values that the calling program's own developer writes. */
 const SETTING = /^(?:opt(?:ion)?s|config|settings|cwd|root)$|(?:dir|prefix|separator)$/i;
 /** Every other remote source shares the 16 KB that a server allows for a request's head. */
 const UNBOUNDED = new Set(['body', 'message']);
+const ONLY_UNBOUNDED = Bit.Own;
 const ONE_LINE = new Set(['url', 'header', 'cookie', 'upload']);
 
 /** Follows text whose length an attacker chooses. */
-export function lengthPolicy({ program }: Resolution): Policy {
+export function lengthPolicy({ program, threats }: Resolution): Policy {
   return {
     kind: 'match',
     // No check of the content is trusted to keep a pump out.
     vectors: [{ samples: [''], live: /^/, needs: '' }],
-    cleaners: /truncat|shorten/i,
-    initial: () => 1,
+    initial: (variety) => (variety === 'unbounded' ? 1 | ONLY_UNBOUNDED : 1),
     concat: (state) => state,
     check: (state, { is, via }) => {
       if (is === 'short') return via.includes('part') ? state : 0;
       return is === 'safe' || is === 'equal' || is === 'listed' ? undefined : state;
     },
-    fromRemote: onlyText,
+    fromRemote(state, origin) {
+      const isBounded = !UNBOUNDED.has(origin.row.channel) && !threats.takesAnyText(origin.node);
+      return state & ONLY_UNBOUNDED && isBounded ? 0 : onlyText(state, origin);
+    },
     fromLibrary: (_, name, { node }) => !SETTING.test(name) && !SETTING.test(program.text(node)),
   };
 }
 
 /** Polynomial growth takes a long text to hurt, which only some sources give to an attacker. */
-export function doubtsOfHarm({ row }: Origin, attack: Attack, isSmall: boolean): string[] {
+export function doubtsOfHarm({ row }: Origin, attack: Attack, isOfLibrary: boolean): string[] {
   const { prefix, pump, suffix, degree } = attack;
   if (ONE_LINE.has(row.channel) && /[\n\r]/.test(prefix + pump + suffix)) {
     return ['Can this text hold a line break, which the attack needs?'];
   }
-  if (degree === Infinity || isSmall || UNBOUNDED.has(row.channel)) return [];
+  if (degree === Infinity || isOfLibrary || UNBOUNDED.has(row.channel)) return [];
   if (degree > 2 && row.channel !== 'parameter' && row.channel !== 'upload') return [];
   return ['Can an attacker make this text tens of thousands of characters long?'];
 }

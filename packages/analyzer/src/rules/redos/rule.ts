@@ -3,7 +3,8 @@ import type { Lead } from '../../evidence/lead.js';
 import { asStep } from '../../evidence/trace.js';
 import type { Hunt } from '../../hunt.js';
 import { withReach, type Reach } from '../../regex/dialect.js';
-import type { Search } from '../../taint/search.js';
+import { STEP_BUDGET, type Search } from '../../taint/search.js';
+import type { Flow } from '../../taint/tracer.js';
 import type { Rule } from '../rule.js';
 import type { Attack } from './attack.js';
 import { doubtsOfHarm, lengthPolicy } from './exposure.js';
@@ -113,11 +114,16 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
   const uses = suspect.uses.filter(({ subject }) => !isCut(hunt.r, subject));
   const leads: Lead[] = [];
   const reaches = `is searched by a regular expression that takes ${cost(attack)} time on it`;
+  const doubtsOf = ({ origin }: Flow): string[] =>
+    doubtsOfHarm(origin, attack, hunt.r.threats.takesAnyText(origin.node));
   let isUnfinished = uses.length > MAX_USES;
   for (const { site, subject } of uses.slice(0, MAX_USES)) {
-    const { flow, exhausted } = search.any(subject);
+    const { flow: nearest, exhausted } = search.any(subject);
     isUnfinished ||= exhausted;
-    if (!flow) continue;
+    if (!nearest) continue;
+    // A short input that is nearer must not hide a long one.
+    const isShort = doubtsOf(nearest).length > 0;
+    const flow = (isShort && search.within(STEP_BUDGET, subject, [], 'unbounded').flow) || nearest;
     const words = { reaches, note: MATCHED, payload: PLACEHOLDER };
     const lead = hunt.leadOf(flow, site, words);
     const anchor = hunt.locator.step('sink', node, explanation(attack));
@@ -126,11 +132,7 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
       ...(lead.questions ?? []).map((question) =>
         question.replace(PLACEHOLDER, () => payload(hunt, attack)),
       ),
-      ...doubtsOfHarm(
-        flow.origin,
-        attack,
-        hunt.r.exported.size > 0 && hunt.r.scaleAt(flow.origin.node) === 'small',
-      ),
+      ...doubtsOf(flow),
     ];
     const trigger = `${lead.trigger}, where ${PLACEHOLDER} is ${payload(hunt, attack)}`;
     const severity = attack.degree === Infinity ? 'High' : 'Medium';

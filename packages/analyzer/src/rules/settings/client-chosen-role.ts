@@ -5,7 +5,8 @@ import type { Rule } from '../rule.js';
 import { AS_SENT } from '../shared/as-sent.js';
 import { flaskExample } from '../shared/flask-example.js';
 import { ingredientsOf } from '../shared/ingredients.js';
-import { nameOf, wordsOf } from '../shared/names.js';
+import { wordsOf } from '../../program/words.js';
+import { nameOf } from '../shared/names.js';
 
 const RIGHT = /(?:^| )(?:admin|administrator|superuser|staff|role)$/;
 const GRANTED = /^(?:1|true|yes|admin\w*|superuser|staff|root)$/i;

@@ -5,7 +5,7 @@ import type { Sink } from '../../resolve/library-uses.js';
 import type { Rule } from '../rule.js';
 import { deployedSettings, isForDevelopers } from '../shared/deployment.js';
 import { isLiteral, optionOf } from '../shared/library-facts.js';
-import { wordsOf } from '../shared/names.js';
+import { wordsOf } from '../../program/words.js';
 import { givenAs, valuesAt } from '../shared/sinks.js';
 
 const SIGNS_IN = /\b(?:session|sessionid|sid|auth|jwt|(?:access|refresh|login|remember) token)\b/;

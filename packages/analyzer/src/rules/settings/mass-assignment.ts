@@ -3,7 +3,7 @@ import type { Hunt } from '../../hunt.js';
 import { conditionsOf } from '../../program/structure.js';
 import type { Rule } from '../rule.js';
 import { AS_SENT } from '../shared/as-sent.js';
-import { wordsOf } from '../shared/names.js';
+import { wordsOf } from '../../program/words.js';
 import { columnsOf, modelWrittenBy, type Column } from './orm-models.js';
 
 const PRIVILEGE =

@@ -6,7 +6,8 @@ import type { Rule } from '../rule.js';
 import { sentTo } from '../shared/as-sent.js';
 import { passwordIn } from '../shared/ingredients.js';
 import { optionOf } from '../shared/library-facts.js';
-import { namesPassword, wordsOf } from '../shared/names.js';
+import { wordsOf } from '../../program/words.js';
+import { namesPassword } from '../shared/names.js';
 import { sinksOf } from '../shared/sinks.js';
 import { columnsOf, modelWrittenBy, type Column } from './orm-models.js';
 

@@ -6,7 +6,7 @@ import type { Rule } from '../rule.js';
 import { AS_SENT } from '../shared/as-sent.js';
 import { deployedSettings } from '../shared/deployment.js';
 import { ingredientsOf, passwordIn } from '../shared/ingredients.js';
-import { wordsOf } from '../shared/names.js';
+import { wordsOf } from '../../program/words.js';
 import { givenAs } from '../shared/sinks.js';
 
 /** A slow hash follows, or a protocol prescribes the fast one. */

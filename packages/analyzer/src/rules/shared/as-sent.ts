@@ -6,7 +6,6 @@ import type { Policy } from '../../taint/policy.js';
 export const AS_SENT: Policy = {
   kind: 'setting',
   vectors: [{ samples: ['a'], live: /a/, needs: 'a' }],
-  cleaners: /hash|crypt|digest|verif|sign|mask|redact/i,
   initial: () => 1,
   concat: (state) => state,
   // A password that has passed a check, such as against its repetition, is the same password.

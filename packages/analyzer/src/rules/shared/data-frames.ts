@@ -1,7 +1,7 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../../resolve/resolution.js';
 import { isA } from './library-facts.js';
-import { wordsOf } from './names.js';
+import { wordsOf } from '../../program/words.js';
 
 const FRAME = /\b(?:g?df|data ?frame)\b/;
 const LINKS: readonly Op[] = [Op.Call, Op.Member, Op.Index];

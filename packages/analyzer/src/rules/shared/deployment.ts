@@ -2,7 +2,7 @@ import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
 import type { Program } from '../../program/program.js';
 import { nodesIn, branchesTo, classOf } from '../../program/structure.js';
-import { wordsOf } from './names.js';
+import { wordsOf } from '../../program/words.js';
 
 const FOR_DEVELOPERS =
   /(?:^|[ /])(?:dev|devel|develop|development|local|tests?|testing|ci|e2e|debug|example|sample|mock|fake|docs)(?:$|[ /])/;

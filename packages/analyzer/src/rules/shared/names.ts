@@ -1,18 +1,10 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../../program/program.js';
+import { wordsOf } from '../../program/words.js';
 
 const PASSWORD = /(?:^| )(?:password|passwd|pass|pwd|pw|passphrase)(?: (?:\d|bytes|text|plain))?$/;
 const NOT_THE_TEXT =
   /^(?:has|is|use|show|hashed|hash|encrypted|masked|first|second|render|num)\b|hash|crypt/;
-
-/** `resetToken` and `RESET_TOKEN` are both "reset token". */
-export function wordsOf(name: string): string {
-  const own = name.slice(name.lastIndexOf('.') + 1);
-  return own
-    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[a-z])(?=\d$)|[_-]+/g, ' ')
-    .toLowerCase()
-    .trim();
-}
 
 export function namesPassword(name: string): boolean {
   const words = wordsOf(name);

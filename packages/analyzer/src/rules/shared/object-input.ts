@@ -29,7 +29,6 @@ export function objectPolicy(r: Resolution): Policy {
   return {
     kind: 'nosql',
     vectors: [{ samples: ['[object Object]'], live: /\[/, needs: '[' }],
-    cleaners: /sanit|escape|clean/i,
     initial: () => 1,
     concat: () => 0,
     check: (_, check) => (check.is === 'string' ? 0 : undefined),

@@ -81,7 +81,6 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       { samples: ['a.example#', 'b.example#c#'], live: /^\w\.example#/, needs: '.#' },
       { samples: ['/\\a.example/'], live: /^\/\\/, needs: '.\\' },
     ],
-    cleaners: /sanit|safe|valid|allow/i,
     trustsTypes: true,
     initial(variety) {
       if (variety === 'host') return HOST;
@@ -103,6 +102,10 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
         return isWhole && kind === 'redirect' ? 0 : state;
       }
       const isOfHost = check.via.some((step) => /^\.(host|hostname|netloc|origin)$/.test(step));
+      // A target that may be anything but a web address is meant for an app.
+      const isOfScheme = check.via.some((step) => /^\.(protocol|scheme)$/.test(step));
+      if (isOfScheme && check.is === 'different' && /^https:?$/.test(check.text))
+        return state & ~Bit.Unvetted;
       if (isOfHost && check.is === 'different') return state;
       // Python's parser finds no host in `https:host`.
       const hasNoHost = isOfHost && check.is === 'equal' && check.text === '';

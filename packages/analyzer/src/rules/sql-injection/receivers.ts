@@ -1,6 +1,6 @@
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import { wordsOf } from '../shared/names.js';
+import { wordsOf } from '../../program/words.js';
 
 const DATABASE =
   /^(?:c|tx|trx|cnx)(?: \d)?$|\b(?:cur|curs|con|objects|pg)\b|(?:cursor|conn|connection|db|database|session|engine|pool|sql|sqlite)\b/;

@@ -60,7 +60,6 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
         needs: quote,
       })),
     ],
-    cleaners: /escape|quote|sanit/i,
     initial: (variety) => UNQUOTED | (variety === 'any-receiver' ? UNKNOWN_CALL : 0),
     concat(state, before) {
       if (before === '') return state;

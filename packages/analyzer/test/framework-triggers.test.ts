@@ -30,3 +30,17 @@ test.each([
     start,
   );
 });
+
+test.each([
+  [`if (req.query.mode === 'raw') eval(req.query.code);`, '?mode=raw&code='],
+  [`const { id, code } = req.query; if (!id || !code) return; eval(code);`, '?id=1&code='],
+  [`if (req.query.dry) return; eval(req.query.code);`, '?code='],
+  [`if (!find(req.body.id)) return; eval(req.body.code);`, '","id":1}'],
+  [`if (req.body.id) eval(req.query.code);`, '?code='],
+])('a trigger holds the other fields that %s asks for', async (body, part) => {
+  const text = `require('express')().post('/run', (req, res) => { ${body} });`;
+  const { claims } = await analyzeProject({ 'app.js': text });
+  expect(claims.map(({ runtimeTrigger }) => runtimeTrigger)).toEqual([
+    expect.stringContaining(part),
+  ]);
+});

@@ -4,6 +4,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank } from '../taint/channels.js';
 import type { Doubt } from '../taint/facts.js';
 import { unwind, type Flow } from '../taint/tracer.js';
+import { companionsOf } from './companions.js';
 import { entrancesOf, titleOf } from './entry-points.js';
 import type { Locator } from './locator.js';
 import type { Tier } from './tiers.js';
@@ -49,6 +50,7 @@ export function tellFlow(
   const isRemote = channel.rank === Rank.Remote;
   const entrances = isRemote ? entrancesOf(r, [origin.node, ...facts.map(({ node }) => node)]) : [];
   const [entrance] = entrances;
+  const passed = facts.flatMap(({ node, site = NONE }) => [node, site]);
   const owner = r.program.owner(origin.node);
   const isCalled = origin.row.channel === 'parameter';
   const api = isCalled
@@ -71,7 +73,13 @@ export function tellFlow(
     trace: [source, ...middleSteps(r, locator, facts, source, sink), sink],
     trigger:
       api === undefined
-        ? describeTrigger(origin, read.fields, entrance, payload)
+        ? describeTrigger(
+            origin,
+            read.fields,
+            entrance,
+            payload,
+            companionsOf(r.program, read, passed),
+          )
         : describeCall(r, origin, api, payload),
     entrances,
     tier: isDirect ? 'traced' : 'inferred',

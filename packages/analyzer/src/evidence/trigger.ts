@@ -3,6 +3,7 @@ import { HOLE } from '../resolve/constants.js';
 import type { Entrance, Placeholder } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Origin } from '../taint/policy.js';
+import type { Companions } from './companions.js';
 
 /** Stands for a path that the code does not spell out. */
 const UNKNOWN_PATH = '<route>';
@@ -33,8 +34,10 @@ export function describeTrigger(
   fields: readonly string[],
   entrance: Entrance | undefined,
   payload: string,
+  companions: Companions = new Map(),
 ): string {
   const name = fields[0] ?? 'input';
+  const others = [...companions].filter(([other]) => fields.length > 0 && other !== name);
   const remark = REMARK.exec(payload)?.[0] ?? '';
   let value = payload.slice(0, payload.length - remark.length);
   // One segment of a path cannot hold the slashes of a URL.
@@ -62,10 +65,14 @@ export function describeTrigger(
     isNamed(at.name) ? encodeURIComponent(value) : undefined,
   );
   const request = `${method} ${path}`;
-  const inQuery = `${request}?${name}=${value.replace(/[\s&#+%]/g, encodeURIComponent)}${remark}`;
+  const query = `${request}?${others.map(([key, text]) => `${nestedQuery([key], text)}&`).join('')}`;
+  const inQuery = `${query}${name}=${value.replace(/[\s&#+%]/g, encodeURIComponent)}${remark}`;
   const isObject = /^\{".*\}$/.test(payload);
+  const beside = others
+    .map(([key, text]) => `,${JSON.stringify(key)}:${JSON.stringify(text)}`)
+    .join('');
   const json = fields.reduceRight(
-    (inner, field) => `{${JSON.stringify(field)}:${inner}}`,
+    (inner, field, at) => `{${JSON.stringify(field)}:${inner}${at === 0 ? beside : ''}}`,
     isObject ? value : JSON.stringify(value),
   );
   const called = (kind: string): string =>
@@ -82,7 +89,7 @@ export function describeTrigger(
     case 'graphql':
       return `Request ${called('GraphQL field')} with the arguments ${json}`;
     case 'query':
-      return isObject ? `${request}?${nestedQuery(fields, JSON.parse(value))}` : inQuery;
+      return isObject ? query + nestedQuery(fields, JSON.parse(value)) : inQuery;
     case 'params':
       return isRest || placeholders.some((at) => at.name === name)
         ? request + remark

@@ -4,7 +4,17 @@ import type { Machine } from './machine.js';
 import { contains } from './operators.js';
 import { environment } from './settings.js';
 import { textMethod } from './texts.js';
-import { NULL, isLacking, isNull, isOpaque, native, scalar, stringOf, unknown } from './values.js';
+import {
+  NULL,
+  isLacking,
+  isNull,
+  isOfCaller,
+  isOpaque,
+  native,
+  scalar,
+  stringOf,
+  unknown,
+} from './values.js';
 import type { Call, Native, Scalar, Thing, Value } from './values.js';
 
 const ENVIRONMENTS: ReadonlyMap<string, string> = new Map([
@@ -47,7 +57,8 @@ export function keyOf(value: Value | undefined): string | undefined {
 function mappingMethod(m: Machine, object: Thing, name: string): Native | undefined {
   const read = ({ values: [key, fallback] }: Call): Value => {
     const field = keyOf(key);
-    if (field === undefined) return isLacking(key) ? key : unknown(object.mark);
+    if (field === undefined)
+      return key && (isLacking(key) || isOfCaller(key)) ? key : unknown(object.mark);
     const value = m.member(object, field);
     if (fallback === undefined || !isNull(value)) return value;
     return fallback.is === 'scalar' && !fallback.value && isLacking(value)
@@ -129,6 +140,8 @@ export function builtInMember(m: Machine, base: Scalar | Thing, name: string): V
     method ??= regexMethod(m, base, name) ?? (isPlain ? mappingMethod(m, base, name) : undefined);
   } else if (name === 'SAFE_METHODS') {
     return m.list(['GET', 'HEAD', 'OPTIONS'].map((verb) => scalar(verb)));
+  } else if (base.library?.package === '$app' && name === 'base') {
+    return scalar('');
   } else if (base.library && ENVIRONMENTS.get(base.label) === name) {
     return environment(m);
   } else {

@@ -27,7 +27,7 @@ export function callThing(m: Machine, call: Call): Value {
 }
 
 function invoke(m: Machine, call: Call): Value {
-  const { program, host, running } = m;
+  const { program, host, running, throws } = m;
   const { callee } = call;
   const fn = callee.node;
   const isClass = (program.flag(fn) & Flag.Constructor) !== 0;
@@ -56,7 +56,9 @@ function invoke(m: Machine, call: Call): Value {
     return instance ?? result;
   }
   const isEmpty = isClass && program.returns(fn).length === 0;
-  const result = instance ?? resultOf(frame) ?? (isEmpty ? NULL : undefined);
+  // A loop whose end could not be seen is no refusal.
+  const lost = m.throws === throws ? unknown() : undefined;
+  const result = instance ?? resultOf(frame) ?? (isEmpty ? NULL : lost);
   return host.returned ? (host.returned(call, frame, result) ?? NEVER) : (result ?? unknown());
 }
 

@@ -6,6 +6,7 @@ import {
   MAX_ITEMS,
   either,
   isLacking,
+  isOfCaller,
   isOpaque,
   isThing,
   optionsOf,
@@ -48,7 +49,7 @@ export function element(m: Machine, frame: Frame, node: number, base: Value): Va
     return list?.items ? turnOf(frame, list.items, list.isPartial) : nextKey(m, frame, base);
   }
   const key = m.identities.valueOf(program.operand(node, 1), frame);
-  if (isLacking(key)) return key;
+  if (isLacking(key) || isOfCaller(key)) return key;
   const names = optionsOf(key).map((one) =>
     one.is === 'scalar' && typeof one.value === 'number' ? `${one.value}` : stringOf(one),
   );

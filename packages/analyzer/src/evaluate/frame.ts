@@ -98,6 +98,10 @@ export class Frame {
     return this.owns(guard) && (this.stateOf(guard) & CERTAIN) !== 0;
   }
 
+  isTrying(guard: number): boolean {
+    return this.owns(guard) && (this.stateOf(guard) & TRYING) !== 0;
+  }
+
   owns(node: number): boolean {
     return node !== NONE && this.program.owner(node) === this.fn;
   }
@@ -122,7 +126,7 @@ export class Frame {
   catcher(): number {
     if (this.isShielded) return this.node;
     let guard = this.program.guard(this.node);
-    while (this.owns(guard) && !(this.stateOf(guard) & TRYING)) guard = this.program.guard(guard);
+    while (this.owns(guard) && !this.isTrying(guard)) guard = this.program.guard(guard);
     return this.owns(guard) ? guard : NONE;
   }
 

@@ -1,3 +1,4 @@
+import { Reach } from './frame.js';
 import type { Machine } from './machine.js';
 import { concatenate, contains, equals, some, truthOf, verdict } from './operators.js';
 import {
@@ -27,10 +28,12 @@ export function listMethod(m: Machine, list: Thing, name: string): Native | unde
     [...items]
       .map((item, at) => m.apply(callback, [item, scalar(at), list]))
       .map((result) => (result === NEVER ? unknown() : result));
+  const underSetting = (item: Value): Value =>
+    m.reach === Reach.Unlikely && item.is === 'scalar' ? scalar(item.value, 'setting') : item;
   const change = (added: Thing, at: number): Value => {
     if (items.length > MAX_ITEMS) list.isPartial = true;
     else if (list.epoch === m.epoch) {
-      items.splice(at, 0, ...(added.items ?? []));
+      items.splice(at, 0, ...(added.items ?? []).map(underSetting));
       list.isPartial ||= added.isPartial;
     }
     return list;

@@ -12,6 +12,7 @@ import {
   isThing,
   layersOf,
   lineOf,
+  optionsOf,
   unknown,
   type Thing,
   type Value,
@@ -94,6 +95,8 @@ export function storeMember(
   m.host.stored?.(base, name, value);
   if (m.epoch !== 0 && base.epoch !== m.epoch) return;
   if (isThing(value) && value.label === '' && value !== NEVER) value.label = name;
+  if (m.epoch === 0 && base.is === 'object')
+    for (const one of optionsOf(value)) if (one.is === 'function' && one.wraps) one.heldAs ??= name;
   const old = isSure || name === 'exports' ? undefined : base.fields?.get(name);
   if (old === undefined || isNull(old) || old.is === 'unknown') base.set(name, value);
   else if (m.reach > Reach.Unlikely && !(isThing(value) && layersOf(value).includes(old as Thing)))

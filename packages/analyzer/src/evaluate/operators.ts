@@ -8,6 +8,7 @@ import {
   heavier,
   isLacking,
   isNull,
+  isOfCaller,
   isOpaque,
   isThing,
   markAmong,
@@ -26,6 +27,7 @@ import {
 export const MAX_TEXT = 2000;
 /** What a caller with no special right is called. */
 const PLAIN_ROLE = /^(?:user|member|authenticated)$/i;
+const HIGH_ROLE = /admin|super_?user|staff|moderator/i;
 
 export function truthOf(m: Machine, value: Value): boolean | undefined {
   if (value.is === 'either') {
@@ -55,7 +57,9 @@ export function mayBeList(value: Value): boolean {
 
 export function concatenate(m: Machine, parts: readonly Value[]): Value {
   if (parts.some(mayBeList)) return m.spread(parts);
-  const lacking = parts.find((part) => isLacking(part) && part.mark === 'credential');
+  const lacking = parts.find(
+    (part) => isLacking(part) && part.mark === 'credential' && part.value !== '',
+  );
   if (lacking) return lacking;
   if (
     parts.some((part) => part.is === 'scalar' && typeof part.value === 'number') &&
@@ -191,6 +195,14 @@ function isStoredKey({ program }: Machine, node: number, left: Value, right: Val
   return other === Op.Member || other === Op.Call;
 }
 
+/** Something of a plain caller's is compared with what the code calls an administrator's. */
+function asksHighRole({ program }: Machine, node: number, left: Value, right: Value): boolean {
+  const at = [left, right].findIndex(isOfCaller);
+  const other = at === 0 ? right : left;
+  if (at < 0 || isOfCaller(other)) return false;
+  return HIGH_ROLE.test(stringOf(other) ?? program.text(program.operand(node, 1 - at)));
+}
+
 /** `right` is absent when it was not reached. */
 export function operate(m: Machine, node: number, left: Value, right: Value | undefined): Value {
   const operator = m.program.text(node);
@@ -207,6 +219,7 @@ export function operate(m: Machine, node: number, left: Value, right: Value | un
       return shortCircuit(m, left, right, operator === 'or');
     case '==':
     case '!=': {
+      if (asksHighRole(m, node, left, other)) return scalar(operator === '!=', 'privilege');
       const isEqual =
         equalsSetting(left, other) ??
         equalsSetting(other, left) ??

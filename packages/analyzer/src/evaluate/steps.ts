@@ -88,6 +88,10 @@ function annotate(m: Machine, frame: Frame, node: number): Value | undefined {
   return value === NEVER ? value : undefined;
 }
 
+function isField({ program, r }: Machine, node: number): boolean {
+  return r.uses.of(node).some((at) => program.op(at) === Op.Define || program.op(at) === Op.Store);
+}
+
 /** The value of one node, if it has one. `NEVER` ends the way that leads to it. */
 export function step(m: Machine, frame: Frame, node: number, op: Op): Value | undefined {
   const { program, identities } = m;
@@ -109,7 +113,9 @@ export function step(m: Machine, frame: Frame, node: number, op: Op): Value | un
     case Op.Literal:
       if (program.text(node) !== 'null') return program.text(node) === 'true' ? TRUE : FALSE;
       // A field that is only declared is filled by someone else.
-      return program.isAnnotated(node) ? identities.identify(node, m.make('unknown')) : NULL;
+      return program.isAnnotated(node) && (m.epoch === 0 || isField(m, node))
+        ? identities.identify(node, m.make('unknown'))
+        : NULL;
     case Op.Unknown:
       return frame.catches(node - 1) ? caughtError(m) : undefined;
     case Op.Regex:

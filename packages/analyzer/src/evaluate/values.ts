@@ -80,6 +80,8 @@ export class Thing {
 
   /** For a function that a call has returned: that call. */
   madeAt: number = NONE;
+  /** For a wrapper: the first field or export that it was put in. */
+  heldAs: string | undefined;
   /** For a function: the frame that it was made in. */
   scope: Frame | undefined;
   self: Value | undefined;
@@ -194,6 +196,17 @@ export function markAmong(values: readonly (Value | undefined)[]): Mark | undefi
 export function isLacking(value: Value | undefined): value is Scalar & { mark: Mark } {
   if (value?.is !== 'scalar') return false;
   return value.mark === 'credential' || value.mark === 'caller' || value.mark === 'privilege';
+}
+
+/** A signed-in caller, or its key. What is found by it stands for the caller too. */
+export function isOfCaller(value: Value | undefined): boolean {
+  return value?.is === 'unknown' && (value.mark === 'credential' || value.mark === 'caller');
+}
+
+/** The rights that are asked for are none, as in `hasPermission(0)`. */
+export function asksNothing(rights: Value | undefined): boolean {
+  if (rights?.is === 'scalar') return rights.value !== null && !rights.value && !rights.mark;
+  return rights?.is === 'list' && rights.items?.length === 0 && !rights.isPartial;
 }
 
 function addOption(options: (Scalar | Thing)[], option: Scalar | Thing): void {

@@ -50,7 +50,7 @@ export function tellFlow(
   const isRemote = channel.rank === Rank.Remote;
   const entrances = isRemote ? entrancesOf(r, [origin.node, ...facts.map(({ node }) => node)]) : [];
   const [entrance] = entrances;
-  const passed = facts.flatMap(({ node, site = NONE }) => [node, site]);
+  const passed = facts.flatMap(({ node, site = node }) => [node, site]);
   const owner = r.program.owner(origin.node);
   const isCalled = origin.row.channel === 'parameter';
   const api = isCalled

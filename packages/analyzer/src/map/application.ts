@@ -58,7 +58,7 @@ export async function mapApplication(
       known?.site === link.site
         ? known
         : {
-            name: nameOf(r, link),
+            name: nameOf(r, link, true),
             site: link.site,
             made: madeAt(link.value),
             functions: functionsOf(link.value),
@@ -117,9 +117,20 @@ function madeAt(value: Value): number {
   return isThing(value) ? (value.library?.call?.site ?? value.madeAt) : NONE;
 }
 
-function nameOf({ program }: Resolution, { name, value }: Link): string {
+const isNameless = (name: string | undefined): boolean => /^(?:default|exports|)$/.test(name ?? '');
+
+/** A middleware in a wrapper goes by its own name, and a module's only export by that of its file. */
+function nameOf(
+  { program, language }: Resolution,
+  { name, value }: Link,
+  isWhole: boolean,
+): string {
   const thing = optionsOf(value).find(isThing);
-  return name || (thing?.label ?? '') || program.text(thing?.node ?? NONE) || '(anonymous)';
+  const held = isWhole && !language.hasPythonObjects ? thing?.heldAs : undefined;
+  const names = [name, held, thing?.label, program.text(thing?.node ?? NONE)];
+  const core = names.some(Boolean) ? coreOf(value) : undefined;
+  const file = core && /([^/]+?)(?:\/index)?\.\w+$/.exec(program.moduleOf(core.node).path)?.[1];
+  return names.find((one) => !isNameless(one)) ?? file ?? '(anonymous)';
 }
 
 /** The wrappers and decorators around a handler are the last of its chain. */
@@ -127,7 +138,7 @@ function wrappersOf(r: Resolution, handler: Link, core: Thing | undefined): Stag
   const outer = optionsOf(handler.value).find(isThing);
   const layers = outer && core ? layersOf(outer) : [];
   return layers.slice(0, layers.indexOf(core as Thing)).map((layer) => ({
-    name: nameOf(r, { ...handler, name: undefined, value: layer }),
+    name: nameOf(r, { ...handler, name: undefined, value: layer }, false),
     site: madeAt(layer) === NONE ? handler.site : madeAt(layer),
     made: madeAt(layer),
     functions: layer.is === 'function' && layer.node !== NONE ? [layer.node] : [],

@@ -172,7 +172,7 @@ export class SetUp implements Application, Host {
         !m.frames.has(value.node);
       if (isDue && !value.fields?.has('prototype')) m.apply(value, [], { isPartial: true });
     }
-    if (!callee.library) return m.make('unknown', callee.label);
+    if (!callee.library) return this.routerGivenBy(callee) ?? m.make('unknown', callee.label);
     const result = m.libraries.result(call, callee.library, 0);
     const type = this.typeOf(result);
     if (type === undefined) return result;
@@ -181,6 +181,18 @@ export class SetUp implements Application, Host {
     if (!isParent && isThing(self) && this.held.get(self)?.type === type) return self;
     this.create(type, isParent ? self : result, call);
     return result;
+  }
+
+  /** The router of a module's that a function which was not run to its end gives. */
+  private routerGivenBy({ is, node }: Thing): Value | undefined {
+    const { program, identities } = this.m;
+    return (is === 'function' && node !== NONE ? program.returns(node) : [])
+      .map((at) => program.origin(at))
+      .filter(
+        (at) => at !== NONE && program.owner(program.owner(at)) === NONE && program.isCall(at),
+      )
+      .map((at) => identities.find(at, undefined))
+      .find((value) => isThing(value) && this.held.has(value));
   }
 
   private holdsRouter(value: Value | undefined): boolean {

@@ -3,6 +3,7 @@ import { Reach, type Frame } from '../../evaluate/frame.js';
 import type { Machine } from '../../evaluate/machine.js';
 import type { Fault } from './errors.js';
 import { Way, Ways } from './ways.js';
+import { speaksOfCaller } from './words.js';
 
 /** An answer that does not serve the request, and what has led to it. */
 export interface Refusal {
@@ -34,6 +35,8 @@ export class Answers {
   earlier: number = NONE;
   /** The test behind the latest refusal that a `catch` has taken. */
   swallowed: number = NONE;
+  /** The test after which the link's own function has returned at once. */
+  left: number = NONE;
   /** The latest test that went as it did for what the caller lacks. */
   latest: number = NONE;
   /** Grows with all that a call does for the outcome. */
@@ -41,13 +44,17 @@ export class Answers {
 
   private readonly lacking: Decisions = new Map();
   private readonly undecided: Decisions = new Map();
+  /** Tests of which nothing is known, but that they may be about the caller. */
+  private readonly vague: Decisions = new Map();
   /** The functions of which some return depends on no test of the caller. */
   private readonly free: Set<Frame> = new Set();
 
   constructor(
     private readonly m: Machine,
-    /** The handler's own function. What it is unsure about does not make its route less public. */
+    /** The handler's own function. Only a denial makes what it is unsure about count. */
     readonly core: number,
+    /** It signs callers in, so its denials are of what they have sent. */
+    private readonly isDoorway: boolean,
   ) {
     this.ways = new Ways(m);
   }
@@ -60,6 +67,14 @@ export class Answers {
     if (isKnown) this.latest = test;
   }
 
+  /** A test that rests on nothing known. It matters only where a denial follows at once. */
+  unsure(guard: number, isAfterCaller: boolean): void {
+    const { frame, program } = this.m;
+    const test = program.operand(guard, 0);
+    if (frame && (isAfterCaller || speaksOfCaller(program, test)))
+      this.vague.set(frame, (this.vague.get(frame) ?? new Map<number, number>()).set(guard, test));
+  }
+
   /** The test of what the caller lacks that leads straight to the current node. */
   get directTest(): number {
     return this.deciding(this.lacking, true);
@@ -69,11 +84,11 @@ export class Answers {
   refusal(kind: Refusal['kind']): Refusal {
     const isDirect = kind !== 'denial';
     const mayDoubt = kind !== 'failure' && !this.isInCore();
-    return {
-      kind,
-      test: this.deciding(this.lacking, isDirect),
-      doubt: mayDoubt ? this.deciding(this.undecided, isDirect) : NONE,
-    };
+    let doubt = mayDoubt ? this.deciding(this.undecided, isDirect) : NONE;
+    const test = this.deciding(this.lacking, isDirect);
+    if (test === NONE && doubt === NONE && kind === 'denial' && !this.isDoorway)
+      doubt = this.deciding(this.vague, true);
+    return { kind, test, doubt };
   }
 
   /** The request is turned away. `way` is what that makes of the code that follows, if any does. */
@@ -111,6 +126,11 @@ export class Answers {
   isByLack(frame: Frame, guard: number): boolean {
     const decisions = this.lacking.get(frame);
     return decisions !== undefined && this.testAt(frame, guard, decisions) !== undefined;
+  }
+
+  /** The link's own function returns. */
+  end(): void {
+    if (this.m.reach > Reach.Unlikely && this.left === NONE) this.left = this.directTest;
   }
 
   /** A function returns. */

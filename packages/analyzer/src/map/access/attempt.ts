@@ -94,6 +94,8 @@ export function outcomeOf(
     checked > passed ? check : NONE,
     earlier,
     passed === Reach.Dead ? swallowed : NONE,
+    // However it has answered, the request does not go on.
+    passed === Reach.Dead && link.style.passes === 'next' && !isHandler ? answers.left : NONE,
   );
   if (passed < Reach.Maybe && !hasEnded) {
     const isUnread = isHandler ? evidence !== NONE : request.readsCaller;

@@ -1,7 +1,9 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import { Reach } from '../../evaluate/frame.js';
 import { isOpaque, markOf, type Call, type Thing, type Value } from '../../evaluate/values.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import { ambientFunctions, meaningOf } from './meanings.js';
-import { MAX_PARTS } from './request.js';
+import { MAX_PARTS, type Caller } from './request.js';
 import type { Scene } from './scene.js';
 import { Way } from './ways.js';
 
@@ -18,7 +20,7 @@ export interface Remembered {
   call: Call;
   result: Value;
   latest: number;
-  readsCaller: boolean;
+  hasLooked: boolean;
 }
 
 /** Whether no code could tell the two apart. */
@@ -60,11 +62,21 @@ export function holdsRequest(scene: Scene, value: Value | undefined): boolean {
   return holds(scene, value) === Holds.Request;
 }
 
+/** `if (…) return invalid(problems)`: whether that serves the request says if a later check counts. */
+function isEarlyAnswer({ m }: Scene, site: number): boolean {
+  return m.reach === Reach.Maybe && m.r.uses.of(site).some((at) => m.program.op(at) === Op.Return);
+}
+
 /** Decides how far the calls of one kind of caller are followed, and spares those that were made before. */
 export class Effort {
   private readonly ambient: ReadonlySet<number>;
   /** For each function that did not end, the most steps that it was given. */
-  private readonly heavy: Map<number, number> = new Map();
+  private readonly heavy: Record<Caller, Map<number, number>> = {
+    anonymous: new Map(),
+    member: new Map(),
+  };
+  /** Those of them that had looked at the caller by then. */
+  readonly finders: Set<number> = new Set();
   private readonly calls: Record<string, Map<Thing, Remembered[]>> = {
     anonymous: new Map(),
     member: new Map(),
@@ -74,20 +86,23 @@ export class Effort {
     this.ambient = ambientFunctions(r);
   }
 
-  allowance(scene: Scene, { callee, values, keywords, self }: Call): number {
+  allowance(scene: Scene, { callee, values, keywords, self, isPartial, site }: Call): number {
     const { answers, request } = scene;
     if (answers.ways.current() === Way.Failed && !values.includes(request.exchange)) return 0;
     let held = Math.max(holds(scene, keywords), holds(scene, callee.self ?? self));
     for (const value of values) held = Math.max(held, holds(scene, value));
-    const spent = this.heavy.get(callee.node) ?? 0;
+    // A framework fills in the parameters of a dependency.
+    if (isPartial && values.length === 0) held = Holds.Request;
+    const spent = this.heavy[request.who].get(callee.node) ?? 0;
     if (held === Holds.Request || this.ambient.has(callee.node))
       return spent < CALL_STEPS ? CALL_STEPS : 0;
     if (held === Holds.Part) return spent < CALLER_STEPS ? CALLER_STEPS : 0;
-    return spent > 0 || values.some(isOpaque) ? 0 : SIDE_STEPS;
+    return spent > 0 || (values.some(isOpaque) && !isEarlyAnswer(scene, site)) ? 0 : SIDE_STEPS;
   }
 
-  overran({ callee }: Call, steps: number): void {
-    this.heavy.set(callee.node, steps);
+  overran({ request }: Scene, { callee }: Call, steps: number, hasLooked: boolean): void {
+    this.heavy[request.who].set(callee.node, steps);
+    if (hasLooked) this.finders.add(callee.node);
   }
 
   recall(
@@ -108,7 +123,9 @@ export class Effort {
   remember({ request }: Scene, remembered: Remembered): void {
     const { callee, keywords, isNew, isPartial } = remembered.call;
     const all = this.calls[request.who];
-    if (keywords || isNew || isPartial || callee.epoch !== 0) return;
+    // A closure belongs to the run that has made it.
+    const isClosure = remembered.result.is === 'function' && remembered.result.epoch !== 0;
+    if (keywords || isNew || isPartial || isClosure || callee.epoch !== 0) return;
     all?.set(callee, [remembered, ...(all.get(callee) ?? []).slice(0, MAX_REMEMBERED)]);
   }
 }

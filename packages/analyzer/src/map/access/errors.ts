@@ -1,4 +1,4 @@
-import { isThing, type Thing, type Value } from '../../evaluate/values.js';
+import { isOpaque, isThing, type Thing, type Value } from '../../evaluate/values.js';
 import { Words } from './words.js';
 
 /** A `denial` says in so many words that the caller may not. A `failure` is any other error. */
@@ -21,9 +21,9 @@ function worse(a: Fault | undefined, b: Fault | undefined): Fault | undefined {
 }
 
 /** What the name of a class or a function says. */
-export function faultNamed(name: string, isLibrary: boolean): Fault | undefined {
+export function faultNamed(name: string, isUnread: boolean): Fault | undefined {
   if (Words.denial.test(name)) return 'denial';
-  return isLibrary && Words.failure.test(name) ? 'failure' : undefined;
+  return isUnread && Words.failure.test(name) ? 'failure' : undefined;
 }
 
 function ofFields({ fields }: Thing, depth: number): Fault | undefined {
@@ -52,7 +52,7 @@ export function faultOf(value: Value | undefined, depth: number = 2): Fault | un
   if (value.lookUp || value.is === 'function') return undefined;
   // `return 'No', 401`.
   if (value.items) return faultOf(value.items[1], depth - 1);
-  const named = value.label === '' ? undefined : faultNamed(value.label, value.is === 'library');
+  const named = value.label === '' ? undefined : faultNamed(value.label, isOpaque(value));
   if (value.is === 'object') return worse(named, ofFields(value, depth));
   const made = value.library?.call;
   return made

@@ -25,7 +25,7 @@ export class Exits {
     if (answers.core !== NONE || (first && !added && this.isError(first)))
       answers.refuse(this.refusalIn(first) ?? answers.refusal('failure'));
     else answers.pass();
-    return unknown();
+    return answers.core === NONE ? unknown() : request.exchange;
   }
 
   called(): void {
@@ -47,13 +47,17 @@ export class Exits {
     } else {
       for (const one of optionsOf(value)) this.answer(one, frame);
     }
+    if (this.scene.layers.some(({ node }) => node === frame.fn)) answers.end();
     answers.leave(frame);
   }
 
   thrown(value: Value, isCaught: boolean): number {
-    const { answers, made } = this.scene;
-    // Remix throws its redirects.
-    if (isThing(value) && made.get(value) === 'success') return (answers.pass(), NONE);
+    const { m, answers, made } = this.scene;
+    // Remix throws its redirects. One that a helper may throw is not what the route is for.
+    if (isThing(value) && made.get(value) === 'success') {
+      if (m.reach === Reach.Sure || m.frame?.fn === answers.core) answers.pass();
+      return NONE;
+    }
     const refusal = this.refusalIn(value) ?? answers.refusal('failure');
     if (!isCaught) answers.refuse(refusal, Way.Open);
     else if (refusal.test !== NONE) {

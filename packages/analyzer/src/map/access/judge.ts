@@ -90,7 +90,10 @@ export class Judge {
     request.hasGuest = /^(?:Django|Rest|Fastapi)/.test(entry.framework);
     let outcome = PASSES;
     for (const link of [...entry.chain, entry.handler]) {
+      const before = link.isUnlikely && link.isDoubtful ? new Map(request.written) : undefined;
       const own = this.recall(link, entry, request);
+      // What is off by default signs nobody in.
+      if (before) request.written = before;
       if (own.is === 'refuses' && !link.isDoubtful) return own;
       if (outcome.is !== 'passes') continue;
       if (own.is !== 'passes') outcome = { is: 'unread', node: own.node };

@@ -87,7 +87,7 @@ export function passesCheck(
   if (meaning === undefined && mayGuard(check, check === scene.link.value ? scene.link.name : ''))
     scene.unread = site;
   if (meaning !== 'user' && meaning !== 'role') return true;
-  request.readsCaller = true;
+  request.look();
   if (request.who === 'member' && meaning === 'user') return true;
   scene.declared ??= { level: meaning, site };
   answers.latest = site;

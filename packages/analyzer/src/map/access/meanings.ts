@@ -25,6 +25,14 @@ export function meaningOf(m: Machine, value: Value | undefined): Meaning | undef
   return undefined;
 }
 
+/** `LocalProxy(get_user)`, which stands for the user of whichever request is running. */
+export function isProxyOfUser({ program }: Machine, { library }: Thing): boolean {
+  const getter = library?.name === 'LocalProxy' ? library.call?.values[0] : undefined;
+  if (getter?.is !== 'function') return false;
+  const names = [getter.label, ...program.returns(getter.node).map((at) => program.spelling(at))];
+  return names.some((name) => /user$/i.test(name));
+}
+
 /** Whether a middleware that cannot be read looks like one that turns callers away. */
 export function mayGuard(thing: Thing, name: string = ''): boolean {
   const names = [name, thing.label];
@@ -57,12 +65,17 @@ export function ambientFunctions(r: Resolution): Set<number> {
   const { program, pointsTo, api } = r;
   const knows = (node: number): boolean =>
     pointsTo.tokens(node).some((token) => token < 0 && api.node(token).access !== undefined);
+  // The call graph loses a function in a wrapper such as `cache`.
+  const asks = (node: number): boolean =>
+    program.op(node) === Op.Call &&
+    program.arity(node) === 2 &&
+    Words.asksCaller.test(program.spelling(node));
   const users = program
     .nodes(Op.Member, Op.Call)
     .filter(
       (node) =>
         program.owner(program.owner(node)) !== NONE &&
-        (knows(node) || knows(program.operand(node, 0))),
+        (knows(node) || knows(program.operand(node, 0)) || asks(node)),
     );
   return withCallers(
     r,

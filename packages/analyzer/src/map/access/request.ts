@@ -26,7 +26,7 @@ export type Target = (name: string) => Value | undefined;
 const OF_ROUTE =
   /^(?:path|path_info|full_path|pathname|url|originalUrl|routerPath|routeOptions|route|baseUrl|endpoint|blueprint|getHandler|getClass)$/;
 const GETTERS =
-  /^(?:get|getAll|pop|has|header|get_header|get_cookie|get_secure_cookie|get_signed_cookie|getlist)$/;
+  /^(?:get|getAll|pop|has|hasOwnProperty|header|get_header|get_cookie|get_secure_cookie|get_signed_cookie|getlist)$/;
 const SAME_EXCHANGE = /^(?:switchTo\w+|get(?:Request|Response|Context|Client)|clone)$/;
 /** Of a list or an object, the most that are looked at. */
 export const MAX_PARTS = 16;
@@ -64,6 +64,8 @@ export class Request {
   readonly reads: Set<string> = new Set();
   readsRoute: boolean = false;
   readsCaller: boolean = false;
+  /** Grows each time that the caller is asked for. */
+  looks: number = 0;
   /** Grows with each use of something that differs between routes. */
   uses: number = 0;
 
@@ -78,9 +80,15 @@ export class Request {
     return value === this.exchange || (value !== undefined && value === this.view);
   }
 
+  /** Code has asked who the caller is. */
+  look(): void {
+    this.readsCaller = true;
+    this.looks++;
+  }
+
   /** A value that comes of knowing who the caller is, or of holding a key. */
   ofCaller(mark: 'caller' | 'credential', label: string = ''): Value {
-    this.readsCaller = true;
+    this.look();
     if (this.who === 'anonymous') return scalar(null, mark);
     const known = new Thing('unknown', NO_EPOCH, label);
     known.mark = mark;
@@ -92,12 +100,12 @@ export class Request {
   }
 
   identity(): Value {
-    this.readsCaller = true;
+    this.look();
     return this.who === 'anonymous' ? this.guest : this.caller;
   }
 
   lackingRight(): Value {
-    this.readsCaller = true;
+    this.look();
     return scalar(null, this.who === 'member' ? 'privilege' : 'caller');
   }
 
@@ -181,7 +189,7 @@ export class Request {
     const options = optionsOf(value);
     // The record that the request names is not that of whoever sends it.
     if (markOf(value) === 'input') return value;
-    this.readsCaller = true;
+    this.look();
     const isUnread = options.some(
       (one) => isOpaque(one) && one.mark !== 'caller' && one.mark !== 'credential',
     );

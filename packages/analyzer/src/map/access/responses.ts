@@ -69,7 +69,7 @@ export function sent(scene: Scene, call: Call): Value | undefined {
   ) {
     const fault = faultOfCall(call);
     if (fault) answers.refuse(answers.refusal(fault));
-    else sendBody(scene);
+    else if (values.length > 0 || answers.ways.current() !== Way.Failed) sendBody(scene);
   } else {
     return undefined;
   }

@@ -3,6 +3,7 @@ import { Reach, type Frame } from '../../evaluate/frame.js';
 import type { Host, Machine } from '../../evaluate/machine.js';
 import { truthOf } from '../../evaluate/operators.js';
 import {
+  NEVER,
   either,
   isLacking,
   isThing,
@@ -25,7 +26,7 @@ import { holdsRequest, type Effort } from './effort.js';
 import { faultOf } from './errors.js';
 import { Exits } from './exits.js';
 import { runCheck, runInheritedGuard, runMiddleware } from './library-checks.js';
-import { meaningAmong, type Meaning } from './meanings.js';
+import { isProxyOfUser, meaningAmong, type Meaning } from './meanings.js';
 import { byDeclaration, byName, reflected } from './parameters.js';
 import type { Request } from './request.js';
 import { SENDS, respond, sendBody, sent, sentByHelper } from './responses.js';
@@ -46,7 +47,7 @@ export class Trial implements Host, Scene {
   private isServed: boolean = false;
   readonly layers: readonly Thing[];
   /** For each call that is running: how much had happened before it. */
-  private readonly starts: Map<Call, { events: number; latest: number }> = new Map();
+  private readonly starts: Map<Call, { events: number; latest: number; looks: number }> = new Map();
 
   constructor(
     readonly m: Machine,
@@ -58,7 +59,8 @@ export class Trial implements Host, Scene {
     value: Thing,
   ) {
     this.layers = layersOf(value);
-    this.answers = new Answers(m, link === entry.handler ? (coreOf(value)?.node ?? NONE) : NONE);
+    const core = link === entry.handler ? (coreOf(value)?.node ?? NONE) : NONE;
+    this.answers = new Answers(m, core, core !== NONE && Words.doorway.test(entry.path.text));
   }
 
   allowance(call: Call): number {
@@ -73,12 +75,17 @@ export class Trial implements Host, Scene {
     )
       return Infinity;
     const steps = this.effort.allowance(this, call);
-    if (steps > 0) this.starts.set(call, { events: this.events, latest: answers.latest });
+    if (steps > 0)
+      this.starts.set(call, {
+        events: this.events,
+        latest: answers.latest,
+        looks: this.request.looks,
+      });
     return steps;
   }
 
   overran(call: Call, steps: number): void {
-    this.effort.overran(call, steps);
+    this.effort.overran(this, call, steps, this.hasLooked(call));
   }
 
   call(call: Call): Value | undefined {
@@ -87,7 +94,9 @@ export class Trial implements Host, Scene {
     // Nothing that follows can change the outcome.
     if (answers.passed >= (this.isServed ? Reach.Maybe : Reach.Sure)) m.stop();
     this.exits.called();
-    if (Words.signsIn.test(callee.label)) request.write('user', unknown('input'));
+    // Middleware for all routes may sign a caller in too, but not whom the request names.
+    if (this.link.site === this.entry.handler.site && Words.signsIn.test(callee.label))
+      request.write('user', unknown('input'));
     if (callee.is === 'function')
       return values.includes(request.exchange) ? sentByHelper(this, call) : this.recalled(call);
     if (callee.library?.call || callee.wraps) return runMiddleware(this, call);
@@ -101,12 +110,17 @@ export class Trial implements Host, Scene {
   }
 
   member(base: Thing, name: string): Value | undefined {
-    const value = this.valueFor(this.meaningOfValue(base));
+    const value = this.valueFor(
+      isProxyOfUser(this.m, base) ? 'identity' : this.meaningOfValue(base),
+    );
     return value && this.m.member(value, name);
   }
 
   skipped(call: Call): Value {
-    return unreadCall(this, call);
+    const result = unreadCall(this, call);
+    const isFinder = call.callee.is === 'function' && this.effort.finders.has(call.callee.node);
+    if (!isFinder || result.is !== 'unknown' || result.mark || result === NEVER) return result;
+    return this.request.who === 'member' ? this.request.ofCaller('credential') : unknown('verdict');
   }
 
   returned(call: Call, frame: Frame, given: Value | undefined): Value | undefined {
@@ -114,13 +128,18 @@ export class Trial implements Host, Scene {
     answers.ways.resume(frame);
     if (given === undefined) return given;
     let result = answers.isDecided(frame) ? this.asLacked(given, call) : given;
-    const mark = truthOf(this.m, result) === undefined ? markOfCall(this, call) : undefined;
+    const isOpen = truthOf(this.m, result) === undefined;
+    const mark = !isOpen
+      ? undefined
+      : this.hasLooked(call) && request.who === 'member'
+        ? 'caller'
+        : markOfCall(this, call);
     if (mark === 'caller' || mark === 'credential' || mark === 'verdict')
       result = asRight(this, call) ?? result;
     const start = this.starts.get(call);
     if (start?.events === this.events && !(isThing(result) && this.made.has(result))) {
       const latest = start.latest === answers.latest ? NONE : answers.latest;
-      this.effort.remember(this, { call, result, latest, readsCaller: request.readsCaller });
+      this.effort.remember(this, { call, result, latest, hasLooked: this.hasLooked(call) });
     }
     return result;
   }
@@ -163,6 +182,8 @@ export class Trial implements Host, Scene {
 
   branched(guard: number, test: Value, reach: number): void {
     const mark = markOf(test);
+    if ((mark === undefined || mark === 'verdict') && reach === Reach.Maybe)
+      this.answers.unsure(guard, this.request.readsCaller);
     if (mark === undefined) return;
     const isLacked =
       mark === 'privilege' ||
@@ -195,11 +216,16 @@ export class Trial implements Host, Scene {
     return this.answers.events + this.request.uses + this.unread;
   }
 
+  /** Whether a call that was run has asked who the caller is. */
+  private hasLooked(call: Call): boolean {
+    return (this.starts.get(call)?.looks ?? Infinity) < this.request.looks;
+  }
+
   private recalled(call: Call): Value | undefined {
     const known = this.m.frame && this.effort.recall(this, call);
     if (!known) return undefined;
     if (known.latest !== NONE) this.answers.latest = known.latest;
-    this.request.readsCaller ||= known.readsCaller;
+    if (known.hasLooked) this.request.look();
     return known.result;
   }
 
@@ -235,11 +261,19 @@ export class Trial implements Host, Scene {
       values.length === 1
     )
       return request.exchange;
-    if (values[0] === request.exchange && library) {
-      if (/^get\w*(?:Cookie|Header)$/.test(label) && values.length > 1)
-        return request.credential(values.findLast(stringOf) ?? values[1]);
-      if (/^(?:send(?:Redirect|Error)|setResponseStatus)$/.test(label)) return sent(this, call);
-    }
+    if (
+      library &&
+      /^get\w*(?:Cookie|Header)$/.test(label) &&
+      values.length > 1 &&
+      holdsRequest(this, values[0])
+    )
+      return request.credential(values.findLast(stringOf) ?? values[1]);
+    if (
+      library &&
+      values[0] === request.exchange &&
+      /^(?:send(?:Redirect|Error)|setResponseStatus)$/.test(label)
+    )
+      return sent(this, call);
     const meaning = library && meaningAmong(m.libraries.called(call));
     if (meaning === 'caller')
       return values.some(({ is }) => is === 'function')

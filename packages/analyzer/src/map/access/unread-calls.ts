@@ -3,6 +3,7 @@ import { Reach } from '../../evaluate/frame.js';
 import { holdsSettings, setting } from '../../evaluate/settings.js';
 import {
   NULL,
+  asksNothing,
   flatten,
   heavier,
   isLacking,
@@ -43,14 +44,12 @@ export function asRight({ m, request }: Scene, { values, site }: Call): Value | 
   const { program } = m;
   let at = program.origin(program.operand(site, 0));
   const own = program.spelling(at);
-  if (!Words.question.test(own)) return undefined;
+  if (!Words.question.test(own) || Words.owner.test(own)) return undefined;
   const names = [own];
   while (program.op(at) === Op.Member && names.length < 3)
     names.push(program.spelling((at = program.origin(program.operand(at, 0)))));
   const asked = flatten(m.list(values));
-  // `hasPermission(0)` asks for nothing.
-  if (values.length > 0 && values[0]?.is === 'scalar' && !values[0].value && !values[0].mark)
-    return scalar(true);
+  if (asksNothing(values[0])) return scalar(true);
   const isHigh = Words.highRight.test(
     [...names, ...asked.flatMap((one) => stringOf(one) ?? [])].join(' '),
   );
@@ -59,19 +58,30 @@ export function asRight({ m, request }: Scene, { values, site }: Call): Value | 
     : undefined;
 }
 
+/** `findFirst({ where: { id, role: 'admin' } })` or `filter(user=user, is_staff=True)`. */
+function filtersByRight({ callee, values: [first], keywords }: Call): boolean {
+  if (!/^(?:find(?:One|First|Unique)\w*|filter(?:_by)?|exists|count)$/.test(callee.label))
+    return false;
+  const filter = first?.is === 'object' ? (first.fields?.get('where') ?? first) : keywords;
+  return [...((isThing(filter) && filter.fields) || [])].some(
+    ([name, value]) => Words.privilege.test(name) && markWithin(value) === undefined,
+  );
+}
+
 /** The result of a call that is not run, from what it is given. */
 function resultOf(scene: Scene, call: Call, mark: Mark | undefined): Value {
   const { m, request } = scene;
   const { callee, values, self } = call;
   const { library, label } = callee;
   if (library && values.includes(request.exchange) && Words.privilege.test(label)) {
-    const asksNothing = values.some(
-      (one) => isThing(one) && one.items?.length === 0 && !one.isPartial,
-    );
-    return asksNothing ? scalar(true) : request.lackingRight();
+    return values.some((one) => isThing(one) && asksNothing(one))
+      ? scalar(true)
+      : request.lackingRight();
   }
-  if (mark === 'credential' || (mark === 'caller' && request.who === 'member'))
+  if (mark === 'credential' || (mark === 'caller' && request.who === 'member')) {
+    if (request.who === 'member' && filtersByRight(call)) return request.lackingRight();
     return asRight(scene, call) ?? request.ofCaller(mark);
+  }
   if (mark === 'caller' || mark === 'verdict') return asRight(scene, call) ?? unknown('verdict');
   if (mark === 'privilege' && markAmong([...flatten(m.list(values)), self]) === mark)
     return scalar(null, mark);
@@ -138,7 +148,7 @@ export function unreadCall(scene: Scene, call: Call): Value {
   }
   // A helper that was too long to follow, and is given the request.
   if (callee.is === 'function' && values.includes(request.exchange) && m.reach > Reach.Unlikely) {
-    const fault = faultAmong(values) ?? faultNamed(label, false);
+    const fault = faultAmong(values) ?? faultNamed(label, true);
     if (fault) answers.refuse(answers.refusal(fault));
     else if (
       Words.mayGuard.test(label) &&

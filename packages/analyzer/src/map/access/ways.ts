@@ -34,7 +34,8 @@ export class Ways {
         other !== guard &&
         other !== NONE &&
         program.operand(other, 0) === program.operand(guard, 0);
-      if (!frame.isCertain(guard) && ![...ways.keys()].some(isSibling)) return;
+      if (!frame.isCertain(guard) && !frame.isTrying(guard) && ![...ways.keys()].some(isSibling))
+        return;
     }
   }
 

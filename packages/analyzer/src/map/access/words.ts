@@ -1,3 +1,6 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Program } from '../../program/program.js';
+
 /**
  * What frameworks, and the people who use them, call the parts of a request. These only say which
  * values a tried request lacks: a route is guarded when its code then refuses the request.
@@ -24,6 +27,8 @@ export const Words = {
   privilege:
     /admin|role|perm(?!a)|privileg|scope|staff|super_?user|moderator|global_?mod|abilit|capabilit|entitle/i,
   highRight: /admin|super_?user|staff|moderat|global_?mod|\bmanage\b/i,
+  /** A plain caller passes such a question for what is its own. */
+  owner: /or_?(?:own|self|author)|(?:owner|self|author)_?or/i,
   question:
     /^_?(?:can|has|is|check|enforce|may|user_?(?:can|has))|^_?get\w*(?:roles|permissions|scopes|privileges)$/i,
   /** A call that throws unless it is given something valid. */
@@ -36,6 +41,9 @@ export const Words = {
   noGuard: /[cx]srf|csurf|throttl|limit|exception|error|logger|serializ/i,
   /** A library's function that looks in the request for who sends it. */
   findsCaller: /^(?:get|use|validate|serverSupabase)_?\w*(?:session|user|auth|token|claims)$/i,
+  /** A call without arguments that may well ask who calls, and so is worth following. */
+  asksCaller:
+    /^(?:auth|(?:get|require|ensure|assert|check|verify|current)\w*(?:user(?:_?id)?|session|auth|admin|viewer))$/i,
   /** A call that gives what its callback gives. */
   encloses: /^(?:run\w*|\$?transaction|tx|with\w+|start\w*Span|span|trace\w*|exclusive)$/,
   /** A call that keeps its callback for later. */
@@ -51,3 +59,15 @@ export const Words = {
   /** A path at which callers come and go. */
   doorway: /(?:log|sign)[_-]?(?:in|on|out|up)|callback|register|\bsso\b|\boauth/i,
 } as const;
+
+const OF_CALLER = /user(?!.?agent)|auth|session|log(?:ged)?.?in|admin|role|permi|access|allowed/i;
+
+/** Whether the names in a test say that it is about who calls. */
+export function speaksOfCaller(program: Program, test: number, depth: number = 4): boolean {
+  const op = program.op(test);
+  if (op === Op.Read) return OF_CALLER.test(program.text(test));
+  if (depth === 0 || (op !== Op.Member && op !== Op.Call && op !== Op.Operator)) return false;
+  if (op === Op.Member && OF_CALLER.test(program.text(test))) return true;
+  const parts = program.operands(test).slice(0, op === Op.Operator ? 2 : 1);
+  return parts.some((at) => speaksOfCaller(program, at, depth - 1));
+}

@@ -35,38 +35,45 @@ export class DjangoSettings {
   }
 
   middleware(near: number): Link[] {
+    const { value, node: site = near } = this.read('MIDDLEWARE', near) ?? {};
+    return flatten(value).flatMap((dotted) =>
+      this.linksOf(dotted, near, site).map((link) => ({
+        ...link,
+        isUnlikely: dotted.mark === 'setting',
+      })),
+    );
+  }
+
+  private linksOf(dotted: Value, near: number, site: number): Link[] {
     const { app } = this;
     const { m, next } = app;
-    const { value, node: site = near } = this.read('MIDDLEWARE', near) ?? {};
-    return flatten(value).flatMap((dotted): Link[] => {
-      const maker = valueNamed(m, textOf(dotted), near);
-      const name = textOf(dotted).split('.').at(-1);
-      if (!isThing(maker) || maker.is !== 'function')
-        return [
-          { value: maker, style: Styles.wrapper, site, name, skips: this.exceptions(maker, near) },
-        ];
-      const made = m.apply(maker, [next], { site });
-      if (!isClass(maker) || !isThing(made))
-        return [{ value: made, style: Styles.wrapper, site, name }];
-      made.set('get_response', next);
-      const inherited = lineOf(maker).find(
-        ({ label, library }) => library && label === 'LoginRequiredMiddleware',
-      );
-      if (inherited) return [declaredCheck('unknown', name ?? '', site)];
-      return ['__call__', 'process_request', 'process_view'].flatMap((method): Link[] => {
-        const own = ownMember(app, maker, method);
-        return own
-          ? [
-              {
-                value: own,
-                self: made,
-                style: method === '__call__' ? Styles.wrapper : Styles.before,
-                site,
-                name,
-              },
-            ]
-          : [];
-      });
+    const maker = valueNamed(m, textOf(dotted), near);
+    const name = textOf(dotted).split('.').at(-1);
+    if (!isThing(maker) || maker.is !== 'function')
+      return [
+        { value: maker, style: Styles.wrapper, site, name, skips: this.exceptions(maker, near) },
+      ];
+    const made = m.apply(maker, [next], { site });
+    if (!isClass(maker) || !isThing(made))
+      return [{ value: made, style: Styles.wrapper, site, name }];
+    made.set('get_response', next);
+    const inherited = lineOf(maker).find(
+      ({ label, library }) => library && label === 'LoginRequiredMiddleware',
+    );
+    if (inherited) return [declaredCheck('unknown', name ?? '', site)];
+    return ['__call__', 'process_request', 'process_view'].flatMap((method): Link[] => {
+      const own = ownMember(app, maker, method);
+      return own
+        ? [
+            {
+              value: own,
+              self: made,
+              style: method === '__call__' ? Styles.wrapper : Styles.before,
+              site,
+              name,
+            },
+          ]
+        : [];
     });
   }
 

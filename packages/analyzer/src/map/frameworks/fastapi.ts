@@ -1,6 +1,16 @@
+import { Op } from '@bug-hunter/code-index/internal';
 import { NULL, flatten, given, isThing, lineOf, option, textOf } from '../../evaluate/values.js';
 import type { Call, Thing, Value } from '../../evaluate/values.js';
-import { VERBS, decorator, each, isClass, methodsOf, ownMember } from '../framework.js';
+import {
+  VERBS,
+  coreOf,
+  decorator,
+  each,
+  isClass,
+  methodsOf,
+  ownMember,
+  ownMembers,
+} from '../framework.js';
 import type { Application, Framework, Method } from '../framework.js';
 import { declaredCheck, links } from '../links.js';
 import { Styles, type Link, type Router } from '../router.js';
@@ -37,12 +47,33 @@ export function fastapi(app: Application): Framework {
     return { ...check, skips: ({ isExempt = false }) => isExempt && !isOwn };
   }
 
+  /** By handler. A method's class is not whole until its module has run. */
+  const chains: [handler: Value, chain: Link[]][] = [];
+
+  /** In a class-based view, the fields of a method's class are dependencies of its route. */
+  function ofClass(handler: Value): Link[] {
+    const { program, r, identities } = m;
+    const fn = coreOf(handler)?.node;
+    const define = (fn === undefined ? [] : r.uses.of(fn)).find(
+      (at) => program.op(at) === Op.Define,
+    );
+    const holder =
+      define === undefined ? undefined : identities.find(program.operand(define, 0), undefined);
+    const type = holder?.is === 'object' ? holder.fields?.get('constructor') : undefined;
+    return [...(isClass(type) ? ownMembers(app, type).values() : [])].flatMap((field): Link[] => {
+      const value = dependencyOf(field);
+      return value && isThing(field) ? [{ value, style: Styles.declared, site: field.node }] : [];
+    });
+  }
+
   function add(router: Router, call: Call, value: Value, site: number, methods: string[]): void {
     const path = textOf(given(call, 0, 'path'));
+    const chain = dependencies(call);
+    chains.push([value, chain]);
     const own = {
       kind: methods.length === 0 ? 'socket' : 'http',
       methods,
-      chain: dependencies(call),
+      chain,
       handler: { value, style: Styles.declared, site },
     } as const;
     // Starlette hands its endpoints the request, whatever they declare.
@@ -159,6 +190,9 @@ export function fastapi(app: Application): Framework {
         add_middleware: (router, call) =>
           void router.hooks.unshift(...middleware(call.values[0], call)),
       },
+    },
+    finish() {
+      for (const [handler, chain] of chains) chain.push(...ofClass(handler));
     },
     packages: /^(?:starlette|fastapi)$/,
     seeds: /^(?:Route|Mount|WebSocketRoute)$/,

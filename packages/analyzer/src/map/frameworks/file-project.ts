@@ -72,6 +72,10 @@ export class FileProject {
     const own = this.links(module, name);
     const handler = own.pop();
     if (!handler) return;
+    // `handle(app)` hands the request to a router, whose routes are listed themselves.
+    const adapter = isThing(handler.value) ? handler.value.library?.call : undefined;
+    if (adapter?.values.some((value) => this.app.routerOf(value))) return;
+    if (adapter) handler.site = adapter.site;
     const methods = route.methods ?? this.testedMethods(handler.value);
     this.router.add({
       kind: 'http',

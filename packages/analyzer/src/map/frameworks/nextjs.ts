@@ -34,6 +34,8 @@ export function nextjs(project: FileProject): void {
   if (!isNext) return;
   const layouts = project.files(/^(?:src\/)?app\/((?:.*\/)?)layout$/);
   for (const [module, [path = '']] of project.files(/^(?:src\/)?app\/((?:.*\/)?)page$/)) {
+    // A slot and an intercepting route draw a part of some other page.
+    if (/(?:^|\/)(?:[@_]|\(\.)/.test(path)) continue;
     const chain = project.above(layouts, path, 'default');
     project.add(module, 'default', {
       path: bracketed(path),

@@ -52,7 +52,7 @@ export function remix(project: FileProject): void {
   for (const [module, [file = '']] of project.files(/(?:^|\/)(?:app|src)\/(.+)$/)) {
     const path =
       declared.get(file) ??
-      (file.startsWith('routes/') && !file.includes('/+')
+      (file.startsWith('routes/') && !/\/\+|\.(?:server|client)$/.test(file)
         ? dotted(file.slice('routes'.length))
         : undefined);
     if (path === undefined) continue;

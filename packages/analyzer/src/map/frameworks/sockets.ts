@@ -1,4 +1,4 @@
-import { stringOf, textOf, type Value } from '../../evaluate/values.js';
+import { scalar, stringOf, textOf, type Value } from '../../evaluate/values.js';
 import { each, type Application, type Framework, type Method } from '../framework.js';
 import { links } from '../links.js';
 import { Styles, type Router } from '../router.js';
@@ -53,7 +53,11 @@ export function sockets(app: Application): Framework {
           return holder;
         },
       },
-      IoSocket: { use, ...each('on once', () => listen) },
+      IoSocket: {
+        use,
+        ...each('on once', () => listen),
+        onAny: (router, call) => listen(router, { ...call, values: [scalar('*'), ...call.values] }),
+      },
       // Its upgrade may be checked by the HTTP server, so it is no root.
       WsServer: { on: accept('WsSocket') },
       WsSocket: each('on once addEventListener', () => listen),

@@ -52,6 +52,8 @@ const django = rows(
   access(
     'open',
     `${PERMISSIONS}.{AllowAny,BasePermission}`,
+    // The map reads the classes that this names.
+    '[rest_framework].decorators.{permission_classes,authentication_classes}',
     `${AUTH}.decorators.login_not_required`,
     '[login_required].login_not_required',
     `${AUTH}.middleware.{AuthenticationMiddleware,RemoteUserMiddleware}`,

@@ -5,6 +5,11 @@ import { CHANNELS } from '../taint/channels.js';
 import type { Path } from '../taint/paths.js';
 import type { NamedInput } from './inputs.js';
 
+/** An input, with the node at which it enters. */
+export interface Sent extends NamedInput {
+  start: number;
+}
+
 /** "The part `path` of `node` may hold input." */
 export interface Holding {
   readonly node: number;
@@ -12,7 +17,9 @@ export interface Holding {
   /** The holding of a parameter that this one follows from. Without one, it holds for any caller. */
   scope: Scope | undefined;
   /** The first input that was found to come here. */
-  readonly input: NamedInput;
+  readonly input: Sent;
+  /** It has left its scope through a callback, and so lost track of who passed it in. */
+  isStray: boolean;
   readonly next: Holding[];
   /** The fields of a record of inputs that are read off it. */
   reads: NamedInput[] | undefined;
@@ -29,6 +36,8 @@ export interface Scope {
   readonly callers: { from: Holding; site: number; constructs: boolean }[];
   /** The parts of its result, or of a `parameter`, in which the input leaves it. */
   readonly exits: { path: Path; parameter: number | undefined }[];
+  /** It stands for several parts, so an exit may be another caller's. */
+  isMerged: boolean;
 }
 
 const NAMES = Object.keys(CHANNELS) as Channel[];
@@ -48,19 +57,34 @@ export function isInput(path: Path): boolean {
   return path.length === 0 || path.head <= FIRST_RECORD || path.head === Step.Lost;
 }
 
+/**
+ * The same place, where it is only a guess that the input lies there. Such a path ends as one that
+ * was cut. It still leads to gaps, but names no input and feeds no dangerous call.
+ */
+export function guessed(path: Path): Path {
+  if (path.isCut) return path;
+  return isInput(path) ? path.none.prepend(Step.Lost) : guessed(path.tail).prepend(path.head);
+}
+
+/** The path at which a value is input itself, when it is made from the input at `path`. */
+export function whole(path: Path): Path {
+  return path.isCut ? guessed(path.none) : path.none;
+}
+
 /** Where the input lies in what one step leads to, if there is any. */
 export function inside(path: Path, step: number): Path | undefined {
-  if (isInput(path)) return step === Step.Result ? undefined : path.none;
+  if (isInput(path)) return step === Step.Result ? undefined : whole(path);
   if (path.head === step) return path.tail;
   if (step === Step.Result || path.head === Step.Result) return undefined;
-  if (step === Step.Deep) return path.none;
+  if (step === Step.Deep) return whole(path);
   if (step === Step.Key || path.head === Step.Key) return undefined;
-  return step === Step.Element || path.head === Step.Element ? path.tail : undefined;
+  if (step === Step.Element) return path.tail;
+  return path.head === Step.Element ? guessed(path.tail) : undefined;
 }
 
 /** The path in a list of such values. A list of inputs counts as input, or lists would nest forever. */
 export function listed(path: Path): Path {
-  return path.length === 0 || path.head === Step.Element ? path : path.prepend(Step.Element);
+  return path === whole(path) || path.head === Step.Element ? path : path.prepend(Step.Element);
 }
 
 export function follow(path: Path | undefined, steps: readonly number[]): Path | undefined {

@@ -29,6 +29,12 @@ export interface Reached {
   input: EntryPoint['input'];
 }
 
+/** Input in an entry point's own functions. It has no `input` where it is not sure to be its own. */
+interface First {
+  holding: Holding;
+  input: NamedInput | undefined;
+}
+
 /** Follows input forwards, to say what each entry point reaches and where input is lost. */
 export class Reach {
   readonly spread: Spread;
@@ -72,7 +78,8 @@ export class Reach {
     for (const holding of this.spread.all) {
       for (const sink of byValue.get(holding.node)) {
         const path = follow(holding.path, sink.steps);
-        if (path && (isInput(path) || path.head === Step.Element)) this.sinksAt.add(holding, sink);
+        if (path && !path.isCut && (isInput(path) || path.head === Step.Element))
+          this.sinksAt.add(holding, sink);
       }
     }
     const blind = new BlindCalls(r, known.parses, this.routes);
@@ -97,14 +104,12 @@ export class Reach {
       for (const fn of functions) if (all.has(fn)) found.push(...all.get(fn));
       return found;
     };
-    const first = [
-      ...within(this.spread.starts),
-      ...this.spread.scopes.get(handler).map(({ entry }) => entry),
-    ];
+    const brought = this.firstOf(entrance, functions);
+    const first = brought.map(({ holding }) => holding);
     const inputs: NamedInput[] = [
       ...path.placeholders.map(({ name }) => ({ channel: 'params' as const, name })),
       ...within(this.startsIn).map(({ input }) => input),
-      ...first.map(({ input }) => input),
+      ...brought.flatMap(({ input }) => input ?? []),
     ];
     const spots = new Set(within(this.spotsIn));
     const fed = new Set<Sink>();
@@ -136,6 +141,25 @@ export class Reach {
     };
   }
 
+  /** Where input first shows in the functions of an entry point, and what has brought it there. */
+  private firstOf(entrance: Entrance, functions: ReadonlySet<number>): First[] {
+    const { spread } = this;
+    const { entrances } = this.r;
+    const first: First[] = [];
+    const add = (holding: Holding, from: Holding | undefined): void =>
+      void first.push({ holding, input: from?.path.isCut ? undefined : from?.input });
+    for (const { entry } of spread.scopes.get(entrance.handler)) add(entry, entry);
+    for (const fn of functions) {
+      for (const holding of spread.starts.get(fn)) add(holding, holding);
+      for (const { holding, from, site } of spread.moved.get(fn)) {
+        const writers = entrances.reaching(site);
+        if (writers.size > 0 && !writers.has(entrance)) continue;
+        add(holding, entrances.reaching(from.input.start).has(entrance) ? from : undefined);
+      }
+    }
+    return first;
+  }
+
   /** The holdings that follow from `first` while one request is handled, and those just past it. */
   private walk(
     first: readonly Holding[],
@@ -143,7 +167,7 @@ export class Reach {
   ): { found: Holding[]; beyond: Holding[] } {
     const { visits } = this;
     const visit = ++this.walks;
-    const found = [...first];
+    const found = [...new Set(first)];
     const beyond: Holding[] = [];
     for (const { id } of first) visits[id] = visit;
     for (const { next } of found) {

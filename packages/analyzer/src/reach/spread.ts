@@ -9,19 +9,31 @@ import { suppliedTo } from '../validation/decorated.js';
 import type { Parses } from '../validation/parses.js';
 import {
   follow,
+  guessed,
   inside,
   isInput,
   listed,
   recordAt,
   recordStep,
+  whole,
   type Holding,
   type Scope,
+  type Sent,
 } from './holdings.js';
-import type { NamedInput, Start } from './inputs.js';
+import type { Start } from './inputs.js';
 import type { SharedFields } from './shared-fields.js';
+
+/** A read of a field of the request, and a write that has put `from` there. */
+interface Moved {
+  holding: Holding;
+  from: Holding;
+  site: number;
+}
 
 /** Past this, further parts of a value count as all of it, which loses no input. */
 const MAX_PARTS = 24;
+/** The same for the parts that are only guessed to hold input. */
+const MAX_GUESSES = 2;
 /** A function of more nodes is crossed just once for all but the first parts of a parameter. */
 const SMALL_FUNCTION = 120;
 const FIRST_PARTS = 2;
@@ -37,8 +49,10 @@ const LEAST_BUDGET = 200_000;
  */
 export class Spread {
   readonly all: Holding[] = [];
-  /** The holdings at which input first shows in a function: sources, and what middleware has moved. */
+  /** By function: the holdings of its sources. */
   readonly starts: MultiMap<number, Holding> = new MultiMap();
+  /** By function: its reads of what middleware has left on the request. */
+  readonly moved: MultiMap<number, Moved> = new MultiMap();
   /** By function. */
   readonly scopes: MultiMap<number, Scope> = new MultiMap();
   /** By call: the holdings among its arguments, and its receiver where that is input itself. */
@@ -50,7 +64,10 @@ export class Spread {
   private readonly free: MultiMap<number, Holding> = new MultiMap();
   private readonly flows: MultiMap<number, Edge> = new MultiMap();
   private readonly used: Map<number, readonly number[]> = new Map();
+  /** Those that a function returns. They wait until its scopes are known. */
+  private readonly strays: { from: Holding; fn: number }[] = [];
   private readonly none: Path = Path.empty();
+  private readonly anywhere: Path = guessed(this.none);
 
   constructor(
     private readonly r: Resolution,
@@ -62,13 +79,18 @@ export class Spread {
     for (const { node, input, isRecord, isHarmless } of starts) {
       if (isHarmless) continue;
       const path = isRecord ? this.none.prepend(recordStep(input.channel)) : this.none;
-      this.starts.add(r.program.owner(node), this.hold(node, path, undefined, input));
+      const holding = this.hold(node, path, undefined, { ...input, start: node });
+      this.starts.add(r.program.owner(node), holding);
     }
     const budget = Math.max(LEAST_BUDGET, r.program.size * HOLDINGS_PER_NODE);
     let done = 0;
-    for (const holding of this.all) {
-      if (done++ === budget) break;
-      this.step(holding);
+    while (done < budget) {
+      const holding = this.all[done];
+      const stray = holding ? undefined : this.strays.pop();
+      if (holding) this.step(holding);
+      else if (stray) this.returnStray(stray);
+      else break;
+      if (holding) done++;
     }
     this.unfinished = this.all[budget];
   }
@@ -87,17 +109,24 @@ export class Spread {
     for (const [, into] of edges.into.entries()) into.forEach(add);
   }
 
-  private hold(node: number, path: Path, scope: Scope | undefined, input: NamedInput): Holding {
+  private hold(node: number, path: Path, scope: Scope | undefined, input: Sent): Holding {
     const byNode = scope?.holdings ?? this.free;
     const known = byNode.get(node);
-    for (const one of known) if (one.path === path || one.path.length === 0) return one;
-    const holding = this.create(node, known.length < MAX_PARTS ? path : this.none, scope, input);
+    let guesses = 0;
+    for (const one of known) {
+      if (one.path === path || (path.isCut && one.path === this.anywhere)) return one;
+      if (one.path.isCut) guesses++;
+    }
+    if (path !== whole(path) && (path.isCut ? guesses >= MAX_GUESSES : known.length >= MAX_PARTS))
+      return this.hold(node, this.anywhere, scope, input);
+    const holding = this.create(node, path, scope, input);
     byNode.add(node, holding);
     return holding;
   }
 
-  private create(node: number, path: Path, scope: Scope | undefined, input: NamedInput): Holding {
-    const holding = { node, path, scope, input, next: [], reads: undefined, id: this.all.length };
+  private create(node: number, path: Path, scope: Scope | undefined, input: Sent): Holding {
+    const id = this.all.length;
+    const holding = { node, path, scope, input, isStray: false, next: [], reads: undefined, id };
     this.all.push(holding);
     return holding;
   }
@@ -106,17 +135,19 @@ export class Spread {
     if (!path || node === NONE) return;
     const { scope } = from;
     const stays = scope && this.r.program.isInside(node, scope.fn);
+    const count = this.all.length;
     const holding = this.hold(this.r.program.origin(node), path, stays ? scope : undefined, input);
+    if (holding.id === count) holding.isStray = scope ? !stays : from.isStray;
     if (holding !== from.next.at(-1)) from.next.push(holding);
   }
 
   /** Notes the name of the input, where these steps take one field out of a record. */
-  private named(from: Holding, steps: readonly number[]): NamedInput {
+  private named(from: Holding, steps: readonly number[]): Sent {
     let path: Path | undefined = from.path;
     for (const step of steps) {
       const channel = path && recordAt(path);
       if (channel && step >= 0) {
-        const input = { channel, name: this.r.program.string(step) };
+        const input = { channel, name: this.r.program.string(step), start: from.input.start };
         (from.reads ??= []).push(input);
         return input;
       }
@@ -185,7 +216,7 @@ export class Spread {
       case Op.Key:
         return this.read(from, user, Step.Key);
       case Op.Concat:
-        if (isInput(path) || path.head === Step.Element) this.go(from, user, this.none);
+        if (isInput(path) || path.head === Step.Element) this.go(from, user, whole(path));
         return;
       case Op.Array:
         return this.inList(from, node, user);
@@ -196,7 +227,7 @@ export class Spread {
       case Op.StoreIndex:
         if (second === node) this.write(from, first, path.prepend(Step.Element), user);
         if (program.operand(user, 2) === node && isInput(path))
-          this.write(from, first, this.none.prepend(Step.Key), user);
+          this.write(from, first, whole(path).prepend(Step.Key), user);
         return;
       case Op.Copy:
         if (second === node) this.write(from, first, path, user);
@@ -232,7 +263,7 @@ export class Spread {
     if (edge.flow?.mode === 'derived') {
       if (!isInput(path) && path.head !== Step.Element) return;
       // A text that is parsed gives the record that the caller has sent.
-      if (edge.flow.effect !== 'decode') path = this.none;
+      if (edge.flow.effect !== 'decode') path = whole(path);
     }
     const input = this.named(from, edge.fromSteps);
     const [step, deeper] = edge.toSteps;
@@ -265,20 +296,34 @@ export class Spread {
   private share(from: Holding, holder: number, path: Path, site: number): void {
     const { program } = this.r;
     for (const { node, isMoved } of this.shared.readsOf(holder, path.head, site)) {
-      const count = this.all.length;
-      const holding = this.hold(node, path.tail, undefined, from.input);
+      // What a long-lived object holds may be another request's.
+      const isSure = isMoved || program.op(holder) === Op.This;
+      const left = isSure ? path.tail : guessed(path.tail);
+      const holding = this.hold(node, left, undefined, from.input);
       from.next.push(holding);
-      if (isMoved && this.all.length > count) this.starts.add(program.owner(node), holding);
+      if (isMoved) this.moved.add(program.owner(node), { holding, from, site });
     }
   }
 
   private returned(from: Holding, fn: number): void {
-    const { calls, entrances } = this.r;
     const { scope, path } = from;
     if (scope?.fn === fn) return this.leave(scope, path, undefined);
     // What a handler returns is its answer, and its wrappers also serve other handlers.
-    if (entrances.runs(fn)) return;
-    for (const { site, kind } of calls.callers.get(fn))
+    if (this.r.entrances.runs(fn)) return;
+    if (from.isStray && this.r.calls.callers.get(fn).length > 1) this.strays.push({ from, fn });
+    else this.returnToAll(from, fn, path);
+  }
+
+  /** It belongs to one of the callers that have passed input in, if any have. */
+  private returnStray({ from, fn }: { from: Holding; fn: number }): void {
+    const scopes = this.starts.has(fn) ? [] : [...this.scopes.get(fn)];
+    const path = scopes.length === 1 ? from.path : guessed(from.path);
+    if (scopes.length === 0) this.returnToAll(from, fn, path);
+    for (const scope of scopes) this.leave(scope, path, undefined);
+  }
+
+  private returnToAll(from: Holding, fn: number, path: Path): void {
+    for (const { site, kind } of this.r.calls.callers.get(fn))
       if (kind !== 'callback') this.go(from, site, path);
     for (const edge of this.flows.get(fn)) {
       if (edge.fromSteps[0] === Step.Result)
@@ -343,39 +388,48 @@ export class Spread {
     const input = this.named(from, steps);
     const entered = this.scopes.get(fn).filter(({ entry }) => entry.node === parameter);
     let scope = entered.find(({ entry }) => entry.path === path);
+    if (!scope && path.isCut && path !== this.anywhere) {
+      const guesses = entered.filter(({ entry }) => entry.path.isCut);
+      if (guesses.length >= MAX_GUESSES) return this.enter(from, call, parameter, this.anywhere);
+    }
     let holding = scope?.entry;
     const isSmall = this.r.bodies.of(fn).length <= SMALL_FUNCTION;
-    if (!scope && path.length > 0 && entered.length > (isSmall ? MAX_PARTS : FIRST_PARTS)) {
-      scope = entered.findLast(({ entry }) => entry.path.length > 0);
+    if (!scope && path !== whole(path) && entered.length > (isSmall ? MAX_PARTS : FIRST_PARTS)) {
+      scope = entered.findLast(({ entry }) => entry.path !== whole(entry.path));
+      if (scope) scope.isMerged = true;
       holding = this.hold(parameter, path, scope, input);
     }
     if (!scope || !holding) {
       const entry = (holding = this.create(parameter, path, undefined, input));
-      entry.scope = scope = { fn, entry, holdings: new MultiMap(), callers: [], exits: [] };
+      const holdings = new MultiMap<number, Holding>();
+      entry.scope = scope = { fn, entry, holdings, callers: [], exits: [], isMerged: false };
       scope.holdings.add(parameter, entry);
       this.scopes.add(fn, scope);
     }
     const caller = { from, site, constructs: this.r.calls.constructs(call) };
     from.next.push(holding);
     scope.callers.push(caller);
-    for (const exit of [...scope.exits]) this.resume(caller, exit);
+    for (const exit of [...scope.exits]) this.resume(scope, caller, exit);
   }
 
   private leave(scope: Scope, path: Path, parameter: number | undefined): void {
     const { exits } = scope;
     if (exits.some((exit) => exit.path === path && exit.parameter === parameter)) return;
-    if (exits.length >= MAX_PARTS && path.length > 0)
-      return this.leave(scope, this.none, parameter);
+    const alike = exits.filter((exit) => exit.path.isCut === path.isCut).length;
+    if (alike >= (path.isCut ? MAX_GUESSES : MAX_PARTS) && path !== whole(path))
+      return this.leave(scope, this.anywhere, parameter);
     const exit = { path, parameter };
     exits.push(exit);
-    for (const caller of [...scope.callers]) this.resume(caller, exit);
+    for (const caller of [...scope.callers]) this.resume(scope, caller, exit);
   }
 
   private resume(
+    { isMerged }: Scope,
     { from, site, constructs }: Scope['callers'][number],
-    { path, parameter }: Scope['exits'][number],
+    { path: left, parameter }: Scope['exits'][number],
   ): void {
     const { program, calls } = this.r;
+    const path = isMerged ? guessed(left) : left;
     const isThis = program.op(parameter ?? NONE) === Op.This;
     if (parameter === undefined || (isThis && constructs)) return this.go(from, site, path);
     const given = isThis ? program.operand(site, 1) : calls.argumentFor(site, parameter);

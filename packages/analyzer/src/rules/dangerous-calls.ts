@@ -33,10 +33,13 @@ export function dangerousCalls(r: Resolution): Sink[] {
   const rules: readonly Partial<FlowRule>[] = ALL_RULES;
   return DANGEROUS.flatMap((kind) => {
     const rule = rules.find(({ policy }) => policy?.kind === kind);
-    return sinksOf(r, kind).filter(
-      (sink) =>
-        rule?.isExposed?.(r, sink) !== false &&
-        valuesAt(r, sink).some((node) => isMade(node) && !(kind === 'sql' && isBuilt(node))),
-    );
+    return sinksOf(r, kind).filter((sink) => {
+      const variety = rule?.varietyOf ? rule.varietyOf(r, sink) : sink.row.variety;
+      if (variety === 'any-receiver' || rule?.isExposed?.(r, sink) === false) return false;
+      // A timer is nearly always given a function.
+      const isText = (node: number): boolean =>
+        variety === 'timer' ? program.op(node) === Op.Concat : !(kind === 'sql' && isBuilt(node));
+      return valuesAt(r, sink).some((node) => isMade(node) && isText(node));
+    });
   });
 }

@@ -90,6 +90,34 @@ describe('an entry point', () => {
     expect(await inputOf('')).toBe('followed');
   });
 
+  test('a helper that answers through a callback does not hand it another route’s input', async () => {
+    const { entryPoints } = await analyzeProject({
+      'app.js': `const app = require('express')();
+        const { exec } = require('child_process');
+        const pass = (value, done) => done(value);
+        const hook = (value) => new Promise((resolve) => pass(value, (got) => resolve(got)));
+        const cache = {};
+        app.get('/a', async (req, res) => (cache.last = await hook(req.query)));
+        app.get('/b', async (req, res) => exec((await hook({ own: process.env.A })).own));
+        app.use(async (req, res, next) => { res.locals.site = await hook({}); next(); });
+        app.get('/c', (req, res) => exec(res.locals.site.name + cache.last.name));`,
+    });
+    expect(entryPoints.slice(1)).toMatchObject(
+      Array(2).fill({ inputs: [], sinks: [{ reachedByInput: false }] }),
+    );
+  });
+
+  test.each([
+    ['setTimeout(req.query.done, 0);', []],
+    ['setTimeout(`f(${req.query.q})`, 0);', ['code']],
+    ["require('odd').open().query(req.query.q);", []],
+    ['res.redirect(encodeURIComponent(req.query.q));', []],
+    ['res.redirect(req.query.q);', ['redirect']],
+  ])('the dangerous calls in %s are %j', async (body, kinds) => {
+    const { entryPoints } = await analyzeProject(server('', body));
+    expect(entryPoints[0].sinks.map(({ kind }) => kind)).toEqual(kinds);
+  });
+
   test('the parameters that a framework fills are its inputs', async () => {
     const { entryPoints } = await analyzeProject({
       'app.py': `from fastapi import FastAPI
@@ -142,6 +170,7 @@ describe('input is followed to a gap', () => {
     ['const kept = {}; const later = () => odd(kept.last);', 'kept.last = req.query.q; later();'],
     ['app.use((req, res, next) => { res.locals.q = req.query.q; next(); });', 'odd(res.locals.q);'],
     ["const { z } = require('zod');", 'odd(z.object({ q: z.string() }).parse(req.body).q);'],
+    ['', 'const o = {}; for (const key in req.body) o[key] = req.body[key]; odd(o.name);'],
     ['', 'Promise.all([1, req.query.q]).then(([, q]) => odd(q));'],
   ])('%s %s', async (top, body) => {
     const analysis = await analyzeProject(server(`const odd = require('odd'); ${top}`, body));
@@ -216,6 +245,20 @@ describe('the rows of a gap close it', () => {
     expect([causes(after), after.rowMistakes]).toEqual([[], []]);
   });
 
+  test('those of a library’s wrapper lead into the function that it wraps', async () => {
+    const files = {
+      ...server("const { run } = require('./run');", 'run(req.body);'),
+      'run.js': "exports.run = require('odd').retry(3, (job) => eval(job.code));",
+    };
+    const before = await analyzeProject(files);
+    expect(causes(before)).toEqual(['unmodelled-call [odd].retry()']);
+    const models = before.blindGaps[0].cause.rows.map((row) => modelSchema.parse(row));
+    expect(await analyzeProject(files, { models })).toMatchObject({
+      blindGaps: [],
+      claims: [{ ruleId: 'code-injection' }],
+    });
+  });
+
   test('those of a handler whose request has no type lead to its bug', async () => {
     const files = { 'jobs.js': "require('odd').on('a', (job) => eval(job.code));" };
     const mark = modelSchema.parse({
@@ -234,6 +277,13 @@ describe('the rows of a gap close it', () => {
       entryPoints: [{ input: 'followed' }],
     });
   });
+});
+
+test('a framework of which only a type is imported is no gap', async () => {
+  const files = {
+    'a.ts': "import { Request } from 'express';\nexport const f = (r: Request) => r;",
+  };
+  expect(causes(await analyzeProject(files))).toEqual([]);
 });
 
 test('places with one cause are one gap, the largest first, with no more than 50 listed', async () => {

@@ -38,7 +38,8 @@ export class BlindCalls {
     if (calls.targets.has(site) || described.has(site) || this.modelled.has(site)) return false;
     if (this.checks.has(site) || program.flag(site) & (Flag.Accessor | Flag.Decorates))
       return false;
-    if (this.isNext(site)) return false;
+    // Defining a class passes nothing to its parent.
+    if (this.isNext(site) || program.spelling(site) === '__init_subclass__') return false;
     return !this.isErrorMade(site) && !this.isParentMade(site) && !this.isExcused(site);
   }
 
@@ -58,7 +59,7 @@ export class BlindCalls {
     const given = passing.asRequest ? 'The request' : 'Input';
     if (typeof route === 'string') {
       const detail = `${given} goes into ${route}, which has no model.`;
-      const rows = this.rowsFor(route, site, passing);
+      const rows = this.wrapperRows(callee) ?? this.rowsFor(route, site, passing);
       return { reason: 'unmodelled-call', subject: route, detail, rows };
     }
     const method = program.op(callee) === Op.Member ? program.text(callee) : '';
@@ -91,6 +92,19 @@ export class BlindCalls {
       detail: `${given} goes into a function that ${what}, in ${subject}.`,
       rows: around ? [{ type: 'mark', route: around, mark: 'inert' }] : [],
     };
+  }
+
+  /** What a library makes of a function of the repository mostly calls that with its arguments. */
+  private wrapperRows(callee: number): PastedRow[] | undefined {
+    const { program, constants, pointsTo, heap } = this.r;
+    const made = constants.definition(callee);
+    if (!program.isCall(made)) return undefined;
+    const route = this.routes.of(program.operand(made, 0));
+    const at = program
+      .arguments(made)
+      .findIndex((one) => pointsTo.tokens(one).some((token) => heap.isFunction(token)));
+    if (typeof route !== 'string' || at < 0) return undefined;
+    return [{ type: 'flow', route, flow: `(${at}) -> ()`, mode: 'same' }];
   }
 
   /** The row that keeps input moving, or that ends it where the result is put to no use. */

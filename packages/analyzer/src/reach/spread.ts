@@ -336,7 +336,10 @@ export class Spread {
     const { path } = from;
     const isReceiver = program.operand(site, 1) === node;
     const isArgument = program.operands(site, 2).includes(node);
-    if (isArgument || (isReceiver && isInput(path))) this.given.add(site, from);
+    // No caller sends a library's object, such as `window` or a database's session.
+    const isSent = (): boolean =>
+      program.op(from.node) !== Op.Global && !(isReceiver && path.isCut && this.isLibrarys(node));
+    if ((isArgument || (isReceiver && isInput(path))) && isSent()) this.given.add(site, from);
     const parse = this.parses.at.get(site);
     if (parse?.input === node) {
       if (parse.holders.length === 0) this.go(from, site, path);
@@ -349,6 +352,12 @@ export class Spread {
         this.enter(from, call, program.operand(call.fn, 0), path);
       if (isArgument) this.pass(from, node, call);
     }
+  }
+
+  private isLibrarys(node: number): boolean {
+    const { pointsTo, api } = this.r;
+    const tokens = pointsTo.tokens(node);
+    return tokens.some((at) => at < 0 && at !== api.opaque.token && !api.node(at).source);
   }
 
   private pass(from: Holding, given: number, call: Invocation): void {

@@ -37,6 +37,19 @@ function handlerRows(r: Resolution, routes: RoutesOfValues, name: string): Paste
   return found === undefined ? [] : [{ type: 'mark', route: `${found}(last)`, mark: 'handler' }];
 }
 
+/** Whether something of an import is called or extended, and not only named as a type. */
+function isRun({ program, uses }: Resolution, node: number): boolean {
+  const names = new Set([node]);
+  for (const name of names) {
+    for (const user of uses.of(name)) {
+      const op = program.op(user);
+      if (op === Op.Read || op === Op.Member || op === Op.Import) names.add(user);
+      else if (op !== Op.Annotate) return true;
+    }
+  }
+  return false;
+}
+
 /** The imports of a server's framework, when no package that imports it has an entry point. */
 export function unknownServers(
   r: Resolution,
@@ -50,7 +63,7 @@ export function unknownServers(
     if (target !== NONE && target !== program.operand(node, 0)) continue;
     const specifier = program.text(node).replace(/^(?:npm|jsr):/, '');
     const name = /^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? '';
-    if (SERVERS.has(name)) imports.add(name, node);
+    if (SERVERS.has(name) && isRun(r, node)) imports.add(name, node);
   }
   const innermostFirst = packages.toSorted((a, b) => b.dir.length - a.dir.length);
   const folderOf = (module: { path: string }): string | undefined =>

@@ -24,12 +24,16 @@ const NO_TEXT: readonly Op[] = [Op.Object, Op.Function, Op.Regex];
 
 /** The sinks that are given text which is not written out. */
 export function dangerousCalls(r: Resolution): Sink[] {
-  const { program, constants, pointsTo, api } = r;
+  const { program, constants, pointsTo, api, edges } = r;
   // A query that a library has built is no text.
   const isBuilt = (node: number): boolean =>
     pointsTo.tokens(node).some((token) => token < 0 && api.node(token).aliases.length > 0);
   const isMade = (node: number): boolean =>
     constants.text(node) === undefined && !NO_TEXT.includes(program.op(node));
+  const isCleaned = (node: number, kind: SinkKind): boolean => {
+    const flows = edges.into.get(node);
+    return flows.length > 0 && flows.every(({ flow }) => flow?.cleans?.includes(kind));
+  };
   const rules: readonly Partial<FlowRule>[] = ALL_RULES;
   return DANGEROUS.flatMap((kind) => {
     const rule = rules.find(({ policy }) => policy?.kind === kind);
@@ -39,7 +43,9 @@ export function dangerousCalls(r: Resolution): Sink[] {
       // A timer is nearly always given a function.
       const isText = (node: number): boolean =>
         variety === 'timer' ? program.op(node) === Op.Concat : !(kind === 'sql' && isBuilt(node));
-      return valuesAt(r, sink).some((node) => isMade(node) && isText(node));
+      return valuesAt(r, sink).some(
+        (node) => isMade(node) && isText(node) && !isCleaned(node, kind),
+      );
     });
   });
 }

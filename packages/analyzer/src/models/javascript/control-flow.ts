@@ -36,6 +36,8 @@ const wrappers = rows(
   same('[es6-promisify].promisify', '(0) -> ()'),
   same('[universalify].{fromCallback,fromPromise}', '(0) -> ()'),
   same('[once|onetime|memoizee|mem|p-memoize|debounce]', '(0) -> ()'),
+  same('[react].cache', '(0) -> ()'),
+  same('[next/cache].unstable_cache', '(0) -> ()'),
 );
 
 export const controlFlow = rows(callbacks, promises, wrappers);

@@ -26,7 +26,7 @@ const strings = rows(
   sanitizer('*.toString?(0=hex|base64url)'),
   base64('*.toString?(0=base64)', 'this -> ()'),
   base64('btoa', '(0) -> ()'),
-  derived('*.{substr,substring,charAt,split,match,matchAll}', 'this -> ()', 'part'),
+  derived('*.{substr,substring,subarray,charAt,split,match,matchAll}', 'this -> ()', 'part'),
   derived('*.exec', '(0) -> ()', 'part'),
   derived('*.replace', 'this -> ()', 'replace'),
   derived('*.replaceAll', 'this -> ()', 'replace-all'),

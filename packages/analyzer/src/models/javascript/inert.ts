@@ -19,12 +19,16 @@ const tests = inert(
   '[lodash|lodash-es|underscore].{isArray,isString,isNumber,isBoolean,isObject,isPlainObject,isFunction,isEmpty,isEqual,isNil,isNull,isUndefined,isDate,size}',
   '[validator].{isURL,isEmail,isJSON,isDate,isLength,isEmpty}',
   '[semver].{gt,gte,lt,lte,eq,satisfies}',
+  '[remeda].{isDeepEqual,isShallowEqual}',
+  '[date-fns].{isDate,isValid,isBefore,isAfter,isEqual}',
+  '[http-errors].isHttpError',
+  '[joi].assert',
   '{clearTimeout,clearInterval}',
 );
 
 /** What comes of a hash or a comparison holds none of the text. */
 const hashes = inert(
-  '[crypto].timingSafeEqual',
+  '[crypto].{timingSafeEqual,createHmac}',
   '[crypto].{createHash,createHmac,createSign,createVerify}().update',
   '[crypto].{createHash,createHmac}().update().update',
   '[crypto].{pbkdf2,pbkdf2Sync,scrypt,scryptSync}',
@@ -45,6 +49,16 @@ const replies = inert(
   '[hono/cookie].{setCookie,setSignedCookie,deleteCookie}',
   '[http-errors]',
 );
+
+/** React escapes what these show. A hook only compares its list of dependencies. */
+const views = inert(
+  '#React.{useEffect,useLayoutEffect}',
+  '[react-i18next|@lingui/react|@lingui/react/macro|@lingui/macro].Trans',
+  '[react-email|@react-email/components].{Text,Heading,Preview,Section,Row,Column,Container}',
+);
+
+/** The input goes on to an entry point of its own. */
+const actions = inert('#ActionClient.{action,stateAction}()');
 
 const ADDRESS = 'ip,ips,protocol,method';
 
@@ -67,4 +81,4 @@ const fields = inert(
   '#ProcedureHandler<0>.{ctx,context,signal,type,path}',
 );
 
-export const inertRows = rows(logs, tests, hashes, replies, fields);
+export const inertRows = rows(logs, tests, hashes, replies, views, actions, fields);

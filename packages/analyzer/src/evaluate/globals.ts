@@ -232,6 +232,8 @@ export function callGlobal(
   call: Call,
   { package: from, name, base, call: made }: Library,
 ): Value | undefined {
+  // Many libraries have a reader of the environment by this name.
+  if (name === 'getEnv' && !made) return GLOBALS.get('os.getenv')?.(m, call);
   if (made || !NAMES.has(name)) return undefined;
   const holder = base?.library?.name || from.replace(/-es$/, '');
   const key = holder === '' ? name : `${holder}.${name}`;

@@ -1,14 +1,19 @@
 import { posix } from 'node:path';
+import { Op } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { LinkedModule } from '../program/program.js';
 import type { Machine } from './machine.js';
-import type { Value } from './values.js';
+import { isNull, type Value } from './values.js';
+
+const UTILITIES = /(?<=(?:^|\/)server\/)utils\/.*/;
 
 const stemOf = (path: string): string => path.replace(/(?:\/(?:index|__init__))?\.\w+$/, '');
 
 /** Finds the modules that code names by a text which it has put together. */
 export class Modules {
   private known: MultiMap<string, LinkedModule> | undefined;
+
+  private shared: MultiMap<string, LinkedModule> | undefined;
 
   constructor(private readonly m: Machine) {}
 
@@ -29,6 +34,22 @@ export class Modules {
       (a, b) => shared(b.path) - shared(a.path) || a.path.length - b.path.length,
     );
     return found && this.m.exportsOf(found.base);
+  }
+
+  /** Nitro makes each export of `server/utils` a global of the server around it. */
+  autoImported(name: string, from: number): Value | undefined {
+    const { program } = this.m;
+    if (!this.shared) {
+      this.shared = new MultiMap();
+      for (const module of program.modules.filter(({ path }) => UTILITIES.test(path)))
+        for (const at of this.m.r.bodies.of(module.base))
+          if (program.op(at) === Op.Define) this.shared.add(program.text(at), module);
+    }
+    const found = this.shared
+      .get(name)
+      .find(({ path }) => program.moduleOf(from).path.startsWith(path.replace(UTILITIES, '')));
+    const value = found && this.m.member(this.m.exportsOf(found.base), name);
+    return isNull(value) ? undefined : value;
   }
 
   /** The names of the modules and folders in a folder. */

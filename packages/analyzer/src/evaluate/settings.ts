@@ -8,7 +8,7 @@ const HOLDER = /config|setting|^env$|^features?$/i;
 const SECRET = /(?:secret|token|key|password|pass|pwd)s?$/i;
 const OFF = /disabl|skip|bypass|^no_?[a-z]|\bnone\b|test|debug|dev|demo/i;
 /** Whether these are on is just what is asked. */
-const OF_ACCESS = /auth|login|secur|protect|private|public|anon|guest/i;
+const OF_ACCESS = /auth|login|secur|protect|private|public|anon|guest|regist|sign_?up|invit/i;
 
 export function holdsSettings(label: string): boolean {
   return HOLDER.test(label);

@@ -64,7 +64,7 @@ function object(m: Machine, frame: Frame, node: number): Thing {
 function global(m: Machine, node: number): Value {
   const name = m.program.text(node);
   if (name !== '__dirname' && name !== '__filename' && name !== '__file__')
-    return m.member(m.libraries.module(''), name);
+    return m.modules.autoImported(name, node) ?? m.member(m.libraries.module(''), name);
   const path = `/${m.program.moduleOf(node).path}`;
   return scalar(name === '__dirname' ? posix.dirname(path) : path);
 }

@@ -35,6 +35,10 @@ export class Answers {
   earlier: number = NONE;
   /** The test behind the latest refusal that a `catch` has taken. */
   swallowed: number = NONE;
+  /** A status has been set that is no error's. */
+  hasStatus: boolean = false;
+  /** The handler's own function has been called. */
+  hasEntered: boolean = false;
   /** The test after which the link's own function has returned at once. */
   left: number = NONE;
   /** The latest test that went as it did for what the caller lacks. */

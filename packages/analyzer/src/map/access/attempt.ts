@@ -108,7 +108,9 @@ export function outcomeOf(
   // Some requests pass and others do not, by something that is not known.
   const isOpen = passed === Reach.Sure && !isHandler && !answers.hasEnded;
   const mixed = isOpen ? NONE : first(doubt, outerCheck);
-  const node = first(unread, link.style.passes === 'truthy' ? doubt : NONE, mixed);
+  // A wrapper has kept the request from its handler, for a reason that was not seen.
+  const isKept = answers.core !== NONE && !answers.hasEntered && passed < Reach.Maybe;
+  const node = first(unread, link.style.passes === 'truthy' ? doubt : NONE, mixed, isKept ? link.site : NONE);
   if (node !== NONE) return { is: 'unread', node };
   return checked === Reach.Unlikely ? { is: 'passes', node: check, bySetting: true } : PASSES;
 }

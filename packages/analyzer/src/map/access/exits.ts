@@ -22,7 +22,7 @@ export class Exits {
     const added = first?.is === 'object' ? first.fields?.get('ctx') : undefined;
     for (const [name, value] of (isThing(added) && added.fields) || []) request.write(name, value);
     // A handler that hands the request on has not served it.
-    if (answers.core !== NONE || (first && !added && this.isError(first)))
+    if ((answers.core !== NONE && !answers.hasStatus) || (first && !added && this.isError(first)))
       answers.refuse(this.refusalIn(first) ?? answers.refusal('failure'));
     else answers.pass();
     return answers.core === NONE ? unknown() : request.exchange;

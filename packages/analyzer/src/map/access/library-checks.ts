@@ -26,6 +26,8 @@ import { Words } from './words.js';
 
 /** A strategy of Passport's with such a name looks for a key in each request. */
 const KEYED = /jwt|bearer|token|api.?key/i;
+/** These throw unless their first argument holds. */
+const ASSERTS = /^(?:assert|invariant|invariantResponse|tiny-invariant)$/;
 /** These do nothing unless they are awaited. */
 const AWAITED = /^(?:check_authorized|check_permission|jwtVerify)$/;
 
@@ -185,8 +187,10 @@ export function runCheck(scene: Scene, call: Call): Value | undefined {
   if (isDropped && AWAITED.test(label)) return NULL;
   let meaning = meaningAmong(m.libraries.called(call));
   if (request.is(self) && label === 'jwtVerify') meaning = 'user';
-  if (request.is(self) && label === 'assert' && isLacking(values[0]) && !truthOf(m, values[0]))
-    meaning = request.who === 'member' ? 'role' : 'user';
+  if (ASSERTS.test(label) && isLacking(values[0]) && !truthOf(m, values[0])) {
+    passesCheck(scene, callee, site, request.who === 'member' ? 'role' : 'user');
+    return refuse(scene, site);
+  }
   if (meaning !== 'user' && meaning !== 'role') return undefined;
   // A decorator is given a function, and checks nothing until that is called.
   const isNow = callee.library?.routes.some(({ isOwn }) => isOwn)

@@ -156,7 +156,6 @@ export class Request {
     const [first, second] = values;
     const key = stringOf(first);
     if (SAME_EXCHANGE.test(name)) return this.exchange;
-    if (name === 'set' && key !== undefined && second) return (this.write(key, second), NULL);
     if (/^(?:un|isUn)authenticated$/i.test(name)) return scalar(this.who === 'anonymous', 'caller');
     if (!GETTERS.test(name) || second?.is === 'function') return undefined;
     if (name === 'header' && first === undefined) return this.credentials;

@@ -25,12 +25,11 @@ function faultOfCall({ callee, values, keywords }: Call): Fault | undefined {
 /** The handler does no more than send each caller somewhere else. */
 function onlyLeads({ m: { frame, program }, answers }: Scene): boolean {
   if (!frame || frame.fn !== answers.core) return false;
-  return (
-    frame.nodes
-      .subarray(frame.at + 1)
-      .every((node) => program.op(node) !== Op.Call || ONLY_LEADS.test(program.spelling(node))) &&
-    frame.nodes.subarray(frame.at + 1).some((node) => program.op(node) === Op.Call)
-  );
+  const leads = (nodes: Int32Array, least: number): boolean => {
+    const names = [...nodes].filter((node) => program.op(node) === Op.Call).map((node) => program.spelling(node));
+    return names.every((name) => ONLY_LEADS.test(name)) && names.filter((name) => Words.redirect.test(name)).length >= least;
+  };
+  return leads(frame.nodes.subarray(frame.at + 1), 1) || leads(frame.nodes, 2);
 }
 
 /** Whether a redirect turns the caller away, and is not what the route is for. */

@@ -5,7 +5,7 @@ import type { Entry, Link } from '../router.js';
 import type { Target } from './request.js';
 
 const text = (value: string): Value => scalar(value, 'route');
-const ANY_METHOD = either([text('GET'), text('POST')]);
+const ANY_METHOD = either(['GET', 'POST', 'PUT', 'PATCH', 'DELETE'].map(text));
 
 export function methodOf({ method = 'POST' }: Entry): Value {
   return method === 'ALL' ? ANY_METHOD : text(method);

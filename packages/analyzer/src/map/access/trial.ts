@@ -4,6 +4,7 @@ import type { Host, Machine } from '../../evaluate/machine.js';
 import { truthOf } from '../../evaluate/operators.js';
 import {
   NEVER,
+  NULL,
   either,
   isLacking,
   isThing,
@@ -66,6 +67,7 @@ export class Trial implements Host, Scene {
   allowance(call: Call): number {
     const { m, answers } = this;
     const { callee } = call;
+    answers.hasEntered ||= callee.node === answers.core;
     this.isServed ||= callee.node === answers.core && m.reach === Reach.Sure;
     if (
       !m.frame ||
@@ -100,6 +102,8 @@ export class Trial implements Host, Scene {
     if (callee.is === 'function')
       return values.includes(request.exchange) ? sentByHelper(this, call) : this.recalled(call);
     if (callee.library?.call || callee.wraps) return runMiddleware(this, call);
+    const key = callee.label === 'set' && request.is(self) ? stringOf(values[0]) : undefined;
+    if (key !== undefined && values[1]) return (this.leave(key, values[1]), NULL);
     if (request.is(self) || (self?.is === 'library' && this.meaningOfValue(self) === 'request'))
       return request.call(call, callee.label) ?? sent(this, call) ?? runCheck(this, call);
     if (self === request.credentials) return unknown('input');
@@ -153,7 +157,7 @@ export class Trial implements Host, Scene {
   }
 
   stored(base: Thing, name: string, value: Value): void {
-    const { request, answers, m } = this;
+    const { request, answers } = this;
     const meaning = this.meaningOfValue(base);
     if (base === request.credentials || meaning === 'credentials') return request.keep(name, value);
     if (base !== request.exchange && meaning !== 'request') return;
@@ -162,10 +166,17 @@ export class Trial implements Host, Scene {
       const fault = faultOf(value);
       if (fault) answers.refuse(answers.refusal(fault), isBody ? Way.Failed : Way.Failing);
       else if (isBody) sendBody(this);
+      else answers.hasStatus = true;
       return;
     }
+    if (value.is !== 'function' || !(SENDS.test(name) || Words.redirect.test(name)))
+      this.leave(name, value);
+  }
+
+  /** Leaves a field on the request, for the links that follow. */
+  private leave(name: string, value: Value): void {
+    const { request, m } = this;
     if (m.reach === Reach.Unlikely) return;
-    if (value.is === 'function' && (SENDS.test(name) || Words.redirect.test(name))) return;
     const mark = markOf(value);
     const isUnmarked = isThing(value) && mark !== 'input' && mark !== 'verdict';
     // A way of signing in that nothing in this request leads to.
@@ -173,7 +184,7 @@ export class Trial implements Host, Scene {
       m.reach !== Reach.Sure &&
       request.who === 'anonymous' &&
       isUnmarked &&
-      Words.caller.test(name)
+      (Words.caller.test(name) || name === 'session')
     )
       return;
     const old = request.written.get(name);

@@ -51,6 +51,8 @@ const guards = rows(
     '[keycloak-connect]().protect?(!0)()',
     '[@clerk/express].requireAuth()',
     '[@clerk/nextjs/server].auth.protect',
+    // Of nuxt-auth-utils, which Nuxt makes a global.
+    'requireUserSession',
     '[next-auth/middleware]',
     '[next-auth/middleware].withAuth',
   ),

@@ -36,7 +36,7 @@ export function truthOf(m: Machine, value: Value): boolean | undefined {
     return first;
   }
   if (value.is === 'scalar') return value.value === HOLE ? undefined : Boolean(value.value);
-  if (isOpaque(value)) return value.library?.call?.isNew ? true : undefined;
+  if (isOpaque(value)) return value.isPresent || value.library?.call?.isNew ? true : undefined;
   const size = value.items?.length ?? value.fields?.size ?? 0;
   const isPlain = value.is !== 'function' && value.parents.length === 0 && !value.lookUp;
   if (!m.r.language.hasPythonObjects || !isPlain || size > 0) return true;
@@ -46,6 +46,7 @@ export function truthOf(m: Machine, value: Value): boolean | undefined {
 /** A truth value that rests on what its sources rest on. */
 export function verdict(truth: boolean | undefined, source: Value, other?: Value): Value {
   const mark = heavier(markOf(source), markOf(other));
+  if (truth !== undefined && isThing(source) && source.isPresent) return scalar(truth);
   if (truth !== undefined)
     return scalar(truth, mark === 'input' || mark === 'verdict' ? undefined : mark);
   return unknown(mark === 'verdict' || mark === 'input' ? mark : undefined);

@@ -76,6 +76,8 @@ export class Thing {
   items: Value[] | undefined;
   /** It may have fields or items that are not known. */
   isPartial: boolean = false;
+  /** Whatever it is, it is not empty. */
+  isPresent: boolean = false;
   mark: Mark | undefined;
 
   /** For a function that a call has returned: that call. */

@@ -67,15 +67,18 @@ export async function mapApplication(
     return stage;
   };
   const seen = new Set<string>();
+  const isNew = (key: string): boolean => seen.size < seen.add(key).size;
+  const distinct: Entry[] = [];
   for (const entry of entries) {
     await pause();
     const { kind, method, path, handler } = entry;
     const core = coreOf(handler.value);
-    const { access, node, note } = judge.verdict(entry);
     // Two scripts that start the same application set it up twice.
-    const key = [kind, method, path.text, core?.node ?? handler.site, access].join(' ');
-    if (seen.has(key)) continue;
-    seen.add(key);
+    const route = [kind, method, path.text, core?.node ?? handler.site].join(' ');
+    if (!isNew(`${route} ${entry.isRooted} ${entry.chain.map(({ site }) => site).join()}`)) continue;
+    const { access, node, note } = judge.verdict(entry);
+    if (!isNew(`${route} ${access}`)) continue;
+    distinct.push(entry);
     const chain = [...entry.chain.map(stageOf), ...wrappersOf(r, handler, core)];
     r.entrances.add({
       kind,
@@ -90,7 +93,7 @@ export async function mapApplication(
       check: node === NONE ? undefined : { node, note },
     });
   }
-  for (const entry of entries) handOver(r, entry);
+  for (const entry of distinct) handOver(r, entry);
   r.settle();
   const places = [...app.m.unfinished, ...(isWhole ? [] : [routed.at(-1)?.handler.site ?? 0])];
   const unfinished = places.slice(0, MAX_PLACES).map((node) => ({

@@ -112,6 +112,9 @@ export interface Scope {
 /** Nothing when that cannot be told. */
 export function covers(patterns: Patterns, scope: Scope, url: string): boolean | undefined {
   if (scope.isRegex) return patterns.test({ source: scope.pattern, flags: '' }, url);
+  // Most scopes start with other words than the URL does.
+  const start = /^(?:\/[\w-]+(?=\/|$))+/.exec(scope.pattern)?.[0] ?? '';
+  if (url.startsWith('/') && !url.startsWith(start)) return false;
   const pattern = joinPaths([scope.pattern.replaceAll(HOLE, '')]).replace(/^\/\(/, '(');
   const path = joinPaths([url]);
   if (!/[:*{(<?+]/.test(pattern)) {

@@ -74,6 +74,7 @@ export class Request {
     private readonly next: Thing,
   ) {
     this.caller = this.ofCaller('caller');
+    if (isThing(this.caller)) this.caller.isPresent = true;
   }
 
   is(value: Value | undefined): boolean {
@@ -132,9 +133,9 @@ export class Request {
     }
     const value = this.written.get(name);
     const isCaller = Words.caller.test(name) || (name === 'session' && !this.hasSession);
-    if (value !== undefined) return isCaller ? this.asCaller(value) : value;
-    if (isCaller)
-      return name === 'user' && this.hasGuest ? this.identity() : this.ofCaller('caller');
+    if (value !== undefined) return isCaller ? this.asCaller(value, name) : value;
+    if (isCaller && Words.privilege.test(name)) return this.lackingRight();
+    if (isCaller) return name === 'user' && this.hasGuest ? this.identity() : (this.look(), this.caller);
     if (Words.exchange.test(name)) return this.exchange;
     if (Words.credentials.test(name) && name !== 'header') return this.credentials;
     if (Words.privilege.test(name) && !Words.noGuard.test(name)) return this.lackingRight();
@@ -184,7 +185,7 @@ export class Request {
   }
 
   /** Code that cannot be followed may or may not find a user for an anonymous caller. */
-  private asCaller(value: Value): Value {
+  private asCaller(value: Value, name: string): Value {
     const options = optionsOf(value);
     // The record that the request names is not that of whoever sends it.
     if (markOf(value) === 'input') return value;
@@ -192,6 +193,8 @@ export class Request {
     const isUnread = options.some(
       (one) => isOpaque(one) && one.mark !== 'caller' && one.mark !== 'credential',
     );
+    const isRight = Words.privilege.test(name);
+    if (this.who === 'member' && isRight) return isUnread ? this.lackingRight() : value;
     if (this.who === 'member' && (isUnread || value.is === 'either')) return this.caller;
     if (isUnread) return unknown('verdict');
     const empty = options.find((one) => one.is === 'scalar' && !one.value);

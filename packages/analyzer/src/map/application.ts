@@ -75,7 +75,8 @@ export async function mapApplication(
     const core = coreOf(handler.value);
     // Two scripts that start the same application set it up twice.
     const route = [kind, method, path.text, core?.node ?? handler.site].join(' ');
-    if (!isNew(`${route} ${entry.isRooted} ${entry.chain.map(({ site }) => site).join()}`)) continue;
+    if (!isNew(`${route} ${entry.isRooted} ${entry.chain.map(({ site }) => site).join()}`))
+      continue;
     const { access, node, note } = judge.verdict(entry);
     if (!isNew(`${route} ${access}`)) continue;
     distinct.push(entry);

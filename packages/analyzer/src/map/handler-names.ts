@@ -56,7 +56,8 @@ export function handlerName(r: Resolution, { site, node, kind }: Marked): string
     return (
       (site === NONE
         ? undefined
-        : givenName(r, site, kind !== 'job' || !r.language.hasPythonObjects)) ?? (kind === 'job' && holder ? `${holder}.${own}` : own)
+        : givenName(r, site, kind !== 'job' || !r.language.hasPythonObjects)) ??
+      (kind === 'job' && holder ? `${holder}.${own}` : own)
     );
   // Graphene's types have other methods too.
   if (program.spelling(site) === '__init_subclass__') {

@@ -110,7 +110,12 @@ export function outcomeOf(
   const mixed = isOpen ? NONE : first(doubt, outerCheck);
   // A wrapper has kept the request from its handler, for a reason that was not seen.
   const isKept = answers.core !== NONE && !answers.hasEntered && passed < Reach.Maybe;
-  const node = first(unread, link.style.passes === 'truthy' ? doubt : NONE, mixed, isKept ? link.site : NONE);
+  const node = first(
+    unread,
+    link.style.passes === 'truthy' ? doubt : NONE,
+    mixed,
+    isKept ? link.site : NONE,
+  );
   if (node !== NONE) return { is: 'unread', node };
   return checked === Reach.Unlikely ? { is: 'passes', node: check, bySetting: true } : PASSES;
 }

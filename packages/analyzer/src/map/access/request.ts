@@ -135,7 +135,8 @@ export class Request {
     const isCaller = Words.caller.test(name) || (name === 'session' && !this.hasSession);
     if (value !== undefined) return isCaller ? this.asCaller(value, name) : value;
     if (isCaller && Words.privilege.test(name)) return this.lackingRight();
-    if (isCaller) return name === 'user' && this.hasGuest ? this.identity() : (this.look(), this.caller);
+    if (isCaller)
+      return name === 'user' && this.hasGuest ? this.identity() : (this.look(), this.caller);
     if (Words.exchange.test(name)) return this.exchange;
     if (Words.credentials.test(name) && name !== 'header') return this.credentials;
     if (Words.privilege.test(name) && !Words.noGuard.test(name)) return this.lackingRight();

@@ -26,8 +26,13 @@ function faultOfCall({ callee, values, keywords }: Call): Fault | undefined {
 function onlyLeads({ m: { frame, program }, answers }: Scene): boolean {
   if (!frame || frame.fn !== answers.core) return false;
   const leads = (nodes: Int32Array, least: number): boolean => {
-    const names = [...nodes].filter((node) => program.op(node) === Op.Call).map((node) => program.spelling(node));
-    return names.every((name) => ONLY_LEADS.test(name)) && names.filter((name) => Words.redirect.test(name)).length >= least;
+    const names = [...nodes]
+      .filter((node) => program.op(node) === Op.Call)
+      .map((node) => program.spelling(node));
+    return (
+      names.every((name) => ONLY_LEADS.test(name)) &&
+      names.filter((name) => Words.redirect.test(name)).length >= least
+    );
   };
   return leads(frame.nodes.subarray(frame.at + 1), 1) || leads(frame.nodes, 2);
 }

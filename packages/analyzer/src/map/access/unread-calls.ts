@@ -147,7 +147,12 @@ export function unreadCall(scene: Scene, call: Call): Value {
     if (label !== 'decode' || m.r.language.hasPythonObjects) return refuse(scene, site);
   }
   // What demands a caller, by its name, may throw.
-  if (Words.demands.test(label) && m.reach > Reach.Unlikely && callee.is !== 'function' && !Words.doorway.test(scene.entry.path.text))
+  if (
+    Words.demands.test(label) &&
+    m.reach > Reach.Unlikely &&
+    callee.is !== 'function' &&
+    !Words.doorway.test(scene.entry.path.text)
+  )
     scene.unread = site;
   // A helper that was too long to follow, and is given the request.
   if (callee.is === 'function' && values.includes(request.exchange) && m.reach > Reach.Unlikely) {

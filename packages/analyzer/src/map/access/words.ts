@@ -42,7 +42,8 @@ export const Words = {
   /** A library's function that looks in the request for who sends it. */
   findsCaller: /^(?:get|use|validate|serverSupabase)_?\w*(?:session|user|auth|token|claims)$/i,
   /** One that may well throw unless the caller is signed in, or has a right. */
-  demands: /^(?:require|ensure|assert|enforce)_?\w*(?:user|session|auth(?!or\b)|admin|role|permission|log(?:ged)?_?in)|^authorize$/i,
+  demands:
+    /^(?:require|ensure|assert|enforce)_?\w*(?:user|session|auth(?!or\b)|admin|role|permission|log(?:ged)?_?in)|^authorize$/i,
   /** A call without arguments that may well ask who calls, and so is worth following. */
   asksCaller:
     /^(?:auth|(?:get|require|ensure|assert|check|verify|current)\w*(?:user(?:_?id)?|session|auth|admin|viewer))$/i,

@@ -27,3 +27,17 @@ test('the search for a manifest ends at the root of an absolute path', async () 
   });
   expect(asked).toEqual(['/srv/package.json', '/package.json']);
 });
+
+test('input that goes into one of too many functions is a gap', async () => {
+  const tables = Array.from({ length: 40 }, (_, table) => {
+    const rows = Array.from({ length: 30 }, () => '(text) => text').join();
+    return `for (const fn of [${rows}]) register(fn, ${table});`;
+  });
+  const text = `const all = [];
+function register(fn) { all.push(fn); }
+${tables.join('\n')}
+require('express')().get('/', (req) => { for (const fn of all) fn(req.query.text); });`;
+  const analysis = await analyzeProject({ 'app.js': text });
+  expect(JSON.stringify(analysis)).toContain('one of more functions than are followed');
+  expect(analysis.entryPoints).not.toMatchObject([{ input: 'followed' }]);
+});

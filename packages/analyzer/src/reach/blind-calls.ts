@@ -35,6 +35,7 @@ export class BlindCalls {
 
   isBlind(site: number): boolean {
     const { program, calls, described } = this.r;
+    if (this.isTangled(site)) return !this.isExcused(site);
     if (calls.targets.has(site) || described.has(site) || this.modelled.has(site)) return false;
     if (this.checks.has(site) || program.flag(site) & (Flag.Accessor | Flag.Decorates))
       return false;
@@ -57,6 +58,16 @@ export class BlindCalls {
     const callee = program.origin(program.operand(site, 0));
     const route = this.routes.of(callee);
     const given = passing.asRequest ? 'The request' : 'Input';
+    if (this.isTangled(site)) {
+      const around = this.namedAround(site);
+      const subject = around ?? program.moduleOf(site).path;
+      return {
+        reason: 'unresolved-call',
+        subject,
+        detail: `${given} goes into one of more functions than are followed, in ${subject}.`,
+        rows: around ? [{ type: 'mark', route: around, mark: 'inert' }] : [],
+      };
+    }
     if (typeof route === 'string') {
       const detail = `${given} goes into ${route}, which has no model.`;
       const rows = this.wrapperRows(callee) ?? this.rowsFor(route, site, passing);
@@ -92,6 +103,12 @@ export class BlindCalls {
       detail: `${given} goes into a function that ${what}, in ${subject}.`,
       rows: around ? [{ type: 'mark', route: around, mark: 'inert' }] : [],
     };
+  }
+
+  /** Whether only some of the functions that a call may run are known. */
+  private isTangled(site: number): boolean {
+    const { program, pointsTo, calls } = this.r;
+    return calls.targets.has(site) && pointsTo.isSaturated(program.operand(site, 0));
   }
 
   /** What a library makes of a function of the repository mostly calls that with its arguments. */

@@ -1,12 +1,12 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Program } from '../program/program.js';
-import { findTangled } from './tangles.js';
+import { roomsFor } from './tangles.js';
 
 /** The room that a slot starts with. One that needs more waits for `widen`. */
 const ROOM = 24;
 const ROOM_WITH_ROUTES = 64;
-const MAX_WIDENED = 20_000;
+const SPARE = 100_000;
 const EMPTY: readonly number[] = [];
 
 /** `Mask` has a bit for each token, and tells at once that most tokens are not there. */
@@ -37,16 +37,18 @@ export class PointsTo {
   private links: Int32Array = new Int32Array(1024);
   private linksEnd: number = 2;
   private queue: number[] = [];
-  /** The slots that have filled their first room, as long as they are in no tangle. */
-  private full: number[] = [];
-  /** The tokens of each widened slot. */
-  private readonly members: Map<number, Set<number>> = new Map();
-  /** What `add` could not put in a slot. What a link could not is still at its other end. */
-  private readonly refused: MultiMap<number, number> = new MultiMap();
-  private hasNewLoss: boolean = false;
+  /** The slots that have filled their first room. */
+  private readonly full: number[] = [];
+  private readonly wide: Map<number, { members: Set<number>; room: number }> = new Map();
+  /** Pairs of a slot and a token that it has turned away since the last `widen`. */
+  private refused: Int32Array = new Int32Array(1024);
+  private refusedEnd: number = 0;
+  /** How many more tokens all widened slots may take, which keeps the work linear. */
+  private spare: number;
 
   constructor(private readonly program: Program) {
     this.sets = new Array<undefined>(program.size).fill(undefined);
+    this.spare = SPARE + program.size;
     this.slots = new Int32Array((program.size * 2 + 1) * ROW);
   }
 
@@ -61,7 +63,7 @@ export class PointsTo {
 
   has(node: number, token: number): boolean {
     if (node === NONE) return false;
-    return this.members.get(this.slot(node))?.has(token) ?? this.tokens(node).includes(token);
+    return this.wide.get(this.slot(node))?.members.has(token) ?? this.tokens(node).includes(token);
   }
 
   /** Whether the value may be almost anything, so that only some of its tokens are known. */
@@ -69,10 +71,13 @@ export class PointsTo {
     return node !== NONE && this.is(this.slot(node), Is.Lossy | Is.Tangled);
   }
 
+  /** Says that the value has too many identities to list. */
+  giveUp(node: number): void {
+    this.mark(this.slot(node), Is.Tangled);
+  }
+
   add(node: number, token: number): void {
-    if (node === NONE) return;
-    const slot = this.slot(node);
-    if (!this.addTo(slot, token) && !this.is(slot, Is.Tangled)) this.refused.add(slot, token);
+    if (node !== NONE) this.addTo(this.slot(node), token);
   }
 
   connect(from: number, to: number): void {
@@ -116,38 +121,37 @@ export class PointsTo {
    * and tells whether there were any. A tangle gets none, and the rest of its tokens are lost.
    */
   widen(): boolean {
-    if (!this.hasNewLoss) return false;
-    this.hasNewLoss = false;
+    const { refused, refusedEnd } = this;
+    if (refusedEnd === 0) return false;
+    this.refused = new Int32Array(1024);
+    this.refusedEnd = 0;
     const sources = new MultiMap<number, number>();
-    const candidates = new Set(this.full);
-    for (let slot = 0; slot < this.sets.length; slot++) {
-      if (this.get(slot, Field.Count) === 0) continue;
+    for (const slot of this.full) {
       for (
         let link = this.get(slot, Field.FirstLink);
         link !== 0;
         link = this.links[link + 1] ?? 0
       ) {
         const target = this.links[link] ?? 0;
-        if (this.get(target, Field.Count) >= ROOM && candidates.has(target))
+        if (this.get(target, Field.Count) >= ROOM && !this.is(target, Is.Tangled))
           sources.add(target, slot);
       }
     }
-    const tangled = findTangled(
-      this.full,
-      (slot) => sources.get(slot).filter((source) => this.get(source, Field.Count) >= ROOM),
-      (slot) => this.is(slot, Is.Tangled),
-    );
-    for (const slot of tangled) this.mark(slot, Is.Tangled);
-    this.full = this.full.filter((slot) => !tangled.has(slot));
-    const widened = this.full.filter((slot) => !this.is(slot, Is.Wide));
-    for (const slot of widened) {
-      this.members.set(slot, new Set(this.sets[slot]));
-      this.slots[slot * ROW + Field.Flags] = (this.get(slot, Field.Flags) & ~Is.Lossy) | Is.Wide;
-      for (const token of this.refused.get(slot)) this.addTo(slot, token);
-      for (const source of sources.get(slot))
-        for (const token of this.sets[source] ?? EMPTY) this.addTo(slot, token);
+    const open = this.full.filter((slot) => !this.is(slot, Is.Tangled));
+    const rooms = roomsFor(open, sources, (slot) => this.is(slot, Is.Tangled));
+    for (const slot of open) {
+      const room = rooms.get(slot) ?? 0;
+      if (room <= ROOM || this.spare <= 0) this.mark(slot, Is.Tangled);
+      else if (!this.is(slot, Is.Wide)) {
+        this.wide.set(slot, { members: new Set(this.sets[slot]), room });
+        this.slots[slot * ROW + Field.Flags] = (this.get(slot, Field.Flags) & ~Is.Lossy) | Is.Wide;
+      }
     }
-    return widened.length > 0;
+    for (let at = 0; at < refusedEnd; at += 2) {
+      const slot = refused[at] ?? 0;
+      if (!this.is(slot, Is.Tangled)) this.addTo(slot, refused[at + 1] ?? 0);
+    }
+    return this.queue.length > 0;
   }
 
   private spread(slot: number, announce: (slot: number, token: number) => void): void {
@@ -166,8 +170,7 @@ export class PointsTo {
     }
   }
 
-  /** False when the slot has no room for the token. */
-  private addTo(slot: number, token: number): boolean {
+  private addTo(slot: number, token: number): void {
     const { slots } = this;
     const row = slot * ROW;
     const count = slots[row + Field.Count] ?? 0;
@@ -175,25 +178,37 @@ export class PointsTo {
     const mask = slots[row + Field.Mask] ?? 0;
     if (count === 0) {
       this.sets[slot] = [token];
-    } else {
-      const members = count >= ROOM && this.is(slot, Is.Wide) ? this.members.get(slot) : undefined;
-      const room =
-        members && !this.is(slot, Is.Tangled) ? MAX_WIDENED : token < 0 ? ROOM_WITH_ROUTES : ROOM;
-      if (count >= room && this.is(slot, Is.Lossy)) return false;
+    } else if (count < ROOM) {
       const set = this.sets[slot] ?? [];
-      if (mask & bit && (members ? members.has(token) : set.includes(token))) return true;
-      if (count >= room) {
-        this.mark(slot, Is.Lossy);
-        this.hasNewLoss = true;
-        return false;
-      }
-      members?.add(token);
+      if (mask & bit && set.includes(token)) return;
       if (set.push(token) === ROOM) this.full.push(slot);
-    }
+    } else if (!this.addToFull(slot, token, count)) return;
     if (slots[row + Field.Announced] === count) this.queue.push(slot);
     slots[row + Field.Count] = count + 1;
     slots[row + Field.Mask] = mask | bit;
-    return true;
+  }
+
+  /** Tells whether the token was new, and had room. */
+  private addToFull(slot: number, token: number, count: number): boolean {
+    const flags = this.get(slot, Field.Flags);
+    const isTangled = (flags & Is.Tangled) !== 0;
+    let hasRoom = token < 0 && count < ROOM_WITH_ROUTES;
+    if (isTangled && !hasRoom) return false;
+    const set = this.sets[slot] ?? [];
+    const wide = flags & Is.Wide ? this.wide.get(slot) : undefined;
+    if (wide ? wide.members.has(token) : set.includes(token)) return false;
+    if (wide && !hasRoom) hasRoom = count < wide.room && this.spare-- > 0;
+    if (hasRoom) {
+      wide?.members.add(token);
+      set.push(token);
+      return true;
+    }
+    this.mark(slot, wide ? Is.Tangled : Is.Lossy);
+    if (wide) return false;
+    if (this.refusedEnd === this.refused.length) this.refused = doubled(this.refused);
+    this.refused[this.refusedEnd++] = slot;
+    this.refused[this.refusedEnd++] = token;
+    return false;
   }
 
   private is(slot: number, flags: number): boolean {

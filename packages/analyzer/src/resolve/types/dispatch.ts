@@ -6,6 +6,9 @@ import type { Resolution } from '../resolution.js';
 import { RESULT, type Shape } from './forms.js';
 import { Shapes } from './shapes.js';
 
+/** A type with more implementations than this says next to nothing of a call. */
+const MAX_HOLDERS = 300;
+
 /** Gives a value the identities that its declared type or its container implies. */
 export class Dispatch {
   private readonly shapes: Shapes;
@@ -91,11 +94,15 @@ export class Dispatch {
     if (!this.isOpen(member) || pointsTo.isSaturated(base)) return;
     if (this.libraryNames.has(program.text(member)))
       this.addRoutes(base, (route) => knows(route, program.text(member)));
+    const found = new Set<number>();
     for (const shape of isOwnName ? this.shapes.of(base) : []) {
       const isInferred = typeof shape === 'number' && program.op(shape) !== Op.This;
       if (isInferred && pointsTo.has(base, shape)) continue;
-      for (const token of this.holdersOf(shape, name)) this.found.push([base, token]);
+      const holders = this.holdersOf(shape, name);
+      if (found.size + holders.length > MAX_HOLDERS) return pointsTo.giveUp(member);
+      for (const token of holders) found.add(token);
     }
+    for (const token of found) this.found.push([base, token]);
   }
 
   /** What a value of this shape may be, if it has the method. */

@@ -326,14 +326,13 @@ export class Guards {
     const passing = exits.filter(passes);
     const throws = [...bodies.of(fn)].filter((node) => program.op(node) === Op.Throw);
     if (exits.length === 0 && throws.length > 0) return this.isAbstract(fn) ? undefined : NEVER;
-    const shown = any(
-      passing.map(({ result, value }) =>
-        all([
-          this.between(program.guard(result), program.guard(fn)),
-          outcome === undefined || value === NONE ? undefined : this.truth(value, outcome),
-        ]),
-      ),
+    const known = passing.map(({ result, value }) =>
+      all([
+        this.between(program.guard(result), program.guard(fn)),
+        outcome === undefined || value === NONE ? undefined : this.truth(value, outcome),
+      ]),
     );
+    const shown = any(known);
     const refusals = [
       ...throws,
       ...exits.filter((exit) => !passes(exit)).map(({ result }) => result),
@@ -342,20 +341,23 @@ export class Guards {
     const verdicts = outcome === undefined ? [] : passing.map(({ value }) => value);
     const read = new Set(checksIn(shown).map(({ check }) => check));
     const unread = [...branches, ...verdicts].flatMap((condition) => {
-      // A test that is read in full when it holds has nothing more to say when it fails.
-      const opposite =
-        outcome === false && verdicts.includes(condition)
-          ? checksIn(this.truth(condition, true))
-          : [];
-      for (const { check } of opposite) if (check.is !== 'vetted') read.add(check);
       const texts = this.texts.in(condition, fn);
-      const own =
-        texts.length === 0
-          ? []
-          : [true, false].flatMap((way) => checksIn(this.truth(condition, way)));
-      return texts.filter(
-        (text) => !own.some(({ place, check }) => place === places.of(text) && read.has(check)),
+      if (texts.length === 0) return [];
+      const [held = [], failed = []] = [true, false].map((way) =>
+        checksIn(this.truth(condition, way)),
       );
+      // A test that is read in full when it holds has nothing more to say when it fails.
+      for (const { check } of outcome === false && verdicts.includes(condition) ? held : [])
+        if (check.is !== 'vetted') read.add(check);
+      const earlier = known
+        .filter((_, at) => (passing[at]?.result ?? NONE) < condition)
+        .map(checksIn);
+      return texts.filter((text) => {
+        const isAbout = ({ place }: { place: number }): boolean => place === places.of(text);
+        const isRead = [...held, ...failed].some((one) => isAbout(one) && read.has(one.check));
+        // An exit that lets the text pass unseen makes the test optional.
+        return !isRead && earlier.every((checks) => checks.some(isAbout));
+      });
     });
     return all([shown, this.vetted(unread)]);
   }

@@ -18,8 +18,7 @@ const QUESTIONS: Readonly<Record<Doubt, (code: string, payload: string) => strin
   'guessed-call': (code) => `Does \`${code}\` really call the function in this trace?`,
   'unread-check': (code, payload) =>
     `Does what guards \`${code}\` stop an input such as ${payload}?`,
-  'unread-cleaner': (code, payload) =>
-    `Does \`${code}\` make an input such as ${payload} harmless?`,
+  'set-up': (code) => `Does an application pass outside input as \`${code}\`?`,
 };
 
 /** A flow in words. */

@@ -29,6 +29,8 @@ function ofConverter(converter: string): Placeholder['holds'] | undefined {
 }
 
 function ofPattern(pattern: string): Placeholder['holds'] {
+  // Express 4 reads it as `.*`.
+  if (pattern === '*') return 'anything';
   if (/^\[\^\/\.?\][*+]\??$/.test(pattern)) return 'segment';
   // `[A-z]` holds the marks between the two alphabets.
   const isWord = !/[^\w()[\]{},|?*+:-]|[A-Z\d]-[a-z]/.test(pattern.replace(/\\[dw-]/g, '_'));

@@ -45,6 +45,12 @@ export class ApiNode {
     readonly isOwn: boolean,
   ) {}
 
+  /** What a value is when it is declared to be of this class: as if made with no options. */
+  get instance(): ApiNode | undefined {
+    const plain = [...this.conditions.values()].filter(({ condition }) => condition.negated);
+    return this.result ?? plain.map(({ node }) => node.instance).find(Boolean);
+  }
+
   /** It matches by name and says nothing of a call's arguments, so it stands in no guess's way. */
   get isAside(): boolean {
     const isSilent = !this.described && !this.result?.source && !this.source;

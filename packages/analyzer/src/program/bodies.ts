@@ -1,3 +1,4 @@
+import { Op } from '@bug-hunter/code-index/internal';
 import type { Program } from './program.js';
 
 /** The nodes that each function owns, in order. */
@@ -6,7 +7,7 @@ export class Bodies {
   private readonly nodes: Int32Array;
   private readonly positions: Int32Array;
 
-  constructor(program: Program) {
+  constructor(private readonly program: Program) {
     const { size } = program;
     this.starts = new Int32Array(size + 1);
     this.nodes = new Int32Array(size);
@@ -26,6 +27,15 @@ export class Bodies {
 
   of(fn: number): Int32Array {
     return this.nodes.subarray(this.starts[fn], this.starts[fn + 1]);
+  }
+
+  /** Its nodes, and then those of the functions inside it. */
+  within(fn: number): number[] {
+    const nodes = fn < 0 ? [] : [...this.of(fn)];
+    for (const node of nodes) {
+      if (this.program.op(node) === Op.Function) for (const at of this.of(node)) nodes.push(at);
+    }
+    return nodes;
   }
 
   /** Where a node stands among those of its function. */

@@ -30,21 +30,6 @@ export class Places {
     return this.children.get(place)?.get(step) ?? NONE;
   }
 
-  /** Whether any expression in the function of the parameter `node` reads this field of it. */
-  isNamed(node: number, step: number): boolean {
-    const { program } = this;
-    const fn = program.owner(node);
-    for (let at = node; at < program.size && program.isInside(at, fn); at++) {
-      if (
-        program.op(at) === Op.Member &&
-        program.name(at) === step &&
-        this.of(program.operand(at, 0)) === node
-      )
-        return true;
-    }
-    return false;
-  }
-
   /** `a` of `a.b.c`. */
   root(place: number): number {
     while (place >= this.program.size) place = this.parents[place - this.program.size] ?? NONE;

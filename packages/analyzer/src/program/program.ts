@@ -1,5 +1,6 @@
 import { Flag, NONE, Op, type Fault, type ModuleIr } from '@bug-hunter/code-index/internal';
 import { compareText } from '@bug-hunter/contracts/internal';
+import { MultiMap } from './multi-map.js';
 
 export interface SourceModule {
   path: string;
@@ -37,7 +38,7 @@ export class Program {
   private readonly imported: Map<number, number> = new Map();
   private readonly byOps: Map<string, number[]> = new Map();
   private readonly defines: Map<number, Map<number, number>> = new Map();
-  private annotated: Set<number> | undefined;
+  private annotations: MultiMap<number, number> | undefined;
   private readonly returned: Map<number, number[]> = new Map();
 
   constructor(sources: readonly SourceModule[]) {
@@ -216,8 +217,17 @@ export class Program {
 
   /** Whether a type or a decorator is attached to the value. */
   isAnnotated(node: number): boolean {
-    this.annotated ??= new Set(this.nodes(Op.Annotate).map((at) => this.operand(at, 0)));
-    return this.annotated.has(node);
+    return this.annotationsOf(node).length > 0;
+  }
+
+  /** The types and decorators that are attached to the value. */
+  annotationsOf(node: number): readonly number[] {
+    if (!this.annotations) {
+      this.annotations = new MultiMap();
+      for (const at of this.nodes(Op.Annotate))
+        this.annotations.add(this.operand(at, 0), this.operand(at, 1));
+    }
+    return this.annotations.get(node);
   }
 
   isCall(node: number): boolean {

@@ -162,7 +162,7 @@ class Resolver {
       case Op.Annotate: {
         const value = program.operand(node, 0);
         if (heap.isFunction(token)) return pointsTo.add(value, heap.instanceOf(token));
-        const instance = token < 0 ? api.node(token).result : undefined;
+        const instance = token < 0 ? api.node(token).instance : undefined;
         if (instance) library.enter(value, instance);
         return;
       }

@@ -1,10 +1,15 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { ApiNode } from '../models/api-graph.js';
+import type { Channel } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from './resolution.js';
 
 /** Says which code is a library's, and so must expect whatever its users give it. */
 export class Threats {
   private published: ReadonlySet<number> | undefined;
+  /** The packages that have entry points, and those whose published code is given requests. */
+  private serving: ReadonlySet<string> | undefined;
+  private reading: ReadonlySet<string> | undefined;
 
   constructor(private readonly r: Resolution) {}
 
@@ -13,26 +18,51 @@ export class Threats {
     return (this.published ??= this.findPublished()).has(this.r.program.moduleOf(node).base);
   }
 
-  /** Whether a library reads this input, and so cannot count on the limits of a server. */
-  takesAnyText(node: number): boolean {
-    const { exported, entrances } = this.r;
-    return exported.size > 0 && this.isPublished(node) && entrances.around(node).length === 0;
+  /**
+   * Whether the node is in a library that works on whatever it is given. One that reads requests is a
+   * server or a framework: its attacker sends those, and its parameters are a developer's set-up.
+   */
+  expectsData(node: number): boolean {
+    const { program, packages, library } = this.r;
+    // A parameter that is only named like a request is one more thing that a helper is given.
+    const isReceived = (at: number): boolean =>
+      program.op(at) === Op.Parameter &&
+      (program.isAnnotated(at) || this.r.entrances.runs(program.owner(at)));
+    this.reading ??= new Set(
+      [...library.entries.entries()]
+        .filter(([at]) => isReceived(at) && this.isPublished(at))
+        .filter(([, routes]) => routes.some((route) => holdsRequest(route)))
+        .map(([at]) => packages.folderOf(at)),
+    );
+    return this.isPublished(node) && !this.reading.has(packages.folderOf(node));
+  }
+
+  /** Whether a library reads this input, and cannot count on a server to have limited its length. */
+  takesAnyText({ node, row }: { node: number; row: { channel: Channel } }): boolean {
+    const { exported, packages } = this.r;
+    if (row.channel === 'parameter') return this.expectsData(node);
+    return exported.size > 0 && this.isPublished(node) && !this.serves(packages.folderOf(node));
+  }
+
+  private serves(folder: string): boolean {
+    const { entrances, packages } = this.r;
+    this.serving ??= new Set(entrances.all.map(({ site }) => packages.folderOf(site)));
+    return this.serving.has(folder);
   }
 
   private findPublished(): Set<number> {
-    const { program, packages, entrances } = this.r;
+    const { program, packages } = this.r;
     const imports = new MultiMap<number, number>();
     for (const node of program.nodes(Op.Import)) {
       const target = program.importTarget(node);
       if (target !== NONE) imports.add(program.moduleOf(node).base, program.moduleOf(target).base);
     }
-    const serving = new Set(entrances.all.map(({ site }) => packages.folderOf(site)));
     const published = new Set<number>();
     for (const { path, base } of program.modules) {
       if (packages.threatAt(base) === 'application') continue;
       const entries = packages.manifestOf(base)?.entries ?? [];
       // With no entry in sight any file may be loaded, unless it is a page that a server shows.
-      const isServed = serving.has(packages.folderOf(base)) || packages.isInForeignProject(base);
+      const isServed = this.serves(packages.folderOf(base)) || packages.isInForeignProject(base);
       const isLoose = entries.length === 0 && !isServed;
       if (isLoose || entries.includes(path)) published.add(base);
     }
@@ -40,4 +70,9 @@ export class Threats {
       for (const imported of imports.get(module)) published.add(imported);
     return published;
   }
+}
+
+function holdsRequest({ members, aliases }: ApiNode, depth: number = 0): boolean {
+  const isRequest = [...members.values()].some(({ source }) => source?.channel === 'url');
+  return isRequest || (depth < 4 && aliases.some((alias) => holdsRequest(alias, depth + 1)));
 }

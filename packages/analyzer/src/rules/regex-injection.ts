@@ -15,7 +15,7 @@ export const regexInjection = flowRule({
   cwe: 'CWE-730',
   stride: 'DoS',
   limits:
-    "A small package's parameter counts unless its name says that it is a regular expression.",
+    "A library's parameter counts unless its name says that it is a regular expression. A framework's is a hypothesis.",
   example: {
     buggy: `export const search = (req, res) => res.json(names.filter((name) => new RegExp(req.query.q).test(name)));`,
     fixed: `export const search = (req, res) => res.json(names.filter((name) => name.includes(req.query.q)));`,
@@ -37,6 +37,7 @@ export const regexInjection = flowRule({
     kind: 'regex',
     vectors: [unescaped('(')],
     trustsTypes: true,
+    trustsSetUp: true,
     initial: () => 1,
     concat: (state) => state,
     fromRemote: onlyText,

@@ -39,10 +39,10 @@ const POLICY: Policy = {
 };
 
 /** Whether the claims become the request's user, or a right is read from them. */
-function isTrusted({ program, places }: Resolution, call: number): boolean {
+function isTrusted({ program, places, bodies }: Resolution, call: number): boolean {
   const isClaim = (node: number): boolean =>
     program.candidates(node).some((at) => places.root(places.of(at)) === call);
-  for (let at = call + 1; at < program.size && program.isInside(at, program.owner(call)); at++) {
+  for (const at of bodies.within(program.owner(call))) {
     const [op, name] = [program.op(at), program.text(at)];
     if (op === Op.Store && /^(?:user|userId|currentUser|auth|session)$/.test(name)) {
       if (isClaim(program.operand(at, 1))) return true;

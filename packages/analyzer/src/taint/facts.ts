@@ -7,12 +7,7 @@ type Move = 'argument' | 'return' | 'store' | 'concat' | 'library';
 
 /** Why a step cannot be relied on. */
 export type Doubt =
-  | 'unknown-call'
-  | 'guessed-call'
-  | 'unread-check'
-  | 'unread-cleaner'
-  | 'shared-state'
-  | 'trusted-source';
+  'unknown-call' | 'guessed-call' | 'unread-check' | 'set-up' | 'shared-state' | 'trusted-source';
 
 /** The way goes on only through the calls that pass `token` for the parameter `holder`. */
 export interface Given {

@@ -7,6 +7,8 @@ import type { Resolution } from '../resolve/resolution.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 
+/** Past this, a write counts as one on the finished object, which is followed at the factory's call. */
+const MAX_HELPERS = 8;
 /** The effects whose result is plain text, which has no fields. */
 const GIVES_TEXT: ReadonlySet<string> = new Set<Effect>([
   'url-part',
@@ -119,7 +121,7 @@ export class HeapSteps {
   }
 
   onToken(token: number, fact: Fact, walk: Walk): void {
-    const { program, edges } = this.r;
+    const { edges } = this.r;
     // What is put on a request is seen only along its chain.
     const writes =
       token < 0 && this.r.api.node(token).marks.includes('exchange')
@@ -130,7 +132,7 @@ export class HeapSteps {
     // What others write on the product of a factory is not the same for all its callers.
     const isProduct = this.productsOf(walk.fn).includes(token);
     for (const edge of visible) {
-      if (!isProduct || program.isInside(edge.site, walk.fn)) this.follow(edge, token, fact, walk);
+      if (!isProduct || this.isPartOfMaking(edge, walk.fn)) this.follow(edge, token, fact, walk);
     }
   }
 
@@ -148,6 +150,23 @@ export class HeapSteps {
         if (next) this.whereGiven(program.origin(edge.to), token, next, walk);
       }
     }
+  }
+
+  /** Whether a write is in a factory, or in a function that the factory hands the object to. */
+  private isPartOfMaking({ site, to }: Edge, factory: number): boolean {
+    const { program, calls, places } = this.r;
+    if (program.isInside(site, factory)) return true;
+    const holder = places.root(places.of(to));
+    const helpers = new Set(program.op(holder) === Op.Parameter ? [program.owner(holder)] : []);
+    for (const helper of helpers) {
+      for (const call of calls.callers.get(helper)) {
+        if (program.isInside(call.site, factory)) return true;
+        const given = program.arguments(call.site).map((value) => program.origin(value));
+        const passed = given.find((value) => program.op(value) === Op.Parameter);
+        if (passed !== undefined && helpers.size < MAX_HELPERS) helpers.add(program.owner(passed));
+      }
+    }
+    return false;
   }
 
   /** The objects that a function makes and returns. */

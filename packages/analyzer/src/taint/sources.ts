@@ -105,11 +105,18 @@ function hasSchema({ source, marks }: ApiNode): boolean {
 }
 
 /** Whether the code reads who sent the event that the origin is, or is the data of. */
-function asksSender({ program, places }: Resolution, { node, row }: Origin): boolean {
+function asksSender({ program, places, bodies }: Resolution, { node, row }: Origin): boolean {
   const { senderFields } = CHANNELS[row.channel];
   if (!senderFields) return false;
   const event = places.root(places.of(node));
-  return senderFields.some((field) => places.isNamed(event, program.intern(field)));
+  return bodies
+    .within(program.owner(event))
+    .some(
+      (at) =>
+        program.op(at) === Op.Member &&
+        senderFields.includes(program.text(at)) &&
+        places.of(program.operand(at, 0)) === event,
+    );
 }
 
 const EXPORTED_PARAMETER = { type: 'source', route: '', channel: 'parameter' } as const;

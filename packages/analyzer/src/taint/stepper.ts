@@ -10,7 +10,7 @@ import type { Filters } from './filters.js';
 import { HeapSteps } from './heap-steps.js';
 import { MovedInput, type ExchangeWrites } from './moved-input.js';
 import { ParseChecks } from './parse-checks.js';
-import { Bit, isAlive, type Policy } from './policy.js';
+import { Bit, isAlive, type Origin, type Policy } from './policy.js';
 import { RouteChecks } from './route-checks.js';
 import { parameterAt, sourceAt } from './sources.js';
 
@@ -122,13 +122,19 @@ export class Stepper {
       case Op.Rest: {
         // The package's own callers may still lead to remote input, which is worse.
         const parameter = parameterAt(this.r, fact);
-        if (parameter) walk.found(parameter);
+        if (parameter && (!this.isSetUp(parameter) || walk.allow('set-up', node)))
+          walk.found(parameter);
         const isTyped = this.policy.trustsTypes && program.flag(node) === Flag.Scalar;
         if (isTyped && !walk.allow('unread-check', node)) return;
         for (const value of suppliedTo(this.r, node)) walk.go({ node: value, path, state });
         return this.calls.parameter(fact, walk);
       }
     }
+  }
+
+  private isSetUp({ node, fields }: Origin): boolean {
+    const isOption = fields.some((field) => /\D/.test(field));
+    return (isOption || this.policy.trustsSetUp === true) && !this.r.threats.expectsData(node);
   }
 
   private concat({ node, path, state }: Fact, walk: Walk): void {

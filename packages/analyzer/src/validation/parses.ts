@@ -33,8 +33,11 @@ export class Parses {
       const [schema = NONE, input = NONE] = program.operands(site, isMethod ? 1 : 2);
       if (input === NONE || !schemas.isSchema(schema)) continue;
       if (!isMethod && !schemas.isSchema(program.operand(site, 0))) continue;
-      const holders = verb === 'safeParse' ? ['data', 'output'] : [];
-      const throws = verb === 'validate' ? schemas.libraryOf(schema) === 'yup' : verb === 'parse';
+      const library = schemas.libraryOf(schema);
+      const isJoi = verb === 'validate' && library?.endsWith('joi') === true;
+      const isWrapped = isJoi && program.spelling(site) === 'validate';
+      const holders = verb === 'safeParse' ? ['data', 'output'] : isWrapped ? ['value'] : [];
+      const throws = verb === 'validate' ? library === 'yup' : verb === 'parse';
       const parse = {
         site,
         schema,
@@ -42,7 +45,8 @@ export class Parses {
         holders,
         throws: throws || program.spelling(site) === 'validateAsync',
       };
-      if (verb !== 'validate') this.at.set(site, parse);
+      if (verb !== 'validate' || library === 'yup' || (isJoi && !isWrapped))
+        this.at.set(site, parse);
       this.ofPlace.add(places.of(input), parse);
       this.isEmpty = false;
     }

@@ -242,15 +242,11 @@ export class SchemaReader {
 
   /** Whether a custom check may be about the field; one on the value itself always is. */
   private mentions(checks: readonly number[], field: string | undefined): boolean {
-    const { program, constants } = this.r;
+    const { program, constants, bodies } = this.r;
     if (field === undefined || field === '') return true;
-    return checks.some((check) => {
-      const fn = constants.definition(check);
-      for (let at = fn + 1; at < program.size && program.isInside(at, fn); at++) {
-        if (program.op(at) === Op.Member && program.text(at) === field) return true;
-      }
-      return false;
-    });
+    return checks
+      .flatMap((check) => bodies.within(constants.definition(check)))
+      .some((at) => program.op(at) === Op.Member && program.text(at) === field);
   }
 
   private shape(object: number, fields: readonly string[], depth: number): Knowledge | undefined {

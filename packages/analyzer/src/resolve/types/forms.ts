@@ -125,7 +125,7 @@ export class Forms {
     for (const token of pointsTo.tokens(name)) {
       const instance =
         token < 0
-          ? api.node(token).result?.token
+          ? api.node(token).instance?.token
           : heap.isFunction(token)
             ? heap.instanceOf(token)
             : undefined;

@@ -40,8 +40,15 @@ export class Providers {
     }
   }
 
-  of(key: Key | undefined): readonly number[] {
-    return key === undefined ? [] : this.given.get(key);
+  /** Two packages share a container only if one of them imports the other. */
+  of(key: Key | undefined, asker: number): readonly number[] {
+    const { packages } = this.r;
+    const given = key === undefined ? [] : this.given.get(key);
+    return given.filter((at) => packages.canImport(asker, at) || packages.canImport(at, asker));
+  }
+
+  has(key: Key): boolean {
+    return this.given.has(key);
   }
 
   keyOf(node: number): Key | undefined {

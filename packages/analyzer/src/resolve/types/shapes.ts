@@ -24,7 +24,7 @@ export class Shapes implements Values {
   /** The types that each class implements, and those of its abstract methods. */
   private readonly ofClass: MultiMap<number, number> = new MultiMap();
   private readonly known: Map<number, readonly Shape[]> = new Map();
-  private readonly provisions: Map<Key, readonly Shape[]> = new Map();
+  private readonly provisions: Map<string, readonly Shape[]> = new Map();
   private depth: number = 0;
 
   constructor(private readonly r: Resolution) {
@@ -59,7 +59,7 @@ export class Shapes implements Values {
     const made = types.flatMap((type) => program.candidates(constants.definition(type)));
     const asked = made.filter((at) => program.isCall(at)).flatMap((call) => this.of(call));
     if (asked.length > 0 || program.op(value) === Op.Object) return asked;
-    return types.flatMap((type) => this.provided(this.providers.keyOf(type)));
+    return types.flatMap((type) => this.provided(this.providers.keyOf(type), value));
   }
 
   of(node: number): readonly Shape[] {
@@ -102,14 +102,16 @@ export class Shapes implements Values {
       case Op.Member: {
         const name = program.text(node);
         const parts = this.part(this.of(first), name);
-        return parts.length === 0 && this.providers.isForeign(first) ? this.provided(name) : parts;
+        return parts.length === 0 && this.providers.isForeign(first)
+          ? this.provided(name, node)
+          : parts;
       }
       case Op.Index: {
         const key = program.operand(node, 1);
         const parts = this.part(this.of(first), ELEMENT);
         if (program.spelling(first) === 'Provide') return this.of(key);
         return parts.length === 0 && this.providers.isForeign(first)
-          ? this.provided(this.providers.keyOf(key))
+          ? this.provided(this.providers.keyOf(key), node)
           : parts;
       }
       case Op.Call:
@@ -132,7 +134,7 @@ export class Shapes implements Values {
     const callers = calls.callers.get(fn).filter(({ kind }) => kind === 'direct');
     if (edges.into.has(parameter)) return this.along(edges.into.get(parameter));
     // A container may fill the parameters of a constructor or a factory by their names.
-    if (callers.length === 0) return this.provided(program.text(parameter));
+    if (callers.length === 0) return this.provided(program.text(parameter), parameter);
     const found = new Set<Shape>();
     for (const { site } of callers) {
       for (const shape of this.of(calls.argumentFor(site, parameter))) found.add(shape);
@@ -162,7 +164,7 @@ export class Shapes implements Values {
     if (calls.targets.has(call)) return NOTHING;
     const first = program.argument(call, 0);
     const key = this.providers.keyOf(first);
-    const provided = this.provided(key);
+    const provided = this.provided(key, call);
     if (provided.length > 0) return provided;
     if (typeof key === 'number' && heap.isFunction(key))
       return this.isClass(key)
@@ -175,13 +177,14 @@ export class Shapes implements Values {
       : NOTHING;
   }
 
-  private provided(key: Key | undefined): readonly Shape[] {
-    const values = this.providers.of(key);
-    if (key === undefined || values.length === 0) return NOTHING;
-    let shapes = this.provisions.get(key);
+  private provided(key: Key | undefined, asker: number): readonly Shape[] {
+    if (key === undefined || !this.providers.has(key)) return NOTHING;
+    const id = `${this.r.packages.folderOf(asker)} ${typeof key} ${key}`;
+    let shapes = this.provisions.get(id);
     if (shapes) return shapes;
-    this.provisions.set(key, NOTHING);
-    this.provisions.set(key, (shapes = [...new Set(values.flatMap((value) => this.made(value)))]));
+    this.provisions.set(id, NOTHING);
+    shapes = [...new Set(this.providers.of(key, asker).flatMap((value) => this.made(value)))];
+    this.provisions.set(id, shapes);
     return shapes;
   }
 
@@ -196,7 +199,7 @@ export class Shapes implements Values {
     if (recipes.length > 0) {
       return recipes.flatMap(({ from }) => [
         ...this.made(from, depth + 1),
-        ...this.provided(this.providers.keyOf(from)),
+        ...this.provided(this.providers.keyOf(from), from),
       ]);
     }
     const shapes = this.of(value).flatMap((shape) => {

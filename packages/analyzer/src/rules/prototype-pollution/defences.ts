@@ -3,18 +3,6 @@ import type { Resolution } from '../../resolve/resolution.js';
 import type { Descent } from './descents.js';
 import { CONSTRUCTOR, PROTO } from './keys.js';
 
-const MAX_NODES = 4000;
-
-/** The nodes of a function, which follow its `this` without a break. */
-function* nodesOf({ program }: Resolution, fn: number): Generator<number> {
-  const first = program.operand(fn, 0);
-  if (first === NONE) return;
-  for (let node = first; node < first + MAX_NODES && node < program.size; node++) {
-    if (!program.isInside(node, fn) && node !== first) return;
-    yield node;
-  }
-}
-
 /** The texts that a function and its helpers compare with or list. */
 function mentions(
   r: Resolution,
@@ -26,7 +14,7 @@ function mentions(
   const { program, constants, pointsTo, heap } = r;
   if (seen.has(fn)) return;
   seen.add(fn);
-  for (const node of nodesOf(r, fn)) {
+  for (const node of r.bodies.within(fn)) {
     const op = program.op(node);
     if (op === Op.String || op === Op.Regex) found.add(program.text(node));
     if (op === Op.Call && program.spelling(node) === 'create') {
@@ -57,7 +45,7 @@ function unitOf({ program }: Resolution, node: number): number {
 function testsOwnKey(r: Resolution, read: number): boolean {
   const { program, places } = r;
   const [object, key] = program.operands(read).map((node) => places.of(node));
-  for (const node of nodesOf(r, program.owner(read))) {
+  for (const node of r.bodies.within(program.owner(read))) {
     if (program.op(node) !== Op.Call) continue;
     const callee = program.operand(node, 0);
     if (!/own|^hop$|^has$/i.test(program.text(callee) + program.text(program.origin(callee))))
@@ -96,7 +84,7 @@ export function openVectors(r: Resolution, store: number, { read, isRecursive }:
 /** Whether a predicate that the read value is given to also accepts functions. */
 function acceptsFunctions(r: Resolution, read: number): boolean {
   const { program, places, calls } = r;
-  for (const node of nodesOf(r, program.owner(read))) {
+  for (const node of r.bodies.within(program.owner(read))) {
     const tested =
       program.op(node) === Op.Call && program.arity(node) === 3 ? program.argument(node, 0) : NONE;
     if (tested === NONE || places.of(tested) !== places.of(read)) continue;

@@ -2,8 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../../resolve/resolution.js';
 import { Step } from '../../program/steps.js';
 
-const MAX_NODES = 150;
-const MAX_CALLERS = 12;
+const MAX_NODES = 2000;
 
 /** A read `object[key]` whose result a write then goes into. */
 export interface Descent {
@@ -18,7 +17,7 @@ function earlier(r: Resolution, node: number): number[] {
   const op = program.op(node);
   if (op === Op.Parameter || op === Op.This) {
     const callers = calls.callers.get(program.owner(node)).filter(({ kind }) => kind !== 'guessed');
-    const given = callers.slice(0, MAX_CALLERS).map(({ site, kind }) => {
+    const given = callers.map(({ site, kind }) => {
       if (kind === 'callback')
         return op === Op.This ? boundThis(r, site, program.owner(node)) : NONE;
       return op === Op.This
@@ -32,7 +31,7 @@ function earlier(r: Resolution, node: number): number[] {
     const list = program.origin(program.operand(node, 0));
     const isList = program.op(list) === Op.Rest || program.spelling(list) === 'slice';
     if (!isList) return [];
-    const callers = calls.callers.get(program.owner(list)).slice(0, MAX_CALLERS);
+    const callers = calls.callers.get(program.owner(list));
     return callers.flatMap(({ site }) => program.arguments(site).slice(0, 2));
   }
   if (op !== Op.Call) return program.choices(node) ?? [];

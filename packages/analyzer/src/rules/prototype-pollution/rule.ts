@@ -80,7 +80,7 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
     tier: 'structural',
   });
   // A library's helper is there to be given its users' data.
-  const questions = r.threats.isPublished(store)
+  const questions = r.threats.expectsData(store)
     ? []
     : [`Can an attacker choose the keys that reach \`${locator.quote(storeKey)}\`?`];
   return { ...lead, trace: [read, ...lead.trace], questions };

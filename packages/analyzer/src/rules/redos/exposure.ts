@@ -22,7 +22,7 @@ export function lengthPolicy({ program, threats }: Resolution): Policy {
       return is === 'safe' || is === 'equal' || is === 'listed' ? undefined : state;
     },
     fromRemote(state, origin) {
-      const isBounded = !UNBOUNDED.has(origin.row.channel) && !threats.takesAnyText(origin.node);
+      const isBounded = !UNBOUNDED.has(origin.row.channel) && !threats.takesAnyText(origin);
       return state & ONLY_UNBOUNDED && isBounded ? 0 : onlyText(state, origin);
     },
     fromLibrary: (_, name, { node }) => !SETTING.test(name) && !SETTING.test(program.text(node)),

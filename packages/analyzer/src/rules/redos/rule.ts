@@ -33,7 +33,7 @@ export const redos: Rule = {
   limits:
     'The whole text of the pattern must be known. Exponential cost is reported unless the text ' +
     'that is searched is constant. Polynomial cost needs traced input with no limit on its ' +
-    'length. Outside small packages it is only a hypothesis when the input is a parameter, or ' +
+    'length. In a server or a framework it is only a hypothesis when the input is a parameter, or ' +
     'when the cost is quadratic and the input is no body or message. ' +
     'Earlier checks of the content are not taken into account, and an attack that must satisfy ' +
     'a lookaround or a backreference may be missed. In Python it reads the `re` module, and skips ' +
@@ -115,7 +115,7 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
   const leads: Lead[] = [];
   const reaches = `is searched by a regular expression that takes ${cost(attack)} time on it`;
   const doubtsOf = ({ origin }: Flow): string[] =>
-    doubtsOfHarm(origin, attack, hunt.r.threats.takesAnyText(origin.node));
+    doubtsOfHarm(origin, attack, hunt.r.threats.takesAnyText(origin));
   let isUnfinished = uses.length > MAX_USES;
   for (const { site, subject } of uses.slice(0, MAX_USES)) {
     const { flow: nearest, exhausted } = search.any(subject);

@@ -30,7 +30,6 @@ const READ_BACK = { type: 'source', route: '', channel: 'response' } as const;
 /** The steps from a query to its rows. */
 const NO_COLUMN = /^(?:\d|items|all|first|last|object_list|)$/;
 const FETCHES = /^(?:fetch(?:one|all|many)|all|first|mappings)$/;
-const MAX_DISTANCE = 400;
 
 /** Joins two flows: from a request into a column, and from a read of that column to a sink. */
 export class StoredInput {
@@ -183,15 +182,16 @@ export class StoredInput {
 
   private lastExecute(cursor: number): number {
     if (cursor === NONE) return NONE;
-    const { program, places } = this.hunt.r;
+    const { program, places, bodies } = this.hunt.r;
     const isExecute = (at: number): boolean =>
       program.isCall(at) && program.spelling(at) === 'execute';
     if (isExecute(program.origin(cursor))) return program.origin(cursor);
-    for (let at = cursor; at > Math.max(0, cursor - MAX_DISTANCE); at--) {
-      const receiver = isExecute(at) ? program.operand(at, 1) : NONE;
-      if (receiver === NONE || program.owner(at) !== program.owner(cursor)) continue;
-      if (places.of(receiver) === places.of(cursor)) return at;
-    }
-    return NONE;
+    const isOnCursor = (at: number): boolean =>
+      places.of(program.operand(at, 1)) === places.of(cursor);
+    return (
+      bodies
+        .of(program.owner(cursor))
+        .findLast((at) => at < cursor && isExecute(at) && isOnCursor(at)) ?? NONE
+    );
   }
 }

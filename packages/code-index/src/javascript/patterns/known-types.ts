@@ -80,9 +80,18 @@ function resultType(call: ts.CallExpression, walk: Walk, depth: number): KnownTy
   if (name === 'join') return 'string';
   if (name !== 'map') return SAME_ELEMENTS.includes(name) ? receiver : undefined;
   // The callback's own names are not in scope here, so none is looked up.
-  const body =
-    first && ts.isArrowFunction(first) && !ts.isBlock(first.body) ? first.body : undefined;
-  return listOf(body && typeOf(body, walk, MAX_DEPTH));
+  const result = first && onlyResultOf(first);
+  return listOf(result && typeOf(result, walk, MAX_DEPTH));
+}
+
+/** The expression that a function gives, when it has one way out. */
+function onlyResultOf(fn: ts.Expression): ts.Expression | undefined {
+  if (!ts.isArrowFunction(fn) && !ts.isFunctionExpression(fn)) return undefined;
+  if (!ts.isBlock(fn.body)) return fn.body;
+  const isExit = (node: ts.Node): boolean =>
+    ts.isReturnStatement(node) || (!ts.isFunctionLike(node) && node.forEachChild(isExit) === true);
+  const exit = fn.body.statements.find(isExit);
+  return exit && ts.isReturnStatement(exit) ? exit.expression : undefined;
 }
 
 /** The type that an annotation, a literal or a built-in gives the expression. */

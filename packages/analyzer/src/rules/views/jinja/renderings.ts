@@ -55,13 +55,9 @@ function frameworkSetting(r: Resolution, sinks: readonly Sink[]): Setting | unde
 }
 
 /** Whether an object is written out as Django's `OPTIONS` or as Flask's `jinja_options`. */
-function isOptions({ program }: Resolution, object: number): boolean {
-  const { exports } = program.moduleOf(object);
-  for (let at = object + 1; at <= exports && at < program.size; at++) {
-    if (program.operand(at, 1) === object)
-      return /^(?:OPTIONS|jinja_options)$/.test(program.text(at));
-  }
-  return false;
+function isOptions({ program, uses }: Resolution, object: number): boolean {
+  const write = uses.of(object).find((at) => program.operand(at, 1) === object);
+  return write !== undefined && /^(?:OPTIONS|jinja_options)$/.test(program.text(write));
 }
 
 function isEnvironment({ program, calls }: Resolution, node: number): boolean {

@@ -48,25 +48,30 @@ function markedRoutes(files) {
   );
 }
 
-export function expectMarks(files, { claims, hypotheses, gaps, entryPoints }) {
+export function expectMarks(files, analysis) {
+  const { gaps, entryPoints } = analysis;
   const routes = markedRoutes(files);
   const listed = entryPoints.map(
     ({ kind, method = kind, path, access, handler: { file, line } }) =>
       `${file}:${line} ${method} ${path} ${access}`,
   );
   if (routes.length > 0) expect(listed.sort()).toEqual(routes.sort());
+  expectFindings(files, analysis);
+  expect(gaps).toEqual([]);
+}
+
+export function expectFindings(files, { claims, hypotheses }) {
   const bugs = marked(files, 'bug');
   const leads = marked(files, 'hypothesis');
   expect(
-    bugs.length + leads.length + routes.length + marked(files, 'store').length,
+    bugs.length + leads.length + markedRoutes(files).length + marked(files, 'store').length,
     'a fixture marks at least one line',
   ).toBeGreaterThan(0);
   expect({
     missing: bugs.filter((bug) => !places(claims).includes(bug)),
     noisy: places(claims).filter((claim) => !bugs.includes(claim)),
     missingHypotheses: leads.filter((lead) => !places(hypotheses).includes(lead)),
-    gaps,
-  }).toEqual({ missing: [], noisy: [], missingHypotheses: [], gaps: [] });
+  }).toEqual({ missing: [], noisy: [], missingHypotheses: [] });
   for (const claim of claims) claimSchema.parse(claim);
   for (const hypothesis of hypotheses) hypothesisSchema.parse(hypothesis);
 }

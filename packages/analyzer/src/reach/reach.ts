@@ -52,6 +52,9 @@ export class Reach {
   private readonly spotsAt: MultiMap<Holding, BlindSpot> = new MultiMap();
   private readonly sinksAt: MultiMap<Holding, Sink> = new MultiMap();
   private readonly untyped: Map<number, BlindSpot | undefined> = new Map();
+  /** These are by the id of a holding. It is notable when it has a blind spot or a sink. */
+  private readonly notable: Uint8Array;
+  private readonly owners: Int32Array;
   private readonly visits: Int32Array;
   private losing: Uint8Array | undefined;
   private walks: number = 0;
@@ -65,6 +68,7 @@ export class Reach {
     const starts = findStarts(r);
     this.spread = new Spread(r, known.parses, new SharedFields(r, known.exchanges), starts);
     this.visits = new Int32Array(this.spread.all.length);
+    this.owners = Int32Array.from(this.spread.all, ({ node }) => program.owner(node));
     this.operations = new Operations(r);
     this.callees = new Callees(r);
     this.routes = new RoutesOfValues(r);
@@ -93,6 +97,9 @@ export class Reach {
       if (spot) this.blindSpots.push(spot);
     }
     this.blindSpots.push(...unknownServers(r, this.routes, known.packages));
+    this.notable = new Uint8Array(this.spread.all.length);
+    for (const [{ id }] of [...this.spotsAt.entries(), ...this.sinksAt.entries()])
+      this.notable[id] = 1;
   }
 
   of(entrance: Entrance): Reached {
@@ -116,6 +123,7 @@ export class Reach {
     const { found, beyond } = this.walk(first, functions);
     for (const holding of found) {
       if (holding.reads) inputs.push(...holding.reads);
+      if (!this.notable[holding.id]) continue;
       for (const spot of this.spotsAt.get(holding)) spots.add(spot);
       for (const sink of this.sinksAt.get(holding)) fed.add(sink);
     }
@@ -165,7 +173,7 @@ export class Reach {
     first: readonly Holding[],
     functions: ReadonlySet<number>,
   ): { found: Holding[]; beyond: Holding[] } {
-    const { visits } = this;
+    const { visits, owners } = this;
     const visit = ++this.walks;
     const found = [...new Set(first)];
     const beyond: Holding[] = [];
@@ -174,7 +182,7 @@ export class Reach {
       for (const holding of next) {
         if (visits[holding.id] === visit) continue;
         visits[holding.id] = visit;
-        (functions.has(this.r.program.owner(holding.node)) ? found : beyond).push(holding);
+        (functions.has(owners[holding.id] ?? NONE) ? found : beyond).push(holding);
       }
     }
     return { found, beyond };
@@ -184,7 +192,8 @@ export class Reach {
   private isLostAfter({ id }: Holding): boolean {
     if (!this.losing) {
       const { all } = this.spread;
-      const losing = (this.losing = Uint8Array.from(all, (one) => Number(this.spotsAt.has(one))));
+      const losing = (this.losing = new Uint8Array(all.length));
+      for (const [one] of this.spotsAt.entries()) losing[one.id] = 1;
       // Most steps lead to a later holding, so a few rounds backwards settle it.
       const backwards = all.toReversed();
       for (let hasGrown = true; hasGrown;) {

@@ -7,6 +7,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import { Path } from '../taint/paths.js';
 import { suppliedTo } from '../validation/decorated.js';
 import type { Parses } from '../validation/parses.js';
+import { Bindings } from './bindings.js';
 import {
   follow,
   guessed,
@@ -62,6 +63,8 @@ export class Spread {
 
   /** By node: the holdings that have no scope. */
   private readonly free: MultiMap<number, Holding> = new MultiMap();
+  private readonly byParameter: MultiMap<number, Scope> = new MultiMap();
+  private readonly bindings: Bindings;
   private readonly flows: MultiMap<number, Edge> = new MultiMap();
   private readonly used: Map<number, readonly number[]> = new Map();
   /** Those that a function returns. They wait until its scopes are known. */
@@ -75,6 +78,7 @@ export class Spread {
     private readonly shared: SharedFields,
     starts: readonly Start[],
   ) {
+    this.bindings = new Bindings(r);
     if (starts.length > 0) this.indexFlows();
     for (const { node, input, isRecord, isHarmless } of starts) {
       if (isHarmless) continue;
@@ -361,27 +365,15 @@ export class Spread {
   }
 
   private pass(from: Holding, given: number, call: Invocation): void {
-    const { program, calls } = this.r;
-    const { site, fn } = call;
-    const value = program.op(given) === Op.Spread ? program.operand(given, 0) : given;
-    const keywords = program.keywords(site) === value;
-    for (const parameter of program.operands(fn, 1)) {
-      if (parameter === NONE) continue;
-      if (program.op(parameter) === Op.Rest) {
-        if (this.r.uses.of(parameter).length < 2) continue;
-        const first = calls.position(parameter);
-        calls.inputsFrom(site, first).forEach(({ node, steps }, at) => {
-          const step = steps.length > 0 || at > 9 ? Step.Element : program.intern(`${at}`);
-          if (node === value)
-            this.enter(from, call, parameter, follow(from.path, steps)?.prepend(step));
-        });
-        continue;
-      }
-      for (const { node, steps } of calls.inputsOf(site, parameter)) {
-        if (node === value) this.enter(from, call, parameter, follow(from.path, steps), steps);
-        else if (keywords && from.path.head === program.name(parameter))
-          this.enter(from, call, parameter, from.path.tail);
-      }
+    for (const { parameter, steps, into } of this.bindings.of(call, given)) {
+      const path = follow(from.path, steps);
+      this.enter(from, call, parameter, into === undefined ? path : path?.prepend(into), steps);
+    }
+    const { program } = this.r;
+    if (program.keywords(call.site) !== given) return;
+    for (const parameter of program.operands(call.fn, 1)) {
+      if (program.op(parameter) === Op.Parameter && from.path.head === program.name(parameter))
+        this.enter(from, call, parameter, from.path.tail);
     }
   }
 
@@ -395,15 +387,16 @@ export class Spread {
     if (!path || parameter === NONE) return;
     const { fn, site } = call;
     const input = this.named(from, steps);
-    const entered = this.scopes.get(fn).filter(({ entry }) => entry.node === parameter);
+    const entered = this.byParameter.get(parameter);
     let scope = entered.find(({ entry }) => entry.path === path);
     if (!scope && path.isCut && path !== this.anywhere) {
       const guesses = entered.filter(({ entry }) => entry.path.isCut);
       if (guesses.length >= MAX_GUESSES) return this.enter(from, call, parameter, this.anywhere);
     }
     let holding = scope?.entry;
-    const isSmall = this.r.bodies.of(fn).length <= SMALL_FUNCTION;
-    if (!scope && path !== whole(path) && entered.length > (isSmall ? MAX_PARTS : FIRST_PARTS)) {
+    const most = (): number =>
+      this.r.bodies.of(fn).length <= SMALL_FUNCTION ? MAX_PARTS : FIRST_PARTS;
+    if (!scope && path !== whole(path) && entered.length > most()) {
       scope = entered.findLast(({ entry }) => entry.path !== whole(entry.path));
       if (scope) scope.isMerged = true;
       holding = this.hold(parameter, path, scope, input);
@@ -414,6 +407,7 @@ export class Spread {
       entry.scope = scope = { fn, entry, holdings, callers: [], exits: [], isMerged: false };
       scope.holdings.add(parameter, entry);
       this.scopes.add(fn, scope);
+      this.byParameter.add(parameter, scope);
     }
     const caller = { from, site, constructs: this.r.calls.constructs(call) };
     from.next.push(holding);

@@ -11,9 +11,9 @@ function subjectOf({ row }: Checked): string {
   return row.type === 'exports' ? row.files : row.text;
 }
 
-function outcomeOf({ status, matches }: Checked): string[] {
+function outcomeOf({ status, matches, hint }: Checked): string[] {
   if (status === 'mistyped') return ['mistyped'];
-  if (status === 'matches-nothing') return ['matches nothing'];
+  if (status === 'matches-nothing') return ['matches nothing', ...(hint ? [hint] : [])];
   const rest = matches.length - MOST_PLACES;
   return [
     ...matches.slice(0, MOST_PLACES).map(({ file, line, code }) => `${file}:${line}  ${code}`),

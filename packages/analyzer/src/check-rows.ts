@@ -6,7 +6,7 @@ import { Hunt } from './hunt.js';
 import { mapApplication } from './map/application.js';
 import type { ModelRow } from './models/schema.js';
 import { rowMatches } from './resolve/row-matches.js';
-import { languageOf, missingMembers, spellingMistakes } from './row-mistakes.js';
+import { importHint, languageOf, missingMembers, spellingMistakes } from './row-mistakes.js';
 import { concealCredentials } from './rules/credentials/conceal.js';
 
 /** What one of a user's rows does in a repository. */
@@ -15,6 +15,8 @@ export interface RowCheck {
   mistakes: string[];
   /** One for each line, in the order of the files. */
   matches: { file: string; line: number; code: string }[];
+  /** A likely reason why it matches nothing. */
+  hint?: string;
 }
 
 /** Finds what each of `options.models` matches, and runs no rule. */
@@ -53,5 +55,8 @@ export async function checkRows(options: AnalyzeOptions): Promise<RowCheck[]> {
     }
   }
   for (const { row, message } of mistakes) checks[row]?.mistakes.push(message);
-  return checks;
+  return checks.map((check) => {
+    const hint = check.matches.length === 0 ? importHint(check.row, options.modules) : undefined;
+    return { ...check, ...(hint && { hint }) };
+  });
 }

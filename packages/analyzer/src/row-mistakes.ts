@@ -93,6 +93,32 @@ function fileMistakes(row: ModelRow, modules: readonly SourceModule[]): string[]
   });
 }
 
+/** Why a row that names a package may match nothing, when no file of its language imports that. */
+export function importHint(row: ModelRow, modules: readonly SourceModule[]): string | undefined {
+  const roots = rootsOf(row, 'module');
+  const [root] = roots;
+  if (root === undefined || roots.some(isOwnFile)) return undefined;
+  const own = modules.find(
+    ({ path }) => namesFile(`./${root}`, path) || path.startsWith(`${root}/`),
+  );
+  const packagesOf = ({ ir, imports }: SourceModule): string[] =>
+    ir.specifiers
+      .filter((name) => !Object.hasOwn(imports, name))
+      .map((name) => (ir.language === 'python' ? name.replace(/\..*/, '') : name))
+      .map((name) => name.replace(/^node:/, ''));
+  const isRoot = (name: string): boolean =>
+    roots.some((one) => `${name}/`.startsWith(`${one.replace(/^node:/, '')}/`));
+  const importers = modules.filter((module) => packagesOf(module).some(isRoot));
+  const isOfRow = ({ ir }: SourceModule): boolean => ir.language === languageOf(row);
+  if (own && !importers.some((one) => isOfRow(one) && one.ir.language !== 'python'))
+    return `A route into your own code starts with its file, as in "[${rootOf(own.path)}]".`;
+  if (importers.some(isOfRow)) return undefined;
+  const [other] = importers;
+  if (other) return `${other.path} imports it, which needs "language": "${other.ir.language}".`;
+  const near = nearest(root, [...new Set(modules.filter(isOfRow).flatMap(packagesOf))]);
+  return sentences(`No file imports ${quoted(root)}.`, near ? `Did you mean ${quoted(near)}?` : '');
+}
+
 /** The mistakes that show before anything is resolved: in types, varieties and paths. */
 export function spellingMistakes(
   rows: readonly ModelRow[],

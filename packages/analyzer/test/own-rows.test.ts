@@ -27,7 +27,11 @@ describe('a sink in the repository', () => {
     ["require('./mixin')(module.exports);", 'db.run', '.run'],
     ['export class Db { run(text) { bridge(text); } }', 'new db.Db().run', '.Db.run'],
     ['export class Db { run(text) { bridge(text); } }', 'new db.Db().run', '.Db().run'],
-    ['export class Db { run(text) { bridge(text); } }', 'require(process.env.STORE).db.run', '.Db.run'],
+    [
+      'export class Db { run(text) { bridge(text); } }',
+      'require(process.env.STORE).db.run',
+      '.Db.run',
+    ],
     [
       'class A { run(t) {} }\nclass B extends A {}\nexport const b = new B();',
       'db.b.run',
@@ -148,6 +152,36 @@ def a():
       `shop/app.py:${line} command-injection`,
     ]);
   });
+});
+
+test.each(['run(text=q)', 'Db().run(text=q)'])(
+  'a position covers its keyword in %s',
+  async (call) => {
+    const files = {
+      'db.py': 'def run(text):\n    pass\n\nclass Db:\n    def run(self, text):\n        pass\n',
+      'app.py': `from flask import request\nfrom db import Db, run\ndef a():\n    q = request.args['q']\n    ${call}\n`,
+    };
+    const rows = ['run', 'Db.run'].map((name) => ({
+      type: 'sink',
+      kind: 'sql',
+      route: `[./db].${name}(0)`,
+    }));
+    expect(await found(files, rows, 'python')).toEqual(['app.py:5 sql-injection']);
+  },
+);
+
+test.each([
+  ['[src/db].run', 'A route into your own code starts with its file, as in "[./src/db]".'],
+  ['[our-txt].tidy', 'No file imports "our-txt". Did you mean "our-text"?'],
+  ['[odd].send', 'job.py imports it, which needs "language": "python".'],
+  ['[our-text].unused', undefined],
+])('%s matches nothing, with the hint %s', async (route, hint) => {
+  const project = await readProject({
+    'src/db.js': "exports.run = require('our-text').tidy;",
+    'job.py': 'import odd\n',
+  });
+  const [check] = await checkRows({ ...project, models: parsed([{ type: 'sanitizer', route }]) });
+  expect([check.matches, check.hint]).toEqual([[], hint]);
 });
 
 describe('an access row', () => {

@@ -7,7 +7,7 @@ import type { Terminal } from './terminal.js';
 
 export const LOST_INPUT = 'Where input is lost';
 export const HOW_TO_CLOSE =
-  'To close a gap, put its rows under "models" in bug-hunter.config.json. If the call is dangerous, write a sink row instead.';
+  'To close a gap, put its rows under "models" in bug-hunter.config.json. Write a sink row instead if the call is dangerous, and a sanitizer if it cleans.';
 
 const LARGEST: number = 3;
 

@@ -128,7 +128,10 @@ export function isOwnFile(root: string): boolean {
 /** Parses a position such as `(0).where`. */
 export function parsePosition(text: string): Position {
   const match = POSITION.exec(text);
-  if (!match) throw new SyntaxError(`cannot read the position "${text}"`);
+  if (!match)
+    throw new SyntaxError(
+      `cannot read the position "${text}": write it like "(0)", "this" or "()"`,
+    );
   const [, self, argument, parameter, steps = ''] = match;
   return {
     base: argument ? parseArguments(argument) : self ? 'this' : 'result',

@@ -71,7 +71,10 @@ export class LibraryUses {
     }
     for (const flow of callee.flows) this.flows.apply(site, flow, callee.byName);
     for (const { arguments: selection, node } of callee.arguments.values()) {
-      const values = select(program, site, selection);
+      const values = [
+        ...select(program, site, selection),
+        ...this.r.ownRows.byKeyword(site, callee, selection),
+      ];
       for (const value of values) this.hand(value, node, site);
       if (values.length === 0 && selection.keyword !== undefined && isOpen(program, site)) {
         const steps = [program.intern(selection.keyword)];

@@ -1,11 +1,13 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import { namesFile } from '../models/own-files.js';
+import type { Arguments } from '../models/route.js';
 import type { SinkKind } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
 import type { Invocation } from './call-graph.js';
 import type { Resolution } from './resolution.js';
+import { select } from './selection.js';
 
 /** A member that a route names, and that the code does not have. */
 export interface Missing {
@@ -74,6 +76,18 @@ export class OwnRows {
       .flatMap((token) => (token < 0 && api.node(token).isOwn ? [api.node(token)] : []))
       .filter((route) => this.functionsOf.get(route).includes(fn));
     return [...this.routes.get(fn), ...wrapped];
+  }
+
+  /** The arguments that a call passes by name, where a row names them by their position alone. */
+  byKeyword(site: number, route: ApiNode, selection: Arguments): number[] {
+    const { program } = this.r;
+    if (!route.isOwn || selection.keyword !== undefined) return [];
+    return this.functionsOf
+      .get(route)
+      .flatMap((fn) => select(program, fn, selection))
+      .filter((parameter) => program.op(parameter) === Op.Parameter)
+      .map((parameter) => program.keyword(site, program.text(parameter)))
+      .filter((value) => value !== NONE);
   }
 
   /** Whether rows say what this call gives, in place of the callee's body. */

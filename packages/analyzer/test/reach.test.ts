@@ -118,6 +118,33 @@ describe('an entry point', () => {
     expect(entryPoints[0].sinks.map(({ kind }) => kind)).toEqual(kinds);
   });
 
+  test('input that a shared wrapper loses on its way to the handler is the handler’s', async () => {
+    const { entryPoints } = await analyzeProject({
+      'app.py': `from flask import Flask, request
+import odd
+app = Flask(__name__)
+
+def parsed(view):
+    def wrapper(*args):
+        return view(*args, odd.load(request.args))
+    return wrapper
+
+@app.get('/a')
+@parsed
+def a(query):
+    return {'a': query}
+
+@app.get('/b')
+@parsed
+def b(query):
+    return {'b': query}
+`,
+    });
+    expect(entryPoints).toMatchObject(
+      Array(2).fill({ input: 'partly', inputs: [{ channel: 'query' }] }),
+    );
+  });
+
   test('the parameters that a framework fills are its inputs', async () => {
     const { entryPoints } = await analyzeProject({
       'app.py': `from fastapi import FastAPI
@@ -284,6 +311,15 @@ test('a framework of which only a type is imported is no gap', async () => {
     'a.ts': "import { Request } from 'express';\nexport const f = (r: Request) => r;",
   };
   expect(causes(await analyzeProject(files))).toEqual([]);
+});
+
+test('one place that many entry points reach is larger than a few that one does', async () => {
+  const routes = [...'bcd'].map((name) => `app.get('/${name}', (req) => check(req.query.q));`);
+  const top = `const odd = require('odd'); const check = (q) => odd.z(q); ${routes.join(' ')}`;
+  expect(causes(await analyzeProject(server(top, 'odd.a(req.body);\nodd.a(req.body);')))).toEqual([
+    'unmodelled-call [odd].z',
+    'unmodelled-call [odd].a',
+  ]);
 });
 
 test('places with one cause are one gap, the largest first, with no more than 50 listed', async () => {

@@ -39,15 +39,11 @@ export const gapSchema = z.object({
 });
 export type Gap = z.infer<typeof gapSchema>;
 
-/** Orders the gaps that have a cause: a server that was missed, then by their number of places. */
+/** Orders the gaps that have a cause: a server that was missed, then by places and entry points together. */
 export function bySize(a: Gap, b: Gap): number {
   const isServer = ({ reason }: Gap): number => Number(reason === 'no-entry-points');
-  return (
-    isServer(b) - isServer(a) ||
-    (b.cause?.count ?? 0) - (a.cause?.count ?? 0) ||
-    (b.cause?.entryPoints ?? 0) - (a.cause?.entryPoints ?? 0) ||
-    compareText(a.detail, b.detail)
-  );
+  const size = ({ cause }: Gap): number => (cause ? cause.count + cause.entryPoints : 0);
+  return isServer(b) - isServer(a) || size(b) - size(a) || compareText(a.detail, b.detail);
 }
 
 export const fileOutcomeSchema = z.enum([

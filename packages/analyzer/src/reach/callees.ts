@@ -6,6 +6,8 @@ import type { Resolution } from '../resolve/resolution.js';
 /** In some applications all code calls all other code at some remove, which says little of a route. */
 export const MAX_CALLEES = 200;
 
+const PASSED_ON: readonly Op[] = [Op.Parameter, Op.Rest, Op.Spread, Op.This];
+
 /** The methods of a view that Django and its REST framework call, by the method of the request. */
 const READING =
   /\.(?:dispatch|initial|setup|get_(?:queryset|object|context_data)|filter_queryset)$/;
@@ -30,12 +32,13 @@ export class Callees {
     }
   }
 
-  /** Its handler, the middleware that serves no other, and all that these call, nearest first. */
+  /** Its handler, the middleware that serves no other or feeds it, and all that these call, nearest first. */
   of({ handler, helpers, chain, method = '' }: Entrance): Set<number> {
     const { program, entrances } = this.r;
+    const feeders = this.feedersOf(handler);
     const own = chain
       .flatMap(({ functions }) => functions)
-      .filter((fn) => this.served.get(fn) !== NONE);
+      .filter((fn) => this.served.get(fn) !== NONE || feeders.includes(fn));
     const hooks = helpers.filter(
       (fn) => !entrances.runs(fn) && (HOOKS[method] ?? READING).test(program.text(fn)),
     );
@@ -44,6 +47,17 @@ export class Callees {
       for (const callee of this.calledBy(fn)) if (reached.size < MAX_CALLEES) reached.add(callee);
     }
     return reached;
+  }
+
+  /** The wrappers that give a handler arguments of their own making, such as a parsed query. */
+  private feedersOf(handler: number): number[] {
+    const { program, calls } = this.r;
+    const isMade = (value: number): boolean =>
+      !PASSED_ON.includes(program.op(program.origin(value)));
+    return calls.callers
+      .get(handler)
+      .filter(({ site, kind }) => kind !== 'callback' && program.arguments(site).some(isMade))
+      .map(({ site }) => program.owner(site));
   }
 
   /** Whether a call runs what it was passed, or any of the listeners that were left in a field. */

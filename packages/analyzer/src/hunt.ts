@@ -12,8 +12,10 @@ import type { Locator } from './evidence/locator.js';
 import { TIERS } from './evidence/tiers.js';
 import type { Patterns } from './regex/patterns.js';
 import type { OtherFiles } from './map/framework.js';
+import { MultiMap } from './program/multi-map.js';
 import { Reach } from './reach/reach.js';
 import type { PackageInfo } from './resolve/conventions.js';
+import type { Entrance } from './resolve/entrances.js';
 import type { Sink } from './resolve/library-uses.js';
 import type { Resolution } from './resolve/resolution.js';
 import type { RowMistake } from './row-mistakes.js';
@@ -81,6 +83,8 @@ export class Hunt {
   private readonly bySource: Map<string, Claim[]> = new Map();
   private readonly hypotheses: Map<string, Hypothesis> = new Map();
   private readonly gaps: Map<string, Gap> = new Map();
+  /** The values that a claim shows an entry point's input to reach. */
+  private readonly proven: MultiMap<Entrance, number> = new MultiMap();
   private readonly schemas: Schemas;
   private readonly writes: ExchangeWrites;
   private running: RuleDescription | undefined;
@@ -192,6 +196,7 @@ export class Hunt {
       told: Pick<Lead, 'claim' | 'trace' | 'trigger' | 'tier' | 'entrances'>,
     ): Claim => {
       const entrances = told.entrances ?? entrancesOf(this.r, [lead.node]);
+      for (const entrance of entrances) this.proven.add(entrance, lead.node);
       const story = told.trace.map((step) => `${reference(step)}: ${step.note}`).join('\n');
       return {
         ...common,
@@ -262,7 +267,7 @@ export class Hunt {
     }
     const listed = r.entrances.all
       .filter(({ handler, site }) => this.inScope(locator.file(handler === NONE ? site : handler)))
-      .map((entrance) => ({ entrance, reached: reach.of(entrance) }));
+      .map((entrance) => ({ entrance, reached: reach.of(entrance, this.proven.get(entrance)) }));
     const unclaimed = <T>(all: Map<string, T>): T[] =>
       [...all].filter(([id]) => !this.claims.has(id)).map(([, value]) => value);
     return {

@@ -145,6 +145,15 @@ def b(query):
     );
   });
 
+  test('it lists the sink of its finding, however far away that is', async () => {
+    const many = Array.from({ length: 250 }, (_, at) => `f${at}`);
+    const top = `${many.map((name) => `function ${name}() {}`).join(' ')} function run(x) { eval(x); }`;
+    const files = server(top, `${many.join('(); ')}(); run(req.body.code);`);
+    expect((await analyzeProject(files)).entryPoints[0].sinks).toMatchObject([
+      { kind: 'code', reachedByInput: true },
+    ]);
+  });
+
   test('the parameters that a framework fills are its inputs', async () => {
     const { entryPoints } = await analyzeProject({
       'app.py': `from fastapi import FastAPI

@@ -51,6 +51,7 @@ export class Reach {
   private readonly spotsIn: MultiMap<number, BlindSpot> = new MultiMap();
   private readonly spotsAt: MultiMap<Holding, BlindSpot> = new MultiMap();
   private readonly sinksAt: MultiMap<Holding, Sink> = new MultiMap();
+  private readonly sinksOn: MultiMap<number, Sink> = new MultiMap();
   private readonly untyped: Map<number, BlindSpot | undefined> = new Map();
   /** These are by the id of a holding. It is notable when it has a blind spot or a sink. */
   private readonly notable: Uint8Array;
@@ -74,13 +75,12 @@ export class Reach {
     this.routes = new RoutesOfValues(r);
     for (const start of starts) this.startsIn.add(program.owner(start.node), start);
     for (const one of this.operations.all) this.operationsIn.add(program.owner(one.site), one);
-    const byValue = new MultiMap<number, Sink>();
     for (const sink of sinks) {
       this.sinksIn.add(program.owner(sink.node), sink);
-      byValue.add(program.origin(sink.node), sink);
+      this.sinksOn.add(program.origin(sink.node), sink);
     }
     for (const holding of this.spread.all) {
-      for (const sink of byValue.get(holding.node)) {
+      for (const sink of this.sinksOn.get(holding.node)) {
         const path = follow(holding.path, sink.steps);
         if (path && !path.isCut && (isInput(path) || path.head === Step.Element))
           this.sinksAt.add(holding, sink);
@@ -102,7 +102,8 @@ export class Reach {
       this.notable[id] = 1;
   }
 
-  of(entrance: Entrance): Reached {
+  /** A rule has traced its input to the values `proven`, however far away they are. */
+  of(entrance: Entrance, proven: readonly number[]): Reached {
     const { program } = this.r;
     const { handler, path } = entrance;
     const functions = this.callees.of(entrance);
@@ -119,7 +120,7 @@ export class Reach {
       ...brought.flatMap(({ input }) => input ?? []),
     ];
     const spots = new Set(within(this.spotsIn));
-    const fed = new Set<Sink>();
+    const fed = new Set(proven.flatMap((node) => this.sinksOn.get(program.origin(node))));
     const { found, beyond } = this.walk(first, functions);
     for (const holding of found) {
       if (holding.reads) inputs.push(...holding.reads);

@@ -1,5 +1,6 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { SinkKind } from '../models/schema.js';
+import type { Edge } from '../resolve/edges.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { FlowRule } from './flow-rule.js';
@@ -31,8 +32,9 @@ export function dangerousCalls(r: Resolution): Sink[] {
   const isMade = (node: number): boolean =>
     constants.text(node) === undefined && !NO_TEXT.includes(program.op(node));
   const isCleaned = (node: number, kind: SinkKind): boolean => {
-    const flows = edges.into.get(node);
-    return flows.length > 0 && flows.every(({ flow }) => flow?.cleans?.includes(kind));
+    const cleans = ({ flow }: Edge): boolean =>
+      flow?.cleans?.includes(kind) === true || (kind === 'redirect' && flow?.effect === 'route');
+    return edges.into.has(node) && edges.into.get(node).every(cleans);
   };
   const rules: readonly Partial<FlowRule>[] = ALL_RULES;
   return DANGEROUS.flatMap((kind) => {

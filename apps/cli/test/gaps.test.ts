@@ -76,8 +76,11 @@ it('models check lists matches, and fails only on a mistyped row, which a scan t
     'matches-nothing',
     'mistyped',
   ]);
-  for (const _ of ['cold', 'from the cache']) {
+  for (const when of ['cold', 'from the cache']) {
     const { status, run } = await box.scan();
-    expect([status, run.notices]).toEqual([0, [expect.stringMatching(/^models\[2\] .* mistyped/)]]);
+    expect([status, run.notices], when).toEqual([
+      0,
+      [expect.stringMatching(/^models\[2\] .* mistyped/)],
+    ]);
   }
 });

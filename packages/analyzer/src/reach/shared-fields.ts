@@ -38,7 +38,7 @@ export class SharedFields {
   }
 
   private find(holder: number, field: number, site: number): Read[] {
-    const { program, pointsTo, places, entrances, heap } = this.r;
+    const { pointsTo, places, entrances, heap } = this.r;
     const named = (this.byName ??= this.index()).get(field);
     if (!this.exchanges.isExchange(holder)) {
       const objects = pointsTo

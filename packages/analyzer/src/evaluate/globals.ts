@@ -174,6 +174,7 @@ const GLOBALS: ReadonlyMap<string, Global> = new Map(
     frozenset: listed,
     sorted: listed,
     dict: mapping,
+    len: (_, { values: [value = NULL] }) => (isLacking(value) ? scalar(0, value.mark) : undefined),
     bool: truth,
     str: converted,
     int: converted,

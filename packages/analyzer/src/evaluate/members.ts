@@ -8,6 +8,7 @@ import {
   either,
   isLacking,
   isNull,
+  isOfCaller,
   isOpaque,
   isThing,
   layersOf,
@@ -36,7 +37,8 @@ export function readMember(m: Machine, base: Value, name: string): Value {
   for (const holder of base.parents.length === 0 ? [] : lineOf(base)) {
     const value = holder === base ? undefined : (holder.fields?.get(name) ?? holder.lookUp?.(name));
     // What was once read off a library's class is no field of its own.
-    if (value && (!isOpaque(holder) || !isOpaque(value))) return read(m, base, holder, value);
+    if (value && (!isOpaque(holder) || !isOpaque(value) || isOfCaller(holder)))
+      return read(m, base, holder, value);
   }
   return builtInMember(m, base, name) ?? unwritten(m, base, name);
 }

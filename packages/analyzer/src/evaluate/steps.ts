@@ -4,6 +4,7 @@ import { copyFields, element, gather, listOf, nextKey } from './collections.js';
 import { decorate } from './decorators.js';
 import { Reach, type Frame } from './frame.js';
 import type { Machine } from './machine.js';
+import { narrowed } from './narrowing.js';
 import { concatenate, operate } from './operators.js';
 import { callAsWritten, caughtError } from './promises.js';
 import { NEVER, NULL, isThing, optionsOf, scalar, stringOf } from './values.js';
@@ -96,8 +97,10 @@ function isField({ program, r }: Machine, node: number): boolean {
 export function step(m: Machine, frame: Frame, node: number, op: Op): Value | undefined {
   const { program, identities } = m;
   switch (op) {
-    case Op.Read:
-      return identities.defers(node) ? undefined : identities.choose(node, frame);
+    case Op.Read: {
+      const value = identities.defers(node) ? undefined : identities.choose(node, frame);
+      return value?.is === 'either' ? narrowed(m, frame, node, value) : value;
+    }
     case Op.Member: {
       if (identities.defers(node)) return undefined;
       const value = m.member(operand(m, frame, node, 0), program.text(node));

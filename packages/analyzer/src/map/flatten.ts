@@ -1,4 +1,5 @@
 import type { Patterns } from '../regex/patterns.js';
+import { HOLE } from '../resolve/constants.js';
 import { covers, joinPaths, readPath, samplePath, type Scope } from './paths.js';
 import type { Entry, Link, Part, Route, Router } from './router.js';
 
@@ -99,6 +100,8 @@ export class Flattening {
     // A socket has a URL, or the name of an event.
     const hasUrl = route.kind === 'http' || /^\/\S*$/.test(route.path);
     const path = hasUrl ? readPath(whole) : { text: route.path, placeholders: [] };
+    // A helper that adds routes has been run without its arguments.
+    if (!way.isRooted && path.text === `/${HOLE}`) return;
     const url = samplePath(path);
     const endpoint =
       route.endpoint &&

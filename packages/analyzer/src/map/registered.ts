@@ -84,7 +84,7 @@ export function registeredEntries(app: Application, taken: ReadonlySet<number>):
     const name =
       seen.has(node) || (byName && r.isOutranked(site)) ? undefined : handlerName(r, marked);
     const value = name === undefined ? undefined : asGiven(m, marked);
-    if (!value) return [];
+    if (!value || (marked.kind === 'socket' && name === 'disconnect')) return [];
     seen.add(node);
     return [{ marked, name, value }];
   });

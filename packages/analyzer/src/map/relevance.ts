@@ -34,6 +34,8 @@ export class Relevance {
   /** The functions that hold a call which may add a route, in order. */
   readonly registrars: number[];
   readonly functions: Set<number>;
+  /** Those of them that nothing calls, and that hand arguments to one which makes a router. */
+  readonly starters: number[];
   /** The modules whose import may add a route. */
   readonly imports: Set<number> = new Set();
   /** Those modules, first the ones that no other imports. */
@@ -94,14 +96,18 @@ export class Relevance {
             .some((token) => r.heap.isFunction(token) && takesRequest(program, token)))
       );
     };
-    const owners = new Set(
-      program
-        .nodes(Op.Call, Op.New)
-        .filter(isSeed)
-        .map((site) => program.owner(site)),
-    );
+    const seeds = program.nodes(Op.Call, Op.New).filter(isSeed);
+    const owners = new Set(seeds.map((site) => program.owner(site)));
     this.registrars = [...owners].filter((fn) => program.owner(fn) !== NONE);
     this.functions = withCallers(r, owners, MAX_DISTANCE);
+    const makers = new Set(seeds.filter(isRouter).map((site) => program.owner(site)));
+    const starts = [...makers]
+      .flatMap((fn) => r.calls.callers.get(fn))
+      .filter(({ kind, site }) => kind === 'direct' && program.arity(site) > 2)
+      .map(({ site }) => program.owner(site));
+    this.starters = [...new Set(starts)].filter(
+      (fn) => program.owner(fn) !== NONE && r.calls.callers.get(fn).length === 0,
+    );
     for (const fn of this.functions) this.imports.add(program.moduleOf(fn).base);
     const importers = new MultiMap<number, number>();
     for (const node of imports) {

@@ -29,6 +29,10 @@ const MODULE_STEPS = 1_000_000;
 const [FUEL, FUEL_PER_NODE] = [2_000_000, 4];
 const MAX_CLIMB = 6;
 const MAX_FIELDS = 100;
+const MAX_STARTERS = 4;
+
+const isLoose = ({ isRoot, isMounted, parts }: Router): boolean =>
+  !isRoot && !isMounted && parts.length > 0;
 
 /** Runs the code that sets an application up, and collects the routers that it builds. */
 export class SetUp implements Application, Host {
@@ -85,6 +89,11 @@ export class SetUp implements Application, Host {
       await pause();
       all('settle');
       isWhole = this.adopt(fn) && isWhole;
+    }
+    // A factory may have been run without the routers that another caller gives it.
+    for (const fn of relevance.starters.slice(0, MAX_STARTERS)) {
+      all('settle');
+      if (this.routers.some(isLoose)) isWhole = this.adopt(fn) && isWhole;
     }
     isWhole &&= m.fuel >= 0;
     // What has been found so far is listed all the same.

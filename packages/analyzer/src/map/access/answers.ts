@@ -50,6 +50,8 @@ export class Answers {
   private readonly undecided: Decisions = new Map();
   /** Tests of which nothing is known, but that they may be about the caller. */
   private readonly vague: Decisions = new Map();
+  /** Tests of what the request's sender chooses. */
+  private readonly chosen: Decisions = new Map();
   /** The functions of which some return depends on no test of the caller. */
   private readonly free: Set<Frame> = new Set();
 
@@ -64,19 +66,18 @@ export class Answers {
   }
 
   decided(guard: number, isKnown: boolean, test: number = this.m.program.operand(guard, 0)): void {
-    const { frame } = this.m;
-    if (!frame) return;
-    const all = isKnown ? this.lacking : this.undecided;
-    all.set(frame, (all.get(frame) ?? new Map<number, number>()).set(guard, test));
-    if (isKnown) this.latest = test;
+    this.note(isKnown ? this.lacking : this.undecided, guard, test);
+    if (isKnown && this.m.frame) this.latest = test;
   }
 
   /** A test that rests on nothing known. It matters only where a denial follows at once. */
   unsure(guard: number, isAfterCaller: boolean): void {
-    const { frame, program } = this.m;
-    const test = program.operand(guard, 0);
-    if (frame && (isAfterCaller || speaksOfCaller(program, test)))
-      this.vague.set(frame, (this.vague.get(frame) ?? new Map<number, number>()).set(guard, test));
+    const test = this.m.program.operand(guard, 0);
+    if (isAfterCaller || speaksOfCaller(this.m.program, test)) this.note(this.vague, guard, test);
+  }
+
+  byInput(guard: number): void {
+    this.note(this.chosen, guard, this.m.program.operand(guard, 0));
   }
 
   /** The test of what the caller lacks that leads straight to the current node. */
@@ -100,7 +101,14 @@ export class Answers {
     const { reach } = this.m;
     if (test !== NONE || doubt !== NONE || kind === 'denial' || way !== Way.Open) this.events++;
     if (test !== NONE && reach > this.checked) [this.check, this.checked] = [test, reach];
-    if (test !== NONE && reach > Reach.Unlikely && !this.isInCore()) this.outerCheck = test;
+    // A check of a form's token is no check of the caller, though a key may be spared it.
+    if (
+      test !== NONE &&
+      reach > Reach.Unlikely &&
+      !this.isInCore() &&
+      this.deciding(this.chosen, true) === NONE
+    )
+      this.outerCheck = test;
     if (
       reach > Reach.Unlikely &&
       this.earlier === NONE &&
@@ -153,6 +161,11 @@ export class Answers {
     let { frame } = this.m;
     while (frame && frame.fn !== this.core) frame = frame.caller;
     return frame !== undefined && this.m.program.op(frame.node) !== Op.Annotate;
+  }
+
+  private note(among: Decisions, guard: number, test: number): void {
+    const { frame } = this.m;
+    if (frame) among.set(frame, (among.get(frame) ?? new Map<number, number>()).set(guard, test));
   }
 
   /** The test that the current node depends on, through all the calls that lead to it. */

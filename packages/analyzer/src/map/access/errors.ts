@@ -38,10 +38,20 @@ function ofFields({ fields }: Thing, depth: number): Fault | undefined {
   return found;
 }
 
+function isSuccess(status: Value): boolean {
+  return (
+    status.is === 'scalar' &&
+    typeof status.value === 'number' &&
+    status.value >= 200 &&
+    status.value < 300
+  );
+}
+
 /** What a status, an error or the options of a response say. */
 export function faultOf(value: Value | undefined, depth: number = 2): Fault | undefined {
   if (value === undefined || depth < 0) return undefined;
-  if (value.is === 'either') return faultAmong(value.options, depth);
+  if (value.is === 'either')
+    return value.options.some(isSuccess) ? undefined : faultAmong(value.options, depth);
   if (value.mark === 'error') return 'failure';
   if (!isThing(value)) {
     const { value: said } = value;

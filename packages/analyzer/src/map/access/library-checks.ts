@@ -111,6 +111,8 @@ export function runMiddleware(scene: Scene, call: Call): Value | undefined {
   if (!callee.wraps && !values.includes(request.exchange)) return undefined;
   const made = callee.library?.call;
   const place = callee.node === NONE ? site : callee.node;
+  // Nest runs its function later, for the parameter.
+  if (made?.callee.label === 'createParamDecorator') return undefined;
   if (made?.callee.label === 'createRouteMatcher') return matches(scene, made);
   // Passport tells a callback who the caller is, and leaves the rest to it.
   if (made?.callee.label === 'authenticate' && callee.wraps) {

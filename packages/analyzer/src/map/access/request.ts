@@ -133,6 +133,7 @@ export class Request {
     }
     const value = this.written.get(name);
     const isCaller = Words.caller.test(name) || (name === 'session' && !this.hasSession);
+    if (Words.input.test(name) && markOf(value) === 'input') return this.input(name);
     if (value !== undefined) return isCaller ? this.asCaller(value, name) : value;
     if (isCaller && Words.privilege.test(name)) return this.lackingRight();
     if (isCaller)

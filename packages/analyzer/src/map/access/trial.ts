@@ -195,6 +195,7 @@ export class Trial implements Host, Scene {
     const mark = markOf(test);
     if ((mark === undefined || mark === 'verdict') && reach === Reach.Maybe)
       this.answers.unsure(guard, this.request.readsCaller);
+    if (mark === 'input') this.answers.byInput(guard);
     if (mark === undefined) return;
     const isLacked =
       mark === 'privilege' ||

@@ -21,7 +21,7 @@ export const Words = {
     /auth|token|key|secret|sess|jwt|user|uid|sid|log(?:ged)?.?in|admin|account|member|role|passport|bearer|password|email|^id$|^(?:http_)?cookie$/i,
   /** One that a caller has on the way to signing in, or for some other reason. */
   passing:
-    /[cx]srf|captcha|turnstile|state|nonce|verif|agent|idempoten|websocket|forwarded-(?:for|host|proto)|request.?id|redirect|return|reset|refresh|pending|otp|2fa|mfa|challenge|invit|sign_?up|regist|oauth|oidc|te?mp|cart|guest|anon|share/i,
+    /[cx]srf|captcha|turnstile|state|nonce|verif|agent|idempoten|websocket|forwarded-(?:for|host|proto)|request.?id|redirect|return|reset|refresh|pending|otp|2fa|mfa|challenge|invit|sign_?up|regist|oauth|oidc|te?mp|cart|guest|anon/i,
   key: /^(?:api_?key|access_?token)$/i,
   /** A right that a plain caller lacks. */
   privilege:

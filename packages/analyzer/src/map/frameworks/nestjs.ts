@@ -58,6 +58,10 @@ export function nestjs(app: Application): Framework {
       items.filter(({ call }) => !hasOwn || packageOf(call.site) === dir);
     const setting = (name: string): Call[] =>
       near(settings).flatMap((at) => (at.name === name ? [at.call] : []));
+    // Of several servers in one package, the main one starts nearest to its root.
+    const depth = ({ site }: Call): number => m.program.moduleOf(site).path.split('/').length;
+    const main = (name: string): Call | undefined =>
+      setting(name).sort((a, b) => depth(a) - depth(b))[0];
     const starts = new Map<Value, string>();
     for (const { values } of setting('register')) modulePaths(m, values[0], '', starts);
     for (const [module, call] of modules)
@@ -65,8 +69,8 @@ export function nestjs(app: Application): Framework {
         starts.set(type, starts.get(module) ?? '');
     return {
       starts,
-      prefix: setting('setGlobalPrefix')[0],
-      versioning: setting('enableVersioning')[0],
+      prefix: main('setGlobalPrefix'),
+      versioning: main('enableVersioning'),
       middleware: near(applied),
       used: setting('use').flatMap(({ values, site }) =>
         values[0]?.is === 'scalar' ? [] : chains.middleware(values, site),

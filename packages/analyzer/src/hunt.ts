@@ -196,7 +196,8 @@ export class Hunt {
       told: Pick<Lead, 'claim' | 'trace' | 'trigger' | 'tier' | 'entrances'>,
     ): Claim => {
       const entrances = told.entrances ?? entrancesOf(this.r, [lead.node]);
-      for (const entrance of entrances) this.proven.add(entrance, lead.node);
+      if (entrances.length <= MAX_ENTRY_POINTS)
+        for (const entrance of entrances) this.proven.add(entrance, lead.node);
       const story = told.trace.map((step) => `${reference(step)}: ${step.note}`).join('\n');
       return {
         ...common,

@@ -154,6 +154,13 @@ def b(query):
     ]);
   });
 
+  test('a bug in middleware does not mark every route', async () => {
+    const routes = Array.from({ length: 30 }, (_, at) => `app.get('/${at}', () => {});`);
+    const top = `app.use((req, res, next) => { eval(req.query.q); next(); }); ${routes.join(' ')}`;
+    const { claims, entryPoints } = await analyzeProject(server(top, ''));
+    expect([claims.length, entryPoints.flatMap(({ sinks }) => sinks)]).toEqual([1, []]);
+  });
+
   test('the parameters that a framework fills are its inputs', async () => {
     const { entryPoints } = await analyzeProject({
       'app.py': `from fastapi import FastAPI

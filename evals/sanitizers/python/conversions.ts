@@ -94,6 +94,7 @@ export const CONVERSIONS: Probe[] = [
     call: "bool(getattr(load('re').compile(x[1]), name)(x[0]))",
   },
   { routes: '#OsPath.isabs', call: "load('os.path').isabs(x)" },
+  { routes: '*.is_absolute', call: "load('pathlib.Path')(x).is_absolute()" },
   {
     routes: '*.{is_relative_to,relative_to}',
     call: "getattr(load('pathlib.Path')(x[0]), name)(x[1])",

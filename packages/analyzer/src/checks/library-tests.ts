@@ -116,7 +116,10 @@ export function libraryTest(
     case 'has-prefix':
       return prefix(r, first, program.argument(call, 1), outcome);
     case 'absolute':
-      return about(r, first, { is: outcome ? 'prefixed' : 'unprefixed', text: '/' });
+      return about(r, first === NONE ? receiver : first, {
+        is: outcome ? 'prefixed' : 'unprefixed',
+        text: '/',
+      });
     case 'own-url':
       return outcome ? about(r, first, { is: 'own-url' }) : undefined;
     case 'tests': {

@@ -99,8 +99,11 @@ export class ApiGraph {
   }
 
   /** The name of every member that some row speaks of. */
-  memberNames(isWanted: (route: ApiNode) => boolean = () => true): Set<string> {
-    return new Set(this.nodes.filter(isWanted).flatMap(({ members }) => [...members.keys()]));
+  memberNames(isWanted: (member: ApiNode, name: string) => boolean = () => true): Set<string> {
+    const names = new Set<string>();
+    for (const { members } of this.nodes)
+      for (const [name, member] of members) if (isWanted(member, name)) names.add(name);
+    return names;
   }
 
   type(name: string): ApiNode {

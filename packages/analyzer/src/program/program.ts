@@ -36,6 +36,7 @@ export class Program {
   private readonly strings: string[] = [];
   private readonly ids: Map<string, number> = new Map();
   private readonly imported: Map<number, number> = new Map();
+  private readonly byOp: number[][] = [];
   private readonly byOps: Map<string, number[]> = new Map();
   private readonly defines: Map<number, Map<number, number>> = new Map();
   private annotations: MultiMap<number, number> | undefined;
@@ -157,11 +158,14 @@ export class Program {
     const key = ops.join();
     let found = this.byOps.get(key);
     if (found) return found;
-    this.byOps.set(key, (found = []));
-    const all = this.ops;
-    const wanted = new Uint8Array(256);
-    for (const op of ops) wanted[op] = 1;
-    for (let node = 0; node < all.length; node++) if (wanted[all[node] ?? 0]) found.push(node);
+    if (this.byOp.length === 0) {
+      for (let op = 0; op < 256; op++) this.byOp.push([]);
+      for (let node = 0; node < this.size; node++) this.byOp[this.ops[node] ?? 0]?.push(node);
+    }
+    const lists = [...new Set(ops)].map((op) => this.byOp[op] ?? []);
+    found =
+      lists.length === 1 ? (lists[0] ?? []) : Array.from(Int32Array.from(lists.flat()).sort());
+    this.byOps.set(key, found);
     return found;
   }
 

@@ -17,13 +17,13 @@ export interface Making {
  * makes. This tells them apart, by the calls that a value can have come from.
  */
 export class Makers {
-  private readonly known: Map<string, readonly Making[] | undefined> = new Map();
+  private readonly known: Map<number, readonly Making[] | undefined> = new Map();
 
   constructor(private readonly r: Resolution) {}
 
   /** How the value has come to be `token`; nothing when that is not known for every way. */
   of(node: number, token: number): readonly Making[] | undefined {
-    const key = `${this.r.program.origin(node)} ${token}`;
+    const key = this.r.program.origin(node) * this.r.program.size + token;
     if (!this.known.has(key)) this.known.set(key, this.search(node, token));
     return this.known.get(key);
   }

@@ -7,6 +7,7 @@ import { Uses } from '../program/uses.js';
 import type { RegexDialect } from '../regex/dialect.js';
 import { Patterns } from '../regex/patterns.js';
 import { CallGraph } from './call-graph.js';
+import { Callers } from './callers.js';
 import { Constants } from './constants.js';
 import { Edges } from './edges.js';
 import { Entrances } from './entrances.js';
@@ -32,6 +33,7 @@ export class Resolution {
   readonly constants: Constants;
   readonly library: LibraryUses;
   readonly threats: Threats = new Threats(this);
+  readonly callers: Callers = new Callers(this);
   readonly makers: Makers = new Makers(this);
   readonly subscriptions: Subscriptions = new Subscriptions(this);
   readonly ownRows: OwnRows = new OwnRows(this);

@@ -3,11 +3,14 @@ import { Step } from '../program/steps.js';
 import type { Invocation } from './call-graph.js';
 import type { Resolution } from './resolution.js';
 
+type Fired = Invocation[] | 'unknown';
+
 /**
  * An event bus keeps its listeners in lists by name. Identities do not show which list one is in,
  * so it seems to be called for every event.
  */
 export class Subscriptions {
+  private readonly fired: Map<Invocation, Fired> = new Map();
   private readonly keys: Map<number, number> = new Map();
 
   constructor(private readonly r: Resolution) {}
@@ -16,11 +19,18 @@ export class Subscriptions {
    * For the call of a listener: the calls of the function that fires it, for an event that it is
    * registered for. `unknown` when the names cannot be compared, and nothing for any other call.
    */
-  callsFor({ site, fn }: Invocation): Invocation[] | 'unknown' | undefined {
-    const { program, calls, constants } = this.r;
+  callsFor(call: Invocation): Fired | undefined {
+    const { program } = this.r;
+    const { site } = call;
     let key = this.keys.get(site);
     if (key === undefined) this.keys.set(site, (key = this.keyOf(program.operand(site, 0))));
     if (key === NONE) return undefined;
+    if (!this.fired.has(call)) this.fired.set(call, this.findFired(call, key));
+    return this.fired.get(call);
+  }
+
+  private findFired({ site, fn }: Invocation, key: number): Fired {
+    const { program, calls, constants } = this.r;
     const fires = program.owner(key);
     const names = this.namesOf(fn);
     const callers = calls.callers.get(fires);

@@ -132,6 +132,8 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
       if (check.is === 'prefixed') return startingWith(state, check.text, via);
       if (check.is === 'equal' && /^(?:part|common-)/.test(via[0] ?? ''))
         return startingWith(state, via[0] === 'common-path' ? `${check.text}/` : check.text, via);
+      const isOfSegments = check.is === 'without' && via[0] === '.parts' && !(state & Bit.Decoded);
+      if (isOfSegments && check.text === '..') return state & ~DOTS;
       if (check.is === 'different' && check.text === '..') return state & ~DOTS;
       if (check.is === 'different' && check.text === '/' && via[0] === 'part') {
         return state & ~ABSOLUTE;

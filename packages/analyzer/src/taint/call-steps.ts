@@ -47,54 +47,21 @@ export class CallSteps {
     this.heap.onTokens(fact, walk, (token) => token < 0 || callers.length === 0);
     for (const caller of callers) {
       const callee = program.operand(caller.site, 0);
-      const holder = caller.kind === 'direct' ? this.heap.parameterBehind(callee) : NONE;
+      const holder = caller.kind === 'direct' ? this.r.callers.parameterBehind(callee) : NONE;
       const event =
         caller.kind === 'direct' && holder === NONE
           ? this.r.subscriptions.callsFor(caller)
           : undefined;
       const wrapping =
-        event === 'unknown' ? undefined : (event ?? this.callsOfWrapper(caller, holder, walk));
+        event === 'unknown'
+          ? undefined
+          : (event ?? (walk.fn === NONE ? this.r.callers.ofWrapper(caller, holder) : undefined));
       for (const next of this.passed(caller, fact)) {
         if (event === 'unknown') next.doubt ??= { reason: 'guessed-call', site: caller.site };
         if (wrapping) walk.enter([next], wrapping);
         else this.heap.whereGiven(holder, fn, next, walk);
       }
     }
-  }
-
-  /** For the call that a wrapper makes of what it wraps: the calls of the wrappers around this function. */
-  private callsOfWrapper(
-    { site, fn }: Invocation,
-    holder: number,
-    walk: Walk,
-  ): Invocation[] | undefined {
-    const { program, calls, library, makers, pointsTo } = this.r;
-    if (program.op(holder) !== Op.Parameter || program.owner(site) === program.owner(holder))
-      return undefined;
-    let wrapper = program.owner(site);
-    while (wrapper !== NONE && program.owner(wrapper) !== program.owner(holder))
-      wrapper = program.owner(wrapper);
-    const callers = calls.callers.get(wrapper);
-    const isOutside = callers.every(
-      (call) => call.kind === 'direct' && !program.isInside(call.site, program.owner(holder)),
-    );
-    const isHanded = program
-      .operands(wrapper)
-      .some((at) => library.entries.has(at) || library.filled.has(at));
-    if (
-      callers.length === 0 ||
-      !isOutside ||
-      isHanded ||
-      walk.fn !== NONE ||
-      this.r.exported.has(wrapper)
-    )
-      return undefined;
-    return callers.filter(
-      (call) =>
-        makers
-          .captured(call, holder)
-          ?.some(({ node, steps }) => steps.length > 0 || pointsTo.has(node, fn)) ?? true,
-    );
   }
 
   /** What one call passes for the parameter that `fact` is about. */
@@ -147,7 +114,7 @@ export class CallSteps {
   /** When a call passes on what its own function is given: the same, for that function. */
   handedOn({ site }: Invocation, { holder, token }: Given, summarised: number): Given | undefined {
     const { program, calls } = this.r;
-    const outer = this.heap.parameterBehind(calls.argumentFor(site, holder));
+    const outer = this.r.callers.parameterBehind(calls.argumentFor(site, holder));
     return outer === NONE || program.owner(outer) === summarised
       ? undefined
       : { holder: outer, token };

@@ -42,6 +42,8 @@ export interface Walk {
   readonly fn: number;
   /** Whether to go on despite a doubt about the current fact, which is then recorded. */
   allow(reason: Doubt, site: number): boolean;
+  /** Whether it takes steps that are in doubt. */
+  readonly lenient: boolean;
   go(fact: Fact): void;
   /** Continues in a summary of the callee, from `starts`, and comes back at each of `calls`. */
   enter(starts: readonly Fact[], calls: readonly Invocation[], given?: Given): void;

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Effect } from '../models/schema.js';
 import { Step, isDigit } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
@@ -6,6 +6,7 @@ import type { Edge, Writes } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
+import { isAlive } from './policy.js';
 
 /** Past this, a write counts as one on the finished object, which is followed at the factory's call. */
 const MAX_HELPERS = 8;
@@ -132,6 +133,7 @@ export class HeapSteps {
     // What others write on the product of a factory is not the same for all its callers.
     const isProduct = this.productsOf(walk.fn).includes(token);
     for (const edge of visible) {
+      if (this.isConstant(edge)) continue;
       if (!isProduct || this.isPartOfMaking(edge, walk.fn)) this.follow(edge, token, fact, walk);
     }
   }
@@ -150,6 +152,11 @@ export class HeapSteps {
         if (next) this.whereGiven(program.origin(edge.to), token, next, walk);
       }
     }
+  }
+
+  private isConstant({ from }: Edge): boolean {
+    const op = this.r.program.op(from);
+    return op === Op.String || op === Op.Number || op === Op.Regex;
   }
 
   /** Whether a write is in a factory, or in a function that the factory hands the object to. */
@@ -191,7 +198,7 @@ export class HeapSteps {
   private follow(edge: Edge, token: number, fact: Fact, walk: Walk): void {
     const { program, makers } = this.r;
     const next = this.written(edge, fact);
-    if (!next) return;
+    if (!next || !isAlive(next.state) || (next.doubt && !walk.lenient)) return;
     const holder = program.origin(edge.to);
     next.inferred = edge.toSteps[0] !== fact.path.head && program.op(edge.site) === Op.StoreIndex;
     const isOfClass = program.op(token) === Op.This && program.op(edge.site) !== Op.Define;
@@ -201,13 +208,38 @@ export class HeapSteps {
       this.whereGiven(holder, token, next, walk);
   }
 
+  /** What a base class writes for one heir is not on the instances of another. */
+  private onAnyInstance(fn: number, instance: number, next: Fact, walk: Walk): void {
+    const { program, calls, pointsTo, heap, makers } = this.r;
+    const classes = pointsTo.tokens(instance).filter((token) => program.op(token) === Op.This);
+    const isBase = pointsTo.tokens(program.operand(fn, 0)).length > 1;
+    const isKnown = isBase && classes.length > 0 && !pointsTo.isSaturated(instance);
+    if (!isKnown || !program.isInside(next.node, fn) || makers.isOpen(fn)) return walk.go(next);
+    const isKin = (token: number): boolean =>
+      classes.includes(token) ||
+      heap.ancestry(token).some((base) => classes.includes(base)) ||
+      classes.some((own) => heap.ancestry(own).includes(token));
+    const callers = calls.callers.get(fn);
+    const fitting = callers.filter((call) => {
+      const receiver = program.origin(program.operand(call.site, 1));
+      // In `super(…)`, the receiver is of the class that says so.
+      const tokens =
+        program.op(receiver) === Op.This && program.flag(program.owner(receiver)) & Flag.Constructor
+          ? [receiver]
+          : pointsTo.tokens(receiver);
+      return calls.constructs(call) || tokens.length === 0 || tokens.some(isKin);
+    });
+    if (fitting.length === callers.length) walk.go(next);
+    else walk.enter([next], fitting);
+  }
+
   /** Goes to `next`, inside a method or a constructor, for the calls in which `self` may be `instance`. */
   private onInstance(self: number, instance: number, next: Fact, walk: Walk): void {
     const { program, calls, makers } = this.r;
     const fn = program.owner(self);
     const made = program.isInside(next.node, fn) ? makers.of(instance, self) : undefined;
     const callers = calls.callers.get(fn);
-    if (!made) return walk.go(next);
+    if (!made) return this.onAnyInstance(fn, instance, next, walk);
     const own = made.filter(({ call }) => call.fn === fn).map(({ call }) => call);
     if (own.length > 0) walk.enter([next], own);
     if (own.length === made.length) return;
@@ -236,33 +268,11 @@ export class HeapSteps {
    * `token` there are looked at, so that a shared helper does not mix its callers.
    */
   whereGiven(holder: number, token: number, next: Fact, walk: Walk): void {
-    const { program, calls, pointsTo } = this.r;
-    const fn = program.owner(holder);
-    let giving: Invocation[] = [];
-    if (token >= 0 && program.op(holder) === Op.Parameter && fn !== walk.fn) {
-      giving = calls.callers.get(fn).filter(({ site, kind }) => {
-        const given = kind === 'callback' ? NONE : calls.argumentFor(site, holder);
-        return pointsTo.has(given, token);
-      });
-    }
+    const { program, callers } = this.r;
+    const isShared = program.op(holder) === Op.Parameter && program.owner(holder) !== walk.fn;
+    const giving = isShared && token >= 0 ? callers.giving(holder, token) : [];
     if (giving.length > 0) walk.enter([next], giving, { holder, token });
     else walk.go(next);
-  }
-
-  /** The one parameter that a value is, also after `fn = promisify(fn)` or a default; else `NONE`. */
-  parameterBehind(node: number): number {
-    const { program, edges } = this.r;
-    const values = new Set(program.candidates(node));
-    for (const value of values) {
-      for (const { from, fromSteps, toSteps, flow } of program.isCall(value)
-        ? edges.into.get(value)
-        : []) {
-        if (flow?.mode === 'same' && fromSteps.length + toSteps.length === 0)
-          for (const earlier of program.candidates(from)) values.add(earlier);
-      }
-    }
-    const parameters = [...values].filter((value) => program.op(value) === Op.Parameter);
-    return parameters.length === 1 ? (parameters[0] ?? NONE) : NONE;
   }
 
   array(fact: Fact, walk: Walk): void {

@@ -134,7 +134,8 @@ export class Stepper {
 
   private isSetUp({ node, fields }: Origin): boolean {
     const isOption = fields.some((field) => /\D/.test(field));
-    return (isOption || this.policy.trustsSetUp === true) && !this.r.threats.expectsData(node);
+    const isFramework = !this.r.threats.expectsData(node);
+    return this.policy.trustsSetUp ? isOption || isFramework : isOption && isFramework;
   }
 
   private concat({ node, path, state }: Fact, walk: Walk): void {

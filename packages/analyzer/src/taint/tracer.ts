@@ -73,7 +73,7 @@ export class Tracer implements Walk {
     private readonly program: Program,
     private readonly stepper: Stepper,
     private readonly policy: Policy,
-    private readonly lenient: boolean,
+    readonly lenient: boolean,
     private readonly thorough: boolean = false,
   ) {}
 
@@ -159,6 +159,7 @@ export class Tracer implements Walk {
       this.fresh.push(summary);
       for (const start of starts) this.add(summary, start, undefined, undefined);
     }
+    this.spent += calls.length >> 2;
     for (const call of calls) {
       const caller = { summary: this.summary, fact: this.current, call, given };
       // A finished summary gains no exits, so it need not remember who asked.

@@ -59,6 +59,7 @@ const system = rows(
   derived('#OsPath.{split,splitext}', '(0) -> ().1', 'part', ['path']),
   sanitizer('#OsPath.basename', 'path'),
   guard('absolute', '#OsPath.isabs'),
+  guard('absolute', '*.is_absolute'),
   fileName('[werkzeug].utils.secure_filename'),
   fileName('[werkzeug].secure_filename'),
   safeJoin('[werkzeug].{utils,security}.safe_join'),

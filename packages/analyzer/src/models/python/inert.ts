@@ -3,7 +3,7 @@ import { inert, rows } from '../rows.js';
 const tests = inert(
   '{any,all,isinstance,issubclass,len}',
   '[unicodedata].{category,combining}',
-  '*.{seek,tell,is_absolute,is_symlink,issubset,issuperset,isdisjoint}',
+  '*.{seek,tell,is_symlink,issubset,issuperset,isdisjoint}',
   '[random].seed',
   '[hmac|secrets].compare_digest',
   '[werkzeug].security.{generate_password_hash,check_password_hash}',

@@ -15,6 +15,7 @@ export class Dispatch {
   private readonly libraryNames: ReadonlySet<string>;
   /** The classes and objects that are declared to be of an interface or a class. */
   private implementers: MultiMap<Shape, number> | undefined;
+  private readonly heirs: Map<number, readonly number[]> = new Map();
   private readonly holders: Map<Shape, Map<number, readonly number[]>> = new Map();
   /** Nothing moves until all is decided, so that the order of the files does not matter. */
   private readonly found: [node: number, token: number][] = [];
@@ -24,7 +25,10 @@ export class Dispatch {
     private readonly methods: Methods,
   ) {
     this.shapes = new Shapes(r);
-    this.libraryNames = r.api.memberNames((route) => !route.byName);
+    this.libraryNames = r.api.memberNames(
+      (member, name) =>
+        !member.byName && (!r.api.any.members.get(name)?.described || leadsOn(member)),
+    );
   }
 
   run(): void {
@@ -127,7 +131,12 @@ export class Dispatch {
     const origin = program.origin(base);
     // `super.run()` and `Base.prototype.run` name one class.
     if (program.text(origin) === 'prototype' || this.methods.isMade(token)) return;
-    const heirs = heap.descendants(token).filter((heir) => program.op(heir) === Op.This);
+    let heirs = this.heirs.get(token);
+    if (!heirs) {
+      heirs = heap.descendants(token).filter((heir) => program.op(heir) === Op.This);
+      this.heirs.set(token, heirs);
+    }
+    if (!heirs.some((heir) => this.methods.owns(heir, name))) return;
     const isShown = heirs.some((heir) => pointsTo.has(base, heir));
     if (isShown && origin !== token && program.op(origin) !== Op.This) return;
     for (const heir of heirs) {
@@ -196,4 +205,11 @@ function knows(route: ApiNode, name: string, seen: Set<ApiNode> = new Set()): bo
       ? route.result !== undefined || route.arguments.size > 0
       : route.members.has(name);
   return isKnown || route.aliases.some((alias) => knows(alias, name, seen));
+}
+
+/** Whether a route says more than how data moves through a call, which its name alone says too. */
+function leadsOn(route: ApiNode): boolean {
+  const { members, arguments: given, conditions, aliases, stores, result, source } = route;
+  const count = members.size + given.size + conditions.size + aliases.length + stores.length;
+  return count > 0 || result !== undefined || source !== undefined;
 }

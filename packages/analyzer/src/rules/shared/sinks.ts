@@ -16,8 +16,8 @@ export function sinksOf(r: Resolution, kind: SinkKind, variety?: string): Sink[]
   return (
     r.library.sinks
       .get(kind)
-      .filter(({ byName, site }) => !(byName && r.isOutranked(site)))
       .filter(({ row }) => variety === undefined || row.variety === variety)
+      .filter(({ byName, site }) => !(byName && r.isOutranked(site)))
       .filter(({ node }) => node < r.program.size)
       // A callee that may be almost anything is no evidence of one library.
       .filter(({ site }) => !r.pointsTo.isSaturated(r.program.operand(site, 0)))

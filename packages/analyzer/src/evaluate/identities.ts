@@ -67,7 +67,17 @@ export class Identities {
   /** The value of a variable or of a merge. */
   choose(node: number, frame: Frame): Value | undefined {
     const { program } = this.m;
-    if (program.arity(node) === 1) return this.find(program.operand(node, 0), frame);
+    if (program.arity(node) === 1) {
+      const only = program.operand(node, 0);
+      const value = this.find(only, frame);
+      // `let a; if (…) a = b` has no node for the value that it starts with.
+      const mayBeUnset =
+        this.m.epoch !== 0 &&
+        frame.owns(only) &&
+        frame.reachOf(only) === Reach.Maybe &&
+        frame.reachOf(node) === Reach.Sure;
+      return value && mayBeUnset ? either([value, NULL]) : value;
+    }
     const operands = program.operands(node);
     if (operands.length === 0) return NULL;
     if (program.flag(node) === Flag.Default) {

@@ -35,6 +35,8 @@ export class Answers {
   earlier: number = NONE;
   /** The test behind the latest refusal that a `catch` has taken. */
   swallowed: number = NONE;
+  /** Some way ends in a denial, whatever has led to it. */
+  hasDenied: boolean = false;
   /** A status has been set that is no error's. */
   hasStatus: boolean = false;
   /** The handler's own function has been called. */
@@ -99,6 +101,7 @@ export class Answers {
   /** The request is turned away. `way` is what that makes of the code that follows, if any does. */
   refuse({ kind, test, doubt }: Refusal, way: number = Way.Failed): void {
     const { reach } = this.m;
+    this.hasDenied ||= kind === 'denial' && reach > Reach.Unlikely;
     if (test !== NONE || doubt !== NONE || kind === 'denial' || way !== Way.Open) this.events++;
     if (test !== NONE && reach > this.checked) [this.check, this.checked] = [test, reach];
     // A check of a form's token is no check of the caller, though a key may be spared it.

@@ -108,8 +108,10 @@ export function outcomeOf(
   // Some requests pass and others do not, by something that is not known.
   const isOpen = passed === Reach.Sure && !isHandler && !answers.hasEnded;
   const mixed = isOpen ? NONE : first(doubt, outerCheck);
-  // A wrapper has kept the request from its handler, for a reason that was not seen.
-  const isKept = answers.core !== NONE && !answers.hasEntered && passed < Reach.Maybe;
+  // The request has been denied, or kept from its handler, for a reason that was not seen.
+  const isKept =
+    passed < Reach.Maybe &&
+    ((answers.hasDenied && request.readsCaller) || (answers.core !== NONE && !answers.hasEntered));
   const node = first(
     unread,
     link.style.passes === 'truthy' ? doubt : NONE,

@@ -43,6 +43,8 @@ const UNUSED: readonly Op[] = [Op.Function, Op.Guard, Op.Throw];
 /** For each node of the program. */
 const HOLDINGS_PER_NODE = 2;
 const LEAST_BUDGET = 200_000;
+/** Calls with many targets move input often, and make few holdings. */
+const LEAST_MOVES = 3_000_000;
 
 /**
  * Follows input forwards from where it enters, and heeds no check on the way. A call is crossed
@@ -69,6 +71,7 @@ export class Spread {
   private readonly used: Map<number, readonly number[]> = new Map();
   /** Those that a function returns. They wait until its scopes are known. */
   private readonly strays: { from: Holding; fn: number }[] = [];
+  private moves: number = 0;
   private readonly none: Path = Path.empty();
   private readonly anywhere: Path = guessed(this.none);
 
@@ -88,7 +91,8 @@ export class Spread {
     }
     const budget = Math.max(LEAST_BUDGET, r.program.size * HOLDINGS_PER_NODE);
     let done = 0;
-    while (done < budget) {
+    const maxMoves = Math.max(LEAST_MOVES, budget);
+    while (done < budget && this.moves < maxMoves) {
       const holding = this.all[done];
       const stray = holding ? undefined : this.strays.pop();
       if (holding) this.step(holding);
@@ -96,7 +100,7 @@ export class Spread {
       else break;
       if (holding) done++;
     }
-    this.unfinished = this.all[budget];
+    this.unfinished = this.all[done];
   }
 
   private indexFlows(): void {
@@ -137,6 +141,7 @@ export class Spread {
 
   private go(from: Holding, node: number, path: Path | undefined, input = from.input): void {
     if (!path || node === NONE) return;
+    this.moves++;
     const { scope } = from;
     const stays = scope && this.r.program.isInside(node, scope.fn);
     const count = this.all.length;
@@ -349,6 +354,8 @@ export class Spread {
       if (parse.holders.length === 0) this.go(from, site, path);
       for (const holder of parse.holders) this.go(from, site, path.prepend(program.intern(holder)));
     }
+    // A call that may run almost anything is a gap.
+    if (this.r.pointsTo.isSaturated(this.r.program.operand(site, 0))) return;
     for (const call of calls.targets.get(site)) {
       if (ownRows.describes(call)) continue;
       // Input is text and data, which has no methods of the repository's.
@@ -385,6 +392,7 @@ export class Spread {
     steps: readonly number[] = [],
   ): void {
     if (!path || parameter === NONE) return;
+    this.moves++;
     const { fn, site } = call;
     const input = this.named(from, steps);
     const entered = this.byParameter.get(parameter);

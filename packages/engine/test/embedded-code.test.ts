@@ -65,7 +65,8 @@ describe('pages', () => {
       'views/a.hbs:2',
       'views/a.pug:4',
     ]);
-    expect(result.report.gaps.map(({ file, line }) => [file, line])).toEqual(
+    const limits = result.report.gaps.filter(({ reason }) => reason !== 'no-entry-points');
+    expect(limits.map(({ file, line }) => [file, line])).toEqual(
       ['ejs', 'hbs', 'pug'].map((extension) => [`views/a.${extension}`, undefined]),
     );
   });

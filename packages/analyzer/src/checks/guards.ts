@@ -195,7 +195,8 @@ export class Guards {
       default:
         return all([
           comparison(this.r, node, outcome, (inner, result) => this.truth(inner, result)),
-          ...[left, right].map((side) => this.compared(side)),
+          this.compared(left, right),
+          this.compared(right, left),
         ]);
     }
   }
@@ -253,12 +254,15 @@ export class Guards {
   }
 
   /** A verdict that is compared with a code, or a list of complaints with its length. */
-  private compared(side: number): Knowledge | undefined {
+  private compared(side: number, other: number = NONE): Knowledge | undefined {
     const { program, constants } = this.r;
     const value = program.origin(side);
     const isLength = program.op(value) === Op.Member && program.text(value) === 'length';
     const site = isLength ? program.origin(program.operand(value, 0)) : value;
     return this.ofCallees(site, (fn) => {
+      // One that sorts texts into several named kinds refuses none.
+      const kinds = new Set(program.returns(fn).map((result) => constants.text(result)));
+      if (kinds.size > 2 && /[a-z]/i.test(constants.text(other) ?? '')) return undefined;
       const isVerdict = program
         .returns(fn)
         .every((result) =>

@@ -15,7 +15,7 @@ export const regexInjection = flowRule({
   cwe: 'CWE-730',
   stride: 'DoS',
   limits:
-    "A library's parameter counts unless its name says that it is a regular expression. An option, or a parameter of a framework, is a hypothesis.",
+    "A library's parameter counts unless its name says that it is a regular expression. A framework's is a hypothesis.",
   example: {
     buggy: `export const search = (req, res) => res.json(names.filter((name) => new RegExp(req.query.q).test(name)));`,
     fixed: `export const search = (req, res) => res.json(names.filter((name) => name.includes(req.query.q)));`,

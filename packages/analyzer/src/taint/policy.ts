@@ -47,7 +47,7 @@ export interface Policy {
   vectors: readonly Vector[];
   /** A parameter that is declared a number has probably been checked, so a flow past it is in doubt. */
   trustsTypes?: boolean;
-  /** Any library's options, and any parameter of a framework, count as set-up; else only a framework's options. */
+  /** All parameters of a framework count as its set-up, and not only the fields of its options. */
   trustsSetUp?: boolean;
   initial(variety: string | undefined): number;
   /** The value is put between two texts, in which a `HOLE` stands for what is unknown. */

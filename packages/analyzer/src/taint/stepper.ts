@@ -134,8 +134,7 @@ export class Stepper {
 
   private isSetUp({ node, fields }: Origin): boolean {
     const isOption = fields.some((field) => /\D/.test(field));
-    const isFramework = !this.r.threats.expectsData(node);
-    return this.policy.trustsSetUp ? isOption || isFramework : isOption && isFramework;
+    return (isOption || this.policy.trustsSetUp === true) && !this.r.threats.expectsData(node);
   }
 
   private concat({ node, path, state }: Fact, walk: Walk): void {

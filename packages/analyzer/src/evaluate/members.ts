@@ -19,6 +19,9 @@ import {
   type Value,
 } from './values.js';
 
+/** What a cookie holds for a caller who is still signing in. */
+const BEFORE_SIGN_IN = /challenge|nonce|[cx]srf|captcha|^code_?verifier$/i;
+
 export function readMember(m: Machine, base: Value, name: string): Value {
   if (base.is === 'either') {
     const present = base.options.filter((one) => !isNull(one) || isLacking(one));
@@ -27,6 +30,7 @@ export function readMember(m: Machine, base: Value, name: string): Value {
   // A URL is tried as its path alone.
   if (base.mark === 'route' && (name === 'path' || name === 'pathname' || name === 'href'))
     return base;
+  if (base.mark === 'credential' && BEFORE_SIGN_IN.test(name)) return unknown('input', name);
   if (base.is === 'scalar')
     return builtInMember(m, base, name) ?? (base.value === null ? base : unknown());
   const answer = base.library && m.host.member?.(base, name);

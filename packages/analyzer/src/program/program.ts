@@ -164,7 +164,9 @@ export class Program {
     }
     const lists = [...new Set(ops)].map((op) => this.byOp[op] ?? []);
     found =
-      lists.length === 1 ? (lists[0] ?? []) : Array.from(Int32Array.from(lists.flat()).sort());
+      lists.length === 1
+        ? (lists[0] ?? [])
+        : Array.from(new Int32Array(([] as number[]).concat(...lists)).sort());
     this.byOps.set(key, found);
     return found;
   }

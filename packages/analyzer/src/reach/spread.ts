@@ -44,7 +44,7 @@ const UNUSED: readonly Op[] = [Op.Function, Op.Guard, Op.Throw];
 const HOLDINGS_PER_NODE = 2;
 const LEAST_BUDGET = 200_000;
 /** Calls with many targets move input often, and make few holdings. */
-const LEAST_MOVES = 3_000_000;
+const LEAST_MOVES = 1_000_000;
 
 /**
  * Follows input forwards from where it enters, and heeds no check on the way. A call is crossed
@@ -334,10 +334,11 @@ export class Spread {
   private returnToAll(from: Holding, fn: number, path: Path): void {
     for (const { site, kind } of this.r.calls.callers.get(fn))
       if (kind !== 'callback') this.go(from, site, path);
-    for (const edge of this.flows.get(fn)) {
-      if (edge.fromSteps[0] === Step.Result)
-        this.across({ ...from, path: path.prepend(Step.Result) }, edge);
-    }
+    const edges = this.flows.get(fn);
+    if (edges.length === 0) return;
+    this.moves += edges.length;
+    const result = { ...from, path: path.prepend(Step.Result) };
+    for (const edge of edges) if (edge.fromSteps[0] === Step.Result) this.across(result, edge);
   }
 
   private call(from: Holding, node: number, site: number): void {

@@ -6,7 +6,7 @@ import { getHeapStatistics } from 'node:v8';
 import { EXIT } from './exit-codes.js';
 
 /** The commands that hold a whole repository in memory. The service limits its own scans. */
-const HEAVY = /^(?:scan|fix|baseline|triage|index|next|submit|mcp)$/;
+const HEAVY = /^(?:scan|routes|models|fix|baseline|triage|index|next|submit|mcp)$/;
 /** Marks the watched process. Its value is the descriptor of the user's own stderr. */
 const WATCHED = 'BUG_HUNTER_WATCHED';
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;

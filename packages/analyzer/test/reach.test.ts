@@ -242,6 +242,18 @@ describe('input is followed to a gap', () => {
   );
 });
 
+test('a router that nothing mounts is a gap, until a row says what does', async () => {
+  const files = {
+    'app.js': `const router = require('express').Router();
+router.get('/a', (req, res) => res.end());
+require('odd').serve('/api', router);`,
+  };
+  expect(causes(await analyzeProject(files))).toEqual(['unmounted-router routers']);
+  const models = [modelSchema.parse({ type: 'mark', route: '[odd].serve(1)', mark: 'mount' })];
+  const after = await analyzeProject(files, { models });
+  expect([causes(after), after.entryPoints.map(({ path }) => path)]).toEqual([[], ['/api/a']]);
+});
+
 describe('the rows of a gap close it', () => {
   test.each([
     [

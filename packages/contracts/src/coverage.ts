@@ -21,6 +21,7 @@ export const gapSchema = z.object({
     'untyped-request',
     'unfilled-field',
     'no-entry-points',
+    'unmounted-router',
   ]),
   detail: z.string(),
   cause: z
@@ -39,9 +40,14 @@ export const gapSchema = z.object({
 });
 export type Gap = z.infer<typeof gapSchema>;
 
-/** Orders the gaps that have a cause: a server that was missed, then by places and entry points together. */
+/** Whether a gap is in the list of entry points itself, and not on the way of their input. */
+export function isGapOfMap({ reason }: Gap): boolean {
+  return reason === 'no-entry-points' || reason === 'unmounted-router';
+}
+
+/** Orders the gaps that have a cause: those of the map, then by places and entry points together. */
 export function bySize(a: Gap, b: Gap): number {
-  const isServer = ({ reason }: Gap): number => Number(reason === 'no-entry-points');
+  const isServer = (gap: Gap): number => Number(isGapOfMap(gap));
   const size = ({ cause }: Gap): number => (cause ? cause.count + cause.entryPoints : 0);
   return isServer(b) - isServer(a) || size(b) - size(a) || compareText(a.detail, b.detail);
 }

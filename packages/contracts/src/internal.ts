@@ -1,4 +1,4 @@
-export { bySize } from './coverage.js';
+export { bySize, isGapOfMap } from './coverage.js';
 export { checkKindSchema } from './check-kind.js';
 export { isNewFinding, knownFindingSchema } from './comparison.js';
 export { gapSchema } from './coverage.js';

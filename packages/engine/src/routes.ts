@@ -1,8 +1,9 @@
 import { RULES, type Analysis } from '@bug-hunter/analyzer';
 import { validateInput } from '@bug-hunter/contracts';
-import type { EntryPointFilter, FileCoverage, Gap, RouteList } from '@bug-hunter/contracts';
+import type { EntryPoint, EntryPointFilter } from '@bug-hunter/contracts';
+import type { FileCoverage, Gap, RouteList } from '@bug-hunter/contracts';
 import { compareEntryPoints, compareText, groupBy } from '@bug-hunter/contracts/internal';
-import { entryPointFilterSchema, passesFilter } from '@bug-hunter/contracts/internal';
+import { entryPointFilterSchema, isGapOfMap, passesFilter } from '@bug-hunter/contracts/internal';
 import { maskEntryPoints, maskFields } from '@bug-hunter/contracts/internal';
 import { mistakeNotices } from './check-models.js';
 import { incompleteReasons } from './coverage.js';
@@ -36,13 +37,14 @@ export async function routes(options: RoutesOptions): Promise<Survey<RouteList>>
     const config = { ...repository.config, rules: NO_RULES };
     const analysis = await runAnalyzer({ config, snapshot, cache }, sources, resolver, options);
 
-    const unfound = analysis.blindGaps.filter(({ reason }) => reason === 'no-entry-points');
+    const unfound = analysis.blindGaps.filter(isGapOfMap);
     notices.push(...mistakeNotices(analysis), ...unfound.map(({ detail }) => detail));
 
     const secrets = new ScanSecrets(repository, sources);
     secrets.learn(analysis);
     const hide = <T>(value: T): T => maskFields(value, (text) => secrets.mask(text));
     const all = maskEntryPoints(analysis.entryPoints, secrets.mask).sort(compareEntryPoints);
+    notices.push(...undecidedNotice(all, filter));
     const gaps = gapsOf(analysis, sources);
     const files = coverageOf(sources, gaps);
     const reasons = hide(
@@ -92,4 +94,11 @@ function coverageOf({ inScope, leftOut }: Sources, gaps: readonly Gap[]): FileCo
     return { path, outcome, reason, ...unread, language, lines };
   });
   return [...read, ...leftOut].sort((a, b) => compareText(a.path, b.path));
+}
+
+/** A list of the public entry points is not whole while others may be public too. */
+function undecidedNotice(all: readonly EntryPoint[], filter: EntryPointFilter): string[] {
+  if (!filter.access?.includes('public') || filter.access.includes('unknown')) return [];
+  const { length } = all.filter((one) => passesFilter(one, { ...filter, access: ['unknown'] }));
+  return length > 0 ? [`The access of ${length} more is unknown, so they may be public too.`] : [];
 }

@@ -38,6 +38,18 @@ it.each<[EntryPointFilter, string]>([
   expect(artifact.total).toBe(5);
 });
 
+it('says that a list of the public entry points may lack some', async () => {
+  const loose = "require('express').Router().get('/a', (req, res) => res.end());\n";
+  const { options } = new Project({ ...SHOP, 'loose.js': loose });
+  const noticesOf = async (filter: EntryPointFilter) =>
+    (await routes({ ...options, filter })).notices;
+  expect(await noticesOf({ access: ['public'] })).toEqual([
+    expect.stringContaining('nothing was seen to mount'),
+    'The access of 1 more is unknown, so they may be public too.',
+  ]);
+  expect(await noticesOf({ access: ['public', 'unknown'] })).toHaveLength(1);
+});
+
 it('refuses a filter that nothing could pass', async () => {
   const filter = { access: ['admin'] } as unknown as EntryPointFilter;
   await expect(routes({ ...new Project(SHOP).options, filter })).rejects.toThrow(/access.*public/);

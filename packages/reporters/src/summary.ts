@@ -1,5 +1,5 @@
 import type { Comparison, FileCoverage, Gap, Report } from '@bug-hunter/contracts';
-import { compareText } from '@bug-hunter/contracts/internal';
+import { compareText, isGapOfMap } from '@bug-hunter/contracts/internal';
 import { blindGapsOf, limitsOf } from './gaps.js';
 
 export function counted(count: number, one: string, many: string = `${one}s`): string {
@@ -74,7 +74,7 @@ export function inputCounts(report: Report): string[] {
   const { total, followed, none } = entryPoints;
   const share =
     total > none ? `, input followed in ${followed} of the ${total - none} that take any` : '';
-  const gaps = blindGapsOf(report).filter(({ reason }) => reason !== 'no-entry-points');
+  const gaps = blindGapsOf(report).filter((gap) => !isGapOfMap(gap));
   const places = gaps.reduce((sum, { cause }) => sum + cause.count, 0);
   return [
     counted(total, 'entry point') + share,

@@ -85,6 +85,7 @@ export async function mapApplication(
       kind,
       method,
       path,
+      isLoose: kind === 'http' && !entry.isRooted && !entry.routers[0]?.isPlaced,
       site: handler.site,
       handler: core?.node ?? NONE,
       start: !core ? handler.site : isClass(core) ? core.node : r.program.operand(core.node, 0),

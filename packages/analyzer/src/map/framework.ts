@@ -27,6 +27,9 @@ export const VERBS: readonly string[] = [
   'options',
 ];
 
+/** The methods that put one router below another. */
+export const MOUNTS: RegExp = /^(?:use|register_blueprint|include_router)$/;
+
 /** The repository's files that are no modules, such as templates and manifests. */
 export interface OtherFiles {
   paths: readonly string[];

@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Program } from '../program/program.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { VERBS, type Framework } from './framework.js';
+import { MOUNTS, VERBS, type Framework } from './framework.js';
 
 const MAX_TARGETS = 3;
 const MAX_DISTANCE = 8;
@@ -77,6 +77,7 @@ export class Relevance {
       if (mounts.has(site)) return true;
       if (r.calls.targets.has(site)) return false;
       if (r.library.entries.has(site) && isRouter(site)) return true;
+      if (MOUNTS.test(name) && program.arguments(site).some(isRouter)) return true;
       // `app.get('port')` reads a setting.
       const isSetting = name === 'get' && program.arity(site) < 4 && !r.language.hasPythonObjects;
       if ((methods.has(name) || name === '') && !isSetting && isRouter(program.operand(site, 1)))

@@ -108,6 +108,8 @@ export class Router {
   /** Requests start here, unless something mounts it. */
   isRoot: boolean = false;
   isMounted: boolean = false;
+  /** A model row gives its path, and says nothing of what runs before it. */
+  isPlaced: boolean = false;
   /** Its middleware stays in force for the routes that its parent adds after it. */
   leaks: boolean = false;
   keepsSlash: boolean = false;

@@ -16,7 +16,7 @@ import { selectArguments } from '../models/route.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { PackageInfo } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { VERBS } from './framework.js';
+import { MOUNTS, VERBS } from './framework.js';
 import type { Application, Framework, Method, OtherFiles } from './framework.js';
 import { FRAMEWORKS } from './frameworks/index.js';
 import { Relevance, takesRequest } from './relevance.js';
@@ -149,7 +149,9 @@ export class SetUp implements Application, Host {
     if (callee.is === 'unknown') return this.ofUnknownRouter(call);
     if (!library) return undefined;
     const holder = library.call ? undefined : (call.self ?? callee.self ?? library.base);
-    const router = this.methodNames.has(library.name) ? this.routerOf(holder) : undefined;
+    const router = this.methodNames.has(library.name)
+      ? (this.routerOf(holder) ?? this.routerBehind(holder, call))
+      : undefined;
     const methods = router && this.methods.get(router.type);
     if (router && methods && library.name !== 'new' && Object.hasOwn(methods, library.name)) {
       this.events++;
@@ -225,7 +227,10 @@ export class SetUp implements Application, Host {
       for (const at of selectArguments(selection, call.values.length)) {
         const inner = this.routerOf(call.values[at]);
         const path = call.values.map(stringOf).find((text) => text?.startsWith('/')) ?? '';
-        if (inner) (this.routerOf(holder) ?? this.router(inner.type)).mount(path, inner);
+        if (!inner) continue;
+        const outer =
+          this.routerOf(holder) ?? Object.assign(this.router(inner.type), { isPlaced: true });
+        outer.mount(path, inner);
       }
     }
   }
@@ -247,11 +252,35 @@ export class SetUp implements Application, Host {
     return router;
   }
 
+  /**
+   * A value that no model knows is a router when it is given one to mount. It is the application
+   * when a library has made it of that, as in `decorate(express()).app`.
+   */
+  private routerBehind(holder: Value | undefined, { callee, values }: Call): Router | undefined {
+    if (!isThing(holder) || holder.library?.routes.length) return undefined;
+    const inner = MOUNTS.test(callee.label) ? this.heldAmong(values) : undefined;
+    const isRoute = values.length > 1 && stringOf(values[0])?.startsWith('/') === true;
+    const addsCode = values.some(({ is }) => is === 'function');
+    if (!inner && !(addsCode && (isRoute || callee.label === 'use'))) return undefined;
+    let made = holder.library;
+    if (!made?.call && isThing(made?.base)) made = made.base.library;
+    const wrapped = this.heldAmong(made?.call?.values ?? []);
+    if (wrapped) this.held.set(holder, wrapped);
+    return wrapped ?? (inner && this.create(inner.type, holder, undefined));
+  }
+
+  private heldAmong(values: readonly Value[]): Router | undefined {
+    return values.flatMap((value) => (isThing(value) && this.held.get(value)) || [])[0];
+  }
+
   /** `app.get('/a', (req, res) => …)` adds a route, even where nothing shows what `app` is. */
   private ofUnknownRouter(call: Call): Value | undefined {
     const { self, callee, values } = call;
     const isPython = this.m.r.language.hasPythonObjects;
     if (self?.is !== 'unknown') return undefined;
+    const outer =
+      MOUNTS.test(callee.label) && (this.held.get(self) ?? this.routerBehind(self, call));
+    if (outer) return this.methods.get(outer.type)?.[callee.label]?.(outer, call) ?? self;
     const isVerb = isPython
       ? callee.label === 'route'
       : [...VERBS, 'all', 'use'].includes(callee.label);

@@ -18,7 +18,7 @@ import { RoutesOfValues } from './routes-of-values.js';
 import { SharedFields } from './shared-fields.js';
 import { Spread } from './spread.js';
 import { unfilledFields, untypedRequest } from './unknown-requests.js';
-import { unknownServers } from './unknown-servers.js';
+import { looseRoutes, unknownServers } from './unknown-servers.js';
 
 /** What one entry point takes and reaches, in terms of nodes. The nearest come first. */
 export interface Reached {
@@ -96,7 +96,7 @@ export class Reach {
       this.untyped.set(entrance.handler, spot);
       if (spot) this.blindSpots.push(spot);
     }
-    this.blindSpots.push(...unknownServers(r, this.routes, known.packages));
+    this.blindSpots.push(...unknownServers(r, this.routes, known.packages), ...looseRoutes(r));
     this.notable = new Uint8Array(this.spread.all.length);
     for (const [{ id }] of [...this.spotsAt.entries(), ...this.sinksAt.entries()])
       this.notable[id] = 1;

@@ -83,3 +83,15 @@ export function unknownServers(
     return nodes.map((node) => ({ node, cause }));
   });
 }
+
+/** The routes whose place in the application is not known. */
+export function looseRoutes({ entrances }: Resolution): BlindSpot[] {
+  const cause = {
+    reason: 'unmounted-router' as const,
+    subject: 'routers',
+    detail:
+      'Some routes are on a router that nothing was seen to mount, so their paths may lack a start.',
+    rows: [],
+  };
+  return entrances.all.flatMap(({ isLoose, site }) => (isLoose ? { node: site, cause } : []));
+}

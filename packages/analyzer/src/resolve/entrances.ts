@@ -37,6 +37,8 @@ export interface Stage {
 /** An entry point, in terms of nodes. */
 export interface Entrance extends Pick<EntryPoint, 'kind' | 'method' | 'access'> {
   path: RoutePath;
+  /** It is on a router that nothing was seen to mount. */
+  isLoose: boolean;
   /** The call that adds it. */
   site: number;
   /** The function inside all wrappers, the class that stands for it, or `NONE` for a library's. */

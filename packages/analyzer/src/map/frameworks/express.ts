@@ -16,7 +16,14 @@ export function express(app: Application): Framework {
           const chain = links(app, rest, Styles.express, site);
           const handler = chain.pop();
           if (handler)
-            router.add({ kind: 'socket', methods: [], path: textOf(path), chain, handler });
+            router.add({
+              kind: 'socket',
+              methods: [],
+              path: textOf(path),
+              chain,
+              handler,
+              handlerType: 'ExpressSocketHandler',
+            });
           return undefined;
         },
       },

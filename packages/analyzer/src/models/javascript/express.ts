@@ -31,6 +31,10 @@ export const express = rows(
     '#ExpressRequest.res',
     '#ExpressResponse.{status,set,header,type,contentType,cookie,clearCookie,append,vary,location,attachment}()',
   ),
+  // The method that express-ws adds.
+  alias('ExpressSocketHandler', '#ExpressRouter.ws(1..)'),
+  alias('WsSocket', '#ExpressSocketHandler<0>'),
+  alias('ExpressRequest', '#ExpressSocketHandler<1>'),
   alias('NodeRequest', '#ExpressRequest'),
   alias('NodeResponse', '#ExpressResponse'),
 

@@ -25,7 +25,12 @@ const BEFORE_SIGN_IN = /challenge|nonce|[cx]srf|captcha|^code_?verifier$/i;
 export function readMember(m: Machine, base: Value, name: string): Value {
   if (base.is === 'either') {
     const present = base.options.filter((one) => !isNull(one) || isLacking(one));
-    return either(present.map((one) => readMember(m, one, name)));
+    const found = present.map((one) => readMember(m, one, name));
+    // However else the caller may have been found, it has no more rights for that.
+    const lacked = found.find((one) => isLacking(one) && one.mark === 'privilege');
+    const isOfOne =
+      present.some(isOfCaller) && found.every((one) => isOpaque(one) || isLacking(one));
+    return lacked && isOfOne ? lacked : either(found);
   }
   // A URL is tried as its path alone.
   if (base.mark === 'route' && (name === 'path' || name === 'pathname' || name === 'href'))

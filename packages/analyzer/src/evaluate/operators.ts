@@ -186,6 +186,14 @@ function shortCircuit(m: Machine, left: Value, right: Value | undefined, stopsAt
     (isLacking(right) || typeof right.value === 'boolean')
   )
     return right;
+  // In `user && user.rank < least`, the member is there.
+  if (
+    !stopsAt &&
+    isLacking(right) &&
+    right.mark === 'privilege' &&
+    optionsOf(left).some(isOfCaller)
+  )
+    return right;
   return either([...optionsOf(left).filter((option) => truthOf(m, option) !== !stopsAt), right]);
 }
 

@@ -22,6 +22,8 @@ export class Answers {
   readonly ways: Ways;
   /** How sure it is that the request is served or handed on. */
   passed: number = Reach.Dead;
+  /** Some way has ended early, and it cannot be told whether that has served the request. */
+  mayHavePassed: boolean = false;
   /** The test after which the caller was turned away, and how sure that is. */
   check: number = NONE;
   checked: number = Reach.Dead;
@@ -52,6 +54,8 @@ export class Answers {
   private readonly undecided: Decisions = new Map();
   /** Tests of which nothing is known, but that they may be about the caller. */
   private readonly vague: Decisions = new Map();
+  /** Tests of what a function has given for what the caller lacks, such as a complaint. */
+  private readonly derived: Decisions = new Map();
   /** Tests of what the request's sender chooses. */
   private readonly chosen: Decisions = new Map();
   /** The functions of which some return depends on no test of the caller. */
@@ -80,6 +84,24 @@ export class Answers {
 
   byInput(guard: number): void {
     this.note(this.chosen, guard, this.m.program.operand(guard, 0));
+  }
+
+  byComplaint(guard: number): void {
+    this.note(this.derived, guard, this.m.program.operand(guard, 0));
+  }
+
+  /** Whether a guard holds, or may hold, for something that the caller lacks. */
+  isOfCaller(frame: Frame, guard: number): boolean {
+    return [this.lacking, this.undecided, this.derived].some((all) => all.get(frame)?.has(guard));
+  }
+
+  hasTested(frame: Frame): boolean {
+    return this.lacking.has(frame);
+  }
+
+  /** Something has been sent on the current way, be it an error. */
+  get hasAnswered(): boolean {
+    return this.passed > Reach.Unlikely || this.ways.current() !== Way.Open;
   }
 
   /** The test of what the caller lacks that leads straight to the current node. */

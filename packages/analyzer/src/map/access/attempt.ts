@@ -102,6 +102,7 @@ export function outcomeOf(
     return isUnread ? { is: 'unread', node: first(evidence, link.site) } : PASSES;
   }
   if (passed < Reach.Maybe && evidence !== NONE) {
+    if (answers.mayHavePassed) return { is: 'unread', node: evidence };
     const level = evidence === declared?.site ? declared.level : undefined;
     return { is: 'refuses', node: evidence, level, bySetting: passed === Reach.Unlikely };
   }

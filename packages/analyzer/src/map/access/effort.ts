@@ -39,6 +39,7 @@ export function isAlike(a: Value | undefined, b: Value | undefined): boolean {
 export function holds(scene: Scene, value: Value | undefined, depth: number = 2): number {
   if (value === undefined) return Holds.Nothing;
   const { m, request, next } = scene;
+  if (request.tokens.has(value)) return Holds.Part;
   if (value.mark)
     return value.mark === 'input' || value.mark === 'setting' || value.mark === 'error'
       ? Holds.Nothing

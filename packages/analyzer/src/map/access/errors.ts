@@ -1,4 +1,11 @@
-import { isOpaque, isThing, type Thing, type Value } from '../../evaluate/values.js';
+import {
+  isOpaque,
+  isThing,
+  textOf,
+  type Call,
+  type Thing,
+  type Value,
+} from '../../evaluate/values.js';
 import { Words } from './words.js';
 
 /** A `denial` says in so many words that the caller may not. A `failure` is any other error. */
@@ -24,6 +31,14 @@ function worse(a: Fault | undefined, b: Fault | undefined): Fault | undefined {
 export function faultNamed(name: string, isUnread: boolean): Fault | undefined {
   if (Words.denial.test(name)) return 'denial';
   return isUnread && Words.failure.test(name) ? 'failure' : undefined;
+}
+
+/** The answers to a form that are errors without being given a status. */
+export function faultOfForm({ callee: { label, library }, values }: Call): Fault | undefined {
+  if (library?.package !== 'sveltekit-superforms') return undefined;
+  const fails =
+    label === 'actionResult' ? /^(?:error|failure)$/.test(textOf(values[0])) : label === 'setError';
+  return fails ? 'failure' : undefined;
 }
 
 function ofFields({ fields }: Thing, depth: number): Fault | undefined {
@@ -65,9 +80,9 @@ export function faultOf(value: Value | undefined, depth: number = 2): Fault | un
   const named = value.label === '' ? undefined : faultNamed(value.label, isOpaque(value));
   if (value.is === 'object') return worse(named, ofFields(value, depth));
   const made = value.library?.call;
-  return made
-    ? worse(named, worse(faultAmong(made.values, depth - 1), faultOf(made.keywords, depth - 1)))
-    : named;
+  if (!made) return named;
+  const given = worse(faultAmong(made.values, depth - 1), faultOf(made.keywords, depth - 1));
+  return worse(named, given) ?? faultOfForm(made);
 }
 
 export function faultAmong(values: readonly Value[], depth: number = 2): Fault | undefined {

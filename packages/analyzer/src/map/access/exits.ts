@@ -7,6 +7,7 @@ import type { Call, Scalar, Thing, Value } from '../../evaluate/values.js';
 import type { Refusal } from './answers.js';
 import { faultOf } from './errors.js';
 import type { Scene } from './scene.js';
+import { UnreadExits } from './unread-exits.js';
 import { Way } from './ways.js';
 
 /** Reads the ways out of a link: what it returns, throws and hands to `next`. */
@@ -14,7 +15,11 @@ export class Exits {
   /** A `catch` that has taken a refusal, while nothing has been called after it. */
   private handling: { frame: Frame; guard: number } | undefined;
 
-  constructor(private readonly scene: Scene) {}
+  readonly unread: UnreadExits;
+
+  constructor(private readonly scene: Scene) {
+    this.unread = new UnreadExits(scene);
+  }
 
   /** `next()`, `next(error)` or tRPC's `next({ ctx })`. */
   next({ values: [first] }: Call): Value {
@@ -39,6 +44,7 @@ export class Exits {
     const { m, answers, made, request } = this.scene;
     const { frame } = m;
     if (!frame) return;
+    this.unread.returned(value, frame);
     if (frame.caller || !this.scene.layers.some(({ node }) => node === frame.fn)) {
       // An error that is given back, and not thrown.
       const refusal =
@@ -115,16 +121,18 @@ export class Exits {
     if (isInstead) return answers.refuse(answers.refusal('failure'), Way.Open);
     if (passes === 'next' && !isHandler) return;
     const isOpen = answers.ways.current() === Way.Open;
+    if (isOpen && this.unread.takes(value)) return;
     if (!isEmpty && value !== request.exchange && !isLacking(value)) {
       if (answers.ways.current() !== Way.Failing) answers.pass();
     } else if (isOpen && !(isHandler && this.handling?.frame === frame)) {
       // A handler that returns early with nothing, for what the caller lacks, has done nothing.
       const isEarly =
-        isHandler &&
-        isNull(value) &&
-        frame.at < frame.nodes.length - 1 &&
-        answers.swallowed !== NONE;
-      if (!isEarly || m.reach === Reach.Unlikely) answers.pass();
+        isHandler && isNull(value) && frame.at < frame.nodes.length - 1 && m.reach > Reach.Unlikely;
+      if (isEarly && answers.swallowed !== NONE) return;
+      // `if (!(await admit(socket))) return`, where the helper has refused on some of its ways.
+      if (isEarly && m.reach === Reach.Maybe && answers.checked > Reach.Unlikely)
+        answers.mayHavePassed = true;
+      else answers.pass();
     }
   }
 

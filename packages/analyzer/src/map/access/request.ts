@@ -60,6 +60,9 @@ export class Request {
   /** Whether its `user` is the guest for a caller who is none. */
   hasGuest: boolean = false;
 
+  /** The fields of the query that may be keys. */
+  readonly tokens: WeakSet<Value> = new WeakSet();
+
   /** The fields that one link has read. */
   readonly reads: Set<string> = new Set();
   readsRoute: boolean = false;
@@ -174,10 +177,15 @@ export class Request {
 
   /** Code that has looked for a key in the headers also takes one that is called `token` here. */
   private input(part: string): Thing {
-    const key = (name: string): Value | undefined =>
-      Words.key.test(name) || (name === 'token' && this.readsCaller && /query|args|GET/.test(part))
-        ? this.ofCaller('credential')
-        : undefined;
+    const isQuery = /query|^args|GET|searchParams/.test(part);
+    const key = (name: string): Value | undefined => {
+      if (Words.key.test(name) || (name === 'token' && this.readsCaller && isQuery))
+        return this.ofCaller('credential');
+      if (!isQuery || !Words.token.test(name) || Words.passing.test(name)) return undefined;
+      const token = unknown('input', name);
+      this.tokens.add(token);
+      return token;
+    };
     const input = unknown('input', part);
     input.lookUp = (name): Value | undefined =>
       name === 'get'

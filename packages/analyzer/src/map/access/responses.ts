@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { flatten, isLacking, isThing, textOf } from '../../evaluate/values.js';
 import type { Call, Thing, Value } from '../../evaluate/values.js';
 import type { Refusal } from './answers.js';
-import { faultAmong, faultNamed, faultOf, type Fault } from './errors.js';
+import { faultAmong, faultNamed, faultOf, faultOfForm, type Fault } from './errors.js';
 import type { Scene } from './scene.js';
 import { Way } from './ways.js';
 import { Words } from './words.js';
@@ -12,13 +12,20 @@ export const SENDS =
 const SETS_STATUS = /^(?:status|code|writeHead|set_status|send_response|setResponseStatus)$/;
 const FAILS = /^(?:send_error|sendError|disconnect|terminate)$/;
 const RESPONDS =
-  /Response|^(?:json|jsonify|render|render_template|make_response|json_response|send_file|send_from_directory|data|rewrite)$/;
+  /Response|^(?:json|jsonify|render|render_template|make_response|json_response|send_file|send_from_directory|data|rewrite|actionResult)$/;
 const RAISES = /^(?:abort|error|notFound|forbidden|unauthorized|(?:permanentR|r)edirect)$/;
 const RAISING_PACKAGES = /^(?:flask\w*|quart|werkzeug|bottle|next|@sveltejs\/kit)$/;
 const ONLY_LEADS = /redirect|^(?:url_for|reverse|URL)$/i;
 
-function faultOfCall({ callee, values, keywords }: Call): Fault | undefined {
-  const given = faultAmong(keywords ? [...values, keywords] : values);
+/** Whether a library's value is a response, whose status says how the request is answered. */
+export function isResponse({ library }: Thing): boolean {
+  const label = library?.call?.callee.label ?? '';
+  return RESPONDS.test(label) || Words.redirect.test(label);
+}
+
+function faultOfCall(call: Call): Fault | undefined {
+  const { callee, values, keywords } = call;
+  const given = faultAmong(keywords ? [...values, keywords] : values) ?? faultOfForm(call);
   return given === 'denial' ? given : (faultNamed(callee.label, callee.is === 'library') ?? given);
 }
 

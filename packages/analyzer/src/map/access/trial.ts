@@ -47,6 +47,8 @@ export class Trial implements Host, Scene {
   /** Nothing stands between the request and the handler's own code. */
   private isServed: boolean = false;
   readonly layers: readonly Thing[];
+  /** What functions have given, in place of nothing, for what the caller lacks. */
+  private readonly complaints: Set<Value> = new Set();
   /** For each call that is running: how much had happened before it. */
   private readonly starts: Map<Call, { events: number; latest: number; looks: number }> = new Map();
 
@@ -121,6 +123,7 @@ export class Trial implements Host, Scene {
   }
 
   skipped(call: Call): Value {
+    this.exits.unread.skipped();
     const result = unreadCall(this, call);
     const isFinder = call.callee.is === 'function' && this.effort.finders.has(call.callee.node);
     if (!isFinder || result.is !== 'unknown' || result.mark || result === NEVER) return result;
@@ -132,7 +135,10 @@ export class Trial implements Host, Scene {
     answers.ways.resume(frame);
     if (given === undefined) return given;
     let result = answers.isDecided(frame) ? this.asLacked(given, call) : given;
-    const isOpen = truthOf(this.m, result) === undefined;
+    if (answers.isDecided(frame)) this.complain(result);
+    // `getPermissions(user)` may give one of several records, none of which says which is the member's.
+    const isOpen =
+      truthOf(this.m, result) === undefined || (request.who === 'member' && result.is === 'either');
     const mark = !isOpen
       ? undefined
       : this.hasLooked(call) && request.who === 'member'
@@ -196,6 +202,7 @@ export class Trial implements Host, Scene {
     if ((mark === undefined || mark === 'verdict') && reach === Reach.Maybe)
       this.answers.unsure(guard, this.request.readsCaller);
     if (mark === 'input') this.answers.byInput(guard);
+    if (reach > Reach.Unlikely && this.complaints.has(test)) this.answers.byComplaint(guard);
     if (mark === undefined) return;
     const isLacked =
       mark === 'privilege' ||
@@ -233,10 +240,19 @@ export class Trial implements Host, Scene {
     return (this.starts.get(call)?.looks ?? Infinity) < this.request.looks;
   }
 
+  private complain(result: Value): void {
+    const error = result.is === 'object' ? result.fields?.get('error') : undefined;
+    for (const one of [result, error])
+      if (one && (isThing(one) || stringOf(one))) this.complaints.add(one);
+  }
+
   private recalled(call: Call): Value | undefined {
     const known = this.m.frame && this.effort.recall(this, call);
     if (!known) return undefined;
-    if (known.latest !== NONE) this.answers.latest = known.latest;
+    if (known.latest !== NONE) {
+      this.answers.latest = known.latest;
+      this.complain(known.result);
+    }
     if (known.hasLooked) this.request.look();
     return known.result;
   }

@@ -22,6 +22,7 @@ import {
 import { faultAmong, faultNamed } from './errors.js';
 import { refuse } from './library-checks.js';
 import { mayGuard, meaningOf } from './meanings.js';
+import { findsSession } from './query-tokens.js';
 import { markWithin } from './request.js';
 import type { Scene } from './scene.js';
 import { Words } from './words.js';
@@ -121,7 +122,7 @@ export function unreadCall(scene: Scene, call: Call): Value {
   const { m, request, answers, next } = scene;
   const { callee, values, self, site } = call;
   const { label } = callee;
-  const mark = markOfCall(scene, call);
+  const mark = findsSession(scene, call) ? 'credential' : markOfCall(scene, call);
   const isAbsent =
     request.who === 'anonymous' &&
     (mark === 'credential' || (isLacking(values[0]) && /verify/i.test(label)));

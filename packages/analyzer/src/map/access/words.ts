@@ -23,6 +23,11 @@ export const Words = {
   passing:
     /[cx]srf|captcha|turnstile|state|nonce|verif|agent|idempoten|websocket|forwarded-(?:for|host|proto)|request.?id|redirect|return|reset|refresh|pending|otp|2fa|mfa|challenge|invit|sign_?up|regist|oauth|oidc|te?mp|cart|guest|anon/i,
   key: /^(?:api_?key|access_?token)$/i,
+  /** A field of the query that may hold the key to a session. */
+  token: /token$|^(?:key|auth|session_?key)$/i,
+  /** Where sessions or keys are kept, or a function that finds one. */
+  sessions:
+    /^_?(?:(?:get|find|load|validate|verify|check)_?)?(?:(?:user|auth|login)_?)?(?:sessions?|api_?(?:key|token)s?|(?:access|auth)_?tokens?)(?:_?(?:store|repo(?:sitory)?|model|service|table|token|by_?\w+))?$/i,
   /** A right that a plain caller lacks. */
   privilege:
     /admin|role|perm(?!a)|privileg|scope|staff|super_?user|moderator|global_?mod|abilit|capabilit|entitle/i,

@@ -1,4 +1,4 @@
-import { Flag, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import { ITERATED } from '../models/route.js';
 import { Step, isDigit } from '../program/steps.js';
@@ -105,7 +105,8 @@ function hasSchema({ source, marks }: ApiNode): boolean {
 }
 
 /** Whether the code reads who sent the event that the origin is, or is the data of. */
-function asksSender({ program, places, bodies }: Resolution, { node, row }: Origin): boolean {
+function asksSender(r: Resolution, { node, row }: Origin): boolean {
+  const { program, places, bodies } = r;
   const { senderFields } = CHANNELS[row.channel];
   if (!senderFields) return false;
   const event = places.root(places.of(node));
@@ -115,8 +116,25 @@ function asksSender({ program, places, bodies }: Resolution, { node, row }: Orig
       (at) =>
         program.op(at) === Op.Member &&
         senderFields.includes(program.text(at)) &&
-        places.of(program.operand(at, 0)) === event,
+        places.of(program.operand(at, 0)) === event &&
+        !isOnlyPrefixed(r, at),
     );
+}
+
+/** An origin has no path, so one that starts with `https://a.example` may be `https://a.example.net`. */
+function isOnlyPrefixed(
+  { program, uses, library, constants }: Resolution,
+  sender: number,
+): boolean {
+  const users = uses.of(sender).filter((user) => program.op(user) !== Op.Member);
+  const isOpenTest = (call: number): boolean => {
+    const test = library.guards.get(call)?.test;
+    if (test !== 'starts-with' && test !== 'has-prefix') return false;
+    const [subject, start = NONE] = program.operands(call, test === 'starts-with' ? 1 : 2);
+    // A scheme alone, or a host with the colon of its port, leaves no host to choose.
+    return subject === sender && !/:(?:\/\/|\d*)$/.test(constants.template(start));
+  };
+  return users.length > 0 && users.every(isOpenTest);
 }
 
 const EXPORTED_PARAMETER = { type: 'source', route: '', channel: 'parameter' } as const;

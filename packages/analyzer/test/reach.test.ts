@@ -314,6 +314,21 @@ describe('the rows of a gap close it', () => {
     });
   });
 
+  test('those of a call that is given the request here, and input there, lead to both bugs', async () => {
+    const files = server(
+      "const { read } = require('odd');",
+      'eval(read(req).code);\neval(read(req.body).code);',
+    );
+    const before = await analyzeProject(files);
+    expect(causes(before)).toEqual(['unmodelled-call [odd].read']);
+    const models = before.blindGaps[0].cause.rows.map((row) => modelSchema.parse(row));
+    expect(await analyzeProject(files, { models })).toMatchObject({
+      blindGaps: [],
+      claims: [{ lines: '4' }, { lines: '5' }],
+      entryPoints: [{ input: 'followed' }],
+    });
+  });
+
   test('those of a handler whose request has no type lead to its bug', async () => {
     const files = { 'jobs.js': "require('odd').on('a', (job) => eval(job.code));" };
     const mark = modelSchema.parse({

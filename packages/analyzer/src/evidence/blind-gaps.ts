@@ -5,11 +5,14 @@ import type { Locator } from './locator.js';
 
 const MAX_PLACES = 50;
 
-/** Any of them closes the gap. A flow says least, and a mark would leave the input unfollowed. */
+/**
+ * Any of them closes the gap, but a mark would leave the input unfollowed. A flow does not stand in
+ * for a source, since a request is not input itself.
+ */
 function rowsOf(spots: readonly BlindSpot[]): PastedRow[] {
   const all = spots.flatMap(({ cause }) => cause.rows);
-  const best = ['flow', 'source', 'mark'].find((one) => all.some(({ type }) => type === one));
-  const rows = all.filter(({ type }) => type === best);
+  const following = all.filter(({ type }) => type !== 'mark');
+  const rows = following.length > 0 ? following : all;
   return [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()];
 }
 

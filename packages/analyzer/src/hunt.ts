@@ -98,8 +98,8 @@ export class Hunt {
     this.files = options.files;
     this.inScope = options.scope ?? ((): boolean => true);
     this.memo = options.memo ?? new Map();
-    this.guards = new Guards(r);
     this.schemas = new Schemas(r);
+    this.guards = new Guards(r, this.schemas.parses.all);
     this.writes = new ExchangeWrites(r);
     this.patterns = r.patterns;
   }

@@ -2,7 +2,16 @@ import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { comparison } from './comparisons.js';
-import { NEVER, all, any, checksIn, rewrite, size, type Knowledge } from './knowledge.js';
+import {
+  NEVER,
+  all,
+  any,
+  checksIn,
+  rewrite,
+  size,
+  type Applied,
+  type Knowledge,
+} from './knowledge.js';
 import { libraryTest, membership } from './library-tests.js';
 import { about } from './subjects.js';
 import { TestedTexts } from './tested-texts.js';
@@ -10,11 +19,18 @@ import { vetting } from './vetting.js';
 
 const MAX_DEPTH = 24;
 const MAX_CHECKS = 200;
+/** The fields in which a schema gives its verdict, each with its truth for a value that passed. */
+const PASSED: ReadonlyMap<string, boolean> = new Map([
+  ['success', true],
+  ['error', false],
+  ['issues', false],
+]);
 
 /** The checks along a chain of guards, innermost first, each with the places that it is about. */
 export interface Known {
   knowledge: Knowledge;
   places: ReadonlySet<number>;
+  hasSchema: boolean;
   outer: Known | undefined;
 }
 
@@ -26,7 +42,11 @@ export class Guards {
   private readonly texts: TestedTexts;
   private depth: number = 0;
 
-  constructor(private readonly r: Resolution) {
+  constructor(
+    private readonly r: Resolution,
+    /** The calls that apply a schema. */
+    private readonly parses: ReadonlyMap<number, Applied & { input: number }>,
+  ) {
     this.texts = new TestedTexts(r);
   }
 
@@ -39,9 +59,10 @@ export class Guards {
     let known = this.chains.get(guard);
     for (const next of unread.reverse()) {
       const knowledge = this.own(next);
-      const places = new Set<number>();
-      rewrite(knowledge, (place) => void places.add(place));
-      if (knowledge) known = { knowledge, places, outer: known };
+      const checks = checksIn(knowledge);
+      const places = new Set(checks.map(({ place }) => place));
+      const hasSchema = checks.some(({ check }) => check.is === 'vetted' && check.by !== undefined);
+      if (knowledge) known = { knowledge, places, hasSchema, outer: known };
       this.chains.set(next, known);
     }
     return known;
@@ -121,6 +142,8 @@ export class Guards {
           }
           // `const { ok } = check(value)`
           const verdict = program.origin(program.operand(origin, 0));
+          if (this.parses.has(verdict))
+            return PASSED.get(program.text(origin)) === outcome ? this.parsed(verdict) : undefined;
           return (
             this.verdict(verdict, program.name(origin), outcome) ??
             this.compared(program.text(origin) === 'length' ? origin : NONE)
@@ -205,6 +228,8 @@ export class Guards {
   private call(site: number, outcome: boolean | undefined): Knowledge | undefined {
     const { program, calls, library } = this.r;
     if (program.op(site) !== Op.Call) return undefined;
+    const parse = this.parses.get(site);
+    if (parse) return parse.throws ? this.parsed(site) : undefined;
     const first = program.argument(site, 0);
     const hasBody = calls.targets.get(site).some((call) => !this.r.ownRows.describes(call));
     const guard = hasBody ? undefined : library.guards.get(site);
@@ -220,6 +245,11 @@ export class Guards {
     }
     if (!calls.targets.has(site)) return vetting(this.r, site, outcome);
     return this.ofCallees(site, (fn) => this.shownBy(fn, outcome));
+  }
+
+  private parsed(site: number): Knowledge | undefined {
+    const by = this.parses.get(site);
+    return by && { place: this.r.places.of(by.input), check: { is: 'vetted', by, via: [] } };
   }
 
   /** What a field of a call's result shows, as in `const { ok } = check(value)`. */
@@ -352,7 +382,7 @@ export class Guards {
       );
       // A test that is read in full when it holds has nothing more to say when it fails.
       for (const { check } of outcome === false && verdicts.includes(condition) ? held : [])
-        if (check.is !== 'vetted') read.add(check);
+        if (check.is !== 'vetted' || check.by) read.add(check);
       const earlier = known
         .filter((_, at) => (passing[at]?.result ?? NONE) < condition)
         .map(checksIn);
@@ -388,8 +418,14 @@ export class Guards {
     shown: Knowledge | undefined,
     passed: (parameter: number) => number,
   ): Knowledge | undefined {
-    const { program, places } = this.r;
+    const { program, places, constants } = this.r;
     return rewrite(shown, (place, check) => {
+      if (check.is === 'vetted' && check.by) {
+        // Each caller of a helper has its own schema.
+        const schema = constants.definition(check.by.schema);
+        if (program.op(schema) === Op.Parameter && program.owner(schema) === fn)
+          check = { ...check, by: { ...check.by, schema: passed(schema) } };
+      }
       const root = places.root(place);
       if (root === NONE || !program.isInside(root, fn)) return { place, check };
       const isParameter = program.op(root) === Op.Parameter && program.owner(root) === fn;

@@ -12,8 +12,17 @@ export type Test =
   | { is: 'short' | 'string' }
   /** As a whole URL, it leads to the server's own host. */
   | { is: 'own-url' }
-  /** It passed a test that looks like validation but could not be read. */
-  | { is: 'vetted' };
+  /** It passed a test that looks like validation, of which no more is known than its schema, if that. */
+  | { is: 'vetted'; by?: Applied };
+
+/** A schema as a call applies it. */
+export interface Applied {
+  schema: number;
+  /** The call throws for a bad value, and does not only say so in its result. */
+  throws: boolean;
+  /** Its options let fields pass that the schema does not name. */
+  isOpen?: boolean;
+}
 
 export type Check = Test & {
   /** What was done to the value before the test: effects of models, and `.field` names. */

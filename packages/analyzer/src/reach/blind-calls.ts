@@ -29,8 +29,7 @@ export class BlindCalls {
     for (const [route, sites] of r.library.called.entries()) {
       if (saysWhatHappens(route)) for (const site of sites) this.modelled.add(site);
     }
-    for (const [, all] of parses.ofPlace.entries())
-      for (const { site } of all) this.checks.add(site);
+    for (const site of [...parses.all.keys(), ...parses.at.keys()]) this.checks.add(site);
   }
 
   isBlind(site: number): boolean {

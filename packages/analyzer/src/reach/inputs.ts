@@ -8,6 +8,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS } from '../taint/channels.js';
 import { Path } from '../taint/paths.js';
 import { sourceAt } from '../taint/sources.js';
+import type { Parses } from '../validation/parses.js';
 
 /** A part of a request or a message. Without a name, it is all that its channel brings. */
 export interface NamedInput {
@@ -19,6 +20,8 @@ export interface NamedInput {
 export interface Start {
   node: number;
   input: NamedInput;
+  /** The field of the node's value that holds it, if it is not the value itself. */
+  holder?: string | undefined;
   /** Its fields are inputs with names of their own. */
   isRecord: boolean;
   /** Its declared type or its route lets no text through. */
@@ -76,7 +79,7 @@ function filledStart(r: Resolution, node: number, route: ApiNode, none: Path): S
 }
 
 /** Every place at which the program reads what a caller sends. */
-export function findStarts(r: Resolution): Start[] {
+export function findStarts(r: Resolution, parses: Parses): Start[] {
   const { program, pointsTo, api, library } = r;
   const starts = new Map<number, Start>();
   const add = (node: number, row: RowOf<'source'> | undefined): void => {
@@ -103,6 +106,12 @@ export function findStarts(r: Resolution): Start[] {
     }
     if (isField && base !== NONE && sourceOf(api.any.members.get(name)))
       add(node, sourceAt(r, { node, path: none, state: 0 })?.row);
+  }
+  for (const { site, part, holders } of parses.at.values()) {
+    if (part.length === 0) continue;
+    const channel = part.at(-1) === 'body' ? 'body' : 'query';
+    const [holder] = holders;
+    starts.set(site, { node: site, input: { channel }, holder, isRecord: true, isHarmless: false });
   }
   return [...starts.values()];
 }

@@ -66,7 +66,7 @@ export class Reach {
     sinks: readonly Sink[],
   ) {
     const { program, entrances } = r;
-    const starts = findStarts(r);
+    const starts = findStarts(r, known.parses);
     this.spread = new Spread(r, known.parses, new SharedFields(r, known.exchanges), starts);
     this.visits = new Int32Array(this.spread.all.length);
     this.owners = Int32Array.from(this.spread.all, ({ node }) => program.owner(node));

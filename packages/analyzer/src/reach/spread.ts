@@ -83,9 +83,10 @@ export class Spread {
   ) {
     this.bindings = new Bindings(r);
     if (starts.length > 0) this.indexFlows();
-    for (const { node, input, isRecord, isHarmless } of starts) {
+    for (const { node, input, holder, isRecord, isHarmless } of starts) {
       if (isHarmless) continue;
-      const path = isRecord ? this.none.prepend(recordStep(input.channel)) : this.none;
+      let path = isRecord ? this.none.prepend(recordStep(input.channel)) : this.none;
+      if (holder !== undefined) path = path.prepend(r.program.intern(holder));
       const holding = this.hold(node, path, undefined, { ...input, start: node });
       this.starts.add(r.program.owner(node), holding);
     }

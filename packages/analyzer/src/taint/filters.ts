@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Guards } from '../checks/guards.js';
 import type { Check, Knowledge } from '../checks/knowledge.js';
 import type { Effect } from '../models/schema.js';
@@ -8,6 +8,7 @@ import { HOLE } from '../resolve/constants.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { FIELD } from '../validation/rules-of-fields.js';
+import type { SchemaReader } from '../validation/schemas.js';
 import type { Path } from './paths.js';
 import { Bit, isAlive, without, type Policy, type Vector } from './policy.js';
 import { replacementAt } from './replacement.js';
@@ -20,6 +21,9 @@ const MAX_APPLIED = 64;
 const MAX_PASSED = 1000;
 const MARK = '\u0001';
 
+/** The places that hold a value, each with the fields that lead from it to the value. */
+type Holders = ReadonlyMap<number, readonly string[]>;
+
 /** Narrows a state by the guards, escapes and conversions that a value passes. */
 export class Filters {
   constructor(
@@ -27,6 +31,7 @@ export class Filters {
     private readonly guards: Guards,
     private readonly patterns: Patterns,
     private readonly policy: Policy,
+    private readonly schemas: SchemaReader,
   ) {}
 
   /** Applies what is known at `node` about the part of it that `path` names. */
@@ -37,15 +42,35 @@ export class Filters {
     const chain = [places.of(node)];
     for (const step of path.steps()) chain.push(places.find(chain.at(-1) ?? NONE, step));
     const subjects = chain.includes(NONE) ? chain.slice(0, chain.indexOf(NONE)) : chain;
+    const holders = (): Holders => this.holders(node, path, subjects);
     for (let passed = 0, applied = 0; known && isAlive(state); known = known.outer) {
       if (passed++ === MAX_PASSED || applied === MAX_APPLIED) break;
       const { places: mentioned, knowledge } = known;
-      if (subjects.some((place) => mentioned.has(place))) {
-        state = this.knowing(knowledge, subjects, state);
+      const isMentioned = (place: number): boolean => mentioned.has(place);
+      if (
+        subjects.some(isMentioned) ||
+        (known.hasSchema && [...holders().keys()].some(isMentioned))
+      ) {
+        state = this.knowing(knowledge, subjects, state, holders);
         applied++;
       }
     }
     return state;
+  }
+
+  /** A schema also speaks of the fields of its value, so the objects that `node` is read from count. */
+  private holders(node: number, path: Path, subjects: readonly number[]): Holders {
+    const { program, places } = this.r;
+    if (path.isCut) return new Map();
+    let fields = path.steps().map((step) => program.string(step));
+    const holders = new Map(subjects.map((place, at) => [place, fields.slice(at)]));
+    for (let at = program.origin(node); program.op(at) === Op.Member;) {
+      fields = [program.text(at), ...fields];
+      at = program.origin(program.operand(at, 0));
+      if (holders.has(places.of(at))) break;
+      holders.set(places.of(at), fields);
+    }
+    return holders;
   }
 
   /** The state of what goes into a library call, given that of what comes out. */
@@ -98,24 +123,37 @@ export class Filters {
   }
 
   /** Applies the checks that are about one of the places in `subjects`. */
-  knowing(knowledge: Knowledge, subjects: readonly number[], state: number): number {
+  knowing(
+    knowledge: Knowledge,
+    subjects: readonly number[],
+    state: number,
+    holders?: () => Holders,
+  ): number {
     if (!isAlive(state)) return 0;
     if ('all' in knowledge) {
-      return knowledge.all.reduce((left, part) => this.knowing(part, subjects, left), state);
+      return knowledge.all.reduce(
+        (left, part) => this.knowing(part, subjects, left, holders),
+        state,
+      );
     }
     if ('any' in knowledge) {
-      const states = knowledge.any.map((part) => this.knowing(part, subjects, state));
+      const states = knowledge.any.map((part) => this.knowing(part, subjects, state, holders));
       const worst = states.reduce((sum, next) => sum | next, 0);
       // When each branch checks something, what one of them leaves unread puts all in doubt.
       const isUnread =
         !states.includes(state) && states.some((at) => at !== 0 && !(at & Bit.Unvetted));
       return isUnread ? worst & ~Bit.Unvetted : worst;
     }
-    if (!subjects.includes(knowledge.place)) return state;
+    const { place, check } = knowledge;
+    if (check.is === 'vetted' && check.by && check.via.length === 0) {
+      const fields = holders?.().get(place);
+      if (fields) return this.ofField(this.schemas.readGiven(check.by, fields), state);
+    }
+    if (!subjects.includes(place)) return state;
     // A list that is put between two texts becomes text itself.
-    if (knowledge.check.mayBeList && state & Bit.Built) return state & ~Bit.Unvetted;
-    const shared = (left: number): number => this.checked(left, knowledge.check);
-    const after = this.policy.check?.(state, knowledge.check, shared) ?? shared(state);
+    if (check.mayBeList && state & Bit.Built) return state & ~Bit.Unvetted;
+    const shared = (left: number): number => this.checked(left, check);
+    const after = this.policy.check?.(state, check, shared) ?? shared(state);
     return isAlive(after) ? after : 0;
   }
 

@@ -1,4 +1,4 @@
-import { Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { followsVerdict } from '../checks/verdicts.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Parses } from '../validation/parses.js';
@@ -25,11 +25,12 @@ export class ParseChecks {
       if (!parse.holders.includes(this.r.program.string(path.head))) return true;
       path = path.tail;
     }
-    state = this.filters.ofField(this.reader.read(parse.schema, this.names(path)), state);
+    if (parse.schema !== NONE)
+      state = this.filters.ofField(this.reader.read(parse.schema, this.names(path)), state);
     if (isAlive(state) && (state & Bit.Unvetted || walk.allow('unread-check', node))) {
       walk.go({
         node: parse.input,
-        path,
+        path: path.prependAll(parse.part.map((name) => this.r.program.intern(name))),
         state: state | Bit.Unvetted,
         move: 'library',
         site: node,
@@ -43,11 +44,12 @@ export class ParseChecks {
     const { program, places } = this.r;
     if (this.parses.isEmpty) return state;
     for (let at = node; ; at = program.operand(at, 0)) {
-      for (const { site, schema, throws } of this.parses.ofPlace.get(places.of(at))) {
+      for (const parse of this.parses.ofPlace.get(places.of(at))) {
+        const { site, throws } = parse;
         if (site > node || !program.isInside(node, program.owner(site))) continue;
         const givesObject = (this.parses.at.get(site)?.holders.length ?? 0) > 0;
         if (!throws && !followsVerdict(program, node, site, givesObject)) continue;
-        state = this.filters.ofField(this.reader.read(schema, this.names(path), true), state);
+        state = this.filters.ofField(this.reader.readGiven(parse, this.names(path)), state);
       }
       at = program.origin(at);
       if (program.op(at) !== Op.Member || path.isCut) return state;

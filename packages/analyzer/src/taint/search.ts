@@ -32,7 +32,7 @@ export class Search {
   ) {
     const stepper = new Stepper(
       r,
-      new Filters(r, guards, patterns, policy),
+      new Filters(r, guards, patterns, policy, schemas.reader),
       policy,
       schemas,
       writes,

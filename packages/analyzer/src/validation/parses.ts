@@ -1,36 +1,47 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Applied } from '../checks/knowledge.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { SchemaReader } from './schemas.js';
+import { superValidation } from './superforms.js';
 
 /** A call that checks a value against a schema. */
-export interface Parse {
+export interface Parse extends Applied {
   site: number;
+  /** `NONE` where nothing holds the value to it. */
   schema: number;
   input: number;
+  /** The fields that lead to what is checked, where the input is a request or a URL. */
+  part: readonly string[];
   /** The fields of the result that may hold the value; none when it is the result itself. */
   holders: readonly string[];
-  /** It throws for a bad value, and does not only say so in its result. */
-  throws: boolean;
 }
 
 const PARSE = /^(safeParse|parse|validate)(Async|Sync)?$/;
 
 /** Every such call, by its node and by the place that it checks. */
 export class Parses {
+  readonly all: Map<number, Parse> = new Map();
+  /** Those whose result holds the value. */
   readonly at: Map<number, Parse> = new Map();
   readonly ofPlace: MultiMap<number, Parse> = new MultiMap();
   readonly isEmpty: boolean = true;
 
-  constructor({ program, places, constants }: Resolution, schemas: SchemaReader) {
+  constructor(r: Resolution, schemas: SchemaReader) {
+    const { program, places, constants } = r;
     for (const site of program.nodes(Op.Call)) {
+      const form = superValidation(r, schemas, site);
+      if (form) this.at.set(site, form);
       const verb = PARSE.exec(program.spelling(site))?.[1];
       if (verb === undefined) continue;
       const receiver = program.operand(site, 1);
       // `schema.parse(value)`, or `parse(schema, value)` with the library as the receiver.
       const isMethod =
         receiver !== NONE && program.op(constants.definition(receiver)) !== Op.Import;
-      const [schema = NONE, input = NONE] = program.operands(site, isMethod ? 1 : 2);
+      const [schema = NONE, input = NONE, options = NONE] = program.operands(
+        site,
+        isMethod ? 1 : 2,
+      );
       if (input === NONE || !schemas.isSchema(schema)) continue;
       if (!isMethod && !schemas.isSchema(program.operand(site, 0))) continue;
       const library = schemas.libraryOf(schema);
@@ -42,9 +53,15 @@ export class Parses {
         site,
         schema,
         input,
+        part: [],
         holders,
         throws: throws || program.spelling(site) === 'validateAsync',
+        isOpen: ['allowUnknown', 'stripUnknown'].some((name) => {
+          const value = schemas.option(options, name);
+          return value !== NONE && constants.text(value) !== 'false';
+        }),
       };
+      this.all.set(site, parse);
       if (verb !== 'validate' || library === 'yup' || (isJoi && !isWrapped))
         this.at.set(site, parse);
       this.ofPlace.add(places.of(input), parse);

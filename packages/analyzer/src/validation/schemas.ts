@@ -21,14 +21,34 @@ export class SchemaReader {
 
   constructor(private readonly r: Resolution) {}
 
-  /**
-   * What passing `schema` shows about the part of a value that `fields` names: of the value that
-   * the schema gives back, or with `isGiven` of the one that it was given.
-   */
-  read(schema: number, fields: readonly string[], isGiven: boolean = false): Knowledge | undefined {
+  /** What passing `schema` shows about the part that `fields` names, of the value that it gives back. */
+  read(schema: number, fields: readonly string[]): Knowledge | undefined {
     this.spent = 0;
-    this.isGiven = isGiven;
+    this.isGiven = false;
     return this.schema(schema, fields, 0);
+  }
+
+  /** The same, of the value that it was given. That keeps the fields which parsing drops. */
+  readGiven(
+    { schema, isOpen }: { schema: number; isOpen?: boolean | undefined },
+    fields: readonly string[],
+  ): Knowledge | undefined {
+    this.spent = 0;
+    this.isGiven = true;
+    const known = this.schema(schema, fields, 0);
+    return known === DROPPED && (isOpen || !this.refusesOthers(schema)) ? undefined : known;
+  }
+
+  /** Whether a value fails for having a field that the schema does not name. */
+  private refusesOthers(schema: number): boolean {
+    const { program, constants } = this.r;
+    if (this.libraryOf(schema)?.endsWith('joi')) return true;
+    let at = constants.definition(schema);
+    for (let depth = 0; program.isCall(at) && depth < MAX_DEPTH; depth++) {
+      if (/^strict(Object)?$/.test(program.spelling(at))) return this.libraryOf(at) !== 'yup';
+      at = constants.definition(program.operand(at, 1));
+    }
+    return false;
   }
 
   /** The same for schemas that each give some of the value's fields. */
@@ -45,7 +65,8 @@ export class SchemaReader {
     return LIBRARY.exec(this.importOf(node) ?? '')?.[1];
   }
 
-  private importOf(node: number, depth: number = 0): string | undefined {
+  /** The package that a value is built from. */
+  importOf(node: number, depth: number = 0): string | undefined {
     const { program, constants, calls } = this.r;
     const at = constants.definition(node);
     const op = program.op(at);

@@ -9,6 +9,7 @@ export const fetchApi = rows(
   record('header', '#FetchRequest.headers'),
   record('body', '#FetchRequest.{json,formData}()'),
   source('body', '#FetchRequest.text()'),
+  record('body', '#FetchRequest.body'),
 
   copy('Headers', '(0) -> ()'),
   alias('FetchResponseClass', 'Response'),

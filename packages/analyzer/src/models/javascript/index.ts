@@ -40,6 +40,7 @@ import { runtimes } from './runtimes.js';
 import { serverless } from './serverless.js';
 import { sockets } from './sockets.js';
 import { stores } from './stores.js';
+import { superforms } from './superforms.js';
 import { templates } from './templates.js';
 import { uploads } from './uploads.js';
 import { validator } from './validator.js';
@@ -90,6 +91,7 @@ export const JAVASCRIPT_MODELS: readonly ModelRow[] = [
   markup,
   processes,
   stores,
+  superforms,
   templates,
   validator,
   xml,

@@ -1,7 +1,7 @@
-/* eslint-disable @nx/enforce-module-boundaries -- The queue's test server is not published. */
+/* eslint-disable @nx/enforce-module-boundaries -- The test server is not published. */
 import { fileURLToPath } from 'node:url';
 import { it, onTestFinished } from 'vitest';
-import { hasPostgres, startPostgres } from '../../../scan-queue/test/postgres-server.js';
+import { hasPostgres, startPostgres } from '../../../subprocess/test/postgres-server.js';
 import { express, route } from './applications.js';
 import { expectFixes, type Case, type Repaired } from './harness.js';
 import { hasMariadb, startMariadb } from './mariadb-server.js';

@@ -16,6 +16,30 @@ function leaves(value) {
 }
 
 /**
+ * From the syntax tree, since a scan of tokens takes a quote in a regular expression for a string.
+ * @param {string} file
+ * @param {string} text
+ * @returns {string[]}
+ */
+function importsOf(file, text) {
+  /** @type {string[]} */
+  const found = [];
+  /** @param {import('typescript').Node} node */
+  const visit = (node) => {
+    let named;
+    if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) named = node.moduleSpecifier;
+    else if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword)
+      named = node.arguments[0];
+    else if (ts.isImportTypeNode(node) && ts.isLiteralTypeNode(node.argument))
+      named = node.argument.literal;
+    if (named && ts.isStringLiteralLike(named)) found.push(named.text);
+    ts.forEachChild(node, visit);
+  };
+  visit(ts.createSourceFile(file, text, ts.ScriptTarget.Latest));
+  return found;
+}
+
+/**
  * What a user of the tarball would miss.
  * @param {string} directory
  * @param {string[]} files What npm packed from it.
@@ -40,7 +64,7 @@ export function packedProblems(directory, files) {
   };
   for (const file of files.filter((path) => /\.([cm]?js|d\.ts)$/.test(path))) {
     const text = readFileSync(join(directory, file), 'utf8');
-    for (const { fileName } of ts.preProcessFile(text).importedFiles) {
+    for (const fileName of importsOf(file, text)) {
       if (resolves(file, fileName)) continue;
       problems.push(`${file} imports ${fileName}, which is neither packed nor declared`);
     }

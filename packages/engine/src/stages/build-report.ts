@@ -1,6 +1,7 @@
 import { reportSchema, type FileCoverage, type Report } from '@bug-hunter/contracts';
 import { compareText, tabulateEntryPoints } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
+import type { SourceFile } from '../cache/cached-files.js';
 import { activeRules } from '../config.js';
 import { describe, incompleteReasons, summarise } from '../coverage.js';
 import { ANALYZER, MODEL, WORKER } from '../hunters.js';
@@ -13,8 +14,14 @@ import type { Plan } from './plan-chunks.js';
 import type { Sources } from './read-sources.js';
 import { budgetReasons, usageOf } from './report-usage.js';
 
-/** What was found in the rest of such a file is reported all the same. */
-export const UNPARSABLE = { outcome: 'not-analysed', reason: 'unparsable' } as const;
+/** For a file whose syntax errors hide code. What was found in the rest is reported all the same. */
+export function unparsable(
+  file: SourceFile | undefined,
+): Pick<FileCoverage, 'outcome' | 'reason' | 'detail'> | undefined {
+  const parsed = file?.result.parsed;
+  const detail = parsed?.status === 'parsed' ? parsed.lostToErrors : undefined;
+  return detail ? { outcome: 'not-analysed', reason: 'unparsable', detail } : undefined;
+}
 
 /** Checks the whole scope again, then reads the report out of the ledger. */
 export function buildReport(
@@ -33,11 +40,9 @@ export function buildReport(
     : run.coverage(worker && [WORKER]);
   const covered = rows.map((row): FileCoverage => {
     const file = sources.inScope.get(row.path);
-    const parsed = file?.result.parsed;
-    const detail = parsed?.status === 'parsed' ? parsed.lostToErrors : undefined;
-    const isUnread = detail && row.outcome === 'limited' && row.hunters?.join() === ANALYZER;
+    const isOnlyAnalysed = row.outcome === 'limited' && row.hunters?.join() === ANALYZER;
     const { language, lines, tokens } = file ?? {};
-    return { ...row, ...(isUnread && { ...UNPARSABLE, detail }), language, lines, tokens };
+    return { ...row, ...(isOnlyAnalysed && unparsable(file)), language, lines, tokens };
   });
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
   const rules = activeRules(config);

@@ -22,6 +22,7 @@ import {
   type Sent,
 } from './holdings.js';
 import type { Start } from './inputs.js';
+import { Onward } from './onward.js';
 import type { SharedFields } from './shared-fields.js';
 
 /** A read of a field of the request, and a write that has put `from` there. */
@@ -39,7 +40,6 @@ const MAX_GUESSES = 2;
 const SMALL_FUNCTION = 120;
 const FIRST_PARTS = 2;
 const MAX_NESTING = 6;
-const UNUSED: readonly Op[] = [Op.Function, Op.Guard, Op.Throw];
 /** For each node of the program. */
 const HOLDINGS_PER_NODE = 2;
 const LEAST_BUDGET = 200_000;
@@ -67,8 +67,7 @@ export class Spread {
   private readonly free: MultiMap<number, Holding> = new MultiMap();
   private readonly byParameter: MultiMap<number, Scope> = new MultiMap();
   private readonly bindings: Bindings;
-  private readonly flows: MultiMap<number, Edge> = new MultiMap();
-  private readonly used: Map<number, readonly number[]> = new Map();
+  private readonly onward: Onward;
   /** Those that a function returns. They wait until its scopes are known. */
   private readonly strays: { from: Holding; fn: number }[] = [];
   private moves: number = 0;
@@ -82,7 +81,7 @@ export class Spread {
     starts: readonly Start[],
   ) {
     this.bindings = new Bindings(r);
-    if (starts.length > 0) this.indexFlows();
+    this.onward = new Onward(r);
     for (const { node, input, holder, isRecord, isHarmless } of starts) {
       if (isHarmless) continue;
       let path = isRecord ? this.none.prepend(recordStep(input.channel)) : this.none;
@@ -102,20 +101,6 @@ export class Spread {
       if (holding) done++;
     }
     this.unfinished = this.all[done];
-  }
-
-  private indexFlows(): void {
-    const { program, edges, pointsTo, heap } = this.r;
-    const add = (edge: Edge): void => {
-      if (!program.isCall(edge.site) || (edge.byName && this.r.isOutranked(edge.site))) return;
-      const from = program.origin(edge.from);
-      this.flows.add(from, edge);
-      if (edge.fromSteps[0] !== Step.Result) return;
-      for (const fn of pointsTo.tokens(edge.from))
-        if (fn !== from && heap.isFunction(fn)) this.flows.add(fn, edge);
-    };
-    edges.all.forEach(add);
-    for (const [, into] of edges.into.entries()) into.forEach(add);
   }
 
   private hold(node: number, path: Path, scope: Scope | undefined, input: Sent): Holding {
@@ -173,31 +158,14 @@ export class Spread {
 
   private step(from: Holding): void {
     const { program } = this.r;
-    for (const edge of this.flows.get(from.node)) this.across(from, edge);
-    const pairs = this.usesOf(from.node);
+    for (const edge of this.onward.flowsFrom(from.node)) this.across(from, edge);
+    const pairs = this.onward.usesOf(from.node);
     const field = from.path.head;
     for (let at = 0; at < pairs.length; at += 2) {
       const user = pairs[at + 1] ?? NONE;
       const isOther = field >= 0 && program.op(user) === Op.Member && program.name(user) !== field;
       if (!isOther) this.use(from, pairs[at] ?? NONE, user);
     }
-  }
-
-  /** Pairs of a name for the value and a node that uses it, through variables with no other value. */
-  private usesOf(value: number): readonly number[] {
-    const known = this.used.get(value);
-    if (known) return known;
-    const { program, uses } = this.r;
-    const pairs: number[] = [];
-    this.used.set(value, pairs);
-    const names = [value];
-    for (const node of names) {
-      for (const user of new Set(uses.of(node))) {
-        if (user !== value && program.origin(user) === value) names.push(user);
-        else if (!UNUSED.includes(program.op(user))) pairs.push(node, user);
-      }
-    }
-    return pairs;
   }
 
   private use(from: Holding, node: number, user: number): void {
@@ -335,7 +303,7 @@ export class Spread {
   private returnToAll(from: Holding, fn: number, path: Path): void {
     for (const { site, kind } of this.r.calls.callers.get(fn))
       if (kind !== 'callback') this.go(from, site, path);
-    const edges = this.flows.get(fn);
+    const edges = this.onward.flowsFrom(fn);
     if (edges.length === 0) return;
     this.moves += edges.length;
     const result = { ...from, path: path.prepend(Step.Result) };

@@ -122,6 +122,8 @@ export function builtInMember(m: Machine, base: Scalar | Thing, name: string): V
   let method = promiseMethod(m, base, name);
   if (base.is === 'scalar') {
     if (base.value === null && !method) return undefined;
+    // A member of an enumeration stands for its value.
+    if (name === 'value' && m.r.language.hasPythonObjects) return base;
     const text = stringOf(base);
     if (name === 'length') return text === undefined ? undefined : scalar(text.length, base.mark);
     method ??= textMethod(m, base, name);

@@ -4,11 +4,13 @@ import type { Machine } from './machine.js';
 import { mayBeList } from './operators.js';
 import {
   MAX_ITEMS,
+  NULL,
   either,
   isLacking,
   isOfCaller,
   isOpaque,
   isThing,
+  lineOf,
   optionsOf,
   scalar,
   stringOf,
@@ -28,6 +30,14 @@ function turnOf(frame: Frame, items: readonly Value[], isPartial: boolean): Valu
   return items[loop.turn] ?? unknown();
 }
 
+/** The members of one of Python's enumerations, which stand for their values. */
+export function membersOf(m: Machine, type: Value | undefined): Thing | undefined {
+  if (type?.is !== 'function' || !lineOf(type).some(({ library }) => library?.package === 'enum'))
+    return undefined;
+  const fields = [...(m.prototypeOf(type).fields?.values() ?? [])];
+  return m.list(fields.filter(({ is }) => is !== 'function' && is !== 'getter'));
+}
+
 /** The key of this turn. */
 export function nextKey(m: Machine, frame: Frame, base: Value): Value {
   if (base.is !== 'object') return turnOf(frame, [], !isLacking(base));
@@ -43,9 +53,11 @@ export function nextKey(m: Machine, frame: Frame, base: Value): Value {
 /** `base[key]`, or the item of this turn. */
 export function element(m: Machine, frame: Frame, node: number, base: Value): Value {
   const { program } = m;
-  const list = base.is === 'list' ? base : mayBeList(base) ? m.spread([base]) : undefined;
+  const list = base.is === 'list' ? base : mayBeList(base) ? m.spread([base]) : membersOf(m, base);
   if (program.arity(node) === 1) {
     if (isOpaque(base) && base.mark) return unknown(base.mark);
+    // None of a plain caller's roles is the one that a loop looks for.
+    if (isLacking(base) && base.mark === 'privilege') return turnOf(frame, [base], false);
     return list?.items ? turnOf(frame, list.items, list.isPartial) : nextKey(m, frame, base);
   }
   const key = m.identities.valueOf(program.operand(node, 1), frame);
@@ -53,7 +65,17 @@ export function element(m: Machine, frame: Frame, node: number, base: Value): Va
   const names = optionsOf(key).map((one) =>
     one.is === 'scalar' && typeof one.value === 'number' ? `${one.value}` : stringOf(one),
   );
-  if (!names.includes(undefined)) return either(names.map((name) => m.member(base, name ?? '')));
+  if (!names.includes(undefined)) {
+    const found = either(names.map((name) => m.member(base, name ?? '')));
+    // `try: by_action[action]`, with a default in `except KeyError`.
+    const throws =
+      found === NULL &&
+      base.is === 'object' &&
+      m.r.language.hasPythonObjects &&
+      frame.catcher() !== NONE &&
+      names.every((name) => !base.fields?.has(name ?? ''));
+    return throws ? m.raise(unknown()) : found;
+  }
   if (isLacking(base)) return base;
   // `routes[i]` in a loop that counts.
   const isCounted =

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { HOLE } from '../resolve/constants.js';
 import { entriesOf, keyOf } from './built-ins.js';
-import { copyFields } from './collections.js';
+import { copyFields, membersOf } from './collections.js';
+import { FILE_FUNCTIONS } from './files.js';
 import { quantify } from './lists.js';
-import type { Machine } from './machine.js';
+import type { Global, Machine } from './machine.js';
 import { metadataOf, setMetadata } from './metadata.js';
 import { valueNamed } from './modules.js';
-import { MAX_TEXT, contains, truthOf, verdict } from './operators.js';
+import { contains, truthOf, verdict } from './operators.js';
 import { environment } from './settings.js';
 import {
   NEVER,
@@ -27,8 +27,6 @@ import {
   type Value,
 } from './values.js';
 
-type Global = (m: Machine, call: Call) => Value | undefined;
-
 const first: Global = (_, { values }) => values[0] ?? NULL;
 const truth: Global = (m, { values: [value = NULL] }) => verdict(truthOf(m, value), value);
 const isNothing: Global = (_, { values: [value = NULL] }) =>
@@ -38,7 +36,7 @@ const listed: Global = (m, { values: [from] }) =>
     ? entriesOf(m, from, 'keys')
     : from && (isOpaque(from) || isLacking(from))
       ? from
-      : m.spread(from ? [from] : []);
+      : (membersOf(m, from) ?? m.spread(from ? [from] : []));
 const converted: Global = (_, { values: [value] }) =>
   value?.is === 'scalar' && (value.mark || value.value !== null) ? value : undefined;
 const runSoon: Global = (m, { values: [callback = NULL] }) =>
@@ -66,16 +64,6 @@ function joined(m: Machine, ...objects: (Thing | undefined)[]): Thing {
   for (const object of objects) copyFields(m, all, object ?? NULL);
   return all;
 }
-
-const folder: Global = (m, { values: [path] }) => {
-  const names = m.modules.inFolder(textOf(path));
-  return names.length > 0 ? m.list(names.map((name) => scalar(name))) : undefined;
-};
-
-const joinPaths: Global = (_, { values }) => {
-  const path = posix.join(...values.map(textOf));
-  return path.length > MAX_TEXT ? unknown() : scalar(path);
-};
 
 const GLOBALS: ReadonlyMap<string, Global> = new Map(
   Object.entries<Global>({
@@ -139,15 +127,7 @@ const GLOBALS: ReadonlyMap<string, Global> = new Map(
           : text,
       );
     },
-    'path.join': joinPaths,
-    'path.resolve': joinPaths,
-    'path.basename': (_, { values }) =>
-      scalar(posix.basename(textOf(values[0]), stringOf(values[1]))),
-    'path.dirname': (_, { values }) => scalar(posix.dirname(textOf(values[0]))),
-    'path.extname': (_, { values }) =>
-      textOf(values[0]).includes(HOLE) ? undefined : scalar(posix.extname(textOf(values[0]))),
-    'fs.readdirSync': folder,
-    'promises.readdir': folder,
+    ...FILE_FUNCTIONS,
     'util.promisify': (m, { values: [inner = NULL] }) =>
       inner.is === 'function'
         ? native(({ values, self }) => {
@@ -223,6 +203,9 @@ const GLOBALS: ReadonlyMap<string, Global> = new Map(
   }),
 );
 
+/** Their calls, such as `config('PREFIX', default='/api')`, read the environment. */
+const SETTINGS_READERS = /^(?:starlette|decouple|environ|environs)$/;
+
 const NAMES: ReadonlySet<string | undefined> = new Set(
   [...GLOBALS.keys()].map((key) => key.split('.').at(-1)),
 );
@@ -235,6 +218,15 @@ export function callGlobal(
 ): Value | undefined {
   // Many libraries have a reader of the environment by this name.
   if (name === 'getEnv' && !made) return GLOBALS.get('os.getenv')?.(m, call);
+  if (
+    SETTINGS_READERS.test(from) &&
+    /^(?:[cC]onfig|Env|str|bool|int)$/.test(name) &&
+    stringOf(call.values[0]) !== undefined
+  ) {
+    const fallback =
+      call.keywords?.fields?.get('default') ?? (from === 'environs' ? call.values[1] : undefined);
+    if (fallback?.is === 'scalar') return scalar(fallback.value, 'setting');
+  }
   if (made || !NAMES.has(name)) return undefined;
   const holder = base?.library?.name || from.replace(/-es$/, '');
   const key = holder === '' ? name : `${holder}.${name}`;

@@ -53,6 +53,9 @@ export interface Host {
   caught?(guard: number, cause: number): void;
 }
 
+/** Stands for a function of a language's own library. Gives nothing to leave the call unread. */
+export type Global = (m: Machine, call: Call) => Value | undefined;
+
 const OUT_OF_STEPS = new RangeError('out of steps');
 
 /**

@@ -52,15 +52,14 @@ export class Modules {
     return isNull(value) ? undefined : value;
   }
 
-  /** The names of the modules and folders in a folder. */
-  inFolder(path: string): string[] {
+  /** The paths of the modules below a folder, from there. */
+  below(path: string): string[] {
     const folder = `${posix.normalize(path).replace(/^\/|\/$/g, '')}/`.replace(/^\.?\//, '');
     const { modules } = this.m.program;
     this.m.spend(modules.length >> 4);
-    const inside = modules.filter((module) => module.path.startsWith(folder));
-    return [
-      ...new Set(inside.map((module) => module.path.slice(folder.length).split('/')[0] ?? '')),
-    ];
+    return modules.flatMap((module) =>
+      module.path.startsWith(folder) ? [module.path.slice(folder.length)] : [],
+    );
   }
 
   private endingIn(tail: string): LinkedModule[] {

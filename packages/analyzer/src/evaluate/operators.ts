@@ -4,6 +4,7 @@ import type { Machine } from './machine.js';
 import { equalsSetting, presumed } from './settings.js';
 import {
   NULL,
+  PLAIN_ROLE,
   either,
   heavier,
   isLacking,
@@ -25,8 +26,8 @@ import {
 } from './values.js';
 
 export const MAX_TEXT = 2000;
-/** What a caller with no special right is called. */
-const PLAIN_ROLE = /^(?:user|member|authenticated)$/i;
+/** The label of a response that a library has made. */
+export const RESPONSE = 'Response';
 const HIGH_ROLE = /admin|super_?user|staff|moderator/i;
 
 export function truthOf(m: Machine, value: Value): boolean | undefined {
@@ -49,7 +50,9 @@ export function verdict(truth: boolean | undefined, source: Value, other?: Value
   if (truth !== undefined && isThing(source) && source.isPresent) return scalar(truth);
   if (truth !== undefined)
     return scalar(truth, mark === 'input' || mark === 'verdict' ? undefined : mark);
-  return unknown(mark === 'verdict' || mark === 'input' ? mark : undefined);
+  // `!user`, where only some ways of finding one are known to fail.
+  const mayLack = mark !== 'privilege' && !other && optionsOf(source).some(isLacking);
+  return unknown(mayLack ? 'verdict' : mark === 'verdict' || mark === 'input' ? mark : undefined);
 }
 
 export function mayBeList(value: Value): boolean {
@@ -116,8 +119,11 @@ export function some(
 }
 
 export function contains(m: Machine, container: Value, member: Value): Value {
-  if (isLacking(container)) return scalar(false, container.mark);
   const name = stringOf(member);
+  if (isLacking(container))
+    return container.mark === 'privilege' && PLAIN_ROLE.test(name ?? '')
+      ? scalar(true)
+      : scalar(false, container.mark);
   const result = (truth: boolean | undefined): Value => verdict(truth, container, member);
   if (container.is === 'scalar')
     return result(name === undefined ? undefined : stringOf(container)?.includes(name));
@@ -212,6 +218,12 @@ function asksHighRole({ program }: Machine, node: number, left: Value, right: Va
   return HIGH_ROLE.test(stringOf(other) ?? program.text(program.operand(node, 1 - at)));
 }
 
+/** In `where(User.id == caller.id)` the comparison is a filter, which finds what is the caller's. */
+function callerInFilter(m: Machine, node: number, left: Value, right: Value): Value | undefined {
+  const caller = m.r.language.hasPythonObjects ? [left, right].find(isOfCaller) : undefined;
+  return caller && m.r.uses.of(node).some((at) => m.program.isCall(at)) ? caller : undefined;
+}
+
 /** `right` is absent when it was not reached. */
 export function operate(m: Machine, node: number, left: Value, right: Value | undefined): Value {
   const operator = m.program.text(node);
@@ -229,6 +241,8 @@ export function operate(m: Machine, node: number, left: Value, right: Value | un
     case '==':
     case '!=': {
       if (asksHighRole(m, node, left, other)) return scalar(operator === '!=', 'privilege');
+      const filter = callerInFilter(m, node, left, other);
+      if (filter) return filter;
       const isEqual =
         equalsSetting(left, other) ??
         equalsSetting(other, left) ??
@@ -246,6 +260,8 @@ export function operate(m: Machine, node: number, left: Value, right: Value | un
       return type === undefined ? unknown(markOf(left)) : scalar(type, left.mark);
     }
     case 'instanceof':
+      // Code asks this of a response that a check has made only to find out that it is one.
+      if (left.is === 'object' && left.label === RESPONSE) return scalar(true);
       return verdict(left.is === 'scalar' ? false : undefined, left);
     case 'complement':
       return verdict(numberOf(left) === undefined ? undefined : numberOf(left) !== -1, left);

@@ -1,5 +1,5 @@
 import type { Machine } from './machine.js';
-import { scalar, unknown, type Thing, type Value } from './values.js';
+import { scalar, unknown, type Scalar, type Thing, type Value } from './values.js';
 
 // A setting whose value the code does not show is presumed from its name. The other side of a test
 // of it still runs, as `Unlikely`.
@@ -18,6 +18,11 @@ export function holdsSettings(label: string): boolean {
 export function setting(name: string, within: string = ''): Thing {
   const isOpen = OF_ACCESS.test(`${within} ${name}`) && !OFF.test(name) && !SECRET.test(name);
   return unknown(isOpen ? undefined : 'setting', name);
+}
+
+/** A field of a class of settings, which the environment may set. */
+export function defaultSetting(name: string, { value }: Scalar): Value {
+  return !value && value !== false && SECRET.test(name) ? setting(name) : scalar(value, 'setting');
 }
 
 /** The environment, as it is when only its secrets are set. */

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { copyFields, element, gather, listOf, nextKey } from './collections.js';
 import { decorate } from './decorators.js';
+import { fieldDefault } from './defaults.js';
 import { Reach, type Frame } from './frame.js';
 import type { Machine } from './machine.js';
 import { narrowed } from './narrowing.js';
@@ -154,7 +155,9 @@ export function step(m: Machine, frame: Frame, node: number, op: Op): Value | un
     case Op.Store:
     case Op.Define: {
       const base = operand(m, frame, node, 0);
-      m.store(base, program.text(node), operand(m, frame, node, 1), op === Op.Define || undefined);
+      const given = operand(m, frame, node, 1);
+      const value = (given === NULL && op === Op.Store && fieldDefault(m, node, base)) || given;
+      m.store(base, program.text(node), value, op === Op.Define || undefined);
       return undefined;
     }
     case Op.StoreIndex: {

@@ -205,9 +205,15 @@ export function isOfCaller(value: Value | undefined): boolean {
   return value?.is === 'unknown' && (value.mark === 'credential' || value.mark === 'caller');
 }
 
-/** The rights that are asked for are none, as in `hasPermission(0)`. */
+/** What a caller with no special right is called. */
+export const PLAIN_ROLE: RegExp = /^(?:(?:role_)?user|member|authenticated)$/i;
+
+/** The rights that are asked for are none, as in `hasPermission(0)` or `roles.includes('user')`. */
 export function asksNothing(rights: Value | undefined): boolean {
-  if (rights?.is === 'scalar') return rights.value !== null && !rights.value && !rights.mark;
+  if (rights?.is === 'scalar')
+    return (
+      rights.value !== null && !rights.mark && (!rights.value || PLAIN_ROLE.test(`${rights.value}`))
+    );
   return rights?.is === 'list' && rights.items?.length === 0 && !rights.isPartial;
 }
 

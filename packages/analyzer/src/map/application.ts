@@ -28,6 +28,15 @@ function functionsOf(value: Value): number[] {
   return layers.flatMap(({ is, node }) => (is === 'function' && node !== NONE ? [node] : []));
 }
 
+/** Set-up code that has run once more on a router that is not known adds its routes again, with no place. */
+function withoutEchoes(entries: readonly Entry[]): Entry[] {
+  const keyOf = ({ method, path, handler }: Entry): string =>
+    [method, path.text, coreOf(handler.value)?.node ?? handler.site].join(' ');
+  if (entries.every(({ isRooted }) => isRooted)) return [...entries];
+  const placed = new Set(entries.filter(({ isRooted }) => isRooted).map(keyOf));
+  return entries.filter((entry) => entry.isRooted || !placed.has(keyOf(entry)));
+}
+
 /** Finds the entry points of the code in one language, and puts them in `r.entrances`. */
 export async function mapApplication(
   r: Resolution,
@@ -47,7 +56,7 @@ export async function mapApplication(
     ].flatMap(functionsOf),
   );
   const entries = [
-    ...routed,
+    ...withoutEchoes(routed),
     ...(app.m.within(app.m.fuel, () => registeredEntries(app, taken)) ?? []),
   ];
   const judge = new Judge(app);

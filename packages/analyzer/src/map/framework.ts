@@ -46,6 +46,7 @@ export interface Application {
   router(type: string, holder?: Thing): Router;
   /** A new router, and a value of that type which stands for it. */
   nested(type: string): [Router, Thing];
+  imports(name: string): boolean;
   routerOf(value: Value | undefined): Router | undefined;
   readonly routers: readonly Router[];
   /** The function that a decorator is given to find out whether it lets a request go on. */
@@ -61,6 +62,8 @@ export interface Framework {
   /** By the name of a function or method that comes from one of `packages`. */
   calls?: Readonly<Record<string, (call: Call) => Value | undefined>>;
   packages?: RegExp;
+  /** Whether it also takes one of `calls` that comes from another package. */
+  takesAnywhere?(call: Call): boolean;
   /** Names of further calls that are worth running the code around them. */
   seeds?: RegExp;
   /** Narrows those. */

@@ -40,13 +40,18 @@ export class Relevance {
   readonly imports: Set<number> = new Set();
   /** Those modules, first the ones that no other imports. */
   readonly modules: number[];
+  /** The packages that any module imports. */
+  readonly packages: Set<string>;
 
   constructor(r: Resolution, frameworks: readonly Framework[]) {
     const { program, pointsTo, api } = r;
     const imports = program.nodes(Op.Import);
     const specifiers = [...new Set(imports.map((node) => program.text(node)))];
+    this.packages = new Set(
+      specifiers.map((name) => name.replace(/^(@[^/]*\/[^/]*|[^/.]*).*/, '$1')),
+    );
     const used = frameworks.filter(({ packages }) =>
-      specifiers.some((name) => packages?.test(name.replace(/^(@[^/]*\/[^/]*|[^/.]*).*/, '$1'))),
+      [...this.packages].some((name) => packages?.test(name)),
     );
     const types = new Set(
       frameworks.flatMap(({ routers = {} }) =>

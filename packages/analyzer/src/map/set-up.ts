@@ -16,7 +16,7 @@ import { selectArguments } from '../models/route.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { PackageInfo } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { MOUNTS, VERBS } from './framework.js';
+import { MOUNTS, VERBS, isClass } from './framework.js';
 import type { Application, Framework, Method, OtherFiles } from './framework.js';
 import { FRAMEWORKS } from './frameworks/index.js';
 import { Relevance, takesRequest } from './relevance.js';
@@ -30,6 +30,7 @@ const [FUEL, FUEL_PER_NODE] = [2_000_000, 4];
 const MAX_CLIMB = 6;
 const MAX_FIELDS = 100;
 const MAX_STARTERS = 4;
+const RESOLVES = /^(?:get|resolve)$/;
 
 const isLoose = ({ isRoot, isMounted, parts }: Router): boolean =>
   !isRoot && !isMounted && parts.length > 0;
@@ -126,6 +127,10 @@ export class SetUp implements Application, Host {
     return undefined;
   }
 
+  imports(name: string): boolean {
+    return this.relevance.packages.has(name);
+  }
+
   isEager(module: number): boolean {
     return this.relevance.imports.has(this.m.program.moduleOf(module).base);
   }
@@ -159,8 +164,9 @@ export class SetUp implements Application, Host {
     }
     this.mountMarked(call, holder);
     const key = library.call ? `${library.name}()` : library.name;
-    for (const { packages, calls } of this.takers.get(key)) {
-      if (!packages?.test(library.package)) continue;
+    for (const framework of this.takers.get(key)) {
+      const { packages, calls } = framework;
+      if (!packages?.test(library.package) && !framework.takesAnywhere?.(call)) continue;
       this.events++;
       const result = calls?.[key]?.(call);
       if (result) return result;
@@ -183,6 +189,15 @@ export class SetUp implements Application, Host {
         !m.frames.has(value.node);
       if (isDue && !value.fields?.has('prototype')) m.apply(value, [], { isPartial: true });
     }
+    // A container makes the class that it is asked for.
+    const [asked] = values;
+    if (
+      callee.is !== 'function' &&
+      RESOLVES.test(callee.label) &&
+      values.length === 1 &&
+      isClass(asked)
+    )
+      return m.apply(asked, [], { isNew: true, isPartial: true });
     if (!callee.library) return this.routerGivenBy(callee) ?? m.make('unknown', callee.label);
     const result = m.libraries.result(call, callee.library, 0);
     const type = this.typeOf(result);

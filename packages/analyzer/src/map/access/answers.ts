@@ -109,6 +109,12 @@ export class Answers {
     return this.deciding(this.lacking, true);
   }
 
+  /** The current node is under a test of what the caller lacks, with no other between. */
+  get isRightAfterLack(): boolean {
+    const { frame, program } = this.m;
+    return frame !== undefined && this.lacking.get(frame)?.has(program.guard(frame.node)) === true;
+  }
+
   /** What leads to an answer that is made at the current node. Only a denial may come much later. */
   refusal(kind: Refusal['kind']): Refusal {
     const isDirect = kind !== 'denial';

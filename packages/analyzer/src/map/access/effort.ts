@@ -98,7 +98,11 @@ export class Effort {
     if (held === Holds.Request || this.ambient.has(callee.node))
       return spent < CALL_STEPS ? CALL_STEPS : 0;
     if (held === Holds.Part) return spent < CALLER_STEPS ? CALLER_STEPS : 0;
-    return spent > 0 || (values.some(isOpaque) && !isEarlyAnswer(scene, site)) ? 0 : SIDE_STEPS;
+    if (spent > 0) return 0;
+    // What is called for an absent caller may be what turns it away.
+    const mayAnswer =
+      !values.some(isOpaque) || isEarlyAnswer(scene, site) || answers.isRightAfterLack;
+    return mayAnswer ? SIDE_STEPS : 0;
   }
 
   overran({ request }: Scene, { callee }: Call, steps: number, hasLooked: boolean): void {

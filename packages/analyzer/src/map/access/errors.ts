@@ -16,6 +16,7 @@ const TELLING = [
   'statusCode',
   'status_code',
   'code',
+  'type',
   'httpStatus',
   'error',
   'message',
@@ -47,8 +48,16 @@ function ofFields({ fields }: Thing, depth: number): Fault | undefined {
     value?.is === 'scalar' && value.value === false;
   const error = fields.get('error');
   const hasError = error !== undefined && (error.is !== 'scalar' || Boolean(error.value));
-  let found: Fault | undefined =
-    hasError || isFalse(fields.get('success')) || isFalse(fields.get('ok')) ? 'failure' : undefined;
+  const redirect = fields.get('redirect');
+  const hasFailed =
+    hasError ||
+    isFalse(fields.get('success')) ||
+    isFalse(fields.get('ok')) ||
+    /^(?:error|fail(?:ed|ure)?)$/.test(textOf(fields.get('status'))) ||
+    // What `getServerSideProps` gives in place of a page.
+    textOf(fields.get('notFound')) === 'true' ||
+    (isThing(redirect) && redirect.fields?.has('destination'));
+  let found: Fault | undefined = hasFailed ? 'failure' : undefined;
   for (const name of TELLING) found = worse(found, faultOf(fields.get(name), depth - 1));
   return found;
 }

@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Reach, type Frame } from '../../evaluate/frame.js';
 import { truthOf } from '../../evaluate/operators.js';
 import { presumed } from '../../evaluate/settings.js';
@@ -132,8 +132,18 @@ export class Exits {
       // `if (!(await admit(socket))) return`, where the helper has refused on some of its ways.
       if (isEarly && m.reach === Reach.Maybe && answers.checked > Reach.Unlikely)
         answers.mayHavePassed = true;
-      else answers.pass();
+      else if (!isEarly || m.reach !== Reach.Maybe || !this.isBare(frame)) answers.pass();
     }
+  }
+
+  /** `if (isTooOften) return` does nothing for the caller. */
+  private isBare(frame: Frame): boolean {
+    const { program } = this.scene.m;
+    const guard = program.guard(frame.node);
+    if (program.op(guard) !== Op.Guard || program.flag(guard) === Branch.Completed) return false;
+    return frame.nodes
+      .subarray(this.scene.m.r.bodies.position(guard), frame.at)
+      .every((node) => program.op(node) !== Op.Call && program.op(node) !== Op.Store);
   }
 
   private decide(given: Scalar | Thing): void {

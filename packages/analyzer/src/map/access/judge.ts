@@ -63,6 +63,8 @@ export class Judge {
       };
     if (first.is === 'passes' && !entry.isRooted)
       return { access: 'unknown', node: site, note: 'what runs before it was not found' };
+    if (first.is === 'passes' && entry.kind === 'socket' && /(?:^| )\*$/.test(entry.path.text))
+      return { access: 'unknown', node: site, note: 'hands each event to code that was not tried' };
     if (first.is === 'passes')
       return {
         access: 'public',
@@ -83,6 +85,8 @@ export class Judge {
   private send(entry: Entry, who: Caller): Outcome {
     const request = this.requests[who];
     request.written = new Map();
+    if (entry.framework === 'Elysia')
+      request.written.set('set', request.exchange).set('cookie', request.jar);
     request.method = methodOf(entry);
     request.hasSession =
       this.app.m.r.language.hasPythonObjects ||
@@ -186,6 +190,7 @@ export class Judge {
     const { m } = app;
     const trial = new Trial(m, app.next, this.effort, entry, link, request, value);
     [m.host, m.epoch, request.view] = [trial, ++this.epochs, undefined];
+    request.isHandled = (): boolean => trial.answers.isInCore();
     app.onNext = (call): Value => trial.exits.next(call);
     try {
       return outcomeOf(trial, m.within(LINK_STEPS, () => attempt(trial, value)) ?? false);

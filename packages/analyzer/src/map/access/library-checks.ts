@@ -19,13 +19,13 @@ import {
   type Thing,
   type Value,
 } from '../../evaluate/values.js';
+import { libraryParent } from '../framework.js';
 import { covers } from '../paths.js';
 import { callsBehind, mayGuard, meaningAmong, meaningOf, type Meaning } from './meanings.js';
 import type { Scene } from './scene.js';
+import { isKeyed } from './strategies.js';
 import { Words } from './words.js';
 
-/** A strategy of Passport's with such a name looks for a key in each request. */
-const KEYED = /jwt|bearer|token|api.?key/i;
 /** These throw unless their first argument holds. */
 const ASSERTS = /^(?:assert|invariant|invariantResponse|tiny-invariant)$/;
 /** These do nothing unless they are awaited. */
@@ -74,7 +74,7 @@ function meaningOfCheck(scene: Scene, check: Thing, site: number): Meaning | und
   );
   const names = flatten(strategy?.values[0]).map(textOf);
   return (
-    meaning ?? (names.length > 0 && names.every((name) => KEYED.test(name)) ? 'user' : undefined)
+    meaning ?? (names.length > 0 && names.every((name) => isKeyed(m, name)) ? 'user' : undefined)
   );
 }
 
@@ -116,11 +116,11 @@ export function runMiddleware(scene: Scene, call: Call): Value | undefined {
   if (made?.callee.label === 'createRouteMatcher') return matches(scene, made);
   // Passport tells a callback who the caller is, and leaves the rest to it.
   if (made?.callee.label === 'authenticate' && callee.wraps) {
-    const isKeyed = meaningOfCheck(scene, callee, place) === 'user';
+    const hasKey = meaningOfCheck(scene, callee, place) === 'user';
     return m.apply(callee.wraps, [
       NULL,
-      isKeyed ? request.ofCaller('credential') : unknown('input'),
-      unknown(),
+      hasKey ? request.ofCaller('credential') : unknown('input'),
+      hasKey && request.who === 'member' ? NULL : unknown(),
     ]);
   }
   if (callee.library && !passesCheck(scene, callee, place)) return refuse(scene, place);
@@ -178,6 +178,17 @@ export function runInheritedGuard(scene: Scene, { self, site }: Call): Value | u
   const user = request.ofCaller('credential');
   const result = m.apply(decide, [NULL, user, unknown(), request.exchange], { self, site });
   return result === NEVER ? result : scalar(true);
+}
+
+/** `super().has_permission(…)` in a class that extends a permission of the REST framework. */
+export function runInheritedPermission(scene: Scene, { callee, self }: Call): Value | undefined {
+  const { m, request } = scene;
+  const type = callee.library && self && m.member(self, 'constructor');
+  const parent = type && libraryParent(type);
+  const meaning = parent && meaningOfCheck(scene, parent, NONE);
+  if (meaning !== 'user' && meaning !== 'role')
+    return meaning === 'open' ? scalar(true) : undefined;
+  return meaning === 'user' && request.who === 'member' ? scalar(true) : request.lackingRight();
 }
 
 /** A call of a library's that checks the caller there and then. */

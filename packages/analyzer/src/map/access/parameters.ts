@@ -7,7 +7,9 @@ import {
   isNull,
   isOpaque,
   isThing,
+  layersOf,
   lineOf,
+  native,
   option,
   optionsOf,
   scalar,
@@ -23,6 +25,9 @@ import { passesCheck, refuse } from './library-checks.js';
 import { meaningOf } from './meanings.js';
 import type { Scene } from './scene.js';
 import { Words } from './words.js';
+
+/** Where the scopes that `Security(…)` asks for wait for the dependency that takes them. */
+const SCOPES = '#scopes';
 
 /** What a framework passes for a parameter of this name. */
 export function byName({ m, request, next, entry }: Scene, name: string): Value {
@@ -41,8 +46,14 @@ export function byDeclaration(scene: Scene, declared: Value, parameter: number):
   const options = optionsOf(declared).filter(isThing);
   const type = options.findLast(({ library }) => library?.call) ?? options[0];
   const dependency = type && dependencyOf(type);
-  if (type && dependency) return depend(scene, dependency, type.node);
   const { name = '', call } = type?.library ?? {};
+  if (call && name === 'Security') request.write(SCOPES, option(call, 'scopes') ?? m.list([]));
+  if (type && dependency) return depend(scene, dependency, type.node);
+  if (name === 'SecurityScopes')
+    return m
+      .make('object')
+      .partial()
+      .set('scopes', request.written.get(SCOPES) ?? m.list([]));
   const maker = call?.callee.library;
   if (call && maker?.name === 'createParamDecorator' && maker.call)
     return m.apply(maker.call.values[0] ?? NULL, [call.values[0] ?? NULL, request.exchange]);
@@ -90,4 +101,20 @@ export function reflected(
     if (value && !isNull(value)) return value;
   }
   return callee.label === 'getAllAndMerge' ? m.list([]) : NULL;
+}
+
+/** Flask's `view_functions`, in which a hook looks up the view of the request to read its flags. */
+export function viewFunctions({ m, request }: Scene): Value {
+  const handler = m.apply(request.read('getHandler'), []);
+  const layers = isThing(handler) && !handler.mark ? layersOf(handler) : undefined;
+  // `functools.wraps` copies the attributes of what it wraps.
+  const view = layers
+    ? m.make('object').inherit(layers.filter(({ is }) => is === 'function'))
+    : unknown('route');
+  const all = m.make('object').set(
+    'get',
+    native(() => view),
+  );
+  all.lookUp = (): Value => view;
+  return all;
 }

@@ -7,7 +7,7 @@ import { Words } from './words.js';
 const MAX_NAMES = 8;
 
 /** The names on the way to a call, as in `db.selectFrom('session').where(…)`. */
-function namesBefore(program: Program, site: number): string[] {
+export function namesBefore(program: Program, site: number): string[] {
   const names: string[] = [];
   for (let at = site; names.length < MAX_NAMES; at = program.operand(at, 0)) {
     const isCall = program.isCall(at);
@@ -28,10 +28,20 @@ function holdsToken(scene: Scene, value: Value | undefined, depth: number): bool
   });
 }
 
-/** A token in the query is a key once a session is looked up by it. It may be an invitation's otherwise. */
+/**
+ * A token in the query is a key once a session is looked up by it, or a user before the handler's own
+ * code. It may be an invitation's otherwise.
+ */
 export function findsSession(scene: Scene, { values, keywords, site }: Call): boolean {
   if (![...values, keywords].some((value) => holdsToken(scene, value, 2))) return false;
+  const isBefore = scene.link !== scene.entry.handler;
+  const fields = [...values, keywords].flatMap((one) => [
+    ...((isThing(one) && one.fields?.keys()) || []),
+  ]);
+  const mayBeUser = isBefore && !fields.some((name) => Words.passing.test(name));
   return namesBefore(scene.m.program, site).some(
-    (name) => Words.sessions.test(name) && !Words.passing.test(name.replace(/verify/i, '')),
+    (name) =>
+      (Words.sessions.test(name) || (mayBeUser && Words.users.test(name))) &&
+      !Words.passing.test(name.replace(/verify/i, '')),
   );
 }

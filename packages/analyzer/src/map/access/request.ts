@@ -42,6 +42,10 @@ export class Request {
       ? native((call) => this.credential(call.values[0]), name)
       : this.credential(scalar(name)),
   );
+  /** Elysia has an object for each cookie, whether that was sent or not. */
+  readonly jar: Thing = this.holder((name) =>
+    this.holder((field) => (field === 'value' ? this.credential(scalar(name)) : unknown())),
+  );
   /** Django and Flask-Login have a user for a caller who is none. */
   readonly guest: Thing = this.holder(
     (name) => scalar(/anonymous/i.test(name) || null, 'caller'),
@@ -59,6 +63,9 @@ export class Request {
   hasSession: boolean = true;
   /** Whether its `user` is the guest for a caller who is none. */
   hasGuest: boolean = false;
+
+  /** Whether the handler's own code is running. */
+  isHandled: () => boolean = () => false;
 
   /** The fields of the query that may be keys. */
   readonly tokens: WeakSet<Value> = new WeakSet();
@@ -142,6 +149,7 @@ export class Request {
     if (isCaller)
       return name === 'user' && this.hasGuest ? this.identity() : (this.look(), this.caller);
     if (Words.exchange.test(name)) return this.exchange;
+    if (Words.findsCaller.test(name)) return native(() => this.ofCaller('credential'), name);
     if (Words.credentials.test(name) && name !== 'header') return this.credentials;
     if (Words.privilege.test(name) && !Words.noGuard.test(name)) return this.lackingRight();
     return Words.input.test(name) ? this.input(name) : unknown(undefined, name);
@@ -179,7 +187,9 @@ export class Request {
   private input(part: string): Thing {
     const isQuery = /query|^args|GET|searchParams/.test(part);
     const key = (name: string): Value | undefined => {
-      if (Words.key.test(name) || (name === 'token' && this.readsCaller && isQuery))
+      // One that a handler looks for only in the body is for some other service.
+      const isKey = Words.key.test(name) && (isQuery || this.readsCaller || !this.isHandled());
+      if (isKey || (name === 'token' && this.readsCaller && isQuery))
         return this.ofCaller('credential');
       if (!isQuery || !Words.token.test(name) || Words.passing.test(name)) return undefined;
       const token = unknown('input', name);

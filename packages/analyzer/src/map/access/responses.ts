@@ -1,4 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { RESPONSE } from '../../evaluate/operators.js';
 import { flatten, isLacking, isThing, textOf } from '../../evaluate/values.js';
 import type { Call, Thing, Value } from '../../evaluate/values.js';
 import type { Refusal } from './answers.js';
@@ -96,7 +97,7 @@ export function sendBody({ answers, entry, link }: Scene): void {
 }
 
 function made({ m, answers, made: all }: Scene, kind: Refusal['kind'] | undefined): Thing {
-  const response = m.make('object').partial();
+  const response = m.make('object', RESPONSE).partial();
   all.set(response, kind ? answers.refusal(kind) : 'success');
   if (kind) answers.events++;
   return response;
@@ -119,6 +120,14 @@ export function respond(scene: Scene, call: Call): Value | undefined {
   const response = made(scene, isRedirect ? (isAway(scene, call) ? 'redirect' : undefined) : fault);
   if (inner) scene.made.set(response, inner);
   return raises ? m.raise(response) : response;
+}
+
+/** What Elysia's `status`, `error` and `redirect` give is the answer, once it is returned or thrown. */
+export function madeByContext(scene: Scene, call: Call): Value | undefined {
+  const { label } = call.callee;
+  if (scene.entry.framework !== 'Elysia' || call.callee.is !== 'unknown') return undefined;
+  if (label === 'redirect') return made(scene, isAway(scene, call) ? 'redirect' : undefined);
+  return label === 'status' || label === 'error' ? made(scene, faultOfCall(call)) : undefined;
 }
 
 /** A helper of the repository's that is given the response and a status answers with that. */

@@ -41,6 +41,7 @@ export function targetOf(m: Machine, entry: Entry, { base = '' }: Link): Target 
         return m
           .make('object')
           .partial()
+          .set('id', endpoint === undefined ? unknown('route') : text(endpoint))
           .set('url', pattern)
           .set('path', pattern)
           .set('config', config === NULL ? m.make('object') : config);

@@ -7,6 +7,7 @@ import {
   NULL,
   either,
   isLacking,
+  isOfCaller,
   isThing,
   layersOf,
   markOf,
@@ -26,11 +27,17 @@ import { Answers, type Refusal } from './answers.js';
 import { holdsRequest, type Effort } from './effort.js';
 import { faultOf } from './errors.js';
 import { Exits } from './exits.js';
-import { runCheck, runInheritedGuard, runMiddleware } from './library-checks.js';
+import {
+  runCheck,
+  runInheritedGuard,
+  runInheritedPermission,
+  runMiddleware,
+} from './library-checks.js';
 import { isProxyOfUser, meaningAmong, type Meaning } from './meanings.js';
-import { byDeclaration, byName, reflected } from './parameters.js';
+import { byDeclaration, byName, reflected, viewFunctions } from './parameters.js';
+import { asksProvider, fromProvider, isFoundUser } from './providers.js';
 import type { Request } from './request.js';
-import { SENDS, respond, sendBody, sent, sentByHelper } from './responses.js';
+import { SENDS, madeByContext, respond, sendBody, sent, sentByHelper } from './responses.js';
 import type { Scene } from './scene.js';
 import { asRight, markOfCall, unreadCall } from './unread-calls.js';
 import { Way } from './ways.js';
@@ -110,12 +117,20 @@ export class Trial implements Host, Scene {
       return request.call(call, callee.label) ?? sent(this, call) ?? runCheck(this, call);
     if (self === request.credentials) return unknown('input');
     if (callee.label === 'canActivate') return runInheritedGuard(this, call);
+    if (callee.label === 'has_permission') return runInheritedPermission(this, call);
+    // `user.get('role')`.
+    const field = callee.label === 'get' && isOfCaller(self) ? stringOf(values[0]) : undefined;
+    if (self && field !== undefined) return m.member(self, field);
     return (
-      reflected(this, call) ?? (callee.library && runCheck(this, call)) ?? this.ofRequest(call)
+      (self ? undefined : madeByContext(this, call)) ??
+      reflected(this, call) ??
+      (callee.library && runCheck(this, call)) ??
+      this.ofRequest(call)
     );
   }
 
   member(base: Thing, name: string): Value | undefined {
+    if (name === 'view_functions') return viewFunctions(this);
     const value = this.valueFor(
       isProxyOfUser(this.m, base) ? 'identity' : this.meaningOfValue(base),
     );
@@ -123,8 +138,8 @@ export class Trial implements Host, Scene {
   }
 
   skipped(call: Call): Value {
-    this.exits.unread.skipped();
     const result = unreadCall(this, call);
+    this.exits.unread.skipped(call, result);
     const isFinder = call.callee.is === 'function' && this.effort.finders.has(call.callee.node);
     if (!isFinder || result.is !== 'unknown' || result.mark || result === NEVER) return result;
     return this.request.who === 'member' ? this.request.ofCaller('credential') : unknown('verdict');
@@ -146,6 +161,8 @@ export class Trial implements Host, Scene {
         : markOfCall(this, call);
     if (mark === 'caller' || mark === 'credential' || mark === 'verdict')
       result = asRight(this, call) ?? result;
+    if (request.who === 'member' && this.hasLooked(call) && isFoundUser(call, result))
+      result = request.caller;
     const start = this.starts.get(call);
     if (start?.events === this.events && !(isThing(result) && this.made.has(result))) {
       const latest = start.latest === answers.latest ? NONE : answers.latest;
@@ -289,6 +306,8 @@ export class Trial implements Host, Scene {
       values.length === 1
     )
       return request.exchange;
+    if (library && values[0] === request.exchange && /^getRequest(?:URL|Path)$/.test(label))
+      return request.read('pathname');
     if (
       library &&
       /^get\w*(?:Cookie|Header)$/.test(label) &&
@@ -309,9 +328,8 @@ export class Trial implements Host, Scene {
         : request.ofCaller('credential');
     if (meaning) return this.valueFor(meaning);
     if (Words.findsCaller.test(label) && !Words.noGuard.test(label)) {
-      const isOfAuth = values.length === 0 && isThing(call.self) && call.self.label === 'auth';
-      if (isOfAuth || values.some((value) => holdsRequest(this, value)))
-        return request.ofCaller('credential');
+      if (asksProvider(this, call)) return fromProvider(this, call);
+      if (values.some((value) => holdsRequest(this, value))) return request.ofCaller('credential');
     }
     return library && request.readsCaller ? respond(this, call) : undefined;
   }

@@ -27,6 +27,8 @@ import { markWithin } from './request.js';
 import type { Scene } from './scene.js';
 import { Words } from './words.js';
 
+const LOOKS_UP = /^(?:get|has|includes)$/;
+
 /** The mark that says most in all that a call is given. */
 export function markOfCall(
   { m, request }: Scene,
@@ -54,15 +56,21 @@ export function asRight({ m, request }: Scene, { values, site }: Call): Value | 
   const isHigh = Words.highRight.test(
     [...names, ...asked.flatMap((one) => stringOf(one) ?? [])].join(' '),
   );
-  return isHigh || (request.who === 'member' && Words.privilege.test(own))
+  // `user.can('delete', 'Note')` names a right, where `user.can('edit', note)` may ask whose that is.
+  const isNamed =
+    /^(?:can|may)$/.test(own) && asked.length > 0 && asked.every((one) => stringOf(one));
+  return isHigh || (request.who === 'member' && (isNamed || Words.privilege.test(own)))
     ? request.lackingRight()
     : undefined;
 }
 
 /** `findFirst({ where: { id, role: 'admin' } })` or `filter(user=user, is_staff=True)`. */
-function filtersByRight({ callee, values: [first], keywords }: Call): boolean {
+function filtersByRight({ callee, values: [first], keywords, self }: Call): boolean {
   if (!/^(?:find(?:One|First|Unique)\w*|filter(?:_by)?|exists|count)$/.test(callee.label))
     return false;
+  // Django's `user.groups.filter(name='editors')`.
+  if (isThing(self) && self.label === 'groups')
+    return [...(keywords?.fields?.keys() ?? [])].some((name) => name.startsWith('name'));
   const filter = first?.is === 'object' ? (first.fields?.get('where') ?? first) : keywords;
   return [...((isThing(filter) && filter.fields) || [])].some(
     ([name, value]) => Words.privilege.test(name) && markWithin(value) === undefined,
@@ -86,6 +94,8 @@ function resultOf(scene: Scene, call: Call, mark: Mark | undefined): Value {
   if (mark === 'caller' || mark === 'verdict') return asRight(scene, call) ?? unknown('verdict');
   if (mark === 'privilege' && markAmong([...flatten(m.list(values)), self]) === mark)
     return scalar(null, mark);
+  // `rightsByRole.get(user.role)`.
+  if (mark === 'privilege' && isLacking(values[0]) && LOOKS_UP.test(label)) return values[0];
   if (mark === undefined || mark === 'setting') {
     const holder = isThing(self) ? self.label : '';
     if (/^get/.test(label) && (mark ?? holdsSettings(holder)) && stringOf(values[0]) !== undefined)

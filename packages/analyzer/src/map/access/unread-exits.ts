@@ -1,6 +1,13 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { Reach, type Frame } from '../../evaluate/frame.js';
-import { isNull, isOpaque, optionsOf, type Value } from '../../evaluate/values.js';
+import {
+  isNull,
+  isOpaque,
+  optionsOf,
+  type Call,
+  type Thing,
+  type Value,
+} from '../../evaluate/values.js';
 import { isResponse } from './responses.js';
 import type { Scene } from './scene.js';
 import { Words } from './words.js';
@@ -15,10 +22,28 @@ export class UnreadExits {
   constructor(private readonly scene: Scene) {}
 
   /** A call is not run. */
-  skipped(): void {
-    const { frame } = this.scene.m;
-    const guard = frame && this.applies() ? this.absence(frame) : NONE;
-    if (guard !== NONE) this.guards.add(guard);
+  skipped({ callee, values, site }: Call, result: Value): void {
+    const { scene } = this;
+    const { frame, program, reach } = scene.m;
+    const isAsked = scene.request.who === 'anonymous' && reach > Reach.Unlikely && !this.isDoorway;
+    const guard = frame && isAsked ? this.absence(frame) : NONE;
+    if (guard === NONE) return;
+    const test = program.operand(guard, 0);
+    // `if (!user) fail('No')`, after which the code goes on as if there were one.
+    if (
+      Words.ends.test(callee.label) &&
+      guard === program.guard(site) &&
+      !scene.made.has(result as Thing) &&
+      !scene.answers.hasAnswered
+    )
+      scene.unread = test;
+    if (!this.applies()) return;
+    this.guards.add(guard);
+    // `return user ? notes : turnAway(res)`.
+    const isGiven =
+      values.includes(scene.request.exchange) || values.every(({ is }) => is === 'scalar');
+    if (isOpaque(result) && isGiven && program.operand(site, 1) === NONE && !isResponse(result))
+      this.results.set(result, test);
   }
 
   /** Any function returns. */
@@ -56,8 +81,12 @@ export class UnreadExits {
       link === entry.handler &&
       request.who === 'anonymous' &&
       m.reach > Reach.Unlikely &&
-      !Words.doorway.test(entry.path.text)
+      !this.isDoorway
     );
+  }
+
+  private get isDoorway(): boolean {
+    return Words.doorway.test(this.scene.entry.path.text);
   }
 
   /** The guard that keeps the current node for a caller who is absent. */

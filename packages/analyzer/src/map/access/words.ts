@@ -15,10 +15,10 @@ export const Words = {
   credentials: /^(?:headers?|cookies?|signedCookies|session|META|COOKIES|environ)$/,
   /** A field of the request that says who sends it. */
   caller:
-    /^_?(?:(?:current|auth(?:enticated)?|session|logged_?in|req|jwt)_?)?(?:user(?:_?id|name|data|info)?|uid|account|auth(?:entication|orization|orizer|info)?|principal|identity|actor|viewer|me|claims|jwt(?:payload)?|token|api_?key|credentials|(?:is_?)?(?:logged_?in|signed_?in|authenticated|admin))$/i,
+    /^_?(?:(?:current|auth(?:enticated)?|session|logged_?in|req|jwt)_?)?(?:user(?:_?id|name|data|info)?|uid|account|auth(?:entication|orization|orizer|info)?|principal|identity|actor|viewer|me|claims|jwt(?:payload)?|token|bearer|api_?key|credentials|(?:is_?)?(?:logged_?in|signed_?in|authenticated|admin))$/i,
   /** A header, a cookie or a field of a session that only a signed-in caller has. */
   credential:
-    /auth|token|key|secret|sess|jwt|user|uid|sid|log(?:ged)?.?in|admin|account|member|role|passport|bearer|password|email|^id$|^(?:http_)?cookie$/i,
+    /auth|token|key|secret|sess|jwt|user|uid|sid|log(?:ged)?.?in|admin|account|member|role|passport|bearer|password|email|employee|customer|staff|identity|^(?:id|name|profile)$|^(?:http_)?cookie$/i,
   /** One that a caller has on the way to signing in, or for some other reason. */
   passing:
     /[cx]srf|captcha|turnstile|state|nonce|verif|agent|idempoten|websocket|forwarded-(?:for|host|proto)|request.?id|redirect|return|reset|refresh|pending|otp|2fa|mfa|challenge|invit|sign_?up|regist|oauth|oidc|te?mp|cart|guest|anon/i,
@@ -28,14 +28,18 @@ export const Words = {
   /** Where sessions or keys are kept, or a function that finds one. */
   sessions:
     /^_?(?:(?:get|find|load|validate|verify|check)_?)?(?:(?:user|auth|login)_?)?(?:sessions?|api_?(?:key|token)s?|(?:access|auth)_?tokens?)(?:_?(?:store|repo(?:sitory)?|model|service|table|token|by_?\w+))?$/i,
+  /** Where users are kept, or a function that finds one. */
+  users: /user|account/i,
+  /** A library or a client of one that knows who is signed in. */
+  provider: /auth(?!or)|clerk|kinde|supabase|stackframe/i,
   /** A right that a plain caller lacks. */
   privilege:
-    /admin|role|perm(?!a)|privileg|scope|staff|super_?user|moderator|global_?mod|abilit|capabilit|entitle/i,
+    /admin|role|perm(?!a)|privileg|scope|staff|super_?user|moderator|global_?mod|abilit|capabilit|entitle|^can_?manage|^is_?(?:root|manager)$|^(?:access|auth|user)_?level$/i,
   highRight: /admin|super_?user|staff|moderat|global_?mod|\bmanage\b/i,
   /** A plain caller passes such a question for what is its own. */
   owner: /or_?(?:own|self|author)|(?:owner|self|author)_?or/i,
   question:
-    /^_?(?:can|has|is|check|enforce|may|user_?(?:can|has))|^_?get\w*(?:roles|permissions|scopes|privileges)$/i,
+    /^_?(?:can|has|is|check|enforce|may|user_?(?:can|has))|^_?(?:(?:get|load|fetch|resolve)\w*)?(?:roles|permissions|scopes|privileges)(?:_?(?:of|for|by)\w*)?$/i,
   /** A call that throws unless it is given something valid. */
   insists:
     /^(?:\w*verify\w*|\w*Verify|decode|loads|unsign|unseal\w*|\w*(?:OrThrow|OrFail|or_404)|one|scalar_one|protect)$/,
@@ -45,7 +49,8 @@ export const Words = {
   /** One that is there for something else. */
   noGuard: /[cx]srf|csurf|throttl|limit|exception|error|logger|serializ/i,
   /** A library's function that looks in the request for who sends it. */
-  findsCaller: /^(?:get|use|validate|serverSupabase)_?\w*(?:session|user|auth|token|claims)$/i,
+  findsCaller:
+    /^(?:get|safeGet|use|validate|serverSupabase)_?\w*(?:session(?:cookie)?|user|auth|token|claims)$/i,
   /** One that may well throw unless the caller is signed in, or has a right. */
   demands:
     /^(?:require|ensure|assert|enforce)_?\w*(?:user|session|auth(?!or\b)|admin|role|permission|log(?:ged)?_?in)|^authorize$/i,
@@ -57,9 +62,11 @@ export const Words = {
   /** A call that keeps its callback for later. */
   listens: /^(?:on|once|addListener|addEventListener|setInterval|subscribe|use[A-Z]\w*)$/,
   denial:
-    /unauthori[sz]ed|unauthenticated|forbidden|denied|no.?(?:privileges?|permission|access)|insufficient|not.?(?:logged|signed).?in|not.?(?:authenticated|authori[sz]ed|permitted)|authenticationfailed|(?<!\d)40[13](?!\d)/i,
+    /unauthori[sz]ed|unauthenticated|forbidden|denied|no.?(?:privileges?|permission|access)|insufficient|not.?logged|not.?signed.?in|(?:login|auth(?:entication)?|admin(?: \w+)?).?required|admins?.?only|not.?(?:authenticated|authori[sz]ed|permitted)|authenticationfailed|(?<!\d)40[13](?!\d)/i,
   failure:
     /not_?found|bad_?request|not_?allowed|conflict|unprocessable|too_?many|server_?error|(?<!\d)[45]\d\d(?!\d)/i,
+  /** A call that may well end the request. */
+  ends: /throw|raise|fail|abort|deny|reject|refuse|halt|bail|forbid|unauthori[sz]ed|redirect/i,
   redirect: /redirect|^HTTP(?:Found|SeeOther)$/i,
   signIn: /log_?-?in|sign_?-?in|\bauth|sso/i,
   /** A call after which the request has a user. */

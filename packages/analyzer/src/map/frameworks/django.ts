@@ -157,6 +157,9 @@ export function django(app: Application): Framework {
       },
     },
     packages: /^(?:django|rest_framework|channels)$/,
+    // A view may inherit first from another library's class, which is one of Django's in its turn.
+    takesAnywhere: ({ callee, self }) =>
+      callee.label === 'as_view' && isClass(self) && app.imports('django'),
     seeds: /^(?:path|re_path|url)$/,
     calls: {
       ...each(
@@ -167,6 +170,14 @@ export function django(app: Application): Framework {
             : undefined,
       ),
       include,
+      // On a class it is read from the class's decorators.
+      'method_decorator()': ({ callee, values: [method = NULL], site }) =>
+        isClass(method)
+          ? undefined
+          : flatten(callee.library?.call?.values[0]).reduceRight(
+              (inner, decorator) => m.apply(decorator, [inner], { site }),
+              method,
+            ),
       ...each(
         'i18n_patterns format_suffix_patterns',
         (name) =>

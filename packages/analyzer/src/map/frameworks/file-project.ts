@@ -7,6 +7,9 @@ import { VERBS, coreOf, type Application } from '../framework.js';
 import { links } from '../links.js';
 import { Styles, type Link, type Route, type Router, type Style } from '../router.js';
 
+/** The type of a router whose routes are the methods of one file's path. */
+export const FILE_ROUTER = 'NextConnect';
+
 const METHODS = [...VERBS, 'all'].map((verb) => verb.toUpperCase());
 
 /** `[id]`, `[[id]]`, `[...rest]` and `[id=int]` name parameters, and `(group)` and `@slot` nothing. */
@@ -72,6 +75,8 @@ export class FileProject {
     const own = this.links(module, name);
     const handler = own.pop();
     if (!handler) return;
+    const inner = this.app.routerOf(handler.value);
+    if (inner?.type === FILE_ROUTER) return this.router.mount(route.path, inner);
     // `handle(app)` hands the request to a router, whose routes are listed themselves.
     const adapter = isThing(handler.value) ? handler.value.library?.call : undefined;
     if (adapter?.values.some((value) => this.app.routerOf(value))) return;
@@ -86,9 +91,9 @@ export class FileProject {
     });
   }
 
-  addVerbs(module: LinkedModule, path: string, handlerType: string): void {
+  addVerbs(module: LinkedModule, path: string, handlerType: string, endpoint?: string): void {
     for (const method of METHODS)
-      this.add(module, method, { path, methods: [method], handlerType });
+      this.add(module, method, { path, methods: [method], handlerType, endpoint });
   }
 
   /** An export of each layout above a folder, outermost first. */

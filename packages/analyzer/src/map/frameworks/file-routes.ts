@@ -10,12 +10,15 @@ import { remix } from './remix.js';
 const handlerType = 'RequestEventHandler';
 const ONE_OBJECT: Style = { passes: 'next', takes: ['context'] };
 
+/** What `event.route.id` is, with its groups. */
+const idOf = (folder: string): string => `/${folder.replace(/\/$/, '')}`;
+
 function svelteKit(project: FileProject): void {
   const { router } = project;
   for (const [module] of project.files(/^src\/hooks\.server$/))
     router.hooks.push(...project.links(module, 'handle', ONE_OBJECT));
   for (const [module, [path = '']] of project.files(/(?:^|\/)routes\/((?:.*\/)?)\+server$/))
-    project.addVerbs(module, bracketed(path), handlerType);
+    project.addVerbs(module, bracketed(path), handlerType, idOf(path));
   const layouts = project.files(/(?:^|\/)routes\/((?:.*\/)?)\+layout\.server$/);
   for (const [module, [folder = '']] of project.files(
     /(?:^|\/)routes\/((?:.*\/)?)\+page\.server$/,
@@ -25,6 +28,7 @@ function svelteKit(project: FileProject): void {
       path,
       methods: ['GET'],
       handlerType,
+      endpoint: idOf(folder),
       chain: project.above(layouts, folder, 'load'),
     });
     // An action runs before any `load`.
@@ -35,6 +39,7 @@ function svelteKit(project: FileProject): void {
         kind: 'http',
         methods: ['POST'],
         path: name === 'default' ? path : `${path}?/${name}`,
+        endpoint: idOf(folder),
         chain: [],
         handler,
         handlerType,

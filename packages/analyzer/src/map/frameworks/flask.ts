@@ -162,7 +162,7 @@ export function flask(app: Application): Framework {
             given(call, 2, 'view_func') &&
             add(router, call, given(call, 2, 'view_func') ?? NULL, call.site)
           ),
-        register_blueprint: register,
+        ...each('register_blueprint register_api', () => register),
         before_request: hook('hooks'),
         before_app_request: hook('globalHooks'),
       },

@@ -1,4 +1,4 @@
-import { NULL, textOf, unknown, type Call, type Value } from '../../evaluate/values.js';
+import { NULL, option, textOf, unknown, type Call, type Value } from '../../evaluate/values.js';
 import { each, methodsOf, type Application, type Framework } from '../framework.js';
 import { Styles, type Router } from '../router.js';
 import { ordered } from './ordered.js';
@@ -36,6 +36,16 @@ export function hono(app: Application): Framework {
       },
     },
     packages: /^(?:hono|@hono\/zod-openapi)$/,
-    calls: each('createMiddleware createRoute', () => (call: Call) => call.values[0]),
+    calls: {
+      ...each('createMiddleware createRoute', () => (call: Call) => call.values[0]),
+      createApp({ callee, site }) {
+        const [router, holder] = app.nested('Hono');
+        Object.assign(router, { isRoot: true, leaks: true });
+        const factory = callee.library?.base?.library?.call;
+        const start = factory && option(factory, 'initApp');
+        if (start) m.apply(start, [holder], { site });
+        return holder;
+      },
+    },
   };
 }

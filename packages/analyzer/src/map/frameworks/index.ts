@@ -13,6 +13,7 @@ import { hono } from './hono.js';
 import { koa } from './koa.js';
 import { lambda } from './lambda.js';
 import { nestjs } from './nestjs.js';
+import { nextConnect } from './next-connect.js';
 import { openApi } from './open-api.js';
 import { procedures } from './procedures.js';
 import { pyramid } from './pyramid.js';
@@ -32,6 +33,7 @@ export const FRAMEWORKS: Readonly<Record<string, readonly ((app: Application) =>
     procedures,
     contracts,
     sockets,
+    nextConnect,
     fileRoutes,
     openApi,
     lambda,

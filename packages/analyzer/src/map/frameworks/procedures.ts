@@ -1,5 +1,12 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { flatten, isThing, type Call, type Thing, type Value } from '../../evaluate/values.js';
+import {
+  NULL,
+  flatten,
+  isThing,
+  type Call,
+  type Thing,
+  type Value,
+} from '../../evaluate/values.js';
 import { coreOf, each, type Application, type Framework } from '../framework.js';
 import { Styles, type Link, type Route } from '../router.js';
 
@@ -122,6 +129,12 @@ export function procedures(app: Application): Framework {
     },
     calls: {
       ...each(ENDS, () => procedure),
+      lazy({ values: [load = NULL] }) {
+        const loaded = m.apply(load, []);
+        // It may give a module whose only export is the router.
+        const exported = isThing(loaded) && !routers.has(loaded) ? loaded.fields?.values() : [];
+        return [...(exported ?? [])].find((value) => routers.has(value)) ?? loaded;
+      },
       ...each('router mergeRouters', () => (call) => {
         const made = m.make('object');
         routers.set(made, call.values);

@@ -53,6 +53,7 @@ const guards = rows(
     '[@clerk/nextjs/server].auth.protect',
     // Of nuxt-auth-utils, which Nuxt makes a global.
     'requireUserSession',
+    '[@auth0/nextjs-auth0].withApiAuthRequired',
     '[next-auth/middleware]',
     '[next-auth/middleware].withAuth',
   ),

@@ -35,7 +35,12 @@ const routing = rows(
     '*.route()(0)',
   ),
   alias('FlaskApi', '[flask_restful|flask_restx|flask_restplus|flask_smorest].{Api,Namespace}()'),
-  alias('FlaskRouter', '[flask_smorest].Blueprint()'),
+  alias(
+    'FlaskRouter',
+    '[flask_smorest].Blueprint()',
+    '[apiflask].{APIFlask,APIBlueprint}()',
+    '[flask_openapi3].{OpenAPI,APIBlueprint}()',
+  ),
   alias(
     'ResourceHandler',
     `[flask_restful|flask_restx|flask_restplus].Resource.__init_subclass__(0).{${VERBS}}`,

@@ -35,12 +35,15 @@ export async function routes(options: RoutesOptions): Promise<Survey<RouteList>>
     const { resolver } = sources.imports;
     notices.push(...resolver.problems());
     const config = { ...repository.config, rules: NO_RULES };
-    const analysis = await runAnalyzer({ config, snapshot, cache }, sources, resolver, options);
+    const secrets = new ScanSecrets(repository, sources);
+    const analysis = await secrets.written.searchDuring(
+      () => runAnalyzer({ config, snapshot, cache }, sources, resolver, options),
+      options.threads,
+    );
 
     const unfound = analysis.blindGaps.filter(isGapOfMap);
     notices.push(...mistakeNotices(analysis), ...unfound.map(({ detail }) => detail));
 
-    const secrets = new ScanSecrets(repository, sources);
     secrets.learn(analysis);
     const hide = <T>(value: T): T => maskFields(value, (text) => secrets.mask(text));
     const all = maskEntryPoints(analysis.entryPoints, secrets.mask).sort(compareEntryPoints);

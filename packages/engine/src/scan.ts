@@ -71,7 +71,10 @@ export async function scanWithMask(options: ScanOptions): Promise<ScanResult & {
     do {
       const chunks = dispatchChunks(run);
       // Even a run with nothing left to commit needs it, for the secrets that only it knows.
-      analysis ??= await runAnalyzer(repository, sources, indexed.resolver, options);
+      analysis ??= await secrets.written.searchDuring(
+        () => runAnalyzer(repository, sources, indexed.resolver, options),
+        options.threads,
+      );
       secrets.learn(analysis);
       await commitAnalysis(run, chunks, analysis, sources, options);
       repository.cache.save();

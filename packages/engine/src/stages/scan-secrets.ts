@@ -1,24 +1,23 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import type { Mask, Report } from '@bug-hunter/contracts';
-import {
-  maskFields,
-  repositoryMask,
-  secretsIn,
-  usedSecretsIn,
-} from '@bug-hunter/contracts/internal';
+import { maskFields, repositoryMask, usedSecretsIn } from '@bug-hunter/contracts/internal';
 import type { SecretPlace } from '@bug-hunter/contracts/internal';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
+import { WrittenSecrets } from './written-secrets.js';
 
 /** The secrets of one scan. Whatever is stored, reported or shown to a reviewer passes `mask`. */
 export class ScanSecrets {
+  readonly written: WrittenSecrets;
   private concealed: Analysis['concealed'] = new Map();
   private known: { places: SecretPlace[]; mask: Mask } | undefined;
 
   constructor(
-    private readonly repository: Pick<Repository, 'cache'>,
+    { cache }: Pick<Repository, 'cache'>,
     private readonly sources: Pick<Sources, 'all'>,
-  ) {}
+  ) {
+    this.written = new WrittenSecrets(cache, sources.all);
+  }
 
   readonly mask: Mask = (text, path) => this.find().mask(text, path);
 
@@ -63,22 +62,11 @@ export class ScanSecrets {
   private find(): { places: SecretPlace[]; mask: Mask } {
     if (this.known) return this.known;
     const places = [
-      ...this.writtenSecrets(),
+      ...this.written.places,
       ...[...this.concealed].flatMap(([path, text]) =>
         usedSecretsIn(path, this.textOf(path) ?? text, text),
       ),
     ];
     return (this.known = { places, mask: repositoryMask(places, (path) => this.textOf(path)) });
-  }
-
-  private writtenSecrets(): SecretPlace[] {
-    const { cache } = this.repository;
-    return [...this.sources.all.values()].flatMap(({ path, key, result }) => {
-      const name = JSON.stringify(['secrets', path, key]);
-      const cached = cache.get(name) as SecretPlace[] | undefined;
-      const places = cached ?? secretsIn(path, result.text);
-      if (!cached) cache.set(name, places);
-      return places;
-    });
   }
 }

@@ -9,6 +9,8 @@ import { EXIT } from './exit-codes.js';
 const HEAVY = /^(?:scan|routes|models|fix|baseline|triage|index|next|submit|mcp)$/;
 /** Marks the watched process. Its value is the descriptor of the user's own stderr. */
 const WATCHED = 'BUG_HUNTER_WATCHED';
+/** Most of what a scan allocates dies young, and Node's default room for it is soon full. */
+const YOUNG_HEAP = ['--min-semi-space-size=32', '--max-semi-space-size=32'];
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 const V8_REPORT = /^\s*(?:<--- Last few GCs|FATAL ERROR: |#\n# Fatal )/m;
 const NO_MEMORY = /out of memory|Allocation failed|\bOOM\b/i;
@@ -44,7 +46,7 @@ export async function watchOverHeap(): Promise<boolean> {
   if (!HEAVY.test(argv[2] ?? '')) return false;
 
   const stdio = inheritedFiles(argv);
-  const child = spawn(execPath, [...execArgv, ...argv.slice(1)], {
+  const child = spawn(execPath, [...YOUNG_HEAP, ...execArgv, ...argv.slice(1)], {
     stdio: [...stdio, 2, 'ipc'] as StdioOptions,
     env: { ...env, [WATCHED]: String(stdio.length) },
   });

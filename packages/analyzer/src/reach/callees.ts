@@ -44,6 +44,7 @@ export class Callees {
     );
     const reached = new Set([handler, ...own, ...hooks].filter((fn) => fn !== NONE));
     for (const fn of reached) {
+      if (reached.size >= MAX_CALLEES) break;
       for (const callee of this.calledBy(fn)) if (reached.size < MAX_CALLEES) reached.add(callee);
     }
     return reached;

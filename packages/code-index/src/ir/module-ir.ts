@@ -1,84 +1,84 @@
 /**
  * The operations of the IR. A file is a graph of values in SSA form: each node names the nodes that
  * it is computed from, so a variable's history is an edge and no statement list is needed.
+ * It is an enum so that the bundle holds numbers, and a `switch` over them is one jump.
  */
-export const Op = {
+export enum Op {
   /** A value that the lowering cannot describe. */
-  Unknown: 0,
+  Unknown = 0,
   /** `name` is the text. */
-  String: 1,
-  Number: 2,
+  String = 1,
+  Number = 2,
   /** `name` is `true`, `false` or `null`. */
-  Literal: 3,
+  Literal = 3,
   /** `name` is `/source/flags`. */
-  Regex: 4,
+  Regex = 4,
   /** `[this, arguments, ...parameters]`; `name` is its symbol. Node 0 is the file's own body. */
-  Function: 5,
-  This: 6,
-  Parameter: 7,
+  Function = 5,
+  This = 6,
+  Parameter = 7,
   /** The list of the arguments from its position on. */
-  Rest: 8,
+  Rest = 8,
   /** `[value]` */
-  Return: 9,
-  Global: 10,
+  Return = 9,
+  Global = 10,
   /** `name` is the specifier. With `[fallback]`, it is that value unless it names a file. */
-  Import: 11,
+  Import = 11,
   /** `[...candidates]`: one of its operands. A use of a variable has the variable's `name`. */
-  Read: 12,
+  Read = 12,
   /** `[base]` */
-  Member: 13,
+  Member = 13,
   /** `[base, key]`; without a key, any element. With a `name`, any field whose name starts so. */
-  Index: 14,
+  Index = 14,
   /** `[base]`: any of its keys. */
-  Key: 15,
+  Key = 15,
   /** `[base, value]`: an assignment to a field. */
-  Store: 16,
+  Store = 16,
   /** `[base, value]`: a field that a literal, a class or a module is born with. */
-  Define: 17,
+  Define = 17,
   /** `[base, value, key]` */
-  StoreIndex: 18,
+  StoreIndex = 18,
   /** `[target, source]`: the target gains the source's fields. */
-  Copy: 19,
+  Copy = 19,
   /** `[heir, ancestor]`: the heir falls back on the ancestor's fields. */
-  Inherit: 20,
+  Inherit = 20,
   /** `[...defines]`, for the keywords of a call and for a module whose names are all known. */
-  Object: 21,
+  Object = 21,
   /** `[...elements]` */
-  Array: 22,
+  Array = 22,
   /** `[list]`, among arguments or elements. */
-  Spread: 23,
+  Spread = 23,
   /** `[callee, receiver, ...arguments]`, and last an object that is flagged `Keywords`, if any. */
-  Call: 24,
+  Call = 24,
   /** `[callee, NONE, ...arguments]` */
-  New: 25,
+  New = 25,
   /** `[...parts]` */
-  Concat: 26,
+  Concat = 26,
   /** `[...operands]`; `name` is an `Operator`. */
-  Operator: 27,
+  Operator = 27,
   /** `[value, type]`: the value is what calling or instantiating the type gives. */
-  Annotate: 28,
+  Annotate = 28,
   /** `[condition]`; `flag` is a `Branch`. Its own `guard` continues the chain of what is known. */
-  Guard: 29,
+  Guard = 29,
   /**
    * `[...guards]`: one of these chains holds, each down to this node's own `guard`. It is flagged
    * `Completed` when they are both sides of one test, and only a call in them may have thrown.
    */
-  Either: 30,
+  Either = 30,
   /** `[package]`: any module in the folder of an imported package. */
-  Submodule: 31,
+  Submodule = 31,
   /** `[value]`: a way out of the function that gives no result. */
-  Throw: 32,
+  Throw = 32,
   /**
    * Without operands it opens a loop. `[opening, ...guards]` closes that, and the loop goes round
    * again where one of the guards holds.
    */
-  Region: 33,
+  Region = 33,
   /** A type that is more than a name; `flag` is its `Form`. Any other node names a class or an import. */
-  Type: 34,
+  Type = 34,
   /** `[value, type]`: the value is declared to be of the type. */
-  Declare: 35,
-} as const;
-export type Op = (typeof Op)[keyof typeof Op];
+  Declare = 35,
+}
 
 export const Form = {
   /** `[...types]`: any of them. An interface or an alias has its `name`. */

@@ -9,6 +9,8 @@ const {
   IfStatement,
   PropertyAccessExpression,
 } = ts.SyntaxKind;
+/** No character opens more nodes than this, so most subtrees are too short to need a walk. */
+const LEVELS_PER_CHARACTER = 3;
 
 /**
  * The limit is fixed, and below what the smallest stack holds, so that the answer does not depend
@@ -18,6 +20,7 @@ export function isTooDeep(root: ts.Node): boolean {
   const forEachChild = ts.forEachChild;
   const visit = (node: ts.Node, budget: number): boolean => {
     if (budget < 0) return true;
+    if ((node.end - node.pos + 1) * LEVELS_PER_CHARACTER * LINKS_PER_LEVEL <= budget) return false;
     const link = chainLink(node);
     return (
       forEachChild(node, (child) =>

@@ -37,6 +37,7 @@ export function createResolver(snapshot: Snapshot): Resolver {
   const projects = new Projects(files, manifests);
   const modules = new ModuleLookup(files, new SourceLocator(files, manifests, projects));
   const byFolder = new Map<string, string | undefined>();
+  const scopes = new Map<string, string>();
   const byScope = new Map<string, string | undefined>();
   const byLanguage = new Map<string, ImportLookup>();
   let packages: readonly PackageInfo[] | undefined;
@@ -52,12 +53,16 @@ export function createResolver(snapshot: Snapshot): Resolver {
   function lookUp(folder: string, specifier: string): string | undefined {
     if (specifier.startsWith('/') || specifier.startsWith('node:')) return undefined;
     if (isBuiltin(specifier) && !SHADOWED_BUILTINS.has(specifier)) return undefined;
-    const options = projects.optionsFor(folder);
-    if (RELATIVE.test(specifier)) return modules.fromFolder(folder, specifier, options);
-    const scope = scopeOf(folder);
-    const configured = remember(byScope, `${scope}\0${specifier}`, () =>
-      modules.fromFolder(scope, specifier, options),
-    );
+    const scope = remember(scopes, folder, () => scopeOf(folder));
+    const lookFrom = (start: string, target: string): string | undefined =>
+      remember(byScope, `${scope}\0${target}`, () =>
+        modules.fromFolder(start, specifier, projects.optionsFor(folder)),
+      );
+    if (RELATIVE.test(specifier)) {
+      // Many folders name the same file. `.` and `..` can only mean a folder.
+      return lookFrom(folder, `./${posix.join(folder, specifier.replace(/(^|\/)\.\.?$/, '$&/'))}`);
+    }
+    const configured = lookFrom(scope, specifier);
     // A committed dependency stays a library, which the analyzer knows by name.
     if (configured && (IN_NODE_MODULES.test(`${folder}/`) || !IN_NODE_MODULES.test(configured))) {
       return configured;

@@ -9,13 +9,19 @@ import { Shapes } from './shapes.js';
 /** A type with more implementations than this says next to nothing of a call. */
 const MAX_HOLDERS = 300;
 
+interface Heirs {
+  all: readonly number[];
+  /** Those that define a method themselves. */
+  byMethod: Map<number, readonly number[]>;
+}
+
 /** Gives a value the identities that its declared type or its container implies. */
 export class Dispatch {
   private readonly shapes: Shapes;
   private readonly libraryNames: ReadonlySet<string>;
   /** The classes and objects that are declared to be of an interface or a class. */
   private implementers: MultiMap<Shape, number> | undefined;
-  private readonly heirs: Map<number, readonly number[]> = new Map();
+  private readonly heirs: Map<number, Heirs> = new Map();
   private readonly holders: Map<Shape, Map<number, readonly number[]>> = new Map();
   /** Nothing moves until all is decided, so that the order of the files does not matter. */
   private readonly found: [node: number, token: number][] = [];
@@ -131,18 +137,23 @@ export class Dispatch {
     const origin = program.origin(base);
     // `super.run()` and `Base.prototype.run` name one class.
     if (program.text(origin) === 'prototype' || this.methods.isMade(token)) return;
-    let heirs = this.heirs.get(token);
-    if (!heirs) {
-      heirs = heap.descendants(token).filter((heir) => program.op(heir) === Op.This);
-      this.heirs.set(token, heirs);
-    }
-    if (!heirs.some((heir) => this.methods.owns(heir, name))) return;
+    const { all: heirs, byMethod } = this.heirsOf(token);
+    let owners = byMethod.get(name);
+    if (!owners) byMethod.set(name, (owners = heirs.filter((at) => this.methods.owns(at, name))));
+    if (owners.length === 0) return;
     const isShown = heirs.some((heir) => pointsTo.has(base, heir));
     if (isShown && origin !== token && program.op(origin) !== Op.This) return;
-    for (const heir of heirs) {
-      if (this.methods.owns(heir, name) && !(isShown && this.methods.isMade(heir)))
-        this.found.push([base, heir]);
-    }
+    for (const heir of owners)
+      if (!(isShown && this.methods.isMade(heir))) this.found.push([base, heir]);
+  }
+
+  private heirsOf(token: number): Heirs {
+    const { program, heap } = this.r;
+    let heirs = this.heirs.get(token);
+    if (heirs) return heirs;
+    const all = heap.descendants(token).filter((heir) => program.op(heir) === Op.This);
+    this.heirs.set(token, (heirs = { all, byMethod: new Map() }));
+    return heirs;
   }
 
   private addRoutes(node: number, fits: (route: ApiNode) => boolean): void {

@@ -1,6 +1,7 @@
 import { parseSource } from '@bug-hunter/code-index';
 import { expect, test } from 'vitest';
 import { analyze } from '../src/index.js';
+import { expectFindings } from './fixture.js';
 import { analyzeProject } from './project.js';
 
 test('a token whose source is not found in time is a gap', async () => {
@@ -40,4 +41,24 @@ require('express')().get('/', (req) => { for (const fn of all) fn(req.query.text
   const analysis = await analyzeProject({ 'app.js': text });
   expect(JSON.stringify(analysis)).toContain('one of more functions than are followed');
   expect(analysis.entryPoints).not.toMatchObject([{ input: 'followed' }]);
+});
+
+test('a write to one of too many objects is in doubt for each of them', async () => {
+  const tables = Array.from(
+    { length: 40 },
+    () => `for (const row of [${'{},'.repeat(30)}]) keep(row);`,
+  );
+  const files = {
+    'app.js': `const { exec } = require('child_process'), app = require('express')();
+const all = [], job = {}, task = {};
+function keep(row) { all.push(row); }
+keep(job);
+keep(task);
+${tables.join('\n')}
+app.post('/', (req) => { all[req.query.at].name = req.body.name; rename(task, req.body.name); });
+function rename(row, name) { row.name = name; }
+function runJob() { exec('run ' + job.name); } // hypothesis: command-injection
+function runTask() { exec('run ' + task.name); } // bug: command-injection`,
+  };
+  expectFindings(files, await analyzeProject(files));
 });

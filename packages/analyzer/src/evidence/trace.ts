@@ -31,6 +31,7 @@ export function readOfSource(
   for (const fact of facts) {
     const op = program.op(fact.node);
     if (isRead && fact.node !== node && op !== Op.Member) break;
+    if (!isRead && fact.move === 'argument') break;
     if (op !== Op.Member) continue;
     node = fact.node;
     isRead = true;

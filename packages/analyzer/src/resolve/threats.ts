@@ -4,12 +4,17 @@ import type { Channel } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from './resolution.js';
 
+/** An object with a `name` and one of these is a plugin of Rollup, Rolldown or Vite. */
+const BUNDLER_HOOK =
+  /^(?:resolveId|moduleParsed|build(?:Start|End)|render(?:Start|Chunk)|(?:generate|write|close)Bundle|configResolved|configure(?:Preview)?Server|transformIndexHtml|handleHotUpdate)$/;
+
 /** Says which code is a library's, and so must expect whatever its users give it. */
 export class Threats {
   private published: ReadonlySet<number> | undefined;
   /** The packages that have entry points, and those whose published code is given requests. */
   private serving: ReadonlySet<string> | undefined;
   private reading: ReadonlySet<string> | undefined;
+  private hooks: ReadonlySet<number> | undefined;
 
   constructor(private readonly r: Resolution) {}
 
@@ -37,6 +42,11 @@ export class Threats {
     return this.isPublished(node) && !this.reading.has(packages.folderOf(node));
   }
 
+  /** Whether a parameter is one of a bundler's hook, which is given the project that is being built. */
+  isHook(parameter: number): boolean {
+    return (this.hooks ??= this.findHooks()).has(this.r.program.owner(parameter));
+  }
+
   /** Whether a library reads this input, and cannot count on a server to have limited its length. */
   takesAnyText({ node, row }: { node: number; row: { channel: Channel } }): boolean {
     const { exported, packages } = this.r;
@@ -48,6 +58,21 @@ export class Threats {
     const { entrances, packages } = this.r;
     this.serving ??= new Set(entrances.all.map(({ site }) => packages.folderOf(site)));
     return this.serving.has(folder);
+  }
+
+  private findHooks(): Set<number> {
+    const { program, pointsTo, heap, constants } = this.r;
+    const [name, handler] = [program.intern('name'), program.intern('handler')];
+    const plugins = program
+      .nodes(Op.Define)
+      .filter((field) => BUNDLER_HOOK.test(program.text(field)))
+      .map((field) => program.operand(field, 0))
+      .filter((object) => heap.isBornWith(object, name));
+    const fields = [...new Set(plugins)].flatMap((object) => [...heap.fieldsOf(object, new Set())]);
+    const values = fields.flatMap(([, slot]) => pointsTo.tokens(slot)).filter((at) => at >= 0);
+    // A hook with options is written `{ order, handler }`.
+    const handlers = values.flatMap((value) => constants.fieldValues(value, handler));
+    return new Set([...values, ...handlers.flatMap((value) => pointsTo.tokens(value))]);
   }
 
   private findPublished(): Set<number> {

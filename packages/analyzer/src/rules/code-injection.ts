@@ -62,7 +62,10 @@ export const codeInjection = flowRule({
         state = /[{;]\s*$/.test(before) ? state | STATEMENT : state & ~STATEMENT;
       return inQuotes(state, before);
     },
-    effect: (state, effect) => (effect === 'json' && state & 1 ? 0 : state),
+    effect(state, effect, before) {
+      if (effect === 'join' && /^(?:;\s*|\r?\n)$/.test(before)) return state | STATEMENT;
+      return effect === 'json' && state & 1 ? 0 : state;
+    },
     fromRemote: (state) => (state & TIMER && !(state & Bit.Text) ? 0 : state),
     fromLibrary: (state, name) =>
       (state & SANDBOX) !== 0 ||

@@ -17,6 +17,8 @@ const STARTS_ALIKE = Bit.Own << 1;
 const BESIDE = Bit.Own << 2;
 /** The sink's rule for whole values is another, so only a path below a folder counts here. */
 const NEEDS_FOLDER = Bit.Own << 3;
+/** The path is made by joining a list, so only the first element can make it absolute. */
+const JOINED = Bit.Own << 4;
 
 const NORMALISERS = ['normalize', 'join-path', 'resolve-path'];
 
@@ -107,7 +109,9 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
     trustsTypes: true,
     initial: (variety) => DOTS | ABSOLUTE | ROOTED | (variety === 'below' ? NEEDS_FOLDER : 0),
     concat: prefixed,
+    listed: (state, first) => (state & JOINED ? prefixed(state & ~JOINED, `${first}/`) : state),
     effect(state, effect, before) {
+      if (effect === 'join') return before === '/' ? state | JOINED : state;
       if (effect === 'parse-url') return state & Bit.Decoded ? state : state & ~DOTS;
       if (effect === 'part' || effect === 'query') return state | ROOTED;
       if (effect === 'resolve-path' && before !== '') state &= ~NEEDS_FOLDER;

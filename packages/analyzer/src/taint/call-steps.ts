@@ -4,16 +4,23 @@ import type { Input, Invocation } from '../resolve/call-graph.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact, Given, Walk } from './facts.js';
+import type { Filters } from './filters.js';
 import type { HeapSteps } from './heap-steps.js';
+import { PickedCallees } from './picked-callees.js';
 import { Bit, type Policy } from './policy.js';
 
 /** Steps back into callees, out to callers and through library calls. */
 export class CallSteps {
+  private readonly picked: PickedCallees;
+
   constructor(
     private readonly r: Resolution,
     private readonly heap: HeapSteps,
+    private readonly filters: Filters,
     private readonly policy: Policy,
-  ) {}
+  ) {
+    this.picked = new PickedCallees(r);
+  }
 
   result(fact: Fact, walk: Walk): void {
     const { program, calls, edges, described, ownRows } = this.r;
@@ -32,6 +39,7 @@ export class CallSteps {
     if (targets.every((call) => this.isGuess(call)) && !walk.allow('guessed-call', node)) return;
     const isSure = targets.some((call) => !this.isGuess(call));
     for (const target of targets) {
+      if (!this.picked.mayHappen(target)) continue;
       if (!isSure || !this.isGuess(target)) this.returned(target, { node, path, state }, walk);
     }
   }
@@ -68,6 +76,7 @@ export class CallSteps {
   passed(call: Invocation, fact: Fact): Fact[] {
     const { program, edges } = this.r;
     const { site, kind } = call;
+    if (!this.picked.mayHappen(call)) return [];
     if (kind === 'callback') {
       const feeding = edges.into.get(fact.node).filter((edge) => edge.site === site);
       return feeding.flatMap((edge) => this.heap.across(edge, fact) ?? []);
@@ -78,10 +87,14 @@ export class CallSteps {
     const inputs = this.inputs(call, fact).filter(
       ({ node }) => !this.r.ownRows.sinks(call, node, this.policy.kind),
     );
+    const isAny = isList && fact.path.head === Step.Element;
+    const first = isAny ? program.argument(site, this.r.calls.position(fact.node)) : NONE;
+    const isPlain = first !== NONE && program.op(first) !== Op.Spread;
+    const later = isPlain ? this.filters.listedAfter(first, fact.state) : fact.state;
     return inputs.map(({ node, steps }) => ({
       node,
       path: path.prependAll(steps),
-      state: fact.state,
+      state: node === first ? fact.state : later,
       move: 'argument',
       site,
       inferred: kind === 'inferred',
@@ -101,6 +114,7 @@ export class CallSteps {
     const { site } = call;
     const op = program.op(node);
     if (op === Op.This) {
+      if (path.length === 0 && this.isOwnMethod(node)) return [];
       return [{ node: calls.constructs(call) ? NONE : program.operand(site, 1), steps: [] }];
     }
     if (op !== Op.Rest) return calls.inputsOf(site, node);
@@ -109,6 +123,14 @@ export class CallSteps {
     if (!isDigit(program.string(path.head))) return [];
     const input = calls.input(site, first + Number(program.string(path.head)));
     return input ? [input] : [];
+  }
+
+  /** An object that has a method of the repository may hold input, but is none itself. */
+  private isOwnMethod(self: number): boolean {
+    const { program, pointsTo, heap } = this.r;
+    const isClass = (token: number): boolean =>
+      program.op(token) === Op.This && heap.libraryParents(token).length === 0;
+    return pointsTo.tokens(self).some(isClass);
   }
 
   /** When a call passes on what its own function is given: the same, for that function. */

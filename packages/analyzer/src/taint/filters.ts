@@ -9,6 +9,7 @@ import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { FIELD } from '../validation/rules-of-fields.js';
 import type { SchemaReader } from '../validation/schemas.js';
+import type { Fact } from './facts.js';
 import type { Path } from './paths.js';
 import { Bit, isAlive, without, type Policy, type Vector } from './policy.js';
 import { replacementAt } from './replacement.js';
@@ -56,6 +57,17 @@ export class Filters {
       }
     }
     return state;
+  }
+
+  /** Applies what is known at each of `sites`, one of which the value passes. */
+  atAny(sites: readonly number[], { node, path, state }: Fact): number {
+    const states = sites.map((at) => this.guarded(node, path, state, this.r.program.guard(at)));
+    return states.length > 0 ? states.reduce((sum, next) => sum | next) : state;
+  }
+
+  /** The state of a value that follows `first` in a list. */
+  listedAfter(first: number, state: number): number {
+    return this.policy.listed?.(state, this.r.constants.template(first)) ?? state;
   }
 
   /** A schema also speaks of the fields of its value, so the objects that `node` is read from count. */
@@ -112,8 +124,13 @@ export class Filters {
       const before = texts.slice(0, earlier.length).join(HOLE);
       return this.policy.concat(state | Bit.Built, before, texts[earlier.length] ?? '');
     }
+    if (effect === 'join') {
+      const receiver = program.operand(site, 1);
+      const between = from === receiver ? (values[0] ?? NONE) : receiver;
+      const separator = program.spelling(site) === 'join' ? constants.template(between) : '';
+      return this.policy.effect?.(state | Bit.Built, effect, separator) ?? state | Bit.Built;
+    }
     const before = earlier.map((value) => `${constants.template(value)}/`).join('');
-    if (effect === 'join') state |= Bit.Built;
     return this.policy.effect?.(state, effect, before) ?? state;
   }
 

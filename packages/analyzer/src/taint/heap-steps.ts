@@ -84,6 +84,18 @@ export class HeapSteps {
     return { ...next, doubt: { reason: 'shared-state', site: edge.site } };
   }
 
+  /** As `written`, but a write to a value that may be almost anything is in doubt for each `token`. */
+  private writtenOn(token: number, edge: Edge, fact: Fact): Fact | undefined {
+    const { program, pointsTo, callers, calls } = this.r;
+    const next = this.written(edge, fact);
+    const holder = program.origin(edge.to);
+    if (!next || !pointsTo.isSaturated(holder) || program.op(holder) === Op.This) return next;
+    const giving = program.op(holder) === Op.Parameter ? callers.giving(holder, token) : [];
+    if (giving.every(({ site }) => pointsTo.isSaturated(calls.argumentFor(site, holder))))
+      next.doubt ??= { reason: 'shared-state', site: edge.site };
+    return next;
+  }
+
   /** Follows the writes that name the same place. A store on every way here hides older values. */
   atPlace(fact: Fact, walk: Walk): 'overwritten' | 'open' {
     const { program, edges } = this.r;
@@ -147,7 +159,7 @@ export class HeapSteps {
         if (program.isInside(edge.site, fn)) continue;
         if (kind !== 'callback' && !makers.mayBeSame(site, edge.to, token)) continue;
         const isOfAny = calls.callers.get(fn).length > 1 && !makers.of(edge.to, token);
-        const next = this.written(edge, { ...fact, node: site });
+        const next = this.writtenOn(token, edge, { ...fact, node: site });
         if (next && isOfAny) next.doubt ??= { reason: 'shared-state', site: edge.site };
         if (next) this.whereGiven(program.origin(edge.to), token, next, walk);
       }
@@ -197,7 +209,7 @@ export class HeapSteps {
 
   private follow(edge: Edge, token: number, fact: Fact, walk: Walk): void {
     const { program, makers } = this.r;
-    const next = this.written(edge, fact);
+    const next = this.writtenOn(token, edge, fact);
     if (!next || !isAlive(next.state) || (next.doubt && !walk.lenient)) return;
     const holder = program.origin(edge.to);
     next.inferred = edge.toSteps[0] !== fact.path.head && program.op(edge.site) === Op.StoreIndex;
@@ -288,7 +300,9 @@ export class HeapSteps {
         const list = program.operand(element, 0);
         walk.go({ node: list, path: rest.prepend(Step.Element), state });
       } else if (index === NONE || !ordered || at === index) {
-        walk.go({ node: element, path: rest, state });
+        const follows = ordered && at > 0 && index === NONE;
+        const left = follows ? this.filters.listedAfter(program.operand(node, 0), state) : state;
+        walk.go({ node: element, path: rest, state: left });
       }
     });
     this.onTokens(fact, walk);

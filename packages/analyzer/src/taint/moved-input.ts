@@ -3,7 +3,10 @@ import { MultiMap } from '../program/multi-map.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact, Walk } from './facts.js';
+import type { Filters } from './filters.js';
 import type { HeapSteps } from './heap-steps.js';
+import { nextCalls } from './next-calls.js';
+import { Bit, isAlive } from './policy.js';
 
 const MAX_FIELDS = 4;
 /** Hono's `c.var.name` is what `c.set('name', …)` has put there. */
@@ -63,6 +66,7 @@ export class MovedInput {
     private readonly r: Resolution,
     private readonly writes: ExchangeWrites,
     private readonly heap: HeapSteps,
+    private readonly filters: Filters,
   ) {}
 
   step(fact: Fact, walk: Walk): void {
@@ -93,7 +97,17 @@ export class MovedInput {
       const isKnown = readers.size > 0 && writers.size > 0;
       if (isKnown && ![...readers].some((one) => writers.has(one))) continue;
       const next = this.heap.across(edge, { ...fact, path });
-      if (next) walk.go(isKnown ? next : { ...next, inferred: true });
+      if (!next) continue;
+      // A middleware may store a value first, and check it before it lets the chain go on.
+      const exits = nextCalls(this.r, program.owner(edge.site)).filter((at) => at > edge.site);
+      next.state = this.filters.atAny(exits, next);
+      if (next.state & Bit.Unvetted) walk.go(isKnown ? next : { ...next, inferred: true });
+      else if (isAlive(next.state))
+        walk.go({
+          ...next,
+          state: next.state | Bit.Unvetted,
+          doubt: { reason: 'unread-check', site: next.node },
+        });
     }
   }
 }

@@ -49,12 +49,16 @@ export interface Policy {
   trustsTypes?: boolean;
   /** All parameters of a framework count as its set-up, and not only the fields of its options. */
   trustsSetUp?: boolean;
+  /** Whether the sink makes something for later use, for which the options of any library are set-up. */
+  isKept?(state: number): boolean;
   initial(variety: string | undefined): number;
   /** The value is put between two texts, in which a `HOLE` stands for what is unknown. */
   concat(state: number, before: string, after: string): number;
+  /** The value follows a text in a list, which may be joined further on. */
+  listed?(state: number, first: string): number;
   /** What is left after a call that puts its own quotes around the value; by default nothing. */
   quoted?(state: number): number;
-  /** `before` is the text of the earlier arguments, each followed by `/`. */
+  /** `before` is the text of the earlier arguments, each followed by `/`; of a `join`, its separator. */
   effect?(state: number, effect: Effect, before: string): number;
   /** `shared` is the reading that all kinds share, which also applies when this gives nothing. */
   check?(state: number, check: Check, shared: (state: number) => number): number | undefined;

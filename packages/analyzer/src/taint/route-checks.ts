@@ -10,6 +10,7 @@ import { SchemaReader } from '../validation/schemas.js';
 import { shownByChain } from '../validation/validator-chains.js';
 import type { Fact } from './facts.js';
 import type { Filters } from './filters.js';
+import { nextCalls } from './next-calls.js';
 import type { Path } from './paths.js';
 import { isAlive, type Origin } from './policy.js';
 
@@ -168,22 +169,8 @@ export class RouteChecks {
 
   /** What is known wherever a middleware calls `next()`. */
   private atNext(fn: number, inRequest: Path, state: number): number {
-    const { program, uses } = this.r;
-    const parameters = program.arguments(fn);
-    const [request = NONE] = parameters;
-    let left: number | undefined;
-    for (const read of uses.of(parameters.at(-1) ?? NONE)) {
-      for (const at of uses.of(read)) {
-        if (
-          program.op(at) !== Op.Call ||
-          program.operand(at, 0) !== read ||
-          program.argument(at, 0) !== NONE
-        )
-          continue;
-        left = (left ?? 0) | this.filters.guarded(request, inRequest, state, program.guard(at));
-      }
-    }
-    return left ?? state;
+    const request = this.r.program.argument(fn, 0);
+    return this.filters.atAny(nextCalls(this.r, fn), { node: request, path: inRequest, state });
   }
 
   /** A call and the calls that made its receiver, last first. */

@@ -1,5 +1,5 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
-import { Step, keysOf } from '../program/steps.js';
+import { Step, isDigit, keysOf } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { suppliedTo } from '../validation/decorated.js';
 import type { Schemas } from '../validation/parses.js';
@@ -34,8 +34,8 @@ export class Stepper {
     this.parses = new ParseChecks(r, filters, schemas.reader, schemas.parses);
     this.routes = new RouteChecks(r, filters, schemas.reader);
     this.heap = new HeapSteps(r, filters);
-    this.moved = new MovedInput(r, writes, this.heap);
-    this.calls = new CallSteps(r, this.heap, policy);
+    this.moved = new MovedInput(r, writes, this.heap, filters);
+    this.calls = new CallSteps(r, this.heap, filters, policy);
   }
 
   step(arrived: Fact, walk: Walk): void {
@@ -122,7 +122,7 @@ export class Stepper {
       case Op.Rest: {
         // The package's own callers may still lead to remote input, which is worse.
         const parameter = parameterAt(this.r, fact);
-        if (parameter && (!this.isSetUp(parameter) || walk.allow('set-up', node)))
+        if (parameter && (!this.isSetUp(parameter, state) || walk.allow('set-up', node)))
           walk.found(parameter);
         const isTyped = this.policy.trustsTypes && program.flag(node) === Flag.Scalar;
         if (isTyped && !walk.allow('unread-check', node)) return;
@@ -132,9 +132,14 @@ export class Stepper {
     }
   }
 
-  private isSetUp({ node, fields }: Origin): boolean {
-    const isOption = fields.some((field) => /\D/.test(field));
-    return (isOption || this.policy.trustsSetUp === true) && !this.r.threats.expectsData(node);
+  private isSetUp({ node, fields }: Origin, state: number): boolean {
+    const { program, threats } = this.r;
+    if (threats.isHook(node)) return true;
+    // A field has no name once a merge has copied it by a computed key.
+    const inside = program.op(node) === Op.Rest ? fields.slice(1) : fields;
+    const isOption = inside.some((field) => !isDigit(field));
+    if (isOption && this.policy.isKept?.(state)) return true;
+    return (isOption || this.policy.trustsSetUp === true) && !threats.expectsData(node);
   }
 
   private concat({ node, path, state }: Fact, walk: Walk): void {

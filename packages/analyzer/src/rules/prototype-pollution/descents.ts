@@ -36,16 +36,38 @@ function earlier(r: Resolution, node: number): number[] {
   }
   if (op !== Op.Call) return program.choices(node) ?? [];
   if (edges.into.has(node)) return libraryValues(r, node);
-  const returned = calls.targets
-    .get(node)
-    .slice(0, 2)
-    .flatMap(({ fn }) => program.returns(fn));
+  const targets = calls.targets.get(node).slice(0, 2);
+  const returned = targets.flatMap(({ fn }) => program.returns(fn));
   // A function that clones objects returns its argument only when that is no object.
   const clones = returned.some((value) =>
     program.candidates(value).some((at) => program.op(at) === Op.Object),
   );
   const looksUp = returned.some((value) => program.candidates(value).some((at) => isKeyed(r, at)));
-  return clones && !looksUp ? [] : returned;
+  if (clones && !looksUp) return [];
+  // A parameter that comes back is this call's argument, and not that of another.
+  return returned.map((value) => {
+    const made = program.origin(value);
+    const isOwn =
+      program.op(made) === Op.Parameter && targets.some(({ fn }) => fn === program.owner(made));
+    const [given] = isOwn ? calls.inputsOf(node, made) : [];
+    return given?.steps.length === 0 ? given.node : value;
+  });
+}
+
+/** After `o[key] = {}`, that field is the new object whatever the key. */
+function isJustMade({ program, places, edges }: Resolution, read: number): boolean {
+  const [object = NONE, key = NONE] = program.operands(read);
+  const store = edges
+    .atPlace(object)
+    ?.named(Step.Element)
+    .findLast(({ site }) => site < read && program.owner(site) === program.owner(read))?.site;
+  return (
+    store !== undefined &&
+    program.op(store) === Op.StoreIndex &&
+    places.of(program.operand(store, 2)) === places.of(key) &&
+    program.op(program.origin(program.operand(store, 1))) === Op.Object &&
+    program.isUnder(read, program.guard(store))
+  );
 }
 
 /** Iteration helpers take the callback's `this` as the argument after it. */
@@ -80,6 +102,7 @@ export function descentsTo(r: Resolution, store: number): Descent[] {
   const descents: Descent[] = [];
   for (const node of parents.keys()) {
     if (isKeyed(r, node)) {
+      if (isJustMade(r, node)) continue;
       const uses: number[] = [];
       for (let at = node; at !== NONE; at = parents.get(at) ?? NONE) uses.push(at);
       const isRecursive = uses.some(

@@ -7,6 +7,7 @@ import { STEP_BUDGET, type Search } from '../../taint/search.js';
 import type { Flow } from '../../taint/tracer.js';
 import type { Rule } from '../rule.js';
 import type { Attack } from './attack.js';
+import { collapses } from './collapse.js';
 import { doubtsOfHarm, lengthPolicy } from './exposure.js';
 import { regexesOf } from './regexes.js';
 import { isConstant, isCut, usesOf, type Use } from './uses.js';
@@ -16,6 +17,7 @@ const MAX_USES = 12;
 /** Stands in a request for the attack, which is too long to write out. */
 const PLACEHOLDER = 'SLOW_TEXT';
 const MATCHED = 'the regular expression runs on it';
+const COLLAPSED = 'Is there another attack, which the replacement just before does not shorten?';
 
 export const redos: Rule = {
   id: 'redos',
@@ -133,6 +135,7 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
         question.replace(PLACEHOLDER, () => payload(hunt, attack)),
       ),
       ...doubtsOf(flow),
+      ...(collapses(hunt.r, subject, attack) ? [COLLAPSED] : []),
     ];
     const trigger = `${lead.trigger}, where ${PLACEHOLDER} is ${payload(hunt, attack)}`;
     const severity = attack.degree === Infinity ? 'High' : 'Medium';

@@ -2,7 +2,16 @@ import { Flag, Op } from '@bug-hunter/code-index/internal';
 import { Frame, Reach } from './frame.js';
 import { callGlobal } from './globals.js';
 import type { Machine } from './machine.js';
-import { NEVER, NULL, either, isNull, unknown, type Call, type Value } from './values.js';
+import {
+  NEVER,
+  NULL,
+  either,
+  isNull,
+  isOfCaller,
+  unknown,
+  type Call,
+  type Value,
+} from './values.js';
 import { noteWrapper } from './wrappers.js';
 
 const MAX_RECURSION = 6;
@@ -77,6 +86,8 @@ function bind(m: Machine, frame: Frame, call: Call, self: Value | undefined): vo
   const all = program.operand(fn, 1);
   if (m.r.uses.count(all) > 1) frame.set(all, m.list(values).partial(isPartial));
   const named = keywords?.fields && new Map(keywords.fields);
+  // `Payload(**claims)`.
+  const claims = keywords?.parents.find(isOfCaller);
   for (let at = 2, position = 0; at < program.arity(fn); at++) {
     const parameter = program.operand(fn, at);
     if (program.op(parameter) === Op.Rest) {
@@ -88,7 +99,10 @@ function bind(m: Machine, frame: Frame, call: Call, self: Value | undefined): vo
       frame.set(parameter, rest);
     } else {
       const name = program.text(parameter);
-      const value = position < values.length ? values[position++] : named?.get(name);
+      const value =
+        position < values.length
+          ? values[position++]
+          : (named?.get(name) ?? (claims && m.member(claims, name)));
       named?.delete(name);
       if (!value && isOpen) (frame.unfilled ??= []).push(parameter);
       frame.set(parameter, value ?? (isOpen ? m.host.parameter?.(parameter) : NULL));

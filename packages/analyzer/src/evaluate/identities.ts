@@ -69,6 +69,7 @@ export class Identities {
     const { program } = this.m;
     if (program.arity(node) === 1) {
       const only = program.operand(node, 0);
+      if (this.isUnset(only, node, frame)) return this.m.host.unset?.(frame) ?? NULL;
       const value = this.find(only, frame);
       // `let a; if (…) a = b` has no node for the value that it starts with.
       const mayBeUnset =
@@ -97,6 +98,8 @@ export class Identities {
     }
     if (program.name(node) !== NONE || !operands.every((at) => frame.owns(at) && at < node))
       return this.ofCell(operands, frame);
+    if (operands.every((at) => this.isUnset(at, node, frame)))
+      return this.m.host.unset?.(frame) ?? NULL;
     const live = operands.filter((at) => frame.reachOf(at) > Reach.Unlikely);
     const chosen = live.length > 0 ? live : operands.filter((at) => frame.reachOf(at) > Reach.Dead);
     const value = either(chosen.map((at) => this.valueOf(at, frame)));
@@ -132,6 +135,17 @@ export class Identities {
     }
     const maker = program.op(token) === Op.This ? this.thingOf(program.owner(token)) : undefined;
     return maker && this.remember(token, m.instanceOf(maker).partial());
+  }
+
+  /** `let token; if (header) token = …`, where the assignment has not run. */
+  private isUnset(source: number, node: number, frame: Frame): boolean {
+    return (
+      this.m.epoch !== 0 &&
+      source < node &&
+      frame.owns(source) &&
+      frame.get(source) === undefined &&
+      frame.reachOf(source) === Reach.Dead
+    );
   }
 
   private onDemand(node: number, frame: Frame): Value | undefined {

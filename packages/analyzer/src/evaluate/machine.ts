@@ -47,6 +47,8 @@ export interface Host {
   branched?(guard: number, test: Value, reach: number): void;
   /** An empty value has been chosen among others, because this guard holds. */
   merged?(value: Scalar, guard: number): Value;
+  /** The value of a variable none of whose assignments has run. */
+  unset?(frame: Frame): Value;
   exited?(value: Value): void;
   /** Gives a node, which `caught` gets back. */
   thrown?(value: Value, isCaught: boolean): number;

@@ -27,9 +27,9 @@ export class Modules {
   /** By a dotted name. Of several, the nearest to the node that asks. */
   named(name: string, from: number): Value | undefined {
     const tail = name.replaceAll('.', '/');
-    const own = from < 0 ? '' : this.m.program.moduleOf(from).path;
+    const own = from < 0 ? [] : this.m.program.moduleOf(from).path.split('/');
     const shared = (path: string): number =>
-      [...path].findIndex((character, at) => character !== own[at]);
+      path.split('/').findIndex((part, at) => part !== own[at]);
     const [found] = this.endingIn(tail).sort(
       (a, b) => shared(b.path) - shared(a.path) || a.path.length - b.path.length,
     );

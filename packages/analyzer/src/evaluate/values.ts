@@ -244,7 +244,11 @@ export function either(values: readonly Value[]): Value {
     if (options.length > MAX_OPTIONS) return unknown();
   }
   // A key that may also come in the query or the body is as absent there.
-  if (markAmong(options) === 'credential') options = options.filter(({ mark }) => mark !== 'input');
+  // The outcome of a test, as in `isPrivate && !session`, is no key.
+  const isKey =
+    markAmong(options) === 'credential' &&
+    !options.some((one) => isLacking(one) && typeof one.value === 'boolean');
+  if (isKey) options = options.filter(({ mark }) => mark !== 'input');
   return options.length > 1 ? { is: 'either', options, mark: undefined } : (options[0] ?? NULL);
 }
 

@@ -64,6 +64,8 @@ export interface Framework {
   packages?: RegExp;
   /** Whether it also takes one of `calls` that comes from another package. */
   takesAnywhere?(call: Call): boolean;
+  /** Answers for a member of a library's value. */
+  member?(base: Thing, name: string): Value | undefined;
   /** Names of further calls that are worth running the code around them. */
   seeds?: RegExp;
   /** Narrows those. */

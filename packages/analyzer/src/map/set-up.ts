@@ -16,9 +16,10 @@ import { selectArguments } from '../models/route.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { PackageInfo } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { MOUNTS, VERBS, isClass } from './framework.js';
+import { MOUNTS, VERBS } from './framework.js';
 import type { Application, Framework, Method, OtherFiles } from './framework.js';
 import { FRAMEWORKS } from './frameworks/index.js';
+import { lookedUp } from './look-ups.js';
 import { Relevance, takesRequest } from './relevance.js';
 import { Router } from './router.js';
 
@@ -30,7 +31,6 @@ const [FUEL, FUEL_PER_NODE] = [2_000_000, 4];
 const MAX_CLIMB = 6;
 const MAX_FIELDS = 100;
 const MAX_STARTERS = 4;
-const RESOLVES = /^(?:get|resolve)$/;
 
 const isLoose = ({ isRoot, isMounted, parts }: Router): boolean =>
   !isRoot && !isMounted && parts.length > 0;
@@ -48,6 +48,7 @@ export class SetUp implements Application, Host {
   private readonly methodNames: Set<string>;
   /** By the name of each call that they take. */
   private readonly takers: MultiMap<string, Framework> = new MultiMap();
+  private readonly readers: Framework[];
   private readonly relevance: Relevance;
   private readonly held: Map<Thing, Router> = new Map();
   /** Functions that did not end within their steps. */
@@ -69,6 +70,7 @@ export class SetUp implements Application, Host {
     this.methodNames = new Set([...this.methods.values()].flatMap((all) => Object.keys(all)));
     for (const framework of this.frameworks)
       for (const name of Object.keys(framework.calls ?? {})) this.takers.add(name, framework);
+    this.readers = this.frameworks.filter((framework) => 'member' in framework);
     this.relevance = new Relevance(r, this.frameworks);
   }
 
@@ -174,6 +176,14 @@ export class SetUp implements Application, Host {
     return undefined;
   }
 
+  member(base: Thing, name: string): Value | undefined {
+    for (const framework of this.readers) {
+      const value = framework.member?.(base, name);
+      if (value) return value;
+    }
+    return undefined;
+  }
+
   overran({ callee }: Call): void {
     this.heavy.add(callee.node);
   }
@@ -189,15 +199,8 @@ export class SetUp implements Application, Host {
         !m.frames.has(value.node);
       if (isDue && !value.fields?.has('prototype')) m.apply(value, [], { isPartial: true });
     }
-    // A container makes the class that it is asked for.
-    const [asked] = values;
-    if (
-      callee.is !== 'function' &&
-      RESOLVES.test(callee.label) &&
-      values.length === 1 &&
-      isClass(asked)
-    )
-      return m.apply(asked, [], { isNew: true, isPartial: true });
+    const looked = callee.is === 'function' ? undefined : lookedUp(m, call);
+    if (looked) return looked;
     if (!callee.library) return this.routerGivenBy(callee) ?? m.make('unknown', callee.label);
     const result = m.libraries.result(call, callee.library, 0);
     const type = this.typeOf(result);

@@ -88,6 +88,7 @@ export class Judge {
     if (entry.framework === 'Elysia')
       request.written.set('set', request.exchange).set('cookie', request.jar);
     request.method = methodOf(entry);
+    request.isProcedure = entry.framework === 'Procedures';
     request.hasSession =
       this.app.m.r.language.hasPythonObjects ||
       /^(?:Express|Koa|Fastify|Polka|Restify|Nest|Hapi)/.test(entry.framework);

@@ -73,9 +73,12 @@ function meaningOfCheck(scene: Scene, check: Thing, site: number): Meaning | und
     /^(?:authenticate|AuthGuard)$/.test(callee.label),
   );
   const names = flatten(strategy?.values[0]).map(textOf);
-  return (
-    meaning ?? (names.length > 0 && names.every((name) => isKeyed(m, name)) ? 'user' : undefined)
-  );
+  if (meaning || names.length === 0) return meaning;
+  if (names.every((name) => isKeyed(m, name))) return 'user';
+  // Any other strategy that stands where callers come and go signs them in.
+  return scene.link.site === scene.entry.handler.site && Words.signIn.test(scene.entry.path.text)
+    ? 'open'
+    : undefined;
 }
 
 /** Whether a check of a library's lets the caller pass. One that is not known does, with a doubt. */

@@ -1,7 +1,9 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { metadataOf } from '../../evaluate/metadata.js';
 import {
+  NEVER,
   NULL,
+  either,
   flatten,
   given,
   isNull,
@@ -16,6 +18,7 @@ import {
   stringOf,
   unknown,
   type Call,
+  type Thing,
   type Value,
 } from '../../evaluate/values.js';
 import { isClass, libraryParent } from '../framework.js';
@@ -48,7 +51,8 @@ export function byDeclaration(scene: Scene, declared: Value, parameter: number):
   const dependency = type && dependencyOf(type);
   const { name = '', call } = type?.library ?? {};
   if (call && name === 'Security') request.write(SCOPES, option(call, 'scopes') ?? m.list([]));
-  if (type && dependency) return depend(scene, dependency, type.node);
+  if (type && dependency)
+    return depend(scene, isNull(dependency) ? classOf(scene, parameter) : dependency, type.node);
   if (name === 'SecurityScopes')
     return m
       .make('object')
@@ -70,13 +74,35 @@ export function byDeclaration(scene: Scene, declared: Value, parameter: number):
     : undefined;
 }
 
+/** A `Depends()` that names nothing makes the parameter's own class. */
+function classOf({ m }: Scene, parameter: number): Value {
+  const types = m.r.uses
+    .of(parameter)
+    .filter((at) => m.program.op(at) === Op.Annotate)
+    .flatMap((at) => optionsOf(m.identities.valueOf(m.program.operand(at, 1), m.frame)));
+  return types.find(isClass) ?? NULL;
+}
+
+/** A generator gives a list, which starts at the keyword before what it returns. */
+function yielded({ m: { program, r } }: Scene, result: Value): Value {
+  const isYield = ({ node }: Thing): boolean =>
+    node !== NONE &&
+    r.uses
+      .of(node)
+      .some((at) => program.op(at) === Op.Return && program.start(at) > program.start(node));
+  if (result === NEVER) return result;
+  return either(
+    optionsOf(result).map((one) => (one.is === 'list' && isYield(one) && one.items?.[0]) || one),
+  );
+}
+
 /** What a dependency of FastAPI's gives. */
 export function depend(scene: Scene, dependency: Value, site: number): Value {
   const { m, request } = scene;
   if (!isThing(dependency)) return unknown('input');
   const isInherited = dependency.is === 'object' && isOpaque(m.member(dependency, '__call__'));
   if (!isInherited && (!isOpaque(dependency) || dependency.wraps))
-    return m.apply(dependency, [], { isPartial: true, site });
+    return yielded(scene, m.apply(dependency, [], { isPartial: true, site }));
   const type = isInherited ? m.member(dependency, 'constructor') : dependency;
   const check = libraryParent(type);
   if (!check || check.label.endsWith('Form')) return unknown('input');

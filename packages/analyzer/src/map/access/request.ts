@@ -64,6 +64,8 @@ export class Request {
   /** Whether its `user` is the guest for a caller who is none. */
   hasGuest: boolean = false;
 
+  /** Whether its `meta` is what a procedure declares. */
+  isProcedure: boolean = false;
   /** Whether the handler's own code is running. */
   isHandled: () => boolean = () => false;
 
@@ -137,7 +139,7 @@ export class Request {
     this.reads.add(name);
     if (name === 'method') return this.method;
     if (name === 'next' || name === 'resolve') return this.next;
-    if (OF_ROUTE.test(name)) {
+    if (OF_ROUTE.test(name) || (name === 'meta' && this.isProcedure)) {
       this.readsRoute = true;
       return this.target?.(name) ?? unknown('route', name);
     }

@@ -30,6 +30,8 @@ export function targetOf(m: Machine, entry: Entry, { base = '' }: Link): Target 
                 .join('/')}`,
         );
       }
+      case 'meta':
+        return options ?? NULL;
       case 'baseUrl':
         return text(base);
       case 'routerPath':

@@ -70,7 +70,12 @@ export class Trial implements Host, Scene {
   ) {
     this.layers = layersOf(value);
     const core = link === entry.handler ? (coreOf(value)?.node ?? NONE) : NONE;
-    this.answers = new Answers(m, core, core !== NONE && Words.doorway.test(entry.path.text));
+    this.answers = new Answers(
+      m,
+      core,
+      core !== NONE &&
+        [Words.doorway, Words.firstSteps].some((words) => words.test(entry.path.text)),
+    );
   }
 
   allowance(call: Call): number {
@@ -234,6 +239,11 @@ export class Trial implements Host, Scene {
     const { frame } = this.m;
     if (!frame || !this.answers.isByLack(frame, guard)) return value;
     return scalar(value.value, this.request.who === 'member' ? 'privilege' : 'credential');
+  }
+
+  unset(frame: Frame): Value {
+    if (!this.answers.hasTested(frame)) return NULL;
+    return scalar(null, this.request.who === 'member' ? 'privilege' : 'credential');
   }
 
   exited(value: Value): void {

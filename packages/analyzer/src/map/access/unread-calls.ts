@@ -58,7 +58,9 @@ export function asRight({ m, request }: Scene, { values, site }: Call): Value | 
   );
   // `user.can('delete', 'Note')` names a right, where `user.can('edit', note)` may ask whose that is.
   const isNamed =
-    /^(?:can|may)$/.test(own) && asked.length > 0 && asked.every((one) => stringOf(one));
+    /^(?:can|may)$/.test(own) &&
+    asked.length > 0 &&
+    asked.every((one) => one.is === 'scalar' && !one.mark);
   return isHigh || (request.who === 'member' && (isNamed || Words.privilege.test(own)))
     ? request.lackingRight()
     : undefined;

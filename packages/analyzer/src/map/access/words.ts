@@ -73,6 +73,8 @@ export const Words = {
   signsIn: /^(?:a?log[iI]n|login_user|auth_login)$/,
   /** A path at which callers come and go. */
   doorway: /(?:log|sign)[_-]?(?:in|on|out|up)|callback|register|\bsso\b|\boauth/i,
+  /** One at which a denial is of the application's state or of a token, unless a test says otherwise. */
+  firstSteps: /\bsetup\b|forgot|reset.?password|password.?reset/i,
 } as const;
 
 const OF_CALLER = /user(?!.?agent)|auth|session|log(?:ged)?.?in|admin|role|permi|access|allowed/i;

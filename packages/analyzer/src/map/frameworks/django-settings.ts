@@ -1,7 +1,15 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import { valueNamed } from '../../evaluate/modules.js';
 import { some } from '../../evaluate/operators.js';
-import { flatten, isThing, lineOf, stringOf, textOf, type Value } from '../../evaluate/values.js';
+import {
+  flatten,
+  isThing,
+  lineOf,
+  scalar,
+  stringOf,
+  textOf,
+  type Value,
+} from '../../evaluate/values.js';
 import { translatePattern } from '../../regex/python-syntax.js';
 import { HOLE } from '../../resolve/constants.js';
 import { isClass, nearest, ownMember, type Application } from '../framework.js';
@@ -22,6 +30,13 @@ export class DjangoSettings {
     return this.defined('ROOT_URLCONF').flatMap(
       (node) => m.modules.named(textOf(m.member(m.exportsOf(node), 'ROOT_URLCONF')), node) ?? [],
     );
+  }
+
+  /** A text or a list that routes may be made of. Both sides of a test of any other setting are read. */
+  forRoutes(name: string, near: number): Value | undefined {
+    const value = this.read(name, near)?.value;
+    const text = stringOf(value);
+    return text !== undefined ? scalar(text, 'setting') : value?.is === 'list' ? value : undefined;
   }
 
   /** The permissions of a REST view that declares none. */

@@ -1,4 +1,4 @@
-import { Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import {
   NULL,
   flatten,
@@ -113,6 +113,18 @@ export function django(app: Application): Framework {
       return holder;
     };
 
+  /** The ways in which a router of the REST framework hands its routes on. */
+  function share(router: Router, holder: Thing): void {
+    const urls = m.list([holder]);
+    const extend = native(({ values }) => (mountAll(router, values[0]), NULL));
+    holder.set('urls', urls).set('registry', m.list([holder]).set('extend', extend));
+    if (m.member(holder, 'get_urls').is !== 'function')
+      holder.set(
+        'get_urls',
+        native(() => urls),
+      );
+  }
+
   function finish(): void {
     const roots = settings.urlModules();
     const { program } = m;
@@ -139,7 +151,7 @@ export function django(app: Application): Framework {
       RestRouter: {
         new(router, call) {
           Object.assign(router, { isVerbatim: true, keepsSlash: true, name: '' });
-          if (isThing(call.self)) call.self.set('urls', m.list([call.self]));
+          if (isThing(call.self)) share(router, call.self);
           views.slashes.set(router, textOf(option(call, 'trailing_slash')) === 'false' ? '' : '/');
           // A nested router starts below one record of its parent.
           if (call.values.length > 1)
@@ -160,6 +172,13 @@ export function django(app: Application): Framework {
     // A view may inherit first from another library's class, which is one of Django's in its turn.
     takesAnywhere: ({ callee, self }) =>
       callee.label === 'as_view' && isClass(self) && app.imports('django'),
+    member({ library }, name) {
+      const node =
+        library?.name === 'settings' && library.package === 'django' ? m.frame?.node : undefined;
+      const isInUrls =
+        node !== undefined && node !== NONE && /urls|rout/.test(m.program.moduleOf(node).path);
+      return isInUrls ? settings.forRoutes(name, node) : undefined;
+    },
     seeds: /^(?:path|re_path|url)$/,
     calls: {
       ...each(

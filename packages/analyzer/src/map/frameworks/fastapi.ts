@@ -163,6 +163,7 @@ export function fastapi(app: Application): Framework {
           router.hooks.push(...stack(call));
           if (call.callee.label === 'NinjaAPI' && isThing(call.self))
             call.self.set('urls', m.list([call.self]));
+          if (isRoot && isThing(call.self)) call.self.set('router', call.self);
           const skips: Link['skips'] = ({ routers }) =>
             routers.slice(routers.indexOf(router) + 1).some((one) => mounted.has(one));
           router.hooks.push(...dependencies(call).map((link) => ({ skips, ...link })));

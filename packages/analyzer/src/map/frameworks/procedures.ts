@@ -1,4 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { copyFields } from '../../evaluate/collections.js';
+import type { Machine } from '../../evaluate/machine.js';
 import {
   NULL,
   flatten,
@@ -42,6 +44,14 @@ function chainOf(builder: Value | undefined, depth: number = 0): Link[] {
   });
 }
 
+/** Each `meta(…)` adds to those before it. */
+function metaOf(m: Machine, builder: Value | undefined): Value {
+  const meta = m.make('object');
+  for (const { name, call } of stepsOf(builder))
+    if (name === 'meta') copyFields(m, meta, call.values[0] ?? NULL);
+  return meta;
+}
+
 /** tRPC and oRPC, safe actions and server functions. */
 export function procedures(app: Application): Framework {
   const { m } = app;
@@ -60,6 +70,7 @@ export function procedures(app: Application): Framework {
       kind: isAction ? 'action' : 'rpc',
       methods: [],
       chain: chainOf(base),
+      options: metaOf(m, base),
       handler,
       handlerType: isAction ? undefined : 'ProcedureHandler',
     });

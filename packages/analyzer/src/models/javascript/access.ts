@@ -54,6 +54,7 @@ const guards = rows(
     // Of nuxt-auth-utils, which Nuxt makes a global.
     'requireUserSession',
     '[@auth0/nextjs-auth0].withApiAuthRequired',
+    '[remix-auth].Authenticator().isAuthenticated?(1.failureRedirect)',
     '[next-auth/middleware]',
     '[next-auth/middleware].withAuth',
   ),
@@ -76,6 +77,7 @@ const callers = rows(
     `${CLERK}.{auth,getAuth,currentUser}`,
     '[better-auth].betterAuth().api.getSession',
     '[basic-auth]',
+    '[remix-auth].Authenticator().isAuthenticated?(!1.failureRedirect)',
   ),
   access('credentials', '[next/headers].{cookies,headers}', '[hono/cookie].getCookie'),
   access('credentials', '[h3].{getCookie,getHeader,getRequestHeader,getHeaders,parseCookies}'),

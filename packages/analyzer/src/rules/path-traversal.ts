@@ -128,6 +128,9 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
       if (via.includes('relative-path')) return rulesOutClimbing(check) ? 0 : state;
       if (check.is === 'equal' && via.length > 0 && via.every((step) => NORMALISERS.includes(step)))
         return 0;
+      // A path whose parent is the folder has only one more segment.
+      if (check.is === 'equal' && via[0] === '.parent' && !(state & Bit.Decoded))
+        return via.slice(1).every((step) => /^normalize$|-path$/.test(step)) ? 0 : state;
       // `path[folder.length] === '/'` is the other half of a check with no separator.
       if ('text' in check && check.text === '/' && /^(?:equal|prefixed)$/.test(check.is)) {
         if (via[0] === 'element' || (via[0] === 'part' && check.is === 'prefixed'))

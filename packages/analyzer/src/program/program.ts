@@ -69,9 +69,9 @@ export class Program {
     this.preferOwnNames();
   }
 
-  // A typed array is many times slower once it has been read at `NONE`, hence the tests for it.
+  // A typed array is many times slower once it has been read outside its range, hence the tests.
   op(node: number): Op {
-    return (node < 0 ? Op.Unknown : (this.ops[node] ?? Op.Unknown)) as Op;
+    return node < 0 || node >= this.size ? Op.Unknown : (this.ops[node] ?? Op.Unknown);
   }
 
   flag(node: number): number {

@@ -12,6 +12,7 @@ import { Constants } from './constants.js';
 import { Edges } from './edges.js';
 import { Entrances } from './entrances.js';
 import { Heap } from './heap.js';
+import { Kin } from './kin.js';
 import { LibraryUses } from './library-uses.js';
 import { Makers } from './makers.js';
 import { OwnRows } from './own-rows.js';
@@ -34,6 +35,7 @@ export class Resolution {
   readonly library: LibraryUses;
   readonly threats: Threats = new Threats(this);
   readonly callers: Callers = new Callers(this);
+  readonly kin: Kin = new Kin(this);
   readonly makers: Makers = new Makers(this);
   readonly subscriptions: Subscriptions = new Subscriptions(this);
   readonly ownRows: OwnRows = new OwnRows(this);

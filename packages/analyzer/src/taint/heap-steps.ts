@@ -1,4 +1,4 @@
-import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Effect } from '../models/schema.js';
 import { Step, isDigit } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
@@ -222,26 +222,11 @@ export class HeapSteps {
 
   /** What a base class writes for one heir is not on the instances of another. */
   private onAnyInstance(fn: number, instance: number, next: Fact, walk: Walk): void {
-    const { program, calls, pointsTo, heap, makers } = this.r;
-    const classes = pointsTo.tokens(instance).filter((token) => program.op(token) === Op.This);
+    const { program, calls, pointsTo, makers, kin } = this.r;
     const isBase = pointsTo.tokens(program.operand(fn, 0)).length > 1;
-    const isKnown = isBase && classes.length > 0 && !pointsTo.isSaturated(instance);
-    if (!isKnown || !program.isInside(next.node, fn) || makers.isOpen(fn)) return walk.go(next);
-    const isKin = (token: number): boolean =>
-      classes.includes(token) ||
-      heap.ancestry(token).some((base) => classes.includes(base)) ||
-      classes.some((own) => heap.ancestry(own).includes(token));
-    const callers = calls.callers.get(fn);
-    const fitting = callers.filter((call) => {
-      const receiver = program.origin(program.operand(call.site, 1));
-      // In `super(…)`, the receiver is of the class that says so.
-      const tokens =
-        program.op(receiver) === Op.This && program.flag(program.owner(receiver)) & Flag.Constructor
-          ? [receiver]
-          : pointsTo.tokens(receiver);
-      return calls.constructs(call) || tokens.length === 0 || tokens.some(isKin);
-    });
-    if (fitting.length === callers.length) walk.go(next);
+    if (!isBase || !program.isInside(next.node, fn) || makers.isOpen(fn)) return walk.go(next);
+    const fitting = kin.callsOn(instance, fn);
+    if (!fitting || fitting.length === calls.callers.get(fn).length) walk.go(next);
     else walk.enter([next], fitting);
   }
 

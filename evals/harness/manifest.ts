@@ -1,6 +1,7 @@
 import { readJsonFile, validateInput } from '@bug-hunter/contracts';
 import { invalidInput } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
+import { CWES_BY_CLASS } from './classes.js';
 import { PLANTED } from './plants.js';
 
 // Names and commits become paths and Git arguments.
@@ -17,6 +18,21 @@ const fixSchema = z
     vulnerableCommit: commit,
     fixedCommit: commit,
     locations: z.array(z.object({ file: z.string().min(1), line: z.int().min(1) })).min(1),
+  })
+  .transform(({ vulnerableCommit, ...rest }) => ({ ...rest, commit: vulnerableCommit }));
+
+const line = z.int().min(1);
+
+const patchedSchema = z
+  .object({
+    id,
+    repo,
+    class: z.enum(Object.keys(CWES_BY_CLASS)),
+    language: z.string().min(1),
+    vulnerableCommit: commit,
+    locations: z
+      .array(z.object({ file: z.string().min(1), line, endLine: line.optional() }))
+      .min(1),
   })
   .transform(({ vulnerableCommit, ...rest }) => ({ ...rest, commit: vulnerableCommit }));
 
@@ -83,6 +99,7 @@ export type Edit = z.output<typeof editSchema>;
 export type PlantedCase = z.output<typeof plantedSchema>;
 export type LabelledCase = z.output<typeof labelledSchema>;
 export type FixCase = z.output<typeof fixSchema> & { heldAside: boolean };
+export type PatchedCase = z.output<typeof patchedSchema>;
 export type MaintainedCase = z.output<typeof maintainedSchema>;
 
 /** What the runner needs of a case of any kind. */
@@ -97,6 +114,7 @@ export interface Case {
 /** Another kind of manifest is a member here, and a `Study` in `studies.ts`. */
 export type Manifest =
   | { kind: 'fixes'; cases: FixCase[] }
+  | { kind: 'patched'; cases: PatchedCase[] }
   | { kind: 'maintained'; cases: MaintainedCase[] }
   | { kind: 'planted'; cases: PlantedCase[] }
   | { kind: 'routed'; cases: RoutedCase[] }
@@ -108,7 +126,9 @@ export function readManifest(file: string): Manifest {
   const rows = readJsonFile(file, z.array(z.looseObject({})).min(1), source);
   const first = rows[0] ?? {};
   let manifest: Manifest;
-  if ('locations' in first) {
+  if ('locations' in first && 'kind' in first) {
+    manifest = { kind: 'patched', cases: validateInput(rows, z.array(patchedSchema), source) };
+  } else if ('locations' in first) {
     const cases = validateInput(rows, z.array(fixSchema), source);
     manifest = {
       kind: 'fixes',

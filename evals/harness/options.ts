@@ -61,9 +61,10 @@ export function parseOptions(args: readonly string[]): Options {
         .default('all'),
     )
     .option('--reveal', 'show more than the totals of held-aside cases')
-    .option('--list', 'show each hit, false finding and miss in labelled applications')
+    .option('--list', 'show each hit, false finding and miss in applications')
     .option('--case <ids>', 'only these cases or repositories, with commas between', list)
     .option('--exclude-class <names>', 'leave these classes out', list)
+    .option('--exclude-language <names>', 'leave these languages out', list)
     .option('--verdicts <folder>', 'verdicts on findings in maintained code', path, verdicts)
     .option(
       '--peer <command>',

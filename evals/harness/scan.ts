@@ -2,6 +2,8 @@ import type { ImportedScan } from '@bug-hunter/benchmark';
 import { entryPointSchema } from '@bug-hunter/contracts';
 import { z } from 'zod';
 
+const placesSchema = z.array(z.object({ file: z.string(), line: z.int() }));
+
 export const scanSchema = z.object({
   tool: z.object({ name: z.string(), version: z.string().optional() }),
   complete: z.boolean(),
@@ -18,7 +20,9 @@ export const scanSchema = z.object({
       cwes: z.array(z.string()).optional(),
       confidenceScore: z.number().optional(),
       /** The places of its trace. A peer's findings have none. */
-      steps: z.array(z.object({ file: z.string(), line: z.int() })).optional(),
+      steps: placesSchema.optional(),
+      /** The further sinks of its cause. */
+      otherPlaces: placesSchema.optional(),
     }),
   ),
   /** A peer has none. */

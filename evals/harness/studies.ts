@@ -8,9 +8,11 @@ import type {
   LabelledCase,
   MaintainedCase,
   Manifest,
+  PatchedCase,
   PlantedCase,
   RoutedCase,
 } from './manifest.js';
+import { reportPatched } from './patched-report.js';
 import { reportPlants } from './plants-report.js';
 import type { Scanned } from './results.js';
 import { reportReversals } from './reversed-fixes.js';
@@ -37,6 +39,7 @@ export interface StudyOptions {
   peer?: string;
   case?: string[];
   excludeClass?: string[];
+  excludeLanguage?: string[];
   verdicts: string;
 }
 
@@ -53,6 +56,12 @@ function named<C extends Case>(cases: C[], ids: string[] | undefined): C[] {
   return cases.filter((item) => !ids || namesOf(item).some((name) => ids.includes(name)));
 }
 
+function requireSome<C>(cases: C[]): C[] {
+  if (cases.length > 0) return cases;
+  const hint = 'Loosen --split, --case or --exclude-class.';
+  throw invalidInput({ name: 'The selection', hint }, 'leaves no case');
+}
+
 function fixesStudy(all: FixCase[], options: StudyOptions): Study<FixCase> {
   const { split, reveal = false, excludeClass } = options;
   requireKnown(
@@ -63,10 +72,7 @@ function fixesStudy(all: FixCase[], options: StudyOptions): Study<FixCase> {
   const cases = named(all, options.case)
     .filter((item) => !excludeClass?.includes(item.class))
     .filter(({ heldAside }) => split === 'all' || heldAside === (split === 'held-aside'));
-  if (cases.length === 0) {
-    const hint = 'Loosen --split, --case or --exclude-class.';
-    throw invalidInput({ name: 'The selection', hint }, 'leaves no case');
-  }
+  requireSome(cases);
   // The totals of a hand-picked case are its result.
   if (options.case && !reveal && cases.some(({ heldAside }) => heldAside)) {
     const hint = 'Add --split tune, or --reveal once tuning is over.';
@@ -86,6 +92,26 @@ function refuseSplits(kind: string, { split, excludeClass }: StudyOptions): void
   if (split === 'all' && !excludeClass) return;
   const source = { name: `A manifest of ${kind}`, hint: 'Choose with --case.' };
   throw invalidInput(source, 'has no --split and no --exclude-class');
+}
+
+function patchedStudy(all: PatchedCase[], options: StudyOptions): Study<PatchedCase> {
+  const { split, excludeClass, excludeLanguage, list = false } = options;
+  if (split !== 'all')
+    throw invalidInput({ name: 'A manifest of fixes in applications' }, 'has no --split');
+  requireKnown(
+    '--exclude-class',
+    excludeClass,
+    all.map((item) => item.class),
+  );
+  requireKnown(
+    '--exclude-language',
+    excludeLanguage,
+    all.map((item) => item.language),
+  );
+  const cases = named(all, options.case).filter(
+    (item) => !excludeClass?.includes(item.class) && !excludeLanguage?.includes(item.language),
+  );
+  return { cases: requireSome(cases), report: (scanned) => reportPatched(scanned, list) };
 }
 
 function labelledStudy(all: LabelledCase[], options: StudyOptions): Study<LabelledCase> {
@@ -118,7 +144,9 @@ function routedStudy(all: RoutedCase[], options: StudyOptions): Study<RoutedCase
 }
 
 export function studyOf(manifest: Manifest, options: StudyOptions): Study {
-  if (options.list && manifest.kind !== 'labelled') {
+  if (options.excludeLanguage && manifest.kind !== 'patched')
+    throw invalidInput({ name: '--exclude-language' }, 'needs a manifest of fixes in applications');
+  if (options.list && manifest.kind !== 'labelled' && manifest.kind !== 'patched') {
     const hint = 'The other reports list their cases without it.';
     throw invalidInput({ name: '--list', hint }, 'needs a manifest of labelled applications');
   }
@@ -130,6 +158,8 @@ export function studyOf(manifest: Manifest, options: StudyOptions): Study {
       return labelledStudy(manifest.cases, options);
     case 'fixes':
       return fixesStudy(manifest.cases, options);
+    case 'patched':
+      return patchedStudy(manifest.cases, options);
     case 'planted':
       return plantedStudy(manifest.cases, options);
     case 'routed':

@@ -1,7 +1,5 @@
 import { NONE, Op, type ModuleIr } from '@bug-hunter/code-index/internal';
 
-const OP_NAMES = new Map<number, string>(Object.entries(Op).map(([name, op]) => [op, name]));
-
 function brokenAt(ir: ModuleIr, node: number, length: number): string | undefined {
   const at = (column: Int32Array, index = node): number => column[index] ?? NaN;
   const isIndex = (value: number, size: number): boolean => value >= NONE && value < size;
@@ -27,7 +25,7 @@ export function brokenInvariant(ir: ModuleIr, text: string): string | undefined 
   if (ir.faults.some(({ node }) => ir.op[node] === undefined)) return 'a fault is at no node';
   for (const [node, op] of ir.op.entries()) {
     const broken = brokenAt(ir, node, text.length);
-    if (broken) return `${ir.language} ${OP_NAMES.get(op)}: ${broken}`;
+    if (broken) return `${ir.language} ${Op[op]}: ${broken}`;
   }
   return undefined;
 }

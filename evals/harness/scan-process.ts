@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { importScan } from '@bug-hunter/benchmark';
+import type { Location } from '@bug-hunter/contracts';
 import { scan } from '@bug-hunter/engine';
 import { scanOf, scanSchema, type Scan } from './scan.js';
 
@@ -20,9 +21,14 @@ async function answer({ folder, scratch }: ScanRequest): Promise<ScanReply> {
     });
     const findings = report.findings.filter(({ status }) => status !== 'dismissed');
     const content = JSON.stringify({ ...report, findings });
-    const own = findings.map(({ fingerprint, trace }) => ({
-      fingerprint,
-      steps: trace?.map(({ location }) => ({ file: location.file, line: location.startLine })),
+    const placeOf = ({ location }: { location: Location }): { file: string; line: number } => ({
+      file: location.file,
+      line: location.startLine,
+    });
+    const own = findings.map(({ fingerprint, trace, otherPlaces, basis, reach, severity }) => ({
+      ...{ fingerprint, basis, reach, severity },
+      steps: trace?.map(placeOf),
+      otherPlaces: otherPlaces?.map(placeOf),
     }));
     const entryPoints = scanSchema.shape.entryPoints.parse(report.entryPoints);
     return { scan: { ...scanOf(importScan({ file: 'report', content }), own), entryPoints } };

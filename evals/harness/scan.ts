@@ -19,6 +19,9 @@ export const scanSchema = z.object({
       category: z.string().optional(),
       cwes: z.array(z.string()).optional(),
       confidenceScore: z.number().optional(),
+      basis: z.string().optional(),
+      reach: z.string().optional(),
+      severity: z.string().optional(),
       /** The places of its trace. A peer's findings have none. */
       steps: placesSchema.optional(),
       /** The further sinks of its cause. */
@@ -43,17 +46,24 @@ export interface Scanner {
 }
 
 /** A finding without a fingerprint is known by its place, which a pinned commit keeps still. */
-export function scanOf(
-  imported: ImportedScan,
-  own: readonly Pick<Finding, 'fingerprint' | 'steps'>[] = [],
-): Scan {
+export function scanOf(imported: ImportedScan, own: readonly Partial<Finding>[] = []): Scan {
   const { tool, complete, unanalysedFiles } = imported;
   const findings = imported.findings.map((finding, index): Finding => {
     const { ruleId = 'unnamed', file, claim = '', category, confidenceScore } = finding;
     const line = Number.parseInt(String(finding.lines)) || 0;
-    const { fingerprint = `${ruleId}:${file}:${line}`, steps } = own[index] ?? {};
+    const fingerprint = `${ruleId}:${file}:${line}`;
     const cwes = [finding.cwe ?? [], finding.cwes ?? []].flat();
-    return { fingerprint, ruleId, file, line, claim, category, cwes, confidenceScore, steps };
+    return {
+      fingerprint,
+      ruleId,
+      file,
+      line,
+      claim,
+      category,
+      cwes,
+      confidenceScore,
+      ...own[index],
+    };
   });
   return { tool, complete, unanalysedFiles, findings };
 }

@@ -9,6 +9,7 @@ import { retellings } from './evidence/every-source.js';
 import { tellFlow, type FlowStory } from './evidence/flow-story.js';
 import type { Lead } from './evidence/lead.js';
 import type { Locator } from './evidence/locator.js';
+import { mostExposed, severityAt } from './evidence/reach-of-flow.js';
 import { TIERS } from './evidence/tiers.js';
 import type { Patterns } from './regex/patterns.js';
 import type { OtherFiles } from './map/framework.js';
@@ -152,8 +153,10 @@ export class Hunt {
   ): Lead {
     const sink = this.locator.step('sink', node, words.note);
     const tell = (one: Flow): FlowStory => tellFlow(this.r, this.locator, one, sink, words.payload);
-    const story = tell(flow);
-    const told = { story, siblings: (): FlowStory[] | undefined => flow.siblings?.()?.map(tell) };
+    const siblings = (): FlowStory[] | undefined => flow.siblings?.()?.map(tell);
+    const first = tell(flow);
+    const story = this.running?.throughVictim ? first : mostExposed(first, siblings);
+    const told = { story, siblings };
     const checked = ['no guard or sanitizer on this path stops the trigger'];
     return { ...story, node, claim: `${story.subject} ${words.reaches}.`, checked, told };
   }
@@ -193,11 +196,12 @@ export class Hunt {
     }
     if (this.claims.has(id)) return;
     const claimOf = (
-      told: Pick<Lead, 'claim' | 'trace' | 'trigger' | 'tier' | 'entrances'>,
+      told: Pick<Lead, 'claim' | 'trace' | 'trigger' | 'tier' | 'entrances' | 'reach'>,
     ): Claim => {
       const entrances = told.entrances ?? entrancesOf(this.r, [lead.node]);
       if (entrances.length <= MAX_ENTRY_POINTS)
         for (const entrance of entrances) this.proven.add(entrance, lead.node);
+      const reach = rule.throughVictim ? undefined : told.reach;
       const story = told.trace.map((step) => `${reference(step)}: ${step.note}`).join('\n');
       return {
         ...common,
@@ -205,7 +209,7 @@ export class Hunt {
         crossReferences: [...new Set([...told.trace, ...further].map(reference))],
         trace: told.trace,
         bugId: id,
-        severity,
+        severity: severityAt(reach, severity),
         category: rule.category,
         stride: rule.stride,
         cwe: rule.cwe,
@@ -216,6 +220,9 @@ export class Hunt {
         ...(entrances.length > 0 && {
           entryPoints: entrances.slice(0, MAX_ENTRY_POINTS).map(refOf),
         }),
+        ...(reach && { reach }),
+        basis: told.tier,
+        ...(lead.cause && { cause: `${rule.id}:${lead.cause}` }),
         confidenceScore: TIERS[told.tier],
         checked: lead.checked && [...lead.checked],
         suggestedFix: rule.alsoFor?.[this.options.language]?.help ?? rule.help,

@@ -12,6 +12,8 @@ export interface RuleDescription extends RuleInfo {
   stride?: Stride;
   /** It runs only when the configuration switches it on. */
   offByDefault?: boolean;
+  /** The attacker lets a victim's browser send the request, and needs none of the victim's rights. */
+  throughVictim?: boolean;
   /** What it misses, or reports wrongly. */
   limits: string;
   /** The language of `help` and `example`; `javascript` by default. */

@@ -69,6 +69,20 @@ const findingSourceSchema = z.object({
 });
 export type FindingSource = z.infer<typeof findingSourceSchema>;
 
+/** What a finding of the analyzer rests on. */
+export const basisSchema = z.enum([
+  'shown',
+  'traced',
+  'inferred',
+  'stored',
+  'parameter',
+  'structural',
+]);
+export type Basis = z.infer<typeof basisSchema>;
+
+/** Who can start a flow, the most exposed first. `unknown` may be public. */
+export const REACHES = ['public', 'unknown', 'user', 'role', 'local'] as const;
+
 const claimFields = z.object({
   bugId: text,
   severity: severitySchema,
@@ -96,6 +110,11 @@ const claimFields = z.object({
   sources: z.array(findingSourceSchema).optional(),
   /** The entry points through which its input comes, the least guarded first. */
   entryPoints: z.array(entryPointRefSchema).optional(),
+  /** Who can start it, for input that comes through an entry point. */
+  reach: z.enum(REACHES).optional(),
+  basis: basisSchema.optional(),
+  /** The same on all the claims that one missing check explains. */
+  cause: text.optional(),
   /** What was tried against the claim, one phrase each. */
   checked: z.array(text).optional(),
   suggestedFix: text.optional(),
@@ -128,21 +147,26 @@ const findingVerificationSchema = z.object({
 });
 export type FindingVerification = z.infer<typeof findingVerificationSchema>;
 
+const findingFields = claimFields.extend({
+  location: locationSchema,
+  /** Versioned, and free of prose and line numbers. */
+  fingerprint: text,
+  /** The part of the fingerprint that survives a move: a digest of the rule and the code. */
+  anchor: text.optional(),
+  /** Who reported it: `analyzer`, or a worker. */
+  hunters: z.array(text).min(1),
+  status: z.enum(['confirmed', 'needs-review', 'dismissed']),
+  statusReason: text.optional(),
+  verification: findingVerificationSchema.optional(),
+  /** How it stands to the report's `comparison`. Absent with none, and when it is dismissed. */
+  baselineState: z.enum(['new', 'unchanged']).optional(),
+});
+
 /** A claim whose evidence was checked against the hashed bytes. */
-export const findingSchema = claimFields
+export const findingSchema = findingFields
   .extend({
-    location: locationSchema,
-    /** Versioned, and free of prose and line numbers. */
-    fingerprint: text,
-    /** The part of the fingerprint that survives a move: a digest of the rule and the code. */
-    anchor: text.optional(),
-    /** Who reported it: `analyzer`, or a worker. */
-    hunters: z.array(text).min(1),
-    status: z.enum(['confirmed', 'needs-review', 'dismissed']),
-    statusReason: text.optional(),
-    verification: findingVerificationSchema.optional(),
-    /** How it stands to the report's `comparison`. Absent with none, and when it is dismissed. */
-    baselineState: z.enum(['new', 'unchanged']).optional(),
+    /** In a report: the findings at the other sinks of its `cause`. */
+    otherPlaces: z.array(findingFields).optional(),
   })
   .superRefine(requireSecurityFields);
 export type Finding = z.infer<typeof findingSchema>;

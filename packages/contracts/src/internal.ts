@@ -25,3 +25,6 @@ export { ENTRY_KINDS } from './entry-point.js';
 export { BY_EXPOSURE, MOST_ENTRY_POINTS, compareEntryPoints } from './entry-point-order.js';
 export { tabulateEntryPoints } from './entry-point-table.js';
 export { entryPointFilterSchema, passesFilter } from './entry-point-filter.js';
+export { everyPlace, foldCauses } from './causes.js';
+export { byUrgency, needsTrust } from './finding-order.js';
+export { REACHES, basisSchema, type Basis } from './finding.js';

@@ -3,8 +3,8 @@ import { delimiter, isAbsolute, join, relative, resolve } from 'node:path';
 import { compareFindings, findSuppressions } from '@bug-hunter/changes';
 import { createResolver } from '@bug-hunter/code-index';
 import { BugHunterError } from '@bug-hunter/contracts';
-import type { FixWriter, Mask } from '@bug-hunter/contracts';
-import { maskFields } from '@bug-hunter/contracts/internal';
+import type { FixWriter, Mask, Report } from '@bug-hunter/contracts';
+import { everyPlace, maskFields } from '@bug-hunter/contracts/internal';
 import { runFixes, type FixRun, type FixRunOptions } from '@bug-hunter/fixer';
 import { languageOf } from '@bug-hunter/sources';
 import { contains, type Environment } from '@bug-hunter/subprocess';
@@ -86,7 +86,8 @@ async function scanAndFix(options: FixOptions): Promise<FixResult> {
     // A fix is not resumed, so the ids of its scans are of no use to the caller.
     onProgress: (event) => event.type === 'stage' && onProgress?.(event),
   };
-  const { report, mask } = await scanWithMask(scanning);
+  const { mask, ...scanned } = await scanWithMask(scanning);
+  const report = bySink(scanned.report);
   const writer = command ?? model?.writer;
   onProgress?.({ type: 'stage', stage: 'fix' });
   const run = await runFixes({
@@ -100,7 +101,7 @@ async function scanAndFix(options: FixOptions): Promise<FixResult> {
       const cache = given && { project: root, ...given, dir: given.dir && resolve(cwd, given.dir) };
       const rescan = await scan({ ...scanning, ...place, ...folders, cache });
       onProgress?.({ type: 'stage', stage: 'fix' });
-      return rescan.report;
+      return bySink(rescan.report);
     },
     compare(earlier, later, textOf) {
       const { added, earlierOf } = compareFindings(standing(earlier), standing(later), { textOf });
@@ -168,4 +169,8 @@ function seenFromCopy(env: Environment, root: string, copy: string): Environment
 
 function badOptions(message: string): BugHunterError {
   return new BugHunterError('invalid-option', message, { hint: 'Change the options.' });
+}
+
+function bySink(report: Report): Report {
+  return { ...report, findings: everyPlace(report.findings) };
 }

@@ -19,11 +19,13 @@ export async function saveBaseline(options: BaselineOptions): Promise<BaselineRe
   if (!report.complete) return { report, root };
   const unseen = new Set(report.comparison?.notRescanned.map(({ fingerprint }) => fingerprint));
   const earlier = unseen.size > 0 ? readBaseline(await openSnapshot(options)) : undefined;
+  const kept = (earlier ?? []).filter(({ fingerprint }) => unseen.has(fingerprint));
   const findings = [
     ...standing(report.findings).map((finding) => ({ ...remember(finding), seenBy: VERSION })),
-    ...(earlier ?? []).filter(({ fingerprint }) => unseen.has(fingerprint)),
+    ...kept,
   ];
   const file = join(root, BASELINE_FILE);
   writeFileSafely(root, file, formatBaseline(findings));
-  return { report, root, saved: { file, findings: findings.length } };
+  const causes = report.findings.filter(({ status }) => status !== 'dismissed');
+  return { report, root, saved: { file, findings: causes.length + kept.length } };
 }

@@ -12,6 +12,7 @@ import { choosePolicy } from './stages/choose-policy.js';
 import { commitAnalysis, dispatchChunks } from './stages/commit-analysis.js';
 import { withComparison } from './stages/compare-findings.js';
 import { expandScope } from './stages/delta-scope.js';
+import { foldReport } from './stages/fold-report.js';
 import { indexSources } from './stages/index-sources.js';
 import { checkDiffOptions } from './stages/open-base.js';
 import { openRepository } from './stages/open-repository.js';
@@ -92,9 +93,11 @@ export async function scanWithMask(options: ScanOptions): Promise<ScanResult & {
     const verified = withVerification(soFar(), verification);
     const compared = withComparison(verified, repository, sources, reference, options);
     const whole = withBlindGaps(secrets.inReport(compared), analysis, mask);
-    const report = attachExcerpts(whole, secrets);
-    const fixes = await authorizeFixes(report, repository, policy, options);
-    saveResults(repository, report, fixes, plan.delta ? 'delta' : 'full');
+    const bySink = attachExcerpts(whole, secrets);
+    const report = foldReport(bySink);
+    const fixes = await authorizeFixes(bySink, repository, policy, options);
+    saveResults(repository, bySink, fixes, plan.delta ? 'delta' : 'full');
+    artifacts.write('report.json', report);
     // After a failed check the run stays open, so that a resume repeats only the checks.
     if (verification?.ok !== false) run.finish();
     const verdict = judge(report, options.failOn ?? config.thresholds.failOn ?? 'low');

@@ -1,6 +1,7 @@
 import type { Finding } from '@bug-hunter/contracts';
+import { everyPlace } from '@bug-hunter/contracts/internal';
 
-/** The findings that were not dismissed. */
+/** The findings that were not dismissed, one for each sink. */
 export function standing(findings: readonly Finding[]): Finding[] {
-  return findings.filter(({ status }) => status !== 'dismissed');
+  return everyPlace(findings).filter(({ status }) => status !== 'dismissed');
 }

@@ -1,5 +1,5 @@
 import { BugHunterError, SEVERITIES } from '@bug-hunter/contracts';
-import { compareText, groupBy } from '@bug-hunter/contracts/internal';
+import { compareText, everyPlace, groupBy } from '@bug-hunter/contracts/internal';
 import type { Finding, Report } from '@bug-hunter/contracts';
 import { classify } from './classify.js';
 import type { Classification } from './classify.js';
@@ -54,7 +54,7 @@ export function planFixes(report: PlannableReport, options: FixPlanOptions = {})
     throw blocked('verification failed', verification?.failures ?? [], hint);
   }
 
-  const live = report.findings.filter(({ status }) => status !== 'dismissed');
+  const live = everyPlace(report.findings).filter(({ status }) => status !== 'dismissed');
   const byId = groupBy(live, ({ bugId }) => bugId);
   const byPlace = groupBy(live, placeOf);
   const entries = live

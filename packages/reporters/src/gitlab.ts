@@ -5,6 +5,7 @@ import { entryPointsLine } from './entry-point-words.js';
 import { blindGapsOf } from './gaps.js';
 import { inputCounts } from './summary.js';
 import { harmlessJson, harmlessText } from './harmless-text.js';
+import { otherPlacesLine } from './other-places.js';
 import { clip } from './sarif-parts.js';
 import { SHORTFALL_TITLES, shortfallsOf, type FileEntry } from './shortfalls.js';
 import { ruleIdOf, standingFindings } from './standing.js';
@@ -43,7 +44,7 @@ function findingIssue(finding: Finding): Issue {
   const { location, claim, runtimeTrigger, status, severity, fingerprint } = finding;
   const reason = [
     (status === 'needs-review' ? 'Needs review: ' : '') + claim,
-    ...entryPointsLine(finding).map((line) => `${line}.`),
+    ...[...otherPlacesLine(finding), ...entryPointsLine(finding)].map((line) => `${line}.`),
     `Trigger: ${runtimeTrigger}`,
   ].join(' ');
   const entry = { file: location.file, line: location.startLine, reason };

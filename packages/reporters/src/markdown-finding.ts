@@ -3,8 +3,9 @@ import { entryPointsLabel, namedEntryPoints } from './entry-point-words.js';
 import { excerptOf } from './excerpt.js';
 import { languageOf } from './language.js';
 import { markdownBlock, markdownCode, markdownText } from './markdown-text.js';
+import { namedPlaces } from './other-places.js';
 import { clip } from './sarif-parts.js';
-import { ruleIdOf, verificationText } from './standing.js';
+import { ruleIdOf, trustText, verificationText } from './standing.js';
 import { foldedTrace } from './trace-outline.js';
 
 const CODE_WIDTH: number = 110;
@@ -36,6 +37,7 @@ export function markdownFinding(finding: Finding): string {
     markdownCode(rule),
     cwe && cwe !== rule && markdownText(cwe),
     `confidence ${(finding.confidenceScore / 100).toFixed(2)}`,
+    trustText(finding),
     finding.status === 'needs-review' && '**needs review**',
     `id ${markdownCode(finding.bugId)}`,
   ];
@@ -47,6 +49,7 @@ export function markdownFinding(finding: Finding): string {
           markdownBlock(clip(finding.evidence, MAX_PROSE), languageOf(finding.file)),
         ];
   const fields = Object.entries({
+    'Also at': namedPlaces(finding).join(', '),
     [entryPointsLabel(finding)]: namedEntryPoints(finding).join(', '),
     Trigger: finding.runtimeTrigger,
     Checked: finding.checked?.join(' · '),

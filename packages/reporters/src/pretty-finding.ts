@@ -1,8 +1,9 @@
 import type { Finding, Hypothesis, Severity } from '@bug-hunter/contracts';
 import { namedEntryPoints } from './entry-point-words.js';
 import { harmlessText } from './harmless-text.js';
+import { namedPlaces } from './other-places.js';
 import { traceLines } from './pretty-trace.js';
-import { verificationText } from './standing.js';
+import { trustText, verificationText } from './standing.js';
 import { columnsOf, paragraphs, type Terminal, type Tone } from './terminal.js';
 
 const SEVERITY_TONES: Readonly<Record<Severity, Tone>> = {
@@ -46,6 +47,7 @@ export function findingLines(finding: Finding, terminal: Terminal): string[] {
       finding.ruleId ?? finding.category,
       finding.cwe,
       `confidence ${(finding.confidenceScore / 100).toFixed(2)}`,
+      trustText(finding),
       finding.status === 'needs-review' ? 'needs review' : undefined,
     ],
     id: finding.bugId,
@@ -63,6 +65,7 @@ export function findingLines(finding: Finding, terminal: Terminal): string[] {
     headingLines(heading, terminal),
     evidence,
     [
+      ...terminal.field('also at', namedPlaces(finding).map(harmlessText).join('\n')),
       ...terminal.field('entry', namedEntryPoints(finding).join('\n')),
       ...terminal.field('trigger', finding.runtimeTrigger),
       ...terminal.field('checked', finding.checked?.join(' · ')),

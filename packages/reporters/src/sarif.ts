@@ -4,11 +4,12 @@ import type * as Sarif from 'sarif';
 import { blindSpots } from './change-lists.js';
 import { entryPointsLine } from './entry-point-words.js';
 import { harmlessJson } from './harmless-text.js';
+import { otherPlacesLine, otherPlacesOf } from './other-places.js';
 import { INCOMPLETE_RULE, incompleteResult } from './sarif-incomplete.js';
 import { LEVELS, fileLocation, messageOf, rangeLocation } from './sarif-parts.js';
 import { SECURITY_SEVERITY, sarifRules } from './sarif-rules.js';
 import { SHORTFALL_TITLES, shortfallsOf, type FileEntry } from './shortfalls.js';
-import { ruleIdOf, standingFindings } from './standing.js';
+import { ruleIdOf, standingFindings, trustText } from './standing.js';
 import { blindGapsOf } from './gaps.js';
 import { LOST_INPUT, extentOf, rowLines } from './lost-input.js';
 import { counted, summaryLine } from './summary.js';
@@ -21,6 +22,7 @@ const MAX_GZIP_BYTES: number = 10_000_000;
 const MAX_RESULTS: number = 25_000;
 const MAX_RULES: number = 25_000;
 const MAX_FLOW_STEPS: number = 1000;
+const MAX_RELATED: number = 100;
 const MAX_NOTIFICATIONS: number = 1000;
 /** Keeps the text far below the longest string that V8 can hold. */
 const MAX_TOTAL_STEPS: number = 200_000;
@@ -38,15 +40,27 @@ function codeFlowOf(trace: readonly TraceStep[]): Sarif.CodeFlow {
   return { message, threadFlows: [{ locations }] };
 }
 
+function relatedLocationsOf(finding: Finding): Sarif.Location[] | undefined {
+  const places = otherPlacesOf(finding).slice(0, MAX_RELATED);
+  if (places.length === 0) return undefined;
+  return places.map(({ file, line, location }, at) => ({
+    id: at + 1,
+    ...(location ? rangeLocation(location) : fileLocation(file, { startLine: Math.max(1, line) })),
+  }));
+}
+
 function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
   const { trace = [], suggestedFix, symbol, bugId, severity, status, confidenceScore } = finding;
+  const trust = trustText(finding);
   return {
     ruleId: ruleIdOf(finding),
     level: LEVELS[severity],
     // SARIF's `fixes` needs exact edits, so a fix in prose belongs to the message.
     message: messageOf(
       (status === 'needs-review' ? 'Needs review: ' : '') + finding.claim,
+      ...otherPlacesLine(finding),
       ...entryPointsLine(finding),
+      ...(trust ? [`Lowered: ${trust}.`] : []),
       `Trigger: ${finding.runtimeTrigger}`,
       ...(suggestedFix ? [`Fix: ${suggestedFix}`] : []),
     ),
@@ -56,6 +70,7 @@ function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
         logicalLocations: symbol ? [{ fullyQualifiedName: symbol }] : undefined,
       },
     ],
+    relatedLocations: relatedLocationsOf(finding),
     // The only key that GitHub reads.
     partialFingerprints: { primaryLocationLineHash: finding.fingerprint },
     baselineState: finding.baselineState,
@@ -63,6 +78,7 @@ function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
     properties: {
       ...{ bugId, severity, status, confidenceScore },
       entryPoints: finding.entryPoints,
+      reach: finding.reach,
       // GitHub ranks the alert by this, and else by its rule's.
       'security-severity':
         finding.category === 'security' ? SECURITY_SEVERITY[severity] : undefined,

@@ -1,11 +1,9 @@
-import { SEVERITIES, type Finding, type Report } from '@bug-hunter/contracts';
-import { isNewFinding } from '@bug-hunter/contracts/internal';
+import type { Finding, Report } from '@bug-hunter/contracts';
+import { byUrgency, isNewFinding } from '@bug-hunter/contracts/internal';
 
-/** The findings that were not dismissed, most severe first. */
+/** The findings that were not dismissed, the most urgent first. */
 export function standingFindings(report: Report): Finding[] {
-  return report.findings
-    .filter((finding) => finding.status !== 'dismissed')
-    .sort((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
+  return report.findings.filter((finding) => finding.status !== 'dismissed').sort(byUrgency);
 }
 
 /** What people are shown: a finding that was there before is only counted. */
@@ -22,4 +20,9 @@ export function verificationText({ verification }: Finding): string | undefined 
   if (verification === undefined) return undefined;
   const { status, reason, checkIds } = verification;
   return `${status}${checkIds.length > 0 ? ` (${checkIds.join(', ')})` : ''}: ${reason}`;
+}
+
+/** Says why a finding is lowered, and listed after the rest. */
+export function trustText({ reach }: Finding): string | undefined {
+  return reach === 'role' ? 'needs a role' : reach === 'local' ? 'local user only' : undefined;
 }

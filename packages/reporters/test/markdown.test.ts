@@ -100,7 +100,7 @@ it('gives the summary, then each finding with its trace', () => {
     '**sink** `src/archive.ts:31`: the shell reads this as syntax',
     '```typescript\nexec(`tar czf ${job.name}.tgz data`);\n```',
     expect.stringMatching(
-      /^- \*\*Trigger:\*\* GET \/export\?name=a;id;\n.*\n- \*\*Fix:\*\* call execFile/,
+      /^- \*\*Also at:\*\* src\/routes\/export.ts:14\n- \*\*Trigger:\*\* GET \/export\?name=a;id;\n.*\n- \*\*Fix:\*\* call execFile/,
     ),
   ]);
 });

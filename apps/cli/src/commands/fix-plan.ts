@@ -41,7 +41,7 @@ async function fixPlan(flags: FixPlanFlags): Promise<void> {
   const verification = flags.verificationReport
     ? readJsonFile(flags.verificationReport, verificationReportSchema)
     : undefined;
-  if (verification) report.findings = applyVerification(report.findings, verification);
+  if (verification) report.findings = applyVerification(everyPlace(report.findings), verification);
   const plan = planFixes(report, { confidenceThreshold, canarySize, verification });
   const { run, files } = report;
   const scope = await fixerScope(plan, { root, runId: run.id, baseCommit, files });

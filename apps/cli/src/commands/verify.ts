@@ -55,7 +55,9 @@ async function run(flags: RunFlags): Promise<void> {
   const { deliver, tell } = await import('../deliver.js');
   const { repoRoot: root, totalBudgetMs, maxOutputBytes, sandbox } = flags;
   const plan = readVerificationPlan(flags.plan, root);
-  const findings = flags.report ? readJsonFile(flags.report, reportSchema).findings : [];
+  const findings = everyPlace(
+    flags.report ? readJsonFile(flags.report, reportSchema).findings : [],
+  );
   const report = await supervise(({ signal }) =>
     verify(plan, {
       ...{ root, findings, totalBudgetMs, maxOutputBytes, sandbox, signal },

@@ -1,7 +1,7 @@
 import { createRoute } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { SEVERITIES, findingSchema, type Finding } from '@bug-hunter/contracts';
-import { categorySchema, isNewFinding } from '@bug-hunter/contracts/internal';
+import { categorySchema, everyPlace, isNewFinding } from '@bug-hunter/contracts/internal';
 import type { App, Context } from '../context.js';
 import { problems } from '../problem.js';
 import { isAtOrUnder, json, pageFields, pageOf, pageQuery } from './shapes.js';
@@ -58,7 +58,7 @@ function passes(found: Finding, filter: Filter): boolean {
     (['category', 'ruleId', 'cwe'] as const).every(
       (field) => filter[field] === undefined || filter[field] === found[field],
     ) &&
-    isAtOrUnder(found.file, file) &&
+    everyPlace([found]).some((place) => isAtOrUnder(place.file, file)) &&
     (filter.new === undefined || filter.new === String(isNewFinding(found)))
   );
 }

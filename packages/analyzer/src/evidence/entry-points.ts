@@ -1,6 +1,6 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import type { EntryPoint, EntryPointRef } from '@bug-hunter/contracts';
-import { maskSecrets } from '@bug-hunter/contracts/internal';
+import { BY_EXPOSURE, maskSecrets } from '@bug-hunter/contracts/internal';
 import type { Reached } from '../reach/reach.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Entrance } from '../resolve/entrances.js';
@@ -12,9 +12,6 @@ import type { Locator } from './locator.js';
 
 /** Of the inputs, the stores and the dangerous calls of one entry point. The nearest are kept. */
 const MAX_LISTED = 40;
-
-/** `unknown` may be public, so it comes before those that are guarded. */
-const BY_EXPOSURE: readonly EntryPoint['access'][] = ['public', 'unknown', 'user', 'role'];
 
 export function refOf({ kind, method, path, access }: Entrance): EntryPointRef {
   return {

@@ -3,7 +3,7 @@ import type { FlowStory } from './flow-story.js';
 import type { Lead } from './lead.js';
 import type { Locator } from './locator.js';
 
-export type Retelling = Pick<Lead, 'claim' | 'trace' | 'trigger' | 'tier'> & {
+export type Retelling = Pick<Lead, 'claim' | 'trace' | 'trigger' | 'tier' | 'reach'> & {
   source: FindingSource;
 };
 

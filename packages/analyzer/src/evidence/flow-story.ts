@@ -1,13 +1,14 @@
-import type { FindingSource, TraceStep } from '@bug-hunter/contracts';
+import type { Claim, FindingSource, TraceStep } from '@bug-hunter/contracts';
+import type { Basis } from '@bug-hunter/contracts/internal';
 import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank } from '../taint/channels.js';
 import type { Doubt } from '../taint/facts.js';
 import { unwind, type Flow } from '../taint/tracer.js';
+import { firstJoin } from './causes.js';
 import { companionsOf } from './companions.js';
 import { entrancesOf, titleOf } from './entry-points.js';
 import type { Locator } from './locator.js';
-import type { Tier } from './tiers.js';
 import { middleSteps, readOfSource } from './trace.js';
 import { describeCall, describeTrigger } from './trigger.js';
 
@@ -28,7 +29,12 @@ export interface FlowStory {
   source: FindingSource;
   trace: TraceStep[];
   trigger: string;
-  tier: Tier;
+  tier: Basis;
+  isRemote: boolean;
+  reach: Claim['reach'];
+  /** The function that reads the input. */
+  readIn: number;
+  joinedAt: number | undefined;
   entrances: readonly Entrance[];
   /** The first call that the input is passed to. */
   firstCall: number | undefined;
@@ -65,7 +71,8 @@ export function tellFlow(
   const questions = [...doubts].map(([site, reason]) =>
     QUESTIONS[reason](locator.quote(site), payload),
   );
-  const isDirect = isRemote && inferences === 0;
+  const ofRemote = inferences === 0 ? 'traced' : 'inferred';
+  const isLocal = entrance && entrances.every((one) => r.localTools.isLocal(one));
   return {
     subject: channel.name,
     source: { input: [origin.row.channel, ...read.fields].join('.'), ...(via && { via }) },
@@ -81,7 +88,11 @@ export function tellFlow(
           )
         : describeCall(r, origin, api, payload),
     entrances,
-    tier: isDirect ? 'traced' : 'inferred',
+    tier: isRemote ? ofRemote : channel.rank === Rank.Library ? 'parameter' : 'stored',
+    isRemote,
+    reach: isLocal ? 'local' : entrance?.access,
+    readIn: r.program.owner(read.node),
+    joinedAt: firstJoin(r.program, facts),
     firstCall: facts.find(({ move }) => move === 'argument')?.site,
     questions,
   };

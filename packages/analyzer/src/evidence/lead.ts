@@ -1,13 +1,13 @@
-import type { Severity, TraceStep } from '@bug-hunter/contracts';
+import type { Claim, Severity, TraceStep } from '@bug-hunter/contracts';
+import type { Basis } from '@bug-hunter/contracts/internal';
 import type { Entrance } from '../resolve/entrances.js';
 import type { FlowStory } from './flow-story.js';
-import type { Tier } from './tiers.js';
 
 /** What a rule has found at one place. */
 export interface Lead {
   claim: string;
   trigger: string;
-  tier: Tier;
+  tier: Basis;
   /** In the order that a reader should follow. */
   trace: TraceStep[];
   /** The step to report at; by default the last one in scope. */
@@ -20,6 +20,10 @@ export interface Lead {
   firstCall?: number | undefined;
   /** Where its input enters, the least guarded first. By default, all that run `node`. */
   entrances?: readonly Entrance[];
+  /** Who can start it. */
+  reach?: Claim['reach'];
+  /** Names what it shares with other leads of its rule. */
+  cause?: string;
   /** Further sinks of the same bug. */
   alsoReaches?: readonly Lead[];
   /** The flow that the lead was made of. */

@@ -6,8 +6,8 @@ export const TIERS = {
   traced: 85,
   /** The input is a package's parameter or stored data, or a call was matched by its name. */
   inferred: 70,
+  stored: 70,
+  parameter: 70,
   /** The code has a faulty shape, and no input was traced to it. */
   structural: 60,
 } as const;
-
-export type Tier = keyof typeof TIERS;

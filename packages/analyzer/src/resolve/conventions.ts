@@ -11,6 +11,8 @@ export interface PackageInfo {
   private: boolean;
   /** The source files that importing it can load. */
   entries: readonly string[];
+  /** Those behind its commands. */
+  bins?: readonly string[] | undefined;
   dependencies: readonly string[];
 }
 

@@ -14,6 +14,7 @@ import { Entrances } from './entrances.js';
 import { Heap } from './heap.js';
 import { Kin } from './kin.js';
 import { LibraryUses } from './library-uses.js';
+import { LocalTools } from './local-tools.js';
 import { Makers } from './makers.js';
 import { OwnRows } from './own-rows.js';
 import type { Packages } from './packages.js';
@@ -34,6 +35,7 @@ export class Resolution {
   readonly constants: Constants;
   readonly library: LibraryUses;
   readonly threats: Threats = new Threats(this);
+  readonly localTools: LocalTools = new LocalTools(this);
   readonly callers: Callers = new Callers(this);
   readonly kin: Kin = new Kin(this);
   readonly makers: Makers = new Makers(this);

@@ -1,3 +1,4 @@
+import { withCauses } from '../evidence/causes.js';
 import type { Lead } from '../evidence/lead.js';
 import type { Hunt } from '../hunt.js';
 import { MultiMap } from '../program/multi-map.js';
@@ -27,6 +28,8 @@ export interface FlowRule extends RuleDescription {
   varietyQuestions?: Readonly<Record<string, string>>;
   /** Other words for a flow that ends in this state, where the usual ones would be untrue. */
   wording?(state: number, payload: string): Wording | undefined;
+  /** One check of the input closes all its sinks, whereas an escape serves only one text. */
+  isFixedAtInput?: boolean;
   /** Remote input into a shared wrapper of the sink is reported at each of its callers. */
   reportsCallers?: boolean;
   /** Drops sinks that the code around them makes harmless. */
@@ -79,7 +82,8 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
     leads.push(isProbe(sink) ? { ...lead, severity: 'Medium' } : lead);
     if (!lead.questions?.length) opening.add(file, flow.origin.node);
   }
-  for (const lead of foldDistant(leads)) hunt.report(rule, lead);
+  for (const lead of withCauses(foldDistant(leads), rule.isFixedAtInput ?? false))
+    hunt.report(rule, lead);
   await rule.alsoHunt?.(hunt, rule);
 }
 

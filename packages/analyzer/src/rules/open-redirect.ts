@@ -5,6 +5,8 @@ import { DISGUISED, ENCODED, urlPayloads, urlPolicy } from './shared/url-policy.
 
 export const openRedirect = flowRule({
   id: 'open-redirect',
+  isFixedAtInput: true,
+  throughVictim: true,
   title: 'Open redirect',
   description:
     'Input starts the target of a redirect, so a link to this site can send its reader to any ' +

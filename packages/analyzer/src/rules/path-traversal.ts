@@ -54,6 +54,7 @@ function rulesOutClimbing(check: Check): boolean {
 
 export const pathTraversal = flowRule({
   id: 'path-traversal',
+  isFixedAtInput: true,
   title: 'Path traversal',
   description:
     'Input becomes part of a file path. With `..` or an absolute path it names files outside the ' +

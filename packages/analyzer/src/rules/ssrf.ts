@@ -4,6 +4,7 @@ import { urlPayloads, urlPolicy } from './shared/url-policy.js';
 
 export const ssrf = flowRule({
   id: 'ssrf',
+  isFixedAtInput: true,
   title: 'Server-side request forgery',
   description:
     'Input chooses the host of a request that the server makes, so whoever supplies it reaches ' +

@@ -68,6 +68,7 @@ function fixesScheme(check: Check): boolean {
 
 export const xss = flowRule({
   id: 'xss',
+  throughVictim: true,
   title: 'Cross-site scripting',
   description:
     'Input becomes part of a page as markup, so whoever supplies it runs script in the browser of ' +

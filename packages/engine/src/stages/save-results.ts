@@ -11,6 +11,7 @@ export function withdrawEarlierResults({ artifacts }: Repository): void {
   for (const name of [...FIX_ARTIFACTS, VERIFICATION_REPORT]) artifacts.remove(name);
 }
 
+/** The protocol's artifacts, which have a finding for each sink. */
 export function saveResults(
   { artifacts }: Repository,
   report: Report,
@@ -20,7 +21,6 @@ export function saveResults(
   artifacts.write('coverage.json', coverageArtifact(report, fixes));
   artifacts.write('findings.json', standing(report.findings));
   artifacts.write('scan-report.json', scanReportArtifact(report, mode));
-  artifacts.write('report.json', report);
 }
 
 /** What a run had covered when an error or an abort ended it. */

@@ -1,7 +1,8 @@
 import type { Finding, Hypothesis, Report, RuleInfo, TraceStep } from '@bug-hunter/contracts';
 import { suppressionEntry } from '../change-lists.js';
+import { namedPlaces } from '../other-places.js';
 import { placeOf } from '../shortfalls.js';
-import { ruleIdOf, standingFindings, verificationText } from '../standing.js';
+import { ruleIdOf, standingFindings, trustText, verificationText } from '../standing.js';
 import { words } from '../summary.js';
 import { labelledSteps } from '../trace-outline.js';
 import type { Entry, Field, Step } from './page-data.js';
@@ -39,12 +40,14 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
     facts: [
       finding.cwe,
       `confidence ${(finding.confidenceScore / 100).toFixed(2)}`,
+      trustText(finding),
       finding.symbol && `in ${finding.symbol}`,
     ].flatMap((fact) => fact || []),
     steps: traced ? stepsOf(trace) : [{ role: 'sink', label: 'at', note: '', location }],
     routes: link(finding),
     fields: [
       ...field('Evidence', traced ? [] : [finding.evidence], true),
+      ...field('Also at', namedPlaces(finding, Infinity), true),
       ...field('Trigger', [finding.runtimeTrigger], true),
       ...field('Fix', [finding.suggestedFix ?? rule?.help]),
       ...field('Verdict', [`${verdict}. Found by ${hunters.join(', ')}.`, statusReason]),
@@ -71,7 +74,7 @@ function hypothesisEntry(hypothesis: Hypothesis, rules: Rules): Entry {
   };
 }
 
-/** Standing findings come first, most severe first. */
+/** Standing findings come first, the most urgent first. */
 export function entriesOf(report: Report): Entry[] {
   const rules: Rules = new Map(report.rules.map((rule) => [rule.id, rule]));
   const link = routeLinker(report);

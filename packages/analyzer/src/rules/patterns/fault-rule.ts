@@ -1,12 +1,12 @@
+import type { Basis } from '@bug-hunter/contracts/internal';
 import type { FaultKind } from '@bug-hunter/code-index/internal';
-import type { Tier } from '../../evidence/tiers.js';
 import type { RuleDescription } from '../../rule-description.js';
 import type { Rule } from '../rule.js';
 import { PYTHON_FORMS } from './python.js';
 
 interface FaultDescription extends RuleDescription {
   id: FaultKind;
-  tier: Tier;
+  tier: Basis;
   /** What the trace says at the faulty code. */
   note: string;
 }

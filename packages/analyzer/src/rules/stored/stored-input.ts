@@ -78,7 +78,7 @@ export class StoredInput {
     const isKept =
       doubt?.reason === 'shared-state' && questions.length === 1 && isGlobal(doubt.site);
     return isKept && rankOf(flow.origin) === Rank.Remote
-      ? { ...read, tier: 'inferred', questions: [], record: 'memory' }
+      ? { ...read, tier: 'stored', questions: [], record: 'memory' }
       : undefined;
   }
 
@@ -105,7 +105,7 @@ export class StoredInput {
     const trigger = `${lead.trigger}, then open the page that shows it`;
     return {
       ...lead,
-      tier: 'inferred',
+      tier: 'stored',
       trigger,
       trace: [...saving, ...reading],
       told: undefined,

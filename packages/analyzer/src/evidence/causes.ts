@@ -1,0 +1,42 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import type { Program } from '../program/program.js';
+import type { Fact } from '../taint/facts.js';
+import type { Lead } from './lead.js';
+
+const JOINS = /^(?:join|joinpath|resolve|urljoin|format)$/;
+
+/** Where the input is first joined with other text, which is where an escape or a check belongs. */
+export function firstJoin(program: Program, facts: readonly Fact[]): number | undefined {
+  return facts.find(
+    ({ move, site = NONE }) =>
+      move === 'concat' || (move === 'library' && JOINS.test(program.spelling(site))),
+  )?.site;
+}
+
+/**
+ * Gives one `cause` to the leads whose text is built in one place. With `byInput`, a check of the
+ * input would close all its sinks, so those are one cause too.
+ */
+export function withCauses(leads: readonly Lead[], byInput: boolean): Lead[] {
+  const keysOf = ({ told, questions = [] }: Lead): string[] => {
+    if (!told || questions.length > 0) return [];
+    const { joinedAt, readIn, source, isRemote } = told.story;
+    return [
+      ...(joinedAt === undefined ? [] : [`${joinedAt}`]),
+      ...(byInput && isRemote ? [`${readIn} ${source.input}`] : []),
+    ];
+  };
+  const groups = new Map<string, Set<Lead>>();
+  for (const lead of leads) {
+    const met = keysOf(lead).flatMap((key) => [...(groups.get(key) ?? [])]);
+    const group = new Set([...met, lead]);
+    for (const key of [...group].flatMap(keysOf)) groups.set(key, group);
+  }
+  return leads.map((lead) => {
+    const [first, second] = groups.get(keysOf(lead)[0] ?? '') ?? [];
+    const place = second && first?.trace.at(-1)?.location;
+    return place
+      ? { ...lead, cause: `${place.file}:${place.startLine}:${place.startColumn}` }
+      : lead;
+  });
+}

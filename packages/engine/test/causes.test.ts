@@ -1,0 +1,84 @@
+import { renderReport } from '@bug-hunter/reporters';
+import { reportSchema } from '@bug-hunter/contracts';
+import { describe, expect, it } from 'vitest';
+import { saveBaseline } from '../src/index.js';
+import { Project } from './project.js';
+
+const HEAD = [
+  "const fs = require('fs');",
+  "const { exec } = require('child_process');",
+  "const app = require('express')();",
+  'app.listen(80);',
+];
+const app = (...lines) => [...HEAD, ...lines, ''].join('\n');
+const files = (...more) =>
+  app(
+    "app.post('/move', (req, res) => {",
+    "  const text = fs.readFileSync('/srv/in/' + req.query.name);",
+    "  fs.writeFileSync('/srv/out/' + req.query.name, text);",
+    ...more,
+    '});',
+  );
+const DELETE = "  fs.unlinkSync('/srv/in/' + req.query.name);";
+
+const lines = ({ report }) =>
+  report.findings.map((first) =>
+    [first, ...(first.otherPlaces ?? [])].map(({ location }) => location.startLine),
+  );
+
+describe('one cause', () => {
+  it('is one finding for the sinks of one unchecked path, and another for another input', async () => {
+    const result = await new Project({ 'a.js': files('  fs.rmSync(req.query.old);') }).scan();
+    expect(lines(result)).toEqual([[6, 7], [8]]);
+    expect(reportSchema.parse(result.report).findings).toEqual(result.report.findings);
+  });
+
+  it('is the helper that builds a text for several routes', async () => {
+    const code = app(
+      'const list = (folder) => `ls ${folder}`;',
+      "app.get('/a', (req, res) => exec(list(req.query.a)));",
+      "app.get('/b', (req, res) => exec(list(req.query.b)));",
+    );
+    expect(lines(await new Project({ 'a.js': code }).scan())).toEqual([[6, 7]]);
+  });
+
+  it('is not shared by two commands that each need their own quotes', async () => {
+    const code = app(
+      "app.get('/a', (req, res) => {",
+      '  exec(`ls ${req.query.a}`);',
+      '  exec(`du ${req.query.a}`);',
+      '});',
+    );
+    expect(lines(await new Project({ 'a.js': code }).scan())).toEqual([[6], [7]]);
+  });
+
+  it('names its other places in each format', async () => {
+    const { report } = await new Project({ 'a.js': files() }).scan();
+    for (const format of ['pretty', 'markdown', 'sarif', 'gitlab', 'html'])
+      expect(renderReport(report, format), format).toMatch(/also at.{0,20}a\\?\.js:7/i);
+    const { results } = JSON.parse(renderReport(report, 'sarif')).runs[0];
+    const related = results.map(({ relatedLocations }) =>
+      relatedLocations.map(({ physicalLocation }) => physicalLocation.region.startLine),
+    );
+    expect(related).toEqual([[7]]);
+  });
+
+  it('stays accepted when its first place goes, and does not hide a new one', async () => {
+    const project = new Project({ 'a.js': files() });
+    expect((await saveBaseline(project.options)).saved.findings).toBe(1);
+    project.write('a.js', files().replace(/fs.readFileSync.*/, "'';"));
+    expect((await project.scan()).verdict).toBe('clean');
+
+    project.write('a.js', files(DELETE));
+    const result = await project.scan();
+    expect(lines(result)).toEqual([[6, 7], [8]]);
+    expect(result.report.comparison.counts).toEqual({ new: 1, unchanged: 1, resolved: 0 });
+    expect(result.verdict).toBe('findings');
+  });
+
+  it('is not silenced by a comment at one of its places', async () => {
+    const comment = '  // bug-hunter-ignore path-traversal: the folder is public\n  const text';
+    const code = files(DELETE).replace('  const text', comment);
+    expect(lines(await new Project({ 'a.js': code }).scan())).toEqual([[8, 9]]);
+  });
+});

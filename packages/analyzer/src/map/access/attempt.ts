@@ -118,6 +118,8 @@ export function outcomeOf(
     link.style.passes === 'truthy' ? doubt : NONE,
     mixed,
     isKept ? link.site : NONE,
+    // A refusal was caught, and whether the way past it is open depends on the route.
+    !isHandler && passed < Reach.Sure && request.readsRoute && !request.target ? swallowed : NONE,
   );
   if (node !== NONE) return { is: 'unread', node };
   return checked === Reach.Unlikely ? { is: 'passes', node: check, bySetting: true } : PASSES;

@@ -1,5 +1,6 @@
 import type { FileCoverage } from '@bug-hunter/contracts';
 import type { Language } from './catalog.js';
+import type { Tokeniser } from './tokeniser.js';
 
 /** A source file that is in scope. */
 export interface ScopedFile {
@@ -60,6 +61,8 @@ export interface ProcessOptions<T> {
   maxFileBytes?: number;
   /** With `false`, each file's `tokens` is 0. */
   countTokens?: boolean;
+  /** One to share between calls, which the caller closes. */
+  tokeniser?: Tokeniser;
   /** The heap of one worker thread. The default is 2,048. */
   workerHeapMb?: number;
   /** When a worker thread counts as hung. The default is two minutes. */

@@ -21,3 +21,4 @@ export { resolveScope } from './scope.js';
 export type { Scope, ScopeOptions, SkippedFile } from './scope.js';
 export { createTokenCounter } from './token-counter.js';
 export type { TokenCounter } from './token-counter.js';
+export { Tokeniser } from './tokeniser.js';

@@ -4,7 +4,7 @@ import { decode } from '@bug-hunter/contracts';
 import { textToReview } from './embedded/index.js';
 import { createExaminer, type Examiner, type FileBytes, type Outcome } from './examine.js';
 import type { ProcessOptions } from './file-step.js';
-import { TokenThread, type Uncounted } from './token-thread.js';
+import { Tokeniser, type Uncounted } from './tokeniser.js';
 
 /** A process that scans many tiny projects does better to load the tokeniser only once. */
 const FILES_FOR_TOKEN_THREAD = 32;
@@ -12,7 +12,8 @@ const FILES_FOR_TOKEN_THREAD = 32;
 /** The calling thread's share of the files. */
 export class InlineLane<T> {
   private readonly examiner: Examiner<T>;
-  private readonly tokens: TokenThread | undefined;
+  private readonly tokens: Tokeniser | undefined;
+  private readonly ownsTokens: boolean;
 
   constructor(
     files: number,
@@ -20,10 +21,12 @@ export class InlineLane<T> {
     options: ProcessOptions<T> & { maxFileBytes: number },
   ) {
     const { step, threads, maxFileBytes, countTokens = true } = options;
-    const hasSpareCore = !besideWorkers && threads !== 1 && availableParallelism() > 1;
+    const hasSpareCore = threads !== 1 && availableParallelism() > 1;
     const hasOtherWork = step !== undefined && files >= FILES_FOR_TOKEN_THREAD;
-    this.tokens = countTokens && hasSpareCore && hasOtherWork ? TokenThread.start() : undefined;
-    this.examiner = createExaminer(step, maxFileBytes, countTokens && !this.tokens);
+    this.tokens = countTokens ? (options.tokeniser ?? new Tokeniser()) : undefined;
+    this.ownsTokens = options.tokeniser === undefined;
+    if (hasSpareCore && hasOtherWork) this.tokens?.useThread();
+    this.examiner = createExaminer(step, maxFileBytes, false);
   }
 
   /** The outcomes may lack their `tokens` until `finish` is done. */
@@ -49,7 +52,7 @@ export class InlineLane<T> {
   }
 
   close(): void {
-    this.tokens?.close();
+    if (this.ownsTokens) this.tokens?.close();
     this.examiner.close();
   }
 }

@@ -1,23 +1,14 @@
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
-import { createTokenCounter } from './token-counter.js';
 
-export interface Uncounted {
-  file: { tokens: number };
-  text: string;
-}
-
-/** Counts tokens on a thread of its own, so that parsing need not wait for the tokeniser to load. */
+/** A thread that counts the tokens of texts. */
 export class TokenThread {
-  private readonly files: Uncounted[] = [];
-  private readonly counts: Promise<number[] | undefined>;
+  private readonly ended: Promise<undefined>;
 
   private constructor(private readonly worker: Worker) {
-    this.counts = Promise.race([
-      once(worker, 'message').then(([counts]) => counts as number[]),
-      once(worker, 'exit').then(() => undefined),
-    ]).catch(() => undefined);
+    const nothing = (): undefined => undefined;
+    this.ended = once(worker, 'exit').then(nothing, nothing);
   }
 
   /** Undefined where no thread can be started. */
@@ -29,21 +20,15 @@ export class TokenThread {
     }
   }
 
-  add(files: readonly Uncounted[]): void {
-    this.files.push(...files);
-    this.worker.postMessage(files.map(({ text }) => text));
+  add(texts: readonly string[]): void {
+    this.worker.postMessage(texts);
   }
 
-  /** Sets each file's `tokens`. If the thread has died, they are counted here. */
-  async finish(): Promise<void> {
-    if (this.files.length === 0) return;
+  /** Those of the texts since the last call; nothing if the thread has died. */
+  counts(): Promise<number[] | undefined> {
     this.worker.postMessage(null);
-    const counts = await this.counts;
-    const counter = counts ? undefined : await createTokenCounter();
-    for (const [at, { file, text }] of this.files.entries()) {
-      file.tokens = counts?.[at] ?? counter?.count(text) ?? 0;
-    }
-    counter?.close();
+    const answer = once(this.worker, 'message').then(([counts]) => counts as number[]);
+    return Promise.race([answer, this.ended]).catch(() => undefined);
   }
 
   close(): void {

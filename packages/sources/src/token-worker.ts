@@ -6,6 +6,6 @@ const counts: number[] = [];
 
 // Texts come in, and then `null`, which asks for all their counts.
 parentPort?.on('message', (texts: string[] | null) => {
-  if (texts === null) parentPort?.postMessage(counts);
+  if (texts === null) parentPort?.postMessage(counts.splice(0));
   else for (const text of texts) counts.push(counter.count(text));
 });

@@ -1,5 +1,5 @@
 import { BugHunterError } from '@bug-hunter/contracts';
-import type { LeftOutFile } from '@bug-hunter/sources';
+import { Tokeniser, type LeftOutFile } from '@bug-hunter/sources';
 import { parseFiles, type SourceFile } from '../cache/cached-files.js';
 import type { ChangeOptions, ScopeOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
@@ -31,12 +31,25 @@ export async function readSources(
   options: ScopeOptions & ChangeOptions,
   { countTokens }: { countTokens?: boolean } = {},
 ): Promise<Sources> {
+  const tokeniser = new Tokeniser();
+  try {
+    return await readWith(repository, options, { countTokens, tokeniser });
+  } finally {
+    tokeniser.close();
+  }
+}
+
+async function readWith(
+  repository: Omit<Repository, 'artifacts'>,
+  options: ScopeOptions & ChangeOptions,
+  counting: { countTokens: boolean | undefined; tokeniser: Tokeniser },
+): Promise<Sources> {
   const { snapshot, scope, config, cache, notices } = repository;
   const parse: Parse = (files) =>
     parseFiles(snapshot, files, cache, {
       threads: options.threads,
       maxFileBytes: config.thresholds.maxFileBytes,
-      countTokens,
+      ...counting,
       signal: options.signal,
       onProgress: (done, total) =>
         options.onProgress?.({ type: 'stage', stage: 'read', done, total }),

@@ -160,7 +160,9 @@ export function libraryParent(type: Value): Thing | undefined {
 
 /** The names of the libraries' classes that a class is, or inherits from. */
 export function libraryBases(type: Thing): string[] {
-  return lineOf(type).flatMap(({ library }) => library?.name ?? []);
+  return lineOf(type)
+    .flatMap(({ library }) => library?.name ?? [])
+    .filter((name) => name !== 'prototype');
 }
 
 /** Of things that each belong to a file, those nearest to `node`. */

@@ -48,6 +48,8 @@ export interface Link {
   skips?: ((route: Omit<Entry, 'chain'>, url: string) => boolean | undefined) | undefined;
   /** The start of the path, which its router takes off before it runs. */
   base?: string | undefined;
+  /** What FastAPI's `Security(…)` asks of it. */
+  scopes?: Value | undefined;
   /** What a declaration says, where there is no code to run. */
   declares?: 'user' | 'role' | 'unknown' | undefined;
 }

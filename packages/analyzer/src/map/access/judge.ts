@@ -6,6 +6,7 @@ import type { Entry, Link } from '../router.js';
 import type { SetUp } from '../set-up.js';
 import { PASSES, attempt, outcomeOf, type Outcome } from './attempt.js';
 import { Effort, isAlike } from './effort.js';
+import { SCOPES } from './parameters.js';
 import { Request, type Caller } from './request.js';
 import { methodOf, targetOf } from './target.js';
 import { Trial } from './trial.js';
@@ -95,6 +96,8 @@ export class Judge {
     request.hasGuest = /^(?:Django|Rest|Fastapi)/.test(entry.framework);
     let outcome = PASSES;
     for (const link of [...entry.chain, entry.handler]) {
+      if (link.scopes) request.written.set(SCOPES, link.scopes);
+      else request.written.delete(SCOPES);
       const before = link.isUnlikely && link.isDoubtful ? new Map(request.written) : undefined;
       const own = this.recall(link, entry, request);
       // What is off by default signs nobody in.

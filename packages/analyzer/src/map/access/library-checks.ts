@@ -23,13 +23,13 @@ import { libraryParent } from '../framework.js';
 import { covers } from '../paths.js';
 import { callsBehind, mayGuard, meaningAmong, meaningOf, type Meaning } from './meanings.js';
 import type { Scene } from './scene.js';
-import { isKeyed } from './strategies.js';
+import { meaningOfStrategies } from './strategies.js';
 import { Words } from './words.js';
 
 /** These throw unless their first argument holds. */
 const ASSERTS = /^(?:assert|invariant|invariantResponse|tiny-invariant)$/;
 /** These do nothing unless they are awaited. */
-const AWAITED = /^(?:check_authorized|check_permission|jwtVerify)$/;
+const AWAITED = /^(?:check_authorized|check_permission|jwtVerify|isAuthenticated)$/;
 
 /** The test that the application has given a library's check, applied to the caller. */
 function testOf(
@@ -51,6 +51,10 @@ function testOf(
   return test?.is === 'function' ? m.apply(test, [request.exchange]) : undefined;
 }
 
+function isReading({ request }: Scene): boolean {
+  return /^(?:GET|HEAD|OPTIONS)$/.test(textOf(request.read('method')));
+}
+
 function meaningOfCheck(scene: Scene, check: Thing, site: number): Meaning | undefined {
   const { m, request } = scene;
   const meaning = meaningOf(m, check);
@@ -67,18 +71,12 @@ function meaningOfCheck(scene: Scene, check: Thing, site: number): Meaning | und
     if (all.some((one) => one !== false)) scene.unread = site;
     return 'open';
   }
-  if (meaning === 'writes')
-    return /^(?:GET|HEAD|OPTIONS)$/.test(textOf(request.read('method'))) ? 'open' : 'user';
+  if (meaning === 'writes') return isReading(scene) ? 'open' : 'user';
   const strategy = callsBehind(check).find(({ callee }) =>
     /^(?:authenticate|AuthGuard)$/.test(callee.label),
   );
   const names = flatten(strategy?.values[0]).map(textOf);
-  if (meaning || names.length === 0) return meaning;
-  if (names.every((name) => isKeyed(m, name))) return 'user';
-  // Any other strategy that stands where callers come and go signs them in.
-  return scene.link.site === scene.entry.handler.site && Words.signIn.test(scene.entry.path.text)
-    ? 'open'
-    : undefined;
+  return names.length > 0 ? meaningOfStrategies(scene, names, meaning) : meaning;
 }
 
 /** Whether a check of a library's lets the caller pass. One that is not known does, with a doubt. */
@@ -188,7 +186,12 @@ export function runInheritedPermission(scene: Scene, { callee, self }: Call): Va
   const { m, request } = scene;
   const type = callee.library && self && m.member(self, 'constructor');
   const parent = type && libraryParent(type);
-  const meaning = parent && meaningOfCheck(scene, parent, NONE);
+  let meaning = parent && meaningOfCheck(scene, parent, NONE);
+  // No permission on a model is asked of a reader, unless a map of the application's says so.
+  if (self && parent && /^Django\w+Permissions/.test(parent.label)) {
+    if (!isReading(scene) || m.member(self, 'perms_map').is === 'object') meaning = 'role';
+    else if (meaning === 'role') meaning = 'user';
+  }
   if (meaning !== 'user' && meaning !== 'role')
     return meaning === 'open' ? scalar(true) : undefined;
   return meaning === 'user' && request.who === 'member' ? scalar(true) : request.lackingRight();
@@ -203,6 +206,8 @@ export function runCheck(scene: Scene, call: Call): Value | undefined {
   if (isDropped && AWAITED.test(label)) return NULL;
   let meaning = meaningAmong(m.libraries.called(call));
   if (request.is(self) && label === 'jwtVerify') meaning = 'user';
+  // Flask-Principal's `require()` checks in a `with`, which cannot be told from a bare call.
+  if (label === 'require' && callee.library?.package === 'flask_principal') scene.unread = site;
   if (ASSERTS.test(label) && isLacking(values[0]) && !truthOf(m, values[0])) {
     passesCheck(scene, callee, site, request.who === 'member' ? 'role' : 'user');
     return refuse(scene, site);
@@ -211,7 +216,9 @@ export function runCheck(scene: Scene, call: Call): Value | undefined {
   // A decorator is given a function, and checks nothing until that is called.
   const isNow = callee.library?.routes.some(({ isOwn }) => isOwn)
     ? values.includes(request.exchange) || values.every(({ is }) => is !== 'function')
-    : request.is(self) || values.includes(request.exchange) || /^(?:verify_|protect$)/.test(label);
+    : request.is(self) ||
+      values.includes(request.exchange) ||
+      /^(?:verify_|protect$|test$)/.test(label);
   if (!isNow) return undefined;
   return passesCheck(scene, callee, site, meaning)
     ? request.ofCaller('caller')

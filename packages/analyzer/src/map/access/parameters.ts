@@ -30,7 +30,7 @@ import type { Scene } from './scene.js';
 import { Words } from './words.js';
 
 /** Where the scopes that `Security(…)` asks for wait for the dependency that takes them. */
-const SCOPES = '#scopes';
+export const SCOPES = '#scopes';
 
 /** What a framework passes for a parameter of this name. */
 export function byName({ m, request, next, entry }: Scene, name: string): Value {
@@ -50,14 +50,19 @@ export function byDeclaration(scene: Scene, declared: Value, parameter: number):
   const type = options.findLast(({ library }) => library?.call) ?? options[0];
   const dependency = type && dependencyOf(type);
   const { name = '', call } = type?.library ?? {};
-  if (call && name === 'Security') request.write(SCOPES, option(call, 'scopes') ?? m.list([]));
-  if (type && dependency)
-    return depend(scene, isNull(dependency) ? classOf(scene, parameter) : dependency, type.node);
-  if (name === 'SecurityScopes')
-    return m
-      .make('object')
-      .partial()
-      .set('scopes', request.written.get(SCOPES) ?? m.list([]));
+  if (type && dependency) {
+    const run = (): Value =>
+      depend(scene, isNull(dependency) ? classOf(scene, parameter) : dependency, type.node);
+    const own = call && option(call, 'scopes');
+    if (!own) return run();
+    // They add to those above, and hold only for what this dependency asks for.
+    const above = scopesOf(scene);
+    request.write(SCOPES, m.list([...flatten(above), ...flatten(own)]));
+    const result = run();
+    request.write(SCOPES, above);
+    return result;
+  }
+  if (name === 'SecurityScopes') return m.make('object').partial().set('scopes', scopesOf(scene));
   const maker = call?.callee.library;
   if (call && maker?.name === 'createParamDecorator' && maker.call)
     return m.apply(maker.call.values[0] ?? NULL, [call.values[0] ?? NULL, request.exchange]);
@@ -72,6 +77,12 @@ export function byDeclaration(scene: Scene, declared: Value, parameter: number):
   )
     ? request.exchange
     : undefined;
+}
+
+function scopesOf({ m, request }: Scene): Value {
+  request.uses++;
+  request.reads.add(SCOPES);
+  return request.written.get(SCOPES) ?? m.list([]);
 }
 
 /** A `Depends()` that names nothing makes the parameter's own class. */

@@ -2,14 +2,19 @@ import { Op } from '@bug-hunter/code-index/internal';
 import type { Machine } from '../../evaluate/machine.js';
 import { isThing, textOf } from '../../evaluate/values.js';
 import { libraryParent } from '../framework.js';
+import type { Meaning } from './meanings.js';
+import type { Scene } from './scene.js';
+import { Words } from './words.js';
 
 /** A strategy of Passport's with such a name looks for a key in each request. */
-const KEYED = /jwt|bearer|token|api.?key/i;
+const KEYED = /jwt|bearer|token|api.?key|^passport-http /i;
+/** With these the application's own code says who passes. */
+const OWN = /^passport(?:-custom|-strategy)? /;
 
 const known = new WeakMap<Machine, Map<string, string>>();
 
-/** The package of each strategy that the application has named. */
-function packagesByName(m: Machine): Map<string, string> {
+/** The package and the class of each strategy that the application has named. */
+function originsByName(m: Machine): Map<string, string> {
   const { program, identities } = m;
   const found = new Map<string, string>();
   for (const site of program.nodes(Op.Call)) {
@@ -26,15 +31,31 @@ function packagesByName(m: Machine): Map<string, string> {
       isNew ? program.operand(program.origin(made), 0) : made,
       undefined,
     );
-    const from = isThing(type) ? libraryParent(type)?.library?.package : undefined;
-    if (from) found.set(textOf(identities.valueOf(name, undefined)), from);
+    const from = isThing(type) ? libraryParent(type)?.library : undefined;
+    if (from)
+      found.set(textOf(identities.valueOf(name, undefined)), `${from.package} ${from.name}`);
   }
   return found;
 }
 
-/** Whether the strategy of this name looks for a key in each request. The others sign a caller in. */
-export function isKeyed(m: Machine, name: string): boolean {
-  if (KEYED.test(name)) return true;
-  if (!known.has(m)) known.set(m, packagesByName(m));
-  return KEYED.test(known.get(m)?.get(name) ?? '');
+/** Passport tries each strategy in turn, so one that lets everyone pass opens the route. */
+export function meaningOfStrategies(
+  { m, link, entry }: Scene,
+  names: readonly string[],
+  byRows: Meaning | undefined,
+): Meaning | undefined {
+  if (byRows === 'open') return byRows;
+  if (!known.has(m)) known.set(m, originsByName(m));
+  const origins = names.map((name) => known.get(m)?.get(name) ?? name);
+  if (origins.some((one) => one.startsWith('passport-anonymous '))) return 'open';
+  if (!origins.some((one) => OWN.test(one))) {
+    if (byRows) return byRows;
+    if (origins.every((one) => KEYED.test(one))) return 'user';
+  }
+  // Any other strategy signs callers in where they come in, as at `/auth/<its name>`.
+  const path = entry.path.text;
+  const isWayIn =
+    (Words.doorway.test(path) && !/(?:log|sign)[_-]?out/i.test(path)) ||
+    names.some((name) => path.endsWith(`auth/${name}`));
+  return isWayIn && link.site === entry.handler.site ? 'open' : undefined;
 }

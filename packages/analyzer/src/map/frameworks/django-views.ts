@@ -180,6 +180,13 @@ export class DjangoViews {
         ({ library }) => library?.name.endsWith('Mixin') && /Required|Passes/.test(library.name),
       )
       .map((value): Link => {
+        // These mixins leave the decision to a method that the view may replace.
+        if (/^(?:braces|guardian)$/.test(value.library?.package ?? '')) {
+          if (value.label.includes('Permission') && ownMember(app, type, 'check_permissions'))
+            return declaredCheck('unknown', value.label, site);
+          if (value.label.startsWith('Group') && ownMember(app, type, 'check_membership'))
+            return declaredCheck('user', value.label, site);
+        }
         const test =
           value.label === 'UserPassesTestMixin' ? ownMember(app, type, 'test_func') : undefined;
         return test

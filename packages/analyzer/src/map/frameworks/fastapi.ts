@@ -30,6 +30,9 @@ export function fastapi(app: Application): Framework {
   const dependencies = (call: Call): Link[] => [
     ...flatten(option(call, 'dependencies')).map((value) => ({
       value: dependencyOf(value) ?? value,
+      scopes: isThing(value)
+        ? value.library?.call && option(value.library.call, 'scopes')
+        : undefined,
       style: Styles.declared,
       site: call.site,
     })),

@@ -53,7 +53,7 @@ function scopesOf(app: Application, value: Value | undefined, isPrefix: boolean)
 }
 
 /** Whether it calls its `next` with nothing, or hands it to another function. Nothing when it cannot be read. */
-function handsOn(app: Application, value: Value, { takes }: Style): boolean | undefined {
+export function handsOn(app: Application, value: Value, { takes }: Style): boolean | undefined {
   const { program, r } = app.m;
   const core = coreOf(value);
   if (

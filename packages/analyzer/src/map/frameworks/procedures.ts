@@ -5,6 +5,7 @@ import {
   NULL,
   flatten,
   isThing,
+  option,
   type Call,
   type Thing,
   type Value,
@@ -44,11 +45,14 @@ function chainOf(builder: Value | undefined, depth: number = 0): Link[] {
   });
 }
 
-/** Each `meta(…)` adds to those before it. */
+/** Each `meta(…)` adds to those before it, and the first to tRPC's `defaultMeta`. */
 function metaOf(m: Machine, builder: Value | undefined): Value {
   const meta = m.make('object');
-  for (const { name, call } of stepsOf(builder))
-    if (name === 'meta') copyFields(m, meta, call.values[0] ?? NULL);
+  for (const { name, call } of stepsOf(builder)) {
+    const added =
+      name === 'create' ? option(call, 'defaultMeta') : name === 'meta' && call.values[0];
+    if (added) copyFields(m, meta, added);
+  }
   return meta;
 }
 
@@ -57,6 +61,15 @@ export function procedures(app: Application): Framework {
   const { m } = app;
   const routes = new Map<Value, Omit<Route, 'path'>>();
   const routers = new Map<Value, readonly Value[]>();
+  /** oRPC puts the middleware of a builder before each procedure of a router that it makes. */
+  const chains = new Map<Value, Link[]>();
+
+  function gather(parts: readonly Value[], { callee: { library } }: Call): Value {
+    const made = m.make('object');
+    routers.set(made, parts);
+    if (library?.package === '@orpc/server') chains.set(made, chainOf(library.base));
+    return made;
+  }
 
   const procedure = (call: Call): Value | undefined => {
     const { callee, values, site } = call;
@@ -89,23 +102,26 @@ export function procedures(app: Application): Framework {
     const walk = (
       value: Value,
       path: string[],
-      visit: (value: Value, path: string[]) => void,
+      visit: (value: Value, path: string[], above: readonly Link[]) => void,
+      above: readonly Link[] = [],
     ): void => {
       m.spend(1);
       if (path.length > MAX_DEPTH || open.has(value)) return;
-      visit(value, path);
+      visit(value, path, above);
       open.add(value);
-      for (const part of routers.get(value) ?? []) walk(part, path, visit);
+      for (const part of routers.get(value) ?? [])
+        walk(part, path, visit, [...above, ...(chains.get(value) ?? [])]);
       for (const [key, field] of value.is === 'object' ? (value.fields ?? []) : [])
-        walk(field, [...path, key], visit);
+        walk(field, [...path, key], visit, above);
       open.delete(value);
     };
     for (const root of routers.keys())
       walk(root, [], (value) => void (value !== root && inner.add(value)));
     for (const root of [...routers.keys()].filter((one) => !inner.has(one))) {
-      walk(root, [], (value, path) => {
+      walk(root, [], (value, path, above) => {
         const route = routes.get(value);
-        if (route && listed.add(value)) router.add({ ...route, path: path.join('.') });
+        if (route && listed.add(value))
+          router.add({ ...route, chain: [...above, ...route.chain], path: path.join('.') });
       });
     }
     for (const node of directives) {
@@ -140,17 +156,15 @@ export function procedures(app: Application): Framework {
     },
     calls: {
       ...each(ENDS, () => procedure),
-      lazy({ values: [load = NULL] }) {
-        const loaded = m.apply(load, []);
+      lazy(call) {
+        const loaded = m.apply(call.values[0] ?? NULL, []);
+        if (call.callee.library?.package === '@orpc/server')
+          return gather([m.member(loaded, 'default')], call);
         // It may give a module whose only export is the router.
         const exported = isThing(loaded) && !routers.has(loaded) ? loaded.fields?.values() : [];
         return [...(exported ?? [])].find((value) => routers.has(value)) ?? loaded;
       },
-      ...each('router mergeRouters', () => (call) => {
-        const made = m.make('object');
-        routers.set(made, call.values);
-        return made;
-      }),
+      ...each('router mergeRouters', () => (call) => gather(call.values, call)),
     },
     finish,
   };

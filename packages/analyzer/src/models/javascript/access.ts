@@ -53,7 +53,9 @@ const guards = rows(
     '[@clerk/nextjs/server].auth.protect',
     // Of nuxt-auth-utils, which Nuxt makes a global.
     'requireUserSession',
-    '[@auth0/nextjs-auth0].withApiAuthRequired',
+    '[@auth0/nextjs-auth0|@auth0/nextjs-auth0/edge].withApiAuthRequired',
+    '[@auth0/nextjs-auth0|@auth0/nextjs-auth0/edge].initAuth0().withApiAuthRequired',
+    '[@auth0/nextjs-auth0/server].Auth0Client().withApiAuthRequired',
     '[remix-auth].Authenticator().isAuthenticated?(1.failureRedirect)',
     '[next-auth/middleware]',
     '[next-auth/middleware].withAuth',

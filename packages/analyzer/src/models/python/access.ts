@@ -5,6 +5,11 @@ const PERMISSIONS = '[rest_framework].permissions';
 const SCHEMES =
   '[fastapi].security.{OAuth2PasswordBearer,OAuth2AuthorizationCodeBearer,HTTPBearer,HTTPBasic,APIKeyHeader,APIKeyQuery,APIKeyCookie}';
 const HTTP_AUTH = '[flask_httpauth].{HTTPBasicAuth,HTTPTokenAuth,HTTPDigestAuth,MultiAuth}()';
+const PROTECTOR = '[authlib].integrations.flask_oauth2.ResourceProtector()';
+const API_FLASK = '[apiflask].{APIFlask,APIBlueprint}().auth_required';
+const API_AUTH =
+  '[apiflask].{HTTPBasicAuth,HTTPTokenAuth,APIKeyHeaderAuth,APIKeyCookieAuth,APIKeyQueryAuth,MultiAuth}().login_required';
+const OAUTH = '[oauth2_provider].contrib.rest_framework';
 const JWT = '[flask_jwt_extended].{jwt_required,verify_jwt_in_request}';
 
 const flask = rows(
@@ -18,17 +23,33 @@ const flask = rows(
     '[flask_login].{login_required,fresh_login_required}',
     '[quart_auth|flask_user].login_required',
     '[flask_praetorian].auth_required',
-    '[authlib].integrations.flask_oauth2.ResourceProtector()?(!optional)',
+    `${PROTECTOR}?(!1|optional)`,
+    `${API_FLASK}?(!1|roles)?(!2|optional)`,
+    `${API_AUTH}?(!role)?(!optional)`,
     '[flask_security].{login_required,auth_required,auth_token_required,http_auth_required}',
     `${JWT}?(!0|optional)`,
     `${HTTP_AUTH}.login_required?(!role)?(!optional)`,
   ),
-  access('open', `${JWT}?(0|optional)`, `${HTTP_AUTH}.login_required?(optional)`),
+  access(
+    'open',
+    `${JWT}?(0|optional)`,
+    `${HTTP_AUTH}.login_required?(optional)`,
+    `${PROTECTOR}?(1|optional)`,
+    `${API_FLASK}?(2|optional)`,
+    `${API_AUTH}?(optional)`,
+    '[flask_praetorian].auth_accepted',
+  ),
   access(
     'role',
     '[flask_security].{roles_required,roles_accepted,permissions_required,permissions_accepted}',
     '[flask_user|flask_praetorian].{roles_required,roles_accepted}',
-    '[flask_principal].Permission().require()',
+    // A permission without needs allows everyone.
+    '[flask_principal].Permission?(0)().require()',
+    '[flask_principal].Permission?(0)().test',
+    // Its first argument is the view itself unless the result is called again.
+    `${PROTECTOR}?(0|scopes)?(!1|optional)()`,
+    `${API_FLASK}?(1|roles)?(!2|optional)`,
+    `${API_AUTH}?(role)?(!optional)`,
     `${HTTP_AUTH}.login_required?(role)?(!optional)`,
   ),
 );
@@ -44,8 +65,9 @@ const django = rows(
     '[allauth].account.decorators.verified_email_required',
     '[braces].views.{LoginRequiredMixin,RecentLoginRequiredMixin}',
     '[guardian].mixins.LoginRequiredMixin',
-    '[oauth2_provider].decorators.{protected_resource,rw_protected_resource}',
-    '[oauth2_provider].contrib.rest_framework.{TokenHasScope,TokenHasReadWriteScope,IsAuthenticatedOrTokenHasScope}',
+    '[oauth2_provider].decorators.protected_resource?(!0|scopes)',
+    `${OAUTH}.IsAuthenticatedOrTokenHasScope`,
+    `${OAUTH}.permissions.IsAuthenticatedOrTokenHasScope`,
     '[rest_framework_api_key].permissions.HasAPIKey',
   ),
   access(
@@ -56,7 +78,10 @@ const django = rows(
     '[braces].views.{PermissionRequiredMixin,MultiplePermissionsRequiredMixin,GroupRequiredMixin,SuperuserRequiredMixin,StaffuserRequiredMixin}',
     '[guardian].decorators.{permission_required,permission_required_or_403,permission_required_or_404}',
     '[guardian].mixins.PermissionRequiredMixin',
-    '[rules].contrib.views.{permission_required,PermissionRequiredMixin}',
+    '[oauth2_provider].decorators.protected_resource?(0|scopes)',
+    '[oauth2_provider].decorators.rw_protected_resource',
+    `${OAUTH}.{TokenHasScope,TokenHasReadWriteScope,TokenHasResourceScope}`,
+    `${OAUTH}.permissions.{TokenHasScope,TokenHasReadWriteScope,TokenHasResourceScope}`,
     `${PERMISSIONS}.{IsAdminUser,DjangoModelPermissions,DjangoObjectPermissions}`,
   ),
   access('tests', `${AUTH}.decorators.user_passes_test`),

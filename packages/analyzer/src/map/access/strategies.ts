@@ -35,7 +35,22 @@ function originsByName(m: Machine): Map<string, string> {
     if (from)
       found.set(textOf(identities.valueOf(name, undefined)), `${from.package} ${from.name}`);
   }
+  for (const [name, origin] of selfNamed(m)) if (!found.has(name)) found.set(name, origin);
   return found;
+}
+
+/** The application's own classes of strategies, which set `this.name`. One may replace Passport's `session`. */
+function selfNamed({ program, identities, r }: Machine): [name: string, origin: string][] {
+  return program.nodes(Op.Store).flatMap((store): [string, string][] => {
+    const self = program.origin(program.operand(store, 0));
+    if (program.text(store) !== 'name' || program.op(self) !== Op.This) return [];
+    const name = r.constants.text(program.operand(store, 1));
+    const type =
+      name === undefined ? undefined : identities.valueOf(program.owner(self), undefined);
+    const from = isThing(type) ? libraryParent(type)?.library : undefined;
+    const origin = `${from?.package} ${from?.name}`;
+    return name !== undefined && OWN.test(origin) ? [[name, origin]] : [];
+  });
 }
 
 /** Passport tries each strategy in turn, so one that lets everyone pass opens the route. */
@@ -44,10 +59,12 @@ export function meaningOfStrategies(
   names: readonly string[],
   byRows: Meaning | undefined,
 ): Meaning | undefined {
-  if (byRows === 'open') return byRows;
   if (!known.has(m)) known.set(m, originsByName(m));
   const origins = names.map((name) => known.get(m)?.get(name) ?? name);
   if (origins.some((one) => one.startsWith('passport-anonymous '))) return 'open';
+  const isBuiltIn = (name: string, at: number): boolean =>
+    /^(?:session|anonymous)$/.test(name) && origins[at] === name;
+  if (names.some(isBuiltIn)) return 'open';
   if (!origins.some((one) => OWN.test(one))) {
     if (byRows) return byRows;
     if (origins.every((one) => KEYED.test(one))) return 'user';

@@ -9,7 +9,10 @@ import {
 } from './route.js';
 import type { ModelRow, RowOf } from './schema.js';
 
-export interface Flow extends Pick<RowOf<'flow'>, 'mode' | 'effect' | 'cleans' | 'removes'> {
+export interface Flow extends Pick<
+  RowOf<'flow'>,
+  'mode' | 'effect' | 'list' | 'cleans' | 'removes'
+> {
   from: Position;
   to: Position;
 }

@@ -71,6 +71,11 @@ export function derived(
   return { type: 'flow', route, flow, mode: 'derived', effect, cleans };
 }
 
+/** The result is a list of pieces of the receiver. */
+export function pieces(route: string): ModelRow {
+  return { ...derived(route, 'this -> ()', 'part'), list: true };
+}
+
 export function sanitizer(route: string, ...kinds: SinkKind[]): ModelRow {
   return { type: 'sanitizer', route, kinds: kinds.length > 0 ? kinds : undefined };
 }

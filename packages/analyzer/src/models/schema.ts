@@ -156,6 +156,8 @@ const flowRow = rowOf({
       'query',
     ])
     .optional(),
+  /** The result is a list of such texts, which a reply sends as JSON. */
+  list: z.boolean().optional(),
   /** The kinds of sink for which the result is harmless. */
   cleans: kinds.optional(),
   removes,

@@ -13,6 +13,8 @@ export const Step = {
   Deep: -5,
   /** The end of a path that grew too long: a field that no write names. */
   Lost: -6,
+  /** The first part of a tuple that the code writes out. No list, dictionary or input has one. */
+  First: -7,
 } as const;
 
 export function isDigit(text: string): boolean {

@@ -1,7 +1,13 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
-import type { Invocation } from './call-graph.js';
+import type { Input, Invocation } from './call-graph.js';
 import type { Resolution } from './resolution.js';
+
+/** The parameter of a wrapper's maker that the wrapper calls, or whose `field` it calls. */
+interface Wrapped {
+  holder: number;
+  field: number;
+}
 
 /** Says which calls of a shared helper are about one object or function. Ask once identities have settled. */
 export class Callers {
@@ -46,17 +52,51 @@ export class Callers {
     return parameter;
   }
 
-  /** For the call that a wrapper makes of its parameter `holder`: the calls of the wrappers around that callee. */
-  ofWrapper(call: Invocation, holder: number): Invocation[] | undefined {
-    const { program } = this.r;
-    if (program.op(holder) !== Op.Parameter || program.owner(call.site) === program.owner(holder))
-      return undefined;
-    if (!this.wrappers.has(call)) this.wrappers.set(call, this.findWrappers(call, holder));
+  /** For the call that a wrapper makes of what its maker was given: the calls of the wrappers around that callee. */
+  ofWrapper(call: Invocation): readonly Invocation[] | undefined {
+    if (!this.wrappers.has(call)) this.wrappers.set(call, this.findWrappers(call));
     return this.wrappers.get(call);
   }
 
-  private findWrappers({ site, fn }: Invocation, holder: number): Invocation[] | undefined {
-    const { program, calls, library, makers, pointsTo, exported } = this.r;
+  /** Whether `outer`, the call of another wrapper, may run one that is made around the callee of `inner`. */
+  mayRun(outer: Invocation, middle: Invocation, inner: Invocation): boolean {
+    const { program, makers, calls } = this.r;
+    const [around, within] = [this.wrappedAt(middle), this.wrappedAt(inner)];
+    if (!around || !within || around.field !== NONE) return true;
+    const isAround = ({ node, steps }: Input): boolean =>
+      (steps.length > 0 ? undefined : makers.of(node, middle.fn))?.some(
+        ({ call }) =>
+          call.fn !== program.owner(within.holder) ||
+          calls.inputsOf(call.site, within.holder).some((at) => this.holds(at, within, inner.fn)),
+      ) ?? this.holds({ node, steps }, around, middle.fn);
+    return makers.captured(outer, around.holder)?.some(isAround) ?? true;
+  }
+
+  private wrappedAt({ site, kind }: Invocation): Wrapped | undefined {
+    const { program } = this.r;
+    const callee = program.origin(program.operand(site, 0));
+    const isField = program.op(callee) === Op.Member;
+    const holder = this.parameterBehind(isField ? program.operand(callee, 0) : callee);
+    if (kind !== 'direct' || holder === NONE || program.owner(site) === program.owner(holder))
+      return undefined;
+    return { holder, field: isField ? program.name(callee) : NONE };
+  }
+
+  private holds({ node, steps }: Input, { field }: Wrapped, fn: number): boolean {
+    const { program, pointsTo, constants } = this.r;
+    if (steps.length > 0) return true;
+    if (field === NONE) return pointsTo.has(node, fn);
+    const isWritten = program.op(program.origin(node)) === Op.Object;
+    const values = isWritten ? constants.fieldValues(node, field) : [];
+    return values.length === 0 || values.some((value) => pointsTo.has(value, fn));
+  }
+
+  private findWrappers(inner: Invocation): Invocation[] | undefined {
+    const { program, calls, library, makers, exported } = this.r;
+    const { site, fn } = inner;
+    const wrapped = this.wrappedAt(inner);
+    if (!wrapped) return undefined;
+    const { holder } = wrapped;
     const maker = program.owner(holder);
     let wrapper = program.owner(site);
     while (wrapper !== NONE && program.owner(wrapper) !== maker) wrapper = program.owner(wrapper);
@@ -69,9 +109,7 @@ export class Callers {
       return undefined;
     return callers.filter(
       (call) =>
-        makers
-          .captured(call, holder)
-          ?.some(({ node, steps }) => steps.length > 0 || pointsTo.has(node, fn)) ?? true,
+        makers.captured(call, holder)?.some((input) => this.holds(input, wrapped, fn)) ?? true,
     );
   }
 }

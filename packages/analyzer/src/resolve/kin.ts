@@ -1,39 +1,35 @@
-import { Flag, Op } from '@bug-hunter/code-index/internal';
-import type { Invocation } from './call-graph.js';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from './resolution.js';
 
-/** Some classes with their ancestors and heirs, and by method the calls that may be on one of them. */
+/** What is known of the class of a value. */
 interface Family {
+  /** The classes that it may be made from: its own and their heirs. */
+  makers: ReadonlySet<number>;
+  /** Those, and its ancestors. */
   members: ReadonlySet<number>;
-  calls: Map<number, readonly Invocation[]>;
 }
 
-/** Tells the calls of a base class's method apart by the heir that they are made on. */
+/** Tells the instances of two classes apart, though the classes have one base. */
 export class Kin {
   private readonly byValue: Map<number, Family | undefined> = new Map();
   private readonly byClasses: Map<string, Family> = new Map();
 
   constructor(private readonly r: Resolution) {}
 
-  /** The calls of `fn` whose receiver may be `instance`. Nothing when its class is not known. */
-  callsOn(instance: number, fn: number): readonly Invocation[] | undefined {
-    const family = this.familyOf(this.r.program.origin(instance));
-    let found = family?.calls.get(fn);
-    if (!family || found) return found;
-    found = this.r.calls.callers.get(fn).filter((call) => this.isOn(family, call));
-    family.calls.set(fn, found);
-    return found;
-  }
-
-  private isOn({ members }: Family, call: Invocation): boolean {
+  /** Whether `other` may be `instance`, going by their classes. */
+  mayBeSame(instance: number, other: number): boolean {
     const { program, pointsTo, calls } = this.r;
-    const receiver = program.origin(program.operand(call.site, 1));
+    const family = this.familyOf(program.origin(instance));
+    const value = program.origin(other);
+    if (!family || value === NONE || pointsTo.isSaturated(value)) return true;
     // In `super(…)`, the receiver is of the class that says so.
-    const tokens =
-      program.op(receiver) === Op.This && program.flag(program.owner(receiver)) & Flag.Constructor
-        ? [receiver]
-        : pointsTo.tokens(receiver);
-    return calls.constructs(call) || tokens.length === 0 || tokens.some((at) => members.has(at));
+    if (program.op(value) === Op.This && program.flag(program.owner(value)) & Flag.Constructor)
+      return family.members.has(value);
+    const targets = program.isCall(value) ? calls.targets.get(value) : [];
+    const isNew = targets.length > 0 && targets.every((call) => calls.constructs(call));
+    const classes = isNew ? family.makers : family.members;
+    const tokens = pointsTo.tokens(value).filter((token) => token >= 0);
+    return tokens.length === 0 || tokens.some((token) => classes.has(token));
   }
 
   private familyOf(value: number): Family | undefined {
@@ -43,8 +39,9 @@ export class Kin {
     const key = classes.toSorted((a, b) => a - b).join();
     let family = this.byClasses.get(key);
     if (!family) {
-      const members = classes.flatMap((own) => [...heap.ancestry(own), ...heap.descendants(own)]);
-      this.byClasses.set(key, (family = { members: new Set(members), calls: new Map() }));
+      const makers = new Set(classes.flatMap((own) => [own, ...heap.descendants(own)]));
+      const members = new Set([...makers, ...classes.flatMap((own) => heap.ancestry(own))]);
+      this.byClasses.set(key, (family = { makers, members }));
     }
     const isKnown = classes.length > 0 && !pointsTo.isSaturated(value);
     this.byValue.set(value, isKnown ? family : undefined);

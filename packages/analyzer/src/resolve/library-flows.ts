@@ -21,6 +21,9 @@ export class LibraryFlows {
   /** The paths that are the same at every call, as no argument names a field of theirs. */
   private readonly fixedPaths: Map<Position, number[]> = new Map();
 
+  /** By name: the objects and classes that are written with such a method. */
+  private owners: Map<number, Set<number>> | undefined;
+
   constructor(private readonly r: Resolution) {}
 
   apply(site: number, flow: Flow, byName: boolean): void {
@@ -45,6 +48,15 @@ export class LibraryFlows {
     const isFormatted = flow.effect === 'format' || flow.effect === 'fill';
     if (isFormatted && typeof from.base === 'object' && from.base.keyword === '**')
       return this.eachKeyword(site).forEach(link);
+    const entries = flow.to.steps.join('') === '[]' ? this.writtenEntries(site, from) : undefined;
+    if (entries) {
+      for (const [name, value] of entries)
+        this.link(
+          { site, from: value, fromSteps: [], to: site, toSteps: [name], flow, byName },
+          to,
+        );
+      return;
+    }
     if (!from.steps.includes('(0)')) return this.values(site, from).forEach(link);
     // The data is what a function of the library's making is called with, such as `resolve`.
     const made = this.r.program.operand(site, 0);
@@ -73,6 +85,23 @@ export class LibraryFlows {
     if (!settlers) return;
     this.r.described.add(call);
     for (const settle of settlers) settle(call);
+  }
+
+  /** The fields of a map that is made from pairs which are all written out, with their keys. */
+  private writtenEntries(
+    site: number,
+    from: Position,
+  ): [name: number, value: number][] | undefined {
+    const { program } = this.r;
+    const list = from.steps.join('') === '[].1' ? program.argument(site, 0) : NONE;
+    const pairs = program.op(list) === Op.Array ? program.operands(list) : [];
+    const keyOf = (pair: number): number => program.origin(program.operand(pair, 0));
+    const isWritten = (pair: number): boolean =>
+      program.op(pair) === Op.Array &&
+      program.arity(pair) === 2 &&
+      program.op(keyOf(pair)) === Op.String;
+    if (pairs.length === 0 || !pairs.every(isWritten)) return undefined;
+    return pairs.map((pair) => [program.name(keyOf(pair)), program.operand(pair, 1)]);
   }
 
   /** Each keyword of a format has a slot of its own. */
@@ -143,8 +172,11 @@ export class LibraryFlows {
   }
 
   /** `fresh` is set when the library makes the receiving value. */
-  private move({ from, fromSteps, to, toSteps, flow }: Edge, fresh: boolean): void {
+  private move(edge: Edge, fresh: boolean): void {
     const { pointsTo, heap } = this.r;
+    const { fromSteps, toSteps, flow } = edge;
+    const from = this.withoutOwners(edge, edge.from, fromSteps);
+    const to = this.withoutOwners(edge, edge.to, toSteps);
     const [step] = toSteps;
     if (fresh && (step !== undefined || flow?.mode === 'copy')) pointsTo.add(to, to);
     if (flow?.mode === 'derived' || toSteps.length > 1 || step === Step.Key) return;
@@ -153,6 +185,35 @@ export class LibraryFlows {
     if (flow?.mode === 'copy') heap.extend(heap.follow(to, toSteps), value, step !== undefined);
     else if (step !== undefined) pointsTo.listen(to, (token) => heap.write(token, step, value));
     else pointsTo.connect(value, to);
+  }
+
+  /** An object with a `find` or an `add` of its own is no list: a row for that name does not look into it. */
+  private withoutOwners({ site, byName }: Edge, node: number, steps: readonly number[]): number {
+    const { program, pointsTo } = this.r;
+    if (!byName || steps.length === 0 || node !== program.operand(site, 1)) return node;
+    const owners = (this.owners ??= this.findOwners()).get(program.name(program.operand(site, 0)));
+    if (!owners) return node;
+    const slot = pointsTo.newSlot();
+    pointsTo.listen(node, (token) => {
+      if (!owners.has(token)) pointsTo.add(slot, token);
+    });
+    return slot;
+  }
+
+  private findOwners(): Map<number, Set<number>> {
+    const { program } = this.r;
+    const owners = new Map<number, Set<number>>();
+    for (const field of program.nodes(Op.Define)) {
+      if (program.op(program.origin(program.operand(field, 1))) !== Op.Function) continue;
+      const holder = program.origin(program.operand(field, 0));
+      const isOfClass = program.op(holder) === Op.Member && program.text(holder) === 'prototype';
+      const token = isOfClass
+        ? program.operand(program.origin(program.operand(holder, 0)), 0)
+        : holder;
+      const name = program.name(field);
+      owners.set(name, (owners.get(name) ?? new Set<number>()).add(token));
+    }
+    return owners;
   }
 
   private follow(node: number, steps: readonly number[]): number {

@@ -99,6 +99,13 @@ export class Makers {
         add(calls.argumentFor(outer.call.site, value), outer.outer);
         continue;
       }
+      // A method that returns `this` gives back the receiver of that one call.
+      if (program.op(value) === Op.This && program.owner(value) === outer?.call.fn) {
+        const receiver = program.operand(outer.call.site, 1);
+        if (pointsTo.tokens(receiver).length === 0) return undefined;
+        add(receiver, outer.outer);
+        continue;
+      }
       if (program.op(value) === Op.This) {
         const callers = calls.callers.get(program.owner(value));
         if (!isInstance || this.isOpen(program.owner(value))) return undefined;

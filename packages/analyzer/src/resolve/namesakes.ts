@@ -32,7 +32,8 @@ export class Namesakes {
     this.provenance = new Provenance(r);
   }
 
-  run(): void {
+  /** `settle` moves identities on. */
+  run(settle: () => void): void {
     const { program, places, calls } = this.r;
     const open: [site: number, callee: number][] = [];
     for (const site of program.nodes(Op.Call)) {
@@ -45,8 +46,20 @@ export class Namesakes {
       this.called.add(places.of(program.operand(callee, 0)), program.name(callee));
       if (this.methods.named(program.name(callee)).length > 0) open.push([site, callee]);
     }
-    for (const call of open.flatMap(([site, callee]) => this.callsAt(site, callee)))
-      calls.invoke(call);
+    const found = new Map(open.map(([site, callee]) => [site, this.callsAt(site, callee)]));
+    // What one such call gives may show which method the next one means.
+    const waits = (site: number): boolean =>
+      program
+        .candidates(program.operand(site, 1))
+        .some((value) => found.get(value)?.some(({ kind }) => kind === 'inferred'));
+    const waiting = [...found].filter(([site, matches]) => matches.length > 0 && waits(site));
+    const known = new Map(waiting.map(([site]) => [site, calls.targets.get(site).length]));
+    for (const [site, matches] of found)
+      if (!known.has(site)) for (const call of matches) calls.invoke(call);
+    if (waiting.length > 0) settle();
+    for (const [site, matches] of waiting)
+      if (calls.targets.get(site).length === known.get(site))
+        for (const call of matches) calls.invoke(call);
   }
 
   private callsAt(site: number, callee: number): Invocation[] {

@@ -31,7 +31,10 @@ export function resolve(resolution: Resolution): Resolution {
   resolution.constants.use(undefined);
   decide();
   resolution.constants.use(resolution.pointsTo);
-  new Namesakes(resolution, methods, (node) => dispatch.required(node)).run();
+  new Namesakes(resolution, methods, (node) => dispatch.required(node)).run(() => {
+    resolution.constants.use(undefined);
+    resolver.settle();
+  });
   resolution.constants.use(undefined);
   resolution.ownRows.bindCalls();
   decide();

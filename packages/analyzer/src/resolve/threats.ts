@@ -2,11 +2,15 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import type { Channel } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
+import { isWithin, type PackageInfo } from './conventions.js';
 import type { Resolution } from './resolution.js';
 
 /** An object with a `name` and one of these is a plugin of Rollup, Rolldown or Vite. */
 const BUNDLER_HOOK =
   /^(?:resolveId|moduleParsed|build(?:Start|End)|render(?:Start|Chunk)|(?:generate|write|close)Bundle|configResolved|configure(?:Preview)?Server|transformIndexHtml|handleHotUpdate)$/;
+
+const OF_WORKER = /^(?:self|postMessage|importScripts)$/;
+const OF_PAGE = /^(?:window|document|parent|top|opener)$/;
 
 /** Says which code is a library's, and so must expect whatever its users give it. */
 export class Threats {
@@ -14,6 +18,8 @@ export class Threats {
   /** The packages that have entry points, and those whose published code is given requests. */
   private serving: ReadonlySet<string> | undefined;
   private reading: ReadonlySet<string> | undefined;
+  private readonly inHouse: Map<string, boolean> = new Map();
+  private workers: ReadonlySet<number> | undefined;
   private hooks: ReadonlySet<number> | undefined;
 
   constructor(private readonly r: Resolution) {}
@@ -39,7 +45,49 @@ export class Threats {
         .filter(([, routes]) => routes.some((route) => holdsRequest(route)))
         .map(([at]) => packages.folderOf(at)),
     );
-    return this.isPublished(node) && !this.reading.has(packages.folderOf(node));
+    return (
+      this.isPublished(node) && !this.isInHouse(node) && !this.reading.has(packages.folderOf(node))
+    );
+  }
+
+  /**
+   * Whether the node's package is an application, or a part of one, so that its callers are in sight.
+   * A library's demo and its documentation site sign nobody in, and do not hold the library's folder.
+   */
+  isInHouse(node: number): boolean {
+    const { packages, entrances } = this.r;
+    const folder = packages.folderOf(node);
+    let isInHouse = this.inHouse.get(folder);
+    if (isInHouse !== undefined) return isInHouse;
+    const isHost = ({ dir, private: isPrivate }: PackageInfo): boolean =>
+      (dir || '.') !== folder &&
+      isWithin(folder, dir) &&
+      ((isPrivate && this.serves(dir || '.')) || packages.isInForeignProject(node));
+    isInHouse =
+      packages.all.some(isHost) ||
+      entrances.all.some(
+        ({ site, access }) =>
+          (access === 'user' || access === 'role') && packages.canImport(site, node),
+      );
+    this.inHouse.set(folder, isInHouse);
+    return isInHouse;
+  }
+
+  /** Whether the node's file is written for a worker, which hears only from the page that starts it. */
+  isInWorker(node: number): boolean {
+    const { program } = this.r;
+    const using = (globals: RegExp): Set<number> =>
+      new Set(
+        program
+          .nodes(Op.Global)
+          .filter((at) => globals.test(program.text(at)))
+          .map((at) => program.moduleOf(at).base),
+      );
+    if (!this.workers) {
+      const pages = using(OF_PAGE);
+      this.workers = new Set([...using(OF_WORKER)].filter((base) => !pages.has(base)));
+    }
+    return this.workers.has(program.moduleOf(node).base);
   }
 
   /** Whether a parameter is one of a bundler's hook, which is given the project that is being built. */

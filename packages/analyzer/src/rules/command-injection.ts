@@ -70,6 +70,8 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
         (quote ? withVectors(state, (state & SUBSTITUTIONS) | DOUBLE_QUOTE) : state) | ARGUMENT
       );
     },
+    // What follows the first word of a list is an argument.
+    listed: (state) => (state & PROGRAM ? 0 : state),
     // Its single quotes are plain text inside double ones, and end single ones.
     quoted(state) {
       if (state & SINGLE_QUOTE) return withVectors(state, SEPARATORS | SUBSTITUTIONS);

@@ -36,10 +36,13 @@ const MARKUP_NAME = /html|markup|templ|tpl|content|^tag|class|icon|svg|css|style
 
 /** Whether a browser would render the response, going by the content types set near the sink. */
 function isRendered(
-  { program, library, constants }: Resolution,
+  { program, library, constants, uses }: Resolution,
   { site, node, row }: Sink,
 ): boolean {
   if (row.variety === 'written-markup') return constants.template(node).includes('<');
+  // These give the plain text of a `Markup`.
+  if (row.variety === 'raw' && program.isCall(site))
+    return !uses.of(site).some((user) => /^(?:unescape|striptags)$/.test(program.text(user)));
   if (!row.variety?.endsWith('response')) return true;
   const at = site === NONE ? node : site;
   const types = library.marks
@@ -56,7 +59,7 @@ function isRendered(
   if (types.length > 0 || row.variety === 'typed-response') return false;
   // A `sniffed-response` with no type is HTML only if it starts with a tag.
   const start = constants.template(node).trimStart();
-  return row.variety === 'response' || start.startsWith('<') || start.startsWith(HOLE);
+  return row.variety !== 'sniffed-response' || start.startsWith('<') || start.startsWith(HOLE);
 }
 
 function fixesScheme(check: Check): boolean {
@@ -127,6 +130,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
       const quote = state & UNQUOTED ? quoteVector(openQuote(before)) : 0;
       return quote ? (state & ~UNQUOTED) | quote : state;
     },
+    takesOnlyText: (state) => (state & (RESPONSE | Bit.Text)) === RESPONSE,
     // An attribute's value in quotes of its own.
     quoted: (state) => (state & (Html.DoubleQuote | Html.SingleQuote | Html.Scheme) ? state : 0),
     effect(state, effect) {

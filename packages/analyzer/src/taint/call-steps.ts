@@ -1,24 +1,29 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Step, isDigit } from '../program/steps.js';
 import type { Input, Invocation } from '../resolve/call-graph.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
-import type { Fact, Given, Walk } from './facts.js';
+import type { Demands } from './demands.js';
+import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import type { HeapSteps } from './heap-steps.js';
+import { KeyParameters, readKey } from './keys.js';
 import { PickedCallees } from './picked-callees.js';
 import { Bit, type Policy } from './policy.js';
 
 /** Steps back into callees, out to callers and through library calls. */
 export class CallSteps {
   private readonly picked: PickedCallees;
+  private readonly keys: KeyParameters;
 
   constructor(
     private readonly r: Resolution,
     private readonly heap: HeapSteps,
     private readonly filters: Filters,
     private readonly policy: Policy,
+    private readonly demands: Demands,
   ) {
+    this.keys = new KeyParameters(r);
     this.picked = new PickedCallees(r);
   }
 
@@ -55,19 +60,13 @@ export class CallSteps {
     this.heap.onTokens(fact, walk, (token) => token < 0 || callers.length === 0);
     for (const caller of callers) {
       const callee = program.operand(caller.site, 0);
-      const holder = caller.kind === 'direct' ? this.r.callers.parameterBehind(callee) : NONE;
-      const event =
-        caller.kind === 'direct' && holder === NONE
-          ? this.r.subscriptions.callsFor(caller)
-          : undefined;
-      const wrapping =
-        event === 'unknown'
-          ? undefined
-          : (event ?? (walk.fn === NONE ? this.r.callers.ofWrapper(caller, holder) : undefined));
+      const isListener =
+        caller.kind === 'direct' && this.r.callers.parameterBehind(callee) === NONE;
+      const event = isListener ? this.r.subscriptions.callsFor(caller) : undefined;
       for (const next of this.passed(caller, fact)) {
         if (event === 'unknown') next.doubt ??= { reason: 'guessed-call', site: caller.site };
-        if (wrapping) walk.enter([next], wrapping);
-        else this.heap.whereGiven(holder, fn, next, walk);
+        if (event && event !== 'unknown') walk.enter([next], event);
+        else this.heap.whereGiven(this.demands.ofCallee(caller, walk.fn), next, walk);
       }
     }
   }
@@ -115,8 +114,12 @@ export class CallSteps {
     const op = program.op(node);
     if (op === Op.This) {
       if (path.length === 0 && this.isOwnMethod(node)) return [];
-      return [{ node: calls.constructs(call) ? NONE : program.operand(site, 1), steps: [] }];
+      return [{ node: calls.constructs(call) ? site : program.operand(site, 1), steps: [] }];
     }
+    // A keyword that has a parameter of its own is not among the others.
+    const isNamed = (at: number): boolean =>
+      at !== node && program.op(at) === Op.Parameter && program.name(at) === path.head;
+    if (program.flag(node) === Flag.Keywords && program.arguments(call.fn).some(isNamed)) return [];
     if (op !== Op.Rest) return calls.inputsOf(site, node);
     const first = calls.position(node);
     if (path.head === Step.Element || path.head === Step.Deep) return calls.inputsFrom(site, first);
@@ -131,15 +134,6 @@ export class CallSteps {
     const isClass = (token: number): boolean =>
       program.op(token) === Op.This && heap.libraryParents(token).length === 0;
     return pointsTo.tokens(self).some(isClass);
-  }
-
-  /** When a call passes on what its own function is given: the same, for that function. */
-  handedOn({ site }: Invocation, { holder, token }: Given, summarised: number): Given | undefined {
-    const { program, calls } = this.r;
-    const outer = this.r.callers.parameterBehind(calls.argumentFor(site, holder));
-    return outer === NONE || program.owner(outer) === summarised
-      ? undefined
-      : { holder: outer, token };
   }
 
   /** What the closure that a call runs has captured, for a parameter of the function that made it. */
@@ -161,12 +155,14 @@ export class CallSteps {
     const starts = this.r.program
       .returns(call.fn)
       .map((node): Fact => ({ node, path, state, move: 'return', site: call.fn, inferred }));
-    walk.enter(starts, [call]);
+    walk.enter(starts, [call], undefined, this.keys.of(call, walk.keys));
   }
 
   private library(edge: Edge, fact: Fact, walk: Walk): void {
     const { program, pointsTo, heap } = this.r;
-    const next = this.heap.across(edge, fact);
+    const name = walk.keys?.get(program.origin(readKey(this.r, edge)));
+    const named = name === undefined ? edge : { ...edge, fromSteps: edge.fromSteps.with(0, name) };
+    const next = this.heap.across(named, fact);
     if (!next) return;
     const isGiven = program.op(program.origin(next.node)) === Op.Parameter;
     if (edge.fromSteps[0] !== Step.Result || isGiven) return walk.go(next);
@@ -184,7 +180,7 @@ export class CallSteps {
   /** Nothing is known about the callee, so its result may hold whatever it was given. */
   private unknown({ node, path, state }: Fact, walk: Walk): void {
     const { program } = this.r;
-    if (path.head === Step.Result) return;
+    if (path.head === Step.Result || path.head === Step.First) return;
     const doubt = { reason: 'unknown-call', site: node } as const;
     for (const given of program.operands(node, 1)) {
       const isList = given !== NONE && program.op(program.origin(given)) === Op.Array;

@@ -1,4 +1,6 @@
 import type { Invocation } from '../resolve/call-graph.js';
+import type { Demand } from './demands.js';
+import type { Keys } from './keys.js';
 import type { Path } from './paths.js';
 import type { Origin } from './policy.js';
 
@@ -8,12 +10,6 @@ type Move = 'argument' | 'return' | 'store' | 'concat' | 'library';
 /** Why a step cannot be relied on. */
 export type Doubt =
   'unknown-call' | 'guessed-call' | 'unread-check' | 'set-up' | 'shared-state' | 'trusted-source';
-
-/** The way goes on only through the calls that pass `token` for the parameter `holder`. */
-export interface Given {
-  holder: number;
-  token: number;
-}
 
 /** "Input in the part `path` of `node` would reach the sink", and how. */
 export interface Fact {
@@ -26,7 +22,8 @@ export interface Fact {
   doubt?: { reason: Doubt; site: number } | undefined;
   /** The move is likely but not certain: a callee matched by name, or a computed key. */
   inferred?: boolean | undefined;
-  given?: Given | undefined;
+  /** The way goes on only through the calls that meet these. */
+  given?: readonly Demand[] | undefined;
 }
 
 /** A fact with its witness: the way from it to the start of its summary. */
@@ -40,13 +37,20 @@ export interface Witnessed extends Fact {
 export interface Walk {
   /** The function whose summary is being made, or `NONE` on the way from the sink. */
   readonly fn: number;
+  /** The names that the callers of this summary give to the keys of `fn`. */
+  readonly keys: Keys | undefined;
   /** Whether to go on despite a doubt about the current fact, which is then recorded. */
   allow(reason: Doubt, site: number): boolean;
   /** Whether it takes steps that are in doubt. */
   readonly lenient: boolean;
   go(fact: Fact): void;
   /** Continues in a summary of the callee, from `starts`, and comes back at each of `calls`. */
-  enter(starts: readonly Fact[], calls: readonly Invocation[], given?: Given): void;
+  enter(
+    starts: readonly Fact[],
+    calls: readonly Invocation[],
+    given?: readonly Demand[],
+    keys?: Keys,
+  ): void;
   /** `state` is what is left after checks at the source; by default that of the current fact. */
   found(origin: Origin, state?: number): void;
 }

@@ -1,12 +1,15 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Effect } from '../models/schema.js';
+import { leastLength } from '../program/lists.js';
 import { Step, isDigit } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Edge, Writes } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
+import type { Demand, Demands } from './demands.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
-import { isAlive } from './policy.js';
+import { copiedByPairs, mayName, writtenKey } from './keys.js';
+import { isAlive, type Policy } from './policy.js';
 
 /** Past this, a write counts as one on the finished object, which is followed at the factory's call. */
 const MAX_HELPERS = 8;
@@ -32,6 +35,8 @@ const GIVES_TEXT: ReadonlySet<string> = new Set<Effect>([
 /** The effects that rest on a template or a route, which is not read. */
 const IN_DOUBT: ReadonlySet<string> = new Set<Effect>(['maybe', 'route']);
 
+const APPENDS = /^(?:push|append|extend)$/;
+
 /** Steps back from a part of an object to what was written there. */
 export class HeapSteps {
   private readonly products: Map<number, readonly number[]> = new Map();
@@ -40,6 +45,8 @@ export class HeapSteps {
   constructor(
     private readonly r: Resolution,
     private readonly filters: Filters,
+    private readonly policy: Policy,
+    private readonly demands: Demands,
   ) {}
 
   /** The fact at the start of an edge, if the edge fills the part that `fact` is about. */
@@ -48,7 +55,26 @@ export class HeapSteps {
     const isCopy = edge.toSteps.length === 0 && (edge.flow?.mode ?? 'copy') === 'copy';
     const rest = isCopy && path.length === 0 ? undefined : path.after(edge.toSteps);
     const isDerived = edge.flow?.mode === 'derived';
-    if (!rest || (isDerived && rest.head === Step.Result)) return undefined;
+    if (!rest || (isDerived && (rest.head === Step.Result || rest.head === Step.First)))
+      return undefined;
+    if (path.head >= 0 && !mayName(this.r, writtenKey(this.r, edge), path.head)) return undefined;
+    if (this.isAppendedLater(edge, path.head)) return undefined;
+    // `a[key] = b[key]` gives `a` that key, and not the others of `b`.
+    if (path.head === Step.Key && isCopy && !edge.flow && writtenKey(this.r, edge) !== NONE)
+      return {
+        node: writtenKey(this.r, edge),
+        path: path.tail,
+        state,
+        move: 'store',
+        site: edge.site,
+      };
+    const copied = path.head >= 0 ? copiedByPairs(this.r, edge) : NONE;
+    if (copied !== NONE) {
+      const left = this.filters.guarded(edge.from, rest, state);
+      return { node: copied, path, state: left, move: 'store', site: edge.site };
+    }
+    if (edge.flow?.list && rest.length === 0 && this.policy.takesOnlyText?.(state))
+      return undefined;
     const isNamed = rest.head >= 0 && !isDigit(this.r.program.string(rest.head));
     if (isNamed && GIVES_TEXT.has(edge.flow?.effect ?? '')) return undefined;
     // The fields of a parsed URL have flows of their own.
@@ -64,12 +90,19 @@ export class HeapSteps {
     };
   }
 
+  /** Whether the edge adds to the end of a list that already has the position `step`. */
+  private isAppendedLater({ site, to, flow }: Edge, step: number): boolean {
+    const { program } = this.r;
+    if (!flow || !isDigit(program.string(step)) || !APPENDS.test(program.spelling(site)))
+      return false;
+    return leastLength(program, to) > Number(program.string(step));
+  }
+
   /** As `across`, but unnamed fields of a long-lived object that other code wrote are in doubt. */
   private written(edge: Edge, fact: Fact): Fact | undefined {
     const { program, places } = this.r;
     const next = this.across(edge, fact);
-    const isNamed = edge.toSteps[0] === fact.path.head && fact.path.head >= 0;
-    if (!next || isNamed || program.op(edge.site) === Op.Define) return next;
+    if (!next || this.names(edge, fact) || program.op(edge.site) === Op.Define) return next;
     const holder = places.root(places.of(edge.to));
     const isLongLived = holder === NONE || program.owner(program.owner(holder)) === NONE;
     const isNear =
@@ -82,6 +115,12 @@ export class HeapSteps {
     const isCache = /^\[\d/.test(edge.flow?.to.steps[0] ?? '');
     if (isNear || !(isLongLived || isMixed || isCache)) return next;
     return { ...next, doubt: { reason: 'shared-state', site: edge.site } };
+  }
+
+  /** Whether the write names the very field that `fact` is about. */
+  private names(edge: Edge, { path: { head } }: Fact): boolean {
+    if (head < 0 || edge.toSteps[0] === head) return head >= 0;
+    return this.r.constants.text(writtenKey(this.r, edge)) === this.r.program.string(head);
   }
 
   /** As `written`, but a write to a value that may be almost anything is in doubt for each `token`. */
@@ -121,7 +160,7 @@ export class HeapSteps {
       if (isPerRequest && program.owner(edge.site) !== program.owner(node)) continue;
       if (latest && (edge.site < latest.site || edge.site > node)) continue;
       const next = this.written(edge, fact);
-      if (next) walk.go(next);
+      if (next) this.whereGiven(this.ofKey(edge, fact), next, walk);
     }
     return latest ? 'overwritten' : 'open';
   }
@@ -161,7 +200,8 @@ export class HeapSteps {
         const isOfAny = calls.callers.get(fn).length > 1 && !makers.of(edge.to, token);
         const next = this.writtenOn(token, edge, { ...fact, node: site });
         if (next && isOfAny) next.doubt ??= { reason: 'shared-state', site: edge.site };
-        if (next) this.whereGiven(program.origin(edge.to), token, next, walk);
+        const demand = { holder: program.origin(edge.to), token };
+        if (next) this.whereGiven([demand, ...this.ofKey(edge, fact)], next, walk);
       }
     }
   }
@@ -208,82 +248,136 @@ export class HeapSteps {
   }
 
   private follow(edge: Edge, token: number, fact: Fact, walk: Walk): void {
-    const { program, makers } = this.r;
+    const { program, pointsTo, heap } = this.r;
+    const holder = program.origin(edge.to);
+    if (program.op(token) === Op.This && this.throughGetter(edge, token, fact, walk)) return;
+    if (
+      program.op(token) !== Op.This ||
+      (program.op(holder) === Op.Member && program.text(holder) === 'prototype')
+    )
+      return this.followFor(token < 0 ? [] : [{ holder, token }], edge, token, fact, walk);
+    // A class does not have what is written on its instances.
+    if (pointsTo.tokens(fact.node).every((one) => heap.isFunction(one))) return;
+    this.onInstance(edge, token, fact, walk);
+  }
+
+  /** If the edge defines a getter, runs that on the instance in `fact`. */
+  private throughGetter(edge: Edge, token: number, fact: Fact, walk: Walk): boolean {
+    const { program, calls, pointsTo } = this.r;
+    const site = program.origin(edge.from);
+    const isGetter = program.op(site) === Op.Call && (program.flag(site) & Flag.Accessor) !== 0;
+    const [call] = isGetter ? calls.targets.get(site) : [];
+    const isInstance = pointsTo.tokens(fact.node).some((one) => program.op(one) === Op.This);
+    if (!call || !isInstance) return false;
+    const next = this.across(edge, fact);
+    if (!next) return true;
+    const { fn } = call;
+    this.afterMaking(call, { ...next, node: site }, walk);
+    const starts = program
+      .returns(fn)
+      .map((node): Fact => ({ ...next, node, move: 'return', site: fn }));
+    const instance = this.demands.instanceLike(fact.node, token);
+    walk.enter(starts, [call], [{ holder: program.operand(fn, 0), instance }]);
+    return true;
+  }
+
+  private followFor(demands: Demand[], edge: Edge, token: number, fact: Fact, walk: Walk): void {
     const next = this.writtenOn(token, edge, fact);
     if (!next || !isAlive(next.state) || (next.doubt && !walk.lenient)) return;
-    const holder = program.origin(edge.to);
-    next.inferred = edge.toSteps[0] !== fact.path.head && program.op(edge.site) === Op.StoreIndex;
-    const isOfClass = program.op(token) === Op.This && program.op(edge.site) !== Op.Define;
-    if (program.op(holder) === Op.This && program.op(token) === Op.This)
-      this.onInstance(holder, fact.node, next, walk);
-    else if (!isOfClass || makers.mayBeSame(fact.node, holder, token))
-      this.whereGiven(holder, token, next, walk);
+    next.inferred = this.r.program.op(edge.site) === Op.StoreIndex && !this.names(edge, fact);
+    this.whereGiven([...demands, ...this.ofKey(edge, fact)], next, walk);
   }
 
-  /** What a base class writes for one heir is not on the instances of another. */
-  private onAnyInstance(fn: number, instance: number, next: Fact, walk: Walk): void {
-    const { program, calls, pointsTo, makers, kin } = this.r;
-    const isBase = pointsTo.tokens(program.operand(fn, 0)).length > 1;
-    if (!isBase || !program.isInside(next.node, fn) || makers.isOpen(fn)) return walk.go(next);
-    const fitting = kin.callsOn(instance, fn);
-    if (!fitting || fitting.length === calls.callers.get(fn).length) walk.go(next);
-    else walk.enter([next], fitting);
+  /** The demand that `holder` be the instance `node`; nothing if it cannot be. */
+  private toBe(holder: number, node: number, token: number): Demand[] | undefined {
+    const { program, makers, kin } = this.r;
+    const op = program.op(holder);
+    if (op === Op.This || op === Op.Parameter)
+      return [{ holder, instance: this.demands.instanceLike(node, token) }];
+    return kin.mayBeSame(node, holder) && makers.mayBeSame(node, holder, token) ? [] : undefined;
   }
 
-  /** Goes to `next`, inside a method or a constructor, for the calls in which `self` may be `instance`. */
-  private onInstance(self: number, instance: number, next: Fact, walk: Walk): void {
-    const { program, calls, makers } = this.r;
-    const fn = program.owner(self);
-    const made = program.isInside(next.node, fn) ? makers.of(instance, self) : undefined;
-    const callers = calls.callers.get(fn);
-    if (!made) return this.onAnyInstance(fn, instance, next, walk);
-    const own = made.filter(({ call }) => call.fn === fn).map(({ call }) => call);
-    if (own.length > 0) walk.enter([next], own);
-    if (own.length === made.length) return;
-    if (makers.isOpen(fn)) return walk.go(next);
-    const given = program.origin(next.node);
-    const isPassed = program.op(given) === Op.Parameter && program.owner(given) === fn;
-    for (const call of callers) {
-      const receiver = program.origin(program.operand(call.site, 1));
-      if (calls.constructs(call) || !makers.mayBeSame(instance, receiver, self)) continue;
-      // `super(name)` hands on what the constructor of an heir is given.
-      const isSuper =
-        isPassed &&
-        program.op(receiver) === Op.This &&
-        made.some(({ call }) => call.fn === program.owner(receiver));
-      const heirs = made
-        .filter(({ call }) => isSuper && call.fn === program.owner(receiver))
-        .map(({ call }) => call);
-      if (heirs.length === 0) walk.enter([next], [call]);
-      for (const { node, steps } of heirs.length > 0 ? calls.inputsOf(call.site, given) : [])
-        walk.enter([{ ...next, node, path: next.path.prependAll(steps) }], heirs);
+  /** Follows a write to an instance of the class `token`, as far as that may be the one in `fact`. */
+  private onInstance(edge: Edge, token: number, fact: Fact, walk: Walk): void {
+    const { program, edges } = this.r;
+    const demands = this.toBe(program.origin(edge.to), fact.node, token);
+    if (!demands) return;
+    const own = this.containerOf(edge);
+    if (own === NONE || fact.path.length < 2 || fact.path.head !== edge.toSteps[0])
+      return this.followFor(demands, edge, token, fact, walk);
+    // Each instance has a container of its own, which is known by the instance that it is read from.
+    const inner = { ...fact, path: fact.path.tail };
+    const writes = edges.onToken(own);
+    for (const write of writes ? this.visible(writes, inner) : []) {
+      if (this.isConstant(write)) continue;
+      const to = program.origin(write.to);
+      const isField = program.op(to) === Op.Member && program.name(to) === fact.path.head;
+      let asked: Demand[] | undefined = to === own ? demands : [{ holder: to, token: own }];
+      if (isField) asked = this.toBe(program.origin(program.operand(to, 0)), fact.node, token);
+      if (asked) this.followFor(asked, write, own, inner, walk);
     }
   }
 
+  /** The object, empty list or empty map that a method makes for a field of `this`, or `NONE`. */
+  private containerOf({ site, from, to, flow }: Edge): number {
+    const { program, pointsTo, calls } = this.r;
+    const self = program.origin(to);
+    if (flow || program.op(self) !== Op.This || program.owner(from) !== program.owner(site))
+      return NONE;
+    const op = program.op(from);
+    const isEmpty = program.isCall(from)
+      ? program.arity(from) === 2 && !calls.targets.has(from) && pointsTo.has(from, from)
+      : op === Op.Array && program.arity(from) === 0;
+    return op === Op.Object || isEmpty ? from : NONE;
+  }
+
+  /** A setter writes the field in `fact` only for the callers that name it. */
+  private ofKey(edge: Edge, { path }: Fact): Demand[] {
+    const holder = path.head < 0 ? NONE : this.r.program.origin(writtenKey(this.r, edge));
+    return this.r.program.op(holder) === Op.Parameter ? [{ holder, field: path.head }] : [];
+  }
+
   /**
-   * Goes to `next`, inside a function that acts on its parameter `holder`. Only the calls that pass
-   * `token` there are looked at, so that a shared helper does not mix its callers.
+   * Goes to `next`, inside a function that others share. Only the calls that meet the demands on
+   * that function are looked at, so that it does not mix its callers.
    */
-  whereGiven(holder: number, token: number, next: Fact, walk: Walk): void {
-    const { program, callers } = this.r;
-    const isShared = program.op(holder) === Op.Parameter && program.owner(holder) !== walk.fn;
-    const giving = isShared && token >= 0 ? callers.giving(holder, token) : [];
-    if (giving.length > 0) walk.enter([next], giving, { holder, token });
+  whereGiven(demands: readonly Demand[], next: Fact, walk: Walk): void {
+    const { program } = this.r;
+    const kept: Demand[] = [];
+    let calls: readonly Invocation[] | undefined;
+    for (const demand of demands) {
+      const fn = program.owner(demand.holder);
+      const isOwn = fn === walk.fn && program.op(demand.holder) !== Op.This;
+      if (isOwn || (kept[0] && program.owner(kept[0].holder) !== fn)) continue;
+      const meeting = this.demands.meeting(demand);
+      if (!meeting) continue;
+      const earlier: ReadonlySet<Invocation> | undefined = calls && new Set(calls);
+      calls = earlier ? meeting.filter((call) => earlier.has(call)) : meeting;
+      kept.push(demand);
+    }
+    if (calls) walk.enter([next], calls, kept);
     else walk.go(next);
   }
 
   array(fact: Fact, walk: Walk): void {
     const { program } = this.r;
     const { node, path, state } = fact;
+    if (path.head === Step.First && program.flag(node) === Flag.Tuple)
+      return walk.go({ node: program.operand(node, 0), path: path.tail, state });
     const index = isDigit(program.string(path.head)) ? Number(program.string(path.head)) : NONE;
     if (index === NONE && path.head !== Step.Element && path.head !== Step.Deep) return;
     const rest = path.head === Step.Deep ? path : path.tail;
     let ordered = true;
+    let before = 0;
     program.operands(node).forEach((element, at) => {
-      if (program.op(element) === Op.Spread) {
+      if (index !== NONE && before > index) return;
+      const list = program.op(element) === Op.Spread ? program.operand(element, 0) : NONE;
+      before += list === NONE ? 1 : index === NONE ? 0 : leastLength(program, list);
+      if (list !== NONE) {
+        const isPlaced = ordered && index !== NONE && leastLength(program, list) > 0;
+        const step = isPlaced ? program.intern(`${index - at}`) : Step.Element;
         ordered = false;
-        const list = program.operand(element, 0);
-        walk.go({ node: list, path: rest.prepend(Step.Element), state });
+        walk.go({ node: list, path: rest.prepend(step), state });
       } else if (index === NONE || !ordered || at === index) {
         const follows = ordered && at > 0 && index === NONE;
         const left = follows ? this.filters.listedAfter(program.operand(node, 0), state) : state;

@@ -62,6 +62,8 @@ export interface Policy {
   effect?(state: number, effect: Effect, before: string): number;
   /** `shared` is the reading that all kinds share, which also applies when this gives nothing. */
   check?(state: number, check: Check, shared: (state: number) => number): number | undefined;
+  /** Whether a list is harmless in this state, as in a reply that sends it as JSON. */
+  takesOnlyText?(state: number): boolean;
   /** A source that no model names, such as a read of what the program has stored. */
   sourceAt?(fact: Fact): Origin | undefined;
   /** The state that is left when the flow starts at `origin`; by default all of it. */

@@ -46,8 +46,10 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     if (route.byName && r.isOutranked(node)) continue;
     const origin = descend(r, node, route, steps ?? path.steps(), 0);
     // What a page shows is trusted in an application, which writes it, but not in a library.
-    if (rankOf(origin) === Rank.Library && !r.threats.isPublished(node)) continue;
+    const isOfLibrary = rankOf(origin) === Rank.Library;
+    if (isOfLibrary && (!r.threats.isPublished(node) || r.threats.isInHouse(node))) continue;
     if (!origin || asksSender(r, origin) || isSetByServer(origin)) continue;
+    if (origin.row.channel === 'window-message' && r.threats.isInWorker(node)) continue;
     // Of two rows for one value, the one that names more of the way knows more.
     const isCloser =
       rankOf(origin) === rankOf(best) && origin.fields.length < (best?.fields.length ?? 0);
@@ -163,8 +165,9 @@ function descend(
   if (route.source) {
     // A URL is text, and has no fields.
     const isField = step !== undefined && step >= 0 && !isDigit(r.program.string(step));
-    if (steps.includes(Step.Result) || (isField && route.source.channel === 'url'))
-      return undefined;
+    const { channel, record } = route.source;
+    const isUrl = channel === 'url' || (channel === 'location' && !record);
+    if (steps.includes(Step.Result) || (isField && isUrl)) return undefined;
     return { node, row: route.source, fields: steps.map((at) => r.program.string(at)) };
   }
   if (depth > 8) return undefined;

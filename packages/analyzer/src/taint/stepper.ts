@@ -5,6 +5,7 @@ import { suppliedTo } from '../validation/decorated.js';
 import type { Schemas } from '../validation/parses.js';
 import { CallSteps } from './call-steps.js';
 import { Rank, rankOf } from './channels.js';
+import { Demands } from './demands.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import { HeapSteps } from './heap-steps.js';
@@ -19,6 +20,7 @@ const MAX_PREFIX = 300;
 /** Takes one step back from a fact, to where its value comes from. */
 export class Stepper {
   readonly calls: CallSteps;
+  readonly demands: Demands;
   private readonly heap: HeapSteps;
   private readonly parses: ParseChecks;
   private readonly routes: RouteChecks;
@@ -33,20 +35,15 @@ export class Stepper {
   ) {
     this.parses = new ParseChecks(r, filters, schemas.reader, schemas.parses);
     this.routes = new RouteChecks(r, filters, schemas.reader);
-    this.heap = new HeapSteps(r, filters);
+    this.demands = new Demands(r);
+    this.heap = new HeapSteps(r, filters, policy, this.demands);
     this.moved = new MovedInput(r, writes, this.heap, filters);
-    this.calls = new CallSteps(r, this.heap, filters, policy);
+    this.calls = new CallSteps(r, this.heap, filters, policy, this.demands);
   }
 
   step(arrived: Fact, walk: Walk): void {
     const { node, path, given } = arrived;
-    if (given)
-      return this.heap.whereGiven(
-        given.holder,
-        given.token,
-        { node, path, state: arrived.state },
-        walk,
-      );
+    if (given) return this.heap.whereGiven(given, { node, path, state: arrived.state }, walk);
     const op = this.r.program.op(node);
     const isUse = op === Op.Read || op === Op.Member || op === Op.Index;
     let { state } = arrived;
@@ -60,7 +57,8 @@ export class Stepper {
     const { program, constants, api } = this.r;
     const { node, path, state } = fact;
     if (path.length > 0 && this.heap.atPlace(fact, walk) === 'overwritten') return;
-    const origin = sourceAt(this.r, fact) ?? this.policy.sourceAt?.(fact);
+    const isMade = path.steps().includes(Step.First);
+    const origin = isMade ? undefined : (sourceAt(this.r, fact) ?? this.policy.sourceAt?.(fact));
     if (origin) {
       const left = this.routes.beforeHandler(origin, fact);
       if (isAlive(left) && (left & Bit.Unvetted || walk.allow('unread-check', node))) {
@@ -85,8 +83,11 @@ export class Stepper {
         this.heap.onTokens(fact, walk, (token) => token < 0 && this.r.heap.holdsFields(token));
         return walk.go({ node: first, path: path.prepend(program.name(node)), state });
       case Op.Index: {
-        const key = constants.text(program.operand(node, 1));
-        for (const step of key === undefined ? keysOf(program, node) : [program.intern(key)])
+        const key = program.operand(node, 1);
+        const text = constants.text(key);
+        const name =
+          text === undefined ? walk.keys?.get(program.origin(key)) : program.intern(text);
+        for (const step of name === undefined ? keysOf(program, node) : [name])
           walk.go({ node: first, path: path.prepend(step), state });
         return;
       }
@@ -134,7 +135,7 @@ export class Stepper {
 
   private isSetUp({ node, fields }: Origin, state: number): boolean {
     const { program, threats } = this.r;
-    if (threats.isHook(node)) return true;
+    if (threats.isHook(node) || threats.isInHouse(node)) return true;
     // A field has no name once a merge has copied it by a computed key.
     const inside = program.op(node) === Op.Rest ? fields.slice(1) : fields;
     const isOption = inside.some((field) => !isDigit(field));

@@ -2,7 +2,9 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
-import type { Doubt, Fact, Given, Walk, Witnessed } from './facts.js';
+import type { Demand } from './demands.js';
+import type { Doubt, Fact, Walk, Witnessed } from './facts.js';
+import type { Keys } from './keys.js';
 import { Bit, isAlive, without, type Origin, type Policy } from './policy.js';
 import type { Stepper } from './stepper.js';
 
@@ -33,7 +35,7 @@ interface Caller {
   summary: Summary;
   fact: Witnessed;
   call: Invocation;
-  given: Given | undefined;
+  given: readonly Demand[] | undefined;
 }
 
 /** Where one part of one value of a function comes from, whoever calls the function. */
@@ -46,6 +48,7 @@ interface Summary {
   seen: Map<number, Witnessed[]> | undefined;
   /** What tells it from the other summaries that start at the same node. */
   start: Fact | undefined;
+  keys: Keys | undefined;
   callers: Caller[];
 }
 
@@ -79,6 +82,10 @@ export class Tracer implements Walk {
 
   get fn(): number {
     return this.summary.fn;
+  }
+
+  get keys(): Keys | undefined {
+    return this.summary.keys;
   }
 
   trace(start: Fact, budget: number): Outcome {
@@ -147,15 +154,23 @@ export class Tracer implements Walk {
     this.leave(summary, { fact: { ...current, state }, origin });
   }
 
-  enter(starts: readonly Fact[], calls: readonly Invocation[], given?: Given): void {
+  enter(
+    starts: readonly Fact[],
+    calls: readonly Invocation[],
+    given?: readonly Demand[],
+    keys?: Keys,
+  ): void {
     const [first] = starts;
     const fn = calls[0]?.fn;
     if (!first || fn === undefined || !this.current || !isAlive(first.state)) return;
     let alike = this.summaries.get(first.node);
     if (!alike) this.summaries.set(first.node, (alike = []));
-    let summary = alike.find((known) => known.fn === fn && isSameStart(known.start, first));
+    let summary = alike.find(
+      (known) =>
+        known.fn === fn && isSameStart(known.start, first) && areSameKeys(known.keys, keys),
+    );
     if (!summary) {
-      alike.push((summary = newSummary(fn, first)));
+      alike.push((summary = newSummary(fn, first, keys)));
       this.fresh.push(summary);
       for (const start of starts) this.add(summary, start, undefined, undefined);
     }
@@ -243,22 +258,30 @@ export class Tracer implements Walk {
         this.add(summary, next, fact, exit.fact);
       return;
     }
+    const isSelf = this.program.op(node) === Op.This;
+    const instance = isSelf ? this.stepper.demands.readFrom(call, given) : NONE;
+    if (instance !== NONE) return this.add(summary, { ...same, node: instance }, fact, exit.fact);
     const passed = this.stepper.calls.passed(call, same);
     // Without a receiver that can be followed, the fields of `this` are those of its class.
     const isLoose = call.kind !== 'direct' || passed[0]?.node === NONE;
-    if (isLoose && this.program.op(node) === Op.This) this.add(summary, same, fact, exit.fact);
+    if (isLoose && isSelf) this.add(summary, same, fact, exit.fact);
     this.spent++;
-    const outer = given && this.stepper.calls.handedOn(call, given, summary.fn);
+    const outer = given && this.stepper.demands.handedOn(call, given, summary.fn);
     for (const next of passed) {
-      if (!outer || next.node === NONE || isOnWay(next.node, fact))
+      if (!outer?.length || next.node === NONE || isOnWay(next.node, fact))
         this.add(summary, next, fact, exit.fact);
       else this.push(summary, { ...next, given: outer, previous: fact, through: exit.fact });
     }
   }
 }
 
-function newSummary(fn: number, start?: Fact): Summary {
-  return { fn, exits: [], rank: Rank.None, seen: new Map(), start, callers: [] };
+function newSummary(fn: number, start?: Fact, keys?: Keys): Summary {
+  return { fn, exits: [], rank: Rank.None, seen: new Map(), start, keys, callers: [] };
+}
+
+function areSameKeys(one: Keys | undefined, other: Keys | undefined): boolean {
+  if (!one || !other) return one === other;
+  return one.size === other.size && [...one].every(([key, name]) => other.get(key) === name);
 }
 
 function isOnWay(node: number, last: Witnessed | undefined): boolean {

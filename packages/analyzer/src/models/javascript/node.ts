@@ -12,6 +12,8 @@ const processes = rows(
   sink('command', '[child_process].{spawn,spawnSync,execFile,execFileSync}(0)', 'program'),
   sink('command', '[child_process].{spawn,spawnSync,execFile,execFileSync}?(*.shell)(1).*'),
   sink('command', `[child_process].{spawn,spawnSync,execFile,execFileSync}?(0=${SHELLS})(1).*`),
+  // With `promisify`, the call gives a record of what the command has printed.
+  derived('[child_process].exec', '(0) -> ().stdout', 'maybe'),
   sink('code', '[vm].{runInThisContext,compileFunction,Script}(0)'),
   sink('code', '[vm].{runInContext,runInNewContext}(0)', 'sandbox'),
 );

@@ -50,9 +50,9 @@ const routing = rows(
   // Connexion fills an operation's parameters by their names.
   source('query', '#OperationHandler<*>'),
   sink('html', '#FlaskHandler()', 'response'),
-  sink('html', '#FlaskHandler().0', 'response'),
+  sink('html', '#FlaskHandler().0', 'tuple-response'),
   sink('html', '#FlaskRouter.errorhandler()(0)()', 'response'),
-  sink('html', '#FlaskRouter.errorhandler()(0)().0', 'response'),
+  sink('html', '#FlaskRouter.errorhandler()(0)().0', 'tuple-response'),
   mark('content-type', '#FlaskHandler().2.{Content-Type,content-type}'),
   mark('shared', `${FLASK}.{g,session}`),
 );

@@ -47,7 +47,9 @@ export function keyOrigin(r: Resolution, key: number): KeyOrigin | undefined {
     if (op === Op.Key) return { by: 'listing', of: program.operand(node, 0) };
     if (op === Op.Call && /^(split|toPath|match|exec)$/.test(program.spelling(node)))
       return { by: 'splitting', of: NONE };
-    const incoming = edges.into.get(node);
+    const incoming = edges.into
+      .get(node)
+      .filter(({ byName, site }) => !(byName && r.isOutranked(site)));
     const listing = incoming.find(({ fromSteps }) => fromSteps.includes(Step.Key));
     if (listing) return { by: 'listing', of: listing.from };
     for (const { from } of incoming) add(from);

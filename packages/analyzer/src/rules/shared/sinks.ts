@@ -1,10 +1,12 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { SinkKind } from '../../models/schema.js';
+import { Step } from '../../program/steps.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
 
 /** A field of an object that is written out at the call is reported where it is written. */
 function narrow({ program, edges }: Resolution, sink: Sink): Sink {
+  if (sink.row.variety === 'tuple-response') return { ...sink, steps: [Step.First] };
   const [step, ...rest] = sink.steps;
   if (step === undefined || program.op(sink.node) !== Op.Object) return sink;
   const written = edges.atPlace(sink.node)?.named(step).at(-1);

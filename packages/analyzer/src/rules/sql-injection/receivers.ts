@@ -3,7 +3,7 @@ import type { Resolution } from '../../resolve/resolution.js';
 import { wordsOf } from '../../program/words.js';
 
 const DATABASE =
-  /^(?:c|tx|trx|cnx)(?: \d)?$|\b(?:cur|curs|con|objects|pg)\b|(?:cursor|conn|connection|db|database|session|engine|pool|sql|sqlite)\b/;
+  /^(?:c|tx|trx|cnx)(?: \d)?$|\b(?:cur|curs|con|objects|pg)\b|(?:cursor|conn|connection|db|database|session|pool|sql|sqlite)\b|^(?:a?sync )?engine$/;
 export const STATEMENT = /\b(?:select|insert|update|delete|drop|create|alter|where)\s/i;
 
 /** Every driver has an `execute`, but so has much else: the receiver or the text must tell. */

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { NONE, Op } from '../../ir/module-ir.js';
+import { Flag, NONE, Op } from '../../ir/module-ir.js';
 import { field, lastName, parts } from '../syntax.js';
 import { lowerTypeAlias } from './annotations.js';
 import { lowerCall } from './calls.js';
@@ -64,10 +64,11 @@ export function lowerExpression(cx: Lowering, node: Node | undefined, hint?: str
       if (/^-\d+$/.test(node.text)) return cx.add(Op.Number, node, undefined, node.text);
       return cx.operator('arithmetic', node, [lowerExpression(cx, field(node, 'argument'))]);
     case 'list':
-    case 'tuple':
     case 'set':
-    case 'expression_list':
       return cx.add(Op.Array, node, lowerElements(cx, parts(node)));
+    case 'tuple':
+    case 'expression_list':
+      return cx.add(Op.Array, node, lowerElements(cx, parts(node)), undefined, Flag.Tuple);
     case 'dictionary':
       return lowerDictionary(cx, node);
     case 'list_comprehension':

@@ -58,10 +58,19 @@ export async function huntTemplates(hunt: Hunt, rule: FlowRule): Promise<void> {
       );
     return outputs;
   };
-  const follow = async (output: Output, rendering?: Rendering): Promise<boolean> => {
+  const follow = async (
+    output: Output,
+    rendering?: Rendering,
+    isPlain: boolean = false,
+  ): Promise<boolean> => {
     await hunt.pause();
     const lead = leads.find(output, rendering);
     if (!lead) return false;
+    if (isPlain)
+      lead.questions = [
+        ...(lead.questions ?? []),
+        `Is ${output.path}, which holds no markup, shown as HTML?`,
+      ];
     const isCertain = !lead.questions?.length;
     if (output.cause !== 'environment' || !isCertain) hunt.report(rule, lead);
     else {
@@ -81,8 +90,12 @@ export async function huntTemplates(hunt: Hunt, rule: FlowRule): Promise<void> {
       const { found, reached } = walk(template, isEscaped);
       for (const one of reached) rendered.add(one);
       const isPage = [...reached].some((one) => one.isPage) || (rendering.isSource && isEscaped);
+      // Such a text is as often a chat message or the subject of a mail.
+      const isPlain =
+        hunt.r.program.spelling(rendering.site) === 'render_to_string' &&
+        ![...reached].some(({ path }) => /<[a-z!]/i.test(hunt.files.read(path)));
       for (const output of isPage ? found : []) {
-        const isReached = await follow(output, rendering);
+        const isReached = await follow(output, rendering, isPlain);
         // One template in a string is no environment, and its own finding says it all.
         if (!setting || (rendering.isSource && !setting.isWritten)) continue;
         if (isReached || (setting.isWritten && output.cause === 'environment'))

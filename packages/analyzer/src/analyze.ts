@@ -7,6 +7,7 @@ import type { OtherFiles } from './map/framework.js';
 import { ApiGraph } from './models/api-graph.js';
 import { LIBRARY_MODELS } from './models/index.js';
 import type { ModelRow } from './models/schema.js';
+import { findDeadCode } from './program/dead-code.js';
 import { Program, type SourceModule } from './program/program.js';
 import type { PackageInfo } from './resolve/conventions.js';
 import { Packages } from './resolve/packages.js';
@@ -85,6 +86,9 @@ async function analyzeLanguage(language: string, options: AnalyzeOptions): Promi
   const hunt = new Hunt(r, locator, { ...options, language, files });
   const unfinished = await mapApplication(r, options.packages ?? [], files, () => hunt.pause());
   concealCredentials(hunt);
+  // Only now, as a secret in code that cannot run is masked too.
+  r.program.leaveOut(findDeadCode(r.program));
+  hunt.liveness.isMapWhole = unfinished.length === 0;
   for (const { node, detail } of unfinished) {
     const { file, startLine } = locator.locate(node);
     hunt.giveUpOn(file, startLine, 'over-budget', detail);

@@ -14,6 +14,7 @@ import { TIERS } from './evidence/tiers.js';
 import type { Patterns } from './regex/patterns.js';
 import type { OtherFiles } from './map/framework.js';
 import { MultiMap } from './program/multi-map.js';
+import { Liveness } from './reach/liveness.js';
 import { Reach } from './reach/reach.js';
 import type { PackageInfo } from './resolve/conventions.js';
 import type { Entrance } from './resolve/entrances.js';
@@ -79,6 +80,7 @@ export class Hunt {
   readonly memo: Memo;
   readonly guards: Guards;
   readonly patterns: Patterns;
+  readonly liveness: Liveness;
 
   private readonly claims: Map<string, Claim> = new Map();
   private readonly bySource: Map<string, Claim[]> = new Map();
@@ -103,6 +105,7 @@ export class Hunt {
     this.guards = new Guards(r, this.schemas.parses.all);
     this.writes = new ExchangeWrites(r);
     this.patterns = r.patterns;
+    this.liveness = new Liveness(r, options.files);
   }
 
   async run(rule: RuleDescription & { hunt(hunt: Hunt): Promise<void> | void }): Promise<void> {
@@ -116,7 +119,7 @@ export class Hunt {
       this.r,
       this.guards,
       this.patterns,
-      policy,
+      this.liveness.narrow(policy),
       this.schemas,
       this.writes,
       giveUp,
@@ -125,6 +128,7 @@ export class Hunt {
 
   /** A flow into a value, certain or not. A search that runs out of steps is recorded as a gap. */
   flowInto(search: Search, { node, steps, variety }: Target): Flow | undefined {
+    if (this.r.program.isDead(node)) return undefined;
     const { flow, exhausted } = search.any(node, steps, variety);
     if (exhausted) this.giveUpSearch(node);
     return flow;
@@ -158,7 +162,15 @@ export class Hunt {
     const story = this.running?.throughVictim ? first : mostExposed(first, siblings);
     const told = { story, siblings };
     const checked = ['no guard or sanitizer on this path stops the trigger'];
-    return { ...story, node, claim: `${story.subject} ${words.reaches}.`, checked, told };
+    const questions = [...this.liveness.questionsOn(flow.origin), ...story.questions];
+    return {
+      ...story,
+      questions,
+      node,
+      claim: `${story.subject} ${words.reaches}.`,
+      checked,
+      told,
+    };
   }
 
   /** The lead for a fault that lies in one expression. */
@@ -171,7 +183,7 @@ export class Hunt {
     const { trace, questions = [] } = lead;
     const steps = lead.anchor ? [lead.anchor] : trace;
     const anchor = steps.findLast(({ location }) => this.inScope(location.file));
-    if (!anchor) return;
+    if (!anchor || (this.r.program.isDead(lead.node) && !rule.needsNoRun)) return;
     const { location } = anchor;
     const id = `${rule.id}:${reference(anchor)}:${location.startColumn}`;
     const isOwn = this.locator.file(lead.node) === location.file;
@@ -239,7 +251,10 @@ export class Hunt {
 
   /** Reports the first lead of each group in a file, with the others as further places of its bug. */
   reportGroups(rule: RuleDescription, leads: readonly (Lead & { group: string })[]): void {
-    const groups = groupBy(leads, ({ node, group }) => `${this.locator.file(node)}:${group}`);
+    // A lead that is in doubt, or that cannot run, must not stand for the others.
+    const groups = groupBy(leads, ({ node, group, questions = [] }) =>
+      [this.locator.file(node), group, questions.length > 0, this.r.program.isDead(node)].join(),
+    );
     for (const [first, ...alsoReaches] of groups.values()) {
       if (first) this.report(rule, { ...first, alsoReaches });
     }

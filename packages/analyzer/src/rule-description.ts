@@ -14,6 +14,8 @@ export interface RuleDescription extends RuleInfo {
   offByDefault?: boolean;
   /** The attacker lets a victim's browser send the request, and needs none of the victim's rights. */
   throughVictim?: boolean;
+  /** The fault lies in the text, so it counts in code that cannot run too. */
+  needsNoRun?: boolean;
   /** What it misses, or reports wrongly. */
   limits: string;
   /** The language of `help` and `example`; `javascript` by default. */

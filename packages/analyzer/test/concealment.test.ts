@@ -20,3 +20,17 @@ test('a key of development settings is concealed, though it is not reported', as
   expect(claims).toEqual([]);
   expect(concealed.get('dev.py')).not.toContain('kumquat');
 });
+
+test.each([
+  ['a table', `KINDS = {'db_password': 'kumquat-9'}\n`],
+  ['the key of a mapping', `JWT_KEY = 'kumquat-9'\nprint({}[JWT_KEY])\n`],
+  ['a test factory', `import factory\nclass A(factory.Factory):\n    password = 'kumquat-9'\n`],
+  [
+    'code that cannot run',
+    `from flask import request\ndef a():\n    given = request.form['password']\n    return False\n    password = given\n    return password == 'kumquat-9'\n`,
+  ],
+])('what may be a secret in %s is concealed, though it is not reported', async (_, text) => {
+  const { claims, concealed } = await analyzeProject({ 'app.py': text });
+  expect(claims).toEqual([]);
+  expect(concealed.get('app.py')).toContain('*********');
+});

@@ -41,6 +41,7 @@ export class Program {
   private readonly defines: Map<number, Map<number, number>> = new Map();
   private annotations: MultiMap<number, number> | undefined;
   private readonly returned: Map<number, number[]> = new Map();
+  private dead: Uint8Array | undefined;
 
   constructor(sources: readonly SourceModule[]) {
     const sorted = sources.toSorted((a, b) => compareText(a.path, b.path));
@@ -204,7 +205,7 @@ export class Program {
     const seen = new Set([this.origin(node)]);
     const found: number[] = [];
     for (const at of seen) {
-      const choices = seen.size > limit ? undefined : this.choices(at);
+      const choices = seen.size > limit ? undefined : this.writtenChoices(at);
       if (!choices) found.push(at);
       else for (const choice of choices) seen.add(this.origin(choice));
     }
@@ -213,12 +214,24 @@ export class Program {
 
   /** The operands that a node evaluates to, when it only chooses between them. */
   choices(node: number): number[] | undefined {
-    const op = this.op(node);
-    if (op === Op.Read) return this.operands(node);
-    if (op !== Op.Operator) return undefined;
-    const operator = this.text(node);
-    if (operator === 'or') return this.operands(node);
-    return operator === 'and' ? this.operands(node, 1) : undefined;
+    const written = this.writtenChoices(node);
+    if (!written || !this.dead) return written;
+    if (this.isDead(node)) return [];
+    return written.length === 1 ? written : written.filter((choice) => !this.isDead(choice));
+  }
+
+  /** From now on, no value comes out of the marked nodes through `choices` or `returns`. */
+  leaveOut(dead: Uint8Array): void {
+    this.dead = dead;
+    for (const [fn, values] of this.returned) {
+      if (this.isDead(fn) || !values.some((value) => this.isDead(value))) continue;
+      const live = values.filter((value) => !this.isDead(value));
+      this.returned.set(fn, live);
+    }
+  }
+
+  isDead(node: number): boolean {
+    return node >= 0 && node < this.size && this.dead?.[node] === 1;
   }
 
   /** Whether a type or a decorator is attached to the value. */
@@ -271,6 +284,15 @@ export class Program {
     const module = this.modules[low];
     if (!module) throw new RangeError(`node ${node} is in no module`);
     return module;
+  }
+
+  private writtenChoices(node: number): number[] | undefined {
+    const op = this.op(node);
+    if (op === Op.Read) return this.operands(node);
+    if (op !== Op.Operator) return undefined;
+    const operator = this.text(node);
+    if (operator === 'or') return this.operands(node);
+    return operator === 'and' ? this.operands(node, 1) : undefined;
   }
 
   private isKeywords(node: number): boolean {

@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../hunt.js';
 import { nodesIn, conditionsOf } from '../program/structure.js';
 import type { Rule } from './rule.js';
-import { isForDevelopers } from './shared/deployment.js';
+import { isForDevelopers, isForTests } from './shared/deployment.js';
 import { isA } from './shared/library-facts.js';
 import { givenAs } from './shared/sinks.js';
 
@@ -70,7 +70,8 @@ function report(hunt: Hunt, node: number, claim: string): void {
     trigger: 'A machine on the network path answers with a self-signed certificate',
     tier: 'structural',
   });
-  hunt.report(disabledTlsCheck, lead);
+  const questions = isForTests(hunt, node) ? ['Does this connection carry anything of value?'] : [];
+  hunt.report(disabledTlsCheck, { ...lead, questions });
 }
 
 export const disabledTlsCheck: Rule = {

@@ -1,16 +1,18 @@
 import { Op, NONE } from '@bug-hunter/code-index/internal';
+import { wordsOf } from '../program/words.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Rule } from './rule.js';
+import { purposeOf } from './shared/purpose-of-test.js';
 
 const DOMAIN = /^(https?:\/\/)?(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|app|edu|gov)$/i;
-const SUBJECT = /origin|referr?er|redirect|return|^host(name)?$/i;
+const SUBJECT = /\b(?:origins?|referr?er|redirect|return)\b|^host ?(?:name)?$/;
 
 /** An address that passes the call's test without being the domain that it names. */
 function bypassOf({ program, constants }: Resolution, call: number): string | undefined {
   const method = program.spelling(call);
   if (!/^(includes|indexOf|startsWith|endsWith)$/.test(method)) return undefined;
   const subject = program.operand(call, 1);
-  if (subject === NONE || !SUBJECT.test(program.spelling(subject))) return undefined;
+  if (subject === NONE || !SUBJECT.test(wordsOf(program.spelling(subject)))) return undefined;
   const domain = constants.text(program.argument(call, 0)) ?? '';
   const [matched, scheme] = DOMAIN.exec(domain) ?? [];
   if (!matched || constants.members(subject).length > 0) return undefined;
@@ -29,7 +31,8 @@ export const incompleteHostCheck: Rule = {
   category: 'security',
   cwe: 'CWE-20',
   stride: 'Spoofing',
-  limits: 'It goes by the name of the tested value, and only for domains that are written out.',
+  limits:
+    'It goes by the name of the tested value, and only for domains that are written out. A test that turns away what it matches is not reported.',
   example: {
     buggy: `export const isTrusted = (origin) => origin.endsWith('example.com');`,
     fixed: `export const isTrusted = (origin) => origin.endsWith('.example.com');`,
@@ -39,14 +42,18 @@ export const incompleteHostCheck: Rule = {
     for (const call of program.nodes(Op.Call, Op.New)) {
       const bypass = bypassOf(hunt.r, call);
       if (bypass === undefined) continue;
+      const purpose = purposeOf(hunt.r, call);
+      // One more address that a block-list stops is no way past it.
+      if (purpose === 'blocks') continue;
       const lead = hunt.leadAt(call, 'another domain passes this test', {
         claim: 'A host is checked by a substring.',
         trigger: `The address ${bypass}`,
         tier: 'structural',
       });
-      // A host name is as often tested to pick a behaviour as to grant trust.
-      const isHost = /^host/i.test(program.spelling(program.operand(call, 1)));
-      const questions = isHost ? ['Does this test decide whether to trust the host?'] : [];
+      // A host name or a referrer is as often tested to pick a behaviour as to grant trust.
+      const name = program.spelling(program.operand(call, 1));
+      const isInDoubt = /^host/i.test(name) || (purpose === 'chooses' && /referr?er/i.test(name));
+      const questions = isInDoubt ? ['Does this test decide whether to trust the host?'] : [];
       hunt.report(incompleteHostCheck, { ...lead, questions });
     }
   },

@@ -46,15 +46,18 @@ export const incompleteSchemeCheck: Rule = {
     if (!texts.some((node) => /javascript[\w|]*\)?\\?:|^javascript$/i.test(program.text(node))))
       return;
     const tests = new MultiMap<number, { node: number; scheme: string }>();
+    // A function that also looks for tags reads a document, and not the start of a URL.
+    const markup = new Set<number>();
     for (const node of program.nodes(Op.Operator, Op.Call)) {
       for (const text of testedTexts(hunt.r, node)) {
         const scheme = SCHEMES.find((word) => text.toLowerCase() === `${word}:`);
+        if (text.toLowerCase() === '<script') markup.add(program.owner(node));
         if (scheme) tests.add(program.owner(node), { node, scheme });
       }
     }
-    for (const [, found] of tests.entries()) {
+    for (const [fn, found] of tests.entries()) {
       const first = found.find(({ scheme }) => scheme === 'javascript');
-      if (!first || found.some(({ scheme }) => scheme === 'data')) continue;
+      if (!first || markup.has(fn) || found.some(({ scheme }) => scheme === 'data')) continue;
       // Routers also ask for this scheme, only to leave such links alone.
       if (!FILTER_NAME.test(hunt.locator.symbol(first.node) ?? 'link')) continue;
       const lead = hunt.leadAt(first.node, 'this lets a data: URL through', {

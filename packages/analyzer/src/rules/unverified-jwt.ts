@@ -7,6 +7,7 @@ import type { Policy } from '../taint/policy.js';
 import type { Rule } from './rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { sinksOf, valuesAt } from './shared/sinks.js';
+import { isVerifiedLater } from './shared/verified-later.js';
 
 const UNSIGNED = 'Send a token whose header says "alg": "none", with any claims and no signature';
 
@@ -63,17 +64,6 @@ function decodingLead(hunt: Hunt, { node, site }: Sink): Lead | undefined {
   return flow && hunt.leadOf(flow, site, words);
 }
 
-/** A look at the claims, to choose a key, is followed by a real check in the same function. */
-function checkSwitchedOff(hunt: Hunt, sink: Sink, sinks: readonly Sink[]): void {
-  const { program } = hunt.r;
-  const isCheckedLater = sinks.some(
-    ({ row, site }) =>
-      row.variety === 'key' && site > sink.site && program.owner(site) === program.owner(sink.site),
-  );
-  const lead = isCheckedLater ? undefined : decodingLead(hunt, sink);
-  if (lead) hunt.report(unverifiedJwt, lead);
-}
-
 function checkDecoding(hunt: Hunt, sink: Sink, verifiers: readonly string[]): void {
   const { site } = sink;
   const lead = verifiers.includes(hunt.locator.file(site)) ? undefined : decodingLead(hunt, sink);
@@ -96,7 +86,7 @@ export const unverifiedJwt: Rule = {
   cwe: 'CWE-347',
   stride: 'Spoofing',
   limits:
-    'Decoding is only a hypothesis when another file verifies tokens. A gateway that verifies them first is not seen.',
+    'A look at a token that is verified afterwards is not reported, and other decoding is only a hypothesis when another file verifies tokens. A gateway that verifies them first is not seen.',
   example: {
     buggy: `import jwt from 'jsonwebtoken';
 
@@ -127,12 +117,19 @@ export function authenticate(req, res, next) {
     const verifiers = sinks
       .filter(({ row, site }) => row.variety !== 'decode' && site >= 0)
       .map(({ site }) => locator.file(site));
+    const checks = new Set(sinksOf(r, 'jwt', 'key').map(({ site }) => site));
     for (const sink of sinks) {
       const { variety = '' } = sink.row;
+      const isUnchecked = variety === 'decode' || variety === 'switched-off';
+      if (isUnchecked && isVerifiedLater(r, sink, checks)) continue;
       if (variety === 'decode') checkDecoding(hunt, sink, verifiers);
-      if (variety === 'switched-off') checkSwitchedOff(hunt, sink, sinks);
+      const decoded = variety === 'switched-off' ? decodingLead(hunt, sink) : undefined;
+      if (decoded) hunt.report(unverifiedJwt, decoded);
       const setting = SETTINGS[variety];
       if (!setting) continue;
+      // What the code writes to the environment is only one of the values that it may hold.
+      const holder = r.program.operand(r.program.origin(sink.node), 0);
+      if (variety === 'key' && r.program.text(holder) === 'env') continue;
       const values = valuesAt(r, sink);
       const bad = values.filter((at) => setting.bad.test(r.constants.text(at) ?? '?'));
       // One of several keys or flags is a starting value or a choice; one algorithm is enough.

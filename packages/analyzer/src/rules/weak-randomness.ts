@@ -2,6 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { nodesIn } from '../program/structure.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Rule } from './rule.js';
+import { destinationsOf } from './shared/destinations.js';
 import { isA } from './shared/library-facts.js';
 import { wordsOf } from '../program/words.js';
 
@@ -9,11 +10,15 @@ const SECRET =
   /(?:^| )(?:secret|password|passwd|passcode|salt|otp|session (?:id|key)|(?:api|secret|encryption) key|(?:otp|verification|verify|reset|auth|recovery|activation|confirmation) code|(?:access|auth|refresh|reset|session|csrf|xsrf|api|invite|verification|verify|login|password|activation|confirmation) token|csp nonce)$/;
 /** Parsers, locks and caches have tokens and nonces too. */
 const MAYBE_SECRET = /^(?:(?:generate|gen|create|make|new|get|random) )*(?:token|nonce)$/;
-const ABOUT_LOGINS = /auth(?!or\b)|login|passw|csrf|invite|cookie|content-security-policy/i;
+const ABOUT_LOGINS =
+  /auth(?!or\b)|login|passw|csrf|invite|cookie|reset.?token|content-security-policy/i;
+/** Chats, searches and statistics have sessions too, and any name can be salted. */
+const NEEDS_LOGINS = /(?:session id|salt)$/;
 const STRONG = /^(?:randomBytes|randomUUID|randomInt|getRandomValues|nanoid|v4|uuid(?:v4)?)$/;
 /** Calls whose result is no harder to guess than what they are given. */
 const RESHAPES =
   /^(?:toString|toFixed|String|slice|substr|substring|floor|round|ceil|trunc|parseInt|charAt|fromCharCode|join|split|concat|replace|replaceAll|toUpperCase|toLowerCase|padStart|padEnd|map|from|btoa|update|digest|md5|sha1|sha256|str|int|hex|chr|zfill|upper|lower|encode|decode|hexdigest|b64encode|urlsafe_b64encode|timestamp|__getslice__)$/;
+const PICKS = /^(?:choice|sample)$/;
 const HOLDS_PARTS: readonly Op[] = [Op.Read, Op.Concat, Op.Index, Op.Array, Op.Spread];
 const MAX_NODES = 200;
 
@@ -38,9 +43,13 @@ function weakSourceOf(r: Resolution, value: number): number | undefined {
   let isMixed = false;
   let isText = false;
   const seen = new Set([value]);
+  const whole = new Set([value]);
   for (const node of seen) {
     if (seen.size > MAX_NODES) return undefined;
     const op = program.op(node);
+    // One of several keys that is picked at random is as secret as they are.
+    const isPick = op === Op.Index || (op === Op.Call && PICKS.test(program.spelling(node)));
+    if (isPick && whole.has(node)) continue;
     let next: readonly number[] = [];
     if (program.isCall(node)) {
       const name = program.spelling(node);
@@ -66,7 +75,11 @@ function weakSourceOf(r: Resolution, value: number): number | undefined {
         op === Op.Concat && program.operands(node).some((at) => program.op(at) === Op.String);
       next = program.operands(node);
     } else isMixed ||= op !== Op.String && op !== Op.Number;
-    for (const at of next) if (at !== NONE) seen.add(at);
+    const isSame = whole.has(node) && (op === Op.Read || calls.targets.has(node));
+    for (const at of next) {
+      if (at !== NONE) seen.add(at);
+      if (isSame) whole.add(at);
+    }
   }
   // The time is often one harmless part of a value, or a deadline.
   return found.random ?? (isText && !isMixed ? found.time : undefined);
@@ -76,6 +89,28 @@ function isAboutLogins({ program }: Resolution, node: number): boolean {
   const { base, path } = program.moduleOf(node);
   if (ABOUT_LOGINS.test(path)) return true;
   return nodesIn(program, base).some((at) => ABOUT_LOGINS.test(program.text(at)));
+}
+
+/** Whether a value is only kept to be compared with itself, as the mark of the latest request is. */
+function guardsNothing(r: Resolution, value: number): boolean {
+  const { program } = r;
+  const holderOf = (field: number): string => program.text(program.operand(field, 0));
+  const destinations = destinationsOf(r, program.origin(value), ({ user, value: given }) => {
+    if (program.op(user) !== Op.Store || program.operand(user, 1) !== given) return undefined;
+    const reads = nodesIn(program, program.moduleOf(user).base).filter(
+      (at) =>
+        program.op(at) === Op.Member &&
+        program.name(at) === program.name(user) &&
+        holderOf(at) === holderOf(user),
+    );
+    return reads.length > 0 ? reads : undefined;
+  });
+  const own = new Set(destinations?.map((one) => one.value));
+  const isSelfTest = ({ user }: { user: number }): boolean =>
+    program.op(user) === Op.Operator &&
+    /^[!=]=$/.test(program.text(user)) &&
+    program.operands(user).every((side) => own.has(side));
+  return own.size > 0 && (destinations ?? []).every(isSelfTest);
 }
 
 export const weakRandomness: Rule = {
@@ -90,7 +125,7 @@ export const weakRandomness: Rule = {
   cwe: 'CWE-338',
   stride: 'Spoofing',
   limits:
-    'A secret is known by the name of its variable, field or function. A plain `token` or `nonce` counts only in a file that deals with logins.',
+    'A secret is known by the name of its variable, field or function. A plain `token` or `nonce` counts only in a file that deals with logins, and a salt or a session id is a hypothesis elsewhere. A value that is only compared with itself is no secret.',
   example: {
     buggy: `export const createResetToken = () => Math.random().toString(36).slice(2);`,
     fixed: `import { randomBytes } from 'node:crypto';
@@ -136,6 +171,8 @@ def create_reset_token():
         const isTime = generatorAt(r, source) === 'time';
         if (kind === 'maybe' && ((isTime && /nonce/i.test(name)) || !isAboutLogins(r, node)))
           continue;
+        if (guardsNothing(r, value) || hunt.liveness.servesTests(node)) continue;
+        const isInDoubt = NEEDS_LOGINS.test(wordsOf(name)) && !isAboutLogins(r, node);
         const made = locator.step('source', source, 'this value can be predicted');
         hunt.report(weakRandomness, {
           claim: `The secret ${name} is made from ${locator.quote(source)}, which can be predicted.`,
@@ -144,6 +181,7 @@ def create_reset_token():
             : `Collect a few values of ${name}, recover the generator's state, and compute the next`,
           tier: 'structural',
           node: source,
+          questions: isInDoubt ? [`Does ${name} protect anything?`] : [],
           trace: [made, locator.step('sink', node, `it becomes ${name}`)],
           anchor: hunt.inScope(made.location.file) ? made : undefined,
         });

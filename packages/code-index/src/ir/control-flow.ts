@@ -39,6 +39,15 @@ export class ControlFlow {
     this.ir.guard = this.ir.add(Op.Guard, span, [condition], undefined, branch);
   }
 
+  /** Lowers a statement that follows a jump, under a condition that never holds. */
+  skipped(span: Span, statement: () => void): void {
+    const { guard } = this.ir;
+    this.assume(this.ir.add(Op.Literal, span, undefined, 'false'), Branch.True);
+    statement();
+    this.ir.guard = guard;
+    this.reachable = false;
+  }
+
   open(): Join {
     return { base: this.variables.layer, guard: this.ir.guard, arrivals: [] };
   }
@@ -176,6 +185,7 @@ export class ControlFlow {
     for (const { values, guard } of join.arrivals) {
       const value = values.get(variable) ?? this.variables.valueAt(join.base, variable, span);
       if (value !== NONE) candidates.push([value, guard]);
+      else this.variables.vary(variable);
     }
     const first = candidates[0]?.[0] ?? NONE;
     if (candidates.every(([value]) => value === first)) return first;

@@ -59,6 +59,13 @@ export class IrBuilder {
     (this.operands[node] ??= []).push(operand);
   }
 
+  /** Makes a node a plain use of another value. */
+  redirect(node: number, value: number): void {
+    this.ops[node] = Op.Read;
+    this.names[node] = NONE;
+    this.operands[node] = [value];
+  }
+
   addFlag(node: number, flag: number): void {
     this.flags[node] = (this.flags[node] ?? 0) | flag;
   }
@@ -77,6 +84,10 @@ export class IrBuilder {
 
   nameOf(node: number): string {
     return this.texts[this.names[node] ?? NONE] ?? '';
+  }
+
+  ownerOf(node: number): number {
+    return this.owners[node] ?? NONE;
   }
 
   guardOf(node: number): number {

@@ -159,7 +159,21 @@ export const Flag = {
   Subtracts: 1,
   /** On arithmetic: it is `&`. */
   Intersects: 2,
+  /** On arithmetic: it is `*`, `/` or `%`. */
+  Multiplies: 4,
+  Divides: 8,
+  Remainder: 16,
+  /** On a read: its variable may hold a value that the graph does not show, as after an exception. */
+  Varies: 16,
 } as const;
+
+/** The flag of each arithmetic operator that has one. */
+export const ARITHMETIC: Readonly<Record<string, number>> = {
+  '-': Flag.Subtracts,
+  '*': Flag.Multiplies,
+  '/': Flag.Divides,
+  '%': Flag.Remainder,
+};
 
 /** An absent operand, name or guard. */
 export const NONE = -1;
@@ -192,6 +206,8 @@ export interface Fault {
   node: number;
   claim: string;
   trigger: string;
+  /** The parameter that a caller must leave out for the fault to show. */
+  omitted?: string;
 }
 
 /** One file's nodes, a column per property, so that it crosses threads as a few flat buffers. */

@@ -1,6 +1,6 @@
 import { remember } from '../remember.js';
 import type { IrBuilder, Span } from './ir-builder.js';
-import { NONE, Op } from './module-ir.js';
+import { Flag, NONE, Op } from './module-ir.js';
 
 /** With more writes than this, every closure sees them all, through one shared node. */
 const MAX_ORDERED_WRITES = 64;
@@ -40,6 +40,8 @@ export class Variables {
   private readonly suspended: Map<number, Layer> = new Map();
   private readonly captures: Capture[] = [];
   private readonly shared: Set<Variable> = new Set();
+  /** All but those with one value, which is assigned before every use. */
+  private readonly varying: Set<Variable> = new Set();
 
   constructor(private readonly ir: IrBuilder) {}
 
@@ -102,7 +104,13 @@ export class Variables {
   write(variable: Variable, value: number): void {
     variable.writes.push({ value, writer: this.ir.owner });
     if (variable.owner !== this.ir.owner) this.shared.add(variable);
+    // Other scripts, and the markup of a component, can assign to the variables of a file.
+    if (variable.writes.length > 1 || variable.owner === 0) this.vary(variable);
     this.layer.values.set(variable, value);
+  }
+
+  vary(variable: Variable): void {
+    if (!variable.constant) this.varying.add(variable);
   }
 
   read(variable: Variable, span: Span): number {
@@ -133,7 +141,11 @@ export class Variables {
   linkClosures(): void {
     this.ir.guard = NONE;
     const everyWrite = new Map<Variable, number>();
+    for (const variable of this.shared) this.vary(variable);
+    for (const { reads } of this.varying)
+      for (const read of reads) this.ir.addFlag(read, Flag.Varies);
     for (const { variable, cell, seen } of this.captures) {
+      if (this.varying.has(variable)) this.ir.addFlag(cell, Flag.Varies);
       if (variable.writes.length > MAX_ORDERED_WRITES) {
         const all = remember(everyWrite, variable, () => this.anyOf(variable, variable.writes));
         this.ir.append(cell, all);

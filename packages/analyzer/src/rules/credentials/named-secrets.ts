@@ -22,6 +22,8 @@ export interface Credential {
   site?: number;
   /** It is most likely the setting of a developer's own machine. */
   isLocal?: boolean;
+  /** The name that it is set under, when that is all that makes it a credential. */
+  setting?: Setting;
   /** Credentials of one file with the same group are one finding. */
   group?: string;
 }
@@ -76,6 +78,7 @@ function inSettings(
     secretsOf(setting).map((node) => ({
       node,
       what,
+      setting,
       isLocal: !deployed.has(setting.node) || isForDevelopers(hunt, node),
     })),
   );
@@ -112,7 +115,10 @@ function comparedPasswords(hunt: Hunt): Credential[] {
     const node = r.constants.definition(other);
     if (r.program.op(node) !== Op.String || !/\w/.test(r.program.text(node))) return [];
     if (passwordIn(r, one) === undefined || !hunt.search(AS_SENT).certain(one).flow) return [];
-    return { node, site, what: 'A password', isLocal: isForDevelopers(hunt, site) };
+    const isOfRecord =
+      r.program.op(one) === Op.Member && /user|account/i.test(hunt.locator.quote(one));
+    const isMarker = isOfRecord && MARKER.test(r.program.text(node));
+    return { node, site, what: 'A password', isLocal: isMarker || isForDevelopers(hunt, site) };
   });
 }
 

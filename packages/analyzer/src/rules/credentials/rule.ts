@@ -1,6 +1,8 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Rule } from '../rule.js';
+import { isForTests } from '../shared/deployment.js';
+import { Evidence } from './evidence.js';
 import { inUse } from './in-use.js';
 import { PLACEHOLDER, STOCK_PASSWORD, type Credential } from './named-secrets.js';
 
@@ -45,8 +47,9 @@ export const hardCodedCredential: Rule = {
   category: 'security',
   cwe: 'CWE-798',
   stride: 'Spoofing',
+  needsNoRun: true,
   limits:
-    'It reads strings in code, not `.env` or JSON files or the history, and never tries a credential. Placeholders, stock passwords and a fallback for a database password are left out, and in Python so are settings for development or that production overrides.',
+    'It reads strings in code, not `.env` or JSON files or the history, and never tries a credential. Placeholders, stock passwords and a fallback for a database password are left out, and in Python so are settings for development or that production overrides. A value that has only its name to show for it is a hypothesis, and a pattern, a mask or the key of a mapping is none.',
   example: {
     buggy: `import jwt from 'jsonwebtoken';
 
@@ -71,18 +74,32 @@ SECRET_KEY = os.environ['SECRET_KEY']`,
   },
   hunt(hunt) {
     const { r, locator } = hunt;
-    const found = [...inUse(hunt), ...inKnownFormats(r)].filter(({ isLocal }) => !isLocal);
-    const leads = found.map(({ node, what, site, group = `at ${node}` }) => {
+    const evidence = new Evidence(r);
+    const used = inUse(hunt).filter(({ isLocal }) => !isLocal);
+    const taken = new Set(used.filter(({ setting }) => !setting).map(({ node }) => node));
+    const issued = inKnownFormats(r).filter(({ node }) => !evidence.isOnlyShown(node));
+    const formatted = new Set(issued.map(({ node }) => node));
+    const leads = [...used, ...issued].flatMap((credential) => {
+      const { node, what, site, setting, group = `at ${node}` } = credential;
+      const verdict = setting && !taken.has(node) ? evidence.of(node, setting) : 'credential';
+      // A form sends a mask or a marker for a password that stays as it is.
+      const isMarker = what === 'A password' && evidence.describes(node);
+      if (verdict === 'other' || isMarker) return [];
+      const questions = [
+        ...(verdict === 'unknown' ? ['Does any code use this value as a credential?'] : []),
+        ...(isForTests(hunt, node) ? ['Does this credential work outside of tests?'] : []),
+      ];
       const written = locator.step('source', node, 'the credential is written here');
-      const used =
+      const use =
         site === undefined || site < 0 ? [] : [locator.step('sink', site, 'it is used here')];
       return {
         claim: `${what} is written in the source.`,
         trigger: 'Anyone who can read this file copies the credential and uses it',
         tier: 'structural' as const,
         node,
-        trace: [written, ...used],
+        trace: [written, ...use],
         anchor: written,
+        questions: formatted.has(node) ? [] : questions,
         group,
       };
     });

@@ -10,6 +10,8 @@ export interface ReplaceChain {
   repeats: boolean;
   /** Some link's pattern or replacement is not written out. */
   isPartial: boolean;
+  /** It is given the last part of a path, which has no slash. */
+  takesBaseName: boolean;
 }
 
 /** Every chain of `replace` calls in the program. */
@@ -44,6 +46,17 @@ export function replaceChains(r: Resolution): ReplaceChain[] {
       const repeats = chain.some((site) =>
         inputs(site).some((at) => at >= site && chain.includes(at)),
       );
-      return { links, repeats, isPartial: links.length < chain.length };
+      const given = inputs(chain[0] ?? NONE);
+      const takesBaseName = given.length > 0 && given.every((value) => isBaseName(r, value));
+      return { links, repeats, isPartial: links.length < chain.length, takesBaseName };
     });
+}
+
+/** `basename(path)` and `path.split('/').pop()`. */
+function isBaseName({ program }: Resolution, value: number): boolean {
+  if (!program.isCall(value)) return false;
+  if (program.spelling(value) !== 'pop') return program.spelling(value) === 'basename';
+  const parts = program.origin(program.operand(value, 1));
+  const separator = program.text(program.origin(program.argument(parts, 0)));
+  return program.spelling(parts) === 'split' && /^\/$|^\/.*\/.*\/\w*$/.test(separator);
 }

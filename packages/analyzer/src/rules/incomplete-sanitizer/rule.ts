@@ -50,7 +50,8 @@ function firstOnly({ links }: ReplaceChain, run: Run): Flaw | undefined {
 }
 
 /** One pass removes a sequence, and what is left on either side forms it again. */
-function reassembled({ links }: ReplaceChain, run: Run): Flaw | undefined {
+function reassembled({ links, takesBaseName }: ReplaceChain, run: Run): Flaw | undefined {
+  if (takesBaseName) return undefined;
   for (const [at, link] of links.entries()) {
     if (link.text !== '' || !/script|\.\\?\./i.test(link.pattern.source)) continue;
     for (const { plain, input, dangerous } of NESTED) {

@@ -19,14 +19,17 @@ export function* unescapedQuotes(
     for (const part of program.operands(node)) {
       const made = program.origin(part);
       const returned = calls.targets.get(made).flatMap(({ fn }) => program.returns(fn));
-      const last = [made, ...returned.flatMap((value) => program.candidates(value))].find((value) =>
-        escapers.has(value),
+      const lasts = [made, ...returned.flatMap((value) => program.candidates(value))].filter(
+        (value) => escapers.has(value),
       );
-      const escape = last === undefined ? undefined : escapers.get(last);
-      const quote = escape && attributeQuote(before);
+      const [last] = lasts;
+      const quote = last !== undefined && attributeQuote(before);
       before = (before + constants.template(part)).slice(-MAX_PREFIX);
       const input = `a${quote} onfocus=${quote}alert(1)`;
-      if (last === undefined || !quote || !escape(input).startsWith(`a${quote}`)) continue;
+      // Which of several escapers runs, or which branch of one, is not known.
+      const leavesQuote = (one: number): boolean =>
+        escapers.get(one)?.(input).startsWith(`a${quote}`) ?? false;
+      if (last === undefined || !quote || !lasts.every(leavesQuote)) continue;
       const lead = hunt.leadAt(part, `a ${quote} in this text ends the attribute`, {
         claim: `Text in an attribute is escaped for HTML, but its ${quote} is not.`,
         trigger: `The text ${input}`,

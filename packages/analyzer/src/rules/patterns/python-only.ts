@@ -14,7 +14,7 @@ export const PYTHON_RULES: readonly Rule[] = [
     cwe: 'CWE-665',
     limits:
       'The change must be in the function itself. It is silent when the name suggests a cache, ' +
-      'and does not check that a caller leaves the argument out.',
+      'and gives a hypothesis when every known caller passes the argument.',
     language: 'python',
     ...pythonForm(
       'Default to None and make the value in the function, or change a copy.',

@@ -16,6 +16,9 @@ const STORING_SQL =
   /^\s*(?:insert\s+into[^(]*\([^)]*|update\s+\S+\s+set\s+)\b(?:password|passwd)\b/i;
 const HASHING_SQL = /\b(?:crypt|md5|sha\d*|password|hashbytes)\s*\(/i;
 
+/** A table with one of these beside its password holds the sign-in to another service. */
+const OF_SERVICE = /\b(?:host(?:name)?|server|port|endpoint|dsn)\b/;
+
 interface Use {
   site: number;
   value: number;
@@ -98,7 +101,7 @@ export const plainTextPassword: Rule = {
   stride: 'InfoDisclosure',
   language: 'python',
   limits:
-    "A password is known by its name. A model counts only if nothing in its file hashes or encrypts. Another service's password, which has to stay readable, is reported too.",
+    'A password is known by its name. A model counts only if nothing in its file hashes or encrypts. The password in a model that also has a host or a port may have to stay readable, and is a hypothesis.',
   example: {
     file: 'views.py',
     buggy: signUp('password'),
@@ -106,7 +109,13 @@ export const plainTextPassword: Rule = {
   },
   hunt(hunt) {
     const { r } = hunt;
-    const columns = columnsOf(r).filter((at) => namesPassword(at.name) && isPlain(r, at));
+    const all = columnsOf(r);
+    const columns = all.filter((at) => namesPassword(at.name) && isPlain(r, at));
+    const services = new Set(
+      all
+        .filter(({ name }) => OF_SERVICE.test(wordsOf(name)))
+        .map(({ model }) => r.program.text(model)),
+    );
     const tell = (uses: Use[], reaches: string, note: string): void => {
       const leads = uses.flatMap(({ site, value, group }) => {
         const isHashedLater = nodesIn(r.program, r.program.owner(site)).some(
@@ -114,7 +123,10 @@ export const plainTextPassword: Rule = {
         );
         if (isHashedLater) return [];
         const lead = sentTo(hunt, value, site, { reaches, note, payload: 'any password' });
-        return lead ? { ...lead, group } : [];
+        if (!lead) return [];
+        const questions = [...(lead.questions ?? [])];
+        if (services.has(group)) questions.push('Must this password stay readable, for a service?');
+        return { ...lead, questions, group };
       });
       hunt.reportGroups(plainTextPassword, leads);
     };

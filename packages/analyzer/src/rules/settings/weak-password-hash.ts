@@ -5,6 +5,7 @@ import type { Resolution } from '../../resolve/resolution.js';
 import type { Rule } from '../rule.js';
 import { AS_SENT } from '../shared/as-sent.js';
 import { deployedSettings } from '../shared/deployment.js';
+import { destinationsOf, isKey, type Destination } from '../shared/destinations.js';
 import { ingredientsOf, passwordIn } from '../shared/ingredients.js';
 import { wordsOf } from '../../program/words.js';
 import { givenAs } from '../shared/sinks.js';
@@ -14,6 +15,9 @@ const HAS_REASON =
   /bcrypt|scrypt|pbkdf|argon|hashpw|checkpw|pwned|breach|hibp|realm|nonce|scramble|cache|etag/i;
 const HASHES_PASSWORD =
   /^(?:hash|encrypt|set|check|verify) (?:password|pass|pwd|pw)$|password hash/;
+
+const MESSAGE = /^(?:data|params|payload|post|query|body|form|headers)$/;
+const STORES = /^(?:create(?!Hash)|insert|save|add|commit|execute|find|filter|upsert)|^[A-Z][a-z]/;
 
 const FAST_HASHER = /\.(?:(?:Unsalted)?(?:MD5|SHA1)|Crypt)PasswordHasher$/;
 const CRACKED = {
@@ -65,6 +69,29 @@ function passwordOf(hunt: Hunt, value: number): number | undefined {
   return undefined;
 }
 
+/** Whether a hash is only the key of a cache, or only a field of a message that nothing here stores. */
+function useOfHash(r: Resolution, site: number): 'key' | 'message' | undefined {
+  const { program } = r;
+  const isOn = ({ user, value }: Destination): boolean => program.operand(user, 0) === value;
+  const uses = destinationsOf(r, site, (use) => {
+    const isMethod = program.op(use.user) === Op.Member && isOn(use);
+    return isMethod || (program.isCall(use.user) && isOn(use)) ? [use.user] : undefined;
+  })?.filter(({ user, value }) => !program.isCall(user) || program.operand(user, 1) !== value);
+  if (!uses?.length) return undefined;
+  const ops = uses.map(({ user }) => program.op(user));
+  const isKept = ops.some((op) => op !== Op.Call && op !== Op.Index && op !== Op.StoreIndex);
+  if (!isKept && uses.some((use) => isKey(r, use))) return 'key';
+  const isField = ({ user }: Destination): boolean => {
+    const holder = program.operand(user, 0);
+    if (program.op(user) === Op.Define) return program.op(holder) === Op.Object;
+    return program.op(user) === Op.Store && MESSAGE.test(program.text(holder));
+  };
+  const stores = nodesIn(program, program.owner(site)).some(
+    (at) => program.isCall(at) && STORES.test(program.spelling(at)),
+  );
+  return uses.every(isField) && !stores ? 'message' : undefined;
+}
+
 export const weakPasswordHash: Rule = {
   id: 'weak-password-hash',
   title: 'Weak password hash',
@@ -77,7 +104,7 @@ export const weakPasswordHash: Rule = {
   cwe: 'CWE-916',
   stride: 'InfoDisclosure',
   limits:
-    'A password is known by its name. It is silent in a function that also uses a slow hash, looks up breached passwords or follows a challenge protocol.',
+    'A password is known by its name. It is silent in a function that also uses a slow hash, looks up breached passwords or follows a challenge protocol, and for the key of a cache. A hash that only goes into a message is a hypothesis.',
   example: {
     buggy: `import { createHash } from 'node:crypto';
 
@@ -107,11 +134,16 @@ def protect(password, salt):
     const leads = givenAs(r, 'fast-hash').flatMap(({ node, site }) => {
       const password = passwordOf(hunt, node);
       if (password === undefined || hasReason(r, site)) return [];
+      const use = useOfHash(r, site);
+      if (use === 'key' || hunt.liveness.servesTests(site)) return [];
+      const questions = mayBeFirstStep(r, site) ? ['Does a slow hash follow this one?'] : [];
+      if (use === 'message' && !hunt.search(AS_SENT).certain(password).flow)
+        questions.push('Is this hash stored, or does the protocol of another service ask for it?');
       const hashed = locator.step('sink', site, 'this hash is fast to compute');
       return {
         ...CRACKED,
         node: site,
-        questions: mayBeFirstStep(r, site) ? ['Does a slow hash follow this one?'] : [],
+        questions,
         trace: [locator.step('source', password, 'this is a password'), hashed],
         // The methods of one class set and check the same hash.
         group: locator.symbol(site)?.split('.')[0] ?? '',

@@ -1,6 +1,10 @@
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
 import type { Policy } from '../../taint/policy.js';
+import { unwind } from '../../taint/tracer.js';
+
+/** A method of a class that tests use in place of the real one. */
+const STAND_IN = /^(?:Fake|Mock|Stub|Dummy)[A-Z]\w*\./;
 
 /** Remote text as it was sent: neither hashed nor checked against a signature. */
 export const AS_SENT: Policy = {
@@ -20,5 +24,11 @@ export function sentTo(
   words: { reaches: string; note: string; payload: string },
 ): Lead | undefined {
   const { flow } = hunt.search(AS_SENT).certain(value);
-  return flow && hunt.leadOf(flow, site, words);
+  if (!flow) return undefined;
+  const lead = hunt.leadOf(flow, site, words);
+  const standIn = unwind(flow.witness)
+    .map(({ node }) => hunt.locator.symbol(node) ?? '')
+    .find((symbol) => STAND_IN.test(symbol));
+  if (standIn === undefined) return lead;
+  return { ...lead, questions: [...(lead.questions ?? []), `Does ${standIn} run in production?`] };
 }

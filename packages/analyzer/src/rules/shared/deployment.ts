@@ -6,19 +6,33 @@ import { wordsOf } from '../../program/words.js';
 
 const FOR_DEVELOPERS =
   /(?:^|[ /])(?:dev|devel|develop|development|local|tests?|testing|ci|e2e|debug|example|sample|mock|fake|docs)(?:$|[ /])/;
+const FOR_TESTS = /\b(?:tests?|testing|e2e|mock|fake|stub)\b/;
 const MODE = /debug|\bdev|_dev|test|local|\benv\b|_env\b|environment|production|\bprod/i;
 const IS_DEBUGGING = /^[\w.['"]*debug['"\]]*$/i;
 const LOADS_MORE = /^from_(?:pyfile|envvar|prefixed_env|file)$/;
 
-/** Whether its file, class, function or condition keeps a node from running in production. */
-export function isForDevelopers({ r: { program }, locator }: Hunt, node: number): boolean {
+/** The words in the names of a node's file, its folder, its class and its function. */
+function namesAround({ r: { program }, locator }: Hunt, node: number): string[] {
   const path = locator.file(node).replace(/\.\w+$/, '');
-  const names = [
+  return [
     ...path.split('/').slice(-2),
     program.text(classOf(program, node)),
     ...(locator.symbol(node) ?? '').split('.'),
-  ];
-  if (names.some((name) => FOR_DEVELOPERS.test(wordsOf(name)))) return true;
+  ].map(wordsOf);
+}
+
+/** Whether the names around a node say that it serves tests. */
+export function isForTests(hunt: Hunt, node: number): boolean {
+  const isNamed = namesAround(hunt, node).some((words) => FOR_TESTS.test(words));
+  return isNamed || hunt.liveness.servesTests(node);
+}
+
+/** Whether its file, class, function or condition keeps a node from running in production. */
+export function isForDevelopers(hunt: Hunt, node: number): boolean {
+  const { locator } = hunt;
+  const { program } = hunt.r;
+  if (/^docs?\//.test(locator.file(node)) || hunt.liveness.servesTests(node)) return true;
+  if (namesAround(hunt, node).some((words) => FOR_DEVELOPERS.test(words))) return true;
   return branchesTo(program, node).some((branch) => {
     const test = program.operand(branch, 0);
     const text = test === NONE ? '' : locator.quote(test);

@@ -1,3 +1,4 @@
+import { resolveKnownLists } from '../../ir/known-lists.js';
 import { Op, type ModuleIr } from '../../ir/module-ir.js';
 import type { Walk } from '../patterns/walk.js';
 import type { Markup } from '../markup.js';
@@ -25,6 +26,7 @@ export function lowerJavaScript(file: ts.SourceFile, found?: Walk, markup?: Mark
   });
   const exports = cx.ir.add(Op.Member, { start: 0, end: 0 }, [cx.module], 'exports');
   cx.variables.linkClosures();
+  resolveKnownLists(cx.ir);
   // An expression of the markup only looks like a statement that runs where it stands.
   const isScript = ({ at }: { at: ts.Node }): boolean =>
     ![...inMarkup].some(({ pos, end }) => pos <= at.pos && at.end <= end);

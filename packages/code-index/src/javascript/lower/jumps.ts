@@ -5,7 +5,7 @@ import { lowerExpression } from './expressions.js';
 import { declareLexical, hoistBlock } from './hoisting.js';
 import type { JumpTarget, Lowering } from './lowering.js';
 import { assign, bind, declareAndBind, lowerDeclarations } from './patterns.js';
-import { lowerStatement } from './statements.js';
+import { lowerInOrder, lowerStatement } from './statements.js';
 
 function withTarget(cx: Lowering, target: JumpTarget, body: () => void): void {
   cx.frame.targets.push(target);
@@ -112,7 +112,7 @@ export function lowerSwitch(cx: Lowering, node: ts.SwitchStatement): void {
         else cx.flow.assume(test, Branch.True);
         cx.flow.arrive(entry);
         cx.flow.merge(entry, span, cx.variables.layer);
-        for (const statement of clause.statements) lowerStatement(cx, statement);
+        lowerInOrder(cx, clause.statements);
         // What runs off the end of a clause is one way into the next.
         entry = { ...exit, arrivals: [] };
         cx.flow.arrive(entry);

@@ -1,4 +1,4 @@
-import { Flag, Op, type Operator } from '../../ir/module-ir.js';
+import { ARITHMETIC, Op, type Operator } from '../../ir/module-ir.js';
 import { lastName } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { lowerExpression } from './expressions.js';
@@ -54,12 +54,11 @@ function combine(cx: Lowering, node: ts.BinaryExpression, left: number): number 
     case Kind.PlusEqualsToken:
       lowerRight();
       return cx.add(Op.Concat, node, operands);
-    case Kind.MinusToken:
+    default: {
       lowerRight();
-      return cx.add(Op.Operator, node, operands, 'arithmetic', Flag.Subtracts);
-    default:
-      lowerRight();
-      return cx.operator(COMPARISONS.get(kind) ?? 'arithmetic', node, operands);
+      const flag = ARITHMETIC[ts.tokenToString(kind) ?? ''];
+      return cx.add(Op.Operator, node, operands, COMPARISONS.get(kind) ?? 'arithmetic', flag);
+    }
   }
 }
 

@@ -16,7 +16,28 @@ const Kind = ts.SyntaxKind;
 /** Lowers statements in the current scope. */
 export function lowerStatements(cx: Lowering, statements: readonly ts.Statement[]): void {
   hoistBlock(cx, statements);
-  for (const statement of statements) lowerStatement(cx, statement);
+  lowerInOrder(cx, statements);
+}
+
+/** Lowers statements whose names are hoisted already. */
+export function lowerInOrder(cx: Lowering, statements: readonly ts.Statement[]): void {
+  let hasLeft = false;
+  for (const statement of statements) {
+    if (hasLeft && !ts.isFunctionDeclaration(statement) && !ts.isBreakStatement(statement))
+      cx.flow.skipped(cx.span(statement), () => lowerStatement(cx, statement));
+    else lowerStatement(cx, statement);
+    hasLeft ||= !cx.flow.reachable && leaves(statement);
+  }
+}
+
+/** Whether a statement surely ends in a jump. A call whose name says that it throws may not. */
+function leaves(node: ts.Statement | undefined): boolean {
+  while (node && ts.isIfStatement(node) && leaves(node.thenStatement)) node = node.elseStatement;
+  if (!node) return false;
+  if (ts.isBlock(node)) return node.statements.some(leaves);
+  return (
+    ts.isReturnStatement(node) || ts.isThrowStatement(node) || ts.isBreakOrContinueStatement(node)
+  );
 }
 
 export function lowerStatement(cx: Lowering, node: ts.Statement): void {

@@ -1,5 +1,6 @@
 import type { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
+import { resolveKnownLists } from '../../ir/known-lists.js';
 import { Op, type ModuleIr } from '../../ir/module-ir.js';
 import { parts } from '../syntax.js';
 import { lowerFaults } from './faults.js';
@@ -26,6 +27,7 @@ export function lowerPython(root: Node, lines: LineMap): ModuleIr {
     }
   });
   variables.linkClosures();
+  resolveKnownLists(ir);
   flagTestedCalls(cx);
   return ir.finish('python', cx.exports, lowerFaults(cx, root, lines));
 }

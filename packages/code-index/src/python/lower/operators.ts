@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { Flag, Op, type Operator } from '../../ir/module-ir.js';
+import { ARITHMETIC, Flag, Op, type Operator } from '../../ir/module-ir.js';
 import { field, parts } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import { lowerPercent } from './formatting.js';
@@ -64,7 +64,7 @@ export function combine(cx: Lowering, node: Node, left: number): number {
   if (symbol === '&')
     return cx.add(Op.Operator, node, [left, right], 'arithmetic', Flag.Intersects);
   if (symbol !== '|' || ![left, right].some((side) => cx.ir.opOf(cx.origin(side)) === Op.Object)) {
-    return cx.operator('arithmetic', node, [left, right]);
+    return cx.add(Op.Operator, node, [left, right], 'arithmetic', ARITHMETIC[symbol]);
   }
   const merged = cx.add(Op.Object, node);
   for (const side of [left, right]) cx.add(Op.Copy, node, [merged, side]);

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { Branch, Flag, NONE, Op } from '../../ir/module-ir.js';
-import { field, lastName, parts, unwrap } from '../syntax.js';
+import { field, fields, lastName, parts, unwrap } from '../syntax.js';
 import { lowerClass } from './classes.js';
 import { lowerExpression } from './expressions.js';
 import { lowerDefinition } from './functions.js';
@@ -9,10 +9,27 @@ import { lowerFor, lowerIf, lowerMatch, lowerTry, lowerWhile } from './jumps.js'
 import type { Lowering } from './lowering.js';
 import { assign } from './targets.js';
 
+const JUMP = /^(?:return|raise|break|continue)_statement$/;
 const NEVER_RETURNS = /^_?(?:abort|exit|raise_(?!for_|if_|on_|unless_|when_)\w+)$/;
 
 export function lowerBlock(cx: Lowering, block: Node | undefined): void {
-  for (const statement of parts(block)) lowerStatement(cx, statement);
+  let hasLeft = false;
+  for (const statement of parts(block)) {
+    if (hasLeft) cx.flow.skipped(cx.span(statement), () => lowerStatement(cx, statement));
+    else lowerStatement(cx, statement);
+    // The parser's repair of an error may have put a statement in the wrong block.
+    hasLeft ||= !cx.flow.reachable && !block?.hasError && leaves(statement);
+  }
+}
+
+/** Whether a statement surely ends in a jump. A call whose name says that it raises may not. */
+function leaves(node: Node): boolean {
+  if (node.type !== 'if_statement') return JUMP.test(node.type);
+  const arms = [node, ...fields(node, 'alternative')];
+  return (
+    arms.at(-1)?.type === 'else_clause' &&
+    arms.every((arm) => parts(field(arm, 'consequence') ?? field(arm, 'body')).some(leaves))
+  );
 }
 
 function lowerStatement(cx: Lowering, node: Node): void {
@@ -64,6 +81,9 @@ function lowerStatement(cx: Lowering, node: Node): void {
       return cx.flow.jump(cx.frame.loops.at(-1)?.exit);
     case 'continue_statement':
       return cx.flow.jump(cx.frame.loops.at(-1)?.repeat);
+    case 'delete_statement':
+      for (const target of parts(node)) cx.operator('delete', node, [lowerExpression(cx, target)]);
+      return;
     case 'exec_statement': {
       const code = parts(node).map((value) => lowerExpression(cx, value));
       cx.add(Op.Call, node, [cx.read('exec', node), NONE, ...code]);

@@ -13,6 +13,21 @@ const KEPT = /^_|cache|memo|registry|static|counter|warned/i;
 /** A web framework passes its handlers a copy. */
 const HANDLER = /^@[\w.]+\.(?:get|post|put|patch|delete|api_route)\(/m;
 
+const isConditional = (node: Node): boolean =>
+  around(node).some(({ type }) => type === 'if_statement');
+
+/** Whether a call of `update` writes out all its keys. */
+function hasFixedKeys(call: Node): boolean {
+  const entries = parts(field(call, 'arguments')).flatMap((given) =>
+    given.type === 'dictionary' ? parts(given) : [given],
+  );
+  return entries.every(
+    (entry) =>
+      entry.type === 'keyword_argument' ||
+      (entry.type === 'pair' && constantOf(field(entry, 'key')) !== undefined),
+  );
+}
+
 /** The expression that changes the value at `use` in a way that a later call could notice. */
 function mutationAt(use: Node, initial: string, isReturned: boolean): Node | undefined {
   const { parent } = use;
@@ -25,14 +40,15 @@ function mutationAt(use: Node, initial: string, isReturned: boolean): Node | und
     const method = field(parent, 'attribute')?.text ?? '';
     if (SHRINKS.test(method)) return EMPTY.test(initial) ? undefined : outer;
     const isFixed = /^(?:add|setdefault)$/.test(method) && argumentsOf(outer).every(constantOf);
+    if (method === 'update' && hasFixedKeys(outer) && !isConditional(outer) && !isReturned) return;
     return GROWS.test(method) && !isFixed ? outer : undefined;
   }
   if (parent.type !== 'subscript' || initial.startsWith('[')) return undefined;
   if (outer.type !== 'assignment') return outer.type === 'augmented_assignment' ? outer : undefined;
   if (constantOf(field(parent, 'subscript')) === undefined) return outer;
   // A key that every call writes anew shows only in what earlier calls have returned.
-  const isConditional = around(outer).some(({ type }) => type === 'if_statement');
-  return isConditional || (isReturned && !constantOf(field(outer, 'right'))) ? outer : undefined;
+  const isShown = isReturned && !constantOf(field(outer, 'right'));
+  return isConditional(outer) || isShown ? outer : undefined;
 }
 
 export const mutatedDefault: Pattern = {
@@ -66,6 +82,7 @@ export const mutatedDefault: Pattern = {
     return {
       kind: 'mutated-default',
       at,
+      omitted: name,
       claim: `${quote(at.text)} changes the default value of ${quote(name)}, which all calls share.`,
       trigger: `Call the function twice without ${quote(name)}: the second call starts with what the first has left`,
     };

@@ -7,6 +7,7 @@ export interface Found {
   at: Node;
   claim: string;
   trigger: string;
+  omitted?: string;
 }
 
 export interface Pattern {

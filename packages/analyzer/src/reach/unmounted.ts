@@ -1,0 +1,65 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { OtherFiles } from '../map/framework.js';
+import { classOf } from '../program/structure.js';
+import type { Entrance } from '../resolve/entrances.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { Loaders } from './loaders.js';
+import { References } from './references.js';
+
+/**
+ * Finds the handlers that nothing mounts. That the map lacks one is not enough, as the map can miss
+ * a mount: no code may get hold of the handler at all.
+ */
+export class Unmounted {
+  private readonly references: References;
+  private readonly known: Map<number, boolean> = new Map();
+  private mapped: Set<string> | undefined;
+
+  constructor(
+    private readonly r: Resolution,
+    files: OtherFiles,
+  ) {
+    this.references = new References(r, new Loaders(r, files));
+  }
+
+  /** Whether the node is in such a handler. */
+  has(node: number): boolean {
+    const fn = this.r.program.owner(node);
+    let isUnmounted = this.known.get(fn);
+    if (isUnmounted === undefined) this.known.set(fn, (isUnmounted = this.decide(node)));
+    return isUnmounted;
+  }
+
+  private decide(node: number): boolean {
+    const { program, entrances, packages, exported } = this.r;
+    const reaching = [...entrances.reaching(node)];
+    if (!reaching.every(({ isLoose }) => isLoose)) return false;
+    this.mapped ??= new Set(
+      entrances.all
+        .filter(({ kind, isLoose, site }) => kind === 'http' && !isLoose && program.isCall(site))
+        .map(({ site }) => packages.folderOf(site)),
+    );
+    if (!this.mapped.has(packages.folderOf(node))) return false;
+    if (reaching.length > 0) return reaching.every((one) => this.isOnUnusedRouter(one));
+    for (let fn = program.owner(node); program.owner(fn) !== NONE; fn = program.owner(fn)) {
+      if (exported.has(fn)) return false;
+      if (this.references.isUnused(this.classAround(fn) ?? fn)) return true;
+    }
+    return false;
+  }
+
+  private classAround(fn: number): number | undefined {
+    const { program, uses } = this.r;
+    const defines = uses.of(fn).filter((user) => program.op(user) === Op.Define);
+    return defines.map((define) => classOf(program, define)).find((type) => type !== NONE);
+  }
+
+  private isOnUnusedRouter({ site }: Entrance): boolean {
+    const { program } = this.r;
+    // A decorator is a call of what `router.get(path)` gives.
+    const maker = program.operand(site, 0);
+    const router = program.origin(program.operand(program.isCall(maker) ? maker : site, 1));
+    const isOwn = program.isCall(router) && /(?:Router|Blueprint)$/.test(program.spelling(router));
+    return isOwn && this.references.isUnused(router, true);
+  }
+}

@@ -21,6 +21,11 @@ export function isDigit(text: string): boolean {
   return text.length === 1 && text >= '0' && text <= '9';
 }
 
+/** Whether a step names a field, and no position. */
+export function namesField(program: Program, step: number | undefined): boolean {
+  return step !== undefined && step >= 0 && !isDigit(program.string(step));
+}
+
 /** The step for a field's name, where `*` is any element and `**` anything inside. */
 export function stepOf(program: Program, field: string): number {
   if (field === '*') return Step.Element;

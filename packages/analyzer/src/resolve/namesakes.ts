@@ -8,7 +8,7 @@ import type { Resolution } from './resolution.js';
 
 /** Methods of the language's own values, and of the browser's, that no row has a reason to name. */
 const COMMON =
-  'delete clear close destroy dispose remove start stop reset toggle focus blur click flush cancel abort emit off once next complete subscribe toJSON preventDefault stopPropagation addEventListener removeEventListener getAttribute setAttribute appendChild __str__';
+  'delete clear close destroy dispose remove start stop reset toggle focus blur click flush cancel abort emit off once next complete subscribe toJSON preventDefault stopPropagation addEventListener removeEventListener getAttribute setAttribute appendChild __str__ index popitem discard union seek tell';
 /** A receiver with such a word in its name is no list, map or text. */
 const ROLE = /^(?:service|repo|dao|manager|controller|helper|provider|gateway)$/;
 

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Step, keysOf } from '../program/steps.js';
 import { applyConventions, applySignatures } from './conventions.js';
 import { findExported } from './exports.js';
@@ -159,7 +159,8 @@ class Resolver {
         heap.write(token, program.name(node), value, op === Op.Define);
         if (token < 0) library.assign(node, api.node(token));
         // A method may be called from outside the repository, with its holder as `this`.
-        else if (heap.isFunction(value)) pointsTo.add(program.operand(value, 0), token);
+        else if (heap.isFunction(value) && !(program.flag(value) & Flag.Constructor))
+          pointsTo.add(program.operand(value, 0), token);
         return;
       }
       case Op.Annotate: {

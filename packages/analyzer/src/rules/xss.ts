@@ -1,8 +1,5 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Check } from '../checks/knowledge.js';
 import { HOLE } from '../resolve/constants.js';
-import type { Sink } from '../resolve/library-uses.js';
-import type { Resolution } from '../resolve/resolution.js';
 import { Bit, isAlive, isCrossSite, isText, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
@@ -14,6 +11,7 @@ import {
   quoteVector,
 } from './shared/html-context.js';
 import { openQuote } from './shared/quoting.js';
+import { isRendered } from './shared/rendered.js';
 
 /** The sink sends text as HTML, but a record as JSON. */
 const RESPONSE = Bit.Own;
@@ -33,34 +31,6 @@ const UNQUOTED = Html.Space | Html.Script;
 /** A parameter with such a name promises to show text as it is. */
 const TEXT_NAME = /(text|title|label|name|message|^msg|placeholder|caption|description|query)$/i;
 const MARKUP_NAME = /html|markup|templ|tpl|content|^tag|class|icon|svg|css|style|children/i;
-
-/** Whether a browser would render the response, going by the content types set near the sink. */
-function isRendered(
-  { program, library, constants, uses }: Resolution,
-  { site, node, row }: Sink,
-): boolean {
-  if (row.variety === 'written-markup') return constants.template(node).includes('<');
-  // These give the plain text of a `Markup`.
-  if (row.variety === 'raw' && program.isCall(site))
-    return !uses.of(site).some((user) => /^(?:unescape|striptags)$/.test(program.text(user)));
-  if (!row.variety?.endsWith('response')) return true;
-  const at = site === NONE ? node : site;
-  const types = library.marks
-    .get('content-type')
-    // A decorator's mark is on the method that it applies to.
-    .filter(({ node: on, site: by }) =>
-      program.isInside(at, program.op(on) === Op.Function ? on : program.owner(by)),
-    )
-    .filter((mark) => program.isUnder(at, program.guard(mark.site)))
-    .map((mark) => constants.template(mark.node));
-  if (types.some((type) => /html|svg/i.test(type))) return true;
-  const isUnknown = types.length > 0 && types.every((type) => type === HOLE);
-  if (isUnknown) return /^\s*<[a-z!]/i.test(constants.template(node));
-  if (types.length > 0 || row.variety === 'typed-response') return false;
-  // A `sniffed-response` with no type is HTML only if it starts with a tag.
-  const start = constants.template(node).trimStart();
-  return row.variety !== 'sniffed-response' || start.startsWith('<') || start.startsWith(HOLE);
-}
 
 function fixesScheme(check: Check): boolean {
   if (check.via.some((step) => step === '.protocol' || step === '.scheme'))

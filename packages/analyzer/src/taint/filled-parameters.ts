@@ -1,6 +1,6 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
 import { segment } from '../models/rows.js';
-import { Step } from '../program/steps.js';
+import { Step, namesField } from '../program/steps.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { classesOf, declaredValues } from '../validation/classes.js';
@@ -51,6 +51,8 @@ export function filledParameter(r: Resolution, node: number, path: Path): Origin
   const placeholder = widest(routes, name, position);
   const named = isNamed ? [placeholder?.name ?? program.text(node), ...fields] : fields;
   if (placeholder || row.channel === 'params') {
+    // It is text, and has no fields.
+    if (namesField(program, steps[isNamed ? 0 : 1])) return undefined;
     // Beside the route's own, a handler is given what its decorators add.
     if (!placeholder && routes.some(({ path }) => !path.text.includes(HOLE))) return undefined;
     return heldBy(placeholder, { node, row: { ...row, ...segment(row.route) }, fields: named });

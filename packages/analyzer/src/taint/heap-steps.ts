@@ -1,7 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Effect } from '../models/schema.js';
 import { leastLength } from '../program/lists.js';
-import { Step, isDigit } from '../program/steps.js';
+import { Step, isDigit, namesField } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Edge, Writes } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -35,6 +35,7 @@ const GIVES_TEXT: ReadonlySet<string> = new Set<Effect>([
 /** The effects that rest on a template or a route, which is not read. */
 const IN_DOUBT: ReadonlySet<string> = new Set<Effect>(['maybe', 'route']);
 
+const KEEPS_LIST = /^(?:slice|concat|map|filter|__getslice__)$/;
 const APPENDS = /^(?:push|append|extend)$/;
 
 /** Steps back from a part of an object to what was written there. */
@@ -73,10 +74,15 @@ export class HeapSteps {
       const left = this.filters.guarded(edge.from, rest, state);
       return { node: copied, path, state: left, move: 'store', site: edge.site };
     }
-    if (edge.flow?.list && rest.length === 0 && this.policy.takesOnlyText?.(state))
+    if (
+      rest.length === 0 &&
+      isDerived &&
+      this.policy.takesOnlyText?.(state) &&
+      this.isList(edge.site)
+    )
       return undefined;
-    const isNamed = rest.head >= 0 && !isDigit(this.r.program.string(rest.head));
-    if (isNamed && GIVES_TEXT.has(edge.flow?.effect ?? '')) return undefined;
+    if (namesField(this.r.program, rest.head) && GIVES_TEXT.has(edge.flow?.effect ?? ''))
+      return undefined;
     // The fields of a parsed URL have flows of their own.
     if (edge.flow?.effect === 'whole-url' && !rest.isWhole) return undefined;
     const isInDoubt = IN_DOUBT.has(edge.flow?.effect ?? '');
@@ -88,6 +94,16 @@ export class HeapSteps {
       move: edge.flow ? 'library' : 'store',
       site: edge.site,
     };
+  }
+
+  /** Whether a value is written as a list, cut into one, or sliced from one. */
+  private isList(node: number): boolean {
+    const { program, edges } = this.r;
+    const value = program.origin(node);
+    if (program.op(value) !== Op.Call) return program.op(value) === Op.Array;
+    if (edges.into.get(value).some(({ flow }) => flow?.list)) return true;
+    const receiver = program.origin(program.operand(value, 1));
+    return KEEPS_LIST.test(program.spelling(value)) && receiver < value && this.isList(receiver);
   }
 
   /** Whether the edge adds to the end of a list that already has the position `step`. */

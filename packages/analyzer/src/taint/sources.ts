@@ -1,7 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import { ITERATED } from '../models/route.js';
-import { Step, isDigit } from '../program/steps.js';
+import { Step, namesField } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
 import type { Fact } from './facts.js';
@@ -163,11 +163,12 @@ function descend(
 ): Origin | undefined {
   const [step, ...rest] = steps;
   if (route.source) {
-    // A URL is text, and has no fields.
-    const isField = step !== undefined && step >= 0 && !isDigit(r.program.string(step));
+    // A URL is text and has no fields, and so is each parameter of a route.
     const { channel, record } = route.source;
     const isUrl = channel === 'url' || (channel === 'location' && !record);
-    if (steps.includes(Step.Result) || (isField && isUrl)) return undefined;
+    const inText = channel === 'params' && record ? rest[0] : step;
+    if (steps.includes(Step.Result)) return undefined;
+    if ((isUrl || channel === 'params') && namesField(r.program, inText)) return undefined;
     return { node, row: route.source, fields: steps.map((at) => r.program.string(at)) };
   }
   if (depth > 8) return undefined;

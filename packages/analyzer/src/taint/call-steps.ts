@@ -78,7 +78,7 @@ export class CallSteps {
     if (!this.picked.mayHappen(call)) return [];
     if (kind === 'callback') {
       const feeding = edges.into.get(fact.node).filter((edge) => edge.site === site);
-      return feeding.flatMap((edge) => this.heap.across(edge, fact) ?? []);
+      return feeding.flatMap((edge) => this.heap.crossings.across(edge, fact) ?? []);
     }
     const isList = program.op(fact.node) === Op.Rest;
     const path = isList && fact.path.head !== Step.Deep ? fact.path.tail : fact.path;
@@ -162,7 +162,7 @@ export class CallSteps {
     const { program, pointsTo, heap } = this.r;
     const name = walk.keys?.get(program.origin(readKey(this.r, edge)));
     const named = name === undefined ? edge : { ...edge, fromSteps: edge.fromSteps.with(0, name) };
-    const next = this.heap.across(named, fact);
+    const next = this.heap.crossings.across(named, fact);
     if (!next) return;
     const isGiven = program.op(program.origin(next.node)) === Op.Parameter;
     if (edge.fromSteps[0] !== Step.Result || isGiven) return walk.go(next);

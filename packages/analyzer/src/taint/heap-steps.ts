@@ -1,123 +1,41 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Effect } from '../models/schema.js';
-import { leastLength } from '../program/lists.js';
-import { Step, isDigit, namesField } from '../program/steps.js';
+import { Step, isDigit } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Edge, Writes } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { Crossings } from './crossings.js';
 import type { Demand, Demands } from './demands.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
-import { copiedByPairs, mayName, writtenKey } from './keys.js';
+import { writtenKey } from './keys.js';
+import { Lists } from './lists.js';
 import { isAlive, type Policy } from './policy.js';
 
 /** Past this, a write counts as one on the finished object, which is followed at the factory's call. */
 const MAX_HELPERS = 8;
-/** The effects whose result is plain text, which has no fields. */
-const GIVES_TEXT: ReadonlySet<string> = new Set<Effect>([
-  'url-part',
-  'parse-url',
-  'join',
-  'format',
-  'fill',
-  'route',
-  'tag',
-  'quote',
-  'replace',
-  'replace-all',
-  'json',
-  'normalize',
-  'join-path',
-  'resolve-path',
-  'append-path',
-]);
-
-/** The effects that rest on a template or a route, which is not read. */
-const IN_DOUBT: ReadonlySet<string> = new Set<Effect>(['maybe', 'route']);
-
-const KEEPS_LIST = /^(?:slice|concat|map|filter|__getslice__)$/;
-const APPENDS = /^(?:push|append|extend)$/;
 
 /** Steps back from a part of an object to what was written there. */
 export class HeapSteps {
+  readonly crossings: Crossings;
+
+  private readonly lists: Lists;
   private readonly products: Map<number, readonly number[]> = new Map();
   private readonly writtenAt: Map<number, readonly number[]> = new Map();
 
   constructor(
     private readonly r: Resolution,
     private readonly filters: Filters,
-    private readonly policy: Policy,
+    policy: Policy,
     private readonly demands: Demands,
-  ) {}
-
-  /** The fact at the start of an edge, if the edge fills the part that `fact` is about. */
-  across(edge: Edge, { path, state }: Fact): Fact | undefined {
-    if (edge.byName && this.r.isOutranked(edge.site)) return undefined;
-    const isCopy = edge.toSteps.length === 0 && (edge.flow?.mode ?? 'copy') === 'copy';
-    const rest = isCopy && path.length === 0 ? undefined : path.after(edge.toSteps);
-    const isDerived = edge.flow?.mode === 'derived';
-    if (!rest || (isDerived && (rest.head === Step.Result || rest.head === Step.First)))
-      return undefined;
-    if (path.head >= 0 && !mayName(this.r, writtenKey(this.r, edge), path.head)) return undefined;
-    if (this.isAppendedLater(edge, path.head)) return undefined;
-    // `a[key] = b[key]` gives `a` that key, and not the others of `b`.
-    if (path.head === Step.Key && isCopy && !edge.flow && writtenKey(this.r, edge) !== NONE)
-      return {
-        node: writtenKey(this.r, edge),
-        path: path.tail,
-        state,
-        move: 'store',
-        site: edge.site,
-      };
-    const copied = path.head >= 0 ? copiedByPairs(this.r, edge) : NONE;
-    if (copied !== NONE) {
-      const left = this.filters.guarded(edge.from, rest, state);
-      return { node: copied, path, state: left, move: 'store', site: edge.site };
-    }
-    if (
-      rest.length === 0 &&
-      isDerived &&
-      this.policy.takesOnlyText?.(state) &&
-      this.isList(edge.site)
-    )
-      return undefined;
-    if (namesField(this.r.program, rest.head) && GIVES_TEXT.has(edge.flow?.effect ?? ''))
-      return undefined;
-    // The fields of a parsed URL have flows of their own.
-    if (edge.flow?.effect === 'whole-url' && !rest.isWhole) return undefined;
-    const isInDoubt = IN_DOUBT.has(edge.flow?.effect ?? '');
-    return {
-      doubt: isInDoubt ? { reason: 'unknown-call', site: edge.site } : undefined,
-      node: edge.from,
-      path: (isDerived ? rest.none : rest).prependAll(edge.fromSteps),
-      state: this.filters.through(edge, state),
-      move: edge.flow ? 'library' : 'store',
-      site: edge.site,
-    };
+  ) {
+    this.lists = new Lists(r);
+    this.crossings = new Crossings(r, filters, policy, this.lists);
   }
 
-  /** Whether a value is written as a list, cut into one, or sliced from one. */
-  private isList(node: number): boolean {
-    const { program, edges } = this.r;
-    const value = program.origin(node);
-    if (program.op(value) !== Op.Call) return program.op(value) === Op.Array;
-    if (edges.into.get(value).some(({ flow }) => flow?.list)) return true;
-    const receiver = program.origin(program.operand(value, 1));
-    return KEEPS_LIST.test(program.spelling(value)) && receiver < value && this.isList(receiver);
-  }
-
-  /** Whether the edge adds to the end of a list that already has the position `step`. */
-  private isAppendedLater({ site, to, flow }: Edge, step: number): boolean {
-    const { program } = this.r;
-    if (!flow || !isDigit(program.string(step)) || !APPENDS.test(program.spelling(site)))
-      return false;
-    return leastLength(program, to) > Number(program.string(step));
-  }
-
-  /** As `across`, but unnamed fields of a long-lived object that other code wrote are in doubt. */
+  /** As crossing the edge, but unnamed fields of a long-lived object that other code wrote are in doubt. */
   private written(edge: Edge, fact: Fact): Fact | undefined {
     const { program, places } = this.r;
-    const next = this.across(edge, fact);
+    const next = this.crossings.across(edge, fact);
     if (!next || this.names(edge, fact) || program.op(edge.site) === Op.Define) return next;
     const holder = places.root(places.of(edge.to));
     const isLongLived = holder === NONE || program.owner(program.owner(holder)) === NONE;
@@ -285,7 +203,7 @@ export class HeapSteps {
     const [call] = isGetter ? calls.targets.get(site) : [];
     const isInstance = pointsTo.tokens(fact.node).some((one) => program.op(one) === Op.This);
     if (!call || !isInstance) return false;
-    const next = this.across(edge, fact);
+    const next = this.crossings.across(edge, fact);
     if (!next) return true;
     const { fn } = call;
     this.afterMaking(call, { ...next, node: site }, walk);
@@ -388,9 +306,9 @@ export class HeapSteps {
     program.operands(node).forEach((element, at) => {
       if (index !== NONE && before > index) return;
       const list = program.op(element) === Op.Spread ? program.operand(element, 0) : NONE;
-      before += list === NONE ? 1 : index === NONE ? 0 : leastLength(program, list);
+      before += list === NONE ? 1 : index === NONE ? 0 : this.lists.leastLength(list);
       if (list !== NONE) {
-        const isPlaced = ordered && index !== NONE && leastLength(program, list) > 0;
+        const isPlaced = ordered && index !== NONE && this.lists.leastLength(list) > 0;
         const step = isPlaced ? program.intern(`${index - at}`) : Step.Element;
         ordered = false;
         walk.go({ node: list, path: rest.prepend(step), state });

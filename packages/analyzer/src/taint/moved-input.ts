@@ -96,7 +96,7 @@ export class MovedInput {
       const writers = entrances.reaching(edge.site);
       const isKnown = readers.size > 0 && writers.size > 0;
       if (isKnown && ![...readers].some((one) => writers.has(one))) continue;
-      const next = this.heap.across(edge, { ...fact, path });
+      const next = this.heap.crossings.across(edge, { ...fact, path });
       if (!next) continue;
       // A middleware may store a value first, and check it before it lets the chain go on.
       const exits = nextCalls(this.r, program.owner(edge.site)).filter((at) => at > edge.site);

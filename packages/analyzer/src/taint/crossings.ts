@@ -1,0 +1,98 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import type { Effect } from '../models/schema.js';
+import { Step, isDigit, namesField } from '../program/steps.js';
+import type { Edge } from '../resolve/edges.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Fact } from './facts.js';
+import type { Filters } from './filters.js';
+import { copiedByPairs, mayName, writtenKey } from './keys.js';
+import type { Lists } from './lists.js';
+import type { Policy } from './policy.js';
+
+/** The effects whose result is plain text, which has no fields. */
+const GIVES_TEXT: ReadonlySet<string> = new Set<Effect>([
+  'url-part',
+  'parse-url',
+  'join',
+  'format',
+  'fill',
+  'route',
+  'tag',
+  'quote',
+  'replace',
+  'replace-all',
+  'json',
+  'normalize',
+  'join-path',
+  'resolve-path',
+  'append-path',
+]);
+
+/** The effects that rest on a template or a route, which is not read. */
+const IN_DOUBT: ReadonlySet<string> = new Set<Effect>(['maybe', 'route']);
+
+const APPENDS = /^(?:push|append|extend)$/;
+
+/** Steps back over one write, or one flow through a library's call. */
+export class Crossings {
+  constructor(
+    private readonly r: Resolution,
+    private readonly filters: Filters,
+    private readonly policy: Policy,
+    private readonly lists: Lists,
+  ) {}
+
+  /** The fact at the start of an edge, if the edge fills the part that `fact` is about. */
+  across(edge: Edge, { path, state }: Fact): Fact | undefined {
+    if (edge.byName && this.r.isOutranked(edge.site)) return undefined;
+    const isCopy = edge.toSteps.length === 0 && (edge.flow?.mode ?? 'copy') === 'copy';
+    const rest = isCopy && path.length === 0 ? undefined : path.after(edge.toSteps);
+    const isDerived = edge.flow?.mode === 'derived';
+    if (!rest || (isDerived && (rest.head === Step.Result || rest.head === Step.First)))
+      return undefined;
+    if (path.head >= 0 && !mayName(this.r, writtenKey(this.r, edge), path.head)) return undefined;
+    if (this.isAppendedLater(edge, path.head)) return undefined;
+    // `a[key] = b[key]` gives `a` that key, and not the others of `b`.
+    if (path.head === Step.Key && isCopy && !edge.flow && writtenKey(this.r, edge) !== NONE)
+      return {
+        node: writtenKey(this.r, edge),
+        path: path.tail,
+        state,
+        move: 'store',
+        site: edge.site,
+      };
+    const copied = path.head >= 0 ? copiedByPairs(this.r, edge) : NONE;
+    if (copied !== NONE) {
+      const left = this.filters.guarded(edge.from, rest, state);
+      return { node: copied, path, state: left, move: 'store', site: edge.site };
+    }
+    if (
+      rest.length === 0 &&
+      isDerived &&
+      this.policy.takesOnlyText?.(state) &&
+      this.lists.isList(edge.site)
+    )
+      return undefined;
+    if (namesField(this.r.program, rest.head) && GIVES_TEXT.has(edge.flow?.effect ?? ''))
+      return undefined;
+    // The fields of a parsed URL have flows of their own.
+    if (edge.flow?.effect === 'whole-url' && !rest.isWhole) return undefined;
+    const isInDoubt = IN_DOUBT.has(edge.flow?.effect ?? '');
+    return {
+      doubt: isInDoubt ? { reason: 'unknown-call', site: edge.site } : undefined,
+      node: edge.from,
+      path: (isDerived ? rest.none : rest).prependAll(edge.fromSteps),
+      state: this.filters.through(edge, state),
+      move: edge.flow ? 'library' : 'store',
+      site: edge.site,
+    };
+  }
+
+  /** Whether the edge adds to the end of a list that already has the position `step`. */
+  private isAppendedLater({ site, to, flow }: Edge, step: number): boolean {
+    const { program } = this.r;
+    if (!flow || !isDigit(program.string(step)) || !APPENDS.test(program.spelling(site)))
+      return false;
+    return this.lists.leastLength(to) > Number(program.string(step));
+  }
+}

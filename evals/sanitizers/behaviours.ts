@@ -83,6 +83,7 @@ export const BEHAVIOURS: Readonly<Record<string, readonly Case[]>> = {
     ].map((url): Case => [url, false]),
   ],
   // The probe gives true after the call.
+  throws: [['/a', false]],
   asserts: [
     [true, true],
     [false, false],

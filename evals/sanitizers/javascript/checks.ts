@@ -24,6 +24,12 @@ export const CHECKS: Probe[] = [
     routes: ['[assert|assert/strict|invariant|tiny-invariant]', '[assert|assert/strict].ok'],
     call: '(f(x, "no"), true)',
   },
+  {
+    routes: '[next/navigation].{notFound,redirect,permanentRedirect,forbidden,unauthorized}',
+    call: '(f(x), true)',
+  },
+  { routes: '[@sveltejs/kit].error', call: '(f(404, x), true)' },
+  { routes: '[@sveltejs/kit].redirect', call: '(f(303, x), true)' },
   { routes: '[path-is-absolute|is-absolute]' },
   {
     routes: '#Path.isAbsolute',

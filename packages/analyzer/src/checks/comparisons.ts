@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
-import { all, type Knowledge, type Test } from './knowledge.js';
+import { LONG_TEXT, all, type Knowledge, type Test } from './knowledge.js';
 import { libraryTest, prefix } from './library-tests.js';
 import { comparedText } from './prefixes.js';
 import { about } from './subjects.js';
@@ -17,9 +17,11 @@ const RELATIONS: Readonly<Record<string, Relation>> = {
   '>=': (a, b) => a >= b,
 };
 const SCALAR_TYPES = new Set(['number', 'boolean', 'bigint', 'undefined', 'function', 'symbol']);
-const LONG = 1e7;
+const FAR = 1e7;
 
 type Truth = (node: number, outcome: boolean) => Knowledge | undefined;
+/** What it shows that the callback of a call has been true for some element, or for none. */
+type Found = (call: number, outcome: boolean) => Knowledge | undefined;
 
 /** What the outcome of a comparison shows about either side. */
 export function comparison(
@@ -27,6 +29,7 @@ export function comparison(
   node: number,
   outcome: boolean,
   truth: Truth,
+  found: Found,
 ): Knowledge | undefined {
   const { program } = r;
   const operator = program.text(node);
@@ -36,9 +39,39 @@ export function comparison(
   const isEquality = operator === '==' || operator === '!=';
   const equal = (operator === '==') === outcome;
   const side = (subject: number, other: number, holds: Relation): Knowledge | undefined =>
+    count(r, subject, other, (a, b) => holds(a, b) === outcome, found) ??
     measure(r, subject, other, (a, b) => holds(a, b) === outcome) ??
     (isEquality ? equality(r, subject, other, equal, truth) : undefined);
   return all([side(left, right, relation), side(right, left, (a, b) => relation(b, a))]);
+}
+
+/** Comparisons of how many elements a search has found, or how many pieces a text has. */
+function count(
+  r: Resolution,
+  subject: number,
+  other: number,
+  possible: Relation,
+  found: Found,
+): Knowledge | undefined {
+  const { program, constants, calls } = r;
+  const origin = program.origin(subject);
+  const isLength = program.op(origin) === Op.Member && program.text(origin) === 'length';
+  const made = isLength ? program.origin(program.operand(origin, 0)) : origin;
+  const name = calls.targets.has(made) ? '' : program.spelling(made);
+  if (!(isLength ? /^(?:filter|split|parts)$/ : /^findIndex$/).test(name)) return undefined;
+  const bound = Number(constants.text(other) ?? Number.NaN);
+  if (Number.isNaN(bound) || program.isCall(made) === (name === 'parts')) return undefined;
+  const least = name === 'findIndex' ? -1 : name === 'filter' ? 0 : 1;
+  const mayBeMore = [least + 1, FAR, bound].some((at) => at > least && possible(at, bound));
+  if (name === 'findIndex' || name === 'filter')
+    return mayBeMore && possible(least, bound) ? undefined : found(made, mayBeMore);
+  if (mayBeMore || program.arguments(made).length > 1) return undefined;
+  return name === 'parts'
+    ? about(r, program.operand(made, 0), { is: 'without', text: '/' })
+    : about(r, program.operand(made, 1), {
+        is: 'without',
+        text: constants.template(program.argument(made, 0)),
+      });
 }
 
 /** Comparisons of a position or a length. */
@@ -51,14 +84,15 @@ function measure(
   const { program, constants, library } = r;
   const origin = program.origin(subject);
   const bound = Number(constants.text(other) ?? Number.NaN);
-  if (program.op(origin) === Op.Member && program.text(origin) === 'length') {
+  const isBytes = program.op(origin) === Op.Call && program.spelling(origin) === 'byteLength';
+  if (isBytes || (program.op(origin) === Op.Member && program.text(origin) === 'length')) {
     const limit = Number.isNaN(bound) && /max|limit/i.test(program.spelling(other)) ? 1 : bound;
-    if (Number.isNaN(limit) || possible(LONG, limit)) return undefined;
-    return about(r, program.operand(origin, 0), { is: 'short' });
+    if (Number.isNaN(limit) || possible(LONG_TEXT, limit)) return undefined;
+    return about(r, program.operand(origin, isBytes ? 2 : 0), { is: 'short' });
   }
   const guard = library.guards.get(origin);
   if (guard?.test !== 'position' || Number.isNaN(bound)) return undefined;
-  const [absent, atStart, later] = [-1, 0, LONG].map((position) => possible(position, bound));
+  const [absent, atStart, later] = [-1, 0, FAR].map((position) => possible(position, bound));
   if (!atStart && !later) return libraryTest(r, origin, guard, false);
   const [receiver, needle] = [program.operand(origin, 1), program.argument(origin, 0)];
   if (!absent && !later) return prefix(r, receiver, needle, true);
@@ -81,7 +115,10 @@ function equality(
     if (text === 'undefined') return equal ? truth(operand, false) : truth(operand, true);
     if (equal && SCALAR_TYPES.has(text)) return about(r, operand, { is: 'safe' });
     const isText = equal ? text === 'string' : text === 'object';
-    return isText ? about(r, operand, { is: 'string' }) : undefined;
+    if (isText) return about(r, operand, { is: 'string' });
+    return text === (equal ? 'object' : 'string')
+      ? about(r, operand, { is: 'no-string' })
+      : undefined;
   }
   if (program.op(program.origin(other)) === Op.Literal) {
     if (text === 'true') return truth(subject, equal);

@@ -8,8 +8,12 @@ export type Test =
   | { is: 'equal' | 'different' | 'without' | 'prefixed' | 'unprefixed'; text: string }
   | { is: 'matched' | 'unmatched'; pattern: Pattern }
   /** It is a member of a list, or a key of an object. */
-  | { is: 'listed'; isKey: boolean }
-  | { is: 'short' | 'string' }
+  | { is: 'listed'; isKey: boolean; container?: number }
+  | { is: 'short' | 'string' | 'no-string' }
+  /** It is a host whose address has been looked up, and something is tested after that. */
+  | { is: 'resolved' }
+  /** A database has a row with this value in a column. */
+  | { is: 'stored'; isId: boolean }
   /** As a whole URL, it leads to the server's own host. */
   | { is: 'own-url' }
   /** It passed a test that looks like validation, of which no more is known than its schema, if that. */
@@ -22,6 +26,8 @@ export interface Applied {
   throws: boolean;
   /** Its options let fields pass that the schema does not name. */
   isOpen?: boolean;
+  /** The schema is an instance of a Django form or a serializer, and the call gives its verdict. */
+  isForm?: boolean;
 }
 
 export type Check = Test & {
@@ -29,7 +35,12 @@ export type Check = Test & {
   via: readonly string[];
   /** The sender can make the value a list, in which the test looks for a whole element. */
   mayBeList?: boolean;
+  /** It is not about the place, but about what this expression makes of it. */
+  of?: string | undefined;
 };
+
+/** A text of this length is long enough to make a quadratic search take seconds. */
+export const LONG_TEXT = 100_000;
 
 export type Knowledge =
   { all: Knowledge[] } | { any: Knowledge[] } | { place: number; check: Check };
@@ -65,6 +76,20 @@ export function checksIn(knowledge: Knowledge | undefined): { place: number; che
   if (!knowledge) return [];
   if ('place' in knowledge) return [knowledge];
   return ('all' in knowledge ? knowledge.all : knowledge.any).flatMap(checksIn);
+}
+
+/** Knowledge with the places that it is about, which say whether it is worth reading. */
+export interface Shown {
+  knowledge(): Knowledge | undefined;
+  places: ReadonlySet<number>;
+  hasSchema: boolean;
+}
+
+export function indexed(knowledge: Knowledge): Shown {
+  const checks = checksIn(knowledge);
+  const places = new Set(checks.map(({ place }) => place));
+  const hasSchema = checks.some(({ check }) => check.is === 'vetted' && check.by !== undefined);
+  return { knowledge: () => knowledge, places, hasSchema };
 }
 
 export function size(knowledge: Knowledge | undefined): number {

@@ -4,7 +4,7 @@ import type { Reach } from '../regex/dialect.js';
 import { nodesIn } from '../program/structure.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { all, rewrite, type Knowledge } from './knowledge.js';
+import { all, any, rewrite, type Knowledge } from './knowledge.js';
 import { comparedText } from './prefixes.js';
 import { about } from './subjects.js';
 
@@ -18,11 +18,14 @@ export function membership(
   found: boolean,
   isKey: boolean = true,
 ): Knowledge | undefined {
-  const { constants } = r;
+  const { program, constants } = r;
   if (container === NONE || member === NONE) return undefined;
-  const text = constants.template(member);
+  const list = program.origin(container);
+  if (found && program.op(list) === Op.Member && program.text(list) === 'parents')
+    return about(r, program.operand(list, 0), { is: 'prefixed', text: `${HOLE}/` });
+  const text = program.spelling(member) === 'pardir' ? '..' : constants.template(member);
   if (!text.includes(HOLE)) return found ? undefined : about(r, container, { is: 'without', text });
-  if (found) return about(r, member, { is: 'listed', isKey });
+  if (found) return about(r, member, { is: 'listed', isKey, container });
   return all(
     constants.members(container).map((text) => about(r, member, { is: 'different', text })),
   );
@@ -34,8 +37,31 @@ export function prefix(
   start: number,
   found: boolean,
 ): Knowledge | undefined {
+  const made = r.constants.definition(start);
+  // Python's `startswith` takes a tuple.
+  if (r.program.op(made) === Op.Array) {
+    const starts = r.program
+      .operands(made)
+      .filter((at) => r.program.op(r.constants.definition(at)) !== Op.Array);
+    return (found ? any : all)(starts.map((at) => prefix(r, subject, at, found)));
+  }
   if (!found) return about(r, subject, { is: 'unprefixed', text: r.constants.template(start) });
   return about(r, subject, { is: 'prefixed', text: comparedText(r, start) });
+}
+
+/** `url.hostname.endsWith('.example.com')`. Without the dot, it lets `evil-example.com` pass. */
+export function hostSuffix(
+  r: Resolution,
+  call: number,
+  outcome: boolean | undefined,
+): Knowledge | undefined {
+  const { program, constants } = r;
+  if (outcome !== true || !/^ends[wW]ith$/.test(program.spelling(call))) return undefined;
+  if (!constants.template(program.argument(call, 0)).startsWith('.')) return undefined;
+  const shown = about(r, program.operand(call, 1), { is: 'listed', isKey: false });
+  return rewrite(shown, (place, check) =>
+    /^\.(?:host|hostname|netloc)$/.test(check.via[0] ?? '') ? { place, check } : undefined,
+  );
 }
 
 function match(
@@ -78,6 +104,25 @@ function mayBeList(
   return !nodesIn(program, program.owner(value)).some(asks);
 }
 
+/** The `text` of `Number(text)`, which gives a number only for a text that is one, unlike `parseInt`. */
+function unconverted({ program }: Resolution, value: number): number {
+  const made = program.origin(value);
+  const isConverted = program.op(made) === Op.Call && program.spelling(made) === 'Number';
+  return isConverted ? program.argument(made, 0) : value;
+}
+
+/** `Number.isNaN` is false for every text, so it tests only one that has been converted. */
+export function numeric(
+  r: Resolution,
+  call: number,
+  outcome: boolean | undefined,
+): Knowledge | undefined {
+  if (outcome !== false || r.program.spelling(call) !== 'isNaN') return undefined;
+  const value = r.program.argument(call, 0);
+  const text = unconverted(r, value);
+  return text === value ? undefined : about(r, text, { is: 'safe' });
+}
+
 /** What the outcome of a modelled test shows. For a `position`, true means found. */
 export function libraryTest(
   r: Resolution,
@@ -92,7 +137,9 @@ export function libraryTest(
   switch (test) {
     case 'safe':
     case 'safe-unless':
-      return outcome === (test === 'safe') ? about(r, first, { is: 'safe', kinds }) : undefined;
+      return outcome === (test === 'safe')
+        ? about(r, unconverted(r, first), { is: 'safe', kinds })
+        : undefined;
     case 'safe-receiver':
       return outcome ? about(r, receiver, { is: 'safe', kinds }) : undefined;
     case 'includes':

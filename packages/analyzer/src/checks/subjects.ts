@@ -1,7 +1,8 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { isDigit } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { all, type Knowledge, type Test } from './knowledge.js';
+import { expressionOf } from './expressions.js';
+import { all, any, type Check, type Knowledge, type Test } from './knowledge.js';
 
 const MAX_DEPTH = 5;
 
@@ -9,7 +10,7 @@ const MAX_DEPTH = 5;
 export function about(
   r: Resolution,
   node: number,
-  test: Test,
+  test: Test & Pick<Check, 'of'>,
   via: readonly string[] = [],
   depth: number = 0,
 ): Knowledge | undefined {
@@ -19,7 +20,13 @@ export function about(
   const op = program.op(origin);
   if (op === Op.String || op === Op.Number || op === Op.Literal) return undefined;
   const parts: (Knowledge | undefined)[] = [{ place: places.of(node), check: { ...test, via } }];
-  if (depth >= MAX_DEPTH) return parts[0];
+  const made = expressionOf(r, origin);
+  if (made) {
+    const of = made.steps + (test.of ?? '');
+    parts.push({ place: places.of(made.base), check: { ...test, via, of } });
+  }
+  // What a text is made from may be of any type.
+  if (depth >= MAX_DEPTH || test.of !== undefined || test.is === 'no-string') return all(parts);
   const deeper = (inner: number, step?: string): void => {
     parts.push(about(r, inner, test, step === undefined ? via : [...via, step], depth + 1));
   };
@@ -29,7 +36,18 @@ export function about(
     for (const { from, flow } of edges.into.get(origin)) {
       if (flow?.mode !== 'derived' || seen.has(from)) continue;
       seen.add(from);
-      deeper(from, flow.cleans ? 'part' : flow.effect);
+      // `Path(name)` has the text of its argument.
+      const isWrapped =
+        flow.effect === 'append-path' &&
+        /Path$/.test(program.spelling(origin)) &&
+        program.arguments(origin).length === 1;
+      // `name.replace('-', '').isalnum()`
+      const isThinned =
+        test.is === 'safe' &&
+        test.kinds !== undefined &&
+        flow.effect === 'replace-all' &&
+        /^[-_]$/.test(r.constants.template(program.argument(origin, 0)));
+      deeper(from, flow.cleans ? 'part' : isWrapped || isThinned ? undefined : flow.effect);
     }
     if (
       (test.is === 'prefixed' || (test.is === 'equal' && via.length > 0)) &&
@@ -47,6 +65,9 @@ export function about(
     for (const part of program.operands(origin)) deeper(part);
   } else if (op === Op.Concat && test.is === 'prefixed') {
     deeper(first);
+  } else if (op === Op.Read && program.arity(origin) === 2 && via.length > 0) {
+    // `realpath(path) if follows else abspath(path)`
+    parts.push(any(program.operands(origin).map((one) => about(r, one, test, via, depth + 1))));
   } else if (op === Op.Operator && program.text(origin) === 'or') {
     deeper(first);
   }

@@ -186,6 +186,7 @@ const guardRow = rowOf({
       'safe-receiver',
       'vets-field',
       'asserts',
+      'throws',
       'includes',
       'position',
       'starts-with',

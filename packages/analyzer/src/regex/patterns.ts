@@ -22,8 +22,17 @@ export class Patterns {
 
   /** For a pattern that must match a whole text: a test for the characters that the text may hold. */
   alphabet(pattern: Pattern): RegExp | undefined {
-    const key = `${pattern.flags}/${pattern.source}`;
-    if (!this.alphabets.has(key)) this.alphabets.set(key, readAlphabet(pattern));
+    return this.heldAtLeast(pattern, 1);
+  }
+
+  /** The same, for the characters that it may hold thousands of times. */
+  repeatable(pattern: Pattern): RegExp | undefined {
+    return this.heldAtLeast(pattern, 1000);
+  }
+
+  private heldAtLeast(pattern: Pattern, times: number): RegExp | undefined {
+    const key = `${times} ${pattern.flags}/${pattern.source}`;
+    if (!this.alphabets.has(key)) this.alphabets.set(key, readAlphabet(pattern, times));
     return this.alphabets.get(key);
   }
 }
@@ -63,14 +72,20 @@ function isReadAgain(node: AST.Assertion): boolean {
   return first?.type === 'CapturingGroup' && first.references.length > 0;
 }
 
-function readAlphabet(pattern: Pattern): RegExp | undefined {
+/** How often the repeats around a node let it match. */
+function mostTimes(node: AST.Node | null): number {
+  return node ? (node.type === 'Quantifier' ? node.max || 1 : 1) * mostTimes(node.parent) : 1;
+}
+
+function readAlphabet(pattern: Pattern, times: number): RegExp | undefined {
   const tree = pattern.flags.includes('m') ? undefined : parsePattern(pattern);
   if (!tree || !isAnchored(tree.alternatives, 'start') || !isAnchored(tree.alternatives, 'end')) {
     return undefined;
   }
   const atoms: string[] = [];
   let hidden = 0;
-  const add = ({ raw }: AST.Node): void => void (hidden === 0 && atoms.push(raw));
+  const add = (node: AST.Node): void =>
+    void (hidden === 0 && mostTimes(node) >= times && atoms.push(node.raw));
   visitRegExpAST(tree, {
     onCharacterEnter: add,
     onCharacterSetEnter: add,

@@ -148,7 +148,10 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
       }
       return undefined;
     },
-    fromRemote: (state, { row }) =>
-      state & NEEDS_FOLDER || (row.channel === 'url' && !(state & ROOTED)) ? 0 : state,
+    fromRemote(state, { row }) {
+      // A function that takes a path or an open file is given the upload itself.
+      if (row.channel === 'file' && !(state & Bit.Text)) return 0;
+      return state & NEEDS_FOLDER || (row.channel === 'url' && !(state & ROOTED)) ? 0 : state;
+    },
   },
 });

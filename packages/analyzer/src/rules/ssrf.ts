@@ -1,5 +1,7 @@
 import { flowRule } from './flow-rule.js';
+import { hasOwnAgent } from './shared/filtering-agents.js';
 import { flaskExample } from './shared/flask-example.js';
+import { sinksOf } from './shared/sinks.js';
 import { urlPayloads, urlPolicy } from './shared/url-policy.js';
 
 export const ssrf = flowRule({
@@ -15,7 +17,7 @@ export const ssrf = flowRule({
   cwe: 'CWE-918',
   stride: 'InfoDisclosure',
   limits:
-    "A filtering agent of a JavaScript client is not seen. A Python client with a transport of the program's own gives a hypothesis.",
+    "A client with a filtering agent, or with a name look-up or a transport of the program's own, gives a hypothesis. So does a host whose address is looked up and tested first.",
   example: {
     buggy: `export const preview = (req, res) => fetch(req.query.url);`,
     fixed: `export const preview = (req, res) => fetch(\`https://cdn.example.com/\${req.query.name}\`);`,
@@ -36,5 +38,10 @@ export const ssrf = flowRule({
   varietyQuestions: {
     'own-transport': "Does the client's own transport refuse private addresses?",
   },
+  isExposed: (r, sink) => sink.row.variety !== undefined || !hasOwnAgent(r, sink),
+  moreSinks: (r) =>
+    sinksOf(r, 'request')
+      .filter((sink) => sink.row.variety === undefined && hasOwnAgent(r, sink))
+      .map((sink) => ({ ...sink, row: { ...sink.row, variety: 'own-transport' } })),
   policy: urlPolicy('request'),
 });

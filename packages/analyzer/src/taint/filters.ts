@@ -1,19 +1,33 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { cutsShort, expressionOf, keepsStart, lackedBy } from '../checks/expressions.js';
 import type { Guards } from '../checks/guards.js';
 import type { Check, Knowledge } from '../checks/knowledge.js';
+import { laterUses } from '../checks/later-uses.js';
+import { Repeats } from '../checks/repeats.js';
 import type { Effect } from '../models/schema.js';
 import type { Pattern } from '../regex/pattern.js';
 import type { Patterns } from '../regex/patterns.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { FIELD } from '../validation/rules-of-fields.js';
+import { FIELD, SHORT } from '../validation/rules-of-fields.js';
 import type { SchemaReader } from '../validation/schemas.js';
+import { ChosenKeys } from './chosen-keys.js';
 import type { Fact } from './facts.js';
 import type { Path } from './paths.js';
-import { Bit, isAlive, without, type Policy, type Vector } from './policy.js';
+import {
+  Bit,
+  asNoString,
+  either,
+  isAlive,
+  ofAnyType,
+  without,
+  type Policy,
+  type Vector,
+} from './policy.js';
 import { replacementAt } from './replacement.js';
 import { slotsOf } from './slots.js';
+import { givesString } from './strings.js';
 
 /** Steps after which a test for forbidden text still speaks of the whole value. */
 const KEEPS_TEXT = new Set(['part', 'url-part', 'decode', 'normalize']);
@@ -25,34 +39,58 @@ const MARK = '\u0001';
 /** The places that hold a value, each with the fields that lead from it to the value. */
 type Holders = ReadonlyMap<number, readonly string[]>;
 
+/** What checks may be about: the places on the way to a value, and that of the value itself. */
+interface Subject {
+  places: readonly number[];
+  own: number;
+  holders?: () => Holders;
+}
+
+const OF_FIELD: Subject = { places: [FIELD], own: FIELD };
+/** A row may hold any text that was saved, but names only what the program has made or allowed. */
+const NAMES_THINGS = /^(?:path|request|redirect)$/;
+
 /** Narrows a state by the guards, escapes and conversions that a value passes. */
 export class Filters {
+  private readonly repeats: Repeats;
+  private readonly keys: ChosenKeys;
+
   constructor(
     private readonly r: Resolution,
     private readonly guards: Guards,
     private readonly patterns: Patterns,
     private readonly policy: Policy,
     private readonly schemas: SchemaReader,
-  ) {}
+  ) {
+    this.repeats = new Repeats(r, guards, FIELD);
+    this.keys = new ChosenKeys(r, this, policy);
+  }
 
-  /** Applies what is known at `node` about the part of it that `path` names. */
-  guarded(node: number, path: Path, state: number, guard?: number): number {
-    const { program, places } = this.r;
-    let known = this.guards.at(guard ?? program.guard(node));
+  /** Applies what is known at `site` about the part of `node` that `path` names. */
+  guarded(node: number, path: Path, state: number, site: number = node): number {
+    const { places } = this.r;
+    if (path.length === 0 && site === node) {
+      state = this.computed(node, state);
+      const later = laterUses(this.r, node);
+      if (later.length > 0) state = this.atAny(later, { node, path, state });
+    }
+    let known = this.guards.at(site);
     if (!known) return state;
     const chain = [places.of(node)];
     for (const step of path.steps()) chain.push(places.find(chain.at(-1) ?? NONE, step));
     const subjects = chain.includes(NONE) ? chain.slice(0, chain.indexOf(NONE)) : chain;
     const holders = (): Holders => this.holders(node, path, subjects);
+    const subject = { places: subjects, own: chain.at(-1) ?? NONE, holders };
     for (let passed = 0, applied = 0; known && isAlive(state); known = known.outer) {
       if (passed++ === MAX_PASSED || applied === MAX_APPLIED) break;
-      const { places: mentioned, knowledge } = known;
-      const isMentioned = (place: number): boolean => mentioned.has(place);
+      const { shown } = known;
+      const isMentioned = (place: number): boolean => shown.places.has(place);
       if (
         subjects.some(isMentioned) ||
-        (known.hasSchema && [...holders().keys()].some(isMentioned))
+        (shown.hasSchema && [...holders().keys()].some(isMentioned))
       ) {
-        state = this.knowing(knowledge, subjects, state, holders);
+        const knowledge = shown.knowledge();
+        if (knowledge) state = this.knowing(knowledge, subject, state);
         applied++;
       }
     }
@@ -61,8 +99,18 @@ export class Filters {
 
   /** Applies what is known at each of `sites`, one of which the value passes. */
   atAny(sites: readonly number[], { node, path, state }: Fact): number {
-    const states = sites.map((at) => this.guarded(node, path, state, this.r.program.guard(at)));
-    return states.length > 0 ? states.reduce((sum, next) => sum | next) : state;
+    const states = sites.map((at) => this.guarded(node, path, state, at));
+    return states.length > 0 ? either(states) : state;
+  }
+
+  /** Applies what the expression that gives a value shows, and what has been checked of its like. */
+  private computed(node: number, state: number): number {
+    if (this.policy.fromStart && keepsStart(this.r, node)) state = this.policy.fromStart(state);
+    const made = expressionOf(this.r, node);
+    if (!made) return state;
+    const lacked = state & Bit.Decoded ? undefined : lackedBy(made);
+    if (lacked) state = this.close(state, ({ needs }) => needs.includes(lacked));
+    return this.ofField(this.repeats.at(node, made), state);
   }
 
   /** The state of a value that follows `first` in a list. */
@@ -87,8 +135,14 @@ export class Filters {
 
   /** The state of what goes into a library call, given that of what comes out. */
   through(edge: Edge, state: number): number {
-    const { flow } = edge;
+    const { flow, site, from, to, fromSteps } = edge;
+    if (flow && to === site) {
+      state = this.computed(site, state);
+      const isWhole = from === this.r.program.operand(site, 1) && fromSteps.length === 0;
+      if (isWhole && cutsShort(this.r, site)) state = this.ofField(SHORT, state);
+    }
     if (flow?.mode !== 'derived') return state;
+    if (state & Bit.NoString) state = givesString(this.r, edge) ? 0 : ofAnyType(state);
     const isCleaner = flow.cleans?.includes(this.policy.kind) === true && !(state & Bit.Decoded);
     const { effect, removes } = flow;
     state |= Bit.Text;
@@ -130,43 +184,41 @@ export class Filters {
       const separator = program.spelling(site) === 'join' ? constants.template(between) : '';
       return this.policy.effect?.(state | Bit.Built, effect, separator) ?? state | Bit.Built;
     }
+    // `base / name` follows its receiver.
+    const base = program.operand(site, 1);
+    if (/^(?:joinpath|__truediv__)$/.test(program.spelling(site)) && from !== base)
+      earlier.unshift(base);
     const before = earlier.map((value) => `${constants.template(value)}/`).join('');
     return this.policy.effect?.(state, effect, before) ?? state;
   }
 
   /** Applies what a schema shows about the value that it validates. */
   ofField(knowledge: Knowledge | undefined, state: number): number {
-    return knowledge ? this.knowing(knowledge, [FIELD], state) : state;
+    return knowledge ? this.knowing(knowledge, OF_FIELD, state) : state;
   }
 
-  /** Applies the checks that are about one of the places in `subjects`. */
-  knowing(
-    knowledge: Knowledge,
-    subjects: readonly number[],
-    state: number,
-    holders?: () => Holders,
-  ): number {
+  /** Applies the checks that are about the subject. */
+  private knowing(knowledge: Knowledge, subject: Subject, state: number): number {
     if (!isAlive(state)) return 0;
-    if ('all' in knowledge) {
-      return knowledge.all.reduce(
-        (left, part) => this.knowing(part, subjects, left, holders),
-        state,
-      );
-    }
+    if ('all' in knowledge)
+      return knowledge.all.reduce((left, part) => this.knowing(part, subject, left), state);
     if ('any' in knowledge) {
-      const states = knowledge.any.map((part) => this.knowing(part, subjects, state, holders));
-      const worst = states.reduce((sum, next) => sum | next, 0);
+      const states = knowledge.any.map((part) => this.knowing(part, subject, state));
+      const worst = either(states);
       // When each branch checks something, what one of them leaves unread puts all in doubt.
       const isUnread =
         !states.includes(state) && states.some((at) => at !== 0 && !(at & Bit.Unvetted));
       return isUnread ? worst & ~Bit.Unvetted : worst;
     }
     const { place, check } = knowledge;
+    if (check.of !== undefined) return state;
+    if (check.is === 'no-string') return place === subject.own ? asNoString(state) : state;
     if (check.is === 'vetted' && check.by && check.via.length === 0) {
-      const fields = holders?.().get(place);
+      const fields = subject.holders?.().get(place);
       if (fields) return this.ofField(this.schemas.readGiven(check.by, fields), state);
     }
-    if (!subjects.includes(place)) return state;
+    if (!subject.places.includes(place)) return state;
+    if (check.is === 'stored') return this.stored(state, check, place === subject.own);
     // A list that is put between two texts becomes text itself.
     if (check.mayBeList && state & Bit.Built) return state & ~Bit.Unvetted;
     const shared = (left: number): number => this.checked(left, check);
@@ -174,12 +226,22 @@ export class Filters {
     return isAlive(after) ? after : 0;
   }
 
+  /** Whether the database compares exactly, and who has filled the column, is not known. */
+  private stored(state: number, { isId, via }: Check & { is: 'stored' }, isOwn: boolean): number {
+    const { kind } = this.policy;
+    // An object in place of a text is an operator, which finds rows too.
+    const counts = NAMES_THINGS.test(kind) || (isId && kind !== 'nosql' && kind !== 'key');
+    return counts && isOwn && via.length === 0 ? state & ~Bit.Unvetted : state;
+  }
+
   private checked(state: number, check: Check): number {
     const { via } = check;
     if (check.is === 'vetted') return state & ~Bit.Unvetted;
     if (check.is === 'safe' || check.is === 'equal' || check.is === 'listed') {
       const applies = check.is !== 'safe' || (check.kinds?.includes(this.policy.kind) ?? true);
-      return applies && via.every((step) => step === 'decode') ? 0 : state;
+      if (!applies || via.some((step) => step !== 'decode')) return state;
+      const table = check.is === 'listed' ? check.container : undefined;
+      return table === undefined ? 0 : this.keys.left(table, state);
     }
     if (!via.every((step) => KEEPS_TEXT.has(step))) return state;
     if (state & Bit.Decoded && !via.includes('decode') && check.is !== 'matched') return state;
@@ -212,8 +274,9 @@ export class Filters {
 
   /** Runs a `replace` on each vector's samples, to see which attacks survive it. */
   private replaced(site: number, everywhere: boolean, state: number): number {
-    const replacement = state & Bit.Decoded ? undefined : replacementAt(this.r, site, everywhere);
-    if (!replacement) return state;
+    const replacement = replacementAt(this.r, site, everywhere);
+    state = this.policy.replaced?.(state, replacement) ?? state;
+    if (!replacement || state & Bit.Decoded) return state;
     const { pattern, text = '_' } = replacement;
     return this.close(state, ({ samples, live }) => {
       const results = this.patterns.replace(samples, pattern, text);

@@ -6,7 +6,7 @@ import { SchemaReader } from '../validation/schemas.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import type { Path } from './paths.js';
-import { Bit, isAlive } from './policy.js';
+import { Bit, isAlive, ofAnyType } from './policy.js';
 
 /** Narrows a state by the calls that have parsed a value with a schema. */
 export class ParseChecks {
@@ -25,6 +25,8 @@ export class ParseChecks {
       if (!parse.holders.includes(this.r.program.string(path.head))) return true;
       path = path.tail;
     }
+    // A schema may make anything of a string.
+    state = ofAnyType(state);
     if (parse.schema !== NONE)
       state = this.filters.ofField(this.reader.read(parse.schema, this.names(path)), state);
     if (isAlive(state) && (state & Bit.Unvetted || walk.allow('unread-check', node))) {

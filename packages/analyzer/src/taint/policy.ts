@@ -1,6 +1,7 @@
 import type { Check, Knowledge } from '../checks/knowledge.js';
 import type { Effect, RowOf, SinkKind } from '../models/schema.js';
 import type { Fact } from './facts.js';
+import type { Replacement } from './replacement.js';
 
 /**
  * A state says what an attack still needs, at one point on the way back from a sink. A set bit is
@@ -19,6 +20,13 @@ export const Bit = {
   Unvetted: 1 << 11,
   /** The first bit that a policy may give a meaning of its own. */
   Own: 1 << 12,
+  /**
+   * A test has shown that the value is no string, so the flow ends where one is made: `Text` is
+   * cleared, and setting it again is fatal. Only `either` joins states that may have this bit.
+   */
+  NoString: 1 << 22,
+  /** What `Text` was when `NoString` was set. */
+  WasText: 1 << 23,
 } as const;
 
 /** One way to attack a sink. */
@@ -39,6 +47,8 @@ export interface Origin {
   fields: readonly string[];
   /** What its route shows about it. */
   known?: Knowledge | undefined;
+  /** What its route fixes of a request's path: its first segment, or that no segment is empty. */
+  shape?: { hasFixedStart: boolean; hasNoGaps: boolean } | undefined;
 }
 
 /** What one kind of sink makes of the steps between it and a source. */
@@ -60,6 +70,10 @@ export interface Policy {
   quoted?(state: number): number;
   /** `before` is the text of the earlier arguments, each followed by `/`; of a `join`, its separator. */
   effect?(state: number, effect: Effect, before: string): number;
+  /** The value is the start of a text, which the next step back cuts it from. */
+  fromStart?(state: number): number;
+  /** A `replace` runs on the value. Its samples are tried as well. */
+  replaced?(state: number, replacement: Replacement | undefined): number;
   /** `shared` is the reading that all kinds share, which also applies when this gives nothing. */
   check?(state: number, check: Check, shared: (state: number) => number): number | undefined;
   /** Whether a list is harmless in this state, as in a reply that sends it as JSON. */
@@ -104,5 +118,20 @@ export function isCrossSite({ row }: Origin): boolean {
 }
 
 export function isAlive(state: number): boolean {
-  return (state & Bit.Vectors) !== 0;
+  return (state & Bit.Vectors) !== 0 && !(state & Bit.NoString && state & Bit.Text);
+}
+
+export function asNoString(state: number): number {
+  return (state & ~Bit.Text) | Bit.NoString | (state & Bit.Text ? Bit.WasText : 0);
+}
+
+/** Undoes `asNoString`. */
+export function ofAnyType(state: number): number {
+  return (state & ~(Bit.NoString | Bit.WasText)) | (state & Bit.WasText ? Bit.Text : 0);
+}
+
+/** The state of a value that is in one of these. */
+export function either(states: readonly number[]): number {
+  const isNoString = states.every((state) => state === 0 || state & Bit.NoString);
+  return states.reduce((sum, state) => sum | (isNoString ? state : ofAnyType(state)), 0);
 }

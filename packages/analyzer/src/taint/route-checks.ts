@@ -12,7 +12,8 @@ import type { Fact } from './facts.js';
 import type { Filters } from './filters.js';
 import { nextCalls } from './next-calls.js';
 import type { Path } from './paths.js';
-import { isAlive, type Origin } from './policy.js';
+import { Bit, isAlive, ofAnyType, type Origin } from './policy.js';
+import { isString } from './strings.js';
 
 /** What frameworks call each part of a request; the first is the request's own field. */
 const PARTS: Readonly<Partial<Record<Channel, readonly string[]>>> = {
@@ -45,6 +46,8 @@ export class RouteChecks {
   beforeHandler(origin: Origin, { path, state }: Fact): number {
     const { program, library, constants, places } = this.r;
     const { node, row } = origin;
+    if (state & Bit.NoString && isString(this.r, origin)) return 0;
+    state = ofAnyType(state);
     const root = places.root(places.of(node));
     if (program.op(root) === Op.Parameter) {
       state = this.filters.ofField(decorated(this.r, this.reader, root, origin.fields), state);
@@ -64,7 +67,7 @@ export class RouteChecks {
     const entrances = this.r.entrances.around(node);
     for (const entrance of entrances) {
       if (left !== state)
-        left |= this.atRoute({ ...entrance, channel: row.channel, fields }, path, state);
+        left |= ofAnyType(this.atRoute({ ...entrance, channel: row.channel, fields }, path, state));
     }
     return entrances.length > 0 ? left : state;
   }

@@ -1,6 +1,7 @@
+import { Flag } from '@bug-hunter/code-index/internal';
 import { translatePattern } from '../regex/python-syntax.js';
 import { HOLE } from '../resolve/constants.js';
-import type { Entrance, Placeholder } from '../resolve/entrances.js';
+import type { Entrance, Placeholder, Stage } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { matching } from '../validation/rules-of-fields.js';
 import type { Origin } from './policy.js';
@@ -54,12 +55,37 @@ function isOpen({ path: { text, placeholders } }: Entrance): boolean {
   );
 }
 
+/** Whether the route starts with a written segment, also once a router has taken its own prefix off. */
+function hasFixedStart({ program, constants }: Resolution, { site, path }: Entrance): boolean {
+  const own = program.isCall(site) ? constants.text(program.argument(site, 0)) : undefined;
+  return [own ?? '', path.text].every((text) => /^\/\w/.test(text));
+}
+
+/** Whether no path of the route has two slashes in a row. */
+function hasNoGaps({ path: { text, placeholders } }: Entrance): boolean {
+  const isClosed = !text.includes('*') && !text.includes(HOLE);
+  return isClosed && placeholders.every(({ holds }) => NARROWEST_FIRST.includes(holds));
+}
+
+/** The routes whose handlers a function decorates, if it runs for no others. */
+function wrappedBy({ program, entrances }: Resolution, node: number): Entrance[] {
+  const fn = program.owner(node);
+  const routes = entrances.runs(fn) ? [...entrances.reaching(node)] : [];
+  const decorates = ({ functions, site, made }: Stage): boolean =>
+    !functions.includes(fn) ||
+    (made === site && program.isCall(site) && (program.flag(site) & Flag.Decorates) !== 0);
+  return routes.every(({ chain }) => chain.every(decorates)) ? routes : [];
+}
+
 /** A handler sees only the URLs that match its route. Middleware sees any. */
 function narrowedUrl(r: Resolution, origin: Origin): Origin | undefined {
   const { program, entrances, language } = r;
   const { node, row } = origin;
-  const routes = entrances.around(node).filter(({ kind }) => kind === 'http');
   const fn = program.owner(node);
+  const handled = entrances.around(node);
+  const routes = (handled.length > 0 ? handled : wrappedBy(r, node)).filter(
+    ({ kind }) => kind === 'http',
+  );
   const isMiddleware = entrances.runs(fn) || NEXT.test(program.text(program.argument(fn, 1)));
   const isAny = routes.length === 0 ? isMiddleware : routes.some(takesAnyPath);
   // The rows of Python's frameworks speak of a view.
@@ -73,14 +99,19 @@ function narrowedUrl(r: Resolution, origin: Origin): Origin | undefined {
   if (routes.length === 0 || isAny) return origin;
   if (/^(?:path|pathname|path_info)$/.test(program.text(node)) && !routes.some(isOpen))
     return undefined;
+  const isPath = /^(?:path|pathname)$/.test(program.text(node));
+  const shape = {
+    hasFixedStart: routes.every((route) => hasFixedStart(r, route)),
+    hasNoGaps: isPath && routes.every(hasNoGaps),
+  };
   // Its start is the route's own, unless a router has taken that off.
   const isWhole =
     row.absolute !== true &&
     routes.every(({ path }) => !path.text.startsWith('/{')) &&
     (program.text(node) !== 'url' || !routes.some(isOpen));
   return isWhole && /url$/i.test(program.text(node))
-    ? { ...origin, known: matching({ source: '^/[^/\\\\]', flags: '' }) }
-    : origin;
+    ? { ...origin, shape, known: matching({ source: '^/[^/\\\\]', flags: '' }) }
+    : { ...origin, shape };
 }
 
 /** A request's path and its parameters hold what the route lets through. */

@@ -3,12 +3,12 @@ import { all, type Knowledge } from '../checks/knowledge.js';
 import { decoratorsOf } from '../program/annotations.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { classesOf, declaredValues } from './classes.js';
-import { UNREAD, matching, ruleNamed } from './rules-of-fields.js';
+import { UNREAD, cappedAt, matching, ruleNamed } from './rules-of-fields.js';
 import type { SchemaReader } from './schemas.js';
 
 /** These say nothing about the characters of a text. */
 const NEUTRAL =
-  /^(Api|Field$|Expose$|Type$|Column$|Prop$|Transform$|Array|ValidateIf$|ValidateNested$|(Min|Max)?Length$|Is(Optional|NotEmpty|Defined|Array|Object)$)/;
+  /^(Api|Field$|Expose$|Type$|Column$|Prop$|Transform$|Array|ValidateIf$|ValidateNested$|MinLength$|Is(Optional|NotEmpty|Defined|Array|Object)$)/;
 
 /** What the pipes of a decorated parameter, and the decorators in its class, show about a field. */
 export function decorated(
@@ -24,14 +24,20 @@ export function decorated(
     .flatMap((decorator) => program.arguments(decorator))
     .filter((pipe) => program.isCall(pipe) && schemas.isSchema(program.argument(pipe, 0)))
     .map((pipe) => schemas.read(program.argument(pipe, 0), fields));
-  return all([...pipes, ofClass(r, parameter, fields)]);
+  const cap = fields.length > 1 ? undefined : capIn(r, decorators);
+  return all([...pipes, cap, ofClass(r, parameter, fields)]);
+}
+
+/** The `max_length` of Pydantic's `Field` and its kin. */
+function capIn(r: Resolution, calls: readonly number[]): Knowledge | undefined {
+  return all(calls.map((call) => cappedAt(r, r.program.keyword(call, 'max_length'))));
 }
 
 /** A check that the class of a value declares for one field, by naming it or as its default. */
 export function vettedByClass(
   r: Resolution,
   holder: number,
-  [name]: readonly string[],
+  [name, ...rest]: readonly string[],
 ): Knowledge | undefined {
   const { program, library, constants } = r;
   const classes = classesOf(r, holder);
@@ -52,7 +58,8 @@ export function vettedByClass(
       (defaults.includes(site) ||
         (isInClass(site) && program.arguments(site).some((at) => constants.text(at) === name))),
   );
-  return isVetted ? UNREAD : undefined;
+  const declarations = defaults.flatMap((value) => [value, ...decoratorsOf(program, value)]);
+  return all([isVetted ? UNREAD : undefined, rest.length > 0 ? undefined : capIn(r, declarations)]);
 }
 
 function ofClass(r: Resolution, holder: number, fields: readonly string[]): Knowledge | undefined {
@@ -67,6 +74,8 @@ function ofClass(r: Resolution, holder: number, fields: readonly string[]): Know
       .map((call) => {
         const rule = program.spelling(call);
         if (rule === 'Matches') return matching(constants.regex(program.argument(call, 0)));
+        if (rule === 'MaxLength' || rule === 'Length')
+          return cappedAt(r, program.argument(call, rule === 'Length' ? 1 : 0));
         if (rule === 'Min' || rule === 'Max') return ruleNamed('number');
         return ruleNamed(rule) ?? (NEUTRAL.test(rule) ? undefined : UNREAD);
       }),

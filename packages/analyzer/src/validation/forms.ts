@@ -1,9 +1,10 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { any, type Knowledge } from '../checks/knowledge.js';
+import { all, any, type Knowledge } from '../checks/knowledge.js';
 import { Step } from '../program/steps.js';
 import { translatePattern } from '../regex/python-syntax.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { SAFE, TEXT, UNREAD, matching, shown } from './rules-of-fields.js';
+import type { Parse } from './parses.js';
+import { SAFE, TEXT, UNREAD, cappedAt, matching, shown } from './rules-of-fields.js';
 
 const MAX_NESTING = 4;
 /** Django writes an IPv6 address anew, without its zone. */
@@ -37,6 +38,12 @@ function isOfType({ api, pointsTo, heap }: Resolution, field: number, type: stri
     .some((token) => api.node(token).aliases.includes(named));
 }
 
+function isFixed({ program, constants }: Resolution, field: number): boolean {
+  return ['read_only', 'disabled'].some(
+    (name) => constants.text(program.keyword(field, name)) === 'true',
+  );
+}
+
 function ofField(
   r: Resolution,
   field: number,
@@ -45,8 +52,8 @@ function ofField(
 ): Knowledge | undefined {
   const { program, constants } = r;
   const option = (name: string): number => program.keyword(field, name);
-  const isFixed = ['read_only', 'disabled'].some((name) => constants.text(option(name)) === 'true');
-  if (isFixed || option('choices') !== NONE || isOfType(r, field, 'PlainField')) return SAFE;
+  if (isFixed(r, field) || option('choices') !== NONE || isOfType(r, field, 'PlainField'))
+    return SAFE;
   // A storage keeps only the last part of an upload's name.
   if (isOfType(r, field, 'FileField')) return shown({ is: 'safe', kinds: ['path'] });
   if (isOfType(r, field, 'AddressField')) return matching(ADDRESS);
@@ -62,7 +69,9 @@ function ofField(
     const inner = constants.text(option('many')) === 'true' ? steps.slice(1) : steps;
     return ofClasses(r, classesAt(r, field), inner, depth + 1);
   }
-  return isOfType(r, field, 'OpenField') ? undefined : TEXT;
+  return isOfType(r, field, 'OpenField')
+    ? undefined
+    : all([TEXT, cappedAt(r, option('max_length'))]);
 }
 
 function ofClasses(
@@ -78,8 +87,54 @@ function ofClasses(
     declared(r, holders, r.program.intern(field)).flatMap((value) => classesAt(r, value));
   const own = declared(r, classes, name);
   const fields = own.length > 0 ? own : declared(r, inner(inner(classes, 'Meta'), 'model'), name);
-  if (fields.length > 0) return any(fields.map((field) => ofField(r, field, rest, depth)));
-  return /^(?:id|pk)$/.test(r.program.string(name)) ? SAFE : TEXT;
+  const byMethod = hasOwnCheck(r, classes, name) ? UNREAD : undefined;
+  if (fields.length > 0)
+    return all([any(fields.map((field) => ofField(r, field, rest, depth))), byMethod]);
+  return /^(?:id|pk)$/.test(r.program.string(name)) ? SAFE : all([TEXT, byMethod]);
+}
+
+/** Whether a method that the framework calls for this field, or one that names it, may refuse it. */
+function hasOwnCheck(r: Resolution, classes: readonly number[], name: number): boolean {
+  const { program, bodies } = r;
+  const bodiesOf = (method: string): number[][] =>
+    declared(r, classes, program.intern(method))
+      .filter((fn) => program.op(fn) === Op.Function)
+      .map((fn) => bodies.within(fn));
+  return ['clean', 'validate']
+    .flatMap((verb) => [
+      ...bodiesOf(`${verb}_${program.string(name)}`),
+      ...bodiesOf(verb).filter((nodes) => nodes.some((at) => program.name(at) === name)),
+    ])
+    .some((nodes) => nodes.some((at) => program.op(at) === Op.Throw));
+}
+
+/** `Form(data).is_valid()`, which is often followed by reads of the data itself. */
+export function formValidation(r: Resolution, site: number): Parse | undefined {
+  const { program, constants } = r;
+  if (program.spelling(site) !== 'is_valid') return undefined;
+  const schema = program.origin(program.operand(site, 1));
+  if (!program.isCall(schema) || classesAt(r, schema).length === 0) return undefined;
+  const named = program.keyword(schema, 'data');
+  const input = named === NONE ? program.argument(schema, 0) : named;
+  const throws = constants.text(program.keyword(site, 'raise_exception')) === 'true';
+  return input === NONE
+    ? undefined
+    : { site, schema, input, part: [], holders: [], throws, isForm: true };
+}
+
+/** What a valid form shows about the data that it was given, which keeps the fields that it ignores. */
+export function givenToForm(
+  r: Resolution,
+  form: number,
+  fields: readonly string[],
+): Knowledge | undefined {
+  const [name = '', ...rest] = fields;
+  const [classes, field] = [classesAt(r, form), r.program.intern(name)];
+  const checked = declared(r, classes, field).filter(
+    (at) => !isFixed(r, at) && !isOfType(r, at, 'FileField'),
+  );
+  if (rest.length > 0 || checked.length === 0) return undefined;
+  return ofClasses(r, classes, [field], 0);
 }
 
 /**

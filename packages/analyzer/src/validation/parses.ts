@@ -2,6 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Applied } from '../checks/knowledge.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { formValidation } from './forms.js';
 import { SchemaReader } from './schemas.js';
 import { superValidation } from './superforms.js';
 
@@ -32,6 +33,8 @@ export class Parses {
     for (const site of program.nodes(Op.Call)) {
       const form = superValidation(r, schemas, site);
       if (form) this.at.set(site, form);
+      const validation = formValidation(r, site);
+      if (validation) this.all.set(site, validation);
       const verb = PARSE.exec(program.spelling(site))?.[1];
       if (verb === undefined) continue;
       const receiver = program.operand(site, 1);

@@ -1,7 +1,9 @@
-import { all, type Knowledge, type Test } from '../checks/knowledge.js';
+import { NONE } from '@bug-hunter/code-index/internal';
+import { LONG_TEXT, all, type Knowledge, type Test } from '../checks/knowledge.js';
 import { kindsBut } from '../models/rows.js';
 import type { SinkKind } from '../models/schema.js';
 import type { Pattern } from '../regex/pattern.js';
+import type { Resolution } from '../resolve/resolution.js';
 
 /** Stands for the validated value in what a schema shows. */
 export const FIELD = 0;
@@ -12,6 +14,7 @@ export function shown(test: Test): Knowledge {
 
 export const SAFE: Knowledge = shown({ is: 'safe' });
 export const TEXT: Knowledge = shown({ is: 'string' });
+export const SHORT: Knowledge = shown({ is: 'short' });
 export const UNREAD: Knowledge = shown({ is: 'vetted' });
 
 /** Names that validation libraries give alike to a rule which admits no attack. */
@@ -74,7 +77,16 @@ export function ruleNamed(spelling: string, usage?: Usage): Knowledge | undefine
   const admitted = admittedBy(spelling, usage);
   if (admitted === undefined || admitted === 'text') return admitted && TEXT;
   if ('kinds' in admitted) return shown({ is: 'safe', kinds: admitted.kinds });
-  return matching({ source: `^[${admitted.alphabet}]+$`, flags: '' });
+  // An address has one `@`.
+  const run = `[${admitted.alphabet.replace('@', '')}]+`;
+  const source = admitted.alphabet.includes('@') ? `^${run}@${run}$` : `^${run}$`;
+  return matching({ source, flags: '' });
+}
+
+/** What a greatest length shows. One that is not written out is taken to be modest. */
+export function cappedAt({ constants }: Resolution, limit: number): Knowledge | undefined {
+  const text = constants.text(limit);
+  return limit !== NONE && (text === undefined || Number(text) < LONG_TEXT) ? SHORT : undefined;
 }
 
 export function matching(pattern: Pattern | undefined): Knowledge | undefined {

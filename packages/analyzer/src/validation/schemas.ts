@@ -1,8 +1,9 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { all, any, type Knowledge } from '../checks/knowledge.js';
+import { all, any, type Applied, type Knowledge } from '../checks/knowledge.js';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { SAFE, TEXT, UNREAD, matching, ruleNamed } from './rules-of-fields.js';
+import { givenToForm } from './forms.js';
+import { SAFE, TEXT, UNREAD, cappedAt, matching, ruleNamed } from './rules-of-fields.js';
 
 const LIBRARY =
   /^(zod|valibot|yup|joi|@hapi\/joi|drizzle-zod|@sinclair\/typebox|typebox|elysia|@hono\/zod-openapi|nestjs-zod)(\/|$)/;
@@ -30,9 +31,10 @@ export class SchemaReader {
 
   /** The same, of the value that it was given. That keeps the fields which parsing drops. */
   readGiven(
-    { schema, isOpen }: { schema: number; isOpen?: boolean | undefined },
+    { schema, isOpen, isForm }: Omit<Applied, 'throws'>,
     fields: readonly string[],
   ): Knowledge | undefined {
+    if (isForm) return givenToForm(this.r, schema, fields);
     this.spent = 0;
     this.isGiven = true;
     const known = this.schema(schema, fields, 0);
@@ -198,6 +200,11 @@ export class SchemaReader {
       case 'matches':
       case 'pattern':
         return all([earlier(), matching(constants.regex(first))]);
+      case 'max':
+      case 'maxlength':
+      case 'length':
+        // Of a list, it limits the count.
+        return fields.length > 0 ? earlier() : all([earlier(), cappedAt(this.r, first)]);
       case 'refine':
       case 'superrefine':
       case 'check':
@@ -221,7 +228,7 @@ export class SchemaReader {
     if (rule || ruleNamed(name, { from })) return all([earlier(), rule, this.keywords(first)]);
     if (isChained) return earlier();
     if (/^(optional|nullable|nullish|partial|lazy)$/i.test(spelling)) return read(first);
-    return /^(min|max|trim|nonEmpty|length)/.test(spelling) ? undefined : UNREAD;
+    return /^(min|max|trim|nonEmpty)/.test(spelling) ? undefined : UNREAD;
   }
 
   private ruleName(call: number): string {
@@ -324,6 +331,7 @@ export class SchemaReader {
     const source = constants.text(pattern);
     return all([
       ruleNamed(constants.text(this.option(object, 'format')) ?? ''),
+      cappedAt(this.r, this.option(object, 'maxLength')),
       pattern === NONE
         ? undefined
         : matching(source === undefined ? undefined : { source, flags: '' }),

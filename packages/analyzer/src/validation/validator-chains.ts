@@ -3,7 +3,7 @@ import { all, type Knowledge } from '../checks/knowledge.js';
 import { followsVerdict } from '../checks/verdicts.js';
 import { branchesTo, nodesIn } from '../program/structure.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { UNREAD, matching, ruleNamed } from './rules-of-fields.js';
+import { UNREAD, cappedAt, matching, ruleNamed } from './rules-of-fields.js';
 
 const MAX_FUNCTIONS = 30;
 
@@ -91,6 +91,13 @@ export function shownByChain(
       if (rule === 'customSanitizer') return UNREAD;
       if (rule.startsWith('to')) return ruleNamed(rule);
       if (program.spelling(chain[at + 1] ?? NONE) === 'not') return undefined;
+      if (rule === 'isLength' && verdict === 'heeded') {
+        const [max = NONE] = constants.fieldValues(
+          program.argument(link, 0),
+          program.intern('max'),
+        );
+        return cappedAt(r, max);
+      }
       const shown =
         rule === 'matches'
           ? matching(constants.regex(program.argument(link, 0)))

@@ -1,4 +1,4 @@
-import { alias, exportsOf, mark, ownUrl, record, rows, sink, source } from '../rows.js';
+import { alias, exportsOf, guard, mark, ownUrl, record, rows, sink, source } from '../rows.js';
 
 const METHODS = 'GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS,ALL';
 const REMIX = '[@remix-run/node|@remix-run/cloudflare|@remix-run/server-runtime|react-router]';
@@ -26,6 +26,7 @@ const svelteKit = rows(
   ),
   sink('request', '#RequestEvent.fetch(0)'),
   sink('redirect', '[@sveltejs/kit].redirect(1)'),
+  guard('throws', '[@sveltejs/kit].{error,redirect}'),
 );
 
 const remix = rows(

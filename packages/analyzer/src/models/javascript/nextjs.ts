@@ -1,4 +1,15 @@
-import { alias, allBut, exportsOf, ownUrl, record, rows, sink, source, urlPath } from '../rows.js';
+import {
+  alias,
+  allBut,
+  exportsOf,
+  guard,
+  ownUrl,
+  record,
+  rows,
+  sink,
+  source,
+  urlPath,
+} from '../rows.js';
 
 const SCRIPT = '{js,jsx,mjs,ts,tsx}';
 
@@ -65,6 +76,7 @@ const appRouter = rows(
   alias('FetchResponseClass', '[next/server].NextResponse'),
   sink('request', '[next/server].NextResponse.rewrite(0)'),
   sink('redirect', '[next/navigation].{redirect,permanentRedirect}(0)'),
+  guard('throws', '[next/navigation].{notFound,redirect,permanentRedirect,forbidden,unauthorized}'),
 );
 
 export const nextjs = rows(pagesRouter, appRouter);

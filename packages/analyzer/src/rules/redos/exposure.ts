@@ -7,17 +7,24 @@ const SETTING = /^(?:opt(?:ion)?s|config|settings|cwd|root)$|(?:dir|prefix|separ
 /** Every other remote source shares the 16 KB that a server allows for a request's head. */
 const UNBOUNDED = new Set(['body', 'message']);
 const ONLY_UNBOUNDED = Bit.Own;
+/** The text has matched a pattern from end to end. */
+export const SHAPED: number = Bit.Own << 1;
 const ONE_LINE = new Set(['url', 'header', 'cookie', 'upload']);
 
-/** Follows text whose length an attacker chooses. */
-export function lengthPolicy({ program, threats }: Resolution): Policy {
+/** Follows text whose length an attacker chooses, and that may repeat `pump` if one is given. */
+export function lengthPolicy({ program, threats, patterns }: Resolution, pump?: string): Policy {
   return {
     kind: 'match',
-    // No check of the content is trusted to keep a pump out.
     vectors: [{ samples: [''], live: /^/, needs: '' }],
     initial: (variety) => (variety === 'unbounded' ? 1 | ONLY_UNBOUNDED : 1),
     concat: (state) => state,
-    check: (state, { is, via }) => {
+    check: (state, check) => {
+      const { is, via } = check;
+      if (check.is === 'matched' && via.length === 0 && !(state & Bit.Decoded)) {
+        const repeatable = patterns.repeatable(check.pattern);
+        if (!repeatable) return state;
+        return [...(pump ?? '')].every((one) => repeatable.test(one)) ? state | SHAPED : 0;
+      }
       if (is === 'short') return via.includes('part') ? state : 0;
       return is === 'safe' || is === 'equal' || is === 'listed' ? undefined : state;
     },
@@ -27,6 +34,15 @@ export function lengthPolicy({ program, threats }: Resolution): Policy {
     },
     fromLibrary: (_, name, { node }) => !SETTING.test(name) && !SETTING.test(program.text(node)),
   };
+}
+
+/** A package that lies in an application's repository is given what that application gives it. */
+export function isPartOfApplication(
+  { packages, entrances }: Resolution,
+  { node }: Origin,
+): boolean {
+  const folder = packages.folderOf(node);
+  return folder !== '.' && entrances.all.some(({ site }) => packages.folderOf(site) !== folder);
 }
 
 /** Polynomial growth takes a long text to hurt, which only some sources give to an attacker. */

@@ -3,12 +3,13 @@ import type { Lead } from '../../evidence/lead.js';
 import { asStep } from '../../evidence/trace.js';
 import type { Hunt } from '../../hunt.js';
 import { withReach, type Reach } from '../../regex/dialect.js';
+import { Rank, rankOf } from '../../taint/channels.js';
 import { STEP_BUDGET, type Search } from '../../taint/search.js';
 import type { Flow } from '../../taint/tracer.js';
 import type { Rule } from '../rule.js';
 import type { Attack } from './attack.js';
 import { collapses } from './collapse.js';
-import { doubtsOfHarm, lengthPolicy } from './exposure.js';
+import { SHAPED, doubtsOfHarm, isPartOfApplication, lengthPolicy } from './exposure.js';
 import { regexesOf } from './regexes.js';
 import { isConstant, isCut, usesOf, type Use } from './uses.js';
 import { verdictOn } from './verdicts.js';
@@ -17,6 +18,7 @@ const MAX_USES = 12;
 /** Stands in a request for the attack, which is too long to write out. */
 const PLACEHOLDER = 'SLOW_TEXT';
 const MATCHED = 'the regular expression runs on it';
+const BARRED = 'Is there another attack, which an earlier check of the text lets through?';
 const COLLAPSED = 'Is there another attack, which the replacement just before does not shorten?';
 
 export const redos: Rule = {
@@ -37,7 +39,8 @@ export const redos: Rule = {
     'that is searched is constant. Polynomial cost needs traced input with no limit on its ' +
     'length. In a server or a framework it is only a hypothesis when the input is a parameter, or ' +
     'when the cost is quadratic and the input is no body or message. ' +
-    'Earlier checks of the content are not taken into account, and an attack that must satisfy ' +
+    'An earlier check of the content counts only if it is a pattern for the whole text. ' +
+    'An attack that must satisfy ' +
     'a lookaround or a backreference may be missed. In Python it reads the `re` module, and skips ' +
     'a pattern with a conditional group, a change of case sensitivity, or a \\N or wide \\U escape.',
   example: {
@@ -117,7 +120,11 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
   const leads: Lead[] = [];
   const reaches = `is searched by a regular expression that takes ${cost(attack)} time on it`;
   const doubtsOf = ({ origin }: Flow): string[] =>
-    doubtsOfHarm(origin, attack, hunt.r.threats.takesAnyText(origin));
+    doubtsOfHarm(
+      origin,
+      attack,
+      hunt.r.threats.takesAnyText(origin) && !isPartOfApplication(hunt.r, origin),
+    );
   let isUnfinished = uses.length > MAX_USES;
   for (const { site, subject } of uses.slice(0, MAX_USES)) {
     const { flow: nearest, exhausted } = search.any(subject);
@@ -126,6 +133,9 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
     // A short input that is nearer must not hide a long one.
     const isShort = doubtsOf(nearest).length > 0;
     const flow = (isShort && search.within(STEP_BUDGET, subject, [], 'unbounded').flow) || nearest;
+    const isBarred =
+      (flow.witness.state & SHAPED) !== 0 &&
+      !hunt.search(lengthPolicy(hunt.r, attack.pump)).within(STEP_BUDGET, subject).flow;
     const words = { reaches, note: MATCHED, payload: PLACEHOLDER };
     const lead = hunt.leadOf(flow, site, words);
     const anchor = hunt.locator.step('sink', node, explanation(attack));
@@ -135,6 +145,7 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
         question.replace(PLACEHOLDER, () => payload(hunt, attack)),
       ),
       ...doubtsOf(flow),
+      ...(isBarred ? [BARRED] : []),
       ...(collapses(hunt.r, subject, attack) ? [COLLAPSED] : []),
     ];
     const trigger = `${lead.trigger}, where ${PLACEHOLDER} is ${payload(hunt, attack)}`;
@@ -147,6 +158,9 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
       trigger,
       questions,
       severity,
+      // One limit on the length of a remote input mends all the polynomial patterns that it reaches.
+      ...(attack.degree !== Infinity &&
+        rankOf(flow.origin) === Rank.Remote && { cause: placeOf(trace[0]) }),
       checked: checked(attack),
     });
     if (questions.length === 0) return leads;
@@ -155,6 +169,11 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
     hunt.giveUp(redos, node, 'not every text that the regular expression runs on was traced');
   }
   return leads;
+}
+
+function placeOf(step: Lead['trace'][number] | undefined): string {
+  const { file, startLine, startColumn } = step?.location ?? {};
+  return `${file}:${startLine}:${startColumn}`;
 }
 
 function untracedLead(hunt: Hunt, node: number, attack: Attack, use: Use | undefined): Lead {

@@ -1,9 +1,8 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Op } from '@bug-hunter/code-index/internal';
+import { cutsShort } from '../../checks/expressions.js';
 import { MultiMap } from '../../program/multi-map.js';
 import type { Reach } from '../../regex/dialect.js';
 import type { Resolution } from '../../resolve/resolution.js';
-
-const CUTS = new Set(['slice', 'substring', 'substr', '__getslice__']);
 
 /** A call that runs a regular expression on a text. */
 export interface Use {
@@ -47,15 +46,7 @@ export function isCut(r: Resolution, subject: number): boolean {
     if (receiver >= at) break;
     at = receiver;
   }
-  if (program.op(at) !== Op.Call) return false;
-  if (program.spelling(at) === 'charAt') return true;
-  if (!CUTS.has(program.spelling(at))) return false;
-  // `slice(0, maxLength || 15)` is a cap as well.
-  const end = program.argument(at, 1);
-  const ends = end === NONE ? [] : program.candidates(end);
-  return ends.some(
-    (value) => Number(constants.text(value)) >= 0 || /max|limit/i.test(program.text(value)),
-  );
+  return cutsShort(r, at);
 }
 
 /** Resolution keeps few identities for one value, and loses those in large or merged tables. */

@@ -21,6 +21,10 @@ const ROOTED = Bit.Own;
 const CUT_OUT = Bit.Own << 1;
 /** The sink encodes a backslash, as Python's frameworks do. */
 export const ENCODED: number = Bit.Own << 2;
+/** A replacement may take the start off the value. */
+const STRIPPED = Bit.Own << 3;
+/** The next cut leaves the start of its text in place. */
+const AT_START = Bit.Own << 4;
 
 /** An input for each vector that leads to `url`. */
 export function urlPayloads(url: string): string[] {
@@ -92,9 +96,18 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       const isSubdomain = state & (HOST | SUFFIX) && /^[\w-]*\.\w/.test(after);
       return isSubdomain ? (state & ~(HOST | SUFFIX)) | ENDS_HOST | CUTS_HOST : state;
     },
-    effect(state, effect) {
+    fromStart: (state) => state | AT_START,
+    effect(state, effect, before) {
+      if (effect === 'part' && state & AT_START) return state & ~AT_START;
+      // A later part that replaces the earlier ones has no scheme.
+      if (effect === 'append-path' && kind === 'request') return following(state, before);
       if (effect === 'parse-url' || effect === 'json') return 0;
       return effect === 'part' || effect === 'query' ? state | CUT_OUT : state;
+    },
+    replaced(state, replacement) {
+      const { pattern, text = '' } = replacement ?? {};
+      const keepsStart = fixesHost(text) || /^[^^|]*\$$/.test(pattern?.source ?? '');
+      return keepsStart ? state : state | STRIPPED;
     },
     check(state, check, shared) {
       if (check.is === 'own-url') {
@@ -102,6 +115,8 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
         return isWhole && kind === 'redirect' ? 0 : state;
       }
       const isOfHost = check.via.some((step) => /^\.(host|hostname|netloc|origin)$/.test(step));
+      if (check.is === 'resolved')
+        return kind === 'request' && (isOfHost || state & HOST) ? state & ~Bit.Unvetted : state;
       // A target that may be anything but a web address is meant for an app.
       const isOfScheme = check.via.some((step) => /^\.(protocol|scheme)$/.test(step));
       if (isOfScheme && check.is === 'different' && /^https:?$/.test(check.text))
@@ -133,6 +148,8 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       const { channel, record } = origin.row;
       if (channel === 'location' && !record) return state & CUT_OUT ? state : 0;
       if (channel !== 'url' || state & CUT_OUT) return state;
+      const { hasFixedStart, hasNoGaps } = origin.shape ?? {};
+      if ((hasFixedStart && !(state & STRIPPED)) || (hasNoGaps && !(state & Bit.Decoded))) return 0;
       return origin.row.absolute || !(state & ROOTED) ? 0 : state & ~(ABSOLUTE | DISGUISED);
     },
   };

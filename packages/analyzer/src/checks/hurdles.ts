@@ -1,0 +1,139 @@
+import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Conditions } from './conditions.js';
+import type { Helpers } from './helpers.js';
+import { indexed, rewrite, type Knowledge, type Shown } from './knowledge.js';
+import { libraryTest } from './library-tests.js';
+import type { Lookups } from './lookups.js';
+import type { Quantifiers } from './quantifiers.js';
+import { about } from './subjects.js';
+
+/** Leaving one out can add a flow, but never hide one. */
+const MAX_HURDLES = 32;
+
+const RESOLVES = /^(?:gethostbyname(?:_ex)?|getaddrinfo|lookup|dnsLookup|resolve[46])$/;
+
+interface Hurdle {
+  node: number;
+  /** What it shows holds for the later nodes under this guard. */
+  guard: number;
+  shown: Shown;
+}
+
+/** Finds the steps that only a good value gets past, and that leave no guard behind. */
+export class Hurdles {
+  private readonly known: Map<number, readonly Hurdle[]> = new Map();
+  private readonly throwing: Map<number, boolean> = new Map();
+
+  constructor(
+    private readonly r: Resolution,
+    private readonly conditions: Conditions,
+    private readonly helpers: Helpers,
+    private readonly quantifiers: Quantifiers,
+    private readonly lookups: Lookups,
+  ) {}
+
+  before(node: number): readonly Hurdle[] {
+    const { program } = this.r;
+    const hurdles = this.in(program.owner(node));
+    if (hurdles.length === 0) return hurdles;
+    return hurdles.filter((at) => at.node < node && program.isUnder(node, at.guard));
+  }
+
+  private in(fn: number): readonly Hurdle[] {
+    const known = this.known.get(fn);
+    if (known || fn === NONE || this.conditions.isTooDeep) return known ?? [];
+    this.known.set(fn, []);
+    const found: Hurdle[] = [];
+    for (const node of this.r.bodies.of(fn)) {
+      const hurdle = this.at(node);
+      if (hurdle && found.push(hurdle) === MAX_HURDLES) break;
+    }
+    this.known.set(fn, found);
+    return found;
+  }
+
+  private at(node: number): Hurdle | undefined {
+    const { program, library, calls } = this.r;
+    const op = program.op(node);
+    if (op !== Op.Region && op !== Op.Index && op !== Op.Call) return undefined;
+    if (library.guards.get(node)?.test === 'throws') return this.refusal(node);
+    if (calls.targets.has(node)) return this.raisingCall(node);
+    if (op === Op.Call && RESOLVES.test(program.spelling(node))) return this.resolution(node);
+    const knowledge =
+      op === Op.Region
+        ? this.conditions.remember(node, undefined, () => this.quantifiers.loop(node))
+        : (this.lookups.passed(node) ?? this.conversion(node));
+    return knowledge && { node, guard: program.guard(node), shown: indexed(knowledge) };
+  }
+
+  /** Python's `int(text)` and `path.relative_to(root)` raise, also where their result is kept. */
+  private conversion(call: number): Knowledge | undefined {
+    const { program, library, language } = this.r;
+    const guard = language.hasPythonObjects ? library.guards.get(call) : undefined;
+    const raises = guard?.test === 'safe' || program.spelling(call) === 'relative_to';
+    return guard && raises ? libraryTest(this.r, call, guard, true) : undefined;
+  }
+
+  /** Which addresses the tests refuse is not read, so it does not matter on which branch they lie. */
+  private resolution(call: number): Hurdle | undefined {
+    const { program, bodies } = this.r;
+    const fn = program.owner(call);
+    const isTested = bodies
+      .of(fn)
+      .some(
+        (at) => at > call && program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed,
+      );
+    const knowledge = isTested
+      ? about(this.r, program.argument(call, 0), { is: 'resolved' })
+      : undefined;
+    return knowledge && { node: call, guard: program.guard(fn), shown: indexed(knowledge) };
+  }
+
+  /** After `if (!found) notFound()`, the condition was false. */
+  private refusal(call: number): Hurdle | undefined {
+    const { program } = this.r;
+    let branch = program.guard(call);
+    const isOfCall = (at: number): boolean =>
+      program.op(at) === Op.Guard && program.op(program.operand(at, 0)) === Op.Call;
+    while (program.flag(branch) === Branch.Completed && isOfCall(branch))
+      branch = program.guard(branch);
+    const isTest = program.op(branch) === Op.Guard && program.flag(branch) !== Branch.Completed;
+    if (!isTest || program.owner(branch) !== program.owner(call)) return undefined;
+    const outcome = program.flag(branch) === Branch.False;
+    const knowledge = this.conditions.truth(program.operand(branch, 0), outcome);
+    return knowledge && { node: call, guard: program.guard(branch), shown: indexed(knowledge) };
+  }
+
+  /** `job = job_or_404(key)`. Such a helper does other work too, so its unread tests say nothing. */
+  private raisingCall(site: number): Hurdle | undefined {
+    const { program, places, calls } = this.r;
+    const values = program.arguments(site);
+    if (values.length === 0 || program.flag(site) & Flag.Discarded) return undefined;
+    if (!calls.targets.get(site).every(({ fn }) => this.throws(fn))) return undefined;
+    const knowledge = (): Knowledge | undefined =>
+      this.conditions.remember(site, undefined, () =>
+        rewrite(this.helpers.call(site, undefined), (place, check) =>
+          check.is === 'vetted' && !check.by ? undefined : { place, check },
+        ),
+      );
+    const given = new Set(values.map((value) => places.of(value)));
+    return {
+      node: site,
+      guard: program.guard(site),
+      shown: { knowledge, places: given, hasSchema: false },
+    };
+  }
+
+  private throws(fn: number): boolean {
+    const { program, bodies } = this.r;
+    let throws = this.throwing.get(fn);
+    if (throws === undefined) {
+      throws = bodies
+        .of(fn)
+        .some((node) => program.op(node) === Op.Throw || this.lookups.passed(node));
+      this.throwing.set(fn, throws);
+    }
+    return throws;
+  }
+}

@@ -1,0 +1,130 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { parsePosition } from '../models/route.js';
+import type { RowOf } from '../models/schema.js';
+import { MultiMap } from '../program/multi-map.js';
+import { Step } from '../program/steps.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { select } from '../resolve/selection.js';
+import { all, type Knowledge } from './knowledge.js';
+import { about } from './subjects.js';
+
+const MAX_CHAIN = 8;
+const TABLE = /^(?:Map|dict|OrderedDict)$/;
+/** The reads whose result is false when no row fits, and those that throw then. */
+const GIVES_ONE =
+  /^(?:a?get|a?first|a?exists|one_or_none|find_one|find(?:One|OneBy|Unique|First|ById|ByPk)|getOne|executeTakeFirst)$/;
+const DEMANDS_ONE = /^(?:one|get_one)$|(?:object|get|first)_or_404$|Or(?:Throw|Fail)$/;
+const ID = /^(?:_?id|pk|uuid)$|_id$|[a-z]Id$/;
+
+/** Reads a look-up that has found something as a check of its key. */
+export class Lookups {
+  private reads: MultiMap<number, RowOf<'read'>> | undefined;
+
+  constructor(private readonly r: Resolution) {}
+
+  /** What it shows that the result of a call is true. */
+  call(site: number, outcome: boolean | undefined): Knowledge | undefined {
+    const { program, constants } = this.r;
+    if (outcome !== true) return undefined;
+    const name = program.spelling(site);
+    const [key = NONE, fallback = NONE] = program.arguments(site);
+    const table = program.operand(site, 1);
+    if ((name === 'get' || name === 'pop') && this.isTable(table)) {
+      const isFalse = fallback === NONE || /^(?:null|false|0|)$/.test(constants.template(fallback));
+      return isFalse ? this.listed(table, key) : undefined;
+    }
+    return GIVES_ONE.test(name) ? this.ofRow(site) : undefined;
+  }
+
+  /** What it shows that a subscript or a call, which throws when it finds nothing, has not. */
+  passed(node: number): Knowledge | undefined {
+    const { program, language } = this.r;
+    if (program.op(node) === Op.Index) {
+      const table = program.operand(node, 0);
+      const raises = language.hasPythonObjects && program.arity(node) === 2 && this.isTable(table);
+      return raises ? this.listed(table, program.operand(node, 1)) : undefined;
+    }
+    if (program.op(node) !== Op.Call) return undefined;
+    const name = program.spelling(node);
+    // Only Django's `get` takes its columns by name.
+    const isNamed = name === 'get' && program.keywords(node) !== NONE && program.arity(node) === 3;
+    return isNamed || DEMANDS_ONE.test(name) ? this.ofRow(node) : undefined;
+  }
+
+  private isTable(value: number): boolean {
+    const { program, constants, language } = this.r;
+    if (value === NONE) return false;
+    const made = constants.definition(value);
+    if (program.op(made) === Op.Object) return language.hasPythonObjects;
+    return program.isCall(made) && TABLE.test(program.spelling(made));
+  }
+
+  private listed(container: number, key: number): Knowledge | undefined {
+    return about(this.r, key, { is: 'listed', isKey: true, container });
+  }
+
+  /** The values that a chain of calls has compared whole columns with. */
+  private ofRow(last: number): Knowledge | undefined {
+    const { program, constants } = this.r;
+    const parts: (Knowledge | undefined)[] = [];
+    let call = last;
+    for (let count = 0; program.isCall(call) && count < MAX_CHAIN; count++) {
+      if (/^(?:or|nor)(?![a-z])/.test(program.spelling(call))) return undefined;
+      const rows = program.spelling(call) === 'exclude' ? [] : this.readsAt(call);
+      // A cache is named by its key, and holds whatever was asked for before.
+      for (const { key } of rows.filter(({ store, key }) => store !== key)) {
+        const { base, steps } = key === undefined ? {} : parsePosition(key);
+        if (typeof base !== 'object' || !steps) continue;
+        const values = steps.reduce(
+          (holders, step) =>
+            holders.flatMap((at) => constants.fieldValues(at, program.intern(step.slice(1)))),
+          select(program, call, base),
+        );
+        parts.push(...values.map((value) => this.ofFilter(call, value)));
+      }
+      call = program.origin(program.operand(call, 1));
+    }
+    return all(parts);
+  }
+
+  private ofFilter(call: number, filter: number): Knowledge | undefined {
+    const { program, edges, constants } = this.r;
+    const made = program.origin(filter);
+    const column = (name: string, value: number): Knowledge | undefined =>
+      about(this.r, value, { is: 'stored', isId: ID.test(name) });
+    if (program.op(made) === Op.Object) {
+      const fields = edges.atPlace(made)?.visibleTo(Step.Element) ?? [];
+      return all(
+        fields.map(({ site, from }) => {
+          const name = program.op(site) === Op.Define ? program.text(site) : '';
+          // Django's `name__contains` compares a piece.
+          return name === '' || /__(?!(?:id|pk|exact)$)/.test(name)
+            ? undefined
+            : column(name, from);
+        }),
+      );
+    }
+    if (program.op(made) === Op.Operator && program.text(made) === '==')
+      return column(program.spelling(program.operand(made, 0)), program.operand(made, 1));
+    if (program.isCall(made) && program.spelling(made) === 'eq')
+      return column(program.spelling(program.argument(made, 0)), program.argument(made, 1));
+    if (/^(?:get(?:_one|_or_404)?|findBy(?:Id|Pk))$/.test(program.spelling(call)))
+      return column('id', filter);
+    // `where('id', value)` and `where('id', '=', value)`
+    const texts = program.arguments(call).map((value) => constants.text(value));
+    const isEquality = texts.length === 2 || (texts.length === 3 && texts[1] === '=');
+    return isEquality && /^[\w.]+$/.test(texts[0] ?? '')
+      ? column(texts[0]?.split('.').at(-1) ?? '', filter)
+      : undefined;
+  }
+
+  private readsAt(call: number): readonly RowOf<'read'>[] {
+    if (!this.reads) {
+      this.reads = new MultiMap();
+      for (const [route, sites] of this.r.library.called.entries())
+        for (const row of route.stores)
+          if (row.type === 'read') for (const site of sites) this.reads.add(site, row);
+    }
+    return this.r.calls.targets.has(call) ? [] : this.reads.get(call);
+  }
+}

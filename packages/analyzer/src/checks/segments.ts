@@ -1,0 +1,62 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import { HOLE } from '../resolve/constants.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { splitsPath } from './expressions.js';
+import { all, type Check, type Knowledge } from './knowledge.js';
+import { about } from './subjects.js';
+
+/** What a test of each `element` of a list shows about a path, if the list holds its segments. */
+export function ofSegments(
+  r: Resolution,
+  list: number,
+  element: number,
+  shown: Knowledge | undefined,
+): Knowledge | undefined {
+  const { program, places } = r;
+  const made = program.origin(list);
+  const isParts = program.op(made) === Op.Member && program.text(made) === 'parts';
+  const isSplit =
+    program.op(made) === Op.Call &&
+    program.spelling(made) === 'split' &&
+    program.arguments(made).length === 1 &&
+    splitsPath(r, program.argument(made, 0));
+  if (!shown || (!isParts && !isSplit)) return undefined;
+  const path = program.operand(made, isParts ? 0 : 1);
+  const refuses = (knowledge: Knowledge, segment: string): boolean => {
+    if ('all' in knowledge) return knowledge.all.some((part) => refuses(part, segment));
+    if ('any' in knowledge) return knowledge.any.every((part) => refuses(part, segment));
+    const { place, check } = knowledge;
+    const isWhole = place === places.of(element) && check.of === undefined;
+    return isWhole && check.via.length === 0 && fails(r, check, segment);
+  };
+  return all([
+    refuses(shown, '..') ? about(r, path, { is: 'different', text: '..' }, ['element']) : undefined,
+    // The first segment of an absolute path.
+    refuses(shown, isParts ? '/' : '')
+      ? about(r, path, { is: 'different', text: '/' }, ['part'])
+      : undefined,
+  ]);
+}
+
+/** Whether a text surely fails a check. */
+function fails({ patterns }: Resolution, check: Check, text: string): boolean {
+  if ('text' in check && check.text.includes(HOLE)) return false;
+  switch (check.is) {
+    case 'safe':
+      // An empty text is harmless because it is false.
+      return check.kinds ? check.kinds.includes('path') : text !== '';
+    case 'equal':
+      return text !== check.text;
+    case 'different':
+      return text === check.text;
+    case 'without':
+      return text.includes(check.text);
+    case 'unprefixed':
+      return text.startsWith(check.text);
+    case 'matched':
+    case 'unmatched':
+      return patterns.test(check.pattern, text) === (check.is === 'unmatched');
+    default:
+      return false;
+  }
+}

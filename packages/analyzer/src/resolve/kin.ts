@@ -32,6 +32,11 @@ export class Kin {
     return tokens.length === 0 || tokens.some((token) => classes.has(token));
   }
 
+  /** Whether `instance` may be made from the class whose `this` is `self`. */
+  mayBeOf(instance: number, self: number): boolean {
+    return this.familyOf(this.r.program.origin(instance))?.makers.has(self) ?? true;
+  }
+
   private familyOf(value: number): Family | undefined {
     if (this.byValue.has(value)) return this.byValue.get(value);
     const { program, pointsTo, heap } = this.r;

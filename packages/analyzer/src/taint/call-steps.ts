@@ -114,7 +114,9 @@ export class CallSteps {
     const op = program.op(node);
     if (op === Op.This) {
       if (path.length === 0 && this.isOwnMethod(node)) return [];
-      return [{ node: calls.constructs(call) ? site : program.operand(site, 1), steps: [] }];
+      if (!calls.constructs(call)) return [{ node: program.operand(site, 1), steps: [] }];
+      // Of a call that may make any of several classes, the constructor's own `this` says more.
+      return [{ node: calls.targets.get(site).length === 1 ? site : NONE, steps: [] }];
     }
     // A keyword that has a parameter of its own is not among the others.
     const isNamed = (at: number): boolean =>

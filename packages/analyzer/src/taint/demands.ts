@@ -5,6 +5,7 @@ import { mayName } from './keys.js';
 
 /** One of the instances that share `token`: the value `like`, or else what the calls `made` give. */
 export interface Instance {
+  id: number | string;
   token: number;
   like: number;
   made: ReadonlySet<number> | undefined;
@@ -20,6 +21,15 @@ export type Demand = { holder: number } & (
   | { wraps: Invocation; inner?: Invocation }
 );
 
+/** Equal demands have the same name. */
+export function nameOf(demand: Demand): string {
+  const { holder } = demand;
+  if ('token' in demand) return `${holder} is ${demand.token}`;
+  if ('field' in demand) return `${holder} names ${demand.field}`;
+  if ('instance' in demand) return `${holder} is like ${demand.instance.id}`;
+  return `${holder} wraps ${demand.wraps.fn} ${demand.inner?.site} ${demand.inner?.fn}`;
+}
+
 /** Picks the calls of a shared function that are about one object, one callback or one key. */
 export class Demands {
   private readonly instances: Map<number, Instance> = new Map();
@@ -29,14 +39,14 @@ export class Demands {
 
   constructor(private readonly r: Resolution) {}
 
+  /** `token` is any class of the value. */
   instanceLike(node: number, token: number): Instance {
     const { program, makers } = this.r;
     const like = program.origin(node);
-    const key = like * program.size + token;
-    let instance = this.instances.get(key);
+    let instance = this.instances.get(like);
     if (instance) return instance;
     const made = makers.of(like, token)?.map(({ call }) => call.site);
-    this.instances.set(key, (instance = { token, like, made: made && new Set(made) }));
+    this.instances.set(like, (instance = { id: like, token, like, made: made && new Set(made) }));
     return instance;
   }
 
@@ -135,7 +145,11 @@ export class Demands {
   private isAbout({ token, like, made }: Instance, call: Invocation, holder: number): boolean {
     const { makers, kin } = this.r;
     const passed = this.passedFor(call, holder);
-    if (made && passed === call.site) return made.has(call.site);
+    // One call may make an instance of any of several classes.
+    if (passed === call.site)
+      return (
+        made?.has(call.site) !== false && kin.mayBeOf(like, this.r.program.operand(call.fn, 0))
+      );
     if (!kin.mayBeSame(like, passed)) return false;
     const theirs = made && passed !== NONE ? makers.of(passed, token) : undefined;
     return theirs?.some((its) => made?.has(its.call.site)) ?? true;
@@ -161,6 +175,8 @@ export class Demands {
       }
     }
     const [token] = classes;
-    return token === undefined || made.size === 0 ? undefined : { token, like: self, made };
+    return token === undefined || made.size === 0
+      ? undefined
+      : { id: `${callee} ${fn}`, token, like: self, made };
   }
 }

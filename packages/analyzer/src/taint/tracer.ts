@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
-import type { Demand } from './demands.js';
+import { nameOf, type Demand } from './demands.js';
 import type { Doubt, Fact, Walk, Witnessed } from './facts.js';
 import type { Keys } from './keys.js';
 import { Bit, isAlive, without, type Origin, type Policy } from './policy.js';
@@ -50,6 +50,8 @@ interface Summary {
   start: Fact | undefined;
   keys: Keys | undefined;
   callers: Caller[];
+  /** The facts with demands that it has met, until it is finished. */
+  handedOn?: Set<string> | undefined;
 }
 
 /**
@@ -106,6 +108,7 @@ export class Tracer implements Walk {
     const isComplete = done === this.queue.length;
     for (const summary of this.fresh) {
       summary.seen = undefined;
+      summary.handedOn = undefined;
       summary.callers = [];
       // The unfinished ones are the latest at their nodes.
       if (!isComplete) this.summaries.get(summary.start?.node ?? NONE)?.pop();
@@ -181,6 +184,13 @@ export class Tracer implements Walk {
       if (summary.seen) summary.callers.push(caller);
       for (const exit of summary.exits.slice()) this.resume(caller, exit);
     }
+  }
+
+  /** Many ways may lead to one call, and need only be handed on from it once. */
+  private isNewDemand(summary: Summary, fact: Fact, given: readonly Demand[]): boolean {
+    const key = `${fact.node} ${shapeOf(fact)} ${given.map(nameOf).join()}`;
+    const handedOn = (summary.handedOn ??= new Set());
+    return !handedOn.has(key) && Boolean(handedOn.add(key));
   }
 
   private rememberBarren({ seen }: Summary): void {
@@ -270,7 +280,8 @@ export class Tracer implements Walk {
     for (const next of passed) {
       if (!outer?.length || next.node === NONE || isOnWay(next.node, fact))
         this.add(summary, next, fact, exit.fact);
-      else this.push(summary, { ...next, given: outer, previous: fact, through: exit.fact });
+      else if (this.isNewDemand(summary, next, outer))
+        this.push(summary, { ...next, given: outer, previous: fact, through: exit.fact });
     }
   }
 }

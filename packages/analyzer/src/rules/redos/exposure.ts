@@ -36,13 +36,18 @@ export function lengthPolicy({ program, threats, patterns }: Resolution, pump?: 
   };
 }
 
-/** A package that lies in an application's repository is given what that application gives it. */
+/** A package that is imported within an application's repository is given what that application gives it. */
 export function isPartOfApplication(
-  { packages, entrances }: Resolution,
+  { program, packages, entrances }: Resolution,
   { node }: Origin,
 ): boolean {
   const folder = packages.folderOf(node);
-  return folder !== '.' && entrances.all.some(({ site }) => packages.folderOf(site) !== folder);
+  const isOutside = (at: number): boolean => packages.folderOf(at) !== folder;
+  return (
+    folder !== '.' &&
+    entrances.all.some(({ site }) => isOutside(site)) &&
+    program.modules.some(({ base }) => isOutside(base) && packages.canImport(base, node))
+  );
 }
 
 /** Polynomial growth takes a long text to hurt, which only some sources give to an attacker. */

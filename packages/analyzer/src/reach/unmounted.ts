@@ -34,18 +34,28 @@ export class Unmounted {
     const { program, entrances, packages, exported } = this.r;
     const reaching = [...entrances.reaching(node)];
     if (!reaching.every(({ isLoose }) => isLoose)) return false;
-    this.mapped ??= new Set(
-      entrances.all
-        .filter(({ kind, isLoose, site }) => kind === 'http' && !isLoose && program.isCall(site))
-        .map(({ site }) => packages.folderOf(site)),
-    );
-    if (!this.mapped.has(packages.folderOf(node))) return false;
+    if (!(this.mapped ??= this.findMapped()).has(packages.folderOf(node))) return false;
     if (reaching.length > 0) return reaching.every((one) => this.isOnUnusedRouter(one));
     for (let fn = program.owner(node); program.owner(fn) !== NONE; fn = program.owner(fn)) {
       if (exported.has(fn)) return false;
       if (this.references.isUnused(this.classAround(fn) ?? fn)) return true;
     }
     return false;
+  }
+
+  /** The packages in which code sets up a server of a framework that we know. */
+  private findMapped(): Set<string> {
+    const { program, entrances, packages, pointsTo, api } = this.r;
+    const isServer = (token: number): boolean =>
+      token < 0 && token !== api.opaque.token && api.node(token).members.has('use');
+    const routes = entrances.all
+      .filter(({ kind, isLoose, site }) => kind === 'http' && !isLoose && program.isCall(site))
+      .map(({ site }) => site);
+    const starts = program
+      .nodes(Op.Call)
+      .filter((call) => program.spelling(call) === 'listen')
+      .filter((call) => pointsTo.tokens(program.operand(call, 1)).some(isServer));
+    return new Set([...routes, ...starts].map((site) => packages.folderOf(site)));
   }
 
   private classAround(fn: number): number | undefined {

@@ -47,10 +47,7 @@ function parseAs(path: string, code: string, kind: ts.ScriptKind): SyntaxTree | 
     );
     if (isTooDeep(file)) return undefined;
     // The public way to these is a whole Program.
-    const { parseDiagnostics } = file as unknown as {
-      parseDiagnostics: ts.DiagnosticWithLocation[];
-    };
-    const errors = parseDiagnostics.filter((error) => !LEGACY_SYNTAX.has(error.code));
+    const errors = diagnosticsOf(file).filter((error) => !LEGACY_SYNTAX.has(error.code));
     return { file, errors: errors.sort((a, b) => a.start - b.start) };
   } catch (error) {
     // The parser is a singleton that clears its state only when it finishes a file. What is left
@@ -59,4 +56,12 @@ function parseAs(path: string, code: string, kind: ts.ScriptKind): SyntaxTree | 
     if (error instanceof RangeError) return undefined;
     throw error;
   }
+}
+
+function diagnosticsOf(file: ts.SourceFile): ts.DiagnosticWithLocation[] {
+  return (file as unknown as { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
+}
+
+export function hasSyntaxErrors(file: ts.SourceFile): boolean {
+  return diagnosticsOf(file).length > 0;
 }

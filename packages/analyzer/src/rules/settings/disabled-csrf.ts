@@ -18,6 +18,12 @@ function useOfSession(
   body: readonly number[],
 ): 'identity' | 'gate' | undefined {
   const { program } = r;
+  // A view that says who the user is does not take that from the session.
+  const setsUser = (at: number): boolean =>
+    program.op(at) === Op.Store &&
+    program.text(at) === 'user' &&
+    program.text(program.operand(at, 0)) === 'request';
+  if (body.some(setsUser)) return undefined;
   const gated = body
     .filter((at) => program.text(at) === 'is_authenticated')
     .map((at) => program.operand(at, 0));

@@ -75,7 +75,8 @@ function useOfHash(r: Resolution, site: number): 'key' | 'message' | undefined {
   const isOn = ({ user, value }: Destination): boolean => program.operand(user, 0) === value;
   const uses = destinationsOf(r, site, (use) => {
     const isMethod = program.op(use.user) === Op.Member && isOn(use);
-    return isMethod || (program.isCall(use.user) && isOn(use)) ? [use.user] : undefined;
+    const isHashedAgain = /^(?:md5|sha\d+)$/.test(program.spelling(use.user));
+    return isMethod || isHashedAgain || (program.isCall(use.user) && isOn(use)) ? [use.user] : undefined;
   })?.filter(({ user, value }) => !program.isCall(user) || program.operand(user, 1) !== value);
   if (!uses?.length) return undefined;
   const ops = uses.map(({ user }) => program.op(user));

@@ -1,5 +1,6 @@
 import { Branch, Flag, Op } from '../../ir/module-ir.js';
 import { lastName, unwrap } from '../syntax.js';
+import { hasSyntaxErrors } from '../syntax-tree.js';
 import { ts } from '../typescript.js';
 import { lowerClass } from './classes.js';
 import { lowerExpression } from './expressions.js';
@@ -26,7 +27,8 @@ export function lowerInOrder(cx: Lowering, statements: readonly ts.Statement[]):
     if (hasLeft && !ts.isFunctionDeclaration(statement) && !ts.isBreakStatement(statement))
       cx.flow.skipped(cx.span(statement), () => lowerStatement(cx, statement));
     else lowerStatement(cx, statement);
-    hasLeft ||= !cx.flow.reachable && leaves(statement);
+    // In a file that is a template, a tag may stand between the two statements.
+    hasLeft ||= !cx.flow.reachable && leaves(statement) && !hasSyntaxErrors(cx.file);
   }
 }
 

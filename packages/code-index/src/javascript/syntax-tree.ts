@@ -46,7 +46,6 @@ function parseAs(path: string, code: string, kind: ts.ScriptKind): SyntaxTree | 
       ts.createSourceFile(path, code, options, false, kind),
     );
     if (isTooDeep(file)) return undefined;
-    // The public way to these is a whole Program.
     const errors = diagnosticsOf(file).filter((error) => !LEGACY_SYNTAX.has(error.code));
     return { file, errors: errors.sort((a, b) => a.start - b.start) };
   } catch (error) {
@@ -58,6 +57,7 @@ function parseAs(path: string, code: string, kind: ts.ScriptKind): SyntaxTree | 
   }
 }
 
+/** The public way to these is a whole Program. */
 function diagnosticsOf(file: ts.SourceFile): ts.DiagnosticWithLocation[] {
   return (file as unknown as { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
 }

@@ -79,6 +79,7 @@ SECRET_KEY = os.environ['SECRET_KEY']`,
     const taken = new Set(used.filter(({ setting }) => !setting).map(({ node }) => node));
     const issued = inKnownFormats(r).filter(({ node }) => !evidence.isOnlyShown(node));
     const formatted = new Set(issued.map(({ node }) => node));
+    const firstPlaces = new Map<number, string>();
     const leads = [...used, ...issued].flatMap((credential) => {
       const { node, what, site, setting, group = `at ${node}` } = credential;
       const verdict = setting && !taken.has(node) ? evidence.of(node, setting) : 'credential';
@@ -90,6 +91,12 @@ SECRET_KEY = os.environ['SECRET_KEY']`,
         ...(isForTests(hunt, node) ? ['Does this credential work outside of tests?'] : []),
       ];
       const written = locator.step('source', node, 'the credential is written here');
+      // One issued key is replaced once, however many files repeat it.
+      const { file, startLine } = written.location;
+      const text = r.program.name(node);
+      const isIssued = what === 'A key or token' || formatted.has(node);
+      if (isIssued && !firstPlaces.has(text)) firstPlaces.set(text, `${file}:${startLine}`);
+      const cause = isIssued ? firstPlaces.get(text) : undefined;
       const use =
         site === undefined || site < 0 ? [] : [locator.step('sink', site, 'it is used here')];
       return {
@@ -100,6 +107,7 @@ SECRET_KEY = os.environ['SECRET_KEY']`,
         trace: [written, ...use],
         anchor: written,
         questions: formatted.has(node) ? [] : questions,
+        ...(cause && { cause }),
         group,
       };
     });

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
 import { nodesIn } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
@@ -11,6 +11,23 @@ const SESSION = /^(?:session|current_user)$/;
 const OWN_DEFENCE = /csrf|xsrf|signature|compare_digest|^(?:HTTP_)?(?:authorization|origin)$/i;
 const CHANGING_SQL = /^\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from)\b/i;
 
+/** Whether a view or its decorator says who the user is, and so does not take that from the session. */
+function signsInItself(r: Resolution, view: number, body: readonly number[]): boolean {
+  const { program, uses, calls } = r;
+  const setsUser = (at: number): boolean =>
+    program.op(at) === Op.Store &&
+    program.text(at) === 'user' &&
+    program.text(program.operand(at, 0)) === 'request';
+  const decorators = uses
+    .of(view)
+    .filter((at) => program.isCall(at) && program.flag(at) === Flag.Decorates)
+    .flatMap((at) => calls.targets.get(at))
+    .flatMap(({ fn }) => nodesIn(program, fn));
+  const logsIn = (at: number): boolean =>
+    program.isCall(at) && /^login(?:_user)?$/.test(program.spelling(at));
+  return body.some(setsUser) || decorators.some((at) => setsUser(at) || logsIn(at));
+}
+
 /** Whether a view acts as the signed-in user, or only asks that there is one. */
 function useOfSession(
   r: Resolution,
@@ -18,12 +35,7 @@ function useOfSession(
   body: readonly number[],
 ): 'identity' | 'gate' | undefined {
   const { program } = r;
-  // A view that says who the user is does not take that from the session.
-  const setsUser = (at: number): boolean =>
-    program.op(at) === Op.Store &&
-    program.text(at) === 'user' &&
-    program.text(program.operand(at, 0)) === 'request';
-  if (body.some(setsUser)) return undefined;
+  if (signsInItself(r, view, body)) return undefined;
   const gated = body
     .filter((at) => program.text(at) === 'is_authenticated')
     .map((at) => program.operand(at, 0));

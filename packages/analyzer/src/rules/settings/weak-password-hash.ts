@@ -76,7 +76,9 @@ function useOfHash(r: Resolution, site: number): 'key' | 'message' | undefined {
   const uses = destinationsOf(r, site, (use) => {
     const isMethod = program.op(use.user) === Op.Member && isOn(use);
     const isHashedAgain = /^(?:md5|sha\d+)$/.test(program.spelling(use.user));
-    return isMethod || isHashedAgain || (program.isCall(use.user) && isOn(use)) ? [use.user] : undefined;
+    return isMethod || isHashedAgain || (program.isCall(use.user) && isOn(use))
+      ? [use.user]
+      : undefined;
   })?.filter(({ user, value }) => !program.isCall(user) || program.operand(user, 1) !== value);
   if (!uses?.length) return undefined;
   const ops = uses.map(({ user }) => program.op(user));

@@ -36,6 +36,10 @@ export function lowerInOrder(cx: Lowering, statements: readonly ts.Statement[]):
 function leaves(node: ts.Statement | undefined): boolean {
   while (node && ts.isIfStatement(node) && leaves(node.thenStatement)) node = node.elseStatement;
   if (!node) return false;
+  if (ts.isExpressionStatement(node) && ts.isCallExpression(node.expression)) {
+    const callee = node.expression.expression;
+    return lastName(callee) === 'exit' && neverReturns(callee, 'exit');
+  }
   if (ts.isBlock(node)) return node.statements.some(leaves);
   return (
     ts.isReturnStatement(node) || ts.isThrowStatement(node) || ts.isBreakOrContinueStatement(node)

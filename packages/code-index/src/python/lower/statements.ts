@@ -10,6 +10,7 @@ import type { Lowering } from './lowering.js';
 import { assign } from './targets.js';
 
 const JUMP = /^(?:return|raise|break|continue)_statement$/;
+const EXITS = /^(?:sys\.exit|os\._exit|flask\.abort)$/;
 const NEVER_RETURNS = /^_?(?:abort|exit|raise_(?!for_|if_|on_|unless_|when_)\w+)$/;
 
 export function lowerBlock(cx: Lowering, block: Node | undefined): void {
@@ -18,17 +19,22 @@ export function lowerBlock(cx: Lowering, block: Node | undefined): void {
     if (hasLeft) cx.flow.skipped(cx.span(statement), () => lowerStatement(cx, statement));
     else lowerStatement(cx, statement);
     // The parser's repair of an error may have put a statement in the wrong block.
-    hasLeft ||= !cx.flow.reachable && !block?.hasError && leaves(statement);
+    hasLeft ||= !cx.flow.reachable && !block?.hasError && leaves(cx, statement);
   }
 }
 
 /** Whether a statement surely ends in a jump. A call whose name says that it raises may not. */
-function leaves(node: Node): boolean {
+function leaves(cx: Lowering, node: Node): boolean {
+  const call = node.type === 'expression_statement' ? parts(node)[0] : node;
+  const callee = call?.type === 'call' ? field(call, 'function') : undefined;
+  if (callee) return EXITS.test(cx.qualifiedName(callee) ?? '');
   if (node.type !== 'if_statement') return JUMP.test(node.type);
   const arms = [node, ...fields(node, 'alternative')];
   return (
     arms.at(-1)?.type === 'else_clause' &&
-    arms.every((arm) => parts(field(arm, 'consequence') ?? field(arm, 'body')).some(leaves))
+    arms.every((arm) =>
+      parts(field(arm, 'consequence') ?? field(arm, 'body')).some((inner) => leaves(cx, inner)),
+    )
   );
 }
 

@@ -48,7 +48,8 @@ function mutationAt(use: Node, initial: string, isReturned: boolean): Node | und
   if (constantOf(field(parent, 'subscript')) === undefined) return outer;
   // A key that every call writes anew shows only in what earlier calls have returned.
   const value = field(outer, 'right');
-  if (!constantOf(value) && !/^(?:true|false|none)$/.test(value?.type ?? '')) return isConditional(outer) || isReturned ? outer : undefined;
+  if (!constantOf(value) && !/^(?:true|false|none)$/.test(value?.type ?? ''))
+    return isConditional(outer) || isReturned ? outer : undefined;
   // A fixed mark carries nothing of an earlier call, and matters only to who looks for it.
   const key = field(parent, 'subscript')?.text ?? '';
   const isRead = isReturned || (scopeOf(use)?.text.split(key).length ?? 0) > 2;

@@ -15,11 +15,14 @@ const SETTINGS = /(?:^|\/)(?:Procfile|Dockerfile|[^/]*\.(?:ya?ml|json|toml|ini|c
 const NOT_SETTINGS = /lock|(?:^|\/)(?:node_modules|locales?|i18n|translations)\//;
 /** Hosts and frameworks serve the files in these folders of a package by their names. */
 const SERVED_FOLDER = /^(?:src\/|server\/)?(?:api|functions|netlify|pages|middleware|plugins)\//;
+/** A host of functions is told its handlers in settings that may lie outside the repository. */
+const HOST_LIBRARY = /lambda|functions|^@(?:vercel|netlify|cloudflare)\//;
 const MAX_HOPS = 12;
 const MAX_PATH = 400;
 
 /** Tells whether something that the imports do not show may load a module. */
 export class Loaders {
+  private hosted: Set<number> | undefined;
   private dynamic: number[] | undefined;
   private settings: Set<string> | undefined;
   private paths: { node: number; words: string[] }[] | undefined;
@@ -37,6 +40,7 @@ export class Loaders {
     if (entries.includes(path) || bins.includes(path)) return true;
     const inner = posix.relative(packages.folderOf(base), path);
     if (language !== 'python' && SERVED_FOLDER.test(inner)) return true;
+    if (this.isForHost(base)) return true;
     const conventions = api.exports.filter(({ dependency }) => dependency !== undefined);
     if (conventions.some((row) => library.conventions.get(row).includes(exports))) return true;
     const segments = inner.replace(/\.\w+$/, '').split('/');
@@ -46,6 +50,17 @@ export class Loaders {
       this.isNamedInCode(module, language === 'python' ? own : [...own, ...segments]) ||
       this.isNamedInSettings(own[0] ?? '', segments.slice(-2))
     );
+  }
+
+  private isForHost(base: number): boolean {
+    const { program } = this.r;
+    this.hosted ??= new Set(
+      program
+        .nodes(Op.Import)
+        .filter((node) => HOST_LIBRARY.test(program.text(node)))
+        .map((node) => program.moduleOf(node).base),
+    );
+    return this.hosted.has(base);
   }
 
   private isImportedByName({ path, base }: LinkedModule): boolean {

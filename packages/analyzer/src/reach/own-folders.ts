@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { OtherFiles } from '../map/framework.js';
+import { takesRequest } from '../map/relevance.js';
 import type { Resolution } from '../resolve/resolution.js';
 
 const MAX_DEPTH = 6;
@@ -52,6 +53,8 @@ function partsOf(r: Resolution, node: number, depth: number): string[] | undefin
 export function listsOwnFolder(r: Resolution, files: OtherFiles, source: number): boolean {
   const { program, entrances, calls, packages } = r;
   const fn = program.owner(source);
+  for (let at = fn; at !== NONE; at = program.owner(at))
+    if (takesRequest(program, at)) return false;
   const listing = program.isCall(source)
     ? source
     : (r.uses.of(fn).find((user) => program.isCall(user)) ??

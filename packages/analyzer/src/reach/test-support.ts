@@ -1,10 +1,21 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
+import type { Program } from '../program/program.js';
+import { nodesIn } from '../program/structure.js';
 import type { Resolution } from '../resolve/resolution.js';
 
 /** Runners of tests, and the makers of their data. */
 const TEST_LIBRARY =
-  /^(?:factory|pytest|pytest_factoryboy|polyfactory|model_bakery|django\.test|fishery|rosie|factory-girl|factory\.ts|vitest|@jest\/globals|node:test|supertest|sinon|@playwright\/test|@testing-library\/[\w-]+)$/;
+  /^(?:pytest|pytest_factoryboy|polyfactory|model_bakery|django\.test|fishery|rosie|factory-girl|factory\.ts|vitest|@jest\/globals|node:test|supertest|sinon|@playwright\/test|@testing-library\/[\w-]+)$/;
+
+/** An application's own `factory` has the same name as factory_boy. */
+function isTestLibrary(program: Program, imported: number): boolean {
+  const name = program.text(imported);
+  if (name !== 'factory') return TEST_LIBRARY.test(name);
+  return nodesIn(program, program.owner(imported)).some(
+    (node) => program.op(node) === Op.Member && /^(?:\w*Model)?Factory$/.test(program.text(node)),
+  );
+}
 
 /** The modules that load a library for tests, and that no code which takes requests imports. */
 export function findTestSupport({ program, entrances }: Resolution): Set<number> {
@@ -15,8 +26,7 @@ export function findTestSupport({ program, entrances }: Resolution): Set<number>
     const isOwn = target !== NONE && target !== program.operand(node, 0);
     const isAtTop = program.owner(program.owner(node)) === NONE;
     if (isOwn) imported.add(program.moduleOf(node).base, program.moduleOf(target).base);
-    else if (isAtTop && TEST_LIBRARY.test(program.text(node)))
-      support.add(program.moduleOf(node).base);
+    else if (isAtTop && isTestLibrary(program, node)) support.add(program.moduleOf(node).base);
   }
   if (support.size === 0) return support;
   const served = new Set(

@@ -13,6 +13,7 @@ import { References } from './references.js';
 export class Unmounted {
   private readonly references: References;
   private readonly known: Map<number, boolean> = new Map();
+  private registrars: Set<number> | undefined;
   private mapped: Set<string> | undefined;
 
   constructor(
@@ -36,6 +37,9 @@ export class Unmounted {
     if (!reaching.every(({ isLoose }) => isLoose)) return false;
     if (!(this.mapped ??= this.findMapped()).has(packages.folderOf(node))) return false;
     if (reaching.length > 0) return reaching.every((one) => this.isOnUnusedRouter(one));
+    // A file that sets routes up may do so in a way that we cannot read.
+    this.registrars ??= new Set(entrances.all.map(({ site }) => program.moduleOf(site).base));
+    if (this.registrars.has(program.moduleOf(node).base)) return false;
     for (let fn = program.owner(node); program.owner(fn) !== NONE; fn = program.owner(fn)) {
       if (exported.has(fn)) return false;
       if (this.references.isUnused(this.classAround(fn) ?? fn)) return true;

@@ -51,7 +51,7 @@ function mutationAt(use: Node, initial: string, isReturned: boolean): Node | und
   if (!constantOf(value) && !/^(?:true|false|none)$/.test(value?.type ?? ''))
     return isConditional(outer) || isReturned ? outer : undefined;
   // A fixed mark carries nothing of an earlier call, and matters only to who looks for it.
-  const key = field(parent, 'subscript')?.text ?? '';
+  const key = field(parent, 'subscript')?.text.replace(/['"]/g, '') ?? '';
   const isRead = isReturned || (scopeOf(use)?.text.split(key).length ?? 0) > 2;
   return isConditional(outer) && isRead ? outer : undefined;
 }

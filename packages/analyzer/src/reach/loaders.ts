@@ -14,7 +14,8 @@ const BUILDS_PATH = /^(?:join|resolve)$/;
 const SETTINGS = /(?:^|\/)(?:Procfile|Dockerfile|[^/]*\.(?:ya?ml|json|toml|ini|cfg))$/;
 const NOT_SETTINGS = /lock|(?:^|\/)(?:node_modules|locales?|i18n|translations)\//;
 /** Hosts and frameworks serve the files in these folders of a package by their names. */
-const SERVED_FOLDER = /^(?:src\/|server\/)?(?:api|functions|netlify|pages|middleware|plugins)\//;
+const SERVED_FOLDER =
+  /^(?:src\/|server\/)?(?:api|netlify|pages|middleware|plugins)\/|\bfunctions\//;
 /** A host of functions is told its handlers in settings that may lie outside the repository. */
 const HOST_LIBRARY = /lambda|functions|^@(?:vercel|netlify|cloudflare)\//;
 const MAX_HOPS = 12;

@@ -1,6 +1,5 @@
 export { joinAnalyses } from './analyze.js';
 export { checkRows } from './check-rows.js';
-export { TIERS } from './evidence/tiers.js';
 export { readPath } from './map/paths.js';
 export { LIBRARY_MODELS } from './models/index.js';
 export { kindsBut, segment } from './models/rows.js';

@@ -1,19 +1,34 @@
 import { byUrgency } from './finding-order.js';
-import type { Finding } from './finding.js';
+import { REACHES, SEVERITIES, type Finding } from './finding.js';
 import { groupBy } from './group.js';
 
+const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
+
+/** The missing check belongs before the first sink that the least guarded input comes to. */
+function byArrival(a: Finding, b: Finding): number {
+  const exposure = ({ reach = 'unknown' }: Finding): number => REACHES.indexOf(reach);
+  const steps = ({ trace = [] }: Finding): number => trace.length;
+  return (
+    exposure(a) - exposure(b) || steps(a) - steps(b) || a.location.startLine - b.location.startLine
+  );
+}
+
 /**
- * One finding for each cause, with the rest as its `otherPlaces`. A new place stays apart from
- * accepted ones, and so does one that a review has ruled on differently.
+ * One finding for each cause, as severe as its worst place, with the rest as its `otherPlaces`. A new
+ * place stays apart from accepted ones, and so does one that a review has ruled on differently.
  */
 export function foldCauses(findings: readonly Finding[]): Finding[] {
-  const groups = groupBy(findings.toSorted(byUrgency), (finding) => {
+  const groups = groupBy(findings, (finding) => {
     const { cause, status, baselineState } = finding;
     return cause === undefined ? finding : JSON.stringify([cause, status, baselineState]);
   });
-  return [...groups.values()].flatMap(([first, ...otherPlaces]) =>
-    first && otherPlaces.length > 0 ? { ...first, otherPlaces } : (first ?? []),
-  );
+  return [...groups.values()]
+    .map((group): Finding => {
+      const [first = group[0], ...otherPlaces] = group.toSorted(byArrival);
+      const { severity } = group.reduce((a, b) => (rank(b) > rank(a) ? b : a));
+      return otherPlaces.length === 0 ? first : { ...first, severity, otherPlaces };
+    })
+    .sort(byUrgency);
 }
 
 /** One finding for each sink, which is what a baseline accepts and a patch repairs. */

@@ -33,6 +33,16 @@ describe('one cause', () => {
     expect(reportSchema.parse(result.report).findings).toEqual(result.report.findings);
   });
 
+  it('stands at the first use of the input, and is as severe as its worst place', async () => {
+    const code = files().replace(
+      '  const text',
+      "  if (!fs.existsSync('/srv/in/' + req.query.name)) return;\n  const text",
+    );
+    const result = await new Project({ 'a.js': code }).scan();
+    expect(lines(result)).toEqual([[6, 7, 8]]);
+    expect(result.report.findings[0].severity).toBe('High');
+  });
+
   it('is the helper that builds a text for several routes', async () => {
     const code = app(
       'const list = (folder) => `ls ${folder}`;',

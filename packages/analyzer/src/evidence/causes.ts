@@ -5,22 +5,24 @@ import type { Lead } from './lead.js';
 
 const JOINS = /^(?:join|joinpath|resolve|urljoin|format)$/;
 
-/** Where the input is first joined with other text, which is where an escape or a check belongs. */
-export function firstJoin(program: Program, facts: readonly Fact[]): number | undefined {
-  return facts.find(
-    ({ move, site = NONE }) =>
-      move === 'concat' || (move === 'library' && JOINS.test(program.spelling(site))),
-  )?.site;
+/** Where the input is joined with other text, in the order that it moves. */
+export function joinsOf(program: Program, facts: readonly Fact[]): number[] {
+  return facts.flatMap(({ move, site = NONE }) =>
+    move === 'concat' || (move === 'library' && JOINS.test(program.spelling(site))) ? site : [],
+  );
 }
 
 /**
  * Gives one `cause` to the leads whose text is built in one place. With `byInput`, a check of the
  * input would close all its sinks, so those are one cause too.
  */
-export function withCauses(leads: readonly Lead[], byInput: boolean): Lead[] {
+export function withCauses(program: Program, leads: readonly Lead[], byInput: boolean): Lead[] {
   const keysOf = ({ told, questions = [] }: Lead): string[] => {
     if (!told || questions.length > 0) return [];
-    const { joinedAt, readIn, source, isRemote } = told.story;
+    const { joins, readIn, source, isRemote } = told.story;
+    // A handler may build a path first, and then several texts from it that each need an escape.
+    const ofHelper = joins.find((site) => program.owner(site) !== readIn);
+    const joinedAt = byInput ? joins[0] : (ofHelper ?? joins.at(-1));
     return [
       ...(joinedAt === undefined ? [] : [`${joinedAt}`]),
       ...(byInput && isRemote ? [`${readIn} ${source.input}`] : []),

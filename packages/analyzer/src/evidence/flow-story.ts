@@ -5,7 +5,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank } from '../taint/channels.js';
 import type { Doubt } from '../taint/facts.js';
 import { unwind, type Flow } from '../taint/tracer.js';
-import { firstJoin } from './causes.js';
+import { joinsOf } from './causes.js';
 import { companionsOf } from './companions.js';
 import { entrancesOf, titleOf } from './entry-points.js';
 import type { Locator } from './locator.js';
@@ -34,7 +34,7 @@ export interface FlowStory {
   reach: Claim['reach'];
   /** The function that reads the input. */
   readIn: number;
-  joinedAt: number | undefined;
+  joins: readonly number[];
   entrances: readonly Entrance[];
   /** The first call that the input is passed to. */
   firstCall: number | undefined;
@@ -92,7 +92,7 @@ export function tellFlow(
     isRemote,
     reach: isLocal ? 'local' : entrance?.access,
     readIn: r.program.owner(read.node),
-    joinedAt: firstJoin(r.program, facts),
+    joins: joinsOf(r.program, facts),
     firstCall: facts.find(({ move }) => move === 'argument')?.site,
     questions,
   };

@@ -4,9 +4,11 @@ export const TIERS = {
   shown: 95,
   /** Remote input reaches the fault, and every step is resolved. */
   traced: 85,
-  /** The input is a package's parameter or stored data, or a call was matched by its name. */
+  /** Remote input reaches it through a call that was matched by its name. */
   inferred: 70,
+  /** The input is stored, or is what a server sends to a page. */
   stored: 70,
+  /** The input is a published package's parameter, or text that it reads from the page. */
   parameter: 70,
   /** The code has a faulty shape, and no input was traced to it. */
   structural: 60,

@@ -82,7 +82,7 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
     leads.push(isProbe(sink) ? { ...lead, severity: 'Medium' } : lead);
     if (!lead.questions?.length) opening.add(file, flow.origin.node);
   }
-  for (const lead of withCauses(foldDistant(leads), rule.isFixedAtInput ?? false))
+  for (const lead of withCauses(r.program, foldDistant(leads), rule.isFixedAtInput ?? false))
     hunt.report(rule, lead);
   await rule.alsoHunt?.(hunt, rule);
 }

@@ -1,5 +1,5 @@
-import { TIERS } from '@bug-hunter/analyzer/internal';
 import { compareText, groupBy } from '@bug-hunter/contracts/internal';
+import { calibrationError } from './calibration.js';
 import { reportChanges, reportTrouble } from './changes.js';
 import { fraction, section, table } from './layout.js';
 import type { MaintainedCase } from './manifest.js';
@@ -16,11 +16,6 @@ export function findingLimit(nonTestLines: number): number {
   return Math.max(3, Math.floor((nonTestLines * 15) / 100_000));
 }
 
-function tierOf({ confidenceScore }: Finding): string {
-  const tier = Object.entries(TIERS).find(([, score]) => score === confidenceScore);
-  return tier?.[0] ?? `confidence ${confidenceScore ?? 'not stated'}`;
-}
-
 /** The share that is real is of the findings that have a verdict. */
 function tally(findings: readonly Judged[]): (string | number)[] {
   const judged = findings.filter(({ real }) => real !== undefined);
@@ -33,6 +28,26 @@ function breakdown(name: string, findings: Judged[], keyOf: (one: Judged) => str
     .sort(([a], [b]) => compareText(a, b))
     .map(([key, group]) => [key, ...tally(group)]);
   return rows.length === 0 ? [] : section(`By ${name}`, table([[name, ...COLUMNS], ...rows]));
+}
+
+function measures(findings: readonly Judged[]): string[] {
+  const judged = findings.flatMap(({ real, ...rest }) =>
+    real === undefined ? [] : { ...rest, real },
+  );
+  const share = (some: typeof judged): string =>
+    fraction(some.filter(({ real }) => real).length, some.length);
+  const rated = judged.flatMap(({ confidenceScore, real }) =>
+    confidenceScore === undefined ? [] : { confidenceScore, real },
+  );
+  if (judged.length === 0) return [];
+  return table([
+    ['real, needing no role', share(judged.filter(({ reach }) => reach !== 'role'))],
+    [
+      'real, High and Critical',
+      share(judged.filter(({ severity = '' }) => /High|Critical/.test(severity))),
+    ],
+    ['calibration error', calibrationError(rated)?.toFixed(2) ?? '-'],
+  ]);
 }
 
 export function reportMaintained(
@@ -57,8 +72,8 @@ export function reportMaintained(
   );
   const drafts = [...open].flatMap(([repo, group]) => [
     repo,
-    ...group.map(({ fingerprint, ruleId: rule, file, line }) => {
-      return `  ${JSON.stringify({ fingerprint, rule, file, line, real: null, reason: '' })},`;
+    ...group.map(({ fingerprint, ruleId: rule, basis, file, line }) => {
+      return `  ${JSON.stringify({ fingerprint, rule, basis, file, line, real: null, reason: '' })},`;
     }),
   ]);
   return [
@@ -67,7 +82,8 @@ export function reportMaintained(
       table([['repository', ...COLUMNS, 'limit'], ...rows, ['all', ...tally(findings)]]),
     ),
     ...breakdown('rule', findings, ({ ruleId }) => ruleId),
-    ...breakdown('tier', findings, tierOf),
+    ...breakdown('basis', findings, ({ basis = 'not stated' }) => basis),
+    ...section('Measures, of the findings with a verdict', measures(findings)),
     ...section('Findings with no verdict', drafts),
     ...reportChanges(cases),
     ...reportTrouble(cases),

@@ -1,12 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJsonFile } from '@bug-hunter/contracts';
-import { invalidInput } from '@bug-hunter/contracts/internal';
+import { basisSchema, invalidInput } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 const verdictSchema = z.object({
   fingerprint: z.string().min(1),
   rule: z.string().min(1),
+  basis: basisSchema,
   file: z.string().min(1),
   line: z.int().min(0),
   real: z.boolean(),
@@ -18,6 +19,7 @@ const fileSchema = z.object({
   schemaVersion: z.literal(1),
   labels: z.literal('model-labelled'),
   repo: z.string(),
+  commit: z.string().optional(),
   verdicts: z.array(verdictSchema),
 });
 

@@ -17,6 +17,7 @@ import { declaredCheck } from '../links.js';
 import { plainPath } from '../paths.js';
 import { Styles, type Link, type Router } from '../router.js';
 import { DjangoSettings } from './django-settings.js';
+import { adminAccess } from './django-admin.js';
 import { DjangoViews } from './django-views.js';
 import { beforeView, viewBehind, type View } from './views.js';
 
@@ -68,6 +69,7 @@ export function django(app: Application): Framework {
       const inner = app.routerOf(flatten(view)[0]);
       const { site } = call;
       const consumer = viewBehind(consumers, view);
+      const admin = adminAccess(app, view, m.program.argument(site, 1));
       if (inner) {
         for (const one of new Set(flatten(view).flatMap((at) => app.routerOf(at) ?? [])))
           router.mount(path, one);
@@ -88,12 +90,8 @@ export function django(app: Application): Framework {
           handler,
           view: { type: consumer, isRequest: true },
         });
-      } else if (
-        isThing(view) &&
-        view.label === 'urls' &&
-        view.library?.base?.library?.base?.label === 'admin'
-      ) {
-        const chain = [declaredCheck('role', 'admin', site)];
+      } else if (admin) {
+        const chain = [declaredCheck(admin, 'admin', site)];
         router.add({
           kind: 'http',
           methods: ['ALL'],

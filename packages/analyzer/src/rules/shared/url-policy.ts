@@ -1,3 +1,4 @@
+import { asksForPath } from '../../regex/leading.js';
 import { HOLE } from '../../resolve/constants.js';
 import { Bit, isCrossSite, isText, withVectors, type Policy } from '../../taint/policy.js';
 
@@ -131,6 +132,7 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       if (isOfHost)
         return check.is === 'equal' || check.is === 'listed' ? 0 : state & ~Bit.Unvetted;
       if (check.is === 'matched' && check.pattern.source.startsWith('^')) {
+        if (check.via.length === 0 && asksForPath(check.pattern)) return 0;
         const namesHost = /^\^\(?(\?:)?(\\\/|.*\\\.)/.test(check.pattern.source);
         return namesHost ? state & ~Bit.Unvetted : undefined;
       }

@@ -34,9 +34,12 @@ describe('one cause', () => {
   });
 
   it('stands at the first use of the input, and is as severe as its worst place', async () => {
-    const code = files().replace(
-      '  const text',
-      "  if (!fs.existsSync('/srv/in/' + req.query.name)) return;\n  const text",
+    const code = app(
+      "app.get('/a', ({ query: { name } }, res) => {",
+      '  if (!fs.existsSync(name)) return;',
+      '  fs.copyFileSync(name, `/srv/seen`);',
+      '  fs.rmSync(name);',
+      '});',
     );
     const result = await new Project({ 'a.js': code }).scan();
     expect(lines(result)).toEqual([[6, 7, 8]]);
@@ -60,6 +63,31 @@ describe('one cause', () => {
       '});',
     );
     expect(lines(await new Project({ 'a.js': code }).scan())).toEqual([[6], [7]]);
+  });
+
+  it('is not shared by the actions of a table', async () => {
+    const code = app(
+      'const show = (name) => fs.readFileSync(name);',
+      'const drop = (name) => fs.rmSync(name);',
+      "app.get('/:do', (req, res) => ({ show, drop })[req.params.do](req.query.name));",
+    );
+    expect(lines(await new Project({ 'a.js': code }).scan())).toEqual([[5], [6]]);
+  });
+
+  it('is the one call that hands an input down to many commands', async () => {
+    const code = app(
+      'function run(job) {',
+      '  exec(`ls ${job}`);',
+      '  exec(`du ${job}`);',
+      '}',
+      ...['const d = run;', 'function c(job) { d(job); }', 'function b(job) { c(job); }'],
+      'function a(job) { b(job); }',
+      "app.get('/a', (req, res) => {",
+      '  const { job } = req.query;',
+      '  a(job);',
+      '});',
+    );
+    expect(lines(await new Project({ 'a.js': code }).scan())).toEqual([[6, 7]]);
   });
 
   it('names its other places in each format', async () => {

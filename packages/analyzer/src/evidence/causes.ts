@@ -3,6 +3,9 @@ import type { Program } from '../program/program.js';
 import type { Fact } from '../taint/facts.js';
 import type { Lead } from './lead.js';
 
+/** A trace with more steps than this has left the code that received the input. */
+export const NEAR = 5;
+
 const JOINS = /^(?:join|joinpath|resolve|urljoin|format)$/;
 
 /** Where the input is joined with other text, in the order that it moves. */
@@ -14,18 +17,22 @@ export function joinsOf(program: Program, facts: readonly Fact[]): number[] {
 
 /**
  * Gives one `cause` to the leads whose text is built in one place. With `byInput`, a check of the
- * input would close all its sinks, so those are one cause too.
+ * input would close all its sinks, so those are one cause too. So are the distant sinks of one call.
  */
 export function withCauses(program: Program, leads: readonly Lead[], byInput: boolean): Lead[] {
-  const keysOf = ({ told, questions = [] }: Lead): string[] => {
+  const keysOf = ({ told, trace, node, questions = [] }: Lead): string[] => {
     if (!told || questions.length > 0) return [];
-    const { joins, readIn, source, isRemote } = told.story;
+    const { joins, readIn, source, isRemote, firstCall, isDispatched } = told.story;
     // A handler may build a path first, and then several texts from it that each need an escape.
     const ofHelper = joins.find((site) => program.owner(site) !== readIn);
     const joinedAt = byInput ? joins[0] : (ofHelper ?? joins.at(-1));
+    const isSpread = firstCall !== undefined && trace.length > NEAR;
+    // Each of the functions that one call may run needs a check of its own.
+    const input = `${readIn} ${source.input} ${isDispatched ? program.owner(node) : ''}`;
     return [
       ...(joinedAt === undefined ? [] : [`${joinedAt}`]),
-      ...(byInput && isRemote ? [`${readIn} ${source.input}`] : []),
+      ...(isRemote && byInput ? [input] : []),
+      ...(isRemote && isSpread ? [`${input} at ${firstCall}`] : []),
     ];
   };
   const groups = new Map<string, Set<Lead>>();

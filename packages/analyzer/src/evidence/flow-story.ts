@@ -1,3 +1,4 @@
+import { NONE } from '@bug-hunter/code-index/internal';
 import type { Claim, FindingSource, TraceStep } from '@bug-hunter/contracts';
 import type { Basis } from '@bug-hunter/contracts/internal';
 import type { Entrance } from '../resolve/entrances.js';
@@ -35,6 +36,8 @@ export interface FlowStory {
   /** The function that reads the input. */
   readIn: number;
   joins: readonly number[];
+  /** A call on its way may run any of several functions. */
+  isDispatched: boolean;
   entrances: readonly Entrance[];
   /** The first call that the input is passed to. */
   firstCall: number | undefined;
@@ -92,6 +95,9 @@ export function tellFlow(
     isRemote,
     reach: isLocal ? 'local' : entrance?.access,
     readIn: r.program.owner(read.node),
+    isDispatched: facts.some(
+      ({ move, site = NONE }) => move === 'argument' && r.calls.targets.get(site).length > 1,
+    ),
     joins: joinsOf(r.program, facts),
     firstCall: facts.find(({ move }) => move === 'argument')?.site,
     questions,

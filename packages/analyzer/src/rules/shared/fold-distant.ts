@@ -1,7 +1,5 @@
+import { NEAR } from '../../evidence/causes.js';
 import type { Lead } from '../../evidence/lead.js';
-
-/** A trace with more steps than this has left the code that received the input. */
-const NEAR = 5;
 
 function sourceOf({ trace, tier, questions, firstCall }: Lead): string | undefined {
   if (tier !== 'traced' || questions?.length || firstCall === undefined) return undefined;

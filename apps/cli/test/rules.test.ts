@@ -50,7 +50,8 @@ test.each([true, false])(
     });
     const { findings } = await sandbox.scan();
     const count = (rule: string): number => findings.filter(({ ruleId }) => ruleId === rule).length;
-    expect([count('hard-coded-credential'), count('command-injection')]).toEqual([on ? 4 : 0, 2]);
+    // The token that is written twice is one finding.
+    expect([count('hard-coded-credential'), count('command-injection')]).toEqual([on ? 3 : 0, 2]);
     for (const format of on ? ['pretty', 'json', 'sarif'] : ['pretty']) {
       const { stdout, stderr } = await sandbox.run('scan', '--format', format);
       expect(stdout).toContain(format === 'sarif' ? 'command-injection' : '*****');

@@ -41,6 +41,7 @@ async function fixPlan(flags: FixPlanFlags): Promise<void> {
   const verification = flags.verificationReport
     ? readJsonFile(flags.verificationReport, verificationReportSchema)
     : undefined;
+  const { everyPlace } = await import('@bug-hunter/contracts/internal');
   if (verification) report.findings = applyVerification(everyPlace(report.findings), verification);
   const plan = planFixes(report, { confidenceThreshold, canarySize, verification });
   const { run, files } = report;

@@ -55,6 +55,7 @@ async function run(flags: RunFlags): Promise<void> {
   const { deliver, tell } = await import('../deliver.js');
   const { repoRoot: root, totalBudgetMs, maxOutputBytes, sandbox } = flags;
   const plan = readVerificationPlan(flags.plan, root);
+  const { everyPlace } = await import('@bug-hunter/contracts/internal');
   const findings = everyPlace(
     flags.report ? readJsonFile(flags.report, reportSchema).findings : [],
   );

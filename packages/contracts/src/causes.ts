@@ -23,10 +23,10 @@ export function foldCauses(findings: readonly Finding[]): Finding[] {
     return cause === undefined ? finding : JSON.stringify([cause, status, baselineState]);
   });
   return [...groups.values()]
-    .map((group): Finding => {
-      const [first = group[0], ...otherPlaces] = group.toSorted(byArrival);
+    .flatMap((group): Finding[] => {
+      const [first, ...otherPlaces] = group.toSorted(byArrival);
       const { severity } = group.reduce((a, b) => (rank(b) > rank(a) ? b : a));
-      return otherPlaces.length === 0 ? first : { ...first, severity, otherPlaces };
+      return first && otherPlaces.length > 0 ? [{ ...first, severity, otherPlaces }] : group;
     })
     .sort(byUrgency);
 }

@@ -1,14 +1,15 @@
 import { expect, test } from 'vitest';
 import { reportPatched } from '../harness/patched-report.js';
 
-const at = (line, file = 'app.py') => ({ file, line });
+const at = (line: number, file = 'app.py') => ({ file, line });
 
-function report(finding, list = false) {
+function report(finding: { file: string; line: number }, list = false) {
   const findings = [{ fingerprint: 'f', ruleId: 'sql', claim: '', cwes: ['CWE-89'], ...finding }];
   const item = {
     ...{ id: 'case-1', repo: 'acme/shop', class: 'sql-injection', language: 'Python' },
+    ...({ schemaVersion: 1, commit: 'a'.repeat(40) } as const),
     locations: [{ ...at(20), endLine: 22 }],
-    scan: { complete: true, unanalysedFiles: [], findings },
+    scan: { tool: { name: 't' }, complete: true, unanalysedFiles: [], findings },
   };
   return reportPatched([item], list).join('\n').replace(/ +/g, ' ');
 }

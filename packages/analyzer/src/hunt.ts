@@ -157,7 +157,8 @@ export class Hunt {
   ): Lead {
     const sink = this.locator.step('sink', node, words.note);
     const tell = (one: Flow): FlowStory => tellFlow(this.r, this.locator, one, sink, words.payload);
-    const siblings = (): FlowStory[] | undefined => flow.siblings?.()?.map(tell);
+    let others: FlowStory[] | undefined;
+    const siblings = (): FlowStory[] | undefined => (others ??= flow.siblings?.()?.map(tell));
     const first = tell(flow);
     const story = this.running?.throughVictim ? first : mostExposed(first, siblings);
     const told = { story, siblings };

@@ -20,7 +20,7 @@ export function joinsOf(program: Program, facts: readonly Fact[]): number[] {
  * input would close all its sinks, so those are one cause too. So are the distant sinks of one call.
  */
 export function withCauses(program: Program, leads: readonly Lead[], byInput: boolean): Lead[] {
-  const keysOf = ({ told, trace, node, questions = [] }: Lead): string[] => {
+  const findKeys = ({ told, trace, node, questions = [] }: Lead): string[] => {
     if (!told || questions.length > 0) return [];
     const { joins, readIn, source, isRemote, firstCall, isDispatched } = told.story;
     // A handler may build a path first, and then several texts from it that each need an escape.
@@ -35,6 +35,8 @@ export function withCauses(program: Program, leads: readonly Lead[], byInput: bo
       ...(isRemote && isSpread ? [`${input} at ${firstCall}`] : []),
     ];
   };
+  const keys = new Map(leads.map((lead) => [lead, findKeys(lead)]));
+  const keysOf = (lead: Lead): string[] => keys.get(lead) ?? [];
   const groups = new Map<string, Set<Lead>>();
   for (const lead of leads) {
     const met = keysOf(lead).flatMap((key) => [...(groups.get(key) ?? [])]);

@@ -1,16 +1,11 @@
-import { byUrgency } from './finding-order.js';
-import { REACHES, SEVERITIES, type Finding } from './finding.js';
+import { byReach, bySeverity, byUrgency } from './finding-order.js';
+import type { Finding } from './finding.js';
 import { groupBy } from './group.js';
-
-const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
 
 /** The missing check belongs before the first sink that the least guarded input comes to. */
 function byArrival(a: Finding, b: Finding): number {
-  const exposure = ({ reach = 'unknown' }: Finding): number => REACHES.indexOf(reach);
   const steps = ({ trace = [] }: Finding): number => trace.length;
-  return (
-    exposure(a) - exposure(b) || steps(a) - steps(b) || a.location.startLine - b.location.startLine
-  );
+  return byReach(a, b) || steps(a) - steps(b) || a.location.startLine - b.location.startLine;
 }
 
 /**
@@ -25,7 +20,7 @@ export function foldCauses(findings: readonly Finding[]): Finding[] {
   return [...groups.values()]
     .flatMap((group): Finding[] => {
       const [first, ...otherPlaces] = group.toSorted(byArrival);
-      const { severity } = group.reduce((a, b) => (rank(b) > rank(a) ? b : a));
+      const { severity } = group.reduce((a, b) => (bySeverity(b, a) < 0 ? b : a));
       return first && otherPlaces.length > 0 ? [{ ...first, severity, otherPlaces }] : group;
     })
     .sort(byUrgency);

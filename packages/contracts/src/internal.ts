@@ -26,5 +26,5 @@ export { BY_EXPOSURE, MOST_ENTRY_POINTS, compareEntryPoints } from './entry-poin
 export { tabulateEntryPoints } from './entry-point-table.js';
 export { entryPointFilterSchema, passesFilter } from './entry-point-filter.js';
 export { everyPlace, foldCauses } from './causes.js';
-export { byUrgency, needsTrust } from './finding-order.js';
-export { REACHES, basisSchema, type Basis } from './finding.js';
+export { byReach, bySeverity, byUrgency, needsTrust } from './finding-order.js';
+export { basisSchema, type Basis } from './finding.js';

@@ -1,5 +1,5 @@
-import { BugHunterError, SEVERITIES } from '@bug-hunter/contracts';
-import { compareText, everyPlace, groupBy } from '@bug-hunter/contracts/internal';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { bySeverity, compareText, everyPlace, groupBy } from '@bug-hunter/contracts/internal';
 import type { Finding, Report } from '@bug-hunter/contracts';
 import { classify } from './classify.js';
 import type { Classification } from './classify.js';
@@ -67,7 +67,7 @@ export function planFixes(report: PlannableReport, options: FixPlanOptions = {})
     })
     .sort(
       (a, b) =>
-        SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity) ||
+        bySeverity(a, b) ||
         b.confidenceScore - a.confidenceScore ||
         compareText(a.key, b.key) ||
         compareText(a.bugId, b.bugId),

@@ -1,5 +1,5 @@
 import type { Claim, Severity } from '@bug-hunter/contracts';
-import { REACHES } from '@bug-hunter/contracts/internal';
+import { byReach, needsTrust } from '@bug-hunter/contracts/internal';
 import type { FlowStory } from './flow-story.js';
 
 const FOR_TRUSTED: Readonly<Record<Severity, Severity>> = {
@@ -10,19 +10,17 @@ const FOR_TRUSTED: Readonly<Record<Severity, Severity>> = {
 };
 
 export function severityAt(reach: Claim['reach'], severity: Severity): Severity {
-  if (reach === 'role' || reach === 'local') return FOR_TRUSTED[severity];
+  if (needsTrust({ reach })) return FOR_TRUSTED[severity];
   return reach === 'user' && severity === 'Critical' ? 'High' : severity;
 }
-
-const exposure = ({ reach = 'unknown' }: FlowStory): number => REACHES.indexOf(reach);
 
 /**
  * A search stops at the first source, and a less guarded one may reach the same sink. Where the
  * others cannot be listed, who can reach it is not known.
  */
 export function mostExposed(first: FlowStory, others: () => FlowStory[] | undefined): FlowStory {
-  if (exposure(first) <= REACHES.indexOf('unknown') || first.questions.length > 0) return first;
+  if (byReach(first, { reach: 'unknown' }) <= 0 || first.questions.length > 0) return first;
   const all = others()?.filter(({ isRemote, questions }) => isRemote && questions.length === 0);
   if (!all) return { ...first, reach: 'unknown' };
-  return all.reduce((best, one) => (exposure(one) < exposure(best) ? one : best), first);
+  return all.reduce((best, one) => (byReach(one, best) < 0 ? one : best), first);
 }

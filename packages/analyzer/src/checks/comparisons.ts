@@ -41,6 +41,9 @@ export function comparison(
   const side = (subject: number, other: number, holds: Relation): Knowledge | undefined =>
     count(r, subject, other, (a, b) => holds(a, b) === outcome, found) ??
     measure(r, subject, other, (a, b) => holds(a, b) === outcome) ??
+    (isSome(r, subject, other, (a, b) => holds(a, b) === outcome)
+      ? truth(subject, true)
+      : undefined) ??
     (isEquality ? equality(r, subject, other, equal, truth) : undefined);
   return all([side(left, right, relation), side(right, left, (a, b) => relation(b, a))]);
 }
@@ -72,6 +75,20 @@ function count(
         is: 'without',
         text: constants.template(program.argument(made, 0)),
       });
+}
+
+/** Whether a comparison shows that a list of rows is not empty. */
+function isSome(
+  { program, constants }: Resolution,
+  subject: number,
+  other: number,
+  possible: Relation,
+): boolean {
+  const origin = program.origin(subject);
+  const isSize =
+    program.op(origin) === Op.Member && /^(?:length|rowCount)$/.test(program.text(origin));
+  const bound = Number(constants.text(other) ?? Number.NaN);
+  return isSize && bound <= 1 && !possible(0, bound);
 }
 
 /** Comparisons of a position or a length. */

@@ -4,7 +4,8 @@ import { LONG_TEXT } from './knowledge.js';
 
 const MAX_STEPS = 6;
 /** These give the same result each time, the first of their receiver and the second of an argument. */
-const METHODS = /^(?:r?split|r?partition|slice|substring|substr|replace|replaceAll|[lr]?strip)$/;
+const METHODS =
+  /^(?:r?split|r?partition|slice|substring|substr|replace|replaceAll|[lr]?strip|join)$/;
 const FUNCTIONS =
   /^(?:extname|splitext|basename|dirname|normalize|normpath|abspath|realpath|(?:Pure)?(?:Posix)?Path|urlparse|urlsplit|URL|unquote|decodeURIComponent)$/;
 /** A test of what these give speaks of their receiver too. */
@@ -63,11 +64,29 @@ export function expressionOf(
   // Of a list in a variable, each call takes another element.
   if (first === NONE && /^(?:pop|shift)$/.test(name) && program.isCall(receiver))
     return extend(receiver, name === 'pop' ? '.-1' : '.0', false);
+  const mark = CUTS.test(name) ? markBefore(r, first, receiver) : undefined;
+  if (mark !== undefined && others.length === 0) return extend(receiver, `.last("${mark}")`, true);
   if (!METHODS.test(name)) return undefined;
   const texts = program.arguments(at).map((value) => writtenOut(r, value));
   return texts.includes(undefined)
     ? undefined
     : extend(receiver, `.${name}(${texts.join()})`, true);
+}
+
+/** The `/` of `text.lastIndexOf('/') + 1`. An extension may keep its dot. */
+function markBefore(
+  { program, constants, places }: Resolution,
+  start: number,
+  text: number,
+): string | undefined {
+  const sum = program.origin(start);
+  const isPast = program.op(sum) === Op.Concat && constants.text(program.operand(sum, 1)) === '1';
+  const search = isPast ? program.origin(program.operand(sum, 0)) : sum;
+  if (program.op(search) !== Op.Call || program.spelling(search) !== 'lastIndexOf')
+    return undefined;
+  const mark = constants.text(program.argument(search, 0));
+  const isOwn = places.of(program.operand(search, 1)) === places.of(text);
+  return isOwn && (mark === '.' || (isPast && mark === '/')) ? mark : undefined;
 }
 
 function writtenOut(r: Resolution, value: number): string | undefined {
@@ -86,9 +105,10 @@ export function splitsPath({ constants, patterns }: Resolution, separator: numbe
   return /^[[\]\\/|+]+$/.test(pattern.source) && patterns.test(pattern, 'a/b') === true;
 }
 
-/** The character that a value cannot hold: it follows the last one, or is one segment of a path. */
+/** The character that a value cannot hold: it follows the last one, or is made of what lies between. */
 export function lackedBy({ steps }: Expression): string | undefined {
-  return /\.split\("\/"\)\.\d$/.test(steps) ? '/' : /\.last\("(.)"\)$/.exec(steps)?.[1];
+  const piece = /\.split\("([./])"\)\.(?:\d|join\("[\w-]*"\))$/;
+  return (piece.exec(steps) ?? /\.last\("(.)"\)$/.exec(steps))?.[1];
 }
 
 /** Whether a value starts as the text does that it is cut from. */

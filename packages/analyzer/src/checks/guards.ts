@@ -32,7 +32,7 @@ export class Guards implements Conditions {
   private readonly truths: Map<number, Knowledge | undefined> = new Map();
   private readonly hurdles: Hurdles;
   private readonly helpers: Helpers;
-  private readonly quantifiers: Quantifiers;
+  readonly quantifiers: Quantifiers;
   private readonly lookups: Lookups;
   private depth: number = 0;
 
@@ -153,6 +153,7 @@ export class Guards implements Conditions {
           if (this.parses.has(verdict))
             return PASSED.get(program.text(origin)) === outcome ? this.parsed(verdict) : undefined;
           return (
+            this.lookups.rows(origin, outcome) ??
             this.helpers.verdict(verdict, program.name(origin), outcome) ??
             this.helpers.compared(program.text(origin) === 'length' ? origin : NONE)
           );
@@ -251,10 +252,11 @@ export class Guards implements Conditions {
     if (guard?.test === 'position') return undefined;
     if (guard) {
       // Such a test that is a statement of its own fails by throwing.
-      const result = outcome ?? (guard.test === 'safe' || guard.test === 'within' || undefined);
+      const result = outcome ?? (/^(?:safe|within|vets)$/.test(guard.test) || undefined);
       return result === undefined ? undefined : libraryTest(this.r, site, guard, result);
     }
-    if (calls.targets.has(site)) return this.helpers.call(site, outcome);
+    if (calls.targets.has(site))
+      return this.helpers.call(site, outcome) ?? this.lookups.forwarded(site, outcome);
     return (
       this.lookups.call(site, outcome) ??
       this.quantifiers.comprehension(site, outcome) ??

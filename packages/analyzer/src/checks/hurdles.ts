@@ -71,7 +71,8 @@ export class Hurdles {
   private conversion(call: number): Knowledge | undefined {
     const { program, library, language } = this.r;
     const guard = language.hasPythonObjects ? library.guards.get(call) : undefined;
-    const raises = guard?.test === 'safe' || program.spelling(call) === 'relative_to';
+    const raises =
+      /^(?:safe|vets)$/.test(guard?.test ?? '') || program.spelling(call) === 'relative_to';
     return guard && raises ? libraryTest(this.r, call, guard, true) : undefined;
   }
 
@@ -87,7 +88,10 @@ export class Hurdles {
     const knowledge = isTested
       ? about(this.r, program.argument(call, 0), { is: 'resolved' })
       : undefined;
-    return knowledge && { node: call, guard: program.guard(fn), shown: indexed(knowledge) };
+    // `isIP(host) ? host : await lookup(host)` is tested after either choice.
+    const choice = program.origin(program.operand(program.guard(call), 0));
+    const node = /^isIP/.test(program.spelling(choice)) ? choice : call;
+    return knowledge && { node, guard: program.guard(fn), shown: indexed(knowledge) };
   }
 
   /** After `if (!found) notFound()`, the condition was false. */
@@ -114,7 +118,7 @@ export class Hurdles {
     const knowledge = (): Knowledge | undefined =>
       this.conditions.remember(site, undefined, () =>
         rewrite(this.helpers.call(site, undefined), (place, check) =>
-          check.is === 'vetted' && !check.by ? undefined : { place, check },
+          check.is === 'vetted' && !check.by && !check.kinds ? undefined : { place, check },
         ),
       );
     const given = new Set(values.map((value) => places.of(value)));

@@ -5,7 +5,9 @@ import type { Pattern } from '../regex/pattern.js';
 export type Test =
   /** It is a number, or harmless by a model's word. */
   | { is: 'safe'; kinds?: readonly SinkKind[] | undefined }
-  | { is: 'equal' | 'different' | 'without' | 'prefixed' | 'unprefixed'; text: string }
+  | { is: 'equal' | 'different' | 'without' | 'unprefixed'; text: string }
+  /** With `isOfUser`, the text ends in a user's id or name. */
+  | { is: 'prefixed'; text: string; isOfUser?: boolean }
   | { is: 'matched' | 'unmatched'; pattern: Pattern }
   /** It is a member of a list, or a key of an object. */
   | { is: 'listed'; isKey: boolean; container?: number }
@@ -17,7 +19,7 @@ export type Test =
   /** As a whole URL, it leads to the server's own host. */
   | { is: 'own-url' }
   /** It passed a test that looks like validation, of which no more is known than its schema, if that. */
-  | { is: 'vetted'; by?: Applied };
+  | { is: 'vetted'; by?: Applied; kinds?: readonly SinkKind[] | undefined };
 
 /** A schema as a call applies it. */
 export interface Applied {

@@ -5,7 +5,7 @@ import { nodesIn } from '../program/structure.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { all, any, rewrite, type Knowledge } from './knowledge.js';
-import { comparedText } from './prefixes.js';
+import { comparedText, isOfUser } from './prefixes.js';
 import { about } from './subjects.js';
 
 const OF_LISTS = /^(?:includes|indexOf|lastIndexOf|length|slice|concat|toString)$/;
@@ -46,7 +46,11 @@ export function prefix(
     return (found ? any : all)(starts.map((at) => prefix(r, subject, at, found)));
   }
   if (!found) return about(r, subject, { is: 'unprefixed', text: r.constants.template(start) });
-  return about(r, subject, { is: 'prefixed', text: comparedText(r, start) });
+  return about(r, subject, {
+    is: 'prefixed',
+    text: comparedText(r, start),
+    isOfUser: isOfUser(r, start),
+  });
 }
 
 /** `url.hostname.endsWith('.example.com')`. Without the dot, it lets `evil-example.com` pass. */
@@ -169,6 +173,8 @@ export function libraryTest(
       });
     case 'own-url':
       return outcome ? about(r, first, { is: 'own-url' }) : undefined;
+    case 'vets':
+      return outcome ? about(r, first, { is: 'vetted', kinds }) : undefined;
     case 'tests': {
       const use = r.constants.regexUse(call);
       return match(r, use?.regex ?? receiver, use?.subject ?? first, outcome, use?.reach);

@@ -4,7 +4,8 @@ import type { RowOf } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { select } from '../resolve/selection.js';
+import { isOpen, select } from '../resolve/selection.js';
+import { selectsByEquality } from '../stores/sql.js';
 import { all, type Knowledge } from './knowledge.js';
 import { about } from './subjects.js';
 
@@ -14,6 +15,9 @@ const TABLE = /^(?:Map|dict|OrderedDict)$/;
 const GIVES_ONE =
   /^(?:a?get|a?first|a?exists|one_or_none|find_one|find(?:One|OneBy|Unique|First|ById|ByPk)|getOne|executeTakeFirst)$/;
 const DEMANDS_ONE = /^(?:one|get_one)$|(?:object|get|first)_or_404$|Or(?:Throw|Fail)$/;
+const FETCHES_ONE = /^(?:get|getAsync|first|fetchone|fetchrow|fetch_one|oneOrNone)$/;
+/** The fields of a driver's result that are false when no row fits. */
+const OF_ROWS = /^(?:0|length|rowCount)$/;
 const ID = /^(?:_?id|pk|uuid)$|_id$|[a-z]Id$/;
 
 /** Reads a look-up that has found something as a check of its key. */
@@ -33,7 +37,37 @@ export class Lookups {
       const isFalse = fallback === NONE || /^(?:null|false|0|)$/.test(constants.template(fallback));
       return isFalse ? this.listed(table, key) : undefined;
     }
-    return GIVES_ONE.test(name) ? this.ofRow(site) : undefined;
+    const ofModel = GIVES_ONE.test(name) ? this.ofRow(site) : undefined;
+    return ofModel ?? (FETCHES_ONE.test(name) ? this.ofStatement(site) : undefined);
+  }
+
+  /** What it shows that a field such as `result.rows.length` is true. */
+  rows(field: number, outcome: boolean): Knowledge | undefined {
+    const { program } = this.r;
+    if (!outcome || !OF_ROWS.test(program.text(field))) return undefined;
+    let result = field;
+    for (let count = 0; program.op(result) === Op.Member && count < MAX_CHAIN; count++)
+      result = program.origin(program.operand(result, 0));
+    return this.ofStatement(result);
+  }
+
+  /** The same as `call`, for a model's own `get_by(**columns)`, which hands its keywords to a look-up. */
+  forwarded(site: number, outcome: boolean | undefined): Knowledge | undefined {
+    const { program, calls } = this.r;
+    const looksUp = (result: number): boolean => {
+      const last = program.origin(result);
+      const filter = program.origin(program.operand(last, 1));
+      return GIVES_ONE.test(program.spelling(last)) && [last, filter].some(takesKeywords);
+    };
+    const takesKeywords = (call: number): boolean =>
+      program.isCall(call) &&
+      /^(?:filter(?:_by)?|get)$/.test(program.spelling(call)) &&
+      isOpen(program, call);
+    if (outcome !== true || program.keywords(site) === NONE) return undefined;
+    const results = calls.targets.get(site).flatMap(({ fn }) => program.returns(fn));
+    return results.length > 0 && results.every(looksUp)
+      ? this.ofFilter(site, program.keywords(site))
+      : undefined;
   }
 
   /** What it shows that a subscript or a call, which throws when it finds nothing, has not. */
@@ -85,6 +119,41 @@ export class Lookups {
       call = program.origin(program.operand(call, 1));
     }
     return all(parts);
+  }
+
+  /** The values that a chain of calls binds to a `SELECT` which is written as text. */
+  private ofStatement(last: number): Knowledge | undefined {
+    const { program, constants } = this.r;
+    const values: number[] = [];
+    for (let at = last, count = 0; program.isCall(at) && count < MAX_CHAIN; count++) {
+      values.push(...program.arguments(at));
+      const text = constants.text(program.argument(at, 0));
+      if (text !== undefined && selectsByEquality(text)) {
+        const bound = values.flatMap((value) => {
+          const made = program.origin(value);
+          return program.op(made) === Op.Array ? program.operands(made) : value;
+        });
+        // Some databases find the row 1 for `1 OR 1`, so the value counts as no id.
+        return all(bound.map((value) => about(this.r, value, { is: 'stored', isId: false })));
+      }
+      at = this.madeBefore(at);
+    }
+    return undefined;
+  }
+
+  /** The call that gives another its receiver, or that has last run a statement on that cursor. */
+  private madeBefore(call: number): number {
+    const { program, constants, bodies, places } = this.r;
+    const receiver = program.operand(call, 1);
+    if (receiver === NONE) return NONE;
+    const runs = (at: number): boolean =>
+      at < call &&
+      program.isCall(at) &&
+      program.spelling(at) === 'execute' &&
+      places.of(program.operand(at, 1)) === places.of(receiver);
+    const isCursor = program.spelling(call) === 'fetchone';
+    const run = isCursor ? bodies.of(program.owner(call)).findLast(runs) : undefined;
+    return run ?? constants.definition(receiver);
   }
 
   private ofFilter(call: number, filter: number): Knowledge | undefined {

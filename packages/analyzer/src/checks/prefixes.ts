@@ -5,6 +5,7 @@ import type { Resolution } from '../resolve/resolution.js';
 const MAX_VALUES = 40;
 /** The effects that keep the last character of their last argument. */
 const KEEPS_END = /^(?:join-path|append-path|normalize)$/;
+const OF_USER = /^(?:id|(?:user|owner|tenant|account)_?(?:id|name)?)$/i;
 
 /** The values that the end of a text comes from. */
 function endings(r: Resolution, node: number): number[] {
@@ -18,22 +19,42 @@ function endings(r: Resolution, node: number): number[] {
   if (op !== Op.Call) return program.choices(node) ?? [];
   const isKept = edges.into.get(node).some(({ flow }) => KEEPS_END.test(flow?.effect ?? ''));
   if (isKept) return program.arguments(node).slice(-1);
+  if (/^(?:str|String)$/.test(program.spelling(node))) return program.arguments(node);
   if (program.spelling(node) === 'replace') return [program.argument(node, 1)];
   return calls.targets.get(node).flatMap(({ fn }) => program.returns(fn));
 }
 
-function endsWithSeparator(r: Resolution, value: number): boolean {
-  const { program, constants, edges } = r;
-  const seen = new Set([program.origin(value)]);
+function someEnding(r: Resolution, value: number, fits: (node: number) => boolean): boolean {
+  const { program } = r;
+  const seen = new Set(value === NONE ? [] : [program.origin(value)]);
   for (const node of seen) {
     if (seen.size > MAX_VALUES) return false;
-    if (/[/\\]$/.test(constants.template(node))) return true;
-    // Python's `join(folder, '')` adds one.
-    const appends = edges.into.get(node).some(({ flow }) => flow?.effect === 'append-path');
-    if (appends && constants.text(program.arguments(node).at(-1) ?? NONE) === '') return true;
+    if (fits(node)) return true;
     for (const next of endings(r, node)) if (next !== NONE) seen.add(program.origin(next));
   }
   return false;
+}
+
+function endsWithSeparator(r: Resolution, value: number): boolean {
+  const { program, constants, edges } = r;
+  return someEnding(r, value, (node) => {
+    if (/[/\\]$/.test(constants.template(node))) return true;
+    // Python's `join(folder, '')` adds one.
+    const appends = edges.into.get(node).some(({ flow }) => flow?.effect === 'append-path');
+    return appends && constants.text(program.arguments(node).at(-1) ?? NONE) === '';
+  });
+}
+
+/** Whether a folder is named after a user, so that `users/1` is the start of `users/12`. */
+export function isOfUser(r: Resolution, folder: number): boolean {
+  const { program } = r;
+  const isNamed = (node: number): boolean => OF_USER.test(program.spelling(node));
+  // Resolving a path takes its last separator off, and keeps its last name.
+  const endsInName = (node: number): boolean =>
+    /^(?:resolve|abspath|realpath)$/.test(program.spelling(node))
+      ? someEnding(r, program.arguments(node).at(-1) ?? NONE, isNamed)
+      : isNamed(node);
+  return someEnding(r, folder, endsInName);
 }
 
 /** The text that a value is compared with. One that is made to end in a separator shows that `/`. */

@@ -1,5 +1,6 @@
 import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
+import { elementsOf } from './cleaned-texts.js';
 import type { Conditions } from './conditions.js';
 import type { Helpers } from './helpers.js';
 import { all, any, rewrite, type Knowledge } from './knowledge.js';
@@ -31,6 +32,20 @@ export class Quantifiers {
       this.helpers.atCall(fn, all([shown, sought]), (at) => (at === element ? list : NONE)),
       ofSegments(this.r, list, element, shown),
     ]);
+  }
+
+  /** What the callback of `list.filter(…)` shows about each element that is kept, as the place `subject`. */
+  kept(site: number, subject: number): Knowledge | undefined {
+    const { program, pointsTo, heap, places } = this.r;
+    const [fn = NONE, other] = pointsTo.tokens(program.argument(site, 0));
+    if (other !== undefined || fn === NONE || !heap.isFunction(fn)) return undefined;
+    const element = program.argument(fn, 0);
+    if (element === NONE) return undefined;
+    return rewrite(this.helpers.shownBy(fn, true), (place, check) =>
+      place === places.of(element) && check.is !== 'no-string'
+        ? { place: subject, check }
+        : undefined,
+    );
   }
 
   /** Python's `any(… for … in …)` and `all(…)`. */
@@ -120,7 +135,7 @@ export class Quantifiers {
     condition: number,
     outcome: boolean,
   ): Knowledge | undefined {
-    const { program, library, constants } = this.r;
+    const { program, library } = this.r;
     const test = program.origin(condition);
     const operator = program.op(test) === Op.Operator ? program.text(test) : undefined;
     if (operator === 'not') return this.sought(list, element, program.operand(test, 0), !outcome);
@@ -130,6 +145,6 @@ export class Quantifiers {
     if (kind !== 'includes' && kind !== 'starts-with') return undefined;
     const is = kind === 'includes' ? 'without' : 'unprefixed';
     const subject = program.operand(test, 1);
-    return all(constants.members(list).map((text) => about(this.r, subject, { is, text })));
+    return all(elementsOf(this.r, list).map((text) => about(this.r, subject, { is, text })));
   }
 }

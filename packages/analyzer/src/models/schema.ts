@@ -184,6 +184,7 @@ const guardRow = rowOf({
       'safe',
       'safe-unless',
       'safe-receiver',
+      'vets',
       'vets-field',
       'asserts',
       'throws',

@@ -28,6 +28,8 @@ export interface FlowRule extends RuleDescription {
   varietyQuestions?: Readonly<Record<string, string>>;
   /** Other words for a flow that ends in this state, where the usual ones would be untrue. */
   wording?(state: number, payload: string): Wording | undefined;
+  /** What the code around a flow adds to its lead: a question that decides it, or another severity. */
+  weigh?(hunt: Hunt, found: Found): Weight;
   /** One check of the input closes all its sinks, whereas an escape serves only one text. */
   isFixedAtInput?: boolean;
   /** Remote input into a shared wrapper of the sink is reported at each of its callers. */
@@ -43,6 +45,18 @@ export interface FlowRule extends RuleDescription {
 }
 
 type Wording = Partial<Pick<FlowRule, 'reaches' | 'severity'> & { payload: string }>;
+
+export interface Found {
+  sink: Sink;
+  /** What is left of the attack at its source. */
+  state: number;
+  lead: Lead;
+}
+
+interface Weight {
+  question?: string | undefined;
+  severity?: Lead['severity'] | undefined;
+}
 
 export function flowRule(rule: FlowRule): Rule & FlowRule {
   return { ...rule, hunt: (hunt) => huntFlows(hunt, rule) };
@@ -87,7 +101,8 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
   await rule.alsoHunt?.(hunt, rule);
 }
 
-function leadOf(hunt: Hunt, rule: FlowRule, { node, row }: Sink, flow: Flow): Lead {
+function leadOf(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
+  const { node, row } = sink;
   const { state } = flow.witness;
   const payload =
     rule.varietyPayloads?.[row.variety ?? ''] ??
@@ -97,11 +112,14 @@ function leadOf(hunt: Hunt, rule: FlowRule, { node, row }: Sink, flow: Flow): Le
   const { reaches, sinkNote: note } = rule;
   const { severity, ...words } = rule.wording?.(state, payload) ?? {};
   const lead = hunt.leadOf(flow, node, { reaches, note, payload, ...words });
-  const question = rule.varietyQuestions?.[row.variety ?? ''];
+  const weight = rule.weigh?.(hunt, { sink, state, lead }) ?? {};
+  const ofVariety = rule.varietyQuestions?.[row.variety ?? ''];
   const isLowered = lead.tier !== 'traced' && rule.severity === 'Critical';
   return {
     ...lead,
-    questions: [...(lead.questions ?? []), ...(question === undefined ? [] : [question])],
-    severity: severity ?? (isLowered ? 'High' : rule.severity),
+    questions: [weight.question, ...(lead.questions ?? []), ofVariety].filter(
+      (one) => one !== undefined,
+    ),
+    severity: severity ?? weight.severity ?? (isLowered ? 'High' : rule.severity),
   };
 }

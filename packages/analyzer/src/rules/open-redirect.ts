@@ -1,7 +1,24 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Sink } from '../resolve/library-uses.js';
+import type { Resolution } from '../resolve/resolution.js';
 import { Bit } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { DISGUISED, ENCODED, urlPayloads, urlPolicy } from './shared/url-policy.js';
+
+const OF_HEADER = /0=location|\{Location,location\}/;
+const MADE = /^(?:HTTP_)?(?:20[12](?:_|$)|CREATED$|ACCEPTED$)/;
+const MOVED = /^(?:HTTP_)?(?:30\d(?:_|$)|MOVED_|FOUND$|SEE_OTHER$|\w+_REDIRECT$)/;
+
+/** Whether a `Location` header names what a request has made, in a reply that no browser follows. */
+function namesCreated({ program, bodies }: Resolution, { site, row }: Sink): boolean {
+  const isSetter = program.isCall(site) && program.spelling(site) === 'location';
+  if (!isSetter && !OF_HEADER.test(row.route)) return false;
+  const texts = [...bodies.of(program.owner(site))]
+    .filter((at) => program.op(at) === Op.Number || program.op(at) === Op.Member)
+    .map((at) => program.text(at));
+  return texts.some((text) => MADE.test(text)) && !texts.some((text) => MOVED.test(text));
+}
 
 export const openRedirect = flowRule({
   id: 'open-redirect',
@@ -34,6 +51,7 @@ export const openRedirect = flowRule({
   reaches: 'chooses the target of a redirect',
   sinkNote: 'the browser is sent here',
   payloads: urlPayloads('https://evil.example/'),
+  isExposed: (r, sink) => !namesCreated(r, sink),
   varietyOf: ({ language }, { row }) =>
     row.variety ?? (language.encodesRedirects ? 'encoded' : undefined),
   wording: (state) =>

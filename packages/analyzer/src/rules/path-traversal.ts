@@ -3,6 +3,7 @@ import { HOLE } from '../resolve/constants.js';
 import { Bit, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
+import { ofSignedBody } from './shared/signed-bodies.js';
 import { layouts } from './views/view-options.js';
 
 const LEADING = 0b001;
@@ -11,20 +12,31 @@ const ABSOLUTE = 0b100;
 const DOTS = LEADING | INNER;
 /** `..` works even if the path starts at `/`. It does not once such a path is normalised. */
 const ROOTED = Bit.Own;
-/** A check has seen that the path starts like a folder's name, but not that the name ends there. */
-const STARTS_ALIKE = Bit.Own << 1;
-/** That check was of a normalised path, so only folders beside that one can be reached. */
-const BESIDE = Bit.Own << 2;
+/** No check has seen that the path starts like a folder's name, without seeing that the name ends there. */
+const UNCHECKED = Bit.Own << 1;
+/** Nor was such a check of a normalised path, which leaves only the folders beside that one. */
+const ANYWHERE = Bit.Own << 2;
 /** The sink's rule for whole values is another, so only a path below a folder counts here. */
 const NEEDS_FOLDER = Bit.Own << 3;
 /** The path is made by joining a list, so only the first element can make it absolute. */
 const JOINED = Bit.Own << 4;
+/** The folder is one user's, so those of other users lie beside it. */
+const AMONG_OTHERS = Bit.Own << 5;
+/** The input may name any file: the code adds no last segment, nor the start of a name. */
+const ANY_FILE = Bit.Own << 6;
+/** The path is normalised further on, so the folder before a `..` need not exist. */
+const FOLDED = Bit.Own << 7;
+
+/** These make an empty folder, or tell the names in one. */
+const OF_FOLDERS =
+  /^(?:mkdir[ps]?|makedirs|ensureDir|(?:read|open|list|scan|iter)dir)(?:Sync|Async)?$/;
+const FIXED_NAME = /\/[^/\0]*\w\.\w+$/;
 
 const NORMALISERS = ['normalize', 'join-path', 'resolve-path'];
 
 /** Normalising moves every `..` to the front, or folds it into an absolute path. */
 function normalised(state: number): number {
-  if (state & STARTS_ALIKE) state |= BESIDE;
+  state = (state & UNCHECKED ? state : state & ~ANYWHERE) | FOLDED;
   if (state & ABSOLUTE) return state | DOTS | ROOTED;
   return state & LEADING ? (state | DOTS) & ~ROOTED : 0;
 }
@@ -36,11 +48,21 @@ function prefixed(state: number, before: string): number {
   return (withVectors(state, state & INNER ? DOTS : LEADING) & ~NEEDS_FOLDER) | ROOTED;
 }
 
+function between(state: number, before: string, after: string): number {
+  // Only Windows takes `report_/../..` without a folder of that name.
+  const isGlued = /[_-]$/.test(before) && !(state & FOLDED);
+  return prefixed(isGlued || FIXED_NAME.test(after) ? state & ~ANY_FILE : state, before);
+}
+
+function isOnlyBeside(state: number): boolean {
+  return !(state & (ANYWHERE | AMONG_OTHERS));
+}
+
 /** After a check that the path, as `via` made it, starts with `start`. */
 function startingWith(state: number, start: string, via: readonly string[]): number {
   if (!start.includes(HOLE) && !/\w\/|\/\w/.test(start)) return state;
   const isNormalised = via.some((step) => NORMALISERS.includes(step));
-  if (!start.endsWith('/')) return state | STARTS_ALIKE | (isNormalised ? BESIDE : 0);
+  if (!start.endsWith('/')) return state & ~(UNCHECKED | (isNormalised ? ANYWHERE : 0));
   return isNormalised ? 0 : state & ~(LEADING | ABSOLUTE);
 }
 
@@ -64,7 +86,8 @@ export const pathTraversal = flowRule({
   category: 'security',
   cwe: 'CWE-22',
   stride: 'InfoDisclosure',
-  limits: 'Symbolic links are not considered.',
+  limits:
+    "Symbolic links are not considered. A check that lacks only the separator after the folder's name gives a hypothesis, unless the folder is named after a user. So does a signed body.",
   example: {
     buggy: `import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -91,14 +114,23 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
   varietyPayloads: { archive: 'a tar archive with an entry named ../../tmp/owned' },
   varietyQuestions: { 'chosen-members': 'Are entries that lead out of the folder left out?' },
   wording: (state) =>
-    state & BESIDE
-      ? {
+    state & ANYWHERE
+      ? undefined
+      : {
           reaches:
             "reaches a file path, past a check that lacks the separator after the folder's name",
           payload: '../FOLDER-old/secret, where FOLDER is the name of the allowed folder',
           severity: 'Medium',
-        }
-      : undefined,
+        },
+  weigh: (hunt, { sink, state, lead }) => ({
+    question: isOnlyBeside(state)
+      ? 'Does anything beside the allowed folder have a name that starts with its name?'
+      : ofSignedBody(hunt, lead),
+    severity:
+      state & ANY_FILE && !OF_FOLDERS.test(hunt.r.program.spelling(sink.site))
+        ? undefined
+        : 'Medium',
+  }),
   moreSinks: layouts,
   policy: {
     kind: 'path',
@@ -108,10 +140,18 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
       { samples: ['/a/b'], live: /^\//, needs: '/' },
     ],
     trustsTypes: true,
-    initial: (variety) => DOTS | ABSOLUTE | ROOTED | (variety === 'below' ? NEEDS_FOLDER : 0),
-    concat: prefixed,
+    initial: (variety) =>
+      DOTS |
+      ABSOLUTE |
+      ROOTED |
+      UNCHECKED |
+      ANYWHERE |
+      ANY_FILE |
+      (variety === 'below' ? NEEDS_FOLDER : 0),
+    concat: between,
     listed: (state, first) => (state & JOINED ? prefixed(state & ~JOINED, `${first}/`) : state),
-    effect(state, effect, before) {
+    effect(state, effect, before, last = '') {
+      if (effect.endsWith('-path') && FIXED_NAME.test(`/${last}`)) state &= ~ANY_FILE;
       if (effect === 'join') return before === '/' ? state | JOINED : state;
       if (effect === 'parse-url') return state & Bit.Decoded ? state : state & ~DOTS;
       if (effect === 'part' || effect === 'query') return state | ROOTED;
@@ -137,7 +177,8 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
         if (via[0] === 'element' || (via[0] === 'part' && check.is === 'prefixed'))
           return state & ~Bit.Unvetted;
       }
-      if (check.is === 'prefixed') return startingWith(state, check.text, via);
+      if (check.is === 'prefixed')
+        return startingWith(check.isOfUser ? state | AMONG_OTHERS : state, check.text, via);
       if (check.is === 'equal' && /^(?:part|common-)/.test(via[0] ?? ''))
         return startingWith(state, via[0] === 'common-path' ? `${check.text}/` : check.text, via);
       const isOfSegments = check.is === 'without' && via[0] === '.parts' && !(state & Bit.Decoded);
@@ -151,6 +192,8 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
     fromRemote(state, { row }) {
       // A function that takes a path or an open file is given the upload itself.
       if (row.channel === 'file' && !(state & Bit.Text)) return 0;
+      // The search goes on for a source that reaches further.
+      if (isOnlyBeside(state)) state &= ~Bit.Unvetted;
       return state & NEEDS_FOLDER || (row.channel === 'url' && !(state & ROOTED)) ? 0 : state;
     },
   },

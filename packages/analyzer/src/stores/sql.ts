@@ -102,6 +102,16 @@ export function readSelect(text: string): Select | undefined {
   return tables.length > 0 ? { tables, columns } : undefined;
 }
 
+/** Whether a text is a `SELECT` that finds only rows in which a column equals each of its parameters. */
+export function selectsByEquality(text: string): boolean {
+  if (!/^\s*select\s/i.test(text)) return false;
+  const statement = tidy(text);
+  if (/\b(?:or|union)\b|\b(?:not|count|exists) ?\(/i.test(statement)) return false;
+  return [...statement.matchAll(PARAMETER)].every(({ index }) =>
+    /\w ?= ?$/.test(statement.slice(Math.max(0, index - 4), index)),
+  );
+}
+
 export function readWrite(
   text: string,
   columnsOf: (table: string) => readonly string[],

@@ -1,4 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { cleanedOf } from '../checks/cleaned-texts.js';
 import { cutsShort, expressionOf, keepsStart, lackedBy } from '../checks/expressions.js';
 import type { Guards } from '../checks/guards.js';
 import type { Check, Knowledge } from '../checks/knowledge.js';
@@ -25,7 +26,7 @@ import {
   type Policy,
   type Vector,
 } from './policy.js';
-import { replacementAt } from './replacement.js';
+import { replacementAt, textBefore } from './replacement.js';
 import { slotsOf } from './slots.js';
 import { givesString } from './strings.js';
 
@@ -34,6 +35,9 @@ const KEEPS_TEXT = new Set(['part', 'url-part', 'decode', 'normalize']);
 /** Only the nearest checks on a value count. Leaving one out can add a flow, but never hide one. */
 const MAX_APPLIED = 64;
 const MAX_PASSED = 1000;
+const OPEN_FILE = /^(?:BytesIO|StringIO|TextIOWrapper)$/;
+/** The methods that put an argument into their receiver. */
+const INSERTS = /^(?:replace(?:All)?|concat|format(?:_map)?|(?:safe_)?substitute)$/;
 const MARK = '\u0001';
 
 /** The places that hold a value, each with the fields that lead from it to the value. */
@@ -106,6 +110,7 @@ export class Filters {
   /** Applies what the expression that gives a value shows, and what has been checked of its like. */
   private computed(node: number, state: number): number {
     if (this.policy.fromStart && keepsStart(this.r, node)) state = this.policy.fromStart(state);
+    for (const test of cleanedOf(this.r, node)) state = this.checked(state, { ...test, via: [] });
     const made = expressionOf(this.r, node);
     if (!made) return state;
     const lacked = state & Bit.Decoded ? undefined : lackedBy(made);
@@ -140,6 +145,10 @@ export class Filters {
       state = this.computed(site, state);
       const isWhole = from === this.r.program.operand(site, 1) && fromSteps.length === 0;
       if (isWhole && cutsShort(this.r, site)) state = this.ofField(SHORT, state);
+      const name = this.r.program.spelling(site);
+      if (name === 'filter') state = this.ofField(this.guards.quantifiers.kept(site, FIELD), state);
+      // A function that takes a path or an open file is given the file.
+      if (this.policy.kind === 'path' && OPEN_FILE.test(name) && !(state & Bit.Text)) return 0;
     }
     if (flow?.mode !== 'derived') return state;
     if (state & Bit.NoString) state = givesString(this.r, edge) ? 0 : ofAnyType(state);
@@ -163,7 +172,12 @@ export class Filters {
     const pattern = use?.extracts && constants.regex(use.regex, 'whole');
     if (pattern) state = this.spelledBy(pattern, state);
     const values = program.arguments(site);
-    const earlier = values.slice(0, Math.max(0, values.indexOf(from)));
+    const isSpread = (value: number): boolean =>
+      effect === 'join-path' &&
+      program.op(value) === Op.Spread &&
+      program.operand(value, 0) === from;
+    const position = values.findIndex((value) => value === from || isSpread(value));
+    const earlier = values.slice(0, Math.max(0, position));
     if (effect === 'route') return this.policy.concat(state | Bit.Built, '/a/', '');
     if (effect === 'format' || effect === 'fill') {
       const states = slotsOf(this.r, edge).map((slot) =>
@@ -178,6 +192,8 @@ export class Filters {
       const before = texts.slice(0, earlier.length).join(HOLE);
       return this.policy.concat(state | Bit.Built, before, texts[earlier.length] ?? '');
     }
+    if (effect === 'join' && this.policy.inserted && INSERTS.test(program.spelling(site)))
+      return this.policy.inserted(state | Bit.Built, textBefore(this.r, site));
     if (effect === 'join') {
       const receiver = program.operand(site, 1);
       const between = from === receiver ? (values[0] ?? NONE) : receiver;
@@ -189,7 +205,9 @@ export class Filters {
     if (/^(?:joinpath|__truediv__)$/.test(program.spelling(site)) && from !== base)
       earlier.unshift(base);
     const before = earlier.map((value) => `${constants.template(value)}/`).join('');
-    return this.policy.effect?.(state, effect, before) ?? state;
+    const last = values.at(-1) ?? from;
+    const end = last === from ? undefined : constants.template(last);
+    return this.policy.effect?.(state, effect, before, end) ?? state;
   }
 
   /** Applies what a schema shows about the value that it validates. */
@@ -236,7 +254,8 @@ export class Filters {
 
   private checked(state: number, check: Check): number {
     const { via } = check;
-    if (check.is === 'vetted') return state & ~Bit.Unvetted;
+    if (check.is === 'vetted')
+      return check.kinds?.includes(this.policy.kind) === false ? state : state & ~Bit.Unvetted;
     if (check.is === 'safe' || check.is === 'equal' || check.is === 'listed') {
       const applies = check.is !== 'safe' || (check.kinds?.includes(this.policy.kind) ?? true);
       if (!applies || via.some((step) => step !== 'decode')) return state;

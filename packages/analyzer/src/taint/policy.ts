@@ -64,12 +64,17 @@ export interface Policy {
   initial(variety: string | undefined): number;
   /** The value is put between two texts, in which a `HOLE` stands for what is unknown. */
   concat(state: number, before: string, after: string): number;
+  /** A call such as `replace` puts the value into another text, which has `before` ahead of it. */
+  inserted?(state: number, before: string): number;
   /** The value follows a text in a list, which may be joined further on. */
   listed?(state: number, first: string): number;
   /** What is left after a call that puts its own quotes around the value; by default nothing. */
   quoted?(state: number): number;
-  /** `before` is the text of the earlier arguments, each followed by `/`; of a `join`, its separator. */
-  effect?(state: number, effect: Effect, before: string): number;
+  /**
+   * `before` is the text of the earlier arguments, each followed by `/`; of a `join`, its separator.
+   * `last` is the text of the last argument, if that comes after the value.
+   */
+  effect?(state: number, effect: Effect, before: string, last?: string): number;
   /** The value is the start of a text, which the next step back cuts it from. */
   fromStart?(state: number): number;
   /** A `replace` runs on the value. Its samples are tried as well. */

@@ -1,5 +1,6 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import type { Pattern } from '../regex/pattern.js';
+import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 
 export interface Replacement {
@@ -24,4 +25,13 @@ export function replacementAt(
       : { source: sought.replace(/[^\w\n]/g, '\\$&'), flags: everywhere ? 'g' : '' };
   const text = use ? use.replacement : constants.text(program.argument(site, 1));
   return pattern && { pattern, text };
+}
+
+/** What comes before the text that a method such as `replace` or `concat` puts into its receiver. */
+export function textBefore({ program, constants }: Resolution, site: number): string {
+  const whole = constants.template(program.operand(site, 1));
+  if (program.spelling(site) === 'concat') return whole;
+  const sought = constants.text(program.argument(site, 0));
+  const at = sought === undefined ? -1 : whole.indexOf(sought);
+  return at < 0 ? HOLE : whole.slice(0, at);
 }

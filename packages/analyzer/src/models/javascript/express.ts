@@ -57,7 +57,7 @@ export const express = rows(
   mark('content-type', '#ExpressResponse.attachment(0)'),
   sink('redirect', '#ExpressResponse.{redirect,location}(*)'),
   sink('redirect', '#ExpressResponse.{set,header}?(0=location)(1)'),
-  sink('redirect', '#ExpressResponse.{set,header}(0).{Location,location}'),
+  sink('redirect', '#ExpressResponse.{set,header}(0).{Location,location}', 'written'),
   sink('path', '#ExpressResponse.render(0)'),
   sink('path', '#ExpressResponse.{sendFile,sendfile,download}(1..).root'),
   sink('path', '[send]?(!2.root)(1)'),

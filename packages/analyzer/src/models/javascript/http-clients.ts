@@ -16,9 +16,9 @@ const axios = rows(
   requests('#Axios', 'url,baseURL'),
   requests('#Axios.request', 'url,baseURL'),
   requests(`#Axios.{${VERBS},postForm,putForm,patchForm}`),
-  sink('request', '#Axios.create(0).baseURL'),
-  sink('request', '#Axios.{get,delete,head,options}(1).baseURL'),
-  sink('request', '#Axios.{post,put,patch}(2).baseURL'),
+  sink('request', '#Axios.create(0).baseURL', 'base'),
+  sink('request', '#Axios.{get,delete,head,options}(1).baseURL', 'base'),
+  sink('request', '#Axios.{post,put,patch}(2).baseURL', 'base'),
 );
 
 const others = rows(
@@ -34,7 +34,7 @@ const others = rows(
   alias('Ky', '[ky|ky-universal]', '#Ky.{extend,create}?(!0.prefixUrl)()'),
   requests('#Ky?(!1.prefixUrl)'),
   requests(`#Ky.{${VERBS}}?(!1.prefixUrl)`),
-  sink('request', '#{Got,Ky}.{extend,create}(0).prefixUrl'),
+  sink('request', '#{Got,Ky}.{extend,create}(0).prefixUrl', 'base'),
 
   requests('[node-fetch|cross-fetch|isomorphic-fetch|isomorphic-unfetch|make-fetch-happen]'),
   requests('[undici|cross-fetch].fetch'),

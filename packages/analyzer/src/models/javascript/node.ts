@@ -49,9 +49,10 @@ const urls = rows(
   alias('URL', 'URL', '[url].URL'),
   derived('#URL', '(0) -> ().pathname', 'parse-url'),
   derived('#URL', '(0) -> ().searchParams', 'query'),
-  ...['href', 'host', 'hostname', 'origin', 'search', 'hash'].map((part) =>
+  ...['href', 'origin', 'search', 'hash'].map((part) =>
     derived('#URL', `(0) -> ().${part}`, 'url-part'),
   ),
+  ...['host', 'hostname'].map((part) => derived('#URL', `(0) -> ().${part}`, 'url-part', ['path'])),
   derived('#URL', '(0) -> ()', 'whole-url'),
   derived('[url].parse', '(0) -> ().query', 'query'),
   ...['pathname', 'path', 'href', 'host', 'hostname', 'search', 'hash'].map((part) =>

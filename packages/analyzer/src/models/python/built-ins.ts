@@ -15,6 +15,7 @@ import {
 
 /** The values of Werkzeug's `type` that give no text. */
 const PARSED = 'type=int|float|bool|UUID|Decimal|fromisoformat';
+const ALPHANUMERIC = '0=isalnum|isalpha|isdigit';
 
 const strings = rows(
   derived(
@@ -26,6 +27,7 @@ const strings = rows(
   derived('*.replace?(!2)', 'this -> ()', 'replace-all'),
   derived('*.replace?(2)', 'this -> ()', 'replace'),
   derived('*.replace', '(1) -> ()', 'join'),
+  derived('*.translate?(!1)', 'this -> ()', 'maybe'),
   derived('*.join', '(0)[] -> ()', 'join'),
   derived('*.{format,substitute,safe_substitute}', 'this -> ()'),
   derived('*.format', '(*) -> ()', 'join'),
@@ -91,7 +93,8 @@ const collections = rows(
   same('enumerate', '(0)[] -> ()[].1'),
   same('zip', '(0)[] -> ()[].0', '(1)[] -> ()[].1'),
   same('map', '(1)[] -> (0)<0>', '(0)() -> ()[]'),
-  same('filter', '(1)[] -> (0)<0>', '(1)[] -> ()[]'),
+  sanitizer(`filter?(${ALPHANUMERIC})`),
+  same(`filter?(!${ALPHANUMERIC})`, '(1)[] -> (0)<0>', '(1)[] -> ()[]'),
   same('[copy].{copy,deepcopy}', '(0) -> ()'),
   copy('[collections].OrderedDict', '(0) -> ()'),
   copy('[dataclasses].asdict', '(0) -> ()'),
@@ -121,6 +124,7 @@ const tests = rows(
   // As statements, these raise on any other text.
   guard('safe', '{int,float}'),
   guard('safe', '[uuid].UUID'),
+  guard('safe', '[datetime].{datetime,date}.{strptime,fromisoformat}', 'path'),
   guard('safe', '[ipaddress].{ip_address,IPv6Address}', 'path'),
   guard('safe', '[ipaddress].{IPv4Address,IPv4Network}', 'command', 'sql', 'path', 'html'),
 );

@@ -67,7 +67,8 @@ const routing = rows(
 function ownMembers(type: string): ModelRow[] {
   return [
     record('query', `${type}.{GET,query_params}`),
-    form(`${type}.{POST,FILES}`),
+    form(`${type}.POST`),
+    { type: 'source', route: `${type}.FILES`, channel: 'file', record: true, flat: true },
     record('cookie', `${type}.COOKIES`),
     record('header', `${type}.META`),
     ...alias('DjangoUpload', `${type}.FILES.*`, `${type}.FILES.get()`),
@@ -175,6 +176,8 @@ const responses = rows(
     '(0) -> ()',
   ),
   derived('[django].utils.translation.{gettext,gettext_lazy,ugettext}', '(0) -> ()'),
+  // It raises unless the path has a route, but a route may take any path.
+  guard('vets', '[django].urls.resolve', 'redirect'),
   guard('own-url', '[django].utils.http.{url_has_allowed_host_and_scheme,is_safe_url}'),
 );
 

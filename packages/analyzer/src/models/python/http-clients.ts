@@ -24,8 +24,8 @@ const clients = rows(
   ),
   sink('request', `#FilteringClient.{${VERBS},ws_connect}(0|url)`, 'own-transport'),
   sink('request', '#FilteringClient.{request,stream}(1|url)', 'own-transport'),
-  sink('request', `${HTTPX}(base_url)`),
-  sink('request', '[aiohttp].ClientSession(0|base_url)'),
+  sink('request', `${HTTPX}(base_url)`, 'base'),
+  sink('request', '[aiohttp].ClientSession(0|base_url)', 'base'),
   sink('request', '#HttpClient.send(0|request)'),
   derived('#HttpClient.{Request,build_request}', '(1|url) -> ()'),
   derived('#HttpClient.Request().prepare', 'this -> ()'),
@@ -55,8 +55,11 @@ function quoting(route: string, kept: string): ModelRow {
 
 const urls = rows(
   alias('UrlParse', '[urllib].parse', '[urllib|urlparse]', '[werkzeug].urls'),
-  ['path', 'netloc', 'hostname', 'query', 'fragment'].map((part) =>
+  ['path', 'query', 'fragment'].map((part) =>
     derived('#UrlParse.{urlparse,urlsplit,url_parse}', `(0) -> ().${part}`, 'url-part'),
+  ),
+  ['netloc', 'hostname'].map((part) =>
+    derived('#UrlParse.{urlparse,urlsplit,url_parse}', `(0) -> ().${part}`, 'url-part', ['path']),
   ),
   derived('#UrlParse.{urlparse,urlsplit,url_parse}', '(0) -> ()', 'whole-url'),
   derived('*.geturl', 'this -> ()'),

@@ -26,6 +26,18 @@ export const ENCODED: number = Bit.Own << 2;
 const STRIPPED = Bit.Own << 3;
 /** The next cut leaves the start of its text in place. */
 const AT_START = Bit.Own << 4;
+/** The text is made by joining a list with slashes. */
+const JOINED = Bit.Own << 5;
+/** The code adds no path of an API to the value. */
+const NO_API = Bit.Own << 6;
+/** It adds no computed text either, or only puts a URL together again from its parts. */
+const WHOLE = Bit.Own << 7;
+const API_PATH = /^\/[\w-]+(?:$|[/?\0])/;
+
+/** Whether the input is the address of a service, below which the code chooses what to ask for. */
+export function namesService(state: number): boolean {
+  return (state & (ABSOLUTE | HOST)) !== 0 && !(state & NO_API && state & WHOLE);
+}
 
 /** An input for each vector that leads to `url`. */
 export function urlPayloads(url: string): string[] {
@@ -88,20 +100,28 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
     ],
     trustsTypes: true,
     initial(variety) {
-      if (variety === 'host') return HOST;
-      if (kind === 'request') return ABSOLUTE | ROOTED;
+      if (variety === 'host') return HOST | NO_API;
+      if (kind === 'request') return ABSOLUTE | ROOTED | WHOLE | (variety === 'base' ? 0 : NO_API);
       return ABSOLUTE | SCHEME_RELATIVE | ROOTED | (variety === 'encoded' ? ENCODED : DISGUISED);
     },
     concat(state, before, after) {
       state = following(state, before);
+      if (API_PATH.test(after)) state &= ~NO_API;
+      if (after.startsWith(HOLE) || after.startsWith(':')) state &= ~WHOLE;
       const isSubdomain = state & (HOST | SUFFIX) && /^[\w-]*\.\w/.test(after);
       return isSubdomain ? (state & ~(HOST | SUFFIX)) | ENDS_HOST | CUTS_HOST : state;
     },
+    inserted: following,
+    listed: (state, first) =>
+      state & JOINED && !first.endsWith(':') ? following(state & ~JOINED, `${first}/`) : state,
     fromStart: (state) => state | AT_START,
     effect(state, effect, before) {
       if (effect === 'part' && state & AT_START) return state & ~AT_START;
       // A later part that replaces the earlier ones has no scheme.
       if (effect === 'append-path' && kind === 'request') return following(state, before);
+      if (effect === 'join-path') return following(state, before.replace(/\/+/g, '/'));
+      if (effect === 'join') return before === '/' ? state | JOINED : state;
+      if (effect === 'url-part' && kind === 'request') return state | WHOLE;
       if (effect === 'parse-url' || effect === 'json') return 0;
       return effect === 'part' || effect === 'query' ? state | CUT_OUT : state;
     },
@@ -142,6 +162,7 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       if (check.is !== 'prefixed' && !isStart) return shared(state);
       if (check.text === '/') return afterSlash(state);
       if (fixesHost(check.text)) return 0;
+      if (kind === 'request' && check.text.startsWith('data:')) return 0;
       if (/^\w/.test(check.text)) state &= ~(SCHEME_RELATIVE | DISGUISED);
       return check.text.includes(HOLE) ? state & ~Bit.Unvetted : state;
     },

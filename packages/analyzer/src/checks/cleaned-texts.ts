@@ -1,0 +1,39 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Test } from './knowledge.js';
+
+/** What a loop over a written-out list or text is given. */
+export function elementsOf({ constants }: Resolution, list: number): string[] {
+  const text = constants.text(list);
+  return text === undefined ? constants.members(list) : [...text];
+}
+
+/** What holds of a text because of how it was cleaned. */
+export function cleanedOf(r: Resolution, node: number): Test[] {
+  const { program, constants } = r;
+  const made = program.origin(node);
+  if (program.op(made) === Op.Read) return replacedInLoop(r, made);
+  const strips = program.op(made) === Op.Call && /^l?strip$/.test(program.spelling(made));
+  const marks = strips ? constants.text(program.argument(made, 0)) : undefined;
+  return [...(marks ?? '')].map((text) => ({ is: 'unprefixed', text }));
+}
+
+/** A variable after `for mark in '/\\': name = name.replace(mark, '_')`. */
+function replacedInLoop(r: Resolution, variable: number): Test[] {
+  const { program, constants, language } = r;
+  const replaces = language.hasPythonObjects ? 'replace' : 'replaceAll';
+  const values = program.operands(variable).map((value) => program.origin(value));
+  const call = values.length === 2 ? (values[1] ?? NONE) : NONE;
+  if (program.op(call) !== Op.Call || program.spelling(call) !== replaces) return [];
+  const [mark = NONE, replacement = NONE, count] = program.arguments(call);
+  const element = program.origin(mark);
+  const isEach = program.op(element) === Op.Index && program.arity(element) === 1;
+  const put = constants.text(replacement);
+  if (!isEach || put === undefined || count !== undefined) return [];
+  // Each round must work on the result of the one before.
+  const earlier = program.candidates(program.operand(call, 1));
+  if (!earlier.includes(call) || program.guard(call) !== program.guard(element)) return [];
+  return elementsOf(r, program.operand(element, 0))
+    .filter((text) => text.length === 1 && !put.includes(text))
+    .map((text) => ({ is: 'without', text }));
+}

@@ -10,6 +10,7 @@ import { tellFlow, type FlowStory } from './evidence/flow-story.js';
 import type { Lead } from './evidence/lead.js';
 import type { Locator } from './evidence/locator.js';
 import { mostExposed, severityAt } from './evidence/reach-of-flow.js';
+import { withRepeats } from './evidence/repeats.js';
 import { TIERS } from './evidence/tiers.js';
 import type { Patterns } from './regex/patterns.js';
 import type { OtherFiles } from './map/framework.js';
@@ -181,10 +182,12 @@ export class Hunt {
 
   /** Records a lead, once for each rule and place. */
   report(rule: RuleDescription, lead: Lead): void {
-    const { trace, questions = [] } = lead;
+    const { trace } = lead;
     const steps = lead.anchor ? [lead.anchor] : trace;
     const anchor = steps.findLast(({ location }) => this.inScope(location.file));
     if (!anchor || (this.r.program.isDead(lead.node) && !rule.needsNoRun)) return;
+    const ofPlace = this.liveness.questionsAt(lead.node, rule, lead.tier);
+    const questions = [...new Set([...(lead.questions ?? []), ...ofPlace])];
     const { location } = anchor;
     const id = `${rule.id}:${reference(anchor)}:${location.startColumn}`;
     const isOwn = this.locator.file(lead.node) === location.file;
@@ -295,7 +298,7 @@ export class Hunt {
     const unclaimed = <T>(all: Map<string, T>): T[] =>
       [...all].filter(([id]) => !this.claims.has(id)).map(([, value]) => value);
     return {
-      claims: [...this.claims.values()],
+      claims: withRepeats([...this.claims.values()]),
       bySource: this.bySource,
       hypotheses: unclaimed(this.hypotheses),
       gaps: unclaimed(this.gaps),

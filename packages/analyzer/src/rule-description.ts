@@ -16,6 +16,8 @@ export interface RuleDescription extends RuleInfo {
   throughVictim?: boolean;
   /** The fault lies in the text, so it counts in code that cannot run too. */
   needsNoRun?: boolean;
+  /** It needs no attacker's input, so it counts in a developer's script too. */
+  harmsDevelopers?: boolean;
   /** What it misses, or reports wrongly. */
   limits: string;
   /** The language of `help` and `example`; `javascript` by default. */

@@ -1,24 +1,47 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Basis } from '@bug-hunter/contracts/internal';
 import type { OtherFiles } from '../map/framework.js';
+import type { LinkedModule } from '../program/program.js';
 import type { Resolution } from '../resolve/resolution.js';
+import type { RuleDescription } from '../rule-description.js';
 import { Bit, type Origin, type Policy } from '../taint/policy.js';
+import { Copies } from './copies.js';
 import { listsOwnFolder } from './own-folders.js';
+import { References } from './references.js';
+import { findSideCode, type Side } from './side-code.js';
 import { findTestSupport } from './test-support.js';
 import { Unmounted } from './unmounted.js';
 
 const OF_REQUESTS = /^(?:query|params|body|header|cookie|url|upload|file)$/;
+/** A script that a page loads hears these, whoever wrote it. */
+const OF_PAGES = /^(?:location|window-message)$/;
+const FAKE = /(?:^|\/)(?:tests?|testing|__mocks__)\/(?:.*\/)?(?:fake|mock|stub)[^/]*$/i;
+
+const IN_COPY =
+  "Does the application use this part of someone else's code, in a way that does harm?";
+const BESIDE: Readonly<Record<Side, string>> = {
+  sample: 'Is this sample ever deployed? The product does not load it.',
+  script: "Does this script ever see an attacker's input? The product does not load it.",
+  leftover: 'Does anything still run this file? The product does not load it.',
+};
 
 /** Says which code does not run for an attacker. Ask once the entry points are known. */
 export class Liveness {
   /** Where the map was cut short, any handler may be mounted. */
   isMapWhole: boolean = false;
 
+  private readonly references: References;
   private readonly unmounted: Unmounted;
+  private copies: Copies | undefined;
+  private sides: ReadonlyMap<LinkedModule, Side> | undefined;
+  private looseNames: ReadonlySet<number> | undefined;
   private testSupport: ReadonlySet<number> | undefined;
 
   constructor(
     private readonly r: Resolution,
     private readonly files: OtherFiles,
   ) {
+    this.references = new References(r);
     this.unmounted = new Unmounted(r, files);
   }
 
@@ -43,11 +66,52 @@ export class Liveness {
     return exported.size === 0 || !threats.isPublished(node);
   }
 
+  sideOf(node: number): Side | undefined {
+    return (this.sides ??= findSideCode(this.r)).get(this.r.program.moduleOf(node));
+  }
+
+  /** What is in doubt about a fault at the node. Input that is traced to it shows that it runs. */
+  questionsAt(node: number, rule: RuleDescription, basis: Basis): string[] {
+    if (node < 0) return [];
+    const side = this.sideOf(node);
+    if (side === 'leftover' && !rule.needsNoRun) return [BESIDE[side]];
+    if (basis !== 'shown' && basis !== 'structural') return [];
+    if (this.isInCopy(node)) return [IN_COPY];
+    if (rule.category === 'security') return side && !rule.harmsDevelopers ? [BESIDE[side]] : [];
+    if (FAKE.test(this.r.program.moduleOf(node).path))
+      return ['Does anything but a test run this?'];
+    return this.isUncalled(node) ? ['Does anything call this function? No code refers to it.'] : [];
+  }
+
   questionsOn({ node, row: { channel } }: Origin): string[] {
+    const side = this.sideOf(node);
+    if (side && side !== 'script') return [BESIDE[side]];
+    if (!OF_PAGES.test(channel) && this.isInCopy(node)) return [IN_COPY];
     if (channel === 'file-name' && listsOwnFolder(this.r, this.files, node))
       return ['Can anyone but a developer add a file to this folder?'];
     if (OF_REQUESTS.test(channel) && this.isMapWhole && this.unmounted.has(node))
       return ['Does anything mount this handler? No route leads to it, and no code refers to it.'];
     return [];
+  }
+
+  private isInCopy(node: number): boolean {
+    return (this.copies ??= new Copies(this.r, this.files)).has(node);
+  }
+
+  /**
+   * Whether the node is in a helper of an application that nothing refers to. A module that is never
+   * imported is loaded in some other way, by which its functions may be called too.
+   */
+  private isUncalled(node: number): boolean {
+    const { program, packages, imports, threats } = this.r;
+    const module = program.moduleOf(node);
+    let fn = node;
+    while (fn !== NONE && program.owner(fn) !== module.base) fn = program.owner(fn);
+    if (program.op(fn) !== Op.Function || fn === node || program.text(fn) === '') return false;
+    const isHelper =
+      packages.isDeployed('.') && imports.by.has(module) && !threats.isPublished(node);
+    if (!isHelper || !this.references.isUnused(fn)) return false;
+    this.looseNames ??= new Set(program.nodes(Op.Global, Op.String).map((at) => program.name(at)));
+    return !this.looseNames.has(program.name(fn));
   }
 }

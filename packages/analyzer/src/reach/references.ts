@@ -12,7 +12,7 @@ export class References {
 
   constructor(
     private readonly r: Resolution,
-    private readonly loaders: Loaders,
+    private readonly loaders?: Loaders,
   ) {}
 
   /** Whether a value is only exported, and never imported. A router's own methods may be called. */
@@ -69,7 +69,7 @@ export class References {
     const { program, uses } = this.r;
     const module = program.moduleOf(holder);
     const name = program.text(write);
-    if (this.loaders.mayLoad(module, name)) return true;
+    if (this.loaders?.mayLoad(module, name)) return true;
     const imports = this.importsOf(module.base);
     if (imports.length === 0) return false;
     if (name === 'exports' || name === 'default') return true;

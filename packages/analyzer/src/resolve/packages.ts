@@ -9,6 +9,7 @@ const ROOT = '.';
 /** Of the languages whose servers carry scripts along for their pages. */
 const SERVER_MANIFEST =
   /(?:^|\/)(?:pyproject\.toml|setup\.py|manage\.py|Pipfile|requirements\.txt|go\.mod|Gemfile|composer\.json|pom\.xml|build\.gradle|Cargo\.toml)$/;
+const DEPLOYMENT = /(?:^|\/)(?:docker\/)?(?:Dockerfile|Containerfile|Procfile)$/;
 
 /** Which package each module is in, and which packages its code can import. */
 export class Packages {
@@ -19,6 +20,7 @@ export class Packages {
   private readonly reached: Map<string, Set<string>> = new Map();
 
   private readonly foreign: readonly string[];
+  private readonly deployed: ReadonlySet<string>;
 
   /** `paths` are all the files of the repository, and `manifest` fits those that start a package. */
   constructor(
@@ -31,6 +33,11 @@ export class Packages {
       paths.filter((path) => name.test(path)).map((path) => posix.dirname(path));
     const projects = foldersWith(manifest);
     this.foreign = foldersWith(SERVER_MANIFEST);
+    this.deployed = new Set(
+      paths
+        .filter((path) => DEPLOYMENT.test(path))
+        .map((path) => path.replace(DEPLOYMENT, '') || ROOT),
+    );
     this.manifests = new Map(all.map((one) => [one.dir || ROOT, one]));
     const folders = new Set([...this.manifests.keys(), ...projects]);
     for (const { path, base } of program.modules) {
@@ -59,6 +66,11 @@ export class Packages {
   isInForeignProject(node: number): boolean {
     const { path } = this.program.moduleOf(node);
     return this.foreign.some((folder) => isWithin(path, folder));
+  }
+
+  /** Whether an image or a host's process is made from the folder. */
+  isDeployed(folder: string): boolean {
+    return this.deployed.has(folder);
   }
 
   threatAt(node: number): Threat {

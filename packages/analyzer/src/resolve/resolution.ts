@@ -1,6 +1,7 @@
 import type { Language } from '../language.js';
 import type { ApiGraph } from '../models/api-graph.js';
 import { Bodies } from '../program/bodies.js';
+import { Imports } from '../program/imports.js';
 import { Places } from '../program/places.js';
 import type { Program } from '../program/program.js';
 import { Uses } from '../program/uses.js';
@@ -52,6 +53,7 @@ export class Resolution {
   readonly exported: Map<number, string> = new Map();
 
   private knownBodies: Bodies | undefined;
+  private knownImports: Imports | undefined;
   private knownUses: Uses | undefined;
 
   constructor(
@@ -74,6 +76,10 @@ export class Resolution {
 
   get bodies(): Bodies {
     return (this.knownBodies ??= new Bodies(this.program));
+  }
+
+  get imports(): Imports {
+    return (this.knownImports ??= new Imports(this.program));
   }
 
   get uses(): Uses {

@@ -1,13 +1,16 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import type { Channel } from '../models/schema.js';
-import { MultiMap } from '../program/multi-map.js';
 import { isWithin, type PackageInfo } from './conventions.js';
 import type { Resolution } from './resolution.js';
 
 /** An object with a `name` and one of these is a plugin of Rollup, Rolldown or Vite. */
 const BUNDLER_HOOK =
   /^(?:resolveId|moduleParsed|build(?:Start|End)|render(?:Start|Chunk)|(?:generate|write|close)Bundle|configResolved|configure(?:Preview)?Server|transformIndexHtml|handleHotUpdate)$/;
+
+const TOOLCHAIN =
+  /^(?:webpack|rollup|rolldown|esbuild|vite|vitest|jest|eslint|prettier|ts-morph|@babel\/core|@swc\/core)$/;
+const TOOLCHAIN_PLUGIN = /(?:^|\/)(?:eslint|babel|vite|rollup|prettier)-plugin\b|webpack-plugin$/;
 
 const OF_WORKER = /^(?:self|postMessage|importScripts)$/;
 const OF_PAGE = /^(?:window|document|parent|top|opener)$/;
@@ -46,7 +49,10 @@ export class Threats {
         .map(([at]) => packages.folderOf(at)),
     );
     return (
-      this.isPublished(node) && !this.isInHouse(node) && !this.reading.has(packages.folderOf(node))
+      this.isPublished(node) &&
+      !this.isInHouse(node) &&
+      !this.isInBuildTool(node) &&
+      !this.reading.has(packages.folderOf(node))
     );
   }
 
@@ -59,18 +65,29 @@ export class Threats {
     const folder = packages.folderOf(node);
     let isInHouse = this.inHouse.get(folder);
     if (isInHouse !== undefined) return isInHouse;
-    const isHost = ({ dir, private: isPrivate }: PackageInfo): boolean =>
-      (dir || '.') !== folder &&
-      isWithin(folder, dir) &&
-      ((isPrivate && this.serves(dir || '.')) || packages.isInForeignProject(node));
+    const isHost = (host: PackageInfo): boolean =>
+      (host.dir || '.') !== folder &&
+      isWithin(folder, host.dir) &&
+      (this.isApplication(host) || packages.isInForeignProject(node));
     isInHouse =
       packages.all.some(isHost) ||
+      // The manifest of a server's pages often lacks `private`, and names nothing to import.
+      (packages.manifestOf(node)?.entries.length === 0 && packages.isDeployed('.')) ||
       entrances.all.some(
         ({ site, access }) =>
           (access === 'user' || access === 'role') && packages.canImport(site, node),
       );
     this.inHouse.set(folder, isInHouse);
     return isInHouse;
+  }
+
+  /** Whether the node is in a command that drives a toolchain, or in a plugin of one. */
+  private isInBuildTool(node: number): boolean {
+    const { name = '', bins = [], dependencies = [] } = this.r.packages.manifestOf(node) ?? {};
+    return (
+      TOOLCHAIN_PLUGIN.test(name) ||
+      (bins.length > 0 && dependencies.some((one) => TOOLCHAIN.test(one)))
+    );
   }
 
   /** Whether the node's file is written for a worker, which hears only from the page that starts it. */
@@ -90,9 +107,10 @@ export class Threats {
     return this.workers.has(program.moduleOf(node).base);
   }
 
-  /** Whether a parameter is one of a bundler's hook, which is given the project that is being built. */
+  /** Whether a parameter is given the project that is being built, as that of a bundler's hook is. */
   isHook(parameter: number): boolean {
-    return (this.hooks ??= this.findHooks()).has(this.r.program.owner(parameter));
+    this.hooks ??= this.findHooks();
+    return this.hooks.has(this.r.program.owner(parameter)) || this.isInBuildTool(parameter);
   }
 
   /** Whether a library reads this input, and cannot count on a server to have limited its length. */
@@ -100,6 +118,13 @@ export class Threats {
     const { exported, packages } = this.r;
     if (row.channel === 'parameter') return this.expectsData(node);
     return exported.size > 0 && this.isPublished(node) && !this.serves(packages.folderOf(node));
+  }
+
+  /** Its framework need not be one that we know. */
+  private isApplication({ dir, private: isPrivate, entries }: PackageInfo): boolean {
+    const folder = dir || '.';
+    const isDeployed = this.r.packages.isDeployed(folder);
+    return isPrivate ? isDeployed || this.serves(folder) : isDeployed && entries.length === 0;
   }
 
   private serves(folder: string): boolean {
@@ -124,24 +149,17 @@ export class Threats {
   }
 
   private findPublished(): Set<number> {
-    const { program, packages } = this.r;
-    const imports = new MultiMap<number, number>();
-    for (const node of program.nodes(Op.Import)) {
-      const target = program.importTarget(node);
-      if (target !== NONE) imports.add(program.moduleOf(node).base, program.moduleOf(target).base);
-    }
-    const published = new Set<number>();
-    for (const { path, base } of program.modules) {
-      if (packages.threatAt(base) === 'application') continue;
-      const entries = packages.manifestOf(base)?.entries ?? [];
-      // With no entry in sight any file may be loaded, unless it is a page that a server shows.
-      const isServed = this.serves(packages.folderOf(base)) || packages.isInForeignProject(base);
-      const isLoose = entries.length === 0 && !isServed;
-      if (isLoose || entries.includes(path)) published.add(base);
-    }
-    for (const module of published)
-      for (const imported of imports.get(module)) published.add(imported);
-    return published;
+    const { program, packages, imports } = this.r;
+    const entries = program.modules.filter(({ path, base }) => {
+      if (packages.threatAt(base) === 'application') return false;
+      const { entries = [], bins = [] } = packages.manifestOf(base) ?? {};
+      if (entries.length > 0) return entries.includes(path);
+      // With no entry in sight any file may be loaded, unless the package is there to be run.
+      const folder = packages.folderOf(base);
+      const isRun = bins.length > 0 || this.serves(folder) || packages.isDeployed(folder);
+      return !isRun && !packages.isInForeignProject(base);
+    });
+    return new Set([...imports.closure(entries)].map(({ base }) => base));
   }
 }
 

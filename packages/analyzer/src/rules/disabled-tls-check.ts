@@ -17,6 +17,8 @@ const CHOICE =
 const DELIBERATE =
   /insecure|unsafe|self.?signed|no.?verify|(?:disable|skip|ignore).*(?:ssl|tls|cert)/i;
 const OWN_CHECK = /^(?:authorized|authorizationError|getPeerCertificate|requestCert)$/;
+const READS_CERTIFICATE = /^(?:getpeercert|get_peer_certificate)$/;
+const HEALTH_CHECK = /(?:^|\/)(?:health[-_]?(?:check|z)?|readyz|livez)(?:\.\w+)?$/i;
 
 /** Whether a setting of the user's, or the caller's choice of function, leads here. */
 function isChosen({ r: { program }, locator }: Hunt, node: number): boolean {
@@ -64,13 +66,23 @@ function switchedOff(hunt: Hunt): number[] {
   );
 }
 
+/** Whether the connection is made only to see a certificate, or that a server is up. */
+function isProbe({ r: { program }, locator }: Hunt, node: number): boolean {
+  if (HEALTH_CHECK.test(locator.file(node))) return true;
+  return nodesIn(program, program.owner(node)).some((at) => {
+    const text = program.owner(at) === program.owner(node) ? program.text(at) : '';
+    return READS_CERTIFICATE.test(text) || (text.includes('/') && HEALTH_CHECK.test(text));
+  });
+}
+
 function report(hunt: Hunt, node: number, claim: string): void {
   const lead = hunt.leadAt(node, 'any certificate is accepted from here on', {
     claim,
     trigger: 'A machine on the network path answers with a self-signed certificate',
     tier: 'structural',
   });
-  const questions = isForTests(hunt, node) ? ['Does this connection carry anything of value?'] : [];
+  const isIdle = isForTests(hunt, node) || isProbe(hunt, node);
+  const questions = isIdle ? ['Does this connection carry anything of value?'] : [];
   hunt.report(disabledTlsCheck, { ...lead, questions });
 }
 
@@ -85,8 +97,9 @@ export const disabledTlsCheck: Rule = {
   category: 'security',
   cwe: 'CWE-295',
   stride: 'InfoDisclosure',
+  harmsDevelopers: true,
   limits:
-    'It is silent under a condition that reads like an option or an environment, and in a file that inspects the certificate itself.',
+    'It is silent under a condition that reads like an option or an environment, and in a file that inspects the certificate itself. A health check is a hypothesis.',
   example: {
     buggy: `import https from 'node:https';
 

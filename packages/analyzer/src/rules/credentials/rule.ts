@@ -2,6 +2,7 @@ import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Rule } from '../rule.js';
 import { isForTests } from '../shared/deployment.js';
+import { ClientKeys } from './client-keys.js';
 import { Evidence } from './evidence.js';
 import { inUse } from './in-use.js';
 import { PLACEHOLDER, STOCK_PASSWORD, type Credential } from './named-secrets.js';
@@ -48,8 +49,9 @@ export const hardCodedCredential: Rule = {
   cwe: 'CWE-798',
   stride: 'Spoofing',
   needsNoRun: true,
+  harmsDevelopers: true,
   limits:
-    'It reads strings in code, not `.env` or JSON files or the history, and never tries a credential. Placeholders, stock passwords and a fallback for a database password are left out, and in Python so are settings for development or that production overrides. A value that has only its name to show for it is a hypothesis, and a pattern, a mask or the key of a mapping is none.',
+    'It reads strings in code, not `.env` or JSON files or the history, and never tries a credential. Placeholders, stock passwords and a fallback for a database password are left out, and in Python so are settings for development or that production overrides. A value that has only its name to show for it is a hypothesis, as is the key that an open-source program sends to another service. A pattern, a mask or the key of a mapping is none.',
   example: {
     buggy: `import jwt from 'jsonwebtoken';
 
@@ -75,6 +77,7 @@ SECRET_KEY = os.environ['SECRET_KEY']`,
   hunt(hunt) {
     const { r, locator } = hunt;
     const evidence = new Evidence(r);
+    const clientKeys = new ClientKeys(hunt);
     const used = inUse(hunt).filter(({ isLocal }) => !isLocal);
     const taken = new Set(used.filter(({ setting }) => !setting).map(({ node }) => node));
     const issued = inKnownFormats(r).filter(({ node }) => !evidence.isOnlyShown(node));
@@ -86,7 +89,9 @@ SECRET_KEY = os.environ['SECRET_KEY']`,
       // A form sends a mask or a marker for a password that stays as it is.
       const isMarker = what === 'A password' && evidence.describes(node);
       if (verdict === 'other' || isMarker) return [];
+      const isShipped = what === 'A key or token' && setting && clientKeys.has(setting);
       const questions = [
+        ...(isShipped ? ['Is this a private key, or one that every copy is meant to carry?'] : []),
         ...(verdict === 'unknown' ? ['Does any code use this value as a credential?'] : []),
         ...(isForTests(hunt, node) ? ['Does this credential work outside of tests?'] : []),
       ];

@@ -5,7 +5,7 @@ import { nodesIn, branchesTo, classOf } from '../../program/structure.js';
 import { wordsOf } from '../../program/words.js';
 
 const FOR_DEVELOPERS =
-  /(?:^|[ /])(?:dev|devel|develop|development|local|tests?|testing|ci|e2e|debug|example|sample|mock|fake|docs)(?:$|[ /])/;
+  /(?:^|[ /])(?:dev|devel|develop|development|local|tests?|tester|testing|ci|e2e|debug|example|sample|mock|fake|docs)(?:$|[ /])/;
 const FOR_TESTS = /\b(?:tests?|testing|e2e|mock|fake|stub)\b/;
 const MODE = /debug|\bdev|_dev|test|local|\benv\b|_env\b|environment|production|\bprod/i;
 const IS_DEBUGGING = /^[\w.['"]*debug['"\]]*$/i;
@@ -32,6 +32,7 @@ export function isForDevelopers(hunt: Hunt, node: number): boolean {
   const { locator } = hunt;
   const { program } = hunt.r;
   if (/^docs?\//.test(locator.file(node)) || hunt.liveness.servesTests(node)) return true;
+  if (hunt.liveness.sideOf(node) === 'sample') return true;
   if (namesAround(hunt, node).some((words) => FOR_DEVELOPERS.test(words))) return true;
   return branchesTo(program, node).some((branch) => {
     const test = program.operand(branch, 0);

@@ -1,0 +1,160 @@
+import { posix } from 'node:path';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { OtherFiles } from '../map/framework.js';
+import type { LinkedModule } from '../program/program.js';
+import { isWithin } from '../resolve/conventions.js';
+import type { Resolution } from '../resolve/resolution.js';
+
+const LICENCE = /(?:^|\/)(?:licen[cs]e|copying)(?:[.-](?:md|txt|rst|mit|bsd))?$/i;
+const HOLDER =
+  /^[ \t]{0,8}copyright[ (c)©]{1,8}\d{4}[\d ,–-]{0,40}(?:present,? )?(\p{L}[\p{L} ]{2,40})/imu;
+const REQUIREMENTS = /(?:^|\/)[\w-]{0,40}requirements[\w.-]{0,40}\.txt$/;
+const INSTALLED = /^(.+)\/[^/]+\.dist-info\/[^/]+$/;
+const MARKED = /^\/?([^\s*?#[]+?)(?:\/\*{1,2}){0,2}[ \t]+linguist-vendored(?:=true)?[ \t]*$/;
+const LEADING_COMMENTS = /^(?:[\s;]|\/\/.*|\/\*[^]*?(?:\*\/|$))*/;
+const VERSION = /(?<![\d.])\d{1,3}\.\d{1,3}\.\d{1,3}(?!\.?\d)|\bv\d{1,3}\.\d/;
+const CREDIT = /copyright|\(c\)|©|licen[cs]e|https?:\/\//i;
+/** A release is named as on a CDN. Migrations have versions too, but are no assets. */
+const NAMED_RELEASE = /\w@\d+\.\d+|(?:^|\/)(?:static|public|assets)\/.*[a-z]-v?\d+\.\d+\.\d/i;
+const HEAD = 3000;
+const MAX_PARTS = 32;
+
+const plain = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
+
+/** Tells other people's code that is copied into the repository. */
+export class Copies {
+  private readonly known: Map<LinkedModule, boolean> = new Map();
+  private readonly licensed: Map<string, boolean> = new Map();
+  /** By folder. */
+  private readonly licences: ReadonlyMap<string, string>;
+  private readonly shelves: ReadonlySet<string>;
+  private readonly serving: ReadonlySet<LinkedModule>;
+  private readonly ownName: string;
+
+  constructor(
+    private readonly r: Resolution,
+    private readonly files: OtherFiles,
+  ) {
+    const { program, entrances, packages } = r;
+    const licences = files.paths.filter((path) => LICENCE.test(path));
+    this.licences = new Map(licences.map((path) => [posix.dirname(path), path]));
+    this.shelves = new Set([...this.installed(), ...this.marked(), ...this.onSearchPath()]);
+    this.serving = new Set(entrances.all.map(({ site }) => program.moduleOf(Math.max(site, 0))));
+    const name =
+      packages.all.find(({ dir }) => (dir || '.') === '.')?.name ||
+      /^name ?= ?["'](.{1,80})["']/m.exec(this.files.read('pyproject.toml'))?.[1];
+    this.ownName = plain(posix.basename(name ?? ''));
+  }
+
+  has(node: number): boolean {
+    const module = this.r.program.moduleOf(node);
+    let isCopy = this.known.get(module);
+    if (isCopy === undefined) this.known.set(module, (isCopy = this.decide(module)));
+    return isCopy;
+  }
+
+  private decide(module: LinkedModule): boolean {
+    const { threats } = this.r;
+    const { path, base, language } = module;
+    const around = path.split('/').map((_, at, parts) => parts.slice(0, at + 1).join('/'));
+    if (around.some((one) => this.shelves.has(one))) return true;
+    // A library's own files have banners and licences too.
+    if (threats.isPublished(base) && !threats.isInHouse(base)) return false;
+    if (around.some((folder) => this.hasOtherLicence(folder))) return true;
+    return language !== 'python' && this.isRelease(module) && this.standsAlone([module]);
+  }
+
+  /** Where `pip install --target` has put packages. */
+  private installed(): string[] {
+    return this.files.paths.flatMap((path) =>
+      path.includes('.dist-info/') ? (INSTALLED.exec(path)?.[1] ?? []) : [],
+    );
+  }
+
+  /** A pattern such as `*.js` only corrects the statistics of languages. */
+  private marked(): string[] {
+    const lines = this.files.read('.gitattributes').split(/\r?\n/);
+    return lines.flatMap((line) => MARKED.exec(line.slice(0, 300))?.[1] ?? []);
+  }
+
+  /** The folders on Python's search path that hold libraries: required ones, or with a licence. */
+  private onSearchPath(): string[] {
+    const names = this.addedToSearchPath();
+    if (names.size === 0) return [];
+    const required = new Set(
+      this.files.paths
+        .filter((path) => REQUIREMENTS.test(path))
+        .flatMap((path) => this.files.read(path).match(/^[a-z][\w.-]*/gim) ?? [])
+        .map(plain),
+    );
+    const libraries = this.r.program.modules
+      .map(({ path }) => path.replace(/(?:\/__init__)?\.py$/, ''))
+      .filter((path) => required.has(plain(posix.basename(path))) || this.licences.has(path))
+      .map((path) => posix.dirname(path))
+      .filter((folder) => names.has(posix.basename(folder)));
+    // One module may be named like a library by chance.
+    return libraries.sort().filter((folder, at) => libraries[at + 1] === folder);
+  }
+
+  /** The last names of the folders that `sys.path.insert` and its like are given. */
+  private addedToSearchPath(): Set<string> {
+    const { program } = this.r;
+    const names = new Set<string>();
+    if (program.modules[0]?.language !== 'python') return names;
+    for (const call of program.nodes(Op.Call)) {
+      const name = program.spelling(call);
+      const list = name === 'insert' || name === 'append' ? program.operand(call, 1) : NONE;
+      const isPath =
+        program.text(list) === 'path' && program.text(program.operand(list, 0)) === 'sys';
+      if (!isPath && name !== 'addsitedir') continue;
+      const parts = new Set(program.arguments(call));
+      for (const part of parts) {
+        if (parts.size > MAX_PARTS) break;
+        if (program.op(part) === Op.String) names.add(posix.basename(program.text(part)));
+        for (const operand of program.operands(part, program.isCall(part) ? 1 : 0))
+          parts.add(operand);
+      }
+    }
+    names.delete('.');
+    return names;
+  }
+
+  /** Whether the folder's licence names a holder whom that of the repository does not. */
+  private hasOtherLicence(folder: string): boolean {
+    const [path, root] = [this.licences.get(folder), this.licences.get('.')];
+    if (path === undefined || root === undefined) return false;
+    let isOther = this.licensed.get(folder);
+    if (isOther === undefined) {
+      const { program, packages } = this.r;
+      const text = this.files.read(path).slice(0, HEAD);
+      const holder = plain(HOLDER.exec(text)?.[1] ?? '');
+      isOther =
+        !plain(`${this.files.read(root)} Free Software Foundation`).includes(holder) &&
+        !this.namesProject(posix.basename(folder) + text) &&
+        !packages.all.some((one) => one.dir === folder && one.private) &&
+        this.standsAlone(program.modules.filter((module) => isWithin(module.path, folder)));
+      this.licensed.set(folder, isOther);
+    }
+    return isOther;
+  }
+
+  /** A version in its name or its banner, or a wrapper for every system of modules. */
+  private isRelease({ path }: LinkedModule): boolean {
+    if (!/\.[cm]?js$/.test(path)) return false;
+    const head = this.files.read(path).slice(0, HEAD);
+    const banner = LEADING_COMMENTS.exec(head)?.[0] ?? '';
+    if (this.namesProject(banner)) return false;
+    const hasBanner = VERSION.test(banner) && CREDIT.test(banner);
+    return hasBanner || NAMED_RELEASE.test(path.slice(-300)) || head.includes('define.amd');
+  }
+
+  /** A copy knows nothing of the application: it imports none of it, and adds no routes to it. */
+  private standsAlone(modules: readonly LinkedModule[]): boolean {
+    const isClosed = this.r.imports.closure(modules).size === modules.length;
+    return isClosed && !modules.some((module) => this.serving.has(module));
+  }
+
+  private namesProject(text: string): boolean {
+    return this.ownName.length > 3 && plain(text).includes(this.ownName);
+  }
+}

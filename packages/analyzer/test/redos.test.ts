@@ -77,3 +77,15 @@ test('a verdict that a memo has kept as JSON gives the same finding, and a damag
     ).claims,
   ).toEqual([]);
 });
+
+test('a quadratic pattern is told from an input that can be long', async () => {
+  const text = `
+const app = require('express')();
+const trim = (text) => text.replace(/\\/+$/, '');
+const signedIn = (req, res, next) => (req.session.user ? next() : res.sendStatus(401));
+app.post('/long', signedIn, (req, res) => res.json(trim(req.body.path)));
+app.get('/short', (req, res) => res.json(trim(String(req.query.path))));
+app.listen(3000);`;
+  const { claims } = await analyzeProject({ 'server.js': text });
+  expect(claims.map(({ claim }) => claim)).toEqual([expect.stringMatching(/^The request body/)]);
+});

@@ -12,8 +12,10 @@ const SECRET =
 const MAYBE_SECRET = /^(?:(?:generate|gen|create|make|new|get|random) )*(?:token|nonce)$/;
 const ABOUT_LOGINS =
   /auth(?!or\b)|login|passw|csrf|invite|cookie|reset.?token|content-security-policy/i;
-/** Chats, searches and statistics have sessions too, and any name can be salted. */
-const NEEDS_LOGINS = /(?:session id|salt)$/;
+/** Chats, terminals and statistics have sessions too. The id of a login travels in a cookie. */
+const OF_SESSION = /session id$/;
+const STARTS_LOGIN = /log[-_]?in|sign[-_]?in|authenticate/i;
+const SETS_COOKIE = /^(?:set[-_]?(?:\w+_)?cookie|cookie)$/i;
 const STRONG = /^(?:randomBytes|randomUUID|randomInt|getRandomValues|nanoid|v4|uuid(?:v4)?)$/;
 /** Calls whose result is no harder to guess than what they are given. */
 const RESHAPES =
@@ -91,6 +93,18 @@ function isAboutLogins({ program }: Resolution, node: number): boolean {
   return nodesIn(program, base).some((at) => ABOUT_LOGINS.test(program.text(at)));
 }
 
+/** Whether the node's route, its function or a caller of that signs in or sets a cookie. */
+function startsLogin({ program, calls, entrances }: Resolution, node: number): boolean {
+  if ([...entrances.reaching(node)].some(({ path }) => STARTS_LOGIN.test(path.text))) return true;
+  const own = program.owner(node);
+  const callers = calls.callers.get(own).map(({ site }) => program.owner(site));
+  return [own, ...callers].some(
+    (fn) =>
+      STARTS_LOGIN.test(program.text(fn)) ||
+      nodesIn(program, fn).some((at) => SETS_COOKIE.test(program.text(at))),
+  );
+}
+
 /** Whether a value is only kept to be compared with itself, as the mark of the latest request is. */
 function guardsNothing(r: Resolution, value: number): boolean {
   const { program } = r;
@@ -125,7 +139,7 @@ export const weakRandomness: Rule = {
   cwe: 'CWE-338',
   stride: 'Spoofing',
   limits:
-    'A secret is known by the name of its variable, field or function. A plain `token` or `nonce` counts only in a file that deals with logins, and a salt or a session id is a hypothesis elsewhere. A value that is only compared with itself is no secret.',
+    'A secret is known by the name of its variable, field or function. A plain `token` or `nonce` counts only in a file that deals with logins, a session id only where a login starts or a cookie is set, and a salt is a hypothesis. A value that is only compared with itself is no secret.',
   example: {
     buggy: `export const createResetToken = () => Math.random().toString(36).slice(2);`,
     fixed: `import { randomBytes } from 'node:crypto';
@@ -172,7 +186,10 @@ def create_reset_token():
         if (kind === 'maybe' && ((isTime && /nonce/i.test(name)) || !isAboutLogins(r, node)))
           continue;
         if (guardsNothing(r, value) || hunt.liveness.servesTests(node)) continue;
-        const isInDoubt = NEEDS_LOGINS.test(wordsOf(name)) && !isAboutLogins(r, node);
+        // A salt need only be unique.
+        const isInDoubt = OF_SESSION.test(wordsOf(name))
+          ? !startsLogin(r, value)
+          : /salt$/i.test(name);
         const made = locator.step('source', source, 'this value can be predicted');
         hunt.report(weakRandomness, {
           claim: `The secret ${name} is made from ${locator.quote(source)}, which can be predicted.`,

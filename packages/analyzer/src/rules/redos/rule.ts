@@ -130,9 +130,12 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
     const { flow: nearest, exhausted } = search.any(subject);
     isUnfinished ||= exhausted;
     if (!nearest) continue;
-    // A short input that is nearer must not hide a long one.
-    const isShort = doubtsOf(nearest).length > 0;
-    const flow = (isShort && search.within(STEP_BUDGET, subject, [], 'unbounded').flow) || nearest;
+    // A short input that is nearer, or less guarded, must not stand for a long one.
+    const needsLength =
+      doubtsOf(nearest).length > 0 ||
+      (attack.degree === 2 && rankOf(nearest.origin) === Rank.Remote);
+    const flow =
+      (needsLength && search.within(STEP_BUDGET, subject, [], 'unbounded').flow) || nearest;
     const isBarred =
       (flow.witness.state & SHAPED) !== 0 &&
       !hunt.search(lengthPolicy(hunt.r, attack.pump)).within(STEP_BUDGET, subject).flow;

@@ -20,6 +20,17 @@ function listensLocally({ r }: Hunt, site: number): boolean {
   return host !== undefined && /^(?:localhost$|127\.|::1$)/.test(r.constants.text(host) ?? '');
 }
 
+/** Flask's own server listens on loopback by default, where nobody reaches it in a container. */
+function isRunByHand({ r }: Hunt, site: number): boolean {
+  const { program, packages } = r;
+  return (
+    program.spelling(site) === 'run' &&
+    program.arguments(site).length === 0 &&
+    optionOf(r, site, 'host') === undefined &&
+    packages.isDeployed('.')
+  );
+}
+
 export const debugMode: Rule = {
   id: 'debug-mode',
   title: 'Debug mode left on',
@@ -33,7 +44,7 @@ export const debugMode: Rule = {
   stride: 'InfoDisclosure',
   language: 'python',
   limits:
-    'It is silent in settings that are named for development or tests, when production overrides the value, and for a server that names a loopback address. It cannot see how the application is started.',
+    'It is silent in settings that are named for development or tests, when production overrides the value, and for a server that names a loopback address. Beside a Dockerfile or a Procfile, a `run` that names no host is a hypothesis.',
   example: {
     file: 'app.py',
     buggy: `from flask import Flask
@@ -57,13 +68,17 @@ app.run(host='0.0.0.0')`,
     );
     const places = new Set(set.map(({ value }) => r.program.origin(value)));
     const others = given.filter(({ node }) => !places.has(r.constants.definition(node)));
+    const byHand = new Set(
+      others.filter(({ site }) => isRunByHand(hunt, site)).map(({ node }) => node),
+    );
     for (const { node } of [...set, ...others]) {
       const lead = hunt.leadAt(node, 'debug mode is switched on here', {
         claim: 'Debug mode is always on, so errors show the inside of the application.',
         trigger: 'Send a request that raises an error, and read the debug page',
         tier: 'structural',
       });
-      hunt.report(debugMode, lead);
+      const questions = byHand.has(node) ? ['Is the application deployed with this call?'] : [];
+      hunt.report(debugMode, { ...lead, questions });
     }
   },
 };

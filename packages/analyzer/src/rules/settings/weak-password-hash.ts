@@ -16,6 +16,8 @@ const HAS_REASON =
 const HASHES_PASSWORD =
   /^(?:hash|encrypt|set|check|verify) (?:password|pass|pwd|pw)$|password hash/;
 
+const COMPARES = /^(?:[!=]=|compare_digest|constant_time_compare|timingSafeEqual)$/;
+const SLOW = /^(?:bcrypt\w*|argon2\w*|scrypt\w*|pbkdf2\w*)$/i;
 const MESSAGE = /^(?:data|params|payload|post|query|body|form|headers)$/;
 const STORES = /^(?:create(?!Hash)|insert|save|add|commit|execute|find|filter|upsert)|^[A-Z][a-z]/;
 
@@ -45,6 +47,10 @@ function mayBeFirstStep({ program }: Resolution, site: number): boolean {
   );
 }
 
+function knowsSlowHash({ program }: Resolution, site: number): boolean {
+  return nodesIn(program, program.moduleOf(site).base).some((at) => SLOW.test(program.text(at)));
+}
+
 /** The password that goes into a value, here or at a caller. */
 function passwordOf(hunt: Hunt, value: number): number | undefined {
   const { r } = hunt;
@@ -69,8 +75,8 @@ function passwordOf(hunt: Hunt, value: number): number | undefined {
   return undefined;
 }
 
-/** Whether a hash is only the key of a cache, or only a field of a message that nothing here stores. */
-function useOfHash(r: Resolution, site: number): 'key' | 'message' | undefined {
+/** Whether a hash is only the key of a cache, is only compared, or only goes into a message. */
+function useOfHash(r: Resolution, site: number): 'key' | 'compared' | 'message' | undefined {
   const { program } = r;
   const isOn = ({ user, value }: Destination): boolean => program.operand(user, 0) === value;
   const uses = destinationsOf(r, site, (use) => {
@@ -84,6 +90,8 @@ function useOfHash(r: Resolution, site: number): 'key' | 'message' | undefined {
   const ops = uses.map(({ user }) => program.op(user));
   const isKept = ops.some((op) => op !== Op.Call && op !== Op.Index && op !== Op.StoreIndex);
   if (!isKept && uses.some((use) => isKey(r, use))) return 'key';
+  const isCompared = ({ user }: Destination): boolean => COMPARES.test(program.spelling(user));
+  if (uses.every(isCompared)) return 'compared';
   const isField = ({ user }: Destination): boolean => {
     const holder = program.operand(user, 0);
     if (program.op(user) === Op.Define) return program.op(holder) === Op.Object;
@@ -107,7 +115,7 @@ export const weakPasswordHash: Rule = {
   cwe: 'CWE-916',
   stride: 'InfoDisclosure',
   limits:
-    'A password is known by its name. It is silent in a function that also uses a slow hash, looks up breached passwords or follows a challenge protocol, and for the key of a cache. A hash that only goes into a message is a hypothesis.',
+    'A password is known by its name. It is silent in a function that also uses a slow hash, looks up breached passwords or follows a challenge protocol, and for the key of a cache. A hash that only goes into a message is a hypothesis, and so is one that is only compared in a file with a slow hash.',
   example: {
     buggy: `import { createHash } from 'node:crypto';
 
@@ -136,12 +144,14 @@ def protect(password, salt):
     const { r, locator } = hunt;
     const leads = givenAs(r, 'fast-hash').flatMap(({ node, site }) => {
       const password = passwordOf(hunt, node);
-      if (password === undefined || hasReason(r, site)) return [];
+      if (password === undefined || hasReason(r, site) || hasReason(r, password)) return [];
       const use = useOfHash(r, site);
       if (use === 'key' || hunt.liveness.servesTests(site)) return [];
       const questions = mayBeFirstStep(r, site) ? ['Does a slow hash follow this one?'] : [];
       if (use === 'message' && !hunt.search(AS_SENT).certain(password).flow)
         questions.push('Is this hash stored, or does the protocol of another service ask for it?');
+      if (use === 'compared' && knowsSlowHash(r, site))
+        questions.push('Are new passwords stored this way, or does it only check old hashes?');
       const hashed = locator.step('sink', site, 'this hash is fast to compute');
       return {
         ...CRACKED,

@@ -125,7 +125,8 @@ export function copyFields(m: Machine, target: Value, source: Value): void {
       m.store(target, name, value, source === from);
     m.spend(from.fields?.size ?? 0);
     if (!isThing(target) || target.epoch !== m.epoch) continue;
-    if (from.lookUp) target.inherit([from]);
+    // A copy of a copy, as in `{ password, ...rest } = { ...user }`, answers as the first did.
+    if (lineOf(from).some(({ lookUp }) => lookUp)) target.inherit([from]);
     else target.isPartial ||= from.isPartial || isOpaque(from);
   }
 }

@@ -62,7 +62,7 @@ export function mayBeList(value: Value): boolean {
 export function concatenate(m: Machine, parts: readonly Value[]): Value {
   if (parts.some(mayBeList)) return m.spread(parts);
   const lacking = parts.find(
-    (part) => isLacking(part) && part.mark === 'credential' && part.value !== '',
+    (part) => isLacking(part) && part.mark !== 'caller' && part.value !== '',
   );
   if (lacking) return lacking;
   if (

@@ -10,6 +10,15 @@ const OFF = /disabl|skip|bypass|^no_?[a-z]|\bnone\b|test|debug|dev|demo/i;
 /** Whether these are on is just what is asked. */
 const OF_ACCESS = /auth|login|secur|protect|private|public|anon|guest|regist|sign_?up|invit/i;
 
+const WITH_ACCOUNTS = /^(?:is|get)?_?multi_?user(?:_?mode)?(?:_?enabled)?$/i;
+const WITHOUT_ACCOUNTS =
+  /^(?:is|get)?_?(?:single_?user|(?:auth(?:entication)?|login)_?disabled|(?:disable|no)_?auth)(?:_?mode)?$/i;
+
+/** Whether the mode of that name is on where there are accounts. Nothing for any other name. */
+export function modeNamed(name: string): boolean | undefined {
+  return WITH_ACCOUNTS.test(name) || (WITHOUT_ACCOUNTS.test(name) ? false : undefined);
+}
+
 export function holdsSettings(label: string): boolean {
   return HOLDER.test(label);
 }
@@ -37,7 +46,7 @@ export function environment(m: Machine): Thing {
 }
 
 function isOn({ label }: Thing): boolean {
-  return SECRET.test(label) || HOLDER.test(label);
+  return modeNamed(label) ?? (SECRET.test(label) || HOLDER.test(label));
 }
 
 /** The value as a test sees it. */

@@ -206,7 +206,8 @@ export function isOfCaller(value: Value | undefined): boolean {
 }
 
 /** What a caller with no special right is called. */
-export const PLAIN_ROLE: RegExp = /^(?:(?:role_)?user|member|authenticated)$/i;
+export const PLAIN_ROLE: RegExp =
+  /^(?:(?:role_)?user|member|authenticated|default|regular|standard|normal)$/i;
 
 /** The rights that are asked for are none, as in `hasPermission(0)` or `roles.includes('user')`. */
 export function asksNothing(rights: Value | undefined): boolean {

@@ -97,7 +97,9 @@ export class Effort {
     const spent = this.heavy[request.who].get(callee.node) ?? 0;
     if (held === Holds.Request || this.ambient.has(callee.node))
       return spent < CALL_STEPS ? CALL_STEPS : 0;
-    if (held === Holds.Part) return spent < CALLER_STEPS ? CALLER_STEPS : 0;
+    // A signature is input like any other, so any call may be the one that checks it.
+    if (held === Holds.Part || request.readsSignature)
+      return spent < CALLER_STEPS ? CALLER_STEPS : 0;
     if (spent > 0) return 0;
     // What is called for an absent caller may be what turns it away.
     const mayAnswer =
@@ -114,7 +116,7 @@ export class Effort {
     { request }: Scene,
     { callee, self, values, keywords, isNew }: Call,
   ): Remembered | undefined {
-    if (keywords || isNew) return undefined;
+    if (keywords || isNew || request.readsSignature) return undefined;
     return this.calls[request.who]
       ?.get(callee)
       ?.find(

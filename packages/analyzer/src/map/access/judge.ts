@@ -162,8 +162,12 @@ export class Judge {
 
   private run(link: Link, entry: Entry, request: Request, knowsRoute: boolean): Outcome {
     request.target = knowsRoute ? targetOf(this.app.m, entry, link) : undefined;
-    request.readsRoute = request.readsCaller = false;
-    request.reads.clear();
+    request.startLink();
+    const before = new Map(request.written);
+    const outcome = this.combine(link.value, link, entry, request, 0);
+    if (outcome.is === 'refuses' || !request.readsSignature) return outcome;
+    // The right signature may have been worked out before the request's own was read.
+    request.written = before;
     return this.combine(link.value, link, entry, request, 0);
   }
 

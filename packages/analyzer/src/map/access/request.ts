@@ -76,6 +76,7 @@ export class Request {
   readonly reads: Set<string> = new Set();
   readsRoute: boolean = false;
   readsCaller: boolean = false;
+  readsSignature: boolean = false;
   /** Grows each time that the caller is asked for. */
   looks: number = 0;
   /** Grows with each use of something that differs between routes. */
@@ -91,6 +92,11 @@ export class Request {
 
   is(value: Value | undefined): boolean {
     return value === this.exchange || (value !== undefined && value === this.view);
+  }
+
+  startLink(): void {
+    this.readsRoute = this.readsCaller = this.readsSignature = false;
+    this.reads.clear();
   }
 
   /** Code has asked who the caller is. */
@@ -128,6 +134,10 @@ export class Request {
     const kept = this.written.get(`.${name}`);
     this.reads.add(`.${name}`);
     if (kept) return (this.uses++, kept);
+    if (Words.signature.test(name)) {
+      this.readsSignature = true;
+      this.uses++;
+    }
     if (!Words.credential.test(name) || Words.passing.test(name)) return unknown('input', name);
     return this.who === 'member' && Words.privilege.test(name)
       ? scalar(null, 'privilege')

@@ -24,6 +24,7 @@ import {
 import { coreOf } from '../framework.js';
 import type { Entry, Link } from '../router.js';
 import { Answers, type Refusal } from './answers.js';
+import { asDeployed } from './deployment.js';
 import { holdsRequest, type Effort } from './effort.js';
 import { faultOf } from './errors.js';
 import { Exits } from './exits.js';
@@ -39,7 +40,8 @@ import { asksProvider, fromProvider, isFoundUser } from './providers.js';
 import type { Request } from './request.js';
 import { SENDS, madeByContext, respond, sendBody, sent, sentByHelper } from './responses.js';
 import type { Scene } from './scene.js';
-import { asRight, markOfCall, unreadCall } from './unread-calls.js';
+import { checkSignature } from './signatures.js';
+import { asRight, asksToChange, markOfCall, unreadCall } from './unread-calls.js';
 import { Way } from './ways.js';
 import { Words } from './words.js';
 
@@ -129,7 +131,7 @@ export class Trial implements Host, Scene {
     return (
       (self ? undefined : madeByContext(this, call)) ??
       reflected(this, call) ??
-      (callee.library && runCheck(this, call)) ??
+      (callee.library && (checkSignature(this, call) ?? runCheck(this, call))) ??
       this.ofRequest(call)
     );
   }
@@ -143,7 +145,7 @@ export class Trial implements Host, Scene {
   }
 
   skipped(call: Call): Value {
-    const result = unreadCall(this, call);
+    const result = asDeployed(this, call, unreadCall(this, call));
     this.exits.unread.skipped(call, result);
     const isFinder = call.callee.is === 'function' && this.effort.finders.has(call.callee.node);
     if (!isFinder || result.is !== 'unknown' || result.mark || result === NEVER) return result;
@@ -154,7 +156,9 @@ export class Trial implements Host, Scene {
     const { answers, request } = this;
     answers.ways.resume(frame);
     if (given === undefined) return given;
-    let result = answers.isDecided(frame) ? this.asLacked(given, call) : given;
+    let result = answers.isDecided(frame)
+      ? this.asLacked(given, call)
+      : asDeployed(this, call, given);
     if (answers.isDecided(frame)) this.complain(result);
     // `getPermissions(user)` may give one of several records, none of which says which is the member's.
     const isOpen =
@@ -166,6 +170,7 @@ export class Trial implements Host, Scene {
         : markOfCall(this, call);
     if (mark === 'caller' || mark === 'credential' || mark === 'verdict')
       result = asRight(this, call) ?? result;
+    if (isOpen && asksToChange(this, call)) result = request.lackingRight();
     if (request.who === 'member' && this.hasLooked(call) && isFoundUser(call, result))
       result = request.caller;
     const start = this.starts.get(call);

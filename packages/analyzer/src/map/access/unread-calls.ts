@@ -66,6 +66,17 @@ export function asRight({ m, request }: Scene, { values, site }: Call): Value | 
     : undefined;
 }
 
+/** `check('notes:delete', grants)` before the handler's own code, once the caller has been looked for. */
+export function asksToChange({ request, answers }: Scene, { callee, values }: Call): boolean {
+  return (
+    request.readsCaller &&
+    values.some((one) => Words.rightToChange.test(stringOf(one) ?? '')) &&
+    Words.question.test(callee.label) &&
+    !Words.owner.test(callee.label) &&
+    !answers.isInCore()
+  );
+}
+
 /** `findFirst({ where: { id, role: 'admin' } })` or `filter(user=user, is_staff=True)`. */
 function filtersByRight({ callee, values: [first], keywords, self }: Call): boolean {
   if (!/^(?:find(?:One|First|Unique)\w*|filter(?:_by)?|exists|count)$/.test(callee.label))
@@ -89,12 +100,16 @@ function resultOf(scene: Scene, call: Call, mark: Mark | undefined): Value {
       ? scalar(true)
       : request.lackingRight();
   }
+  if (asksToChange(scene, call)) return request.lackingRight();
   if (mark === 'credential' || (mark === 'caller' && request.who === 'member')) {
     if (request.who === 'member' && filtersByRight(call)) return request.lackingRight();
     return asRight(scene, call) ?? request.ofCaller(mark);
   }
   if (mark === 'caller' || mark === 'verdict') return asRight(scene, call) ?? unknown('verdict');
   if (mark === 'privilege' && markAmong([...flatten(m.list(values)), self]) === mark)
+    return scalar(null, mark);
+  // `timingSafeEqual(given, expected)`.
+  if (mark === 'privilege' && request.readsSignature && values.some(isLacking))
     return scalar(null, mark);
   // `rightsByRole.get(user.role)`.
   if (mark === 'privilege' && isLacking(values[0]) && LOOKS_UP.test(label)) return values[0];

@@ -22,6 +22,8 @@ export const Words = {
   /** One that a caller has on the way to signing in, or for some other reason. */
   passing:
     /[cx]srf|captcha|turnstile|state|nonce|verif|agent|idempoten|websocket|forwarded-(?:for|host|proto)|request.?id|redirect|return|reset|refresh|pending|otp|2fa|mfa|challenge|invit|sign_?up|regist|oauth|oidc|te?mp|cart|guest|anon/i,
+  /** A header that holds the signature of a request. */
+  signature: /(?:^|[-_])(?:signature|hmac|integrity|sig)(?:[-_]|$)/i,
   key: /^(?:api_?key|access_?token)$/i,
   /** A field of the query that may hold the key to a session. */
   token: /token$|^(?:key|auth|session_?key)$/i,
@@ -36,6 +38,9 @@ export const Words = {
   privilege:
     /admin|role|perm(?!a)|privileg|scope|staff|super_?user|moderator|global_?mod|abilit|capabilit|entitle|^can_?manage|^is_?(?:root|manager)$|^(?:access|auth|user)_?level$/i,
   highRight: /admin|super_?user|staff|moderat|global_?mod|\bmanage\b/i,
+  /** A permission to change something, such as `notes:delete`. */
+  rightToChange:
+    /^(?:[\w-]+[:.])+(?:create|update|delete|write)$|^(?:create|update|delete|write):[\w:-]+$/i,
   /** A plain caller passes such a question for what is its own. */
   owner: /or_?(?:own|self|author)|(?:owner|self|author)_?or/i,
   question:

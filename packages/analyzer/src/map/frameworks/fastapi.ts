@@ -1,5 +1,15 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import { NULL, flatten, given, isThing, lineOf, option, textOf } from '../../evaluate/values.js';
+import { valueNamed } from '../../evaluate/modules.js';
+import {
+  NULL,
+  flatten,
+  given,
+  isThing,
+  lineOf,
+  option,
+  stringOf,
+  textOf,
+} from '../../evaluate/values.js';
 import type { Call, Thing, Value } from '../../evaluate/values.js';
 import {
   VERBS,
@@ -116,7 +126,10 @@ export function fastapi(app: Application): Framework {
 
   const mounted = new Set<Router>();
   const mount = (router: Router, call: Call): undefined => {
-    const inner = app.routerOf(given(call, 1, 'app') ?? option(call, 'router'));
+    const target = given(call, 1, 'app') ?? option(call, 'router');
+    // Ninja also takes the dotted name of a router.
+    const name = stringOf(target);
+    const inner = app.routerOf(name ? valueNamed(m, name, call.site) : target);
     if (inner)
       router.mount(
         textOf(given(call, 0, 'path') ?? option(call, 'prefix')),

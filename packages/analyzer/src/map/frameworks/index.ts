@@ -7,6 +7,7 @@ import { express } from './express.js';
 import { fastapi } from './fastapi.js';
 import { fastify } from './fastify.js';
 import { fileRoutes } from './file-routes.js';
+import { flaskAdmin } from './flask-admin.js';
 import { flask } from './flask.js';
 import { hapi } from './hapi.js';
 import { hono } from './hono.js';
@@ -38,5 +39,5 @@ export const FRAMEWORKS: Readonly<Record<string, readonly ((app: Application) =>
     openApi,
     lambda,
   ],
-  python: [flask, django, fastapi, aiohttp, smallServers, pyramid, openApi, lambda],
+  python: [flask, flaskAdmin, django, fastapi, aiohttp, smallServers, pyramid, openApi, lambda],
 };

@@ -75,6 +75,8 @@ const django = rows(
     `${AUTH}.decorators.permission_required`,
     `${AUTH}.mixins.PermissionRequiredMixin`,
     '[django].contrib.admin.views.decorators.staff_member_required',
+    '[django].contrib.admin.site.admin_view',
+    '[django].contrib.admin.ModelAdmin().admin_site.admin_view',
     '[braces].views.{PermissionRequiredMixin,MultiplePermissionsRequiredMixin,GroupRequiredMixin,SuperuserRequiredMixin,StaffuserRequiredMixin}',
     '[guardian].decorators.{permission_required,permission_required_or_403,permission_required_or_404}',
     '[guardian].mixins.PermissionRequiredMixin',

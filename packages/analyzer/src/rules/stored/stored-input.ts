@@ -132,7 +132,7 @@ export class StoredInput {
     const { program, calls } = this.hunt.r;
     if (path.length === 0) return undefined;
     const op = program.op(node);
-    const isQuery = op === Op.Call && !calls.targets.has(node);
+    const isQuery = op === Op.Call && (!calls.targets.has(node) || this.tables.isInherited(node));
     const select = op === Op.Call || op === Op.Read ? this.selectAt(node) : undefined;
     const isRow = isQuery || op === Op.Member || program.text(node) === 'current_user';
     const table = isRow && !select ? this.tables.of(node) : undefined;

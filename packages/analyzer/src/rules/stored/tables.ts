@@ -18,6 +18,10 @@ const COLLECTION_CALL =
 const MAX_CHAIN = 12;
 
 export const USERS = 'user';
+/** The table of `cls` in a method that several models inherit: that of each call's receiver. */
+const OF_RECEIVER = '';
+
+const isKnown = (table: string | undefined): boolean => table !== undefined;
 
 /** The tables of a program, as its ORM models and its `CREATE TABLE` statements declare them. */
 export class Tables {
@@ -90,40 +94,70 @@ export class Tables {
   }
 
   /** The table that a value is a model, a query or a row of. */
-  of(node: number, depth: number = 0): string | undefined {
+  of(node: number): string | undefined {
+    const table = this.find(node, 0);
+    return table === OF_RECEIVER ? undefined : table;
+  }
+
+  /** Whether a call runs a class method that works on whichever model it is called on. */
+  isInherited(call: number, depth: number = 0): boolean {
+    const { program, calls } = this.r;
+    return calls.targets
+      .get(call)
+      .some(({ fn }) => program.returns(fn).some((at) => this.find(at, depth) === OF_RECEIVER));
+  }
+
+  private find(node: number, depth: number): string | undefined {
     if (node === NONE || depth > MAX_CHAIN) return undefined;
+    if (this.isAnyHeir(node)) return OF_RECEIVER;
     if (!this.known.has(node)) {
       this.known.set(node, undefined);
       const isUser = this.r.program.text(node) === 'current_user';
       const tables = this.r.program.candidates(node, 4).map((at) => this.made(at, depth + 1));
-      this.known.set(node, isUser ? USERS : tables.find(Boolean));
+      this.known.set(node, isUser ? USERS : tables.find(isKnown));
     }
     return this.known.get(node);
   }
 
+  /** Whether a value is the `cls` of a class with heirs, or an instance that is made of it. */
+  private isAnyHeir(node: number): boolean {
+    const { program, heap } = this.r;
+    const made = program.origin(node);
+    const value = program.isCall(made) ? program.operand(made, 0) : node;
+    const fn = program.origin(value);
+    return program.text(value) === 'cls' && heap.isFunction(fn) && heap.hasHeirs(fn);
+  }
+
   private made(node: number, depth: number): string | undefined {
     const { program, calls } = this.r;
-    const model = this.modelAt(node);
-    if (model !== undefined) return tableKey(program.text(model));
     const [first = NONE, receiver = NONE] = program.operands(node);
     const name = program.spelling(node);
+    if (program.op(node) === Op.Call) {
+      const asked = QUERIES.test(name) ? [program.argument(node, 0), receiver] : [receiver];
+      if (asked.some((at) => this.find(at, depth) === OF_RECEIVER)) return OF_RECEIVER;
+      if (this.isInherited(node, depth)) return this.find(receiver, depth);
+    }
+    const model = this.modelAt(node);
+    if (model !== undefined) return tableKey(program.text(model));
     switch (program.op(node)) {
       case Op.Member:
         if (name === 'user' && /^(?:request|g)$/.test(program.text(first))) return USERS;
-        if (name === 'objects') return this.of(first, depth) ?? tableKey(program.text(first));
-        return /^(?:query|items|\d)$/.test(name) ? this.of(first, depth) : undefined;
+        if (name === 'objects') return this.find(first, depth) ?? tableKey(program.text(first));
+        return /^(?:query|items|\d)$/.test(name) ? this.find(first, depth) : undefined;
       case Op.Index:
-        return this.of(first, depth);
+        return this.find(first, depth);
       case Op.Call: {
-        const [target] = calls.targets.get(node);
+        const target = calls.targets.get(node).find(({ kind }) => kind !== 'guessed');
         if (target)
           return program
             .returns(target.fn)
-            .map((at) => this.of(at, depth))
+            .map((at) => this.find(at, depth))
             .find(Boolean);
-        const given = QUERIES.test(name) ? this.of(program.argument(node, 0), depth) : undefined;
+        const given = QUERIES.test(name) ? this.find(program.argument(node, 0), depth) : undefined;
         const collection = COLLECTION_CALL.test(name) && program.text(program.origin(receiver));
-        return given ?? this.of(receiver, depth) ?? (collection ? tableKey(collection) : undefined);
+        return (
+          given ?? this.find(receiver, depth) ?? (collection ? tableKey(collection) : undefined)
+        );
       }
       default:
         return undefined;

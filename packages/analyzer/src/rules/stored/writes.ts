@@ -104,7 +104,8 @@ function byCall(r: Resolution, tables: Tables, call: number): [string, Write][] 
   }
   const name = program.spelling(call);
   const isChange = /^update_(?:one|many)$/.test(name);
-  const table = (isChange || SAVES.test(name)) && !calls.targets.has(call) && tables.of(call);
+  const isOfStore = (): boolean => !calls.targets.has(call) || tables.isInherited(call);
+  const table = (isChange || SAVES.test(name)) && isOfStore() && tables.of(call);
   if (!table) return bySql(r, tables, call);
   if (isChange) return [[table, record(program.argument(call, 1), '$set')]];
   const first = program.argument(call, 0);

@@ -4,7 +4,7 @@ import { sinksOf } from '../../shared/sinks.js';
 import { StoredInput, type StoredLead } from '../../stored/stored-input.js';
 import { OutputLeads } from './output-leads.js';
 import { Outputs, type Output, type Template } from './outputs.js';
-import { findRenderings, type Rendering, type Setting } from './renderings.js';
+import { findRenderings, isMailed, type Rendering, type Setting } from './renderings.js';
 import { TemplateFiles } from './template-files.js';
 
 const FLASK_ESCAPES = /\.(?:html?|xml|xhtml|svg)$/;
@@ -61,18 +61,14 @@ export async function huntTemplates(hunt: Hunt, rule: FlowRule): Promise<void> {
   const follow = async (
     output: Output,
     rendering?: Rendering,
-    isPlain: boolean = false,
+    doubt?: string,
   ): Promise<boolean> => {
     await hunt.pause();
     const lead = leads.find(output, rendering);
     if (!lead) return false;
-    if (isPlain)
-      lead.questions = [
-        ...(lead.questions ?? []),
-        `Is ${output.path}, which holds no markup, shown as HTML?`,
-      ];
     const isCertain = !lead.questions?.length;
-    if (output.cause !== 'environment' || !isCertain) hunt.report(rule, lead);
+    if (doubt) lead.questions = [...(lead.questions ?? []), doubt];
+    if (output.cause !== 'environment' || lead.questions?.length) hunt.report(rule, lead);
     else {
       const key = `${output.path}\n${lead.record}`;
       groups.set(
@@ -95,7 +91,12 @@ export async function huntTemplates(hunt: Hunt, rule: FlowRule): Promise<void> {
         hunt.r.program.spelling(rendering.site) === 'render_to_string' &&
         ![...reached].some(({ path }) => /<[a-z!]/i.test(hunt.files.read(path)));
       for (const output of isPage ? found : []) {
-        const isReached = await follow(output, rendering, isPlain);
+        const doubt = isPlain
+          ? `Is ${output.path}, which holds no markup, shown as HTML?`
+          : isMailed(hunt.r, rendering.site)
+            ? `Can a stranger put markup into a mail that ${output.path} makes for someone else?`
+            : undefined;
+        const isReached = (await follow(output, rendering, doubt)) && !isPlain;
         // One template in a string is no environment, and its own finding says it all.
         if (!setting || (rendering.isSource && !setting.isWritten)) continue;
         if (isReached || (setting.isWritten && output.cause === 'environment'))

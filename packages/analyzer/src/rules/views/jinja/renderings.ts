@@ -24,6 +24,9 @@ export interface Setting {
   isWritten: boolean;
 }
 
+const MAILS =
+  /^_?send\w*mail|^mail_|^Email(?:Message|MultiAlternatives)$|^MIMEText$|^attach_alternative$/;
+
 const isOff = ({ constants }: Resolution, node: number): boolean =>
   /^(?:false|null|0)$/.test(constants.text(node) ?? '');
 
@@ -104,6 +107,19 @@ function atCallers(r: Resolution, rendering: Rendering): Rendering[] {
     const template = calls.argumentFor(site, parameter);
     return { ...rendering, site, template, data: dataOf(r, site, template) };
   });
+}
+
+/** Whether what a call renders is handed to a call that makes or sends a mail, where no script runs. */
+export function isMailed({ program, uses }: Resolution, site: number): boolean {
+  const holders = new Set([site]);
+  for (const holder of holders) {
+    for (const user of uses.of(holder)) {
+      const op = program.op(user);
+      if (op === Op.Read || op === Op.Define || op === Op.Object) holders.add(user);
+      else if (op === Op.Call && MAILS.test(program.spelling(user))) return true;
+    }
+  }
+  return false;
 }
 
 export function findRenderings(r: Resolution, sinks: readonly Sink[]): Rendering[] {

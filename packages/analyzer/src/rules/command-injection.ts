@@ -1,7 +1,9 @@
 import { Bit, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { openQuote, unescaped } from './shared/quoting.js';
+import { openShellQuote, unescaped } from './shared/quoting.js';
+import { sinksOf } from './shared/sinks.js';
+import { byShellOption } from './shared/wrappers.js';
 
 const LINE_BREAK = 0b10000000;
 const SEPARATORS = 0b0000111 | LINE_BREAK;
@@ -47,6 +49,8 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
   sinkNote: 'the shell reads this as syntax',
   payloads: ['a;id;', 'a|id', 'a&id', '$(id)', '`id`', '";id;"', "';id;'", 'a\nid\n'],
   reportsCallers: true,
+  isExposed: (r, sink) => byShellOption(r, sink) === undefined,
+  moreSinks: (r) => sinksOf(r, 'command').flatMap((sink) => byShellOption(r, sink) ?? []),
   policy: {
     kind: 'command',
     vectors: [
@@ -64,7 +68,7 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
     concat(state, before) {
       if (before === '') return state;
       if (state & PROGRAM) return 0;
-      const quote = openQuote(before);
+      const quote = openShellQuote(before);
       if (quote === "'") return withVectors(state, SINGLE_QUOTE) | ARGUMENT;
       return (
         (quote ? withVectors(state, (state & SUBSTITUTIONS) | DOUBLE_QUOTE) : state) | ARGUMENT

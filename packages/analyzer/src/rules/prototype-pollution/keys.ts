@@ -16,7 +16,8 @@ export const keyPolicy: Policy = {
     { samples: ['constructor'], live: /^constructor$/, needs: 'c' },
   ],
   initial: (variety) => (variety === 'constructor' ? CONSTRUCTOR : PROTO),
-  concat: (state, before) => (before === '' ? state : 0),
+  // What follows may only be the separator of a path.
+  concat: (state, before, after) => (before === '' && !/^\w/.test(after) ? state : 0),
   check(state, check) {
     // Being a key of some object does not make a key harmless; being in a list of names does.
     if (check.is === 'listed') return check.isKey ? state : undefined;

@@ -12,6 +12,20 @@ export function openQuote(text: string, quotes: string = `'"`): string | undefin
   return open;
 }
 
+/** The same in a shell, where quoting starts anew inside `$(…)`. */
+export function openShellQuote(text: string): string | undefined {
+  const outer: (string | undefined)[] = [];
+  let open: string | undefined;
+  for (const [token] of text.matchAll(/\\[^]|\$\(|['"()]/g)) {
+    if (token === open || (open === "'" && token === "\\'")) open = undefined;
+    else if (open !== "'" && (token === '$(' || (token === '(' && !open))) {
+      outer.push(open);
+      open = undefined;
+    } else if (!open) open = token === ')' ? outer.pop() : /^['"]/.exec(token)?.[0];
+  }
+  return open;
+}
+
 /** An attack that needs one character, with no backslash before it. */
 export function unescaped(character: string): Vector {
   return {

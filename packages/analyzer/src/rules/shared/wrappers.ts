@@ -28,3 +28,43 @@ export function callersOfWrapper(r: Resolution, sink: Sink, depth: number = 0): 
     });
   return sinks.length > 1 ? sinks : [];
 }
+
+/**
+ * For `run(command, shell=False)`, whose callers say whether a shell reads the text: the command of
+ * each caller, as the name of a program where it leaves the shell off. Nothing for any other sink.
+ */
+export function byShellOption(r: Resolution, sink: Sink): Sink[] | undefined {
+  const { program, calls, constants, makers } = r;
+  const fn = program.owner(sink.node);
+  const isGiven = (value: number): boolean =>
+    program.op(value) === Op.Parameter && program.owner(value) === fn;
+  const isOff = (value: number): boolean => /^(?:false|null)$/.test(constants.text(value) ?? '');
+  const option = sink.site === NONE ? NONE : program.keyword(sink.site, 'shell');
+  if (option === NONE || makers.isOpen(fn)) return undefined;
+  const choices = program.candidates(option);
+  const shell = choices.find(isGiven);
+  // The command may be cut into words, but not built or escaped.
+  const [command = NONE, ...others] = program
+    .candidates(sink.node)
+    .map((at) => (program.spelling(at) === 'split' ? splitText(r, at) : at))
+    .flatMap((at) => program.candidates(at));
+  if (shell === undefined || !isGiven(command) || others.some((at) => at !== command))
+    return undefined;
+  const isOffByDefault = choices.every((at) => at === shell || isOff(at));
+  const sinks = calls.callers.get(fn).flatMap(({ site }) => {
+    const asked = calls.inputsOf(site, shell);
+    const isProgram = asked.length > 0 ? asked.every(({ node }) => isOff(node)) : isOffByDefault;
+    const row = isProgram ? { ...sink.row, variety: 'program' } : sink.row;
+    return calls
+      .inputsOf(site, command)
+      .map(({ node, steps }) => ({ ...sink, row, site, node, steps: [...steps, ...sink.steps] }));
+  });
+  return sinks.some(({ row }) => row !== sink.row) ? sinks : undefined;
+}
+
+/** The text of `text.split()` or `shlex.split(text)`. */
+function splitText({ program }: Resolution, call: number): number {
+  const receiver = program.operand(call, 1);
+  const isFunction = receiver === NONE || program.op(program.origin(receiver)) === Op.Import;
+  return isFunction ? program.argument(call, 0) : receiver;
+}

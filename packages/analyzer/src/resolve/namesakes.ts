@@ -75,6 +75,10 @@ export class Namesakes {
     const isDeclared = required.includes(name) || this.r.calls.targets.has(site);
     const from = this.provenance.of(receiver);
     if (from === From.Data && !isDeclared) return [];
+    // An instance of a library's class has none of the repository's methods.
+    const made = program.origin(receiver);
+    if (from === From.Library && program.op(made) === Op.New && !this.r.calls.targets.has(made))
+      return [];
     const wanted = [...new Set([...required, ...this.called.get(places.of(receiver))])];
     const isCommon = this.libraryNames.has(program.text(callee));
     const isModelled = routes.some(({ byName, isAside }) => byName && !isAside);

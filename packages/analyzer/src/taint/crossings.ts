@@ -73,6 +73,9 @@ export class Crossings {
       this.lists.isList(edge.site)
     )
       return undefined;
+    // A list is sliced by its elements, which keep their text.
+    if (isDerived && this.r.program.spelling(edge.site) === 'slice' && this.lists.isList(edge.from))
+      return undefined;
     if (namesField(this.r.program, rest.head) && GIVES_TEXT.has(edge.flow?.effect ?? ''))
       return undefined;
     // The fields of a parsed URL have flows of their own.

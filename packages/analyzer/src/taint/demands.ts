@@ -12,19 +12,21 @@ export interface Instance {
 }
 
 /** What a call must pass for `holder`, a parameter or `this`, for a way to go on through it. */
-export type Demand = { holder: number } & (
-  | { token: number }
-  | { instance: Instance }
-  /** A key that may be this name. */
-  | { field: number }
-  /** A wrapper, whose call `wraps` runs the function in question, or runs a wrapper that makes `inner`. */
-  | { wraps: Invocation; inner?: Invocation }
-);
+export type Demand = { holder: number } &
+  /** An object, or with `at` one that holds it in this field. */
+  (
+    | { token: number; at?: number }
+    | { instance: Instance }
+    /** A key that may be this name. */
+    | { field: number }
+    /** A wrapper, whose call `wraps` runs the function in question, or runs a wrapper that makes `inner`. */
+    | { wraps: Invocation; inner?: Invocation }
+  );
 
 /** Equal demands have the same name. */
 export function nameOf(demand: Demand): string {
   const { holder } = demand;
-  if ('token' in demand) return `${holder} is ${demand.token}`;
+  if ('token' in demand) return `${holder}.${demand.at} is ${demand.token}`;
   if ('field' in demand) return `${holder} names ${demand.field}`;
   if ('instance' in demand) return `${holder} is like ${demand.instance.id}`;
   return `${holder} wraps ${demand.wraps.fn} ${demand.inner?.site} ${demand.inner?.fn}`;
@@ -48,6 +50,17 @@ export class Demands {
     const made = makers.of(like, token)?.map(({ call }) => call.site);
     this.instances.set(like, (instance = { id: like, token, like, made: made && new Set(made) }));
     return instance;
+  }
+
+  /** The demand that `value` be the object `token`, on the parameter that it is or is a field of. */
+  toBe(value: number, token: number): Demand {
+    const { program, pointsTo } = this.r;
+    const [only = NONE, other] = program.candidates(value).filter((at) => pointsTo.has(at, token));
+    const made = other === undefined && only !== NONE ? only : program.origin(value);
+    const holder = program.op(made) === Op.Member ? program.origin(program.operand(made, 0)) : NONE;
+    return program.op(holder) === Op.Parameter
+      ? { holder, token, at: program.name(made) }
+      : { holder: made, token };
   }
 
   /** For a call of a function that has come from elsewhere: what leads to that function. */
@@ -94,7 +107,10 @@ export class Demands {
       return inner ? around?.filter((call) => callers.mayRun(call, wraps, inner)) : around;
     }
     if ('token' in demand) {
-      const giving = op === Op.Parameter ? callers.giving(holder, demand.token) : [];
+      const { token, at } = demand;
+      if (op !== Op.Parameter) return undefined;
+      const giving =
+        at === undefined ? callers.giving(holder, token) : this.lending(holder, at, token);
       return giving.length > 0 ? giving : undefined;
     }
     if (op !== Op.Parameter && op !== Op.This) return undefined;
@@ -128,6 +144,22 @@ export class Demands {
       const holder = isSelf ? passed : callers.parameterBehind(passed);
       return holder === NONE || program.owner(holder) === summarised ? [] : { ...demand, holder };
     });
+  }
+
+  /** The calls whose argument for a parameter may hold `token` in the field `at`. */
+  private lending(parameter: number, at: number, token: number): readonly Invocation[] {
+    const { program, calls, pointsTo, constants, makers } = this.r;
+    const fn = program.owner(parameter);
+    if (makers.isOpen(fn)) return [];
+    const mayHold = (value: number): boolean =>
+      pointsTo.has(value, token) || pointsTo.isSaturated(value);
+    return calls.callers.get(fn).filter(({ site }) =>
+      calls.inputsOf(site, parameter).some(({ node, steps }) => {
+        const isOne = steps.length === 0 && pointsTo.tokens(node).length === 1;
+        const values = isOne ? constants.fieldValues(node, at) : [];
+        return values.length === 0 || values.some(mayHold);
+      }),
+    );
   }
 
   private passedFor(call: Invocation, holder: number): number {

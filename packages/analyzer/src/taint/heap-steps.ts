@@ -9,6 +9,7 @@ import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import { writtenKey } from './keys.js';
 import { Lists } from './lists.js';
+import { isExchange } from './moved-input.js';
 import { isAlive, type Policy } from './policy.js';
 
 /** Past this, a write counts as one on the finished object, which is followed at the factory's call. */
@@ -86,10 +87,7 @@ export class HeapSteps {
       );
     // Flask's `g` is one name for each request's own object, and is followed along the chain.
     const isPerRequest =
-      program.owner(program.owner(program.origin(node))) === NONE &&
-      this.r.pointsTo
-        .tokens(node)
-        .some((token) => token < 0 && this.r.api.node(token).marks.includes('exchange'));
+      program.owner(program.owner(program.origin(node))) === NONE && isExchange(this.r, node);
     for (const edge of this.visible(writes, fact)) {
       if (isPerRequest && program.owner(edge.site) !== program.owner(node)) continue;
       if (latest && (edge.site < latest.site || edge.site > node)) continue;
@@ -117,8 +115,11 @@ export class HeapSteps {
     if (!visible?.length) return;
     // What others write on the product of a factory is not the same for all its callers.
     const isProduct = this.productsOf(walk.fn).includes(token);
+    // A framework's request is one of Node's too.
+    const isInChain = token < 0 && isExchange(this.r, fact.node);
     for (const edge of visible) {
       if (this.isConstant(edge)) continue;
+      if (isInChain && (edge.toSteps[0] ?? NONE) >= 0 && isExchange(this.r, edge.to)) continue;
       if (!isProduct || this.isPartOfMaking(edge, walk.fn)) this.follow(edge, token, fact, walk);
     }
   }
@@ -188,8 +189,10 @@ export class HeapSteps {
     if (
       program.op(token) !== Op.This ||
       (program.op(holder) === Op.Member && program.text(holder) === 'prototype')
-    )
-      return this.followFor(token < 0 ? [] : [{ holder, token }], edge, token, fact, walk);
+    ) {
+      const demands = token < 0 ? [] : [this.demands.toBe(holder, token)];
+      return this.followFor(demands, edge, token, fact, walk);
+    }
     // A class does not have what is written on its instances.
     if (pointsTo.tokens(fact.node).every((one) => heap.isFunction(one))) return;
     this.onInstance(edge, token, fact, walk);

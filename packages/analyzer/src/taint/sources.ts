@@ -67,6 +67,11 @@ function ownTokens(r: Resolution, node: number): readonly number[] {
   const origin = program.origin(node);
   const isPassed = program.op(origin) === Op.Parameter && calls.callers.has(program.owner(origin));
   if (isPassed || pointsTo.isSaturated(origin)) return [];
+  // A call that is matched by name may have made any value the `this` of a class's method.
+  if (program.op(origin) === Op.This && !r.library.entries.has(origin)) {
+    const own = pointsTo.tokens(origin).filter((token) => token >= 0);
+    if (own.some((token) => program.op(token) === Op.This)) return own;
+  }
   for (let at = origin, last = Infinity; at < last; at = program.origin(program.operand(at, 0))) {
     if (isMixed(r, (last = at))) return [];
     if (program.op(at) !== Op.Member) break;

@@ -166,6 +166,8 @@ export class Shapes implements Values {
     const key = this.providers.keyOf(first);
     const provided = this.provided(key, call);
     if (provided.length > 0) return provided;
+    // These give the store of the class's rows.
+    if (/^Inject(?:Repository|Model)$/.test(program.spelling(call))) return NOTHING;
     if (typeof key === 'number' && heap.isFunction(key))
       return this.isClass(key)
         ? [heap.instanceOf(key)]

@@ -26,6 +26,8 @@ const RAW = Bit.Own << 4;
 const IN_SCRIPT = Bit.Own << 5;
 /** The value is the path of a parsed URL, which is encoded if that URL is of the web. */
 const URL_PATH = Bit.Own << 6;
+/** The value is the start of the text that the next step cuts it from. `senders.ts` has the next bits. */
+const AT_START = Bit.Own << 7;
 const UNQUOTED = Html.Space | Html.Script;
 
 /** A parameter with such a name promises to show text as it is. */
@@ -52,7 +54,7 @@ export const xss = flowRule({
   cwe: 'CWE-79',
   stride: 'Tampering',
   limits:
-    'A content type that a middleware sets is not seen. Text that is read from the page counts only in a published package. Stored input and the environments of templates are followed only in Python.',
+    'Text that is read from the page counts only in a published package. Stored input and the environments of templates are followed only in Python.',
   example: {
     buggy: `export const greet = (req, res) => res.send(\`<h1>Hello \${req.query.name}</h1>\`);`,
     fixed: `import escape from 'escape-html';
@@ -100,6 +102,9 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
       const quote = state & UNQUOTED ? quoteVector(openQuote(before)) : 0;
       return quote ? (state & ~UNQUOTED) | quote : state;
     },
+    // A link that is joined from a list starts with its first part.
+    listed: (state, first) => (state & Bit.Built && first !== '' ? state & ~Html.Scheme : state),
+    fromStart: (state) => (state & Html.Scheme ? state | AT_START : state),
     takesOnlyText: (state) => (state & (RESPONSE | Bit.Text)) === RESPONSE,
     // An attribute's value in quotes of its own.
     quoted: (state) => (state & (Html.DoubleQuote | Html.SingleQuote | Html.Scheme) ? state : 0),
@@ -109,6 +114,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
         if (state & (RESPONSE | SELECTOR) && !(state & Bit.Built)) return 0;
         return state & ~(Html.Scheme | Html.Script);
       }
+      if (effect === 'part' && state & AT_START) return state & ~AT_START;
       if (effect === 'parse-url' && !(state & Bit.Decoded)) return state | URL_PATH;
       return effect === 'part' || effect === 'query' || effect === 'replace'
         ? state | CUT_OUT

@@ -63,7 +63,9 @@ const requests = rows(
   record('params', '#FlaskRequest.view_args'),
   form('#FlaskRequest.{form,files}'),
   record('body', '#FlaskRequest.json'),
-  record('body', '#FlaskRequest.get_json()'),
+  record('body', '#FlaskRequest.get_json?(!0|force)()'),
+  // This one reads a body of any content type.
+  record('body', '#FlaskRequest.get_json?(0|force)()'),
   source('body', '#FlaskRequest.{data,stream}'),
   source('body', '#FlaskRequest.get_data()'),
   record('cookie', '#FlaskRequest.cookies'),

@@ -1,8 +1,13 @@
 import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../../program/program.js';
 import { HOLE } from '../../resolve/constants.js';
+import type { Entrance } from '../../resolve/entrances.js';
 import type { Mark, Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
+
+const MAX_CALLERS = 3;
+/** A field of a server-sent event. */
+const EVENT = /^(?:data|event|id|retry):[^]*\n$/;
 
 /** Whether a content type is set on every way to `at`: in its own function, or by a helper that is handed the response. */
 function isSetFor(
@@ -34,23 +39,54 @@ function isUnconditional(program: Program, node: number): boolean {
   return true;
 }
 
+/** The types that are set on the way to `at`: near it, by each of its callers, or by each route's middleware. */
+function typesAt(r: Resolution, at: number, depth: number = 0): string[] {
+  const { program, library, constants, calls, entrances } = r;
+  const marks = library.marks.get('content-type');
+  const typesOf = (set: readonly Mark[]): string[] =>
+    set.map((mark) => constants.template(mark.node));
+  const own = marks.filter((mark) => isSetFor(r, mark, at));
+  if (own.length > 0 || marks.length === 0 || depth > MAX_CALLERS) return typesOf(own);
+  const fn = program.owner(at);
+  const types: string[] = [];
+  const ofStages = ({ chain }: Entrance): Mark[] =>
+    marks.filter(
+      ({ site }) =>
+        chain.some(({ functions }) => functions.includes(program.owner(site))) &&
+        isUnconditional(program, site),
+    );
+  for (const way of entrances.runs(fn) ? entrances.around(at) : calls.callers.get(fn)) {
+    const set = 'chain' in way ? typesOf(ofStages(way)) : typesAt(r, way.site, depth + 1);
+    if (set.length === 0) return [];
+    types.push(...set);
+  }
+  return types;
+}
+
+/** Whether a write is one of a stream of events, which any code of the route may have opened. */
+function isEvent({ library, constants, entrances }: Resolution, { node, row }: Sink): boolean {
+  if (EVENT.test(constants.template(node))) return true;
+  const routes = row.route.includes('.write') ? [...entrances.reaching(node)] : [];
+  const opens = ({ node: type, site }: Mark, route: Entrance): boolean =>
+    constants.template(type).includes('event-stream') && entrances.reaching(site).has(route);
+  const marks = library.marks.get('content-type');
+  return routes.length > 0 && routes.every((route) => marks.some((mark) => opens(mark, route)));
+}
+
 /** Whether a browser would render the response, going by the content types set near the sink. */
-export function isRendered(r: Resolution, { site, node, row }: Sink): boolean {
-  const { program, library, constants, uses } = r;
+export function isRendered(r: Resolution, sink: Sink): boolean {
+  const { program, constants, uses } = r;
+  const { site, node, row } = sink;
   if (row.variety === 'written-markup') return constants.template(node).includes('<');
   // These give the plain text of a `Markup`.
   if (row.variety === 'raw' && program.isCall(site))
     return !uses.of(site).some((user) => /^(?:unescape|striptags)$/.test(program.text(user)));
   if (!row.variety?.endsWith('response')) return true;
-  const at = site === NONE ? node : site;
-  const types = library.marks
-    .get('content-type')
-    .filter((mark) => isSetFor(r, mark, at))
-    .map((mark) => constants.template(mark.node));
+  const types = typesAt(r, site === NONE ? node : site);
   if (types.some((type) => /html|svg/i.test(type))) return true;
   const isUnknown = types.length > 0 && types.every((type) => type === HOLE);
   if (isUnknown) return /^\s*<[a-z!]/i.test(constants.template(node));
-  if (types.length > 0 || row.variety === 'typed-response') return false;
+  if (types.length > 0 || row.variety === 'typed-response' || isEvent(r, sink)) return false;
   // A `sniffed-response` with no type is HTML only if it starts with a tag.
   const start = constants.template(node).trimStart();
   return row.variety !== 'sniffed-response' || start.startsWith('<') || start.startsWith(HOLE);

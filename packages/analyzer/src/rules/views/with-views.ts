@@ -1,8 +1,9 @@
 import { asStep } from '../../evidence/trace.js';
 import type { Hunt } from '../../hunt.js';
 import { stepOf, Step } from '../../program/steps.js';
-import type { FlowRule } from '../flow-rule.js';
+import { flowRule, type FlowRule } from '../flow-rule.js';
 import type { Rule } from '../rule.js';
+import { withSenders } from '../shared/senders.js';
 import { sinksOf } from '../shared/sinks.js';
 import { findTemplate } from './find-template.js';
 import { huntTemplates } from './jinja/hunt-templates.js';
@@ -54,8 +55,9 @@ export function withViews(rule: Rule & FlowRule): Rule & FlowRule {
   return {
     ...rule,
     async hunt(hunt) {
-      await rule.hunt(hunt);
-      await TEMPLATE_HUNTS[hunt.r.language.templates](hunt, rule);
+      const inBrowser = flowRule(withSenders(hunt.r, rule));
+      await inBrowser.hunt(hunt);
+      await TEMPLATE_HUNTS[hunt.r.language.templates](hunt, inBrowser);
     },
   };
 }

@@ -24,6 +24,10 @@ test.each([
   ['Medium', "fs.readFileSync(join('docs', input, 'index.json'))"],
   ['Medium', 'fs.readFileSync(`docs/${input}/index.json`)'],
   ['Medium', 'fs.readFileSync(`docs/page_${input}`)'],
+  [
+    'High',
+    "const read = (file) => fs.readFileSync(file); read(`${input}/index.json`); read(join('docs', req.body.name.trim()))",
+  ],
   ['Medium', "fs.mkdirSync(join('docs', input))"],
   ['Medium', "fs.readdirSync(join('docs', input))"],
   ['High', 'return fetch(input)'],

@@ -1,6 +1,9 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { groupOf } from '../regex/groups.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Test } from './knowledge.js';
+
+const FINDS_ONE = /^(?:exec|match|fullmatch|search)$/;
 
 /** What a loop over a written-out list or text is given. */
 export function elementsOf({ constants }: Resolution, list: number): string[] {
@@ -13,9 +16,28 @@ export function cleanedOf(r: Resolution, node: number): Test[] {
   const { program, constants } = r;
   const made = program.origin(node);
   if (program.op(made) === Op.Read) return replacedInLoop(r, made);
+  if (program.op(made) === Op.Member || program.spelling(made) === 'group')
+    return captured(r, made);
   const strips = program.op(made) === Op.Call && /^l?strip$/.test(program.spelling(made));
   const marks = strips ? constants.text(program.argument(made, 0)) : undefined;
   return [...(marks ?? '')].map((text) => ({ is: 'unprefixed', text }));
+}
+
+/** `match[1]`, `match.groups.id` and Python's `match.group(1)`. */
+function captured({ program, constants }: Resolution, read: number): Test[] {
+  const isCall = program.isCall(read);
+  const key = isCall ? constants.text(program.argument(read, 0)) : program.text(read);
+  let match = program.origin(program.operand(read, isCall ? 1 : 0));
+  const isNamed = program.op(match) === Op.Member && program.text(match) === 'groups';
+  if (isNamed) match = program.origin(program.operand(match, 0));
+  if (key === undefined || !(isCall || isNamed || /^\d$/.test(key))) return [];
+  const name = program.spelling(match);
+  const use = FINDS_ONE.test(name) ? constants.regexUse(match) : undefined;
+  const whole = use && constants.regex(use.regex);
+  if (!whole || (isCall && program.arguments(read).length > 1)) return [];
+  // With the flag `g`, `match` lists whole matches.
+  const pattern = groupOf(whole, name === 'match' && whole.flags.includes('g') ? '0' : key);
+  return pattern ? [{ is: 'matched', pattern }] : [];
 }
 
 /** A variable after `for mark in '/\\': name = name.replace(mark, '_')`. */

@@ -29,7 +29,7 @@ export interface FlowRule extends RuleDescription {
   /** Other words for a flow that ends in this state, where the usual ones would be untrue. */
   wording?(state: number, payload: string): Wording | undefined;
   /** What the code around a flow adds to its lead: a question that decides it, or another severity. */
-  weigh?(hunt: Hunt, found: Found): Weight;
+  weigh?(r: Resolution, found: Found): Weight;
   /** One check of the input closes all its sinks, whereas an escape serves only one text. */
   isFixedAtInput?: boolean;
   /** Remote input into a shared wrapper of the sink is reported at each of its callers. */
@@ -101,7 +101,21 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
   await rule.alsoHunt?.(hunt, rule);
 }
 
+/** What lowers one flow into a sink must not lower those from its other sources. */
 function leadOf(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
+  let flows: Flow[] | undefined;
+  const siblings = (): Flow[] | undefined => (flows ??= flow.siblings?.());
+  const first = weighed(hunt, rule, sink, { ...flow, siblings });
+  const rank = ({ questions, severity }: Lead): number =>
+    questions?.length ? 0 : severity === rule.severity ? 2 : 1;
+  if (!rule.weigh || !first.told || rank(first) === 2) return first;
+  const best = (siblings() ?? [])
+    .map((other) => weighed(hunt, rule, sink, { ...other, siblings: () => [] }))
+    .reduce((one, other) => (rank(other) > rank(one) ? other : one), first);
+  return { ...best, told: { ...first.told, story: (best.told ?? first.told).story } };
+}
+
+function weighed(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
   const { node, row } = sink;
   const { state } = flow.witness;
   const payload =
@@ -112,7 +126,7 @@ function leadOf(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
   const { reaches, sinkNote: note } = rule;
   const { severity, ...words } = rule.wording?.(state, payload) ?? {};
   const lead = hunt.leadOf(flow, node, { reaches, note, payload, ...words });
-  const weight = rule.weigh?.(hunt, { sink, state, lead }) ?? {};
+  const weight = rule.weigh?.(hunt.r, { sink, state, lead }) ?? {};
   const ofVariety = rule.varietyQuestions?.[row.variety ?? ''];
   const isLowered = lead.tier !== 'traced' && rule.severity === 'Critical';
   return {

@@ -3,7 +3,6 @@ import { HOLE } from '../resolve/constants.js';
 import { Bit, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { ofSignedBody } from './shared/signed-bodies.js';
 import { layouts } from './views/view-options.js';
 
 const LEADING = 0b001;
@@ -87,7 +86,7 @@ export const pathTraversal = flowRule({
   cwe: 'CWE-22',
   stride: 'InfoDisclosure',
   limits:
-    "Symbolic links are not considered. A check that lacks only the separator after the folder's name gives a hypothesis, unless the folder is named after a user. So does a signed body.",
+    "Symbolic links are not considered. A check that lacks only the separator after the folder's name gives a hypothesis, unless the folder is named after a user.",
   example: {
     buggy: `import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -122,14 +121,12 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
           payload: '../FOLDER-old/secret, where FOLDER is the name of the allowed folder',
           severity: 'Medium',
         },
-  weigh: (hunt, { sink, state, lead }) => ({
+  weigh: ({ program }, { sink, state }) => ({
     question: isOnlyBeside(state)
       ? 'Does anything beside the allowed folder have a name that starts with its name?'
-      : ofSignedBody(hunt, lead),
+      : undefined,
     severity:
-      state & ANY_FILE && !OF_FOLDERS.test(hunt.r.program.spelling(sink.site))
-        ? undefined
-        : 'Medium',
+      state & ANY_FILE && !OF_FOLDERS.test(program.spelling(sink.site)) ? undefined : 'Medium',
   }),
   moreSinks: layouts,
   policy: {

@@ -1,11 +1,9 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../hunt.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { flowRule, type Found } from './flow-rule.js';
 import { isBlind } from './shared/blind-requests.js';
 import { hasOwnAgent } from './shared/filtering-agents.js';
 import { flaskExample } from './shared/flask-example.js';
-import { ofSignedBody } from './shared/signed-bodies.js';
 import { namesService, urlPayloads, urlPolicy } from './shared/url-policy.js';
 
 /** Whether the node's file uses what only a browser has. */
@@ -16,8 +14,7 @@ function isOfPage({ program }: Resolution, node: number): boolean {
     .some((at) => program.moduleOf(at) === program.moduleOf(node));
 }
 
-function questionOn(hunt: Hunt, { sink, state, lead }: Found): string | undefined {
-  const { r } = hunt;
+function questionOn(r: Resolution, { sink, state, lead }: Found): string | undefined {
   // A parameter's declared type matches the plain client's row as well.
   const hasOwnTransport = r.library.sinks
     .get('request')
@@ -28,7 +25,7 @@ function questionOn(hunt: Hunt, { sink, state, lead }: Found): string | undefine
     return 'Does this code run on a server, and not only in a browser?';
   if (namesService(state) && (lead.reach === 'user' || lead.reach === 'role'))
     return 'The caller is signed in, and names a service to connect to. Should they be kept from naming a private one?';
-  return ofSignedBody(hunt, lead);
+  return undefined;
 }
 
 export const ssrf = flowRule({
@@ -44,7 +41,7 @@ export const ssrf = flowRule({
   cwe: 'CWE-918',
   stride: 'InfoDisclosure',
   limits:
-    "A client with a filtering agent, or with a name look-up or a transport of the program's own, gives a hypothesis. So does a host whose address is looked up and tested first, a signed body, and the address of a service that a signed-in user connects. A request whose reply is not read is Medium.",
+    "A client with a filtering agent, or with a name look-up or a transport of the program's own, gives a hypothesis. So does a host whose address is looked up and tested first, and the address of a service that a signed-in user connects. A request whose reply is not read is Medium.",
   example: {
     buggy: `export const preview = (req, res) => fetch(req.query.url);`,
     fixed: `export const preview = (req, res) => fetch(\`https://cdn.example.com/\${req.query.name}\`);`,
@@ -62,9 +59,9 @@ export const ssrf = flowRule({
   reaches: 'chooses the host of a request',
   sinkNote: 'the server sends a request here',
   payloads: urlPayloads('http://localhost:8080/admin'),
-  weigh: (hunt, found) => ({
-    question: questionOn(hunt, found),
-    severity: isBlind(hunt.r, found.sink) ? 'Medium' : undefined,
+  weigh: (r, found) => ({
+    question: questionOn(r, found),
+    severity: isBlind(r, found.sink) ? 'Medium' : undefined,
   }),
   policy: urlPolicy('request'),
 });

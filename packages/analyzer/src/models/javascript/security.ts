@@ -1,4 +1,4 @@
-import { role, rows, sink } from '../rows.js';
+import { rows, sink } from '../rows.js';
 
 const deserializers = rows(
   sink('serialized', '[node-serialize].unserialize(0)'),
@@ -62,7 +62,6 @@ const passwords = [
 export const security = rows(
   deserializers,
   webTokens,
-  role('signed', '[crypto].{createHmac,createVerify}().update(0)', '[crypto].verify(1)'),
   keys.map((route) => sink('credential', route, 'key')),
   passwords.map((route) => sink('credential', route, 'password')),
 );

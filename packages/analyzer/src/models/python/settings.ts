@@ -114,7 +114,6 @@ const secrets = rows(
     'Guessable',
     '[random].{random,randint,randrange,choice,choices,sample,getrandbits,randbytes,uniform}',
   ),
-  role('signed', '[hmac].{new,digest}(1|msg)'),
   alias('Hashes', '[hashlib|base64]'),
   alias('Clock', '[time].{time,time_ns}', '[datetime].datetime.{now,utcnow}'),
   alias('Unguessable', '[secrets].*', '[os].urandom', '[uuid].uuid4', '[hmac].new'),

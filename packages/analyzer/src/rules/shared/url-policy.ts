@@ -60,6 +60,11 @@ function fixesHost(start: string): boolean {
   return /[?#]/.test(start) || /[^/]\/|^\/[^/]/.test(start.replace(/^[^/]*\/\//, ''));
 }
 
+/** Whether a target that starts this way is a relative path, or has a scheme such as `mailto:`. */
+function leadsToNoSite(start: string): boolean {
+  return /^(?!https?\b|javascript:|data:)\w[\w.-]*(?::|$)/i.test(start);
+}
+
 function afterSlash(state: number): number {
   return withVectors(
     state,
@@ -105,6 +110,8 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       return ABSOLUTE | SCHEME_RELATIVE | ROOTED | (variety === 'encoded' ? ENCODED : DISGUISED);
     },
     concat(state, before, after) {
+      const isStart = (state & (ROOTED | CUT_OUT | STRIPPED)) === ROOTED;
+      if (kind === 'redirect' && isStart && leadsToNoSite(before)) return 0;
       state = following(state, before);
       if (API_PATH.test(after)) state &= ~NO_API;
       if (after.startsWith(HOLE) || after.startsWith(':')) state &= ~WHOLE;

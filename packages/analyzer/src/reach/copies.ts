@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { OtherFiles } from '../map/framework.js';
 import type { LinkedModule } from '../program/program.js';
-import { isWithin } from '../resolve/conventions.js';
+import { isWithin, waysTo } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';
 
 const LICENCE = /(?:^|\/)(?:licen[cs]e|copying)(?:[.-](?:md|txt|rst|mit|bsd))?$/i;
@@ -40,9 +40,11 @@ export class Copies {
     this.licences = new Map(licences.map((path) => [posix.dirname(path), path]));
     this.shelves = new Set([...this.installed(), ...this.marked(), ...this.onSearchPath()]);
     this.serving = new Set(entrances.all.map(({ site }) => program.moduleOf(Math.max(site, 0))));
+    const [outermost] = packages.all.toSorted((a, b) => a.dir.length - b.dir.length);
+    const isOfProject = program.modules.every(({ path }) => isWithin(path, outermost?.dir ?? ''));
     const name =
-      packages.all.find(({ dir }) => (dir || '.') === '.')?.name ||
-      /^name ?= ?["'](.{1,80})["']/m.exec(this.files.read('pyproject.toml'))?.[1];
+      (isOfProject && outermost?.name) ||
+      /^name ?= ?["'](.{1,80})["']/m.exec(files.read('pyproject.toml'))?.[1];
     this.ownName = plain(posix.basename(name ?? ''));
   }
 
@@ -56,7 +58,7 @@ export class Copies {
   private decide(module: LinkedModule): boolean {
     const { threats } = this.r;
     const { path, base, language } = module;
-    const around = path.split('/').map((_, at, parts) => parts.slice(0, at + 1).join('/'));
+    const around = waysTo(path);
     if (around.some((one) => this.shelves.has(one))) return true;
     // A library's own files have banners and licences too.
     if (threats.isPublished(base) && !threats.isInHouse(base)) return false;
@@ -73,8 +75,15 @@ export class Copies {
 
   /** A pattern such as `*.js` only corrects the statistics of languages. */
   private marked(): string[] {
-    const lines = this.files.read('.gitattributes').split(/\r?\n/);
-    return lines.flatMap((line) => MARKED.exec(line.slice(0, 300))?.[1] ?? []);
+    return this.files.paths
+      .filter((path) => path.endsWith('.gitattributes'))
+      .flatMap((path) =>
+        this.files
+          .read(path)
+          .split(/\r?\n/)
+          .flatMap((line) => MARKED.exec(line.slice(0, 300))?.[1] ?? [])
+          .map((marked) => posix.join(posix.dirname(path), marked)),
+      );
   }
 
   /** The folders on Python's search path that hold libraries: required ones, or with a licence. */
@@ -119,16 +128,18 @@ export class Copies {
     return names;
   }
 
-  /** Whether the folder's licence names a holder whom that of the repository does not. */
+  /** Whether the folder's licence names a holder whom the outermost licence does not. */
   private hasOtherLicence(folder: string): boolean {
-    const [path, root] = [this.licences.get(folder), this.licences.get('.')];
-    if (path === undefined || root === undefined) return false;
+    const path = this.licences.get(folder);
+    if (path === undefined) return false;
+    const [root = path] = waysTo(folder).flatMap((outer) => this.licences.get(outer) ?? []);
     let isOther = this.licensed.get(folder);
     if (isOther === undefined) {
       const { program, packages } = this.r;
       const text = this.files.read(path).slice(0, HEAD);
       const holder = plain(HOLDER.exec(text)?.[1] ?? '');
       isOther =
+        root !== path &&
         !plain(`${this.files.read(root)} Free Software Foundation`).includes(holder) &&
         !this.namesProject(posix.basename(folder) + text) &&
         !packages.all.some((one) => one.dir === folder && one.private) &&

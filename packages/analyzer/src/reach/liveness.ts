@@ -85,13 +85,20 @@ export class Liveness {
 
   questionsOn({ node, row: { channel } }: Origin): string[] {
     const side = this.sideOf(node);
-    if (side && side !== 'script') return [BESIDE[side]];
+    if (side === 'leftover' || (side === 'sample' && this.showsProduct(node)))
+      return [BESIDE[side]];
     if (!OF_PAGES.test(channel) && this.isInCopy(node)) return [IN_COPY];
     if (channel === 'file-name' && listsOwnFolder(this.r, this.files, node))
       return ['Can anyone but a developer add a file to this folder?'];
     if (OF_REQUESTS.test(channel) && this.isMapWhole && this.unmounted.has(node))
       return ['Does anything mount this handler? No route leads to it, and no code refers to it.'];
     return [];
+  }
+
+  /** A server among the docs that does not use the product is there for its own sake. */
+  private showsProduct(node: number): boolean {
+    const { program, imports } = this.r;
+    return imports.of.get(program.moduleOf(node)).some(({ base }) => !this.sideOf(base));
   }
 
   private isInCopy(node: number): boolean {
@@ -109,7 +116,7 @@ export class Liveness {
     while (fn !== NONE && program.owner(fn) !== module.base) fn = program.owner(fn);
     if (program.op(fn) !== Op.Function || fn === node || program.text(fn) === '') return false;
     const isHelper =
-      packages.isDeployed('.') && imports.by.has(module) && !threats.isPublished(node);
+      packages.isInDeployment(node) && imports.by.has(module) && !threats.isPublished(node);
     if (!isHelper || !this.references.isUnused(fn)) return false;
     this.looseNames ??= new Set(program.nodes(Op.Global, Op.String).map((at) => program.name(at)));
     return !this.looseNames.has(program.name(fn));

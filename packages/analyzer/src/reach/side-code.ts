@@ -54,6 +54,7 @@ export function findSideCode(r: Resolution): Map<LinkedModule, Side> {
   // With no product in sight, the samples are what the repository is for.
   const hasProduct =
     product.some((module) => serving.has(module) || started.has(module.path)) ||
+    product.some(({ base }) => packages.isInDeployment(base)) ||
     [...sides.keys()].some((module) => imports.of.get(module).some((one) => !sides.has(one)));
   return hasProduct ? sides : new Map();
 }

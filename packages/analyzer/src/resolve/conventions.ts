@@ -56,6 +56,11 @@ export function isWithin(path: string, dir: string): boolean {
   return dir === '' || dir === '.' || path.startsWith(`${dir}/`);
 }
 
+/** The root, each folder on the way to a path, and the path itself. */
+export function waysTo(path: string): string[] {
+  return ['.', ...path.split('/').map((_, at, parts) => parts.slice(0, at + 1).join('/'))];
+}
+
 /** Types parameters by their names, where no registration or annotation has named a framework. */
 export function applySignatures(r: Resolution): void {
   const firstNames = new Set(

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
-import { isWithin, type PackageInfo } from './conventions.js';
+import { isWithin, waysTo, type PackageInfo } from './conventions.js';
 
 export type Threat = 'application' | 'library';
 
@@ -71,6 +71,10 @@ export class Packages {
   /** Whether an image or a host's process is made from the folder. */
   isDeployed(folder: string): boolean {
     return this.deployed.has(folder);
+  }
+
+  isInDeployment(node: number): boolean {
+    return waysTo(this.program.moduleOf(node).path).some((folder) => this.isDeployed(folder));
   }
 
   threatAt(node: number): Threat {

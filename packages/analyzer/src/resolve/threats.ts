@@ -10,7 +10,6 @@ const BUNDLER_HOOK =
 
 const TOOLCHAIN =
   /^(?:webpack|rollup|rolldown|esbuild|vite|vitest|jest|eslint|prettier|ts-morph|@babel\/core|@swc\/core)$/;
-const TOOLCHAIN_PLUGIN = /(?:^|\/)(?:eslint|babel|vite|rollup|prettier)-plugin\b|webpack-plugin$/;
 
 const OF_WORKER = /^(?:self|postMessage|importScripts)$/;
 const OF_PAGE = /^(?:window|document|parent|top|opener)$/;
@@ -72,7 +71,7 @@ export class Threats {
     isInHouse =
       packages.all.some(isHost) ||
       // The manifest of a server's pages often lacks `private`, and names nothing to import.
-      (packages.manifestOf(node)?.entries.length === 0 && packages.isDeployed('.')) ||
+      (packages.manifestOf(node)?.entries.length === 0 && packages.isInDeployment(node)) ||
       entrances.all.some(
         ({ site, access }) =>
           (access === 'user' || access === 'role') && packages.canImport(site, node),
@@ -84,10 +83,8 @@ export class Threats {
   /** Whether the node is in a command that drives a toolchain, or in a plugin of one. */
   private isInBuildTool(node: number): boolean {
     const { name = '', bins = [], dependencies = [] } = this.r.packages.manifestOf(node) ?? {};
-    return (
-      TOOLCHAIN_PLUGIN.test(name) ||
-      (bins.length > 0 && dependencies.some((one) => TOOLCHAIN.test(one)))
-    );
+    const isTool = bins.length > 0 || /\b(?:plugin|loader|preset)\b/.test(name);
+    return isTool && dependencies.some((one) => TOOLCHAIN.test(one));
   }
 
   /** Whether the node's file is written for a worker, which hears only from the page that starts it. */

@@ -69,9 +69,14 @@ function switchedOff(hunt: Hunt): number[] {
 /** Whether the connection is made only to see a certificate, or that a server is up. */
 function isProbe({ r: { program }, locator }: Hunt, node: number): boolean {
   if (HEALTH_CHECK.test(locator.file(node))) return true;
-  return nodesIn(program, program.owner(node)).some((at) => {
+  const own = nodesIn(program, program.owner(node));
+  const isIn = (at: number, outer: number): boolean =>
+    program.start(outer) <= program.start(at) && program.end(at) <= program.end(outer);
+  const call = own.find((at) => program.isCall(at) && isIn(node, at)) ?? node;
+  return own.some((at) => {
     const text = program.owner(at) === program.owner(node) ? program.text(at) : '';
-    return READS_CERTIFICATE.test(text) || (text.includes('/') && HEALTH_CHECK.test(text));
+    const isAsked = text.includes('/') && isIn(at, call) && HEALTH_CHECK.test(text);
+    return isAsked || READS_CERTIFICATE.test(text);
   });
 }
 

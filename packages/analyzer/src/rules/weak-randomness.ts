@@ -93,16 +93,19 @@ function isAboutLogins({ program }: Resolution, node: number): boolean {
   return nodesIn(program, base).some((at) => ABOUT_LOGINS.test(program.text(at)));
 }
 
-/** Whether the node's route, its function or a caller of that signs in or sets a cookie. */
+/** Whether the node's function, or one that calls it, signs in or sets a cookie. */
 function startsLogin({ program, calls, entrances }: Resolution, node: number): boolean {
-  if ([...entrances.reaching(node)].some(({ path }) => STARTS_LOGIN.test(path.text))) return true;
-  const own = program.owner(node);
-  const callers = calls.callers.get(own).map(({ site }) => program.owner(site));
-  return [own, ...callers].some(
-    (fn) =>
-      STARTS_LOGIN.test(program.text(fn)) ||
-      nodesIn(program, fn).some((at) => SETS_COOKIE.test(program.text(at))),
-  );
+  const setsCookie = (at: number): boolean =>
+    (program.isCall(at) || program.op(at) === Op.String) && SETS_COOKIE.test(program.spelling(at));
+  const sites = calls.callers.get(program.owner(node)).map(({ site }) => site);
+  return [node, ...sites].some((site) => {
+    const fn = program.owner(site);
+    const names = [program.text(fn), ...entrances.around(site).map(({ path }) => path.text)];
+    return (
+      names.some((name) => STARTS_LOGIN.test(name)) ||
+      nodesIn(program, fn).some((at) => program.owner(at) === fn && setsCookie(at))
+    );
+  });
 }
 
 /** Whether a value is only kept to be compared with itself, as the mark of the latest request is. */

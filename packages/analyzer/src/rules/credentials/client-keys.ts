@@ -1,11 +1,13 @@
+import { posix } from 'node:path';
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
 import type { Program } from '../../program/program.js';
 import { comparisons } from '../../program/structure.js';
+import { waysTo } from '../../resolve/conventions.js';
 import type { Setting } from '../shared/deployment.js';
 import { nameOf } from '../shared/names.js';
 
-const LICENCE = /^(?:licen[cs]e|copying)(?:\.\w+)?$/i;
+const LICENCE = /(?:^|\/)(?:licen[cs]e|copying)(?:\.\w+)?$/i;
 const OPEN_SOURCE =
   /General Public License|Permission is hereby granted|Apache License|Mozilla Public|Redistribution and use|public domain|Permission to use/i;
 const OTHER_HOST = /^https?:\/\/(?!localhost|127\.|0\.0\.0\.0)[\w-]+\.\w/;
@@ -14,7 +16,8 @@ const COMPARES = /^(?:compare_digest|constant_time_compare)$/;
 
 /** Tells the keys by which every copy of an open-source program names itself to another service. */
 export class ClientKeys {
-  private isOpen: boolean | undefined;
+  /** The folders with an open-source licence. */
+  private open: ReadonlySet<string> | undefined;
   private compared: ReadonlySet<string> | undefined;
   /** The modules that name another host. */
   private calling: ReadonlySet<number> | undefined;
@@ -24,11 +27,14 @@ export class ClientKeys {
   has({ node, name }: Setting): boolean {
     const { r, files } = this.hunt;
     const { program, uses } = r;
-    this.isOpen ??= files.paths.some(
-      (path) => LICENCE.test(path) && OPEN_SOURCE.test(files.read(path)),
+    this.open ??= new Set(
+      files.paths
+        .filter((path) => LICENCE.test(path) && OPEN_SOURCE.test(files.read(path)))
+        .map((path) => posix.dirname(path)),
     );
+    if (!waysTo(program.moduleOf(node).path).some((folder) => this.open?.has(folder))) return false;
     // A key that the program compares with anything opens the program itself.
-    if (!this.isOpen || (this.compared ??= comparedNames(program)).has(name)) return false;
+    if ((this.compared ??= comparedNames(program)).has(name)) return false;
     this.calling ??= new Set(
       program
         .nodes(Op.String)

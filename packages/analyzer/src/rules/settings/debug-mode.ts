@@ -27,7 +27,7 @@ function isRunByHand({ r }: Hunt, site: number): boolean {
     program.spelling(site) === 'run' &&
     program.arguments(site).length === 0 &&
     optionOf(r, site, 'host') === undefined &&
-    packages.isDeployed('.')
+    packages.isInDeployment(site)
   );
 }
 

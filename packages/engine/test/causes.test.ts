@@ -46,6 +46,18 @@ describe('one cause', () => {
     expect(result.report.findings[0].severity).toBe('High');
   });
 
+  it('is the input that several database filters take as an operator', async () => {
+    const code = app(
+      "const Invite = require('mongoose').model('Invite');",
+      "app.post('/join', async (req) => {",
+      '  await Invite.findOne({ token: req.body.token });',
+      '  await Invite.deleteOne({ token: req.body.token });',
+      '  await Invite.findOne({ secret: req.body.secret });',
+      '});',
+    );
+    expect(lines(await new Project({ 'a.js': code }).scan())).toEqual([[7, 8], [9]]);
+  });
+
   it('is the helper that builds a text for several routes', async () => {
     const code = app(
       'const list = (folder) => `ls ${folder}`;',

@@ -1,4 +1,6 @@
 import { Op } from '@bug-hunter/code-index/internal';
+import { withCauses } from '../evidence/causes.js';
+import type { Lead } from '../evidence/lead.js';
 import type { Hunt } from '../hunt.js';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -57,6 +59,7 @@ async function huntFilters(hunt: Hunt, sinks: readonly Sink[]): Promise<void> {
   const { r } = hunt;
   const search = hunt.search(objectPolicy(r));
   const isFiltered = sinks.length > 0 && isFilteredEverywhere(r);
+  const leads: Lead[] = [];
   for (const sink of sinks) {
     const { variety = '' } = sink.row;
     const found: [string, number][] =
@@ -76,9 +79,11 @@ async function huntFilters(hunt: Hunt, sinks: readonly Sink[]): Promise<void> {
       if (field !== '' && !variety.endsWith('many') && !SECRET_FIELD.test(field)) {
         questions.push(`Does matching any ${field} give the sender more than naming one?`);
       }
-      hunt.report(nosqlInjection, { ...lead, questions });
+      leads.push({ ...lead, questions });
     }
   }
+  // One check of an input's type closes each filter that it reaches.
+  for (const lead of withCauses(r.program, leads, true)) hunt.report(nosqlInjection, lead);
 }
 
 async function huntLookups(hunt: Hunt, sinks: readonly Sink[]): Promise<void> {

@@ -34,13 +34,14 @@ export function callersOfWrapper(r: Resolution, sink: Sink, depth: number = 0): 
  * each caller, as the name of a program where it leaves the shell off. Nothing for any other sink.
  */
 export function byShellOption(r: Resolution, sink: Sink): Sink[] | undefined {
-  const { program, calls, constants, makers } = r;
+  const { program, calls, constants, exported } = r;
   const fn = program.owner(sink.node);
   const isGiven = (value: number): boolean =>
     program.op(value) === Op.Parameter && program.owner(value) === fn;
   const isOff = (value: number): boolean => /^(?:false|null)$/.test(constants.text(value) ?? '');
   const option = sink.site === NONE ? NONE : program.keyword(sink.site, 'shell');
-  if (option === NONE || makers.isOpen(fn)) return undefined;
+  if (option === NONE || exported.has(fn)) return undefined;
+  if (calls.callers.get(fn).some(({ kind }) => kind === 'callback')) return undefined;
   const choices = program.candidates(option);
   const shell = choices.find(isGiven);
   // The command may be cut into words, but not built or escaped.
@@ -50,6 +51,8 @@ export function byShellOption(r: Resolution, sink: Sink): Sink[] | undefined {
     .flatMap((at) => program.candidates(at));
   if (shell === undefined || !isGiven(command) || others.some((at) => at !== command))
     return undefined;
+  // A framework passes its own values.
+  if (r.library.entries.has(command) || r.library.filled.has(command)) return undefined;
   const isOffByDefault = choices.every((at) => at === shell || isOff(at));
   const sinks = calls.callers.get(fn).flatMap(({ site }) => {
     const asked = calls.inputsOf(site, shell);

@@ -6,7 +6,7 @@ export type Test =
   /** It is a number, or harmless by a model's word. */
   | { is: 'safe'; kinds?: readonly SinkKind[] | undefined }
   | { is: 'equal' | 'different' | 'without' | 'unprefixed'; text: string }
-  /** With `isOfUser`, the text ends in a user's id or name. */
+  /** With `isOfUser`, the text ends in a user's id or name, or in a field of a request. */
   | { is: 'prefixed'; text: string; isOfUser?: boolean }
   | { is: 'matched' | 'unmatched'; pattern: Pattern }
   /** It is a member of a list, or a key of an object. */

@@ -5,6 +5,7 @@ import type { Resolution } from '../resolve/resolution.js';
 const MAX_VALUES = 40;
 /** The effects that keep the last character of their last argument. */
 const KEEPS_END = /^(?:join-path|append-path|normalize)$/;
+const OF_REQUEST = /^(?:params|query|body)$/;
 const OF_USER = /^(?:id|(?:user|owner|tenant|account)_?(?:id|name)?)$/i;
 
 /** The values that the end of a text comes from. */
@@ -45,10 +46,12 @@ function endsWithSeparator(r: Resolution, value: number): boolean {
   });
 }
 
-/** Whether a folder is named after a user, so that `users/1` is the start of `users/12`. */
+/** Whether a folder is named after a user, so that `users/1` is the start of `users/12`, or by one. */
 export function isOfUser(r: Resolution, folder: number): boolean {
   const { program } = r;
-  const isNamed = (node: number): boolean => OF_USER.test(program.spelling(node));
+  const isNamed = (node: number): boolean =>
+    OF_USER.test(program.spelling(node)) ||
+    (program.op(node) === Op.Member && OF_REQUEST.test(program.spelling(program.operand(node, 0))));
   // Resolving a path takes its last separator off, and keeps its last name.
   const endsInName = (node: number): boolean =>
     /^(?:resolve|abspath|realpath)$/.test(program.spelling(node))

@@ -1,6 +1,32 @@
+import { evidenceOf, type VerdictCount } from '@bug-hunter/analyzer/internal';
 import { createSuite, score } from '@bug-hunter/benchmark';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
+import type { Verdict } from './verdicts.js';
 
 const HEAD = { schemaVersion: 1, suiteId: 'verdicts' } as const;
+
+/** One repository's findings of a kind tend to share their fate, so they count as this many at most. */
+const MOST_OF_ONE_REPOSITORY = 4;
+
+const toTenths = (value: number): number => Math.round(value * 10) / 10;
+
+/** The table that the analyzer takes its confidence from. */
+export function countVerdicts(byRepository: readonly (readonly Verdict[])[]): VerdictCount[] {
+  const kindOf = (verdict: Verdict): string => `${verdict.rule} ${evidenceOf(verdict)}`;
+  const weighed = byRepository.flatMap((verdicts) =>
+    [...groupBy(verdicts, kindOf).values()].flatMap((alike) =>
+      alike.map((one) => ({ ...one, weight: Math.min(1, MOST_OF_ONE_REPOSITORY / alike.length) })),
+    ),
+  );
+  const total = (some: typeof weighed): number =>
+    toTenths(some.reduce((sum, { weight }) => sum + weight, 0));
+  return [...groupBy(weighed, kindOf)]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, all]): VerdictCount => {
+      const [first] = all;
+      return [first.rule, evidenceOf(first), total(all.filter(({ real }) => real)), total(all)];
+    });
+}
 
 /** The benchmark package's expected calibration error, with a label at each real finding. */
 export function calibrationError(

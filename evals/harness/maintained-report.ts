@@ -72,8 +72,9 @@ export function reportMaintained(
   );
   const drafts = [...open].flatMap(([repo, group]) => [
     repo,
-    ...group.map(({ fingerprint, ruleId: rule, basis, file, line }) => {
-      return `  ${JSON.stringify({ fingerprint, rule, basis, file, line, real: null, reason: '' })},`;
+    ...group.map(({ fingerprint, ruleId: rule, basis, reach, file, line }) => {
+      const draft = { fingerprint, rule, basis, reach, file, line, real: null, reason: '' };
+      return `  ${JSON.stringify(draft)},`;
     }),
   ]);
   return [

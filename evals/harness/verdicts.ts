@@ -1,13 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJsonFile } from '@bug-hunter/contracts';
-import { basisSchema, invalidInput } from '@bug-hunter/contracts/internal';
+import { REACHES, basisSchema, invalidInput } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 const verdictSchema = z.object({
   fingerprint: z.string().min(1),
   rule: z.string().min(1),
   basis: basisSchema,
+  reach: z.enum(REACHES).optional(),
   file: z.string().min(1),
   line: z.int().min(0),
   real: z.boolean(),

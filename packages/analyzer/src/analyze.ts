@@ -30,7 +30,7 @@ export interface AnalyzeOptions {
   files?: OtherFiles | undefined;
   /** A flow is reported at its sink, or else at its last step in scope. */
   scope?: ((path: string) => boolean) | undefined;
-  /** Rules to switch on or off, by id. */
+  /** Rules to switch on or off, by id. One that is switched on reports its weak kinds too. */
   rules?: Readonly<Record<string, boolean>> | undefined;
   /** Rows to add to the built-in library models. */
   models?: readonly ModelRow[] | undefined;

@@ -4,6 +4,7 @@ import type { Claim, EntryPoint, Gap, Hypothesis, TraceStep } from '@bug-hunter/
 import { groupBy } from '@bug-hunter/contracts/internal';
 import { Guards } from './checks/guards.js';
 import { blindGaps } from './evidence/blind-gaps.js';
+import { Confidence, evidenceOf } from './evidence/confidence.js';
 import { describeEntrance, entrancesOf, refOf } from './evidence/entry-points.js';
 import { retellings } from './evidence/every-source.js';
 import { tellFlow, type FlowStory } from './evidence/flow-story.js';
@@ -11,7 +12,6 @@ import type { Lead } from './evidence/lead.js';
 import type { Locator } from './evidence/locator.js';
 import { mostExposed, severityAt } from './evidence/reach-of-flow.js';
 import { withRepeats } from './evidence/repeats.js';
-import { TIERS } from './evidence/tiers.js';
 import type { Patterns } from './regex/patterns.js';
 import type { OtherFiles } from './map/framework.js';
 import { MultiMap } from './program/multi-map.js';
@@ -60,6 +60,7 @@ export interface HuntOptions {
   files: OtherFiles;
   packages?: readonly PackageInfo[] | undefined;
   scope?: ((path: string) => boolean) | undefined;
+  rules?: Readonly<Record<string, boolean>> | undefined;
   everySource?: boolean | undefined;
   memo?: Memo | undefined;
   signal?: AbortSignal | undefined;
@@ -89,6 +90,7 @@ export class Hunt {
   private readonly gaps: Map<string, Gap> = new Map();
   /** The values that a claim shows an entry point's input to reach. */
   private readonly proven: MultiMap<Entrance, number> = new MultiMap();
+  private readonly confidence: Confidence = new Confidence();
   private readonly schemas: Schemas;
   private readonly writes: ExchangeWrites;
   private running: RuleDescription | undefined;
@@ -202,7 +204,7 @@ export class Hunt {
       crossReferences: [...new Set([...trace, ...further].map(reference))],
       trace,
     };
-    const [question] = questions;
+    const [question = this.doubtAboutKind(rule, lead)] = questions;
     if (question !== undefined) {
       const priority = Math.max(5, (severity === 'Critical' ? 90 : 75) - 15 * questions.length);
       const symbols = symbol === undefined ? [] : [symbol];
@@ -239,7 +241,7 @@ export class Hunt {
         ...(reach && { reach }),
         basis: told.tier,
         ...(lead.cause && { cause: `${rule.id}:${lead.cause}` }),
-        confidenceScore: TIERS[told.tier],
+        confidenceScore: this.confidence.score(rule.id, evidenceOf({ basis: told.tier, reach })),
         checked: lead.checked && [...lead.checked],
         suggestedFix: rule.alsoFor?.[this.options.language]?.help ?? rule.help,
       };
@@ -251,6 +253,13 @@ export class Hunt {
       const each = all.map((told) => ({ ...claimOf(told), ...sources }));
       this.bySource.set(id, each);
     } else if (this.options.everySource && lead.told) this.bySource.set(id, []);
+  }
+
+  /** Whoever switches a rule on by name gets its weak kinds as findings too. */
+  private doubtAboutKind(rule: RuleDescription, { tier, reach }: Lead): string | undefined {
+    if (this.options.rules?.[rule.id]) return undefined;
+    const kind = { basis: tier, reach: rule.throughVictim ? undefined : reach };
+    return this.confidence.doubt(rule.id, evidenceOf(kind));
   }
 
   /** Reports the first lead of each group in a file, with the others as further places of its bug. */

@@ -27,4 +27,4 @@ export { tabulateEntryPoints } from './entry-point-table.js';
 export { entryPointFilterSchema, passesFilter } from './entry-point-filter.js';
 export { everyPlace, foldCauses } from './causes.js';
 export { byReach, bySeverity, byUrgency, needsTrust } from './finding-order.js';
-export { basisSchema, type Basis } from './finding.js';
+export { REACHES, basisSchema, type Basis } from './finding.js';

@@ -11,6 +11,7 @@ export interface Circumstances {
   idReused: boolean;
   placeShared: boolean;
   confidenceThreshold: number;
+  admitsTraced: boolean;
 }
 
 const MOST_LOCAL_LINES: number = 40;
@@ -39,12 +40,18 @@ export function classify(finding: Finding, circumstances: Circumstances): Classi
 }
 
 function doubtAbout(finding: Finding, circumstances: Circumstances): string | undefined {
-  const { idReused, placeShared, confidenceThreshold } = circumstances;
+  const { idReused, placeShared, confidenceThreshold, admitsTraced } = circumstances;
   if (idReused) return 'Another finding has the same id.';
   if (placeShared) return 'Another finding is at the same lines.';
   if (finding.verification?.status === 'disproved') return finding.verification.reason;
   if (finding.confidenceScore >= confidenceThreshold) return undefined;
+  if (admitsTraced && isFullyTraced(finding)) return undefined;
   return `Its confidence, ${finding.confidenceScore}, is below ${confidenceThreshold}.`;
+}
+
+/** What such a finding leaves open is its harm, and a patch is right either way. */
+function isFullyTraced({ basis, verification }: Finding): boolean {
+  return (basis === 'shown' || basis === 'traced') && (verification?.confidenceDelta ?? 0) >= 0;
 }
 
 function breadthOf({ category, location, ruleId }: Finding, prose: string): string | undefined {

@@ -12,6 +12,11 @@ export type PlannableReport = Pick<
 export interface FixPlanOptions {
   /** The least confidence that may be fixed automatically. The default is 75. */
   confidenceThreshold?: number | undefined;
+  /**
+   * Takes a finding whose `basis` is `shown` or `traced` at any confidence, unless a check has
+   * lowered it. It is the default when no threshold is given.
+   */
+  admitsTraced?: boolean | undefined;
   /** How many fixes go first. The default is 3. */
   canarySize?: number | undefined;
   /** The verification report, when checks ran apart from the scan. */
@@ -40,6 +45,7 @@ export interface FixPlan {
  */
 export function planFixes(report: PlannableReport, options: FixPlanOptions = {}): FixPlan {
   const { confidenceThreshold = 75, canarySize = 3, verification, now = Date.now } = options;
+  const { admitsTraced = options.confidenceThreshold === undefined } = options;
   if (!(confidenceThreshold >= 0 && confidenceThreshold <= 100)) {
     throw badOption(`confidenceThreshold is ${confidenceThreshold}.`, 'Give 0 to 100.');
   }
@@ -62,7 +68,7 @@ export function planFixes(report: PlannableReport, options: FixPlanOptions = {})
     .map((finding): FixPlanEntry => {
       const idReused = byId.get(finding.bugId)?.length !== 1;
       const placeShared = byPlace.get(placeOf(finding))?.length !== 1;
-      const decision = classify(finding, { idReused, placeShared, confidenceThreshold });
+      const decision = classify(finding, { idReused, placeShared, confidenceThreshold, admitsTraced });
       return { ...finding, ...decision, key: `${placeOf(finding)}|${finding.claim}` };
     })
     .sort(

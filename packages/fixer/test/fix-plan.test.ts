@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { SEVERITIES, type Finding } from '@bug-hunter/contracts';
 import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
-import { fixStrategy, fixerScope, mayWrite, planFixes } from '../src/index.js';
+import { fixStrategy, fixerScope, mayWrite, planFixes, type FixPlanOptions } from '../src/index.js';
 
 function finding(id: string, changes: Partial<Finding> = {}): Finding {
   const file = changes.file ?? `${id}.js`;
@@ -41,6 +41,18 @@ it.each<[Partial<Finding>, string]>([
 ])('%j is %s', (changes, strategy) => {
   const { clusters } = fixStrategy(planFixes(report(finding('a', changes))));
   expect(clusters).toMatchObject([{ clusterId: 'cluster-1', strategy, bugIds: ['a'] }]);
+});
+
+it('takes a traced finding at any confidence, until a threshold is given or a check lowers it', () => {
+  const traced = finding('a', { basis: 'traced', confidenceScore: 60 });
+  const eligible = (one: Finding, options?: FixPlanOptions) =>
+    planFixes(report(one), options).totals.eligible;
+  expect(eligible(traced)).toBe(1);
+  expect(eligible({ ...traced, basis: 'inferred' })).toBe(0);
+  expect(eligible(traced, { confidenceThreshold: 75 })).toBe(0);
+  expect(eligible(traced, { confidenceThreshold: 82, admitsTraced: true })).toBe(1);
+  const failed = { reason: 'r', checkIds: [], confidenceDelta: -15 };
+  expect(eligible({ ...traced, verification: { ...failed, status: 'inconclusive' } })).toBe(0);
 });
 
 it('holds back findings that share an id or a place', () => {

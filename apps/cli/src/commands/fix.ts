@@ -60,7 +60,7 @@ export function addFix(program: Command): void {
       new Option('--apply', 'also change your files, if they are still as they were scanned'),
       flag(
         '--confidence-threshold <n>',
-        'least confidence to fix (default: 75)',
+        'least confidence to fix (default: 75, or fully traced)',
         wholeNumber(0, 100),
       ),
       flag(

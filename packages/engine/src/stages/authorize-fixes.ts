@@ -12,11 +12,12 @@ export async function authorizeFixes(
   report: Report,
   { snapshot: { root }, artifacts }: Repository,
   { budgetPolicy: { confidenceThreshold } }: Policy,
-  { canarySize, env, signal, now, staged }: ScanOptions,
+  { canarySize, env, signal, now, staged, confidenceThreshold: asked }: ScanOptions,
 ): Promise<FixPlan | undefined> {
   // A fix writes to the working tree, whose bytes a scan of the index has not seen.
   if (!report.complete || staged) return undefined;
-  const plan = planFixes(report, { confidenceThreshold, canarySize, now });
+  const admitsTraced = asked === undefined;
+  const plan = planFixes(report, { confidenceThreshold, admitsTraced, canarySize, now });
   const baseCommit = await headCommit(root, env, signal);
   const scope = await fixerScope(plan, { root, runId: report.run.id, baseCommit });
   artifacts.write('fix-plan.json', plan);

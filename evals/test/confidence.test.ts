@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import { Confidence } from '@bug-hunter/analyzer/internal';
+import { format, resolveConfig } from 'prettier';
+import { expect, test } from 'vitest';
+import { calibrationError, countVerdicts } from '../harness/calibration.js';
+import { readVerdicts, type Verdict } from '../harness/verdicts.js';
+
+const ROOT = join(import.meta.dirname, '../..');
+// `npm run confidence` runs this file with --update, which writes the table.
+const TABLE = join(ROOT, 'packages/analyzer/src/evidence/verdict-counts.ts');
+
+test("the analyzer's rates are those of the verdicts", async () => {
+  const verdicts = readVerdicts(join(ROOT, 'evals/verdicts'));
+  const counts = countVerdicts([...verdicts.values()].map((all) => [...all.values()]));
+  const code = [
+    '// `npm run confidence` writes this file from evals/verdicts.',
+    `export const VERDICT_COUNTS = ${JSON.stringify(counts)} as const;`,
+  ].join('\n');
+  const text = await format(code, { ...(await resolveConfig(TABLE)), filepath: TABLE });
+  await expect(text).toMatchFileSnapshot(TABLE);
+});
+
+test('a flood in one repository counts as four verdicts, and flows that need trust count apart', () => {
+  const verdict = (real: boolean, reach?: Verdict['reach']): Verdict => {
+    const place = { fingerprint: 'f', file: 'a.js', line: 1, reason: 'r' };
+    return { ...place, rule: 'ssrf', basis: 'traced', reach, real };
+  };
+  const flood = Array.from({ length: 40 }, (_, at) => verdict(at < 10));
+  const other = [verdict(true, 'user'), verdict(false, 'role'), verdict(true, 'local')];
+  expect(countVerdicts([flood, other])).toEqual([
+    ['ssrf', 'traced', 2, 5],
+    ['ssrf', 'trusted', 1, 2],
+  ]);
+});
+
+test('a rule with few verdicts leans on its kin, and one with many on its own', () => {
+  const confidence = new Confidence([
+    ['many', 'traced', 59, 96],
+    ['few', 'traced', 2, 2],
+    ['poor', 'traced', 3, 8],
+  ]);
+  const scores = ['many', 'few', 'unjudged'].map((rule) => confidence.score(rule, 'traced'));
+  expect(scores).toEqual([61, 75, 62]);
+  expect(confidence.score('many', 'shown')).toBe(50);
+});
+
+test('a kind is in doubt when enough verdicts show it right less than half of the time', () => {
+  const confidence = new Confidence([
+    ['poor', 'traced', 3, 8],
+    ['poor', 'trusted', 1, 20],
+    ['even', 'traced', 4, 8],
+    ['unlucky', 'traced', 0, 7],
+  ]);
+  expect(confidence.doubt('poor', 'traced')).toContain('It did in 37% of the judged findings');
+  expect(confidence.doubt('poor', 'trusted')).toBeUndefined();
+  expect(confidence.doubt('even', 'traced')).toBeUndefined();
+  expect(confidence.doubt('unlucky', 'traced')).toBeUndefined();
+});
+
+test('the calibration error is the distance between confidence and the share that is real', () => {
+  const judged = [true, true, true, false].map((real) => ({ confidenceScore: 95, real }));
+  expect(calibrationError(judged)).toBeCloseTo(0.2);
+});

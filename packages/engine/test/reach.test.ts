@@ -56,6 +56,17 @@ describe('severity and order', () => {
     expect(finding.runtimeTrigger).toMatch(/^GET \/b/);
   });
 
+  it('take a request that only a peer can sign as one that needs a role', async () => {
+    const code = app(
+      "const { createHmac } = require('crypto');",
+      "const sign = (body) => createHmac('sha256', process.env.SECRET).update(body).digest('hex');",
+      "const peer = (req, res, next) => (req.get('x-signature') === sign(req.body) ? next() : res.sendStatus(401));",
+      run('/a', 'peer,'),
+      'app.listen(80);',
+    );
+    expect(await reachesIn({ 'a.js': code })).toEqual(['command-injection role Medium']);
+  });
+
   it('do not lower an attack on the administrator', async () => {
     const page = "app.get('/a', admin, (req, res) => res.send(`<p>${req.query.q}</p>`));";
     expect(await reachesIn({ 'a.js': app(page, 'app.listen(80);') })).toEqual([

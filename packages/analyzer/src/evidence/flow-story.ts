@@ -76,6 +76,7 @@ export function tellFlow(
   );
   const ofRemote = inferences === 0 ? 'traced' : 'inferred';
   const isLocal = entrance && entrances.every((one) => r.localTools.isLocal(one));
+  const access = entrance && entrances.every((one) => one.isForPeers) ? 'role' : entrance?.access;
   return {
     subject: channel.name,
     source: { input: [origin.row.channel, ...read.fields].join('.'), ...(via && { via }) },
@@ -93,7 +94,7 @@ export function tellFlow(
     entrances,
     tier: isRemote ? ofRemote : channel.rank === Rank.Library ? 'parameter' : 'stored',
     isRemote,
-    reach: isLocal ? 'local' : entrance?.access,
+    reach: isLocal ? 'local' : access,
     readIn: r.program.owner(read.node),
     isDispatched: facts.some(
       ({ move, site = NONE }) => move === 'argument' && r.calls.targets.get(site).length > 1,

@@ -86,7 +86,7 @@ export async function mapApplication(
     const route = [kind, method, path.text, core?.node ?? handler.site].join(' ');
     if (!isNew(`${route} ${entry.isRooted} ${entry.chain.map(({ site }) => site).join()}`))
       continue;
-    const { access, node, note } = judge.verdict(entry);
+    const { access, isForPeers = false, node, note } = judge.verdict(entry);
     if (!isNew(`${route} ${access}`)) continue;
     distinct.push(entry);
     const chain = [...entry.chain.map(stageOf), ...wrappersOf(r, handler, core)];
@@ -101,6 +101,7 @@ export async function mapApplication(
       helpers: helpersOf(app, entry),
       chain,
       access,
+      isForPeers,
       check: node === NONE ? undefined : { node, note },
     });
   }

@@ -48,6 +48,8 @@ export interface Entrance extends Pick<EntryPoint, 'kind' | 'method' | 'access'>
   /** The other methods of a view's class, which its framework calls for the same request. */
   helpers: readonly number[];
   chain: readonly Stage[];
+  /** Its key is one that no user holds, as a webhook's is. */
+  isForPeers: boolean;
   /** The code that decides `access`. */
   check: { node: number; note: string } | undefined;
 }

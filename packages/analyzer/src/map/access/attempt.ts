@@ -13,6 +13,8 @@ export interface Outcome {
   level?: 'user' | 'role' | undefined;
   /** A setting turns it the other way. */
   bySetting?: boolean;
+  /** It has checked a signature that only the server and its peers can make. */
+  bySignature?: boolean;
 }
 
 export const PASSES: Outcome = { is: 'passes', node: NONE };

@@ -18,6 +18,7 @@ const MAX_NESTING = 4;
 /** Who may call an entry point, and the code that says so. */
 export interface Verdict {
   access: EntryPoint['access'];
+  isForPeers?: boolean;
   node: number;
   note: string;
 }
@@ -72,6 +73,10 @@ export class Judge {
         node: first.node,
         note: 'refuses callers only with a setting that is off by default',
       };
+    if (second.is === 'refuses' && second.bySignature) {
+      const note = 'refuses a request that is not signed';
+      return { access: 'user', isForPeers: true, node: second.node, note };
+    }
     const [access, { node }, whom] =
       second.is === 'refuses'
         ? (['role', second, 'lacks a right'] as const)
@@ -164,11 +169,13 @@ export class Judge {
     request.target = knowsRoute ? targetOf(this.app.m, entry, link) : undefined;
     request.startLink();
     const before = new Map(request.written);
-    const outcome = this.combine(link.value, link, entry, request, 0);
-    if (outcome.is === 'refuses' || !request.readsSignature) return outcome;
-    // The right signature may have been worked out before the request's own was read.
-    request.written = before;
-    return this.combine(link.value, link, entry, request, 0);
+    let outcome = this.combine(link.value, link, entry, request, 0);
+    if (outcome.is !== 'refuses' && request.readsSignature) {
+      // The right signature may have been worked out before the request's own was read.
+      request.written = before;
+      outcome = this.combine(link.value, link, entry, request, 0);
+    }
+    return request.checksSignature ? { ...outcome, bySignature: true } : outcome;
   }
 
   /** Of several options one must let the caller pass, and of a list all. */

@@ -77,6 +77,7 @@ export class Request {
   readsRoute: boolean = false;
   readsCaller: boolean = false;
   readsSignature: boolean = false;
+  checksSignature: boolean = false;
   /** Grows each time that the caller is asked for. */
   looks: number = 0;
   /** Grows with each use of something that differs between routes. */
@@ -95,7 +96,7 @@ export class Request {
   }
 
   startLink(): void {
-    this.readsRoute = this.readsCaller = this.readsSignature = false;
+    this.readsRoute = this.readsCaller = this.readsSignature = this.checksSignature = false;
     this.reads.clear();
   }
 

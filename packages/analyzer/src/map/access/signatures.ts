@@ -64,6 +64,7 @@ export function checkSignature(scene: Scene, call: Call): Value | undefined {
   if (!throws && !(request.readsSignature && isServersOwn(keyOfSigning(scene, call))))
     return undefined;
   request.look();
+  request.checksSignature = true;
   answers.events++;
   return throws ? refuse(scene, call.site) : scalar(null, 'privilege');
 }

@@ -18,6 +18,8 @@ export interface Sink {
   steps: readonly number[];
   row: RowOf<'sink'>;
   byName: boolean;
+  /** The helper's sink, of which this is one caller's share. Its finding stands there. */
+  within?: Sink | undefined;
 }
 
 export interface Mark {

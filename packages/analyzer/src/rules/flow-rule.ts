@@ -116,7 +116,7 @@ function leadOf(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
 }
 
 function weighed(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
-  const { node, row } = sink;
+  const { node, row } = sink.within ?? sink;
   const { state } = flow.witness;
   const payload =
     rule.varietyPayloads?.[row.variety ?? ''] ??

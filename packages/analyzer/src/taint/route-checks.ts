@@ -135,7 +135,10 @@ export class RouteChecks {
     const known = this.r.program.isCall(made) ? this.ofFactory(made, later, route) : false;
     if (known !== false) return this.filters.ofField(known, state);
     const fn = functions.at(-1);
-    const left = fn === undefined ? state : this.atNext(fn, inRequest, state);
+    const left =
+      fn === undefined
+        ? state
+        : this.asLoaded(fn, site, route, inRequest.none, this.atNext(fn, inRequest, state));
     // One that runs for every route does not know what this one takes.
     const isUnread = site === route.site && VALIDATOR.test(name) && !OF_SENDER.test(name);
     return isUnread ? this.filters.ofField(UNREAD, left) : left;
@@ -174,6 +177,19 @@ export class RouteChecks {
   private atNext(fn: number, inRequest: Path, state: number): number {
     const request = this.r.program.argument(fn, 0);
     return this.filters.atAny(nextCalls(this.r, fn), { node: request, path: inRequest, state });
+  }
+
+  /** What Express's `param(name, (req, res, next, value) => …)` knows of the value at `next()`. */
+  private asLoaded(fn: number, site: number, route: Route, path: Path, state: number): number {
+    const { program, constants } = this.r;
+    const [, , next = NONE, node = NONE] = program.arguments(fn);
+    if (node === NONE || route.channel !== 'params' || program.spelling(site) !== 'param')
+      return state;
+    const names = program.argument(site, 0);
+    const loaded = [constants.text(names), ...constants.members(names)];
+    return route.fields.length === 1 && loaded.includes(route.fields[0])
+      ? this.filters.atAny(nextCalls(this.r, fn, next), { node, path, state })
+      : state;
   }
 
   /** A call and the calls that made its receiver, last first. */

@@ -10,6 +10,12 @@ const MAX_DEPTH = 3;
  */
 export function callersOfWrapper(r: Resolution, sink: Sink, depth: number = 0): Sink[] {
   const { program, calls } = r;
+  if (sink.within) {
+    if (callersOfWrapper(r, sink.within).length === 0) return [];
+    const own = { ...sink, within: undefined };
+    const further = callersOfWrapper(r, own, depth + 1);
+    return further.length > 0 ? further : [own];
+  }
   const parameter = program.origin(sink.node);
   if (sink.steps.length > 0 || program.op(parameter) !== Op.Parameter || depth >= MAX_DEPTH) {
     return [];
@@ -58,9 +64,9 @@ export function byShellOption(r: Resolution, sink: Sink): Sink[] | undefined {
     const asked = calls.inputsOf(site, shell);
     const isProgram = asked.length > 0 ? asked.every(({ node }) => isOff(node)) : isOffByDefault;
     const row = isProgram ? { ...sink.row, variety: 'program' } : sink.row;
-    return calls
-      .inputsOf(site, command)
-      .map(({ node, steps }) => ({ ...sink, row, site, node, steps: [...steps, ...sink.steps] }));
+    return calls.inputsOf(site, command).map(({ node, steps }) => {
+      return { ...sink, row, site, node, steps: [...steps, ...sink.steps], within: sink };
+    });
   });
   return sinks.some(({ row }) => row !== sink.row) ? sinks : undefined;
 }

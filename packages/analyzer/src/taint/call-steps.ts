@@ -7,7 +7,7 @@ import type { Demands } from './demands.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import type { HeapSteps } from './heap-steps.js';
-import { KeyParameters, readKey } from './keys.js';
+import { KeyParameters, isForOtherKey, readKey } from './keys.js';
 import { PickedCallees } from './picked-callees.js';
 import { Bit, type Policy } from './policy.js';
 
@@ -154,10 +154,12 @@ export class CallSteps {
     const { path, state } = fact;
     this.heap.afterMaking(call, fact, walk);
     const inferred = call.kind === 'inferred';
+    const keys = this.keys.of(call, walk.keys);
     const starts = this.r.program
       .returns(call.fn)
+      .filter((node) => !isForOtherKey(this.r, node, keys))
       .map((node): Fact => ({ node, path, state, move: 'return', site: call.fn, inferred }));
-    walk.enter(starts, [call], undefined, this.keys.of(call, walk.keys));
+    walk.enter(starts, [call], undefined, keys);
   }
 
   private library(edge: Edge, fact: Fact, walk: Walk): void {

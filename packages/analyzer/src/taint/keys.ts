@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Position } from '../models/route.js';
 import { Step, isDigit } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
@@ -10,6 +10,9 @@ import type { Resolution } from '../resolve/resolution.js';
 export type Keys = ReadonlyMap<number, number>;
 
 const MAX_HELPERS = 3;
+/** A parameter that is compared with this many texts chooses what its function does. */
+const CASES = 3;
+const MAX_GUARDS = 200;
 
 /** The argument of a library's call that names the field which `position` starts with. */
 function keyAt({ program }: Resolution, site: number, position: Position | undefined): number {
@@ -76,6 +79,27 @@ export function mayName(r: Resolution, key: number, field: number): boolean {
   return name.startsWith(texts.join('').split(HOLE)[0] ?? '');
 }
 
+/** The two sides of `value === 'text'`. */
+function caseOf({ program }: Resolution, test: number): [value: number, text: number] | undefined {
+  if (program.op(test) !== Op.Operator || program.text(test) !== '==') return undefined;
+  const [value = NONE, text = NONE] = program.operands(test).map((at) => program.origin(at));
+  return program.op(text) === Op.String ? [value, program.name(text)] : undefined;
+}
+
+/** Whether a node is in a branch for another key than its function was called with. */
+export function isForOtherKey(r: Resolution, node: number, keys: Keys | undefined): boolean {
+  const { program } = r;
+  if (!keys || node === NONE) return false;
+  let guard = program.guard(node);
+  for (let count = 0; guard > program.owner(node) && count < MAX_GUARDS; count++) {
+    const holds = program.op(guard) === Op.Guard && program.flag(guard) === Branch.True;
+    const [value = NONE, text] = (holds && caseOf(r, program.operand(guard, 0))) || [];
+    if (keys.has(value) && keys.get(value) !== text) return true;
+    guard = program.guard(guard);
+  }
+  return false;
+}
+
 /** Keeps apart the calls of a getter, such as `settings.read('theme')`, by the key that they name. */
 export class KeyParameters {
   private readonly known: Map<number, boolean> = new Map();
@@ -104,7 +128,10 @@ export class KeyParameters {
     let isKey = this.known.get(parameter);
     if (isKey !== undefined || depth > MAX_HELPERS) return isKey ?? false;
     const reads = uses.of(parameter).filter((read) => program.origin(read) === parameter);
-    isKey = reads.some((read) => uses.of(read).some((user) => this.picks(user, read, depth)));
+    const cases = reads.flatMap((read) => uses.of(read)).filter((user) => caseOf(this.r, user));
+    isKey =
+      cases.length >= CASES ||
+      reads.some((read) => uses.of(read).some((user) => this.picks(user, read, depth)));
     // A search that was cut short says nothing about one that starts nearer.
     if (isKey || depth === 0) this.known.set(parameter, isKey);
     return isKey;

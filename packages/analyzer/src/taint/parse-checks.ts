@@ -41,6 +41,24 @@ export class ParseChecks {
     return true;
   }
 
+  /**
+   * For a variable that is given its own parsed value where the parse succeeds: the raw values. They
+   * are left only after a failure, which the code may report in a way that we cannot read.
+   */
+  replacing(values: readonly number[]): { site: number; raw: number[] } | undefined {
+    const { program } = this.r;
+    if (this.parses.isEmpty) return undefined;
+    for (const value of values.flatMap((one) => program.candidates(one))) {
+      const isHeld = program.op(value) === Op.Member;
+      const parse = isHeld && this.parses.at.get(program.origin(program.operand(value, 0)));
+      if (!parse || !parse.holders.includes(program.text(value))) continue;
+      const inputs = program.candidates(parse.input);
+      const raw = values.filter((one) => inputs.includes(program.origin(one)));
+      if (raw.length > 0) return { site: parse.site, raw };
+    }
+    return undefined;
+  }
+
   /** A value that was checked earlier in its function is often used in place of the result. */
   afterParse({ node, path }: Fact, state: number): number {
     const { program, places } = this.r;

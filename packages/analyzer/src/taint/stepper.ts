@@ -9,6 +9,7 @@ import { Demands } from './demands.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import { HeapSteps } from './heap-steps.js';
+import { isForOtherKey } from './keys.js';
 import { MovedInput, type ExchangeWrites } from './moved-input.js';
 import { ParseChecks } from './parse-checks.js';
 import { Bit, isAlive, type Origin, type Policy } from './policy.js';
@@ -74,8 +75,7 @@ export class Stepper {
     switch (op) {
       case Op.Read:
       case Op.Operator:
-        for (const choice of program.choices(node) ?? []) walk.go({ node: choice, path, state });
-        return;
+        return this.choose(fact, walk);
       case Op.Member:
         if (program.text(node) === 'length') return;
         if (program.text(node) === 'prototype') return this.heap.onTokens(fact, walk);
@@ -130,6 +130,19 @@ export class Stepper {
         for (const value of suppliedTo(this.r, node)) walk.go({ node: value, path, state });
         return this.calls.parameter(fact, walk);
       }
+    }
+  }
+
+  private choose({ node, path, state }: Fact, walk: Walk): void {
+    const { program } = this.r;
+    const choices = program.choices(node) ?? [];
+    const isMerge = choices.length > 1;
+    const keys = isMerge && program.owner(node) === walk.fn ? walk.keys : undefined;
+    const parse = isMerge ? this.parses.replacing(choices) : undefined;
+    for (const choice of choices) {
+      if (isForOtherKey(this.r, choice, keys)) continue;
+      if (parse?.raw.includes(choice) && !walk.allow('unread-check', parse.site)) continue;
+      walk.go({ node: choice, path, state });
     }
   }
 

@@ -47,7 +47,7 @@ export class Evidence {
     // A framework signs with whatever stands there.
     const signs = name === 'SECRET_KEY' && !program.text(literal).includes('****');
     if ((this.describes(literal) && !signs) || this.isInEnum(node)) return 'other';
-    if (program.op(node) === Op.Store) return 'credential';
+    if (program.op(node) === Op.Store) return this.isShared(node, literal) ? 'other' : 'credential';
     const holder = program.operand(node, 0);
     if (!this.isVariable(node)) return this.ofEntry(node, holder);
     const uses = this.usesOf(program.origin(value));
@@ -55,6 +55,18 @@ export class Evidence {
     // A framework reads the settings that are in capitals, and the fields of a class, by itself.
     const isRead = uses?.length !== 0 || name === name.toUpperCase();
     return isRead || classOf(program, node) !== NONE ? 'credential' : 'unknown';
+  }
+
+  /** Whether several other fields of the object are given the same text, as in a table of styles. */
+  private isShared(store: number, literal: number): boolean {
+    const { program, places, bodies } = this.r;
+    const holderOf = (at: number): number => places.of(program.operand(at, 0));
+    const isAlike = (at: number): boolean =>
+      program.op(at) === Op.Store &&
+      holderOf(at) === holderOf(store) &&
+      program.name(program.operand(at, 1)) === program.name(literal);
+    const names = [...bodies.of(program.owner(store))].filter(isAlike).map((at) => program.text(at));
+    return names.filter((name) => !/pass|pwd|secret|key|token|user|login|name/i.test(name)).length > 1;
   }
 
   /** An entry of a mapping, or a named argument. */

@@ -4,9 +4,20 @@ import type { Hunt } from '../../hunt.js';
 import type { Rule } from '../rule.js';
 import { pythonForm } from './python.js';
 
+/** Dictionaries, lists, sets and maps have these too. */
+const OF_COLLECTIONS = /^(?:update|append|extend|add|remove|discard|clear|pop|get|has|delete)$/;
+
+/** Whether the call may be on a collection, which is easily mixed up with the objects in it. */
+function mayBeOnCollection({ r: { program, pointsTo } }: Hunt, call: number): boolean {
+  const isCollection = (token: number): boolean =>
+    program.op(token) === Op.Object || program.op(token) === Op.Array;
+  const tokens = pointsTo.tokens(program.operand(call, 1));
+  return OF_COLLECTIONS.test(program.spelling(call)) && tokens.length > 1 && tokens.some(isCollection);
+}
+
 /** The calls with one of these flags that can only run async functions, each with one of those. */
-function* asyncCalls({ r }: Hunt, flags: number): Generator<[call: number, fn: number]> {
-  const { program, calls } = r;
+function* asyncCalls(hunt: Hunt, flags: number): Generator<[call: number, fn: number]> {
+  const { program, calls } = hunt.r;
   for (const call of program.nodes(Op.Call)) {
     if (!(program.flag(call) & flags)) continue;
     // Callers that we do not see may pass any function.
@@ -16,7 +27,7 @@ function* asyncCalls({ r }: Hunt, flags: number): Generator<[call: number, fn: n
     const isAsync = targets.every(
       ({ fn, kind }) => kind === 'direct' && program.flag(fn) & Flag.Async,
     );
-    if (isAsync && targets[0]) yield [call, targets[0].fn];
+    if (isAsync && targets[0] && !mayBeOnCollection(hunt, call)) yield [call, targets[0].fn];
   }
 }
 

@@ -4,7 +4,7 @@ import { sinksOf } from '../../shared/sinks.js';
 import { StoredInput, type StoredLead } from '../../stored/stored-input.js';
 import { OutputLeads } from './output-leads.js';
 import { Outputs, type Output, type Template } from './outputs.js';
-import { findRenderings, isMailed, type Rendering, type Setting } from './renderings.js';
+import { findRenderings, givesText, isMailed, type Rendering, type Setting } from './renderings.js';
 import { TemplateFiles } from './template-files.js';
 
 const FLASK_ESCAPES = /\.(?:html?|xml|xhtml|svg)$/;
@@ -88,7 +88,7 @@ export async function huntTemplates(hunt: Hunt, rule: FlowRule): Promise<void> {
       const isPage = [...reached].some((one) => one.isPage) || (rendering.isSource && isEscaped);
       // Such a text is as often a chat message or the subject of a mail.
       const isPlain =
-        hunt.r.program.spelling(rendering.site) === 'render_to_string' &&
+        givesText(hunt.r, rendering) &&
         ![...reached].some(({ path }) => /<[a-z!]/i.test(hunt.files.read(path)));
       for (const output of isPage ? found : []) {
         const doubt = isPlain

@@ -1,5 +1,5 @@
 import { createResolver, parseSource } from '@bug-hunter/code-index';
-import { analyze } from '../src/index.js';
+import { RULES, analyze } from '../src/index.js';
 
 /** The analyzer's input for a project that is given as a map from path to text. */
 export async function readProject(files) {
@@ -25,6 +25,11 @@ export async function readProject(files) {
   return { modules, packages, readText: read, files: { paths, read } };
 }
 
+/** Rules that are switched on by name report each kind, however the verdicts on it stand. */
+export const EVERY_KIND = Object.fromEntries(
+  RULES.filter(({ offByDefault }) => !offByDefault).map(({ id }) => [id, true]),
+);
+
 export async function analyzeProject(files, options = {}) {
-  return analyze({ ...(await readProject(files)), ...options });
+  return analyze({ ...(await readProject(files)), rules: EVERY_KIND, ...options });
 }

@@ -50,8 +50,9 @@ function doubtAbout(finding: Finding, circumstances: Circumstances): string | un
 }
 
 /** What such a finding leaves open is its harm, and a patch is right either way. */
-function isFullyTraced({ basis, verification }: Finding): boolean {
-  return (basis === 'shown' || basis === 'traced') && (verification?.confidenceDelta ?? 0) >= 0;
+function isFullyTraced({ basis, category, verification }: Finding): boolean {
+  const isCertain = basis === (category === 'security' ? 'traced' : 'shown');
+  return isCertain && (verification?.confidenceDelta ?? 0) >= 0;
 }
 
 function breadthOf({ category, location, ruleId }: Finding, prose: string): string | undefined {

@@ -13,8 +13,8 @@ export interface FixPlanOptions {
   /** The least confidence that may be fixed automatically. The default is 75. */
   confidenceThreshold?: number | undefined;
   /**
-   * Takes a finding whose `basis` is `shown` or `traced` at any confidence, unless a check has
-   * lowered it. It is the default when no threshold is given.
+   * Takes a `traced` vulnerability, or another bug that is `shown`, at any confidence, unless a check
+   * has lowered it. It is the default when no threshold is given.
    */
   admitsTraced?: boolean | undefined;
   /** How many fixes go first. The default is 3. */

@@ -44,11 +44,13 @@ it.each<[Partial<Finding>, string]>([
 });
 
 it('takes a traced finding at any confidence, until a threshold is given or a check lowers it', () => {
-  const traced = finding('a', { basis: 'traced', confidenceScore: 60 });
+  const traced = finding('a', { basis: 'traced', category: 'security', confidenceScore: 60 });
   const eligible = (one: Finding, options?: FixPlanOptions) =>
     planFixes(report(one), options).totals.eligible;
   expect(eligible(traced)).toBe(1);
   expect(eligible({ ...traced, basis: 'inferred' })).toBe(0);
+  expect(eligible({ ...traced, basis: 'shown' })).toBe(0);
+  expect(eligible({ ...traced, basis: 'shown', category: 'logic' })).toBe(1);
   expect(eligible(traced, { confidenceThreshold: 75 })).toBe(0);
   expect(eligible(traced, { confidenceThreshold: 82, admitsTraced: true })).toBe(1);
   const failed = { reason: 'r', checkIds: [], confidenceDelta: -15 };

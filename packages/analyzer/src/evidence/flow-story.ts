@@ -6,6 +6,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank } from '../taint/channels.js';
 import type { Doubt } from '../taint/facts.js';
 import { unwind, type Flow } from '../taint/tracer.js';
+import { isApproximate } from './approximation.js';
 import { joinsOf } from './causes.js';
 import { companionsOf } from './companions.js';
 import { entrancesOf, titleOf } from './entry-points.js';
@@ -70,11 +71,10 @@ export function tellFlow(
   const sender = channel.sender ?? (called === undefined ? 'sends it' : `calls ${called}`);
   const source = locator.step('source', read.node, `set by whoever ${sender}`);
   const doubts = new Map(facts.flatMap(({ doubt }) => (doubt ? [[doubt.site, doubt.reason]] : [])));
-  const inferences = facts.filter(({ inferred }) => inferred).length;
   const questions = [...doubts].map(([site, reason]) =>
     QUESTIONS[reason](locator.quote(site), payload),
   );
-  const ofRemote = inferences === 0 ? 'traced' : 'inferred';
+  const ofRemote = isApproximate(r, facts) ? 'inferred' : 'traced';
   const isLocal = entrance && entrances.every((one) => r.localTools.isLocal(one));
   const access = entrance && entrances.every((one) => one.isForPeers) ? 'role' : entrance?.access;
   return {

@@ -9,6 +9,7 @@ const codeOf = ({ trace = [] }: Claim): string | undefined => trace.at(-1)?.code
 function repeats(claim: Claim, earlier: Claim): boolean {
   const isNext =
     claim.basis === 'shown' &&
+    claim.category !== 'security' &&
     claim.symbol === earlier.symbol &&
     Number(claim.lines) - Number(earlier.lines) <= NEAR_LINES;
   return isNext || (claim.claim === earlier.claim && codeOf(claim) === codeOf(earlier));

@@ -5,6 +5,7 @@ import { isForDevelopers } from '../shared/deployment.js';
 import { sinksOf, valuesAt } from '../shared/sinks.js';
 import {
   PLACEHOLDER,
+  SIGNS,
   STOCK_PASSWORD,
   namedSecrets,
   textsAt,
@@ -30,7 +31,7 @@ function givenToLibraries(r: Resolution): Credential[] {
       .map((node) => ({
         node,
         site: sink.site,
-        what: isPassword ? 'A password' : 'A signing or encryption key',
+        what: isPassword ? 'A password' : SIGNS,
         isLocal: isPassword && (values.length > 1 || STOCK_PASSWORD.test(program.text(node))),
       }));
   });

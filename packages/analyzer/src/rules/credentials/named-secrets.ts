@@ -22,11 +22,15 @@ export interface Credential {
   site?: number;
   /** It is most likely the setting of a developer's own machine. */
   isLocal?: boolean;
+  /** The program lets in whoever sends it. */
+  isAccepted?: boolean;
   /** The name that it is set under, when that is all that makes it a credential. */
   setting?: Setting;
   /** Credentials of one file with the same group are one finding. */
   group?: string;
 }
+
+export const SIGNS = 'A signing or encryption key';
 
 export const PLACEHOLDER =
   /^.{0,3}$|^[<[{$%].*[>\]}%]$|^\$[A-Z_]+$|example|placeholder|dummy|sample|fake|redacted|change.?(?:me|this|it)|replace|^(?:your|todo|test|insert|enter)|[ _-]here$|xxxx|\*\*\*|\.\.\.|(.)\1{7}|PUBLIC KEY|CERTIFICATE/i;
@@ -118,7 +122,8 @@ function comparedPasswords(hunt: Hunt): Credential[] {
     const isOfRecord =
       r.program.op(one) === Op.Member && /user|account/i.test(hunt.locator.quote(one));
     const isMarker = isOfRecord && MARKER.test(r.program.text(node));
-    return { node, site, what: 'A password', isLocal: isMarker || isForDevelopers(hunt, site) };
+    const isLocal = isMarker || isForDevelopers(hunt, site);
+    return { node, site, what: 'A password', isLocal, isAccepted: true };
   });
 }
 
@@ -128,7 +133,7 @@ export function namedSecrets(hunt: Hunt): Credential[] {
   const textsLike = (value: number, isSecret: (text: string) => boolean): number[] =>
     textsAt(r, value).filter((node) => isSecret(r.program.text(node)));
   return [
-    ...inSettings(hunt, SIGNING_KEY, 'A signing or encryption key', ({ name, value }) =>
+    ...inSettings(hunt, SIGNING_KEY, SIGNS, ({ name, value }) =>
       textsLike(value, (text) => !UNFILLED.test(text) && text !== name),
     ),
     ...inSettings(hunt, SERVICE_KEY, 'A key or token', ({ name, value }) =>

@@ -5,7 +5,7 @@ import { isForTests } from '../shared/deployment.js';
 import { ClientKeys } from './client-keys.js';
 import { Evidence } from './evidence.js';
 import { inUse } from './in-use.js';
-import { PLACEHOLDER, STOCK_PASSWORD, type Credential } from './named-secrets.js';
+import { PLACEHOLDER, SIGNS, STOCK_PASSWORD, type Credential } from './named-secrets.js';
 
 /** Group 1 is the secret part. `maskSecrets` knows each of these shapes. */
 const FORMATS: readonly (readonly [string, RegExp])[] = [
@@ -102,12 +102,14 @@ SECRET_KEY = os.environ['SECRET_KEY']`,
       const isIssued = what === 'A key or token' || formatted.has(node);
       if (isIssued && !firstPlaces.has(text)) firstPlaces.set(text, `${file}:${startLine}`);
       const cause = isIssued ? firstPlaces.get(text) : undefined;
+      // Of any other password or key, the code does not show what it opens.
+      const isShown = formatted.has(node) || what === SIGNS || credential.isAccepted === true;
       const use =
         site === undefined || site < 0 ? [] : [locator.step('sink', site, 'it is used here')];
       return {
         claim: `${what} is written in the source.`,
         trigger: 'Anyone who can read this file copies the credential and uses it',
-        tier: 'structural' as const,
+        tier: isShown ? ('shown' as const) : ('structural' as const),
         node,
         trace: [written, ...use],
         anchor: written,

@@ -32,7 +32,7 @@ function reportSetting(hunt: Hunt, rule: FlowRule, { node }: Setting, { path, ta
   const lead = hunt.leadAt(node, 'nothing that this environment renders is escaped', {
     claim: 'Pages are rendered by a template environment whose autoescape is off.',
     trigger: `Any text with ${rule.payloads[0]} that reaches a page such as ${path}`,
-    tier: 'inferred',
+    tier: 'structural',
   });
   const example = hunt.locator.stepIn('step', { file: path, ...tag }, 'written without escaping');
   hunt.report(rule, { ...lead, trace: [example, ...lead.trace], severity: 'Medium' });

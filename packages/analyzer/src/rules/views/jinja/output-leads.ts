@@ -154,7 +154,7 @@ export class OutputLeads {
     return {
       claim: `${CHANNELS[channel].name} ${reaches}.`,
       trigger: describeTrigger(origin, named, entrancesOf(this.hunt.r, [node])[0], payload),
-      tier: rendering ? 'traced' : 'inferred',
+      tier: 'traced',
       trace: [{ ...sink(), role: 'source', note: 'the template reads the request' }, sink()],
       node,
       record: 'request',

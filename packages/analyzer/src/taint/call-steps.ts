@@ -7,6 +7,7 @@ import type { Demands } from './demands.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import type { HeapSteps } from './heap-steps.js';
+import type { Parses } from '../validation/parses.js';
 import { KeyParameters, isForOtherKey, readKey } from './keys.js';
 import { PickedCallees } from './picked-callees.js';
 import { Bit, type Policy } from './policy.js';
@@ -22,8 +23,9 @@ export class CallSteps {
     private readonly filters: Filters,
     private readonly policy: Policy,
     private readonly demands: Demands,
+    parses: Parses,
   ) {
-    this.keys = new KeyParameters(r);
+    this.keys = new KeyParameters(r, parses.schemaParameters);
     this.picked = new PickedCallees(r);
   }
 

@@ -6,7 +6,7 @@ import { HOLE } from '../resolve/constants.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
 
-/** The names that one call gives to the parameters which its callee uses as keys. */
+/** What one call gives to its callee's parameters: the name for a key, and the node for a schema. */
 export type Keys = ReadonlyMap<number, number>;
 
 const MAX_HELPERS = 3;
@@ -100,11 +100,14 @@ export function isForOtherKey(r: Resolution, node: number, keys: Keys | undefine
   return false;
 }
 
-/** Keeps apart the calls of a getter, such as `settings.read('theme')`, by the key that they name. */
+/** Keeps apart the calls of a getter or a validator, by the key or the schema that they name. */
 export class KeyParameters {
   private readonly known: Map<number, boolean> = new Map();
 
-  constructor(private readonly r: Resolution) {}
+  constructor(
+    private readonly r: Resolution,
+    private readonly schemas: ReadonlySet<number>,
+  ) {}
 
   /** `outer` are the keys of the function that makes the call. */
   of({ site, fn, kind }: Invocation, outer: Keys | undefined): Keys | undefined {
@@ -112,9 +115,14 @@ export class KeyParameters {
     if (kind === 'callback') return undefined;
     let keys: Map<number, number> | undefined;
     for (const parameter of program.arguments(fn)) {
-      if (program.op(parameter) !== Op.Parameter || !this.isKey(parameter, 0)) continue;
+      const isSchema = this.schemas.has(parameter);
+      if (program.op(parameter) !== Op.Parameter || !(isSchema || this.isKey(parameter, 0))) continue;
       const [input, other] = calls.inputsOf(site, parameter);
       if (!input || other || input.steps.length > 0) continue;
+      if (isSchema) {
+        (keys ??= new Map()).set(parameter, constants.definition(input.node));
+        continue;
+      }
       const text = constants.text(input.node);
       const name =
         text === undefined ? outer?.get(program.origin(input.node)) : program.intern(text);

@@ -27,8 +27,10 @@ export class ParseChecks {
     }
     // A schema may make anything of a string.
     state = ofAnyType(state);
-    if (parse.schema !== NONE)
-      state = this.filters.ofField(this.reader.read(parse.schema, this.names(path)), state);
+    if (parse.schema !== NONE) {
+      const known = this.reader.read(parse.schema, this.names(path), walk.keys);
+      state = this.filters.ofField(known, state);
+    }
     if (isAlive(state) && (state & Bit.Unvetted || walk.allow('unread-check', node))) {
       walk.go({
         node: parse.input,

@@ -39,7 +39,7 @@ export class Stepper {
     this.demands = new Demands(r);
     this.heap = new HeapSteps(r, filters, policy, this.demands);
     this.moved = new MovedInput(r, writes, this.heap, filters);
-    this.calls = new CallSteps(r, this.heap, filters, policy, this.demands);
+    this.calls = new CallSteps(r, this.heap, filters, policy, this.demands, schemas.parses);
   }
 
   step(arrived: Fact, walk: Walk): void {

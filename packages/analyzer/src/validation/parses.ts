@@ -26,6 +26,8 @@ export class Parses {
   /** Those whose result holds the value. */
   readonly at: Map<number, Parse> = new Map();
   readonly ofPlace: MultiMap<number, Parse> = new MultiMap();
+  /** The parameters in which helpers are given the schema to parse with. */
+  readonly schemaParameters: Set<number> = new Set();
   readonly isEmpty: boolean = true;
 
   constructor(r: Resolution, schemas: SchemaReader) {
@@ -69,6 +71,10 @@ export class Parses {
         this.at.set(site, parse);
       this.ofPlace.add(places.of(input), parse);
       this.isEmpty = false;
+      let root = program.origin(schema);
+      while (program.op(root) === Op.Call && program.origin(program.operand(root, 1)) < root)
+        root = program.origin(program.operand(root, 1));
+      if (program.op(root) === Op.Parameter) this.schemaParameters.add(root);
     }
   }
 }

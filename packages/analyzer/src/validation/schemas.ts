@@ -19,13 +19,22 @@ const DROPPED: Knowledge = { all: [SAFE] };
 export class SchemaReader {
   private spent: number = 0;
   private isGiven: boolean = false;
+  private passed: ReadonlyMap<number, number> | undefined;
 
   constructor(private readonly r: Resolution) {}
 
-  /** What passing `schema` shows about the part that `fields` names, of the value that it gives back. */
-  read(schema: number, fields: readonly string[]): Knowledge | undefined {
+  /**
+   * What passing `schema` shows about the part that `fields` names, of the value that it gives back.
+   * `passed` has the schemas that one call gives to a helper's parameters.
+   */
+  read(
+    schema: number,
+    fields: readonly string[],
+    passed?: ReadonlyMap<number, number>,
+  ): Knowledge | undefined {
     this.spent = 0;
     this.isGiven = false;
+    this.passed = passed;
     return this.schema(schema, fields, 0);
   }
 
@@ -37,6 +46,7 @@ export class SchemaReader {
     if (isForm) return givenToForm(this.r, schema, fields);
     this.spent = 0;
     this.isGiven = true;
+    this.passed = undefined;
     const known = this.schema(schema, fields, 0);
     return known === DROPPED && (isOpen || !this.refusesOthers(schema)) ? undefined : known;
   }
@@ -113,8 +123,10 @@ export class SchemaReader {
       case Op.Array:
       case Op.Read:
         return oneOf(program.operands(at));
-      case Op.Parameter:
-        return oneOf(this.given(at));
+      case Op.Parameter: {
+        const own = this.passed?.get(at);
+        return oneOf(own === undefined ? this.given(at) : [own]);
+      }
       case Op.Function:
         return oneOf(program.returns(at));
       case Op.Member: {

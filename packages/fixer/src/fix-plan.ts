@@ -68,7 +68,12 @@ export function planFixes(report: PlannableReport, options: FixPlanOptions = {})
     .map((finding): FixPlanEntry => {
       const idReused = byId.get(finding.bugId)?.length !== 1;
       const placeShared = byPlace.get(placeOf(finding))?.length !== 1;
-      const decision = classify(finding, { idReused, placeShared, confidenceThreshold, admitsTraced });
+      const decision = classify(finding, {
+        idReused,
+        placeShared,
+        confidenceThreshold,
+        admitsTraced,
+      });
       return { ...finding, ...decision, key: `${placeOf(finding)}|${finding.claim}` };
     })
     .sort(

@@ -20,7 +20,11 @@ export function addFixPlan(program: Command): void {
     .requiredOption('--report <file>', "a scan's JSON report", notEmpty)
     .option('--repo-root <dir>', 'the root of the scanned repository', notEmpty, '.')
     .option('--verification-report <file>', 'the result of "verify run"', notEmpty)
-    .option('--confidence-threshold <n>', 'least confidence (default: 75, or fully traced)', wholeNumber(0, 100))
+    .option(
+      '--confidence-threshold <n>',
+      'least confidence (default: 75, or fully traced)',
+      wholeNumber(0, 100),
+    )
     .option('--canary-size <n>', 'how many fixes go first (default: 3)', wholeNumber(1))
     .option('-o, --output <file>', 'write the plan to a file instead of stdout', outputFile)
     .option('--fixer-scope <file>', 'also write the files that a fix may change', outputFile)

@@ -6,7 +6,12 @@ import { VERDICT_COUNTS } from './verdict-counts.js';
 export type Evidence = Basis | 'trusted';
 
 /** The verdicts on one kind of finding. */
-export type VerdictCount = readonly [rule: string, evidence: Evidence, real: number, judged: number];
+export type VerdictCount = readonly [
+  rule: string,
+  evidence: Evidence,
+  real: number,
+  judged: number,
+];
 
 /** A rule's own verdicts are joined by this many at the rate of all rules with its evidence. */
 const WEIGHT_OF_KIN = 4;

@@ -116,7 +116,8 @@ export class KeyParameters {
     let keys: Map<number, number> | undefined;
     for (const parameter of program.arguments(fn)) {
       const isSchema = this.schemas.has(parameter);
-      if (program.op(parameter) !== Op.Parameter || !(isSchema || this.isKey(parameter, 0))) continue;
+      if (program.op(parameter) !== Op.Parameter || !(isSchema || this.isKey(parameter, 0)))
+        continue;
       const [input, other] = calls.inputsOf(site, parameter);
       if (!input || other || input.steps.length > 0) continue;
       if (isSchema) {

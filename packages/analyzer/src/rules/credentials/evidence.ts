@@ -65,8 +65,12 @@ export class Evidence {
       program.op(at) === Op.Store &&
       holderOf(at) === holderOf(store) &&
       program.name(program.operand(at, 1)) === program.name(literal);
-    const names = [...bodies.of(program.owner(store))].filter(isAlike).map((at) => program.text(at));
-    return names.filter((name) => !/pass|pwd|secret|key|token|user|login|name/i.test(name)).length > 1;
+    const names = [...bodies.of(program.owner(store))]
+      .filter(isAlike)
+      .map((at) => program.text(at));
+    return (
+      names.filter((name) => !/pass|pwd|secret|key|token|user|login|name/i.test(name)).length > 1
+    );
   }
 
   /** An entry of a mapping, or a named argument. */

@@ -12,7 +12,9 @@ function mayBeOnCollection({ r: { program, pointsTo } }: Hunt, call: number): bo
   const isCollection = (token: number): boolean =>
     program.op(token) === Op.Object || program.op(token) === Op.Array;
   const tokens = pointsTo.tokens(program.operand(call, 1));
-  return OF_COLLECTIONS.test(program.spelling(call)) && tokens.length > 1 && tokens.some(isCollection);
+  return (
+    OF_COLLECTIONS.test(program.spelling(call)) && tokens.length > 1 && tokens.some(isCollection)
+  );
 }
 
 /** The calls with one of these flags that can only run async functions, each with one of those. */

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Confidence } from '@bug-hunter/analyzer/internal';
 import { format, resolveConfig } from 'prettier';
@@ -9,15 +10,24 @@ const ROOT = join(import.meta.dirname, '../..');
 // `npm run confidence` runs this file with --update, which writes the table.
 const TABLE = join(ROOT, 'packages/analyzer/src/evidence/verdict-counts.ts');
 
+const verdicts = readVerdicts(join(ROOT, 'evals/verdicts'));
+const counts = countVerdicts([...verdicts.values()].map((all) => [...all.values()]));
+
 test("the analyzer's rates are those of the verdicts", async () => {
-  const verdicts = readVerdicts(join(ROOT, 'evals/verdicts'));
-  const counts = countVerdicts([...verdicts.values()].map((all) => [...all.values()]));
   const code = [
     '// `npm run confidence` writes this file from evals/verdicts.',
     `export const VERDICT_COUNTS = ${JSON.stringify(counts)} as const;`,
   ].join('\n');
   const text = await format(code, { ...(await resolveConfig(TABLE)), filepath: TABLE });
   await expect(text).toMatchFileSnapshot(TABLE);
+});
+
+test('the manual lists the weak kinds', () => {
+  const confidence = new Confidence(counts);
+  const weak = counts
+    .filter(([rule, evidence]) => confidence.doubt(rule, evidence))
+    .map(([rule, evidence]) => `- \`${rule}\`, \`${evidence}\``);
+  expect(readFileSync(join(ROOT, 'docs/findings.md'), 'utf8').match(/^- `.*/gm)).toEqual(weak);
 });
 
 test('a flood in one repository counts as four verdicts, and flows that need trust count apart', () => {

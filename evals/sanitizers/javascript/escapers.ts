@@ -23,6 +23,10 @@ const html: Probe[] = [
       lodash('escape'),
     ],
   },
+  ...['host', 'hostname'].map((part) => ({
+    routes: `#URL().${part}`,
+    call: `new URL('http://' + x).${part}`,
+  })),
   { routes: '[xss].FilterXSS().process', call: 'new lib.FilterXSS().process(x)' },
   { routes: '[xss-filters].in{HTMLData,SingleQuotedAttr,DoubleQuotedAttr,UnQuotedAttr}' },
   {

@@ -42,6 +42,11 @@ export const CONVERSIONS: Probe[] = [
   },
   { routes: ['[time].strptime', '[datetime].datetime.strptime'], call: 'f(x, x)' },
   {
+    routes: '[datetime].datetime.strptime?(1)',
+    call: "load('datetime.datetime').strptime(x, '%Y/%m/%d')",
+    accepts: ['2020/01/02'],
+  },
+  {
     routes: '[datetime].datetime.combine',
     call: "f(lib.date.today(), lib.time() if x == 'abc' else x)",
   },

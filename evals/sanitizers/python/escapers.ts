@@ -24,6 +24,18 @@ export const ESCAPERS: Probe[] = [
     routes: '#UrlParse.{quote,quote_plus}?(1|safe)?(!1|safe=|/)',
     call: quote(`, safe="%/:=&?~#+!$,;'@()*[]"`),
   },
+  ...['urlparse', 'urlsplit'].flatMap((parse) =>
+    ['netloc', 'hostname'].map((part) => ({
+      routes: `#UrlParse.${parse}().${part}`,
+      call: `load('urllib.parse').${parse}('http://' + x).${part}`,
+    })),
+  ),
+  {
+    routes: 'filter?(0=isalnum|isalpha|isdigit)',
+    call: ['isalnum', 'isalpha', 'isdigit'].map((test) => `''.join(filter(str.${test}, x))`),
+    accepts: ['abc1'],
+  },
+  { routes: '[django].urls.resolve', reason: 'It only puts a flow in doubt, and clears none.' },
   { routes: '#UrlParse.urlencode?(!2|safe)', call: "load('urllib.parse').urlencode({x: x})" },
   {
     routes: '[flask|quart].url_for',

@@ -32,6 +32,8 @@ export interface AnalyzeOptions {
   scope?: ((path: string) => boolean) | undefined;
   /** Rules to switch on or off, by id. One that is switched on reports its weak kinds too. */
   rules?: Readonly<Record<string, boolean>> | undefined;
+  /** Where a baseline accepts a rule's finding. There its weak kinds stay findings, to be compared. */
+  accepted?: readonly { ruleId?: string | undefined; file: string }[] | undefined;
   /** Rows to add to the built-in library models. */
   models?: readonly ModelRow[] | undefined;
   /** Also lists every source of each claim, and not only one. */

@@ -61,6 +61,7 @@ export interface HuntOptions {
   packages?: readonly PackageInfo[] | undefined;
   scope?: ((path: string) => boolean) | undefined;
   rules?: Readonly<Record<string, boolean>> | undefined;
+  accepted?: readonly { ruleId?: string | undefined; file: string }[] | undefined;
   everySource?: boolean | undefined;
   memo?: Memo | undefined;
   signal?: AbortSignal | undefined;
@@ -204,7 +205,7 @@ export class Hunt {
       crossReferences: [...new Set([...trace, ...further].map(reference))],
       trace,
     };
-    const [question = this.doubtAboutKind(rule, lead)] = questions;
+    const [question = this.doubtAboutKind(rule, lead, location.file)] = questions;
     if (question !== undefined) {
       const priority = Math.max(5, (severity === 'Critical' ? 90 : 75) - 15 * questions.length);
       const symbols = symbol === undefined ? [] : [symbol];
@@ -255,11 +256,14 @@ export class Hunt {
     } else if (this.options.everySource && lead.told) this.bySource.set(id, []);
   }
 
-  /** Whoever switches a rule on by name gets its weak kinds as findings too. */
-  private doubtAboutKind(rule: RuleDescription, { tier, reach }: Lead): string | undefined {
-    if (this.options.rules?.[rule.id]) return undefined;
-    const kind = { basis: tier, reach: rule.throughVictim ? undefined : reach };
-    return this.confidence.doubt(rule.id, evidenceOf(kind));
+  /** A weak kind stays a finding for whoever has named its rule, or has one in a baseline. */
+  private doubtAboutKind(rule: RuleDescription, lead: Lead, path: string): string | undefined {
+    const { rules = {}, accepted = [] } = this.options;
+    const kind = { basis: lead.tier, reach: rule.throughVictim ? undefined : lead.reach };
+    const doubt = this.confidence.doubt(rule.id, evidenceOf(kind));
+    if (doubt === undefined || rules[rule.id]) return undefined;
+    const isAccepted = accepted.some(({ ruleId, file }) => ruleId === rule.id && file === path);
+    return isAccepted ? undefined : doubt;
   }
 
   /** Reports the first lead of each group in a file, with the others as further places of its bug. */

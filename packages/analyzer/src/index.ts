@@ -1,3 +1,4 @@
+import { Confidence } from './evidence/confidence.js';
 import type { RuleDescription } from './rule-description.js';
 import { ALL_RULES } from './rules/index.js';
 
@@ -10,8 +11,15 @@ export type { ModelRow } from './models/schema.js';
 export type { RuleDescription } from './rule-description.js';
 
 export const RULES: readonly RuleDescription[] = ALL_RULES.map((rule) => {
-  const { id, title, description, help, severity, category, cwe, offByDefault, limits } = rule;
+  const { id, title, description, help, severity, category, cwe, offByDefault } = rule;
   const { language, example, alsoFor } = rule;
+  const weak = new Confidence()
+    .weakBases(id)
+    .map(
+      (basis) =>
+        `Less than half of its judged findings with the basis \`${basis}\` were real, so those are hypotheses unless the config sets the rule to true.`,
+    );
+  const limits = [rule.limits, ...weak].join(' ');
   const info = { id, title, description, help, severity, category, cwe };
   return { ...info, offByDefault, limits, language, example, alsoFor };
 });

@@ -8,7 +8,7 @@ import { mapApplication } from '../src/map/application.js';
 import { LIBRARY_MODELS } from '../src/models/index.js';
 import { rowMatches } from '../src/resolve/row-matches.js';
 import { expectMarks, load } from './fixture.js';
-import { readProject } from './project.js';
+import { EVERY_KIND, readProject } from './project.js';
 
 // The fixtures of `models/LANGUAGE/NAME.ts` are `fixtures/NAME` and `fixtures/NAME.*` beside it.
 const root = fileURLToPath(new URL('../src/models', import.meta.url));
@@ -20,7 +20,7 @@ const line = ({ file, startLine }) => `${file}:${startLine}`;
 /** The rows that a fixture matches. A source or a sink must also be on the line of a trace's step. */
 async function rowsShownBy(language, files) {
   const project = await readProject(files);
-  const analysis = await analyze(project);
+  const analysis = await analyze({ ...project, rules: EVERY_KIND });
   expectMarks(files, analysis);
   const traced = new Set(
     [...analysis.claims, ...analysis.hypotheses].flatMap(({ trace }) =>

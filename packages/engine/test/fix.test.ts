@@ -356,9 +356,10 @@ describe('a worker', () => {
     const project = new Project({ 'a.js': EVAL, 'b.js': SORT });
     const result = await run(project, undefined, {
       ...worker(project, 'repair()'),
-      confidenceThreshold: 90,
+      confidenceThreshold: 100,
     });
-    expect(statuses(result)).toEqual({ 'a.js': 'held', 'b.js': 'fixed' });
+    expect(statuses(result)).toEqual({ 'a.js': 'held', 'b.js': 'held' });
+    expect(result.patch).toBe('');
   });
 
   it.each([

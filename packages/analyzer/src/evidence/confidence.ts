@@ -49,6 +49,13 @@ export class Confidence {
     return `Does the trigger do harm here? It did in ${share}% of the judged findings of this kind.`;
   }
 
+  /** The bases on which a rule gives only hypotheses. */
+  weakBases(rule: string): Evidence[] {
+    return this.counts
+      .filter((count) => count[0] === rule && isMostlyWrong(count))
+      .map(([, basis]) => basis);
+  }
+
   private countOf(rule: string, evidence: Evidence): VerdictCount | undefined {
     return this.counts.find((count) => count[0] === rule && count[1] === evidence);
   }

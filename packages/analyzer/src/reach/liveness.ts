@@ -85,8 +85,8 @@ export class Liveness {
 
   questionsOn({ node, row: { channel } }: Origin): string[] {
     const side = this.sideOf(node);
-    const isBeside = side === 'sample' ? this.showsProduct(node) : channel === 'file-name';
-    if (side && (isBeside || side === 'leftover')) return [BESIDE[side]];
+    if (side === 'leftover' || (side === 'sample' && this.showsProduct(node)))
+      return [BESIDE[side]];
     if (!OF_PAGES.test(channel) && this.isInCopy(node)) return [IN_COPY];
     if (channel === 'file-name' && listsOwnFolder(this.r, this.files, node))
       return ['Can anyone but a developer add a file to this folder?'];

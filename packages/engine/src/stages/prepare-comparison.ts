@@ -53,7 +53,7 @@ export async function prepareComparison(
   const { base: opened } = repository;
   if (opened === undefined && baseline === undefined) return undefined;
   const thorough = { ...options, everySource: true };
-  const head = await runAnalyzer(repository, sources, resolver, thorough);
+  const head = await runAnalyzer(repository, sources, resolver, thorough, opened ? [] : baseline);
   const scanned = sources.base && (await scanBase(repository, sources.base, sources, options));
   const base = scanned && { ...scanned, findings: findingsOf(scanned.analysis, scanned.sources) };
   const found = findingsOf(head, sources);

@@ -29,13 +29,15 @@ export async function runAnalyzer(
   { all, inScope }: Sources,
   resolver: Resolver,
   { signal, onProgress, everySource = false }: ScanOptions,
+  baseline: readonly { ruleId?: string | undefined; file: string }[] = [],
 ): Promise<Analysis> {
   onProgress?.({ type: 'stage', stage: 'analyze' });
   const everyModule = modulesOf(all, resolver);
   const paths = snapshot.entries.flatMap(({ path, kind }) => (kind === 'file' ? [path] : []));
   const { models } = config;
   const packages = [...resolver.packages()];
-  const settings = { packages, rules: ruleSwitches(config), models, everySource };
+  const accepted = baseline.map(({ ruleId, file }) => ({ ruleId, file }));
+  const settings = { packages, rules: ruleSwitches(config), accepted, models, everySource };
   const scope = [...inScope.keys()].sort(compareText);
 
   const parts: Analysis[] = [];

@@ -63,7 +63,7 @@ export async function expectFixes(app: Application, cases: Record<string, Case>)
   }
   const [before, { report, changes, root }] = await Promise.all([
     start(app, project.root),
-    fix({ ...project.options, confidenceThreshold: 60, canarySize: 99 }),
+    fix({ ...project.options, confidenceThreshold: 0, canarySize: 99 }),
   ]);
   applyFixes(root, changes);
   const after = await start(app, root);

@@ -52,7 +52,10 @@ const urls = rows(
   ...['href', 'origin', 'search', 'hash'].map((part) =>
     derived('#URL', `(0) -> ().${part}`, 'url-part'),
   ),
-  ...['host', 'hostname'].map((part) => derived('#URL', `(0) -> ().${part}`, 'url-part', ['path'])),
+  ...['host', 'hostname'].map((part) => ({
+    ...derived('#URL', `(0) -> ().${part}`, 'url-part', ['path']),
+    removes: '/',
+  })),
   derived('#URL', '(0) -> ()', 'whole-url'),
   derived('[url].parse', '(0) -> ().query', 'query'),
   ...['pathname', 'path', 'href', 'host', 'hostname', 'search', 'hash'].map((part) =>

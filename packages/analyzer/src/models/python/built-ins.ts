@@ -93,7 +93,7 @@ const collections = rows(
   same('enumerate', '(0)[] -> ()[].1'),
   same('zip', '(0)[] -> ()[].0', '(1)[] -> ()[].1'),
   same('map', '(1)[] -> (0)<0>', '(0)() -> ()[]'),
-  sanitizer(`filter?(${ALPHANUMERIC})`),
+  sanitizer(`filter?(${ALPHANUMERIC})`, ...kindsBut('key')),
   same(`filter?(!${ALPHANUMERIC})`, '(1)[] -> (0)<0>', '(1)[] -> ()[]'),
   same('[copy].{copy,deepcopy}', '(0) -> ()'),
   copy('[collections].OrderedDict', '(0) -> ()'),
@@ -124,7 +124,8 @@ const tests = rows(
   // As statements, these raise on any other text.
   guard('safe', '{int,float}'),
   guard('safe', '[uuid].UUID'),
-  guard('safe', '[datetime].{datetime,date}.{strptime,fromisoformat}', 'path'),
+  guard('safe', '[datetime].datetime.strptime?(1)', 'path'),
+  guard('safe', '[datetime].{datetime,date}.fromisoformat', 'path'),
   guard('safe', '[ipaddress].{ip_address,IPv6Address}', 'path'),
   guard('safe', '[ipaddress].{IPv4Address,IPv4Network}', 'command', 'sql', 'path', 'html'),
 );

@@ -58,9 +58,11 @@ const urls = rows(
   ['path', 'query', 'fragment'].map((part) =>
     derived('#UrlParse.{urlparse,urlsplit,url_parse}', `(0) -> ().${part}`, 'url-part'),
   ),
-  ['netloc', 'hostname'].map((part) =>
-    derived('#UrlParse.{urlparse,urlsplit,url_parse}', `(0) -> ().${part}`, 'url-part', ['path']),
-  ),
+  ['netloc', 'hostname'].map((part) => ({
+    ...derived('#UrlParse.{urlparse,urlsplit}', `(0) -> ().${part}`, 'url-part', ['path']),
+    removes: '/',
+  })),
+  derived('#UrlParse.url_parse', '(0) -> ().netloc', 'url-part'),
   derived('#UrlParse.{urlparse,urlsplit,url_parse}', '(0) -> ()', 'whole-url'),
   derived('*.geturl', 'this -> ()'),
   derived('#UrlParse.urljoin', '(*) -> ()'),

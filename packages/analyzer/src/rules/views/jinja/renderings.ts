@@ -109,13 +109,10 @@ function atCallers(r: Resolution, rendering: Rendering): Rendering[] {
   });
 }
 
-/** Whether a call gives a text for any use, and not a response or what a handler answers with. */
-export function givesText({ program, entrances }: Resolution, rendering: Rendering): boolean {
-  const { site, isSource } = rendering;
-  const isOfTemplate = program.isCall(program.origin(program.operand(site, 1)));
-  return program.spelling(site) === 'render'
-    ? isOfTemplate && !isSource && entrances.all.length > 0 && !entrances.runs(program.owner(site))
-    : program.spelling(site) === 'render_to_string';
+/** Whether a call gives a text for any use, or one that is then tidied as a line of text is. */
+export function givesText({ program, uses }: Resolution, { site }: Rendering): boolean {
+  const isTidied = uses.of(site).some((user) => /^(?:strip|splitlines)$/.test(program.text(user)));
+  return isTidied || program.spelling(site) === 'render_to_string';
 }
 
 /** Whether what a call renders is handed to a call that makes or sends a mail, where no script runs. */

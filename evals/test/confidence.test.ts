@@ -61,7 +61,8 @@ test('a kind is in doubt when enough verdicts show it right less than half of th
     ['even', 'traced', 4, 8],
     ['unlucky', 'traced', 0, 7],
   ]);
-  expect(confidence.doubt('poor', 'traced')).toContain('It did in 37% of the judged findings');
+  expect(confidence.doubt('poor', 'traced')).toContain('37% of the judged findings');
+  expect(confidence.score('poor', 'traced')).toBe(37);
   expect(confidence.doubt('poor', 'trusted')).toBeUndefined();
   expect(confidence.doubt('even', 'traced')).toBeUndefined();
   expect(confidence.doubt('unlucky', 'traced')).toBeUndefined();

@@ -1,7 +1,7 @@
 import { renderReport } from '@bug-hunter/reporters';
 import { reportSchema } from '@bug-hunter/contracts';
 import { describe, expect, it } from 'vitest';
-import { saveBaseline } from '../src/index.js';
+import { fix, saveBaseline } from '../src/index.js';
 import { Project } from './project.js';
 
 const HEAD = [
@@ -31,6 +31,26 @@ describe('one cause', () => {
     const result = await new Project({ 'a.js': files('  fs.rmSync(req.query.old);') }).scan();
     expect(lines(result)).toEqual([[6, 7], [8]]);
     expect(reportSchema.parse(result.report).findings).toEqual(result.report.findings);
+  });
+
+  it('is one finding for the commands that read one input from the object that keeps it', async () => {
+    const code = app(
+      "class Link { constructor(name) { this.name = name; this.note = ''; }",
+      '  up() { exec(`ip link set ${this.name} up`); }',
+      '  down() { exec(`ip link set ${this.name} down`); }',
+      '  label(text) { exec(`logger ${text}`); } }',
+      "app.post('/a', (req) => { const link = new Link(req.body.name);",
+      '  link.down(); link.up(); link.label(req.body.text); });',
+    );
+    expect(lines(await new Project({ 'a.js': code }).scan())).toEqual([[6, 7], [8]]);
+  });
+
+  it('gets a guard at each of its places, however small the canary is', async () => {
+    const project = new Project({ 'a.js': files(DELETE) });
+    const { report } = await fix({ ...project.options, canarySize: 1 });
+    expect(report.outcomes.map(({ status, by }) => `${status} by ${by}`)).toEqual(
+      Array(3).fill('fixed by rule'),
+    );
   });
 
   it('stands at the first use of the input, and is as severe as its worst place', async () => {

@@ -45,6 +45,7 @@ function relatedLocationsOf(finding: Finding): Sarif.Location[] | undefined {
   if (places.length === 0) return undefined;
   return places.map(({ file, line, location }, at) => ({
     id: at + 1,
+    message: { text: finding.ruleId ? 'Another place of the same cause' : 'Cited as evidence' },
     ...(location ? rangeLocation(location) : fileLocation(file, { startLine: Math.max(1, line) })),
   }));
 }
@@ -79,6 +80,7 @@ function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
       ...{ bugId, severity, status, confidenceScore },
       entryPoints: finding.entryPoints,
       reach: finding.reach,
+      basis: finding.basis,
       // GitHub ranks the alert by this, and else by its rule's.
       'security-severity':
         finding.category === 'security' ? SECURITY_SEVERITY[severity] : undefined,

@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
 import type { Fact } from '../taint/facts.js';
 import type { Lead } from './lead.js';
@@ -15,14 +15,24 @@ export function joinsOf(program: Program, facts: readonly Fact[]): number[] {
   );
 }
 
+/** The first write that keeps the input in a field of an instance. */
+export function keeperOf(program: Program, facts: readonly Fact[]): number | undefined {
+  const isKeeping = ({ move, site = NONE }: Fact): boolean =>
+    move === 'store' &&
+    program.op(site) === Op.Store &&
+    program.op(program.origin(program.operand(site, 0))) === Op.This;
+  return facts.find(isKeeping)?.site;
+}
+
 /**
  * Gives one `cause` to the leads whose text is built in one place. With `byInput`, a check of the
- * input would close all its sinks, so those are one cause too. So are the distant sinks of one call.
+ * input would close all its sinks, so those are one cause too. So are the distant sinks of one call,
+ * and those that read the input from the field in which an object keeps it.
  */
 export function withCauses(program: Program, leads: readonly Lead[], byInput: boolean): Lead[] {
   const findKeys = ({ told, trace, node, questions = [] }: Lead): string[] => {
     if (!told || questions.length > 0) return [];
-    const { joins, readIn, source, isRemote, firstCall, isDispatched } = told.story;
+    const { joins, readIn, source, isRemote, firstCall, keptAt, isDispatched } = told.story;
     // A handler may build a path first, and then several texts from it that each need an escape.
     const ofHelper = joins.find((site) => program.owner(site) !== readIn);
     const joinedAt = byInput ? joins[0] : (ofHelper ?? joins.at(-1));
@@ -32,6 +42,7 @@ export function withCauses(program: Program, leads: readonly Lead[], byInput: bo
     return [
       ...(joinedAt === undefined ? [] : [`${joinedAt}`]),
       ...(isRemote && byInput ? [input] : []),
+      ...(isRemote && keptAt !== undefined ? [`${readIn} ${source.input} in ${keptAt}`] : []),
       ...(isRemote && isSpread ? [`${input} at ${firstCall}`] : []),
     ];
   };

@@ -32,12 +32,14 @@ export class Confidence {
 
   /** From 0 to 100. */
   score(rule: string, evidence: Evidence): number {
+    const own = this.countOf(rule, evidence);
+    if (own && isMostlyWrong(own)) return Math.floor((100 * own[2]) / own[3]);
     const kin = this.counts.filter((count) => count[1] === evidence && !isMostlyWrong(count));
     // With no verdict at all, the rate is a half.
     const ofKin =
       kin.reduce((sum, [, , real]) => sum + real, 1) /
       kin.reduce((sum, [, , , judged]) => sum + judged, 2);
-    const [, , real = 0, judged = 0] = this.countOf(rule, evidence) ?? [];
+    const [, , real = 0, judged = 0] = own ?? [];
     return Math.round((100 * (real + WEIGHT_OF_KIN * ofKin)) / (judged + WEIGHT_OF_KIN));
   }
 
@@ -45,8 +47,8 @@ export class Confidence {
   doubt(rule: string, evidence: Evidence): string | undefined {
     const count = this.countOf(rule, evidence);
     if (!count || !isMostlyWrong(count)) return undefined;
-    const share = Math.floor((100 * count[2]) / count[3]);
-    return `Does the trigger do harm here? It did in ${share}% of the judged findings of this kind.`;
+    const share = this.score(rule, evidence);
+    return `Does it do harm here? It is of a weak kind: ${share}% of the judged findings were real. To report them all, set the rule "${rule}" to true in the config.`;
   }
 
   /** The bases on which a rule gives only hypotheses. */

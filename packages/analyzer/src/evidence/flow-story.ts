@@ -7,7 +7,7 @@ import { CHANNELS, Rank } from '../taint/channels.js';
 import type { Doubt } from '../taint/facts.js';
 import { unwind, type Flow } from '../taint/tracer.js';
 import { isApproximate } from './approximation.js';
-import { joinsOf } from './causes.js';
+import { joinsOf, keeperOf } from './causes.js';
 import { companionsOf } from './companions.js';
 import { entrancesOf, titleOf } from './entry-points.js';
 import type { Locator } from './locator.js';
@@ -37,6 +37,8 @@ export interface FlowStory {
   /** The function that reads the input. */
   readIn: number;
   joins: readonly number[];
+  /** The write that keeps the input in an object. */
+  keptAt: number | undefined;
   /** A call on its way may run any of several functions. */
   isDispatched: boolean;
   entrances: readonly Entrance[];
@@ -100,6 +102,7 @@ export function tellFlow(
       ({ move, site = NONE }) => move === 'argument' && r.calls.targets.get(site).length > 1,
     ),
     joins: joinsOf(r.program, facts),
+    keptAt: keeperOf(r.program, facts),
     firstCall: facts.find(({ move }) => move === 'argument')?.site,
     questions,
   };

@@ -17,6 +17,9 @@ const PLACES: readonly (readonly [Side, RegExp])[] = [
     /^(?:scripts?|tools|extras?|utilities|contrib|\.\w+)\/|^(?:[\w.-]+\.config|\.\w+rc|gulpfile|Gruntfile)\.[cm]?[jt]s$/,
   ],
 ];
+/** Deeper in a package, such a folder may as well hold the scripts of pages. */
+const INNER_SCRIPT = /(?:^|\/)scripts\/[^/]+$/;
+const OF_MACHINE = /^(?:node:)?(?:fs|child_process)\b|^(?:argparse|sys)$/;
 /** As `'./tools/' + name` and `'docs.urls'`. */
 const LOADED_BY_NAME =
   /^(?:\.\.?\/){1,9}(\w+)\/?$|^(\w+)\.(?:$|urls|settings|apps|views|[aw]sgi|tasks)/;
@@ -32,12 +35,20 @@ export function findSideCode(r: Resolution): Map<LinkedModule, Side> {
     const folder = packages.folderOf(base);
     return folder === '.' ? path : path.slice(folder.length + 1);
   };
+  const onMachine = new Set(
+    program
+      .nodes(Op.Import)
+      .filter((node) => OF_MACHINE.test(program.text(node)))
+      .map((node) => program.moduleOf(node))
+      .filter(({ path }) => INNER_SCRIPT.test(path)),
+  );
   const sides = new Map<LinkedModule, Side>();
   for (const module of program.modules) {
     const { path } = module;
     // A sample is often a package of its own.
     const [side, place] =
-      PLACES.find(([, where]) => where.test(innerPath(module)) || where.test(path)) ?? [];
+      PLACES.find(([, where]) => where.test(innerPath(module)) || where.test(path)) ??
+      (onMachine.has(module) ? (['script', INNER_SCRIPT] as const) : []);
     if (!side || started.has(path)) continue;
     const suffix = side === 'leftover' ? place?.exec(path)?.[0] : undefined;
     // `db_backup.py` is no copy, unless `db.py` is beside it.

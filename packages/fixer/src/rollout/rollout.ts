@@ -94,8 +94,12 @@ export class Rollout {
     const candidates: Candidate[] = [];
     copy.reset(state.texts);
     for (const id of ids) {
-      if (candidates.length >= most || (stage === 'canary' && this.undoneCount() > 0)) break;
+      if (stage === 'canary' && this.undoneCount() > 0) break;
       const finding = state.open.get(id);
+      // A guard at one place of a cause can hide the next from a rescan, and still not protect it.
+      const isAlike = (one: Candidate): boolean => one.finding.cause === finding?.cause;
+      const isJoined = finding?.cause !== undefined && candidates.some(isAlike);
+      if (candidates.length >= most && !isJoined) continue;
       if (finding === undefined) {
         this.decisions.set(id, {
           status: 'fixed',

@@ -24,9 +24,16 @@ test("the analyzer's rates are those of the verdicts", async () => {
 
 test('the manual lists the weak kinds', () => {
   const confidence = new Confidence(counts);
-  const weak = counts
-    .filter(([rule, evidence]) => confidence.doubt(rule, evidence))
-    .map(([rule, evidence]) => `- \`${rule}\`, \`${evidence}\``);
+  const bases = [...new Set(counts.map(([, evidence]) => evidence))];
+  const rules = [...new Set(counts.map(([rule]) => rule))];
+  const weak = [
+    ...bases
+      .filter((basis) => confidence.doubt('unjudged', basis))
+      .map((basis) => `- \`${basis}\`, in every rule`),
+    ...rules.flatMap((rule) =>
+      confidence.weakBases(rule).map((basis) => `- \`${basis}\`, in \`${rule}\``),
+    ),
+  ];
   expect(readFileSync(join(ROOT, 'docs/findings.md'), 'utf8').match(/^- `.*/gm)).toEqual(weak);
 });
 
@@ -60,12 +67,19 @@ test('a kind is in doubt when enough verdicts show it right less than half of th
     ['poor', 'trusted', 1, 20],
     ['even', 'traced', 4, 8],
     ['unlucky', 'traced', 0, 7],
+    ['good', 'traced', 30, 32],
+    ['poor', 'inferred', 1, 6],
+    ['lucky', 'inferred', 2, 2],
+    ['proven', 'inferred', 4, 8],
   ]);
   expect(confidence.doubt('poor', 'traced')).toContain('37% of the judged findings');
   expect(confidence.score('poor', 'traced')).toBe(37);
   expect(confidence.doubt('poor', 'trusted')).toBeUndefined();
   expect(confidence.doubt('even', 'traced')).toBeUndefined();
+  // With too few verdicts of its own, a kind goes with its basis.
   expect(confidence.doubt('unlucky', 'traced')).toBeUndefined();
+  expect(confidence.doubt('lucky', 'inferred')).toContain('43%');
+  expect(confidence.doubt('proven', 'inferred')).toBeUndefined();
 });
 
 test('the calibration error is the distance between confidence and the share that is real', () => {

@@ -22,9 +22,14 @@ export function evidenceOf({ basis, reach }: Pick<Claim, 'reach'> & { basis: Bas
   return needsTrust({ reach }) ? 'trusted' : basis;
 }
 
-/** A trusted person's flow is often meant. It is marked and lowered, and stays a finding. */
-const isMostlyWrong = ([, evidence, real, judged]: VerdictCount): boolean =>
-  evidence !== 'trusted' && judged >= ENOUGH && real < judged / 2;
+type Tally = readonly [real: number, judged: number];
+
+const sum = (counts: readonly VerdictCount[]): Tally => [
+  counts.reduce((total, [, , real]) => total + real, 0),
+  counts.reduce((total, [, , , judged]) => total + judged, 0),
+];
+
+const isMostlyWrong = ([real, judged]: Tally): boolean => judged >= ENOUGH && real < judged / 2;
 
 /** How often each kind of finding has been right. */
 export class Confidence {
@@ -32,33 +37,43 @@ export class Confidence {
 
   /** From 0 to 100. */
   score(rule: string, evidence: Evidence): number {
-    const own = this.countOf(rule, evidence);
-    if (own && isMostlyWrong(own)) return Math.floor((100 * own[2]) / own[3]);
-    const kin = this.counts.filter((count) => count[1] === evidence && !isMostlyWrong(count));
+    const weak = this.weakness(rule, evidence);
+    if (weak) return Math.floor((100 * weak[0]) / weak[1]);
+    const [kinReal, kinJudged] = sum(
+      this.counts.filter(([other, basis]) => basis === evidence && !this.weakness(other, basis)),
+    );
     // With no verdict at all, the rate is a half.
-    const ofKin =
-      kin.reduce((sum, [, , real]) => sum + real, 1) /
-      kin.reduce((sum, [, , , judged]) => sum + judged, 2);
-    const [, , real = 0, judged = 0] = own ?? [];
+    const ofKin = (kinReal + 1) / (kinJudged + 2);
+    const [real, judged] = this.tally(evidence, rule);
     return Math.round((100 * (real + WEIGHT_OF_KIN * ofKin)) / (judged + WEIGHT_OF_KIN));
   }
 
   /** The question that makes a hypothesis of a kind which is right less than half of the time. */
   doubt(rule: string, evidence: Evidence): string | undefined {
-    const count = this.countOf(rule, evidence);
-    if (!count || !isMostlyWrong(count)) return undefined;
+    if (!this.weakness(rule, evidence)) return undefined;
     const share = this.score(rule, evidence);
     return `Does it do harm here? It is of a weak kind: ${share}% of the judged findings were real. To report them all, set the rule "${rule}" to true in the config.`;
   }
 
-  /** The bases on which a rule gives only hypotheses. */
+  /** The bases on which this rule gives only hypotheses, though others give findings. */
   weakBases(rule: string): Evidence[] {
     return this.counts
-      .filter((count) => count[0] === rule && isMostlyWrong(count))
-      .map(([, basis]) => basis);
+      .filter(([own, basis]) => own === rule && this.weakness(rule, basis))
+      .map(([, basis]) => basis)
+      .filter((basis) => !isMostlyWrong(this.tally(basis)));
   }
 
-  private countOf(rule: string, evidence: Evidence): VerdictCount | undefined {
-    return this.counts.find((count) => count[0] === rule && count[1] === evidence);
+  /**
+   * The verdicts that show a kind to be mostly wrong: its own, or with too few those of its basis.
+   * A trusted person's flow is often meant. It is marked and lowered, and stays a finding.
+   */
+  private weakness(rule: string, evidence: Evidence): Tally | undefined {
+    const own = this.tally(evidence, rule);
+    const deciding = own[1] >= ENOUGH ? own : this.tally(evidence);
+    return evidence !== 'trusted' && isMostlyWrong(deciding) ? deciding : undefined;
+  }
+
+  private tally(evidence: Evidence, rule?: string): Tally {
+    return sum(this.counts.filter(([own, basis]) => basis === evidence && own === (rule ?? own)));
   }
 }

@@ -22,9 +22,10 @@ export function countVerdicts(byRepository: readonly (readonly Verdict[])[]): Ve
     toTenths(some.reduce((sum, { weight }) => sum + weight, 0));
   return [...groupBy(weighed, kindOf)]
     .sort(([a], [b]) => compareText(a, b))
-    .map(([, all]): VerdictCount => {
+    .flatMap(([, all]): VerdictCount[] => {
       const [first] = all;
-      return [first.rule, evidenceOf(first), total(all.filter(({ real }) => real)), total(all)];
+      const real = total(all.filter((one) => one.real));
+      return first ? [[first.rule, evidenceOf(first), real, total(all)]] : [];
     });
 }
 

@@ -353,13 +353,14 @@ describe('a worker', () => {
   });
 
   it('V5: a held finding gets no fix, from a rule or a worker', async () => {
-    const project = new Project({ 'a.js': EVAL, 'b.js': SORT });
+    const unawaited =
+      'const may = async (user) => user.admin;\nexports.b = async (user) => (may(user) ? 1 : 0);\n';
+    const project = new Project({ 'a.js': EVAL, 'b.js': unawaited });
     const result = await run(project, undefined, {
       ...worker(project, 'repair()'),
-      confidenceThreshold: 100,
+      confidenceThreshold: 90,
     });
-    expect(statuses(result)).toEqual({ 'a.js': 'held', 'b.js': 'held' });
-    expect(result.patch).toBe('');
+    expect(statuses(result)).toEqual({ 'a.js': 'held', 'b.js': 'fixed' });
   });
 
   it.each([

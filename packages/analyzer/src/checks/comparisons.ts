@@ -38,13 +38,15 @@ export function comparison(
   if (!relation) return undefined;
   const isEquality = operator === '==' || operator === '!=';
   const equal = (operator === '==') === outcome;
-  const side = (subject: number, other: number, holds: Relation): Knowledge | undefined =>
-    count(r, subject, other, (a, b) => holds(a, b) === outcome, found) ??
-    measure(r, subject, other, (a, b) => holds(a, b) === outcome) ??
-    (isSome(r, subject, other, (a, b) => holds(a, b) === outcome)
-      ? truth(subject, true)
-      : undefined) ??
-    (isEquality ? equality(r, subject, other, equal, truth) : undefined);
+  const side = (subject: number, other: number, holds: Relation): Knowledge | undefined => {
+    const possible: Relation = (a, b) => holds(a, b) === outcome;
+    return (
+      count(r, subject, other, possible, found) ??
+      measure(r, subject, other, possible) ??
+      (isSome(r, subject, other, possible) ? truth(subject, true) : undefined) ??
+      (isEquality ? equality(r, subject, other, equal, truth) : undefined)
+    );
+  };
   return all([side(left, right, relation), side(right, left, (a, b) => relation(b, a))]);
 }
 

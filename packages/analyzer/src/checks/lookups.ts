@@ -5,6 +5,7 @@ import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { isOpen, select } from '../resolve/selection.js';
+import { lastExecuteOn } from '../stores/cursors.js';
 import { selectsByEquality } from '../stores/sql.js';
 import { all, type Knowledge } from './knowledge.js';
 import { about } from './subjects.js';
@@ -143,16 +144,11 @@ export class Lookups {
 
   /** The call that gives another its receiver, or that has last run a statement on that cursor. */
   private madeBefore(call: number): number {
-    const { program, constants, bodies, places } = this.r;
+    const { program, constants } = this.r;
     const receiver = program.operand(call, 1);
     if (receiver === NONE) return NONE;
-    const runs = (at: number): boolean =>
-      at < call &&
-      program.isCall(at) &&
-      program.spelling(at) === 'execute' &&
-      places.of(program.operand(at, 1)) === places.of(receiver);
     const isCursor = program.spelling(call) === 'fetchone';
-    const run = isCursor ? bodies.of(program.owner(call)).findLast(runs) : undefined;
+    const run = isCursor ? lastExecuteOn(this.r, receiver, call) : undefined;
     return run ?? constants.definition(receiver);
   }
 

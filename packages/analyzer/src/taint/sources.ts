@@ -73,9 +73,10 @@ function ownTokens(r: Resolution, node: number): readonly number[] {
     if (own.some((token) => program.op(token) === Op.This)) return own;
   }
   // A helper may have checked the input that it hands back.
-  const isInput = pointsTo.tokens(origin).some((token) => token < 0 && r.api.node(token).source);
+  const isInput = (): boolean =>
+    pointsTo.tokens(origin).some((token) => token < 0 && r.api.node(token).source);
   for (let at = origin, last = Infinity; at < last; at = program.origin(program.operand(at, 0))) {
-    if (isMixed(r, (last = at)) || (isInput && calls.targets.has(at))) return [];
+    if (isMixed(r, (last = at)) || (calls.targets.has(at) && isInput())) return [];
     if (program.op(at) !== Op.Member) break;
   }
   return pointsTo.tokens(origin);

@@ -12,7 +12,7 @@ const MAX_DEPTH = 5;
 function holdsBody(program: Program, node: number, depth: number = MAX_DEPTH): boolean {
   if (node === NONE || depth === 0) return false;
   const at = program.origin(node);
-  const name = program.op(at) === Op.Parameter ? program.text(at) : program.spelling(at);
+  const name = program.spelling(at);
   // A parameter that is called `data` or `text` may be anything.
   if (program.op(at) === Op.Parameter) return /body|payload|^raw/i.test(name);
   if (program.op(at) !== Op.String && BODY.test(name)) return true;

@@ -10,6 +10,7 @@ import type { Fact } from '../../taint/facts.js';
 import type { Origin, Policy } from '../../taint/policy.js';
 import type { Search } from '../../taint/search.js';
 import { unwind, type Flow } from '../../taint/tracer.js';
+import { lastExecuteOn } from '../../stores/cursors.js';
 import { readSelect, tableKey, type Select } from '../../stores/sql.js';
 import { Tables } from './tables.js';
 import { findWrites, statementOf, type Write } from './writes.js';
@@ -182,16 +183,9 @@ export class StoredInput {
 
   private lastExecute(cursor: number): number {
     if (cursor === NONE) return NONE;
-    const { program, places, bodies } = this.hunt.r;
-    const isExecute = (at: number): boolean =>
-      program.isCall(at) && program.spelling(at) === 'execute';
-    if (isExecute(program.origin(cursor))) return program.origin(cursor);
-    const isOnCursor = (at: number): boolean =>
-      places.of(program.operand(at, 1)) === places.of(cursor);
-    return (
-      bodies
-        .of(program.owner(cursor))
-        .findLast((at) => at < cursor && isExecute(at) && isOnCursor(at)) ?? NONE
-    );
+    const { r } = this.hunt;
+    const made = r.program.origin(cursor);
+    if (r.program.isCall(made) && r.program.spelling(made) === 'execute') return made;
+    return lastExecuteOn(r, cursor, cursor) ?? NONE;
   }
 }

@@ -45,6 +45,16 @@ describe('one cause', () => {
     expect(lines(await new Project({ 'a.js': code }).scan())).toEqual([[6, 7], [8]]);
   });
 
+  it('is one finding for the redirects whose target one helper takes from the request', async () => {
+    const code = app(
+      'const back = (query) => query.back;',
+      "app.get('/a', (req, res) => res.redirect(back(req.query)));",
+      "app.get('/b', (req, res) => res.redirect(back(req.query)));",
+      "app.get('/c', (req, res) => res.redirect(req.query.back));",
+    );
+    expect(lines(await new Project({ 'a.js': code }).scan())).toEqual([[6, 7], [8]]);
+  });
+
   it('gets a guard at each of its places, however small the canary is', async () => {
     const project = new Project({ 'a.js': files(DELETE) });
     const { report } = await fix({ ...project.options, canarySize: 1 });

@@ -31,6 +31,7 @@ export function about(
     parts.push(about(r, inner, test, step === undefined ? via : [...via, step], depth + 1));
   };
   const first = program.operand(origin, 0);
+  const isVetting = test.is === 'vetted';
   if (program.isCall(origin)) {
     const seen = new Set<number>();
     for (const { from, flow } of edges.into.get(origin)) {
@@ -65,8 +66,8 @@ export function about(
     for (const part of program.operands(origin)) deeper(part);
   } else if (op === Op.Concat && test.is === 'prefixed') {
     deeper(first);
-  } else if (op === Op.Read && program.arity(origin) === 2 && via.length > 0) {
-    // `realpath(path) if follows else abspath(path)`
+  } else if (op === Op.Read && program.arity(origin) === 2 && (via.length > 0 || isVetting)) {
+    // `realpath(path) if follows else abspath(path)`, or a URL whose query is cut off if it has one.
     parts.push(any(program.operands(origin).map((one) => about(r, one, test, via, depth + 1))));
   } else if (op === Op.Operator && program.text(origin) === 'or') {
     deeper(first);

@@ -32,16 +32,17 @@ export function keeperOf(program: Program, facts: readonly Fact[]): number | und
 export function withCauses(program: Program, leads: readonly Lead[], byInput: boolean): Lead[] {
   const findKeys = ({ told, trace, node, questions = [] }: Lead): string[] => {
     if (!told || questions.length > 0) return [];
-    const { joins, readIn, source, isRemote, firstCall, keptAt, isDispatched } = told.story;
+    const { joins, readIn, readAt, source, isRemote, firstCall, keptAt, isDispatched } = told.story;
     // A handler may build a path first, and then several texts from it that each need an escape.
     const ofHelper = joins.find((site) => program.owner(site) !== readIn);
     const joinedAt = byInput ? joins[0] : (ofHelper ?? joins.at(-1));
     const isSpread = firstCall !== undefined && trace.length > NEAR;
     // Each of the functions that one call may run needs a check of its own.
-    const input = `${readIn} ${source.input} ${isDispatched ? program.owner(node) : ''}`;
+    const named = `${source.input} ${isDispatched ? program.owner(node) : ''}`;
+    const input = `${readIn} ${named}`;
     return [
       ...(joinedAt === undefined ? [] : [`${joinedAt}`]),
-      ...(isRemote && byInput ? [input] : []),
+      ...(isRemote && byInput ? [input, `${program.owner(readAt)} ${named}`] : []),
       ...(isRemote && keptAt !== undefined ? [`${readIn} ${source.input} in ${keptAt}`] : []),
       ...(isRemote && isSpread ? [`${input} at ${firstCall}`] : []),
     ];

@@ -36,6 +36,8 @@ export interface FlowStory {
   reach: Claim['reach'];
   /** The function that reads the input. */
   readIn: number;
+  /** Where the input first stands by itself, which may be in a helper that is given the request. */
+  readAt: number;
   joins: readonly number[];
   /** The write that keeps the input in an object. */
   keptAt: number | undefined;
@@ -98,6 +100,7 @@ export function tellFlow(
     isRemote,
     reach: isLocal ? 'local' : access,
     readIn: r.program.owner(read.node),
+    readAt: facts.find(({ path }) => path.length === 0)?.node ?? read.node,
     isDispatched: facts.some(
       ({ move, site = NONE }) => move === 'argument' && r.calls.targets.get(site).length > 1,
     ),

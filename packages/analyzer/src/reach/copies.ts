@@ -28,18 +28,16 @@ export class Copies {
   /** By folder. */
   private readonly licences: ReadonlyMap<string, string>;
   private readonly shelves: ReadonlySet<string>;
-  private readonly serving: ReadonlySet<LinkedModule>;
   private readonly ownName: string;
 
   constructor(
     private readonly r: Resolution,
     private readonly files: OtherFiles,
   ) {
-    const { program, entrances, packages } = r;
+    const { program, packages } = r;
     const licences = files.paths.filter((path) => LICENCE.test(path));
     this.licences = new Map(licences.map((path) => [posix.dirname(path), path]));
     this.shelves = new Set([...this.installed(), ...this.marked(), ...this.onSearchPath()]);
-    this.serving = new Set(entrances.all.map(({ site }) => program.moduleOf(Math.max(site, 0))));
     const [outermost] = packages.all.toSorted((a, b) => a.dir.length - b.dir.length);
     const isOfProject = program.modules.every(({ path }) => isWithin(path, outermost?.dir ?? ''));
     const name =
@@ -162,7 +160,7 @@ export class Copies {
   /** A copy knows nothing of the application: it imports none of it, and adds no routes to it. */
   private standsAlone(modules: readonly LinkedModule[]): boolean {
     const isClosed = this.r.imports.closure(modules).size === modules.length;
-    return isClosed && !modules.some((module) => this.serving.has(module));
+    return isClosed && !modules.some((module) => this.r.entrances.modules.has(module));
   }
 
   private namesProject(text: string): boolean {

@@ -19,6 +19,8 @@ const FAKE = /(?:^|\/)(?:tests?|testing|__mocks__)\/(?:.*\/)?(?:fake|mock|stub)[
 
 const IN_COPY =
   "Does the application use this part of someone else's code, in a way that does harm?";
+const LOOSE =
+  'Does the application run this file, with data that shows the fault? It imports none of its code, and none imports it.';
 const BESIDE: Readonly<Record<Side, string>> = {
   sample: 'Is this sample ever deployed? The product does not load it.',
   script: "Does this script ever see an attacker's input? The product does not load it.",
@@ -77,6 +79,7 @@ export class Liveness {
     if (side === 'leftover' && !rule.needsNoRun) return [BESIDE[side]];
     if (basis !== 'shown' && basis !== 'structural') return [];
     if (this.isInCopy(node)) return [IN_COPY];
+    if (!rule.harmsDevelopers && this.isLoose(node)) return [LOOSE];
     if (rule.category === 'security') return side && !rule.harmsDevelopers ? [BESIDE[side]] : [];
     if (FAKE.test(this.r.program.moduleOf(node).path))
       return ['Does anything but a test run this?'];
@@ -99,6 +102,16 @@ export class Liveness {
   private showsProduct(node: number): boolean {
     const { program, imports } = this.r;
     return imports.of.get(program.moduleOf(node)).some(({ base }) => !this.sideOf(base));
+  }
+
+  /** Beside a server, such a script is mostly the set-up of a tool, or an asset that was copied in. */
+  private isLoose(node: number): boolean {
+    const { program, imports, packages, entrances, threats } = this.r;
+    const module = program.moduleOf(node);
+    if (module.language === 'python' || imports.by.has(module) || imports.of.has(module))
+      return false;
+    if (!packages.isInDeployment(node) || threats.isPublished(node)) return false;
+    return entrances.modules.size > 0 && !entrances.modules.has(module);
   }
 
   private isInCopy(node: number): boolean {

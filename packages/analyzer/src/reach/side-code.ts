@@ -28,7 +28,7 @@ const BEHIND_ALIAS = /^(?:[@~#$]?\/|[@~#$])?(\w+)\//;
 /** The modules that lie beside a product, which never loads them. */
 export function findSideCode(r: Resolution): Map<LinkedModule, Side> {
   const { program, packages, entrances, imports } = r;
-  const serving = new Set(entrances.all.map(({ site }) => program.moduleOf(Math.max(site, 0))));
+  const serving = entrances.modules;
   const started = new Set(packages.all.flatMap(({ entries, bins = [] }) => [...entries, ...bins]));
   const stems = new Set(program.modules.map(({ path }) => path.replace(/\.\w+$/, '')));
   const innerPath = ({ path, base }: LinkedModule): string => {

@@ -1,7 +1,7 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
 import { MultiMap } from '../program/multi-map.js';
-import type { Program } from '../program/program.js';
+import type { LinkedModule, Program } from '../program/program.js';
 import type { CallGraph } from './call-graph.js';
 
 /** A named part of a route's path. */
@@ -57,6 +57,8 @@ export interface Entrance extends Pick<EntryPoint, 'kind' | 'method' | 'access'>
 /** The application's entry points, and which code each of them runs. */
 export class Entrances {
   readonly all: Entrance[] = [];
+  /** Those in which an entry point is added. */
+  readonly modules: Set<LinkedModule> = new Set();
 
   private readonly byHandler: MultiMap<number, Entrance> = new MultiMap();
   private readonly byStage: MultiMap<number, Entrance> = new MultiMap();
@@ -70,6 +72,7 @@ export class Entrances {
 
   add(entrance: Entrance): void {
     this.all.push(entrance);
+    this.modules.add(this.program.moduleOf(Math.max(entrance.site, 0)));
     if (entrance.handler !== NONE) this.byHandler.add(entrance.handler, entrance);
     for (const fn of entrance.helpers) this.byHelper.add(fn, entrance);
     for (const fn of new Set(entrance.chain.flatMap(({ functions }) => functions)))

@@ -131,6 +131,11 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
         state &= Html.SingleQuote | ~Bit.Vectors;
       if (isWholeUrl || /^(?:response|push|page)$/.test(channel)) state &= ~Html.Scheme;
       switch (channel) {
+        // A browser encodes these characters in every part of a link that it opens.
+        case 'location':
+          return record || state & (Bit.Decoded | (Bit.Vectors & ~(Html.DoubleQuote | Html.Space)))
+            ? state
+            : state & ~Bit.Unvetted;
         case 'response':
         case 'push': {
           const isMeant = origin.fields.some((field) => /html/i.test(field));

@@ -19,7 +19,7 @@ import { isString } from './strings.js';
 const PARTS: Readonly<Partial<Record<Channel, readonly string[]>>> = {
   query: ['query', 'querystring'],
   params: ['params', 'param'],
-  body: ['body', 'json', 'form'],
+  body: ['body', 'json', 'form', 'payload'],
   header: ['headers', 'header'],
 };
 const TAKES_SCHEMA = /^(input|schema|inputSchema|validator|inputValidator)$/;
@@ -119,10 +119,24 @@ export class RouteChecks {
       reader.option(value, 'schema'),
       reader.option(value, 'request'),
     ]);
+    holders.push(...values.flatMap((value) => this.ofHapi(value)));
     for (const name of PARTS[channel] ?? []) {
       found.push(...holders.map((holder) => reader.option(holder, name)));
     }
     return found.filter((node) => node !== NONE);
+  }
+
+  /** The `validate` option of a hapi route, unless the handler runs for a value that fails. */
+  private ofHapi(route: number): number[] {
+    const { program, constants, bodies } = this.r;
+    return ['options', 'config']
+      .map((name) => this.reader.option(this.reader.option(route, name), 'validate'))
+      .filter((rules) => {
+        const action = constants.definition(this.reader.option(rules, 'failAction'));
+        if (program.op(action) !== Op.Function)
+          return !/^(?:log|ignore)$/.test(constants.text(action) ?? '');
+        return !bodies.within(action).some((at) => program.text(at) === 'continue');
+      });
   }
 
   private afterMiddleware(

@@ -16,6 +16,8 @@ const DESCRIBES: readonly RegExp[] = [
 ];
 const SHOWN_AS = /^(?:placeholder|examples?|hint|help(?: text)?|label|description|title)$/;
 const NAMES_ACCOUNT = /\b(?:user(?:name)?|login|e?mail|host|role|(?:client|app) id|key)\b/;
+const ADMIN = /\b(?:admin\w*|super ?user|master)\b/;
+const PLAIN_WORD = /^[a-z_]+$|^te?mp(?:orary)?[_-]/;
 const MAX_TEXT = 300;
 const ENUM = /(?:Enum|Choices)$/;
 
@@ -55,6 +57,18 @@ export class Evidence {
     // A framework reads the settings that are in capitals, and the fields of a class, by itself.
     const isRead = uses?.length !== 0 || name === name.toUpperCase();
     return isRead || classOf(program, node) !== NONE ? 'credential' : 'unknown';
+  }
+
+  /** A plain word mostly fills a field that needs some password, except for an administrator. */
+  isStandIn(literal: number, { node, value }: Setting): boolean {
+    const { program, uses } = this.r;
+    if (!PLAIN_WORD.test(program.text(literal))) return false;
+    const holder = program.operand(node, 0);
+    const beside = this.isVariable(node) ? [] : uses.of(holder);
+    const texts = [node, value, program.owner(node), ...beside]
+      .flatMap((at) => (program.op(at) === Op.Define ? [at, program.operand(at, 1)] : [at]))
+      .map((at) => wordsOf(program.text(at)));
+    return !texts.some((text) => ADMIN.test(text));
   }
 
   /** Whether several other fields of the object are given the same text, as in a table of styles. */

@@ -51,7 +51,7 @@ export const hardCodedCredential: Rule = {
   needsNoRun: true,
   harmsDevelopers: true,
   limits:
-    'It reads strings in code, not `.env` or JSON files or the history, and never tries a credential. Placeholders, stock passwords and a fallback for a database password are left out, and in Python so are settings for development or that production overrides. A value that has only its name to show for it is a hypothesis, as is the key that an open-source program sends to another service. A pattern, a mask or the key of a mapping is none.',
+    'It reads strings in code, not `.env` or JSON files or the history, and never tries a credential. Placeholders, stock passwords and a fallback for a database password are left out, and in Python so are settings for development or that production overrides. A value that has only its name to show for it is a hypothesis. So is a password that is a plain word, unless it is an administrator’s, and the key that an open-source program sends to another service. A pattern, a mask or the key of a mapping is none.',
   example: {
     buggy: `import jwt from 'jsonwebtoken';
 
@@ -90,9 +90,11 @@ SECRET_KEY = os.environ['SECRET_KEY']`,
       const isMarker = what === 'A password' && evidence.describes(node);
       if (verdict === 'other' || isMarker) return [];
       const isShipped = what === 'A key or token' && setting && clientKeys.has(setting);
+      const isStandIn = what === 'A password' && setting && evidence.isStandIn(node, setting);
       const questions = [
         ...(isShipped ? ['Is this a private key, or one that every copy is meant to carry?'] : []),
         ...(verdict === 'unknown' ? ['Does any code use this value as a credential?'] : []),
+        ...(isStandIn ? ['Does this word open an account of a deployed system?'] : []),
         ...(isForTests(hunt, node) ? ['Does this credential work outside of tests?'] : []),
       ];
       const written = locator.step('source', node, 'the credential is written here');

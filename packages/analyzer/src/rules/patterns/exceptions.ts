@@ -62,7 +62,7 @@ export const EXCEPTION_RULES: readonly Rule[] = [
     description:
       'A property is used in the very branch that has found its owner null, undefined, None or falsy.',
     help: 'Correct the test, which is probably inverted or has && for ||.',
-    severity: 'High',
+    severity: 'Medium',
     category: 'logic',
     cwe: 'CWE-476',
     limits: 'It follows a branch only up to its first call, loop or further test.',

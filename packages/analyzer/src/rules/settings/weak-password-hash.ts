@@ -51,6 +51,32 @@ function knowsSlowHash({ program }: Resolution, site: number): boolean {
   return nodesIn(program, program.moduleOf(site).base).some((at) => SLOW.test(program.text(at)));
 }
 
+/** A program that has a slow hash uses it for its accounts, and a fast one for something else. */
+function hasSlowHash({ program }: Resolution): boolean {
+  return program.nodes(Op.Import, Op.Member).some((at) => SLOW.test(program.text(at)));
+}
+
+/** Whether the function gives the hash back or puts it in a field, or else uses a store. */
+function isKept(r: Resolution, site: number): boolean {
+  const { program } = r;
+  const fn = program.owner(site);
+  const values = new Set([site]);
+  const uses = destinationsOf(r, site, ({ user, value }) => {
+    const isOn = program.operand(user, 0) === value || program.operand(user, 1) === value;
+    const isPart = [Op.Member, Op.Index, Op.Call].includes(program.op(user)) && isOn;
+    return isPart && values.add(user) ? [user] : undefined;
+  });
+  return (
+    program.returns(fn).some((result) => values.has(program.origin(result))) ||
+    (uses ?? []).some(({ user }) => program.op(user) === Op.Store) ||
+    usesStore(r, fn)
+  );
+}
+
+function usesStore({ program }: Resolution, fn: number): boolean {
+  return nodesIn(program, fn).some((at) => program.isCall(at) && STORES.test(program.spelling(at)));
+}
+
 /** The password that goes into a value, here or at a caller. */
 function passwordOf(hunt: Hunt, value: number): number | undefined {
   const { r } = hunt;
@@ -88,8 +114,8 @@ function useOfHash(r: Resolution, site: number): 'key' | 'compared' | 'message' 
   })?.filter(({ user, value }) => !program.isCall(user) || program.operand(user, 1) !== value);
   if (!uses?.length) return undefined;
   const ops = uses.map(({ user }) => program.op(user));
-  const isKept = ops.some((op) => op !== Op.Call && op !== Op.Index && op !== Op.StoreIndex);
-  if (!isKept && uses.some((use) => isKey(r, use))) return 'key';
+  const isHeld = ops.some((op) => op !== Op.Call && op !== Op.Index && op !== Op.StoreIndex);
+  if (!isHeld && uses.some((use) => isKey(r, use))) return 'key';
   const isCompared = ({ user }: Destination): boolean => COMPARES.test(program.spelling(user));
   if (uses.every(isCompared)) return 'compared';
   const isField = ({ user }: Destination): boolean => {
@@ -97,10 +123,7 @@ function useOfHash(r: Resolution, site: number): 'key' | 'compared' | 'message' 
     if (program.op(user) === Op.Define) return program.op(holder) === Op.Object;
     return program.op(user) === Op.Store && MESSAGE.test(program.text(holder));
   };
-  const stores = nodesIn(program, program.owner(site)).some(
-    (at) => program.isCall(at) && STORES.test(program.spelling(at)),
-  );
-  return uses.every(isField) && !stores ? 'message' : undefined;
+  return uses.every(isField) && !usesStore(r, program.owner(site)) ? 'message' : undefined;
 }
 
 export const weakPasswordHash: Rule = {
@@ -115,7 +138,7 @@ export const weakPasswordHash: Rule = {
   cwe: 'CWE-916',
   stride: 'InfoDisclosure',
   limits:
-    'A password is known by its name. It is silent in a function that also uses a slow hash, looks up breached passwords or follows a challenge protocol, and for the key of a cache. A hash that only goes into a message is a hypothesis, and so is one that is only compared in a file with a slow hash.',
+    'A password is known by its name. It is silent in a function that also uses a slow hash, looks up breached passwords or follows a challenge protocol, and for the key of a cache. A hash that only goes into a message is a hypothesis, and so is one that is only compared in a file with a slow hash, or that is not kept in a program with one.',
   example: {
     buggy: `import { createHash } from 'node:crypto';
 
@@ -148,7 +171,8 @@ def protect(password, salt):
       const use = useOfHash(r, site);
       if (use === 'key' || hunt.liveness.servesTests(site)) return [];
       const questions = mayBeFirstStep(r, site) ? ['Does a slow hash follow this one?'] : [];
-      if (use === 'message' && !hunt.search(AS_SENT).certain(password).flow)
+      const isSent = use === 'message' && !hunt.search(AS_SENT).certain(password).flow;
+      if (isSent || (use !== 'compared' && !isKept(r, site) && hasSlowHash(r)))
         questions.push('Is this hash stored, or does the protocol of another service ask for it?');
       if (use === 'compared' && knowsSlowHash(r, site))
         questions.push('Are new passwords stored this way, or does it only check old hashes?');

@@ -5,7 +5,7 @@ import { nodesIn, branchesTo, classOf } from '../../program/structure.js';
 import { wordsOf } from '../../program/words.js';
 
 const FOR_DEVELOPERS =
-  /(?:^|[ /])(?:dev|devel|develop|development|local|tests?|tester|testing|ci|e2e|debug|example|sample|mock|fake|docs)(?:$|[ /])/;
+  /(?:^|[ /])(?:dev(?:project|site|server)?|devel|develop|development|local|tests?|tester|testing|ci|e2e|debug|example|sample|mock|fake|docs)(?:$|[ /])/;
 const FOR_TESTS = /\b(?:tests?|testing|e2e|mock|fake|stub)\b/;
 const MODE = /debug|\bdev|_dev|test|local|\benv\b|_env\b|environment|production|\bprod/i;
 const IS_DEBUGGING = /^[\w.['"]*debug['"\]]*$/i;

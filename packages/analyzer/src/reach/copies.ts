@@ -16,6 +16,7 @@ const VERSION = /(?<![\d.])\d{1,3}\.\d{1,3}\.\d{1,3}(?!\.?\d)|\bv\d{1,3}\.\d/;
 const CREDIT = /copyright|\(c\)|©|licen[cs]e|https?:\/\//i;
 /** A release is named as on a CDN. Migrations have versions too, but are no assets. */
 const NAMED_RELEASE = /\w@\d+\.\d+|(?:^|\/)(?:static|public|assets)\/.*[a-z]-v?\d+\.\d+\.\d/i;
+const VENDORED = /(?:^|\/)_?(?:vendor(?:s|ed)?|third[_-]?party)\//;
 const HEAD = 3000;
 const MAX_PARTS = 32;
 
@@ -60,7 +61,8 @@ export class Copies {
     if (around.some((one) => this.shelves.has(one))) return true;
     // A library's own files have banners and licences too.
     if (threats.isPublished(base) && !threats.isInHouse(base)) return false;
-    if (around.some((folder) => this.hasOtherLicence(folder))) return true;
+    if (this.isVendored(module) || around.some((folder) => this.hasOtherLicence(folder)))
+      return true;
     return language !== 'python' && this.isRelease(module) && this.standsAlone([module]);
   }
 
@@ -145,6 +147,17 @@ export class Copies {
       this.licensed.set(folder, isOther);
     }
     return isOther;
+  }
+
+  /** A shop's own folder `vendor` uses the rest of the shop. */
+  private isVendored(module: LinkedModule): boolean {
+    const { imports, entrances } = this.r;
+    return (
+      VENDORED.test(module.path) &&
+      [...imports.closure([module])].every(
+        (one) => VENDORED.test(one.path) && !entrances.modules.has(one),
+      )
+    );
   }
 
   /** A version in its name or its banner, or a wrapper for every system of modules. */

@@ -107,6 +107,7 @@ export function renderPretty(report: Report, options: RenderOptions): string {
     lostInputLines(report, options.showGaps, terminal),
     ...changeBlocks(report, terminal),
     ...hypotheses.map((hypothesis) => hypothesisLines(hypothesis, terminal)),
+    options.showHypotheses && hypotheses.length === 0 ? ['No hypotheses.'] : [],
     ...findings.map((finding) => findingLines(finding, terminal)),
     checkLines(report, terminal),
     usageLines(report, terminal),

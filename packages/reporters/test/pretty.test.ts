@@ -176,6 +176,7 @@ it('counts hypotheses, and lists them on request', () => {
   const hypotheses = [{ ...lead, question: 'Does clean() remove dots?', crossReferences: [] }];
   expect(pretty({ hypotheses })).toContain('1 undecided hypothesis: see --show-hypotheses');
   expect(pretty({ hypotheses })).not.toContain('May escape.');
+  expect(pretty({ hypotheses: [] }, { showHypotheses: true })).toContain('No hypotheses.');
   expect(pretty({ hypotheses }, { showHypotheses: true })).toMatch(
     /^HYPOTHESIS {2}priority 50 +id h1\nMay escape\.\n\n {2}at +a\.js:4\n\n {2}question {2}Does clean/,
   );

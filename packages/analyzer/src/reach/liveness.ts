@@ -106,11 +106,15 @@ export class Liveness {
 
   /** Beside a server, such a script is mostly the set-up of a tool, or an asset that was copied in. */
   private isLoose(node: number): boolean {
-    const { program, imports, entrances, threats } = this.r;
+    const { program, imports, packages, entrances, threats } = this.r;
     const module = program.moduleOf(node);
     if (module.language === 'python' || imports.by.has(module) || imports.of.has(module))
       return false;
-    const isBesideServer = entrances.modules.size > 0 && !entrances.modules.has(module);
+    // The demo of a library, whose sources a build joins, is not deployed and signs nobody in.
+    const isApplication = packages.isInDeployment(node)
+      ? entrances.all.length > 0
+      : entrances.all.some(({ access }) => access === 'user' || access === 'role');
+    const isBesideServer = isApplication && !entrances.modules.has(module);
     // Meteor loads every file by itself.
     const isLoaded = (): boolean =>
       this.files.paths.some((path) => path.endsWith('.meteor/release'));

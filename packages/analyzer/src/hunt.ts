@@ -12,6 +12,7 @@ import type { Lead } from './evidence/lead.js';
 import type { Locator } from './evidence/locator.js';
 import { mostExposed, severityAt } from './evidence/reach-of-flow.js';
 import { withRepeats } from './evidence/repeats.js';
+import { tellStored } from './evidence/stored-story.js';
 import type { Patterns } from './regex/patterns.js';
 import type { OtherFiles } from './map/framework.js';
 import { MultiMap } from './program/multi-map.js';
@@ -23,9 +24,11 @@ import type { Sink } from './resolve/library-uses.js';
 import type { Resolution } from './resolve/resolution.js';
 import type { RowMistake } from './row-mistakes.js';
 import type { RuleDescription } from './rule-description.js';
+import { Stores } from './stores/stores.js';
 import { ExchangeWrites } from './taint/moved-input.js';
 import type { Policy } from './taint/policy.js';
 import { STEP_BUDGET, Search } from './taint/search.js';
+import { StoredInput } from './taint/stored-input.js';
 import type { Flow } from './taint/tracer.js';
 import { Schemas } from './validation/parses.js';
 
@@ -76,6 +79,10 @@ interface Target {
 
 const reference = ({ location }: TraceStep): string => `${location.file}:${location.startLine}`;
 
+/** A victim's browser sends the request with the victim's rights, but the attacker stores input. */
+const reachOf = (rule: RuleDescription, { reach, saved }: Lead): Claim['reach'] =>
+  rule.throughVictim && !saved ? undefined : reach;
+
 /** What rules search with and report to. */
 export class Hunt {
   readonly files: OtherFiles;
@@ -94,6 +101,7 @@ export class Hunt {
   private readonly confidence: Confidence = new Confidence();
   private readonly schemas: Schemas;
   private readonly writes: ExchangeWrites;
+  private knownStores: Stores | undefined;
   private running: RuleDescription | undefined;
   private calls: number = 0;
 
@@ -130,6 +138,16 @@ export class Hunt {
     );
   }
 
+  /** Ask once the entry points are known. */
+  get stores(): Stores {
+    return (this.knownStores ??= new Stores(this.r, this.files));
+  }
+
+  /** What stores hold under a policy. Its `extended` policy finds that too. */
+  storedInput(policy: Policy): StoredInput {
+    return new StoredInput(this.r, this.stores, policy, (plain) => this.search(plain));
+  }
+
   /** A flow into a value, certain or not. A search that runs out of steps is recorded as a gap. */
   flowInto(search: Search, { node, steps, variety }: Target): Flow | undefined {
     if (this.r.program.isDead(node)) return undefined;
@@ -164,8 +182,10 @@ export class Hunt {
     let others: FlowStory[] | undefined;
     const siblings = (): FlowStory[] | undefined => (others ??= flow.siblings?.()?.map(tell));
     const first = tell(flow);
-    const story = this.running?.throughVictim ? first : mostExposed(first, siblings);
-    const told = { story, siblings };
+    const { saved } = flow.origin;
+    const direct = this.running?.throughVictim || saved ? first : mostExposed(first, siblings);
+    const story = saved ? tellStored(this.r, this.locator, saved, direct, words.payload) : direct;
+    const told = saved ? undefined : { story, siblings };
     const checked = ['no guard or sanitizer on this path stops the trigger'];
     const questions = [...this.liveness.questionsOn(flow.origin), ...story.questions];
     return {
@@ -175,6 +195,7 @@ export class Hunt {
       claim: `${story.subject} ${words.reaches}.`,
       checked,
       told,
+      saved,
     };
   }
 
@@ -220,7 +241,7 @@ export class Hunt {
       const entrances = told.entrances ?? entrancesOf(this.r, [lead.node]);
       if (entrances.length <= MAX_ENTRY_POINTS)
         for (const entrance of entrances) this.proven.add(entrance, lead.node);
-      const reach = rule.throughVictim ? undefined : told.reach;
+      const reach = reachOf(rule, { ...lead, reach: told.reach });
       const story = told.trace.map((step) => `${reference(step)}: ${step.note}`).join('\n');
       return {
         ...common,
@@ -259,7 +280,7 @@ export class Hunt {
   /** A weak kind stays a finding for whoever has named its rule, or has one in a baseline. */
   private doubtAboutKind(rule: RuleDescription, lead: Lead, path: string): string | undefined {
     const { rules = {}, accepted = [] } = this.options;
-    const kind = { basis: lead.tier, reach: rule.throughVictim ? undefined : lead.reach };
+    const kind = { basis: lead.tier, reach: reachOf(rule, lead) };
     const doubt = this.confidence.doubt(rule.id, evidenceOf(kind));
     if (doubt === undefined || rules[rule.id]) return undefined;
     const isAccepted = accepted.some(({ ruleId, file }) => ruleId === rule.id && file === path);
@@ -299,7 +320,11 @@ export class Hunt {
   /** `sinks` are the dangerous calls to list for each entry point. */
   results(sinks: readonly Sink[]): Omit<Analysis, 'rowMistakes'> {
     const { r, locator, options } = this;
-    const known = { parses: this.schemas.parses, exchanges: this.writes };
+    const known = {
+      parses: this.schemas.parses,
+      exchanges: this.writes,
+      operations: this.stores.operations,
+    };
     const reach = new Reach(r, { ...known, packages: options.packages ?? [] }, sinks);
     if (reach.spread.unfinished) {
       const { file, startLine } = locator.locate(reach.spread.unfinished.node);

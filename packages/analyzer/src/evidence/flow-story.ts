@@ -61,7 +61,12 @@ export function tellFlow(
   const channel = CHANNELS[origin.row.channel];
   const read = readOfSource(r, origin, facts);
   const isRemote = channel.rank === Rank.Remote;
-  const entrances = isRemote ? entrancesOf(r, [origin.node, ...facts.map(({ node }) => node)]) : [];
+  const nodes = [origin.node, ...facts.map(({ node }) => node)];
+  const entrances = origin.entrance
+    ? [origin.entrance]
+    : isRemote || origin.saved
+      ? entrancesOf(r, nodes)
+      : [];
   const [entrance] = entrances;
   const passed = facts.flatMap(({ node, site = node }) => [node, site]);
   const owner = r.program.owner(origin.node);
@@ -96,7 +101,8 @@ export function tellFlow(
           )
         : describeCall(r, origin, api, payload),
     entrances,
-    tier: isRemote ? ofRemote : channel.rank === Rank.Library ? 'parameter' : 'stored',
+    tier:
+      isRemote || origin.saved ? ofRemote : channel.rank === Rank.Library ? 'parameter' : 'stored',
     isRemote,
     reach: isLocal ? 'local' : access,
     readIn: r.program.owner(read.node),

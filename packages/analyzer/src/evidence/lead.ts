@@ -1,6 +1,7 @@
 import type { Claim, Severity, TraceStep } from '@bug-hunter/contracts';
 import type { Basis } from '@bug-hunter/contracts/internal';
 import type { Entrance } from '../resolve/entrances.js';
+import type { Saved } from '../taint/policy.js';
 import type { FlowStory } from './flow-story.js';
 
 /** What a rule has found at one place. */
@@ -28,6 +29,8 @@ export interface Lead {
   alsoReaches?: readonly Lead[];
   /** The flow that the lead was made of. */
   told?: Told;
+  /** How its input got into the store that it is read from. */
+  saved?: Saved | undefined;
   checked?: readonly string[];
   severity?: Severity;
 }

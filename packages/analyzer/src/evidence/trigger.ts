@@ -125,6 +125,8 @@ export function describeTrigger(
       return `A link to this page whose URL holds ${payload}`;
     case 'archive':
       return `An archive with an entry named ${payload}`;
+    case 'stored':
+      return `A stored record ${fields.length > 0 ? `whose ${fields.join('.')} is` : 'that holds'} ${payload}`;
     case 'file-name':
       return `A file named ${payload}`;
     case 'page':

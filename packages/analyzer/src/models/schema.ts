@@ -91,6 +91,7 @@ const sourceRow = rowOf({
       'location',
       'archive',
       'file-name',
+      'stored',
       'response',
       'push',
       'window-message',

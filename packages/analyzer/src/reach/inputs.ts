@@ -5,7 +5,7 @@ import type { Channel, RowOf } from '../models/schema.js';
 import { decoratorsOf } from '../program/annotations.js';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { CHANNELS } from '../taint/channels.js';
+import { CHANNELS, Rank } from '../taint/channels.js';
 import { Path } from '../taint/paths.js';
 import { sourceAt } from '../taint/sources.js';
 import type { Parses } from '../validation/parses.js';
@@ -33,7 +33,9 @@ const OF_TEXTS: readonly Channel[] = ['query', 'params', 'header', 'cookie', 'ur
 
 /** What an entry point's caller sends. The other channels count for a few rules only. */
 function isSent(row: RowOf<'source'> | undefined): row is RowOf<'source'> {
-  return row !== undefined && row.channel !== 'parameter' && !CHANNELS[row.channel].only;
+  return (
+    row !== undefined && CHANNELS[row.channel].rank === Rank.Remote && !CHANNELS[row.channel].only
+  );
 }
 
 function sourceOf(route: ApiNode | undefined): RowOf<'source'> | undefined {

@@ -6,7 +6,7 @@ import type { PackageInfo } from '../resolve/conventions.js';
 import type { Entrance } from '../resolve/entrances.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Operations, type Operation } from '../stores/operations.js';
+import type { Operation, Operations } from '../stores/operations.js';
 import type { ExchangeWrites } from '../taint/moved-input.js';
 import type { Parses } from '../validation/parses.js';
 import { BlindCalls } from './blind-calls.js';
@@ -62,7 +62,12 @@ export class Reach {
 
   constructor(
     private readonly r: Resolution,
-    known: { parses: Parses; exchanges: ExchangeWrites; packages: readonly PackageInfo[] },
+    known: {
+      parses: Parses;
+      exchanges: ExchangeWrites;
+      operations: Operations;
+      packages: readonly PackageInfo[];
+    },
     sinks: readonly Sink[],
   ) {
     const { program, entrances } = r;
@@ -70,7 +75,7 @@ export class Reach {
     this.spread = new Spread(r, known.parses, new SharedFields(r, known.exchanges), starts);
     this.visits = new Int32Array(this.spread.all.length);
     this.owners = Int32Array.from(this.spread.all, ({ node }) => program.owner(node));
-    this.operations = new Operations(r);
+    this.operations = known.operations;
     this.callees = new Callees(r);
     this.routes = new RoutesOfValues(r);
     for (const start of starts) this.startsIn.add(program.owner(start.node), start);

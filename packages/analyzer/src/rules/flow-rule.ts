@@ -10,6 +10,7 @@ import { Bit, type Policy } from '../taint/policy.js';
 import type { Flow } from '../taint/tracer.js';
 import type { Rule } from './rule.js';
 import { foldDistant } from './shared/fold-distant.js';
+import { keptInMemory } from './shared/kept-in-memory.js';
 import { sinksOf } from './shared/sinks.js';
 import { callersOfWrapper } from './shared/wrappers.js';
 
@@ -64,7 +65,7 @@ export function flowRule(rule: FlowRule): Rule & FlowRule {
 
 async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
   const { r, locator } = hunt;
-  const search = hunt.search(rule.policy);
+  const search = hunt.search(hunt.storedInput(rule.policy).extended());
   const sinks = [...sinksOf(r, rule.policy.kind), ...(rule.moreSinks?.(r) ?? [])].filter(
     (sink) => rule.isExposed?.(r, sink) !== false,
   );
@@ -125,12 +126,16 @@ function weighed(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
     '';
   const { reaches, sinkNote: note } = rule;
   const { severity, ...words } = rule.wording?.(state, payload) ?? {};
-  const lead = hunt.leadOf(flow, node, { reaches, note, payload, ...words });
+  const told = hunt.leadOf(flow, node, { reaches, note, payload, ...words });
+  const isPage = rule.policy.kind === 'html';
+  const lead = isPage && hunt.r.language.hasPythonObjects ? keptInMemory(hunt.r, flow, told) : told;
   const weight = rule.weigh?.(hunt.r, { sink, state, lead }) ?? {};
   const ofVariety = rule.varietyQuestions?.[row.variety ?? ''];
   const isLowered = lead.tier !== 'traced' && rule.severity === 'Critical';
   return {
     ...lead,
+    // One check of what is saved closes all these, but each page needs an escape of its own.
+    ...(lead.saved && !isPage && { cause: lead.saved.name }),
     questions: [weight.question, ...(lead.questions ?? []), ofVariety].filter(
       (one) => one !== undefined,
     ),

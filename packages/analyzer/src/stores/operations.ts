@@ -26,6 +26,10 @@ export interface Operation {
   keys: Input[];
   /** What is written. */
   data: Input[];
+  /** Its key names the store, as in a cache. */
+  isKeyed?: boolean;
+  /** It is a use by an SQL statement, which may have several. */
+  isStatement?: boolean;
 }
 
 type StoreRow = RowOf<'read' | 'write'>;
@@ -78,6 +82,12 @@ export class Operations {
     this.all.sort((a, b) => a.site - b.site);
   }
 
+  /** The store that a text, a model or a client stands for. */
+  nameOf(node: number): string | undefined {
+    const name = this.names.of(node);
+    return typeof name === 'string' ? name : undefined;
+  }
+
   /** What a library's view does with the model of the class that stands for it. */
   ofView({ handler, method = '' }: Entrance): Operation | undefined {
     const { program } = this.r;
@@ -126,8 +136,9 @@ export class Operations {
     const receiver = program.operand(call, 1);
     const named = fixed ?? this.names.of(call);
     const fallback = this.names.spelled(receiver === NONE ? call : receiver);
+    const isKeyed = parts.some(({ row }) => row.key !== undefined && row.key === row.store);
     for (const [site, store = fallback] of this.places(call, named, 0))
-      this.all.push({ call, site, verb, store, id: tableKey(store), keys, data });
+      this.all.push({ call, site, verb, store, id: tableKey(store), keys, data, isKeyed });
   }
 
   /** Where the store is named: at the call, or at each call of the wrapper that is told it. */
@@ -168,7 +179,8 @@ export class Operations {
     for (const [store, verb] of tables) {
       const keys = verb === 'create' ? [] : bound;
       const data = verb === 'read' || verb === 'delete' ? [] : bound;
-      this.all.push({ call, site: call, verb, store, id: tableKey(store), keys, data });
+      const id = tableKey(store);
+      this.all.push({ call, site: call, verb, store, id, keys, data, isStatement: true });
     }
   }
 

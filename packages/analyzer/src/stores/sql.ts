@@ -39,7 +39,7 @@ const VERBS: Readonly<Record<string, Verb>> = {
   de: 'delete',
   tr: 'delete',
 };
-const PARAMETER = /\?|%s|%\((\w{1,64})\)s|(?<![:\w]):(\w{1,64})|\$(\d)/g;
+const PARAMETER = /\?|%s|%\((\w{1,64})\)s|(?<![:\w@])[:@$]([a-z_]\w{0,63})|\$(\d{1,3})/gi;
 
 const tidy = (text: string): string =>
   text.slice(0, MAX_STATEMENT).replace(/["`]/g, '').replace(/\s+/g, ' ').trim();

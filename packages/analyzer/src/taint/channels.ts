@@ -73,6 +73,7 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
     only: ['html', 'command'],
     sender: 'can create a file there',
   },
+  stored: { name: 'A stored value', rank: Rank.Indirect, sender: 'can store it' },
   response: {
     name: 'Data that a server sends',
     rank: Rank.Indirect,

@@ -1,7 +1,9 @@
 import type { Check, Knowledge } from '../checks/knowledge.js';
 import type { Effect, RowOf, SinkKind } from '../models/schema.js';
+import type { Entrance } from '../resolve/entrances.js';
 import type { Fact } from './facts.js';
 import type { Replacement } from './replacement.js';
+import type { Flow } from './tracer.js';
 
 /**
  * A state says what an attack still needs, at one point on the way back from a sink. A set bit is
@@ -49,6 +51,23 @@ export interface Origin {
   known?: Knowledge | undefined;
   /** What its route fixes of a request's path: its first segment, or that no segment is empty. */
   shape?: { hasFixedStart: boolean; hasNoGaps: boolean } | undefined;
+  /** The entry point of a library's view, whose code reads the request. */
+  entrance?: Entrance;
+  /** For a read of a store: how the input got there. */
+  saved?: Saved;
+}
+
+/** The flow that brings input into a store. */
+export interface Saved {
+  /** The table, key or queue. */
+  record: string;
+  /** The part of it that is read back. */
+  name: string;
+  /** The value that is written. */
+  node: number;
+  flow: Flow;
+  /** It is one text that holds a whole object, of which only a field may be read. */
+  isPacked: boolean;
 }
 
 /** What one kind of sink makes of the steps between it and a source. */
@@ -85,6 +104,8 @@ export interface Policy {
   takesOnlyText?(state: number): boolean;
   /** A source that no model names, such as a read of what the program has stored. */
   sourceAt?(fact: Fact): Origin | undefined;
+  /** The state of what is written to a store, given that of what is read back. */
+  beforeStore?(state: number): number;
   /** The state that is left when the flow starts at `origin`; by default all of it. */
   fromRemote?(state: number, origin: Origin): number;
   /**

@@ -53,8 +53,17 @@ export class Search {
   within(budget: number, node: number, steps: readonly number[] = [], variety?: string): Outcome {
     const start = this.start(node, steps, variety);
     const { flow, exhausted } = this.strict.trace(start, budget);
-    const siblings = (): Flow[] | undefined => this.thorough.traceAll(start, budget);
+    const siblings = (): Flow[] | undefined =>
+      this.thorough.traceAll(start, budget)?.filter(({ origin }) => !origin.saved);
     return { flow: flow && { ...flow, siblings }, exhausted };
+  }
+
+  /** As `certain`, for a value that has come a part of the way and is in this state. */
+  resumed(node: number, steps: readonly number[], state: number): Flow | undefined {
+    const start = { node, path: this.empty.prependAll(steps), state };
+    const { flow, exhausted } = this.strict.trace(start, STEP_BUDGET);
+    if (exhausted) this.onExhausted(node);
+    return flow;
   }
 
   /** A certain flow if there is one, and else a doubtful one. */

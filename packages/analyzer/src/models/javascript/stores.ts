@@ -1,4 +1,4 @@
-import { alias, namesStore, reads, rows, writes } from '../rows.js';
+import { alias, copy, namesStore, reads, rows, writes } from '../rows.js';
 
 const WHERE = { key: '(0).where' };
 const FIRST = { key: '(0)' };
@@ -285,7 +285,16 @@ const queues = rows(
   writes('create', '#AmqpChannel.publish', { store: '(0)', data: '(2)' }),
 );
 
+// These give a record in another form, or fill one.
+const records = rows(
+  copy('*.{lean,toObject,toJSON,toArray}', 'this -> ()'),
+  copy('*.exec?(!0)', 'this -> ()'),
+  copy('#TypeormRepository.create', '(0) -> ()'),
+  copy('#SequelizeModel.build', '(0) -> ()'),
+);
+
 export const stores = rows(
+  records,
   prisma,
   typeorm,
   sequelize,

@@ -76,6 +76,8 @@ export function withSenders(r: Resolution, rule: FlowRule): FlowRule {
         const [variety, limits = 0] = described?.split(' ') ?? [];
         return policy.initial(variety) | Number(limits);
       },
+      // The attacker sends that request, and no victim.
+      beforeStore: (state) => state & ~(NO_REQUEST | NO_JSON),
       fromRemote(state, origin) {
         const { channel, route } = origin.row;
         const left = policy.fromRemote?.(state, origin) ?? state;

@@ -14,7 +14,7 @@ async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
   const { program, constants } = r;
   const templates = files.paths.filter(isTemplate);
   const read = new Map<string, ReturnType<typeof readTemplate>>();
-  const search = hunt.search(rule.policy);
+  const search = hunt.search(hunt.storedInput(rule.policy).extended());
   for (const { node, site } of sinksOf(r, 'view')) {
     const name = constants.text(program.argument(site, 0));
     const view = name === undefined ? undefined : findTemplate(templates, name, locator.file(site));

@@ -1,32 +1,12 @@
 import type { Hunt } from '../../../hunt.js';
 import type { FlowRule } from '../../flow-rule.js';
 import { sinksOf } from '../../shared/sinks.js';
-import { StoredInput, type StoredLead } from '../../stored/stored-input.js';
-import { OutputLeads } from './output-leads.js';
+import { OutputLeads, type OutputLead } from './output-leads.js';
 import { Outputs, type Output, type Template } from './outputs.js';
 import { findRenderings, givesText, isMailed, type Rendering, type Setting } from './renderings.js';
 import { TemplateFiles } from './template-files.js';
 
 const FLASK_ESCAPES = /\.(?:html?|xml|xhtml|svg)$/;
-
-/** Stored input in `Markup`, `mark_safe` and responses. */
-async function huntStored(hunt: Hunt, rule: FlowRule, stored: StoredInput): Promise<void> {
-  const {
-    reaches,
-    sinkNote: note,
-    payloads: [payload = ''],
-  } = rule;
-  const search = hunt.search(stored.extend(rule.policy));
-  for (const sink of sinksOf(hunt.r, rule.policy.kind)) {
-    if (rule.isExposed?.(hunt.r, sink) === false) continue;
-    await hunt.pause();
-    const flow = hunt.flowInto(search, { ...sink, variety: sink.row.variety });
-    if (!flow) continue;
-    const read = hunt.leadOf(flow, sink.node, { reaches, note, payload });
-    const lead = stored.complete(flow, read, reaches, payload);
-    if (lead) hunt.report(rule, lead);
-  }
-}
 
 function reportSetting(hunt: Hunt, rule: FlowRule, { node }: Setting, { path, tag }: Output): void {
   const lead = hunt.leadAt(node, 'nothing that this environment renders is escaped', {
@@ -41,12 +21,11 @@ function reportSetting(hunt: Hunt, rule: FlowRule, { node }: Setting, { path, ta
 /** Reports what Jinja and Django templates write unescaped, at the template's line. */
 export async function huntTemplates(hunt: Hunt, rule: FlowRule): Promise<void> {
   const sinks = sinksOf(hunt.r, 'view');
-  const stored = new StoredInput(hunt, rule.policy);
   const files = new TemplateFiles(hunt);
-  const leads = new OutputLeads(hunt, rule, stored, sinks);
+  const leads = new OutputLeads(hunt, rule, sinks);
   const rendered = new Set<Template>();
   // Where one switch is the cause, a template has one finding for each record that it shows.
-  const groups = new Map<string, Map<number, StoredLead>>();
+  const groups = new Map<string, Map<number, OutputLead>>();
   const walk = (template: Template, escapes: boolean): Outputs => {
     const outputs = new Outputs(template, escapes, (name, from) => files.find(name, from));
     if (outputs.isExhausted)
@@ -73,7 +52,7 @@ export async function huntTemplates(hunt: Hunt, rule: FlowRule): Promise<void> {
       const key = `${output.path}\n${lead.record}`;
       groups.set(
         key,
-        (groups.get(key) ?? new Map<number, StoredLead>()).set(output.tag.start, lead),
+        (groups.get(key) ?? new Map<number, OutputLead>()).set(output.tag.start, lead),
       );
     }
     return isCertain;
@@ -118,5 +97,4 @@ export async function huntTemplates(hunt: Hunt, rule: FlowRule): Promise<void> {
     const [first, ...alsoReaches] = [...group].sort(([a], [b]) => a - b).map(([, lead]) => lead);
     if (first) hunt.report(rule, { ...first, alsoReaches });
   }
-  await huntStored(hunt, rule, stored);
 }

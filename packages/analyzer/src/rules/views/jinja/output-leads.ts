@@ -1,21 +1,27 @@
 import type { TraceStep } from '@bug-hunter/contracts';
 import { asStep } from '../../../evidence/trace.js';
 import { entrancesOf } from '../../../evidence/entry-points.js';
+import type { Lead } from '../../../evidence/lead.js';
+import { tellStored } from '../../../evidence/stored-story.js';
 import { describeTrigger } from '../../../evidence/trigger.js';
 import type { Hunt } from '../../../hunt.js';
 import type { Channel } from '../../../models/schema.js';
 import { stepOf } from '../../../program/steps.js';
 import type { Sink } from '../../../resolve/library-uses.js';
+import { USERS } from '../../../stores/tables.js';
 import { CHANNELS } from '../../../taint/channels.js';
-import type { Policy } from '../../../taint/policy.js';
+import type { Policy, Saved } from '../../../taint/policy.js';
 import type { Search } from '../../../taint/search.js';
+import type { StoredInput } from '../../../taint/stored-input.js';
 import type { Flow } from '../../../taint/tracer.js';
 import type { FlowRule } from '../../flow-rule.js';
-import type { Saved, StoredInput, StoredLead } from '../../stored/stored-input.js';
-import { USERS } from '../../stored/tables.js';
+import { keptInMemory } from '../../shared/kept-in-memory.js';
 import { MESSAGES } from './expressions.js';
 import type { Output } from './outputs.js';
 import { membersOf, type Rendering } from './renderings.js';
+
+/** A lead, and the name of the record that its input comes from. */
+export type OutputLead = Lead & { record: string };
 
 interface Words {
   reaches: string;
@@ -50,14 +56,15 @@ function plainFields(fields: readonly string[]): string[] {
 export class OutputLeads {
   private readonly markup: Search;
   private readonly script: Search;
+  private readonly stored: StoredInput;
 
   constructor(
     private readonly hunt: Hunt,
     private readonly rule: FlowRule,
-    private readonly stored: StoredInput,
     private readonly sinks: readonly Sink[],
   ) {
-    const policy: Policy = { ...stored.extend(rule.policy), fromLibrary: () => false };
+    this.stored = hunt.storedInput(rule.policy);
+    const policy: Policy = { ...this.stored.extended(), fromLibrary: () => false };
     this.markup = hunt.search(policy);
     // Escaping breaks JSON's own quotes, so the script fails before it reaches the input.
     this.script = hunt.search({
@@ -67,7 +74,7 @@ export class OutputLeads {
   }
 
   /** Without a rendering, only what every template is given counts. */
-  find(output: Output, rendering?: Rendering): StoredLead | undefined {
+  find(output: Output, rendering?: Rendering): OutputLead | undefined {
     const { path: file, tag, cause, unread } = output;
     const fields = plainFields(output.fields);
     const sink = (): TraceStep =>
@@ -88,7 +95,7 @@ export class OutputLeads {
       if (flow) lead = this.fromFlow(flow, node, steps, words);
     }
     const saved = lead && !lead.questions?.length ? undefined : this.fromRows(fields, rendering);
-    if (saved) lead = this.stored.leadOf(saved, [sink()], reaches, payload);
+    if (saved) lead = this.fromSaved(saved, words);
     if (!lead || unread === undefined) return lead;
     const question = `Does the filter \`${unread}\` make an input such as ${payload} harmless?`;
     return { ...lead, questions: [...(lead.questions ?? []), question] };
@@ -115,37 +122,50 @@ export class OutputLeads {
     node: number,
     [step = 0]: number[],
     { reaches, payload, sink }: Words,
-  ): StoredLead {
-    const { hunt, stored } = this;
+  ): OutputLead {
+    const { hunt } = this;
     const [given = node] = hunt.r.constants.fieldValues(node, step).filter((at) => at > node);
     const lead = hunt.leadOf(flow, given, { reaches, payload, note: 'handed to the template' });
-    const read = { ...lead, trace: [...lead.trace.map(asStep), sink()], record: 'request' };
-    return stored.complete(flow, read, reaches, payload) ?? read;
+    const kept = keptInMemory(hunt.r, flow, lead);
+    const record = lead.saved?.record ?? (kept === lead ? 'request' : 'memory');
+    return { ...kept, trace: [...lead.trace.map(asStep), sink()], record };
+  }
+
+  private fromSaved(saved: Saved, { reaches, payload, sink }: Words): OutputLead {
+    const { r, locator } = this.hunt;
+    const read = { trace: [sink()], tier: 'traced' as const, questions: [], entrances: [] };
+    const story = tellStored(r, locator, saved, read, payload);
+    const { node, record } = saved;
+    return { ...story, claim: `${story.subject} ${reaches}.`, node, record, saved };
+  }
+
+  private inRows(table: string, fields: readonly string[]): Saved | undefined {
+    const { r, stores } = this.hunt;
+    const steps = fields.map((field) => stepOf(r.program, field));
+    return this.stored.inSlots(stores.inRows(table, steps), this.rule.policy.initial(undefined));
   }
 
   /** The rows that a template has without being handed them: the user, and a view's own model. */
   private fromRows(fields: string[], rendering?: Rendering): Saved | undefined {
     const { r } = this.hunt;
     const [root = '', ...rest] = fields;
-    if (root === 'current_user') return this.stored.inRows(USERS, rest);
+    if (root === 'current_user') return this.inRows(USERS, rest);
     if (/^(?:g|request)$/.test(root) && rest[0] === 'user')
-      return this.stored.inRows(USERS, rest.slice(1));
+      return this.inRows(USERS, rest.slice(1));
     const view = rendering?.view;
     if (view === undefined) return undefined;
     const [rows = -1] = ['model', 'queryset'].flatMap((name) => membersOf(r, view, name));
-    const table = this.stored.tables.of(rows);
+    const table = this.hunt.stores.tables.of(rows);
     const own = membersOf(r, view, 'context_object_name').map((at) => r.constants.text(at));
     const names = ['object', 'object_list', 'page_obj', table, `${table}_list`, ...own];
-    return table !== undefined && names.includes(root)
-      ? this.stored.inRows(table, rest)
-      : undefined;
+    return table !== undefined && names.includes(root) ? this.inRows(table, rest) : undefined;
   }
 
   private fromRequest(
     fields: string[],
     { reaches, payload, sink }: Words,
     rendering?: Rendering,
-  ): StoredLead | undefined {
+  ): OutputLead | undefined {
     const channel = REQUEST_FIELDS.find(([form]) => form.test(fields.join(' ')))?.[1];
     if (channel === undefined) return undefined;
     const node = rendering?.site ?? 0;

@@ -1,15 +1,12 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { OtherFiles } from '../../map/framework.js';
-import { MultiMap } from '../../program/multi-map.js';
-import type { Resolution } from '../../resolve/resolution.js';
-import { readSchemas, tableKey } from '../../stores/sql.js';
+import { MultiMap } from '../program/multi-map.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { UNKNOWN_STORE } from './names.js';
+import type { Operations } from './operations.js';
+import { tableKey } from './sql.js';
 
 const MODEL_BASE = /^(?:Model|SQLModel|(?:Dynamic)?Document|Abstract(?:Base)?User)$/;
 const COLUMN = /^(?:Column|mapped_column)$/;
-const NO_TEXT =
-  /Integer|Float|Decimal|Numeric|Boolean|Date|Time|UUID|Enum|Slug|Auto|IPAddress|ForeignKey|ManyToMany|OneToOne/;
-const NO_TEXT_SQL =
-  /^\w+ (?:\w{0,6}(?:int|serial)|integer|real|float|double|decimal|numeric|bool|date|time|uuid)/i;
 /** The functions and methods that are told which model to read by their first argument. */
 const QUERIES =
   /^(?:query|select|update|insert|get|get_or_404|get_one|first_or_404|one_or_404|get_(?:object|list)_or_404|execute|exec|scalars?|paginate|Paginator)$/;
@@ -18,31 +15,33 @@ const COLLECTION_CALL =
 const MAX_CHAIN = 12;
 
 export const USERS = 'user';
+/** A session is one more table, whose rows outlive a request. */
+export const SESSION = 'the session';
 /** The table of `cls` in a method that several models inherit: that of each call's receiver. */
 const OF_RECEIVER = '';
 
 const isKnown = (table: string | undefined): boolean => table !== undefined;
 
-/** The tables of a program, as its ORM models and its `CREATE TABLE` statements declare them. */
+/** The tables of a program, and the values that are their models, queries or rows. */
 export class Tables {
   /** The class of each model, by the token of the class and by that of its instances. */
   private readonly models: Map<number, number> = new Map();
   private readonly classes: MultiMap<string, number> = new MultiMap();
-  private readonly schemas: Map<string, string[]> = new Map();
+  /** By call: the one table that it uses. */
+  private readonly queries: Map<number, string | undefined> = new Map();
   private readonly known: Map<number, string | undefined> = new Map();
 
   constructor(
     private readonly r: Resolution,
-    files: OtherFiles,
+    operations: Operations,
   ) {
     const { program, pointsTo, heap } = r;
-    const texts = files.paths
-      .filter((path) => path.endsWith('.sql'))
-      .map((path) => files.read(path));
-    for (let node = 0; node < program.size; node++) {
+    for (const { call, id, store, isKeyed, isStatement } of operations.all) {
+      const isOne = !this.queries.has(call) && store !== UNKNOWN_STORE && !isKeyed && !isStatement;
+      this.queries.set(call, isOne ? id : undefined);
+    }
+    for (const node of program.nodes(Op.Inherit, Op.Define)) {
       const op = program.op(node);
-      if (op === Op.String) texts.push(program.text(node));
-      if (op !== Op.Inherit && op !== Op.Define) continue;
       const [holder = NONE, value = NONE] = program.operands(node);
       const isBased = (): boolean =>
         MODEL_BASE.test(program.text(value)) ||
@@ -54,26 +53,21 @@ export class Tables {
       this.models.set(fn, fn).set(program.operand(fn, 0), fn);
       this.classes.add(tableKey(program.text(fn)), fn);
     }
-    for (const [table, columns] of texts.flatMap(readSchemas))
-      this.schemas.set(tableKey(table), columns);
   }
 
-  columnsOf(table: string): string[] {
-    return (this.schemas.get(tableKey(table)) ?? []).map((column) => column.split(' ')[0] ?? '');
+  /** The table whose rows the node gives, where they are not those of a value further back. */
+  ofRowsAt(node: number): string | undefined {
+    const { program, calls, language } = this.r;
+    const op = program.op(node);
+    if (!language.hasPythonObjects && op === Op.Call) return this.queries.get(node);
+    const isQuery = op === Op.Call && (!calls.targets.has(node) || this.isInherited(node));
+    const isRow = op === Op.Member || op === Op.This || program.text(node) === 'current_user';
+    return isQuery || isRow ? this.of(node) : undefined;
   }
 
-  /** False for a column that is declared as a number, a date or one of a few choices. */
-  holdsText(table: string, column: string): boolean {
-    const { program } = this.r;
-    const declared = this.schemas.get(table)?.find((at) => at.startsWith(`${column} `));
-    if (column === 'id' || NO_TEXT_SQL.test(declared ?? '')) return false;
-    return !this.declarations(table, column).some(
-      (call) =>
-        program.keyword(call, 'choices') !== NONE ||
-        [call, ...program.arguments(call)].some(
-          (at) => program.op(at) !== Op.String && NO_TEXT.test(program.spelling(at)),
-        ),
-    );
+  /** The table that a call uses, if its rows name only one. */
+  usedBy(call: number): string | undefined {
+    return this.queries.get(call);
   }
 
   /** The table that a relation such as `author`, `comments` or `comment_set` leads to. */
@@ -139,6 +133,10 @@ export class Tables {
     }
     const model = this.modelAt(node);
     if (model !== undefined) return tableKey(program.text(model));
+    const isOfRequest = /^(?:req|request|ctx)$/.test(program.text(first));
+    if (program.op(node) === Op.Member && name === 'session' && isOfRequest) return SESSION;
+    // Python's ways to query are known by their names, as its models are seldom passed around.
+    if (!this.r.language.hasPythonObjects) return this.queries.get(node);
     switch (program.op(node)) {
       case Op.Member:
         if (name === 'user' && /^(?:request|g)$/.test(program.text(first))) return USERS;
@@ -164,7 +162,8 @@ export class Tables {
     }
   }
 
-  private declarations(table: string, column: string): number[] {
+  /** The calls that declare a field of a model. */
+  declarations(table: string, column: string): number[] {
     const { program, constants } = this.r;
     return this.classes
       .get(table)

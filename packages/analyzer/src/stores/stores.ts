@@ -1,0 +1,115 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import { MultiMap } from '../program/multi-map.js';
+import { isDigit, Step } from '../program/steps.js';
+import type { Input } from '../resolve/call-graph.js';
+import type { Entrance } from '../resolve/entrances.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { Columns, type SchemaFiles } from './columns.js';
+import { Jobs } from './jobs.js';
+import { UNKNOWN_STORE } from './names.js';
+import { Operations, type Operation } from './operations.js';
+import { Selects } from './selects.js';
+import { tableKey } from './sql.js';
+import { Tables } from './tables.js';
+import { findWrites, type Write } from './writes.js';
+
+/** With an `entrance`, a library's view saves the field `steps` of the request's body. */
+export type SlotWrite = Input & { entrance?: Entrance | undefined };
+
+/** A part of a store that a value may have been read from. */
+export interface Slot {
+  id: string;
+  /** The table, key or queue. */
+  record: string;
+  name: string;
+  /** It holds one text, whatever is written to it. */
+  isText?: boolean;
+  writes(): SlotWrite[];
+}
+
+/** The fields that lead from the result of a query to its rows. */
+const TO_ROWS = /^(?:\d|rows|recordset|dataValues|_doc|items|all|first|last|object_list|)$/;
+const NO_SLOTS: readonly Slot[] = [];
+
+/** Pairs the reads of a program's tables, caches, queues and sessions with their writes. */
+export class Stores {
+  readonly operations: Operations;
+  readonly tables: Tables;
+
+  private readonly columns: Columns;
+  private readonly selects: Selects;
+  private readonly jobs: Jobs;
+  /** By call. */
+  private readonly cacheReads: Map<number, Operation> = new Map();
+  private readonly cacheWrites: MultiMap<string, Input> = new MultiMap();
+  private knownWrites: MultiMap<string, Write> | undefined;
+
+  constructor(
+    private readonly r: Resolution,
+    files: SchemaFiles,
+  ) {
+    this.operations = new Operations(r);
+    this.tables = new Tables(r, this.operations);
+    this.columns = new Columns(r, this.tables, files);
+    this.selects = new Selects(r, this.columns);
+    this.jobs = new Jobs(r, this.operations);
+    for (const one of this.operations.all) {
+      if (!one.isKeyed || one.store === UNKNOWN_STORE || one.site !== one.call) continue;
+      if (one.verb === 'read') this.cacheReads.set(one.call, one);
+      for (const value of one.data) this.cacheWrites.add(one.store, value);
+    }
+  }
+
+  /** The slots that the part `steps` of a value is read from. */
+  at(node: number, steps: readonly number[]): readonly Slot[] {
+    const { program } = this.r;
+    const op = program.op(node);
+    const cached = op === Op.Call ? this.cacheReads.get(node)?.store : undefined;
+    if (cached !== undefined) return [this.inCache(cached, steps)];
+    const job = op === Op.Parameter ? this.jobs.slotAt(node, steps) : undefined;
+    if (job) return [job];
+    if (steps.length === 0) return NO_SLOTS;
+    const selected = this.selects.columnsAt(node, program.string(steps.at(-1) ?? Step.Element));
+    if (selected)
+      return selected.flatMap(([table, column]) => this.inColumn(tableKey(table), column, []));
+    const table = this.tables.ofRowsAt(node);
+    return table === undefined ? NO_SLOTS : this.inRows(table, steps);
+  }
+
+  /** A field of a row is a column, whose value may have fields, or else it leads to related rows. */
+  inRows(table: string, steps: readonly number[]): Slot[] {
+    const { program } = this.r;
+    const at = steps.findIndex((step) => !TO_ROWS.test(program.string(step)));
+    if (at < 0 || steps.includes(Step.Result)) return [];
+    const field = program.string(steps[at] ?? Step.Element);
+    const rest = steps.slice(at + 1);
+    return [
+      ...this.inColumn(table, field, rest),
+      ...this.inRows(this.tables.related(table, field), rest),
+    ];
+  }
+
+  private inColumn(table: string, column: string, inner: readonly number[]): Slot[] {
+    const { program } = this.r;
+    this.knownWrites ??= findWrites(this.r, this.operations, this.tables, this.columns);
+    const all = this.knownWrites.get(table);
+    const fields = inner.map((step) => program.string(step));
+    const named = fields.filter((field) => field !== '' && !isDigit(field));
+    const writes = (): SlotWrite[] =>
+      this.columns.holds(table, column, named.length > 0 ? 'fields' : 'text')
+        ? all.flatMap(({ node, entrance, stepsTo }) =>
+            stepsTo(column).map((steps) => ({ node, entrance, steps: [...steps, ...inner] })),
+          )
+        : [];
+    const id = `${table}.${column} ${inner.join()}`;
+    const name = [table, column, ...named].join('.');
+    return all.length > 0 ? [{ id, record: table, name, writes }] : [];
+  }
+
+  private inCache(key: string, inner: readonly number[]): Slot {
+    const writes = (): SlotWrite[] =>
+      this.cacheWrites.get(key).map(({ node, steps }) => ({ node, steps: [...steps, ...inner] }));
+    const name = `the cache entry ${key}`;
+    return { id: `cache ${key} ${inner.join()}`, record: key, name, isText: true, writes };
+  }
+}

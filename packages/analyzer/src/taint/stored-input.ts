@@ -1,0 +1,89 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import { BY_EXPOSURE } from '@bug-hunter/contracts/internal';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Slot, SlotWrite, Stores } from '../stores/stores.js';
+import { Rank, rankOf } from './channels.js';
+import type { Fact } from './facts.js';
+import { Path } from './paths.js';
+import { Bit, isAlive, type Origin, type Policy, type Saved } from './policy.js';
+import type { Search } from './search.js';
+import { unwind, type Flow } from './tracer.js';
+
+/** What a store gives back ranks below a request, so that a direct flow is preferred. */
+const READ_BACK = { type: 'source', route: '', channel: 'stored' } as const;
+const BODY = { type: 'source', route: '', channel: 'body', record: true } as const;
+const PACKS = /^(?:stringify|dumps)$/;
+
+/** Joins two flows: from a request into a store, and from a read of that store to a sink. */
+export class StoredInput {
+  private readonly known: Map<string, Saved | undefined> = new Map();
+  private search: Search | undefined;
+
+  constructor(
+    private readonly r: Resolution,
+    private readonly stores: Stores,
+    private readonly policy: Policy,
+    private readonly makeSearch: (policy: Policy) => Search,
+  ) {}
+
+  /** The policy, with each read of a store that holds input as a further source. */
+  extended(): Policy {
+    const { policy } = this;
+    return {
+      ...policy,
+      sourceAt: (fact) => policy.sourceAt?.(fact) ?? this.readAt(fact),
+      fromRemote: (state, origin) =>
+        origin.saved ? state : (policy.fromRemote?.(state, origin) ?? state),
+    };
+  }
+
+  /** The input in one of the slots that still does harm in this state. */
+  inSlots(slots: readonly Slot[], state: number): Saved | undefined {
+    const before = (this.policy.beforeStore?.(state) ?? state) | Bit.Unvetted;
+    for (const slot of slots) {
+      const key = `${slot.id} ${before}`;
+      if (!this.known.has(key)) this.known.set(key, this.inSlot(slot, before));
+      const saved = this.known.get(key);
+      if (saved) return saved;
+    }
+    return undefined;
+  }
+
+  private readAt({ node, path, state }: Fact): Origin | undefined {
+    const saved = path.isCut ? undefined : this.inSlots(this.stores.at(node, path.steps()), state);
+    return saved && { node, row: READ_BACK, fields: [saved.name], saved };
+  }
+
+  /** Of several writers, the one that needs the fewest rights. */
+  private inSlot({ record, name, writes, isText }: Slot, state: number): Saved | undefined {
+    const { program, entrances } = this.r;
+    const exposure = ({ origin }: Flow): number => {
+      const starts = origin.entrance ? [origin.entrance] : [...entrances.reaching(origin.node)];
+      const ranks = starts.map(({ access }) => BY_EXPOSURE.indexOf(access));
+      return Math.min(...(ranks.length > 0 ? ranks : [BY_EXPOSURE.indexOf('unknown')]));
+    };
+    const found = writes().flatMap((write): Saved[] => {
+      const flow = this.flowInto(write, state);
+      if (!flow || rankOf(flow.origin) !== Rank.Remote) return [];
+      const isPacked =
+        isText === true &&
+        unwind(flow.witness).some(({ site = NONE }) => PACKS.test(program.spelling(site)));
+      return [{ record, name, node: write.node, flow, isPacked }];
+    });
+    return found.sort(
+      (a, b) => Number(a.isPacked) - Number(b.isPacked) || exposure(a.flow) - exposure(b.flow),
+    )[0];
+  }
+
+  private flowInto({ node, steps, entrance }: SlotWrite, state: number): Flow | undefined {
+    if (this.r.program.isDead(node)) return undefined;
+    if (!entrance)
+      return (this.search ??= this.makeSearch(this.policy)).resumed(node, steps, state);
+    const fields = steps.map((step) => this.r.program.string(step));
+    const origin = { node, row: BODY, fields, entrance };
+    const witness = { node, path: Path.empty(), state, previous: undefined, through: undefined };
+    return isAlive(this.policy.fromRemote?.(state, origin) ?? state)
+      ? { origin, witness }
+      : undefined;
+  }
+}

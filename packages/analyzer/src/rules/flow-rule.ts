@@ -97,9 +97,23 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
     leads.push(isProbe(sink) ? { ...lead, severity: 'Medium' } : lead);
     if (!lead.questions?.length) opening.add(file, flow.origin.node);
   }
-  for (const lead of withCauses(r.program, foldDistant(leads), rule.isFixedAtInput ?? false))
+  for (const lead of withCauses(
+    r.program,
+    foldDistant(oncePerStore(leads)),
+    rule.isFixedAtInput ?? false,
+  ))
     hunt.report(rule, lead);
   await rule.alsoHunt?.(hunt, rule);
+}
+
+/** A doubt about what a store holds is asked once, however many sinks read it. */
+function oncePerStore(leads: readonly Lead[]): Lead[] {
+  const asked = new Set<string>();
+  return leads.filter(({ saved, tier, questions: [question] = [] }) => {
+    if (!saved || (question === undefined && tier === 'stored')) return true;
+    const key = `${saved.name} ${question}`;
+    return !asked.has(key) && Boolean(asked.add(key));
+  });
 }
 
 /** What lowers one flow into a sink must not lower those from its other sources. */

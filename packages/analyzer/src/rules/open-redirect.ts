@@ -1,6 +1,7 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { SESSION } from '../stores/tables.js';
 import { Bit } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
@@ -51,6 +52,12 @@ export const openRedirect = flowRule({
   reaches: 'chooses the target of a redirect',
   sinkNote: 'the browser is sent here',
   payloads: urlPayloads('https://evil.example/'),
+  weigh: (_, { lead: { saved } }) => ({
+    question:
+      saved && saved.record !== SESSION
+        ? 'Is it the purpose of this route to lead to an address that a user has saved?'
+        : undefined,
+  }),
   isExposed: (r, sink) => !namesCreated(r, sink),
   varietyOf: ({ language }, { row }) =>
     row.variety ?? (language.encodesRedirects ? 'encoded' : undefined),

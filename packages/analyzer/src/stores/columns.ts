@@ -57,6 +57,7 @@ export class Columns {
       .filter((at) => program.op(at) !== Op.String)
       .map((at) => program.spelling(at));
     const isChosen = calls.some((call) => program.keyword(call, 'choices') !== NONE);
+    if (this.models.computes(table, column)) return 'plain';
     if (isChosen || types.some((type) => NO_TEXT_FIELD.test(type))) return 'plain';
     return types.some((type) => /^(?:Char|Text|URL|String|Unicode)/.test(type)) ? 'text' : 'any';
   }

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { UNKNOWN_STORE } from './names.js';
@@ -164,11 +164,24 @@ export class Tables {
 
   /** The calls that declare a field of a model. */
   declarations(table: string, column: string): number[] {
-    const { program, constants } = this.r;
+    return this.members(table, column).filter((at) => this.r.program.isCall(at));
+  }
+
+  /** Whether the name is that of a model's manager, property or method, and so of no column. */
+  computes(table: string, name: string): boolean {
+    const { program } = this.r;
+    const isCode = (at: number): boolean =>
+      program.op(at) === Op.Function ||
+      (program.isCall(at) && (program.flag(at) & Flag.Accessor) !== 0);
+    return name === 'objects' || this.members(table, name).some(isCode);
+  }
+
+  private members(table: string, name: string): number[] {
+    const { program, constants, heap } = this.r;
     return this.classes
       .get(table)
-      .flatMap((fn) => constants.fieldValues(program.operand(fn, 0), program.intern(column)))
-      .map((at) => program.origin(at))
-      .filter((at) => program.isCall(at));
+      .flatMap((fn) => heap.ancestry(program.operand(fn, 0)))
+      .flatMap((self) => constants.fieldValues(self, program.intern(name)))
+      .map((at) => program.origin(at));
   }
 }

@@ -33,6 +33,9 @@ import type { Flow } from './taint/tracer.js';
 import { Schemas } from './validation/parses.js';
 
 const CALLS_BETWEEN_PAUSES = 64;
+/** After this many searches of a rule have run out in one file, it is a tangle, such as a widget library. */
+const FULL_SEARCHES = 3;
+const SHORT_BUDGET = 1_000;
 /** A bug in middleware has every route. */
 const MAX_ENTRY_POINTS = 20;
 
@@ -98,6 +101,8 @@ export class Hunt {
   private readonly gaps: Map<string, Gap> = new Map();
   /** The values that a claim shows an entry point's input to reach. */
   private readonly proven: MultiMap<Entrance, number> = new MultiMap();
+  /** By rule and file. */
+  private readonly exhausted: Map<string, number> = new Map();
   private readonly confidence: Confidence = new Confidence();
   private readonly schemas: Schemas;
   private readonly writes: ExchangeWrites;
@@ -151,13 +156,19 @@ export class Hunt {
   /** A flow into a value, certain or not. A search that runs out of steps is recorded as a gap. */
   flowInto(search: Search, { node, steps, variety }: Target): Flow | undefined {
     if (this.r.program.isDead(node)) return undefined;
-    const { flow, exhausted } = search.any(node, steps, variety);
-    if (exhausted) this.giveUpSearch(node);
+    const place = `${this.running?.id} ${this.locator.file(node)}`;
+    const failures = this.exhausted.get(place) ?? 0;
+    const budget = failures < FULL_SEARCHES ? STEP_BUDGET : SHORT_BUDGET;
+    const { flow, exhausted } = search.any(node, steps, variety, budget);
+    if (exhausted) {
+      this.exhausted.set(place, failures + 1);
+      this.giveUpSearch(node, budget);
+    }
     return flow;
   }
 
-  private giveUpSearch(node: number): void {
-    const why = `no source was found within ${STEP_BUDGET} steps`;
+  private giveUpSearch(node: number, budget: number = STEP_BUDGET): void {
+    const why = `no source was found within ${budget} steps`;
     if (this.running) this.giveUp(this.running, node, why);
   }
 

@@ -12,6 +12,20 @@ test('a token whose source is not found in time is a gap', async () => {
   ]);
 });
 
+test('a file in which many searches run out gets short ones, which still find a near source', async () => {
+  const text = [
+    `const tangle = [${'other,'.repeat(21_000)}];`,
+    ...Array.from({ length: 40 }, () => 'eval(tangle[which]);'),
+    'exports.run = (req, res) => eval(req.query.code);',
+  ].join('\n');
+  const { gaps, claims } = await analyzeProject({ 'app.js': text });
+  expect(gaps.map(({ detail }) => /\d+/.exec(detail)?.[0])).toEqual([
+    ...Array(3).fill('20000'),
+    ...Array(37).fill('1000'),
+  ]);
+  expect(claims.map(({ lines }) => lines)).toEqual(['42']);
+});
+
 test('the search for a manifest ends at the root of an absolute path', async () => {
   const path = '/srv/app.js';
   const text = "exports.read = (req, res) => require('js-yaml').load(req.body.text);";

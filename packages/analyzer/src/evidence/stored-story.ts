@@ -13,7 +13,7 @@ import { asStep } from './trace.js';
 export function tellStored(
   r: Resolution,
   locator: Locator,
-  { name, node, flow, isPacked }: Saved,
+  { name, node, flow, isShared }: Saved,
   read: Pick<FlowStory, 'trace' | 'tier' | 'questions' | 'entrances'>,
   payload: string,
 ): FlowStory {
@@ -29,13 +29,13 @@ export function tellStored(
   const [reader] = read.entrances;
   const later =
     reader?.kind === 'http' ? `have ${titleOf(reader)} called` : 'wait until it is used';
-  const packed = `Is the input in the field that is read from ${name}?`;
+  const which = `Is the input the very entry that is read from ${name}?`;
   return {
     ...write,
     subject: `${write.subject} is saved as ${name}, and later`,
     trace: [...write.trace.map(asStep), ...reading],
     trigger: `${write.trigger}, then ${later}`,
     tier: read.tier === 'inferred' || isApproximate(r, onWay) ? 'inferred' : 'stored',
-    questions: [...write.questions, ...read.questions, ...(isPacked ? [packed] : [])],
+    questions: [...write.questions, ...read.questions, ...(isShared ? [which] : [])],
   };
 }

@@ -24,11 +24,14 @@ export interface Slot {
   name: string;
   /** It holds one text, whatever is written to it. */
   isText?: boolean;
+  /** Each row has another meaning, as in a table of settings. */
+  isShared?: boolean;
   writes(): SlotWrite[];
 }
 
 /** The fields that lead from the result of a query to its rows. */
 const TO_ROWS = /^(?:\d|rows|recordset|dataValues|_doc|items|all|first|last|object_list|)$/;
+const OF_SETTINGS = /setting|config|option|preference|propert|meta/;
 const NO_SLOTS: readonly Slot[] = [];
 
 /** Pairs the reads of a program's tables, caches, queues and sessions with their writes. */
@@ -103,7 +106,8 @@ export class Stores {
         : [];
     const id = `${table}.${column} ${inner.join()}`;
     const name = [table, column, ...named].join('.');
-    return all.length > 0 ? [{ id, record: table, name, writes }] : [];
+    const isShared = column === 'value' && named.length === 0 && OF_SETTINGS.test(table);
+    return all.length > 0 ? [{ id, record: table, name, isShared, writes }] : [];
   }
 
   private inCache(key: string, inner: readonly number[]): Slot {

@@ -66,8 +66,8 @@ export interface Saved {
   /** The value that is written. */
   node: number;
   flow: Flow;
-  /** It is one text that holds a whole object, of which only a field may be read. */
-  isPacked: boolean;
+  /** Several values share it, and the one that is read may be another. */
+  isShared: boolean;
 }
 
 /** What one kind of sink makes of the steps between it and a source. */

@@ -13,16 +13,25 @@ import { Tracer, type Flow, type Outcome } from './tracer.js';
 /** Steps for each sink. Counting steps, not time, keeps results the same on every machine. */
 export const STEP_BUDGET = 20_000;
 const DOUBTFUL_BUDGET = 1_500;
+/** A search that runs out leaves many paths behind, so all is forgotten after this many. */
+const MAX_EXHAUSTED = 32;
+
+/** The tracers of one policy, with the paths that their summaries are about. */
+interface Tracers {
+  strict: Tracer;
+  lenient: Tracer;
+  thorough: Tracer;
+  empty: Path;
+}
 
 /** Finds the source of a value under one policy. Summaries are shared between its searches. */
 export class Search {
-  private readonly strict: Tracer;
-  private readonly lenient: Tracer;
-  private readonly thorough: Tracer;
-  private readonly empty: Path = Path.empty();
+  private readonly stepper: Stepper;
+  private tracers: Tracers;
+  private exhausted: number = 0;
 
   constructor(
-    r: Resolution,
+    private readonly r: Resolution,
     guards: Guards,
     patterns: Patterns,
     private readonly policy: Policy,
@@ -30,16 +39,14 @@ export class Search {
     writes: ExchangeWrites,
     private readonly onExhausted: (node: number) => void,
   ) {
-    const stepper = new Stepper(
+    this.stepper = new Stepper(
       r,
       new Filters(r, guards, patterns, policy, schemas.reader),
       policy,
       schemas,
       writes,
     );
-    this.strict = new Tracer(r.program, stepper, policy, false);
-    this.lenient = new Tracer(r.program, stepper, policy, true);
-    this.thorough = new Tracer(r.program, stepper, policy, false, true);
+    this.tracers = this.newTracers();
   }
 
   /** A flow into the fields `steps` of `node`, with no step in doubt. Running out of steps is reported. */
@@ -51,31 +58,55 @@ export class Search {
 
   /** As `certain`, but the caller answers for a search that runs out of `budget`. */
   within(budget: number, node: number, steps: readonly number[] = [], variety?: string): Outcome {
-    const start = this.start(node, steps, variety);
-    const { flow, exhausted } = this.strict.trace(start, budget);
+    const start = (): Fact => this.start(node, steps, variety);
+    const { flow, exhausted } = this.traceStrictly(start(), budget);
     const siblings = (): Flow[] | undefined =>
-      this.thorough.traceAll(start, budget)?.filter(({ origin }) => !origin.saved);
+      this.tracers.thorough.traceAll(start(), budget)?.filter(({ origin }) => !origin.saved);
     return { flow: flow && { ...flow, siblings }, exhausted };
   }
 
   /** As `certain`, for a value that has come a part of the way and is in this state. */
   resumed(node: number, steps: readonly number[], state: number): Flow | undefined {
-    const start = { node, path: this.empty.prependAll(steps), state };
-    const { flow, exhausted } = this.strict.trace(start, STEP_BUDGET);
+    const { flow, exhausted } = this.traceStrictly(
+      { ...this.start(node, steps), state },
+      STEP_BUDGET,
+    );
     if (exhausted) this.onExhausted(node);
     return flow;
   }
 
   /** A certain flow if there is one, and else a doubtful one. */
-  any(node: number, steps: readonly number[] = [], variety?: string): Outcome {
-    const outcome = this.within(STEP_BUDGET, node, steps, variety);
+  any(
+    node: number,
+    steps: readonly number[] = [],
+    variety?: string,
+    budget: number = STEP_BUDGET,
+  ): Outcome {
+    const outcome = this.within(budget, node, steps, variety);
     if (outcome.flow || outcome.exhausted) return outcome;
     const start = this.start(node, steps, variety);
-    return { ...outcome, flow: this.lenient.trace(start, DOUBTFUL_BUDGET).flow };
+    return { ...outcome, flow: this.tracers.lenient.trace(start, DOUBTFUL_BUDGET).flow };
   }
 
-  private start(node: number, steps: readonly number[], variety: string | undefined): Fact {
+  private traceStrictly(start: Fact, budget: number): Outcome {
+    const outcome = this.tracers.strict.trace(start, budget);
+    if (outcome.exhausted && ++this.exhausted % MAX_EXHAUSTED === 0)
+      this.tracers = this.newTracers();
+    return outcome;
+  }
+
+  private newTracers(): Tracers {
+    const { r, stepper, policy } = this;
+    return {
+      strict: new Tracer(r.program, stepper, policy, false),
+      lenient: new Tracer(r.program, stepper, policy, true),
+      thorough: new Tracer(r.program, stepper, policy, false, true),
+      empty: Path.empty(),
+    };
+  }
+
+  private start(node: number, steps: readonly number[], variety?: string): Fact {
     const state = this.policy.initial(variety) | Bit.Unvetted;
-    return { node, path: this.empty.prependAll(steps), state };
+    return { node, path: this.tracers.empty.prependAll(steps), state };
   }
 }

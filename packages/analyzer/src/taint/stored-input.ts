@@ -55,7 +55,10 @@ export class StoredInput {
   }
 
   /** Of several writers, the one that needs the fewest rights. */
-  private inSlot({ record, name, writes, isText }: Slot, state: number): Saved | undefined {
+  private inSlot(
+    { record, name, writes, isText, isShared = false }: Slot,
+    state: number,
+  ): Saved | undefined {
     const { program, entrances } = this.r;
     const exposure = ({ origin }: Flow): number => {
       const starts = origin.entrance ? [origin.entrance] : [...entrances.reaching(origin.node)];
@@ -68,10 +71,10 @@ export class StoredInput {
       const isPacked =
         isText === true &&
         unwind(flow.witness).some(({ site = NONE }) => PACKS.test(program.spelling(site)));
-      return [{ record, name, node: write.node, flow, isPacked }];
+      return [{ record, name, node: write.node, flow, isShared: isShared || isPacked }];
     });
     return found.sort(
-      (a, b) => Number(a.isPacked) - Number(b.isPacked) || exposure(a.flow) - exposure(b.flow),
+      (a, b) => Number(a.isShared) - Number(b.isShared) || exposure(a.flow) - exposure(b.flow),
     )[0];
   }
 

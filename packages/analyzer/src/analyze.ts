@@ -10,6 +10,7 @@ import type { ModelRow } from './models/schema.js';
 import { findDeadCode } from './program/dead-code.js';
 import { Program, type SourceModule } from './program/program.js';
 import type { PackageInfo } from './resolve/conventions.js';
+import { findDistributions } from './resolve/distributions.js';
 import { Packages } from './resolve/packages.js';
 import { Resolution } from './resolve/resolution.js';
 import { resolve } from './resolve/resolver.js';
@@ -77,7 +78,8 @@ export function resolveLanguage(language: string, options: AnalyzeOptions): Reso
   const api = new ApiGraph([...(LIBRARY_MODELS[language] ?? []), ...own]);
   const versions = new Versions(program, (path) => files.read(path));
   const traits = languageNamed(language);
-  const projects = new Packages(program, packages, files.paths, traits.manifest);
+  const all = [...packages, ...findDistributions(program, files)];
+  const projects = new Packages(program, all, files.paths, traits.manifest);
   return resolve(new Resolution(program, api, traits, versions, projects));
 }
 

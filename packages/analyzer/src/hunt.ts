@@ -25,6 +25,7 @@ import type { Resolution } from './resolve/resolution.js';
 import type { RowMistake } from './row-mistakes.js';
 import type { RuleDescription } from './rule-description.js';
 import { Stores } from './stores/stores.js';
+import { ForeignFiles } from './taint/foreign-files.js';
 import { ExchangeWrites } from './taint/moved-input.js';
 import type { Policy } from './taint/policy.js';
 import { STEP_BUDGET, Search } from './taint/search.js';
@@ -106,6 +107,7 @@ export class Hunt {
   private readonly confidence: Confidence = new Confidence();
   private readonly schemas: Schemas;
   private readonly writes: ExchangeWrites;
+  private readonly foreign: ForeignFiles;
   private knownStores: Stores | undefined;
   private running: RuleDescription | undefined;
   private calls: number = 0;
@@ -121,6 +123,7 @@ export class Hunt {
     this.schemas = new Schemas(r);
     this.guards = new Guards(r, this.schemas.parses.all);
     this.writes = new ExchangeWrites(r);
+    this.foreign = new ForeignFiles(r, (policy) => this.search(policy));
     this.patterns = r.patterns;
     this.liveness = new Liveness(r, options.files);
   }
@@ -136,7 +139,7 @@ export class Hunt {
       this.r,
       this.guards,
       this.patterns,
-      this.liveness.narrow(policy),
+      this.liveness.narrow(this.foreign.narrow(policy)),
       this.schemas,
       this.writes,
       giveUp,

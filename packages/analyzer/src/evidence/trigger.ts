@@ -127,6 +127,14 @@ export function describeTrigger(
       return `An archive with an entry named ${payload}`;
     case 'stored':
       return `A stored record ${fields.length > 0 ? `whose ${fields.join('.')} is` : 'that holds'} ${payload}`;
+    case 'field':
+      return `Enter ${payload} in this field`;
+    case 'agent':
+      return `A prompt, or a text that the model reads, has it call ${called('tool')} with ${json}${remark}`;
+    case 'content':
+      return `A file that holds ${payload}`;
+    case 'download':
+      return `A reply from that server that holds ${payload}`;
     case 'file-name':
       return `A file named ${payload}`;
     case 'page':

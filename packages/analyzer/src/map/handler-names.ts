@@ -52,6 +52,9 @@ export function handlerName(r: Resolution, { site, node, kind }: Marked): string
   );
   const [last = '', holder] = program.text(node).split('.').reverse();
   const own = (/^(?:resolve|execute)$/.test(last) ? '' : last) || (fields[0] ?? '');
+  // A namespace of Socket.IO has other methods too.
+  if (kind === 'socket' && program.spelling(site) === '__init_subclass__')
+    return /^(?:on_|(?=receive(?:_json)?$))(\w+)/.exec(own)?.[1];
   if (kind !== 'graphql')
     return (
       (site === NONE

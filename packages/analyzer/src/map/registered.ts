@@ -74,6 +74,13 @@ function styleOf({ program, r }: Machine, { kind, node }: Marked): Style {
   return kind === 'action' ? Styles.bare : kind === 'tool' ? Styles.callable : Styles.action;
 }
 
+/** Only some methods of these classes are handlers, so their type is given here. */
+function typeOfMethod({ program }: Machine, { kind, site, node }: Marked): string | undefined {
+  if (program.spelling(site) !== '__init_subclass__') return undefined;
+  if (kind !== 'socket') return kind === 'graphql' ? 'GraphqlResolver' : undefined;
+  return program.text(program.argument(node, 0)) === 'sid' ? 'SocketEvent' : 'FlaskEvent';
+}
+
 /** The functions that the models mark as handlers and that no router has taken. */
 export function registeredEntries(app: Application, taken: ReadonlySet<number>): Entry[] {
   const { m } = app;
@@ -117,10 +124,7 @@ export function registeredEntries(app: Application, taken: ReadonlySet<number>):
         chain: declaredChecks(app, value, site),
         handler: { value, style: styleOf(m, marked), site, self: type && 'view' },
         view: isClass(type) ? { type, isRequest: true } : undefined,
-        handlerType:
-          program.spelling(site) === '__init_subclass__' && kind === 'graphql'
-            ? 'GraphqlResolver'
-            : undefined,
+        handlerType: typeOfMethod(m, marked),
         framework: '',
         routers: [],
         // Anyone can reach these. What stands before the others is not known.

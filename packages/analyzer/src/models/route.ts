@@ -1,3 +1,5 @@
+import { CONTENT } from '../program/steps.js';
+
 /** Which arguments of a call: one, the last, or all from one on; and the name that passes it too. */
 export interface Arguments {
   first: number;
@@ -51,7 +53,7 @@ const STEP = new RegExp(
   String.raw`^(?:\.(${NAMES})|(\(\))|\((${ARGUMENTS})\)|<(\d+(?:\.\.)?|\*)>|(=)|` +
     String.raw`\?\((!?)(${ARGUMENTS})(?:\.([\w$]+))?(?:=([^)]*))?\))`,
 );
-const POSITION_STEP = String.raw`\(0?\)|\[(?:(?:on |path )?\d)?\]|\{\}|\*\*|\.[\w$]+`;
+const POSITION_STEP = String.raw`\(0?\)|\[(?:(?:on |path )?\d)?\]|\{\}|\*\*|\.[\w$]+|${CONTENT}`;
 const POSITION = new RegExp(
   String.raw`^(?:(this)|\(\)|\((${ARGUMENTS})\))(?:<(\d+)>)?((?:${POSITION_STEP})*)$`,
 );
@@ -106,10 +108,10 @@ export function parseRoute(text: string): Route {
   else if (any) route.root = 'any';
   let rest = prefix ? text.slice(prefix.length) : `.${text}`;
   while (rest) {
-    const part = rest.slice(0, 2);
-    if (part === ITERATED || part === KEYS) {
+    const part = [ITERATED, KEYS, CONTENT].find((one) => rest.startsWith(one));
+    if (part !== undefined) {
       route.steps.push({ step: 'member', names: [part] });
-      rest = rest.slice(2);
+      rest = rest.slice(part.length);
       continue;
     }
     const match = STEP.exec(rest);

@@ -15,7 +15,12 @@ export const Step = {
   Lost: -6,
   /** The first part of a tuple that the code writes out. No list, dictionary or input has one. */
   First: -7,
+  /** What the file holds that the value names, or has open. Of a folder, what any file in it holds. */
+  Content: -8,
 } as const;
+
+/** How a library model writes `Step.Content`. */
+export const CONTENT = '<file>';
 
 export function isDigit(text: string): boolean {
   return text.length === 1 && text >= '0' && text <= '9';
@@ -29,6 +34,7 @@ export function namesField(program: Program, step: number | undefined): boolean 
 /** The step for a field's name, where `*` is any element and `**` anything inside. */
 export function stepOf(program: Program, field: string): number {
   if (field === '*') return Step.Element;
+  if (field === CONTENT) return Step.Content;
   return field === '**' ? Step.Deep : program.intern(field);
 }
 

@@ -15,6 +15,7 @@ import { Unmounted } from './unmounted.js';
 const OF_REQUESTS = /^(?:query|params|body|header|cookie|url|upload|file)$/;
 /** A script that a page loads hears these, whoever wrote it. */
 const OF_PAGES = /^(?:location|window-message)$/;
+const MEANT_TO_RUN = /(?:^|_)(?:command|cmd|code|script|sql)$|^sql_/;
 const FAKE = /(?:^|\/)(?:tests?|testing|__mocks__)\/(?:.*\/)?(?:fake|mock|stub)[^/]*$/i;
 
 const IN_COPY =
@@ -91,6 +92,9 @@ export class Liveness {
     if (side === 'leftover' || (side === 'sample' && this.showsProduct(node)))
       return [BESIDE[side]];
     if (!OF_PAGES.test(channel) && this.isInCopy(node)) return [IN_COPY];
+    if (side && (channel === 'content' || channel === 'download')) return [BESIDE[side]];
+    if (channel === 'agent' && MEANT_TO_RUN.test(this.r.program.text(node)))
+      return ['Is the tool meant to run whatever the model gives it?'];
     if (channel === 'file-name' && listsOwnFolder(this.r, this.files, node))
       return ['Can anyone but a developer add a file to this folder?'];
     if (OF_REQUESTS.test(channel) && this.isMapWhole && this.unmounted.has(node))

@@ -237,7 +237,8 @@ export class Spread {
   private across(from: Holding, edge: Edge): void {
     const { edges } = this.r;
     let path = follow(from.path, edge.fromSteps);
-    if (!path) return;
+    if (!path || edge.fromSteps.includes(Step.Content) || edge.toSteps.includes(Step.Content))
+      return;
     if (edge.flow?.mode === 'derived') {
       if (!isInput(path) && path.head !== Step.Element) return;
       // A text that is parsed gives the record that the caller has sent.

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Flow } from '../models/api-graph.js';
 import type { Position } from '../models/route.js';
-import { Step } from '../program/steps.js';
+import { CONTENT, Step } from '../program/steps.js';
 import type { Input } from './call-graph.js';
 import type { Edge } from './edges.js';
 import type { Resolution } from './resolution.js';
@@ -12,6 +12,7 @@ const FIXED_STEPS: Readonly<Record<string, number>> = {
   '[]': Step.Element,
   '{}': Step.Key,
   '**': Step.Deep,
+  [CONTENT]: Step.Content,
 };
 
 /** Turns the flow rows of a library call into edges, and moves identities along them. */
@@ -175,6 +176,7 @@ export class LibraryFlows {
   private move(edge: Edge, fresh: boolean): void {
     const { pointsTo, heap } = this.r;
     const { fromSteps, toSteps, flow } = edge;
+    if (toSteps.includes(Step.Content)) return;
     const from = this.withoutOwners(edge, edge.from, fromSteps);
     const to = this.withoutOwners(edge, edge.to, toSteps);
     const [step] = toSteps;

@@ -5,6 +5,7 @@ import { findExported } from './exports.js';
 import { Methods } from './methods.js';
 import { Namesakes } from './namesakes.js';
 import type { Resolution } from './resolution.js';
+import { linkSavedFiles } from './saved-files.js';
 import { callSelected, modulesBeside } from './selected-calls.js';
 import { indexStore } from './stores.js';
 import { Dispatch } from './types/dispatch.js';
@@ -40,6 +41,7 @@ export function resolve(resolution: Resolution): Resolution {
   decide();
   resolution.constants.use(resolution.pointsTo);
   findExported(resolution);
+  linkSavedFiles(resolution);
   resolution.settle = (): void => {
     decide();
     resolution.constants.use(resolution.pointsTo);

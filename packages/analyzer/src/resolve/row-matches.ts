@@ -3,7 +3,7 @@ import type { ApiNode } from '../models/api-graph.js';
 import { ITERATED } from '../models/route.js';
 import type { ModelRow } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
-import { stepOf } from '../program/steps.js';
+import { CONTENT, Step, stepOf } from '../program/steps.js';
 import type { Resolution } from './resolution.js';
 
 const MAX_FIELD_DEPTH = 3;
@@ -12,6 +12,7 @@ const OF_CALLS: readonly ModelRow['type'][] = ['flow', 'sanitizer', 'guard', 're
 /** The values that are written to a field of `node`, or to any for a step that names none. */
 function fieldsAt({ program, constants, edges }: Resolution, node: number, step: number): number[] {
   if (step >= 0) return constants.fieldValues(node, step);
+  if (step === Step.Content) return [node];
   const made = constants.definition(node);
   if (program.op(made) === Op.Array) return program.operands(made);
   return (edges.atPlace(made)?.visibleTo(step) ?? []).map(({ from }) => from);
@@ -31,7 +32,12 @@ function valuesOfRoutes(r: Resolution): MultiMap<ApiNode, number> {
       if (route) values.add(route, node);
     }
     if (program.origin(node) !== node) continue;
-    for (const token of pointsTo.tokens(node)) if (token < 0) values.add(api.node(token), node);
+    for (const token of pointsTo.tokens(node)) {
+      if (token >= 0) continue;
+      values.add(api.node(token), node);
+      const content = api.node(token).members.get(CONTENT);
+      if (content) values.add(content, node);
+    }
   }
   for (const [node, route] of library.filled) values.add(route, node);
   const hand = (route: ApiNode, node: number, depth: number): void => {

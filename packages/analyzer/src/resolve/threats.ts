@@ -147,8 +147,10 @@ export class Threats {
 
   private findPublished(): Set<number> {
     const { program, packages, imports } = this.r;
-    const entries = program.modules.filter(({ path, base }) => {
+    const entries = program.modules.filter(({ path, base, language }) => {
       if (packages.threatAt(base) === 'application') return false;
+      // Python's applications are published too, to be installed and not to be imported.
+      if (language === 'python' && this.isInHouse(base)) return false;
       const { entries = [], bins = [] } = packages.manifestOf(base) ?? {};
       if (entries.length > 0) return entries.includes(path);
       // With no entry in sight any file may be loaded, unless the package is there to be run.

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import type { Program } from '../program/program.js';
+import { REQUIREMENT_FILES, oldestVersion } from './requirements.js';
 
 const ranges = z.record(z.string(), z.string()).catch({});
 const manifestSchema = z.object({ dependencies: ranges, devDependencies: ranges });
@@ -8,6 +9,7 @@ const manifestSchema = z.object({ dependencies: ranges, devDependencies: ranges 
 /** The versions that manifests ask for. The nearest `package.json` that names a package decides. */
 export class Versions {
   private readonly manifests: Map<string, ReadonlyMap<string, string>> = new Map();
+  private readonly oldest: Map<string, [number, number] | undefined> = new Map();
 
   constructor(
     private readonly program: Program,
@@ -25,6 +27,25 @@ export class Versions {
       return Number(first) === major ? Number(second) >= minor : Number(first) > major;
     }
     return undefined;
+  }
+
+  /** Whether a Python project admits a version before `major.minor`; nothing if it does not say. */
+  allowsBefore(node: number, name: string, major: number, minor: number = 0): boolean | undefined {
+    for (let dir = this.program.moduleOf(node).path; dir !== posix.dirname(dir);) {
+      dir = posix.dirname(dir);
+      const oldest = this.oldestIn(dir, name);
+      if (oldest) return oldest[0] === major ? oldest[1] < minor : oldest[0] < major;
+    }
+    return undefined;
+  }
+
+  private oldestIn(dir: string, name: string): [number, number] | undefined {
+    const key = `${name} ${dir}`;
+    if (!this.oldest.has(key)) {
+      const texts = REQUIREMENT_FILES.map((file) => this.read(posix.join(dir, file)));
+      this.oldest.set(key, texts.map((text) => oldestVersion(text, name)).find(Boolean));
+    }
+    return this.oldest.get(key);
   }
 
   private manifest(dir: string): ReadonlyMap<string, string> {

@@ -43,6 +43,8 @@ export const codeInjection = flowRule({
   varietyPayloads: {
     sandbox: "this.constructor.constructor('return process')().exit(1)",
     python: "__import__('os').system('id')",
+    page: "fetch('http://localhost:8080/admin')",
+    repository: 'attacker/model, a repository with code of its own',
     pandas: "@pd.io.common.os.system('id')",
   },
   isExposed: (r, { row, byName, site }) =>

@@ -2,6 +2,7 @@ import type { Check } from '../checks/knowledge.js';
 import { HOLE } from '../resolve/constants.js';
 import { Bit, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
+import { checksEntries, mayLeaveFolder } from './shared/extraction.js';
 import { flaskExample } from './shared/flask-example.js';
 import { layouts } from './views/view-options.js';
 
@@ -111,7 +112,7 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
   sinkNote: 'this names the file, and `..` leaves the folder',
   payloads: ['../../../../etc/passwd', 'a/../../../../etc/passwd', '/etc/passwd'],
   varietyPayloads: { archive: 'a tar archive with an entry named ../../tmp/owned' },
-  varietyQuestions: { 'chosen-members': 'Are entries that lead out of the folder left out?' },
+  isExposed: mayLeaveFolder,
   wording: (state) =>
     state & ANYWHERE
       ? undefined
@@ -121,12 +122,14 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
           payload: '../FOLDER-old/secret, where FOLDER is the name of the allowed folder',
           severity: 'Medium',
         },
-  weigh: ({ program }, { sink, state }) => ({
+  weigh: (r, { sink, state }) => ({
     question: isOnlyBeside(state)
       ? 'Does anything beside the allowed folder have a name that starts with its name?'
-      : undefined,
+      : checksEntries(r, sink)
+        ? 'Are entries and links that lead out of the folder left out?'
+        : undefined,
     severity:
-      state & ANY_FILE && !OF_FOLDERS.test(program.spelling(sink.site)) ? undefined : 'Medium',
+      state & ANY_FILE && !OF_FOLDERS.test(r.program.spelling(sink.site)) ? undefined : 'Medium',
   }),
   moreSinks: layouts,
   policy: {
@@ -144,6 +147,7 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
       UNCHECKED |
       ANYWHERE |
       ANY_FILE |
+      (variety === 'archive' ? Bit.Text : 0) |
       (variety === 'below' ? NEEDS_FOLDER : 0),
     concat: between,
     listed: (state, first) => (state & JOINED ? prefixed(state & ~JOINED, `${first}/`) : state),
@@ -186,9 +190,9 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
       }
       return undefined;
     },
-    fromRemote(state, { row }) {
+    fromRemote(state, { row, fields }) {
       // A function that takes a path or an open file is given the upload itself.
-      if (row.channel === 'file' && !(state & Bit.Text)) return 0;
+      if (row.channel === 'file' && !(state & Bit.Text) && !fields.includes('filename')) return 0;
       // The search goes on for a source that reaches further.
       if (isOnlyBeside(state)) state &= ~Bit.Unvetted;
       return state & NEEDS_FOLDER || (row.channel === 'url' && !(state & ROOTED)) ? 0 : state;

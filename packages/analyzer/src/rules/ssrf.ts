@@ -1,6 +1,7 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { flowRule, type Found } from './flow-rule.js';
+import { huntLoadedPages } from './loaded-pages.js';
 import { isBlind } from './shared/blind-requests.js';
 import { hasOwnAgent } from './shared/filtering-agents.js';
 import { flaskExample } from './shared/flask-example.js';
@@ -63,5 +64,6 @@ export const ssrf = flowRule({
     question: questionOn(r, found),
     severity: isBlind(r, found.sink) ? 'Medium' : undefined,
   }),
+  alsoHunt: huntLoadedPages,
   policy: urlPolicy('request'),
 });

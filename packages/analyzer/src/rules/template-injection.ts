@@ -1,5 +1,8 @@
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
+import { descendsFrom } from './shared/library-facts.js';
+
+const JINJA = "{{ lipsum.__globals__.os.popen('id').read() }}";
 
 export const templateInjection = flowRule({
   id: 'template-injection',
@@ -35,10 +38,17 @@ export const greet = (req, res) => res.send(ejs.render('<h1>Hello <%= name %></h
   sinkNote: 'the engine evaluates the marks in this text',
   payloads: ['<%= process.exit(1) %>, in the syntax of the template engine'],
   varietyPayloads: {
-    jinja: "{{ lipsum.__globals__.os.popen('id').read() }}",
+    jinja: JINJA,
+    document: JINJA,
     django: '{% debug %}',
     mako: "${__import__('os').system('id')}",
   },
+  // A document is filled by the environment that the call is given.
+  isExposed: (r, { row, site }) =>
+    row.variety !== 'document' ||
+    ![...r.program.arguments(site), r.program.keyword(site, 'jinja_env')].some((given) =>
+      descendsFrom(r, given, 'JinjaSandbox'),
+    ),
   policy: {
     kind: 'template',
     vectors: [{ samples: ['<%a%>{{b}}'], live: /<%|\{\{/, needs: 'a{' }],

@@ -1,8 +1,52 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import { Step } from '../program/steps.js';
+import type { Sink } from '../resolve/library-uses.js';
+import type { Resolution } from '../resolve/resolution.js';
 import { Bit } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
+import { descendsFrom } from './shared/library-facts.js';
+import { mayLack, versionQuestion, type Fix } from './shared/old-defaults.js';
+import { sinksOf } from './shared/sinks.js';
 
 const YAML_FUNCTION = '{ toString: !!js/function "function () { process.exit(1) }" }: 1';
+const PICKLE = String.raw`cos\nsystem\n(S'id'\ntR., encoded as the code expects`;
+const YAML_CALL = '!!python/object/apply:os.system [id]';
+
+/** By the variety of a sink. */
+const FIXES: Readonly<Record<string, Fix>> = { torch: ['torch', 2, 6] };
+
+function runsCode(r: Resolution, { row, node, site }: Sink): boolean {
+  const { program, versions, pointsTo, heap } = r;
+  // Before version 4, `load` builds functions.
+  if (row.variety === 'js-yaml-3') return versions.isAtLeast(node, 'js-yaml', 4) === false;
+  if (row.variety === 'by-loader')
+    return [program.argument(site, 1), program.keyword(site, 'Loader')].some(
+      (loader) =>
+        loader !== NONE &&
+        (descendsFrom(r, loader, 'UnsafeYaml') ||
+          (descendsFrom(r, loader, 'FullYaml') && versions.allowsBefore(site, 'pyyaml', 5, 4))),
+    );
+  const fix = FIXES[row.variety ?? ''];
+  if (fix) return mayLack(r, site, fix);
+  // A subclass of `Unpickler` with a `find_class` of its own chooses what can be restored.
+  return !pointsTo
+    .tokens(program.operand(site, 1))
+    .some((self) => self >= 0 && heap.isBornWith(self, program.intern('find_class')));
+}
+
+/** Whoever names the file that is loaded can usually put one there, or name one on a share. */
+function openedPaths(r: Resolution): Sink[] {
+  return sinksOf(r, 'serialized')
+    .filter(({ steps }) => steps.length === 0)
+    .flatMap((within) =>
+      r.edges.into
+        .get(r.program.origin(within.node))
+        .filter(({ fromSteps }) => fromSteps[0] === Step.Content)
+        .filter(({ site }) => !descendsFrom(r, r.program.operand(site, 1), 'Archive'))
+        .map(({ from }) => ({ ...within, node: from, within })),
+    );
+}
 
 export const unsafeDeserialization = flowRule({
   id: 'unsafe-deserialization',
@@ -16,7 +60,7 @@ export const unsafeDeserialization = flowRule({
   cwe: 'CWE-502',
   stride: 'ElevationOfPrivilege',
   limits:
-    'Only remote input counts. The `load` of js-yaml counts when `package.json` asks for a version before 4; lock files are not read.',
+    "A package's parameter does not count. The `load` of js-yaml counts when `package.json` asks for a version before 4, and a plain `torch.load` when the requirements admit one before 2.6.",
   example: {
     buggy: `import { unserialize } from 'node-serialize';
 
@@ -39,12 +83,17 @@ export const restore = (req, res) => res.json(unserialize(req.cookies.cart));`,
   varietyPayloads: {
     'js-yaml-3': YAML_FUNCTION,
     yaml: YAML_FUNCTION,
-    pickle: String.raw`cos\nsystem\n(S'id'\ntR., encoded as the code expects`,
-    pyyaml: '!!python/object/apply:os.system [id]',
+    pickle: PICKLE,
+    torch: PICKLE,
+    pyyaml: YAML_CALL,
+    'by-loader': YAML_CALL,
   },
-  // Before version 4, `load` builds functions.
-  isExposed: ({ versions }, { row, node }) =>
-    row.variety !== 'js-yaml-3' || versions.isAtLeast(node, 'js-yaml', 4) === false,
+  isExposed: runsCode,
+  moreSinks: openedPaths,
+  weigh(r, { sink }) {
+    const fix = FIXES[sink.row.variety ?? ''];
+    return { question: fix && versionQuestion(r, sink.site, fix) };
+  },
   policy: {
     kind: 'serialized',
     vectors: [{ samples: ['a(b(c))'], live: /\(/, needs: '(a' }],

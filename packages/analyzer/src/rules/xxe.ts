@@ -5,6 +5,9 @@ import { Bit } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { isA } from './shared/library-facts.js';
+import { mayLack, versionQuestion, type Fix } from './shared/old-defaults.js';
+
+const LXML: Fix = ['lxml', 5, 0];
 
 /** Whether the parser that the call uses has been told to load external entities. */
 function loadsEntities(r: Resolution, { site, row }: Sink): boolean {
@@ -21,6 +24,14 @@ function loadsEntities(r: Resolution, { site, row }: Sink): boolean {
   );
 }
 
+/** Whether the call uses a parser of lxml's whose entities are left as they are. */
+function usesDefault(r: Resolution, { site, row }: Sink): boolean {
+  const { program } = r;
+  if (row.variety !== 'by-parser' || !isA(r, program.operand(site, 0), 'LxmlReader')) return false;
+  const parsers = [program.argument(site, 1), program.keyword(site, 'parser')];
+  return parsers.every((parser) => parser === NONE || isA(r, parser, 'DefaultParser'));
+}
+
 export const xxe = flowRule({
   id: 'xxe',
   title: 'XML external entities',
@@ -33,7 +44,7 @@ export const xxe = flowRule({
   cwe: 'CWE-611',
   stride: 'InfoDisclosure',
   limits:
-    'The code must switch entities on. The unsafe defaults of lxml before 5 and of Python before 3.7.1 are not reported, and neither is entity expansion.',
+    'The code must switch entities on, or its requirements must admit lxml before 5, where they are on by default. With no version named, that is a hypothesis. Entity expansion is not reported.',
   example: {
     buggy: `import { parseXml } from 'libxmljs2';
 
@@ -55,7 +66,11 @@ export const read = (req, res) => res.json(parseXml(req.body.xml).root().text())
   reaches: 'reaches an XML parser that loads external entities',
   sinkNote: 'the entities that this text declares are loaded',
   payloads: ['<!DOCTYPE a [<!ENTITY b SYSTEM "file:///etc/passwd">]><a>&b;</a>'],
-  isExposed: loadsEntities,
+  isExposed: (r, sink) =>
+    loadsEntities(r, sink) || (usesDefault(r, sink) && mayLack(r, sink.site, LXML)),
+  weigh: (r, { sink }) => ({
+    question: loadsEntities(r, sink) ? undefined : versionQuestion(r, sink.site, LXML),
+  }),
   policy: {
     kind: 'xml',
     vectors: [

@@ -34,6 +34,17 @@ const TO_ROWS = /^(?:\d|rows|recordset|dataValues|_doc|items|all|first|last|obje
 const OF_SETTINGS = /setting|config|option|preference|propert|meta/;
 const NO_SLOTS: readonly Slot[] = [];
 
+/** What the files hold that a column keeps, or keeps the names of. */
+function filesIn(table: string, column: string, all: readonly Write[]): Slot {
+  const writes = (): SlotWrite[] =>
+    all
+      .filter(({ entrance }) => !entrance)
+      .flatMap(({ node, stepsTo }) =>
+        stepsTo(column).map((steps) => ({ node, steps: [...steps, Step.Content] })),
+      );
+  return { id: `${table}.${column} file`, record: table, name: `${table}.${column}`, writes };
+}
+
 /** Pairs the reads of a program's tables, caches, queues and sessions with their writes. */
 export class Stores {
   readonly operations: Operations;
@@ -72,9 +83,11 @@ export class Stores {
     const job = op === Op.Parameter ? this.jobs.slotAt(node, steps) : undefined;
     if (job) return [job];
     if (steps.length === 0) return NO_SLOTS;
-    const selected = this.selects.columnsAt(node, program.string(steps.at(-1) ?? Step.Element));
+    const file = steps.filter((step) => step === Step.Content);
+    const field = program.string(steps.at(-1 - file.length) ?? Step.Element);
+    const selected = this.selects.columnsAt(node, field);
     if (selected)
-      return selected.flatMap(([table, column]) => this.inColumn(tableKey(table), column, []));
+      return selected.flatMap(([table, column]) => this.inColumn(tableKey(table), column, file));
     const table = this.tables.ofRowsAt(node);
     return table === undefined ? NO_SLOTS : this.inRows(table, steps);
   }
@@ -96,6 +109,7 @@ export class Stores {
     const { program } = this.r;
     this.knownWrites ??= findWrites(this.r, this.operations, this.tables, this.columns);
     const all = this.knownWrites.get(table);
+    if (inner.includes(Step.Content)) return all.length > 0 ? [filesIn(table, column, all)] : [];
     const fields = inner.map((step) => program.string(step));
     const named = fields.filter((field) => field !== '' && !isDigit(field));
     const writes = (): SlotWrite[] =>

@@ -186,7 +186,7 @@ export class CallSteps {
   /** Nothing is known about the callee, so its result may hold whatever it was given. */
   private unknown({ node, path, state }: Fact, walk: Walk): void {
     const { program } = this.r;
-    if (path.head === Step.Result || path.head === Step.First) return;
+    if (path.head === Step.Result || path.head === Step.First || path.isOfFile) return;
     const doubt = { reason: 'unknown-call', site: node } as const;
     for (const given of program.operands(node, 1)) {
       const isList = given !== NONE && program.op(program.origin(given)) === Op.Array;

@@ -11,13 +11,16 @@ interface ChannelInfo {
   only?: readonly SinkKind[];
   /** Who sets it, for a source that is no request. */
   sender?: string;
-  /** Its input is followed back to the handler, where its schema is known. */
+  /** Its input is followed back to where it enters, as only there its schema or its sender is known. */
   hasSchema?: boolean;
+  /** It brings files, and so sets what they hold. */
+  isFile?: boolean;
   /** Code that reads one of these fields of the event is taken to check who sent it. */
   senderFields?: readonly string[];
 }
 
 const IN_BROWSER = ['html', 'code', 'redirect'] as const;
+const OF_FILES = ['path', 'command', 'code', 'template', 'serialized', 'xml'] as const;
 
 export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
   query: { name: 'A query parameter', rank: Rank.Remote },
@@ -27,7 +30,7 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
   cookie: { name: 'A cookie', rank: Rank.Remote },
   url: { name: 'The request URL', rank: Rank.Remote },
   upload: { name: 'The name of an uploaded file', rank: Rank.Remote },
-  file: { name: 'An uploaded file', rank: Rank.Remote },
+  file: { name: 'An uploaded file', rank: Rank.Remote, isFile: true },
   message: { name: 'A remote message', rank: Rank.Remote },
   procedure: {
     name: 'The input of a procedure',
@@ -48,6 +51,8 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
     sender: 'calls the action',
     hasSchema: true,
   },
+  field: { name: 'A field of the page', rank: Rank.Remote, sender: 'opens the page' },
+  agent: { name: "An argument of an agent's tool", rank: Rank.Remote, sender: 'steers the model' },
   location: {
     name: "The page's own URL",
     rank: Rank.Remote,
@@ -66,6 +71,21 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
     rank: Rank.Remote,
     only: ['path', 'command'],
     sender: 'made the archive',
+  },
+  content: {
+    name: 'The content of an archive or a model',
+    rank: Rank.Indirect,
+    only: [...OF_FILES, 'request'],
+    sender: 'made the file',
+    isFile: true,
+  },
+  download: {
+    name: 'A download',
+    rank: Rank.Indirect,
+    only: OF_FILES,
+    sender: 'serves it',
+    hasSchema: true,
+    isFile: true,
   },
   'file-name': {
     name: 'The name of a file',

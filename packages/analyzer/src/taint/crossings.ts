@@ -50,6 +50,13 @@ export class Crossings {
     const isDerived = edge.flow?.mode === 'derived';
     if (!rest || (isDerived && (rest.head === Step.Result || rest.head === Step.First)))
       return undefined;
+    if (edge.toSteps.includes(Step.Content) && !path.isOfFile) return undefined;
+    if (rest.isOfFile && edge.fromSteps.includes(Step.Deep)) return undefined;
+    // What is done to a file's name does nothing to its contents.
+    if (isDerived && rest.isOfFile && !edge.fromSteps.includes(Step.Content)) {
+      const named = rest.none.prependAll([...edge.fromSteps, Step.Content]);
+      return { node: edge.from, path: named, state, move: 'library', site: edge.site };
+    }
     if (path.head >= 0 && !mayName(this.r, writtenKey(this.r, edge), path.head)) return undefined;
     if (this.isAppendedLater(edge, path.head)) return undefined;
     // `a[key] = b[key]` gives `a` that key, and not the others of `b`.

@@ -4,6 +4,7 @@ import { Step, namesField } from '../program/steps.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { classesOf, declaredValues } from '../validation/classes.js';
+import { narrowedByComponent } from './gradio-inputs.js';
 import type { Path } from './paths.js';
 import type { Origin } from './policy.js';
 import { heldBy, widest } from './route-inputs.js';
@@ -45,6 +46,8 @@ export function filledParameter(r: Resolution, node: number, path: Path): Origin
   // Only a route's own placeholders arrive as `**kwargs`.
   if (!isNamed && row.channel !== 'params') return undefined;
   const name = isNamed ? program.text(node) : fields[0];
+  if (row.route.startsWith('#GradioHandler'))
+    return narrowedByComponent(r, { node, row, fields: [program.text(node), ...fields] }, steps);
   const routes = r.entrances.around(node);
   // Groups with no name fill the parameters after the request.
   const position = isNamed ? `${calls.position(node) - 1}` : undefined;
@@ -58,6 +61,7 @@ export function filledParameter(r: Resolution, node: number, path: Path): Origin
     return heldBy(placeholder, { node, row: { ...row, ...segment(row.route) }, fields: named });
   }
   if (classesOf(r, node).length === 0) return { node, row, fields: named };
-  const body = { ...row, channel: 'body', record: true, flat: true } as const;
+  const channel = row.channel === 'agent' ? row.channel : 'body';
+  const body = { ...row, channel, record: true, flat: true } as const;
   return holdsText(r, node, steps, 0) ? { node, row: body, fields } : undefined;
 }

@@ -54,7 +54,7 @@ export class HeapSteps {
 
   /** Whether the write names the very field that `fact` is about. */
   private names(edge: Edge, { path: { head } }: Fact): boolean {
-    if (head < 0 || edge.toSteps[0] === head) return head >= 0;
+    if (head < 0 || edge.toSteps[0] === head) return head >= 0 || head === Step.Content;
     return this.r.constants.text(writtenKey(this.r, edge)) === this.r.program.string(head);
   }
 

@@ -38,6 +38,11 @@ export class Path {
     return this.length === 0 || this.head === Step.Deep;
   }
 
+  /** Whether it ends in what a file holds. */
+  get isOfFile(): boolean {
+    return this.all.at(-1) === Step.Content;
+  }
+
   steps(): readonly number[] {
     return this.all;
   }
@@ -48,7 +53,12 @@ export class Path {
     if (step === Step.Deep && this.length > 0) {
       path = this.none.prepend(step);
     } else if (this.length >= MAX_LENGTH) {
-      path = this.none.prependAll([step, ...this.steps().slice(0, MAX_LENGTH - 2), Step.Lost]);
+      const end = this.isOfFile ? [Step.Lost, Step.Content] : [Step.Lost];
+      path = this.none.prependAll([
+        step,
+        ...this.all.slice(0, MAX_LENGTH - 1 - end.length),
+        ...end,
+      ]);
     } else {
       path = new Path(this.counter.next++, step, this, this.length + 1, this.counter);
     }

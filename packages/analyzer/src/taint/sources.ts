@@ -1,13 +1,15 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import { ITERATED } from '../models/route.js';
-import { Step, namesField } from '../program/steps.js';
+import { CONTENT, Step, namesField } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
 import type { Fact } from './facts.js';
 import { filledParameter } from './filled-parameters.js';
 import type { Origin } from './policy.js';
 import { narrowedByRoute } from './route-inputs.js';
+
+const UPLOAD = { type: 'source', route: '', channel: 'file' } as const;
 
 /** The source that a fact has reached, if any. Whatever is inside a source is input too. */
 export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefined {
@@ -39,7 +41,10 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     const byName = api.any.members.get(program.text(node));
     const isForeign = (): boolean =>
       pointsTo.tokens(program.operand(node, 0)).every((token) => token < 0);
-    if (byName && (byName.marks.includes('validated') || isForeign())) routes = [byName];
+    // A key with a dot in it belongs to a format, whoever has made the mapping.
+    const isOfFormat = program.text(node).includes('.');
+    if (byName && (byName.marks.includes('validated') || isOfFormat || isForeign()))
+      routes = [byName];
   }
   let best: Origin | undefined;
   for (const route of routes) {
@@ -53,6 +58,8 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     // Of two rows for one value, the one that names more of the way knows more.
     const isCloser =
       rankOf(origin) === rankOf(best) && origin.fields.length < (best?.fields.length ?? 0);
+    // The class of a form says which of its fields are files.
+    if (path.isOfFile && route.marks.includes('validated')) origin.row = UPLOAD;
     if (isCloser || rankOf(origin) > rankOf(best)) best = origin;
   }
   return narrowedByRoute(r, best);
@@ -151,12 +158,13 @@ const EXPORTED_PARAMETER = { type: 'source', route: '', channel: 'parameter' } a
 
 /** The parameter of a published package that a fact has reached, if any. */
 export function parameterAt(
-  { program, exported }: Resolution,
+  { program, exported, threats }: Resolution,
   { node, path }: Fact,
 ): Origin | undefined {
   const op = program.op(node);
   if ((op !== Op.Parameter && op !== Op.Rest) || !exported.has(program.owner(node)))
     return undefined;
+  if (!threats.isPublished(node) && program.moduleOf(node).language === 'python') return undefined;
   const steps = path.steps();
   if (program.flag(node) === Flag.Scalar || steps.includes(Step.Result)) return undefined;
   return { node, row: EXPORTED_PARAMETER, fields: steps.map((step) => program.string(step)) };
@@ -185,7 +193,8 @@ function descend(
     if (origin) return origin;
   }
   if (step === undefined) return undefined;
-  const name = step === Step.Element ? ITERATED : r.program.string(step);
+  const name =
+    step === Step.Element ? ITERATED : step === Step.Content ? CONTENT : r.program.string(step);
   const member = route.members.get(name) ?? route.members.get('*');
   return member && descend(r, node, member, rest, depth + 1);
 }

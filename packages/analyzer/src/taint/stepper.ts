@@ -92,6 +92,7 @@ export class Stepper {
         return;
       }
       case Op.Key:
+        if (path.isOfFile) return;
         return walk.go({ node: first, path: path.none.prepend(Step.Key), state });
       case Op.Concat:
         return this.concat(fact, walk);
@@ -149,6 +150,9 @@ export class Stepper {
   private isSetUp({ node, fields }: Origin, state: number): boolean {
     const { program, threats } = this.r;
     if (threats.isHook(node) || threats.isInHouse(node)) return true;
+    // What Python's classes are made with is nearly always their configuration.
+    const isMaking = (program.flag(program.owner(node)) & Flag.Constructor) !== 0;
+    if (isMaking && this.r.language.hasPythonObjects) return true;
     // A field has no name once a merge has copied it by a computed key.
     const inside = program.op(node) === Op.Rest ? fields.slice(1) : fields;
     const isOption = inside.some((field) => !isDigit(field));
@@ -158,8 +162,9 @@ export class Stepper {
 
   private concat({ node, path, state }: Fact, walk: Walk): void {
     const { program, constants } = this.r;
-    if (!path.isWhole && path.head !== Step.Element) return;
     const parts = program.operands(node);
+    if (path.head === Step.Content) for (const part of parts) walk.go({ node: part, path, state });
+    if (path.isOfFile || (!path.isWhole && path.head !== Step.Element)) return;
     const isBuilt = parts.filter((part) => constants.template(part) !== '').length > 1;
     let before = '';
     for (const [at, part] of parts.entries()) {

@@ -138,6 +138,8 @@ export class Tracer implements Walk {
   found(origin: Origin, left?: number): void {
     const { current, summary, policy } = this;
     if (!current) return;
+    // To name a file is not to write it.
+    if (current.path.isOfFile && !origin.saved && !CHANNELS[origin.row.channel].isFile) return;
     let state = (left ?? current.state) | Bit.Unvetted;
     const { cleans, removes } = origin.row;
     // Decoding brings back what an encoding has removed.

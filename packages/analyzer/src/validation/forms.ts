@@ -52,6 +52,10 @@ function ofField(
 ): Knowledge | undefined {
   const { program, constants } = r;
   const option = (name: string): number => program.keyword(field, name);
+  if (steps.includes(Step.Content)) {
+    const upload = option('child') === NONE ? field : program.origin(option('child'));
+    return isOfType(r, upload, 'FileField') ? undefined : SAFE;
+  }
   if (isFixed(r, field) || option('choices') !== NONE || isOfType(r, field, 'PlainField'))
     return SAFE;
   // A storage keeps only the last part of an upload's name.
@@ -79,6 +83,7 @@ function ofClasses(
   classes: readonly number[],
   steps: readonly number[],
   depth: number,
+  reader: number = NONE,
 ): Knowledge | undefined {
   const [name, ...rest] = steps;
   if (name === Step.Key) return SAFE;
@@ -87,18 +92,24 @@ function ofClasses(
     declared(r, holders, r.program.intern(field)).flatMap((value) => classesAt(r, value));
   const own = declared(r, classes, name);
   const fields = own.length > 0 ? own : declared(r, inner(inner(classes, 'Meta'), 'model'), name);
-  const byMethod = hasOwnCheck(r, classes, name) ? UNREAD : undefined;
+  const byMethod = hasOwnCheck(r, classes, name, reader) ? UNREAD : undefined;
   if (fields.length > 0)
     return all([any(fields.map((field) => ofField(r, field, rest, depth))), byMethod]);
-  return /^(?:id|pk)$/.test(r.program.string(name)) ? SAFE : all([TEXT, byMethod]);
+  const isPlain = /^(?:id|pk)$/.test(r.program.string(name)) || rest.includes(Step.Content);
+  return isPlain ? SAFE : all([TEXT, byMethod]);
 }
 
 /** Whether a method that the framework calls for this field, or one that names it, may refuse it. */
-function hasOwnCheck(r: Resolution, classes: readonly number[], name: number): boolean {
+function hasOwnCheck(
+  r: Resolution,
+  classes: readonly number[],
+  name: number,
+  reader: number,
+): boolean {
   const { program, bodies } = r;
   const bodiesOf = (method: string): number[][] =>
     declared(r, classes, program.intern(method))
-      .filter((fn) => program.op(fn) === Op.Function)
+      .filter((fn) => program.op(fn) === Op.Function && fn !== reader)
       .map((fn) => bodies.within(fn));
   return ['clean', 'validate']
     .flatMap((verb) => [
@@ -137,6 +148,19 @@ export function givenToForm(
   return ofClasses(r, classes, [field], 0);
 }
 
+/** What is let through of the data that a serializer's own `validate`, `create` and `update` are given. */
+function givenToSerializer(
+  r: Resolution,
+  parameter: number,
+  steps: readonly number[],
+): Knowledge | undefined {
+  const { program, library } = r;
+  const routes = library.entries.get(parameter);
+  if (!routes.some(({ marks }) => marks.includes('validated'))) return undefined;
+  const method = program.owner(parameter);
+  return ofClasses(r, classesAt(r, program.operand(method, 0)), steps, 0, method);
+}
+
 /**
  * What a Django form or a serializer lets through at `steps` of its validated data, which `node`
  * reads. A field is text unless the class, or the model that its `Meta` names, says otherwise.
@@ -147,6 +171,7 @@ export function validatedByForm(
   steps: readonly number[],
 ): Knowledge | undefined {
   const { program, api } = r;
+  if (program.op(node) === Op.Parameter) return givenToSerializer(r, node, steps);
   const isValidated = api.any.members.get(program.text(node))?.marks.includes('validated');
   if (program.op(node) !== Op.Member || !isValidated) return undefined;
   let classes = classesAt(r, program.operand(node, 0));

@@ -1,9 +1,7 @@
-import { allBut, derived, encoder, rows, sink } from '../rows.js';
+import { allBut, derived, encoder, rows } from '../rows.js';
 
 const JSON_MODULES = '[json|ujson|orjson|simplejson]';
-const PICKLES = '[pickle|cPickle|_pickle|dill|cloudpickle|marshal]';
 const BASE64 = '[base64].{b64encode,standard_b64encode}';
-const UNSAFE_LOADERS = 'Loader|CLoader|UnsafeLoader|CUnsafeLoader';
 
 export const dataFormats = rows(
   derived(`${JSON_MODULES}.{loads,load}`, '(0) -> ()', 'decode'),
@@ -24,17 +22,4 @@ export const dataFormats = rows(
   encoder(`${BASE64}?(!0=encode)`, '(0|s) -> ()', allBut('+/=')),
   // Only a byte that UTF-8 never has can put a slash first.
   encoder(`${BASE64}?(0=encode)`, '(0) -> ()', allBut('+=')),
-
-  sink('serialized', `${PICKLES}.{loads,load}(0|file)`, 'pickle'),
-  sink('serialized', '[pickle|cPickle|_pickle|dill].Unpickler(0|file)', 'pickle'),
-  sink('serialized', '[jsonpickle].{decode,loads}(0)', 'pickle'),
-  sink('serialized', '[joblib].load(0)', 'pickle'),
-  sink('serialized', '[pandas].read_pickle(0)', 'pickle'),
-  sink('serialized', '[numpy].load?(allow_pickle)(0)', 'pickle'),
-  sink('serialized', '[torch].load?(weights_only=false)(0)', 'pickle'),
-  sink('serialized', '[yaml].{unsafe_load,unsafe_load_all}(0|stream)', 'pyyaml'),
-  // Only the versions whose default loader builds objects accept a call without one.
-  sink('serialized', '[yaml].{load,load_all}?(!1|Loader)(0|stream)', 'pyyaml'),
-  sink('serialized', `[yaml].{load,load_all}?(1|Loader=${UNSAFE_LOADERS})(0|stream)`, 'pyyaml'),
-  derived(`${PICKLES}.dumps`, '(0)** -> ()', 'maybe', ['serialized']),
 );

@@ -84,12 +84,15 @@ const requests = rows(
   source('url', '#DjangoRequest.{path,path_info}', 'redirect'),
   ownUrl('#DjangoRequest.{get_full_path,build_absolute_uri}?(!0)()'),
   source('upload', '#DjangoUpload.name', 'path'),
+  derived('*.temporary_file_path', 'this -> ()<file>'),
   signature(['request|req', 'SomeRequest']),
   ownMembers('#SomeRequest'),
 );
 
 /** The fields, by their names less `Field`, that forms, models and serializers all have. */
 const PLAIN = 'Integer,Float,Decimal,Date,Time,DateTime,Duration,Boolean,UUID,Slug,FilePath';
+const SERIALIZERS =
+  '[rest_framework].serializers.{Serializer,ModelSerializer,HyperlinkedModelSerializer}';
 const EVERY = '{FormFields,ModelFields,SerializerFields}';
 
 function fields(type: string, module: string, names: string): ModelRow[] {
@@ -101,6 +104,10 @@ const validation = rows(
   form('*.cleaned_data'),
   record('body', '*.validated_data'),
   mark('validated', '*.{cleaned_data,validated_data}'),
+  ['{create,validate}<0>', 'update<1>'].flatMap((method) => {
+    const route = `${SERIALIZERS}.__init_subclass__(0).${method}`;
+    return [record('body', route), mark('validated', route)];
+  }),
   alias('FormFields', '[django].forms', '[django].forms.{fields,models}'),
   alias('ModelFields', '[django].db.models'),
   alias('SerializerFields', '[rest_framework].{serializers,fields,relations}'),
@@ -129,10 +136,7 @@ const validation = rows(
   fields('OpenField', EVERY, 'JSON'),
   fields('OpenField', 'SerializerFields', 'Dict,List'),
   fields('RegexField', '{FormFields,SerializerFields}', 'Regex'),
-  alias(
-    'NestedForm',
-    '[rest_framework].serializers.{Serializer,ModelSerializer,HyperlinkedModelSerializer}()',
-  ),
+  alias('NestedForm', `${SERIALIZERS}()`),
 );
 
 const responses = rows(

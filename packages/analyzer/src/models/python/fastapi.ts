@@ -50,9 +50,12 @@ export const fastapi = rows(
   record('file', '[fastapi].File()()'),
   source('upload', '[fastapi].UploadFile().filename'),
   source('file', '[fastapi].UploadFile().content_type'),
-  source('body', '[fastapi].UploadFile().file'),
+  source('file', '[fastapi].UploadFile().file'),
   source('body', '[fastapi].UploadFile().read()'),
-  source('message', '[fastapi].WebSocket().{receive_text,receive_bytes,receive_json}()'),
+  alias('StarletteSocket', '[fastapi].WebSocket()', `${STARLETTE}.websockets.WebSocket()`),
+  source('message', '#StarletteSocket.{receive,receive_text,receive_bytes,receive_json}()'),
+  source('message', '#StarletteSocket.{iter_text,iter_bytes,iter_json}()'),
+  record('query', '#StarletteSocket.query_params'),
 
   alias(
     'StarletteRequest',
@@ -66,7 +69,7 @@ export const fastapi = rows(
   record('cookie', '#StarletteRequest.cookies'),
   form('#StarletteRequest.form()'),
   record('body', '#StarletteRequest.json()'),
-  source('body', '#StarletteRequest.body()'),
+  source('body', '#StarletteRequest.{body,stream}()'),
   source('url', '#StarletteRequest.url.path', 'redirect'),
   source('url', '#StarletteRequest.url.query'),
 

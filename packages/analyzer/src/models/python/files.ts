@@ -9,18 +9,23 @@ import {
   same,
   sanitizer,
   sink,
-  source,
 } from '../rows.js';
 import type { ModelRow } from '../schema.js';
 
-/** The functions that take a path first, each with the keyword for it. */
-const TAKERS = Object.entries({
-  '{open,execfile}': 'file',
+/** The functions that open a file, each with the keyword for its path. */
+const OPENERS = Object.entries({
+  open: 'file',
   '[io|aiofiles].open': 'file',
-  '[codecs|bz2|gzip|lzma|shelve].open': 'filename',
+  '[codecs|bz2|gzip|lzma].open': 'filename',
   '[bz2].BZ2File': 'filename',
   '[gzip].GzipFile': 'filename',
   '#TarOpener': 'name',
+});
+
+/** The others that take a path first. */
+const TAKERS = Object.entries({
+  execfile: 'file',
+  '[shelve].open': 'filename',
   '[os].{open,remove,unlink,rmdir,mkdir,listdir,scandir,chmod,chown}': 'path',
   '[os].{makedirs,removedirs}': 'name',
   '[os].walk': 'top',
@@ -36,6 +41,37 @@ export function safeJoin(route: string): ModelRow[] {
 export function fileName(route: string): ModelRow {
   return encoder(route, '(0|filename) -> ()', allBut('_.-'), 'key');
 }
+
+/** A call that takes a path or an open file, and gives what it holds. */
+export function reader(route: string, position: string = '(0)'): ModelRow {
+  return derived(route, `${position}<file> -> ()`);
+}
+
+const contents = rows(
+  OPENERS.flatMap(([route, name]) => [
+    sink('path', `${route}(0|${name})`),
+    reader(route, `(0|${name})`),
+  ]),
+  reader('*.{read_text,read_bytes}', 'this'),
+  reader('#Path.open', 'this'),
+  derived('[io].{BytesIO,StringIO}', '(0) -> ()<file>'),
+  derived('[gzip].GzipFile', '(3|fileobj) -> ()<file>'),
+  alias(
+    'OpenFile',
+    'open()',
+    '[io|aiofiles].open()',
+    '#Path.open()',
+    '[os].fdopen()',
+    '[tempfile].{NamedTemporaryFile,TemporaryFile,SpooledTemporaryFile}()',
+  ),
+  ['<file>', '.name<file>'].flatMap((file) => [
+    derived('#OpenFile.write', `(0) -> this${file}`),
+    derived('[shutil].copyfileobj', `(0) -> (1)${file}`),
+  ]),
+  derived('*.{write_text,write_bytes}', '(0) -> this<file>'),
+  derived('[shutil].{copy,copy2,copyfile,copytree,move}', '(0|src)<file> -> (1|dst)<file>'),
+  derived('[os].{rename,replace}', '(0)<file> -> (1)<file>'),
+);
 
 const system = rows(
   TAKERS.flatMap(([route, name]) => [sink('path', `${route}(0|${name})`), sanitizer(route)]),
@@ -89,24 +125,7 @@ const pathlib = rows(
   guard('within', '*.{is_relative_to,relative_to}'),
   sink('path', '*.{read_text,read_bytes,write_text,write_bytes,iterdir}(this)'),
   sink('path', '#Path.{open,unlink,rmdir,mkdir,touch,rename,glob,rglob}(this)'),
-  sanitizer('*.{read_text,read_bytes,exists,is_file,is_dir}'),
-  sanitizer('#Path.open'),
+  sanitizer('*.{exists,is_file,is_dir}'),
 );
 
-const UNFILTERED = '?(!filter=data|tar|data_filter|tar_filter)';
-
-const archives = rows(
-  alias('TarOpener', '[tarfile].{open,TarFile}', '[tarfile].TarFile.open'),
-  alias('Tar', '#TarOpener()'),
-  derived('#TarOpener', '(2|fileobj) -> ()'),
-  // Before Python 3.14 an entry goes where its name says, unless a filter is given.
-  sink('path', `#Tar.extractall${UNFILTERED}?(!1|members)(this)`, 'archive'),
-  sink('path', `#Tar.extractall${UNFILTERED}?(1|members)(this)`, 'chosen-members'),
-  source('archive', '#Tar.getnames()'),
-  source('archive', '#Tar.getmembers().*.name'),
-  source('archive', '#Tar[].name'),
-  source('archive', '[zipfile].ZipFile().namelist()'),
-  source('archive', '[zipfile].ZipFile().infolist().*.filename'),
-);
-
-export const files = rows(system, pathlib, archives);
+export const files = rows(contents, system, pathlib);

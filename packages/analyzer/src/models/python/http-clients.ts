@@ -1,4 +1,14 @@
-import { alias, allBut, derived, encoder, escaper, rows, sanitizer, sink } from '../rows.js';
+import {
+  alias,
+  allBut,
+  derived,
+  encoder,
+  escaper,
+  rows,
+  sanitizer,
+  sink,
+  source,
+} from '../rows.js';
 import type { ModelRow } from '../schema.js';
 
 const VERBS = 'get,post,put,patch,delete,head,options';
@@ -44,6 +54,18 @@ const clients = rows(
   sink('request', '[tornado].httpclient.{HTTPClient,AsyncHTTPClient}().fetch(0)'),
 );
 
+const REPLIES = ['#HttpClient.{get,post,request,stream}()', '#Urllib.{urlopen,urlretrieve}()'];
+
+// A reply counts where the program does not choose its server itself.
+const downloads = rows(
+  alias('Download', ...REPLIES),
+  REPLIES.map((route) => source('download', route)),
+  derived('#Download.{iter_content,iter_bytes,aiter_bytes,iter_lines,aread}', 'this -> ()'),
+  derived('#Download.json', 'this.json -> ()'),
+  derived('#Download.text', 'this.text -> ()'),
+  derived('#Urllib.urlretrieve', '() -> (1|filename)<file>'),
+);
+
 /** It puts its values into the path or the query of one of the server's routes. */
 export function urlBuilder(route: string, ...flows: string[]): ModelRow[] {
   return flows.map((flow) => ({ ...derived(route, flow, 'route', ['html']), removes: ' "<>' }));
@@ -84,4 +106,4 @@ const urls = rows(
   derived('#UrlParse.urlencode?(2|safe)', '(0|query)** -> ()', 'maybe'),
 );
 
-export const httpClients = rows(clients, urls);
+export const httpClients = rows(clients, downloads, urls);

@@ -1,7 +1,10 @@
 import type { ModelRow } from '../schema.js';
 import { accessRows } from './access.js';
 import { aiohttp } from './aiohttp.js';
+import { archives } from './archives.js';
+import { browsers } from './browsers.js';
 import { builtIns } from './built-ins.js';
+import { loaders } from './loaders.js';
 import { dataFormats } from './data-formats.js';
 import { databases } from './databases.js';
 import { django } from './django.js';
@@ -12,6 +15,7 @@ import { handlers } from './handlers.js';
 import { httpClients } from './http-clients.js';
 import { inertRows } from './inert.js';
 import { markup } from './markup.js';
+import { pages } from './pages.js';
 import { processes } from './processes.js';
 import { settings } from './settings.js';
 import { regexes } from './regexes.js';
@@ -23,6 +27,8 @@ import { xml } from './xml.js';
 export const PYTHON_MODELS: readonly ModelRow[] = [
   accessRows,
   aiohttp,
+  archives,
+  browsers,
   builtIns,
   dataFormats,
   databases,
@@ -33,7 +39,9 @@ export const PYTHON_MODELS: readonly ModelRow[] = [
   handlers,
   httpClients,
   inertRows,
+  loaders,
   markup,
+  pages,
   processes,
   settings,
   regexes,

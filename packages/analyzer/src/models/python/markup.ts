@@ -1,4 +1,5 @@
 import { alias, derived, escaper, htmlFiller, rows, sanitizer, sink } from '../rows.js';
+import { reader } from './files.js';
 
 const MARKS = `<>"'`;
 
@@ -36,16 +37,27 @@ const escaping = rows(
 );
 
 const templateSources = rows(
-  sink('template', '[flask|quart].render_template_string(0|source)', 'jinja'),
+  sink(
+    'template',
+    '[flask|quart].{render_template_string,stream_template_string}(0|source)',
+    'jinja',
+  ),
   sink('template', '[jinja2].Template(0|source)', 'jinja'),
+  sink('template', '[jinja2].environment.Template(0|source)', 'jinja'),
   sink('template', '[jinja2].nativetypes.NativeTemplate(0|source)', 'jinja'),
   alias(
     'JinjaEnvironment',
     '[jinja2].Environment()',
     '[jinja2].nativetypes.NativeEnvironment()',
+    '[jinja2].environment.Environment()',
+    '#JinjaEnvironment.overlay()',
     '#FlaskRouter.jinja_env',
+    '[fastapi|starlette].templating.Jinja2Templates().env',
   ),
-  sink('template', '#JinjaEnvironment.from_string(0|source)', 'jinja'),
+  sink('template', '#JinjaEnvironment.{from_string,compile_expression}(0|source)', 'jinja'),
+  alias('JinjaSandbox', '[jinja2].sandbox.{SandboxedEnvironment,ImmutableSandboxedEnvironment}()'),
+  reader('[docxtpl].DocxTemplate', '(0|template_file)'),
+  sink('template', '[docxtpl].DocxTemplate().render(this)', 'document'),
   sink('template', '[django].template.Template(0)', 'django'),
   sink('template', '[django].template.engines.*.from_string(0)', 'django'),
   sink('template', '[django].template.Engine().from_string(0)', 'django'),

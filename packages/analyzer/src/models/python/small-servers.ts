@@ -1,4 +1,15 @@
-import { alias, form, handler, mark, record, rows, signature, sink, source } from '../rows.js';
+import {
+  alias,
+  form,
+  formField,
+  handler,
+  mark,
+  record,
+  rows,
+  signature,
+  sink,
+  source,
+} from '../rows.js';
 
 const tornado = rows(
   alias('TornadoApplication', '[tornado].web.Application()'),
@@ -62,7 +73,17 @@ const standard = rows(
   mark('content-type', '#HttpHandler.send_header?(0=content-type)(1)'),
   sink('redirect', '#HttpHandler.send_header?(0=location)(1)'),
   signature(['environ|env', 'WsgiEnvironment'], ['start_response', 'WsgiStart']),
-  source('url', '#WsgiEnvironment.{PATH_INFO,QUERY_STRING}'),
+  source('url', '#WsgiEnvironment.{PATH_INFO,QUERY_STRING,REQUEST_URI}'),
+  source('body', '#WsgiEnvironment.{wsgi.input}'),
+  source(
+    'header',
+    '#WsgiEnvironment.{HTTP_COOKIE,HTTP_REFERER,HTTP_USER_AGENT,HTTP_HOST,HTTP_X_FORWARDED_FOR}',
+  ),
+  formField('[cgi].FieldStorage().{getvalue,getfirst,getlist}()'),
+  formField('[cgi].FieldStorage().*.{value,filename}'),
+  signature(['scope', 'AsgiScope'], ['receive', 'AsgiReceive'], ['send', 'AsgiSend']),
+  source('url', '#AsgiScope.{path,query_string}'),
+  source('body', '#AsgiReceive()'),
 );
 
 export const smallServers = rows(tornado, bottle, falcon, pyramid, standard);

@@ -10,6 +10,11 @@ const UNQUOTED = 1;
 const UNKNOWN_CALL = Bit.Own;
 /** A quote opens right before the value. */
 const AFTER_QUOTE = Bit.Own << 1;
+/** The text before the value asks for one value, and not for a table, a column or a clause. */
+const IN_SLOT = Bit.Own << 2;
+const SLOT =
+  /(?:\b(?:where|and|or) [\w."]{1,80} ?(?:[<>=]|like)|\b(?:savepoint|listen|notify)) ?$/i;
+const PLAIN_NAME = /(?:^|_)(?:name|id|key|channel)$/;
 
 export const sqlInjection = flowRule({
   id: 'sql-injection',
@@ -64,13 +69,15 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
     concat(state, before) {
       if (before === '') return state;
       if (STATEMENT.test(before)) state &= ~UNKNOWN_CALL;
-      state = inQuotes(state, before) & ~AFTER_QUOTE;
+      state = inQuotes(SLOT.test(before) ? state | IN_SLOT : state, before) & ~AFTER_QUOTE;
       return !(state & UNQUOTED) && /['"`]%?$/.test(before) ? state | AFTER_QUOTE : state;
     },
     // Its first quote ends the string that the code has opened.
     quoted: (state) => (state & AFTER_QUOTE ? withVectors(state, UNQUOTED) : 0),
     // A package that puts quotes around a name means it to be only a name.
-    fromLibrary: (state) => !(state & (UNQUOTED | UNKNOWN_CALL)),
+    fromLibrary: (state, name) =>
+      !(state & UNKNOWN_CALL) &&
+      (!(state & UNQUOTED) || ((state & IN_SLOT) !== 0 && PLAIN_NAME.test(name))),
     // A whole record that is passed to `query` is a filter or a configuration, not SQL.
     fromRemote: (state, origin) => (state & UNKNOWN_CALL ? 0 : onlyText(state, origin)),
   },

@@ -1,0 +1,82 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import { CONTENT, Step } from '../program/steps.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { Bit, isAlive, type Origin, type Policy } from './policy.js';
+import type { Search } from './search.js';
+
+const BUDGET = 3_000;
+/** The parts of a reply that are no file. */
+const TEXTS = /^(?:json|text|headers|url|status_code)$/;
+
+/** Finds who chooses the host of a URL, or where a file comes from. */
+const PROVENANCE: Policy = {
+  kind: 'serialized',
+  vectors: [{ samples: ['https://a.example/b'], live: /\/\/a\./, needs: '/' }],
+  initial: () => 1 | Bit.Text,
+  concat: (state, before) => (/[^/:]\/|[?#]/.test(before) ? 0 : state),
+  fromLibrary: (_, name) => /^(?:(?:download|file|model)_)?(?:ur[il]|link)s?$/.test(name),
+};
+
+/** Tells other people's files and replies from those of the project and of its own services. */
+export class ForeignFiles {
+  private search: Search | undefined;
+  private readonly origins: Map<string, Origin | undefined> = new Map();
+
+  constructor(
+    private readonly r: Resolution,
+    private readonly searchFor: (policy: Policy) => Search,
+  ) {}
+
+  /** The same policy, which trusts the project's own. */
+  narrow(policy: Policy): Policy {
+    if (policy === PROVENANCE) return policy;
+    const fromRemote = (state: number, origin: Origin): number => {
+      const left = policy.fromRemote?.(state, origin) ?? state;
+      if (!isAlive(left) || !this.isOwn(origin)) return left;
+      const isQuiet = origin.row.channel === 'download' && policy.kind !== 'serialized';
+      return isQuiet ? 0 : left & ~Bit.Unvetted;
+    };
+    return { ...policy, fromRemote };
+  }
+
+  private isOwn(origin: Origin): boolean {
+    const { node, row } = origin;
+    if (row.channel === 'download') return !this.isChosen(origin);
+    if (row.channel !== 'content' || !row.route.endsWith(CONTENT)) return false;
+    const { program } = this.r;
+    const file = this.given(node, 0, 'name', 'file', 'filename');
+    const from =
+      this.originOf(file, [Step.Content]) ?? this.originOf(program.keyword(node, 'fileobj'), []);
+    return from?.row.channel === 'download' ? !this.isChosen(from) : this.isFixed(file);
+  }
+
+  /** Input chooses the server, or another reply lists the file, as a registry's does. */
+  private isChosen({ node, fields }: Origin): boolean {
+    const position = /^(?:request|stream)$/.test(this.r.program.spelling(node)) ? 1 : 0;
+    const chooser = this.originOf(this.given(node, position, 'url'), []);
+    return chooser?.row.channel === 'download' ? !TEXTS.test(fields[0] ?? '') : Boolean(chooser);
+  }
+
+  /** Whether the code spells the name of the file out. */
+  private isFixed(path: number): boolean {
+    const { program, constants } = this.r;
+    const made = constants.definition(path);
+    const last = program.isCall(made) ? (program.arguments(made).at(-1) ?? NONE) : made;
+    return last !== NONE && /(?:^|\/)[\w.-]{1,200}\.\w+$/.test(constants.template(last));
+  }
+
+  private given(call: number, position: number, ...keywords: string[]): number {
+    const { program } = this.r;
+    const named = keywords.map((name) => program.keyword(call, name));
+    return named.find((node) => node !== NONE) ?? program.argument(call, position);
+  }
+
+  private originOf(node: number, steps: readonly number[]): Origin | undefined {
+    const key = `${node} ${steps.length}`;
+    if (node !== NONE && !this.origins.has(key)) {
+      this.search ??= this.searchFor(PROVENANCE);
+      this.origins.set(key, this.search.within(BUDGET, node, steps).flow?.origin);
+    }
+    return this.origins.get(key);
+  }
+}

@@ -22,6 +22,18 @@ export class ModelForms {
     return this.listedIn(this.member(form, 'Meta'), form);
   }
 
+  /** A form may only check its data, as one to sign in with does. */
+  isSaved(made: number): boolean {
+    const { program, bodies } = this.r;
+    const isForm = (value: number): boolean => program.candidates(value).includes(made);
+    const saves = (call: number): boolean =>
+      program.spelling(call) === 'save'
+        ? isForm(program.operand(call, 1))
+        : /save|create|update|valid$/.test(program.spelling(call)) &&
+          program.arguments(call).some(isForm);
+    return bodies.of(program.owner(made)).some((at) => program.isCall(at) && saves(at));
+  }
+
   /** A generic view that has no method of its own for the request. */
   ofView({ handler, method = '' }: Entrance): ModelForm | undefined {
     const { program, constants } = this.r;
@@ -39,16 +51,18 @@ export class ModelForms {
     const table = this.tables.of(this.member(options, 'model'));
     const list = (name: string): string[] => constants.members(this.member(options, name));
     const takesAll =
-      constants.text(this.member(options, 'fields')) === '__all__' ||
-      this.member(options, 'exclude') !== NONE;
+      constants.text(this.member(options, 'fields')) === '__all__' || list('exclude').length > 0;
+    const isLimited = (field: number): boolean =>
+      ['read_only', 'editable', 'validators', 'disabled'].some(
+        (at) => program.keyword(field, at) !== NONE,
+      );
     const takes = (column: string): boolean => {
       const own = program.origin(this.member(form, column));
       const isOpen =
-        !program.isCall(own) ||
-        (TEXT_FIELD.test(program.spelling(own)) &&
-          ['read_only', 'validators', 'disabled'].every((at) => program.keyword(own, at) === NONE));
+        !program.isCall(own) || (TEXT_FIELD.test(program.spelling(own)) && !isLimited(own));
       return (
         isOpen &&
+        !this.tables.declarations(table ?? '', column).some(isLimited) &&
         (takesAll || list('fields').includes(column)) &&
         ![...list('exclude'), ...list('read_only_fields')].includes(column) &&
         ['clean', 'validate'].every((verb) => this.member(form, `${verb}_${column}`) === NONE)

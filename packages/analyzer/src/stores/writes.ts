@@ -81,7 +81,7 @@ function byCall(r: Resolution, tables: Tables, forms: ModelForms, call: number):
   if (made !== undefined) {
     const table = tables.of(program.operand(call, 0));
     if (table === undefined) {
-      const form = forms.of(made);
+      const form = forms.isSaved(call) ? forms.of(made) : undefined;
       const given = [first, program.keyword(call, 'data')];
       return form ? given.map((node) => [form.table, record(r, node, [[]], form.takes)]) : [];
     }

@@ -5,6 +5,7 @@ import { expect } from 'vitest';
 
 // A fixture is a file or a folder that is a project of its own. A comment `bug: RULE` or
 // `hypothesis: RULE` marks what its line must give; a finding on any other line fails.
+// `trigger: TEXT` after it is a part of that finding's trigger.
 // `route: GET /a public, POST /a user` marks the line at which the handler of these starts. A fixture
 // with one such mark must mark all of its entry points. `stores.test.ts` reads the marks `store:`.
 
@@ -57,7 +58,15 @@ export function expectMarks(files, analysis) {
   );
   if (routes.length > 0) expect(listed.sort()).toEqual(routes.sort());
   expectFindings(files, analysis);
+  expectTriggers(files, analysis);
   expect(gaps).toEqual([]);
+}
+
+function expectTriggers(files, { claims }) {
+  for (const { file, lines, runtimeTrigger } of claims) {
+    const [, part] = /; trigger: (.*)/.exec(files[file].split('\n')[lines - 1]) ?? [];
+    if (part) expect.soft(runtimeTrigger, `${file}:${lines}`).toContain(part);
+  }
 }
 
 export function expectFindings(files, { claims, hypotheses }) {

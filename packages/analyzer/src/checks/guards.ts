@@ -5,9 +5,10 @@ import { mayGive, type Conditions } from './conditions.js';
 import { Helpers } from './helpers.js';
 import { Hurdles } from './hurdles.js';
 import { all, any, indexed, size, type Applied, type Knowledge, type Shown } from './knowledge.js';
-import { hostSuffix, libraryTest, membership, numeric } from './library-tests.js';
+import { libraryTest, membership, numeric, suffix } from './library-tests.js';
 import { Lookups } from './lookups.js';
 import { Quantifiers } from './quantifiers.js';
+import { ofEarlierStages } from './stages.js';
 import { about } from './subjects.js';
 import { vetting } from './vetting.js';
 
@@ -30,6 +31,7 @@ export interface Known {
 export class Guards implements Conditions {
   private readonly chains: Map<number, Known | undefined> = new Map();
   private readonly truths: Map<number, Knowledge | undefined> = new Map();
+  private readonly stages: Map<number, Shown | undefined> = new Map();
   private readonly hurdles: Hurdles;
   private readonly helpers: Helpers;
   readonly quantifiers: Quantifiers;
@@ -54,8 +56,19 @@ export class Guards implements Conditions {
   /** Everything that holds at a node. */
   at(node: number): Known | undefined {
     let known = this.chain(this.r.program.guard(node));
+    const staged = this.beforeStage(this.r.program.owner(node));
+    if (staged) known = { shown: staged, outer: known };
     for (const { shown } of this.hurdles.before(node)) known = { shown, outer: known };
     return known;
+  }
+
+  /** What holds in a function because it, or one around it, is a later stage of a promise chain. */
+  private beforeStage(fn: number): Shown | undefined {
+    if (fn === NONE || this.stages.has(fn)) return this.stages.get(fn);
+    const outer = this.beforeStage(this.r.program.owner(fn));
+    const own = ofEarlierStages(this.r, this.helpers, fn);
+    this.stages.set(fn, own ? indexed(all([own, outer?.knowledge()]) ?? own) : outer);
+    return this.stages.get(fn);
   }
 
   passedBefore(node: number): (Knowledge | undefined)[] {
@@ -202,8 +215,17 @@ export class Guards implements Conditions {
       case 'and':
       case 'or': {
         const both = (operator === 'and') === outcome;
-        const first = this.truth(left, outcome);
         const second = this.truth(right, outcome);
+        // `ok = ok || test(item)` in a loop, where `ok` starts as false.
+        const earlier =
+          program.op(program.origin(left)) === Op.Read
+            ? program.operands(program.origin(left))
+            : [];
+        const isGathered =
+          earlier.length > 0 &&
+          earlier.every((at) => program.origin(at) === node || !mayGive(this.r, at, outcome));
+        if (!both && isGathered) return second;
+        const first = this.truth(left, outcome);
         return both
           ? all([first, second])
           : any([first, all([this.truth(left, !outcome), second])]);
@@ -260,7 +282,7 @@ export class Guards implements Conditions {
     return (
       this.lookups.call(site, outcome) ??
       this.quantifiers.comprehension(site, outcome) ??
-      hostSuffix(this.r, site, outcome) ??
+      suffix(this.r, site, outcome) ??
       numeric(this.r, site, outcome) ??
       vetting(this.r, site, outcome)
     );

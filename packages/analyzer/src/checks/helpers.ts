@@ -1,9 +1,22 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { mayGive, type Conditions } from './conditions.js';
-import { NEVER, all, any, checksIn, rewrite, type Knowledge } from './knowledge.js';
+import {
+  NEVER,
+  all,
+  any,
+  checksIn,
+  isLoose,
+  isUnread,
+  rewrite,
+  withoutUnread,
+  type Check,
+  type Knowledge,
+} from './knowledge.js';
+import { screenOf } from './screens.js';
 import { about } from './subjects.js';
 import { TestedTexts } from './tested-texts.js';
+import { testedIn } from './verdicts.js';
 
 /** Reads the repository's own predicates and raising helpers as checks on their arguments. */
 export class Helpers {
@@ -39,7 +52,9 @@ export class Helpers {
       const results = program.returns(fn);
       const values = results.map(written);
       if (values.includes(undefined))
-        return this.isVerdict(fn, field) ? this.vetted(this.texts.inFunction(fn)) : undefined;
+        return this.isVerdict(fn, field)
+          ? this.orScreened(fn, this.vetted(this.texts.inFunction(fn)))
+          : undefined;
       // A field that is left out is false.
       const exits = results.map((result, at) => ({ result, value: values[at] ?? NONE }));
       return this.atExits(fn, exits, outcome);
@@ -72,7 +87,7 @@ export class Helpers {
             : program.op(program.origin(result)) !== Op.Literal &&
               constants.text(result) !== undefined,
         );
-      return isVerdict ? this.vetted(this.texts.inFunction(fn)) : undefined;
+      return isVerdict ? this.orScreened(fn, this.vetted(this.texts.inFunction(fn))) : undefined;
     });
   }
 
@@ -119,7 +134,11 @@ export class Helpers {
       all([
         this.conditions.between(program.guard(result), program.guard(fn)),
         ...this.conditions.passedBefore(result),
-        outcome === undefined || value === NONE ? undefined : this.conditions.truth(value, outcome),
+        outcome === undefined
+          ? this.handedOn(value)
+          : value === NONE
+            ? undefined
+            : this.conditions.truth(value, outcome),
       ]),
     );
     const shown = any(known);
@@ -138,18 +157,58 @@ export class Helpers {
       );
       // A test that is read in full when it holds has nothing more to say when it fails.
       for (const { check } of outcome === false && verdicts.includes(condition) ? held : [])
-        if (check.is !== 'vetted' || check.by) read.add(check);
+        if (check.is === 'vetted' ? check.by : !isLoose(check)) read.add(check);
       const earlier = known
         .filter((_, at) => (passing[at]?.result ?? NONE) < condition)
         .map(checksIn);
       return texts.filter((text) => {
         const isAbout = ({ place }: { place: number }): boolean => place === places.of(text);
-        const isRead = [...held, ...failed].some((one) => isAbout(one) && read.has(one.check));
+        const own = [...held, ...failed].filter((one) => isAbout(one) && read.has(one.check));
+        const isRead =
+          own.some(({ check }) => !isLoose(check)) ||
+          (own.length > 0 && this.isReadInFull(condition, fn, read));
         // An exit that lets the text pass unseen makes the test optional.
         return !isRead && earlier.every((checks) => checks.some(isAbout));
       });
     });
-    return all([shown, this.vetted(unread)]);
+    return this.orScreened(fn, all([shown, this.vetted(unread)]));
+  }
+
+  /** What a value shows by being there, if it is the result of a helper that may throw. */
+  handedOn(value: number): Knowledge | undefined {
+    const site = this.r.program.origin(value);
+    return this.r.calls.targets.has(site) ? withoutUnread(this.call(site, undefined)) : undefined;
+  }
+
+  /** In a block-list of hosts, the tests that could not be read only refuse more of them. */
+  private orScreened(fn: number, shown: Knowledge | undefined): Knowledge | undefined {
+    const { program, places } = this.r;
+    const isOpen = (check: Check): boolean => isUnread(check) || check.is === 'screened';
+    const unread = checksIn(shown).filter(({ check }) => isOpen(check));
+    const given = new Set(
+      unread
+        .map(({ place }) => place)
+        .filter((place) => program.op(places.root(place)) === Op.Parameter),
+    );
+    const screen = given.size === 1 ? screenOf(this.r, fn) : undefined;
+    if (!screen) return shown;
+    return rewrite(shown, (place, check) => ({
+      place,
+      check: isOpen(check) ? { ...screen, via: check.via, of: check.of } : check,
+    }));
+  }
+
+  /** Whether each part of a condition that looks at a text has shown one of the checks in `read`. */
+  private isReadInFull(condition: number, fn: number, read: ReadonlySet<Check>): boolean {
+    const isRead = (part: number): boolean =>
+      [true, false].some((way) =>
+        checksIn(this.conditions.truth(part, way)).some(
+          ({ check }) => check.is !== 'safe' && read.has(check),
+        ),
+      );
+    return testedIn(this.r.program, condition).every(
+      (part) => isRead(part) || this.texts.in(part, fn).length === 0,
+    );
   }
 
   /** A method that only throws is there to be replaced. */

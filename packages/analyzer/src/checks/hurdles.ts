@@ -2,16 +2,15 @@ import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Conditions } from './conditions.js';
 import type { Helpers } from './helpers.js';
-import { indexed, rewrite, type Knowledge, type Shown } from './knowledge.js';
+import { indexed, withoutUnread, type Knowledge, type Shown } from './knowledge.js';
 import { libraryTest } from './library-tests.js';
 import type { Lookups } from './lookups.js';
 import type { Quantifiers } from './quantifiers.js';
+import { RESOLVES } from './screens.js';
 import { about } from './subjects.js';
 
 /** Leaving one out can add a flow, but never hide one. */
 const MAX_HURDLES = 32;
-
-const RESOLVES = /^(?:gethostbyname(?:_ex)?|getaddrinfo|lookup|dnsLookup|resolve[46])$/;
 
 interface Hurdle {
   node: number;
@@ -86,7 +85,7 @@ export class Hurdles {
         (at) => at > call && program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed,
       );
     const knowledge = isTested
-      ? about(this.r, program.argument(call, 0), { is: 'resolved' })
+      ? about(this.r, program.argument(call, 0), { is: 'screened', isResolved: true })
       : undefined;
     // `isIP(host) ? host : await lookup(host)` is tested after either choice.
     const choice = program.origin(program.operand(program.guard(call), 0));
@@ -109,7 +108,7 @@ export class Hurdles {
     return knowledge && { node: call, guard: program.guard(branch), shown: indexed(knowledge) };
   }
 
-  /** `job = job_or_404(key)`. Such a helper does other work too, so its unread tests say nothing. */
+  /** `job = job_or_404(key)`. */
   private raisingCall(site: number): Hurdle | undefined {
     const { program, places, calls } = this.r;
     const values = program.arguments(site);
@@ -117,9 +116,7 @@ export class Hurdles {
     if (!calls.targets.get(site).every(({ fn }) => this.throws(fn))) return undefined;
     const knowledge = (): Knowledge | undefined =>
       this.conditions.remember(site, undefined, () =>
-        rewrite(this.helpers.call(site, undefined), (place, check) =>
-          check.is === 'vetted' && !check.by && !check.kinds ? undefined : { place, check },
-        ),
+        withoutUnread(this.helpers.call(site, undefined)),
       );
     const given = new Set(values.map((value) => places.of(value)));
     return {

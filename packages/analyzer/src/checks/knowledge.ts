@@ -6,14 +6,17 @@ export type Test =
   /** It is a number, or harmless by a model's word. */
   | { is: 'safe'; kinds?: readonly SinkKind[] | undefined }
   | { is: 'equal' | 'different' | 'without' | 'unprefixed'; text: string }
-  /** With `isOfUser`, the text ends in a user's id or name, or in a field of a request. */
-  | { is: 'prefixed'; text: string; isOfUser?: boolean }
-  | { is: 'matched' | 'unmatched'; pattern: Pattern }
+  /** With `isOrigin`, the text is a site's address with no last slash. */
+  | { is: 'prefixed'; text: string; isOrigin?: boolean }
+  /** These rule out no attack. They say what a trigger needs. */
+  | { is: 'containing' | 'suffixed' | 'unsuffixed'; text: string }
+  /** `foreign` is an address of another site that matches. */
+  | { is: 'matched' | 'unmatched'; pattern: Pattern; foreign?: string | undefined }
   /** It is a member of a list, or a key of an object. */
   | { is: 'listed'; isKey: boolean; container?: number }
   | { is: 'short' | 'string' | 'no-string' }
-  /** It is a host whose address has been looked up, and something is tested after that. */
-  | { is: 'resolved' }
+  /** Its host has passed a block-list, by its name or by the address that it had then. */
+  | { is: 'screened'; isResolved: boolean }
   /** A database has a row with this value in a column. */
   | { is: 'stored'; isId: boolean }
   /** As a whole URL, it leads to the server's own host. */
@@ -40,6 +43,18 @@ export type Check = Test & {
   /** It is not about the place, but about what this expression makes of it. */
   of?: string | undefined;
 };
+
+export function isOfHost({ via }: Check): boolean {
+  return via.some((step) => /^\.(?:host|hostname|netloc|origin)$/.test(step));
+}
+
+export function isUnread(check: Check): boolean {
+  return check.is === 'vetted' && !check.by && !check.kinds;
+}
+
+export function isLoose({ is }: Check): boolean {
+  return is === 'containing' || is === 'suffixed' || is === 'unsuffixed';
+}
 
 /** A text of this length is long enough to make a quadratic search take seconds. */
 export const LONG_TEXT = 100_000;
@@ -71,6 +86,11 @@ export function rewrite(
   if ('all' in knowledge) return all(knowledge.all.map((part) => rewrite(part, change)));
   if ('any' in knowledge) return any(knowledge.any.map((part) => rewrite(part, change)));
   return change(knowledge.place, knowledge.check);
+}
+
+/** For a function that does other work too, whose unread tests say nothing. */
+export function withoutUnread(knowledge: Knowledge | undefined): Knowledge | undefined {
+  return rewrite(knowledge, (place, check) => (isUnread(check) ? undefined : { place, check }));
 }
 
 /** Each single check. */

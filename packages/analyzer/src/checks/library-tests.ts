@@ -1,11 +1,13 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { RowOf } from '../models/schema.js';
 import type { Reach } from '../regex/dialect.js';
+import { foreignMatch } from '../regex/examples.js';
 import { nodesIn } from '../program/structure.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { all, any, rewrite, type Knowledge } from './knowledge.js';
-import { comparedText, isOfUser } from './prefixes.js';
+import { isWorkedOn, needlesOf } from './needles.js';
+import { comparedText, isOrigin } from './prefixes.js';
 import { about } from './subjects.js';
 
 const OF_LISTS = /^(?:includes|indexOf|lastIndexOf|length|slice|concat|toString)$/;
@@ -24,8 +26,15 @@ export function membership(
   if (found && program.op(list) === Op.Member && program.text(list) === 'parents')
     return about(r, program.operand(list, 0), { is: 'prefixed', text: `${HOLE}/` });
   const text = program.spelling(member) === 'pardir' ? '..' : constants.template(member);
-  if (!text.includes(HOLE)) return found ? undefined : about(r, container, { is: 'without', text });
-  if (found) return about(r, member, { is: 'listed', isKey, container });
+  if (!text.includes(HOLE))
+    return about(r, container, { is: found ? 'containing' : 'without', text });
+  if (found) {
+    const texts = needlesOf(r, member).map((at) => constants.template(at));
+    return all([
+      about(r, member, { is: 'listed', isKey, container }),
+      any(texts.map((text) => about(r, container, { is: 'containing', text }))),
+    ]);
+  }
   return all(
     constants.members(container).map((text) => about(r, member, { is: 'different', text })),
   );
@@ -37,35 +46,38 @@ export function prefix(
   start: number,
   found: boolean,
 ): Knowledge | undefined {
-  const made = r.constants.definition(start);
+  const each = (at: number): Knowledge | undefined =>
+    about(
+      r,
+      subject,
+      found
+        ? { is: 'prefixed', text: comparedText(r, at), isOrigin: isOrigin(r, at) }
+        : { is: 'unprefixed', text: r.constants.template(at) },
+    );
   // Python's `startswith` takes a tuple.
-  if (r.program.op(made) === Op.Array) {
-    const starts = r.program
-      .operands(made)
-      .filter((at) => r.program.op(r.constants.definition(at)) !== Op.Array);
-    return (found ? any : all)(starts.map((at) => prefix(r, subject, at, found)));
-  }
-  if (!found) return about(r, subject, { is: 'unprefixed', text: r.constants.template(start) });
-  return about(r, subject, {
-    is: 'prefixed',
-    text: comparedText(r, start),
-    isOfUser: isOfUser(r, start),
-  });
+  const made = r.constants.definition(start);
+  if (r.program.op(made) === Op.Array)
+    return (found ? any : all)(r.program.operands(made).map(each));
+  return found ? any(needlesOf(r, start).map(each)) : each(start);
 }
 
-/** `url.hostname.endsWith('.example.com')`. Without the dot, it lets `evil-example.com` pass. */
-export function hostSuffix(
+/** `name.endsWith(end)`. An end that the code has prepared may start with a dot, and is not read. */
+export function suffix(
   r: Resolution,
   call: number,
   outcome: boolean | undefined,
 ): Knowledge | undefined {
   const { program, constants } = r;
-  if (outcome !== true || !/^ends[wW]ith$/.test(program.spelling(call))) return undefined;
-  if (!constants.template(program.argument(call, 0)).startsWith('.')) return undefined;
-  const shown = about(r, program.operand(call, 1), { is: 'listed', isKey: false });
-  return rewrite(shown, (place, check) =>
-    /^\.(?:host|hostname|netloc)$/.test(check.via[0] ?? '') ? { place, check } : undefined,
-  );
+  if (outcome === undefined || !/^ends[wW]ith$/.test(program.spelling(call))) return undefined;
+  const [subject, end] = [program.operand(call, 1), program.argument(call, 0)];
+  if (!outcome) return about(r, subject, { is: 'unsuffixed', text: constants.template(end) });
+  const each = (at: number): Knowledge | undefined => {
+    const text = constants.template(at);
+    if (text.startsWith(HOLE) && (isWorkedOn(r, at) || /suffix/i.test(program.spelling(at))))
+      return undefined;
+    return about(r, subject, { is: 'suffixed', text });
+  };
+  return any(needlesOf(r, end).map(each));
 }
 
 function match(
@@ -77,7 +89,13 @@ function match(
 ): Knowledge | undefined {
   if (regex === NONE) return undefined;
   const pattern = r.constants.regex(regex, reach);
-  if (pattern) return about(r, subject, { is: found ? 'matched' : 'unmatched', pattern });
+  if (pattern && !found) return about(r, subject, { is: 'unmatched', pattern });
+  if (pattern)
+    return about(r, subject, {
+      is: 'matched',
+      pattern,
+      foreign: foreignMatch(r.patterns, pattern),
+    });
   const isText = r.program.op(r.program.origin(regex)) === Op.String;
   return isText ? membership(r, subject, regex, found) : about(r, subject, { is: 'vetted' });
 }

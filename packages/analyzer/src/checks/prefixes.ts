@@ -5,8 +5,7 @@ import type { Resolution } from '../resolve/resolution.js';
 const MAX_VALUES = 40;
 /** The effects that keep the last character of their last argument. */
 const KEEPS_END = /^(?:join-path|append-path|normalize)$/;
-const OF_REQUEST = /^(?:params|query|body)$/;
-const OF_USER = /^(?:id|(?:user|owner|tenant|account)_?(?:id|name)?)$/i;
+const ORIGIN = /origin$|(?:base|app|site|web|frontend|client|public|server)_?url$/i;
 
 /** The values that the end of a text comes from. */
 function endings(r: Resolution, node: number): number[] {
@@ -46,18 +45,17 @@ function endsWithSeparator(r: Resolution, value: number): boolean {
   });
 }
 
-/** Whether a folder is named after a user, so that `users/1` is the start of `users/12`, or by one. */
-export function isOfUser(r: Resolution, folder: number): boolean {
-  const { program } = r;
-  const isNamed = (node: number): boolean =>
-    OF_USER.test(program.spelling(node)) ||
-    (program.op(node) === Op.Member && OF_REQUEST.test(program.spelling(program.operand(node, 0))));
-  // Resolving a path takes its last separator off, and keeps its last name.
-  const endsInName = (node: number): boolean =>
-    /^(?:resolve|abspath|realpath)$/.test(program.spelling(node))
-      ? someEnding(r, program.arguments(node).at(-1) ?? NONE, isNamed)
-      : isNamed(node);
-  return someEnding(r, folder, endsInName);
+/** Whether a value is a site's address, which people write with no last slash. */
+export function isOrigin(r: Resolution, value: number): boolean {
+  const isNamed = (node: number): boolean => ORIGIN.test(r.program.spelling(node));
+  // The `base_url` of a request has a path.
+  const isOfRequest = /^request$/.test(
+    r.program.spelling(r.program.operand(r.program.origin(value), 0)),
+  );
+  return (
+    /:\/\/\0$/.test(r.constants.template(value)) ||
+    (!isOfRequest && (isNamed(value) || someEnding(r, value, isNamed)))
+  );
 }
 
 /** The text that a value is compared with. One that is made to end in a separator shows that `/`. */

@@ -17,10 +17,10 @@ function restsOn(program: Program, condition: number, call: number): boolean {
 }
 
 /** The values whose truth a condition tests. */
-function tested(program: Program, condition: number): number[] {
+export function testedIn(program: Program, condition: number): number[] {
   const node = program.origin(condition);
   const isLogical = program.op(node) === Op.Operator && /^(?:not|and|or)$/.test(program.text(node));
-  return isLogical ? program.operands(node).flatMap((part) => tested(program, part)) : [node];
+  return isLogical ? program.operands(node).flatMap((part) => testedIn(program, part)) : [node];
 }
 
 /** Whether `node` runs only after a branch on the result of `call`. An object is always true. */
@@ -31,6 +31,6 @@ export function followsVerdict(
   givesObject: boolean,
 ): boolean {
   return conditionsOf(program, node)
-    .flatMap((condition) => tested(program, condition))
+    .flatMap((condition) => testedIn(program, condition))
     .some((part) => !(givesObject && part === call) && restsOn(program, part, call));
 }

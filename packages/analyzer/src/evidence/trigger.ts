@@ -9,7 +9,7 @@ import type { Companions } from './companions.js';
 const UNKNOWN_PATH = '<route>';
 
 /** Words for the reader at the end of a payload, which are not sent. */
-const REMARK = /, (?:encoded as the code expects|in the format of the library|where FOLDER is .*)$/;
+const REMARK = /, (?:encoded as the code expects|in the format of the library|where .*)$/;
 
 const FILE_PARTS: readonly (readonly [RegExp, string])[] = [
   [/fieldname$/, 'field name'],
@@ -54,13 +54,13 @@ export function describeTrigger(
   const isNamed = (parameter: string): boolean => row.channel === 'params' && parameter === name;
   const isRest = text.includes('*') && isNamed(/^\d+$/.test(name) ? name : '*');
   const filled = (rest: string, own: (at: Placeholder) => string | undefined): string =>
-    placeholders
-      .reduce(
-        (path, at) => path.replace(`{${at.name}}`, () => own(at) ?? at.sample),
-        text.replace('*', () => rest),
-      )
-      .replaceAll(HOLE, '')
-      .replace(/^\/\/(?=\w)/, '/');
+    placeholders.reduce(
+      (path, at) => path.replace(`{${at.name}}`, () => own(at) ?? at.sample),
+      text
+        .replaceAll(HOLE, '')
+        .replace(/^\/\/(?=[\w{*])/, '/')
+        .replace('*', () => rest),
+    );
   const path = filled(isRest ? encodeURIComponent(value) : '', (at) =>
     isNamed(at.name) ? encodeURIComponent(value) : undefined,
   );

@@ -157,6 +157,7 @@ const flowRow = rowOf({
       'common-prefix',
       'parse-url',
       'whole-url',
+      'join-url',
       'url-part',
       'query',
     ])

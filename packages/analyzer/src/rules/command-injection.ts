@@ -57,7 +57,7 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
       unescaped(';'),
       unescaped('|'),
       unescaped('&'),
-      { samples: ['a$(b)$(c)'], live: /(?<!\\)\$\(/, needs: '$' },
+      { samples: ['a$(b)$(c)'], live: /(?<!\\)(?:\\\\)*\$\(/, needs: '$' },
       unescaped('`'),
       unescaped('"'),
       // `'\''` and `'"'"'` are the two ways to keep a quote inside single quotes.

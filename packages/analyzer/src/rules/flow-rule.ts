@@ -1,18 +1,24 @@
+import type { Check } from '../checks/knowledge.js';
 import { withCauses } from '../evidence/causes.js';
 import type { Lead } from '../evidence/lead.js';
+import type { Attacks } from '../evidence/passing-input.js';
 import type { Hunt } from '../hunt.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { RuleDescription } from '../rule-description.js';
 import { Rank, rankOf } from '../taint/channels.js';
-import { Bit, type Policy } from '../taint/policy.js';
+import type { Policy } from '../taint/policy.js';
 import type { Flow } from '../taint/tracer.js';
 import type { Rule } from './rule.js';
 import { foldDistant } from './shared/fold-distant.js';
 import { keptInMemory } from './shared/kept-in-memory.js';
 import { sinksOf } from './shared/sinks.js';
+import { wordsFor } from './shared/words-of-flow.js';
 import { callersOfWrapper } from './shared/wrappers.js';
+
+const UNFITTED =
+  'the checks on this path leave an attack open, but the trigger must be adapted to them';
 
 /** A rule that reports input which reaches a sink of its policy's kind. */
 export interface FlowRule extends RuleDescription {
@@ -29,6 +35,15 @@ export interface FlowRule extends RuleDescription {
   varietyQuestions?: Readonly<Record<string, string>>;
   /** Other words for a flow that ends in this state, where the usual ones would be untrue. */
   wording?(state: number, payload: string): Wording | undefined;
+  /** A payload with what a check on its way misses in it. By default that is put before or after it. */
+  fit?: Attacks['fit'];
+  /** Other words for a flow that gets past one of these checks, with the payload that passes the others. */
+  pastChecks?(
+    r: Resolution,
+    sink: Sink,
+    checks: readonly Check[],
+    payload: string,
+  ): Wording | undefined;
   /** What the code around a flow adds to its lead: a question that decides it, or another severity. */
   weigh?(r: Resolution, found: Found): Weight;
   /** One check of the input closes all its sinks, whereas an escape serves only one text. */
@@ -42,16 +57,18 @@ export interface FlowRule extends RuleDescription {
   /** Sinks that no row of the policy's kind names. */
   moreSinks?(r: Resolution): Sink[];
   /** Looks for the same bug where it needs another policy. */
-  alsoHunt?(hunt: Hunt, rule: RuleDescription): Promise<void>;
+  alsoHunt?(hunt: Hunt, rule: FlowRule): Promise<void>;
 }
 
-type Wording = Partial<Pick<FlowRule, 'reaches' | 'severity'> & { payload: string }>;
+export type Wording = Partial<Pick<FlowRule, 'reaches' | 'severity'> & { payload: string }>;
 
 export interface Found {
   sink: Sink;
   /** What is left of the attack at its source. */
   state: number;
   lead: Lead;
+  /** Those that its input passes. */
+  checks: readonly Check[];
 }
 
 interface Weight {
@@ -133,23 +150,18 @@ function leadOf(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
 function weighed(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
   const { node, row } = sink.within ?? sink;
   const { state } = flow.witness;
-  const payload =
-    rule.varietyPayloads?.[row.variety ?? ''] ??
-    rule.payloads[Math.log2(state & Bit.Vectors & -state)] ??
-    rule.payloads[0] ??
-    '';
-  const { reaches, sinkNote: note } = rule;
-  const { severity, ...words } = rule.wording?.(state, payload) ?? {};
-  const told = hunt.leadOf(flow, node, { reaches, note, payload, ...words });
+  const { severity, checks, isFitted, ...words } = wordsFor(hunt, rule, sink, flow);
+  const told = hunt.leadOf(flow, node, words);
   const isPage = rule.policy.kind === 'html';
   const lead = isPage && hunt.r.language.hasPythonObjects ? keptInMemory(hunt.r, flow, told) : told;
-  const weight = rule.weigh?.(hunt.r, { sink, state, lead }) ?? {};
+  const weight = rule.weigh?.(hunt.r, { sink, state, lead, checks }) ?? {};
   const ofVariety = rule.varietyQuestions?.[row.variety ?? ''];
   const isLowered = lead.tier !== 'traced' && rule.severity === 'Critical';
   return {
     ...lead,
     // One check of what is saved closes all these, but each page needs an escape of its own.
     ...(lead.saved && !isPage && { cause: lead.saved.name }),
+    ...(!isFitted && { checked: [UNFITTED] }),
     questions: [weight.question, ...(lead.questions ?? []), ofVariety].filter(
       (one) => one !== undefined,
     ),

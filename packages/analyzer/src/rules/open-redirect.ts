@@ -2,10 +2,10 @@ import { Op } from '@bug-hunter/code-index/internal';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { SESSION } from '../stores/tables.js';
-import { Bit } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { DISGUISED, ENCODED, urlPayloads, urlPolicy } from './shared/url-policy.js';
+import { huntOwnCookies } from './shared/own-cookies.js';
+import { DISGUISED, NO_HOST, fitUrl, urlPayloads, urlPolicy } from './shared/url-policy.js';
 
 const OF_HEADER = /0=location|\{Location,location\}/;
 const MADE = /^(?:HTTP_)?(?:20[12](?:_|$)|CREATED$|ACCEPTED$)/;
@@ -34,7 +34,8 @@ export const openRedirect = flowRule({
   category: 'security',
   cwe: 'CWE-601',
   stride: 'Spoofing',
-  limits: 'A backslash counts as a slash, except in Python, whose frameworks encode it.',
+  limits:
+    'A backslash counts as a slash, except in Python, whose frameworks encode it. A cookie counts only if the application fills it from a link.',
   example: {
     buggy: `export const leave = (req, res) => res.redirect(req.query.next);`,
     fixed: `export const leave = (req, res) => res.redirect(\`/app/\${req.query.next}\`);`,
@@ -61,9 +62,11 @@ export const openRedirect = flowRule({
   isExposed: (r, sink) => !namesCreated(r, sink),
   varietyOf: ({ language }, { row }) =>
     row.variety ?? (language.encodesRedirects ? 'encoded' : undefined),
-  wording: (state) =>
-    state & ENCODED && (state & Bit.Vectors) === DISGUISED
-      ? { payload: 'https:evil.example' }
-      : undefined,
+  fit: fitUrl,
+  wording(state) {
+    if (!(state & NO_HOST)) return undefined;
+    return { payload: state & DISGUISED ? 'https:evil.example' : '////evil.example' };
+  },
+  alsoHunt: huntOwnCookies,
   policy: urlPolicy('redirect'),
 });

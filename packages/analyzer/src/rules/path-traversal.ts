@@ -1,4 +1,5 @@
 import type { Check } from '../checks/knowledge.js';
+import type { Need } from '../evidence/needs.js';
 import { HOLE } from '../resolve/constants.js';
 import { Bit, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
@@ -20,12 +21,10 @@ const ANYWHERE = Bit.Own << 2;
 const NEEDS_FOLDER = Bit.Own << 3;
 /** The path is made by joining a list, so only the first element can make it absolute. */
 const JOINED = Bit.Own << 4;
-/** The folder is one user's, so those of other users lie beside it. */
-const AMONG_OTHERS = Bit.Own << 5;
 /** The input may name any file: the code adds no last segment, nor the start of a name. */
-const ANY_FILE = Bit.Own << 6;
+const ANY_FILE = Bit.Own << 5;
 /** The path is normalised further on, so the folder before a `..` need not exist. */
-const FOLDED = Bit.Own << 7;
+const FOLDED = Bit.Own << 6;
 
 /** These make an empty folder, or tell the names in one. */
 const OF_FOLDERS =
@@ -54,8 +53,11 @@ function between(state: number, before: string, after: string): number {
   return prefixed(isGlued || FIXED_NAME.test(after) ? state & ~ANY_FILE : state, before);
 }
 
-function isOnlyBeside(state: number): boolean {
-  return !(state & (ANYWHERE | AMONG_OTHERS));
+/** The path with what a check misses in it. */
+function fitPath(path: string, { at, text }: Need): string | undefined {
+  if (at === 'whole' || at === 'nowhere') return undefined;
+  if (at === 'end') return path.replace('etc/passwd', 'tmp/secret') + text;
+  return `${text.replace(/\/?$/, '/')}${path.replace(/^(?:a?\/(?:\.\.\/)*)/, '../../../../')}`;
 }
 
 /** After a check that the path, as `via` made it, starts with `start`. */
@@ -87,7 +89,7 @@ export const pathTraversal = flowRule({
   cwe: 'CWE-22',
   stride: 'InfoDisclosure',
   limits:
-    "Symbolic links are not considered. A check that lacks only the separator after the folder's name gives a hypothesis, unless the folder is named after a user.",
+    "Symbolic links are not considered. A check that lacks only the separator after the folder's name is Medium.",
   example: {
     buggy: `import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -123,14 +125,13 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
           severity: 'Medium',
         },
   weigh: (r, { sink, state }) => ({
-    question: isOnlyBeside(state)
-      ? 'Does anything beside the allowed folder have a name that starts with its name?'
-      : checksEntries(r, sink)
-        ? 'Are entries and links that lead out of the folder left out?'
-        : undefined,
+    question: checksEntries(r, sink)
+      ? 'Are entries and links that lead out of the folder left out?'
+      : undefined,
     severity:
       state & ANY_FILE && !OF_FOLDERS.test(r.program.spelling(sink.site)) ? undefined : 'Medium',
   }),
+  fit: fitPath,
   moreSinks: layouts,
   policy: {
     kind: 'path',
@@ -167,6 +168,10 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
       const { via } = check;
       if (via.includes('call'))
         return check.is === 'prefixed' || check.is === 'equal' ? state & ~Bit.Unvetted : state;
+      // What is decoded later may climb with `%2e%2e%2f`.
+      const isOfPlace =
+        check.is === 'prefixed' || check.is === 'different' || via.includes('relative-path');
+      if (isOfPlace && state & Bit.Decoded && !via.includes('decode')) return state;
       if (via.includes('relative-path')) return rulesOutClimbing(check) ? 0 : state;
       if (check.is === 'equal' && via.length > 0 && via.every((step) => NORMALISERS.includes(step)))
         return 0;
@@ -178,8 +183,7 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
         if (via[0] === 'element' || (via[0] === 'part' && check.is === 'prefixed'))
           return state & ~Bit.Unvetted;
       }
-      if (check.is === 'prefixed')
-        return startingWith(check.isOfUser ? state | AMONG_OTHERS : state, check.text, via);
+      if (check.is === 'prefixed') return startingWith(state, check.text, via);
       if (check.is === 'equal' && /^(?:part|common-)/.test(via[0] ?? ''))
         return startingWith(state, via[0] === 'common-path' ? `${check.text}/` : check.text, via);
       const isOfSegments = check.is === 'without' && via[0] === '.parts' && !(state & Bit.Decoded);
@@ -193,8 +197,6 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
     fromRemote(state, { row, fields }) {
       // A function that takes a path or an open file is given the upload itself.
       if (row.channel === 'file' && !(state & Bit.Text) && !fields.includes('filename')) return 0;
-      // The search goes on for a source that reaches further.
-      if (isOnlyBeside(state)) state &= ~Bit.Unvetted;
       return state & NEEDS_FOLDER || (row.channel === 'url' && !(state & ROOTED)) ? 0 : state;
     },
   },

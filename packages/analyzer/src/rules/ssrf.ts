@@ -2,10 +2,11 @@ import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { flowRule, type Found } from './flow-rule.js';
 import { huntLoadedPages } from './loaded-pages.js';
+import { mayPinAddress, pastBlockList } from './shared/block-lists.js';
 import { isBlind } from './shared/blind-requests.js';
 import { hasOwnAgent } from './shared/filtering-agents.js';
 import { flaskExample } from './shared/flask-example.js';
-import { namesService, urlPayloads, urlPolicy } from './shared/url-policy.js';
+import { fitUrl, namesService, urlPayloads, urlPolicy } from './shared/url-policy.js';
 
 /** Whether the node's file uses what only a browser has. */
 function isOfPage({ program }: Resolution, node: number): boolean {
@@ -15,7 +16,7 @@ function isOfPage({ program }: Resolution, node: number): boolean {
     .some((at) => program.moduleOf(at) === program.moduleOf(node));
 }
 
-function questionOn(r: Resolution, { sink, state, lead }: Found): string | undefined {
+function questionOn(r: Resolution, { sink, state, lead, checks }: Found): string | undefined {
   // A parameter's declared type matches the plain client's row as well.
   const hasOwnTransport = r.library.sinks
     .get('request')
@@ -24,7 +25,15 @@ function questionOn(r: Resolution, { sink, state, lead }: Found): string | undef
     return "Does the client's own transport refuse private addresses?";
   if (!lead.entrances?.length && isOfPage(r, sink.node))
     return 'Does this code run on a server, and not only in a browser?';
-  if (namesService(state) && (lead.reach === 'user' || lead.reach === 'role'))
+  const screens = checks.filter((check) => check.is === 'screened');
+  if (screens.some(({ isResolved }) => isResolved) && mayPinAddress(r, sink))
+    return 'Is the request sent to the address that was checked, and to no other?';
+  // A block-list shows that private services are meant to be out of reach.
+  if (
+    screens.length === 0 &&
+    namesService(state) &&
+    (lead.reach === 'user' || lead.reach === 'role')
+  )
     return 'The caller is signed in, and names a service to connect to. Should they be kept from naming a private one?';
   return undefined;
 }
@@ -42,7 +51,7 @@ export const ssrf = flowRule({
   cwe: 'CWE-918',
   stride: 'InfoDisclosure',
   limits:
-    "A client with a filtering agent, or with a name look-up or a transport of the program's own, gives a hypothesis. So does a host whose address is looked up and tested first, and the address of a service that a signed-in user connects. A request whose reply is not read is Medium.",
+    "A client with a filtering agent, or with a name look-up or a transport of the program's own, gives a hypothesis. So does the address of a service that a signed-in user connects, unless a block-list guards it. A request whose reply is not read is Medium.",
   example: {
     buggy: `export const preview = (req, res) => fetch(req.query.url);`,
     fixed: `export const preview = (req, res) => fetch(\`https://cdn.example.com/\${req.query.name}\`);`,
@@ -60,6 +69,8 @@ export const ssrf = flowRule({
   reaches: 'chooses the host of a request',
   sinkNote: 'the server sends a request here',
   payloads: urlPayloads('http://localhost:8080/admin'),
+  fit: fitUrl,
+  pastChecks: pastBlockList,
   weigh: (r, found) => ({
     question: questionOn(r, found),
     severity: isBlind(r, found.sink) ? 'Medium' : undefined,

@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { cleanedOf } from '../checks/cleaned-texts.js';
 import { cutsShort, expressionOf, keepsStart, lackedBy } from '../checks/expressions.js';
 import type { Guards } from '../checks/guards.js';
-import type { Check, Knowledge } from '../checks/knowledge.js';
+import { isLoose, type Check, type Knowledge } from '../checks/knowledge.js';
 import { laterUses } from '../checks/later-uses.js';
 import { Repeats } from '../checks/repeats.js';
 import type { Effect } from '../models/schema.js';
@@ -26,18 +26,19 @@ import {
   type Policy,
   type Vector,
 } from './policy.js';
-import { replacementAt, textBefore } from './replacement.js';
+import { meetsBackslash, replacementAt, textBefore } from './replacement.js';
 import { slotsOf } from './slots.js';
 import { givesString } from './strings.js';
 
 /** Steps after which a test for forbidden text still speaks of the whole value. */
-const KEEPS_TEXT = new Set(['part', 'url-part', 'decode', 'normalize']);
+const KEEPS_TEXT = new Set(['part', 'url-part', 'join-url', 'decode', 'normalize']);
 /** Only the nearest checks on a value count. Leaving one out can add a flow, but never hide one. */
 const MAX_APPLIED = 64;
 const MAX_PASSED = 1000;
 const OPEN_FILE = /^(?:BytesIO|StringIO|TextIOWrapper)$/;
 /** The methods that put an argument into their receiver. */
 const INSERTS = /^(?:replace(?:All)?|concat|format(?:_map)?|(?:safe_)?substitute)$/;
+const BY_BACKSLASH = /^(?:command|sql|code)$/;
 const MARK = '\u0001';
 
 /** The places that hold a value, each with the fields that lead from it to the value. */
@@ -236,6 +237,13 @@ export class Filters {
       if (fields) return this.ofField(this.schemas.readGiven(check.by, fields), state);
     }
     if (!subject.places.includes(place)) return state;
+    // Only the end of a host says anything.
+    if (
+      isLoose(check) &&
+      !(check.is === 'suffixed' && /^(?:request|redirect)$/.test(this.policy.kind))
+    )
+      return state;
+    if (check.is === 'screened') return state;
     if (check.is === 'stored') return this.stored(state, check, place === subject.own);
     // A list that is put between two texts becomes text itself.
     if (check.mayBeList && state & Bit.Built) return state & ~Bit.Unvetted;
@@ -297,8 +305,12 @@ export class Filters {
     state = this.policy.replaced?.(state, replacement) ?? state;
     if (!replacement || state & Bit.Decoded) return state;
     const { pattern, text = '_' } = replacement;
-    return this.close(state, ({ samples, live }) => {
-      const results = this.patterns.replace(samples, pattern, text);
+    // The sender's own backslash then escapes the one that is added.
+    const isUndone =
+      BY_BACKSLASH.test(this.policy.kind) && text.startsWith('\\') && !meetsBackslash(this.r, site);
+    return this.close(state, ({ samples, live, needs }) => {
+      const escaped = isUndone ? samples.map((sample) => sample.replace(needs, '\\$&')) : [];
+      const results = this.patterns.replace([...samples, ...escaped], pattern, text);
       return results?.every((result) => !live.test(result)) ?? false;
     });
   }

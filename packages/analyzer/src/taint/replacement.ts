@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Pattern } from '../regex/pattern.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -25,6 +25,18 @@ export function replacementAt(
       : { source: sought.replace(/[^\w\n]/g, '\\$&'), flags: everywhere ? 'g' : '' };
   const text = use ? use.replacement : constants.text(program.argument(site, 1));
   return pattern && { pattern, text };
+}
+
+/** Whether the function of a `replace` has a pattern or a text that is about backslashes. */
+export function meetsBackslash(r: Resolution, site: number): boolean {
+  const { program, bodies, patterns } = r;
+  return [...bodies.of(program.owner(site))].some((node) => {
+    if (program.op(node) === Op.String) return program.text(node) === '\\';
+    const isReplace =
+      program.op(node) === Op.Call && /^(?:replace|sub)/.test(program.spelling(node));
+    const pattern = isReplace ? replacementAt(r, node, true)?.pattern : undefined;
+    return pattern !== undefined && patterns.test(pattern, '\\') !== false;
+  });
 }
 
 /** What comes before the text that a method such as `replace` or `concat` puts into its receiver. */

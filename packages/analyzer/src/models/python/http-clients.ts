@@ -87,7 +87,7 @@ const urls = rows(
   derived('#UrlParse.url_parse', '(0) -> ().netloc', 'url-part'),
   derived('#UrlParse.{urlparse,urlsplit,url_parse}', '(0) -> ()', 'whole-url'),
   derived('*.geturl', 'this -> ()'),
-  derived('#UrlParse.urljoin', '(*) -> ()'),
+  derived('#UrlParse.urljoin', '(*) -> ()', 'join-url'),
   derived('#UrlParse.{parse_qs,parse_qsl}', '(0) -> ()', 'query'),
   derived('#UrlParse.{unquote,unquote_plus}', '(0) -> ()', 'decode'),
   // `safe` lists what stays, which for `quote` is the slash by default.

@@ -57,15 +57,25 @@ function testsOwnKey(r: Resolution, read: number): boolean {
   return false;
 }
 
+function textsNear(r: Resolution, store: number, read: number): Set<string> {
+  const found = new Set<string>();
+  const seen = new Set<number>();
+  for (const node of [read, store]) mentions(r, unitOf(r, node), 2, found, seen);
+  return found;
+}
+
+/** Whether a descent stays among own fields, or in objects that have no prototype. */
+export function isConfined(r: Resolution, store: number, { read }: Descent): boolean {
+  return testsOwnKey(r, read) || textsNear(r, store, read).has('Object.create(null)');
+}
+
 /**
  * The ways of attack that the code near a descent and its write leaves open. Keys are filtered in
  * too many ways to follow each, so naming a dangerous key at all counts as stopping it.
  */
 export function openVectors(r: Resolution, store: number, { read, isRecursive }: Descent): number {
   if (testsOwnKey(r, read)) return 0;
-  const found = new Set<string>();
-  const seen = new Set<number>();
-  for (const node of [read, store]) mentions(r, unitOf(r, node), 2, found, seen);
+  const found = textsNear(r, store, read);
   const texts = [...found];
   if (found.has('Object.create(null)')) return 0;
   const stopsProto = texts.some((text) => text.includes('__proto__') || text === '__');

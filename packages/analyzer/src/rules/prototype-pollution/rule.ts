@@ -4,11 +4,13 @@ import type { Hunt } from '../../hunt.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Search } from '../../taint/search.js';
 import type { Rule } from '../rule.js';
-import { openVectors } from './defences.js';
+import { isConfined, openVectors } from './defences.js';
 import { descentsTo, type Descent } from './descents.js';
 import { PROTO, keyOrigin, keyPolicy } from './keys.js';
+import { isComparedByIdentity, listKeyPolicy } from './list-keys.js';
 
 const KEY_BUDGET = 6_000;
+const NOTE = 'this can write to the prototype of every object';
 const CONSTANT_OPS: readonly Op[] = [
   Op.Object,
   Op.Array,
@@ -50,13 +52,16 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
     return undefined;
   const isWalk = origin !== undefined && origin === keyOrigin(r, storeKey)?.by;
   const open = openVectors(r, store, descent);
+  if (!(open & PROTO) && origin !== 'listing') {
+    const lead = byListKey(hunt, store, descent);
+    if (lead) return lead;
+  }
   if (open === 0) return undefined;
   const variety = open & PROTO ? undefined : 'constructor';
   const { flow } = search.within(KEY_BUDGET, readKey, [], variety);
   const keys = variety ? ['constructor', 'prototype', 'polluted'] : ['__proto__', 'polluted'];
   const json = keys.reduceRight((inner, key) => `{"${key}":${inner}}`, '1');
   const payload = origin === 'splitting' ? keys.join('.') : origin ? json : (keys[0] ?? '');
-  const note = 'this can write to the prototype of every object';
   const read = locator.step('step', descent.read, `gives Object.prototype for the key ${keys[0]}`);
   if (flow) {
     const isRemote = flow.origin.row.channel !== 'parameter';
@@ -68,13 +73,13 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
     if (!isWalk && !search.within(KEY_BUDGET, storeKey).flow) return undefined;
     const lead = hunt.leadOf(flow, store, {
       reaches: 'chooses the keys of a nested write',
-      note,
+      note: NOTE,
       payload,
     });
     return { ...lead, trace: lead.trace.toSpliced(-1, 0, read) };
   }
   if (!isWalk || !repeats(r, descent)) return undefined;
-  const lead = hunt.leadAt(store, note, {
+  const lead = hunt.leadAt(store, NOTE, {
     claim: 'A nested write follows keys that its input chooses.',
     trigger: origin === 'splitting' ? `The path ${payload}` : `The input JSON.parse('${payload}')`,
     tier: 'structural',
@@ -84,6 +89,26 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
     ? []
     : [`Can an attacker choose the keys that reach \`${locator.quote(storeKey)}\`?`];
   return { ...lead, trace: [read, ...lead.trace], questions };
+}
+
+/** A write past a check of its keys that a list gets through. */
+function byListKey(hunt: Hunt, store: number, descent: Descent): Lead | undefined {
+  const { r } = hunt;
+  if (!isComparedByIdentity(hunt, descent.read) || isConfined(r, store, descent)) return undefined;
+  const search = hunt.search(listKeyPolicy);
+  const { flow } = search.within(KEY_BUDGET, r.program.operand(descent.read, 1));
+  if (!flow) return undefined;
+  const choosesField = (): boolean =>
+    flow.origin.row.channel !== 'parameter' &&
+    hunt.search(keyPolicy).within(KEY_BUDGET, r.program.operand(store, 2)).flow !== undefined;
+  if (!repeats(r, descent) && !choosesField()) return undefined;
+  const lead = hunt.leadOf(flow, store, {
+    reaches:
+      'chooses the keys of a nested write, past a check that compares them without making texts of them',
+    note: NOTE,
+    payload: 'KEY',
+  });
+  return { ...lead, trigger: lead.trigger.replace(/"?KEY"?/, '["__proto__"]') };
 }
 
 /** Whether the object that the descent reads from can itself be the result of that descent. */
@@ -102,7 +127,8 @@ export const prototypePollution: Rule = {
   category: 'security',
   cwe: 'CWE-1321',
   stride: 'Tampering',
-  limits: 'Code that names a dangerous key near the write is taken to stop that key.',
+  limits:
+    'Code that names a dangerous key near the write is taken to stop that key, unless it only compares by identity a key that may be a list.',
   example: {
     buggy: `export function set(target, path, value) {
   const keys = path.split('.');

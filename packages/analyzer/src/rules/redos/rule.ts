@@ -3,12 +3,13 @@ import type { Lead } from '../../evidence/lead.js';
 import { asStep } from '../../evidence/trace.js';
 import type { Hunt } from '../../hunt.js';
 import { withReach, type Reach } from '../../regex/dialect.js';
+import type { Pattern } from '../../regex/pattern.js';
 import { Rank, rankOf } from '../../taint/channels.js';
 import { STEP_BUDGET, type Search } from '../../taint/search.js';
 import type { Flow } from '../../taint/tracer.js';
 import type { Rule } from '../rule.js';
 import type { Attack } from './attack.js';
-import { collapses } from './collapse.js';
+import { surviving } from './collapse.js';
 import { SHAPED, doubtsOfHarm, isPartOfApplication, lengthPolicy } from './exposure.js';
 import { regexesOf } from './regexes.js';
 import { isConstant, isCut, usesOf, type Use } from './uses.js';
@@ -80,7 +81,7 @@ async function huntRegexes(hunt: Hunt): Promise<void> {
       if (attack === 'unknown') {
         hunt.giveUp(redos, node, 'the regular expression is too complex to analyse');
       } else if (attack !== 'none') {
-        const lead = leadOn(hunt, search, { node, attack, uses: alike });
+        const lead = leadOn(hunt, search, { node, pattern, attack, uses: alike });
         if (lead) leads.push({ ...lead, group: groupOf(lead, attack) ?? `${leads.length}` });
       }
     }
@@ -109,6 +110,7 @@ function leadOn(hunt: Hunt, search: Search, suspect: Suspect): Lead | undefined 
 
 interface Suspect {
   node: number;
+  pattern: Pattern;
   attack: Attack;
   uses: readonly Use[];
 }
@@ -139,6 +141,7 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
     const isBarred =
       (flow.witness.state & SHAPED) !== 0 &&
       !hunt.search(lengthPolicy(hunt.r, attack.pump)).within(STEP_BUDGET, subject).flow;
+    const sent = surviving(hunt.r, subject, suspect.pattern, attack);
     const words = { reaches, note: MATCHED, payload: PLACEHOLDER };
     const lead = hunt.leadOf(flow, site, words);
     const anchor = hunt.locator.step('sink', node, explanation(attack));
@@ -149,9 +152,9 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
       ),
       ...doubtsOf(flow),
       ...(isBarred ? [BARRED] : []),
-      ...(collapses(hunt.r, subject, attack) ? [COLLAPSED] : []),
+      ...(sent ? [] : [COLLAPSED]),
     ];
-    const trigger = `${lead.trigger}, where ${PLACEHOLDER} is ${payload(hunt, attack)}`;
+    const trigger = `${lead.trigger}, where ${PLACEHOLDER} is ${payload(hunt, sent ?? attack)}`;
     const severity = attack.degree === Infinity ? 'High' : 'Medium';
     leads.push({
       ...lead,

@@ -1,3 +1,6 @@
+import { isOfHost, type Check } from '../../checks/knowledge.js';
+import type { Need } from '../../evidence/needs.js';
+import { isRegistrable } from '../../regex/examples.js';
 import { asksForPath } from '../../regex/leading.js';
 import { HOLE } from '../../resolve/constants.js';
 import { Bit, isCrossSite, isText, withVectors, type Policy } from '../../taint/policy.js';
@@ -32,6 +35,10 @@ const JOINED = Bit.Own << 5;
 const NO_API = Bit.Own << 6;
 /** It adds no computed text either, or only puts a URL together again from its parts. */
 const WHOLE = Bit.Own << 7;
+/** The sink is given the target as Python's checks saw it, and not what `urljoin` has made of it. */
+const UNRESOLVED = Bit.Own << 8;
+/** A check has asked that Python's parser finds no host in it. */
+export const NO_HOST: number = Bit.Own << 9;
 const API_PATH = /^\/[\w-]+(?:$|[/?\0])/;
 
 /** Whether the input is the address of a service, below which the code chooses what to ask for. */
@@ -84,6 +91,49 @@ function following(state: number, before: string): number {
   return withVectors(state, before.endsWith(':') ? USER_INFO : USER_INFO | SUFFIX);
 }
 
+function afterHostCheck(state: number, check: Check): number {
+  switch (check.is) {
+    case 'equal':
+    case 'listed': {
+      // Python's parser finds no host in `https:host` and `////host`, and a browser does.
+      const mayLackHost =
+        check.via.includes('join-url') || (check.is === 'equal' && check.text === '');
+      if (!mayLackHost || !(state & UNRESOLVED) || !(state & ROOTED)) return 0;
+      const isBare = state & ABSOLUTE && !check.via.includes('join-url');
+      return withVectors(state, (state & SCHEME_RELATIVE) | (isBare ? DISGUISED : 0)) | NO_HOST;
+    }
+    // A block-list.
+    case 'different':
+    case 'without':
+    case 'unprefixed':
+    case 'unmatched':
+    case 'short':
+    case 'string':
+      return state;
+    // Any domain may have a subdomain that starts so.
+    case 'prefixed':
+      return /^[a-z]/i.test(check.text) ? state : state & ~Bit.Unvetted;
+    default:
+      return check.is === 'matched' && check.foreign ? state : state & ~Bit.Unvetted;
+  }
+}
+
+/** The URL with what a check misses, as long as it leads to a host of the sender's. */
+export function fitUrl(url: string, { at, text, isOfHost }: Need): string | undefined {
+  const [, scheme = '', rest = ''] = /^(\w+:\/\/)?[^/]*(.*)/.exec(url) ?? [];
+  if (at === 'nowhere') return url.replace('localhost', 'evil.example');
+  if (at === 'whole') return isOfHost ? scheme + text + rest : text;
+  if (isOfHost)
+    return (
+      scheme + (at === 'end' ? `evil${text}` : `${text.replace(/\.$/, '')}.evil.example`) + rest
+    );
+  if (at !== 'start') return `${url}${/[?#]/.test(url) ? '' : '?'}${text}`;
+  if (/^https?(?::\/?\/?)?$/.test(text))
+    return url.replace(/^\w+:\/\//, text.startsWith('https') ? 'https://' : 'http://');
+  if (text.startsWith('/') || fixesHost(text)) return undefined;
+  return `${text}${/:\d+$/.test(text) ? '@' : '.'}evil.example${rest}`;
+}
+
 /** Input is dangerous for as long as it can choose the host of a URL. */
 export function urlPolicy(kind: 'request' | 'redirect'): Policy {
   return {
@@ -107,7 +157,12 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
     initial(variety) {
       if (variety === 'host') return HOST | NO_API;
       if (kind === 'request') return ABSOLUTE | ROOTED | WHOLE | (variety === 'base' ? 0 : NO_API);
-      return ABSOLUTE | SCHEME_RELATIVE | ROOTED | (variety === 'encoded' ? ENCODED : DISGUISED);
+      return (
+        ABSOLUTE |
+        SCHEME_RELATIVE |
+        ROOTED |
+        (variety === 'encoded' ? ENCODED | UNRESOLVED : DISGUISED)
+      );
     },
     concat(state, before, after) {
       const isStart = (state & (ROOTED | CUT_OUT | STRIPPED)) === ROOTED;
@@ -127,6 +182,7 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       // A later part that replaces the earlier ones has no scheme.
       if (effect === 'append-path' && kind === 'request') return following(state, before);
       if (effect === 'join-path') return following(state, before.replace(/\/+/g, '/'));
+      if (effect === 'join-url') return state & ~UNRESOLVED;
       if (effect === 'join') return before === '/' ? state | JOINED : state;
       if (effect === 'url-part' && kind === 'request') return state | WHOLE;
       if (effect === 'parse-url' || effect === 'json') return 0;
@@ -142,36 +198,39 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
         const isWhole = state & ROOTED && check.via.every((step) => step === 'decode');
         return isWhole && kind === 'redirect' ? 0 : state;
       }
-      const isOfHost = check.via.some((step) => /^\.(host|hostname|netloc|origin)$/.test(step));
-      if (check.is === 'resolved')
-        return kind === 'request' && (isOfHost || state & HOST) ? state & ~Bit.Unvetted : state;
+      const ofHost = isOfHost(check);
+      if (check.is === 'suffixed') {
+        // Without its dot, `example.com` lets `evil-example.com` pass.
+        const isOwn = /^\.|^\w.*\./.test(check.text) && !isRegistrable(check.text);
+        return ofHost && isOwn ? 0 : state;
+      }
       // A target that may be anything but a web address is meant for an app.
       const isOfScheme = check.via.some((step) => /^\.(protocol|scheme)$/.test(step));
       if (isOfScheme && check.is === 'different' && /^https:?$/.test(check.text))
         return state & ~Bit.Unvetted;
-      if (isOfHost && check.is === 'different') return state;
-      // Python's parser finds no host in `https:host`.
-      const hasNoHost = isOfHost && check.is === 'equal' && check.text === '';
-      if (hasNoHost && state & ENCODED && state & ABSOLUTE && state & ROOTED)
-        return withVectors(state, DISGUISED);
+      if (ofHost) return afterHostCheck(state, check);
       if (state & ENCODED && (check.via.includes('.scheme') || check.is === 'prefixed'))
         state &= ~DISGUISED;
-      if (isOfHost)
-        return check.is === 'equal' || check.is === 'listed' ? 0 : state & ~Bit.Unvetted;
       if (check.is === 'matched' && check.pattern.source.startsWith('^')) {
         if (check.via.length === 0 && asksForPath(check.pattern)) return 0;
+        if (check.foreign?.startsWith('//')) return shared(afterSlash(state));
+        if (check.foreign?.startsWith('/'))
+          return shared(withVectors(state, state & ENCODED ? 0 : state & DISGUISED));
         const namesHost = /^\^\(?(\?:)?(\\\/|.*\\\.)/.test(check.pattern.source);
-        return namesHost ? state & ~Bit.Unvetted : undefined;
+        return namesHost && !check.foreign ? state & ~Bit.Unvetted : undefined;
       }
       const isStart = check.is === 'equal' && check.via[0] === 'part';
-      if (check.is === 'different' && check.text === '/') return state & ~SCHEME_RELATIVE;
-      if (check.is === 'different' && check.text === '\\') return state & ~DISGUISED;
+      // `target[1] !== '/'`. That the whole target is not `/` says nothing.
+      const lacked = check.is === 'different' && check.via.length > 0 ? check.text : undefined;
+      if (lacked === '/') return state & ~SCHEME_RELATIVE;
+      if (lacked === '\\') return state & ~DISGUISED;
       if (check.is !== 'prefixed' && !isStart) return shared(state);
       if (check.text === '/') return afterSlash(state);
       if (fixesHost(check.text)) return 0;
       if (kind === 'request' && check.text.startsWith('data:')) return 0;
       if (/^\w/.test(check.text)) state &= ~(SCHEME_RELATIVE | DISGUISED);
-      return check.text.includes(HOLE) ? state & ~Bit.Unvetted : state;
+      const isOpen = !check.text.includes(HOLE) || (check.is === 'prefixed' && check.isOrigin);
+      return isOpen ? state : state & ~Bit.Unvetted;
     },
     fromRemote(state, origin) {
       if (kind === 'redirect' && !(isCrossSite(origin) && isText(state, origin))) return 0;

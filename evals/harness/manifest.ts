@@ -22,6 +22,7 @@ const fixSchema = z
   .transform(({ vulnerableCommit, ...rest }) => ({ ...rest, commit: vulnerableCommit }));
 
 const line = z.int().min(1);
+const inTree = z.string().regex(/^(?![/\\]|(?:.*[/\\])?\.(?:\.|git)(?:[/\\]|$))./, 'must be in the tree');
 
 const patchedSchema = z
   .object({
@@ -31,7 +32,7 @@ const patchedSchema = z
     language: z.string().min(1),
     vulnerableCommit: commit,
     locations: z
-      .array(z.object({ file: z.string().min(1), line, endLine: line.optional() }))
+      .array(z.object({ file: inTree, line, endLine: line.optional() }))
       .min(1),
   })
   .transform(({ vulnerableCommit, ...rest }) => ({ ...rest, commit: vulnerableCommit }));
@@ -58,7 +59,7 @@ const labelSchema = z
 const labelledSchema = z.object({ id, repo, commit, labels: z.array(labelSchema) });
 
 const editSchema = z.object({
-  file: z.string().regex(/^(?![/\\]|(?:.*[/\\])?\.(?:\.|git)(?:[/\\]|$))./, 'must be in the tree'),
+  file: inTree,
   after: z.int().min(0),
   text: z.string().endsWith('\n', 'must end with a line break'),
 });
@@ -109,6 +110,8 @@ export interface Case {
   commit: string;
   /** What is inserted into the commit's files before they are scanned. */
   edits?: readonly Edit[];
+  /** The only files to scan; by default all. */
+  files?: readonly string[];
 }
 
 /** Another kind of manifest is a member here, and a `Study` in `studies.ts`. */

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
@@ -22,12 +22,14 @@ export interface RunContext {
 async function scanCommit(
   scanner: Scanner,
   trees: Trees,
-  { repo, commit, edits }: Case,
+  { repo, commit, edits, files }: Case,
 ): Promise<Scan> {
   const { folder, absent } = await trees.get(repo, commit, edits);
   const scratch = mkdtempSync(join(tmpdir(), 'bug-hunter-eval-'));
   try {
-    const scan = await scanner.scan(folder, scratch);
+    const part = join(scratch, 'tree');
+    for (const file of files ?? []) cpSync(join(folder, file), join(part, file));
+    const scan = await scanner.scan(files ? part : folder, scratch);
     // An incomplete scan that names no file means that any may be missing: keep it so.
     if (!scan.complete && scan.unanalysedFiles.length === 0) return scan;
     return { ...scan, unanalysedFiles: [...scan.unanalysedFiles, ...absent] };

@@ -40,7 +40,7 @@ export type Finding = Scan['findings'][number];
 
 /** Scans one folder at a time. A failed scan rejects, and the scanner stays usable. */
 export interface Scanner {
-  /** `scratch` is an empty folder that lasts as long as the call. */
+  /** `scratch` is a folder that lasts as long as the call. */
   scan(folder: string, scratch: string): Promise<Scan>;
   close(): void;
 }

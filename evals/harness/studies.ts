@@ -37,6 +37,7 @@ export interface StudyOptions {
   list?: boolean;
   reverse?: boolean;
   peer?: string;
+  labelledFiles?: boolean;
   case?: string[];
   excludeClass?: string[];
   excludeLanguage?: string[];
@@ -111,7 +112,9 @@ function patchedStudy(all: PatchedCase[], options: StudyOptions): Study<PatchedC
   const cases = named(all, options.case).filter(
     (item) => !excludeClass?.includes(item.class) && !excludeLanguage?.includes(item.language),
   );
-  return { cases: requireSome(cases), report: (scanned) => reportPatched(scanned, list) };
+  const narrowed = (item: PatchedCase): PatchedCase & Case =>
+    options.labelledFiles ? { ...item, files: item.locations.map(({ file }) => file) } : item;
+  return { cases: requireSome(cases).map(narrowed), report: (scanned) => reportPatched(scanned, list) };
 }
 
 function labelledStudy(all: LabelledCase[], options: StudyOptions): Study<LabelledCase> {
@@ -152,6 +155,9 @@ export function studyOf(manifest: Manifest, options: StudyOptions): Study {
   }
   if (options.reverse && (manifest.kind !== 'fixes' || options.peer !== undefined)) {
     throw invalidInput({ name: '--reverse' }, 'needs a manifest of fixes, and no --peer');
+  }
+  if (options.labelledFiles && (manifest.kind !== 'patched' || options.peer === undefined)) {
+    throw invalidInput({ name: '--labelled-files' }, 'needs fixes in applications, and a --peer');
   }
   switch (manifest.kind) {
     case 'labelled':

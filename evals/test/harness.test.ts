@@ -154,6 +154,22 @@ test('scores labelled applications from the SARIF that a peer prints', () => {
   expect(status).toBe(0);
 });
 
+test('gives a peer only the labelled files, when asked', () => {
+  write(
+    'lister.cjs',
+    `const files = require('fs').readdirSync(process.argv[2]);
+    const physicalLocation = { artifactLocation: { uri: process.argv[2] + '/app.js' }, region: { startLine: 2 } };
+    const result = { ruleId: 'r', locations: [{ physicalLocation }], properties: { tags: ['CWE-78'] } };
+    const results = files.join() === 'app.js' ? [result] : [];
+    console.log(JSON.stringify({ version: '2.1.0', runs: [{ tool: { driver: { name: 'p' } }, results }] }));`,
+  );
+  const more = { kind: 'application', class: 'command-injection', language: 'JavaScript' };
+  const manifest = write('patched.json', [fix('a', 2, more)]);
+  const flags = ['--mirror=mirror', `--peer="${process.execPath}" lister.cjs {dir}`];
+  expect(evaluate(manifest, ...flags).text).toContain('all 0/1');
+  expect(evaluate(manifest, ...flags, '--labelled-files').text).toContain('all 1/1');
+});
+
 test('reuses the scan process, and replaces it after a crash or a timeout', async () => {
   const script = write(
     'child.cjs',
@@ -175,6 +191,7 @@ test('reuses the scan process, and replaces it after a crash or a timeout', asyn
 
 test.each([
   [{ id: '../up' }, '--report', '[0].id'],
+  [{}, '--labelled-files', 'needs fixes in applications, and a --peer'],
   [{}, '--exclude-class=typo', 'typo matches no case'],
   [{}, '--peer=no-such-peer {dir} {sarif}', 'Cannot find the program'],
   [{}, `--work=${root}`, 'inside this repository'],

@@ -22,7 +22,9 @@ const fixSchema = z
   .transform(({ vulnerableCommit, ...rest }) => ({ ...rest, commit: vulnerableCommit }));
 
 const line = z.int().min(1);
-const inTree = z.string().regex(/^(?![/\\]|(?:.*[/\\])?\.(?:\.|git)(?:[/\\]|$))./, 'must be in the tree');
+const inTree = z
+  .string()
+  .regex(/^(?![/\\]|(?:.*[/\\])?\.(?:\.|git)(?:[/\\]|$))./, 'must be in the tree');
 
 const patchedSchema = z
   .object({
@@ -31,9 +33,7 @@ const patchedSchema = z
     class: z.enum(Object.keys(CWES_BY_CLASS)),
     language: z.string().min(1),
     vulnerableCommit: commit,
-    locations: z
-      .array(z.object({ file: inTree, line, endLine: line.optional() }))
-      .min(1),
+    locations: z.array(z.object({ file: inTree, line, endLine: line.optional() })).min(1),
   })
   .transform(({ vulnerableCommit, ...rest }) => ({ ...rest, commit: vulnerableCommit }));
 

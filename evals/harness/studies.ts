@@ -114,7 +114,10 @@ function patchedStudy(all: PatchedCase[], options: StudyOptions): Study<PatchedC
   );
   const narrowed = (item: PatchedCase): PatchedCase & Case =>
     options.labelledFiles ? { ...item, files: item.locations.map(({ file }) => file) } : item;
-  return { cases: requireSome(cases).map(narrowed), report: (scanned) => reportPatched(scanned, list) };
+  return {
+    cases: requireSome(cases).map(narrowed),
+    report: (scanned) => reportPatched(scanned, list),
+  };
 }
 
 function labelledStudy(all: LabelledCase[], options: StudyOptions): Study<LabelledCase> {

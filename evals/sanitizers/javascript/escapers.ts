@@ -117,6 +117,7 @@ export const ESCAPERS: Probe[] = [
   ...shell,
   ...paths,
   { routes: '{encodeURIComponent,encodeURI,escape}' },
+  { routes: lodash('escapeRegExp') },
   { routes: '[escape-string-regexp|escape-regexp|regexp.escape|regex-escape]' },
   // Node 24 has it; the package is the standard's algorithm.
   { routes: 'RegExp.escape', call: "(RegExp.escape ?? require('regexp.escape'))(x)" },

@@ -58,6 +58,12 @@ export const ESCAPERS: Probe[] = [
       '[slugify].slugify',
     ],
   },
+  ...['Path', 'PurePath', 'PosixPath', 'PurePosixPath'].flatMap((kind) =>
+    ['name', 'stem', 'suffix'].map((part) => ({
+      routes: `[pathlib].${kind}().${part}`,
+      call: `load('pathlib').${kind}(x).${part}`,
+    })),
+  ),
   { routes: '#OsPath.basename', call: "load('os.path').basename(x)" },
   { routes: '#OsPath.split().1', call: "load('os.path').split(x)[1]" },
   { routes: '#OsPath.splitext().1', call: "load('os.path').splitext('a.' + x)[1]" },

@@ -8,11 +8,9 @@ exports.Shelf = class {
   open() { return readFileSync(this.name); }
 };`;
 const ROUTE = `const app = require('express')();
-app.get('/a', (req, res) => {
-  const shelf = new Shelf();
-  shelf.choose(req.query.name);
-  res.json(shelf.open());
-});`;
+const shelf = new Shelf();
+app.get('/a', (req, res) => shelf.choose(req.query.name));
+app.get('/b', (req, res) => res.json(shelf.open()));`;
 const APART = { 'shelf.js': STORE, 'app.js': `const { Shelf } = require('./shelf');\n${ROUTE}` };
 const TOGETHER = { 'app.js': `${STORE.replace('exports.', 'const ')}\n${ROUTE}` };
 
@@ -21,6 +19,25 @@ test('a flow through a field is traced in one file, and has the measured rate of
   const confidenceScore = new Confidence().score('path-traversal', 'traced');
   expect(claims).toMatchObject([{ basis: 'traced', confidenceScore }]);
 });
+
+test.each([
+  ['a setter', 'const shelf = new Shelf(); shelf.choose(name); shelf.open();'],
+  ['a field', 'const shelf = new Shelf(); shelf.name = name; shelf.open();'],
+  ['a plain object', 'const job = {}; job.name = name; Shelf.read(job);'],
+  ['a shared object', 'shared.choose(name); shared.open();'],
+])(
+  'a flow through %s that one call fills and then reads is traced across files',
+  async (_, code) => {
+    const files = {
+      'shelf.js': STORE.replace('open()', 'static read(job) { readFileSync(job.name); }\n  open()'),
+      'app.js': `const { Shelf } = require('./shelf');
+const shared = new Shelf();
+require('express')().get('/a', ({ query: { name } }, res) => { ${code} });`,
+    };
+    const { claims } = await analyzeProject(files, { rules: {} });
+    expect(claims).toMatchObject([{ basis: 'traced' }]);
+  },
+);
 
 test('a kind that is mostly wrong is a hypothesis, until its rule is switched on by name', async () => {
   const { claims, hypotheses } = await analyzeProject(APART, { rules: {} });

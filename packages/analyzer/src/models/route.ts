@@ -33,7 +33,7 @@ export interface Route {
 /** One end of a flow: a value of a call, and the way into it. */
 export interface Position {
   base: 'this' | 'result' | Arguments;
-  /** A parameter of the callback at `base`. */
+  /** A parameter of the callback at `base`, or `EACH_PARAMETER`. */
   parameter: number | undefined;
   /** `()` what it returns, `(0)` what it is called with, `[]`, `{}`, `**`, `[0]`, `[on 0]`, `[path 0]`, `.name`. */
   steps: string[];
@@ -43,6 +43,8 @@ export interface Position {
 export const ITERATED = '[]';
 /** The same for the keys of an object. */
 export const KEYS = '{}';
+/** `<*>` in a flow: each parameter takes the field of its name or of its position. */
+export const EACH_PARAMETER = -1;
 
 const ARGUMENTS = String.raw`\*\*|(?:\d+(?:\.\.)?|\*|last)(?:\|\w+)?|[A-Za-z_]\w*`;
 const NAMES = String.raw`\{[^{}]+\}|[\w$-]+|\*`;
@@ -55,7 +57,7 @@ const STEP = new RegExp(
 );
 const POSITION_STEP = String.raw`\(0?\)|\[(?:(?:on |path )?\d)?\]|\{\}|\*\*|\.[\w$]+|${CONTENT}`;
 const POSITION = new RegExp(
-  String.raw`^(?:(this)|\(\)|\((${ARGUMENTS})\))(?:<(\d+)>)?((?:${POSITION_STEP})*)$`,
+  String.raw`^(?:(this)|\(\)|\((${ARGUMENTS})\))(?:<(\d+|\*)>)?((?:${POSITION_STEP})*)$`,
 );
 
 function parseNames(text: string): string[] {
@@ -135,9 +137,10 @@ export function parsePosition(text: string): Position {
       `cannot read the position "${text}": write it like "(0)", "this" or "()"`,
     );
   const [, self, argument, parameter, steps = ''] = match;
+  const index = parameter === '*' ? EACH_PARAMETER : Number(parameter);
   return {
     base: argument ? parseArguments(argument) : self ? 'this' : 'result',
-    parameter: parameter === undefined ? undefined : Number(parameter),
+    parameter: parameter === undefined ? undefined : index,
     steps: steps.match(new RegExp(POSITION_STEP, 'g')) ?? [],
   };
 }

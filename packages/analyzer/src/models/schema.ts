@@ -156,6 +156,7 @@ const flowRow = rowOf({
       'common-path',
       'common-prefix',
       'parse-url',
+      'base-url',
       'whole-url',
       'join-url',
       'url-part',

@@ -1,7 +1,7 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Flow } from '../models/api-graph.js';
-import type { Position } from '../models/route.js';
 import { CONTENT, Step } from '../program/steps.js';
+import { EACH_PARAMETER, type Position } from '../models/route.js';
 import type { Input } from './call-graph.js';
 import type { Edge } from './edges.js';
 import type { Resolution } from './resolution.js';
@@ -14,6 +14,17 @@ const FIXED_STEPS: Readonly<Record<string, number>> = {
   '**': Step.Deep,
   [CONTENT]: Step.Content,
 };
+
+/** Whether a flow makes its result of one whole value, whatever the other arguments are. */
+function convertsText({ from, to, effect = 'decode' }: Flow): boolean {
+  const isFirst = from.base === 'this' || (from.base !== 'result' && from.base.first === 0);
+  return (
+    isFirst &&
+    to.base === 'result' &&
+    from.steps.length + to.steps.length === 0 &&
+    effect === 'decode'
+  );
+}
 
 /** Turns the flow rows of a library call into edges, and moves identities along them. */
 export class LibraryFlows {
@@ -46,6 +57,14 @@ export class LibraryFlows {
         );
       }
     };
+    // A map or a set that starts empty is an object too.
+    if (
+      !byName &&
+      to.base === 'result' &&
+      flow.mode !== 'derived' &&
+      (to.steps.length > 0 || flow.mode === 'copy')
+    )
+      this.r.pointsTo.add(site, site);
     const isFormatted = flow.effect === 'format' || flow.effect === 'fill';
     if (isFormatted && typeof from.base === 'object' && from.base.keyword === '**')
       return this.eachKeyword(site).forEach(link);
@@ -78,6 +97,23 @@ export class LibraryFlows {
         this.eachParameter(node, from.parameter, (parameter) => pointsTo.add(parameter, made));
       }
     }
+  }
+
+  /** In `list.map(String)` the callback is a library's too, and its flow joins two of the call's. */
+  applyCallback(site: number, flows: readonly Flow[], byName: boolean): void {
+    const { program, pointsTo, api } = this.r;
+    const out = flows.find(({ from, to }) => from.steps[0] === '()' && to.base === 'result');
+    const fed = out && flows.find(({ to }) => to.parameter === 0);
+    const callback = fed ? program.origin(this.values(site, out.from)[0]?.node ?? NONE) : NONE;
+    if (!fed || callback === NONE || program.op(callback) === Op.Function) return;
+    // `str.strip` is known only by its name.
+    const isOfGlobal = program.op(program.origin(program.operand(callback, 0))) === Op.Global;
+    pointsTo.listen(callback, (token) => {
+      const route = token < 0 ? api.node(token) : undefined;
+      const own =
+        route && (isOfGlobal || !route.byName) ? route.flows.find(convertsText) : undefined;
+      if (own) this.apply(site, { ...own, from: fed.from, to: out.to }, byName);
+    });
   }
 
   /** Whether `token` is a function that a library made, which `call` has now been given to. */
@@ -160,16 +196,26 @@ export class LibraryFlows {
         if (callers.at(-1)?.site !== edge.site) {
           calls.callers.add(fn, { site: edge.site, fn, kind: 'callback' });
         }
-        const { site, from, fromSteps, toSteps, flow, byName } = edge;
-        const inward = { site, from, fromSteps, to, toSteps, flow, byName };
-        edges.into.add(to, inward);
-        this.move(inward, true);
+        const { site, from, toSteps, flow, byName } = edge;
+        for (const steps of parameter === EACH_PARAMETER ? this.fieldsFor(to) : [[]]) {
+          const fromSteps = [...edge.fromSteps, ...steps];
+          const inward = { site, from, fromSteps, to, toSteps, flow, byName };
+          edges.into.add(to, inward);
+          this.move(inward, true);
+        }
       });
       return;
     }
     if (base === 'result') edges.into.add(edge.to, edge);
     else edges.addWrite(edge);
     this.move(edge, base === 'result');
+  }
+
+  /** The ways to a parameter's value in a list of arguments, or in an object of named ones. */
+  private fieldsFor(parameter: number): number[][] {
+    const { program, calls } = this.r;
+    if (program.flag(parameter) === Flag.Keywords) return [[]];
+    return [[program.name(parameter)], [program.intern(`${calls.position(parameter)}`)]];
   }
 
   /** `fresh` is set when the library makes the receiving value. */
@@ -235,8 +281,11 @@ export class LibraryFlows {
   ): void {
     const { program, pointsTo, heap } = this.r;
     pointsTo.listen(callback, (fn) => {
-      const parameter = heap.isFunction(fn) ? program.argument(fn, index) : NONE;
-      if (program.op(parameter) === Op.Parameter) visit(parameter, fn);
+      if (!heap.isFunction(fn)) return;
+      const chosen =
+        index === EACH_PARAMETER ? program.arguments(fn) : [program.argument(fn, index)];
+      for (const parameter of chosen)
+        if (program.op(parameter) === Op.Parameter) visit(parameter, fn);
     });
   }
 }

@@ -72,6 +72,7 @@ export class LibraryUses {
       this.guards.set(site, callee.guard);
     }
     for (const flow of callee.flows) this.flows.apply(site, flow, callee.byName);
+    if (callee.flows.length > 1) this.flows.applyCallback(site, callee.flows, callee.byName);
     for (const { arguments: selection, node } of callee.arguments.values()) {
       const values = [
         ...select(program, site, selection),

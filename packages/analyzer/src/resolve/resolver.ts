@@ -1,5 +1,6 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Step, keysOf } from '../program/steps.js';
+import { linkComputedImports } from './computed-imports.js';
 import { applyConventions, applySignatures } from './conventions.js';
 import { findExported } from './exports.js';
 import { Methods } from './methods.js';
@@ -18,6 +19,7 @@ export function resolve(resolution: Resolution): Resolution {
     while (resolution.library.decideWaiting());
   };
   applyConventions(resolution);
+  linkComputedImports(resolution);
   resolver.settle();
   callSelected(resolution);
   resolver.settle();

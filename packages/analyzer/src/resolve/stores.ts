@@ -25,7 +25,8 @@ export function indexStore(r: Resolution, site: number): boolean {
     return true;
   }
   const mixer = op === Op.StoreIndex ? functionFilledBy(r, to) : NONE;
-  if (mixer !== NONE) {
+  // The callback of a `reduce` copies from an object of the code around it.
+  if (mixer !== NONE && r.program.isInside(r.places.root(r.places.of(source)), mixer)) {
     r.calls.mixers.add(mixer);
   } else {
     heap.extend(to, source, op === Op.Inherit);

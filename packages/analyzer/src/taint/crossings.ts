@@ -13,6 +13,7 @@ import type { Policy } from './policy.js';
 const GIVES_TEXT: ReadonlySet<string> = new Set<Effect>([
   'url-part',
   'parse-url',
+  'base-url',
   'join',
   'format',
   'fill',

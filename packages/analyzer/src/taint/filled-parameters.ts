@@ -1,10 +1,14 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
+import type { Knowledge } from '../checks/knowledge.js';
 import { segment } from '../models/rows.js';
 import { Step, namesField } from '../program/steps.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { isOpen } from '../resolve/selection.js';
 import { classesOf, declaredValues } from '../validation/classes.js';
 import { narrowedByComponent } from './gradio-inputs.js';
+import { vettedByClass } from '../validation/decorated.js';
+import { SAFE } from '../validation/rules-of-fields.js';
 import type { Path } from './paths.js';
 import type { Origin } from './policy.js';
 import { heldBy, widest } from './route-inputs.js';
@@ -27,6 +31,21 @@ function holdsText(
     .map((value) => program.origin(value))
     .filter((value) => program.op(value) !== Op.Operator && !heap.isFunction(value))
     .some((value) => holdsText(r, value, rest, depth + 1));
+}
+
+/** What a library's model, such as Pydantic's, lets into a field when `site` makes it from a mapping. */
+export function keptByModel(r: Resolution, site: number, path: Path): Knowledge | undefined {
+  const classes = path.head >= 0 && isOpen(r.program, site) ? classesOf(r, site) : [];
+  const isDeclared = declaredValues(r, classes, path.head).length > 0;
+  if (!isDeclared || classes.every((own) => r.heap.libraryParents(own).length === 0))
+    return undefined;
+  const steps = path.steps();
+  if (!holdsText(r, site, steps, 0)) return SAFE;
+  return vettedByClass(
+    r,
+    site,
+    steps.map((step) => r.program.string(step)),
+  );
 }
 
 /**

@@ -180,6 +180,10 @@ export class Filters {
     const position = values.findIndex((value) => value === from || isSpread(value));
     const earlier = values.slice(0, Math.max(0, position));
     if (effect === 'route') return this.policy.concat(state | Bit.Built, '/a/', '');
+    if (effect === 'base-url') {
+      const path = constants.template(values[position === 0 ? 1 : 0] ?? NONE);
+      return this.policy.concat(state | Bit.Built, '', path.replace(/^(?=\w)/, '/'));
+    }
     if (effect === 'format' || effect === 'fill') {
       const states = slotsOf(this.r, edge).map((slot) =>
         this.policy.concat(state | Bit.Built, ...slot),

@@ -221,7 +221,9 @@ export class HeapSteps {
   private followFor(demands: Demand[], edge: Edge, token: number, fact: Fact, walk: Walk): void {
     const next = this.writtenOn(token, edge, fact);
     if (!next || !isAlive(next.state) || (next.doubt && !walk.lenient)) return;
-    next.inferred = this.r.program.op(edge.site) === Op.StoreIndex && !this.names(edge, fact);
+    // A copy keeps the name of each field, and a read of any field needs none.
+    const isExact = next.path === fact.path || fact.path.head < 0 || this.names(edge, fact);
+    next.inferred = this.r.program.op(edge.site) === Op.StoreIndex && !isExact;
     this.whereGiven([...demands, ...this.ofKey(edge, fact)], next, walk);
   }
 

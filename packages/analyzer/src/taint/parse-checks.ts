@@ -1,6 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { followsVerdict } from '../checks/verdicts.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { validatedBySchema } from '../validation/forms.js';
 import { Parses } from '../validation/parses.js';
 import { SchemaReader } from '../validation/schemas.js';
 import type { Fact, Walk } from './facts.js';
@@ -28,7 +29,9 @@ export class ParseChecks {
     // A schema may make anything of a string.
     state = ofAnyType(state);
     if (parse.schema !== NONE) {
-      const known = this.reader.read(parse.schema, this.names(path), walk.keys);
+      const known = parse.isForm
+        ? validatedBySchema(this.r, parse.schema, path.steps())
+        : this.reader.read(parse.schema, this.names(path), walk.keys);
       state = this.filters.ofField(known, state);
     }
     if (isAlive(state) && (state & Bit.Unvetted || walk.allow('unread-check', node))) {

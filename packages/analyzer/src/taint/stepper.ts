@@ -7,6 +7,7 @@ import { CallSteps } from './call-steps.js';
 import { Rank, rankOf } from './channels.js';
 import { Demands } from './demands.js';
 import type { Fact, Walk } from './facts.js';
+import { keptByModel } from './filled-parameters.js';
 import type { Filters } from './filters.js';
 import { HeapSteps } from './heap-steps.js';
 import { isForOtherKey } from './keys.js';
@@ -49,6 +50,7 @@ export class Stepper {
     const isUse = op === Op.Read || op === Op.Member || op === Op.Index;
     let { state } = arrived;
     if (isUse) state = this.parses.afterParse(arrived, this.filters.guarded(node, path, state));
+    if (op === Op.Call) state = this.filters.ofField(keptByModel(this.r, node, path), state);
     if (!isAlive(state)) return;
     if (!(state & Bit.Unvetted) && !walk.allow('unread-check', node)) return;
     this.advance({ node, path, state: state | Bit.Unvetted }, walk);

@@ -58,6 +58,7 @@ function ofField(
   }
   if (isFixed(r, field) || option('choices') !== NONE || isOfType(r, field, 'PlainField'))
     return SAFE;
+  if (option('validate') !== NONE) return UNREAD;
   // A storage keeps only the last part of an upload's name.
   if (isOfType(r, field, 'FileField')) return shown({ is: 'safe', kinds: ['path'] });
   if (isOfType(r, field, 'AddressField')) return matching(ADDRESS);
@@ -131,6 +132,24 @@ export function formValidation(r: Resolution, site: number): Parse | undefined {
   return input === NONE
     ? undefined
     : { site, schema, input, part: [], holders: [], throws, isForm: true };
+}
+
+/** marshmallow's `Schema().load(data)`, which gives what its fields let through. */
+export function schemaLoad(r: Resolution, site: number): Parse | undefined {
+  const { program } = r;
+  if (program.spelling(site) !== 'load' || r.calls.targets.has(site)) return undefined;
+  const [schema = NONE, input = NONE] = program.operands(site, 1);
+  if (input === NONE || !isOfType(r, schema, 'LoadingSchema')) return undefined;
+  return { site, schema, input, part: [], holders: [], throws: true, isForm: true };
+}
+
+export function validatedBySchema(
+  r: Resolution,
+  schema: number,
+  steps: readonly number[],
+): Knowledge | undefined {
+  const classes = classesAt(r, schema);
+  return classes.length === 0 ? UNREAD : ofClasses(r, classes, steps, 0);
 }
 
 /** What a valid form shows about the data that it was given, which keeps the fields that it ignores. */

@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Applied } from '../checks/knowledge.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { formValidation } from './forms.js';
+import { formValidation, schemaLoad } from './forms.js';
 import { SchemaReader } from './schemas.js';
 import { superValidation } from './superforms.js';
 
@@ -33,7 +33,7 @@ export class Parses {
   constructor(r: Resolution, schemas: SchemaReader) {
     const { program, places, constants } = r;
     for (const site of program.nodes(Op.Call)) {
-      const form = superValidation(r, schemas, site);
+      const form = superValidation(r, schemas, site) ?? schemaLoad(r, site);
       if (form) this.at.set(site, form);
       const validation = formValidation(r, site);
       if (validation) this.all.set(site, validation);
@@ -67,8 +67,7 @@ export class Parses {
         }),
       };
       this.all.set(site, parse);
-      if (verb !== 'validate' || library === 'yup' || (isJoi && !isWrapped))
-        this.at.set(site, parse);
+      if (verb !== 'validate' || library === 'yup' || isJoi) this.at.set(site, parse);
       this.ofPlace.add(places.of(input), parse);
       this.isEmpty = false;
       let root = program.origin(schema);

@@ -21,7 +21,7 @@ const base64 = (route: string, flow: string): ModelRow => encoder(route, flow, a
 
 const strings = rows(
   derived(
-    '*.{toString,valueOf,trim,trimStart,trimEnd,trimLeft,trimRight,toLowerCase,toUpperCase,toLocaleLowerCase,toLocaleUpperCase,normalize,padStart,padEnd,repeat}?(!0=hex|base64|base64url)',
+    '*.{toString,valueOf,trim,trimStart,trimEnd,trimLeft,trimRight,toLowerCase,toUpperCase,toLocaleLowerCase,toLocaleUpperCase,normalize,toWellFormed,padStart,padEnd,repeat}?(!0=hex|base64|base64url)',
     'this -> ()',
   ),
   sanitizer('*.toString?(0=hex|base64url)'),
@@ -47,12 +47,15 @@ const strings = rows(
   ),
   derived('JSON.parse', '(0) -> ()', 'decode'),
   derived('JSON.stringify', '(0)** -> ()', 'json'),
-  derived('{Error,TypeError,RangeError}', '(0) -> ().message'),
+  derived(
+    '{Error,TypeError,RangeError,SyntaxError,URIError,ReferenceError,EvalError}',
+    '(0) -> ().message',
+  ),
 );
 
 const collections = rows(
   same(
-    '*.{slice,concat,reverse,sort,toSorted,toReversed,filter,flat,splice,values}',
+    '*.{slice,concat,reverse,sort,toSorted,toReversed,toSpliced,filter,flat,splice,values}',
     'this[] -> ()[]',
   ),
   same('*.flat', 'this[][] -> ()[]'),
@@ -83,9 +86,16 @@ const collections = rows(
   same('Set', '(0)[] -> ()[]'),
   same('Array.from', '(0)[] -> ()[]'),
   same('Array.from', '(0)[] -> (1)<0>', '(1)() -> ()[]'),
+  same('Array.fromAsync', '(0)[] -> ()[]'),
   same('Array.of', '(*) -> ()[]'),
+  // A single argument is a length.
+  same('Array?(1)', '(*) -> ()[]'),
+  same('*.next?(!0)', 'this[] -> ().value'),
+  same('Iterator.from', '(0)[] -> ()[]'),
+  same('{Object,Map}.groupBy', '(0)[] -> (1)<0>', '(0)[] -> ()[][]'),
+  derived('{Uint8Array,DataView}', '(0) -> ()'),
   same('Map', '(0)[].1 -> ()[]'),
-  same('Object.fromEntries', '(0)[].1 -> ()[]'),
+  same('Object.fromEntries', '(0)[].1 -> ()[]', '(0)[].0 -> (){}'),
   same('Object.{keys,getOwnPropertyNames}', '(0){} -> ()[]'),
   same('Reflect.ownKeys', '(0){} -> ()[]'),
   same('[for-in|for-own]', '(0)[] -> (1)<0>', '(0){} -> (1)<1>'),
@@ -97,13 +107,21 @@ const collections = rows(
   copy('Object.create', '(0) -> ()'),
   copy('Object.setPrototypeOf', '(1) -> (0)'),
   same('Object.defineProperty', '(2).value -> (0)[1]'),
-  same('structuredClone', '(0) -> ()'),
+  same('{structuredClone,Object,Proxy}', '(0) -> ()'),
+  same('Object.getOwnPropertyDescriptor', '(0)[1] -> ().value'),
+  same('Reflect.get', '(0)[1] -> ()'),
+  same('Reflect.set', '(2) -> (0)[1]'),
+  same('Reflect.apply', '(2) -> (0)<*>', '(0)() -> ()'),
+  same('WeakRef', '(0) -> ().target'),
+  same('WeakRef().deref', 'this.target -> ()'),
 );
 
 const promises = rows(
   same('Promise', '(0)<0>(0) -> ()'),
   same('Promise.resolve', '(0) -> ()'),
   same('Promise.all', '(0) -> ()'),
+  same('Promise.allSettled', '(0)[] -> ()[].value'),
+  same('Promise.try', '(1) -> (0)<0>', '(0)() -> ()'),
   same('Promise.{race,any}', '(0)[] -> ()'),
   same('*.then', 'this -> (0)<0>', '(0..)() -> ()'),
   same('*.catch', 'this -> ()', '(0)() -> ()'),

@@ -26,6 +26,7 @@ import { nestjs } from './nestjs.js';
 import { nextjs } from './nextjs.js';
 import { node } from './node.js';
 import { nodeHttp } from './node-http.js';
+import { passing } from './passing.js';
 import { polka } from './polka.js';
 import { processes } from './processes.js';
 import { restify } from './restify.js';
@@ -89,6 +90,7 @@ export const JAVASCRIPT_MODELS: readonly ModelRow[] = [
   inertRows,
   lodash,
   markup,
+  passing,
   processes,
   stores,
   superforms,

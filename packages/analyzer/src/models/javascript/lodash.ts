@@ -22,14 +22,14 @@ const collections = rows(
   same(functions('map,pluck'), '(0)[][1] -> ()[]'),
   same(
     functions(
-      `${SELECTIONS},where,compact,uniq,unique,without,difference,take,drop,tail,initial,slice,reverse,shuffle,values,toArray,keyBy,indexBy,flatten,flattenDeep,castArray`,
+      `${SELECTIONS},where,compact,uniq,unique,without,difference,differenceBy,differenceWith,intersection,intersectionBy,uniqWith,sortedUniq,pull,pullAll,sampleSize,take,takeRight,drop,dropRight,tail,initial,slice,reverse,shuffle,values,toArray,keyBy,indexBy,flatten,flattenDeep,castArray`,
     ),
     '(0)[] -> ()[]',
   ),
   same(functions('flatten,flattenDeep'), '(0)[][] -> ()[]'),
   same(functions('castArray'), '(0) -> ()[]'),
   same(functions('concat'), '(*) -> ()[]'),
-  same(functions('concat,union'), '(*)[] -> ()[]'),
+  same(functions('concat,union,unionBy,xor'), '(*)[] -> ()[]'),
   same(functions('chunk,groupBy,partition'), '(0)[] -> ()[][]'),
   same(functions(`first,head,last,nth,sample,${SEARCHES}`), '(0)[] -> ()'),
   same(
@@ -44,6 +44,9 @@ const collections = rows(
   same(functions('keys,keysIn'), '(0){} -> ()[]'),
   same(functions('toPairs,pairs,entries'), '(0){} -> ()[].0', '(0)[] -> ()[].1'),
   same(functions('fromPairs'), '(0)[].1 -> ()[]'),
+  same(functions('zipObject,object'), '(0)[] -> (){}', '(1)[] -> ()[]'),
+  same(functions('zip'), '(0)[] -> ()[].0', '(1)[] -> ()[].1'),
+  same(functions('mapKeys'), '(0)[] -> ()[]'),
 );
 
 const MERGES = 'assign,assignIn,extend,extendOwn,merge,mergeWith,defaults,defaultsDeep';
@@ -69,6 +72,7 @@ const strings = rows(
   derived(functions('split'), '(0) -> ()', 'part'),
   derived(functions('join'), '(0)[] -> ()', 'join'),
   derived(functions('unescape'), '(0) -> ()', 'decode'),
+  sanitizer(functions('escapeRegExp'), 'regex'),
   escaper(functions('escape'), `<>"'`, 'html'),
   // A single word, such as `constructor`, comes out as it is.
   sanitizer(functions('camelCase,kebabCase,snakeCase'), ...kindsBut('key')),

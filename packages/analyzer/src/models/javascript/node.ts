@@ -33,6 +33,7 @@ const files = rows(
   alias('Path', '[path|path/posix|path/win32|upath|pathe]', '#Path.{posix,win32}'),
   derived('#Path.join', '(*) -> ()', 'join-path'),
   derived('#Path.resolve', '(*) -> ()', 'resolve-path'),
+  derived('#Path.toNamespacedPath', '(0) -> ()'),
   derived('#Path.normalize', '(0) -> ()', 'normalize'),
   derived('#Path.relative', '(1) -> ()', 'relative-path'),
   derived('#Path.dirname', '(0) -> ()', 'part'),
@@ -46,10 +47,10 @@ const files = rows(
 );
 
 const urls = rows(
-  alias('URL', 'URL', '[url].URL'),
+  alias('URL', 'URL', '[url].URL', 'URL.parse'),
   derived('#URL', '(0) -> ().pathname', 'parse-url'),
   derived('#URL', '(0) -> ().searchParams', 'query'),
-  ...['href', 'origin', 'search', 'hash'].map((part) =>
+  ...['href', 'origin', 'search', 'hash', 'username', 'password'].map((part) =>
     derived('#URL', `(0) -> ().${part}`, 'url-part'),
   ),
   ...['host', 'hostname'].map((part) => ({
@@ -57,12 +58,17 @@ const urls = rows(
     removes: '/',
   })),
   derived('#URL', '(0) -> ()', 'whole-url'),
+  ...['', '.href', '.origin'].map((part) => derived('#URL', `(1) -> ()${part}`, 'base-url')),
+  derived('#URL().toJSON', 'this -> ()'),
+  derived('Request', '(0) -> ()', 'whole-url'),
+  derived('Request', '(0) -> ().url', 'url-part'),
   derived('[url].parse', '(0) -> ().query', 'query'),
   ...['pathname', 'path', 'href', 'host', 'hostname', 'search', 'hash'].map((part) =>
     derived('[url].parse', `(0) -> ().${part}`, 'url-part'),
   ),
   derived('[url].parse', '(0) -> ()', 'whole-url'),
-  derived('[url].{format,fileURLToPath}', '(0) -> ()'),
+  derived('[url].{format,fileURLToPath,pathToFileURL}', '(0) -> ()'),
+  derived('[url].resolve', '(0) -> ()', 'base-url'),
   derived('[url].resolve', '(1) -> ()'),
   derived('URLSearchParams', '(0) -> ()[]', 'query'),
   derived('[url].URLSearchParams', '(0) -> ()[]', 'query'),
@@ -72,6 +78,8 @@ const urls = rows(
 
 const utilities = rows(
   derived('[util].format', '(*) -> ()', 'format'),
+  derived('[util].{stripVTControlCharacters,toUSVString}', '(0) -> ()'),
+  derived('[util].inspect', '(0)** -> ()', 'json'),
   same('[util].{promisify,deprecate}', '(0) -> ()'),
   copy('[util].inherits', '(1).prototype -> (0).prototype'),
   copy('[util]._extend', '(1) -> (0)', '(*) -> ()'),
@@ -84,6 +92,34 @@ const utilities = rows(
   same('*.emit', '(1) -> this[on 0]'),
   same('*.{on,once,addListener}', 'this[on 0] -> (1)<0>'),
   same('process.nextTick', '(1) -> (0)<0>'),
+  same('setImmediate', '(1) -> (0)<0>'),
+  same('[timers/promises].setTimeout', '(1) -> ()'),
+  alias('AsyncStore', '[async_hooks].AsyncLocalStorage()'),
+  same('#AsyncStore.{run,enterWith}', '(0) -> this.store', '(1)() -> ()'),
+  same('#AsyncStore.getStore', 'this.store -> ()'),
 );
 
-export const node = rows(processes, files, urls, utilities);
+const UNPACKERS = 'gunzip,unzip,inflate,inflateRaw,brotliDecompress,zstdDecompress';
+
+const bytes = rows(
+  alias('TextCodec', '{TextDecoder,TextEncoder}()', '[util].{TextDecoder,TextEncoder}()'),
+  derived('#TextCodec.{decode,encode}', '(0) -> ()'),
+  derived('[string_decoder].StringDecoder().{write,end}', '(0) -> ()'),
+  derived('{Blob,File}', '(0)[] -> ()'),
+  same('File', '(1) -> ().name'),
+  derived('*.{text,arrayBuffer,bytes}?(!0)', 'this -> ()'),
+  derived(`[zlib].{${withSync(UNPACKERS)}}`, '(0) -> ()', 'decode'),
+  derived(`[zlib].{${UNPACKERS}}`, '(0) -> (last)<1>', 'decode'),
+);
+
+// A stream stands for its text, and a loop over a request gives its body.
+const streams = rows(
+  derived('[stream].Readable.{from,fromWeb,toWeb}', '(0) -> ()'),
+  derived('[stream].Readable.from', '(0)[] -> ()'),
+  derived('[stream/consumers].{text,buffer,arrayBuffer,blob}', '(0)[] -> ()'),
+  derived('[stream/consumers].json', '(0)[] -> ()', 'decode'),
+  derived('[readline|readline/promises].createInterface', '(0).input[] -> ()[]', 'part'),
+  derived('[readline].createInterface().on?(0=line)', 'this[] -> (1)<0>'),
+);
+
+export const node = rows(processes, files, urls, utilities, bytes, streams);

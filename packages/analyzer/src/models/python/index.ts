@@ -5,6 +5,7 @@ import { archives } from './archives.js';
 import { browsers } from './browsers.js';
 import { builtIns } from './built-ins.js';
 import { loaders } from './loaders.js';
+import { concurrency } from './concurrency.js';
 import { dataFormats } from './data-formats.js';
 import { databases } from './databases.js';
 import { django } from './django.js';
@@ -16,6 +17,7 @@ import { httpClients } from './http-clients.js';
 import { inertRows } from './inert.js';
 import { markup } from './markup.js';
 import { pages } from './pages.js';
+import { passing } from './passing.js';
 import { processes } from './processes.js';
 import { settings } from './settings.js';
 import { regexes } from './regexes.js';
@@ -30,6 +32,7 @@ export const PYTHON_MODELS: readonly ModelRow[] = [
   archives,
   browsers,
   builtIns,
+  concurrency,
   dataFormats,
   databases,
   django,
@@ -42,6 +45,7 @@ export const PYTHON_MODELS: readonly ModelRow[] = [
   loaders,
   markup,
   pages,
+  passing,
   processes,
   settings,
   regexes,

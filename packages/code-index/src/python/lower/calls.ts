@@ -6,7 +6,7 @@ import { lowerElements, lowerEntry } from './collections.js';
 import { lowerExpression } from './expressions.js';
 import { lowerFormat } from './formatting.js';
 import type { Lowering } from './lowering.js';
-import { SPECIAL_CALLS, type Given } from './special-calls.js';
+import { SPECIAL_CALLS, lowerSpecialMethod, type Given } from './special-calls.js';
 
 const isNamed = ({ type }: Node): boolean =>
   type === 'keyword_argument' || type === 'dictionary_splat';
@@ -61,7 +61,9 @@ export function lowerCall(cx: Lowering, node: Node): number {
   else if (object && cx.ir.opOf(callee) === Op.Member) [receiver = NONE] = cx.ir.operandsOf(callee);
 
   const given = lowerArguments(cx, node);
-  const special = SPECIAL_CALLS.get(cx.qualifiedName(written) ?? '')?.(cx, node, given);
+  const special =
+    SPECIAL_CALLS.get(cx.qualifiedName(written) ?? '')?.(cx, node, given) ??
+    (isSuper ? undefined : lowerSpecialMethod(cx, node, name, receiver, given));
   if (special !== undefined) return special;
   const { values, keywords } = given;
   const format = name === 'format' ? cx.textOf(receiver) : undefined;

@@ -93,7 +93,9 @@ function lowerAttribute(cx: Lowering, node: Node): number {
   const name = lastName(node);
   const module = cx.submodules.size > 0 && cx.submodules.get(cx.qualifiedName(node) ?? '');
   if (module) return cx.add(Op.Read, node, [module], name);
-  return cx.member(lowerExpression(cx, field(node, 'object')), name, node);
+  const object = lowerExpression(cx, field(node, 'object'));
+  // A key and an attribute are the same step.
+  return name === '__dict__' ? object : cx.member(object, name, node);
 }
 
 function lowerSubscript(cx: Lowering, node: Node): number {

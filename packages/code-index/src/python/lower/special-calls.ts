@@ -99,5 +99,35 @@ export const SPECIAL_CALLS: ReadonlyMap<string, Special> = new Map<string, Speci
   ['asyncio.to_thread', callOnThread],
   ['starlette.concurrency.run_in_threadpool', callOnThread],
   ['fastapi.concurrency.run_in_threadpool', callOnThread],
+  ['anyio.to_thread.run_sync', callOnThread],
+  ['trio.to_thread.run_sync', callOnThread],
+  ['gevent.spawn', callOnThread],
+  ['eventlet.spawn', callOnThread],
   ['asgiref.sync.sync_to_async', firstArgument],
+  ['asgiref.sync.async_to_sync', firstArgument],
+  ['channels.db.database_sync_to_async', firstArgument],
+  ['vars', firstArgument],
 ]);
+
+/** Pydantic's `Model.model_validate(data)` is `Model(**data)`. */
+function construct(cx: Lowering, at: Node, model: number, data: number): number {
+  const named = cx.add(Op.Object, at, undefined, undefined, Flag.Keywords);
+  cx.ir.append(named, cx.add(Op.Copy, at, [named, data]));
+  return cx.add(Op.Call, at, [model, NONE, named]);
+}
+
+/** The methods that stand for a plain call, whatever their receiver is. */
+export function lowerSpecialMethod(
+  cx: Lowering,
+  at: Node,
+  name: string,
+  receiver: number,
+  { values }: Given,
+): number | undefined {
+  const [first, ...rest] = values;
+  if (receiver === NONE || first === undefined) return undefined;
+  if (name === 'run_in_executor' && rest.length > 0) return callWith(cx, at, rest, []);
+  return /^(?:model_validate(?:_json)?|parse_(?:obj|raw))$/.test(name)
+    ? construct(cx, at, receiver, first)
+    : undefined;
+}

@@ -1,5 +1,6 @@
 import { HOLE } from '../resolve/constants.js';
 import { Bit } from '../taint/policy.js';
+import { interpretedScripts } from './commands/scripts.js';
 import { flowRule } from './flow-rule.js';
 import { isOnFrame } from './shared/data-frames.js';
 import { flaskExample } from './shared/flask-example.js';
@@ -42,6 +43,8 @@ export const codeInjection = flowRule({
   payloads: ['process.exit(1)', "'+process.exit(1)+'", '"+process.exit(1)+"', '${process.exit(1)}'],
   varietyPayloads: {
     sandbox: "this.constructor.constructor('return process')().exit(1)",
+    'front-matter': '---js\nprocess.exit(1)\n---',
+    mdx: '{process.exit(1)}',
     python: "__import__('os').system('id')",
     page: "fetch('http://localhost:8080/admin')",
     repository: 'attacker/model, a repository with code of its own',
@@ -49,6 +52,7 @@ export const codeInjection = flowRule({
   },
   isExposed: (r, { row, byName, site }) =>
     row.variety !== 'pandas' || !byName || isOnFrame(r, site),
+  moreSinks: interpretedScripts,
   alsoHunt: huntViewOptions,
   policy: {
     kind: 'code',

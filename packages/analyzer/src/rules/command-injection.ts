@@ -1,4 +1,6 @@
 import { Bit, withVectors } from '../taint/policy.js';
+import { isOnlyWords } from './commands/command-lines.js';
+import { shellScripts } from './commands/scripts.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { openShellQuote, unescaped } from './shared/quoting.js';
@@ -14,6 +16,8 @@ const SINGLE_QUOTE = 0b1000000;
 const PROGRAM = Bit.Own;
 /** The value comes after the start of the command. */
 const ARGUMENT = Bit.Own << 1;
+/** The sink is a terminal, which is there to take what its user types. */
+const TERMINAL = Bit.Own << 2;
 
 export const commandInjection = flowRule({
   id: 'command-injection',
@@ -26,7 +30,7 @@ export const commandInjection = flowRule({
   category: 'security',
   cwe: 'CWE-78',
   stride: 'ElevationOfPrivilege',
-  limits: 'Option injection into a program that runs without a shell is not reported.',
+  limits: 'What is typed into a terminal counts only where the code builds a command around it.',
   example: {
     buggy: `import { exec } from 'node:child_process';
 
@@ -49,8 +53,8 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
   sinkNote: 'the shell reads this as syntax',
   payloads: ['a;id;', 'a|id', 'a&id', '$(id)', '`id`', '";id;"', "';id;'", 'a\nid\n'],
   reportsCallers: true,
-  isExposed: (r, sink) => byShellOption(r, sink) === undefined,
-  moreSinks: (r) => sinksOf(r, 'command').flatMap((sink) => byShellOption(r, sink) ?? []),
+  isExposed: (r, sink) => !isOnlyWords(sink) && byShellOption(r, sink) === undefined,
+  moreSinks: (r) => [...sinksOf(r, 'command').flatMap((sink) => byShellOption(r, sink) ?? []), ...shellScripts(r)],
   policy: {
     kind: 'command',
     vectors: [
@@ -64,7 +68,7 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
       { samples: ["a'b'c"], live: /(?:^|\w)\\?'(?:\w|$)/, needs: "'" },
       unescaped('\n'),
     ],
-    initial: (variety) => SEPARATORS | SUBSTITUTIONS | (variety === 'program' ? PROGRAM : 0),
+    initial: (variety) => SEPARATORS | SUBSTITUTIONS | (variety === 'program' ? PROGRAM : variety === 'terminal' ? TERMINAL : 0),
     concat(state, before) {
       if (before === '') return state;
       if (state & PROGRAM) return 0;
@@ -87,6 +91,7 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
       return effect === 'join' ? state | ARGUMENT : state;
     },
     fromRemote(state, { row: { channel } }) {
+      if (state & TERMINAL && !(state & ARGUMENT)) return 0;
       // Whoever can add a file to a folder of programs needs no trick with its name.
       if (state & PROGRAM && channel === 'file-name') return 0;
       const isOneLine = channel === 'header' || (channel === 'url' && !(state & Bit.Decoded));

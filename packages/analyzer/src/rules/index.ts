@@ -1,5 +1,6 @@
 import { codeInjection } from './code-injection.js';
 import { commandInjection } from './command-injection.js';
+import { optionInjection } from './commands/option-injection.js';
 import { hardCodedCredential } from './credentials/rule.js';
 import { disabledTlsCheck } from './disabled-tls-check.js';
 import { incompleteHostCheck } from './incomplete-host-check.js';
@@ -37,6 +38,7 @@ export const ALL_RULES: readonly Rule[] = [
   insecureDownload,
   nosqlInjection,
   openRedirect,
+  optionInjection,
   pathTraversal,
   prototypePollution,
   redos,

@@ -1,5 +1,4 @@
 import { alias, copy, derived, guard, rows, same, sanitizer, sink, source } from '../rows.js';
-import { SHELLS } from '../shells.js';
 
 const ONE_PATH =
   'readFile,writeFile,appendFile,open,readdir,opendir,unlink,rm,rmdir,mkdir,truncate,chmod,chown,readlink';
@@ -10,8 +9,8 @@ export const withSync = (names: string): string => names.replace(/\w+/g, '$&,$&S
 const processes = rows(
   sink('command', '[child_process].{exec,execSync}(0)'),
   sink('command', '[child_process].{spawn,spawnSync,execFile,execFileSync}(0)', 'program'),
+  sink('command', '[child_process].{spawn,spawnSync,execFile,execFileSync}?(*.shell)(0)'),
   sink('command', '[child_process].{spawn,spawnSync,execFile,execFileSync}?(*.shell)(1).*'),
-  sink('command', `[child_process].{spawn,spawnSync,execFile,execFileSync}?(0=${SHELLS})(1).*`),
   // With `promisify`, the call gives a record of what the command has printed.
   derived('[child_process].exec', '(0) -> ().stdout', 'maybe'),
   sink('code', '[vm].{runInThisContext,compileFunction,Script}(0)'),

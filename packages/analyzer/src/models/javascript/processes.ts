@@ -1,22 +1,17 @@
 import { alias, derived, quoter, rows, sanitizer, sink } from '../rows.js';
 import type { ModelRow } from '../schema.js';
-import { SHELLS } from '../shells.js';
 const CHILD_PROCESS = '[child-process-promise|mz/child_process|promisify-child-process]';
 
 const EXECA_LINE = '[execa].{command,commandSync,execaCommand,execaCommandSync}';
 const EXECA_TAG = '[execa].{$,execa,execaSync}';
 
-/** The call takes a program and a list of arguments, which only a shell reads as syntax. */
-function starts(route: string): ModelRow[] {
+/** The call takes a program and a list of arguments, which are syntax with the option `shell`. */
+function spawns(route: string): ModelRow[] {
   return [
     sink('command', `${route}(0)`, 'program'),
-    sink('command', `${route}?(0=${SHELLS})(1).*`),
+    sink('command', `${route}?(*.shell)(0)`),
+    sink('command', `${route}?(*.shell)(1).*`),
   ];
-}
-
-/** The same, with the option `shell`. */
-function spawns(route: string): ModelRow[] {
-  return [...starts(route), sink('command', `${route}?(*.shell)(1).*`)];
 }
 
 export const processes = rows(
@@ -43,14 +38,16 @@ export const processes = rows(
     sink('command', script, 'program'),
     sink('path', script, 'below'),
   ]),
-  starts('[node-pty].spawn'),
-  starts('[foreground-child]'),
+  alias('Pty', '[node-pty|@lydell/node-pty|@homebridge/node-pty-prebuilt-multiarch]'),
+  sink('command', '#Pty.spawn(0)', 'program'),
+  alias('Terminal', '#Pty.{spawn,IPty}()', '#SshClient.shell(last)<1>'),
+  sink('command', '#Terminal.write(0)', 'terminal'),
+  sink('command', '[foreground-child](0)', 'program'),
   spawns('[foreground-child].foregroundChild'),
-  sink('command', '[tinyexec].{x,exec}(0)', 'program'),
-  sink('command', `[tinyexec|@actions/exec].{x,exec,getExecOutput}?(0=${SHELLS})(1).*`),
+  sink('command', '[tinyexec|@actions/exec].{x,exec,getExecOutput}(0)', 'program'),
   // These templates quote each value, which is no help when it is the script of another shell.
   sanitizer('[zx|execa|dax-sh].$'),
-  sink('command', '[zx|execa].$?(0.0=sh -c |bash -c )(1)'),
+  sink('command', '[zx|execa|dax-sh].$(1..)', 'template'),
   sink('command', '[dax-sh].$.raw(1..)'),
   // Its `quote` has no row: what it writes is safe in bash, but not in the `sh` that `exec` starts.
   alias('Fs', '[zx].fs'),
@@ -62,8 +59,18 @@ export const processes = rows(
   sink('command', '[exec-sh].promise(0)'),
   sink('command', '[node-cmd].{run,runSync,get}(0)'),
 
+  // It refuses `--upload-pack` and its like, which leaves the options that read or write a file.
+  alias(
+    'SimpleGit',
+    '[simple-git|simple-git/promise]()',
+    '[simple-git].{simpleGit,SimpleGit}()',
+    '#SimpleGit.{cwd,env}()',
+  ),
+  sink('command', '#SimpleGit.{raw,show,log,diff,diffSummary,checkout,reset,rebase}(0..)', 'git'),
+
   alias('SshClient', '[ssh2]()', '[ssh2].Client()', '#SshClient.{on,once,connect}()'),
   sink('command', '#SshClient.exec(0)'),
+  sink('command', '[ssh2-promise]().{exec,spawn}(0)'),
   sink('command', '[node-ssh].NodeSSH().{exec,execCommand}(0)'),
 
   quoter('[shell-quote].quote', 'command', '(0)[] -> ()'),

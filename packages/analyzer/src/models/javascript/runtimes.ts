@@ -1,5 +1,4 @@
 import { alias, escaper, handler, quoter, record, rows, sanitizer, sink } from '../rows.js';
-import { SHELLS } from '../shells.js';
 import { withSync } from './node.js';
 
 const DENO_ONE_PATH =
@@ -18,7 +17,6 @@ const bun = rows(
   escaper('#Bun.escapeHTML', `<>"'`, 'html'),
   quoter('#Bun.$.escape', 'command'),
   sink('command', '#Bun.{spawn,spawnSync}(0).0', 'program'),
-  sink('command', `#Bun.{spawn,spawnSync}?(0.0=${SHELLS})(0).2`),
   // The shell template quotes each value, unless it is marked as raw.
   sink('command', '#Bun.$(1..).raw', 'written'),
   sink('sql', '#Bun.sql.unsafe(0)'),
@@ -30,7 +28,6 @@ const deno = rows(
   sink('path', `Deno.{${withSync('rename,copyFile')}}(1)`),
   sanitizer(`Deno.{${withSync(DENO_ONE_PATH)}}`),
   sink('command', 'Deno.Command(0)', 'program'),
-  sink('command', `Deno.Command?(0=${SHELLS})(1).args.*`),
   alias('Path', '[@std/path|jsr:@std/path]'),
 );
 

@@ -1,7 +1,7 @@
-import { derived, quoter, rows, sanitizer, sink } from '../rows.js';
-import { SHELLS } from '../shells.js';
+import { alias, derived, quoter, rows, sanitizer, sink } from '../rows.js';
 
 const SPAWN = '[subprocess].{run,call,check_call,check_output,Popen}';
+const GIT = 'clone,fetch,pull,push,log,show,diff,blame,rev_list,archive,checkout,reset,grep,rebase';
 
 export const processes = rows(
   sink('command', '[os].system(0|command)'),
@@ -12,9 +12,7 @@ export const processes = rows(
   sink('command', `${SPAWN}?(shell)(0|args).0`),
   sink('command', `${SPAWN}?(!shell)(0|args)`, 'program'),
   sink('command', `${SPAWN}?(!shell)(0|args).0`, 'program'),
-  sink('command', `${SPAWN}?(0|args.0=${SHELLS})(0|args).2`),
   sink('command', '[asyncio].create_subprocess_exec(0)', 'program'),
-  sink('command', `[asyncio].create_subprocess_exec?(0=${SHELLS})(2)`),
   sink('command', '[os].{execl,execlp,execv,execvp,execve,startfile}(0)', 'program'),
   sink('command', '[pexpect].{spawn,run}(0)', 'program'),
   sink('command', '[pty].spawn(0)', 'program'),
@@ -24,6 +22,9 @@ export const processes = rows(
   sink('command', '[paramiko].SSHClient().invoke_shell().{send,sendall}(0)'),
   sink('command', '[paramiko].SSHClient().exec_command(0|command)'),
   sink('command', '[fabric].Connection().{run,sudo,local}(0|command)'),
+  alias('GitRepo', '[git].Repo()', '[git].Repo.{init,clone_from}()'),
+  alias('GitCommand', '#GitRepo.git', '[git].Git()', '[git].cmd.Git()'),
+  sink('command', `#GitCommand.{${GIT}}(0..)`, 'git'),
   sanitizer(SPAWN),
   sanitizer('[os].{system,popen}'),
   sanitizer('[subprocess].{getoutput,getstatusoutput}'),

@@ -137,6 +137,9 @@ export function describeTrigger(
       return `A reply from that server that holds ${payload}`;
     case 'file-name':
       return `A file named ${payload}`;
+    case 'content':
+      return `Content that holds ${payload}`;
+    case 'shown':
     case 'page':
       return `A page on which this text or attribute is ${payload}`;
     case 'option':

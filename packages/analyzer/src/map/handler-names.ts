@@ -55,6 +55,9 @@ export function handlerName(r: Resolution, { site, node, kind }: Marked): string
   // A namespace of Socket.IO has other methods too.
   if (kind === 'socket' && program.spelling(site) === '__init_subclass__')
     return /^(?:on_|(?=receive(?:_json)?$))(\w+)/.exec(own)?.[1];
+  // An action of Sails is named by its file.
+  const action = /api\/controllers\/(.*)\.\w+$/.exec(program.moduleOf(node).path)?.[1];
+  if (own === 'fn' && action !== undefined) return action;
   if (kind !== 'graphql')
     return (
       (site === NONE

@@ -98,6 +98,8 @@ const sourceRow = rowOf({
       'stored',
       'response',
       'push',
+      'content',
+      'shown',
       'window-message',
       'page',
       'option',

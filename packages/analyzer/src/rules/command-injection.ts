@@ -54,7 +54,10 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
   payloads: ['a;id;', 'a|id', 'a&id', '$(id)', '`id`', '";id;"', "';id;'", 'a\nid\n'],
   reportsCallers: true,
   isExposed: (r, sink) => !isOnlyWords(sink) && byShellOption(r, sink) === undefined,
-  moreSinks: (r) => [...sinksOf(r, 'command').flatMap((sink) => byShellOption(r, sink) ?? []), ...shellScripts(r)],
+  moreSinks: (r) => [
+    ...sinksOf(r, 'command').flatMap((sink) => byShellOption(r, sink) ?? []),
+    ...shellScripts(r),
+  ],
   policy: {
     kind: 'command',
     vectors: [
@@ -68,7 +71,10 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
       { samples: ["a'b'c"], live: /(?:^|\w)\\?'(?:\w|$)/, needs: "'" },
       unescaped('\n'),
     ],
-    initial: (variety) => SEPARATORS | SUBSTITUTIONS | (variety === 'program' ? PROGRAM : variety === 'terminal' ? TERMINAL : 0),
+    initial: (variety) =>
+      SEPARATORS |
+      SUBSTITUTIONS |
+      (variety === 'program' ? PROGRAM : variety === 'terminal' ? TERMINAL : 0),
     concat(state, before) {
       if (before === '') return state;
       if (state & PROGRAM) return 0;

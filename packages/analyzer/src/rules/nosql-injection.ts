@@ -3,12 +3,15 @@ import { withCauses } from '../evidence/causes.js';
 import type { Lead } from '../evidence/lead.js';
 import type { Hunt } from '../hunt.js';
 import { Step } from '../program/steps.js';
+import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Policy } from '../taint/policy.js';
+import { codeInjection } from './code-injection.js';
 import type { Rule } from './rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { SECRET_FIELD, objectPolicy } from './shared/object-input.js';
+import { openQuote } from './shared/quoting.js';
 import { sinksOf } from './shared/sinks.js';
 
 const FILTERS_ALL = /^(express-mongo-sanitize|sanitizeFilter)$/;
@@ -101,6 +104,29 @@ async function huntLookups(hunt: Hunt, sinks: readonly Sink[]): Promise<void> {
   }
 }
 
+/** Many stores follow MongoDB in running the text of `$where`, so the key says enough. */
+async function huntScripts(hunt: Hunt): Promise<void> {
+  const { r } = hunt;
+  const { program } = r;
+  const search = hunt.search(codeInjection.policy);
+  const known = new Set(sinksOf(r, 'code').map(({ node }) => node));
+  const key = program.intern('$where');
+  for (const field of program.nodes(Op.Define, Op.Store)) {
+    const node = program.operand(field, 1);
+    if (program.name(field) !== key || known.has(node)) continue;
+    await hunt.pause();
+    const flow = hunt.flowInto(search, { node });
+    if (!flow) continue;
+    const quote = openQuote(r.constants.template(node).split(HOLE)[0] ?? '') ?? '';
+    const lead = hunt.leadOf(flow, node, {
+      reaches: 'is run by the database, as the script of a filter',
+      note: 'the database runs this text for each record',
+      payload: quote === '' ? '0||true' : `${quote}||${quote}a`,
+    });
+    hunt.report(nosqlInjection, lead);
+  }
+}
+
 export const nosqlInjection: Rule = {
   id: 'nosql-injection',
   title: 'NoSQL injection',
@@ -115,7 +141,7 @@ export const nosqlInjection: Rule = {
   stride: 'Tampering',
   limits:
     'A finding needs a whole filter, a field that is named like a secret, or a write to many ' +
-    'documents; other fields give hypotheses. Input in `$where` is reported as code injection.',
+    'documents; other fields give hypotheses. Input in the `$where` of a known driver is reported as code injection.',
   example: {
     buggy: `import mongoose from 'mongoose';
 
@@ -144,5 +170,6 @@ export const reset = (req, res) => User.findOne({ resetToken: { $eq: req.body.to
       sinks.filter((sink) => !isLookup(sink)),
     );
     await huntLookups(hunt, sinks.filter(isLookup));
+    await huntScripts(hunt);
   },
 };

@@ -2,6 +2,7 @@ import type { Check } from '../checks/knowledge.js';
 import { HOLE } from '../resolve/constants.js';
 import { Bit, isAlive, isCrossSite, isText, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
+import { echoedErrors } from './shared/echoed-errors.js';
 import { flaskExample } from './shared/flask-example.js';
 import {
   HTML_VECTORS,
@@ -32,6 +33,8 @@ const UNQUOTED = Html.Space | Html.Script;
 
 /** A parameter with such a name promises to show text as it is. */
 const TEXT_NAME = /(text|title|label|name|message|^msg|placeholder|caption|description|query)$/i;
+/** A field with such a name holds what somebody has typed. */
+const TYPED_FIELD = /(?:name|title|description|comment|subject|caption|author)$/i;
 const MARKUP_NAME = /html|markup|templ|tpl|content|^tag|class|icon|svg|css|style|children/i;
 
 function fixesScheme(check: Check): boolean {
@@ -78,14 +81,15 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
     if (!(state & IN_SCRIPT)) return undefined;
     return { payload: payload.replace(/^</, '</script><').replace(/^(["']) .*/, '$1-alert(1)-$1') };
   },
-  isExposed: isRendered,
+  isExposed: (r, sink) => isRendered(r, sink.within ?? sink),
+  moreSinks: echoedErrors,
   policy: {
     kind: 'html',
     vectors: HTML_VECTORS,
     trustsTypes: true,
     initial(variety) {
       if (variety === 'url') return Html.Scheme;
-      if (variety === 'raw') return Html.Tag | RAW;
+      if (variety === 'raw' || variety === 'plugins') return Html.Tag | RAW;
       return (
         Html.Tag |
         (variety?.endsWith('response') ? RESPONSE : 0) |
@@ -129,7 +133,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
       if (isWholeUrl && state & SELECTOR) return 0;
       if (/^(?:location|url)$/.test(channel) && !record && state & URL_PATH)
         state &= Html.SingleQuote | ~Bit.Vectors;
-      if (isWholeUrl || /^(?:response|push|page)$/.test(channel)) state &= ~Html.Scheme;
+      if (isWholeUrl || /^(?:response|push|page|shown)$/.test(channel)) state &= ~Html.Scheme;
       switch (channel) {
         // A browser encodes these characters in every part of a link that it opens.
         case 'location':
@@ -138,12 +142,19 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
             : state & ~Bit.Unvetted;
         case 'response':
         case 'push': {
-          const isMeant = origin.fields.some((field) => /html/i.test(field));
+          const isMeant = origin.fields.some((field) => /html|saniti[sz]ed/i.test(field));
           if (isMeant || state & (RESPONSE | SELECTOR)) return 0;
           // A server that renders for jQuery usually escapes; one that serves React relies on React.
-          const isLikely = state & RAW || (channel === 'push' && origin.fields.length > 0);
+          const isTyped = state & IN_MARKUP && TYPED_FIELD.test(origin.fields.at(-1) ?? '');
+          const isLikely =
+            state & RAW || isTyped || (channel === 'push' && origin.fields.length > 0);
           return isLikely ? state : state & ~Bit.Unvetted;
         }
+        case 'content':
+          return state & (RESPONSE | SELECTOR) ? 0 : state;
+        // Text that is only put back, like a button's label, is the application's own.
+        case 'shown':
+          return state & IN_MARKUP && !(state & RESPONSE) ? state : 0;
         // A server has no page to read from.
         case 'page':
           return state & RESPONSE ? 0 : state;

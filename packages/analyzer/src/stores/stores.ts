@@ -49,8 +49,8 @@ function filesIn(table: string, column: string, all: readonly Write[]): Slot {
 export class Stores {
   readonly operations: Operations;
   readonly tables: Tables;
+  readonly columns: Columns;
 
-  private readonly columns: Columns;
   private readonly selects: Selects;
   private readonly jobs: Jobs;
   /** By call. */

@@ -106,6 +106,18 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
     only: ['html'],
     sender: 'can send messages through that server',
   },
+  content: {
+    name: 'Content that a user has written',
+    rank: Rank.Indirect,
+    only: ['html'],
+    sender: 'writes the content',
+  },
+  shown: {
+    name: 'Text that the page shows',
+    rank: Rank.Indirect,
+    only: ['html'],
+    sender: 'can put text on the page',
+  },
   page: {
     name: 'Text that is read from the page',
     rank: Rank.Library,

@@ -6,6 +6,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import { decorated, vettedByClass } from '../validation/decorated.js';
 import { validatedByForm } from '../validation/forms.js';
 import { UNREAD } from '../validation/rules-of-fields.js';
+import { declaredInput } from '../validation/sails-inputs.js';
 import { SchemaReader } from '../validation/schemas.js';
 import { shownByChain } from '../validation/validator-chains.js';
 import type { Fact } from './facts.js';
@@ -76,6 +77,8 @@ export class RouteChecks {
     const { program } = this.r;
     const { handler, chain, channel, fields } = route;
     state = this.filters.ofField(this.reader.readMerged(this.declared(route), fields), state);
+    if (channel === 'procedure')
+      state = this.filters.ofField(declaredInput(this.r, this.reader, handler, fields), state);
     const [part] = PARTS[channel] ?? [];
     if (part === undefined) return state;
     const inRequest = path.none.prependAll([part, ...fields].map((name) => program.intern(name)));
@@ -104,7 +107,7 @@ export class RouteChecks {
         if (TAKES_SCHEMA.test(program.spelling(call))) found.push(program.argument(call, 0));
       }
     } else if (channel === 'tool') {
-      for (const name of ['inputSchema', 'argsSchema', 'parameters']) {
+      for (const name of ['inputSchema', 'argsSchema', 'parameters', 'schema']) {
         found.push(...values.map((value) => reader.option(value, name)));
       }
       if (program.spelling(site) === 'tool') {

@@ -120,6 +120,10 @@ export function narrowedByRoute(r: Resolution, origin: Origin | undefined): Orig
   const { node, fields, row } = origin;
   if (row.channel === 'url') return narrowedUrl(r, origin);
   if (row.channel !== 'params') return origin;
+  // From 16.2 on, Next.js decodes the parameters of a page for this function.
+  const isMetadata = r.program.text(r.program.owner(node)) === 'generateMetadata';
+  if (isMetadata && r.versions.isAtLeast(node, 'next', 16, 2))
+    return { ...origin, row: { ...row, cleans: [], removes: undefined } };
   const key = r.program.isCall(node) ? r.constants.text(r.program.argument(node, 0)) : fields[0];
   const placeholder = widest(r.entrances.around(node), key);
   // Where a row does not say that a parameter is one segment, the framework decodes it.

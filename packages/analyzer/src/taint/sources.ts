@@ -49,10 +49,12 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
   let best: Origin | undefined;
   for (const route of routes) {
     if (route.byName && r.isOutranked(node)) continue;
-    const origin = descend(r, node, route, steps ?? path.steps(), 0);
-    // What a page shows is trusted in an application, which writes it, but not in a library.
-    const isOfLibrary = rankOf(origin) === Rank.Library;
-    if (isOfLibrary && (!r.threats.isPublished(node) || r.threats.isInHouse(node))) continue;
+    let origin = descend(r, node, route, steps ?? path.steps(), 0);
+    // An application writes the attributes of its page, but a library can trust nothing there.
+    const isInLibrary = (): boolean => r.threats.isPublished(node) && !r.threats.isInHouse(node);
+    if (origin?.row.channel === 'shown' && isInLibrary())
+      origin = { ...origin, row: { ...origin.row, channel: 'page' } };
+    if (rankOf(origin) === Rank.Library && !isInLibrary()) continue;
     if (!origin || asksSender(r, origin) || isSetByServer(origin)) continue;
     if (origin.row.channel === 'window-message' && r.threats.isInWorker(node)) continue;
     // Of two rows for one value, the one that names more of the way knows more.

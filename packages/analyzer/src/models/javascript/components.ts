@@ -25,13 +25,24 @@ const svelte = rows(
 const astro = rows(record('query', 'Astro.url.searchParams'), record('params', 'Astro.params'));
 
 const angular = rows(
-  sink('html', '*.bypassSecurityTrustHtml(0)'),
+  sink('html', '*.bypassSecurityTrustHtml(0)', 'raw'),
   sink('html', '*.{bypassSecurityTrustUrl,bypassSecurityTrustResourceUrl}(0)', 'url'),
   sink('code', '*.bypassSecurityTrustScript(0)'),
-  alias('AngularRoute', '[@angular/router].ActivatedRoute()'),
-  record('location', '#AngularRoute.snapshot.{params,queryParams,paramMap,queryParamMap}'),
-  record('location', '#AngularRoute.{params,queryParams,paramMap,queryParamMap}.subscribe(0)<0>'),
-  source('location', '#AngularRoute.snapshot.fragment'),
+  alias(
+    'AngularRoute',
+    '[@angular/router].ActivatedRoute()',
+    '[@angular/core].inject?(0=ActivatedRoute)()',
+  ),
+  alias('AngularSnapshot', '#AngularRoute.snapshot', '[@angular/router].ActivatedRouteSnapshot()'),
+  record('location', '#AngularSnapshot.{params,queryParams,paramMap,queryParamMap}'),
+  source('location', '#AngularSnapshot.fragment'),
+  alias(
+    'AngularParams',
+    '#AngularRoute.{params,queryParams,paramMap,queryParamMap}',
+    '#AngularParams.pipe?(!*=map|switchMap|mergeMap|concatMap|exhaustMap|pluck)()',
+  ),
+  record('location', '#AngularParams.{subscribe,pipe}(0)<0>'),
+  source('location', '#AngularRoute.fragment.subscribe(0)<0>'),
 );
 
 const views = rows(
@@ -43,4 +54,13 @@ const views = rows(
   sink('html', '#Nunjucks.runtime.{SafeString,markSafe}(0)'),
 );
 
-export const components = rows(sink('html', '$markup.html(0)'), vue, svelte, astro, angular, views);
+export const components = rows(
+  sink('html', '$markup.html(0)', 'raw'),
+  sink('html', '$markup.link(0)', 'url'),
+  sink('html', '[lit/directives/unsafe-html|lit-html/directives/unsafe-html].unsafeHTML(0)', 'raw'),
+  vue,
+  svelte,
+  astro,
+  angular,
+  views,
+);

@@ -81,7 +81,13 @@ const browsers = rows(
     '[puppeteer|puppeteer-core|playwright|playwright-core].Page()',
   ),
   requests('#DrivenPage.goto'),
-  sink('code', '#DrivenPage.{evaluate,evaluateHandle}(0)'),
+  sink('code', '#DrivenPage.{evaluate,evaluateHandle,evaluateOnNewDocument,waitForFunction}(0)'),
+  sink('code', '#DrivenPage.addScriptTag(0).content'),
+  // The server's own browser runs the scripts of this page, inside its network.
+  sink('html', '#DrivenPage.setContent(0)'),
+  sink('html', '[html-pdf].create(0)'),
+  // The DevTools protocol.
+  sink('request', '*.Page.navigate(0).url'),
 );
 
 export const httpClients = rows(axios, others, browsers);

@@ -22,11 +22,13 @@ import { inertRows } from './inert.js';
 import { koa } from './koa.js';
 import { lodash } from './lodash.js';
 import { markup } from './markup.js';
+import { meteor } from './meteor.js';
 import { nestjs } from './nestjs.js';
 import { nextjs } from './nextjs.js';
 import { node } from './node.js';
 import { nodeHttp } from './node-http.js';
 import { passing } from './passing.js';
+import { pageData } from './page-data.js';
 import { polka } from './polka.js';
 import { processes } from './processes.js';
 import { restify } from './restify.js';
@@ -38,6 +40,7 @@ import { queryBuilders } from './query-builders.js';
 import { queues } from './queues.js';
 import { rpc } from './rpc.js';
 import { runtimes } from './runtimes.js';
+import { sails } from './sails.js';
 import { serverless } from './serverless.js';
 import { sockets } from './sockets.js';
 import { stores } from './stores.js';
@@ -58,6 +61,7 @@ export const JAVASCRIPT_MODELS: readonly ModelRow[] = [
   hapi,
   hono,
   koa,
+  meteor,
   nestjs,
   nextjs,
   polka,
@@ -70,12 +74,14 @@ export const JAVASCRIPT_MODELS: readonly ModelRow[] = [
   queues,
   rpc,
   runtimes,
+  sails,
   serverless,
   uploads,
   webSockets,
   sockets,
   dom,
   components,
+  pageData,
   security,
   settings,
   jquery,

@@ -21,6 +21,7 @@ export const jquery = rows(
   sink('html', '#JQuery.{attr,prop}?(0=href|src)(1)', 'url'),
   sink('code', '#JQueryStatic.globalEval(0)'),
 
+  source('shown', '#JQuery.text?(!0)()'),
   source('page', '*.{text,val}?(!0)()'),
   source('page', '*.{attr,data}?(0)?(!1)()'),
   source('option', '#JQueryStatic.fn.*=<0>'),

@@ -1,4 +1,4 @@
-import { alias, derived, escaper, rows } from '../rows.js';
+import { alias, derived, escaper, rows, source } from '../rows.js';
 
 const MARKS = `<>"'`;
 
@@ -52,6 +52,13 @@ const markdown = rows(
     '#RawMarkdownIt.{use,enable,disable}()',
   ),
   derived('#RawMarkdownIt.{render,renderInline}', '(0) -> ()'),
+  [
+    '#Marked?(!1.sanitize)()',
+    '#Marked.{parse,parseInline}?(!1.sanitize)()',
+    '[showdown].Converter().makeHtml()',
+    '[snarkdown]()',
+    '#RawMarkdownIt.{render,renderInline}()',
+  ].map((route) => source('content', route)),
   alias(
     'PlainMarkdownIt',
     '[markdown-it]?(!*.html)?(!0=commonmark)()',

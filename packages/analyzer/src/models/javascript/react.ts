@@ -5,6 +5,9 @@ export const react = rows(
   sink('html', 'JSX.*(0).{innerHTML,srcDoc}'),
   sink('html', 'JSX.{a,iframe,form,embed}(0).{href,src,action}', 'url'),
   sink('html', '[react|preact].{createElement,h}(1).dangerouslySetInnerHTML.__html'),
+  sink('html', '[html-react-parser|react-html-parser](0)', 'raw'),
+  sink('html', '[react-markdown]?(0.rehypePlugins)(0).children', 'plugins'),
+  sink('html', '[next/link](0).href', 'url'),
 
   alias('React', '[react|preact/hooks|preact/compat]'),
   same('#React.useState', '(0) -> ().0', '().1(0) -> ().0'),

@@ -43,6 +43,17 @@ const tools = rows(
   ),
   // A server that is passed around without a type still registers a name, a schema and a handler.
   alias('McpTool', '*.tool?(2)(last)'),
+  // A model fills the arguments of an agent's tool, and any text that it reads can steer it.
+  alias(
+    'McpTool',
+    '[ai|@openai/agents].{tool,dynamicTool}(0).execute',
+    '[ai].{generateText,streamText}(0).tools.*.execute',
+    '[@langchain/core/tools|langchain/tools|langchain].tool(0)',
+    '[@langchain/core/tools|langchain/tools].{DynamicTool,DynamicStructuredTool}(0).func',
+    '[@mastra/core/tools|@mastra/core].createTool(0).execute',
+    '[@anthropic-ai/claude-agent-sdk].tool(3)',
+    '[fastmcp].FastMCP().{addPrompt,addResourceTemplate}(0).load',
+  ),
   handler('tool', '#McpTool'),
   source('tool', '#McpTool<0>'),
   source('tool', '#McpServer.{resource,registerResource}(last)<1>'),

@@ -34,6 +34,33 @@ const lambda = rows(
   alias('NextApiResponse', '[@vercel/node].VercelResponse()'),
 );
 
+// A queue or a table holds what the application has put there, but others name objects and write mails.
+const events = rows(
+  alias('LambdaRecord', '#LambdaEvent.Records.*', '[aws-lambda].{S3Event,SESEvent}().Records.*'),
+  source('message', '#LambdaRecord.s3.object.key'),
+  record('message', '#LambdaRecord.ses.mail.commonHeaders'),
+  record('cookie', '#LambdaEvent.cookies'),
+  source('query', '#LambdaEvent.rawQueryString'),
+  source('message', '[firebase-functions/v2/storage].onObjectFinalized(last)<0>.data.name'),
+  source(
+    'message',
+    '[firebase-functions|firebase-functions/v1].storage.object().onFinalize(0)<0>.name',
+  ),
+
+  alias(
+    'AzureHandler',
+    '[@azure/functions].app.{http,get,post,put,patch,deleteRequest}(1).handler',
+  ),
+  handler('http', '#AzureHandler'),
+  alias('AzureRequest', '#AzureHandler<0>', '[@azure/functions].HttpRequest()'),
+  alias('FetchRequest', '#AzureRequest'),
+  record('query', '#AzureRequest.query'),
+  record('params', '#AzureRequest.params'),
+
+  exportsOf('NetlifyModule', '**/netlify/{functions,edge-functions}/**'),
+  alias('FetchHandler', '#NetlifyModule.default'),
+);
+
 const workers = rows(
   handler('http', '#AnyModule.default.fetch'),
   handler('job', '#AnyModule.default.{scheduled,queue}'),
@@ -48,4 +75,4 @@ const workers = rows(
   alias('SqliteClient', 'D1Database()', '[@cloudflare/workers-types].D1Database()'),
 );
 
-export const serverless = rows(exportsOf('AnyModule', '**'), lambda, workers);
+export const serverless = rows(exportsOf('AnyModule', '**'), lambda, events, workers);

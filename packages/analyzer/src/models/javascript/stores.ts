@@ -290,6 +290,8 @@ const records = rows(
   copy('*.{lean,toObject,toJSON,toArray}', 'this -> ()'),
   copy('*.exec?(!0)', 'this -> ()'),
   copy('#TypeormRepository.create', '(0) -> ()'),
+  copy('#TypeormRepository.merge', '(1..) -> (0)', '(*) -> ()'),
+  copy('#{MongooseDocument,SequelizeRecord}.set?(!1)', '(0) -> this'),
   copy('#SequelizeModel.build', '(0) -> ()'),
 );
 

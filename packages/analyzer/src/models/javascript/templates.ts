@@ -18,5 +18,8 @@ export const templates = rows(
 
   sink('code', '[vm2].{VM,NodeVM}().run(0)'),
   sink('code', '[vm2].VMScript(0)'),
+  // Front matter that starts with `---js` is run, unless that engine is replaced.
+  sink('code', '[gray-matter]?(!1.engines)(0)', 'front-matter'),
+  sink('code', '[@mdx-js/mdx].{evaluate,evaluateSync}(0)', 'mdx'),
   sink('code', '[eval|safe-eval|safer-eval|node-eval|require-from-string](0)'),
 );

@@ -1,4 +1,4 @@
-import { alias, record, rows, sink, source } from '../rows.js';
+import { alias, derived, record, rows, sink, source } from '../rows.js';
 
 // Busboy, and so each parser on top of it, cuts the folders off a file's name unless told not to.
 const busboy = rows(
@@ -26,6 +26,7 @@ const busboy = rows(
   source('file', '#MulterFile.mimetype'),
   record('file', '#MulterFile.{buffer,data}'),
   sink('path', '#MulterFile.mv(0)'),
+  sink('path', '[multer|@koa/multer].diskStorage(0).{filename,destination}<2>(1)'),
 );
 
 const formidable = rows(
@@ -51,4 +52,13 @@ const formidable = rows(
   sink('path', '#FormidableFile.{filepath,path}='),
 );
 
-export const uploads = rows(busboy, formidable);
+const contents = rows(
+  alias('UploadPath', '#MulterFile.{path,tempFilePath}', '#FormidableFile.{filepath,path}'),
+  source('file', '#Fs.{readFile,readFileSync}?(0=#UploadPath)()'),
+  source('file', '#Fs.readFile?(0=#UploadPath)(last)<1>'),
+  // A `File` of a form.
+  derived('*.arrayBuffer', 'this -> ()'),
+  derived('*.text?(!0)', 'this -> ()'),
+);
+
+export const uploads = rows(busboy, formidable, contents);

@@ -40,4 +40,19 @@ const socketIo = rows(
   alias('NodeRequest', '#IoSocket.request'),
 );
 
-export const webSockets = rows(ws, socketIo);
+const others = rows(
+  source('message', '#IoSocket.onAny(0)<1>'),
+  source('message', '#Bun.serve(0).websocket.message<1>'),
+  source('message', '#Elysia.ws(1).message<1>'),
+  alias(
+    'HonoUpgrade',
+    '[hono/bun|hono/deno|hono/cloudflare-workers].upgradeWebSocket',
+    '[hono/bun|@hono/node-ws].{createBunWebSocket,createNodeWebSocket}().upgradeWebSocket',
+  ),
+  source('message', '#HonoUpgrade(0)().onMessage<0>.data'),
+  alias('WsSocket', 'Deno.upgradeWebSocket().socket'),
+  source('message', '[sockjs].createServer().on?(0=connection)(1)<0>.on?(0=data)(1)<0>'),
+  source('message', '[websocket].server().on(1)<0>.accept().on?(0=message)(1)<0>'),
+);
+
+export const webSockets = rows(ws, socketIo, others);

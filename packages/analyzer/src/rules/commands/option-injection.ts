@@ -36,7 +36,10 @@ function fixesStart(check: Check): boolean {
   if (check.via.some((step) => /^\.(?:protocol|scheme|host|hostname|netloc)$/.test(step)))
     return true;
   if (check.is === 'prefixed') return !check.text.startsWith('-');
-  return check.is === 'matched' && /^\^(?:\(\?:|\()*(?:\w|\\?\/|\[[^\]^]*\w\](?![*?+]))/.test(check.pattern.source);
+  return (
+    check.is === 'matched' &&
+    /^\^(?:\(\?:|\()*(?:\w|\\?\/|\[[^\]^]*\w\](?![*?+]))/.test(check.pattern.source)
+  );
 }
 
 const OPTIONS: Policy = {
@@ -52,13 +55,16 @@ const OPTIONS: Policy = {
   quoted: (state) => (state & OF_LINE ? state & ~UNQUOTED : 0),
   listed: (state) => (state & Bit.Built && !(state & OF_LINE) ? 0 : state),
   effect: (state, effect, before) =>
-    MAKES_START.test(effect) || (/^(?:join|append)-path$/.test(effect) && before !== '') ? 0 : state,
+    MAKES_START.test(effect) || (/^(?:join|append)-path$/.test(effect) && before !== '')
+      ? 0
+      : state,
   check: (state, check, shared) => (fixesStart(check) ? 0 : shared(state)),
   fromRemote: (state, origin) =>
     state & (IN_LINE | UNQUOTED) || origin.row.channel === 'url' ? 0 : onlyText(state, origin),
   // A wrapper's list of options is meant to hold them.
   fromLibrary: (state, name) =>
-    !(state & (IN_LINE | UNQUOTED)) && !/^args?$|argv|arguments|opt|flag|param|cmd|command/i.test(name),
+    !(state & (IN_LINE | UNQUOTED)) &&
+    !/^args?$|argv|arguments|opt|flag|param|cmd|command/i.test(name),
 };
 
 interface Argument {
@@ -118,7 +124,7 @@ export const optionInjection: Rule = {
   },
   async hunt(hunt) {
     const { r, locator } = hunt;
-    const search = hunt.search(OPTIONS);
+    const search = hunt.search(hunt.storedInput(OPTIONS).extended());
     const all = [
       ...commandLines(r).flatMap((line) => argumentsOf(r, line)),
       ...sinksOf(r, 'command')
@@ -138,7 +144,9 @@ export const optionInjection: Rule = {
       const start = locator.step('sink', argument.site, 'the program is started here');
       const trace = lead.trace.map(asStep);
       const anchor = trace.findLast(({ location }) => hunt.inScope(location.file));
-      const isApart = r.program.owner(argument.site) !== r.program.owner(argument.node) || start.location.startLine !== anchor?.location.startLine;
+      const isApart =
+        r.program.owner(argument.site) !== r.program.owner(argument.node) ||
+        start.location.startLine !== anchor?.location.startLine;
       leads.push(isApart && anchor ? { ...lead, anchor, trace: [...trace, start] } : lead);
     }
     for (const lead of withCauses(r.program, leads, true)) hunt.report(optionInjection, lead);

@@ -33,18 +33,41 @@ const PROGRAMS: readonly Program[] = [
     valued: /^(?:-\w*[AbdeFHmoTuwxX]|--(?:url|header|data.*|output|request|user.*|.*time.*))$/,
   },
   { name: /^wget$/, option: '--use-askpass=/tmp/x', valued: /^(?:-\w*[OPTtU]|--header)$/ },
-  { name: /^(?:ssh|scp|sftp)$/, option: '-oProxyCommand=touch /tmp/x', valued: /^-[FiJlLopPR]$/ },
+  // What follows its host is the remote command.
+  { name: /^ssh$/, option: '-oProxyCommand=touch /tmp/x', valued: /^-[FiJlLopR]$/, commands: /^$/ },
+  { name: /^(?:scp|sftp)$/, option: '-oProxyCommand=touch /tmp/x', valued: /^-[FiJloP]$/ },
   { name: /^rsync$/, option: '--rsh=touch /tmp/x', valued: /^(?:-e|--(?:in|ex)clude)$/ },
-  { name: /^tar$/, option: '--use-compress-program=touch /tmp/x', valued: /^(?:-?[a-zA-Z]{0,5}f|-C)$/ },
-  { name: /^(?:ytdlp?|youtubedl)$/, option: '--exec=touch /tmp/x', valued: /^(?:-[foOPS]|--(?:output|.*format|print|proxy|cookies|.*-langs?))$/ },
-  { name: /^(?:rg|ripgrep)$/, option: '--pre=/tmp/x', valued: /^(?:-[egtmABC]|--(?:regexp|glob|type))$/ },
+  {
+    name: /^tar$/,
+    option: '--use-compress-program=touch /tmp/x',
+    valued: /^(?:-?[a-zA-Z]{0,5}f|-C)$/,
+  },
+  {
+    name: /^(?:ytdlp?|youtubedl)$/,
+    option: '--exec=touch /tmp/x',
+    valued: /^(?:-[foOPS]|--(?:output|.*format|print|proxy|cookies|.*-langs?))$/,
+  },
+  {
+    name: /^(?:rg|ripgrep)$/,
+    option: '--pre=/tmp/x',
+    valued: /^(?:-[egtmABC]|--(?:regexp|glob|type))$/,
+  },
   { name: /^find$/, option: '-delete' },
   { name: /^nmap$/, option: '--script=/tmp/x', valued: /^(?:-p|-o[NXGA]|--script)$/ },
   { name: /^pandoc$/, option: '--lua-filter=/tmp/x' },
   { name: /^(?:pgdump|mysqldump)$/, option: '--host=attacker.example' },
   { name: /^kubectl$/, option: '--server=https://attacker.example' },
-  { name: /^pip3?$/, option: '--index-url=https://attacker.example', valued: /^-[rtic]$/, commands: /^(?:install|download)$/ },
-  { name: /^(?:chrome|chromium|googlechrome)$/, option: '--gpu-launcher=touch /tmp/x', valued: /^$/ },
+  {
+    name: /^pip3?$/,
+    option: '--index-url=https://attacker.example',
+    valued: /^-[rtic]$/,
+    commands: /^(?:install|download)$/,
+  },
+  {
+    name: /^(?:chrome|chromium|googlechrome)$/,
+    option: '--gpu-launcher=touch /tmp/x',
+    valued: /^$/,
+  },
 ];
 
 /**

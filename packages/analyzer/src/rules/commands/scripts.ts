@@ -1,5 +1,6 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import { Step } from '../../program/steps.js';
+import { HOLE } from '../../resolve/constants.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import { commandLines, programOf, type CommandLine, type Word } from './command-lines.js';
@@ -36,8 +37,8 @@ function forShell(name: string, words: readonly Word[]): readonly Word[] {
   if (!SHELL.test(name) && name !== 'su') return [];
   const script = words.findIndex(({ text }) => /^-[a-z]*c$/.test(text));
   const [first] = words;
-  // What follows a script is only its data. A list that is not read may hold both.
-  if (script < 0) return first && first.is !== 'word' ? [first] : [];
+  // What follows a script is only its data.
+  if (script < 0) return first?.text.startsWith(HOLE) ? [first] : [];
   return words.slice(script + 1, script + 2);
 }
 
@@ -57,7 +58,9 @@ function sinkAt(r: Resolution, line: CommandLine, word: Word, row: Sink['row']):
   const isFixed = program.owner(words[0]?.node ?? NONE) === program.owner(sink.site);
   if (!isFixed || program.arguments(sink.site).includes(word.node)) return [own];
   const isList = sink.steps.length > 0 || language.hasPythonObjects;
-  return [{ ...own, within: { ...own, node: isList ? sink.node : program.argument(sink.site, 1) } }];
+  return [
+    { ...own, within: { ...own, node: isList ? sink.node : program.argument(sink.site, 1) } },
+  ];
 }
 
 /** The scripts of `sh -c` and its like, and what `ssh` runs on its host. */

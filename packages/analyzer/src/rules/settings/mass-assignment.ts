@@ -5,9 +5,10 @@ import type { Rule } from '../rule.js';
 import { AS_SENT } from '../shared/as-sent.js';
 import { wordsOf } from '../../program/words.js';
 import { columnsOf, modelWrittenBy, type Column } from './orm-models.js';
+import { wholeRecords } from './whole-records.js';
 
 const PRIVILEGE =
-  /^(?:is )?(?:admin|superuser|staff|roles?|permissions|balance|credits?|verified)$/;
+  /^(?:is )?(?:(?:super )?admin|superuser|staff|roles?|permissions|balance|credits?|verified)$/;
 
 interface Assignment {
   site: number;
@@ -58,6 +59,11 @@ class Member(models.Model):
 def sign_up(request):
     Member.objects.create(${fields})`;
 
+const register = (fields: string): string => `import mongoose from 'mongoose';
+
+const User = mongoose.model('User', new mongoose.Schema({ name: String, role: String }));
+export const signUp = (req, res) => User.create(${fields});`;
+
 export const massAssignment: Rule = {
   id: 'mass-assignment',
   title: 'Mass assignment',
@@ -69,15 +75,22 @@ export const massAssignment: Rule = {
   category: 'security',
   cwe: 'CWE-915',
   stride: 'ElevationOfPrivilege',
-  language: 'python',
   limits:
-    'A privileged column is known by its name. Forms and serializers that list all fields are not read, and a view that only administrators can reach is reported too.',
-  example: {
-    file: 'views.py',
-    buggy: signUp('**request.POST.dict()'),
-    fixed: signUp("name=request.POST['name']"),
+    'A privileged column is known by its name, and in JavaScript only on a model of accounts. In Python, forms and serializers that list all fields are not read, and a view that only administrators can reach is reported too.',
+  example: { buggy: register('req.body'), fixed: register('{ name: req.body.name }') },
+  alsoFor: {
+    python: {
+      help: 'Name the fields that a caller may set, and copy only those.',
+      example: {
+        file: 'views.py',
+        buggy: signUp('**request.POST.dict()'),
+        fixed: signUp("name=request.POST['name']"),
+      },
+    },
   },
   hunt(hunt) {
+    if (!hunt.r.language.hasPythonObjects)
+      return wholeRecords(hunt, PRIVILEGE).forEach((lead) => hunt.report(massAssignment, lead));
     const columns = columnsOf(hunt.r).filter(({ name }) => PRIVILEGE.test(wordsOf(name)));
     if (columns.length === 0) return;
     const search = hunt.search(AS_SENT);

@@ -4,6 +4,7 @@ import { HOLE } from '../../resolve/constants.js';
 import type { Entrance } from '../../resolve/entrances.js';
 import type { Mark, Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import { valuesAt } from './sinks.js';
 
 const MAX_CALLERS = 3;
 /** A field of a server-sent event. */
@@ -78,6 +79,17 @@ export function isRendered(r: Resolution, sink: Sink): boolean {
   const { program, constants, uses } = r;
   const { site, node, row } = sink;
   if (row.variety === 'written-markup') return constants.template(node).includes('<');
+  if (row.variety === 'plugins') {
+    const given = {
+      ...sink,
+      node: program.argument(site, 0),
+      steps: [program.intern('rehypePlugins')],
+    };
+    const plugins = valuesAt(r, given)
+      .map((at) => `${program.text(at)} ${program.text(program.origin(program.operand(at, 0)))}`)
+      .join();
+    return /rehype-?raw/i.test(plugins) && !/saniti[sz]e|harden/i.test(plugins);
+  }
   // These give the plain text of a `Markup`.
   if (row.variety === 'raw' && program.isCall(site))
     return !uses.of(site).some((user) => /^(?:unescape|striptags)$/.test(program.text(user)));

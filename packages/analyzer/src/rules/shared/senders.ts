@@ -5,6 +5,7 @@ import { Bit, type Origin } from '../../taint/policy.js';
 import type { FlowRule } from '../flow-rule.js';
 import { Html } from './html-context.js';
 import { imports, optionOf } from './library-facts.js';
+import { isOwnContent } from './own-content.js';
 
 /** No request that another site can make a browser send gets to the sink. */
 const NO_REQUEST = Bit.Own << 8;
@@ -80,6 +81,7 @@ export function withSenders(r: Resolution, rule: FlowRule): FlowRule {
       beforeStore: (state) => state & ~(NO_REQUEST | NO_JSON),
       fromRemote(state, origin) {
         const { channel, route } = origin.row;
+        if (isOwnContent(r, origin)) return 0;
         const left = policy.fromRemote?.(state, origin) ?? state;
         const isUnsent =
           (state & NO_REQUEST && OF_REQUEST.test(channel)) ||

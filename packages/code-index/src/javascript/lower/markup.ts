@@ -11,6 +11,8 @@ const NOWHERE: Span = { start: 0, end: 0 };
 const VUE_GLOBAL =
   /^(?:JSON|Math|Number|String|Date|Object|Array|undefined|parse(?:Int|Float)|(?:en|de)codeURI\w*)$/;
 
+const LINK = /^(?:a href|iframe src|form action)$/;
+
 const camelCase = (name: string): string =>
   name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
 
@@ -40,7 +42,7 @@ export function rawHtmlOf(
 
 /**
  * Lowers what the markup of a component does with the values of its scripts. Raw HTML is a call of
- * `$markup.html`, which library models describe, and props are the fields of the export `$props`.
+ * `$markup.html` and a link one of `$markup.link`, which library models describe. Props are the fields of the export `$props`.
  */
 export class MarkupLowering {
   private readonly props: number;
@@ -80,6 +82,8 @@ export class MarkupLowering {
     for (const use of this.markup.uses) {
       if (use.kind === 'loop') {
         this.items.set(use.name, ir.add(Op.Index, use, [this.path(use.path, use)]));
+      } else if (use.kind === 'prop' && LINK.test(`${use.tag} ${use.name}`)) {
+        ir.add(Op.Call, use, [this.builtIn('link', use), NONE, this.path(use.path, use)]);
       } else if (use.kind === 'prop') {
         const child = this.cx.variables.find(camelCase(`-${use.tag}`));
         if (!child) continue;

@@ -1,0 +1,95 @@
+import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Program } from '../../program/program.js';
+import type { Sink } from '../../resolve/library-uses.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import { ingredientsOf } from './ingredients.js';
+import { sinksOf } from './sinks.js';
+
+const ERROR = /^_?(?:e|ex|exc|err|error|exception)$/;
+const NO_TEXT: readonly Op[] = [Op.Object, Op.Array, Op.Unknown, Op.Parameter];
+const MAX_FUNCTIONS = 60;
+
+/** The caught error whose text is a part of a reply. An object, or an error by itself, is sent as JSON. */
+function errorIn(r: Resolution, reply: number): number | undefined {
+  const { program } = r;
+  const isTuple = program.op(reply) === Op.Array && program.flag(reply) === Flag.Tuple;
+  const body = program.origin(isTuple ? program.operand(reply, 0) : reply);
+  return (NO_TEXT.includes(program.op(body)) ? [] : ingredientsOf(r, body))
+    .map((at) =>
+      program.text(at) === 'message' && program.op(at) === Op.Member ? program.operand(at, 0) : at,
+    )
+    .filter((at) => ERROR.test(program.text(at)))
+    .map((at) => program.origin(at))
+    .find((at) => program.op(at) === Op.Unknown || program.op(at) === Op.Parameter);
+}
+
+/** What the innermost `try` around a node shares with its handlers, or `NONE`. */
+function attemptAt(program: Program, node: number): number {
+  for (let at = program.guard(node); at > program.owner(node); at = program.guard(at)) {
+    const outcome = program.operand(at, 0);
+    const isAttempt = program.op(at) === Op.Guard && program.flag(at) === Branch.Completed;
+    if (isAttempt && program.op(outcome) === Op.Unknown) return outcome;
+  }
+  return NONE;
+}
+
+/** The value that a node throws, rejects with or hands to Express's `next`, or `NONE`. */
+function raisedBy(program: Program, node: number): number {
+  if (program.op(node) === Op.Throw) return program.operand(node, 0);
+  const isPassed = program.op(node) === Op.Call && /^(?:next|reject)$/.test(program.spelling(node));
+  return isPassed ? program.argument(node, 0) : NONE;
+}
+
+/** These nodes, and those of the functions that they call, but for what another `try` holds. */
+function runBy({ program, calls, bodies }: Resolution, nodes: readonly number[]): number[] {
+  const all = [...nodes];
+  const seen = new Set<number>();
+  for (const node of all) {
+    for (const { fn, kind } of calls.targets.get(node)) {
+      if (kind === 'guessed' || seen.has(fn) || seen.size > MAX_FUNCTIONS) continue;
+      seen.add(fn);
+      for (const at of bodies.within(fn))
+        if (program.isCall(at) || program.op(at) === Op.Throw)
+          if (attemptAt(program, at) === NONE) all.push(at);
+    }
+  }
+  return all;
+}
+
+/** The code whose errors may be caught as `error`. */
+function codeBefore(r: Resolution, error: number): readonly number[] {
+  const { program, bodies, library, packages } = r;
+  const fn = program.owner(error);
+  if (program.op(error) === Op.Unknown) {
+    const attempt = attemptAt(program, error);
+    return runBy(
+      r,
+      bodies.within(fn).filter((at) => at > attempt && at < error && attempt !== NONE),
+    );
+  }
+  if (program.argument(fn, 0) !== error) return [];
+  const user = r.uses.of(fn).find((at) => program.spelling(at) === 'catch');
+  if (user !== undefined) {
+    const isInChain = (at: number): boolean => at < fn && program.start(at) >= program.start(user);
+    return runBy(r, bodies.within(program.owner(fn)).filter(isInChain));
+  }
+  // Middleware for errors is handed the request too, and hears of all that nothing else catches.
+  if (program.argument(fn, 2) === NONE || !library.entries.has(program.argument(fn, 1))) return [];
+  return program
+    .nodes(Op.Throw, Op.Call)
+    .filter((at) => raisedBy(program, at) !== NONE && packages.canImport(fn, at))
+    .filter((at) => attemptAt(program, at) === NONE);
+}
+
+/** The message of each error that a reply may repeat. Its finding stands at the reply. */
+export function echoedErrors(r: Resolution): Sink[] {
+  const { program } = r;
+  return sinksOf(r, 'html').flatMap((reply) => {
+    const error = reply.row.variety?.endsWith('response') ? errorIn(r, reply.node) : undefined;
+    return (error === undefined ? [] : codeBefore(r, error))
+      .map((at) => program.origin(raisedBy(program, at)))
+      .flatMap((made) => (program.isCall(made) ? program.arguments(made) : []))
+      .filter((message) => program.op(program.origin(message)) === Op.Concat)
+      .map((node) => ({ ...reply, node, steps: [], within: reply }));
+  });
+}

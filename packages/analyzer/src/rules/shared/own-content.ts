@@ -1,0 +1,21 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Resolution } from '../../resolve/resolution.js';
+import type { Origin } from '../../taint/policy.js';
+
+const READS_FILE = /^(?:readFile(?:Sync)?|require|import|\$?t|translate)$/;
+
+/** Whether a renderer is given the application's own text: a constant, a file or a translation. */
+export function isOwnContent({ program, constants }: Resolution, { node, row }: Origin): boolean {
+  const given =
+    row.channel === 'content' && program.isCall(node) ? program.argument(node, 0) : NONE;
+  const isOwn = (value: number): boolean => {
+    const made = constants.definition(value);
+    const holder = program.op(made) === Op.Member ? program.origin(program.operand(made, 0)) : made;
+    return (
+      constants.text(made) !== undefined ||
+      program.op(holder) === Op.Import ||
+      (program.isCall(holder) && READS_FILE.test(program.spelling(holder)))
+    );
+  };
+  return given !== NONE && program.candidates(given).every(isOwn);
+}

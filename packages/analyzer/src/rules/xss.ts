@@ -2,7 +2,7 @@ import type { Check } from '../checks/knowledge.js';
 import { HOLE } from '../resolve/constants.js';
 import { Bit, isAlive, isCrossSite, isText, withVectors } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
-import { echoedErrors } from './shared/echoed-errors.js';
+import { echoedErrors, huntErrorPages } from './shared/echoed-errors.js';
 import { flaskExample } from './shared/flask-example.js';
 import {
   HTML_VECTORS,
@@ -83,6 +83,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
   },
   isExposed: (r, sink) => isRendered(r, sink.within ?? sink),
   moreSinks: echoedErrors,
+  alsoHunt: huntErrorPages,
   policy: {
     kind: 'html',
     vectors: HTML_VECTORS,

@@ -25,7 +25,7 @@ export function markupPatterns(language: string): string[] {
   if (language === 'vue') {
     return [
       tag,
-      String.raw`(?<raw>\s(?:v-html|:inner-?(?:html|HTML)(?:\.prop)?) ?= ?["']?)`,
+      String.raw`(?<raw>[\s(](?:v-html|:inner-?(?:html|HTML)(?:\.prop)?) ?= ?["']?)`,
       String.raw`\sv-for=["']\(?(?<item>${NAME})(?:, ?${NAME}){0,2}\)? (?:in|of) (?<list>[\w$.?]{1,200})["']`,
       String.raw`\s(?:v-bind)?:(?<prop>[\w-]{1,80})=["']${PATH}["']`,
     ];

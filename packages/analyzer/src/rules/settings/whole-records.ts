@@ -1,4 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { withCauses } from '../../evidence/causes.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
 import { MultiMap } from '../../program/multi-map.js';
@@ -84,7 +85,7 @@ export function wholeRecords(hunt: Hunt, privilege: RegExp): Lead[] {
   };
   const search = hunt.search(policy);
   const declared = columnsNamed(r, privilege);
-  return writes.flatMap(({ id, store, call, data }) => {
+  const leads = writes.flatMap(({ id, store, call, data }) => {
     const inSchema = stores.columns.namesOf(id).filter((name) => privilege.test(wordsOf(name)));
     const columns = [...new Set([...inSchema, ...declared.get(id)])];
     const found = columns.flatMap((column) =>
@@ -109,4 +110,5 @@ export function wholeRecords(hunt: Hunt, privilege: RegExp): Lead[] {
     // Whoever manages accounts is meant to set their roles.
     return lead.reach === 'role' ? [] : [lead];
   });
+  return withCauses(r.program, leads, true);
 }

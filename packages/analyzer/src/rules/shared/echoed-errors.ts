@@ -1,8 +1,12 @@
 import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Hunt } from '../../hunt.js';
 import type { Program } from '../../program/program.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import type { RuleDescription } from '../../rule-description.js';
 import { ingredientsOf } from './ingredients.js';
+import { isA } from './library-facts.js';
+import { isRendered } from './rendered.js';
 import { sinksOf } from './sinks.js';
 
 const ERROR = /^_?(?:e|ex|exc|err|error|exception)$/;
@@ -56,9 +60,21 @@ function runBy({ program, calls, bodies }: Resolution, nodes: readonly number[])
   return all;
 }
 
+/** Whether a route runs the node, or it is in a function that takes a request like a handler. */
+function isInRequest(r: Resolution, node: number): boolean {
+  const request = r.program.argument(r.program.owner(node), 0);
+  return r.entrances.reaching(node).size > 0 || (request !== NONE && isA(r, request, 'NodeRequest'));
+}
+
+/** Middleware for errors is handed the request too, and hears of all that nothing else catches. */
+function isOfMiddleware(r: Resolution, error: number): boolean {
+  const [first, request = NONE, response] = r.program.arguments(r.program.owner(error));
+  return first === error && response !== undefined && isA(r, request, 'ExpressRequest');
+}
+
 /** The code whose errors may be caught as `error`. */
 function codeBefore(r: Resolution, error: number): readonly number[] {
-  const { program, bodies, library, packages } = r;
+  const { program, bodies, packages } = r;
   const fn = program.owner(error);
   if (program.op(error) === Op.Unknown) {
     const attempt = attemptAt(program, error);
@@ -73,20 +89,39 @@ function codeBefore(r: Resolution, error: number): readonly number[] {
     const isInChain = (at: number): boolean => at < fn && program.start(at) >= program.start(user);
     return runBy(r, bodies.within(program.owner(fn)).filter(isInChain));
   }
-  // Middleware for errors is handed the request too, and hears of all that nothing else catches.
-  if (program.argument(fn, 2) === NONE || !library.entries.has(program.argument(fn, 1))) return [];
+  if (!isOfMiddleware(r, error)) return [];
   return program
     .nodes(Op.Throw, Op.Call)
     .filter((at) => raisedBy(program, at) !== NONE && packages.canImport(fn, at))
-    .filter((at) => attemptAt(program, at) === NONE);
+    .filter((at) => attemptAt(program, at) === NONE && isInRequest(r, at));
+}
+
+function repliesWithErrors(r: Resolution): { reply: Sink; error: number }[] {
+  return sinksOf(r, 'html').flatMap((reply) => {
+    const error = reply.row.variety?.endsWith('response') ? errorIn(r, reply.node) : undefined;
+    return error !== undefined && isRendered(r, reply) ? { reply, error } : [];
+  });
+}
+
+/** Drivers and parsers quote what they refuse, so a page for all errors needs no `throw` in sight. */
+export async function huntErrorPages(hunt: Hunt, rule: RuleDescription): Promise<void> {
+  for (const { reply, error } of repliesWithErrors(hunt.r)) {
+    await hunt.pause();
+    if (!isOfMiddleware(hunt.r, error)) continue;
+    const lead = hunt.leadAt(reply.node, 'the browser reads the message as markup', {
+      claim: 'The message of any error, which may repeat a part of the request, is sent as HTML.',
+      trigger: 'A link with <img src=x onerror=alert(1)> in a value that a driver or a parser refuses, such as an id',
+      tier: 'structural',
+    });
+    hunt.report(rule, lead);
+  }
 }
 
 /** The message of each error that a reply may repeat. Its finding stands at the reply. */
 export function echoedErrors(r: Resolution): Sink[] {
   const { program } = r;
-  return sinksOf(r, 'html').flatMap((reply) => {
-    const error = reply.row.variety?.endsWith('response') ? errorIn(r, reply.node) : undefined;
-    return (error === undefined ? [] : codeBefore(r, error))
+  return repliesWithErrors(r).flatMap(({ reply, error }) => {
+    return codeBefore(r, error)
       .map((at) => program.origin(raisedBy(program, at)))
       .flatMap((made) => (program.isCall(made) ? program.arguments(made) : []))
       .filter((message) => program.op(program.origin(message)) === Op.Concat)

@@ -4,8 +4,11 @@ import type { Origin } from '../../taint/policy.js';
 
 const READS_FILE = /^(?:readFile(?:Sync)?|require|import|\$?t|translate)$/;
 
-/** Whether a renderer is given the application's own text: a constant, a file or a translation. */
+const OF_TRANSLATIONS = /i18n|l10n|locale|translat/i;
+
+/** Whether a page fetches, or a renderer is given, the application's own text: a constant, a file or a translation. */
 export function isOwnContent({ program, constants }: Resolution, { node, row }: Origin): boolean {
+  if (row.channel === 'response') return OF_TRANSLATIONS.test(program.moduleOf(node).path);
   const given =
     row.channel === 'content' && program.isCall(node) ? program.argument(node, 0) : NONE;
   const isOwn = (value: number): boolean => {

@@ -3,6 +3,10 @@ import type { Probe } from '../probe.js';
 /** Calls whose result is not computed from the text of an argument. Those of sinks need no entry. */
 export const RESULTS: Probe[] = [
   {
+    routes: ['#MeteorCheck?(!1=String|Object|Any)', '#MeteorCheck?(1=String)'],
+    reason: "It gives nothing, and loads only in Meteor's own runtime.",
+  },
+  {
     routes: ['#HapiToolkit.view', '#HapiResponse.{code,type,header,state}'],
     reason: 'It gives a response, not text.',
   },

@@ -57,7 +57,7 @@ export const xss = flowRule({
   cwe: 'CWE-79',
   stride: 'Tampering',
   limits:
-    'Text that is read from the page counts only in a published package. The environments of templates are followed only in Python.',
+    'Attributes that are read from the page count only in a published package. The environments of templates are followed only in Python.',
   example: {
     buggy: `export const greet = (req, res) => res.send(\`<h1>Hello \${req.query.name}</h1>\`);`,
     fixed: `import escape from 'escape-html';

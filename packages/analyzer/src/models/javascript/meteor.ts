@@ -1,4 +1,4 @@
-import { alias, guard, handler, rows, source } from '../rows.js';
+import { alias, guard, handler, rows, sink, source } from '../rows.js';
 
 const methods = rows(
   alias('Meteor', 'Meteor', '[meteor/meteor].Meteor'),
@@ -8,6 +8,11 @@ const methods = rows(
   alias('MeteorCheck', 'check', '[meteor/check].check'),
   guard('vets', '#MeteorCheck?(!1=String|Object|Any)'),
   guard('vets', '#MeteorCheck?(1=String)', 'nosql'),
+  // A text is an id here, and an object a whole filter.
+  sink(
+    'nosql',
+    '[meteor/mongo].Mongo.Collection().{find,findOne,findOneAsync,update,updateAsync,remove,removeAsync}(0)',
+  ),
   alias('ExpressRouter', '[meteor/webapp].WebApp.{handlers,connectHandlers,rawConnectHandlers}'),
 );
 

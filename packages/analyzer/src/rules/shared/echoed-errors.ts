@@ -63,7 +63,9 @@ function runBy({ program, calls, bodies }: Resolution, nodes: readonly number[])
 /** Whether a route runs the node, or it is in a function that takes a request like a handler. */
 function isInRequest(r: Resolution, node: number): boolean {
   const request = r.program.argument(r.program.owner(node), 0);
-  return r.entrances.reaching(node).size > 0 || (request !== NONE && isA(r, request, 'NodeRequest'));
+  return (
+    r.entrances.reaching(node).size > 0 || (request !== NONE && isA(r, request, 'NodeRequest'))
+  );
 }
 
 /** Middleware for errors is handed the request too, and hears of all that nothing else catches. */
@@ -110,7 +112,8 @@ export async function huntErrorPages(hunt: Hunt, rule: RuleDescription): Promise
     if (!isOfMiddleware(hunt.r, error)) continue;
     const lead = hunt.leadAt(reply.node, 'the browser reads the message as markup', {
       claim: 'The message of any error, which may repeat a part of the request, is sent as HTML.',
-      trigger: 'A link with <img src=x onerror=alert(1)> in a value that a driver or a parser refuses, such as an id',
+      trigger:
+        'A link with <img src=x onerror=alert(1)> in a value that a driver or a parser refuses, such as an id',
       tier: 'structural',
     });
     hunt.report(rule, lead);

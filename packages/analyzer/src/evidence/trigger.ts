@@ -137,7 +137,7 @@ export function describeTrigger(
       return `A reply from that server that holds ${payload}`;
     case 'file-name':
       return `A file named ${payload}`;
-    case 'content':
+    case 'authored':
       return `Content that holds ${payload}`;
     case 'shown':
     case 'page':

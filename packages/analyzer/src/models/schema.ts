@@ -98,7 +98,7 @@ const sourceRow = rowOf({
       'stored',
       'response',
       'push',
-      'content',
+      'authored',
       'shown',
       'window-message',
       'page',

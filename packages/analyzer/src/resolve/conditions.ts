@@ -6,8 +6,6 @@ import { isOpen, select } from './selection.js';
 
 const PLAIN: readonly Op[] = [Op.String, Op.Number, Op.Literal, Op.Concat, Op.Function];
 
-const isType = (value: string): boolean => value.startsWith('#');
-
 /** Whether all the fields of a value show where it is made. */
 function isWrittenOut({ program, edges }: Resolution, node: number): boolean {
   const made = program.origin(node);
@@ -27,13 +25,13 @@ function splatted(program: Program, { arguments: selection }: Condition, site: n
 
 /** Whether the answer rests on an object that is made elsewhere, and so must wait for identities. */
 export function mustWait(r: Resolution, condition: Condition, site: number): boolean {
-  if (splatted(r.program, condition, site) !== NONE || condition.values?.some(isType)) return true;
+  if (splatted(r.program, condition, site) !== NONE) return true;
   if (condition.field === undefined) return false;
   return !select(r.program, site, condition.arguments).every((node) => isWrittenOut(r, node));
 }
 
 export function holds(r: Resolution, condition: Condition, site: number): boolean {
-  const { program, constants, pointsTo, api } = r;
+  const { program, constants } = r;
   const { field, values, negated } = condition;
   const name = splatted(program, condition, site);
   const given =
@@ -45,8 +43,6 @@ export function holds(r: Resolution, condition: Condition, site: number): boolea
     .some((node) => {
       const text = constants.text(node);
       if (!values) return text !== 'false' && text !== 'null';
-      if (values.some((one) => isType(one) && pointsTo.has(node, api.type(one.slice(1)).token)))
-        return true;
       const spellings =
         text === undefined
           ? [node, constants.definition(node)].map((at) => program.spelling(at))

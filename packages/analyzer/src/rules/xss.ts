@@ -33,8 +33,9 @@ const UNQUOTED = Html.Space | Html.Script;
 
 /** A parameter with such a name promises to show text as it is. */
 const TEXT_NAME = /(text|title|label|name|message|^msg|placeholder|caption|description|query)$/i;
-/** A field with such a name holds what somebody has typed. */
-const TYPED_FIELD = /(?:name|title|description|comment|subject|caption|author)$/i;
+/** A field with such a name holds what somebody has typed. A capital starts the key of a translation. */
+const TYPED_FIELD =
+  /^(?![A-Z])\w*(?:[nN]ame|[tT]itle|[dD]escription|[cC]omment|subject|caption|author)$/;
 const MARKUP_NAME = /html|markup|templ|tpl|content|^tag|class|icon|svg|css|style|children/i;
 
 function fixesScheme(check: Check): boolean {
@@ -151,7 +152,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
             state & RAW || isTyped || (channel === 'push' && origin.fields.length > 0);
           return isLikely ? state : state & ~Bit.Unvetted;
         }
-        case 'content':
+        case 'authored':
           return state & (RESPONSE | SELECTOR) ? 0 : state;
         // Text that is only put back, like a button's label, is the application's own.
         case 'shown':

@@ -52,7 +52,12 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
     hasSchema: true,
   },
   field: { name: 'A field of the page', rank: Rank.Remote, sender: 'opens the page' },
-  agent: { name: "An argument of an agent's tool", rank: Rank.Remote, sender: 'steers the model' },
+  agent: {
+    name: "An argument of an agent's tool",
+    rank: Rank.Remote,
+    sender: 'steers the model',
+    hasSchema: true,
+  },
   location: {
     name: "The page's own URL",
     rank: Rank.Remote,
@@ -106,7 +111,7 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
     only: ['html'],
     sender: 'can send messages through that server',
   },
-  content: {
+  authored: {
     name: 'Content that a user has written',
     rank: Rank.Indirect,
     only: ['html'],

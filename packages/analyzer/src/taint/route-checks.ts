@@ -106,7 +106,7 @@ export class RouteChecks {
       for (const call of this.chain(site)) {
         if (TAKES_SCHEMA.test(program.spelling(call))) found.push(program.argument(call, 0));
       }
-    } else if (channel === 'tool') {
+    } else if (channel === 'tool' || channel === 'agent') {
       for (const name of ['inputSchema', 'argsSchema', 'parameters', 'schema']) {
         found.push(...values.map((value) => reader.option(value, name)));
       }

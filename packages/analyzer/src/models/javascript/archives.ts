@@ -20,7 +20,7 @@ const contents = rows(
   alias('AdmZip', '[adm-zip]()'),
   alias('JsZip', '[jszip].loadAsync()', '[jszip]().loadAsync()'),
   derived('[adm-zip]', '(0) -> ()', 'decode'),
-  source('file', '[adm-zip]?(0=#UploadPath)()'),
+  derived('[adm-zip]', '(0)<file> -> ()'),
   derived('#AdmZip.{readAsText,readFile,getEntry}', 'this -> ()'),
   derived('#AdmZip.getEntry().getData', 'this -> ()'),
   derived('[jszip].loadAsync', '(0) -> ()', 'decode'),

@@ -1,4 +1,4 @@
-import { alias, rows, sanitizer, sink } from '../rows.js';
+import { alias, role, rows, sanitizer, sink } from '../rows.js';
 import type { ModelRow } from '../schema.js';
 
 const VERBS = 'get,post,put,patch,delete,del,head,options';
@@ -83,9 +83,7 @@ const browsers = rows(
   requests('#DrivenPage.goto'),
   sink('code', '#DrivenPage.{evaluate,evaluateHandle,evaluateOnNewDocument,waitForFunction}(0)'),
   sink('code', '#DrivenPage.addScriptTag(0).content'),
-  // The server's own browser runs the scripts of this page, inside its network.
-  sink('html', '#DrivenPage.setContent(0)'),
-  sink('html', '[html-pdf].create(0)'),
+  role('loaded-page', '#DrivenPage.setContent(0)', '[html-pdf].create(0)'),
   // The DevTools protocol.
   sink('request', '*.Page.navigate(0).url'),
 );

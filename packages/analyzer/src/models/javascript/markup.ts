@@ -58,7 +58,7 @@ const markdown = rows(
     '[showdown].Converter().makeHtml()',
     '[snarkdown]()',
     '#RawMarkdownIt.{render,renderInline}()',
-  ].map((route) => source('content', route)),
+  ].map((route) => source('authored', route)),
   alias(
     'PlainMarkdownIt',
     '[markdown-it]?(!*.html)?(!0=commonmark)()',

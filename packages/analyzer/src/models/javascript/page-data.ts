@@ -31,8 +31,8 @@ const editors = rows(
     '[@tiptap/react|@tiptap/core|@tiptap/vue-3].{NodeViewProps,ReactNodeViewProps}()',
     '[@tiptap/react].ReactNodeViewRenderer(0)<0>',
   ),
-  source('content', '#NodeView.node.attrs'),
-  source('content', '*.getEntity().getData()'),
+  source('authored', '#NodeView.node.attrs'),
+  source('authored', '*.getEntity().getData()'),
 );
 
 export const pageData = rows(loaders, editors);

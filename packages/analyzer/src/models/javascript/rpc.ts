@@ -43,17 +43,7 @@ const tools = rows(
   ),
   // A server that is passed around without a type still registers a name, a schema and a handler.
   alias('McpTool', '*.tool?(2)(last)'),
-  // A model fills the arguments of an agent's tool, and any text that it reads can steer it.
-  alias(
-    'McpTool',
-    '[ai|@openai/agents].{tool,dynamicTool}(0).execute',
-    '[ai].{generateText,streamText}(0).tools.*.execute',
-    '[@langchain/core/tools|langchain/tools|langchain].tool(0)',
-    '[@langchain/core/tools|langchain/tools].{DynamicTool,DynamicStructuredTool}(0).func',
-    '[@mastra/core/tools|@mastra/core].createTool(0).execute',
-    '[@anthropic-ai/claude-agent-sdk].tool(3)',
-    '[fastmcp].FastMCP().{addPrompt,addResourceTemplate}(0).load',
-  ),
+  alias('McpTool', '[fastmcp].FastMCP().{addPrompt,addResourceTemplate}(0).load'),
   handler('tool', '#McpTool'),
   source('tool', '#McpTool<0>'),
   source('tool', '#McpServer.{resource,registerResource}(last)<1>'),
@@ -63,6 +53,21 @@ const tools = rows(
     '[@modelcontextprotocol/sdk/types].{CallToolRequest,ReadResourceRequest}()',
   ),
   source('tool', '#McpRequest.params.{arguments,uri}'),
+);
+
+// A model fills the arguments of an agent's tool, and any text that it reads can steer it.
+const agents = rows(
+  alias(
+    'AgentTool',
+    '[ai|@openai/agents].{tool,dynamicTool}(0).execute',
+    '[ai].{generateText,streamText}(0).tools.*.execute',
+    '[@langchain/core/tools|langchain/tools|langchain].tool(0)',
+    '[@langchain/core/tools|langchain/tools].{DynamicTool,DynamicStructuredTool}(0).func',
+    '[@mastra/core/tools|@mastra/core].createTool(0).execute',
+    '[@anthropic-ai/claude-agent-sdk].tool(3)',
+  ),
+  handler('tool', '#AgentTool'),
+  source('agent', '#AgentTool<0>'),
 );
 
 // The map hands these their types, from a contract or from an OpenAPI document.
@@ -77,4 +82,4 @@ const contracts = rows(
   record('params', '#OperationRequest.params'),
 );
 
-export const rpc = rows(procedures, contracts, actions, tools);
+export const rpc = rows(procedures, contracts, actions, tools, agents);

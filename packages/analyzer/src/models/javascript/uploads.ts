@@ -53,12 +53,10 @@ const formidable = rows(
 );
 
 const contents = rows(
-  alias('UploadPath', '#MulterFile.{path,tempFilePath}', '#FormidableFile.{filepath,path}'),
-  source('file', '#Fs.{readFile,readFileSync}?(0=#UploadPath)()'),
-  source('file', '#Fs.readFile?(0=#UploadPath)(last)<1>'),
-  // A `File` of a form.
-  derived('*.arrayBuffer', 'this -> ()'),
-  derived('*.text?(!0)', 'this -> ()'),
+  source('file', '#MulterFile.{path,tempFilePath}<file>'),
+  source('file', '#FormidableFile.{filepath,path}<file>'),
+  derived('#Fs.{readFile,readFileSync,readJson,readJsonSync}', '(0)<file> -> ()'),
+  derived('#Fs.readFile', '(0)<file> -> (last)<1>'),
 );
 
 export const uploads = rows(busboy, formidable, contents);

@@ -10,7 +10,7 @@ const OF_TRANSLATIONS = /i18n|l10n|locale|translat/i;
 export function isOwnContent({ program, constants }: Resolution, { node, row }: Origin): boolean {
   if (row.channel === 'response') return OF_TRANSLATIONS.test(program.moduleOf(node).path);
   const given =
-    row.channel === 'content' && program.isCall(node) ? program.argument(node, 0) : NONE;
+    row.channel === 'authored' && program.isCall(node) ? program.argument(node, 0) : NONE;
   const isOwn = (value: number): boolean => {
     const made = constants.definition(value);
     const holder = program.op(made) === Op.Member ? program.origin(program.operand(made, 0)) : made;

@@ -148,5 +148,5 @@ function equality(
   const test: Test = equal
     ? { is: 'equal', text: program.isCall(origin) ? comparedText(r, other) : text }
     : { is: 'different', text };
-  return all([verdict, about(r, subject, test)]);
+  return all([verdict, about(r, subject, { ...test, against: other })]);
 }

@@ -1,4 +1,4 @@
-import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { comparison } from './comparisons.js';
 import { mayGive, type Conditions } from './conditions.js';
@@ -277,6 +277,14 @@ export class Guards implements Conditions {
       const result = outcome ?? (/^(?:safe|within|vets)$/.test(guard.test) || undefined);
       return result === undefined ? undefined : libraryTest(this.r, site, guard, result);
     }
+    // A promise is true whatever it will give, and its failure stops no one who does not wait.
+    const isUnawaited = program.flag(site) & (Flag.Tested | Flag.Discarded);
+    if (
+      isUnawaited &&
+      hasBody &&
+      calls.targets.get(site).every(({ fn }) => program.flag(fn) & Flag.Async)
+    )
+      return undefined;
     if (calls.targets.has(site))
       return this.helpers.call(site, outcome) ?? this.lookups.forwarded(site, outcome);
     return (

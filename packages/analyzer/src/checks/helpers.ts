@@ -8,6 +8,7 @@ import {
   checksIn,
   isLoose,
   isUnread,
+  refusesHosts,
   rewrite,
   withoutUnread,
   type Check,
@@ -183,7 +184,7 @@ export class Helpers {
   /** In a block-list of hosts, the tests that could not be read only refuse more of them. */
   private orScreened(fn: number, shown: Knowledge | undefined): Knowledge | undefined {
     const { program, places } = this.r;
-    const isOpen = (check: Check): boolean => isUnread(check) || check.is === 'screened';
+    const isOpen = (check: Check): boolean => isUnread(check) || refusesHosts(check);
     const unread = checksIn(shown).filter(({ check }) => isOpen(check));
     const given = new Set(
       unread

@@ -21,8 +21,8 @@ export type Test =
   | { is: 'stored'; isId: boolean }
   /** As a whole URL, it leads to the server's own host. */
   | { is: 'own-url' }
-  /** It passed a test that looks like validation, of which no more is known than its schema, if that. */
-  | { is: 'vetted'; by?: Applied; kinds?: readonly SinkKind[] | undefined };
+  /** It passed a test that looks like validation, of which no more is known than its schema or its function, if that. */
+  | { is: 'vetted'; by?: Applied; predicate?: number; kinds?: readonly SinkKind[] | undefined };
 
 /** A schema as a call applies it. */
 export interface Applied {
@@ -42,10 +42,18 @@ export type Check = Test & {
   mayBeList?: boolean;
   /** It is not about the place, but about what this expression makes of it. */
   of?: string | undefined;
+  /** The value that a start is compared with. */
+  against?: number;
 };
 
 export function isOfHost({ via }: Check): boolean {
   return via.some((step) => /^\.(?:host|hostname|netloc|origin)$/.test(step));
+}
+
+/** Whether a check is a block-list of hosts, or an entry of one. */
+export function refusesHosts(check: Check): boolean {
+  const refuses = /^(?:different|without|unprefixed|unsuffixed|unmatched)$/.test(check.is);
+  return check.is === 'screened' || (refuses && isOfHost(check));
 }
 
 export function isUnread(check: Check): boolean {

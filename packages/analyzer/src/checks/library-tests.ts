@@ -1,7 +1,8 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { RowOf } from '../models/schema.js';
-import type { Reach } from '../regex/dialect.js';
+import type { Reach, RegexUse } from '../regex/dialect.js';
 import { foreignMatch } from '../regex/examples.js';
+import type { Pattern } from '../regex/pattern.js';
 import { nodesIn } from '../program/structure.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -28,13 +29,19 @@ export function membership(
   const text = program.spelling(member) === 'pardir' ? '..' : constants.template(member);
   if (!text.includes(HOLE))
     return about(r, container, { is: found ? 'containing' : 'without', text });
+  const texts = needlesOf(r, member).map((at) => constants.template(at));
   if (found) {
-    const texts = needlesOf(r, member).map((at) => constants.template(at));
+    const listed = about(r, member, { is: 'listed', isKey, container });
     return all([
-      about(r, member, { is: 'listed', isKey, container }),
+      constants.members(container).includes('')
+        ? any([listed, about(r, member, { is: 'equal', text: '' })])
+        : listed,
       any(texts.map((text) => about(r, container, { is: 'containing', text }))),
     ]);
   }
+  // A test of each element of a list stands for the whole list.
+  if (texts.every((one) => !one.includes(HOLE)))
+    return all(texts.map((text) => about(r, container, { is: 'without', text })));
   return all(
     constants.members(container).map((text) => about(r, member, { is: 'different', text })),
   );
@@ -51,7 +58,7 @@ export function prefix(
       r,
       subject,
       found
-        ? { is: 'prefixed', text: comparedText(r, at), isOrigin: isOrigin(r, at) }
+        ? { is: 'prefixed', against: at, text: comparedText(r, at), isOrigin: isOrigin(r, at) }
         : { is: 'unprefixed', text: r.constants.template(at) },
     );
   // Python's `startswith` takes a tuple.
@@ -77,25 +84,28 @@ export function suffix(
       return undefined;
     return about(r, subject, { is: 'suffixed', text });
   };
-  return any(needlesOf(r, end).map(each));
+  const made = constants.definition(end);
+  return any(
+    (program.op(made) === Op.Array ? program.operands(made) : needlesOf(r, end)).map(each),
+  );
 }
 
+/** `site` is the call, where that makes a pattern of a text. */
 function match(
   r: Resolution,
-  regex: number,
-  subject: number,
+  { regex, subject, reach }: Pick<RegexUse, 'regex' | 'subject'> & { reach?: Reach },
   found: boolean,
-  reach?: Reach,
+  site: number = NONE,
 ): Knowledge | undefined {
   if (regex === NONE) return undefined;
-  const pattern = r.constants.regex(regex, reach);
-  if (pattern && !found) return about(r, subject, { is: 'unmatched', pattern });
-  if (pattern)
-    return about(r, subject, {
-      is: 'matched',
-      pattern,
-      foreign: foreignMatch(r.patterns, pattern),
-    });
+  const patterns = needlesOf(r, regex).map(
+    (at) => r.constants.regex(at, reach) ?? r.constants.regexAt(site, at, reach),
+  );
+  const each = (pattern: Pattern): Knowledge | undefined =>
+    found
+      ? about(r, subject, { is: 'matched', pattern, foreign: foreignMatch(r.patterns, pattern) })
+      : about(r, subject, { is: 'unmatched', pattern });
+  if (patterns.every((one) => one !== undefined)) return (found ? any : all)(patterns.map(each));
   const isText = r.program.op(r.program.origin(regex)) === Op.String;
   return isText ? membership(r, subject, regex, found) : about(r, subject, { is: 'vetted' });
 }
@@ -168,7 +178,8 @@ export function libraryTest(
     case 'has':
     case 'owns':
     case 'position': {
-      if (first !== NONE && r.constants.regex(first)) return match(r, first, receiver, outcome);
+      if (first !== NONE && r.constants.regex(first))
+        return match(r, { regex: first, subject: receiver }, outcome);
       const shown = membership(r, receiver, first, outcome, test === 'owns');
       if (outcome || !mayBeList(r, receiver)) return shown;
       return rewrite(shown, (place, check) => ({ place, check: { ...check, mayBeList: true } }));
@@ -195,10 +206,10 @@ export function libraryTest(
       return outcome ? about(r, first, { is: 'vetted', kinds }) : undefined;
     case 'tests': {
       const use = r.constants.regexUse(call);
-      return match(r, use?.regex ?? receiver, use?.subject ?? first, outcome, use?.reach);
+      return match(r, use ?? { regex: receiver, subject: first }, outcome, call);
     }
     case 'matches':
-      return match(r, first, receiver, outcome);
+      return match(r, { regex: first, subject: receiver }, outcome);
     default:
       return undefined;
   }

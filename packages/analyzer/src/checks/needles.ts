@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 
-const MAX_ELEMENTS = 24;
+const MAX_ELEMENTS = 40;
 
 /** The list of which a value is each element in turn, in a loop or a callback; or `NONE`. */
 function listOf({ program, calls }: Resolution, element: number): number {
@@ -24,9 +24,9 @@ function elementsIn({ program, constants }: Resolution, value: number): number[]
   return isPlain && elements.length > 0 && elements.length <= MAX_ELEMENTS ? elements : undefined;
 }
 
-/** What a test may have found: the value, one of Python's tuple, or one of the list that it runs over. */
+/** What a test may have found: the value, or each element of the list that it runs over. */
 export function needlesOf(r: Resolution, value: number): number[] {
-  return elementsIn(r, value) ?? elementsIn(r, listOf(r, r.program.origin(value))) ?? [value];
+  return elementsIn(r, listOf(r, r.program.origin(value))) ?? [value];
 }
 
 /** Whether code cuts or tests a value, as it does to give `*.example.com` a meaning. */

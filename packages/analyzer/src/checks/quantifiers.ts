@@ -4,6 +4,7 @@ import { elementsOf } from './cleaned-texts.js';
 import type { Conditions } from './conditions.js';
 import type { Helpers } from './helpers.js';
 import { all, any, rewrite, type Knowledge } from './knowledge.js';
+import { needlesOf } from './needles.js';
 import { ofSegments } from './segments.js';
 import { about } from './subjects.js';
 
@@ -36,8 +37,13 @@ export class Quantifiers {
 
   /** What the callback of `list.filter(…)` shows about each element that is kept, as the place `subject`. */
   kept(site: number, subject: number): Knowledge | undefined {
+    return this.accepted(this.r.program.argument(site, 0), subject);
+  }
+
+  /** What a function shows about its argument by giving true, as the place `subject`. */
+  accepted(predicate: number, subject: number): Knowledge | undefined {
     const { program, pointsTo, heap, places } = this.r;
-    const [fn = NONE, other] = pointsTo.tokens(program.argument(site, 0));
+    const [fn = NONE, other] = predicate === NONE ? [] : pointsTo.tokens(predicate);
     if (other !== undefined || fn === NONE || !heap.isFunction(fn)) return undefined;
     const element = program.argument(fn, 0);
     if (element === NONE) return undefined;
@@ -118,11 +124,15 @@ export class Quantifiers {
   private ofEach(element: number, shown: Knowledge | undefined): Knowledge | undefined {
     const { program, places } = this.r;
     const list = program.operand(element, 0);
+    const isBlockList = !needlesOf(this.r, element).includes(element);
     return all([
       rewrite(shown, (place, check) =>
         place === places.of(element) && check.of === undefined
           ? about(this.r, list, check, check.via, 2)
-          : undefined,
+          : // A text has been tested for each element of a block-list.
+            isBlockList && /^(?:without|unmatched)$/.test(check.is) && places.root(place) < element
+            ? { place, check }
+            : undefined,
       ),
       ofSegments(this.r, list, element, shown),
     ]);

@@ -10,7 +10,7 @@ const MAX_DEPTH = 5;
 export function about(
   r: Resolution,
   node: number,
-  test: Test & Pick<Check, 'of'>,
+  test: Test & Pick<Check, 'of' | 'against'>,
   via: readonly string[] = [],
   depth: number = 0,
 ): Knowledge | undefined {

@@ -12,7 +12,13 @@ const PREDICATE = /^(?:is|has|can)\b|^exists$/;
 /** These ask what a value is or who has sent it, not whether it may be used. */
 const OF_OTHERS =
   /\b(?:string|str|object|obj|array|function|fn|buffer|stream|empty|nil|null|undefined|defined|def|absolute|relative|promise|element|node|primitive|map|set|property|own|\w+ exists)$|^is (?:dir|directory|file|plain)\b|\b(?:permissions?|perms?|access|auth\w*|owner\w*|roles?|admin)\b/;
+/** A well-formed URL may name any host, and hold any attack in its path. */
+const OF_SYNTAX = /^is (?:valid )?(?:https? |web )?ur[li]$|^can parse$/;
 const FILES = /^(fs|file|files|path|fse)$/i;
+
+function listsHosts({ program, constants }: Resolution, options: number): boolean {
+  return constants.fieldValues(options, program.intern('host_whitelist')).length > 0;
+}
 
 /**
  * A call that has no body to read and no model, but whose name says that it judges its arguments.
@@ -27,6 +33,8 @@ export function vetting(
   if (described.has(call) || calls.targets.has(call)) return undefined;
   const isGuard = (user: number): boolean => program.op(user) === Op.Guard;
   const name = wordsOf(program.spelling(call));
+  if (OF_SYNTAX.test(name) && !program.arguments(call).some((at) => listsHosts(r, at)))
+    return undefined;
   // Its result is an object, which is true whatever the schema says.
   if (outcome !== undefined && /^safe parse(?: async)?$/.test(name)) return undefined;
   if (outcome === undefined && !ASSERTION.test(name) && r.uses.of(call).every(isGuard))

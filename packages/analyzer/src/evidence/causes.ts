@@ -30,7 +30,7 @@ export function keeperOf(program: Program, facts: readonly Fact[]): number | und
  * and those that read the input from the field in which an object keeps it.
  */
 export function withCauses(program: Program, leads: readonly Lead[], byInput: boolean): Lead[] {
-  const findKeys = ({ told, trace, node, questions = [] }: Lead): string[] => {
+  const findKeys = ({ told, trace, node, failedAt, questions = [] }: Lead): string[] => {
     if (!told || questions.length > 0) return [];
     const { joins, readIn, readAt, source, isRemote, firstCall, keptAt, isDispatched } = told.story;
     // A handler may build a path first, and then several texts from it that each need an escape.
@@ -42,6 +42,7 @@ export function withCauses(program: Program, leads: readonly Lead[], byInput: bo
     const input = `${readIn} ${named}`;
     return [
       ...(joinedAt === undefined ? [] : [`${joinedAt}`]),
+      ...(failedAt === undefined ? [] : [`past ${failedAt}`]),
       ...(isRemote && byInput ? [input, `${program.owner(readAt)} ${named}`] : []),
       ...(isRemote && keptAt !== undefined ? [`${readIn} ${source.input} in ${keptAt}`] : []),
       ...(isRemote && isSpread ? [`${input} at ${firstCall}`] : []),

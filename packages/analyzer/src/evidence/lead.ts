@@ -25,6 +25,8 @@ export interface Lead {
   reach?: Claim['reach'];
   /** Names what it shares with other leads of its rule. */
   cause?: string;
+  /** A node of the check that fails to stop it. One repair there serves all that get past it. */
+  failedAt?: number | undefined;
   /** Further sinks of the same bug. */
   alsoReaches?: readonly Lead[];
   /** The flow that the lead was made of. */

@@ -92,7 +92,7 @@ function ofCheck(r: Resolution, check: Check, input: string): Need[] | undefined
       const needs =
         isAtStart || isAtEnd
           ? [
-              oneOf(isAtStart ? 'start' : 'inside', [head]),
+              oneOf(isAtStart ? 'start' : 'inside', [head || whole]),
               oneOf(isAtEnd ? 'end' : 'inside', [tail]),
             ].reverse()
           : [oneOf('inside', [whole])];

@@ -1,13 +1,11 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Guards } from '../checks/guards.js';
-import { isOfHost, rewrite, type Knowledge } from '../checks/knowledge.js';
+import { NONE } from '@bug-hunter/code-index/internal';
+import type { Knowledge } from '../checks/knowledge.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact } from '../taint/facts.js';
 import { replacementAt, type Replacement } from '../taint/replacement.js';
+import type { Search } from '../taint/search.js';
 import { unwind, type Flow } from '../taint/tracer.js';
-
-const MAX_PASSED = 200;
 
 /** One thing that happens to input between its source and its sink. */
 export type Passage =
@@ -19,34 +17,11 @@ export type Passage =
   | { is: 'decode' | 'other' };
 
 /** What the input of a flow goes through, in order. */
-export function wayOf(r: Resolution, guards: Guards, { witness }: Flow): Passage[] {
-  return unwind(witness).flatMap((fact) => [...checksAt(r, guards, fact), ...changeAt(r, fact)]);
-}
-
-function checksAt(
-  { program, places }: Resolution,
-  guards: Guards,
-  { node, path }: Fact,
-): Passage[] {
-  const op = program.op(node);
-  if (op !== Op.Read && op !== Op.Member && op !== Op.Index) return [];
-  const chain = [places.of(node)];
-  for (const step of path.steps()) chain.push(places.find(chain.at(-1) ?? NONE, step));
-  const passages: Passage[] = [];
-  let known = guards.at(node);
-  for (let passed = 0; known && passed < MAX_PASSED; known = known.outer, passed++) {
-    const { shown } = known;
-    if (!chain.some((place) => shown.places.has(place))) continue;
-    // A parsed URL is checked by its host, and used by another field.
-    const knowledge = rewrite(shown.knowledge(), (place, check) =>
-      place === chain.at(-1) ||
-      (chain.includes(place) && (isOfHost(check) || check.is === 'screened'))
-        ? { place, check }
-        : undefined,
-    );
-    if (knowledge) passages.unshift({ is: 'check', knowledge });
-  }
-  return passages;
+export function wayOf(r: Resolution, search: Search, { witness }: Flow): Passage[] {
+  return unwind(witness).flatMap((fact) => [
+    ...search.checksAt(fact).map((knowledge): Passage => ({ is: 'check', knowledge })),
+    ...changeAt(r, fact),
+  ]);
 }
 
 function changeAt(r: Resolution, { node, move, site = NONE }: Fact): Passage[] {

@@ -121,6 +121,16 @@ export class Constants {
     return pattern && withReach(pattern, reach);
   }
 
+  /** The same for a call of Python's `re`, were it given the text of `source` as its pattern. */
+  regexAt(site: number, source: number, reach: Reach = 'own'): Pattern | undefined {
+    const values = {
+      definition: (at: number) => this.definition(at),
+      text: () => this.text(source),
+    };
+    const pattern = this.dialect.read(this.program, values, site);
+    return pattern && withReach(pattern, reach);
+  }
+
   /** How a call runs a regular expression, if its name says that it may. */
   regexUse(site: number): RegexUse | undefined {
     const { program, dialect } = this;

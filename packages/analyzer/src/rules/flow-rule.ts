@@ -72,6 +72,7 @@ export interface Found {
 }
 
 interface Weight {
+  failedAt?: Lead['failedAt'];
   question?: string | undefined;
   severity?: Lead['severity'] | undefined;
 }
@@ -161,6 +162,7 @@ function weighed(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
     ...lead,
     // One check of what is saved closes all these, but each page needs an escape of its own.
     ...(lead.saved && !isPage && { cause: lead.saved.name }),
+    failedAt: weight.failedAt,
     ...(!isFitted && { checked: [UNFITTED] }),
     questions: [weight.question, ...(lead.questions ?? []), ofVariety].filter(
       (one) => one !== undefined,

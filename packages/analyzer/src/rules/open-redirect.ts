@@ -1,11 +1,19 @@
 import { Op } from '@bug-hunter/code-index/internal';
+import { isOfHost } from '../checks/knowledge.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { SESSION } from '../stores/tables.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { huntOwnCookies } from './shared/own-cookies.js';
-import { DISGUISED, NO_HOST, fitUrl, urlPayloads, urlPolicy } from './shared/url-policy.js';
+import {
+  DISGUISED,
+  ENCODED,
+  PATH_ONLY,
+  fitUrl,
+  urlPayloads,
+  urlPolicy,
+} from './shared/url-policy.js';
 
 const OF_HEADER = /0=location|\{Location,location\}/;
 const MADE = /^(?:HTTP_)?(?:20[12](?:_|$)|CREATED$|ACCEPTED$)/;
@@ -64,9 +72,14 @@ export const openRedirect = flowRule({
     row.variety ?? (language.encodesRedirects ? 'encoded' : undefined),
   fit: fitUrl,
   wording(state) {
-    if (!(state & NO_HOST)) return undefined;
-    return { payload: state & DISGUISED ? 'https:evil.example' : '////evil.example' };
+    if (state & PATH_ONLY) return { payload: '/.//evil.example' };
+    return state & ENCODED && state & DISGUISED ? { payload: 'https:evil.example' } : undefined;
   },
+  // Python's parser finds a host after two slashes, but none after four.
+  pastChecks: ({ language }, _, checks, payload) =>
+    language.encodesRedirects && payload.startsWith('//') && checks.some(isOfHost)
+      ? { payload: `//${payload}` }
+      : undefined,
   alsoHunt: huntOwnCookies,
   policy: urlPolicy('redirect'),
 });

@@ -53,6 +53,10 @@ function between(state: number, before: string, after: string): number {
   return prefixed(isGlued || FIXED_NAME.test(after) ? state & ~ANY_FILE : state, before);
 }
 
+function namesFolder(check: Check): boolean {
+  return check.is === 'prefixed' || (check.is === 'equal' && check.via.length > 0);
+}
+
 /** The path with what a check misses in it. */
 function fitPath(path: string, { at, text }: Need): string | undefined {
   if (at === 'whole' || at === 'nowhere') return undefined;
@@ -124,7 +128,8 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
           payload: '../FOLDER-old/secret, where FOLDER is the name of the allowed folder',
           severity: 'Medium',
         },
-  weigh: (r, { sink, state }) => ({
+  weigh: (r, { sink, state, checks }) => ({
+    failedAt: state & ANYWHERE ? undefined : checks.findLast(namesFolder)?.against,
     question: checksEntries(r, sink)
       ? 'Are entries and links that lead out of the folder left out?'
       : undefined,

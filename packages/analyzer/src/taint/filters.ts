@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { cleanedOf } from '../checks/cleaned-texts.js';
 import { cutsShort, expressionOf, keepsStart, lackedBy } from '../checks/expressions.js';
 import type { Guards } from '../checks/guards.js';
-import { isLoose, type Check, type Knowledge } from '../checks/knowledge.js';
+import { isLoose, isOfHost, rewrite, type Check, type Knowledge } from '../checks/knowledge.js';
 import { laterUses } from '../checks/later-uses.js';
 import { Repeats } from '../checks/repeats.js';
 import type { Effect } from '../models/schema.js';
@@ -49,6 +49,7 @@ interface Subject {
   places: readonly number[];
   own: number;
   holders?: () => Holders;
+  isPathOfUrl?: boolean;
 }
 
 const OF_FIELD: Subject = { places: [FIELD], own: FIELD };
@@ -59,6 +60,7 @@ const NAMES_THINGS = /^(?:path|request|redirect)$/;
 export class Filters {
   private readonly repeats: Repeats;
   private readonly keys: ChosenKeys;
+  private heard: Knowledge[] | undefined;
 
   constructor(
     private readonly r: Resolution,
@@ -85,7 +87,9 @@ export class Filters {
     for (const step of path.steps()) chain.push(places.find(chain.at(-1) ?? NONE, step));
     const subjects = chain.includes(NONE) ? chain.slice(0, chain.indexOf(NONE)) : chain;
     const holders = (): Holders => this.holders(node, path, subjects);
-    const subject = { places: subjects, own: chain.at(-1) ?? NONE, holders };
+    const isPathOfUrl =
+      this.policy.kind === 'redirect' && this.r.program.string(path.head) === 'pathname';
+    const subject = { places: subjects, own: chain.at(-1) ?? NONE, holders, isPathOfUrl };
     for (let passed = 0, applied = 0; known && isAlive(state); known = known.outer) {
       if (passed++ === MAX_PASSED || applied === MAX_APPLIED) break;
       const { shown } = known;
@@ -95,7 +99,7 @@ export class Filters {
         (shown.hasSchema && [...holders().keys()].some(isMentioned))
       ) {
         const knowledge = shown.knowledge();
-        if (knowledge) state = this.knowing(knowledge, subject, state);
+        if (knowledge) state = this.applied(knowledge, subject, state);
         applied++;
       }
     }
@@ -217,7 +221,27 @@ export class Filters {
 
   /** Applies what a schema shows about the value that it validates. */
   ofField(knowledge: Knowledge | undefined, state: number): number {
-    return knowledge ? this.knowing(knowledge, OF_FIELD, state) : state;
+    return knowledge ? this.applied(knowledge, OF_FIELD, state) : state;
+  }
+
+  /** The checks of a value that are applied while `step` runs, outermost first. */
+  during(step: () => void): Knowledge[] {
+    const heard: Knowledge[] = (this.heard = []);
+    step();
+    this.heard = undefined;
+    return heard;
+  }
+
+  private applied(knowledge: Knowledge, subject: Subject, state: number): number {
+    // A parsed URL is checked by its host, and used by another field.
+    const isOwn = (place: number, check: Check): boolean =>
+      place === subject.own ||
+      (subject.places.includes(place) && (isOfHost(check) || check.is === 'screened'));
+    const own =
+      this.heard &&
+      rewrite(knowledge, (place, check) => (isOwn(place, check) ? { place, check } : undefined));
+    if (own) this.heard?.unshift(own);
+    return this.knowing(knowledge, subject, state);
   }
 
   /** Applies the checks that are about the subject. */
@@ -248,6 +272,11 @@ export class Filters {
     )
       return state;
     if (check.is === 'screened') return state;
+    // The path of a URL at the right host may still start with two slashes.
+    if (subject.isPathOfUrl && isOfHost(check)) return state;
+    const refined =
+      check.is === 'vetted' && this.guards.quantifiers.accepted(check.predicate ?? NONE, FIELD);
+    if (refined) return this.ofField(refined, state);
     if (check.is === 'stored') return this.stored(state, check, place === subject.own);
     // A list that is put between two texts becomes text itself.
     if (check.mayBeList && state & Bit.Built) return state & ~Bit.Unvetted;

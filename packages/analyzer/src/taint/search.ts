@@ -1,8 +1,10 @@
+import { NONE } from '@bug-hunter/code-index/internal';
 import type { Guards } from '../checks/guards.js';
+import type { Knowledge } from '../checks/knowledge.js';
 import type { Patterns } from '../regex/patterns.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Schemas } from '../validation/parses.js';
-import type { Fact } from './facts.js';
+import type { Fact, Walk } from './facts.js';
 import { Filters } from './filters.js';
 import type { ExchangeWrites } from './moved-input.js';
 import { Path } from './paths.js';
@@ -24,8 +26,21 @@ interface Tracers {
   empty: Path;
 }
 
+const stay = (): void => undefined;
+/** Takes a step only to see what it passes. */
+const STANDING: Walk = {
+  fn: NONE,
+  keys: undefined,
+  lenient: true,
+  allow: () => true,
+  go: stay,
+  enter: stay,
+  found: stay,
+};
+
 /** Finds the source of a value under one policy. Summaries are shared between its searches. */
 export class Search {
+  private readonly filters: Filters;
   private readonly stepper: Stepper;
   private tracers: Tracers;
   private exhausted: number = 0;
@@ -39,13 +54,8 @@ export class Search {
     writes: ExchangeWrites,
     private readonly onExhausted: (node: number) => void,
   ) {
-    this.stepper = new Stepper(
-      r,
-      new Filters(r, guards, patterns, policy, schemas.reader),
-      policy,
-      schemas,
-      writes,
-    );
+    this.filters = new Filters(r, guards, patterns, policy, schemas.reader);
+    this.stepper = new Stepper(r, this.filters, policy, schemas, writes);
     this.tracers = this.newTracers();
   }
 
@@ -103,6 +113,11 @@ export class Search {
       thorough: new Tracer(r.program, stepper, policy, false, true),
       empty: Path.empty(),
     };
+  }
+
+  /** The checks that the value of a fact has passed there, in their order. */
+  checksAt({ node, path, state }: Fact): Knowledge[] {
+    return this.filters.during(() => this.stepper.step({ node, path, state }, STANDING));
   }
 
   private start(node: number, steps: readonly number[], variety?: string): Fact {

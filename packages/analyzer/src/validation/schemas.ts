@@ -3,7 +3,7 @@ import { all, any, type Applied, type Knowledge } from '../checks/knowledge.js';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { givenToForm } from './forms.js';
-import { SAFE, TEXT, UNREAD, cappedAt, matching, ruleNamed } from './rules-of-fields.js';
+import { SAFE, TEXT, UNREAD, cappedAt, matching, ruleNamed, shown } from './rules-of-fields.js';
 
 const LIBRARY =
   /^(zod|valibot|yup|joi|@hapi\/joi|drizzle-zod|@sinclair\/typebox|typebox|elysia|@hono\/zod-openapi|nestjs-zod)(\/|$)/;
@@ -212,6 +212,10 @@ export class SchemaReader {
       case 'matches':
       case 'pattern':
         return all([earlier(), matching(constants.regex(first))]);
+      case 'startswith':
+        return all([earlier(), shown({ is: 'prefixed', text: constants.template(first) })]);
+      case 'endswith':
+        return all([earlier(), shown({ is: 'suffixed', text: constants.template(first) })]);
       case 'max':
       case 'maxlength':
       case 'length':
@@ -224,6 +228,8 @@ export class SchemaReader {
       case 'test':
       case 'transform':
         if (this.onlyTidies(first)) return earlier();
+        if (spelling === 'refine' && fields.length === 0)
+          return all([earlier(), shown({ is: 'vetted', predicate: first })]);
         return this.mentions(values, fields.at(-1)) ? all([earlier(), UNREAD]) : earlier();
       case 'any':
       case 'unknown':

@@ -1,12 +1,11 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { isOfHost, type Check } from '../../checks/knowledge.js';
+import { refusesHosts, type Check } from '../../checks/knowledge.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Wording } from '../flow-rule.js';
 import { imports } from './library-facts.js';
 
 const REACHES = 'chooses the host of a request';
-const REFUSES = /^(?:different|without|unprefixed|unsuffixed|unmatched)$/;
 /** The clients that follow no redirect unless they are told to. */
 const STAYS = /undici|needle|\[ws\]|\[https?[|\]]/;
 
@@ -47,14 +46,12 @@ export function pastBlockList(
   checks: readonly Check[],
   payload: string,
 ): Wording | undefined {
-  const isListed = checks.some(
-    (check) => check.is === 'screened' || (isOfHost(check) && REFUSES.test(check.is)),
-  );
   const url = payload.replace('localhost', 'evil.example');
   const named = url.includes(', where ')
     ? url
     : `${url}, where the host's name resolves to 127.0.0.1`;
-  if (!isListed) return /^\w+:\/\/[^/]*evil/.test(payload) ? { payload: named } : undefined;
+  if (!checks.some(refusesHosts))
+    return /^\w+:\/\/[^/]*evil/.test(payload) ? { payload: named } : undefined;
   if (!checks.some((check) => check.is === 'screened' && check.isResolved))
     return {
       reaches: `${REACHES}, past a block-list that does not look up its address`,

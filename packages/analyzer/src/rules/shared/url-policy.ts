@@ -1,4 +1,4 @@
-import { isOfHost, type Check } from '../../checks/knowledge.js';
+import { isOfHost, refusesHosts, type Check } from '../../checks/knowledge.js';
 import type { Need } from '../../evidence/needs.js';
 import { isRegistrable } from '../../regex/examples.js';
 import { asksForPath } from '../../regex/leading.js';
@@ -37,8 +37,8 @@ const NO_API = Bit.Own << 6;
 const WHOLE = Bit.Own << 7;
 /** The sink is given the target as Python's checks saw it, and not what `urljoin` has made of it. */
 const UNRESOLVED = Bit.Own << 8;
-/** A check has asked that Python's parser finds no host in it. */
-export const NO_HOST: number = Bit.Own << 9;
+/** Only the path of the parsed value is used, which `/.//host` starts with two slashes. */
+export const PATH_ONLY: number = Bit.Own << 9;
 const API_PATH = /^\/[\w-]+(?:$|[/?\0])/;
 
 /** Whether the input is the address of a service, below which the code chooses what to ask for. */
@@ -92,6 +92,7 @@ function following(state: number, before: string): number {
 }
 
 function afterHostCheck(state: number, check: Check): number {
+  if (refusesHosts(check)) return state;
   switch (check.is) {
     case 'equal':
     case 'listed': {
@@ -100,13 +101,8 @@ function afterHostCheck(state: number, check: Check): number {
         check.via.includes('join-url') || (check.is === 'equal' && check.text === '');
       if (!mayLackHost || !(state & UNRESOLVED) || !(state & ROOTED)) return 0;
       const isBare = state & ABSOLUTE && !check.via.includes('join-url');
-      return withVectors(state, (state & SCHEME_RELATIVE) | (isBare ? DISGUISED : 0)) | NO_HOST;
+      return withVectors(state, (state & SCHEME_RELATIVE) | (isBare ? DISGUISED : 0));
     }
-    // A block-list.
-    case 'different':
-    case 'without':
-    case 'unprefixed':
-    case 'unmatched':
     case 'short':
     case 'string':
       return state;
@@ -122,7 +118,7 @@ function afterHostCheck(state: number, check: Check): number {
 export function fitUrl(url: string, { at, text, isOfHost }: Need): string | undefined {
   const [, scheme = '', rest = ''] = /^(\w+:\/\/)?[^/]*(.*)/.exec(url) ?? [];
   if (at === 'nowhere') return url.replace('localhost', 'evil.example');
-  if (at === 'whole') return isOfHost ? scheme + text + rest : text;
+  if (at === 'whole') return isOfHost || !text.includes('/') ? scheme + text + rest : text;
   if (isOfHost)
     return (
       scheme + (at === 'end' ? `evil${text}` : `${text.replace(/\.$/, '')}.evil.example`) + rest
@@ -185,6 +181,8 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       if (effect === 'join-url') return state & ~UNRESOLVED;
       if (effect === 'join') return before === '/' ? state | JOINED : state;
       if (effect === 'url-part' && kind === 'request') return state | WHOLE;
+      if (effect === 'parse-url' && kind === 'redirect' && state & ROOTED)
+        return withVectors(state & ~CUT_OUT, state & SCHEME_RELATIVE) | PATH_ONLY;
       if (effect === 'parse-url' || effect === 'json') return 0;
       return effect === 'part' || effect === 'query' ? state | CUT_OUT : state;
     },
@@ -199,6 +197,10 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
         return isWhole && kind === 'redirect' ? 0 : state;
       }
       const ofHost = isOfHost(check);
+      if (state & PATH_ONLY && (ofHost || /^(?:(?:un)?prefixed|different)$/.test(check.is)))
+        return state;
+      // The path of a URL says nothing of its host.
+      if (/^\.(?:path|pathname)$/.test(check.via[0] ?? '') && check.is === 'prefixed') return state;
       if (check.is === 'suffixed') {
         // Without its dot, `example.com` lets `evil-example.com` pass.
         const isOwn = /^\.|^\w.*\./.test(check.text) && !isRegistrable(check.text);
@@ -237,6 +239,7 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
       const { channel, record } = origin.row;
       if (channel === 'location' && !record) return state & CUT_OUT ? state : 0;
       if (channel !== 'url' || state & CUT_OUT) return state;
+      if (state & PATH_ONLY) return 0;
       const { hasFixedStart, hasNoGaps } = origin.shape ?? {};
       if ((hasFixedStart && !(state & STRIPPED)) || (hasNoGaps && !(state & Bit.Decoded))) return 0;
       return origin.row.absolute || !(state & ROOTED) ? 0 : state & ~(ABSOLUTE | DISGUISED);

@@ -18,7 +18,8 @@ interface Words extends Wording {
 }
 
 /** What a rule says of a flow, with a payload that gets through. */
-export function wordsFor({ r, guards }: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Words {
+export function wordsFor(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Words {
+  const { r } = hunt;
   const saving = flow.origin.saved?.flow;
   const { state } = (saving ?? flow).witness;
   const isOpen = (_: unknown, at: number): boolean => (state & Bit.Vectors & (1 << at)) !== 0;
@@ -27,7 +28,8 @@ export function wordsFor({ r, guards }: Hunt, rule: FlowRule, sink: Sink, flow: 
   const [first = rule.payloads[0] ?? '', ...others] = open;
   const worded = rule.wording?.(state, first);
   const usual = worded?.payload ?? first;
-  const way = [...(saving ? wayOf(r, guards, saving) : []), ...wayOf(r, guards, flow)];
+  const search = hunt.search(rule.policy);
+  const way = (saving ? [saving, flow] : [flow]).flatMap((half) => wayOf(r, search, half));
   const passing = passingInput(r, way, {
     payloads: usual === first ? [first, ...others] : [usual],
     vectors: rule.policy.vectors.filter(isOpen),

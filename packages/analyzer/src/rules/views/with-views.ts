@@ -7,6 +7,7 @@ import { withSenders } from '../shared/senders.js';
 import { sinksOf } from '../shared/sinks.js';
 import { findTemplate } from './find-template.js';
 import { huntTemplates } from './jinja/hunt-templates.js';
+import { huntLiveParsers } from './live-parsers.js';
 import { huntPlainTexts } from './plain-texts.js';
 import { isTemplate, readTemplate } from './raw-outputs.js';
 
@@ -59,6 +60,7 @@ export function withViews(rule: Rule & FlowRule): Rule & FlowRule {
       const inBrowser = flowRule(withSenders(hunt.r, rule));
       await inBrowser.hunt(hunt);
       if (!hunt.r.language.hasPythonObjects) await huntPlainTexts(hunt, rule);
+      huntLiveParsers(hunt, rule);
       await TEMPLATE_HUNTS[hunt.r.language.templates](hunt, inBrowser);
     },
   };

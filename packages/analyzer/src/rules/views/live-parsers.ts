@@ -1,0 +1,38 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import type { Hunt } from '../../hunt.js';
+import type { Sink } from '../../resolve/library-uses.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import type { RuleDescription } from '../../rule-description.js';
+import { sinksOf } from '../shared/sinks.js';
+
+const CLEANS =
+  /clean|saniti[sz]|strip|purif|(?:html|tags).*(?:text|plain)|(?:text|plain).*html|(?:decode|unescape).*(?:html|entit)|html_?(?:decode|unescape)/i;
+/** Nothing in these is loaded or run. */
+const INERT = /^(?:template|textarea)$/i;
+
+/** Whether a function that is named like a cleaner parses its parameter in an element of the live page. */
+function parsesLive({ program, constants }: Resolution, { site, node }: Sink): boolean {
+  if (program.op(site) !== Op.Store || program.op(program.origin(node)) !== Op.Parameter)
+    return false;
+  const element = program.origin(program.operand(site, 0));
+  return (
+    CLEANS.test(program.text(program.owner(site)).replace(/.*\./, '')) &&
+    program.spelling(element) === 'createElement' &&
+    program.text(program.origin(program.operand(element, 1))) === 'document' &&
+    !INERT.test(constants.text(program.argument(element, 0)) ?? 'template')
+  );
+}
+
+/** An element of the page loads its images and runs their handlers, also while it is not attached. */
+export function huntLiveParsers(hunt: Hunt, rule: RuleDescription): void {
+  const { r } = hunt;
+  for (const { node, site } of sinksOf(r, 'html').filter((sink) => parsesLive(r, sink))) {
+    const name = r.program.text(r.program.owner(site));
+    const lead = hunt.leadAt(node, 'handlers in this text run before anything is taken out', {
+      claim: `${name} runs the HTML that it is to make harmless, as it parses that in the live page.`,
+      trigger: `${name}("<img src=x onerror=alert(1)>")`,
+      tier: 'structural',
+    });
+    hunt.report(rule, lead);
+  }
+}

@@ -75,6 +75,8 @@ export function admittedBy(
 /** What a rule such as `uuid`, `IsInt` or `varchar` shows. */
 export function ruleNamed(spelling: string, usage?: Usage): Knowledge | undefined {
   const admitted = admittedBy(spelling, usage);
+  // A scheme starts with a letter.
+  if (/^ur[il]$/.test(spelling)) return all([TEXT, shown({ is: 'unprefixed', text: '-' })]);
   if (admitted === undefined || admitted === 'text') return admitted && TEXT;
   if ('kinds' in admitted) return shown({ is: 'safe', kinds: admitted.kinds });
   // An address has one `@`.

@@ -177,6 +177,10 @@ function wordsAt(r: Resolution, reader: ListReader, { site, node, steps, row }: 
   if (program.string(steps[0] ?? NONE) === '0') return reader.list(node);
   if (language.hasPythonObjects)
     return /_exec$/.test(program.spelling(site)) ? reader.elements(values, 0) : [];
+  // `const [file, ...rest] = words`
+  const head = program.origin(first);
+  if (program.op(head) === Op.Member && program.text(head) === '0')
+    return reader.list(program.operand(head, 0));
   const [list = second] = constants.fieldValues(second, program.intern('args'));
   return inTurn([reader.first(first), list === NONE ? [[]] : reader.list(list)]);
 }

@@ -25,14 +25,19 @@ function parsesLive({ program, constants }: Resolution, { site, node }: Sink): b
 
 /** An element of the page loads its images and runs their handlers, also while it is not attached. */
 export function huntLiveParsers(hunt: Hunt, rule: RuleDescription): void {
-  const { r } = hunt;
+  const { r, locator } = hunt;
   for (const { node, site } of sinksOf(r, 'html').filter((sink) => parsesLive(r, sink))) {
     const name = r.program.text(r.program.owner(site));
-    const lead = hunt.leadAt(node, 'handlers in this text run before anything is taken out', {
+    // The repair is to make the element in another document.
+    const element = r.program.origin(r.program.operand(site, 0));
+    const anchor = locator.step('source', element, 'this element belongs to the live page');
+    hunt.report(rule, {
+      node,
+      anchor,
+      trace: [anchor, locator.step('sink', node, 'its handlers run before anything is taken out')],
       claim: `${name} runs the HTML that it is to make harmless, as it parses that in the live page.`,
       trigger: `${name}("<img src=x onerror=alert(1)>")`,
       tier: 'structural',
     });
-    hunt.report(rule, lead);
   }
 }

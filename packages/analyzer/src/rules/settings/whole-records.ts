@@ -9,6 +9,7 @@ import type { Resolution } from '../../resolve/resolution.js';
 import { tableKey } from '../../stores/sql.js';
 import { Bit, type Policy } from '../../taint/policy.js';
 import { unwind, type Flow } from '../../taint/tracer.js';
+import { isLiteral, optionOf } from '../shared/library-facts.js';
 import { admitsObjects } from '../shared/object-input.js';
 
 const DECLARES = /^(?:Schema|define|init|\w+Table)$/;
@@ -57,6 +58,14 @@ function columnsNamed(r: Resolution, names: RegExp): MultiMap<string, string> {
   return found;
 }
 
+/** Whether NestJS is told to drop the fields that the class of a body does not declare. */
+function stripsOthers(r: Resolution): boolean {
+  return r.program
+    .nodes(Op.New)
+    .filter((call) => r.program.spelling(call) === 'ValidationPipe')
+    .some((call) => isLiteral(r, optionOf(r, call, 'whitelist'), 'true'));
+}
+
 /** Code that names the column on the way sets it on purpose, tests it or takes it out. */
 function isHeeded({ program, bodies }: Resolution, { witness }: Flow, column: string): boolean {
   const name = program.intern(column);
@@ -79,6 +88,7 @@ export function wholeRecords(hunt: Hunt, privilege: RegExp): Lead[] {
     // A schema that names the field has been written with it in mind.
     check: (_, check) => (check.is === 'string' ? 0 : undefined),
     fromRemote: (state, origin) => {
+      if (origin.row.route.includes('nestjs') && stripsOthers(r)) return 0;
       const isBody = /^(?:body|action|message)$/.test(origin.row.channel);
       return isBody && !(state & Bit.Text) && admitsObjects(r, origin) ? state : 0;
     },

@@ -8,7 +8,6 @@ import { all, any, indexed, size, type Applied, type Knowledge, type Shown } fro
 import { libraryTest, membership, numeric, suffix } from './library-tests.js';
 import { Lookups } from './lookups.js';
 import { Quantifiers } from './quantifiers.js';
-import { ofEarlierStages } from './stages.js';
 import { about } from './subjects.js';
 import { vetting } from './vetting.js';
 
@@ -31,7 +30,7 @@ export interface Known {
 export class Guards implements Conditions {
   private readonly chains: Map<number, Known | undefined> = new Map();
   private readonly truths: Map<number, Knowledge | undefined> = new Map();
-  private readonly stages: Map<number, Shown | undefined> = new Map();
+  private readonly surroundings: Map<number, readonly Shown[]> = new Map();
   private readonly hurdles: Hurdles;
   private readonly helpers: Helpers;
   readonly quantifiers: Quantifiers;
@@ -56,19 +55,23 @@ export class Guards implements Conditions {
   /** Everything that holds at a node. */
   at(node: number): Known | undefined {
     let known = this.chain(this.r.program.guard(node));
-    const staged = this.beforeStage(this.r.program.owner(node));
-    if (staged) known = { shown: staged, outer: known };
+    for (const shown of this.around(this.r.program.owner(node))) known = { shown, outer: known };
     for (const { shown } of this.hurdles.before(node)) known = { shown, outer: known };
     return known;
   }
 
-  /** What holds in a function because it, or one around it, is a later stage of a promise chain. */
-  private beforeStage(fn: number): Shown | undefined {
-    if (fn === NONE || this.stages.has(fn)) return this.stages.get(fn);
-    const outer = this.beforeStage(this.r.program.owner(fn));
-    const own = ofEarlierStages(this.r, this.helpers, fn);
-    this.stages.set(fn, own ? indexed(all([own, outer?.knowledge()]) ?? own) : outer);
-    return this.stages.get(fn);
+  /** What the code around a function has got past before it runs. */
+  private around(fn: number): readonly Shown[] {
+    const { program } = this.r;
+    const outer = program.owner(fn);
+    if (program.owner(outer) === NONE) return [];
+    let shown = this.surroundings.get(fn);
+    if (shown) return shown;
+    const staged = this.helpers.beforeStage(fn);
+    const passed = this.hurdles.before(fn).map((hurdle) => hurdle.shown);
+    shown = [...this.around(outer), ...passed, ...(staged ? [indexed(staged)] : [])];
+    this.surroundings.set(fn, shown);
+    return shown;
   }
 
   passedBefore(node: number): (Knowledge | undefined)[] {

@@ -1,4 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Program } from '../program/program.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { mayGive, type Conditions } from './conditions.js';
 import {
@@ -18,6 +19,12 @@ import { screenOf } from './screens.js';
 import { about } from './subjects.js';
 import { TestedTexts } from './tested-texts.js';
 import { testedIn } from './verdicts.js';
+
+const MAX_STAGES = 12;
+
+function isThen(program: Program, node: number): boolean {
+  return program.op(node) === Op.Call && program.spelling(node) === 'then';
+}
 
 /** Reads the repository's own predicates and raising helpers as checks on their arguments. */
 export class Helpers {
@@ -175,10 +182,29 @@ export class Helpers {
     return this.orScreened(fn, all([shown, this.vetted(unread)]));
   }
 
-  /** What a value shows by being there, if it is the result of a helper that may throw. */
-  handedOn(value: number): Knowledge | undefined {
-    const site = this.r.program.origin(value);
-    return this.r.calls.targets.has(site) ? withoutUnread(this.call(site, undefined)) : undefined;
+  /** What a value shows by being there: the result of a helper that may throw, or of a promise's stages. */
+  handedOn(value: number, stages: number = 0): Knowledge | undefined {
+    const { program, calls } = this.r;
+    const site = program.origin(value);
+    if (calls.targets.has(site)) return withoutUnread(this.call(site, undefined));
+    // A second callback catches the failure, as `catch` does.
+    if (!isThen(program, site) || program.arguments(site).length > 1 || stages > MAX_STAGES)
+      return undefined;
+    const fn = program.origin(program.argument(site, 0));
+    const shown = program.op(fn) === Op.Function ? this.shownBy(fn, undefined) : undefined;
+    return all([
+      withoutUnread(this.atCall(fn, shown, () => NONE)),
+      this.handedOn(program.operand(site, 1), stages + 1),
+    ]);
+  }
+
+  /** What holds in the callback of a `then`, since no earlier stage has failed. */
+  beforeStage(fn: number): Knowledge | undefined {
+    const { program, uses } = this.r;
+    const [site = NONE, other] = uses.of(fn);
+    const isStage =
+      other === undefined && isThen(program, site) && program.argument(site, 0) === fn;
+    return isStage ? this.handedOn(program.operand(site, 1)) : undefined;
   }
 
   /** In a block-list of hosts, the tests that could not be read only refuse more of them. */

@@ -28,7 +28,7 @@ export function laterUses(r: Resolution, node: number): number[] {
   const isVariable = (at: number): boolean =>
     program.op(at) === Op.Read &&
     program.arity(at) === 1 &&
-    program.owner(at) === program.owner(node);
+    program.isInside(at, program.owner(node));
   if (reads.length > MAX_USES || !reads.every(isVariable)) return [];
   return reads.filter((read) => !uses.of(read).some((user) => library.guards.has(user)));
 }

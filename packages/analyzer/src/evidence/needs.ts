@@ -93,7 +93,7 @@ function ofCheck(r: Resolution, check: Check, input: string): Need[] | undefined
         isAtStart || isAtEnd
           ? [
               oneOf(isAtStart ? 'start' : 'inside', [head || whole]),
-              oneOf(isAtEnd ? 'end' : 'inside', [tail]),
+              oneOf(isAtEnd ? 'end' : 'inside', [whole.slice(head.length) || tail]),
             ].reverse()
           : [oneOf('inside', [whole])];
       const other: Need[] = check.foreign

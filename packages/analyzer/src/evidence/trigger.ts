@@ -81,13 +81,13 @@ export function describeTrigger(
       : `this ${kind}`;
   switch (row.channel) {
     case 'procedure':
-      return `Call ${called('procedure')} with the input ${json}`;
+      return `Call ${called('procedure')} with the input ${json}${remark}`;
     case 'tool':
-      return `Call ${called('MCP tool')} with the arguments ${json}`;
+      return `Call ${called('MCP tool')} with the arguments ${json}${remark}`;
     case 'action':
-      return `Call ${called('server action')} with ${json}`;
+      return `Call ${called('server action')} with ${json}${remark}`;
     case 'graphql':
-      return `Request ${called('GraphQL field')} with the arguments ${json}`;
+      return `Request ${called('GraphQL field')} with the arguments ${json}${remark}`;
     case 'query':
       return isObject ? query + nestedQuery(fields, JSON.parse(value)) : inQuery;
     case 'params':

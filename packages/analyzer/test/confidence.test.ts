@@ -5,6 +5,7 @@ import { analyzeProject } from './project.js';
 const STORE = `const { readFileSync } = require('fs');
 exports.Shelf = class {
   choose(name) { this.name = name; }
+  pick(name) { this.name = name; return this; }
   open() { return readFileSync(this.name); }
 };`;
 const ROUTE = `const app = require('express')();
@@ -24,6 +25,11 @@ test.each([
   ['a setter', 'const shelf = new Shelf(); shelf.choose(name); shelf.open();'],
   ['a field', 'const shelf = new Shelf(); shelf.name = name; shelf.open();'],
   ['a plain object', 'const job = {}; job.name = name; Shelf.read(job);'],
+  ['a fluent setter', 'new Shelf().pick(name).open();'],
+  [
+    'a factory',
+    'const make = (at) => { const s = new Shelf(); s.name = at; return s; }; make(name).open();',
+  ],
   ['a shared object', 'shared.choose(name); shared.open();'],
 ])(
   'a flow through %s that one call fills and then reads is traced across files',
@@ -38,6 +44,34 @@ require('express')().get('/a', ({ query: { name } }, res) => { ${code} });`,
     expect(claims).toMatchObject([{ basis: 'traced' }]);
   },
 );
+
+test.each([
+  ['', 'traced'],
+  ['if (/\\d$/.test(key))', 'inferred'],
+])('a copy of each field after "%s" is %s', async (condition, basis) => {
+  const files = {
+    'read.js': `exports.read = (job) => require('fs').readFileSync(job.name);`,
+    'app.js': `require('express')().get('/a', (req, res) => {
+  const job = {};
+  for (const key of Object.keys(req.query)) ${condition} job[key] = req.query[key];
+  require('./read').read(job);
+});`,
+  };
+  expect((await analyzeProject(files)).claims).toMatchObject([{ basis }]);
+});
+
+test('a flow that is only likely does not hide a traced one into the same sink', async () => {
+  const direct = `app.get('/c', (req, res) => {
+  const own = new Shelf();
+  own.choose(req.query.other.trim().toLowerCase().trim());
+  own.open();
+});`;
+  const files = { ...APART, 'app.js': `${APART['app.js']}\n${direct}` };
+  const { claims } = await analyzeProject(files, { rules: {} });
+  expect(claims).toMatchObject([
+    { basis: 'traced', runtimeTrigger: expect.stringContaining('/c') },
+  ]);
+});
 
 test('a kind that is mostly wrong is a hypothesis, until its rule is switched on by name', async () => {
   const { claims, hypotheses } = await analyzeProject(APART, { rules: {} });

@@ -1,16 +1,19 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Invocation } from '../resolve/call-graph.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact } from '../taint/facts.js';
+import { isSelective } from '../taint/keys.js';
 
-/** How many methods may lie between the code that fills an object and the one that reads it. */
-const MAX_METHODS = 20;
+/** How many names an object may have between the code that fills it and the one that reads it. */
+const MAX_READERS = 20;
 
+const isDirect = ({ kind }: Invocation): boolean => kind === 'direct';
 const rootOf = ({ places }: Resolution, node: number): number => places.root(places.of(node));
 
 /** Whether `read` is of the very object that `write` has filled through `root`. */
 function readsBack(r: Resolution, root: number, write: number, read: number): boolean {
   const { program, calls } = r;
-  if (root === NONE) return false;
+  if (root === NONE || read === NONE) return false;
   // A local variable names one object for as long as its call lasts.
   const isLocal = program.op(root) !== Op.This && program.owner(program.owner(root)) !== NONE;
   const readers = new Set([read]);
@@ -18,9 +21,12 @@ function readsBack(r: Resolution, root: number, write: number, read: number): bo
     const own = rootOf(r, reader);
     const follows = program.owner(reader) === program.owner(write) && write < reader;
     if (own === root && (isLocal || follows)) return true;
-    if (program.op(own) !== Op.This || readers.size > MAX_METHODS) continue;
-    for (const { site, kind } of calls.callers.get(program.owner(own)))
-      if (kind === 'direct') readers.add(program.operand(site, 1));
+    if (readers.size > MAX_READERS) continue;
+    // A method reads its receiver, and a factory or a fluent setter hands its object on.
+    const callers = program.op(own) === Op.This ? calls.callers.get(program.owner(own)) : [];
+    for (const { site } of callers.filter(isDirect)) readers.add(program.operand(site, 1));
+    for (const { fn } of calls.targets.get(own).filter(isDirect))
+      for (const value of program.returns(fn)) readers.add(value);
   }
   return false;
 }
@@ -42,7 +48,9 @@ function isThroughState(r: Resolution, facts: readonly Fact[], at: number): bool
   if (move !== 'store' || site === NONE) return false;
   // These are the fields of a literal, and the objects that are spread into it.
   if (program.op(site) === Op.Define || program.op(site) === Op.Copy) return false;
-  const read = facts[at + 1]?.node ?? NONE;
+  const reader = facts[at + 1];
+  // A field that is read by its name may be one that the write has left out.
+  const read = !reader || (reader.path.head >= 0 && isSelective(r, site)) ? NONE : reader.node;
   let holder = program.operand(site, program.isCall(site) ? 1 : 0);
   // A setter writes to the receiver of the call by which the input has come in.
   for (let write = site, before = at; ; holder = program.operand(write, 1)) {
@@ -50,7 +58,7 @@ function isThroughState(r: Resolution, facts: readonly Fact[], at: number): bool
     const root = rootOf(r, holder);
     const isGiven = write === site && program.op(root) === Op.Parameter;
     if ((isGiven && program.owner(root) === fn) || readsBack(r, root, write, read)) return false;
-    if (program.op(program.origin(holder)) !== Op.This) return true;
+    if (program.op(root) !== Op.This) return true;
     if (isMaking(r, fn)) return false;
     const enters = ({ move, site = NONE }: Fact): boolean =>
       move === 'argument' && calls.targets.get(site).some((call) => call.fn === fn);

@@ -181,8 +181,11 @@ export class LibraryFlows {
     if (text.startsWith('.')) return program.intern(text.slice(1));
     const fixed = FIXED_STEPS[text];
     if (fixed !== undefined) return fixed;
-    const key = constants.text(program.argument(site, Number(text.at(-2))));
-    if (text.startsWith('[on')) return program.intern(`${key ?? ''} event`);
+    const given = program.argument(site, Number(text.at(-2)));
+    const key = constants.text(given);
+    // `Events.SAVED` names one event, whatever its text is.
+    const member = program.op(given) === Op.Member ? program.text(given) : '';
+    if (text.startsWith('[on')) return program.intern(`${key ?? member} event`);
     const names = text.startsWith('[path') ? key?.match(/[^.[\]]+/g) : undefined;
     if (names) return names.map((name) => program.intern(name));
     return key === undefined ? Step.Element : program.intern(key);

@@ -10,6 +10,7 @@ import { linkSavedFiles } from './saved-files.js';
 import { callSelected, modulesBeside } from './selected-calls.js';
 import { indexStore } from './stores.js';
 import { Dispatch } from './types/dispatch.js';
+import { callWrapped } from './unknown-wrappers.js';
 
 /** Moves functions, objects and library routes through the program until nothing changes. */
 export function resolve(resolution: Resolution): Resolution {
@@ -31,6 +32,7 @@ export function resolve(resolution: Resolution): Resolution {
   const methods = new Methods(resolution);
   const dispatch = new Dispatch(resolution, methods);
   dispatch.run();
+  callWrapped(resolution);
   resolution.constants.use(undefined);
   decide();
   resolution.constants.use(resolution.pointsTo);
@@ -178,7 +180,24 @@ class Resolver {
         if (token < 0) library.call(node, api.node(token));
         else if (heap.isFunction(token)) calls.invoke({ site: node, fn: token, kind: 'direct' });
         else if (program.op(token) === Op.Index) calls.selections.add(token, node);
+        else if (program.op(token) === Op.This) this.callInstance(node, token);
         else library.flows.settle(token, node);
     }
+  }
+
+  private callInstance(site: number, instance: number): void {
+    const { program, pointsTo, heap, calls, language } = this.r;
+    // In a class method, `cls()` makes an instance.
+    if (
+      !language.hasPythonObjects ||
+      program.op(program.origin(program.operand(site, 0))) === Op.This
+    )
+      return;
+    const methods = pointsTo.newSlot();
+    heap.read(instance, program.intern('__call__'), methods);
+    pointsTo.listen(methods, (fn) => {
+      const isNew = calls.targets.get(site).every((call) => call.fn !== fn);
+      if (heap.isFunction(fn) && isNew) calls.invoke({ site, fn, kind: 'direct' });
+    });
   }
 }

@@ -139,9 +139,9 @@ function leadOf(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
   let flows: Flow[] | undefined;
   const siblings = (): Flow[] | undefined => (flows ??= flow.siblings?.());
   const first = weighed(hunt, rule, sink, { ...flow, siblings });
-  const rank = ({ questions, severity }: Lead): number =>
-    questions?.length ? 0 : severity === rule.severity ? 2 : 1;
-  if (!rule.weigh || !first.told || rank(first) === 2) return first;
+  const rank = ({ questions, severity, tier }: Lead): number =>
+    questions?.length ? 0 : tier === 'inferred' ? 1 : severity === rule.severity ? 3 : 2;
+  if (!first.told || rank(first) === 3 || !(rule.weigh || rank(first) === 1)) return first;
   const best = (siblings() ?? [])
     .map((other) => weighed(hunt, rule, sink, { ...other, siblings: () => [] }))
     .reduce((one, other) => (rank(other) > rank(one) ? other : one), first);

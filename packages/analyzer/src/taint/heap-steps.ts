@@ -7,7 +7,7 @@ import { Crossings } from './crossings.js';
 import type { Demand, Demands } from './demands.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
-import { writtenKey } from './keys.js';
+import { isSelective, writtenKey } from './keys.js';
 import { Lists } from './lists.js';
 import { isExchange } from './moved-input.js';
 import { isAlive, type Policy } from './policy.js';
@@ -222,7 +222,8 @@ export class HeapSteps {
     const next = this.writtenOn(token, edge, fact);
     if (!next || !isAlive(next.state) || (next.doubt && !walk.lenient)) return;
     // A copy keeps the name of each field, and a read of any field needs none.
-    const isExact = next.path === fact.path || fact.path.head < 0 || this.names(edge, fact);
+    const isCopy = next.path === fact.path && !isSelective(this.r, edge.site);
+    const isExact = isCopy || fact.path.head < 0 || this.names(edge, fact);
     next.inferred = this.r.program.op(edge.site) === Op.StoreIndex && !isExact;
     this.whereGiven([...demands, ...this.ofKey(edge, fact)], next, walk);
   }

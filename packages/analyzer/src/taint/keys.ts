@@ -48,6 +48,12 @@ export function copiedByPairs({ program }: Resolution, { site, from, toSteps }: 
   return program.operand(listing, program.arity(listing) > 2 ? 2 : 1);
 }
 
+/** Whether a write by a computed key is under a condition of its own, which may let only some keys by. */
+export function isSelective({ program }: Resolution, site: number): boolean {
+  if (program.op(site) !== Op.StoreIndex) return false;
+  return program.guard(site) !== program.guard(program.origin(program.operand(site, 2)));
+}
+
 /** For the variable of a loop over a list that is written out and never changed: its names. */
 function namesListed(r: Resolution, key: number): number[] | undefined {
   const { program, constants, edges, calls } = r;

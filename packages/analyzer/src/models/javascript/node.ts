@@ -69,6 +69,7 @@ const urls = rows(
   derived('[url].{format,fileURLToPath,pathToFileURL}', '(0) -> ()'),
   derived('[url].resolve', '(0) -> ()', 'base-url'),
   derived('[url].resolve', '(1) -> ()'),
+  derived('[url].urlToHttpOptions', '(0).hostname -> ().hostname'),
   derived('URLSearchParams', '(0) -> ()[]', 'query'),
   derived('[url].URLSearchParams', '(0) -> ()[]', 'query'),
   derived('[querystring|qs].{parse,decode}', '(0) -> ()', 'query'),
@@ -90,6 +91,13 @@ const utilities = rows(
   guard('safe', '[net].{isIP,isIPv4,isIPv6}', 'command', 'path', 'sql', 'code', 'html'),
   same('*.emit', '(1) -> this[on 0]'),
   same('*.{on,once,addListener}', 'this[on 0] -> (1)<0>'),
+  ...[2, 3].flatMap((at) => [
+    ...same('*.emit', `(${at}) -> this.argument${at}[on 0]`),
+    ...same('*.{on,once,addListener}', `this.argument${at}[on 0] -> (1)<${at - 1}>`),
+  ]),
+  // With a flow into it, each emitter is an object of its own.
+  copy('[events|eventemitter3|mitt]', '(0) -> ()'),
+  copy('[events|eventemitter3].EventEmitter', '(0) -> ()'),
   same('process.nextTick', '(1) -> (0)<0>'),
   same('setImmediate', '(1) -> (0)<0>'),
   same('[timers/promises].setTimeout', '(1) -> ()'),

@@ -29,6 +29,7 @@ const threads = rows(
   same('[threading].Timer', '(2|args) -> (1|function)<*>', '(3|kwargs) -> (1|function)<*>'),
   same('*.add_job', '(args) -> (0|func)<*>', '(kwargs) -> (0|func)<*>'),
   callsLater('*.{submit,add_task,start_background_task}', 0),
+  callsLater('[django_q].tasks.async_task', 0),
   same('*.result?(!0)', 'this -> ()'),
   same('[concurrent].futures.as_completed', '(0)[] -> ()[]'),
   alias(

@@ -8,7 +8,8 @@ const urls = rows(
   derived('#UrlParse.{urlunparse,urlunsplit}', '(0).1 -> ()', 'url-part'),
   derived('#UrlParse.{urlparse,urlsplit}()._replace?(!netloc)', 'this -> ()', 'whole-url'),
   derived('#UrlParse.{urlparse,urlsplit}()._replace', '(netloc) -> ()', 'whole-url'),
-  derived('#UrlParse.{urlparse,urlsplit}', '(0) -> ().2', 'url-part'),
+  [1, 2].map((at) => derived('#UrlParse.{urlparse,urlsplit}', `(0) -> ().${at}`, 'url-part')),
+  derived('[requests].utils.requote_uri', '(0) -> ()'),
   derived('#UrlParse.urldefrag', '(0) -> ()'),
   decoded('#UrlParse.unquote_to_bytes'),
   decoded('#Urllib.url2pathname'),
@@ -69,8 +70,13 @@ const schemas = rows(
   alias('OpenField', '[marshmallow].fields.{Raw,Dict,Mapping}()'),
 );
 
+const proxies = rows(
+  same('[werkzeug].local.LocalProxy', '(0)() -> ()'),
+  same('[django].utils.functional.SimpleLazyObject', '(0)() -> ()'),
+);
+
 // With a flow of its own, this `add` is not taken for that of a set, from which `get` would read.
 const sessions = same('#AlchemySession.{add,merge}', '(0) -> ()');
 
 /** Parts of the standard library, and packages, that only pass their input on. */
-export const passing = rows(urls, paths, parsers, texts, schemas, sessions);
+export const passing = rows(urls, paths, parsers, texts, schemas, proxies, sessions);

@@ -52,7 +52,8 @@ export function lowerPercent(cx: Lowering, at: Node, format: number, right: numb
   const text = cx.textOf(format);
   if (text === undefined) {
     const filled = values?.map((_, position) => valueAt(position));
-    return cx.add(Op.Concat, at, [format, ...(filled ?? [right])]);
+    const single = cx.ir.opOf(tuple) === Op.Object ? cx.add(Op.Index, at, [right]) : right;
+    return cx.add(Op.Concat, at, [format, ...(filled ?? [single])]);
   }
   const isSingle = [...text.replaceAll('%%', '').matchAll(PERCENT_SLOT)].length === 1;
   let position = 0;

@@ -41,6 +41,9 @@ export function findExported(r: Resolution): void {
     for (const [step, slot] of heap.fieldsOf(token, listed)) {
       const field = program.string(step);
       if (/^[_#[]/.test(field)) continue;
+      // In Python, that goes for the objects that a class keeps too.
+      const isKept = r.language.hasPythonObjects && program.op(token) !== Op.Object;
+      if (isKept && !pointsTo.tokens(slot).some((one) => heap.isFunction(one))) continue;
       const path = field === 'default' || field === '' ? name : `${name && `${name}.`}${field}`;
       reach(slot, path, isInstance ? Math.max(depth + 1, MAX_DEPTH - 2) : depth + 1);
     }

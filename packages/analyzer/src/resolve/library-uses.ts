@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
 import type { ApiNode } from '../models/api-graph.js';
 import { KEYS, type Condition } from '../models/route.js';
@@ -62,6 +62,7 @@ export class LibraryUses {
 
   call(site: number, callee: ApiNode): void {
     const { program, pointsTo, api } = this.r;
+    if (callee.byName && this.hasStrayed(site, callee)) return;
     this.called.add(callee, site);
     if (callee.result) this.enter(site, callee.result);
     else if (!callee.byName && !callee.isOwn && !callee.described)
@@ -91,6 +92,14 @@ export class LibraryUses {
       if (mustWait(this.r, condition, site)) this.waiting.push({ site, condition, node });
       else if (holds(this.r, condition, site)) this.call(site, node);
     }
+  }
+
+  /** What a method gives that is known only by its name is no evidence once other calls hand it on. */
+  private hasStrayed(site: number, callee: ApiNode): boolean {
+    const { program } = this.r;
+    const made = program.origin(program.operand(site, 0));
+    if (!program.isCall(made) || program.flag(site) & Flag.Decorates) return false;
+    return !this.entries.get(made).includes(callee);
   }
 
   /** Decides the conditions that waited for identities, and tells whether there were any. */

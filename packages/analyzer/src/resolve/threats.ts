@@ -1,7 +1,8 @@
+import { posix } from 'node:path';
 import { Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import type { Channel } from '../models/schema.js';
-import { isWithin, type PackageInfo } from './conventions.js';
+import { isWithin, waysTo, type PackageInfo } from './conventions.js';
 import type { Resolution } from './resolution.js';
 
 /** An object with a `name` and one of these is a plugin of Rollup, Rolldown or Vite. */
@@ -21,6 +22,7 @@ export class Threats {
   private serving: ReadonlySet<string> | undefined;
   private reading: ReadonlySet<string> | undefined;
   private readonly inHouse: Map<string, boolean> = new Map();
+  private readonly servers: Map<PackageInfo, boolean> = new Map();
   private workers: ReadonlySet<number> | undefined;
   private hooks: ReadonlySet<number> | undefined;
 
@@ -130,6 +132,22 @@ export class Threats {
     return this.serving.has(folder);
   }
 
+  /** Whether a route is added in the published folders of the node's package, and not in a sample. */
+  private shipsServer(node: number): boolean {
+    const { packages, entrances } = this.r;
+    const manifest = packages.manifestOf(node);
+    if (!manifest) return false;
+    let ships = this.servers.get(manifest);
+    if (ships === undefined) {
+      const folders = new Set(manifest.entries.map((entry) => posix.dirname(entry)));
+      ships = [...entrances.modules].some(({ path }) =>
+        waysTo(path).some((way) => folders.has(way)),
+      );
+      this.servers.set(manifest, ships);
+    }
+    return ships;
+  }
+
   private findHooks(): Set<number> {
     const { program, pointsTo, heap, constants } = this.r;
     const [name, handler] = [program.intern('name'), program.intern('handler')];
@@ -150,7 +168,7 @@ export class Threats {
     const entries = program.modules.filter(({ path, base, language }) => {
       if (packages.threatAt(base) === 'application') return false;
       // Python's applications are published too, to be installed and not to be imported.
-      if (language === 'python' && this.isInHouse(base)) return false;
+      if (language === 'python' && (this.isInHouse(base) || this.shipsServer(base))) return false;
       const { entries = [], bins = [] } = packages.manifestOf(base) ?? {};
       if (entries.length > 0) return entries.includes(path);
       // With no entry in sight any file may be loaded, unless the package is there to be run.

@@ -54,6 +54,12 @@ export const codeInjection = flowRule({
     row.variety !== 'pandas' || !byName || isOnFrame(r, site),
   moreSinks: interpretedScripts,
   alsoHunt: huntViewOptions,
+  weigh: (_, { sink, state }) => ({
+    question:
+      sink.row.variety === 'repository' && state & Bit.Built
+        ? 'Can the sender put a model of their own at this place?'
+        : undefined,
+  }),
   policy: {
     kind: 'code',
     vectors: [

@@ -48,6 +48,8 @@ export interface FlowRule extends RuleDescription {
   weigh?(r: Resolution, found: Found): Weight;
   /** One check of the input closes all its sinks, whereas an escape serves only one text. */
   isFixedAtInput?: boolean;
+  /** No check of the input closes its sinks, so a distant one is a finding of its own. */
+  isFixedAtSink?: boolean;
   /** Remote input into a shared wrapper of the sink is reported at each of its callers. */
   reportsCallers?: boolean;
   /** Drops sinks that the code around them makes harmless. */
@@ -115,11 +117,9 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
     leads.push(isProbe(sink) ? { ...lead, severity: 'Medium' } : lead);
     if (!lead.questions?.length) opening.add(file, flow.origin.node);
   }
-  for (const lead of withCauses(
-    r.program,
-    foldDistant(oncePerStore(leads)),
-    rule.isFixedAtInput ?? false,
-  ))
+  const distinct = oncePerStore(leads);
+  const kept = rule.isFixedAtSink ? distinct : foldDistant(distinct);
+  for (const lead of withCauses(r.program, kept, rule.isFixedAtInput ?? false))
     hunt.report(rule, lead);
   await rule.alsoHunt?.(hunt, rule);
 }

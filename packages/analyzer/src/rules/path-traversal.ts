@@ -162,7 +162,7 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
       if (effect === 'join') return before === '/' ? state | JOINED : state;
       if (effect === 'parse-url') return state & Bit.Decoded ? state : state & ~DOTS;
       if (effect === 'part' || effect === 'query') return state | ROOTED;
-      if (effect === 'resolve-path' && before !== '') state &= ~NEEDS_FOLDER;
+      if (/^(?:resolve|append)-path$/.test(effect) && before !== '') state &= ~NEEDS_FOLDER;
       if (!NORMALISERS.includes(effect)) return state;
       // Below a relative folder, a check for `..` after joining does see the escape.
       const isRelative = before !== '' && !before.startsWith(HOLE) && !before.startsWith('/');

@@ -34,6 +34,7 @@ function usesDefault(r: Resolution, { site, row }: Sink): boolean {
 
 export const xxe = flowRule({
   id: 'xxe',
+  isFixedAtSink: true,
   title: 'XML external entities',
   description:
     'Input is read by an XML parser that loads external entities, so whoever supplies it makes ' +

@@ -78,7 +78,7 @@ export const CHANNELS: Readonly<Record<Channel, ChannelInfo>> = {
     sender: 'made the archive',
   },
   content: {
-    name: 'The content of an archive or a model',
+    name: "The content of someone else's file",
     rank: Rank.Indirect,
     only: [...OF_FILES, 'request'],
     sender: 'made the file',

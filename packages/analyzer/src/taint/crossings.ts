@@ -55,6 +55,8 @@ export class Crossings {
     if (rest.isOfFile && edge.fromSteps.includes(Step.Deep)) return undefined;
     // What is done to a file's name does nothing to its contents.
     if (isDerived && rest.isOfFile && !edge.fromSteps.includes(Step.Content)) {
+      // A piece of a name, such as its folder, leads to other files.
+      if (edge.flow?.effect === 'part' || edge.flow?.effect === 'decode') return undefined;
       const named = rest.none.prependAll([...edge.fromSteps, Step.Content]);
       return { node: edge.from, path: named, state, move: 'library', site: edge.site };
     }

@@ -43,17 +43,21 @@ export class ForeignFiles {
     const { node, row } = origin;
     if (row.channel === 'download') return !this.isChosen(origin);
     if (row.channel !== 'content' || !row.route.endsWith(CONTENT)) return false;
-    const { program } = this.r;
+    const { program, edges } = this.r;
     const file = this.given(node, 0, 'name', 'file', 'filename');
     const from =
       this.originOf(file, [Step.Content]) ?? this.originOf(program.keyword(node, 'fileobj'), []);
-    return from?.row.channel === 'download' ? !this.isChosen(from) : this.isFixed(file);
+    if (from?.row.channel === 'download') return !this.isChosen(from);
+    const isWritten = file !== NONE && edges.atPlace(file)?.named(Step.Content).length;
+    return (!from && Boolean(isWritten)) || this.isFixed(file);
   }
 
   /** Input chooses the server, or another reply lists the file, as a registry's does. */
   private isChosen({ node, fields }: Origin): boolean {
-    const position = /^(?:request|stream)$/.test(this.r.program.spelling(node)) ? 1 : 0;
-    const chooser = this.originOf(this.given(node, position, 'url'), []);
+    const { program, places } = this.r;
+    const call = program.isCall(node) ? node : places.root(places.of(node));
+    const position = /^(?:request|stream)$/.test(program.spelling(call)) ? 1 : 0;
+    const chooser = this.originOf(this.given(call, position, 'url'), []);
     return chooser?.row.channel === 'download' ? !TEXTS.test(fields[0] ?? '') : Boolean(chooser);
   }
 

@@ -1,10 +1,13 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { UNREAD } from '../validation/rules-of-fields.js';
 import type { Origin } from './policy.js';
 
-type Holds = 'text' | 'file' | 'nothing';
+type Holds = 'text' | 'file' | 'nothing' | 'unknown';
 
+const MAX_NESTING = 3;
+const MAX_COMPONENTS = 60;
 const FILE_SHORTCUT = /^(?:file|files|image|audio|video)$/;
 const PLAIN_SHORTCUT = /^(?:number|slider|checkbox|state)$/;
 
@@ -15,7 +18,26 @@ function heldBy(r: Resolution, component: number): Holds {
   if (is('GradioFile') || FILE_SHORTCUT.test(shortcut)) return 'file';
   // Before version 4, the server does not compare a value with the choices.
   const isChecked = is('GradioChoice') && versions.allowsBefore(component, 'gradio', 4) !== true;
-  return isChecked || is('GradioPlain') || PLAIN_SHORTCUT.test(shortcut) ? 'nothing' : 'text';
+  if (isChecked || is('GradioPlain') || PLAIN_SHORTCUT.test(shortcut)) return 'nothing';
+  return is('GradioPart') || shortcut !== '' ? 'text' : 'unknown';
+}
+
+/** The components of a list in their order, with `NONE` for a part that is not written out. */
+function componentsIn(r: Resolution, given: number, depth: number = 0): number[] {
+  const { program, constants, pointsTo, api } = r;
+  const list = constants.definition(given);
+  const op = program.op(list);
+  if (op === Op.String || pointsTo.has(list, api.type('GradioPart').token)) return [given];
+  if (depth > MAX_NESTING || (op !== Op.Array && op !== Op.Concat)) return [NONE];
+  return program
+    .operands(list)
+    .flatMap((part) => {
+      if (op === Op.Concat) return componentsIn(r, part, depth + 1);
+      return program.op(part) === Op.Spread
+        ? componentsIn(r, program.operand(part, 0), depth + 1)
+        : part;
+    })
+    .slice(0, MAX_COMPONENTS);
 }
 
 /** What the call that registers a handler gives the parameter at a position. */
@@ -32,14 +54,9 @@ function givenAt(r: Resolution, site: number, position: number): Holds {
   );
   if (given === NONE || constants.text(given) === 'null') return 'nothing';
   const at = name === 'ChatInterface' ? position - 2 : position;
-  const list = constants.definition(given);
-  if (program.op(list) === Op.Array) {
-    const elements = program.operands(list).slice(0, at + 1);
-    if (elements.some((one) => program.op(one) === Op.Spread)) return 'text';
-    return at < elements.length ? heldBy(r, elements[at] ?? NONE) : 'nothing';
-  }
-  const isOne = r.pointsTo.tokens(given).includes(r.api.type('GradioPart').token);
-  return at === 0 ? heldBy(r, given) : isOne || program.op(list) === Op.String ? 'nothing' : 'text';
+  const components = componentsIn(r, given).slice(0, at + 1);
+  if (components.includes(NONE)) return 'unknown';
+  return at < components.length ? heldBy(r, components[at] ?? NONE) : 'nothing';
 }
 
 /** What is left of the input in a parameter of Gradio's, whose component says what it can hold. */
@@ -52,7 +69,13 @@ export function narrowedByComponent(
   const held = r.library.handlers
     .filter(({ node }) => node === fn)
     .map(({ site }) => givenAt(r, site, r.calls.position(origin.node)));
-  if (!steps.includes(Step.Content)) return held.includes('text') ? origin : undefined;
   // An upload arrives as the path of a copy.
-  return held.includes('file') ? { ...origin, row: { ...origin.row, channel: 'file' } } : undefined;
+  if (steps.includes(Step.Content))
+    return held.includes('file')
+      ? { ...origin, row: { ...origin.row, channel: 'file' } }
+      : undefined;
+  if (held.includes('text')) return origin;
+  // A value with fields is more often the session's state than what was typed.
+  if (held.includes('unknown')) return steps.length > 0 ? { ...origin, known: UNREAD } : origin;
+  return undefined;
 }

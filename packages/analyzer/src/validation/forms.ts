@@ -74,9 +74,8 @@ function ofField(
     const inner = constants.text(option('many')) === 'true' ? steps.slice(1) : steps;
     return ofClasses(r, classesAt(r, field), inner, depth + 1);
   }
-  return isOfType(r, field, 'OpenField')
-    ? undefined
-    : all([TEXT, cappedAt(r, option('max_length'))]);
+  if (isOfType(r, field, 'OpenField')) return undefined;
+  return steps.includes(Step.Key) ? SAFE : all([TEXT, cappedAt(r, option('max_length'))]);
 }
 
 function ofClasses(
@@ -92,6 +91,15 @@ function ofClasses(
   const inner = (holders: readonly number[], field: string): number[] =>
     declared(r, holders, r.program.intern(field)).flatMap((value) => classesAt(r, value));
   const own = declared(r, classes, name);
+  const listed = (setting: string): string[] =>
+    declared(r, inner(classes, 'Meta'), r.program.intern(setting))
+      .filter((list) => r.program.op(list) === Op.Array)
+      .filter((list) => r.program.operands(list).every((at) => r.program.op(at) === Op.String))
+      .flatMap((list) => r.constants.members(list));
+  const [taken, text] = [listed('fields'), r.program.string(name)];
+  const isLeftOut =
+    (taken.length > 0 && !taken.includes(text)) || listed('read_only_fields').includes(text);
+  if (own.length === 0 && isLeftOut) return UNREAD;
   const fields = own.length > 0 ? own : declared(r, inner(inner(classes, 'Meta'), 'model'), name);
   const byMethod = hasOwnCheck(r, classes, name, reader) ? UNREAD : undefined;
   if (fields.length > 0)

@@ -27,6 +27,8 @@ export const aiohttp = rows(
   record('params', '#AiohttpRequest.match_info'),
   form('#AiohttpRequest.post()'),
   record('body', '#AiohttpRequest.json()'),
+  source('upload', '#AiohttpRequest.multipart().next().filename'),
+  source('upload', '#AiohttpRequest.multipart()[].filename'),
   source('body', '#AiohttpRequest.{text,read}()'),
   record('header', '#AiohttpRequest.headers'),
   record('cookie', '#AiohttpRequest.cookies'),

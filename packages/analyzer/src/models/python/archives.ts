@@ -33,8 +33,19 @@ const contents = rows(
   alias('Archive', '#{Tar,Zip}'),
   source('content', '#Archive<file>'),
   reader('#Archive.{read,open,extractfile}', 'this'),
-  derived('#Archive.extractall', 'this<file> -> (0|path)<file>'),
+  derived('#Archive.extractall?(!1|members)', 'this<file> -> (0|path)<file>'),
+  derived('#Archive.extractall?(1|members)', 'this<file> -> (0|path)<file>', 'maybe'),
   derived('#Archive.extract', 'this<file> -> (1|path)<file>'),
 );
 
-export const archives = rows(tar, others, contents);
+// A mail is an archive of its attachments.
+const mails = rows(
+  alias(
+    'Mail',
+    '[email].{message_from_bytes,message_from_string,message_from_binary_file}()',
+    '#Mail.{walk,iter_attachments,iter_parts}().*',
+  ),
+  source('content', '#Mail.get_filename()'),
+);
+
+export const archives = rows(tar, others, contents, mails);

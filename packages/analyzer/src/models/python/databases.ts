@@ -11,6 +11,9 @@ const drivers = rows(
     sink('sql', `*.{${RUNS},${FETCHES},raw}(${text})`, 'any-receiver'),
   ),
   sanitizer(`*.{${RUNS},raw,fetchone,fetchall,fetchmany,fetchrow,fetchval,fetch_all,fetch_one}`),
+  // Analytical and graph databases, and many an ORM, have these for other things too.
+  sink('sql', '*.{query,sql,query_df,execute_query,execute_query_dict}(0)', 'statement'),
+  sink('sql', '[peewee].SQL(0|sql)'),
   sink('sql', '[pandas].{read_sql,read_sql_query}(0|sql)'),
   alias('Composed', '[psycopg2|psycopg].sql.SQL()', '#Composed.{format,join}()'),
   sink('sql', '[psycopg2|psycopg].sql.SQL(0)'),

@@ -128,4 +128,21 @@ const pathlib = rows(
   sanitizer('*.{exists,is_file,is_dir}'),
 );
 
-export const files = rows(contents, system, pathlib);
+// These take an open file as well, so only a path that the code has put together counts.
+const formats = [
+  '[PIL].Image.open(0|fp)',
+  '[PIL].Image.{open,new}().save(0|fp)',
+  '[cv2].{imread,imwrite}(0|filename)',
+  '[pandas].{read_csv,read_json,read_excel,read_parquet}(0)',
+  '*.{to_csv,to_excel,to_parquet,savefig,save_pretrained}(0)',
+  '[torch].save(1|f)',
+  '[sqlite3|aiosqlite].connect(0|database)',
+  '[glob].{glob,iglob}(0|pathname)',
+  '[aiofiles].os.{remove,unlink,rename,makedirs}(0)',
+  '[shutil].make_archive(2|root_dir)',
+  '#ZipOpener(0|file)',
+  '#Zip.write(0|filename)',
+  '#Archive.extractall(0|path)',
+].map((route) => sink('path', route, 'below'));
+
+export const files = rows(contents, system, pathlib, formats);

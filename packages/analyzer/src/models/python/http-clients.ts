@@ -20,6 +20,10 @@ const clients = rows(
     'HttpClient',
     '[requests|httpx]',
     '[requests].{Session,session}()',
+    '[curl_cffi].requests',
+    '[curl_cffi].requests.{Session,AsyncSession}()',
+    '[cloudscraper].create_scraper()',
+    '[requests_cache].CachedSession()',
     // An absolute URL overrides `base_url`.
     `${HTTPX}?(!transport)()`,
     `${HTTPX}?(${PLAIN_TRANSPORT})()`,
@@ -51,10 +55,18 @@ const clients = rows(
   sanitizer('#Urllib.{urlopen,urlretrieve}'),
   derived('#Urllib.Request', '(0|url) -> ()'),
   sink('request', '[http].client.{HTTPConnection,HTTPSConnection}(0|host)', 'host'),
+  sink('request', '[httplib2].Http().request(0|uri)'),
+  sink('request', '[pycurl].Curl().setopt?(0=URL)(1)'),
+  sink('request', '[trafilatura].fetch_url(0|url)'),
+  sink('request', '[openai].{OpenAI,AsyncOpenAI}(base_url)', 'base'),
+  sink(
+    'request',
+    '[langchain|langchain_community].document_loaders.{WebBaseLoader,RecursiveUrlLoader,SitemapLoader}(0)',
+  ),
   sink('request', '[tornado].httpclient.{HTTPClient,AsyncHTTPClient}().fetch(0)'),
 );
 
-const REPLIES = ['#HttpClient.{get,post,request,stream}()', '#Urllib.{urlopen,urlretrieve}()'];
+const REPLIES = ['#HttpClient.{get,post,request,stream}()', '#Urllib.urlopen()'];
 
 // A reply counts where the program does not choose its server itself.
 const downloads = rows(
@@ -63,7 +75,8 @@ const downloads = rows(
   derived('#Download.{iter_content,iter_bytes,aiter_bytes,iter_lines,aread}', 'this -> ()'),
   derived('#Download.json', 'this.json -> ()'),
   derived('#Download.text', 'this.text -> ()'),
-  derived('#Urllib.urlretrieve', '() -> (1|filename)<file>'),
+  source('download', '#Urllib.urlretrieve().0<file>'),
+  derived('#Urllib.urlretrieve', '().0<file> -> (1|filename)<file>'),
 );
 
 /** It puts its values into the path or the query of one of the server's routes. */

@@ -13,6 +13,8 @@ const pickles = rows(
   sink('serialized', '[pickle|cPickle|_pickle|dill].Unpickler(0|file)', 'pickle'),
   sink('serialized', '[jsonpickle].{decode,loads}(0)', 'pickle'),
   derived(`${PICKLES}.dumps`, '(0)** -> ()', 'maybe', ['serialized']),
+  sink('code', '[runpy].run_path(0|path_name)<file>', 'python'),
+  sink('code', '[importlib].util.spec_from_file_location(1|location)<file>', 'python'),
   loader('[joblib].load(0|filename)'),
   loader('[pandas].read_pickle(0|filepath_or_buffer)'),
   loader('[numpy].load?(allow_pickle)(0|file)'),
@@ -23,6 +25,14 @@ const pickles = rows(
   // The repository of that name brings its own code.
   sink('code', '*.from_pretrained?(trust_remote_code=true)(0)', 'repository'),
 );
+
+// These parse an expression by running it.
+const expressions = [
+  '[sympy].{sympify,parse_expr}(0)',
+  '[sympy].parsing.sympy_parser.parse_expr(0)',
+  '[numexpr].evaluate(0|ex)',
+  '[code].{InteractiveInterpreter,InteractiveConsole}().{runsource,runcode,push}(0)',
+].map((route) => sink('code', route, 'python'));
 
 const yaml = rows(
   alias('Yaml', '[yaml]', '[yaml].{loader,cyaml,constructor}'),
@@ -46,4 +56,4 @@ const models = rows(
   source('content', '[transformers].AutoTokenizer.from_pretrained().chat_template'),
 );
 
-export const loaders = rows(pickles, yaml, models);
+export const loaders = rows(pickles, expressions, yaml, models);

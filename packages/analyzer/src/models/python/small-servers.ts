@@ -86,4 +86,18 @@ const standard = rows(
   source('body', '#AsgiReceive()'),
 );
 
-export const smallServers = rows(tornado, bottle, falcon, pyramid, standard);
+// The map does not list the routes of these.
+const unmapped = rows(
+  source('query', '[litestar].{get,post,put,patch,delete,route}()(0)<*>'),
+  alias('Injected', '[litestar].{Request,WebSocket}()', '[litestar].datastructures.State()'),
+  alias('SanicRequest', '[sanic].{Sanic,Blueprint}().{route,get,post,put,patch,delete}()(0)<0>'),
+  record('query', '#SanicRequest.args'),
+  record('body', '#SanicRequest.{json,form,files}'),
+  source(
+    'procedure',
+    '[grpc].{unary_unary_rpc_method_handler,unary_stream_rpc_method_handler}(0)<0>',
+  ),
+  source('message', '[xmlrpc].server.SimpleXMLRPCServer().register_function(0)<*>'),
+);
+
+export const smallServers = rows(tornado, bottle, falcon, pyramid, standard, unmapped);

@@ -11,6 +11,8 @@ export function varietyOf(
   { program, constants }: Resolution,
   { site, node, row }: Sink,
 ): string | undefined {
+  if (row.variety === 'statement')
+    return STATEMENT.test(constants.template(node)) ? undefined : 'any-receiver';
   if (row.variety !== 'any-receiver') return row.variety;
   const receiver = wordsOf(program.spelling(program.operand(site, 1)));
   return DATABASE.test(receiver) || STATEMENT.test(constants.template(node))

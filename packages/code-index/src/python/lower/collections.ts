@@ -5,12 +5,19 @@ import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
 import { assign, fieldName } from './targets.js';
 
+const LINKS = ['call', 'attribute', 'subscript'];
+
+/** The grammar reads `[*names()]` as a call of `*names`. */
+function isSplat(element: Node): boolean {
+  const { type } = element;
+  return type === 'list_splat' || (LINKS.includes(type) && element.text.startsWith('*'));
+}
+
 export function lowerElements(cx: Lowering, elements: readonly Node[]): number[] {
-  return elements.map((element) =>
-    element.type === 'list_splat'
-      ? cx.add(Op.Spread, element, [lowerExpression(cx, parts(element)[0])])
-      : lowerExpression(cx, element),
-  );
+  return elements.map((element) => {
+    const value = lowerExpression(cx, element);
+    return isSplat(element) ? cx.add(Op.Spread, element, [value]) : value;
+  });
 }
 
 /** Adds `key: value`, `key=value` or `**mapping` to an object, and gives the node that does so. */

@@ -39,6 +39,7 @@ export function lowerExpression(cx: Lowering, node: Node | undefined, hint?: str
       cx.awaited.push(value);
       return value;
     }
+    case 'list_splat':
     case 'parenthesized_expression':
     case 'type':
       return lowerExpression(cx, parts(node)[0], hint);

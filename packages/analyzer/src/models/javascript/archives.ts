@@ -6,10 +6,11 @@ const names = rows(
     '*.{on,once}?(0=entry)(1)<0>',
     '#AdmZip.getEntries().*',
     '#AdmZip.forEach(0)<0>',
-    '[@zip.js/zip.js].ZipReader().getEntries().*',
     '[tar].{t,list}(0).{onentry,onReadEntry}<0>',
   ),
-  source('archive', '#ArchiveEntry.{path,name,fileName,filename,entryName,linkname,linkpath}'),
+  source('archive', '#ArchiveEntry.{path,name,fileName,entryName,linkname,linkpath}'),
+  // It refuses a name that is absolute or has `..` in it.
+  source('archive', '[@zip.js/zip.js].ZipReader().getEntries().*.filename', 'path'),
   source('archive', '#JsZip.forEach(0)<0>'),
   source('archive', '#JsZip.files'),
   source('archive', '[unzipper].Open.*().files.*.path'),

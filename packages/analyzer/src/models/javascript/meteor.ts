@@ -11,26 +11,21 @@ const methods = rows(
   // A text is an id here, and an object a whole filter.
   sink(
     'nosql',
-    '[meteor/mongo].Mongo.Collection().{find,findOne,findOneAsync,update,updateAsync,remove,removeAsync}(0)',
+    '[meteor/mongo].Mongo.Collection().{find,findOne,findOneAsync,update,updateAsync,upsert,upsertAsync,remove,removeAsync}(0)',
   ),
   alias('ExpressRouter', '[meteor/webapp].WebApp.{handlers,connectHandlers,rawConnectHandlers}'),
 );
 
-// It names a file by a random id, unless the application keeps the sender's name.
+// It cuts slashes out of a file's name. The sender also names the file on disk, which `sanitize` cleans.
 const files = rows(
   source(
     'upload',
     '[meteor/ostrio:files].FilesCollection(0).{onAfterUpload,onBeforeUpload}<0>.name',
+    'path',
   ),
-  alias(
-    'MeteorNamedFiles',
-    '[meteor/ostrio:files].FilesCollection?(0.namingFunction)?(0.sanitize)()',
-  ),
-  source('upload', '#MeteorNamedFiles.onAfterUpload=<0>.path'),
-  source(
-    'upload',
-    '[meteor/ostrio:files].FilesCollection?(0.namingFunction)?(0.sanitize)(0).onAfterUpload<0>.path',
-  ),
+  alias('MeteorRawFiles', '[meteor/ostrio:files].FilesCollection?(0.sanitize)()'),
+  source('upload', '#MeteorRawFiles.onAfterUpload=<0>.path'),
+  source('upload', '[meteor/ostrio:files].FilesCollection?(0.sanitize)(0).onAfterUpload<0>.path'),
 );
 
 export const meteor = rows(methods, files);

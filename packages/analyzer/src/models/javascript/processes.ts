@@ -2,6 +2,7 @@ import { alias, derived, quoter, rows, sanitizer, sink } from '../rows.js';
 import type { ModelRow } from '../schema.js';
 const CHILD_PROCESS = '[child-process-promise|mz/child_process|promisify-child-process]';
 
+const GIT_TRANSFERS = 'clone|fetch|pull|push|ls-remote';
 const EXECA_LINE = '[execa].{command,commandSync,execaCommand,execaCommandSync}';
 const EXECA_TAG = '[execa].{$,execa,execaSync}';
 
@@ -66,7 +67,8 @@ export const processes = rows(
     '[simple-git].{simpleGit,SimpleGit}()',
     '#SimpleGit.{cwd,env}()',
   ),
-  sink('command', '#SimpleGit.{raw,show,log,diff,diffSummary,checkout,reset,rebase}(0..)', 'git'),
+  sink('command', '#SimpleGit.{show,log,diff,diffSummary,checkout,rebase}(0..)', 'git'),
+  sink('command', `#SimpleGit.raw?(!0=${GIT_TRANSFERS})?(!0.0=${GIT_TRANSFERS})(0..)`, 'git'),
 
   alias('SshClient', '[ssh2]()', '[ssh2].Client()', '#SshClient.{on,once,connect}()'),
   sink('command', '#SshClient.exec(0)'),

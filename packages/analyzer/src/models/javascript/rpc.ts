@@ -59,7 +59,8 @@ const tools = rows(
 const agents = rows(
   alias(
     'AgentTool',
-    '[ai|@openai/agents].{tool,dynamicTool}(0).execute',
+    '[ai|@openai/agents].tool(0).execute',
+    '[ai].dynamicTool(0).execute',
     '[ai].{generateText,streamText}(0).tools.*.execute',
     '[@langchain/core/tools|langchain/tools|langchain].tool(0)',
     '[@langchain/core/tools|langchain/tools].{DynamicTool,DynamicStructuredTool}(0).func',

@@ -7,4 +7,6 @@ export const sails = rows(
   alias('ExpressRequest', '#SailsAction.fn<2>.req'),
   alias('ExpressResponse', '#SailsAction.fn<2>.res'),
   record('body', '#ExpressRequest.allParams()'),
+  // An action has the request as `this.req` too.
+  record('body', '*.req.allParams()'),
 );

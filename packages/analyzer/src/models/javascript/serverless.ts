@@ -50,6 +50,7 @@ const events = rows(
   alias(
     'AzureHandler',
     '[@azure/functions].app.{http,get,post,put,patch,deleteRequest}(1).handler',
+    '[@azure/functions].app.{get,post,put,patch,deleteRequest}(1)',
   ),
   handler('http', '#AzureHandler'),
   alias('AzureRequest', '#AzureHandler<0>', '[@azure/functions].HttpRequest()'),

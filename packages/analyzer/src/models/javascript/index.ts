@@ -1,8 +1,10 @@
 import type { ModelRow } from '../schema.js';
 import { accessRows } from './access.js';
 import { archives } from './archives.js';
+import { cheerio } from './cheerio.js';
 import { dom } from './dom.js';
 import { components } from './components.js';
+import { rxjs } from './rxjs.js';
 import { security } from './security.js';
 import { settings } from './settings.js';
 import { jquery } from './jquery.js';
@@ -97,6 +99,8 @@ export const JAVASCRIPT_MODELS: readonly ModelRow[] = [
   lodash,
   markup,
   passing,
+  rxjs,
+  cheerio,
   processes,
   stores,
   superforms,

@@ -22,7 +22,7 @@ const collections = rows(
   same(functions('map,pluck'), '(0)[][1] -> ()[]'),
   same(
     functions(
-      `${SELECTIONS},where,compact,uniq,unique,without,difference,differenceBy,differenceWith,intersection,intersectionBy,uniqWith,sortedUniq,pull,pullAll,sampleSize,take,takeRight,drop,dropRight,tail,initial,slice,reverse,shuffle,values,toArray,keyBy,indexBy,flatten,flattenDeep,castArray`,
+      `${SELECTIONS},where,compact,uniq,unique,without,difference,differenceBy,differenceWith,uniqWith,sortedUniq,pull,pullAll,sampleSize,take,takeRight,drop,dropRight,tail,initial,slice,reverse,shuffle,values,toArray,keyBy,indexBy,flatten,flattenDeep,castArray`,
     ),
     '(0)[] -> ()[]',
   ),

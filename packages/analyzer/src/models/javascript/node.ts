@@ -66,7 +66,8 @@ const urls = rows(
     derived('[url].parse', `(0) -> ().${part}`, 'url-part'),
   ),
   derived('[url].parse', '(0) -> ()', 'whole-url'),
-  derived('[url].{format,fileURLToPath,pathToFileURL}', '(0) -> ()'),
+  derived('[url].{format,fileURLToPath}', '(0) -> ()'),
+  derived('[url].pathToFileURL', '(0) -> ()', 'resolve-path'),
   derived('[url].resolve', '(0) -> ()', 'base-url'),
   derived('[url].resolve', '(1) -> ()'),
   derived('[url].urlToHttpOptions', '(0).hostname -> ().hostname'),
@@ -79,7 +80,7 @@ const urls = rows(
 const utilities = rows(
   derived('[util].format', '(*) -> ()', 'format'),
   derived('[util].{stripVTControlCharacters,toUSVString}', '(0) -> ()'),
-  derived('[util].inspect', '(0)** -> ()', 'json'),
+  derived('[util].inspect', '(0)** -> ()', 'join'),
   same('[util].{promisify,deprecate}', '(0) -> ()'),
   copy('[util].inherits', '(1).prototype -> (0).prototype'),
   copy('[util]._extend', '(1) -> (0)', '(*) -> ()'),

@@ -5,14 +5,15 @@ const urls = rows(
   derived('[url-join|proper-url-join]', '(*) -> ()', 'join-path'),
   derived('[ufo].{joinURL,resolveURL}', '(*) -> ()', 'join-path'),
   derived(
-    '[ufo].{withQuery,withFragment,withoutFragment,withTrailingSlash,withoutTrailingSlash,withHttp,withHttps,withProtocol,normalizeURL,cleanDoubleSlashes}',
+    '[ufo].{withQuery,withFragment,withoutFragment,withTrailingSlash,withoutTrailingSlash,normalizeURL,cleanDoubleSlashes}',
     '(0) -> ()',
   ),
   derived('[ufo].{decode,decodePath}', '(0) -> ()', 'decode'),
   derived('[ufo].{getQuery,parseQuery}', '(0) -> ()', 'query'),
   derived('[normalize-url]', '(0) -> ()'),
   derived('[url-parse]', '(0) -> ()', 'whole-url'),
-  derived('[url-parse]', '(0) -> ().query', 'query'),
+  derived('[url-parse]?(1)', '(0) -> ().query', 'query'),
+  derived('[url-parse]?(!1)', '(0) -> ().query', 'url-part'),
   ...['href', 'origin', 'pathname', 'hash'].map((part) =>
     derived('[url-parse]', `(0) -> ().${part}`, 'url-part'),
   ),
@@ -48,7 +49,9 @@ const streams = rows(
 
 const texts = rows(
   derived('[dedent|ts-dedent|outdent|endent]', '(1..) -> ()', 'tag'),
+  derived('[dedent|ts-dedent|endent]?(!1)', '(0) -> ()'),
   derived('[common-tags].{oneLine,stripIndent,stripIndents,html,source}', '(1..) -> ()', 'tag'),
+  derived('[common-tags].{oneLine,stripIndent,stripIndents,html,source}?(!1)', '(0) -> ()'),
 );
 
 // Each gives what its callback does.

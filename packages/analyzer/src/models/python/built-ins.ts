@@ -37,7 +37,7 @@ const strings = rows(
   derived('[textwrap].{dedent,indent,shorten,fill}', '(0) -> ()'),
   derived('[textwrap].wrap', '(0) -> ()', 'part'),
   derived('[string].capwords', '(0) -> ()'),
-  derived('[pprint].pformat', '(0)** -> ()', 'json'),
+  derived('[pprint].pformat', '(0)** -> ()', 'join'),
   derived('{Exception,ValueError,RuntimeError,TypeError,KeyError}', '(0) -> ()'),
   derived('[unicodedata].normalize', '(1) -> ()'),
   derived('[io].{BytesIO,StringIO,TextIOWrapper}', '(0) -> ()'),

@@ -22,6 +22,7 @@ import { processes } from './processes.js';
 import { settings } from './settings.js';
 import { regexes } from './regexes.js';
 import { smallServers } from './small-servers.js';
+import { soup } from './soup.js';
 import { stores } from './stores.js';
 import { templates } from './templates.js';
 import { xml } from './xml.js';
@@ -46,6 +47,7 @@ export const PYTHON_MODELS: readonly ModelRow[] = [
   markup,
   pages,
   passing,
+  soup,
   processes,
   settings,
   regexes,

@@ -9,12 +9,12 @@ const urls = rows(
   derived('#UrlParse.{urlparse,urlsplit}()._replace?(!netloc)', 'this -> ()', 'whole-url'),
   derived('#UrlParse.{urlparse,urlsplit}()._replace', '(netloc) -> ()', 'whole-url'),
   [1, 2].map((at) => derived('#UrlParse.{urlparse,urlsplit}', `(0) -> ().${at}`, 'url-part')),
-  derived('[requests].utils.requote_uri', '(0) -> ()'),
   derived('#UrlParse.urldefrag', '(0) -> ()'),
   decoded('#UrlParse.unquote_to_bytes'),
   decoded('#Urllib.url2pathname'),
   derived('[yarl|httpx].URL', '(0) -> ()', 'whole-url'),
-  derived('[yarl|httpx].URL', '(0) -> ().path', 'url-part'),
+  // Both decode the path, so `..%2f` comes out as `../`.
+  derived('[yarl|httpx].URL', '(0) -> ().path', 'query'),
   derived('[furl].furl', '(0) -> ().url', 'url-part'),
 );
 
@@ -24,6 +24,10 @@ const paths = rows(
   derived('#OsPath.{expandvars,normcase}', '(0) -> ()'),
   derived('#OsPath.splitdrive', '(0) -> ().1', 'part'),
   derived(PATHS, '(*) -> ().parent', 'append-path'),
+  ['this', '(*)'].map((from) =>
+    derived('*.{__truediv__,joinpath}', `${from} -> ().parent`, 'append-path'),
+  ),
+  derived('#Path.resolve', 'this -> ().parent', 'resolve-path'),
   ['name', 'stem', 'suffix'].map((part) =>
     derived(PATHS, `(last) -> ().${part}`, 'part', ['path']),
   ),

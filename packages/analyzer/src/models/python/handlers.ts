@@ -1,4 +1,4 @@
-import { alias, handler, record, rows, segment, signature, source } from '../rows.js';
+import { alias, handler, record, rows, signature, source } from '../rows.js';
 import type { ModelRow } from '../schema.js';
 
 /** What a decorator is given, whether it is called first or not. */
@@ -103,7 +103,7 @@ const sockets = rows(
 
   alias('FlaskEvent', `${CONSUMER}.__init_subclass__(0).{receive,receive_json}`),
   source('url', `${CONSUMER}().scope.query_string`),
-  { ...segment(`${CONSUMER}().scope.url_route.kwargs`), record: true },
+  record('params', `${CONSUMER}().scope.url_route.kwargs`),
   source('message', '[tornado].websocket.WebSocketHandler.__init_subclass__(0).on_message<0>'),
   source('message', '[starlette].endpoints.WebSocketEndpoint.__init_subclass__(0).on_receive<1>'),
   alias('Websockets', '[websockets]', '[websockets].server', '[websockets].{asyncio,sync}.server'),

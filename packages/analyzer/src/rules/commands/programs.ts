@@ -23,7 +23,7 @@ const PROGRAMS: readonly Program[] = [
   git(/^(?:clone|fetch|pull|ls-remote)$/, '--upload-pack=touch /tmp/x'),
   git(/^push$/, '--receive-pack=touch /tmp/x'),
   git(/^(?:log|show|diff|diff-tree|blame|rev-list|shortlog|archive)$/, '--output=/tmp/x'),
-  git(/^(?:checkout|reset|restore)$/, '--pathspec-from-file=/etc/passwd'),
+  git(/^(?:checkout|restore)$/, '--pathspec-from-file=/etc/passwd'),
   git(/^grep$/, '--open-files-in-pager=touch /tmp/x'),
   git(/^rebase$/, '--exec=touch /tmp/x'),
   { name: /^hg$/, option: '--config=hooks.pre-log=touch /tmp/x', valued: /^-[rRbm]$/ },

@@ -55,6 +55,15 @@ describe('one cause', () => {
     expect(lines(await new Project({ 'a.js': code }).scan())).toEqual([[6, 7], [8]]);
   });
 
+  it("is one finding for a script's markup that is built from replies", async () => {
+    const code = [
+      "$.getJSON('/disks', (disk) => $('#a').html(`<b>${disk.name}</b>`));",
+      "$.getJSON('/users', (user) => $('#b').html(`<b>${user.title}</b>`));",
+      "$('#c').html(`<b>${decodeURIComponent(location.hash)}</b>`);",
+    ].join('\n');
+    expect(lines(await new Project({ 'a.js': code }).scan()).sort()).toEqual([[1, 2], [3]]);
+  });
+
   it('gets a guard at each of its places, however small the canary is', async () => {
     const project = new Project({ 'a.js': files(DELETE) });
     const { report } = await fix({ ...project.options, canarySize: 1 });

@@ -99,7 +99,7 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
     fromRemote(state, { row: { channel } }) {
       if (state & TERMINAL && !(state & ARGUMENT)) return 0;
       // Whoever can add a file to a folder of programs needs no trick with its name.
-      if (state & PROGRAM && channel === 'file-name') return 0;
+      if (state & PROGRAM && /^(?:file-name|content|download)$/.test(channel)) return 0;
       const isOneLine = channel === 'header' || (channel === 'url' && !(state & Bit.Decoded));
       return isOneLine ? state & ~LINE_BREAK : state;
     },

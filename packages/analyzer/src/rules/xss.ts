@@ -83,6 +83,13 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
     return { payload: payload.replace(/^</, '</script><').replace(/^(["']) .*/, '$1-alert(1)-$1') };
   },
   isExposed: (r, sink) => isRendered(r, sink.within ?? sink),
+  // A script that trusts its server's replies does so throughout, rightly or not.
+  weigh: ({ program }, { sink, state, lead }) => ({
+    failedAt:
+      !(state & RAW) && lead.told?.story.source.input.startsWith('response')
+        ? program.moduleOf(sink.node).base
+        : undefined,
+  }),
   moreSinks: echoedErrors,
   alsoHunt: huntErrorPages,
   policy: {

@@ -32,6 +32,8 @@ export interface Slot {
 /** The fields that lead from the result of a query to its rows. */
 const TO_ROWS = /^(?:\d|rows|recordset|dataValues|_doc|items|all|first|last|object_list|)$/;
 const OF_SETTINGS = /setting|config|option|preference|propert|meta/;
+/** These commands of Redis read some of the fields under a key. */
+const OF_HASH = /^h(?:m?get|vals)/i;
 const NO_SLOTS: readonly Slot[] = [];
 
 /** What the files hold that a column keeps, or keeps the names of. */
@@ -79,7 +81,8 @@ export class Stores {
     const { program } = this.r;
     const op = program.op(node);
     const cached = op === Op.Call ? this.cacheReads.get(node)?.store : undefined;
-    if (cached !== undefined) return [this.inCache(cached, steps)];
+    if (cached !== undefined)
+      return [this.inCache(cached, steps, OF_HASH.test(program.spelling(node)))];
     const job = op === Op.Parameter ? this.jobs.slotAt(node, steps) : undefined;
     if (job) return [job];
     if (steps.length === 0) return NO_SLOTS;
@@ -124,10 +127,17 @@ export class Stores {
     return all.length > 0 ? [{ id, record: table, name, isShared, writes }] : [];
   }
 
-  private inCache(key: string, inner: readonly number[]): Slot {
+  private inCache(key: string, inner: readonly number[], isShared: boolean): Slot {
     const writes = (): SlotWrite[] =>
       this.cacheWrites.get(key).map(({ node, steps }) => ({ node, steps: [...steps, ...inner] }));
     const name = `the cache entry ${key}`;
-    return { id: `cache ${key} ${inner.join()}`, record: key, name, isText: true, writes };
+    return {
+      id: `cache ${key} ${inner.join()} ${isShared}`,
+      record: key,
+      name,
+      isText: true,
+      isShared,
+      writes,
+    };
   }
 }

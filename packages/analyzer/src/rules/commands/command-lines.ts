@@ -161,6 +161,8 @@ function wordsAt(r: Resolution, reader: ListReader, { site, node, steps, row }: 
   if (row.variety === 'git') {
     const name = program.spelling(site).replace(/^raw$|Summary$/, '');
     const start = [fixed(`git ${name.replaceAll('_', '-')}`)];
+    // GitPython takes each word by itself, and a wrapper may check the one that it is given.
+    if (language.hasPythonObjects) return inTurn([start, reader.elements(values, 0)]);
     return inTurn([start, ...values.map((at) => reader.list(at))]);
   }
   if (row.variety === 'template') {

@@ -8,7 +8,6 @@ import { sinksOf } from '../shared/sinks.js';
 import { findTemplate } from './find-template.js';
 import { huntTemplates } from './jinja/hunt-templates.js';
 import { huntLiveParsers } from './live-parsers.js';
-import { huntPlainTexts } from './plain-texts.js';
 import { isTemplate, readTemplate } from './raw-outputs.js';
 
 async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
@@ -59,7 +58,6 @@ export function withViews(rule: Rule & FlowRule): Rule & FlowRule {
     async hunt(hunt) {
       const inBrowser = flowRule(withSenders(hunt.r, rule));
       await inBrowser.hunt(hunt);
-      if (!hunt.r.language.hasPythonObjects) await huntPlainTexts(hunt, rule);
       huntLiveParsers(hunt, rule);
       await TEMPLATE_HUNTS[hunt.r.language.templates](hunt, inBrowser);
     },

@@ -75,6 +75,7 @@ export const basisSchema = z.enum([
   'traced',
   'inferred',
   'stored',
+  'served',
   'parameter',
   'structural',
 ]);

@@ -84,6 +84,7 @@ export function tellFlow(
     QUESTIONS[reason](locator.quote(site), payload),
   );
   const ofRemote = isApproximate(r, facts) ? 'inferred' : 'traced';
+  const ofOthers = origin.row.channel === 'response' ? 'served' : 'stored';
   const isLocal = entrance && entrances.every((one) => r.localTools.isLocal(one));
   const access = entrance && entrances.every((one) => one.isForPeers) ? 'role' : entrance?.access;
   return {
@@ -102,7 +103,7 @@ export function tellFlow(
         : describeCall(r, origin, api, payload),
     entrances,
     tier:
-      isRemote || origin.saved ? ofRemote : channel.rank === Rank.Library ? 'parameter' : 'stored',
+      isRemote || origin.saved ? ofRemote : channel.rank === Rank.Library ? 'parameter' : ofOthers,
     isRemote,
     reach: isLocal ? 'local' : access,
     readIn: r.program.owner(read.node),

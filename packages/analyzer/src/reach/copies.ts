@@ -17,6 +17,7 @@ const CREDIT = /copyright|\(c\)|©|licen[cs]e|https?:\/\//i;
 /** A release is named as on a CDN. Migrations have versions too, but are no assets. */
 const NAMED_RELEASE = /\w@\d+\.\d+|(?:^|\/)(?:static|public|assets)\/.*[a-z]-v?\d+\.\d+\.\d/i;
 const VENDORED = /(?:^|\/)_?(?:vendor(?:s|ed)?|third[_-]?party)\//;
+const PAGE_LIBRARIES = /\/(?:js|javascripts?|scripts)\/libs?\//;
 const HEAD = 3000;
 const MAX_PARTS = 32;
 
@@ -59,11 +60,13 @@ export class Copies {
     const { path, base, language } = module;
     const around = waysTo(path);
     if (around.some((one) => this.shelves.has(one))) return true;
-    // A library's own files have banners and licences too.
-    if (threats.isPublished(base) && !threats.isInHouse(base)) return false;
+    // A library's own files have banners and licences too, but lie in no `libs` of its pages.
+    const isOwn = threats.isPublished(base) && !threats.isInHouse(base);
+    if (isOwn && !PAGE_LIBRARIES.test(path)) return false;
     if (this.isVendored(module) || around.some((folder) => this.hasOtherLicence(folder)))
       return true;
-    return language !== 'python' && this.isRelease(module) && this.standsAlone([module]);
+    if (language === 'python' || !this.isRelease(module)) return false;
+    return PAGE_LIBRARIES.test(path) || this.standsAlone([module]);
   }
 
   /** Where `pip install --target` has put packages. */

@@ -16,6 +16,8 @@ const OF_REQUESTS = /^(?:query|params|body|header|cookie|url|upload|file)$/;
 /** A script that a page loads hears these, whoever wrote it. */
 const OF_PAGES = /^(?:location|window-message)$/;
 const MEANT_TO_RUN = /(?:^|_)(?:command|cmd|code|script|sql)$|^sql_/;
+const OF_FILES = /^(?:content|download|file-name)$/;
+const MIGRATION = /(?:^|\/)(?:migrations|upgrades)\//;
 const FAKE = /(?:^|\/)(?:tests?|testing|__mocks__)\/(?:.*\/)?(?:fake|mock|stub)[^/]*$/i;
 
 const IN_COPY =
@@ -91,8 +93,10 @@ export class Liveness {
     const side = this.sideOf(node);
     if (side === 'leftover' || (side === 'sample' && this.showsProduct(node)))
       return [BESIDE[side]];
+    if (channel === 'stored' && MIGRATION.test(this.r.program.moduleOf(node).path))
+      return ['Can this be saved before the migration has run?'];
     if (!OF_PAGES.test(channel) && this.isInCopy(node)) return [IN_COPY];
-    if (side && (channel === 'content' || channel === 'download')) return [BESIDE[side]];
+    if (side && OF_FILES.test(channel)) return [BESIDE[side]];
     if (channel === 'agent' && MEANT_TO_RUN.test(this.r.program.text(node)))
       return ['Is the tool meant to run whatever the model gives it?'];
     if (channel === 'file-name' && listsOwnFolder(this.r, this.files, node))

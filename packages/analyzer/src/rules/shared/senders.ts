@@ -45,12 +45,10 @@ function isOnPage({ program }: Resolution, site: number): boolean {
   return program.op(callee) === Op.Global && /^(?:\$|jQuery)$/.test(program.text(callee));
 }
 
-/** A browser encodes the angle brackets of a URL. Code that is no route's may be handed it decoded. */
-function isEncoded({ entrances }: Resolution, state: number, { node, row }: Origin): boolean {
-  if (row.channel !== 'url' || !SENT_URL.test(row.route)) return false;
-  if (state & (Bit.Decoded | Html.SingleQuote)) return false;
-  const routes = [...entrances.reaching(node)];
-  return routes.length > 0 && routes.every(({ method = 'ALL' }) => method !== 'ALL');
+/** A browser encodes the angle brackets and the double quotes of a URL. */
+function isEncoded(state: number, { row }: Origin): boolean {
+  const isAsSent = row.channel === 'url' && SENT_URL.test(row.route);
+  return isAsSent && !(state & (Bit.Decoded | Html.SingleQuote));
 }
 
 /** The rule for HTML, with a flow in doubt when no link or form can make a victim's browser start it. */
@@ -86,7 +84,7 @@ export function withSenders(r: Resolution, rule: FlowRule): FlowRule {
         const isUnsent =
           (state & NO_REQUEST && OF_REQUEST.test(channel)) ||
           (state & NO_JSON && JSON_BODY.test(route)) ||
-          isEncoded(r, left, origin);
+          isEncoded(left, origin);
         return isUnsent ? left & ~Bit.Unvetted : left;
       },
     },

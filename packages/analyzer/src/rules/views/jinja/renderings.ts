@@ -57,6 +57,18 @@ function frameworkSetting(r: Resolution, sinks: readonly Sink[]): Setting | unde
   return undefined;
 }
 
+/** Whether Flask is told to escape every template, whatever its extension. */
+function escapesAll(r: Resolution): boolean {
+  const { program, constants } = r;
+  const name = program.intern('autoescape');
+  return program.nodes(Op.Store, Op.Define).some((node) => {
+    if (program.name(node) !== name || constants.text(program.operand(node, 1)) !== 'true')
+      return false;
+    const holder = program.operand(node, 0);
+    return /^jinja_(?:env|options)$/.test(program.text(holder)) || isOptions(r, holder);
+  });
+}
+
 /** Whether an object is written out as Django's `OPTIONS` or as Flask's `jinja_options`. */
 function isOptions({ program, uses }: Resolution, object: number): boolean {
   const write = uses.of(object).find((at) => program.operand(at, 1) === object);
@@ -131,6 +143,7 @@ export function isMailed({ program, uses }: Resolution, site: number): boolean {
 export function findRenderings(r: Resolution, sinks: readonly Sink[]): Rendering[] {
   const { program, constants } = r;
   const framework = frameworkSetting(r, sinks);
+  const ofFlask = !framework && (escapesAll(r) || 'by-extension');
   const usual = { isSource: false, escapes: !framework, setting: framework };
   const loaders = new Map(
     sinks
@@ -150,7 +163,7 @@ export function findRenderings(r: Resolution, sinks: readonly Sink[]): Rendering
       case 'name':
         return [plain];
       case 'flask-name':
-        return [{ ...plain, escapes: !framework && 'by-extension' }];
+        return [{ ...plain, escapes: ofFlask }];
       case 'source':
         return [{ ...plain, isSource: true }];
       case 'decorated': {

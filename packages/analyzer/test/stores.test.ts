@@ -57,3 +57,15 @@ test.each([
   const tables = readTables(text).map(([table, verb]) => `${verb} ${table}`);
   expect(tables.join(', ')).toBe(expected);
 });
+
+test('a store that is named once, behind wrappers that call each other often, is one use', async () => {
+  const calls = (name) => `${name}(table);`.repeat(12);
+  const text = `
+    const knex = require('knex')({});
+    const a = (table) => knex(table).first();
+    const b = (table) => { ${calls('a')} };
+    const c = (table) => { ${calls('b')} };
+    c('notes');`;
+  const r = resolveLanguage('javascript', await readProject({ 'db.js': text }));
+  expect(new Operations(r).all.map(({ store }) => store)).toEqual(['notes']);
+});

@@ -34,6 +34,8 @@ export interface Operation {
 
 type StoreRow = RowOf<'read' | 'write'>;
 
+type Place = readonly [site: number, store: string | undefined];
+
 const MAX_CHAIN = 40;
 const MAX_WRAPPERS = 4;
 const VERBS_OF_METHODS: Readonly<Record<string, Verb>> = {
@@ -53,6 +55,8 @@ export class Operations {
   readonly rows: MultiMap<number, StoreRow> = new MultiMap();
 
   private readonly names: StoreNames;
+  /** By a wrapper's parameter and depth. */
+  private readonly callSites: Map<string, Place[]> = new Map();
 
   constructor(private readonly r: Resolution) {
     const { program, library } = r;
@@ -142,21 +146,24 @@ export class Operations {
   }
 
   /** Where the store is named: at the call, or at each call of the wrapper that is told it. */
-  private places(
-    site: number,
-    named: Named | undefined,
-    depth: number,
-  ): [site: number, store: string | undefined][] {
+  private places(site: number, named: Named | undefined, depth: number): Place[] {
     const { program, calls } = this.r;
     if (typeof named !== 'number') return [[site, named]];
     const callers = calls.callers
       .get(program.owner(named))
       .filter(({ kind }) => kind !== 'callback' && kind !== 'guessed');
     if (callers.length === 0 || depth === MAX_WRAPPERS) return [[site, undefined]];
-    const found = callers.flatMap((caller) => {
-      const given = this.names.passed(caller.site, named);
-      return given === named ? [] : this.places(caller.site, given, depth + 1);
-    });
+    const key = `${named} ${depth}`;
+    let found = this.callSites.get(key);
+    if (!found) {
+      const all = callers.flatMap((caller) => {
+        const given = this.names.passed(caller.site, named);
+        return given === named ? [] : this.places(caller.site, given, depth + 1);
+      });
+      // Many ways through the wrappers may end at one call.
+      found = [...new Map(all.map((place) => [place.join(), place])).values()];
+      this.callSites.set(key, found);
+    }
     // A factory is told its store long before the function that it makes is called.
     const isFactory = program.owner(named) !== program.owner(site) && callers.length === 1;
     return isFactory ? found.map(([, store]) => [site, store]) : found;

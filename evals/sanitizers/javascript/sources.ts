@@ -37,6 +37,10 @@ export const SOURCES: Probe[] = [
     call: express("require('multer')().single('a')", 'req.file?.originalname'),
   },
   {
+    routes: '[meteor/ostrio:files].FilesCollection(0).{onAfterUpload,onBeforeUpload}<0>.name',
+    reason: 'It runs only inside a Meteor application.',
+  },
+  {
     routes: '#MulterFile.name',
     call: express("require('express-fileupload')()", 'req.files?.a.name'),
   },

@@ -303,7 +303,7 @@ describe('the rows of a gap close it', () => {
   test('those of a library’s wrapper lead into the function that it wraps', async () => {
     const files = {
       ...server("const { run } = require('./run');", 'run(req.body);'),
-      'run.js': "exports.run = require('odd').retry(3, (job) => eval(job.code));",
+      'run.js': "exports.run = require('odd').retry((job) => eval(job.code), () => 3);",
     };
     const before = await analyzeProject(files);
     expect(causes(before)).toEqual(['unmodelled-call [odd].retry()']);

@@ -13,7 +13,7 @@ import { readProject } from './project.js';
 const fixtures = ['javascript', 'python'].flatMap((language) => {
   const folder = fileURLToPath(new URL(`../src/models/${language}/fixtures`, import.meta.url));
   return readdirSync(folder)
-    .filter((name) => name.startsWith('stores.'))
+    .filter((name) => /^stores\..*(?:ts|py)$/.test(name))
     .map((name) => [name, language, join(folder, name)]);
 });
 

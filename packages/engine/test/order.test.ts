@@ -89,7 +89,8 @@ describe('a delta scan', () => {
 
   it('does not expand around a confident finding, or when told not to', async () => {
     const { project, ...delta } = setUp();
-    expect(await chunksOf(project, { ...delta, deltaHops: 0 })).toEqual([['bug.js']]);
+    const trusting = { ...delta, deltaHops: 0, confidenceThreshold: 50 };
+    expect(await chunksOf(project, trusting)).toEqual([['bug.js']]);
     const off = { ...delta, ...DOUBTING, expandOnLowConfidence: false };
     expect(await chunksOf(project, off)).toEqual([['bug.js']]);
   });

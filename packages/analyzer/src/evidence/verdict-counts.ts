@@ -5,7 +5,7 @@ export const VERDICT_COUNTS = [
   ['code-injection', 'trusted', 2, 2],
   ['command-injection', 'inferred', 0, 2],
   ['command-injection', 'parameter', 15, 15],
-  ['command-injection', 'stored', 1, 3],
+  ['command-injection', 'stored', 1, 5],
   ['command-injection', 'traced', 17.3, 25],
   ['command-injection', 'trusted', 1, 2],
   ['constant-condition', 'shown', 2, 4],

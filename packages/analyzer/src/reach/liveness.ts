@@ -2,6 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Basis } from '@bug-hunter/contracts/internal';
 import type { OtherFiles } from '../map/framework.js';
 import type { LinkedModule } from '../program/program.js';
+import { isWithin } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { RuleDescription } from '../rule-description.js';
 import { Bit, type Origin, type Policy } from '../taint/policy.js';
@@ -16,7 +17,7 @@ const OF_REQUESTS = /^(?:query|params|body|header|cookie|url|upload|file)$/;
 /** A script that a page loads hears these, whoever wrote it. */
 const OF_PAGES = /^(?:location|window-message)$/;
 const MEANT_TO_RUN = /(?:^|_)(?:command|cmd|code|script|sql)$|^sql_/;
-const OF_FILES = /^(?:content|download|file-name)$/;
+const OF_FILES = /^(?:content|download)$/;
 const MIGRATION = /(?:^|\/)(?:migrations|upgrades)\//;
 const FAKE = /(?:^|\/)(?:tests?|testing|__mocks__)\/(?:.*\/)?(?:fake|mock|stub)[^/]*$/i;
 
@@ -119,9 +120,12 @@ export class Liveness {
     if (module.language === 'python' || imports.by.has(module) || imports.of.has(module))
       return false;
     // The demo of a library, whose sources a build joins, is not deployed and signs nobody in.
-    const isApplication = packages.isInDeployment(node)
-      ? entrances.all.length > 0
-      : entrances.all.some(({ access }) => access === 'user' || access === 'role');
+    const isDeployed = packages.isInDeployment(node);
+    const isApplication = entrances.all.some(
+      ({ site, access }) =>
+        (isDeployed || access === 'user' || access === 'role') &&
+        isWithin(module.path, packages.folderOf(Math.max(site, 0))),
+    );
     const isBesideServer = isApplication && !entrances.modules.has(module);
     // Meteor loads every file by itself.
     const isLoaded = (): boolean =>

@@ -21,9 +21,10 @@ export class Jobs {
   ) {
     const { program, pointsTo, heap, entrances } = r;
     for (const one of entrances.all) if (one.kind === 'job') this.workers.set(one.handler, one);
-    for (const { call, id, data } of operations.all) {
+    for (const { call, id, data } of operations.all)
+      if (program.spelling(call) === 'add') for (const value of data) this.queued.add(id, value);
+    for (const call of r.language.hasPythonObjects ? program.nodes(Op.Call) : []) {
       const name = program.spelling(call);
-      if (name === 'add') for (const value of data) this.queued.add(id, value);
       if (!/^(?:delay|apply_async|enqueue)$/.test(name)) continue;
       const task = name === 'enqueue' ? program.argument(call, 0) : program.operand(call, 1);
       for (const fn of pointsTo.tokens(task)) if (heap.isFunction(fn)) this.senders.add(fn, call);

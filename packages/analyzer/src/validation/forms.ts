@@ -145,7 +145,8 @@ export function formValidation(r: Resolution, site: number): Parse | undefined {
 /** marshmallow's `Schema().load(data)`, which gives what its fields let through. */
 export function schemaLoad(r: Resolution, site: number): Parse | undefined {
   const { program } = r;
-  if (program.spelling(site) !== 'load' || r.calls.targets.has(site)) return undefined;
+  if (program.spelling(site) !== 'load') return undefined;
+  if (r.calls.targets.get(site).some(({ kind }) => kind === 'direct')) return undefined;
   const [schema = NONE, input = NONE] = program.operands(site, 1);
   if (input === NONE || !isOfType(r, schema, 'LoadingSchema')) return undefined;
   return { site, schema, input, part: [], holders: [], throws: true, isForm: true };

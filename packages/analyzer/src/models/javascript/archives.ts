@@ -10,7 +10,7 @@ const names = rows(
   ),
   source('archive', '#ArchiveEntry.{path,name,fileName,entryName,linkname,linkpath}'),
   // It refuses a name that is absolute or has `..` in it.
-  source('archive', '[@zip.js/zip.js].ZipReader().getEntries().*.filename', 'path'),
+  source('archive', '[@zip.js/zip.js].ZipReader().getEntries().*.filename'),
   source('archive', '#JsZip.forEach(0)<0>'),
   source('archive', '#JsZip.files'),
   source('archive', '[unzipper].Open.*().files.*.path'),

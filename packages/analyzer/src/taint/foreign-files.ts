@@ -33,7 +33,8 @@ export class ForeignFiles {
     const fromRemote = (state: number, origin: Origin): number => {
       const left = policy.fromRemote?.(state, origin) ?? state;
       // A peer's answer to a call of its API names the files that the two share.
-      const isAnswer = origin.row.channel === 'download' && state & Bit.Decoded && origin.fields[0] !== 'headers';
+      const isAnswer =
+        origin.row.channel === 'download' && state & Bit.Decoded && origin.fields[0] !== 'headers';
       if (isAnswer && policy.kind === 'path') return left & ~Bit.Unvetted;
       if (!isAlive(left) || !this.isOwn(origin)) return left;
       const isQuiet = origin.row.channel === 'download' && policy.kind !== 'serialized';

@@ -28,6 +28,22 @@ export const entryPointSchema = entryPointRefSchema.extend({
   inputs: z.array(z.object({ channel: z.string(), name: z.string().optional() })),
   /** The tables, collections, cache keys and queues that it reaches, each at its first use. */
   stores: z.array(z.object({ store: z.string(), operation: z.enum(['read', 'write']), ...place })),
+  /** The rights that its checks ask of the caller, by the names that the code gives them. */
+  rights: z.array(z.object({ name: z.string(), ...place })).optional(),
+  /** Its uses of stores that pick records, and whether those must be the caller's. */
+  records: z
+    .array(
+      z.object({
+        store: z.string(),
+        operation: z.enum(['read', 'write']),
+        ...place,
+        /** The input that picks them. */
+        input: z.string().optional(),
+        /** The filter or the check that keeps them to those of the caller or its tenant. */
+        tie: z.object({ ...place, code: z.string() }).optional(),
+      }),
+    )
+    .optional(),
   /** The dangerous calls that it reaches. `reachedByInput` heeds no check, so it is no finding. */
   sinks: z.array(
     z.object({ kind: z.string(), code: z.string(), ...place, reachedByInput: z.boolean() }),

@@ -39,9 +39,9 @@ const VERBS: Readonly<Record<string, Verb>> = {
   de: 'delete',
   tr: 'delete',
 };
-const PARAMETER = /\?|%s|%\((\w{1,64})\)s|(?<![:\w@])[:@$]([a-z_]\w{0,63})|\$(\d{1,3})/gi;
+export const PARAMETER: RegExp = /\?|%s|%\((\w{1,64})\)s|(?<![:\w@])[:@$]([a-z_]\w{0,63})|\$(\d{1,3})/gi;
 
-const tidy = (text: string): string =>
+export const tidy = (text: string): string =>
   text.slice(0, MAX_STATEMENT).replace(/["`]/g, '').replace(/\s+/g, ' ').trim();
 
 /** Splits at the commas outside brackets, up to the bracket that closes the list. */

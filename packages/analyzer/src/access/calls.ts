@@ -1,0 +1,132 @@
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Words } from '../map/access/words.js';
+import type { Invocation } from '../resolve/call-graph.js';
+import { libraryCall } from './library-calls.js';
+import { Names } from './names.js';
+import { useStore } from './store-calls.js';
+import {
+  CALLER,
+  CONTEXT,
+  NOTHING,
+  THE_CALLER,
+  choice,
+  elementOf,
+  holding,
+  originsOf,
+  type Scope,
+  type Term,
+} from './terms.js';
+import type { Walk } from './walk.js';
+
+/** A call that may run more functions than this is not followed. */
+const MAX_TARGETS = 3;
+
+export interface Call {
+  site: number;
+  name: string;
+  scope: Scope;
+  self: Term;
+  values: readonly Term[];
+  keywords: Term;
+}
+
+function callAt(walk: Walk, site: number, scope: Scope): Call {
+  const { program } = walk.code.r;
+  const values = program.arguments(site).flatMap((at) => {
+    if (program.op(at) !== Op.Spread) return [walk.valueOf(at, scope)];
+    const list = walk.valueOf(program.operand(at, 0), scope);
+    return list.fields && !list.is && list.all === 0n ? [...list.fields.values()] : [list.is ? list : elementOf(list)];
+  });
+  const self = walk.valueOf(program.operand(site, 1), scope);
+  const keywords = walk.valueOf(program.keywords(site), scope);
+  return { site, name: program.spelling(site), scope, self, values, keywords };
+}
+
+/** The functions of the repository that a call runs. A wrapper's call of the handler runs none. */
+function targetsOf({ code: { r } }: Walk, site: number): readonly Invocation[] {
+  const { program, calls, entrances } = r;
+  const targets = calls.targets.get(site).filter(({ kind }) => kind !== 'guessed' && kind !== 'callback');
+  const isPassed = program.op(program.origin(program.operand(site, 0))) === Op.Parameter;
+  const runsHandler = (isPassed || targets.length > 1) && targets.some(({ fn }) => entrances.runs(fn));
+  return runsHandler || targets.length > MAX_TARGETS ? [] : targets;
+}
+
+/** The same for calls that no function could tell apart; nothing where one could change what it is given. */
+function keyOf(fn: number, { self, values, keywords }: Call): string | undefined {
+  const given = [self, ...values, keywords];
+  if (given.some(({ fields, closure, is }) => closure ?? (fields && !is))) return undefined;
+  return [fn, ...given.map(({ own, all, text, is }) => is ?? text ?? `${own.toString(32)}.${all.toString(32)}`)].join();
+}
+
+function follow(walk: Walk, call: Call, target: Invocation): Term {
+  const { fn } = target;
+  const { calls, heap, program } = walk.code.r;
+  if (calls.constructs(target)) {
+    const self = holding();
+    walk.call(fn, undefined, { ...call, self });
+    // A form or a serializer does with its arguments what its library does.
+    const isLibrarys = heap.ancestry(program.operand(fn, 0)).some((at) => heap.libraryParents(at).length > 0);
+    return isLibrarys ? choice([self, libraryCall(walk, { ...call, self: NOTHING }, false)]) : self;
+  }
+  const key = keyOf(fn, call);
+  const result = walk.results.get(key ?? '') ?? walk.call(fn, undefined, call);
+  if (key !== undefined) walk.results.set(key, result);
+  return result;
+}
+
+/** `can(user, 'delete')` and `requireAdmin()` ask for a right, however they find the answer. */
+function askedRight(walk: Walk, { site, name, scope, values }: Call, origins: bigint): bigint {
+  const { program } = walk.code.r;
+  if ((origins & CALLER) === 0n || !Names.check.test(name) || /^_?(?:get|load|list|find|fetch)/.test(name)) return 0n;
+  const written = program.arguments(site).map((at, position) => {
+    const isConstant = /^[A-Z][A-Z_\d]+$/.test(program.text(at)) && walk.valueOf(at, scope).all === 0n;
+    return values[position]?.text ?? (isConstant ? program.text(at) : '');
+  });
+  const named = written.find((text) => /^[\w:.-]{2,60}$/.test(text));
+  const isOfRights = Words.privilege.test(name) || (named !== undefined && /^_?(?:can|may|authori[sz]e)/.test(name));
+  if (!isOfRights) return 0n;
+  const right = walk.ledger.right(named ?? name, site);
+  if (walk.code.isUnused(site)) walk.ledger.demanded |= right;
+  return right;
+}
+
+function resultOf(walk: Walk, call: Call, given: bigint): Term {
+  const { site, scope, self, values, keywords } = call;
+  const { program } = walk.code.r;
+  const callee = program.operand(site, 0);
+  const { closure } = program.op(callee) === Op.Member && !self.fields ? NOTHING : walk.valueOf(callee, scope);
+  if (closure?.outer && walk.mayRun(closure.fn)) return walk.call(closure.fn, closure.outer, call);
+  const targets = targetsOf(walk, site);
+  if (targets.length === 0 || !targets.every(({ fn }) => walk.mayRun(fn)))
+    return libraryCall(walk, call, walk.code.r.calls.targets.has(site));
+  const matters = given !== 0n || [self, ...values, keywords].some((one) => one.closure ?? one.is);
+  const followed = targets.filter(({ fn }) => matters || walk.code.active.has(fn));
+  const before = walk.lapses.mark();
+  const result = choice(followed.map((target) => follow(walk, call, target)));
+  walk.lapses.called(call, followed, result, before);
+  return result;
+}
+
+export function runCall(walk: Walk, site: number, scope: Scope): Term {
+  const { program } = walk.code.r;
+  if (program.op(site) === Op.Call && program.flag(site) & Flag.Decorates)
+    return walk.valueOf(program.argument(site, 0), scope);
+  const call = callAt(walk, site, scope);
+  const { name, self, values, keywords } = call;
+  const given = [self, ...values, keywords].reduce((sum, one) => sum | originsOf(one), 0n);
+  walk.lapses.calling(call);
+  walk.calls.push(site);
+  const result = useStore(walk, call) ?? resultOf(walk, call, given);
+  walk.calls.pop();
+  const findsCaller =
+    walk.code.meaningAt(program.operand(site, 0)) === 'caller' ||
+    ((given & walk.ledger.inputs) === 0n && (Words.asksCaller.test(name) || Words.findsCaller.test(name)) &&
+      ((given & CALLER) !== 0n || (values.length === 0 && program.keywords(site) === NONE) || /session$/i.test(name)) &&
+      !/^get_?session$/.test(walk.code.r.language.hasPythonObjects ? name : ''));
+  if (findsCaller) return { own: CALLER, all: THE_CALLER.all | (result.all & walk.ledger.verdicts) };
+  const right = askedRight(walk, call, given | result.all);
+  // A client that is made for the caller may keep to its rows.
+  const isLost = result.all === 0n && !result.fields && !result.closure && (given & (CALLER | CONTEXT)) !== 0n;
+  const more = right | (isLost && !self.is ? CONTEXT : 0n);
+  return more === 0n || result.is ? result : { ...result, all: result.all | more };
+}

@@ -1,0 +1,115 @@
+import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { meaningAmong, type Meaning } from '../map/access/meanings.js';
+import { Words } from '../map/access/words.js';
+import { withCallers } from '../map/relevance.js';
+import { MultiMap } from '../program/multi-map.js';
+import { findStarts, type NamedInput } from '../reach/inputs.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Operation, Operations } from '../stores/operations.js';
+import type { Parses } from '../validation/parses.js';
+import { Names } from './names.js';
+
+const MAX_DISTANCE = 4;
+const EFFECTS: ReadonlySet<Op> = new Set([
+  ...[Op.Call, Op.New, Op.Store, Op.Define, Op.StoreIndex, Op.Copy],
+  ...[Op.Guard, Op.Return],
+]);
+
+/** What holds of the program for every request. */
+export class Code {
+  readonly operationsAt: MultiMap<number, Operation> = new MultiMap();
+  readonly inputs: ReadonlyMap<number, NamedInput>;
+  /** The functions that are worth a run though they are given nothing: they use a store, or find the caller. */
+  readonly active: ReadonlySet<number>;
+
+  private readonly effectsOf: Map<number, readonly number[]> = new Map();
+  private readonly refusalsOf: Map<number, ReadonlySet<number>> = new Map();
+
+  constructor(
+    readonly r: Resolution,
+    readonly operations: Operations,
+    parses: Parses,
+  ) {
+    const { program } = r;
+    for (const one of operations.all) this.operationsAt.add(one.call, one);
+    this.inputs = new Map(findStarts(r, parses).map(({ node, input }) => [node, input]));
+    const askers = program.nodes(Op.Member, Op.Call).filter((node) => {
+      const base = program.operand(node, 0);
+      if (program.isCall(node) && Words.asksCaller.test(program.text(base))) return true;
+      return this.meaningAt(base) !== undefined || Names.caller.test(program.text(base));
+    });
+    const users = [...askers, ...this.inputs.keys(), ...operations.all.map(({ call }) => call)];
+    this.active = withCallers(r, new Set(users.map((node) => program.owner(node))), MAX_DISTANCE);
+  }
+
+  /** What the models say of a library's value. */
+  meaningAt(node: number): Meaning | undefined {
+    const { pointsTo, api } = this.r;
+    const tokens = pointsTo.tokens(node);
+    return tokens.length > 0 && tokens.every((token) => token < 0)
+      ? meaningAmong(tokens.map((token) => api.node(token)))
+      : undefined;
+  }
+
+  /** The nodes of a function that do something. The others are worked out when one needs them. */
+  effects(fn: number): readonly number[] {
+    const { program, bodies } = this.r;
+    let nodes = this.effectsOf.get(fn);
+    if (nodes) return nodes;
+    const matters = (node: number): boolean =>
+      EFFECTS.has(program.op(node)) &&
+      !program.isDead(node) &&
+      (program.op(node) !== Op.Guard || program.flag(node) !== Branch.Completed);
+    this.effectsOf.set(fn, (nodes = [...bodies.of(fn)].filter(matters)));
+    return nodes;
+  }
+
+  /** Whether a call's result is thrown away, awaited or not. */
+  isUnused(call: number): boolean {
+    const { program, uses } = this.r;
+    return uses
+      .of(call)
+      .every((at) => program.op(at) === Op.Guard && program.flag(at) === Branch.Completed);
+  }
+
+  isAsync(fn: number): boolean {
+    return (this.r.program.flag(fn) & Flag.Async) !== 0;
+  }
+
+  /** Whether one side of a condition throws, or says 401 or 403. */
+  refuses(condition: number, fn: number): boolean {
+    let conditions = this.refusalsOf.get(fn);
+    if (!conditions) this.refusalsOf.set(fn, (conditions = this.findRefusals(fn)));
+    return conditions.has(condition);
+  }
+
+  isDenial(node: number): boolean {
+    const { program } = this.r;
+    const op = program.op(node);
+    const isNamed = op === Op.Number || op === Op.String || op === Op.Member || op === Op.Read;
+    return (isNamed || op === Op.Global) && Words.denial.test(program.text(node).slice(0, 200));
+  }
+
+  /** The conditions of the branches around a node in its function, innermost first. */
+  conditionsOver(node: number): number[] {
+    const { program } = this.r;
+    const conditions: number[] = [];
+    const fn = program.owner(node);
+    for (let at = program.guard(node); program.owner(at) === fn; at = program.guard(at)) {
+      if (program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed)
+        conditions.push(program.operand(at, 0));
+    }
+    return conditions;
+  }
+
+  private findRefusals(fn: number): Set<number> {
+    const { program, bodies } = this.r;
+    const found = new Set<number>();
+    for (const node of bodies.of(fn)) {
+      const ends = program.isCall(node) && Words.ends.test(program.spelling(node));
+      if (program.op(node) === Op.Throw || ends) found.add(this.conditionsOver(node)[0] ?? NONE);
+      else if (this.isDenial(node)) for (const one of this.conditionsOver(node)) found.add(one);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,176 @@
+import { Words } from '../map/access/words.js';
+import type { Operation } from '../stores/operations.js';
+import { Names, isSecret } from './names.js';
+import { CALLER, CONTEXT, NOTHING, choice, madeOf, type Leaf, type Origins, type Term } from './terms.js';
+
+/** Past this many, a request is too long to say anything of. */
+const MAX_ORIGINS = 1500;
+
+/** A named part of the request. The one without a name is all of it. */
+export interface Field {
+  bit: Origins;
+  name: string;
+  /** Where it is first read. */
+  node: number;
+  /** Itself, and what it is a part of. */
+  line: Origins;
+  parts: Map<string, Field>;
+}
+
+/** Values that a filter, a comparison or a call takes together. */
+export interface Meeting {
+  bit: Origins;
+  node: number;
+  parts: readonly Origins[];
+  /** It compares them, where another call may only be given them. */
+  isSure: boolean;
+}
+
+/** A right that code reads of the caller, or asks about. */
+export interface Right {
+  bit: Origins;
+  name: string;
+  node: number;
+}
+
+/** One run of an operation. */
+export interface Use {
+  bit: Origins;
+  operation: Operation;
+  /** The calls that lead to it, outermost first. */
+  calls: readonly number[];
+  keys: readonly Leaf[];
+  data: readonly Leaf[];
+  /** What the query or the record that it is called on comes from. */
+  receiver: Origins;
+}
+
+/** The inputs that are tied to the caller, each with the place that does it. */
+export interface Ties {
+  all: Origins;
+  at: Map<Origins, number>;
+}
+
+/** All that one request is seen to read, compare and use. */
+export class Ledger {
+  readonly fields: Field[] = [];
+  readonly meetings: Meeting[] = [];
+  readonly rights: Right[] = [];
+  readonly uses: Use[] = [];
+  /** The bits of `fields`, and those of `meetings` and `rights`. */
+  inputs: Origins = 0n;
+  verdicts: Origins = 0n;
+  /** What a branch, a filter or a call that may throw rests on. */
+  tested: Origins = 0n;
+  /** What a branch rests on, one side of which refuses. */
+  demanded: Origins = 0n;
+  /** What goes into the answer. */
+  shown: Origins = 0n;
+
+  /** Grows each time that input is read. */
+  reads: number = 0;
+
+  private count: number = 2;
+  private readonly request: Field = this.addField('', -1, 0n);
+
+  get isFull(): boolean {
+    return this.count > MAX_ORIGINS;
+  }
+
+  /** An input by its name. The path, the query and the body are not told apart. */
+  input(name: string | undefined, node: number): Term {
+    this.reads++;
+    const { bit } = name ? this.partOf(this.request, name, node) : this.request;
+    return { own: bit, all: bit };
+  }
+
+  /** A field of a value that is input, of the caller or made of them. */
+  member({ own, all }: Term, name: string, node: number): Term {
+    const wholes = (own & this.inputs) === 0n ? [] : this.fieldsIn(own);
+    const rest = all & ~(own & this.inputs);
+    const isRight = (rest & CALLER) !== 0n && Words.privilege.test(name);
+    const parts = wholes.map((whole) => {
+      const isWhole = /^\d+$/.test(name) || Words.input.test(name) || Names.wholeInput.test(name);
+      const { bit } = isWhole ? whole : this.partOf(whole, name, node);
+      return { own: bit, all: bit };
+    });
+    return choice([madeOf(rest | (isRight ? this.right(name, node) : 0n), own & CALLER), ...parts]);
+  }
+
+  fieldsIn(origins: Origins): Field[] {
+    return this.fields.filter(({ bit }) => (bit & origins) !== 0n);
+  }
+
+  right(name: string, node: number): Origins {
+    const known = this.rights.find((one) => one.name === name && one.node === node);
+    if (known) return known.bit;
+    const bit = this.next();
+    this.verdicts |= bit;
+    this.rights.push({ bit, name, node });
+    return bit;
+  }
+
+  /** The origins of what is made of these parts. It counts as a check once it is `tested`. */
+  meet(parts: readonly Origins[], node: number, isSure: boolean): Origins {
+    const all = parts.reduce((sum, part) => sum | part, 0n);
+    const telling = parts.filter((part) => (part & (this.inputs | CALLER | CONTEXT)) !== 0n);
+    if (telling.length < 2 || (all & this.inputs) === 0n) return all;
+    const bit = this.next();
+    this.verdicts |= bit;
+    this.meetings.push({ bit, node, parts: telling, isSure });
+    return all | bit;
+  }
+
+  use(use: Omit<Use, 'bit'>, filter: Origins): Term {
+    const bit = this.next();
+    this.uses.push({ ...use, bit });
+    return this.isFull ? NOTHING : { own: 0n, all: filter | bit, fields: new Map() };
+  }
+
+  /**
+   * An input is tied when a test takes it together with the caller, or with an input that is tied.
+   * Without `isSure`, any doubt counts as a tie.
+   */
+  ties(isSure: boolean): Ties {
+    const secrets = this.fields.filter(({ name }) => !isSure && isSecret(name));
+    let all = secrets.reduce((sum, { bit }) => sum | bit, isSure ? CALLER : CALLER | CONTEXT);
+    const at = new Map<Origins, number>();
+    const meetings = this.meetings.filter(
+      (one) => (one.bit & this.tested) !== 0n && (one.isSure || !isSure),
+    );
+    for (let before = 0n; before !== all;) {
+      before = all;
+      for (const { parts, node } of meetings) {
+        const anchors = parts.filter((part) => (part & all) !== 0n);
+        const others = anchors.length > 1 ? parts : parts.filter((part) => part !== anchors[0]);
+        const met = anchors.length === 0 ? 0n : others.reduce((sum, part) => sum | part, 0n);
+        if ((met & this.inputs & ~all) === 0n) continue;
+        for (const { bit, line } of this.fields) {
+          if ((bit & all) !== 0n || ((isSure ? bit : line) & met) === 0n) continue;
+          all |= bit;
+          at.set(bit, node);
+        }
+      }
+    }
+    return { all, at };
+  }
+
+  private partOf(whole: Field, name: string, node: number): Field {
+    const key = name.replaceAll('_', '').toLowerCase();
+    let part = whole.parts.get(key);
+    if (!part) whole.parts.set(key, (part = this.addField(name, node, whole.line)));
+    return part;
+  }
+
+  private addField(name: string, node: number, line: Origins): Field {
+    const bit = this.next();
+    const field = { bit, name, node, line: line | bit, parts: new Map<string, Field>() };
+    this.inputs |= bit;
+    this.fields.push(field);
+    return field;
+  }
+
+  private next(): Origins {
+    return 1n << BigInt(this.count++);
+  }
+}

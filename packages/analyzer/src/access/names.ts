@@ -1,0 +1,49 @@
+import { wordsOf } from '../program/words.js';
+import { tableKey } from '../stores/sql.js';
+
+/** What people call the things that access turns on. A name says what a value is, and never that it is checked. */
+export const Names = {
+  /** A variable or a field that holds the caller, wherever it stands. */
+  caller: /^_?(?:current|auth(?:enticated)?|logged_?in|session|request(?:ing)?)_?user(?:_?id)?$/i,
+  /** What the caller belongs to. */
+  tenant:
+    /^_?(?:current|active)?_?(?:org(?:ani[sz]ation)?|team|tenant|workspace|space|company|account|member(?:ship)?|household|group|profile)(?:_?id)?$/i,
+  /** What a context holds for every request alike. */
+  service:
+    /^(?:app|server|db|database|prisma|knex|em|pool|env|config|settings|models?|services?|repos?|repositories|log|logger|redis|cache|i18n|t|method|path|url|originalUrl|ip|host|hostname|protocol|htmx)$|(?:Service|Repo|Repository|Store|Model)$/,
+  /** A field under which input goes on being the whole of it. */
+  wholeInput: /^(?:(?:validated|cleaned|parsed|valid)_?(?:data|body|query|params|input)?|value|data)$/i,
+  /** A call that asks whether the caller may, or that throws unless it may. */
+  check:
+    /^_*(?:can|may|has|is|check|verify|validate|ensure|require|assert|enforce|authori[sz]e|allow|guard)(?:[A-Z_]|$)|[aA]ccess|[pP]erm(?!a)|[aA]uthori[sz]|[pP]olic|(?:^own|Own|_own)|[cC]an[A-Z_]|[aA]llowed|[aA]bilit/,
+  /** A library's test of whether one thing is, or is among, another. */
+  compares: /^(?:includes|has|contains|indexOf|equals?|isEqual|eq|inArray|in_|any|some|every|get|Q|intersection|issubset|compare_digest)$/,
+  /** A callback of these is a test. */
+  selects: /^(?:filter|find|findIndex|findLast|some|every|partition)$/,
+  /** These only tell of what they are given. */
+  tells:
+    /^_?(?:log|debug|info|warn|warning|error|exception|trace|print|flash|success|emit|send|json|jsonify|render\w*|redirect|reverse|url_for|gettext|format|t|_|capture\w*|track\w*)$|^(?:log|audit|broadcast|notify)[A-Z_]|Response$/,
+  /** The methods of a response that answer. */
+  answers: /^(?:send|sendStatus|json|end|redirect|render)$/,
+  /** Whoever knows it is meant to get in. */
+  secret: /(?:^| )(?:token|secret|password|passcode|code|signature|sig|hash|key|apikey|otp|nonce|pin|invite|invitation|share|state)s?(?: |$)/,
+  /** The stores, and the columns, that stand for a person. */
+  person: /^(?:user|account|owner|author|creator|createdby|customer|member|profile|u)$/,
+} as const;
+
+const IDENTIFIER = /^(.*?) ?\b(?:id|uid|uuid|guid|pk)s?(?: in| exact)?$/;
+
+export function isIdentifier(name: string): boolean {
+  return IDENTIFIER.test(wordsOf(name));
+}
+
+/** `trip` for `tripId` and `trip_ids`. Nothing for a bare `id`. */
+export function namedBy(name: string): string | undefined {
+  const words = wordsOf(name);
+  const thing = words === 'uid' ? 'user' : IDENTIFIER.exec(words)?.[1];
+  return thing ? tableKey(thing.replaceAll(' ', '')) : undefined;
+}
+
+export function isSecret(name: string): boolean {
+  return Names.secret.test(wordsOf(name));
+}

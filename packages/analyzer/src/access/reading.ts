@@ -1,0 +1,157 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Words } from '../map/access/words.js';
+import type { NamedInput } from '../reach/inputs.js';
+import { Names } from './names.js';
+import {
+  CALLER,
+  HEADERS,
+  NOTHING,
+  SOME_CONTEXT,
+  THE_CALLER,
+  choice,
+  elementOf,
+  holding,
+  madeOf,
+  originsOf,
+  type Scope,
+  type Term,
+} from './terms.js';
+import type { Walk } from './walk.js';
+
+const COMPARES = /^(?:==|!=|in)$/;
+
+/** What the models call input. A header or a cookie that is a key stands for the caller. */
+export function readInput({ ledger }: Walk, { channel, name }: NamedInput, node: number): Term {
+  if (channel !== 'header' && channel !== 'cookie') return ledger.input(name, node);
+  if (name === undefined) return HEADERS;
+  return Words.credential.test(name) ? THE_CALLER : ledger.input(name, node);
+}
+
+/** A field of the request, or of the handler's instance, by what it is called. */
+function ofExchange(walk: Walk, base: Term, name: string, node: number): Term {
+  const written = base.fields?.get(name);
+  if (name === 'session' && base.is === 'view' && !walk.code.r.language.hasPythonObjects) return NOTHING;
+  const isCaller = Words.caller.test(name) || (name === 'session' && base.is === 'exchange');
+  if (isCaller && (base.is === 'exchange' || /user|account/i.test(name)))
+    return walk.ledger.member(THE_CALLER, name, node);
+  if (written && written.all === 0n && !written.fields && !Names.service.test(name)) return SOME_CONTEXT;
+  if (written) return written;
+  if (Names.tenant.test(name)) return madeOf(CALLER);
+  if (base.is === 'view')
+    return /^(?:request|req|ctx|context)$/.test(name)
+      ? walk.exchange
+      : name === 'kwargs'
+        ? walk.ledger.input(undefined, node)
+        : NOTHING;
+  if (Words.input.test(name)) return walk.ledger.input(undefined, node);
+  if (Words.exchange.test(name)) return walk.exchange;
+  if (Words.credentials.test(name)) return HEADERS;
+  if (Words.privilege.test(name)) return walk.ledger.member(THE_CALLER, name, node);
+  return Names.service.test(name) ? NOTHING : SOME_CONTEXT;
+}
+
+export function readField(walk: Walk, base: Term, name: string, node: number): Term {
+  if (base.is === 'headers') return readInput(walk, { channel: 'header', name }, node);
+  if (base.is) return ofExchange(walk, base, name, node);
+  const written = base.fields?.get(name);
+  if (written) return written;
+  // A list stands for any of its elements, and a promise for its value.
+  const any = base.fields?.get('');
+  const rest = base.all === 0n ? NOTHING : walk.ledger.member(base, name, node);
+  return any ? choice([any, rest]) : rest;
+}
+
+/** A value that no call has handed over: a library's stand-in for the request, or a constant. */
+function ambient(walk: Walk, node: number): Term {
+  const { program, constants } = walk.code.r;
+  const meaning = walk.code.meaningAt(node);
+  if (meaning === 'identity' || Names.caller.test(program.text(node))) return THE_CALLER;
+  if (meaning === 'request') return walk.exchange;
+  if (meaning === 'credentials' && walk.code.r.language.hasPythonObjects) return THE_CALLER;
+  const input = walk.code.inputs.get(node);
+  if (input) return readInput(walk, input, node);
+  const made = constants.definition(node);
+  return program.op(made) === Op.String ? { ...NOTHING, text: program.text(made) } : NOTHING;
+}
+
+function operate(walk: Walk, node: number, parts: readonly Term[]): Term {
+  const { program } = walk.code.r;
+  const operator = program.text(node);
+  if (operator === 'or') return choice(parts);
+  // `user && user.id` is the id, and as a test it rests on both.
+  if (operator === 'and') {
+    const [first = NOTHING, last = NOTHING] = parts;
+    return last.is || last.fields ? last : madeOf(first.all | last.all, last.own);
+  }
+  const isComparison = COMPARES.test(operator);
+  const all = walk.ledger.meet(parts.map((part) => originsOf(part)), node, isComparison);
+  // `Note.owner_id == user.id` in a query names a column.
+  const [column = NONE] = program.operands(node);
+  const [left, right] = parts;
+  if (isComparison && program.op(column) === Op.Member && left?.all === 0n && right && all !== 0n)
+    return { ...holding([[program.text(column), right]]), all: all & walk.ledger.verdicts };
+  if (operator === 'arithmetic' && parts.some(({ fields }) => fields))
+    return holding(parts.map((part, at) => [`${at}`, part]));
+  return madeOf(all);
+}
+
+function listOf(walk: Walk, node: number, scope: Scope): Term {
+  const { program } = walk.code.r;
+  const items = program.operands(node).map((at, position): [string, Term] =>
+    program.op(at) === Op.Spread
+      ? ['', elementOf(walk.valueOf(program.operand(at, 0), scope))]
+      : [`${position}`, walk.valueOf(at, scope)],
+  );
+  const spread = items.filter(([name]) => name === '').map(([, item]) => item);
+  return holding(spread.length > 1 ? [...items, ['', choice(spread)]] : items);
+}
+
+function index(walk: Walk, node: number, scope: Scope): Term {
+  const { program } = walk.code.r;
+  const base = walk.valueOf(program.operand(node, 0), scope);
+  const key = walk.valueOf(program.operand(node, 1), scope);
+  if (key.text !== undefined) return readField(walk, base, key.text, node);
+  if (base.is) return SOME_CONTEXT;
+  // `user.teams[id]`.
+  return key.all === 0n ? elementOf(base) : madeOf(walk.ledger.meet([originsOf(base), key.all], node, true));
+}
+
+/** The value of a node that does nothing. Without a `scope`, it lies outside all that is running. */
+export function readNode(walk: Walk, node: number, scope: Scope | undefined): Term {
+  const { program } = walk.code.r;
+  const op = program.op(node);
+  if (op === Op.String) return { ...NOTHING, text: program.text(node) };
+  if (op === Op.Function) return { ...NOTHING, closure: { fn: node, outer: scope } };
+  if (!scope) return ambient(walk, node);
+  const parts = (): Term[] => program.operands(node).map((at) => walk.valueOf(at, scope));
+  switch (op) {
+    case Op.Read:
+    case Op.Member: {
+      const value =
+        op === Op.Read
+          ? choice(parts())
+          : readField(walk, walk.valueOf(program.operand(node, 0), scope), program.text(node), node);
+      return value === NOTHING ? ambient(walk, node) : value;
+    }
+    case Op.Global:
+    case Op.Import:
+      return ambient(walk, node);
+    case Op.Object:
+      return holding();
+    case Op.Array:
+      return listOf(walk, node, scope);
+    case Op.Index:
+      return index(walk, node, scope);
+    case Op.Key:
+      return madeOf(originsOf(parts()[0] ?? NOTHING));
+    case Op.Concat: {
+      const texts = parts().filter(({ all }) => all !== 0n);
+      const all = walk.ledger.meet(texts.map((part) => part.all), node, false);
+      return madeOf(all, texts.reduce((sum, { own }) => sum | own, 0n) & ~(texts.length > 1 ? CALLER : 0n));
+    }
+    case Op.Operator:
+      return operate(walk, node, parts());
+    default:
+      return NOTHING;
+  }
+}

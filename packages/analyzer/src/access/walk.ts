@@ -1,0 +1,123 @@
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Entrance } from '../resolve/entrances.js';
+import { runCall, type Call } from './calls.js';
+import type { Code } from './code.js';
+import { Lapses } from './lapses.js';
+import { Ledger } from './ledger.js';
+import { readField, readNode } from './reading.js';
+import { CALLER, NOTHING, add, choice, holding, originsOf, type Scope, type Term } from './terms.js';
+
+/** For one entry point. */
+const STEPS = 12_000;
+const MAX_DEPTH = 12;
+
+/**
+ * Follows one request through its chain and its handler, keeping each call apart. It takes both
+ * sides of every branch, and notes in its ledger what meets what.
+ */
+export class Walk {
+  readonly ledger: Ledger = new Ledger();
+  readonly lapses: Lapses = new Lapses(this);
+  readonly exchange: Term = { ...holding(), all: CALLER, is: 'exchange' };
+  readonly view: Term = { ...holding(), is: 'view' };
+  /** The calls that are running. */
+  readonly calls: number[] = [];
+  /** What each call has given, by its function and what it was given. */
+  readonly results: Map<string, Term> = new Map();
+
+  private readonly running: number[] = [];
+  private steps: number = 0;
+
+  constructor(
+    readonly code: Code,
+    readonly entrance: Entrance,
+  ) {}
+
+  /** Some call was not followed for lack of steps. */
+  get isSpent(): boolean {
+    return this.steps > STEPS || this.ledger.isFull;
+  }
+
+  mayRun(fn: number): boolean {
+    return !this.isSpent && this.running.length < MAX_DEPTH && !this.running.includes(fn);
+  }
+
+  valueOf(node: number, from: Scope | undefined): Term {
+    if (node === NONE) return NOTHING;
+    const owner = this.code.r.program.owner(node);
+    let scope = from;
+    while (scope && scope.fn !== owner) scope = scope.outer;
+    const known = scope?.values.get(node);
+    if (known) return known;
+    // This ends the cycle of a loop.
+    scope?.values.set(node, NOTHING);
+    const value = readNode(this, node, scope);
+    scope?.values.set(node, value);
+    return value;
+  }
+
+  /** Runs a function on what a call gives it. */
+  call(fn: number, outer: Scope | undefined, { self, values, keywords }: Given): Term {
+    const { program } = this.code.r;
+    let position = 0;
+    return this.run(fn, outer, self, (parameter) => {
+      if (program.op(parameter) === Op.Rest)
+        return holding(values.slice(position).map((value, at) => [`${at}`, value]));
+      if (program.flag(parameter) === Flag.Keywords) return keywords;
+      return values[position++] ?? readField(this, keywords, program.text(parameter), NONE);
+    });
+  }
+
+  run(fn: number, outer: Scope | undefined, self: Term, given: (parameter: number) => Term): Term {
+    const { program } = this.code.r;
+    const scope: Scope = { fn, outer, values: new Map([[program.operand(fn, 0), self]]) };
+    for (const parameter of program.operands(fn, 2)) scope.values.set(parameter, given(parameter));
+    const results: Term[] = [];
+    const effects = this.code.effects(fn);
+    this.steps += effects.length;
+    this.running.push(fn);
+    for (const node of effects) {
+      if (program.op(node) === Op.Return) results.push(this.returned(node, scope));
+      else this.step(node, scope);
+    }
+    this.running.pop();
+    this.lapses.left(scope);
+    return choice(results);
+  }
+
+  /** `if (user.isAdmin) return true` gives a verdict too. */
+  private returned(node: number, scope: Scope): Term {
+    const value = this.valueOf(this.code.r.program.operand(node, 0), scope);
+    if (value.fields || value.closure || value.all !== 0n) return value;
+    const all = this.code
+      .conditionsOver(node)
+      .reduce((sum, test) => sum | this.valueOf(test, scope).all, 0n);
+    return (all & this.ledger.verdicts) === 0n ? value : { own: 0n, all: all & this.ledger.verdicts };
+  }
+
+  private step(node: number, scope: Scope): void {
+    const { program } = this.code.r;
+    const op = program.op(node);
+    if (program.isCall(node)) return void scope.values.set(node, runCall(this, node, scope));
+    const first = this.valueOf(program.operand(node, 0), scope);
+    if (op === Op.Guard) {
+      this.ledger.tested |= first.all;
+      if (this.code.refuses(program.operand(node, 0), scope.fn)) this.ledger.demanded |= first.all;
+      return;
+    }
+    if (!first.fields) return;
+    const value = this.valueOf(program.operand(node, 1), scope);
+    if (op === Op.Copy) {
+      if (first.is) return;
+      first.own |= value.own;
+      first.all |= value.all;
+      for (const [name, field] of (!value.is && value.fields) || []) add(first, name, field);
+      return;
+    }
+    const name = op === Op.StoreIndex ? this.valueOf(program.operand(node, 2), scope).text : program.text(node);
+    if (first.is === 'exchange' && name === 'body') this.ledger.shown |= originsOf(value);
+    else add(first, name ?? '', value);
+  }
+}
+
+export type Given = Pick<Call, 'self' | 'values' | 'keywords'>;

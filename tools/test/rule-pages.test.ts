@@ -25,8 +25,9 @@ function section(rule: RuleDescription): string {
     ...advice(rule).flatMap(([language, { help, example }]) => {
       const fence = (code: string): string =>
         `\`\`\`${example.file?.split('.').at(-1) ?? 'js'}\n${code.trimEnd()}\n\`\`\``;
+      const policy = example.access ? `, with \`"access": ${JSON.stringify(example.access)}\`` : '';
       return [
-        `Reported in ${LANGUAGES[language]}:`,
+        `Reported in ${LANGUAGES[language]}${policy}:`,
         fence(example.buggy),
         'Not reported:',
         fence(example.fixed),

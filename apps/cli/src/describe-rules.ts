@@ -35,6 +35,9 @@ export function explainRule(rule: RuleDescription): string[] {
     ...['', ...wrap(rule.description)],
     ...Object.entries({ [rule.language ?? 'javascript']: rule, ...rule.alsoFor }).flatMap(
       ([language, { example, help }]) => [
+        ...(example.access
+          ? ['', 'With the config', `  ${JSON.stringify({ access: example.access })}`]
+          : []),
         ...['', `Reported (${language})`, ...code(example.buggy)],
         ...['', 'Not reported', ...code(example.fixed)],
         ...['', 'Fix', ...wrap(help)],

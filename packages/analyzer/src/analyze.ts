@@ -1,3 +1,4 @@
+import type { AccessPolicy } from '@bug-hunter/contracts';
 import { bySize, groupBy } from '@bug-hunter/contracts/internal';
 import { Locator } from './evidence/locator.js';
 import { Hunt, type Analysis, type Memo } from './hunt.js';
@@ -17,6 +18,7 @@ import { resolve } from './resolve/resolver.js';
 import { Versions } from './resolve/versions.js';
 import { languageOf, missingMembers } from './row-mistakes.js';
 import { languagesOf } from './rule-description.js';
+import { matchedPatterns } from './rules/access/policy.js';
 import { concealCredentials } from './rules/credentials/conceal.js';
 import { ALL_RULES } from './rules/index.js';
 import { dangerousCalls } from './rules/dangerous-calls.js';
@@ -37,6 +39,8 @@ export interface AnalyzeOptions {
   accepted?: readonly { ruleId?: string | undefined; file: string }[] | undefined;
   /** Rows to add to the built-in library models. */
   models?: readonly ModelRow[] | undefined;
+  /** Which entry points are public on purpose, and which need a role. */
+  access?: AccessPolicy | undefined;
   /** Also lists every source of each claim, and not only one. */
   everySource?: boolean | undefined;
   /** Keeps the verdicts on regular expressions from one analysis to the next. */
@@ -63,6 +67,7 @@ export function joinAnalyses(parts: readonly Analysis[]): Analysis {
     blindGaps: parts.flatMap(({ blindGaps }) => blindGaps).sort(bySize),
     entryPoints: parts.flatMap(({ entryPoints }) => entryPoints),
     rowMistakes: parts.flatMap(({ rowMistakes }) => rowMistakes),
+    matchedPatterns: parts.flatMap((part) => part.matchedPatterns),
     bySource: new Map(parts.flatMap(({ bySource }) => [...bySource])),
     concealed: new Map(parts.flatMap(({ concealed }) => [...concealed])),
   };
@@ -110,5 +115,6 @@ async function analyzeLanguage(language: string, options: AnalyzeOptions): Promi
   return {
     ...hunt.results(dangerousCalls(r)),
     rowMistakes: missingMembers(r, options.models ?? []),
+    matchedPatterns: matchedPatterns(hunt),
   };
 }

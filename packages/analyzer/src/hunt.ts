@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { NONE } from '@bug-hunter/code-index/internal';
+import type { AccessPolicy } from '@bug-hunter/contracts';
 import type { Claim, EntryPoint, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import { Guards } from './checks/guards.js';
@@ -52,6 +53,8 @@ export interface Analysis {
   entryPoints: EntryPoint[];
   /** The members that the rows of `models` seek in the repository's code, and that it lacks. */
   rowMistakes: RowMistake[];
+  /** The patterns of the access policy that match an entry point. */
+  matchedPatterns: string[];
   /** By path: the text to quote from, for each file that gives a library a secret. */
   concealed: ReadonlyMap<string, string>;
 }
@@ -69,6 +72,7 @@ export interface HuntOptions {
   scope?: ((path: string) => boolean) | undefined;
   rules?: Readonly<Record<string, boolean>> | undefined;
   accepted?: readonly { ruleId?: string | undefined; file: string }[] | undefined;
+  access?: AccessPolicy | undefined;
   everySource?: boolean | undefined;
   memo?: Memo | undefined;
   signal?: AbortSignal | undefined;
@@ -92,6 +96,7 @@ export class Hunt {
   readonly files: OtherFiles;
   readonly inScope: (path: string) => boolean;
   readonly memo: Memo;
+  readonly access: AccessPolicy;
   readonly guards: Guards;
   readonly patterns: Patterns;
   readonly liveness: Liveness;
@@ -120,6 +125,7 @@ export class Hunt {
     this.files = options.files;
     this.inScope = options.scope ?? ((): boolean => true);
     this.memo = options.memo ?? new Map();
+    this.access = options.access ?? {};
     this.schemas = new Schemas(r);
     this.guards = new Guards(r, this.schemas.parses.all);
     this.writes = new ExchangeWrites(r);
@@ -332,7 +338,7 @@ export class Hunt {
   }
 
   /** `sinks` are the dangerous calls to list for each entry point. */
-  results(sinks: readonly Sink[]): Omit<Analysis, 'rowMistakes'> {
+  results(sinks: readonly Sink[]): Omit<Analysis, 'rowMistakes' | 'matchedPatterns'> {
     const { r, locator, options } = this;
     const known = {
       parses: this.schemas.parses,

@@ -1,8 +1,10 @@
-import type { RuleInfo, Stride } from '@bug-hunter/contracts';
+import type { AccessPolicy, RuleInfo, Stride } from '@bug-hunter/contracts';
 
 /** Whole files, which a test scans as the entry of a published package. */
 export interface RuleExample {
   file?: string;
+  /** The config's `access`, under which both are scanned. */
+  access?: AccessPolicy;
   buggy: string;
   fixed: string;
 }

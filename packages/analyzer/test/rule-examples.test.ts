@@ -10,11 +10,11 @@ const examples = RULES.flatMap(({ id, language = 'javascript', example, alsoFor 
 test.each(examples)(
   '$id in $language reports its buggy example and not the fixed one',
   async ({ id, example }) => {
-    const { file = 'index.js', buggy, fixed } = example;
+    const { file = 'index.js', access, buggy, fixed } = example;
     const manifest = JSON.stringify({ name: 'example', version: '1.0.0', main: file });
     const scan = async (text: string): Promise<string[]> => {
       const files = { 'package.json': manifest, [file]: text };
-      const { claims } = await analyzeProject(files, { rules: { [id]: true } });
+      const { claims } = await analyzeProject(files, { rules: { [id]: true }, access });
       return claims.map(({ ruleId }) => ruleId);
     };
     expect(await scan(buggy)).toContain(id);

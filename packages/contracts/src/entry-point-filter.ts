@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { HTTP_METHODS } from './entry-point-order.js';
+import { withPlainParameters } from './entry-point-path.js';
 import { entryPointSchema, type EntryPoint } from './entry-point.js';
 
 const { access, kind, input } = entryPointSchema.shape;
@@ -17,11 +18,9 @@ export const entryPointFilterSchema = z.strictObject({
 });
 export type EntryPointFilter = z.infer<typeof entryPointFilterSchema>;
 
-/** Takes a parameter as frameworks write it too: `:id`, `<int:id>` and `[id]`. */
 function hasPart(path: string, pattern: string): boolean {
-  const plain = pattern.replace(/\/(?::(\w+)|<(?:\w+:)?(\w+)>|\[(\w+)\])/g, '/{$1$2$3}');
   const text = path.toLowerCase();
-  return [pattern, plain].some((spelling) => {
+  return [pattern, withPlainParameters(pattern)].some((spelling) => {
     let from = 0;
     return spelling
       .toLowerCase()

@@ -43,3 +43,4 @@ export { entryPointsOf } from './entry-point-table.js';
 export type { EntryPointFilter } from './entry-point-filter.js';
 export { routeListSchema } from './route-list.js';
 export type { RouteList } from './route-list.js';
+export type { AccessPolicy } from './access-policy.js';

@@ -28,3 +28,5 @@ export { entryPointFilterSchema, passesFilter } from './entry-point-filter.js';
 export { everyPlace, foldCauses } from './causes.js';
 export { byReach, bySeverity, byUrgency, needsTrust } from './finding-order.js';
 export { REACHES, basisSchema, type Basis } from './finding.js';
+export { matchesPattern, mayMatchPattern, patternMistake, statedAccess } from './access-policy.js';
+export { pathShape } from './entry-point-path.js';

@@ -1,6 +1,6 @@
 import { RULES, modelSchema, type RuleDescription } from '@bug-hunter/analyzer';
 import { BugHunterError, parseJson, type InputSource, type Snapshot } from '@bug-hunter/contracts';
-import { invalidInput } from '@bug-hunter/contracts/internal';
+import { invalidInput, patternMistake } from '@bug-hunter/contracts/internal';
 import { resolveScope } from '@bug-hunter/sources';
 import { z } from 'zod';
 import { FAIL_ON } from './verdict.js';
@@ -31,6 +31,18 @@ const glob = z.string().superRefine((pattern, context) => {
   }
 });
 
+const routePatterns = z
+  .array(
+    z
+      .string()
+      .max(500)
+      .superRefine((pattern, context) => {
+        const message = patternMistake(pattern);
+        if (message !== undefined) context.addIssue({ code: 'custom', message });
+      }),
+  )
+  .max(1000);
+
 /** Like `z.strictObject`, but the error also says which keys there are. */
 function closed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   return z.strictObject(shape, {
@@ -52,6 +64,7 @@ export const configSchema = closed({
     {},
   ),
   models: z.array(modelSchema).default([]),
+  access: closed({ public: routePatterns.optional(), role: routePatterns.optional() }).optional(),
   allowNewSuppressions: z.boolean().optional(),
   thresholds: closed({
     failOn: z.enum(FAIL_ON).optional(),

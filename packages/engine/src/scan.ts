@@ -13,6 +13,7 @@ import { commitAnalysis, dispatchChunks } from './stages/commit-analysis.js';
 import { withComparison } from './stages/compare-findings.js';
 import { expandScope } from './stages/delta-scope.js';
 import { foldReport } from './stages/fold-report.js';
+import { idlePatternNotices } from './stages/idle-patterns.js';
 import { indexSources } from './stages/index-sources.js';
 import { checkDiffOptions } from './stages/open-base.js';
 import { openRepository } from './stages/open-repository.js';
@@ -85,7 +86,7 @@ export async function scanWithMask(options: ScanOptions): Promise<ScanResult & {
         await hunter.review({ run, repository, sources, secrets, index, policy });
       }
     } while (plan.delta && expandScope(run, plan, indexed.indexes().index));
-    repository.notices.push(...mistakeNotices(analysis));
+    repository.notices.push(...mistakeNotices(analysis), ...idlePatternNotices(config, analysis));
 
     await checkpoint(options.signal);
     const verification = await runVerification(repository, inputs, policy, soFar, mask, options);

@@ -1,3 +1,4 @@
+import { accessPolicy } from './access/policy.js';
 import { codeInjection } from './code-injection.js';
 import { commandInjection } from './command-injection.js';
 import { optionInjection } from './commands/option-injection.js';
@@ -28,6 +29,7 @@ import { xss } from './xss.js';
 import { xxe } from './xxe.js';
 
 export const ALL_RULES: readonly Rule[] = [
+  accessPolicy,
   codeInjection,
   commandInjection,
   disabledTlsCheck,

@@ -51,7 +51,7 @@ export function openRun(
   mask: Mask,
   { now, onProgress, toolVersion, worker, reviewer }: ScanOptions,
 ): Promise<Run> {
-  const { include, exclude, rules, models, thresholds } = config;
+  const { include, exclude, rules, models, access, thresholds } = config;
   const hashes = new Map(manifests);
   for (const { path, hash } of sources.all.values()) hashes.set(path, hash);
   const options: StartOptions = {
@@ -67,6 +67,7 @@ export function openRun(
       exclude,
       rules,
       models,
+      access,
       worker: worker && [worker.command, worker.backend, worker.mode],
       review: reviewer && [reviewer.depth ?? 'full', policy.reviewerPolicy, policy.earlyStop],
       maxFileBytes: thresholds.maxFileBytes,

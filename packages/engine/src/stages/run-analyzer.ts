@@ -34,10 +34,10 @@ export async function runAnalyzer(
   onProgress?.({ type: 'stage', stage: 'analyze' });
   const everyModule = modulesOf(all, resolver);
   const paths = snapshot.entries.flatMap(({ path, kind }) => (kind === 'file' ? [path] : []));
-  const { models } = config;
+  const { models, access } = config;
   const packages = [...resolver.packages()];
   const accepted = baseline.map(({ ruleId, file }) => ({ ruleId, file }));
-  const settings = { packages, rules: ruleSwitches(config), accepted, models, everySource };
+  const settings = { packages, rules: ruleSwitches(config), accepted, models, access, everySource };
   const scope = [...inScope.keys()].sort(compareText);
 
   const parts: Analysis[] = [];

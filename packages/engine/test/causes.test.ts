@@ -61,7 +61,9 @@ describe('one cause', () => {
       "$.getJSON('/users', (user) => $('#b').html(`<b>${user.title}</b>`));",
       "$('#c').html(`<b>${decodeURIComponent(location.hash)}</b>`);",
     ].join('\n');
-    expect(lines(await new Project({ 'a.js': code }).scan()).sort()).toEqual([[1, 2], [3]]);
+    const config = JSON.stringify({ rules: { xss: true } });
+    const project = new Project({ 'a.js': code, 'bug-hunter.config.json': config });
+    expect(lines(await project.scan()).sort()).toEqual([[1, 2], [3]]);
   });
 
   it('gets a guard at each of its places, however small the canary is', async () => {

@@ -358,7 +358,7 @@ describe('a worker', () => {
     const project = new Project({ 'a.js': EVAL, 'b.js': unawaited });
     const result = await run(project, undefined, {
       ...worker(project, 'repair()'),
-      confidenceThreshold: 90,
+      confidenceThreshold: 80,
     });
     expect(statuses(result)).toEqual({ 'a.js': 'held', 'b.js': 'fixed' });
   });

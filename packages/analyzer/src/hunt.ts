@@ -3,6 +3,7 @@ import { NONE } from '@bug-hunter/code-index/internal';
 import type { AccessPolicy } from '@bug-hunter/contracts';
 import type { Claim, EntryPoint, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
+import { Siblings } from './access/siblings.js';
 import { Guards } from './checks/guards.js';
 import { blindGaps } from './evidence/blind-gaps.js';
 import { Confidence, evidenceOf } from './evidence/confidence.js';
@@ -113,6 +114,7 @@ export class Hunt {
   private readonly schemas: Schemas;
   private readonly writes: ExchangeWrites;
   private readonly foreign: ForeignFiles;
+  private knownSiblings: Siblings | undefined;
   private knownStores: Stores | undefined;
   private running: RuleDescription | undefined;
   private calls: number = 0;
@@ -155,6 +157,11 @@ export class Hunt {
   /** Ask once the entry points are known. */
   get stores(): Stores {
     return (this.knownStores ??= new Stores(this.r, this.files));
+  }
+
+  /** What each entry point checks, beside the others. Ask once they are known. */
+  get siblings(): Siblings {
+    return (this.knownSiblings ??= new Siblings(this.r, this.stores.operations, this.schemas.parses));
   }
 
   /** What stores hold under a policy. Its `extended` policy finds that too. */

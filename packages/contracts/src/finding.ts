@@ -78,6 +78,7 @@ export const basisSchema = z.enum([
   'served',
   'parameter',
   'structural',
+  'compared',
 ]);
 export type Basis = z.infer<typeof basisSchema>;
 

@@ -1,6 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import type { Invocation } from '../resolve/call-graph.js';
+import type { Resolution } from '../resolve/resolution.js';
 import { libraryCall } from './library-calls.js';
 import { Names } from './names.js';
 import { useStore } from './store-calls.js';
@@ -12,6 +13,7 @@ import {
   choice,
   elementOf,
   holding,
+  madeOf,
   originsOf,
   type Scope,
   type Term,
@@ -20,6 +22,9 @@ import type { Walk } from './walk.js';
 
 /** A call that may run more functions than this is not followed. */
 const MAX_TARGETS = 3;
+
+/** How far from the handler a call is followed that is given no input. */
+const Depth = { WithCaller: 5, WithNothing: 3 } as const;
 
 export interface Call {
   site: number;
@@ -42,13 +47,32 @@ function callAt(walk: Walk, site: number, scope: Scope): Call {
   return { site, name: program.spelling(site), scope, self, values, keywords };
 }
 
+/** The function in a library's wrapper, as in `const find = memoize((id) => …)`. */
+function wrappedAt({ program, constants, calls }: Resolution, site: number): Invocation[] {
+  const made = constants.definition(program.operand(site, 0));
+  const fn = program.isCall(made) && !calls.targets.has(made) ? program.origin(program.argument(made, 0)) : NONE;
+  return program.op(fn) === Op.Function ? [{ site, fn, kind: 'inferred' }] : [];
+}
+
 /** The functions of the repository that a call runs. A wrapper's call of the handler runs none. */
 function targetsOf({ code: { r } }: Walk, site: number): readonly Invocation[] {
   const { program, calls, entrances } = r;
   const targets = calls.targets.get(site).filter(({ kind }) => kind !== 'guessed' && kind !== 'callback');
+  if (!calls.targets.has(site)) return wrappedAt(r, site);
   const isPassed = program.op(program.origin(program.operand(site, 0))) === Op.Parameter;
   const runsHandler = (isPassed || targets.length > 1) && targets.some(({ fn }) => entrances.runs(fn));
   return runsHandler || targets.length > MAX_TARGETS ? [] : targets;
+}
+
+/** Whether a wrapper or a middleware lets the request go on by this call. */
+function handsOn({ code: { r } }: Walk, { site, name }: Call): boolean {
+  const { program, calls, entrances } = r;
+  const isAll = (at: number): boolean =>
+    program.op(at) === Op.Spread && program.op(program.origin(program.operand(at, 0))) === Op.Rest;
+  if (!entrances.runs(program.owner(site)) || program.text(program.operand(site, 1)) === 'self') return false;
+  const isPassed = program.op(program.origin(program.operand(site, 0))) === Op.Parameter;
+  const runsHandler = isPassed && calls.targets.get(site).some(({ fn }) => entrances.runs(fn));
+  return runsHandler || (Words.next.test(name) && isPassed) || (!Names.check.test(name) && program.arguments(site).some(isAll)) || (program.isCall(program.operand(site, 0)) && program.arguments(site).some(isAll));
 }
 
 /** The same for calls that no function could tell apart; nothing where one could change what it is given. */
@@ -69,7 +93,7 @@ function follow(walk: Walk, call: Call, target: Invocation): Term {
     return isLibrarys ? choice([self, libraryCall(walk, { ...call, self: NOTHING }, false)]) : self;
   }
   const key = keyOf(fn, call);
-  const result = walk.results.get(key ?? '') ?? walk.call(fn, undefined, call);
+  const result = walk.results.get(key ?? '') ?? walk.call(fn, walk.scopes.get(program.owner(fn)), call);
   if (key !== undefined) walk.results.set(key, result);
   return result;
 }
@@ -77,7 +101,7 @@ function follow(walk: Walk, call: Call, target: Invocation): Term {
 /** `can(user, 'delete')` and `requireAdmin()` ask for a right, however they find the answer. */
 function askedRight(walk: Walk, { site, name, scope, values }: Call, origins: bigint): bigint {
   const { program } = walk.code.r;
-  if ((origins & CALLER) === 0n || !Names.check.test(name) || /^_?(?:get|load|list|find|fetch)/.test(name)) return 0n;
+  if ((origins & CALLER) === 0n || !Names.asks.test(name)) return 0n;
   const written = program.arguments(site).map((at, position) => {
     const isConstant = /^[A-Z][A-Z_\d]+$/.test(program.text(at)) && walk.valueOf(at, scope).all === 0n;
     return values[position]?.text ?? (isConstant ? program.text(at) : '');
@@ -96,11 +120,18 @@ function resultOf(walk: Walk, call: Call, given: bigint): Term {
   const callee = program.operand(site, 0);
   const { closure } = program.op(callee) === Op.Member && !self.fields ? NOTHING : walk.valueOf(callee, scope);
   if (closure?.outer && walk.mayRun(closure.fn)) return walk.call(closure.fn, closure.outer, call);
+  if (handsOn(walk, call)) return NOTHING;
+  // `cache(async () => …)()`.
+  if (program.isCall(callee) && values.length === 0 && !walk.code.r.calls.targets.has(site)) return walk.valueOf(callee, scope);
   const targets = targetsOf(walk, site);
   if (targets.length === 0 || !targets.every(({ fn }) => walk.mayRun(fn)))
     return libraryCall(walk, call, walk.code.r.calls.targets.has(site));
-  const matters = given !== 0n || [self, ...values, keywords].some((one) => one.closure ?? one.is);
-  const followed = targets.filter(({ fn }) => matters || walk.code.active.has(fn));
+  const { askers, users } = walk.code;
+  const isGiven = (given & walk.ledger.inputs) !== 0n || [self, ...values, keywords].some((one) => one.closure ?? one.is === 'exchange');
+  const depth = walk.calls.length;
+  const matters = isGiven || (given !== 0n && depth <= Depth.WithCaller);
+  const followed = targets.filter(({ fn }) => matters || (depth <= Depth.WithCaller && askers.has(fn)) || (depth <= Depth.WithNothing && users.has(fn)));
+  if (followed.length === 0) return madeOf(given);
   const before = walk.lapses.mark();
   const result = choice(followed.map((target) => follow(walk, call, target)));
   walk.lapses.called(call, followed, result, before);
@@ -115,6 +146,11 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
   const { name, self, values, keywords } = call;
   const given = [self, ...values, keywords].reduce((sum, one) => sum | originsOf(one), 0n);
   walk.lapses.calling(call);
+  if (self.is === 'exchange' && Names.answers.test(name) && values.length > 0) {
+    walk.ledger.shown |= given;
+    return NOTHING;
+  }
+  const branches = walk.ofCaller.size;
   walk.calls.push(site);
   const result = useStore(walk, call) ?? resultOf(walk, call, given);
   walk.calls.pop();
@@ -127,6 +163,10 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
   const right = askedRight(walk, call, given | result.all);
   // A client that is made for the caller may keep to its rows.
   const isLost = result.all === 0n && !result.fields && !result.closure && (given & (CALLER | CONTEXT)) !== 0n;
-  const more = right | (isLost && !self.is ? CONTEXT : 0n);
+  // So may a query that is built by tests of the caller.
+  const isShaped = walk.ofCaller.size > branches && result.all !== 0n && (result.all & walk.ledger.inputs) === 0n;
+  // What was not seen to give anything may still give what it has found by its input.
+  const found = result === NOTHING && !self.is ? given & walk.ledger.inputs : 0n;
+  const more = found | right | ((isLost && !self.is) || isShaped ? CONTEXT : 0n);
   return more === 0n || result.is ? result : { ...result, all: result.all | more };
 }

@@ -7,7 +7,11 @@ import { findStarts, type NamedInput } from '../reach/inputs.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Operation, Operations } from '../stores/operations.js';
 import type { Parses } from '../validation/parses.js';
+import { likelyOperations } from './likely-operations.js';
 import { Names } from './names.js';
+import { NOTHING, THE_CALLER, type Term } from './terms.js';
+
+type Ambient = Term | NamedInput | 'request';
 
 const MAX_DISTANCE = 4;
 const EFFECTS: ReadonlySet<Op> = new Set([
@@ -19,9 +23,13 @@ const EFFECTS: ReadonlySet<Op> = new Set([
 export class Code {
   readonly operationsAt: MultiMap<number, Operation> = new MultiMap();
   readonly inputs: ReadonlyMap<number, NamedInput>;
-  /** The functions that are worth a run though they are given nothing: they use a store, or find the caller. */
-  readonly active: ReadonlySet<number>;
+  /** The functions that find the caller or read input, though they are given nothing. */
+  readonly askers: ReadonlySet<number>;
+  /** Those that use a store. */
+  readonly users: ReadonlySet<number>;
 
+  private readonly likely: ReadonlyMap<number, Operation>;
+  private readonly ambient: Map<number, Ambient> = new Map();
   private readonly effectsOf: Map<number, readonly number[]> = new Map();
   private readonly refusalsOf: Map<number, ReadonlySet<number>> = new Map();
 
@@ -38,8 +46,22 @@ export class Code {
       if (program.isCall(node) && Words.asksCaller.test(program.text(base))) return true;
       return this.meaningAt(base) !== undefined || Names.caller.test(program.text(base));
     });
-    const users = [...askers, ...this.inputs.keys(), ...operations.all.map(({ call }) => call)];
-    this.active = withCallers(r, new Set(users.map((node) => program.owner(node))), MAX_DISTANCE);
+    this.likely = likelyOperations(r, operations);
+    const around = (nodes: readonly number[]): Set<number> =>
+      withCallers(r, new Set(nodes.map((node) => program.owner(node))), MAX_DISTANCE);
+    this.askers = around([...askers, ...this.inputs.keys()]);
+    this.users = around([...this.likely.keys(), ...operations.all.map(({ call }) => call)]);
+  }
+
+  likelyOperation(call: number): Operation | undefined {
+    return this.likely.get(call);
+  }
+
+  /** What a node is where no call has handed it a value. */
+  ambientAt(node: number): Ambient {
+    let known = this.ambient.get(node);
+    if (!known) this.ambient.set(node, (known = this.findAmbient(node)));
+    return known;
   }
 
   /** What the models say of a library's value. */
@@ -100,6 +122,33 @@ export class Code {
         conditions.push(program.operand(at, 0));
     }
     return conditions;
+  }
+
+  /** The condition that has one of two nodes of a function on each of its sides, or `NONE`. */
+  splitOf(one: number, other: number): number {
+    const { program } = this.r;
+    let [a, b] = [program.guard(one), program.guard(other)];
+    let [belowA, belowB] = [NONE, NONE];
+    while (a !== b) {
+      if (a > b) [belowA, a] = [a, program.guard(a)];
+      else [belowB, b] = [b, program.guard(b)];
+    }
+    const isBranch = (at: number): boolean =>
+      program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed;
+    const condition = program.operand(belowA, 0);
+    const isSplit = isBranch(belowA) && isBranch(belowB) && program.flag(belowA) !== program.flag(belowB);
+    return isSplit && condition === program.operand(belowB, 0) ? condition : NONE;
+  }
+
+  private findAmbient(node: number): Ambient {
+    const { program, constants, language } = this.r;
+    const meaning = this.meaningAt(node);
+    if (meaning === 'identity' || Names.caller.test(program.text(node))) return THE_CALLER;
+    if (meaning === 'request') return 'request';
+    if (meaning === 'credentials' && language.hasPythonObjects) return THE_CALLER;
+    const made = constants.definition(node);
+    const isText = program.op(made) === Op.String;
+    return this.inputs.get(node) ?? (isText ? { ...NOTHING, text: program.text(made) } : NOTHING);
   }
 
   private findRefusals(fn: number): Set<number> {

@@ -1,14 +1,15 @@
 import { Flag, NONE } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
+import { wordsOf } from '../program/words.js';
 import type { Entrance, Stage } from '../resolve/entrances.js';
 import type { Code } from './code.js';
 import type { Lapse } from './lapses.js';
-import { isSecret } from './names.js';
+import { isIdentifier, isSecret } from './names.js';
 import { runAsFramework } from './parameters.js';
-import { CALLER, originsOf } from './terms.js';
+import { CALLER, originsOf, type Origins } from './terms.js';
 import { touchesOf, type Touch } from './touches.js';
 import { runView } from './views.js';
-import { Walk } from './walk.js';
+import { Steps, Walk } from './walk.js';
 
 /** A right that a route asks for. */
 export interface Asked {
@@ -20,7 +21,11 @@ export interface Asked {
 export interface Conduct {
   entrance: Entrance;
   touches: readonly Touch[];
+  /** What it is there for: its first write, or else the first read that it shows. */
+  main: Touch | undefined;
   rights: readonly Asked[];
+  /** The words of the rights that its checks read off the caller. */
+  reads: ReadonlySet<string>;
   lapses: readonly Lapse[];
   /** The inputs that are surely tied to the caller, each with its check. */
   tied: readonly { name: string; node: number }[];
@@ -34,10 +39,16 @@ export interface Conduct {
 
 /** Follows a request through each entry point. */
 export class Conducts {
-  /** The rights of each middleware that reads no input, and so does the same for every route. */
-  private readonly plain: Map<number, readonly Asked[]> = new Map();
+  /** The rights of each middleware. */
+  private readonly asked: Map<number, readonly Asked[]> = new Map();
+  /** Those that check and load no record by an input, and so do the same for every route. */
+  private readonly plain: Set<number> = new Set();
 
-  constructor(private readonly code: Code) {}
+  private readonly placeholders: ReadonlySet<string>;
+
+  constructor(private readonly code: Code) {
+    this.placeholders = new Set(code.r.entrances.all.flatMap(({ path }) => path.placeholders.map(({ name }) => name)));
+  }
 
   of(entrance: Entrance): Conduct {
     const { program } = this.code.r;
@@ -46,19 +57,23 @@ export class Conducts {
     const { ledger } = walk;
     const ofChain = chain.flatMap((stage) => this.runStage(walk, stage));
     const before = { uses: ledger.uses.length, rights: ledger.rights.length };
+    walk.allow(Steps.Handler);
     if (handler !== NONE && (program.flag(handler) & Flag.Constructor) === 0)
       ledger.shown |= originsOf(runAsFramework(walk, handler));
     runView(walk);
-    const ties = { sure: ledger.ties(true), any: ledger.ties(false) };
-    const touches = touchesOf(walk, ledger.uses.slice(before.uses), ties);
+    const ties = ledger.ties(true);
+    const touches = touchesOf(walk, ledger.uses.slice(before.uses));
+    const meant = touches.filter(({ isMeant }) => isMeant);
     const own = ledger.rights.slice(before.rights).filter(({ bit }) => (bit & ledger.demanded) !== 0n);
     return {
       entrance,
       touches,
+      main: (entrance.method === 'GET' ? undefined : meant.find(({ changes }) => changes)) ?? meant.find(({ isShown, changes }) => isShown && !changes),
       rights: [...new Map([...ofChain, ...own].map(({ name, node }) => [name, { name, node }])).values()],
+      reads: new Set([...own, ...chain.flatMap(({ functions }) => functions.flatMap((fn) => this.asked.get(fn) ?? []))].flatMap(({ name }) => (Words.privilege.test(name) ? wordsOf(name) : []))),
       lapses: walk.lapses.all,
       tied: ledger.fields.flatMap(({ bit, name }) => {
-        const node = ties.sure.at.get(bit);
+        const node = ties.at.get(bit);
         return node === undefined ? [] : { name, node };
       }),
       readsCaller: (ledger.tested & CALLER) !== 0n || touches.some(({ isOwn }) => isOwn),
@@ -70,22 +85,31 @@ export class Conducts {
   /** Gives the right that it asks for, which goes by the name that the route gives it. */
   private runStage(walk: Walk, { name, site, made, functions }: Stage): Asked[] {
     const { program, constants } = this.code.r;
-    const asked = functions.flatMap((fn) => this.plain.get(fn) ?? this.run(walk, fn));
+    const asked = functions.flatMap((fn) => (this.plain.has(fn) ? this.asked.get(fn) : undefined) ?? this.run(walk, fn));
     const words = program.isCall(made)
       ? program.arguments(made).flatMap((at) => constants.members(at).concat(constants.text(at) ?? program.text(at)))
       : [];
-    const isRight = asked.length > 0 || (functions.length === 0 && Words.privilege.test(name));
+    // The map has tried a member on it, and one that is told no right has let that pass.
+    const mayAsk = walk.entrance.access !== 'user' || words.some(Boolean) || Words.privilege.test(name);
+    const isRight = mayAsk && (asked.length > 0 || Words.privilege.test(name));
     return isRight ? [{ name: [name, ...words].filter(Boolean).join(' '), node: made === NONE ? site : made }] : [];
   }
 
   private run(walk: Walk, fn: number): readonly Asked[] {
     const { ledger } = walk;
-    const before = { rights: ledger.rights.length, meetings: ledger.meetings.length, reads: ledger.reads, lapses: walk.lapses.all.length };
+    const before = { rights: ledger.rights.length, meetings: ledger.meetings.length, lapses: walk.lapses.all.length };
+    const left = (): Origins => [...(walk.exchange.fields?.values() ?? [])].reduce((sum, one) => sum | originsOf(one), 0n);
+    const earlier = left();
+    walk.allow(Steps.Stage);
     // A guard may answer by what it returns.
     const { all } = runAsFramework(walk, fn);
     ledger.tested |= all;
     const asked = ledger.rights.slice(before.rights).filter(({ bit }) => (bit & (ledger.demanded | all)) !== 0n);
-    if (ledger.reads === before.reads && walk.lapses.all.length === before.lapses) this.plain.set(fn, asked);
+    const met = ledger.meetings.slice(before.meetings).filter(({ bit }) => (bit & (ledger.tested | ledger.filtered)) !== 0n);
+    const inputs = ledger.fieldsIn(met.reduce((sum, one) => sum | one.inputs, left() & ~earlier));
+    const picks = inputs.some(({ name }) => name === '' || isIdentifier(name) || this.placeholders.has(name));
+    if (!picks && walk.lapses.all.length === before.lapses && !this.asked.has(fn)) this.plain.add(fn);
+    this.asked.set(fn, asked);
     return asked;
   }
 }

@@ -1,4 +1,5 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Words } from '../map/access/words.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Call } from './calls.js';
 import { Names } from './names.js';
@@ -49,7 +50,7 @@ export class Lapses {
     const [first] = targets;
     const given = [self, ...values, keywords].reduce((sum, one) => sum | originsOf(one), result.all);
     const demanded = ledger.demanded & ~before.demanded;
-    if (!first || !Names.check.test(name) || ((given | demanded) & CALLER) === 0n) return;
+    if (!first || !(Names.asks.test(name) || Words.question.test(name)) || ((given | demanded) & CALLER) === 0n) return;
     const flag = program.op(site) === Op.Call ? program.flag(site) : 0;
     const isAsync = targets.every(({ fn, kind }) => kind === 'direct' && code.isAsync(fn));
     const add = (is: Lapse['is']): void => void this.all.push({ is, node: site, other: first.fn });

@@ -1,7 +1,7 @@
 import { Words } from '../map/access/words.js';
 import type { Operation } from '../stores/operations.js';
 import { Names, isSecret } from './names.js';
-import { CALLER, CONTEXT, NOTHING, choice, madeOf, type Leaf, type Origins, type Term } from './terms.js';
+import { CALLER, CONTEXT, NOTHING, choice, leavesOf, madeOf, type Leaf, type Origins, type Term } from './terms.js';
 
 /** Past this many, a request is too long to say anything of. */
 const MAX_ORIGINS = 1500;
@@ -15,13 +15,18 @@ export interface Field {
   /** Itself, and what it is a part of. */
   line: Origins;
   parts: Map<string, Field>;
+  /** What code has put in its fields. */
+  written?: Map<string, Term>;
 }
 
 /** Values that a filter, a comparison or a call takes together. */
 export interface Meeting {
   bit: Origins;
   node: number;
+  /** The calls that lead to it, and then its node. */
+  way: readonly number[];
   parts: readonly Origins[];
+  inputs: Origins;
   /** It compares them, where another call may only be given them. */
   isSure: boolean;
 }
@@ -60,18 +65,21 @@ export class Ledger {
   /** The bits of `fields`, and those of `meetings` and `rights`. */
   inputs: Origins = 0n;
   verdicts: Origins = 0n;
-  /** What a branch, a filter or a call that may throw rests on. */
+  /** What a branch, or a call that may throw, rests on. */
   tested: Origins = 0n;
+  /** The meetings in filters, whose result may go untested. */
+  filtered: Origins = 0n;
   /** What a branch rests on, one side of which refuses. */
   demanded: Origins = 0n;
   /** What goes into the answer. */
   shown: Origins = 0n;
 
-  /** Grows each time that input is read. */
-  reads: number = 0;
-
+  private readonly byBit: Map<Origins, Field> = new Map();
+  private readonly wholes: Map<Origins, Origins> = new Map();
   private count: number = 2;
   private readonly request: Field = this.addField('', -1, 0n);
+
+  constructor(private readonly calls: readonly number[]) {}
 
   get isFull(): boolean {
     return this.count > MAX_ORIGINS;
@@ -79,7 +87,6 @@ export class Ledger {
 
   /** An input by its name. The path, the query and the body are not told apart. */
   input(name: string | undefined, node: number): Term {
-    this.reads++;
     const { bit } = name ? this.partOf(this.request, name, node) : this.request;
     return { own: bit, all: bit };
   }
@@ -90,15 +97,37 @@ export class Ledger {
     const rest = all & ~(own & this.inputs);
     const isRight = (rest & CALLER) !== 0n && Words.privilege.test(name);
     const parts = wholes.map((whole) => {
+      const written = whole.written?.get(name);
+      if (written) return written;
       const isWhole = /^\d+$/.test(name) || Words.input.test(name) || Names.wholeInput.test(name);
       const { bit } = isWhole ? whole : this.partOf(whole, name, node);
       return { own: bit, all: bit };
     });
-    return choice([madeOf(rest | (isRight ? this.right(name, node) : 0n), own & CALLER), ...parts]);
+    const isOpenness = (rest & this.inputs) !== 0n && Names.openness.test(name);
+    const verdict = isRight ? this.right(name, node) : isOpenness ? this.meet([rest, CONTEXT], node, false) & this.verdicts : 0n;
+    return choice([madeOf(rest | verdict, own & CALLER), ...parts]);
+  }
+
+  /** `body.owner = user.id`. */
+  write({ own }: Term, name: string, value: Term): void {
+    for (const field of this.fieldsIn(own)) (field.written ??= new Map()).set(name, value);
+  }
+
+  /** The value, and what code has put into the input that it is. */
+  leavesOf(term: Term, path: readonly string[] = []): Leaf[] {
+    return leavesOf(term, path).flatMap((leaf) => [
+      leaf,
+      ...this.fieldsIn(leaf.term.own)
+        .flatMap(({ written }) => [...(written ?? [])])
+        .flatMap(([name, value]) => leavesOf(value, [...leaf.path, name])),
+    ]);
   }
 
   fieldsIn(origins: Origins): Field[] {
-    return this.fields.filter(({ bit }) => (bit & origins) !== 0n);
+    const inputs = origins & this.inputs;
+    const only = this.byBit.get(inputs);
+    if (only || inputs === 0n) return only ? [only] : [];
+    return this.fields.filter(({ bit }) => (bit & inputs) !== 0n);
   }
 
   right(name: string, node: number): Origins {
@@ -117,7 +146,7 @@ export class Ledger {
     if (telling.length < 2 || (all & this.inputs) === 0n) return all;
     const bit = this.next();
     this.verdicts |= bit;
-    this.meetings.push({ bit, node, parts: telling, isSure });
+    this.meetings.push({ bit, node, way: [...this.calls, node], parts: telling, inputs: all & this.inputs, isSure });
     return all | bit;
   }
 
@@ -129,30 +158,37 @@ export class Ledger {
 
   /**
    * An input is tied when a test takes it together with the caller, or with an input that is tied.
-   * Without `isSure`, any doubt counts as a tie.
+   * Without `isSure`, any doubt counts as a tie. Only the meetings that `applies` lets through count.
    */
-  ties(isSure: boolean): Ties {
+  ties(isSure: boolean, applies: (meeting: Meeting) => boolean = () => true): Ties {
     const secrets = this.fields.filter(({ name }) => !isSure && isSecret(name));
     let all = secrets.reduce((sum, { bit }) => sum | bit, isSure ? CALLER : CALLER | CONTEXT);
     const at = new Map<Origins, number>();
+    const counts = isSure ? this.tested : this.tested | this.filtered;
     const meetings = this.meetings.filter(
-      (one) => (one.bit & this.tested) !== 0n && (one.isSure || !isSure),
+      (one) => (one.bit & counts) !== 0n && (one.isSure || !isSure) && applies(one),
     );
-    for (let before = 0n; before !== all;) {
-      before = all;
-      for (const { parts, node } of meetings) {
-        const anchors = parts.filter((part) => (part & all) !== 0n);
-        const others = anchors.length > 1 ? parts : parts.filter((part) => part !== anchors[0]);
-        const met = anchors.length === 0 ? 0n : others.reduce((sum, part) => sum | part, 0n);
-        if ((met & this.inputs & ~all) === 0n) continue;
-        for (const { bit, line } of this.fields) {
-          if ((bit & all) !== 0n || ((isSure ? bit : line) & met) === 0n) continue;
-          all |= bit;
-          at.set(bit, node);
-        }
+    for (let known = 0n; known !== all;) {
+      known = all;
+      for (const meeting of meetings) {
+        // An input is no check of itself.
+        const inEveryAnchor = meeting.parts.reduce((sum, part) => ((part & all) === 0n ? sum : sum & part), -1n);
+        if (inEveryAnchor === -1n) continue;
+        const tied = (isSure ? meeting.inputs : this.within(meeting.inputs)) & ~inEveryAnchor & ~all;
+        for (const { bit } of this.fieldsIn(tied)) at.set(bit, meeting.node);
+        all |= tied;
       }
     }
     return { all, at };
+  }
+
+  /** These inputs, and all their parts. Ask once the request has ended. */
+  private within(inputs: Origins): Origins {
+    let all = this.wholes.get(inputs);
+    if (all !== undefined) return all;
+    all = this.fields.reduce((sum, { bit, line }) => ((line & inputs) === 0n ? sum : sum | bit), 0n);
+    this.wholes.set(inputs, all);
+    return all;
   }
 
   private partOf(whole: Field, name: string, node: number): Field {
@@ -167,6 +203,7 @@ export class Ledger {
     const field = { bit, name, node, line: line | bit, parts: new Map<string, Field>() };
     this.inputs |= bit;
     this.fields.push(field);
+    this.byBit.set(bit, field);
     return field;
   }
 

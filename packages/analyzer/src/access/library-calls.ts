@@ -91,7 +91,7 @@ export function libraryCall(walk: Walk, call: Call, isOwn: boolean): Term {
   const isPassed = program.op(program.origin(callee)) === Op.Parameter;
   const takesRequest = values.some(({ is }) => is === 'exchange' || is === 'view') || self.is === 'view';
   // What is given the whole request may read any input in it.
-  const whole = takesRequest && (isCheck || (isPassed && !code.isUnused(site) && !code.r.calls.targets.get(site).some(({ fn }) => code.r.entrances.runs(fn))) )
+  const whole = takesRequest && (isCheck || (isPassed && !code.isUnused(site)))
     ? [ledger.input(undefined, site).all, CONTEXT]
     : [];
   const isSure = Names.compares.test(name) || (isCheck && whole.length === 0);

@@ -15,7 +15,13 @@ export const Names = {
   wholeInput: /^(?:(?:validated|cleaned|parsed|valid)_?(?:data|body|query|params|input)?|value|data)$/i,
   /** A call that asks whether the caller may, or that throws unless it may. */
   check:
-    /^_*(?:can|may|has|is|check|verify|validate|ensure|require|assert|enforce|authori[sz]e|allow|guard)(?:[A-Z_]|$)|[aA]ccess|[pP]erm(?!a)|[aA]uthori[sz]|[pP]olic|(?:^own|Own|_own)|[cC]an[A-Z_]|[aA]llowed|[aA]bilit/,
+    /^_*(?:can|may|has|is|check|verify|validate|ensure|require|assert|enforce|authori[sz]e|allow|guard)(?:[A-Z_]|$)|[aA]ccess|[pP]erm(?!a)|[aA]uthori[sz]|[pP]olic|(?:^own|Own|_own)(?:er|s|ed)|[cC]an[A-Z_]|[aA]llowed|[aA]bilit/,
+  /** One that may be told which right to ask for. */
+  asks: /^_*(?:user_?)?(?:can|may|has|is|check|verify|validate|ensure|require|assert|enforce|authori[sz]e)(?:[A-Z_]|$)|_required$/,
+  /** A column that says whether a record is there for everyone. */
+  openness: /public|publish|visib|shared|private|^live$|unlisted/i,
+  /** A store that is written on the side, whatever a route is there for. */
+  aside: /(?:log|audit|cache|session|event|activity|metric|stat|usage)$/,
   /** A library's test of whether one thing is, or is among, another. */
   compares: /^(?:includes|has|contains|indexOf|equals?|isEqual|eq|inArray|in_|any|some|every|get|Q|intersection|issubset|compare_digest)$/,
   /** A callback of these is a test. */

@@ -1,7 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import { decoratorsOf } from '../program/annotations.js';
-import { Names } from './names.js';
+import { Names, isIdentifier } from './names.js';
 import { readInput } from './reading.js';
 import { CALLER, NOTHING, SOME_CONTEXT, THE_CALLER, choice, madeOf, type Term } from './terms.js';
 import type { Walk } from './walk.js';
@@ -44,6 +44,14 @@ function declarationsOf({ code: { r } }: Walk, parameter: number): number[] {
   return [...new Set([...decoratorsOf(program, parameter), ...nested])];
 }
 
+/** `@Args({ name: 'id' })`. */
+function optionName({ code: { r } }: Walk, parameter: number): string | undefined {
+  const { program, constants } = r;
+  const options = program.argument(decoratorsOf(program, parameter)[0] ?? NONE, 0);
+  const [name] = options === NONE ? [] : constants.fieldValues(options, program.intern('name'));
+  return name === undefined ? undefined : constants.text(name);
+}
+
 /** What a framework, or a wrapper that was not followed, passes for a parameter. */
 function givenFor(walk: Walk, parameter: number): Term {
   const { code, entrance, ledger, exchange } = walk;
@@ -62,8 +70,9 @@ function givenFor(walk: Walk, parameter: number): Term {
   if (takesAll) return ledger.input(undefined, parameter);
   if (Words.exchange.test(name) || program.op(parameter) === Op.Rest) return exchange;
   if (input && !(language.hasPythonObjects && input.channel === 'params')) {
-    const isNamed = entrance.kind === 'action' && !Words.input.test(name);
-    return readInput(walk, { ...input, name: input.name ?? (isNamed ? name : undefined) }, parameter);
+    const isNamed = (entrance.kind === 'action' && !Words.input.test(name)) || isIdentifier(name);
+    const own = input.name ?? optionName(walk, parameter) ?? (isNamed ? name : undefined);
+    return readInput(walk, { ...input, name: own }, parameter);
   }
   if (isCaller || name === 'session') return THE_CALLER;
   if (Words.input.test(name)) return ledger.input(undefined, parameter);

@@ -63,15 +63,9 @@ export function readField(walk: Walk, base: Term, name: string, node: number): T
 
 /** A value that no call has handed over: a library's stand-in for the request, or a constant. */
 function ambient(walk: Walk, node: number): Term {
-  const { program, constants } = walk.code.r;
-  const meaning = walk.code.meaningAt(node);
-  if (meaning === 'identity' || Names.caller.test(program.text(node))) return THE_CALLER;
-  if (meaning === 'request') return walk.exchange;
-  if (meaning === 'credentials' && walk.code.r.language.hasPythonObjects) return THE_CALLER;
-  const input = walk.code.inputs.get(node);
-  if (input) return readInput(walk, input, node);
-  const made = constants.definition(node);
-  return program.op(made) === Op.String ? { ...NOTHING, text: program.text(made) } : NOTHING;
+  const known = walk.code.ambientAt(node);
+  if (known === 'request') return walk.exchange;
+  return 'channel' in known ? readInput(walk, known, node) : known;
 }
 
 function operate(walk: Walk, node: number, parts: readonly Term[]): Term {

@@ -5,9 +5,14 @@ import type { Operation } from '../stores/operations.js';
 import { readParameters } from '../stores/parameters.js';
 import type { Call } from './calls.js';
 import { readField } from './reading.js';
-import { NOTHING, elementOf, leavesOf, originsOf, type Leaf, type Term } from './terms.js';
+import { Names } from './names.js';
+import { CONTEXT, NOTHING, elementOf, leavesOf, originsOf, type Leaf, type Term } from './terms.js';
 import type { Walk } from './walk.js';
 
+/** These throw where no record fits. */
+const INSISTS = /^(?:a?get|one|scalar_one)$|Or(?:Throw|Fail)$|_or_404$/;
+/** A job is no record. */
+const ENQUEUES = /^(?:addBulk|delay|apply_async|send_task|enqueue|sendToQueue|publish)$/;
 const RUNS_PREPARED = /^(?:run|get|all|iterate|bind)$/;
 
 interface Given {
@@ -23,7 +28,7 @@ function leavesAt(walk: Walk, { scope }: Call, inputs: readonly Input[]): Leaf[]
       (at, step) => (step === Step.Element ? elementOf(at) : readField(walk, at, program.string(step), node)),
       walk.valueOf(node, scope),
     );
-    const leaves = leavesOf(term, column === undefined ? [] : [column]);
+    const leaves = walk.ledger.leavesOf(term, column === undefined ? [] : [column]);
     // `where('id', id)` and `where('id', '=', id)`.
     const named = term.text ?? (program.op(node) === Op.Member && term.all === 0n ? program.text(node) : undefined);
     column = named === undefined ? undefined : /^[\w.]+$/.test(named) && !/^(?:in|like|is)$/i.test(named) ? named : column;
@@ -65,17 +70,26 @@ function operationAt({ code, calls }: Walk, { site, name }: Call): Operation | u
   return running.find(({ verb }) => verb !== 'read') ?? running[0] ?? (all[0] && { ...all[0], id: '…', store: '…' });
 }
 
+/** `{ where: { isPublic: true } }` keeps to the records that are there for everyone. */
+function asksOpenness({ fields, is }: Term, depth: number = 4): boolean {
+  if (!fields || is || depth === 0) return false;
+  return [...fields].some(([name, field]) => Names.openness.test(name) || (!/^(?:select|include|orderBy)$/.test(name) && asksOpenness(field, depth - 1)));
+}
+
 /** The result of a call that uses a store. Its filter ties what it holds to each other. */
 export function useStore(walk: Walk, call: Call): Term | undefined {
-  const operation = operationAt(walk, call);
-  if (!operation) return undefined;
+  const operation = operationAt(walk, call) ?? walk.code.likelyOperation(call.site);
+  const isJob = ENQUEUES.test(call.name) || (call.name === 'add' && operation?.verb === 'create');
+  if (!operation || isJob) return undefined;
   const { ledger } = walk;
   const { keys, data } = operation.isStatement
     ? boundTo(walk, call, operation)
     : { keys: leavesAt(walk, call, operation.keys), data: leavesAt(walk, call, operation.data) };
-  const receiver = call.self.is ? 0n : call.self.all;
+  const isOfOpen = [...call.values, call.keywords].some((one) => asksOpenness(one));
+  const receiver = (call.self.is ? 0n : call.self.all) | (isOfOpen && operation.verb === 'read' ? CONTEXT : 0n);
   const filter = ledger.meet([receiver, ...keys.map(({ term }) => term.all)], call.site, true);
-  ledger.tested |= filter & ledger.verdicts;
+  ledger.filtered |= filter;
+  if (operation.verb !== 'read' || INSISTS.test(call.name)) ledger.tested |= filter & ledger.verdicts;
   const saved = data.reduce((sum, { term }) => sum | originsOf(term), 0n);
   const result = ledger.use({ operation, calls: [...walk.calls], keys, data, receiver }, filter | (operation.verb === 'create' ? saved : 0n));
   if (operation.verb !== 'read') walk.lapses.wentOn(call.site);

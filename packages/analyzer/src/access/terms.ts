@@ -6,7 +6,7 @@ export const CALLER: Origins = 1n;
 /** What code that was not read has left for the request. It may well be the caller's. */
 export const CONTEXT: Origins = 2n;
 
-const MAX_DEPTH = 4;
+const MAX_DEPTH = 5;
 const MAX_FIELDS = 60;
 
 /** One run of a function: the values of its nodes, and the run in which it was made. */
@@ -44,10 +44,14 @@ export function holding(fields: Iterable<[string, Term]> = []): Term & { fields:
 }
 
 /** Its origins, with those of its fields. */
-export function originsOf(term: Term, depth: number = MAX_DEPTH): Origins {
-  let { all } = term;
-  if (!term.fields || term.is || depth === 0) return all;
-  for (const field of term.fields.values()) all |= originsOf(field, depth - 1);
+export function originsOf(term: Term): Origins {
+  if (!term.fields || term.is || term.fields.size === 0) return term.all;
+  let all = 0n;
+  const seen = new Set([term]);
+  for (const one of seen) {
+    all |= one.all;
+    if (one.fields && !one.is) for (const field of one.fields.values()) seen.add(field);
+  }
   return all;
 }
 
@@ -58,9 +62,11 @@ export interface Leaf {
 }
 
 export function leavesOf(term: Term, path: readonly string[] = []): Leaf[] {
-  const own = term.all === 0n ? [] : [{ path, term: madeOf(term.all, term.own) }];
-  if (!term.fields || term.is || path.length > MAX_DEPTH + 2) return own;
-  return own.concat([...term.fields].flatMap(([name, field]) => leavesOf(field, [...path, name])));
+  const isWhole = !term.fields || term.is !== undefined || path.length > MAX_DEPTH;
+  const all = isWhole ? originsOf(term) : term.all;
+  const own = all === 0n ? [] : [{ path, term: madeOf(all, term.own) }];
+  const fields = isWhole ? [] : [...(term.fields ?? [])];
+  return own.concat(fields.flatMap(([name, field]) => leavesOf(field, [...path, name])));
 }
 
 /** One of several values. */

@@ -5,41 +5,53 @@ import type { Code } from './code.js';
 import { Lapses } from './lapses.js';
 import { Ledger } from './ledger.js';
 import { readField, readNode } from './reading.js';
-import { CALLER, NOTHING, add, choice, holding, originsOf, type Scope, type Term } from './terms.js';
+import { CALLER, CONTEXT, NOTHING, add, choice, holding, originsOf, type Scope, type Term } from './terms.js';
 
-/** For one entry point. */
-const STEPS = 12_000;
-const MAX_DEPTH = 12;
+/** For a handler, and for each middleware. */
+export const Steps = { Handler: 6000, Stage: 800 } as const;
+/** Checks come early. Once half of the steps are spent, only the nearer calls are followed. */
+const [MAX_DEPTH, LATE_DEPTH] = [12, 4];
 
 /**
  * Follows one request through its chain and its handler, keeping each call apart. It takes both
  * sides of every branch, and notes in its ledger what meets what.
  */
 export class Walk {
-  readonly ledger: Ledger = new Ledger();
+  /** The calls that are running. */
+  readonly calls: number[] = [];
+  readonly ledger: Ledger = new Ledger(this.calls);
   readonly lapses: Lapses = new Lapses(this);
   readonly exchange: Term = { ...holding(), all: CALLER, is: 'exchange' };
   readonly view: Term = { ...holding(), is: 'view' };
-  /** The calls that are running. */
-  readonly calls: number[] = [];
   /** What each call has given, by its function and what it was given. */
   readonly results: Map<string, Term> = new Map();
 
+  /** The latest run of each function, which the functions inside it go on seeing. */
+  readonly scopes: Map<number, Scope> = new Map();
+  /** The conditions that rest on the caller. */
+  readonly ofCaller: Set<number> = new Set();
+
   private readonly running: number[] = [];
   private steps: number = 0;
+  private allowance: number = Steps.Handler;
 
   constructor(
     readonly code: Code,
     readonly entrance: Entrance,
   ) {}
 
-  /** Some call was not followed for lack of steps. */
+  /** The handler's own calls could not all be followed. */
   get isSpent(): boolean {
-    return this.steps > STEPS || this.ledger.isFull;
+    return this.steps > this.allowance || this.ledger.isFull;
+  }
+
+  allow(steps: number): void {
+    [this.steps, this.allowance] = [0, steps];
   }
 
   mayRun(fn: number): boolean {
-    return !this.isSpent && this.running.length < MAX_DEPTH && !this.running.includes(fn);
+    const depth = 2 * this.steps > this.allowance ? LATE_DEPTH : MAX_DEPTH;
+    return !this.isSpent && this.running.length < depth && !this.running.includes(fn);
   }
 
   valueOf(node: number, from: Scope | undefined): Term {
@@ -72,6 +84,7 @@ export class Walk {
     const { program } = this.code.r;
     const scope: Scope = { fn, outer, values: new Map([[program.operand(fn, 0), self]]) };
     for (const parameter of program.operands(fn, 2)) scope.values.set(parameter, given(parameter));
+    this.scopes.set(fn, scope);
     const results: Term[] = [];
     const effects = this.code.effects(fn);
     this.steps += effects.length;
@@ -102,11 +115,13 @@ export class Walk {
     const first = this.valueOf(program.operand(node, 0), scope);
     if (op === Op.Guard) {
       this.ledger.tested |= first.all;
+      if ((first.all & (CALLER | CONTEXT)) !== 0n) this.ofCaller.add(program.operand(node, 0));
       if (this.code.refuses(program.operand(node, 0), scope.fn)) this.ledger.demanded |= first.all;
       return;
     }
-    if (!first.fields) return;
+    if (!first.fields && (first.own & this.ledger.inputs) === 0n) return;
     const value = this.valueOf(program.operand(node, 1), scope);
+    if (!first.fields) return op === Op.Store ? this.ledger.write(first, program.text(node), value) : undefined;
     if (op === Op.Copy) {
       if (first.is) return;
       first.own |= value.own;

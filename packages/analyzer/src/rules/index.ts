@@ -1,4 +1,4 @@
-import { accessPolicy } from './access/policy.js';
+import { ACCESS_RULES } from './access/index.js';
 import { codeInjection } from './code-injection.js';
 import { commandInjection } from './command-injection.js';
 import { optionInjection } from './commands/option-injection.js';
@@ -29,7 +29,7 @@ import { xss } from './xss.js';
 import { xxe } from './xxe.js';
 
 export const ALL_RULES: readonly Rule[] = [
-  accessPolicy,
+  ...ACCESS_RULES,
   codeInjection,
   commandInjection,
   disabledTlsCheck,

@@ -102,7 +102,9 @@ export class StoreNames {
         // A method that several models share is told its model by its receiver.
         return this.classesOf(node).length > 1 ? node : this.ofInstance(node, depth);
       case Op.Parameter:
-        return (program.isAnnotated(node) ? this.ofInstance(node, depth) : undefined) ?? node;
+        // One that is given several models is told which by each call.
+        if (!program.isAnnotated(node) || this.takesModels(node)) return node;
+        return this.ofInstance(node, depth) ?? node;
       default:
         return undefined;
     }
@@ -130,6 +132,11 @@ export class StoreNames {
       return program.op(token) === Op.This ? [program.owner(token)] : [];
     });
     return [...new Set(classes)];
+  }
+
+  private takesModels(parameter: number): boolean {
+    const { pointsTo, heap } = this.r;
+    return pointsTo.tokens(parameter).filter((token) => heap.isFunction(token)).length > 1;
   }
 
   private ofInstance(node: number, depth: number): Named | undefined {

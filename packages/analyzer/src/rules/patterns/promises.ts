@@ -1,6 +1,7 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
+import { ineffectiveAccessCheck, leadOfLapse } from '../access/ineffective-check.js';
 import type { Rule } from '../rule.js';
 import { pythonForm } from './python.js';
 
@@ -51,7 +52,7 @@ export const missingAwait: Rule = {
   description:
     'The result of an async function is tested or computed with before it is awaited. A ' +
     'promise is always truthy, whatever it resolves to. In Python, a coroutine that is dropped ' +
-    'never runs at all.',
+    'never runs at all. Where it is the access check of a route, the finding is CWE-863.',
   help: 'Await the call.',
   severity: 'High',
   category: 'concurrency',
@@ -84,6 +85,13 @@ export async function remove(user, item) {
       hunt,
       Flag.Tested | (asyncCall.lazy ? Flag.Discarded : 0),
     )) {
+      const check = hunt.siblings.lapses.get(call);
+      const [ofAccess] = check ? leadOfLapse(hunt, check.lapse, check.entrances) : [];
+      if (ofAccess) {
+        const { category, cwe, stride } = ineffectiveAccessCheck;
+        hunt.report({ ...missingAwait, category, cwe, ...(stride && { stride }) }, ofAccess);
+        continue;
+      }
       const result = `The ${noun} from \`${hunt.locator.quote(call)}\``;
       const words =
         hunt.r.program.flag(call) & Flag.Tested

@@ -6,6 +6,7 @@ import { MultiMap } from '../../program/multi-map.js';
 import { classOf } from '../../program/structure.js';
 import { wordsOf } from '../../program/words.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import type { Operation } from '../../stores/operations.js';
 import { tableKey } from '../../stores/sql.js';
 import { Bit, type Policy } from '../../taint/policy.js';
 import { unwind, type Flow } from '../../taint/tracer.js';
@@ -73,14 +74,8 @@ function isHeeded({ program, bodies }: Resolution, { witness }: Flow, column: st
   return [...functions].some((fn) => bodies.within(fn).some((at) => program.name(at) === name));
 }
 
-/** The writes to a store that are given a request's whole body, with a privileged column in it. */
-export function wholeRecords(hunt: Hunt, privilege: RegExp): Lead[] {
-  const { r, stores } = hunt;
-  const writes = stores.operations.all.filter(
-    ({ id, data, isStatement }) => data.length > 0 && !isStatement && ACCOUNT.test(id),
-  );
-  if (writes.length === 0) return [];
-  const policy: Policy = {
+function wholeBodies({ r }: Hunt): Policy {
+  return {
     kind: 'nosql',
     vectors: [{ samples: ['admin'], live: /admin/, needs: 'a' }],
     initial: () => 1,
@@ -93,24 +88,44 @@ export function wholeRecords(hunt: Hunt, privilege: RegExp): Lead[] {
       return isBody && !(state & Bit.Text) && admitsObjects(r, origin) ? state : 0;
     },
   };
-  const search = hunt.search(policy);
+}
+
+/** One of the columns that a write takes from a request's whole body, a role before any other. */
+export function freeColumn(
+  hunt: Hunt,
+  { data }: Operation,
+  columns: readonly string[],
+): { column: string; flow: Flow } | undefined {
+  const { r } = hunt;
+  if (columns.length === 0) return undefined;
+  const search = hunt.search(wholeBodies(hunt));
+  const found = columns.flatMap((column) =>
+    data.flatMap(({ node, steps }) =>
+      UPDATES.flatMap((keys) => {
+        const inner = [...keys, column].map((name) => r.program.intern(name));
+        const { flow } = search.certain(node, [...steps, ...inner]);
+        return flow?.origin.fields.at(-1) === column && !flow.origin.fields.includes('$set')
+          ? { flow, column }
+          : [];
+      }),
+    ),
+  );
+  const open = found.filter(({ flow, column }) => !isHeeded(r, flow, column));
+  return open.find(({ column }) => /role|admin/i.test(column)) ?? open[0];
+}
+
+/** The writes to a store that are given a request's whole body, with a privileged column in it. */
+export function wholeRecords(hunt: Hunt, privilege: RegExp): Lead[] {
+  const { r, stores } = hunt;
+  const writes = stores.operations.all.filter(
+    ({ id, data, isStatement }) => data.length > 0 && !isStatement && ACCOUNT.test(id),
+  );
+  if (writes.length === 0) return [];
   const declared = columnsNamed(r, privilege);
-  const leads = writes.flatMap(({ id, store, call, data }) => {
+  const leads = writes.flatMap((write) => {
+    const { id, store, call } = write;
     const inSchema = stores.columns.namesOf(id).filter((name) => privilege.test(wordsOf(name)));
-    const columns = [...new Set([...inSchema, ...declared.get(id)])];
-    const found = columns.flatMap((column) =>
-      data.flatMap(({ node, steps }) =>
-        UPDATES.flatMap((keys) => {
-          const inner = [...keys, column].map((name) => r.program.intern(name));
-          const { flow } = search.certain(node, [...steps, ...inner]);
-          return flow?.origin.fields.at(-1) === column && !flow.origin.fields.includes('$set')
-            ? { flow, column }
-            : [];
-        }),
-      ),
-    );
-    const open = found.filter(({ flow, column }) => !isHeeded(r, flow, column));
-    const first = open.find(({ column }) => /role|admin/i.test(column)) ?? open[0];
+    const first = freeColumn(hunt, write, [...new Set([...inSchema, ...declared.get(id)])]);
     if (!first) return [];
     const lead = hunt.leadOf(first.flow, call, {
       reaches: `can set any column of ${store}, ${first.column} included`,

@@ -1,0 +1,113 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import { Words } from '../map/access/words.js';
+import { MultiMap } from '../program/multi-map.js';
+import type { Entrance, Stage } from '../resolve/entrances.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Operations } from '../stores/operations.js';
+import type { Parses } from '../validation/parses.js';
+import { Code } from './code.js';
+import { Conducts, type Conduct } from './conduct.js';
+import type { Lapse } from './lapses.js';
+import type { Touch } from './touches.js';
+
+export const Rank = { Anyone: 0, Member: 1, Entitled: 2, Administrator: 3 } as const;
+
+/** One touch of one route. */
+export interface Deed {
+  conduct: Conduct;
+  touch: Touch;
+}
+
+/** The conduct of every entry point, and which of them deal with the same records. */
+export class Siblings {
+  readonly all: readonly Conduct[];
+
+  /** By node: the checks that cannot refuse, each with the routes that make it. */
+  readonly lapses: Map<number, { lapse: Lapse; entrances: Entrance[] }> = new Map();
+
+  private readonly byEntrance: Map<Entrance, Conduct>;
+  /** By a store's id: the touches of the store, and those that name one of its records. */
+  private readonly byKind: MultiMap<string, Deed> = new MultiMap();
+  /** The names of the middleware before which some route asks who the caller is. */
+  private readonly knowsUsers: Set<string> = new Set();
+  private readonly byFile: MultiMap<number, Conduct> = new MultiMap();
+
+  constructor(
+    private readonly r: Resolution,
+    operations: Operations,
+    parses: Parses,
+  ) {
+    const entrances = r.entrances.all.filter(({ kind }) => kind !== 'job' && kind !== 'tool');
+    const conducts = entrances.length > 0 ? new Conducts(new Code(r, operations, parses)) : undefined;
+    this.all = entrances.flatMap((one) => conducts?.of(one) ?? []);
+    this.byEntrance = new Map(this.all.map((one) => [one.entrance, one]));
+    for (const conduct of this.all) {
+      this.byFile.add(this.fileOf(conduct), conduct);
+      if (conduct.tied.length > 0 || conduct.rights.length > 0 || conduct.touches.some(({ isOwn }) => isOwn))
+        for (const { name } of conduct.entrance.chain) this.knowsUsers.add(name);
+      for (const lapse of conduct.lapses) {
+        const known = this.lapses.get(lapse.node) ?? { lapse, entrances: [] };
+        this.lapses.set(lapse.node, known);
+        if (known.entrances.at(-1) !== conduct.entrance) known.entrances.push(conduct.entrance);
+      }
+      for (const touch of conduct.touches) {
+        const named = [...touch.keys, ...touch.data].flatMap(({ names }) => names ?? []);
+        for (const kind of new Set([touch.operation.id, ...named])) this.byKind.add(kind, { conduct, touch });
+      }
+    }
+  }
+
+  of(entrance: Entrance): Conduct | undefined {
+    return this.byEntrance.get(entrance);
+  }
+
+  /** What the other handlers do with a kind of record. */
+  deeds(kind: string, own: Conduct): Deed[] {
+    return this.byKind.get(kind).filter(({ conduct }) => this.areApart(conduct, own) && !this.isOfOtherCallers(own, conduct));
+  }
+
+  /** The other handlers in its file. */
+  neighbours(own: Conduct): Conduct[] {
+    return this.byFile.get(this.fileOf(own)).filter((one) => this.areApart(one, own));
+  }
+
+  /** How much a caller needs. One that may be public counts as a member's. */
+  rankOf({ entrance: { access, check }, rights, tied }: Conduct): number {
+    if (access === 'public') return Rank.Anyone;
+    if (access !== 'role' && rights.length === 0) return Rank.Member;
+    const { program } = this.r;
+    const isHigh = (name: string): boolean => Words.highRight.test(name);
+    const names = [...rights.map(({ name }) => name), program.text(program.owner(check?.node ?? NONE))];
+    return tied.length === 0 && names.some(isHigh) ? Rank.Administrator : Rank.Entitled;
+  }
+
+  /** Whether its callers hold a key of some other kind than the sibling's, which stands for no user. */
+  isOfOtherCallers(own: Conduct, sibling: Conduct): boolean {
+    const { program } = this.r;
+    const { check, chain, access } = own.entrance;
+    const holds = ({ site, made, functions }: Stage): boolean =>
+      check?.node === site || check?.node === made || functions.some((fn) => program.isInside(check?.node ?? NONE, fn));
+    const name = access === 'user' ? chain.find(holds)?.name : undefined;
+    if (name === undefined || this.knowsUsers.has(name)) return false;
+    return !sibling.entrance.chain.some((stage) => stage.name === name);
+  }
+
+  private areApart({ entrance: a }: Conduct, { entrance: b }: Conduct): boolean {
+    return a.handler !== b.handler || (a.method !== b.method && a.helpers.length > 0);
+  }
+
+  private fileOf({ entrance }: Conduct): number {
+    return this.r.program.moduleOf(Math.max(entrance.start, 0)).base;
+  }
+}
+
+/** One of each handler. */
+export function byHandler<T extends { conduct: Conduct }>(deeds: readonly T[]): T[] {
+  const firsts = new Map<string, T>();
+  for (const deed of deeds) {
+    const { handler, helpers, method } = deed.conduct.entrance;
+    const key = `${handler} ${helpers.length > 0 ? method : ''}`;
+    if (!firsts.has(key)) firsts.set(key, deed);
+  }
+  return [...firsts.values()];
+}

@@ -1,0 +1,121 @@
+import type { Conduct } from '../../access/conduct.js';
+import { Names } from '../../access/names.js';
+import { Rank, byHandler, type Deed } from '../../access/siblings.js';
+import type { Touch } from '../../access/touches.js';
+import { titleOf } from '../../evidence/entry-points.js';
+import type { Lead } from '../../evidence/lead.js';
+import type { Hunt } from '../../hunt.js';
+import type { Rule } from '../rule.js';
+import { bestOfEach, guardOf, leadOfDeed, requestTo, verbOf } from './telling.js';
+
+/** Siblings show a policy when this many agree, and this many for each that does not. */
+const [FEWEST, FOR_EACH] = [2, 4];
+
+/** The siblings that do the like, by whether they ask for a right. */
+function sides({ siblings }: Hunt, { touch }: Deed, alike: readonly Deed[]): { asking: Deed[]; plain: Deed[] } {
+  const isKept = ({ scope, isOwn, data }: Touch): boolean => scope.is !== 'none' || isOwn || data.some(({ tie }) => tie.is === 'sure');
+  // Whoever may change any record needs a right that the owner of one does not.
+  const isAsNarrow = (one: Touch, other: Touch): boolean => (isKept(one) || !isKept(other)) && (one.isPersonal || !other.isPersonal);
+  const all = byHandler(alike.filter((one) => one.touch === one.conduct.main));
+  return {
+    asking: all.filter((one) => siblings.rankOf(one.conduct) > Rank.Member && isAsNarrow(one.touch, touch)),
+    plain: all.filter((one) => siblings.rankOf(one.conduct) <= Rank.Member && isAsNarrow(touch, one.touch)),
+  };
+}
+
+const deletes = ({ touches, main }: Conduct): boolean =>
+  touches.some(({ operation }) => operation.verb === 'delete' && operation.id === main?.operation.id);
+
+function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
+  const { siblings, locator } = hunt;
+  const { entrance } = conduct;
+  const touch = conduct.main;
+  // Whose records an id of a user may name is for `unchecked-owner` to say.
+  const namesUser = touch?.keys.some(({ input, names = '' }) => input && names !== touch.operation.id && Names.person.test(names));
+  if (!touch || namesUser || entrance.access === 'unknown') return [];
+  const deed = { conduct, touch };
+  const { id, store } = touch.operation;
+  const ofStore = siblings.deeds(id, conduct).filter((one) => one.touch.operation.id === id && one.touch.changes === touch.changes);
+  const ofAction = (): Deed[] =>
+    siblings.all.flatMap((one) => (one.main && one.entrance.handler !== entrance.handler && deletes(one) ? { conduct: one, touch: one.main } : []));
+  const own = sides(hunt, deed, ofStore);
+  const isByAction = own.asking.length < FEWEST && touch.changes && deletes(conduct) && conduct.tied.length === 0 && !touch.isOwn && touch.scope.is === 'none';
+  const { asking, plain } = isByAction ? sides(hunt, deed, ofAction()) : own;
+  if (asking.length < FEWEST || asking.length < plain.length) return [];
+  const near = siblings.neighbours(conduct);
+  const isAmongThem = asking.filter((one) => near.includes(one.conduct)).length >= FEWEST;
+  // Most applications let more people read than write.
+  const isAlone = !conduct.readsCaller && near.length >= FOR_EACH && near.every((one) => siblings.rankOf(one) > Rank.Member);
+  const isOfAny = touch.changes && !touch.isOwn && touch.scope.is === 'none' && asking.length >= (isByAction ? FOR_EACH : FEWEST);
+  const isSure = conduct.isWhole && !conduct.takesSecret && asking.length >= FOR_EACH * plain.length && (touch.changes ? isAmongThem || isOfAny : isAlone);
+  const title = titleOf(entrance);
+  return [
+    leadOfDeed(hunt, deed, {
+      start: locator.step('source', entrance.start, `any signed-in user may call ${title}`),
+      lacks: 'for a caller with no role',
+      claim: `${title} ${verbOf(deed)} ${store} for any signed-in user, where ${asking.length} other routes ask for a role or a permission.`,
+      trigger: requestTo(entrance),
+      witnesses: asking.map((one) => guardOf(one.conduct)),
+      question: isSure ? undefined : `Is every signed-in user meant to call ${title}?`,
+    }),
+  ];
+}
+
+const plans = (guard: string): string => `import { PrismaClient } from '@prisma/client';
+import express from 'express';
+
+const { plan } = new PrismaClient();
+const app = express();
+const admin = (req, res, next) => (req.user.isAdmin ? next() : res.sendStatus(403));
+app.use((req, res, next) => (req.user ? next() : res.sendStatus(401)));
+app.post('/plans', admin, async (req, res) => res.json(await plan.create({ data: {} })));
+app.delete('/plans', admin, async (req, res) => res.json(await plan.deleteMany()));
+app.delete('/plans/:id', ${guard}async (req, res) => {
+  res.json(await plan.delete({ where: { id: req.params.id } }));
+});`;
+
+const views = (guard: string): string => `from flask import Flask
+from flask_security import auth_required, roles_required
+from models import Plan
+
+app = Flask(__name__)
+
+@app.post('/plans/<int:plan_id>/close')
+@roles_required('admin')
+def close(plan_id):
+    return str(Plan.query.filter_by(id=plan_id).update({'is_open': False}))
+
+@app.post('/plans/<int:plan_id>/open')
+@roles_required('admin')
+def reopen(plan_id):
+    return str(Plan.query.filter_by(id=plan_id).update({'is_open': True}))
+
+@app.delete('/plans/<int:plan_id>')
+@${guard}
+def remove(plan_id):
+    return str(Plan.query.filter_by(id=plan_id).delete())`;
+
+const HELP = 'Ask for the role or the permission that its siblings ask for.';
+
+export const missingPermissionCheck: Rule = {
+  id: 'missing-permission-check',
+  title: 'No permission check',
+  description: 'A route is open to every signed-in user, while the other routes that do the like to its store ask for a role or a permission.',
+  help: HELP,
+  severity: 'High',
+  category: 'security',
+  cwe: 'CWE-862',
+  stride: 'ElevationOfPrivilege',
+  limits: 'Any role or permission counts, so a route that asks for the wrong one is missed. It needs two siblings that ask for one.',
+  example: { buggy: plans(''), fixed: plans('admin, ') },
+  alsoFor: {
+    python: { help: HELP, example: { file: 'app.py', buggy: views('auth_required()'), fixed: views("roles_required('admin')") } },
+  },
+  hunt(hunt) {
+    const { siblings } = hunt;
+    const leads = siblings.all
+      .filter((one) => siblings.rankOf(one) === Rank.Member && !one.entrance.isForPeers)
+      .flatMap((conduct) => leadOf(hunt, conduct));
+    for (const lead of bestOfEach(leads)) hunt.report(missingPermissionCheck, lead);
+  },
+};

@@ -1,0 +1,105 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import type { TraceStep } from '@bug-hunter/contracts';
+import type { Conduct } from '../../access/conduct.js';
+import type { Deed } from '../../access/siblings.js';
+import { titleOf } from '../../evidence/entry-points.js';
+import type { Lead } from '../../evidence/lead.js';
+import type { Hunt } from '../../hunt.js';
+import type { Entrance } from '../../resolve/entrances.js';
+
+const MAX_SIBLINGS = 3;
+const VERBS = { read: 'reads', create: 'adds to', update: 'changes', save: 'changes', delete: 'deletes from' } as const;
+
+/** A sibling, with the check that it makes. */
+export interface Witness {
+  conduct: Conduct;
+  check: number;
+}
+
+export function verbOf({ touch: { operation, changes } }: Deed): string {
+  return changes && operation.verb === 'read' ? 'changes' : VERBS[operation.verb];
+}
+
+/** "As any signed-in user, DELETE /notes/{id}". */
+export function requestTo(entrance: Entrance): string {
+  const { access, kind } = entrance;
+  const caller =
+    access === 'public' ? 'With no session or key' : access === 'role' ? 'With the role that it asks for' : 'As any signed-in user';
+  return `${caller}, ${kind === 'http' ? '' : 'call '}${titleOf(entrance)}`;
+}
+
+/** The siblings nearest to the route, each with its check. */
+function shown({ locator }: Hunt, own: Entrance, witnesses: readonly Witness[]): string[] {
+  const shared = ({ conduct: { entrance } }: Witness): number => {
+    const at = [...own.path.text].findIndex((letter, index) => entrance.path.text[index] !== letter);
+    return at < 0 ? own.path.text.length : at;
+  };
+  const lines = witnesses
+    .toSorted((a, b) => shared(b) - shared(a))
+    .slice(0, MAX_SIBLINGS)
+    .map(({ conduct, check }) => {
+      const { file, startLine } = locator.locate(check);
+      return `${titleOf(conduct.entrance)} checks \`${locator.quote(check)}\` at ${file}:${startLine}`;
+    });
+  const more = witnesses.length - lines.length;
+  return more > 0 ? [...lines, `${more} more ${more > 1 ? 'routes make' : 'route makes'} such a check`] : lines;
+}
+
+/**
+ * The lead for an operation that lacks the check of its siblings. It stands in the handler, at the
+ * call that leads to the operation, since other routes may share that.
+ */
+export function leadOfDeed(
+  hunt: Hunt,
+  deed: Deed,
+  words: {
+    start: TraceStep;
+    /** Completes "This deletes from Note …". */
+    lacks: string;
+    claim: string;
+    trigger: string;
+    witnesses: readonly Witness[];
+    question: string | undefined;
+  },
+): Lead {
+  const { locator } = hunt;
+  const { entrance } = deed.conduct;
+  const { calls, operation } = deed.touch;
+  const steps = calls.map((call, at) =>
+    at === calls.length - 1
+      ? locator.step('sink', call, `${verbOf(deed)} ${operation.store} ${words.lacks}`)
+      : locator.step('step', call, `calls ${hunt.r.program.spelling(call) || 'a function'}()`),
+  );
+  const node = calls[0] ?? NONE;
+  return {
+    node,
+    anchor: steps[0] ?? words.start,
+    trace: [words.start, ...steps],
+    claim: words.claim,
+    trigger: words.trigger,
+    tier: 'compared',
+    entrances: [entrance],
+    reach: entrance.access,
+    checked: shown(hunt, entrance, words.witnesses),
+    questions: words.question === undefined ? [] : [words.question],
+    severity: deed.touch.changes ? 'High' : 'Medium',
+  };
+}
+
+/** The check that keeps others from a route. */
+export function guardOf(conduct: Conduct): Witness {
+  const { entrance, rights } = conduct;
+  return { conduct, check: rights[0]?.node ?? entrance.check?.node ?? entrance.site };
+}
+
+/** The first lead of each handler that asks no question, or else its first. */
+export function bestOfEach(leads: readonly Lead[]): Lead[] {
+  const best = new Map<number | undefined, Lead>();
+  const rank = ({ questions = [], severity }: Lead): number => 2 * questions.length + (severity === 'High' ? 0 : 1);
+  for (const lead of leads) {
+    const handler = lead.entrances?.[0]?.handler;
+    const known = best.get(handler);
+    if (!known || rank(lead) < rank(known)) best.set(handler, lead);
+  }
+  return [...best.values()];
+}

@@ -109,7 +109,7 @@ function askedRight(walk: Walk, { site, name, scope, values }: Call, origins: bi
   const named = written.find((text) => /^[\w:.-]{2,60}$/.test(text));
   const isOfRights = Words.privilege.test(name) || (named !== undefined && /^_?(?:can|may|authori[sz]e)/.test(name));
   if (!isOfRights) return 0n;
-  const right = walk.ledger.right(named ?? name, site);
+  const right = walk.ledger.right(named ?? name, site, named !== undefined);
   if (walk.code.isUnused(site)) walk.ledger.demanded |= right;
   return right;
 }
@@ -154,6 +154,7 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
   walk.calls.push(site);
   const result = useStore(walk, call) ?? resultOf(walk, call, given);
   walk.calls.pop();
+  if (walk.code.meaningAt(program.operand(site, 0)) === 'request') return walk.exchange;
   const findsCaller =
     walk.code.meaningAt(program.operand(site, 0)) === 'caller' ||
     ((given & walk.ledger.inputs) === 0n && (Words.asksCaller.test(name) || Words.findsCaller.test(name)) &&

@@ -8,8 +8,11 @@ import type { Resolution } from '../resolve/resolution.js';
 import type { Operation, Operations } from '../stores/operations.js';
 import type { Parses } from '../validation/parses.js';
 import { likelyOperations } from './likely-operations.js';
-import { Names } from './names.js';
-import { NOTHING, THE_CALLER, type Term } from './terms.js';
+import { Names, isOwnerColumn } from './names.js';
+import { NOTHING, SOME_CONTEXT, THE_CALLER, type Term } from './terms.js';
+
+/** A `denial` says 401 or 403. */
+type Refusal = 'denial' | 'error';
 
 type Ambient = Term | NamedInput | 'request';
 
@@ -31,7 +34,7 @@ export class Code {
   private readonly likely: ReadonlyMap<number, Operation>;
   private readonly ambient: Map<number, Ambient> = new Map();
   private readonly effectsOf: Map<number, readonly number[]> = new Map();
-  private readonly refusalsOf: Map<number, ReadonlySet<number>> = new Map();
+  private readonly refusalsOf: Map<number, ReadonlyMap<number, Refusal>> = new Map();
 
   constructor(
     readonly r: Resolution,
@@ -98,11 +101,11 @@ export class Code {
     return (this.r.program.flag(fn) & Flag.Async) !== 0;
   }
 
-  /** Whether one side of a condition throws, or says 401 or 403. */
-  refuses(condition: number, fn: number): boolean {
+  /** How one side of a condition turns a request away, if it does. */
+  refusalAt(condition: number, fn: number): Refusal | undefined {
     let conditions = this.refusalsOf.get(fn);
     if (!conditions) this.refusalsOf.set(fn, (conditions = this.findRefusals(fn)));
-    return conditions.has(condition);
+    return conditions.get(condition);
   }
 
   isDenial(node: number): boolean {
@@ -146,18 +149,24 @@ export class Code {
     if (meaning === 'identity' || Names.caller.test(program.text(node))) return THE_CALLER;
     if (meaning === 'request') return 'request';
     if (meaning === 'credentials' && language.hasPythonObjects) return THE_CALLER;
+    const isField = program.op(node) === Op.Member;
+    if (isField && !this.inputs.has(node) && isOwnerColumn(program.text(node)) && program.op(program.origin(program.operand(node, 0))) === Op.This) return SOME_CONTEXT;
     const made = constants.definition(node);
     const isText = program.op(made) === Op.String;
     return this.inputs.get(node) ?? (isText ? { ...NOTHING, text: program.text(made) } : NOTHING);
   }
 
-  private findRefusals(fn: number): Set<number> {
+  private findRefusals(fn: number): Map<number, Refusal> {
     const { program, bodies } = this.r;
-    const found = new Set<number>();
+    const found = new Map<number, Refusal>();
     for (const node of bodies.of(fn)) {
       const ends = program.isCall(node) && Words.ends.test(program.spelling(node));
-      if (program.op(node) === Op.Throw || ends) found.add(this.conditionsOver(node)[0] ?? NONE);
-      else if (this.isDenial(node)) for (const one of this.conditionsOver(node)) found.add(one);
+      const isDenial = this.isDenial(node);
+      if (!ends && !isDenial && program.op(node) !== Op.Throw) continue;
+      const [nearest = NONE, ...others] = this.conditionsOver(node);
+      if (isDenial || !found.has(nearest)) found.set(nearest, isDenial ? 'denial' : 'error');
+      // `if (isAdmin) return next()` may come before the test that leads to the denial.
+      for (const one of isDenial ? others : []) if (!found.has(one)) found.set(one, 'error');
     }
     return found;
   }

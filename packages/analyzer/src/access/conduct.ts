@@ -1,10 +1,10 @@
-import { Flag, NONE } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import { wordsOf } from '../program/words.js';
 import type { Entrance, Stage } from '../resolve/entrances.js';
 import type { Code } from './code.js';
 import type { Lapse } from './lapses.js';
-import { isIdentifier, isSecret } from './names.js';
+import { Names, isIdentifier, isSecret } from './names.js';
 import { runAsFramework } from './parameters.js';
 import { CALLER, originsOf, type Origins } from './terms.js';
 import { touchesOf, type Touch } from './touches.js';
@@ -15,6 +15,8 @@ import { Steps, Walk } from './walk.js';
 export interface Asked {
   name: string;
   node: number;
+  /** Every caller needs it. One that is only read off the caller may be what lets others in too. */
+  isNamed: boolean;
 }
 
 /** What one entry point does to stores, and what it checks on the way. */
@@ -29,6 +31,10 @@ export interface Conduct {
   lapses: readonly Lapse[];
   /** The inputs that are surely tied to the caller, each with its check. */
   tied: readonly { name: string; node: number }[];
+  /** The names of its middleware that may turn a caller away. */
+  gates: readonly string[];
+  /** Some branch rests on a right of the caller's. */
+  heedsRights: boolean;
   /** Its handler looks at who calls. */
   readsCaller: boolean;
   /** It takes a token or a password. */
@@ -44,6 +50,7 @@ export class Conducts {
   /** Those that check and load no record by an input, and so do the same for every route. */
   private readonly plain: Set<number> = new Set();
 
+  private readonly refusing: Set<number> = new Set();
   private readonly placeholders: ReadonlySet<string>;
 
   constructor(private readonly code: Code) {
@@ -69,30 +76,37 @@ export class Conducts {
       entrance,
       touches,
       main: (entrance.method === 'GET' ? undefined : meant.find(({ changes }) => changes)) ?? meant.find(({ isShown, changes }) => isShown && !changes),
-      rights: [...new Map([...ofChain, ...own].map(({ name, node }) => [name, { name, node }])).values()],
+      rights: [...new Map([...ofChain, ...own].map(({ name, node, isNamed }) => [name, { name, node, isNamed }])).values()],
       reads: new Set([...own, ...chain.flatMap(({ functions }) => functions.flatMap((fn) => this.asked.get(fn) ?? []))].flatMap(({ name }) => (Words.privilege.test(name) ? wordsOf(name) : []))),
       lapses: walk.lapses.all,
       tied: ledger.fields.flatMap(({ bit, name }) => {
         const node = ties.at.get(bit);
         return node === undefined ? [] : { name, node };
       }),
+      gates: chain.filter((stage) => this.isGate(stage)).map(({ name }) => name),
+      heedsRights: ledger.rights.slice(before.rights).some(({ bit }) => (bit & ledger.tested) !== 0n),
       readsCaller: (ledger.tested & CALLER) !== 0n || touches.some(({ isOwn }) => isOwn),
       takesSecret: ledger.fields.some(({ name }) => isSecret(name)) || entrance.path.placeholders.some(({ name }) => isSecret(name)),
       isWhole: !walk.isSpent && handler !== NONE,
     };
   }
 
+  private isGate({ name, functions }: Stage): boolean {
+    if (functions.some((fn) => this.refusing.has(fn))) return true;
+    return functions.length === 0 && !Words.noGuard.test(name) && (Words.mayGuard.test(name) || Names.check.test(name));
+  }
+
   /** Gives the right that it asks for, which goes by the name that the route gives it. */
   private runStage(walk: Walk, { name, site, made, functions }: Stage): Asked[] {
     const { program, constants } = this.code.r;
     const asked = functions.flatMap((fn) => (this.plain.has(fn) ? this.asked.get(fn) : undefined) ?? this.run(walk, fn));
-    const words = program.isCall(made)
+    const words = program.isCall(made) && !this.code.r.program.arguments(made).some((at) => program.op(program.origin(at)) === Op.Function)
       ? program.arguments(made).flatMap((at) => constants.members(at).concat(constants.text(at) ?? program.text(at)))
       : [];
     // The map has tried a member on it, and one that is told no right has let that pass.
     const mayAsk = walk.entrance.access !== 'user' || words.some(Boolean) || Words.privilege.test(name);
     const isRight = mayAsk && (asked.length > 0 || Words.privilege.test(name));
-    return isRight ? [{ name: [name, ...words].filter(Boolean).join(' '), node: made === NONE ? site : made }] : [];
+    return isRight ? [{ name: [name, ...words].filter(Boolean).join(' '), node: made === NONE ? site : made, isNamed: true }] : [];
   }
 
   private run(walk: Walk, fn: number): readonly Asked[] {
@@ -100,6 +114,7 @@ export class Conducts {
     const before = { rights: ledger.rights.length, meetings: ledger.meetings.length, lapses: walk.lapses.all.length };
     const left = (): Origins => [...(walk.exchange.fields?.values() ?? [])].reduce((sum, one) => sum | originsOf(one), 0n);
     const earlier = left();
+    const { refusals } = walk;
     walk.allow(Steps.Stage);
     // A guard may answer by what it returns.
     const { all } = runAsFramework(walk, fn);
@@ -109,6 +124,7 @@ export class Conducts {
     const inputs = ledger.fieldsIn(met.reduce((sum, one) => sum | one.inputs, left() & ~earlier));
     const picks = inputs.some(({ name }) => name === '' || isIdentifier(name) || this.placeholders.has(name));
     if (!picks && walk.lapses.all.length === before.lapses && !this.asked.has(fn)) this.plain.add(fn);
+    if (walk.refusals > refusals || (all & CALLER) !== 0n) this.refusing.add(fn);
     this.asked.set(fn, asked);
     return asked;
   }

@@ -54,6 +54,7 @@ export class Lapses {
     const flag = program.op(site) === Op.Call ? program.flag(site) : 0;
     const isAsync = targets.every(({ fn, kind }) => kind === 'direct' && code.isAsync(fn));
     const add = (is: Lapse['is']): void => void this.all.push({ is, node: site, other: first.fn });
+    if (!Names.ofAccess.test(name) && ((result.all | demanded) & ledger.verdicts) === 0n) return;
     if (isAsync && flag & Flag.Tested) return add('promise');
     if (!code.isUnused(site) || ledger.uses.slice(before.writes).some(({ operation }) => operation.verb !== 'read')) return;
     const takesRequest = values.some(({ is, closure }) => is ?? closure);
@@ -72,7 +73,7 @@ export class Lapses {
     if (!isReply || !code.isUnused(site)) return;
     const [condition = NONE] = code.conditionsOver(site);
     const isOfCaller = (this.walk.valueOf(condition, scope).all & CALLER) !== 0n;
-    const isDenial = name === 'redirect' || code.refuses(condition, scope.fn) || keywords.all !== 0n;
+    const isDenial = name === 'redirect' || code.refusalAt(condition, scope.fn) !== undefined || keywords.all !== 0n;
     if (isOfCaller && isDenial && !this.endsAfter(site))
       this.answers.push({ site, scope, condition, depth: calls.length });
   }

@@ -36,6 +36,8 @@ export interface Right {
   bit: Origins;
   name: string;
   node: number;
+  /** A call asks for it by its name. */
+  isNamed: boolean;
 }
 
 /** One run of an operation. */
@@ -130,12 +132,12 @@ export class Ledger {
     return this.fields.filter(({ bit }) => (bit & inputs) !== 0n);
   }
 
-  right(name: string, node: number): Origins {
+  right(name: string, node: number, isNamed: boolean = false): Origins {
     const known = this.rights.find((one) => one.name === name && one.node === node);
     if (known) return known.bit;
     const bit = this.next();
     this.verdicts |= bit;
-    this.rights.push({ bit, name, node });
+    this.rights.push({ bit, name, node, isNamed });
     return bit;
   }
 
@@ -161,8 +163,8 @@ export class Ledger {
    * Without `isSure`, any doubt counts as a tie. Only the meetings that `applies` lets through count.
    */
   ties(isSure: boolean, applies: (meeting: Meeting) => boolean = () => true): Ties {
-    const secrets = this.fields.filter(({ name }) => !isSure && isSecret(name));
-    let all = secrets.reduce((sum, { bit }) => sum | bit, isSure ? CALLER : CALLER | CONTEXT);
+    const secrets = this.fields.filter(({ name }) => isSecret(name));
+    let all = isSure ? CALLER : CALLER | CONTEXT | this.within(secrets.reduce((sum, { bit }) => sum | bit, 0n));
     const at = new Map<Origins, number>();
     const counts = isSure ? this.tested : this.tested | this.filtered;
     const meetings = this.meetings.filter(

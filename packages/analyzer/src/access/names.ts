@@ -16,6 +16,8 @@ export const Names = {
   /** A call that asks whether the caller may, or that throws unless it may. */
   check:
     /^_*(?:can|may|has|is|check|verify|validate|ensure|require|assert|enforce|authori[sz]e|allow|guard)(?:[A-Z_]|$)|[aA]ccess|[pP]erm(?!a)|[aA]uthori[sz]|[pP]olic|(?:^own|Own|_own)(?:er|s|ed)|[cC]an[A-Z_]|[aA]llowed|[aA]bilit/,
+  /** One that is about who calls, whatever it gives. */
+  ofAccess: /access|perm(?!a)|auth|allow|own(?:er|s)|admin|role|member|^_?(?:user_?)?(?:can|may)/i,
   /** One that may be told which right to ask for. */
   asks: /^_*(?:user_?)?(?:can|may|has|is|check|verify|validate|ensure|require|assert|enforce|authori[sz]e)(?:[A-Z_]|$)|_required$/,
   /** A column that says whether a record is there for everyone. */
@@ -48,6 +50,11 @@ export function namedBy(name: string): string | undefined {
   const words = wordsOf(name);
   const thing = words === 'uid' ? 'user' : IDENTIFIER.exec(words)?.[1];
   return thing ? tableKey(thing.replaceAll(' ', '')) : undefined;
+}
+
+/** Whether a column or a field says whose something is. */
+export function isOwnerColumn(name: string): boolean {
+  return Names.tenant.test(name) || Names.person.test(namedBy(name) ?? tableKey(name));
 }
 
 export function isSecret(name: string): boolean {

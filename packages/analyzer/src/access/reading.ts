@@ -1,9 +1,10 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import type { NamedInput } from '../reach/inputs.js';
-import { Names } from './names.js';
+import { Names, isOwnerColumn } from './names.js';
 import {
   CALLER,
+  CONTEXT,
   HEADERS,
   NOTHING,
   SOME_CONTEXT,
@@ -68,6 +69,16 @@ function ambient(walk: Walk, node: number): Term {
   return 'channel' in known ? readInput(walk, known, node) : known;
 }
 
+/** `note.ownerId !== x` may be a check, whatever `x` is. */
+function ownerTest({ code: { r }, ledger }: Walk, node: number, parts: readonly Term[]): bigint {
+  const { program } = r;
+  const sides = program.operands(node);
+  const at = sides.findIndex((side, position) => program.op(side) === Op.Member && isOwnerColumn(program.text(side)) && parts[position]?.own === 0n);
+  const other = program.op(program.origin(sides[1 - at] ?? NONE));
+  if (at < 0 || other === Op.Literal || parts[1 - at]?.all !== 0n) return 0n;
+  return ledger.meet([parts[at]?.all ?? 0n, CONTEXT], node, false) & ledger.verdicts;
+}
+
 function operate(walk: Walk, node: number, parts: readonly Term[]): Term {
   const { program } = walk.code.r;
   const operator = program.text(node);
@@ -78,7 +89,7 @@ function operate(walk: Walk, node: number, parts: readonly Term[]): Term {
     return last.is || last.fields ? last : madeOf(first.all | last.all, last.own);
   }
   const isComparison = COMPARES.test(operator);
-  const all = walk.ledger.meet(parts.map((part) => originsOf(part)), node, isComparison);
+  const all = walk.ledger.meet(parts.map((part) => originsOf(part)), node, isComparison) | (isComparison ? ownerTest(walk, node, parts) : 0n);
   // `Note.owner_id == user.id` in a query names a column.
   const [column = NONE] = program.operands(node);
   const [left, right] = parts;
@@ -125,6 +136,9 @@ export function readNode(walk: Walk, node: number, scope: Scope | undefined): Te
         op === Op.Read
           ? choice(parts())
           : readField(walk, walk.valueOf(program.operand(node, 0), scope), program.text(node), node);
+      // `const user = requireLogin()`, where the call was not seen to give anything.
+      const isFound = op === Op.Read && /^(?:user|session|me)(?:_?id)?$/i.test(program.text(node)) && program.isCall(program.origin(node));
+      if (isFound && value.all === 0n && !value.fields && !(walk.code.r.language.hasPythonObjects && program.text(node) === 'session')) return SOME_CONTEXT;
       return value === NOTHING ? ambient(walk, node) : value;
     }
     case Op.Global:

@@ -1,7 +1,7 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import { MultiMap } from '../program/multi-map.js';
-import type { Entrance, Stage } from '../resolve/entrances.js';
+import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Operations } from '../stores/operations.js';
 import type { Parses } from '../validation/parses.js';
@@ -28,8 +28,6 @@ export class Siblings {
   private readonly byEntrance: Map<Entrance, Conduct>;
   /** By a store's id: the touches of the store, and those that name one of its records. */
   private readonly byKind: MultiMap<string, Deed> = new MultiMap();
-  /** The names of the middleware before which some route asks who the caller is. */
-  private readonly knowsUsers: Set<string> = new Set();
   private readonly byFile: MultiMap<number, Conduct> = new MultiMap();
 
   constructor(
@@ -43,8 +41,6 @@ export class Siblings {
     this.byEntrance = new Map(this.all.map((one) => [one.entrance, one]));
     for (const conduct of this.all) {
       this.byFile.add(this.fileOf(conduct), conduct);
-      if (conduct.tied.length > 0 || conduct.rights.length > 0 || conduct.touches.some(({ isOwn }) => isOwn))
-        for (const { name } of conduct.entrance.chain) this.knowsUsers.add(name);
       for (const lapse of conduct.lapses) {
         const known = this.lapses.get(lapse.node) ?? { lapse, entrances: [] };
         this.lapses.set(lapse.node, known);
@@ -63,7 +59,7 @@ export class Siblings {
 
   /** What the other handlers do with a kind of record. */
   deeds(kind: string, own: Conduct): Deed[] {
-    return this.byKind.get(kind).filter(({ conduct }) => this.areApart(conduct, own) && !this.isOfOtherCallers(own, conduct));
+    return this.byKind.get(kind).filter(({ conduct }) => this.areApart(conduct, own));
   }
 
   /** The other handlers in its file. */
@@ -81,17 +77,6 @@ export class Siblings {
     return tied.length === 0 && names.some(isHigh) ? Rank.Administrator : Rank.Entitled;
   }
 
-  /** Whether its callers hold a key of some other kind than the sibling's, which stands for no user. */
-  isOfOtherCallers(own: Conduct, sibling: Conduct): boolean {
-    const { program } = this.r;
-    const { check, chain, access } = own.entrance;
-    const holds = ({ site, made, functions }: Stage): boolean =>
-      check?.node === site || check?.node === made || functions.some((fn) => program.isInside(check?.node ?? NONE, fn));
-    const name = access === 'user' ? chain.find(holds)?.name : undefined;
-    if (name === undefined || this.knowsUsers.has(name)) return false;
-    return !sibling.entrance.chain.some((stage) => stage.name === name);
-  }
-
   private areApart({ entrance: a }: Conduct, { entrance: b }: Conduct): boolean {
     return a.handler !== b.handler || (a.method !== b.method && a.helpers.length > 0);
   }
@@ -99,6 +84,11 @@ export class Siblings {
   private fileOf({ entrance }: Conduct): number {
     return this.r.program.moduleOf(Math.max(entrance.start, 0)).base;
   }
+}
+
+/** Whether a route has a gate that these do not, which may be its own way to make their check. */
+export function hasOwnGate({ gates }: Conduct, others: readonly { conduct: Conduct }[]): boolean {
+  return gates.some((name) => others.every(({ conduct }) => !conduct.gates.includes(name)));
 }
 
 /** One of each handler. */

@@ -5,7 +5,7 @@ import type { Operation } from '../stores/operations.js';
 import { readParameters } from '../stores/parameters.js';
 import type { Call } from './calls.js';
 import { readField } from './reading.js';
-import { Names } from './names.js';
+import { Names, isOwnerColumn } from './names.js';
 import { CONTEXT, NOTHING, elementOf, leavesOf, originsOf, type Leaf, type Term } from './terms.js';
 import type { Walk } from './walk.js';
 
@@ -20,14 +20,18 @@ interface Given {
   data: Leaf[];
 }
 
-function leavesAt(walk: Walk, { scope }: Call, inputs: readonly Input[]): Leaf[] {
+function termAt(walk: Walk, { scope }: Call, { node, steps }: Input): Term {
+  const { program } = walk.code.r;
+  const into = (at: Term, step: number): Term =>
+    step === Step.Element ? elementOf(at) : readField(walk, at, program.string(step), node);
+  return steps.reduce(into, walk.valueOf(node, scope));
+}
+
+function leavesAt(walk: Walk, call: Call, inputs: readonly Input[]): Leaf[] {
   const { program } = walk.code.r;
   let column: string | undefined;
   return inputs.flatMap(({ node, steps }) => {
-    const term = steps.reduce(
-      (at, step) => (step === Step.Element ? elementOf(at) : readField(walk, at, program.string(step), node)),
-      walk.valueOf(node, scope),
-    );
+    const term = termAt(walk, call, { node, steps });
     const leaves = walk.ledger.leavesOf(term, column === undefined ? [] : [column]);
     // `where('id', id)` and `where('id', '=', id)`.
     const named = term.text ?? (program.op(node) === Op.Member && term.all === 0n ? program.text(node) : undefined);
@@ -70,10 +74,10 @@ function operationAt({ code, calls }: Walk, { site, name }: Call): Operation | u
   return running.find(({ verb }) => verb !== 'read') ?? running[0] ?? (all[0] && { ...all[0], id: '…', store: '…' });
 }
 
-/** `{ where: { isPublic: true } }` keeps to the records that are there for everyone. */
+/** `{ where: { isPublic: true } }` keeps to the records that are there for everyone, and a filter by an owner to that one's. */
 function asksOpenness({ fields, is }: Term, depth: number = 4): boolean {
   if (!fields || is || depth === 0) return false;
-  return [...fields].some(([name, field]) => Names.openness.test(name) || (!/^(?:select|include|orderBy)$/.test(name) && asksOpenness(field, depth - 1)));
+  return [...fields].some(([name, field]) => Names.openness.test(name) || Names.openness.test(field.text ?? '') || (field.all === 0n && !field.fields && isOwnerColumn(name)) || (!/^(?:select|include|orderBy)$/.test(name) && asksOpenness(field, depth - 1)));
 }
 
 /** The result of a call that uses a store. Its filter ties what it holds to each other. */
@@ -85,8 +89,8 @@ export function useStore(walk: Walk, call: Call): Term | undefined {
   const { keys, data } = operation.isStatement
     ? boundTo(walk, call, operation)
     : { keys: leavesAt(walk, call, operation.keys), data: leavesAt(walk, call, operation.data) };
-  const isOfOpen = [...call.values, call.keywords].some((one) => asksOpenness(one));
-  const receiver = (call.self.is ? 0n : call.self.all) | (isOfOpen && operation.verb === 'read' ? CONTEXT : 0n);
+  const isOfOpen = operation.keys.some(({ node, steps }) => asksOpenness(termAt(walk, call, { node, steps })));
+  const receiver = (call.self.is ? 0n : call.self.all) | (isOfOpen ? CONTEXT : 0n);
   const filter = ledger.meet([receiver, ...keys.map(({ term }) => term.all)], call.site, true);
   ledger.filtered |= filter;
   if (operation.verb !== 'read' || INSISTS.test(call.name)) ledger.tested |= filter & ledger.verdicts;

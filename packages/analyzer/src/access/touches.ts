@@ -12,6 +12,8 @@ export interface Cell {
   column: string;
   /** Nothing for the caller, and for what is found by it or by a tied input. */
   input: Pick<Field, 'name' | 'node'> | undefined;
+  /** The column is the store's own, and not that of a relation. */
+  isDirect: boolean;
   /** It is the caller, or a field of the caller. */
   isCaller: boolean;
   /** What kind of record it is the identifier of, if it is one. */
@@ -103,7 +105,8 @@ class Standing {
     return leaves.flatMap((leaf): Cell[] => {
       const { own, all } = leaf.term;
       const column = columnOf(leaf);
-      const common = { column, isOverride: (own & CALLER) !== 0n, isTested: (own & ledger.tested) !== 0n };
+      const isDirect = leaf.path.filter((name) => !OPERATOR.test(name)).length === 1;
+      const common = { column, isDirect, isOverride: (own & CALLER) !== 0n, isTested: (own & ledger.tested) !== 0n };
       const inputs = ledger.fieldsIn(own).filter(({ name }) => name !== '');
       const tie = this.tieOf(all);
       if (inputs.length === 0)
@@ -163,8 +166,13 @@ export function touchesOf(walk: Walk, uses: readonly Use[]): Touch[] {
       isOwn: ((filter | sumOf(data)) & (CALLER | CONTEXT)) !== 0n,
       changes: isWrite || writes.some(isWrittenBy),
       isShown: (bit & ledger.shown) !== 0n,
-      takesAll: !operation.isStatement && data.some((leaf) => columnOf(leaf) === '' && (leaf.term.own & ledger.inputs) !== 0n),
+      takesAll: !operation.isStatement && data.some((leaf) => columnOf(leaf) === '' && !leaf.path.includes('') && (leaf.term.own & ledger.inputs) !== 0n),
       follows: (filter & found) !== 0n,
     };
   });
+}
+
+/** Whether it makes a new record. */
+export function adds({ operation: { verb }, keys, follows }: Touch): boolean {
+  return verb === 'create' || (verb === 'save' && keys.length === 0 && !follows);
 }

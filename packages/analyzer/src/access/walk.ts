@@ -31,6 +31,9 @@ export class Walk {
   /** The conditions that rest on the caller. */
   readonly ofCaller: Set<number> = new Set();
 
+  /** Grows with each test of the caller that may refuse it. */
+  refusals: number = 0;
+
   private readonly running: number[] = [];
   private steps: number = 0;
   private allowance: number = Steps.Handler;
@@ -108,17 +111,24 @@ export class Walk {
     return (all & this.ledger.verdicts) === 0n ? value : { own: 0n, all: all & this.ledger.verdicts };
   }
 
+  private branch(condition: number, { all }: Term, scope: Scope): void {
+    if (all === 0n) return;
+    const { ledger } = this;
+    const refusal = this.code.refusalAt(condition, scope.fn);
+    ledger.tested |= all;
+    if ((all & (CALLER | CONTEXT)) !== 0n) this.ofCaller.add(condition);
+    if (refusal) ledger.demanded |= all;
+    if (refusal && (all & CALLER) !== 0n) this.refusals++;
+    // Whatever says 403 for some input may be the check of it.
+    if (refusal === 'denial') ledger.tested |= ledger.meet([all & ledger.inputs, CONTEXT], condition, false) & ledger.verdicts;
+  }
+
   private step(node: number, scope: Scope): void {
     const { program } = this.code.r;
     const op = program.op(node);
     if (program.isCall(node)) return void scope.values.set(node, runCall(this, node, scope));
     const first = this.valueOf(program.operand(node, 0), scope);
-    if (op === Op.Guard) {
-      this.ledger.tested |= first.all;
-      if ((first.all & (CALLER | CONTEXT)) !== 0n) this.ofCaller.add(program.operand(node, 0));
-      if (this.code.refuses(program.operand(node, 0), scope.fn)) this.ledger.demanded |= first.all;
-      return;
-    }
+    if (op === Op.Guard) return this.branch(program.operand(node, 0), first, scope);
     if (!first.fields && (first.own & this.ledger.inputs) === 0n) return;
     const value = this.valueOf(program.operand(node, 1), scope);
     if (!first.fields) return op === Op.Store ? this.ledger.write(first, program.text(node), value) : undefined;

@@ -35,10 +35,11 @@ function leadOf(hunt: Hunt, deed: Deed): Lead[] {
   const open = ofStore.filter((one) => one.touch === one.conduct.main && isAlike(one) && isOpen(one.conduct));
   if (guarded.length < FEWEST || byHandler(open).length * FEWEST > guarded.length) return [];
   const near = siblings.neighbours(conduct);
-  const isAlone = near.filter(isGuarded).length >= FEWEST && !near.some(isOpen);
+  const peers = near.filter((one) => isGuarded(one) && (touch.changes || one.main?.changes === false));
+  const isAlone = peers.length >= FEWEST && !near.some(isOpen);
   const isMeant = FOR_VISITORS.test(`${entrance.path.text} ${hunt.r.program.text(entrance.handler)}`);
   const isDestructive = touch.changes && verb !== 'create' && verb !== 'save' && touch.keys.some(({ input }) => input) && entrance.method !== 'GET';
-  const isSure = conduct.isWhole && !conduct.readsCaller && !isMeant && open.length === 0 && (isAlone || isDestructive || (entrance.kind === 'action' && touch.changes));
+  const isSure = conduct.isWhole && entrance.kind !== 'socket' && touch.scope.is === 'none' && !conduct.readsCaller && !isMeant && open.length === 0 && (isAlone || isDestructive || (entrance.kind === 'action' && touch.changes));
   const title = titleOf(entrance);
   return [
     leadOfDeed(hunt, deed, {

@@ -1,7 +1,7 @@
 import type { Conduct } from '../../access/conduct.js';
 import { Names } from '../../access/names.js';
-import { Rank, byHandler, type Deed } from '../../access/siblings.js';
-import type { Touch } from '../../access/touches.js';
+import { Rank, byHandler, hasOwnGate, type Deed } from '../../access/siblings.js';
+import { adds, type Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
@@ -11,14 +11,19 @@ import { bestOfEach, guardOf, leadOfDeed, requestTo, verbOf } from './telling.js
 /** Siblings show a policy when this many agree, and this many for each that does not. */
 const [FEWEST, FOR_EACH] = [2, 4];
 
+const needsRight = ({ entrance, rights }: Conduct): boolean =>
+  entrance.access === 'role' || rights.some(({ isNamed }) => isNamed);
+
 /** The siblings that do the like, by whether they ask for a right. */
-function sides({ siblings }: Hunt, { touch }: Deed, alike: readonly Deed[]): { asking: Deed[]; plain: Deed[] } {
+function sides({ siblings }: Hunt, { conduct, touch }: Deed, alike: readonly Deed[]): { asking: Deed[]; plain: Deed[] } {
   const isKept = ({ scope, isOwn, data }: Touch): boolean => scope.is !== 'none' || isOwn || data.some(({ tie }) => tie.is === 'sure');
   // Whoever may change any record needs a right that the owner of one does not.
   const isAsNarrow = (one: Touch, other: Touch): boolean => (isKept(one) || !isKept(other)) && (one.isPersonal || !other.isPersonal);
+  const checksAlike = ({ tied }: Conduct): boolean =>
+    conduct.tied.length === 0 || tied.some(({ node }) => node === conduct.tied[0]?.node);
   const all = byHandler(alike.filter((one) => one.touch === one.conduct.main));
   return {
-    asking: all.filter((one) => siblings.rankOf(one.conduct) > Rank.Member && isAsNarrow(one.touch, touch)),
+    asking: all.filter((one) => needsRight(one.conduct) && isAsNarrow(one.touch, touch) && checksAlike(one.conduct)),
     plain: all.filter((one) => siblings.rankOf(one.conduct) <= Rank.Member && isAsNarrow(touch, one.touch)),
   };
 }
@@ -44,10 +49,11 @@ function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
   if (asking.length < FEWEST || asking.length < plain.length) return [];
   const near = siblings.neighbours(conduct);
   const isAmongThem = asking.filter((one) => near.includes(one.conduct)).length >= FEWEST;
-  // Most applications let more people read than write.
-  const isAlone = !conduct.readsCaller && near.length >= FOR_EACH && near.every((one) => siblings.rankOf(one) > Rank.Member);
+  // Most applications let more people read, or add, than change.
+  const isAlone = !conduct.readsCaller && near.length >= FOR_EACH && near.every(needsRight);
+  const onlyAdds = adds(touch) && !asking.some((one) => adds(one.touch));
   const isOfAny = touch.changes && !touch.isOwn && touch.scope.is === 'none' && asking.length >= (isByAction ? FOR_EACH : FEWEST);
-  const isSure = conduct.isWhole && !conduct.takesSecret && asking.length >= FOR_EACH * plain.length && (touch.changes ? isAmongThem || isOfAny : isAlone);
+  const isSure = conduct.isWhole && !conduct.takesSecret && asking.length >= FOR_EACH * plain.length && !hasOwnGate(conduct, asking) && (touch.changes && !onlyAdds ? isAmongThem || isOfAny : isAlone);
   const title = titleOf(entrance);
   return [
     leadOfDeed(hunt, deed, {

@@ -1,4 +1,4 @@
-import { Names, namedBy } from '../../access/names.js';
+import { isOwnerColumn, namedBy } from '../../access/names.js';
 import { tableKey } from '../../stores/sql.js';
 import { Rank, byHandler, type Deed } from '../../access/siblings.js';
 import type { Cell } from '../../access/touches.js';
@@ -23,7 +23,7 @@ function filtersOf({ siblings }: Hunt, { conduct, touch }: Deed): (Witness & { c
   return siblings.deeds(id, conduct).flatMap((one) =>
     one.touch.operation.id === id
       ? one.touch.keys
-          .filter(({ isCaller, column }) => isCaller && (namedBy(column) !== undefined || Names.person.test(tableKey(column)) || Names.tenant.test(column)))
+          .filter(({ isCaller, isDirect, column }) => isCaller && isDirect && isOwnerColumn(column))
           .map(({ column }) => ({ conduct: one.conduct, check: one.touch.operation.site, column }))
       : [],
   );
@@ -48,7 +48,7 @@ function leadsOf(hunt: Hunt, deed: Deed, known: Map<string, Free>): Lead[] {
       witnesses,
       question: isSure && conduct.isWhole && entrance.access !== 'unknown' ? undefined : `May every caller of ${title} set \`${column}\`?`,
     });
-  const isPlain = hunt.siblings.rankOf(conduct) <= Rank.Member;
+  const isPlain = hunt.siblings.rankOf(conduct) <= Rank.Member && !conduct.heedsRights;
   const named = touch.data.flatMap(({ column, input, isTested }: Cell) => {
     const witnesses = input && !isTested && isPlain && ACCOUNT.test(operation.id) ? checksOf(hunt, column) : [];
     return input && witnesses.length > 0 ? tell(column, input.node, witnesses, !conduct.takesSecret || /user$/.test(operation.id)) : [];

@@ -1,11 +1,12 @@
 import type { Conduct } from '../../access/conduct.js';
 import { tableKey } from '../../stores/sql.js';
 import { Names, isIdentifier } from '../../access/names.js';
-import { Rank, byHandler, type Deed } from '../../access/siblings.js';
-import type { Cell, Touch } from '../../access/touches.js';
+import { Rank, byHandler, hasOwnGate, type Deed } from '../../access/siblings.js';
+import { adds as isNew, type Cell, type Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
+import { Words } from '../../map/access/words.js';
 import type { Rule } from '../rule.js';
 import { bestOfEach, leadOfDeed, requestTo, verbOf, type Witness } from './telling.js';
 
@@ -96,7 +97,7 @@ function leadsOf(hunt: Hunt, deed: Deed): Lead[] {
   const { conduct, touch } = deed;
   const { entrance } = conduct;
   const { operation } = touch;
-  const adds = operation.verb === 'create' || (operation.verb === 'save' && touch.keys.length === 0 && !touch.follows);
+  const adds = isNew(touch);
   const cells = adds ? touch.data : touch.keys.filter(({ isOverride }) => touch.scope.is === 'none' || (isOverride && touch.scope.is === 'maybe'));
   return cells.flatMap((cell): Lead[] => {
     const { input, names: kind, tie } = cell;
@@ -111,10 +112,11 @@ function leadsOf(hunt: Hunt, deed: Deed): Lead[] {
     // What could not be read is no such check, if those that make one have it too.
     const isRead = entrance.access !== 'unknown' || witnesses.some((one) => one.conduct.entrance.check?.node === entrance.check?.node);
     if (witnesses.length === 0 || (entrance.access === 'unknown' && !isStrong)) return [];
+    const isCentral = operation.id === conduct.main?.operation.id || cell.isOverride || entrance.path.placeholders.some(({ name }) => name === input.name);
     const title = titleOf(entrance);
     const checks = conduct.tied.find(({ name }) => name !== input.name && entrance.path.placeholders.some((one) => one.name === name));
     const lacks = checks ? `It checks \`${checks.name}\`, and nothing ties \`${input.name}\` to that` : 'Nothing ties it to the caller';
-    const isSure = isStrong && conduct.isWhole && isRead;
+    const isSure = isStrong && conduct.isWhole && isRead && isCentral && !hasOwnGate(conduct, witnesses) && !Words.highRight.test(entrance.path.text);
     return [
       leadOfDeed(hunt, deed, {
         start: hunt.locator.step('source', input.node, `whoever calls ${title} chooses \`${input.name}\``),

@@ -27,6 +27,7 @@ function section(rule: RuleDescription): string {
         `\`\`\`${example.file?.split('.').at(-1) ?? 'js'}\n${code.trimEnd()}\n\`\`\``;
       const policy = example.access ? `, with \`"access": ${JSON.stringify(example.access)}\`` : '';
       return [
+        ...(example.before ? ['Before the change:', fence(example.before)] : []),
         `Reported in ${LANGUAGES[language]}${policy}:`,
         fence(example.buggy),
         'Not reported:',

@@ -38,6 +38,7 @@ export function explainRule(rule: RuleDescription): string[] {
         ...(example.access
           ? ['', 'With the config', `  ${JSON.stringify({ access: example.access })}`]
           : []),
+        ...(example.before ? ['', 'Before the change', ...code(example.before)] : []),
         ...['', `Reported (${language})`, ...code(example.buggy)],
         ...['', 'Not reported', ...code(example.fixed)],
         ...['', 'Fix', ...wrap(help)],

@@ -1,5 +1,6 @@
 import { Confidence } from './evidence/confidence.js';
 import type { RuleDescription } from './rule-description.js';
+import { WEAKENED_ACCESS } from './rules/access/weakened.js';
 import { ALL_RULES } from './rules/index.js';
 
 export { analyze } from './analyze.js';
@@ -10,7 +11,7 @@ export { modelSchema } from './models/schema.js';
 export type { ModelRow } from './models/schema.js';
 export type { RuleDescription } from './rule-description.js';
 
-export const RULES: readonly RuleDescription[] = ALL_RULES.map((rule) => {
+export const RULES: readonly RuleDescription[] = [...ALL_RULES, WEAKENED_ACCESS].map((rule) => {
   const { id, title, description, help, severity, category, cwe, offByDefault } = rule;
   const { language, example, alsoFor } = rule;
   const weak = new Confidence()

@@ -6,6 +6,7 @@ export { LIBRARY_MODELS } from './models/index.js';
 export { kindsBut, segment } from './models/rows.js';
 export type { SinkKind } from './models/schema.js';
 export { spellingMistakes } from './row-mistakes.js';
+export { WEAKENED_ACCESS } from './rules/access/weakened.js';
 export { ATTACKED } from './rules/attacked.js';
 export { isAlive, without, type Policy } from './taint/policy.js';
 export { FIELD_RULES, admittedBy } from './validation/rules-of-fields.js';

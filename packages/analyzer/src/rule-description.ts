@@ -5,6 +5,8 @@ export interface RuleExample {
   file?: string;
   /** The config's `access`, under which both are scanned. */
   access?: AccessPolicy;
+  /** For a rule that judges a change: the file that both are changed from. */
+  before?: string;
   buggy: string;
   fixed: string;
 }

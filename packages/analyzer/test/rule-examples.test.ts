@@ -7,7 +7,8 @@ const examples = RULES.flatMap(({ id, language = 'javascript', example, alsoFor 
   ...Object.entries(alsoFor).map(([language, { example }]) => ({ id, language, example })),
 ]);
 
-test.each(examples)(
+// The engine's tests run those that are a change.
+test.each(examples.filter(({ example }) => example.before === undefined))(
   '$id in $language reports its buggy example and not the fixed one',
   async ({ id, example }) => {
     const { file = 'index.js', access, buggy, fixed } = example;

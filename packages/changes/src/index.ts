@@ -1,3 +1,9 @@
+export { compareAccess } from './access/compare-access.js';
+export type {
+  AccessChanges,
+  CompareAccessOptions,
+  WeakenedRoute,
+} from './access/compare-access.js';
 export { BASELINE_FILE, baselineSchema, formatBaseline, readBaseline } from './baseline.js';
 export { compareFindings } from './compare.js';
 export type { CompareOptions, FindingChanges } from './compare.js';

@@ -2,10 +2,18 @@ import { byReach, bySeverity, byUrgency } from './finding-order.js';
 import type { Finding } from './finding.js';
 import { groupBy } from './group.js';
 
+/** A cause starts with the id of the rule that found it. Another rule's finding may share it. */
+const isGuest = ({ cause, ruleId }: Finding): number => Number(!cause?.startsWith(`${ruleId}:`));
+
 /** The missing check belongs before the first sink that the least guarded input comes to. */
 function byArrival(a: Finding, b: Finding): number {
   const steps = ({ trace = [] }: Finding): number => trace.length;
-  return byReach(a, b) || steps(a) - steps(b) || a.location.startLine - b.location.startLine;
+  return (
+    isGuest(a) - isGuest(b) ||
+    byReach(a, b) ||
+    steps(a) - steps(b) ||
+    a.location.startLine - b.location.startLine
+  );
 }
 
 /**

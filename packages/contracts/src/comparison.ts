@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { fileCoverageSchema } from './coverage.js';
+import { entryPointRefSchema } from './entry-point.js';
 import { findingSchema, severitySchema, type Finding } from './finding.js';
 
 const count = z.number().int().min(0);
@@ -35,6 +36,17 @@ export const suppressedFindingSchema = z.object({
 });
 export type SuppressedFinding = z.infer<typeof suppressedFindingSchema>;
 
+/** An entry point that a change adds, or whose access it alters. Its place is its handler's. */
+const changedEntryPointSchema = entryPointRefSchema.extend({
+  file: text,
+  line,
+  /** Absent when it is new. */
+  earlier: entryPointRefSchema.pick({ access: true }).optional(),
+  /** What else differs: its rights, its checks, or whose records it keeps to. */
+  details: z.array(text).optional(),
+});
+export type ChangedEntryPoint = z.infer<typeof changedEntryPointSchema>;
+
 export const comparisonSchema = z.object({
   against: z.discriminatedUnion('kind', [
     /** `commit` is the merge base of `ref` and HEAD. */
@@ -53,6 +65,8 @@ export const comparisonSchema = z.object({
   newlySkipped: z.array(fileCoverageSchema),
   /** The comments that the change adds, whether or not they silence a finding. */
   newSuppressions: z.array(suppressionSchema),
+  /** The least guarded first. Absent when there are none, and against a baseline. */
+  entryPoints: z.array(changedEntryPointSchema).optional(),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { entryPointSchema, type EntryPoint } from './entry-point.js';
 
-const { chain, inputs, stores, sinks } = entryPointSchema.shape;
+const { chain, inputs, stores, sinks, rights, records } = entryPointSchema.shape;
 const positions = z.array(z.number().int().min(0));
 
 /** Entry points as a report holds them: hundreds may share a middleware, which is written once. */
@@ -13,11 +13,17 @@ export const entryPointTableSchema = z.object({
       inputs: positions,
       stores: positions,
       sinks: positions,
+      rights: positions.optional(),
+      records: positions.optional(),
     }),
   ),
-  entryPointParts: z.object({ chain, inputs, stores, sinks }),
+  entryPointParts: z.object({ chain, inputs, stores, sinks, rights, records }),
 });
 export type EntryPointTable = z.infer<typeof entryPointTableSchema>;
+
+type Parts = {
+  [Name in keyof EntryPointTable['entryPointParts']]-?: NonNullable<EntryPoint[Name]>;
+};
 
 /** Gives the position of a part in `all`, and adds it there when it is new. */
 function numbering<Part>(all: Part[]): (part: Part) => number {
@@ -31,22 +37,28 @@ function numbering<Part>(all: Part[]): (part: Part) => number {
 }
 
 export function tabulateEntryPoints(all: readonly EntryPoint[]): EntryPointTable {
-  const parts: EntryPointTable['entryPointParts'] = {
+  const parts: Parts = {
     chain: [],
     inputs: [],
     stores: [],
     sinks: [],
+    rights: [],
+    records: [],
   };
   const stage = numbering(parts.chain);
   const input = numbering(parts.inputs);
   const store = numbering(parts.stores);
   const sink = numbering(parts.sinks);
-  const entryPoints = all.map((one) => ({
+  const right = numbering(parts.rights);
+  const record = numbering(parts.records);
+  const entryPoints = all.map(({ rights, records, ...one }) => ({
     ...one,
     chain: one.chain.map(stage),
     inputs: one.inputs.map(input),
     stores: one.stores.map(store),
     sinks: one.sinks.map(sink),
+    ...(rights && { rights: rights.map(right) }),
+    ...(records && { records: records.map(record) }),
   }));
   return { entryPoints, entryPointParts: parts };
 }
@@ -56,11 +68,13 @@ export function entryPointsOf({
   entryPoints,
   entryPointParts: parts,
 }: Partial<EntryPointTable>): EntryPoint[] | undefined {
-  return entryPoints?.map((one) => ({
+  return entryPoints?.map(({ rights, records, ...one }) => ({
     ...one,
     chain: one.chain.flatMap((at) => parts?.chain[at] ?? []),
     inputs: one.inputs.flatMap((at) => parts?.inputs[at] ?? []),
     stores: one.stores.flatMap((at) => parts?.stores[at] ?? []),
     sinks: one.sinks.flatMap((at) => parts?.sinks[at] ?? []),
+    ...(rights && { rights: rights.flatMap((at) => parts?.rights?.[at] ?? []) }),
+    ...(records && { records: records.flatMap((at) => parts?.records?.[at] ?? []) }),
   }));
 }

@@ -1,4 +1,5 @@
 export type { Comparison, KnownFinding, SuppressedFinding, Suppression } from './comparison.js';
+export type { ChangedEntryPoint } from './comparison.js';
 export type { FileCoverage, FileOutcome, Gap } from './coverage.js';
 export { BugHunterError } from './error.js';
 export { SEVERITIES, claimSchema, findingSchema, hypothesisSchema } from './finding.js';

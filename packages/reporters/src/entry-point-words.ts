@@ -35,6 +35,17 @@ export function inputName({ channel, name }: EntryPoint['inputs'][number]): stri
   return name === undefined ? channel : `${channel}.${name}`;
 }
 
+/** Such as `reads notes by params.id`. */
+export function recordUse({
+  operation,
+  store,
+  input,
+}: NonNullable<EntryPoint['records']>[number]): string {
+  return `${operation}s ${store}${input === undefined ? '' : ` by ${input}`}`;
+}
+
+export const NO_TIE: string = 'no tie to the caller was seen';
+
 export function sinkName({ kind, reachedByInput }: EntryPoint['sinks'][number]): string {
   return words(kind) + (reachedByInput ? ', reached by input' : '');
 }

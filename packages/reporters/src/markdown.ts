@@ -1,7 +1,9 @@
 import type { Hypothesis, Report } from '@bug-hunter/contracts';
+import { accessLists } from './access-lists.js';
 import { changeLists, comparedWith } from './change-lists.js';
 import { CHECK_COLUMNS, checkRows } from './checks.js';
 import { HOW_TO_CLOSE, LOST_INPUT, extentOf, gapsToShow, rowLines } from './lost-input.js';
+import { markdownAccess } from './markdown-access.js';
 import { markdownFinding, markdownTrace } from './markdown-finding.js';
 import { markdownCode, markdownText } from './markdown-text.js';
 import type { RenderOptions } from './options.js';
@@ -78,6 +80,7 @@ export function renderMarkdown(
         markdownFinding(finding),
       ]),
     ),
+    ...accessLists(report).flatMap(({ title, rows }) => section(title, [markdownAccess(rows)])),
     ...changeLists(report).flatMap(({ title, entries }) => section(title, [entryList(entries)])),
     ...section(
       'Hypotheses',

@@ -1,4 +1,5 @@
 import type { Report } from '@bug-hunter/contracts';
+import { accessLists, cappedLines } from './access-lists.js';
 import { changeLists, comparedWith } from './change-lists.js';
 import { harmlessText } from './harmless-text.js';
 import { lostInputLines } from './lost-input.js';
@@ -26,10 +27,19 @@ function coverageBlocks(report: Report, terminal: Terminal): string[][] {
 }
 
 function changeBlocks(report: Report, terminal: Terminal): string[][] {
-  return changeLists(report).map(({ title, entries }) => [
+  const ofFiles = changeLists(report).map(({ title, entries }) => [
     terminal.paint('bold', title),
     ...entries.map((entry) => entryLine(entry, terminal)),
   ]);
+  const ofRoutes = accessLists(report).map(({ title, rows }) => [
+    terminal.paint('bold', title),
+    ...cappedLines(
+      rows,
+      ({ route, access, place }) =>
+        `${harmlessText(`${route}  ${access}`)}  ${terminal.paint('dim', harmlessText(place))}`,
+    ).map((line) => `  ${line}`),
+  ]);
+  return [...ofFiles, ...ofRoutes];
 }
 
 function checkLines({ verification }: Report, terminal: Terminal): string[] {

@@ -61,7 +61,7 @@ export function withComparison(
   });
   if (reference === undefined) return reportOf(commented.open, commented.suppressed);
 
-  const { against, base } = reference;
+  const { against, base, entryPoints } = reference;
   const earlier = reference.earlierFor(whole.findings);
   // Suppressed and dismissed findings take part, so that their earlier selves are not "resolved".
   const changes = compareFindings(earlier, whole.findings, {
@@ -122,6 +122,7 @@ export function withComparison(
     notRescanned: listed(changes.notRescanned),
     newlySkipped,
     newSuppressions: base ? addedSuppressions(earlierComments, comments, base.renames) : [],
+    ...(entryPoints.length > 0 && { entryPoints }),
   };
 
   const reasons = [...whole.incompleteReasons];

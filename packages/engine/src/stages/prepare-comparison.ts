@@ -1,8 +1,10 @@
 import type { Analysis } from '@bug-hunter/analyzer';
+import { WEAKENED_ACCESS } from '@bug-hunter/analyzer/internal';
 import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hunter/changes';
 import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
-import type { Comparison, Finding } from '@bug-hunter/contracts';
+import type { ChangedEntryPoint, Comparison, Finding } from '@bug-hunter/contracts';
 import type { ScanOptions } from '../options.js';
+import { compareMaps } from './compare-maps.js';
 import { fatesIn } from './earlier-places.js';
 import type { Indexed } from './index-sources.js';
 import { migrateLatin1 } from './latin1-baseline.js';
@@ -23,6 +25,8 @@ export interface Reference {
   base?: BaseScan & { findings: Finding[] };
   /** The head's analysis, in which a finding with a new source shows that source. */
   analysis: Analysis;
+  /** In a diff scan, those that are new or whose access has changed. */
+  entryPoints: ChangedEntryPoint[];
   /** In a diff scan, the files that are worth a reviewer's tokens. */
   touched?: ReadonlySet<string>;
 }
@@ -68,12 +72,18 @@ export async function prepareComparison(
     ...sidesOf(base, sources),
     fateOf: fatesIn(repository, sources, head.gaps, base?.renames),
   });
+  const shown = showingNewSources(head, newSources);
+  const { analysis = shown, listed = [] } = base
+    ? compareMaps(repository, base, { sources, analysis: shown, added })
+    : {};
+  const weakened = analysis.claims.filter(({ ruleId }) => ruleId === WEAKENED_ACCESS.id);
   return {
     against: opened?.against ?? { kind: 'baseline', file: BASELINE_FILE },
     earlierFor,
     base,
-    analysis: showingNewSources(head, newSources),
-    touched: base && touchedFiles(base.changed, added, head),
+    analysis,
+    entryPoints: listed,
+    touched: base && touchedFiles(base.changed, [...added, ...weakened], analysis),
   };
 }
 
@@ -107,7 +117,7 @@ function showingNewSources(
 
 function touchedFiles(
   changed: ReadonlySet<string>,
-  added: readonly Finding[],
+  added: readonly Pick<Finding, 'file'>[],
   { hypotheses }: Analysis,
 ): Set<string> {
   const crossing = hypotheses.filter(({ trace = [] }) =>

@@ -5,7 +5,13 @@ import { clip } from '../sarif-parts.js';
 import { counted, summaryLine } from '../summary.js';
 import { anchorOf, type Anchor, type Hunk } from './diff-anchor.js';
 import { keysIn, markerFor } from './marker.js';
-import { findingItems, warningItems, type FindingItem, type Item } from './review-items.js';
+import {
+  accessItems,
+  findingItems,
+  warningItems,
+  type FindingItem,
+  type Item,
+} from './review-items.js';
 
 /** GitHub refuses a body over 65,536 characters. The rest is for the heading and closing lines. */
 const BODY_ROOM: number = 56_000;
@@ -42,8 +48,9 @@ function inlineComment(item: FindingItem, anchor: Anchor): ReviewComment {
 function fitSummary(
   warnings: readonly Item[],
   findings: readonly FindingItem[],
+  taken: number,
 ): { keys: string[]; parts: string[]; listed: number } {
-  let room = BODY_ROOM;
+  let room = BODY_ROOM - taken;
   const fits = (text: string, keepFree: number = 0): boolean => {
     const size = text.length + ENTRY_OVERHEAD;
     if (size > room - keepFree) return false;
@@ -77,6 +84,7 @@ export function planReview(
   const all = findingItems(report);
   const untold = all.filter(({ key }) => !told.has(key));
   const warnings = warningItems(report).filter(({ key }) => !told.has(key));
+  const lists = accessItems(report).filter(({ key }) => !told.has(key));
   const comments: ReviewComment[] = [];
   const outside: FindingItem[] = [];
   for (const item of untold) {
@@ -84,22 +92,28 @@ export function planReview(
     if (anchor && comments.length < MOST_INLINE) comments.push(inlineComment(item, anchor));
     else outside.push(item);
   }
-  const { keys, parts, listed } = fitSummary(warnings, outside);
+  const taken = lists.reduce((size, { text }) => size + text.length + ENTRY_OVERHEAD, 0);
+  const { keys, parts, listed } = fitSummary(warnings, outside, taken);
   const counts = {
     inline: comments.length,
     inSummary: listed,
     alreadyPosted: all.length - untold.length,
     leftOut: outside.length - listed,
   };
-  if (untold.length + warnings.length === 0) return { counts };
+  if (untold.length + warnings.length + lists.length === 0) return { counts };
 
   const earlier = counts.alreadyPosted > 0 ? `, and ${counts.alreadyPosted} posted earlier` : '';
   const news = counted(untold.length, 'new finding');
   const body = [
     // With the inline keys too, a deleted comment stays deleted, and no two reviews share a marker.
-    markerFor([...comments.flatMap((comment) => keysIn(comment.body)), ...keys]),
+    markerFor([
+      ...comments.flatMap((comment) => keysIn(comment.body)),
+      ...keys,
+      ...lists.map(({ key }) => key),
+    ]),
     `### Bug Hunter: ${news}${earlier}${report.complete ? '' : ' (incomplete scan)'}`,
     markdownText(clip(summaryLine(report), MOST_SUMMARY_LINE)),
+    ...lists.map(({ text }) => text),
     ...parts,
   ].join('\n\n');
   return { review: { body, comments }, counts };

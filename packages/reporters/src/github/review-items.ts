@@ -1,5 +1,7 @@
 import type { Finding, Report } from '@bug-hunter/contracts';
+import { accessLists } from '../access-lists.js';
 import { namedEntryPoints } from '../entry-point-words.js';
+import { markdownAccess } from '../markdown-access.js';
 import { markdownCode, markdownText } from '../markdown-text.js';
 import { clip } from '../sarif-parts.js';
 import { newFindings, ruleIdOf } from '../standing.js';
@@ -36,6 +38,14 @@ export function findingItems(report: Report): FindingItem[] {
     const line = `**${severity}** ${code(ruleIdOf(finding))} at ${place}${through}: ${brief(claim)}`;
     return { key: keyOf('finding', finding.fingerprint), line, finding };
   });
+}
+
+/** A list is told again, whole, when one of its routes comes, goes or changes. */
+export function accessItems(report: Report): { key: string; text: string }[] {
+  return accessLists(report).map(({ title, rows }) => ({
+    key: keyOf('access', title, rows.map(({ route, access }) => `${route} ${access}`).join('\n')),
+    text: `#### ${title}\n\n${markdownAccess(rows)}`,
+  }));
 }
 
 /** What could make silence about a change look like a clean result. */

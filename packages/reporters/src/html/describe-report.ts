@@ -1,5 +1,6 @@
 import type { Report } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
+import { accessLists } from '../access-lists.js';
 import { changeLists, comparedWith, earlierEntry } from '../change-lists.js';
 import { CHECK_COLUMNS, checkRows } from '../checks.js';
 import { blindGapsOf, limitsOf } from '../gaps.js';
@@ -125,6 +126,11 @@ export function describeReport(report: Report): PageData {
       ...lostInputTable(report),
     ],
     changes: [
+      ...accessLists(report).map(({ title, rows }) => ({
+        title,
+        head: ['Entry point', 'Access', 'Handler'],
+        rows: rows.map(({ route, access, place }) => [route, access, place]),
+      })),
       ...changeLists(report).flatMap(({ title, entries }) => placeTable(title, entries)),
       ...placeTable('Not scanned again', comparison?.notRescanned.map(earlierEntry) ?? []),
     ],

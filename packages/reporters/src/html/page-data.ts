@@ -63,7 +63,7 @@ export interface RouteMap {
   routes: RouteRow[];
   whyEmpty: string;
   /** What the lists of the same name in a `RouteRow` point to. */
-  parts: Record<'chain' | 'stores' | 'sinks', Part[]>;
+  parts: Record<'chain' | 'rights' | 'stores' | 'records' | 'sinks', Part[]>;
 }
 
 export interface RouteRow extends Pick<EntryPoint, 'kind' | 'path' | 'access' | 'input'> {
@@ -74,7 +74,9 @@ export interface RouteRow extends Pick<EntryPoint, 'kind' | 'path' | 'access' | 
   inputs: string[];
   inputNote: string;
   chain: number[];
+  rights: number[];
   stores: number[];
+  records: number[];
   sinks: number[];
   /** Its input reaches a dangerous call. */
   isExposed: boolean;

@@ -1,6 +1,13 @@
 import type { EntryPointRef, Finding, Report } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
-import { ACCESS_WORDS, INPUT_WORDS, inputName, sinkName } from '../entry-point-words.js';
+import {
+  ACCESS_WORDS,
+  INPUT_WORDS,
+  NO_TIE,
+  inputName,
+  recordUse,
+  sinkName,
+} from '../entry-point-words.js';
 import { titleOf, verbOf, whyNoEntryPoints } from '../entry-point-words.js';
 import type { Entry, RouteLink, RouteMap, RouteRow } from './page-data.js';
 
@@ -41,6 +48,8 @@ export function routeMapOf(report: Report, entries: readonly Entry[]): RouteMap 
     const { kind, path, access, handler, check, chain, stores, sinks, input } = one;
     return {
       ...{ kind, path, access, chain, stores, sinks, input },
+      rights: one.rights ?? [],
+      records: one.records ?? [],
       verb: verbOf(one),
       handler: { text: handler.name ?? '', place: placeOf(handler) },
       accessNote: check?.note ?? ACCESS_WORDS[access],
@@ -59,6 +68,12 @@ export function routeMapOf(report: Report, entries: readonly Entry[]): RouteMap 
       stores: parts.stores.map((use) => ({
         text: use.store,
         note: use.operation,
+        place: placeOf(use),
+      })),
+      rights: (parts.rights ?? []).map((right) => ({ text: right.name, place: placeOf(right) })),
+      records: (parts.records ?? []).map(({ tie, ...use }) => ({
+        text: recordUse(use),
+        note: tie ? `tied to the caller by ${tie.code} at ${placeOf(tie)}` : NO_TIE,
         place: placeOf(use),
       })),
       sinks: parts.sinks.map((sink) => ({

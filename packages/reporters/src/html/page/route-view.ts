@@ -83,6 +83,7 @@ export function routeView(route: RouteRow, { parts }: RouteMap, entries: Entry[]
       ...field('Findings', ...route.findings.flatMap((at) => entries[at] ?? []).map(findingLink)),
       ...field('Handler', partView(handler)),
       ...field('Access', element('p', 'sentence', accessNote), check && partView(check)),
+      ...field('Rights', ...listNodes(of('rights'))),
       ...field('Middleware', ...chainNodes(of('chain'))),
       ...field(
         'Input',
@@ -90,6 +91,7 @@ export function routeView(route: RouteRow, { parts }: RouteMap, entries: Entry[]
         element('p', 'sentence', inputNote),
       ),
       ...field('Stores', ...listNodes(of('stores'))),
+      ...field('Records', ...listNodes(of('records'))),
       ...field('Dangerous calls', ...listNodes(of('sinks'))),
     ),
   );

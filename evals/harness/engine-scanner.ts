@@ -1,7 +1,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import type { ScanReply, ScanRequest } from './scan-process.js';
-import type { Scan, Scanner } from './scan.js';
+import type { Change, Scan, Scanner } from './scan.js';
 
 /** Keeps the engine loaded in one process, which is replaced after a crash or a timeout. */
 export class EngineScanner implements Scanner {
@@ -13,7 +13,7 @@ export class EngineScanner implements Scanner {
     private readonly signal: AbortSignal,
   ) {}
 
-  async scan(folder: string, scratch: string): Promise<Scan> {
+  async scan(folder: string, scratch: string, change?: Change): Promise<Scan> {
     this.signal.throwIfAborted();
     if (!this.child?.connected) {
       this.child = fork(this.script, { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
@@ -28,7 +28,7 @@ export class EngineScanner implements Scanner {
     }, this.timeoutMs);
     this.signal.addEventListener('abort', () => this.close(), { signal });
     try {
-      child.send({ folder, scratch } satisfies ScanRequest);
+      child.send({ folder, scratch, change } satisfies ScanRequest);
       const reply = await Promise.race([
         once(child, 'message', { signal }).then(([message]) => message as ScanReply),
         once(child, 'exit', { signal }).then(([code, killedBy]): ScanReply => {

@@ -94,6 +94,29 @@ const routedSchema = z
   .object({ repo, commit, language: z.string().min(1), routes: z.array(routeSchema).min(1) })
   .transform((item) => ({ ...item, id: item.repo.replace('/', '+') }));
 
+const position = z.tuple([line, z.int().min(1)]);
+/** `to` is just past the range. */
+const cutSchema = z.object({ from: position, to: position, text: z.string().optional() });
+
+const removalSchema = z
+  .object({
+    ...{ id, repo, commit, language: z.string().min(1) },
+    kind: z.enum(['guard', 'owner']),
+    file: inTree,
+    cuts: z.array(cutSchema).min(1),
+    /** One that the removal opens, with the lines of its handler. */
+    route: z.object({
+      method: z.string().optional(),
+      path: z.string().min(1),
+      file: inTree,
+      line,
+      endLine: line,
+    }),
+  })
+  .transform(({ file, cuts, ...rest }) => ({ ...rest, removal: { file, cuts } }));
+
+export type RemovalCase = z.output<typeof removalSchema>;
+export type Removal = RemovalCase['removal'];
 export type LabelledRoute = z.output<typeof routeSchema>;
 export type RoutedCase = z.output<typeof routedSchema>;
 export type Edit = z.output<typeof editSchema>;
@@ -110,6 +133,8 @@ export interface Case {
   commit: string;
   /** What is inserted into the commit's files before they are scanned. */
   edits?: readonly Edit[];
+  /** What a change takes out of the commit. That change is then what is scanned. */
+  removal?: Removal;
   /** The only files to scan; by default all. */
   files?: readonly string[];
 }
@@ -120,6 +145,7 @@ export type Manifest =
   | { kind: 'patched'; cases: PatchedCase[] }
   | { kind: 'maintained'; cases: MaintainedCase[] }
   | { kind: 'planted'; cases: PlantedCase[] }
+  | { kind: 'removals'; cases: RemovalCase[] }
   | { kind: 'routed'; cases: RoutedCase[] }
   | { kind: 'labelled'; cases: LabelledCase[] };
 
@@ -141,6 +167,8 @@ export function readManifest(file: string): Manifest {
     manifest = { kind: 'labelled', cases: validateInput(rows, z.array(labelledSchema), source) };
   } else if ('edits' in first) {
     manifest = { kind: 'planted', cases: validateInput(rows, z.array(plantedSchema), source) };
+  } else if ('cuts' in first) {
+    manifest = { kind: 'removals', cases: validateInput(rows, z.array(removalSchema), source) };
   } else if ('routes' in first) {
     manifest = { kind: 'routed', cases: validateInput(rows, z.array(routedSchema), source) };
   } else if ('nonTestLines' in first) {
@@ -151,7 +179,7 @@ export function readManifest(file: string): Manifest {
   } else {
     throw invalidInput(
       source,
-      'has an unknown shape: [0] needs "locations", "labels", "edits", "routes" or "nonTestLines"',
+      'has an unknown shape: [0] needs "locations", "labels", "edits", "cuts", "routes" or "nonTestLines"',
     );
   }
   const ids = manifest.cases.map((item) => item.id);

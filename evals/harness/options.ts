@@ -51,7 +51,7 @@ export function parseOptions(args: readonly string[]): Options {
     .description("Scan a manifest's repositories, and score the findings.")
     .argument(
       '<manifest>',
-      'a JSON list of fixed vulnerabilities, labelled applications, planted bugs or maintained repositories',
+      'a JSON list of fixed vulnerabilities, labelled applications, planted bugs, removed checks or maintained repositories',
     )
     .option('--jobs <count>', 'scans at a time', count, 2)
     .option('--timeout <seconds>', 'for one scan', count, 600)

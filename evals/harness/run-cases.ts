@@ -1,7 +1,8 @@
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
+import { applyRemoval } from './cuts.js';
 import type { Case } from './manifest.js';
 import type { Outcome, Results } from './results.js';
 import type { Scan, Scanner } from './scan.js';
@@ -22,12 +23,18 @@ export interface RunContext {
 async function scanCommit(
   scanner: Scanner,
   trees: Trees,
-  { repo, commit, edits, files }: Case,
+  { repo, commit, edits, files, removal }: Case,
 ): Promise<Scan> {
   const { folder, absent } = await trees.get(repo, commit, edits);
   const scratch = mkdtempSync(join(tmpdir(), 'bug-hunter-eval-'));
   try {
     const part = join(scratch, 'tree');
+    if (removal) {
+      mkdirSync(part);
+      await trees.commitInTurn(part, repo, [commit]);
+      applyRemoval(part, removal);
+      return await scanner.scan(part, scratch, { cache: { dir: trees.cache, project: folder } });
+    }
     for (const file of files ?? []) cpSync(join(folder, file), join(part, file));
     const scan = await scanner.scan(files ? part : folder, scratch);
     // An incomplete scan that names no file means that any may be missing: keep it so.

@@ -1,35 +1,42 @@
 import { join } from 'node:path';
 import { importScan } from '@bug-hunter/benchmark';
 import type { Location } from '@bug-hunter/contracts';
+import { everyPlace, isNewFinding } from '@bug-hunter/contracts/internal';
 import { scan } from '@bug-hunter/engine';
-import { scanOf, scanSchema, type Scan } from './scan.js';
+import { scanOf, scanSchema, type Change, type Scan } from './scan.js';
 
 export interface ScanRequest {
   folder: string;
   scratch: string;
+  change?: Change | undefined;
 }
 export type ScanReply = { scan: Scan } | { error: string };
 
-async function answer({ folder, scratch }: ScanRequest): Promise<ScanReply> {
+async function answer({ folder, scratch, change }: ScanRequest): Promise<ScanReply> {
   try {
     const { report } = await scan({
       cwd: folder,
       env: process.env,
-      cache: false,
+      cache: change?.cache ?? false,
+      ...(change && { base: 'HEAD' }),
       outDir: join(scratch, 'out'),
       stateDir: join(scratch, 'state'),
     });
-    const findings = report.findings.filter(({ status }) => status !== 'dismissed');
+    const findings = change
+      ? everyPlace(report.findings).filter(isNewFinding)
+      : report.findings.filter(({ status }) => status !== 'dismissed');
     const content = JSON.stringify({ ...report, findings });
     const placeOf = ({ location }: { location: Location }): { file: string; line: number } => ({
       file: location.file,
       line: location.startLine,
     });
-    const own = findings.map(({ fingerprint, trace, otherPlaces, basis, reach, severity }) => ({
-      ...{ fingerprint, basis, reach, severity },
-      steps: trace?.map(placeOf),
-      otherPlaces: otherPlaces?.map(placeOf),
-    }));
+    const own = findings.map(
+      ({ fingerprint, trace, otherPlaces, basis, reach, severity, entryPoints }) => ({
+        ...{ fingerprint, basis, reach, severity, entryPoints },
+        steps: trace?.map(placeOf),
+        otherPlaces: otherPlaces?.map(placeOf),
+      }),
+    );
     const entryPoints = scanSchema.shape.entryPoints.parse(report.entryPoints);
     return { scan: { ...scanOf(importScan({ file: 'report', content }), own), entryPoints } };
   } catch (error) {

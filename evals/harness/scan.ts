@@ -26,6 +26,7 @@ export const scanSchema = z.object({
       steps: placesSchema.optional(),
       /** The further sinks of its cause. */
       otherPlaces: placesSchema.optional(),
+      entryPoints: z.array(entryPointSchema.pick({ method: true, path: true })).optional(),
     }),
   ),
   /** A peer has none. */
@@ -38,10 +39,15 @@ export const scanSchema = z.object({
 export type Scan = z.output<typeof scanSchema>;
 export type Finding = Scan['findings'][number];
 
+/** Asks for what the working tree adds to its last commit. The cache holds that commit's analysis. */
+export interface Change {
+  cache: { dir: string; project: string };
+}
+
 /** Scans one folder at a time. A failed scan rejects, and the scanner stays usable. */
 export interface Scanner {
   /** `scratch` is a folder that lasts as long as the call. */
-  scan(folder: string, scratch: string): Promise<Scan>;
+  scan(folder: string, scratch: string, change?: Change): Promise<Scan>;
   close(): void;
 }
 

@@ -10,10 +10,12 @@ import type {
   Manifest,
   PatchedCase,
   PlantedCase,
+  RemovalCase,
   RoutedCase,
 } from './manifest.js';
 import { reportPatched } from './patched-report.js';
 import { reportPlants } from './plants-report.js';
+import { reportRemovals } from './removals-report.js';
 import type { Scanned } from './results.js';
 import { reportReversals } from './reversed-fixes.js';
 import { reportRoutes } from './routes-report.js';
@@ -149,6 +151,13 @@ function routedStudy(all: RoutedCase[], options: StudyOptions): Study<RoutedCase
   return { cases: named(all, options.case), report: reportRoutes };
 }
 
+function removalsStudy(all: RemovalCase[], options: StudyOptions): Study<RemovalCase> {
+  refuseSplits('removed checks', options);
+  if (options.peer !== undefined)
+    throw invalidInput({ name: '--peer' }, 'scans a folder, and a removed check is a change');
+  return { cases: named(all, options.case), report: reportRemovals };
+}
+
 export function studyOf(manifest: Manifest, options: StudyOptions): Study {
   if (options.excludeLanguage && manifest.kind !== 'patched')
     throw invalidInput({ name: '--exclude-language' }, 'needs a manifest of fixes in applications');
@@ -171,6 +180,8 @@ export function studyOf(manifest: Manifest, options: StudyOptions): Study {
       return patchedStudy(manifest.cases, options);
     case 'planted':
       return plantedStudy(manifest.cases, options);
+    case 'removals':
+      return removalsStudy(manifest.cases, options);
     case 'routed':
       return routedStudy(manifest.cases, options);
     case 'maintained':

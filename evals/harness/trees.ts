@@ -32,6 +32,11 @@ export class Trees {
 
   constructor(private readonly options: TreeOptions) {}
 
+  /** For scans that share the analysis of a commit. */
+  get cache(): string {
+    return join(this.options.work, 'cache');
+  }
+
   get(repo: string, commit: string, edits: readonly Edit[] = []): Promise<Tree> {
     const digest = createHash('sha256').update(JSON.stringify(edits)).digest('hex').slice(0, 12);
     const name = `${repo.replace('/', '+')}@${commit}${edits.length > 0 ? `+${digest}` : ''}`;

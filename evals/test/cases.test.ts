@@ -20,6 +20,7 @@ test('each published manifest is read as its kind, with all its cases', () => {
     'plants.json': '11 planted',
     'python.json': '7 labelled',
     'recent.json': '16 fixes',
+    'removals.json': '40 removals',
     'routes.json': '11 routed',
   });
 });

@@ -204,6 +204,36 @@ it('reads decorators and checks in Python', async () => {
   ]);
 });
 
+it('blames the decorator of many views, and not what else changes in them', async () => {
+  const files = {
+    'rights.py': `from functools import wraps
+from flask import abort
+from flask_login import current_user
+
+def needs_role(fn):
+    @wraps(fn)
+    def wrapper(*args, **kwargs):
+        if not current_user.is_admin:
+            abort(403)
+        return fn(*args, **kwargs)
+    return wrapper
+${'\n'.repeat(20)}
+def for_admins(fn):
+    return needs_role(fn)
+`,
+    'app.py': `from rights import for_admins\n${FLASK['app.py']}`.replace(
+      'def reports',
+      '@for_admins\ndef reports',
+    ),
+  };
+  const result = await scanChange(
+    files,
+    ['app.py', "{'open': 3}", "{'reports': 3}"],
+    ['rights.py', 'return needs_role(fn)', 'return fn'],
+  );
+  expect(brief(result)).toEqual(['rights.py:34 CWE-862 GET /reports']);
+});
+
 const GATE: Replacement = [
   'app.js',
   'const app',

@@ -176,6 +176,18 @@ export function reportFilledWith(text: string): Report {
       notRescanned: [earlier],
       newlySkipped: [{ path: text, outcome: 'skipped', reason: text, detail: text }],
       newSuppressions: [suppression],
+      entryPoints: [
+        {
+          kind: 'http',
+          method: text,
+          path: text,
+          access: 'public',
+          file: text,
+          line: 1,
+          earlier: { access: 'role' },
+          details: [text],
+        },
+      ],
     },
   });
 }

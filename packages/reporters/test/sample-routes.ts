@@ -59,6 +59,10 @@ export function entryPointFilledWith(text: string): EntryPoint {
     check: { ...place, code: text, note: text },
     inputs: [{ channel: text, name: text }],
     stores: [{ ...place, store: text, operation: 'read' }],
+    rights: [{ ...place, name: text }],
+    records: [
+      { ...place, store: text, operation: 'read', input: text, tie: { ...place, code: text } },
+    ],
     sinks: [{ ...place, kind: text, code: text, reachedByInput: true }],
   };
 }

@@ -22,8 +22,8 @@ function brief({ kind, method, path, access, handler, input }: EntryPoint): obje
 
 function detailed(one: EntryPoint): object {
   const reached = one.sinks.toSorted((a, b) => Number(b.reachedByInput) - Number(a.reachedByInput));
-  const { chain, inputs, stores } = one;
-  const long = Object.entries({ chain, inputs, stores, sinks: reached }).filter(
+  const { chain, inputs, stores, rights = [], records = [] } = one;
+  const long = Object.entries({ chain, inputs, rights, stores, records, sinks: reached }).filter(
     ([, list]) => list.length > MOST_LISTED,
   );
   if (long.length === 0) return one;

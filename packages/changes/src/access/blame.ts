@@ -6,21 +6,22 @@ import { namesOnlyIn, type Loss } from './losses.js';
 const LINES_ABOVE = 8;
 const LINES_OF_A_CHECK = 12;
 const LINES_OF_A_HELPER = 30;
-const LEAST_SCORE = 10;
 /** How a function, a value at the top of a file and a method begin. */
 const DEFINITIONS = [
   /\b(?:def|function) ([\w$]+)/,
   /^(?:export )?(?:class |const |let |var |[\w$.]+\.)?([\w$]+)\s?(?:[:=({]|extends)/,
   /^\s+(?:[a-z]+ ){0,3}(?!(?:if|for|while|switch|catch)\b)([\w$]+)\(.*\{$/,
 ];
-const ASSIGNED = /(?<![\w$])([\w$]+)['"\]]{0,2}\s?[:=](?![=>])/;
+/** Many handlers and wrappers have these names, so they tell of none. */
+const COMMON = /^(?:get|post|put|patch|delete|list|create|update|handler?|wrapper|router|app)$/i;
+const SWITCH = /(?<![\w$])([\w$]+)['"\]]{0,2}\s?[:=].{0,80}\b(?:true|false|True|False)\b/;
 
 /** What an edit's text says of the code that it may bear on. */
 interface Clues {
   edit: Edit;
   own: ReadonlySet<string>;
   around: ReadonlySet<string>;
-  /** The setting that it assigns, and the function or the value that it lies in. */
+  /** The switch that it sets, and the function or the value that it lies in. */
   defines: string[];
 }
 
@@ -34,11 +35,12 @@ function cluesOf(edit: Edit, edits: Edits): Clues {
   const holders = DEFINITIONS.map((start) =>
     above.map(({ text }) => start.exec(text)?.[1]).findLast(Boolean),
   );
+  const setting = SWITCH.exec(own)?.[1];
   return {
     edit,
     own: lowerWords(own),
     around: lowerWords(textOf(edits.lines('earlier', file, line - 3, line + removed.length + 2))),
-    defines: [ASSIGNED.exec(own)?.[1], ...holders].flatMap((name) => name ?? []),
+    defines: [setting, ...holders].flatMap((name) => (name && !COMMON.test(name) ? name : [])),
   };
 }
 
@@ -47,6 +49,10 @@ function distance(edit: Edit, file: string, first: number, last: number = first)
   if (edit.earlierFile !== file) return Infinity;
   const end = edit.removed.at(-1)?.number ?? edit.earlierLine;
   return Math.max(0, first - end, edit.earlierLine - last);
+}
+
+function total(signs: readonly [holds: boolean, points: number][]): number {
+  return signs.reduce((sum, [holds, points]) => sum + (holds ? points : 0), 0);
 }
 
 /** Finds the edit that most likely took a protection from a route. */
@@ -61,10 +67,10 @@ export class Blame {
   editFor(was: EntryPoint, now: EntryPoint, loss: Loss): Edit | undefined {
     this.clues ??= this.edits.all().map((edit) => cluesOf(edit, this.edits));
     const score = this.scorer(was, now, loss);
-    const bonus = this.clues.length === 1 ? LEAST_SCORE : 0;
-    let best: { edit?: Edit; points: number } = { points: LEAST_SCORE - 1 };
+    // The only edit of a change needs no sign.
+    let best: { edit?: Edit; points: number } = { points: this.clues.length === 1 ? -1 : 0 };
     for (const clues of this.clues) {
-      const points = score(clues) + bonus;
+      const points = score(clues);
       if (points > best.points) best = { edit: clues.edit, points };
     }
     return best.edit && this.canReportOn(best.edit.file) ? best.edit : undefined;
@@ -74,32 +80,41 @@ export class Blame {
     const { handler, path, method = '' } = was;
     const stages = namesOnlyIn(was.chain, now.chain).flatMap(wordsOf);
     const ofCheck = wordsOf(had?.code ?? '');
-    const [from, to] = [(had?.line ?? 0) - LINES_OF_A_CHECK, (had?.line ?? 0) + 2];
-    const read = new Set(had && wordsOf(textOf(this.edits.lines('earlier', had.file, from, to))));
+    const wordsAt = (file: string, first: number, last: number): string[] =>
+      wordsOf(textOf(this.edits.lines('earlier', file, first, last)));
+    const byCheck = new Set(had && wordsAt(had.file, had.line - LINES_OF_A_CHECK, had.line + 2));
+    const byRoute = new Set([
+      ...wordsAt(handler.file, handler.line - LINES_ABOVE, handler.endLine),
+      ...was.chain.flatMap(({ name }) => wordsOf(name)),
+    ]);
     const names = [path.replace(/\{[^{}]*\}/g, ''), handler.name ?? '', method].flatMap(
       (text) => wordsOf(text.toLowerCase()).at(-1) ?? [],
     );
-    const isLocal = stages.length > 0 || had?.file === handler.file;
     return ({ edit, own, around, defines }) => {
       const drops = (words: string[]): boolean => words.some((word) => edit.dropped.has(word));
       const count = (words: ReadonlySet<string>): number =>
         names.filter((name) => words.has(name)).length;
       const toCheck = had ? distance(edit, had.file, had.line) : Infinity;
       const toHandler = distance(edit, handler.file, handler.line, handler.endLine);
-      const isAbove = edit.earlierLine <= handler.endLine && toHandler <= LINES_ABOVE;
-      const holdsUse = edit.file === use?.file && edit.added.some((one) => one.number === use.line);
-      const signs: [holds: boolean, points: number][] = [
+      const isAtRoute = edit.earlierLine <= handler.endLine && toHandler <= LINES_ABOVE;
+      const isInBody = toHandler === 0 && edit.earlierLine > handler.line;
+      const isElsewhere = edit.earlierFile !== handler.file;
+      const signs = total([
         [toCheck === 0 && edit.removed.length > 0, 50],
         [drops(stages), 40],
-        [holdsUse, 40],
+        [edit.file === use?.file && edit.added.some(({ number }) => number === use.line), 40],
         [toCheck <= LINES_OF_A_CHECK, 24 - toCheck],
-        [defines.some((name) => read.has(name)), 20],
-        [isAbove, (isLocal ? 18 : 8) - toHandler],
+        [defines.some((name) => byCheck.has(name)), 20],
+        [isElsewhere && defines.some((name) => byRoute.has(name)), 20],
+        [isAtRoute && (!isInBody || edit.gained.size === 0 || drops(ofCheck)), 18 - toHandler],
+        [!isInBody && count(own) > 1, 10],
+      ]);
+      // Any code of a route has its words, so they only choose among edits that show a sign.
+      const hints = total([
         [drops(ofCheck), 8],
-        [true, 5 * count(own)],
-        [isLocal, count(around)],
-      ];
-      return signs.reduce((sum, [holds, points]) => sum + (holds ? points : 0), 0);
+        [edit.earlierFile === had?.file, 10],
+      ]);
+      return signs === 0 ? 0 : signs + hints + 5 * count(own) + count(around);
     };
   }
 }

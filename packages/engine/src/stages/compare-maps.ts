@@ -11,6 +11,9 @@ import type { BaseScan } from './scan-base.js';
 import { ScanSecrets } from './scan-secrets.js';
 import { placeOf } from './unlisted-sources.js';
 
+/** The other gaps of that reason are a search's, and take nothing from the map. */
+const OF_THE_MAP = /sets the application up|\broutes\b/;
+
 /** The files whose routes and checks a map may lack. */
 function unreadIn({ all, leftOut }: Sources): Set<string> {
   const broken = [...all.values()].filter(
@@ -20,9 +23,8 @@ function unreadIn({ all, leftOut }: Sources): Set<string> {
   return new Set([...broken, ...leftOut].map(({ path }) => path));
 }
 
-/** A rule that gives up names itself and its function. The making of the map does not. */
 function isCutShort({ gaps }: Analysis): boolean {
-  return gaps.some(({ reason, detail }) => reason === 'over-budget' && !/^[a-z-]+: /.test(detail));
+  return gaps.some(({ reason, detail }) => reason === 'over-budget' && OF_THE_MAP.test(detail));
 }
 
 /** With a check gone, the map must also show on one side that it did the refusing. */

@@ -64,7 +64,7 @@ export class RouteFilters {
     const known = this.texts.get(route);
     if (known !== undefined) return known;
     const { verb, path, handler, inputs } = route;
-    const parts = (['chain', 'stores', 'sinks'] as const).flatMap((list) =>
+    const parts = (['chain', 'rights', 'stores', 'sinks'] as const).flatMap((list) =>
       route[list].map((at) => this.map.parts[list][at]?.text),
     );
     const all = [verb, path, handler.text, handler.place, ...inputs, ...parts];

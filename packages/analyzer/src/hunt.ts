@@ -373,7 +373,7 @@ export class Hunt {
         { locator, language: options.language },
       ),
       entryPoints: listed.map(({ entrance, reached }) =>
-        describeEntrance(r, locator, entrance, reached),
+        describeEntrance(r, locator, entrance, reached, this.siblings.of(entrance)),
       ),
       concealed: this.locator.concealed,
     };

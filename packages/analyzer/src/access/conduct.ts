@@ -65,8 +65,9 @@ export class Conducts {
     const ofChain = chain.flatMap((stage) => this.runStage(walk, stage));
     const before = { uses: ledger.uses.length, rights: ledger.rights.length };
     walk.allow(Steps.Handler);
-    if (handler !== NONE && (program.flag(handler) & Flag.Constructor) === 0)
-      ledger.shown |= originsOf(runAsFramework(walk, handler));
+    const isFunction = handler !== NONE && (program.flag(handler) & Flag.Constructor) === 0;
+    const answer = isFunction ? originsOf(runAsFramework(walk, handler)) : 0n;
+    ledger.shown |= answer;
     runView(walk);
     const ties = ledger.ties(true);
     const touches = touchesOf(walk, ledger.uses.slice(before.uses));
@@ -92,8 +93,8 @@ export class Conducts {
   }
 
   private isGate({ name, functions }: Stage): boolean {
-    if (functions.some((fn) => this.refusing.has(fn))) return true;
-    return functions.length === 0 && !Words.noGuard.test(name) && (Words.mayGuard.test(name) || Names.check.test(name));
+    const isNamedSo = Words.mayGuard.test(name) || Names.ofAccess.test(name);
+    return functions.some((fn) => this.refusing.has(fn)) || (isNamedSo && !Words.noGuard.test(name));
   }
 
   /** Gives the right that it asks for, which goes by the name that the route gives it. */
@@ -124,7 +125,7 @@ export class Conducts {
     const inputs = ledger.fieldsIn(met.reduce((sum, one) => sum | one.inputs, left() & ~earlier));
     const picks = inputs.some(({ name }) => name === '' || isIdentifier(name) || this.placeholders.has(name));
     if (!picks && walk.lapses.all.length === before.lapses && !this.asked.has(fn)) this.plain.add(fn);
-    if (walk.refusals > refusals || (all & CALLER) !== 0n) this.refusing.add(fn);
+    if (walk.refusals > refusals || (all & CALLER) !== 0n || asked.length > 0) this.refusing.add(fn);
     this.asked.set(fn, asked);
     return asked;
   }

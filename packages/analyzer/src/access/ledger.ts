@@ -1,6 +1,6 @@
 import { Words } from '../map/access/words.js';
 import type { Operation } from '../stores/operations.js';
-import { Names, isSecret } from './names.js';
+import { Names, isIdentifier, isSecret } from './names.js';
 import { CALLER, CONTEXT, NOTHING, choice, leavesOf, madeOf, type Leaf, type Origins, type Term } from './terms.js';
 
 /** Past this many, a request is too long to say anything of. */
@@ -101,7 +101,7 @@ export class Ledger {
     const parts = wholes.map((whole) => {
       const written = whole.written?.get(name);
       if (written) return written;
-      const isWhole = /^\d+$/.test(name) || Words.input.test(name) || Names.wholeInput.test(name);
+      const isWhole = isIdentifier(whole.name) || /^\d+$/.test(name) || Words.input.test(name) || Names.wholeInput.test(name);
       const { bit } = isWhole ? whole : this.partOf(whole, name, node);
       return { own: bit, all: bit };
     });
@@ -123,6 +123,11 @@ export class Ledger {
         .flatMap(({ written }) => [...(written ?? [])])
         .flatMap(([name, value]) => leavesOf(value, [...leaf.path, name])),
     ]);
+  }
+
+  /** The inputs among these origins, the request as a whole aside. */
+  named(origins: Origins): Origins {
+    return origins & this.inputs & ~this.request.bit;
   }
 
   fieldsIn(origins: Origins): Field[] {

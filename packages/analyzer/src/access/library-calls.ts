@@ -58,6 +58,7 @@ function runCallbacks(walk: Walk, { site, name, self, values }: Call, made: Term
   if (results.length === 0) return undefined;
   const result = choice(results);
   if (/^(?:catch|finally)$/.test(name)) return self;
+  if (name === 'map') return holding([['', result]]);
   if (!Names.selects.test(name)) return result === NOTHING && name !== 'then' ? made : result;
   walk.ledger.tested |= result.all;
   const kept = elementOf(self);

@@ -68,7 +68,7 @@ function givenFor(walk: Walk, parameter: number): Term {
   const takesAll = program.flag(parameter) === Flag.Keywords;
   if (isInPath && language.hasPythonObjects) return ledger.input(name, parameter);
   if (takesAll) return ledger.input(undefined, parameter);
-  if (Words.exchange.test(name) || program.op(parameter) === Op.Rest) return exchange;
+  if (Words.exchange.test(name) || (name === 'opts' && entrance.kind === 'rpc') || program.op(parameter) === Op.Rest) return exchange;
   if (input && !(language.hasPythonObjects && input.channel === 'params')) {
     const isNamed = (entrance.kind === 'action' && !Words.input.test(name)) || isIdentifier(name);
     const own = input.name ?? optionName(walk, parameter) ?? (isNamed ? name : undefined);

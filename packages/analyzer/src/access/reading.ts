@@ -56,7 +56,7 @@ export function readField(walk: Walk, base: Term, name: string, node: number): T
   if (base.is) return ofExchange(walk, base, name, node);
   const written = base.fields?.get(name);
   if (written) return written;
-  // A list stands for any of its elements, and a promise for its value.
+  // The field with no name stands for any element, and for any key that was not known.
   const any = base.fields?.get('');
   const rest = base.all === 0n ? NOTHING : walk.ledger.member(base, name, node);
   return any ? choice([any, rest]) : rest;

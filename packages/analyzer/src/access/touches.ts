@@ -71,7 +71,7 @@ function kindOf({ entrance }: Walk, { operation }: Use, name: string, column: st
   const isInPath = entrance.path.placeholders.some((one) => one.name === name);
   if (!isIdentifier(name) && !isIdentifier(column) && !(isInPath && (column === '' || NAMES_ONE.test(column)))) return undefined;
   if (column === '') return (operation.isStatement ? namedBy(name) : undefined) ?? operation.id;
-  if (isIdentifier(column)) return namedBy(column) ?? operation.id;
+  if (isIdentifier(column)) return (column === 'uid' ? undefined : namedBy(column)) ?? operation.id;
   // A column such as `author` holds the key of another table.
   return isIdentifier(name) ? tableKey(column) : operation.id;
 }
@@ -146,7 +146,8 @@ export function touchesOf(walk: Walk, uses: readonly Use[]): Touch[] {
     const { operation, calls, keys, data, bit } = use;
     const isWrite = operation.verb !== 'read';
     // A check may follow a read, but what is written is done.
-    const applies = (one: Meeting): boolean => !(isWrite && one.bit > bit) && !areApart(walk, one.way, calls);
+    // Only one that refuses may yet undo it, in a transaction.
+    const applies = (one: Meeting): boolean => !(isWrite && one.bit > bit && (one.bit & ledger.demanded) === 0n) && !areApart(walk, one.way, calls);
     const matters = (sumOf(keys) | sumOf(data) | use.receiver) & ledger.inputs;
     const standing = new Standing(walk, use, matters === 0n || ledger.meetings.every(applies) ? inTheEnd : tiesOf(applies));
     const { filter } = standing;

@@ -120,7 +120,7 @@ export class Walk {
     if (refusal) ledger.demanded |= all;
     if (refusal && (all & CALLER) !== 0n) this.refusals++;
     // Whatever says 403 for some input may be the check of it.
-    if (refusal === 'denial') ledger.tested |= ledger.meet([all & ledger.inputs, CONTEXT], condition, false) & ledger.verdicts;
+    if (refusal === 'denial') ledger.tested |= ledger.meet([ledger.named(all), CONTEXT], condition, false) & ledger.verdicts;
   }
 
   private step(node: number, scope: Scope): void {

@@ -1,6 +1,8 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import type { EntryPoint, EntryPointRef } from '@bug-hunter/contracts';
 import { BY_EXPOSURE, maskSecrets } from '@bug-hunter/contracts/internal';
+import type { Conduct } from '../access/conduct.js';
+import { adds, type Touch } from '../access/touches.js';
 import type { Reached } from '../reach/reach.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Entrance } from '../resolve/entrances.js';
@@ -49,6 +51,9 @@ const operationOf = ({ verb }: Operation): 'read' | 'write' => (verb === 'read' 
 /** A read with no name is mostly a clause that a helper adds to a query which has one. */
 const isWorthListing = ({ store, verb }: Operation): boolean =>
   store !== UNKNOWN_STORE || verb !== 'read';
+const inputOf = ({ keys }: Touch): string | undefined => keys.find(({ input, names }) => input && names)?.input?.name;
+/** What only serves a check, or follows from another use, is left out. */
+const picksRecords = (one: Touch): boolean => !adds(one) && (one.changes || one.isShown || inputOf(one) !== undefined);
 const isReply = ({ row }: Sink): boolean => row.variety?.endsWith('response') ?? false;
 const callOf = ({ site, node }: Sink): number => (site === NONE ? node : site);
 
@@ -66,12 +71,24 @@ export function describeEntrance(
   locator: Locator,
   entrance: Entrance,
   { inputs, operations, sinks, input }: Reached,
+  conduct: Conduct | undefined,
 ): EntryPoint {
   const { handler, chain, check } = entrance;
   const place = (node: number): { file: string; line: number } => {
     const { file, startLine } = locator.locate(node);
     return { file, line: startLine };
   };
+  const rights = (conduct?.rights ?? []).slice(0, MAX_LISTED).map(({ name, node }) => ({ name: maskSecrets(name), ...place(node) }));
+  const records = firstOfEach(
+    conduct?.touches.filter(picksRecords) ?? [],
+    (one) => [one.operation.id, one.changes, inputOf(one), one.scope.is === 'sure'].join(),
+  ).map((one) => ({
+    store: maskSecrets(one.operation.store),
+    operation: one.changes ? ('write' as const) : ('read' as const),
+    ...place(one.operation.site),
+    ...(inputOf(one) && { input: inputOf(one) }),
+    ...(one.scope.is === 'sure' && { tie: { ...place(one.scope.node), code: locator.quote(one.scope.node) } }),
+  }));
   const name = program.text(handler).trim();
   const { file, startLine: line, endLine } = locator.locate(entrance.start);
   return {
@@ -96,6 +113,8 @@ export function describeEntrance(
       operation: operationOf(one),
       ...place(one.site),
     })),
+    ...(rights.length > 0 && { rights }),
+    ...(records.length > 0 && { records }),
     sinks: firstOfEach(
       sinks.filter(({ sink, reachedByInput }) => reachedByInput || !isReply(sink)),
       ({ sink }) => `${sink.row.kind} ${callOf(sink)}`,

@@ -37,7 +37,9 @@ function leadOf(hunt: Hunt, deed: Deed): Lead[] {
   const near = siblings.neighbours(conduct);
   const peers = near.filter((one) => isGuarded(one) && (touch.changes || one.main?.changes === false));
   const isAlone = peers.length >= FEWEST && !near.some(isOpen);
-  const isMeant = FOR_VISITORS.test(`${entrance.path.text} ${hunt.r.program.text(entrance.handler)}`);
+  const area = entrance.path.text.replace(/\/(?:\{.*|[^/]*\/?)$/, '/');
+  const inArea = entrance.kind === 'http' ? siblings.all.filter((one) => one !== conduct && one.entrance.path.text.startsWith(area)) : [];
+  const isMeant = FOR_VISITORS.test(`${entrance.path.text} ${hunt.r.program.text(entrance.handler)}`) || inArea.filter(isOpen).length > inArea.filter(isGuarded).length;
   const isDestructive = touch.changes && verb !== 'create' && verb !== 'save' && touch.keys.some(({ input }) => input) && entrance.method !== 'GET';
   const isSure = conduct.isWhole && entrance.kind !== 'socket' && touch.scope.is === 'none' && !conduct.readsCaller && !isMeant && open.length === 0 && (isAlone || isDestructive || (entrance.kind === 'action' && touch.changes));
   const title = titleOf(entrance);

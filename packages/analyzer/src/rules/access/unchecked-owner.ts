@@ -6,12 +6,14 @@ import { adds as isNew, type Cell, type Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
-import { Words } from '../../map/access/words.js';
 import type { Rule } from '../rule.js';
 import { bestOfEach, leadOfDeed, requestTo, verbOf, type Witness } from './telling.js';
 
 /** Siblings show a policy when this many agree, and this many for each that does not. */
 const [FEWEST, FOR_EACH] = [2, 3];
+
+/** A route at such a path has some other kind of caller. */
+const NOT_FOR_MEMBERS = /admin|staff|moderat|hook|cron|internal/i;
 
 interface Case {
   witnesses: Witness[];
@@ -116,7 +118,7 @@ function leadsOf(hunt: Hunt, deed: Deed): Lead[] {
     const title = titleOf(entrance);
     const checks = conduct.tied.find(({ name }) => name !== input.name && entrance.path.placeholders.some((one) => one.name === name));
     const lacks = checks ? `It checks \`${checks.name}\`, and nothing ties \`${input.name}\` to that` : 'Nothing ties it to the caller';
-    const isSure = isStrong && conduct.isWhole && isRead && isCentral && !hasOwnGate(conduct, witnesses) && !Words.highRight.test(entrance.path.text);
+    const isSure = isStrong && conduct.isWhole && isRead && isCentral && !hasOwnGate(conduct, witnesses) && !NOT_FOR_MEMBERS.test(entrance.path.text);
     return [
       leadOfDeed(hunt, deed, {
         start: hunt.locator.step('source', input.node, `whoever calls ${title} chooses \`${input.name}\``),

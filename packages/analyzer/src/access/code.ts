@@ -34,6 +34,7 @@ export class Code {
   private readonly likely: ReadonlyMap<number, Operation>;
   private readonly ambient: Map<number, Ambient> = new Map();
   private readonly effectsOf: Map<number, readonly number[]> = new Map();
+  private readonly methodTests: Map<number, readonly number[]> = new Map();
   private readonly refusalsOf: Map<number, ReadonlyMap<number, Refusal>> = new Map();
 
   constructor(
@@ -87,6 +88,28 @@ export class Code {
       (program.op(node) !== Op.Guard || program.flag(node) !== Branch.Completed);
     this.effectsOf.set(fn, (nodes = [...bodies.of(fn)].filter(matters)));
     return nodes;
+  }
+
+  /** The guards of a function that test `request.method`, and do not hold for this method. */
+  closedFor(fn: number, method: string = 'ALL'): readonly number[] {
+    const { program } = this.r;
+    let tests = this.methodTests.get(fn);
+    if (!tests) {
+      const isTest = (guard: number): boolean => {
+        const test = program.operand(guard, 0);
+        const [read = NONE, text = NONE] = program.operands(test);
+        const member = program.origin(read);
+        const isOfRequest = program.text(member) === 'method' && Words.exchange.test(program.text(program.operand(member, 0)));
+        return program.op(guard) === Op.Guard && /^[!=]=$/.test(program.text(test)) && isOfRequest && program.op(text) === Op.String;
+      };
+      this.methodTests.set(fn, (tests = this.effects(fn).filter(isTest)));
+    }
+    if (method === 'ALL' || tests.length === 0) return [];
+    return tests.filter((guard) => {
+      const test = program.operand(guard, 0);
+      const isEqual = program.text(program.operand(test, 1)).toUpperCase() === method;
+      return (isEqual === (program.text(test) === '==')) !== (program.flag(guard) === Branch.True);
+    });
   }
 
   /** Whether a call's result is thrown away, awaited or not. */

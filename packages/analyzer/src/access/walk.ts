@@ -92,7 +92,9 @@ export class Walk {
     const effects = this.code.effects(fn);
     this.steps += effects.length;
     this.running.push(fn);
+    const closed = this.code.closedFor(fn, this.entrance.method);
     for (const node of effects) {
+      if (closed.some((guard) => program.isUnder(node, guard))) continue;
       if (program.op(node) === Op.Return) results.push(this.returned(node, scope));
       else this.step(node, scope);
     }

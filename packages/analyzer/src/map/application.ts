@@ -10,6 +10,7 @@ import { coreOf, isClass, type OtherFiles } from './framework.js';
 import { registeredEntries } from './registered.js';
 import { takesRequest } from './relevance.js';
 import type { Entry, Link } from './router.js';
+import { ServerActions } from './server-actions.js';
 import { SetUp } from './set-up.js';
 
 /** All requests together take no more steps than this, and this for each node. */
@@ -46,7 +47,8 @@ export async function mapApplication(
 ): Promise<Unfinished[]> {
   const app = new SetUp(r, packages, files);
   const isWhole = await app.run(pause);
-  const { entries: routed, isCut } = new Flattening(app.routers, r.patterns);
+  const { entries: flat, isCut } = new Flattening(app.routers, r.patterns);
+  const routed = flat.filter(({ page }) => !page);
   app.m.fuel = FUEL + FUEL_PER_NODE * r.program.size;
   const taken = new Set(
     [
@@ -60,6 +62,7 @@ export async function mapApplication(
     ...(app.m.within(app.m.fuel, () => registeredEntries(app, taken)) ?? []),
   ];
   const judge = new Judge(app);
+  const actions = new ServerActions(r, judge, flat);
   const stages = new Map<Value, Stage>();
   const stageOf = (link: Link): Stage => {
     const known = stages.get(link.value);
@@ -86,10 +89,11 @@ export async function mapApplication(
     const route = [kind, method, path.text, core?.node ?? handler.site].join(' ');
     if (!isNew(`${route} ${entry.isRooted} ${entry.chain.map(({ site }) => site).join()}`))
       continue;
-    const { access, isForPeers = false, node, note } = judge.verdict(entry);
+    const { verdict, before } = actions.behindPages(entry, judge.verdict(entry));
+    const { access, isForPeers = false, node, note } = verdict;
     if (!isNew(`${route} ${access}`)) continue;
     distinct.push(entry);
-    const chain = [...entry.chain.map(stageOf), ...wrappersOf(r, handler, core)];
+    const chain = [...[...before, ...entry.chain].map(stageOf), ...wrappersOf(r, handler, core)];
     r.entrances.add({
       kind,
       method,

@@ -4,6 +4,7 @@ import type { Machine } from '../evaluate/machine.js';
 import type { Thing, Value } from '../evaluate/values.js';
 import { noteClosure } from '../evaluate/wrappers.js';
 import { MultiMap } from '../program/multi-map.js';
+import type { LinkedModule } from '../program/program.js';
 import type { RoutePath } from '../resolve/entrances.js';
 import type { Scope } from './paths.js';
 
@@ -73,6 +74,17 @@ export interface Route {
   isExempt?: boolean | undefined;
   /** It is a view of Django's REST framework. */
   isRest?: boolean | undefined;
+  /** It is no entry point, but the request to a page of Next.js that runs a server action. */
+  page?: Page | undefined;
+}
+
+export interface Page {
+  /** The folder of its package. */
+  dir: string;
+  /** The files that it is built from. */
+  own: readonly LinkedModule[];
+  /** Those that may be drawn with it. */
+  beside: readonly LinkedModule[];
 }
 
 /** A route with its whole path and chain. */

@@ -32,7 +32,7 @@ export class FileProject {
 
   constructor(
     readonly app: Application,
-    private readonly info: Pick<PackageInfo, 'dir' | 'dependencies'>,
+    readonly info: Pick<PackageInfo, 'dir' | 'dependencies'>,
     private readonly modules: readonly LinkedModule[],
   ) {
     this.router = app.router('Files');

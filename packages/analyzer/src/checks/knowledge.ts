@@ -46,6 +46,9 @@ export type Check = Test & {
   against?: number;
 };
 
+/** The step that keeps the start of a `netloc`, which is a user's name in `http://name:x@host`. */
+export const USER_NAME = 'user-name';
+
 export function isOfHost({ via }: Check): boolean {
   return via.some((step) => /^\.(?:host|hostname|netloc|origin)$/.test(step));
 }

@@ -1,9 +1,23 @@
-import { Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { splitsPath } from './expressions.js';
 import { all, type Check, type Knowledge } from './knowledge.js';
 import { about } from './subjects.js';
+
+/** The path whose segments a list holds, or `NONE`. */
+export function pathOfSegments(r: Resolution, list: number): number {
+  const { program } = r;
+  const made = program.origin(list);
+  if (program.op(made) === Op.Member && program.text(made) === 'parts')
+    return program.operand(made, 0);
+  const isSplit =
+    program.op(made) === Op.Call &&
+    program.spelling(made) === 'split' &&
+    program.arguments(made).length === 1 &&
+    splitsPath(r, program.argument(made, 0));
+  return isSplit ? program.operand(made, 1) : NONE;
+}
 
 /** What a test of each `element` of a list shows about a path, if the list holds its segments. */
 export function ofSegments(
@@ -13,15 +27,9 @@ export function ofSegments(
   shown: Knowledge | undefined,
 ): Knowledge | undefined {
   const { program, places } = r;
-  const made = program.origin(list);
-  const isParts = program.op(made) === Op.Member && program.text(made) === 'parts';
-  const isSplit =
-    program.op(made) === Op.Call &&
-    program.spelling(made) === 'split' &&
-    program.arguments(made).length === 1 &&
-    splitsPath(r, program.argument(made, 0));
-  if (!shown || (!isParts && !isSplit)) return undefined;
-  const path = program.operand(made, isParts ? 0 : 1);
+  const path = pathOfSegments(r, list);
+  if (!shown || path === NONE) return undefined;
+  const isParts = !program.isCall(program.origin(list));
   const refuses = (knowledge: Knowledge, segment: string): boolean => {
     if ('all' in knowledge) return knowledge.all.some((part) => refuses(part, segment));
     if ('any' in knowledge) return knowledge.any.every((part) => refuses(part, segment));

@@ -2,7 +2,8 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { isDigit } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { expressionOf } from './expressions.js';
-import { all, any, type Check, type Knowledge, type Test } from './knowledge.js';
+import { USER_NAME, all, any, type Check, type Knowledge, type Test } from './knowledge.js';
+import { mayBeUserName } from './user-names.js';
 
 const MAX_DEPTH = 5;
 
@@ -57,7 +58,10 @@ export function about(
       for (const value of program.arguments(origin)) deeper(value, 'call');
     }
   } else if (op === Op.Index || (op === Op.Member && isDigit(program.text(origin)))) {
-    deeper(first, program.text(origin) === '0' ? 'part' : 'element');
+    const piece = program.text(origin) === '0' ? 'part' : 'element';
+    const steps = [...via, piece, ...(mayBeUserName(r, origin) ? [USER_NAME] : [])];
+    // `text.split(…)[0]` is one cut.
+    parts.push(about(r, first, test, steps, depth + Number(!program.isCall(first))));
   } else if (op === Op.Member && program.isCall(program.origin(first))) {
     deeper(first, `.${program.text(origin)}`);
   } else if (op === Op.Array && via.at(-1)?.startsWith('common-')) {

@@ -14,6 +14,7 @@ import {
   urlPayloads,
   urlPolicy,
 } from './shared/url-policy.js';
+import { pastUserName } from './shared/user-names.js';
 
 const OF_HEADER = /0=location|\{Location,location\}/;
 const MADE = /^(?:HTTP_)?(?:20[12](?:_|$)|CREATED$|ACCEPTED$)/;
@@ -76,10 +77,11 @@ export const openRedirect = flowRule({
     return state & ENCODED && state & DISGUISED ? { payload: 'https:evil.example' } : undefined;
   },
   // Python's parser finds a host after two slashes, but none after four.
-  pastChecks: ({ language }, _, checks, payload) =>
-    language.encodesRedirects && payload.startsWith('//') && checks.some(isOfHost)
+  pastChecks: (r, _, checks, payload) =>
+    pastUserName(r, checks, payload) ??
+    (r.language.encodesRedirects && payload.startsWith('//') && checks.some(isOfHost)
       ? { payload: `//${payload}` }
-      : undefined,
+      : undefined),
   alsoHunt: huntOwnCookies,
   policy: urlPolicy('redirect'),
 });

@@ -25,6 +25,8 @@ const JOINED = Bit.Own << 4;
 const ANY_FILE = Bit.Own << 5;
 /** The path is normalised further on, so the folder before a `..` need not exist. */
 const FOLDED = Bit.Own << 6;
+/** The text may be `..` itself: no check of it has said otherwise. */
+const PARENT = Bit.Own << 7;
 
 /** These make an empty folder, or tell the names in one. */
 const OF_FOLDERS =
@@ -80,6 +82,13 @@ function rulesOutClimbing(check: Check): boolean {
   return check.is !== 'safe' && check.is !== 'string' && check.is !== 'short';
 }
 
+/** After a check that some text is not `..`. A whole path that passes it may still be `../a`. */
+function withoutParent(state: number, via: readonly string[]): number {
+  if (via[0] === 'element') return state & ~DOTS;
+  if (via[0] !== 'part') return via.length === 0 ? state & ~PARENT : state;
+  return state & ~(via.some((step) => NORMALISERS.includes(step)) ? DOTS : LEADING);
+}
+
 export const pathTraversal = flowRule({
   id: 'path-traversal',
   isFixedAtInput: true,
@@ -106,7 +115,7 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
   },
   alsoFor: {
     python: {
-      help: 'Use safe_join or secure_filename, or resolve the path and check it with is_relative_to.',
+      help: "Use safe_join or secure_filename, or resolve the path and check it with is_relative_to. Extract a tar archive with filter='data'.",
       example: flaskExample(
         'import os',
         "open(os.path.join('docs', request.args['name'])).read()",
@@ -153,11 +162,14 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
       UNCHECKED |
       ANYWHERE |
       ANY_FILE |
+      PARENT |
       (variety === 'archive' ? Bit.Text : 0) |
       (variety === 'below' ? NEEDS_FOLDER : 0),
-    concat: between,
+    concat: (state, before, after) => between(state | PARENT, before, after),
+    segment: (state) => (state & (PARENT | Bit.Decoded) ? state : state & ~DOTS),
     listed: (state, first) => (state & JOINED ? prefixed(state & ~JOINED, `${first}/`) : state),
     effect(state, effect, before, last = '') {
+      state |= PARENT;
       if (effect.endsWith('-path') && FIXED_NAME.test(`/${last}`)) state &= ~ANY_FILE;
       if (effect === 'join') return before === '/' ? state | JOINED : state;
       if (effect === 'parse-url') return state & Bit.Decoded ? state : state & ~DOTS;
@@ -193,7 +205,7 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
         return startingWith(state, via[0] === 'common-path' ? `${check.text}/` : check.text, via);
       const isOfSegments = check.is === 'without' && via[0] === '.parts' && !(state & Bit.Decoded);
       if (isOfSegments && check.text === '..') return state & ~DOTS;
-      if (check.is === 'different' && check.text === '..') return state & ~DOTS;
+      if (check.is === 'different' && check.text === '..') return withoutParent(state, via);
       if (check.is === 'different' && check.text === '/' && via[0] === 'part') {
         return state & ~ABSOLUTE;
       }

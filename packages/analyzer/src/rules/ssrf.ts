@@ -7,6 +7,7 @@ import { isBlind } from './shared/blind-requests.js';
 import { hasOwnAgent } from './shared/filtering-agents.js';
 import { flaskExample } from './shared/flask-example.js';
 import { fitUrl, namesService, urlPayloads, urlPolicy } from './shared/url-policy.js';
+import { pastUserName } from './shared/user-names.js';
 
 /** Whether the node's file uses what only a browser has. */
 function isOfPage({ program }: Resolution, node: number): boolean {
@@ -70,7 +71,8 @@ export const ssrf = flowRule({
   sinkNote: 'the server sends a request here',
   payloads: urlPayloads('http://localhost:8080/admin'),
   fit: fitUrl,
-  pastChecks: pastBlockList,
+  pastChecks: (r, sink, checks, payload) =>
+    pastUserName(r, checks, payload) ?? pastBlockList(r, sink, checks, payload),
   weigh: (r, found) => ({
     question: questionOn(r, found),
     severity: isBlind(r, found.sink) ? 'Medium' : undefined,

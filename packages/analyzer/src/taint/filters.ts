@@ -5,6 +5,7 @@ import type { Guards } from '../checks/guards.js';
 import { isLoose, isOfHost, rewrite, type Check, type Knowledge } from '../checks/knowledge.js';
 import { laterUses } from '../checks/later-uses.js';
 import { Repeats } from '../checks/repeats.js';
+import { pathOfSegments } from '../checks/segments.js';
 import type { Effect } from '../models/schema.js';
 import type { Pattern } from '../regex/pattern.js';
 import type { Patterns } from '../regex/patterns.js';
@@ -115,6 +116,8 @@ export class Filters {
   /** Applies what the expression that gives a value shows, and what has been checked of its like. */
   private computed(node: number, state: number): number {
     if (this.policy.fromStart && keepsStart(this.r, node)) state = this.policy.fromStart(state);
+    if (this.policy.segment && pathOfSegments(this.r, node) !== NONE)
+      state = this.policy.segment(state);
     for (const test of cleanedOf(this.r, node)) state = this.checked(state, { ...test, via: [] });
     const made = expressionOf(this.r, node);
     if (!made) return state;

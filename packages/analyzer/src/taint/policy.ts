@@ -81,6 +81,8 @@ export interface Policy {
   /** Whether the sink makes something for later use, for which the options of any library are set-up. */
   isKept?(state: number): boolean;
   initial(variety: string | undefined): number;
+  /** The value is one of the pieces of a text that is split at its slashes. */
+  segment?(state: number): number;
   /** The value is put between two texts, in which a `HOLE` stands for what is unknown. */
   concat(state: number, before: string, after: string): number;
   /** A call such as `replace` puts the value into another text, which has `before` ahead of it. */

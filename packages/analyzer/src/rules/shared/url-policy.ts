@@ -1,4 +1,4 @@
-import { isOfHost, refusesHosts, type Check } from '../../checks/knowledge.js';
+import { USER_NAME, isOfHost, refusesHosts, type Check } from '../../checks/knowledge.js';
 import type { Need } from '../../evidence/needs.js';
 import { isRegistrable } from '../../regex/examples.js';
 import { asksForPath } from '../../regex/leading.js';
@@ -196,6 +196,7 @@ export function urlPolicy(kind: 'request' | 'redirect'): Policy {
         const isWhole = state & ROOTED && check.via.every((step) => step === 'decode');
         return isWhole && kind === 'redirect' ? 0 : state;
       }
+      if (check.via.includes(USER_NAME)) return state;
       const ofHost = isOfHost(check);
       if (state & PATH_ONLY && (ofHost || /^(?:(?:un)?prefixed|different)$/.test(check.is)))
         return state;

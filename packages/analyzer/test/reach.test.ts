@@ -242,6 +242,24 @@ describe('input is followed to a gap', () => {
   );
 });
 
+test.each([
+  ['werkzeug.routing', 'from werkzeug.routing import Map\nurls = Map([])\n'],
+  ['werkzeug.Request', 'from werkzeug import Request\napp = Request.application(print)\n'],
+  ['cherrypy', 'import cherrypy\ncherrypy.quickstart(object())\n'],
+  ['WSGI', 'def application(environ, start_response):\n    return []\n'],
+  ['ASGI', 'async def app(scope, receive, send):\n    pass\n'],
+  [undefined, "from werkzeug.utils import secure_filename\nsecure_filename('a')\n"],
+  [
+    undefined,
+    "from flask import Flask\napp = Flask('a')\napp.add_url_rule('/', view_func=lambda: '')\n" +
+      'def middleware(environ, start_response):\n    return []\n',
+  ],
+])('a server that is not mapped is a gap: %s', async (subject, text) => {
+  expect(causes(await analyzeProject({ 'app.py': text }))).toEqual(
+    subject ? [`no-entry-points ${subject}`] : [],
+  );
+});
+
 test('a router that nothing mounts is a gap, until a row says what does', async () => {
   const files = {
     'app.js': `const router = require('express').Router();

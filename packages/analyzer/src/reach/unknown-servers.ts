@@ -16,6 +16,29 @@ const SERVERS = new Set([
   ...['flask', 'quart', 'fastapi', 'starlette', 'django.urls', 'aiohttp.web', 'tornado.web'],
   ...['bottle', 'falcon', 'pyramid', 'sanic', 'litestar', 'blacksheep', 'cherrypy', 'robyn'],
   ...['hug', 'chalice', 'connexion', 'klein', 'twisted.web.server', 'microdot', 'socketio.Server'],
+  ...['werkzeug.routing', 'werkzeug.wrappers', 'werkzeug.serving', 'werkzeug.Request', 'webob'],
+  ...['wsgiref.simple_server', 'cheroot.wsgi', 'gevent.pywsgi', 'twisted.web.resource', 'morepath'],
+  ...['starlette.applications', 'starlette.routing', 'pyramid.config', 'falcon.asgi', 'py4web'],
+  ...[
+    'fasthtml.common',
+    'emmett',
+    'esmerald',
+    'muffin',
+    'masonite.routes',
+    'odoo.http',
+    'nameko.rpc',
+  ],
+  ...['xmlrpc.server', 'websockets.server', 'websockets.asyncio.server', 'socketio.AsyncServer'],
+  ...[
+    '@koa/router',
+    'koa-router',
+    'find-my-way',
+    'ultimate-express',
+    '@strapi/strapi',
+    'actionhero',
+  ],
+  ...['loopback', '@keystone-6/core', 'total4', 'thinkjs', '@marblejs/http', '@hattip/router'],
+  ...['apollo-server-express', 'express-graphql', 'mercurius', 'meteor/webapp', 'parse-server'],
 ]);
 
 /** The mark for the first call that hands the package a function of the repository under a path. */
@@ -50,6 +73,17 @@ function isRun({ program, uses }: Resolution, node: number): boolean {
   return false;
 }
 
+/** The functions that a server of Python's can call with no framework between. */
+function bareApplications({ api, library }: Resolution): BlindSpot[] {
+  return api.signatures.flatMap((row) => {
+    const subject = /^[WA]sgi/.exec(row.parameters[0]?.name ?? '')?.[0].toUpperCase();
+    if (subject === undefined) return [];
+    const detail = `A function takes ${subject} requests, but no entry point was found.`;
+    const cause = { reason: 'no-entry-points' as const, subject, detail, rows: [] };
+    return library.conventions.get(row).map((node) => ({ node, cause }));
+  });
+}
+
 /** The imports of a server's framework, when no package that imports it has an entry point. */
 export function unknownServers(
   r: Resolution,
@@ -62,7 +96,7 @@ export function unknownServers(
     const target = program.importTarget(node);
     if (target !== NONE && target !== program.operand(node, 0)) continue;
     const specifier = program.text(node).replace(/^(?:npm|jsr):/, '');
-    const name = /^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? '';
+    const name = /^(?:@[^/]+\/|meteor\/)?[^/]+/.exec(specifier)?.[0] ?? '';
     if (SERVERS.has(name) && isRun(r, node)) imports.add(name, node);
   }
   const innermostFirst = packages.toSorted((a, b) => b.dir.length - a.dir.length);
@@ -72,8 +106,9 @@ export function unknownServers(
     .flatMap(({ site, handler }) => [site, handler])
     .flatMap((node) => (node === NONE ? [] : [program.moduleOf(node)]));
   const served = new Set([...new Set(modules)].map(folderOf));
-  return [...imports.entries()].flatMap(([name, nodes]) => {
-    if (nodes.some((node) => served.has(folderOf(program.moduleOf(node))))) return [];
+  const isServed = (node: number): boolean => served.has(folderOf(program.moduleOf(node)));
+  const imported = [...imports.entries()].flatMap(([name, nodes]) => {
+    if (nodes.some(isServed)) return [];
     const cause = {
       reason: 'no-entry-points' as const,
       subject: name,
@@ -82,6 +117,7 @@ export function unknownServers(
     };
     return nodes.map((node) => ({ node, cause }));
   });
+  return imported.length > 0 || entrances.all.length > 0 ? imported : bareApplications(r);
 }
 
 /** The routes whose place in the application is not known. */

@@ -59,7 +59,7 @@ const routing = rows(
 );
 
 const requests = rows(
-  alias('FlaskRequest', `${FLASK}.request`, '[connexion].request', '[werkzeug].wrappers.Request()'),
+  alias('FlaskRequest', `${FLASK}.request`, '[connexion].request'),
   record('query', '#FlaskRequest.{args,values}'),
   record('params', '#FlaskRequest.view_args'),
   form('#FlaskRequest.form'),

@@ -4,6 +4,7 @@ import {
   formField,
   handler,
   mark,
+  ownUrl,
   record,
   rows,
   signature,
@@ -86,6 +87,38 @@ const standard = rows(
   source('body', '#AsgiReceive()'),
 );
 
+const werkzeug = rows(
+  alias('Werkzeug', '[werkzeug]', '[werkzeug].wrappers'),
+  alias('FlaskRequest', '#Werkzeug.Request()', '#Werkzeug.Request.application(0)<0>'),
+  record('params', '[werkzeug].routing.Map().{bind,bind_to_environ}().match().1'),
+  ownUrl('[werkzeug].wsgi.get_current_url()'),
+  // Its type is `text/plain` unless one is given.
+  sink('html', '#Werkzeug.Response(0|response)', 'typed-response'),
+  ['mimetype', 'content_type'].map((name) => mark('content-type', `#Werkzeug.Response(${name})`)),
+  sink('path', '[werkzeug].utils.send_file(0|path_or_file)'),
+  sink('path', '[werkzeug].utils.send_from_directory(0|directory)'),
+);
+
+const cherryPy = rows(
+  alias(
+    'CherryHandler',
+    '[cherrypy].expose(0)',
+    '[cherrypy].expose()(0)',
+    '[cherrypy].expose(0).{GET,POST,PUT,PATCH,DELETE}',
+  ),
+  source('query', '#CherryHandler<*>'),
+  record('query', '[cherrypy].request.params'),
+  record('body', '[cherrypy].request.json'),
+  source('body', '[cherrypy].request.{body,rfile}'),
+  record('header', '[cherrypy].request.headers'),
+  record('cookie', '[cherrypy].request.cookie'),
+  source('url', '[cherrypy].request.{path_info,query_string}'),
+  sink('html', '#CherryHandler()', 'response'),
+  mark('content-type', '[cherrypy].response.headers.{Content-Type,content-type}='),
+  sink('redirect', '[cherrypy].HTTPRedirect(0|urls)'),
+  sink('path', '[cherrypy].lib.static.{serve_file,serve_download}(0|path)'),
+);
+
 // The map does not list the routes of these.
 const unmapped = rows(
   source('query', '[litestar].{get,post,put,patch,delete,route}()(0)<*>'),
@@ -100,4 +133,13 @@ const unmapped = rows(
   source('message', '[xmlrpc].server.SimpleXMLRPCServer().register_function(0)<*>'),
 );
 
-export const smallServers = rows(tornado, bottle, falcon, pyramid, standard, unmapped);
+export const smallServers = rows(
+  tornado,
+  bottle,
+  falcon,
+  pyramid,
+  standard,
+  werkzeug,
+  cherryPy,
+  unmapped,
+);

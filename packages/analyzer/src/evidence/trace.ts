@@ -53,6 +53,8 @@ function note({ program }: Resolution, locator: Locator, fact: Fact): string | u
       return `passed to ${called(program.spelling(site))}`;
     case 'return':
       return `returned from ${called(program.text(site))}`;
+    case 'throw':
+      return 'thrown as an error';
     case 'concat':
       return 'joined with other text';
     case 'library':

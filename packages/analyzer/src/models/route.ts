@@ -52,7 +52,7 @@ const NAMES = String.raw`\{[^{}]+\}|[\w$-]+|\*`;
 const OWN_FILE = String.raw`\./(?:[^[\]]|\[[^[\]]*\]|\[\[[^[\]]*\]\])*`;
 const ROOT = new RegExp(String.raw`^(?:\[(${OWN_FILE}|[^\]]+)\]|#(${NAMES})|(\*))`);
 const STEP = new RegExp(
-  String.raw`^(?:\.(${NAMES})|(\(\))|\((${ARGUMENTS})\)|<(\d+(?:\.\.)?|\*)>|(=)|` +
+  String.raw`^(?:\.(${NAMES})|(\(\))|\((${ARGUMENTS})\)|<(\d+(?:\.\.)?|\*|this)>|(=)|` +
     String.raw`\?\((!?)(${ARGUMENTS})(?:\.([\w$]+))?(?:=([^)]*))?\))`,
 );
 const POSITION_STEP = String.raw`\(0?\)|\[(?:(?:on |path )?\d)?\]|\{\}|\*\*|\.[\w$]+|${CONTENT}`;

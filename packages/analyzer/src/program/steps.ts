@@ -17,6 +17,8 @@ export const Step = {
   First: -7,
   /** What the file holds that the value names, or has open. Of a folder, what any file in it holds. */
   Content: -8,
+  /** What the call throws. */
+  Thrown: -9,
 } as const;
 
 /** How a library model writes `Step.Content`. */

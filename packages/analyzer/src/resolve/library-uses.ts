@@ -157,6 +157,7 @@ export class LibraryUses {
     }
     if (!heap.isFunction(token)) return;
     for (const { arguments: selection, node: parameter } of route.parameters.values()) {
+      if (selection.keyword === 'this') this.enter(program.operand(token, 0), parameter);
       for (const node of select(program, token, selection)) {
         if (program.op(node) !== Op.Parameter) continue;
         if (selection.last === selection.first) this.enter(node, parameter);

@@ -95,7 +95,21 @@ export class Columns {
     const { program } = this.r;
     const read = (suffix: string): string[] =>
       this.files.paths.filter((path) => path.endsWith(suffix)).map((path) => this.files.read(path));
-    const statements = [...read('.sql'), ...program.nodes(Op.String).map((at) => program.text(at))];
+    // A long statement is often written as a list of its lines.
+    const lists = program
+      .nodes(Op.Array)
+      .filter((at) => /^\s*create\s/i.test(program.text(program.operand(at, 0))))
+      .map((at) =>
+        program
+          .operands(at)
+          .map((line) => program.text(line))
+          .join('\n'),
+      );
+    const statements = [
+      ...read('.sql'),
+      ...program.nodes(Op.String).map((at) => program.text(at)),
+      ...lists,
+    ];
     const columnsIn = (lines: string[], kind: (type: string) => Kind): Map<string, Kind> =>
       new Map(
         lines.flatMap((line): [string, Kind][] => {

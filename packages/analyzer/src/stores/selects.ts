@@ -52,7 +52,8 @@ export class Selects {
     if (cursor === NONE) return NONE;
     const { program } = this.r;
     const made = program.origin(cursor);
-    if (program.isCall(made) && program.spelling(made) === 'execute') return made;
+    if (program.isCall(made) && (program.spelling(made) === 'execute' || statementAt(this.r, made)))
+      return made;
     return lastExecuteOn(this.r, cursor, cursor) ?? NONE;
   }
 }

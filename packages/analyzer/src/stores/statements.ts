@@ -41,11 +41,11 @@ export function statementAt(r: Resolution, call: number): Statement | undefined 
   const made = program.origin(first);
   const isWrapped = program.isCall(made) && program.spelling(made) === 'text';
   const node = isWrapped ? program.argument(made, 0) : first;
-  // A tagged template has the list of its texts first.
+  // A tagged template has the list of its texts first. In Python, a list holds the statement's lines.
   const isTag = program.op(node) === Op.Array && !language.hasPythonObjects;
-  const parts = isTag ? program.operands(node) : [node];
+  const parts = program.op(node) === Op.Array ? program.operands(node) : [node];
   if (!STARTS_SQL.test(constants.template(parts[0] ?? NONE))) return undefined;
-  const text = parts.map((part) => constants.template(part)).join('?');
+  const text = parts.map((part) => constants.template(part)).join(isTag ? '?' : ' ');
   const given = program.arguments(call).slice(isPrepared ? 0 : 1);
   const isList = program.op(constants.definition(given[0] ?? NONE)) === Op.Array;
   // asyncpg takes each parameter as an argument of its own, and so does a prepared statement.
@@ -54,7 +54,7 @@ export function statementAt(r: Resolution, call: number): Statement | undefined 
     (language.hasPythonObjects ? given.length > 1 || text.includes('$1') : isPrepared && !isList);
   return {
     text,
-    hole: (at) => holesOf(r, node)[at] ?? NONE,
+    hole: (at) => (isTag ? [node] : parts).flatMap((part) => holesOf(r, part))[at] ?? NONE,
     bound: (parameter) =>
       isSpread && /^\d/.test(parameter)
         ? { node: given[Number(parameter)] ?? NONE, steps: [] }

@@ -5,7 +5,7 @@ import type { Path } from './paths.js';
 import type { Origin } from './policy.js';
 
 /** How a value came to be where the previous fact found it. */
-type Move = 'argument' | 'return' | 'store' | 'concat' | 'library';
+type Move = 'argument' | 'return' | 'throw' | 'store' | 'concat' | 'library';
 
 /** Why a step cannot be relied on. */
 export type Doubt =

@@ -6,16 +6,19 @@ import type { Schemas } from '../validation/parses.js';
 import { CallSteps } from './call-steps.js';
 import { Rank, rankOf } from './channels.js';
 import { Demands } from './demands.js';
+import { ErrorObjects } from './error-objects.js';
 import type { Fact, Walk } from './facts.js';
 import { keptByModel } from './filled-parameters.js';
 import type { Filters } from './filters.js';
 import { HeapSteps } from './heap-steps.js';
+import { ImplicitCalls } from './implicit-calls.js';
 import { isForOtherKey } from './keys.js';
 import { MovedInput, type ExchangeWrites } from './moved-input.js';
 import { ParseChecks } from './parse-checks.js';
 import { Bit, isAlive, type Origin, type Policy } from './policy.js';
 import { RouteChecks } from './route-checks.js';
 import { parameterAt, sourceAt } from './sources.js';
+import { ThrownErrors } from './thrown-errors.js';
 
 const MAX_PREFIX = 300;
 
@@ -27,6 +30,9 @@ export class Stepper {
   private readonly parses: ParseChecks;
   private readonly routes: RouteChecks;
   private readonly moved: MovedInput;
+  private readonly errorObjects: ErrorObjects;
+  private readonly errors: ThrownErrors;
+  private readonly implicit: ImplicitCalls;
 
   constructor(
     private readonly r: Resolution,
@@ -38,6 +44,9 @@ export class Stepper {
     this.parses = new ParseChecks(r, filters, schemas.reader, schemas.parses);
     this.routes = new RouteChecks(r, filters, schemas.reader);
     this.demands = new Demands(r);
+    this.errorObjects = new ErrorObjects(r);
+    this.errors = new ThrownErrors(r, this.errorObjects);
+    this.implicit = new ImplicitCalls(r);
     this.heap = new HeapSteps(r, filters, policy, this.demands);
     this.moved = new MovedInput(r, writes, this.heap, filters);
     this.calls = new CallSteps(r, this.heap, filters, policy, this.demands, schemas.parses);
@@ -46,6 +55,7 @@ export class Stepper {
   step(arrived: Fact, walk: Walk): void {
     const { node, path, given } = arrived;
     if (given) return this.heap.whereGiven(given, { node, path, state: arrived.state }, walk);
+    if (path.head === Step.Thrown) return this.errors.outOf(arrived, walk);
     const op = this.r.program.op(node);
     const isUse = op === Op.Read || op === Op.Member || op === Op.Index;
     let { state } = arrived;
@@ -120,7 +130,11 @@ export class Stepper {
       case Op.Call:
       case Op.New:
         if (this.parses.throughParse(fact, walk)) return;
+        this.implicit.step(fact, walk);
+        this.errorObjects.step(fact, walk);
         return this.calls.result(fact, walk);
+      case Op.Unknown:
+        return this.errors.caught(fact, walk);
       case Op.This:
       case Op.Parameter:
       case Op.Rest: {
@@ -131,6 +145,7 @@ export class Stepper {
         const isTyped = this.policy.trustsTypes && program.flag(node) === Flag.Scalar;
         if (isTyped && !walk.allow('unread-check', node)) return;
         for (const value of suppliedTo(this.r, node)) walk.go({ node: value, path, state });
+        this.errors.rejected(fact, walk);
         return this.calls.parameter(fact, walk);
       }
     }

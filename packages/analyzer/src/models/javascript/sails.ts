@@ -4,9 +4,10 @@ export const sails = rows(
   exportsOf('SailsAction', '**/api/controllers/**', 'sails'),
   handler('rpc', '#SailsAction.fn'),
   source('procedure', '#SailsAction.fn<0>'),
-  alias('ExpressRequest', '#SailsAction.fn<2>.req'),
-  alias('ExpressResponse', '#SailsAction.fn<2>.res'),
+  alias('SailsCall', '#SailsAction.fn<2>', '#SailsAction.fn<this>'),
+  alias('ExpressRequest', '#SailsCall.req'),
+  alias('ExpressResponse', '#SailsCall.res'),
   record('body', '#ExpressRequest.allParams()'),
-  // An action has the request as `this.req` too.
+  // A helper is often handed the request, in a field of its inputs.
   record('body', '*.req.allParams()'),
 );

@@ -1,5 +1,6 @@
-import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Hunt } from '../../hunt.js';
+import { attemptAt } from '../../program/attempts.js';
 import type { Program } from '../../program/program.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
@@ -25,16 +26,6 @@ function errorIn(r: Resolution, reply: number): number | undefined {
     .filter((at) => ERROR.test(program.text(at)))
     .map((at) => program.origin(at))
     .find((at) => program.op(at) === Op.Unknown || program.op(at) === Op.Parameter);
-}
-
-/** What the innermost `try` around a node shares with its handlers, or `NONE`. */
-function attemptAt(program: Program, node: number): number {
-  for (let at = program.guard(node); at > program.owner(node); at = program.guard(at)) {
-    const outcome = program.operand(at, 0);
-    const isAttempt = program.op(at) === Op.Guard && program.flag(at) === Branch.Completed;
-    if (isAttempt && program.op(outcome) === Op.Unknown) return outcome;
-  }
-  return NONE;
 }
 
 /** The value that a node throws, rejects with or hands to Express's `next`, or `NONE`. */

@@ -145,6 +145,11 @@ export function lowerDefinition(cx: Lowering, node: Node, decorators: readonly N
   const at = field(node, 'name') ?? node;
   if (isGetter)
     cx.write(name, cx.add(Op.Call, at, [fn, owner.prototype], undefined, Flag.Accessor), node);
+  // The language calls these by itself, so each is a getter too: `__str__()`.
+  if (owner && /^__(?:str|repr|iter|next)__$/.test(name)) {
+    const result = cx.add(Op.Call, at, [fn, owner.prototype], undefined, Flag.Accessor);
+    cx.add(Op.Define, at, [owner.prototype, result], `${name}()`);
+  }
   if (isSetter)
     cx.add(
       Op.Call,

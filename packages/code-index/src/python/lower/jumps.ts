@@ -130,7 +130,9 @@ export function lowerTry(cx: Lowering, node: Node): void {
     .map((clause) => (): void => {
       const [caught] = parts(clause);
       const alias = field(clause, 'alias') ?? (caught && field(caught, 'alias'));
-      if (alias) assign(cx, alias, cx.add(Op.Unknown, alias), alias);
+      // The error's name is the names of the classes that are caught.
+      const types = caught?.text.replace(/\sas\s[^]*|\b\w+\./g, '').match(/\w+/g) ?? [];
+      if (alias) assign(cx, alias, cx.add(Op.Unknown, alias, [], types.join(' ')), alias);
       lowerBlock(cx, parts(clause).at(-1));
     });
   const cleanUp = blockOf('finally_clause');

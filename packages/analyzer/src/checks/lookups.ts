@@ -14,7 +14,7 @@ const MAX_CHAIN = 8;
 const TABLE = /^(?:Map|dict|OrderedDict)$/;
 /** The reads whose result is false when no row fits, and those that throw then. */
 const GIVES_ONE =
-  /^(?:a?get|a?first|a?exists|one_or_none|find_one|find(?:One|OneBy|Unique|First|ById|ByPk)|getOne|executeTakeFirst)$/;
+  /^(?:a?get|a?first|a?exists|one_or_none|find_one|find(?:One|OneAsync|OneBy|Unique|First|ById|ByPk)|getOne|executeTakeFirst)$/;
 const DEMANDS_ONE = /^(?:one|get_one)$|(?:object|get|first)_or_404$|Or(?:Throw|Fail)$/;
 const FETCHES_ONE = /^(?:get|getAsync|first|fetchone|fetchrow|fetch_one|oneOrNone)$/;
 /** The fields of a driver's result that are false when no row fits. */

@@ -74,6 +74,13 @@ function styleOf({ program, r }: Machine, { kind, node }: Marked): Style {
   return kind === 'action' ? Styles.bare : kind === 'tool' ? Styles.callable : Styles.action;
 }
 
+/** Meteor tells a method or a publication of its caller through `this`. */
+function callOf(m: Machine, { kind, site }: Marked): Thing | undefined {
+  return kind === 'rpc' && /^(?:methods|publish)$/.test(m.program.spelling(site))
+    ? m.libraries.at([m.r.api.type('MeteorCall')], '', 0)
+    : undefined;
+}
+
 /** Only some methods of these classes are handlers, so their type is given here. */
 function typeOfMethod({ program }: Machine, { kind, site, node }: Marked): string | undefined {
   if (program.spelling(site) !== '__init_subclass__') return undefined;
@@ -122,7 +129,12 @@ export function registeredEntries(app: Application, taken: ReadonlySet<number>):
           kind === 'http' ? ((isNamed ? undefined : verb?.toUpperCase()) ?? 'ALL') : undefined,
         path: kind === 'http' ? readPath(url) : { text: name || HOLE, placeholders: [] },
         chain: declaredChecks(app, value, site),
-        handler: { value, style: styleOf(m, marked), site, self: type && 'view' },
+        handler: {
+          value,
+          style: styleOf(m, marked),
+          site,
+          self: type ? 'view' : callOf(m, marked),
+        },
         view: isClass(type) ? { type, isRequest: true } : undefined,
         handlerType: typeOfMethod(m, marked),
         framework: '',

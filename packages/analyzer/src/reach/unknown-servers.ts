@@ -41,12 +41,15 @@ const SERVERS = new Set([
   ...['apollo-server-express', 'express-graphql', 'mercurius', 'meteor/webapp', 'parse-server'],
 ]);
 
+const rootOf = (name: string): string => name.replace(/^(\w+)\.(?!js$|dev$).*/, '$1');
+
 /** The mark for the first call that hands the package a function of the repository under a path. */
 function handlerRows(r: Resolution, routes: RoutesOfValues, name: string): PastedRow[] {
   const { program, pointsTo, heap } = r;
-  const root = `[${name.replace(/^(\w+)\.(?!js$|dev$).*/, '$1')}`;
+  const root = `[${rootOf(name)}`;
   let found: string | undefined;
   for (const site of program.nodes(Op.Call)) {
+    if (program.spelling(site) === '__init_subclass__') continue;
     const last = program.arguments(site).at(-1) ?? NONE;
     if (!pointsTo.tokens(last).some((token) => heap.isFunction(token))) continue;
     const callee = program.origin(program.operand(site, 0));
@@ -97,7 +100,11 @@ export function unknownServers(
     if (target !== NONE && target !== program.operand(node, 0)) continue;
     const specifier = program.text(node).replace(/^(?:npm|jsr):/, '');
     const name = /^(?:@[^/]+\/|meteor\/)?[^/]+/.exec(specifier)?.[0] ?? '';
-    if (SERVERS.has(name) && isRun(r, node)) imports.add(name, node);
+    if (!SERVERS.has(name) || !isRun(r, node)) continue;
+    // Several modules of one package are one cause.
+    const [same = name] =
+      [...imports.entries()].find(([one]) => rootOf(one) === rootOf(name)) ?? [];
+    imports.add(same, node);
   }
   const innermostFirst = packages.toSorted((a, b) => b.dir.length - a.dir.length);
   const folderOf = (module: { path: string }): string | undefined =>

@@ -20,6 +20,7 @@ export interface PackageInfo {
 export function applyConventions(r: Resolution): void {
   const { program, api, library } = r;
   applyDirectives(r);
+  applyModelGlobals(r);
   for (const row of api.exports) {
     const { files, dependency, name } = row;
     const matches = picomatch(files, { dot: true });
@@ -49,6 +50,20 @@ function applyDirectives(r: Resolution): void {
       library.conventions.add(row, node);
       library.hand(value, api.type(row.name), NONE, true);
     }
+  }
+}
+
+/** Sails makes a global of each file in `api/models`. */
+function applyModelGlobals({ program, api, library, packages }: Resolution): void {
+  for (const { dir, dependencies } of packages.all) {
+    if (!dependencies.includes('sails')) continue;
+    const own = program.modules.filter(({ path }) => isWithin(path, dir));
+    const names = new Set(
+      own.map(({ path }) => /(?:^|\/)api\/models\/(\w+)\.\w+$/.exec(path)?.[1]),
+    );
+    for (const node of program.nodes(Op.Global))
+      if (names.has(program.text(node)) && isWithin(program.moduleOf(node).path, dir))
+        library.enter(node, api.type('WaterlineModel'));
   }
 }
 

@@ -30,7 +30,11 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
       steps = [program.name(node), ...path.steps()];
     }
   }
-  if (op === Op.Read && path.length > 0 && program.op(program.origin(node)) === Op.This) {
+  const isInstance =
+    op === Op.Read
+      ? program.op(program.origin(node)) === Op.This
+      : routes.length === 0 && r.calls.targets.get(node).some((call) => r.calls.constructs(call));
+  if (isInstance && path.length > 0) {
     routes = inheritedRoutes(r, node, path.head);
   }
   if (op === Op.Index && program.arity(node) === 1) {

@@ -1,4 +1,5 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { pruningBefore } from '../checks/pruned-keys.js';
 import { Step, isDigit, keysOf } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { suppliedTo } from '../validation/decorated.js';
@@ -63,6 +64,9 @@ export class Stepper {
     if (op === Op.Call) state = this.filters.ofField(keptByModel(this.r, node, path), state);
     if (!isAlive(state)) return;
     if (!(state & Bit.Unvetted) && !walk.allow('unread-check', node)) return;
+    const isOfKeys = path.head === Step.Key || (path.head === Step.Element && path.length === 1);
+    const pruning = isOfKeys ? pruningBefore(this.r, node) : NONE;
+    if (pruning !== NONE && !walk.allow('unread-check', pruning)) return;
     this.advance({ node, path, state: state | Bit.Unvetted }, walk);
   }
 

@@ -8,10 +8,16 @@ import { ordered } from './ordered.js';
 export function express(app: Application): Framework {
   const like = (handlerType: string, isApp: RegExp): Record<string, Method> =>
     ordered(app, { style: Styles.express, handlerType, isApp });
+  const methods = like('ExpressHandler', /^(?:express|connect)$/);
   return {
     routers: {
       ExpressRouter: {
-        ...like('ExpressHandler', /^(?:express|connect)$/),
+        ...methods,
+        new(router, call) {
+          // Meteor's is at the root, but any package may add middleware to it.
+          router.isPlaced = /^(?:h|connectH|rawConnectH)andlers$/.test(call.callee.label);
+          return methods['new']?.(router, call);
+        },
         ws(router, { values: [path, ...rest], site }) {
           const chain = links(app, rest, Styles.express, site);
           const handler = chain.pop();

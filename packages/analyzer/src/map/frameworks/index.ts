@@ -13,11 +13,13 @@ import { hapi } from './hapi.js';
 import { hono } from './hono.js';
 import { koa } from './koa.js';
 import { lambda } from './lambda.js';
+import { meteor } from './meteor.js';
 import { nestjs } from './nestjs.js';
 import { nextConnect } from './next-connect.js';
 import { openApi } from './open-api.js';
 import { procedures } from './procedures.js';
 import { pyramid } from './pyramid.js';
+import { sails } from './sails.js';
 import { smallServers } from './small-servers.js';
 import { sockets } from './sockets.js';
 
@@ -38,6 +40,8 @@ export const FRAMEWORKS: Readonly<Record<string, readonly ((app: Application) =>
     fileRoutes,
     openApi,
     lambda,
+    meteor,
+    sails,
   ],
   python: [flask, flaskAdmin, django, fastapi, aiohttp, smallServers, pyramid, openApi, lambda],
 };

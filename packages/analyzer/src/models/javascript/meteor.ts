@@ -1,4 +1,15 @@
-import { alias, guard, handler, rows, sink, source } from '../rows.js';
+import {
+  access,
+  alias,
+  guard,
+  handler,
+  namesStore,
+  reads,
+  rows,
+  sink,
+  source,
+  writes,
+} from '../rows.js';
 
 const methods = rows(
   alias('Meteor', 'Meteor', '[meteor/meteor].Meteor'),
@@ -14,6 +25,22 @@ const methods = rows(
     '[meteor/mongo].Mongo.Collection().{find,findOne,findOneAsync,update,updateAsync,upsert,upsertAsync,remove,removeAsync}(0)',
   ),
   alias('ExpressRouter', '[meteor/webapp].WebApp.{handlers,connectHandlers,rawConnectHandlers}'),
+  alias('MeteorCall', '#MeteorMethod<this>'),
+  access('request', '#MeteorCall'),
+  access('caller', '#Meteor.{userId,user,userAsync}'),
+  alias('JsonRoutes', 'JsonRoutes', '[meteor/simple:json-routes].JsonRoutes'),
+  alias('ExpressHandler', '#JsonRoutes.add(2)'),
+);
+
+const collections = rows(
+  alias('MeteorCollectionClass', '[meteor/mongo].Mongo.Collection', 'Mongo.Collection'),
+  alias('MeteorCollection', '#MeteorCollectionClass()', '#Meteor.users'),
+  namesStore('#MeteorCollectionClass(0)', '#Meteor.users'),
+  reads('#MeteorCollection.{find,findOne,findOneAsync}', { key: '(0)' }),
+  writes('create', '#MeteorCollection.{insert,insertAsync}', { data: '(0)' }),
+  writes('update', '#MeteorCollection.{update,updateAsync}', { key: '(0)', data: '(1)' }),
+  writes('save', '#MeteorCollection.{upsert,upsertAsync}', { key: '(0)', data: '(1)' }),
+  writes('delete', '#MeteorCollection.{remove,removeAsync}', { key: '(0)' }),
 );
 
 // It cuts slashes out of a file's name. The sender also names the file on disk, which `sanitize` cleans.
@@ -28,4 +55,4 @@ const files = rows(
   source('upload', '[meteor/ostrio:files].FilesCollection?(0.sanitize)(0).onAfterUpload<0>.path'),
 );
 
-export const meteor = rows(methods, files);
+export const meteor = rows(methods, collections, files);

@@ -90,6 +90,9 @@ const standard = rows(
 const werkzeug = rows(
   alias('Werkzeug', '[werkzeug]', '[werkzeug].wrappers'),
   alias('FlaskRequest', '#Werkzeug.Request()', '#Werkzeug.Request.application(0)<0>'),
+  // The application calls its endpoints itself, with the request first or after its environment.
+  alias('FlaskRequest', '[werkzeug].routing.Rule(endpoint)<0>'),
+  signature(['environ|env', 'WsgiEnvironment'], ['request|req', 'FlaskRequest']),
   record('params', '[werkzeug].routing.Map().{bind,bind_to_environ}().match().1'),
   ownUrl('[werkzeug].wsgi.get_current_url()'),
   // Its type is `text/plain` unless one is given.

@@ -1,0 +1,22 @@
+import { textOf } from '../../evaluate/values.js';
+import { methodsOf, type Application, type Framework } from '../framework.js';
+import { links } from '../links.js';
+import { Styles } from '../router.js';
+
+/** The package `simple:json-routes`. Meteor's own `WebApp.handlers` is a router of Express. */
+export function meteor(app: Application): Framework {
+  return {
+    routers: {
+      JsonRoutes: {
+        new: (router) => void (router.isPlaced = true),
+        add(router, { values: [method, path, given], site }) {
+          const [handler] = links(app, [given], Styles.express, site);
+          const methods = methodsOf(method);
+          if (handler)
+            router.add({ kind: 'http', methods, path: textOf(path), chain: [], handler });
+          return undefined;
+        },
+      },
+    },
+  };
+}

@@ -74,8 +74,12 @@ export class ThrownErrors {
       : { node: exit, path: path.prepend(Step.Thrown), state };
   }
 
+  /** A helper's callback is left out: what one caller's throws does not reach the others. */
   private callsAt(site: number): Invocation[] {
-    return this.r.calls.targets.get(site).filter(({ kind }) => kind !== 'guessed');
+    const { program, calls, callers, pointsTo } = this.r;
+    const callee = program.operand(site, 0);
+    if (callers.parameterBehind(callee) !== NONE || pointsTo.isSaturated(callee)) return [];
+    return calls.targets.get(site).filter(({ kind }) => kind !== 'guessed');
   }
 
   /** The throws and calls of the `try` whose handler has this variable. */

@@ -33,13 +33,13 @@ const waterline = rows(
     '#WaterlineModel.{find,findOne,count,update,updateOne,destroy,destroyOne}()',
     '#WaterlineQuery.where()',
   ),
-  reads('#WaterlineModel.{find,findOne,count,stream}', { key: '(0)' }),
+  reads('#WaterlineModel.{find,findOne,count}', { key: '(0)' }),
   reads('#WaterlineQuery.where', { key: '(0)' }),
   writes('create', '#WaterlineModel.{create,createEach}', { data: '(0)' }),
   writes('create', '#WaterlineModel.findOrCreate', { key: '(0)', data: '(1)' }),
   writes('update', '#WaterlineModel.{update,updateOne}', { key: '(0)', data: '(1)' }),
   writes(undefined, '#WaterlineQuery.set', { data: '(0)' }),
-  writes('delete', '#WaterlineModel.{destroy,destroyOne,archive,archiveOne}', { key: '(0)' }),
+  writes('delete', '#WaterlineModel.{destroy,destroyOne,archiveOne}', { key: '(0)' }),
 );
 
 export const sails = rows(actions, waterline);

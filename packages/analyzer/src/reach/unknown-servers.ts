@@ -16,14 +16,40 @@ const SERVERS = new Set([
   ...['flask', 'quart', 'fastapi', 'starlette', 'django.urls', 'aiohttp.web', 'tornado.web'],
   ...['bottle', 'falcon', 'pyramid', 'sanic', 'litestar', 'blacksheep', 'cherrypy', 'robyn'],
   ...['hug', 'chalice', 'connexion', 'klein', 'twisted.web.server', 'microdot', 'socketio.Server'],
+  ...['werkzeug.routing', 'werkzeug.wrappers', 'werkzeug.serving', 'werkzeug.Request', 'webob'],
+  ...['wsgiref.simple_server', 'cheroot.wsgi', 'gevent.pywsgi', 'twisted.web.resource', 'morepath'],
+  ...['starlette.applications', 'starlette.routing', 'pyramid.config', 'falcon.asgi', 'py4web'],
+  ...[
+    'fasthtml.common',
+    'emmett',
+    'esmerald',
+    'muffin',
+    'masonite.routes',
+    'odoo.http',
+    'nameko.rpc',
+  ],
+  ...['xmlrpc.server', 'websockets.server', 'websockets.asyncio.server', 'socketio.AsyncServer'],
+  ...[
+    '@koa/router',
+    'koa-router',
+    'find-my-way',
+    'ultimate-express',
+    '@strapi/strapi',
+    'actionhero',
+  ],
+  ...['loopback', '@keystone-6/core', 'total4', 'thinkjs', '@marblejs/http', '@hattip/router'],
+  ...['apollo-server-express', 'express-graphql', 'mercurius', 'meteor/webapp', 'parse-server'],
 ]);
+
+const rootOf = (name: string): string => name.replace(/^(\w+)\.(?!js$|dev$).*/, '$1');
 
 /** The mark for the first call that hands the package a function of the repository under a path. */
 function handlerRows(r: Resolution, routes: RoutesOfValues, name: string): PastedRow[] {
   const { program, pointsTo, heap } = r;
-  const root = `[${name.replace(/^(\w+)\.(?!js$|dev$).*/, '$1')}`;
+  const root = `[${rootOf(name)}`;
   let found: string | undefined;
   for (const site of program.nodes(Op.Call)) {
+    if (program.spelling(site) === '__init_subclass__') continue;
     const last = program.arguments(site).at(-1) ?? NONE;
     if (!pointsTo.tokens(last).some((token) => heap.isFunction(token))) continue;
     const callee = program.origin(program.operand(site, 0));
@@ -50,6 +76,17 @@ function isRun({ program, uses }: Resolution, node: number): boolean {
   return false;
 }
 
+/** The functions that a server of Python's can call with no framework between. */
+function bareApplications({ api, library }: Resolution): BlindSpot[] {
+  return api.signatures.flatMap((row) => {
+    const subject = /^[WA]sgi/.exec(row.parameters[0]?.name ?? '')?.[0].toUpperCase();
+    if (subject === undefined) return [];
+    const detail = `A function takes ${subject} requests, but no entry point was found.`;
+    const cause = { reason: 'no-entry-points' as const, subject, detail, rows: [] };
+    return library.conventions.get(row).map((node) => ({ node, cause }));
+  });
+}
+
 /** The imports of a server's framework, when no package that imports it has an entry point. */
 export function unknownServers(
   r: Resolution,
@@ -62,8 +99,12 @@ export function unknownServers(
     const target = program.importTarget(node);
     if (target !== NONE && target !== program.operand(node, 0)) continue;
     const specifier = program.text(node).replace(/^(?:npm|jsr):/, '');
-    const name = /^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? '';
-    if (SERVERS.has(name) && isRun(r, node)) imports.add(name, node);
+    const name = /^(?:@[^/]+\/|meteor\/)?[^/]+/.exec(specifier)?.[0] ?? '';
+    if (!SERVERS.has(name) || !isRun(r, node)) continue;
+    // Several modules of one package are one cause.
+    const [same = name] =
+      [...imports.entries()].find(([one]) => rootOf(one) === rootOf(name)) ?? [];
+    imports.add(same, node);
   }
   const innermostFirst = packages.toSorted((a, b) => b.dir.length - a.dir.length);
   const folderOf = (module: { path: string }): string | undefined =>
@@ -72,8 +113,9 @@ export function unknownServers(
     .flatMap(({ site, handler }) => [site, handler])
     .flatMap((node) => (node === NONE ? [] : [program.moduleOf(node)]));
   const served = new Set([...new Set(modules)].map(folderOf));
-  return [...imports.entries()].flatMap(([name, nodes]) => {
-    if (nodes.some((node) => served.has(folderOf(program.moduleOf(node))))) return [];
+  const isServed = (node: number): boolean => served.has(folderOf(program.moduleOf(node)));
+  const imported = [...imports.entries()].flatMap(([name, nodes]) => {
+    if (nodes.some(isServed)) return [];
     const cause = {
       reason: 'no-entry-points' as const,
       subject: name,
@@ -82,6 +124,7 @@ export function unknownServers(
     };
     return nodes.map((node) => ({ node, cause }));
   });
+  return imported.length > 0 || entrances.all.length > 0 ? imported : bareApplications(r);
 }
 
 /** The routes whose place in the application is not known. */

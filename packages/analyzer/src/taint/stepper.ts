@@ -1,4 +1,5 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { pruningBefore } from '../checks/pruned-keys.js';
 import { Step, isDigit, keysOf } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { suppliedTo } from '../validation/decorated.js';
@@ -6,16 +7,19 @@ import type { Schemas } from '../validation/parses.js';
 import { CallSteps } from './call-steps.js';
 import { Rank, rankOf } from './channels.js';
 import { Demands } from './demands.js';
+import { ErrorObjects } from './error-objects.js';
 import type { Fact, Walk } from './facts.js';
 import { keptByModel } from './filled-parameters.js';
 import type { Filters } from './filters.js';
 import { HeapSteps } from './heap-steps.js';
+import { ImplicitCalls } from './implicit-calls.js';
 import { isForOtherKey } from './keys.js';
 import { MovedInput, type ExchangeWrites } from './moved-input.js';
 import { ParseChecks } from './parse-checks.js';
 import { Bit, isAlive, type Origin, type Policy } from './policy.js';
 import { RouteChecks } from './route-checks.js';
 import { parameterAt, sourceAt } from './sources.js';
+import { ThrownErrors } from './thrown-errors.js';
 
 const MAX_PREFIX = 300;
 
@@ -27,6 +31,9 @@ export class Stepper {
   private readonly parses: ParseChecks;
   private readonly routes: RouteChecks;
   private readonly moved: MovedInput;
+  private readonly errorObjects: ErrorObjects;
+  private readonly errors: ThrownErrors;
+  private readonly implicit: ImplicitCalls;
 
   constructor(
     private readonly r: Resolution,
@@ -38,6 +45,9 @@ export class Stepper {
     this.parses = new ParseChecks(r, filters, schemas.reader, schemas.parses);
     this.routes = new RouteChecks(r, filters, schemas.reader);
     this.demands = new Demands(r);
+    this.errorObjects = new ErrorObjects(r);
+    this.errors = new ThrownErrors(r, this.errorObjects);
+    this.implicit = new ImplicitCalls(r);
     this.heap = new HeapSteps(r, filters, policy, this.demands);
     this.moved = new MovedInput(r, writes, this.heap, filters);
     this.calls = new CallSteps(r, this.heap, filters, policy, this.demands, schemas.parses);
@@ -46,6 +56,7 @@ export class Stepper {
   step(arrived: Fact, walk: Walk): void {
     const { node, path, given } = arrived;
     if (given) return this.heap.whereGiven(given, { node, path, state: arrived.state }, walk);
+    if (path.head === Step.Thrown) return this.errors.outOf(arrived, walk);
     const op = this.r.program.op(node);
     const isUse = op === Op.Read || op === Op.Member || op === Op.Index;
     let { state } = arrived;
@@ -53,6 +64,9 @@ export class Stepper {
     if (op === Op.Call) state = this.filters.ofField(keptByModel(this.r, node, path), state);
     if (!isAlive(state)) return;
     if (!(state & Bit.Unvetted) && !walk.allow('unread-check', node)) return;
+    const isOfKeys = path.head === Step.Key || (path.head === Step.Element && path.length === 1);
+    const pruning = isOfKeys ? pruningBefore(this.r, node) : NONE;
+    if (pruning !== NONE && !walk.allow('unread-check', pruning)) return;
     this.advance({ node, path, state: state | Bit.Unvetted }, walk);
   }
 
@@ -120,7 +134,11 @@ export class Stepper {
       case Op.Call:
       case Op.New:
         if (this.parses.throughParse(fact, walk)) return;
+        this.implicit.step(fact, walk);
+        this.errorObjects.step(fact, walk);
         return this.calls.result(fact, walk);
+      case Op.Unknown:
+        return this.errors.caught(fact, walk);
       case Op.This:
       case Op.Parameter:
       case Op.Rest: {
@@ -131,6 +149,7 @@ export class Stepper {
         const isTyped = this.policy.trustsTypes && program.flag(node) === Flag.Scalar;
         if (isTyped && !walk.allow('unread-check', node)) return;
         for (const value of suppliedTo(this.r, node)) walk.go({ node: value, path, state });
+        this.errors.rejected(fact, walk);
         return this.calls.parameter(fact, walk);
       }
     }

@@ -69,10 +69,11 @@ function handsOn({ code: { r } }: Walk, { site, name }: Call): boolean {
   const { program, calls, entrances } = r;
   const isAll = (at: number): boolean =>
     program.op(at) === Op.Spread && program.op(program.origin(program.operand(at, 0))) === Op.Rest;
-  if (!entrances.runs(program.owner(site)) || program.text(program.operand(site, 1)) === 'self') return false;
+  if (program.text(program.operand(site, 1)) === 'self') return false;
   const isPassed = program.op(program.origin(program.operand(site, 0))) === Op.Parameter;
   const runsHandler = isPassed && calls.targets.get(site).some(({ fn }) => entrances.runs(fn));
-  return runsHandler || (Words.next.test(name) && isPassed) || (!Names.check.test(name) && program.arguments(site).some(isAll)) || (program.isCall(program.operand(site, 0)) && program.arguments(site).some(isAll));
+  const takesNext = isPassed && program.arguments(site).some((at) => program.text(at) === 'next');
+  return runsHandler || takesNext || (Words.next.test(name) && isPassed) || (entrances.runs(program.owner(site)) && program.arguments(site).some(isAll) && (!Names.check.test(name) || program.isCall(program.operand(site, 0))));
 }
 
 /** The same for calls that no function could tell apart; nothing where one could change what it is given. */
@@ -118,12 +119,14 @@ function resultOf(walk: Walk, call: Call, given: bigint): Term {
   const { site, scope, self, values, keywords } = call;
   const { program } = walk.code.r;
   const callee = program.operand(site, 0);
-  const { closure } = program.op(callee) === Op.Member && !self.fields ? NOTHING : walk.valueOf(callee, scope);
+  const value = program.op(callee) === Op.Member && !self.fields ? NOTHING : walk.valueOf(callee, scope);
+  const { closure } = value;
   if (closure?.outer && walk.mayRun(closure.fn)) return walk.call(closure.fn, closure.outer, call);
   if (handsOn(walk, call)) return NOTHING;
-  // `cache(async () => …)()`.
-  if (program.isCall(callee) && values.length === 0 && !walk.code.r.calls.targets.has(site)) return walk.valueOf(callee, scope);
+  // A library has run the function that it wraps, as in `cache(async () => …)()`.
   const targets = targetsOf(walk, site);
+  if (!closure && !value.is && value.all !== 0n && program.op(callee) !== Op.Member && targets.length === 0)
+    return choice([value, libraryCall(walk, call, false)]);
   if (targets.length === 0 || !targets.every(({ fn }) => walk.mayRun(fn)))
     return libraryCall(walk, call, walk.code.r.calls.targets.has(site));
   const { askers, users } = walk.code;
@@ -150,6 +153,7 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
     walk.ledger.shown |= given;
     return NOTHING;
   }
+  if (values.some((one, at) => one.is === 'exchange' && /^(?:res|response|reply)$/.test(program.text(program.argument(site, at))))) walk.ledger.shown |= given;
   const branches = walk.ofCaller.size;
   walk.calls.push(site);
   const result = useStore(walk, call) ?? resultOf(walk, call, given);

@@ -1,4 +1,5 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import { Words } from '../map/access/words.js';
 import { wordsOf } from '../program/words.js';
 import type { Entrance, Stage } from '../resolve/entrances.js';
@@ -35,8 +36,8 @@ export interface Conduct {
   gates: readonly string[];
   /** Some branch rests on a right of the caller's. */
   heedsRights: boolean;
-  /** Its handler looks at who calls. */
-  readsCaller: boolean;
+  /** A branch of its handler rests on who calls. */
+  testsCaller: boolean;
   /** It takes a token or a password. */
   takesSecret: boolean;
   /** All of it was followed. */
@@ -51,9 +52,23 @@ export class Conducts {
   private readonly plain: Set<number> = new Set();
 
   private readonly refusing: Set<number> = new Set();
+  /** The names of those that the map has seen to refuse a member. */
+  private readonly decided: ReadonlySet<string>;
+  /** The names of those that most routes have. */
+  private readonly common: ReadonlySet<string>;
   private readonly placeholders: ReadonlySet<string>;
 
   constructor(private readonly code: Code) {
+    const { program, entrances } = code.r;
+    const refuses = ({ functions }: Stage, node: number): boolean => functions.some((fn) => program.isInside(node, fn));
+    this.decided = new Set(
+      entrances.all.flatMap(({ access, chain, check }) =>
+        access === 'role' && check ? chain.filter((stage) => refuses(stage, check.node)).map(({ name }) => name) : [],
+      ),
+    );
+    const names = entrances.all.flatMap(({ chain }) => [...new Set(chain.map(({ name }) => name))]);
+    const isCommon = ([, uses]: [string, string[]]): boolean => 2 * uses.length > entrances.all.length;
+    this.common = new Set([...groupBy(names, (name) => name)].filter(isCommon).map(([name]) => name));
     this.placeholders = new Set(code.r.entrances.all.flatMap(({ path }) => path.placeholders.map(({ name }) => name)));
   }
 
@@ -63,7 +78,7 @@ export class Conducts {
     const walk = new Walk(this.code, entrance);
     const { ledger } = walk;
     const ofChain = chain.flatMap((stage) => this.runStage(walk, stage));
-    const before = { uses: ledger.uses.length, rights: ledger.rights.length };
+    const before = { uses: ledger.uses.length, rights: ledger.rights.length, branches: walk.ofCaller.size, refusals: walk.refusals };
     walk.allow(Steps.Handler);
     const isFunction = handler !== NONE && (program.flag(handler) & Flag.Constructor) === 0;
     const answer = isFunction ? originsOf(runAsFramework(walk, handler)) : 0n;
@@ -86,7 +101,7 @@ export class Conducts {
       }),
       gates: chain.filter((stage) => this.isGate(stage)).map(({ name }) => name),
       heedsRights: ledger.rights.slice(before.rights).some(({ bit }) => (bit & ledger.tested) !== 0n),
-      readsCaller: (ledger.tested & CALLER) !== 0n || touches.some(({ isOwn }) => isOwn),
+      testsCaller: [...walk.ofCaller].slice(before.branches).some((test) => program.isInside(test, handler)) || walk.refusals > before.refusals,
       takesSecret: ledger.fields.some(({ name }) => isSecret(name)) || entrance.path.placeholders.some(({ name }) => isSecret(name)),
       isWhole: !walk.isSpent && handler !== NONE,
     };
@@ -98,16 +113,23 @@ export class Conducts {
   }
 
   /** Gives the right that it asks for, which goes by the name that the route gives it. */
-  private runStage(walk: Walk, { name, site, made, functions }: Stage): Asked[] {
+  private runStage(walk: Walk, stage: Stage): Asked[] {
     const { program, constants } = this.code.r;
+    const { site, functions } = stage;
     const asked = functions.flatMap((fn) => (this.plain.has(fn) ? this.asked.get(fn) : undefined) ?? this.run(walk, fn));
-    const words = program.isCall(made) && !this.code.r.program.arguments(made).some((at) => program.op(program.origin(at)) === Op.Function)
-      ? program.arguments(made).flatMap((at) => constants.members(at).concat(constants.text(at) ?? program.text(at)))
-      : [];
-    // The map has tried a member on it, and one that is told no right has let that pass.
-    const mayAsk = walk.entrance.access !== 'user' || words.some(Boolean) || Words.privilege.test(name);
-    const isRight = mayAsk && (asked.length > 0 || Words.privilege.test(name));
-    return isRight ? [{ name: [name, ...words].filter(Boolean).join(' '), node: made === NONE ? site : made, isNamed: true }] : [];
+    const isDecorator = program.op(stage.made) === Op.Call && (program.flag(stage.made) & Flag.Decorates) !== 0;
+    const made = isDecorator ? program.operand(stage.made, 0) : stage.made;
+    const name = (isDecorator && program.spelling(made)) || stage.name;
+    const wordsAt = (at: number): string[] => {
+      if (program.op(at) === Op.Array) return program.operands(at).flatMap(wordsAt);
+      return [constants.text(at) ?? (/^[A-Z]/.test(program.text(at)) ? program.text(at) : '')].filter(Boolean);
+    };
+    const words = program.isCall(made) ? program.arguments(made).flatMap(wordsAt) : [];
+    const isNamedSo = Words.privilege.test(name);
+    // The map has let a member pass. That counts where it has seen the same stage refuse one, or nothing names a right.
+    const isPassed = walk.entrance.access !== 'role' && (this.decided.has(stage.name) || (words.length === 0 && (!isNamedSo || this.common.has(stage.name))));
+    const isRight = !isPassed && (asked.length > 0 || isNamedSo) && walk.entrance.access !== 'public';
+    return isRight ? [{ name: [name, ...words].join(' '), node: made === NONE ? site : made, isNamed: true }] : [];
   }
 
   private run(walk: Walk, fn: number): readonly Asked[] {

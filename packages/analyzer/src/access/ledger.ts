@@ -46,6 +46,7 @@ export interface Use {
   operation: Operation;
   /** The calls that lead to it, outermost first. */
   calls: readonly number[];
+  hasFilter: boolean;
   keys: readonly Leaf[];
   data: readonly Leaf[];
   /** What the query or the record that it is called on comes from. */
@@ -97,7 +98,7 @@ export class Ledger {
   member({ own, all }: Term, name: string, node: number): Term {
     const wholes = (own & this.inputs) === 0n ? [] : this.fieldsIn(own);
     const rest = all & ~(own & this.inputs);
-    const isRight = (rest & CALLER) !== 0n && Words.privilege.test(name);
+    const isRight = (rest & CALLER) !== 0n && ((own & CALLER) === 0n ? Names.right : Words.privilege).test(name);
     const parts = wholes.map((whole) => {
       const written = whole.written?.get(name);
       if (written) return written;

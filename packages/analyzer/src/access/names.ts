@@ -20,6 +20,8 @@ export const Names = {
   ofAccess: /access|perm(?!a)|auth|allow|own(?:er|s)|admin|role|member|^_?(?:user_?)?(?:can|may)/i,
   /** One that may be told which right to ask for. */
   asks: /^_*(?:user_?)?(?:can|may|has|is|check|verify|validate|ensure|require|assert|enforce|authori[sz]e)(?:[A-Z_]|$)|_required$/,
+  /** A field that holds a right, on any record that is found by the caller. */
+  right: /^(?:is_?)?(?:admin|staff|super_?(?:user|admin)|moderator)$|(?:role|permission|privilege|scope)s?$/i,
   /** A column that says whether a record is there for everyone. */
   openness: /public|publish|visib|shared|private|^live$|unlisted/i,
   /** A store that is written on the side, whatever a route is there for. */

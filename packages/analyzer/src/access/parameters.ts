@@ -70,7 +70,7 @@ function givenFor(walk: Walk, parameter: number): Term {
   if (takesAll) return ledger.input(undefined, parameter);
   if (Words.exchange.test(name) || (name === 'opts' && entrance.kind === 'rpc') || program.op(parameter) === Op.Rest) return exchange;
   if (input && !(language.hasPythonObjects && input.channel === 'params')) {
-    const isNamed = (entrance.kind === 'action' && !Words.input.test(name)) || isIdentifier(name);
+    const isNamed = ((entrance.kind === 'action' || language.hasPythonObjects) && !Words.input.test(name)) || isIdentifier(name);
     const own = input.name ?? optionName(walk, parameter) ?? (isNamed ? name : undefined);
     return readInput(walk, { ...input, name: own }, parameter);
   }

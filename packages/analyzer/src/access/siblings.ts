@@ -5,6 +5,7 @@ import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Operations } from '../stores/operations.js';
 import type { Parses } from '../validation/parses.js';
+import { Areas } from './areas.js';
 import { Code } from './code.js';
 import { Conducts, type Conduct } from './conduct.js';
 import type { Lapse } from './lapses.js';
@@ -25,6 +26,7 @@ export class Siblings {
   /** By node: the checks that cannot refuse, each with the routes that make it. */
   readonly lapses: Map<number, { lapse: Lapse; entrances: Entrance[] }> = new Map();
 
+  private readonly areas: Areas<Conduct>;
   private readonly byEntrance: Map<Entrance, Conduct>;
   /** By a store's id: the touches of the store, and those that name one of its records. */
   private readonly byKind: MultiMap<string, Deed> = new MultiMap();
@@ -38,6 +40,7 @@ export class Siblings {
     const entrances = r.entrances.all.filter(({ kind }) => kind !== 'job' && kind !== 'tool');
     const conducts = entrances.length > 0 ? new Conducts(new Code(r, operations, parses)) : undefined;
     this.all = entrances.flatMap((one) => conducts?.of(one) ?? []);
+    this.areas = new Areas(this.all);
     this.byEntrance = new Map(this.all.map((one) => [one.entrance, one]));
     for (const conduct of this.all) {
       this.byFile.add(this.fileOf(conduct), conduct);
@@ -67,6 +70,16 @@ export class Siblings {
     return this.byFile.get(this.fileOf(own)).filter((one) => this.areApart(one, own));
   }
 
+  /** The other handlers under the longest start of its path at which enough of them pass `counts`. */
+  area(own: Conduct, fewest: number, counts: (one: Conduct) => boolean): Conduct[] {
+    for (const group of this.areas.around(own)) {
+      const others = group.filter((one) => this.areApart(one, own) && counts(one));
+      const found = byHandler(others.map((conduct) => ({ conduct })));
+      if (found.length >= fewest) return found.map(({ conduct }) => conduct);
+    }
+    return [];
+  }
+
   /** How much a caller needs. One that may be public counts as a member's. */
   rankOf({ entrance: { access, check }, rights, tied }: Conduct): number {
     if (access === 'public') return Rank.Anyone;
@@ -89,6 +102,12 @@ export class Siblings {
 /** Whether a route has a gate that these do not, which may be its own way to make their check. */
 export function hasOwnGate({ gates }: Conduct, others: readonly { conduct: Conduct }[]): boolean {
   return gates.some((name) => others.every(({ conduct }) => !conduct.gates.includes(name)));
+}
+
+/** Whether it only reads, by its method or else by what it is seen to do. */
+export function reads({ entrance: { method, kind, path }, main }: Conduct): boolean {
+  if (method !== undefined && method !== 'ALL') return method === 'GET' || method === 'HEAD';
+  return main ? !main.changes : kind === 'http' || path.text.startsWith('Query.') || /\.(?:get|list|find)\w*$/.test(path.text);
 }
 
 /** One of each handler. */

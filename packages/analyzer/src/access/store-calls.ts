@@ -86,6 +86,7 @@ export function useStore(walk: Walk, call: Call): Term | undefined {
   const isJob = ENQUEUES.test(call.name) || (call.name === 'add' && operation?.verb === 'create');
   if (!operation || isJob) return undefined;
   const { ledger } = walk;
+  const { program, constants } = walk.code.r;
   const { keys, data } = operation.isStatement
     ? boundTo(walk, call, operation)
     : { keys: leavesAt(walk, call, operation.keys), data: leavesAt(walk, call, operation.data) };
@@ -94,8 +95,10 @@ export function useStore(walk: Walk, call: Call): Term | undefined {
   const filter = ledger.meet([receiver, ...keys.map(({ term }) => term.all)], call.site, true);
   ledger.filtered |= filter;
   if (operation.verb !== 'read' || INSISTS.test(call.name)) ledger.tested |= filter & ledger.verdicts;
+  const isEmpty = (input: Input): boolean => termAt(walk, call, input).fields?.size === 0 || (input.steps.length > 0 && termAt(walk, call, input) === NOTHING);
+  const hasFilter = operation.isStatement ? /\bwhere\b/i.test(constants.template(program.argument(operation.call, 0))) : !operation.keys.every(isEmpty);
   const saved = data.reduce((sum, { term }) => sum | originsOf(term), 0n);
-  const result = ledger.use({ operation, calls: [...walk.calls], keys, data, receiver }, filter | (operation.verb === 'create' ? saved : 0n));
+  const result = ledger.use({ operation, calls: [...walk.calls], hasFilter, keys, data, receiver }, filter | (operation.verb === 'create' ? saved : 0n));
   if (operation.verb !== 'read') walk.lapses.wentOn(call.site);
   // A driver hands its callback the error, and then the rows.
   for (const { closure } of call.values)

@@ -40,12 +40,16 @@ export interface Touch {
   changes: boolean;
   /** What it finds goes into the answer. */
   isShown: boolean;
+  /** What it finds goes into a write that does not name the caller. */
+  feeds: boolean;
   /** The request has a say in it, or it stands in or next to the handler. */
   isMeant: boolean;
   /** Its filter, or what it adds, names the caller as a person. */
   isPersonal: boolean;
   /** It is given all of a body, whatever fields that has. */
   takesAll: boolean;
+  /** It has a filter of any kind. */
+  isFiltered: boolean;
   /** It works on a record that an earlier use has picked. */
   follows: boolean;
 }
@@ -54,6 +58,8 @@ export interface Touch {
 const NEAR = 3;
 /** Beside an id, a path may name a record by one of these. */
 const NAMES_ONE = /slug|name|alias|number|handle/i;
+/** A request with such a method changes the record at its path, in whatever way. */
+const CHANGING = /^(?:PUT|PATCH|DELETE)$/;
 const OPERATOR = /^(?:\d*|not|\$\w+|in|equals?|eq|is|some|every|and|or|where|connect|set)$/i;
 
 /** `user_id` for `{ user: { id: { in: … } } }`. */
@@ -132,7 +138,7 @@ function areApart({ code, ofCaller }: Walk, one: readonly number[], other: reado
 }
 
 export function touchesOf(walk: Walk, uses: readonly Use[]): Touch[] {
-  const { ledger } = walk;
+  const { ledger, entrance } = walk;
   const kept = uses.filter(({ operation }) => !operation.isKeyed && operation.store !== UNKNOWN_STORE);
   if (kept.length === 0) return [];
   const writes = uses.filter(({ operation }) => operation.verb !== 'read' && !operation.isKeyed);
@@ -155,6 +161,7 @@ export function touchesOf(walk: Walk, uses: readonly Use[]): Touch[] {
       (id === operation.id || id === UNKNOWN_STORE) &&
       ((write.receiver | sumOf(write.keys) | (verb === 'save' ? sumOf(write.data) : 0n)) & bit) !== 0n;
     const cells = { keys: standing.cells(keys, filter), data: standing.cells(data, 0n) };
+    const isAddressed = ({ input, names }: Cell): boolean => names === operation.id && input?.name === entrance.path.placeholders.at(-1)?.name && input !== undefined;
     const isPerson = ({ isCaller, names, column }: Cell): boolean =>
       isCaller && Names.person.test(names ?? (column === '' || isIdentifier(column) || /mail|name/i.test(column) ? operation.id : tableKey(column)));
     return {
@@ -165,9 +172,11 @@ export function touchesOf(walk: Walk, uses: readonly Use[]): Touch[] {
       isPersonal: (cells.keys.length > 0 || (filter & found) !== 0n ? cells.keys : cells.data).some(isPerson),
       scope: standing.tieOf(filter),
       isOwn: ((filter | sumOf(data)) & (CALLER | CONTEXT)) !== 0n,
-      changes: isWrite || writes.some(isWrittenBy),
+      changes: isWrite || writes.some(isWrittenBy) || (CHANGING.test(entrance.method ?? '') && cells.keys.some(isAddressed)),
       isShown: (bit & ledger.shown) !== 0n,
+      feeds: writes.some((one) => ((sumOf(one.keys) | sumOf(one.data)) & bit) !== 0n && !Names.aside.test(one.operation.id) && ((sumOf(one.keys) | sumOf(one.data)) & CALLER) === 0n),
       takesAll: !operation.isStatement && data.some((leaf) => columnOf(leaf) === '' && !leaf.path.includes('') && (leaf.term.own & ledger.inputs) !== 0n),
+      isFiltered: use.hasFilter,
       follows: (filter & found) !== 0n,
     };
   });

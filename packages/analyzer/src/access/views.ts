@@ -51,5 +51,5 @@ export function runView(walk: Walk): void {
   const operation = isGeneric ? code.operations.ofView(entrance) : undefined;
   if (!operation) return;
   const keys = key === NOTHING || operation.verb === 'create' ? [] : [{ path: ['pk'], term: key }];
-  ledger.shown |= ledger.use({ operation, calls: [entrance.start], keys, data: [], receiver }, filter).all;
+  ledger.shown |= ledger.use({ operation, calls: [entrance.start], hasFilter: true, keys, data: [], receiver }, filter).all;
 }

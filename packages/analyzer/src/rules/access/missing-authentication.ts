@@ -1,55 +1,79 @@
+import { NONE } from '@bug-hunter/code-index/internal';
 import type { Conduct } from '../../access/conduct.js';
-import { byHandler, type Deed } from '../../access/siblings.js';
+import { byHandler, reads } from '../../access/siblings.js';
+import { adds, type Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
 import { Words } from '../../map/access/words.js';
 import type { Rule } from '../rule.js';
 import { isPublicOnPurpose } from './policy.js';
-import { bestOfEach, guardOf, leadOfDeed, requestTo, verbOf } from './telling.js';
+import { bestOfEach, deedOf, leadOfDeed, requestTo } from './telling.js';
 
-const FEWEST = 2;
+/** So many guarded routes of one store show a policy, or so many under one path. */
+const [FEWEST, FEWEST_IN_AREA] = [2, 3];
 /** What a path or a handler is called when it is there for visitors. */
 const FOR_VISITORS =
   /public|share|embed|status|health|feed|rss|sitemap|avatar|logo|icon|hook|subscri|contact|invit|verif|confirm|activat|onboard|install|init|auth|well-known|manifest|config|settings|exist|availab|track|analytic|beacon|cron/i;
 
 const isGuarded = ({ entrance: { access } }: Conduct): boolean => access === 'user' || access === 'role';
 
-/** It is a way in, or it lets in whoever knows a secret. */
-function isDoorway({ r }: Hunt, { entrance, takesSecret }: Conduct): boolean {
+/** It is a way in. */
+function isDoorway({ r }: Hunt, { entrance }: Conduct): boolean {
   const name = `${entrance.path.text} ${r.program.text(entrance.handler)}`;
-  return takesSecret || Words.doorway.test(name) || Words.firstSteps.test(name);
+  return Words.doorway.test(name) || Words.firstSteps.test(name);
 }
 
-function leadOf(hunt: Hunt, deed: Deed): Lead[] {
-  const { siblings, locator } = hunt;
-  const { conduct, touch } = deed;
-  const { entrance } = conduct;
-  const { id, store, verb } = touch.operation;
-  if (touch.scope.is === 'sure' || touch !== conduct.main) return [];
-  const isAlike = ({ touch: one }: Deed): boolean =>
-    one.operation.id === id && (touch.changes ? one.changes && (one.operation.verb === 'create') === (verb === 'create') : one.isShown && !one.changes);
-  const ofStore = siblings.deeds(id, conduct).filter(({ touch: one }) => one.operation.id === id);
-  const isOpen = (one: Conduct): boolean => one.entrance.access === 'public' && !isDoorway(hunt, one);
-  const guarded = byHandler(ofStore.filter((one) => isGuarded(one.conduct) && (one.touch.changes || !touch.changes)));
-  const open = ofStore.filter((one) => one.touch === one.conduct.main && isAlike(one) && isOpen(one.conduct));
-  if (guarded.length < FEWEST || byHandler(open).length * FEWEST > guarded.length) return [];
-  const near = siblings.neighbours(conduct);
-  const peers = near.filter((one) => isGuarded(one) && (touch.changes || one.main?.changes === false));
-  const isAlone = peers.length >= FEWEST && !near.some(isOpen);
-  const area = entrance.path.text.replace(/\/(?:\{.*|[^/]*\/?)$/, '/');
-  const inArea = entrance.kind === 'http' ? siblings.all.filter((one) => one !== conduct && one.entrance.path.text.startsWith(area)) : [];
-  const isMeant = FOR_VISITORS.test(`${entrance.path.text} ${hunt.r.program.text(entrance.handler)}`) || inArea.filter(isOpen).length > inArea.filter(isGuarded).length;
-  const isDestructive = touch.changes && verb !== 'create' && verb !== 'save' && touch.keys.some(({ input }) => input) && entrance.method !== 'GET';
-  const isSure = conduct.isWhole && entrance.kind !== 'socket' && touch.scope.is === 'none' && !conduct.readsCaller && !isMeant && open.length === 0 && (isAlone || isDestructive || (entrance.kind === 'action' && touch.changes));
+interface Case {
+  guarded: Conduct[];
+  isStrong: boolean;
+}
+
+const NO_CASE: Case = { guarded: [], isStrong: false };
+
+/** How the other routes of the store treat a caller who is not signed in. */
+function ofStore(hunt: Hunt, conduct: Conduct, isOpen: (one: Conduct) => boolean): Case {
+  const { main: touch, entrance, takesSecret } = conduct;
+  if (!touch || takesSecret || touch.scope.is === 'sure') return NO_CASE;
+  const { id } = touch.operation;
+  const all = hunt.siblings.deeds(id, conduct).filter((one) => one.touch.operation.id === id);
+  const guarded = byHandler(all.filter((one) => isGuarded(one.conduct) && (one.touch.changes || !touch.changes)));
+  const isAlike = (one: Touch): boolean => one.changes === touch.changes && adds(one) === adds(touch);
+  const open = byHandler(all.filter((one) => one.touch === one.conduct.main && isAlike(one.touch) && isOpen(one.conduct)));
+  if (guarded.length < Math.max(FEWEST, FEWEST * open.length)) return NO_CASE;
+  const near = hunt.siblings.neighbours(conduct);
+  const isAlone = !near.some(isOpen) && near.filter((one) => isGuarded(one) && (touch.changes || one.main?.changes === false)).length >= FEWEST;
+  const isDestructive = touch.changes && (entrance.kind === 'action' || (!adds(touch) && touch.keys.some(({ input }) => input)));
+  return {
+    guarded: guarded.map((one) => one.conduct),
+    isStrong: open.length === 0 && touch.scope.is === 'none' && (isAlone || isDestructive),
+  };
+}
+
+function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
+  const { siblings, locator, r } = hunt;
+  const { entrance, main: touch } = conduct;
+  const isOpen = (one: Conduct): boolean => one.entrance.access === 'public' && !one.takesSecret && !isDoorway(hunt, one);
+  const byStore = ofStore(hunt, conduct, isOpen);
+  // Many an application lets anyone read what only its members may change.
+  const isLike = (one: Conduct): boolean => one.entrance.access !== 'unknown' && (!reads(conduct) || reads(one));
+  const area = siblings.area(conduct, touch?.changes ? FEWEST : FEWEST_IN_AREA, isLike);
+  // A token is no key here if the guarded routes take one too.
+  const isKeyed = conduct.takesSecret && !area.some((one) => one.takesSecret);
+  const doesMuch = touch !== undefined || !reads(conduct);
+  const isOdd = area.length > 0 && area.every(isGuarded) && !isKeyed && doesMuch;
+  const guarded = isOdd ? area : byStore.guarded;
+  if (guarded.length === 0) return [];
+  const isMeant = FOR_VISITORS.test(`${entrance.path.text} ${r.program.text(entrance.handler)}`) || area.filter(isOpen).length > area.filter(isGuarded).length;
+  const isSure = (isOdd || byStore.isStrong) && entrance.kind !== 'socket' && !conduct.testsCaller && !(reads(conduct) && conduct.gates.length > 0 && touch?.scope.is !== 'none') && !isMeant;
   const title = titleOf(entrance);
   return [
-    leadOfDeed(hunt, deed, {
+    leadOfDeed(hunt, { conduct, touch }, {
       start: locator.step('source', entrance.start, `anyone may call ${title}`),
       lacks: 'for a caller who is not signed in',
-      claim: `${title} is public and ${verbOf(deed)} ${store}, where ${guarded.length} other routes ask who calls.`,
+      claim: `${title} is public and ${deedOf(conduct)}, where ${guarded.length} ${isOdd ? 'routes beside it' : 'other routes of that store'} ask who calls.`,
       trigger: requestTo(entrance),
-      witnesses: guarded.map(({ conduct: one }) => ({ conduct: one, check: one.entrance.check?.node ?? guardOf(one).check })),
+      witnesses: guarded.map((one) => ({ conduct: one, check: one.entrance.check?.node ?? one.entrance.site })),
       question: isSure ? undefined : `Is ${title} meant to be public?`,
     }),
   ];
@@ -110,8 +134,8 @@ export const missingAuthentication: Rule = {
   hunt(hunt) {
     const leads = hunt.siblings.all
       .filter(({ entrance }) => entrance.access === 'public' && !isPublicOnPurpose(hunt, entrance))
-      .filter((conduct) => !isDoorway(hunt, conduct))
-      .flatMap((conduct) => conduct.touches.flatMap((touch) => leadOf(hunt, { conduct, touch })));
+      .filter((conduct) => conduct.entrance.handler !== NONE && !/^(?:OPTIONS|HEAD)$/.test(conduct.entrance.method ?? '') && !isDoorway(hunt, conduct))
+      .flatMap((conduct) => leadOf(hunt, conduct));
     for (const lead of bestOfEach(leads)) hunt.report(missingAuthentication, lead);
   },
 };

@@ -1,12 +1,13 @@
+import { NONE } from '@bug-hunter/code-index/internal';
 import type { Conduct } from '../../access/conduct.js';
 import { Names } from '../../access/names.js';
-import { Rank, byHandler, hasOwnGate, type Deed } from '../../access/siblings.js';
+import { Rank, byHandler, hasOwnGate, reads, type Deed } from '../../access/siblings.js';
 import { adds, type Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
 import type { Rule } from '../rule.js';
-import { bestOfEach, guardOf, leadOfDeed, requestTo, verbOf } from './telling.js';
+import { bestOfEach, deedOf, guardOf, leadOfDeed, requestTo } from './telling.js';
 
 /** Siblings show a policy when this many agree, and this many for each that does not. */
 const [FEWEST, FOR_EACH] = [2, 4];
@@ -31,37 +32,67 @@ function sides({ siblings }: Hunt, { conduct, touch }: Deed, alike: readonly Dee
 const deletes = ({ touches, main }: Conduct): boolean =>
   touches.some(({ operation }) => operation.verb === 'delete' && operation.id === main?.operation.id);
 
-function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
-  const { siblings, locator } = hunt;
-  const { entrance } = conduct;
-  const touch = conduct.main;
-  // Whose records an id of a user may name is for `unchecked-owner` to say.
-  const namesUser = touch?.keys.some(({ input, names = '' }) => input && names !== touch.operation.id && Names.person.test(names));
-  if (!touch || namesUser || entrance.access === 'unknown') return [];
+/** A route that only says what would happen needs less than the one that does it. */
+const ASKS_ONLY = /(?:test|validat|preview|check|search|query)\w*\/?$/i;
+
+interface Case {
+  asking: Conduct[];
+  isStrong: boolean;
+}
+
+const NO_CASE: Case = { asking: [], isStrong: false };
+
+/** What the routes ask that do the like to its store or, failing those, that delete. */
+function ofStore(hunt: Hunt, conduct: Conduct): Case {
+  const { siblings } = hunt;
+  const { entrance, main: touch } = conduct;
+  if (!touch) return NO_CASE;
   const deed = { conduct, touch };
-  const { id, store } = touch.operation;
-  const ofStore = siblings.deeds(id, conduct).filter((one) => one.touch.operation.id === id && one.touch.changes === touch.changes);
+  const { id } = touch.operation;
+  const alike = siblings.deeds(id, conduct).filter((one) => one.touch.operation.id === id && one.touch.changes === touch.changes);
   const ofAction = (): Deed[] =>
     siblings.all.flatMap((one) => (one.main && one.entrance.handler !== entrance.handler && deletes(one) ? { conduct: one, touch: one.main } : []));
-  const own = sides(hunt, deed, ofStore);
-  const isByAction = own.asking.length < FEWEST && touch.changes && deletes(conduct) && conduct.tied.length === 0 && !touch.isOwn && touch.scope.is === 'none';
+  const own = sides(hunt, deed, alike);
+  const isOfAny = touch.changes && !touch.isOwn && touch.scope.is === 'none';
+  const isByAction = own.asking.length < FEWEST && isOfAny && deletes(conduct) && conduct.tied.length === 0;
   const { asking, plain } = isByAction ? sides(hunt, deed, ofAction()) : own;
-  if (asking.length < FEWEST || asking.length < plain.length) return [];
+  if (asking.length < Math.max(FEWEST, plain.length)) return NO_CASE;
   const near = siblings.neighbours(conduct);
   const isAmongThem = asking.filter((one) => near.includes(one.conduct)).length >= FEWEST;
   // Most applications let more people read, or add, than change.
-  const isAlone = !conduct.readsCaller && near.length >= FOR_EACH && near.every(needsRight);
-  const onlyAdds = adds(touch) && !asking.some((one) => adds(one.touch));
-  const isOfAny = touch.changes && !touch.isOwn && touch.scope.is === 'none' && asking.length >= (isByAction ? FOR_EACH : FEWEST);
-  const isSure = conduct.isWhole && !conduct.takesSecret && asking.length >= FOR_EACH * plain.length && !hasOwnGate(conduct, asking) && (touch.changes && !onlyAdds ? isAmongThem || isOfAny : isAlone);
+  const isLesser = !touch.changes || (adds(touch) && !asking.some((one) => adds(one.touch)));
+  const isClear = isAmongThem || (isOfAny && asking.length >= (isByAction ? FOR_EACH : FEWEST));
+  return { asking: asking.map((one) => one.conduct), isStrong: !isLesser && isClear && asking.length >= FOR_EACH * plain.length };
+}
+
+/** What the routes under its path ask, of those that read if it reads, and else of those that do not. */
+function ofArea({ siblings }: Hunt, conduct: Conduct): Case {
+  const isLike = (one: Conduct): boolean => one.entrance.access !== 'unknown' && (reads(one) || !reads(conduct)) && (!reads(one) || reads(conduct) || needsRight(one));
+  const area = siblings.area(conduct, reads(conduct) ? FEWEST + 1 : FEWEST, isLike);
+  const isOwn = conduct.main?.isPersonal === true && !area.some(({ main }) => main?.isPersonal);
+  const isChecked = conduct.tied.length > 0 && !area.some(({ tied }) => tied.some(({ node }) => node === conduct.tied[0]?.node));
+  if (area.length === 0 || !area.every(needsRight) || isOwn || isChecked) return NO_CASE;
+  return { asking: area, isStrong: !conduct.testsCaller && !reads(conduct) && !ASKS_ONLY.test(conduct.entrance.path.text) };
+}
+
+function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
+  const { entrance, main: touch } = conduct;
+  // Whose records an id of a user may name is for `unchecked-owner` to say.
+  const namesUser = touch?.keys.some(({ input, names = '' }) => input && names !== touch.operation.id && Names.person.test(names));
+  if (namesUser || entrance.access === 'unknown' || entrance.handler === NONE) return [];
+  const cases = [ofStore(hunt, conduct), ofArea(hunt, conduct)];
+  const { asking, isStrong } = cases.find((one) => one.isStrong) ?? cases.find((one) => one !== NO_CASE) ?? NO_CASE;
+  if (asking.length === 0) return [];
+  const witnesses = asking.map(guardOf);
+  const isSure = isStrong && conduct.isWhole && !conduct.takesSecret && !hasOwnGate(conduct, witnesses);
   const title = titleOf(entrance);
   return [
-    leadOfDeed(hunt, deed, {
-      start: locator.step('source', entrance.start, `any signed-in user may call ${title}`),
+    leadOfDeed(hunt, { conduct, touch }, {
+      start: hunt.locator.step('source', entrance.start, `any signed-in user may call ${title}`),
       lacks: 'for a caller with no role',
-      claim: `${title} ${verbOf(deed)} ${store} for any signed-in user, where ${asking.length} other routes ask for a role or a permission.`,
+      claim: `${title} ${deedOf(conduct)} for any signed-in user, where ${asking.length} routes like it ask for a role or a permission.`,
       trigger: requestTo(entrance),
-      witnesses: asking.map((one) => guardOf(one.conduct)),
+      witnesses,
       question: isSure ? undefined : `Is every signed-in user meant to call ${title}?`,
     }),
   ];

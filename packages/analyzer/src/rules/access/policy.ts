@@ -1,11 +1,11 @@
-import { NONE } from '@bug-hunter/code-index/internal';
-import type { AccessPolicy, TraceStep } from '@bug-hunter/contracts';
+import type { AccessPolicy } from '@bug-hunter/contracts';
 import { BY_EXPOSURE, groupBy, statedAccess } from '@bug-hunter/contracts/internal';
 import { matchesPattern, mayMatchPattern } from '@bug-hunter/contracts/internal';
 import { refOf, titleOf } from '../../evidence/entry-points.js';
 import type { Hunt } from '../../hunt.js';
 import type { Entrance } from '../../resolve/entrances.js';
 import type { Rule } from '../rule.js';
+import { headOf } from './telling.js';
 
 /** How an entry point differs from what the team has stated. */
 interface Breach {
@@ -49,21 +49,6 @@ function breachOf(entrance: Entrance, policy: AccessPolicy): Breach[] {
   }
   const pattern = perhaps(policy.role);
   return pattern === undefined ? [] : forRole(pattern, pattern);
-}
-
-/** It leaves out the handler's body, so that an edit there does not make the finding a new one. */
-function headOf({ r: { program }, locator }: Hunt, node: number, one: Entrance): TraceStep {
-  const note = `${titleOf(one)} is ${node === one.start ? 'handled' : 'added'} here`;
-  const step = locator.step('sink', node, note);
-  const { location, code, codeColumn = 1 } = step;
-  const [file, start] = [location.file, program.start(node)];
-  const body = one.handler !== NONE && locator.file(one.handler) === file ? one.handler : node;
-  const end = program.start(body);
-  if (start < end && end < program.end(node))
-    return locator.stepIn('sink', { file, start, end }, note);
-  if (program.isCall(node) || location.endLine === location.startLine) return step;
-  const firstLine = { endLine: location.startLine, endColumn: codeColumn + code.length };
-  return { ...step, location: { ...location, ...firstLine } };
 }
 
 const STATES = {

@@ -43,7 +43,7 @@ function leadsOf(hunt: Hunt, deed: Deed, known: Map<string, Free>): Lead[] {
     leadOfDeed(hunt, deed, {
       start: hunt.locator.step('source', node, `whoever calls ${title} sends \`${column}\``),
       lacks: `with the \`${column}\` that the request gives`,
-      claim: `${title} ${verbOf(deed)} ${operation.store} and lets the request set \`${column}\`, which access checks read.`,
+      claim: `${title} ${verbOf(touch)} ${operation.store} and lets the request set \`${column}\`, which access checks read.`,
       trigger: `${requestTo(entrance)} with a \`${column}\` of your choice`,
       witnesses,
       question: isSure && conduct.isWhole && entrance.access !== 'unknown' ? undefined : `May every caller of ${title} set \`${column}\`?`,

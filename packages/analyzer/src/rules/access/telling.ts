@@ -1,7 +1,7 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import type { TraceStep } from '@bug-hunter/contracts';
 import type { Conduct } from '../../access/conduct.js';
-import type { Deed } from '../../access/siblings.js';
+import type { Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
@@ -16,7 +16,7 @@ export interface Witness {
   check: number;
 }
 
-export function verbOf({ touch: { operation, changes } }: Deed): string {
+export function verbOf({ operation, changes }: Touch): string {
   return changes && operation.verb === 'read' ? 'changes' : VERBS[operation.verb];
 }
 
@@ -26,6 +26,21 @@ export function requestTo(entrance: Entrance): string {
   const caller =
     access === 'public' ? 'With no session or key' : access === 'role' ? 'With the role that it asks for' : 'As any signed-in user';
   return `${caller}, ${kind === 'http' ? '' : 'call '}${titleOf(entrance)}`;
+}
+
+/** It leaves out the handler's body, so that an edit there does not make the finding a new one. */
+export function headOf({ r: { program }, locator }: Hunt, node: number, one: Entrance): TraceStep {
+  const note = `${titleOf(one)} is ${node === one.start ? 'handled' : 'added'} here`;
+  const step = locator.step('sink', node, note);
+  const { location, code, codeColumn = 1 } = step;
+  const [file, start] = [location.file, program.start(node)];
+  const body = one.handler !== NONE && locator.file(one.handler) === file ? one.handler : node;
+  const end = program.start(body);
+  if (start < end && end < program.end(node))
+    return locator.stepIn('sink', { file, start, end }, note);
+  if (program.isCall(node) || location.endLine === location.startLine) return step;
+  const firstLine = { endLine: location.startLine, endColumn: codeColumn + code.length };
+  return { ...step, location: { ...location, ...firstLine } };
 }
 
 /** The siblings nearest to the route, each with its check. */
@@ -45,16 +60,21 @@ function shown({ locator }: Hunt, own: Entrance, witnesses: readonly Witness[]):
   return more > 0 ? [...lines, `${more} more ${more > 1 ? 'routes make' : 'route makes'} such a check`] : lines;
 }
 
+/** What a route does, as a claim says it: "deletes from Note". */
+export function deedOf({ main }: Conduct): string {
+  return main ? `${verbOf(main)} ${main.operation.store}` : 'runs its handler';
+}
+
 /**
- * The lead for an operation that lacks the check of its siblings. It stands in the handler, at the
- * call that leads to the operation, since other routes may share that.
+ * The lead for a route that lacks the check of its siblings. It stands in the handler, at the call
+ * that leads to the operation, since other routes may share that.
  */
 export function leadOfDeed(
   hunt: Hunt,
-  deed: Deed,
+  { conduct: { entrance }, touch }: { conduct: Conduct; touch: Touch | undefined },
   words: {
     start: TraceStep;
-    /** Completes "This deletes from Note …". */
+    /** Completes "deletes from Note …". */
     lacks: string;
     claim: string;
     trigger: string;
@@ -62,19 +82,17 @@ export function leadOfDeed(
     question: string | undefined;
   },
 ): Lead {
-  const { locator } = hunt;
-  const { entrance } = deed.conduct;
-  const { calls, operation } = deed.touch;
-  const steps = calls.map((call, at) =>
-    at === calls.length - 1
-      ? locator.step('sink', call, `${verbOf(deed)} ${operation.store} ${words.lacks}`)
-      : locator.step('step', call, `calls ${hunt.r.program.spelling(call) || 'a function'}()`),
+  const { locator, r } = hunt;
+  const steps = (touch?.calls ?? []).map((call, at, { length }) =>
+    touch && at === length - 1
+      ? locator.step('sink', call, `${verbOf(touch)} ${touch.operation.store} ${words.lacks}`)
+      : locator.step('step', call, `calls ${r.program.spelling(call) || 'a function'}()`),
   );
-  const node = calls[0] ?? NONE;
+  const anchor = steps[0] ?? headOf(hunt, entrance.start, entrance);
   return {
-    node,
-    anchor: steps[0] ?? words.start,
-    trace: [words.start, ...steps],
+    node: touch?.calls[0] ?? entrance.start,
+    anchor,
+    trace: touch ? [words.start, ...steps] : [anchor],
     claim: words.claim,
     trigger: words.trigger,
     tier: 'compared',
@@ -82,7 +100,7 @@ export function leadOfDeed(
     reach: entrance.access,
     checked: shown(hunt, entrance, words.witnesses),
     questions: words.question === undefined ? [] : [words.question],
-    severity: deed.touch.changes ? 'High' : 'Medium',
+    severity: touch?.changes ? 'High' : 'Medium',
   };
 }
 

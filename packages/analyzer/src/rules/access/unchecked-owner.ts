@@ -1,6 +1,6 @@
 import type { Conduct } from '../../access/conduct.js';
 import { tableKey } from '../../stores/sql.js';
-import { Names, isIdentifier } from '../../access/names.js';
+import { Names, isIdentifier, isOwnerColumn } from '../../access/names.js';
 import { Rank, byHandler, hasOwnGate, type Deed } from '../../access/siblings.js';
 import { adds as isNew, type Cell, type Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
@@ -41,12 +41,12 @@ function peersOf({ siblings }: Hunt, own: Conduct, all: readonly Deed[]): Deed[]
 }
 
 /** Whether a caller with no more rights is shown any record of the store. */
-function isListed({ siblings }: Hunt, own: Conduct, id: string): boolean {
+function isListed({ siblings }: Hunt, own: Conduct, id: string, orSingly: boolean = true): boolean {
   return siblings.deeds(id, own).some(({ conduct, touch }) => {
     const { operation, scope, follows, keys, changes } = touch;
     if (operation.id !== id || touch !== conduct.main || changes || scope.is !== 'none' || follows) return false;
     const { access } = conduct.entrance;
-    return access === 'public' || (siblings.rankOf(conduct) <= siblings.rankOf(own) && !keys.some(({ names }) => names));
+    return (access === 'public' && orSingly) || (siblings.rankOf(conduct) <= siblings.rankOf(own) && !keys.some(({ names, input }) => names ?? (input && access === 'public')));
   });
 }
 
@@ -66,7 +66,7 @@ function ofKind(hunt: Hunt, { conduct, touch }: Deed, kind: string): Case {
     (scope.is === 'sure' || (scope.is === 'maybe' && sharesCheck(one))));
   const isShared = isListed(hunt, conduct, kind);
   const isPrivate = touch.operation.id === kind && lists.length > 0 && !isShared;
-  const isCustom = tying.length >= Math.max(FEWEST, FOR_EACH * open.length) && (touch.changes || !isShared);
+  const isCustom = tying.length + (touch.changes && tying.length > 0 ? Math.min(lists.length, 1) : 0) >= Math.max(FEWEST, FOR_EACH * open.length) && (touch.changes || !isShared);
   return { witnesses: byHandler([...tying, ...lists]).map(witnessOf), isStrong: isCustom || isPrivate };
 }
 
@@ -104,10 +104,10 @@ function leadsOf(hunt: Hunt, deed: Deed): Lead[] {
   return cells.flatMap((cell): Lead[] => {
     const { input, names: kind, tie } = cell;
     if (!input || kind === undefined || (tie.is !== 'none' && (adds || !cell.isOverride))) return [];
-    if (!touch.changes && !touch.isShown && !cell.isOverride) return [];
+    if (!touch.changes && !touch.isShown && !touch.feeds && !cell.isOverride) return [];
     const isPerson = Names.person.test(kind);
     // A right that is over no record is one to manage others.
-    if (isPerson && hunt.siblings.rankOf(conduct) > Rank.Member && conduct.tied.length === 0) return [];
+    if (isPerson && kind !== operation.id && hunt.siblings.rankOf(conduct) > Rank.Member && conduct.tied.length === 0) return [];
     if (adds && (kind === operation.id || (isPerson && touch.data.some((one) => one.tie.is !== 'none')))) return [];
     if (isPerson && kind === operation.id && !touch.changes && !cell.isOverride) return [];
     const { witnesses, isStrong } = isPerson && (kind !== operation.id || cell.isOverride) ? ofPerson(hunt, deed, cell) : adds ? ofParent(hunt, deed, cell, kind) : ofKind(hunt, deed, kind);
@@ -123,10 +123,38 @@ function leadsOf(hunt: Hunt, deed: Deed): Lead[] {
       leadOfDeed(hunt, deed, {
         start: hunt.locator.step('source', input.node, `whoever calls ${title} chooses \`${input.name}\``),
         lacks: 'whoever owns the record',
-        claim: `${title} ${verbOf(deed)} ${operation.store} by the input \`${input.name}\`. ${lacks}, as other routes do.`,
+        claim: `${title} ${verbOf(touch)} ${operation.store} by the input \`${input.name}\`. ${lacks}, as other routes do.`,
         trigger: `${requestTo(entrance)} with another user's \`${input.name}\``,
         witnesses,
         question: isSure ? undefined : `May every caller of ${title} use any \`${input.name}\`?`,
+      }),
+    ];
+  });
+}
+
+/** A list of every record of a store, whose other routes all keep to the caller's. */
+function leadOfList(hunt: Hunt, conduct: Conduct): Lead[] {
+  const { entrance, touches } = conduct;
+  return touches.flatMap((touch): Lead[] => {
+    const { operation, keys, scope } = touch;
+    if (touch.changes || !touch.isShown || !touch.isMeant || touch.follows || scope.is !== 'none' || keys.some(({ input }) => input)) return [];
+    const isPlain = hunt.siblings.rankOf(conduct) <= Rank.Member && entrance.access === 'user' && !conduct.heedsRights;
+    const isNarrowed = touches.some((one) => one.operation.id === operation.id && one.scope.is !== 'none');
+    if (!isPlain || isNarrowed || Names.person.test(operation.id)) return [];
+    const all = hunt.siblings.deeds(operation.id, conduct).filter((one) => one.touch.operation.id === operation.id);
+    const isOwned = ({ touch: one }: Deed): boolean => one.keys.some(({ isCaller, isDirect, column }) => isCaller && isDirect && isOwnerColumn(column));
+    const owned = byHandler(all.filter(isOwned));
+    if (owned.length === 0 || isListed(hunt, conduct, operation.id, false)) return [];
+    const title = titleOf(entrance);
+    const isSure = touch === conduct.main && !touch.isFiltered && owned.length >= FEWEST && conduct.isWhole && !hasOwnGate(conduct, owned) && !NOT_FOR_MEMBERS.test(entrance.path.text) && !/count|exist|aggregate/i.test(hunt.r.program.spelling(operation.call));
+    return [
+      leadOfDeed(hunt, { conduct, touch }, {
+        start: hunt.locator.step('source', entrance.start, `any signed-in user may call ${title}`),
+        lacks: 'whoever owns the records',
+        claim: `${title} lists ${operation.store} with no filter by the caller, where other routes keep to the caller's.`,
+        trigger: `${requestTo(entrance)}, which shows the records of others`,
+        witnesses: owned.map(witnessOf),
+        question: isSure ? undefined : `May every caller of ${title} see all of ${operation.store}?`,
       }),
     ];
   });
@@ -187,7 +215,7 @@ export const uncheckedOwner: Rule = {
     const { siblings } = hunt;
     const leads = siblings.all
       .filter((one) => one.entrance.access !== 'public' && !one.entrance.isForPeers)
-      .flatMap((conduct) => conduct.touches.flatMap((touch) => leadsOf(hunt, { conduct, touch })));
+      .flatMap((conduct) => [...conduct.touches.flatMap((touch) => leadsOf(hunt, { conduct, touch })), ...leadOfList(hunt, conduct)]);
     for (const lead of bestOfEach(leads)) hunt.report(uncheckedOwner, lead);
   },
 };

@@ -1,0 +1,27 @@
+import { MultiMap } from '../program/multi-map.js';
+import type { Entrance } from '../resolve/entrances.js';
+
+/** What starts the paths of a whole application, and so says nothing of one of them. */
+const OF_ALL = /^(?:api|rest|v\d+(?:\.\d+)?|Query|Mutation|\{.*\}|\W*)$/;
+
+/** The starts of a path or a procedure's name that hold the name of something, the longest first. */
+function startsOf({ kind, path }: Entrance): string[] {
+  const parts = path.text.replace(/\{\w*\}/g, '{}').split(kind === 'http' ? '/' : '.').filter(Boolean);
+  const first = parts.findIndex((part) => !OF_ALL.test(part));
+  const starts = parts.map((_, at) => [kind, ...parts.slice(0, at + 1)].join('/'));
+  return first < 0 ? [] : starts.slice(first).reverse();
+}
+
+/** Entry points by the starts of their paths. */
+export class Areas<T extends { entrance: Entrance }> {
+  private readonly byStart: MultiMap<string, T> = new MultiMap();
+
+  constructor(all: readonly T[]) {
+    for (const one of all) for (const start of startsOf(one.entrance)) this.byStart.add(start, one);
+  }
+
+  /** The groups that hold it, the smallest first. */
+  around({ entrance }: T): (readonly T[])[] {
+    return startsOf(entrance).map((start) => this.byStart.get(start));
+  }
+}

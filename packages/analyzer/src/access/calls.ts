@@ -8,6 +8,7 @@ import { useStore } from './store-calls.js';
 import {
   CALLER,
   CONTEXT,
+  HEADERS,
   NOTHING,
   THE_CALLER,
   choice,
@@ -15,6 +16,7 @@ import {
   holding,
   madeOf,
   originsOf,
+  type Origins,
   type Scope,
   type Term,
 } from './terms.js';
@@ -133,12 +135,22 @@ function resultOf(walk: Walk, call: Call, given: bigint): Term {
   const isGiven = (given & walk.ledger.inputs) !== 0n || [self, ...values, keywords].some((one) => one.closure ?? one.is === 'exchange');
   const depth = walk.calls.length;
   const matters = isGiven || (given !== 0n && depth <= Depth.WithCaller);
-  const followed = targets.filter(({ fn }) => matters || (depth <= Depth.WithCaller && askers.has(fn)) || (depth <= Depth.WithNothing && users.has(fn)));
+  const followed = targets.filter(({ fn }) => matters || walk.scopes.has(program.owner(fn)) || (depth <= Depth.WithCaller && askers.has(fn)) || (depth <= Depth.WithNothing && users.has(fn)));
   if (followed.length === 0) return madeOf(given);
   const before = walk.lapses.mark();
   const result = choice(followed.map((target) => follow(walk, call, target)));
   walk.lapses.called(call, followed, result, before);
   return result;
+}
+
+/** `getCurrentUser()` and `getSession(req)` give the caller, wherever they look. */
+function findsCaller({ code: { r }, ledger }: Walk, { site, name, values }: Call, given: Origins): boolean {
+  const isNamedSo = Words.asksCaller.test(name) || Words.findsCaller.test(name);
+  if (!isNamedSo || (given & ledger.inputs) !== 0n || /[a-z](?:By|For|Of)[A-Z]|_(?:by|for|of)_/.test(name)) return false;
+  // In Python that is mostly the database's.
+  if (name === 'get_session' && r.language.hasPythonObjects) return false;
+  const isBare = values.length === 0 && r.program.keywords(site) === NONE;
+  return isBare || (given & CALLER) !== 0n || /session$/i.test(name);
 }
 
 export function runCall(walk: Walk, site: number, scope: Scope): Term {
@@ -158,13 +170,10 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
   walk.calls.push(site);
   const result = useStore(walk, call) ?? resultOf(walk, call, given);
   walk.calls.pop();
-  if (walk.code.meaningAt(program.operand(site, 0)) === 'request') return walk.exchange;
-  const findsCaller =
-    walk.code.meaningAt(program.operand(site, 0)) === 'caller' ||
-    ((given & walk.ledger.inputs) === 0n && (Words.asksCaller.test(name) || Words.findsCaller.test(name)) &&
-      ((given & CALLER) !== 0n || (values.length === 0 && program.keywords(site) === NONE) || /session$/i.test(name)) &&
-      !/^get_?session$/.test(walk.code.r.language.hasPythonObjects ? name : ''));
-  if (findsCaller) return { own: CALLER, all: THE_CALLER.all | (result.all & walk.ledger.verdicts) };
+  const meaning = walk.code.meaningAt(program.operand(site, 0));
+  if (meaning === 'request') return walk.exchange;
+  if (meaning === 'credentials' && values.length === 0) return HEADERS;
+  if (meaning === 'caller' || findsCaller(walk, call, given)) return { own: CALLER, all: CALLER | result.all };
   const right = askedRight(walk, call, given | result.all);
   // A client that is made for the caller may keep to its rows.
   const isLost = result.all === 0n && !result.fields && !result.closure && (given & (CALLER | CONTEXT)) !== 0n;

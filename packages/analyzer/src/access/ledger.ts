@@ -68,6 +68,8 @@ export class Ledger {
   /** The bits of `fields`, and those of `meetings` and `rights`. */
   inputs: Origins = 0n;
   verdicts: Origins = 0n;
+  /** The meetings that are not sure to compare anything. */
+  doubts: Origins = 0n;
   /** What a branch, or a call that may throw, rests on. */
   tested: Origins = 0n;
   /** The meetings in filters, whose result may go untested. */
@@ -154,6 +156,7 @@ export class Ledger {
     if (telling.length < 2 || (all & this.inputs) === 0n) return all;
     const bit = this.next();
     this.verdicts |= bit;
+    if (!isSure) this.doubts |= bit;
     this.meetings.push({ bit, node, way: [...this.calls, node], parts: telling, inputs: all & this.inputs, isSure });
     return all | bit;
   }

@@ -97,7 +97,7 @@ export function libraryCall(walk: Walk, call: Call, isOwn: boolean): Term {
     : [];
   const isSure = Names.compares.test(name) || (isCheck && whole.length === 0);
   const all = ledger.meet([...parts.map((part) => originsOf(part)), ...whole], site, isSure);
-  if (!Names.tells.test(name) && (isCheck || (isUnread && !JOINS.test(name)))) ledger.tested |= all & ledger.verdicts;
+  if (!Names.tells.test(name) && ((isCheck && ((all & CALLER) !== 0n || Names.ofAccess.test(name))) || (isUnread && !JOINS.test(name)))) ledger.tested |= all & ledger.verdicts;
   const [only, other] = parts;
   const column = columnOf(walk, call);
   let made = madeOf(all);

@@ -88,6 +88,9 @@ function operate(walk: Walk, node: number, parts: readonly Term[]): Term {
     const [first = NOTHING, last = NOTHING] = parts;
     return last.is || last.fields ? last : madeOf(first.all | last.all, last.own);
   }
+  // Whether a record is there says nothing of the tests that its fields have been through.
+  const [only, other] = parts.filter((_, at) => program.op(program.operand(node, at)) !== Op.Literal);
+  if (only && !other) return madeOf(only.all | (originsOf(only) & ~walk.ledger.doubts));
   const isComparison = COMPARES.test(operator);
   const all = walk.ledger.meet(parts.map((part) => originsOf(part)), node, isComparison) | (isComparison ? ownerTest(walk, node, parts) : 0n);
   // `Note.owner_id == user.id` in a query names a column.

@@ -1,7 +1,7 @@
 import type { Conduct } from '../../access/conduct.js';
 import { tableKey } from '../../stores/sql.js';
 import { Names, isIdentifier, isOwnerColumn } from '../../access/names.js';
-import { Rank, byHandler, hasOwnGate, type Deed } from '../../access/siblings.js';
+import { Rank, byHandler, hasOwnGate, reads, type Deed } from '../../access/siblings.js';
 import { adds as isNew, type Cell, type Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
@@ -109,7 +109,8 @@ function leadsOf(hunt: Hunt, deed: Deed): Lead[] {
     // A right that is over no record is one to manage others.
     if (isPerson && kind !== operation.id && hunt.siblings.rankOf(conduct) > Rank.Member && conduct.tied.length === 0) return [];
     if (adds && (kind === operation.id || (isPerson && touch.data.some((one) => one.tie.is !== 'none')))) return [];
-    if (isPerson && kind === operation.id && !touch.changes && !cell.isOverride) return [];
+    if (isPerson && kind === operation.id && !touch.changes && reads(conduct) && !cell.isOverride) return [];
+    if (isPerson && kind === operation.id && !touch.changes && !cell.isOverride && entrance.path.placeholders.length === 0) return [];
     const { witnesses, isStrong } = isPerson && (kind !== operation.id || cell.isOverride) ? ofPerson(hunt, deed, cell) : adds ? ofParent(hunt, deed, cell, kind) : ofKind(hunt, deed, kind);
     // What could not be read is no such check, if those that make one have it too.
     const isRead = entrance.access !== 'unknown' || witnesses.some((one) => one.conduct.entrance.check?.node === entrance.check?.node);

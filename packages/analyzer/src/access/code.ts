@@ -131,6 +131,22 @@ export class Code {
     return conditions.get(condition);
   }
 
+  /** `if (!note.owner)`. */
+  testsOwner(condition: number): boolean {
+    const { program } = this.r;
+    const tested = program.text(condition) === 'not' ? program.operand(condition, 0) : condition;
+    return program.op(tested) === Op.Member && /^(?:owner|author|creator)(?:_?id)?$/i.test(program.text(tested));
+  }
+
+  /** Whether an expression, as it is written, names a column that says who may see a record. */
+  namesOpenness(node: number, depth: number = 5): boolean {
+    const { program } = this.r;
+    const op = program.op(node);
+    if (op === Op.Member && Names.openness.test(program.text(node))) return true;
+    const isExpression = op === Op.Member || op === Op.Call || op === Op.Operator;
+    return depth > 0 && isExpression && program.operands(node).some((at) => this.namesOpenness(at, depth - 1));
+  }
+
   isDenial(node: number): boolean {
     const { program } = this.r;
     const op = program.op(node);

@@ -122,13 +122,13 @@ export class Conducts {
     const name = (isDecorator && program.spelling(made)) || stage.name;
     const wordsAt = (at: number): string[] => {
       if (program.op(at) === Op.Array) return program.operands(at).flatMap(wordsAt);
-      return [constants.text(at) ?? (/^[A-Z]/.test(program.text(at)) ? program.text(at) : '')].filter(Boolean);
+      return [constants.text(at) ?? ([at, program.operand(at, 0)].some((one) => /^[A-Z]/.test(program.text(one))) ? program.text(at) : '')].filter(Boolean);
     };
     const words = program.isCall(made) ? program.arguments(made).flatMap(wordsAt) : [];
     const isNamedSo = Words.privilege.test(name);
     // The map has let a member pass. That counts where it has seen the same stage refuse one, or nothing names a right.
     const isPassed = walk.entrance.access !== 'role' && (this.decided.has(stage.name) || (words.length === 0 && (!isNamedSo || this.common.has(stage.name))));
-    const isRight = !isPassed && (asked.length > 0 || isNamedSo) && walk.entrance.access !== 'public';
+    const isRight = ((!isPassed && (asked.length > 0 || isNamedSo)) || words.some((word) => Words.highRight.test(word))) && walk.entrance.access !== 'public';
     return isRight ? [{ name: [name, ...words].join(' '), node: made === NONE ? site : made, isNamed: true }] : [];
   }
 

@@ -21,6 +21,8 @@ function provided(walk: Walk, call: number): Term | undefined {
   if (OF_EXCHANGE.test(name)) return walk.exchange;
   if (DEPENDS.test(name)) {
     const fn = functionAt(walk, program.argument(call, 0));
+    // A library's scheme gives the key that the request brings.
+    if (fn === NONE && walk.code.meaningAt(program.argument(call, 0))) return THE_CALLER;
     const known = walk.results.get(`${fn}`);
     const value = known ?? (fn !== NONE && walk.mayRun(fn) ? runAsFramework(walk, fn) : SOME_CONTEXT);
     walk.results.set(`${fn}`, value);
@@ -61,7 +63,7 @@ function givenFor(walk: Walk, parameter: number): Term {
   const isCaller = Words.caller.test(name) || Names.caller.test(name);
   if (declared) {
     if (OF_DATABASE.test(name)) return NOTHING;
-    return isCaller && (declared.all & ledger.inputs) === 0n ? THE_CALLER : declared;
+    return (isCaller || /user(?:_?id)?$/i.test(name)) && (declared.all & ledger.inputs) === 0n ? THE_CALLER : declared;
   }
   const isInPath = entrance.path.placeholders.some((one) => one.name === name);
   const input = code.inputs.get(parameter);

@@ -107,7 +107,7 @@ export function hasOwnGate({ gates }: Conduct, others: readonly { conduct: Condu
 /** Whether it only reads, by its method or else by what it is seen to do. */
 export function reads({ entrance: { method, kind, path }, main }: Conduct): boolean {
   if (method !== undefined && method !== 'ALL') return method === 'GET' || method === 'HEAD';
-  return main ? !main.changes : kind === 'http' || path.text.startsWith('Query.') || /\.(?:get|list|find)\w*$/.test(path.text);
+  return main ? !main.changes : kind === 'http' || path.text.startsWith('Query.') || /\.(?:get|list|find)\w*$|s$/.test(path.text);
 }
 
 /** One of each handler. */

@@ -90,7 +90,7 @@ export function useStore(walk: Walk, call: Call): Term | undefined {
   const { keys, data } = operation.isStatement
     ? boundTo(walk, call, operation)
     : { keys: leavesAt(walk, call, operation.keys), data: leavesAt(walk, call, operation.data) };
-  const isOfOpen = operation.keys.some(({ node, steps }) => asksOpenness(termAt(walk, call, { node, steps })));
+  const isOfOpen = operation.keys.some((key) => asksOpenness(termAt(walk, call, key)) || walk.code.namesOpenness(key.node));
   const receiver = (call.self.is ? 0n : call.self.all) | (isOfOpen ? CONTEXT : 0n);
   const filter = ledger.meet([receiver, ...keys.map(({ term }) => term.all)], call.site, true);
   ledger.filtered |= filter;

@@ -122,7 +122,8 @@ export class Walk {
     if (refusal) ledger.demanded |= all;
     if (refusal && (all & CALLER) !== 0n) this.refusals++;
     // Whatever says 403 for some input may be the check of it.
-    if (refusal === 'denial') ledger.tested |= ledger.meet([ledger.named(all), CONTEXT], condition, false) & ledger.verdicts;
+    // So may a test of whose the record is.
+    if (refusal === 'denial' || this.code.testsOwner(condition)) ledger.tested |= ledger.meet([ledger.named(all), CONTEXT], condition, false) & ledger.verdicts;
   }
 
   private step(node: number, scope: Scope): void {

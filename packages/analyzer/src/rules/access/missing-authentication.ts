@@ -65,7 +65,7 @@ function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
   const guarded = isOdd ? area : byStore.guarded;
   if (guarded.length === 0) return [];
   const isMeant = FOR_VISITORS.test(`${entrance.path.text} ${r.program.text(entrance.handler)}`) || area.filter(isOpen).length > area.filter(isGuarded).length;
-  const isSure = (isOdd || byStore.isStrong) && entrance.kind !== 'socket' && !conduct.testsCaller && !(reads(conduct) && conduct.gates.length > 0 && touch?.scope.is !== 'none') && !isMeant;
+  const isSure = (isOdd || byStore.isStrong) && (entrance.kind === 'http' || (entrance.kind !== 'socket' && !reads(conduct))) && !conduct.testsCaller && !(reads(conduct) && conduct.gates.length > 0 && touch?.scope.is !== 'none') && !isMeant;
   const title = titleOf(entrance);
   return [
     leadOfDeed(hunt, { conduct, touch }, {

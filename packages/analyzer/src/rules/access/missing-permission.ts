@@ -17,9 +17,9 @@ const needsRight = ({ entrance, rights }: Conduct): boolean =>
 
 /** The siblings that do the like, by whether they ask for a right. */
 function sides({ siblings }: Hunt, { conduct, touch }: Deed, alike: readonly Deed[]): { asking: Deed[]; plain: Deed[] } {
-  const isKept = ({ scope, isOwn, data }: Touch): boolean => scope.is !== 'none' || isOwn || data.some(({ tie }) => tie.is === 'sure');
+  const isScoped = ({ scope, isOwn, data }: Touch): boolean => scope.is !== 'none' || isOwn || data.some(({ tie }) => tie.is === 'sure');
   // Whoever may change any record needs a right that the owner of one does not.
-  const isAsNarrow = (one: Touch, other: Touch): boolean => (isKept(one) || !isKept(other)) && (one.isPersonal || !other.isPersonal);
+  const isAsNarrow = (one: Touch, other: Touch): boolean => (isScoped(one) || !isScoped(other)) && (one.isPersonal || !other.isPersonal);
   const checksAlike = ({ tied }: Conduct): boolean =>
     conduct.tied.length === 0 || tied.some(({ node }) => node === conduct.tied[0]?.node);
   const all = byHandler(alike.filter((one) => one.touch === one.conduct.main));
@@ -34,6 +34,13 @@ const deletes = ({ touches, main }: Conduct): boolean =>
 
 /** A route that only says what would happen needs less than the one that does it. */
 const ASKS_ONLY = /(?:test|validat|preview|check|search|query)\w*\/?$/i;
+
+/** It writes the caller into the store that it is there for, or filters by that. */
+const isOwnBusiness = ({ touches, main }: Conduct): boolean =>
+  touches.some(({ operation, isPersonal, data }) => operation.id === main?.operation.id && (isPersonal || data.some(({ isCaller, names }) => isCaller && Names.person.test(names ?? ''))));
+
+/** It keeps to a tenant of the caller's, whose plain members are often meant to do more than read. */
+const isKept = ({ tied }: Conduct): boolean => tied.length > 0;
 
 interface Case {
   asking: Conduct[];
@@ -62,17 +69,17 @@ function ofStore(hunt: Hunt, conduct: Conduct): Case {
   // Most applications let more people read, or add, than change.
   const isLesser = !touch.changes || (adds(touch) && !asking.some((one) => adds(one.touch)));
   const isClear = isAmongThem || (isOfAny && asking.length >= (isByAction ? FOR_EACH : FEWEST));
-  return { asking: asking.map((one) => one.conduct), isStrong: !isLesser && isClear && asking.length >= FOR_EACH * plain.length };
+  return { asking: asking.map((one) => one.conduct), isStrong: !isLesser && isClear && !isOwnBusiness(conduct) && (!isKept(conduct) || asking.length >= FOR_EACH) && asking.length >= FOR_EACH * plain.length };
 }
 
 /** What the routes under its path ask, of those that read if it reads, and else of those that do not. */
 function ofArea({ siblings }: Hunt, conduct: Conduct): Case {
   const isLike = (one: Conduct): boolean => one.entrance.access !== 'unknown' && (reads(one) || !reads(conduct)) && (!reads(one) || reads(conduct) || needsRight(one));
   const area = siblings.area(conduct, reads(conduct) ? FEWEST + 1 : FEWEST, isLike);
-  const isOwn = conduct.main?.isPersonal === true && !area.some(({ main }) => main?.isPersonal);
+  const isOwn = isOwnBusiness(conduct) && !area.some(({ main }) => main?.isPersonal);
   const isChecked = conduct.tied.length > 0 && !area.some(({ tied }) => tied.some(({ node }) => node === conduct.tied[0]?.node));
   if (area.length === 0 || !area.every(needsRight) || isOwn || isChecked) return NO_CASE;
-  return { asking: area, isStrong: !conduct.testsCaller && !reads(conduct) && !ASKS_ONLY.test(conduct.entrance.path.text) };
+  return { asking: area, isStrong: !conduct.testsCaller && !reads(conduct) && !isKept(conduct) && (conduct.main !== undefined || conduct.entrance.kind === 'http') && !ASKS_ONLY.test(conduct.entrance.path.text) };
 }
 
 function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {

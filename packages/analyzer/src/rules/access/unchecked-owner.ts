@@ -1,6 +1,6 @@
 import type { Conduct } from '../../access/conduct.js';
 import { tableKey } from '../../stores/sql.js';
-import { Names, isIdentifier, isOwnerColumn } from '../../access/names.js';
+import { Names, isIdentifier, isOwnerColumn, namedBy } from '../../access/names.js';
 import { Rank, byHandler, hasOwnGate, reads, type Deed } from '../../access/siblings.js';
 import { adds as isNew, type Cell, type Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
@@ -31,7 +31,8 @@ const picks = ({ keys }: Pick<Touch, 'keys'>, kind: string): Cell[] =>
 
 /** The siblings whose checks say something of the route: it needs no more than they do. */
 function peersOf({ siblings }: Hunt, own: Conduct, all: readonly Deed[]): Deed[] {
-  if (siblings.rankOf(own) <= Rank.Member || own.tied.length > 0) return [...all];
+  const isOverAll = siblings.rankOf(own) > Rank.Member && own.tied.length === 0;
+  if (!isOverAll) return all.filter(({ conduct }) => conduct.entrance.access !== 'public');
   // A right that is over no record may be one over all of them, unless its other routes check.
   const isSame = ({ rights, entrance }: Conduct): boolean =>
     rights.length === 0
@@ -105,7 +106,7 @@ function leadsOf(hunt: Hunt, deed: Deed): Lead[] {
     const { input, names: kind, tie } = cell;
     if (!input || kind === undefined || (tie.is !== 'none' && (adds || !cell.isOverride))) return [];
     if (!touch.changes && !touch.isShown && !touch.feeds && !cell.isOverride) return [];
-    const isPerson = Names.person.test(kind);
+    const isPerson = Names.person.test(kind) || (kind === operation.id && Names.person.test(namedBy(input.name) ?? ''));
     // A right that is over no record is one to manage others.
     if (isPerson && kind !== operation.id && hunt.siblings.rankOf(conduct) > Rank.Member && conduct.tied.length === 0) return [];
     if (adds && (kind === operation.id || (isPerson && touch.data.some((one) => one.tie.is !== 'none')))) return [];
@@ -113,7 +114,7 @@ function leadsOf(hunt: Hunt, deed: Deed): Lead[] {
     if (isPerson && kind === operation.id && !touch.changes && !cell.isOverride && entrance.path.placeholders.length === 0) return [];
     const { witnesses, isStrong } = isPerson && (kind !== operation.id || cell.isOverride) ? ofPerson(hunt, deed, cell) : adds ? ofParent(hunt, deed, cell, kind) : ofKind(hunt, deed, kind);
     // What could not be read is no such check, if those that make one have it too.
-    const isRead = entrance.access !== 'unknown' || witnesses.some((one) => one.conduct.entrance.check?.node === entrance.check?.node);
+    const isRead = entrance.access !== 'unknown' || (conduct.rights.length === 0 && witnesses.some((one) => one.conduct.entrance.check?.node === entrance.check?.node));
     if (witnesses.length === 0 || (entrance.access === 'unknown' && !isStrong)) return [];
     const isCentral = operation.id === conduct.main?.operation.id || cell.isOverride || entrance.path.placeholders.some(({ name }) => name === input.name);
     const title = titleOf(entrance);

@@ -161,7 +161,11 @@ export class Hunt {
 
   /** What each entry point checks, beside the others. Ask once they are known. */
   get siblings(): Siblings {
-    return (this.knownSiblings ??= new Siblings(this.r, this.stores.operations, this.schemas.parses));
+    return (this.knownSiblings ??= new Siblings(
+      this.r,
+      this.stores.operations,
+      this.schemas.parses,
+    ));
   }
 
   /** What stores hold under a policy. Its `extended` policy finds that too. */

@@ -6,7 +6,10 @@ const OF_ALL = /^(?:api|rest|v\d+(?:\.\d+)?|Query|Mutation|\{.*\}|\W*)$/;
 
 /** The starts of a path or a procedure's name that hold the name of something, the longest first. */
 function startsOf({ kind, path }: Entrance): string[] {
-  const parts = path.text.replace(/\{\w*\}/g, '{}').split(kind === 'http' ? '/' : '.').filter(Boolean);
+  const parts = path.text
+    .replace(/\{\w*\}/g, '{}')
+    .split(kind === 'http' ? '/' : '.')
+    .filter(Boolean);
   const first = parts.findIndex((part) => !OF_ALL.test(part));
   const starts = parts.map((_, at) => [kind, ...parts.slice(0, at + 1)].join('/'));
   return first < 0 ? [] : starts.slice(first).reverse();

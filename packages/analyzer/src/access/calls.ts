@@ -42,7 +42,9 @@ function callAt(walk: Walk, site: number, scope: Scope): Call {
   const values = program.arguments(site).flatMap((at) => {
     if (program.op(at) !== Op.Spread) return [walk.valueOf(at, scope)];
     const list = walk.valueOf(program.operand(at, 0), scope);
-    return list.fields && !list.is && list.all === 0n ? [...list.fields.values()] : [list.is ? list : elementOf(list)];
+    return list.fields && !list.is && list.all === 0n
+      ? [...list.fields.values()]
+      : [list.is ? list : elementOf(list)];
   });
   const self = walk.valueOf(program.operand(site, 1), scope);
   const keywords = walk.valueOf(program.keywords(site), scope);
@@ -52,17 +54,23 @@ function callAt(walk: Walk, site: number, scope: Scope): Call {
 /** The function in a library's wrapper, as in `const find = memoize((id) => …)`. */
 function wrappedAt({ program, constants, calls }: Resolution, site: number): Invocation[] {
   const made = constants.definition(program.operand(site, 0));
-  const fn = program.isCall(made) && !calls.targets.has(made) ? program.origin(program.argument(made, 0)) : NONE;
+  const fn =
+    program.isCall(made) && !calls.targets.has(made)
+      ? program.origin(program.argument(made, 0))
+      : NONE;
   return program.op(fn) === Op.Function ? [{ site, fn, kind: 'inferred' }] : [];
 }
 
 /** The functions of the repository that a call runs. A wrapper's call of the handler runs none. */
 function targetsOf({ code: { r } }: Walk, site: number): readonly Invocation[] {
   const { program, calls, entrances } = r;
-  const targets = calls.targets.get(site).filter(({ kind }) => kind !== 'guessed' && kind !== 'callback');
+  const targets = calls.targets
+    .get(site)
+    .filter(({ kind }) => kind !== 'guessed' && kind !== 'callback');
   if (!calls.targets.has(site)) return wrappedAt(r, site);
   const isPassed = program.op(program.origin(program.operand(site, 0))) === Op.Parameter;
-  const runsHandler = (isPassed || targets.length > 1) && targets.some(({ fn }) => entrances.runs(fn));
+  const runsHandler =
+    (isPassed || targets.length > 1) && targets.some(({ fn }) => entrances.runs(fn));
   return runsHandler || targets.length > MAX_TARGETS ? [] : targets;
 }
 
@@ -75,14 +83,26 @@ function handsOn({ code: { r } }: Walk, { site, name }: Call): boolean {
   const isPassed = program.op(program.origin(program.operand(site, 0))) === Op.Parameter;
   const runsHandler = isPassed && calls.targets.get(site).some(({ fn }) => entrances.runs(fn));
   const takesNext = isPassed && program.arguments(site).some((at) => program.text(at) === 'next');
-  return runsHandler || takesNext || (Words.next.test(name) && isPassed) || (entrances.runs(program.owner(site)) && program.arguments(site).some(isAll) && (!Names.check.test(name) || program.isCall(program.operand(site, 0))));
+  return (
+    runsHandler ||
+    takesNext ||
+    (Words.next.test(name) && isPassed) ||
+    (entrances.runs(program.owner(site)) &&
+      program.arguments(site).some(isAll) &&
+      (!Names.check.test(name) || program.isCall(program.operand(site, 0))))
+  );
 }
 
 /** The same for calls that no function could tell apart; nothing where one could change what it is given. */
 function keyOf(fn: number, { self, values, keywords }: Call): string | undefined {
   const given = [self, ...values, keywords];
   if (given.some(({ fields, closure, is }) => closure ?? (fields && !is))) return undefined;
-  return [fn, ...given.map(({ own, all, text, is }) => is ?? text ?? `${own.toString(32)}.${all.toString(32)}`)].join();
+  return [
+    fn,
+    ...given.map(
+      ({ own, all, text, is }) => is ?? text ?? `${own.toString(32)}.${all.toString(32)}`,
+    ),
+  ].join();
 }
 
 function follow(walk: Walk, call: Call, target: Invocation): Term {
@@ -92,11 +112,14 @@ function follow(walk: Walk, call: Call, target: Invocation): Term {
     const self = holding();
     walk.call(fn, undefined, { ...call, self });
     // A form or a serializer does with its arguments what its library does.
-    const isLibrarys = heap.ancestry(program.operand(fn, 0)).some((at) => heap.libraryParents(at).length > 0);
+    const isLibrarys = heap
+      .ancestry(program.operand(fn, 0))
+      .some((at) => heap.libraryParents(at).length > 0);
     return isLibrarys ? choice([self, libraryCall(walk, { ...call, self: NOTHING }, false)]) : self;
   }
   const key = keyOf(fn, call);
-  const result = walk.results.get(key ?? '') ?? walk.call(fn, walk.scopes.get(program.owner(fn)), call);
+  const result =
+    walk.results.get(key ?? '') ?? walk.call(fn, walk.scopes.get(program.owner(fn)), call);
   if (key !== undefined) walk.results.set(key, result);
   return result;
 }
@@ -106,11 +129,13 @@ function askedRight(walk: Walk, { site, name, scope, values }: Call, origins: bi
   const { program } = walk.code.r;
   if ((origins & CALLER) === 0n || !Names.asks.test(name)) return 0n;
   const written = program.arguments(site).map((at, position) => {
-    const isConstant = /^[A-Z][A-Z_\d]+$/.test(program.text(at)) && walk.valueOf(at, scope).all === 0n;
+    const isConstant =
+      /^[A-Z][A-Z_\d]+$/.test(program.text(at)) && walk.valueOf(at, scope).all === 0n;
     return values[position]?.text ?? (isConstant ? program.text(at) : '');
   });
   const named = written.find((text) => /^[\w:.-]{2,60}$/.test(text));
-  const isOfRights = Words.privilege.test(name) || (named !== undefined && /^_?(?:can|may|authori[sz]e)/.test(name));
+  const isOfRights =
+    Words.privilege.test(name) || (named !== undefined && /^_?(?:can|may|authori[sz]e)/.test(name));
   if (!isOfRights) return 0n;
   const right = walk.ledger.right(named ?? name, site, named !== undefined);
   if (walk.code.isUnused(site)) walk.ledger.demanded |= right;
@@ -121,21 +146,36 @@ function resultOf(walk: Walk, call: Call, given: bigint): Term {
   const { site, scope, self, values, keywords } = call;
   const { program } = walk.code.r;
   const callee = program.operand(site, 0);
-  const value = program.op(callee) === Op.Member && !self.fields ? NOTHING : walk.valueOf(callee, scope);
+  const value =
+    program.op(callee) === Op.Member && !self.fields ? NOTHING : walk.valueOf(callee, scope);
   const { closure } = value;
   if (closure?.outer && walk.mayRun(closure.fn)) return walk.call(closure.fn, closure.outer, call);
   if (handsOn(walk, call)) return NOTHING;
   // A library has run the function that it wraps, as in `cache(async () => …)()`.
   const targets = targetsOf(walk, site);
-  if (!closure && !value.is && value.all !== 0n && program.op(callee) !== Op.Member && targets.length === 0)
+  if (
+    !closure &&
+    !value.is &&
+    value.all !== 0n &&
+    program.op(callee) !== Op.Member &&
+    targets.length === 0
+  )
     return choice([value, libraryCall(walk, call, false)]);
   if (targets.length === 0 || !targets.every(({ fn }) => walk.mayRun(fn)))
     return libraryCall(walk, call, walk.code.r.calls.targets.has(site));
   const { askers, users } = walk.code;
-  const isGiven = (given & walk.ledger.inputs) !== 0n || [self, ...values, keywords].some((one) => one.closure ?? one.is === 'exchange');
+  const isGiven =
+    (given & walk.ledger.inputs) !== 0n ||
+    [self, ...values, keywords].some((one) => one.closure ?? one.is === 'exchange');
   const depth = walk.calls.length;
   const matters = isGiven || (given !== 0n && depth <= Depth.WithCaller);
-  const followed = targets.filter(({ fn }) => matters || walk.scopes.has(program.owner(fn)) || (depth <= Depth.WithCaller && askers.has(fn)) || (depth <= Depth.WithNothing && users.has(fn)));
+  const followed = targets.filter(
+    ({ fn }) =>
+      matters ||
+      walk.scopes.has(program.owner(fn)) ||
+      (depth <= Depth.WithCaller && askers.has(fn)) ||
+      (depth <= Depth.WithNothing && users.has(fn)),
+  );
   if (followed.length === 0) return madeOf(given);
   const before = walk.lapses.mark();
   const result = choice(followed.map((target) => follow(walk, call, target)));
@@ -144,9 +184,18 @@ function resultOf(walk: Walk, call: Call, given: bigint): Term {
 }
 
 /** `getCurrentUser()` and `getSession(req)` give the caller, wherever they look. */
-function findsCaller({ code: { r }, ledger }: Walk, { site, name, values }: Call, given: Origins): boolean {
+function findsCaller(
+  { code: { r }, ledger }: Walk,
+  { site, name, values }: Call,
+  given: Origins,
+): boolean {
   const isNamedSo = Words.asksCaller.test(name) || Words.findsCaller.test(name);
-  if (!isNamedSo || (given & ledger.inputs) !== 0n || /[a-z](?:By|For|Of)[A-Z]|_(?:by|for|of)_/.test(name)) return false;
+  if (
+    !isNamedSo ||
+    (given & ledger.inputs) !== 0n ||
+    /[a-z](?:By|For|Of)[A-Z]|_(?:by|for|of)_/.test(name)
+  )
+    return false;
   // In Python that is mostly the database's.
   if (name === 'get_session' && r.language.hasPythonObjects) return false;
   const isBare = values.length === 0 && r.program.keywords(site) === NONE;
@@ -165,7 +214,14 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
     walk.ledger.shown |= given;
     return NOTHING;
   }
-  if (values.some((one, at) => one.is === 'exchange' && /^(?:res|response|reply)$/.test(program.text(program.argument(site, at))))) walk.ledger.shown |= given;
+  if (
+    values.some(
+      (one, at) =>
+        one.is === 'exchange' &&
+        /^(?:res|response|reply)$/.test(program.text(program.argument(site, at))),
+    )
+  )
+    walk.ledger.shown |= given;
   const branches = walk.ofCaller.size;
   walk.calls.push(site);
   const result = useStore(walk, call) ?? resultOf(walk, call, given);
@@ -173,12 +229,15 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
   const meaning = walk.code.meaningAt(program.operand(site, 0));
   if (meaning === 'request') return walk.exchange;
   if (meaning === 'credentials' && values.length === 0) return HEADERS;
-  if (meaning === 'caller' || findsCaller(walk, call, given)) return { own: CALLER, all: CALLER | result.all };
+  if (meaning === 'caller' || findsCaller(walk, call, given))
+    return { own: CALLER, all: CALLER | result.all };
   const right = askedRight(walk, call, given | result.all);
   // A client that is made for the caller may keep to its rows.
-  const isLost = result.all === 0n && !result.fields && !result.closure && (given & (CALLER | CONTEXT)) !== 0n;
+  const isLost =
+    result.all === 0n && !result.fields && !result.closure && (given & (CALLER | CONTEXT)) !== 0n;
   // So may a query that is built by tests of the caller.
-  const isShaped = walk.ofCaller.size > branches && result.all !== 0n && (result.all & walk.ledger.inputs) === 0n;
+  const isShaped =
+    walk.ofCaller.size > branches && result.all !== 0n && (result.all & walk.ledger.inputs) === 0n;
   // What was not seen to give anything may still give what it has found by its input.
   const found = result === NOTHING && !self.is ? given & walk.ledger.inputs : 0n;
   const more = found | right | ((isLost && !self.is) || isShaped ? CONTEXT : 0n);

@@ -99,8 +99,15 @@ export class Code {
         const test = program.operand(guard, 0);
         const [read = NONE, text = NONE] = program.operands(test);
         const member = program.origin(read);
-        const isOfRequest = program.text(member) === 'method' && Words.exchange.test(program.text(program.operand(member, 0)));
-        return program.op(guard) === Op.Guard && /^[!=]=$/.test(program.text(test)) && isOfRequest && program.op(text) === Op.String;
+        const isOfRequest =
+          program.text(member) === 'method' &&
+          Words.exchange.test(program.text(program.operand(member, 0)));
+        return (
+          program.op(guard) === Op.Guard &&
+          /^[!=]=$/.test(program.text(test)) &&
+          isOfRequest &&
+          program.op(text) === Op.String
+        );
       };
       this.methodTests.set(fn, (tests = this.effects(fn).filter(isTest)));
     }
@@ -135,7 +142,10 @@ export class Code {
   testsOwner(condition: number): boolean {
     const { program } = this.r;
     const tested = program.text(condition) === 'not' ? program.operand(condition, 0) : condition;
-    return program.op(tested) === Op.Member && /^(?:owner|author|creator)(?:_?id)?$/i.test(program.text(tested));
+    return (
+      program.op(tested) === Op.Member &&
+      /^(?:owner|author|creator)(?:_?id)?$/i.test(program.text(tested))
+    );
   }
 
   /** Whether an expression, as it is written, names a column that says who may see a record. */
@@ -144,7 +154,11 @@ export class Code {
     const op = program.op(node);
     if (op === Op.Member && Names.openness.test(program.text(node))) return true;
     const isExpression = op === Op.Member || op === Op.Call || op === Op.Operator;
-    return depth > 0 && isExpression && program.operands(node).some((at) => this.namesOpenness(at, depth - 1));
+    return (
+      depth > 0 &&
+      isExpression &&
+      program.operands(node).some((at) => this.namesOpenness(at, depth - 1))
+    );
   }
 
   isDenial(node: number): boolean {
@@ -178,7 +192,8 @@ export class Code {
     const isBranch = (at: number): boolean =>
       program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed;
     const condition = program.operand(belowA, 0);
-    const isSplit = isBranch(belowA) && isBranch(belowB) && program.flag(belowA) !== program.flag(belowB);
+    const isSplit =
+      isBranch(belowA) && isBranch(belowB) && program.flag(belowA) !== program.flag(belowB);
     return isSplit && condition === program.operand(belowB, 0) ? condition : NONE;
   }
 
@@ -189,7 +204,13 @@ export class Code {
     if (meaning === 'request') return 'request';
     if (meaning === 'credentials' && language.hasPythonObjects) return THE_CALLER;
     const isField = program.op(node) === Op.Member;
-    if (isField && !this.inputs.has(node) && isOwnerColumn(program.text(node)) && program.op(program.origin(program.operand(node, 0))) === Op.This) return SOME_CONTEXT;
+    if (
+      isField &&
+      !this.inputs.has(node) &&
+      isOwnerColumn(program.text(node)) &&
+      program.op(program.origin(program.operand(node, 0))) === Op.This
+    )
+      return SOME_CONTEXT;
     const made = constants.definition(node);
     const isText = program.op(made) === Op.String;
     return this.inputs.get(node) ?? (isText ? { ...NOTHING, text: program.text(made) } : NOTHING);

@@ -48,19 +48,45 @@ export class Lapses {
     const { program } = code.r;
     const { site, name, self, values, keywords } = call;
     const [first] = targets;
-    const given = [self, ...values, keywords].reduce((sum, one) => sum | originsOf(one), result.all);
+    const given = [self, ...values, keywords].reduce(
+      (sum, one) => sum | originsOf(one),
+      result.all,
+    );
     const demanded = ledger.demanded & ~before.demanded;
-    if (!first || !(Names.asks.test(name) || Words.question.test(name)) || ((given | demanded) & CALLER) === 0n) return;
+    if (
+      !first ||
+      !(Names.asks.test(name) || Words.question.test(name)) ||
+      ((given | demanded) & CALLER) === 0n
+    )
+      return;
     const flag = program.op(site) === Op.Call ? program.flag(site) : 0;
     const isAsync = targets.every(({ fn, kind }) => kind === 'direct' && code.isAsync(fn));
     const add = (is: Lapse['is']): void => void this.all.push({ is, node: site, other: first.fn });
     if (!Names.ofAccess.test(name) && ((result.all | demanded) & ledger.verdicts) === 0n) return;
     if (isAsync && flag & Flag.Tested) return add('promise');
-    if (!code.isUnused(site) || ledger.uses.slice(before.writes).some(({ operation }) => operation.verb !== 'read')) return;
+    if (
+      !code.isUnused(site) ||
+      ledger.uses.slice(before.writes).some(({ operation }) => operation.verb !== 'read')
+    )
+      return;
     const takesRequest = values.some(({ is, closure }) => is ?? closure);
     const throws = targets.some(({ fn }) => this.mayThrow(fn));
-    if (isAsync && flag & Flag.Discarded && throws && (demanded & ledger.verdicts) !== 0n && !takesRequest) add('unawaited');
-    else if (!throws && !takesRequest && ASKS.test(name) && (demanded & ledger.verdicts) === 0n && (result.all & ledger.verdicts) !== 0n) add('unused');
+    if (
+      isAsync &&
+      flag & Flag.Discarded &&
+      throws &&
+      (demanded & ledger.verdicts) !== 0n &&
+      !takesRequest
+    )
+      add('unawaited');
+    else if (
+      !throws &&
+      !takesRequest &&
+      ASKS.test(name) &&
+      (demanded & ledger.verdicts) === 0n &&
+      (result.all & ledger.verdicts) !== 0n
+    )
+      add('unused');
   }
 
   calling({ site, name, scope, self, values, keywords }: Call): void {
@@ -68,12 +94,17 @@ export class Lapses {
     const { program, language } = code.r;
     if (name === 'next' && values.length === 0) return this.wentOn(site);
     const isReply = language.hasPythonObjects
-      ? /Response(?:Forbidden)?$|^(?:redirect|jsonify|PermissionDenied|Forbidden|HTTPException)$/.test(name) && !code.r.calls.targets.has(site)
+      ? /Response(?:Forbidden)?$|^(?:redirect|jsonify|PermissionDenied|Forbidden|HTTPException)$/.test(
+          name,
+        ) && !code.r.calls.targets.has(site)
       : self.is === 'exchange' && Names.answers.test(name);
     if (!isReply || !code.isUnused(site)) return;
     const [condition = NONE] = code.conditionsOver(site);
     const isOfCaller = (this.walk.valueOf(condition, scope).all & CALLER) !== 0n;
-    const isDenial = name === 'redirect' || code.refusalAt(condition, scope.fn) !== undefined || keywords.all !== 0n;
+    const isDenial =
+      name === 'redirect' ||
+      code.refusalAt(condition, scope.fn) !== undefined ||
+      keywords.all !== 0n;
     if (isOfCaller && isDenial && !this.endsAfter(site))
       this.answers.push({ site, scope, condition, depth: calls.length });
   }
@@ -83,7 +114,9 @@ export class Lapses {
     const { code, calls } = this.walk;
     for (const answer of this.answers) {
       const at = calls[answer.depth] ?? site;
-      const isBeside = code.r.program.owner(at) !== answer.scope.fn || code.conditionsOver(at).includes(answer.condition);
+      const isBeside =
+        code.r.program.owner(at) !== answer.scope.fn ||
+        code.conditionsOver(at).includes(answer.condition);
       if (!isBeside && !this.all.some(({ node }) => node === answer.site))
         this.all.push({ is: 'answers', node: answer.site, other: at });
     }
@@ -95,7 +128,14 @@ export class Lapses {
 
   private mayThrow(fn: number): boolean {
     const { program, bodies } = this.walk.code.r;
-    return bodies.within(fn).some((at) => program.op(at) === Op.Throw || this.walk.code.isDenial(at) || (program.isCall(at) && this.walk.code.isUnused(at)));
+    return bodies
+      .within(fn)
+      .some(
+        (at) =>
+          program.op(at) === Op.Throw ||
+          this.walk.code.isDenial(at) ||
+          (program.isCall(at) && this.walk.code.isUnused(at)),
+      );
   }
 
   /** Whether the branch that holds the call returns or throws. */
@@ -104,6 +144,11 @@ export class Lapses {
     const guard = program.guard(site);
     return bodies
       .of(program.owner(site))
-      .some((at) => at > site && (program.op(at) === Op.Return || program.op(at) === Op.Throw) && program.isUnder(at, guard));
+      .some(
+        (at) =>
+          at > site &&
+          (program.op(at) === Op.Return || program.op(at) === Op.Throw) &&
+          program.isUnder(at, guard),
+      );
   }
 }

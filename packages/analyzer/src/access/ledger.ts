@@ -1,7 +1,17 @@
 import { Words } from '../map/access/words.js';
 import type { Operation } from '../stores/operations.js';
 import { Names, isIdentifier, isSecret } from './names.js';
-import { CALLER, CONTEXT, NOTHING, choice, leavesOf, madeOf, type Leaf, type Origins, type Term } from './terms.js';
+import {
+  CALLER,
+  CONTEXT,
+  NOTHING,
+  choice,
+  leavesOf,
+  madeOf,
+  type Leaf,
+  type Origins,
+  type Term,
+} from './terms.js';
 
 /** Past this many, a request is too long to say anything of. */
 const MAX_ORIGINS = 1500;
@@ -100,16 +110,25 @@ export class Ledger {
   member({ own, all }: Term, name: string, node: number): Term {
     const wholes = (own & this.inputs) === 0n ? [] : this.fieldsIn(own);
     const rest = all & ~(own & this.inputs);
-    const isRight = (rest & CALLER) !== 0n && ((own & CALLER) === 0n ? Names.right : Words.privilege).test(name);
+    const isRight =
+      (rest & CALLER) !== 0n && ((own & CALLER) === 0n ? Names.right : Words.privilege).test(name);
     const parts = wholes.map((whole) => {
       const written = whole.written?.get(name);
       if (written) return written;
-      const isWhole = isIdentifier(whole.name) || /^\d+$/.test(name) || Words.input.test(name) || Names.wholeInput.test(name);
+      const isWhole =
+        isIdentifier(whole.name) ||
+        /^\d+$/.test(name) ||
+        Words.input.test(name) ||
+        Names.wholeInput.test(name);
       const { bit } = isWhole ? whole : this.partOf(whole, name, node);
       return { own: bit, all: bit };
     });
     const isOpenness = (rest & this.inputs) !== 0n && Names.openness.test(name);
-    const verdict = isRight ? this.right(name, node) : isOpenness ? this.meet([rest, CONTEXT], node, false) & this.verdicts : 0n;
+    const verdict = isRight
+      ? this.right(name, node)
+      : isOpenness
+        ? this.meet([rest, CONTEXT], node, false) & this.verdicts
+        : 0n;
     return choice([madeOf(rest | verdict, own & CALLER), ...parts]);
   }
 
@@ -157,7 +176,14 @@ export class Ledger {
     const bit = this.next();
     this.verdicts |= bit;
     if (!isSure) this.doubts |= bit;
-    this.meetings.push({ bit, node, way: [...this.calls, node], parts: telling, inputs: all & this.inputs, isSure });
+    this.meetings.push({
+      bit,
+      node,
+      way: [...this.calls, node],
+      parts: telling,
+      inputs: all & this.inputs,
+      isSure,
+    });
     return all | bit;
   }
 
@@ -173,7 +199,9 @@ export class Ledger {
    */
   ties(isSure: boolean, applies: (meeting: Meeting) => boolean = () => true): Ties {
     const secrets = this.fields.filter(({ name }) => isSecret(name));
-    let all = isSure ? CALLER : CALLER | CONTEXT | this.within(secrets.reduce((sum, { bit }) => sum | bit, 0n));
+    let all = isSure
+      ? CALLER
+      : CALLER | CONTEXT | this.within(secrets.reduce((sum, { bit }) => sum | bit, 0n));
     const at = new Map<Origins, number>();
     const counts = isSure ? this.tested : this.tested | this.filtered;
     const meetings = this.meetings.filter(
@@ -183,9 +211,13 @@ export class Ledger {
       known = all;
       for (const meeting of meetings) {
         // An input is no check of itself.
-        const inEveryAnchor = meeting.parts.reduce((sum, part) => ((part & all) === 0n ? sum : sum & part), -1n);
+        const inEveryAnchor = meeting.parts.reduce(
+          (sum, part) => ((part & all) === 0n ? sum : sum & part),
+          -1n,
+        );
         if (inEveryAnchor === -1n) continue;
-        const tied = (isSure ? meeting.inputs : this.within(meeting.inputs)) & ~inEveryAnchor & ~all;
+        const tied =
+          (isSure ? meeting.inputs : this.within(meeting.inputs)) & ~inEveryAnchor & ~all;
         for (const { bit } of this.fieldsIn(tied)) at.set(bit, meeting.node);
         all |= tied;
       }
@@ -197,7 +229,10 @@ export class Ledger {
   private within(inputs: Origins): Origins {
     let all = this.wholes.get(inputs);
     if (all !== undefined) return all;
-    all = this.fields.reduce((sum, { bit, line }) => ((line & inputs) === 0n ? sum : sum | bit), 0n);
+    all = this.fields.reduce(
+      (sum, { bit, line }) => ((line & inputs) === 0n ? sum : sum | bit),
+      0n,
+    );
     this.wholes.set(inputs, all);
     return all;
   }

@@ -22,7 +22,8 @@ import type { Walk } from './walk.js';
 const GETS = /^(?:get|getlist|getAll|pop|param|query|header|get_argument|valid)$/;
 const ADDS = /^(?:push|unshift|append|extend|add)$/;
 /** These give the request, for the next call on it. */
-const SAME_EXCHANGE = /^(?:status|code|type|header|switchTo\w+|get(?:Request|Response|Context)|create)$/;
+const SAME_EXCHANGE =
+  /^(?:status|code|type|header|switchTo\w+|get(?:Request|Response|Context)|create)$/;
 const FILLS = /^(?:assign|merge|extend|defaults)$/;
 /** Two values that these join are still two. */
 const JOINS = /^(?:and_?|or_?|not_?|all|allSettled|resolve|gather|sql)$/;
@@ -34,26 +35,43 @@ function ofExchange(walk: Walk, { site, name, self, values }: Call): Term | unde
   if (name === 'set' && first.text !== undefined && second && self.is === 'exchange')
     return (add(self, first.text, second), NOTHING);
   if (input && !self.fields?.has(first.text ?? '')) return readInput(walk, input, site);
-  const holdsParts = self.is === 'exchange' || self.is === 'headers' || self.own !== 0n || self.fields;
+  const holdsParts =
+    self.is === 'exchange' || self.is === 'headers' || self.own !== 0n || self.fields;
   if (holdsParts && self.is !== 'view' && GETS.test(name) && first.text !== undefined)
-    return readField(walk, name === 'get' || self.is !== 'exchange' ? self : walk.ledger.input(undefined, site), first.text, site);
+    return readField(
+      walk,
+      name === 'get' || self.is !== 'exchange' ? self : walk.ledger.input(undefined, site),
+      first.text,
+      site,
+    );
   if (name === 'getArgs' && self.is) return walk.ledger.input(undefined, site);
   if (name === 'create' && first.is === 'exchange') return first;
   if (self.is !== 'exchange' || Names.check.test(name)) return undefined;
   if (SAME_EXCHANGE.test(name)) return self;
   for (const value of values) walk.ledger.shown |= originsOf(value);
-  return values.length === 0 ? readField(walk, self, name.replace(/^get_?/, '').toLowerCase(), site) : undefined;
+  return values.length === 0
+    ? readField(walk, self, name.replace(/^get_?/, '').toLowerCase(), site)
+    : undefined;
 }
 
 /** A library runs a callback on what the call is given. */
-function runCallbacks(walk: Walk, { site, name, self, values }: Call, made: Term): Term | undefined {
+function runCallbacks(
+  walk: Walk,
+  { site, name, self, values }: Call,
+  made: Term,
+): Term | undefined {
   const results = values.flatMap(({ closure }) => {
     if (!closure || !walk.mayRun(closure.fn) || Words.listens.test(name)) return [];
-    const item = name === 'then' ? self : self.all !== 0n || self.fields ? elementOf(self) : elementOf(made);
+    const item =
+      name === 'then' ? self : self.all !== 0n || self.fields ? elementOf(self) : elementOf(made);
     const { program } = walk.code.r;
     const takesError = /^_?(?:e|err|error)$/.test(program.text(program.argument(closure.fn, 0)));
     const given = takesError ? [NOTHING, made] : name === 'reduce' ? [NOTHING, item] : [item];
-    return walk.call(closure.fn, closure.outer, { self: NOTHING, values: given, keywords: NOTHING });
+    return walk.call(closure.fn, closure.outer, {
+      self: NOTHING,
+      values: given,
+      keywords: NOTHING,
+    });
   });
   if (results.length === 0) return undefined;
   const result = choice(results);
@@ -84,29 +102,53 @@ export function libraryCall(walk: Walk, call: Call, isOwn: boolean): Term {
     for (const value of values) add(self, `${self.fields.size}`, value);
     return NOTHING;
   }
-  const given = [self, ...values, ...(keywords.fields?.values() ?? []), madeOf(keywords.all, keywords.own)];
+  const given = [
+    self,
+    ...values,
+    ...(keywords.fields?.values() ?? []),
+    madeOf(keywords.all, keywords.own),
+  ];
   const parts = given.filter((one) => originsOf(one) !== 0n);
   const callee = program.operand(site, 0);
   const isCheck = Names.check.test(name);
   const isUnread = isOwn || pointsTo.tokens(callee).length === 0;
   const isPassed = program.op(program.origin(callee)) === Op.Parameter;
-  const takesRequest = values.some(({ is }) => is === 'exchange' || is === 'view') || self.is === 'view';
+  const takesRequest =
+    values.some(({ is }) => is === 'exchange' || is === 'view') || self.is === 'view';
   // What is given the whole request may read any input in it.
-  const whole = takesRequest && (isCheck || (isPassed && !code.isUnused(site)))
-    ? [ledger.input(undefined, site).all, CONTEXT]
-    : [];
+  const whole =
+    takesRequest && (isCheck || (isPassed && !code.isUnused(site)))
+      ? [ledger.input(undefined, site).all, CONTEXT]
+      : [];
   const isSure = Names.compares.test(name) || (isCheck && whole.length === 0);
   const all = ledger.meet([...parts.map((part) => originsOf(part)), ...whole], site, isSure);
-  if (!Names.tells.test(name) && ((isCheck && ((all & CALLER) !== 0n || Names.ofAccess.test(name))) || (isUnread && !JOINS.test(name)))) ledger.tested |= all & ledger.verdicts;
+  if (
+    !Names.tells.test(name) &&
+    ((isCheck && ((all & CALLER) !== 0n || Names.ofAccess.test(name))) ||
+      (isUnread && !JOINS.test(name)))
+  )
+    ledger.tested |= all & ledger.verdicts;
   const [only, other] = parts;
   const column = columnOf(walk, call);
   let made = madeOf(all);
-  if (only && !other && whole.length === 0) made = only.is ? (Words.findsCaller.test(name) ? THE_CALLER : SOME_CONTEXT) : only;
+  if (only && !other && whole.length === 0)
+    made = only.is ? (Words.findsCaller.test(name) ? THE_CALLER : SOME_CONTEXT) : only;
   if (column !== undefined && only && !other) made = holding([[column, only]]);
   else if (other && (JOINS.test(name) || FILLS.test(name) || name === 'Q')) made = choice(parts);
-  else if (keywords.fields && only && (name === 'Q' || name === 'dict' || /^[A-Z]/.test(name)) && values.length === 0) made = keywords;
+  else if (
+    keywords.fields &&
+    only &&
+    (name === 'Q' || name === 'dict' || /^[A-Z]/.test(name)) &&
+    values.length === 0
+  )
+    made = keywords;
   if (FILLS.test(name) && values[0]?.fields && !values[0].is && program.operand(site, 1) !== NONE)
     Object.assign(values[0], choice(values), { fields: choice(values).fields ?? values[0].fields });
   const result = runCallbacks(walk, call, made) ?? made;
-  return (result.all & CALLER) === 0n && self.is === 'view' && result === NOTHING && /^get_(?:object|queryset)$/.test(name) ? SOME_CONTEXT : result;
+  return (result.all & CALLER) === 0n &&
+    self.is === 'view' &&
+    result === NOTHING &&
+    /^get_(?:object|queryset)$/.test(name)
+    ? SOME_CONTEXT
+    : result;
 }

@@ -28,14 +28,33 @@ export function likelyOperations(r: Resolution, known: Operations): Map<number, 
       program.op(program.origin(at)) === Op.Object && constants.fieldValues(at, field).length > 0;
     const options = given.findLast((at) => has(at, where));
     // Prisma has a field for each model, and takes one object.
-    const isPrisma = program.op(receiver) === Op.Member && given.length === 1 && !own && !held && (options !== undefined || has(given[0] ?? NONE, data));
+    const isPrisma =
+      program.op(receiver) === Op.Member &&
+      given.length === 1 &&
+      !own &&
+      !held &&
+      (options !== undefined || has(given[0] ?? NONE, data));
     const store = own ?? held ?? (isPrisma ? program.text(receiver) : undefined);
     const isOwn = calls.targets.get(call).some(({ kind }) => kind === 'direct');
-    if (!verb || !store || isOwn || known.rows.has(call) || (program.spelling(call) === 'delete' && !isPrisma)) return [];
+    if (
+      !verb ||
+      !store ||
+      isOwn ||
+      known.rows.has(call) ||
+      (program.spelling(call) === 'delete' && !isPrisma)
+    )
+      return [];
     const [key = NONE, ...rest] = verb === 'create' ? [NONE, ...given] : given;
-    const keys: Input[] = [options === undefined ? { node: key, steps: [] } : { node: options, steps: [where] }];
-    const [node] = isPrisma ? given : options === undefined ? rest : given.filter((at) => at !== options);
-    const written = node === undefined || verb === 'read' ? [] : [{ node, steps: isPrisma ? [data] : [] }];
+    const keys: Input[] = [
+      options === undefined ? { node: key, steps: [] } : { node: options, steps: [where] },
+    ];
+    const [node] = isPrisma
+      ? given
+      : options === undefined
+        ? rest
+        : given.filter((at) => at !== options);
+    const written =
+      node === undefined || verb === 'read' ? [] : [{ node, steps: isPrisma ? [data] : [] }];
     return [{ call, site: call, verb, store, id: tableKey(store), keys, data: written }];
   });
   const isLookUp = ({ call, verb }: Operation): boolean =>

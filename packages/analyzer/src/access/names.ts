@@ -12,7 +12,8 @@ export const Names = {
   service:
     /^(?:app|server|db|database|prisma|knex|em|pool|env|config|settings|models?|services?|repos?|repositories|log|logger|redis|cache|i18n|t|method|path|url|originalUrl|ip|host|hostname|protocol|htmx)$|(?:Service|Repo|Repository|Store|Model)$/,
   /** A field under which input goes on being the whole of it. */
-  wholeInput: /^(?:(?:validated|cleaned|parsed|valid)_?(?:data|body|query|params|input)?|value|data)$/i,
+  wholeInput:
+    /^(?:(?:validated|cleaned|parsed|valid)_?(?:data|body|query|params|input)?|value|data)$/i,
   /** A call that asks whether the caller may, or that throws unless it may. */
   check:
     /^_*(?:can|may|has|is|check|verify|validate|ensure|require|assert|enforce|authori[sz]e|allow|guard)(?:[A-Z_]|$)|[aA]ccess|[pP]erm(?!a)|[aA]uthori[sz]|[pP]olic|(?:^own|Own|_own)(?:er|s|ed)|[cC]an[A-Z_]|[aA]llowed|[aA]bilit/,
@@ -21,13 +22,15 @@ export const Names = {
   /** One that may be told which right to ask for. */
   asks: /^_*(?:user_?)?(?:can|may|has|is|check|verify|validate|ensure|require|assert|enforce|authori[sz]e)(?:[A-Z_]|$)|_required$/,
   /** A field that holds a right, on any record that is found by the caller. */
-  right: /^(?:is_?)?(?:admin|staff|super_?(?:user|admin)|moderator)$|(?:role|permission|privilege|scope)s?$/i,
+  right:
+    /^(?:is_?)?(?:admin|staff|super_?(?:user|admin)|moderator)$|(?:role|permission|privilege|scope)s?$/i,
   /** A column that says whether a record is there for everyone. */
   openness: /public|publish|visib|shared|private|^live$|unlisted/i,
   /** A store that is written on the side, whatever a route is there for. */
   aside: /(?:log|audit|cache|session|event|activity|metric|stat|usage)$/,
   /** A library's test of whether one thing is, or is among, another. */
-  compares: /^(?:includes|has|contains|indexOf|equals?|isEqual|eq|inArray|in_|any|some|every|get|Q|intersection|issubset|compare_digest)$/,
+  compares:
+    /^(?:includes|has|contains|indexOf|equals?|isEqual|eq|inArray|in_|any|some|every|get|Q|intersection|issubset|compare_digest)$/,
   /** A callback of these is a test. */
   selects: /^(?:filter|find|findIndex|findLast|some|every|partition)$/,
   /** These only tell of what they are given. */
@@ -36,7 +39,8 @@ export const Names = {
   /** The methods of a response that answer. */
   answers: /^(?:send|sendStatus|json|end|redirect|render)$/,
   /** Whoever knows it is meant to get in. */
-  secret: /(?:^| )(?:token|secret|password|passcode|code|signature|sig|hash|key|apikey|otp|nonce|pin|invite|invitation|share|state)s?(?: |$)/,
+  secret:
+    /(?:^| )(?:token|secret|password|passcode|code|signature|sig|hash|key|apikey|otp|nonce|pin|invite|invitation|share|state)s?(?: |$)/,
   /** The stores, and the columns, that stand for a person. */
   person: /^(?:user|account|owner|author|creator|createdby|customer|member|profile|u)$/,
 } as const;

@@ -24,15 +24,22 @@ function provided(walk: Walk, call: number): Term | undefined {
     // A library's scheme gives the key that the request brings.
     if (fn === NONE && walk.code.meaningAt(program.argument(call, 0))) return THE_CALLER;
     const known = walk.results.get(`${fn}`);
-    const value = known ?? (fn !== NONE && walk.mayRun(fn) ? runAsFramework(walk, fn) : SOME_CONTEXT);
+    const value =
+      known ?? (fn !== NONE && walk.mayRun(fn) ? runAsFramework(walk, fn) : SOME_CONTEXT);
     walk.results.set(`${fn}`, value);
     return value;
   }
   const maker = constants.definition(program.operand(call, 0));
-  const fn = program.spelling(maker) === 'createParamDecorator' ? functionAt(walk, program.argument(maker, 0)) : NONE;
+  const fn =
+    program.spelling(maker) === 'createParamDecorator'
+      ? functionAt(walk, program.argument(maker, 0))
+      : NONE;
   if (fn === NONE || !walk.mayRun(fn)) return undefined;
   const values = [walk.valueOf(program.argument(call, 0), undefined), walk.exchange];
-  return choice([walk.call(fn, undefined, { self: NOTHING, values, keywords: NOTHING }), SOME_CONTEXT]);
+  return choice([
+    walk.call(fn, undefined, { self: NOTHING, values, keywords: NOTHING }),
+    SOME_CONTEXT,
+  ]);
 }
 
 /** The calls in `Annotated[User, Depends(…)]`, also behind an alias. */
@@ -59,20 +66,31 @@ function givenFor(walk: Walk, parameter: number): Term {
   const { code, entrance, ledger, exchange } = walk;
   const { program, language, calls } = code.r;
   const name = program.text(parameter);
-  const declared = declarationsOf(walk, parameter).map((call) => provided(walk, call)).find(Boolean);
+  const declared = declarationsOf(walk, parameter)
+    .map((call) => provided(walk, call))
+    .find(Boolean);
   const isCaller = Words.caller.test(name) || Names.caller.test(name);
   if (declared) {
     if (OF_DATABASE.test(name)) return NOTHING;
-    return (isCaller || /user(?:_?id)?$/i.test(name)) && (declared.all & ledger.inputs) === 0n ? THE_CALLER : declared;
+    return (isCaller || /user(?:_?id)?$/i.test(name)) && (declared.all & ledger.inputs) === 0n
+      ? THE_CALLER
+      : declared;
   }
   const isInPath = entrance.path.placeholders.some((one) => one.name === name);
   const input = code.inputs.get(parameter);
   const takesAll = program.flag(parameter) === Flag.Keywords;
   if (isInPath && language.hasPythonObjects) return ledger.input(name, parameter);
   if (takesAll) return ledger.input(undefined, parameter);
-  if (Words.exchange.test(name) || (name === 'opts' && entrance.kind === 'rpc') || program.op(parameter) === Op.Rest) return exchange;
+  if (
+    Words.exchange.test(name) ||
+    (name === 'opts' && entrance.kind === 'rpc') ||
+    program.op(parameter) === Op.Rest
+  )
+    return exchange;
   if (input && !(language.hasPythonObjects && input.channel === 'params')) {
-    const isNamed = ((entrance.kind === 'action' || language.hasPythonObjects) && !Words.input.test(name)) || isIdentifier(name);
+    const isNamed =
+      ((entrance.kind === 'action' || language.hasPythonObjects) && !Words.input.test(name)) ||
+      isIdentifier(name);
     const own = input.name ?? optionName(walk, parameter) ?? (isNamed ? name : undefined);
     return readInput(walk, { ...input, name: own }, parameter);
   }
@@ -81,7 +99,10 @@ function givenFor(walk: Walk, parameter: number): Term {
   if (Words.next.test(name)) return NOTHING;
   if (Names.tenant.test(name)) return madeOf(CALLER);
   // A pattern takes a context apart, or else the arguments of a resolver.
-  if (name === '') return entrance.kind === 'graphql' && calls.position(parameter) === 1 ? ledger.input(undefined, parameter) : exchange;
+  if (name === '')
+    return entrance.kind === 'graphql' && calls.position(parameter) === 1
+      ? ledger.input(undefined, parameter)
+      : exchange;
   return Names.service.test(name) ? NOTHING : SOME_CONTEXT;
 }
 

@@ -31,11 +31,13 @@ export function readInput({ ledger }: Walk, { channel, name }: NamedInput, node:
 /** A field of the request, or of the handler's instance, by what it is called. */
 function ofExchange(walk: Walk, base: Term, name: string, node: number): Term {
   const written = base.fields?.get(name);
-  if (name === 'session' && base.is === 'view' && !walk.code.r.language.hasPythonObjects) return NOTHING;
+  if (name === 'session' && base.is === 'view' && !walk.code.r.language.hasPythonObjects)
+    return NOTHING;
   const isCaller = Words.caller.test(name) || (name === 'session' && base.is === 'exchange');
   if (isCaller && (base.is === 'exchange' || /user|account/i.test(name)))
     return walk.ledger.member(THE_CALLER, name, node);
-  if (written && written.all === 0n && !written.fields && !Names.service.test(name)) return SOME_CONTEXT;
+  if (written && written.all === 0n && !written.fields && !Names.service.test(name))
+    return SOME_CONTEXT;
   if (written) return written;
   if (Names.tenant.test(name)) return madeOf(CALLER);
   if (base.is === 'view')
@@ -73,7 +75,12 @@ function ambient(walk: Walk, node: number): Term {
 function ownerTest({ code: { r }, ledger }: Walk, node: number, parts: readonly Term[]): bigint {
   const { program } = r;
   const sides = program.operands(node);
-  const at = sides.findIndex((side, position) => program.op(side) === Op.Member && isOwnerColumn(program.text(side)) && parts[position]?.own === 0n);
+  const at = sides.findIndex(
+    (side, position) =>
+      program.op(side) === Op.Member &&
+      isOwnerColumn(program.text(side)) &&
+      parts[position]?.own === 0n,
+  );
   const other = program.op(program.origin(sides[1 - at] ?? NONE));
   if (at < 0 || other === Op.Literal || parts[1 - at]?.all !== 0n) return 0n;
   return ledger.meet([parts[at]?.all ?? 0n, CONTEXT], node, false) & ledger.verdicts;
@@ -89,10 +96,17 @@ function operate(walk: Walk, node: number, parts: readonly Term[]): Term {
     return last.is || last.fields ? last : madeOf(first.all | last.all, last.own);
   }
   // Whether a record is there says nothing of the tests that its fields have been through.
-  const [only, other] = parts.filter((_, at) => program.op(program.operand(node, at)) !== Op.Literal);
+  const [only, other] = parts.filter(
+    (_, at) => program.op(program.operand(node, at)) !== Op.Literal,
+  );
   if (only && !other) return madeOf(only.all | (originsOf(only) & ~walk.ledger.doubts));
   const isComparison = COMPARES.test(operator);
-  const all = walk.ledger.meet(parts.map((part) => originsOf(part)), node, isComparison) | (isComparison ? ownerTest(walk, node, parts) : 0n);
+  const all =
+    walk.ledger.meet(
+      parts.map((part) => originsOf(part)),
+      node,
+      isComparison,
+    ) | (isComparison ? ownerTest(walk, node, parts) : 0n);
   // `Note.owner_id == user.id` in a query names a column.
   const [column = NONE] = program.operands(node);
   const [left, right] = parts;
@@ -105,11 +119,13 @@ function operate(walk: Walk, node: number, parts: readonly Term[]): Term {
 
 function listOf(walk: Walk, node: number, scope: Scope): Term {
   const { program } = walk.code.r;
-  const items = program.operands(node).map((at, position): [string, Term] =>
-    program.op(at) === Op.Spread
-      ? ['', elementOf(walk.valueOf(program.operand(at, 0), scope))]
-      : [`${position}`, walk.valueOf(at, scope)],
-  );
+  const items = program
+    .operands(node)
+    .map((at, position): [string, Term] =>
+      program.op(at) === Op.Spread
+        ? ['', elementOf(walk.valueOf(program.operand(at, 0), scope))]
+        : [`${position}`, walk.valueOf(at, scope)],
+    );
   const spread = items.filter(([name]) => name === '').map(([, item]) => item);
   return holding(spread.length > 1 ? [...items, ['', choice(spread)]] : items);
 }
@@ -121,7 +137,9 @@ function index(walk: Walk, node: number, scope: Scope): Term {
   if (key.text !== undefined) return readField(walk, base, key.text, node);
   if (base.is) return SOME_CONTEXT;
   // `user.teams[id]`.
-  return key.all === 0n ? elementOf(base) : madeOf(walk.ledger.meet([originsOf(base), key.all], node, true));
+  return key.all === 0n
+    ? elementOf(base)
+    : madeOf(walk.ledger.meet([originsOf(base), key.all], node, true));
 }
 
 /** The value of a node that does nothing. Without a `scope`, it lies outside all that is running. */
@@ -138,10 +156,24 @@ export function readNode(walk: Walk, node: number, scope: Scope | undefined): Te
       const value =
         op === Op.Read
           ? choice(parts())
-          : readField(walk, walk.valueOf(program.operand(node, 0), scope), program.text(node), node);
+          : readField(
+              walk,
+              walk.valueOf(program.operand(node, 0), scope),
+              program.text(node),
+              node,
+            );
       // `const user = requireLogin()`, where the call was not seen to give anything.
-      const isFound = op === Op.Read && /^(?:user|session|me)(?:_?id)?$/i.test(program.text(node)) && program.isCall(program.origin(node));
-      if (isFound && value.all === 0n && !value.fields && !(walk.code.r.language.hasPythonObjects && program.text(node) === 'session')) return SOME_CONTEXT;
+      const isFound =
+        op === Op.Read &&
+        /^(?:user|session|me)(?:_?id)?$/i.test(program.text(node)) &&
+        program.isCall(program.origin(node));
+      if (
+        isFound &&
+        value.all === 0n &&
+        !value.fields &&
+        !(walk.code.r.language.hasPythonObjects && program.text(node) === 'session')
+      )
+        return SOME_CONTEXT;
       return value === NOTHING ? ambient(walk, node) : value;
     }
     case Op.Global:
@@ -157,8 +189,15 @@ export function readNode(walk: Walk, node: number, scope: Scope | undefined): Te
       return madeOf(originsOf(parts()[0] ?? NOTHING));
     case Op.Concat: {
       const texts = parts().filter(({ all }) => all !== 0n);
-      const all = walk.ledger.meet(texts.map((part) => part.all), node, false);
-      return madeOf(all, texts.reduce((sum, { own }) => sum | own, 0n) & ~(texts.length > 1 ? CALLER : 0n));
+      const all = walk.ledger.meet(
+        texts.map((part) => part.all),
+        node,
+        false,
+      );
+      return madeOf(
+        all,
+        texts.reduce((sum, { own }) => sum | own, 0n) & ~(texts.length > 1 ? CALLER : 0n),
+      );
     }
     case Op.Operator:
       return operate(walk, node, parts());

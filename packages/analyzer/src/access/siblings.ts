@@ -38,7 +38,8 @@ export class Siblings {
     parses: Parses,
   ) {
     const entrances = r.entrances.all.filter(({ kind }) => kind !== 'job' && kind !== 'tool');
-    const conducts = entrances.length > 0 ? new Conducts(new Code(r, operations, parses)) : undefined;
+    const conducts =
+      entrances.length > 0 ? new Conducts(new Code(r, operations, parses)) : undefined;
     this.all = entrances.flatMap((one) => conducts?.of(one) ?? []);
     this.areas = new Areas(this.all);
     this.byEntrance = new Map(this.all.map((one) => [one.entrance, one]));
@@ -51,7 +52,8 @@ export class Siblings {
       }
       for (const touch of conduct.touches) {
         const named = [...touch.keys, ...touch.data].flatMap(({ names }) => names ?? []);
-        for (const kind of new Set([touch.operation.id, ...named])) this.byKind.add(kind, { conduct, touch });
+        for (const kind of new Set([touch.operation.id, ...named]))
+          this.byKind.add(kind, { conduct, touch });
       }
     }
   }
@@ -86,7 +88,10 @@ export class Siblings {
     if (access !== 'role' && rights.length === 0) return Rank.Member;
     const { program } = this.r;
     const isHigh = (name: string): boolean => Words.highRight.test(name);
-    const names = [...rights.map(({ name }) => name), program.text(program.owner(check?.node ?? NONE))];
+    const names = [
+      ...rights.map(({ name }) => name),
+      program.text(program.owner(check?.node ?? NONE)),
+    ];
     return tied.length === 0 && names.some(isHigh) ? Rank.Administrator : Rank.Entitled;
   }
 
@@ -107,7 +112,11 @@ export function hasOwnGate({ gates }: Conduct, others: readonly { conduct: Condu
 /** Whether it only reads, by its method or else by what it is seen to do. */
 export function reads({ entrance: { method, kind, path }, main }: Conduct): boolean {
   if (method !== undefined && method !== 'ALL') return method === 'GET' || method === 'HEAD';
-  return main ? !main.changes : kind === 'http' || path.text.startsWith('Query.') || /\.(?:get|list|find)\w*$|s$/.test(path.text);
+  return main
+    ? !main.changes
+    : kind === 'http' ||
+        path.text.startsWith('Query.') ||
+        /\.(?:get|list|find)\w*$|s$/.test(path.text);
 }
 
 /** One of each handler. */

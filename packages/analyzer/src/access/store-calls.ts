@@ -34,8 +34,15 @@ function leavesAt(walk: Walk, call: Call, inputs: readonly Input[]): Leaf[] {
     const term = termAt(walk, call, { node, steps });
     const leaves = walk.ledger.leavesOf(term, column === undefined ? [] : [column]);
     // `where('id', id)` and `where('id', '=', id)`.
-    const named = term.text ?? (program.op(node) === Op.Member && term.all === 0n ? program.text(node) : undefined);
-    column = named === undefined ? undefined : /^[\w.]+$/.test(named) && !/^(?:in|like|is)$/i.test(named) ? named : column;
+    const named =
+      term.text ??
+      (program.op(node) === Op.Member && term.all === 0n ? program.text(node) : undefined);
+    column =
+      named === undefined
+        ? undefined
+        : /^[\w.]+$/.test(named) && !/^(?:in|like|is)$/i.test(named)
+          ? named
+          : column;
     return leaves;
   });
 }
@@ -46,22 +53,34 @@ function boundTo(walk: Walk, { site, scope, values, keywords }: Call, operation:
   const isPrepared = site !== operation.call;
   const written = program.argument(operation.call, 0);
   const wrapped = program.origin(written);
-  const node = program.isCall(wrapped) && program.spelling(wrapped) === 'text' ? program.argument(wrapped, 0) : written;
+  const node =
+    program.isCall(wrapped) && program.spelling(wrapped) === 'text'
+      ? program.argument(wrapped, 0)
+      : written;
   const isTag = program.op(node) === Op.Array;
-  const text = (isTag ? program.operands(node) : [node]).map((part) => constants.template(part)).join('?');
+  const text = (isTag ? program.operands(node) : [node])
+    .map((part) => constants.template(part))
+    .join('?');
   const bound = (isPrepared ? values : values.slice(1)).filter(({ closure }) => !closure);
   const [list = keywords, second] = bound;
   const isSpread = isTag || second !== undefined || !list.fields;
   const found: Given = { keys: leavesOf(isTag ? NOTHING : walk.valueOf(node, scope)), data: [] };
   const met = new Set<Term>();
   for (const { parameter, column, isFilter } of readParameters(text)) {
-    const term = isSpread && /^\d/.test(parameter) ? (bound[Number(parameter)] ?? NOTHING) : readField(walk, list, parameter, site);
+    const term =
+      isSpread && /^\d/.test(parameter)
+        ? (bound[Number(parameter)] ?? NOTHING)
+        : readField(walk, list, parameter, site);
     met.add(term);
     (isFilter ? found.keys : found.data).push(...leavesOf(term, column ? [column] : []));
   }
   // A statement that is built step by step has more parameters than its text shows.
-  const rest = (isSpread ? bound : [...(list.fields?.values() ?? [])]).filter((term) => !met.has(term));
-  (operation.verb === 'create' ? found.data : found.keys).push(...rest.flatMap((term) => leavesOf(term)));
+  const rest = (isSpread ? bound : [...(list.fields?.values() ?? [])]).filter(
+    (term) => !met.has(term),
+  );
+  (operation.verb === 'create' ? found.data : found.keys).push(
+    ...rest.flatMap((term) => leavesOf(term)),
+  );
   return found;
 }
 
@@ -71,13 +90,23 @@ function operationAt({ code, calls }: Walk, { site, name }: Call): Operation | u
   const isPrepared = program.spelling(maker) === 'prepare';
   const all = code.operationsAt.get(isPrepared ? maker : name === 'prepare' ? NONE : site);
   const running = all.filter((one) => one.site === one.call || calls.includes(one.site));
-  return running.find(({ verb }) => verb !== 'read') ?? running[0] ?? (all[0] && { ...all[0], id: '…', store: '…' });
+  return (
+    running.find(({ verb }) => verb !== 'read') ??
+    running[0] ??
+    (all[0] && { ...all[0], id: '…', store: '…' })
+  );
 }
 
 /** `{ where: { isPublic: true } }` keeps to the records that are there for everyone, and a filter by an owner to that one's. */
 function asksOpenness({ fields, is }: Term, depth: number = 4): boolean {
   if (!fields || is || depth === 0) return false;
-  return [...fields].some(([name, field]) => Names.openness.test(name) || Names.openness.test(field.text ?? '') || (field.all === 0n && !field.fields && isOwnerColumn(name)) || (!/^(?:select|include|orderBy)$/.test(name) && asksOpenness(field, depth - 1)));
+  return [...fields].some(
+    ([name, field]) =>
+      Names.openness.test(name) ||
+      Names.openness.test(field.text ?? '') ||
+      (field.all === 0n && !field.fields && isOwnerColumn(name)) ||
+      (!/^(?:select|include|orderBy)$/.test(name) && asksOpenness(field, depth - 1)),
+  );
 }
 
 /** The result of a call that uses a store. Its filter ties what it holds to each other. */
@@ -90,19 +119,33 @@ export function useStore(walk: Walk, call: Call): Term | undefined {
   const { keys, data } = operation.isStatement
     ? boundTo(walk, call, operation)
     : { keys: leavesAt(walk, call, operation.keys), data: leavesAt(walk, call, operation.data) };
-  const isOfOpen = operation.keys.some((key) => asksOpenness(termAt(walk, call, key)) || walk.code.namesOpenness(key.node));
+  const isOfOpen = operation.keys.some(
+    (key) => asksOpenness(termAt(walk, call, key)) || walk.code.namesOpenness(key.node),
+  );
   const receiver = (call.self.is ? 0n : call.self.all) | (isOfOpen ? CONTEXT : 0n);
   const filter = ledger.meet([receiver, ...keys.map(({ term }) => term.all)], call.site, true);
   ledger.filtered |= filter;
-  if (operation.verb !== 'read' || INSISTS.test(call.name)) ledger.tested |= filter & ledger.verdicts;
-  const isEmpty = (input: Input): boolean => termAt(walk, call, input).fields?.size === 0 || (input.steps.length > 0 && termAt(walk, call, input) === NOTHING);
-  const hasFilter = operation.isStatement ? /\bwhere\b/i.test(constants.template(program.argument(operation.call, 0))) : !operation.keys.every(isEmpty);
+  if (operation.verb !== 'read' || INSISTS.test(call.name))
+    ledger.tested |= filter & ledger.verdicts;
+  const isEmpty = (input: Input): boolean =>
+    termAt(walk, call, input).fields?.size === 0 ||
+    (input.steps.length > 0 && termAt(walk, call, input) === NOTHING);
+  const hasFilter = operation.isStatement
+    ? /\bwhere\b/i.test(constants.template(program.argument(operation.call, 0)))
+    : !operation.keys.every(isEmpty);
   const saved = data.reduce((sum, { term }) => sum | originsOf(term), 0n);
-  const result = ledger.use({ operation, calls: [...walk.calls], hasFilter, keys, data, receiver }, filter | (operation.verb === 'create' ? saved : 0n));
+  const result = ledger.use(
+    { operation, calls: [...walk.calls], hasFilter, keys, data, receiver },
+    filter | (operation.verb === 'create' ? saved : 0n),
+  );
   if (operation.verb !== 'read') walk.lapses.wentOn(call.site);
   // A driver hands its callback the error, and then the rows.
   for (const { closure } of call.values)
     if (closure && walk.mayRun(closure.fn))
-      walk.call(closure.fn, closure.outer, { self: NOTHING, values: [NOTHING, result], keywords: NOTHING });
+      walk.call(closure.fn, closure.outer, {
+        self: NOTHING,
+        values: [NOTHING, result],
+        keywords: NOTHING,
+      });
   return result;
 }

@@ -39,7 +39,9 @@ export function madeOf(all: Origins, own: Origins = 0n): Term {
   return all === 0n ? NOTHING : { own, all };
 }
 
-export function holding(fields: Iterable<[string, Term]> = []): Term & { fields: Map<string, Term> } {
+export function holding(
+  fields: Iterable<[string, Term]> = [],
+): Term & { fields: Map<string, Term> } {
   return { own: 0n, all: 0n, fields: new Map(fields) };
 }
 
@@ -73,7 +75,8 @@ export function leavesOf(term: Term, path: readonly string[] = []): Leaf[] {
 export function choice(terms: readonly Term[], depth: number = 2): Term {
   const options = [...new Set(terms)].filter((term) => term !== NOTHING);
   const telling = options.filter((one) => one.all !== 0n || one.fields || one.closure);
-  if (telling.length <= 1) return telling[0] ?? (terms.length === 1 ? (options[0] ?? NOTHING) : NOTHING);
+  if (telling.length <= 1)
+    return telling[0] ?? (terms.length === 1 ? (options[0] ?? NOTHING) : NOTHING);
   const special = telling.find(({ is, closure }) => is ?? closure);
   if (special) return special;
   const merged: Term = { own: 0n, all: 0n };
@@ -81,7 +84,8 @@ export function choice(terms: readonly Term[], depth: number = 2): Term {
     merged.own |= option.own;
     merged.all |= depth === 0 ? originsOf(option) : option.all;
     if (option.fields) merged.fields ??= new Map();
-    for (const [name, field] of (depth > 0 && option.fields) || []) add(merged, name, field, depth - 1);
+    for (const [name, field] of (depth > 0 && option.fields) || [])
+      add(merged, name, field, depth - 1);
   }
   return merged;
 }

@@ -65,7 +65,10 @@ const OPERATOR = /^(?:\d*|not|\$\w+|in|equals?|eq|is|some|every|and|or|where|con
 /** `user_id` for `{ user: { id: { in: … } } }`. */
 function columnOf({ path }: Leaf): string {
   const [last = '', holder] = path.filter((name) => !OPERATOR.test(name)).reverse();
-  const own = last.slice(last.lastIndexOf('.') + 1).replace(/__(?:in|exact)$/, '').replace('__', '_');
+  const own = last
+    .slice(last.lastIndexOf('.') + 1)
+    .replace(/__(?:in|exact)$/, '')
+    .replace('__', '_');
   return holder !== undefined && isIdentifier(own) && !namedBy(own) ? `${holder}_${own}` : own;
 }
 
@@ -73,9 +76,19 @@ const sumOf = (leaves: readonly Leaf[]): Origins =>
   leaves.reduce((all, { term }) => all | term.all, 0n);
 
 /** What kind of record an input in a column stands for, if it is an identifier. */
-function kindOf({ entrance }: Walk, { operation }: Use, name: string, column: string): string | undefined {
+function kindOf(
+  { entrance }: Walk,
+  { operation }: Use,
+  name: string,
+  column: string,
+): string | undefined {
   const isInPath = entrance.path.placeholders.some((one) => one.name === name);
-  if (!isIdentifier(name) && !isIdentifier(column) && !(isInPath && (column === '' || NAMES_ONE.test(column)))) return undefined;
+  if (
+    !isIdentifier(name) &&
+    !isIdentifier(column) &&
+    !(isInPath && (column === '' || NAMES_ONE.test(column)))
+  )
+    return undefined;
   if (column === '') return (operation.isStatement ? namedBy(name) : undefined) ?? operation.id;
   if (isIdentifier(column)) return (column === 'uid' ? undefined : namedBy(column)) ?? operation.id;
   // A column such as `author` holds the key of another table.
@@ -100,7 +113,11 @@ class Standing {
 
   tieOf(origins: Origins): Cell['tie'] {
     const { sure, any } = this.ties;
-    if ((origins & sure.all) === 0n) return { is: (origins & any.all) === 0n ? 'none' : 'maybe', dbg: any.at.get(this.walk.ledger.fieldsIn(origins & any.all)[0]?.bit ?? 0n) };
+    if ((origins & sure.all) === 0n)
+      return {
+        is: (origins & any.all) === 0n ? 'none' : 'maybe',
+        dbg: any.at.get(this.walk.ledger.fieldsIn(origins & any.all)[0]?.bit ?? 0n),
+      };
     const [tied] = (origins & CALLER) === 0n ? this.walk.ledger.fieldsIn(origins & sure.all) : [];
     return { is: 'sure', node: sure.at.get(tied?.bit ?? 0n) ?? this.use.operation.site };
   }
@@ -112,11 +129,26 @@ class Standing {
       const { own, all } = leaf.term;
       const column = columnOf(leaf);
       const isDirect = leaf.path.filter((name) => !OPERATOR.test(name)).length === 1;
-      const common = { column, isDirect, isOverride: (own & CALLER) !== 0n, isTested: (own & ledger.tested) !== 0n };
+      const common = {
+        column,
+        isDirect,
+        isOverride: (own & CALLER) !== 0n,
+        isTested: (own & ledger.tested) !== 0n,
+      };
       const inputs = ledger.fieldsIn(own).filter(({ name }) => name !== '');
       const tie = this.tieOf(all);
       if (inputs.length === 0)
-        return tie.is === 'sure' ? [{ ...common, input: undefined, names: namedBy(column), tie, isCaller: (own & CALLER) !== 0n }] : [];
+        return tie.is === 'sure'
+          ? [
+              {
+                ...common,
+                input: undefined,
+                names: namedBy(column),
+                tie,
+                isCaller: (own & CALLER) !== 0n,
+              },
+            ]
+          : [];
       return inputs.map(({ name, node, bit }) => ({
         ...common,
         input: { name, node },
@@ -129,7 +161,11 @@ class Standing {
 }
 
 /** Whether no request takes both ways, by a choice that is not about the caller. */
-function areApart({ code, ofCaller }: Walk, one: readonly number[], other: readonly number[]): boolean {
+function areApart(
+  { code, ofCaller }: Walk,
+  one: readonly number[],
+  other: readonly number[],
+): boolean {
   const { program } = code.r;
   const at = one.findIndex((node, depth) => node !== other[depth]);
   const [a = NONE, b = NONE] = [one[at], other[at]];
@@ -139,7 +175,9 @@ function areApart({ code, ofCaller }: Walk, one: readonly number[], other: reado
 
 export function touchesOf(walk: Walk, uses: readonly Use[]): Touch[] {
   const { ledger, entrance } = walk;
-  const kept = uses.filter(({ operation }) => !operation.isKeyed && operation.store !== UNKNOWN_STORE);
+  const kept = uses.filter(
+    ({ operation }) => !operation.isKeyed && operation.store !== UNKNOWN_STORE,
+  );
   if (kept.length === 0) return [];
   const writes = uses.filter(({ operation }) => operation.verb !== 'read' && !operation.isKeyed);
   const found = ledger.uses.reduce((all, { bit }) => all | bit, 0n);
@@ -153,29 +191,62 @@ export function touchesOf(walk: Walk, uses: readonly Use[]): Touch[] {
     const isWrite = operation.verb !== 'read';
     // A check may follow a read, but what is written is done.
     // Only one that refuses may yet undo it, in a transaction.
-    const applies = (one: Meeting): boolean => !(isWrite && one.bit > bit && (one.bit & ledger.demanded) === 0n) && !areApart(walk, one.way, calls);
+    const applies = (one: Meeting): boolean =>
+      !(isWrite && one.bit > bit && (one.bit & ledger.demanded) === 0n) &&
+      !areApart(walk, one.way, calls);
     const matters = (sumOf(keys) | sumOf(data) | use.receiver) & ledger.inputs;
-    const standing = new Standing(walk, use, matters === 0n || ledger.meetings.every(applies) ? inTheEnd : tiesOf(applies));
+    const standing = new Standing(
+      walk,
+      use,
+      matters === 0n || ledger.meetings.every(applies) ? inTheEnd : tiesOf(applies),
+    );
     const { filter } = standing;
     const isWrittenBy = ({ operation: { id, verb }, ...write }: Use): boolean =>
       (id === operation.id || id === UNKNOWN_STORE) &&
-      ((write.receiver | sumOf(write.keys) | (verb === 'save' ? sumOf(write.data) : 0n)) & bit) !== 0n;
+      ((write.receiver | sumOf(write.keys) | (verb === 'save' ? sumOf(write.data) : 0n)) & bit) !==
+        0n;
     const cells = { keys: standing.cells(keys, filter), data: standing.cells(data, 0n) };
-    const isAddressed = ({ input, names }: Cell): boolean => names === operation.id && input?.name === entrance.path.placeholders.at(-1)?.name && input !== undefined;
+    const isAddressed = ({ input, names }: Cell): boolean =>
+      names === operation.id &&
+      input?.name === entrance.path.placeholders.at(-1)?.name &&
+      input !== undefined;
     const isPerson = ({ isCaller, names, column }: Cell): boolean =>
-      isCaller && Names.person.test(names ?? (column === '' || isIdentifier(column) || /mail|name/i.test(column) ? operation.id : tableKey(column)));
+      isCaller &&
+      Names.person.test(
+        names ??
+          (column === '' || isIdentifier(column) || /mail|name/i.test(column)
+            ? operation.id
+            : tableKey(column)),
+      );
     return {
       operation,
       calls,
       ...cells,
       isMeant: (matters !== 0n || calls.length <= NEAR) && !Names.aside.test(operation.id),
-      isPersonal: (cells.keys.length > 0 || (filter & found) !== 0n ? cells.keys : cells.data).some(isPerson),
+      isPersonal: (cells.keys.length > 0 || (filter & found) !== 0n ? cells.keys : cells.data).some(
+        isPerson,
+      ),
       scope: standing.tieOf(filter),
       isOwn: ((filter | sumOf(data)) & (CALLER | CONTEXT)) !== 0n,
-      changes: isWrite || writes.some(isWrittenBy) || (CHANGING.test(entrance.method ?? '') && cells.keys.some(isAddressed)),
+      changes:
+        isWrite ||
+        writes.some(isWrittenBy) ||
+        (CHANGING.test(entrance.method ?? '') && cells.keys.some(isAddressed)),
       isShown: (bit & ledger.shown) !== 0n,
-      feeds: writes.some((one) => ((sumOf(one.keys) | sumOf(one.data)) & bit) !== 0n && !Names.aside.test(one.operation.id) && ((sumOf(one.keys) | sumOf(one.data)) & CALLER) === 0n),
-      takesAll: !operation.isStatement && data.some((leaf) => columnOf(leaf) === '' && !leaf.path.includes('') && (leaf.term.own & ledger.inputs) !== 0n),
+      feeds: writes.some(
+        (one) =>
+          ((sumOf(one.keys) | sumOf(one.data)) & bit) !== 0n &&
+          !Names.aside.test(one.operation.id) &&
+          ((sumOf(one.keys) | sumOf(one.data)) & CALLER) === 0n,
+      ),
+      takesAll:
+        !operation.isStatement &&
+        data.some(
+          (leaf) =>
+            columnOf(leaf) === '' &&
+            !leaf.path.includes('') &&
+            (leaf.term.own & ledger.inputs) !== 0n,
+        ),
       isFiltered: use.hasFilter,
       follows: (filter & found) !== 0n,
     };

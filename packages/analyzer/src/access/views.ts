@@ -4,7 +4,16 @@ import { CONTEXT, NOTHING, originsOf } from './terms.js';
 import type { Walk } from './walk.js';
 
 /** The methods that Django and its REST framework call for a request, in their order. */
-const HOOKS = ['setup', 'dispatch', 'initial', 'test_func', 'get_queryset', 'filter_queryset', 'get_object', 'check_object_permissions'];
+const HOOKS = [
+  'setup',
+  'dispatch',
+  'initial',
+  'test_func',
+  'get_queryset',
+  'filter_queryset',
+  'get_object',
+  'check_object_permissions',
+];
 const SAVES: Readonly<Record<string, readonly string[]>> = {
   POST: ['perform_create', 'form_valid'],
   PUT: ['perform_update'],
@@ -20,9 +29,15 @@ function guardsRecords({ code: { r }, entrance }: Walk): boolean {
   const listed = (name: string): number[] =>
     holders
       .flatMap((one) => constants.fieldValues(one, program.intern(name)))
-      .flatMap((list) => (program.op(program.origin(list)) === Op.Array ? program.operands(program.origin(list)) : [list]));
+      .flatMap((list) =>
+        program.op(program.origin(list)) === Op.Array
+          ? program.operands(program.origin(list))
+          : [list],
+      );
   const isPlain = (at: number): boolean =>
-    /^(?:IsAuthenticated\w*|AllowAny|(?:Search|Ordering)Filter|DjangoFilterBackend)$/.test(program.text(at));
+    /^(?:IsAuthenticated\w*|AllowAny|(?:Search|Ordering)Filter|DjangoFilterBackend)$/.test(
+      program.text(at),
+    );
   return [...listed('permission_classes'), ...listed('filter_backends')].some((at) => !isPlain(at));
 }
 
@@ -37,11 +52,16 @@ export function runView(walk: Walk): void {
     const fn = helpers.find((one) => program.text(one).endsWith(`.${name}`)) ?? NONE;
     return fn === NONE || fn === handler ? undefined : originsOf(runAsFramework(walk, fn));
   };
-  const results = new Map([...HOOKS, ...(isGeneric ? (SAVES[method] ?? []) : [])].map((name) => [name, run(name)]));
+  const results = new Map(
+    [...HOOKS, ...(isGeneric ? (SAVES[method] ?? []) : [])].map((name) => [name, run(name)]),
+  );
   ledger.tested |= results.get('test_func') ?? 0n;
   ledger.shown |= isGeneric ? (results.get('get_object') ?? results.get('get_queryset') ?? 0n) : 0n;
   const name = path.placeholders.at(-1)?.name;
-  const key = name !== undefined && path.text.replace(/\/$/, '').split('/').slice(-2).includes(`{${name}}`) ? ledger.input(name, entrance.start) : NOTHING;
+  const key =
+    name !== undefined && path.text.replace(/\/$/, '').split('/').slice(-2).includes(`{${name}}`)
+      ? ledger.input(name, entrance.start)
+      : NOTHING;
   if (guardsRecords(walk) || results.get('check_object_permissions') !== undefined)
     ledger.tested |= ledger.meet([ledger.input(undefined, handler).all, CONTEXT], handler, false);
   const receiver = (results.get('get_queryset') ?? 0n) | (results.get('filter_queryset') ?? 0n);
@@ -51,5 +71,8 @@ export function runView(walk: Walk): void {
   const operation = isGeneric ? code.operations.ofView(entrance) : undefined;
   if (!operation) return;
   const keys = key === NOTHING || operation.verb === 'create' ? [] : [{ path: ['pk'], term: key }];
-  ledger.shown |= ledger.use({ operation, calls: [entrance.start], hasFilter: true, keys, data: [], receiver }, filter).all;
+  ledger.shown |= ledger.use(
+    { operation, calls: [entrance.start], hasFilter: true, keys, data: [], receiver },
+    filter,
+  ).all;
 }

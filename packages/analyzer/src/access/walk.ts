@@ -5,7 +5,17 @@ import type { Code } from './code.js';
 import { Lapses } from './lapses.js';
 import { Ledger } from './ledger.js';
 import { readField, readNode } from './reading.js';
-import { CALLER, CONTEXT, NOTHING, add, choice, holding, originsOf, type Scope, type Term } from './terms.js';
+import {
+  CALLER,
+  CONTEXT,
+  NOTHING,
+  add,
+  choice,
+  holding,
+  originsOf,
+  type Scope,
+  type Term,
+} from './terms.js';
 
 /** For a handler, and for each middleware. */
 export const Steps = { Handler: 6000, Stage: 800 } as const;
@@ -110,7 +120,9 @@ export class Walk {
     const all = this.code
       .conditionsOver(node)
       .reduce((sum, test) => sum | this.valueOf(test, scope).all, 0n);
-    return (all & this.ledger.verdicts) === 0n ? value : { own: 0n, all: all & this.ledger.verdicts };
+    return (all & this.ledger.verdicts) === 0n
+      ? value
+      : { own: 0n, all: all & this.ledger.verdicts };
   }
 
   private branch(condition: number, { all }: Term, scope: Scope): void {
@@ -123,7 +135,9 @@ export class Walk {
     if (refusal && (all & CALLER) !== 0n) this.refusals++;
     // Whatever says 403 for some input may be the check of it.
     // So may a test of whose the record is.
-    if (refusal === 'denial' || this.code.testsOwner(condition)) ledger.tested |= ledger.meet([ledger.named(all), CONTEXT], condition, false) & ledger.verdicts;
+    if (refusal === 'denial' || this.code.testsOwner(condition))
+      ledger.tested |=
+        ledger.meet([ledger.named(all), CONTEXT], condition, false) & ledger.verdicts;
   }
 
   private step(node: number, scope: Scope): void {
@@ -134,7 +148,8 @@ export class Walk {
     if (op === Op.Guard) return this.branch(program.operand(node, 0), first, scope);
     if (!first.fields && (first.own & this.ledger.inputs) === 0n) return;
     const value = this.valueOf(program.operand(node, 1), scope);
-    if (!first.fields) return op === Op.Store ? this.ledger.write(first, program.text(node), value) : undefined;
+    if (!first.fields)
+      return op === Op.Store ? this.ledger.write(first, program.text(node), value) : undefined;
     if (op === Op.Copy) {
       if (first.is) return;
       first.own |= value.own;
@@ -142,7 +157,10 @@ export class Walk {
       for (const [name, field] of (!value.is && value.fields) || []) add(first, name, field);
       return;
     }
-    const name = op === Op.StoreIndex ? this.valueOf(program.operand(node, 2), scope).text : program.text(node);
+    const name =
+      op === Op.StoreIndex
+        ? this.valueOf(program.operand(node, 2), scope).text
+        : program.text(node);
     if (first.is === 'exchange' && name === 'body') this.ledger.shown |= originsOf(value);
     else add(first, name ?? '', value);
   }

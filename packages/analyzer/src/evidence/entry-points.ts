@@ -51,9 +51,11 @@ const operationOf = ({ verb }: Operation): 'read' | 'write' => (verb === 'read' 
 /** A read with no name is mostly a clause that a helper adds to a query which has one. */
 const isWorthListing = ({ store, verb }: Operation): boolean =>
   store !== UNKNOWN_STORE || verb !== 'read';
-const inputOf = ({ keys }: Touch): string | undefined => keys.find(({ input, names }) => input && names)?.input?.name;
+const inputOf = ({ keys }: Touch): string | undefined =>
+  keys.find(({ input, names }) => input && names)?.input?.name;
 /** What only serves a check, or follows from another use, is left out. */
-const picksRecords = (one: Touch): boolean => !adds(one) && (one.changes || one.isShown || inputOf(one) !== undefined);
+const picksRecords = (one: Touch): boolean =>
+  !adds(one) && (one.changes || one.isShown || inputOf(one) !== undefined);
 const isReply = ({ row }: Sink): boolean => row.variety?.endsWith('response') ?? false;
 const callOf = ({ site, node }: Sink): number => (site === NONE ? node : site);
 
@@ -78,16 +80,19 @@ export function describeEntrance(
     const { file, startLine } = locator.locate(node);
     return { file, line: startLine };
   };
-  const rights = (conduct?.rights ?? []).slice(0, MAX_LISTED).map(({ name, node }) => ({ name: maskSecrets(name), ...place(node) }));
-  const records = firstOfEach(
-    conduct?.touches.filter(picksRecords) ?? [],
-    (one) => [one.operation.id, one.changes, inputOf(one), one.scope.is === 'sure'].join(),
+  const rights = (conduct?.rights ?? [])
+    .slice(0, MAX_LISTED)
+    .map(({ name, node }) => ({ name: maskSecrets(name), ...place(node) }));
+  const records = firstOfEach(conduct?.touches.filter(picksRecords) ?? [], (one) =>
+    [one.operation.id, one.changes, inputOf(one), one.scope.is === 'sure'].join(),
   ).map((one) => ({
     store: maskSecrets(one.operation.store),
     operation: one.changes ? ('write' as const) : ('read' as const),
     ...place(one.operation.site),
     ...(inputOf(one) && { input: inputOf(one) }),
-    ...(one.scope.is === 'sure' && { tie: { ...place(one.scope.node), code: locator.quote(one.scope.node) } }),
+    ...(one.scope.is === 'sure' && {
+      tie: { ...place(one.scope.node), code: locator.quote(one.scope.node) },
+    }),
   }));
   const name = program.text(handler).trim();
   const { file, startLine: line, endLine } = locator.locate(entrance.start);

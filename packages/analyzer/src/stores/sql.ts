@@ -39,7 +39,8 @@ const VERBS: Readonly<Record<string, Verb>> = {
   de: 'delete',
   tr: 'delete',
 };
-export const PARAMETER: RegExp = /\?|%s|%\((\w{1,64})\)s|(?<![:\w@])[:@$]([a-z_]\w{0,63})|\$(\d{1,3})/gi;
+export const PARAMETER: RegExp =
+  /\?|%s|%\((\w{1,64})\)s|(?<![:\w@])[:@$]([a-z_]\w{0,63})|\$(\d{1,3})/gi;
 
 export const tidy = (text: string): string =>
   text.slice(0, MAX_STATEMENT).replace(/["`]/g, '').replace(/\s+/g, ' ').trim();

@@ -8,28 +8,50 @@ import { lateGuards } from './late-guards.js';
 import { requestTo } from './telling.js';
 
 const WORDS: Readonly<Record<Lapse['is'], { fault: string; note: string; other: string }>> = {
-  promise: { fault: 'is not awaited, and its promise is always truthy', note: 'its promise is tested', other: 'this function is async' },
-  unawaited: { fault: 'is not awaited, so the request goes on before it can throw', note: 'nothing waits for it', other: 'this function is async' },
-  unused: { fault: 'gives an answer that nothing reads', note: 'its answer is dropped', other: 'this function answers, and does not throw' },
-  answers: { fault: 'answers the request, and lets it go on', note: 'no return follows the refusal', other: 'this still runs' },
+  promise: {
+    fault: 'is not awaited, and its promise is always truthy',
+    note: 'its promise is tested',
+    other: 'this function is async',
+  },
+  unawaited: {
+    fault: 'is not awaited, so the request goes on before it can throw',
+    note: 'nothing waits for it',
+    other: 'this function is async',
+  },
+  unused: {
+    fault: 'gives an answer that nothing reads',
+    note: 'its answer is dropped',
+    other: 'this function answers, and does not throw',
+  },
+  answers: {
+    fault: 'answers the request, and lets it go on',
+    note: 'no return follows the refusal',
+    other: 'this still runs',
+  },
 };
 
 /** The lead for a check that cannot refuse, with the routes that rely on it. */
-export function leadOfLapse({ locator }: Hunt, { is, node, other }: Lapse, entrances: readonly Entrance[]): Lead[] {
+export function leadOfLapse(
+  { locator }: Hunt,
+  { is, node, other }: Lapse,
+  entrances: readonly Entrance[],
+): Lead[] {
   const [first] = entrances;
   if (!first) return [];
   const words = WORDS[is];
   const anchor = locator.step(is === 'answers' ? 'source' : 'sink', node, words.note);
   const beside = locator.step(is === 'answers' ? 'sink' : 'source', other, words.other);
-  return [{
-    node,
-    anchor,
-    trace: is === 'answers' ? [anchor, beside] : [beside, anchor],
-    claim: `The access check \`${locator.quote(node)}\` of ${titleOf(first)} ${words.fault}.`,
-    trigger: `${requestTo(first)} as a caller whom the check should refuse`,
-    tier: 'shown',
-    entrances,
-  }];
+  return [
+    {
+      node,
+      anchor,
+      trace: is === 'answers' ? [anchor, beside] : [beside, anchor],
+      claim: `The access check \`${locator.quote(node)}\` of ${titleOf(first)} ${words.fault}.`,
+      trigger: `${requestTo(first)} as a caller whom the check should refuse`,
+      tier: 'shown',
+      entrances,
+    },
+  ];
 }
 
 const remove = (check: string): string => `import express from 'express';
@@ -61,7 +83,8 @@ export const ineffectiveAccessCheck: Rule = {
   category: 'security',
   cwe: 'CWE-863',
   stride: 'ElevationOfPrivilege',
-  limits: 'A check whose promise is tested, or whose coroutine is dropped, is reported by `missing-await`, as CWE-863.',
+  limits:
+    'A check whose promise is tested, or whose coroutine is dropped, is reported by `missing-await`, as CWE-863.',
   example: {
     buggy: remove('canDelete(req.user);'),
     fixed: remove('if (!canDelete(req.user)) return res.sendStatus(403);'),
@@ -80,7 +103,8 @@ export const ineffectiveAccessCheck: Rule = {
     const { hasPythonObjects } = hunt.r.language;
     for (const { lapse, entrances } of hunt.siblings.lapses.values()) {
       if (lapse.is === 'promise' || (lapse.is === 'unawaited' && hasPythonObjects)) continue;
-      for (const lead of leadOfLapse(hunt, lapse, entrances)) hunt.report(ineffectiveAccessCheck, lead);
+      for (const lead of leadOfLapse(hunt, lapse, entrances))
+        hunt.report(ineffectiveAccessCheck, lead);
     }
     for (const lead of lateGuards(hunt)) hunt.report(ineffectiveAccessCheck, lead);
   },

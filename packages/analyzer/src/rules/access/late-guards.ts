@@ -13,7 +13,9 @@ function findGuards({ program, entrances }: Resolution): Map<number, Level> {
   const guards = new Map<number, Level>();
   for (const { access, check, chain } of entrances.all) {
     if (!check || (access !== 'user' && access !== 'role')) continue;
-    const stage = chain.find(({ functions }) => functions.some((fn) => program.isInside(check.node, fn)));
+    const stage = chain.find(({ functions }) =>
+      functions.some((fn) => program.isInside(check.node, fn)),
+    );
     // A decorator, and its factory, are the functions around its wrapper.
     for (let fn = stage?.functions[0] ?? NONE; program.owner(fn) !== NONE; fn = program.owner(fn))
       if (guards.get(fn) !== 'user') guards.set(fn, access);
@@ -21,9 +23,15 @@ function findGuards({ program, entrances }: Resolution): Map<number, Level> {
   return guards;
 }
 
-function levelOf(r: Resolution, guards: ReadonlyMap<number, Level>, node: number): Level | undefined {
+function levelOf(
+  r: Resolution,
+  guards: ReadonlyMap<number, Level>,
+  node: number,
+): Level | undefined {
   const { program, pointsTo, api } = r;
-  const callee = program.isCall(program.origin(node)) ? program.operand(program.origin(node), 0) : NONE;
+  const callee = program.isCall(program.origin(node))
+    ? program.operand(program.origin(node), 0)
+    : NONE;
   const levels = [node, callee]
     .flatMap((at) => (at === NONE ? [] : pointsTo.tokens(at)))
     .map((token) => (token < 0 ? api.node(token).access : guards.get(token)));
@@ -33,9 +41,14 @@ function levelOf(r: Resolution, guards: ReadonlyMap<number, Level>, node: number
 /** The decorators above the one that adds the route. */
 function decoratorsAbove({ program, uses }: Resolution, { handler, site }: Entrance): number[] {
   const above: number[] = [];
-  const decorates = (at: number): boolean => program.op(at) === Op.Call && (program.flag(at) & Flag.Decorates) !== 0;
+  const decorates = (at: number): boolean =>
+    program.op(at) === Op.Call && (program.flag(at) & Flag.Decorates) !== 0;
   let isPast = false;
-  for (let at = uses.of(handler).find(decorates); at !== undefined; at = uses.of(at).find(decorates)) {
+  for (
+    let at = uses.of(handler).find(decorates);
+    at !== undefined;
+    at = uses.of(at).find(decorates)
+  ) {
     if (isPast) above.push(program.operand(at, 0));
     isPast ||= at === site || program.operand(at, 0) === site;
   }
@@ -51,26 +64,48 @@ export function lateGuards({ r, locator }: Hunt): Lead[] {
     if (kind !== 'http' || access === 'role' || access === 'unknown') return [];
     const last = program.isCall(site) ? (program.arguments(site).at(-1) ?? NONE) : NONE;
     // The map takes the last function for the handler, so the one that answers is in the chain.
-    const answers = chain.at(-1)?.site === site && chain.at(-1)?.functions.every((fn) => !r.bodies.within(fn).some((at) => program.op(at) === Op.Read && program.text(at) === 'next'));
+    const answers =
+      chain.at(-1)?.site === site &&
+      chain
+        .at(-1)
+        ?.functions.every(
+          (fn) =>
+            !r.bodies
+              .within(fn)
+              .some((at) => program.op(at) === Op.Read && program.text(at) === 'next'),
+        );
     const late = language.hasPythonObjects
       ? decoratorsAbove(r, entrance)
-      : answers && chain.at(-1)?.functions.length && (guards.has(handler) || (handler === NONE && check)) ? [last] : [];
+      : answers &&
+          chain.at(-1)?.functions.length &&
+          (guards.has(handler) || (handler === NONE && check))
+        ? [last]
+        : [];
     const node = late.find((at) => {
       const level = levelOf(r, guards, at);
-      return level === 'role' || (level === 'user' && (access === 'public' || !language.hasPythonObjects));
+      return (
+        level === 'role' ||
+        (level === 'user' && (access === 'public' || !language.hasPythonObjects))
+      );
     });
     if (node === undefined) return [];
     const title = titleOf(entrance);
-    const place = language.hasPythonObjects ? 'stands above the decorator that adds the route' : 'comes after the function that answers';
+    const place = language.hasPythonObjects
+      ? 'stands above the decorator that adds the route'
+      : 'comes after the function that answers';
     const anchor = locator.step('sink', node, `this ${place}`);
-    return [{
-      node,
-      anchor,
-      trace: [anchor],
-      claim: `The access check \`${locator.quote(node)}\` ${place}, so ${title} runs without it.`,
-      trigger: requestTo(language.hasPythonObjects ? entrance : { ...entrance, access: 'public' }),
-      tier: 'shown',
-      entrances: [entrance],
-    }];
+    return [
+      {
+        node,
+        anchor,
+        trace: [anchor],
+        claim: `The access check \`${locator.quote(node)}\` ${place}, so ${title} runs without it.`,
+        trigger: requestTo(
+          language.hasPythonObjects ? entrance : { ...entrance, access: 'public' },
+        ),
+        tier: 'shown',
+        entrances: [entrance],
+      },
+    ];
   });
 }

@@ -16,7 +16,8 @@ const [FEWEST, FEWEST_IN_AREA] = [2, 3];
 const FOR_VISITORS =
   /public|share|embed|status|health|feed|rss|sitemap|avatar|logo|icon|hook|subscri|contact|invit|verif|confirm|activat|onboard|install|init|auth|well-known|manifest|config|settings|exist|availab|track|analytic|beacon|cron/i;
 
-const isGuarded = ({ entrance: { access } }: Conduct): boolean => access === 'user' || access === 'role';
+const isGuarded = ({ entrance: { access } }: Conduct): boolean =>
+  access === 'user' || access === 'role';
 
 /** It is a way in. */
 function isDoorway({ r }: Hunt, { entrance }: Conduct): boolean {
@@ -37,13 +38,25 @@ function ofStore(hunt: Hunt, conduct: Conduct, isOpen: (one: Conduct) => boolean
   if (!touch || takesSecret || touch.scope.is === 'sure') return NO_CASE;
   const { id } = touch.operation;
   const all = hunt.siblings.deeds(id, conduct).filter((one) => one.touch.operation.id === id);
-  const guarded = byHandler(all.filter((one) => isGuarded(one.conduct) && (one.touch.changes || !touch.changes)));
-  const isAlike = (one: Touch): boolean => one.changes === touch.changes && adds(one) === adds(touch);
-  const open = byHandler(all.filter((one) => one.touch === one.conduct.main && isAlike(one.touch) && isOpen(one.conduct)));
+  const guarded = byHandler(
+    all.filter((one) => isGuarded(one.conduct) && (one.touch.changes || !touch.changes)),
+  );
+  const isAlike = (one: Touch): boolean =>
+    one.changes === touch.changes && adds(one) === adds(touch);
+  const open = byHandler(
+    all.filter(
+      (one) => one.touch === one.conduct.main && isAlike(one.touch) && isOpen(one.conduct),
+    ),
+  );
   if (guarded.length < Math.max(FEWEST, FEWEST * open.length)) return NO_CASE;
   const near = hunt.siblings.neighbours(conduct);
-  const isAlone = !near.some(isOpen) && near.filter((one) => isGuarded(one) && (touch.changes || one.main?.changes === false)).length >= FEWEST;
-  const isDestructive = touch.changes && (entrance.kind === 'action' || (!adds(touch) && touch.keys.some(({ input }) => input)));
+  const isAlone =
+    !near.some(isOpen) &&
+    near.filter((one) => isGuarded(one) && (touch.changes || one.main?.changes === false)).length >=
+      FEWEST;
+  const isDestructive =
+    touch.changes &&
+    (entrance.kind === 'action' || (!adds(touch) && touch.keys.some(({ input }) => input)));
   return {
     guarded: guarded.map((one) => one.conduct),
     isStrong: open.length === 0 && touch.scope.is === 'none' && (isAlone || isDestructive),
@@ -53,10 +66,12 @@ function ofStore(hunt: Hunt, conduct: Conduct, isOpen: (one: Conduct) => boolean
 function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
   const { siblings, locator, r } = hunt;
   const { entrance, main: touch } = conduct;
-  const isOpen = (one: Conduct): boolean => one.entrance.access === 'public' && !one.takesSecret && !isDoorway(hunt, one);
+  const isOpen = (one: Conduct): boolean =>
+    one.entrance.access === 'public' && !one.takesSecret && !isDoorway(hunt, one);
   const byStore = ofStore(hunt, conduct, isOpen);
   // Many an application lets anyone read what only its members may change.
-  const isLike = (one: Conduct): boolean => one.entrance.access !== 'unknown' && (!reads(conduct) || reads(one));
+  const isLike = (one: Conduct): boolean =>
+    one.entrance.access !== 'unknown' && (!reads(conduct) || reads(one));
   const area = siblings.area(conduct, touch?.changes ? FEWEST : FEWEST_IN_AREA, isLike);
   // A token is no key here if the guarded routes take one too.
   const isKeyed = conduct.takesSecret && !area.some((one) => one.takesSecret);
@@ -64,18 +79,32 @@ function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
   const isOdd = area.length > 0 && area.every(isGuarded) && !isKeyed && doesMuch;
   const guarded = isOdd ? area : byStore.guarded;
   if (guarded.length === 0) return [];
-  const isMeant = FOR_VISITORS.test(`${entrance.path.text} ${r.program.text(entrance.handler)}`) || area.filter(isOpen).length > area.filter(isGuarded).length;
-  const isSure = (isOdd || byStore.isStrong) && (entrance.kind === 'http' || (entrance.kind !== 'socket' && !reads(conduct))) && !conduct.testsCaller && !(reads(conduct) && conduct.gates.length > 0 && touch?.scope.is !== 'none') && !isMeant;
+  const isMeant =
+    FOR_VISITORS.test(`${entrance.path.text} ${r.program.text(entrance.handler)}`) ||
+    area.filter(isOpen).length > area.filter(isGuarded).length;
+  const isSure =
+    (isOdd || byStore.isStrong) &&
+    (entrance.kind === 'http' || (entrance.kind !== 'socket' && !reads(conduct))) &&
+    !conduct.testsCaller &&
+    !(reads(conduct) && conduct.gates.length > 0 && touch?.scope.is !== 'none') &&
+    !isMeant;
   const title = titleOf(entrance);
   return [
-    leadOfDeed(hunt, { conduct, touch }, {
-      start: locator.step('source', entrance.start, `anyone may call ${title}`),
-      lacks: 'for a caller who is not signed in',
-      claim: `${title} is public and ${deedOf(conduct)}, where ${guarded.length} ${isOdd ? 'routes beside it' : 'other routes of that store'} ask who calls.`,
-      trigger: requestTo(entrance),
-      witnesses: guarded.map((one) => ({ conduct: one, check: one.entrance.check?.node ?? one.entrance.site })),
-      question: isSure ? undefined : `Is ${title} meant to be public?`,
-    }),
+    leadOfDeed(
+      hunt,
+      { conduct, touch },
+      {
+        start: locator.step('source', entrance.start, `anyone may call ${title}`),
+        lacks: 'for a caller who is not signed in',
+        claim: `${title} is public and ${deedOf(conduct)}, where ${guarded.length} ${isOdd ? 'routes beside it' : 'other routes of that store'} ask who calls.`,
+        trigger: requestTo(entrance),
+        witnesses: guarded.map((one) => ({
+          conduct: one,
+          check: one.entrance.check?.node ?? one.entrance.site,
+        })),
+        question: isSure ? undefined : `Is ${title} meant to be public?`,
+      },
+    ),
   ];
 }
 
@@ -116,7 +145,8 @@ const OR_SAY_SO = 'If it is meant to be open, list it under `access.public` in t
 export const missingAuthentication: Rule = {
   id: 'missing-authentication',
   title: 'No authentication',
-  description: 'A route that changes or reveals stored data is public, while the other routes of that store are not.',
+  description:
+    'A route that changes or reveals stored data is public, while the other routes of that store are not.',
   help: `Give the route the check of its siblings. ${OR_SAY_SO}`,
   severity: 'High',
   category: 'security',
@@ -134,7 +164,12 @@ export const missingAuthentication: Rule = {
   hunt(hunt) {
     const leads = hunt.siblings.all
       .filter(({ entrance }) => entrance.access === 'public' && !isPublicOnPurpose(hunt, entrance))
-      .filter((conduct) => conduct.entrance.handler !== NONE && !/^(?:OPTIONS|HEAD)$/.test(conduct.entrance.method ?? '') && !isDoorway(hunt, conduct))
+      .filter(
+        (conduct) =>
+          conduct.entrance.handler !== NONE &&
+          !/^(?:OPTIONS|HEAD)$/.test(conduct.entrance.method ?? '') &&
+          !isDoorway(hunt, conduct),
+      )
       .flatMap((conduct) => leadOf(hunt, conduct));
     for (const lead of bestOfEach(leads)) hunt.report(missingAuthentication, lead);
   },

@@ -8,7 +8,13 @@ import type { Hunt } from '../../hunt.js';
 import type { Entrance } from '../../resolve/entrances.js';
 
 const MAX_SIBLINGS = 3;
-const VERBS = { read: 'reads', create: 'adds to', update: 'changes', save: 'changes', delete: 'deletes from' } as const;
+const VERBS = {
+  read: 'reads',
+  create: 'adds to',
+  update: 'changes',
+  save: 'changes',
+  delete: 'deletes from',
+} as const;
 
 /** A sibling, with the check that it makes. */
 export interface Witness {
@@ -24,7 +30,11 @@ export function verbOf({ operation, changes }: Touch): string {
 export function requestTo(entrance: Entrance): string {
   const { access, kind } = entrance;
   const caller =
-    access === 'public' ? 'With no session or key' : access === 'role' ? 'With the role that it asks for' : 'As any signed-in user';
+    access === 'public'
+      ? 'With no session or key'
+      : access === 'role'
+        ? 'With the role that it asks for'
+        : 'As any signed-in user';
   return `${caller}, ${kind === 'http' ? '' : 'call '}${titleOf(entrance)}`;
 }
 
@@ -46,7 +56,9 @@ export function headOf({ r: { program }, locator }: Hunt, node: number, one: Ent
 /** The siblings nearest to the route, each with its check. */
 function shown({ locator }: Hunt, own: Entrance, witnesses: readonly Witness[]): string[] {
   const shared = ({ conduct: { entrance } }: Witness): number => {
-    const at = [...own.path.text].findIndex((letter, index) => entrance.path.text[index] !== letter);
+    const at = [...own.path.text].findIndex(
+      (letter, index) => entrance.path.text[index] !== letter,
+    );
     return at < 0 ? own.path.text.length : at;
   };
   const lines = witnesses
@@ -57,7 +69,9 @@ function shown({ locator }: Hunt, own: Entrance, witnesses: readonly Witness[]):
       return `${titleOf(conduct.entrance)} checks \`${locator.quote(check)}\` at ${file}:${startLine}`;
     });
   const more = witnesses.length - lines.length;
-  return more > 0 ? [...lines, `${more} more ${more > 1 ? 'routes make' : 'route makes'} such a check`] : lines;
+  return more > 0
+    ? [...lines, `${more} more ${more > 1 ? 'routes make' : 'route makes'} such a check`]
+    : lines;
 }
 
 /** What a route does, as a claim says it: "deletes from Note". */
@@ -113,7 +127,8 @@ export function guardOf(conduct: Conduct): Witness {
 /** The first lead of each handler that asks no question, or else its first. */
 export function bestOfEach(leads: readonly Lead[]): Lead[] {
   const best = new Map<number | undefined, Lead>();
-  const rank = ({ questions = [], severity }: Lead): number => 2 * questions.length + (severity === 'High' ? 0 : 1);
+  const rank = ({ questions = [], severity }: Lead): number =>
+    2 * questions.length + (severity === 'High' ? 0 : 1);
   for (const lead of leads) {
     const handler = lead.entrances?.[0]?.handler;
     const known = best.get(handler);

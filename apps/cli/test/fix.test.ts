@@ -48,7 +48,7 @@ it('repairs four kinds of bug in the example app: its tests pass, and the trigge
     '--canary-size=4',
     '--verification-plan=../plan.json',
   );
-  expect(stderr).toContain('4 of 7 findings fixed. Changed 4 files.');
+  expect(stderr).toContain('4 of 8 findings fixed. Changed 4 files.');
   expect(stdout).toContain('Checks that passed before and after the patch: tests.');
   expect(status).toBe(1);
   expect(await triggers()).toEqual(all(false));

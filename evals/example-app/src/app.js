@@ -3,6 +3,7 @@ import { localOnly } from './local-only.js';
 import { fileRoutes } from './routes/files.js';
 import { pageRoutes } from './routes/pages.js';
 import { productRoutes } from './routes/products.js';
+import { reservationRoutes } from './routes/reservations.js';
 import { supplierRoutes } from './routes/suppliers.js';
 import { ProductStore } from './services/product-store.js';
 
@@ -15,6 +16,7 @@ export function createApp(db) {
   app.use(productRoutes(store));
   app.use(fileRoutes());
   app.use(supplierRoutes());
+  app.use(reservationRoutes(db));
   app.use((error, req, res, next) => {
     if (res.headersSent) return next(error);
     const status = error.code === 'ENOENT' ? 404 : (error.status ?? 500);

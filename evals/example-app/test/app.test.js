@@ -78,6 +78,14 @@ test('redirects after sign-out and from short links', async () => {
   assert.equal((await get('/p/3')).headers.get('location'), '/products/3');
 });
 
+test("lists and collects a worker's own reservations", async () => {
+  const headers = { authorization: 'early-shift' };
+  const collect = (id) => fetch(`${base}/reservations/${id}/collect`, { method: 'POST', headers });
+  assert.equal((await get('/reservations')).status, 401);
+  assert.equal((await (await get('/reservations', headers)).json()).length, 1);
+  assert.deepEqual([(await collect(1)).status, (await collect(2)).status], [204, 404]);
+});
+
 test('refuses requests that another site started', async () => {
   assert.equal((await get('/', { 'sec-fetch-site': 'cross-site' })).status, 403);
 });

@@ -107,6 +107,7 @@ async function analyzeLanguage(language: string, options: AnalyzeOptions): Promi
     const detail = 'A chain of copied objects, classes or modules is too long to follow.';
     hunt.giveUpOn(file, startLine, 'over-budget', detail);
   }
+  await hunt.learnSiblings();
   for (const rule of ALL_RULES) {
     if (!languagesOf(rule).includes(language)) continue;
     await hunt.pause();

@@ -88,6 +88,9 @@ interface Target {
 
 const reference = ({ location }: TraceStep): string => `${location.file}:${location.startLine}`;
 
+const idOf = (rule: RuleDescription, step: TraceStep): string =>
+  `${rule.id}:${reference(step)}:${step.location.startColumn}`;
+
 /** A victim's browser sends the request with the victim's rights, but the attacker stores input. */
 const reachOf = (rule: RuleDescription, { reach, saved }: Lead): Claim['reach'] =>
   rule.throughVictim && !saved ? undefined : reach;
@@ -101,6 +104,7 @@ export class Hunt {
   readonly guards: Guards;
   readonly patterns: Patterns;
   readonly liveness: Liveness;
+  readonly siblings: Siblings;
 
   private readonly claims: Map<string, Claim> = new Map();
   private readonly bySource: Map<string, Claim[]> = new Map();
@@ -114,7 +118,6 @@ export class Hunt {
   private readonly schemas: Schemas;
   private readonly writes: ExchangeWrites;
   private readonly foreign: ForeignFiles;
-  private knownSiblings: Siblings | undefined;
   private knownStores: Stores | undefined;
   private running: RuleDescription | undefined;
   private calls: number = 0;
@@ -133,6 +136,7 @@ export class Hunt {
     this.writes = new ExchangeWrites(r);
     this.foreign = new ForeignFiles(r, (policy) => this.search(policy));
     this.patterns = r.patterns;
+    this.siblings = new Siblings(r);
     this.liveness = new Liveness(r, options.files);
   }
 
@@ -159,13 +163,13 @@ export class Hunt {
     return (this.knownStores ??= new Stores(this.r, this.files));
   }
 
-  /** What each entry point checks, beside the others. Ask once they are known. */
-  get siblings(): Siblings {
-    return (this.knownSiblings ??= new Siblings(
-      this.r,
-      this.stores.operations,
+  /** Follows a request through each entry point, for `siblings`. Ask once they are known. */
+  async learnSiblings(): Promise<void> {
+    await this.siblings.learn(
+      () => this.stores.operations,
       this.schemas.parses,
-    ));
+      () => this.pause(),
+    );
   }
 
   /** What stores hold under a policy. Its `extended` policy finds that too. */
@@ -244,7 +248,7 @@ export class Hunt {
     const ofPlace = this.liveness.questionsAt(lead.node, rule, lead.tier);
     const questions = [...new Set([...(lead.questions ?? []), ...ofPlace])];
     const { location } = anchor;
-    const id = `${rule.id}:${reference(anchor)}:${location.startColumn}`;
+    const id = idOf(rule, anchor);
     const isOwn = this.locator.file(lead.node) === location.file;
     const symbol = isOwn ? this.locator.symbol(lead.node) : undefined;
     const severity = lead.severity ?? rule.severity;
@@ -306,6 +310,11 @@ export class Hunt {
       const each = all.map((told) => ({ ...claimOf(told), ...sources }));
       this.bySource.set(id, each);
     } else if (this.options.everySource && lead.told) this.bySource.set(id, []);
+  }
+
+  /** Whether a rule has a finding at the step. */
+  hasReported(rule: RuleDescription, step: TraceStep): boolean {
+    return this.claims.has(idOf(rule, step));
   }
 
   /** A weak kind stays a finding for whoever has named its rule, or has one in a baseline. */

@@ -1,5 +1,6 @@
 import { MultiMap } from '../program/multi-map.js';
 import type { Entrance } from '../resolve/entrances.js';
+import type { Resolution } from '../resolve/resolution.js';
 
 /** What starts the paths of a whole application, and so says nothing of one of them. */
 const OF_ALL = /^(?:api|rest|v\d+(?:\.\d+)?|Query|Mutation|\{.*\}|\W*)$/;
@@ -15,16 +16,23 @@ function startsOf({ kind, path }: Entrance): string[] {
   return first < 0 ? [] : starts.slice(first).reverse();
 }
 
-/** Entry points by the starts of their paths. */
+/** The entry points of each package, by the starts of their paths. */
 export class Areas<T extends { entrance: Entrance }> {
   private readonly byStart: MultiMap<string, T> = new MultiMap();
 
-  constructor(all: readonly T[]) {
-    for (const one of all) for (const start of startsOf(one.entrance)) this.byStart.add(start, one);
+  constructor(private readonly r: Resolution) {}
+
+  add(one: T): void {
+    for (const key of this.keysOf(one)) this.byStart.add(key, one);
   }
 
   /** The groups that hold it, the smallest first. */
-  around({ entrance }: T): (readonly T[])[] {
-    return startsOf(entrance).map((start) => this.byStart.get(start));
+  around(one: T): (readonly T[])[] {
+    return this.keysOf(one).map((key) => this.byStart.get(key));
+  }
+
+  private keysOf({ entrance }: T): string[] {
+    const folder = this.r.packages.folderOf(Math.max(entrance.start, 0));
+    return startsOf(entrance).map((start) => `${folder} ${start}`);
   }
 }

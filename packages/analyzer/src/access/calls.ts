@@ -1,7 +1,6 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import type { Invocation } from '../resolve/call-graph.js';
-import type { Resolution } from '../resolve/resolution.js';
 import { libraryCall } from './library-calls.js';
 import { Names } from './names.js';
 import { useStore } from './store-calls.js';
@@ -21,9 +20,6 @@ import {
   type Term,
 } from './terms.js';
 import type { Walk } from './walk.js';
-
-/** A call that may run more functions than this is not followed. */
-const MAX_TARGETS = 3;
 
 /** How far from the handler a call is followed that is given no input. */
 const Depth = { WithCaller: 5, WithNothing: 3 } as const;
@@ -51,49 +47,7 @@ function callAt(walk: Walk, site: number, scope: Scope): Call {
   return { site, name: program.spelling(site), scope, self, values, keywords };
 }
 
-/** The function in a library's wrapper, as in `const find = memoize((id) => …)`. */
-function wrappedAt({ program, constants, calls }: Resolution, site: number): Invocation[] {
-  const made = constants.definition(program.operand(site, 0));
-  const fn =
-    program.isCall(made) && !calls.targets.has(made)
-      ? program.origin(program.argument(made, 0))
-      : NONE;
-  return program.op(fn) === Op.Function ? [{ site, fn, kind: 'inferred' }] : [];
-}
-
-/** The functions of the repository that a call runs. A wrapper's call of the handler runs none. */
-function targetsOf({ code: { r } }: Walk, site: number): readonly Invocation[] {
-  const { program, calls, entrances } = r;
-  const targets = calls.targets
-    .get(site)
-    .filter(({ kind }) => kind !== 'guessed' && kind !== 'callback');
-  if (!calls.targets.has(site)) return wrappedAt(r, site);
-  const isPassed = program.op(program.origin(program.operand(site, 0))) === Op.Parameter;
-  const runsHandler =
-    (isPassed || targets.length > 1) && targets.some(({ fn }) => entrances.runs(fn));
-  return runsHandler || targets.length > MAX_TARGETS ? [] : targets;
-}
-
-/** Whether a wrapper or a middleware lets the request go on by this call. */
-function handsOn({ code: { r } }: Walk, { site, name }: Call): boolean {
-  const { program, calls, entrances } = r;
-  const isAll = (at: number): boolean =>
-    program.op(at) === Op.Spread && program.op(program.origin(program.operand(at, 0))) === Op.Rest;
-  if (program.text(program.operand(site, 1)) === 'self') return false;
-  const isPassed = program.op(program.origin(program.operand(site, 0))) === Op.Parameter;
-  const runsHandler = isPassed && calls.targets.get(site).some(({ fn }) => entrances.runs(fn));
-  const takesNext = isPassed && program.arguments(site).some((at) => program.text(at) === 'next');
-  return (
-    runsHandler ||
-    takesNext ||
-    (Words.next.test(name) && isPassed) ||
-    (entrances.runs(program.owner(site)) &&
-      program.arguments(site).some(isAll) &&
-      (!Names.check.test(name) || program.isCall(program.operand(site, 0))))
-  );
-}
-
-/** The same for calls that no function could tell apart; nothing where one could change what it is given. */
+/** One key for the calls that a function could not tell apart, and none where one could change what it is given. */
 function keyOf(fn: number, { self, values, keywords }: Call): string | undefined {
   const given = [self, ...values, keywords];
   if (given.some(({ fields, closure, is }) => closure ?? (fields && !is))) return undefined;
@@ -125,7 +79,7 @@ function follow(walk: Walk, call: Call, target: Invocation): Term {
 }
 
 /** `can(user, 'delete')` and `requireAdmin()` ask for a right, however they find the answer. */
-function askedRight(walk: Walk, { site, name, scope, values }: Call, origins: bigint): bigint {
+function askedRight(walk: Walk, { site, name, scope, values }: Call, origins: Origins): Origins {
   const { program } = walk.code.r;
   if ((origins & CALLER) === 0n || !Names.asks.test(name)) return 0n;
   const written = program.arguments(site).map((at, position) => {
@@ -142,7 +96,7 @@ function askedRight(walk: Walk, { site, name, scope, values }: Call, origins: bi
   return right;
 }
 
-function resultOf(walk: Walk, call: Call, given: bigint): Term {
+function resultOf(walk: Walk, call: Call, given: Origins): Term {
   const { site, scope, self, values, keywords } = call;
   const { program } = walk.code.r;
   const callee = program.operand(site, 0);
@@ -150,9 +104,9 @@ function resultOf(walk: Walk, call: Call, given: bigint): Term {
     program.op(callee) === Op.Member && !self.fields ? NOTHING : walk.valueOf(callee, scope);
   const { closure } = value;
   if (closure?.outer && walk.mayRun(closure.fn)) return walk.call(closure.fn, closure.outer, call);
-  if (handsOn(walk, call)) return NOTHING;
+  const { targets, handsOn } = walk.code.calleeAt(site);
+  if (handsOn) return NOTHING;
   // A library has run the function that it wraps, as in `cache(async () => …)()`.
-  const targets = targetsOf(walk, site);
   if (
     !closure &&
     !value.is &&
@@ -226,7 +180,7 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
   walk.calls.push(site);
   const result = useStore(walk, call) ?? resultOf(walk, call, given);
   walk.calls.pop();
-  const meaning = walk.code.meaningAt(program.operand(site, 0));
+  const meaning = walk.code.calleeAt(site).meaning;
   if (meaning === 'request') return walk.exchange;
   if (meaning === 'credentials' && values.length === 0) return HEADERS;
   if (meaning === 'caller' || findsCaller(walk, call, given))

@@ -1,18 +1,26 @@
-import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Branch, Flag, Op } from '@bug-hunter/code-index/internal';
 import { meaningAmong, type Meaning } from '../map/access/meanings.js';
 import { Words } from '../map/access/words.js';
 import { withCallers } from '../map/relevance.js';
 import { MultiMap } from '../program/multi-map.js';
 import { findStarts, type NamedInput } from '../reach/inputs.js';
+import type { Invocation } from '../resolve/call-graph.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Operation, Operations } from '../stores/operations.js';
 import type { Parses } from '../validation/parses.js';
+import { Branches } from './branches.js';
 import { likelyOperations } from './likely-operations.js';
 import { Names, isOwnerColumn } from './names.js';
+import { handsOn, targetsOf } from './targets.js';
 import { NOTHING, SOME_CONTEXT, THE_CALLER, type Term } from './terms.js';
 
-/** A `denial` says 401 or 403. */
-type Refusal = 'denial' | 'error';
+/** What a call runs, as far as the program shows that. */
+interface Callee {
+  targets: readonly Invocation[];
+  /** It lets the request go on to the handler. */
+  handsOn: boolean;
+  meaning: Meaning | undefined;
+}
 
 type Ambient = Term | NamedInput | 'request';
 
@@ -24,6 +32,7 @@ const EFFECTS: ReadonlySet<Op> = new Set([
 
 /** What holds of the program for every request. */
 export class Code {
+  readonly branches: Branches;
   readonly operationsAt: MultiMap<number, Operation> = new MultiMap();
   readonly inputs: ReadonlyMap<number, NamedInput>;
   /** The functions that find the caller or read input, though they are given nothing. */
@@ -32,10 +41,9 @@ export class Code {
   readonly users: ReadonlySet<number>;
 
   private readonly likely: ReadonlyMap<number, Operation>;
+  private readonly callees: Map<number, Callee> = new Map();
   private readonly ambient: Map<number, Ambient> = new Map();
   private readonly effectsOf: Map<number, readonly number[]> = new Map();
-  private readonly methodTests: Map<number, readonly number[]> = new Map();
-  private readonly refusalsOf: Map<number, ReadonlyMap<number, Refusal>> = new Map();
 
   constructor(
     readonly r: Resolution,
@@ -43,6 +51,7 @@ export class Code {
     parses: Parses,
   ) {
     const { program } = r;
+    this.branches = new Branches(r);
     for (const one of operations.all) this.operationsAt.add(one.call, one);
     this.inputs = new Map(findStarts(r, parses).map(({ node, input }) => [node, input]));
     const askers = program.nodes(Op.Member, Op.Call).filter((node) => {
@@ -55,6 +64,18 @@ export class Code {
       withCallers(r, new Set(nodes.map((node) => program.owner(node))), MAX_DISTANCE);
     this.askers = around([...askers, ...this.inputs.keys()]);
     this.users = around([...this.likely.keys(), ...operations.all.map(({ call }) => call)]);
+  }
+
+  calleeAt(site: number): Callee {
+    const { r } = this;
+    let callee = this.callees.get(site);
+    if (callee) return callee;
+    const meaning = this.meaningAt(r.program.operand(site, 0));
+    this.callees.set(
+      site,
+      (callee = { targets: targetsOf(r, site), handsOn: handsOn(r, site), meaning }),
+    );
+    return callee;
   }
 
   likelyOperation(call: number): Operation | undefined {
@@ -90,35 +111,6 @@ export class Code {
     return nodes;
   }
 
-  /** The guards of a function that test `request.method`, and do not hold for this method. */
-  closedFor(fn: number, method: string = 'ALL'): readonly number[] {
-    const { program } = this.r;
-    let tests = this.methodTests.get(fn);
-    if (!tests) {
-      const isTest = (guard: number): boolean => {
-        const test = program.operand(guard, 0);
-        const [read = NONE, text = NONE] = program.operands(test);
-        const member = program.origin(read);
-        const isOfRequest =
-          program.text(member) === 'method' &&
-          Words.exchange.test(program.text(program.operand(member, 0)));
-        return (
-          program.op(guard) === Op.Guard &&
-          /^[!=]=$/.test(program.text(test)) &&
-          isOfRequest &&
-          program.op(text) === Op.String
-        );
-      };
-      this.methodTests.set(fn, (tests = this.effects(fn).filter(isTest)));
-    }
-    if (method === 'ALL' || tests.length === 0) return [];
-    return tests.filter((guard) => {
-      const test = program.operand(guard, 0);
-      const isEqual = program.text(program.operand(test, 1)).toUpperCase() === method;
-      return (isEqual === (program.text(test) === '==')) !== (program.flag(guard) === Branch.True);
-    });
-  }
-
   /** Whether a call's result is thrown away, awaited or not. */
   isUnused(call: number): boolean {
     const { program, uses } = this.r;
@@ -129,23 +121,6 @@ export class Code {
 
   isAsync(fn: number): boolean {
     return (this.r.program.flag(fn) & Flag.Async) !== 0;
-  }
-
-  /** How one side of a condition turns a request away, if it does. */
-  refusalAt(condition: number, fn: number): Refusal | undefined {
-    let conditions = this.refusalsOf.get(fn);
-    if (!conditions) this.refusalsOf.set(fn, (conditions = this.findRefusals(fn)));
-    return conditions.get(condition);
-  }
-
-  /** `if (!note.owner)`. */
-  testsOwner(condition: number): boolean {
-    const { program } = this.r;
-    const tested = program.text(condition) === 'not' ? program.operand(condition, 0) : condition;
-    return (
-      program.op(tested) === Op.Member &&
-      /^(?:owner|author|creator)(?:_?id)?$/i.test(program.text(tested))
-    );
   }
 
   /** Whether an expression, as it is written, names a column that says who may see a record. */
@@ -159,42 +134,6 @@ export class Code {
       isExpression &&
       program.operands(node).some((at) => this.namesOpenness(at, depth - 1))
     );
-  }
-
-  isDenial(node: number): boolean {
-    const { program } = this.r;
-    const op = program.op(node);
-    const isNamed = op === Op.Number || op === Op.String || op === Op.Member || op === Op.Read;
-    return (isNamed || op === Op.Global) && Words.denial.test(program.text(node).slice(0, 200));
-  }
-
-  /** The conditions of the branches around a node in its function, innermost first. */
-  conditionsOver(node: number): number[] {
-    const { program } = this.r;
-    const conditions: number[] = [];
-    const fn = program.owner(node);
-    for (let at = program.guard(node); program.owner(at) === fn; at = program.guard(at)) {
-      if (program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed)
-        conditions.push(program.operand(at, 0));
-    }
-    return conditions;
-  }
-
-  /** The condition that has one of two nodes of a function on each of its sides, or `NONE`. */
-  splitOf(one: number, other: number): number {
-    const { program } = this.r;
-    let [a, b] = [program.guard(one), program.guard(other)];
-    let [belowA, belowB] = [NONE, NONE];
-    while (a !== b) {
-      if (a > b) [belowA, a] = [a, program.guard(a)];
-      else [belowB, b] = [b, program.guard(b)];
-    }
-    const isBranch = (at: number): boolean =>
-      program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed;
-    const condition = program.operand(belowA, 0);
-    const isSplit =
-      isBranch(belowA) && isBranch(belowB) && program.flag(belowA) !== program.flag(belowB);
-    return isSplit && condition === program.operand(belowB, 0) ? condition : NONE;
   }
 
   private findAmbient(node: number): Ambient {
@@ -214,20 +153,5 @@ export class Code {
     const made = constants.definition(node);
     const isText = program.op(made) === Op.String;
     return this.inputs.get(node) ?? (isText ? { ...NOTHING, text: program.text(made) } : NOTHING);
-  }
-
-  private findRefusals(fn: number): Map<number, Refusal> {
-    const { program, bodies } = this.r;
-    const found = new Map<number, Refusal>();
-    for (const node of bodies.of(fn)) {
-      const ends = program.isCall(node) && Words.ends.test(program.spelling(node));
-      const isDenial = this.isDenial(node);
-      if (!ends && !isDenial && program.op(node) !== Op.Throw) continue;
-      const [nearest = NONE, ...others] = this.conditionsOver(node);
-      if (isDenial || !found.has(nearest)) found.set(nearest, isDenial ? 'denial' : 'error');
-      // `if (isAdmin) return next()` may come before the test that leads to the denial.
-      for (const one of isDenial ? others : []) if (!found.has(one)) found.set(one, 'error');
-    }
-    return found;
   }
 }

@@ -1,5 +1,4 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
-import { Words } from '../map/access/words.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Call } from './calls.js';
 import { Names } from './names.js';
@@ -17,7 +16,8 @@ export interface Lapse {
 
 interface Mark {
   demanded: Origins;
-  writes: number;
+  deeds: number;
+  throwers: number;
 }
 
 /** A refusal under a test of the caller, after which its function does not end. */
@@ -28,63 +28,47 @@ interface Answer {
   depth: number;
 }
 
-const ASKS = /^_*(?:can|may|has|is|check|verify|user_?(?:can|has))/i;
-
 /** Watches a request for the checks that cannot refuse it. */
 export class Lapses {
   readonly all: Lapse[] = [];
   private answers: Answer[] = [];
+  /** Grows with each write, and each call that is made for its effect and is not followed. */
+  private deeds: number = 0;
+  /** Grows with each run of a function that may refuse. */
+  private throwers: number = 0;
 
   constructor(private readonly walk: Walk) {}
 
   mark(): Mark {
-    const { demanded, uses } = this.walk.ledger;
-    return { demanded, writes: uses.length };
+    return { demanded: this.walk.ledger.demanded, deeds: this.deeds, throwers: this.throwers };
   }
 
-  /** A function of the repository has been run. */
+  /** A function of the repository has been run. It is a check if it tests the caller, and does nothing else. */
   called(call: Call, targets: readonly Invocation[], result: Term, before: Mark): void {
     const { code, ledger } = this.walk;
     const { program } = code.r;
     const { site, name, self, values, keywords } = call;
     const [first] = targets;
-    const given = [self, ...values, keywords].reduce(
-      (sum, one) => sum | originsOf(one),
-      result.all,
-    );
+    const given = [self, ...values, keywords].reduce((sum, one) => sum | originsOf(one), 0n);
     const demanded = ledger.demanded & ~before.demanded;
-    if (
-      !first ||
-      !(Names.asks.test(name) || Words.question.test(name)) ||
-      ((given | demanded) & CALLER) === 0n
-    )
-      return;
+    if (!first || ((given | result.all | demanded) & CALLER) === 0n) return;
     const flag = program.op(site) === Op.Call ? program.flag(site) : 0;
     const isAsync = targets.every(({ fn, kind }) => kind === 'direct' && code.isAsync(fn));
     const add = (is: Lapse['is']): void => void this.all.push({ is, node: site, other: first.fn });
-    if (!Names.ofAccess.test(name) && ((result.all | demanded) & ledger.verdicts) === 0n) return;
-    if (isAsync && flag & Flag.Tested) return add('promise');
-    if (
-      !code.isUnused(site) ||
-      ledger.uses.slice(before.writes).some(({ operation }) => operation.verb !== 'read')
-    )
-      return;
-    const takesRequest = values.some(({ is, closure }) => is ?? closure);
-    const throws = targets.some(({ fn }) => this.mayThrow(fn));
-    if (
-      isAsync &&
-      flag & Flag.Discarded &&
-      throws &&
-      (demanded & ledger.verdicts) !== 0n &&
-      !takesRequest
-    )
-      add('unawaited');
+    const verdicts = ledger.verdicts & ~ledger.doubts & ~given;
+    const answers = !result.fields && (result.all & verdicts) !== 0n;
+    const isNamedSo = Names.asks.test(name) && Names.ofAccess.test(name);
+    if (isAsync && flag & Flag.Tested && (answers || isNamedSo)) return add('promise');
+    // What is given the request may answer it.
+    if (!code.isUnused(site) || values.some(({ is, closure }) => is ?? closure)) return;
+    if (this.deeds > before.deeds && !isNamedSo) return;
+    const refuses = (demanded & verdicts) !== 0n;
+    if (refuses && isAsync && flag & Flag.Discarded) add('unawaited');
     else if (
-      !throws &&
-      !takesRequest &&
-      ASKS.test(name) &&
-      (demanded & ledger.verdicts) === 0n &&
-      (result.all & ledger.verdicts) !== 0n
+      answers &&
+      this.throwers === before.throwers &&
+      this.deeds === before.deeds &&
+      targets.every(({ fn }) => this.givesValue(fn))
     )
       add('unused');
   }
@@ -92,6 +76,7 @@ export class Lapses {
   calling({ site, name, scope, self, values, keywords }: Call): void {
     const { code, calls } = this.walk;
     const { program, language } = code.r;
+    if (code.isUnused(site) && !code.r.calls.targets.has(site)) this.deeds++;
     if (name === 'next' && values.length === 0) return this.wentOn(site);
     const isReply = language.hasPythonObjects
       ? /Response(?:Forbidden)?$|^(?:redirect|jsonify|PermissionDenied|Forbidden|HTTPException)$/.test(
@@ -99,11 +84,11 @@ export class Lapses {
         ) && !code.r.calls.targets.has(site)
       : self.is === 'exchange' && Names.answers.test(name);
     if (!isReply || !code.isUnused(site)) return;
-    const [condition = NONE] = code.conditionsOver(site);
+    const [condition = NONE] = code.branches.conditionsOver(site);
     const isOfCaller = (this.walk.valueOf(condition, scope).all & CALLER) !== 0n;
     const isDenial =
       name === 'redirect' ||
-      code.refusalAt(condition, scope.fn) !== undefined ||
+      code.branches.refusalAt(condition, scope.fn) !== undefined ||
       keywords.all !== 0n;
     if (isOfCaller && isDenial && !this.endsAfter(site))
       this.answers.push({ site, scope, condition, depth: calls.length });
@@ -112,30 +97,27 @@ export class Lapses {
   /** The request writes to a store, or is handed on. */
   wentOn(site: number): void {
     const { code, calls } = this.walk;
+    this.deeds++;
     for (const answer of this.answers) {
       const at = calls[answer.depth] ?? site;
       const isBeside =
         code.r.program.owner(at) !== answer.scope.fn ||
-        code.conditionsOver(at).includes(answer.condition);
+        code.branches.conditionsOver(at).includes(answer.condition);
       if (!isBeside && !this.all.some(({ node }) => node === answer.site))
         this.all.push({ is: 'answers', node: answer.site, other: at });
     }
   }
 
   left(scope: Scope): void {
+    if (this.walk.code.branches.mayRefuse(scope.fn)) this.throwers++;
     if (this.answers.length > 0) this.answers = this.answers.filter((one) => one.scope !== scope);
   }
 
-  private mayThrow(fn: number): boolean {
-    const { program, bodies } = this.walk.code.r;
-    return bodies
-      .within(fn)
-      .some(
-        (at) =>
-          program.op(at) === Op.Throw ||
-          this.walk.code.isDenial(at) ||
-          (program.isCall(at) && this.walk.code.isUnused(at)),
-      );
+  private givesValue(fn: number): boolean {
+    const { program } = this.walk.code.r;
+    return program
+      .returns(fn)
+      .some((at) => program.op(at) !== Op.Literal || program.text(at) !== 'null');
   }
 
   /** Whether the branch that holds the call returns or throws. */

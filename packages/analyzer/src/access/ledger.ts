@@ -46,7 +46,7 @@ export interface Right {
   bit: Origins;
   name: string;
   node: number;
-  /** A call asks for it by its name. */
+  /** Code asks for it by its name. One that is only read off the caller may be what lets others in too. */
   isNamed: boolean;
 }
 

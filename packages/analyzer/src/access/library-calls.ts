@@ -1,58 +1,18 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Op } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import type { Call } from './calls.js';
+import { exchangeCall } from './exchange-calls.js';
 import { Names } from './names.js';
-import { readField, readInput } from './reading.js';
-import {
-  CALLER,
-  CONTEXT,
-  NOTHING,
-  SOME_CONTEXT,
-  THE_CALLER,
-  add,
-  choice,
-  elementOf,
-  holding,
-  madeOf,
-  originsOf,
-  type Term,
-} from './terms.js';
+import { CALLER, CONTEXT, NOTHING, SOME_CONTEXT, THE_CALLER } from './terms.js';
+import { add, choice, elementOf, holding, madeOf, originsOf } from './terms.js';
+import type { Origins, Term } from './terms.js';
 import type { Walk } from './walk.js';
 
-const GETS = /^(?:get|getlist|getAll|pop|param|query|header|get_argument|valid)$/;
 const ADDS = /^(?:push|unshift|append|extend|add)$/;
-/** These give the request, for the next call on it. */
-const SAME_EXCHANGE =
-  /^(?:status|code|type|header|switchTo\w+|get(?:Request|Response|Context)|create)$/;
+/** These copy their other arguments into the first. */
 const FILLS = /^(?:assign|merge|extend|defaults)$/;
 /** Two values that these join are still two. */
 const JOINS = /^(?:and_?|or_?|not_?|all|allSettled|resolve|gather|sql)$/;
-
-/** The methods of a request, of its response and of what holds its parts. */
-function ofExchange(walk: Walk, { site, name, self, values }: Call): Term | undefined {
-  const [first = NOTHING, second] = values;
-  const input = walk.code.inputs.get(site);
-  if (name === 'set' && first.text !== undefined && second && self.is === 'exchange')
-    return (add(self, first.text, second), NOTHING);
-  if (input && !self.fields?.has(first.text ?? '')) return readInput(walk, input, site);
-  const holdsParts =
-    self.is === 'exchange' || self.is === 'headers' || self.own !== 0n || self.fields;
-  if (holdsParts && self.is !== 'view' && GETS.test(name) && first.text !== undefined)
-    return readField(
-      walk,
-      name === 'get' || self.is !== 'exchange' ? self : walk.ledger.input(undefined, site),
-      first.text,
-      site,
-    );
-  if (name === 'getArgs' && self.is) return walk.ledger.input(undefined, site);
-  if (name === 'create' && first.is === 'exchange') return first;
-  if (self.is !== 'exchange' || Names.check.test(name)) return undefined;
-  if (SAME_EXCHANGE.test(name)) return self;
-  for (const value of values) walk.ledger.shown |= originsOf(value);
-  return values.length === 0
-    ? readField(walk, self, name.replace(/^get_?/, '').toLowerCase(), site)
-    : undefined;
-}
 
 /** A library runs a callback on what the call is given. */
 function runCallbacks(
@@ -83,12 +43,40 @@ function runCallbacks(
   return madeOf(walk.ledger.meet([originsOf(kept) | originsOf(result)], site, true), kept.own);
 }
 
-/** `eq(notes.id, id)` and `where('id', id)` name a column. */
-function columnOf({ code: { r } }: Walk, { site, values }: Call): string | undefined {
-  const [first, second] = values;
-  const written = r.program.argument(site, 0);
-  if (!first || !second || first.all !== 0n) return undefined;
-  return r.program.op(written) === Op.Member ? r.program.text(written) : undefined;
+/** What a call that is given the whole request may read of it. */
+function readOfRequest({ code, ledger }: Walk, { site, name, self, values }: Call): Origins[] {
+  const { program } = code.r;
+  const takesRequest =
+    self.is === 'view' || values.some(({ is }) => is === 'exchange' || is === 'view');
+  const isPassed = program.op(program.origin(program.operand(site, 0))) === Op.Parameter;
+  const mayCheck = Names.check.test(name) || (isPassed && !code.isUnused(site));
+  return takesRequest && mayCheck ? [ledger.input(undefined, site).all, CONTEXT] : [];
+}
+
+/** A call's result where it keeps the shape of what it is given, whose `parts` have origins. */
+function shapeOf(
+  { code }: Walk,
+  { site, name, values, keywords }: Call,
+  parts: readonly Term[],
+): Term | undefined {
+  const { program } = code.r;
+  const [only, other] = parts;
+  if (!only) return undefined;
+  if (
+    keywords.fields &&
+    values.length === 0 &&
+    /^(?:dict|[A-Z]\w*)$/.test(name) &&
+    (!other || name !== 'Q')
+  )
+    return keywords;
+  if (other)
+    return JOINS.test(name) || FILLS.test(name) || name === 'Q' ? choice(parts) : undefined;
+  // `eq(notes.id, id)` names a column.
+  const column = program.argument(site, 0);
+  if (values.length > 1 && values[0]?.all === 0n && program.op(column) === Op.Member)
+    return holding([[program.text(column), only]]);
+  if (only.is) return Words.findsCaller.test(name) ? THE_CALLER : SOME_CONTEXT;
+  return only;
 }
 
 /** A call that is not followed. With `isOwn` it runs code of the repository, which may check what it is given. */
@@ -96,59 +84,34 @@ export function libraryCall(walk: Walk, call: Call, isOwn: boolean): Term {
   const { site, name, self, values, keywords } = call;
   const { ledger, code } = walk;
   const { program, pointsTo } = code.r;
-  const known = ofExchange(walk, call);
+  const known = exchangeCall(walk, call);
   if (known) return known;
   if (ADDS.test(name) && self.fields && !self.is) {
     for (const value of values) add(self, `${self.fields.size}`, value);
     return NOTHING;
   }
-  const given = [
-    self,
-    ...values,
-    ...(keywords.fields?.values() ?? []),
-    madeOf(keywords.all, keywords.own),
-  ];
-  const parts = given.filter((one) => originsOf(one) !== 0n);
-  const callee = program.operand(site, 0);
+  const named = [...(keywords.fields?.values() ?? []), madeOf(keywords.all, keywords.own)];
+  const parts = [self, ...values, ...named].filter((one) => originsOf(one) !== 0n);
+  const read = readOfRequest(walk, call);
   const isCheck = Names.check.test(name);
-  const isUnread = isOwn || pointsTo.tokens(callee).length === 0;
-  const isPassed = program.op(program.origin(callee)) === Op.Parameter;
-  const takesRequest =
-    values.some(({ is }) => is === 'exchange' || is === 'view') || self.is === 'view';
-  // What is given the whole request may read any input in it.
-  const whole =
-    takesRequest && (isCheck || (isPassed && !code.isUnused(site)))
-      ? [ledger.input(undefined, site).all, CONTEXT]
-      : [];
-  const isSure = Names.compares.test(name) || (isCheck && whole.length === 0);
-  const all = ledger.meet([...parts.map((part) => originsOf(part)), ...whole], site, isSure);
-  if (
-    !Names.tells.test(name) &&
-    ((isCheck && ((all & CALLER) !== 0n || Names.ofAccess.test(name))) ||
-      (isUnread && !JOINS.test(name)))
-  )
+  const isSure = Names.compares.test(name) || (isCheck && read.length === 0);
+  const all = ledger.meet([...parts.map(originsOf), ...read], site, isSure);
+  const isUnread = (): boolean =>
+    (isOwn || pointsTo.tokens(program.operand(site, 0)).length === 0) && !JOINS.test(name);
+  const checksCaller = isCheck && ((all & CALLER) !== 0n || Names.ofAccess.test(name));
+  // Either may throw.
+  if ((all & ledger.verdicts) !== 0n && !Names.tells.test(name) && (checksCaller || isUnread()))
     ledger.tested |= all & ledger.verdicts;
-  const [only, other] = parts;
-  const column = columnOf(walk, call);
-  let made = madeOf(all);
-  if (only && !other && whole.length === 0)
-    made = only.is ? (Words.findsCaller.test(name) ? THE_CALLER : SOME_CONTEXT) : only;
-  if (column !== undefined && only && !other) made = holding([[column, only]]);
-  else if (other && (JOINS.test(name) || FILLS.test(name) || name === 'Q')) made = choice(parts);
-  else if (
-    keywords.fields &&
-    only &&
-    (name === 'Q' || name === 'dict' || /^[A-Z]/.test(name)) &&
-    values.length === 0
-  )
-    made = keywords;
-  if (FILLS.test(name) && values[0]?.fields && !values[0].is && program.operand(site, 1) !== NONE)
-    Object.assign(values[0], choice(values), { fields: choice(values).fields ?? values[0].fields });
-  const result = runCallbacks(walk, call, made) ?? made;
-  return (result.all & CALLER) === 0n &&
-    self.is === 'view' &&
-    result === NOTHING &&
-    /^get_(?:object|queryset)$/.test(name)
-    ? SOME_CONTEXT
-    : result;
+  const made = (read.length === 0 ? shapeOf(walk, call, parts) : undefined) ?? madeOf(all);
+  const [target] = values;
+  if (FILLS.test(name) && target?.fields && !target.is) {
+    const filled = choice(values);
+    Object.assign(target, {
+      own: filled.own,
+      all: filled.all,
+      fields: filled.fields ?? target.fields,
+    });
+  }
+  const isOfView = self.is === 'view' && /^get_(?:object|queryset)$/.test(name);
+  return runCallbacks(walk, call, made) ?? (isOfView && made === NOTHING ? SOME_CONTEXT : made);
 }

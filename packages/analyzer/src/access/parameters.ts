@@ -45,12 +45,8 @@ function provided(walk: Walk, call: number): Term | undefined {
 /** The calls in `Annotated[User, Depends(…)]`, also behind an alias. */
 function declarationsOf({ code: { r } }: Walk, parameter: number): number[] {
   const { program, constants } = r;
-  const nested = program.annotationsOf(parameter).flatMap((type) => {
-    const made = constants.definition(type);
-    const inner = program.op(made) === Op.Index ? program.operands(program.operand(made, 1)) : [];
-    return [made, ...inner].filter((at) => program.isCall(at));
-  });
-  return [...new Set([...decoratorsOf(program, parameter), ...nested])];
+  const types = program.annotationsOf(parameter).map((type) => constants.definition(type));
+  return types.flatMap((type) => program.candidates(type)).filter((at) => program.isCall(at));
 }
 
 /** `@Args({ name: 'id' })`. */

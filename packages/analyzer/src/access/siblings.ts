@@ -7,8 +7,9 @@ import type { Operations } from '../stores/operations.js';
 import type { Parses } from '../validation/parses.js';
 import { Areas } from './areas.js';
 import { Code } from './code.js';
-import { Conducts, type Conduct } from './conduct.js';
+import { conductOf, type Conduct } from './conduct.js';
 import type { Lapse } from './lapses.js';
+import { Stages } from './stages.js';
 import type { Touch } from './touches.js';
 
 export const Rank = { Anyone: 0, Member: 1, Entitled: 2, Administrator: 3 } as const;
@@ -19,42 +20,50 @@ export interface Deed {
   touch: Touch;
 }
 
-/** The conduct of every entry point, and which of them deal with the same records. */
-export class Siblings {
-  readonly all: readonly Conduct[];
+/** A class that answers stands for a handler of each method. */
+const handlerOf = ({ entrance: { handler, helpers, method } }: Conduct): string =>
+  helpers.length > 0 ? `${handler} ${method}` : `${handler}`;
 
+/** The first of each handler. */
+export function byHandler<T extends { conduct: Conduct }>(deeds: readonly T[]): T[] {
+  const firsts = new Map<string, T>();
+  for (const deed of deeds)
+    if (!firsts.has(handlerOf(deed.conduct))) firsts.set(handlerOf(deed.conduct), deed);
+  return [...firsts.values()];
+}
+
+function areApart({ entrance: a }: Conduct, { entrance: b }: Conduct): boolean {
+  return a.handler !== b.handler || (a.method !== b.method && a.helpers.length > 0);
+}
+
+/** The conduct of every entry point that has a caller, and which of them belong together. */
+export class Siblings {
+  readonly all: Conduct[] = [];
   /** By node: the checks that cannot refuse, each with the routes that make it. */
   readonly lapses: Map<number, { lapse: Lapse; entrances: Entrance[] }> = new Map();
 
   private readonly areas: Areas<Conduct>;
-  private readonly byEntrance: Map<Entrance, Conduct>;
+  private readonly byEntrance: Map<Entrance, Conduct> = new Map();
   /** By a store's id: the touches of the store, and those that name one of its records. */
   private readonly byKind: MultiMap<string, Deed> = new MultiMap();
   private readonly byFile: MultiMap<number, Conduct> = new MultiMap();
 
-  constructor(
-    private readonly r: Resolution,
-    operations: Operations,
+  constructor(private readonly r: Resolution) {
+    this.areas = new Areas(r);
+  }
+
+  /** Follows a request through each entry point. */
+  async learn(
+    operations: () => Operations,
     parses: Parses,
-  ) {
-    const entrances = r.entrances.all.filter(({ kind }) => kind !== 'job' && kind !== 'tool');
-    const conducts =
-      entrances.length > 0 ? new Conducts(new Code(r, operations, parses)) : undefined;
-    this.all = entrances.flatMap((one) => conducts?.of(one) ?? []);
-    this.areas = new Areas(this.all);
-    this.byEntrance = new Map(this.all.map((one) => [one.entrance, one]));
-    for (const conduct of this.all) {
-      this.byFile.add(this.fileOf(conduct), conduct);
-      for (const lapse of conduct.lapses) {
-        const known = this.lapses.get(lapse.node) ?? { lapse, entrances: [] };
-        this.lapses.set(lapse.node, known);
-        if (known.entrances.at(-1) !== conduct.entrance) known.entrances.push(conduct.entrance);
-      }
-      for (const touch of conduct.touches) {
-        const named = [...touch.keys, ...touch.data].flatMap(({ names }) => names ?? []);
-        for (const kind of new Set([touch.operation.id, ...named]))
-          this.byKind.add(kind, { conduct, touch });
-      }
+    pause: () => Promise<void>,
+  ): Promise<void> {
+    const entrances = this.r.entrances.all.filter(({ kind }) => kind !== 'job' && kind !== 'tool');
+    if (entrances.length === 0) return;
+    const [code, stages] = [new Code(this.r, operations(), parses), new Stages(this.r)];
+    for (const entrance of entrances) {
+      await pause();
+      this.add(conductOf(code, stages, entrance));
     }
   }
 
@@ -62,70 +71,63 @@ export class Siblings {
     return this.byEntrance.get(entrance);
   }
 
-  /** What the other handlers do with a kind of record. */
-  deeds(kind: string, own: Conduct): Deed[] {
-    return this.byKind.get(kind).filter(({ conduct }) => this.areApart(conduct, own));
+  /** What the other handlers do with a kind of record, in its own store or by its key in another. */
+  naming(kind: string, own: Conduct): Deed[] {
+    return this.byKind.get(kind).filter(({ conduct }) => areApart(conduct, own));
+  }
+
+  /** What they do to a store. */
+  using(store: string, own: Conduct): Deed[] {
+    return this.naming(store, own).filter(({ touch }) => touch.operation.id === store);
   }
 
   /** The other handlers in its file. */
   neighbours(own: Conduct): Conduct[] {
-    return this.byFile.get(this.fileOf(own)).filter((one) => this.areApart(one, own));
+    return this.byFile.get(this.fileOf(own)).filter((one) => areApart(one, own));
   }
 
   /** The other handlers under the longest start of its path at which enough of them pass `counts`. */
   area(own: Conduct, fewest: number, counts: (one: Conduct) => boolean): Conduct[] {
     for (const group of this.areas.around(own)) {
-      const others = group.filter((one) => this.areApart(one, own) && counts(one));
+      const others = group.filter((one) => areApart(one, own) && counts(one));
       const found = byHandler(others.map((conduct) => ({ conduct })));
       if (found.length >= fewest) return found.map(({ conduct }) => conduct);
     }
     return [];
   }
 
-  /** How much a caller needs. One that may be public counts as a member's. */
+  /** How much a caller needs. A route whose access is unknown counts as a member's. */
   rankOf({ entrance: { access, check }, rights, tied }: Conduct): number {
     if (access === 'public') return Rank.Anyone;
     if (access !== 'role' && rights.length === 0) return Rank.Member;
     const { program } = this.r;
-    const isHigh = (name: string): boolean => Words.highRight.test(name);
     const names = [
       ...rights.map(({ name }) => name),
       program.text(program.owner(check?.node ?? NONE)),
     ];
-    return tied.length === 0 && names.some(isHigh) ? Rank.Administrator : Rank.Entitled;
+    const isHigh = tied.length === 0 && names.some((name) => Words.highRight.test(name));
+    return isHigh ? Rank.Administrator : Rank.Entitled;
   }
 
-  private areApart({ entrance: a }: Conduct, { entrance: b }: Conduct): boolean {
-    return a.handler !== b.handler || (a.method !== b.method && a.helpers.length > 0);
+  private add(conduct: Conduct): void {
+    const { entrance, lapses, touches } = conduct;
+    this.all.push(conduct);
+    this.areas.add(conduct);
+    this.byEntrance.set(entrance, conduct);
+    this.byFile.add(this.fileOf(conduct), conduct);
+    for (const lapse of lapses) {
+      const known = this.lapses.get(lapse.node) ?? { lapse, entrances: [] };
+      this.lapses.set(lapse.node, known);
+      if (known.entrances.at(-1) !== entrance) known.entrances.push(entrance);
+    }
+    for (const touch of touches) {
+      const named = [...touch.keys, ...touch.data].flatMap(({ names }) => names ?? []);
+      for (const kind of new Set([touch.operation.id, ...named]))
+        this.byKind.add(kind, { conduct, touch });
+    }
   }
 
   private fileOf({ entrance }: Conduct): number {
     return this.r.program.moduleOf(Math.max(entrance.start, 0)).base;
   }
-}
-
-/** Whether a route has a gate that these do not, which may be its own way to make their check. */
-export function hasOwnGate({ gates }: Conduct, others: readonly { conduct: Conduct }[]): boolean {
-  return gates.some((name) => others.every(({ conduct }) => !conduct.gates.includes(name)));
-}
-
-/** Whether it only reads, by its method or else by what it is seen to do. */
-export function reads({ entrance: { method, kind, path }, main }: Conduct): boolean {
-  if (method !== undefined && method !== 'ALL') return method === 'GET' || method === 'HEAD';
-  return main
-    ? !main.changes
-    : kind === 'http' ||
-        path.text.startsWith('Query.') ||
-        /\.(?:get|list|find)\w*$|s$/.test(path.text);
-}
-
-/** One of each handler. */
-export function byHandler<T extends { conduct: Conduct }>(deeds: readonly T[]): T[] {
-  const firsts = new Map<string, T>();
-  for (const deed of deeds) {
-    const { handler, helpers, method } = deed.conduct.entrance;
-    const key = `${handler} ${helpers.length > 0 ? method : ''}`;
-    if (!firsts.has(key)) firsts.set(key, deed);
-  }
-  return [...firsts.values()];
 }

@@ -102,7 +102,7 @@ export class Walk {
     const effects = this.code.effects(fn);
     this.steps += effects.length;
     this.running.push(fn);
-    const closed = this.code.closedFor(fn, this.entrance.method);
+    const closed = this.code.branches.closedFor(fn, this.entrance.method);
     for (const node of effects) {
       if (closed.some((guard) => program.isUnder(node, guard))) continue;
       if (program.op(node) === Op.Return) results.push(this.returned(node, scope));
@@ -117,7 +117,7 @@ export class Walk {
   private returned(node: number, scope: Scope): Term {
     const value = this.valueOf(this.code.r.program.operand(node, 0), scope);
     if (value.fields || value.closure || value.all !== 0n) return value;
-    const all = this.code
+    const all = this.code.branches
       .conditionsOver(node)
       .reduce((sum, test) => sum | this.valueOf(test, scope).all, 0n);
     return (all & this.ledger.verdicts) === 0n
@@ -128,14 +128,14 @@ export class Walk {
   private branch(condition: number, { all }: Term, scope: Scope): void {
     if (all === 0n) return;
     const { ledger } = this;
-    const refusal = this.code.refusalAt(condition, scope.fn);
+    const refusal = this.code.branches.refusalAt(condition, scope.fn);
     ledger.tested |= all;
     if ((all & (CALLER | CONTEXT)) !== 0n) this.ofCaller.add(condition);
     if (refusal) ledger.demanded |= all;
     if (refusal && (all & CALLER) !== 0n) this.refusals++;
     // Whatever says 403 for some input may be the check of it.
     // So may a test of whose the record is.
-    if (refusal === 'denial' || this.code.testsOwner(condition))
+    if (refusal === 'denial' || this.code.branches.testsOwner(condition))
       ledger.tested |=
         ledger.meet([ledger.named(all), CONTEXT], condition, false) & ledger.verdicts;
   }

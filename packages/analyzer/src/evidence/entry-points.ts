@@ -2,7 +2,7 @@ import { NONE } from '@bug-hunter/code-index/internal';
 import type { EntryPoint, EntryPointRef } from '@bug-hunter/contracts';
 import { BY_EXPOSURE, maskSecrets } from '@bug-hunter/contracts/internal';
 import type { Conduct } from '../access/conduct.js';
-import { adds, type Touch } from '../access/touches.js';
+import type { Touch } from '../access/touches.js';
 import type { Reached } from '../reach/reach.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Entrance } from '../resolve/entrances.js';
@@ -55,7 +55,7 @@ const inputOf = ({ keys }: Touch): string | undefined =>
   keys.find(({ input, names }) => input && names)?.input?.name;
 /** What only serves a check, or follows from another use, is left out. */
 const picksRecords = (one: Touch): boolean =>
-  !adds(one) && (one.changes || one.isShown || inputOf(one) !== undefined);
+  !one.adds && (one.changes || one.isShown || inputOf(one) !== undefined);
 const isReply = ({ row }: Sink): boolean => row.variety?.endsWith('response') ?? false;
 const callOf = ({ site, node }: Sink): number => (site === NONE ? node : site);
 

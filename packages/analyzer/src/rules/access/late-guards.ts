@@ -40,19 +40,11 @@ function levelOf(
 
 /** The decorators above the one that adds the route. */
 function decoratorsAbove({ program, uses }: Resolution, { handler, site }: Entrance): number[] {
-  const above: number[] = [];
-  const decorates = (at: number): boolean =>
-    program.op(at) === Op.Call && (program.flag(at) & Flag.Decorates) !== 0;
-  let isPast = false;
-  for (
-    let at = uses.of(handler).find(decorates);
-    at !== undefined;
-    at = uses.of(at).find(decorates)
-  ) {
-    if (isPast) above.push(program.operand(at, 0));
-    isPast ||= at === site || program.operand(at, 0) === site;
-  }
-  return above;
+  const all = uses
+    .of(handler)
+    .filter((at) => program.op(at) === Op.Call && (program.flag(at) & Flag.Decorates) !== 0);
+  const route = all.findIndex((at) => at === site || program.operand(at, 0) === site);
+  return all.slice(0, Math.max(route, 0)).map((at) => program.operand(at, 0));
 }
 
 /** The guards that never run before their handler: a decorator above the route's, or a middleware after the handler. */

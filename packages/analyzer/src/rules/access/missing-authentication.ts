@@ -1,17 +1,17 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import type { Conduct } from '../../access/conduct.js';
-import { byHandler, reads } from '../../access/siblings.js';
-import { adds, type Touch } from '../../access/touches.js';
+import { onlyReads, type Conduct } from '../../access/conduct.js';
+import { byHandler, type Deed } from '../../access/siblings.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
 import { Words } from '../../map/access/words.js';
 import type { Rule } from '../rule.js';
 import { isPublicOnPurpose } from './policy.js';
-import { bestOfEach, deedOf, leadOfDeed, requestTo } from './telling.js';
+import { NO_CASE, bestOfEach, deedOf, leadOfRoute, requestTo, strongest } from './telling.js';
+import type { Case, Witness } from './telling.js';
 
-/** So many guarded routes of one store show a policy, or so many under one path. */
-const [FEWEST, FEWEST_IN_AREA] = [2, 3];
+/** So many guarded routes show a policy, or so many under the path of one that only reads. */
+const [FEWEST, FEWEST_READS] = [2, 3];
 /** What a path or a handler is called when it is there for visitors. */
 const FOR_VISITORS =
   /public|share|embed|status|health|feed|rss|sitemap|avatar|logo|icon|hook|subscri|contact|invit|verif|confirm|activat|onboard|install|init|auth|well-known|manifest|config|settings|exist|availab|track|analytic|beacon|cron/i;
@@ -19,93 +19,101 @@ const FOR_VISITORS =
 const isGuarded = ({ entrance: { access } }: Conduct): boolean =>
   access === 'user' || access === 'role';
 
-/** It is a way in. */
-function isDoorway({ r }: Hunt, { entrance }: Conduct): boolean {
-  const name = `${entrance.path.text} ${r.program.text(entrance.handler)}`;
-  return Words.doorway.test(name) || Words.firstSteps.test(name);
+const nameOf = ({ r }: Hunt, { entrance }: Conduct): string =>
+  `${entrance.path.text} ${r.program.text(entrance.handler)}`;
+
+const isDoorway = (hunt: Hunt, conduct: Conduct): boolean =>
+  [Words.doorway, Words.firstSteps].some((words) => words.test(nameOf(hunt, conduct)));
+
+/** It is public, and not as a way in or for those who know a secret. */
+const isOpen = (hunt: Hunt, conduct: Conduct): boolean =>
+  conduct.entrance.access === 'public' && !conduct.takesSecret && !isDoorway(hunt, conduct);
+
+function signInOf(conduct: Conduct): Witness {
+  return { conduct, check: conduct.entrance.check?.node ?? conduct.entrance.site };
 }
 
-interface Case {
-  guarded: Conduct[];
-  isStrong: boolean;
-}
-
-const NO_CASE: Case = { guarded: [], isStrong: false };
-
-/** How the other routes of the store treat a caller who is not signed in. */
-function ofStore(hunt: Hunt, conduct: Conduct, isOpen: (one: Conduct) => boolean): Case {
+/** How the other routes of its store treat a caller who is not signed in. */
+function ofStore(hunt: Hunt, conduct: Conduct): Case {
   const { main: touch, entrance, takesSecret } = conduct;
   if (!touch || takesSecret || touch.scope.is === 'sure') return NO_CASE;
-  const { id } = touch.operation;
-  const all = hunt.siblings.deeds(id, conduct).filter((one) => one.touch.operation.id === id);
+  const { changes, adds, keys, scope } = touch;
+  const all = hunt.siblings.using(touch.operation.id, conduct);
   const guarded = byHandler(
-    all.filter((one) => isGuarded(one.conduct) && (one.touch.changes || !touch.changes)),
+    all.filter((one) => isGuarded(one.conduct) && (one.touch.changes || !changes)),
   );
-  const isAlike = (one: Touch): boolean =>
-    one.changes === touch.changes && adds(one) === adds(touch);
-  const open = byHandler(
-    all.filter(
-      (one) => one.touch === one.conduct.main && isAlike(one.touch) && isOpen(one.conduct),
-    ),
-  );
-  if (guarded.length < Math.max(FEWEST, FEWEST * open.length)) return NO_CASE;
+  const isAlike = ({ conduct: { main }, touch: one }: Deed): boolean =>
+    one === main && one.changes === changes && one.adds === adds;
+  const open = byHandler(all.filter((one) => isAlike(one) && isOpen(hunt, one.conduct))).length;
+  if (guarded.length < FEWEST * Math.max(open, 1)) return NO_CASE;
   const near = hunt.siblings.neighbours(conduct);
-  const isAlone =
-    !near.some(isOpen) &&
-    near.filter((one) => isGuarded(one) && (touch.changes || one.main?.changes === false)).length >=
-      FEWEST;
+  const peers = near.filter((one) => isGuarded(one) && (changes || one.main?.changes === false));
+  const isAlone = peers.length >= FEWEST && !near.some((one) => isOpen(hunt, one));
   const isDestructive =
-    touch.changes &&
-    (entrance.kind === 'action' || (!adds(touch) && touch.keys.some(({ input }) => input)));
+    changes && (entrance.kind === 'action' || (!adds && keys.some(({ input }) => input)));
   return {
-    guarded: guarded.map((one) => one.conduct),
-    isStrong: open.length === 0 && touch.scope.is === 'none' && (isAlone || isDestructive),
+    witnesses: guarded.map((one) => signInOf(one.conduct)),
+    isStrong: open === 0 && scope.is === 'none' && (isAlone || isDestructive),
   };
 }
 
-function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
-  const { siblings, locator, r } = hunt;
-  const { entrance, main: touch } = conduct;
-  const isOpen = (one: Conduct): boolean =>
-    one.entrance.access === 'public' && !one.takesSecret && !isDoorway(hunt, one);
-  const byStore = ofStore(hunt, conduct, isOpen);
-  // Many an application lets anyone read what only its members may change.
+/** The routes under its path. Many an application lets anyone read what only its members may change. */
+function areaOf({ siblings }: Hunt, conduct: Conduct): Conduct[] {
   const isLike = (one: Conduct): boolean =>
-    one.entrance.access !== 'unknown' && (!reads(conduct) || reads(one));
-  const area = siblings.area(conduct, touch?.changes ? FEWEST : FEWEST_IN_AREA, isLike);
+    one.entrance.access !== 'unknown' && (onlyReads(one) || !onlyReads(conduct));
+  return siblings.area(conduct, conduct.main?.changes ? FEWEST : FEWEST_READS, isLike);
+}
+
+function ofArea(conduct: Conduct, area: readonly Conduct[]): Case {
   // A token is no key here if the guarded routes take one too.
-  const isKeyed = conduct.takesSecret && !area.some((one) => one.takesSecret);
-  const doesMuch = touch !== undefined || !reads(conduct);
-  const isOdd = area.length > 0 && area.every(isGuarded) && !isKeyed && doesMuch;
-  const guarded = isOdd ? area : byStore.guarded;
-  if (guarded.length === 0) return [];
-  const isMeant =
-    FOR_VISITORS.test(`${entrance.path.text} ${r.program.text(entrance.handler)}`) ||
-    area.filter(isOpen).length > area.filter(isGuarded).length;
-  const isSure =
-    (isOdd || byStore.isStrong) &&
-    (entrance.kind === 'http' || (entrance.kind !== 'socket' && !reads(conduct))) &&
-    !conduct.testsCaller &&
-    !(reads(conduct) && conduct.gates.length > 0 && touch?.scope.is !== 'none') &&
-    !isMeant;
+  const isKeyed = conduct.takesSecret && !area.some(({ takesSecret }) => takesSecret);
+  const acts = conduct.main !== undefined || !onlyReads(conduct);
+  return area.length > 0 && area.every(isGuarded) && acts && !isKeyed
+    ? { witnesses: area.map(signInOf), isStrong: true }
+    : NO_CASE;
+}
+
+/** Whether something about the route says that it may be public on purpose. */
+function mayBeMeant(hunt: Hunt, conduct: Conduct, area: readonly Conduct[]): boolean {
+  const {
+    entrance: { kind },
+    gates,
+    main,
+    testsCaller,
+  } = conduct;
+  // A procedure is made public in so many words, and a gate that lets a reader pass has had its say.
+  const isDeclared =
+    onlyReads(conduct) && (kind !== 'http' || (gates.length > 0 && main?.scope.is !== 'none'));
+  const isAmongOpen =
+    area.filter((one) => isOpen(hunt, one)).length > area.filter(isGuarded).length;
+  return (
+    kind === 'socket' ||
+    testsCaller ||
+    isDeclared ||
+    isAmongOpen ||
+    FOR_VISITORS.test(nameOf(hunt, conduct))
+  );
+}
+
+function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
+  const { entrance, main } = conduct;
+  const { access, handler, method = '' } = entrance;
+  if (access !== 'public' || handler === NONE || /^(?:OPTIONS|HEAD)$/.test(method)) return [];
+  if (isDoorway(hunt, conduct) || isPublicOnPurpose(hunt, entrance)) return [];
+  const area = areaOf(hunt, conduct);
+  const { witnesses, isStrong } = strongest([ofArea(conduct, area), ofStore(hunt, conduct)]);
+  if (witnesses.length === 0) return [];
   const title = titleOf(entrance);
-  return [
-    leadOfDeed(
-      hunt,
-      { conduct, touch },
-      {
-        start: locator.step('source', entrance.start, `anyone may call ${title}`),
-        lacks: 'for a caller who is not signed in',
-        claim: `${title} is public and ${deedOf(conduct)}, where ${guarded.length} ${isOdd ? 'routes beside it' : 'other routes of that store'} ask who calls.`,
-        trigger: requestTo(entrance),
-        witnesses: guarded.map((one) => ({
-          conduct: one,
-          check: one.entrance.check?.node ?? one.entrance.site,
-        })),
-        question: isSure ? undefined : `Is ${title} meant to be public?`,
-      },
-    ),
-  ];
+  const lead = leadOfRoute(hunt, entrance, main, {
+    source: { node: entrance.start, note: `anyone may call ${title}` },
+    lack: 'for a caller who is not signed in',
+    claim: `${title} is public and ${deedOf(conduct)}, where routes like it ask who calls.`,
+    trigger: requestTo(entrance),
+    witnesses,
+    question:
+      isStrong && !mayBeMeant(hunt, conduct, area) ? undefined : `Is ${title} meant to be public?`,
+  });
+  return [lead];
 }
 
 const notes = (guard: string): string => `import { PrismaClient } from '@prisma/client';
@@ -162,15 +170,7 @@ export const missingAuthentication: Rule = {
     },
   },
   hunt(hunt) {
-    const leads = hunt.siblings.all
-      .filter(({ entrance }) => entrance.access === 'public' && !isPublicOnPurpose(hunt, entrance))
-      .filter(
-        (conduct) =>
-          conduct.entrance.handler !== NONE &&
-          !/^(?:OPTIONS|HEAD)$/.test(conduct.entrance.method ?? '') &&
-          !isDoorway(hunt, conduct),
-      )
-      .flatMap((conduct) => leadOf(hunt, conduct));
+    const leads = hunt.siblings.all.flatMap((conduct) => leadOf(hunt, conduct));
     for (const lead of bestOfEach(leads)) hunt.report(missingAuthentication, lead);
   },
 };

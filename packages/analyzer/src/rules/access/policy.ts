@@ -1,3 +1,4 @@
+import { NONE } from '@bug-hunter/code-index/internal';
 import type { AccessPolicy } from '@bug-hunter/contracts';
 import { BY_EXPOSURE, groupBy, statedAccess } from '@bug-hunter/contracts/internal';
 import { matchesPattern, mayMatchPattern } from '@bug-hunter/contracts/internal';

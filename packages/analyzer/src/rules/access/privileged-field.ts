@@ -1,88 +1,89 @@
-import { isOwnerColumn, namedBy } from '../../access/names.js';
-import { tableKey } from '../../stores/sql.js';
+import { namedBy } from '../../access/names.js';
 import { Rank, byHandler, type Deed } from '../../access/siblings.js';
-import type { Cell } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
 import { wordsOf } from '../../program/words.js';
+import { tableKey } from '../../stores/sql.js';
 import type { Rule } from '../rule.js';
 import { freeColumn } from '../settings/whole-records.js';
-import { bestOfEach, guardOf, leadOfDeed, requestTo, verbOf, type Witness } from './telling.js';
+import { isByOwner } from './listed-records.js';
+import { bestOfEach, guardOf, leadOfRoute, requestTo, verbOf, type Case } from './telling.js';
 
-type Free = ReturnType<typeof freeColumn>;
+/** A column that the request can set, from the input at `node`. */
+interface Setting extends Case {
+  column: string;
+  node: number;
+}
+
+/** What has been found for a write and its columns, which many routes may share. */
+type Searched = Map<string, ReturnType<typeof freeColumn>>;
 
 const ACCOUNT = /(?:user|account|member|membership)$/;
-
 /** Further from the handler, a value that is made of the body is seldom the body. */
 const MAX_CALLS = 4;
 
-/** The routes that keep to the caller's records by a column of the store, with that column. */
-function filtersOf({ siblings }: Hunt, { conduct, touch }: Deed): (Witness & { column: string })[] {
+/** The fields of an account that a plain caller sets by name, and that checks read as rights. */
+function rolesSet({ siblings }: Hunt, { conduct, touch }: Deed): Setting[] {
   const { id } = touch.operation;
-  return siblings
-    .deeds(id, conduct)
-    .flatMap((one) =>
-      one.touch.operation.id === id
-        ? one.touch.keys
-            .filter(
-              ({ isCaller, isDirect, column }) => isCaller && isDirect && isOwnerColumn(column),
-            )
-            .map(({ column }) => ({
-              conduct: one.conduct,
-              check: one.touch.operation.site,
-              column,
-            }))
-        : [],
-    );
-}
-
-/** The routes whose checks read a field of this name off the caller. */
-function checksOf({ siblings }: Hunt, column: string): Witness[] {
-  return byHandler(siblings.all.filter(({ reads }) => reads.has(wordsOf(column))).map(guardOf));
-}
-
-function leadsOf(hunt: Hunt, deed: Deed, known: Map<string, Free>): Lead[] {
-  const { conduct, touch } = deed;
-  const { entrance } = conduct;
-  const { operation } = touch;
-  const title = titleOf(entrance);
-  const tell = (column: string, node: number, witnesses: Witness[], isSure: boolean): Lead =>
-    leadOfDeed(hunt, deed, {
-      start: hunt.locator.step('source', node, `whoever calls ${title} sends \`${column}\``),
-      lacks: `with the \`${column}\` that the request gives`,
-      claim: `${title} ${verbOf(touch)} ${operation.store} and lets the request set \`${column}\`, which access checks read.`,
-      trigger: `${requestTo(entrance)} with a \`${column}\` of your choice`,
-      witnesses,
-      question:
-        isSure && conduct.isWhole && entrance.access !== 'unknown'
-          ? undefined
-          : `May every caller of ${title} set \`${column}\`?`,
-    });
-  const isPlain = hunt.siblings.rankOf(conduct) <= Rank.Member && !conduct.heedsRights;
-  const named = touch.data.flatMap(({ column, input, isTested }: Cell) => {
-    const witnesses =
-      input && !isTested && isPlain && ACCOUNT.test(operation.id) ? checksOf(hunt, column) : [];
-    return input && witnesses.length > 0
-      ? tell(column, input.node, witnesses, !conduct.takesSecret || /user$/.test(operation.id))
+  if (!ACCOUNT.test(id) || siblings.rankOf(conduct) > Rank.Member || conduct.heedsRights) return [];
+  return touch.data.flatMap(({ column, input, isTested }) => {
+    if (!input || isTested) return [];
+    const readers = siblings.all.filter(({ rightFields }) => rightFields.has(wordsOf(column)));
+    // An invitation's token may say which role its holder gets in a team.
+    const isStrong = !conduct.takesSecret || id.endsWith('user');
+    return readers.length > 0
+      ? { column, node: input.node, witnesses: byHandler(readers.map(guardOf)), isStrong }
       : [];
   });
+}
+
+/** A column by which other routes keep to the caller's records, and that comes with a whole body. */
+function ownerSet(hunt: Hunt, { conduct, touch }: Deed, searched: Searched): Setting[] {
+  const { siblings } = hunt;
+  const { operation, calls, data } = touch;
   if (
     !touch.takesAll ||
-    touch.calls.length > MAX_CALLS ||
-    hunt.siblings.rankOf(conduct) === Rank.Administrator
+    calls.length > MAX_CALLS ||
+    siblings.rankOf(conduct) === Rank.Administrator
   )
-    return named;
-  const filters = filtersOf(hunt, deed);
-  const set = new Set(touch.data.map(({ column }) => namedBy(column) ?? tableKey(column)));
-  const columns = [...new Set(filters.map(({ column }) => column))].filter(
-    (column) => !set.has(namedBy(column) ?? tableKey(column)),
-  );
+    return [];
+  const subjectOf = (column: string): string => namedBy(column) ?? tableKey(column);
+  const fixed = new Set(data.map(({ column }) => subjectOf(column)));
+  const filters = siblings
+    .using(operation.id, conduct)
+    .flatMap((one) =>
+      one.touch.keys
+        .filter(isByOwner)
+        .map(({ column }) => ({ conduct: one.conduct, check: one.touch.operation.site, column })),
+    )
+    .filter(({ column }) => !fixed.has(subjectOf(column)));
+  const columns = [...new Set(filters.map(({ column }) => column))];
   const key = [operation.call, ...columns].join();
-  const free = known.has(key) ? known.get(key) : freeColumn(hunt, operation, columns);
-  known.set(key, free);
+  if (!searched.has(key)) searched.set(key, freeColumn(hunt, operation, columns));
+  const free = searched.get(key);
   const witnesses = byHandler(filters.filter(({ column }) => column === free?.column));
-  return free ? [...named, tell(free.column, free.flow.origin.node, witnesses, true)] : named;
+  return free
+    ? [{ column: free.column, node: free.flow.origin.node, witnesses, isStrong: true }]
+    : [];
+}
+
+function leadOf(
+  hunt: Hunt,
+  { conduct, touch }: Deed,
+  { column, node, witnesses, isStrong }: Setting,
+): Lead {
+  const { entrance, isCut } = conduct;
+  const title = titleOf(entrance);
+  const isSure = isStrong && !isCut && entrance.access !== 'unknown';
+  return leadOfRoute(hunt, entrance, touch, {
+    source: { node, note: `whoever calls ${title} sends \`${column}\`` },
+    lack: `with the \`${column}\` that the request gives`,
+    claim: `${title} ${verbOf(touch)} ${touch.operation.store} and lets the request set \`${column}\`, which access checks read.`,
+    trigger: `${requestTo(entrance)} with a \`${column}\` of your choice`,
+    witnesses,
+    question: isSure ? undefined : `May every caller of ${title} set \`${column}\`?`,
+  });
 }
 
 const notes = (data: string): string => `import { PrismaClient } from '@prisma/client';
@@ -141,12 +142,14 @@ export const privilegedField: Rule = {
     },
   },
   hunt(hunt) {
-    const known = new Map<string, Free>();
+    const searched: Searched = new Map();
     const leads = hunt.siblings.all
       .filter(({ entrance }) => !entrance.isForPeers)
-      .flatMap((conduct) =>
-        conduct.touches.flatMap((touch) =>
-          touch.operation.verb === 'read' ? [] : leadsOf(hunt, { conduct, touch }, known),
+      .flatMap((conduct) => conduct.touches.map((touch) => ({ conduct, touch })))
+      .filter(({ touch }) => touch.operation.verb !== 'read')
+      .flatMap((deed) =>
+        [...rolesSet(hunt, deed), ...ownerSet(hunt, deed, searched)].map((one) =>
+          leadOf(hunt, deed, one),
         ),
       );
     for (const lead of bestOfEach(leads)) hunt.report(privilegedField, lead);

@@ -22,6 +22,30 @@ export interface Witness {
   check: number;
 }
 
+/** What the siblings show. Short of `isStrong`, it gives a hypothesis. */
+export interface Case {
+  witnesses: readonly Witness[];
+  isStrong: boolean;
+}
+
+interface Telling extends Pick<Lead, 'claim' | 'trigger'> {
+  source: { node: number; note: string };
+  /** Completes "deletes from Note …". */
+  lack: string;
+  witnesses: readonly Witness[];
+  question: string | undefined;
+}
+
+export const NO_CASE: Case = { witnesses: [], isStrong: false };
+
+export function strongest(cases: readonly Case[]): Case {
+  return (
+    cases.find(({ isStrong }) => isStrong) ??
+    cases.find(({ witnesses }) => witnesses.length > 0) ??
+    NO_CASE
+  );
+}
+
 export function verbOf({ operation, changes }: Touch): string {
   return changes && operation.verb === 'read' ? 'changes' : VERBS[operation.verb];
 }
@@ -83,30 +107,28 @@ export function deedOf({ main }: Conduct): string {
  * The lead for a route that lacks the check of its siblings. It stands in the handler, at the call
  * that leads to the operation, since other routes may share that.
  */
-export function leadOfDeed(
+export function leadOfRoute(
   hunt: Hunt,
-  { conduct: { entrance }, touch }: { conduct: Conduct; touch: Touch | undefined },
-  words: {
-    start: TraceStep;
-    /** Completes "deletes from Note …". */
-    lacks: string;
-    claim: string;
-    trigger: string;
-    witnesses: readonly Witness[];
-    question: string | undefined;
-  },
+  entrance: Entrance,
+  touch: Touch | undefined,
+  words: Telling,
 ): Lead {
   const { locator, r } = hunt;
   const steps = (touch?.calls ?? []).map((call, at, { length }) =>
     touch && at === length - 1
-      ? locator.step('sink', call, `${verbOf(touch)} ${touch.operation.store} ${words.lacks}`)
+      ? locator.step('sink', call, `${verbOf(touch)} ${touch.operation.store} ${words.lack}`)
       : locator.step('step', call, `calls ${r.program.spelling(call) || 'a function'}()`),
   );
+  const { node, note } = words.source;
+  const start =
+    node === entrance.start
+      ? { ...headOf(hunt, node, entrance), role: 'source' as const, note }
+      : locator.step('source', node, note);
   const anchor = steps[0] ?? headOf(hunt, entrance.start, entrance);
   return {
     node: touch?.calls[0] ?? entrance.start,
     anchor,
-    trace: touch ? [words.start, ...steps] : [anchor],
+    trace: touch ? [start, ...steps] : [anchor],
     claim: words.claim,
     trigger: words.trigger,
     tier: 'compared',

@@ -1,0 +1,113 @@
+import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Words } from '../map/access/words.js';
+import type { Resolution } from '../resolve/resolution.js';
+
+/** A `denial` says 401 or 403. */
+type Refusal = 'denial' | 'error';
+
+/** What the branches of a function show by themselves. */
+export class Branches {
+  private readonly methodTests: Map<number, readonly number[]> = new Map();
+  private readonly refusalsOf: Map<number, ReadonlyMap<number, Refusal>> = new Map();
+
+  constructor(private readonly r: Resolution) {}
+
+  /** The guards of a function that test `request.method`, and do not hold for this method. */
+  closedFor(fn: number, method: string = 'ALL'): readonly number[] {
+    const { program } = this.r;
+    let tests = this.methodTests.get(fn);
+    if (!tests) {
+      const isTest = (guard: number): boolean => {
+        if (program.op(guard) !== Op.Guard || program.flag(guard) === Branch.Completed)
+          return false;
+        const test = program.operand(guard, 0);
+        const [read = NONE, text = NONE] = program.operands(test);
+        const member = program.origin(read);
+        const isOfRequest =
+          program.text(member) === 'method' &&
+          Words.exchange.test(program.text(program.operand(member, 0)));
+        return /^[!=]=$/.test(program.text(test)) && isOfRequest && program.op(text) === Op.String;
+      };
+      this.methodTests.set(fn, (tests = [...this.r.bodies.of(fn)].filter(isTest)));
+    }
+    if (method === 'ALL' || tests.length === 0) return [];
+    return tests.filter((guard) => {
+      const test = program.operand(guard, 0);
+      const isEqual = program.text(program.operand(test, 1)).toUpperCase() === method;
+      return (isEqual === (program.text(test) === '==')) !== (program.flag(guard) === Branch.True);
+    });
+  }
+
+  /** How one side of a condition turns a request away, if it does. */
+  refusalAt(condition: number, fn: number): Refusal | undefined {
+    return this.refusalsIn(fn).get(condition);
+  }
+
+  mayRefuse(fn: number): boolean {
+    return this.refusalsIn(fn).size > 0;
+  }
+
+  /** `if (!note.owner)`. */
+  testsOwner(condition: number): boolean {
+    const { program } = this.r;
+    const tested = program.text(condition) === 'not' ? program.operand(condition, 0) : condition;
+    return (
+      program.op(tested) === Op.Member &&
+      /^(?:owner|author|creator)(?:_?id)?$/i.test(program.text(tested))
+    );
+  }
+
+  /** The conditions of the branches around a node in its function, innermost first. */
+  conditionsOver(node: number): number[] {
+    const { program } = this.r;
+    const conditions: number[] = [];
+    const fn = program.owner(node);
+    for (let at = program.guard(node); program.owner(at) === fn; at = program.guard(at)) {
+      if (program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed)
+        conditions.push(program.operand(at, 0));
+    }
+    return conditions;
+  }
+
+  /** The condition that has one of two nodes of a function on each of its sides, or `NONE`. */
+  splitOf(one: number, other: number): number {
+    const { program } = this.r;
+    let [a, b] = [program.guard(one), program.guard(other)];
+    let [belowA, belowB] = [NONE, NONE];
+    while (a !== b) {
+      if (a > b) [belowA, a] = [a, program.guard(a)];
+      else [belowB, b] = [b, program.guard(b)];
+    }
+    const isBranch = (at: number): boolean =>
+      program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed;
+    const condition = program.operand(belowA, 0);
+    const isSplit =
+      isBranch(belowA) && isBranch(belowB) && program.flag(belowA) !== program.flag(belowB);
+    return isSplit && condition === program.operand(belowB, 0) ? condition : NONE;
+  }
+
+  private isDenial(node: number): boolean {
+    const { program } = this.r;
+    const op = program.op(node);
+    const isNamed = op === Op.Number || op === Op.String || op === Op.Member || op === Op.Read;
+    return (isNamed || op === Op.Global) && Words.denial.test(program.text(node).slice(0, 200));
+  }
+
+  private refusalsIn(fn: number): ReadonlyMap<number, Refusal> {
+    const { program, bodies } = this.r;
+    const known = this.refusalsOf.get(fn);
+    if (known) return known;
+    const found = new Map<number, Refusal>();
+    this.refusalsOf.set(fn, found);
+    for (const node of bodies.of(fn)) {
+      const ends = program.isCall(node) && Words.ends.test(program.spelling(node));
+      const isDenial = this.isDenial(node);
+      if (!ends && !isDenial && program.op(node) !== Op.Throw) continue;
+      const [nearest = NONE, ...others] = this.conditionsOver(node);
+      if (isDenial || !found.has(nearest)) found.set(nearest, isDenial ? 'denial' : 'error');
+      // `if (isAdmin) return next()` may come before the test that leads to the denial.
+      for (const one of isDenial ? others : []) if (!found.has(one)) found.set(one, 'error');
+    }
+    return found;
+  }
+}

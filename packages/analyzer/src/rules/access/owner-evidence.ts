@@ -1,0 +1,136 @@
+import type { Cell } from '../../access/cells.js';
+import { sharesTie, type Conduct } from '../../access/conduct.js';
+import { isIdentifier } from '../../access/names.js';
+import { Rank, byHandler, type Deed, type Siblings } from '../../access/siblings.js';
+import type { Touch } from '../../access/touches.js';
+import { tableKey } from '../../stores/sql.js';
+import type { Case, Witness } from './telling.js';
+
+/** Siblings show a policy when this many agree, and this many for each that does not. */
+const [FEWEST, FOR_EACH] = [2, 3];
+
+export function witnessOf({ conduct, touch: { scope, operation } }: Deed): Witness {
+  return {
+    conduct,
+    check: scope.is === 'sure' ? scope.node : (conduct.tied[0]?.node ?? operation.site),
+  };
+}
+
+/** Whether it asks for a right that is over no one record, and so may be over all of them. */
+export function isOverAll(siblings: Siblings, conduct: Conduct): boolean {
+  return siblings.rankOf(conduct) > Rank.Member && conduct.tied.length === 0;
+}
+
+const picks = ({ keys }: Touch, kind: string): Cell[] =>
+  keys.filter(({ input, names }) => input && names === kind);
+
+/** The siblings whose checks say something of the route. For one with a right over all, they have that right too. */
+function peersOf(siblings: Siblings, own: Conduct, all: readonly Deed[]): Deed[] {
+  const hasSameRight = ({ rights, entrance: { access, check } }: Conduct): boolean =>
+    rights.length === 0
+      ? access === 'role' && check?.node === own.entrance.check?.node
+      : own.rights.length > 0 &&
+        own.rights.every(({ name }) => rights.some((one) => one.name === name));
+  const isPeer = isOverAll(siblings, own)
+    ? hasSameRight
+    : ({ entrance }: Conduct): boolean => entrance.access !== 'public';
+  return all.filter(({ conduct }) => isPeer(conduct));
+}
+
+/** The routes that are there to show records of the store, whoever owns them. */
+function openReads(siblings: Siblings, own: Conduct, store: string): Deed[] {
+  return siblings
+    .using(store, own)
+    .filter(
+      ({ conduct, touch }) =>
+        touch === conduct.main && !touch.changes && !touch.follows && touch.scope.is === 'none',
+    );
+}
+
+/** Whether a caller with no more rights can list every record of the store. */
+export function isListed(siblings: Siblings, own: Conduct, store: string): boolean {
+  return openReads(siblings, own, store).some(({ conduct, touch }) => {
+    const rank = siblings.rankOf(conduct);
+    const picksOne = touch.keys.some(
+      ({ names, input }) => names ?? (input && rank === Rank.Anyone),
+    );
+    return rank <= siblings.rankOf(own) && !picksOne;
+  });
+}
+
+/** Whether that is so, or anyone may read one. */
+function isShared(siblings: Siblings, own: Conduct, store: string): boolean {
+  const isPublic = ({ conduct }: Deed): boolean => conduct.entrance.access === 'public';
+  return isListed(siblings, own, store) || openReads(siblings, own, store).some(isPublic);
+}
+
+/** How the other routes treat a kind of record that this one lets any input pick. */
+export function ofKind(siblings: Siblings, { conduct, touch }: Deed, kind: string): Case {
+  const all = siblings.naming(kind, conduct);
+  const peers = peersOf(siblings, conduct, all);
+  const picking = (deeds: readonly Deed[], is: Cell['tie']['is']): Deed[] =>
+    byHandler(
+      deeds
+        .filter((one) => (one.conduct.main?.changes ?? false) === touch.changes)
+        .filter((one) => picks(one.touch, kind).some(({ tie }) => tie.is === is)),
+    );
+  const rank = siblings.rankOf(conduct);
+  const asOpen = all.filter(
+    (one) => siblings.rankOf(one.conduct) <= rank && (one.touch.changes || one.touch.isShown),
+  );
+  const [tying, open] = [picking(peers, 'sure'), picking(asOpen, 'none')];
+  const lists = peers.filter(({ conduct: other, touch: one }) => {
+    const isScoped =
+      one.scope.is === 'sure' || (one.scope.is === 'maybe' && sharesTie(other, conduct));
+    const isList =
+      one.operation.id === kind && one.operation.verb === 'read' && picks(one, kind).length === 0;
+    return isList && one.isShown && isScoped;
+  });
+  const isHidden = !isShared(siblings, conduct, kind);
+  // Where each caller lists only its own, the others' are not meant to be picked either.
+  const isPrivate = touch.operation.id === kind && lists.length > 0 && isHidden;
+  const agreeing = tying.length + Number(touch.changes && tying.length > 0 && lists.length > 0);
+  const isCustom =
+    agreeing >= Math.max(FEWEST, FOR_EACH * open.length) && (touch.changes || isHidden);
+  return {
+    witnesses: byHandler([...tying, ...lists]).map(witnessOf),
+    isStrong: isCustom || isPrivate,
+  };
+}
+
+/** How the other routes fill a column that says whose a record is. */
+export function ofPerson(siblings: Siblings, { conduct, touch }: Deed, cell: Cell): Case {
+  const { id, verb } = touch.operation;
+  const person = cell.names ?? id;
+  const isMine = ({ isCaller, names, column }: Cell): boolean =>
+    isCaller && (names ?? (isIdentifier(column) ? id : tableKey(column))) === person;
+  const filtering = (deeds: readonly Deed[]): Witness[] =>
+    byHandler(peersOf(siblings, conduct, deeds).filter((one) => one.touch.keys.some(isMine))).map(
+      witnessOf,
+    );
+  const ofStore = filtering(siblings.using(id, conduct));
+  if (ofStore.length > 0)
+    return {
+      witnesses: ofStore,
+      isStrong: cell.isOverride || touch.changes || !isShared(siblings, conduct, id),
+    };
+  // With no word on this store, what the application does with all others counts.
+  const ofAny =
+    verb === 'delete' || verb === 'update' ? filtering(siblings.naming(person, conduct)) : [];
+  return { witnesses: ofAny, isStrong: ofAny.length >= FEWEST * FOR_EACH };
+}
+
+/** A record that is added under someone else's does harm when those who list that one's see it. */
+export function ofParent(siblings: Siblings, deed: Deed, kind: string, isInPath: boolean): Case {
+  const { conduct, touch } = deed;
+  const { witnesses, isStrong } = ofKind(siblings, deed, kind);
+  const isByParent = ({ names, tie }: Cell): boolean => names === kind && tie.is === 'sure';
+  const isSeen = siblings
+    .using(touch.operation.id, conduct)
+    .some(({ touch: one }) => one.isShown && !one.isPersonal && one.keys.some(isByParent));
+  return {
+    witnesses: isSeen || isInPath || isStrong ? witnesses : [],
+    // A client that is made for the caller may keep its rows apart.
+    isStrong: isStrong && touch.scope.is === 'none' && (isSeen || (isInPath && !touch.isPersonal)),
+  };
+}

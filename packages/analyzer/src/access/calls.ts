@@ -21,8 +21,8 @@ import {
 } from './terms.js';
 import type { Walk } from './walk.js';
 
-/** How far from the handler a call is followed that is given no input. */
-const Depth = { WithCaller: 5, WithNothing: 3 } as const;
+/** How far from the handler a call is followed that is given no input, and how much less far later on. */
+const Depth = { WithCaller: 5, WithNothing: 3, Later: 3 } as const;
 
 export interface Call {
   site: number;
@@ -115,13 +115,16 @@ function resultOf(walk: Walk, call: Call, given: Origins): Term {
     targets.length === 0
   )
     return choice([value, libraryCall(walk, call, false)]);
-  if (targets.length === 0 || !targets.every(({ fn }) => walk.mayRun(fn)))
-    return libraryCall(walk, call, walk.code.r.calls.targets.has(site));
   const { askers, users } = walk.code;
+  if (targets.length === 0 || !targets.every(({ fn }) => walk.mayRun(fn))) {
+    // What is left unread may find the caller by itself, and check its input against that.
+    if (targets.some(({ fn }) => askers.has(fn))) walk.ledger.doubt(given, site);
+    return libraryCall(walk, call, walk.code.r.calls.targets.has(site));
+  }
   const isGiven =
     (given & walk.ledger.inputs) !== 0n ||
     [self, ...values, keywords].some((one) => one.closure ?? one.is === 'exchange');
-  const depth = walk.calls.length;
+  const depth = walk.calls.length + (walk.isEarly ? 0 : Depth.Later);
   const matters = isGiven || (given !== 0n && depth <= Depth.WithCaller);
   const followed = targets.filter(
     ({ fn }) =>
@@ -130,6 +133,12 @@ function resultOf(walk: Walk, call: Call, given: Origins): Term {
       (depth <= Depth.WithCaller && askers.has(fn)) ||
       (depth <= Depth.WithNothing && users.has(fn)),
   );
+  // Far from the handler, several targets are back ends that do the same.
+  if (
+    walk.calls.length > Depth.WithNothing &&
+    followed.every(({ fn }) => program.text(fn) === program.text(followed[0]?.fn ?? NONE))
+  )
+    followed.splice(1);
   if (followed.length === 0) return madeOf(given);
   const before = walk.lapses.mark();
   const result = choice(followed.map((target) => follow(walk, call, target)));

@@ -187,6 +187,12 @@ export class Ledger {
     return all | bit;
   }
 
+  /** Notes that the code at `node` may check these inputs, in a way that was not seen. */
+  doubt(origins: Origins, node: number): void {
+    const met = this.meet([this.named(origins), CONTEXT], node, false);
+    this.tested |= met & this.verdicts;
+  }
+
   use(use: Omit<Use, 'bit'>, filter: Origins): Term {
     const bit = this.next();
     this.uses.push({ ...use, bit });

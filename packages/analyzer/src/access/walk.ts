@@ -18,9 +18,9 @@ import {
 } from './terms.js';
 
 /** For a handler, and for each middleware. */
-export const Steps = { Handler: 6000, Stage: 800 } as const;
-/** Checks come early. Once half of the steps are spent, only the nearer calls are followed. */
-const [MAX_DEPTH, LATE_DEPTH] = [12, 4];
+export const Steps = { Handler: 6000, Stage: 600 } as const;
+/** Checks come early. The more of its steps a run has spent, the nearer a call must be to be followed. */
+const DEPTHS = [12, 7, 4, 3, 2, 2];
 
 /**
  * Follows one request through its chain and its handler, keeping each call apart. It takes both
@@ -62,8 +62,13 @@ export class Walk {
     [this.steps, this.allowance] = [0, steps];
   }
 
+  /** The first part of its steps is not yet spent. */
+  get isEarly(): boolean {
+    return this.steps * DEPTHS.length < this.allowance;
+  }
+
   mayRun(fn: number): boolean {
-    const depth = 2 * this.steps > this.allowance ? LATE_DEPTH : MAX_DEPTH;
+    const depth = DEPTHS[Math.floor((this.steps * DEPTHS.length) / this.allowance)] ?? 0;
     return !this.isSpent && this.running.length < depth && !this.running.includes(fn);
   }
 
@@ -133,11 +138,9 @@ export class Walk {
     if ((all & (CALLER | CONTEXT)) !== 0n) this.ofCaller.add(condition);
     if (refusal) ledger.demanded |= all;
     if (refusal && (all & CALLER) !== 0n) this.refusals++;
-    // Whatever says 403 for some input may be the check of it.
-    // So may a test of whose the record is.
+    // Whatever says 403 for some input may be the check of it, and so may a test of whose a record is.
     if (refusal === 'denial' || this.code.branches.testsOwner(condition))
-      ledger.tested |=
-        ledger.meet([ledger.named(all), CONTEXT], condition, false) & ledger.verdicts;
+      ledger.doubt(all, condition);
   }
 
   private step(node: number, scope: Scope): void {

@@ -46,8 +46,7 @@ function runCallbacks(
 /** What a call that is given the whole request may read of it. */
 function readOfRequest({ code, ledger }: Walk, { site, name, self, values }: Call): Origins[] {
   const { program } = code.r;
-  const takesRequest =
-    self.is === 'view' || values.some(({ is }) => is === 'exchange' || is === 'view');
+  const takesRequest = [self, ...values].some(({ is }) => is === 'exchange' || is === 'view');
   const isPassed = program.op(program.origin(program.operand(site, 0))) === Op.Parameter;
   const mayCheck = Names.check.test(name) || (isPassed && !code.isUnused(site));
   return takesRequest && mayCheck ? [ledger.input(undefined, site).all, CONTEXT] : [];

@@ -1,12 +1,10 @@
 import type { Cell } from '../../access/cells.js';
-import { hasOwnGate } from '../../access/conduct.js';
 import { Names, isOwnerColumn } from '../../access/names.js';
 import { Rank, byHandler, type Deed } from '../../access/siblings.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
-import { isListed, witnessOf } from './owner-evidence.js';
-import { NOT_FOR_MEMBERS } from './picked-records.js';
+import { hasSameCallers, isListed, witnessOf } from './owner-evidence.js';
 import { leadOfRoute, requestTo } from './telling.js';
 
 const FEWEST = 2;
@@ -41,8 +39,7 @@ export function listedRecords(hunt: Hunt, deed: Deed): Lead[] {
   if (witnesses.length === 0 || isListed(siblings, conduct, id)) return [];
   const isWhole =
     touch === conduct.main && !touch.isFiltered && !SHOWS_NO_RECORD.test(r.program.spelling(call));
-  const isPlain =
-    !conduct.isCut && !hasOwnGate(conduct, witnesses) && !NOT_FOR_MEMBERS.test(entrance.path.text);
+  const isPlain = !conduct.isCut && hasSameCallers(conduct, witnesses);
   const title = titleOf(entrance);
   const lead = leadOfRoute(hunt, entrance, touch, {
     source: { node: entrance.start, note: `any signed-in user may call ${title}` },

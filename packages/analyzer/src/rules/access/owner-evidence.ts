@@ -1,5 +1,5 @@
 import type { Cell } from '../../access/cells.js';
-import { sharesTie, type Conduct } from '../../access/conduct.js';
+import { hasOwnGate, sharesTie, type Conduct } from '../../access/conduct.js';
 import { isIdentifier } from '../../access/names.js';
 import { Rank, byHandler, type Deed, type Siblings } from '../../access/siblings.js';
 import type { Touch } from '../../access/touches.js';
@@ -8,6 +8,19 @@ import type { Case, Witness } from './telling.js';
 
 /** Siblings show a policy when this many agree, and this many for each that does not. */
 const [FEWEST, FOR_EACH] = [2, 3];
+
+/** Such a word in a path speaks of some other caller than a member. */
+const NOT_FOR_MEMBERS = /admin|staff|moderat|hook|cron|internal/gi;
+
+/** Whether neither its gates nor its path set a route apart from those that make the check. */
+export function hasSameCallers(own: Conduct, witnesses: readonly Witness[]): boolean {
+  const isShared = (word: string): boolean =>
+    witnesses.some(({ conduct }) => conduct.entrance.path.text.includes(word));
+  return (
+    !hasOwnGate(own, witnesses) &&
+    (own.entrance.path.text.match(NOT_FOR_MEMBERS) ?? []).every(isShared)
+  );
+}
 
 export function witnessOf({ conduct, touch: { scope, operation } }: Deed): Witness {
   return {
@@ -84,7 +97,7 @@ export function ofKind(siblings: Siblings, { conduct, touch }: Deed, kind: strin
       one.scope.is === 'sure' || (one.scope.is === 'maybe' && sharesTie(other, conduct));
     const isList =
       one.operation.id === kind && one.operation.verb === 'read' && picks(one, kind).length === 0;
-    return isList && one.isShown && isScoped;
+    return isList && one.isShown && isScoped && other.main?.adds !== true;
   });
   const isHidden = !isShared(siblings, conduct, kind);
   // Where each caller lists only its own, the others' are not meant to be picked either.

@@ -1,19 +1,16 @@
 import type { Cell } from '../../access/cells.js';
-import { hasOwnGate, onlyReads, type Conduct } from '../../access/conduct.js';
+import { onlyReads, type Conduct } from '../../access/conduct.js';
 import { Names, namedBy } from '../../access/names.js';
 import type { Deed, Siblings } from '../../access/siblings.js';
 import type { Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
-import { isOverAll, ofKind, ofParent, ofPerson } from './owner-evidence.js';
+import { hasSameCallers, isOverAll, ofKind, ofParent, ofPerson } from './owner-evidence.js';
 import { NO_CASE, leadOfRoute, requestTo, verbOf, type Case, type Witness } from './telling.js';
 
 /** A cell in which an input names a record. */
 type Pick = Cell & { input: NonNullable<Cell['input']>; names: string };
-
-/** A route at such a path has some other kind of caller. */
-export const NOT_FOR_MEMBERS: RegExp = /admin|staff|moderat|hook|cron|internal/i;
 
 const isInPath = ({ entrance }: Conduct, input: string): boolean =>
   entrance.path.placeholders.some(({ name }) => name === input);
@@ -62,8 +59,10 @@ function isPlain({ conduct, touch }: Deed, pick: Pick, witnesses: readonly Witne
     touch.operation.id === main?.operation.id ||
     pick.isOverride ||
     (isInPath(conduct, pick.input.name) && (!heedsRights || pick.names === touch.operation.id));
+  // An administrator may be let to name another user.
+  if (pick.isOverride && heedsRights) return false;
   if (conduct.isCut || (entrance.access === 'unknown' && !isShared) || !isCentral) return false;
-  return !hasOwnGate(conduct, witnesses) && !NOT_FOR_MEMBERS.test(entrance.path.text);
+  return hasSameCallers(conduct, witnesses);
 }
 
 /** The leads for the records that a route lets input pick, where its siblings keep to the caller's. */

@@ -52,7 +52,7 @@ export function markdownFinding(finding: Finding): string {
     'Also at': namedPlaces(finding).join(', '),
     [entryPointsLabel(finding)]: namedEntryPoints(finding).join(', '),
     Trigger: finding.runtimeTrigger,
-    Checked: finding.checked?.join(' · '),
+    [finding.basis === 'compared' ? 'Siblings' : 'Checked']: finding.checked?.join(' · '),
     Status: finding.statusReason,
     Verification: verificationText(finding),
     Fix: finding.suggestedFix,

@@ -68,7 +68,9 @@ export function findingLines(finding: Finding, terminal: Terminal): string[] {
       ...terminal.field('also at', namedPlaces(finding).map(harmlessText).join('\n')),
       ...terminal.field('entry', namedEntryPoints(finding).join('\n')),
       ...terminal.field('trigger', finding.runtimeTrigger),
-      ...terminal.field('checked', finding.checked?.join(' · ')),
+      ...(finding.basis === 'compared'
+        ? terminal.field('siblings', finding.checked?.join('\n'))
+        : terminal.field('checked', finding.checked?.join(' · '))),
       ...terminal.field('status', finding.statusReason),
       ...terminal.field('verify', verificationText(finding)),
       ...terminal.field('fix', finding.suggestedFix),

@@ -63,6 +63,9 @@ function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
       ...entryPointsLine(finding),
       ...(trust ? [`Lowered: ${trust}.`] : []),
       `Trigger: ${finding.runtimeTrigger}`,
+      ...(finding.basis === 'compared'
+        ? (finding.checked ?? []).map((one) => `Sibling: ${one}`)
+        : []),
       ...(suggestedFix ? [`Fix: ${suggestedFix}`] : []),
     ),
     locations: [

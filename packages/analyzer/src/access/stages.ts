@@ -151,7 +151,7 @@ function isNamedAsGate(
     functions.length === 0 && access === 'user' && [site, made].includes(check?.node ?? NaN);
   return (
     !isKnown &&
-    (Words.mayGuard.test(name) || Names.ofAccess.test(name)) &&
+    ((functions.length === 0 && Words.mayGuard.test(name)) || Names.ofAccess.test(name)) &&
     !Words.noGuard.test(name)
   );
 }

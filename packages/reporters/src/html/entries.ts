@@ -51,7 +51,7 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
       ...field('Trigger', [finding.runtimeTrigger], true),
       ...field('Fix', [finding.suggestedFix ?? rule?.help]),
       ...field('Verdict', [`${verdict}. Found by ${hunters.join(', ')}.`, statusReason]),
-      ...field('Checked', finding.checked ?? []),
+      ...field(finding.basis === 'compared' ? 'Siblings' : 'Checked', finding.checked ?? []),
       ...field('Verification', [verificationText(finding)]),
       ...field('See also', traced ? [] : finding.crossReferences),
       ...field('About', [rule?.description]),

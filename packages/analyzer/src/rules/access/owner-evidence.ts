@@ -37,17 +37,21 @@ export function isOverAll(siblings: Siblings, conduct: Conduct): boolean {
 const picks = ({ keys }: Touch, kind: string): Cell[] =>
   keys.filter(({ input, names }) => input && names === kind);
 
-/** The siblings whose checks say something of the route. For one with a right over all, they have that right too. */
+/** The siblings whose checks say something of the route. */
 function peersOf(siblings: Siblings, own: Conduct, all: readonly Deed[]): Deed[] {
-  const hasSameRight = ({ rights, entrance: { access, check } }: Conduct): boolean =>
-    rights.length === 0
-      ? access === 'role' && check?.node === own.entrance.check?.node
-      : own.rights.length > 0 &&
-        own.rights.every(({ name }) => rights.some((one) => one.name === name));
-  const isPeer = isOverAll(siblings, own)
-    ? hasSameRight
-    : ({ entrance }: Conduct): boolean => entrance.access !== 'public';
-  return all.filter(({ conduct }) => isPeer(conduct));
+  const { rights, entrance } = own;
+  if (!isOverAll(siblings, own))
+    return all.filter(({ conduct }) => conduct.entrance.access !== 'public');
+  const hasSameRight = (other: Conduct): boolean =>
+    other.entrance.access === entrance.access &&
+    (rights.length === 0
+      ? other.entrance.check?.node === entrance.check?.node
+      : rights.every(({ name }) => other.rights.some((one) => one.name === name)));
+  // Only a filter of the same store by the caller's tenant shows that the right ends there.
+  const isByTenant = ({ operation, keys }: Touch): boolean =>
+    keys.some(({ input }) => !input) &&
+    own.touches.some((one) => one.operation.id === operation.id);
+  return all.filter(({ conduct, touch }) => hasSameRight(conduct) && isByTenant(touch));
 }
 
 /** The routes that are there to show records of the store, whoever owns them. */

@@ -1,6 +1,6 @@
 import type { Cell } from '../../access/cells.js';
 import { onlyReads, type Conduct } from '../../access/conduct.js';
-import { Names, namedBy } from '../../access/names.js';
+import { Names, isOwnerColumn, namedBy } from '../../access/names.js';
 import type { Deed, Siblings } from '../../access/siblings.js';
 import type { Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
@@ -43,7 +43,9 @@ function caseOf(siblings: Siblings, deed: Deed, pick: Pick): Case {
       !touch.changes && (onlyReads(conduct) || conduct.entrance.path.placeholders.length === 0);
     return isLookUp ? NO_CASE : ofKind(siblings, deed, kind);
   }
-  const isSharing = touch.adds && touch.data.some(({ tie }) => tie.is !== 'none');
+  // A record may be made for a recipient, whom its input does not call its owner.
+  const isSharing =
+    touch.adds && (touch.data.some(({ tie }) => tie.is !== 'none') || !isOwnerColumn(input.name));
   const managesUsers = !isOfStore && isOverAll(siblings, conduct);
   return isSharing || managesUsers ? NO_CASE : ofPerson(siblings, deed, pick);
 }

@@ -30,8 +30,10 @@ function rolesSet({ siblings }: Hunt, { conduct, touch }: Deed): Setting[] {
   return touch.data.flatMap(({ column, input, isTested }) => {
     if (!input || isTested) return [];
     const readers = siblings.all.filter(({ rightFields }) => rightFields.has(wordsOf(column)));
-    // An invitation's token may say which role its holder gets in a team.
-    const isStrong = !conduct.takesSecret || id.endsWith('user');
+    // An invitation's token may say which role its holder gets in a team, and so may a check of that team.
+    const isStrong = id.endsWith('user')
+      ? conduct.tied.length === 0 || touch.isPersonal
+      : !conduct.takesSecret && touch.isPersonal;
     return readers.length > 0
       ? { column, node: input.node, witnesses: byHandler(readers.map(guardOf)), isStrong }
       : [];

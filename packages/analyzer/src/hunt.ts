@@ -321,7 +321,9 @@ export class Hunt {
   private doubtAboutKind(rule: RuleDescription, lead: Lead, path: string): string | undefined {
     const { rules = {}, accepted = [] } = this.options;
     const kind = { basis: lead.tier, reach: reachOf(rule, lead) };
-    const doubt = this.confidence.doubt(rule.id, evidenceOf(kind));
+    const doubt = rule.unproven
+      ? `Can a caller who is not meant to get through here? To report all such routes, set the rule "${rule.id}" to true in the config.`
+      : this.confidence.doubt(rule.id, evidenceOf(kind));
     if (doubt === undefined || rules[rule.id]) return undefined;
     const isAccepted = accepted.some(({ ruleId, file }) => ruleId === rule.id && file === path);
     return isAccepted ? undefined : doubt;

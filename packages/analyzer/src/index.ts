@@ -11,6 +11,9 @@ export { modelSchema } from './models/schema.js';
 export type { ModelRow } from './models/schema.js';
 export type { RuleDescription } from './rule-description.js';
 
+const UNPROVEN =
+  'Too few of its findings in unseen applications were real, so it gives hypotheses unless the config sets the rule to true.';
+
 export const RULES: readonly RuleDescription[] = [...ALL_RULES, WEAKENED_ACCESS].map((rule) => {
   const { id, title, description, help, severity, category, cwe, offByDefault } = rule;
   const { language, example, alsoFor } = rule;
@@ -20,7 +23,7 @@ export const RULES: readonly RuleDescription[] = [...ALL_RULES, WEAKENED_ACCESS]
       (basis) =>
         `Less than half of its judged findings with the basis \`${basis}\` were real, so those are hypotheses unless the config sets the rule to true.`,
     );
-  const limits = [rule.limits, ...weak].join(' ');
+  const limits = [rule.limits, ...(rule.unproven ? [UNPROVEN] : weak)].join(' ');
   const info = { id, title, description, help, severity, category, cwe };
   return { ...info, offByDefault, limits, language, example, alsoFor };
 });

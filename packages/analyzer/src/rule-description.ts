@@ -16,6 +16,8 @@ export interface RuleDescription extends RuleInfo {
   stride?: Stride;
   /** It runs only when the configuration switches it on. */
   offByDefault?: boolean;
+  /** It has not met its precision target on unseen code, so it gives hypotheses until it is named. */
+  unproven?: boolean;
   /** The attacker lets a victim's browser send the request, and needs none of the victim's rights. */
   throughVictim?: boolean;
   /** The fault lies in the text, so it counts in code that cannot run too. */

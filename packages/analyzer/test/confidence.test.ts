@@ -81,3 +81,20 @@ test('a kind that is mostly wrong is a hypothesis, until its rule is switched on
   expect(asked.claims).toMatchObject([{ basis: 'inferred' }]);
   expect(asked.claims[0].confidenceScore).toBeLessThan(50);
 });
+
+test('an unproven rule asks its question, until it is switched on by name', async () => {
+  const files = {
+    'app.js': `const app = require('express')();
+const db = new (require('@prisma/client').PrismaClient)();
+app.delete('/notes', async (req, res) => {
+  if (!req.user) res.sendStatus(401);
+  res.json(await db.note.deleteMany());
+});`,
+  };
+  const ruleId = 'ineffective-access-check';
+  const { claims, hypotheses } = await analyzeProject(files, { rules: {} });
+  expect(claims).toEqual([]);
+  expect(hypotheses).toMatchObject([{ ruleId, question: expect.stringContaining(ruleId) }]);
+  const asked = await analyzeProject(files, { rules: { [ruleId]: true } });
+  expect(asked.claims).toMatchObject([{ ruleId }]);
+});

@@ -82,6 +82,7 @@ export const ineffectiveAccessCheck: Rule = {
   severity: 'High',
   category: 'security',
   cwe: 'CWE-863',
+  unproven: true,
   stride: 'ElevationOfPrivilege',
   limits:
     'A check whose promise is tested, or whose coroutine is dropped, is reported by `missing-await`, as CWE-863.',

@@ -159,6 +159,7 @@ export const missingAuthentication: Rule = {
   severity: 'High',
   category: 'security',
   cwe: 'CWE-306',
+  unproven: true,
   stride: 'Spoofing',
   limits:
     'It is silent on routes that sign a caller in or take a token, and on those whose access is `unknown`. A check in a gateway is not seen.',

@@ -79,6 +79,7 @@ export const missingPermissionCheck: Rule = {
   severity: 'High',
   category: 'security',
   cwe: 'CWE-862',
+  unproven: true,
   stride: 'ElevationOfPrivilege',
   limits:
     'Any role or permission counts, so a route that asks for the wrong one is missed. It needs two siblings that ask for one.',

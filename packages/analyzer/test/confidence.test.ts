@@ -85,10 +85,10 @@ test('a kind that is mostly wrong is a hypothesis, until its rule is switched on
 test('an unproven rule asks its question, until it is switched on by name', async () => {
   const files = {
     'app.js': `const app = require('express')();
-const db = new (require('@prisma/client').PrismaClient)();
-app.delete('/notes', async (req, res) => {
-  if (!req.user) res.sendStatus(401);
-  res.json(await db.note.deleteMany());
+const canDelete = (user) => user.role === 'admin';
+app.delete('/notes/:id', (req, res) => {
+  canDelete(req.user);
+  res.json(app.locals.notes.delete(req.params.id));
 });`,
   };
   const ruleId = 'ineffective-access-check';

@@ -52,18 +52,27 @@ afterAll(async () => {
 });
 
 test('each finding of the example application is tried', () => {
-  expect(claims.map(({ ruleId }) => ruleId).sort()).toEqual([...Object.keys(EFFECTS), 'unchecked-owner'].sort());
+  expect(claims.map(({ ruleId }) => ruleId).sort()).toEqual(
+    [...Object.keys(EFFECTS), 'unchecked-owner'].sort(),
+  );
 });
 
 test("the trigger of its access bug deletes another user's record, which the safe twin refuses", async () => {
   const { runtimeTrigger, checked } = claims.find(({ ruleId }) => ruleId === 'unchecked-owner');
-  const [, method, path] = /^As any signed-in user, ([A-Z]+) (\S+) with another user's `id`$/.exec(runtimeTrigger);
+  const [, method, path] = /^As any signed-in user, ([A-Z]+) (\S+) with another user's `id`$/.exec(
+    runtimeTrigger,
+  );
   const as = (authorization, method, path) =>
-    send(`http://127.0.0.1:${server.address().port}${path}`, { method, headers: { authorization } });
+    send(`http://127.0.0.1:${server.address().port}${path}`, {
+      method,
+      headers: { authorization },
+    });
   const ofVictim = async () => (await as('late-shift', 'GET', '/reservations')).json();
   const [{ id }] = await ofVictim();
 
-  const [, twinMethod, twin] = /^(POST) (\S+) checks/.exec(checked.find((line) => line.startsWith('POST')));
+  const [, twinMethod, twin] = /^(POST) (\S+) checks/.exec(
+    checked.find((line) => line.startsWith('POST')),
+  );
   expect((await as('early-shift', twinMethod, twin.replace('{id}', id))).status).toBe(404);
   expect(await ofVictim()).toMatchObject([{ id, collected: false }]);
   expect((await as('early-shift', method, path.replace('{id}', id))).status).toBe(204);

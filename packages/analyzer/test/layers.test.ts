@@ -16,6 +16,7 @@ const LAYERS = [
   'validation',
   'taint',
   'reach',
+  'access',
   'evidence',
   'rules',
 ];

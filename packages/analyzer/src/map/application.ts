@@ -6,7 +6,7 @@ import type { Stage } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Judge } from './access/judge.js';
 import { Flattening } from './flatten.js';
-import { coreOf, isClass, type OtherFiles } from './framework.js';
+import { coreOf, isClass, libraryBases, type OtherFiles } from './framework.js';
 import { registeredEntries } from './registered.js';
 import { takesRequest } from './relevance.js';
 import type { Entry, Link } from './router.js';
@@ -103,6 +103,7 @@ export async function mapApplication(
       handler: core?.node ?? NONE,
       start: !core ? handler.site : isClass(core) ? core.node : r.program.operand(core.node, 0),
       helpers: helpersOf(app, entry),
+      bases: entry.view ? libraryBases(entry.view.type) : [],
       chain,
       access,
       isForPeers,

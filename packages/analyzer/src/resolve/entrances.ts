@@ -47,6 +47,8 @@ export interface Entrance extends Pick<EntryPoint, 'kind' | 'method' | 'access'>
   start: number;
   /** The other methods of a view's class, which its framework calls for the same request. */
   helpers: readonly number[];
+  /** The libraries' classes that its view inherits from. */
+  bases: readonly string[];
   chain: readonly Stage[];
   /** Its key is one that no user holds, as a webhook's is. */
   isForPeers: boolean;

@@ -59,7 +59,7 @@ export class StoreNames {
   }
 
   /** The name that a field of a class gives, such as a view's `queryset`. */
-  inField(holder: number, fields: readonly string[], depth: number = 0): Named | undefined {
+  private inField(holder: number, fields: readonly string[], depth: number = 0): Named | undefined {
     const { program, constants, heap } = this.r;
     const values = heap
       .ancestry(holder)

@@ -45,6 +45,11 @@ const VERBS_OF_METHODS: Readonly<Record<string, Verb>> = {
   PATCH: 'update',
   DELETE: 'delete',
 };
+/** What a POST does in Django's own views. */
+const VERBS_OF_FORMS: readonly (readonly [base: string, verb: Verb])[] = [
+  ['UpdateView', 'update'],
+  ['DeleteView', 'delete'],
+];
 
 const isPosition = (store: string | undefined): store is string => store?.startsWith('(') ?? false;
 
@@ -93,11 +98,21 @@ export class Operations {
   }
 
   /** What a library's view does with the model of the class that stands for it. */
-  ofView({ handler, method = '' }: Entrance): Operation | undefined {
-    const { program } = this.r;
-    const store = this.names.inField(program.operand(handler, 0), ['model', 'queryset']);
-    const verb = VERBS_OF_METHODS[method];
-    if (typeof store !== 'string' || !verb) return undefined;
+  ofView({ handler, method = '', bases }: Entrance): Operation | undefined {
+    const { program, heap, edges } = this.r;
+    // A base's `self` is also each of its heirs, whose models are not this view's.
+    const store = heap
+      .ancestry(program.operand(handler, 0))
+      .flatMap((one) =>
+        ['model', 'queryset'].flatMap(
+          (name) => edges.onToken(one)?.named(program.intern(name)) ?? [],
+        ),
+      )
+      .map(({ from }) => this.nameOf(from))
+      .find(Boolean);
+    const posted = VERBS_OF_FORMS.find(([base]) => method === 'POST' && bases.includes(base));
+    const verb = posted?.[1] ?? VERBS_OF_METHODS[method];
+    if (!store || !verb) return undefined;
     return { call: handler, site: handler, verb, store, id: tableKey(store), keys: [], data: [] };
   }
 

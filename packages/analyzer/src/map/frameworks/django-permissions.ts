@@ -1,14 +1,40 @@
 import { valueNamed } from '../../evaluate/modules.js';
-import { NULL, either, isNull, isThing, optionsOf, scalar } from '../../evaluate/values.js';
-import type { Value } from '../../evaluate/values.js';
+import {
+  NULL,
+  asksNothing,
+  either,
+  isNull,
+  isThing,
+  optionsOf,
+  scalar,
+} from '../../evaluate/values.js';
+import type { Thing, Value } from '../../evaluate/values.js';
 import { isClass, libraryBases, libraryParent, ownMember, type Application } from '../framework.js';
 import { Styles, type Link, type Route } from '../router.js';
 import type { DjangoSettings } from './django-settings.js';
 
 /** The library's views for signing in are open whatever the settings say. */
 const OPEN_VIEWS = /^(?:ObtainAuthToken|Token\w+View|Spectacular\w+)$/;
+/** The methods in which a view may choose its permissions for each request. */
+const MAY_REQUIRE = ['get_permission_required', 'has_permission', 'setup', 'dispatch'];
 const MAX_NESTING = 4;
 const SAFE = /^(?:GET|HEAD|OPTIONS)$/;
+
+/** No permission on a model is asked of a reader, unless a map of the application's says so. */
+function asksOfModel(map: Value | undefined, verb: string): boolean {
+  if (!map) return !SAFE.test(verb);
+  return !(isThing(map) && asksNothing(map.fields?.get(verb)));
+}
+
+/** Django's `PermissionRequiredMixin` lets anyone in when the view requires an empty list. */
+export function requiresNothing(app: Application, type: Thing, given: Value | undefined): boolean {
+  const required = given ?? ownMember(app, type, 'permission_required');
+  return (
+    required?.is === 'list' &&
+    asksNothing(required) &&
+    MAY_REQUIRE.every((name) => !ownMember(app, type, name))
+  );
+}
 
 /** What a permission of the REST framework runs. A list is all of its items, and options are any. */
 function checkOf(
@@ -33,10 +59,8 @@ function checkOf(
       : (permission.library?.call?.callee ?? permission);
   const known = libraryParent(type);
   if (!known || !/^Django\w+Permissions/.test(known.label)) return known ?? permission;
-  // No permission on a model is asked of a reader, unless a map of the application's says so.
-  const asks =
-    !SAFE.test(verb) || (isClass(type) && ownMember(app, type, 'perms_map') !== undefined);
-  const name = asks
+  const map = isClass(type) ? ownMember(app, type, 'perms_map') : undefined;
+  const name = asksOfModel(map, verb)
     ? 'IsAdminUser'
     : known.label.endsWith('AnonReadOnly')
       ? 'AllowAny'

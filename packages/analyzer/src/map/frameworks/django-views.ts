@@ -14,7 +14,7 @@ import {
 import { libraryBases, methodsOf, ownMember, ownMembers, type Application } from '../framework.js';
 import { declaredCheck } from '../links.js';
 import { Styles, type Link, type Route, type Router } from '../router.js';
-import { permissionLinks, permissionsOf } from './django-permissions.js';
+import { permissionLinks, permissionsOf, requiresNothing } from './django-permissions.js';
 import type { DjangoSettings } from './django-settings.js';
 import { beforeView, decorating, verbRoutes, type View } from './views.js';
 
@@ -78,13 +78,7 @@ export class DjangoViews {
       ([verb]) => !allowed || methodsOf(allowed).includes(verb),
     );
     return (all.length > 0 ? all : [['ALL', 'dispatch'] as const]).map(([verb, name]) => {
-      const route = this.ofMethod(
-        type,
-        verb,
-        name,
-        site,
-        options?.fields?.get('permission_classes'),
-      );
+      const route = this.ofMethod(type, verb, name, site, (key) => options?.fields?.get(key));
       const isExempt = route.isExempt === true || isDecorated(value, 'login_not_required');
       return { ...route, chain: [...outer, ...route.chain], isExempt };
     });
@@ -110,7 +104,7 @@ export class DjangoViews {
       const isDetail = textOf(given(action, 1, 'detail')) === 'true';
       for (const verb of methodsOf(given(action, 0, 'methods'))) {
         add(
-          this.ofMethod(type, verb, name, site, option(action, 'permission_classes')),
+          this.ofMethod(type, verb, name, site, (key) => option(action, key)),
           isDetail && key,
           stringOf(option(action, 'url_path')) ?? name,
         );
@@ -159,7 +153,14 @@ export class DjangoViews {
     ];
   }
 
-  private ofMethod(type: Thing, verb: string, name: string, site: number, given?: Value): Pathless {
+  /** `given` reads the attributes that the route or the action sets in place of the class's. */
+  private ofMethod(
+    type: Thing,
+    verb: string,
+    name: string,
+    site: number,
+    given?: (key: string) => Value | undefined,
+  ): Pathless {
     const { app } = this;
     const line = lineOf(type);
     const isRest = line.some(({ library }) => library?.package.startsWith('rest_framework'));
@@ -178,6 +179,12 @@ export class DjangoViews {
       .slice(0, end < 0 ? undefined : end)
       .filter(
         ({ library }) => library?.name.endsWith('Mixin') && /Required|Passes/.test(library.name),
+      )
+      .filter(
+        ({ label, library }) =>
+          label !== 'PermissionRequiredMixin' ||
+          library?.package !== 'django' ||
+          !requiresNothing(app, type, given?.('permission_required')),
       )
       .map((value): Link => {
         // These mixins leave the decision to a method that the view may replace.
@@ -208,7 +215,10 @@ export class DjangoViews {
       ),
     ];
     const view = { type, fields: { action: scalar(name) } };
-    if (isRest) chain.push(...permissionsOf(app, this.settings, view, verb, site, given));
+    if (isRest)
+      chain.push(
+        ...permissionsOf(app, this.settings, view, verb, site, given?.('permission_classes')),
+      );
     // Where the method is a library's, the class stands for the handler.
     const handler: Link = { value: method ?? type, style: Styles.declared, site, self: 'view' };
     return {

@@ -107,7 +107,7 @@ export const accessPolicy: Rule = {
   description:
     'A route is more open than `access` in the config file allows: it is public and `public` ' +
     'does not list it (CWE-306), or `role` lists it and any signed-in user may call it (CWE-862).',
-  help: 'Put the check before the handler. If the route is meant to be open, list it under `access.public`.',
+  help: 'Put the check before the handler. If the route is meant to be open, change `access` in the config.',
   severity: 'High',
   category: 'security',
   cwe: 'CWE-306',
@@ -121,7 +121,7 @@ export const accessPolicy: Rule = {
   },
   alsoFor: {
     python: {
-      help: 'Give the view a decorator or a dependency that checks the caller. If it is meant to be open, list it under `access.public`.',
+      help: 'Give the view a decorator, a mixin or a dependency that checks the caller. If it is meant to be open, change `access` in the config.',
       example: {
         file: 'app.py',
         access: { public: ['/health'] },

@@ -36,7 +36,7 @@ export const WEAKENED_ACCESS: RuleDescription = {
   },
   alsoFor: {
     python: {
-      help: 'Put the decorator, the dependency or the filter back. If the view is meant to be public, list it under `access.public` in the config first.',
+      help: 'Put the decorator, the mixin, the dependency or the filter back. If the view is meant to be public, list it under `access.public` in the config first.',
       example: {
         file: 'app.py',
         before: flask("@app.get('/reports')\n@login_required"),

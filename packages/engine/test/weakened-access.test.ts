@@ -346,3 +346,31 @@ it.each([example, ...Object.values(alsoFor).map((one) => one.example)])(
     expect(weakened(await repo.scan({ base: 'main' }))).toEqual([]);
   },
 );
+
+it("blames a Django view's own attribute, though another edit drops the mixin's name", async () => {
+  const view = (name: string): string => `
+class ${name}(PermissionRequiredMixin, ListView):
+    model = Bill
+    permission_required = ("shop.view_${name}",)
+`;
+  const files = {
+    'settings.py': 'ROOT_URLCONF = "urls"\n',
+    'urls.py': `from django.contrib.auth.mixins import PermissionRequiredMixin
+from django.urls import path
+from django.views.generic import ListView
+from .models import Bill
+${view('Paid')}${view('Due')}
+urlpatterns = [path("paid/", Paid.as_view()), path("due/", Due.as_view())]
+`,
+  };
+  const result = await scanChange(
+    files,
+    ['urls.py', '("shop.view_Paid",)', '()'],
+    ['urls.py', 'Due(PermissionRequiredMixin, ', 'Due('],
+  );
+  expect(brief(result).sort()).toEqual([
+    'urls.py:10 CWE-306 GET /due/',
+    'urls.py:8 CWE-306 GET /paid/',
+  ]);
+  expect(weakened(result)[0]?.evidence).toContain("the base checked 'PermissionRequiredMixin'");
+});

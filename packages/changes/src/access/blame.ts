@@ -14,6 +14,8 @@ const DEFINITIONS = [
 ];
 /** Many handlers and wrappers have these names, so they tell of none. */
 const COMMON = /^(?:get|post|put|patch|delete|list|create|update|handler?|wrapper|router|app)$/i;
+/** The attributes by which a class of Django's states its own access, over any default. */
+const OVERRIDES = ['permission_classes', 'permission_required'];
 const SWITCH = /(?<![\w$])([\w$]+)['"\]]{0,2}\s?[:=].{0,80}\b(?:true|false|True|False)\b/;
 
 /** What an edit's text says of the code that it may bear on. */
@@ -101,6 +103,7 @@ export class Blame {
       const isElsewhere = edit.earlierFile !== handler.file;
       const signs = total([
         [toCheck === 0 && edit.removed.length > 0, 50],
+        [toHandler === 0 && OVERRIDES.some((name) => own.has(name)), 50],
         [drops(stages), 40],
         [edit.file === use?.file && edit.added.some(({ number }) => number === use.line), 40],
         [toCheck <= LINES_OF_A_CHECK, 24 - toCheck],

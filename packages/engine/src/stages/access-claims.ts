@@ -122,7 +122,10 @@ export class AccessClaims {
   }
 
   private stepAtEdit(route: WeakenedRoute): TraceStep {
-    const [{ had }] = route.losses;
+    const [{ had: check }] = route.losses;
+    // A declared check stands at the call that adds its route, and only its right has its name.
+    const right = route.losses.find(({ of }) => of === 'right')?.had;
+    const had = check && right && referenceTo(right) === referenceTo(check) ? right : check;
     const note = had
       ? `the base checked \`${this.maskEarlier(had.code)}\` at ${referenceTo(had)}`
       : `in the base its access was ${route.was.access}`;

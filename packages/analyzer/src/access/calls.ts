@@ -9,7 +9,6 @@ import {
   CONTEXT,
   HEADERS,
   NOTHING,
-  THE_CALLER,
   choice,
   elementOf,
   holding,

@@ -75,7 +75,7 @@ export class Lapses {
 
   calling({ site, name, scope, self, values, keywords }: Call): void {
     const { code, calls } = this.walk;
-    const { program, language } = code.r;
+    const { language } = code.r;
     if (code.isUnused(site) && !code.r.calls.targets.has(site)) this.deeds++;
     if (name === 'next' && values.length === 0) return this.wentOn(site);
     const isReply = language.hasPythonObjects

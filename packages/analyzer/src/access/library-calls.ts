@@ -7,6 +7,7 @@ import { CALLER, CONTEXT, NOTHING, SOME_CONTEXT, THE_CALLER } from './terms.js';
 import { add, choice, elementOf, holding, madeOf, originsOf } from './terms.js';
 import type { Origins, Term } from './terms.js';
 import type { Walk } from './walk.js';
+import { callsParameter } from './targets.js';
 
 const ADDS = /^(?:push|unshift|append|extend|add)$/;
 /** These copy their other arguments into the first. */
@@ -45,9 +46,8 @@ function runCallbacks(
 
 /** What a call that is given the whole request may read of it. */
 function readOfRequest({ code, ledger }: Walk, { site, name, self, values }: Call): Origins[] {
-  const { program } = code.r;
   const takesRequest = [self, ...values].some(({ is }) => is === 'exchange' || is === 'view');
-  const isPassed = program.op(program.origin(program.operand(site, 0))) === Op.Parameter;
+  const isPassed = callsParameter(code.r, site);
   const mayCheck = Names.check.test(name) || (isPassed && !code.isUnused(site));
   return takesRequest && mayCheck ? [ledger.input(undefined, site).all, CONTEXT] : [];
 }

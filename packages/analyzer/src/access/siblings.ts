@@ -24,6 +24,10 @@ export interface Deed {
 const handlerOf = ({ entrance: { handler, helpers, method } }: Conduct): string =>
   helpers.length > 0 ? `${handler} ${method}` : `${handler}`;
 
+export function deedsOf(conduct: Conduct): Deed[] {
+  return conduct.touches.map((touch) => ({ conduct, touch }));
+}
+
 /** The first of each handler. */
 export function byHandler<T extends { conduct: Conduct }>(deeds: readonly T[]): T[] {
   const firsts = new Map<string, T>();

@@ -8,6 +8,7 @@ import { readField } from './reading.js';
 import { Names, isOwnerColumn } from './names.js';
 import { CONTEXT, NOTHING, elementOf, leavesOf, originsOf, type Leaf, type Term } from './terms.js';
 import type { Walk } from './walk.js';
+import { UNKNOWN_STORE } from '../stores/names.js';
 
 /** These throw where no record fits. */
 const INSISTS = /^(?:a?get|one|scalar_one)$|Or(?:Throw|Fail)$|_or_404$/;
@@ -93,7 +94,7 @@ function operationAt({ code, calls }: Walk, { site, name }: Call): Operation | u
   return (
     running.find(({ verb }) => verb !== 'read') ??
     running[0] ??
-    (all[0] && { ...all[0], id: '…', store: '…' })
+    (all[0] && { ...all[0], id: UNKNOWN_STORE, store: UNKNOWN_STORE })
   );
 }
 

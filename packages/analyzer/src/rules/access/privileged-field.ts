@@ -1,5 +1,5 @@
 import { namedBy } from '../../access/names.js';
-import { Rank, byHandler, type Deed } from '../../access/siblings.js';
+import { Rank, byHandler, deedsOf, type Deed } from '../../access/siblings.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
@@ -147,7 +147,7 @@ export const privilegedField: Rule = {
     const searched: Searched = new Map();
     const leads = hunt.siblings.all
       .filter(({ entrance }) => !entrance.isForPeers)
-      .flatMap((conduct) => conduct.touches.map((touch) => ({ conduct, touch })))
+      .flatMap(deedsOf)
       .filter(({ touch }) => touch.operation.verb !== 'read')
       .flatMap((deed) =>
         [...rolesSet(hunt, deed), ...ownerSet(hunt, deed, searched)].map((one) =>

@@ -1,3 +1,4 @@
+import { deedsOf } from '../../access/siblings.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Rule } from '../rule.js';
 import { listedRecords } from './listed-records.js';
@@ -71,9 +72,7 @@ export const uncheckedOwner: Rule = {
     for (const { entrance, isCut } of guarded)
       if (isCut)
         hunt.giveUp(uncheckedOwner, entrance.start, 'the route is too long to follow to its end');
-    const deeds = guarded.flatMap((conduct) =>
-      conduct.touches.map((touch) => ({ conduct, touch })),
-    );
+    const deeds = guarded.flatMap(deedsOf);
     const leads = [pickedRecords, listedRecords].flatMap((find) =>
       deeds.flatMap((deed) => find(hunt, deed)),
     );

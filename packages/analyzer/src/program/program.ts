@@ -310,11 +310,14 @@ export class Program {
     return this.operand(defines.get(name) ?? NONE, 1);
   }
 
-  /** What a package defines under a name hides its file of that name. */
+  /** What a package defines under a name hides its file of that name, except before `import` in `from a.b import c`. */
   private preferOwnNames(): void {
+    const holders = new Set(
+      [...this.imported.keys()].map((node) => this.operand(this.operand(node, 0), 0)),
+    );
     const hidden = [...this.imported].filter(([node, target]) => {
       const member = this.operand(node, 0);
-      if (member === NONE || member === target) return false;
+      if (member === NONE || member === target || holders.has(node)) return false;
       let value = this.defined(this.importTarget(this.operand(member, 0)), this.name(member));
       while (this.op(value) === Op.Read && this.operand(value, 0) < value) {
         value = this.operand(value, 0);

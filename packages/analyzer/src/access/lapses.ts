@@ -68,7 +68,7 @@ export class Lapses {
       answers &&
       this.throwers === before.throwers &&
       this.deeds === before.deeds &&
-      targets.every(({ fn }) => this.givesValue(fn))
+      targets.every(({ fn }) => this.givesVerdict(fn))
     )
       add('unused');
   }
@@ -113,11 +113,17 @@ export class Lapses {
     if (this.answers.length > 0) this.answers = this.answers.filter((one) => one.scope !== scope);
   }
 
-  private givesValue(fn: number): boolean {
+  /** Whether it gives a yes or a no, where another function may give what it has found or made. */
+  private givesVerdict(fn: number): boolean {
     const { program } = this.walk.code.r;
-    return program
-      .returns(fn)
-      .some((at) => program.op(at) !== Op.Literal || program.text(at) !== 'null');
+    const isNamedSo = Names.asks.test(program.text(fn));
+    const isVerdict = (node: number): boolean =>
+      program.op(node) === Op.Literal
+        ? program.text(node) !== 'null'
+        : isNamedSo ||
+          program.op(node) === Op.Operator ||
+          [Names.check, Names.compares].some((names) => names.test(program.spelling(node)));
+    return program.returns(fn).some((at) => isVerdict(program.origin(at)));
   }
 
   /** Whether the branch that holds the call returns or throws. */

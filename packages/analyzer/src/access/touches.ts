@@ -1,4 +1,5 @@
 import { NONE } from '@bug-hunter/code-index/internal';
+import { Words } from '../map/access/words.js';
 import { UNKNOWN_STORE } from '../stores/names.js';
 import type { Operation } from '../stores/operations.js';
 import { Standing, columnOf, isPerson, type Cell, type Tie } from './cells.js';
@@ -112,6 +113,8 @@ export function touchesOf(walk: Walk, uses: readonly Use[]): Touch[] {
     const isAddressed = keys.some(
       ({ input, names }) => input && input.name === addressed && names === id,
     );
+    // Signing a request in stamps the key that it came with.
+    const isStamp = !hasInput && verb !== 'create' && verb !== 'delete' && Words.sessions.test(id);
     const isWhole = (leaf: Leaf): boolean =>
       columnOf(leaf) === '' && !leaf.path.includes('') && (leaf.term.own & ledger.inputs) !== 0n;
     return {
@@ -125,7 +128,7 @@ export function touchesOf(walk: Walk, uses: readonly Use[]): Touch[] {
       feeds: writes.some(
         (one) => (one.given & (bit | CALLER)) === bit && !Names.aside.test(one.id),
       ),
-      isMeant: (hasInput || calls.length <= NEAR) && !Names.aside.test(id),
+      isMeant: (hasInput || calls.length <= NEAR) && !Names.aside.test(id) && !isStamp,
       isOwn: ((filter | sumOf(use.data)) & (CALLER | CONTEXT)) !== 0n,
       isPersonal: (keys.length > 0 || follows ? keys : data).some((cell) => isPerson(cell, id)),
       takesAll: !operation.isStatement && use.data.some(isWhole),

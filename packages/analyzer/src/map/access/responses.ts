@@ -46,7 +46,7 @@ function onlyLeads({ m: { frame, program }, answers }: Scene): boolean {
 }
 
 /** Whether a redirect turns the caller away, and is not what the route is for. */
-function isAway(scene: Scene, { values, keywords }: Call): boolean {
+function isAway(scene: Scene, { callee, values, keywords }: Call): boolean {
   const { answers, entry, m } = scene;
   if (answers.isInCore() && (Words.doorway.test(entry.path.text) || onlyLeads(scene))) return false;
   const target = flatten(m.list([...values, ...(keywords?.fields?.values() ?? [])])).flatMap(
@@ -55,7 +55,13 @@ function isAway(scene: Scene, { values, keywords }: Call): boolean {
         ? [value.label, ...(value.library?.call?.values ?? []).map(textOf)]
         : [textOf(value)],
   );
-  return Words.signIn.test(target.join(' ')) || answers.directTest !== NONE;
+  return Words.signIn.test([callee.label, ...target].join(' ')) || answers.directTest !== NONE;
+}
+
+/** `req.socket.destroy()` leaves the caller with no answer at all. */
+function hangsUp({ m: { program } }: Scene, { callee, site }: Call): boolean {
+  const receiver = program.text(program.operand(site, 1));
+  return /^(?:end|destroy)$/.test(callee.label) && /^(?:socket|connection)$/.test(receiver);
 }
 
 /** A call that answers the request. */
@@ -72,6 +78,8 @@ export function sent(scene: Scene, call: Call): Value | undefined {
   } else if (SETS_STATUS.test(label)) {
     const fault = faultOfCall(call);
     if (fault) answers.refuse(answers.refusal(fault), Way.Failing);
+  } else if (hangsUp(scene, call)) {
+    answers.refuse(answers.refusal('denial'));
   } else if (FAILS.test(label) || (label === 'close' && scene.entry.kind === 'socket')) {
     answers.refuse(answers.refusal(faultOfCall(call) ?? 'failure'));
   } else if (

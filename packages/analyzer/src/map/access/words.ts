@@ -24,7 +24,7 @@ export const Words = {
     /[cx]srf|captcha|turnstile|state|nonce|verif|agent|idempoten|websocket|forwarded-(?:for|host|proto)|request.?id|redirect|return|reset|refresh|pending|otp|2fa|mfa|challenge|invit|sign_?up|regist|oauth|oidc|te?mp|cart|guest|anon/i,
   /** A header that holds the signature of a request. */
   signature: /(?:^|[-_])(?:signature|hmac|integrity|sig)(?:[-_]|$)/i,
-  key: /^(?:api_?key|access_?token)$/i,
+  key: /^(?:api_?key|(?:access|auth|session|bearer)_?token|jwt)$/i,
   /** A field of the query that may hold the key to a session. */
   token: /token$|^(?:key|auth|session_?key)$/i,
   /** Where sessions or keys are kept, or a function that finds one. */

@@ -12,6 +12,7 @@ import { retellings } from './evidence/every-source.js';
 import { tellFlow, type FlowStory } from './evidence/flow-story.js';
 import type { Lead } from './evidence/lead.js';
 import type { Locator } from './evidence/locator.js';
+import { evidenceText } from './evidence/wording.js';
 import { mostExposed, severityAt } from './evidence/reach-of-flow.js';
 import { withRepeats } from './evidence/repeats.js';
 import { tellStored } from './evidence/stored-story.js';
@@ -277,7 +278,6 @@ export class Hunt {
       if (entrances.length <= MAX_ENTRY_POINTS)
         for (const entrance of entrances) this.proven.add(entrance, lead.node);
       const reach = reachOf(rule, { ...lead, reach: told.reach });
-      const story = told.trace.map((step) => `${reference(step)}: ${step.note}`).join('\n');
       return {
         ...common,
         claim: told.claim,
@@ -290,7 +290,7 @@ export class Hunt {
         cwe: rule.cwe,
         location,
         symbol,
-        evidence: `${story.replaceAll('`', "'")}\n\n\`\`\`\n${anchor.code}\n\`\`\``,
+        evidence: evidenceText(told.trace, anchor),
         runtimeTrigger: told.trigger,
         ...(entrances.length > 0 && {
           entryPoints: entrances.slice(0, MAX_ENTRY_POINTS).map(refOf),

@@ -1,6 +1,7 @@
 export { joinAnalyses } from './analyze.js';
 export { checkRows } from './check-rows.js';
 export { Confidence, evidenceOf, type VerdictCount } from './evidence/confidence.js';
+export { evidenceText, requestBy, titleOfRef } from './evidence/wording.js';
 export { readPath } from './map/paths.js';
 export { LIBRARY_MODELS } from './models/index.js';
 export { kindsBut, segment } from './models/rows.js';

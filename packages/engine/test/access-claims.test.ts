@@ -9,10 +9,15 @@ const text =
 const sources = { all: new Map([['a.js', { result: { text } }]]) } as unknown as Sources;
 const at = (line: number): { file: string; line: number } => ({ file: 'a.js', line });
 
-function claimFor(access: EntryPoint['access'], loss: WeakenedRoute['losses'][number]): Claim {
+function claimFor(
+  access: EntryPoint['access'],
+  loss: WeakenedRoute['losses'][number],
+  other: Partial<EntryPoint> = {},
+): Claim {
   const now: EntryPoint = {
     ...{ kind: 'http', method: 'GET', path: '/notes/{id}', access, input: 'followed' },
     ...{ handler: { ...at(1), endLine: 4 }, chain: [], inputs: [], stores: [], sinks: [] },
+    ...other,
   };
   const route: WeakenedRoute = { was: now, now, losses: [loss], edit: at(2), isDoubtful: false };
   return claimSchema.parse(new AccessClaims(sources, (shown) => shown).claimOf([route]));
@@ -37,4 +42,10 @@ it("words a lost tie, with the store's use in its trace", () => {
   });
   expect(claim.trace?.map(({ location }) => location.startLine)).toEqual([1, 3, 2]);
   expect(claim.evidence).toContain('owner: req.user.id');
+});
+
+it('words the call of a procedure as the access rules do', () => {
+  const loss = { of: 'access', had: undefined, detail: 'no longer needs a role' } as const;
+  const claim = claimFor('user', loss, { kind: 'rpc', method: undefined, path: 'notes.show' });
+  expect(claim.runtimeTrigger).toBe('As any signed-in user, call notes.show');
 });

@@ -11,6 +11,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import { UNKNOWN_STORE } from '../stores/names.js';
 import type { Operation } from '../stores/operations.js';
 import type { Locator } from './locator.js';
+import { titleOfRef } from './wording.js';
 
 /** Of the inputs, the stores and the dangerous calls of one entry point. The nearest are kept. */
 const MAX_LISTED = 40;
@@ -24,10 +25,8 @@ export function refOf({ kind, method, path, access }: Entrance): EntryPointRef {
   };
 }
 
-/** `GET /a`, or the name of a procedure. */
 export function titleOf(entrance: Entrance): string {
-  const { method, path } = refOf(entrance);
-  return method === undefined ? path : `${method} ${path}`;
+  return titleOfRef(refOf(entrance));
 }
 
 /** The entry points that run all of the nodes, or as many of the first as any does. The least guarded come first. */

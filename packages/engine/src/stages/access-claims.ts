@@ -1,4 +1,5 @@
 import { Confidence, WEAKENED_ACCESS as RULE } from '@bug-hunter/analyzer/internal';
+import { evidenceText, requestBy, titleOfRef } from '@bug-hunter/analyzer/internal';
 import type { WeakenedRoute } from '@bug-hunter/changes';
 import { LineMap } from '@bug-hunter/contracts';
 import type { Claim, EntryPoint, Hypothesis, Mask, TraceStep } from '@bug-hunter/contracts';
@@ -13,7 +14,6 @@ type Place = Pick<EntryPoint['handler'], 'file' | 'line'>;
 export type Weakening = readonly [WeakenedRoute, ...WeakenedRoute[]];
 
 const referenceTo = ({ file, line }: Place): string => `${file}:${line}`;
-const titleOf = ({ method, path }: EntryPoint): string => (method ? `${method} ${path}` : path);
 
 export function placeOfWeakening({ edit, now }: WeakenedRoute): Place {
   return edit ?? now.handler;
@@ -26,10 +26,9 @@ export function cweOf({ now }: WeakenedRoute, { of }: Loss): string {
 
 function triggerOf({ was, now, losses: [loss] }: WeakenedRoute): string {
   const isOpen = now.access === 'public' || (loss.of === 'check' && was.access !== 'role');
-  const caller = isOpen ? 'With no session or key' : 'As any signed-in user';
-  if (loss.of === 'tie') return `${caller}, ${titleOf(now)} for another user's record`;
-  if (loss.of !== 'right' || isOpen) return `${caller}, ${titleOf(now)}`;
-  return `As a user without ${loss.had?.code}, ${titleOf(now)}`;
+  const lacks = loss.of === 'right' ? loss.had?.code : undefined;
+  const request = requestBy(isOpen ? 'public' : lacks ? { lacks } : 'user', now);
+  return loss.of === 'tie' ? `${request} for another user's record` : request;
 }
 
 const OUTCOMES = {
@@ -63,7 +62,6 @@ export class AccessClaims {
     const [loss] = losses;
     const anchor = this.stepAtEdit(first);
     const told = this.tell(routes, anchor);
-    const story = told.trace.map(({ location: at, note }) => `${at.file}:${at.startLine}: ${note}`);
     const language = /\.py$/.test(now.handler.file) ? 'python' : 'javascript';
     const isSure = routes.some((one) => one.losses[0].of !== 'check');
     return {
@@ -74,7 +72,7 @@ export class AccessClaims {
       stride: RULE.stride,
       cwe: cweOf(first, loss),
       location: anchor.location,
-      evidence: `${story.join('\n').replaceAll('`', "'")}\n\n\`\`\`\n${anchor.code}\n\`\`\``,
+      evidence: evidenceText(told.trace, anchor),
       runtimeTrigger: this.maskEarlier(triggerOf(first)),
       entryPoints: routes
         .slice(0, MOST_ENTRY_POINTS)
@@ -105,7 +103,7 @@ export class AccessClaims {
         : [];
     const more = others.length === 1 ? '1 more route' : `${others.length} more routes`;
     const sentences = [
-      `${titleOf(now)} ${this.maskEarlier(detail)}.`,
+      `${titleOfRef(now)} ${this.maskEarlier(detail)}.`,
       ...(of === 'access' || of === 'check' ? [OUTCOMES[now.access]] : []),
       ...(others.length > 0 ? [`The same change weakens ${more}.`] : []),
     ];
@@ -114,7 +112,7 @@ export class AccessClaims {
       ...{ ruleId: RULE.id, file, lines: `${line}`, claim: sentences.join(' ') },
       crossReferences: [...new Set([{ file, line }, ...handlers].map(referenceTo))],
       trace: [
-        ...lead(now.handler, `${titleOf(now)} is handled here`),
+        ...lead(now.handler, `${titleOfRef(now)} is handled here`),
         ...lead(use, 'nothing keeps this to the records of the caller'),
         anchor,
       ],

@@ -2,8 +2,9 @@ import { NONE } from '@bug-hunter/code-index/internal';
 import type { TraceStep } from '@bug-hunter/contracts';
 import type { Conduct } from '../../access/conduct.js';
 import type { Touch } from '../../access/touches.js';
-import { titleOf } from '../../evidence/entry-points.js';
+import { refOf, titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
+import { requestBy } from '../../evidence/wording.js';
 import type { Hunt } from '../../hunt.js';
 import type { Entrance } from '../../resolve/entrances.js';
 
@@ -52,14 +53,7 @@ export function verbOf({ operation, changes }: Touch): string {
 
 /** "As any signed-in user, DELETE /notes/{id}". */
 export function requestTo(entrance: Entrance): string {
-  const { access, kind } = entrance;
-  const caller =
-    access === 'public'
-      ? 'With no session or key'
-      : access === 'role'
-        ? 'With the role that it asks for'
-        : 'As any signed-in user';
-  return `${caller}, ${kind === 'http' ? '' : 'call '}${titleOf(entrance)}`;
+  return requestBy(entrance.access, refOf(entrance));
 }
 
 /** It leaves out the handler's body, so that an edit there does not make the finding a new one. */

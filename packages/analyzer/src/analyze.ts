@@ -100,7 +100,7 @@ async function analyzeLanguage(language: string, options: AnalyzeOptions): Promi
   hunt.liveness.isMapWhole = unfinished.length === 0;
   for (const { node, detail } of unfinished) {
     const { file, startLine } = locator.locate(node);
-    hunt.giveUpOn(file, startLine, 'over-budget', detail);
+    hunt.giveUpOn(file, startLine, 'over-budget', detail, { cutsMap: true });
   }
   for (const token of r.heap.unfinished) {
     const { file, startLine } = locator.locate(token);

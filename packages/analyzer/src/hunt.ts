@@ -354,9 +354,16 @@ export class Hunt {
   }
 
   /** Records, once for each reason, that a file that is no module was read only in part. */
-  giveUpOn(file: string, line: number, reason: Gap['reason'], detail: string): void {
+  giveUpOn(
+    file: string,
+    line: number,
+    reason: Gap['reason'],
+    detail: string,
+    more: Pick<Gap, 'cutsMap'> = {},
+  ): void {
     const id = `${reason}:${file}`;
-    if (this.inScope(file) && !this.gaps.has(id)) this.gaps.set(id, { file, line, reason, detail });
+    if (this.inScope(file) && !this.gaps.has(id))
+      this.gaps.set(id, { file, line, reason, detail, ...more });
   }
 
   /** `sinks` are the dangerous calls to list for each entry point. */

@@ -24,6 +24,8 @@ export const gapSchema = z.object({
     'unmounted-router',
   ]),
   detail: z.string(),
+  /** The map was cut short here, so it may lack routes or their checks. */
+  cutsMap: z.boolean().optional(),
   cause: z
     .object({
       /** What is not known: the route of a call or a field, a handler, or a package. */

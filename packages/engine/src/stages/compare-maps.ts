@@ -11,9 +11,6 @@ import type { BaseScan } from './scan-base.js';
 import { ScanSecrets } from './scan-secrets.js';
 import { placeOf } from './unlisted-sources.js';
 
-/** The other gaps of that reason are a search's, and take nothing from the map. */
-const OF_THE_MAP = /sets the application up|\broutes\b/;
-
 /** The files whose routes and checks a map may lack. */
 function unreadIn({ all, leftOut }: Sources): Set<string> {
   const broken = [...all.values()].filter(
@@ -24,7 +21,7 @@ function unreadIn({ all, leftOut }: Sources): Set<string> {
 }
 
 function isCutShort({ gaps }: Analysis): boolean {
-  return gaps.some(({ reason, detail }) => reason === 'over-budget' && OF_THE_MAP.test(detail));
+  return gaps.some(({ cutsMap }) => cutsMap);
 }
 
 /** With a check gone, the map must also show on one side that it did the refusing. */

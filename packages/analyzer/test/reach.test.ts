@@ -407,3 +407,11 @@ express().use(r16);`,
   });
   expect(gaps).toMatchObject([{ reason: 'over-budget', cutsMap: true }]);
 });
+
+test.each([true, false])("a row says whether a handler's **kwargs is input: %s", async (kwargs) => {
+  const row = { type: 'source', route: '[odd].expose(0)<*>', channel: 'query', language: 'python' };
+  const text = "import odd, os\n@odd.expose\ndef run(**fields):\n    os.system(fields['cmd'])\n";
+  const models = [modelSchema.parse({ ...row, kwargs })];
+  const { claims } = await analyzeProject({ 'app.py': text }, { models });
+  expect(claims.map(({ ruleId }) => ruleId)).toEqual(kwargs ? ['command-injection'] : []);
+});

@@ -114,6 +114,8 @@ const sourceRow = rowOf({
   form: z.boolean().optional(),
   /** The value is a whole URL of this server, so only a part of it can name another host. */
   absolute: z.boolean().optional(),
+  /** A handler's `**kwargs` holds every field of the request, and not only the route's parameters. */
+  kwargs: z.boolean().optional(),
   /** The kinds of sink for which the library has already made the value harmless. */
   cleans: kinds.optional(),
   removes,

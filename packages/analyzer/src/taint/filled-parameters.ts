@@ -62,9 +62,8 @@ export function filledParameter(r: Resolution, node: number, path: Path): Origin
   if (isDeclared && steps[0] === Step.Key) return undefined;
   const fields = steps.map((step) => program.string(step));
   const isNamed = program.flag(node) !== Flag.Keywords;
-  // Only a route's own placeholders arrive as `**kwargs`, but CherryPy passes every field.
-  if (!isNamed && row.channel !== 'params' && !row.route.startsWith('#CherryHandler'))
-    return undefined;
+  // Only a route's own placeholders arrive as `**kwargs`, unless the row says otherwise.
+  if (!isNamed && row.channel !== 'params' && !row.kwargs) return undefined;
   const name = isNamed ? program.text(node) : fields[0];
   if (row.route.startsWith('#GradioHandler'))
     return narrowedByComponent(r, { node, row, fields: [program.text(node), ...fields] }, steps);

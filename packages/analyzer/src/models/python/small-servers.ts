@@ -109,7 +109,7 @@ const cherryPy = rows(
     '[cherrypy].expose()(0)',
     '[cherrypy].expose(0).{GET,POST,PUT,PATCH,DELETE}',
   ),
-  source('query', '#CherryHandler<*>'),
+  { ...source('query', '#CherryHandler<*>'), kwargs: true },
   record('query', '[cherrypy].request.params'),
   record('body', '[cherrypy].request.json'),
   source('body', '[cherrypy].request.{body,rfile}'),

@@ -246,6 +246,8 @@ test.each([
   ['werkzeug.routing', 'from werkzeug.routing import Map\nurls = Map([])\n'],
   ['werkzeug.Request', 'from werkzeug import Request\napp = Request.application(print)\n'],
   ['cherrypy', 'import cherrypy\ncherrypy.quickstart(object())\n'],
+  ['webob.dec', 'from webob.dec import wsgify\napp = wsgify(print)\n'],
+  [undefined, "from webob import Request\nRequest.blank('/a')\n"],
   ['WSGI', 'def application(environ, start_response):\n    return []\n'],
   ['ASGI', 'async def app(scope, receive, send):\n    pass\n'],
   [undefined, "from werkzeug.utils import secure_filename\nsecure_filename('a')\n"],
@@ -258,6 +260,14 @@ test.each([
   expect(causes(await analyzeProject({ 'app.py': text }))).toEqual(
     subject ? [`no-entry-points ${subject}`] : [],
   );
+});
+
+test.each([
+  ['encore.dev/api', ['no-entry-points encore.dev/api']],
+  ['encore.dev/log', []],
+])('only the part of a package that serves is a server: %s', async (name, gaps) => {
+  const files = { 'app.js': `import { make } from '${name}';\nmake({});\n` };
+  expect(causes(await analyzeProject(files))).toEqual(gaps);
 });
 
 test('a router that nothing mounts is a gap, until a row says what does', async () => {

@@ -5,18 +5,18 @@ import type { Resolution } from '../resolve/resolution.js';
 import type { BlindSpot, PastedRow } from './causes.js';
 import type { RoutesOfValues } from './routes-of-values.js';
 
-/** The packages whose only job is to serve. Each is imported by an application that has routes. */
+/** The packages and modules whose only job is to serve. Each is imported by an application that has routes. */
 const SERVERS = new Set([
   ...['express', 'fastify', 'koa', 'hono', 'restify', 'polka', 'elysia', 'h3', 'connect'],
   ...['hapi', '@hapi/hapi', '@nestjs/core', '@trpc/server', '@orpc/server', '@tinyhttp/app'],
   ...['@adonisjs/core', '@feathersjs/feathers', '@loopback/rest', 'sails', 'egg', 'moleculer-web'],
   ...['@midwayjs/core', '@tsed/common', '@foal/core', 'routing-controllers', 'tsoa', 'restana'],
-  ...['hyper-express', 'uWebSockets.js', 'itty-router', 'micro', '@oak/oak', 'encore.dev'],
+  ...['hyper-express', 'uWebSockets.js', 'itty-router', 'micro', '@oak/oak', 'encore.dev/api'],
   ...['@apollo/server', 'apollo-server', 'graphql-yoga', 'socket.io', '@connectrpc/connect-node'],
   ...['flask', 'quart', 'fastapi', 'starlette', 'django.urls', 'aiohttp.web', 'tornado.web'],
   ...['bottle', 'falcon', 'pyramid', 'sanic', 'litestar', 'blacksheep', 'cherrypy', 'robyn'],
   ...['hug', 'chalice', 'connexion', 'klein', 'twisted.web.server', 'microdot', 'socketio.Server'],
-  ...['werkzeug.routing', 'werkzeug.wrappers', 'werkzeug.serving', 'werkzeug.Request', 'webob'],
+  ...['werkzeug.routing', 'werkzeug.wrappers', 'werkzeug.serving', 'werkzeug.Request', 'webob.dec'],
   ...['wsgiref.simple_server', 'cheroot.wsgi', 'gevent.pywsgi', 'twisted.web.resource', 'morepath'],
   ...['starlette.applications', 'starlette.routing', 'pyramid.config', 'falcon.asgi', 'py4web'],
   ...[
@@ -41,7 +41,7 @@ const SERVERS = new Set([
   ...['apollo-server-express', 'express-graphql', 'mercurius', 'meteor/webapp', 'parse-server'],
 ]);
 
-const rootOf = (name: string): string => name.replace(/^(\w+)\.(?!js$|dev$).*/, '$1');
+const rootOf = (name: string): string => name.replace(/^(\w+)\.(?!js$|dev\/).*/, '$1');
 
 /** The mark for the first call that hands the package a function of the repository under a path. */
 function handlerRows(r: Resolution, routes: RoutesOfValues, name: string): PastedRow[] {
@@ -99,7 +99,8 @@ export function unknownServers(
     const target = program.importTarget(node);
     if (target !== NONE && target !== program.operand(node, 0)) continue;
     const specifier = program.text(node).replace(/^(?:npm|jsr):/, '');
-    const name = /^(?:@[^/]+\/|meteor\/)?[^/]+/.exec(specifier)?.[0] ?? '';
+    const owner = /^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? '';
+    const name = SERVERS.has(specifier) ? specifier : owner;
     if (!SERVERS.has(name) || !isRun(r, node)) continue;
     // Several modules of one package are one cause.
     const [same = name] =

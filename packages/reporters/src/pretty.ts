@@ -54,6 +54,19 @@ function checkLines({ verification }: Report, terminal: Terminal): string[] {
   ];
 }
 
+/** Under a heading of their own, since a field would read as one of the block above. */
+function noticeLines({ run: { notices } }: Report, terminal: Terminal): string[] {
+  if (notices.length === 0) return [];
+  const lines = notices.flatMap((notice) =>
+    notice
+      .trimEnd()
+      .split(/\r?\n/)
+      .flatMap((line) => terminal.wrap(line, 4))
+      .map((line, at) => (at === 0 ? '  - ' : '    ') + line),
+  );
+  return [terminal.paint('bold', 'Notes'), ...lines];
+}
+
 function incompleteLines(report: Report, terminal: Terminal): string[] {
   if (report.complete) return [];
   return [
@@ -92,7 +105,7 @@ export function renderBrief(report: Report, characters: number, howToSeeAll: str
       share,
       (count) => `  and ${counted(count, 'more line')}`,
     ).flat();
-  const notes = report.run.notices.flatMap((notice) => terminal.field('note', notice));
+  const notes = noticeLines(report, terminal);
   return printed([
     [summaryLine(report), comparedWith(report) ?? ''].filter(Boolean).map(harmlessText),
     lines([...incompleteLines(report, terminal), ...notes], 0.2),
@@ -121,7 +134,7 @@ export function renderPretty(report: Report, options: RenderOptions): string {
     ...findings.map((finding) => findingLines(finding, terminal)),
     checkLines(report, terminal),
     usageLines(report, terminal),
-    report.run.notices.flatMap((notice) => terminal.field('note', notice)),
+    noticeLines(report, terminal),
     incompleteLines(report, terminal),
     [
       terminal.paint('dim', harmlessText(comparedWith(report) ?? '')),

@@ -181,3 +181,9 @@ it('counts hypotheses, and lists them on request', () => {
     /^HYPOTHESIS {2}priority 50 +id h1\nMay escape\.\n\n {2}at +a\.js:4\n\n {2}question {2}Does clean/,
   );
 });
+
+it('sets notices apart from the last finding', () => {
+  const notices = [`${'word '.repeat(15)}wraps.`, 'Another.'];
+  const blocks = pretty({ run: { ...report({}).run, notices } }).split('\n\n');
+  expect(blocks.at(-2)).toBe(`Notes\n  -${' word'.repeat(15)}\n    wraps.\n  - Another.`);
+});

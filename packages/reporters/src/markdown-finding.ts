@@ -2,7 +2,7 @@ import type { Finding, TraceStep } from '@bug-hunter/contracts';
 import { entryPointsLabel, namedEntryPoints } from './entry-point-words.js';
 import { excerptOf } from './excerpt.js';
 import { languageOf } from './language.js';
-import { markdownBlock, markdownCode, markdownText } from './markdown-text.js';
+import { markdownBlock, markdownCode, markdownProse, markdownText } from './markdown-text.js';
 import { namedPlaces } from './other-places.js';
 import { clip } from './sarif-parts.js';
 import { ruleIdOf, trustText, verificationText } from './standing.js';
@@ -12,7 +12,12 @@ const CODE_WIDTH: number = 110;
 const MAX_PROSE: number = 2000;
 
 function prose(text: string): string {
-  return markdownText(clip(text, MAX_PROSE));
+  return markdownProse(clip(text, MAX_PROSE));
+}
+
+/** A backtick in a trigger is part of the attack. */
+function field(label: string, text: string): string {
+  return `- **${label}:** ${label === 'Trigger' ? markdownText(clip(text, MAX_PROSE)) : prose(text)}`;
 }
 
 export function markdownTrace(trace: readonly TraceStep[]): string[] {
@@ -56,7 +61,7 @@ export function markdownFinding(finding: Finding): string {
     Status: finding.statusReason,
     Verification: verificationText(finding),
     Fix: finding.suggestedFix,
-  }).flatMap(([label, text]) => (text ? [`- **${label}:** ${prose(text)}`] : []));
+  }).flatMap(([label, text]) => (text ? [field(label, text)] : []));
   return [
     facts.filter(Boolean).join(' · '),
     prose(finding.claim),

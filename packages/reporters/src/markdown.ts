@@ -5,7 +5,7 @@ import { CHECK_COLUMNS, checkRows } from './checks.js';
 import { HOW_TO_CLOSE, LOST_INPUT, extentOf, gapsToShow, rowLines } from './lost-input.js';
 import { markdownAccess } from './markdown-access.js';
 import { markdownFinding, markdownTrace } from './markdown-finding.js';
-import { markdownCode, markdownText } from './markdown-text.js';
+import { markdownCode, markdownProse, markdownText } from './markdown-text.js';
 import type { RenderOptions } from './options.js';
 import { SHORTFALL_TITLES, placeOf, shortfallsOf, type FileEntry } from './shortfalls.js';
 import { newFindings } from './standing.js';
@@ -22,7 +22,7 @@ function list(items: readonly string[]): string {
 }
 
 function entryList(entries: readonly FileEntry[]): string {
-  return list(entries.map((one) => `${markdownCode(placeOf(one))}: ${markdownText(one.reason)}`));
+  return list(entries.map((one) => `${markdownCode(placeOf(one))}: ${markdownProse(one.reason)}`));
 }
 
 function table(head: readonly string[], rows: readonly string[][]): string {
@@ -35,9 +35,9 @@ function table(head: readonly string[], rows: readonly string[][]): string {
 function hypothesisBlocks({ file, lines, claim, question, trace = [] }: Hypothesis): string[] {
   return [
     `### ${markdownCode(lines === undefined ? file : `${file}:${lines}`)}`,
-    markdownText(claim),
+    markdownProse(claim),
     ...markdownTrace(trace),
-    question ? `**Question:** ${markdownText(question)}` : '',
+    question ? `**Question:** ${markdownProse(question)}` : '',
   ];
 }
 
@@ -46,7 +46,7 @@ function lostInputBlocks(report: Report, showGaps: boolean | undefined): string[
   if (shown.length === 0) return [];
   const items = shown.map((gap) =>
     [
-      `${markdownText(gap.detail)} ${extentOf(gap)}, the first at ${markdownCode(placeOf(gap))}.`,
+      `${markdownProse(gap.detail)} ${extentOf(gap)}, the first at ${markdownCode(placeOf(gap))}.`,
       ...rowLines(gap).map(markdownCode),
     ].join('\n  - '),
   );
@@ -72,7 +72,7 @@ export function renderMarkdown(
     markdownText(summaryLine(report)),
     markdownText(comparedWith(report) ?? ''),
     report.complete ? '' : '**The scan is incomplete: bugs may be missing.**',
-    list(report.incompleteReasons.map(markdownText)),
+    list(report.incompleteReasons.map(markdownProse)),
     ...section(
       report.comparison ? 'New findings' : 'Findings',
       newFindings(report).flatMap((finding) => [
@@ -92,7 +92,7 @@ export function renderMarkdown(
       section(title, [entryList(shortfalls.filter((one) => one.kind === kind))]),
     ),
     ...section(LOST_INPUT, lostInputBlocks(report, showGaps)),
-    ...section('Notes', [list(report.run.notices.map(markdownText))]),
+    ...section('Notes', [list(report.run.notices.map(markdownProse))]),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

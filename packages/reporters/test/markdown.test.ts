@@ -5,7 +5,7 @@ import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import { expect, it } from 'vitest';
 import { renderReport } from '../src/index.js';
-import { markdownBlock, markdownCode, markdownText } from '../src/markdown-text.js';
+import { markdownBlock, markdownCode, markdownProse, markdownText } from '../src/markdown-text.js';
 import { finding, report, reportFilledWith } from './sample-report.js';
 
 const PIECES = [
@@ -59,6 +59,28 @@ it.each(['%', '### %', '- %', '| % |\n| - |'])('reads prose back unchanged in %j
     expect(readBack(markdown)).toBe(text.trim());
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+it('sets what a claim quotes as code, and keeps the backticks of a trigger', () => {
+  const claim = 'It picks by the input `id`, past `a || run(`b ${c}`)` (`@team`).';
+  const findings = [finding({ claim, runtimeTrigger: 'GET /?a=b; `id`' })];
+  const markdown = renderReport(report({ findings }), 'markdown');
+  const code = nodesOf(markdown).flatMap((node) => (node.type === 'inlineCode' ? node.value : []));
+  expect(code).toEqual(expect.arrayContaining(['id', 'a || run(`b ${c}`)', '@team']));
+  expect(readBack(markdown)).toContain('GET /?a=b; `id`');
+});
+
+it.each(['%', '- %'])('lets nothing out of a quote in %j', (frame) => {
+  const property = fc.property(textOf(), textOf(), textOf(), (before, quoted, after) => {
+    const text = `${before} \`${quoted}\` ${after}`;
+    fc.pre(!/::|##\[/.test(text));
+    const markdown = frame.replace('%', () => markdownProse(text));
+    expect(shapeOf(markdown)).toEqual(shapeOf(frame.replace('%', 'a')));
+    expect(readBack(markdown).replaceAll('`', '')).toBe(text.trim().replaceAll('`', ''));
+    const prose = nodesOf(markdown).flatMap((node) => (node.type === 'text' ? node.value : []));
+    expect(prose.filter((value) => /@|#\d|:smile:/.test(value))).toEqual([]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 it('reads code back unchanged from a span and a block', () => {

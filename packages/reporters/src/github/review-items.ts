@@ -2,7 +2,7 @@ import type { Finding, Report } from '@bug-hunter/contracts';
 import { accessLists } from '../access-lists.js';
 import { namedEntryPoints } from '../entry-point-words.js';
 import { markdownAccess } from '../markdown-access.js';
-import { markdownCode, markdownText } from '../markdown-text.js';
+import { markdownCode, markdownProse } from '../markdown-text.js';
 import { clip } from '../sarif-parts.js';
 import { newFindings, ruleIdOf } from '../standing.js';
 import { reasonOf } from '../summary.js';
@@ -22,7 +22,7 @@ export interface FindingItem extends Item {
 }
 
 function brief(text: string): string {
-  return markdownText(clip(text, MOST_LINE_PROSE));
+  return markdownProse(clip(text, MOST_LINE_PROSE));
 }
 
 function code(text: string): string {

@@ -52,7 +52,12 @@ export const reportSchema = z.object({
   comparison: comparisonSchema.optional(),
   /** The lines around each finding and its steps, so that a report can be read without the code. */
   excerpts: z.array(sourceExcerptSchema).optional(),
-  hypotheses: z.array(hypothesisSchema),
+  hypotheses: z.array(
+    hypothesisSchema.extend({
+      /** Only in a diff scan: whether the base had it too. */
+      baselineState: findingSchema.shape.baselineState,
+    }),
+  ),
   /** Read them with `entryPointsOf`. A stored report may have no map. */
   ...entryPointTableSchema.partial().shape,
   rules: z.array(ruleInfoSchema),

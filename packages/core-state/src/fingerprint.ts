@@ -45,13 +45,13 @@ function normalisedTokens(code: string, file: string): string[] {
     .map(normalised);
 }
 
-export function cweOf(claim: Claim): string | undefined {
+export function cweOf(claim: Pick<Claim, 'cwe'>): string | undefined {
   return /^CWE-\d+$/.test(claim.cwe ?? '') ? claim.cwe : undefined;
 }
 
 /** The `fingerprint` still lacks its ordinal, which only the other findings of the file can settle. */
 export function identityOf(
-  claim: Claim & { location: Location },
+  claim: Pick<Claim, 'ruleId' | 'cwe' | 'category' | 'file' | 'symbol'> & { location: Location },
   text: LineMap,
 ): { fingerprint: string; anchor: string } {
   const code = claim.cwe === 'CWE-798' ? '' : blankedAnchor(textAt(text, claim.location));

@@ -3,3 +3,4 @@ export { identifyClaims } from './identify.js';
 export { claimRoom } from './ledger-room.js';
 export { isSameBug } from './merge.js';
 export { findQuote } from './quotes.js';
+export { identityOf } from './fingerprint.js';

@@ -8,8 +8,8 @@ import { markdownFinding, markdownTrace } from './markdown-finding.js';
 import { markdownCode, markdownProse, markdownText } from './markdown-text.js';
 import type { RenderOptions } from './options.js';
 import { SHORTFALL_TITLES, placeOf, shortfallsOf, type FileEntry } from './shortfalls.js';
-import { newFindings } from './standing.js';
-import { counted, summaryLine } from './summary.js';
+import { newFindings, newHypotheses } from './standing.js';
+import { counted, oldHypothesesLine, summaryLine } from './summary.js';
 import { usageTable } from './usage.js';
 
 function section(title: string, blocks: readonly string[]): string[] {
@@ -65,7 +65,7 @@ export function renderMarkdown(
   { showHypotheses, showGaps }: RenderOptions,
 ): string {
   const shortfalls = shortfallsOf(report);
-  const { hypotheses } = report;
+  const hypotheses = newHypotheses(report);
   const hint = `${counted(hypotheses.length, 'flow')} could not be decided: see \`--show-hypotheses\`.`;
   const blocks = [
     '# Bug Hunter report',
@@ -82,10 +82,12 @@ export function renderMarkdown(
     ),
     ...accessLists(report).flatMap(({ title, rows }) => section(title, [markdownAccess(rows)])),
     ...changeLists(report).flatMap(({ title, entries }) => section(title, [entryList(entries)])),
-    ...section(
-      'Hypotheses',
-      showHypotheses || hypotheses.length === 0 ? hypotheses.flatMap(hypothesisBlocks) : [hint],
-    ),
+    ...section('Hypotheses', [
+      ...(showHypotheses || hypotheses.length === 0
+        ? hypotheses.flatMap(hypothesisBlocks)
+        : [hint]),
+      oldHypothesesLine(report),
+    ]),
     ...section('Checks', [table(CHECK_COLUMNS, checkRows(report))]),
     ...section('Model usage', usageBlocks(report)),
     ...Object.entries(SHORTFALL_TITLES).flatMap(([kind, title]) =>

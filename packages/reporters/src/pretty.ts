@@ -7,8 +7,8 @@ import type { RenderOptions } from './options.js';
 import { findingLines, hypothesisLines } from './pretty-finding.js';
 import { usageLines } from './pretty-usage.js';
 import { SHORTFALL_TITLES, placeOf, shortfallsOf, type FileEntry } from './shortfalls.js';
-import { newFindings } from './standing.js';
-import { counted, summaryLine } from './summary.js';
+import { newFindings, newHypotheses } from './standing.js';
+import { counted, oldHypothesesLine, summaryLine } from './summary.js';
 import { Terminal, printed, type Tone } from './terminal.js';
 
 function entryLine(entry: FileEntry, terminal: Terminal): string {
@@ -122,15 +122,17 @@ export function renderBrief(report: Report, characters: number, howToSeeAll: str
 export function renderPretty(report: Report, options: RenderOptions): string {
   const terminal = new Terminal(options);
   const findings = newFindings(report);
-  const hypotheses = options.showHypotheses ? report.hypotheses : [];
-  const hidden = report.hypotheses.length - hypotheses.length;
+  const undecided = newHypotheses(report);
+  const hypotheses = options.showHypotheses ? undecided : [];
+  const hidden = undecided.length - hypotheses.length;
+  const old = oldHypothesesLine(report);
   const hint = `${counted(hidden, 'undecided hypothesis', 'undecided hypotheses')}: see --show-hypotheses`;
   return printed([
     ...coverageBlocks(report, terminal),
     lostInputLines(report, options.showGaps, terminal),
     ...changeBlocks(report, terminal),
     ...hypotheses.map((hypothesis) => hypothesisLines(hypothesis, terminal)),
-    options.showHypotheses && hypotheses.length === 0 ? ['No hypotheses.'] : [],
+    options.showHypotheses && report.hypotheses.length === 0 ? ['No hypotheses.'] : [],
     ...findings.map((finding) => findingLines(finding, terminal)),
     checkLines(report, terminal),
     usageLines(report, terminal),
@@ -138,6 +140,7 @@ export function renderPretty(report: Report, options: RenderOptions): string {
     incompleteLines(report, terminal),
     [
       terminal.paint('dim', harmlessText(comparedWith(report) ?? '')),
+      terminal.paint('dim', old),
       ...(hidden > 0 ? [terminal.paint('dim', hint)] : []),
       terminal.paint(summaryTone(report, findings.length), harmlessText(summaryLine(report))),
     ].filter(Boolean),

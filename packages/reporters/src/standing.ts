@@ -1,4 +1,4 @@
-import type { Finding, Report } from '@bug-hunter/contracts';
+import type { Finding, Hypothesis, Report } from '@bug-hunter/contracts';
 import { byUrgency, isNewFinding } from '@bug-hunter/contracts/internal';
 
 /** The findings that were not dismissed, the most urgent first. */
@@ -9,6 +9,10 @@ export function standingFindings(report: Report): Finding[] {
 /** What people are shown: a finding that was there before is only counted. */
 export function newFindings(report: Report): Finding[] {
   return standingFindings(report).filter(isNewFinding);
+}
+
+export function newHypotheses({ hypotheses }: Report): Hypothesis[] {
+  return hypotheses.filter(({ baselineState }) => baselineState !== 'unchanged');
 }
 
 /** A worker's finding may have no rule, so its CWE or its category stands in. */

@@ -2,6 +2,14 @@ import type { Comparison, FileCoverage, Gap, Report } from '@bug-hunter/contract
 import { compareText, isGapOfMap } from '@bug-hunter/contracts/internal';
 import { blindGapsOf, limitsOf } from './gaps.js';
 
+/** Such as `2 hypotheses were there before.` */
+export function oldHypothesesLine({ hypotheses }: Report): string {
+  const { length } = hypotheses.filter(({ baselineState }) => baselineState === 'unchanged');
+  return length === 0
+    ? ''
+    : `${counted(length, 'hypothesis was', 'hypotheses were')} there before.`;
+}
+
 export function counted(count: number, one: string, many: string = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }

@@ -148,7 +148,22 @@ export function withComparison(
     if (strict) reasons.push(...describe(newlySkipped, 'newly skipped, which --strict forbids'));
   }
   const complete = whole.complete && reasons.length === 0;
-  return { ...reportOf(findings, suppressed), comparison, complete, incompleteReasons: reasons };
+  const hypotheses = base ? markedHypotheses(whole, reference, base) : whole.hypotheses;
+  const report = reportOf(findings, suppressed);
+  return { ...report, hypotheses, comparison, complete, incompleteReasons: reasons };
+}
+
+/** A reviewer's is new when it cites a changed file, as its finding is. */
+function markedHypotheses(
+  { hypotheses }: Report,
+  { analysis, oldHypotheses }: Reference,
+  base: BaseScan,
+): Report['hypotheses'] {
+  const ofAnalyzer = new Set(analysis.hypotheses.map(({ id }) => id));
+  return hypotheses.map((one) => {
+    const isNew = ofAnalyzer.has(one.id) ? !oldHypotheses.has(one.id) : citesChange(one, base);
+    return { ...one, baselineState: isNew ? 'new' : 'unchanged' };
+  });
 }
 
 function isEdited(path: string, base: BaseScan, head: Sources): boolean {
@@ -159,7 +174,10 @@ function isEdited(path: string, base: BaseScan, head: Sources): boolean {
   return was !== is;
 }
 
-function citesChange({ file, crossReferences }: Finding, { changed }: BaseScan): boolean {
+function citesChange(
+  { file, crossReferences }: Pick<Finding, 'file' | 'crossReferences'>,
+  { changed }: BaseScan,
+): boolean {
   const cited = [file, ...crossReferences.map((place) => place.replace(/:[\d-]+$/, ''))];
   return cited.some((path) => changed.has(path));
 }

@@ -4,6 +4,7 @@ import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hun
 import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
 import type { ChangedEntryPoint, Comparison, Finding } from '@bug-hunter/contracts';
 import type { ScanOptions } from '../options.js';
+import { oldHypotheses } from './compare-hypotheses.js';
 import { compareMaps } from './compare-maps.js';
 import { fatesIn } from './earlier-places.js';
 import type { Indexed } from './index-sources.js';
@@ -27,6 +28,8 @@ export interface Reference {
   analysis: Analysis;
   /** In a diff scan, those that are new or whose access has changed. */
   entryPoints: ChangedEntryPoint[];
+  /** In a diff scan, the ids of the analyzer's hypotheses that the base has too. */
+  oldHypotheses: ReadonlySet<string>;
   /** In a diff scan, the files that are worth a reviewer's tokens. */
   touched?: ReadonlySet<string>;
 }
@@ -68,10 +71,13 @@ export async function prepareComparison(
     ...migrateLatin1(accepted, findings, repository.snapshot, sources),
   ];
 
-  const { added, newSources } = compareFindings(earlierFor(found), found, {
+  const sides = {
     ...sidesOf(base, sources),
     fateOf: fatesIn(repository, sources, head.gaps, base?.renames),
-  });
+  };
+  const { added, newSources } = compareFindings(earlierFor(found), found, sides);
+  const old = base ? oldHypotheses(base, { analysis: head, sources }, sides) : new Set<string>();
+  const fresh = head.hypotheses.filter(({ id }) => !old.has(id));
   const shown = showingNewSources(head, newSources);
   const { analysis = shown, listed = [] } = base
     ? compareMaps(repository, base, { sources, analysis: shown, added })
@@ -83,7 +89,8 @@ export async function prepareComparison(
     base,
     analysis,
     entryPoints: listed,
-    touched: base && touchedFiles(base.changed, [...added, ...weakened], analysis),
+    oldHypotheses: old,
+    touched: base && touchedFiles(base.changed, [...added, ...weakened, ...fresh], analysis),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Finding, Hypothesis, Report, RuleInfo, TraceStep } from '@bug-hunter/contracts';
+import type { Finding, Report, RuleInfo, TraceStep } from '@bug-hunter/contracts';
 import { suppressionEntry } from '../change-lists.js';
 import { namedPlaces } from '../other-places.js';
 import { placeOf } from '../shortfalls.js';
@@ -59,11 +59,11 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
   };
 }
 
-function hypothesisEntry(hypothesis: Hypothesis, rules: Rules): Entry {
+function hypothesisEntry(hypothesis: Report['hypotheses'][number], rules: Rules): Entry {
   const { id, claim, file, lines, ruleId, trace = [] } = hypothesis;
   return {
     ...{ id, claim, file, lines },
-    tags: ['hypothesis'],
+    tags: [hypothesis.baselineState === 'unchanged' ? 'old-hypothesis' : 'hypothesis'],
     severity: undefined,
     rule: ruleId ?? 'no rule',
     title: rules.get(ruleId)?.title ?? 'Undecided lead',

@@ -33,7 +33,8 @@ export type Tag =
   | 'unchanged'
   | 'suppressed'
   | 'dismissed'
-  | 'hypothesis';
+  | 'hypothesis'
+  | 'old-hypothesis';
 
 /** A finding or a hypothesis. */
 export interface Entry {

@@ -14,6 +14,7 @@ const TAGS: Readonly<Record<Tag, string>> = {
   suppressed: 'Suppressed',
   dismissed: 'Dismissed',
   hypothesis: 'Hypotheses',
+  'old-hypothesis': 'Unchanged hypotheses',
 };
 
 function searchText(entry: Entry): string {

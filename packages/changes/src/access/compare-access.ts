@@ -1,9 +1,11 @@
 import type { ChangedEntryPoint, EntryPoint } from '@bug-hunter/contracts';
 import { BY_EXPOSURE, compareEntryPoints } from '@bug-hunter/contracts/internal';
 import { Blame } from './blame.js';
+import { withEarlierNames } from './earlier-names.js';
 import { Edits, type ChangedCode } from './edits.js';
 import { lossesOf, rightsOnlyIn, type Loss } from './losses.js';
 import { pairRoutes } from './pair-routes.js';
+import { RenamedNames } from './renamed-names.js';
 
 export interface CompareAccessOptions extends ChangedCode {
   /** Whether a finding may be placed in this later file. By default in any. */
@@ -54,6 +56,8 @@ export function compareAccess(
   const edits = new Edits(options);
   const blame = new Blame(edits, (path) => options.canReportOn?.(path) ?? true);
   const pairs = pairRoutes(earlier, later, edits);
+  let renamed: RenamedNames | undefined;
+  const names = (): RenamedNames => (renamed ??= new RenamedNames(edits));
   const wasUnread = ({ file }: { file: string }): boolean =>
     options.unread?.has(edits.earlierPath(file)) ?? false;
   const rank = ({ access }: EntryPoint): number => BY_EXPOSURE.indexOf(access);
@@ -65,13 +69,14 @@ export function compareAccess(
       changes.listed.push(entryOf(now));
       continue;
     }
-    const losses = lossesOf(was, now, edits);
-    const details = detailsOf(was, now, losses);
+    const alike = withEarlierNames(was, now, names);
+    const losses = lossesOf(was, alike, edits);
+    const details = detailsOf(was, alike, losses);
     if (was.access !== now.access || details.length > 0)
       changes.listed.push({ ...entryOf(now), earlier: { access: was.access }, details });
     const [loss, ...others] = losses;
     if (!loss) continue;
-    const { file, line } = blame.editFor(was, now, loss) ?? {};
+    const { file, line } = blame.editFor(was, alike, loss) ?? {};
     const edit = file === undefined || line === undefined ? undefined : { file, line };
     // Its true earlier self may be one that the earlier map lacks.
     const hasMoved = edits.laterPath(was.handler.file) !== now.handler.file;

@@ -31,6 +31,8 @@ export interface Edit {
 
 export interface ChangedCode extends SnapshotDiff {
   textOf(side: 'earlier' | 'later', path: string): string | undefined;
+  /** The earlier files that no later one continues. */
+  deleted?: readonly string[];
 }
 
 export function wordsOf(text: string): string[] {
@@ -74,6 +76,11 @@ export class Edits {
       this.code.set(key, all);
     }
     return all.filter(({ number }) => first <= number && number <= last);
+  }
+
+  /** The files that it edits, adds or deletes. */
+  files(): string[] {
+    return [...this.change.changed, ...(this.change.deleted ?? [])];
   }
 
   all(): Edit[] {

@@ -63,6 +63,9 @@ export function compareMaps(
   const { listed, weakened } = compareAccess(base.analysis.entryPoints, analysis.entryPoints, {
     changed: base.changed,
     renames: base.renames,
+    deleted: [...base.sources.all.keys()].filter(
+      (path) => !sources.all.has(base.renames.get(path) ?? path),
+    ),
     textOf: (side, path) =>
       (side === 'earlier' ? base.sources : sources).all.get(path)?.result.text,
     canReportOn: (path) => sources.inScope.has(path),

@@ -404,16 +404,11 @@ test('places with one cause are one gap, the largest first, with no more than 50
 });
 
 test('the gap of a map that is cut short says so in a field', async () => {
-  const levels = Array.from({ length: 16 }, (_, at) => {
-    const [outer, inner] = [`r${at + 1}`, `r${at}`];
-    return `const ${outer} = Router(); ${outer}.use('/a', ${inner}); ${outer}.use('/b', ${inner});`;
-  });
   const { gaps } = await analyzeProject({
-    'app.js': `const express = require('express');
-const { Router } = express;
-const r0 = Router().get('/', (req, res) => res.end());
-${levels.join('\n')}
-express().use(r16);`,
+    'app.js': `const app = require('express')();
+const all = [${[...Array(40).keys()].join()}];
+app.get('/', (req, res) => res.end());
+for (const a of all) for (const b of all) for (const c of all) for (const d of all) app.set(a + b, c + d);`,
   });
   expect(gaps).toMatchObject([{ reason: 'over-budget', cutsMap: true }]);
 });

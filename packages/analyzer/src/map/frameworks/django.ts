@@ -4,6 +4,7 @@ import {
   flatten,
   given,
   isThing,
+  lineOf,
   native,
   option,
   stringOf,
@@ -111,11 +112,30 @@ export function django(app: Application): Framework {
       return holder;
     };
 
+  /** `urls` of a router whose class, in the repository, may add patterns to those of its parent. */
+  function ownUrls(holder: Thing): Value | undefined {
+    const makers = ['urls', 'get_urls'].flatMap((name) => {
+      const [own] = lineOf(holder).flatMap((at) =>
+        at.library ? [] : (at.fields?.get(name) ?? []),
+      );
+      const maker = own?.is === 'getter' ? own.wraps : own;
+      return maker?.is === 'function' && maker.node !== NONE ? maker : [];
+    });
+    if (makers.length === 0) return undefined;
+    const all = (): Value => {
+      const made = makers.flatMap((maker) => flatten(m.apply(maker, [], { self: holder })));
+      return m.list([...new Set([holder, ...made])]);
+    };
+    return Object.assign(m.make('getter'), { wraps: native(all) });
+  }
+
   /** The ways in which a router of the REST framework hands its routes on. */
   function share(router: Router, holder: Thing): void {
     const urls = m.list([holder]);
     const extend = native(({ values }) => (mountAll(router, values[0]), NULL));
-    holder.set('urls', urls).set('registry', m.list([holder]).set('extend', extend));
+    holder
+      .set('urls', ownUrls(holder) ?? urls)
+      .set('registry', m.list([holder]).set('extend', extend));
     if (m.member(holder, 'get_urls').is !== 'function')
       holder.set(
         'get_urls',
@@ -187,6 +207,8 @@ export function django(app: Application): Framework {
             : undefined,
       ),
       include,
+      // `super().get_urls()` in a router's class.
+      get_urls: ({ self }) => (isThing(self) && app.routerOf(self) ? m.list([self]) : undefined),
       // On a class it is read from the class's decorators.
       'method_decorator()': ({ callee, values: [method = NULL], site }) =>
         isClass(method)

@@ -23,8 +23,11 @@ const symbolOf = (node: Node): string => field(node, 'operator')?.type ?? '';
 function sum(cx: Lowering, at: Node, terms: number[]): number {
   const isList = terms.some((term) => cx.ir.opOf(cx.origin(term)) === Op.Array);
   if (!isList) return cx.add(Op.Concat, at, terms);
+  // A comprehension's element comes after its list, and stands for one turn only.
+  const isWrittenOut = (term: number): boolean =>
+    cx.ir.opOf(term) === Op.Array && cx.ir.operandsOf(term).every((element) => element < term);
   const elements = terms.flatMap((term) =>
-    cx.ir.opOf(term) === Op.Array ? cx.ir.operandsOf(term) : [cx.add(Op.Spread, at, [term])],
+    isWrittenOut(term) ? cx.ir.operandsOf(term) : [cx.add(Op.Spread, at, [term])],
   );
   return cx.add(Op.Array, at, elements);
 }

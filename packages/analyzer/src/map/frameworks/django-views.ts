@@ -122,17 +122,23 @@ export class DjangoViews {
       : only.length > 0
         ? only
         : ['ALL'];
+    // This makes a view of the REST framework's own, which has the usual permissions.
+    const schema =
+      value.library?.package === 'rest_framework' && value.library.name === 'get_schema_view'
+        ? value.library.call
+        : undefined;
+    const own = schema
+      ? option(schema, 'permission_classes')
+      : declared(value, 'permission_classes')?.values[0];
     const classes =
-      rest &&
-      (declared(value, 'permission_classes')?.values[0] ??
-        this.app.m.list(this.settings.defaultPermissions(site)));
+      (rest ?? schema) && (own ?? this.app.m.list(this.settings.defaultPermissions(site)));
     return methods.map((verb) => ({
       kind: 'http',
       methods: [verb],
       chain: permissionLinks(this.app, classes, verb, site),
       handler,
       handlerType: 'DjangoView',
-      isRest: rest !== undefined,
+      isRest: classes !== undefined,
       isExempt: isDecorated(value, 'login_not_required'),
     }));
   }

@@ -122,10 +122,11 @@ export class DjangoViews {
       : only.length > 0
         ? only
         : ['ALL'];
+    const library = isThing(value) ? value.library : undefined;
     // This makes a view of the REST framework's own, which has the usual permissions.
     const schema =
-      value.library?.package === 'rest_framework' && value.library.name === 'get_schema_view'
-        ? value.library.call
+      library?.package === 'rest_framework' && library.name === 'get_schema_view'
+        ? library.call
         : undefined;
     const own = schema
       ? option(schema, 'permission_classes')

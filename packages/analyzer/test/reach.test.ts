@@ -246,6 +246,8 @@ test.each([
   ['werkzeug.routing', 'from werkzeug.routing import Map\nurls = Map([])\n'],
   ['werkzeug.Request', 'from werkzeug import Request\napp = Request.application(print)\n'],
   ['cherrypy', 'import cherrypy\ncherrypy.quickstart(object())\n'],
+  ['webob.dec', 'from webob.dec import wsgify\napp = wsgify(print)\n'],
+  [undefined, "from webob import Request\nRequest.blank('/a')\n"],
   ['WSGI', 'def application(environ, start_response):\n    return []\n'],
   ['ASGI', 'async def app(scope, receive, send):\n    pass\n'],
   [undefined, "from werkzeug.utils import secure_filename\nsecure_filename('a')\n"],
@@ -258,6 +260,14 @@ test.each([
   expect(causes(await analyzeProject({ 'app.py': text }))).toEqual(
     subject ? [`no-entry-points ${subject}`] : [],
   );
+});
+
+test.each([
+  ['encore.dev/api', ['no-entry-points encore.dev/api']],
+  ['encore.dev/log', []],
+])('only the part of a package that serves is a server: %s', async (name, gaps) => {
+  const files = { 'app.js': `import { make } from '${name}';\nmake({});\n` };
+  expect(causes(await analyzeProject(files))).toEqual(gaps);
 });
 
 test('a router that nothing mounts is a gap, until a row says what does', async () => {
@@ -391,4 +401,22 @@ test('places with one cause are one gap, the largest first, with no more than 50
     ['[odd].b', 1, 1],
   ]);
   expect(gaps).toEqual([]);
+});
+
+test('the gap of a map that is cut short says so in a field', async () => {
+  const { gaps } = await analyzeProject({
+    'app.js': `const app = require('express')();
+const all = [${[...Array(40).keys()].join()}];
+app.get('/', (req, res) => res.end());
+for (const a of all) for (const b of all) for (const c of all) for (const d of all) app.set(a + b, c + d);`,
+  });
+  expect(gaps).toMatchObject([{ reason: 'over-budget', cutsMap: true }]);
+});
+
+test.each([true, false])("a row says whether a handler's **kwargs is input: %s", async (kwargs) => {
+  const row = { type: 'source', route: '[odd].expose(0)<*>', channel: 'query', language: 'python' };
+  const text = "import odd, os\n@odd.expose\ndef run(**fields):\n    os.system(fields['cmd'])\n";
+  const models = [modelSchema.parse({ ...row, kwargs })];
+  const { claims } = await analyzeProject({ 'app.py': text }, { models });
+  expect(claims.map(({ ruleId }) => ruleId)).toEqual(kwargs ? ['command-injection'] : []);
 });

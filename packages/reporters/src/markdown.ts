@@ -5,11 +5,11 @@ import { CHECK_COLUMNS, checkRows } from './checks.js';
 import { HOW_TO_CLOSE, LOST_INPUT, extentOf, gapsToShow, rowLines } from './lost-input.js';
 import { markdownAccess } from './markdown-access.js';
 import { markdownFinding, markdownTrace } from './markdown-finding.js';
-import { markdownCode, markdownText } from './markdown-text.js';
+import { markdownCode, markdownProse, markdownText } from './markdown-text.js';
 import type { RenderOptions } from './options.js';
 import { SHORTFALL_TITLES, placeOf, shortfallsOf, type FileEntry } from './shortfalls.js';
-import { newFindings } from './standing.js';
-import { counted, summaryLine } from './summary.js';
+import { newFindings, newHypotheses } from './standing.js';
+import { counted, oldHypothesesLine, summaryLine } from './summary.js';
 import { usageTable } from './usage.js';
 
 function section(title: string, blocks: readonly string[]): string[] {
@@ -22,7 +22,7 @@ function list(items: readonly string[]): string {
 }
 
 function entryList(entries: readonly FileEntry[]): string {
-  return list(entries.map((one) => `${markdownCode(placeOf(one))}: ${markdownText(one.reason)}`));
+  return list(entries.map((one) => `${markdownCode(placeOf(one))}: ${markdownProse(one.reason)}`));
 }
 
 function table(head: readonly string[], rows: readonly string[][]): string {
@@ -35,9 +35,9 @@ function table(head: readonly string[], rows: readonly string[][]): string {
 function hypothesisBlocks({ file, lines, claim, question, trace = [] }: Hypothesis): string[] {
   return [
     `### ${markdownCode(lines === undefined ? file : `${file}:${lines}`)}`,
-    markdownText(claim),
+    markdownProse(claim),
     ...markdownTrace(trace),
-    question ? `**Question:** ${markdownText(question)}` : '',
+    question ? `**Question:** ${markdownProse(question)}` : '',
   ];
 }
 
@@ -46,7 +46,7 @@ function lostInputBlocks(report: Report, showGaps: boolean | undefined): string[
   if (shown.length === 0) return [];
   const items = shown.map((gap) =>
     [
-      `${markdownText(gap.detail)} ${extentOf(gap)}, the first at ${markdownCode(placeOf(gap))}.`,
+      `${markdownProse(gap.detail)} ${extentOf(gap)}, the first at ${markdownCode(placeOf(gap))}.`,
       ...rowLines(gap).map(markdownCode),
     ].join('\n  - '),
   );
@@ -65,14 +65,14 @@ export function renderMarkdown(
   { showHypotheses, showGaps }: RenderOptions,
 ): string {
   const shortfalls = shortfallsOf(report);
-  const { hypotheses } = report;
+  const hypotheses = newHypotheses(report);
   const hint = `${counted(hypotheses.length, 'flow')} could not be decided: see \`--show-hypotheses\`.`;
   const blocks = [
     '# Bug Hunter report',
     markdownText(summaryLine(report)),
     markdownText(comparedWith(report) ?? ''),
     report.complete ? '' : '**The scan is incomplete: bugs may be missing.**',
-    list(report.incompleteReasons.map(markdownText)),
+    list(report.incompleteReasons.map(markdownProse)),
     ...section(
       report.comparison ? 'New findings' : 'Findings',
       newFindings(report).flatMap((finding) => [
@@ -82,17 +82,19 @@ export function renderMarkdown(
     ),
     ...accessLists(report).flatMap(({ title, rows }) => section(title, [markdownAccess(rows)])),
     ...changeLists(report).flatMap(({ title, entries }) => section(title, [entryList(entries)])),
-    ...section(
-      'Hypotheses',
-      showHypotheses || hypotheses.length === 0 ? hypotheses.flatMap(hypothesisBlocks) : [hint],
-    ),
+    ...section('Hypotheses', [
+      ...(showHypotheses || hypotheses.length === 0
+        ? hypotheses.flatMap(hypothesisBlocks)
+        : [hint]),
+      oldHypothesesLine(report),
+    ]),
     ...section('Checks', [table(CHECK_COLUMNS, checkRows(report))]),
     ...section('Model usage', usageBlocks(report)),
     ...Object.entries(SHORTFALL_TITLES).flatMap(([kind, title]) =>
       section(title, [entryList(shortfalls.filter((one) => one.kind === kind))]),
     ),
     ...section(LOST_INPUT, lostInputBlocks(report, showGaps)),
-    ...section('Notes', [list(report.run.notices.map(markdownText))]),
+    ...section('Notes', [list(report.run.notices.map(markdownProse))]),
   ];
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

@@ -7,8 +7,8 @@ import type { RenderOptions } from './options.js';
 import { findingLines, hypothesisLines } from './pretty-finding.js';
 import { usageLines } from './pretty-usage.js';
 import { SHORTFALL_TITLES, placeOf, shortfallsOf, type FileEntry } from './shortfalls.js';
-import { newFindings } from './standing.js';
-import { counted, summaryLine } from './summary.js';
+import { newFindings, newHypotheses } from './standing.js';
+import { counted, oldHypothesesLine, summaryLine } from './summary.js';
 import { Terminal, printed, type Tone } from './terminal.js';
 
 function entryLine(entry: FileEntry, terminal: Terminal): string {
@@ -54,6 +54,19 @@ function checkLines({ verification }: Report, terminal: Terminal): string[] {
   ];
 }
 
+/** Under a heading of their own, since a field would read as one of the block above. */
+function noticeLines({ run: { notices } }: Report, terminal: Terminal): string[] {
+  if (notices.length === 0) return [];
+  const lines = notices.flatMap((notice) =>
+    notice
+      .trimEnd()
+      .split(/\r?\n/)
+      .flatMap((line) => terminal.wrap(line, 4))
+      .map((line, at) => (at === 0 ? '  - ' : '    ') + line),
+  );
+  return [terminal.paint('bold', 'Notes'), ...lines];
+}
+
 function incompleteLines(report: Report, terminal: Terminal): string[] {
   if (report.complete) return [];
   return [
@@ -92,7 +105,7 @@ export function renderBrief(report: Report, characters: number, howToSeeAll: str
       share,
       (count) => `  and ${counted(count, 'more line')}`,
     ).flat();
-  const notes = report.run.notices.flatMap((notice) => terminal.field('note', notice));
+  const notes = noticeLines(report, terminal);
   return printed([
     [summaryLine(report), comparedWith(report) ?? ''].filter(Boolean).map(harmlessText),
     lines([...incompleteLines(report, terminal), ...notes], 0.2),
@@ -109,22 +122,25 @@ export function renderBrief(report: Report, characters: number, howToSeeAll: str
 export function renderPretty(report: Report, options: RenderOptions): string {
   const terminal = new Terminal(options);
   const findings = newFindings(report);
-  const hypotheses = options.showHypotheses ? report.hypotheses : [];
-  const hidden = report.hypotheses.length - hypotheses.length;
+  const undecided = newHypotheses(report);
+  const hypotheses = options.showHypotheses ? undecided : [];
+  const hidden = undecided.length - hypotheses.length;
+  const old = oldHypothesesLine(report);
   const hint = `${counted(hidden, 'undecided hypothesis', 'undecided hypotheses')}: see --show-hypotheses`;
   return printed([
     ...coverageBlocks(report, terminal),
     lostInputLines(report, options.showGaps, terminal),
     ...changeBlocks(report, terminal),
     ...hypotheses.map((hypothesis) => hypothesisLines(hypothesis, terminal)),
-    options.showHypotheses && hypotheses.length === 0 ? ['No hypotheses.'] : [],
+    options.showHypotheses && report.hypotheses.length === 0 ? ['No hypotheses.'] : [],
     ...findings.map((finding) => findingLines(finding, terminal)),
     checkLines(report, terminal),
     usageLines(report, terminal),
-    report.run.notices.flatMap((notice) => terminal.field('note', notice)),
+    noticeLines(report, terminal),
     incompleteLines(report, terminal),
     [
       terminal.paint('dim', harmlessText(comparedWith(report) ?? '')),
+      terminal.paint('dim', old),
       ...(hidden > 0 ? [terminal.paint('dim', hint)] : []),
       terminal.paint(summaryTone(report, findings.length), harmlessText(summaryLine(report))),
     ].filter(Boolean),

@@ -31,6 +31,12 @@ export class Areas<T extends { entrance: Entrance }> {
     return this.keysOf(one).map((key) => this.byStart.get(key));
   }
 
+  /** Those whose whole path is the longest start of its own that ends in a parameter. */
+  above(one: T): T[] {
+    const key = this.keysOf(one).find((start, at) => at > 0 && start.endsWith('{}'));
+    return this.byStart.get(key ?? '').filter((other) => this.keysOf(other)[0] === key);
+  }
+
   private keysOf({ entrance }: T): string[] {
     const folder = this.r.packages.folderOf(Math.max(entrance.start, 0));
     return startsOf(entrance).map((start) => `${folder} ${start}`);

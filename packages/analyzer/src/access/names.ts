@@ -11,6 +11,9 @@ export const Names = {
   /** What a context holds for every request alike. */
   service:
     /^(?:app|server|db|database|prisma|knex|em|pool|env|config|settings|models?|services?|repos?|repositories|log|logger|redis|cache|i18n|t|method|path|url|originalUrl|ip|host|hostname|protocol|htmx)$|(?:Service|Repo|Repository|Store|Model)$/,
+  /** A header that says how a request has come, and names no record. */
+  transport:
+    /^(?:http.)?(?:remote.addr|(?:x.)?(?:forwarded(?:.\w+)?|real.ip)|cf.connecting.ip|host|origin|refer+er|user.agent)$/i,
   /** A field under which input goes on being the whole of it. */
   wholeInput:
     /^(?:(?:validated|cleaned|parsed|valid)_?(?:data|body|query|params|input)?|value|data)$/i,

@@ -25,6 +25,7 @@ const COMPARES = /^(?:==|!=|in)$/;
 export function readInput({ ledger }: Walk, { channel, name }: NamedInput, node: number): Term {
   if (channel !== 'header' && channel !== 'cookie') return ledger.input(name, node);
   if (name === undefined) return HEADERS;
+  if (Names.transport.test(name)) return NOTHING;
   return Words.credential.test(name) ? THE_CALLER : ledger.input(name, node);
 }
 

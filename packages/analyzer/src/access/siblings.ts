@@ -100,6 +100,11 @@ export class Siblings {
     return [];
   }
 
+  /** The other handlers of the record below whose path it stands: `/notes/{id}` for `/notes/{id}/pin`. */
+  above(own: Conduct): Conduct[] {
+    return this.areas.above(own).filter((one) => areApart(one, own));
+  }
+
   /** How much a caller needs. A route whose access is unknown counts as a member's. */
   rankOf({ entrance: { access, check }, rights, tied }: Conduct): number {
     if (access === 'public') return Rank.Anyone;

@@ -92,7 +92,9 @@ export function touchesOf(walk: Walk, uses: readonly Use[]): Touch[] {
     any: ledger.ties(false, applies),
   });
   const inTheEnd = tiesOf();
-  const addressed = entrance.path.placeholders.at(-1)?.name;
+  // `DELETE /notes/{id}/star` leaves the note as it is.
+  const isOfPart = entrance.method === 'DELETE' && !/\}\/?$/.test(entrance.path.text);
+  const addressed = isOfPart ? undefined : entrance.path.placeholders.at(-1)?.name;
 
   const touchOf = (use: Use): Touch => {
     const { operation, calls, bit } = use;

@@ -6,7 +6,7 @@ import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
 import type { Rule } from '../rule.js';
-import { ofArea, ofStore } from './permission-evidence.js';
+import { ofArea, ofRecord, ofStore } from './permission-evidence.js';
 import { bestOfEach, deedOf, leadOfRoute, requestTo, strongest } from './telling.js';
 
 function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
@@ -19,6 +19,7 @@ function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
   const { witnesses, isStrong } = strongest([
     ofStore(hunt.siblings, conduct),
     ofArea(hunt.siblings, conduct),
+    ofRecord(hunt.siblings, conduct),
   ]);
   if (witnesses.length === 0) return [];
   const isSure = isStrong && !isCut && !takesSecret && !hasOwnGate(conduct, witnesses);

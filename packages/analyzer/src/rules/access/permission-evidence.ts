@@ -109,3 +109,20 @@ export function ofArea(siblings: Siblings, conduct: Conduct): Case {
     isStrong: acts && !testsCaller && tied.length === 0 && !isLesser(conduct, area),
   };
 }
+
+/** What the routes of a record ask, for a route below them that does the like to that record. */
+export function ofRecord(siblings: Siblings, conduct: Conduct): Case {
+  const { entrance, main, heedsRights } = conduct;
+  const reads = onlyReads(conduct);
+  const above = siblings
+    .above(conduct)
+    .filter((one) => onlyReads(one) === reads && one.entrance.method !== 'DELETE');
+  if (isOwnBusiness(conduct) || above.some((one) => siblings.rankOf(one) <= Rank.Member))
+    return NO_CASE;
+  const isOfRecord =
+    main?.changes === !reads && above.some((one) => one.main?.operation.id === main.operation.id);
+  return {
+    witnesses: above.map(guardOf),
+    isStrong: isOfRecord && !heedsRights && !ASKS_ONLY.test(entrance.path.text),
+  };
+}

@@ -1,13 +1,21 @@
 import type { Cell } from '../../access/cells.js';
 import { onlyReads, type Conduct } from '../../access/conduct.js';
 import { Names, isOwnerColumn, namedBy } from '../../access/names.js';
-import type { Deed, Siblings } from '../../access/siblings.js';
+import { Rank, type Deed, type Siblings } from '../../access/siblings.js';
 import type { Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Hunt } from '../../hunt.js';
 import { hasSameCallers, isOverAll, ofKind, ofParent, ofPerson } from './owner-evidence.js';
-import { NO_CASE, leadOfRoute, requestTo, verbOf, type Case, type Witness } from './telling.js';
+import {
+  NO_CASE,
+  leadOfRoute,
+  requestTo,
+  strongest,
+  verbOf,
+  type Case,
+  type Witness,
+} from './telling.js';
 
 /** A cell in which an input names a record. */
 type Pick = Cell & { input: NonNullable<Cell['input']>; names: string };
@@ -41,7 +49,12 @@ function caseOf(siblings: Siblings, deed: Deed, pick: Pick): Case {
     // Users look each other up.
     const isLookUp =
       !touch.changes && (onlyReads(conduct) || conduct.entrance.path.placeholders.length === 0);
-    return isLookUp ? NO_CASE : ofKind(siblings, deed, kind);
+    if (isLookUp) return NO_CASE;
+    const isPlainWrite = touch.changes && siblings.rankOf(conduct) === Rank.Member;
+    return strongest([
+      ofKind(siblings, deed, kind),
+      isPlainWrite ? ofPerson(siblings, deed, pick) : NO_CASE,
+    ]);
   }
   // A record may be made for a recipient, whom its input does not call its owner.
   const isSharing =

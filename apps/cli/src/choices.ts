@@ -16,7 +16,7 @@ export const FORMATS = every<ReportFormat>({
   gitlab: 1,
 });
 export const LEVELS = every<FailOn>({ low: 1, medium: 1, high: 1, critical: 1, none: 1 });
-export const DEPTHS = every<Depth>({ full: 1, findings: 1 });
+export const DEPTHS = every<Depth>({ routes: 1, full: 1, findings: 1 });
 export const PROFILES = every<NonNullable<RunnerOptions['adaptiveProfile']>>({
   auto: 1,
   fast: 1,

@@ -110,3 +110,8 @@ export function scopeOptions(paths: string[], flags: ScopeFlags): ScopeOptions {
   const cache = flags.cache === true && {};
   return { cwd: process.cwd(), env: process.env, paths, include, exclude, threads, outDir, cache };
 }
+
+export function roleOption(): Option {
+  const help = "hand out only the Hunter's tasks, or only the Skeptic's and the Referee's";
+  return new Option('--role <role>', help).choices(['hunter', 'judge']);
+}

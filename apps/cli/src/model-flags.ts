@@ -44,7 +44,7 @@ export function addModelFlags(command: Command): Command {
     named('--referee-model <provider/name>', 'another model to settle disputes'),
     new Option(
       '--depth <depth>',
-      "the whole scope, or only the analyzer's findings and hypotheses (default: full)",
+      "entry points and what they run, the whole scope, or only the analyzer's findings and hypotheses (default: routes)",
     ).choices(DEPTHS),
     new Option('--examples', 'add calibration examples to every task'),
     ...replyOptions(),

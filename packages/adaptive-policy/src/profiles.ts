@@ -33,11 +33,7 @@ export const REVIEW_PRESETS: Readonly<Record<Profile, Readonly<ReviewPreset>>> =
     earlyStop: { stableRounds: 1, maximumNoProgressRounds: 2 },
   },
   balanced: {
-    reviewerPolicy: {
-      skepticPasses: 1,
-      refereeMode: 'all-small-critical-plus-disputed-large',
-      independentlyVerifyAllWhenFindingsAtMost: 20,
-    },
+    reviewerPolicy: { skepticPasses: 1, refereeMode: 'critical-plus-disputed' },
     earlyStop: { stableRounds: 2, maximumNoProgressRounds: 2 },
   },
   assurance: {

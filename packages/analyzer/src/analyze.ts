@@ -43,6 +43,8 @@ export interface AnalyzeOptions {
   access?: AccessPolicy | undefined;
   /** Also lists every source of each claim, and not only one. */
   everySource?: boolean | undefined;
+  /** Also says which code each entry point runs. */
+  outline?: boolean | undefined;
   /** Keeps the verdicts on regular expressions from one analysis to the next. */
   memo?: Memo | undefined;
   signal?: AbortSignal | undefined;
@@ -66,6 +68,7 @@ export function joinAnalyses(parts: readonly Analysis[]): Analysis {
     gaps: parts.flatMap(({ gaps }) => gaps),
     blindGaps: parts.flatMap(({ blindGaps }) => blindGaps).sort(bySize),
     entryPoints: parts.flatMap(({ entryPoints }) => entryPoints),
+    outlines: parts.flatMap(({ outlines }) => outlines),
     rowMistakes: parts.flatMap(({ rowMistakes }) => rowMistakes),
     matchedPatterns: parts.flatMap((part) => part.matchedPatterns),
     bySource: new Map(parts.flatMap(({ bySource }) => [...bySource])),

@@ -12,6 +12,7 @@ import { retellings } from './evidence/every-source.js';
 import { tellFlow, type FlowStory } from './evidence/flow-story.js';
 import type { Lead } from './evidence/lead.js';
 import type { Locator } from './evidence/locator.js';
+import { outlineOf, type Outline } from './evidence/outline.js';
 import { evidenceText } from './evidence/wording.js';
 import { mostExposed, severityAt } from './evidence/reach-of-flow.js';
 import { withRepeats } from './evidence/repeats.js';
@@ -53,6 +54,8 @@ export interface Analysis {
   blindGaps: Gap[];
   /** Those whose handler is in scope, in the order in which the application adds them. */
   entryPoints: EntryPoint[];
+  /** One for each language, when they were asked for. */
+  outlines: Outline[];
   /** The members that the rows of `models` seek in the repository's code, and that it lacks. */
   rowMistakes: RowMistake[];
   /** The patterns of the access policy that match an entry point. */
@@ -70,6 +73,7 @@ export interface Memo {
 export interface HuntOptions {
   language: string;
   files: OtherFiles;
+  outline?: boolean | undefined;
   packages?: readonly PackageInfo[] | undefined;
   scope?: ((path: string) => boolean) | undefined;
   rules?: Readonly<Record<string, boolean>> | undefined;
@@ -382,6 +386,10 @@ export class Hunt {
     const listed = r.entrances.all
       .filter(({ handler, site }) => this.inScope(locator.file(handler === NONE ? site : handler)))
       .map((entrance) => ({ entrance, reached: reach.of(entrance, this.proven.get(entrance)) }));
+    const described = listed.map(({ entrance, reached }) => ({
+      entrance,
+      entryPoint: describeEntrance(r, locator, entrance, reached, this.siblings.of(entrance)),
+    }));
     const unclaimed = <T>(all: Map<string, T>): T[] =>
       [...all].filter(([id]) => !this.claims.has(id)).map(([, value]) => value);
     return {
@@ -394,9 +402,8 @@ export class Hunt {
         listed.map(({ reached }) => reached.blindSpots),
         { locator, language: options.language },
       ),
-      entryPoints: listed.map(({ entrance, reached }) =>
-        describeEntrance(r, locator, entrance, reached, this.siblings.of(entrance)),
-      ),
+      entryPoints: described.map(({ entryPoint }) => entryPoint),
+      outlines: options.outline ? [outlineOf(r, locator, described)] : [],
       concealed: this.locator.concealed,
     };
   }

@@ -6,6 +6,7 @@ import { ALL_RULES } from './rules/index.js';
 export { analyze } from './analyze.js';
 export type { AnalyzeOptions } from './analyze.js';
 export type { RowCheck } from './check-rows.js';
+export type { Outline, OutlinedFunction, OutlinedRoute } from './evidence/outline.js';
 export type { Analysis } from './hunt.js';
 export { modelSchema } from './models/schema.js';
 export type { ModelRow } from './models/schema.js';

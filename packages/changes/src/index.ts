@@ -4,6 +4,7 @@ export type {
   CompareAccessOptions,
   WeakenedRoute,
 } from './access/compare-access.js';
+export { editedLines } from './access/edits.js';
 export { BASELINE_FILE, baselineSchema, formatBaseline, readBaseline } from './baseline.js';
 export { compareFindings } from './compare.js';
 export type { CompareOptions, FindingChanges } from './compare.js';

@@ -182,7 +182,13 @@ export const rulingSchema = z.object({
 /** What a review made of a finding. */
 export type Ruling = z.infer<typeof rulingSchema>;
 
-/** A lead that nobody has decided. It is never a finding. */
+/** What a model made of a lead. No Skeptic has checked it. */
+export const leadVerdictSchema = z.object({
+  verdict: z.enum(['bug', 'safe', 'unsure']),
+  reason: z.string(),
+});
+
+/** A lead that no rule could decide. It is never a finding. */
 export const hypothesisSchema = z.object({
   id: text,
   file: text,
@@ -196,6 +202,7 @@ export const hypothesisSchema = z.object({
   symbols: z.array(text).optional(),
   crossReferences: z.array(text),
   trace: z.array(traceStepSchema).optional(),
+  review: leadVerdictSchema.optional(),
 });
 export type Hypothesis = z.infer<typeof hypothesisSchema>;
 

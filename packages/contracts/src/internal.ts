@@ -2,6 +2,7 @@ export { bySize, isGapOfMap } from './coverage.js';
 export { checkKindSchema } from './check-kind.js';
 export { isNewFinding, knownFindingSchema } from './comparison.js';
 export { gapSchema } from './coverage.js';
+export { leadVerdictSchema } from './finding.js';
 export { categorySchema, rulingSchema, severitySchema, strideSchema } from './finding.js';
 export { clipCode, compareText } from './text.js';
 export { RISK_TIERS } from './code-index.js';

@@ -21,6 +21,10 @@ export interface TaskPrompt<Role extends string = ModelRole> {
   system: string;
   /** Holds repository text only as marked data. */
   user: string;
+  /** The length of the start of `user` that every task of the run has, and that a provider can cache. */
+  briefLength?: number;
+  /** How many claims a judge is to give verdicts on. They are numbered from 1. */
+  claims?: number;
   /** A JSON Schema of an object. Every field is required, and no other is allowed. */
   answerSchema: Record<string, unknown>;
   tools: PromptTool[];

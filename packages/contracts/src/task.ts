@@ -17,10 +17,10 @@ const attemptSchema = z.object({
 export type Attempt = z.infer<typeof attemptSchema>;
 
 const basisSchema = z.object({
-  /** The cache key of what was asked. */
-  question: z.string().optional(),
   /** The files of which the prompt or a tool showed any part. */
   reads: z.array(z.string()),
+  /** The lines that a Hunter was to review, as `path:1-9`. Absent when those are all of its chunk. */
+  lines: z.array(z.string()).optional(),
   /** Each call of a tool. A search rests on what it did not find too, so its result is kept as a digest. */
   lookups: z.array(z.object({ tool: z.string(), input: z.string(), digest: z.string() })),
 });

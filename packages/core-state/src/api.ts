@@ -54,7 +54,12 @@ interface RunOptions {
    * The caller's code, and the hunters that are part of it. When another build resumes the run,
    * their evidence is made again, the scope becomes `chunks`, and other hunters' work is kept.
    */
-  build?: { id: string; hunters: readonly string[] };
+  build?: {
+    id: string;
+    hunters: readonly string[];
+    /** By its name in earlier builds, a setting whose values they wrote otherwise. It is not compared. */
+    restated?: Readonly<Record<string, string>>;
+  };
   /** Must give the text that the hunters saw. By default UTF-8, or what a BOM names. */
   decode?: (bytes: Uint8Array, path: string) => string;
   /** Hides secrets in all that is stored. By default, those that a text shows by itself. */
@@ -93,6 +98,11 @@ export interface ChunkAnswer {
   hunter: string;
   /** The whole snapshot, or the paths that the hunter read beside the chunk. */
   restsOn: 'snapshot' | readonly string[];
+  /**
+   * The files of which the hunter was given some code for this chunk. A claim about one of another
+   * chunk is then a finding, where it would be a lead for that chunk.
+   */
+  assigned?: readonly string[];
   /** `Claim`s. They are validated here, so raw worker output is fine. */
   claims: readonly unknown[];
   /** The status of the findings; `needs-review` by default. */

@@ -23,6 +23,7 @@ const envelopeSchema = z.object({
   chunkId: z.string(),
   hunter: z.string().regex(/\S/, 'must not be blank'),
   restsOn: z.union([z.literal('snapshot'), z.array(z.string())]),
+  assigned: z.array(z.string()).optional(),
   claims: z.array(z.unknown()),
   status: z.enum(['confirmed', 'needs-review']).optional(),
   rulings: z.array(rulingSchema).optional(),

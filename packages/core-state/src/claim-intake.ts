@@ -40,14 +40,16 @@ function asLead(finding: Finding): Hypothesis {
 
 /** Sorts a hunter's claims. Evidence is checked as it was given, and masked afterwards. */
 export function takeClaims(answer: ChunkAnswer, scope: Scope, reader: PinnedReader): Intake {
-  const { chunkId, hunter, status = 'needs-review' } = answer;
+  const { chunkId, hunter, status = 'needs-review', assigned = [] } = answer;
+  const host = scope.chunk(chunkId).files.find((path) => assigned.includes(path));
   const intake: Intake = { accepted: [], leads: [], rejections: [] };
   for (const raw of answer.claims) {
     const parsed = claimSchema.safeParse(raw);
     const claim = parsed.data && withNormalPaths(parsed.data, reader);
     const { bugId, file } = claim ?? tagSchema.parse(raw);
     const home = file ? scope.homeOf(claim ?? { file: reader.normalise(file) }) : undefined;
-    const path = home?.chunkId === chunkId ? home.path : undefined;
+    const isAssigned = home !== undefined && assigned.includes(home.path);
+    const path = home?.chunkId === chunkId ? home.path : isAssigned ? host : undefined;
     const reject = (reason: Rejection['reason'], detail: string): void => {
       intake.rejections.push(
         masked({ chunkId, hunter, reason, detail, bugId, file: path }, reader.mask),

@@ -29,6 +29,9 @@ function byPosition({ location: a }: Finding, { location: b }: Finding): number 
 export function isSameBug(a: Placed, b: Placed): boolean {
   if (a.lines === b.lines && wording(a) === wording(b)) return true;
   const [x, y] = [a.location, b.location];
+  const isOneLine = [x.endLine, y.startLine, y.endLine].every((line) => line === x.startLine);
+  const areSideBySide = isOneLine && (x.endColumn <= y.startColumn || y.endColumn <= x.startColumn);
+  if (areSideBySide && a.ruleId === undefined && b.ruleId === undefined) return false;
   const overlap = x.startLine <= y.endLine && y.startLine <= x.endLine;
   const unshared = Math.abs(x.startLine - y.startLine) + Math.abs(x.endLine - y.endLine);
   const sameKind = cweOf(a) && cweOf(b) ? a.cwe === b.cwe : a.category === b.category;

@@ -51,7 +51,11 @@ function createFolder(folder: string, id: string): void {
 function upgraded(plan: Plan, build: string, options: ResumeOptions): Plan {
   const { chunks, settings: known = {}, keepSettings } = options;
   const kept = Object.entries(plan.settings).filter(([name]) => keepSettings || name in known);
-  return { ...(chunks ? rescoped(plan, chunks) : plan), build, settings: Object.fromEntries(kept) };
+  const restated = Object.entries(digestSettings(options)).filter(([name]) =>
+    Object.keys(plan.settings).some((earlier) => options.build?.restated?.[earlier] === name),
+  );
+  const settings = Object.fromEntries([...kept, ...restated]);
+  return { ...(chunks ? rescoped(plan, chunks) : plan), build, settings };
 }
 
 function rejectOtherPlan(id: string, plan: Plan, options: ResumeOptions): void {

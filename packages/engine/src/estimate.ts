@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Estimate } from '@bug-hunter/contracts';
+import type { Estimate, TaskPrompt } from '@bug-hunter/contracts';
 import { findPrices } from '@bug-hunter/review';
 import { checkCaps, chunkTokensWithin, estimateCalls, planCall } from '@bug-hunter/review/internal';
 import type { PlannedCall } from '@bug-hunter/review/internal';
@@ -13,7 +13,7 @@ import { checkpoint } from './checkpoint.js';
 import { failures } from './coverage.js';
 import { MODEL } from './hunters.js';
 import type { ScanOptions } from './options.js';
-import type { ReviewSession, ReviewerOptions } from './reviewer-options.js';
+import type { ReviewerOptions } from './reviewer-options.js';
 import { scan } from './scan.js';
 import type { Survey } from './survey.js';
 
@@ -25,10 +25,11 @@ export interface EstimateOptions extends Omit<ScanOptions, 'reviewer' | 'worker'
 }
 
 /** The answers of a model that finds nothing new. Nothing follows from a Referee's. */
-const QUIET_ANSWERS: Readonly<Record<string, unknown>> = {
-  hunter: { findings: [] },
-  skeptic: { analysis: 'Not asked.', verdict: 'upheld' },
-};
+function quietAnswer({ role, claims = 0 }: TaskPrompt): unknown {
+  const upheld = { analysis: 'Not asked.', verdict: 'upheld' };
+  const verdicts = Array.from({ length: claims }, (_, at) => ({ id: at + 1, ...upheld }));
+  return role === 'hunter' ? { findings: [] } : { verdicts };
+}
 
 /**
  * Builds the prompts of a model review and counts them. It is a real scan in a folder that is thrown
@@ -43,12 +44,14 @@ export async function estimate(options: EstimateOptions): Promise<Survey<Estimat
   const affordableChunkTokens = chunkTokensWithin(budget, prices, maxOutputTokens);
   const counter = await createTokenCounter();
   const calls: PlannedCall[] = [];
-  const conduct = async ({ review, prompt }: ReviewSession): Promise<void> => {
+  let depth = '';
+  const conduct: ReviewerOptions['conduct'] = async ({ review, prompt }, { setting }) => {
+    ({ depth } = setting);
     for (let next = review.nextTask(); next.status === 'task'; next = review.nextTask()) {
       await checkpoint(signal);
       const asked = await prompt(next.task);
       calls.push(planCall(asked, model?.models[asked.role], counter.count));
-      if (asked.role in QUIET_ANSWERS) review.submit(next.task, QUIET_ANSWERS[asked.role]);
+      if (asked.role !== 'referee') review.submit(next.task, quietAnswer(asked));
     }
     review.abandon({ reason: 'estimated', detail: 'no model was asked' });
   };
@@ -83,7 +86,7 @@ export async function estimate(options: EstimateOptions): Promise<Survey<Estimat
       ...capNotices(budget, counts),
     ];
     const artifact: Estimate = {
-      ...{ schemaVersion: 1, artifact: 'bug-hunter-estimate', depth: reviewer?.depth ?? 'full' },
+      ...{ schemaVersion: 1, artifact: 'bug-hunter-estimate', depth },
       files: files.length,
       sourceTokens: files.reduce((sum, { tokens = 0 }) => sum + tokens, 0),
       ...counts,

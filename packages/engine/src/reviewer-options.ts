@@ -1,17 +1,21 @@
 import type { ModelBackEnd, Task, TaskPrompt } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import type { DriveOptions, Review, Setting, Slice } from '@bug-hunter/review';
+import type { Graph } from './hunt/library.js';
 import type { WorkerOptions } from './worker-options.js';
 
-export const DEPTHS = ['full', 'findings'] as const;
+export const DEPTHS = ['routes', 'full', 'findings'] as const;
 export type Depth = (typeof DEPTHS)[number];
 
 /** A model review that is open, for whoever puts its tasks to a model. */
 export interface ReviewSession {
   run: Run;
   review: Review;
-  /** The prompt of a leased task. What it shows, and what its tools read, is stored with the task. */
-  prompt(task: Task): Promise<TaskPrompt>;
+  /**
+   * The prompt of a leased task. What it shows, and what its tools read, is stored with the task.
+   * A reader who has answered the earlier tasks `isContinued`, and is not told their facts.
+   */
+  prompt(task: Task, isContinued?: boolean): Promise<TaskPrompt>;
   /** An earlier scan's answer to a leased task, for `review.reuse`. */
   recall(task: Task): Promise<unknown>;
   /** Puts every task to a back end, as a scan does by default. `changes` replace its settings. */
@@ -24,6 +28,7 @@ export interface ReviewMaterial {
   setting: Setting;
   /** Where the repository's secrets are. From these, a later process makes the same mask. */
   secrets?: readonly { file: string; start: number; end: number; isUsed: boolean }[];
+  graph?: Graph;
   context(chunk: { id: string; files: readonly string[] }): Promise<readonly Slice[]>;
 }
 
@@ -33,7 +38,10 @@ export interface ReviewerOptions extends Pick<
   'concurrency' | 'maxRetries' | 'backoffMs' | 'failFast' | 'hypothesesFile' | 'retrieval'
 > {
   backEnd: ModelBackEnd;
-  /** `full` (the default) reads the whole scope; `findings` only the analyzer's findings and hypotheses. */
+  /**
+   * `routes` (the default) reads the entry points and what they run. `full` (that of the profile
+   * `assurance`) reads the whole scope, and `findings` only the analyzer's findings and hypotheses.
+   */
   depth?: Depth;
   /** Adds calibration examples to every task, and not only to doubtful ones. */
   examples?: boolean;

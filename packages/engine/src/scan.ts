@@ -1,8 +1,8 @@
+import type { Analysis } from '@bug-hunter/analyzer';
 import type { Mask, Report } from '@bug-hunter/contracts';
 import { mistakeNotices } from './check-models.js';
 import { checkpoint } from './checkpoint.js';
-import { prepareHunter } from './hunt/prepare-hunter.js';
-import { spareUntouched } from './hunt/spare-untouched.js';
+import { prepareDriver } from './hunt/driver.js';
 import type { ScanOptions } from './options.js';
 import { attachExcerpts } from './stages/attach-excerpts.js';
 import { authorizeFixes } from './stages/authorize-fixes.js';
@@ -19,6 +19,7 @@ import { checkDiffOptions } from './stages/open-base.js';
 import { openRepository } from './stages/open-repository.js';
 import { locateRun, openRun } from './stages/open-run.js';
 import { planChunks } from './stages/plan-chunks.js';
+import { openAtDepth, planByRoute, type Known } from './stages/plan-review.js';
 import { loadBaseline, prepareComparison } from './stages/prepare-comparison.js';
 import { readInputs } from './stages/read-inputs.js';
 import { readSources } from './stages/read-sources.js';
@@ -49,7 +50,7 @@ export async function scanWithMask(options: ScanOptions): Promise<ScanResult & {
   const { config, artifacts, snapshot } = repository;
   const inputs = await readInputs(repository, options);
   const baseline = loadBaseline(repository, options);
-  const hunter = prepareHunter(options);
+  const review = prepareDriver(options);
   const place = locateRun(repository, options);
   withdrawEarlierResults(repository);
 
@@ -59,32 +60,42 @@ export async function scanWithMask(options: ScanOptions): Promise<ScanResult & {
   artifacts.write('triage.json', indexed.triage);
   const policy = choosePolicy(repository, inputs, indexed.triage, options);
   const reference = await prepareComparison(repository, baseline, sources, indexed, options);
-  const { touched } = reference ?? {};
-  const plan = planChunks(repository, sources, indexed, inputs, policy, options.cwd, touched);
+  const byFile = planChunks(repository, sources, indexed, inputs, policy, options.cwd, reference);
 
   const secrets = new ScanSecrets(repository, sources);
   const { mask } = secrets;
-  const run = await openRun(place, repository, sources, indexed, plan, mask, options);
+  let analysis = reference?.analysis;
+  const analyse = async (): Promise<Analysis> => {
+    analysis ??= await secrets.written.searchDuring(
+      () => runAnalyzer(repository, sources, indexed.resolver, options),
+      options.threads,
+    );
+    secrets.learn(analysis);
+    return analysis;
+  };
+  const known = async (): Promise<Known> => {
+    const index = indexed.indexes().wholeIndex;
+    return { repository, sources, secrets, index, analysis: await analyse() };
+  };
+  const { plan, run } = await openAtDepth(options, policy, async (depth) => {
+    const plain = { ...byFile, depth };
+    const plan =
+      depth === 'routes'
+        ? await planByRoute(plain, await known(), reference, inputs.triage !== undefined)
+        : plain;
+    return { plan, run: await openRun(place, repository, sources, indexed, plan, mask, options) };
+  });
   const soFar = (): Report => buildReport(run, repository, sources, plan, startedAt, options);
   try {
     options.onProgress?.({ type: 'run', id: run.id, resumed: run.resumed });
     await checkpoint(options.signal);
-    let analysis = reference?.analysis;
     do {
       const chunks = dispatchChunks(run);
       // Even a run with nothing left to commit needs it, for the secrets that only it knows.
-      analysis ??= await secrets.written.searchDuring(
-        () => runAnalyzer(repository, sources, indexed.resolver, options),
-        options.threads,
-      );
-      secrets.learn(analysis);
+      analysis = await analyse();
       await commitAnalysis(run, chunks, analysis, sources, options);
       repository.cache.save();
-      if (hunter) {
-        spareUntouched(run, plan, hunter.name);
-        const index = indexed.indexes().wholeIndex;
-        await hunter.review({ run, repository, sources, secrets, index, policy });
-      }
+      await review?.({ ...plan, ...(await known()), run });
     } while (plan.delta && expandScope(run, plan, indexed.indexes().index));
     repository.notices.push(...mistakeNotices(analysis), ...idlePatternNotices(config, analysis));
 

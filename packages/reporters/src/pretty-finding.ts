@@ -79,13 +79,16 @@ export function findingLines(finding: Finding, terminal: Terminal): string[] {
 }
 
 export function hypothesisLines(hypothesis: Hypothesis, terminal: Terminal): string[] {
-  const { id, claim, trace = [] } = hypothesis;
+  const { id, claim, review, trace = [] } = hypothesis;
   const facts = [hypothesis.ruleId, `priority ${Math.round(hypothesis.priority)}`];
   return paragraphs([
     headingLines({ badge: 'HYPOTHESIS', tone: 'cyan', facts, id, claim }, terminal),
     trace.length > 0
       ? traceLines(trace, terminal)
       : [placeLine(hypothesis.file, hypothesis.lines, terminal)],
-    terminal.field('question', hypothesis.question),
+    [
+      ...terminal.field('question', hypothesis.question),
+      ...terminal.field('model', review && `${review.verdict}: ${review.reason}`),
+    ],
   ]);
 }

@@ -1,3 +1,5 @@
+export { planCalls } from './calls.js';
+export type { CallPlanOptions, PlannedFunction } from './calls.js';
 export { hypothesesSchema } from './hypotheses.js';
 export type { RetrievalHypothesis } from './hypotheses.js';
 export { planRetrieval } from './plan.js';

@@ -32,9 +32,9 @@ export interface Submission {
 export interface Review {
   /**
    * Leases the first open task of the riskiest chunk, once that chunk's hashes are checked. Only
-   * the first `chunksAtOnce` unfinished chunks are considered.
+   * the first `chunksAtOnce` unfinished chunks are considered, and only tasks of these `roles`.
    */
-  nextTask(chunksAtOnce?: number): Next;
+  nextTask(chunksAtOnce?: number, roles?: readonly string[]): Next;
   /** Validates and stores an answer. The first reply to a lease counts; a repeat changes nothing. */
   submit(lease: Lease, answer: unknown): Submission;
   /** Offers an earlier run's answer to the same checks. If it fails them, the lease is still held. */

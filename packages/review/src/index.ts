@@ -10,5 +10,6 @@ export type { RunBudget } from './budget/stored-budget.js';
 export { usageReport } from './budget/usage-report.js';
 export { openModelReview } from './roles/model-review.js';
 export type { ModelReview, PromptInput, Question } from './roles/model-review.js';
-export type { Lead, Library, ReviewPolicy, Setting, Slice } from './roles/setting.js';
+export type { Brief, Lead, Library, Part, Route, Setting, Slice } from './roles/setting.js';
+export type { ReviewPolicy } from './roles/setting.js';
 export { modelFixer } from './roles/fixer.js';

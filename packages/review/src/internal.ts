@@ -1,6 +1,6 @@
 export { checkCaps } from './budget/stored-budget.js';
 export { estimateCalls, planCall } from './budget/estimate.js';
 export type { PlannedCall } from './budget/estimate.js';
-export { placeOf, sliceFile } from './roles/slices.js';
+export { isWithin, joined, linesOf, placeOf, sliceFile } from './roles/slices.js';
 export { chunkTokensWithin } from './budget/chunk-fit.js';
 export { describeTools } from './roles/tools.js';

@@ -15,6 +15,8 @@ export interface ChunkResult extends Draft {
   chunkId: string;
   hunter: string;
   restsOn: 'snapshot' | readonly string[];
+  /** The files of which its Hunters were shown some code. */
+  assigned?: readonly string[];
   rulings?: readonly Ruling[];
   /** Files of the chunk that nobody was asked to read whole. */
   omitted?: readonly { path: string; outcome: 'not-analysed' | 'failed'; reason: string }[];

@@ -53,7 +53,7 @@ export class Sieve {
 
 function basisOf({ basis, kept }: StoredTask): TaskBasis {
   return {
-    question: basis?.question,
+    lines: basis?.lines,
     reads: unique([...(kept?.basis.reads ?? []), ...(basis?.reads ?? [])]),
     lookups: unique([...(kept?.basis.lookups ?? []), ...(basis?.lookups ?? [])]),
   };

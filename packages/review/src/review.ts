@@ -5,7 +5,7 @@ import { HUNTER_ALONE } from './hunter.js';
 import type { Check, ChunkResult, Draft, ReviewChunk, ReviewLedger } from './ledger.js';
 import { Sieve } from './pieces.js';
 import type { Procedure, Role } from './role.js';
-import { answered, leased, reopened, setBack, type RetryPolicy } from './transitions.js';
+import { answered, leased, reopened, setBack, taskId, type RetryPolicy } from './transitions.js';
 
 const NO_RETRY: RetryPolicy = { maxRetries: 0, backoffMs: 0 };
 const NAMED_PROBLEMS = 3;
@@ -50,7 +50,7 @@ export class StoredReview<D extends Draft> implements Review {
     this.now = options.now ?? Date.now;
   }
 
-  nextTask(chunksAtOnce: number = Infinity): Next {
+  nextTask(chunksAtOnce: number = Infinity, roles?: readonly string[]): Next {
     const now = this.now();
     const wakes: number[] = [];
     let unfinished = 0;
@@ -58,7 +58,10 @@ export class StoredReview<D extends Draft> implements Review {
       if (this.drifted.has(chunk.id)) continue;
       const tasks = this.advance(chunk.id).map((task) => this.expire(task, now));
       if (tasks.some(({ state }) => state === 'failed')) continue;
-      const ready = tasks.find(({ state, notBefore = 0 }) => state === 'open' && notBefore <= now);
+      const ready = tasks.find(
+        ({ state, role, notBefore = 0 }) =>
+          state === 'open' && notBefore <= now && (roles?.includes(role) ?? true),
+      );
       if (ready === undefined) {
         wakes.push(...tasks.map(wakeTime));
         if (tasks.length > 0 && ++unfinished >= chunksAtOnce) break;
@@ -77,11 +80,13 @@ export class StoredReview<D extends Draft> implements Review {
     const task = this.held(lease);
     if (task === undefined) return this.resultOf(lease);
     const check = this.check(task, answer);
-    if (passes(check)) this.accept(task, answer, 'accepted');
+    const lacking = passes(check) ? this.lacking(task, answer) : [];
+    if (passes(check) && lacking.length === 0) this.accept(task, answer, 'accepted');
     else if (check.problems.length > 0) this.reject(task, check);
     else {
       const { task: sifted, rejections } = this.sieve(task).sift(answer);
-      this.reject(sifted, rejections.length > 0 ? { ...check, rejections } : check);
+      const faults = [...rejections, ...lacking];
+      this.reject(sifted, faults.length > 0 ? { ...check, rejections: faults } : check);
     }
     return this.resultOf(lease);
   }
@@ -89,6 +94,7 @@ export class StoredReview<D extends Draft> implements Review {
   reuse(lease: Lease, answer: unknown): boolean {
     const task = this.held(lease);
     if (task === undefined || !passes(this.check(task, answer))) return false;
+    if (this.lacking(task, answer).length > 0) return false;
     this.accept(task, answer, 'reused');
     return true;
   }
@@ -132,7 +138,7 @@ export class StoredReview<D extends Draft> implements Review {
     if (!failure || !(lastAnswered || waiting.some(({ kept }) => kept))) return;
     const soFar = waiting.reduce((sum, task) => {
       const kept = this.sieve(task).kept();
-      const next = kept === undefined ? undefined : turn?.role.apply(sum, kept, task.subject);
+      const next = kept === undefined ? undefined : turn?.role.apply(sum, kept, { subject: task.subject, basis: task.kept?.basis });
       return !next || 'invalid' in next ? sum : next;
     }, draft);
     const shown = [...reads, ...waiting.flatMap(({ kept }) => kept?.basis.reads ?? [])];
@@ -154,7 +160,7 @@ export class StoredReview<D extends Draft> implements Review {
       const turn = { role, draft: progress.draft };
       for (const subject of role.subjects(progress.draft)) {
         const task = this.load(chunkId, role, subject);
-        const draft = task.state === 'answered' && role.apply(progress.draft, task.answer, subject);
+        const draft = task.state === 'answered' && role.apply(progress.draft, task.answer, task);
         if (!draft) progress.waiting.push(task);
         else if ('invalid' in draft) progress.waiting.push(reopened(task, this.now()));
         else {
@@ -168,7 +174,7 @@ export class StoredReview<D extends Draft> implements Review {
   }
 
   private load(chunkId: string, { name: role }: Role<D>, subject: string | undefined): StoredTask {
-    const id = [chunkId, role, ...(subject === undefined ? [] : [subject])].join('.');
+    const id = taskId(chunkId, role, subject);
     const snapshot = this.ledger.snapshotDigest;
     const stored = this.ledger.task(id);
     if (stored === undefined) {
@@ -226,9 +232,17 @@ export class StoredReview<D extends Draft> implements Review {
     return { status: task.state === 'failed' ? 'failed' : 'retry', failure };
   }
 
-  private check({ chunkId, subject, basis }: StoredTask, answer: unknown): Check {
+  private lacking(task: StoredTask, answer: unknown): Check['rejections'] {
+    const { chunkId, subject } = task;
+    const turn = this.turn(chunkId);
+    const detail = turn?.role.lacks?.(turn.draft, this.sieve(task).complete(answer).answer, subject);
+    return detail ? [{ chunkId, hunter: this.hunter, reason: 'invalid-claim', detail }] : [];
+  }
+
+  private check(task: StoredTask, answer: unknown): Check {
+    const { chunkId, basis } = task;
     const { turn, draft } = this.progress(chunkId);
-    const next = turn?.role.apply(draft, answer, subject) ?? { invalid: 'no task is open' };
+    const next = turn?.role.apply(draft, answer, task) ?? { invalid: 'no task is open' };
     if (!('invalid' in next)) {
       return this.ledger.checkChunk(this.result(chunkId, next, basis?.reads ?? []));
     }

@@ -1,3 +1,4 @@
+import type { StoredTask } from '@bug-hunter/contracts';
 import type { ChunkResult, Draft, Objection, ReviewChunk } from './ledger.js';
 
 /** What is wrong with an answer. The reason is `invalid-claim` by default. */
@@ -13,6 +14,8 @@ export interface Pieces {
   answer(pieces: readonly unknown[], rest?: unknown): unknown;
   /** Rewords a fault of a piece that was checked alone, for its place in the whole answer. */
   at(index: number, fault: string): string;
+  /** One line for each of these valid pieces. */
+  describe(pieces: readonly unknown[]): string[];
 }
 
 /**
@@ -26,7 +29,9 @@ export interface Role<D extends Draft = Draft> {
   /** One task for each subject; `undefined` is the whole chunk. The same draft gives the same list. */
   subjects(draft: D): (string | undefined)[];
   /** The draft with this answer worked in, or what is wrong with the answer. */
-  apply(draft: D, answer: unknown, subject: string | undefined): D | Invalid;
+  apply(draft: D, answer: unknown, task: Pick<StoredTask, 'subject' | 'basis'>): D | Invalid;
+  /** What a valid answer, with the pieces that were kept, has yet to say. */
+  lacks?(draft: D, answer: unknown, subject: string | undefined): string | undefined;
 }
 
 /** The roles of a review, and what their work starts from and comes to. */

@@ -7,6 +7,10 @@ export interface RetryPolicy {
   backoffMs: number;
 }
 
+export function taskId(chunkId: string, role: string, subject: string | undefined): string {
+  return [chunkId, role, ...(subject === undefined ? [] : [subject])].join('.');
+}
+
 export function leased(task: StoredTask, now: number, forMs: number | undefined): StoredTask {
   const attempt: Attempt = { leasedAt: now };
   if (forMs !== undefined) attempt.expiresAt = now + forMs;

@@ -30,7 +30,7 @@ const modelSchema = z.strictObject({
   type: z.literal('model'),
   model: words,
   baseUrl: z.url().optional(),
-  depth: z.enum(['full', 'findings']).optional(),
+  depth: z.enum(['routes', 'full', 'findings']).optional(),
   maxOutputTokens: z.int().min(16).optional(),
   reasoningEffort: z.enum(['low', 'medium', 'high']).optional(),
   maxCostUsd: dollars.optional(),

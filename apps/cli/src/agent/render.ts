@@ -2,10 +2,8 @@ import type { ScanResult } from '@bug-hunter/engine';
 import type { AgentReceipt, AgentStep } from '@bug-hunter/engine/internal';
 import { harmlessText, renderReport } from '@bug-hunter/reporters';
 import { harmlessLines } from '@bug-hunter/reporters/internal';
+import { PAGE, pagesOf } from './pages.js';
 import type { Wording } from './wording.js';
-
-/** Agents' hosts commonly cut a command's output somewhat above this. */
-const LONG_TASK = 10_000;
 
 type TaskStep = Extract<AgentStep, { status: 'task' }>;
 
@@ -14,42 +12,61 @@ export function renderStep(
   wording: Wording,
   describe: (result: ScanResult) => string = ({ report }) => renderReport(report, 'pretty'),
 ): string {
-  if (step.status === 'task') return quotable(taskLines(step, wording));
+  if (step.status === 'task') return renderTask(step, wording);
   if (step.status === 'wait') {
-    return quotable([
-      `No further task until these are answered: ${step.tickets.join(', ')}.`,
-      `Then ${wording.next}`,
-    ]);
+    const awaited = step.tickets.length > 0 ? step.tickets.join(', ') : "the other role's tasks";
+    return quotable([`No further task until these are answered: ${awaited}.`, `Then ${wording.next}`]);
   }
   const failed = step.report.files.some(({ reason }) => reason === 'rejected');
   const again = failed ? ` To try the failed tasks again, ${wording.retry}` : '';
   return `${describe(step)}\nThe review is over (${step.verdict}). No task is left.${again}\n`;
 }
 
-function taskLines({ task, chunks }: TaskStep, wording: Wording): string[] {
-  const { ticket, role, instructions, text, tools, answerSchema, maxToolCalls } = task;
-  const lines = [
+function renderTask({ task, chunks }: TaskStep, wording: Wording): string {
+  const { ticket, role, text, briefLength, known } = task;
+  const head = quotable([
     `# Task ${ticket}: ${role} (${chunks.done} of ${chunks.total} chunks done)`,
-    ...(wording.whenCut !== undefined && text.length > LONG_TASK
-      ? ['', `This task is long. If you are shown only a part of it, ${wording.whenCut}.`]
-      : []),
-    ...['', '## Your role', '', instructions.trim()],
-    ...['', '## The task', '', text.trim()],
-  ];
+    ...(known.role
+      ? [`Your role, tools and schema are as before. If you have not seen them, ${wording.next}`]
+      : roleLines(task, wording)),
+    ...(known.brief || briefLength === 0 ? [] : ['', text.slice(0, briefLength)]),
+  ]);
+  const first = renderPage(text.slice(briefLength), 1, ticket, wording);
+  return head.length + first.length <= PAGE + 900
+    ? `${head}\n${first}`
+    : `${head}\nThe task itself follows: ${wording.page(ticket, 1)}\n`;
+}
+
+/** One page of a task's own text. It ends with the way to the next one, or to answer. */
+export function renderPage(text: string, page: number, ticket: string, wording: Wording): string {
+  const pages = pagesOf(harmlessLines(text));
+  const end =
+    page < pages.length
+      ? [`This was page ${page} of ${pages.length}. Read on: ${wording.page(ticket, page + 1)}`]
+      : wording.submit(ticket);
+  return `${pages[page - 1] ?? 'The task has no further page.'}\n\n${quotable(end)}`;
+}
+
+function roleLines(task: TaskStep['task'], wording: Wording): string[] {
+  const { ticket, instructions, tools, answerSchema, maxToolCalls } = task;
+  const lines = ['', '## Your role', '', instructions.trim()];
   if (tools.length > 0) {
-    const how = `To read more, up to ${maxToolCalls} times, use ${wording.look(ticket)}`;
+    const how = `To read more, up to ${maxToolCalls} times a task, use ${wording.look(ticket)}`;
     lines.push('', '## Tools', '', how, '');
     for (const { name, description, inputSchema } of tools) {
       const fields = Object.keys(inputSchema['properties'] ?? {}).map((key) => `"${key}": …`);
       lines.push(`- ${name} {${fields.join(', ')}}: ${description}`);
     }
   }
+  // A provider needs these to enforce a schema. An agent may leave an empty field out.
+  const schema = JSON.stringify(answerSchema, (key, value: unknown) =>
+    key === 'required' || key === 'additionalProperties' ? undefined : value,
+  );
   return [
     ...lines,
     ...['', '## How to answer', ''],
-    'Change no source file until the review is over. Write one JSON object that fits this schema:',
-    ...['', JSON.stringify({ ...answerSchema, $schema: undefined }), ''],
-    ...wording.submit(ticket),
+    'Change no source file until the review is over, and keep your own files outside the repository or in its .bug-hunter folder. Write one JSON object that fits this schema. Leave out what would be empty, except the first list.',
+    ...['', schema],
   ];
 }
 
@@ -64,7 +81,7 @@ export function renderReceipt(receipt: AgentReceipt, wording: Wording): string {
     lines.push(`To go on, ${wording.next}`, `To try it again, ${wording.retry}`);
   } else if (ticket === undefined) lines.push(`Now ${wording.next}`);
   else {
-    lines.push('Mend that, and send the whole answer again with this new ticket.');
+    lines.push('What was valid is kept. Send only the rest again, mended or dropped, with this new ticket.');
     lines.push(...wording.submit(ticket));
   }
   return quotable(lines);

@@ -3,13 +3,12 @@ import { renderReport, type ReportFormat } from '@bug-hunter/reporters';
 import { harmlessJson } from '@bug-hunter/reporters/internal';
 import { deliver, tellBeside } from '../deliver.js';
 import { EXIT } from '../exit-codes.js';
-import { wordingFor } from './place.js';
+import { wordingFor, type AgentFlags } from './place.js';
 import { renderStep } from './render.js';
 
-interface StepFlags {
+interface StepFlags extends AgentFlags {
   format: ReportFormat;
   output?: string;
-  stateDir?: string;
 }
 
 /** Prints a task or the report, and sets the exit code. */

@@ -4,22 +4,18 @@ export interface Wording {
   retry: string;
   submit(ticket: string): string[];
   look(ticket: string): string;
-  /** What to do when the agent's host shows only a part of a long task. */
-  whenCut?: string;
+  page(ticket: string, page: number): string;
 }
 
-/** `flags` are those that a later command needs to find the review, already quoted. */
-export function commandWording(flags: string): Wording {
+/** `place` holds the flags that a later command needs to find the review, already quoted. */
+export function commandWording(place: string, role: string | undefined): Wording {
+  const flags = (role === undefined ? '' : ` --role ${role}`) + place;
   return {
     next: `run: bug-hunter next${flags}`,
     retry: `run: bug-hunter next --retry${flags}`,
-    submit: (ticket) => [
-      'Save it outside the repository, or in its .bug-hunter folder, and run:',
-      `  bug-hunter submit ${ticket} FILE${flags}`,
-      'Without FILE, the answer is read from stdin.',
-    ],
-    look: (ticket) => `bug-hunter look ${ticket} TOOL 'INPUT AS JSON'${flags}`,
-    whenCut: `run "bug-hunter next --output FILE${flags}" and read that file`,
+    submit: (ticket) => [`Answer on stdin, or add a file: bug-hunter submit ${ticket} --next${flags}`],
+    look: (ticket) => `bug-hunter look ${ticket} TOOL 'INPUT AS JSON'${place}`,
+    page: (ticket, page) => `bug-hunter look ${ticket} page ${page}${flags}`,
   };
 }
 
@@ -28,4 +24,5 @@ export const MCP_WORDING: Wording = {
   retry: 'call next_task with {"retry": true}',
   submit: (ticket) => [`Call submit_answer with {"ticket": "${ticket}", "answer": YOUR_OBJECT}.`],
   look: (ticket) => `the tool of that name, with "ticket": "${ticket}" added to its input`,
+  page: (ticket, page) => `call read_page with {"ticket": "${ticket}", "page": ${page}}`,
 };

@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
-import { agentPlace, type AgentFlags } from '../agent/place.js';
-import { stateDirOption } from '../flags.js';
+import { agentPlace, wordingFor, type AgentFlags } from '../agent/place.js';
+import { roleOption, stateDirOption } from '../flags.js';
 
 export function addLook(program: Command): void {
   program
     .command('look')
     .description('use a read-only tool that a task of "next" lists')
     .argument('<ticket>', "the task's ticket")
-    .argument('<tool>', "the tool's name")
-    .argument('<input>', 'its input, as JSON')
+    .argument('<tool>', 'the name of a tool, or "page"')
+    .argument('<input>', "its input as JSON, or the page's number")
     .addOption(stateDirOption())
+    .addOption(roleOption().hideHelp())
     .action(runLook);
 }
 
@@ -21,10 +22,15 @@ async function runLook(
 ): Promise<void> {
   const { parseJson } = await import('@bug-hunter/contracts');
   const { z } = await import('zod');
-  const input = parseJson(json, z.unknown(), { name: "The tool's input" });
-  const { useAgentTool } = await import('@bug-hunter/engine/internal');
-  const text = await useAgentTool(agentPlace(flags), ticket, tool, input);
+  const { agentTaskText, useAgentTool } = await import('@bug-hunter/engine/internal');
   const { deliver } = await import('../deliver.js');
-  const { quotable } = await import('../agent/render.js');
-  await deliver(quotable([text]), process.cwd());
+  const { quotable, renderPage } = await import('../agent/render.js');
+  const place = agentPlace(flags);
+  if (tool === 'page') {
+    const page = parseJson(json, z.int().min(1), { name: 'The page' });
+    const text = await agentTaskText(place, ticket);
+    return deliver(renderPage(text, page, ticket, wordingFor(flags)), process.cwd());
+  }
+  const input = parseJson(json, z.unknown(), { name: "The tool's input" });
+  await deliver(quotable([await useAgentTool(place, ticket, tool, input)]), process.cwd());
 }

@@ -2,13 +2,14 @@ import { Option, type Command } from 'commander';
 import type { Depth, FailOn } from '@bug-hunter/engine';
 import type { AgentStartOptions } from '@bug-hunter/engine/internal';
 import type { ReportFormat } from '@bug-hunter/reporters';
-import { agentPlace } from '../agent/place.js';
+import { agentPlace, type AgentFlags } from '../agent/place.js';
 import { uncapped } from '../budget-flags.js';
 import { DEPTHS, FORMATS, LEVELS, PROFILES } from '../choices.js';
 import {
   addScopeFlags,
   formatOption,
   notEmpty,
+  roleOption,
   scopeOptions,
   stateDirOption,
   wholeNumber,
@@ -25,7 +26,7 @@ Start with "bug-hunter next --start". Answer each task with "bug-hunter submit",
 "bug-hunter next" again. A task exits 0. When none is left, this prints the report, and exits
 as "scan" does.`;
 
-interface NextFlags extends ScopeFlags {
+interface NextFlags extends ScopeFlags, AgentFlags {
   format: ReportFormat;
   start?: true;
   depth?: Depth;
@@ -36,7 +37,6 @@ interface NextFlags extends ScopeFlags {
   run?: string;
   another?: true;
   retry?: true;
-  stateDir?: string;
 }
 
 export function addNext(program: Command): void {
@@ -48,7 +48,7 @@ export function addNext(program: Command): void {
   const later = (flags: string, help: string): Option => new Option(flags, help).conflicts('start');
   command
     .option('--start', 'start a new review of the paths')
-    .addOption(choice('--depth <depth>', "all code (default), or the analyzer's results", DEPTHS))
+    .addOption(choice('--depth <depth>', "entry points (default), all code, or the analyzer's results", DEPTHS))
     .addOption(
       choice('--adaptive-profile <name>', 'fast asks least (default: balanced)', PROFILES),
     );
@@ -57,10 +57,11 @@ export function addNext(program: Command): void {
     .addOption(formatOption('format; all but pretty and json apply to the report only', FORMATS))
     .addOption(choice('--fail-on <severity>', 'least severity that exits 1 (default: low)', LEVELS))
     .option('--strict', 'exit 3 when a source file was analysed only in part, or not at all')
-    .option('--max-source-tokens <n>', 'most tokens per chunk (default: 8000)', wholeNumber(1))
+    .option('--max-source-tokens <n>', 'most tokens per chunk (default: 6000)', wholeNumber(1))
     .addOption(later('--run <id>', 'the review (default: the newest)').argParser(notEmpty))
     .addOption(later('--another', 'hand out a further task while others are unanswered'))
     .addOption(later('--retry', 'open failed tasks again, and take back unanswered ones'))
+    .addOption(roleOption())
     .addHelpText('after', HELP)
     .action(runNext);
 }
@@ -76,7 +77,7 @@ async function runNext(paths: string[], flags: NextFlags, command: Command): Pro
   if (flags.start) tell('note', [uncapped('an agent')]);
   const { nextAgentTask, startAgentReview } = await import('@bug-hunter/engine/internal');
   const { depth, failOn, strict, maxSourceTokens, adaptiveProfile, run, another, retry } = flags;
-  const place = agentPlace(flags);
+  const place = { ...agentPlace(flags), role: flags.role };
   const settings = { depth, failOn, strict, maxSourceTokens, adaptiveProfile };
   const step = flags.start
     ? await startAgentReview({ ...scopeOptions(paths, flags), ...place, ...settings })

@@ -4,7 +4,7 @@ import type { AgentReceipt } from '@bug-hunter/engine/internal';
 import { agentPlace, wordingFor } from '../agent/place.js';
 import type { AgentFlags } from '../agent/place.js';
 import { EXIT } from '../exit-codes.js';
-import { formatOption, notEmpty, stateDirOption } from '../flags.js';
+import { formatOption, notEmpty, roleOption, stateDirOption } from '../flags.js';
 
 interface SubmitFlags extends AgentFlags {
   format: 'pretty' | 'json';
@@ -34,6 +34,7 @@ export function addSubmit(program: Command): void {
     .addOption(stateDirOption())
     .addOption(formatOption('format'))
     .option('--next', 'once it is accepted, print the next task or the report')
+    .addOption(roleOption())
     .addHelpText('after', EXIT_HELP)
     .action(runSubmit);
 }
@@ -61,7 +62,8 @@ async function runSubmit(
     // Said first, because the next step can fail although the answer is stored.
     tell('note', [receipt.repeated ? 'This ticket was answered before.' : 'Accepted.']);
     const { showStep } = await import('../agent/show-step.js');
-    return showStep(await nextAgentTask({ ...agentPlace(flags), run: receipt.run }), flags);
+    const next = { ...agentPlace(flags), run: receipt.run, role: flags.role };
+    return showStep(await nextAgentTask(next), flags);
   }
   const { renderReceipt } = await import('../agent/render.js');
   if (flags.format === 'json') await deliverJson({ schemaVersion: 1, ...receipt });

@@ -32,8 +32,8 @@ export class Callees {
     }
   }
 
-  /** Its handler, the middleware that serves no other or feeds it, and all that these call, nearest first. */
-  of({ handler, helpers, chain, method = '' }: Entrance): Set<number> {
+  /** Its handler, the middleware that serves no other or feeds it, and the hooks of its view. */
+  startsOf({ handler, helpers, chain, method = '' }: Entrance): number[] {
     const { program, entrances } = this.r;
     const feeders = this.feedersOf(handler);
     const own = chain
@@ -42,7 +42,12 @@ export class Callees {
     const hooks = helpers.filter(
       (fn) => !entrances.runs(fn) && (HOOKS[method] ?? READING).test(program.text(fn)),
     );
-    const reached = new Set([handler, ...own, ...hooks].filter((fn) => fn !== NONE));
+    return [handler, ...own, ...hooks].filter((fn) => fn !== NONE);
+  }
+
+  /** Those, and all that they call, nearest first. */
+  of(entrance: Entrance): Set<number> {
+    const reached = new Set(this.startsOf(entrance));
     for (const fn of reached) {
       if (reached.size >= MAX_CALLEES) break;
       for (const callee of this.calledBy(fn)) if (reached.size < MAX_CALLEES) reached.add(callee);
@@ -73,7 +78,7 @@ export class Callees {
   }
 
   /** A callback belongs to the code that passes it, and not to the helper that calls them all. */
-  private calledBy(fn: number): readonly number[] {
+  calledBy(fn: number): readonly number[] {
     const known = this.direct.get(fn);
     if (known) return known;
     const { program, bodies, calls, pointsTo, heap, entrances, ownRows } = this.r;

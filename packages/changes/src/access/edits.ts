@@ -1,4 +1,5 @@
 import { LineMap } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import { diffArrays } from 'diff';
 import type { SnapshotDiff } from '../diff-snapshots.js';
 import { bare } from '../remembered.js';
@@ -41,6 +42,14 @@ export function wordsOf(text: string): string[] {
 
 const wordsIn = (lines: readonly Line[]): Set<string> =>
   new Set(lines.flatMap(({ text }) => wordsOf(text)));
+
+/** By later file, the lines that a change writes, or that stand next to code which it removes. */
+export function editedLines(change: ChangedCode): Map<string, number[]> {
+  const byFile = groupBy(new Edits(change).all(), ({ file }) => file);
+  const linesOf = ({ added, line }: Edit): number[] =>
+    added.length > 0 || line === undefined ? added.map(({ number }) => number) : [line];
+  return new Map([...byFile].map(([file, edits]) => [file, edits.flatMap(linesOf)]));
+}
 
 /** The edits of a change, each file's worked out at the first need. */
 export class Edits {

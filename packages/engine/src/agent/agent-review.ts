@@ -1,4 +1,4 @@
-import { BugHunterError, type StoredTask, type Task } from '@bug-hunter/contracts';
+import { BugHunterError, type StoredTask, type Task, type TaskPrompt } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import { MODEL } from '../hunters.js';
 import type { ReviewSession } from '../reviewer-options.js';
@@ -8,8 +8,13 @@ import type { AgentStartOptions, AgentStep } from './api.js';
 import { ReviewStore, type ReviewHeader } from './review-store.js';
 import { isOfRun, leaseOf, ticketOf, unknownTicket } from './ticket.js';
 
+const ROLES: Readonly<Record<NonNullable<AgentNextOptions['role']>, readonly string[]>> = {
+  hunter: ['hunter'],
+  judge: ['skeptic', 'referee'],
+};
+
 /** Runs the analyzer, opens a review that a coding agent answers, and gives its first step. */
-export async function startAgentReview(options: AgentStartOptions): Promise<AgentStep> {
+export async function startAgentReview(options: AgentStartOptions & Pick<AgentNextOptions, 'role'>): Promise<AgentStep> {
   return step(options, await beginScan(options));
 }
 
@@ -38,7 +43,8 @@ export async function submitAgentAnswer(
     const receipt = { run: run.id, repeated, ...review.submit(lease, answer) };
     if (receipt.status !== 'retry') return receipt;
     // Leased at once, so that the mended answer needs no second reading of the task.
-    const next = repeated ? undefined : review.nextTask();
+    const { role = '' } = run.task(lease.id) ?? {};
+    const next = repeated ? undefined : review.nextTask(Infinity, [role]);
     if (next?.status === 'task') await prompt(next.task);
     const again = handedOut(run).find(({ id }) => id === lease.id);
     return { ...receipt, ticket: again && ticketOf(run.id, again) };
@@ -52,15 +58,29 @@ export async function useAgentTool(
   name: string,
   input: unknown,
 ): Promise<string> {
-  return withSession(place, reviewOf(place, ticket), async ({ run, prompt }) => {
-    const task = handedOut(run).find((one) => ticketOf(run.id, one) === ticket);
-    if (task === undefined) throw unknownTicket(ticket, 'unanswered task');
-    const { tools } = await prompt(task);
+  return withPrompt(place, ticket, ({ tools }) => {
     const tool = tools.find((one) => one.name === name);
     if (tool) return tool.run(input);
     throw new BugHunterError('unknown-tool', `There is no tool ${JSON.stringify(name)}.`, {
       hint: `Choose from ${tools.map((one) => one.name).join(', ')}.`,
     });
+  });
+}
+
+/** The text of an unanswered task, less what every task starts with. */
+export async function agentTaskText(place: AgentPlace, ticket: string): Promise<string> {
+  return withPrompt(place, ticket, ({ user, briefLength }) => user.slice(briefLength));
+}
+
+async function withPrompt<T>(
+  place: AgentPlace,
+  ticket: string,
+  use: (prompt: TaskPrompt) => T,
+): Promise<T> {
+  return withSession(place, reviewOf(place, ticket), async ({ run, prompt }) => {
+    const task = handedOut(run).find((one) => ticketOf(run.id, one) === ticket);
+    if (task === undefined) throw unknownTicket(ticket, 'unanswered task');
+    return use(await prompt(task, true));
   });
 }
 
@@ -77,17 +97,23 @@ async function step(options: AgentNextOptions, header: ReviewHeader): Promise<Ag
 
 async function handOut(
   { run, review, prompt }: ReviewSession,
-  { another, retry }: AgentNextOptions,
+  { another, retry, role: wanted }: AgentNextOptions,
 ): Promise<AgentStep | undefined> {
   if (retry) review.requeue();
-  const out = handedOut(run);
-  const next = out[0] && !another ? ({ status: 'task', task: out[0] } as const) : review.nextTask();
+  const roles = wanted && ROLES[wanted];
+  const out = handedOut(run).filter(({ role }) => roles?.includes(role) ?? true);
+  const again = another ? undefined : out[0];
+  const earlier = run.tasks().filter(({ role }) => roles?.includes(role) ?? true);
+  const next = again ? ({ status: 'task', task: again } as const) : review.nextTask(Infinity, roles);
   if (next.status === 'done') return undefined;
   if (next.status === 'wait') {
     return { run: run.id, status: 'wait', tickets: out.map((one) => ticketOf(run.id, one)) };
   }
-  const asked = await prompt(next.task);
-  const { role, promptVersion, system, user, answerSchema, tools, maxToolCalls } = asked;
+  // Whoever asks for a task again has lost it, and one that is handed out beside others is a subagent's.
+  const had = another || again ? [] : earlier.filter(({ state }) => state === 'answered');
+  const known = { brief: had.length > 0, role: had.some(({ role }) => role === next.task.role) };
+  const asked = await prompt(next.task, known.role);
+  const { role, promptVersion, system, user, briefLength = 0, answerSchema, maxToolCalls } = asked;
   const total = run.chunks.length;
   return {
     run: run.id,
@@ -96,7 +122,8 @@ async function handOut(
     task: {
       ticket: ticketOf(run.id, next.task),
       ...{ role, promptVersion, instructions: system, text: user, answerSchema, maxToolCalls },
-      tools: tools.map(({ run: _run, ...tool }) => tool),
+      ...{ briefLength, known },
+      tools: asked.tools.map(({ run: _run, ...tool }) => tool),
       lastFailure: next.task.lastFailure,
     },
   };

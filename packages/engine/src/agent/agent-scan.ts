@@ -16,7 +16,7 @@ import { ReviewStore, keptOptionsSchema } from './review-store.js';
 import type { KeptOptions, ReviewHeader } from './review-store.js';
 
 /** Agents' hosts cut long output, so tasks are far smaller than a model's. */
-const SOURCE_TOKENS = 8_000;
+const SOURCE_TOKENS = 6_000;
 const CONTEXT_TOKENS = 2_000;
 const RETRIES = { maxRetries: 3, backoffMs: 0 };
 const BUSY = { tries: 300, pauseMs: 200 };

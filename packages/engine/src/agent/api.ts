@@ -25,6 +25,8 @@ export interface AgentNextOptions extends AgentPlace {
   another?: boolean;
   /** Opens the tasks that have used up their attempts again. */
   retry?: boolean;
+  /** Hands out only the Hunter's tasks, or only those of the Skeptic and the Referee. */
+  role?: 'hunter' | 'judge';
 }
 
 export type AgentTool = Omit<PromptTool, 'run'>;
@@ -37,6 +39,10 @@ export interface AgentTask {
   instructions: string;
   /** Holds repository text only as marked data. */
   text: string;
+  /** The length of the start of `text` that every task of the review has. */
+  briefLength: number;
+  /** What the same reader has had with an earlier task: that start, and this role's instructions, tools and schema. */
+  known: { brief: boolean; role: boolean };
   answerSchema: Record<string, unknown>;
   tools: AgentTool[];
   /** For all tools together. */
@@ -47,7 +53,7 @@ export interface AgentTask {
 
 export type AgentStep = { run: string } & (
   | { status: 'task'; task: AgentTask; chunks: { done: number; total: number } }
-  /** Every task that is left has been handed out. */
+  /** Every task that is left has been handed out, or is another role's. */
   | { status: 'wait'; tickets: string[] }
   | ({ status: 'done' } & ScanResult)
 );

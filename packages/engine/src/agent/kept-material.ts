@@ -5,10 +5,18 @@ import type { Run } from '@bug-hunter/core-state';
 import type { Slice } from '@bug-hunter/review';
 import { textToReview } from '@bug-hunter/sources/internal';
 import { z } from 'zod';
+import { readingGraph } from '../hunt/library.js';
 import { ledgerTests } from '../hunt/review-material.js';
 import { DEPTHS, type ReviewMaterial } from '../reviewer-options.js';
 
 const slices = z.array(z.object({ file: z.string(), start: z.number(), end: z.number() }));
+const leads = z.array(z.object({ id: z.string().optional(), text: z.string(), places: slices }));
+const part = z.object({
+  slices,
+  leads,
+  routes: z.array(z.object({ text: z.string(), places: slices })).optional(),
+  siblings: z.array(z.string()).optional(),
+});
 const symbol = z.object({
   name: z.string(),
   qualifiedName: z.string(),
@@ -23,6 +31,13 @@ export const keptMaterialSchema = z.object({
   /** Every source file that the repository had. */
   sourceFiles: z.array(z.string()),
   library: z.array(z.tuple([z.string(), z.array(symbol)])),
+  graph: z
+    .object({
+      functions: z.array(z.tuple([z.string(), z.array(z.tuple([z.number(), z.number()]))])),
+      callers: z.array(z.tuple([z.string(), z.array(z.tuple([z.string(), z.number()]))])),
+    })
+    .default({ functions: [], callers: [] }),
+  brief: z.object({ notes: z.array(z.string()), slices }).optional(),
   secrets: z
     .array(z.object({ file: z.string(), start: z.int(), end: z.int(), isUsed: z.boolean() }))
     .default([]),
@@ -30,7 +45,8 @@ export const keptMaterialSchema = z.object({
     z.string(),
     z.object({
       findings: z.array(findingSchema),
-      leads: z.array(z.object({ text: z.string(), places: slices })),
+      leads,
+      parts: z.array(part).optional(),
       slices,
       context: slices,
     }),
@@ -41,17 +57,19 @@ export type KeptMaterial = z.output<typeof keptMaterialSchema>;
 /** Works out, once, all that any task of the run can need. */
 export async function keepMaterial(
   run: Run,
-  { setting, secrets, context }: ReviewMaterial,
+  { setting, secrets, graph, context }: ReviewMaterial,
   sourceFiles: string[],
 ): Promise<KeptMaterial> {
-  const { library, policy, depth } = setting;
+  const { library, policy, depth, brief } = setting;
   const chunks: Record<string, unknown> = {};
   for (const { id, files } of run.chunks) {
+    const parts = setting.parts?.(id);
     chunks[id] = {
       findings: setting.findings(id),
-      leads: setting.leads(id).map(({ text, places }) => ({ text, places: finite(places) })),
+      leads: setting.leads(id).map((lead) => ({ ...lead, places: finite(lead.places) })),
+      parts,
       slices: finite(setting.slices(id)),
-      context: depth === 'full' ? finite(await context({ id, files })) : [],
+      context: depth === 'findings' || parts ? [] : finite(await context({ id, files })),
     };
   }
   const symbols = library.paths.map((path) => [path, library.symbols(path)]);
@@ -60,6 +78,8 @@ export async function keepMaterial(
     depth,
     sourceFiles,
     library: symbols,
+    graph,
+    brief,
     secrets,
     chunks,
   });
@@ -71,7 +91,7 @@ function finite(some: readonly Slice[]): Slice[] {
 }
 
 export function restoreMaterial(kept: KeptMaterial, snapshot: Snapshot): ReviewMaterial {
-  const { policy, depth, chunks } = kept;
+  const { policy, depth, brief, chunks } = kept;
   const symbols = new Map(kept.library);
   const read = (path: string): string | undefined => {
     const result = snapshot.read(path);
@@ -90,11 +110,15 @@ export function restoreMaterial(kept: KeptMaterial, snapshot: Snapshot): ReviewM
     root: snapshot.root,
     context: ({ id }) => Promise.resolve(chunks[id]?.context ?? []),
     setting: {
-      ...{ policy, depth, unseenReads: true },
+      ...{ policy, depth, brief, unseenReads: true },
       ...ledgerTests(mask),
-      library: { paths: [...symbols.keys()], text, symbols: (path) => symbols.get(path) ?? [] },
+      library: {
+...{ paths: [...symbols.keys()], text, symbols: (path) => symbols.get(path) ?? [] },
+...readingGraph(kept.graph),
+},
       findings: (id) => chunks[id]?.findings ?? [],
       leads: (id) => chunks[id]?.leads ?? [],
+      parts: (id) => chunks[id]?.parts,
       slices: (id) => chunks[id]?.slices ?? [],
     },
   };

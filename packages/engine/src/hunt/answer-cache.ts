@@ -1,70 +1,125 @@
+import { resolve } from 'node:path';
 import { factCardSchema } from '@bug-hunter/contracts';
-import type { FactCard, Task } from '@bug-hunter/contracts';
-import type { Run } from '@bug-hunter/core-state';
-import { evidenceKey } from '@bug-hunter/evidence-cache';
-import type { EvidenceDescriptor } from '@bug-hunter/evidence-cache';
+import type { FactCard, Task, TaskBasis } from '@bug-hunter/contracts';
+import { openCacheFolder, storedTaskSchema } from '@bug-hunter/contracts/internal';
+import { evidenceKey, openEvidenceCache } from '@bug-hunter/evidence-cache';
+import type { EvidenceCache, EvidenceDescriptor } from '@bug-hunter/evidence-cache';
 import { z } from 'zod';
 import type { ScanOptions } from '../options.js';
-import type { Policy } from '../stages/choose-policy.js';
-import type { Repository } from '../stages/open-repository.js';
-import type { Sources } from '../stages/read-sources.js';
 import { VERSION } from '../version.js';
-import { openCacheStore, wholeSnapshot } from './answer-store.js';
+import type { Hunt, Reviewer } from './hunt.js';
+import { wholeSnapshot } from './whole-snapshot.js';
 
-export interface AnswerCache {
-  answer(task: Task): unknown;
+const entrySchema = z.object({
+  answer: z.json(),
+  reads: z.array(z.object({ path: z.string(), hash: z.string() })),
+  lookups: storedTaskSchema.shape.basis.unwrap().shape.lookups,
+});
+
+/** What a task asks, beside its role. */
+export type Asked = Pick<EvidenceDescriptor, 'hypothesis' | 'options' | 'promptVersion'>;
+
+/** A model's or a worker's answers, one for each question. Each is stored with all that it rested on. */
+export class AnswerCache {
+  private readonly store: EvidenceCache;
+  private readonly directory: string;
+  /** The digest of every file, when an answer may rest on reads that nobody saw. */
+  private readonly indexHash: string | undefined;
+  /** By task. */
+  private readonly keys = new Map<string, string>();
+  private readonly waiting: string[] = [];
+
+  constructor(
+    private readonly hunt: Hunt,
+    private readonly reviewer: Pick<Reviewer, 'identity' | 'unseenReads'>,
+    private readonly options: ScanOptions,
+  ) {
+    const { cache, cwd, env = {}, now } = options;
+    const { maximumEntries, maximumBytes, maximumAgeDays } = hunt.policy.cachePolicy;
+    const named = cache ? cache.dir && resolve(cwd, cache.dir) : undefined;
+    this.directory = openCacheFolder(named, env, hunt.repository.notices);
+    this.store = openEvidenceCache({
+      ...{ directory: this.directory, now },
+      ...{ maxEntries: maximumEntries, maxBytes: maximumBytes, maxAgeDays: maximumAgeDays },
+    });
+    this.indexHash = this.digest();
+  }
+
+  /** Notes the question of a task, under which its answer is then sought and kept. */
+  ask({ id, role }: Task, asked: Asked): void {
+    // The sources are in the entry: which ones an answer rests on is known only afterwards.
+    const about = { role, indexHash: this.indexHash, sources: [] };
+    this.keys.set(id, evidenceKey({ ...asked, ...about, ...this.author(role) }));
+  }
+
+  /** Nothing, unless each file that the answer read is as it was. Its look-ups are yet to be repeated. */
+  recall({ id }: Task): ({ answer: unknown } & TaskBasis) | undefined {
+    const key = this.keys.get(id);
+    const entry = key === undefined ? undefined : this.store.get(key, entrySchema);
+    if (!entry?.reads.every(({ path, hash }) => this.hashOf(path) === hash)) return undefined;
+    return { ...entry, reads: entry.reads.map(({ path }) => path) };
+  }
+
   /** The fact card of the same bytes, however the rest of the repository has changed. */
-  facts(task: Task): FactCard | undefined;
-  /** Stores the ledger's answers to these tasks, unless the repository changed under the workers. */
-  keep(tasks: readonly Task[]): void;
+  facts(chunkId: string): FactCard | undefined {
+    return this.store.get(this.factsKey(chunkId), factCardSchema);
+  }
+
+  /** At once, so that a paid answer outlives a run that is killed. One with unseen reads waits for `flush`. */
+  keep(taskId: string): void {
+    if (this.indexHash === undefined) this.write(taskId);
+    else this.waiting.push(taskId);
+  }
+
+  flush(): void {
+    const { run, repository } = this.hunt;
+    const ids = this.waiting.splice(0);
+    if (ids.length === 0) return;
+    if (run.verify().length === 0 && this.digest() === this.indexHash) {
+      for (const id of ids) this.write(id);
+    } else {
+      repository.notices.push('No answer was cached: the repository changed while the workers ran.');
+    }
+  }
+
+  private write(taskId: string): void {
+    const { run, repository } = this.hunt;
+    const [key, task] = [this.keys.get(taskId), run.task(taskId)];
+    if (key === undefined || task?.attempts.at(-1)?.outcome !== 'accepted') return;
+    const { answer, chunkId, basis: { reads: paths = [], lookups = [] } = {} } = task;
+    const reads = paths.map((path) => ({ path, hash: this.hashOf(path) }));
+    const result = this.store.set(key, { answer, reads, lookups });
+    const notice = result.stored ? undefined : `Some answers were not cached: ${result.reason}`;
+    if (notice && !repository.notices.includes(notice)) repository.notices.push(notice);
+    const facts = factsOf(answer);
+    if (facts) this.store.set(this.factsKey(chunkId), facts);
+  }
+
+  private factsKey(chunkId: string): string {
+    const files = this.hunt.run.chunks.find(({ id }) => id === chunkId)?.files ?? [];
+    const sources = files.map((path) => ({ path, hash: this.hashOf(path) }));
+    return evidenceKey({ ...this.author('hunter'), role: 'fact-card', sources });
+  }
+
+  private author(role: string): Pick<EvidenceDescriptor, 'protocolVersion' | 'model'> {
+    const { toolVersion: protocolVersion = VERSION } = this.options;
+    return { protocolVersion, model: this.reviewer.identity(role) };
+  }
+
+  private hashOf(path: string): string {
+    const { sources, repository } = this.hunt;
+    const known = sources.all.get(path) ?? repository.snapshot.hash(path);
+    return 'hash' in known ? known.hash : '';
+  }
+
+  private digest(): string | undefined {
+    const { hunt, reviewer, directory, options } = this;
+    return reviewer.unseenReads ? wholeSnapshot(hunt.repository, directory, options) : undefined;
+  }
 }
 
-/** What a task's answer rests on beside the repository. */
-export type Question = (task: Task) => Pick<EvidenceDescriptor, 'hypothesis' | 'options' | 'model'>;
-
-export function openAnswerCache(
-  run: Run,
-  repository: Repository,
-  { all }: Sources,
-  limits: Policy['cachePolicy'],
-  asked: Question,
-  options: ScanOptions,
-): AnswerCache | undefined {
-  const { toolVersion = VERSION } = options;
-  const opened = openCacheStore(repository, limits, options);
-  if (opened === undefined) return undefined;
-  const { store: cache, directory } = opened;
-  const { notices } = repository;
-  const digest = (): string => wholeSnapshot(repository, directory, options);
-  const indexHash = digest();
-
-  const about = ({ files }: Task): Omit<EvidenceDescriptor, 'role'> => ({
-    protocolVersion: toolVersion,
-    sources: files.map((path) => ({ path, hash: all.get(path)?.hash ?? '' })),
-  });
-  const answerKey = (task: Task): string =>
-    evidenceKey({ ...about(task), ...asked(task), role: task.role, indexHash });
-  const factsKey = (task: Task): string =>
-    evidenceKey({ ...about(task), role: 'fact-card', model: asked(task).model });
-
-  return {
-    answer: (task) => cache.get(answerKey(task), z.json()),
-    facts: (task) => cache.get(factsKey(task), factCardSchema),
-    keep(tasks): void {
-      if (tasks.length === 0) return;
-      if (run.verify().length > 0 || digest() !== indexHash) {
-        notices.push('No answer was cached: the repository changed while the workers ran.');
-        return;
-      }
-      const results = tasks.flatMap((task) => {
-        const answer = run.task(task.id)?.answer;
-        if (answer === undefined) return [];
-        const { facts } = z.object({ facts: factCardSchema.optional() }).parse(answer);
-        const stored = cache.set(answerKey(task), answer);
-        return facts ? [stored, cache.set(factsKey(task), facts)] : [stored];
-      });
-      const refused = results.find((result) => !result.stored);
-      if (refused) notices.push(`Some answers were not cached: ${refused.reason}`);
-    },
-  };
+/** The facts of a Hunter's answer, if it notes any. */
+export function factsOf(answer: unknown): FactCard | undefined {
+  const facts = z.object({ facts: factCardSchema }).safeParse(answer).data?.facts;
+  return facts && Object.values(facts).flat().length > 0 ? facts : undefined;
 }

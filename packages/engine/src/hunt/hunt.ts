@@ -1,19 +1,47 @@
+import type { Analysis } from '@bug-hunter/analyzer';
 import type { CodeIndex } from '@bug-hunter/code-index';
 import type { Run } from '@bug-hunter/core-state';
-import type { RetrievalHypothesis } from '@bug-hunter/retrieval-planner';
+import type { RetrievalHypothesis, RetrievalPlan } from '@bug-hunter/retrieval-planner';
+import type { DriveOptions } from '@bug-hunter/review';
 import type { Policy } from '../stages/choose-policy.js';
 import type { Repository } from '../stages/open-repository.js';
+import type { Plan } from '../stages/plan-chunks.js';
 import type { Sources } from '../stages/read-sources.js';
 import type { ScanSecrets } from '../stages/scan-secrets.js';
+import type { WorkerOptions } from '../worker-options.js';
+import type { AnswerCache } from './answer-cache.js';
+import type { Retriever } from './retrieve-context.js';
 
 /** What a worker's or a model's review works on. */
-export interface Hunt {
+export interface Hunt extends Pick<Plan, 'depth' | 'routes' | 'diff'> {
   run: Run;
   repository: Repository;
   sources: Sources;
   secrets: ScanSecrets;
   index: CodeIndex;
+  analysis: Analysis;
   policy: Policy;
   /** The user's hypotheses. */
   leads: readonly RetrievalHypothesis[];
+}
+
+/** What the driver lends a back end for one review. */
+export interface Means {
+  retriever: Retriever;
+  cache: AnswerCache | undefined;
+  driving: Omit<DriveOptions, 'answer' | 'recall'>;
+}
+
+/** The back end that reviews each chunk after the analyzer: a model's roles, or a command. */
+export interface Reviewer {
+  /** The hunter that its findings name. */
+  name: string;
+  settings: Pick<WorkerOptions, 'concurrency' | 'failFast' | 'hypothesesFile'>;
+  /** It can read files without our tools. */
+  unseenReads: boolean;
+  /** By chunk, for `workers.json`. A delta scan that grows hunts again, and that must list them all. */
+  plans: Record<string, RetrievalPlan>;
+  /** Who answers a role's tasks. */
+  identity(role: string): string;
+  conduct(hunt: Hunt, means: Means): Promise<void>;
 }

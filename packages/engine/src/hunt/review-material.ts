@@ -1,14 +1,15 @@
-import { LineMap, type Mask } from '@bug-hunter/contracts';
-import { compareText, groupBy } from '@bug-hunter/contracts/internal';
+import type { Finding, Mask } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import { findQuote, isSameBug } from '@bug-hunter/core-state/internal';
 import type { RetrievalHypothesis } from '@bug-hunter/retrieval-planner';
 import { placeOf, sliceFile } from '@bug-hunter/review/internal';
 import type { Lead, Library, Setting, Slice } from '@bug-hunter/review';
 import { createTokenCounter } from '@bug-hunter/sources';
-import { globFilter, textToReview } from '@bug-hunter/sources/internal';
+import { Reading } from '../by-route/reading.js';
 import type { ReviewerOptions } from '../reviewer-options.js';
 import type { Hunt } from './hunt.js';
 import { hypothesesFor, inRoot } from './leads.js';
+import { libraryOf } from './library.js';
 import type { Retriever } from './retrieve-context.js';
 
 const PLACES_PER_LEAD = 6;
@@ -16,27 +17,36 @@ const PLACES_PER_LEAD = 6;
 /** What the roles work with, from what the scan has read. */
 export async function reviewSetting(
   hunt: Hunt,
-
-  { depth = 'full', examples, unseenReads }: ReviewerOptions,
+  { examples, unseenReads }: ReviewerOptions,
 ): Promise<Setting> {
-  const { run, policy, repository } = hunt;
+  const { run, policy, repository, routes, depth = 'full', diff } = hunt;
+  const { mask } = hunt.secrets;
   const library = libraryOf(hunt);
-  const slices = depth === 'full' ? await sliceOversized(hunt, library) : undefined;
+  const { maxSourceTokens } = policy.packing;
+  const reading = routes && new Reading(routes, run.chunks, { library, maxSourceTokens, mask });
+  const slices = depth === 'findings' ? undefined : await sliceOversized(hunt, library, reading);
+  // It is judged with the code that the Hunter has just read, wherever its file is kept.
+  const chunkOf = (finding: Finding): string | undefined =>
+    reading?.chunkShowing(placeOf(`${finding.file}:${finding.location.startLine}`)) ??
+    run.chunkFor(finding);
   const ofRules = run.findings().filter(({ ruleId }) => ruleId !== undefined);
-  const findings = groupBy(ofRules, (finding) => run.chunkFor(finding));
-  const leads = new Map<string, Lead[]>();
+  const findings = groupBy(ofRules, chunkOf);
+  const leadsOf = (chunkId: string): Lead[] => {
+    const all = hypothesesFor(hunt, chunkId).map((one) =>
+      asLead(one, library, repository.snapshot.root),
+    );
+    if (!reading?.of(chunkId)) return all;
+    return all.filter((lead) => !reading.take(lead, chunkId) && !diff?.oldHypotheses.has(lead.id ?? ''));
+  };
+  const leads = new Map(run.chunks.map(({ id }) => [id, leadsOf(id)]));
   return {
     ...{ library, policy, depth, examples, unseenReads },
-    ...ledgerTests(hunt.secrets.mask),
+    ...ledgerTests(mask),
+    brief: routes && { ...routes.brief, notes: routes.brief.notes.map((note) => mask(note)) },
     findings: (chunkId) => findings.get(chunkId) ?? [],
+    parts: (chunkId) => reading?.of(chunkId),
     slices: (chunkId) => slices?.get(chunkId) ?? [],
-    leads(chunkId): Lead[] {
-      const found =
-        leads.get(chunkId) ??
-        hypothesesFor(hunt, chunkId).map((one) => asLead(one, library, repository.snapshot.root));
-      leads.set(chunkId, found);
-      return found;
-    },
+    leads: (chunkId) => leads.get(chunkId) ?? [],
   };
 }
 
@@ -55,7 +65,6 @@ export function ledgerTests(mask: Mask): Pick<Setting, 'mask' | 'findQuote' | 'i
 /** The slices that retrieval chose. A whole file that is merely a neighbour is left to the tools. */
 export async function retrievedSlices(
   hunt: Hunt,
-
   retriever: Retriever,
   { id, files }: { id: string; files: readonly string[] },
 ): Promise<Slice[]> {
@@ -66,32 +75,12 @@ export async function retrievedSlices(
   });
 }
 
-/** A file that the user excluded is parsed for its flows, but must not leave the machine. */
-function libraryOf({ sources, secrets, index, repository }: Hunt): Library {
-  const isExcluded = globFilter({ exclude: repository.config.exclude });
-  const withheld = new Set([
-    ...sources.leftOut.map(({ path }) => path),
-    ...[...sources.all.keys()].filter(isExcluded),
-  ]);
-  const texts = new Map<string, LineMap>();
-  return {
-    paths: [...sources.all.keys()].filter((path) => !withheld.has(path)).sort(compareText),
-    text(path): LineMap | undefined {
-      const text = withheld.has(path) ? undefined : sources.all.get(path)?.result.text;
-      if (text !== undefined && !texts.has(path)) {
-        texts.set(path, new LineMap(textToReview(path, text, secrets.shown(path))));
-      }
-      return texts.get(path);
-    },
-    symbols: (path) => (withheld.has(path) ? [] : (index.files[path]?.symbols ?? [])),
-  };
-}
-
 async function sliceOversized(
   { run, policy }: Hunt,
   library: Library,
+  reading: Reading | undefined,
 ): Promise<Map<string, Slice[]> | undefined> {
-  const oversized = run.chunks.filter((chunk) => chunk.oversized);
+  const oversized = run.chunks.filter((chunk) => chunk.oversized && !reading?.of(chunk.id));
   const { maxSourceTokens } = policy.budgetPolicy;
   if (oversized.length === 0 || maxSourceTokens === null) return undefined;
   const counter = await createTokenCounter();
@@ -125,5 +114,6 @@ function asLead(
   // The code carries no line numbers, so a lead shows its line.
   const code = at && lines ? library.text(at.file)?.line(at.start).trim().slice(0, 200) : undefined;
   const where = at && (code ? `${at.file}:${at.start} \`${code}\`` : at.file);
-  return { places, text: [where, claim, question, runtimeTrigger].filter(Boolean).join(' ') };
+  const text = [where, claim, question, runtimeTrigger].filter(Boolean).join(' ');
+  return { places, text, ...(typeof hypothesis.id === 'string' && { id: hypothesis.id }) };
 }

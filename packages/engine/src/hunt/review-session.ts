@@ -1,20 +1,21 @@
-import type { Task } from '@bug-hunter/contracts';
+import type { StoredTask, Task } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import { drive, openModelReview } from '@bug-hunter/review';
 import type { DriveOptions, Question, Review, ReviewOptions } from '@bug-hunter/review';
 import type { Setting, Slice } from '@bug-hunter/review';
 import { MODEL } from '../hunters.js';
 import type { ReviewSession } from '../reviewer-options.js';
+import { factsOf, type AnswerCache } from './answer-cache.js';
 import { isStrayClaim } from './leads.js';
-import type { ReviewCache } from './review-cache.js';
 
 const MOST_NOTE_CHARACTERS = 4_000;
+const MOST_FACT_CHARACTERS = 1_200;
 
 export interface SessionOptions extends Omit<ReviewOptions, 'hunter'> {
   setting: Setting;
   /** What the Hunter is shown beside a chunk. */
   context(chunk: { id: string; files: readonly string[] }): Promise<readonly Slice[]>;
-  cache?: ReviewCache;
+  cache?: AnswerCache;
   driving?: Omit<DriveOptions, 'answer' | 'recall'>;
 }
 
@@ -24,22 +25,32 @@ export function openReviewSession(run: Run, options: SessionOptions): ReviewSess
   const roles = openModelReview(run, setting, { ...options, hunter: MODEL });
   const contexts = new Map<string, Promise<readonly Slice[]>>();
 
-  const notesFor = (chunkId: string): string[] => {
-    const facts = cache?.facts(chunkId);
-    const claims = run.hypotheses(chunkId).filter(isStrayClaim);
-    return [
-      ...(facts ? [JSON.stringify(facts)] : []),
-      ...claims.map(({ file, lines, claim }) => `${file}:${lines} ${claim}`),
-    ].map((note) => note.slice(0, MOST_NOTE_CHARACTERS));
+  /** What the latest Hunters have noted, and else what one noted of the same bytes in an earlier scan. */
+  const factsFor = (chunkId: string): string[] => {
+    const ended = ({ attempts }: StoredTask): number => attempts.at(-1)?.endedAt ?? 0;
+    const cards = run
+      .tasks()
+      .sort((a, b) => ended(b) - ended(a))
+      .map(({ answer }) => factsOf(answer));
+    const facts = [cache?.facts(chunkId), ...cards].flatMap((card) => Object.values(card ?? {}));
+    const text = [...new Set(facts.flat().map(String))].join('\n');
+    return text === '' ? [] : [text.slice(0, MOST_FACT_CHARACTERS)];
   };
 
-  const ask = async (task: Task): Promise<Question> => {
+  const strayClaims = (chunkId: string): string[] =>
+    run
+      .hypotheses(chunkId)
+      .filter(isStrayClaim)
+      .map(({ file, lines, claim }) => `${file}:${lines} ${claim}`.slice(0, MOST_NOTE_CHARACTERS));
+
+  const ask = async (task: Task, isContinued: boolean = false): Promise<Question> => {
     const { chunkId: id, files } = task;
-    const hunts = task.role === 'hunter' && setting.depth === 'full';
-    if (hunts && !contexts.has(id)) contexts.set(id, options.context({ id, files }));
-    const input = hunts ? { context: await contexts.get(id), notes: notesFor(id) } : {};
-    const question = roles.ask(task, input);
-    if (cache) roles.note(task, { question: cache.key(question) });
+    const hunts = task.role === 'hunter' && setting.depth !== 'findings';
+    const isByFile = hunts && setting.parts?.(id) === undefined;
+    if (isByFile && !contexts.has(id)) contexts.set(id, options.context({ id, files }));
+    const notes = hunts ? [...(isContinued ? [] : factsFor(id)), ...strayClaims(id)] : [];
+    const question = roles.ask(task, { context: await contexts.get(id), notes });
+    cache?.ask(task, { hypothesis: question.digest, promptVersion: question.prompt.promptVersion });
     return question;
   };
 
@@ -51,20 +62,21 @@ export function openReviewSession(run: Run, options: SessionOptions): ReviewSess
     requeue: inner.requeue.bind(inner),
     abandon: inner.abandon.bind(inner),
     salvage: inner.salvage.bind(inner),
-    // Cached at once: an answer that was paid for outlives a run that is killed or given up.
     submit(lease, answer) {
       const submission = inner.submit(lease, answer);
-      const task = submission.status === 'accepted' ? run.task(lease.id) : undefined;
-      if (task) cache?.keep(task);
+      if (submission.status === 'accepted') cache?.keep(lease.id);
       return submission;
     },
   };
 
-  const prompt: ReviewSession['prompt'] = async (task) => (await ask(task)).prompt;
+  const prompt: ReviewSession['prompt'] = async (task, isContinued) =>
+    (await ask(task, isContinued)).prompt;
   const recall = async (task: Task): Promise<unknown> => {
-    const hit = cache?.answer(cache.key(await ask(task)), roles);
-    if (hit) roles.note(task, { reads: hit.reads });
-    return hit?.answer;
+    if (cache) await ask(task);
+    const hit = cache?.recall(task);
+    if (!hit || !roles.stillHold(hit.lookups)) return undefined;
+    roles.note(task, { reads: hit.reads });
+    return hit.answer;
   };
   return {
     ...{ run, review, prompt, recall },

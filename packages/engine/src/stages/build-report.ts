@@ -8,7 +8,7 @@ import { ANALYZER, MODEL, WORKER } from '../hunters.js';
 import type { ScanOptions } from '../options.js';
 import { VERSION } from '../version.js';
 import { reportedSources } from './delta-scope.js';
-import { withModelReads } from './model-reads.js';
+import { reviewedHypotheses, withModelReads } from './model-reads.js';
 import type { Repository } from './open-repository.js';
 import type { Plan } from './plan-chunks.js';
 import type { Sources } from './read-sources.js';
@@ -34,27 +34,27 @@ export function buildReport(
 ): Report {
   const sources = reportedSources(run, allSources, plan);
   const driftOutside = run.verify().filter(({ path }) => !sources.inScope.has(path));
-  const { worker, reviewer } = options;
-  const rows = reviewer
-    ? withModelReads(run.coverage([MODEL]), run, reviewer.depth ?? 'full')
-    : run.coverage(worker && [WORKER]);
-  const covered = rows.map((row): FileCoverage => {
+  const { worker } = options;
+  const { depth } = plan;
+  const rows = run.coverage(depth ? [MODEL] : worker && [WORKER]).map((row): FileCoverage => {
     const file = sources.inScope.get(row.path);
     const isOnlyAnalysed = row.outcome === 'limited' && row.hunters?.join() === ANALYZER;
     const { language, lines, tokens } = file ?? {};
     return { ...row, ...(isOnlyAnalysed && unparsable(file)), language, lines, tokens };
   });
+  const covered = depth ? withModelReads(rows, run, depth) : rows;
+  const readsAll = worker !== undefined || (depth !== undefined && depth !== 'findings');
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
   const rules = activeRules(config);
   const reasons = incompleteReasons(files, {
     strict: options.strict ?? false,
     mayBeEmpty: (plan.delta ?? plan.diff)?.holdsNoSource ?? false,
-    readsAll: worker !== undefined || (reviewer !== undefined && reviewer.depth !== 'findings'),
+    readsAll,
     touched: plan.diff?.touched,
   });
   reasons.unshift(...budgetReasons(files));
   reasons.push(...describe(driftOutside, 'that the analysis rested on changed'));
-  if (rules.length === 0 && !worker && (!reviewer || reviewer.depth === 'findings'))
+  if (rules.length === 0 && !readsAll)
     reasons.push('Nothing was looked for: every rule is switched off.');
   const findings = run.findings();
   const usage = usageOf(run, findings);
@@ -76,7 +76,7 @@ export function buildReport(
     incompleteReasons: reasons,
     summary: summarise(files),
     findings,
-    hypotheses: run.hypotheses(),
+    hypotheses: reviewedHypotheses(run),
     ...tabulateEntryPoints(run.entryPoints()),
     // The manual's examples and limits stay out of reports.
     rules: reportSchema.shape.rules.parse(rules),

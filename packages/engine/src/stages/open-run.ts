@@ -47,9 +47,9 @@ export function openRun(
   { snapshot, base, config }: Repository,
   sources: Sources,
   { manifests }: Indexed,
-  { chunks, policy, delta }: Plan,
+  { chunks, policy, delta, depth }: Plan,
   mask: Mask,
-  { now, onProgress, toolVersion, worker, reviewer }: ScanOptions,
+  { now, onProgress, toolVersion, worker }: ScanOptions,
 ): Promise<Run> {
   const { include, exclude, rules, models, access, thresholds } = config;
   const hashes = new Map(manifests);
@@ -59,7 +59,7 @@ export function openRun(
     source: snapshot,
     chunks,
     pins: [...hashes].map(([path, hash]) => ({ path, hash })),
-    build: { id: `${toolVersion ?? VERSION} ${buildId()}`, hunters: [ANALYZER] },
+    build: { id: `${toolVersion ?? VERSION} ${buildId()}`, hunters: [ANALYZER], restated: { review: 'roles' } },
     settings: {
       paths: snapshot.targets,
       base: base?.against,
@@ -69,7 +69,8 @@ export function openRun(
       models,
       access,
       worker: worker && [worker.command, worker.backend, worker.mode],
-      review: reviewer && [reviewer.depth ?? 'full', policy.reviewerPolicy, policy.earlyStop],
+      depth: depth === 'routes' || undefined,
+      roles: depth && [depth, policy.reviewerPolicy, policy.earlyStop],
       maxFileBytes: thresholds.maxFileBytes,
       ...policy.limits,
       expansion: delta && [policy.expand, policy.budgetPolicy],

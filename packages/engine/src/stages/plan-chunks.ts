@@ -1,10 +1,13 @@
-import { packChunks, type Chunk } from '@bug-hunter/chunker';
+import { packChunks, type Chunk, type SizedFile } from '@bug-hunter/chunker';
 import { BugHunterError } from '@bug-hunter/contracts';
+import type { RoutePlan } from '../by-route/plan.js';
+import type { Depth } from '../reviewer-options.js';
 import { listedOrder } from '../risk-order.js';
 import type { Policy } from './choose-policy.js';
 import { deltaScope, type Delta } from './delta-scope.js';
 import type { Indexed } from './index-sources.js';
 import type { Repository } from './open-repository.js';
+import type { Reference } from './prepare-comparison.js';
 import type { Inputs } from './read-inputs.js';
 import type { SourceFile, Sources } from './read-sources.js';
 
@@ -14,7 +17,11 @@ export interface Plan {
   order: SourceFile[];
   delta: Delta | undefined;
   /** In a diff scan. What it does not touch goes in chunks of its own, for the analyzer alone. */
-  diff?: { touched: ReadonlySet<string>; holdsNoSource: boolean };
+  diff?: Pick<Reference, 'oldHypotheses'> & { touched: ReadonlySet<string>; holdsNoSource: boolean };
+  /** Of a model review. */
+  depth?: Depth;
+  /** At the depth `routes`, where the scope has entry points. */
+  routes?: RoutePlan;
   chunks: Chunk[];
 }
 
@@ -26,11 +33,11 @@ export function planChunks(
   inputs: Inputs,
   policy: Policy,
   cwd: string,
-  touched?: ReadonlySet<string>,
+  reference: Reference | undefined,
 ): Plan {
   const paths = [...givenOrder(repository, sources, inputs), ...triage.files.map((f) => f.path)];
   const order = [...new Set(paths)].flatMap((path) => sources.inScope.get(path) ?? []);
-  if (touched) return planDiff(order, touched, policy);
+  if (reference?.touched) return planDiff(order, reference, policy);
   const delta =
     inputs.changedFiles &&
     deltaScope(repository, sources, indexes().index, inputs.changedFiles, policy, cwd);
@@ -38,13 +45,22 @@ export function planChunks(
   return { policy, order, delta, chunks: packChunks(files, policy.packing) };
 }
 
-function planDiff(order: SourceFile[], touched: ReadonlySet<string>, policy: Policy): Plan {
+function planDiff(
+  order: SourceFile[],
+  { touched = new Set(), oldHypotheses }: Reference,
+  policy: Policy,
+): Plan {
   const inside = order.filter(({ path }) => touched.has(path));
-  const chunks = [inside, order.filter(({ path }) => !touched.has(path))]
+  const chunks = packInOrder([inside, order.filter(({ path }) => !touched.has(path))], policy);
+  const diff = { touched, oldHypotheses, holdsNoSource: inside.length === 0 };
+  return { policy, order, delta: undefined, diff, chunks };
+}
+
+/** No chunk holds files of two groups. */
+export function packInOrder(groups: readonly (readonly SizedFile[])[], policy: Policy): Chunk[] {
+  return groups
     .flatMap((files) => packChunks(files, policy.packing))
     .map((chunk, at) => ({ ...chunk, id: `chunk-${at + 1}` }));
-  const diff = { touched, holdsNoSource: inside.length === 0 };
-  return { policy, order, delta: undefined, diff, chunks };
 }
 
 function givenOrder(

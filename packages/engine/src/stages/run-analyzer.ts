@@ -28,7 +28,7 @@ export async function runAnalyzer(
   { config, snapshot, cache }: Pick<Repository, 'config' | 'snapshot' | 'cache'>,
   { all, inScope }: Sources,
   resolver: Resolver,
-  { signal, onProgress, everySource = false }: ScanOptions,
+  { signal, onProgress, everySource = false, reviewer }: ScanOptions,
   baseline: readonly { ruleId?: string | undefined; file: string }[] = [],
 ): Promise<Analysis> {
   onProgress?.({ type: 'stage', stage: 'analyze' });
@@ -37,7 +37,8 @@ export async function runAnalyzer(
   const { models, access } = config;
   const packages = [...resolver.packages()];
   const accepted = baseline.map(({ ruleId, file }) => ({ ruleId, file }));
-  const settings = { packages, rules: ruleSwitches(config), accepted, models, access, everySource };
+  const asked = { everySource, outline: reviewer !== undefined };
+  const settings = { packages, rules: ruleSwitches(config), accepted, models, access, ...asked };
   const scope = [...inScope.keys()].sort(compareText);
 
   const parts: Analysis[] = [];

@@ -29,6 +29,7 @@ export async function scanBase(
   const analysis = await runAnalyzer({ config, snapshot, cache }, sources, resolver, {
     ...options,
     everySource: true,
+    reviewer: undefined,
   });
   const wasSkipped = new Set(
     leftOut.flatMap(({ path, outcome }) => (outcome === 'skipped' ? path : [])),

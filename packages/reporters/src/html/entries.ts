@@ -70,7 +70,10 @@ function hypothesisEntry(hypothesis: Report['hypotheses'][number], rules: Rules)
     facts: [`priority ${Math.round(hypothesis.priority)}`],
     steps: stepsOf(trace),
     routes: [],
-    fields: field('Question', [hypothesis.question]),
+    fields: [
+      ...field('Question', [hypothesis.question]),
+      ...field('The model says', [hypothesis.review?.verdict, hypothesis.review?.reason]),
+    ],
   };
 }
 

@@ -1,4 +1,5 @@
-import { categorySchema, severitySchema, strideSchema } from '@bug-hunter/contracts/internal';
+import { categorySchema, leadVerdictSchema } from '@bug-hunter/contracts/internal';
+import { severitySchema, strideSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { Invalid, Pieces } from '../role.js';
 
@@ -6,20 +7,21 @@ const sentence = z.string().refine((text) => /\S/.test(text), 'must not be blank
 const confidence = z.number().refine((value) => value >= 0 && value <= 100, 'must be 0 to 100');
 const notes = z.array(z.string()).default([]);
 
-const quotationSchema = z.object({
-  file: sentence,
-  quote: sentence.describe('Consecutive code, copied exactly'),
-});
+const quotationSchema = z.object({ file: sentence, quote: sentence });
 export type Quotation = z.infer<typeof quotationSchema>;
+
+const quotations = z.array(quotationSchema).default([]);
 
 const reportSchema = z.object({
   file: sentence,
   symbol: z.string().default('').describe('The enclosing function, or ""'),
-  quote: sentence.describe('The faulty code: 1 to 5 consecutive lines, copied exactly'),
+  quote: sentence.describe('The faulty code: at most 5 consecutive lines'),
   reasoning: z.string().default('').describe('Why it is wrong'),
   claim: sentence.describe('What goes wrong, in one sentence'),
   runtimeTrigger: sentence.describe('The concrete input or order of events that causes it'),
-  related: z.array(quotationSchema).default([]).describe('Callers or other code that it rests on'),
+  maskedBy: z.string().default('').describe('Another bug that stops the trigger today, or ""'),
+  related: quotations.describe('Callers or other code that it rests on'),
+  alsoAt: quotations.describe('Other places with the same fault and the same cause'),
   category: categorySchema,
   severity: severitySchema,
   confidence: confidence.describe('0 to 100'),
@@ -30,33 +32,65 @@ export type BugReport = z.infer<typeof reportSchema>;
 
 export const hunterAnswerSchema = z.object({
   findings: z.array(reportSchema),
+  leads: z
+    .array(z.object({ id: z.number(), ...leadVerdictSchema.shape }))
+    .default([])
+    .describe('A verdict on each lead. A bug also goes in findings'),
+  readNext: z
+    .array(z.object({ file: z.string(), symbol: z.string() }))
+    .default([])
+    .describe('Functions that you were not shown, and have a reason to suspect'),
   facts: z.object({ apiContracts: notes, authAssumptions: notes, invariants: notes }).optional(),
 });
 
-export const FINDINGS: Pieces = {
-  of: (answer) =>
-    z.object({ findings: z.array(z.unknown()) }).safeParse(answer).data?.findings ?? [],
-  answer: (findings, rest) => ({ ...z.looseObject({}).safeParse(rest).data, findings }),
-  at: (index, fault) => fault.replace(/(?<=^|; )findings\.0\b/g, `findings.${index}`),
-};
-
-/** One line for each of these valid findings. */
-export function describeFindings(findings: readonly unknown[]): string[] {
-  const reports = z.array(reportSchema).safeParse(findings).data ?? [];
-  return reports.map(({ file, claim }) => `- ${file}: ${claim}`);
-}
-
-export const skepticAnswerSchema = z.object({
+const judgementSchema = z.object({
+  id: z.number().describe("The claim's number"),
   analysis: sentence.describe('What you checked and found, in at most three sentences'),
-  counterEvidence: z.array(quotationSchema).default([]).describe('Required for "disproved"'),
+  counterEvidence: quotations.describe('Required for "disproved"'),
   verdict: z.enum(['upheld', 'disproved', 'hardening', 'unsure']),
 });
-export type Judgement = z.infer<typeof skepticAnswerSchema>;
+export type Judgement = z.infer<typeof judgementSchema>;
 
-export const refereeAnswerSchema = skepticAnswerSchema.extend({
-  severity: severitySchema,
-  confidence: confidence.describe('0 to 100, that the bug is real'),
+export const skepticAnswerSchema = z.object({ verdicts: z.array(judgementSchema) });
+
+export const refereeAnswerSchema = z.object({
+  verdicts: z.array(
+    judgementSchema.extend({
+      severity: severitySchema,
+      confidence: confidence.describe('0 to 100, that the bug is real'),
+    }),
+  ),
 });
+
+/** A run of release 0.1.0 has a task for each claim, whose answer is the verdict itself. */
+export function asVerdicts(answer: unknown): unknown {
+  const bare = z.looseObject({ verdict: z.string() }).safeParse(answer).data;
+  return bare && !('verdicts' in bare) ? { verdicts: [{ ...bare, id: 1 }] } : answer;
+}
+
+/** The items of one list in an answer. */
+function piecesOf<T>(field: string, item: z.ZodType<T>, line: (item: T) => string): Pieces {
+  const listed = z.object({ [field]: z.array(z.unknown()) });
+  const first = new RegExp(`(?<=^|; )${field}\\.0\\b`, 'g');
+  return {
+    of: (answer) => listed.safeParse(asVerdicts(answer)).data?.[field] ?? [],
+    answer: (items, rest) => ({ ...z.looseObject({}).safeParse(rest).data, [field]: items }),
+    at: (index, fault) => fault.replace(first, `${field}.${index}`),
+    describe: (items) => (z.array(item).safeParse(items).data ?? []).map(line),
+  };
+}
+
+export const FINDINGS: Pieces = piecesOf(
+  'findings',
+  reportSchema,
+  ({ file, claim }) => `${file}: ${claim}`,
+);
+
+export const VERDICTS: Pieces = piecesOf(
+  'verdicts',
+  judgementSchema,
+  ({ id, verdict }) => `claim ${id}: ${verdict}`,
+);
 
 /** In the form that strict structured output needs: no defaults, and every field required. */
 export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {

@@ -1,137 +1,126 @@
+import { sha256 } from '@bug-hunter/contracts/internal';
+import type { z } from 'zod';
 import type { Invalid } from '../role.js';
-import { invalidShape, refereeAnswerSchema, skepticAnswerSchema } from './answers.js';
-import type { Judgement } from './answers.js';
-import { withCase, type Brief, type Case, type Docket } from './docket.js';
-import type { ModelStep, Opinion } from './docket.js';
-import { placed } from './hunt.js';
-import { section } from './marked-data.js';
-import { FULL_ANALYSIS, SKEPTIC_ANGLES } from './prompts.js';
+import { VERDICTS, asVerdicts, invalidShape, type Judgement } from './answers.js';
+import { refereeAnswerSchema, skepticAnswerSchema } from './answers.js';
+import { CaseFiles } from './case-files.js';
+import { withCase, type Case, type Docket, type ModelStep, type Opinion } from './docket.js';
+import { SKEPTIC_ANGLES } from './prompts.js';
 import type { Quotations } from './quotations.js';
-import { casesForReferee, describeOpinion, isDisputed, needsFullAnalysis } from './rulings.js';
-import type { Library, PlacedClaim, Setting, Slice } from './setting.js';
-import { around, clip, joined, linesOf, placeOf, show } from './slices.js';
+import { casesForReferee } from './rulings.js';
+import type { Slice } from './setting.js';
+import type { Sitting } from './sitting.js';
 
-const MOST_PLACES = 10;
-const MOST_NAMED = 3;
-const NO_CASE: Invalid = { invalid: 'the claim is no longer under review' };
+const NO_CASE: Invalid = { invalid: 'the claims are no longer under review' };
 
-/** Tries to disprove each claim, once for each pass. No pass sees another's answer. */
-export function skeptic(setting: Setting, quotations: Quotations): ModelStep {
-  const passes = SKEPTIC_ANGLES.slice(0, setting.policy.reviewerPolicy.skepticPasses);
-  return {
+interface Judge<J extends Judgement> {
+  name: 'skeptic' | 'referee';
+  answer: z.ZodType<{ verdicts: J[] }>;
+  /** One for each pass over the claims. No pass sees another's answer. */
+  asks: readonly string[];
+  cases(docket: Docket): readonly Case[];
+  judged(one: Case, opinion: Opinion, judgement: J): Case;
+}
+
+/** One task: claims that are judged together, numbered from 1. */
+interface Hearing {
+  subject: string;
+  cases: Case[];
+  ask: string;
+}
+
+/** Tries to disprove each claim, once for each pass. */
+export function skeptic(sitting: Sitting): ModelStep {
+  return stepOf(sitting, {
     name: 'skeptic',
-    subjects: ({ cases }) =>
-      cases.flatMap(({ id }) => passes.map((_, at) => (at === 0 ? id : `${id}-${at + 1}`))),
-    apply(docket, answer, subject): Docket | Invalid {
-      const { data, error } = skepticAnswerSchema.safeParse(answer);
-      const opinion = error ? invalidShape(error) : verified(data, quotations);
-      if ('invalid' in opinion) return opinion;
-      const one = caseOf(docket, subject);
-      return one ? withCase(docket, { ...one, challenges: [...one.challenges, opinion] }) : NO_CASE;
-    },
-    brief(docket, subject): Brief {
-      const brief = briefOn(caseOf(docket, subject), setting);
-      const angle = passes[Number(subject?.split('-')[1] ?? 1) - 1] ?? '';
-      return { ...brief, sections: [...brief.sections, angle] };
-    },
-  };
+    answer: skepticAnswerSchema,
+    asks: SKEPTIC_ANGLES.slice(0, sitting.setting.policy.reviewerPolicy.skepticPasses),
+    cases: ({ cases }) => cases,
+    judged: (one, opinion) => ({ ...one, challenges: [...one.challenges, opinion] }),
+  });
 }
 
-export function referee(setting: Setting, quotations: Quotations): ModelStep {
-  return {
+export function referee(sitting: Sitting): ModelStep {
+  return stepOf(sitting, {
     name: 'referee',
-    subjects: (docket) => casesForReferee(docket, setting.policy).map(({ id }) => id),
-    apply(docket, answer, subject): Docket | Invalid {
-      const { data, error } = refereeAnswerSchema.safeParse(answer);
+    answer: refereeAnswerSchema,
+    asks: ['Decide each claim.'],
+    cases: (docket) => casesForReferee(docket, sitting.setting.policy),
+    judged: (one, opinion, { severity, confidence }) => ({
+      ...one,
+      decision: { ...opinion, severity, confidence },
+    }),
+  });
+}
+
+function stepOf<J extends Judgement>(sitting: Sitting, judge: Judge<J>): ModelStep {
+  const { name } = judge;
+  const files = new CaseFiles(sitting);
+
+  const hearings = (docket: Docket): Hearing[] => {
+    const all = judge.cases(docket);
+    const alone = all.filter(({ id }) => sitting.wasAsked(docket.chunk.id, name, id));
+    const together = all.filter((one) => !alone.includes(one));
+    const groups = [
+      ...alone.map((one) => ({ id: one.id, cases: [one] })),
+      ...files.groups(docket.chunk, together).map((cases) => ({
+        id: `g${sha256(cases.map(({ id }) => id).join()).slice(0, 8)}`,
+        cases,
+      })),
+    ];
+    return groups.flatMap(({ id, cases }) =>
+      judge.asks.map((ask, at) => ({ subject: at === 0 ? id : `${id}-${at + 1}`, cases, ask })),
+    );
+  };
+  const hearingOf = (docket: Docket, subject: string | undefined): Hearing | undefined =>
+    hearings(docket).find((one) => one.subject === subject);
+
+  return {
+    name,
+    pieces: VERDICTS,
+    subjects: (docket) => hearings(docket).map(({ subject }) => subject),
+    apply(docket, answer, { subject }): Docket | Invalid {
+      const { data, error } = judge.answer.safeParse(asVerdicts(answer));
       if (error) return invalidShape(error);
-      const opinion = verified(data, quotations);
-      if ('invalid' in opinion) return opinion;
-      const one = caseOf(docket, subject);
-      return one ? withCase(docket, { ...one, decision: { ...data, ...opinion } }) : NO_CASE;
+      const { cases } = hearingOf(docket, subject) ?? {};
+      if (!cases) return NO_CASE;
+      // Of two verdicts on one claim, the later stands.
+      const judged = new Map<Case, Case>();
+      for (const [at, judgement] of data.verdicts.entries()) {
+        const one = cases[judgement.id - 1];
+        if (!one) return { invalid: `verdicts.${at}.id: there is no claim ${judgement.id}` };
+        const opinion = verified(judgement, sitting.quotations, `verdicts.${at}`);
+        if ('invalid' in opinion) return opinion;
+        judged.set(one, judge.judged(one, opinion, judgement));
+      }
+      return [...judged.values()].reduce(withCase, docket);
     },
-    brief(docket, subject): Brief {
-      const brief = briefOn(caseOf(docket, subject), setting);
-      return { ...brief, sections: [...brief.sections, 'Decide the claim.'] };
+    lacks(docket, answer, subject): string | undefined {
+      const given = judge.answer.safeParse(asVerdicts(answer)).data?.verdicts ?? [];
+      const numbers = hearingOf(docket, subject)?.cases.map((_, at) => at + 1) ?? [];
+      const missing = numbers.filter((number) => !given.some(({ id }) => id === number));
+      return missing.length > 0 ? `verdicts: none is given on ${missing.join(', ')}` : undefined;
+    },
+    text(docket, subject) {
+      const { cases = [], ask = '' } = hearingOf(docket, subject) ?? {};
+      const text = files.text(docket.chunk, cases);
+      return { ...text, sections: [...text.sections, ask] };
     },
   };
 }
 
-function caseOf({ cases }: Docket, subject: string | undefined): Case | undefined {
-  return cases.find(({ id }) => id === subject?.split('-')[0]);
-}
-
-function verified(judgement: Judgement, quotations: Quotations): Opinion | Invalid {
+function verified(judgement: Judgement, quotations: Quotations, field: string): Opinion | Invalid {
   const { verdict, analysis } = judgement;
   // Only a disproof rests on its quotes, so no other verdict is bought again for them.
   if (verdict !== 'disproved') return { verdict, analysis, counterEvidence: [] };
   const counterEvidence: Slice[] = [];
   for (const [at, quotation] of judgement.counterEvidence.entries()) {
-    const place = quotations.counter(quotation, `counterEvidence.${at}`);
+    const place = quotations.counter(quotation, `${field}.counterEvidence.${at}`);
     if ('invalid' in place) return place;
     counterEvidence.push(place);
   }
   if (counterEvidence.length > 0) return { verdict, analysis, counterEvidence };
   return {
-    invalid: 'counterEvidence: "disproved" needs a quote of the code that prevents the bug',
-  };
-}
-
-/** The functions of its own file that a claim names. A long name is least likely to be mere prose. */
-function namedIn(claim: PlacedClaim, library: Library, mostLines: number): Slice[] {
-  const { file } = claim;
-  const words = new Set(`${claim.claim} ${claim.runtimeTrigger}`.match(/[\p{L}\p{N}_$]+/gu));
-  return library
-    .symbols(file)
-    .filter(({ name, lineStart, lineEnd }) => words.has(name) && lineEnd - lineStart < mostLines)
-    .sort((a, b) => b.name.length - a.name.length)
-    .slice(0, MOST_NAMED)
-    .map(({ lineStart, lineEnd }) => ({ file, start: lineStart, end: lineEnd }));
-}
-
-/** The claim and its code. `evidence` holds the Hunter's reasoning, and is never shown. */
-function briefOn(one: Case | undefined, { library, depth, policy }: Setting): Brief {
-  if (!one) return { sections: [], shown: [], doubtful: false };
-  const { claim, challenges } = one;
-  const at = placed(claim);
-  const [near, far] = depth === 'full' ? [150, 45] : [60, 12];
-  const steps = (claim.trace ?? []).map((step) => placed({ ...claim, location: step.location }));
-  const others = [
-    ...challenges.flatMap(({ counterEvidence }) => counterEvidence).slice(0, MOST_PLACES),
-    ...(steps.length > 0 ? steps : claim.crossReferences.map(placeOf)).slice(0, MOST_PLACES),
-  ];
-  const shown = joined(library, [
-    around(library, at, near),
-    ...others.map((place) => around(library, place, far)),
-    ...(depth === 'full' && !claim.ruleId ? namedIn(claim, library, near) : []),
-  ]);
-  const text = library.text(at.file);
-  const code = text ? linesOf(text, { ...at, end: Math.min(at.end, at.start + 9) }) : [];
-  const statement = [
-    `claim: ${claim.claim}`,
-    `trigger: ${claim.runtimeTrigger}`,
-    ...(claim.entryPoints ?? [])
-      .slice(0, MOST_PLACES)
-      .map(({ kind, method = kind, path, access }) =>
-        clip(`entry point (inferred access: ${access}): ${method} ${path}`),
-      ),
-    `kind: ${[claim.severity, claim.category, claim.cwe ?? []].flat().join(', ')}`,
-    `at ${claim.file}:${claim.lines}:`,
-    ...code.map((line) => clip(line)),
-  ];
-  return {
-    sections: [
-      ...section(
-        'Code',
-        shown.map((slice) => show(library, slice, 'context')),
-      ),
-      ...section('Claim', [statement.join('\n')]),
-      ...section(
-        'What the Skeptic said',
-        challenges.map((opinion) => `${opinion.verdict}: ${describeOpinion(opinion)}`),
-      ),
-      ...(needsFullAnalysis(claim) ? [FULL_ANALYSIS] : []),
-    ],
-    shown,
-    doubtful: isDisputed(one) || claim.confidenceScore < policy.budgetPolicy.confidenceThreshold,
+    invalid: `${field}.counterEvidence: "disproved" needs a quote of the code that prevents the bug`,
   };
 }

@@ -11,6 +11,11 @@ export function marked(text: string): string {
   return `<data-${tag}>\n${text}\n</data-${tag}>`;
 }
 
+/** The items as one text, or no text when there are none. */
+export function list(items: readonly string[]): string[] {
+  return items.length === 0 ? [] : [items.map((item) => `- ${item}`).join('\n')];
+}
+
 /** A heading of ours over marked texts; nothing when there are none. */
 export function section(heading: string, texts: readonly string[]): string[] {
   return texts.length === 0 ? [] : [[`## ${heading}`, ...texts.map(marked)].join('\n')];

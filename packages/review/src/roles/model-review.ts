@@ -5,15 +5,16 @@ import type { Lease, Review, ReviewOptions } from '../api.js';
 import type { ReviewLedger } from '../ledger.js';
 import { StoredReview } from '../review.js';
 import type { Procedure } from '../role.js';
-import { describeFindings, jsonSchemaOf } from './answers.js';
+import { jsonSchemaOf } from './answers.js';
 import { caseId, type Docket, type ModelStep } from './docket.js';
 import { HuntRound, MOST_ROUNDS } from './hunt.js';
 import { referee, skeptic } from './judges.js';
-import { section } from './marked-data.js';
+import { list, section } from './marked-data.js';
 import { PROMPTS } from './prompts.js';
-import { Quotations } from './quotations.js';
-import { asDecided, awaitsReferee, rulingOn } from './rulings.js';
+import { asDecided, awaitsReferee, rulingsOn } from './rulings.js';
 import type { Setting, Slice } from './setting.js';
+import { Sitting } from './sitting.js';
+import { referenceTo, showByFile } from './slices.js';
 import { TOOLS } from './tools.js';
 
 export interface PromptInput {
@@ -45,15 +46,17 @@ export function openModelReview(
   setting: Setting,
   options: ReviewOptions = {},
 ): ModelReview {
-  const steps = stepsOf(setting);
-  const review = new StoredReview(ledger, procedureOf(steps, setting), options);
+  const sitting = new Sitting(ledger, setting);
+  const steps = stepsOf(sitting);
+  const review = new StoredReview(ledger, procedureOf(steps, sitting), options);
+  const brief = briefOf(setting);
 
   const note = ({ id, attempt }: Lease, more: Partial<TaskBasis>): void => {
     const task = ledger.task(id);
     if (task?.state !== 'leased' || task.attempts.length !== attempt) return;
-    const { question, reads = [], lookups = [] } = task.basis ?? {};
+    const { lines, reads = [], lookups = [] } = task.basis ?? {};
     const basis = {
-      question: more.question ?? question,
+      lines: more.lines ?? lines,
       reads: [...new Set([...reads, ...(more.reads ?? [])])],
       lookups: [...lookups, ...(more.lookups ?? [])],
     };
@@ -90,11 +93,11 @@ export function openModelReview(
         });
       }
       const { version, system, examples, answer, maxToolCalls } = PROMPTS[step.name];
-      const { sections, shown, doubtful } = step.brief(turn.draft, task.subject, context);
-      const asked = [...sections, ...(doubtful || setting.examples ? [examples] : [])];
+      const { sections, shown, reviewed, claims, doubtful } = step.text(turn.draft, task.subject, context);
+      const asked = [...brief, ...sections, ...(doubtful || setting.examples ? [examples] : [])];
       const { lastFailure } = task;
       const refusal = lastFailure?.reason === 'rejected' ? [lastFailure.detail] : [];
-      const kept = describeFindings(ledger.task(task.id)?.kept?.pieces ?? []);
+      const kept = list(step.pieces?.describe(ledger.task(task.id)?.kept?.pieces ?? []) ?? []);
       const mend = kept.length > 0 ? 'Mend or drop only' : 'Answer again in full, and mend';
       const user = [
         ...asked,
@@ -102,11 +105,13 @@ export function openModelReview(
         ...section('Kept from your earlier answers: do not repeat these', kept),
         ...section(`Your last answer was rejected. ${mend} this`, refusal),
       ].join('\n\n');
-      note(task, { reads: shown.map(({ file }) => file) });
+      const reads = [...shown, ...(setting.brief?.slices ?? [])].map(({ file }) => file);
+      note(task, { reads, lines: reviewed?.map(referenceTo) });
       return {
         digest: sha256(JSON.stringify([system, asked])),
         prompt: {
           ...{ role: step.name, promptVersion: version, system, user, maxToolCalls },
+          ...{ briefLength: brief[0]?.length, claims },
           answerSchema: jsonSchemaOf(answer),
           tools: toolsFor(task, maxToolCalls),
         },
@@ -129,36 +134,43 @@ function parsed(input: string): unknown {
   }
 }
 
-function stepsOf(setting: Setting): ModelStep[] {
-  const quotations = new Quotations(setting);
+function briefOf({ brief, library }: Setting): string[] {
+  if (!brief) return [];
+  const code = showByFile(library, brief.slices, 'context');
+  return section('About this repository', [...list(brief.notes), ...code]);
+}
+
+function stepsOf(sitting: Sitting): ModelStep[] {
   return [
-    ...Array.from({ length: MOST_ROUNDS }, (_, at) => new HuntRound(at + 1, setting, quotations)),
-    skeptic(setting, quotations),
-    referee(setting, quotations),
+    ...Array.from({ length: MOST_ROUNDS }, (_, at) => new HuntRound(at + 1, sitting)),
+    skeptic(sitting),
+    referee(sitting),
   ];
 }
 
-function procedureOf(roles: readonly ModelStep[], setting: Setting): Procedure<Docket> {
+function procedureOf(roles: readonly ModelStep[], sitting: Sitting): Procedure<Docket> {
+  const { setting } = sitting;
+  const isRead = (chunk: Docket['chunk'], path: string): boolean =>
+    sitting
+      .parts(chunk)
+      .some(({ by, slices }) => by !== 'leads' && slices.some(({ file }) => file === path));
   return {
     roles,
     start: (chunk) => ({
-      chunk,
-      claims: [],
-      rounds: [],
+      ...{ chunk, claims: [], rounds: [], seen: [], verdicts: [] },
       cases: setting
         .findings(chunk.id)
         .map((claim) => ({ id: caseId(claim), claim, challenges: [] })),
     }),
-    result: ({ chunk, claims, cases, factCard }, reads) => ({
-      claims: [...claims, ...cases.filter(({ claim }) => !claim.ruleId).map(asDecided)],
-      rulings: cases.filter((one) => !awaitsReferee(one)).flatMap(rulingOn),
-      factCard,
+    result: ({ chunk, claims, cases, factCard, seen, verdicts }, reads) => ({
+      claims: [...claims, ...cases.filter(({ claim }) => !claim.ruleId).flatMap(asDecided)],
+      assigned: seen,
+      rulings: cases.filter((one) => !awaitsReferee(one)).flatMap(rulingsOn),
+      factCard: verdicts.length > 0 ? { ...(factCard as object), leads: verdicts } : factCard,
       restsOn: setting.unseenReads ? 'snapshot' : reads,
-      omitted: (setting.depth === 'full' ? [] : chunk.files).map((path) => ({
-        path,
-        outcome: 'not-analysed',
-        reason: 'depth-findings',
-      })),
+      omitted: chunk.files
+        .filter((path) => !isRead(chunk, path))
+        .map((path) => ({ path, outcome: 'not-analysed', reason: `depth-${setting.depth}` })),
     }),
   };
 }

@@ -22,7 +22,8 @@ const VERDICTS = `Verdicts:
 - upheld: you followed the trigger through the code, and the bug happens.
 - disproved: code prevents it. Quote that code in counterEvidence.
 - hardening: generic advice with no concrete failure. A missing rate limit is not hardening if it allows credential stuffing, reset or OTP abuse, lockout bypass, amplification or expensive work that an attacker can trigger.
-- unsure: it depends on something that you cannot see.`;
+- unsure: it depends on something that you cannot see.
+Judge a claim that is masked by another bug as if that one were fixed.`;
 
 const JUDGE_EXAMPLES = `## Examples
 - Claim: "id reaches SQL". The handler first runs id = Number(id). Disproved, quoting that line.
@@ -32,11 +33,11 @@ const JUDGE_EXAMPLES = `## Examples
 
 export const PROMPTS: Readonly<Record<ModelRole, RolePrompt>> = {
   hunter: {
-    version: 'hunter-2',
+    version: 'hunter-3',
     system: `You are the Hunter in a code review. Find bugs that really happen at run time: wrong logic, missing authorization, injection, races, lost errors, leaks, broken contracts between caller and callee.
-Report a bug only with a concrete trigger, and only in the code under review. Leave out style, missing tests and generic hardening. An empty list is a good answer for sound code. A Skeptic will try to disprove each claim without seeing your reasoning, so claim and trigger must stand alone.
+Report a bug only with a concrete trigger, in any code that you see. Two bugs on one line are two findings, each with its own part of the line as its quote. Leave out style, missing tests and generic hardening. An empty list is a good answer for sound code. A Skeptic will try to disprove each claim without seeing your reasoning, so claim and trigger must stand alone.
 ${SEVERITY}
-In facts, note at most five short things that a later reviewer of this code should know.
+In facts, note at most five short things that a reviewer of other code in this repository should know.
 ${GROUND_RULES}`,
     examples: `## Examples
 - A handler loads an invoice by the id in the URL and never compares its owner, while its neighbours do. Report it, confidence 90.
@@ -46,8 +47,8 @@ ${GROUND_RULES}`,
     maxToolCalls: 8,
   },
   skeptic: {
-    version: 'skeptic-2',
-    system: `You are the Skeptic in a code review. Try to disprove one claimed bug from the code alone. Dismissing a real bug is worse than letting a false one through.
+    version: 'skeptic-3',
+    system: `You are the Skeptic in a code review. Try to disprove claimed bugs from the code alone, each by itself, and give a verdict on every one. Dismissing a real bug is worse than letting a false one through.
 ${VERDICTS}
 ${GROUND_RULES}`,
     examples: JUDGE_EXAMPLES,
@@ -55,8 +56,8 @@ ${GROUND_RULES}`,
     maxToolCalls: 5,
   },
   referee: {
-    version: 'referee-2',
-    system: `You are the Referee in a code review, and have the last word on one claimed bug. Trust neither the claim nor the Skeptic: follow the trigger through the code yourself, and check that any counter-evidence lies on that path.
+    version: 'referee-3',
+    system: `You are the Referee in a code review, and have the last word on each claimed bug. Trust neither a claim nor the Skeptic: follow the trigger through the code yourself, and check that any counter-evidence lies on that path.
 ${VERDICTS}
 ${SEVERITY}
 ${GROUND_RULES}`,
@@ -68,10 +69,10 @@ ${GROUND_RULES}`,
 
 /** One for each pass, so that a second Skeptic does not repeat the first. */
 export const SKEPTIC_ANGLES: readonly string[] = [
-  'Try to disprove the claim: look for a guard, a caller or a library behaviour that prevents it.',
-  'Try to disprove the claim by its trigger: can any real caller bring about that input or state?',
-  'Try to disprove the claim by its effect: if the trigger occurs, is the result really wrong?',
+  'Try to disprove each claim: look for a guard, a caller or a library behaviour that prevents it.',
+  'Try to disprove each claim by its trigger: can any real caller bring about that input or state?',
+  'Try to disprove each claim by its effect: if the trigger occurs, is the result really wrong?',
 ];
 
 export const FULL_ANALYSIS: string =
-  'This claim names a way to abuse a missing limit. Analyse it in full: "hardening" does not dismiss it.';
+  'names a way to abuse a missing limit. Analyse it in full: "hardening" does not dismiss it.';

@@ -3,7 +3,7 @@ import type { LineMap, Mask } from '@bug-hunter/contracts';
 import type { Invalid } from '../role.js';
 import type { Quotation } from './answers.js';
 import type { Lines, Setting, Slice } from './setting.js';
-import { linesOf } from './slices.js';
+import { holds, isWithin, linesOf } from './slices.js';
 
 const COMMENT = /^\s*(?:$|\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$)|--\s|<!--)/;
 const MOST_OCCURRENCES = 50;
@@ -36,11 +36,24 @@ export class Quotations {
     const first = this.first(quotation, field);
     if ('invalid' in first) return first;
     const all = this.occurrences(quotation);
-    const visible = all.filter((at) => shown.some((s) => s.file === at.file && holds(s, at)));
+    const visible = all.filter((at) => isWithin(shown, at));
     const places = visible.length > 0 ? visible : all;
     const meant = places.length === 1 ? places[0] : this.inSymbol(places, quotation.symbol);
     const why = `the quote occurs ${places.length} times, so add a line that tells them apart`;
     return meant ?? this.refused(field, why, quotation.quote);
+  }
+
+  /** A place that is not `taken` yet, and that was shown if any was. The same code may be at several. */
+  other(
+    quotation: Quotation,
+    taken: readonly Slice[],
+    shown: readonly Slice[],
+    field: string,
+  ): Slice | Invalid | undefined {
+    const first = this.first(quotation, field);
+    if ('invalid' in first) return first;
+    const free = this.occurrences(quotation).filter((at) => !isWithin(taken, at));
+    return free.find((at) => isWithin(shown, at)) ?? free[0];
   }
 
   /** Code that disproves a claim. What a comment says proves nothing. */
@@ -117,10 +130,6 @@ function guessesPart(quote: string, masked: string): boolean {
       quote.slice(0, start).trim() === '' ||
       quote.slice(end).trim() === '',
   );
-}
-
-function holds(outer: Lines, inner: Lines): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
 }
 
 const NOT_A_DEFINITION = /^\s*(?:return|if|else|while|for|await|throw|new|yield|case)\b|;\s*$/;

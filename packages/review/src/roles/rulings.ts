@@ -32,6 +32,11 @@ export function awaitsReferee(one: Case): boolean {
   return !one.decision && isDisputed(one) && !isCheaplyDismissed(one);
 }
 
+/** A rule's finding that the Skeptic upholds has two independent voices already. */
+function isGrave({ severity, ruleId }: PlacedClaim): boolean {
+  return severity === 'Critical' && ruleId === undefined;
+}
+
 export function casesForReferee({ cases }: Docket, { reviewerPolicy }: ReviewPolicy): Case[] {
   const { refereeMode, independentlyVerifyAllWhenFindingsAtMost: few = 0 } = reviewerPolicy;
   const all =
@@ -39,7 +44,7 @@ export function casesForReferee({ cases }: Docket, { reviewerPolicy }: ReviewPol
     (refereeMode === 'all-small-critical-plus-disputed-large' && cases.length <= few);
   return cases
     .filter((one) => !isCheaplyDismissed(one))
-    .filter((one) => all || isDisputed(one) || one.claim.severity === 'Critical');
+    .filter((one) => all || isDisputed(one) || isGrave(one.claim));
 }
 
 export function describeOpinion({ analysis, counterEvidence }: Opinion): string {
@@ -47,8 +52,12 @@ export function describeOpinion({ analysis, counterEvidence }: Opinion): string 
   return analysis.slice(0, 1000) + (places && ` (${places})`);
 }
 
+export function rulingsOn(one: Case): Ruling[] {
+  return [one.claim, ...(one.repeats ?? [])].flatMap((claim) => rulingOn({ ...one, claim }));
+}
+
 /** The Referee has the last word. Without one, the Skeptics agree, or it would have been asked. */
-export function rulingOn({ claim, challenges, decision }: Case): Ruling[] {
+function rulingOn({ claim, challenges, decision }: Case): Ruling[] {
   const opinion = decision ?? challenges[0];
   if (!opinion) return [];
   const { ruleId, location, bugId } = claim;
@@ -68,8 +77,8 @@ export function rulingOn({ claim, challenges, decision }: Case): Ruling[] {
   return [{ about, status: falls ? 'dismissed' : 'needs-review', reason }];
 }
 
-/** A Hunter's claim with the Referee's severity and confidence. */
-export function asDecided({ claim, decision }: Case): PlacedClaim {
-  if (!decision) return claim;
-  return { ...claim, severity: decision.severity, confidenceScore: decision.confidence };
+/** A Hunter's claim at each of its places, with the Referee's severity and confidence. */
+export function asDecided({ claim, repeats = [], decision }: Case): PlacedClaim[] {
+  const decided = decision && { severity: decision.severity, confidenceScore: decision.confidence };
+  return [claim, ...repeats].map((one) => ({ ...one, ...decided }));
 }

@@ -26,10 +26,37 @@ export function show(library: Library, slice: Slice, as: 'subject' | 'context'):
   return [`file ${JSON.stringify(slice.file)}, ${range}`, ...body].join('\n');
 }
 
-/** The widest symbol around a place that has at most `most` lines, or else as many lines around it. */
+/** One text for each file, with a line that names each of its slices. */
+export function showByFile(
+  library: Library,
+  slices: readonly Slice[],
+  as: 'subject' | 'context',
+): string[] {
+  return [...groupBy(slices, ({ file }) => file).values()].map((ofFile) =>
+    ofFile
+      .map((slice, at) => {
+        const text = show(library, slice, as);
+        return at === 0 ? text : text.replace(/^.*, (lines \S+) of \d+/, '⋮ $1');
+      })
+      .join('\n'),
+  );
+}
+
+export function holds(outer: Lines, inner: Lines): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/** Whether one of the slices holds all of the place. */
+export function isWithin(slices: readonly Slice[], place: Slice): boolean {
+  return slices.some((one) => one.file === place.file && holds(one, place));
+}
+
+/** The function, or else the widest symbol, around a place. Past `most` lines, as many lines around it. */
 export function around(library: Library, place: Slice, most: number): Slice {
   const { file, start } = place;
   const end = Math.min(place.end, start + most);
+  const own = library.functions?.(file).find((one) => holds(one, { start, end }));
+  if (own && own.end - own.start < most) return { file, start: own.start, end: own.end };
   const [widest] = library
     .symbols(file)
     .filter(({ lineStart, lineEnd }) => lineStart <= start && lineEnd >= end)
@@ -76,18 +103,20 @@ export function sliceFile(
   file: string,
   maxTokens: number,
   countTokens: (text: string) => number,
+  within: Lines = wholeFile(library, file),
 ): Slice[] {
   const text = library.text(file);
   if (!text) return [];
   const lines = linesOf(text, wholeFile(library, file));
-  const costs = lines.map((line) => countTokens(`${line}\n`));
+  const last = Math.min(within.end, lines.length);
+  const cost = (at: number): number => countTokens(`${lines[at]}\n`);
   const harm = harmOfCuts(lines, library.symbols(file));
   const slices: Slice[] = [];
-  for (let from = 0; from < lines.length;) {
-    let [next, cut, spent] = [from + 1, from + 1, costs[from] ?? 0];
-    while (next < lines.length && (spent += costs[next] ?? 0) <= maxTokens) {
+  for (let from = within.start - 1; from < last; ) {
+    let [next, cut, spent] = [from + 1, from + 1, cost(from)];
+    while (next < last && (spent += cost(next)) <= maxTokens) {
       next += 1;
-      if ((harm[next] ?? 0) <= (harm[cut] ?? 0)) cut = next;
+      if (next === last || (harm[next] ?? 0) <= (harm[cut] ?? 0)) cut = next;
     }
     slices.push({ file, start: from + 1, end: cut });
     from = cut;

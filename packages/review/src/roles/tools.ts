@@ -59,22 +59,33 @@ function read(library: Library, slices: readonly Slice[]): Lookup {
   );
 }
 
-function grep(library: Library, test: (line: string, file: string, at: number) => boolean): Lookup {
-  const [hits, reads]: [string[], string[]] = [[], []];
-  for (const file of library.paths) {
-    const text = library.text(file);
-    for (let at = 1; text && at <= text.count; at++) {
-      const line = text.line(at);
-      if (!test(line, file, at)) continue;
-      if (hits.length === MOST_HITS) return found(hits, reads, true);
-      hits.push(`${file}:${at}: ${clip(line.trim(), 200)}`);
-      reads.push(file);
-    }
-  }
-  return found(hits, reads, false);
+function listed(library: Library, places: readonly Slice[]): Lookup {
+  const visible = places.filter(({ file }) => library.text(file));
+  const some = visible.slice(0, MOST_HITS);
+  const hits = some.map(
+    ({ file, start }) =>
+      `${file}:${start}: ${clip(library.text(file)?.line(start).trim() ?? '', 200)}`,
+  );
+  return found(
+    hits,
+    some.map(({ file }) => file),
+    visible.length > some.length,
+  );
 }
 
-function definitions(library: Library, file: string, name: string): Slice[] {
+function grep(library: Library, test: (line: string, file: string, at: number) => boolean): Lookup {
+  const places: Slice[] = [];
+  for (const file of library.paths) {
+    const text = library.text(file);
+    for (let at = 1; text && at <= text.count && places.length <= MOST_HITS; at++) {
+      if (test(text.line(at), file, at)) places.push({ file, start: at, end: at });
+    }
+    if (places.length > MOST_HITS) break;
+  }
+  return listed(library, places);
+}
+
+export function definitions(library: Library, file: string, name: string): Slice[] {
   const symbols = library.symbols(file);
   const text = symbols.length === 0 ? library.text(file) : undefined;
   if (text) return definitionsByText(text, lastName(name)).map((lines) => ({ file, ...lines }));
@@ -107,7 +118,7 @@ export const TOOLS: readonly Tool[] = [
   ),
   tool(
     'read_lines',
-    `Shows up to ${MOST_LINES} lines of a source file.`,
+    `Shows up to ${MOST_LINES} lines of a source file, a manifest or a schema.`,
     z.object({ file: z.string(), start: z.number(), end: z.number() }),
     (library, given) => {
       const file = normalizePath(given.file);
@@ -124,10 +135,12 @@ export const TOOLS: readonly Tool[] = [
   ),
   tool(
     'list_callers',
-    `Lists up to ${MOST_HITS} lines that call a function of this name, or pass it on.`,
+    `Lists up to ${MOST_HITS} lines that call a function, or pass it on.`,
     z.object({ name: word }),
     (library, given) => {
       const name = lastName(given.name);
+      const sites = library.callers?.(given.name) ?? library.callers?.(name);
+      if (sites?.length) return listed(library, sites);
       const escaped = name.replace(/[^\w]/g, '\\$&');
       const use = new RegExp(`(?<![\\w$])${escaped}\\s{0,3}[(),<]`);
       return grep(

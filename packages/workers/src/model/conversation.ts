@@ -83,7 +83,7 @@ function buildRequest(
   const providerOptions = provider.callOptions?.(`${prompt.role}-${prompt.promptVersion}`);
   const tools = prompt.tools.map(functionTool);
   const system: Message = { role: 'system', content: prompt.system, providerOptions: cacheMark };
-  const task = userText(prompt.user);
+  const task = taskOf(prompt, provider);
   const messages = [task, ...turns];
 
   if (schemaWithTools) {
@@ -129,6 +129,18 @@ function functionTool({
   inputSchema,
 }: Omit<TaskPrompt['tools'][number], 'run'>): LanguageModelV3FunctionTool {
   return { type: 'function', name, description, inputSchema: inputSchema as JSONSchema7 };
+}
+
+/** Where caching must be asked for, the brief is a part of its own, with a mark at its end. */
+function taskOf({ user, briefLength }: TaskPrompt<string>, { cacheMark }: Provider): Message {
+  if (!briefLength || !cacheMark) return userText(user);
+  return {
+    role: 'user',
+    content: [
+      { type: 'text', text: user.slice(0, briefLength), providerOptions: cacheMark },
+      { type: 'text', text: user.slice(briefLength) },
+    ],
+  };
 }
 
 function userText(text: string): Message {

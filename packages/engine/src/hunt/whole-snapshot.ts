@@ -1,31 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { normalizePath, openCacheFolder, sha256 } from '@bug-hunter/contracts/internal';
-import { openEvidenceCache } from '@bug-hunter/evidence-cache';
-import type { EvidenceCache } from '@bug-hunter/evidence-cache';
+import { normalizePath, sha256 } from '@bug-hunter/contracts/internal';
 import type { ScanOptions } from '../options.js';
-import type { Policy } from '../stages/choose-policy.js';
 import type { Repository } from '../stages/open-repository.js';
 
 const CACHE_ENTRY = /^[0-9a-f]{2}\/[0-9a-f]{64}\.json$/;
-
-/** Where a worker's or a model's answers are kept between scans. */
-export function openCacheStore(
-  { notices }: Repository,
-  limits: Policy['cachePolicy'],
-  { cache: settings = {}, cwd, env = {}, now }: ScanOptions,
-): { store: EvidenceCache; directory: string } | undefined {
-  if (settings === false) return undefined;
-  const directory = openCacheFolder(settings.dir && resolve(cwd, settings.dir), env, notices);
-  const store = openEvidenceCache({
-    directory,
-    maxEntries: limits.maximumEntries,
-    maxBytes: limits.maximumBytes,
-    maxAgeDays: limits.maximumAgeDays,
-    now,
-  });
-  return { store, directory };
-}
 
 /** A command may read any file, source or not, so its answers rest on all but our own. */
 export function wholeSnapshot(

@@ -1,0 +1,69 @@
+import { resolve } from 'node:path';
+import { BugHunterError, readJsonFile } from '@bug-hunter/contracts';
+import type { Run } from '@bug-hunter/core-state';
+import { hypothesesSchema } from '@bug-hunter/retrieval-planner';
+import type { ScanOptions } from '../options.js';
+import { AnswerCache } from './answer-cache.js';
+import { commandReviewer } from './command-reviewer.js';
+import type { Hunt, Reviewer } from './hunt.js';
+import { leadsFor } from './leads.js';
+import { modelReviewer } from './model-reviewer.js';
+import { Retriever } from './retrieve-context.js';
+import { saveWork } from './save-work.js';
+import { spareUntouched } from './spare-untouched.js';
+
+/** Reviews the chunks that lack the reviewer's evidence. */
+export type Driver = (hunt: Omit<Hunt, 'leads'>) => Promise<void>;
+
+/** Runs before any source is read, so that a mistake is reported at once. */
+export function prepareDriver(options: ScanOptions): Driver | undefined {
+  const { worker, reviewer: model, cwd } = options;
+  if (worker && model) {
+    throw new BugHunterError('invalid-option', 'A scan cannot have both a model and a worker.', {
+      hint: 'Run one scan for each.',
+    });
+  }
+  const reviewer = worker ? commandReviewer(worker, options) : model && modelReviewer(model, options);
+  if (reviewer === undefined) return undefined;
+  const name = reviewer.settings.hypothesesFile;
+  const leads =
+    name === undefined ? [] : readJsonFile(resolve(cwd, name), hypothesesSchema, { name });
+  return (hunt) => review({ ...hunt, leads }, reviewer, options);
+}
+
+async function review(hunt: Hunt, reviewer: Reviewer, options: ScanOptions): Promise<void> {
+  const { run, repository, sources, index, policy, leads } = hunt;
+  const { signal, now, onProgress } = options;
+  const { name, settings } = reviewer;
+  const { snapshot, notices } = repository;
+  spareUntouched(run, hunt, name);
+  const total = run.pendingChunks(name).length;
+  const tell = (): void => {
+    const done = total - run.pendingChunks(name).length;
+    onProgress?.({ type: 'stage', stage: 'hunt', done, total });
+  };
+  const cache = options.cache === false ? undefined : new AnswerCache(hunt, reviewer, options);
+  const retriever = new Retriever({ root: snapshot.root, index, now }, sources, policy.retrievalPolicy);
+  const { concurrency = 4, failFast } = settings;
+  const reusedBefore = reusedAnswers(run);
+  tell();
+  try {
+    const driving = { concurrency, failFast, signal, onReply: tell };
+    await reviewer.conduct(hunt, { retriever, cache, driving });
+  } finally {
+    await retriever.close();
+    cache?.flush();
+    saveWork(hunt, reviewer.plans, name);
+  }
+  const reused = reusedAnswers(run) - reusedBefore;
+  if (reused > 0) notices.push(`The cache held ${reused} of the ${name}'s answers.`);
+  const scope = run.chunks.flatMap(({ files }) => files);
+  const unused = leads.length - leadsFor(hunt, scope).length;
+  if (unused > 0) {
+    notices.push(`${unused} of ${leads.length} given hypotheses name no scanned file.`);
+  }
+}
+
+function reusedAnswers(run: Run): number {
+  return run.tasks().filter(({ attempts }) => attempts.at(-1)?.outcome === 'reused').length;
+}

@@ -1,0 +1,75 @@
+import { editedLines } from '@bug-hunter/changes';
+import { BugHunterError, type EntryPointRef } from '@bug-hunter/contracts';
+import { createTokenCounter } from '@bug-hunter/sources';
+import { planRoutes } from '../by-route/plan.js';
+import type { Change } from '../by-route/units.js';
+import type { Hunt } from '../hunt/hunt.js';
+import { libraryOf } from '../hunt/library.js';
+import type { ScanOptions } from '../options.js';
+import type { Depth } from '../reviewer-options.js';
+import type { Policy } from './choose-policy.js';
+import { packInOrder, type Plan } from './plan-chunks.js';
+import { sidesOf, type Reference } from './prepare-comparison.js';
+import type { Sources } from './read-sources.js';
+
+export type Known = Pick<Hunt, 'sources' | 'secrets' | 'index' | 'repository' | 'analysis'>;
+
+/** Opens a run at the depth of its review. Given none, a resume goes on with a run that reads every file. */
+export async function openAtDepth<T>(
+  { reviewer }: ScanOptions,
+  { profile }: Policy,
+  open: (depth: Depth | undefined) => Promise<T>,
+): Promise<T> {
+  if (reviewer === undefined || reviewer.depth !== undefined) return open(reviewer?.depth);
+  if (profile === 'assurance') return open('full');
+  try {
+    return await open('routes');
+  } catch (error) {
+    if (!BugHunterError.is(error) || error.code !== 'settings-changed') throw error;
+    return open('full').catch(() => Promise.reject(error));
+  }
+}
+
+/** Packs the chunks anew for a review by entry point: handlers, then what is read by file, then the rest. */
+export async function planByRoute(
+  plan: Plan,
+  known: Known,
+  reference: Reference | undefined,
+  keepsOrder: boolean,
+): Promise<Plan> {
+  const { policy, diff } = plan;
+  const { maxTokens: calleeTokens, dependencyHops: hops } = policy.retrievalPolicy;
+  const planned = new Set(plan.chunks.flatMap(({ files }) => files));
+  const files = plan.order.filter(({ path }) => planned.has(path));
+  const counter = await createTokenCounter();
+  try {
+    const routes = planRoutes({
+      ...{ analysis: known.analysis, library: libraryOf(known), files, keepsOrder },
+      limits: { hops, calleeTokens, maxTokens: policy.packing.maxSourceTokens ?? Infinity },
+      change: reference && changeOf(reference, known.sources),
+      countTokens: counter.count,
+    });
+    if (routes === undefined) return plan;
+    const read = [...routes.units].map(([path, units]) => ({
+      path,
+      tokens: units.reduce((sum, { tokens }) => sum + tokens, 0),
+    }));
+    const others = files.filter(({ path }) => !routes.units.has(path));
+    const whole = others.filter(({ path }) => !routes.mapped.has(path));
+    const rest = others.flatMap(({ path }) => (routes.mapped.has(path) ? { path, tokens: 0 } : []));
+    const groups = [whole, rest].flatMap((some: readonly { path: string; tokens: number }[]) =>
+      [true, false].map((is) => some.filter(({ path }) => (diff?.touched.has(path) ?? true) === is)),
+    );
+    return { ...plan, routes, chunks: packInOrder([read, ...groups], policy) };
+  } finally {
+    counter.close();
+  }
+}
+
+function changeOf({ base, entryPoints }: Reference, sources: Sources): Change | undefined {
+  const { textOf } = sidesOf(base, sources);
+  if (!base || !textOf) return undefined;
+  const nameOf = ({ kind, method, path }: EntryPointRef): string => `${kind} ${method} ${path}`;
+  const listed = new Set(entryPoints.map(nameOf));
+  return { edited: editedLines({ ...base, textOf }), lists: (one) => listed.has(nameOf(one)) };
+}

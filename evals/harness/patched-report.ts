@@ -8,7 +8,7 @@ import { describeFinding, type Finding } from './scan.js';
 
 const NEAR_LINES = 3;
 
-function finds(finding: Finding, item: PatchedCase): boolean {
+export function finds(finding: Finding, item: PatchedCase): boolean {
   const isWithin = (place: Pick<Finding, 'file' | 'line'>, slack: number): boolean =>
     item.locations.some(
       ({ file, line, endLine = line }) =>

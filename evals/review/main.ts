@@ -71,7 +71,7 @@ async function prepareCases(flags: Flags): Promise<void> {
   for (const item of cases) {
     const folder = new CaseFolder(join(work, item.name));
     const { repo, commit } = withId<Case>(labels[item.set], item.id);
-    writeTree(folder, item, (await trees.get(repo, commit)).folder);
+    if (!existsSync(folder.tree)) writeTree(folder, item, (await trees.get(repo, commit)).folder);
     writeTools(folder, item);
     writeFileSync(folder.cliFile, `${cli}\n`);
   }

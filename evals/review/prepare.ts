@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
@@ -22,7 +22,6 @@ export async function writeWrappers(work: string): Promise<void> {
 
 /** The repository has no commit. Its index marks the root, and lists what .gitignore would hide. */
 export function writeTree(folder: CaseFolder, { set }: StudyCase, exported: string): void {
-  if (existsSync(folder.tree)) return;
   const draft = `${folder.tree}.draft`;
   rmSync(draft, { recursive: true, force: true });
   for (const file of filesIn(exported)) {

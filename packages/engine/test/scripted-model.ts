@@ -31,8 +31,12 @@ export function finds(...bugs: object[]): Script['hunter'] {
   });
 }
 
-export function says(verdict: string, fields: object = {}): () => object {
-  return () => ({ verdict, analysis: 'I looked.', severity: 'Medium', confidence: 88, ...fields });
+/** A judge with the same verdict on each claim. */
+export function says(verdict: string, fields: object = {}): (prompt: TaskPrompt) => object {
+  const given = { verdict, analysis: 'I looked.', severity: 'Medium', confidence: 88, ...fields };
+  return ({ claims = 0 }) => ({
+    verdicts: Array.from({ length: claims }, (_, at) => ({ id: at + 1, ...given })),
+  });
 }
 
 export function tool({ tools }: TaskPrompt, name: string, input: unknown): string {

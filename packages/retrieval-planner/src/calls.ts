@@ -12,6 +12,8 @@ export interface CallPlanOptions {
   targets?: readonly string[];
   /** How many calls away a function enters that leads to no target. Default: 1. */
   hops?: number;
+  /** One that only hands a call on is no hop. */
+  isThin?(id: string): boolean;
   /** For all but the starts. */
   maxTokens: number;
 }
@@ -41,6 +43,9 @@ export function planCalls(options: CallPlanOptions): PlannedFunction[] {
     for (const id of fresh) chosen.set(id, reason);
   };
   for (const id of targets) admit(ways.get(id) ?? [], 'leads to a target');
-  for (const way of ways.values()) if (way.length <= hops + 1) admit(way, 'callee');
+  for (const way of ways.values()) {
+    const passed = way.slice(0, -1).filter((id) => !options.isThin?.(id));
+    if (passed.length <= hops) admit(way, 'callee');
+  }
   return [...chosen].map(([id, reason]) => ({ id, reason }));
 }

@@ -22,6 +22,8 @@ export interface OutlinedFunction extends Span {
   calls: string[];
   /** It takes a request, and nothing is known to run it. */
   isStray?: true;
+  /** It is a component of a page. */
+  renders?: true;
 }
 
 export interface OutlinedRoute {
@@ -77,7 +79,12 @@ export function outlineOf(
       /^(?:req|request)$/.test(program.text(program.argument(fn, 0))) &&
       !entrances.runs(fn) &&
       calls.callers.get(fn).length === 0;
-    functions.set(idOf(fn), { id: idOf(fn), ...spanOf(fn), calls: [], ...(isStray && { isStray }) });
+    const renders = /\.[jt]sx$/.test(locator.file(fn)) && /^(?:use)?[A-Z]/.test(program.text(fn));
+    functions.set(idOf(fn), {
+      ...{ id: idOf(fn), ...spanOf(fn), calls: [] },
+      ...(isStray && { isStray }),
+      ...(renders && { renders }),
+    });
   }
   for (const fn of all) {
     const own = functions.get(idOf(fn));

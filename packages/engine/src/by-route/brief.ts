@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { OutlinedRoute } from '@bug-hunter/analyzer';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import type { Brief, Library, Slice } from '@bug-hunter/review';
 import { joined, linesOf } from '@bug-hunter/review/internal';
 import { planCalls } from '@bug-hunter/retrieval-planner';
@@ -9,7 +10,7 @@ import { mostFrequent, type Table } from './table.js';
 
 /** Of the brief's tokens for code. */
 const SHARES = { guards: 0.6, database: 0.1, schema: 0.3 } as const;
-const [MOST_NAMED, MOST_NOTE_CHARACTERS] = [25, 1500];
+const [MOST_NAMED, MOST_SCHEMAS, MOST_NOTE_CHARACTERS] = [15, 4, 1000];
 const OPENS_DATABASE =
   /\b(?:new (?:PrismaClient|Sequelize|DataSource|Pool|MongoClient|Kysely|(?:sqlite3\.)?Database)|knex|drizzle|createPool|createConnection|(?:mongoose|sqlite3|psycopg2?|pymysql)\.connect|create_(?:async_)?engine)\(|^DATABASES = /;
 
@@ -26,11 +27,13 @@ export function briefOf(
 ): Brief {
   const files = [...new Set(routes.map(({ entryPoint }) => entryPoint.handler.file))];
   const rights = table.rights().slice(0, MOST_NAMED);
-  const schemas = code.library.paths.filter((path) => /\.(?:prisma|sql|graphql|gql)$/.test(path));
+  // A migration shows a table as it once was.
+  const current = code.library.paths.filter((path) => !/migrat/.test(path));
+  const schemas = current.filter((path) => /\.(?:prisma|sql|graphql|gql)$/.test(path));
   const notes = [
     ['Most routes first run', table.common],
     ['Rights that routes ask for', rights.map(([name, count]) => `${name} (${count})`)],
-    ['Schemas', schemas.length > 4 ? [...new Set(schemas.map(posix.dirname))] : schemas],
+    ['Schemas', schemas.slice(0, MOST_SCHEMAS)],
     ...manifestsOf(code.library, files).map((path) => [path, versionsIn(code.library, path)]),
   ] as const;
   const within = (slices: readonly Slice[], share: number): Slice[] => {
@@ -43,7 +46,7 @@ export function briefOf(
   const slices = [
     ...guardsOf(code, routes, maxTokens * SHARES.guards),
     ...within(databaseOf(code, files), SHARES.database),
-    ...within(schemaOf(code.library, routes, schemas), SHARES.schema),
+    ...within(schemaOf(code.library, routes, current), SHARES.schema),
   ];
   return {
     notes: notes.flatMap(([what, items]) =>
@@ -55,13 +58,14 @@ export function briefOf(
 
 /** The checks that routes of several files share, the most used first. */
 function guardsOf(code: Code, routes: readonly OutlinedRoute[], maxTokens: number): Slice[] {
-  const uses = routes.flatMap(({ entryPoint: { check, rights = [], handler } }) =>
-    [...(check ? [check] : []), ...rights].flatMap((place) => {
-      const id = code.at(place)?.id;
-      return id !== undefined && place.file !== handler.file ? `${id}\n${handler.file}` : [];
-    }),
-  );
-  const shared = mostFrequent([...new Set(uses)].map((use) => use.replace(/\n.*/s, '')))
+  const guardsAt = ({ entryPoint: { check, rights = [], chain }, stages }: OutlinedRoute): string[] => [
+    ...[...(check ? [check] : []), ...rights].flatMap((place) => code.at(place)?.id ?? []),
+    ...stages.flatMap(({ functions }, at) =>
+      rights.some(({ name }) => name.split(' ')[0] === chain[at]?.name) ? functions : [],
+    ),
+  ];
+  const byFile = groupBy(routes, ({ entryPoint }) => entryPoint.handler.file);
+  const shared = mostFrequent([...byFile.values()].flatMap((some) => [...new Set(some.flatMap(guardsAt))]))
     .filter(([, count]) => count > 1)
     .map(([id]) => id);
   const plan = planCalls({
@@ -75,7 +79,7 @@ function guardsOf(code: Code, routes: readonly OutlinedRoute[], maxTokens: numbe
 function databaseOf({ library }: Code, handlerFiles: readonly string[]): Slice[] {
   const tops = new Set(handlerFiles.map((file) => posix.extname(file)));
   const paths = library.paths.filter(
-    (path) => tops.has(posix.extname(path)) && SETS_UP.test(path) && !/migrat|script|seed/.test(path),
+    (path) => tops.has(posix.extname(path)) && SETS_UP.test(path) && !/migrat|script|seed|commands/.test(path),
   );
   return paths
     .flatMap((file) => blocksIn(library, file, (line) => OPENS_DATABASE.test(line)).slice(0, 1))
@@ -86,13 +90,13 @@ function databaseOf({ library }: Code, handlerFiles: readonly string[]): Slice[]
 function schemaOf(
   library: Library,
   routes: readonly OutlinedRoute[],
-  schemas: readonly string[],
+  paths: readonly string[],
 ): Slice[] {
   const stores = routes.flatMap(({ entryPoint }) => entryPoint.stores.map(({ store }) => store));
-  const models = library.paths.filter((path) => /model|entit|schema|\bdb\b|database/i.test(path));
+  const models = paths.filter((path) => /model|entit|schema|\bdb\b|database|\.prisma$/i.test(path));
   const defining =
     /^\s*(?:model|create table(?: if not exists)?|(?:export )?class) ["`]?(\w+)\b(?!.*(?:Schema|BaseModel|Serializer)\b)/i;
-  const found = [...new Set([...schemas, ...models])].flatMap((file) =>
+  const found = models.flatMap((file) =>
     blocksIn(library, file, (line) => defining.test(line)).map((slice) => ({
       name: defining.exec(library.text(file)?.line(slice.start) ?? '')?.[1]?.toLowerCase(),
       slice,

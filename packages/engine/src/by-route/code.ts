@@ -23,8 +23,10 @@ export class Code {
     this.byFile = groupBy(all, ({ file }) => file);
   }
 
+  /** A component that a page only renders is left out. */
   callsOf(id: string): string[] {
-    return this.byId.get(id)?.calls.filter((one) => this.byId.has(one)) ?? [];
+    const called = this.byId.get(id)?.calls.flatMap((one) => this.byId.get(one) ?? []) ?? [];
+    return called.flatMap((one) => (one.renders ? [] : one.id));
   }
 
   inFile(file: string): readonly OutlinedFunction[] {

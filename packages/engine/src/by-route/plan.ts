@@ -46,7 +46,7 @@ export function planRoutes(options: RoutePlanOptions): RoutePlan | undefined {
   const mapped = new Set(paths);
   const routes = outlines
     .flatMap((one) => one.routes)
-    .filter(({ entryPoint }) => mapped.has(entryPoint.handler.file));
+    .filter(({ entryPoint }) => mapped.has(entryPoint.handler.file) && !isOnlyPage(entryPoint));
   if (routes.length === 0) return undefined;
 
   const code = new Code(outlines, library, options.countTokens);
@@ -79,6 +79,12 @@ export function planRoutes(options: RoutePlanOptions): RoutePlan | undefined {
     }
   }
   return { brief, table, units, mapped };
+}
+
+/** A page that is rendered with no store, no dangerous call and no check of its own. */
+function isOnlyPage({ method, handler, stores, sinks, check }: EntryPoint): boolean {
+  const isPage = method === 'GET' && /\.[jt]sx$/.test(handler.file);
+  return isPage && stores.length + sinks.length === 0 && check?.file !== handler.file;
 }
 
 function doubtsIn({ claims, hypotheses }: Analysis): (entryPoint: EntryPoint) => number {

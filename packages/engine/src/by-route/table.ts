@@ -3,6 +3,7 @@ import { groupBy } from '@bug-hunter/contracts/internal';
 
 const [MOST_ROWS, MOST_CHARACTERS] = [6, 400];
 const CHECKS_PER_STORE = 2;
+const COMMON = 0.75;
 
 /** Words the entry points for a model. Nothing is told of a file that it must not see. */
 export class Table {
@@ -16,7 +17,7 @@ export class Table {
   ) {
     const stages = all.flatMap((one) => [...new Set(this.stagesOf(one))]);
     this.common = [...groupBy(stages, (name) => name)].flatMap(([name, { length }]) =>
-      length > all.length / 2 && length > 2 ? name : [],
+      length > all.length * COMMON && length > 2 ? name : [],
     );
     const ties = all.flatMap(({ records = [] }) =>
       records.flatMap(({ store, tie }) => (tie && isVisible(tie) ? { store, ...tie } : [])),

@@ -13,6 +13,8 @@ const LONGEST_SITE = 30;
 /** What one handler's callees may cost, whatever the retrieval policy allows a chunk. */
 const MOST_CALLEE_TOKENS = 4_000;
 const AROUND_EDIT = 10;
+/** A function of fewer lines does little but call another. */
+const THIN = 6;
 
 /** Code that is read together: a handler, with what it runs and no earlier unit has. */
 export interface Unit {
@@ -99,10 +101,11 @@ export class Units {
     const guards = routes.flatMap(({ stages, entryPoint: { chain } }) =>
       stages.filter((_, at) => !table.common.includes(chain[at]?.name ?? '')),
     );
-    const evidence = routes.flatMap(({ entryPoint: { sinks, records = [], rights = [] } }) => [
+    const evidence = routes.flatMap(({ entryPoint: { sinks, stores, records = [], rights = [] } }) => [
       ...sinks.filter(({ reachedByInput }) => reachedByInput),
       ...records.flatMap((one) => (one.input === undefined ? [] : [one, one.tie ?? one])),
       ...rights,
+      ...stores.filter(({ operation }) => operation === 'write'),
     ]);
     const starts = [...routes.flatMap((one) => one.starts), ...guards.flatMap((g) => g.functions)];
     const targets = evidence.flatMap((place) => code.at(place)?.id ?? []);
@@ -116,6 +119,7 @@ export class Units {
       ...{ starts, targets, hops },
       maxTokens: Math.min(limits.calleeTokens, MOST_CALLEE_TOKENS),
       callsOf: (id) => code.callsOf(id),
+      isThin: (id) => code.sliceOf(id).every(({ start, end }) => end - start < THIN),
       tokensOf: (id) => code.tokensOf(code.unsent(code.sliceOf(id))),
     });
     return plan.flatMap(({ id }) => code.sliceOf(id));

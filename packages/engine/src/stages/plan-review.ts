@@ -38,14 +38,15 @@ export async function planByRoute(
   keepsOrder: boolean,
 ): Promise<Plan> {
   const { policy, diff } = plan;
-  const { maxTokens: calleeTokens, dependencyHops: hops } = policy.retrievalPolicy;
+  const { maxTokens: calleeTokens, dependencyHops } = policy.retrievalPolicy;
   const planned = new Set(plan.chunks.flatMap(({ files }) => files));
   const files = plan.order.filter(({ path }) => planned.has(path));
   const counter = await createTokenCounter();
   try {
     const routes = planRoutes({
       ...{ analysis: known.analysis, library: libraryOf(known), files, keepsOrder },
-      limits: { hops, calleeTokens, maxTokens: policy.packing.maxSourceTokens ?? Infinity },
+      // The ways to queries, checks and dangerous calls are followed at any depth.
+      limits: { hops: Math.max(0, dependencyHops - 1), calleeTokens, maxTokens: policy.packing.maxSourceTokens ?? Infinity },
       change: reference && changeOf(reference, known.sources),
       countTokens: counter.count,
     });
@@ -56,7 +57,12 @@ export async function planByRoute(
     }));
     const others = files.filter(({ path }) => !routes.units.has(path));
     const whole = others.filter(({ path }) => !routes.mapped.has(path));
-    const rest = others.flatMap(({ path }) => (routes.mapped.has(path) ? { path, tokens: 0 } : []));
+    // Files with something to decide go together, and so share tasks.
+    const { claims, hypotheses } = known.analysis;
+    const doubted = new Set([...claims, ...hypotheses].map(({ file }) => file));
+    const rest = others
+      .flatMap(({ path }) => (routes.mapped.has(path) ? { path, tokens: 0 } : []))
+      .sort((a, b) => Number(doubted.has(b.path)) - Number(doubted.has(a.path)));
     const groups = [whole, rest].flatMap((some: readonly { path: string; tokens: number }[]) =>
       [true, false].map((is) => some.filter(({ path }) => (diff?.touched.has(path) ?? true) === is)),
     );

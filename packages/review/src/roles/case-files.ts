@@ -31,7 +31,7 @@ export class CaseFiles {
   }
 
   text(chunk: ReviewChunk, cases: readonly Case[]): TaskText {
-    const { library, policy, brief } = this.sitting.setting;
+    const { library, policy } = this.sitting.setting;
     const counters = cases
       .flatMap(({ challenges }) => challenges.flatMap(({ counterEvidence }) => counterEvidence))
       .slice(0, MOST_PLACES * cases.length)
@@ -39,7 +39,7 @@ export class CaseFiles {
     const wanted = [...cases.flatMap((one) => this.codeOf(chunk, one)), ...counters];
     const shown = joined(
       library,
-      wanted.filter((slice) => !isWithin(brief?.slices ?? [], slice)),
+      wanted.filter((slice) => !isWithin(this.sitting.briefed(chunk), slice)),
     );
     const routes = new Set(cases.flatMap(({ claim }) => this.routesOf(chunk, claim)));
     const abusable = cases.flatMap(({ claim }, at) => (needsFullAnalysis(claim) ? at + 1 : []));
@@ -47,10 +47,7 @@ export class CaseFiles {
       sections: [
         ...section('Entry points, with their inferred access', list([...routes].map((r) => r.text))),
         ...section('Code', showByFile(library, shown, 'context')),
-        ...section(
-          'Claims',
-          cases.map((one, at) => this.statementOf(one, at + 1)),
-        ),
+        ...section('Claims', [cases.map((one, at) => this.statementOf(one, at + 1)).join('\n\n')]),
         ...abusable.map((number) => `Claim ${number} ${FULL_ANALYSIS}`),
       ],
       shown,

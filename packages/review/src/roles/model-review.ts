@@ -49,7 +49,7 @@ export function openModelReview(
   const sitting = new Sitting(ledger, setting);
   const steps = stepsOf(sitting);
   const review = new StoredReview(ledger, procedureOf(steps, sitting), options);
-  const brief = briefOf(setting);
+  const about = briefOf(setting);
 
   const note = ({ id, attempt }: Lease, more: Partial<TaskBasis>): void => {
     const task = ledger.task(id);
@@ -94,6 +94,7 @@ export function openModelReview(
       }
       const { version, system, examples, answer, maxToolCalls } = PROMPTS[step.name];
       const { sections, shown, reviewed, claims, doubtful } = step.text(turn.draft, task.subject, context);
+      const brief = sitting.hasRoutes(turn.draft.chunk) ? about : [];
       const asked = [...brief, ...sections, ...(doubtful || setting.examples ? [examples] : [])];
       const { lastFailure } = task;
       const refusal = lastFailure?.reason === 'rejected' ? [lastFailure.detail] : [];
@@ -105,7 +106,7 @@ export function openModelReview(
         ...section('Kept from your earlier answers: do not repeat these', kept),
         ...section(`Your last answer was rejected. ${mend} this`, refusal),
       ].join('\n\n');
-      const reads = [...shown, ...(setting.brief?.slices ?? [])].map(({ file }) => file);
+      const reads = [...shown, ...sitting.briefed(turn.draft.chunk)].map(({ file }) => file);
       note(task, { reads, lines: reviewed?.map(referenceTo) });
       return {
         digest: sha256(JSON.stringify([system, asked])),

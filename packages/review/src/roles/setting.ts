@@ -56,7 +56,7 @@ export interface Part {
   siblings?: readonly string[];
 }
 
-/** What every task of a run starts with. */
+/** What every task on entry points starts with. */
 export interface Brief {
   notes: readonly string[];
   slices: readonly Slice[];

@@ -31,6 +31,16 @@ export class Sitting {
     return parts;
   }
 
+  /** Only the tasks of such a chunk start with the brief. */
+  hasRoutes(chunk: ReviewChunk): boolean {
+    return this.parts(chunk).some(({ by }) => by === 'route');
+  }
+
+  /** The code of the brief, if the chunk's tasks have it. */
+  briefed(chunk: ReviewChunk): readonly Slice[] {
+    return (this.hasRoutes(chunk) ? this.setting.brief?.slices : undefined) ?? [];
+  }
+
   /** Whether the first round of some chunk reviews all of the place. */
   isHunted(place: Slice): boolean {
     return this.ledger.chunks.some((chunk) =>

@@ -26,20 +26,19 @@ export function show(library: Library, slice: Slice, as: 'subject' | 'context'):
   return [`file ${JSON.stringify(slice.file)}, ${range}`, ...body].join('\n');
 }
 
-/** One text for each file, with a line that names each of its slices. */
+/** The slices as one text, file by file, or no text when there are none. */
 export function showByFile(
   library: Library,
   slices: readonly Slice[],
   as: 'subject' | 'context',
 ): string[] {
-  return [...groupBy(slices, ({ file }) => file).values()].map((ofFile) =>
-    ofFile
-      .map((slice, at) => {
-        const text = show(library, slice, as);
-        return at === 0 ? text : text.replace(/^.*, (lines \S+) of \d+/, '⋮ $1');
-      })
-      .join('\n'),
+  const texts = [...groupBy(slices, ({ file }) => file).values()].flatMap((ofFile) =>
+    ofFile.map((slice, at) => {
+      const text = show(library, slice, as);
+      return at === 0 ? text : text.replace(/^.*, (lines \S+) of \d+/, '⋮ $1');
+    }),
   );
+  return texts.length === 0 ? [] : [texts.join('\n')];
 }
 
 export function holds(outer: Lines, inner: Lines): boolean {

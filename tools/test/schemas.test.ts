@@ -24,6 +24,7 @@ const SCHEMAS: Record<string, z.ZodType> = {
   'fix-report': fixReportSchema,
   hypotheses: hypothesesSchema,
   index: contracts.indexArtifactSchema,
+  learned: engine.learnedSchema,
   report: contracts.reportSchema,
   'retrieval-plan': retrievalPlanSchema,
   routes: contracts.routeListSchema,

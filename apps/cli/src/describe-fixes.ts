@@ -1,3 +1,4 @@
+import type { UsageReport } from '@bug-hunter/contracts';
 import { formatUsd } from '@bug-hunter/contracts/internal';
 import type { FixOutcome, FixReport } from '@bug-hunter/fixer';
 import { printable } from './deliver.js';
@@ -6,6 +7,12 @@ const ORDER: readonly FixOutcome['status'][] = ['fixed', 'undone', 'stopped', 'd
 
 function count(n: number, noun: string): string {
   return `${n} ${noun}${n === 1 ? '' : 's'}`;
+}
+
+export function usageLine({ total }: UsageReport): string {
+  const { calls, inputTokens, outputTokens, costUsd } = total;
+  const cost = costUsd === null ? 'at an unknown price' : formatUsd(costUsd);
+  return `model: ${count(calls, 'call')}, ${inputTokens + outputTokens} tokens, ${cost}`;
 }
 
 /** What became of each finding, and what the patch was checked by. */
@@ -19,11 +26,7 @@ export function describeFixes({ outcomes, checked, stopped, usage }: FixReport):
     ]);
   lines.push(...checked.map((sentence) => `checked: ${sentence}`));
   if (stopped) lines.push(`stopped: ${stopped}`);
-  if (usage) {
-    const { calls, inputTokens, outputTokens, costUsd } = usage.total;
-    const cost = costUsd === null ? 'at an unknown price' : formatUsd(costUsd);
-    lines.push(`model: ${count(calls, 'call')}, ${inputTokens + outputTokens} tokens, ${cost}`);
-  }
+  if (usage) lines.push(usageLine(usage));
   return printable(lines);
 }
 

@@ -21,6 +21,10 @@ function outcomeOf({ status, matches, hint }: Checked): string[] {
   ];
 }
 
+export function placeOfRow({ learned }: Checked, at: number): string {
+  return learned === undefined ? `models[${at}]` : `learned models[${learned}]`;
+}
+
 /** The lines of `models check`. */
 export function describeRows({ rows }: ModelsCheck): string[] {
   if (rows.length === 0) return ['bug-hunter.config.json has no rows under "models".'];
@@ -28,7 +32,7 @@ export function describeRows({ rows }: ModelsCheck): string[] {
     rows.filter((one) => one.status === status).length;
   return [
     ...rows.flatMap((checked, at) => [
-      `models[${at}]  ${checked.row.type} ${subjectOf(checked)}`,
+      `${placeOfRow(checked, at)}  ${checked.row.type} ${subjectOf(checked)}`,
       ...outcomeOf(checked).map((line) => `  ${line}`),
       '',
     ]),

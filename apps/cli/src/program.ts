@@ -7,6 +7,7 @@ import { addCache } from './commands/cache.js';
 import { addBenchmark } from './commands/benchmark.js';
 import { addComment } from './commands/comment.js';
 import { addIndex } from './commands/index.js';
+import { addLearn } from './commands/learn.js';
 import { addLook } from './commands/look.js';
 import { addMcp } from './commands/mcp.js';
 import { addModels } from './commands/models.js';
@@ -39,6 +40,7 @@ export function createProgram(output: OutputConfiguration = {}): Command {
     addComment,
     addRules,
     addModels,
+    addLearn,
     addNext,
     addSubmit,
     addLook,

@@ -1,9 +1,10 @@
-import type { Analysis, RowCheck } from '@bug-hunter/analyzer';
-import { checkRows } from '@bug-hunter/analyzer/internal';
-import { decode } from '@bug-hunter/contracts';
+import type { RowCheck } from '@bug-hunter/analyzer';
 import { CONFIG_FILE } from './config.js';
 import { failures } from './coverage.js';
+import { entriesOf, rowsOf } from './learn/learned-file.js';
+import type { TaughtAnalysis } from './learn/taught-analysis.js';
 import type { ScopeOptions } from './options.js';
+import { matchRows } from './stages/match-rows.js';
 import { readRepository } from './stages/open-repository.js';
 import { readSources } from './stages/read-sources.js';
 import { modulesOf } from './stages/run-analyzer.js';
@@ -11,40 +12,31 @@ import type { Survey } from './survey.js';
 
 export interface ModelsCheck {
   schemaVersion: 1;
-  /** In the order of the config file. */
-  rows: (RowCheck & { status: 'matches' | 'matches-nothing' | 'mistyped' })[];
+  /** In the order of the config file, then of the learned file, where `learned` is the position. */
+  rows: (RowCheck & { status: 'matches' | 'matches-nothing' | 'mistyped'; learned?: number })[];
 }
 
-/** Finds what each row under `models` in the config file matches, in the files in scope. */
+/** Finds what each row under `models` in the config and learned files matches, in the files in scope. */
 export async function checkModels(
   options: Omit<ScopeOptions, 'outDir'>,
 ): Promise<Survey<ModelsCheck>> {
   const repository = await readRepository(options);
   const { config, snapshot, cache, notices } = repository;
-  const { all, inScope, imports, leftOut } = await readSources(repository, options, {
-    countTokens: false,
-  });
+  const sources = await readSources(repository, options, { countTokens: false });
+  const { all, imports, leftOut } = sources;
   options.onProgress?.({ type: 'stage', stage: 'analyze' });
-  const read = (path: string): string => {
-    const text = all.get(path)?.result.text;
-    if (text !== undefined) return text;
-    const file = snapshot.read(path);
-    return file.ok ? decode(file.bytes).text : '';
-  };
-  const paths = snapshot.entries.flatMap(({ path, kind }) => (kind === 'file' ? [path] : []));
-  const checks = await checkRows({
+  const checks = await matchRows(repository, sources, {
     modules: modulesOf(all, imports.resolver),
     packages: [...imports.resolver.packages()],
-    models: config.models,
-    readText: read,
-    files: { paths, read },
-    scope: (path) => inScope.has(path),
+    models: [...config.models, ...rowsOf(entriesOf(config.learned))],
     signal: options.signal,
   });
   cache.save();
-  const rows = checks.map((check): ModelsCheck['rows'][number] => {
+  const rows = checks.map((check, at): ModelsCheck['rows'][number] => {
     const matched = check.matches.length > 0 ? 'matches' : 'matches-nothing';
-    return { status: check.mistakes.length > 0 ? 'mistyped' : matched, ...check };
+    const learned = at - config.models.length;
+    const status = check.mistakes.length > 0 ? 'mistyped' : matched;
+    return { status, ...check, ...(learned >= 0 && { learned }) };
   });
   return {
     artifact: { schemaVersion: 1, rows },
@@ -55,11 +47,12 @@ export async function checkModels(
 }
 
 /** A scan goes on past a mistyped row, so that a config which worked once still does. */
-export function mistakeNotices({ rowMistakes }: Analysis): string[] {
+export function mistakeNotices({ rowMistakes, learned }: TaughtAnalysis): string[] {
   return rowMistakes
     .toSorted((a, b) => a.row - b.row)
     .map(
       ({ row, message }) =>
         `models[${row}] of ${CONFIG_FILE} is mistyped, so bugs may be missed. ${message}`,
-    );
+    )
+    .concat(learned?.notices ?? []);
 }

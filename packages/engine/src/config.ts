@@ -31,20 +31,19 @@ const glob = z.string().superRefine((pattern, context) => {
   }
 });
 
-const routePatterns = z
-  .array(
-    z
-      .string()
-      .max(500)
-      .superRefine((pattern, context) => {
-        const message = patternMistake(pattern);
-        if (message !== undefined) context.addIssue({ code: 'custom', message });
-      }),
-  )
-  .max(1000);
+export const routePattern = z
+  .string()
+  .max(500)
+  .superRefine((pattern, context) => {
+    const message = patternMistake(pattern);
+    if (message !== undefined) context.addIssue({ code: 'custom', message });
+  });
+const routePatterns = z.array(routePattern).max(1000);
 
 /** Like `z.strictObject`, but the error also says which keys there are. */
-function closed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+export function closed<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodObject<Shape, z.core.$strict> {
   return z.strictObject(shape, {
     error(issue) {
       if (issue.code !== 'unrecognized_keys') return undefined;

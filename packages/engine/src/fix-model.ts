@@ -1,4 +1,4 @@
-import type { FixWriter, StoredCall, UsageReport } from '@bug-hunter/contracts';
+import type { FixWriter, ModelBackEnd, StoredCall, UsageReport } from '@bug-hunter/contracts';
 import { findPrices, modelFixer, openBudget, usageReport } from '@bug-hunter/review';
 import { checkCaps, chunkTokensWithin } from '@bug-hunter/review/internal';
 import type { ModelWorker } from '@bug-hunter/workers';
@@ -12,6 +12,7 @@ export interface FixModelOptions extends BudgetOptions {
 }
 
 interface FixModel {
+  backEnd: ModelBackEnd;
   writer: FixWriter;
   reviewer: ReviewerOptions | undefined;
   usage(): UsageReport;
@@ -41,6 +42,7 @@ export async function openFixModel({
     conduct: ({ drive }) => drive(backEnd, { budget }),
   };
   return {
+    backEnd,
     writer: modelFixer(backEnd),
     reviewer: review ? reviewer : undefined,
     usage: () => usageReport(ledger, 0),

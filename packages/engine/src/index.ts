@@ -25,3 +25,6 @@ export { fix } from './fix.js';
 export type { FixOptions, FixResult } from './fix.js';
 export { routes } from './routes.js';
 export type { RoutesOptions } from './routes.js';
+export { learn, learnTask } from './learn/learn.js';
+export type { LearnOptions, LearnReport } from './learn/learn.js';
+export type { LearnTask } from './learn/task.js';

@@ -1,4 +1,5 @@
 export { configSchema } from './config.js';
+export { learnedSchema } from './learn/learned-file.js';
 export { coverageArtifactSchema, scanReportSchema } from './interchange.js';
 export { changedFilesSchema } from './stages/read-inputs.js';
 export { DEPTHS } from './reviewer-options.js';

@@ -1,4 +1,5 @@
 export { checkCaps } from './budget/stored-budget.js';
+export { section } from './roles/marked-data.js';
 export { estimateCalls, planCall } from './budget/estimate.js';
 export type { PlannedCall } from './budget/estimate.js';
 export { placeOf, sliceFile } from './roles/slices.js';

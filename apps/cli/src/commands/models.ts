@@ -33,14 +33,14 @@ async function run(paths: string[], flags: CheckFlags): Promise<void> {
 
   const { harmlessJson } = await import('@bug-hunter/reporters/internal');
   const { deliver, printable, tell } = await import('../deliver.js');
-  const { describeRows } = await import('../describe-rows.js');
+  const { describeRows, placeOfRow } = await import('../describe-rows.js');
   const { artifact, root, notices, incompleteReasons } = survey;
   const text = flags.format === 'json' ? harmlessJson(artifact) : printable(describeRows(artifact));
   await deliver(text, root, flags.output);
   tell('note', notices);
   tell('incomplete', incompleteReasons);
-  const errors = artifact.rows.flatMap(({ mistakes }, at) =>
-    mistakes.map((mistake) => `models[${at}]: ${mistake}`),
+  const errors = artifact.rows.flatMap((row, at) =>
+    row.mistakes.map((mistake) => `${placeOfRow(row, at)}: ${mistake}`),
   );
   tell('error', errors);
   if (errors.length > 0) process.exitCode = EXIT.error;

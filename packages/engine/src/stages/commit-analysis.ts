@@ -1,9 +1,9 @@
-import type { Analysis } from '@bug-hunter/analyzer';
 import type { Gap } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import type { OmittedFile, PlannedChunk, Run } from '@bug-hunter/core-state';
 import { checkpoint } from '../checkpoint.js';
 import { ANALYZER } from '../hunters.js';
+import type { TaughtAnalysis } from '../learn/taught-analysis.js';
 import type { ScanOptions } from '../options.js';
 import type { SourceFile, Sources } from './read-sources.js';
 
@@ -16,7 +16,7 @@ export function dispatchChunks(run: Run): PlannedChunk[] {
 export async function commitAnalysis(
   run: Run,
   chunks: readonly PlannedChunk[],
-  analysis: Analysis,
+  analysis: TaughtAnalysis,
   { inScope }: Sources,
   { signal, onProgress, worker, reviewer }: ScanOptions,
 ): Promise<void> {
@@ -36,6 +36,11 @@ export async function commitAnalysis(
       // The analyzer would answer the same again, so one bad claim must not cost the others.
       onInvalid: 'fail-file',
       claims: claims.get(id) ?? [],
+      rulings: analysis.learned?.demotions.filter(
+        ({ about }) =>
+          typeof about !== 'string' &&
+          claims.get(id)?.some(({ file }) => file === about.location.file),
+      ),
       hypotheses: hypotheses.get(id) ?? [],
       gaps: [
         ...files.flatMap(({ result }) => result.parsed.gaps),

@@ -5,7 +5,8 @@ import { decode } from '@bug-hunter/contracts';
 import { openSnapshot, resolveScope, type OpenedSnapshot, type Scope } from '@bug-hunter/sources';
 import { openArtifacts, type Artifacts } from '../artifacts.js';
 import { openScanCache, type ScanCache } from '../cache/scan-cache.js';
-import { CONFIG_FILE, loadConfig, type Config } from '../config.js';
+import { CONFIG_FILE, loadConfig } from '../config.js';
+import { LEARNED_FILE, loadLearned, type TaughtConfig } from '../learn/learned-file.js';
 import type { ChangeOptions, ScopeOptions } from '../options.js';
 import { checkGlobs } from './check-globs.js';
 import { inBase, openBase, type Base } from './open-base.js';
@@ -16,7 +17,7 @@ export interface Repository {
   /** Only in a diff scan. The config then comes from here, so that a change cannot excuse itself. */
   base?: Base;
   /** With `include` and `exclude` as they apply, options counted in. */
-  config: Config;
+  config: TaughtConfig;
   scope: Scope;
   artifacts: Artifacts;
   cache: ScanCache;
@@ -46,13 +47,16 @@ export async function readRepository(
     : loadConfig(snapshot);
   const config = {
     ...written,
+    learned: base ? loadLearned(base.snapshot, inBase(LEARNED_FILE, base)) : loadLearned(snapshot),
     include: options.include?.length ? [...options.include] : written.include,
     exclude: [...written.exclude, ...(options.exclude ?? [])],
   };
   const scope = resolveScope(snapshot, { include: config.include, exclude: config.exclude });
   const notices = [
     ...snapshot.notices,
-    ...(base ? changedConfig(snapshot, base) : unreadConfigs(snapshot)),
+    ...(base
+      ? [CONFIG_FILE, LEARNED_FILE].flatMap((name) => changedFile(name, snapshot, base))
+      : unreadConfigs(snapshot)),
   ];
   checkGlobs({ snapshot, base, config, scope, notices }, options);
   const cache = openScanCache(snapshot.root, options, notices);
@@ -61,11 +65,13 @@ export async function readRepository(
 
 /** A config file that has no effect would otherwise go unnoticed. */
 function unreadConfigs({ root, targets, entries }: OpenedSnapshot): string[] {
-  const places = new Set(targets.map((target) => `${target}/${CONFIG_FILE}`));
+  const places = new Set(
+    targets.flatMap((target) => [`${target}/${CONFIG_FILE}`, `${target}/${LEARNED_FILE}`]),
+  );
   const notices = entries
     .filter(({ path }) => places.has(path))
     .map(({ path }) => `${path} was not read: only the one in the repository's root applies.`);
-  for (const name of [CONFIG_FILE, BASELINE_FILE]) {
+  for (const name of [CONFIG_FILE, LEARNED_FILE, BASELINE_FILE]) {
     if (!entries.some(({ path }) => path === name) && existsSync(join(root, name))) {
       notices.push(`${name} was not read: Git ignores it, or it is not a file.`);
     }
@@ -73,10 +79,10 @@ function unreadConfigs({ root, targets, entries }: OpenedSnapshot): string[] {
   return notices;
 }
 
-function changedConfig(head: OpenedSnapshot, base: Base): string[] {
+function changedFile(name: string, head: OpenedSnapshot, base: Base): string[] {
   const [now, before] = [head, base.snapshot].map((snapshot) => {
-    const read = snapshot.read(CONFIG_FILE);
+    const read = snapshot.read(name);
     return read.ok ? decode(read.bytes).text.replaceAll('\r', '') : undefined;
   });
-  return now === before ? [] : [`The change to ${CONFIG_FILE} does not apply to its own scan.`];
+  return now === before ? [] : [`The change to ${name} does not apply to its own scan.`];
 }

@@ -5,6 +5,7 @@ import { latestUnfinishedRun, listRuns, pruneRuns } from '@bug-hunter/core-state
 import { resumeRun, startRun, type Run, type StartOptions } from '@bug-hunter/core-state';
 import { buildId } from '../build-id.js';
 import { ANALYZER } from '../hunters.js';
+import { entriesOf, nameOf } from '../learn/learned-file.js';
 import type { ScanOptions } from '../options.js';
 import { VERSION } from '../version.js';
 import type { Indexed } from './index-sources.js';
@@ -68,6 +69,7 @@ export function openRun(
       rules,
       models,
       access,
+      learned: config.learned && entriesOf(config.learned).map(nameOf),
       worker: worker && [worker.command, worker.backend, worker.mode],
       review: reviewer && [reviewer.depth ?? 'full', policy.reviewerPolicy, policy.earlyStop],
       maxFileBytes: thresholds.maxFileBytes,

@@ -3,9 +3,9 @@ import { WEAKENED_ACCESS } from '@bug-hunter/analyzer/internal';
 import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hunter/changes';
 import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
 import type { ChangedEntryPoint, Comparison, Finding } from '@bug-hunter/contracts';
+import { compareTaughtMaps } from '../learn/taught-maps.js';
 import type { ScanOptions } from '../options.js';
 import { oldHypotheses } from './compare-hypotheses.js';
-import { compareMaps } from './compare-maps.js';
 import { fatesIn } from './earlier-places.js';
 import type { Indexed } from './index-sources.js';
 import { migrateLatin1 } from './latin1-baseline.js';
@@ -80,7 +80,7 @@ export async function prepareComparison(
   const fresh = head.hypotheses.filter(({ id }) => !old.has(id));
   const shown = showingNewSources(head, newSources);
   const { analysis = shown, listed = [] } = base
-    ? compareMaps(repository, base, { sources, analysis: shown, added })
+    ? await compareTaughtMaps(repository, base, { sources, analysis: shown, added })
     : {};
   const weakened = analysis.claims.filter(({ ruleId }) => ruleId === WEAKENED_ACCESS.id);
   return {

@@ -8,7 +8,9 @@ import { decode } from '@bug-hunter/contracts';
 import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { cachedWork } from '../cache/cached-work.js';
 import { ruleSwitches } from '../config.js';
+import { analyseTaught, type TaughtAnalysis } from '../learn/taught-analysis.js';
 import type { ScanOptions } from '../options.js';
+import { matchRows } from './match-rows.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
 
@@ -23,13 +25,33 @@ export function modulesOf(all: Sources['all'], resolver: Resolver): AnalyzeOptio
     });
 }
 
-/** Analyses the whole repository, and reports on the files in scope. Each language is cached apart. */
-export async function runAnalyzer(
+/** Analyses the whole repository, and reports on the files in scope. */
+export function runAnalyzer(
+  repository: Pick<Repository, 'config' | 'snapshot' | 'cache'>,
+  sources: Sources,
+  resolver: Resolver,
+  options: ScanOptions,
+  baseline: Accepted = [],
+): Promise<TaughtAnalysis> {
+  return analyseTaught(repository.config, {
+    analyse: (config) =>
+      analyseWith({ ...repository, config }, sources, resolver, options, baseline),
+    check(models) {
+      const [modules, packages] = [modulesOf(sources.all, resolver), [...resolver.packages()]];
+      return matchRows(repository, sources, { modules, packages, models, signal: options.signal });
+    },
+  });
+}
+
+type Accepted = NonNullable<AnalyzeOptions['accepted']>;
+
+/** Each language is cached apart. */
+async function analyseWith(
   { config, snapshot, cache }: Pick<Repository, 'config' | 'snapshot' | 'cache'>,
   { all, inScope }: Sources,
   resolver: Resolver,
   { signal, onProgress, everySource = false }: ScanOptions,
-  baseline: readonly { ruleId?: string | undefined; file: string }[] = [],
+  baseline: Accepted,
 ): Promise<Analysis> {
   onProgress?.({ type: 'stage', stage: 'analyze' });
   const everyModule = modulesOf(all, resolver);

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Mask, Report } from '@bug-hunter/contracts';
 import { applyVerification, verify, type VerificationReport } from '@bug-hunter/verifier';
 import { targetChecks } from '@bug-hunter/verifier/internal';
+import { isDemoted } from '../learn/suspects.js';
 import type { ScanOptions } from '../options.js';
 import { standing } from '../standing.js';
 import type { Policy } from './choose-policy.js';
@@ -53,7 +54,11 @@ export async function runVerification(
 
 /** Maps the checks back to findings. A required failure makes the report incomplete. */
 export function withVerification(report: Report, checked: VerificationReport | undefined): Report {
-  const findings = applyVerification(report.findings, checked);
+  // A disproof lowers a finding by one step, and a learned entry must not supply the other.
+  const findings = applyVerification(report.findings, checked).map((one, at) => {
+    const { status, statusReason } = report.findings[at] ?? one;
+    return isDemoted({ statusReason }) ? { ...one, status, statusReason } : one;
+  });
   if (checked === undefined) return { ...report, findings };
   const checks = checked.checks.map(({ id, kind, required, status, findingIds }) => ({
     id,

@@ -1,0 +1,35 @@
+import type { ChangedEntryPoint, Finding } from '@bug-hunter/contracts';
+import { compareMaps } from '../stages/compare-maps.js';
+import type { Repository } from '../stages/open-repository.js';
+import type { Sources } from '../stages/read-sources.js';
+import type { BaseScan } from '../stages/scan-base.js';
+import { keepFindings } from './keep-findings.js';
+import { entriesOf, taughtBy } from './learned-file.js';
+import { demote, type TaughtAnalysis } from './taught-analysis.js';
+
+function untaught(analysis: TaughtAnalysis): TaughtAnalysis {
+  const { entryPoints, gaps } = analysis.learned?.plain ?? analysis;
+  return { ...analysis, entryPoints, gaps };
+}
+
+/** As `compareMaps`. A learned entry can hide a weakened route, so the plain maps are compared too. */
+export async function compareTaughtMaps(
+  repository: Repository,
+  base: BaseScan,
+  head: { sources: Sources; analysis: TaughtAnalysis; added: readonly Finding[] },
+): Promise<{ analysis: TaughtAnalysis; listed: ChangedEntryPoint[] }> {
+  const { learned } = head.analysis;
+  if (learned === undefined) return compareMaps(repository, base, head);
+  const entries = entriesOf(repository.config.learned);
+  const plain = compareMaps(
+    repository,
+    { ...base, analysis: untaught(base.analysis) },
+    { ...head, analysis: untaught(head.analysis) },
+  );
+  const config = taughtBy(repository.config, entries);
+  const taught = compareMaps({ ...repository, config }, base, head);
+  const { analysis, ended } = keepFindings(plain.analysis, taught.analysis);
+  const more = await demote(ended, entries, learned.matches, learned.plain);
+  const demotions = [...learned.demotions, ...more];
+  return { analysis: { ...analysis, learned: { ...learned, demotions } }, listed: taught.listed };
+}

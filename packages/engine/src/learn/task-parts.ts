@@ -35,7 +35,9 @@ export class TaskParts {
     return ACCESS_ORDER.flatMap((access) => {
       const some = this.entryPoints.filter((one) => one.access === access);
       const groups = groupBy(some, ({ kind, check }) =>
-        [access, kind, check && `(${clipCode(check.code, 60)})`].filter(Boolean).join(' '),
+        [access, kind, check && kind !== 'tool' && `(${clipCode(check.code, 60)})`]
+          .filter(Boolean)
+          .join(' '),
       );
       return [...groups].flatMap(([heading, group]) => {
         const paths = [...groupBy(group, ({ path }) => path)].map(([path, same]) => {
@@ -64,7 +66,8 @@ export class TaskParts {
           : [],
       );
     const checked = groupBy(this.entryPoints, ({ access, check }) =>
-      check ? `${access} ${check.file}:${check.line}` : '',
+      // What was not found is the same at each route of a file.
+      check ? [access, check.file, access === 'unknown' ? check.note : check.line].join() : '',
     );
     const isOpen = ([first]: EntryPoint[]): number => Number(first?.access === 'unknown');
     const checks = [...checked.values()]
@@ -78,8 +81,9 @@ export class TaskParts {
     return [...(names.length > 0 ? [names.join('\n')] : []), ...checks];
   }
 
-  gaps(): string[] {
-    return this.lesson.before.blindGaps.flatMap((gap) => this.gap(gap));
+  /** After the first `inFull`, a gap has only its proposal and one line of code. */
+  gaps(inFull: number): string[] {
+    return this.lesson.before.blindGaps.flatMap((gap, at) => this.gap(gap, at < inFull));
   }
 
   /** The rows and patterns of the config and of the learned file. */
@@ -92,14 +96,16 @@ export class TaskParts {
     return this.shown([...patterns, ...models.map((row) => JSON.stringify(row))]);
   }
 
-  private gap({ reason, detail, cause, file, line = 1 }: Gap): string[] {
+  private gap({ reason, detail, cause, file, line = 1 }: Gap, isFull: boolean): string[] {
     const [said] = this.shown([detail]);
     if (cause === undefined || said === undefined) return [];
     const [first = { file, line }, ...others] = cause.places;
     const second = others.find((one) => one.file !== first.file || one.line > first.line + 2);
+    const rows = this.shown(cause.rows.slice(0, 3).map((row) => `proposed ${JSON.stringify(row)}`));
+    if (!isFull) return [`${rows[0] ?? said}\n${this.code(first, 0, 0)}`];
     const lines = [
       `${reason}, ${cause.count} places, ${cause.entryPoints} entry points: ${said}`,
-      ...this.shown(cause.rows.slice(0, 3).map((row) => `proposed ${JSON.stringify(row)}`)),
+      ...rows,
       this.code(first, 2, 2),
       ...(second ? [this.code(second, 0, 0)] : []),
     ];

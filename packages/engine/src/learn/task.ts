@@ -6,6 +6,9 @@ import { TaskParts } from './task-parts.js';
 /** With a retry's refusals, or the words on how to answer, a task stays below 30,000 characters. */
 const MOST_CHARACTERS = 26_500;
 const ROOM_FOR_REFUSALS = 2500;
+const TABLE_SHARE = 6500;
+/** When not all of them fit. */
+const GAPS_IN_FULL = 8;
 /** For a heading and a pair of markers. */
 const FRAME = 200;
 /** What is escaped when it is printed, and then takes up to 12 characters. */
@@ -39,9 +42,10 @@ export function taskOf(lesson: Lesson): LearnTask {
     ...within(1500, 'Entries that are known already', parts.known(), '\n'),
   ];
   const room = MOST_CHARACTERS - GUIDE.length - sizeOf(middle.join(''));
-  const gaps = parts.gaps();
+  const whole = parts.gaps(Infinity);
+  const gaps = sizeOf(whole.join('\n\n')) < room - TABLE_SHARE ? whole : parts.gaps(GAPS_IN_FULL);
   // The table takes what the gaps leave, and never less than its share.
-  const forTable = Math.max(6500, room - 2 * FRAME - sizeOf(gaps.join('\n\n')));
+  const forTable = Math.max(TABLE_SHARE, room - 2 * FRAME - sizeOf(gaps.join('\n\n')));
   const table = within(forTable, routes, parts.routes(), '\n');
   const rest = within(room - sizeOf(table.join('')), 'Gaps, the largest first', gaps, '\n\n');
   const text = [...table, ...middle, ...rest].join('\n\n');

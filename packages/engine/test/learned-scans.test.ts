@@ -63,7 +63,11 @@ it('a disproof does not dismiss a finding that a learned entry has demoted', asy
     .map((one) => ({ ...one, category: 'type-safety' as const }));
   const findingIds = findings.map(({ bugId }) => bugId);
   const check = { id: 'tsc', kind: 'typecheck', status: 'PASS', passed: true, findingIds };
-  const checked = { ok: true, failures: [], checks: [{ ...check, confidenceDelta: 0 }] };
+  const checked = {
+    ok: true,
+    failures: [],
+    checks: [{ ...check, exitCode: 0, confidenceDelta: 0 }],
+  };
   expect(
     withVerification({ ...report, findings }, checked as unknown as VerificationReport).findings,
   ).toMatchObject([{ status: 'needs-review', verification: { status: 'disproved' } }]);
@@ -157,6 +161,18 @@ it.each([
   const { report, verdict } = await project.scan({ base: 'main' });
   expect(statuses(report)).toContain('weakened-access 14 needs-review');
   expect(verdict).toBe('findings');
+});
+
+it('a bug that a wrong row shows in the base does not make a real one old', async () => {
+  const checks = APP['checks.js'].replace('value.trim()', "'date'");
+  const rows = [{ ...TIDY, route: '[./checks].clean' }];
+  const project = repository({ ...APP, 'checks.js': checks, [LEARNED]: learnedFile({ rows }) });
+  project.write('checks.js', APP['checks.js']);
+  const result = await project.scan({ base: 'main' });
+  expect([states(result), result.verdict]).toEqual([
+    expect.arrayContaining(['new app.js:7']),
+    'findings',
+  ]);
 });
 
 it('says which entries no longer fit the code', async () => {

@@ -11,8 +11,8 @@ export interface TaughtAnalysis extends Analysis {
   learned?: {
     /** For the claims that stand only because a learned entry cannot end one. */
     demotions: Ruling[];
-    /** The map as it is without the file. */
-    plain: Pick<Analysis, 'entryPoints' | 'gaps'>;
+    /** As it is without the file. */
+    plain: Analysis;
     /** Where the learned rows apply. It costs a resolution, so ask only when a claim has ended. */
     matches(): Promise<Matches>;
     notices: string[];

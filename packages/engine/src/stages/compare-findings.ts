@@ -18,7 +18,7 @@ import { sidesOf, type Reference } from './prepare-comparison.js';
 import type { Sources } from './read-sources.js';
 import type { BaseScan } from './scan-base.js';
 import { refusalNotice, selfExcused } from './self-excused.js';
-import { hasUnlistedSources, mayAddSource, unlistedNotice } from './unlisted-sources.js';
+import { hasUnlistedSources, mayAddSource, placeOf, unlistedNotice } from './unlisted-sources.js';
 
 const MOST_PROBLEMS = 10;
 
@@ -71,7 +71,8 @@ export function withComparison(
   const earlierComments = base ? suppressionsIn(base.sources) : [];
   const silenced = suppress(base?.findings ?? [], earlierComments).suppressed;
   const wasSilenced = new Set(silenced.map(({ finding }) => finding.fingerprint));
-  const added = new Set(changes.added);
+  const surelyNew = whole.findings.filter((one) => reference.surelyNew?.has(placeOf(one)));
+  const added = new Set([...changes.added, ...surelyNew]);
   const hadComment = (finding: Finding): boolean =>
     wasSilenced.has(changes.earlierOf.get(finding)?.fingerprint ?? '');
   const mayExcuse = allowNewSuppressions ?? config.allowNewSuppressions;

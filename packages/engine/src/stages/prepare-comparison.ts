@@ -3,7 +3,7 @@ import { WEAKENED_ACCESS } from '@bug-hunter/analyzer/internal';
 import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hunter/changes';
 import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
 import type { ChangedEntryPoint, Comparison, Finding } from '@bug-hunter/contracts';
-import { compareTaughtMaps } from '../learn/taught-maps.js';
+import { compareTaughtMaps, newWhenUntaught } from '../learn/taught-diff.js';
 import type { ScanOptions } from '../options.js';
 import { oldHypotheses } from './compare-hypotheses.js';
 import { fatesIn } from './earlier-places.js';
@@ -32,6 +32,8 @@ export interface Reference {
   oldHypotheses: ReadonlySet<string>;
   /** In a diff scan, the files that are worth a reviewer's tokens. */
   touched?: ReadonlySet<string>;
+  /** In a diff scan, the places of findings that are new whatever the learned file says. */
+  surelyNew?: ReadonlySet<string> | undefined;
 }
 
 /**
@@ -90,6 +92,7 @@ export async function prepareComparison(
     analysis,
     entryPoints: listed,
     oldHypotheses: old,
+    surelyNew: base && newWhenUntaught(base, { analysis: head, sources }, sides),
     touched: base && touchedFiles(base.changed, [...added, ...weakened, ...fresh], analysis),
   };
 }

@@ -1,8 +1,11 @@
+import { compareFindings, remember, type CompareOptions } from '@bug-hunter/changes';
 import type { ChangedEntryPoint, Finding } from '@bug-hunter/contracts';
 import { compareMaps } from '../stages/compare-maps.js';
 import type { Repository } from '../stages/open-repository.js';
 import type { Sources } from '../stages/read-sources.js';
+import { findingsOf } from '../stages/run-analyzer.js';
 import type { BaseScan } from '../stages/scan-base.js';
+import { placeOf } from '../stages/unlisted-sources.js';
 import { keepFindings } from './keep-findings.js';
 import { entriesOf, taughtBy } from './learned-file.js';
 import { demote, type TaughtAnalysis } from './taught-analysis.js';
@@ -10,6 +13,22 @@ import { demote, type TaughtAnalysis } from './taught-analysis.js';
 function untaught(analysis: TaughtAnalysis): TaughtAnalysis {
   const { entryPoints, gaps } = analysis.learned?.plain ?? analysis;
   return { ...analysis, entryPoints, gaps };
+}
+
+/**
+ * The places of the findings that would be new with no learned file. A wrong row can show a bug in
+ * the base's sound code, and the real one that a change puts there would then pass for old.
+ */
+export function newWhenUntaught(
+  base: { sources: Sources; analysis: TaughtAnalysis },
+  head: { sources: Sources; analysis: TaughtAnalysis },
+  sides: Pick<CompareOptions<unknown>, 'renames' | 'textOf'>,
+): Set<string> {
+  const [earlier, later] = [base, head].map(
+    ({ analysis: { learned }, sources }) => learned && findingsOf(learned.plain, sources),
+  );
+  if (!earlier || !later) return new Set();
+  return new Set(compareFindings(earlier.map(remember), later, sides).added.map(placeOf));
 }
 
 /** As `compareMaps`. A learned entry can hide a weakened route, so the plain maps are compared too. */

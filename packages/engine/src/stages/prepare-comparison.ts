@@ -3,9 +3,9 @@ import { WEAKENED_ACCESS } from '@bug-hunter/analyzer/internal';
 import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hunter/changes';
 import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
 import type { ChangedEntryPoint, Comparison, Finding } from '@bug-hunter/contracts';
+import { compareTaughtMaps, newWhenUntaught } from '../learn/taught-diff.js';
 import type { ScanOptions } from '../options.js';
 import { oldHypotheses } from './compare-hypotheses.js';
-import { compareMaps } from './compare-maps.js';
 import { fatesIn } from './earlier-places.js';
 import type { Indexed } from './index-sources.js';
 import { migrateLatin1 } from './latin1-baseline.js';
@@ -32,6 +32,8 @@ export interface Reference {
   oldHypotheses: ReadonlySet<string>;
   /** In a diff scan, the files that are worth a reviewer's tokens. */
   touched?: ReadonlySet<string>;
+  /** In a diff scan, the places of findings that are new whatever the learned file says. */
+  surelyNew?: ReadonlySet<string> | undefined;
 }
 
 /**
@@ -80,7 +82,7 @@ export async function prepareComparison(
   const fresh = head.hypotheses.filter(({ id }) => !old.has(id));
   const shown = showingNewSources(head, newSources);
   const { analysis = shown, listed = [] } = base
-    ? compareMaps(repository, base, { sources, analysis: shown, added })
+    ? await compareTaughtMaps(repository, base, { sources, analysis: shown, added })
     : {};
   const weakened = analysis.claims.filter(({ ruleId }) => ruleId === WEAKENED_ACCESS.id);
   return {
@@ -90,6 +92,7 @@ export async function prepareComparison(
     analysis,
     entryPoints: listed,
     oldHypotheses: old,
+    surelyNew: base && newWhenUntaught(base, { analysis: head, sources }, sides),
     touched: base && touchedFiles(base.changed, [...added, ...weakened, ...fresh], analysis),
   };
 }

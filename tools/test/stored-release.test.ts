@@ -109,14 +109,15 @@ describe('an unfinished run', () => {
       severity: 'Medium',
       confidence: 88,
     };
-    const answer = (task: Task) => {
+    const answer = (task: Task, { claims = 0 }: { claims?: number }) => {
       asked.push(task);
-      return Promise.resolve({ answer: task.role === 'hunter' ? { findings: [] } : upheld });
+      const verdicts = Array.from({ length: claims }, (_, at) => ({ ...upheld, id: at + 1 }));
+      return Promise.resolve({ answer: task.role === 'hunter' ? { findings: [] } : { verdicts } });
     };
     await resume('model-run', { reviewer: { backEnd: { identity: () => 'scripted', answer } } });
     expect([...new Set(asked.flatMap(({ files }) => files))].sort()).toEqual(LEFT);
     const last = asked.filter(({ files }) => files.includes('worker/last.go'));
-    expect(last.map(({ role }) => role)).toEqual(['skeptic', 'referee']);
+    expect(last.map(({ role }) => role)).toEqual(['skeptic']);
   });
 });
 

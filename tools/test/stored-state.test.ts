@@ -83,8 +83,9 @@ describe('an agent review', () => {
     let next = await nextAgentTask(place);
     for (; next.status === 'task'; next = await nextAgentTask(place)) {
       const ruling = { ...answer, confidence: 90, severity: 'High' };
-      const given = next.task.role === 'skeptic' ? answer : ruling;
-      const result = await submitAgentAnswer(place, next.task.ticket, given);
+      const numbers = [...next.task.text.matchAll(/^claim (\d+):/gm)].map(([, id]) => Number(id));
+      const verdicts = numbers.map((id) => ({ ...ruling, id }));
+      const result = await submitAgentAnswer(place, next.task.ticket, { verdicts });
       expect(result).toMatchObject({ status: 'accepted' });
     }
     expect(next).toMatchObject({ status: 'done' });

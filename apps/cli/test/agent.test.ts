@@ -18,7 +18,11 @@ function ticketIn(text: string): string {
 }
 
 function answerTo(task: string, findings: object[]): object {
-  return /^# Task \S+ hunter/.test(task) ? { findings } : UPHELD;
+  const verdicts = [...task.matchAll(/^claim (\d+):/gm)].map(([, id]) => ({
+    ...UPHELD,
+    id: Number(id),
+  }));
+  return /^# Task \S+ hunter/.test(task) ? { findings } : { verdicts };
 }
 
 function submit(box: Sandbox, task: string, answer: unknown): Promise<Ending> {
@@ -66,8 +70,44 @@ describe('next and submit', SLOW, () => {
     expect([wrong.status, wrong.stdout]).toEqual([2, expect.stringMatching(/^Rejected/)]);
     const second = await answer(wrong, { findings: [FINDING] });
     expect([second.status, second.stdout]).toEqual([0, expect.stringMatching(/^# .*skeptic/)]);
-    const last = await answer(second, UPHELD);
+    const last = await answer(second, answerTo(second.stdout, []));
     expect([last.status, last.stdout]).toEqual([1, expect.stringContaining('review is over')]);
+  });
+
+  it("give a role's text once to each reader, and keep the judges apart", async () => {
+    const box = new Sandbox({ 'a.go': LAST, 'b.go': LAST });
+    const hunt = ['--role', 'hunter'];
+    const first = await box.run('next', '--start', '--max-source-tokens', '30', ...hunt);
+    const answer = ({ stdout }: Ending, findings: object[], flags: string[]): Promise<Ending> =>
+      box.node([BIN, 'submit', ticketIn(stdout), '--next', ...flags], (child) =>
+        child.stdin.end(JSON.stringify(answerTo(stdout, findings))),
+      );
+    const second = await answer(first, [FINDING], hunt);
+    expect(second.stdout).toMatch(/^# Task \S+ hunter[^]*"b\.go"/);
+    const again = await box.run('next', ...hunt);
+    const hasRole = ({ stdout }: Ending): boolean => /You are the/.test(stdout);
+    expect([first, second, again].map(hasRole)).toEqual([true, false, true]);
+    expect((await answer(second, [], hunt)).stdout).toContain("the other role's tasks");
+    const judged = await box.run('next', '--role', 'judge');
+    expect(judged.stdout).toContain('You are the Skeptic');
+    expect((await answer(judged, [], ['--role', 'judge'])).status).toBe(1);
+  });
+
+  it('give a long task in pages that hold all of it', async () => {
+    const lines = Array.from(
+      { length: 2500 },
+      (_, at) => `var name${at} = "a value of some length"`,
+    );
+    const box = new Sandbox({ 'a.go': `package main\n${lines.join('\n')}\n` });
+    const outputs = [(await box.run('next', '--start', '--max-source-tokens', '48000')).stdout];
+    for (let next; (next = /bug-hunter (look \S+ page \d+)\n$/.exec(outputs.at(-1) ?? ''));) {
+      outputs.push((await box.run(...(next[1] ?? '').split(' '))).stdout);
+    }
+    expect(Math.max(...outputs.map(({ length }) => length))).toBeLessThan(30_000);
+    expect(outputs.join('').match(/^var name.*/gm)).toEqual(lines);
+    for (const page of outputs)
+      expect(page.replace(/<(data-\w+)>.*?<\/\1>/gs, '')).not.toContain('var ');
+    expect(outputs.at(-1)).toContain('bug-hunter submit');
   });
 
   it('I4: stop at a changed or new file, and go on once that is undone', async () => {

@@ -18,7 +18,7 @@ test("I5: the manual's worker finds its bug, and a second scan takes it from the
     expect(status, stderr).toBe(1);
     const { findings } = reportSchema.parse(JSON.parse(stdout));
     expect(findings).toMatchObject([{ file: 'main.go', lines: '4', hunters: ['worker'] }]);
-    return stderr.includes('The cache held the answer for 1 of 1 chunks.');
+    return stderr.includes("The cache held 1 of the worker's answers.");
   };
   expect(await scan('--evidence-cache', '../kept')).toBe(false);
   expect(await scan('--evidence-cache-dir', '../kept')).toBe(true);

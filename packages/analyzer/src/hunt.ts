@@ -403,7 +403,7 @@ export class Hunt {
         { locator, language: options.language },
       ),
       entryPoints: described.map(({ entryPoint }) => entryPoint),
-      outlines: options.outline ? [outlineOf(r, locator, described)] : [],
+      outlines: options.outline ? [outlineOf(r, locator, described, sinks)] : [],
       concealed: this.locator.concealed,
     };
   }

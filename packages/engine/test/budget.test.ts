@@ -46,11 +46,11 @@ function reply(body: string, verdict: string): object {
   const quote = 'return xs[len(xs)]';
   const bug = {
     ...{ file, quote, claim: 'The index is past the end.', runtimeTrigger: 'any call' },
-    ...{ category: 'logic', severity: 'High', confidence: 90 },
+    ...{ category: 'logic', severity: 'Critical', confidence: 90 },
   };
-  const judgement = { analysis: 'Read it.', verdict, counterEvidence: [{ file, quote }] };
+  const judgement = { id: 1, analysis: 'Read it.', verdict, counterEvidence: [{ file, quote }] };
   return body.includes('counterEvidence')
-    ? { ...judgement, severity: 'High', confidence: 90 }
+    ? { verdicts: [{ ...judgement, severity: 'High', confidence: 90 }] }
     : { findings: [bug] };
 }
 
@@ -71,9 +71,9 @@ const statuses = ({ report }: ScanResult): string[] =>
 describe('a capped review', () => {
   it('judges the first chunk in full, lists the rest, and goes on under a higher cap', async () => {
     const { server, scan } = await bench();
-    const capped = await scan({ maxCostUsd: 0.3, prices });
-    expect(server.received).toHaveLength(5);
-    expect(statuses(capped)).toEqual(['a.go confirmed', 'b.go needs-review']);
+    const capped = await scan({ maxCostUsd: 0.25, prices });
+    expect(server.received).toHaveLength(4);
+    expect(statuses(capped)).toEqual(['b.go needs-review', 'a.go confirmed']);
     expect(outcomes(capped)).toEqual({
       'a.go': 'scanned',
       'b.go': 'failed budget-exhausted',
@@ -81,10 +81,10 @@ describe('a capped review', () => {
     });
     expect(capped.verdict).toBe('incomplete');
     expect(capped.report.incompleteReasons[0]).toContain('--max-cost leaves $0.05');
-    expect(renderReport(capped.report, 'pretty')).toMatch(/total +5 +5,000 +3,000 +250 +\$0\.25/);
+    expect(renderReport(capped.report, 'pretty')).toMatch(/total +4 +4,000 +2,400 +200 +\$0\.20/);
 
     expect((await scan({ prices }, true)).verdict).toBe('incomplete');
-    expect(server.received).toHaveLength(5);
+    expect(server.received).toHaveLength(4);
 
     const { report } = await scan({ maxCostUsd: 5, prices }, true);
     expect(report.complete).toBe(true);
@@ -135,7 +135,7 @@ it('packs smaller chunks under a small cap, and keeps them when it is raised', a
       resume,
       cache: false,
     });
-  const { files: counts } = (await scan(15_000)).report.summary;
+  const { files: counts } = (await scan(20_000)).report.summary;
   expect(counts.scanned).toBeGreaterThan(0);
   expect(counts.failed).toBeGreaterThan(0);
   expect((await scan(10_000_000, true)).verdict).toBe('clean');
@@ -149,7 +149,16 @@ describe('an estimate', () => {
     const saved = (): string => readFileSync(join(project.root, '.bug-hunter/report.json'), 'utf8');
     const before = saved();
     const model = modelWorker({ model: 'anthropic/claude-haiku-4-5', env: {} });
-    const { artifact: full } = await estimate({ ...project.options, model });
+    const { artifact: full } = await estimate({
+      ...project.options,
+      model,
+      reviewer: { depth: 'full' },
+    });
+    const { artifact: routes } = await estimate(project.options);
+    expect([routes.depth, routes.least.inputTokens < full.least.inputTokens]).toEqual([
+      'routes',
+      true,
+    ]);
     const { artifact: few } = await estimate({
       ...project.options,
       reviewer: { depth: 'findings' },

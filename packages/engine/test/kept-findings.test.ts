@@ -31,7 +31,7 @@ describe('an answer with valid and invalid findings', () => {
 
     const resumed = await project.review({}, { resume: true });
     expect([resumed.verdict, statuses(resumed)]).toEqual(['findings', BOTH]);
-    expect(project.roles).toEqual(['hunter', 'skeptic', 'skeptic']);
+    expect(project.roles).toEqual(['hunter', 'skeptic']);
     expect(project.textsFor('hunter')[0]).toContain('a.go: It divides by zero.');
   });
 
@@ -44,7 +44,7 @@ describe('an answer with valid and invalid findings', () => {
       const project = new ReviewedProject(FILES);
       const hunter = inTurn({ findings: [bug(), falseQuote] }, { findings: again });
       expect(statuses(await project.review({ hunter }))).toEqual(BOTH);
-      expect(project.roles).toEqual(['hunter', 'hunter', 'skeptic', 'skeptic']);
+      expect(project.roles).toEqual(['hunter', 'hunter', 'skeptic']);
       expect(statuses(await project.review({}))).toEqual(BOTH);
       expect(project.roles).toEqual([]);
     },

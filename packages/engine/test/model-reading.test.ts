@@ -112,7 +112,7 @@ describe('an answer is bought once', () => {
     expect(project.textsFor('hunter')[0]).toContain('xs is never nil');
     project.model = 'another';
     await project.review(script, options);
-    expect(project.roles.join(' ')).toBe('hunter hunter skeptic skeptic referee');
+    expect(project.roles.join(' ')).toBe('hunter skeptic skeptic referee');
   });
 
   it('I5: it is asked again when what its tools read or did not find has changed', async () => {

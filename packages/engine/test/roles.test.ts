@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { withGit } from './git-project.js';
 import { BUG } from './project.js';
 import { GUARD, LAST, REASONING, ReviewedProject } from './scripted-model.js';
 import { bug, finds, says, statuses } from './scripted-model.js';
@@ -138,7 +139,7 @@ describe('the Skeptic and the Referee', () => {
     const script = { hunter: finds(bug({ claim })), skeptic: advice, referee: advice };
     const result = await project.review(script, { adaptiveProfile: 'balanced' });
     expect(statuses(result)).toEqual([`a.go:4 ${status}`]);
-    expect(project.roles.slice(3)).toEqual(further);
+    expect(project.roles.slice(2)).toEqual(further);
   });
 
   it.each([
@@ -180,18 +181,31 @@ describe('the adaptive plan', () => {
     [{ stableRounds: 2, maximumNoProgressRounds: 2 }, [10, 10, 10, 10], 2],
     [{ stableRounds: 2, maximumNoProgressRounds: 3 }, [90, 90, 90, 90, 90], 4],
   ])('A3: early stop %j, with new claims at %j, takes %i rounds', async (earlyStop, news, n) => {
-    const project = new ReviewedProject({ 'a.go': 'f0()\nf1()\nf2()\nf3()\nf4()\n' });
+    const helpers = [0, 1, 2, 3, 4].map((at) => `func g${at}() {\n\trun${at}()\n}\n`).join('');
+    const project = withGit(
+      new ReviewedProject({ 'a.go': 'f0()\nf1()\nf2()\nf3()\nf4()\n', 'b.go': helpers }),
+    );
     let round = -1;
     const next = (): object => {
       const confidence = news[++round];
-      return { findings: confidence ? [bug({ quote: `f${round}()`, confidence })] : [] };
+      if (!confidence) return { findings: [] };
+      const readNext = [{ file: 'b.go', symbol: `g${round}` }];
+      return { findings: [bug({ quote: `f${round}()`, confidence })], readNext };
     };
     const { report } = await project.review(
       { hunter: next },
-      await planned(project, { earlyStop }),
+      { paths: ['a.go'], ...(await planned(project, { earlyStop })) },
     );
     expect(project.textsFor('hunter')).toHaveLength(n);
     expect(report.findings).toHaveLength(Math.min(n, news.length));
+  });
+
+  it('hunts no code again that nothing new points to', async () => {
+    const project = new ReviewedProject();
+    const readNext = [{ file: 'a.go', symbol: 'last' }];
+    const hunter = (): object => ({ findings: [bug()], readNext });
+    await project.review({ hunter }, { adaptiveProfile: 'assurance' });
+    expect(project.textsFor('hunter')).toHaveLength(1);
   });
 
   it.each([

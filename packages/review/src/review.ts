@@ -138,7 +138,10 @@ export class StoredReview<D extends Draft> implements Review {
     if (!failure || !(lastAnswered || waiting.some(({ kept }) => kept))) return;
     const soFar = waiting.reduce((sum, task) => {
       const kept = this.sieve(task).kept();
-      const next = kept === undefined ? undefined : turn?.role.apply(sum, kept, { subject: task.subject, basis: task.kept?.basis });
+      const next =
+        kept === undefined
+          ? undefined
+          : turn?.role.apply(sum, kept, { subject: task.subject, basis: task.kept?.basis });
       return !next || 'invalid' in next ? sum : next;
     }, draft);
     const shown = [...reads, ...waiting.flatMap(({ kept }) => kept?.basis.reads ?? [])];
@@ -235,7 +238,11 @@ export class StoredReview<D extends Draft> implements Review {
   private lacking(task: StoredTask, answer: unknown): Check['rejections'] {
     const { chunkId, subject } = task;
     const turn = this.turn(chunkId);
-    const detail = turn?.role.lacks?.(turn.draft, this.sieve(task).complete(answer).answer, subject);
+    const detail = turn?.role.lacks?.(
+      turn.draft,
+      this.sieve(task).complete(answer).answer,
+      subject,
+    );
     return detail ? [{ chunkId, hunter: this.hunter, reason: 'invalid-claim', detail }] : [];
   }
 

@@ -157,3 +157,18 @@ test.each<[Partial<ModelOptions>, string]>([
   expect(check).toThrow(message);
   expect(check).not.toThrow(KEY);
 });
+
+test('Anthropic is asked to cache the brief, apart from the rest of the task', async () => {
+  const run = await bench(ANTHROPIC, [GOOD]);
+  await run.ask({ tools: [], user: 'THE BRIEF. THE CODE', briefLength: 10 });
+  expect(run.sent(0)).toMatchObject({
+    messages: [
+      {
+        content: [
+          { text: 'THE BRIEF.', cache_control: { type: 'ephemeral' } },
+          { text: ' THE CODE' },
+        ],
+      },
+    ],
+  });
+});

@@ -131,7 +131,9 @@ export function createServer(place: AgentPlace): McpServer {
         depth: z
           .enum(DEPTHS)
           .optional()
-          .describe("routes (default): entry points and what they run. full: all code. findings: only the analyzer's findings and leads."),
+          .describe(
+            "routes (default): entry points and what they run. full: all code. findings: only the analyzer's findings and leads.",
+          ),
         maxSourceTokens: z.int().min(1).optional().describe('Per chunk. Default: 6000.'),
         adaptiveProfile: z
           .enum(['fast', 'balanced', 'assurance'])

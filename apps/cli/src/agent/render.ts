@@ -15,7 +15,10 @@ export function renderStep(
   if (step.status === 'task') return renderTask(step, wording);
   if (step.status === 'wait') {
     const awaited = step.tickets.length > 0 ? step.tickets.join(', ') : "the other role's tasks";
-    return quotable([`No further task until these are answered: ${awaited}.`, `Then ${wording.next}`]);
+    return quotable([
+      `No further task until these are answered: ${awaited}.`,
+      `Then ${wording.next}`,
+    ]);
   }
   const failed = step.report.files.some(({ reason }) => reason === 'rejected');
   const again = failed ? ` To try the failed tasks again, ${wording.retry}` : '';
@@ -81,7 +84,9 @@ export function renderReceipt(receipt: AgentReceipt, wording: Wording): string {
     lines.push(`To go on, ${wording.next}`, `To try it again, ${wording.retry}`);
   } else if (ticket === undefined) lines.push(`Now ${wording.next}`);
   else {
-    lines.push('What was valid is kept. Send only the rest again, mended or dropped, with this new ticket.');
+    lines.push(
+      'What was valid is kept. Send only the rest again, mended or dropped, with this new ticket.',
+    );
     lines.push(...wording.submit(ticket));
   }
   return quotable(lines);

@@ -13,7 +13,9 @@ export function commandWording(place: string, role: string | undefined): Wording
   return {
     next: `run: bug-hunter next${flags}`,
     retry: `run: bug-hunter next --retry${flags}`,
-    submit: (ticket) => [`Answer on stdin, or add a file: bug-hunter submit ${ticket} --next${flags}`],
+    submit: (ticket) => [
+      `Answer on stdin, or add a file: bug-hunter submit ${ticket} --next${flags}`,
+    ],
     look: (ticket) => `bug-hunter look ${ticket} TOOL 'INPUT AS JSON'${place}`,
     page: (ticket, page) => `bug-hunter look ${ticket} page ${page}${flags}`,
   };

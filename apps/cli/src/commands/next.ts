@@ -48,7 +48,13 @@ export function addNext(program: Command): void {
   const later = (flags: string, help: string): Option => new Option(flags, help).conflicts('start');
   command
     .option('--start', 'start a new review of the paths')
-    .addOption(choice('--depth <depth>', "entry points (default), all code, or the analyzer's results", DEPTHS))
+    .addOption(
+      choice(
+        '--depth <depth>',
+        "entry points (default), all code, or the analyzer's results",
+        DEPTHS,
+      ),
+    )
     .addOption(
       choice('--adaptive-profile <name>', 'fast asks least (default: balanced)', PROFILES),
     );

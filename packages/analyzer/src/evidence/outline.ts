@@ -2,6 +2,7 @@ import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
 import { Callees } from '../reach/callees.js';
 import type { Entrance } from '../resolve/entrances.js';
+import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Locator } from './locator.js';
 
@@ -20,7 +21,7 @@ export interface OutlinedFunction extends Span {
   id: string;
   /** The ids of those that it calls or passes on. */
   calls: string[];
-  /** It takes a request, and nothing is known to run it. */
+  /** Nothing is known to run it, yet it is a server's, and takes a request or makes a dangerous call. */
   isStray?: true;
   /** It is a component of a page. */
   renders?: true;
@@ -50,8 +51,9 @@ export function outlineOf(
   r: Resolution,
   locator: Locator,
   listed: readonly { entrance: Entrance; entryPoint: EntryPoint }[],
+  sinks: readonly Sink[],
 ): Outline {
-  const { program, calls, entrances } = r;
+  const { program, calls, entrances, packages } = r;
   const callees = new Callees(r);
   const spanOf = (node: number): Span => {
     const { file, startLine: start, endLine: end } = locator.locate(Math.max(node, 0));
@@ -72,14 +74,19 @@ export function outlineOf(
     return `${locator.file(fn)}:${program.start(fn)}`;
   };
 
+  const servers = new Map(entrances.all.map(({ site }) => [packages.folderOf(site), site]));
+  const isServed = (node: number): boolean =>
+    [...servers.values()].some((site) => packages.canImport(site, node));
+  const dangerous = new Set(sinks.map(({ node }) => program.owner(node)));
+
   const functions = new Map<string, OutlinedFunction>();
   const all = program.nodes(Op.Function).filter((fn) => program.owner(fn) !== NONE);
   for (const fn of all.filter((one) => standsAlone(one) && !holders.has(one))) {
-    const isStray =
-      /^(?:req|request)$/.test(program.text(program.argument(fn, 0))) &&
-      !entrances.runs(fn) &&
-      calls.callers.get(fn).length === 0;
     const renders = /\.[jt]sx$/.test(locator.file(fn)) && /^(?:use)?[A-Z]/.test(program.text(fn));
+    const first = program.argument(fn, 0);
+    const isRisky = /^(?:req|request)$/.test(program.text(first)) || dangerous.has(fn);
+    const isUnrun = !entrances.runs(fn) && calls.callers.get(fn).length === 0;
+    const isStray = first !== NONE && isRisky && isUnrun && !renders && isServed(fn);
     functions.set(idOf(fn), {
       ...{ id: idOf(fn), ...spanOf(fn), calls: [] },
       ...(isStray && { isStray }),
@@ -109,18 +116,20 @@ export function outlineOf(
         ? []
         : [[program.text(fn), places.map(({ file, start }) => [file, start])]];
     }),
-    mapped: mappedFiles(r),
+    mapped: mappedFiles(r, isServed),
   };
 }
 
-function mappedFiles({ program, entrances, packages, threats, language }: Resolution): string[] {
-  const servers = new Map(entrances.all.map(({ site }) => [packages.folderOf(site), site]));
+function mappedFiles(
+  { program, packages, threats, language }: Resolution,
+  isServed: (node: number) => boolean,
+): string[] {
   const isMapped = (node: number): boolean => {
     if (threats.isPublished(node) && !threats.isInHouse(node)) return false;
     const isOfPages =
       packages.manifestOf(node)?.dependencies.some((name) => IN_BROWSER.test(name)) ??
       (!language.hasPythonObjects && packages.isInForeignProject(node));
-    return isOfPages || [...servers.values()].some((site) => packages.canImport(site, node));
+    return isOfPages || isServed(node);
   };
   return program.modules.flatMap(({ base, path }) => (isMapped(base) ? path : []));
 }

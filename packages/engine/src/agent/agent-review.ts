@@ -14,7 +14,9 @@ const ROLES: Readonly<Record<NonNullable<AgentNextOptions['role']>, readonly str
 };
 
 /** Runs the analyzer, opens a review that a coding agent answers, and gives its first step. */
-export async function startAgentReview(options: AgentStartOptions & Pick<AgentNextOptions, 'role'>): Promise<AgentStep> {
+export async function startAgentReview(
+  options: AgentStartOptions & Pick<AgentNextOptions, 'role'>,
+): Promise<AgentStep> {
   return step(options, await beginScan(options));
 }
 
@@ -104,7 +106,9 @@ async function handOut(
   const out = handedOut(run).filter(({ role }) => roles?.includes(role) ?? true);
   const again = another ? undefined : out[0];
   const earlier = run.tasks().filter(({ role }) => roles?.includes(role) ?? true);
-  const next = again ? ({ status: 'task', task: again } as const) : review.nextTask(Infinity, roles);
+  const next = again
+    ? ({ status: 'task', task: again } as const)
+    : review.nextTask(Infinity, roles);
   if (next.status === 'done') return undefined;
   if (next.status === 'wait') {
     return { run: run.id, status: 'wait', tickets: out.map((one) => ticketOf(run.id, one)) };

@@ -113,9 +113,9 @@ export function restoreMaterial(kept: KeptMaterial, snapshot: Snapshot): ReviewM
       ...{ policy, depth, brief, unseenReads: true },
       ...ledgerTests(mask),
       library: {
-...{ paths: [...symbols.keys()], text, symbols: (path) => symbols.get(path) ?? [] },
-...readingGraph(kept.graph),
-},
+        ...{ paths: [...symbols.keys()], text, symbols: (path) => symbols.get(path) ?? [] },
+        ...readingGraph(kept.graph),
+      },
       findings: (id) => chunks[id]?.findings ?? [],
       leads: (id) => chunks[id]?.leads ?? [],
       parts: (id) => chunks[id]?.parts,

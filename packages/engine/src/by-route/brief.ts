@@ -14,7 +14,8 @@ const [MOST_NAMED, MOST_SCHEMAS, MOST_NOTE_CHARACTERS] = [15, 4, 1000];
 const OPENS_DATABASE =
   /\b(?:new (?:PrismaClient|Sequelize|DataSource|Pool|MongoClient|Kysely|(?:sqlite3\.)?Database)|knex|drizzle|createPool|createConnection|(?:mongoose|sqlite3|psycopg2?|pymysql)\.connect|create_(?:async_)?engine)\(|^DATABASES = /;
 
-const SETS_UP = /db|data|prisma|sql|knex|model|setting|config|connect|client|app|server|main|init/i;
+const SETS_UP =
+  /db|data|store|prisma|sql|knex|model|setting|config|connect|client|app|server|main|init/i;
 
 const manifestSchema = z.object({ dependencies: z.record(z.string(), z.string()) });
 
@@ -50,7 +51,9 @@ export function briefOf(
   ];
   return {
     notes: notes.flatMap(([what, items]) =>
-      items.length > 0 ? `${what}: ${[items].flat().join(', ')}`.slice(0, MOST_NOTE_CHARACTERS) : [],
+      items.length > 0
+        ? `${what}: ${[items].flat().join(', ')}`.slice(0, MOST_NOTE_CHARACTERS)
+        : [],
     ),
     slices: joined(code.library, code.send(slices)),
   };
@@ -58,14 +61,19 @@ export function briefOf(
 
 /** The checks that routes of several files share, the most used first. */
 function guardsOf(code: Code, routes: readonly OutlinedRoute[], maxTokens: number): Slice[] {
-  const guardsAt = ({ entryPoint: { check, rights = [], chain }, stages }: OutlinedRoute): string[] => [
+  const guardsAt = ({
+    entryPoint: { check, rights = [], chain },
+    stages,
+  }: OutlinedRoute): string[] => [
     ...[...(check ? [check] : []), ...rights].flatMap((place) => code.at(place)?.id ?? []),
     ...stages.flatMap(({ functions }, at) =>
       rights.some(({ name }) => name.split(' ')[0] === chain[at]?.name) ? functions : [],
     ),
   ];
   const byFile = groupBy(routes, ({ entryPoint }) => entryPoint.handler.file);
-  const shared = mostFrequent([...byFile.values()].flatMap((some) => [...new Set(some.flatMap(guardsAt))]))
+  const shared = mostFrequent(
+    [...byFile.values()].flatMap((some) => [...new Set(some.flatMap(guardsAt))]),
+  )
     .filter(([, count]) => count > 1)
     .map(([id]) => id);
   const plan = planCalls({
@@ -79,7 +87,10 @@ function guardsOf(code: Code, routes: readonly OutlinedRoute[], maxTokens: numbe
 function databaseOf({ library }: Code, handlerFiles: readonly string[]): Slice[] {
   const tops = new Set(handlerFiles.map((file) => posix.extname(file)));
   const paths = library.paths.filter(
-    (path) => tops.has(posix.extname(path)) && SETS_UP.test(path) && !/migrat|script|seed|commands/.test(path),
+    (path) =>
+      tops.has(posix.extname(path)) &&
+      SETS_UP.test(path) &&
+      !/migrat|script|seed|commands/.test(path),
   );
   return paths
     .flatMap((file) => blocksIn(library, file, (line) => OPENS_DATABASE.test(line)).slice(0, 1))

@@ -27,7 +27,8 @@ export function glueOf(code: Code, file: string): Slice[] {
   ];
   const out = new Set<number>();
   for (const { start, end } of left) for (let line = start; line <= end; line++) out.add(line);
-  const isCode = (line: number): boolean => !idle.has(line) && /\w/.test(text.line(line));
+  const isCode = (line: number): boolean =>
+    !COMMENT.test(text.line(line)) && /\w/.test(text.line(line));
   return runsOf(whole, (line) => !out.has(line))
     .filter((run) => runsOf(run, isCode).length > 0)
     .map((run) => ({ ...run, end: Math.min(run.end, run.start + MOST_LINES) }));

@@ -28,7 +28,10 @@ export class Table {
   /** The entry points of one handler. Those that differ only in their method share a row. */
   rows(some: readonly EntryPoint[]): string {
     const rows = [...groupBy(some, (one) => this.rowOf(one))].map(([row, same]) =>
-      `${same.map(({ method, kind }) => method ?? kind).join('|')} ${row}`.slice(0, MOST_CHARACTERS),
+      `${same.map(({ method, kind }) => method ?? kind).join('|')} ${row}`.slice(
+        0,
+        MOST_CHARACTERS,
+      ),
     );
     const more = rows.splice(MOST_ROWS).length;
     const { name = '', file = '', line = 1 } = some[0]?.handler ?? {};
@@ -62,7 +65,8 @@ export class Table {
     return [
       `${one.path} (${one.access})`,
       own.length > 0 && `after ${own.join(', ')}`,
-      lacked.length > 0 && `without ${lacked.length > 3 ? 'the usual middleware' : lacked.join(', ')}`,
+      lacked.length > 0 &&
+        `without ${lacked.length > 3 ? 'the usual middleware' : lacked.join(', ')}`,
       rights.length > 0 && `asks ${rights.join(', ')}`,
     ]
       .filter(Boolean)

@@ -77,7 +77,7 @@ export class Units {
     return this.unitsOf(code.send(slices));
   }
 
-  /** Handlers whose routes the map lacks. */
+  /** What a route that the map lacks, or a call that it cannot follow, may run. */
   ofStrays(file: string): Unit[] {
     const strays = this.code.inFile(file).filter(({ isStray }) => isStray);
     return strays.flatMap(({ id }) => this.unitsOf(this.code.send(this.reachedFrom([id], [], 1))));
@@ -89,7 +89,10 @@ export class Units {
     const last = code.library.text(file)?.count ?? 0;
     return (this.change?.edited.get(file) ?? []).flatMap((line) => {
       if (code.unsent([{ file, start: line, end: line }]).length === 0) return [];
-      const near = { start: Math.max(1, line - AROUND_EDIT), end: Math.min(last, line + AROUND_EDIT) };
+      const near = {
+        start: Math.max(1, line - AROUND_EDIT),
+        end: Math.min(last, line + AROUND_EDIT),
+      };
       const { start, end } = code.at({ file, line }) ?? near;
       return this.unitsOf(code.send([{ file, start, end }]));
     });
@@ -101,12 +104,14 @@ export class Units {
     const guards = routes.flatMap(({ stages, entryPoint: { chain } }) =>
       stages.filter((_, at) => !table.common.includes(chain[at]?.name ?? '')),
     );
-    const evidence = routes.flatMap(({ entryPoint: { sinks, stores, records = [], rights = [] } }) => [
-      ...sinks.filter(({ reachedByInput }) => reachedByInput),
-      ...records.flatMap((one) => (one.input === undefined ? [] : [one, one.tie ?? one])),
-      ...rights,
-      ...stores.filter(({ operation }) => operation === 'write'),
-    ]);
+    const evidence = routes.flatMap(
+      ({ entryPoint: { sinks, stores, records = [], rights = [] } }) => [
+        ...sinks.filter(({ reachedByInput }) => reachedByInput),
+        ...records.flatMap((one) => (one.input === undefined ? [] : [one, one.tie ?? one])),
+        ...rights,
+        ...stores.filter(({ operation }) => operation === 'write'),
+      ],
+    );
     const starts = [...routes.flatMap((one) => one.starts), ...guards.flatMap((g) => g.functions)];
     const targets = evidence.flatMap((place) => code.at(place)?.id ?? []);
     const sites = routes.map(({ site }) => site).filter((s) => s.end - s.start < LONGEST_SITE);
@@ -126,7 +131,9 @@ export class Units {
   }
 
   private isTouched(routes: readonly OutlinedRoute[], places: Slice[], change: Change): boolean {
-    const guards = routes.flatMap(({ entryPoint: { check } }) => (check && this.code.at(check)) ?? []);
+    const guards = routes.flatMap(
+      ({ entryPoint: { check } }) => (check && this.code.at(check)) ?? [],
+    );
     const isEdited = ({ file, start, end }: Slice): boolean =>
       change.edited.get(file)?.some((line) => start <= line && line <= end) ?? false;
     return [...places, ...guards].some(isEdited) || routes.some((r) => change.lists(r.entryPoint));
@@ -142,7 +149,8 @@ export class Units {
       ...(first && about),
     });
     const whole = unit(slices, true);
-    if (slices.length === 0 || whole.tokens <= limits.maxTokens) return slices.length > 0 ? [whole] : [];
+    if (slices.length === 0 || whole.tokens <= limits.maxTokens)
+      return slices.length > 0 ? [whole] : [];
     return slices
       .flatMap((one) => sliceFile(code.library, one.file, limits.maxTokens, code.countTokens, one))
       .map((slice, at) => unit([slice], at === 0));

@@ -78,7 +78,9 @@ export class AnswerCache {
     if (run.verify().length === 0 && this.digest() === this.indexHash) {
       for (const id of ids) this.write(id);
     } else {
-      repository.notices.push('No answer was cached: the repository changed while the workers ran.');
+      repository.notices.push(
+        'No answer was cached: the repository changed while the workers ran.',
+      );
     }
   }
 

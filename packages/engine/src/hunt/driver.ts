@@ -23,7 +23,9 @@ export function prepareDriver(options: ScanOptions): Driver | undefined {
       hint: 'Run one scan for each.',
     });
   }
-  const reviewer = worker ? commandReviewer(worker, options) : model && modelReviewer(model, options);
+  const reviewer = worker
+    ? commandReviewer(worker, options)
+    : model && modelReviewer(model, options);
   if (reviewer === undefined) return undefined;
   const name = reviewer.settings.hypothesesFile;
   const leads =
@@ -43,7 +45,12 @@ async function review(hunt: Hunt, reviewer: Reviewer, options: ScanOptions): Pro
     onProgress?.({ type: 'stage', stage: 'hunt', done, total });
   };
   const cache = options.cache === false ? undefined : new AnswerCache(hunt, reviewer, options);
-  const retriever = new Retriever({ root: snapshot.root, index, now }, sources, policy.retrievalPolicy);
+  // At this depth no code is sent twice, so only what a lead cites goes beside a file.
+  const budgets = {
+    ...policy.retrievalPolicy,
+    ...(hunt.depth === 'routes' && { dependencyHops: 0 }),
+  };
+  const retriever = new Retriever({ root: snapshot.root, index, now }, sources, budgets);
   const { concurrency = 4, failFast } = settings;
   const reusedBefore = reusedAnswers(run);
   tell();

@@ -38,7 +38,9 @@ export function readingGraph(graph: Graph): Pick<Library, 'functions' | 'callers
         .map(([start, end]) => ({ start, end }))
         .sort((a, b) => b.start - a.start),
     callers: (wanted) => {
-      const found = graph.callers.filter(([name]) => name === wanted || name.endsWith(`.${wanted}`));
+      const found = graph.callers.filter(
+        ([name]) => name === wanted || name.endsWith(`.${wanted}`),
+      );
       const sites = found.flatMap(([, some]) => some);
       const slices = sites.map(([file, line]): Slice => ({ file, start: line, end: line }));
       const distinct = new Map(slices.map((one) => [`${one.file}:${one.start}`, one]));

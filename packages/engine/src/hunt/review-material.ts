@@ -36,7 +36,9 @@ export async function reviewSetting(
       asLead(one, library, repository.snapshot.root),
     );
     if (!reading?.of(chunkId)) return all;
-    return all.filter((lead) => !reading.take(lead, chunkId) && !diff?.oldHypotheses.has(lead.id ?? ''));
+    return all.filter(
+      (lead) => !reading.take(lead, chunkId) && !diff?.oldHypotheses.has(lead.id ?? ''),
+    );
   };
   const leads = new Map(run.chunks.map(({ id }) => [id, leadsOf(id)]));
   return {

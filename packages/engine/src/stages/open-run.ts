@@ -60,7 +60,11 @@ export function openRun(
     source: snapshot,
     chunks,
     pins: [...hashes].map(([path, hash]) => ({ path, hash })),
-    build: { id: `${toolVersion ?? VERSION} ${buildId()}`, hunters: [ANALYZER], restated: { review: 'roles' } },
+    build: {
+      id: `${toolVersion ?? VERSION} ${buildId()}`,
+      hunters: [ANALYZER],
+      restated: { review: 'roles' },
+    },
     settings: {
       paths: snapshot.targets,
       base: base?.against,

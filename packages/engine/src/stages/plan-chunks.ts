@@ -17,7 +17,10 @@ export interface Plan {
   order: SourceFile[];
   delta: Delta | undefined;
   /** In a diff scan. What it does not touch goes in chunks of its own, for the analyzer alone. */
-  diff?: Pick<Reference, 'oldHypotheses'> & { touched: ReadonlySet<string>; holdsNoSource: boolean };
+  diff?: Pick<Reference, 'oldHypotheses'> & {
+    touched: ReadonlySet<string>;
+    holdsNoSource: boolean;
+  };
   /** Of a model review. */
   depth?: Depth;
   /** At the depth `routes`, where the scope has entry points. */

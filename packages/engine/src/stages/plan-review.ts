@@ -46,7 +46,11 @@ export async function planByRoute(
     const routes = planRoutes({
       ...{ analysis: known.analysis, library: libraryOf(known), files, keepsOrder },
       // The ways to queries, checks and dangerous calls are followed at any depth.
-      limits: { hops: Math.max(0, dependencyHops - 1), calleeTokens, maxTokens: policy.packing.maxSourceTokens ?? Infinity },
+      limits: {
+        hops: Math.max(0, dependencyHops - 1),
+        calleeTokens,
+        maxTokens: policy.packing.maxSourceTokens ?? Infinity,
+      },
       change: reference && changeOf(reference, known.sources),
       countTokens: counter.count,
     });
@@ -64,7 +68,9 @@ export async function planByRoute(
       .flatMap(({ path }) => (routes.mapped.has(path) ? { path, tokens: 0 } : []))
       .sort((a, b) => Number(doubted.has(b.path)) - Number(doubted.has(a.path)));
     const groups = [whole, rest].flatMap((some: readonly { path: string; tokens: number }[]) =>
-      [true, false].map((is) => some.filter(({ path }) => (diff?.touched.has(path) ?? true) === is)),
+      [true, false].map((is) =>
+        some.filter(({ path }) => (diff?.touched.has(path) ?? true) === is),
+      ),
     );
     return { ...plan, routes, chunks: packInOrder([read, ...groups], policy) };
   } finally {

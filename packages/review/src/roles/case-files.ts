@@ -45,7 +45,10 @@ export class CaseFiles {
     const abusable = cases.flatMap(({ claim }, at) => (needsFullAnalysis(claim) ? at + 1 : []));
     return {
       sections: [
-        ...section('Entry points, with their inferred access', list([...routes].map((r) => r.text))),
+        ...section(
+          'Entry points, with their inferred access',
+          list([...routes].map((r) => r.text)),
+        ),
         ...section('Code', showByFile(library, shown, 'context')),
         ...section('Claims', [cases.map((one, at) => this.statementOf(one, at + 1)).join('\n\n')]),
         ...abusable.map((number) => `Claim ${number} ${FULL_ANALYSIS}`),
@@ -81,9 +84,9 @@ export class CaseFiles {
       slices = joined(library, [...slices, ...own]);
       if (last && last.length < MOST_CLAIMS && this.sizeOf(slices) <= room) last.push(one);
       else {
- groups.push([one]);
- slices = own;
- }
+        groups.push([one]);
+        slices = own;
+      }
     }
     return groups;
   }
@@ -147,7 +150,9 @@ export class CaseFiles {
           clip(`entry point (inferred access: ${access}): ${method} ${path}`),
         ),
       `kind: ${[claim.severity, claim.category, claim.cwe ?? []].flat().join(', ')}`,
-      ...(repeats.length > 0 ? [`also at: ${repeats.map(placed).map(referenceTo).join(', ')}`] : []),
+      ...(repeats.length > 0
+        ? [`also at: ${repeats.map(placed).map(referenceTo).join(', ')}`]
+        : []),
       `at ${claim.file}:${claim.lines}:`,
       ...code.map((line) => clip(line)),
       ...challenges.map((one) => `the Skeptic said ${one.verdict}: ${describeOpinion(one)}`),

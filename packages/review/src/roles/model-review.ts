@@ -93,7 +93,11 @@ export function openModelReview(
         });
       }
       const { version, system, examples, answer, maxToolCalls } = PROMPTS[step.name];
-      const { sections, shown, reviewed, claims, doubtful } = step.text(turn.draft, task.subject, context);
+      const { sections, shown, reviewed, claims, doubtful } = step.text(
+        turn.draft,
+        task.subject,
+        context,
+      );
       const brief = sitting.hasRoutes(turn.draft.chunk) ? about : [];
       const asked = [...brief, ...sections, ...(doubtful || setting.examples ? [examples] : [])];
       const { lastFailure } = task;

@@ -111,7 +111,7 @@ export function sliceFile(
   const cost = (at: number): number => countTokens(`${lines[at]}\n`);
   const harm = harmOfCuts(lines, library.symbols(file));
   const slices: Slice[] = [];
-  for (let from = within.start - 1; from < last; ) {
+  for (let from = within.start - 1; from < last;) {
     let [next, cut, spent] = [from + 1, from + 1, cost(from)];
     while (next < last && (spent += cost(next)) <= maxTokens) {
       next += 1;

@@ -109,11 +109,11 @@ export const TOOLS: readonly Tool[] = [
     'Shows the definition of a function, method or class.',
     z.object({ name: word, file: z.string().default('').describe('"" for any file') }),
     (library, { name, file }) => {
-      const files = file === '' ? library.paths : [normalizePath(file)];
-      return read(
-        library,
-        files.flatMap((path) => definitions(library, path, name)),
-      );
+      const own = definitions(library, normalizePath(file), name);
+      // The file that a model names is often one that only imports the name.
+      const anywhere = (): Slice[] =>
+        library.paths.flatMap((path) => definitions(library, path, name));
+      return read(library, own.length > 0 ? own : anywhere());
     },
   ),
   tool(

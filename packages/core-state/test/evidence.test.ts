@@ -60,6 +60,14 @@ test("E3: a claim on another chunk's file becomes a hypothesis there", async () 
   expect(run.hypotheses('chunk-2')).toMatchObject([{ file: 'c.js', lines: '2', priority: 80 }]);
 });
 
+test("E3: a claim on another chunk's file counts where the hunter was given its code", async () => {
+  const run = await project().start();
+  run.commitChunk({ ...answer([claim({ file: 'c.js' })]), assigned: ['a.js', 'c.js'] });
+  expect(run.findings()).toMatchObject([{ file: 'c.js' }]);
+  expect(run.hypotheses()).toEqual([]);
+  expect(run.coverage().find(({ path }) => path === 'c.js')?.outcome).toBe('failed');
+});
+
 test('E3: a flow that ends out of scope belongs to its last step in scope', async () => {
   const run = await project().start();
   const flow = claim({ file: 'lib.js', trace: [step({}, 'c.js'), step(), step({}, 'lib.js')] });

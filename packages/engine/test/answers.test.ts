@@ -18,7 +18,11 @@ describe('judging', () => {
     });
     const script = { hunter, skeptic, referee: says('unsure') };
     const result = await project.review(script, { adaptiveProfile: 'balanced' });
-    expect(statuses(result)).toEqual(['a.go:4 confirmed', 'a.go:5 needs-review', 'a.go:6 confirmed']);
+    expect(statuses(result)).toEqual([
+      'a.go:4 confirmed',
+      'a.go:5 needs-review',
+      'a.go:6 confirmed',
+    ]);
     expect(project.asked.map(({ prompt }) => [prompt.role, prompt.claims])).toEqual([
       ['hunter', undefined],
       ['skeptic', 3],
@@ -28,7 +32,11 @@ describe('judging', () => {
   });
 
   it.each([
-    ['a false quote', [verdict(3, { verdict: 'disproved', counterEvidence: [{ file: 'a.go', quote: 'none()' }] })], 'verdicts.2.counterEvidence'],
+    [
+      'a false quote',
+      [verdict(3, { verdict: 'disproved', counterEvidence: [{ file: 'a.go', quote: 'none()' }] })],
+      'verdicts.2.counterEvidence',
+    ],
     ['no verdict', [], 'none is given on 3'],
     ['another number', [verdict(4)], 'there is no claim 4'],
   ])('asks again only for the claim with %s', async (_, third, why) => {
@@ -49,7 +57,9 @@ describe('a Hunter can say', () => {
   });
 
   it('that one bug has several places, which are judged once', async () => {
-    const project = new ReviewedProject({ 'a.go': `${LAST}\nfunc top(xs []int) int {\n\treturn xs[len(xs)]\n}\n` });
+    const project = new ReviewedProject({
+      'a.go': `${LAST}\nfunc top(xs []int) int {\n\treturn xs[len(xs)]\n}\n`,
+    });
     const alsoAt = [{ file: 'a.go', quote: 'return xs[len(xs)]' }];
     const { report } = await project.review({ hunter: finds(bug({ symbol: 'last', alsoAt })) });
     expect(report.findings).toMatchObject([
@@ -68,7 +78,9 @@ describe('a Hunter can say', () => {
 
   it("what it makes of the analyzer's lead", async () => {
     const open = "router.delete('/', async (req, res) => res.json(await store.removeNote(1)));\n";
-    const guarded = ['/a', '/b'].map((path) => open.replace("'/',", `'${path}', signedIn,`)).join('');
+    const guarded = ['/a', '/b']
+      .map((path) => open.replace("'/',", `'${path}', signedIn,`))
+      .join('');
     const project = new ReviewedProject({
       ...NOTES_APP,
       'src/notes.js': NOTES_APP['src/notes.js'] + guarded + open,
@@ -84,8 +96,12 @@ describe('a Hunter can say', () => {
   it('which code deserves a hunt of its own', async () => {
     const project = new ReviewedProject(NOTES_APP);
     const hunter: Script['hunter'] = ({ user }, { files }) => ({
-      findings: user.includes('left alone') ? [bug({ file: 'src/store.js', quote: "'left alone'" })] : [],
-      readNext: files.includes('src/tags.js') ? [{ file: 'src/store.js', symbol: 'neverCalled' }] : [],
+      findings: user.includes('left alone')
+        ? [bug({ file: 'src/store.js', quote: "'left alone'" })]
+        : [],
+      readNext: files.includes('src/tags.js')
+        ? [{ file: 'src/store.js', symbol: 'neverCalled' }]
+        : [],
     });
     const result = await project.review({ hunter }, { adaptiveProfile: 'balanced' });
     expect(statuses(result)).toEqual(['src/store.js:31 confirmed']);
@@ -93,7 +109,12 @@ describe('a Hunter can say', () => {
 
   it('facts, which the next Hunter is told', async () => {
     const project = new ReviewedProject({ 'a.go': LAST, 'b.go': GUARD });
-    await project.review({ hunter: () => ({ findings: [], facts: { invariants: ['Ids are ints.'] } }) });
-    expect(project.textsFor('hunter').map((text) => text.includes('Ids are ints.'))).toEqual([false, true]);
+    await project.review({
+      hunter: () => ({ findings: [], facts: { invariants: ['Ids are ints.'] } }),
+    });
+    expect(project.textsFor('hunter').map((text) => text.includes('Ids are ints.'))).toEqual([
+      false,
+      true,
+    ]);
   });
 });

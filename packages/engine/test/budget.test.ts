@@ -21,7 +21,10 @@ const prices = [{ input: 0, output: 1000 }];
 
 type Script = (body: string) => object | 'drop';
 
-async function modelServer(script: Script): Promise<{ url: string; received: string[] }> {
+async function modelServer(
+  script: Script,
+  tokensIn = 1000,
+): Promise<{ url: string; received: string[] }> {
   const received: string[] = [];
   const server = createServer(async (request, response) => {
     const body = await text(request);
@@ -30,7 +33,7 @@ async function modelServer(script: Script): Promise<{ url: string; received: str
     if (answer === 'drop') return void request.socket.destroy();
     const message = { role: 'assistant', content: JSON.stringify(answer) };
     const usage = {
-      prompt_tokens: 1000,
+      prompt_tokens: tokensIn,
       completion_tokens: 50,
       prompt_tokens_details: { cached_tokens: 600 },
     };
@@ -127,7 +130,7 @@ describe('a capped review', () => {
 it('packs smaller chunks under a small cap, and keeps them when it is raised', async () => {
   const files = Array.from({ length: 12 }, (_, at) => [`f${at}.go`, GO.repeat(60)] as const);
   const project = new Project(Object.fromEntries(files));
-  const server = await modelServer(() => ({ findings: [] }));
+  const server = await modelServer(() => ({ findings: [] }), 2200);
   const model = modelWorker({ model: MODEL, baseUrl: server.url, env: {}, maxOutputTokens: 100 });
   const scan = async (maxTotalTokens: number, resume?: true): Promise<ScanResult> =>
     project.scan({

@@ -34,7 +34,9 @@ describe('a review by entry point', () => {
   it('starts each task with one brief of guards, schema and versions', async () => {
     const project = new ReviewedProject(NOTES_APP);
     await project.review({});
-    const [brief, second] = project.asked.map(({ prompt }) => prompt.user.slice(0, prompt.briefLength));
+    const [brief, second] = project.asked.map(({ prompt }) =>
+      prompt.user.slice(0, prompt.briefLength),
+    );
     expect(second).toBe(brief);
     for (const part of ['sendStatus(401)', 'ownerId Int', 'express ^4.21.0', 'new PrismaClient']) {
       expect(brief).toContain(part);
@@ -99,7 +101,11 @@ exports.two = (name) => require('child_process').exec('no caller ' + name);
 
   it('lets the tools read manifests and schemas, and list callers from the call graph', async () => {
     const decoy = 'function other(list) {\n  return list.removeNote(1); // removeNote(2)\n}\n';
-    const project = new ReviewedProject({ ...NOTES_APP, 'web/decoy.js': decoy, 'dump.sql': 'hidden' });
+    const project = new ReviewedProject({
+      ...NOTES_APP,
+      'web/decoy.js': decoy,
+      'dump.sql': 'hidden',
+    });
     let seen: string[] = [];
     await project.review({
       hunter(prompt) {
@@ -114,7 +120,9 @@ exports.two = (name) => require('child_process').exec('no caller ' + name);
     });
     expect(seen[0]?.match(/^\S+:\d+/gm)).toEqual(['src/notes.js:5']);
     expect(seen.slice(1)).toEqual(
-      ['"express"', 'schema.prisma:1', 'Nothing was found'].map((text) => expect.stringContaining(text)),
+      ['"express"', 'schema.prisma:1', 'Nothing was found'].map((text) =>
+        expect.stringContaining(text),
+      ),
     );
   });
 
@@ -123,40 +131,57 @@ exports.two = (name) => require('child_process').exec('no caller ' + name);
     ['a handler', 'src/notes.js', 'req.params.id', 'req.query.id', ['/notes']],
     ['a shared guard', 'src/guard.js', '401', '403', ['/notes', '/tags']],
     ['code that no route runs', 'src/store.js', 'left alone', 'left edited', []],
-  ] as const)('with --base, reads only what an edit of %s touches', async (_, file, from, to, paths) => {
-    const project = withGit(new ReviewedProject(NOTES_APP));
-    project.write(file, NOTES_APP[file].replace(from, to));
-    const { report } = await project.review({}, { base: 'main' });
-    expect(hunted(project).join().match(/(?<=^- [A-Z]+ )\/\w+/gm) ?? []).toEqual(paths);
-    expect(JSON.stringify(project.asked)).toContain(to);
-    expect(report.complete).toBe(true);
-  });
+  ] as const)(
+    'with --base, reads only what an edit of %s touches',
+    async (_, file, from, to, paths) => {
+      const project = withGit(new ReviewedProject(NOTES_APP));
+      project.write(file, NOTES_APP[file].replace(from, to));
+      const { report } = await project.review({}, { base: 'main' });
+      expect(
+        hunted(project)
+          .join()
+          .match(/(?<=^- [A-Z]+ )\/\w+/gm) ?? [],
+      ).toEqual(paths);
+      expect(JSON.stringify(project.asked)).toContain(to);
+      expect(report.complete).toBe(true);
+    },
+  );
 
-  it.each([1, 2, 3])('gives each handler and what it calls once, within the budget (seed %i)', async (seed) => {
-    let state = seed;
-    const random = (below: number): number => (state = (state * 48_271) % 2_147_483_647) % below;
-    const filler = (name: string): string => `  use('${name}');\n${'  use(0);\n'.repeat(random(40))}`;
-    const helpers = Array.from({ length: 12 }, (_, at) => `h${at}`);
-    const wanted = new Set<string>();
-    const files: Record<string, string> = {
-      'package.json': '{"private":true}',
-      'app.js': "module.exports = require('express')();\n",
-      'lib.js': helpers.map((name) => `exports.${name} = () => {\n${filler(name)}};\n`).join(''),
-    };
-    for (let file = 0; file < 5; file++) {
-      const routes = Array.from({ length: 1 + random(4) }, (_, at) => {
-        const [name, helper = ''] = [`r${file}x${at}`, helpers[random(helpers.length)]];
-        wanted.add(name).add(helper);
-        return `app.post('/${name}', (req, res) => {\n${filler(name)}  lib.${helper}();\n});\n`;
-      });
-      files[`f${file}.js`] = `const app = require('./app');\nconst lib = require('./lib');\n${routes.join('')}`;
-    }
-    const project = new ReviewedProject(files);
-    const maxSourceTokens = 300 + random(500);
-    await project.review({}, { chunkSize: undefined, maxSourceTokens, adaptiveProfile: 'balanced' });
-    const texts = hunted(project);
-    for (const name of wanted) expect([name, count(texts.join(), `use('${name}')`)]).toEqual([name, 1]);
-    // Each filler line has four tokens or more.
-    for (const text of texts) expect(4 * count(text, 'use(')).toBeLessThanOrEqual(maxSourceTokens);
-  });
+  it.each([1, 2, 3])(
+    'gives each handler and what it calls once, within the budget (seed %i)',
+    async (seed) => {
+      let state = seed;
+      const random = (below: number): number => (state = (state * 48_271) % 2_147_483_647) % below;
+      const filler = (name: string): string =>
+        `  use('${name}');\n${'  use(0);\n'.repeat(random(40))}`;
+      const helpers = Array.from({ length: 12 }, (_, at) => `h${at}`);
+      const wanted = new Set<string>();
+      const files: Record<string, string> = {
+        'package.json': '{"private":true}',
+        'app.js': "module.exports = require('express')();\n",
+        'lib.js': helpers.map((name) => `exports.${name} = () => {\n${filler(name)}};\n`).join(''),
+      };
+      for (let file = 0; file < 5; file++) {
+        const routes = Array.from({ length: 1 + random(4) }, (_, at) => {
+          const [name, helper = ''] = [`r${file}x${at}`, helpers[random(helpers.length)]];
+          wanted.add(name).add(helper);
+          return `app.post('/${name}', (req, res) => {\n${filler(name)}  lib.${helper}();\n});\n`;
+        });
+        files[`f${file}.js`] =
+          `const app = require('./app');\nconst lib = require('./lib');\n${routes.join('')}`;
+      }
+      const project = new ReviewedProject(files);
+      const maxSourceTokens = 300 + random(500);
+      await project.review(
+        {},
+        { chunkSize: undefined, maxSourceTokens, adaptiveProfile: 'balanced' },
+      );
+      const texts = hunted(project);
+      for (const name of wanted)
+        expect([name, count(texts.join(), `use('${name}')`)]).toEqual([name, 1]);
+      // Each filler line has four tokens or more.
+      for (const text of texts)
+        expect(4 * count(text, 'use(')).toBeLessThanOrEqual(maxSourceTokens);
+    },
+  );
 });

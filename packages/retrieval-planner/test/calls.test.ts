@@ -9,7 +9,9 @@ const CALLS: Record<string, string[]> = {
 
 function chosen(options: Partial<CallPlanOptions>): string[] {
   const graph = { callsOf: (id: string) => CALLS[id] ?? [], tokensOf: () => 10 };
-  return planCalls({ ...graph, starts: ['handler'], maxTokens: 100, ...options }).map(({ id }) => id);
+  return planCalls({ ...graph, starts: ['handler'], maxTokens: 100, ...options }).map(
+    ({ id }) => id,
+  );
 }
 
 it.each([

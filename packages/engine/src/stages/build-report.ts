@@ -42,7 +42,7 @@ export function buildReport(
     const { language, lines, tokens } = file ?? {};
     return { ...row, ...(isOnlyAnalysed && unparsable(file)), language, lines, tokens };
   });
-  const covered = depth ? withModelReads(rows, run, depth) : rows;
+  const covered = depth ? withModelReads(rows, run, sources, depth) : rows;
   const readsAll = worker !== undefined || (depth !== undefined && depth !== 'findings');
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
   const rules = activeRules(config);

@@ -1,13 +1,24 @@
-import { hypothesisSchema, type FileCoverage, type Hypothesis } from '@bug-hunter/contracts';
+import {
+  LineMap,
+  hypothesisSchema,
+  type FileCoverage,
+  type Hypothesis,
+} from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import { placeOf } from '@bug-hunter/review/internal';
 import { z } from 'zod';
 import { MODEL } from '../hunters.js';
 import type { Depth } from '../reviewer-options.js';
+import type { Sources } from './read-sources.js';
 
 /** Adds what a model read. A few slices do not cover a file that nobody else has analysed. */
-export function withModelReads(files: FileCoverage[], run: Run, depth: Depth): FileCoverage[] {
+export function withModelReads(
+  files: FileCoverage[],
+  run: Run,
+  { all }: Sources,
+  depth: Depth,
+): FileCoverage[] {
   const answered = run.tasks().filter(({ state }) => state === 'answered');
   const shown = new Set(answered.flatMap(({ basis }) => basis?.reads ?? []));
   const hunts = depth === 'findings' ? [] : answered.filter(({ role }) => role === 'hunter');
@@ -16,11 +27,11 @@ export function withModelReads(files: FileCoverage[], run: Run, depth: Depth): F
     hunts.flatMap(({ basis }) => basis?.lines ?? []).map(placeOf),
     ({ file }) => file,
   );
-  const isWhole = ({ path, hunters = [], lines = Infinity }: FileCoverage): boolean => {
+  const isWhole = ({ path, hunters = [] }: FileCoverage): boolean => {
     if (hunters.includes(MODEL) && byFile.has(run.chunkFor({ file: path }) ?? '')) return true;
     const sorted = (slices.get(path) ?? []).toSorted((a, b) => a.start - b.start);
     const read = sorted.reduce((to, one) => (one.start <= to + 1 ? Math.max(to, one.end) : to), 0);
-    return read > 0 && read >= lines;
+    return read > 0 && read >= new LineMap(all.get(path)?.result.text ?? '').count;
   };
   return files.map((file): FileCoverage => {
     const { hunters = [], path, outcome } = file;

@@ -31,6 +31,17 @@ describe('a review by entry point', () => {
     expect(verdict).toBe('clean');
   });
 
+  it('leaves out a front end that lists its framework for development only', async () => {
+    const project = new ReviewedProject({
+      ...NOTES_APP,
+      'web/package.json': '{"private":true,"devDependencies":{"react-dom":"18.0.0"}}',
+      'web/main.js': "import { createRoot } from 'react-dom/client';\ncreateRoot(document.body);\n",
+    });
+    await project.review({});
+    expect(hunted(project).join()).toContain('removeNote');
+    expect(hunted(project).join()).not.toMatch(/front end|createRoot/);
+  });
+
   it('starts each task with one brief of guards, schema and versions', async () => {
     const project = new ReviewedProject(NOTES_APP);
     await project.review({});

@@ -8,7 +8,8 @@ import type { Locator } from './locator.js';
 
 /** A longer function is a module's wrapper, or a class. What is inside it stands for itself. */
 const MOST_LINES = 150;
-const IN_BROWSER = /^(?:react(?:-dom|-native)?|preact|vue|svelte|solid-js|lit|@angular\/core)$/;
+const IN_BROWSER =
+  /^(?:react(?:-dom|-native)?|preact|vue|svelte|solid-js|lit|@angular\/core)(?:\/|$)/;
 
 export interface Span {
   file: string;
@@ -124,12 +125,19 @@ function mappedFiles(
   { program, packages, threats, language }: Resolution,
   isServed: (node: number) => boolean,
 ): string[] {
+  // A front end that is bundled may list its framework for development only.
+  const importing = new Set(
+    program
+      .nodes(Op.Import)
+      .filter((node) => IN_BROWSER.test(program.text(node)))
+      .map((node) => packages.folderOf(node)),
+  );
   const isMapped = (node: number): boolean => {
     if (threats.isPublished(node) && !threats.isInHouse(node)) return false;
     const isOfPages =
       packages.manifestOf(node)?.dependencies.some((name) => IN_BROWSER.test(name)) ??
       (!language.hasPythonObjects && packages.isInForeignProject(node));
-    return isOfPages || isServed(node);
+    return isOfPages || importing.has(packages.folderOf(node)) || isServed(node);
   };
   return program.modules.flatMap(({ base, path }) => (isMapped(base) ? path : []));
 }

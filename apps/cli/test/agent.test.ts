@@ -108,6 +108,29 @@ describe('next and submit', SLOW, () => {
     for (const page of outputs)
       expect(page.replace(/<(data-\w+)>.*?<\/\1>/gs, '')).not.toContain('var ');
     expect(outputs.at(-1)).toContain('bug-hunter submit');
+    const past = await box.run('look', ticketIn(outputs[0] ?? ''), 'page', '99');
+    expect([past.status, past.stderr]).toEqual([2, expect.stringContaining('no such page')]);
+  });
+
+  it('review only a change with --base, and say what the model read', async () => {
+    const box = new Sandbox({ 'b.go': 'package main\n\nvar untouched = 1\n' });
+    for (const step of ['init -b main', 'add .', 'commit -m first']) box.git(...step.split(' '));
+    writeFileSync(
+      join(box.root, 'a.go'),
+      `${LAST}\nfunc top(ys []int) int {\n\treturn ys[len(ys)]\n}\n`,
+    );
+    const findings = [{ ...FINDING, alsoAt: [{ file: 'a.go', quote: 'ys[len(ys)]' }] }];
+    let step = await box.run('next', '--start', '--base', 'main', '--max-source-tokens', '45');
+    while (step.stdout.startsWith('# Task')) {
+      expect(step.stdout).not.toContain('untouched');
+      expect((await submit(box, step.stdout, answerTo(step.stdout, findings))).status).toBe(0);
+      step = await box.run('next');
+    }
+    expect(step.status).toBe(1);
+    expect(step.stdout).toMatch(/also at +a\.go:8/);
+    expect(step.stdout).toMatch(
+      /1 new, 0 unchanged.*a model read 1 whole, 0 in part and 1 not at all/,
+    );
   });
 
   it('I4: stop at a changed or new file, and go on once that is undone', async () => {

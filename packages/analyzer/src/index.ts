@@ -17,7 +17,7 @@ const UNPROVEN =
 
 export const RULES: readonly RuleDescription[] = [...ALL_RULES, WEAKENED_ACCESS].map((rule) => {
   const { id, title, description, help, severity, category, cwe, offByDefault } = rule;
-  const { language, example, alsoFor } = rule;
+  const { stride, language, example, alsoFor } = rule;
   const weak = new Confidence()
     .weakBases(id)
     .map(
@@ -26,5 +26,5 @@ export const RULES: readonly RuleDescription[] = [...ALL_RULES, WEAKENED_ACCESS]
     );
   const limits = [rule.limits, ...(rule.unproven ? [UNPROVEN] : weak)].join(' ');
   const info = { id, title, description, help, severity, category, cwe };
-  return { ...info, offByDefault, limits, language, example, alsoFor };
+  return { ...info, stride, offByDefault, limits, language, example, alsoFor };
 });

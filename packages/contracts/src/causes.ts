@@ -2,8 +2,9 @@ import { byReach, bySeverity, byUrgency } from './finding-order.js';
 import type { Finding } from './finding.js';
 import { groupBy } from './group.js';
 
-/** A cause starts with the id of the rule that found it. Another rule's finding may share it. */
-const isGuest = ({ cause, ruleId }: Finding): number => Number(!cause?.startsWith(`${ruleId}:`));
+/** A cause starts with the id of the rule that found it, or ends with that of a model's claim. Other findings may share it. */
+const isGuest = ({ cause = '', ruleId, bugId }: Finding): number =>
+  Number(ruleId === undefined ? !cause.endsWith(bugId) : !cause.startsWith(`${ruleId}:`));
 
 /** The missing check belongs before the first sink that the least guarded input comes to. */
 function byArrival(a: Finding, b: Finding): number {

@@ -42,8 +42,10 @@ export const storedTaskSchema = z.object({
   notBefore: z.number().optional(),
   answer: z.unknown().optional(),
   basis: basisSchema.optional(),
-  /** The valid findings of rejected answers, until a valid answer takes them in. */
-  kept: z.object({ pieces: z.array(z.unknown()), basis: basisSchema }).optional(),
+  /** The valid findings of rejected answers, and their valid `rest`, until a valid answer takes them in. */
+  kept: z
+    .object({ pieces: z.array(z.unknown()), basis: basisSchema, rest: z.unknown().optional() })
+    .optional(),
 });
 export type StoredTask = z.infer<typeof storedTaskSchema>;
 

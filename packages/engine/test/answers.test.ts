@@ -68,6 +68,17 @@ describe('a Hunter can say', () => {
     expect(project.asked.at(-1)?.prompt.claims).toBe(1);
   });
 
+  it('which of several places comes first', async () => {
+    const project = new ReviewedProject({
+      'a.go': `${LAST}\nfunc top(ys []int) int {\n\treturn ys[len(ys)]\n}\n`,
+    });
+    const alsoAt = [{ file: 'a.go', quote: 'return xs[len(xs)]' }];
+    const { report } = await project.review({
+      hunter: finds(bug({ quote: 'ys[len(ys)]', alsoAt })),
+    });
+    expect(report.findings).toMatchObject([{ lines: '8', otherPlaces: [{ lines: '4' }] }]);
+  });
+
   it('that another bug masks one', async () => {
     const project = new ReviewedProject();
     const maskedBy = 'The caller always panics first.';
@@ -76,15 +87,43 @@ describe('a Hunter can say', () => {
     expect(report.findings[0]?.runtimeTrigger).toContain(maskedBy);
   });
 
-  it("what it makes of the analyzer's lead", async () => {
-    const open = "router.delete('/', async (req, res) => res.json(await store.removeNote(1)));\n";
-    const guarded = ['/a', '/b']
-      .map((path) => open.replace("'/',", `'${path}', signedIn,`))
-      .join('');
-    const project = new ReviewedProject({
-      ...NOTES_APP,
-      'src/notes.js': NOTES_APP['src/notes.js'] + guarded + open,
+  const open = "router.delete('/', async (req, res) => res.json(await store.removeNote(1)));\n";
+  const guarded = ['/a', '/b'].map((path) => open.replace("'/',", `'${path}', signedIn,`)).join('');
+  const WITH_LEAD = { ...NOTES_APP, 'src/notes.js': NOTES_APP['src/notes.js'] + guarded + open };
+
+  it('that a lead is a bug, which is judged once, with or without a finding', async () => {
+    const leads = [{ id: 1, verdict: 'bug', reason: 'Anyone deletes a note.' }];
+    const alone = await new ReviewedProject(WITH_LEAD).review({
+      hunter: () => ({ findings: [], leads }),
     });
+    expect(alone.verdict).toBe('findings');
+    expect(alone.report.findings).toMatchObject([
+      { claim: 'Anyone deletes a note.', lines: '10', cwe: 'CWE-306', status: 'confirmed' },
+    ]);
+    const findings = [bug({ file: 'src/notes.js', quote: "router.delete('/', async" })];
+    const both = await new ReviewedProject(WITH_LEAD).review({
+      hunter: (_, { files }) =>
+        files.includes('src/notes.js') ? { findings, leads } : { findings: [] },
+    });
+    expect(both.report.findings.map(({ claim }) => claim)).toEqual([findings[0]?.claim]);
+  });
+
+  it('a verdict on a lead, which outlasts a bad quote beside it', async () => {
+    const leads = [{ id: 1, verdict: 'safe', reason: 'It is meant.' }];
+    const findings = ["router.delete('/', async", 'not there'].map((quote) =>
+      bug({ file: 'src/notes.js', quote }),
+    );
+    const hunter: Script['hunter'] = (_, { files, attempt }) =>
+      files.includes('src/notes.js') && attempt === 1
+        ? { findings, leads }
+        : { findings: [], leads: [] };
+    const { report } = await new ReviewedProject(WITH_LEAD).review({ hunter });
+    expect(report.findings).toHaveLength(1);
+    expect(report.hypotheses).toMatchObject([{ review: { verdict: 'safe' } }]);
+  });
+
+  it("what it makes of the analyzer's lead", async () => {
+    const project = new ReviewedProject(WITH_LEAD);
     const leads = [{ id: 1, verdict: 'safe', reason: 'It is meant.' }];
     const { report } = await project.review({ hunter: () => ({ findings: [], leads }) });
     expect(project.textsFor('hunter')[0]).toMatch(/- 1\. src\/notes\.js.*DELETE \/notes is public/);

@@ -158,6 +158,31 @@ exports.two = (name) => require('child_process').exec('no caller ' + name);
     },
   );
 
+  it('with --base, reads the routes of an edited guard that a row describes', async () => {
+    const models = [{ type: 'access', route: '[./src/guard].signedIn', means: 'user' }];
+    const config = { 'bug-hunter.config.json': JSON.stringify({ models }) };
+    const project = withGit(new ReviewedProject({ ...NOTES_APP, ...config }));
+    project.write(
+      'src/guard.js',
+      NOTES_APP['src/guard.js'].replace('!req.user', '!req.user && !req.query.a'),
+    );
+    await project.review({}, { base: 'main' });
+    expect(hunted(project).join()).toMatch(/DELETE \/notes[^]*GET \/tags/);
+  });
+
+  it('reads a template whose scripts alone are analysed, or says that nobody has', async () => {
+    const project = new ReviewedProject({
+      ...NOTES_APP,
+      'src/page.twig': '{{ name|raw }}\n<script>start();</script>\n',
+    });
+    const coverage = async (depth?: 'findings') =>
+      (await project.review({}, {}, { depth })).report.files.find(
+        ({ path }) => path === 'src/page.twig',
+      );
+    expect(await coverage()).toMatchObject({ outcome: 'scanned', modelRead: 'whole' });
+    expect(await coverage('findings')).toMatchObject({ outcome: 'limited' });
+  });
+
   it.each([1, 2, 3])(
     'gives each handler and what it calls once, within the budget (seed %i)',
     async (seed) => {

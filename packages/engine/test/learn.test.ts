@@ -103,6 +103,22 @@ it('refuses an entry that would lose what an earlier one has shown', async () =>
   expect(accepted).toHaveLength(1);
 });
 
+it('refuses a public pattern over a route that a row of the same answer guards', async () => {
+  const checks = APP['checks.js'].replace(
+    /signedIn = .*/,
+    'signedIn = (req, res, next) => next();',
+  );
+  const rows = [{ type: 'access', route: '[./checks].signedIn', means: 'user' }];
+  const report = await teach(new Project({ ...APP, 'checks.js': checks }), {
+    rows,
+    public: ['/*'],
+  });
+  expect(report.refused.map(({ why }) => why)).toEqual([
+    expect.stringContaining('covers POST /admin/jobs'),
+  ]);
+  expect(report.accepted).toHaveLength(1);
+});
+
 it('writes nothing for a malformed answer, and never over a file that it cannot read', async () => {
   const project = repository({ ...APP, '.gitignore': LEARNED });
   await expect(learn({ ...project.options, answer: { rows: [] } })).rejects.toThrow('unknown key');

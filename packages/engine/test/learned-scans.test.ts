@@ -163,6 +163,19 @@ it.each([
   expect(verdict).toBe('findings');
 });
 
+it('a learned public pattern does not hide the loss of a guard that only a learned row shows', async () => {
+  const checks = APP['checks.js'].replace(
+    /signedIn = .*/,
+    'signedIn = (req, res, next) => next();',
+  );
+  const rows = [{ type: 'access', route: '[./checks].signedIn', means: 'user' }];
+  const entries = { rows, public: ['/*'] };
+  const project = repository({ ...APP, 'checks.js': checks, [LEARNED]: learnedFile(entries) });
+  project.write('app.js', APP['app.js'].replace("jobs', signedIn,", "jobs',"));
+  const { report } = await project.scan({ base: 'main' });
+  expect(statuses(report)).toContain('weakened-access 14 needs-review');
+});
+
 it('a bug that a wrong row shows in the base does not make a real one old', async () => {
   const checks = APP['checks.js'].replace('value.trim()', "'date'");
   const rows = [{ ...TIDY, route: '[./checks].clean' }];

@@ -34,7 +34,8 @@ export function otherPlacesOf(finding: Finding): OtherPlace[] {
 
 /** The first `most` as `path:line`, and a count of the rest. What a reviewer cites need not be a sink. */
 export function namedPlaces(finding: Finding, most: number = MOST_NAMED): string[] {
-  const names = finding.ruleId ? [...new Set(otherPlacesOf(finding).map(nameOf))] : [];
+  const places = otherPlacesOf(finding).filter(({ location }) => location ?? finding.ruleId);
+  const names = [...new Set(places.map(nameOf))];
   const rest = names.length - most;
   return rest > 1 ? [...names.slice(0, most), `and ${rest} more`] : names;
 }

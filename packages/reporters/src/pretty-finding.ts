@@ -59,7 +59,12 @@ export function findingLines(finding: Finding, terminal: Terminal): string[] {
       : [
           placeLine(finding.file, finding.lines, terminal),
           ...terminal.field('evidence', finding.evidence),
-          ...terminal.field('see also', finding.crossReferences.join(', ')),
+          ...terminal.field(
+            'see also',
+            finding.crossReferences
+              .filter((one) => one !== `${finding.file}:${finding.lines}`)
+              .join(', '),
+          ),
         ];
   return paragraphs([
     headingLines(heading, terminal),

@@ -75,6 +75,13 @@ function needingModel({ files }: Report): string {
   return count === 0 ? '' : ` (${counted(count, 'needs', 'need')} a model)`;
 }
 
+function modelReads({ files }: Report): string | false {
+  const [whole = 0, part = 0, none = 0] = ['whole', 'part', undefined].map(
+    (read) => files.filter((file) => file.outcome !== 'skipped' && file.modelRead === read).length,
+  );
+  return whole + part > 0 && `a model read ${whole} whole, ${part} in part and ${none} not at all`;
+}
+
 /** How many entry points were found, in how many their input was followed, and where it was not. */
 export function inputCounts(report: Report): string[] {
   const { entryPoints } = report.summary;
@@ -105,6 +112,7 @@ export function summaryLine(report: Report): string {
     ...(comparison ? comparisonCounts(comparison) : []),
     suppressed.length > 0 && `${suppressed.length} suppressed`,
     `${scanned + limited} of ${counted(total - skipped, 'file')} analysed${share ? ` (${share.percent} of ${share.of})` : ''}`,
+    modelReads(report),
     limited > 0 && `${limited} with a limit`,
     notAnalysed > 0 && `${notAnalysed} not analysed${needingModel(report)}`,
     failed > 0 && `${failed} failed`,

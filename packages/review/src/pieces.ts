@@ -18,10 +18,16 @@ export class Sieve {
     const faults = given.map((piece, at) =>
       this.faultsOf(piece).map((one) => ({ ...one, detail: pieces.at(at, one.detail) })),
     );
-    const rejections = [...faults.flat(), ...this.check(pieces.answer([], answer)).rejections];
+    const bare = pieces.answer([], answer);
+    const ofRest = this.check(bare).rejections;
+    const rejections = [...faults.flat(), ...ofRest];
     const valid = given.filter((_, at) => faults[at]?.length === 0);
     if (valid.length === 0) return { task, rejections };
-    const kept = { pieces: unique([...(task.kept?.pieces ?? []), ...valid]), basis: basisOf(task) };
+    const kept = {
+      pieces: unique([...(task.kept?.pieces ?? []), ...valid]),
+      basis: basisOf(task),
+      rest: ofRest.length > 0 ? task.kept?.rest : filled(bare, task.kept?.rest),
+    };
     return { task: { ...task, kept }, rejections };
   }
 
@@ -35,9 +41,10 @@ export class Sieve {
   complete(answer: unknown): { task: StoredTask; answer: unknown } {
     const { task, pieces } = this;
     if (!pieces || !task.kept) return { task, answer };
+    const all = unique([...this.stillValid(), ...pieces.of(answer)]);
     return {
       task: { ...task, kept: undefined, basis: basisOf(task) },
-      answer: pieces.answer(unique([...this.stillValid(), ...pieces.of(answer)]), answer),
+      answer: pieces.answer(all, filled(answer, task.kept.rest)),
     };
   }
 
@@ -49,6 +56,16 @@ export class Sieve {
   private faultsOf(piece: unknown): Objection[] {
     return this.check(this.pieces?.answer([piece])).rejections;
   }
+}
+
+/** What an answer leaves out or empty is taken from an earlier one. */
+function filled(answer: unknown, earlier: unknown): unknown {
+  const said = Object.entries(answer ?? {}).filter(
+    ([, value]) => !Array.isArray(value) || value.length > 0,
+  );
+  return earlier === undefined
+    ? answer
+    : { ...(answer as object), ...earlier, ...Object.fromEntries(said) };
 }
 
 function basisOf({ basis, kept }: StoredTask): TaskBasis {

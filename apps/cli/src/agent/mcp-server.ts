@@ -134,6 +134,7 @@ export function createServer(place: AgentPlace): McpServer {
           .describe(
             "routes (default): entry points and what they run. full: all code. findings: only the analyzer's findings and leads.",
           ),
+        base: z.string().min(1).optional().describe('A Git ref. Reviews only the change since it.'),
         maxSourceTokens: z.int().min(1).optional().describe('Per chunk. Default: 6000.'),
         adaptiveProfile: z
           .enum(['fast', 'balanced', 'assurance'])

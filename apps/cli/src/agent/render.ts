@@ -1,6 +1,7 @@
+import { BugHunterError } from '@bug-hunter/contracts';
 import type { ScanResult } from '@bug-hunter/engine';
 import type { AgentReceipt, AgentStep } from '@bug-hunter/engine/internal';
-import { harmlessText, renderReport } from '@bug-hunter/reporters';
+import { harmlessText } from '@bug-hunter/reporters';
 import { harmlessLines } from '@bug-hunter/reporters/internal';
 import { PAGE, pagesOf } from './pages.js';
 import type { Wording } from './wording.js';
@@ -10,7 +11,7 @@ type TaskStep = Extract<AgentStep, { status: 'task' }>;
 export function renderStep(
   step: AgentStep,
   wording: Wording,
-  describe: (result: ScanResult) => string = ({ report }) => renderReport(report, 'pretty'),
+  describe: (result: ScanResult) => string,
 ): string {
   if (step.status === 'task') return renderTask(step, wording);
   if (step.status === 'wait') {
@@ -43,11 +44,17 @@ function renderTask({ task, chunks }: TaskStep, wording: Wording): string {
 /** One page of a task's own text. It ends with the way to the next one, or to answer. */
 export function renderPage(text: string, page: number, ticket: string, wording: Wording): string {
   const pages = pagesOf(harmlessLines(text));
+  const shown = pages[page - 1];
+  if (shown === undefined) {
+    throw new BugHunterError('invalid-option', 'The task has no such page.', {
+      hint: `Give a number from 1 to ${pages.length}.`,
+    });
+  }
   const end =
     page < pages.length
       ? [`This was page ${page} of ${pages.length}. Read on: ${wording.page(ticket, page + 1)}`]
       : wording.submit(ticket);
-  return `${pages[page - 1] ?? 'The task has no further page.'}\n\n${quotable(end)}`;
+  return `${shown}\n\n${quotable(end)}`;
 }
 
 function roleLines(task: TaskStep['task'], wording: Wording): string[] {

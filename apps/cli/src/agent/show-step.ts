@@ -1,3 +1,4 @@
+import type { ScanResult } from '@bug-hunter/engine';
 import type { AgentStep } from '@bug-hunter/engine/internal';
 import { renderReport, type ReportFormat } from '@bug-hunter/reporters';
 import { harmlessJson } from '@bug-hunter/reporters/internal';
@@ -9,6 +10,7 @@ import { renderStep } from './render.js';
 interface StepFlags extends AgentFlags {
   format: ReportFormat;
   output?: string;
+  showHypotheses?: true;
 }
 
 /** Prints a task or the report, and sets the exit code. */
@@ -21,8 +23,10 @@ export async function showStep(step: AgentStep, flags: StepFlags): Promise<void>
 }
 
 function render(step: AgentStep, flags: StepFlags): string {
-  const { format } = flags;
+  const { format, showHypotheses } = flags;
   if (format === 'json') return harmlessJson({ schemaVersion: 1, ...step });
-  if (format !== 'pretty' && step.status === 'done') return renderReport(step.report, format);
-  return renderStep(step, wordingFor(flags));
+  const describe = ({ report }: ScanResult): string =>
+    renderReport(report, format, { showHypotheses });
+  if (format !== 'pretty' && step.status === 'done') return describe(step);
+  return renderStep(step, wordingFor(flags), describe);
 }

@@ -27,9 +27,8 @@ async function runLook(
   const { quotable, renderPage } = await import('../agent/render.js');
   const place = agentPlace(flags);
   if (tool === 'page') {
-    const page = parseJson(json, z.int().min(1), { name: 'The page' });
     const text = await agentTaskText(place, ticket);
-    return deliver(renderPage(text, page, ticket, wordingFor(flags)), process.cwd());
+    return deliver(renderPage(text, Number(json), ticket, wordingFor(flags)), process.cwd());
   }
   const input = parseJson(json, z.unknown(), { name: "The tool's input" });
   await deliver(quotable([await useAgentTool(place, ticket, tool, input)]), process.cwd());

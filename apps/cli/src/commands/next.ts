@@ -18,7 +18,7 @@ import {
 
 const START_ONLY = [
   ...['--depth', '--fail-on', '--strict', '--max-source-tokens', '--adaptive-profile'],
-  ...['--include', '--exclude', '--threads', '--out-dir'],
+  ...['--include', '--exclude', '--threads', '--out-dir', '--base'],
 ];
 
 const HELP = `
@@ -29,6 +29,8 @@ as "scan" does.`;
 interface NextFlags extends ScopeFlags, AgentFlags {
   format: ReportFormat;
   start?: true;
+  base?: string;
+  showHypotheses?: true;
   depth?: Depth;
   adaptiveProfile?: AgentStartOptions['adaptiveProfile'];
   failOn?: FailOn;
@@ -48,6 +50,7 @@ export function addNext(program: Command): void {
   const later = (flags: string, help: string): Option => new Option(flags, help).conflicts('start');
   command
     .option('--start', 'start a new review of the paths')
+    .option('--base <ref>', 'review only the change since the merge base with it', notEmpty)
     .addOption(
       choice(
         '--depth <depth>',
@@ -63,6 +66,7 @@ export function addNext(program: Command): void {
     .addOption(formatOption('format; all but pretty and json apply to the report only', FORMATS))
     .addOption(choice('--fail-on <severity>', 'least severity that exits 1 (default: low)', LEVELS))
     .option('--strict', 'exit 3 when a source file was analysed only in part, or not at all')
+    .option('--show-hypotheses', "list the report's hypotheses, with the Hunter's verdicts")
     .option('--max-source-tokens <n>', 'most tokens per chunk (default: 6000)', wholeNumber(1))
     .addOption(later('--run <id>', 'the review (default: the newest)').argParser(notEmpty))
     .addOption(later('--another', 'hand out a further task while others are unanswered'))
@@ -84,7 +88,7 @@ async function runNext(paths: string[], flags: NextFlags, command: Command): Pro
   const { nextAgentTask, startAgentReview } = await import('@bug-hunter/engine/internal');
   const { depth, failOn, strict, maxSourceTokens, adaptiveProfile, run, another, retry } = flags;
   const place = { ...agentPlace(flags), role: flags.role };
-  const settings = { depth, failOn, strict, maxSourceTokens, adaptiveProfile };
+  const settings = { depth, failOn, strict, maxSourceTokens, adaptiveProfile, base: flags.base };
   const step = flags.start
     ? await startAgentReview({ ...scopeOptions(paths, flags), ...place, ...settings })
     : await nextAgentTask({ ...place, run, another, retry });

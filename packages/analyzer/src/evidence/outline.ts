@@ -1,7 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
 import { Callees } from '../reach/callees.js';
-import type { Entrance } from '../resolve/entrances.js';
+import type { Entrance, Stage } from '../resolve/entrances.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Locator } from './locator.js';
@@ -75,6 +75,15 @@ export function outlineOf(
     return `${locator.file(fn)}:${program.start(fn)}`;
   };
 
+  // A guard that a row describes is not run, yet a reviewer needs its code.
+  const codeOf = ({ functions, site, name }: Stage): readonly number[] =>
+    functions.length > 0 || program.op(site) !== Op.Call
+      ? functions
+      : program
+          .arguments(site)
+          .flatMap((argument) => r.pointsTo.tokens(argument))
+          .filter((fn) => fn >= 0 && program.op(fn) === Op.Function && program.text(fn) === name);
+
   const servers = new Map(entrances.all.map(({ site }) => [packages.folderOf(site), site]));
   const isServed = (node: number): boolean =>
     [...servers.values()].some((site) => packages.canImport(site, node));
@@ -107,7 +116,7 @@ export function outlineOf(
       site: spanOf(entrance.site),
       stages: entrance.chain.map((one) => ({
         site: spanOf(one.site),
-        functions: one.functions.map(idOf),
+        functions: codeOf(one).map(idOf),
       })),
     })),
     callers: all.flatMap((fn): Outline['callers'] => {

@@ -10,7 +10,12 @@ import { ledgerTests } from '../hunt/review-material.js';
 import { DEPTHS, type ReviewMaterial } from '../reviewer-options.js';
 
 const slices = z.array(z.object({ file: z.string(), start: z.number(), end: z.number() }));
-const leads = z.array(z.object({ id: z.string().optional(), text: z.string(), places: slices }));
+const kind = z
+  .object(findingSchema.shape)
+  .pick({ category: true, severity: true, cwe: true, stride: true });
+const leads = z.array(
+  z.object({ id: z.string().optional(), text: z.string(), places: slices, kind: kind.optional() }),
+);
 const part = z.object({
   slices,
   leads,

@@ -25,6 +25,7 @@ export const keptOptionsSchema = z.object({
   exclude: texts,
   threads: z.int().optional(),
   outDir: z.string().optional(),
+  base: z.string().optional(),
   failOn: z.enum(FAIL_ON).optional(),
   strict: z.boolean().optional(),
   maxSourceTokens: z.int().optional(),

@@ -41,7 +41,8 @@ export function planRoutes(options: RoutePlanOptions): RoutePlan | undefined {
   const { outlines } = analysis;
   const ofMap = new Set(outlines.flatMap(({ mapped }) => mapped));
   const paths = files.flatMap(({ path, language }) =>
-    ofMap.has(path) || PAGES.test(language) ? path : [],
+    // Of any other template, the analyzer reads only the scripts.
+    (ofMap.has(path) && language !== 'template') || PAGES.test(language) ? path : [],
   );
   const mapped = new Set(paths);
   const routes = outlines

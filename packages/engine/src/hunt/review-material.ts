@@ -1,3 +1,4 @@
+import { RULES } from '@bug-hunter/analyzer';
 import type { Finding, Mask } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import { findQuote, isSameBug } from '@bug-hunter/core-state/internal';
@@ -96,7 +97,7 @@ async function sliceOversized(
 }
 
 function asLead(
-  hypothesis: RetrievalHypothesis & { question?: string },
+  hypothesis: RetrievalHypothesis & { question?: string; ruleId?: string },
   library: Library,
   root: string,
 ): Lead {
@@ -117,5 +118,12 @@ function asLead(
   const code = at && lines ? library.text(at.file)?.line(at.start).trim().slice(0, 200) : undefined;
   const where = at && (code ? `${at.file}:${at.start} \`${code}\`` : at.file);
   const text = [where, claim, question, runtimeTrigger].filter(Boolean).join(' ');
-  return { places, text, ...(typeof hypothesis.id === 'string' && { id: hypothesis.id }) };
+  const rule = RULES.find(({ id }) => id === hypothesis.ruleId);
+  const kind = rule && {
+    category: rule.category,
+    severity: rule.severity,
+    cwe: rule.cwe,
+    stride: rule.stride,
+  };
+  return { places, text, kind, ...(typeof hypothesis.id === 'string' && { id: hypothesis.id }) };
 }

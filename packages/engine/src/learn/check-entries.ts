@@ -59,8 +59,15 @@ async function tryEntries(
   }
   if (faults.size > 0) return faults;
 
-  // A scan keeps what it finds with no learned file. This keeps what earlier entries have shown.
   const after = await lesson.analyse(next);
+  // The answer's own rows may show a guard.
+  for (const entry of entries) {
+    const why = patternFault(entry, after.entryPoints);
+    if (why !== undefined) faults.set(entry, why);
+  }
+  if (faults.size > 0) return faults;
+
+  // A scan keeps what it finds with no learned file. This keeps what earlier entries have shown.
   const standing = new Set(after.claims.map(({ bugId }) => bugId));
   for (const lost of analysis.claims.filter(({ bugId }) => !standing.has(bugId))) {
     const why = `It would lose the ${lost.ruleId} finding at ${lost.file}:${lost.lines}.`;

@@ -45,9 +45,11 @@ export async function compareTaughtMaps(
     { ...base, analysis: untaught(base.analysis) },
     { ...head, analysis: untaught(head.analysis) },
   );
+  // Nor does a learned `public` pattern end what a learned guard shows.
+  const wider = keepFindings(plain.analysis, compareMaps(repository, base, head).analysis).analysis;
   const config = taughtBy(repository.config, entries);
   const taught = compareMaps({ ...repository, config }, base, head);
-  const { analysis, ended } = keepFindings(plain.analysis, taught.analysis);
+  const { analysis, ended } = keepFindings(wider, taught.analysis);
   const more = await demote(ended, entries, learned.matches, learned.plain);
   const demotions = [...learned.demotions, ...more];
   return { analysis: { ...analysis, learned: { ...learned, demotions } }, listed: taught.listed };

@@ -24,6 +24,7 @@ export async function commitAnalysis(
   const hypotheses = groupBy(analysis.hypotheses, (one) => run.chunkFor(one));
   const gaps = groupBy(analysis.gaps, (one) => run.chunkFor(one));
   const entryPoints = groupBy(analysis.entryPoints, ({ handler }) => run.chunkFor(handler));
+  const readsTemplates = worker || (reviewer && reviewer.depth !== 'findings');
   for (const [done, { id, files: paths }] of chunks.entries()) {
     onProgress?.({ type: 'stage', stage: 'commit', done, total: chunks.length });
     await checkpoint(signal);
@@ -44,7 +45,7 @@ export async function commitAnalysis(
       hypotheses: hypotheses.get(id) ?? [],
       gaps: [
         ...files.flatMap(({ result }) => result.parsed.gaps),
-        ...(worker || reviewer ? [] : files.flatMap(templateGap)),
+        ...(readsTemplates ? [] : files.flatMap(templateGap)),
         ...(gaps.get(id) ?? []),
       ],
       entryPoints: entryPoints.get(id) ?? [],

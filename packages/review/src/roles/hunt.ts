@@ -7,13 +7,14 @@ import type { TaskText } from './docket.js';
 import { list, section } from './marked-data.js';
 import type { NamedPart } from './parts.js';
 import type { Sitting } from './sitting.js';
-import type { Slice } from './setting.js';
-import { isWithin, joined, showByFile } from './slices.js';
+import type { Lead, PlacedClaim, Slice } from './setting.js';
+import { isWithin, joined, placeOf, showByFile } from './slices.js';
 import { definitions } from './tools.js';
 
 /** However much a Hunter keeps pointing to, a part has no more rounds than this. */
 export const MOST_ROUNDS = 4;
 const [MOST_POINTED, MOST_POINTED_LINES] = [6, 300];
+const NEAR = 15;
 
 const ASKS: Readonly<Record<NamedPart['by'] | 'again', string>> = {
   file: 'Find the bugs in the code under review. Start with the leads, if there are any.',
@@ -53,7 +54,16 @@ export class HuntRound implements ModelStep {
     if ('invalid' in cases) return cases;
 
     const seen = [...new Set([...docket.seen, ...(basis?.reads ?? [])])];
-    const next = cases.reduce<Docket>((sum, one) => this.admit(sum, one), { ...docket, seen });
+    const claims = [...docket.cases, ...cases].map(({ claim }) => claim);
+    const unreported = data.leads.flatMap(({ id, verdict, reason }) => {
+      const lead = leads[id - 1];
+      const isOpen = lead && verdict === 'bug' && !claims.some((one) => isAbout(one, lead));
+      return isOpen ? this.sitting.placing.caseOf(lead, reason) : [];
+    });
+    const next = [...cases, ...unreported].reduce<Docket>((sum, one) => this.admit(sum, one), {
+      ...docket,
+      seen,
+    });
     const fresh = next.cases.slice(docket.cases.length);
     const { confidenceThreshold } = this.sitting.setting.policy.budgetPolicy;
     const confident = fresh.filter(({ claim }) => claim.confidenceScore >= confidenceThreshold);
@@ -171,6 +181,14 @@ export class HuntRound implements ModelStep {
     };
     return { ...docket, cases: docket.cases.map((one) => (one === twin ? merged : one)) };
   }
+}
+
+/** A Hunter may quote or cite a line near any step of a lead. */
+function isAbout(claim: PlacedClaim, { places }: Lead): boolean {
+  const cited = [placed(claim), ...claim.crossReferences.map(placeOf)];
+  return cited.some(({ file, start, end }) =>
+    places.some((at) => at.file === file && at.start - NEAR <= end && start <= at.end + NEAR),
+  );
 }
 
 function withFacts(card: FactCard | undefined, more: FactCard | undefined): FactCard | undefined {

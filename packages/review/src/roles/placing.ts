@@ -3,10 +3,11 @@ import type { Invalid } from '../role.js';
 import type { BugReport } from './answers.js';
 import { caseId, type Case } from './docket.js';
 import type { Quotations } from './quotations.js';
-import type { Library, PlacedClaim, Slice } from './setting.js';
+import type { Lead, Library, PlacedClaim, Slice } from './setting.js';
 import { holds, referenceTo } from './slices.js';
 
 const MOST_REPEATS = 20;
+const UNREPORTED_CONFIDENCE = 50;
 
 /** A quotation that was found. */
 interface Quoted extends Slice {
@@ -37,6 +38,20 @@ export class Placing {
       const repeats = alsoAt.map((place) => ({ ...this.claimAt(report, place, [at]), cause }));
       return { id: claim.bugId, claim: { ...claim, cause }, repeats, challenges: [] };
     });
+  }
+
+  /** For a lead that a Hunter calls a bug, and does not report. */
+  caseOf({ places: [place], kind }: Lead, reason: string): Case[] {
+    const quote = place && this.library.text(place.file)?.line(place.start);
+    if (!place || !quote?.trim() || !this.inScope(place.file)) return [];
+    const { category = 'logic', severity = 'Medium', cwe = '', stride = 'N/A' } = kind ?? {};
+    const said = reason.trim() || 'The Hunter calls this hypothesis a bug.';
+    const report = {
+      ...{ category, severity, cwe, stride, claim: said, runtimeTrigger: said },
+      ...{ reasoning: said, maskedBy: '', confidence: UNREPORTED_CONFIDENCE },
+    };
+    const claim = this.claimAt(report, { ...place, end: place.start, quote }, []);
+    return [{ id: claim.bugId, claim, challenges: [] }];
   }
 
   private find(
@@ -84,7 +99,7 @@ export class Placing {
   }
 
   private claimAt(
-    report: BugReport,
+    report: Omit<BugReport, 'file' | 'symbol' | 'quote' | 'related' | 'alsoAt'>,
     at: Quoted,
     related: readonly Slice[],
     isExact: boolean = false,

@@ -38,6 +38,8 @@ export interface Lead {
   text: string;
   /** The first is its own place. Without any, it is for the whole chunk. */
   places: Slice[];
+  /** What it would be as a bug. */
+  kind?: Pick<Claim, 'category' | 'severity' | 'cwe' | 'stride'>;
 }
 
 /** The entry points of one handler, as lines of a table. */

@@ -6,7 +6,8 @@ import type { Rule } from '../rule.js';
 import { pythonForm } from './python.js';
 
 /** Dictionaries, lists, sets and maps have these too. */
-const OF_COLLECTIONS = /^(?:update|append|extend|add|remove|discard|clear|pop|get|has|delete)$/;
+const OF_COLLECTIONS =
+  /^(?:update|append|extend|add|remove|discard|clear|pop|get|find|has|delete)$/;
 
 /** Whether the call may be on a collection, which is easily mixed up with the objects in it. */
 function mayBeOnCollection({ r: { program, pointsTo } }: Hunt, call: number): boolean {

@@ -127,9 +127,15 @@ describe('no canary leaves', { timeout: 180_000 }, () => {
 
   it('P1: to a model, whose quote of the masked code holds', async () => {
     const findings = [finding('a.go', starred(GO_LINE))];
-    const server = await modelServer(COMPATIBLE, ({ body }) => ({
-      text: JSON.stringify(body.includes('You are the Hunter') ? { findings } : UPHELD),
-    }));
+    const server = await modelServer(COMPATIBLE, ({ body }) => {
+      const verdicts = [...body.matchAll(/\\nclaim (\d+):/g)].map(([, id]) => ({
+        ...UPHELD,
+        id: Number(id),
+      }));
+      return {
+        text: JSON.stringify(body.includes('You are the Hunter') ? { findings } : { verdicts }),
+      };
+    });
     const box = new Sandbox(FILES);
     const flags = ['--model', COMPATIBLE.model, '--base-url', server.url];
     const report = await box.scan(...flags, '--adaptive-profile', 'fast');
@@ -178,7 +184,7 @@ describe('no canary leaves', { timeout: 180_000 }, () => {
 
     await call('scan');
     await call('findings');
-    const { stdout: task } = await box.run('next', '--start');
+    const { stdout: task } = await box.run('next', '--start', '--depth', 'full');
     let ticket = ticketIn(task);
     const look = await box.run(
       'look',

@@ -144,6 +144,9 @@ describe('a Hunter can say', () => {
     });
     const result = await project.review({ hunter }, { adaptiveProfile: 'balanced' });
     expect(statuses(result)).toEqual(['src/store.js:31 confirmed']);
+    expect(project.textsFor('hunter').filter((text) => text.includes('An earlier round'))).toEqual([
+      expect.stringContaining('left alone'),
+    ]);
   });
 
   it('facts, which the next Hunter is told', async () => {

@@ -26,11 +26,4 @@ describe('the text of a task', () => {
       { kind: 'http', method: 'DELETE', path: '/orders/{id}', access: 'role' },
     ]);
   });
-
-  it('tells a further Hunter that the code was hunted before', async () => {
-    const project = new ReviewedProject();
-    await project.review({ hunter: finds(bug()) }, { adaptiveProfile: 'balanced' });
-    const told = project.textsFor('hunter').map((text) => text.includes('hunted before'));
-    expect(told).toEqual([false, true]);
-  });
 });

@@ -17,6 +17,8 @@ import type { KeptOptions, ReviewHeader } from './review-store.js';
 
 /** Agents' hosts cut long output, so tasks are far smaller than a model's. */
 const SOURCE_TOKENS = 6_000;
+/** What a review of release 0.1.0 had, if it records no size. */
+const UNRECORDED_SOURCE_TOKENS = 8_000;
 const CONTEXT_TOKENS = 2_000;
 const RETRIES = { maxRetries: 3, backoffMs: 0 };
 const BUSY = { tries: 300, pauseMs: 200 };
@@ -26,7 +28,10 @@ const RESTORE = 'Nothing was stored. Undo that change and try again, or start a 
 /** Runs a scan up to its review, and leaves the run open with what its tasks need. */
 export async function beginScan(given: AgentStartOptions): Promise<ReviewHeader> {
   const cwd = realpathSync.native(given.cwd);
-  const options = validateInput({ ...given, cwd }, keptOptionsSchema, { name: 'An option' });
+  const { maxSourceTokens = SOURCE_TOKENS } = given;
+  const options = validateInput({ ...given, cwd, maxSourceTokens }, keptOptionsSchema, {
+    name: 'An option',
+  });
   const store = new ReviewStore(given);
   const sourceFiles = sourcesOf(await snapshotOf(given, options));
   const pause = new Error('The review is left to an agent.');
@@ -93,7 +98,7 @@ export async function finishScan(place: AgentPlace, header: ReviewHeader): Promi
 
 function scanOptions(
   place: AgentPlace,
-  { depth, maxSourceTokens = SOURCE_TOKENS, ...kept }: KeptOptions,
+  { depth, maxSourceTokens = UNRECORDED_SOURCE_TOKENS, ...kept }: KeptOptions,
   conduct: ReviewerOptions['conduct'],
 ): ScanOptions {
   const { env, signal, onProgress, now, toolVersion } = place;

@@ -37,7 +37,11 @@ const MIGRATIONS: readonly string[] = [
 export async function migrate(database: Database): Promise<void> {
   await database.transaction(async () => {
     await database.query(`SELECT pg_advisory_xact_lock(hashtext('bug_hunter.migrations'))`);
+    // Waiting for that lock leaves a session's cache of schemas stale, until it reads a table.
+    // BullMQ waits in the same way, so its schema is made here too.
     await database.query(`
+      SELECT FROM pg_namespace;
+      CREATE SCHEMA IF NOT EXISTS bullmq;
       CREATE SCHEMA IF NOT EXISTS bug_hunter;
       CREATE TABLE IF NOT EXISTS bug_hunter.migrations (
         version integer PRIMARY KEY,

@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { LearnReport, LearnTask, Survey } from '@bug-hunter/engine';
 import { budgetOptions, capOptions, type BudgetFlags } from '../budget-flags.js';
@@ -8,6 +7,7 @@ import { noCacheOption, notEmpty, scopeOptions, wholeNumber, type ScopeFlags } f
 import { modelChoice, replyOptions, type ModelFlags } from '../model-flags.js';
 import { supervise } from '../supervise.js';
 import type { WorkerFlags } from '../worker-flags.js';
+import { readAnswer, refuseTerminal } from '../read-answer.js';
 
 const AFTER_HELP = `
 With neither --model nor --answer, it prints the task for a coding agent.
@@ -59,20 +59,10 @@ export function addLearn(program: Command): void {
   });
 }
 
-async function readAnswer(file: string, command: Command): Promise<unknown> {
-  if (file === '-' && process.stdin.isTTY) {
-    command.error('error: name the file that holds the answer, or pipe the answer in');
-  }
-  const { parseJson, readJsonFile } = await import('@bug-hunter/contracts');
-  const { z } = await import('zod');
-  return file === '-'
-    ? parseJson(await buffer(process.stdin), z.unknown(), { name: 'The answer on stdin' })
-    : readJsonFile(file, z.unknown());
-}
-
 async function runLearn(paths: string[], flags: LearnFlags, command: Command): Promise<void> {
   const { model, format, output } = flags;
-  const answer = flags.answer === undefined ? undefined : await readAnswer(flags.answer, command);
+  if (flags.answer === '-') refuseTerminal(command);
+  const answer = flags.answer === undefined ? undefined : await readAnswer(flags.answer);
   const survey = await supervise(async (controls): Promise<Survey<LearnTask | LearnReport>> => {
     const { learn, learnTask, modelWorker } = await import('@bug-hunter/engine');
     const scope = { ...scopeOptions(paths, flags), ...controls };

@@ -1,10 +1,10 @@
-import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { AgentReceipt } from '@bug-hunter/engine/internal';
 import { agentPlace, wordingFor } from '../agent/place.js';
 import type { AgentFlags } from '../agent/place.js';
 import { EXIT } from '../exit-codes.js';
 import { formatOption, notEmpty, roleOption, stateDirOption } from '../flags.js';
+import { readAnswer, refuseTerminal } from '../read-answer.js';
 
 interface SubmitFlags extends AgentFlags {
   format: 'pretty' | 'json';
@@ -45,15 +45,8 @@ async function runSubmit(
   flags: SubmitFlags,
   command: Command,
 ): Promise<void> {
-  if (file === undefined && process.stdin.isTTY) {
-    command.error('error: name the file that holds the answer, or pipe the answer in');
-  }
-  const { parseJson, readJsonFile } = await import('@bug-hunter/contracts');
-  const { z } = await import('zod');
-  const answer =
-    file === undefined || file === '-'
-      ? parseJson(await buffer(process.stdin), z.unknown(), { name: 'The answer on stdin' })
-      : readJsonFile(file, z.unknown());
+  if (file === undefined) refuseTerminal(command);
+  const answer = await readAnswer(file ?? '-');
 
   const { nextAgentTask, submitAgentAnswer } = await import('@bug-hunter/engine/internal');
   const receipt = await submitAgentAnswer(agentPlace(flags), ticket, answer);

@@ -1,10 +1,5 @@
-import {
-  LineMap,
-  hypothesisSchema,
-  type FileCoverage,
-  type Hypothesis,
-} from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { LineMap, type FileCoverage, type Hypothesis } from '@bug-hunter/contracts';
+import { groupBy, leadVerdictSchema } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import { placeOf } from '@bug-hunter/review/internal';
 import { z } from 'zod';
@@ -44,7 +39,7 @@ export function withModelReads(
 }
 
 const cardSchema = z.object({
-  leads: z.array(hypothesisSchema.shape.review.unwrap().extend({ id: z.string() })),
+  leads: z.array(leadVerdictSchema.extend({ id: z.string() })),
 });
 
 /** The run's hypotheses, each with the Hunter's verdict if it gave one. */

@@ -16,7 +16,6 @@ const FOLDER = join(root, 'docs/schemas');
 const SCHEMAS: Record<string, z.ZodType> = {
   'adaptive-plan': adaptivePlanSchema,
   baseline: baselineSchema,
-  'changed-files': engine.changedFilesSchema,
   config: engine.configSchema,
   coverage: engine.coverageArtifactSchema,
   facts: contracts.factCardSchema,

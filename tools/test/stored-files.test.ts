@@ -115,7 +115,6 @@ const VERSIONED: Row[] = [
 const UNVERSIONED: Row[] = [
   ['findings.v1.json', through(z.array(contracts.claimSchema)), [{ ...bug, lines: '5' }]],
   ['hypotheses.v1.json', through(hypothesesSchema), [{ id: 'H1', file: 'app.js', lines: '5' }]],
-  ['changed-files.v1.json', through(engine.changedFilesSchema), ['app.js']],
   [
     'facts.v1.json',
     through(contracts.factCardSchema),

@@ -8,17 +8,12 @@ const DEFAULT_FOLDER = '.bug-hunter';
 
 /** The folder of a command's plain JSON files. Nothing is read back from it unless a flag names it. */
 export interface Artifacts {
-  /** Bytes are written as they are. */
   write(name: string, value: unknown): void;
   /** Writes to an absolute path that the user named. Trouble there is an error. */
   writeTo(file: string, value: unknown): void;
   remove(name: string): void;
   /** The file at this real path is an input of the command: `write` and `remove` pass it over. */
   keep(file: string): void;
-}
-
-export function artifactText(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 /**
@@ -28,10 +23,10 @@ export function artifactText(value: unknown): string {
  */
 export function openArtifacts(
   root: string,
-  outDir: string | undefined,
+  outDir: string | false | undefined,
   notices: string[],
 ): Artifacts {
-  const folder = outDir ?? join(root, DEFAULT_FOLDER);
+  const folder = outDir || join(root, DEFAULT_FOLDER);
   const attempt = (what: string, action: () => void): boolean => {
     try {
       action();
@@ -42,10 +37,12 @@ export function openArtifacts(
       return false;
     }
   };
-  const usable = attempt('Artifacts were', () => prepare(root, folder, outDir === undefined));
+  const usable =
+    outDir !== false &&
+    attempt('Artifacts were', () => prepare(root, folder, outDir === undefined));
   const inputs = new Set<string>();
   const writeTo = (file: string, value: unknown): void =>
-    writeFileSafely(root, file, value instanceof Uint8Array ? value : artifactText(value));
+    writeFileSafely(root, file, `${JSON.stringify(value, null, 2)}\n`);
   const change = (name: string, what: string, action: (file: string) => void): void => {
     if (!usable) return;
     attempt(what, () => {

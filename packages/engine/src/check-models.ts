@@ -4,10 +4,9 @@ import { failures } from './coverage.js';
 import { entriesOf, rowsOf } from './learn/learned-file.js';
 import type { TaughtAnalysis } from './learn/taught-analysis.js';
 import type { ScopeOptions } from './options.js';
-import { matchRows } from './stages/match-rows.js';
-import { readRepository } from './stages/open-repository.js';
+import { matchRows } from './stages/run-analyzer.js';
+import { openRepository } from './stages/open-repository.js';
 import { readSources } from './stages/read-sources.js';
-import { modulesOf } from './stages/run-analyzer.js';
 import type { Survey } from './survey.js';
 
 export interface ModelsCheck {
@@ -20,17 +19,12 @@ export interface ModelsCheck {
 export async function checkModels(
   options: Omit<ScopeOptions, 'outDir'>,
 ): Promise<Survey<ModelsCheck>> {
-  const repository = await readRepository(options);
+  const repository = await openRepository({ ...options, outDir: false });
   const { config, snapshot, cache, notices } = repository;
-  const sources = await readSources(repository, options, { countTokens: false });
-  const { all, imports, leftOut } = sources;
-  options.onProgress?.({ type: 'stage', stage: 'analyze' });
-  const checks = await matchRows(repository, sources, {
-    modules: modulesOf(all, imports.resolver),
-    packages: [...imports.resolver.packages()],
-    models: [...config.models, ...rowsOf(entriesOf(config.learned))],
-    signal: options.signal,
-  });
+  const sources = await readSources(repository, { countTokens: false });
+  repository.host.onProgress({ type: 'stage', stage: 'analyze' });
+  const models = [...config.models, ...rowsOf(entriesOf(config.learned))];
+  const checks = await matchRows(repository, sources, models);
   cache.save();
   const rows = checks.map((check, at): ModelsCheck['rows'][number] => {
     const matched = check.matches.length > 0 ? 'matches' : 'matches-nothing';
@@ -42,7 +36,7 @@ export async function checkModels(
     artifact: { schemaVersion: 1, rows },
     root: snapshot.root,
     notices,
-    incompleteReasons: failures(leftOut),
+    incompleteReasons: failures(sources.leftOut),
   };
 }
 

@@ -9,7 +9,7 @@ import { createTokenCounter } from '@bug-hunter/sources';
 import type { ModelWorker } from '@bug-hunter/workers';
 import { DEFAULT_OUTPUT_TOKENS } from '@bug-hunter/workers/internal';
 import { withoutCalls, type BudgetOptions } from './budgeted-reviewer.js';
-import { checkpoint } from './checkpoint.js';
+import { checkpoint } from './host.js';
 import { failures } from './coverage.js';
 import { MODEL } from './hunters.js';
 import type { ScanOptions } from './options.js';
@@ -59,7 +59,7 @@ export async function estimate(options: EstimateOptions): Promise<Survey<Estimat
   try {
     const { report, root } = await scan({
       ...options,
-      ...{ stateDir: join(folder, 'state'), outDir: join(folder, 'out'), cache: false },
+      ...{ stateDir: folder, outDir: false, cache: false },
       ...{ verificationPlan: undefined, verificationReport: undefined, sandbox: undefined },
       ...{ verificationRequired: undefined, resume: undefined, worker: undefined },
       ...{ verificationTotalBudgetMs: undefined, verificationMaxOutputBytes: undefined },

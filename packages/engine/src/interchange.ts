@@ -85,7 +85,7 @@ function statusOf({ outcome, reason }: FileCoverage): 'done' | 'failed' | 'pendi
 }
 
 /** `scan-report.json`. */
-export function scanReportArtifact(report: Report, mode: string): z.infer<typeof scanReportSchema> {
+export function scanReportArtifact(report: Report): z.infer<typeof scanReportSchema> {
   const those = (test: (finding: Finding) => boolean): z.infer<typeof entries> =>
     report.findings.filter(test).map((finding) => ({ id: finding.bugId, finding }));
   const confirmed = those(({ status }) => status === 'confirmed');
@@ -97,7 +97,7 @@ export function scanReportArtifact(report: Report, mode: string): z.infer<typeof
     schemaVersion: 1,
     runId: report.run.id,
     generatedAt: report.run.generatedAt,
-    mode,
+    mode: 'full',
     target: report.targets.join(', '),
     complete: report.complete,
     filesScanned: report.summary.files.scanned + report.summary.files.limited,

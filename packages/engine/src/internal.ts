@@ -1,7 +1,6 @@
 export { configSchema } from './config.js';
 export { learnedSchema } from './learn/learned-file.js';
 export { coverageArtifactSchema, scanReportSchema } from './interchange.js';
-export { changedFilesSchema } from './stages/read-inputs.js';
 export { DEPTHS } from './reviewer-options.js';
 export { nextAgentTask, startAgentReview } from './agent/agent-review.js';
 export { agentTaskText, submitAgentAnswer, useAgentTool } from './agent/agent-review.js';

@@ -19,8 +19,8 @@ export interface ScopeOptions {
   exclude?: readonly string[];
   /** 1 works inline. By default the input's size decides. */
   threads?: number;
-  /** Where JSON artifacts go; `.bug-hunter/` in the root by default. */
-  outDir?: string;
+  /** A folder for every artifact, or `false` for none. By default the report goes to `.bug-hunter/`. */
+  outDir?: string | false;
   /** With `false`, no parsed file, analysis or worker's answer is reused or kept. */
   cache?: CacheOptions | false;
   /** Locates Git and the user's state and cache folders. */

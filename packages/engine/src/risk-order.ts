@@ -3,7 +3,7 @@ import type { TriageArtifact } from '@bug-hunter/contracts';
 import { RISK_TIERS, normalizePath } from '@bug-hunter/contracts/internal';
 
 /** How reports may spell a path of an input file: once for each folder that it may start from. */
-export function spellings(root: string, bases: readonly string[], written: string): string[] {
+function spellings(root: string, bases: readonly string[], written: string): string[] {
   return bases.map((base) => normalizePath(relative(root, resolve(base, normalizePath(written)))));
 }
 

@@ -10,7 +10,7 @@ import { incompleteReasons } from './coverage.js';
 import type { ScanOptions, ScopeOptions } from './options.js';
 import { unparsable } from './stages/build-report.js';
 import { omission, templateGap } from './stages/commit-analysis.js';
-import { readRepository } from './stages/open-repository.js';
+import { openRepository } from './stages/open-repository.js';
 import { readSources, type Sources } from './stages/read-sources.js';
 import { runAnalyzer } from './stages/run-analyzer.js';
 import { ScanSecrets } from './stages/scan-secrets.js';
@@ -28,23 +28,18 @@ export async function routes(options: RoutesOptions): Promise<Survey<RouteList>>
     name: 'The filter',
     code: 'invalid-option',
   });
-  const repository = await readRepository(options);
+  const repository = await openRepository({ ...options, outDir: false });
   const { snapshot, cache, notices } = repository;
   try {
-    const sources = await readSources(repository, options, { countTokens: false });
-    const { resolver } = sources.imports;
-    notices.push(...resolver.problems());
+    const sources = await readSources(repository, { countTokens: false });
+    notices.push(...sources.imports.resolver.problems());
     const config = { ...repository.config, rules: NO_RULES };
     const secrets = new ScanSecrets(repository, sources);
-    const analysis = await secrets.written.searchDuring(
-      () => runAnalyzer({ config, snapshot, cache }, sources, resolver, options),
-      options.threads,
-    );
+    const analysis = await secrets.during(() => runAnalyzer({ ...repository, config }, sources));
 
     const unfound = analysis.blindGaps.filter(isGapOfMap);
     notices.push(...mistakeNotices(analysis), ...unfound.map(({ detail }) => detail));
 
-    secrets.learn(analysis);
     const hide = <T>(value: T): T => maskFields(value, (text) => secrets.mask(text));
     const all = maskEntryPoints(analysis.entryPoints, secrets.mask).sort(compareEntryPoints);
     notices.push(...undecidedNotice(all, filter));

@@ -11,21 +11,8 @@ export interface RunnerOptions {
   /** A plan to follow. A new plan is saved there when it is absent, or another option asks for one. */
   adaptivePlanPath?: string;
 
-  /** Keeps the plan's token limit on beside `chunkSize`. */
-  enforceTokenBudget?: boolean;
-  /** Below it a finding widens a delta scan, and is never fixed automatically. */
+  /** Below it a finding is never fixed automatically. */
   confidenceThreshold?: number;
-
-  /** Scan only the changed files and their neighbours. `changedFilesJson` implies it. */
-  deltaMode?: boolean;
-  /** A JSON array of paths. */
-  changedFilesJson?: string;
-  /** How many imports away from a changed file a neighbour may be. */
-  deltaHops?: number;
-  /** Whether a delta scan grows around its low-confidence findings. It does by default. */
-  expandOnLowConfidence?: boolean;
-  /** The most files that it may grow by. */
-  expansionCap?: number;
 
   /** The only way to make a scan run the repository's code. */
   verificationPlan?: string;

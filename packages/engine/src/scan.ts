@@ -1,9 +1,14 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import type { Mask, Report } from '@bug-hunter/contracts';
+import { assertSandbox } from '@bug-hunter/verifier';
 import { mistakeNotices } from './check-models.js';
-import { checkpoint } from './checkpoint.js';
+import { checkpoint } from './host.js';
 import { prepareDriver } from './hunt/driver.js';
+import type { Known } from './hunt/hunt.js';
+import { withLibrary } from './hunt/library.js';
+import { coverageArtifact } from './interchange.js';
 import type { ScanOptions } from './options.js';
+import { settingsOf } from './settings.js';
 import { attachExcerpts } from './stages/attach-excerpts.js';
 import { authorizeFixes } from './stages/authorize-fixes.js';
 import { withBlindGaps } from './stages/blind-gaps.js';
@@ -11,21 +16,19 @@ import { buildReport } from './stages/build-report.js';
 import { choosePolicy } from './stages/choose-policy.js';
 import { commitAnalysis, dispatchChunks } from './stages/commit-analysis.js';
 import { withComparison } from './stages/compare-findings.js';
-import { expandScope } from './stages/delta-scope.js';
 import { foldReport } from './stages/fold-report.js';
 import { idlePatternNotices } from './stages/idle-patterns.js';
 import { indexSources } from './stages/index-sources.js';
-import { checkDiffOptions } from './stages/open-base.js';
 import { openRepository } from './stages/open-repository.js';
 import { locateRun, openRun } from './stages/open-run.js';
 import { planChunks } from './stages/plan-chunks.js';
-import { openAtDepth, planByRoute, type Known } from './stages/plan-review.js';
+import { openAtDepth, planByRoute } from './stages/plan-review.js';
 import { loadBaseline, prepareComparison } from './stages/prepare-comparison.js';
 import { readInputs } from './stages/read-inputs.js';
 import { readSources } from './stages/read-sources.js';
 import { runAnalyzer } from './stages/run-analyzer.js';
 import { runVerification, withVerification } from './stages/run-verification.js';
-import { saveCoverageSoFar, saveResults, withdrawEarlierResults } from './stages/save-results.js';
+import { saveCoverageSoFar, saveFindings, withdrawEarlierResults } from './stages/save-results.js';
 import { ScanSecrets } from './stages/scan-secrets.js';
 import { judge, type Verdict } from './verdict.js';
 
@@ -44,75 +47,82 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
 
 /** Also gives the mask of the repository's secrets, for a caller that goes on to show its text. */
 export async function scanWithMask(options: ScanOptions): Promise<ScanResult & { mask: Mask }> {
+  const settings = settingsOf(options);
+  const { worker, reviewer, cache = {}, everySource, failOn, strict = false } = options;
+  const { stateDir, toolVersion } = settings.run;
   const startedAt = (options.now ?? Date.now)();
-  checkDiffOptions(options);
   const repository = await openRepository(options);
-  const { config, artifacts, snapshot } = repository;
-  const inputs = await readInputs(repository, options);
-  const baseline = loadBaseline(repository, options);
-  const review = prepareDriver(options);
-  const place = locateRun(repository, options);
+  const { host, config, artifacts, snapshot } = repository;
+  const inputs = readInputs(repository, settings.inputs);
+  if (settings.checks.sandbox) await assertSandbox({ root: snapshot.root, env: host.env });
+  const keeping = cache ? { ...cache, stateDir, toolVersion } : undefined;
+  const review = prepareDriver({ worker, reviewer }, keeping, host);
+  const baseline = options.baseline === false ? undefined : loadBaseline(repository, !!review);
+  const place = locateRun(repository, settings.run);
   withdrawEarlierResults(repository);
 
-  const sources = await readSources(repository, options);
-  const indexed = await indexSources(repository, sources, options);
-  artifacts.write('index.json', indexed.indexJson);
-  artifacts.write('triage.json', indexed.triage);
-  const policy = choosePolicy(repository, inputs, indexed.triage, options);
-  const reference = await prepareComparison(repository, baseline, sources, indexed, options);
-  const byFile = planChunks(repository, sources, indexed, inputs, policy, options.cwd, reference);
+  const sources = await readSources(repository);
+  const { triage, indexes } = await indexSources(repository, sources);
+  if (settings.savesAll) {
+    artifacts.write('index.json', indexes().index);
+    artifacts.write('triage.json', triage);
+  }
+  const policy = choosePolicy(repository, inputs, triage, settings.policy);
+  const outline = reviewer !== undefined;
+  const reference = await prepareComparison(repository, baseline, sources, outline);
+  const byFile = planChunks(repository, sources, triage, inputs, policy, reference);
 
   const secrets = new ScanSecrets(repository, sources);
   const { mask } = secrets;
-  let analysis = reference?.analysis;
-  const analyse = async (): Promise<Analysis> => {
-    analysis ??= await secrets.written.searchDuring(
-      () => runAnalyzer(repository, sources, indexed.resolver, options),
-      options.threads,
-    );
-    secrets.learn(analysis);
-    return analysis;
-  };
-  const known = async (): Promise<Known> => {
-    const index = indexed.indexes().wholeIndex;
-    return { repository, sources, secrets, index, analysis: await analyse() };
-  };
-  const { plan, run } = await openAtDepth(options, policy, async (depth) => {
-    const plain = { ...byFile, depth };
+  if (reference) secrets.learn(reference.analysis);
+  let analysed = reference?.analysis;
+  const analyse = async (): Promise<Analysis> =>
+    (analysed ??= await secrets.during(() =>
+      runAnalyzer(repository, sources, { everySource, outline }),
+    ));
+  let gathered: Promise<Known> | undefined;
+  const known = (): Promise<Known> =>
+    (gathered ??= analyse().then((analysis) =>
+      withLibrary({ repository, sources, secrets, index: indexes().wholeIndex, analysis }),
+    ));
+  const { plan, run } = await openAtDepth(reviewer, policy, async (depth) => {
+    const plain = { ...byFile, depth, readsAll: review !== undefined && depth !== 'findings' };
     const plan =
       depth === 'routes'
         ? await planByRoute(plain, await known(), reference, inputs.triage !== undefined)
         : plain;
-    return { plan, run: await openRun(place, repository, sources, indexed, plan, mask, options) };
+    return { plan, run: await openRun(place, repository, sources, plan, mask, settings.run) };
   });
-  const soFar = (): Report => buildReport(run, repository, sources, plan, startedAt, options);
+  const soFar = (): Report =>
+    buildReport(run, repository, sources, plan, { startedAt, strict, toolVersion });
   try {
-    options.onProgress?.({ type: 'run', id: run.id, resumed: run.resumed });
-    await checkpoint(options.signal);
-    do {
-      const chunks = dispatchChunks(run);
-      // Even a run with nothing left to commit needs it, for the secrets that only it knows.
-      analysis = await analyse();
-      await commitAnalysis(run, chunks, analysis, sources, options);
-      repository.cache.save();
-      await review?.({ ...plan, ...(await known()), run });
-    } while (plan.delta && expandScope(run, plan, indexed.indexes().index));
+    host.onProgress({ type: 'run', id: run.id, resumed: run.resumed });
+    await checkpoint(host.signal);
+    const chunks = dispatchChunks(run);
+    // Even a run with nothing left to commit needs it, for the secrets that only it knows.
+    const analysis = await analyse();
+    await commitAnalysis(run, chunks, analysis, sources, plan, host);
+    repository.cache.save();
+    await review?.({ ...plan, ...(await known()), run });
     repository.notices.push(...mistakeNotices(analysis), ...idlePatternNotices(config, analysis));
 
-    await checkpoint(options.signal);
-    const verification = await runVerification(repository, inputs, policy, soFar, mask, options);
-    options.onProgress?.({ type: 'stage', stage: 'report' });
-    const verified = withVerification(soFar(), verification);
-    const compared = withComparison(verified, repository, sources, reference, options);
+    await checkpoint(host.signal);
+    const checked = await runVerification(repository, inputs, policy, soFar, mask, settings.checks);
+    host.onProgress({ type: 'stage', stage: 'report' });
+    const verified = withVerification(soFar(), checked);
+    const compared = withComparison(verified, repository, sources, reference, strict);
     const whole = withBlindGaps(secrets.inReport(compared), analysis, mask);
     const bySink = attachExcerpts(whole, secrets);
     const report = foldReport(bySink);
-    const fixes = await authorizeFixes(bySink, repository, policy, options);
-    saveResults(repository, bySink, fixes, plan.delta ? 'delta' : 'full');
+    const fixes = settings.savesAll
+      ? await authorizeFixes(bySink, repository, policy, settings.fixes)
+      : undefined;
+    if (settings.savesAll) saveFindings(repository, bySink);
+    artifacts.write('coverage.json', coverageArtifact(bySink, fixes));
     artifacts.write('report.json', report);
     // After a failed check the run stays open, so that a resume repeats only the checks.
-    if (verification?.ok !== false) run.finish();
-    const verdict = judge(report, options.failOn ?? config.thresholds.failOn ?? 'low');
+    if (checked?.ok !== false) run.finish();
+    const verdict = judge(report, failOn ?? config.thresholds.failOn ?? 'low');
     return { report, verdict, root: snapshot.root, mask };
   } catch (error) {
     repository.cache.save();

@@ -30,8 +30,8 @@ async function survey<Name extends keyof Results>(
   options: ScopeOptions,
 ): Promise<Survey<Results[Name]>> {
   const repository = await openRepository(options);
-  const sources = await readSources(repository, options);
-  const indexed = await indexSources(repository, sources, options);
+  const sources = await readSources(repository);
+  const indexed = await indexSources(repository, sources);
   const results: Results = { triage: indexed.triage, index: indexed.indexes().index };
   repository.cache.save();
   repository.artifacts.write(`${name}.json`, results[name]);

@@ -131,7 +131,7 @@ exports.two = (name) => require('child_process').exec('no caller ' + name);
     });
     expect(seen[0]?.match(/^\S+:\d+/gm)).toEqual(['src/notes.js:5']);
     expect(seen.slice(1)).toEqual(
-      ['"express"', 'schema.prisma:1', 'Nothing was found'].map((text) =>
+      ['"express"', 'schema.prisma:1', 'no file that you may read'].map((text) =>
         expect.stringContaining(text),
       ),
     );

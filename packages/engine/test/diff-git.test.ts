@@ -100,7 +100,7 @@ it('refuses a base that is no commit, or that shares no history', async () => {
 
 it('refuses options that contradict a diff scan', async () => {
   const project = new Project({});
-  for (const other of [{ base: 'main' }, { deltaMode: true }, { verificationPlan: 'plan.json' }]) {
+  for (const other of [{ base: 'main' }, { verificationPlan: 'plan.json' }]) {
     await expect(project.scan({ staged: true, ...other })).rejects.toMatchObject({
       code: 'invalid-option',
     });

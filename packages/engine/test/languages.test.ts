@@ -63,7 +63,7 @@ describe.each(SHAPES)('a .%s project', (extension, file, define) => {
 
   it('S1: is not scanned without a model, but is indexed for retrieval', async () => {
     const project = new ReviewedProject(files);
-    const { report } = await project.scan();
+    const { report } = await project.scan({ outDir: '.bug-hunter' });
     expect(report.complete).toBe(false);
     expect(report.files[0]).toMatchObject({
       outcome: 'not-analysed',

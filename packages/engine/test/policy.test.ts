@@ -17,7 +17,7 @@ it('A2: explicit options win over a profile and over a saved plan', async () => 
   const adaptivePlanPath = join(project.home, 'plan.json');
   const fast = { adaptiveProfile: 'fast', adaptivePlanPath } as const;
   expect(sizes(await chunksOf(project, fast))).toEqual([20, 15]);
-  const explicit = { confidenceThreshold: 10, deltaHops: 0, expansionCap: 0 };
+  const explicit = { confidenceThreshold: 10 };
   for (const source of [{ adaptivePlanPath }, { adaptiveProfile: 'assurance' } as const]) {
     expect(sizes(await chunksOf(project, { ...source, ...explicit, chunkSize: 28 }))).toEqual([
       28, 7,
@@ -43,7 +43,7 @@ it('A3: the saved plan reproduces the run, explicit options included', async () 
   expect(readFileSync(adaptivePlanPath, 'utf8')).toBe(saved);
 });
 
-it("A3: a plan's token limit packs the chunks, and can stay on beside a chunk size", async () => {
+it("A3: a plan's token limit packs the chunks unless a size is given", async () => {
   const project = new Project(manyFiles(4));
   await project.scan();
   const plan = savedPlan(project);
@@ -51,8 +51,6 @@ it("A3: a plan's token limit packs the chunks, and can stay on beside a chunk si
   const adaptivePlanPath = input(project, 'plan.json', plan);
   expect(await chunksOf(project, { adaptivePlanPath })).toHaveLength(4);
   expect(await chunksOf(project, { adaptivePlanPath, chunkSize: 2 })).toHaveLength(2);
-  const enforced = { adaptivePlanPath, chunkSize: 2, enforceTokenBudget: true };
-  expect(await chunksOf(project, enforced)).toHaveLength(4);
 });
 
 it('A1: a benchmark report with poor recall makes auto choose assurance', async () => {
@@ -68,7 +66,6 @@ it.each([
   ['triagePath', { totalFiles: 'many' }, 'totalFiles'],
   ['benchmarkReport', { aggregate: { recall: 7 } }, 'aggregate.recall'],
   ['adaptivePlanPath', { schemaVersion: 9 }, 'schemaVersion'],
-  ['changedFilesJson', ['a.js', 4], '[1]'],
   ['verificationPlan', { schemaVersion: 1, checks: [{ id: 'a', command: 'ls' }] }, 'command'],
 ])(
   'a malformed %s names the file and the field, and writes nothing',
@@ -77,6 +74,6 @@ it.each([
     const scanning = project.scan({ [option]: input(project, 'bad.json', value) });
     await expect(scanning).rejects.toThrow('bad.json');
     await expect(scanning).rejects.toThrow(field);
-    expect(hasArtifact(project, 'triage.json')).toBe(false);
+    expect(hasArtifact(project, 'adaptive-plan.json')).toBe(false);
   },
 );

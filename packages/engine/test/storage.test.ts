@@ -5,27 +5,48 @@ import { CLEAN, Project } from './project.js';
 
 const read = (...path: string[]): string => readFileSync(join(...path), 'utf8');
 
+const USUAL = ['.gitignore', 'adaptive-plan.json', 'coverage.json', 'report.json'];
+
 describe('artifacts', () => {
   it('go to a folder that ignores itself, and the ledger stays outside', async () => {
     const project = new Project({ 'a.js': CLEAN });
     const { report } = await project.scan();
     const folder = join(project.root, '.bug-hunter');
-    expect(readdirSync(folder).sort()).toEqual([
-      '.gitignore',
-      'adaptive-plan.json',
-      'coverage.json',
-      'findings.json',
-      'fix-plan.json',
-      'fix-strategy.json',
-      'fixer-scope.json',
-      'index.json',
-      'report.json',
-      'scan-report.json',
-      'triage.json',
-    ]);
+    expect(readdirSync(folder).sort()).toEqual(USUAL);
     expect(read(folder, '.gitignore')).toBe('*\n');
     expect(JSON.parse(read(folder, 'report.json'))).toEqual(report);
     expect(readdirSync(join(project.home, 'state', 'bug-hunter'))).toEqual(['runs']);
+  });
+
+  it.each([{ outDir: '.bug-hunter' }, { canarySize: 1 }])(
+    'are all saved with %j',
+    async (asked) => {
+      const project = new Project({ 'a.js': CLEAN });
+      await project.scan(asked);
+      const folder = join(project.root, '.bug-hunter');
+      expect(readdirSync(folder).sort()).toEqual([
+        '.gitignore',
+        'adaptive-plan.json',
+        'coverage.json',
+        'findings.json',
+        'fix-plan.json',
+        'fix-strategy.json',
+        'fixer-scope.json',
+        'index.json',
+        'report.json',
+        'scan-report.json',
+        'triage.json',
+      ]);
+      // No earlier result may pass for that of a later scan.
+      await project.scan();
+      expect(readdirSync(folder).sort()).toEqual([...USUAL, 'index.json', 'triage.json'].sort());
+    },
+  );
+
+  it('can be switched off', async () => {
+    const project = new Project({ 'a.js': CLEAN });
+    await project.scan({ outDir: false });
+    expect(readdirSync(project.root)).toEqual(['a.js']);
   });
 
   it("never hide a folder of the user's own files from Git", async () => {

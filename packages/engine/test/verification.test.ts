@@ -154,7 +154,7 @@ describe('the artifacts of a scan', () => {
       });
     git('init', '-q');
     git('commit', '-q', '--allow-empty', '--no-gpg-sign', '-m', 'Start');
-    const { report } = await project.scan();
+    const { report } = await project.scan({ outDir: '.bug-hunter' });
     expect(artifact<FixerScope>(project, 'fixer-scope.json')).toMatchObject({
       runId: report.run.id,
       baseCommit: git('rev-parse', 'HEAD').trim(),

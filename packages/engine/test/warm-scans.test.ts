@@ -59,7 +59,13 @@ class CachedProject extends Project {
   /** Everything that the scan gives or saves, without the run's id. */
   async results(options: Partial<ScanOptions>): Promise<unknown> {
     const env = { ...this.options.env, PATH: process.env['PATH'] };
-    const { report } = await this.scan({ env, threads: 1, now: () => 1e12, ...options });
+    const { report } = await this.scan({
+      env,
+      threads: 1,
+      now: () => 1e12,
+      outDir: '.bug-hunter',
+      ...options,
+    });
     const saved = ['index.json', 'triage.json'].map((name) =>
       readFileSync(join(this.root, '.bug-hunter', name), 'utf8'),
     );

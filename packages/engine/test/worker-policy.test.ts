@@ -70,10 +70,9 @@ test("A3: the plan's cache age outdates an answer, unless an option gives more",
   expect(project.calls()).toHaveLength(1);
 });
 
-test('workers.json keeps the retrieval plans from before a delta scan grew', async () => {
+test("workers.json holds each chunk's retrieval plan", async () => {
   const project = new WorkerProject({ 'a.js': `${BUG}require('./b.js');\n`, 'b.js': CLEAN });
-  const changedFilesJson = input(project, 'changed.json', ['a.js']);
-  await project.hunt({}, { changedFilesJson, deltaHops: 0, confidenceThreshold: 100 });
+  await project.hunt({}, { chunkSize: 1 });
   expect(artifact(project, 'workers.json')).toMatchObject({
     chunks: ['a.js', 'b.js'].map((file) => ({ files: [file], retrievalPlan: expect.any(Object) })),
   });

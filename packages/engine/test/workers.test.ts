@@ -55,7 +55,7 @@ test('I5: an unchanged second scan starts no worker; a change to any file does',
   expect(project.calls()).toEqual([]);
 
   await project.hunt({}, { cache: false });
-  await project.hunt({ mode: 'other' });
+  await project.hunt({}, { toolVersion: '9.0.0' });
   expect(project.calls().map(({ cachedFacts }) => cachedFacts)).toEqual([{}, {}]);
   project.write('notes.txt', 'two');
   await project.hunt();

@@ -13,7 +13,7 @@ import type { CommandOptions } from './command-worker.js';
 const PLACEHOLDERS = ['taskJson', 'file'] as const;
 type Placeholder = (typeof PLACEHOLDERS)[number];
 
-export interface CommandFixerOptions extends Omit<CommandOptions, 'backend' | 'mode' | 'skillDir'> {
+export interface CommandFixerOptions extends CommandOptions {
   /** The real path of the user's repository. */
   root: string;
 }

@@ -13,10 +13,7 @@ export const PLACEHOLDERS = [
   'cachedFactsJson',
   'adaptivePlanJson',
   'statePath',
-  'skillDir',
   'chunkId',
-  'backend',
-  'mode',
 ] as const;
 export type Placeholder = (typeof PLACEHOLDERS)[number];
 

@@ -23,10 +23,6 @@ export interface CommandOptions {
   killGraceMs?: number;
   /** For stdout and stderr together, and for each file that it writes; 1 MiB by default. */
   maxOutputBytes?: number;
-  /** `{backend}`, `{mode}` and `{skillDir}`: they mean something only to the worker. */
-  backend?: string;
-  mode?: string;
-  skillDir?: string;
 }
 
 /** What a worker is told beside its task. */
@@ -43,7 +39,7 @@ export interface Briefing {
 }
 
 export interface CommandWorker {
-  /** A digest of the command, its labels, and the program and files that it names. */
+  /** A digest of the command, and of the program and files that it names. */
   readonly identity: string;
   /** One attempt. It rejects only when the program cannot be started. */
   answer(task: Task, briefing: Briefing, signal?: AbortSignal): Promise<TaskReply>;
@@ -51,37 +47,32 @@ export interface CommandWorker {
 
 /** Checks the command at once, so that a mistake in it costs no scan. */
 export function commandWorker(options: CommandOptions): CommandWorker {
-  const { cwd, env, backend = 'local-sequential', mode = 'extended' } = options;
+  const { cwd, env } = options;
   const { timeoutMs = 120_000, killGraceMs = 1000, maxOutputBytes = 1024 * 1024 } = options;
   const limits = { timeoutMs, killGraceMs, maxOutputBytes };
-  const skillDir = options.skillDir === undefined ? '' : resolve(cwd, options.skillDir);
   const words = splitCommand(options.command, process.platform);
   const used = placeholdersIn(words, PLACEHOLDERS);
   if (!used.has('findingsJson')) {
     const hint = 'Pass {findingsJson} to the worker: it is the file to write the findings to.';
     throw invalidCommand('has no {findingsJson}', hint);
   }
-  if (used.has('skillDir') && skillDir === '') {
-    throw invalidCommand('uses {skillDir}, which has no value', 'Name it with --skill-dir.');
-  }
-  const [name = '', ...args] = fill(words, (one) => (one === 'skillDir' ? skillDir : `{${one}}`));
+  const [name = '', ...args] = words;
   const program = findProgram(name, cwd, env);
   const named = [program, ...args.map((arg) => resolve(cwd, arg.replace(/^--[\w-]+=/, '')))];
 
   return {
-    identity: sha256(JSON.stringify([words, backend, mode, named.map(versionOf)])),
+    identity: sha256(JSON.stringify([words, named.map(versionOf)])),
     async answer(task, briefing, signal) {
       const folder = mkdtempSync(join(tmpdir(), 'bug-hunter-worker-'));
       const pathOf = (one: Placeholder): string =>
         join(folder, `${one.replace(/Json$|Path$/, '')}.json`);
       try {
-        const labels: Values<string> = { chunkId: task.chunkId, backend, mode, skillDir };
         const copies = new MaskedCopies(folder, briefing);
         for (const [one, value] of Object.entries(inputs(task, briefing, copies))) {
           const input = one as Placeholder;
           if (used.has(input)) writeFileSync(pathOf(input), JSON.stringify(value, null, 2));
         }
-        const argv = fill(words, (one) => labels[one] ?? pathOf(one));
+        const argv = fill(words, (one) => (one === 'chunkId' ? task.chunkId : pathOf(one)));
         const result = await run(argv, { cwd, env, signal, ...limits });
         const failure = processFailure(result, limits, env);
         if (failure) return { failure };
@@ -94,9 +85,11 @@ export function commandWorker(options: CommandOptions): CommandWorker {
   };
 }
 
-type Values<T> = Partial<Record<Placeholder, T>>;
-
-function inputs(task: Task, briefing: Briefing, copies: MaskedCopies): Values<unknown> {
+function inputs(
+  task: Task,
+  briefing: Briefing,
+  copies: MaskedCopies,
+): Partial<Record<Placeholder, unknown>> {
   const { runId, root } = briefing;
   const files = task.files.map((path) => copies.pathOf(path));
   return {

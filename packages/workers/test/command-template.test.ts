@@ -12,7 +12,7 @@ test.each([
 });
 
 test('no value adds an argument or is read as a placeholder', () => {
-  const value = fc.array(fc.constantFrom(' ', "'", '"', '\\', '$&', '{mode}', ';', 'a'));
+  const value = fc.array(fc.constantFrom(' ', "'", '"', '\\', '$&', '{chunkId}', ';', 'a'));
   fc.assert(
     fc.property(value, (parts) => {
       const text = parts.join('');
@@ -28,7 +28,6 @@ test.each([
   ['w {chunkId}', 'has no {findingsJson}'],
   ['w "{findingsJson}', 'never closes a "'],
   ['w > {findingsJson}', 'uses >, but runs without a shell'],
-  ['w {skillDir} {findingsJson}', '{skillDir}, which has no value'],
   ['./absent {findingsJson}', '"./absent", which was not found'],
 ])('refuses %s', (command, problem) => {
   expect(() => commandWorker({ command, cwd: '.', env: {} })).toThrow(problem);

@@ -24,7 +24,7 @@ export const keptOptionsSchema = z.object({
   include: texts,
   exclude: texts,
   threads: z.int().optional(),
-  outDir: z.string().optional(),
+  outDir: z.string().or(z.literal(false)).optional(),
   base: z.string().optional(),
   failOn: z.enum(FAIL_ON).optional(),
   strict: z.boolean().optional(),

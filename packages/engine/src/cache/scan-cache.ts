@@ -5,7 +5,8 @@ import { openCacheFolder, userStateFolder } from '@bug-hunter/contracts/internal
 import { PackFolder, SealedStore } from '@bug-hunter/evidence-cache/internal';
 import { contains } from '@bug-hunter/subprocess';
 import { buildId } from '../build-id.js';
-import type { ScopeOptions } from '../options.js';
+import type { Host } from '../host.js';
+import type { CacheOptions } from '../worker-options.js';
 
 /**
  * Results that depend only on their key. Only this build can have written an entry, and damage is
@@ -27,16 +28,21 @@ export function contentKey(bytes: Uint8Array): string {
 }
 
 /** The project's store. Without one, the two sides of a diff scan still share their results. */
-export function openScanCache(root: string, options: ScopeOptions, notices: string[]): ScanCache {
+export function openScanCache(
+  root: string,
+  settings: CacheOptions | false = {},
+  host: Host,
+  notices: string[],
+): ScanCache {
   const complain = (reason: string): void => {
     const notice = `The next scan will be no faster, because nothing was cached: ${reason}`;
     if (!notices.includes(notice)) notices.push(notice);
   };
   let store: SealedStore | undefined;
   try {
-    store = openStore(root, options, notices);
+    store = settings ? openStore(root, settings, host, notices) : undefined;
   } catch (error) {
-    if (options.cache && options.cache.dir !== undefined) throw error;
+    if (settings && settings.dir !== undefined) throw error;
     complain(error instanceof Error ? error.message : String(error));
   }
   const entries = store ?? new Map<string, unknown>();
@@ -52,11 +58,10 @@ export function openScanCache(root: string, options: ScopeOptions, notices: stri
 
 function openStore(
   root: string,
-  { cache = {}, cwd, env = {}, now }: ScopeOptions,
+  { dir, maxBytes, maxAgeDays, project = root }: CacheOptions,
+  { cwd, env, now }: Host,
   notices: string[],
 ): SealedStore | undefined {
-  if (cache === false) return undefined;
-  const { dir, maxBytes, maxAgeDays, project = root } = cache;
   if ((dir ?? userStateFolder(env, process.platform, 'cache')) === undefined) return undefined;
   const directory = openCacheFolder(dir && resolve(cwd, dir), env, notices);
   // The repository could bring a cache of its own making, which says that it has no bugs.

@@ -5,8 +5,7 @@ import { openCacheFolder, storedTaskSchema } from '@bug-hunter/contracts/interna
 import { evidenceKey, openEvidenceCache } from '@bug-hunter/evidence-cache';
 import type { EvidenceCache, EvidenceDescriptor } from '@bug-hunter/evidence-cache';
 import { z } from 'zod';
-import type { ScanOptions } from '../options.js';
-import { VERSION } from '../version.js';
+import type { CacheOptions } from '../worker-options.js';
 import type { Hunt, Reviewer } from './hunt.js';
 import { wholeSnapshot } from './whole-snapshot.js';
 
@@ -15,6 +14,12 @@ const entrySchema = z.object({
   reads: z.array(z.object({ path: z.string(), hash: z.string() })),
   lookups: storedTaskSchema.shape.basis.unwrap().shape.lookups,
 });
+
+/** Where answers are kept, which release asked for them, and which files are our own. */
+export interface Keeping extends Pick<CacheOptions, 'dir' | 'outputs'> {
+  stateDir: string | undefined;
+  toolVersion: string;
+}
 
 /** What a task asks, beside its role. */
 export type Asked = Pick<EvidenceDescriptor, 'hypothesis' | 'options' | 'promptVersion'>;
@@ -32,11 +37,11 @@ export class AnswerCache {
   constructor(
     private readonly hunt: Hunt,
     private readonly reviewer: Pick<Reviewer, 'identity' | 'unseenReads'>,
-    private readonly options: ScanOptions,
+    private readonly keeping: Keeping,
   ) {
-    const { cache, cwd, env = {}, now } = options;
+    const { cwd, env, now } = hunt.repository.host;
     const { maximumEntries, maximumBytes, maximumAgeDays } = hunt.policy.cachePolicy;
-    const named = cache ? cache.dir && resolve(cwd, cache.dir) : undefined;
+    const named = keeping.dir && resolve(cwd, keeping.dir);
     this.directory = openCacheFolder(named, env, hunt.repository.notices);
     this.store = openEvidenceCache({
       ...{ directory: this.directory, now },
@@ -104,8 +109,7 @@ export class AnswerCache {
   }
 
   private author(role: string): Pick<EvidenceDescriptor, 'protocolVersion' | 'model'> {
-    const { toolVersion: protocolVersion = VERSION } = this.options;
-    return { protocolVersion, model: this.reviewer.identity(role) };
+    return { protocolVersion: this.keeping.toolVersion, model: this.reviewer.identity(role) };
   }
 
   private hashOf(path: string): string {
@@ -115,8 +119,8 @@ export class AnswerCache {
   }
 
   private digest(): string | undefined {
-    const { hunt, reviewer, directory, options } = this;
-    return reviewer.unseenReads ? wholeSnapshot(hunt.repository, directory, options) : undefined;
+    const { hunt, reviewer, directory, keeping } = this;
+    return reviewer.unseenReads ? wholeSnapshot(hunt.repository, directory, keeping) : undefined;
   }
 }
 

@@ -1,26 +1,21 @@
-import type { RetrievalPlan } from '@bug-hunter/retrieval-planner';
 import { drive, openReview } from '@bug-hunter/review';
 import { commandWorker } from '@bug-hunter/workers';
+import type { Host } from '../host.js';
 import { WORKER } from '../hunters.js';
-import type { ScanOptions } from '../options.js';
 import type { WorkerOptions } from '../worker-options.js';
 import type { Hunt, Means, Reviewer } from './hunt.js';
 import { hypothesesFor, leadsFor } from './leads.js';
 
 /** A program that is run once for each chunk. */
-export function commandReviewer(
-  settings: WorkerOptions,
-  { cwd, env = {}, now }: ScanOptions,
-): Reviewer {
+export function commandReviewer(settings: WorkerOptions, { cwd, env, now }: Host): Reviewer {
   const worker = commandWorker({ ...settings, cwd, env });
-  const plans: Record<string, RetrievalPlan> = {};
 
-  async function conduct(hunt: Hunt, { retriever, cache, driving }: Means): Promise<void> {
+  async function conduct(hunt: Hunt, { retriever, cache, driving, plans }: Means): Promise<void> {
     const { run, repository, policy: adaptivePlan } = hunt;
     const options = { ...adaptivePlan, generatedAt: null, reasons: null, cachePolicy: null };
     const review = openReview(run, { ...settings, hunter: WORKER, now });
     if (run.resumed) review.requeue();
-    const [total, plannedBefore] = [run.pendingChunks(WORKER).length, Object.keys(plans).length];
+    const total = run.pendingChunks(WORKER).length;
     await drive(review, {
       ...driving,
       recall(task) {
@@ -44,9 +39,7 @@ export function commandReviewer(
         driving.onReply?.(task, submission);
       },
     });
-    const over = Object.values(plans)
-      .slice(plannedBefore)
-      .filter((plan) => plan.budgetExceededByMandatoryFiles).length;
+    const over = Object.values(plans).filter((plan) => plan.budgetExceededByMandatoryFiles).length;
     if (over === 0) return;
     repository.notices.push(
       `In ${over} of ${total} chunks, the files that hypotheses name passed the retrieval limits.`,
@@ -54,7 +47,7 @@ export function commandReviewer(
   }
 
   const identity = (): string => worker.identity;
-  return { name: WORKER, unseenReads: true, settings, plans, identity, conduct };
+  return { name: WORKER, unseenReads: true, settings, identity, conduct };
 }
 
 function maskedFiles({ sources, secrets }: Hunt, files: readonly string[]): Map<string, string> {

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
-import { BugHunterError, readJsonFile } from '@bug-hunter/contracts';
+import { readJsonFile } from '@bug-hunter/contracts';
 import type { Run } from '@bug-hunter/core-state';
 import { hypothesesSchema } from '@bug-hunter/retrieval-planner';
+import type { Host } from '../host.js';
 import type { ScanOptions } from '../options.js';
-import { AnswerCache } from './answer-cache.js';
+import { AnswerCache, type Keeping } from './answer-cache.js';
 import { commandReviewer } from './command-reviewer.js';
-import type { Hunt, Reviewer } from './hunt.js';
+import type { Hunt, Means, Reviewer } from './hunt.js';
 import { leadsFor } from './leads.js';
 import { modelReviewer } from './model-reviewer.js';
 import { Retriever } from './retrieve-context.js';
@@ -16,35 +17,31 @@ import { spareUntouched } from './spare-untouched.js';
 export type Driver = (hunt: Omit<Hunt, 'leads'>) => Promise<void>;
 
 /** Runs before any source is read, so that a mistake is reported at once. */
-export function prepareDriver(options: ScanOptions): Driver | undefined {
-  const { worker, reviewer: model, cwd } = options;
-  if (worker && model) {
-    throw new BugHunterError('invalid-option', 'A scan cannot have both a model and a worker.', {
-      hint: 'Run one scan for each.',
-    });
-  }
-  const reviewer = worker
-    ? commandReviewer(worker, options)
-    : model && modelReviewer(model, options);
+export function prepareDriver(
+  { worker, reviewer: model }: Pick<ScanOptions, 'worker' | 'reviewer'>,
+  keeping: Keeping | undefined,
+  host: Host,
+): Driver | undefined {
+  const reviewer = worker ? commandReviewer(worker, host) : model && modelReviewer(model, host);
   if (reviewer === undefined) return undefined;
   const name = reviewer.settings.hypothesesFile;
   const leads =
-    name === undefined ? [] : readJsonFile(resolve(cwd, name), hypothesesSchema, { name });
-  return (hunt) => review({ ...hunt, leads }, reviewer, options);
+    name === undefined ? [] : readJsonFile(resolve(host.cwd, name), hypothesesSchema, { name });
+  return (hunt) => review({ ...hunt, leads }, reviewer, keeping);
 }
 
-async function review(hunt: Hunt, reviewer: Reviewer, options: ScanOptions): Promise<void> {
+async function review(hunt: Hunt, reviewer: Reviewer, keeping: Keeping | undefined): Promise<void> {
   const { run, repository, sources, index, policy, leads } = hunt;
-  const { signal, now, onProgress } = options;
+  const { signal, now, onProgress } = repository.host;
   const { name, settings } = reviewer;
   const { snapshot, notices } = repository;
   spareUntouched(run, hunt, name);
   const total = run.pendingChunks(name).length;
   const tell = (): void => {
     const done = total - run.pendingChunks(name).length;
-    onProgress?.({ type: 'stage', stage: 'hunt', done, total });
+    onProgress({ type: 'stage', stage: 'hunt', done, total });
   };
-  const cache = options.cache === false ? undefined : new AnswerCache(hunt, reviewer, options);
+  const cache = keeping && new AnswerCache(hunt, reviewer, keeping);
   // At this depth no code is sent twice, so only what a lead cites goes beside a file.
   const budgets = {
     ...policy.retrievalPolicy,
@@ -53,14 +50,15 @@ async function review(hunt: Hunt, reviewer: Reviewer, options: ScanOptions): Pro
   const retriever = new Retriever({ root: snapshot.root, index, now }, sources, budgets);
   const { concurrency = 4, failFast } = settings;
   const reusedBefore = reusedAnswers(run);
+  const plans: Means['plans'] = {};
   tell();
   try {
     const driving = { concurrency, failFast, signal, onReply: tell };
-    await reviewer.conduct(hunt, { retriever, cache, driving });
+    await reviewer.conduct(hunt, { retriever, cache, driving, plans });
   } finally {
     await retriever.close();
     cache?.flush();
-    saveWork(hunt, reviewer.plans, name);
+    saveWork(hunt, plans, name);
   }
   const reused = reusedAnswers(run) - reusedBefore;
   if (reused > 0) notices.push(`The cache held ${reused} of the ${name}'s answers.`);

@@ -2,7 +2,7 @@ import type { Analysis } from '@bug-hunter/analyzer';
 import type { CodeIndex } from '@bug-hunter/code-index';
 import type { Run } from '@bug-hunter/core-state';
 import type { RetrievalHypothesis, RetrievalPlan } from '@bug-hunter/retrieval-planner';
-import type { DriveOptions } from '@bug-hunter/review';
+import type { DriveOptions, Library } from '@bug-hunter/review';
 import type { Policy } from '../stages/choose-policy.js';
 import type { Repository } from '../stages/open-repository.js';
 import type { Plan } from '../stages/plan-chunks.js';
@@ -10,16 +10,24 @@ import type { Sources } from '../stages/read-sources.js';
 import type { ScanSecrets } from '../stages/scan-secrets.js';
 import type { WorkerOptions } from '../worker-options.js';
 import type { AnswerCache } from './answer-cache.js';
+import type { Graph } from './library.js';
 import type { Retriever } from './retrieve-context.js';
 
-/** What a worker's or a model's review works on. */
-export interface Hunt extends Pick<Plan, 'depth' | 'routes' | 'diff'> {
-  run: Run;
+/** What a scan knows once the analyzer has run. */
+export interface Known {
   repository: Repository;
   sources: Sources;
   secrets: ScanSecrets;
   index: CodeIndex;
   analysis: Analysis;
+  graph: Graph;
+  /** The text that a model may be shown. */
+  library: Library;
+}
+
+/** What a worker's or a model's review works on. */
+export interface Hunt extends Known, Pick<Plan, 'depth' | 'routes' | 'diff'> {
+  run: Run;
   policy: Policy;
   /** The user's hypotheses. */
   leads: readonly RetrievalHypothesis[];
@@ -30,6 +38,8 @@ export interface Means {
   retriever: Retriever;
   cache: AnswerCache | undefined;
   driving: Omit<DriveOptions, 'answer' | 'recall'>;
+  /** By chunk, for `workers.json`. */
+  plans: Record<string, RetrievalPlan>;
 }
 
 /** The back end that reviews each chunk after the analyzer: a model's roles, or a command. */
@@ -39,8 +49,6 @@ export interface Reviewer {
   settings: Pick<WorkerOptions, 'concurrency' | 'failFast' | 'hypothesesFile'>;
   /** It can read files without our tools. */
   unseenReads: boolean;
-  /** By chunk, for `workers.json`. A delta scan that grows hunts again, and that must list them all. */
-  plans: Record<string, RetrievalPlan>;
   /** Who answers a role's tasks. */
   identity(role: string): string;
   conduct(hunt: Hunt, means: Means): Promise<void>;

@@ -3,7 +3,7 @@ import { LineMap, decode, type Snapshot } from '@bug-hunter/contracts';
 import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import type { Library, Slice } from '@bug-hunter/review';
 import { globFilter, textToReview } from '@bug-hunter/sources/internal';
-import type { Hunt } from './hunt.js';
+import type { Known } from './hunt.js';
 
 const MANIFEST =
   /(?:^|\/)(?:package\.json|requirements[\w-]*\.txt|pyproject\.toml|Pipfile|go\.mod|Gemfile|composer\.json|Cargo\.toml)$/;
@@ -19,7 +19,7 @@ export interface Graph {
   callers: Outline['callers'];
 }
 
-export function graphOf(outlines: readonly Outline[]): Graph {
+function graphOf(outlines: readonly Outline[]): Graph {
   const functions = outlines.flatMap((one) => one.functions);
   return {
     functions: [...groupBy(functions, ({ file }) => file)].map(([file, some]) => [
@@ -55,13 +55,9 @@ function readDocument(snapshot: Snapshot, path: string): string | undefined {
 }
 
 /** A file that the user excluded is parsed for its flows, but must not leave the machine. */
-export function libraryOf({
-  sources,
-  secrets,
-  index,
-  repository: { config, snapshot },
-  analysis,
-}: Pick<Hunt, 'sources' | 'secrets' | 'index' | 'repository' | 'analysis'>): Library {
+export function withLibrary(known: Omit<Known, 'graph' | 'library'>): Known {
+  const { sources, secrets, index, analysis } = known;
+  const { config, snapshot } = known.repository;
   const isExcluded = globFilter({ exclude: config.exclude });
   const leftOut = new Set(sources.leftOut.map(({ path }) => path));
   const documents = snapshot.entries
@@ -77,13 +73,15 @@ export function libraryOf({
       ? undefined
       : new LineMap(textToReview(path, text, secrets.mask(text, path)));
   };
-  return {
+  const graph = graphOf(analysis.outlines);
+  const library: Library = {
     paths: [...visible].sort(compareText),
     text(path): LineMap | undefined {
       if (visible.has(path) && !texts.has(path)) texts.set(path, read(path));
       return texts.get(path);
     },
     symbols: (path) => (visible.has(path) ? (index.files[path]?.symbols ?? []) : []),
-    ...readingGraph(graphOf(analysis.outlines)),
+    ...readingGraph(graph),
   };
+  return { ...known, graph, library };
 }

@@ -3,14 +3,13 @@ import type { Finding, Mask } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import { findQuote, isSameBug } from '@bug-hunter/core-state/internal';
 import type { RetrievalHypothesis } from '@bug-hunter/retrieval-planner';
-import { placeOf, sliceFile } from '@bug-hunter/review/internal';
+import { placed, placeOf, sliceFile } from '@bug-hunter/review/internal';
 import type { Lead, Library, Setting, Slice } from '@bug-hunter/review';
 import { createTokenCounter } from '@bug-hunter/sources';
 import { Reading } from '../by-route/reading.js';
 import type { ReviewerOptions } from '../reviewer-options.js';
 import type { Hunt } from './hunt.js';
 import { hypothesesFor, inRoot } from './leads.js';
-import { libraryOf } from './library.js';
 import type { Retriever } from './retrieve-context.js';
 
 const PLACES_PER_LEAD = 6;
@@ -20,16 +19,14 @@ export async function reviewSetting(
   hunt: Hunt,
   { examples, unseenReads }: ReviewerOptions,
 ): Promise<Setting> {
-  const { run, policy, repository, routes, depth = 'full', diff } = hunt;
+  const { run, policy, repository, library, routes, depth = 'full', diff } = hunt;
   const { mask } = hunt.secrets;
-  const library = libraryOf(hunt);
   const { maxSourceTokens } = policy.packing;
   const reading = routes && new Reading(routes, run.chunks, { library, maxSourceTokens, mask });
   const slices = depth === 'findings' ? undefined : await sliceOversized(hunt, library, reading);
   // It is judged with the code that the Hunter has just read, wherever its file is kept.
   const chunkOf = (finding: Finding): string | undefined =>
-    reading?.chunkShowing(placeOf(`${finding.file}:${finding.location.startLine}`)) ??
-    run.chunkFor(finding);
+    reading?.chunkShowing(placed(finding)) ?? run.chunkFor(finding);
   const ofRules = run.findings().filter(({ ruleId }) => ruleId !== undefined);
   const findings = groupBy(ofRules, chunkOf);
   const leadsOf = (chunkId: string): Lead[] => {

@@ -1,21 +1,20 @@
 import { realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { normalizePath, sha256 } from '@bug-hunter/contracts/internal';
-import type { ScanOptions } from '../options.js';
 import type { Repository } from '../stages/open-repository.js';
 
 const CACHE_ENTRY = /^[0-9a-f]{2}\/[0-9a-f]{64}\.json$/;
 
 /** A command may read any file, source or not, so its answers rest on all but our own. */
 export function wholeSnapshot(
-  { snapshot }: Repository,
+  { host, snapshot }: Repository,
   cacheFolder: string,
-  { cwd, cache, stateDir }: ScanOptions,
+  { outputs: written, stateDir }: { outputs?: readonly string[]; stateDir: string | undefined },
 ): string {
-  const here = realpathSync.native(cwd);
+  const here = realpathSync.native(host.cwd);
   const inRoot = (path: string): string =>
     normalizePath(relative(snapshot.root, resolve(here, path)));
-  const outputs = new Set(cache ? cache.outputs?.map(inRoot) : []);
+  const outputs = new Set(written?.map(inRoot));
   const entries = `${inRoot(realpathSync.native(cacheFolder))}/`;
   const runs = stateDir === undefined ? undefined : `${inRoot(`${stateDir}/runs`)}/`;
   const isOurs = (path: string): boolean =>

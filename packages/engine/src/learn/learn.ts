@@ -7,7 +7,7 @@ import type { BudgetOptions } from '../budgeted-reviewer.js';
 import { failures } from '../coverage.js';
 import { openFixModel } from '../fix-model.js';
 import type { ScopeOptions } from '../options.js';
-import { readRepository } from '../stages/open-repository.js';
+import { openRepository } from '../stages/open-repository.js';
 import type { Survey } from '../survey.js';
 import { askModel } from './ask-model.js';
 import { takeAnswer, type Progress } from './check-entries.js';
@@ -69,7 +69,7 @@ async function inLesson<T>(
   options: Scope,
   work: (lesson: Lesson, root: string) => Promise<{ artifact: T; failure?: string | undefined }>,
 ): Promise<Survey<T>> {
-  const repository = await readRepository(options);
+  const repository = await openRepository({ ...options, outDir: false });
   const { snapshot, config, cache, notices } = repository;
   const { root } = snapshot;
   if (config.learned === undefined && existsSync(join(root, LEARNED_FILE))) {
@@ -78,7 +78,7 @@ async function inLesson<T>(
     throw new BugHunterError('invalid-config', message, { hint });
   }
   try {
-    const lesson = await openLesson(repository, options);
+    const lesson = await openLesson(repository);
     const { artifact, failure } = await work(lesson, root);
     const hide = (texts: readonly string[]): string[] => texts.map((t) => lesson.secrets.mask(t));
     notices.splice(0, Infinity, ...hide([...notices, ...(lesson.before.learned?.notices ?? [])]));

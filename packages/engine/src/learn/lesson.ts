@@ -1,9 +1,7 @@
 import type { ModelRow, RowCheck } from '@bug-hunter/analyzer';
-import type { ScopeOptions } from '../options.js';
-import { matchRows } from '../stages/match-rows.js';
 import type { Repository } from '../stages/open-repository.js';
 import { readSources, type Sources } from '../stages/read-sources.js';
-import { modulesOf, runAnalyzer } from '../stages/run-analyzer.js';
+import { matchRows, runAnalyzer } from '../stages/run-analyzer.js';
 import { ScanSecrets } from '../stages/scan-secrets.js';
 import type { Learned, TaughtConfig } from './learned-file.js';
 import type { TaughtAnalysis } from './taught-analysis.js';
@@ -21,19 +19,14 @@ export interface Lesson {
   namesHiddenFile(text: string): boolean;
 }
 
-export async function openLesson(
-  repository: Omit<Repository, 'artifacts'>,
-  options: ScopeOptions,
-): Promise<Lesson> {
+export async function openLesson(repository: Repository): Promise<Lesson> {
   const { config, cache, notices } = repository;
-  const sources = await readSources(repository, options, { countTokens: false });
-  const { resolver } = sources.imports;
-  notices.push(...resolver.problems());
+  const sources = await readSources(repository, { countTokens: false });
+  notices.push(...sources.imports.resolver.problems());
   const secrets = new ScanSecrets(repository, sources);
   const analyse = (learned: Learned | undefined): Promise<TaughtAnalysis> =>
-    runAnalyzer({ ...repository, config: { ...config, learned } }, sources, resolver, options);
-  const before = await secrets.written.searchDuring(() => analyse(config.learned), options.threads);
-  secrets.learn(before);
+    runAnalyzer({ ...repository, config: { ...config, learned } }, sources);
+  const before = await secrets.during(() => analyse(config.learned));
   // A model's call may take long, or fail.
   cache.save();
 
@@ -43,11 +36,9 @@ export async function openLesson(
     const roots = [path, stem, stem.replace(/\/(?:index|__init__)$/, '')];
     return [`${path} `, ...roots.flatMap((root) => [`./${root}]`, `./${root}"`])];
   });
-  const program = { modules: modulesOf(sources.all, resolver), packages: [...resolver.packages()] };
   return {
     ...{ config, sources, secrets, before, analyse },
-    check: (models) =>
-      matchRows(repository, sources, { ...program, models, signal: options.signal }),
+    check: (models) => matchRows(repository, sources, models),
     namesHiddenFile: (text) => spellings.some((one) => text.includes(one)),
   };
 }

@@ -5,9 +5,6 @@ import type { SourceFile } from '../cache/cached-files.js';
 import { activeRules } from '../config.js';
 import { describe, incompleteReasons, summarise } from '../coverage.js';
 import { ANALYZER, MODEL, WORKER } from '../hunters.js';
-import type { ScanOptions } from '../options.js';
-import { VERSION } from '../version.js';
-import { reportedSources } from './delta-scope.js';
 import { reviewedHypotheses, withModelReads } from './model-reads.js';
 import type { Repository } from './open-repository.js';
 import type { Plan } from './plan-chunks.js';
@@ -26,31 +23,27 @@ export function unparsable(
 /** Checks the whole scope again, then reads the report out of the ledger. */
 export function buildReport(
   run: Run,
-  { snapshot, config, notices }: Repository,
-  allSources: Sources,
-  plan: Plan,
-  startedAt: number,
-  options: ScanOptions,
+  { host, snapshot, config, notices }: Repository,
+  sources: Sources,
+  { depth, diff, readsAll = false }: Plan,
+  { startedAt, strict, toolVersion }: { startedAt: number; strict: boolean; toolVersion: string },
 ): Report {
-  const sources = reportedSources(run, allSources, plan);
   const driftOutside = run.verify().filter(({ path }) => !sources.inScope.has(path));
-  const { worker } = options;
-  const { depth } = plan;
-  const rows = run.coverage(depth ? [MODEL] : worker && [WORKER]).map((row): FileCoverage => {
+  const reviewers = depth ? [MODEL] : readsAll ? [WORKER] : undefined;
+  const rows = run.coverage(reviewers).map((row): FileCoverage => {
     const file = sources.inScope.get(row.path);
     const isOnlyAnalysed = row.outcome === 'limited' && row.hunters?.join() === ANALYZER;
     const { language, lines, tokens } = file ?? {};
     return { ...row, ...(isOnlyAnalysed && unparsable(file)), language, lines, tokens };
   });
   const covered = depth ? withModelReads(rows, run, sources, depth) : rows;
-  const readsAll = worker !== undefined || (depth !== undefined && depth !== 'findings');
   const files = [...covered, ...sources.leftOut].sort((a, b) => compareText(a.path, b.path));
   const rules = activeRules(config);
   const reasons = incompleteReasons(files, {
-    strict: options.strict ?? false,
-    mayBeEmpty: (plan.delta ?? plan.diff)?.holdsNoSource ?? false,
+    strict,
+    mayBeEmpty: diff?.holdsNoSource ?? false,
     readsAll,
-    touched: plan.diff?.touched,
+    touched: diff?.touched,
   });
   reasons.unshift(...budgetReasons(files));
   reasons.push(...describe(driftOutside, 'that the analysis rested on changed'));
@@ -58,11 +51,11 @@ export function buildReport(
     reasons.push('Nothing was looked for: every rule is switched off.');
   const findings = run.findings();
   const usage = usageOf(run, findings);
-  const endedAt = (options.now ?? Date.now)();
+  const endedAt = host.now();
   return {
     schemaVersion: 1,
     artifact: 'bug-hunter-report',
-    tool: { name: 'bug-hunter', version: options.toolVersion ?? VERSION },
+    tool: { name: 'bug-hunter', version: toolVersion },
     run: {
       id: run.id,
       generatedAt: new Date(endedAt).toISOString(),

@@ -9,7 +9,6 @@ import {
   matchesAny,
 } from '@bug-hunter/sources/internal';
 import { CONFIG_FILE } from '../config.js';
-import type { ScopeOptions } from '../options.js';
 import { inBase } from './open-base.js';
 import type { Repository } from './open-repository.js';
 
@@ -20,11 +19,11 @@ const pathsOf = ({ entries, sparse = [] }: OpenedSnapshot): string[] => [
 
 /** Refuses an `include` glob that matches no file, and tells of other globs that do nothing. */
 export function checkGlobs(
-  { snapshot, base, config, scope, notices }: Omit<Repository, 'artifacts' | 'cache'>,
-  { cwd, include: given }: ScopeOptions,
+  { host, snapshot, base, config, scope, notices }: Omit<Repository, 'artifacts' | 'cache'>,
+  given: readonly string[] | undefined,
 ): void {
   const { root } = snapshot;
-  const here = normalizePath(relative(root, realpathSync.native(cwd)));
+  const here = normalizePath(relative(root, realpathSync.native(host.cwd)));
   // A change may delete the last file that a glob matched.
   const setting = {
     root,

@@ -1,8 +1,12 @@
 import { resolve } from 'node:path';
 import { applyOverrides, chunkLimits, planAdaptive } from '@bug-hunter/adaptive-policy';
-import type { AdaptivePlan, ChunkLimits } from '@bug-hunter/adaptive-policy';
+import type {
+  AdaptivePlan,
+  ChunkLimits,
+  Overrides,
+  ProfileChoice,
+} from '@bug-hunter/adaptive-policy';
 import type { Triage } from '@bug-hunter/code-index';
-import type { ScanOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
 import type { Inputs } from './read-inputs.js';
 
@@ -11,59 +15,52 @@ export interface Policy extends AdaptivePlan {
   limits: ChunkLimits;
   /** `limits`, or less under a small cap. A resume may change the cap, so it is no setting of the run. */
   packing: ChunkLimits;
-  expand: boolean;
+}
+
+export interface PolicySettings {
+  profile: ProfileChoice | undefined;
+  security: boolean | undefined;
+  /** Where a plan that is not followed is saved. */
+  saveAs: string | undefined;
+  overrides: Overrides;
+  affordableChunkTokens: number | undefined;
+  isResumed: boolean;
 }
 
 /** Options win over a named plan, that over the config file, and that over the profile. */
 export function choosePolicy(
-  { config: { thresholds }, artifacts, notices }: Repository,
+  { host: { cwd, now }, config: { thresholds }, artifacts, notices }: Repository,
   inputs: Inputs,
   triage: Triage,
-  options: ScanOptions,
+  { profile, security, saveAs, overrides, affordableChunkTokens, isResumed }: PolicySettings,
 ): Policy {
-  const { cwd, adaptivePlanPath, confidenceThreshold, deltaHops, expansionCap } = options;
+  const { adaptivePlan: named, benchmark } = inputs;
   const base =
-    inputs.adaptivePlan ??
-    planAdaptive({
-      triage: inputs.triage ?? triage,
-      benchmark: inputs.benchmark,
-      profile: options.adaptiveProfile,
-      security: options.securityReview,
-      now: options.now,
-    });
-  const configured = inputs.adaptivePlan ? undefined : thresholds;
-  const enforced = options.enforceTokenBudget ? base.budgetPolicy.maxSourceTokens : undefined;
-  const { retrieval } = options.worker ?? options.reviewer ?? {};
-  const sizes = [options, configured].flatMap((from) => [from?.chunkSize, from?.maxSourceTokens]);
-  const given = inputs.adaptivePlan !== undefined || sizes.some((size) => size !== undefined);
-  const affordable = given ? undefined : options.reviewer?.affordableChunkTokens;
-  const cache = options.cache || undefined;
+    named ?? planAdaptive({ triage: inputs.triage ?? triage, benchmark, profile, security, now });
+  const configured = named ? undefined : thresholds;
+  const chunkSize = overrides.chunkSize ?? configured?.chunkSize;
+  const maxSourceTokens = overrides.maxSourceTokens ?? configured?.maxSourceTokens;
+  const isSized = (named ?? chunkSize ?? maxSourceTokens) !== undefined;
+  const affordable = isSized ? undefined : affordableChunkTokens;
+  const retrievalMaxTokens =
+    overrides.retrievalMaxTokens ??
+    (affordable && Math.min(affordable / 2, base.retrievalPolicy.maxTokens));
   const plan = applyOverrides(base, {
-    chunkSize: options.chunkSize ?? configured?.chunkSize,
-    maxSourceTokens:
-      options.maxSourceTokens ?? configured?.maxSourceTokens ?? enforced ?? undefined,
-    confidenceThreshold,
-    deltaHops,
-    expansionCap,
-    verificationTotalBudgetMs: options.verificationTotalBudgetMs,
-    retrievalMaxTokens:
-      retrieval?.maxTokens ??
-      (affordable && Math.min(affordable / 2, base.retrievalPolicy.maxTokens)),
-    retrievalMaxFiles: retrieval?.maxFiles,
-    cacheMaxEntries: cache?.maxEntries,
-    cacheMaxBytes: cache?.maxBytes,
-    cacheMaxAgeDays: cache?.maxAgeDays,
+    ...overrides,
+    chunkSize,
+    maxSourceTokens,
+    retrievalMaxTokens,
   });
   artifacts.write('adaptive-plan.json', plan);
-  if (adaptivePlanPath !== undefined && inputs.adaptivePlan === undefined) {
-    artifacts.writeTo(resolve(cwd, adaptivePlanPath), plan);
-    notices.push(`A new adaptive plan (${plan.profile}) was saved as ${adaptivePlanPath}.`);
+  if (saveAs !== undefined && named === undefined) {
+    artifacts.writeTo(resolve(cwd, saveAs), plan);
+    notices.push(`A new adaptive plan (${plan.profile}) was saved as ${saveAs}.`);
   }
   const limits = chunkLimits(plan);
   const smaller = affordable !== undefined && affordable < (limits.maxSourceTokens ?? Infinity);
-  if (smaller && !options.resume) {
+  if (smaller && !isResumed) {
     notices.push(`To fit the cap, chunks were packed to ${affordable} source tokens.`);
   }
   const packing = smaller ? { ...limits, maxSourceTokens: affordable } : limits;
-  return { ...plan, limits, packing, expand: options.expandOnLowConfidence ?? true };
+  return { ...plan, limits, packing };
 }

@@ -1,10 +1,10 @@
 import type { Gap } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import type { OmittedFile, PlannedChunk, Run } from '@bug-hunter/core-state';
-import { checkpoint } from '../checkpoint.js';
+import { checkpoint, type Host } from '../host.js';
 import { ANALYZER } from '../hunters.js';
 import type { TaughtAnalysis } from '../learn/taught-analysis.js';
-import type { ScanOptions } from '../options.js';
+import type { Plan } from './plan-chunks.js';
 import type { SourceFile, Sources } from './read-sources.js';
 
 /** The chunks that still need the analyzer's evidence, and whose bytes are the pinned ones. */
@@ -18,15 +18,15 @@ export async function commitAnalysis(
   chunks: readonly PlannedChunk[],
   analysis: TaughtAnalysis,
   { inScope }: Sources,
-  { signal, onProgress, worker, reviewer }: ScanOptions,
+  { readsAll }: Pick<Plan, 'readsAll'>,
+  { signal, onProgress }: Host,
 ): Promise<void> {
   const claims = groupBy(analysis.claims, (one) => run.chunkFor(one));
   const hypotheses = groupBy(analysis.hypotheses, (one) => run.chunkFor(one));
   const gaps = groupBy(analysis.gaps, (one) => run.chunkFor(one));
   const entryPoints = groupBy(analysis.entryPoints, ({ handler }) => run.chunkFor(handler));
-  const readsTemplates = worker || (reviewer && reviewer.depth !== 'findings');
   for (const [done, { id, files: paths }] of chunks.entries()) {
-    onProgress?.({ type: 'stage', stage: 'commit', done, total: chunks.length });
+    onProgress({ type: 'stage', stage: 'commit', done, total: chunks.length });
     await checkpoint(signal);
     const files = paths.flatMap((path) => inScope.get(path) ?? []);
     run.commitChunk({
@@ -45,7 +45,7 @@ export async function commitAnalysis(
       hypotheses: hypotheses.get(id) ?? [],
       gaps: [
         ...files.flatMap(({ result }) => result.parsed.gaps),
-        ...(readsTemplates ? [] : files.flatMap(templateGap)),
+        ...(readsAll ? [] : files.flatMap(templateGap)),
         ...(gaps.get(id) ?? []),
       ],
       entryPoints: entryPoints.get(id) ?? [],

@@ -11,7 +11,6 @@ import type {
 } from '@bug-hunter/contracts';
 import { matchesAny } from '@bug-hunter/sources/internal';
 import { describe } from '../coverage.js';
-import type { ScanOptions } from '../options.js';
 import { fatesIn } from './earlier-places.js';
 import type { Repository } from './open-repository.js';
 import { sidesOf, type Reference } from './prepare-comparison.js';
@@ -46,7 +45,7 @@ export function withComparison(
   repository: Repository,
   sources: Sources,
   reference: Reference | undefined,
-  { strict, allowNewSuppressions }: ScanOptions,
+  strict: boolean,
 ): Report {
   const { notices, config } = repository;
   const problems: string[] = [];
@@ -75,9 +74,8 @@ export function withComparison(
   const added = new Set([...changes.added, ...surelyNew]);
   const hadComment = (finding: Finding): boolean =>
     wasSilenced.has(changes.earlierOf.get(finding)?.fingerprint ?? '');
-  const mayExcuse = allowNewSuppressions ?? config.allowNewSuppressions;
   const refused =
-    base && !mayExcuse
+    base && !config.allowNewSuppressions
       ? selfExcused(commented.suppressed, {
           ...{ base, head: sources, earlierComments, comments },
           wasAccepted: (finding) => hadComment(finding) && !added.has(finding),
@@ -138,7 +136,7 @@ export function withComparison(
     if (config.include.some((glob) => !matchesAny(glob, paths))) {
       const cure = ' Give their new place with --include.';
       reasons.push(...describe(escaped, 'moved out of "include"').map((text) => text + cure));
-    } else if (!mayExcuse) {
+    } else if (!config.allowNewSuppressions) {
       const cure = ' Move it in a change of its own, or pass --allow-new-suppressions.';
       const edited = escaped.filter(({ path }) => isEdited(path, base, sources));
       reasons.push(...describe(edited, 'edited and moved out of scope').map((text) => text + cure));

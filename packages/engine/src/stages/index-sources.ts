@@ -1,12 +1,9 @@
 import { buildIndex, triage } from '@bug-hunter/code-index';
 import { narrowIndex } from '@bug-hunter/code-index/internal';
 import type { CodeIndex, IndexInput, Resolver, Triage } from '@bug-hunter/code-index';
-import { artifactText } from '../artifacts.js';
 import { cachedWork } from '../cache/cached-work.js';
-import type { ScopeOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
-import type { Imports } from './resolve-imports.js';
 
 interface Indexes {
   /** The files in scope, linked and rated within the whole repository. */
@@ -15,25 +12,21 @@ interface Indexes {
   wholeIndex: CodeIndex;
 }
 
-export interface Indexed extends Imports {
+interface Indexed {
   triage: Triage;
-  /** The bytes of `index.json`, which is all that a plain scan needs of the index. */
-  indexJson: Buffer;
-  /** Built at the first call. */
+  /** Built at the first call, which a plain scan with a warm cache never makes. */
   indexes(): Indexes;
 }
 
-/** Resolves imports, and puts the scope in risk order. */
+/** Puts the scope in risk order. */
 export async function indexSources(
-  { snapshot, cache, notices }: Repository,
+  { host, snapshot, cache, notices }: Repository,
   sources: Sources,
-  options: ScopeOptions,
 ): Promise<Indexed> {
-  options.onProgress?.({ type: 'stage', stage: 'index' });
-  const { imports } = sources;
-  const { resolver } = imports;
+  host.onProgress({ type: 'stage', stage: 'index' });
+  const { resolver } = sources.imports;
   notices.push(...resolver.problems());
-  const now = new Date((options.now ?? Date.now)());
+  const now = new Date(host.now());
   // Submodules and unlisted folders are left out too, but are not files.
   const unread = sources.leftOut.filter(({ language }) => language !== undefined);
   const paths = [...sources.inScope.keys(), ...unread.map(({ path }) => path)];
@@ -45,14 +38,10 @@ export async function indexSources(
     return [path, language, key, parsed.status, targets];
   });
   const inputs = ['index', snapshot.root, files, unread, paths, resolver.packages()];
-  const kept = await cachedWork(cache, inputs, snapshot, () => {
-    const { index, wholeIndex } = indexes();
-    return { json: Buffer.from(artifactText(index)), triage: triage(wholeIndex, { paths }) };
-  });
-  // Only the time of an earlier scan's index is out of date, and it comes first in the text.
-  const generatedAt = now.toISOString();
-  kept.json.write(generatedAt, kept.json.indexOf(kept.triage.generatedAt));
-  return { ...imports, triage: { ...kept.triage, generatedAt }, indexJson: kept.json, indexes };
+  const kept = await cachedWork(cache, inputs, snapshot, () =>
+    triage(indexes().wholeIndex, { paths }),
+  );
+  return { triage: { ...kept, generatedAt: now.toISOString() }, indexes };
 }
 
 function link(

@@ -3,7 +3,6 @@ import type { RememberedFinding } from '@bug-hunter/changes';
 import type { Finding, Snapshot } from '@bug-hunter/contracts';
 import { openSnapshot } from '@bug-hunter/sources';
 import { lastCommitOf } from '@bug-hunter/sources/internal';
-import type { ScanOptions } from '../options.js';
 import { VERSION } from '../version.js';
 import type { Repository } from './open-repository.js';
 import { readBase } from './read-base.js';
@@ -23,10 +22,9 @@ function baselineHash(snapshot: Snapshot): string | undefined {
 async function findingsWhenAccepted(
   repository: Repository,
   sources: Sources,
-  options: ScanOptions,
 ): Promise<Finding[] | undefined> {
   const { root, targets } = repository.snapshot;
-  const { env, signal } = options;
+  const { env, signal } = repository.host;
   const commit = await lastCommitOf(root, BASELINE_FILE, env, signal);
   if (commit === undefined) return undefined;
   const snapshot = await openSnapshot({
@@ -38,8 +36,8 @@ async function findingsWhenAccepted(
   });
   if (baselineHash(snapshot) !== baselineHash(repository.snapshot)) return undefined;
   const base = { snapshot: { ...snapshot, targets }, against: { kind: 'staged' as const } };
-  const read = await readBase(repository, base, sources, options);
-  const scanned = await scanBase(repository, read, sources, options);
+  const read = await readBase(repository, base, sources);
+  const scanned = await scanBase(repository, read, sources);
   return findingsOf(scanned.analysis, scanned.sources);
 }
 
@@ -52,13 +50,12 @@ export async function restateBaseline(
   found: readonly Finding[],
   repository: Repository,
   sources: Sources,
-  options: ScanOptions,
 ): Promise<RememberedFinding[]> {
   const now = compareFindings(entries, found);
   const inDoubt = [...now.newSources.keys()].flatMap((finding) => now.earlierOf.get(finding) ?? []);
   if (now.added.length === 0 || ![...inDoubt, ...now.resolved].some(isOlder)) return entries;
 
-  const accepted = await findingsWhenAccepted(repository, sources, options);
+  const accepted = await findingsWhenAccepted(repository, sources);
   const { earlierOf, added } = accepted ? compareFindings(entries, accepted) : now;
   const heirs = new Map([...earlierOf].map(([finding, entry]) => [entry, finding]));
   const unpaired = added.filter((finding) => !earlierOf.has(finding));

@@ -1,7 +1,8 @@
-import { BugHunterError, type Comparison } from '@bug-hunter/contracts';
+import type { Comparison } from '@bug-hunter/contracts';
 import { openSnapshot, type OpenedSnapshot } from '@bug-hunter/sources';
 import { headCommit } from '@bug-hunter/sources/internal';
-import type { ChangeOptions, ScanOptions } from '../options.js';
+import type { Host } from '../host.js';
+import type { ChangeOptions } from '../options.js';
 
 /** What a diff scan compares with. */
 export interface Base {
@@ -11,27 +12,10 @@ export interface Base {
 
 const MISSING = { ok: false, reason: 'missing', detail: 'there is no commit yet' } as const;
 
-/** Runs first, so that a mistake is reported at once. */
-export function checkDiffOptions(options: ScanOptions): void {
-  const { base, staged, deltaMode, changedFilesJson, verificationPlan } = options;
-  const refuse = (message: string, hint: string): never => {
-    throw new BugHunterError('invalid-option', message, { hint });
-  };
-  if (base !== undefined && staged) {
-    refuse('--base and --staged cannot be used together.', 'Choose one.');
-  }
-  if ((base !== undefined || staged) && (deltaMode || changedFilesJson !== undefined)) {
-    refuse('A diff scan cannot also be a delta scan.', 'It finds the changed files itself.');
-  }
-  if (staged && verificationPlan !== undefined) {
-    const message = 'Checks run on the working tree, so they say nothing of staged files.';
-    refuse(message, 'Use --base HEAD in place of --staged.');
-  }
-}
-
 export async function openBase(
   head: OpenedSnapshot,
-  { base: ref, staged, env, signal }: ChangeOptions & Pick<ScanOptions, 'env' | 'signal'>,
+  { base: ref, staged }: Pick<ChangeOptions, 'base' | 'staged'>,
+  { env, signal }: Host,
 ): Promise<Base | undefined> {
   const { root, targets } = head;
   // The paths that were asked for need not exist in the base.

@@ -6,6 +6,7 @@ import { openSnapshot, resolveScope, type OpenedSnapshot, type Scope } from '@bu
 import { openArtifacts, type Artifacts } from '../artifacts.js';
 import { openScanCache, type ScanCache } from '../cache/scan-cache.js';
 import { CONFIG_FILE, loadConfig } from '../config.js';
+import { hostOf, type Host } from '../host.js';
 import { LEARNED_FILE, loadLearned, type TaughtConfig } from '../learn/learned-file.js';
 import type { ChangeOptions, ScopeOptions } from '../options.js';
 import { checkGlobs } from './check-globs.js';
@@ -13,10 +14,11 @@ import { inBase, openBase, type Base } from './open-base.js';
 
 /** What every later stage works on. */
 export interface Repository {
+  host: Host;
   snapshot: OpenedSnapshot;
   /** Only in a diff scan. The config then comes from here, so that a change cannot excuse itself. */
   base?: Base;
-  /** With `include` and `exclude` as they apply, options counted in. */
+  /** As it applies: an option has won over the file. */
   config: TaughtConfig;
   scope: Scope;
   artifacts: Artifacts;
@@ -26,22 +28,13 @@ export interface Repository {
 }
 
 export async function openRepository(options: ScopeOptions & ChangeOptions): Promise<Repository> {
-  const { cwd, outDir } = options;
-  const repository = await readRepository(options);
-  const { snapshot, notices } = repository;
-  const artifacts = openArtifacts(snapshot.root, outDir && resolve(cwd, outDir), notices);
-  return { ...repository, artifacts };
-}
-
-/** For a command that leaves nothing in the repository. */
-export async function readRepository(
-  options: ScopeOptions & ChangeOptions,
-): Promise<Omit<Repository, 'artifacts'>> {
-  const { cwd, paths, env, signal, confineTo } = options;
-  options.onProgress?.({ type: 'stage', stage: 'list' });
-  const view = options.staged ? 'index' : 'working-tree';
+  const { paths, confineTo, outDir, staged } = options;
+  const host = hostOf(options);
+  const { cwd, env, signal } = host;
+  host.onProgress({ type: 'stage', stage: 'list' });
+  const view = staged ? 'index' : 'working-tree';
   const snapshot = await openSnapshot({ cwd, paths, env, signal, confineTo, view });
-  const base = await openBase(snapshot, options);
+  const base = await openBase(snapshot, { base: options.base, staged }, host);
   const written = base
     ? loadConfig(base.snapshot, inBase(CONFIG_FILE, base))
     : loadConfig(snapshot);
@@ -50,6 +43,7 @@ export async function readRepository(
     learned: base ? loadLearned(base.snapshot, inBase(LEARNED_FILE, base)) : loadLearned(snapshot),
     include: options.include?.length ? [...options.include] : written.include,
     exclude: [...written.exclude, ...(options.exclude ?? [])],
+    allowNewSuppressions: options.allowNewSuppressions ?? written.allowNewSuppressions,
   };
   const scope = resolveScope(snapshot, { include: config.include, exclude: config.exclude });
   const notices = [
@@ -58,9 +52,10 @@ export async function readRepository(
       ? [CONFIG_FILE, LEARNED_FILE].flatMap((name) => changedFile(name, snapshot, base))
       : unreadConfigs(snapshot)),
   ];
-  checkGlobs({ snapshot, base, config, scope, notices }, options);
-  const cache = openScanCache(snapshot.root, options, notices);
-  return { snapshot, base, config, scope, cache, notices };
+  checkGlobs({ host, snapshot, base, config, scope, notices }, options.include);
+  const cache = openScanCache(snapshot.root, options.cache, host, notices);
+  const artifacts = openArtifacts(snapshot.root, outDir && resolve(cwd, outDir), notices);
+  return { host, snapshot, base, config, scope, artifacts, cache, notices };
 }
 
 /** A config file that has no effect would otherwise go unnoticed. */

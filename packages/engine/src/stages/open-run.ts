@@ -6,14 +6,20 @@ import { resumeRun, startRun, type Run, type StartOptions } from '@bug-hunter/co
 import { buildId } from '../build-id.js';
 import { ANALYZER } from '../hunters.js';
 import { entriesOf, nameOf } from '../learn/learned-file.js';
-import type { ScanOptions } from '../options.js';
-import { VERSION } from '../version.js';
-import type { Indexed } from './index-sources.js';
 import type { Repository } from './open-repository.js';
 import type { Plan } from './plan-chunks.js';
 import type { Sources } from './read-sources.js';
 
-export interface RunPlace {
+export interface RunSettings {
+  stateDir: string | undefined;
+  /** A run's id, or `true` for the root's latest unfinished run. */
+  resume: string | boolean;
+  toolVersion: string;
+  /** A worker's. A resume must have the same. */
+  command: string | undefined;
+}
+
+interface RunPlace {
   stateDir: string;
   /** The run to resume, if any. */
   resumeId: string | undefined;
@@ -21,12 +27,12 @@ export interface RunPlace {
 
 /** Settles where the run lives before any file is read, so that a mistake is reported at once. */
 export function locateRun(
-  { snapshot, notices }: Repository,
-  { cwd, stateDir: named, env = {}, resume }: ScanOptions,
+  { host: { cwd, env }, snapshot, notices }: Repository,
+  { stateDir: named, resume }: RunSettings,
 ): RunPlace {
   const stateDir = openStateFolder(named && resolve(cwd, named), env, notices);
   const location = { stateDir, root: snapshot.root };
-  if (resume === undefined || resume === false) return { stateDir, resumeId: undefined };
+  if (resume === false) return { stateDir, resumeId: undefined };
   if (resume === true) {
     const latest = latestUnfinishedRun(location);
     // A scan that was stopped while it read files has no run yet, and nothing to lose.
@@ -45,15 +51,14 @@ export function locateRun(
 /** Starts the ledger of this run, or takes up an earlier one whose bytes and settings still hold. */
 export function openRun(
   { stateDir, resumeId }: RunPlace,
-  { snapshot, base, config }: Repository,
+  { host: { now, onProgress }, snapshot, base, config }: Repository,
   sources: Sources,
-  { manifests }: Indexed,
-  { chunks, policy, delta, depth }: Plan,
+  { chunks, policy, depth }: Plan,
   mask: Mask,
-  { now, onProgress, toolVersion, worker }: ScanOptions,
+  { toolVersion, command }: RunSettings,
 ): Promise<Run> {
   const { include, exclude, rules, models, access, thresholds } = config;
-  const hashes = new Map(manifests);
+  const hashes = new Map(sources.imports.manifests);
   for (const { path, hash } of sources.all.values()) hashes.set(path, hash);
   const options: StartOptions = {
     stateDir,
@@ -61,9 +66,9 @@ export function openRun(
     chunks,
     pins: [...hashes].map(([path, hash]) => ({ path, hash })),
     build: {
-      id: `${toolVersion ?? VERSION} ${buildId()}`,
+      id: `${toolVersion} ${buildId()}`,
       hunters: [ANALYZER],
-      restated: { review: 'roles' },
+      restated: { review: 'roles', worker: 'command' },
     },
     settings: {
       paths: snapshot.targets,
@@ -74,15 +79,14 @@ export function openRun(
       models,
       access,
       learned: config.learned && entriesOf(config.learned).map(nameOf),
-      worker: worker && [worker.command, worker.backend, worker.mode],
+      command,
       depth: depth === 'routes' || undefined,
       roles: depth && [depth, policy.reviewerPolicy, policy.earlyStop],
       maxFileBytes: thresholds.maxFileBytes,
       ...policy.limits,
-      expansion: delta && [policy.expand, policy.budgetPolicy],
     },
     mask,
-    observer: (event) => onProgress?.({ type: 'ledger', ...event }),
+    observer: (event) => onProgress({ type: 'ledger', ...event }),
     now,
   };
   if (resumeId !== undefined) return resumeRun({ ...options, id: resumeId });

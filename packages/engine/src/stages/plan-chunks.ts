@@ -1,11 +1,10 @@
 import { packChunks, type Chunk, type SizedFile } from '@bug-hunter/chunker';
+import type { Triage } from '@bug-hunter/code-index';
 import { BugHunterError } from '@bug-hunter/contracts';
 import type { RoutePlan } from '../by-route/plan.js';
 import type { Depth } from '../reviewer-options.js';
 import { listedOrder } from '../risk-order.js';
 import type { Policy } from './choose-policy.js';
-import { deltaScope, type Delta } from './delta-scope.js';
-import type { Indexed } from './index-sources.js';
 import type { Repository } from './open-repository.js';
 import type { Reference } from './prepare-comparison.js';
 import type { Inputs } from './read-inputs.js';
@@ -13,14 +12,15 @@ import type { SourceFile, Sources } from './read-sources.js';
 
 export interface Plan {
   policy: Policy;
-  /** Every file that the run may come to hold, riskiest first. */
+  /** The files in scope, riskiest first. */
   order: SourceFile[];
-  delta: Delta | undefined;
   /** In a diff scan. What it does not touch goes in chunks of its own, for the analyzer alone. */
   diff?: Pick<Reference, 'oldHypotheses'> & {
     touched: ReadonlySet<string>;
     holdsNoSource: boolean;
   };
+  /** A worker or a model reads whole files, also those that the analyzer cannot. */
+  readsAll?: boolean;
   /** Of a model review. */
   depth?: Depth;
   /** At the depth `routes`, where the scope has entry points. */
@@ -28,24 +28,19 @@ export interface Plan {
   chunks: Chunk[];
 }
 
-/** Packs the files in scope, or those of the delta, riskiest first. */
+/** Packs the files in scope, riskiest first. */
 export function planChunks(
   repository: Repository,
   sources: Sources,
-  { indexes, triage }: Indexed,
+  triage: Triage,
   inputs: Inputs,
   policy: Policy,
-  cwd: string,
   reference: Reference | undefined,
 ): Plan {
   const paths = [...givenOrder(repository, sources, inputs), ...triage.files.map((f) => f.path)];
   const order = [...new Set(paths)].flatMap((path) => sources.inScope.get(path) ?? []);
   if (reference?.touched) return planDiff(order, reference, policy);
-  const delta =
-    inputs.changedFiles &&
-    deltaScope(repository, sources, indexes().index, inputs.changedFiles, policy, cwd);
-  const files = delta ? order.filter(({ path }) => delta.paths.has(path)) : order;
-  return { policy, order, delta, chunks: packChunks(files, policy.packing) };
+  return { policy, order, chunks: packChunks(order, policy.packing) };
 }
 
 function planDiff(
@@ -56,7 +51,7 @@ function planDiff(
   const inside = order.filter(({ path }) => touched.has(path));
   const chunks = packInOrder([inside, order.filter(({ path }) => !touched.has(path))], policy);
   const diff = { touched, oldHypotheses, holdsNoSource: inside.length === 0 };
-  return { policy, order, delta: undefined, diff, chunks };
+  return { policy, order, diff, chunks };
 }
 
 /** No chunk holds files of two groups. */

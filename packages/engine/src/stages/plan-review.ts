@@ -3,20 +3,16 @@ import { BugHunterError, type EntryPointRef } from '@bug-hunter/contracts';
 import { createTokenCounter } from '@bug-hunter/sources';
 import { planRoutes } from '../by-route/plan.js';
 import type { Change } from '../by-route/units.js';
-import type { Hunt } from '../hunt/hunt.js';
-import { libraryOf } from '../hunt/library.js';
-import type { ScanOptions } from '../options.js';
-import type { Depth } from '../reviewer-options.js';
+import type { Known } from '../hunt/hunt.js';
+import type { Depth, ReviewerOptions } from '../reviewer-options.js';
 import type { Policy } from './choose-policy.js';
 import { packInOrder, type Plan } from './plan-chunks.js';
 import { sidesOf, type Reference } from './prepare-comparison.js';
 import type { Sources } from './read-sources.js';
 
-export type Known = Pick<Hunt, 'sources' | 'secrets' | 'index' | 'repository' | 'analysis'>;
-
 /** Opens a run at the depth of its review. Given none, a resume goes on with a run that reads every file. */
 export async function openAtDepth<T>(
-  { reviewer }: ScanOptions,
+  reviewer: Pick<ReviewerOptions, 'depth'> | undefined,
   { profile }: Policy,
   open: (depth: Depth | undefined) => Promise<T>,
 ): Promise<T> {
@@ -37,14 +33,12 @@ export async function planByRoute(
   reference: Reference | undefined,
   keepsOrder: boolean,
 ): Promise<Plan> {
-  const { policy, diff } = plan;
+  const { policy, diff, order: files } = plan;
   const { maxTokens: calleeTokens, dependencyHops } = policy.retrievalPolicy;
-  const planned = new Set(plan.chunks.flatMap(({ files }) => files));
-  const files = plan.order.filter(({ path }) => planned.has(path));
   const counter = await createTokenCounter();
   try {
     const routes = planRoutes({
-      ...{ analysis: known.analysis, library: libraryOf(known), files, keepsOrder },
+      ...{ analysis: known.analysis, library: known.library, files, keepsOrder },
       // The ways to queries, checks and dangerous calls are followed at any depth.
       limits: {
         hops: Math.max(0, dependencyHops - 1),

@@ -4,10 +4,8 @@ import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hun
 import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
 import type { ChangedEntryPoint, Comparison, Finding } from '@bug-hunter/contracts';
 import { compareTaughtMaps, newWhenUntaught } from '../learn/taught-diff.js';
-import type { ScanOptions } from '../options.js';
 import { oldHypotheses } from './compare-hypotheses.js';
 import { fatesIn } from './earlier-places.js';
-import type { Indexed } from './index-sources.js';
 import { migrateLatin1 } from './latin1-baseline.js';
 import { restateBaseline } from './older-baseline.js';
 import { inBase } from './open-base.js';
@@ -42,11 +40,10 @@ export interface Reference {
  */
 export function loadBaseline(
   { snapshot, base }: Repository,
-  { baseline, worker, reviewer }: ScanOptions,
+  isReviewed: boolean,
 ): RememberedFinding[] | undefined {
-  if (baseline === false) return undefined;
   if (base === undefined) return readBaseline(snapshot);
-  if (!worker && !reviewer) return undefined;
+  if (!isReviewed) return undefined;
   const known = readBaseline(base.snapshot, inBase(BASELINE_FILE, base));
   return known?.filter(({ ruleId }) => ruleId === undefined);
 }
@@ -56,18 +53,17 @@ export async function prepareComparison(
   repository: Repository,
   baseline: RememberedFinding[] | undefined,
   sources: Sources,
-  { resolver }: Indexed,
-  options: ScanOptions,
+  outline: boolean,
 ): Promise<Reference | undefined> {
   const { base: opened } = repository;
   if (opened === undefined && baseline === undefined) return undefined;
-  const thorough = { ...options, everySource: true };
-  const head = await runAnalyzer(repository, sources, resolver, thorough, opened ? [] : baseline);
-  const scanned = sources.base && (await scanBase(repository, sources.base, sources, options));
+  const thorough = { everySource: true, outline, accepted: opened ? [] : baseline };
+  const head = await runAnalyzer(repository, sources, thorough);
+  const scanned = sources.base && (await scanBase(repository, sources.base, sources));
   const base = scanned && { ...scanned, findings: findingsOf(scanned.analysis, scanned.sources) };
   const found = findingsOf(head, sources);
   const entries = migrateLatin1(baseline ?? [], found, repository.snapshot, sources);
-  const accepted = await restateBaseline(entries, found, repository, sources, options);
+  const accepted = await restateBaseline(entries, found, repository, sources);
   const earlierFor = (findings: readonly Finding[]): RememberedFinding[] => [
     ...(base?.findings.map(remember) ?? []),
     ...migrateLatin1(accepted, findings, repository.snapshot, sources),

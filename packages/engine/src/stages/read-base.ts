@@ -6,7 +6,6 @@ import {
   type Scope,
 } from '@bug-hunter/sources';
 import { parseFiles } from '../cache/cached-files.js';
-import type { ScopeOptions } from '../options.js';
 import type { Base } from './open-base.js';
 import type { Repository } from './open-repository.js';
 import { readProductCode, type ProductCode } from './product-code.js';
@@ -24,10 +23,9 @@ const pathsIn = ({ files, context, leftOut, skipped }: Scope): string[] =>
 
 /** Only the files that differ from the head's are parsed. */
 export async function readBase(
-  { snapshot: head, scope: headScope, config, cache }: Omit<Repository, 'artifacts'>,
+  { host, snapshot: head, scope: headScope, config, cache }: Repository,
   { snapshot: whole }: Base,
   headSources: Pick<Sources, 'all' | 'imported'>,
-  options: ScopeOptions,
 ): Promise<BaseCode> {
   const sparse = new Set(head.sparse);
   const snapshot = { ...whole, entries: whole.entries.filter(({ path }) => !sparse.has(path)) };
@@ -46,10 +44,10 @@ export async function readBase(
       wanted.filter(({ path }) => !isShared.has(path)),
       cache,
       {
-        threads: options.threads,
+        threads: host.threads,
         maxFileBytes: config.thresholds.maxFileBytes,
         countTokens: false,
-        signal: options.signal,
+        signal: host.signal,
       },
     );
     return { files: [...shared, ...own.files], leftOut: own.leftOut };

@@ -2,11 +2,9 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { adaptivePlanSchema, benchmarkHistorySchema } from '@bug-hunter/adaptive-policy';
 import type { AdaptivePlan, BenchmarkHistory } from '@bug-hunter/adaptive-policy';
-import { BugHunterError, readJsonFile, triageArtifactSchema } from '@bug-hunter/contracts';
+import { readJsonFile, triageArtifactSchema } from '@bug-hunter/contracts';
 import type { TriageArtifact } from '@bug-hunter/contracts';
-import { assertSandbox, readVerificationPlan, type VerificationPlan } from '@bug-hunter/verifier';
-import { z } from 'zod';
-import type { ScanOptions } from '../options.js';
+import { readVerificationPlan, type VerificationPlan } from '@bug-hunter/verifier';
 import type { Repository } from './open-repository.js';
 
 /** The files that options name. */
@@ -14,26 +12,17 @@ export interface Inputs {
   triage: TriageArtifact | undefined;
   benchmark: BenchmarkHistory | undefined;
   adaptivePlan: AdaptivePlan | undefined;
-  /** As written. Undefined outside delta mode. */
-  changedFiles: string[] | undefined;
   verificationPlan: VerificationPlan | undefined;
 }
 
-export const changedFilesSchema = z.array(z.string().min(1));
-
-/** Whether an option asks for a new adaptive plan. */
-function asksForPlan(options: ScanOptions): boolean {
-  const { adaptiveProfile, benchmarkReport, securityReview } = options;
-  return adaptiveProfile !== undefined || benchmarkReport !== undefined || securityReview === true;
-}
+/** Their names. An adaptive plan that does not exist is yet to be saved. */
+export type InputFiles = Record<keyof Inputs, string | undefined>;
 
 /** Runs before any source is read, so that a mistake is reported at once. */
-export async function readInputs(
-  { snapshot: { root }, artifacts }: Repository,
-  options: ScanOptions,
-): Promise<Inputs> {
-  const { cwd, env = {}, adaptivePlanPath, changedFilesJson, deltaMode } = options;
-  rejectIdleOptions(options);
+export function readInputs(
+  { host: { cwd }, snapshot: { root }, artifacts }: Repository,
+  { triage, benchmark, adaptivePlan, verificationPlan }: InputFiles,
+): Inputs {
   const read = <T>(name: string | undefined, reader: (file: string) => T): T | undefined => {
     if (name === undefined) return undefined;
     const value = reader(resolve(cwd, name));
@@ -42,34 +31,13 @@ export async function readInputs(
       artifacts.keep(realpathSync.native(resolve(cwd, name)));
     return value;
   };
-  const follows =
-    adaptivePlanPath !== undefined &&
-    !asksForPlan(options) &&
-    existsSync(resolve(cwd, adaptivePlanPath));
-  const inputs: Inputs = {
-    triage: read(options.triagePath, (file) => readJsonFile(file, triageArtifactSchema)),
-    benchmark: read(options.benchmarkReport, (file) => readJsonFile(file, benchmarkHistorySchema)),
-    adaptivePlan: read(follows ? adaptivePlanPath : undefined, (file) =>
+  const follows = adaptivePlan !== undefined && existsSync(resolve(cwd, adaptivePlan));
+  return {
+    triage: read(triage, (file) => readJsonFile(file, triageArtifactSchema)),
+    benchmark: read(benchmark, (file) => readJsonFile(file, benchmarkHistorySchema)),
+    adaptivePlan: read(follows ? adaptivePlan : undefined, (file) =>
       readJsonFile(file, adaptivePlanSchema),
     ),
-    changedFiles: read(deltaMode === false ? undefined : changedFilesJson, (file) =>
-      readJsonFile(file, changedFilesSchema, { hint: 'Give a JSON array of paths.' }),
-    ),
-    verificationPlan: read(options.verificationPlan, (file) => readVerificationPlan(file, root)),
+    verificationPlan: read(verificationPlan, (file) => readVerificationPlan(file, root)),
   };
-  if (options.sandbox) await assertSandbox({ root, env });
-  return inputs;
-}
-
-function rejectIdleOptions(options: ScanOptions): void {
-  const refuse = (flag: string, needed: string): never => {
-    throw new BugHunterError('invalid-option', `${flag} needs ${needed}.`, {
-      hint: `Add ${needed}, or leave out ${flag}.`,
-    });
-  };
-  if (options.deltaMode && options.changedFilesJson === undefined) {
-    refuse('--delta-mode', '--changed-files-json');
-  }
-  if (options.verificationPlan !== undefined) return;
-  if (options.sandbox) refuse('--sandbox', '--verification-plan');
 }

@@ -1,7 +1,6 @@
 import { BugHunterError } from '@bug-hunter/contracts';
 import { Tokeniser, type LeftOutFile } from '@bug-hunter/sources';
 import { parseFiles, type SourceFile } from '../cache/cached-files.js';
-import type { ChangeOptions, ScopeOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
 import { isReported, readProductCode, type Parse } from './product-code.js';
 import { escapedFiles, keeping, readBase, type BaseCode } from './read-base.js';
@@ -27,39 +26,35 @@ export interface Sources {
 
 /** Hashes, counts and parses each source file of the repository, from one read. */
 export async function readSources(
-  repository: Omit<Repository, 'artifacts'>,
-  options: ScopeOptions & ChangeOptions,
+  repository: Repository,
   { countTokens }: { countTokens?: boolean } = {},
 ): Promise<Sources> {
   const tokeniser = new Tokeniser();
   try {
-    return await readWith(repository, options, { countTokens, tokeniser });
+    return await readWith(repository, { countTokens, tokeniser });
   } finally {
     tokeniser.close();
   }
 }
 
 async function readWith(
-  repository: Omit<Repository, 'artifacts'>,
-  options: ScopeOptions & ChangeOptions,
+  repository: Repository,
   counting: { countTokens: boolean | undefined; tokeniser: Tokeniser },
 ): Promise<Sources> {
-  const { snapshot, scope, config, cache, notices } = repository;
+  const { host, snapshot, scope, config, cache, notices } = repository;
   const parse: Parse = (files) =>
     parseFiles(snapshot, files, cache, {
-      threads: options.threads,
+      threads: host.threads,
       maxFileBytes: config.thresholds.maxFileBytes,
       ...counting,
-      signal: options.signal,
-      onProgress: (done, total) =>
-        options.onProgress?.({ type: 'stage', stage: 'read', done, total }),
+      signal: host.signal,
+      onProgress: (done, total) => host.onProgress({ type: 'stage', stage: 'read', done, total }),
     });
   const plain = await readProductCode(repository, parse);
   const head = { all: byPath(plain.files), imported: plain.imported };
-  const base = repository.base && (await readBase(repository, repository.base, head, options));
+  const base = repository.base && (await readBase(repository, repository.base, head));
   // Taking a file out of the scan would suppress each bug that the change puts in it.
-  const mayEscape = options.allowNewSuppressions ?? config.allowNewSuppressions;
-  const escaped = base && !mayEscape ? escapedFiles(base, plain) : [];
+  const escaped = base && !config.allowNewSuppressions ? escapedFiles(base, plain) : [];
   const code =
     escaped.length === 0
       ? plain

@@ -1,21 +1,74 @@
-import { analyze, type Analysis, type AnalyzeOptions } from '@bug-hunter/analyzer';
-import { joinAnalyses, spellingMistakes } from '@bug-hunter/analyzer/internal';
-import type { Finding } from '@bug-hunter/contracts';
-import { identifyClaims } from '@bug-hunter/core-state/internal';
-import { ANALYZER } from '../hunters.js';
-import type { Resolver } from '@bug-hunter/code-index';
-import { decode } from '@bug-hunter/contracts';
+import { analyze } from '@bug-hunter/analyzer';
+import type { Analysis, AnalyzeOptions, ModelRow, RowCheck } from '@bug-hunter/analyzer';
+import { checkRows, joinAnalyses, spellingMistakes } from '@bug-hunter/analyzer/internal';
+import { decode, type Finding } from '@bug-hunter/contracts';
 import { compareText, groupBy } from '@bug-hunter/contracts/internal';
+import { identifyClaims } from '@bug-hunter/core-state/internal';
 import { cachedWork } from '../cache/cached-work.js';
 import { ruleSwitches } from '../config.js';
+import { ANALYZER } from '../hunters.js';
 import { analyseTaught, type TaughtAnalysis } from '../learn/taught-analysis.js';
-import type { ScanOptions } from '../options.js';
-import { matchRows } from './match-rows.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
 
+/** What is wanted of an analysis beside its findings. */
+type Asked = Pick<AnalyzeOptions, 'everySource' | 'outline' | 'accepted'>;
+type Analysed = Pick<Repository, 'host' | 'config' | 'snapshot' | 'cache'>;
+type Modules = AnalyzeOptions['modules'];
+
+/** Analyses the whole repository, and reports on the files in scope. */
+export function runAnalyzer(
+  repository: Analysed,
+  sources: Sources,
+  asked: Asked = {},
+): Promise<TaughtAnalysis> {
+  return analyseTaught(repository.config, {
+    analyse: (config) => analyseWith({ ...repository, config }, sources, asked),
+    check: (models) => matchRows(repository, sources, models),
+  });
+}
+
+/** Finds the lines in scope that each of `models` matches. */
+export function matchRows(
+  repository: Analysed,
+  sources: Sources,
+  models: readonly ModelRow[],
+): Promise<RowCheck[]> {
+  return overModules(repository, sources, modulesOf(sources), ['rows', models], (program) =>
+    checkRows({ ...program, models }),
+  );
+}
+
+export function findingsOf({ claims }: Analysis, { all }: Sources): Finding[] {
+  return identifyClaims(claims, ANALYZER, (path) => all.get(path)?.result.text ?? '');
+}
+
+/** Each language is cached apart. */
+async function analyseWith(
+  repository: Analysed,
+  sources: Sources,
+  { everySource = false, outline = false, accepted: baseline = [] }: Asked,
+): Promise<Analysis> {
+  const { host, config, cache } = repository;
+  host.onProgress({ type: 'stage', stage: 'analyze' });
+  const everyModule = modulesOf(sources);
+  const { models, access } = config;
+  const accepted = baseline.map(({ ruleId, file }) => ({ ruleId, file }));
+  const settings = { rules: ruleSwitches(config), accepted, models, access, everySource, outline };
+  const parts: Analysis[] = [];
+  for (const modules of groupBy(everyModule, ({ ir }) => ir.language).values()) {
+    const part = overModules(repository, sources, modules, ['analysis', settings], (program) =>
+      analyze({ ...program, ...settings, memo: cache }),
+    );
+    parts.push(await part);
+  }
+  const joined = joinAnalyses(parts);
+  const rowMistakes = [...spellingMistakes(models, everyModule), ...joined.rowMistakes];
+  return { ...joined, rowMistakes };
+}
+
 /** The files that were parsed, each with the files that it imports. */
-export function modulesOf(all: Sources['all'], resolver: Resolver): AnalyzeOptions['modules'] {
+function modulesOf({ all, imports: { resolver } }: Sources): Modules {
   return [...all.values()]
     .sort((a, b) => compareText(a.path, b.path))
     .flatMap(({ path, result: { parsed } }) => {
@@ -25,76 +78,30 @@ export function modulesOf(all: Sources['all'], resolver: Resolver): AnalyzeOptio
     });
 }
 
-/** Analyses the whole repository, and reports on the files in scope. */
-export function runAnalyzer(
-  repository: Pick<Repository, 'config' | 'snapshot' | 'cache'>,
-  sources: Sources,
-  resolver: Resolver,
-  options: ScanOptions,
-  baseline: Accepted = [],
-): Promise<TaughtAnalysis> {
-  return analyseTaught(repository.config, {
-    analyse: (config) =>
-      analyseWith({ ...repository, config }, sources, resolver, options, baseline),
-    check(models) {
-      const [modules, packages] = [modulesOf(sources.all, resolver), [...resolver.packages()]];
-      return matchRows(repository, sources, { modules, packages, models, signal: options.signal });
-    },
-  });
-}
-
-type Accepted = NonNullable<AnalyzeOptions['accepted']>;
-
-/** Each language is cached apart. */
-async function analyseWith(
-  { config, snapshot, cache }: Pick<Repository, 'config' | 'snapshot' | 'cache'>,
-  { all, inScope }: Sources,
-  resolver: Resolver,
-  { signal, onProgress, everySource = false, reviewer }: ScanOptions,
-  baseline: Accepted,
-): Promise<Analysis> {
-  onProgress?.({ type: 'stage', stage: 'analyze' });
-  const everyModule = modulesOf(all, resolver);
+/** Gives `work` these modules as a program. Its result is cached under `question` and all that it read. */
+function overModules<T>(
+  { host: { signal }, snapshot, cache }: Analysed,
+  { all, inScope, imports: { resolver } }: Sources,
+  modules: Modules,
+  question: unknown[],
+  work: (program: AnalyzeOptions) => T | Promise<T>,
+): Promise<T> {
   const paths = snapshot.entries.flatMap(({ path, kind }) => (kind === 'file' ? [path] : []));
-  const { models, access } = config;
   const packages = [...resolver.packages()];
-  const accepted = baseline.map(({ ruleId, file }) => ({ ruleId, file }));
-  const asked = { everySource, outline: reviewer !== undefined };
-  const settings = { packages, rules: ruleSwitches(config), accepted, models, access, ...asked };
-  const scope = [...inScope.keys()].sort(compareText);
-
-  const parts: Analysis[] = [];
-  for (const modules of groupBy(everyModule, ({ ir }) => ir.language).values()) {
-    const own = new Map(modules.map(({ path }) => [path, all.get(path)]));
-    const contents = modules.map(({ path, imports }) => {
-      const file = own.get(path);
-      return [path, file?.language, file?.key, imports];
-    });
-    const inputs = ['analysis', contents, settings, paths, scope];
-    const part = await cachedWork(cache, inputs, snapshot, (watched) => {
-      const read = (path: string): string => {
-        const text = own.get(path)?.result.text;
-        if (text !== undefined) return text;
-        const file = watched.read(path);
-        return file.ok ? decode(file.bytes).text : '';
-      };
-      return analyze({
-        ...settings,
-        modules,
-        readText: read,
-        files: { paths, read },
-        scope: (path: string) => inScope.has(path),
-        memo: cache,
-        signal,
-      });
-    });
-    parts.push(part);
-  }
-  const joined = joinAnalyses(parts);
-  const rowMistakes = [...spellingMistakes(models, everyModule), ...joined.rowMistakes];
-  return { ...joined, rowMistakes };
-}
-
-export function findingsOf({ claims }: Analysis, { all }: Sources): Finding[] {
-  return identifyClaims(claims, ANALYZER, (path) => all.get(path)?.result.text ?? '');
+  const own = new Map(modules.map(({ path }) => [path, all.get(path)]));
+  const contents = modules.map(({ path, imports }) => {
+    const file = own.get(path);
+    return [path, file?.language, file?.key, imports];
+  });
+  const inputs = [...question, contents, packages, paths, [...inScope.keys()].sort(compareText)];
+  return cachedWork(cache, inputs, snapshot, (watched) => {
+    const read = (path: string): string => {
+      const text = own.get(path)?.result.text;
+      if (text !== undefined) return text;
+      const file = watched.read(path);
+      return file.ok ? decode(file.bytes).text : '';
+    };
+    const scope = (path: string): boolean => inScope.has(path);
+    return work({ modules, packages, readText: read, files: { paths, read }, scope, signal });
+  });
 }

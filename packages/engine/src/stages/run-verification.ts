@@ -3,7 +3,6 @@ import type { Mask, Report } from '@bug-hunter/contracts';
 import { applyVerification, verify, type VerificationReport } from '@bug-hunter/verifier';
 import { targetChecks } from '@bug-hunter/verifier/internal';
 import { isDemoted } from '../learn/suspects.js';
-import type { ScanOptions } from '../options.js';
 import { standing } from '../standing.js';
 import type { Policy } from './choose-policy.js';
 import type { Repository } from './open-repository.js';
@@ -11,17 +10,28 @@ import type { Inputs } from './read-inputs.js';
 
 export const VERIFICATION_REPORT = 'verification-report.json';
 
+export interface CheckSettings {
+  required: boolean;
+  /** Where a copy of the verification report goes. */
+  copy: string | undefined;
+  sandbox: boolean;
+  maxOutputBytes: number;
+}
+
 /** Runs the user's checks, but only once every file has current evidence. */
 export async function runVerification(
-  { snapshot: { root }, artifacts, notices }: Repository,
+  {
+    host: { cwd, env, signal, now, onProgress },
+    snapshot: { root },
+    artifacts,
+    notices,
+  }: Repository,
   { verificationPlan: plan }: Inputs,
   { verificationPolicy }: Policy,
   soFar: () => Report,
   mask: Mask,
-  options: ScanOptions,
+  { required, copy, sandbox, maxOutputBytes }: CheckSettings,
 ): Promise<VerificationReport | undefined> {
-  const { cwd, env = {}, signal, now, sandbox, verificationReport: copy } = options;
-  const required = options.verificationRequired ?? false;
   if (plan === undefined && !required) {
     if (copy !== undefined) notices.push(`${copy} was not written: there is no verification plan.`);
     return undefined;
@@ -31,7 +41,7 @@ export async function runVerification(
     notices.push('No check was run, because the scan is incomplete.');
     return undefined;
   }
-  options.onProgress?.({ type: 'stage', stage: 'verify' });
+  onProgress({ type: 'stage', stage: 'verify' });
   const open = standing(findings);
   const targeted = plan !== undefined && verificationPolicy.targetHighImpactFindings;
   const report = await verify(plan, {
@@ -42,7 +52,7 @@ export async function runVerification(
     requiredKinds: verificationPolicy.requiredKinds,
     findings: targeted ? targetChecks(plan, open) : open,
     totalBudgetMs: verificationPolicy.maximumTotalDurationMs,
-    maxOutputBytes: options.verificationMaxOutputBytes ?? 1024 * 1024,
+    maxOutputBytes,
     sandbox,
     signal,
     now,

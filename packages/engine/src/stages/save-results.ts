@@ -1,26 +1,21 @@
 import type { Report } from '@bug-hunter/contracts';
-import type { FixPlan } from '@bug-hunter/fixer';
 import { coverageArtifact, scanReportArtifact } from '../interchange.js';
 import { standing } from '../standing.js';
 import { FIX_ARTIFACTS } from './authorize-fixes.js';
 import type { Repository } from './open-repository.js';
 import { VERIFICATION_REPORT } from './run-verification.js';
 
-/** An earlier run's checks and permission to write must not pass for this run's. */
+/** An earlier run's results, checks and permission to write must not pass for this run's. */
 export function withdrawEarlierResults({ artifacts }: Repository): void {
-  for (const name of [...FIX_ARTIFACTS, VERIFICATION_REPORT]) artifacts.remove(name);
+  for (const name of [...FIX_ARTIFACTS, VERIFICATION_REPORT, 'findings.json', 'scan-report.json']) {
+    artifacts.remove(name);
+  }
 }
 
-/** The protocol's artifacts, which have a finding for each sink. */
-export function saveResults(
-  { artifacts }: Repository,
-  report: Report,
-  fixes: FixPlan | undefined,
-  mode: string,
-): void {
-  artifacts.write('coverage.json', coverageArtifact(report, fixes));
+/** The protocol's lists, which have a finding for each sink. */
+export function saveFindings({ artifacts }: Repository, report: Report): void {
   artifacts.write('findings.json', standing(report.findings));
-  artifacts.write('scan-report.json', scanReportArtifact(report, mode));
+  artifacts.write('scan-report.json', scanReportArtifact(report));
 }
 
 /** What a run had covered when an error or an abort ended it. */

@@ -1,6 +1,5 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import type { SnapshotDiff } from '@bug-hunter/changes';
-import type { ScanOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
 import { isReported } from './product-code.js';
 import type { BaseCode } from './read-base.js';
@@ -14,10 +13,9 @@ export interface BaseScan extends SnapshotDiff {
 
 /** Analyses the base with no ledger. */
 export async function scanBase(
-  { config, cache }: Repository,
+  repository: Repository,
   { snapshot, diff, code }: BaseCode,
   headSources: Sources,
-  options: ScanOptions,
 ): Promise<BaseScan> {
   const { files, leftOut, imported, imports } = code;
   const reported = isReported(code);
@@ -25,12 +23,7 @@ export async function scanBase(
     reported(path) || headSources.inScope.has(diff.renames.get(path) ?? path);
   const inScope = byPath(files.filter(({ path }) => isInScope(path)));
   const sources: Sources = { all: byPath(files), inScope, leftOut, imported, imports };
-  const { resolver } = imports;
-  const analysis = await runAnalyzer({ config, snapshot, cache }, sources, resolver, {
-    ...options,
-    everySource: true,
-    reviewer: undefined,
-  });
+  const analysis = await runAnalyzer({ ...repository, snapshot }, sources, { everySource: true });
   const wasSkipped = new Set(
     leftOut.flatMap(({ path, outcome }) => (outcome === 'skipped' ? path : [])),
   );

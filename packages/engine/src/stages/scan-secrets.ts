@@ -8,21 +8,28 @@ import { WrittenSecrets } from './written-secrets.js';
 
 /** The secrets of one scan. Whatever is stored, reported or shown to a reviewer passes `mask`. */
 export class ScanSecrets {
-  readonly written: WrittenSecrets;
+  private readonly written: WrittenSecrets;
   private concealed: Analysis['concealed'] = new Map();
   private known: { places: SecretPlace[]; mask: Mask } | undefined;
 
   constructor(
-    { cache }: Pick<Repository, 'cache'>,
+    { host, cache }: Pick<Repository, 'host' | 'cache'>,
     private readonly sources: Pick<Sources, 'all'>,
   ) {
-    this.written = new WrittenSecrets(cache, sources.all);
+    this.written = new WrittenSecrets(cache, sources.all, host.threads);
   }
 
   readonly mask: Mask = (text, path) => this.find().mask(text, path);
 
   get places(): SecretPlace[] {
     return this.find().places;
+  }
+
+  /** Searches the files while the analysis runs, and then learns from it. */
+  async during<T extends Analysis>(analyse: () => Promise<T>): Promise<T> {
+    const analysis = await this.written.searchDuring(analyse);
+    this.learn(analysis);
+    return analysis;
   }
 
   /** Only the analysis knows the secrets that have no telling name or shape. */

@@ -18,6 +18,7 @@ export class WrittenSecrets {
   constructor(
     private readonly cache: ScanCache,
     sources: Sources['all'],
+    private readonly threads: number = availableParallelism(),
   ) {
     const all = [...sources.values()];
     const contents = JSON.stringify(all.map(({ path, key }) => [path, key]));
@@ -31,10 +32,9 @@ export class WrittenSecrets {
   }
 
   /** Searches on a spare core while `work` runs. If that thread fails, `places` searches again. */
-  async searchDuring<T>(work: () => Promise<T>, threads: number | undefined): Promise<T> {
+  async searchDuring<T>(work: () => Promise<T>): Promise<T> {
     const size = this.files.reduce((sum, [, text]) => sum + text.length, 0);
-    if (this.found || size < CHARACTERS_FOR_THREAD || (threads ?? availableParallelism()) < 2)
-      return work();
+    if (this.found || size < CHARACTERS_FOR_THREAD || this.threads < 2) return work();
     const stop = new AbortController();
     const search = this.searchOnThread(stop.signal).catch(() => undefined);
     try {

@@ -122,8 +122,10 @@ export const TOOLS: readonly Tool[] = [
     z.object({ file: z.string(), start: z.number(), end: z.number() }),
     (library, given) => {
       const file = normalizePath(given.file);
+      const count = library.text(file)?.count;
+      if (count === undefined) return { text: 'That is no file that you may read.', reads: [] };
       const start = Math.max(1, Math.floor(given.start));
-      const end = Math.min(Math.floor(given.end), library.text(file)?.count ?? 0);
+      const end = Math.min(Math.floor(given.end), count);
       return read(library, start <= end ? [{ file, start, end }] : []);
     },
   ),

@@ -71,7 +71,7 @@ export async function runJob(job: ScanJob, channel: Channel): Promise<Outcome> {
       // Not the repository, where a command's relative name would find the repository's program.
       cwd: scratch,
       ...{ paths: [path], confineTo: root, base, include, exclude, failOn, strict },
-      ...{ outDir: join(scratch, 'out'), stateDir: join(scratch, 'state'), cache: false },
+      ...{ outDir: false, stateDir: join(scratch, 'state'), cache: false },
       ...{ verificationPlan: verification?.plan, sandbox: verification?.sandbox },
       ...{ env, toolVersion, threads: 1, onProgress: progressObserver(channel) },
       ...(await hunterOptions(job, channel)),

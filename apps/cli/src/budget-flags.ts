@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { BudgetOptions } from '@bug-hunter/engine';
-import { isGiven, wholeNumber } from './flags.js';
+import { addGroups, isGiven, needing, wholeNumber } from './flags.js';
 
 type Prices = NonNullable<BudgetOptions['prices']>;
 
@@ -45,23 +45,18 @@ export function capOptions(): Option[] {
 export function addBudgetFlags(command: Command): Command {
   const needModel = capOptions();
   const estimate = new Option('--estimate', "print a model review's tokens and cost; call nothing");
-  for (const option of [estimate.conflicts(['workerCmd', 'resume']), ...needModel]) {
-    command.addOption(option.helpGroup('Budget:'));
-  }
-  return command.hook('preAction', () => {
-    if (
-      isGiven(command, 'estimate') &&
-      !['pretty', 'json'].includes(command.getOptionValue('format'))
-    ) {
-      command.error("error: option '--estimate' needs --format pretty or json");
-    }
-    const idle = needModel.find((option) => isGiven(command, option.attributeName()));
-    if (idle === undefined || isGiven(command, 'model')) return;
+  command.hook('preAction', () => {
+    const cap = needModel.find((option) => isGiven(command, option.attributeName()));
+    if (cap === undefined || !isGiven(command, 'workerCmd')) return;
     command.error(
-      isGiven(command, 'workerCmd')
-        ? `error: option '${idle.long}' cannot hold for --worker-cmd, whose spending Bug Hunter cannot see. Set a limit in the worker, or use --model`
-        : `error: option '${idle.long}' has no effect without --model`,
+      `error: option '${cap.long}' cannot hold for --worker-cmd, whose spending Bug Hunter cannot see. Set a limit in the worker, or use --model`,
     );
+  });
+  return addGroups(command, {
+    'Budget:': [
+      estimate.conflicts(['workerCmd', 'resume']),
+      ...needing(command, ['--model'], needModel),
+    ],
   });
 }
 

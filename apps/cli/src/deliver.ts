@@ -63,10 +63,9 @@ export function tell(label: string, messages: readonly string[]): void {
 /** The pretty report says these itself. Without them, an exit code of 3 would have no reason. */
 export function tellBeside(
   { run, incompleteReasons }: Report,
-  format: string,
-  output?: string,
+  destinations: readonly { format: string; output?: string | undefined }[],
 ): void {
-  if (format === 'pretty' && !isFile(output)) return;
+  if (destinations.some(({ format, output }) => format === 'pretty' && !isFile(output))) return;
   tell('note', run.notices);
   tell('incomplete', incompleteReasons);
 }

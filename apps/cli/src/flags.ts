@@ -59,6 +59,23 @@ export function isGiven(command: Command, name: string): boolean {
   return command.getOptionValue(name) !== undefined;
 }
 
+/** Gives `options` back. Each is refused unless one of `needed` is given, or else `standIn`. */
+export function needing(
+  command: Command,
+  needed: readonly string[],
+  options: Option[],
+  standIn?: string,
+): Option[] {
+  command.hook('preAction', () => {
+    const given = command.options.filter((one) => isGiven(command, one.attributeName()));
+    const idle = given.find((one) => options.includes(one));
+    if (idle && !given.some(({ long }) => [...needed, standIn].includes(long))) {
+      command.error(`error: option '${idle.long}' has no effect without ${needed.join(' or ')}`);
+    }
+  });
+  return options;
+}
+
 /** Adds the options under the headings by which help lists them. */
 export function addGroups(command: Command, groups: Record<string, Option[]>): Command {
   for (const [heading, options] of Object.entries(groups)) {
@@ -95,13 +112,13 @@ export function addReadingFlags(command: Command): Command {
   return command
     .argument('[paths...]', 'folders or files of one repository (default: this folder)', collect)
     .addOption(outputOption())
-    .option('--include <glob>', 'take only files that match; may be repeated', collect)
-    .option('--exclude <glob>', 'leave out files that match; may be repeated', collect)
+    .option('--include <glob>', 'take only files that match (repeatable)', collect)
+    .option('--exclude <glob>', 'leave out files that match (repeatable)', collect)
     .option('--threads <n>', 'threads that read and parse (default: by size)', wholeNumber(1, 64));
 }
 
 export function addScopeFlags(command: Command): Command {
-  const help = 'folder for JSON artifacts (default: .bug-hunter)';
+  const help = 'save every JSON artifact here (default: the main ones, in .bug-hunter)';
   return addReadingFlags(command).option('--out-dir <dir>', help, notEmpty);
 }
 

@@ -2,8 +2,8 @@ import { Option, type Command } from 'commander';
 import type { ModelOptions, ScanOptions } from '@bug-hunter/engine';
 import { budgetOptions, type BudgetFlags } from './budget-flags.js';
 import { DEPTHS } from './choices.js';
-import { flag, isGiven, notEmpty, wholeNumber } from './flags.js';
-import { cacheOptions, type WorkerFlags } from './worker-flags.js';
+import { addGroups, flag, needing, notEmpty, wholeNumber } from './flags.js';
+import { reviewLimits, type WorkerFlags } from './worker-flags.js';
 
 type Reviewer = NonNullable<ScanOptions['reviewer']>;
 
@@ -19,9 +19,10 @@ export interface ModelFlags {
   examples?: true;
 }
 
-/** How much one reply of a model may take. */
+/** Where a model is, and how much one of its replies may take. */
 export function replyOptions(): Option[] {
   return [
+    flag('--base-url <url>', "the model's server, such as http://127.0.0.1:11434/v1", notEmpty),
     flag('--max-output-tokens <n>', 'room for one answer (default: 25000)', wholeNumber(16)),
     new Option('--reasoning-effort <level>', "how long it thinks (default: the model's)").choices([
       'low',
@@ -35,33 +36,31 @@ export function addModelFlags(command: Command): Command {
   const named = (usage: string, help: string): Option => flag(usage, help, notEmpty);
   const model = named(
     '--model <provider/name>',
-    'also have a model review the code; the provider is anthropic, openai, google or openai-compatible',
+    'add a review by a model of anthropic, openai, google or openai-compatible',
   ).conflicts('workerCmd');
-  const needModel = [
-    named('--base-url <url>', "the model's server, such as http://127.0.0.1:11434/v1"),
+  const forModel = [
+    ...replyOptions(),
     named('--hunter-model <provider/name>', 'another model to look for bugs'),
     named('--skeptic-model <provider/name>', 'another model to challenge them'),
     named('--referee-model <provider/name>', 'another model to settle disputes'),
+  ];
+  const forTasks = [
     new Option(
       '--depth <depth>',
       "entry points and what they run, the whole scope, or only the analyzer's findings and hypotheses (default: routes)",
     ).choices(DEPTHS),
     new Option('--examples', 'add calibration examples to every task'),
-    ...replyOptions(),
   ];
-  for (const option of [model, ...needModel]) command.addOption(option.helpGroup('Model review:'));
-  return command.hook('preAction', () => {
-    const spared = isGiven(command, 'estimate') ? ['--depth', '--examples'] : [];
-    const idle = needModel.find(
-      (one) => isGiven(command, one.attributeName()) && !spared.includes(one.long ?? ''),
-    );
-    if (idle && !isGiven(command, 'model')) {
-      command.error(`error: option '${idle.long}' has no effect without --model`);
-    }
+  return addGroups(command, {
+    'Model review:': [
+      model,
+      ...needing(command, ['--model'], forTasks, '--estimate'),
+      ...needing(command, ['--model'], forModel),
+    ],
   });
 }
 
-type Flags = ModelFlags & WorkerFlags & BudgetFlags & { output?: string };
+type Flags = ModelFlags & WorkerFlags & BudgetFlags;
 
 export function modelChoice(model: string, flags: Flags): ModelOptions {
   const { baseUrl, maxOutputTokens, reasoningEffort, timeoutMs, backoffMs } = flags;
@@ -72,18 +71,13 @@ export function modelChoice(model: string, flags: Flags): ModelOptions {
 }
 
 export function reviewSettings(flags: Flags): Omit<Reviewer, 'backEnd'> {
-  const { depth, examples, concurrency, maxRetries, backoffMs, failFast } = flags;
-  return {
-    ...{ depth, examples, concurrency, maxRetries, backoffMs, failFast },
-    hypothesesFile: flags.hypothesesJson,
-    retrieval: { maxTokens: flags.retrievalMaxTokens, maxFiles: flags.retrievalMaxFiles },
-  };
+  return { ...reviewLimits(flags), depth: flags.depth, examples: flags.examples };
 }
 
-export async function modelOptions(flags: Flags): Promise<Pick<ScanOptions, 'reviewer' | 'cache'>> {
+export async function modelOptions(flags: Flags): Promise<Pick<ScanOptions, 'reviewer'>> {
   if (flags.model === undefined) return {};
   const { budgetedReviewer, modelWorker } = await import('@bug-hunter/engine');
   const model = modelWorker(modelChoice(flags.model, flags));
   const reviewer = await budgetedReviewer(model, budgetOptions(flags));
-  return { reviewer: { ...reviewSettings(flags), ...reviewer }, cache: cacheOptions(flags) };
+  return { reviewer: { ...reviewSettings(flags), ...reviewer } };
 }

@@ -13,6 +13,7 @@ import { addMcp } from './commands/mcp.js';
 import { addModels } from './commands/models.js';
 import { addNext } from './commands/next.js';
 import { addPreflight } from './commands/preflight.js';
+import { addReport } from './commands/report.js';
 import { addRetrieval } from './commands/retrieval.js';
 import { addRoutes } from './commands/routes.js';
 import { addRules } from './commands/rules.js';
@@ -24,6 +25,15 @@ import { addVerify } from './commands/verify.js';
 import { addWorker } from './commands/worker.js';
 import { VERSION } from './version.js';
 
+const COMMANDS: Record<string, ((program: Command) => void)[]> = {
+  'Commands:': [addScan, addRoutes, addFix, addBaseline, addReport, addComment, addRules],
+  'Teaching the analyzer:': [addModels, addLearn],
+  'In a coding agent:': [addNext, addSubmit, addLook, addMcp],
+  'As a service:': [addServe, addWorker],
+  'One stage alone:': [addTriage, addIndex, addAdaptive, addRetrieval, addVerify, addFixPlan],
+  'Upkeep:': [addCache, addPreflight, addBenchmark],
+};
+
 /** Commands import the engine inside their actions, so that help and usage errors stay quick. */
 export function createProgram(output: OutputConfiguration = {}): Command {
   const program = new Command('bug-hunter')
@@ -32,31 +42,9 @@ export function createProgram(output: OutputConfiguration = {}): Command {
     .showHelpAfterError('Add --help for usage.')
     .configureOutput(output)
     .exitOverride();
-  for (const add of [
-    addScan,
-    addRoutes,
-    addFix,
-    addBaseline,
-    addComment,
-    addRules,
-    addModels,
-    addLearn,
-    addNext,
-    addSubmit,
-    addLook,
-    addMcp,
-    addServe,
-    addWorker,
-    addTriage,
-    addIndex,
-    addAdaptive,
-    addRetrieval,
-    addCache,
-    addVerify,
-    addFixPlan,
-    addPreflight,
-    addBenchmark,
-  ])
-    add(program);
+  for (const [heading, adders] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading);
+    for (const add of adders) add(program);
+  }
   return program;
 }

@@ -51,6 +51,27 @@ it('the report of commands and flags is current', async () => {
   await expect(text, 'Run `npm run api`').toMatchFileSnapshot(`${FOLDER}/commands.txt`);
 });
 
+function helpOf(command: Command, parent = ''): string[] {
+  const name = `${parent}${command.name()}`;
+  let text = '';
+  command.configureHelp({ helpWidth: 100 }).configureOutput({ writeOut: (part) => (text += part) });
+  command.outputHelp();
+  const own = `## ${name.replace('bug-hunter ', '')}\n\n\`\`\`text\n${text.trimEnd()}\n\`\`\`\n`;
+  return [own, ...command.commands.flatMap((child) => helpOf(child, `${name} `))];
+}
+
+it('the page of commands is their help', async () => {
+  const scorer = (await benchmarkProgram()).commands.flatMap((one) => helpOf(one, 'benchmark '));
+  const head = `# Commands
+
+The whole help of each command. \`npm run api\` writes this page.
+
+Results go to stdout. Errors go to stderr, and so does progress, which is drawn only on a terminal. A flag shown with \`[bool]\` takes \`true\` or \`false\`, and alone means \`true\`; put paths before it, and before \`--resume\`. Ctrl-C exits 130, and SIGTERM 143.
+`;
+  const text = [head, ...helpOf(createProgram()), ...scorer].join('\n');
+  await expect(text, 'Run `npm run api`').toMatchFileSnapshot(`${FOLDER}/../cli.md`);
+});
+
 it('the report of MCP tools is current', async () => {
   const [near, far] = InMemoryTransport.createLinkedPair();
   const client = new Client({ name: 'report', version: '0' });

@@ -8,6 +8,7 @@ it('V4: with all nine integration flags, a failed required check exits 3 and is 
   const id = (await sandbox.scan()).findings[0]?.bugId;
   const command = [process.execPath, '-e', 'process.exit(1)'];
   const checks = [{ id: 'unit', kind: 'test', command, findingIds: [id] }];
+  await sandbox.run('triage');
   sandbox.write('../checks.json', JSON.stringify({ schemaVersion: 1, checks }));
   sandbox.write('../history.json', '{"aggregate":{"recall":0.5}}');
   const { status, stdout, stderr } = await sandbox.run(
@@ -28,7 +29,7 @@ it('V4: with all nine integration flags, a failed required check exits 3 and is 
 
 it.each([
   ['scan --verification-required yes', 'true or false'],
-  ['scan --delta-mode', '--changed-files-json'],
+  ['scan --sandbox', '--verification-plan'],
   ['preflight --state-dir a.js/below', 'FAIL  state folder'],
 ])('%s exits 2', async (line, words) => {
   const { status, stdout, stderr } = await new Sandbox({ 'a.js': CLEAN }).run(...line.split(' '));

@@ -37,12 +37,17 @@ describe('usage', () => {
     expect(ending.stderr).not.toMatch(/\n\s+at /);
   });
 
-  it('documents every flag', () => {
-    const page = readFileSync(new URL('../../../docs/cli.md', import.meta.url), 'utf8');
-    const flags = createProgram().commands.flatMap(({ options }) =>
-      options.map(({ long }) => long),
-    );
-    expect(flags.filter((flag) => !page.includes(`\`${flag}`))).toEqual([]);
+  it("fits scan's help on a screen, and keeps every flag behind --help-all", async () => {
+    const box = new Sandbox();
+    const [brief, whole] = await Promise.all([
+      box.run('scan', '--help'),
+      box.run('scan', '--help-all'),
+    ]);
+    expect(brief.stdout.split('\n').length).toBeLessThanOrEqual(50);
+    expect(brief.stdout).toContain('--help-all');
+    const { options } = createProgram().commands.find((one) => one.name() === 'scan')!;
+    expect(options.filter(({ flags }) => !whole.stdout.includes(flags))).toEqual([]);
+    expect([brief.status, whole.status]).toEqual([0, 0]);
   });
 });
 

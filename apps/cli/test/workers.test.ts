@@ -21,7 +21,7 @@ test("I5: the manual's worker finds its bug, and a second scan takes it from the
     return stderr.includes("The cache held 1 of the worker's answers.");
   };
   expect(await scan('--evidence-cache', '../kept')).toBe(false);
-  expect(await scan('--evidence-cache-dir', '../kept')).toBe(true);
+  expect(await scan('--evidence-cache', '../kept')).toBe(true);
   expect(await scan('--evidence-cache', '../kept', '--no-cache')).toBe(false);
 });
 

@@ -18,7 +18,7 @@ export async function showStep(step: AgentStep, flags: StepFlags): Promise<void>
   const root = step.status === 'done' ? step.root : process.cwd();
   await deliver(render(step, flags), root, flags.output);
   if (step.status !== 'done') return;
-  tellBeside(step.report, flags.format, flags.output);
+  tellBeside(step.report, [flags]);
   process.exitCode = EXIT[step.verdict];
 }
 

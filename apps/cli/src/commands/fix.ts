@@ -45,7 +45,6 @@ export function addFix(program: Command): void {
     .command('fix')
     .description('try fixes in a temporary copy, and print those that pass as a patch');
   const forModel = [
-    flag('--base-url <url>', "the model's server", notEmpty),
     ...replyOptions(),
     ...capOptions(),
     new Option('--review', 'also have the model look for bugs, in the scan and each rescan'),

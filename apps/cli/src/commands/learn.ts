@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { LearnReport, LearnTask, Survey } from '@bug-hunter/engine';
 import { budgetOptions, capOptions, type BudgetFlags } from '../budget-flags.js';
 import { EXIT } from '../exit-codes.js';
-import { addGroups, addReadingFlags, flag, formatOption, isGiven } from '../flags.js';
+import { addGroups, addReadingFlags, flag, formatOption, needing } from '../flags.js';
 import { noCacheOption, notEmpty, scopeOptions, wholeNumber, type ScopeFlags } from '../flags.js';
 import { modelChoice, replyOptions, type ModelFlags } from '../model-flags.js';
 import { supervise } from '../supervise.js';
@@ -33,7 +33,6 @@ export function addLearn(program: Command): void {
     .command('learn')
     .description('have a model write rows and an access policy for later scans');
   const forModel = [
-    flag('--base-url <url>', "the model's server", notEmpty),
     flag('--timeout-ms <n>', 'time for one request (default: 600000)', wholeNumber(1)),
     ...replyOptions(),
     ...capOptions(),
@@ -49,13 +48,10 @@ export function addLearn(program: Command): void {
         'model',
       ),
     ],
-    'With a model:': [flag('--model <provider/name>', 'ask this model', notEmpty), ...forModel],
-  });
-  command.hook('preAction', () => {
-    const idle = forModel.find((one) => isGiven(command, one.attributeName()));
-    if (idle && !isGiven(command, 'model')) {
-      command.error(`error: option '${idle.long}' has no effect without --model`);
-    }
+    'With a model:': [
+      flag('--model <provider/name>', 'ask this model', notEmpty),
+      ...needing(command, ['--model'], forModel),
+    ],
   });
 }
 

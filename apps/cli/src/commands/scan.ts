@@ -1,25 +1,24 @@
 import { Option, type Command } from 'commander';
-import type { FailOn } from '@bug-hunter/engine';
-import type { ReportFormat } from '@bug-hunter/reporters';
+import type { FailOn, RunnerOptions } from '@bug-hunter/engine';
+import { withBriefHelp } from '../brief-help.js';
 import { addBudgetFlags, uncapped, type BudgetFlags } from '../budget-flags.js';
-import { FORMATS, LEVELS } from '../choices.js';
+import { LEVELS } from '../choices.js';
 import { EXIT } from '../exit-codes.js';
-import {
-  addScopeFlags,
-  formatOption,
-  notEmpty,
-  resumeOption,
-  scopeOptions,
-  stateDirOption,
-  wholeNumber,
-  type ScopeFlags,
-} from '../flags.js';
+import { addScopeFlags, notEmpty, resumeOption, scopeOptions } from '../flags.js';
+import { stateDirOption, wholeNumber, type ScopeFlags } from '../flags.js';
 import { addModelFlags, modelOptions, type ModelFlags } from '../model-flags.js';
-import { addRunnerFlags, runnerOptions, type RunnerFlags } from '../runner-flags.js';
+import { addReportFlags, deliverReports, type ReportFlags } from '../report-flags.js';
+import { addRunnerFlags, runnerOptions } from '../runner-flags.js';
 import { supervise } from '../supervise.js';
 import { VERSION } from '../version.js';
 import { addWorkerFlags, workerOptions, type WorkerFlags } from '../worker-flags.js';
 import { runEstimate } from './scan-estimate.js';
+
+const USUAL_FLAGS = [
+  ...['--output', '--format', '--include', '--exclude', '--config', '--base', '--staged'],
+  ...['--no-baseline', '--show-hypotheses', '--show-gaps', '--fail-on', '--strict', '--resume'],
+  ...['--model', '--estimate', '--max-cost', '--no-cache'],
+];
 
 const EXIT_HELP = `
 Exit codes:
@@ -28,10 +27,8 @@ Exit codes:
   2  could not run
   3  incomplete, whatever was found`;
 
-interface ScanFlags extends ScopeFlags, RunnerFlags, WorkerFlags, ModelFlags, BudgetFlags {
-  format: ReportFormat;
-  showHypotheses?: true;
-  showGaps?: true;
+interface ScanFlags
+  extends ScopeFlags, ReportFlags, RunnerOptions, WorkerFlags, ModelFlags, BudgetFlags {
   failOn?: FailOn;
   strict?: true;
   base?: string;
@@ -46,14 +43,11 @@ interface ScanFlags extends ScopeFlags, RunnerFlags, WorkerFlags, ModelFlags, Bu
 
 export function addScan(program: Command): void {
   const command = program.command('scan').description('find bugs and show their evidence');
-  addScopeFlags(command)
-    .addOption(formatOption('report format', FORMATS))
+  addReportFlags(addScopeFlags(command))
     .option('--base <ref>', 'count only what was added since the merge base with it', notEmpty)
     .option('--staged', 'scan the staged files, and count only what they add to HEAD')
     .option('--allow-new-suppressions', 'let the change suppress a High or Critical finding')
     .option('--no-baseline', 'count the findings that the baseline file accepts too')
-    .option('--show-hypotheses', 'also list the flows that could not be decided')
-    .option('--show-gaps', 'list every place where input is lost, not only the largest causes')
     .addOption(
       new Option('--fail-on <severity>', 'least severity that exits 1 (default: low)').choices(
         LEVELS,
@@ -70,15 +64,16 @@ export function addScan(program: Command): void {
   addBudgetFlags(command);
   addWorkerFlags(command);
   addRunnerFlags(command);
+  withBriefHelp(command, USUAL_FLAGS);
 }
 
-async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
-  const { format, showHypotheses, failOn, strict, resume, chunkSize, maxSourceTokens } = flags;
+async function runScan(paths: string[], flags: ScanFlags, command: Command): Promise<void> {
+  const { failOn, strict, resume, chunkSize, maxSourceTokens } = flags;
   const { base, staged, baseline, allowNewSuppressions } = flags;
   const change = { base, staged, baseline, allowNewSuppressions };
   const settings = { failOn, strict, resume, chunkSize, maxSourceTokens, ...change };
   const options = { ...scopeOptions(paths, flags), ...settings, ...runnerOptions(flags) };
-  if (flags.estimate) return runEstimate(options, flags);
+  if (flags.estimate) return runEstimate(options, flags, command);
   if (flags.workerCmd !== undefined)
     (await import('../deliver.js')).tell('note', [uncapped('a worker')]);
   const result = await supervise(async (controls) => {
@@ -95,13 +90,6 @@ async function runScan(paths: string[], flags: ScanFlags): Promise<void> {
     });
   });
   if (result === undefined) return;
-
-  const { deliver, tellBeside, terminalLook } = await import('../deliver.js');
-  const { renderReport } = await import('@bug-hunter/reporters');
-  const { report, verdict, root } = result;
-  const shown = { showHypotheses, showGaps: flags.showGaps };
-  const text = renderReport(report, format, { ...terminalLook(flags.output), ...shown });
-  await deliver(text, root, flags.output);
-  tellBeside(report, format, flags.output);
-  process.exitCode = EXIT[verdict];
+  await deliverReports(result.report, result.root, flags);
+  process.exitCode = EXIT[result.verdict];
 }

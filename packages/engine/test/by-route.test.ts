@@ -125,14 +125,15 @@ exports.two = (name) => require('child_process').exec('no caller ' + name);
           tool(prompt, 'read_lines', { file: 'package.json', start: 1, end: 1 }),
           tool(prompt, 'search', { text: 'model Note' }),
           tool(prompt, 'search', { text: 'hidden' }),
+          tool(prompt, 'read_lines', { file: '../secret', start: 1, end: 1 }),
         ];
         return { findings: [] };
       },
     });
     expect(seen[0]?.match(/^\S+:\d+/gm)).toEqual(['src/notes.js:5']);
     expect(seen.slice(1)).toEqual(
-      ['"express"', 'schema.prisma:1', 'no file that you may read'].map((text) =>
-        expect.stringContaining(text),
+      ['"express"', 'schema.prisma:1', 'Nothing was found', 'no file that you may read'].map(
+        (text) => expect.stringContaining(text),
       ),
     );
   });

@@ -45,3 +45,12 @@ export function useBrowser(): Open {
     return page;
   };
 }
+
+export const texts = (page: Page, selector: string) => page.locator(selector).allInnerTexts();
+export const heading = (page: Page) => page.locator('.detail h2:visible').innerText();
+export const tab = (page: Page, name: string) => page.getByRole('tab', { name }).click();
+
+export async function startPrinting(page: Page): Promise<void> {
+  await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
+  await page.emulateMedia({ media: 'print' });
+}

@@ -3,7 +3,7 @@ import { tabulateEntryPoints } from '@bug-hunter/contracts/internal';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { renderReport } from '../src/index.js';
-import { NO_BROWSER, useBrowser } from './browser.js';
+import { NO_BROWSER, heading, startPrinting, tab, texts, useBrowser } from './browser.js';
 import { finding, report, reportFilledWith } from './sample-report.js';
 import { ENTRY_POINTS, EXPORT, entryPoint } from './sample-routes.js';
 
@@ -12,10 +12,8 @@ const FINDINGS = [
   finding({ bugId: 'shell', claim: 'Shell.', entryPoints: [EXPORT] }),
 ];
 
-const texts = (page: Page, selector: string) => page.locator(selector).allInnerTexts();
 const listed = (page: Page) => texts(page, '.routes .row .place');
-const heading = (page: Page) => page.locator('.detail h2:visible').innerText();
-const showMap = (page: Page) => page.getByRole('tab', { name: 'Entry points' }).click();
+const showMap = (page: Page) => tab(page, 'Entry points');
 
 describe.skipIf(NO_BROWSER)('the map in the HTML report (skipped without Chromium)', () => {
   const openHtml = useBrowser();
@@ -31,7 +29,7 @@ describe.skipIf(NO_BROWSER)('the map in the HTML report (skipped without Chromiu
     await page.getByRole('button', { name: /^public/ }).click();
     await page.getByRole('button', { name: /^unknown/ }).click();
     expect(await listed(page)).toEqual(['/export', 'mail']);
-    await page.getByLabel('Show only').selectOption('With findings');
+    await page.getByLabel('Show only').selectOption('With findings (1)');
     expect(await listed(page)).toEqual(['/export']);
     await page.getByLabel('Method or kind').selectOption('DELETE');
     expect(await heading(page)).toBe('Nothing matches these filters');
@@ -70,8 +68,7 @@ describe.skipIf(NO_BROWSER)('the map in the HTML report (skipped without Chromiu
     expect(await page.locator('body *').count()).toBeLessThan(1000);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(340);
     await page.getByLabel('Search entry points').fill('/299');
-    await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
-    await page.emulateMedia({ media: 'print' });
+    await startPrinting(page);
     expect(await page.locator('.routes tbody tr:visible').count()).toBe(11);
   });
 

@@ -2,7 +2,7 @@ import { reportSchema, type Report } from '@bug-hunter/contracts';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { renderReport } from '../src/index.js';
-import { NO_BROWSER, useBrowser } from './browser.js';
+import { NO_BROWSER, heading, startPrinting, tab, texts, useBrowser } from './browser.js';
 import { SINK, diffReport, finding, report, reportFilledWith, step } from './sample-report.js';
 
 const PYTHON = step(
@@ -62,10 +62,7 @@ const MIXED = report({
   },
 });
 
-const texts = (page: Page, selector: string) => page.locator(selector).allInnerTexts();
 const listed = (page: Page) => texts(page, '.row .claim');
-const heading = (page: Page) => page.locator('.detail h2:visible').innerText();
-const tab = (page: Page, name: string) => page.getByRole('tab', { name }).click();
 const style = (page: Page, selector: string, name: string) =>
   page
     .locator(selector)
@@ -208,8 +205,7 @@ describe.skipIf(NO_BROWSER)('the HTML report (skipped when Chromium is not on PA
       await tab(page, name);
       expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(340);
     }
-    await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
-    await page.emulateMedia({ media: 'print' });
+    await startPrinting(page);
     expect(await texts(page, 'h2:visible')).toEqual([
       ...['Shell.', 'SQL.', 'Race.'],
       ...['Coverage map', 'Files', 'Checks', 'Cost', 'This run'],

@@ -15,6 +15,8 @@ function field(label: string, given: (string | undefined)[], isCode: boolean = f
   return lines.length === 0 ? [] : [{ label, lines, isCode }];
 }
 
+const oneLine = (text: string): string => text.replace(/\r?\n/g, ' ');
+
 function stepsOf(trace: readonly TraceStep[]): Step[] {
   return labelledSteps(trace).map(({ step, label }) => ({ ...step, label }));
 }
@@ -23,8 +25,6 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
   const { status, baselineState, trace = [], location, hunters, statusReason } = finding;
   const rule = rules.get(finding.ruleId);
   const traced = trace.length > 0;
-  const verdict =
-    status === 'confirmed' ? 'Confirmed' : status === 'dismissed' ? 'Dismissed' : 'Needs review';
   return {
     id: finding.bugId,
     tags:
@@ -34,10 +34,11 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
     severity: finding.severity,
     rule: ruleIdOf(finding),
     title: rule?.title ?? words(finding.ruleId ?? finding.category),
-    claim: finding.claim,
+    claim: oneLine(finding.claim),
     file: finding.file,
     lines: finding.lines,
     facts: [
+      finding.ruleId,
       finding.cwe,
       `confidence ${(finding.confidenceScore / 100).toFixed(2)}`,
       trustText(finding),
@@ -50,7 +51,8 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
       ...field('Also at', namedPlaces(finding, Infinity), true),
       ...field('Trigger', [finding.runtimeTrigger], true),
       ...field('Fix', [finding.suggestedFix ?? rule?.help]),
-      ...field('Verdict', [`${verdict}. Found by ${hunters.join(', ')}.`, statusReason]),
+      ...field('Found by', [hunters.join(', ')]),
+      ...field('Status', [statusReason]),
       ...field(finding.basis === 'compared' ? 'Siblings' : 'Checked', finding.checked ?? []),
       ...field('Verification', [verificationText(finding)]),
       ...field('See also', traced ? [] : finding.crossReferences),
@@ -62,7 +64,8 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
 function hypothesisEntry(hypothesis: Report['hypotheses'][number], rules: Rules): Entry {
   const { id, claim, file, lines, ruleId, trace = [] } = hypothesis;
   return {
-    ...{ id, claim, file, lines },
+    ...{ id, file, lines },
+    claim: oneLine(claim),
     tags: [hypothesis.baselineState === 'unchanged' ? 'old-hypothesis' : 'hypothesis'],
     severity: undefined,
     rule: ruleId ?? 'no rule',

@@ -43,6 +43,7 @@ export interface Entry {
   severity: Severity | undefined;
   rule: string;
   title: string;
+  /** One line. */
   claim: string;
   file: string;
   lines: string | undefined;
@@ -56,8 +57,8 @@ export interface Entry {
 export interface RouteLink {
   title: string;
   access: EntryPoint['access'];
-  /** In `RouteMap.routes`. None when its handler is out of scope. */
-  positions: number[];
+  /** Of its rows in the map. None when its handler is out of scope. */
+  ids: string[];
 }
 
 export interface RouteMap {
@@ -68,6 +69,7 @@ export interface RouteMap {
 }
 
 export interface RouteRow extends Pick<EntryPoint, 'kind' | 'path' | 'access' | 'input'> {
+  id: string;
   verb: string;
   handler: Part;
   accessNote: string;

@@ -7,8 +7,10 @@ import {
   inputName,
   recordUse,
   sinkName,
+  titleOf,
+  verbOf,
+  whyNoEntryPoints,
 } from '../entry-point-words.js';
-import { titleOf, verbOf, whyNoEntryPoints } from '../entry-point-words.js';
 import type { Entry, RouteLink, RouteMap, RouteRow } from './page-data.js';
 
 const keyOf = (one: EntryPointRef): string => `${one.access} ${titleOf(one)}`;
@@ -16,10 +18,21 @@ const placeOf = ({ file, line }: { file: string; line: number }): string => `${f
 
 export type RouteLinker = (finding: Finding) => RouteLink[];
 
+/** Titles, so that a link still fits a later scan. A namesake adds its number. */
+function idsOf(entryPoints: readonly EntryPointRef[]): string[] {
+  const seen = new Map<string, number>();
+  return entryPoints.map(titleOf).map((title) => {
+    const count = (seen.get(title) ?? 0) + 1;
+    seen.set(title, count);
+    return count === 1 ? title : `${count} ${title}`;
+  });
+}
+
 /** Two programs of one repository may serve the same path: the finding's own files tell which. */
 export function routeLinker({ entryPoints = [] }: Report): RouteLinker {
+  const ids = idsOf(entryPoints);
   const byKey = groupBy(
-    entryPoints.map((one, at) => ({ at, key: keyOf(one), file: one.handler.file })),
+    entryPoints.map((one, at) => ({ id: ids[at] ?? '', key: keyOf(one), file: one.handler.file })),
     ({ key }) => key,
   );
   return ({ entryPoints: named = [], file, trace = [] }) => {
@@ -27,8 +40,8 @@ export function routeLinker({ entryPoints = [] }: Report): RouteLinker {
     return named.map((one) => {
       const all = byKey.get(keyOf(one)) ?? [];
       const near = all.filter((route) => files.has(route.file));
-      const positions = (near.length > 0 ? near : all).map(({ at }) => at);
-      return { title: titleOf(one), access: one.access, positions };
+      const own = near.length > 0 ? near : all;
+      return { title: titleOf(one), access: one.access, ids: own.map(({ id }) => id) };
     });
   };
 }
@@ -38,16 +51,16 @@ export function routeMapOf(report: Report, entries: readonly Entry[]): RouteMap 
   const { entryPoints, entryPointParts: parts } = report;
   if (entryPoints === undefined || parts === undefined) return undefined;
   const links = entries.flatMap(({ tags, routes }, entry) =>
-    tags.includes('open')
-      ? routes.flatMap(({ positions }) => positions.map((at) => ({ at, entry })))
-      : [],
+    tags.includes('open') ? routes.flatMap(({ ids }) => ids.map((id) => ({ id, entry }))) : [],
   );
-  const findings = groupBy(links, ({ at }) => at);
+  const findings = groupBy(links, ({ id }) => id);
+  const ids = idsOf(entryPoints);
   const inputs = parts.inputs.map(inputName);
   const routes = entryPoints.map((one, at): RouteRow => {
     const { kind, path, access, handler, check, chain, stores, sinks, input } = one;
+    const id = ids[at] ?? '';
     return {
-      ...{ kind, path, access, chain, stores, sinks, input },
+      ...{ id, kind, path, access, chain, stores, sinks, input },
       rights: one.rights ?? [],
       records: one.records ?? [],
       verb: verbOf(one),
@@ -57,7 +70,7 @@ export function routeMapOf(report: Report, entries: readonly Entry[]): RouteMap 
       inputs: one.inputs.flatMap((position) => inputs[position] ?? []),
       inputNote: INPUT_WORDS[input],
       isExposed: sinks.some((sink) => parts.sinks[sink]?.reachedByInput),
-      findings: [...new Set(findings.get(at)?.map(({ entry }) => entry))],
+      findings: [...new Set(findings.get(id)?.map(({ entry }) => entry))],
     };
   });
   return {

@@ -1,41 +1,50 @@
 import { button, element, numeral } from './dom.js';
 
 /** Buttons that each let one value through. With none pressed, all pass. */
-export class Chips<Value extends string> {
+export class Chips<Item> {
   readonly node: HTMLElement;
-  private readonly chips: Map<Value, HTMLButtonElement> = new Map();
+  readonly name: string;
+  private readonly chips: Map<string, HTMLButtonElement> = new Map();
 
   /** Each chip is coloured by its `data-` attribute of the label's name. */
-  constructor(label: string, values: readonly Value[], onChange: () => void) {
+  constructor(
+    label: string,
+    values: readonly string[],
+    private readonly chipOf: (item: Item) => string | undefined,
+  ) {
+    this.name = label.toLowerCase();
     for (const value of values) {
-      const tone = { [`data-${label.toLowerCase()}`]: value };
-      const chip = button(
-        { class: 'chip', ...tone, 'aria-pressed': 'false' },
-        () => {
-          chip.ariaPressed = String(chip.ariaPressed !== 'true');
-          onChange();
-        },
-        value,
-        element('b', ''),
-      );
+      const tone = { [`data-${this.name}`]: value };
+      const toggle = (): void => {
+        chip.ariaPressed = String(chip.ariaPressed !== 'true');
+        chip.dispatchEvent(new Event('input', { bubbles: true }));
+      };
+      const chip = button({ class: 'chip', ...tone }, toggle, value, element('b', ''));
       this.chips.set(value, chip);
     }
     const group = { class: 'chips', role: 'group', 'aria-label': label };
     this.node = element('div', group, ...this.chips.values());
   }
 
-  /** The items that pass. Each chip is given the number that choosing it would show. */
-  apply<Item>(items: Item[], valueOf: (item: Item) => Value | undefined): Item[] {
-    const chosen = new Set<Value | undefined>();
-    for (const [value, chip] of this.chips) {
-      const count = items.filter((item) => valueOf(item) === value).length;
-      chip.lastElementChild?.replaceChildren(numeral(count));
-      if (chip.ariaPressed === 'true') chosen.add(value);
-    }
-    return chosen.size === 0 ? items : items.filter((item) => chosen.has(valueOf(item)));
+  /** The pressed ones, with commas between. */
+  get value(): string {
+    return [...this.chips]
+      .flatMap(([one, chip]) => (chip.ariaPressed === 'true' ? one : []))
+      .join();
   }
 
-  reset(): void {
-    for (const chip of this.chips.values()) chip.ariaPressed = 'false';
+  set value(values: string) {
+    for (const [one, chip] of this.chips)
+      chip.ariaPressed = String(values.split(',').includes(one));
+  }
+
+  /** The items that pass. Each chip is given the number that choosing it would show. */
+  apply(items: Item[]): Item[] {
+    for (const [value, chip] of this.chips) {
+      const count = items.filter((item) => this.chipOf(item) === value).length;
+      chip.lastElementChild?.replaceChildren(numeral(count));
+    }
+    const chosen: (string | undefined)[] = this.value.split(',');
+    return this.value === '' ? items : items.filter((item) => chosen.includes(this.chipOf(item)));
   }
 }

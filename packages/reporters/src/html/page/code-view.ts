@@ -5,6 +5,8 @@ import { tokenKinds } from './highlight.js';
 
 const AROUND: number = 3;
 const MAX_MARKED_LINES: number = 12;
+/** The most that a step holds of a long line. */
+const WINDOW: number = 240;
 
 interface Line {
   number: number;
@@ -38,17 +40,21 @@ export class CodeView {
       const own = kinds.slice(offset, (offset += line.text.length + 1));
       return rowOf(line, own, indent, step);
     });
-    return element('div', 'code', ...rows);
+    const goesOn = step.location.endLine > (lines.at(-1)?.number ?? 0);
+    const rest = element('div', 'line context', element('span', 'number', '…'));
+    return element('div', 'code', ...rows, goesOn && rest);
   }
 
-  private linesAround({ location, code, codeColumn = 1 }: Step): Line[] {
+  private linesAround({ location, code, codeColumn }: Step): Line[] {
+    // A window that starts the line, or that is full, leaves the line's end out.
+    const isCut = codeColumn === 1 || (codeColumn !== undefined && code?.length === WINDOW);
     const { file, startLine, endLine } = location;
     const last = Math.min(Math.max(startLine, endLine), startLine + MAX_MARKED_LINES) + AROUND;
     const lines: Line[] = [];
     for (let number = startLine - AROUND; number <= last; number++) {
       const isOwn = number === startLine && code !== undefined;
-      const text = isOwn ? code : this.files.get(file)?.get(number);
-      if (text !== undefined) lines.push({ number, text, column: isOwn ? codeColumn : 1 });
+      const text = isOwn ? code + (isCut ? '…' : '') : this.files.get(file)?.get(number);
+      if (text !== undefined) lines.push({ number, text, column: (isOwn && codeColumn) || 1 });
     }
     const isWorthShowing = ({ number, text }: Line): boolean =>
       number === startLine || /\S/.test(text);

@@ -29,7 +29,7 @@ function grouped<Key>(
 }
 
 /** The deepest level of folders that still fits on a page. */
-function foldersOf(files: readonly FileRow[]): Map<string, FileRow[]> {
+export function foldersOf(files: readonly FileRow[]): Map<string, FileRow[]> {
   for (let depth = MAX_DEPTH; ; depth--) {
     const folders = grouped(
       files,
@@ -60,30 +60,17 @@ function cellsOf(files: readonly FileRow[]): HTMLElement[] {
   );
 }
 
-/** `onChoose` gets a folder's files, or nothing when the choice is taken back. */
-export function coverageMap(
+export function folderCard(
+  name: string,
   files: readonly FileRow[],
-  onChoose: (files?: readonly FileRow[]) => void,
+  onClick: () => void,
 ): HTMLElement {
-  const folders = [...foldersOf(files)].sort(([a], [b]) => (a < b ? -1 : 1));
-  const cards = folders.map(([name, own]) => {
-    const analysed = own.filter(({ outcome }) => outcome === 'scanned' || outcome === 'limited');
-    const card = button(
-      { class: 'folder', 'aria-pressed': 'false' },
-      () => {
-        const chosen = card.ariaPressed !== 'true';
-        for (const other of cards) other.ariaPressed = String(chosen && other === card);
-        onChoose(chosen ? own : undefined);
-      },
-      element(
-        'span',
-        'name',
-        ...name.split(/(?<=\/)/).flatMap((part) => [part, element('wbr', '')]),
-      ),
-      element('span', 'aside', `${numeral(analysed.length)} of ${numeral(own.length)} analysed`),
-      element('span', { class: 'cells', 'aria-hidden': 'true' }, ...cellsOf(own)),
-    );
-    return card;
-  });
-  return element('div', 'map', ...cards);
+  const analysed = files.filter(({ outcome }) => outcome === 'scanned' || outcome === 'limited');
+  return button(
+    'folder',
+    onClick,
+    element('span', 'name', ...name.split(/(?<=\/)/).flatMap((part) => [part, element('wbr', '')])),
+    element('span', 'aside', `${numeral(analysed.length)} of ${numeral(files.length)} analysed`),
+    element('span', { class: 'cells', 'aria-hidden': 'true' }, ...cellsOf(files)),
+  );
 }

@@ -38,28 +38,17 @@ export function button(
   return node;
 }
 
-/** Each choice is a value and its label. */
-export function menu(
-  label: string,
-  choices: readonly [string, string][],
-  onChange: () => void,
-): HTMLSelectElement {
-  const options = choices.map(([value, text]) =>
-    Object.assign(element('option', '', text), { value }),
-  );
-  const node = element('select', { 'aria-label': label }, ...options);
-  node.addEventListener('change', onChange);
-  return node;
-}
-
-export function searchBox(label: string, onInput: () => void): HTMLInputElement {
-  const node = element('input', { type: 'search', 'aria-label': label, placeholder: label });
-  node.addEventListener('input', onInput);
-  return node;
+/** Keeps its order inside a right-to-left box, which cuts a long path's start and not its end. */
+export function pathNode(path: string): HTMLElement {
+  return element('bdi', { dir: 'ltr' }, path);
 }
 
 export function numeral(count: number): string {
   return count.toLocaleString('en-US');
+}
+
+export function emptyView(title: string, text?: string, action?: Child): HTMLElement {
+  return element('div', 'empty', element('h2', '', title), text && element('p', '', text), action);
 }
 
 export function folded(summary: string, ...children: Child[]): HTMLElement {

@@ -37,8 +37,8 @@ export function accessBadge(access: RouteLink['access']): HTMLElement {
 }
 
 function routeNodes(routes: readonly RouteLink[]): HTMLElement[] {
-  const rows = routes.map(({ title, access, positions: [at] }) => {
-    const name = at === undefined ? title : element('a', { href: routeHash(at) }, title);
+  const rows = routes.map(({ title, access, ids: [id] }) => {
+    const name = id === undefined ? title : element('a', { href: routeHash(id) }, title);
     return element('p', 'part', accessBadge(access), name);
   });
   const label = routes.length === 1 ? 'Entry point' : 'Entry points';
@@ -53,7 +53,7 @@ export function entryView(entry: Entry, trace: TraceView): HTMLElement {
     'article',
     'entry',
     element('p', 'badges', ...badges(entry)),
-    element('h2', '', entry.claim.replace(/\r?\n/g, ' ')),
+    element('h2', '', entry.claim),
     element('p', 'facts', ...facts.map((fact) => element('span', '', fact))),
     trace.node,
     element('dl', '', ...routeNodes(entry.routes), ...entry.fields.flatMap(fieldNodes)),

@@ -1,79 +1,74 @@
-import type { Entry, PageData } from '../page-data.js';
+import type { Severity } from '@bug-hunter/contracts';
+import type { Entry, PageData, Tag } from '../page-data.js';
 import { entryHash } from './addresses.js';
+import { Chips } from './chips.js';
 import { CodeView } from './code-view.js';
-import { button, element, fill, numeral } from './dom.js';
+import { element, pathNode } from './dom.js';
 import { badges, entryView, placeOf } from './entry-view.js';
-import { FilterBar } from './filter-bar.js';
 import { SplitView } from './split-view.js';
 import { TraceView } from './trace-view.js';
 
-const MAX_PRINTED: number = 300;
+const SEVERITIES: readonly Severity[] = ['Critical', 'High', 'Medium', 'Low'];
+const TAGS: Readonly<Record<Tag, string>> = {
+  new: 'New',
+  open: 'Open',
+  confirmed: 'Confirmed',
+  'needs-review': 'Needs review',
+  unchanged: 'Unchanged',
+  suppressed: 'Suppressed',
+  dismissed: 'Dismissed',
+  hypothesis: 'Hypotheses',
+  'old-hypothesis': 'Unchanged hypotheses',
+};
 
-export class FindingsPanel {
-  readonly node: HTMLElement;
-  readonly filters: FilterBar;
-  readonly view: SplitView<Entry>;
-  private readonly code: CodeView;
-  private readonly printed: HTMLElement = element('div', 'printed');
-  private trace: TraceView | undefined;
+function textsOf(entry: Entry): (string | undefined)[] {
+  const { id, rule, title, claim, facts, steps, routes, fields } = entry;
+  return [
+    ...[id, rule, title, claim, placeOf(entry), ...facts],
+    ...steps.flatMap(({ location, note, code }) => [location.file, note, code]),
+    ...routes.flatMap(({ title, access }) => [title, access]),
+    // The rule's general description would match what the finding is not about.
+    ...fields.flatMap(({ label, lines }) => (label === 'About' ? [] : lines)),
+  ];
+}
 
-  constructor(private readonly data: PageData) {
-    this.code = new CodeView(data.excerpts);
-    this.filters = new FilterBar(data, () => this.view.refresh());
-    this.view = new SplitView<Entry>({
-      ...{ label: 'Findings', id: 'row', rowRem: 5, all: data.entries, filters: this.filters },
-      hints: [
-        [['j', 'k'], 'finding'],
-        [['←', '→'], 'step'],
-        [['/'], 'search'],
-      ],
-      hashOf: entryHash,
-      contentsOf: (entry) => [
-        element('p', 'badges', ...badges(entry)),
-        element('p', 'claim', entry.claim.replace(/\r?\n/g, ' ')),
-        element('p', 'place', element('bdi', { dir: 'ltr' }, placeOf(entry))),
-      ],
-      detailOf: (entry) => {
-        this.trace = entry && new TraceView(entry.steps, this.code);
-        return entry && this.trace ? entryView(entry, this.trace) : this.nothing();
-      },
-    });
-    this.node = element('div', '', this.filters.node, this.view.node, this.printed);
-    addEventListener('beforeprint', () => this.preparePrint());
-    addEventListener('afterprint', () => fill(this.printed));
-  }
-
-  /** Whether the key meant something here. */
-  press(event: KeyboardEvent): boolean {
-    return this.view.press(event, (key) => {
+export function findingsPanel(data: PageData): SplitView<Entry> {
+  const { entries, excerpts, compared, incomplete } = data;
+  const code = new CodeView(excerpts);
+  const usual: Tag = compared ? 'new' : 'open';
+  let trace: TraceView | undefined;
+  return new SplitView<Entry>({
+    ...{ label: 'Findings', noun: 'findings', id: 'findings', rowRem: 5, items: entries, textsOf },
+    chips: new Chips('Severity', SEVERITIES, ({ severity }) => severity),
+    facets: [
+      { label: 'Status', any: 'Everything', names: TAGS, usual, valuesOf: ({ tags }) => tags },
+      { label: 'Rule', any: 'All rules', valuesOf: ({ rule }) => [rule] },
+      { label: 'File', any: 'All files', valuesOf: ({ file }) => [file] },
+    ],
+    hints: [
+      [['j', 'k'], 'finding'],
+      [['←', '→'], 'step'],
+      [['/'], 'search'],
+    ],
+    whyEmpty: [
+      `No ${compared ? 'new ' : ''}findings${incomplete ? ' so far' : ''}`,
+      'That holds only for what was analysed: see Coverage.',
+    ],
+    hashOf: ({ id }) => entryHash(id),
+    contentsOf: (entry) => [
+      element('p', 'badges', ...badges(entry)),
+      element('p', 'claim', entry.claim),
+      element('p', 'place', pathNode(placeOf(entry))),
+    ],
+    detailOf: (entry) => entryView(entry, (trace = new TraceView(entry.steps, code))),
+    printOf: (shown) =>
+      shown.map((entry) =>
+        entryView(entry, new TraceView(entry.steps, code, entry.steps.length - 1)),
+      ),
+    onKey: (key) => {
       if (key !== 'ArrowRight' && key !== 'ArrowLeft') return false;
-      this.trace?.move(key === 'ArrowLeft' ? -1 : 1);
+      trace?.move(key === 'ArrowLeft' ? -1 : 1);
       return true;
-    });
-  }
-
-  private nothing(): HTMLElement {
-    const { entries, incomplete, compared } = this.data;
-    const hidden = entries.some(({ tags }) => tags.includes(compared ? 'new' : 'open'));
-    const title = `No ${compared ? 'new ' : ''}findings${incomplete ? ' so far' : ''}`;
-    return element(
-      'div',
-      'empty',
-      element('h2', '', hidden ? 'Nothing matches these filters' : title),
-      !hidden && element('p', '', 'That holds only for what was analysed: see Coverage.'),
-      entries.length > 0 && button('', () => this.filters.reset(), 'Show everything'),
-    );
-  }
-
-  private preparePrint(): void {
-    const { shown } = this.view;
-    const entries = shown.slice(0, MAX_PRINTED);
-    const note = `Printed: ${numeral(entries.length)} of the ${numeral(shown.length)} that the filters show.`;
-    const views = entries.map((entry) => {
-      const trace = new TraceView(entry.steps, this.code);
-      trace.show(entry.steps.length - 1);
-      return entryView(entry, trace);
-    });
-    fill(this.printed, entries.length > 0 ? element('p', 'aside', note) : this.nothing(), ...views);
-  }
+    },
+  });
 }

@@ -37,7 +37,8 @@ export class ListBox<Item> {
     const height = this.rowHeight();
     const top = selected * height;
     this.node.scrollTop = Math.min(top, Math.max(scrollTop, top + height - clientHeight));
-    this.node.setAttribute('aria-activedescendant', `${this.options.id}-${selected}`);
+    const active = selected in items ? `${this.options.id}-${selected}` : '';
+    this.node.setAttribute('aria-activedescendant', active);
     this.draw();
   }
 

@@ -61,7 +61,7 @@ function listNodes(given: readonly Part[]): Child[] {
 }
 
 function findingLink(entry: Entry): HTMLElement {
-  const claim = element('a', { href: entryHash(entry) }, entry.claim.replace(/\r?\n/g, ' '));
+  const claim = element('a', { href: entryHash(entry.id) }, entry.claim);
   return element('div', 'linked', element('p', 'badges', ...badges(entry)), claim);
 }
 

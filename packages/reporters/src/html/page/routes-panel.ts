@@ -1,67 +1,65 @@
 import type { Entry, RouteMap, RouteRow } from '../page-data.js';
 import { routeHash } from './addresses.js';
-import { button, element, fill, type Child } from './dom.js';
-import { RouteFilters } from './route-filters.js';
+import { Chips } from './chips.js';
+import { element, pathNode } from './dom.js';
 import { routeBadges, routeView } from './route-view.js';
 import { SplitView } from './split-view.js';
-import { pagedTable } from './table-view.js';
+import { PagedTable } from './table-view.js';
 
-const PRINTED_COLUMNS: readonly string[] = ['Entry point', 'Access', 'Handler'];
-const MAX_PRINTED: number = 2000;
+const ACCESS: readonly RouteRow['access'][] = ['public', 'unknown', 'user', 'role'];
+const ONLY: Readonly<Record<string, string>> = {
+  findings: 'With findings',
+  exposed: 'Input reaches a dangerous call',
+  partly: 'Input followed in part',
+  lost: 'Input not followed',
+};
 
-export class RoutesPanel {
-  readonly node: HTMLElement;
-  readonly view: SplitView<RouteRow>;
-  private readonly filters: RouteFilters;
-  private readonly printed: HTMLElement = element('div', 'printed');
+function traitsOf({ findings, isExposed, input }: RouteRow): string[] {
+  return [input, ...(isExposed ? ['exposed'] : []), ...(findings.length > 0 ? ['findings'] : [])];
+}
 
-  constructor(map: RouteMap, entries: Entry[]) {
-    const { routes, whyEmpty } = map;
-    const positions = new Map(routes.map((route, at) => [route, at]));
-    this.filters = new RouteFilters(map, () => this.view.refresh());
-    this.view = new SplitView<RouteRow>({
-      ...{ label: 'Entry points', id: 'route', rowRem: 3.5, all: routes, filters: this.filters },
-      hints: [
-        [['j', 'k'], 'entry point'],
-        [['/'], 'search'],
-      ],
-      hashOf: (route) => routeHash(positions.get(route) ?? 0),
-      contentsOf: (route) => [
-        element('p', 'badges', ...routeBadges(route)),
-        element('p', 'place', element('bdi', { dir: 'ltr' }, route.path)),
-      ],
-      detailOf: (route) => (route ? routeView(route, map, entries) : this.nothing()),
-    });
-    const explained = [element('h2', '', 'No entry points'), element('p', '', whyEmpty)];
-    this.node =
-      routes.length === 0
-        ? element('section', 'card', element('div', 'empty', ...explained))
-        : element('div', 'routes', this.filters.node, this.view.node, this.printed);
-    addEventListener('beforeprint', () => this.preparePrint());
-    addEventListener('afterprint', () => fill(this.printed));
-  }
-
-  /** Whether the key meant something here. */
-  press(event: KeyboardEvent): boolean {
-    return this.view.press(event);
-  }
-
-  private nothing(): HTMLElement {
-    return element(
-      'div',
-      'empty',
-      element('h2', '', 'Nothing matches these filters'),
-      button('', () => this.filters.reset(), 'Show everything'),
-    );
-  }
-
-  private preparePrint(): void {
-    const cellsOf = ({ verb, path, access, handler }: RouteRow): Child[] => [
-      element('span', 'place', `${verb} ${path}`),
-      access,
-      element('span', 'place', handler.place),
-    ];
-    const table = pagedTable(PRINTED_COLUMNS, this.view.shown, cellsOf, MAX_PRINTED);
-    fill(this.printed, element('section', 'card', element('h2', '', 'Entry points'), table));
-  }
+export function routesPanel(map: RouteMap, entries: Entry[]): SplitView<RouteRow> {
+  const { routes, parts, whyEmpty } = map;
+  const methods = [...new Set(routes.flatMap(({ kind, verb }) => (kind === 'http' ? verb : [])))];
+  const printed = new PagedTable<RouteRow>(['Entry point', 'Access', 'Handler'], (route) => [
+    element('span', 'place', `${route.verb} ${route.path}`),
+    route.access,
+    element('span', 'place', route.handler.place),
+  ]);
+  return new SplitView<RouteRow>({
+    ...{ label: 'Entry points', noun: 'entry points', id: 'routes', rowRem: 3.5, items: routes },
+    // The places of its parts are left out: a shared middleware's folder would match every route.
+    textsOf: (route) => [
+      ...[route.verb, route.path, route.handler.text, route.handler.place, ...route.inputs],
+      ...(['chain', 'rights', 'stores', 'sinks'] as const).flatMap((list) =>
+        route[list].map((at) => parts[list][at]?.text),
+      ),
+    ],
+    chips: new Chips('Access', ACCESS, ({ access }) => access),
+    facets: [
+      {
+        label: 'Method or kind',
+        any: 'All methods and kinds',
+        valuesOf: ({ verb }) => (verb === 'ALL' ? [verb, ...methods] : [verb]),
+      },
+      { label: 'Show only', any: 'All entry points', names: ONLY, valuesOf: traitsOf },
+    ],
+    hints: [
+      [['j', 'k'], 'entry point'],
+      [['/'], 'search'],
+    ],
+    whyEmpty: ['No entry points', whyEmpty],
+    hashOf: ({ id }) => routeHash(id),
+    contentsOf: (route) => [
+      element(
+        'p',
+        'badges',
+        ...routeBadges(route),
+        element('span', 'aside', pathNode(route.handler.place)),
+      ),
+      element('p', 'place', pathNode(route.path)),
+    ],
+    detailOf: (route) => routeView(route, map, entries),
+    printOf: (shown) => [printed.show(shown, Infinity)],
+  });
 }

@@ -6,7 +6,7 @@ export class Tabs {
   current: number = 0;
   private readonly tabs: HTMLButtonElement[];
 
-  constructor(contents: readonly { title: string; nodes: HTMLElement[] }[]) {
+  constructor(contents: readonly { title: string; node: HTMLElement }[]) {
     this.tabs = contents.map(({ title }, at) =>
       button(
         { role: 'tab', id: `tab-${at}`, 'aria-controls': `panel-${at}` },
@@ -14,12 +14,8 @@ export class Tabs {
         title,
       ),
     );
-    this.panels = contents.map(({ nodes }, at) =>
-      element(
-        'div',
-        { role: 'tabpanel', id: `panel-${at}`, 'aria-labelledby': `tab-${at}` },
-        ...nodes,
-      ),
+    this.panels = contents.map(({ node }, at) =>
+      element('div', { role: 'tabpanel', id: `panel-${at}`, 'aria-labelledby': `tab-${at}` }, node),
     );
     this.bar = element('div', { role: 'tablist' }, ...this.tabs);
     this.bar.addEventListener('keydown', (event) => {
@@ -30,6 +26,12 @@ export class Tabs {
       this.tabs[this.current]?.focus();
     });
     this.show(0);
+  }
+
+  /** Gives the focus to the panel's list, or else to its tab. */
+  focusPanel(): void {
+    const list = this.panels[this.current]?.querySelector<HTMLElement>('[tabindex]');
+    (list?.checkVisibility() ? list : this.tabs[this.current])?.focus({ preventScroll: true });
   }
 
   show(index: number): void {

@@ -11,7 +11,7 @@ export class TraceView {
   private readonly forward: HTMLButtonElement;
   private current: number = 0;
 
-  constructor(steps: readonly Step[], code: CodeView) {
+  constructor(steps: readonly Step[], code: CodeView, first: number = 0) {
     this.items = steps.map((step, index) =>
       element(
         'li',
@@ -32,10 +32,10 @@ export class TraceView {
     this.node = element(
       'section',
       'trace',
-      steps.length > 1 && element('header', '', element('h3', '', 'Trace'), controls),
+      steps.length > 1 && controls,
       element('ol', '', ...this.items),
     );
-    this.show(0);
+    this.show(first);
   }
 
   move(by: number): void {
@@ -43,11 +43,11 @@ export class TraceView {
     this.items[this.current]?.scrollIntoView({ block: 'nearest' });
   }
 
-  show(index: number): void {
+  private show(index: number): void {
     this.items[this.current]?.removeAttribute('aria-current');
     this.items[index]?.setAttribute('aria-current', 'step');
     this.current = index;
-    fill(this.position, `${index + 1} of ${this.items.length}`);
+    fill(this.position, `Trace: ${index + 1} of ${this.items.length}`);
     // `disabled` would drop the keyboard's focus.
     this.back.ariaDisabled = String(index === 0);
     this.forward.ariaDisabled = String(index === this.items.length - 1);

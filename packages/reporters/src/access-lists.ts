@@ -13,7 +13,7 @@ export interface AccessRow {
   place: string;
 }
 
-export interface AccessList {
+interface AccessList {
   title: string;
   rows: AccessRow[];
 }

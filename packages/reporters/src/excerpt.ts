@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 import { harmlessText } from './harmless-text.js';
 
 /** One printable line of code, and the terminal columns (from 0) that its step covers. */
-export interface Excerpt {
+interface Excerpt {
   text: string;
   start: number;
   width: number;

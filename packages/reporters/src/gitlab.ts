@@ -8,7 +8,7 @@ import { harmlessJson, harmlessText } from './harmless-text.js';
 import { otherPlacesLine } from './other-places.js';
 import { clip } from './sarif-parts.js';
 import { SHORTFALL_TITLES, shortfallsOf, type FileEntry } from './shortfalls.js';
-import { ruleIdOf, standingFindings } from './standing.js';
+import { claimLine, ruleIdOf, standingFindings } from './standing.js';
 
 interface Issue {
   description: string;
@@ -41,9 +41,9 @@ function issueAt(
 }
 
 function findingIssue(finding: Finding): Issue {
-  const { location, claim, runtimeTrigger, status, severity, fingerprint } = finding;
+  const { location, runtimeTrigger, severity, fingerprint } = finding;
   const reason = [
-    (status === 'needs-review' ? 'Needs review: ' : '') + claim,
+    claimLine(finding),
     ...[...otherPlacesLine(finding), ...entryPointsLine(finding)].map((line) => `${line}.`),
     `Trigger: ${runtimeTrigger}`,
   ].join(' ');

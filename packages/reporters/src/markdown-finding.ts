@@ -5,7 +5,7 @@ import { languageOf } from './language.js';
 import { markdownBlock, markdownCode, markdownProse, markdownText } from './markdown-text.js';
 import { namedPlaces } from './other-places.js';
 import { clip } from './sarif-parts.js';
-import { ruleIdOf, trustText, verificationText } from './standing.js';
+import { confidenceText, ruleIdOf, trustText, verificationText } from './standing.js';
 import { foldedTrace } from './trace-outline.js';
 
 const CODE_WIDTH: number = 110;
@@ -41,7 +41,7 @@ export function markdownFinding(finding: Finding): string {
     `**${severity}**`,
     markdownCode(rule),
     cwe && cwe !== rule && markdownText(cwe),
-    `confidence ${(finding.confidenceScore / 100).toFixed(2)}`,
+    confidenceText(finding),
     trustText(finding),
     finding.status === 'needs-review' && '**needs review**',
     `id ${markdownCode(finding.bugId)}`,

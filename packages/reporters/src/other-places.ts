@@ -4,7 +4,7 @@ import { everyPlace } from '@bug-hunter/contracts/internal';
 const MOST_NAMED: number = 8;
 const REFERENCE = /^(.+):(\d+)(?:-\d+)?$/s;
 
-export interface OtherPlace {
+interface OtherPlace {
   file: string;
   line: number;
   /** Absent where only the line is known. */

@@ -3,7 +3,7 @@ import { namedEntryPoints } from './entry-point-words.js';
 import { harmlessText } from './harmless-text.js';
 import { namedPlaces } from './other-places.js';
 import { traceLines } from './pretty-trace.js';
-import { trustText, verificationText } from './standing.js';
+import { confidenceText, trustText, verificationText } from './standing.js';
 import { columnsOf, paragraphs, type Terminal, type Tone } from './terminal.js';
 
 const SEVERITY_TONES: Readonly<Record<Severity, Tone>> = {
@@ -46,7 +46,7 @@ export function findingLines(finding: Finding, terminal: Terminal): string[] {
     facts: [
       finding.ruleId ?? finding.category,
       finding.cwe,
-      `confidence ${(finding.confidenceScore / 100).toFixed(2)}`,
+      confidenceText(finding),
       trustText(finding),
       finding.status === 'needs-review' ? 'needs review' : undefined,
     ],

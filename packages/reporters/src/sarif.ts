@@ -9,7 +9,7 @@ import { INCOMPLETE_RULE, incompleteResult } from './sarif-incomplete.js';
 import { LEVELS, fileLocation, messageOf, rangeLocation } from './sarif-parts.js';
 import { SECURITY_SEVERITY, sarifRules } from './sarif-rules.js';
 import { SHORTFALL_TITLES, shortfallsOf, type FileEntry } from './shortfalls.js';
-import { ruleIdOf, standingFindings, trustText } from './standing.js';
+import { claimLine, ruleIdOf, standingFindings, trustText, verificationText } from './standing.js';
 import { blindGapsOf } from './gaps.js';
 import { LOST_INPUT, extentOf, rowLines } from './lost-input.js';
 import { counted, summaryLine } from './summary.js';
@@ -53,12 +53,13 @@ function relatedLocationsOf(finding: Finding): Sarif.Location[] | undefined {
 function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
   const { trace = [], suggestedFix, symbol, bugId, severity, status, confidenceScore } = finding;
   const trust = trustText(finding);
+  const verification = verificationText(finding);
   return {
     ruleId: ruleIdOf(finding),
     level: LEVELS[severity],
     // SARIF's `fixes` needs exact edits, so a fix in prose belongs to the message.
     message: messageOf(
-      (status === 'needs-review' ? 'Needs review: ' : '') + finding.claim,
+      claimLine(finding),
       ...otherPlacesLine(finding),
       ...entryPointsLine(finding),
       ...(trust ? [`Lowered: ${trust}.`] : []),
@@ -66,6 +67,7 @@ function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
       ...(finding.basis === 'compared'
         ? (finding.checked ?? []).map((one) => `Sibling: ${one}`)
         : []),
+      ...(verification ? [`Verification: ${verification}`] : []),
       ...(suggestedFix ? [`Fix: ${suggestedFix}`] : []),
     ),
     locations: [
@@ -81,6 +83,8 @@ function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
     codeFlows: withFlow && trace.length > 0 ? [codeFlowOf(trace)] : undefined,
     properties: {
       ...{ bugId, severity, status, confidenceScore },
+      // `confirmed` only says that it needs no review. What a run of checks showed is here.
+      verification: finding.verification?.status,
       entryPoints: finding.entryPoints,
       reach: finding.reach,
       basis: finding.basis,

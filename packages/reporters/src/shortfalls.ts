@@ -22,7 +22,7 @@ export function placeOf({ file, line, symbol }: Omit<FileEntry, 'reason'>): stri
 }
 
 /** A file, or a part of one, that a reader might wrongly take as analysed. */
-export interface Shortfall extends FileEntry {
+interface Shortfall extends FileEntry {
   kind: keyof typeof SHORTFALL_TITLES;
 }
 

@@ -20,6 +20,15 @@ export function ruleIdOf(finding: Finding): string {
   return finding.ruleId ?? (finding.cwe?.trim() || finding.category);
 }
 
+export function confidenceText({ confidenceScore }: Finding): string {
+  return `confidence ${(confidenceScore / 100).toFixed(2)}`;
+}
+
+/** For a format with no other place that a reader sees the status in. */
+export function claimLine({ status, claim }: Finding): string {
+  return status === 'needs-review' ? `Needs review: ${claim}` : claim;
+}
+
 export function verificationText({ verification }: Finding): string | undefined {
   if (verification === undefined) return undefined;
   const { status, reason, checkIds } = verification;

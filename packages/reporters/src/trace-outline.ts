@@ -3,7 +3,7 @@ import type { TraceStep } from '@bug-hunter/contracts';
 const MAX_STEPS: number = 7;
 const KEPT_AT_EACH_END: number = 3;
 
-export interface LabelledStep {
+interface LabelledStep {
   step: TraceStep;
   /** `source`, `step 1` or `sink`. */
   label: string;

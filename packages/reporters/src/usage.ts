@@ -19,7 +19,7 @@ function row(name: string, spent: Spending): string[] {
   return [name, ...counts.map(grouped), cost(spent.costUsd), seconds(spent.durationMs)];
 }
 
-export interface UsageTable {
+interface UsageTable {
   head: string[];
   rows: string[][];
   /** Each is a label and its text. */

@@ -166,6 +166,7 @@ describe.skipIf(NO_BROWSER)('the HTML report (skipped when Chromium is not on PA
   it('opens a diff scan on what is new, and keeps the rest at hand', async () => {
     const page = await open(diffReport());
     expect(await listed(page)).toEqual(['The fresh bug.']);
+    expect(await page.locator('main').textContent()).not.toContain('Confirmed');
     await page.getByLabel('Status').selectOption('suppressed');
     expect(await page.locator('.detail').innerText()).toContain('admins only');
     await page.getByLabel('Status').selectOption('dismissed');

@@ -66,6 +66,16 @@ it('gives a result its rule, range, fingerprint and code flow', () => {
   ]);
 });
 
+it('calls a finding unverified where the terminal does, and keeps its status', () => {
+  const reason = 'No check covers it.';
+  const verification = { status: 'unverified' as const, reason, checkIds: [], confidenceDelta: 0 };
+  const findings = [finding({ verification })];
+  const [result] = validRun({ findings }).results ?? [];
+  expect(renderReport(report({ findings }), 'pretty')).toContain(`unverified: ${reason}`);
+  expect(result?.message.text).toContain(`\nVerification: unverified: ${reason}\n`);
+  expect(result?.properties).toMatchObject({ status: 'confirmed', verification: 'unverified' });
+});
+
 describe('what GitHub has refused', () => {
   const zero = { file: 'a.js', startLine: 0, startColumn: 0, endLine: 0, endColumn: 0 };
   const one = { startLine: 1, startColumn: 1, endLine: 1, endColumn: 1 };

@@ -15,7 +15,7 @@ export interface Clock {
   sleep(ms: number): Promise<void>;
 }
 
-export interface ConnectionOptions {
+interface ConnectionOptions {
   apiUrl: string;
   token?: string | undefined;
   proxy: Proxy | undefined;

@@ -2,7 +2,13 @@ import type { Finding, Report, RuleInfo, TraceStep } from '@bug-hunter/contracts
 import { suppressionEntry } from '../change-lists.js';
 import { namedPlaces } from '../other-places.js';
 import { placeOf } from '../shortfalls.js';
-import { ruleIdOf, standingFindings, trustText, verificationText } from '../standing.js';
+import {
+  confidenceText,
+  ruleIdOf,
+  standingFindings,
+  trustText,
+  verificationText,
+} from '../standing.js';
 import { words } from '../summary.js';
 import { labelledSteps } from '../trace-outline.js';
 import type { Entry, Field, Step } from './page-data.js';
@@ -40,7 +46,7 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
     facts: [
       finding.ruleId,
       finding.cwe,
-      `confidence ${(finding.confidenceScore / 100).toFixed(2)}`,
+      confidenceText(finding),
       trustText(finding),
       finding.symbol && `in ${finding.symbol}`,
     ].flatMap((fact) => fact || []),
@@ -51,10 +57,10 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
       ...field('Also at', namedPlaces(finding, Infinity), true),
       ...field('Trigger', [finding.runtimeTrigger], true),
       ...field('Fix', [finding.suggestedFix ?? rule?.help]),
-      ...field('Found by', [hunters.join(', ')]),
       ...field('Status', [statusReason]),
       ...field(finding.basis === 'compared' ? 'Siblings' : 'Checked', finding.checked ?? []),
       ...field('Verification', [verificationText(finding)]),
+      ...field('Found by', [hunters.join(', ')]),
       ...field('See also', traced ? [] : finding.crossReferences),
       ...field('About', [rule?.description]),
     ],

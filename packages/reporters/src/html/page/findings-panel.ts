@@ -36,12 +36,16 @@ export function findingsPanel(data: PageData): SplitView<Entry> {
   const { entries, excerpts, compared, incomplete } = data;
   const code = new CodeView(excerpts);
   const usual: Tag = compared ? 'new' : 'open';
+  const isUndecided = entries.some(({ tags }) => tags.includes('needs-review'));
+  // With nothing to review, Confirmed would repeat Open, and read as if checks had shown it.
+  const statusOf = ({ tags }: Entry): Tag[] =>
+    tags.filter((tag) => isUndecided || tag !== 'confirmed');
   let trace: TraceView | undefined;
   return new SplitView<Entry>({
     ...{ label: 'Findings', noun: 'findings', id: 'findings', rowRem: 5, items: entries, textsOf },
     chips: new Chips('Severity', SEVERITIES, ({ severity }) => severity),
     facets: [
-      { label: 'Status', any: 'Everything', names: TAGS, usual, valuesOf: ({ tags }) => tags },
+      { label: 'Status', any: 'Everything', names: TAGS, usual, valuesOf: statusOf },
       { label: 'Rule', any: 'All rules', valuesOf: ({ rule }) => [rule] },
       { label: 'File', any: 'All files', valuesOf: ({ file }) => [file] },
     ],

@@ -1,23 +1,23 @@
-import { ATTACKED, isAlive, without, type Policy } from '@bug-hunter/analyzer/internal';
+import { ATTACKED, isAlive, without, type CompiledPolicy } from '@bug-hunter/analyzer/internal';
 import type { Stops } from './claims.js';
 import { PLACES, type Place } from './places.js';
 import type { Probe } from './probe.js';
 
 /** A place, with all the texts that attack it. */
 export interface Front extends Place {
-  policy: Policy;
+  policy: CompiledPolicy;
   attacks: readonly string[];
 }
 
-export const FRONTS: readonly Front[] = ATTACKED.flatMap(({ policy, payloads }) => {
+export const FRONTS: readonly Front[] = ATTACKED.flatMap((policy) => {
   const places =
     PLACES[policy.kind] ??
     policy.vectors.map(({ live }, vector): Place => {
       return { vector, around: '§', hostile: [], works: (text) => live.test(text) };
     });
   return places.map((place) => {
-    const own = [policy.vectors[place.vector]?.samples ?? [], payloads[place.vector] ?? []];
-    return { ...place, policy, attacks: [...own.flat(), ...place.hostile] };
+    const { samples = [], payload = [] } = policy.vectors[place.vector] ?? {};
+    return { ...place, policy, attacks: [samples, payload, place.hostile].flat() };
   });
 });
 

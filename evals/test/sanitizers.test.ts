@@ -41,7 +41,7 @@ test('an alternative with no probe is a gap, unless it is about the result of a 
 test('each vector of each rule has an attack that works when nothing stops it', () => {
   const open = FRONTS.filter((front) => front.attacks.some((attack) => works(front, attack)));
   expect(FRONTS.filter((front) => !open.includes(front))).toEqual([]);
-  for (const { policy } of ATTACKED) {
+  for (const policy of ATTACKED) {
     const vectors = open.filter((front) => front.policy === policy).map(({ vector }) => vector);
     expect([...new Set(vectors)], policy.kind).toEqual([...policy.vectors.keys()]);
   }

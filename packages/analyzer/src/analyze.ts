@@ -83,7 +83,8 @@ export function resolveLanguage(language: string, options: AnalyzeOptions): Reso
   const { modules, packages = [], models = [], files = NO_FILES } = options;
   const own = models.filter((row) => languageOf(row) === language);
   const program = new Program(modules);
-  const api = new ApiGraph([...(LIBRARY_MODELS[language] ?? []), ...own]);
+  const ofRules = ALL_RULES.flatMap((rule) => rule.models?.[language] ?? []);
+  const api = new ApiGraph([...(LIBRARY_MODELS[language] ?? []), ...ofRules, ...own]);
   const versions = new Versions(program, (path) => files.read(path));
   const traits = languageNamed(language);
   const all = [...packages, ...findDistributions(program, files)];

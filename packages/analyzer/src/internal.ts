@@ -9,5 +9,6 @@ export type { SinkKind } from './models/schema.js';
 export { spellingMistakes } from './row-mistakes.js';
 export { WEAKENED_ACCESS } from './rules/access/weakened.js';
 export { ATTACKED } from './rules/attacked.js';
-export { isAlive, without, type Policy } from './taint/policy.js';
+export { isAlive } from './taint/bits.js';
+export { without, type CompiledPolicy } from './taint/compile.js';
 export { FIELD_RULES, admittedBy } from './validation/rules-of-fields.js';

@@ -7,10 +7,12 @@ import { Locator } from '../src/evidence/locator.js';
 import { mapApplication } from '../src/map/application.js';
 import { LIBRARY_MODELS } from '../src/models/index.js';
 import { rowMatches } from '../src/resolve/row-matches.js';
+import { ALL_RULES } from '../src/rules/index.js';
 import { expectMarks, load } from './fixture.js';
 import { EVERY_KIND, readProject } from './project.js';
 
 // The fixtures of `models/LANGUAGE/NAME.ts` are `fixtures/NAME` and `fixtures/NAME.*` beside it.
+// Those of a rule's own rows are `rules/fixtures/ID.*`.
 const root = fileURLToPath(new URL('../src/models', import.meta.url));
 /** A rule only consults the sinks of these kinds. */
 const CONSULTED = ['setting', 'view', 'jwt', 'credential'];
@@ -41,6 +43,17 @@ async function rowsShownBy(language, files) {
     .map(([row]) => row);
 }
 
+async function expectShown(language, rows, folder, owner) {
+  const shown = new Set();
+  for (const name of readdirSync(join(folder, 'fixtures'))) {
+    if (name.split('.')[0] !== owner) continue;
+    for (const row of await rowsShownBy(language, load(join(folder, 'fixtures', name))))
+      shown.add(row);
+  }
+  const unmatched = rows.filter((row) => !shown.has(row));
+  expect(unmatched.map((row) => `${row.type} ${row.route ?? JSON.stringify(row)}`)).toEqual([]);
+}
+
 describe.each(Object.entries(LIBRARY_MODELS))('%s', (language, all) => {
   const folder = join(root, language);
   const fixtures = readdirSync(join(folder, 'fixtures'));
@@ -60,12 +73,11 @@ describe.each(Object.entries(LIBRARY_MODELS))('%s', (language, all) => {
       rows.filter((row) => !all.includes(row)),
       'rows that the index leaves out',
     ).toEqual([]);
-    const shown = new Set();
-    for (const name of fixtures.filter((at) => at.split('.')[0] === library)) {
-      for (const row of await rowsShownBy(language, load(join(folder, 'fixtures', name))))
-        shown.add(row);
-    }
-    const unmatched = rows.filter((row) => !shown.has(row));
-    expect(unmatched.map((row) => `${row.type} ${row.route ?? JSON.stringify(row)}`)).toEqual([]);
+    await expectShown(language, rows, folder, library);
   });
+
+  test.each(ALL_RULES.filter(({ models }) => models?.[language]))(
+    'the fixtures of $id match each of its rows',
+    ({ id, models }) => expectShown(language, models[language], join(root, '../rules'), id),
+  );
 });

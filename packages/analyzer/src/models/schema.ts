@@ -27,6 +27,19 @@ export const SINK_KINDS = [
 ] as const;
 export type SinkKind = (typeof SINK_KINDS)[number];
 
+/** The kind of a rule that brings all its sinks itself. A config cannot name it. */
+export function ownKind(name: string): RowOf<'sink'>['kind'] {
+  return name as RowOf<'sink'>['kind'];
+}
+
+/** A list of most kinds speaks of a text's alphabet and not of a sink, so it covers an own kind too. */
+export function covers(kinds: readonly SinkKind[] | undefined, kind: SinkKind): boolean {
+  if (!kinds) return false;
+  return (
+    kinds.includes(kind) || (2 * kinds.length > SINK_KINDS.length && !SINK_KINDS.includes(kind))
+  );
+}
+
 function parsedBy(parse: (text: string) => unknown): z.ZodString {
   return z.string().superRefine((text, context) => {
     try {

@@ -5,7 +5,8 @@ import type { LinkedModule } from '../program/program.js';
 import { isWithin } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { RuleDescription } from '../rule-description.js';
-import { Bit, type Origin, type Policy } from '../taint/policy.js';
+import type { Origin, Policy } from '../taint/policy.js';
+import { SAFE, type State } from '../taint/state.js';
 import { Copies } from './copies.js';
 import { listsOwnFolder } from './own-folders.js';
 import { References } from './references.js';
@@ -53,12 +54,12 @@ export class Liveness {
 
   /** The same policy, whose searches go on past such a source, so that it hides no live one. */
   narrow(policy: Policy): Policy {
-    const fromRemote = (state: number, origin: Origin): number => {
-      if (this.r.program.isDead(origin.node)) return 0;
+    const fromRemote = (state: State, origin: Origin): State => {
+      if (this.r.program.isDead(origin.node)) return SAFE;
       const left = policy.fromRemote?.(state, origin) ?? state;
       // The rules for settings take only certain flows, and would lose the hypothesis.
       const isInDoubt = policy.kind !== 'setting' && this.questionsOn(origin).length > 0;
-      return isInDoubt ? left & ~Bit.Unvetted : left;
+      return isInDoubt ? left.inDoubt() : left;
     };
     return { ...policy, fromRemote };
   }

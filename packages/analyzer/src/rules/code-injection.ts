@@ -1,17 +1,11 @@
 import { HOLE } from '../resolve/constants.js';
-import { Bit } from '../taint/policy.js';
+import { SAFE } from '../taint/state.js';
 import { interpretedScripts } from './commands/scripts.js';
 import { flowRule } from './flow-rule.js';
 import { isOnFrame } from './shared/data-frames.js';
 import { flaskExample } from './shared/flask-example.js';
-import { QUOTES, inQuotes, unescaped } from './shared/quoting.js';
+import { inQuotes, unescaped } from './shared/quoting.js';
 import { huntViewOptions } from './views/view-options.js';
-
-/** The sink usually takes a function, and runs text only if it is given text. */
-const TIMER = Bit.Own;
-/** The sink looks like a sandbox, so a package's users will trust it with hostile code. */
-const SANDBOX = Bit.Own << 1;
-const STATEMENT = Bit.Own << 2;
 
 export const codeInjection = flowRule({
   id: 'code-injection',
@@ -40,7 +34,6 @@ export const codeInjection = flowRule({
   },
   reaches: 'is run as code',
   sinkNote: 'this text is run as code',
-  payloads: ['process.exit(1)', "'+process.exit(1)+'", '"+process.exit(1)+"', '${process.exit(1)}'],
   varietyPayloads: {
     sandbox: "this.constructor.constructor('return process')().exit(1)",
     'front-matter': '---js\nprocess.exit(1)\n---',
@@ -56,32 +49,37 @@ export const codeInjection = flowRule({
   alsoHunt: huntViewOptions,
   weigh: (_, { sink, state }) => ({
     question:
-      sink.row.variety === 'repository' && state & Bit.Built
+      sink.row.variety === 'repository' && state.has('built')
         ? 'Can the sender put a model of their own at this place?'
         : undefined,
   }),
   policy: {
     kind: 'code',
-    vectors: [
-      { samples: ['a(b(c))'], live: /\(/, needs: '(a' },
-      ...[...QUOTES].map((quote) => unescaped(quote)),
-    ],
-    initial: (variety) =>
-      1 | (variety === 'timer' ? TIMER : 0) | (variety === 'sandbox' ? SANDBOX : 0),
+    vectors: {
+      call: { payload: 'process.exit(1)', samples: ['a(b(c))'], live: /\(/, needs: '(a' },
+      singleQuote: unescaped("'", "'+process.exit(1)+'"),
+      doubleQuote: unescaped('"', '"+process.exit(1)+"'),
+      backtick: unescaped('`', '${process.exit(1)}'),
+    },
+    facts: {
+      timer: 'The sink usually takes a function, and runs text only if it is given text.',
+      sandbox: "It looks like a sandbox, so a package's users will trust it with hostile code.",
+      statement: 'The value starts a statement, so it is a piece of code, as in a code generator.',
+    },
+    initial: (variety) => ['call', (variety === 'timer' || variety === 'sandbox') && variety],
     concat(state, before) {
-      // A value that starts a statement is a piece of code, as in a code generator.
       if (before.replaceAll(HOLE, '').trim() !== '')
-        state = /[{;]\s*$/.test(before) ? state | STATEMENT : state & ~STATEMENT;
+        state = /[{;]\s*$/.test(before) ? state.with('statement') : state.without('statement');
       return inQuotes(state, before);
     },
     effect(state, effect, before) {
-      if (effect === 'join' && /^(?:;\s*|\r?\n)$/.test(before)) return state | STATEMENT;
-      return effect === 'json' && state & 1 ? 0 : state;
+      if (effect === 'join' && /^(?:;\s*|\r?\n)$/.test(before)) return state.with('statement');
+      return effect === 'json' && state.has('call') ? SAFE : state;
     },
-    fromRemote: (state) => (state & TIMER && !(state & Bit.Text) ? 0 : state),
+    fromRemote: (state) => (state.has('timer') && !state.has('text') ? SAFE : state),
     fromLibrary: (state, name) =>
-      (state & SANDBOX) !== 0 ||
-      (!(state & (TIMER | STATEMENT)) &&
+      state.has('sandbox') ||
+      (!state.hasAny('timer', 'statement') &&
         !/^args$|^params$|code|script|source|^src$|expr|body|templ|^fn$|func/i.test(name)),
   },
 });

@@ -1,4 +1,4 @@
-import { Bit, withVectors } from '../taint/policy.js';
+import { SAFE } from '../taint/state.js';
 import { isOnlyWords } from './commands/command-lines.js';
 import { shellScripts } from './commands/scripts.js';
 import { flowRule } from './flow-rule.js';
@@ -7,17 +7,8 @@ import { openShellQuote, unescaped } from './shared/quoting.js';
 import { sinksOf } from './shared/sinks.js';
 import { byShellOption } from './shared/wrappers.js';
 
-const LINE_BREAK = 0b10000000;
-const SEPARATORS = 0b0000111 | LINE_BREAK;
-const SUBSTITUTIONS = 0b0011000;
-const DOUBLE_QUOTE = 0b0100000;
-const SINGLE_QUOTE = 0b1000000;
-/** The sink takes the name of a program and runs no shell. */
-const PROGRAM = Bit.Own;
-/** The value comes after the start of the command. */
-const ARGUMENT = Bit.Own << 1;
-/** The sink is a terminal, which is there to take what its user types. */
-const TERMINAL = Bit.Own << 2;
+const SEPARATORS = ['semicolon', 'pipe', 'ampersand', 'lineBreak'] as const;
+const SUBSTITUTIONS = ['dollar', 'backtick'] as const;
 
 export const commandInjection = flowRule({
   id: 'command-injection',
@@ -51,7 +42,6 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
   },
   reaches: 'reaches a shell command',
   sinkNote: 'the shell reads this as syntax',
-  payloads: ['a;id;', 'a|id', 'a&id', '$(id)', '`id`', '";id;"', "';id;'", 'a\nid\n'],
   reportsCallers: true,
   isExposed: (r, sink) => !isOnlyWords(sink) && byShellOption(r, sink) === undefined,
   moreSinks: (r) => [
@@ -60,51 +50,62 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
   ],
   policy: {
     kind: 'command',
-    vectors: [
-      unescaped(';'),
-      unescaped('|'),
-      unescaped('&'),
-      { samples: ['a$(b)$(c)'], live: /(?<!\\)(?:\\\\)*\$\(/, needs: '$' },
-      unescaped('`'),
-      unescaped('"'),
+    vectors: {
+      semicolon: unescaped(';', 'a;id;'),
+      pipe: unescaped('|', 'a|id'),
+      ampersand: unescaped('&', 'a&id'),
+      dollar: {
+        payload: '$(id)',
+        samples: ['a$(b)$(c)'],
+        live: /(?<!\\)(?:\\\\)*\$\(/,
+        needs: '$',
+      },
+      backtick: unescaped('`', '`id`'),
+      doubleQuote: unescaped('"', '";id;"'),
       // `'\''` and `'"'"'` are the two ways to keep a quote inside single quotes.
-      { samples: ["a'b'c"], live: /(?:^|\w)\\?'(?:\w|$)/, needs: "'" },
-      unescaped('\n'),
+      singleQuote: { ...unescaped("'", "';id;'"), live: /(?:^|\w)\\?'(?:\w|$)/ },
+      lineBreak: unescaped('\n', 'a\nid\n'),
+    },
+    facts: {
+      program: 'The sink takes the name of a program and runs no shell.',
+      argument: 'The value comes after the start of the command.',
+      terminal: 'The sink is a terminal, which is there to take what its user types.',
+    },
+    initial: (variety) => [
+      ...SEPARATORS,
+      ...SUBSTITUTIONS,
+      (variety === 'program' || variety === 'terminal') && variety,
     ],
-    initial: (variety) =>
-      SEPARATORS |
-      SUBSTITUTIONS |
-      (variety === 'program' ? PROGRAM : variety === 'terminal' ? TERMINAL : 0),
     concat(state, before) {
       if (before === '') return state;
-      if (state & PROGRAM) return 0;
+      if (state.has('program')) return SAFE;
+      state = state.with('argument');
       const quote = openShellQuote(before);
-      if (quote === "'") return withVectors(state, SINGLE_QUOTE) | ARGUMENT;
-      return (
-        (quote ? withVectors(state, (state & SUBSTITUTIONS) | DOUBLE_QUOTE) : state) | ARGUMENT
-      );
+      if (quote === "'") return state.openTo('singleQuote');
+      return quote ? state.keepOnly(...SUBSTITUTIONS).with('doubleQuote') : state;
     },
     // What follows the first word of a list is an argument.
-    listed: (state) => (state & PROGRAM ? 0 : state),
+    listed: (state) => (state.has('program') ? SAFE : state),
     // Its single quotes are plain text inside double ones, and end single ones.
     quoted(state) {
-      if (state & SINGLE_QUOTE) return withVectors(state, SEPARATORS | SUBSTITUTIONS);
-      return state & DOUBLE_QUOTE ? state : 0;
+      if (state.has('singleQuote')) return state.openTo(...SEPARATORS, ...SUBSTITUTIONS);
+      return state.has('doubleQuote') ? state : SAFE;
     },
     effect(state, effect, before) {
-      if (effect === 'json') return state & ~(Bit.Vectors & ~SUBSTITUTIONS);
-      if (state & PROGRAM) return /^(join|append)-path$/.test(effect) && before !== '' ? 0 : state;
-      return effect === 'join' ? state | ARGUMENT : state;
+      if (effect === 'json') return state.keepOnly(...SUBSTITUTIONS);
+      if (state.has('program'))
+        return /^(join|append)-path$/.test(effect) && before !== '' ? SAFE : state;
+      return state.with(effect === 'join' && 'argument');
     },
     fromRemote(state, { row: { channel } }) {
-      if (state & TERMINAL && !(state & ARGUMENT)) return 0;
+      if (state.has('terminal') && !state.has('argument')) return SAFE;
       // Whoever can add a file to a folder of programs needs no trick with its name.
-      if (state & PROGRAM && /^(?:file-name|content|download)$/.test(channel)) return 0;
-      const isOneLine = channel === 'header' || (channel === 'url' && !(state & Bit.Decoded));
-      return isOneLine ? state & ~LINE_BREAK : state;
+      if (state.has('program') && /^(?:file-name|content|download)$/.test(channel)) return SAFE;
+      const isOneLine = channel === 'header' || (channel === 'url' && !state.has('decoded'));
+      return isOneLine ? state.without('lineBreak') : state;
     },
     // `run(command)` is doing its job; `clone(url)` is not meant to run what is in the URL.
     fromLibrary: (state, name) =>
-      (state & ARGUMENT) !== 0 && !/cmd|command|script|shell|^bin(ary)?$|executable/i.test(name),
+      state.has('argument') && !/cmd|command|script|shell|^bin(ary)?$|executable/i.test(name),
   },
 });

@@ -1,13 +1,13 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import type { SinkKind } from '../models/schema.js';
+import { covers, type SinkKind } from '../models/schema.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
-import type { FlowRule } from './flow-rule.js';
-import { ALL_RULES } from './index.js';
+import { FLOW_RULES } from './index.js';
 import { sinksOf, valuesAt } from './shared/sinks.js';
 
-const DANGEROUS: readonly SinkKind[] = [
+/** An entry point lists only so many calls, these first. */
+const BY_HARM: readonly SinkKind[] = [
   'command',
   'code',
   'serialized',
@@ -33,12 +33,12 @@ export function dangerousCalls(r: Resolution): Sink[] {
     constants.text(node) === undefined && !NO_TEXT.includes(program.op(node));
   const isCleaned = (node: number, kind: SinkKind): boolean => {
     const cleans = ({ flow }: Edge): boolean =>
-      flow?.cleans?.includes(kind) === true || (kind === 'redirect' && flow?.effect === 'route');
+      covers(flow?.cleans, kind) || (kind === 'redirect' && flow?.effect === 'route');
     return edges.into.has(node) && edges.into.get(node).every(cleans);
   };
-  const rules: readonly Partial<FlowRule>[] = ALL_RULES;
-  return DANGEROUS.flatMap((kind) => {
-    const rule = rules.find(({ policy }) => policy?.kind === kind);
+  const kinds = new Set([...BY_HARM, ...FLOW_RULES.map(({ policy }) => policy.kind)]);
+  return [...kinds].flatMap((kind) => {
+    const rule = FLOW_RULES.find(({ policy }) => policy.kind === kind);
     return sinksOf(r, kind).filter((sink) => {
       const variety = rule?.varietyOf ? rule.varietyOf(r, sink) : sink.row.variety;
       if (variety === 'any-receiver' || rule?.isExposed?.(r, sink) === false) return false;

@@ -6,9 +6,10 @@ import type { Hunt } from '../hunt.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
-import type { RuleDescription } from '../rule-description.js';
 import { Rank, rankOf } from '../taint/channels.js';
+import { stateOf } from '../taint/compile.js';
 import type { Policy } from '../taint/policy.js';
+import type { State } from '../taint/state.js';
 import type { Flow } from '../taint/tracer.js';
 import type { Rule } from './rule.js';
 import { foldDistant } from './shared/fold-distant.js';
@@ -21,20 +22,21 @@ const UNFITTED =
   'the checks on this path leave an attack open, but the trigger must be adapted to them';
 
 /** A rule that reports input which reaches a sink of its policy's kind. */
-export interface FlowRule extends RuleDescription {
-  policy: Policy;
+export interface FlowRule<V extends string = string, F extends string = string> extends Omit<
+  Rule,
+  'hunt'
+> {
+  policy: Policy<V, F>;
   /** Completes "A query parameter …". */
   reaches: string;
   /** What the sink does with the text. */
   sinkNote: string;
-  /** An input for each of the policy's vectors. */
-  payloads: readonly string[];
   /** Inputs that suit a variety of sink better. */
   varietyPayloads?: Readonly<Record<string, string>>;
   /** What stays to be asked about a variety of sink. */
   varietyQuestions?: Readonly<Record<string, string>>;
   /** Other words for a flow that ends in this state, where the usual ones would be untrue. */
-  wording?(state: number, payload: string): Wording | undefined;
+  wording?(state: State<NoInfer<V | F>>, payload: string): Wording | undefined;
   /** A payload with what a check on its way misses in it. By default that is put before or after it. */
   fit?: Attacks['fit'];
   /** Other words for a flow that gets past one of these checks, with the payload that passes the others. */
@@ -45,7 +47,7 @@ export interface FlowRule extends RuleDescription {
     payload: string,
   ): Wording | undefined;
   /** What the code around a flow adds to its lead: a question that decides it, or another severity. */
-  weigh?(r: Resolution, found: Found): Weight;
+  weigh?(r: Resolution, found: Found<NoInfer<V | F>>): Weight;
   /** One check of the input closes all its sinks, whereas an escape serves only one text. */
   isFixedAtInput?: boolean;
   /** No check of the input closes its sinks, so a distant one is a finding of its own. */
@@ -64,10 +66,10 @@ export interface FlowRule extends RuleDescription {
 
 export type Wording = Partial<Pick<FlowRule, 'reaches' | 'severity'> & { payload: string }>;
 
-export interface Found {
+export interface Found<Name extends string = string> {
   sink: Sink;
   /** What is left of the attack at its source. */
-  state: number;
+  state: State<Name>;
   lead: Lead;
   /** Those that its input passes. */
   checks: readonly Check[];
@@ -79,7 +81,9 @@ interface Weight {
   severity?: Lead['severity'] | undefined;
 }
 
-export function flowRule(rule: FlowRule): Rule & FlowRule {
+export function flowRule<V extends string, F extends string = never>(
+  rule: FlowRule<V, F>,
+): Rule & FlowRule<V, F> {
   return { ...rule, hunt: (hunt) => huntFlows(hunt, rule) };
 }
 
@@ -150,7 +154,7 @@ function leadOf(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
 
 function weighed(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
   const { node, row } = sink.within ?? sink;
-  const { state } = flow.witness;
+  const state = stateOf(rule.policy, flow.witness);
   const { severity, checks, isFitted, ...words } = wordsFor(hunt, rule, sink, flow);
   const told = hunt.leadOf(flow, node, words);
   const isPage = rule.policy.kind === 'html';

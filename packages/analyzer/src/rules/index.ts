@@ -4,6 +4,7 @@ import { commandInjection } from './command-injection.js';
 import { optionInjection } from './commands/option-injection.js';
 import { hardCodedCredential } from './credentials/rule.js';
 import { disabledTlsCheck } from './disabled-tls-check.js';
+import type { FlowRule } from './flow-rule.js';
 import { incompleteHostCheck } from './incomplete-host-check.js';
 import { incompleteSanitizer } from './incomplete-sanitizer/rule.js';
 import { incompleteSchemeCheck } from './incomplete-scheme-check.js';
@@ -57,3 +58,7 @@ export const ALL_RULES: readonly Rule[] = [
   ...SETTING_RULES,
   ...PATTERN_RULES,
 ];
+
+export const FLOW_RULES: readonly FlowRule[] = ALL_RULES.filter(
+  (rule): rule is Rule & FlowRule => 'policy' in rule,
+);

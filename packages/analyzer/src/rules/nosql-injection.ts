@@ -7,6 +7,7 @@ import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Policy } from '../taint/policy.js';
+import { SAFE } from '../taint/state.js';
 import { codeInjection } from './code-injection.js';
 import type { Rule } from './rule.js';
 import { flaskExample } from './shared/flask-example.js';
@@ -21,10 +22,9 @@ const MAX_DEPTH = 5;
 /** The start of a keyword picks the column, and `__` goes on into other tables. */
 const LOOKUPS: Policy = {
   kind: 'nosql',
-  vectors: [{ samples: ['a__b__c'], live: /__/, needs: '_' }],
-  initial: () => 1,
-  concat: (state, before) => (before === '' ? state : 0),
-  fromRemote: (state, { row }) => (row.channel === 'params' && row.record ? 0 : state),
+  vectors: { lookup: { samples: ['a__b__c'], live: /__/, needs: '_' } },
+  concat: (state, before) => (before === '' ? state : SAFE),
+  fromRemote: (state, { row }) => (row.channel === 'params' && row.record ? SAFE : state),
 };
 
 /** The values in a filter that may be read as operators, each with its field; '' for a whole filter. */

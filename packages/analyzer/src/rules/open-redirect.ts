@@ -6,14 +6,7 @@ import { SESSION } from '../stores/tables.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { huntOwnCookies } from './shared/own-cookies.js';
-import {
-  DISGUISED,
-  ENCODED,
-  PATH_ONLY,
-  fitUrl,
-  urlPayloads,
-  urlPolicy,
-} from './shared/url-policy.js';
+import { fitUrl, urlPolicy } from './shared/url-policy.js';
 import { pastUserName } from './shared/user-names.js';
 
 const OF_HEADER = /0=location|\{Location,location\}/;
@@ -61,7 +54,6 @@ export const openRedirect = flowRule({
   },
   reaches: 'chooses the target of a redirect',
   sinkNote: 'the browser is sent here',
-  payloads: urlPayloads('https://evil.example/'),
   weigh: (_, { lead: { saved } }) => ({
     question:
       saved && saved.record !== SESSION
@@ -73,8 +65,10 @@ export const openRedirect = flowRule({
     row.variety ?? (language.encodesRedirects ? 'encoded' : undefined),
   fit: fitUrl,
   wording(state) {
-    if (state & PATH_ONLY) return { payload: '/.//evil.example' };
-    return state & ENCODED && state & DISGUISED ? { payload: 'https:evil.example' } : undefined;
+    if (state.has('pathOnly')) return { payload: '/.//evil.example' };
+    return state.has('encoded') && state.has('disguised')
+      ? { payload: 'https:evil.example' }
+      : undefined;
   },
   // Python's parser finds a host after two slashes, but none after four.
   pastChecks: (r, _, checks, payload) =>
@@ -83,5 +77,5 @@ export const openRedirect = flowRule({
       ? { payload: `//${payload}` }
       : undefined),
   alsoHunt: huntOwnCookies,
-  policy: urlPolicy('redirect'),
+  policy: urlPolicy('redirect', 'https://evil.example/'),
 });

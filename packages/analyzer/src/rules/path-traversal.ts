@@ -1,32 +1,41 @@
 import type { Check } from '../checks/knowledge.js';
 import type { Need } from '../evidence/needs.js';
 import { HOLE } from '../resolve/constants.js';
-import { Bit, withVectors } from '../taint/policy.js';
+import { SAFE, type State } from '../taint/state.js';
 import { flowRule } from './flow-rule.js';
 import { checksEntries, mayLeaveFolder } from './shared/extraction.js';
 import { flaskExample } from './shared/flask-example.js';
 import { layouts } from './views/view-options.js';
 
-const LEADING = 0b001;
-const INNER = 0b010;
-const ABSOLUTE = 0b100;
-const DOTS = LEADING | INNER;
-/** `..` works even if the path starts at `/`. It does not once such a path is normalised. */
-const ROOTED = Bit.Own;
-/** No check has seen that the path starts like a folder's name, without seeing that the name ends there. */
-const UNCHECKED = Bit.Own << 1;
-/** Nor was such a check of a normalised path, which leaves only the folders beside that one. */
-const ANYWHERE = Bit.Own << 2;
-/** The sink's rule for whole values is another, so only a path below a folder counts here. */
-const NEEDS_FOLDER = Bit.Own << 3;
-/** The path is made by joining a list, so only the first element can make it absolute. */
-const JOINED = Bit.Own << 4;
-/** The input may name any file: the code adds no last segment, nor the start of a name. */
-const ANY_FILE = Bit.Own << 5;
-/** The path is normalised further on, so the folder before a `..` need not exist. */
-const FOLDED = Bit.Own << 6;
-/** The text may be `..` itself: no check of it has said otherwise. */
-const PARENT = Bit.Own << 7;
+const VECTORS = {
+  leading: {
+    payload: '../../../../etc/passwd',
+    samples: ['../../a', '../....//a'],
+    live: /^\/?\.\.\//,
+    needs: './',
+  },
+  inner: {
+    payload: 'a/../../../../etc/passwd',
+    samples: ['a/../../b', 'a/....//....//b'],
+    live: /(?:^|\/)\.\.\//,
+    needs: './',
+  },
+  absolute: { payload: '/etc/passwd', samples: ['/a/b'], live: /^\//, needs: '/' },
+};
+const DOTS = ['leading', 'inner'] as const;
+
+const FACTS = {
+  rooted: '`..` works even if the path starts at `/`. It does not once such a path is normalised.',
+  unchecked: "No check has seen that the path starts like a folder's name that may go on.",
+  anywhere: 'Nor was such a check of a normalised path, which leaves only the folders beside it.',
+  needsFolder: "The sink's rule for whole values is another, so only a path below a folder counts.",
+  joined: 'The path is made by joining a list, so only the first element can make it absolute.',
+  anyFile: 'The input may name any file: the code adds no last segment, nor the start of a name.',
+  folded: 'The path is normalised further on, so the folder before a `..` need not exist.',
+  parent: 'The text may be `..` itself: no check of it has said otherwise.',
+};
+
+type PathState = State<keyof typeof VECTORS | keyof typeof FACTS>;
 
 /** These make an empty folder, or tell the names in one. */
 const OF_FOLDERS =
@@ -36,23 +45,23 @@ const FIXED_NAME = /\/[^/\0]*\w\.\w+$/;
 const NORMALISERS = ['normalize', 'join-path', 'resolve-path'];
 
 /** Normalising moves every `..` to the front, or folds it into an absolute path. */
-function normalised(state: number): number {
-  state = (state & UNCHECKED ? state : state & ~ANYWHERE) | FOLDED;
-  if (state & ABSOLUTE) return state | DOTS | ROOTED;
-  return state & LEADING ? (state | DOTS) & ~ROOTED : 0;
+function normalised(state: PathState): PathState {
+  state = state.with('folded').without(!state.has('unchecked') && 'anywhere');
+  if (state.has('absolute')) return state.with(...DOTS, 'rooted');
+  return state.has('leading') ? state.with(...DOTS).without('rooted') : SAFE;
 }
 
-function prefixed(state: number, before: string): number {
+function prefixed(state: PathState, before: string): PathState {
   if (before === '') return state;
-  if (before === '/' && state & ABSOLUTE) return state;
-  if (!(state & DOTS) || (before.startsWith('/') && !(state & ROOTED))) return 0;
-  return (withVectors(state, state & INNER ? DOTS : LEADING) & ~NEEDS_FOLDER) | ROOTED;
+  if (before === '/' && state.has('absolute')) return state;
+  if (!state.hasAny(...DOTS) || (before.startsWith('/') && !state.has('rooted'))) return SAFE;
+  return state.keepOnly('inner').with('leading', 'rooted').without('needsFolder');
 }
 
-function between(state: number, before: string, after: string): number {
+function between(state: PathState, before: string, after: string): PathState {
   // Only Windows takes `report_/../..` without a folder of that name.
-  const isGlued = /[_-]$/.test(before) && !(state & FOLDED);
-  return prefixed(isGlued || FIXED_NAME.test(after) ? state & ~ANY_FILE : state, before);
+  const isGlued = /[_-]$/.test(before) && !state.has('folded');
+  return prefixed(isGlued || FIXED_NAME.test(after) ? state.without('anyFile') : state, before);
 }
 
 function namesFolder(check: Check): boolean {
@@ -67,11 +76,11 @@ function fitPath(path: string, { at, text }: Need): string | undefined {
 }
 
 /** After a check that the path, as `via` made it, starts with `start`. */
-function startingWith(state: number, start: string, via: readonly string[]): number {
+function startingWith(state: PathState, start: string, via: readonly string[]): PathState {
   if (!start.includes(HOLE) && !/\w\/|\/\w/.test(start)) return state;
   const isNormalised = via.some((step) => NORMALISERS.includes(step));
-  if (!start.endsWith('/')) return state & ~(UNCHECKED | (isNormalised ? ANYWHERE : 0));
-  return isNormalised ? 0 : state & ~(LEADING | ABSOLUTE);
+  if (!start.endsWith('/')) return state.without('unchecked', isNormalised && 'anywhere');
+  return isNormalised ? SAFE : state.without('leading', 'absolute');
 }
 
 /** Whether a test of a path, as seen from a folder, shows that it does not start with `..`. */
@@ -83,10 +92,10 @@ function rulesOutClimbing(check: Check): boolean {
 }
 
 /** After a check that some text is not `..`. A whole path that passes it may still be `../a`. */
-function withoutParent(state: number, via: readonly string[]): number {
-  if (via[0] === 'element') return state & ~DOTS;
-  if (via[0] !== 'part') return via.length === 0 ? state & ~PARENT : state;
-  return state & ~(via.some((step) => NORMALISERS.includes(step)) ? DOTS : LEADING);
+function withoutParent(state: PathState, via: readonly string[]): PathState {
+  if (via[0] === 'element') return state.without(...DOTS);
+  if (via[0] !== 'part') return via.length === 0 ? state.without('parent') : state;
+  return state.without('leading', via.some((step) => NORMALISERS.includes(step)) && 'inner');
 }
 
 export const pathTraversal = flowRule({
@@ -125,11 +134,10 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
   },
   reaches: 'reaches a file path',
   sinkNote: 'this names the file, and `..` leaves the folder',
-  payloads: ['../../../../etc/passwd', 'a/../../../../etc/passwd', '/etc/passwd'],
   varietyPayloads: { archive: 'a tar archive with an entry named ../../tmp/owned' },
   isExposed: mayLeaveFolder,
   wording: (state) =>
-    state & ANYWHERE
+    state.has('anywhere')
       ? undefined
       : {
           reaches:
@@ -138,83 +146,81 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
           severity: 'Medium',
         },
   weigh: (r, { sink, state, checks }) => ({
-    failedAt: state & ANYWHERE ? undefined : checks.findLast(namesFolder)?.against,
+    failedAt: state.has('anywhere') ? undefined : checks.findLast(namesFolder)?.against,
     question: checksEntries(r, sink)
       ? 'Are entries and links that lead out of the folder left out?'
       : undefined,
     severity:
-      state & ANY_FILE && !OF_FOLDERS.test(r.program.spelling(sink.site)) ? undefined : 'Medium',
+      state.has('anyFile') && !OF_FOLDERS.test(r.program.spelling(sink.site))
+        ? undefined
+        : 'Medium',
   }),
   fit: fitPath,
   moreSinks: layouts,
   policy: {
     kind: 'path',
-    vectors: [
-      { samples: ['../../a', '../....//a'], live: /^\/?\.\.\//, needs: './' },
-      { samples: ['a/../../b', 'a/....//....//b'], live: /(?:^|\/)\.\.\//, needs: './' },
-      { samples: ['/a/b'], live: /^\//, needs: '/' },
-    ],
+    vectors: VECTORS,
+    facts: FACTS,
     trustsTypes: true,
-    initial: (variety) =>
-      DOTS |
-      ABSOLUTE |
-      ROOTED |
-      UNCHECKED |
-      ANYWHERE |
-      ANY_FILE |
-      PARENT |
-      (variety === 'archive' ? Bit.Text : 0) |
-      (variety === 'below' ? NEEDS_FOLDER : 0),
-    concat: (state, before, after) => between(state | PARENT, before, after),
-    segment: (state) => (state & (PARENT | Bit.Decoded) ? state : state & ~DOTS),
-    listed: (state, first) => (state & JOINED ? prefixed(state & ~JOINED, `${first}/`) : state),
+    initial: (variety) => [
+      ...([...DOTS, 'absolute', 'rooted', 'unchecked', 'anywhere', 'anyFile', 'parent'] as const),
+      variety === 'archive' && 'text',
+      variety === 'below' && 'needsFolder',
+    ],
+    concat: (state, before, after) => between(state.with('parent'), before, after),
+    segment: (state) => (state.hasAny('parent', 'decoded') ? state : state.without(...DOTS)),
+    listed: (state, first) =>
+      state.has('joined') ? prefixed(state.without('joined'), `${first}/`) : state,
     effect(state, effect, before, last = '') {
-      state |= PARENT;
-      if (effect.endsWith('-path') && FIXED_NAME.test(`/${last}`)) state &= ~ANY_FILE;
-      if (effect === 'join') return before === '/' ? state | JOINED : state;
-      if (effect === 'parse-url') return state & Bit.Decoded ? state : state & ~DOTS;
-      if (effect === 'part' || effect === 'query') return state | ROOTED;
-      if (/^(?:resolve|append)-path$/.test(effect) && before !== '') state &= ~NEEDS_FOLDER;
+      state = state.with('parent');
+      if (effect.endsWith('-path') && FIXED_NAME.test(`/${last}`)) state = state.without('anyFile');
+      if (effect === 'join') return before === '/' ? state.with('joined') : state;
+      if (effect === 'parse-url') return state.has('decoded') ? state : state.without(...DOTS);
+      if (effect === 'part' || effect === 'query') return state.with('rooted');
+      if (/^(?:resolve|append)-path$/.test(effect) && before !== '')
+        state = state.without('needsFolder');
       if (!NORMALISERS.includes(effect)) return state;
       // Below a relative folder, a check for `..` after joining does see the escape.
       const isRelative = before !== '' && !before.startsWith(HOLE) && !before.startsWith('/');
-      const inner = normalised(isRelative ? state & ~ABSOLUTE : state);
+      const inner = normalised(isRelative ? state.without('absolute') : state);
       return effect === 'resolve-path' && !before.startsWith('/') ? inner : prefixed(inner, before);
     },
     check(state, check) {
       const { via } = check;
       if (via.includes('call'))
-        return check.is === 'prefixed' || check.is === 'equal' ? state & ~Bit.Unvetted : state;
+        return check.is === 'prefixed' || check.is === 'equal' ? state.inDoubt() : state;
       // What is decoded later may climb with `%2e%2e%2f`.
       const isOfPlace =
         check.is === 'prefixed' || check.is === 'different' || via.includes('relative-path');
-      if (isOfPlace && state & Bit.Decoded && !via.includes('decode')) return state;
-      if (via.includes('relative-path')) return rulesOutClimbing(check) ? 0 : state;
+      if (isOfPlace && state.has('decoded') && !via.includes('decode')) return state;
+      if (via.includes('relative-path')) return rulesOutClimbing(check) ? SAFE : state;
       if (check.is === 'equal' && via.length > 0 && via.every((step) => NORMALISERS.includes(step)))
-        return 0;
+        return SAFE;
       // A path whose parent is the folder has only one more segment.
-      if (check.is === 'equal' && via[0] === '.parent' && !(state & Bit.Decoded))
-        return via.slice(1).every((step) => /^normalize$|-path$/.test(step)) ? 0 : state;
+      if (check.is === 'equal' && via[0] === '.parent' && !state.has('decoded'))
+        return via.slice(1).every((step) => /^normalize$|-path$/.test(step)) ? SAFE : state;
       // `path[folder.length] === '/'` is the other half of a check with no separator.
       if ('text' in check && check.text === '/' && /^(?:equal|prefixed)$/.test(check.is)) {
         if (via[0] === 'element' || (via[0] === 'part' && check.is === 'prefixed'))
-          return state & ~Bit.Unvetted;
+          return state.inDoubt();
       }
       if (check.is === 'prefixed') return startingWith(state, check.text, via);
       if (check.is === 'equal' && /^(?:part|common-)/.test(via[0] ?? ''))
         return startingWith(state, via[0] === 'common-path' ? `${check.text}/` : check.text, via);
-      const isOfSegments = check.is === 'without' && via[0] === '.parts' && !(state & Bit.Decoded);
-      if (isOfSegments && check.text === '..') return state & ~DOTS;
+      const isOfSegments = check.is === 'without' && via[0] === '.parts' && !state.has('decoded');
+      if (isOfSegments && check.text === '..') return state.without(...DOTS);
       if (check.is === 'different' && check.text === '..') return withoutParent(state, via);
       if (check.is === 'different' && check.text === '/' && via[0] === 'part') {
-        return state & ~ABSOLUTE;
+        return state.without('absolute');
       }
       return undefined;
     },
     fromRemote(state, { row, fields }) {
       // A function that takes a path or an open file is given the upload itself.
-      if (row.channel === 'file' && !(state & Bit.Text) && !fields.includes('filename')) return 0;
-      return state & NEEDS_FOLDER || (row.channel === 'url' && !(state & ROOTED)) ? 0 : state;
+      if (row.channel === 'file' && !state.has('text') && !fields.includes('filename')) return SAFE;
+      return state.has('needsFolder') || (row.channel === 'url' && !state.has('rooted'))
+        ? SAFE
+        : state;
     },
   },
 });

@@ -1,11 +1,9 @@
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { onlyText, Bit } from '../taint/policy.js';
+import { onlyText } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { unescaped } from './shared/quoting.js';
-
-const KEPT = Bit.Own;
 
 /** Whether the function that makes a pattern also runs it. */
 function isRunAtOnce({ program, bodies, constants }: Resolution, { site }: Sink): boolean {
@@ -44,19 +42,17 @@ export const regexInjection = flowRule({
   },
   reaches: 'becomes part of a regular expression',
   sinkNote: 'its punctuation is read as regular expression syntax',
-  payloads: ['(.*)*(.*)*!'],
   varietyOf: (r, sink) => (isRunAtOnce(r, sink) ? undefined : 'kept'),
   policy: {
     kind: 'regex',
-    vectors: [unescaped('(')],
+    vectors: { group: unescaped('(', '(.*)*(.*)*!') },
+    facts: { kept: 'The pattern is made for later use.' },
     trustsTypes: true,
     trustsSetUp: true,
-    isKept: (state) => (state & KEPT) !== 0,
-    initial: (variety) => (variety === 'kept' ? 1 | KEPT : 1),
-    concat: (state) => state,
+    isKept: (state) => state.has('kept'),
+    initial: (variety) => ['group', variety === 'kept' && 'kept'],
     fromRemote: onlyText,
     fromLibrary: (state, name) =>
-      (state & Bit.Text) !== 0 &&
-      !/reg(ex|$)|^re$|^rx|source|expr|match|glob|path|route|^id$/i.test(name),
+      state.has('text') && !/reg(ex|$)|^re$|^rx|source|expr|match|glob|path|route|^id$/i.test(name),
   },
 });

@@ -6,7 +6,7 @@ import { mayPinAddress, pastBlockList } from './shared/block-lists.js';
 import { isBlind } from './shared/blind-requests.js';
 import { hasOwnAgent } from './shared/filtering-agents.js';
 import { flaskExample } from './shared/flask-example.js';
-import { fitUrl, namesService, urlPayloads, urlPolicy } from './shared/url-policy.js';
+import { fitUrl, namesService, urlPolicy, type UrlName } from './shared/url-policy.js';
 import { pastUserName } from './shared/user-names.js';
 
 /** Whether the node's file uses what only a browser has. */
@@ -17,7 +17,10 @@ function isOfPage({ program }: Resolution, node: number): boolean {
     .some((at) => program.moduleOf(at) === program.moduleOf(node));
 }
 
-function questionOn(r: Resolution, { sink, state, lead, checks }: Found): string | undefined {
+function questionOn(
+  r: Resolution,
+  { sink, state, lead, checks }: Found<UrlName>,
+): string | undefined {
   // A parameter's declared type matches the plain client's row as well.
   const hasOwnTransport = r.library.sinks
     .get('request')
@@ -69,7 +72,6 @@ export const ssrf = flowRule({
   },
   reaches: 'chooses the host of a request',
   sinkNote: 'the server sends a request here',
-  payloads: urlPayloads('http://localhost:8080/admin'),
   fit: fitUrl,
   pastChecks: (r, sink, checks, payload) =>
     pastUserName(r, checks, payload) ?? pastBlockList(r, sink, checks, payload),
@@ -78,5 +80,5 @@ export const ssrf = flowRule({
     severity: isBlind(r, found.sink) ? 'Medium' : undefined,
   }),
   alsoHunt: huntLoadedPages,
-  policy: urlPolicy('request'),
+  policy: urlPolicy('request', 'http://localhost:8080/admin'),
 });

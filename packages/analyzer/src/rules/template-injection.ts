@@ -36,7 +36,6 @@ export const greet = (req, res) => res.send(ejs.render('<h1>Hello <%= name %></h
   },
   reaches: 'becomes the source of a template',
   sinkNote: 'the engine evaluates the marks in this text',
-  payloads: ['<%= process.exit(1) %>, in the syntax of the template engine'],
   varietyPayloads: {
     jinja: JINJA,
     document: JINJA,
@@ -51,9 +50,14 @@ export const greet = (req, res) => res.send(ejs.render('<h1>Hello <%= name %></h
     ),
   policy: {
     kind: 'template',
-    vectors: [{ samples: ['<%a%>{{b}}'], live: /<%|\{\{/, needs: 'a{' }],
-    initial: () => 1,
-    concat: (state) => state,
+    vectors: {
+      marks: {
+        payload: '<%= process.exit(1) %>, in the syntax of the template engine',
+        samples: ['<%a%>{{b}}'],
+        live: /<%|\{\{/,
+        needs: 'a{',
+      },
+    },
     fromLibrary: (_, name) => !/code|script|source|^src$|expr|body|templ|tpl/i.test(name),
   },
 });

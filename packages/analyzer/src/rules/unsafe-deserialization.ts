@@ -2,13 +2,14 @@ import { NONE } from '@bug-hunter/code-index/internal';
 import { Step } from '../program/steps.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Bit } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { descendsFrom } from './shared/library-facts.js';
 import { mayLack, versionQuestion, type Fix } from './shared/old-defaults.js';
 import { sinksOf } from './shared/sinks.js';
 
+const JS_FUNCTION =
+  '{"a":"_$$ND_FUNC$$_function(){process.exit(1)}()"}, in the format of the library';
 const YAML_FUNCTION = '{ toString: !!js/function "function () { process.exit(1) }" }: 1';
 const PICKLE = String.raw`cos\nsystem\n(S'id'\ntR., encoded as the code expects`;
 const YAML_CALL = '!!python/object/apply:os.system [id]';
@@ -79,7 +80,6 @@ export const restore = (req, res) => res.json(unserialize(req.cookies.cart));`,
   },
   reaches: 'reaches a deserializer that can run code',
   sinkNote: 'functions in this text are restored and can run',
-  payloads: ['{"a":"_$$ND_FUNC$$_function(){process.exit(1)}()"}, in the format of the library'],
   varietyPayloads: {
     'js-yaml-3': YAML_FUNCTION,
     yaml: YAML_FUNCTION,
@@ -96,8 +96,7 @@ export const restore = (req, res) => res.json(unserialize(req.cookies.cart));`,
   },
   policy: {
     kind: 'serialized',
-    vectors: [{ samples: ['a(b(c))'], live: /\(/, needs: '(a' }],
-    initial: () => 1 | Bit.Text,
-    concat: (state) => state,
+    vectors: { call: { payload: JS_FUNCTION, samples: ['a(b(c))'], live: /\(/, needs: '(a' } },
+    initial: () => ['call', 'text'],
   },
 });

@@ -4,6 +4,7 @@ import type { Hunt } from '../hunt.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Policy } from '../taint/policy.js';
+import { SAFE } from '../taint/state.js';
 import type { Rule } from './rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { sinksOf, valuesAt } from './shared/sinks.js';
@@ -33,10 +34,8 @@ const SETTINGS: Readonly<Record<string, { bad: RegExp; claim: string; trigger: s
 
 const POLICY: Policy = {
   kind: 'jwt',
-  vectors: [{ samples: ['a.b.c'], live: /a/, needs: 'a' }],
-  initial: () => 1,
-  concat: (state) => state,
-  fromRemote: (state, { row }) => (row.channel === 'location' ? 0 : state),
+  vectors: { token: { samples: ['a.b.c'], live: /a/, needs: 'a' } },
+  fromRemote: (state, { row }) => (row.channel === 'location' ? SAFE : state),
 };
 
 /** Whether the claims become the request's user, or a right is read from them. */

@@ -1,7 +1,8 @@
+import { sink } from '../models/rows.js';
 import { onlyText } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { inQuotes, unescaped } from './shared/quoting.js';
+import { openQuote, quoteVector, unescaped } from './shared/quoting.js';
 
 export const xpathInjection = flowRule({
   id: 'xpath-injection',
@@ -35,12 +36,31 @@ export const find = (req, res) => res.json(select('//user', users).filter((user)
   },
   reaches: 'reaches an XPath expression',
   sinkNote: 'its punctuation is read as XPath',
-  payloads: ['//*', "' or '1'='1", '" or "1"="1'],
+  models: {
+    javascript: [
+      sink('xpath', '[libxmljs|libxmljs2].{parseXml,parseXmlString,parseXmlAsync}().{get,find}(0)'),
+      sink('xpath', '[xpath].{select,select1,evaluate}(0)'),
+      sink('xpath', '[xpath].useNamespaces()(0)'),
+    ],
+    python: [
+      sink('xpath', '#XmlElement.{find,findall,findtext,iterfind}(0)'),
+      sink('xpath', '*.xpath(0)'),
+      sink('xpath', '#Lxml.XPath(0)'),
+    ],
+  },
   policy: {
     kind: 'xpath',
-    vectors: [unescaped('/'), unescaped("'"), unescaped('"')],
-    initial: () => 1,
-    concat: inQuotes,
+    // It is safe once the character of each open vector is refused or escaped.
+    vectors: {
+      step: unescaped('/', '//*'),
+      singleQuote: unescaped("'", "' or '1'='1"),
+      doubleQuote: unescaped('"', '" or "1"="1'),
+    },
+    // Inside a string, only its own quote gets an attack out.
+    concat(state, before) {
+      const quote = quoteVector(openQuote(before));
+      return quote ? state.openTo(quote) : state;
+    },
     fromRemote: onlyText,
   },
 });

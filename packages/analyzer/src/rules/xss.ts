@@ -1,35 +1,13 @@
 import type { Check } from '../checks/knowledge.js';
 import { HOLE } from '../resolve/constants.js';
-import { Bit, isAlive, isCrossSite, isText, withVectors } from '../taint/policy.js';
+import { isCrossSite, isText } from '../taint/policy.js';
+import { SAFE } from '../taint/state.js';
 import { flowRule } from './flow-rule.js';
 import { echoedErrors, huntErrorPages } from './shared/echoed-errors.js';
 import { flaskExample } from './shared/flask-example.js';
-import {
-  HTML_VECTORS,
-  Html,
-  attacksAfter,
-  openScript,
-  quoteVector,
-} from './shared/html-context.js';
-import { openQuote } from './shared/quoting.js';
+import { HTML_VECTORS, attacksAfter, openScript } from './shared/html-context.js';
+import { openQuote, quoteVector } from './shared/quoting.js';
 import { isRendered } from './shared/rendered.js';
-
-/** The sink sends text as HTML, but a record as JSON. */
-const RESPONSE = Bit.Own;
-/** The sink reads text as HTML only if it starts with `<`, and else as a CSS selector. */
-const SELECTOR = Bit.Own << 1;
-/** Markup is written around the value. */
-const IN_MARKUP = Bit.Own << 2;
-/** The value is cut out of a longer text, so it may start with anything. */
-const CUT_OUT = Bit.Own << 3;
-/** The sink is a framework's one way round its own escaping. */
-const RAW = Bit.Own << 4;
-const IN_SCRIPT = Bit.Own << 5;
-/** The value is the path of a parsed URL, which is encoded if that URL is of the web. */
-const URL_PATH = Bit.Own << 6;
-/** The value is the start of the text that the next step cuts it from. `senders.ts` has the next bits. */
-const AT_START = Bit.Own << 7;
-const UNQUOTED = Html.Space | Html.Script;
 
 /** A parameter with such a name promises to show text as it is. */
 const TEXT_NAME = /(text|title|label|name|message|^msg|placeholder|caption|description|query)$/i;
@@ -77,16 +55,15 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
   },
   reaches: 'reaches a page as HTML',
   sinkNote: 'the browser reads this as markup',
-  payloads: HTML_VECTORS.map(({ payload }) => payload),
   wording(state, payload) {
-    if (!(state & IN_SCRIPT)) return undefined;
+    if (!state.has('inScript')) return undefined;
     return { payload: payload.replace(/^</, '</script><').replace(/^(["']) .*/, '$1-alert(1)-$1') };
   },
   isExposed: (r, sink) => isRendered(r, sink.within ?? sink),
   // A script that trusts its server's replies does so throughout, rightly or not.
   weigh: ({ program }, { sink, state, lead }) => ({
     failedAt:
-      !(state & RAW) && lead.told?.story.source.input.startsWith('response')
+      !state.has('raw') && lead.told?.story.source.input.startsWith('response')
         ? program.moduleOf(sink.node).base
         : undefined,
   }),
@@ -95,92 +72,102 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
   policy: {
     kind: 'html',
     vectors: HTML_VECTORS,
+    facts: {
+      response: 'The sink sends text as HTML, but a record as JSON.',
+      cssSelector: 'It reads text as HTML only if it starts with `<`, and else as a CSS selector.',
+      inMarkup: 'Markup is written around the value.',
+      cutOut: 'The value is cut out of a longer text, so it may start with anything.',
+      raw: "The sink is a framework's one way round its own escaping.",
+      inScript: 'The value is inside a `<script>`.',
+      urlPath: 'It is the path of a parsed URL, which is encoded if that URL is of the web.',
+      atStart: 'It is the start of the text that the next step cuts it from.',
+    },
     trustsTypes: true,
     initial(variety) {
-      if (variety === 'url') return Html.Scheme;
-      if (variety === 'raw' || variety === 'plugins') return Html.Tag | RAW;
-      return (
-        Html.Tag |
-        (variety?.endsWith('response') ? RESPONSE : 0) |
-        (variety === 'selector' ? SELECTOR : 0)
-      );
+      if (variety === 'url') return ['scheme'];
+      if (variety === 'raw' || variety === 'plugins') return ['tag', 'raw'];
+      if (variety === 'selector') return ['tag', 'cssSelector'];
+      return ['tag', variety?.endsWith('response') && 'response'];
     },
     concat(state, before) {
       if (before === '') return state;
-      if (state & SELECTOR && !before.trimStart().startsWith('<')) return 0;
-      state = (state & ~(SELECTOR | Html.Scheme)) | (before.includes('<') ? IN_MARKUP : 0);
-      if (!isAlive(state)) return 0;
+      if (state.has('cssSelector') && !before.trimStart().startsWith('<')) return SAFE;
+      state = state.without('cssSelector', 'scheme').with(before.includes('<') && 'inMarkup');
+      if (!state.isOpen) return SAFE;
       const attacks = attacksAfter(before);
-      if (attacks) return withVectors(state, attacks) | (openScript(before) ? IN_SCRIPT : 0);
-      const quote = state & UNQUOTED ? quoteVector(openQuote(before)) : 0;
-      return quote ? (state & ~UNQUOTED) | quote : state;
+      if (attacks) return state.openTo(...attacks).with(openScript(before) && 'inScript');
+      const quote = state.hasAny('space', 'script') && quoteVector(openQuote(before));
+      return quote ? state.without('space', 'script').with(quote) : state;
     },
     // A link that is joined from a list starts with its first part.
-    listed: (state, first) => (state & Bit.Built && first !== '' ? state & ~Html.Scheme : state),
-    fromStart: (state) => (state & Html.Scheme ? state | AT_START : state),
-    takesOnlyText: (state) => (state & (RESPONSE | Bit.Text)) === RESPONSE,
+    listed: (state, first) =>
+      state.has('built') && first !== '' ? state.without('scheme') : state,
+    fromStart: (state) => (state.has('scheme') ? state.with('atStart') : state),
+    takesOnlyText: (state) => state.has('response') && !state.has('text'),
     // An attribute's value in quotes of its own.
-    quoted: (state) => (state & (Html.DoubleQuote | Html.SingleQuote | Html.Scheme) ? state : 0),
+    quoted: (state) => (state.hasAny('doubleQuote', 'singleQuote', 'scheme') ? state : SAFE),
     effect(state, effect) {
       if (effect === 'json') {
         // A body that is nothing but JSON is not rendered, whatever its type.
-        if (state & (RESPONSE | SELECTOR) && !(state & Bit.Built)) return 0;
-        return state & ~(Html.Scheme | Html.Script);
+        if (state.hasAny('response', 'cssSelector') && !state.has('built')) return SAFE;
+        return state.without('scheme', 'script');
       }
-      if (effect === 'part' && state & AT_START) return state & ~AT_START;
-      if (effect === 'parse-url' && !(state & Bit.Decoded)) return state | URL_PATH;
+      if (effect === 'part' && state.has('atStart')) return state.without('atStart');
+      if (effect === 'parse-url' && !state.has('decoded')) return state.with('urlPath');
       return effect === 'part' || effect === 'query' || effect === 'replace'
-        ? state | CUT_OUT
+        ? state.with('cutOut')
         : state;
     },
-    check: (state, check, shared) => shared(fixesScheme(check) ? state & ~Html.Scheme : state),
+    check: (state, check, shared) => shared(fixesScheme(check) ? state.without('scheme') : state),
     fromRemote(state, origin) {
       const { channel, record } = origin.row;
-      if (!isCrossSite(origin) || !isText(state, origin)) return 0;
+      if (!isCrossSite(origin) || !isText(state, origin)) return SAFE;
       const isWholeUrl =
-        (channel === 'location' || channel === 'url') && !record && !(state & CUT_OUT);
-      if (isWholeUrl && state & SELECTOR) return 0;
-      if (/^(?:location|url)$/.test(channel) && !record && state & URL_PATH)
-        state &= Html.SingleQuote | ~Bit.Vectors;
-      if (isWholeUrl || /^(?:response|push|page|shown)$/.test(channel)) state &= ~Html.Scheme;
+        (channel === 'location' || channel === 'url') && !record && !state.has('cutOut');
+      if (isWholeUrl && state.has('cssSelector')) return SAFE;
+      if (/^(?:location|url)$/.test(channel) && !record && state.has('urlPath'))
+        state = state.keepOnly('singleQuote');
+      if (isWholeUrl || /^(?:response|push|page|shown)$/.test(channel))
+        state = state.without('scheme');
       switch (channel) {
         // A browser encodes these characters in every part of a link that it opens.
         case 'location':
-          return record || state & (Bit.Decoded | (Bit.Vectors & ~(Html.DoubleQuote | Html.Space)))
+          return record ||
+            state.hasAny('decoded', 'tag', 'singleQuote', 'scheme', 'script', 'entity')
             ? state
-            : state & ~Bit.Unvetted;
+            : state.inDoubt();
         case 'response':
         case 'push': {
           const isMeant = origin.fields.some((field) => /html|saniti[sz]ed/i.test(field));
-          if (isMeant || state & (RESPONSE | SELECTOR)) return 0;
+          if (isMeant || state.hasAny('response', 'cssSelector')) return SAFE;
           // A server that renders for jQuery usually escapes; one that serves React relies on React.
-          const isTyped = state & IN_MARKUP && TYPED_FIELD.test(origin.fields.at(-1) ?? '');
+          const isTyped = state.has('inMarkup') && TYPED_FIELD.test(origin.fields.at(-1) ?? '');
           const isLikely =
-            state & RAW || isTyped || (channel === 'push' && origin.fields.length > 0);
-          return isLikely ? state : state & ~Bit.Unvetted;
+            state.has('raw') || isTyped || (channel === 'push' && origin.fields.length > 0);
+          return isLikely ? state : state.inDoubt();
         }
         case 'authored':
-          return state & (RESPONSE | SELECTOR) ? 0 : state;
+          return state.hasAny('response', 'cssSelector') ? SAFE : state;
         // Text that is only put back, like a button's label, is the application's own.
         case 'shown':
-          return state & IN_MARKUP && !(state & RESPONSE) ? state : 0;
+          return state.has('inMarkup') && !state.has('response') ? state : SAFE;
         // A server has no page to read from.
         case 'page':
-          return state & RESPONSE ? 0 : state;
+          return state.has('response') ? SAFE : state;
         case 'option':
-          return (state & (SELECTOR | IN_MARKUP)) !== 0 &&
+          return state.hasAny('cssSelector', 'inMarkup') &&
             origin.fields.length > 0 &&
             !MARKUP_NAME.test(origin.fields.join())
             ? state
-            : 0;
+            : SAFE;
         default:
           return state;
       }
     },
     fromLibrary: (state, name) =>
-      isAlive(state & ~Html.Scheme) &&
-      ((state & (IN_MARKUP | RAW)) !== 0 || (TEXT_NAME.test(name) && !(state & SELECTOR))) &&
-      !(state & RESPONSE) &&
+      state.without('scheme').isOpen &&
+      (state.hasAny('inMarkup', 'raw') || (TEXT_NAME.test(name) && !state.has('cssSelector'))) &&
+      !state.has('response') &&
       !MARKUP_NAME.test(name),
   },
 });

@@ -1,7 +1,7 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Bit } from '../taint/policy.js';
+import { SAFE } from '../taint/state.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
 import { isA } from './shared/library-facts.js';
@@ -66,7 +66,6 @@ export const read = (req, res) => res.json(parseXml(req.body.xml).root().text())
   },
   reaches: 'reaches an XML parser that loads external entities',
   sinkNote: 'the entities that this text declares are loaded',
-  payloads: ['<!DOCTYPE a [<!ENTITY b SYSTEM "file:///etc/passwd">]><a>&b;</a>'],
   isExposed: (r, sink) =>
     loadsEntities(r, sink) || (usesDefault(r, sink) && mayLack(r, sink.site, LXML)),
   weigh: (r, { sink }) => ({
@@ -74,11 +73,16 @@ export const read = (req, res) => res.json(parseXml(req.body.xml).root().text())
   }),
   policy: {
     kind: 'xml',
-    vectors: [
-      { samples: ['<!DOCTYPE a [<!ENTITY b SYSTEM "c">]>'], live: /<!ENTITY/, needs: '<!' },
-    ],
-    initial: () => 1 | Bit.Text,
+    vectors: {
+      entity: {
+        payload: '<!DOCTYPE a [<!ENTITY b SYSTEM "file:///etc/passwd">]><a>&b;</a>',
+        samples: ['<!DOCTYPE a [<!ENTITY b SYSTEM "c">]>'],
+        live: /<!ENTITY/,
+        needs: '<!',
+      },
+    },
+    initial: () => ['entity', 'text'],
     // Entities can be declared only before the root element.
-    concat: (state, before) => (/<\w/.test(before) ? 0 : state),
+    concat: (state, before) => (/<\w/.test(before) ? SAFE : state),
   },
 });

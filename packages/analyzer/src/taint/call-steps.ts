@@ -10,7 +10,8 @@ import type { HeapSteps } from './heap-steps.js';
 import type { Parses } from '../validation/parses.js';
 import { KeyParameters, isForOtherKey, readKey } from './keys.js';
 import { PickedCallees } from './picked-callees.js';
-import { Bit, type Policy } from './policy.js';
+import { Bit } from './bits.js';
+import type { CompiledPolicy } from './compile.js';
 
 /** Steps back into callees, out to callers and through library calls. */
 export class CallSteps {
@@ -21,7 +22,7 @@ export class CallSteps {
     private readonly r: Resolution,
     private readonly heap: HeapSteps,
     private readonly filters: Filters,
-    private readonly policy: Policy,
+    private readonly policy: CompiledPolicy,
     private readonly demands: Demands,
     parses: Parses,
   ) {

@@ -5,7 +5,9 @@ import { Rank, rankOf } from './channels.js';
 import type { Fact } from './facts.js';
 import type { Filters } from './filters.js';
 import { Path } from './paths.js';
-import { Bit, isAlive, without, type Policy } from './policy.js';
+import { covers } from '../models/schema.js';
+import { Bit, isAlive } from './bits.js';
+import { without, type CompiledPolicy } from './compile.js';
 import { sourceAt } from './sources.js';
 
 const MAX_STEPS = 100;
@@ -18,7 +20,7 @@ export class ChosenKeys {
   constructor(
     private readonly r: Resolution,
     private readonly filters: Filters,
-    private readonly policy: Policy,
+    private readonly policy: CompiledPolicy,
   ) {}
 
   /** What is left of `state` for a key of the table: nothing, unless a request plainly adds its own. */
@@ -40,7 +42,7 @@ export class ChosenKeys {
         continue;
       }
       const { cleans, removes } = origin.row;
-      const sent = cleans?.includes(this.policy.kind) ? without(this.policy, left, removes) : left;
+      const sent = covers(cleans, this.policy.kind) ? without(this.policy, left, removes) : left;
       vectors |= this.filters.ofField(origin.known, sent) & Bit.Vectors;
     }
     const left = state & (vectors | ~Bit.Vectors);

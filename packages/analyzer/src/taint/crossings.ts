@@ -7,7 +7,7 @@ import type { Fact } from './facts.js';
 import type { Filters } from './filters.js';
 import { copiedByPairs, mayName, writtenKey } from './keys.js';
 import type { Lists } from './lists.js';
-import type { Policy } from './policy.js';
+import type { CompiledPolicy } from './compile.js';
 
 /** The effects whose result is plain text, which has no fields. */
 const GIVES_TEXT: ReadonlySet<string> = new Set<Effect>([
@@ -39,7 +39,7 @@ export class Crossings {
   constructor(
     private readonly r: Resolution,
     private readonly filters: Filters,
-    private readonly policy: Policy,
+    private readonly policy: CompiledPolicy,
     private readonly lists: Lists,
   ) {}
 

@@ -2,7 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact, Walk } from './facts.js';
-import { Bit } from './policy.js';
+import { Bit } from './bits.js';
 
 const ERROR_CLASS = /(?:Error|Exception)$/;
 

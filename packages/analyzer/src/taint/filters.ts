@@ -6,7 +6,7 @@ import { isLoose, isOfHost, rewrite, type Check, type Knowledge } from '../check
 import { laterUses } from '../checks/later-uses.js';
 import { Repeats } from '../checks/repeats.js';
 import { pathOfSegments } from '../checks/segments.js';
-import type { Effect } from '../models/schema.js';
+import { covers, type Effect } from '../models/schema.js';
 import type { Pattern } from '../regex/pattern.js';
 import type { Patterns } from '../regex/patterns.js';
 import { HOLE } from '../resolve/constants.js';
@@ -17,16 +17,8 @@ import type { SchemaReader } from '../validation/schemas.js';
 import { ChosenKeys } from './chosen-keys.js';
 import type { Fact } from './facts.js';
 import type { Path } from './paths.js';
-import {
-  Bit,
-  asNoString,
-  either,
-  isAlive,
-  ofAnyType,
-  without,
-  type Policy,
-  type Vector,
-} from './policy.js';
+import { Bit, asNoString, either, isAlive, ofAnyType } from './bits.js';
+import { close, without, type CompiledPolicy } from './compile.js';
 import { meetsBackslash, replacementAt, textBefore } from './replacement.js';
 import { slotsOf } from './slots.js';
 import { givesString } from './strings.js';
@@ -67,7 +59,7 @@ export class Filters {
     private readonly r: Resolution,
     private readonly guards: Guards,
     private readonly patterns: Patterns,
-    private readonly policy: Policy,
+    private readonly policy: CompiledPolicy,
     private readonly schemas: SchemaReader,
   ) {
     this.repeats = new Repeats(r, guards, FIELD);
@@ -122,7 +114,7 @@ export class Filters {
     const made = expressionOf(this.r, node);
     if (!made) return state;
     const lacked = state & Bit.Decoded ? undefined : lackedBy(made);
-    if (lacked) state = this.close(state, ({ needs }) => needs.includes(lacked));
+    if (lacked) state = close(this.policy, state, ({ needs }) => needs.includes(lacked));
     return this.ofField(this.repeats.at(node, made), state);
   }
 
@@ -160,7 +152,7 @@ export class Filters {
     }
     if (flow?.mode !== 'derived') return state;
     if (state & Bit.NoString) state = givesString(this.r, edge) ? 0 : ofAnyType(state);
-    const isCleaner = flow.cleans?.includes(this.policy.kind) === true && !(state & Bit.Decoded);
+    const isCleaner = covers(flow.cleans, this.policy.kind) && !(state & Bit.Decoded);
     const { effect, removes } = flow;
     state |= Bit.Text;
     if (effect === 'quote') return isCleaner ? (this.policy.quoted?.(state) ?? 0) : state;
@@ -299,9 +291,9 @@ export class Filters {
   private checked(state: number, check: Check): number {
     const { via } = check;
     if (check.is === 'vetted')
-      return check.kinds?.includes(this.policy.kind) === false ? state : state & ~Bit.Unvetted;
+      return !check.kinds || covers(check.kinds, this.policy.kind) ? state & ~Bit.Unvetted : state;
     if (check.is === 'safe' || check.is === 'equal' || check.is === 'listed') {
-      const applies = check.is !== 'safe' || (check.kinds?.includes(this.policy.kind) ?? true);
+      const applies = check.is !== 'safe' || !check.kinds || covers(check.kinds, this.policy.kind);
       if (!applies || via.some((step) => step !== 'decode')) return state;
       const table = check.is === 'listed' ? check.container : undefined;
       return table === undefined ? 0 : this.keys.left(table, state);
@@ -310,14 +302,18 @@ export class Filters {
     if (state & Bit.Decoded && !via.includes('decode') && check.is !== 'matched') return state;
     switch (check.is) {
       case 'without':
-        return this.close(state, (vector) => vector.samples.every((at) => at.includes(check.text)));
+        return close(this.policy, state, (vector) =>
+          vector.samples.every((at) => at.includes(check.text)),
+        );
       case 'unprefixed':
-        return this.close(state, ({ samples }) => samples.every((at) => at.startsWith(check.text)));
+        return close(this.policy, state, ({ samples }) =>
+          samples.every((at) => at.startsWith(check.text)),
+        );
       case 'different':
         // A loop over the characters or the segments of a text.
-        return this.close(state, ({ needs }) => needs.length === 1 && needs === check.text);
+        return close(this.policy, state, ({ needs }) => needs.length === 1 && needs === check.text);
       case 'unmatched':
-        return this.close(state, ({ samples }) => {
+        return close(this.policy, state, ({ samples }) => {
           const results = this.patterns.replace(samples, check.pattern, MARK);
           return results?.every((result) => result.includes(MARK)) ?? false;
         });
@@ -332,7 +328,7 @@ export class Filters {
   private spelledBy(pattern: Pattern, state: number): number {
     const alphabet = this.patterns.alphabet(pattern);
     if (!alphabet || (state & Bit.Decoded && alphabet.test('%'))) return state;
-    return this.close(state, ({ needs }) => [...needs].some((at) => !alphabet.test(at)));
+    return close(this.policy, state, ({ needs }) => [...needs].some((at) => !alphabet.test(at)));
   }
 
   /** Runs a `replace` on each vector's samples, to see which attacks survive it. */
@@ -344,17 +340,10 @@ export class Filters {
     // The sender's own backslash then escapes the one that is added.
     const isUndone =
       BY_BACKSLASH.test(this.policy.kind) && text.startsWith('\\') && !meetsBackslash(this.r, site);
-    return this.close(state, ({ samples, live, needs }) => {
+    return close(this.policy, state, ({ samples, live, needs }) => {
       const escaped = isUndone ? samples.map((sample) => sample.replace(needs, '\\$&')) : [];
       const results = this.patterns.replace([...samples, ...escaped], pattern, text);
       return results?.every((result) => !live.test(result)) ?? false;
     });
-  }
-
-  private close(state: number, isClosed: (vector: Vector) => boolean): number {
-    return this.policy.vectors.reduce(
-      (left, vector, at) => (left & (1 << at) && isClosed(vector) ? left & ~(1 << at) : left),
-      state,
-    );
   }
 }

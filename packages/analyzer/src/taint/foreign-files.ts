@@ -1,21 +1,22 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import { CONTENT, Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Bit, isAlive, type Origin, type Policy } from './policy.js';
+import { definePolicy, type Origin, type Policy } from './policy.js';
 import type { Search } from './search.js';
+import { SAFE, type State } from './state.js';
 
 const BUDGET = 3_000;
 /** The parts of a reply that are no file. */
 const TEXTS = /^(?:json|text|headers|url|status_code)$/;
 
 /** Finds who chooses the host of a URL, or where a file comes from. */
-const PROVENANCE: Policy = {
+const PROVENANCE: Policy = definePolicy({
   kind: 'serialized',
-  vectors: [{ samples: ['https://a.example/b'], live: /\/\/a\./, needs: '/' }],
-  initial: () => 1 | Bit.Text,
-  concat: (state, before) => (/[^/:]\/|[?#]/.test(before) ? 0 : state),
+  vectors: { host: { samples: ['https://a.example/b'], live: /\/\/a\./, needs: '/' } },
+  initial: () => ['host', 'text'],
+  concat: (state, before) => (/[^/:]\/|[?#]/.test(before) ? SAFE : state),
   fromLibrary: (_, name) => /^(?:(?:download|file|model)_)?(?:ur[il]|link)s?$/.test(name),
-};
+});
 
 /** Tells other people's files and replies from those of the project and of its own services. */
 export class ForeignFiles {
@@ -30,15 +31,15 @@ export class ForeignFiles {
   /** The same policy, which trusts the project's own. */
   narrow(policy: Policy): Policy {
     if (policy === PROVENANCE) return policy;
-    const fromRemote = (state: number, origin: Origin): number => {
+    const fromRemote = (state: State, origin: Origin): State => {
       const left = policy.fromRemote?.(state, origin) ?? state;
       // A peer's answer to a call of its API names the files that the two share.
       const isAnswer =
-        origin.row.channel === 'download' && state & Bit.Decoded && origin.fields[0] !== 'headers';
-      if (isAnswer && policy.kind === 'path') return left & ~Bit.Unvetted;
-      if (!isAlive(left) || !this.isOwn(origin)) return left;
+        origin.row.channel === 'download' && state.has('decoded') && origin.fields[0] !== 'headers';
+      if (isAnswer && policy.kind === 'path') return left.inDoubt();
+      if (!left.isOpen || !this.isOwn(origin)) return left;
       const isQuiet = origin.row.channel === 'download' && policy.kind !== 'serialized';
-      return isQuiet ? 0 : left & ~Bit.Unvetted;
+      return isQuiet ? SAFE : left.inDoubt();
     };
     return { ...policy, fromRemote };
   }

@@ -10,7 +10,8 @@ import type { Filters } from './filters.js';
 import { isSelective, writtenKey } from './keys.js';
 import { Lists } from './lists.js';
 import { isExchange } from './moved-input.js';
-import { isAlive, type Policy } from './policy.js';
+import { isAlive } from './bits.js';
+import type { CompiledPolicy } from './compile.js';
 
 /** Past this, a write counts as one on the finished object, which is followed at the factory's call. */
 const MAX_HELPERS = 8;
@@ -26,7 +27,7 @@ export class HeapSteps {
   constructor(
     private readonly r: Resolution,
     private readonly filters: Filters,
-    policy: Policy,
+    policy: CompiledPolicy,
     private readonly demands: Demands,
   ) {
     this.lists = new Lists(r);

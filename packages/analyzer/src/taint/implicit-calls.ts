@@ -3,7 +3,7 @@ import { MultiMap } from '../program/multi-map.js';
 import { Step, isDigit } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact, Walk } from './facts.js';
-import { Bit } from './policy.js';
+import { Bit } from './bits.js';
 
 /** The getters that stand for these methods' results. */
 const [STR, REPR, ITER, NEXT] = ['__str__()', '__repr__()', '__iter__()', '__next__()'];

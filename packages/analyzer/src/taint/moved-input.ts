@@ -7,7 +7,7 @@ import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import type { HeapSteps } from './heap-steps.js';
 import { nextCalls } from './next-calls.js';
-import { Bit, isAlive } from './policy.js';
+import { Bit, isAlive } from './bits.js';
 
 const MAX_FIELDS = 4;
 /** Hono's `c.var.name` is what `c.set('name', …)` has put there. */

@@ -7,7 +7,7 @@ import { SchemaReader } from '../validation/schemas.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
 import type { Path } from './paths.js';
-import { Bit, isAlive, ofAnyType } from './policy.js';
+import { Bit, isAlive, ofAnyType } from './bits.js';
 
 /** Narrows a state by the calls that have parsed a value with a schema. */
 export class ParseChecks {

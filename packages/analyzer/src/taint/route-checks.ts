@@ -13,7 +13,8 @@ import type { Fact } from './facts.js';
 import type { Filters } from './filters.js';
 import { nextCalls } from './next-calls.js';
 import type { Path } from './paths.js';
-import { Bit, isAlive, ofAnyType, type Origin } from './policy.js';
+import { Bit, isAlive, ofAnyType } from './bits.js';
+import type { Origin } from './policy.js';
 import { isString } from './strings.js';
 
 /** What frameworks call each part of a request; the first is the request's own field. */

@@ -8,7 +8,9 @@ import type { Fact, Walk } from './facts.js';
 import { Filters } from './filters.js';
 import type { ExchangeWrites } from './moved-input.js';
 import { Path } from './paths.js';
-import { Bit, type Policy } from './policy.js';
+import { Bit } from './bits.js';
+import { compile, type CompiledPolicy } from './compile.js';
+import type { Policy } from './policy.js';
 import { Stepper } from './stepper.js';
 import { Tracer, type Flow, type Outcome } from './tracer.js';
 
@@ -40,6 +42,7 @@ const STANDING: Walk = {
 
 /** Finds the source of a value under one policy. Summaries are shared between its searches. */
 export class Search {
+  private readonly policy: CompiledPolicy;
   private readonly filters: Filters;
   private readonly stepper: Stepper;
   private tracers: Tracers;
@@ -49,13 +52,14 @@ export class Search {
     private readonly r: Resolution,
     guards: Guards,
     patterns: Patterns,
-    private readonly policy: Policy,
+    policy: Policy,
     schemas: Schemas,
     writes: ExchangeWrites,
     private readonly onExhausted: (node: number) => void,
   ) {
-    this.filters = new Filters(r, guards, patterns, policy, schemas.reader);
-    this.stepper = new Stepper(r, this.filters, policy, schemas, writes);
+    this.policy = compile(policy);
+    this.filters = new Filters(r, guards, patterns, this.policy, schemas.reader);
+    this.stepper = new Stepper(r, this.filters, this.policy, schemas, writes);
     this.tracers = this.newTracers();
   }
 

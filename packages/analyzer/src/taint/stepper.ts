@@ -16,7 +16,9 @@ import { ImplicitCalls } from './implicit-calls.js';
 import { isForOtherKey } from './keys.js';
 import { MovedInput, type ExchangeWrites } from './moved-input.js';
 import { ParseChecks } from './parse-checks.js';
-import { Bit, isAlive, type Origin, type Policy } from './policy.js';
+import { Bit, isAlive } from './bits.js';
+import type { CompiledPolicy } from './compile.js';
+import type { Origin } from './policy.js';
 import { RouteChecks } from './route-checks.js';
 import { parameterAt, sourceAt } from './sources.js';
 import { ThrownErrors } from './thrown-errors.js';
@@ -38,7 +40,7 @@ export class Stepper {
   constructor(
     private readonly r: Resolution,
     private readonly filters: Filters,
-    private readonly policy: Policy,
+    private readonly policy: CompiledPolicy,
     schemas: Schemas,
     writes: ExchangeWrites,
   ) {

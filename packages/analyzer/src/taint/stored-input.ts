@@ -5,7 +5,9 @@ import type { Slot, SlotWrite, Stores } from '../stores/stores.js';
 import { Rank, rankOf } from './channels.js';
 import type { Fact } from './facts.js';
 import { Path } from './paths.js';
-import { Bit, isAlive, type Origin, type Policy, type Saved } from './policy.js';
+import { Bit, isAlive } from './bits.js';
+import { compile, type CompiledPolicy } from './compile.js';
+import type { Origin, Policy, Saved } from './policy.js';
 import type { Search } from './search.js';
 import { unwind, type Flow } from './tracer.js';
 
@@ -17,6 +19,7 @@ const PACKS = /^(?:stringify|dumps)$/;
 /** Joins two flows: from a request into a store, and from a read of that store to a sink. */
 export class StoredInput {
   private readonly known: Map<string, Saved | undefined> = new Map();
+  private readonly compiled: CompiledPolicy;
   private search: Search | undefined;
 
   constructor(
@@ -24,7 +27,9 @@ export class StoredInput {
     private readonly stores: Stores,
     private readonly policy: Policy,
     private readonly makeSearch: (policy: Policy) => Search,
-  ) {}
+  ) {
+    this.compiled = compile(policy);
+  }
 
   /** The policy, with each read of a store that holds input as a further source. */
   extended(): Policy {
@@ -37,9 +42,12 @@ export class StoredInput {
     };
   }
 
-  /** The input in one of the slots that still does harm in this state. */
-  inSlots(slots: readonly Slot[], state: number): Saved | undefined {
-    const before = (this.policy.beforeStore?.(state) ?? state) | Bit.Unvetted;
+  /** The input in one of the slots that still does harm in this state; by default, at a sink. */
+  inSlots(
+    slots: readonly Slot[],
+    state: number = this.compiled.initial(undefined),
+  ): Saved | undefined {
+    const before = (this.compiled.beforeStore?.(state) ?? state) | Bit.Unvetted;
     for (const slot of slots) {
       const key = `${slot.id} ${before}`;
       if (!this.known.has(key)) this.known.set(key, this.inSlot(slot, before));
@@ -85,7 +93,7 @@ export class StoredInput {
     const fields = steps.map((step) => this.r.program.string(step));
     const origin = { node, row: BODY, fields, entrance };
     const witness = { node, path: Path.empty(), state, previous: undefined, through: undefined };
-    return isAlive(this.policy.fromRemote?.(state, origin) ?? state)
+    return isAlive(this.compiled.fromRemote?.(state, origin) ?? state)
       ? { origin, witness }
       : undefined;
   }

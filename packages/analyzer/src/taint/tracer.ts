@@ -5,7 +5,10 @@ import { CHANNELS, Rank, rankOf } from './channels.js';
 import { nameOf, type Demand } from './demands.js';
 import type { Doubt, Fact, Walk, Witnessed } from './facts.js';
 import type { Keys } from './keys.js';
-import { Bit, isAlive, without, type Origin, type Policy } from './policy.js';
+import { covers } from '../models/schema.js';
+import { Bit, isAlive } from './bits.js';
+import { without, type CompiledPolicy } from './compile.js';
+import type { Origin } from './policy.js';
 import type { Stepper } from './stepper.js';
 
 /** Past this, a node is not met twice on one way: `node = node.parent` has no end of paths. */
@@ -77,7 +80,7 @@ export class Tracer implements Walk {
   constructor(
     private readonly program: Program,
     private readonly stepper: Stepper,
-    private readonly policy: Policy,
+    private readonly policy: CompiledPolicy,
     readonly lenient: boolean,
     private readonly thorough: boolean = false,
   ) {}
@@ -143,7 +146,7 @@ export class Tracer implements Walk {
     let state = (left ?? current.state) | Bit.Unvetted;
     const { cleans, removes } = origin.row;
     // Decoding brings back what an encoding has removed.
-    if (cleans?.includes(policy.kind) && (removes === undefined || !(state & Bit.Decoded)))
+    if (covers(cleans, policy.kind) && (removes === undefined || !(state & Bit.Decoded)))
       state = without(policy, state, removes);
     if (!isAlive(state)) return;
     if (CHANNELS[origin.row.channel].only?.includes(policy.kind) === false) return;

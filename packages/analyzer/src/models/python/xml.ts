@@ -27,8 +27,5 @@ export const xml = rows(
     '[defusedxml].ElementTree',
   ),
   alias('XmlElement', '#ElementTree.{fromstring,XML,parse}()', '#XmlElement.{getroot,find}()'),
-  sink('xpath', '#XmlElement.{find,findall,findtext,iterfind}(0)'),
-  sink('xpath', '*.xpath(0)'),
-  sink('xpath', '#Lxml.XPath(0)'),
   escaper('[xml].sax.saxutils.escape', '<>', 'html', 'xml'),
 );

@@ -6,19 +6,13 @@ import { asStep } from '../../evidence/trace.js';
 import { Step } from '../../program/steps.js';
 import { HOLE } from '../../resolve/constants.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import { Bit, onlyText, type Policy } from '../../taint/policy.js';
+import { definePolicy, onlyText } from '../../taint/policy.js';
+import { SAFE } from '../../taint/state.js';
 import type { Rule } from '../rule.js';
 import { flaskExample } from '../shared/flask-example.js';
 import { sinksOf } from '../shared/sinks.js';
 import { commandLines, programOf, type CommandLine } from './command-lines.js';
 import { harmfulOption } from './programs.js';
-
-/** The text is a whole command that is cut into words, and the program is yet to be seen. */
-const IN_LINE = Bit.Own;
-/** A shell reads the text. Where the value is not quoted, that is command injection. */
-const UNQUOTED = Bit.Own << 1;
-/** The value is one of the words of such a line. */
-const OF_LINE = Bit.Own << 2;
 
 const PREFIX = /^(?:sudo|nice|nohup)$/;
 const MAKES_START = /^(?:resolve-path|whole-url|url-part|parse-url|json)$/;
@@ -42,30 +36,40 @@ function fixesStart(check: Check): boolean {
   );
 }
 
-const OPTIONS: Policy = {
+const OPTIONS = definePolicy({
   kind: 'command',
-  vectors: [{ samples: ['-a=b', '--a=b'], live: /^-/, needs: '-=' }],
-  initial: (variety) =>
-    1 | (variety === undefined ? 0 : IN_LINE) | (variety === 'shell' ? UNQUOTED : 0),
+  vectors: { dash: { samples: ['-a=b', '--a=b'], live: /^-/, needs: '-=' } },
+  facts: {
+    inLine: 'The text is a whole command that is cut into words; its program is yet to be seen.',
+    unquoted: 'A shell reads the text. Where the value is not quoted, that is command injection.',
+    word: 'The value is one of the words of such a line.',
+  },
+  initial: (variety) => [
+    'dash',
+    variety !== undefined && 'inLine',
+    variety === 'shell' && 'unquoted',
+  ],
   concat(state, before) {
     if (before === '') return state;
-    if (!(state & IN_LINE) || !optionAfter(before, !(state & UNQUOTED))) return 0;
-    return (state & ~IN_LINE) | OF_LINE;
+    if (!state.has('inLine') || !optionAfter(before, !state.has('unquoted'))) return SAFE;
+    return state.without('inLine').with('word');
   },
-  quoted: (state) => (state & OF_LINE ? state & ~UNQUOTED : 0),
-  listed: (state) => (state & Bit.Built && !(state & OF_LINE) ? 0 : state),
+  quoted: (state) => (state.has('word') ? state.without('unquoted') : SAFE),
+  listed: (state) => (state.has('built') && !state.has('word') ? SAFE : state),
   effect: (state, effect, before) =>
     MAKES_START.test(effect) || (/^(?:join|append)-path$/.test(effect) && before !== '')
-      ? 0
+      ? SAFE
       : state,
-  check: (state, check, shared) => (fixesStart(check) ? 0 : shared(state)),
+  check: (state, check) => (fixesStart(check) ? SAFE : undefined),
   fromRemote: (state, origin) =>
-    state & (IN_LINE | UNQUOTED) || origin.row.channel === 'url' ? 0 : onlyText(state, origin),
+    state.hasAny('inLine', 'unquoted') || origin.row.channel === 'url'
+      ? SAFE
+      : onlyText(state, origin),
   // A wrapper's list of options is meant to hold them.
   fromLibrary: (state, name) =>
-    !(state & (IN_LINE | UNQUOTED)) &&
+    !state.hasAny('inLine', 'unquoted') &&
     !/^args?$|argv|arguments|opt|flag|param|cmd|command/i.test(name),
-};
+});
 
 interface Argument {
   site: number;

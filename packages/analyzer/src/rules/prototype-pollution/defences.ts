@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Descent } from './descents.js';
-import { CONSTRUCTOR, PROTO } from './keys.js';
+import type { KeyVector } from './keys.js';
 
 /** The texts that a function and its helpers compare with or list. */
 function mentions(
@@ -70,15 +70,19 @@ export function isConfined(r: Resolution, store: number, { read }: Descent): boo
 }
 
 /**
- * The ways of attack that the code near a descent and its write leaves open. Keys are filtered in
+ * The first way of attack that the code near a descent and its write leaves open. Keys are filtered in
  * too many ways to follow each, so naming a dangerous key at all counts as stopping it.
  */
-export function openVectors(r: Resolution, store: number, { read, isRecursive }: Descent): number {
-  if (testsOwnKey(r, read)) return 0;
+export function openVector(
+  r: Resolution,
+  store: number,
+  { read, isRecursive }: Descent,
+): KeyVector | undefined {
+  if (testsOwnKey(r, read)) return undefined;
   const found = textsNear(r, store, read);
   const texts = [...found];
-  if (found.has('Object.create(null)')) return 0;
-  const stopsProto = texts.some((text) => text.includes('__proto__') || text === '__');
+  if (found.has('Object.create(null)')) return undefined;
+  if (!texts.some((text) => text.includes('__proto__') || text === '__')) return 'proto';
   const stopsConstructor = texts.some((text) =>
     /^(constructor|prototype)$|constructor\b.*\||\|.*(constructor|prototype)/.test(text),
   );
@@ -88,7 +92,7 @@ export function openVectors(r: Resolution, store: number, { read, isRecursive }:
     (found.has('function') &&
       !texts.some((text) => text.startsWith('[object O')) &&
       acceptsFunctions(r, read));
-  return (stopsProto ? 0 : PROTO) | (stopsConstructor || !entersFunctions ? 0 : CONSTRUCTOR);
+  return stopsConstructor || !entersFunctions ? undefined : 'constructor';
 }
 
 /** Whether a predicate that the read value is given to also accepts functions. */

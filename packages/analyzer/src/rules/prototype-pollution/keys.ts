@@ -2,29 +2,29 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { Step } from '../../program/steps.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import { onlyText, type Policy } from '../../taint/policy.js';
+import { SAFE } from '../../taint/state.js';
 
-export const PROTO = 0b01;
-export const CONSTRUCTOR = 0b10;
+export type KeyVector = 'proto' | 'constructor';
 
 const MAX_NODES = 120;
 
 /** A key is dangerous for as long as it can be `__proto__` or `constructor`. */
-export const keyPolicy: Policy = {
+export const keyPolicy: Policy<KeyVector, never> = {
   kind: 'key',
-  vectors: [
-    { samples: ['__proto__'], live: /^__proto__$/, needs: '_' },
-    { samples: ['constructor'], live: /^constructor$/, needs: 'c' },
-  ],
-  initial: (variety) => (variety === 'constructor' ? CONSTRUCTOR : PROTO),
+  vectors: {
+    proto: { samples: ['__proto__'], live: /^__proto__$/, needs: '_' },
+    constructor: { samples: ['constructor'], live: /^constructor$/, needs: 'c' },
+  },
+  initial: (variety) => [variety === 'constructor' ? 'constructor' : 'proto'],
   // What follows may only be the separator of a path.
-  concat: (state, before, after) => (before === '' && !/^\w/.test(after) ? state : 0),
+  concat: (state, before, after) => (before === '' && !/^\w/.test(after) ? state : SAFE),
   check(state, check) {
     // Being a key of some object does not make a key harmless; being in a list of names does.
     if (check.is === 'listed') return check.isKey ? state : undefined;
     if (check.is !== 'different') return undefined;
-    if (check.text === '__proto__') return state & ~PROTO;
+    if (check.text === '__proto__') return state.without('proto');
     return check.text === 'constructor' || check.text === 'prototype'
-      ? state & ~CONSTRUCTOR
+      ? state.without('constructor')
       : state;
   },
   fromRemote: onlyText,

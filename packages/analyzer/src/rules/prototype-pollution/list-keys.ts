@@ -1,7 +1,8 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { checksIn } from '../../checks/knowledge.js';
 import type { Hunt } from '../../hunt.js';
-import { Bit, type Policy } from '../../taint/policy.js';
+import type { Policy } from '../../taint/policy.js';
+import { SAFE } from '../../taint/state.js';
 import { keyPolicy } from './keys.js';
 
 /** The list `['__proto__']` differs from every text, and as a key it becomes the text `__proto__`. */
@@ -9,13 +10,13 @@ export const listKeyPolicy: Policy = {
   ...keyPolicy,
   check: (state, check) =>
     check.is === 'string'
-      ? 0
+      ? SAFE
       : check.is === 'different'
         ? state
         : keyPolicy.check?.(state, check, () => state),
   fromRemote: (state, { row, fields }) =>
-    row.channel === 'body' && !row.flat && fields.length > 0 && !(state & Bit.Text) ? state : 0,
-  fromLibrary: (state) => !(state & Bit.Text),
+    row.channel === 'body' && !row.flat && fields.length > 0 && !state.has('text') ? state : SAFE,
+  fromLibrary: (state) => !state.has('text'),
 };
 
 /** Whether the key of a read is only compared with `__proto__` as it is, by identity. */

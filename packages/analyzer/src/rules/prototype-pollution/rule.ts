@@ -4,9 +4,9 @@ import type { Hunt } from '../../hunt.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Search } from '../../taint/search.js';
 import type { Rule } from '../rule.js';
-import { isConfined, openVectors } from './defences.js';
+import { isConfined, openVector } from './defences.js';
 import { descentsTo, type Descent } from './descents.js';
-import { PROTO, keyOrigin, keyPolicy } from './keys.js';
+import { keyOrigin, keyPolicy } from './keys.js';
 import { isComparedByIdentity, listKeyPolicy } from './list-keys.js';
 
 const KEY_BUDGET = 6_000;
@@ -51,13 +51,13 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
   if (listed !== NONE && places.of(listed) === places.of(program.operand(descent.read, 0)))
     return undefined;
   const isWalk = origin !== undefined && origin === keyOrigin(r, storeKey)?.by;
-  const open = openVectors(r, store, descent);
-  if (!(open & PROTO) && origin !== 'listing') {
+  const open = openVector(r, store, descent);
+  if (open !== 'proto' && origin !== 'listing') {
     const lead = byListKey(hunt, store, descent);
     if (lead) return lead;
   }
-  if (open === 0) return undefined;
-  const variety = open & PROTO ? undefined : 'constructor';
+  if (!open) return undefined;
+  const variety = open === 'proto' ? undefined : open;
   const { flow } = search.within(KEY_BUDGET, readKey, [], variety);
   const keys = variety ? ['constructor', 'prototype', 'polluted'] : ['__proto__', 'polluted'];
   const json = keys.reduceRight((inner, key) => `{"${key}":${inner}}`, '1');

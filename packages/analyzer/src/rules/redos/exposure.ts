@@ -1,36 +1,40 @@
 import type { Resolution } from '../../resolve/resolution.js';
-import { Bit, onlyText, type Origin, type Policy } from '../../taint/policy.js';
+import { onlyText, type Origin, type Policy } from '../../taint/policy.js';
+import { SAFE } from '../../taint/state.js';
 import type { Attack } from './attack.js';
 
 /** Names of values that the calling program's own developer writes. */
 const SETTING = /^(?:opt(?:ion)?s|config|settings|cwd|root)$|(?:dir|prefix|separator)$/i;
 /** Every other remote source shares the 16 KB that a server allows for a request's head. */
 const UNBOUNDED = new Set(['body', 'message']);
-const ONLY_UNBOUNDED = Bit.Own;
-/** The text has matched a pattern from end to end. */
-export const SHAPED: number = Bit.Own << 1;
 const ONE_LINE = new Set(['url', 'header', 'cookie', 'upload']);
 
 /** Follows text whose length an attacker chooses, and that may repeat `pump` if one is given. */
-export function lengthPolicy({ program, threats, patterns }: Resolution, pump?: string): Policy {
+export function lengthPolicy(
+  { program, threats, patterns }: Resolution,
+  pump?: string,
+): Policy<'length', 'unbounded' | 'shaped'> {
   return {
     kind: 'match',
-    vectors: [{ samples: [''], live: /^/, needs: '' }],
-    initial: (variety) => (variety === 'unbounded' ? 1 | ONLY_UNBOUNDED : 1),
-    concat: (state) => state,
+    vectors: { length: { samples: [''], live: /^/, needs: '' } },
+    facts: {
+      unbounded: 'Only a source with no limit on its length counts.',
+      shaped: 'The text has matched a pattern from end to end.',
+    },
+    initial: (variety) => ['length', variety === 'unbounded' && 'unbounded'],
     check: (state, check) => {
       const { is, via } = check;
-      if (check.is === 'matched' && via.length === 0 && !(state & Bit.Decoded)) {
+      if (check.is === 'matched' && via.length === 0 && !state.has('decoded')) {
         const repeatable = patterns.repeatable(check.pattern);
         if (!repeatable) return state;
-        return [...(pump ?? '')].every((one) => repeatable.test(one)) ? state | SHAPED : 0;
+        return [...(pump ?? '')].every((one) => repeatable.test(one)) ? state.with('shaped') : SAFE;
       }
-      if (is === 'short') return via.includes('part') ? state : 0;
+      if (is === 'short') return via.includes('part') ? state : SAFE;
       return is === 'safe' || is === 'equal' || is === 'listed' ? undefined : state;
     },
     fromRemote(state, origin) {
       const isBounded = !UNBOUNDED.has(origin.row.channel) && !threats.takesAnyText(origin);
-      return state & ONLY_UNBOUNDED && isBounded ? 0 : onlyText(state, origin);
+      return state.has('unbounded') && isBounded ? SAFE : onlyText(state, origin);
     },
     fromLibrary: (_, name, { node }) => !SETTING.test(name) && !SETTING.test(program.text(node)),
   };

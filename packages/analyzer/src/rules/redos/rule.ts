@@ -5,12 +5,13 @@ import type { Hunt } from '../../hunt.js';
 import { withReach, type Reach } from '../../regex/dialect.js';
 import type { Pattern } from '../../regex/pattern.js';
 import { Rank, rankOf } from '../../taint/channels.js';
+import { stateOf } from '../../taint/compile.js';
 import { STEP_BUDGET, type Search } from '../../taint/search.js';
 import type { Flow } from '../../taint/tracer.js';
 import type { Rule } from '../rule.js';
 import type { Attack } from './attack.js';
 import { surviving } from './collapse.js';
-import { SHAPED, doubtsOfHarm, isPartOfApplication, lengthPolicy } from './exposure.js';
+import { doubtsOfHarm, isPartOfApplication, lengthPolicy } from './exposure.js';
 import { regexesOf } from './regexes.js';
 import { isConstant, isCut, usesOf, type Use } from './uses.js';
 import { verdictOn } from './verdicts.js';
@@ -139,7 +140,7 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
     const flow =
       (needsLength && search.within(STEP_BUDGET, subject, [], 'unbounded').flow) || nearest;
     const isBarred =
-      (flow.witness.state & SHAPED) !== 0 &&
+      stateOf(lengthPolicy(hunt.r), flow.witness).has('shaped') &&
       !hunt.search(lengthPolicy(hunt.r, attack.pump)).within(STEP_BUDGET, subject).flow;
     const sent = surviving(hunt.r, subject, suspect.pattern, attack);
     const words = { reaches, note: MATCHED, payload: PLACEHOLDER };

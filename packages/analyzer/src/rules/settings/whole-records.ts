@@ -8,7 +8,8 @@ import { wordsOf } from '../../program/words.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Operation } from '../../stores/operations.js';
 import { tableKey } from '../../stores/sql.js';
-import { Bit, type Policy } from '../../taint/policy.js';
+import type { Policy } from '../../taint/policy.js';
+import { SAFE } from '../../taint/state.js';
 import { unwind, type Flow } from '../../taint/tracer.js';
 import { isLiteral, optionOf } from '../shared/library-facts.js';
 import { admitsObjects } from '../shared/object-input.js';
@@ -77,15 +78,14 @@ function isHeeded({ program, bodies }: Resolution, { witness }: Flow, column: st
 function wholeBodies({ r }: Hunt): Policy {
   return {
     kind: 'nosql',
-    vectors: [{ samples: ['admin'], live: /admin/, needs: 'a' }],
-    initial: () => 1,
-    concat: () => 0,
+    vectors: { field: { samples: ['admin'], live: /admin/, needs: 'a' } },
+    concat: () => SAFE,
     // A schema that names the field has been written with it in mind.
-    check: (_, check) => (check.is === 'string' ? 0 : undefined),
+    check: (_, check) => (check.is === 'string' ? SAFE : undefined),
     fromRemote: (state, origin) => {
-      if (origin.row.route.includes('nestjs') && stripsOthers(r)) return 0;
+      if (origin.row.route.includes('nestjs') && stripsOthers(r)) return SAFE;
       const isBody = /^(?:body|action|message)$/.test(origin.row.channel);
-      return isBody && !(state & Bit.Text) && admitsObjects(r, origin) ? state : 0;
+      return isBody && !state.has('text') && admitsObjects(r, origin) ? state : SAFE;
     },
   };
 }

@@ -9,9 +9,7 @@ const STAND_IN = /^(?:Fake|Mock|Stub|Dummy)[A-Z]\w*\./;
 /** Remote text as it was sent: neither hashed nor checked against a signature. */
 export const AS_SENT: Policy = {
   kind: 'setting',
-  vectors: [{ samples: ['a'], live: /a/, needs: 'a' }],
-  initial: () => 1,
-  concat: (state) => state,
+  vectors: { asSent: { samples: ['a'], live: /a/, needs: 'a' } },
   // A password that has passed a check, such as against its repetition, is the same password.
   check: (state) => state,
 };

@@ -1,51 +1,44 @@
 import { HOLE } from '../../resolve/constants.js';
-import type { Vector } from '../../taint/policy.js';
-import { QUOTES, openQuote } from './quoting.js';
+import type { Names } from '../../taint/state.js';
+import { QUOTES, openQuote, quoteVector } from './quoting.js';
 
-/** The ways to run script from a place in a page, in the order of `HTML_VECTORS`. */
-export const Html = {
-  Tag: 1,
-  DoubleQuote: 1 << 1,
-  SingleQuote: 1 << 2,
-  /** The value starts a link. */
-  Scheme: 1 << 3,
-  /** It is an attribute's value with no quotes around it. */
-  Space: 1 << 4,
-  /** It is an expression of a script. */
-  Script: 1 << 5,
-  /** It is in a string of an event handler, where the browser turns an entity back into its quote. */
-  Entity: 1 << 6,
-} as const;
-
-export const HTML_VECTORS: readonly (Vector & { payload: string })[] = [
-  {
+/** The ways to run script from a place in a page. */
+export const HTML_VECTORS = {
+  tag: {
     payload: '<img src=x onerror=alert(1)>',
     samples: ['a<i>b<i>', '<<i>img src=x>'],
     live: /<[a-z]/,
     needs: '<',
   },
-  { payload: '" onfocus="alert(1)', samples: ['a"b"c'], live: /"/, needs: '"' },
-  { payload: "' onfocus='alert(1)", samples: ["a'b'c"], live: /'/, needs: "'" },
-  { payload: 'javascript:alert(1)', samples: ['javascript:a'], live: /^javascript:/, needs: ':' },
-  { payload: 'a onfocus=alert(1)', samples: ['a b=c d=e'], live: / \w=/, needs: ' =' },
-  { payload: 'alert(1)', samples: ['a(b(c))'], live: /\(/, needs: '(a' },
-  { payload: "'-alert(1)-'", samples: ["a'b'c"], live: /\w(?:'|&#?\w+;)\w/, needs: '&(' },
-];
+  doubleQuote: { payload: '" onfocus="alert(1)', samples: ['a"b"c'], live: /"/, needs: '"' },
+  singleQuote: { payload: "' onfocus='alert(1)", samples: ["a'b'c"], live: /'/, needs: "'" },
+  // The value starts a link.
+  scheme: {
+    payload: 'javascript:alert(1)',
+    samples: ['javascript:a'],
+    live: /^javascript:/,
+    needs: ':',
+  },
+  // It is an attribute's value with no quotes around it.
+  space: { payload: 'a onfocus=alert(1)', samples: ['a b=c d=e'], live: / \w=/, needs: ' =' },
+  // It is an expression of a script.
+  script: { payload: 'alert(1)', samples: ['a(b(c))'], live: /\(/, needs: '(a' },
+  // It is in a string of an event handler, where the browser turns an entity back into its quote.
+  entity: { payload: "'-alert(1)-'", samples: ["a'b'c"], live: /\w(?:'|&#?\w+;)\w/, needs: '&(' },
+};
+
+export type HtmlVector = keyof typeof HTML_VECTORS;
 
 const LINK =
   /^<(?:(?:a|area)\s(?:[^]*\s)?href|(?:iframe|script|embed)\s(?:[^]*\s)?src|form\s(?:[^]*\s)?action|[^]*\sformaction)\s*=\s*["']?$/i;
 const HANDLER = /\son\w+\s*=\s*(?:"([^"]*)|'([^']*))$/i;
 const DATA_SCRIPT = /type\s*=\s*["']?(?!module|\w+\/javascript)\w/i;
 
-export function quoteVector(quote: string | undefined): number {
-  return quote === '"' ? Html.DoubleQuote : quote === "'" ? Html.SingleQuote : 0;
-}
-
 /** A quote in a comment may mislead, so only the place after an operator counts as code. */
-function inCode(code: string, inString: number): number {
+function inCode(code: string, inString?: HtmlVector): Names<HtmlVector> {
   const quote = openQuote(code, QUOTES);
-  if (quote) return quoteVector(quote) | inString;
-  return /[=(,:[]\s*$/.test(code) ? Html.Script : 0;
+  if (quote) return [quoteVector(quote), inString];
+  return /[=(,:[]\s*$/.test(code) ? ['script'] : [];
 }
 
 /** The attributes and the code so far of the `<script>` that is open at the end of `text`. */
@@ -66,15 +59,15 @@ export function attributeQuote(text: string): string | undefined {
 }
 
 /** The attacks that work after `before`, if that ends inside a tag or a script. */
-export function attacksAfter(before: string): number | undefined {
+export function attacksAfter(before: string): Names<HtmlVector> | undefined {
   const tag = openTag(before);
   if (tag === undefined) {
     const script = openScript(before);
-    return script && Html.Tag | (DATA_SCRIPT.test(script[0]) ? 0 : inCode(script[1], 0));
+    return script && ['tag', ...(DATA_SCRIPT.test(script[0]) ? [] : inCode(script[1]))];
   }
-  const link = LINK.test(tag) ? Html.Scheme : 0;
+  const link = LINK.test(tag) && 'scheme';
   const quote = openQuote(tag);
-  if (!quote) return /=\s*$/.test(tag) ? Html.Tag | Html.Space | link : undefined;
+  if (!quote) return /=\s*$/.test(tag) ? ['tag', 'space', link] : undefined;
   const [, double, code = double] = HANDLER.exec(tag) ?? [];
-  return quoteVector(quote) | link | (code === undefined ? 0 : inCode(code, Html.Entity));
+  return [quoteVector(quote), link, ...(code === undefined ? [] : inCode(code, 'entity'))];
 }

@@ -1,6 +1,7 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../../resolve/resolution.js';
-import { Bit, type Origin, type Policy } from '../../taint/policy.js';
+import type { Origin, Policy } from '../../taint/policy.js';
+import { SAFE } from '../../taint/state.js';
 import { appSettings } from './library-facts.js';
 
 /** Knowing the value of such a field is what grants access. */
@@ -28,10 +29,9 @@ export function admitsObjects(r: Resolution, { node, row }: Origin): boolean {
 export function objectPolicy(r: Resolution): Policy {
   return {
     kind: 'nosql',
-    vectors: [{ samples: ['[object Object]'], live: /\[/, needs: '[' }],
-    initial: () => 1,
-    concat: () => 0,
-    check: (_, check) => (check.is === 'string' ? 0 : undefined),
-    fromRemote: (state, origin) => (state & Bit.Text || !admitsObjects(r, origin) ? 0 : state),
+    vectors: { object: { samples: ['[object Object]'], live: /\[/, needs: '[' } },
+    concat: () => SAFE,
+    check: (_, check) => (check.is === 'string' ? SAFE : undefined),
+    fromRemote: (state, origin) => (state.has('text') || !admitsObjects(r, origin) ? SAFE : state),
   };
 }

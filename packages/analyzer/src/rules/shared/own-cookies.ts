@@ -4,6 +4,7 @@ import type { Hunt } from '../../hunt.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Saved } from '../../taint/policy.js';
 import { STEP_BUDGET } from '../../taint/search.js';
+import { SAFE } from '../../taint/state.js';
 import { unwind, type Flow } from '../../taint/tracer.js';
 import type { FlowRule } from '../flow-rule.js';
 import { optionOf } from './library-facts.js';
@@ -24,7 +25,7 @@ export async function huntOwnCookies(hunt: Hunt, rule: FlowRule): Promise<void> 
   const fromLink = hunt.search(rule.policy);
   const fromCookie = hunt.search({
     ...rule.policy,
-    fromRemote: (state, { row }) => (row.channel === 'cookie' ? state : 0),
+    fromRemote: (state, { row }) => (row.channel === 'cookie' ? state : SAFE),
   });
   const savedFor = ({ origin, witness }: Flow): Saved | undefined => {
     // `getCookie(context, name)`

@@ -1,4 +1,5 @@
-import { withVectors, type Vector } from '../../taint/policy.js';
+import type { Vector } from '../../taint/policy.js';
+import type { State } from '../../taint/state.js';
 
 /** The quote that is still open at the end of `text`, if any. */
 export function openQuote(text: string, quotes: string = `'"`): string | undefined {
@@ -27,19 +28,28 @@ export function openShellQuote(text: string): string | undefined {
 }
 
 /** An attack that needs one character, with no backslash before it. */
-export function unescaped(character: string): Vector {
+export function unescaped(character: string, payload: string): Vector {
   return {
+    payload,
     samples: [`a${character}b${character}c`],
     live: new RegExp(String.raw`(?<!\\)(?:\\\\)*[${character}]`),
     needs: character,
   };
 }
 
-/** The quotes of SQL and of JavaScript. Their policies list one vector for each, after a first. */
+/** The quotes of SQL and of JavaScript. */
 export const QUOTES = `'"\``;
 
+/** The vector that ends a string in this quote. */
+export function quoteVector(quote: string | undefined): 'singleQuote' | 'doubleQuote' | undefined {
+  return quote === '"' ? 'doubleQuote' : quote === "'" ? 'singleQuote' : undefined;
+}
+
 /** Inside a string, only its own quote gets an attack out. */
-export function inQuotes(state: number, before: string): number {
+export function inQuotes<Name extends string>(
+  state: State<Name | 'singleQuote' | 'doubleQuote' | 'backtick'>,
+  before: string,
+): typeof state {
   const quote = openQuote(before, QUOTES);
-  return quote ? withVectors(state, 2 << QUOTES.indexOf(quote)) : state;
+  return quote ? state.openTo(quoteVector(quote) ?? 'backtick') : state;
 }

@@ -1,16 +1,16 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import { Bit, type Origin } from '../../taint/policy.js';
+import type { Origin } from '../../taint/policy.js';
+import { SAFE, type State } from '../../taint/state.js';
 import type { FlowRule } from '../flow-rule.js';
-import { Html } from './html-context.js';
 import { imports, optionOf } from './library-facts.js';
 import { isOwnContent } from './own-content.js';
 
-/** No request that another site can make a browser send gets to the sink. */
-const NO_REQUEST = Bit.Own << 8;
-/** Only a posted form does, and the server does not take that for JSON. */
-const NO_JSON = Bit.Own << 9;
+const LIMITS = {
+  noRequest: 'No request that another site can make a browser send gets to the sink.',
+  noJson: 'Only a posted form does, and the server does not take that for JSON.',
+};
 
 const OF_REQUEST = /^(?:query|params|body|url|upload|file)$/;
 /** No link and no form sends these. */
@@ -46,9 +46,9 @@ function isOnPage({ program }: Resolution, site: number): boolean {
 }
 
 /** A browser encodes the angle brackets and the double quotes of a URL. */
-function isEncoded(state: number, { row }: Origin): boolean {
+function isEncoded(state: State, { row }: Origin): boolean {
   const isAsSent = row.channel === 'url' && SENT_URL.test(row.route);
-  return isAsSent && !(state & (Bit.Decoded | Html.SingleQuote));
+  return isAsSent && !state.hasAny('decoded', 'singleQuote');
 }
 
 /** The rule for HTML, with a flow in doubt when no link or form can make a victim's browser start it. */
@@ -56,36 +56,37 @@ export function withSenders(r: Resolution, rule: FlowRule): FlowRule {
   const { policy } = rule;
   let overrides: boolean | undefined;
   let isJsonOnly: boolean | undefined;
-  const limitsOf = ({ node, site, row }: Sink): number => {
-    if (!row.variety?.endsWith('response')) return isOnPage(r, site) ? NO_REQUEST : 0;
+  const limitOf = ({ node, site, row }: Sink): keyof typeof LIMITS | '' => {
+    if (!row.variety?.endsWith('response')) return isOnPage(r, site) ? 'noRequest' : '';
     const methods = [...r.entrances.reaching(node)].map(({ method = '' }) => method);
     if (methods.length === 0 || methods.some((one) => one !== 'POST' && !OF_SCRIPTS.test(one)))
-      return 0;
+      return '';
     overrides ??= imports(r, OVERRIDES_METHOD);
-    if (!overrides && !methods.includes('POST')) return NO_REQUEST;
+    if (!overrides && !methods.includes('POST')) return 'noRequest';
     isJsonOnly ??= r.language.hasPythonObjects || parsesOnlyJson(r);
-    return isJsonOnly ? NO_JSON : 0;
+    return isJsonOnly ? 'noJson' : '';
   };
   return {
     ...rule,
-    varietyOf: (_, sink) => `${sink.row.variety ?? ''} ${limitsOf(sink)}`,
+    varietyOf: (_, sink) => `${sink.row.variety ?? ''} ${limitOf(sink)}`,
     policy: {
       ...policy,
+      facts: { ...policy.facts, ...LIMITS },
       initial(described) {
-        const [variety, limits = 0] = described?.split(' ') ?? [];
-        return policy.initial(variety) | Number(limits);
+        const [variety, limit] = described?.split(' ') ?? [];
+        return [...(policy.initial?.(variety) ?? []), limit];
       },
       // The attacker sends that request, and no victim.
-      beforeStore: (state) => state & ~(NO_REQUEST | NO_JSON),
+      beforeStore: (state) => state.without('noRequest', 'noJson'),
       fromRemote(state, origin) {
         const { channel, route } = origin.row;
-        if (isOwnContent(r, origin)) return 0;
+        if (isOwnContent(r, origin)) return SAFE;
         const left = policy.fromRemote?.(state, origin) ?? state;
         const isUnsent =
-          (state & NO_REQUEST && OF_REQUEST.test(channel)) ||
-          (state & NO_JSON && JSON_BODY.test(route)) ||
+          (state.has('noRequest') && OF_REQUEST.test(channel)) ||
+          (state.has('noJson') && JSON_BODY.test(route)) ||
           isEncoded(left, origin);
-        return isUnsent ? left & ~Bit.Unvetted : left;
+        return isUnsent ? left.inDoubt() : left;
       },
     },
   };

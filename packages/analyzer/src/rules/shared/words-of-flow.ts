@@ -3,7 +3,8 @@ import { passingInput } from '../../evidence/passing-input.js';
 import { wayOf } from '../../evidence/way.js';
 import type { Hunt } from '../../hunt.js';
 import type { Sink } from '../../resolve/library-uses.js';
-import { Bit } from '../../taint/policy.js';
+import { stateOf } from '../../taint/compile.js';
+import type { Vector } from '../../taint/policy.js';
 import type { Flow } from '../../taint/tracer.js';
 import type { FlowRule, Wording } from '../flow-rule.js';
 
@@ -17,22 +18,24 @@ interface Words extends Wording {
   isFitted: boolean;
 }
 
+const payloadOf = ({ payload, samples }: Vector): string => payload ?? samples[0] ?? '';
+
 /** What a rule says of a flow, with a payload that gets through. */
 export function wordsFor(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Words {
   const { r } = hunt;
   const saving = flow.origin.saved?.flow;
-  const { state } = (saving ?? flow).witness;
-  const isOpen = (_: unknown, at: number): boolean => (state & Bit.Vectors & (1 << at)) !== 0;
+  const state = stateOf(rule.policy, (saving ?? flow).witness);
+  const all = Object.entries(rule.policy.vectors);
+  const vectors = all.filter(([name]) => state.has(name)).map(([, vector]) => vector);
   const ofSink = rule.varietyPayloads?.[(sink.within ?? sink).row.variety ?? ''];
-  const open = ofSink === undefined ? rule.payloads.filter(isOpen) : [ofSink];
-  const [first = rule.payloads[0] ?? '', ...others] = open;
+  const [first = '', ...others] = ofSink === undefined ? vectors.map(payloadOf) : [ofSink];
   const worded = rule.wording?.(state, first);
   const usual = worded?.payload ?? first;
   const search = hunt.search(rule.policy);
   const way = (saving ? [saving, flow] : [flow]).flatMap((half) => wayOf(r, search, half));
   const passing = passingInput(r, way, {
     payloads: usual === first ? [first, ...others] : [usual],
-    vectors: rule.policy.vectors.filter(isOpen),
+    vectors,
     fit: rule.fit,
   });
   const payload = passing ?? usual;

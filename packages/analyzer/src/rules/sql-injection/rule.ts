@@ -1,20 +1,20 @@
-import { Bit, onlyText, withVectors } from '../../taint/policy.js';
+import { onlyText, type Vector } from '../../taint/policy.js';
+import { SAFE } from '../../taint/state.js';
 import { flowRule } from '../flow-rule.js';
 import { flaskExample } from '../shared/flask-example.js';
-import { QUOTES, inQuotes } from '../shared/quoting.js';
+import { inQuotes, unescaped } from '../shared/quoting.js';
 import { huntObjectValues, rawValues } from './bound-values.js';
 import { STATEMENT, varietyOf } from './receivers.js';
 
-const UNQUOTED = 1;
-/** Nothing has shown yet that the call is a database's. */
-const UNKNOWN_CALL = Bit.Own;
-/** A quote opens right before the value. */
-const AFTER_QUOTE = Bit.Own << 1;
-/** The text before the value asks for one value, and not for a table, a column or a clause. */
-const IN_SLOT = Bit.Own << 2;
 const SLOT =
   /(?:\b(?:where|and|or) [\w."]{1,80} ?(?:[<>=]|like)|\b(?:savepoint|listen|notify)) ?$/i;
 const PLAIN_NAME = /(?:^|_)(?:name|id|key|channel)$/;
+
+/** A quote that is neither doubled nor escaped. */
+const loneQuote = (quote: string, payload: string): Vector => ({
+  ...unescaped(quote, payload),
+  live: new RegExp(`(?<![\\\\${quote}])${quote}(?!${quote})`),
+});
 
 export const sqlInjection = flowRule({
   id: 'sql-injection',
@@ -50,35 +50,38 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
   },
   reaches: 'reaches the text of a SQL query',
   sinkNote: 'the database reads this as SQL',
-  payloads: ['0 OR 1=1', "' OR '1'='1", '" OR "1"="1', '` OR 1=1 -- '],
   reportsCallers: true,
   varietyOf,
   moreSinks: rawValues,
   alsoHunt: huntObjectValues,
   policy: {
     kind: 'sql',
-    vectors: [
-      { samples: ['a (b) or c'], live: /[ (]/, needs: ' ' },
-      ...[...QUOTES].map((quote) => ({
-        samples: [`a${quote}b${quote}c`],
-        live: new RegExp(`(?<![\\\\${quote}])${quote}(?!${quote})`),
-        needs: quote,
-      })),
-    ],
-    initial: (variety) => UNQUOTED | (variety === 'any-receiver' ? UNKNOWN_CALL : 0),
+    vectors: {
+      unquoted: { payload: '0 OR 1=1', samples: ['a (b) or c'], live: /[ (]/, needs: ' ' },
+      singleQuote: loneQuote("'", "' OR '1'='1"),
+      doubleQuote: loneQuote('"', '" OR "1"="1'),
+      backtick: loneQuote('`', '` OR 1=1 -- '),
+    },
+    facts: {
+      unknownCall: "Nothing has shown yet that the call is a database's.",
+      afterQuote: 'A quote opens right before the value.',
+      inSlot: 'The text before it asks for one value, and not for a table, a column or a clause.',
+    },
+    initial: (variety) => ['unquoted', variety === 'any-receiver' && 'unknownCall'],
     concat(state, before) {
       if (before === '') return state;
-      if (STATEMENT.test(before)) state &= ~UNKNOWN_CALL;
-      state = inQuotes(SLOT.test(before) ? state | IN_SLOT : state, before) & ~AFTER_QUOTE;
-      return !(state & UNQUOTED) && /['"`]%?$/.test(before) ? state | AFTER_QUOTE : state;
+      if (STATEMENT.test(before)) state = state.without('unknownCall');
+      if (SLOT.test(before)) state = state.with('inSlot');
+      state = inQuotes(state, before).without('afterQuote');
+      return !state.has('unquoted') && /['"`]%?$/.test(before) ? state.with('afterQuote') : state;
     },
     // Its first quote ends the string that the code has opened.
-    quoted: (state) => (state & AFTER_QUOTE ? withVectors(state, UNQUOTED) : 0),
+    quoted: (state) => (state.has('afterQuote') ? state.openTo('unquoted') : SAFE),
     // A package that puts quotes around a name means it to be only a name.
     fromLibrary: (state, name) =>
-      !(state & UNKNOWN_CALL) &&
-      (!(state & UNQUOTED) || ((state & IN_SLOT) !== 0 && PLAIN_NAME.test(name))),
+      !state.has('unknownCall') &&
+      (!state.has('unquoted') || (state.has('inSlot') && PLAIN_NAME.test(name))),
     // A whole record that is passed to `query` is a filter or a configuration, not SQL.
-    fromRemote: (state, origin) => (state & UNKNOWN_CALL ? 0 : onlyText(state, origin)),
+    fromRemote: (state, origin) => (state.has('unknownCall') ? SAFE : onlyText(state, origin)),
   },
 });

@@ -3,6 +3,7 @@ import type { Hunt } from '../../hunt.js';
 import { stepOf, Step } from '../../program/steps.js';
 import { flowRule, type FlowRule } from '../flow-rule.js';
 import type { Rule } from '../rule.js';
+import { HTML_VECTORS } from '../shared/html-context.js';
 import { withSenders } from '../shared/senders.js';
 import { sinksOf } from '../shared/sinks.js';
 import { findTemplate } from './find-template.js';
@@ -37,7 +38,7 @@ async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
         const lead = hunt.leadOf(flow, given, {
           reaches: `is written unescaped by the template ${path}`,
           note: 'handed to the template',
-          payload: `${fields.includes('**') ? '</script>' : ''}${rule.payloads[0]}`,
+          payload: `${fields.includes('**') ? '</script>' : ''}${HTML_VECTORS.tag.payload}`,
         });
         const trace = lead.trace.map(asStep);
         // A template is not among the scanned files, so the finding stays in the code.

@@ -1,5 +1,6 @@
 import type { Hunt } from '../../../hunt.js';
 import type { FlowRule } from '../../flow-rule.js';
+import { HTML_VECTORS } from '../../shared/html-context.js';
 import { sinksOf } from '../../shared/sinks.js';
 import { OutputLeads, type OutputLead } from './output-leads.js';
 import { Outputs, type Output, type Template } from './outputs.js';
@@ -11,7 +12,7 @@ const FLASK_ESCAPES = /\.(?:html?|xml|xhtml|svg)$/;
 function reportSetting(hunt: Hunt, rule: FlowRule, { node }: Setting, { path, tag }: Output): void {
   const lead = hunt.leadAt(node, 'nothing that this environment renders is escaped', {
     claim: 'Pages are rendered by a template environment whose autoescape is off.',
-    trigger: `Any text with ${rule.payloads[0]} that reaches a page such as ${path}`,
+    trigger: `Any text with ${HTML_VECTORS.tag.payload} that reaches a page such as ${path}`,
     tier: 'structural',
   });
   const example = hunt.locator.stepIn('step', { file: path, ...tag }, 'written without escaping');

@@ -12,9 +12,11 @@ import { USERS } from '../../../stores/tables.js';
 import { CHANNELS } from '../../../taint/channels.js';
 import type { Policy, Saved } from '../../../taint/policy.js';
 import type { Search } from '../../../taint/search.js';
+import { SAFE } from '../../../taint/state.js';
 import type { StoredInput } from '../../../taint/stored-input.js';
 import type { Flow } from '../../../taint/tracer.js';
 import type { FlowRule } from '../../flow-rule.js';
+import { HTML_VECTORS } from '../../shared/html-context.js';
 import { keptInMemory } from '../../shared/kept-in-memory.js';
 import { MESSAGES } from './expressions.js';
 import type { Output } from './outputs.js';
@@ -69,7 +71,7 @@ export class OutputLeads {
     // Escaping breaks JSON's own quotes, so the script fails before it reaches the input.
     this.script = hunt.search({
       ...policy,
-      effect: (state, effect) => (effect === 'json' ? 0 : state),
+      effect: (state, effect) => (effect === 'json' ? SAFE : state),
     });
   }
 
@@ -79,7 +81,7 @@ export class OutputLeads {
     const fields = plainFields(output.fields);
     const sink = (): TraceStep =>
       this.hunt.locator.stepIn('sink', { file, start: tag.start, end: tag.end }, NOTES[cause]);
-    const tagged = `${tag.script ? '</script>' : ''}${this.rule.payloads[0]}`;
+    const tagged = `${tag.script ? '</script>' : ''}${HTML_VECTORS.tag.payload}`;
     const payload = cause === 'script' ? 'alert(1)' : tagged;
     const reaches =
       cause === 'script'
@@ -142,7 +144,7 @@ export class OutputLeads {
   private inRows(table: string, fields: readonly string[]): Saved | undefined {
     const { r, stores } = this.hunt;
     const steps = fields.map((field) => stepOf(r.program, field));
-    return this.stored.inSlots(stores.inRows(table, steps), this.rule.policy.initial(undefined));
+    return this.stored.inSlots(stores.inRows(table, steps));
   }
 
   /** The rows that a template has without being handed them: the user, and a view's own model. */

@@ -1,15 +1,8 @@
-import type { FaultKind } from './ir/module-ir.js';
 import type { ParsedSource } from './language.js';
+import { ruleOf } from './syntax-rules/index.js';
 
 /** What decoding gives for a byte that is not UTF-8, such as a Latin-1 `é`. */
 export const LOST = '\ufffd';
-
-const RESTS_ON_EQUAL_TEXT: ReadonlySet<FaultKind> = new Set([
-  'constant-condition',
-  'duplicate-branch',
-  'duplicate-key',
-  'identical-operands',
-] as const);
 
 /** The text with a letter for each lost character, so that a name which holds one still parses. */
 export function withLetters(text: string): string {
@@ -22,7 +15,7 @@ export function withoutLookAlikes(parsed: ParsedSource, text: string): ParsedSou
   const { ir } = parsed;
   const faults = ir.faults.filter(
     ({ kind, node }) =>
-      !RESTS_ON_EQUAL_TEXT.has(kind) || !text.slice(ir.start[node], ir.end[node]).includes(LOST),
+      !ruleOf(kind)?.restsOnEqualText || !text.slice(ir.start[node], ir.end[node]).includes(LOST),
   );
   return { ...parsed, ir: { ...ir, faults } };
 }

@@ -79,6 +79,11 @@ export class Program {
     return node < 0 ? 0 : (this.flags[node] ?? 0);
   }
 
+  /** Whether the node has one of these `Flag`s, for an op whose flags add up. */
+  hasFlag(node: number, ...flags: number[]): boolean {
+    return flags.some((flag) => (this.flag(node) & flag) !== 0);
+  }
+
   name(node: number): number {
     return node < 0 ? NONE : (this.names[node] ?? NONE);
   }

@@ -12,7 +12,7 @@ import { insecureDownload } from './insecure-download.js';
 import { nosqlInjection } from './nosql-injection.js';
 import { openRedirect } from './open-redirect.js';
 import { pathTraversal } from './path-traversal.js';
-import { PATTERN_RULES } from './patterns/index.js';
+import { missingAwait, promiseEscapesTry } from './promises.js';
 import { prototypePollution } from './prototype-pollution/rule.js';
 import { redos } from './redos/rule.js';
 import { regexInjection } from './regex-injection.js';
@@ -20,6 +20,8 @@ import type { Rule } from './rule.js';
 import { SETTING_RULES } from './settings/index.js';
 import { sqlInjection } from './sql-injection/rule.js';
 import { ssrf } from './ssrf.js';
+import { statefulRegex } from './stateful-regex.js';
+import { FAULT_RULES } from './syntax.js';
 import { templateInjection } from './template-injection.js';
 import { unsafeDeserialization } from './unsafe-deserialization.js';
 import { unverifiedJwt } from './unverified-jwt.js';
@@ -56,7 +58,10 @@ export const ALL_RULES: readonly Rule[] = [
   xpathInjection,
   xxe,
   ...SETTING_RULES,
-  ...PATTERN_RULES,
+  ...FAULT_RULES,
+  missingAwait,
+  promiseEscapesTry,
+  statefulRegex,
 ];
 
 export const FLOW_RULES: readonly FlowRule[] = ALL_RULES.filter(

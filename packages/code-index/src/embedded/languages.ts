@@ -1,21 +1,13 @@
 import { LineMap } from '@bug-hunter/contracts';
 import { embeddedCode, type EmbeddedCode } from '@bug-hunter/sources/internal';
-import type { FaultKind } from '../ir/module-ir.js';
 import { readTags } from '../jinja/tags.js';
 import type { Language, ParsedSource, SourceText } from '../language.js';
 import { pythonImports } from '../python/imports.js';
 import { parsePython } from '../python/language.js';
 import { collectSignals } from '../risk/signals.js';
 import { textFacts } from '../risk/text-facts.js';
+import { ruleOf } from '../syntax-rules/index.js';
 import { parsePlaced } from './placed.js';
-
-/** A cell shows its last value, and cells run in any order. */
-const USUAL_IN_CELLS: ReadonlySet<FaultKind> = new Set([
-  'discarded-result',
-  'identical-operands',
-  'unraised-exception',
-  'use-before-declaration',
-] as const);
 
 /** Only scripts have an IR. The analyzer reads a template's own tags together with their data. */
 export const page: Language = { names: ['html', 'jinja', 'template'], parse: parsePage };
@@ -64,7 +56,7 @@ async function parseNotebook(source: Required<SourceText>): Promise<ParsedSource
   if (parsed.status !== 'parsed') return parsed;
   const { ir } = parsed;
   const faults = ir.faults.filter(
-    ({ kind, node }) => !USUAL_IN_CELLS.has(kind) || ir.owner[node] !== 0,
+    ({ kind, node }) => !ruleOf(kind)?.isUsualInCells || ir.owner[node] !== 0,
   );
   return { ...parsed, ir: { ...ir, faults } };
 }

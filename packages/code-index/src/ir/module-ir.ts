@@ -178,30 +178,10 @@ export const ARITHMETIC: Readonly<Record<string, number>> = {
 /** An absent operand, name or guard. */
 export const NONE = -1;
 
-export type FaultKind =
-  | 'assignment-to-constant'
-  | 'async-foreach'
-  | 'constant-condition'
-  | 'discarded-result'
-  | 'double-reply'
-  | 'duplicate-branch'
-  | 'duplicate-key'
-  | 'format-mismatch'
-  | 'identical-operands'
-  | 'impossible-comparison'
-  | 'index-past-end'
-  | 'late-bound-loop-variable'
-  | 'mutated-default'
-  | 'null-dereference'
-  | 'numbers-sorted-as-text'
-  | 'splice-skips-element'
-  | 'unraised-exception'
-  | 'use-before-declaration'
-  | 'wrong-loop-direction';
-
 /** A mistake that shows in the syntax of one file. */
 export interface Fault {
-  kind: FaultKind;
+  /** The id of its rule. */
+  kind: string;
   /** A node that only gives its place and its function. */
   node: number;
   claim: string;

@@ -1,6 +1,4 @@
-import { ts } from './typescript.js';
-
-const Kind = ts.SyntaxKind;
+import { Kind, ts } from './typescript.js';
 
 /** The expression inside parentheses and type-only wrappers. */
 export function unwrap(node: ts.Expression): ts.Expression {

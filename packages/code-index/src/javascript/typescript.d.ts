@@ -1,2 +1,2 @@
 // ts-morph bundles one known compiler version, whichever TypeScript the user has installed.
-export { ts } from 'ts-morph';
+export { SyntaxKind as Kind, ts } from 'ts-morph';

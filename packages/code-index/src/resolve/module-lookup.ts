@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import type { ts } from 'ts-morph';
 import { remember } from '../remember.js';
-import { compilerOnDemand } from './compiler.js';
+import { ts } from '../javascript/typescript.js';
 import type { Manifest } from './manifests.js';
 import { fromVirtual, toVirtual, type SnapshotFiles } from './snapshot-files.js';
 import type { SourceLocator } from './source-locator.js';
@@ -13,7 +12,6 @@ type Mount = (virtual: string) => string | undefined;
 
 /** Runs TypeScript's resolver over the snapshot: first as it is, then as if it had been built. */
 export class ModuleLookup {
-  private readonly compiler = compilerOnDemand();
   private readonly inPackages = new Map<string, string | undefined>();
 
   constructor(
@@ -77,7 +75,6 @@ export class ModuleLookup {
     project: ts.CompilerOptions,
     locate: Mount,
   ): string | undefined {
-    const ts = this.compiler();
     let usedManifest = false;
     const host: ts.ModuleResolutionHost = {
       fileExists: (virtual) => locate(virtual) !== undefined,

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import type { ts } from 'ts-morph';
-import { compilerOnDemand } from './compiler.js';
+import { ts } from '../javascript/typescript.js';
 import type { Manifests } from './manifests.js';
 import { ancestors, fromVirtual, toVirtual } from './snapshot-files.js';
 import type { SnapshotFiles } from './snapshot-files.js';
@@ -21,7 +20,6 @@ interface Project {
 
 /** What the tsconfig and jsconfig files say about where modules are. */
 export class Projects {
-  private readonly compiler = compilerOnDemand();
   private readonly parsed = new Map<string, Project | undefined>();
   private readonly byFolder = new Map<string, ts.CompilerOptions[]>();
 
@@ -86,7 +84,6 @@ export class Projects {
   }
 
   private parse(path: string, text: string): Project {
-    const ts = this.compiler();
     const folder = posix.dirname(path);
     const locate = (virtual: string): string | undefined => {
       const [, name, rest = ''] = LINKED_PACKAGE.exec(virtual) ?? [];

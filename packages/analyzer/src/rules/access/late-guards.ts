@@ -42,7 +42,7 @@ function levelOf(
 function decoratorsAbove({ program, uses }: Resolution, { handler, site }: Entrance): number[] {
   const all = uses
     .of(handler)
-    .filter((at) => program.op(at) === Op.Call && (program.flag(at) & Flag.Decorates) !== 0);
+    .filter((at) => program.op(at) === Op.Call && program.hasFlag(at, Flag.Decorates));
   const route = all.findIndex((at) => at === site || program.operand(at, 0) === site);
   return all.slice(0, Math.max(route, 0)).map((at) => program.operand(at, 0));
 }

@@ -60,7 +60,7 @@ const OPTIONS = definePolicy({
     MAKES_START.test(effect) || (/^(?:join|append)-path$/.test(effect) && before !== '')
       ? SAFE
       : state,
-  check: (state, check) => (fixesStart(check) ? SAFE : undefined),
+  check: (_, check) => (fixesStart(check) ? SAFE : undefined),
   fromRemote: (state, origin) =>
     state.hasAny('inLine', 'unquoted') || origin.row.channel === 'url'
       ? SAFE

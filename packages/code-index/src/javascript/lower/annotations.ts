@@ -1,11 +1,9 @@
 import { Flag, Form, NONE, Op } from '../../ir/module-ir.js';
 import { decoratorsOf } from '../syntax.js';
-import { ts } from '../typescript.js';
+import { Kind, ts } from '../typescript.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
 import { TRANSPARENT_TYPES, declare, lowerType } from './types.js';
-
-const Kind = ts.SyntaxKind;
 
 /** A type annotation says which class or library a value comes from when no flow shows it. */
 export function annotate(cx: Lowering, value: number, type: ts.TypeNode | undefined): void {

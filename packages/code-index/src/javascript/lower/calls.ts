@@ -1,13 +1,11 @@
 import { NONE, Op } from '../../ir/module-ir.js';
 import { lastName, literalText, unwrap } from '../syntax.js';
-import { ts } from '../typescript.js';
+import { Kind, ts } from '../typescript.js';
 import { lowerExpression, templateParts } from './expressions.js';
 import { inFunction, lowerFunction } from './functions.js';
 import type { Lowering } from './lowering.js';
 import { lowerModuleCall } from './module-calls.js';
 import { applied, declare } from './types.js';
-
-const Kind = ts.SyntaxKind;
 
 export function lowerArguments(cx: Lowering, values: readonly ts.Expression[]): number[] {
   return values.map((value) =>

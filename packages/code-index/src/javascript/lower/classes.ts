@@ -1,14 +1,12 @@
 import { NONE, Op } from '../../ir/module-ir.js';
 import { hasModifier } from '../syntax.js';
-import { ts } from '../typescript.js';
+import { Kind, ts } from '../typescript.js';
 import { annotate, annotateByDecorators, applyDecorators } from './annotations.js';
 import { lowerExpression } from './expressions.js';
 import { inFunction, lowerFunction, lowerMethod } from './functions.js';
 import type { Lowering } from './lowering.js';
 import { lowerStatement } from './statements.js';
 import { declare, declareTypeParameters, inheritedTypes, typeWith } from './types.js';
-
-const Kind = ts.SyntaxKind;
 
 const isStatic = (member: ts.Node): boolean => hasModifier(member, Kind.StaticKeyword);
 

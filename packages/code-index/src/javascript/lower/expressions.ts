@@ -1,5 +1,5 @@
 import { NONE, Op } from '../../ir/module-ir.js';
-import { ts } from '../typescript.js';
+import { Kind, ts } from '../typescript.js';
 import { annotate } from './annotations.js';
 import { lowerArguments, lowerCall, lowerTaggedTemplate } from './calls.js';
 import { lowerClass } from './classes.js';
@@ -8,8 +8,6 @@ import { lowerJsx } from './jsx.js';
 import type { Lowering } from './lowering.js';
 import { lowerBinary, lowerUnary } from './operators.js';
 import { applied, declare } from './types.js';
-
-const Kind = ts.SyntaxKind;
 
 /** `hint` names a function or class that has no name of its own. A promise stands for its result. */
 export function lowerExpression(cx: Lowering, node: ts.Expression, hint?: string): number {

@@ -1,6 +1,6 @@
 import { Flag, NONE, Op } from '../../ir/module-ir.js';
 import { hasModifier } from '../syntax.js';
-import { ts } from '../typescript.js';
+import { Kind, ts } from '../typescript.js';
 import { annotate, annotateByDecorators, isScalarType } from './annotations.js';
 import { lowerExpression } from './expressions.js';
 import { hoistVars } from './hoisting.js';
@@ -9,7 +9,6 @@ import { declareAndBind, withDefault } from './patterns.js';
 import { lowerStatements } from './statements.js';
 import { declare, declareTypeParameters, giving } from './types.js';
 
-const Kind = ts.SyntaxKind;
 const FIELD_MODIFIERS = [
   Kind.PublicKeyword,
   Kind.PrivateKeyword,

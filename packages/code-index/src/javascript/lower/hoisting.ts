@@ -1,10 +1,8 @@
 import { Op } from '../../ir/module-ir.js';
 import { boundNames } from '../syntax.js';
-import { ts } from '../typescript.js';
+import { Kind, ts } from '../typescript.js';
 import type { Lowering } from './lowering.js';
 import { hoistType, isTypeDeclaration } from './types.js';
-
-const Kind = ts.SyntaxKind;
 
 /** Declares every `var` of a function body, however deep in its statements. */
 export function hoistVars(cx: Lowering, body: ts.Node): void {

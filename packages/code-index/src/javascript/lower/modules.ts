@@ -1,14 +1,12 @@
 import { NONE, Op } from '../../ir/module-ir.js';
 import { boundNames, hasModifier, literalText } from '../syntax.js';
-import { ts } from '../typescript.js';
+import { Kind, ts } from '../typescript.js';
 import { lowerExpression } from './expressions.js';
 import { hoistVars } from './hoisting.js';
 import type { Lowering } from './lowering.js';
 import { defaultExport } from './module-calls.js';
 import { lowerStatements } from './statements.js';
 import { exportType, lowerEntityName } from './types.js';
-
-const Kind = ts.SyntaxKind;
 
 function importOf(cx: Lowering, specifier: ts.Expression): number {
   const name = literalText(specifier);

@@ -1,11 +1,9 @@
 import { ARITHMETIC, Op, type Operator } from '../../ir/module-ir.js';
 import { lastName } from '../syntax.js';
-import { ts } from '../typescript.js';
+import { Kind, ts } from '../typescript.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
 import { assign } from './patterns.js';
-
-const Kind = ts.SyntaxKind;
 
 const COMPARISONS: ReadonlyMap<ts.SyntaxKind, Operator> = new Map([
   [Kind.EqualsEqualsToken, '=='],

@@ -1,7 +1,7 @@
 import { Branch, Flag, Op } from '../../ir/module-ir.js';
 import { lastName, unwrap } from '../syntax.js';
 import { hasSyntaxErrors } from '../syntax-tree.js';
-import { ts } from '../typescript.js';
+import { Kind, ts } from '../typescript.js';
 import { lowerClass } from './classes.js';
 import { lowerExpression } from './expressions.js';
 import { lowerFunction } from './functions.js';
@@ -11,8 +11,6 @@ import type { Lowering } from './lowering.js';
 import { lowerEnum, lowerNamespace } from './modules.js';
 import { lowerDeclarations } from './patterns.js';
 import { exportType, lowerTypeDeclaration } from './types.js';
-
-const Kind = ts.SyntaxKind;
 
 /** Lowers statements in the current scope. */
 export function lowerStatements(cx: Lowering, statements: readonly ts.Statement[]): void {

@@ -1,9 +1,8 @@
 import { Form, NONE, Op } from '../../ir/module-ir.js';
 import { hasModifier, literalText } from '../syntax.js';
-import { ts } from '../typescript.js';
+import { Kind, ts } from '../typescript.js';
 import type { Lowering } from './lowering.js';
 
-const Kind = ts.SyntaxKind;
 /** Their values have the methods of their first argument. */
 export const TRANSPARENT_TYPES: RegExp =
   /^(?:Promise|PromiseLike|Awaited|Readonly|Partial|Required|NonNullable|Pick|Omit|Exclude)$/;

@@ -1,42 +1,20 @@
-import { ts } from '../typescript.js';
-import { constAssignment, earlyUse } from './bindings.js';
-import { constantCondition, impossibleComparison, sameOperands } from './comparisons.js';
-import { doubleReply } from './double-reply.js';
-import { duplicateCase, duplicateCondition, duplicateKey } from './duplicates.js';
-import { countingLoop, repeatedCall, spliceInLoop } from './loops.js';
-import { nullDereference } from './null-dereference.js';
-import { asyncForEach, returnedInTry, testedCall } from './promises.js';
+import { SYNTAX_RULES } from '../../syntax-rules/index.js';
+import { Kind, ts } from '../typescript.js';
+import { CALL_FLAGS } from './call-flags.js';
 import { isDeferred } from './shapes.js';
-import { discardedResult, numericSort } from './typed-calls.js';
-import { Walk, type Pattern } from './walk.js';
+import { Walk, type Visitor } from './walk.js';
 
-const Kind = ts.SyntaxKind;
-
-const PATTERNS: readonly Pattern[] = [
-  asyncForEach,
-  constAssignment,
-  constantCondition,
-  countingLoop,
-  discardedResult,
-  doubleReply,
-  duplicateCase,
-  duplicateCondition,
-  duplicateKey,
-  earlyUse,
-  impossibleComparison,
-  nullDereference,
-  numericSort,
-  repeatedCall,
-  returnedInTry,
-  sameOperands,
-  spliceInLoop,
-  testedCall,
-];
-
-const BY_KIND: readonly (readonly Pattern[])[] = Array.from(
+const BY_KIND = Array.from(
   { length: Kind.Count },
-  (_, kind: ts.SyntaxKind) => PATTERNS.filter(({ kinds }) => kinds.includes(kind)),
+  (): { id: string; check: Required<Visitor>['Block'] }[] => [],
 );
+for (const { id, javascript = {} } of [
+  ...SYNTAX_RULES,
+  ...CALL_FLAGS.map((javascript) => ({ id: '', javascript })),
+]) {
+  for (const [name, check] of Object.entries(javascript))
+    BY_KIND[Kind[name as keyof Visitor]]?.push({ id, check });
+}
 
 function holdsNoCode(kind: ts.SyntaxKind): boolean {
   return (
@@ -56,7 +34,10 @@ export function findPatterns(file: ts.SourceFile): Walk {
   const forEachChild = ts.forEachChild;
   const visit = (node: ts.Node): void => {
     const { kind } = node;
-    for (const pattern of BY_KIND[kind] ?? []) pattern.check(node, walk);
+    for (const { id, check } of BY_KIND[kind] ?? []) {
+      walk.rule = id;
+      check(node as never, walk);
+    }
     if (kind < Kind.FirstNode || holdsNoCode(kind)) return;
     const { owner } = walk;
     if (isDeferred(node)) walk.owner = node;

@@ -1,9 +1,8 @@
 import { unwrap } from '../syntax.js';
-import { ts } from '../typescript.js';
+import { Kind, ts } from '../typescript.js';
 import { binary, methodCall, pathOf } from './shapes.js';
 import type { Walk } from './walk.js';
 
-const Kind = ts.SyntaxKind;
 const MAX_DEPTH = 6;
 
 export type KnownType = 'string' | 'number' | 'numbers' | 'array';
@@ -103,11 +102,7 @@ export function typeOf(
   if (depth > MAX_DEPTH) return undefined;
   const node = unwrap(expression);
   if (ts.isStringLiteralLike(node) || ts.isTemplateExpression(node)) return 'string';
-  if (
-    ts.isNumericLiteral(node) ||
-    binary(node, [Kind.MinusToken, Kind.AsteriskToken, Kind.SlashToken])
-  )
-    return 'number';
+  if (ts.isNumericLiteral(node) || binary(node, ['-', '*', '/'])) return 'number';
   if (ts.isPropertyAccessExpression(node))
     return node.name.text === 'length' ? 'number' : undefined;
   if (ts.isCallExpression(node)) return resultType(node, walk, depth + 1);
@@ -120,7 +115,7 @@ export function typeOf(
       ? 'numbers'
       : 'array';
   }
-  const sum = binary(node, [Kind.PlusToken]);
+  const sum = binary(node, ['+']);
   if (sum)
     return [sum.left, sum.right].some((side) => typeOf(side, walk, depth + 1) === 'string')
       ? 'string'

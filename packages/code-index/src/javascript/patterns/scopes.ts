@@ -1,7 +1,5 @@
 import { boundNames } from '../syntax.js';
-import { ts } from '../typescript.js';
-
-const Kind = ts.SyntaxKind;
+import { Kind, ts } from '../typescript.js';
 
 export interface Binding {
   name: string;

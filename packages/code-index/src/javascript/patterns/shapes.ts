@@ -1,32 +1,28 @@
 import { boundNames, unwrap } from '../syntax.js';
-import { ts } from '../typescript.js';
+import { Kind, ts } from '../typescript.js';
 
-const Kind = ts.SyntaxKind;
+export const EQUAL: readonly string[] = ['==', '==='];
+export const UNEQUAL: readonly string[] = ['!=', '!=='];
+export const EQUALITY: readonly string[] = [...EQUAL, ...UNEQUAL];
+export const BELOW: readonly string[] = ['<', '<='];
+export const ABOVE: readonly string[] = ['>', '>='];
+export const ORDER: readonly string[] = [...BELOW, ...ABOVE];
+export const COMPARISON: readonly string[] = [...EQUALITY, ...ORDER];
+export const LOGICAL: readonly string[] = ['&&', '||'];
 
-export const EQUAL: readonly ts.SyntaxKind[] = [
-  Kind.EqualsEqualsToken,
-  Kind.EqualsEqualsEqualsToken,
-];
-export const UNEQUAL: readonly ts.SyntaxKind[] = [
-  Kind.ExclamationEqualsToken,
-  Kind.ExclamationEqualsEqualsToken,
-];
-export const EQUALITY: readonly ts.SyntaxKind[] = [...EQUAL, ...UNEQUAL];
-export const BELOW: readonly ts.SyntaxKind[] = [Kind.LessThanToken, Kind.LessThanEqualsToken];
-export const ABOVE: readonly ts.SyntaxKind[] = [Kind.GreaterThanToken, Kind.GreaterThanEqualsToken];
-export const ORDER: readonly ts.SyntaxKind[] = [...BELOW, ...ABOVE];
-export const COMPARISON: readonly ts.SyntaxKind[] = [...EQUALITY, ...ORDER];
-export const LOGICAL: readonly ts.SyntaxKind[] = [Kind.AmpersandAmpersandToken, Kind.BarBarToken];
+export function operatorOf({ operatorToken }: ts.BinaryExpression): string {
+  return ts.tokenToString(operatorToken.kind) ?? '';
+}
 
 /** The node, if it applies one of these operators. */
 export function binary(
   node: ts.Node | undefined,
-  operators: readonly ts.SyntaxKind[],
+  operators: readonly string[],
 ): ts.BinaryExpression | undefined {
   const inner = node && unwrap(node as ts.Expression);
   if (inner?.kind !== Kind.BinaryExpression) return undefined;
   const found = inner as ts.BinaryExpression;
-  return operators.includes(found.operatorToken.kind) ? found : undefined;
+  return operators.includes(operatorOf(found)) ? found : undefined;
 }
 
 /** `a`, `this.a.b` or `a[i]` as text; undefined for anything that computes. */
@@ -176,11 +172,36 @@ export function negated(node: ts.Node): ts.Expression | undefined {
 /** The operands of a chain of these operators. */
 export function termsOf(
   node: ts.Expression,
-  operators: readonly ts.SyntaxKind[],
+  operators: readonly string[],
   terms: ts.Expression[] = [],
 ): ts.Expression[] {
   const chain = binary(node, operators);
   if (!chain) terms.push(unwrap(node));
   else for (const side of [chain.left, chain.right]) termsOf(side, operators, terms);
   return terms;
+}
+
+export interface Counter {
+  name: string;
+  rises: boolean;
+  test: ts.BinaryExpression;
+}
+
+/** The counter of a loop that compares it with a bound and changes it in its header alone. */
+export function counterOf({ incrementor: step, condition }: ts.ForStatement): Counter | undefined {
+  const target = step && writeTarget(step);
+  const test = binary(condition, ORDER);
+  if (!step || !target || !test || !ts.isIdentifier(target) || pathOf(test.left) !== target.text)
+    return undefined;
+  const jump = binary(step, ['+=', '-=']);
+  if (ts.isBinaryExpression(step) && !(jump && ts.isNumericLiteral(jump.right))) return undefined;
+  const operator = ts.tokenToString(
+    jump?.operatorToken.kind ?? (step as ts.PostfixUnaryExpression).operator,
+  );
+  const rises = operator === '++' || operator === '+=';
+  return { name: target.text, rises, test };
+}
+
+export function isSteady({ name }: Counter, { statement }: ts.ForStatement): boolean {
+  return !writes(statement, name) && !declares(statement, name);
 }

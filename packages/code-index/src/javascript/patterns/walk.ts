@@ -1,4 +1,4 @@
-import type { Fault, FaultKind } from '../../ir/module-ir.js';
+import type { Fault } from '../../ir/module-ir.js';
 import { quoteCode } from '../../quote-code.js';
 import type { ts } from '../typescript.js';
 import { Scopes } from './scopes.js';
@@ -6,11 +6,10 @@ import { Scopes } from './scopes.js';
 /** A bound on look-ahead keeps the work linear in a block of thousands of statements. */
 const MAX_FOLLOWING = 30;
 
-export interface Pattern {
-  kinds: readonly ts.SyntaxKind[];
-  /** Gets only nodes of its `kinds`. */
-  check(node: ts.Node, walk: Walk): void;
-}
+/** By the name of a kind of node, the function that is given each node of that kind. */
+export type Visitor = Partial<
+  Record<keyof typeof ts.SyntaxKind, (node: never, walk: Walk) => void>
+>;
 
 /** Where a walk over one file stands, and what it has found. */
 export class Walk {
@@ -22,6 +21,8 @@ export class Walk {
   readonly scopes: Scopes;
   /** The function or file that holds the current node. */
   owner: ts.Node;
+  /** The id of the rule that is looking at the current node. */
+  rule: string = '';
 
   constructor(readonly file: ts.SourceFile) {
     this.scopes = new Scopes(file);
@@ -61,7 +62,7 @@ export class Walk {
     this.callFlags.set(call, (this.callFlags.get(call) ?? 0) | flag);
   }
 
-  report(kind: FaultKind, at: ts.Node, claim: string, trigger: string): void {
-    this.faults.push({ kind, at, owner: this.owner, claim, trigger });
+  report(at: ts.Node, claim: string, trigger: string): void {
+    this.faults.push({ kind: this.rule, at, owner: this.owner, claim, trigger });
   }
 }

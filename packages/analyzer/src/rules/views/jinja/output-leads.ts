@@ -62,7 +62,7 @@ export class OutputLeads {
 
   constructor(
     private readonly hunt: Hunt,
-    private readonly rule: FlowRule,
+    rule: FlowRule,
     private readonly sinks: readonly Sink[],
   ) {
     this.stored = hunt.storedInput(rule.policy);

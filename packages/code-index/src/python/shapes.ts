@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { boundNames, field, parts, unwrap } from '../syntax.js';
+import { boundNames, field, parts, unwrap } from './syntax.js';
 
 const SCOPES = /^(?:function_definition|lambda|class_definition)$/;
 const JUMPS = /^(?:break|return|raise)_statement$/;
@@ -58,7 +58,7 @@ export function stringOf(node: Node | undefined): string | undefined {
 }
 
 /** A string or a number that is written out, in a form that is equal only for equal values. */
-export function constantOf(node: Node | undefined): string | undefined {
+export function literalOf(node: Node | undefined): string | undefined {
   if (node?.type === 'integer' || node?.type === 'float') return node.text;
   const text = stringOf(node);
   return text === undefined ? undefined : `${/^\w*/.exec(node?.text ?? '')?.[0]}'${text}`;
@@ -118,4 +118,25 @@ export function isExpectedToFail(node: Node): boolean {
     const body = outer.type === 'try_statement' ? field(outer, 'body') : undefined;
     return holds(body, node) && parts(body).length === 1 && !body?.text.includes('\n');
   });
+}
+
+const compact = (node: Node | undefined): string => node?.text.replace(/\s+/g, '') ?? '';
+
+/** The first entry whose key an earlier entry with another value has, and that earlier one. */
+export function repeated(
+  entries: readonly Node[],
+  keyOf: (entry: Node) => string | undefined,
+  valueField: string,
+): [later: Node, earlier: Node] | undefined {
+  const seen = new Map<string, Node>();
+  for (const entry of entries) {
+    const key = keyOf(entry);
+    if (key === undefined) continue;
+    const earlier = seen.get(key);
+    if (!earlier) seen.set(key, entry);
+    else if (compact(field(earlier, valueField)) !== compact(field(entry, valueField))) {
+      return [entry, earlier];
+    }
+  }
+  return undefined;
 }

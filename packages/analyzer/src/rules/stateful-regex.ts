@@ -1,6 +1,6 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Resolution } from '../../resolve/resolution.js';
-import type { Rule } from '../rule.js';
+import type { Resolution } from '../resolve/resolution.js';
+import type { Rule } from './rule.js';
 
 /** String methods that leave a global pattern's `lastIndex` at 0. */
 const RESETTING: readonly string[] = ['replace', 'replaceAll', 'match'];
@@ -28,7 +28,7 @@ function statefulTests({ program, constants }: Resolution): number[] {
   return tests.filter((call) => {
     const regex = constants.definition(program.operand(call, 1));
     const fn = program.owner(call);
-    if (program.flag(call) & Flag.Repeated || program.owner(regex) === fn) return false;
+    if (program.hasFlag(call, Flag.Repeated) || program.owner(regex) === fn) return false;
     return !managed.has(regex) && !resets.has(`${regex} ${fn}`);
   });
 }

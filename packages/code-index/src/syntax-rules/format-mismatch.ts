@@ -1,13 +1,35 @@
 import type { Node } from 'web-tree-sitter';
-import { quoteCode as quote } from '../../quote-code.js';
-import { field, parts, unwrap, argumentsOf } from '../syntax.js';
-import type { Found, Pattern } from './pattern.js';
-import { calleeOf, isExpectedToFail, stringOf } from './shapes.js';
+import { calleeOf, isExpectedToFail, stringOf } from '../python/shapes.js';
+import { argumentsOf, field, parts, unwrap } from '../python/syntax.js';
+import { quoteCode as quote } from '../quote-code.js';
+import { pythonForm, type Found, type SyntaxRule } from './rule.js';
 
 const PERCENT_SLOT = /%(?:\(([^()]*)\))?[-#0 +]*(\*|[1-9]\d*)?(?:\.(\*|\d*))?[hlL]?([^]?)/g;
+const ONE_VALUE = /^(?:(?:concatenated_)?string|integer|float|list|list_comprehension)$/;
 const LOG_LEVEL = /^(?:debug|info|warning|warn|error|exception|critical)$/;
 const LOGGER = /(?:^|[._])log(?:ger|ging)?$/i;
-const ONE_VALUE = /^(?:(?:concatenated_)?string|integer|float|list|list_comprehension)$/;
+
+export const formatMismatch: SyntaxRule = {
+  id: 'format-mismatch',
+  title: 'Format string does not fit its arguments',
+  description:
+    'A `%` format, a `str.format` call or a log message asks for other values than it is given.',
+  severity: 'Medium',
+  category: 'logic',
+  cwe: 'CWE-685',
+  limits:
+    'The string and the arguments must be written out in one expression. Types are not checked.',
+  language: 'python',
+  ...pythonForm(
+    'Give one value for each slot, or use an f-string.',
+    `def address(host, port):\n    return '{}:{}'.format(host)`,
+    '(host)',
+    '(host, port)',
+  ),
+  tier: 'shown',
+  note: 'the slots and the values differ',
+  python: { binary_operator: percentFormat, call: formatCall },
+};
 
 const isSplat = ({ type }: Node): boolean => /splat$/.test(type);
 
@@ -32,32 +54,29 @@ function percentSlots(format: string | undefined): Slots | undefined {
 function mismatch(at: Node, problem: string, result: string): Found | undefined {
   if (isExpectedToFail(at)) return undefined;
   const claim = `The format string in ${quote(at.text)} ${problem}.`;
-  return { kind: 'format-mismatch', at, claim, trigger: `Whenever this line runs, ${result}` };
+  return { at, claim, trigger: `Whenever this line runs, ${result}` };
 }
 
 const counted = (wanted: number, given: number): string =>
   `takes ${wanted} ${wanted === 1 ? 'value' : 'values'} and is given ${given}`;
 
-export const percentFormat: Pattern = {
-  types: ['binary_operator'],
-  check(at) {
-    const [left, written] = field(at, 'operator')?.type === '%' ? parts(at) : [];
-    const slots = left && percentSlots(stringOf(unwrap(left)));
-    if (!slots || !written) return undefined;
-    const right = unwrap(written);
-    const values = right.type === 'tuple' || right.type === 'dictionary' ? parts(right) : [right];
-    if (values.some(isSplat)) return undefined;
-    if (right.type === 'dictionary') {
-      const keys = values.map((pair) => stringOf(field(pair, 'key')));
-      const missing = slots.keys.find((key) => !keys.includes(key));
-      if (missing === undefined || keys.includes(undefined)) return undefined;
-      return mismatch(at, `is given no ${quote(missing)}`, 'it raises a KeyError');
-    }
-    const isCounted = right.type === 'tuple' || (ONE_VALUE.test(right.type) && slots.count > 0);
-    if (!isCounted || slots.keys.length > 0 || slots.count === values.length) return undefined;
-    return mismatch(at, counted(slots.count, values.length), 'it raises a TypeError');
-  },
-};
+function percentFormat(at: Node): Found | undefined {
+  const [left, written] = field(at, 'operator')?.type === '%' ? parts(at) : [];
+  const slots = left && percentSlots(stringOf(unwrap(left)));
+  if (!slots || !written) return undefined;
+  const right = unwrap(written);
+  const values = right.type === 'tuple' || right.type === 'dictionary' ? parts(right) : [right];
+  if (values.some(isSplat)) return undefined;
+  if (right.type === 'dictionary') {
+    const keys = values.map((pair) => stringOf(field(pair, 'key')));
+    const missing = slots.keys.find((key) => !keys.includes(key));
+    if (missing === undefined || keys.includes(undefined)) return undefined;
+    return mismatch(at, `is given no ${quote(missing)}`, 'it raises a KeyError');
+  }
+  const isCounted = right.type === 'tuple' || (ONE_VALUE.test(right.type) && slots.count > 0);
+  if (!isCounted || slots.keys.length > 0 || slots.count === values.length) return undefined;
+  return mismatch(at, counted(slots.count, values.length), 'it raises a TypeError');
+}
 
 function braceFormat(at: Node, format: string): Found | undefined {
   const given = argumentsOf(at);
@@ -90,13 +109,10 @@ function logFormat(at: Node): Found | undefined {
   return mismatch(at, counted(slots.count, values.length), 'logging fails and the message is lost');
 }
 
-export const formatCall: Pattern = {
-  types: ['call'],
-  check(at) {
-    const [object, name] = calleeOf(at);
-    if (!object) return undefined;
-    if (LOG_LEVEL.test(name)) return LOGGER.test(object.text) ? logFormat(at) : undefined;
-    const format = name === 'format' ? stringOf(unwrap(object)) : undefined;
-    return format === undefined ? undefined : braceFormat(at, format);
-  },
-};
+function formatCall(at: Node): Found | undefined {
+  const [object, name] = calleeOf(at);
+  if (!object) return undefined;
+  if (LOG_LEVEL.test(name)) return LOGGER.test(object.text) ? logFormat(at) : undefined;
+  const format = name === 'format' ? stringOf(unwrap(object)) : undefined;
+  return format === undefined ? undefined : braceFormat(at, format);
+}

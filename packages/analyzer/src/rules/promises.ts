@@ -1,9 +1,8 @@
-import { Flag, Op } from '@bug-hunter/code-index/internal';
-import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
-import { ineffectiveAccessCheck, leadOfLapse } from '../access/ineffective-check.js';
-import type { Rule } from '../rule.js';
-import { pythonForm } from './python.js';
+import { Flag, Op, pythonForm } from '@bug-hunter/code-index/internal';
+import type { Lead } from '../evidence/lead.js';
+import type { Hunt } from '../hunt.js';
+import { ineffectiveAccessCheck, leadOfLapse } from './access/ineffective-check.js';
+import type { Rule } from './rule.js';
 
 /** Dictionaries, lists, sets and maps have these too. */
 const OF_COLLECTIONS =
@@ -20,16 +19,16 @@ function mayBeOnCollection({ r: { program, pointsTo } }: Hunt, call: number): bo
 }
 
 /** The calls with one of these flags that can only run async functions, each with one of those. */
-function* asyncCalls(hunt: Hunt, flags: number): Generator<[call: number, fn: number]> {
+function* asyncCalls(hunt: Hunt, flags: number[]): Generator<[call: number, fn: number]> {
   const { program, calls } = hunt.r;
   for (const call of program.nodes(Op.Call)) {
-    if (!(program.flag(call) & flags)) continue;
+    if (!program.hasFlag(call, ...flags)) continue;
     // Callers that we do not see may pass any function.
     const callees = program.candidates(program.operand(call, 0));
     if (callees.some((callee) => program.op(callee) === Op.Parameter)) continue;
     const targets = calls.targets.get(call);
     const isAsync = targets.every(
-      ({ fn, kind }) => kind === 'direct' && program.flag(fn) & Flag.Async,
+      ({ fn, kind }) => kind === 'direct' && program.hasFlag(fn, Flag.Async),
     );
     if (isAsync && targets[0] && !mayBeOnCollection(hunt, call)) yield [call, targets[0].fn];
   }
@@ -84,7 +83,7 @@ export async function remove(user, item) {
     const noun = asyncCall.gives;
     for (const [call, fn] of asyncCalls(
       hunt,
-      Flag.Tested | (asyncCall.lazy ? Flag.Discarded : 0),
+      asyncCall.lazy ? [Flag.Tested, Flag.Discarded] : [Flag.Tested],
     )) {
       const check = hunt.siblings.lapses.get(call);
       const [ofAccess] = check ? leadOfLapse(hunt, check.lapse, check.entrances) : [];
@@ -94,16 +93,15 @@ export async function remove(user, item) {
         continue;
       }
       const result = `The ${noun} from \`${hunt.locator.quote(call)}\``;
-      const words =
-        hunt.r.program.flag(call) & Flag.Tested
-          ? {
-              claim: `${result} is used in place of its result.`,
-              trigger: `When the call resolves to ${falseValues}, the code still sees a ${noun}, which is truthy`,
-            }
-          : {
-              claim: `${result} is never awaited.`,
-              trigger: 'Whenever this line runs, the body of the function does not',
-            };
+      const words = hunt.r.program.hasFlag(call, Flag.Tested)
+        ? {
+            claim: `${result} is used in place of its result.`,
+            trigger: `When the call resolves to ${falseValues}, the code still sees a ${noun}, which is truthy`,
+          }
+        : {
+            claim: `${result} is never awaited.`,
+            trigger: 'Whenever this line runs, the body of the function does not',
+          };
       const lead = promiseLead(hunt, call, fn, words, noun);
       hunt.report(missingAwait, lead);
     }
@@ -142,20 +140,17 @@ export async function settings(store) {
 }`,
   },
   hunt(hunt) {
-    const flags = Flag.OutlivesCatch | Flag.OutlivesSharedCatch | Flag.OutlivesFinally;
+    const flags = [Flag.OutlivesCatch, Flag.OutlivesSharedCatch, Flag.OutlivesFinally];
     for (const [call, fn] of asyncCalls(hunt, flags)) {
-      const flag = hunt.r.program.flag(call);
       const code = `\`${hunt.locator.quote(call)}\``;
       const lead = promiseLead(hunt, call, fn, {
         claim: `The promise from ${code} leaves the try block before it settles.`,
-        trigger:
-          flag & Flag.OutlivesFinally
-            ? 'As soon as the call waits, the finally block frees what it is still using'
-            : 'When the call rejects, the catch block does not run and the caller gets the error',
-        questions:
-          flag & Flag.OutlivesSharedCatch
-            ? [`Should the catch block also handle a failure of ${code}?`]
-            : [],
+        trigger: hunt.r.program.hasFlag(call, Flag.OutlivesFinally)
+          ? 'As soon as the call waits, the finally block frees what it is still using'
+          : 'When the call rejects, the catch block does not run and the caller gets the error',
+        questions: hunt.r.program.hasFlag(call, Flag.OutlivesSharedCatch)
+          ? [`Should the catch block also handle a failure of ${code}?`]
+          : [],
       });
       hunt.report(promiseEscapesTry, lead);
     }

@@ -1,7 +1,6 @@
 import type { AccessPolicy } from '@bug-hunter/contracts';
-import { bySize, groupBy } from '@bug-hunter/contracts/internal';
-import { Locator } from './evidence/locator.js';
-import { Hunt, type Analysis, type Memo } from './hunt.js';
+import { groupBy } from '@bug-hunter/contracts/internal';
+import { analysisOf, joinAnalyses, type Analysis } from './analysis.js';
 import { languageNamed } from './languages.js';
 import { mapApplication } from './map/application.js';
 import type { OtherFiles } from './map/framework.js';
@@ -16,12 +15,17 @@ import { Packages } from './resolve/packages.js';
 import { Resolution } from './resolve/resolution.js';
 import { resolve } from './resolve/resolver.js';
 import { Versions } from './resolve/versions.js';
-import { languageOf, missingMembers } from './row-mistakes.js';
+import { languageOf } from './row-mistakes.js';
+import { RuleContext } from './rule-context.js';
 import { languagesOf } from './rule-description.js';
-import { matchedPatterns } from './rules/access/policy.js';
 import { concealCredentials } from './rules/credentials/conceal.js';
 import { ALL_RULES } from './rules/index.js';
-import { dangerousCalls } from './rules/dangerous-calls.js';
+
+/** A store for results that depend only on their key. It may forget any of them. */
+export interface Memo {
+  get(key: string): unknown;
+  set(key: string, value: unknown): void;
+}
 
 export interface AnalyzeOptions {
   /** Every file to resolve through, whether or not it is in scope. */
@@ -60,22 +64,6 @@ export async function analyze(options: AnalyzeOptions): Promise<Analysis> {
   return joinAnalyses(parts);
 }
 
-/** The analyses of different languages, as one. */
-export function joinAnalyses(parts: readonly Analysis[]): Analysis {
-  return {
-    claims: parts.flatMap(({ claims }) => claims),
-    hypotheses: parts.flatMap(({ hypotheses }) => hypotheses),
-    gaps: parts.flatMap(({ gaps }) => gaps),
-    blindGaps: parts.flatMap(({ blindGaps }) => blindGaps).sort(bySize),
-    entryPoints: parts.flatMap(({ entryPoints }) => entryPoints),
-    outlines: parts.flatMap(({ outlines }) => outlines),
-    rowMistakes: parts.flatMap(({ rowMistakes }) => rowMistakes),
-    matchedPatterns: parts.flatMap((part) => part.matchedPatterns),
-    bySource: new Map(parts.flatMap(({ bySource }) => [...bySource])),
-    concealed: new Map(parts.flatMap(({ concealed }) => [...concealed])),
-  };
-}
-
 export const NO_FILES: OtherFiles = { paths: [], read: () => '' };
 
 /** Resolves the modules, which are all in one language. */
@@ -95,31 +83,23 @@ export function resolveLanguage(language: string, options: AnalyzeOptions): Reso
 async function analyzeLanguage(language: string, options: AnalyzeOptions): Promise<Analysis> {
   const { rules = {}, files = NO_FILES } = options;
   const r = resolveLanguage(language, options);
-  const locator = new Locator(r.program, (path) => options.readText(path) || files.read(path));
-  const hunt = new Hunt(r, locator, { ...options, language, files });
-  const unfinished = await mapApplication(r, options.packages ?? [], files, () => hunt.pause());
-  concealCredentials(hunt);
+  const cx = new RuleContext(r, { ...options, language, files });
+  const unfinished = await mapApplication(r, options.packages ?? [], files, () => cx.pause());
+  concealCredentials(cx);
   // Only now, as a secret in code that cannot run is masked too.
   r.program.leaveOut(findDeadCode(r.program));
-  hunt.liveness.isMapWhole = unfinished.length === 0;
-  for (const { node, detail } of unfinished) {
-    const { file, startLine } = locator.locate(node);
-    hunt.giveUpOn(file, startLine, 'over-budget', detail, { cutsMap: true });
-  }
-  for (const token of r.heap.unfinished) {
-    const { file, startLine } = locator.locate(token);
-    const detail = 'A chain of copied objects, classes or modules is too long to follow.';
-    hunt.giveUpOn(file, startLine, 'over-budget', detail);
-  }
-  await hunt.learnSiblings();
+  cx.liveness.isMapWhole = unfinished.length === 0;
+  for (const { node, detail } of unfinished) cx.findings.cutShort(node, detail, { cutsMap: true });
+  for (const token of r.heap.unfinished)
+    cx.findings.cutShort(
+      token,
+      'A chain of copied objects, classes or modules is too long to follow.',
+    );
+  await cx.learnSiblings();
   for (const rule of ALL_RULES) {
     if (!languagesOf(rule).includes(language)) continue;
-    await hunt.pause();
-    if (rules[rule.id] ?? !rule.offByDefault) await hunt.run(rule);
+    await cx.pause();
+    if (rules[rule.id] ?? !rule.offByDefault) await cx.run(rule);
   }
-  return {
-    ...hunt.results(dangerousCalls(r)),
-    rowMistakes: missingMembers(r, options.models ?? []),
-    matchedPatterns: matchedPatterns(hunt),
-  };
+  return analysisOf(cx);
 }

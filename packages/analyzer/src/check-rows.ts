@@ -1,12 +1,10 @@
-import { setImmediate } from 'node:timers/promises';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import { NO_FILES, resolveLanguage, type AnalyzeOptions } from './analyze.js';
-import { Locator } from './evidence/locator.js';
-import { Hunt } from './hunt.js';
 import { mapApplication } from './map/application.js';
 import type { ModelRow } from './models/schema.js';
 import { rowMatches } from './resolve/row-matches.js';
 import { importHint, languageOf, missingMembers, spellingMistakes } from './row-mistakes.js';
+import { RuleContext } from './rule-context.js';
 import { concealCredentials } from './rules/credentials/conceal.js';
 
 /** What one of a user's rows does in a repository. */
@@ -21,20 +19,17 @@ export interface RowCheck {
 
 /** Finds what each of `options.models` matches, and runs no rule. */
 export async function checkRows(options: AnalyzeOptions): Promise<RowCheck[]> {
-  const { models = [], packages = [], files = NO_FILES, signal } = options;
+  const { models = [], packages = [], files = NO_FILES } = options;
   const mistakes = spellingMistakes(models, options.modules);
   const checks = models.map((row): RowCheck => ({ row, mistakes: [], matches: [] }));
   for (const [language, modules] of groupBy(options.modules, ({ ir }) => ir.language)) {
     if (!models.some((row) => languageOf(row) === language)) continue;
     const r = resolveLanguage(language, { ...options, modules });
+    const cx = new RuleContext(r, { ...options, language, files });
     // Some handlers are known only to the map, which tells what they are given.
-    await mapApplication(r, packages, files, async () => {
-      await setImmediate();
-      signal?.throwIfAborted();
-    });
+    await mapApplication(r, packages, files, () => cx.pause());
     mistakes.push(...missingMembers(r, models));
-    const locator = new Locator(r.program, (path) => options.readText(path));
-    concealCredentials(new Hunt(r, locator, { language, files }));
+    concealCredentials(cx);
     const matched = rowMatches(r);
     for (const { row, matches } of checks) {
       const seen = new Set<string>();
@@ -47,10 +42,10 @@ export async function checkRows(options: AnalyzeOptions): Promise<RowCheck[]> {
             program.start(a) - program.start(b),
         );
       for (const node of inOrder) {
-        const { file, startLine: line } = locator.locate(node);
+        const { file, startLine: line } = cx.locator.locate(node);
         if (seen.has(`${file}:${line}`) || options.scope?.(file) === false) continue;
         seen.add(`${file}:${line}`);
-        matches.push({ file, line, code: locator.quote(node) });
+        matches.push({ file, line, code: cx.locator.quote(node) });
       }
     }
   }

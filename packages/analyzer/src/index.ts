@@ -7,7 +7,7 @@ export { analyze } from './analyze.js';
 export type { AnalyzeOptions } from './analyze.js';
 export type { RowCheck } from './check-rows.js';
 export type { Outline, OutlinedFunction, OutlinedRoute } from './evidence/outline.js';
-export type { Analysis } from './hunt.js';
+export type { Analysis } from './analysis.js';
 export { modelSchema } from './models/schema.js';
 export type { ModelRow } from './models/schema.js';
 export type { RuleDescription } from './rule-description.js';

@@ -1,4 +1,4 @@
-export { joinAnalyses } from './analyze.js';
+export { joinAnalyses } from './analysis.js';
 export { checkRows } from './check-rows.js';
 export { Confidence, evidenceOf, type VerdictCount } from './evidence/confidence.js';
 export { evidenceText, requestBy, titleOfRef } from './evidence/wording.js';

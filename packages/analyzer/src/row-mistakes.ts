@@ -2,7 +2,7 @@ import { LIBRARY_MODELS } from './models/index.js';
 import type { ApiNode } from './models/api-graph.js';
 import { nearest, suggestion } from './models/nearest.js';
 import { namesFile, rootOf } from './models/own-files.js';
-import { isOwnFile, parseRoute } from './models/route.js';
+import { isOwnFile, parseSelector } from './models/selector.js';
 import type { ModelRow } from './models/schema.js';
 import type { SourceModule } from './program/program.js';
 import type { Resolution } from './resolve/resolution.js';
@@ -29,8 +29,8 @@ function typesGivenBy(row: ModelRow): string[] {
 }
 
 function rootsOf(row: ModelRow, kind: 'type' | 'module'): string[] {
-  const route = 'route' in row ? parseRoute(row.route) : undefined;
-  return route?.root === kind ? route.names : [];
+  const selector = 'route' in row ? parseSelector(row.route) : undefined;
+  return selector?.root === kind ? selector.names : [];
 }
 
 function typeMistakes(row: ModelRow, rows: readonly ModelRow[]): string[] {
@@ -111,7 +111,7 @@ export function importHint(row: ModelRow, modules: readonly SourceModule[]): str
   const importers = modules.filter((module) => packagesOf(module).some(isRoot));
   const isOfRow = ({ ir }: SourceModule): boolean => ir.language === languageOf(row);
   if (own && !importers.some((one) => isOfRow(one) && one.ir.language !== 'python'))
-    return `A route into your own code starts with its file, as in "[${rootOf(own.path)}]".`;
+    return `A selector into your own code starts with its file, as in "[${rootOf(own.path)}]".`;
   if (importers.some(isOfRow)) return undefined;
   const [other] = importers;
   if (other) return `${other.path} imports it, which needs "language": "${other.ir.language}".`;
@@ -131,21 +131,21 @@ export function spellingMistakes(
   );
 }
 
-function rowsBelow(route: ApiNode): ModelRow[] {
-  const steps = [route.arguments, route.conditions, route.parameters].flatMap((all) =>
+function rowsBelow(selector: ApiNode): ModelRow[] {
+  const steps = [selector.arguments, selector.conditions, selector.parameters].flatMap((all) =>
     [...all.values()].map(({ node }) => node),
   );
-  const below = [...route.members.values(), ...steps, route.result, route.assigned];
-  return [...route.rows, ...below.flatMap((node) => (node ? rowsBelow(node) : []))];
+  const below = [...selector.members.values(), ...steps, selector.result, selector.assigned];
+  return [...selector.rows, ...below.flatMap((node) => (node ? rowsBelow(node) : []))];
 }
 
 /** The members that rows seek in the repository's own code, and that it does not have. */
 export function missingMembers(r: Resolution, rows: readonly ModelRow[]): RowMistake[] {
-  return r.ownRows.missing.flatMap(({ route, name, known }) => {
+  return r.ownRows.missing.flatMap(({ selector, name, known }) => {
     const message = sentences(
       `The code has no export, function or member ${quoted(name)} there.`,
       suggestion(name, known),
     );
-    return rowsBelow(route).map((row) => ({ row: rows.indexOf(row), message }));
+    return rowsBelow(selector).map((row) => ({ row: rows.indexOf(row), message }));
   });
 }

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { modelSchema } from '../src/index.js';
 import { LIBRARY_MODELS } from '../src/models/index.js';
-import { parseFlow, parseRoute, selectArguments } from '../src/models/route.js';
+import { parseFlow, parseSelector, selectArguments } from '../src/models/selector.js';
 import { analyzeProject } from './project.js';
 
 describe('the manual', () => {
@@ -44,9 +44,9 @@ describe('built-in rows', () => {
   });
 });
 
-describe('routes', () => {
-  test('a route is a root and its steps', () => {
-    expect(parseRoute('[a|@b/c].{d, e}?(!1.f=g|h)(2..)<0>().i=')).toMatchObject({
+describe('selectors', () => {
+  test('a selector is a root and its steps', () => {
+    expect(parseSelector('[a|@b/c].{d, e}?(!1.f=g|h)(2..)<0>().i=')).toMatchObject({
       root: 'module',
       names: ['a', '@b/c'],
       steps: [
@@ -69,7 +69,7 @@ describe('routes', () => {
     ['last', 3, [2]],
     ['last', 0, []],
   ])('(%s) among %i arguments picks %j', (text, count, picked) => {
-    expect(selectArguments(parseRoute(`*(${text})`).steps[0].arguments, count)).toEqual(picked);
+    expect(selectArguments(parseSelector(`*(${text})`).steps[0].arguments, count)).toEqual(picked);
   });
 
   test.each([
@@ -81,7 +81,9 @@ describe('routes', () => {
     ['#Pool.query<x>', '<x>'],
     ['fetch?(.shell)', '?(.shell)'],
   ])('the error for "%s" points at "%s"', (route, rest) => {
-    expect(() => parseRoute(route)).toThrow(`cannot read the route "${route}" from "${rest}" on`);
+    expect(() => parseSelector(route)).toThrow(
+      `cannot read the selector "${route}" from "${rest}" on`,
+    );
   });
 });
 

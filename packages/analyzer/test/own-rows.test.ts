@@ -171,7 +171,7 @@ test.each(['run(text=q)', 'Db().run(text=q)'])(
 );
 
 test.each([
-  ['[src/db].run', 'A route into your own code starts with its file, as in "[./src/db]".'],
+  ['[src/db].run', 'A selector into your own code starts with its file, as in "[./src/db]".'],
   ['[our-txt].tidy', 'No file imports "our-txt". Did you mean "our-text"?'],
   ['[odd].send', 'job.py imports it, which needs "language": "python".'],
   ['[our-text].unused', undefined],

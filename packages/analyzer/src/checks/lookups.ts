@@ -1,5 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { parsePosition } from '../models/route.js';
+import { parsePosition } from '../models/selector.js';
 import type { RowOf } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
@@ -186,8 +186,8 @@ export class Lookups {
   private readsAt(call: number): readonly RowOf<'read'>[] {
     if (!this.reads) {
       this.reads = new MultiMap();
-      for (const [route, sites] of this.r.library.called.entries())
-        for (const row of route.stores)
+      for (const [selector, sites] of this.r.library.called.entries())
+        for (const row of selector.stores)
           if (row.type === 'read') for (const site of sites) this.reads.add(site, row);
     }
     return this.r.calls.targets.has(call) ? [] : this.reads.get(call);

@@ -115,11 +115,11 @@ export class Identities {
     if (tokens.length === 0) return fallback;
     const own = tokens.filter((token) => token >= 0);
     if (own.length > 0) return (own.length === 1 && this.thingOf(own[0] ?? NONE)) || fallback;
-    const routes = tokens
+    const selectors = tokens
       .map((token) => r.api.node(token))
-      .filter((route) => route !== r.api.opaque && !route.byName);
-    return routes.length > 0 || tokens.includes(r.api.opaque.token)
-      ? libraries.at(routes, program.spelling(node), epoch)
+      .filter((selector) => selector !== r.api.opaque && !selector.byName);
+    return selectors.length > 0 || tokens.includes(r.api.opaque.token)
+      ? libraries.at(selectors, program.spelling(node), epoch)
       : fallback;
   }
 

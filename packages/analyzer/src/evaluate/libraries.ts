@@ -1,21 +1,21 @@
 import type { ApiNode } from '../models/api-graph.js';
-import { selectArguments, type Condition } from '../models/route.js';
+import { selectArguments, type Condition } from '../models/selector.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Thing, flatten, isNull, isThing, textOf } from './values.js';
 import type { Call, Library, Value } from './values.js';
 
-const NO_ROUTES: readonly ApiNode[] = [];
+const NO_SELECTORS: readonly ApiNode[] = [];
 
-function withAliases(routes: readonly (ApiNode | undefined)[]): readonly ApiNode[] {
-  if (routes.every((route) => route === undefined)) return NO_ROUTES;
-  const all = new Set(routes);
-  for (const route of all) for (const alias of route?.aliases ?? []) all.add(alias);
-  return [...all].filter((route) => route !== undefined);
+function withAliases(selectors: readonly (ApiNode | undefined)[]): readonly ApiNode[] {
+  if (selectors.every((selector) => selector === undefined)) return NO_SELECTORS;
+  const all = new Set(selectors);
+  for (const selector of all) for (const alias of selector?.aliases ?? []) all.add(alias);
+  return [...all].filter((selector) => selector !== undefined);
 }
 
-function meansAccess(route: ApiNode): boolean {
-  const calls = [route.result, ...[...route.conditions.values()].map(({ node }) => node)];
-  return route.access !== undefined || calls.some((node) => node && meansAccess(node));
+function meansAccess(selector: ApiNode): boolean {
+  const calls = [selector.result, ...[...selector.conditions.values()].map(({ node }) => node)];
+  return selector.access !== undefined || calls.some((node) => node && meansAccess(node));
 }
 
 function libraryThing(library: Library, epoch: number): Thing {
@@ -41,7 +41,7 @@ function holds({ arguments: selection, field, values, negated }: Condition, call
   return isMet !== negated;
 }
 
-/** Follows the routes of the models along the values of libraries. */
+/** Follows the selectors of the models along the values of libraries. */
 export class Libraries {
   private readonly modules: Map<string, Thing> = new Map();
 
@@ -54,56 +54,56 @@ export class Libraries {
     const { api } = this.r;
     const [, name = '', rest = ''] =
       /^(?:node:)?(@[^/]*\/[^/]*|[^/]*)\/?(.*)$/.exec(specifier) ?? [];
-    const routes = withAliases([specifier === '' ? api.global : api.module(specifier)]);
-    module = libraryThing({ package: name, name: rest.split('/').at(-1) ?? '', routes }, 0);
+    const selectors = withAliases([specifier === '' ? api.global : api.module(specifier)]);
+    module = libraryThing({ package: name, name: rest.split('/').at(-1) ?? '', selectors }, 0);
     this.modules.set(specifier, module);
     return module;
   }
 
-  /** A value of which only the routes are known. */
-  at(routes: readonly ApiNode[], name: string, epoch: number): Thing {
-    return libraryThing({ package: '?', name, routes: withAliases(routes) }, epoch);
+  /** A value of which only the selectors are known. */
+  at(selectors: readonly ApiNode[], name: string, epoch: number): Thing {
+    return libraryThing({ package: '?', name, selectors: withAliases(selectors) }, epoch);
   }
 
   /** The repository's own check is run as a library's where an `access` row says what it does. */
   standIn(node: number, epoch: number): Thing | undefined {
-    const routes = this.r.ownRows.routes.get(node);
-    if (!routes.some(meansAccess)) return undefined;
+    const selectors = this.r.ownRows.selectors.get(node);
+    if (!selectors.some(meansAccess)) return undefined;
     const name = this.r.ownRows.names.get(node) ?? '';
-    return Object.assign(this.at(routes, name, epoch), { node });
+    return Object.assign(this.at(selectors, name, epoch), { node });
   }
 
   member(base: Thing, library: Library, name: string): Thing {
     if (name === 'default') return base;
-    const routes = withAliases(
-      library.routes.flatMap(({ members, result }) =>
+    const selectors = withAliases(
+      library.selectors.flatMap(({ members, result }) =>
         name === 'prototype' ? [result] : [members.get(name), members.get('*')],
       ),
     );
     return libraryThing(
-      { package: library.package, name, routes, base, call: undefined },
+      { package: library.package, name, selectors, base, call: undefined },
       base.epoch,
     );
   }
 
-  /** The routes of the callee, with those whose conditions the call meets. */
+  /** The selectors of the callee, with those whose conditions the call meets. */
   called(call: Call): readonly ApiNode[] {
-    const own = call.callee.library?.routes ?? NO_ROUTES;
+    const own = call.callee.library?.selectors ?? NO_SELECTORS;
     if (own.every(({ conditions }) => conditions.size === 0)) return own;
-    const routes = new Set(own);
-    for (const route of routes) {
-      for (const { condition, node } of route.conditions.values())
-        if (holds(condition, call)) routes.add(node);
+    const selectors = new Set(own);
+    for (const selector of selectors) {
+      for (const { condition, node } of selector.conditions.values())
+        if (holds(condition, call)) selectors.add(node);
     }
-    return [...routes];
+    return [...selectors];
   }
 
   result(call: Call, { package: from, name }: Library, epoch: number): Thing {
-    const routes = withAliases(this.called(call).map(({ result }) => result));
-    return libraryThing({ package: from, name, routes, base: undefined, call }, epoch);
+    const selectors = withAliases(this.called(call).map(({ result }) => result));
+    return libraryThing({ package: from, name, selectors, base: undefined, call }, epoch);
   }
 
   isA(value: Value | undefined, type: string): boolean {
-    return isThing(value) && (value.library?.routes.includes(this.r.api.type(type)) ?? false);
+    return isThing(value) && (value.library?.selectors.includes(this.r.api.type(type)) ?? false);
   }
 }

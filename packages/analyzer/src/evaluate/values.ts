@@ -58,7 +58,7 @@ export interface Library {
   readonly package: string;
   /** The last member on the way to it. */
   readonly name: string;
-  readonly routes: readonly ApiNode[];
+  readonly selectors: readonly ApiNode[];
   /** What it is a member of. */
   readonly base?: Thing | undefined;
   /** What it is the result of. */

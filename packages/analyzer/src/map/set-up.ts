@@ -12,7 +12,7 @@ import {
   type Thing,
   type Value,
 } from '../evaluate/values.js';
-import { selectArguments } from '../models/route.js';
+import { selectArguments } from '../models/selector.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { PackageInfo } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -236,9 +236,9 @@ export class SetUp implements Application, Host {
 
   /** A call that a model row says puts a router below a path. */
   private mountMarked(call: Call, holder: Value | undefined): void {
-    const routes = call.callee.library?.routes ?? [];
-    if (routes.every((route) => route.arguments.size === 0)) return;
-    for (const { arguments: selection, node } of routes.flatMap((at) => [
+    const selectors = call.callee.library?.selectors ?? [];
+    if (selectors.every((selector) => selector.arguments.size === 0)) return;
+    for (const { arguments: selection, node } of selectors.flatMap((at) => [
       ...at.arguments.values(),
     ])) {
       if (!node.marks.includes('mount')) continue;
@@ -255,7 +255,7 @@ export class SetUp implements Application, Host {
 
   private typeOf(thing: Thing): string | undefined {
     const line = thing.parents.length === 0 ? [thing] : lineOf(thing);
-    if (!line.some(({ library }) => library?.routes.length)) return undefined;
+    if (!line.some(({ library }) => library?.selectors.length)) return undefined;
     return [...this.methods.keys()].find((type) =>
       line.some((holder) => this.m.libraries.isA(holder, type)),
     );
@@ -275,7 +275,7 @@ export class SetUp implements Application, Host {
    * when a library has made it of that, as in `decorate(express()).app`.
    */
   private routerBehind(holder: Value | undefined, { callee, values }: Call): Router | undefined {
-    if (!isThing(holder) || holder.library?.routes.length) return undefined;
+    if (!isThing(holder) || holder.library?.selectors.length) return undefined;
     const inner = MOUNTS.test(callee.label) ? this.heldAmong(values) : undefined;
     const isRoute = values.length > 1 && stringOf(values[0])?.startsWith('/') === true;
     const addsCode = values.some(({ is }) => is === 'function');

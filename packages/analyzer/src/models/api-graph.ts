@@ -1,12 +1,12 @@
 import {
   isOwnFile,
   parseFlow,
-  parseRoute,
+  parseSelector,
   type Arguments,
   type Condition,
   type Position,
-  type RouteStep,
-} from './route.js';
+  type SelectorStep,
+} from './selector.js';
 import type { ModelRow, RowOf } from './schema.js';
 
 export interface Flow extends Pick<
@@ -17,7 +17,7 @@ export interface Flow extends Pick<
   to: Position;
 }
 
-/** The values that one route names, with what the models say about them. */
+/** The values that one selector names, with what the models say about them. */
 export class ApiNode {
   readonly members: Map<string, ApiNode> = new Map();
   readonly arguments: Map<string, { arguments: Arguments; node: ApiNode }> = new Map();
@@ -26,7 +26,7 @@ export class ApiNode {
   result: ApiNode | undefined;
   assigned: ApiNode | undefined;
 
-  /** The rows whose route ends here. */
+  /** The rows whose selector ends here. */
   readonly rows: ModelRow[] = [];
   readonly aliases: ApiNode[] = [];
   readonly flows: Flow[] = [];
@@ -44,7 +44,7 @@ export class ApiNode {
     readonly token: number,
     /** It is known only by a method's name, so the repository's own definition outranks it. */
     readonly byName: boolean,
-    /** Its route starts at a file of the repository, whose code says all that the rows do not. */
+    /** Its selector starts at a file of the repository, whose code says all that the rows do not. */
     readonly isOwn: boolean,
   ) {}
 
@@ -61,7 +61,7 @@ export class ApiNode {
   }
 }
 
-/** All routes of one language as a tree from each root. */
+/** All selectors of one language as a tree from each root. */
 export class ApiGraph {
   private readonly nodes: ApiNode[] = [];
   private readonly modules: Map<string, ApiNode> = new Map();
@@ -141,7 +141,7 @@ export class ApiGraph {
   }
 
   private follow(text: string): ApiNode[] {
-    const { root, names, steps } = parseRoute(text);
+    const { root, names, steps } = parseSelector(text);
     let nodes = names.map((name) => {
       if (root === 'module') return this.root(name);
       return root === 'type' ? this.type(name) : this[root];
@@ -150,7 +150,7 @@ export class ApiGraph {
     return nodes;
   }
 
-  private children(node: ApiNode, step: RouteStep): ApiNode[] {
+  private children(node: ApiNode, step: SelectorStep): ApiNode[] {
     const make = (): ApiNode => this.create(node.byName, node.isOwn);
     switch (step.step) {
       case 'member':

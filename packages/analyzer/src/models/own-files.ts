@@ -1,7 +1,7 @@
 const EXTENSION = /\.(?:[cm]?[jt]sx?|py|vue|svelte|astro)$/;
 const FOLDER_MAIN = /(?<!^\.)\/(?:index|__init__)$/;
 
-/** The root of a route that names this file. */
+/** The root of a selector that names this file. */
 export function rootOf(path: string): string {
   return `./${path}`.replace(EXTENSION, '').replace(FOLDER_MAIN, '');
 }

@@ -1,7 +1,7 @@
 import { ENTRY_KINDS } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { suggestion } from './nearest.js';
-import { parseFlow, parsePosition, parseRoute } from './route.js';
+import { parseFlow, parsePosition, parseSelector } from './selector.js';
 
 /** What a sink does with text, and so which rule watches it. */
 export const SINK_KINDS = [
@@ -60,25 +60,25 @@ function rowOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.
   });
 }
 
-/** A type may stand for something that is handed over, so a route from one can be a sink as it is. */
-function parseSinkRoute(text: string): void {
-  const { root, steps } = parseRoute(text);
+/** A type may stand for something that is handed over, so a selector from one can be a sink as it is. */
+function parseSinkSelector(text: string): void {
+  const { root, steps } = parseSelector(text);
   if (root === 'type' || steps.some(({ step }) => step === 'argument' || step === 'assigned'))
     return;
   throw new SyntaxError(`a sink names an argument or an assigned value, as in "${text}(0)"`);
 }
 
-function parseFunctionRoute(text: string): void {
-  if (parseRoute(text).steps.at(-1)?.step !== 'result') return;
+function parseFunctionSelector(text: string): void {
+  if (parseSelector(text).steps.at(-1)?.step !== 'result') return;
   throw new SyntaxError(`a sanitizer names the function, not its result: "${text.slice(0, -2)}"`);
 }
 
-const route = parsedBy(parseRoute);
 const typeName = z.string().regex(/^\w+$/);
 const kinds = z.array(z.enum(SINK_KINDS));
 /** `javascript`, the default, covers TypeScript and components too. */
 const language = z.enum(['javascript', 'python']).optional();
-const common = { route, language };
+/** Configs store a row's selector under the key `route`. */
+const common = { route: parsedBy(parseSelector), language };
 /** The characters that the call makes harmless. With it, an attack that needs none of them goes on. */
 const removes = z.string().min(1).optional();
 
@@ -137,7 +137,7 @@ const sourceRow = rowOf({
 const sinkRow = rowOf({
   type: z.literal('sink'),
   ...common,
-  route: parsedBy(parseSinkRoute),
+  route: parsedBy(parseSinkSelector),
   /** The rules for `match` and `key` find their own sinks. */
   kind: z.enum(SINK_KINDS).exclude(['match', 'key']),
   /** A variety that the kind's rule treats apart, such as `response` for `html`. */
@@ -190,7 +190,7 @@ const flowRow = rowOf({
 const sanitizerRow = rowOf({
   type: z.literal('sanitizer'),
   ...common,
-  route: parsedBy(parseFunctionRoute),
+  route: parsedBy(parseFunctionSelector),
   /** Without it, the result carries no input at all. */
   kinds: kinds.optional(),
   removes,
@@ -232,10 +232,10 @@ const guardRow = rowOf({
   kinds: kinds.optional(),
 });
 
-/** The value at the route is a `#name`. */
+/** The value at the selector is a `#name`. */
 const aliasRow = rowOf({ type: z.literal('alias'), ...common, name: typeName });
 
-/** A fact about the value at the route that rules or traces use. */
+/** A fact about the value at the selector that rules or traces use. */
 const markRow = rowOf({
   type: z.literal('mark'),
   ...common,
@@ -263,7 +263,7 @@ const markRow = rowOf({
   kind: z.enum(ENTRY_KINDS).optional(),
 });
 
-/** What the value at the route, or a call of it, has to do with who may call. */
+/** What the value at the selector, or a call of it, has to do with who may call. */
 const accessRow = rowOf({
   type: z.literal('access'),
   ...common,

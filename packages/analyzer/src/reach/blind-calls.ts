@@ -3,7 +3,7 @@ import type { ApiNode } from '../models/api-graph.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Parses } from '../validation/parses.js';
 import type { Cause, PastedRow } from './causes.js';
-import type { RoutesOfValues } from './routes-of-values.js';
+import type { SelectorsOfValues } from './selectors-of-values.js';
 
 /** How a call is given input. */
 export interface Passing {
@@ -24,10 +24,10 @@ export class BlindCalls {
   constructor(
     private readonly r: Resolution,
     parses: Parses,
-    private readonly routes: RoutesOfValues,
+    private readonly selectors: SelectorsOfValues,
   ) {
-    for (const [route, sites] of r.library.called.entries()) {
-      if (saysWhatHappens(route)) for (const site of sites) this.modelled.add(site);
+    for (const [selector, sites] of r.library.called.entries()) {
+      if (saysWhatHappens(selector)) for (const site of sites) this.modelled.add(site);
     }
     for (const site of [...parses.all.keys(), ...parses.at.keys()]) this.checks.add(site);
   }
@@ -47,7 +47,7 @@ export class BlindCalls {
   isExcused(node: number): boolean {
     const { program, ownRows } = this.r;
     for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
-      if (ownRows.routes.get(fn).some(saysWhatHappens)) return true;
+      if (ownRows.selectors.get(fn).some(saysWhatHappens)) return true;
     }
     return false;
   }
@@ -55,7 +55,7 @@ export class BlindCalls {
   causeOf(site: number, passing: Passing): Cause {
     const { program } = this.r;
     const callee = program.origin(program.operand(site, 0));
-    const route = this.routes.of(callee);
+    const selector = this.selectors.of(callee);
     const given = passing.asRequest ? 'The request' : 'Input';
     if (this.isTangled(site)) {
       const around = this.namedAround(site);
@@ -67,15 +67,15 @@ export class BlindCalls {
         rows: around ? [{ type: 'mark', route: around, mark: 'inert' }] : [],
       };
     }
-    if (typeof route === 'string') {
-      const detail = `${given} goes into ${route}, which has no model.`;
-      const rows = this.wrapperRows(callee) ?? this.rowsFor(route, site, passing);
-      return { reason: 'unmodelled-call', subject: route, detail, rows };
+    if (typeof selector === 'string') {
+      const detail = `${given} goes into ${selector}, which has no model.`;
+      const rows = this.wrapperRows(callee) ?? this.rowsFor(selector, site, passing);
+      return { reason: 'unmodelled-call', subject: selector, detail, rows };
     }
     const method = program.op(callee) === Op.Member ? program.text(callee) : '';
     const byName = /^[\w$-]+$/.test(method) ? `*.${method}` : undefined;
-    const isLoaded = route !== undefined && program.isCall(route);
-    const file = isLoaded ? this.routes.ofExported(route) : undefined;
+    const isLoaded = selector !== undefined && program.isCall(selector);
+    const file = isLoaded ? this.selectors.ofExported(selector) : undefined;
     if (file) {
       const detail = `${given} goes into ${file}, which is loaded by a computed name.`;
       // Not every function of a module passes its arguments on.
@@ -95,9 +95,9 @@ export class BlindCalls {
     }
     const around = this.namedAround(site);
     const subject = around ?? program.moduleOf(site).path;
-    const what = route === undefined ? 'is not known' : 'has a computed name';
+    const what = selector === undefined ? 'is not known' : 'has a computed name';
     return {
-      reason: route === undefined ? 'unresolved-call' : 'computed-call',
+      reason: selector === undefined ? 'unresolved-call' : 'computed-call',
       subject,
       detail: `${given} goes into a function that ${what}, in ${subject}.`,
       rows: around ? [{ type: 'mark', route: around, mark: 'inert' }] : [],
@@ -115,33 +115,33 @@ export class BlindCalls {
     const { program, constants, pointsTo, heap } = this.r;
     const made = constants.definition(callee);
     if (!program.isCall(made)) return undefined;
-    const route = this.routes.of(program.operand(made, 0));
+    const selector = this.selectors.of(program.operand(made, 0));
     const at = program
       .arguments(made)
       .findIndex((one) => pointsTo.tokens(one).some((token) => heap.isFunction(token)));
-    if (typeof route !== 'string' || at < 0) return undefined;
-    return [{ type: 'flow', route, flow: `(${at}) -> ()`, mode: 'same' }];
+    if (typeof selector !== 'string' || at < 0) return undefined;
+    return [{ type: 'flow', route: selector, flow: `(${at}) -> ()`, mode: 'same' }];
   }
 
   /** The row that keeps input moving, or that ends it where the result is put to no use. */
-  private rowsFor(route: string, site: number, passing: Passing): PastedRow[] {
+  private rowsFor(selector: string, site: number, passing: Passing): PastedRow[] {
     const users = this.usersOf(site);
     const isTest = (user: number): boolean =>
       this.r.program.op(user) === Op.Guard ||
       (this.r.program.op(user) === Op.Operator && !this.r.program.choices(user));
-    if (users.every(isTest)) return [{ type: 'mark', route, mark: 'inert' }];
-    if (passing.asRequest) return [{ type: 'source', route: `${route}()` }];
+    if (users.every(isTest)) return [{ type: 'mark', route: selector, mark: 'inert' }];
+    if (passing.asRequest) return [{ type: 'source', route: `${selector}()` }];
     const { asArgument, asKeyword, asReceiver } = passing;
     return [asArgument && '(*)**', asKeyword && '(**)**', asReceiver && 'this'].flatMap((from) =>
-      from ? [{ type: 'flow' as const, route, flow: `${from} -> ()` }] : [],
+      from ? [{ type: 'flow' as const, route: selector, flow: `${from} -> ()` }] : [],
     );
   }
 
   private namedAround(node: number): string | undefined {
     const { program } = this.r;
     for (let fn = program.owner(node); fn !== NONE; fn = program.owner(fn)) {
-      const route = this.routes.ofOwn(fn);
-      if (route) return route;
+      const selector = this.selectors.ofOwn(fn);
+      if (selector) return selector;
     }
     return undefined;
   }
@@ -183,8 +183,9 @@ export class BlindCalls {
   }
 }
 
-function saysWhatHappens(route: ApiNode): boolean {
-  if (route.described || route.stores.length > 0 || route.marks.includes('inert')) return true;
-  if (route.access !== undefined || route.arguments.size > 0) return true;
-  return !route.byName && !route.isOwn && (route.result?.rows.length ?? 0) > 0;
+function saysWhatHappens(selector: ApiNode): boolean {
+  if (selector.described || selector.stores.length > 0 || selector.marks.includes('inert'))
+    return true;
+  if (selector.access !== undefined || selector.arguments.size > 0) return true;
+  return !selector.byName && !selector.isOwn && (selector.result?.rows.length ?? 0) > 0;
 }

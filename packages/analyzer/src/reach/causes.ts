@@ -4,7 +4,7 @@ import type { ModelRow } from '../models/schema.js';
 /** Why input cannot be followed. Places with the same cause are closed by the same row. */
 export interface Cause {
   reason: Gap['reason'];
-  /** What is not known: the route of a call or a field, a handler, or a package. */
+  /** What is not known: the selector of a call or a field, a handler, or a package. */
   subject: string;
   detail: string;
   /** Without their `language`. */

@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
-import { ITERATED } from '../models/route.js';
+import { ITERATED } from '../models/selector.js';
 import type { Channel, RowOf } from '../models/schema.js';
 import { decoratorsOf } from '../program/annotations.js';
 import { Step } from '../program/steps.js';
@@ -38,11 +38,11 @@ function isSent(row: RowOf<'source'> | undefined): row is RowOf<'source'> {
   );
 }
 
-function sourceOf(route: ApiNode | undefined): RowOf<'source'> | undefined {
-  return route && (route.source ?? route.aliases.find(({ source }) => source)?.source);
+function sourceOf(selector: ApiNode | undefined): RowOf<'source'> | undefined {
+  return selector && (selector.source ?? selector.aliases.find(({ source }) => source)?.source);
 }
 
-/** Whether input can be read off a value at this route, as it can off a request. */
+/** Whether input can be read off a value at this selector, as it can off a request. */
 export function bringsInput({ members }: ApiNode): boolean {
   return [...members.values()].some((one) => isSent(sourceOf(one) ?? sourceOf(one.result)));
 }
@@ -62,7 +62,12 @@ function startAt(r: Resolution, node: number, row: RowOf<'source'>): Start {
 }
 
 /** A parameter that a framework fills by its name. */
-function filledStart(r: Resolution, node: number, route: ApiNode, none: Path): Start | undefined {
+function filledStart(
+  r: Resolution,
+  node: number,
+  selector: ApiNode,
+  none: Path,
+): Start | undefined {
   const { program, entrances } = r;
   const origin = [none, none.prepend(Step.Element)]
     .map((path) => sourceAt(r, { node, path, state: 0 }))
@@ -76,7 +81,7 @@ function filledStart(r: Resolution, node: number, route: ApiNode, none: Path): S
   const isInPath = entrances
     .around(node)
     .some(({ path }) => path.placeholders.some((one) => one.name === name));
-  if (isInPath || route.source?.channel !== 'query' || !program.flag(node)) return undefined;
+  if (isInPath || selector.source?.channel !== 'query' || !program.flag(node)) return undefined;
   return { node, input: { channel: 'query', name }, isRecord: false, isHarmless: true };
 }
 
@@ -87,14 +92,14 @@ export function findStarts(r: Resolution, parses: Parses): Start[] {
   const add = (node: number, row: RowOf<'source'> | undefined): void => {
     if (isSent(row) && !starts.has(node)) starts.set(node, startAt(r, node, row));
   };
-  for (const [node, routes] of library.entries.entries()) {
-    for (const route of routes)
-      if (!(route.byName && r.isOutranked(node))) add(node, sourceOf(route));
+  for (const [node, selectors] of library.entries.entries()) {
+    for (const selector of selectors)
+      if (!(selector.byName && r.isOutranked(node))) add(node, sourceOf(selector));
   }
   const none = Path.empty();
-  for (const [node, route] of library.filled) {
+  for (const [node, selector] of library.filled) {
     if (!library.entries.get(node).every(({ marks }) => marks.includes('from-text'))) continue;
-    const start = filledStart(r, node, route, none);
+    const start = filledStart(r, node, selector, none);
     if (start) starts.set(node, start);
   }
   for (const node of program.nodes(Op.Member, Op.Index)) {

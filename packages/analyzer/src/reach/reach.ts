@@ -14,7 +14,7 @@ import { Callees, MAX_CALLEES } from './callees.js';
 import type { BlindSpot } from './causes.js';
 import { follow, isInput, type Holding } from './holdings.js';
 import { bringsInput, findStarts, type NamedInput, type Start } from './inputs.js';
-import { RoutesOfValues } from './routes-of-values.js';
+import { SelectorsOfValues } from './selectors-of-values.js';
 import { SharedFields } from './shared-fields.js';
 import { Spread } from './spread.js';
 import { unfilledFields, untypedRequest } from './unknown-requests.js';
@@ -42,7 +42,7 @@ export class Reach {
   readonly blindSpots: BlindSpot[] = [];
 
   private readonly callees: Callees;
-  private readonly routes: RoutesOfValues;
+  private readonly selectors: SelectorsOfValues;
   /** These are by function. */
   private readonly startsIn: MultiMap<number, Start> = new MultiMap();
   private readonly operationsIn: MultiMap<number, Operation> = new MultiMap();
@@ -77,7 +77,7 @@ export class Reach {
     this.owners = Int32Array.from(this.spread.all, ({ node }) => program.owner(node));
     this.operations = known.operations;
     this.callees = new Callees(r);
-    this.routes = new RoutesOfValues(r);
+    this.selectors = new SelectorsOfValues(r);
     for (const start of starts) this.startsIn.add(program.owner(start.node), start);
     for (const one of this.operations.all) this.operationsIn.add(program.owner(one.site), one);
     for (const sink of sinks) {
@@ -91,17 +91,17 @@ export class Reach {
           this.sinksAt.add(holding, sink);
       }
     }
-    const blind = new BlindCalls(r, known.parses, this.routes);
+    const blind = new BlindCalls(r, known.parses, this.selectors);
     this.findBlindCalls(blind);
-    for (const spot of unfilledFields(r, this.routes, known.exchanges))
+    for (const spot of unfilledFields(r, this.selectors, known.exchanges))
       if (!blind.isExcused(spot.node)) this.addHidden(spot);
     for (const entrance of entrances.all) {
       if (this.untyped.has(entrance.handler)) continue;
-      const spot = untypedRequest(r, this.routes, entrance);
+      const spot = untypedRequest(r, this.selectors, entrance);
       this.untyped.set(entrance.handler, spot);
       if (spot) this.blindSpots.push(spot);
     }
-    this.blindSpots.push(...unknownServers(r, this.routes, known.packages), ...looseRoutes(r));
+    this.blindSpots.push(...unknownServers(r, this.selectors, known.packages), ...looseRoutes(r));
     this.notable = new Uint8Array(this.spread.all.length);
     for (const [{ id }] of [...this.spotsAt.entries(), ...this.sinksAt.entries()])
       this.notable[id] = 1;

@@ -5,9 +5,9 @@ import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { ExchangeWrites } from '../taint/moved-input.js';
 import type { BlindSpot } from './causes.js';
-import type { RoutesOfValues } from './routes-of-values.js';
+import type { SelectorsOfValues } from './selectors-of-values.js';
 
-function routesOf({ pointsTo, api }: Resolution, node: number): ApiNode[] {
+function selectorsOf({ pointsTo, api }: Resolution, node: number): ApiNode[] {
   return pointsTo
     .tokens(node)
     .flatMap((token) => (token < 0 && token !== api.opaque.token ? [api.node(token)] : []));
@@ -24,7 +24,7 @@ function isError({ program, pointsTo, api }: Resolution, node: number): boolean 
 /** The reads of a field of a request or a context that no row names and no code writes. */
 export function unfilledFields(
   r: Resolution,
-  routes: RoutesOfValues,
+  selectors: SelectorsOfValues,
   exchanges: ExchangeWrites,
 ): BlindSpot[] {
   const { program, uses } = r;
@@ -33,7 +33,7 @@ export function unfilledFields(
     const base = program.operand(node, 0);
     if (!exchanges.isExchange(base) || exchanges.at(program.name(node)).length > 0) return [];
     const name = program.text(node);
-    const holders = routesOf(r, base);
+    const holders = selectorsOf(r, base);
     const isKnown = ({ members, source }: ApiNode): boolean =>
       source !== undefined || members.has(name) || members.has('*');
     // A value that may be an object of the repository's as well has fields of its own.
@@ -44,7 +44,7 @@ export function unfilledFields(
     if (uses.of(node).some(isOwnUse) || !/^[A-Za-z$][\w$]*$/.test(name)) return [];
     // The types of other code's values rest on their names, and are often wrong.
     if (r.entrances.reaching(node).size === 0 || isError(r, base)) return [];
-    const holder = routes.typeOf(base, isExchange) ?? routes.of(base);
+    const holder = selectors.typeOf(base, isExchange) ?? selectors.of(base);
     if (typeof holder !== 'string') return [];
     const subject = `${holder}.${name}`;
     const detail = `Nothing known fills ${subject}, so input in it is not seen.`;
@@ -56,7 +56,7 @@ export function unfilledFields(
 /** A handler that reads parameters of which nothing is known. */
 export function untypedRequest(
   r: Resolution,
-  routes: RoutesOfValues,
+  selectors: SelectorsOfValues,
   { handler, site }: Entrance,
 ): BlindSpot | undefined {
   const { program, library, calls, uses, pointsTo } = r;
@@ -64,7 +64,7 @@ export function untypedRequest(
   const parameters = program.arguments(handler);
   const isTyped = (node: number): boolean =>
     library.filled.has(node) ||
-    routesOf(r, node).length > 0 ||
+    selectorsOf(r, node).length > 0 ||
     decoratorsOf(program, node).length > 0;
   const isCalled = calls.callers.get(handler).some(({ kind }) => kind !== 'callback');
   if (isCalled || parameters.some(isTyped)) return undefined;
@@ -73,16 +73,17 @@ export function untypedRequest(
   );
   if (first < 0) return undefined;
   const isGiven = pointsTo.tokens(program.arguments(site).at(-1) ?? NONE).includes(handler);
-  const adder = isGiven && program.isCall(site) ? routes.of(program.operand(site, 0)) : undefined;
-  const route = typeof adder === 'string' ? `${adder}(last)` : routes.ofOwn(handler);
-  const subject = route ?? program.moduleOf(handler).path;
+  const adder =
+    isGiven && program.isCall(site) ? selectors.of(program.operand(site, 0)) : undefined;
+  const selector = typeof adder === 'string' ? `${adder}(last)` : selectors.ofOwn(handler);
+  const subject = selector ?? program.moduleOf(handler).path;
   return {
     node: handler,
     cause: {
       reason: 'untyped-request',
       subject,
       detail: `A handler of ${subject} is given a request of no modelled type.`,
-      rows: route ? [{ type: 'source', route: `${route}<${first}>`, record: true }] : [],
+      rows: selector ? [{ type: 'source', route: `${selector}<${first}>`, record: true }] : [],
     },
   };
 }

@@ -3,7 +3,7 @@ import { MultiMap } from '../program/multi-map.js';
 import { isWithin, type PackageInfo } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { BlindSpot, PastedRow } from './causes.js';
-import type { RoutesOfValues } from './routes-of-values.js';
+import type { SelectorsOfValues } from './selectors-of-values.js';
 
 /** The packages and modules whose only job is to serve. Each is imported by an application that has routes. */
 const SERVERS = new Set([
@@ -44,7 +44,7 @@ const SERVERS = new Set([
 const rootOf = (name: string): string => name.replace(/^(\w+)\.(?!js$|dev\/).*/, '$1');
 
 /** The mark for the first call that hands the package a function of the repository under a path. */
-function handlerRows(r: Resolution, routes: RoutesOfValues, name: string): PastedRow[] {
+function handlerRows(r: Resolution, selectors: SelectorsOfValues, name: string): PastedRow[] {
   const { program, pointsTo, heap } = r;
   const root = `[${rootOf(name)}`;
   let found: string | undefined;
@@ -53,11 +53,11 @@ function handlerRows(r: Resolution, routes: RoutesOfValues, name: string): Paste
     const last = program.arguments(site).at(-1) ?? NONE;
     if (!pointsTo.tokens(last).some((token) => heap.isFunction(token))) continue;
     const callee = program.origin(program.operand(site, 0));
-    const route = routes.of(callee);
-    if (typeof route !== 'string' || !route.startsWith(root)) continue;
+    const selector = selectors.of(callee);
+    if (typeof selector !== 'string' || !selector.startsWith(root)) continue;
     const path = program.argument(program.isCall(callee) ? callee : site, 0);
     const isRouted = program.op(path) === Op.String && program.text(path).startsWith('/');
-    if (isRouted || found === undefined) found = route;
+    if (isRouted || found === undefined) found = selector;
     if (isRouted) break;
   }
   return found === undefined ? [] : [{ type: 'mark', route: `${found}(last)`, mark: 'handler' }];
@@ -90,7 +90,7 @@ function bareApplications({ api, library }: Resolution): BlindSpot[] {
 /** The imports of a server's framework, when no package that imports it has an entry point. */
 export function unknownServers(
   r: Resolution,
-  routes: RoutesOfValues,
+  selectors: SelectorsOfValues,
   packages: readonly PackageInfo[],
 ): BlindSpot[] {
   const { program, entrances } = r;
@@ -121,7 +121,7 @@ export function unknownServers(
       reason: 'no-entry-points' as const,
       subject: name,
       detail: `${name} is imported, but no entry point was found.`,
-      rows: handlerRows(r, routes, name),
+      rows: handlerRows(r, selectors, name),
     };
     return nodes.map((node) => ({ node, cause }));
   });

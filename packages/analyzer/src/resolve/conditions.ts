@@ -1,5 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Condition } from '../models/route.js';
+import type { Condition } from '../models/selector.js';
 import type { Program } from '../program/program.js';
 import type { Resolution } from './resolution.js';
 import { isOpen, select } from './selection.js';

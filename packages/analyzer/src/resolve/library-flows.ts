@@ -1,7 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Flow } from '../models/api-graph.js';
 import { CONTENT, Step } from '../program/steps.js';
-import { EACH_PARAMETER, type Position } from '../models/route.js';
+import { EACH_PARAMETER, type Position } from '../models/selector.js';
 import type { Input } from './call-graph.js';
 import type { Edge } from './edges.js';
 import type { Resolution } from './resolution.js';
@@ -109,9 +109,11 @@ export class LibraryFlows {
     // `str.strip` is known only by its name.
     const isOfGlobal = program.op(program.origin(program.operand(callback, 0))) === Op.Global;
     pointsTo.listen(callback, (token) => {
-      const route = token < 0 ? api.node(token) : undefined;
+      const selector = token < 0 ? api.node(token) : undefined;
       const own =
-        route && (isOfGlobal || !route.byName) ? route.flows.find(convertsText) : undefined;
+        selector && (isOfGlobal || !selector.byName)
+          ? selector.flows.find(convertsText)
+          : undefined;
       if (own) this.apply(site, { ...own, from: fed.from, to: out.to }, byName);
     });
   }

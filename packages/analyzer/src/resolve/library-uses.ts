@@ -1,7 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
 import type { ApiNode } from '../models/api-graph.js';
-import { KEYS, type Condition } from '../models/route.js';
+import { KEYS, type Condition } from '../models/selector.js';
 import type { ModelRow, RowOf, SinkKind } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
 import { Step, stepOf } from '../program/steps.js';
@@ -31,7 +31,7 @@ const MAX_FIELD_DEPTH = 3;
 /** The rules for these read the argument as it is written. */
 const WRITTEN_KINDS: readonly SinkKind[] = ['setting', 'view', 'jwt'];
 
-/** Follows library routes through the program, and collects the sinks and guards on them. */
+/** Follows library selectors through the program, and collects the sinks and guards on them. */
 export class LibraryUses {
   readonly sinks: MultiMap<SinkKind, Sink> = new MultiMap();
   readonly guards: Map<number, RowOf<'guard'>> = new Map();
@@ -43,10 +43,10 @@ export class LibraryUses {
   /** The parameters that a framework fills by their names, unless they ask for something else. */
   readonly filled: Map<number, ApiNode> = new Map();
   readonly flows: LibraryFlows;
-  /** The values that each route is handed, each with the call that does so. */
+  /** The values that each selector is handed, each with the call that does so. */
   readonly handed: Map<ApiNode, Map<number, number>> = new Map();
   readonly called: MultiMap<ApiNode, number> = new MultiMap();
-  /** Where each row that has no route applies. */
+  /** Where each row that has no selector applies. */
   readonly conventions: MultiMap<ModelRow, number> = new MultiMap();
 
   private waiting: { site: number; condition: Condition; node: ApiNode }[] = [];
@@ -55,9 +55,9 @@ export class LibraryUses {
     this.flows = new LibraryFlows(r);
   }
 
-  enter(node: number, route: ApiNode): void {
-    this.entries.add(this.r.program.origin(node), route);
-    this.r.pointsTo.add(node, route.token);
+  enter(node: number, selector: ApiNode): void {
+    this.entries.add(this.r.program.origin(node), selector);
+    this.r.pointsTo.add(node, selector.token);
   }
 
   call(site: number, callee: ApiNode): void {
@@ -121,30 +121,31 @@ export class LibraryUses {
     if (assigned) this.hand(program.operand(store, 1), assigned, store);
   }
 
-  /** The program hands `value` to a library, at the route `route`. */
-  hand(value: number, route: ApiNode, site: number, isField: boolean = false): void {
+  /** The program hands `value` to a library, at the selector `selector`. */
+  hand(value: number, selector: ApiNode, site: number, isField: boolean = false): void {
     const { program, pointsTo } = this.r;
-    let handed = this.handed.get(route);
-    if (!handed) this.handed.set(route, (handed = new Map<number, number>()));
+    let handed = this.handed.get(selector);
+    if (!handed) this.handed.set(selector, (handed = new Map<number, number>()));
     if (handed.has(value)) return;
     handed.set(value, site);
     if (program.op(value) === Op.Spread) {
-      this.collect({ site, node: program.operand(value, 0) }, route, [Step.Element]);
+      this.collect({ site, node: program.operand(value, 0) }, selector, [Step.Element]);
       return;
     }
-    if (!isField) this.collect({ site, node: value }, route, []);
-    for (const alias of route.aliases) this.hand(value, alias, site, isField);
-    const isCalled = route.parameters.size > 0 || route.result || route.marks.includes('handler');
-    if (route.members.size === 0 && !isCalled) return;
+    if (!isField) this.collect({ site, node: value }, selector, []);
+    for (const alias of selector.aliases) this.hand(value, alias, site, isField);
+    const isCalled =
+      selector.parameters.size > 0 || selector.result || selector.marks.includes('handler');
+    if (selector.members.size === 0 && !isCalled) return;
     pointsTo.listen(value, (token) => {
-      if (token >= 0) this.handToken(token, route, site);
+      if (token >= 0) this.handToken(token, selector, site);
     });
-    if (route.parameters.size > 0 && value < program.size) this.unwrap(value, route, site);
+    if (selector.parameters.size > 0 && value < program.size) this.unwrap(value, selector, site);
   }
 
-  private handToken(token: number, route: ApiNode, site: number): void {
+  private handToken(token: number, selector: ApiNode, site: number): void {
     const { program, pointsTo, heap } = this.r;
-    for (const [name, field] of route.members) {
+    for (const [name, field] of selector.members) {
       if (!this.leadsToCode(field, 0)) continue;
       const slot = pointsTo.newSlot();
       heap.read(token, name === '*' ? Step.Element : program.intern(name), slot);
@@ -156,7 +157,7 @@ export class LibraryUses {
       for (const { from } of written ?? []) this.hand(from, field, site, true);
     }
     if (!heap.isFunction(token)) return;
-    for (const { arguments: selection, node: parameter } of route.parameters.values()) {
+    for (const { arguments: selection, node: parameter } of selector.parameters.values()) {
       if (selection.keyword === 'this') this.enter(program.operand(token, 0), parameter);
       for (const node of select(program, token, selection)) {
         if (program.op(node) !== Op.Parameter) continue;
@@ -164,36 +165,37 @@ export class LibraryUses {
         else this.filled.set(node, parameter);
       }
     }
-    for (const row of route.rows) {
+    for (const row of selector.rows) {
       if (row.type !== 'mark' || row.mark !== 'handler') continue;
-      this.handlers.push({ site, node: token, kind: row.kind ?? 'http', byName: route.byName });
+      this.handlers.push({ site, node: token, kind: row.kind ?? 'http', byName: selector.byName });
     }
-    const { result } = route;
+    const { result } = selector;
     if (result) for (const value of program.returns(token)) this.hand(value, result, NONE);
   }
 
   /** A handler is often inside a list, or inside a wrapper that passes its arguments on. */
-  private unwrap(value: number, route: ApiNode, site: number): void {
+  private unwrap(value: number, selector: ApiNode, site: number): void {
     const { program } = this.r;
     const origin = program.origin(value);
     const op = program.op(origin);
     if (op !== Op.Array && op !== Op.Call) return;
     for (const inner of program.operands(origin, op === Op.Call ? 2 : 0)) {
-      this.hand(inner, route, site, true);
+      this.hand(inner, selector, site, true);
     }
   }
 
-  private leadsToCode(route: ApiNode, depth: number): boolean {
-    if (route.parameters.size > 0 || route.result || route.marks.includes('handler')) return true;
-    const next = [...route.aliases, ...route.members.values()];
+  private leadsToCode(selector: ApiNode, depth: number): boolean {
+    if (selector.parameters.size > 0 || selector.result || selector.marks.includes('handler'))
+      return true;
+    const next = [...selector.aliases, ...selector.members.values()];
     return depth < MAX_FIELD_DEPTH && next.some((node) => this.leadsToCode(node, depth + 1));
   }
 
   /** Records the sinks and marks on a value and its fields, which need no known allocation. */
-  private collect(use: Mark, route: ApiNode, steps: number[]): void {
-    for (const row of route.sinks)
-      this.sinks.add(row.kind, { ...use, steps, row, byName: route.byName });
-    if (route.marks.includes('content-type')) {
+  private collect(use: Mark, selector: ApiNode, steps: number[]): void {
+    for (const row of selector.sinks)
+      this.sinks.add(row.kind, { ...use, steps, row, byName: selector.byName });
+    if (selector.marks.includes('content-type')) {
       const nodes = steps.reduce(
         (holders, step) => holders.flatMap((at) => this.r.constants.fieldValues(at, step)),
         [use.node],
@@ -203,7 +205,7 @@ export class LibraryUses {
       for (const node of nodes) this.marks.add('content-type', { site, node });
     }
     if (steps.length >= MAX_FIELD_DEPTH) return;
-    for (const [name, field] of route.members) {
+    for (const [name, field] of selector.members) {
       const path = [...steps, name === KEYS ? Step.Key : stepOf(this.r.program, name)];
       for (const node of [field, ...field.aliases]) this.collect(use, node, path);
     }

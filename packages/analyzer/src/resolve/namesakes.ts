@@ -66,11 +66,11 @@ export class Namesakes {
     const { program, pointsTo, api, places, packages } = this.r;
     const receiver = program.operand(callee, 0);
     const name = program.name(callee);
-    const routes = pointsTo
+    const selectors = pointsTo
       .tokens(callee)
       .filter((token) => token < 0)
       .map((token) => api.node(token));
-    if (routes.some((route) => route !== api.opaque && !route.byName)) return [];
+    if (selectors.some((selector) => selector !== api.opaque && !selector.byName)) return [];
     const required = this.required(receiver);
     const isDeclared = required.includes(name) || this.r.calls.targets.has(site);
     const from = this.provenance.of(receiver);
@@ -81,7 +81,7 @@ export class Namesakes {
       return [];
     const wanted = [...new Set([...required, ...this.called.get(places.of(receiver))])];
     const isCommon = this.libraryNames.has(program.text(callee));
-    const isModelled = routes.some(({ byName, isAside }) => byName && !isAside);
+    const isModelled = selectors.some(({ byName, isAside }) => byName && !isAside);
     const isTelling = !isCommon && wordsOf(program.text(callee)).includes(' ');
     const words = this.wordsFor(receiver);
     const isService = words.some((word) => ROLE.test(word));

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import { namesFile } from '../models/own-files.js';
-import type { Arguments } from '../models/route.js';
+import type { Arguments } from '../models/selector.js';
 import type { SinkKind } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
@@ -9,9 +9,9 @@ import type { Invocation } from './call-graph.js';
 import type { Resolution } from './resolution.js';
 import { select } from './selection.js';
 
-/** A member that a route names, and that the code does not have. */
+/** A member that a selector names, and that the code does not have. */
 export interface Missing {
-  route: ApiNode;
+  selector: ApiNode;
   name: string;
   /** The members that it has. */
   known: string[];
@@ -21,8 +21,8 @@ const ALLOCATIONS: readonly Op[] = [Op.Function, Op.Object, Op.This];
 
 /** Applies the rows that name the repository's own code, such as `[./src/db].run`. */
 export class OwnRows {
-  /** The routes of each node that makes a value. */
-  readonly routes: MultiMap<number, ApiNode> = new MultiMap();
+  /** The selectors of each node that makes a value. */
+  readonly selectors: MultiMap<number, ApiNode> = new MultiMap();
   /** What the rows call those values. */
   readonly names: Map<number, string> = new Map();
   readonly missing: Missing[] = [];
@@ -31,12 +31,12 @@ export class OwnRows {
 
   constructor(private readonly r: Resolution) {}
 
-  /** Gives each value its route, which then moves with it as a library's does. */
+  /** Gives each value its selector, which then moves with it as a library's does. */
   bind(): void {
     const { program, api, constants, pointsTo, library } = this.r;
     if (api.ownFiles.size === 0) return;
     constants.use(pointsTo);
-    for (const [root, route] of api.ownFiles) {
+    for (const [root, selector] of api.ownFiles) {
       const modules = program.modules.filter(({ path }) => namesFile(root, path));
       if (modules.length === 0) continue;
       const functions = program
@@ -44,46 +44,47 @@ export class OwnRows {
         .filter((fn) => fn !== program.moduleOf(fn).base && modules.includes(program.moduleOf(fn)));
       const exported = modules.map(({ exports }) => exports);
       const main = exported.flatMap((value) => this.fields(value, 'default'));
-      this.find(route, this.made([...exported, ...main]), functions, '');
+      this.find(selector, this.made([...exported, ...main]), functions, '');
     }
     constants.use(undefined);
-    for (const [value, routes] of this.routes.entries()) {
-      for (const route of routes) {
-        library.enter(value, route);
-        library.hand(value, route, NONE);
+    for (const [value, selectors] of this.selectors.entries()) {
+      for (const selector of selectors) {
+        library.enter(value, selector);
+        library.hand(value, selector, NONE);
       }
     }
   }
 
-  /** A call that was matched to a function by its name or its type has not been passed the route. */
+  /** A call that was matched to a function by its name or its type has not been passed the selector. */
   bindCalls(): void {
     const { calls, pointsTo, program, library } = this.r;
-    for (const [fn, routes] of this.routes.entries()) {
+    for (const [fn, selectors] of this.selectors.entries()) {
       for (const { site, kind } of calls.callers.get(fn)) {
         if (kind === 'callback' || kind === 'guessed') continue;
         const known = pointsTo.tokens(program.operand(site, 0));
-        for (const route of routes) if (!known.includes(route.token)) library.call(site, route);
+        for (const selector of selectors)
+          if (!known.includes(selector.token)) library.call(site, selector);
       }
     }
   }
 
-  /** The routes by which rows name the function that a call runs, or a wrapper's result that it is. */
+  /** The selectors by which rows name the function that a call runs, or a wrapper's result that it is. */
   at({ site, fn }: Invocation): ApiNode[] {
     const { api, pointsTo, program } = this.r;
     if (api.ownFiles.size === 0) return [];
     const wrapped = pointsTo
       .tokens(program.operand(site, 0))
       .flatMap((token) => (token < 0 && api.node(token).isOwn ? [api.node(token)] : []))
-      .filter((route) => this.functionsOf.get(route).includes(fn));
-    return [...this.routes.get(fn), ...wrapped];
+      .filter((selector) => this.functionsOf.get(selector).includes(fn));
+    return [...this.selectors.get(fn), ...wrapped];
   }
 
   /** The arguments that a call passes by name, where a row names them by their position alone. */
-  byKeyword(site: number, route: ApiNode, selection: Arguments): number[] {
+  byKeyword(site: number, selector: ApiNode, selection: Arguments): number[] {
     const { program } = this.r;
-    if (!route.isOwn || selection.keyword !== undefined) return [];
+    if (!selector.isOwn || selection.keyword !== undefined) return [];
     return this.functionsOf
-      .get(route)
+      .get(selector)
       .flatMap((fn) => select(program, fn, selection))
       .filter((parameter) => program.op(parameter) === Op.Parameter)
       .map((parameter) => program.keyword(site, program.text(parameter)))
@@ -92,7 +93,7 @@ export class OwnRows {
 
   /** Whether rows say what this call gives, in place of the callee's body. */
   describes(call: Invocation): boolean {
-    return this.at(call).some((route) => route.described || route.result?.source);
+    return this.at(call).some((selector) => selector.described || selector.result?.source);
   }
 
   /** Whether a row makes this argument a sink, which then stands for those in the callee's body. */
@@ -106,20 +107,21 @@ export class OwnRows {
   }
 
   /** `symbol` is the dotted name so far, by which a function that is not exported is found. */
-  private find(route: ApiNode, values: number[], functions: number[], symbol: string): void {
+  private find(selector: ApiNode, values: number[], functions: number[], symbol: string): void {
     const { program, pointsTo, heap } = this.r;
     const called = values.flatMap((value) =>
       pointsTo.tokens(value).filter((token) => heap.isFunction(token)),
     );
-    for (const fn of called) this.functionsOf.add(route, fn);
-    for (const value of values) if (program.op(value) !== Op.This) this.routes.add(value, route);
+    for (const fn of called) this.functionsOf.add(selector, fn);
+    for (const value of values)
+      if (program.op(value) !== Op.This) this.selectors.add(value, selector);
     // A method may be named through its class or through an instance.
     const instances = called.map((fn) => program.operand(fn, 0)).filter((self) => self !== NONE);
     const holders = [
       ...values,
       ...instances.filter((self) => pointsTo.tokens(self).includes(self)),
     ];
-    for (const [name, member] of route.members) {
+    for (const [name, member] of selector.members) {
       const inner = symbol + name;
       const written = holders.flatMap((holder) => this.fields(holder, name));
       const named = functions.filter((fn) => program.text(fn) === inner);
@@ -128,12 +130,16 @@ export class OwnRows {
       const leadsOn = functions.some((fn) => program.text(fn).startsWith(`${inner}.`));
       if (found.length > 0 || leadsOn) this.find(member, found, functions, `${inner}.`);
       else if (/^[\w$]+$/.test(name) && values.every((value) => this.isClosed(value)))
-        this.missing.push({ route: member, name, known: this.members(holders, functions, symbol) });
+        this.missing.push({
+          selector: member,
+          name,
+          known: this.members(holders, functions, symbol),
+        });
     }
-    if (!route.result?.members.size || called.length === 0) return;
+    if (!selector.result?.members.size || called.length === 0) return;
     const returned = this.made(called.flatMap((fn) => program.returns(fn)));
     const made = [...holders.slice(values.length), ...returned];
-    if (made.length > 0) this.find(route.result, made, functions, symbol);
+    if (made.length > 0) this.find(selector.result, made, functions, symbol);
   }
 
   /** The nodes that make these values. */

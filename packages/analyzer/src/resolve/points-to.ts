@@ -5,7 +5,7 @@ import { roomsFor } from './tangles.js';
 
 /** The room that a slot starts with. One that needs more waits for `widen`. */
 const ROOM = 24;
-const ROOM_WITH_ROUTES = 64;
+const ROOM_WITH_SELECTORS = 64;
 const SPARE = 100_000;
 const EMPTY: readonly number[] = [];
 
@@ -26,7 +26,7 @@ type Listener = (token: number) => void;
 /**
  * The identities that each value may have, as a flow-insensitive fixed point. A token is the node
  * that allocated an object or function, a class's `this` node for its instances, or a negative
- * library route. Slots from `program.size` on are fields and other values that no node names.
+ * library selector. Slots from `program.size` on are fields and other values that no node names.
  */
 export class PointsTo {
   private readonly sets: (number[] | undefined)[];
@@ -192,7 +192,7 @@ export class PointsTo {
   private addToFull(slot: number, token: number, count: number): boolean {
     const flags = this.get(slot, Field.Flags);
     const isTangled = (flags & Is.Tangled) !== 0;
-    let hasRoom = token < 0 && count < ROOM_WITH_ROUTES;
+    let hasRoom = token < 0 && count < ROOM_WITH_SELECTORS;
     if (isTangled && !hasRoom) return false;
     const set = this.sets[slot] ?? [];
     const wide = flags & Is.Wide ? this.wide.get(slot) : undefined;

@@ -12,7 +12,7 @@ import { indexStore } from './stores.js';
 import { Dispatch } from './types/dispatch.js';
 import { callWrapped } from './unknown-wrappers.js';
 
-/** Moves functions, objects and library routes through the program until nothing changes. */
+/** Moves functions, objects and library selectors through the program until nothing changes. */
 export function resolve(resolution: Resolution): Resolution {
   const resolver = new Resolver(resolution);
   const decide = (): void => {

@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
-import { ITERATED } from '../models/route.js';
+import { ITERATED } from '../models/selector.js';
 import type { ModelRow } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
 import { CONTENT, Step, stepOf } from '../program/steps.js';
@@ -18,8 +18,8 @@ function fieldsAt({ program, constants, edges }: Resolution, node: number, step:
   return (edges.atPlace(made)?.visibleTo(step) ?? []).map(({ from }) => from);
 }
 
-/** The nodes at which each route's value appears in the program. */
-function valuesOfRoutes(r: Resolution): MultiMap<ApiNode, number> {
+/** The nodes at which each selector's value appears in the program. */
+function valuesOfSelectors(r: Resolution): MultiMap<ApiNode, number> {
   const { program, pointsTo, api, library } = r;
   const values = new MultiMap<ApiNode, number>();
   for (let node = 0; node < program.size; node++) {
@@ -28,8 +28,8 @@ function valuesOfRoutes(r: Resolution): MultiMap<ApiNode, number> {
     const isLoop = program.op(loop) === Op.Index && program.arity(loop) === 1;
     for (const token of isLoop ? pointsTo.tokens(program.operand(loop, 0)) : []) {
       const iterated = token < 0 ? api.node(token).members.get(ITERATED) : undefined;
-      const route = isField ? iterated?.members.get(program.text(node)) : iterated;
-      if (route) values.add(route, node);
+      const selector = isField ? iterated?.members.get(program.text(node)) : iterated;
+      if (selector) values.add(selector, node);
     }
     if (program.origin(node) !== node) continue;
     for (const token of pointsTo.tokens(node)) {
@@ -39,21 +39,21 @@ function valuesOfRoutes(r: Resolution): MultiMap<ApiNode, number> {
       if (content) values.add(content, node);
     }
   }
-  for (const [node, route] of library.filled) values.add(route, node);
-  const hand = (route: ApiNode, node: number, depth: number): void => {
-    values.add(route, node);
+  for (const [node, selector] of library.filled) values.add(selector, node);
+  const hand = (selector: ApiNode, node: number, depth: number): void => {
+    values.add(selector, node);
     if (depth === MAX_FIELD_DEPTH) return;
-    for (const [name, field] of route.members) {
+    for (const [name, field] of selector.members) {
       for (const value of fieldsAt(r, node, stepOf(program, name))) {
         for (const inner of [field, ...field.aliases]) hand(inner, value, depth + 1);
       }
     }
   };
-  for (const [route, given] of library.handed) {
+  for (const [selector, given] of library.handed) {
     for (const [node, site] of given) {
-      if (node < program.size) hand(route, node, 0);
+      if (node < program.size) hand(selector, node, 0);
       else if (site !== NONE || pointsTo.tokens(node).length > 0)
-        values.add(route, site === NONE ? Math.max(0, ...pointsTo.tokens(node)) : site);
+        values.add(selector, site === NONE ? Math.max(0, ...pointsTo.tokens(node)) : site);
     }
   }
   return values;
@@ -66,12 +66,12 @@ export function rowMatches(r: Resolution): MultiMap<ModelRow, number> {
   for (const [row, nodes] of library.conventions.entries()) {
     for (const node of nodes) matches.add(row, node);
   }
-  for (const [route, nodes] of valuesOfRoutes(r).entries()) {
-    const rows = route.rows.filter(({ type }) => type !== 'sink' && !OF_CALLS.includes(type));
+  for (const [selector, nodes] of valuesOfSelectors(r).entries()) {
+    const rows = selector.rows.filter(({ type }) => type !== 'sink' && !OF_CALLS.includes(type));
     for (const row of rows) for (const node of nodes) matches.add(row, node);
   }
-  for (const [route, sites] of library.called.entries()) {
-    const rows = route.rows.filter(({ type }) => type === 'access' || OF_CALLS.includes(type));
+  for (const [selector, sites] of library.called.entries()) {
+    const rows = selector.rows.filter(({ type }) => type === 'access' || OF_CALLS.includes(type));
     for (const row of rows) for (const site of sites) matches.add(row, site);
   }
   for (const [, sinks] of library.sinks.entries()) {

@@ -1,5 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { selectArguments, type Arguments } from '../models/route.js';
+import { selectArguments, type Arguments } from '../models/selector.js';
 import type { Program } from '../program/program.js';
 
 /** Whether a call passes named arguments that it does not write out, as in `run(**options)`. */

@@ -46,7 +46,7 @@ export class Threats {
     this.reading ??= new Set(
       [...library.entries.entries()]
         .filter(([at]) => isReceived(at) && this.isPublished(at))
-        .filter(([, routes]) => routes.some((route) => holdsRequest(route)))
+        .filter(([, selectors]) => selectors.some((selector) => holdsRequest(selector)))
         .map(([at]) => packages.folderOf(at)),
     );
     return (

@@ -5,7 +5,7 @@ import { flowRule } from './flow-rule.js';
 import { isOnFrame } from './shared/data-frames.js';
 import { flaskExample } from './shared/flask-example.js';
 import { inQuotes, unescaped } from './shared/quoting.js';
-import { huntViewOptions } from './views/view-options.js';
+import { reportViewOptions } from './views/view-options.js';
 
 export const codeInjection = flowRule({
   id: 'code-injection',
@@ -46,7 +46,7 @@ export const codeInjection = flowRule({
   isExposed: (r, { row, byName, site }) =>
     row.variety !== 'pandas' || !byName || isOnFrame(r, site),
   moreSinks: interpretedScripts,
-  alsoHunt: huntViewOptions,
+  alsoRun: reportViewOptions,
   weigh: (_, { sink, state }) => ({
     question:
       sink.row.variety === 'repository' && state.has('built')

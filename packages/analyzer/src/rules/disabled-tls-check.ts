@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../hunt.js';
 import { nodesIn, conditionsOf } from '../program/structure.js';
+import type { RuleContext } from '../rule-context.js';
 import type { Rule } from './rule.js';
 import { isForDevelopers, isForTests } from './shared/deployment.js';
 import { isA } from './shared/library-facts.js';
@@ -21,7 +21,7 @@ const READS_CERTIFICATE = /^(?:getpeercert|get_peer_certificate)$/;
 const HEALTH_CHECK = /(?:^|\/)(?:health[-_]?(?:check|z)?|readyz|livez)(?:\.\w+)?$/i;
 
 /** Whether a setting of the user's, or the caller's choice of function, leads here. */
-function isChosen({ r: { program }, locator }: Hunt, node: number): boolean {
+function isChosen({ r: { program }, locator }: RuleContext, node: number): boolean {
   for (let at = node; at !== NONE; at = program.owner(at)) {
     if (DELIBERATE.test(program.text(at))) return true;
   }
@@ -29,7 +29,7 @@ function isChosen({ r: { program }, locator }: Hunt, node: number): boolean {
 }
 
 /** A server's options, a connection to this machine, or a file that reads the certificate itself. */
-function isHarmless({ r: { program, constants } }: Hunt, node: number): boolean {
+function isHarmless({ r: { program, constants } }: RuleContext, node: number): boolean {
   const options = program.origin(program.operand(node, 0));
   const hosts = ['host', 'hostname'].flatMap((name) =>
     constants.fieldValues(options, program.intern(name)),
@@ -48,8 +48,8 @@ function isHarmless({ r: { program, constants } }: Hunt, node: number): boolean 
 }
 
 /** The places where a library is told, in a way that its model names, not to check. */
-function switchedOff(hunt: Hunt): number[] {
-  const { r } = hunt;
+function switchedOff(cx: RuleContext): number[] {
+  const { r } = cx;
   const { program, constants } = r;
   const isLocal = (site: number): boolean =>
     /^https:\/\/(?:localhost|127\.|\[::1)/.test(constants.template(program.argument(site, 0)));
@@ -62,12 +62,12 @@ function switchedOff(hunt: Hunt): number[] {
     ...program.nodes(Op.Store).map((store) => program.operand(store, 1)),
   ].filter((node) => isA(r, node, 'UnverifiedTls'));
   return [...given, ...contexts].filter(
-    (node) => !isChosen(hunt, node) && !isForDevelopers(hunt, node),
+    (node) => !isChosen(cx, node) && !isForDevelopers(cx, node),
   );
 }
 
 /** Whether the connection is made only to see a certificate, or that a server is up. */
-function isProbe({ r: { program }, locator }: Hunt, node: number): boolean {
+function isProbe({ r: { program }, locator }: RuleContext, node: number): boolean {
   if (HEALTH_CHECK.test(locator.file(node))) return true;
   const own = nodesIn(program, program.owner(node));
   const isIn = (at: number, outer: number): boolean =>
@@ -80,15 +80,15 @@ function isProbe({ r: { program }, locator }: Hunt, node: number): boolean {
   });
 }
 
-function report(hunt: Hunt, node: number, claim: string): void {
-  const lead = hunt.leadAt(node, 'any certificate is accepted from here on', {
+function report(cx: RuleContext, node: number, claim: string): void {
+  const lead = cx.leadAt(node, 'any certificate is accepted from here on', {
     claim,
     trigger: 'A machine on the network path answers with a self-signed certificate',
     tier: 'structural',
   });
-  const isIdle = isForTests(hunt, node) || isProbe(hunt, node);
+  const isIdle = isForTests(cx, node) || isProbe(cx, node);
   const questions = isIdle ? ['Does this connection carry anything of value?'] : [];
-  hunt.report(disabledTlsCheck, { ...lead, questions });
+  cx.report({ ...lead, questions });
 }
 
 export const disabledTlsCheck: Rule = {
@@ -127,18 +127,18 @@ rates = requests.get('https://bank.example.com/rates', verify='company-ca.pem')`
       },
     },
   },
-  hunt(hunt) {
-    for (const node of switchedOff(hunt))
-      report(hunt, node, "The server's certificate is not checked.");
-    const { program } = hunt.r;
+  run(cx) {
+    for (const node of switchedOff(cx))
+      report(cx, node, "The server's certificate is not checked.");
+    const { program } = cx.r;
     for (const node of program.nodes(Op.Store, Op.Define)) {
       const name = program.text(node);
       const off = SETTINGS.get(name);
       // A field that holds the value may be a default that the user can change.
       const value = off === undefined ? NONE : program.origin(program.operand(node, 1));
       if (value === NONE || program.text(value) !== off) continue;
-      if (isChosen(hunt, node) || isHarmless(hunt, node)) continue;
-      report(hunt, node, `${name} is set to ${off}, so the server's certificate is not checked.`);
+      if (isChosen(cx, node) || isHarmless(cx, node)) continue;
+      report(cx, node, `${name} is set to ${off}, so the server's certificate is not checked.`);
     }
   },
 };

@@ -2,10 +2,10 @@ import type { Check } from '../checks/knowledge.js';
 import { withCauses } from '../evidence/causes.js';
 import type { Lead } from '../evidence/lead.js';
 import type { Attacks } from '../evidence/passing-input.js';
-import type { Hunt } from '../hunt.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
+import type { RuleContext } from '../rule-context.js';
 import { Rank, rankOf } from '../taint/channels.js';
 import { stateOf } from '../taint/compile.js';
 import type { Policy } from '../taint/policy.js';
@@ -24,7 +24,7 @@ const UNFITTED =
 /** A rule that reports input which reaches a sink of its policy's kind. */
 export interface FlowRule<V extends string = string, F extends string = string> extends Omit<
   Rule,
-  'hunt'
+  'run'
 > {
   policy: Policy<V, F>;
   /** Completes "A query parameter …". */
@@ -61,7 +61,7 @@ export interface FlowRule<V extends string = string, F extends string = string> 
   /** Sinks that no row of the policy's kind names. */
   moreSinks?(r: Resolution): Sink[];
   /** Looks for the same bug where it needs another policy. */
-  alsoHunt?(hunt: Hunt, rule: FlowRule): Promise<void>;
+  alsoRun?(cx: RuleContext, rule: FlowRule): Promise<void>;
 }
 
 export type Wording = Partial<Pick<FlowRule, 'reaches' | 'severity'> & { payload: string }>;
@@ -84,18 +84,18 @@ interface Weight {
 export function flowRule<V extends string, F extends string = never>(
   rule: FlowRule<V, F>,
 ): Rule & FlowRule<V, F> {
-  return { ...rule, hunt: (hunt) => huntFlows(hunt, rule) };
+  return { ...rule, run: (cx) => reportFlows(cx, rule) };
 }
 
-async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
-  const { r, locator } = hunt;
-  const search = hunt.search(hunt.storedInput(rule.policy).extended());
+async function reportFlows(cx: RuleContext, rule: FlowRule): Promise<void> {
+  const { r, locator } = cx;
+  const search = cx.search(cx.storedInput(rule.policy).extended());
   const sinks = [...sinksOf(r, rule.policy.kind), ...(rule.moreSinks?.(r) ?? [])].filter(
     (sink) => rule.isExposed?.(r, sink) !== false,
   );
   const isProbe = ({ row }: Sink): boolean => row.variety === 'probe';
   const flowInto = (sink: Sink): Flow | undefined =>
-    hunt.flowInto(search, {
+    cx.flowInto(search, {
       ...sink,
       variety: rule.varietyOf ? rule.varietyOf(r, sink) : sink.row.variety,
     });
@@ -105,15 +105,15 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
   for (const sink of [...sinks.filter((at) => !isProbe(at)), ...sinks.filter(isProbe)]) {
     const file = locator.file(sink.node);
     if (isProbe(sink) && !opening.has(file)) continue;
-    await hunt.pause();
+    await cx.pause();
     const flow = flowInto(sink);
     if (!flow || (isProbe(sink) && !opening.get(file).includes(flow.origin.node))) continue;
-    const lead = leadOf(hunt, rule, sink, flow);
+    const lead = leadOf(cx, rule, sink, flow);
     if (rule.reportsCallers && rankOf(flow.origin) === Rank.Remote && !lead.questions?.length) {
       const atCallers = callersOfWrapper(r, sink).flatMap((caller) => {
         const found = flowInto(caller);
         const isRemote = found && rankOf(found.origin) === Rank.Remote;
-        return isRemote ? [leadOf(hunt, rule, caller, found)] : [];
+        return isRemote ? [leadOf(cx, rule, caller, found)] : [];
       });
       leads.push(...atCallers);
       if (atCallers.some(({ questions }) => !questions?.length)) continue;
@@ -123,9 +123,8 @@ async function huntFlows(hunt: Hunt, rule: FlowRule): Promise<void> {
   }
   const distinct = oncePerStore(leads);
   const kept = rule.isFixedAtSink ? distinct : foldDistant(distinct);
-  for (const lead of withCauses(r.program, kept, rule.isFixedAtInput ?? false))
-    hunt.report(rule, lead);
-  await rule.alsoHunt?.(hunt, rule);
+  for (const lead of withCauses(r.program, kept, rule.isFixedAtInput ?? false)) cx.report(lead);
+  await rule.alsoRun?.(cx, rule);
 }
 
 /** A doubt about what a store holds is asked once, however many sinks read it. */
@@ -139,27 +138,27 @@ function oncePerStore(leads: readonly Lead[]): Lead[] {
 }
 
 /** What lowers one flow into a sink must not lower those from its other sources. */
-function leadOf(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
+function leadOf(cx: RuleContext, rule: FlowRule, sink: Sink, flow: Flow): Lead {
   let flows: Flow[] | undefined;
   const siblings = (): Flow[] | undefined => (flows ??= flow.siblings?.());
-  const first = weighed(hunt, rule, sink, { ...flow, siblings });
+  const first = weighed(cx, rule, sink, { ...flow, siblings });
   const rank = ({ questions, severity, tier }: Lead): number =>
     questions?.length ? 0 : tier === 'inferred' ? 1 : severity === rule.severity ? 3 : 2;
   if (!first.told || rank(first) === 3 || !(rule.weigh || rank(first) === 1)) return first;
   const best = (siblings() ?? [])
-    .map((other) => weighed(hunt, rule, sink, { ...other, siblings: () => [] }))
+    .map((other) => weighed(cx, rule, sink, { ...other, siblings: () => [] }))
     .reduce((one, other) => (rank(other) > rank(one) ? other : one), first);
   return { ...best, told: { ...first.told, story: (best.told ?? first.told).story } };
 }
 
-function weighed(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Lead {
+function weighed(cx: RuleContext, rule: FlowRule, sink: Sink, flow: Flow): Lead {
   const { node, row } = sink.within ?? sink;
   const state = stateOf(rule.policy, flow.witness);
-  const { severity, checks, isFitted, ...words } = wordsFor(hunt, rule, sink, flow);
-  const told = hunt.leadOf(flow, node, words);
+  const { severity, checks, isFitted, ...words } = wordsFor(cx, rule, sink, flow);
+  const told = cx.leadOf(flow, node, words);
   const isPage = rule.policy.kind === 'html';
-  const lead = isPage && hunt.r.language.hasPythonObjects ? keptInMemory(hunt.r, flow, told) : told;
-  const weight = rule.weigh?.(hunt.r, { sink, state, lead, checks }) ?? {};
+  const lead = isPage && cx.r.language.hasPythonObjects ? keptInMemory(cx.r, flow, told) : told;
+  const weight = rule.weigh?.(cx.r, { sink, state, lead, checks }) ?? {};
   const ofVariety = rule.varietyQuestions?.[row.variety ?? ''];
   const isLowered = lead.tier !== 'traced' && rule.severity === 'Critical';
   return {

@@ -37,15 +37,15 @@ export const incompleteHostCheck: Rule = {
     buggy: `export const isTrusted = (origin) => origin.endsWith('example.com');`,
     fixed: `export const isTrusted = (origin) => origin.endsWith('.example.com');`,
   },
-  hunt(hunt) {
-    const { program } = hunt.r;
+  run(cx) {
+    const { program } = cx.r;
     for (const call of program.nodes(Op.Call, Op.New)) {
-      const bypass = bypassOf(hunt.r, call);
+      const bypass = bypassOf(cx.r, call);
       if (bypass === undefined) continue;
-      const purpose = purposeOf(hunt.r, call);
+      const purpose = purposeOf(cx.r, call);
       // One more address that a block-list stops is no way past it.
       if (purpose === 'blocks') continue;
-      const lead = hunt.leadAt(call, 'another domain passes this test', {
+      const lead = cx.leadAt(call, 'another domain passes this test', {
         claim: 'A host is checked by a substring.',
         trigger: `The address ${bypass}`,
         tier: 'structural',
@@ -54,7 +54,7 @@ export const incompleteHostCheck: Rule = {
       const name = program.spelling(program.operand(call, 1));
       const isInDoubt = /^host/i.test(name) || (purpose === 'chooses' && /referr?er/i.test(name));
       const questions = isInDoubt ? ['Does this test decide whether to trust the host?'] : [];
-      hunt.report(incompleteHostCheck, { ...lead, questions });
+      cx.report({ ...lead, questions });
     }
   },
 };

@@ -40,8 +40,8 @@ export const incompleteSchemeCheck: Rule = {
     buggy: `export const safeLink = (url) => (url.startsWith('javascript:') ? '#' : url);`,
     fixed: `export const safeLink = (url) => (/^https?:/.test(url) ? url : '#');`,
   },
-  hunt(hunt) {
-    const { program } = hunt.r;
+  run(cx) {
+    const { program } = cx.r;
     const texts = program.nodes(Op.String, Op.Regex);
     if (!texts.some((node) => /javascript[\w|]*\)?\\?:|^javascript$/i.test(program.text(node))))
       return;
@@ -49,7 +49,7 @@ export const incompleteSchemeCheck: Rule = {
     // A function that also looks for tags reads a document, and not the start of a URL.
     const markup = new Set<number>();
     for (const node of program.nodes(Op.Operator, Op.Call)) {
-      for (const text of testedTexts(hunt.r, node)) {
+      for (const text of testedTexts(cx.r, node)) {
         const scheme = SCHEMES.find((word) => text.toLowerCase() === `${word}:`);
         if (text.toLowerCase() === '<script') markup.add(program.owner(node));
         if (scheme) tests.add(program.owner(node), { node, scheme });
@@ -59,13 +59,13 @@ export const incompleteSchemeCheck: Rule = {
       const first = found.find(({ scheme }) => scheme === 'javascript');
       if (!first || markup.has(fn) || found.some(({ scheme }) => scheme === 'data')) continue;
       // Routers also ask for this scheme, only to leave such links alone.
-      if (!FILTER_NAME.test(hunt.locator.symbol(first.node) ?? 'link')) continue;
-      const lead = hunt.leadAt(first.node, 'this lets a data: URL through', {
+      if (!FILTER_NAME.test(cx.locator.symbol(first.node) ?? 'link')) continue;
+      const lead = cx.leadAt(first.node, 'this lets a data: URL through', {
         claim: 'A URL check rejects javascript: but not data:.',
         trigger: 'The URL data:text/html,<script>alert(1)</script> passes this check',
         tier: 'structural',
       });
-      hunt.report(incompleteSchemeCheck, lead);
+      cx.report(lead);
     }
   },
 };

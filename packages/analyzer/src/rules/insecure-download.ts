@@ -21,20 +21,20 @@ export const insecureDownload: Rule = {
     buggy: `export const install = (version) => fetch(\`http://downloads.acme.test/tool-\${version}.zip\`);`,
     fixed: `export const install = (version) => fetch(\`https://downloads.acme.test/tool-\${version}.zip\`);`,
   },
-  hunt(hunt) {
-    const { program, constants } = hunt.r;
+  run(cx) {
+    const { program, constants } = cx.r;
     for (const node of program.nodes(Op.String, Op.Concat)) {
       const op = program.op(node);
       const first = op === Op.Concat ? program.operand(node, 0) : node;
       if (first === NONE || !/^(http|ftp):/.test(constants.template(first))) continue;
       const url = constants.template(node).replaceAll(HOLE, '…');
       if (!DOWNLOAD.test(url)) continue;
-      const lead = hunt.leadAt(node, 'nothing proves who sent this file', {
+      const lead = cx.leadAt(node, 'nothing proves who sent this file', {
         claim: 'A program or archive is downloaded without TLS.',
         trigger: `Someone on the network answers the request for ${url} with their own file`,
         tier: 'structural',
       });
-      hunt.report(insecureDownload, lead);
+      cx.report(lead);
     }
   },
 };

@@ -1,22 +1,21 @@
-import type { Hunt } from '../hunt.js';
-import type { RuleDescription } from '../rule-description.js';
+import type { RuleContext } from '../rule-context.js';
 import { givenAs } from './shared/sinks.js';
 import { xss } from './xss.js';
 
 /** A browser or a PDF printer on the server fetches what the tags of its page name. */
-export async function huntLoadedPages(hunt: Hunt, rule: RuleDescription): Promise<void> {
-  const pages = givenAs(hunt.r, 'loaded-page');
+export async function reportLoadedPages(cx: RuleContext): Promise<void> {
+  const pages = givenAs(cx.r, 'loaded-page');
   if (pages.length === 0) return;
-  const search = hunt.search({ ...xss.policy, fromLibrary: () => false });
+  const search = cx.search({ ...xss.policy, fromLibrary: () => false });
   for (const page of pages) {
-    await hunt.pause();
-    const flow = hunt.flowInto(search, page);
+    await cx.pause();
+    const flow = cx.flowInto(search, page);
     if (!flow) continue;
-    const lead = hunt.leadOf(flow, page.node, {
+    const lead = cx.leadOf(flow, page.node, {
       reaches: 'reaches the HTML of a page that the server loads',
       note: 'the server fetches what the tags in this text name',
       payload: '<img src="http://localhost:8080/admin">',
     });
-    hunt.report(rule, lead);
+    cx.report(lead);
   }
 }

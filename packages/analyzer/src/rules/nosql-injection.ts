@@ -1,11 +1,11 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import { withCauses } from '../evidence/causes.js';
 import type { Lead } from '../evidence/lead.js';
-import type { Hunt } from '../hunt.js';
 import { Step } from '../program/steps.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Sink } from '../resolve/library-uses.js';
+import type { RuleContext } from '../rule-context.js';
 import type { Policy } from '../taint/policy.js';
 import { SAFE } from '../taint/state.js';
 import { codeInjection } from './code-injection.js';
@@ -58,9 +58,9 @@ function payloadOf({ row }: Sink, field: string): string {
     : `{"${isPrisma ? '' : '_'}id":${operator}}`;
 }
 
-async function huntFilters(hunt: Hunt, sinks: readonly Sink[]): Promise<void> {
-  const { r } = hunt;
-  const search = hunt.search(objectPolicy(r));
+async function reportFilters(cx: RuleContext, sinks: readonly Sink[]): Promise<void> {
+  const { r } = cx;
+  const search = cx.search(objectPolicy(r));
   const isFiltered = sinks.length > 0 && isFilteredEverywhere(r);
   const leads: Lead[] = [];
   for (const sink of sinks) {
@@ -68,10 +68,10 @@ async function huntFilters(hunt: Hunt, sinks: readonly Sink[]): Promise<void> {
     const found: [string, number][] =
       variety === 'id' ? [['_id', sink.node]] : conditions(r, sink.node);
     for (const [field, node] of sink.steps.length > 0 ? [['', sink.node] as const] : found) {
-      await hunt.pause();
-      const flow = hunt.flowInto(search, { node, steps: sink.steps });
+      await cx.pause();
+      const flow = cx.flowInto(search, { node, steps: sink.steps });
       if (!flow) continue;
-      const lead = hunt.leadOf(flow, node, {
+      const lead = cx.leadOf(flow, node, {
         reaches: `reaches ${field === '' ? 'a database filter' : `the filter on ${field}`}, where it can be an operator`,
         note: 'the database reads an object here as operators',
         payload: payloadOf(sink, field),
@@ -86,44 +86,44 @@ async function huntFilters(hunt: Hunt, sinks: readonly Sink[]): Promise<void> {
     }
   }
   // One check of an input's type closes each filter that it reaches.
-  for (const lead of withCauses(r.program, leads, true)) hunt.report(nosqlInjection, lead);
+  for (const lead of withCauses(r.program, leads, true)) cx.report(lead);
 }
 
-async function huntLookups(hunt: Hunt, sinks: readonly Sink[]): Promise<void> {
-  const search = hunt.search(LOOKUPS);
+async function reportLookups(cx: RuleContext, sinks: readonly Sink[]): Promise<void> {
+  const search = cx.search(LOOKUPS);
   for (const sink of sinks) {
-    await hunt.pause();
-    const flow = hunt.flowInto(search, sink);
+    await cx.pause();
+    const flow = cx.flowInto(search, sink);
     if (!flow) continue;
-    const lead = hunt.leadOf(flow, sink.node, {
+    const lead = cx.leadOf(flow, sink.node, {
       reaches: 'names the columns of a database filter',
       note: 'a keyword here can test any column, also of related tables',
       payload: 'owner__password__startswith',
     });
-    hunt.report(nosqlInjection, lead);
+    cx.report(lead);
   }
 }
 
 /** Many stores follow MongoDB in running the text of `$where`, so the key says enough. */
-async function huntScripts(hunt: Hunt): Promise<void> {
-  const { r } = hunt;
+async function reportScripts(cx: RuleContext): Promise<void> {
+  const { r } = cx;
   const { program } = r;
-  const search = hunt.search(codeInjection.policy);
+  const search = cx.search(codeInjection.policy);
   const known = new Set(sinksOf(r, 'code').map(({ node }) => node));
   const key = program.intern('$where');
   for (const field of program.nodes(Op.Define, Op.Store)) {
     const node = program.operand(field, 1);
     if (program.name(field) !== key || known.has(node)) continue;
-    await hunt.pause();
-    const flow = hunt.flowInto(search, { node });
+    await cx.pause();
+    const flow = cx.flowInto(search, { node });
     if (!flow) continue;
     const quote = openQuote(r.constants.template(node).split(HOLE)[0] ?? '') ?? '';
-    const lead = hunt.leadOf(flow, node, {
+    const lead = cx.leadOf(flow, node, {
       reaches: 'is run by the database, as the script of a filter',
       note: 'the database runs this text for each record',
       payload: quote === '' ? '0||true' : `${quote}||${quote}a`,
     });
-    hunt.report(nosqlInjection, lead);
+    cx.report(lead);
   }
 }
 
@@ -162,14 +162,14 @@ export const reset = (req, res) => User.findOne({ resetToken: { $eq: req.body.to
       ),
     },
   },
-  async hunt(hunt) {
-    const sinks = sinksOf(hunt.r, 'nosql');
+  async run(cx) {
+    const sinks = sinksOf(cx.r, 'nosql');
     const isLookup = ({ row }: Sink): boolean => row.variety === 'lookups';
-    await huntFilters(
-      hunt,
+    await reportFilters(
+      cx,
       sinks.filter((sink) => !isLookup(sink)),
     );
-    await huntLookups(hunt, sinks.filter(isLookup));
-    await huntScripts(hunt);
+    await reportLookups(cx, sinks.filter(isLookup));
+    await reportScripts(cx);
   },
 };

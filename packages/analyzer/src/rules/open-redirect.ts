@@ -5,7 +5,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import { SESSION } from '../stores/tables.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { huntOwnCookies } from './shared/own-cookies.js';
+import { reportOwnCookies } from './shared/own-cookies.js';
 import { fitUrl, urlPolicy } from './shared/url-policy.js';
 import { pastUserName } from './shared/user-names.js';
 
@@ -76,6 +76,6 @@ export const openRedirect = flowRule({
     (r.language.encodesRedirects && payload.startsWith('//') && checks.some(isOfHost)
       ? { payload: `//${payload}` }
       : undefined),
-  alsoHunt: huntOwnCookies,
+  alsoRun: reportOwnCookies,
   policy: urlPolicy('redirect', 'https://evil.example/'),
 });

@@ -1,6 +1,6 @@
 import { Flag, Op, pythonForm } from '@bug-hunter/code-index/internal';
 import type { Lead } from '../evidence/lead.js';
-import type { Hunt } from '../hunt.js';
+import type { RuleContext } from '../rule-context.js';
 import { ineffectiveAccessCheck, leadOfLapse } from './access/ineffective-check.js';
 import type { Rule } from './rule.js';
 
@@ -9,7 +9,7 @@ const OF_COLLECTIONS =
   /^(?:update|append|extend|add|remove|discard|clear|pop|get|find|has|delete)$/;
 
 /** Whether the call may be on a collection, which is easily mixed up with the objects in it. */
-function mayBeOnCollection({ r: { program, pointsTo } }: Hunt, call: number): boolean {
+function mayBeOnCollection({ r: { program, pointsTo } }: RuleContext, call: number): boolean {
   const isCollection = (token: number): boolean =>
     program.op(token) === Op.Object || program.op(token) === Op.Array;
   const tokens = pointsTo.tokens(program.operand(call, 1));
@@ -19,8 +19,8 @@ function mayBeOnCollection({ r: { program, pointsTo } }: Hunt, call: number): bo
 }
 
 /** The calls with one of these flags that can only run async functions, each with one of those. */
-function* asyncCalls(hunt: Hunt, flags: number[]): Generator<[call: number, fn: number]> {
-  const { program, calls } = hunt.r;
+function* asyncCalls(cx: RuleContext, flags: number[]): Generator<[call: number, fn: number]> {
+  const { program, calls } = cx.r;
   for (const call of program.nodes(Op.Call)) {
     if (!program.hasFlag(call, ...flags)) continue;
     // Callers that we do not see may pass any function.
@@ -30,12 +30,12 @@ function* asyncCalls(hunt: Hunt, flags: number[]): Generator<[call: number, fn: 
     const isAsync = targets.every(
       ({ fn, kind }) => kind === 'direct' && program.hasFlag(fn, Flag.Async),
     );
-    if (isAsync && targets[0] && !mayBeOnCollection(hunt, call)) yield [call, targets[0].fn];
+    if (isAsync && targets[0] && !mayBeOnCollection(cx, call)) yield [call, targets[0].fn];
   }
 }
 
 function promiseLead(
-  { locator }: Hunt,
+  { locator }: RuleContext,
   call: number,
   fn: number,
   words: Pick<Lead, 'claim' | 'trigger' | 'questions'>,
@@ -78,22 +78,22 @@ export async function remove(user, item) {
       '    await save(',
     ),
   },
-  hunt(hunt) {
-    const { asyncCall, falseValues } = hunt.r.language;
+  run(cx) {
+    const { asyncCall, falseValues } = cx.r.language;
     const noun = asyncCall.gives;
     for (const [call, fn] of asyncCalls(
-      hunt,
+      cx,
       asyncCall.lazy ? [Flag.Tested, Flag.Discarded] : [Flag.Tested],
     )) {
-      const check = hunt.siblings.lapses.get(call);
-      const [ofAccess] = check ? leadOfLapse(hunt, check.lapse, check.entrances) : [];
+      const check = cx.siblings.lapses.get(call);
+      const [ofAccess] = check ? leadOfLapse(cx, check.lapse, check.entrances) : [];
       if (ofAccess) {
         const { category, cwe, stride } = ineffectiveAccessCheck;
-        hunt.report({ ...missingAwait, category, cwe, ...(stride && { stride }) }, ofAccess);
+        cx.report(ofAccess, { ...missingAwait, category, cwe, ...(stride && { stride }) });
         continue;
       }
-      const result = `The ${noun} from \`${hunt.locator.quote(call)}\``;
-      const words = hunt.r.program.hasFlag(call, Flag.Tested)
+      const result = `The ${noun} from \`${cx.locator.quote(call)}\``;
+      const words = cx.r.program.hasFlag(call, Flag.Tested)
         ? {
             claim: `${result} is used in place of its result.`,
             trigger: `When the call resolves to ${falseValues}, the code still sees a ${noun}, which is truthy`,
@@ -102,8 +102,8 @@ export async function remove(user, item) {
             claim: `${result} is never awaited.`,
             trigger: 'Whenever this line runs, the body of the function does not',
           };
-      const lead = promiseLead(hunt, call, fn, words, noun);
-      hunt.report(missingAwait, lead);
+      const lead = promiseLead(cx, call, fn, words, noun);
+      cx.report(lead);
     }
   },
 };
@@ -139,20 +139,20 @@ export async function settings(store) {
   }
 }`,
   },
-  hunt(hunt) {
+  run(cx) {
     const flags = [Flag.OutlivesCatch, Flag.OutlivesSharedCatch, Flag.OutlivesFinally];
-    for (const [call, fn] of asyncCalls(hunt, flags)) {
-      const code = `\`${hunt.locator.quote(call)}\``;
-      const lead = promiseLead(hunt, call, fn, {
+    for (const [call, fn] of asyncCalls(cx, flags)) {
+      const code = `\`${cx.locator.quote(call)}\``;
+      const lead = promiseLead(cx, call, fn, {
         claim: `The promise from ${code} leaves the try block before it settles.`,
-        trigger: hunt.r.program.hasFlag(call, Flag.OutlivesFinally)
+        trigger: cx.r.program.hasFlag(call, Flag.OutlivesFinally)
           ? 'As soon as the call waits, the finally block frees what it is still using'
           : 'When the call rejects, the catch block does not run and the caller gets the error',
-        questions: hunt.r.program.hasFlag(call, Flag.OutlivesSharedCatch)
+        questions: cx.r.program.hasFlag(call, Flag.OutlivesSharedCatch)
           ? [`Should the catch block also handle a failure of ${code}?`]
           : [],
       });
-      hunt.report(promiseEscapesTry, lead);
+      cx.report(lead);
     }
   },
 };

@@ -1,7 +1,7 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { flowRule, type Found } from './flow-rule.js';
-import { huntLoadedPages } from './loaded-pages.js';
+import { reportLoadedPages } from './loaded-pages.js';
 import { mayPinAddress, pastBlockList } from './shared/block-lists.js';
 import { isBlind } from './shared/blind-requests.js';
 import { hasOwnAgent } from './shared/filtering-agents.js';
@@ -79,6 +79,6 @@ export const ssrf = flowRule({
     question: questionOn(r, found),
     severity: isBlind(r, found.sink) ? 'Medium' : undefined,
   }),
-  alsoHunt: huntLoadedPages,
+  alsoRun: reportLoadedPages,
   policy: urlPolicy('request', 'http://localhost:8080/admin'),
 });

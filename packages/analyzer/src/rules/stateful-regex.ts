@@ -52,12 +52,12 @@ export const hasDigits = (text) => DIGITS.test(text);`,
     fixed: `const DIGITS = /[0-9]+/;
 export const hasDigits = (text) => DIGITS.test(text);`,
   },
-  hunt(hunt) {
-    const { program, constants } = hunt.r;
-    for (const call of statefulTests(hunt.r)) {
+  run(cx) {
+    const { program, constants } = cx.r;
+    for (const call of statefulTests(cx.r)) {
       const regex = constants.definition(program.operand(call, 1));
-      const anchor = hunt.locator.step('sink', call, 'this starts where the last match ended');
-      hunt.report(statefulRegex, {
+      const anchor = cx.locator.step('sink', call, 'this starts where the last match ended');
+      cx.report({
         claim:
           'A regular expression that is shared between calls keeps its position after a match.',
         trigger:
@@ -65,7 +65,7 @@ export const hasDigits = (text) => DIGITS.test(text);`,
         tier: 'structural',
         node: call,
         anchor,
-        trace: [hunt.locator.step('source', regex, 'its flag makes it keep lastIndex'), anchor],
+        trace: [cx.locator.step('source', regex, 'its flag makes it keep lastIndex'), anchor],
       });
     }
   },

@@ -17,12 +17,12 @@ function isAlwaysGiven({ program, calls }: Resolution, node: number, name: strin
 /** They report what code-index has found while parsing. Its `syntax-rules` has a file for each. */
 export const FAULT_RULES: readonly Rule[] = SYNTAX_RULES.map(({ tier, note, ...rule }) => ({
   ...rule,
-  hunt(hunt) {
-    for (const { kind, node, claim, trigger, omitted } of hunt.r.program.faults) {
+  run(cx) {
+    for (const { kind, node, claim, trigger, omitted } of cx.r.program.faults) {
       if (kind !== rule.id) continue;
-      const isGiven = omitted !== undefined && isAlwaysGiven(hunt.r, node, omitted);
+      const isGiven = omitted !== undefined && isAlwaysGiven(cx.r, node, omitted);
       const questions = isGiven ? [`Does any caller leave ${omitted} out? None is known.`] : [];
-      hunt.report(rule, { ...hunt.leadAt(node, note, { claim, trigger, tier }), questions });
+      cx.report({ ...cx.leadAt(node, note, { claim, trigger, tier }), questions });
     }
   },
 }));

@@ -1,8 +1,8 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Lead } from '../evidence/lead.js';
-import type { Hunt } from '../hunt.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
+import type { RuleContext } from '../rule-context.js';
 import type { Policy } from '../taint/policy.js';
 import { SAFE } from '../taint/state.js';
 import type { Rule } from './rule.js';
@@ -53,24 +53,24 @@ function isTrusted({ program, places, bodies }: Resolution, call: number): boole
   return false;
 }
 
-function decodingLead(hunt: Hunt, { node, site }: Sink): Lead | undefined {
-  const flow = hunt.flowInto(hunt.search(POLICY), { node });
+function decodingLead(cx: RuleContext, { node, site }: Sink): Lead | undefined {
+  const flow = cx.flowInto(cx.search(POLICY), { node });
   const words = {
     reaches: 'is decoded as a token, and its signature is not checked',
     note: 'this reads the claims without checking the signature',
     payload: 'a token with claims of your choice and any signature',
   };
-  return flow && hunt.leadOf(flow, site, words);
+  return flow && cx.leadOf(flow, site, words);
 }
 
-function checkDecoding(hunt: Hunt, sink: Sink, verifiers: readonly string[]): void {
+function checkDecoding(cx: RuleContext, sink: Sink, verifiers: readonly string[]): void {
   const { site } = sink;
-  const lead = verifiers.includes(hunt.locator.file(site)) ? undefined : decodingLead(hunt, sink);
+  const lead = verifiers.includes(cx.locator.file(site)) ? undefined : decodingLead(cx, sink);
   if (!lead) return;
   const questions = [...(lead.questions ?? [])];
   if (verifiers.length > 0) questions.push('Is this token verified before it gets here?');
-  if (!isTrusted(hunt.r, site)) questions.push('Do these claims decide who the caller is?');
-  hunt.report(unverifiedJwt, { ...lead, questions });
+  if (!isTrusted(cx.r, site)) questions.push('Do these claims decide who the caller is?');
+  cx.report({ ...lead, questions });
 }
 
 export const unverifiedJwt: Rule = {
@@ -110,8 +110,8 @@ export function authenticate(req, res, next) {
       ),
     },
   },
-  hunt(hunt) {
-    const { r, locator } = hunt;
+  run(cx) {
+    const { r, locator } = cx;
     const sinks = sinksOf(r, 'jwt');
     const verifiers = sinks
       .filter(({ row, site }) => row.variety !== 'decode' && site >= 0)
@@ -121,9 +121,9 @@ export function authenticate(req, res, next) {
       const { variety = '' } = sink.row;
       const isUnchecked = variety === 'decode' || variety === 'switched-off';
       if (isUnchecked && isVerifiedLater(r, sink, checks)) continue;
-      if (variety === 'decode') checkDecoding(hunt, sink, verifiers);
-      const decoded = variety === 'switched-off' ? decodingLead(hunt, sink) : undefined;
-      if (decoded) hunt.report(unverifiedJwt, decoded);
+      if (variety === 'decode') checkDecoding(cx, sink, verifiers);
+      const decoded = variety === 'switched-off' ? decodingLead(cx, sink) : undefined;
+      if (decoded) cx.report(decoded);
       const setting = SETTINGS[variety];
       if (!setting) continue;
       // What the code writes to the environment is only one of the values that it may hold.
@@ -140,15 +140,12 @@ export function authenticate(req, res, next) {
       )
         continue;
       const { claim, trigger } = setting;
-      const lead = hunt.leadAt(sink.node, 'this weakens the check', {
+      const lead = cx.leadAt(sink.node, 'this weakens the check', {
         claim,
         trigger,
         tier: 'structural',
       });
-      hunt.report(
-        unverifiedJwt,
-        variety.startsWith('expiry') ? { ...lead, severity: 'Medium' } : lead,
-      );
+      cx.report(variety.startsWith('expiry') ? { ...lead, severity: 'Medium' } : lead);
     }
   },
 };

@@ -165,8 +165,8 @@ def create_reset_token():
       },
     },
   },
-  hunt(hunt) {
-    const { r, locator } = hunt;
+  run(cx) {
+    const { r, locator } = cx;
     const { program } = r;
     const names = new Map<number, 'secret' | 'maybe' | 'other'>();
     for (const node of program.nodes(Op.Store, Op.Define, Op.Read, Op.Function)) {
@@ -188,13 +188,13 @@ def create_reset_token():
         const isTime = generatorAt(r, source) === 'time';
         if (kind === 'maybe' && ((isTime && /nonce/i.test(name)) || !isAboutLogins(r, node)))
           continue;
-        if (guardsNothing(r, value) || hunt.liveness.servesTests(node)) continue;
+        if (guardsNothing(r, value) || cx.liveness.servesTests(node)) continue;
         // A salt need only be unique.
         const isInDoubt = OF_SESSION.test(wordsOf(name))
           ? !startsLogin(r, value)
           : /salt$/i.test(name);
         const made = locator.step('source', source, 'this value can be predicted');
-        hunt.report(weakRandomness, {
+        cx.report({
           claim: `The secret ${name} is made from ${locator.quote(source)}, which can be predicted.`,
           trigger: isTime
             ? `Try each millisecond around the moment at which ${name} was made`
@@ -203,7 +203,7 @@ def create_reset_token():
           node: source,
           questions: isInDoubt ? [`Does ${name} protect anything?`] : [],
           trace: [made, locator.step('sink', node, `it becomes ${name}`)],
-          anchor: hunt.inScope(made.location.file) ? made : undefined,
+          anchor: cx.inScope(made.location.file) ? made : undefined,
         });
       }
     }

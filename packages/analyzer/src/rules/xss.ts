@@ -3,7 +3,7 @@ import { HOLE } from '../resolve/constants.js';
 import { isCrossSite, isText } from '../taint/policy.js';
 import { SAFE } from '../taint/state.js';
 import { flowRule } from './flow-rule.js';
-import { echoedErrors, huntErrorPages } from './shared/echoed-errors.js';
+import { echoedErrors, reportErrorPages } from './shared/echoed-errors.js';
 import { flaskExample } from './shared/flask-example.js';
 import { HTML_VECTORS, attacksAfter, openScript } from './shared/html-context.js';
 import { openQuote, quoteVector } from './shared/quoting.js';
@@ -68,7 +68,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
         : undefined,
   }),
   moreSinks: echoedErrors,
-  alsoHunt: huntErrorPages,
+  alsoRun: reportErrorPages,
   policy: {
     kind: 'html',
     vectors: HTML_VECTORS,

@@ -154,8 +154,9 @@ export class StoreNames {
     const written = constants.fieldValues(base, program.name(node));
     const named = this.any(written, depth);
     if (typeof named === 'string') return named;
-    const routes = pointsTo.tokens(node).filter((token) => token < 0);
-    if (routes.some((token) => api.node(token).marks.includes('store'))) return program.text(node);
+    const selectors = pointsTo.tokens(node).filter((token) => token < 0);
+    if (selectors.some((token) => api.node(token).marks.includes('store')))
+      return program.text(node);
     // A column, a manager or a query is a member of its model. A client in a field is none.
     const isHeld = program.op(made) === Op.This;
     if (named !== undefined || (isHeld && written.length > 0)) return this.ofInstance(node, depth);

@@ -1,5 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { parsePosition } from '../models/route.js';
+import { parsePosition } from '../models/selector.js';
 import type { RowOf } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
@@ -66,14 +66,14 @@ export class Operations {
   constructor(private readonly r: Resolution) {
     const { program, library } = r;
     const given = new Map<number, number>();
-    for (const [route, values] of library.handed) {
-      if (!route.marks.includes('store')) continue;
+    for (const [selector, values] of library.handed) {
+      if (!selector.marks.includes('store')) continue;
       for (const [value, site] of values) if (value < program.size) given.set(site, value);
     }
-    for (const [route, sites] of library.called.entries()) {
-      for (const site of route.stores.length > 0 ? sites : []) {
-        if (route.byName && r.calls.targets.has(site)) continue;
-        for (const row of route.stores) {
+    for (const [selector, sites] of library.called.entries()) {
+      for (const site of selector.stores.length > 0 ? sites : []) {
+        if (selector.byName && r.calls.targets.has(site)) continue;
+        for (const row of selector.stores) {
           this.rows.add(site, row);
           const [named] = isPosition(row.store) ? this.values(site, row.store) : [];
           if (named) given.set(site, this.narrowed(named));

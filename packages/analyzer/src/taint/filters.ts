@@ -8,7 +8,6 @@ import { Repeats } from '../checks/repeats.js';
 import { pathOfSegments } from '../checks/segments.js';
 import { covers, type Effect } from '../models/schema.js';
 import type { Pattern } from '../regex/pattern.js';
-import type { Patterns } from '../regex/patterns.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -58,7 +57,6 @@ export class Filters {
   constructor(
     private readonly r: Resolution,
     private readonly guards: Guards,
-    private readonly patterns: Patterns,
     private readonly policy: CompiledPolicy,
     private readonly schemas: SchemaReader,
   ) {
@@ -314,7 +312,7 @@ export class Filters {
         return close(this.policy, state, ({ needs }) => needs.length === 1 && needs === check.text);
       case 'unmatched':
         return close(this.policy, state, ({ samples }) => {
-          const results = this.patterns.replace(samples, check.pattern, MARK);
+          const results = this.r.patterns.replace(samples, check.pattern, MARK);
           return results?.every((result) => result.includes(MARK)) ?? false;
         });
       case 'matched':
@@ -326,7 +324,7 @@ export class Filters {
 
   /** Closes the attacks that need a character which a text of this pattern cannot hold. */
   private spelledBy(pattern: Pattern, state: number): number {
-    const alphabet = this.patterns.alphabet(pattern);
+    const alphabet = this.r.patterns.alphabet(pattern);
     if (!alphabet || (state & Bit.Decoded && alphabet.test('%'))) return state;
     return close(this.policy, state, ({ needs }) => [...needs].some((at) => !alphabet.test(at)));
   }
@@ -342,7 +340,7 @@ export class Filters {
       BY_BACKSLASH.test(this.policy.kind) && text.startsWith('\\') && !meetsBackslash(this.r, site);
     return close(this.policy, state, ({ samples, live, needs }) => {
       const escaped = isUndone ? samples.map((sample) => sample.replace(needs, '\\$&')) : [];
-      const results = this.patterns.replace([...samples, ...escaped], pattern, text);
+      const results = this.r.patterns.replace([...samples, ...escaped], pattern, text);
       return results?.every((result) => !live.test(result)) ?? false;
     });
   }

@@ -1,5 +1,5 @@
 import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Position } from '../models/route.js';
+import type { Position } from '../models/selector.js';
 import { Step, isDigit } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import { HOLE } from '../resolve/constants.js';

@@ -1,7 +1,6 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import type { Guards } from '../checks/guards.js';
 import type { Knowledge } from '../checks/knowledge.js';
-import type { Patterns } from '../regex/patterns.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Schemas } from '../validation/parses.js';
 import type { Fact, Walk } from './facts.js';
@@ -51,14 +50,13 @@ export class Search {
   constructor(
     private readonly r: Resolution,
     guards: Guards,
-    patterns: Patterns,
     policy: Policy,
     schemas: Schemas,
     writes: ExchangeWrites,
     private readonly onExhausted: (node: number) => void,
   ) {
     this.policy = compile(policy);
-    this.filters = new Filters(r, guards, patterns, this.policy, schemas.reader);
+    this.filters = new Filters(r, guards, this.policy, schemas.reader);
     this.stepper = new Stepper(r, this.filters, this.policy, schemas, writes);
     this.tracers = this.newTracers();
   }

@@ -1,6 +1,6 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
-import { ITERATED } from '../models/route.js';
+import { ITERATED } from '../models/selector.js';
 import { CONTENT, Step, namesField } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
@@ -15,8 +15,8 @@ const UPLOAD = { type: 'source', route: '', channel: 'file' } as const;
 export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefined {
   const { program, pointsTo, api, library } = r;
   const op = program.op(node);
-  let routes = library.entries.get(node);
-  if (library.filled.has(node) && routes.every(({ marks }) => marks.includes('from-text'))) {
+  let selectors = library.entries.get(node);
+  if (library.filled.has(node) && selectors.every(({ marks }) => marks.includes('from-text'))) {
     return filledParameter(r, node, path);
   }
   let steps: number[] | undefined;
@@ -26,20 +26,21 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
       .filter((token) => token < 0 && token !== api.opaque.token)
       .filter((token) => !hasSchema(api.node(token)));
     if (bases.length > 0) {
-      routes = bases.map((token) => api.node(token));
+      selectors = bases.map((token) => api.node(token));
       steps = [program.name(node), ...path.steps()];
     }
   }
   const isInstance =
     op === Op.Read
       ? program.op(program.origin(node)) === Op.This
-      : routes.length === 0 && r.calls.targets.get(node).some((call) => r.calls.constructs(call));
+      : selectors.length === 0 &&
+        r.calls.targets.get(node).some((call) => r.calls.constructs(call));
   if (isInstance && path.length > 0) {
-    routes = inheritedRoutes(r, node, path.head);
+    selectors = inheritedSelectors(r, node, path.head);
   }
   if (op === Op.Index && program.arity(node) === 1) {
     const streams = ownTokens(r, program.operand(node, 0)).filter((token) => token < 0);
-    routes = streams.flatMap((token) => api.node(token).members.get(ITERATED) ?? []);
+    selectors = streams.flatMap((token) => api.node(token).members.get(ITERATED) ?? []);
   }
   if (op === Op.Member && steps === undefined) {
     const byName = api.any.members.get(program.text(node));
@@ -48,12 +49,12 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     // A key with a dot in it belongs to a format, whoever has made the mapping.
     const isOfFormat = program.text(node).includes('.');
     if (byName && (byName.marks.includes('validated') || isOfFormat || isForeign()))
-      routes = [byName];
+      selectors = [byName];
   }
   let best: Origin | undefined;
-  for (const route of routes) {
-    if (route.byName && r.isOutranked(node)) continue;
-    let origin = descend(r, node, route, steps ?? path.steps(), 0);
+  for (const selector of selectors) {
+    if (selector.byName && r.isOutranked(node)) continue;
+    let origin = descend(r, node, selector, steps ?? path.steps(), 0);
     // An application writes the attributes of its page, but a library can trust nothing there.
     const isInLibrary = (): boolean => r.threats.isPublished(node) && !r.threats.isInHouse(node);
     if (origin?.row.channel === 'shown' && isInLibrary())
@@ -65,7 +66,7 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     const isCloser =
       rankOf(origin) === rankOf(best) && origin.fields.length < (best?.fields.length ?? 0);
     // The class of a form says which of its fields are files.
-    if (path.isOfFile && route.marks.includes('validated')) origin.row = UPLOAD;
+    if (path.isOfFile && selector.marks.includes('validated')) origin.row = UPLOAD;
     if (isCloser || rankOf(origin) > rankOf(best)) best = origin;
   }
   return narrowedByRoute(r, best);
@@ -106,7 +107,7 @@ function isMixed({ program, pointsTo, library, api }: Resolution, value: number)
 }
 
 /** The library's classes that give an instance a field which its own class does not declare. */
-function inheritedRoutes(r: Resolution, self: number, field: number): ApiNode[] {
+function inheritedSelectors(r: Resolution, self: number, field: number): ApiNode[] {
   const { api, heap } = r;
   return ownTokens(r, self)
     .filter((own) => !heap.ancestry(own).some((token) => heap.isBornWith(token, field)))
@@ -179,28 +180,28 @@ export function parameterAt(
 function descend(
   r: Resolution,
   node: number,
-  route: ApiNode,
+  selector: ApiNode,
   steps: readonly number[],
   depth: number,
 ): Origin | undefined {
   const [step, ...rest] = steps;
-  if (route.source) {
+  if (selector.source) {
     // A URL is text and has no fields, and so is each parameter of a route.
-    const { channel, record } = route.source;
+    const { channel, record } = selector.source;
     const isUrl = channel === 'url' || (channel === 'location' && !record);
     const inText = channel === 'params' && record ? rest[0] : step;
     if (steps.includes(Step.Result)) return undefined;
     if ((isUrl || channel === 'params') && namesField(r.program, inText)) return undefined;
-    return { node, row: route.source, fields: steps.map((at) => r.program.string(at)) };
+    return { node, row: selector.source, fields: steps.map((at) => r.program.string(at)) };
   }
   if (depth > 8) return undefined;
-  for (const alias of route.aliases) {
+  for (const alias of selector.aliases) {
     const origin = descend(r, node, alias, steps, depth + 1);
     if (origin) return origin;
   }
   if (step === undefined) return undefined;
   const name =
     step === Step.Element ? ITERATED : step === Step.Content ? CONTENT : r.program.string(step);
-  const member = route.members.get(name) ?? route.members.get('*');
+  const member = selector.members.get(name) ?? selector.members.get('*');
   return member && descend(r, node, member, rest, depth + 1);
 }

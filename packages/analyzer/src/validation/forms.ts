@@ -183,8 +183,8 @@ function givenToSerializer(
   steps: readonly number[],
 ): Knowledge | undefined {
   const { program, library } = r;
-  const routes = library.entries.get(parameter);
-  if (!routes.some(({ marks }) => marks.includes('validated'))) return undefined;
+  const selectors = library.entries.get(parameter);
+  if (!selectors.some(({ marks }) => marks.includes('validated'))) return undefined;
   const method = program.owner(parameter);
   return ofClasses(r, classesAt(r, program.operand(method, 0)), steps, 0, method);
 }

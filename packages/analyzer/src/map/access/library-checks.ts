@@ -214,7 +214,7 @@ export function runCheck(scene: Scene, call: Call): Value | undefined {
   }
   if (meaning !== 'user' && meaning !== 'role') return undefined;
   // A decorator is given a function, and checks nothing until that is called.
-  const isNow = callee.library?.routes.some(({ isOwn }) => isOwn)
+  const isNow = callee.library?.selectors.some(({ isOwn }) => isOwn)
     ? values.includes(request.exchange) || values.every(({ is }) => is !== 'function')
     : request.is(self) ||
       values.includes(request.exchange) ||

@@ -11,15 +11,15 @@ export type Meaning = RowOf<'access'>['means'];
 
 const MAX_DISTANCE = 5;
 
-export function meaningAmong(routes: readonly ApiNode[]): Meaning | undefined {
-  return routes.findLast(({ access }) => access)?.access;
+export function meaningAmong(selectors: readonly ApiNode[]): Meaning | undefined {
+  return selectors.findLast(({ access }) => access)?.access;
 }
 
 /** What the models say of a library's value, or of the call that has made it. */
 export function meaningOf(m: Machine, value: Value | undefined): Meaning | undefined {
   for (let at = value; isThing(at) && at.library; at = at.library.call?.callee) {
-    const { routes, call } = at.library;
-    const meaning = (call && meaningAmong(m.libraries.called(call))) ?? meaningAmong(routes);
+    const { selectors, call } = at.library;
+    const meaning = (call && meaningAmong(m.libraries.called(call))) ?? meaningAmong(selectors);
     if (meaning) return meaning;
   }
   return undefined;

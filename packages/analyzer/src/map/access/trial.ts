@@ -351,7 +351,7 @@ export class Trial implements Host, Scene {
 
   /** For a library's value that stands for a part of the current request. */
   private meaningOfValue({ library }: Thing): Meaning | undefined {
-    return library && !library.call ? meaningAmong(library.routes) : undefined;
+    return library && !library.call ? meaningAmong(library.selectors) : undefined;
   }
 
   private valueFor(meaning: Meaning | undefined): Value | undefined {

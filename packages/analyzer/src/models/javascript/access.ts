@@ -20,9 +20,9 @@ const guards = rows(
     `[@nestjs/passport].AuthGuard?(0=${SIGN_IN})`,
   ),
   access('open', `${PASSPORT}.{initialize,session}`, `${CLERK}.clerkMiddleware`),
-  ['[express-jwt]', '[express-jwt].expressjwt'].flatMap((route) => [
-    ...access('user', `${route}?(!0.credentialsRequired=false)`),
-    ...access('open', `${route}?(0.credentialsRequired=false)`),
+  ['[express-jwt]', '[express-jwt].expressjwt'].flatMap((selector) => [
+    ...access('user', `${selector}?(!0.credentialsRequired=false)`),
+    ...access('open', `${selector}?(0.credentialsRequired=false)`),
   ]),
   access(
     'user',

@@ -37,6 +37,6 @@ const folders = [
   '[decompress](1)',
   '[tar].{x,extract}(0).{cwd,C}',
   '[unzipper].Extract(0).path',
-].map((route) => sink('path', route));
+].map((selector) => sink('path', selector));
 
 export const archives = rows(names, contents, folders);

@@ -32,8 +32,8 @@ const text = rows(
 );
 
 // Parentheses and a single quote are enough to add a condition to a query.
-const loosely = (route: string, flow: string): ModelRow =>
-  encoder(route, flow, allBut("%-_.!~*'()"), 'sql', 'xpath');
+const loosely = (selector: string, flow: string): ModelRow =>
+  encoder(selector, flow, allBut("%-_.!~*'()"), 'sql', 'xpath');
 
 const queries = rows(
   loosely('[querystring].{stringify,encode}', '(0)** -> ()'),

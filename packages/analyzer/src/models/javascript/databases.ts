@@ -6,9 +6,9 @@ const MSSQL = '[mssql|mssql/msnodesqlv8]';
 const PG_PROMISE_QUERIES = 'query,none,one,oneOrNone,many,manyOrNone,any,result,multi,multiResult';
 
 /** The call runs its first argument, or a `field` of it. The rows that it gives are not its input. */
-function runs(route: string, field?: string): ModelRow[] {
-  const inObject = field ? [sink('sql', `${route}(0).${field}`)] : [];
-  return [sink('sql', `${route}(0)`), ...inObject, sanitizer(route)];
+function runs(selector: string, field?: string): ModelRow[] {
+  const inObject = field ? [sink('sql', `${selector}(0).${field}`)] : [];
+  return [sink('sql', `${selector}(0)`), ...inObject, sanitizer(selector)];
 }
 
 const postgres = rows(

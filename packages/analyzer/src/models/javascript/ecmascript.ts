@@ -17,7 +17,7 @@ import type { ModelRow } from '../schema.js';
 const URL_ENCODED = ['path', 'html', 'request', 'redirect'] as const;
 
 /** Its alphabet has the slash, so chosen bytes spell an absolute path. */
-const base64 = (route: string, flow: string): ModelRow => encoder(route, flow, allBut('+/='));
+const base64 = (selector: string, flow: string): ModelRow => encoder(selector, flow, allBut('+/='));
 
 const strings = rows(
   derived(

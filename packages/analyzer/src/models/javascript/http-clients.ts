@@ -4,9 +4,9 @@ import type { ModelRow } from '../schema.js';
 const VERBS = 'get,post,put,patch,delete,del,head,options';
 
 /** The call takes a URL, or options that hold one. The reply is not made of its input. */
-function requests(route: string, fields?: string, variety?: string): ModelRow[] {
-  const inOptions = fields ? [sink('request', `${route}(0).{${fields}}`, variety)] : [];
-  return [sink('request', `${route}(0)`), ...inOptions, sanitizer(route)];
+function requests(selector: string, fields?: string, variety?: string): ModelRow[] {
+  const inOptions = fields ? [sink('request', `${selector}(0).{${fields}}`, variety)] : [];
+  return [sink('request', `${selector}(0)`), ...inOptions, sanitizer(selector)];
 }
 
 const axios = rows(

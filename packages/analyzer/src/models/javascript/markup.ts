@@ -58,7 +58,7 @@ const markdown = rows(
     '[showdown].Converter().makeHtml()',
     '[snarkdown]()',
     '#RawMarkdownIt.{render,renderInline}()',
-  ].map((route) => source('authored', route)),
+  ].map((selector) => source('authored', selector)),
   alias(
     'PlainMarkdownIt',
     '[markdown-it]?(!*.html)?(!0=commonmark)()',

@@ -19,7 +19,7 @@ const urls = rows(
   ),
 );
 
-const decoded = (route: string): ModelRow => derived(route, '(0) -> ()', 'decode');
+const decoded = (selector: string): ModelRow => derived(selector, '(0) -> ()', 'decode');
 
 const parsers = rows(
   decoded('[cookie].{parse,parseCookie}'),

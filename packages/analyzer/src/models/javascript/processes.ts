@@ -7,11 +7,11 @@ const EXECA_LINE = '[execa].{command,commandSync,execaCommand,execaCommandSync}'
 const EXECA_TAG = '[execa].{$,execa,execaSync}';
 
 /** The call takes a program and a list of arguments, which are syntax with the option `shell`. */
-function spawns(route: string): ModelRow[] {
+function spawns(selector: string): ModelRow[] {
   return [
-    sink('command', `${route}(0)`, 'program'),
-    sink('command', `${route}?(*.shell)(0)`),
-    sink('command', `${route}?(*.shell)(1).*`),
+    sink('command', `${selector}(0)`, 'program'),
+    sink('command', `${selector}?(*.shell)(0)`),
+    sink('command', `${selector}?(*.shell)(1).*`),
   ];
 }
 

@@ -2,8 +2,8 @@ import { alias, quoter, rows, same, sanitizer, sink } from '../rows.js';
 import type { ModelRow } from '../schema.js';
 
 /** The call reads its first argument as SQL, and what it gives back is not that text. */
-function raw(route: string): ModelRow[] {
-  return [sink('sql', `${route}(0)`), sanitizer(route)];
+function raw(selector: string): ModelRow[] {
+  return [sink('sql', `${selector}(0)`), sanitizer(selector)];
 }
 
 // Clients are generated, extended and injected, so these distinctive names stand for the library.

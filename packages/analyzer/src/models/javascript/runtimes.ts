@@ -8,7 +8,7 @@ const bun = rows(
   alias('Bun', 'Bun', '[bun]'),
   alias('FetchHandler', '[bun].serve(0).fetch'),
   ['#Bun.serve(0).routes.*', '#Bun.serve(0).routes.*.{GET,POST,PUT,PATCH,DELETE}'].flatMap(
-    (route) => [handler('http', route), ...alias('BunRequest', `${route}<0>`)],
+    (selector) => [handler('http', selector), ...alias('BunRequest', `${selector}<0>`)],
   ),
   alias('FetchRequest', '#BunRequest'),
   record('params', '#BunRequest.params'),

@@ -16,12 +16,12 @@ const keptBetween = (first: number, end: number): string =>
     .join('');
 
 /** The values at `from` reach each operator from `first` on, and the result, until one replaces them. */
-function piped(route: string, from: string, first: number): ModelRow[] {
+function piped(selector: string, from: string, first: number): ModelRow[] {
   return [
     ...POSITIONS.slice(first).flatMap((at) =>
-      same(`${route}${keptBetween(first, at)}?(${at}=${READS})`, `${from} -> (${at})<0>`),
+      same(`${selector}${keptBetween(first, at)}?(${at}=${READS})`, `${from} -> (${at})<0>`),
     ),
-    ...same(`${route}${IS_RX}${keptBetween(first, POSITIONS.length)}`, `${from} -> ()`),
+    ...same(`${selector}${IS_RX}${keptBetween(first, POSITIONS.length)}`, `${from} -> ()`),
   ];
 }
 

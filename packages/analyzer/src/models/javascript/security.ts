@@ -62,6 +62,6 @@ const passwords = [
 export const security = rows(
   deserializers,
   webTokens,
-  keys.map((route) => sink('credential', route, 'key')),
-  passwords.map((route) => sink('credential', route, 'password')),
+  keys.map((selector) => sink('credential', selector, 'key')),
+  passwords.map((selector) => sink('credential', selector, 'password')),
 );

@@ -30,27 +30,27 @@ const prisma = rows(
 );
 
 /** An entity manager has the methods of a repository, and takes the entity before their arguments. */
-function repository(route: string, first: number): ReturnType<typeof rows> {
+function repository(selector: string, first: number): ReturnType<typeof rows> {
   const [one, two] = [`(${first})`, `(${first + 1})`];
   const named = first > 0 ? { store: '(0)' } : {};
   return rows(
-    reads(`${route}.{find,findOne,findOneOrFail,findAndCount,count,exists}`, {
+    reads(`${selector}.{find,findOne,findOneOrFail,findAndCount,count,exists}`, {
       ...named,
       key: `${one}.where`,
     }),
-    reads(`${route}.{findBy,findOneBy,findOneByOrFail,findAndCountBy,countBy,existsBy}`, {
+    reads(`${selector}.{findBy,findOneBy,findOneByOrFail,findAndCountBy,countBy,existsBy}`, {
       ...named,
       key: one,
     }),
-    writes('create', `${route}.insert`, { ...named, data: one }),
-    writes('save', `${route}.upsert`, { ...named, data: one }),
-    writes('save', `${route}.save`, { ...named, data: first > 0 ? '(*)' : one }),
-    writes('update', `${route}.{update,increment,decrement,restore}`, {
+    writes('create', `${selector}.insert`, { ...named, data: one }),
+    writes('save', `${selector}.upsert`, { ...named, data: one }),
+    writes('save', `${selector}.save`, { ...named, data: first > 0 ? '(*)' : one }),
+    writes('update', `${selector}.{update,increment,decrement,restore}`, {
       ...named,
       key: one,
       data: two,
     }),
-    writes('delete', `${route}.{delete,softDelete,remove,softRemove,clear}`, {
+    writes('delete', `${selector}.{delete,softDelete,remove,softRemove,clear}`, {
       ...named,
       key: one,
     }),

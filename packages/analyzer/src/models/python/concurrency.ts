@@ -4,9 +4,9 @@ import type { ModelRow } from '../schema.js';
 const POSITIONS = [0, 1, 2, 3, 4, 5];
 
 /** It calls the function at `at` with the arguments that follow. A future stands for its result. */
-function callsLater(route: string, at: number): ModelRow[] {
+function callsLater(selector: string, at: number): ModelRow[] {
   const given = POSITIONS.map((to) => `(${at + 1 + to}) -> (${at})<${to}>`);
-  return same(route, ...given, `(**) -> (${at})<*>`, `(${at})() -> ()`);
+  return same(selector, ...given, `(**) -> (${at})<*>`, `(${at})() -> ()`);
 }
 
 const coroutines = rows(

@@ -64,10 +64,10 @@ const mongodb = rows(
     '[flask_pymongo].PyMongo().db.*',
     '[motor].motor_asyncio.AsyncIOMotorClient().*.*',
   ),
-  [`*.{${ONE}}`, '#MongoCollection.find'].flatMap((route) => [
-    sink('nosql', `${route}(0|filter)`),
-    sink('code', `${route}(0|filter).$where`, 'written'),
-    sanitizer(route),
+  [`*.{${ONE}}`, '#MongoCollection.find'].flatMap((selector) => [
+    sink('nosql', `${selector}(0|filter)`),
+    sink('code', `${selector}(0|filter).$where`, 'written'),
+    sanitizer(selector),
   ]),
   sink('nosql', '*.{update_many,delete_many}(0|filter)', 'many'),
   sanitizer('[bson].ObjectId'),

@@ -105,8 +105,8 @@ const validation = rows(
   record('body', '*.validated_data'),
   mark('validated', '*.{cleaned_data,validated_data}'),
   ['{create,validate}<0>', 'update<1>'].flatMap((method) => {
-    const route = `${SERIALIZERS}.__init_subclass__(0).${method}`;
-    return [record('body', route), mark('validated', route)];
+    const selector = `${SERIALIZERS}.__init_subclass__(0).${method}`;
+    return [record('body', selector), mark('validated', selector)];
   }),
   alias('FormFields', '[django].forms', '[django].forms.{fields,models}'),
   alias('ModelFields', '[django].db.models'),

@@ -33,24 +33,24 @@ const TAKERS = Object.entries({
 });
 
 /** It keeps the later parts below the first, and leaves their other punctuation as it is. */
-export function safeJoin(route: string): ModelRow[] {
-  return [derived(route, '(0) -> ()'), derived(route, '(1..) -> ()', 'join-path', ['path'])];
+export function safeJoin(selector: string): ModelRow[] {
+  return [derived(selector, '(0) -> ()'), derived(selector, '(1..) -> ()', 'join-path', ['path'])];
 }
 
 /** It leaves letters, digits, dashes and dots, which still spell a host. */
-export function fileName(route: string): ModelRow {
-  return encoder(route, '(0|filename) -> ()', allBut('_.-'), 'key');
+export function fileName(selector: string): ModelRow {
+  return encoder(selector, '(0|filename) -> ()', allBut('_.-'), 'key');
 }
 
 /** A call that takes a path or an open file, and gives what it holds. */
-export function reader(route: string, position: string = '(0)'): ModelRow {
-  return derived(route, `${position}<file> -> ()`);
+export function reader(selector: string, position: string = '(0)'): ModelRow {
+  return derived(selector, `${position}<file> -> ()`);
 }
 
 const contents = rows(
-  OPENERS.flatMap(([route, name]) => [
-    sink('path', `${route}(0|${name})`),
-    reader(route, `(0|${name})`),
+  OPENERS.flatMap(([selector, name]) => [
+    sink('path', `${selector}(0|${name})`),
+    reader(selector, `(0|${name})`),
   ]),
   reader('*.{read_text,read_bytes}', 'this'),
   reader('#Path.open', 'this'),
@@ -74,7 +74,10 @@ const contents = rows(
 );
 
 const system = rows(
-  TAKERS.flatMap(([route, name]) => [sink('path', `${route}(0|${name})`), sanitizer(route)]),
+  TAKERS.flatMap(([selector, name]) => [
+    sink('path', `${selector}(0|${name})`),
+    sanitizer(selector),
+  ]),
   sink('path', '[os].{rename,replace,link,symlink}(*)'),
   sink('path', '[shutil].{copy,copy2,copyfile,copytree,move}(0|src)'),
   sink('path', '[shutil].{copy,copy2,copyfile,copytree,move}(1|dst)'),
@@ -109,13 +112,13 @@ const PATHS = ['[pathlib].{Path,PurePath,PosixPath,PurePosixPath}', '[anyio].Pat
 const pathlib = rows(
   alias(
     'Path',
-    ...PATHS.map((route) => `${route}()`),
+    ...PATHS.map((selector) => `${selector}()`),
     '[pathlib].Path.{cwd,home}()',
     '#Path.{__truediv__,joinpath,resolve,absolute,expanduser,with_suffix}()',
     '#Path.parent',
   ),
   mark('from-text', '[pathlib].{Path,PurePath}()'),
-  PATHS.map((route) => derived(route, '(*) -> ()', 'append-path')),
+  PATHS.map((selector) => derived(selector, '(*) -> ()', 'append-path')),
   ...['this', '(*)'].map((from) =>
     derived('*.{__truediv__,joinpath}', `${from} -> ()`, 'append-path'),
   ),
@@ -143,6 +146,6 @@ const formats = [
   '#ZipOpener(0|file)',
   '#Zip.write(0|filename)',
   '#Archive.extractall(0|path)',
-].map((route) => sink('path', route, 'below'));
+].map((selector) => sink('path', selector, 'below'));
 
 export const files = rows(contents, system, pathlib, formats);

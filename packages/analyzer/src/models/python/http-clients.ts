@@ -71,7 +71,7 @@ const REPLIES = ['#HttpClient.{get,post,request,stream}()', '#Urllib.urlopen()']
 // A reply counts where the program does not choose its server itself.
 const downloads = rows(
   alias('Download', ...REPLIES),
-  REPLIES.map((route) => source('download', route)),
+  REPLIES.map((selector) => source('download', selector)),
   derived('#Download.{iter_content,iter_bytes,aiter_bytes,iter_lines,aread}', 'this -> ()'),
   derived('#Download.json', 'this.json -> ()'),
   derived('#Download.text', 'this.text -> ()'),
@@ -80,12 +80,12 @@ const downloads = rows(
 );
 
 /** It puts its values into the path or the query of one of the server's routes. */
-export function urlBuilder(route: string, ...flows: string[]): ModelRow[] {
-  return flows.map((flow) => ({ ...derived(route, flow, 'route', ['html']), removes: ' "<>' }));
+export function urlBuilder(selector: string, ...flows: string[]): ModelRow[] {
+  return flows.map((flow) => ({ ...derived(selector, flow, 'route', ['html']), removes: ' "<>' }));
 }
 
-function quoting(route: string, kept: string): ModelRow {
-  return encoder(route, '(0|string) -> ()', allBut(`%_.-~${kept}`), 'key', 'match');
+function quoting(selector: string, kept: string): ModelRow {
+  return encoder(selector, '(0|string) -> ()', allBut(`%_.-~${kept}`), 'key', 'match');
 }
 
 const urls = rows(

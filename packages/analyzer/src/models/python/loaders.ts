@@ -4,8 +4,8 @@ import type { ModelRow } from '../schema.js';
 const PICKLES = '[pickle|cPickle|_pickle|dill|cloudpickle|marshal]';
 
 /** It takes a path or an open file. To choose either is to choose what is loaded. */
-function loader(route: string, variety: string = 'pickle'): ModelRow[] {
-  return [route, `${route}<file>`].map((one) => sink('serialized', one, variety));
+function loader(selector: string, variety: string = 'pickle'): ModelRow[] {
+  return [selector, `${selector}<file>`].map((one) => sink('serialized', one, variety));
 }
 
 const pickles = rows(
@@ -32,7 +32,7 @@ const expressions = [
   '[sympy].parsing.sympy_parser.parse_expr(0)',
   '[numexpr].evaluate(0|ex)',
   '[code].{InteractiveInterpreter,InteractiveConsole}().{runsource,runcode,push}(0)',
-].map((route) => sink('code', route, 'python'));
+].map((selector) => sink('code', selector, 'python'));
 
 const yaml = rows(
   alias('Yaml', '[yaml]', '[yaml].{loader,cyaml,constructor}'),

@@ -1,7 +1,7 @@
 import { alias, derived, rows, same } from '../rows.js';
 import type { ModelRow } from '../schema.js';
 
-const decoded = (route: string): ModelRow => derived(route, '(0) -> ()', 'decode');
+const decoded = (selector: string): ModelRow => derived(selector, '(0) -> ()', 'decode');
 
 const urls = rows(
   derived('#UrlParse.{urlunparse,urlunsplit}', '(0) -> ()'),

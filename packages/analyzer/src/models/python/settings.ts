@@ -131,7 +131,7 @@ const secrets = rows(
     '[cryptography].fernet.Fernet(0|key)',
     '[Crypto|Cryptodome].Cipher.{AES,DES,DES3,ARC4,Blowfish}.new(0|key)',
     '[aiohttp_session].cookie_storage.EncryptedCookieStorage(0)',
-  ].map((route) => sink('credential', route, 'key')),
+  ].map((selector) => sink('credential', selector, 'key')),
   [
     '[werkzeug].security.generate_password_hash(0)',
     '[django].contrib.auth.hashers.make_password(0)',
@@ -143,7 +143,7 @@ const secrets = rows(
     '[ftplib].{FTP,FTP_TLS}(2)',
     '[pymysql|MySQLdb|pymssql].connect(2)',
     '[cx_Oracle].connect(1)',
-  ].map((route) => sink('credential', route, 'password')),
+  ].map((selector) => sink('credential', selector, 'password')),
 );
 
 const webTokens = rows(

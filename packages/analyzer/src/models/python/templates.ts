@@ -6,8 +6,8 @@ const DJANGO_RESPONSE = '[django].template.response';
 const LOADER = '[django].template.loader';
 
 /** For a page, the template is read. Any other text may hold the data too, as a query or a command. */
-export function rendering(route: string, ...data: string[]): ModelRow[] {
-  return data.map((from) => derived(route, `${from}** -> ()`, 'maybe', ['html']));
+export function rendering(selector: string, ...data: string[]): ModelRow[] {
+  return data.map((from) => derived(selector, `${from}** -> ()`, 'maybe', ['html']));
 }
 
 /** The variety of a `view` says which part of a rendering the value is. */

@@ -47,11 +47,12 @@ export class Dispatch {
     for (const node of program.nodes(Op.Member)) {
       const name = program.name(node);
       if (callees.has(node) || this.methods.isName(name)) this.atMethod(node);
-      if (fields.has(name) && this.isOpen(node)) this.addRoutes(node, () => true);
+      if (fields.has(name) && this.isOpen(node)) this.addSelectors(node, () => true);
     }
     for (const callee of callees) {
       const isPlain = program.op(callee) === Op.Member && !fields.has(program.name(callee));
-      if (!isPlain && this.isOpen(callee)) this.addRoutes(callee, (route) => knows(route, RESULT));
+      if (!isPlain && this.isOpen(callee))
+        this.addSelectors(callee, (selector) => knows(selector, RESULT));
     }
     const fresh = this.found.filter(([node, token]) => !pointsTo.has(node, token));
     for (const [node, token] of fresh) {
@@ -103,7 +104,7 @@ export class Dispatch {
     if (isOwnName) for (const token of tokens) this.addOverrides(base, token, name);
     if (!this.isOpen(member) || pointsTo.isSaturated(base)) return;
     if (this.libraryNames.has(program.text(member)))
-      this.addRoutes(base, (route) => knows(route, program.text(member)));
+      this.addSelectors(base, (selector) => knows(selector, program.text(member)));
     const found = new Set<number>();
     for (const shape of isOwnName ? this.shapes.of(base) : []) {
       const isInferred = typeof shape === 'number' && program.op(shape) !== Op.This;
@@ -156,7 +157,7 @@ export class Dispatch {
     return heirs;
   }
 
-  private addRoutes(node: number, fits: (route: ApiNode) => boolean): void {
+  private addSelectors(node: number, fits: (selector: ApiNode) => boolean): void {
     const { api } = this.r;
     for (const shape of this.shapes.of(node)) {
       if (
@@ -207,20 +208,20 @@ export class Dispatch {
   }
 }
 
-/** Whether the models say anything of this member of a route. */
-function knows(route: ApiNode, name: string, seen: Set<ApiNode> = new Set()): boolean {
-  if (seen.has(route)) return false;
-  seen.add(route);
+/** Whether the models say anything of this member of a selector. */
+function knows(selector: ApiNode, name: string, seen: Set<ApiNode> = new Set()): boolean {
+  if (seen.has(selector)) return false;
+  seen.add(selector);
   const isKnown =
     name === RESULT
-      ? route.result !== undefined || route.arguments.size > 0
-      : route.members.has(name);
-  return isKnown || route.aliases.some((alias) => knows(alias, name, seen));
+      ? selector.result !== undefined || selector.arguments.size > 0
+      : selector.members.has(name);
+  return isKnown || selector.aliases.some((alias) => knows(alias, name, seen));
 }
 
-/** Whether a route says more than how data moves through a call, which its name alone says too. */
-function leadsOn(route: ApiNode): boolean {
-  const { members, arguments: given, conditions, aliases, stores, result, source } = route;
+/** Whether a selector says more than how data moves through a call, which its name alone says too. */
+function leadsOn(selector: ApiNode): boolean {
+  const { members, arguments: given, conditions, aliases, stores, result, source } = selector;
   const count = members.size + given.size + conditions.size + aliases.length + stores.length;
   return count > 0 || result !== undefined || source !== undefined;
 }

@@ -1,8 +1,8 @@
 import type { Lapse } from '../../access/lapses.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
 import type { Entrance } from '../../resolve/entrances.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
 import { lateGuards } from './late-guards.js';
 import { requestTo } from './telling.js';
@@ -32,7 +32,7 @@ const WORDS: Readonly<Record<Lapse['is'], { fault: string; note: string; other: 
 
 /** The lead for a check that cannot refuse, with the routes that rely on it. */
 export function leadOfLapse(
-  { locator }: Hunt,
+  { locator }: RuleContext,
   { is, node, other }: Lapse,
   entrances: readonly Entrance[],
 ): Lead[] {
@@ -100,13 +100,12 @@ export const ineffectiveAccessCheck: Rule = {
       },
     },
   },
-  hunt(hunt) {
-    const { hasPythonObjects } = hunt.r.language;
-    for (const { lapse, entrances } of hunt.siblings.lapses.values()) {
+  run(cx) {
+    const { hasPythonObjects } = cx.r.language;
+    for (const { lapse, entrances } of cx.siblings.lapses.values()) {
       if (lapse.is === 'promise' || (lapse.is === 'unawaited' && hasPythonObjects)) continue;
-      for (const lead of leadOfLapse(hunt, lapse, entrances))
-        hunt.report(ineffectiveAccessCheck, lead);
+      for (const lead of leadOfLapse(cx, lapse, entrances)) cx.report(lead);
     }
-    for (const lead of lateGuards(hunt)) hunt.report(ineffectiveAccessCheck, lead);
+    for (const lead of lateGuards(cx)) cx.report(lead);
   },
 };

@@ -1,9 +1,9 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
 import type { Entrance } from '../../resolve/entrances.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import type { RuleContext } from '../../rule-context.js';
 import { requestTo } from './telling.js';
 
 type Level = 'user' | 'role';
@@ -48,7 +48,7 @@ function decoratorsAbove({ program, uses }: Resolution, { handler, site }: Entra
 }
 
 /** The guards that never run before their handler: a decorator above the route's, or a middleware after the handler. */
-export function lateGuards({ r, locator }: Hunt): Lead[] {
+export function lateGuards({ r, locator }: RuleContext): Lead[] {
   const { program, language } = r;
   const guards = findGuards(r);
   return r.entrances.all.flatMap((entrance): Lead[] => {

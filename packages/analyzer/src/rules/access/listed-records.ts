@@ -3,7 +3,7 @@ import { Names, isOwnerColumn } from '../../access/names.js';
 import { Rank, byHandler, type Deed } from '../../access/siblings.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
+import type { RuleContext } from '../../rule-context.js';
 import { hasSameCallers, isListed, witnessOf } from './owner-evidence.js';
 import { leadOfRoute, requestTo } from './telling.js';
 
@@ -25,8 +25,8 @@ function listsAll({ conduct, touch }: Deed): boolean {
 }
 
 /** The lead for a list of every record of a store, whose other routes keep to the caller's. */
-export function listedRecords(hunt: Hunt, deed: Deed): Lead[] {
-  const { siblings, r } = hunt;
+export function listedRecords(cx: RuleContext, deed: Deed): Lead[] {
+  const { siblings, r } = cx;
   const { conduct, touch } = deed;
   const { entrance } = conduct;
   const { id, store, call } = touch.operation;
@@ -41,7 +41,7 @@ export function listedRecords(hunt: Hunt, deed: Deed): Lead[] {
     touch === conduct.main && !touch.isFiltered && !SHOWS_NO_RECORD.test(r.program.spelling(call));
   const isPlain = !conduct.isCut && hasSameCallers(conduct, witnesses);
   const title = titleOf(entrance);
-  const lead = leadOfRoute(hunt, entrance, touch, {
+  const lead = leadOfRoute(cx, entrance, touch, {
     source: { node: entrance.start, note: `any signed-in user may call ${title}` },
     lack: 'whoever owns the records',
     claim: `${title} lists ${store} with no filter by the caller, where other routes keep to the caller's.`,

@@ -3,8 +3,8 @@ import { onlyReads, type Conduct } from '../../access/conduct.js';
 import { byHandler, type Deed } from '../../access/siblings.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
 import { Words } from '../../map/access/words.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
 import { isPublicOnPurpose } from './policy.js';
 import { NO_CASE, bestOfEach, deedOf, leadOfRoute, requestTo, strongest } from './telling.js';
@@ -19,36 +19,36 @@ const FOR_VISITORS =
 const isGuarded = ({ entrance: { access } }: Conduct): boolean =>
   access === 'user' || access === 'role';
 
-const nameOf = ({ r }: Hunt, { entrance }: Conduct): string =>
+const nameOf = ({ r }: RuleContext, { entrance }: Conduct): string =>
   `${entrance.path.text} ${r.program.text(entrance.handler)}`;
 
-const isDoorway = (hunt: Hunt, conduct: Conduct): boolean =>
-  [Words.doorway, Words.firstSteps].some((words) => words.test(nameOf(hunt, conduct)));
+const isDoorway = (cx: RuleContext, conduct: Conduct): boolean =>
+  [Words.doorway, Words.firstSteps].some((words) => words.test(nameOf(cx, conduct)));
 
 /** It is public, and not as a way in or for those who know a secret. */
-const isOpen = (hunt: Hunt, conduct: Conduct): boolean =>
-  conduct.entrance.access === 'public' && !conduct.takesSecret && !isDoorway(hunt, conduct);
+const isOpen = (cx: RuleContext, conduct: Conduct): boolean =>
+  conduct.entrance.access === 'public' && !conduct.takesSecret && !isDoorway(cx, conduct);
 
 function signInOf(conduct: Conduct): Witness {
   return { conduct, check: conduct.entrance.check?.node ?? conduct.entrance.site };
 }
 
 /** How the other routes of its store treat a caller who is not signed in. */
-function ofStore(hunt: Hunt, conduct: Conduct): Case {
+function ofStore(cx: RuleContext, conduct: Conduct): Case {
   const { main: touch, entrance, takesSecret } = conduct;
   if (!touch || takesSecret || touch.scope.is === 'sure') return NO_CASE;
   const { changes, adds, keys, scope } = touch;
-  const all = hunt.siblings.using(touch.operation.id, conduct);
+  const all = cx.siblings.using(touch.operation.id, conduct);
   const guarded = byHandler(
     all.filter((one) => isGuarded(one.conduct) && (one.touch.changes || !changes)),
   );
   const isAlike = ({ conduct: { main }, touch: one }: Deed): boolean =>
     one === main && one.changes === changes && one.adds === adds;
-  const open = byHandler(all.filter((one) => isAlike(one) && isOpen(hunt, one.conduct))).length;
+  const open = byHandler(all.filter((one) => isAlike(one) && isOpen(cx, one.conduct))).length;
   if (guarded.length < FEWEST * Math.max(open, 1)) return NO_CASE;
-  const near = hunt.siblings.neighbours(conduct);
+  const near = cx.siblings.neighbours(conduct);
   const peers = near.filter((one) => isGuarded(one) && (changes || one.main?.changes === false));
-  const isAlone = peers.length >= FEWEST && !near.some((one) => isOpen(hunt, one));
+  const isAlone = peers.length >= FEWEST && !near.some((one) => isOpen(cx, one));
   const isDestructive =
     changes && (entrance.kind === 'action' || (!adds && keys.some(({ input }) => input)));
   return {
@@ -58,7 +58,7 @@ function ofStore(hunt: Hunt, conduct: Conduct): Case {
 }
 
 /** The routes under its path. Many an application lets anyone read what only its members may change. */
-function areaOf({ siblings }: Hunt, conduct: Conduct): Conduct[] {
+function areaOf({ siblings }: RuleContext, conduct: Conduct): Conduct[] {
   const isLike = (one: Conduct): boolean =>
     one.entrance.access !== 'unknown' && (onlyReads(one) || !onlyReads(conduct));
   return siblings.area(conduct, conduct.main?.changes ? FEWEST : FEWEST_READS, isLike);
@@ -74,7 +74,7 @@ function ofArea(conduct: Conduct, area: readonly Conduct[]): Case {
 }
 
 /** Whether something about the route says that it may be public on purpose. */
-function mayBeMeant(hunt: Hunt, conduct: Conduct, area: readonly Conduct[]): boolean {
+function mayBeMeant(cx: RuleContext, conduct: Conduct, area: readonly Conduct[]): boolean {
   const {
     entrance: { kind },
     gates,
@@ -84,34 +84,33 @@ function mayBeMeant(hunt: Hunt, conduct: Conduct, area: readonly Conduct[]): boo
   // A procedure is made public in so many words, and a gate that lets a reader pass has had its say.
   const isDeclared =
     onlyReads(conduct) && (kind !== 'http' || (gates.length > 0 && main?.scope.is !== 'none'));
-  const isAmongOpen =
-    area.filter((one) => isOpen(hunt, one)).length > area.filter(isGuarded).length;
+  const isAmongOpen = area.filter((one) => isOpen(cx, one)).length > area.filter(isGuarded).length;
   return (
     kind === 'socket' ||
     testsCaller ||
     isDeclared ||
     isAmongOpen ||
-    FOR_VISITORS.test(nameOf(hunt, conduct))
+    FOR_VISITORS.test(nameOf(cx, conduct))
   );
 }
 
-function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
+function leadOf(cx: RuleContext, conduct: Conduct): Lead[] {
   const { entrance, main } = conduct;
   const { access, handler, method = '' } = entrance;
   if (access !== 'public' || handler === NONE || /^(?:OPTIONS|HEAD)$/.test(method)) return [];
-  if (isDoorway(hunt, conduct) || isPublicOnPurpose(hunt, entrance)) return [];
-  const area = areaOf(hunt, conduct);
-  const { witnesses, isStrong } = strongest([ofArea(conduct, area), ofStore(hunt, conduct)]);
+  if (isDoorway(cx, conduct) || isPublicOnPurpose(cx, entrance)) return [];
+  const area = areaOf(cx, conduct);
+  const { witnesses, isStrong } = strongest([ofArea(conduct, area), ofStore(cx, conduct)]);
   if (witnesses.length === 0) return [];
   const title = titleOf(entrance);
-  const lead = leadOfRoute(hunt, entrance, main, {
+  const lead = leadOfRoute(cx, entrance, main, {
     source: { node: entrance.start, note: `anyone may call ${title}` },
     lack: 'for a caller who is not signed in',
     claim: `${title} is public and ${deedOf(conduct)}, where routes like it ask who calls.`,
     trigger: requestTo(entrance),
     witnesses,
     question:
-      isStrong && !mayBeMeant(hunt, conduct, area) ? undefined : `Is ${title} meant to be public?`,
+      isStrong && !mayBeMeant(cx, conduct, area) ? undefined : `Is ${title} meant to be public?`,
   });
   return [lead];
 }
@@ -170,8 +169,8 @@ export const missingAuthentication: Rule = {
       example: { file: 'app.py', buggy: views(''), fixed: views('@login_required\n') },
     },
   },
-  hunt(hunt) {
-    const leads = hunt.siblings.all.flatMap((conduct) => leadOf(hunt, conduct));
-    for (const lead of bestOfEach(leads)) hunt.report(missingAuthentication, lead);
+  run(cx) {
+    const leads = cx.siblings.all.flatMap((conduct) => leadOf(cx, conduct));
+    for (const lead of bestOfEach(leads)) cx.report(lead);
   },
 };

@@ -4,12 +4,12 @@ import { Names } from '../../access/names.js';
 import { Rank } from '../../access/siblings.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
 import { ofArea, ofRecord, ofStore } from './permission-evidence.js';
 import { bestOfEach, deedOf, leadOfRoute, requestTo, strongest } from './telling.js';
 
-function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
+function leadOf(cx: RuleContext, conduct: Conduct): Lead[] {
   const { entrance, main: touch, isCut, takesSecret } = conduct;
   // Whose records an id of a user may name is for `unchecked-owner` to say.
   const namesUser = touch?.keys.some(
@@ -17,14 +17,14 @@ function leadOf(hunt: Hunt, conduct: Conduct): Lead[] {
   );
   if (namesUser || entrance.access === 'unknown' || entrance.handler === NONE) return [];
   const { witnesses, isStrong } = strongest([
-    ofStore(hunt.siblings, conduct),
-    ofArea(hunt.siblings, conduct),
-    ofRecord(hunt.siblings, conduct),
+    ofStore(cx.siblings, conduct),
+    ofArea(cx.siblings, conduct),
+    ofRecord(cx.siblings, conduct),
   ]);
   if (witnesses.length === 0) return [];
   const isSure = isStrong && !isCut && !takesSecret && !hasOwnGate(conduct, witnesses);
   const title = titleOf(entrance);
-  const lead = leadOfRoute(hunt, entrance, touch, {
+  const lead = leadOfRoute(cx, entrance, touch, {
     source: { node: entrance.start, note: `any signed-in user may call ${title}` },
     lack: 'for a caller with no role',
     claim: `${title} ${deedOf(conduct)} for any signed-in user, where routes like it ask for a role or a permission.`,
@@ -95,11 +95,11 @@ export const missingPermissionCheck: Rule = {
       },
     },
   },
-  hunt(hunt) {
-    const { siblings } = hunt;
+  run(cx) {
+    const { siblings } = cx;
     const leads = siblings.all
       .filter((one) => siblings.rankOf(one) === Rank.Member && !one.entrance.isForPeers)
-      .flatMap((conduct) => leadOf(hunt, conduct));
-    for (const lead of bestOfEach(leads)) hunt.report(missingPermissionCheck, lead);
+      .flatMap((conduct) => leadOf(cx, conduct));
+    for (const lead of bestOfEach(leads)) cx.report(lead);
   },
 };

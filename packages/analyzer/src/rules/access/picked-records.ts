@@ -5,7 +5,7 @@ import { Rank, type Deed, type Siblings } from '../../access/siblings.js';
 import type { Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
+import type { RuleContext } from '../../rule-context.js';
 import { hasSameCallers, isOverAll, ofKind, ofParent, ofPerson } from './owner-evidence.js';
 import {
   NO_CASE,
@@ -81,11 +81,11 @@ function isPlain({ conduct, touch }: Deed, pick: Pick, witnesses: readonly Witne
 }
 
 /** The leads for the records that a route lets input pick, where its siblings keep to the caller's. */
-export function pickedRecords(hunt: Hunt, deed: Deed): Lead[] {
+export function pickedRecords(cx: RuleContext, deed: Deed): Lead[] {
   const { conduct, touch } = deed;
   const { entrance, tied } = conduct;
   return untiedPicks(touch).flatMap((pick): Lead[] => {
-    const { witnesses, isStrong } = caseOf(hunt.siblings, deed, pick);
+    const { witnesses, isStrong } = caseOf(cx.siblings, deed, pick);
     if (witnesses.length === 0 || (entrance.access === 'unknown' && !isStrong)) return [];
     const { name, node } = pick.input;
     const title = titleOf(entrance);
@@ -93,7 +93,7 @@ export function pickedRecords(hunt: Hunt, deed: Deed): Lead[] {
     const lack = other
       ? `It checks \`${other.name}\`, and nothing ties \`${name}\` to that`
       : 'Nothing ties it to the caller';
-    const lead = leadOfRoute(hunt, entrance, touch, {
+    const lead = leadOfRoute(cx, entrance, touch, {
       source: { node, note: `whoever calls ${title} chooses \`${name}\`` },
       lack: 'whoever owns the record',
       claim: `${title} ${verbOf(touch)} ${touch.operation.store} by the input \`${name}\`. ${lack}, as other routes do.`,

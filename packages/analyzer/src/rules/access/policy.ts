@@ -3,8 +3,9 @@ import type { AccessPolicy } from '@bug-hunter/contracts';
 import { BY_EXPOSURE, groupBy, statedAccess } from '@bug-hunter/contracts/internal';
 import { matchesPattern, mayMatchPattern } from '@bug-hunter/contracts/internal';
 import { refOf, titleOf } from '../../evidence/entry-points.js';
-import type { Hunt } from '../../hunt.js';
+import type { Lead } from '../../evidence/lead.js';
 import type { Entrance } from '../../resolve/entrances.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
 import { headOf } from './telling.js';
 
@@ -17,12 +18,12 @@ interface Breach {
 }
 
 /** Whether the config's `access.public` lists it. */
-export function isPublicOnPurpose(hunt: Hunt, entrance: Entrance): boolean {
-  return statedAccess(refOf(entrance), hunt.access)?.access === 'public';
+export function isPublicOnPurpose(cx: RuleContext, entrance: Entrance): boolean {
+  return statedAccess(refOf(entrance), cx.access)?.access === 'public';
 }
 
 /** The policy's patterns that match an entry point, be it in scope or not. */
-export function matchedPatterns({ r, access }: Hunt): string[] {
+export function matchedPatterns({ r, access }: RuleContext): string[] {
   const patterns = [...(access.public ?? []), ...(access.role ?? [])];
   const routes = patterns.length === 0 ? [] : r.entrances.all.map(refOf);
   return patterns.filter((pattern) =>
@@ -59,7 +60,7 @@ const STATES = {
   role: 'needs a role',
 } as const;
 
-function report(hunt: Hunt, node: number, breaches: readonly Breach[]): void {
+function report(cx: RuleContext, node: number, breaches: readonly Breach[]): void {
   const rank = ({ entrance, question }: Breach): number =>
     BY_EXPOSURE.indexOf(entrance.access) + (question ? BY_EXPOSURE.length : 0);
   const [first, ...others] = breaches.toSorted((a, b) => rank(a) - rank(b));
@@ -67,19 +68,21 @@ function report(hunt: Hunt, node: number, breaches: readonly Breach[]): void {
   const { entrance, demand, question } = first;
   const { access, check } = entrance;
   const alike = others.filter((one) => !one.question === !question);
-  const anchor = headOf(hunt, node, entrance);
+  const anchor = headOf(cx, node, entrance);
   const caller = access === 'user' ? 'As any signed-in user' : 'With no session or key';
-  hunt.report(access === 'user' ? { ...accessPolicy, cwe: 'CWE-862' } : accessPolicy, {
+  const rule = access === 'user' ? { ...accessPolicy, cwe: 'CWE-862' } : accessPolicy;
+  const lead: Lead = {
     node,
     anchor,
-    trace: [...(check ? [hunt.locator.step('step', check.node, check.note)] : []), anchor],
+    trace: [...(check ? [cx.locator.step('step', check.node, check.note)] : []), anchor],
     claim: `${titleOf(entrance)} ${STATES[access]}, but the access policy ${demand}.`,
     trigger: `${caller}, ${titleOf(entrance)}`,
     tier: 'shown',
     entrances: [first, ...alike].map((one) => one.entrance),
     reach: access,
     questions: question ? [question] : [],
-  });
+  };
+  cx.report(lead, rule);
 }
 
 const express = (guard: string): string => `const express = require('express');
@@ -130,18 +133,18 @@ export const accessPolicy: Rule = {
       },
     },
   },
-  hunt(hunt) {
-    if (!hunt.access.public && !hunt.access.role) return;
-    const { all } = hunt.r.entrances;
+  run(cx) {
+    if (!cx.access.public && !cx.access.role) return;
+    const { all } = cx.r.entrances;
     const bySite = groupBy(all, ({ site }) => site);
     // A helper that adds many routes says nothing of any one of them.
     const placeOf = ({ entrance: { site, start } }: Breach): number =>
       site !== NONE &&
-      hunt.inScope(hunt.locator.file(site)) &&
+      cx.inScope(cx.locator.file(site)) &&
       bySite.get(site)?.every((other) => other.start === start)
         ? site
         : start;
-    const breaches = all.flatMap((entrance) => breachOf(entrance, hunt.access));
-    for (const [node, here] of groupBy(breaches, placeOf)) report(hunt, node, here);
+    const breaches = all.flatMap((entrance) => breachOf(entrance, cx.access));
+    for (const [node, here] of groupBy(breaches, placeOf)) report(cx, node, here);
   },
 };

@@ -2,8 +2,8 @@ import { namedBy } from '../../access/names.js';
 import { Rank, byHandler, deedsOf, type Deed } from '../../access/siblings.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
 import { wordsOf } from '../../program/words.js';
+import type { RuleContext } from '../../rule-context.js';
 import { tableKey } from '../../stores/sql.js';
 import type { Rule } from '../rule.js';
 import { freeColumn } from '../settings/whole-records.js';
@@ -24,7 +24,7 @@ const ACCOUNT = /(?:user|account|member|membership)$/;
 const MAX_CALLS = 4;
 
 /** The fields of an account that a plain caller sets by name, and that checks read as rights. */
-function rolesSet({ siblings }: Hunt, { conduct, touch }: Deed): Setting[] {
+function rolesSet({ siblings }: RuleContext, { conduct, touch }: Deed): Setting[] {
   const { id } = touch.operation;
   if (!ACCOUNT.test(id) || siblings.rankOf(conduct) > Rank.Member || conduct.heedsRights) return [];
   return touch.data.flatMap(({ column, input, isTested }) => {
@@ -41,8 +41,8 @@ function rolesSet({ siblings }: Hunt, { conduct, touch }: Deed): Setting[] {
 }
 
 /** A column by which other routes keep to the caller's records, and that comes with a whole body. */
-function ownerSet(hunt: Hunt, { conduct, touch }: Deed, searched: Searched): Setting[] {
-  const { siblings } = hunt;
+function ownerSet(cx: RuleContext, { conduct, touch }: Deed, searched: Searched): Setting[] {
+  const { siblings } = cx;
   const { operation, calls, data } = touch;
   if (
     !touch.takesAll ||
@@ -62,7 +62,7 @@ function ownerSet(hunt: Hunt, { conduct, touch }: Deed, searched: Searched): Set
     .filter(({ column }) => !fixed.has(subjectOf(column)));
   const columns = [...new Set(filters.map(({ column }) => column))];
   const key = [operation.call, ...columns].join();
-  if (!searched.has(key)) searched.set(key, freeColumn(hunt, operation, columns));
+  if (!searched.has(key)) searched.set(key, freeColumn(cx, operation, columns));
   const free = searched.get(key);
   const witnesses = byHandler(filters.filter(({ column }) => column === free?.column));
   return free
@@ -71,14 +71,14 @@ function ownerSet(hunt: Hunt, { conduct, touch }: Deed, searched: Searched): Set
 }
 
 function leadOf(
-  hunt: Hunt,
+  cx: RuleContext,
   { conduct, touch }: Deed,
   { column, node, witnesses, isStrong }: Setting,
 ): Lead {
   const { entrance, isCut } = conduct;
   const title = titleOf(entrance);
   const isSure = isStrong && !isCut && entrance.access !== 'unknown';
-  return leadOfRoute(hunt, entrance, touch, {
+  return leadOfRoute(cx, entrance, touch, {
     source: { node, note: `whoever calls ${title} sends \`${column}\`` },
     lack: `with the \`${column}\` that the request gives`,
     claim: `${title} ${verbOf(touch)} ${touch.operation.store} and lets the request set \`${column}\`, which access checks read.`,
@@ -143,17 +143,17 @@ export const privilegedField: Rule = {
       example: { file: 'app.py', buggy: views(", 'role': request.form['role']"), fixed: views('') },
     },
   },
-  hunt(hunt) {
+  run(cx) {
     const searched: Searched = new Map();
-    const leads = hunt.siblings.all
+    const leads = cx.siblings.all
       .filter(({ entrance }) => !entrance.isForPeers)
       .flatMap(deedsOf)
       .filter(({ touch }) => touch.operation.verb !== 'read')
       .flatMap((deed) =>
-        [...rolesSet(hunt, deed), ...ownerSet(hunt, deed, searched)].map((one) =>
-          leadOf(hunt, deed, one),
+        [...rolesSet(cx, deed), ...ownerSet(cx, deed, searched)].map((one) =>
+          leadOf(cx, deed, one),
         ),
       );
-    for (const lead of bestOfEach(leads)) hunt.report(privilegedField, lead);
+    for (const lead of bestOfEach(leads)) cx.report(lead);
   },
 };

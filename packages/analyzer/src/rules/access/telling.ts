@@ -5,8 +5,8 @@ import type { Touch } from '../../access/touches.js';
 import { refOf, titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import { requestBy } from '../../evidence/wording.js';
-import type { Hunt } from '../../hunt.js';
 import type { Entrance } from '../../resolve/entrances.js';
+import type { RuleContext } from '../../rule-context.js';
 
 const MAX_SIBLINGS = 3;
 const VERBS = {
@@ -57,7 +57,11 @@ export function requestTo(entrance: Entrance): string {
 }
 
 /** It leaves out the handler's body, so that an edit there does not make the finding a new one. */
-export function headOf({ r: { program }, locator }: Hunt, node: number, one: Entrance): TraceStep {
+export function headOf(
+  { r: { program }, locator }: RuleContext,
+  node: number,
+  one: Entrance,
+): TraceStep {
   const note = `${titleOf(one)} is ${node === one.start ? 'handled' : 'added'} here`;
   const step = locator.step('sink', node, note);
   const { location, code, codeColumn = 1 } = step;
@@ -72,7 +76,7 @@ export function headOf({ r: { program }, locator }: Hunt, node: number, one: Ent
 }
 
 /** The siblings nearest to the route, each with its check. */
-function shown({ locator }: Hunt, own: Entrance, witnesses: readonly Witness[]): string[] {
+function shown({ locator }: RuleContext, own: Entrance, witnesses: readonly Witness[]): string[] {
   const shared = ({ conduct: { entrance } }: Witness): number => {
     const at = [...own.path.text].findIndex(
       (letter, index) => entrance.path.text[index] !== letter,
@@ -102,12 +106,12 @@ export function deedOf({ main }: Conduct): string {
  * that leads to the operation, since other routes may share that.
  */
 export function leadOfRoute(
-  hunt: Hunt,
+  cx: RuleContext,
   entrance: Entrance,
   touch: Touch | undefined,
   words: Telling,
 ): Lead {
-  const { locator, r } = hunt;
+  const { locator, r } = cx;
   const steps = (touch?.calls ?? []).map((call, at, { length }) =>
     touch && at === length - 1
       ? locator.step('sink', call, `${verbOf(touch)} ${touch.operation.store} ${words.lack}`)
@@ -116,9 +120,9 @@ export function leadOfRoute(
   const { node, note } = words.source;
   const start =
     node === entrance.start
-      ? { ...headOf(hunt, node, entrance), role: 'source' as const, note }
+      ? { ...headOf(cx, node, entrance), role: 'source' as const, note }
       : locator.step('source', node, note);
-  const anchor = steps[0] ?? headOf(hunt, entrance.start, entrance);
+  const anchor = steps[0] ?? headOf(cx, entrance.start, entrance);
   return {
     node: touch?.calls[0] ?? entrance.start,
     anchor,
@@ -128,7 +132,7 @@ export function leadOfRoute(
     tier: 'compared',
     entrances: [entrance],
     reach: entrance.access,
-    checked: shown(hunt, entrance, words.witnesses),
+    checked: shown(cx, entrance, words.witnesses),
     questions: words.question === undefined ? [] : [words.question],
     severity: touch?.changes ? 'High' : 'Medium',
   };

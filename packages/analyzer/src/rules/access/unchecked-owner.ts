@@ -65,20 +65,19 @@ export const uncheckedOwner: Rule = {
       },
     },
   },
-  hunt(hunt) {
-    const guarded = hunt.siblings.all.filter(
+  run(cx) {
+    const guarded = cx.siblings.all.filter(
       ({ entrance }) => entrance.access !== 'public' && !entrance.isForPeers,
     );
     for (const { entrance, isCut } of guarded)
-      if (isCut)
-        hunt.giveUp(uncheckedOwner, entrance.start, 'the route is too long to follow to its end');
+      if (isCut) cx.giveUp(entrance.start, 'the route is too long to follow to its end');
     const deeds = guarded.flatMap(deedsOf);
     const leads = [pickedRecords, listedRecords].flatMap((find) =>
-      deeds.flatMap((deed) => find(hunt, deed)),
+      deeds.flatMap((deed) => find(cx, deed)),
     );
     // The right that it lacks would keep its caller from the record too.
     const isNew = ({ anchor }: Lead): boolean =>
-      !anchor || !hunt.hasReported(missingPermissionCheck, anchor);
-    for (const lead of bestOfEach(leads).filter(isNew)) hunt.report(uncheckedOwner, lead);
+      !anchor || !cx.findings.has(missingPermissionCheck, anchor);
+    for (const lead of bestOfEach(leads).filter(isNew)) cx.report(lead);
   },
 };

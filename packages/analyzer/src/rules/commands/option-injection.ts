@@ -126,9 +126,9 @@ export const optionInjection: Rule = {
       ),
     },
   },
-  async hunt(hunt) {
-    const { r, locator } = hunt;
-    const search = hunt.search(hunt.storedInput(OPTIONS).extended());
+  async run(cx) {
+    const { r, locator } = cx;
+    const search = cx.search(cx.storedInput(OPTIONS).extended());
     const all = [
       ...commandLines(r).flatMap((line) => argumentsOf(r, line)),
       ...sinksOf(r, 'command')
@@ -137,22 +137,22 @@ export const optionInjection: Rule = {
     ];
     const leads: Lead[] = [];
     for (const argument of new Map(all.map((one) => [one.node, one])).values()) {
-      await hunt.pause();
-      const flow = hunt.flowInto(search, argument);
+      await cx.pause();
+      const flow = cx.flowInto(search, argument);
       if (!flow) continue;
-      const lead = hunt.leadOf(flow, argument.node, {
+      const lead = cx.leadOf(flow, argument.node, {
         reaches: 'is an argument that a program can take for an option',
         note: 'a leading dash makes this an option',
         payload: argument.option,
       });
       const start = locator.step('sink', argument.site, 'the program is started here');
       const trace = lead.trace.map(asStep);
-      const anchor = trace.findLast(({ location }) => hunt.inScope(location.file));
+      const anchor = trace.findLast(({ location }) => cx.inScope(location.file));
       const isApart =
         r.program.owner(argument.site) !== r.program.owner(argument.node) ||
         start.location.startLine !== anchor?.location.startLine;
       leads.push(isApart && anchor ? { ...lead, anchor, trace: [...trace, start] } : lead);
     }
-    for (const lead of withCauses(r.program, leads, true)) hunt.report(optionInjection, lead);
+    for (const lead of withCauses(r.program, leads, true)) cx.report(lead);
   },
 };

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import type { Program } from '../../program/program.js';
 import { comparisons } from '../../program/structure.js';
 import { waysTo } from '../../resolve/conventions.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Setting } from '../shared/deployment.js';
 import { nameOf } from '../shared/names.js';
 
@@ -22,10 +22,10 @@ export class ClientKeys {
   /** The modules that name another host. */
   private calling: ReadonlySet<number> | undefined;
 
-  constructor(private readonly hunt: Hunt) {}
+  constructor(private readonly cx: RuleContext) {}
 
   has({ node, name }: Setting): boolean {
-    const { r, files } = this.hunt;
+    const { r, files } = this.cx;
     const { program, uses } = r;
     this.open ??= new Set(
       files.paths

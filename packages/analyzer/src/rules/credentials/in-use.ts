@@ -1,6 +1,6 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import type { RuleContext } from '../../rule-context.js';
 import { isForDevelopers } from '../shared/deployment.js';
 import { sinksOf, valuesAt } from '../shared/sinks.js';
 import {
@@ -38,22 +38,22 @@ function givenToLibraries(r: Resolution): Credential[] {
 }
 
 /** The strings that libraries take as secrets, as arguments or by their names. */
-export function inUse(hunt: Hunt): Credential[] {
-  const given = givenToLibraries(hunt.r);
-  if (!hunt.r.language.namesSecrets) return given;
-  const named = namedSecrets(hunt);
+export function inUse(cx: RuleContext): Credential[] {
+  const given = givenToLibraries(cx.r);
+  if (!cx.r.language.namesSecrets) return given;
+  const named = namedSecrets(cx);
   const local = new Set(named.filter(({ isLocal }) => isLocal).map(({ node }) => node));
   const all = [...given, ...named].map((one) => ({
     ...one,
-    isLocal: one.isLocal === true || local.has(one.node) || isForDevelopers(hunt, one.node),
+    isLocal: one.isLocal === true || local.has(one.node) || isForDevelopers(cx, one.node),
   }));
   // A secret that is repeated in a file is one secret, and a list of accounts is one fault.
   const groups = new Map<string, string>();
   return all
     .sort((a, b) => a.node - b.node)
     .map((one) => {
-      const text = `${hunt.locator.file(one.node)}:${hunt.r.program.name(one.node)}`;
-      const own = one.what === 'A password' ? `in ${hunt.locator.symbol(one.node)}` : text;
+      const text = `${cx.locator.file(one.node)}:${cx.r.program.name(one.node)}`;
+      const own = one.what === 'A password' ? `in ${cx.locator.symbol(one.node)}` : text;
       const group = groups.get(text) ?? own;
       groups.set(text, group);
       return { ...one, group };

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import { comparisons, classOf } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import type { RuleContext } from '../../rule-context.js';
 import { AS_SENT } from '../shared/as-sent.js';
 import {
   deployedSettings,
@@ -71,19 +71,19 @@ export function textsAt(r: Resolution, value: number): number[] {
 }
 
 function inSettings(
-  hunt: Hunt,
+  cx: RuleContext,
   names: RegExp,
   what: string,
   secretsOf: (setting: Setting) => number[],
 ): Credential[] {
   const isBad = (setting: Setting): boolean => secretsOf(setting).length > 0;
-  const deployed = new Set(deployedSettings(hunt, names, isBad).map(({ node }) => node));
-  return settingsNamed(hunt.r.program, names).flatMap((setting) =>
+  const deployed = new Set(deployedSettings(cx, names, isBad).map(({ node }) => node));
+  return settingsNamed(cx.r.program, names).flatMap((setting) =>
     secretsOf(setting).map((node) => ({
       node,
       what,
       setting,
-      isLocal: !deployed.has(setting.node) || isForDevelopers(hunt, node),
+      isLocal: !deployed.has(setting.node) || isForDevelopers(cx, node),
     })),
   );
 }
@@ -98,12 +98,12 @@ function isEnvironmentDefault({ program }: Resolution, node: number): boolean {
   return parents.some((at) => program.spelling(program.operand(at, 1)) === 'BaseSettings');
 }
 
-function setPasswords(hunt: Hunt): Credential[] {
-  const { program } = hunt.r;
-  return inSettings(hunt, /pass|pwd/i, 'A password', ({ node: setting, name, value }) => {
+function setPasswords(cx: RuleContext): Credential[] {
+  const { program } = cx.r;
+  return inSettings(cx, /pass|pwd/i, 'A password', ({ node: setting, name, value }) => {
     const words = wordsOf(name);
     if (!namesPassword(name) || words === 'pass' || ACTION.test(words)) return [];
-    if (SERVICE.test(words) && isEnvironmentDefault(hunt.r, setting)) return [];
+    if (SERVICE.test(words) && isEnvironmentDefault(cx.r, setting)) return [];
     return program.candidates(value).filter((node) => {
       const text = program.op(node) === Op.String ? program.text(node) : '';
       if (PLACEHOLDER.test(text) || ABOUT_PASSWORDS.test(text) || MARKER.test(text)) return false;
@@ -113,35 +113,35 @@ function setPasswords(hunt: Hunt): Credential[] {
   });
 }
 
-function comparedPasswords(hunt: Hunt): Credential[] {
-  const { r } = hunt;
+function comparedPasswords(cx: RuleContext): Credential[] {
+  const { r } = cx;
   return comparisons(r.program).flatMap(({ node: site, one, other }) => {
     const node = r.constants.definition(other);
     if (r.program.op(node) !== Op.String || !/\w/.test(r.program.text(node))) return [];
-    if (passwordIn(r, one) === undefined || !hunt.search(AS_SENT).certain(one).flow) return [];
+    if (passwordIn(r, one) === undefined || !cx.search(AS_SENT).certain(one).flow) return [];
     const isOfRecord =
-      r.program.op(one) === Op.Member && /user|account/i.test(hunt.locator.quote(one));
+      r.program.op(one) === Op.Member && /user|account/i.test(cx.locator.quote(one));
     const isMarker = isOfRecord && MARKER.test(r.program.text(node));
-    const isLocal = isMarker || isForDevelopers(hunt, site);
+    const isLocal = isMarker || isForDevelopers(cx, site);
     return { node, site, what: 'A password', isLocal, isAccepted: true };
   });
 }
 
 /** The secrets that are known by the name that they are set under or compared with. */
-export function namedSecrets(hunt: Hunt): Credential[] {
-  const { r } = hunt;
+export function namedSecrets(cx: RuleContext): Credential[] {
+  const { r } = cx;
   const textsLike = (value: number, isSecret: (text: string) => boolean): number[] =>
     textsAt(r, value).filter((node) => isSecret(r.program.text(node)));
   return [
-    ...inSettings(hunt, SIGNING_KEY, SIGNS, ({ name, value }) =>
+    ...inSettings(cx, SIGNING_KEY, SIGNS, ({ name, value }) =>
       textsLike(value, (text) => !UNFILLED.test(text) && text !== name),
     ),
-    ...inSettings(hunt, SERVICE_KEY, 'A key or token', ({ name, value }) =>
+    ...inSettings(cx, SERVICE_KEY, 'A key or token', ({ name, value }) =>
       SIGNING_KEY.test(name)
         ? []
         : textsLike(value, (text) => LOOKS_ISSUED.test(text) && !PLACEHOLDER.test(text)),
     ),
-    ...comparedPasswords(hunt),
-    ...setPasswords(hunt),
+    ...comparedPasswords(cx),
+    ...setPasswords(cx),
   ];
 }

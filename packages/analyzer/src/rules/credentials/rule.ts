@@ -74,11 +74,11 @@ SECRET_KEY = os.environ['SECRET_KEY']`,
       },
     },
   },
-  hunt(hunt) {
-    const { r, locator } = hunt;
+  run(cx) {
+    const { r, locator } = cx;
     const evidence = new Evidence(r);
-    const clientKeys = new ClientKeys(hunt);
-    const used = inUse(hunt).filter(({ isLocal }) => !isLocal);
+    const clientKeys = new ClientKeys(cx);
+    const used = inUse(cx).filter(({ isLocal }) => !isLocal);
     const taken = new Set(used.filter(({ setting }) => !setting).map(({ node }) => node));
     const issued = inKnownFormats(r).filter(({ node }) => !evidence.isOnlyShown(node));
     const formatted = new Set(issued.map(({ node }) => node));
@@ -95,7 +95,7 @@ SECRET_KEY = os.environ['SECRET_KEY']`,
         ...(isShipped ? ['Is this a private key, or one that every copy is meant to carry?'] : []),
         ...(verdict === 'unknown' ? ['Does any code use this value as a credential?'] : []),
         ...(isStandIn ? ['Does this word open an account of a deployed system?'] : []),
-        ...(isForTests(hunt, node) ? ['Does this credential work outside of tests?'] : []),
+        ...(isForTests(cx, node) ? ['Does this credential work outside of tests?'] : []),
       ];
       const written = locator.step('source', node, 'the credential is written here');
       // One issued key is replaced once, however many files repeat it.
@@ -120,6 +120,6 @@ SECRET_KEY = os.environ['SECRET_KEY']`,
         group,
       };
     });
-    hunt.reportGroups(hardCodedCredential, leads);
+    cx.reportGroups(leads);
   },
 };

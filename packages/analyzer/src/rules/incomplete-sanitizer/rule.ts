@@ -1,5 +1,5 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
 import { replaceChains, type ReplaceChain } from './replacements.js';
 import { unescapedQuotes } from './unescaped-quotes.js';
@@ -95,7 +95,7 @@ function changesNothing({ links }: ReplaceChain): Flaw | undefined {
 
 const FLAWS = [firstOnly, reassembled, decodedTwice, expandsTags, changesNothing];
 
-function runner({ patterns }: Hunt, { links }: ReplaceChain): Run {
+function runner({ r: { patterns } }: RuleContext, { links }: ReplaceChain): Run {
   return (input, from = 0, to = links.length) =>
     links
       .slice(from, to)
@@ -123,26 +123,26 @@ export const incompleteSanitizer: Rule = {
     buggy: `export const escape = (text) => text.replace('<', '&lt;');`,
     fixed: `export const escape = (text) => text.replaceAll('<', '&lt;');`,
   },
-  hunt(hunt) {
+  run(cx) {
     const escapers = new Map<number, (text: string) => string>();
-    for (const chain of replaceChains(hunt.r)) {
+    for (const chain of replaceChains(cx.r)) {
       if (chain.repeats || chain.isPartial) continue;
-      const run = runner(hunt, chain);
+      const run = runner(cx, chain);
       const isEscaper = chain.links.some(({ text }) => text === '&lt;');
       if (isEscaper) escapers.set(chain.links.at(-1)?.site ?? NONE, run);
       for (const find of FLAWS) {
         const flaw = find(chain, run);
         if (!flaw) continue;
         // In a chain that spans lines, the pattern is on the line of its own call.
-        const pattern = hunt.r.program.argument(flaw.link.site, 0);
-        const lead = hunt.leadAt(pattern, 'this leaves dangerous text behind', {
+        const pattern = cx.r.program.argument(flaw.link.site, 0);
+        const lead = cx.leadAt(pattern, 'this leaves dangerous text behind', {
           claim: flaw.claim,
           trigger: `The input ${flaw.input} becomes ${run(flaw.input)}`,
           tier: 'structural',
         });
-        hunt.report(incompleteSanitizer, lead);
+        cx.report(lead);
       }
     }
-    for (const lead of unescapedQuotes(hunt, escapers)) hunt.report(incompleteSanitizer, lead);
+    for (const lead of unescapedQuotes(cx, escapers)) cx.report(lead);
   },
 };

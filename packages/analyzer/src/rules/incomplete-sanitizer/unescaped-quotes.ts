@@ -1,6 +1,6 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
+import type { RuleContext } from '../../rule-context.js';
 import { attributeQuote } from '../shared/html-context.js';
 
 const MAX_PREFIX = 300;
@@ -10,10 +10,10 @@ const MAX_PREFIX = 300;
  * `escapers` has the last call of each escaper, and a way to run it.
  */
 export function* unescapedQuotes(
-  hunt: Hunt,
+  cx: RuleContext,
   escapers: ReadonlyMap<number, (text: string) => string>,
 ): Generator<Lead> {
-  const { program, constants, calls } = hunt.r;
+  const { program, constants, calls } = cx.r;
   for (const node of escapers.size > 0 ? program.nodes(Op.Concat) : []) {
     let before = '';
     for (const part of program.operands(node)) {
@@ -30,14 +30,14 @@ export function* unescapedQuotes(
       const leavesQuote = (one: number): boolean =>
         escapers.get(one)?.(input).startsWith(`a${quote}`) ?? false;
       if (last === undefined || !quote || !lasts.every(leavesQuote)) continue;
-      const lead = hunt.leadAt(part, `a ${quote} in this text ends the attribute`, {
+      const lead = cx.leadAt(part, `a ${quote} in this text ends the attribute`, {
         claim: `Text in an attribute is escaped for HTML, but its ${quote} is not.`,
         trigger: `The text ${input}`,
         tier: 'structural',
       });
       yield {
         ...lead,
-        trace: [hunt.locator.step('step', last, `this leaves ${quote} as it is`), ...lead.trace],
+        trace: [cx.locator.step('step', last, `this leaves ${quote} as it is`), ...lead.trace],
       };
     }
   }

@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { checksIn } from '../../checks/knowledge.js';
-import type { Hunt } from '../../hunt.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Policy } from '../../taint/policy.js';
 import { SAFE } from '../../taint/state.js';
 import { keyPolicy } from './keys.js';
@@ -20,7 +20,7 @@ export const listKeyPolicy: Policy = {
 };
 
 /** Whether the key of a read is only compared with `__proto__` as it is, by identity. */
-export function isComparedByIdentity({ r, guards, locator }: Hunt, read: number): boolean {
+export function isComparedByIdentity({ r, guards, locator }: RuleContext, read: number): boolean {
   const { program, places, constants, bodies } = r;
   const key = places.of(program.operand(read, 1));
   let isCompared = false;

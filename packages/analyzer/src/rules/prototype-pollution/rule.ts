@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Search } from '../../taint/search.js';
 import type { Rule } from '../rule.js';
 import { isConfined, openVector } from './defences.js';
@@ -41,8 +41,13 @@ function parameterOwner({ program }: Resolution, node: number): number {
   return program.op(origin) === Op.Parameter ? program.owner(origin) : NONE;
 }
 
-function examine(hunt: Hunt, search: Search, store: number, descent: Descent): Lead | undefined {
-  const { r, locator } = hunt;
+function examine(
+  cx: RuleContext,
+  search: Search,
+  store: number,
+  descent: Descent,
+): Lead | undefined {
+  const { r, locator } = cx;
   const { program, places } = r;
   const readKey = program.operand(descent.read, 1);
   const storeKey = program.operand(store, 2);
@@ -53,7 +58,7 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
   const isWalk = origin !== undefined && origin === keyOrigin(r, storeKey)?.by;
   const open = openVector(r, store, descent);
   if (open !== 'proto' && origin !== 'listing') {
-    const lead = byListKey(hunt, store, descent);
+    const lead = byListKey(cx, store, descent);
     if (lead) return lead;
   }
   if (!open) return undefined;
@@ -71,7 +76,7 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
     );
     if (!isRemote && !isParsed && !isGiven && !repeats(r, descent)) return undefined;
     if (!isWalk && !search.within(KEY_BUDGET, storeKey).flow) return undefined;
-    const lead = hunt.leadOf(flow, store, {
+    const lead = cx.leadOf(flow, store, {
       reaches: 'chooses the keys of a nested write',
       note: NOTE,
       payload,
@@ -79,7 +84,7 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
     return { ...lead, trace: lead.trace.toSpliced(-1, 0, read) };
   }
   if (!isWalk || !repeats(r, descent)) return undefined;
-  const lead = hunt.leadAt(store, NOTE, {
+  const lead = cx.leadAt(store, NOTE, {
     claim: 'A nested write follows keys that its input chooses.',
     trigger: origin === 'splitting' ? `The path ${payload}` : `The input JSON.parse('${payload}')`,
     tier: 'structural',
@@ -92,17 +97,17 @@ function examine(hunt: Hunt, search: Search, store: number, descent: Descent): L
 }
 
 /** A write past a check of its keys that a list gets through. */
-function byListKey(hunt: Hunt, store: number, descent: Descent): Lead | undefined {
-  const { r } = hunt;
-  if (!isComparedByIdentity(hunt, descent.read) || isConfined(r, store, descent)) return undefined;
-  const search = hunt.search(listKeyPolicy);
+function byListKey(cx: RuleContext, store: number, descent: Descent): Lead | undefined {
+  const { r } = cx;
+  if (!isComparedByIdentity(cx, descent.read) || isConfined(r, store, descent)) return undefined;
+  const search = cx.search(listKeyPolicy);
   const { flow } = search.within(KEY_BUDGET, r.program.operand(descent.read, 1));
   if (!flow) return undefined;
   const choosesField = (): boolean =>
     flow.origin.row.channel !== 'parameter' &&
-    hunt.search(keyPolicy).within(KEY_BUDGET, r.program.operand(store, 2)).flow !== undefined;
+    cx.search(keyPolicy).within(KEY_BUDGET, r.program.operand(store, 2)).flow !== undefined;
   if (!repeats(r, descent) && !choosesField()) return undefined;
-  const lead = hunt.leadOf(flow, store, {
+  const lead = cx.leadOf(flow, store, {
     reaches:
       'chooses the keys of a nested write, past a check that compares them without making texts of them',
     note: NOTE,
@@ -146,15 +151,15 @@ export const prototypePollution: Rule = {
   target[last] = value;
 }`,
   },
-  async hunt(hunt) {
-    const { r } = hunt;
-    const search = hunt.search(keyPolicy);
+  async run(cx) {
+    const { r } = cx;
+    const search = cx.search(keyPolicy);
     for (const store of r.program.nodes(Op.StoreIndex)) {
       if (!storesInput(r, store)) continue;
-      await hunt.pause();
+      await cx.pause();
       for (const descent of descentsTo(r, store)) {
-        const lead = examine(hunt, search, store, descent);
-        if (lead) hunt.report(prototypePollution, lead);
+        const lead = examine(cx, search, store, descent);
+        if (lead) cx.report(lead);
       }
     }
   },

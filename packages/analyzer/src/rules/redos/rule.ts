@@ -1,9 +1,9 @@
 import { groupBy } from '@bug-hunter/contracts/internal';
 import type { Lead } from '../../evidence/lead.js';
 import { asStep } from '../../evidence/trace.js';
-import type { Hunt } from '../../hunt.js';
 import { withReach, type Reach } from '../../regex/dialect.js';
 import type { Pattern } from '../../regex/pattern.js';
+import type { RuleContext } from '../../rule-context.js';
 import { Rank, rankOf } from '../../taint/channels.js';
 import { stateOf } from '../../taint/compile.js';
 import { STEP_BUDGET, type Search } from '../../taint/search.js';
@@ -61,15 +61,15 @@ export const redos: Rule = {
       },
     },
   },
-  hunt: huntRegexes,
+  run: reportRegexes,
 };
 
-async function huntRegexes(hunt: Hunt): Promise<void> {
-  const { r, locator } = hunt;
-  const patterns = [...regexesOf(r)].filter(([node]) => hunt.inScope(locator.file(node)));
+async function reportRegexes(cx: RuleContext): Promise<void> {
+  const { r, locator } = cx;
+  const patterns = [...regexesOf(r)].filter(([node]) => cx.inScope(locator.file(node)));
   if (patterns.length === 0) return;
   const uses = usesOf(r, new Set(patterns.map(([node]) => node)));
-  const search = hunt.search(lengthPolicy(r));
+  const search = cx.search(lengthPolicy(r));
   const leads: (Lead & { group: string })[] = [];
   for (const [node, pattern] of patterns) {
     const open = uses.get(node).filter(({ subject }) => !isConstant(r, subject));
@@ -77,17 +77,17 @@ async function huntRegexes(hunt: Hunt): Promise<void> {
       ? groupBy(open, ({ reach }) => reach)
       : [['own', []]];
     for (const [reach, alike] of byReach) {
-      await hunt.pause();
-      const attack = verdictOn(withReach(pattern, reach), hunt.memo);
+      await cx.pause();
+      const attack = verdictOn(withReach(pattern, reach), cx.memo);
       if (attack === 'unknown') {
-        hunt.giveUp(redos, node, 'the regular expression is too complex to analyse');
+        cx.giveUp(node, 'the regular expression is too complex to analyse');
       } else if (attack !== 'none') {
-        const lead = leadOn(hunt, search, { node, pattern, attack, uses: alike });
+        const lead = leadOn(cx, search, { node, pattern, attack, uses: alike });
         if (lead) leads.push({ ...lead, group: groupOf(lead, attack) ?? `${leads.length}` });
       }
     }
   }
-  hunt.reportGroups(redos, leads);
+  cx.reportGroups(leads);
 }
 
 /** One limit on the length of a remote input mends all the quadratic patterns that it reaches. */
@@ -100,13 +100,13 @@ function groupOf(
     : undefined;
 }
 
-function leadOn(hunt: Hunt, search: Search, suspect: Suspect): Lead | undefined {
+function leadOn(cx: RuleContext, search: Search, suspect: Suspect): Lead | undefined {
   const { node, attack, uses } = suspect;
-  const leads = tracedLeads(hunt, search, suspect);
+  const leads = tracedLeads(cx, search, suspect);
   const lead = leads.find(({ questions }) => !questions?.length);
   const best = lead ?? (attack.degree === Infinity ? undefined : leads[0]);
   const isSteep = attack.degree === Infinity || (attack.degree > 2 && uses.length === 0);
-  return best ?? (isSteep ? untracedLead(hunt, node, attack, uses[0]) : undefined);
+  return best ?? (isSteep ? untracedLead(cx, node, attack, uses[0]) : undefined);
 }
 
 interface Suspect {
@@ -117,16 +117,16 @@ interface Suspect {
 }
 
 /** A lead for each use that input reaches, up to the first that leaves no question. */
-function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
+function tracedLeads(cx: RuleContext, search: Search, suspect: Suspect): Lead[] {
   const { node, attack } = suspect;
-  const uses = suspect.uses.filter(({ subject }) => !isCut(hunt.r, subject));
+  const uses = suspect.uses.filter(({ subject }) => !isCut(cx.r, subject));
   const leads: Lead[] = [];
   const reaches = `is searched by a regular expression that takes ${cost(attack)} time on it`;
   const doubtsOf = ({ origin }: Flow): string[] =>
     doubtsOfHarm(
       origin,
       attack,
-      hunt.r.threats.takesAnyText(origin) && !isPartOfApplication(hunt.r, origin),
+      cx.r.threats.takesAnyText(origin) && !isPartOfApplication(cx.r, origin),
     );
   let isUnfinished = uses.length > MAX_USES;
   for (const { site, subject } of uses.slice(0, MAX_USES)) {
@@ -140,22 +140,22 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
     const flow =
       (needsLength && search.within(STEP_BUDGET, subject, [], 'unbounded').flow) || nearest;
     const isBarred =
-      stateOf(lengthPolicy(hunt.r), flow.witness).has('shaped') &&
-      !hunt.search(lengthPolicy(hunt.r, attack.pump)).within(STEP_BUDGET, subject).flow;
-    const sent = surviving(hunt.r, subject, suspect.pattern, attack);
+      stateOf(lengthPolicy(cx.r), flow.witness).has('shaped') &&
+      !cx.search(lengthPolicy(cx.r, attack.pump)).within(STEP_BUDGET, subject).flow;
+    const sent = surviving(cx.r, subject, suspect.pattern, attack);
     const words = { reaches, note: MATCHED, payload: PLACEHOLDER };
-    const lead = hunt.leadOf(flow, site, words);
-    const anchor = hunt.locator.step('sink', node, explanation(attack));
+    const lead = cx.leadOf(flow, site, words);
+    const anchor = cx.locator.step('sink', node, explanation(attack));
     const trace = [...lead.trace.map(asStep), anchor];
     const questions = [
       ...(lead.questions ?? []).map((question) =>
-        question.replace(PLACEHOLDER, () => payload(hunt, attack)),
+        question.replace(PLACEHOLDER, () => payload(cx, attack)),
       ),
       ...doubtsOf(flow),
       ...(isBarred ? [BARRED] : []),
       ...(sent ? [] : [COLLAPSED]),
     ];
-    const trigger = `${lead.trigger}, where ${PLACEHOLDER} is ${payload(hunt, sent ?? attack)}`;
+    const trigger = `${lead.trigger}, where ${PLACEHOLDER} is ${payload(cx, sent ?? attack)}`;
     const severity = attack.degree === Infinity ? 'High' : 'Medium';
     leads.push({
       ...lead,
@@ -173,7 +173,7 @@ function tracedLeads(hunt: Hunt, search: Search, suspect: Suspect): Lead[] {
     if (questions.length === 0) return leads;
   }
   if (isUnfinished && attack.degree !== Infinity) {
-    hunt.giveUp(redos, node, 'not every text that the regular expression runs on was traced');
+    cx.giveUp(node, 'not every text that the regular expression runs on was traced');
   }
   return leads;
 }
@@ -183,15 +183,13 @@ function placeOf(step: Lead['trace'][number] | undefined): string {
   return `${file}:${startLine}:${startColumn}`;
 }
 
-function untracedLead(hunt: Hunt, node: number, attack: Attack, use: Use | undefined): Lead {
-  const lead = hunt.leadAt(node, explanation(attack), {
+function untracedLead(cx: RuleContext, node: number, attack: Attack, use: Use | undefined): Lead {
+  const lead = cx.leadAt(node, explanation(attack), {
     claim: `This regular expression takes ${cost(attack)} time on a crafted text.`,
-    trigger: `Have it search ${payload(hunt, attack)}.`,
+    trigger: `Have it search ${payload(cx, attack)}.`,
     tier: 'structural',
   });
-  const before = use
-    ? [hunt.locator.step('step', use.site, 'the regular expression runs here')]
-    : [];
+  const before = use ? [cx.locator.step('step', use.site, 'the regular expression runs here')] : [];
   return {
     ...lead,
     trace: [...before, ...lead.trace],
@@ -205,7 +203,7 @@ function cost({ degree }: Attack): string {
 }
 
 /** The attack as an expression, long enough to take seconds. */
-function payload({ r }: Hunt, { prefix, pump, suffix, degree }: Attack): string {
+function payload({ r }: RuleContext, { prefix, pump, suffix, degree }: Attack): string {
   const repeats = degree === Infinity ? 40 : degree === 2 ? 100_000 : 5000;
   const [head, body = '', tail] = [prefix, pump, suffix].map((text) => JSON.stringify(text));
   return [prefix && head, r.dialect.repeat(body, repeats), suffix && tail]

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Memo } from '../../hunt.js';
+import type { Memo } from '../../analyze.js';
 import type { Pattern } from '../../regex/pattern.js';
 import { findAttack, type Verdict } from './attack.js';
 

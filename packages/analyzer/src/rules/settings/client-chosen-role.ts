@@ -41,10 +41,10 @@ export const clientChosenRole: Rule = {
       ),
     },
   },
-  hunt(hunt) {
-    const { r, locator } = hunt;
+  run(cx) {
+    const { r, locator } = cx;
     const { program } = r;
-    const search = hunt.search(AS_SENT);
+    const search = cx.search(AS_SENT);
     const leads = comparisons(program).flatMap(({ node, one, other }) => {
       if (!isText(program, other)) return [];
       const expected = program.text(program.origin(other));
@@ -54,7 +54,7 @@ export const clientChosenRole: Rule = {
       if (![expected, ...names].some((name) => RIGHT.test(wordsOf(name)))) return [];
       const { flow } = search.certain(one);
       if (!flow || !/^(?:cookie|header)$/.test(flow.origin.row.channel)) return [];
-      const lead = hunt.leadOf(flow, node, {
+      const lead = cx.leadOf(flow, node, {
         reaches: 'decides whether the caller has a privileged role',
         note: 'the caller chooses both the value and the outcome',
         payload: 'the value that it is compared with',
@@ -63,6 +63,6 @@ export const clientChosenRole: Rule = {
       if (/authorization/i.test(lead.told?.story.source.input ?? '')) return [];
       return { ...lead, group: locator.symbol(node) ?? '' };
     });
-    hunt.reportGroups(clientChosenRole, leads);
+    cx.reportGroups(leads);
   },
 };

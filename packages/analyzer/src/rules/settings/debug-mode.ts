@@ -1,5 +1,5 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
 import { besides, deployedSettings, isForDevelopers, type Setting } from '../shared/deployment.js';
 import { isLiteral, optionOf } from '../shared/library-facts.js';
@@ -8,20 +8,20 @@ import { givenAs } from '../shared/sinks.js';
 /** Any module may have a `DEBUG` of its own. A framework's stands beside one of these. */
 const NEIGHBOURS = ['SECRET_KEY', 'INSTALLED_APPS', 'ALLOWED_HOSTS', 'SQLALCHEMY_DATABASE_URI'];
 
-function isOfFramework(hunt: Hunt, setting: Setting): boolean {
-  const { program } = hunt.r;
+function isOfFramework(cx: RuleContext, setting: Setting): boolean {
+  const { program } = cx.r;
   if (program.op(setting.node) === Op.Store)
     return program.text(program.operand(setting.node, 0)) === 'config';
-  return NEIGHBOURS.some((name) => besides(hunt, setting, name).length > 0);
+  return NEIGHBOURS.some((name) => besides(cx, setting, name).length > 0);
 }
 
-function listensLocally({ r }: Hunt, site: number): boolean {
+function listensLocally({ r }: RuleContext, site: number): boolean {
   const host = r.program.isCall(site) ? optionOf(r, site, 'host') : undefined;
   return host !== undefined && /^(?:localhost$|127\.|::1$)/.test(r.constants.text(host) ?? '');
 }
 
 /** Flask's own server listens on loopback by default, where nobody reaches it in a container. */
-function isRunByHand({ r }: Hunt, site: number): boolean {
+function isRunByHand({ r }: RuleContext, site: number): boolean {
   const { program, packages } = r;
   return (
     program.spelling(site) === 'run' &&
@@ -56,29 +56,29 @@ app.run(host='0.0.0.0', debug=True)`,
 app = Flask(__name__)
 app.run(host='0.0.0.0')`,
   },
-  hunt(hunt) {
-    const { r } = hunt;
+  run(cx) {
+    const { r } = cx;
     const given = givenAs(r, 'debug')
       .filter(({ node }) => isLiteral(r, node, 'true'))
-      .filter(({ site }) => !listensLocally(hunt, site) && !isForDevelopers(hunt, site));
+      .filter(({ site }) => !listensLocally(cx, site) && !isForDevelopers(cx, site));
     const set = deployedSettings(
-      hunt,
+      cx,
       /^DEBUG$/,
-      (setting) => isLiteral(r, setting.value, 'true') && isOfFramework(hunt, setting),
+      (setting) => isLiteral(r, setting.value, 'true') && isOfFramework(cx, setting),
     );
     const places = new Set(set.map(({ value }) => r.program.origin(value)));
     const others = given.filter(({ node }) => !places.has(r.constants.definition(node)));
     const byHand = new Set(
-      others.filter(({ site }) => isRunByHand(hunt, site)).map(({ node }) => node),
+      others.filter(({ site }) => isRunByHand(cx, site)).map(({ node }) => node),
     );
     for (const { node } of [...set, ...others]) {
-      const lead = hunt.leadAt(node, 'debug mode is switched on here', {
+      const lead = cx.leadAt(node, 'debug mode is switched on here', {
         claim: 'Debug mode is always on, so errors show the inside of the application.',
         trigger: 'Send a request that raises an error, and read the debug page',
         tier: 'structural',
       });
       const questions = byHand.has(node) ? ['Is the application deployed with this call?'] : [];
-      hunt.report(debugMode, { ...lead, questions });
+      cx.report({ ...lead, questions });
     }
   },
 };

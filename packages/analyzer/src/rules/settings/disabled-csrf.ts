@@ -1,7 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import { nodesIn } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
 import { deployedSettings, isForDevelopers } from '../shared/deployment.js';
 import { isLiteral } from '../shared/library-facts.js';
@@ -59,8 +59,8 @@ function changeIn(r: Resolution, body: readonly number[]): number | undefined {
   );
 }
 
-function huntExemptViews(hunt: Hunt): void {
-  const { r, locator } = hunt;
+function reportExemptViews(cx: RuleContext): void {
+  const { r, locator } = cx;
   const { program } = r;
   for (const { node, site } of givenAs(r, 'csrf-exempt')) {
     const view = r.constants.definition(node);
@@ -72,7 +72,7 @@ function huntExemptViews(hunt: Hunt): void {
     if (body.some((at) => !/\s|\//.test(program.text(at)) && OWN_DEFENCE.test(program.text(at))))
       continue;
     const exempt = locator.step('source', site, 'the view needs no CSRF token');
-    hunt.report(disabledCsrf, {
+    cx.report({
       claim: `${program.text(view)} changes data for the signed-in user and is exempt from the CSRF check.`,
       trigger: 'A page of another site submits a form to this view in the browser of a user',
       tier: 'structural',
@@ -98,19 +98,19 @@ function listsWithoutOwnCheck(r: Resolution): number[] {
   return isUsed ? [] : givenAs(r, 'middlewares').map(({ node }) => node);
 }
 
-function switchedOff(hunt: Hunt): number[] {
-  const { r } = hunt;
+function switchedOff(cx: RuleContext): number[] {
+  const { r } = cx;
   const { program, constants } = r;
   const mentionsCheck = (node: number): boolean =>
     nodesIn(program, program.moduleOf(node).base).some(
       (at) => program.op(at) === Op.String && /csrf\w*middleware/i.test(program.text(at)),
     );
   const settings = [
-    ...deployedSettings(hunt, /^(?:WTF_CSRF_ENABLED|JWT_COOKIE_CSRF_PROTECT)$/, ({ value }) =>
+    ...deployedSettings(cx, /^(?:WTF_CSRF_ENABLED|JWT_COOKIE_CSRF_PROTECT)$/, ({ value }) =>
       isLiteral(r, value, 'false'),
     ),
     ...deployedSettings(
-      hunt,
+      cx,
       /^MIDDLEWARE(?:_CLASSES)?$/,
       ({ node, value }) =>
         constants.members(value).some((name) => name.endsWith('.SessionMiddleware')) &&
@@ -119,7 +119,7 @@ function switchedOff(hunt: Hunt): number[] {
     ...givenAs(r, 'csrf-check').filter(({ node }) => isLiteral(r, node, 'false')),
   ];
   return [...settings.map(({ node }) => node), ...listsWithoutOwnCheck(r)].filter(
-    (node) => node !== NONE && !isForDevelopers(hunt, node),
+    (node) => node !== NONE && !isForDevelopers(cx, node),
   );
 }
 
@@ -146,15 +146,15 @@ export const disabledCsrf: Rule = {
   limits:
     'An exempt view counts only if it writes to the database itself, and is a hypothesis unless it uses who is signed in. An application that never had a check is not reported, and SameSite cookies, which stop many such requests, are not considered.',
   example: { file: 'views.py', buggy: view('@csrf_exempt\n'), fixed: view('') },
-  hunt(hunt) {
-    huntExemptViews(hunt);
-    for (const node of switchedOff(hunt)) {
-      const lead = hunt.leadAt(node, 'no CSRF token is asked for', {
+  run(cx) {
+    reportExemptViews(cx);
+    for (const node of switchedOff(cx)) {
+      const lead = cx.leadAt(node, 'no CSRF token is asked for', {
         claim: 'The CSRF check is off for the whole application.',
         trigger: 'A page of another site submits a form to this one in the browser of a user',
         tier: 'structural',
       });
-      hunt.report(disabledCsrf, lead);
+      cx.report(lead);
     }
   },
 };

@@ -33,8 +33,8 @@ export const exposedStackTrace: Rule = {
       ),
     },
   },
-  hunt(hunt) {
-    const { r, locator } = hunt;
+  run(cx) {
+    const { r, locator } = cx;
     const { program } = r;
     const isTrace = (node: number): boolean =>
       program.op(node) === Op.Member
@@ -44,9 +44,9 @@ export const exposedStackTrace: Rule = {
     const pages = sinksOf(r, 'html').filter(({ row }) => row.variety?.endsWith('response'));
     for (const { node } of [...givenAs(r, 'reply'), ...pages]) {
       const trace = ingredientsOf(r, node).find(isTrace);
-      if (trace === undefined || [trace, node].some((at) => isForDevelopers(hunt, at))) continue;
+      if (trace === undefined || [trace, node].some((at) => isForDevelopers(cx, at))) continue;
       const made = locator.step('source', trace, 'this is the stack trace');
-      hunt.report(exposedStackTrace, {
+      cx.report({
         claim: 'A stack trace is sent to the caller.',
         trigger: 'Send a request that raises an error, and read the response',
         tier: 'structural',

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
 import type { Sink } from '../../resolve/library-uses.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
 import { deployedSettings, isForDevelopers } from '../shared/deployment.js';
 import { isLiteral, optionOf } from '../shared/library-facts.js';
@@ -12,15 +12,15 @@ const SIGNS_IN = /\b(?:session|sessionid|sid|auth|jwt|(?:access|refresh|login|re
 /** Scripts are meant to read these. */
 const FOR_SCRIPTS = /csrf|xsrf|state|expir|flag|hint|redirect|next|method|provider/;
 
-function readable(hunt: Hunt, node: number): Lead {
-  return hunt.leadAt(node, 'the cookie is not HttpOnly', {
+function readable(cx: RuleContext, node: number): Lead {
+  return cx.leadAt(node, 'the cookie is not HttpOnly', {
     claim: 'A cookie that signs the user in can be read by scripts.',
     trigger: 'A script that is injected into any page sends document.cookie to the attacker',
     tier: 'structural',
   });
 }
 
-function lacksHttpOnly({ r }: Hunt, { node, site }: Sink): boolean {
+function lacksHttpOnly({ r }: RuleContext, { node, site }: Sink): boolean {
   const { program, constants } = r;
   const name = wordsOf(constants.text(node) ?? '');
   if (!SIGNS_IN.test(name) || FOR_SCRIPTS.test(name)) return false;
@@ -65,30 +65,30 @@ export const insecureCookie: Rule = {
       },
     },
   },
-  hunt(hunt) {
-    const { r } = hunt;
+  run(cx) {
+    const { r } = cx;
     const isOff = ({ value }: { value: number }): boolean => isLiteral(r, value, 'false');
     const switchedOff = [
       ...givenAs(r, 'http-only').filter(
         (sink) =>
           valuesAt(r, sink).some((value) => isOff({ value })) &&
           valuesAt(r, sink).length === 1 &&
-          !isForDevelopers(hunt, sink.site),
+          !isForDevelopers(cx, sink.site),
       ),
-      ...deployedSettings(hunt, /^(?:SESSION|REMEMBER)_COOKIE_HTTPONLY$/, isOff),
+      ...deployedSettings(cx, /^(?:SESSION|REMEMBER)_COOKIE_HTTPONLY$/, isOff),
     ];
-    for (const { node } of switchedOff) hunt.report(insecureCookie, readable(hunt, node));
+    for (const { node } of switchedOff) cx.report(readable(cx, node));
     const leads = givenAs(r, 'cookie')
-      .filter((sink) => lacksHttpOnly(hunt, sink) && !isForDevelopers(hunt, sink.site))
-      .map(({ node, site }) => ({ ...readable(hunt, site), group: r.constants.text(node) ?? '' }));
-    hunt.reportGroups(insecureCookie, leads);
-    for (const { node } of deployedSettings(hunt, /^(?:SESSION|JWT)_COOKIE_SECURE$/, isOff)) {
-      const lead = hunt.leadAt(node, 'the cookie is not Secure', {
+      .filter((sink) => lacksHttpOnly(cx, sink) && !isForDevelopers(cx, sink.site))
+      .map(({ node, site }) => ({ ...readable(cx, site), group: r.constants.text(node) ?? '' }));
+    cx.reportGroups(leads);
+    for (const { node } of deployedSettings(cx, /^(?:SESSION|JWT)_COOKIE_SECURE$/, isOff)) {
+      const lead = cx.leadAt(node, 'the cookie is not Secure', {
         claim: 'The session cookie is also sent over plain HTTP.',
         trigger: 'Lead the browser to an http: link of the site, and read the request on the way',
         tier: 'structural',
       });
-      hunt.report(insecureCookie, { ...lead, questions: ['Is the site served over HTTPS?'] });
+      cx.report({ ...lead, questions: ['Is the site served over HTTPS?'] });
     }
   },
 };

@@ -35,8 +35,8 @@ export const loggedPassword: Rule = {
       },
     },
   },
-  hunt(hunt) {
-    const { r, locator } = hunt;
+  run(cx) {
+    const { r, locator } = cx;
     // An application's own logger counts too, so a model by name is not outranked here.
     const leads = r.library.sinks
       .get('setting')
@@ -46,13 +46,13 @@ export const loggedPassword: Rule = {
       .flatMap(({ node, site }) => {
         const password = passwordIn(r, node);
         if (password === undefined) return [];
-        const lead = sentTo(hunt, password, site, {
+        const lead = sentTo(cx, password, site, {
           reaches: 'holds a password that is written to a log',
           note: 'the password is logged here',
           payload: 'any password',
         });
         return lead ? { ...lead, group: locator.symbol(site) ?? '' } : [];
       });
-    hunt.reportGroups(loggedPassword, leads);
+    cx.reportGroups(leads);
   },
 };

@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import { conditionsOf } from '../../program/structure.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
 import { AS_SENT } from '../shared/as-sent.js';
 import { wordsOf } from '../../program/words.js';
@@ -17,7 +17,7 @@ interface Assignment {
   column: Column;
 }
 
-function spreadIntoModels({ r }: Hunt, columns: readonly Column[]): Assignment[] {
+function spreadIntoModels({ r }: RuleContext, columns: readonly Column[]): Assignment[] {
   const { program } = r;
   return program.nodes(Op.Call).flatMap((site) => {
     const records = program
@@ -34,7 +34,7 @@ function spreadIntoModels({ r }: Hunt, columns: readonly Column[]): Assignment[]
 }
 
 /** `for key, value in record.items(): setattr(user, key, value)`, with no test of the key. */
-function setInLoops({ r, locator }: Hunt, columns: readonly Column[]): Assignment[] {
+function setInLoops({ r, locator }: RuleContext, columns: readonly Column[]): Assignment[] {
   const { program } = r;
   return program.nodes(Op.StoreIndex).flatMap((site) => {
     const key = program.origin(program.operand(site, 2));
@@ -88,23 +88,23 @@ export const massAssignment: Rule = {
       },
     },
   },
-  hunt(hunt) {
-    if (!hunt.r.language.hasPythonObjects)
-      return wholeRecords(hunt, PRIVILEGE).forEach((lead) => hunt.report(massAssignment, lead));
-    const columns = columnsOf(hunt.r).filter(({ name }) => PRIVILEGE.test(wordsOf(name)));
+  run(cx) {
+    if (!cx.r.language.hasPythonObjects)
+      return wholeRecords(cx, PRIVILEGE).forEach((lead) => cx.report(lead));
+    const columns = columnsOf(cx.r).filter(({ name }) => PRIVILEGE.test(wordsOf(name)));
     if (columns.length === 0) return;
-    const search = hunt.search(AS_SENT);
-    const assignments = [...spreadIntoModels(hunt, columns), ...setInLoops(hunt, columns)];
+    const search = cx.search(AS_SENT);
+    const assignments = [...spreadIntoModels(cx, columns), ...setInLoops(cx, columns)];
     for (const { site, record, column } of assignments) {
-      const { flow } = search.certain(record, [hunt.r.program.intern(column.name)]);
+      const { flow } = search.certain(record, [cx.r.program.intern(column.name)]);
       // A declared parameter has been through a schema, which drops other keys.
-      if (!flow || hunt.r.library.filled.has(flow.origin.node)) continue;
-      const lead = hunt.leadOf(flow, site, {
-        reaches: `can set any column of ${hunt.r.program.text(column.model)}, ${column.name} included`,
+      if (!flow || cx.r.library.filled.has(flow.origin.node)) continue;
+      const lead = cx.leadOf(flow, site, {
+        reaches: `can set any column of ${cx.r.program.text(column.model)}, ${column.name} included`,
         note: 'every key is written to the model',
         payload: 'a value of your choice',
       });
-      hunt.report(massAssignment, lead);
+      cx.report(lead);
     }
   },
 };

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import { conditionsOf } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
 import { besides, deployedSettings, isForDevelopers, settingsNamed } from '../shared/deployment.js';
 import { ingredientsOf } from '../shared/ingredients.js';
@@ -18,7 +18,7 @@ function headersNamed({ program }: Resolution, name: RegExp): { node: number; va
   return [...settingsNamed(program, name), ...calls].filter(({ value }) => value !== NONE);
 }
 
-function reflections({ r, locator }: Hunt): number[] {
+function reflections({ r, locator }: RuleContext): number[] {
   const { program } = r;
   const withCredentials = headersNamed(r, /^access-control-allow-credentials$/i)
     .filter(({ value }) => isLiteral(r, value, 'true'))
@@ -40,8 +40,8 @@ function reflections({ r, locator }: Hunt): number[] {
     .filter((node) => !isVetted(node));
 }
 
-function configured(hunt: Hunt): number[] {
-  const { r } = hunt;
+function configured(cx: RuleContext): number[] {
+  const { r } = cx;
   const isAny = (node: number): boolean =>
     ingredientsOf(r, r.constants.definition(node)).some((at) =>
       /^(?:\*|\.\*|true)$/.test(r.constants.text(at) ?? ''),
@@ -61,11 +61,11 @@ function configured(hunt: Hunt): number[] {
     return origins.length > 0 ? origins.some(isAny) : !hasOrigins && resources === undefined;
   });
   const set = deployedSettings(
-    hunt,
+    cx,
     /^CORS_(?:ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL)$/,
     (setting) =>
       isLiteral(r, setting.value, 'true') &&
-      besides(hunt, setting, 'CORS_ALLOW_CREDENTIALS').some((at) => isLiteral(r, at, 'true')),
+      besides(cx, setting, 'CORS_ALLOW_CREDENTIALS').some((at) => isLiteral(r, at, 'true')),
   );
   return [...listed, ...mirrored, ...byDefault, ...set].map(({ node }) => node);
 }
@@ -107,15 +107,15 @@ export const policy = cors({ origin: ['https://app.example.com'], credentials: t
       },
     },
   },
-  hunt(hunt) {
-    for (const node of [...reflections(hunt), ...configured(hunt)]) {
-      if (isForDevelopers(hunt, node)) continue;
-      const lead = hunt.leadAt(node, 'every origin is allowed', {
+  run(cx) {
+    for (const node of [...reflections(cx), ...configured(cx)]) {
+      if (isForDevelopers(cx, node)) continue;
+      const lead = cx.leadAt(node, 'every origin is allowed', {
         claim: 'Any site may make requests with the cookies of a user, and read the answers.',
         trigger: "A page of another site calls fetch with credentials: 'include'",
         tier: 'structural',
       });
-      hunt.report(permissiveCors, lead);
+      cx.report(lead);
     }
   },
 };

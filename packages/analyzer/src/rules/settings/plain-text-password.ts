@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import { comparisons, nodesIn } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
 import { sentTo } from '../shared/as-sent.js';
 import { passwordIn } from '../shared/ingredients.js';
@@ -70,14 +70,14 @@ function throughSql(r: Resolution): Use[] {
 }
 
 /** `user.password == given` can only ever hold if the column has the password itself. */
-function comparedWith(hunt: Hunt, columns: readonly Column[]): Use[] {
-  const { program } = hunt.r;
+function comparedWith(cx: RuleContext, columns: readonly Column[]): Use[] {
+  const { program } = cx.r;
   return comparisons(program)
     .filter(({ one }) => program.op(one) === Op.Member)
     .filter(({ one }) => program.op(program.operand(one, 0)) !== Op.Index)
     .filter(({ one }) => columns.some(({ name }) => name === program.text(one)))
-    .filter(({ one }) => !/form|data|request|body|payload/i.test(hunt.locator.quote(one)))
-    .filter(({ other }) => !/confirm|repeat|again|2/i.test(hunt.locator.quote(other)))
+    .filter(({ one }) => !/form|data|request|body|payload/i.test(cx.locator.quote(one)))
+    .filter(({ other }) => !/confirm|repeat|again|2/i.test(cx.locator.quote(other)))
     .map(({ node, other }) => ({ site: node, value: other, group: 'compared' }));
 }
 
@@ -107,8 +107,8 @@ export const plainTextPassword: Rule = {
     buggy: signUp('password'),
     fixed: signUp('make_password(password)'),
   },
-  hunt(hunt) {
-    const { r } = hunt;
+  run(cx) {
+    const { r } = cx;
     const all = columnsOf(r);
     const columns = all.filter((at) => namesPassword(at.name) && isPlain(r, at));
     const services = new Set(
@@ -122,13 +122,13 @@ export const plainTextPassword: Rule = {
           (at) => at > site && r.program.text(at) === 'set_password',
         );
         if (isHashedLater) return [];
-        const lead = sentTo(hunt, value, site, { reaches, note, payload: 'any password' });
+        const lead = sentTo(cx, value, site, { reaches, note, payload: 'any password' });
         if (!lead) return [];
         const questions = [...(lead.questions ?? [])];
         if (services.has(group)) questions.push('Must this password stay readable, for a service?');
         return { ...lead, questions, group };
       });
-      hunt.reportGroups(plainTextPassword, leads);
+      cx.reportGroups(leads);
     };
     tell(
       [...throughModels(r, columns), ...throughFields(r, columns), ...throughSql(r)],
@@ -136,7 +136,7 @@ export const plainTextPassword: Rule = {
       'the password is stored as it is',
     );
     tell(
-      comparedWith(hunt, columns),
+      comparedWith(cx, columns),
       'is compared with a password that is stored in plain text',
       'neither side is hashed',
     );

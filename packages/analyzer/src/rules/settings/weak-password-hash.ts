@@ -1,7 +1,7 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import { nodesIn } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
 import { AS_SENT } from '../shared/as-sent.js';
 import { deployedSettings } from '../shared/deployment.js';
@@ -78,14 +78,14 @@ function usesStore({ program }: Resolution, fn: number): boolean {
 }
 
 /** The password that goes into a value, here or at a caller. */
-function passwordOf(hunt: Hunt, value: number): number | undefined {
-  const { r } = hunt;
+function passwordOf(cx: RuleContext, value: number): number | undefined {
+  const { r } = cx;
   const { program, calls } = r;
   const own = passwordIn(r, value);
   if (own !== undefined) {
     // The `password` of a record is usually a hash already, which tokens are then derived from.
     const isField = program.op(program.origin(own)) === Op.Member;
-    return !isField || hunt.search(AS_SENT).certain(own).flow ? own : undefined;
+    return !isField || cx.search(AS_SENT).certain(own).flow ? own : undefined;
   }
   for (const parameter of ingredientsOf(r, value)) {
     if (program.op(parameter) !== Op.Parameter) continue;
@@ -95,7 +95,7 @@ function passwordOf(hunt: Hunt, value: number): number | undefined {
       .get(fn)
       .flatMap(({ site }) => calls.inputsOf(site, parameter))
       .flatMap(({ node }) => passwordIn(r, node) ?? [])
-      .find((node) => hunt.search(AS_SENT).certain(node).flow);
+      .find((node) => cx.search(AS_SENT).certain(node).flow);
     if (passed !== undefined) return passed;
   }
   return undefined;
@@ -163,15 +163,15 @@ def protect(password, salt):
       },
     },
   },
-  hunt(hunt) {
-    const { r, locator } = hunt;
+  run(cx) {
+    const { r, locator } = cx;
     const leads = givenAs(r, 'fast-hash').flatMap(({ node, site }) => {
-      const password = passwordOf(hunt, node);
+      const password = passwordOf(cx, node);
       if (password === undefined || hasReason(r, site) || hasReason(r, password)) return [];
       const use = useOfHash(r, site);
-      if (use === 'key' || hunt.liveness.servesTests(site)) return [];
+      if (use === 'key' || cx.liveness.servesTests(site)) return [];
       const questions = mayBeFirstStep(r, site) ? ['Does a slow hash follow this one?'] : [];
-      const isSent = use === 'message' && !hunt.search(AS_SENT).certain(password).flow;
+      const isSent = use === 'message' && !cx.search(AS_SENT).certain(password).flow;
       if (isSent || (use !== 'compared' && !isKept(r, site) && hasSlowHash(r)))
         questions.push('Is this hash stored, or does the protocol of another service ask for it?');
       if (use === 'compared' && knowsSlowHash(r, site))
@@ -186,12 +186,12 @@ def protect(password, salt):
         group: locator.symbol(site)?.split('.')[0] ?? '',
       };
     });
-    hunt.reportGroups(weakPasswordHash, leads);
+    cx.reportGroups(leads);
     // Django hashes with the first of its list, and keeps the others to read old hashes.
-    const hashers = deployedSettings(hunt, /^PASSWORD_HASHERS$/, ({ value }) =>
+    const hashers = deployedSettings(cx, /^PASSWORD_HASHERS$/, ({ value }) =>
       FAST_HASHER.test(r.constants.members(value)[0] ?? ''),
     );
     for (const { node } of hashers)
-      hunt.report(weakPasswordHash, hunt.leadAt(node, 'the first hasher is a fast one', CRACKED));
+      cx.report(cx.leadAt(node, 'the first hasher is a fast one', CRACKED));
   },
 };

@@ -1,11 +1,11 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { withCauses } from '../../evidence/causes.js';
 import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
 import { MultiMap } from '../../program/multi-map.js';
 import { classOf } from '../../program/structure.js';
 import { wordsOf } from '../../program/words.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Operation } from '../../stores/operations.js';
 import { tableKey } from '../../stores/sql.js';
 import type { Policy } from '../../taint/policy.js';
@@ -75,7 +75,7 @@ function isHeeded({ program, bodies }: Resolution, { witness }: Flow, column: st
   return [...functions].some((fn) => bodies.within(fn).some((at) => program.name(at) === name));
 }
 
-function wholeBodies({ r }: Hunt): Policy {
+function wholeBodies({ r }: RuleContext): Policy {
   return {
     kind: 'nosql',
     vectors: { field: { samples: ['admin'], live: /admin/, needs: 'a' } },
@@ -92,13 +92,13 @@ function wholeBodies({ r }: Hunt): Policy {
 
 /** One of the columns that a write takes from a request's whole body, a role before any other. */
 export function freeColumn(
-  hunt: Hunt,
+  cx: RuleContext,
   { data }: Operation,
   columns: readonly string[],
 ): { column: string; flow: Flow } | undefined {
-  const { r } = hunt;
+  const { r } = cx;
   if (columns.length === 0) return undefined;
-  const search = hunt.search(wholeBodies(hunt));
+  const search = cx.search(wholeBodies(cx));
   const found = columns.flatMap((column) =>
     data.flatMap(({ node, steps }) =>
       UPDATES.flatMap((keys) => {
@@ -115,8 +115,8 @@ export function freeColumn(
 }
 
 /** The writes to a store that are given a request's whole body, with a privileged column in it. */
-export function wholeRecords(hunt: Hunt, privilege: RegExp): Lead[] {
-  const { r, stores } = hunt;
+export function wholeRecords(cx: RuleContext, privilege: RegExp): Lead[] {
+  const { r, stores } = cx;
   const writes = stores.operations.all.filter(
     ({ id, data, isStatement }) => data.length > 0 && !isStatement && ACCOUNT.test(id),
   );
@@ -125,9 +125,9 @@ export function wholeRecords(hunt: Hunt, privilege: RegExp): Lead[] {
   const leads = writes.flatMap((write) => {
     const { id, store, call } = write;
     const inSchema = stores.columns.namesOf(id).filter((name) => privilege.test(wordsOf(name)));
-    const first = freeColumn(hunt, write, [...new Set([...inSchema, ...declared.get(id)])]);
+    const first = freeColumn(cx, write, [...new Set([...inSchema, ...declared.get(id)])]);
     if (!first) return [];
-    const lead = hunt.leadOf(first.flow, call, {
+    const lead = cx.leadOf(first.flow, call, {
       reaches: `can set any column of ${store}, ${first.column} included`,
       note: 'every key is written to the model',
       payload: /role/i.test(first.column) ? 'admin' : '1',

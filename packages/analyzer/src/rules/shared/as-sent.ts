@@ -1,5 +1,5 @@
 import type { Lead } from '../../evidence/lead.js';
-import type { Hunt } from '../../hunt.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Policy } from '../../taint/policy.js';
 import { unwind } from '../../taint/tracer.js';
 
@@ -16,16 +16,16 @@ export const AS_SENT: Policy = {
 
 /** Tells how a request's text gets to `value` unchanged, if it surely does. */
 export function sentTo(
-  hunt: Hunt,
+  cx: RuleContext,
   value: number,
   site: number,
   words: { reaches: string; note: string; payload: string },
 ): Lead | undefined {
-  const { flow } = hunt.search(AS_SENT).certain(value);
+  const { flow } = cx.search(AS_SENT).certain(value);
   if (!flow) return undefined;
-  const lead = hunt.leadOf(flow, site, words);
+  const lead = cx.leadOf(flow, site, words);
   const standIn = unwind(flow.witness)
-    .map(({ node }) => hunt.locator.symbol(node) ?? '')
+    .map(({ node }) => cx.locator.symbol(node) ?? '')
     .find((symbol) => STAND_IN.test(symbol));
   if (standIn === undefined) return lead;
   return { ...lead, questions: [...(lead.questions ?? []), `Does ${standIn} run in production?`] };

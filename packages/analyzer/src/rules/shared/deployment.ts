@@ -1,8 +1,8 @@
 import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import type { Program } from '../../program/program.js';
 import { nodesIn, branchesTo, classOf } from '../../program/structure.js';
 import { wordsOf } from '../../program/words.js';
+import type { RuleContext } from '../../rule-context.js';
 
 const FOR_DEVELOPERS =
   /(?:^|[ /])(?:dev(?:project|site|server)?|devel|develop|development|local|tests?|tester|testing|ci|e2e|debug|example|sample|mock|fake|docs)(?:$|[ /])/;
@@ -12,7 +12,7 @@ const IS_DEBUGGING = /^[\w.['"]*debug['"\]]*$/i;
 const LOADS_MORE = /^from_(?:pyfile|envvar|prefixed_env|file)$/;
 
 /** The words in the names of a node's file, its folder, its class and its function. */
-function namesAround({ r: { program }, locator }: Hunt, node: number): string[] {
+function namesAround({ r: { program }, locator }: RuleContext, node: number): string[] {
   const path = locator.file(node).replace(/\.\w+$/, '');
   return [
     ...path.split('/').slice(-2),
@@ -22,18 +22,18 @@ function namesAround({ r: { program }, locator }: Hunt, node: number): string[] 
 }
 
 /** Whether the names around a node say that it serves tests. */
-export function isForTests(hunt: Hunt, node: number): boolean {
-  const isNamed = namesAround(hunt, node).some((words) => FOR_TESTS.test(words));
-  return isNamed || hunt.liveness.servesTests(node);
+export function isForTests(cx: RuleContext, node: number): boolean {
+  const isNamed = namesAround(cx, node).some((words) => FOR_TESTS.test(words));
+  return isNamed || cx.liveness.servesTests(node);
 }
 
 /** Whether its file, class, function or condition keeps a node from running in production. */
-export function isForDevelopers(hunt: Hunt, node: number): boolean {
-  const { locator } = hunt;
-  const { program } = hunt.r;
-  if (/^docs?\//.test(locator.file(node)) || hunt.liveness.servesTests(node)) return true;
-  if (hunt.liveness.sideOf(node) === 'sample') return true;
-  if (namesAround(hunt, node).some((words) => FOR_DEVELOPERS.test(words))) return true;
+export function isForDevelopers(cx: RuleContext, node: number): boolean {
+  const { locator } = cx;
+  const { program } = cx.r;
+  if (/^docs?\//.test(locator.file(node)) || cx.liveness.servesTests(node)) return true;
+  if (cx.liveness.sideOf(node) === 'sample') return true;
+  if (namesAround(cx, node).some((words) => FOR_DEVELOPERS.test(words))) return true;
   return branchesTo(program, node).some((branch) => {
     const test = program.operand(branch, 0);
     const text = test === NONE ? '' : locator.quote(test);
@@ -57,20 +57,20 @@ export function settingsNamed(program: Program, names: RegExp): Setting[] {
 }
 
 /** What the same module, class or mapping sets beside a setting. */
-export function besides({ r }: Hunt, { node }: Setting, name: string): number[] {
+export function besides({ r }: RuleContext, { node }: Setting, name: string): number[] {
   return r.constants.fieldValues(r.program.operand(node, 0), r.program.intern(name));
 }
 
 /** Whether production replaces the value: in a module or class built on this one, or from a file. */
-function isOverridden(hunt: Hunt, { node, name }: Setting, all: readonly Setting[]): boolean {
-  const { program } = hunt.r;
+function isOverridden(cx: RuleContext, { node, name }: Setting, all: readonly Setting[]): boolean {
+  const { program } = cx.r;
   const holder = program.operand(node, 0);
   const own = classOf(program, node);
   const heirs = program
     .nodes(Op.Copy, Op.Inherit)
     .filter((at) => program.op(at) === Op.Inherit || program.op(holder) === Op.Object)
     .filter((at) => {
-      const from = hunt.r.constants.definition(program.operand(at, 1));
+      const from = cx.r.constants.definition(program.operand(at, 1));
       return from === (own === NONE ? holder : own);
     })
     .map((at) => program.operand(at, 0));
@@ -80,7 +80,7 @@ function isOverridden(hunt: Hunt, { node, name }: Setting, all: readonly Setting
       [program.operand(other.node, 0), classOf(program, other.node)].some((at) =>
         heirs.includes(at),
       ) &&
-      !isForDevelopers(hunt, other.node),
+      !isForDevelopers(cx, other.node),
   );
   if (isReplaced) return true;
   const owner = program.owner(node);
@@ -91,18 +91,18 @@ function isOverridden(hunt: Hunt, { node, name }: Setting, all: readonly Setting
 
 /** The settings with these names that production runs with, among those that `isBad`. */
 export function deployedSettings(
-  hunt: Hunt,
+  cx: RuleContext,
   names: RegExp,
   isBad: (setting: Setting) => boolean,
 ): Setting[] {
-  const { program } = hunt.r;
+  const { program } = cx.r;
   const all = settingsNamed(program, names);
   // A module's variable is exported at its end, so only its value knows the condition.
   return all.filter(
     (setting) =>
       isBad(setting) &&
-      !isForDevelopers(hunt, setting.node) &&
-      !isForDevelopers(hunt, program.origin(setting.value)) &&
-      !isOverridden(hunt, setting, all),
+      !isForDevelopers(cx, setting.node) &&
+      !isForDevelopers(cx, program.origin(setting.value)) &&
+      !isOverridden(cx, setting, all),
   );
 }

@@ -1,10 +1,9 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import { attemptAt } from '../../program/attempts.js';
 import type { Program } from '../../program/program.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import type { RuleDescription } from '../../rule-description.js';
+import type { RuleContext } from '../../rule-context.js';
 import { ingredientsOf } from './ingredients.js';
 import { isA } from './library-facts.js';
 import { isRendered } from './rendered.js';
@@ -97,17 +96,17 @@ function repliesWithErrors(r: Resolution): { reply: Sink; error: number }[] {
 }
 
 /** Drivers and parsers quote what they refuse, so a page for all errors needs no `throw` in sight. */
-export async function huntErrorPages(hunt: Hunt, rule: RuleDescription): Promise<void> {
-  for (const { reply, error } of repliesWithErrors(hunt.r)) {
-    await hunt.pause();
-    if (!isOfMiddleware(hunt.r, error)) continue;
-    const lead = hunt.leadAt(reply.node, 'the browser reads the message as markup', {
+export async function reportErrorPages(cx: RuleContext): Promise<void> {
+  for (const { reply, error } of repliesWithErrors(cx.r)) {
+    await cx.pause();
+    if (!isOfMiddleware(cx.r, error)) continue;
+    const lead = cx.leadAt(reply.node, 'the browser reads the message as markup', {
       claim: 'The message of any error, which may repeat a part of the request, is sent as HTML.',
       trigger:
         'A link with <img src=x onerror=alert(1)> in a value that a driver or a parser refuses, such as an id',
       tier: 'structural',
     });
-    hunt.report(rule, lead);
+    cx.report(lead);
   }
 }
 

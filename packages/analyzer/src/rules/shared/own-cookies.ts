@@ -1,7 +1,7 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import { readOfSource } from '../../evidence/trace.js';
-import type { Hunt } from '../../hunt.js';
 import type { Sink } from '../../resolve/library-uses.js';
+import type { RuleContext } from '../../rule-context.js';
 import type { Saved } from '../../taint/policy.js';
 import { STEP_BUDGET } from '../../taint/search.js';
 import { SAFE } from '../../taint/state.js';
@@ -12,8 +12,8 @@ import { givenAs, sinksOf } from './sinks.js';
 import { wordsFor } from './words-of-flow.js';
 
 /** No other site can set a victim's cookie, but the application may fill one from a link. */
-export async function huntOwnCookies(hunt: Hunt, rule: FlowRule): Promise<void> {
-  const { r } = hunt;
+export async function reportOwnCookies(cx: RuleContext, rule: FlowRule): Promise<void> {
+  const { r } = cx;
   const { program, constants } = r;
   const writes = [...givenAs(r, 'cookie'), ...givenAs(r, 'cookie-name')].flatMap((sink) => {
     const name = constants.text(sink.node);
@@ -22,8 +22,8 @@ export async function huntOwnCookies(hunt: Hunt, rule: FlowRule): Promise<void> 
     return name === undefined || node === NONE ? [] : [{ name, node }];
   });
   if (writes.length === 0) return;
-  const fromLink = hunt.search(rule.policy);
-  const fromCookie = hunt.search({
+  const fromLink = cx.search(rule.policy);
+  const fromCookie = cx.search({
     ...rule.policy,
     fromRemote: (state, { row }) => (row.channel === 'cookie' ? state : SAFE),
   });
@@ -44,11 +44,11 @@ export async function huntOwnCookies(hunt: Hunt, rule: FlowRule): Promise<void> 
     return flow && saved && { origin: { ...flow.origin, saved }, witness: flow.witness };
   };
   for (const sink of sinksOf(r, rule.policy.kind)) {
-    await hunt.pause();
+    await cx.pause();
     const flow = rule.isExposed?.(r, sink) === false ? undefined : flowInto(sink);
     if (!flow) continue;
-    const lead = hunt.leadOf(flow, sink.node, wordsFor(hunt, rule, sink, flow));
+    const lead = cx.leadOf(flow, sink.node, wordsFor(cx, rule, sink, flow));
     // Both requests are the victim's own.
-    hunt.report(rule, { ...lead, saved: undefined });
+    cx.report({ ...lead, saved: undefined });
   }
 }

@@ -1,8 +1,8 @@
 import { checksIn, type Check } from '../../checks/knowledge.js';
 import { passingInput } from '../../evidence/passing-input.js';
 import { wayOf } from '../../evidence/way.js';
-import type { Hunt } from '../../hunt.js';
 import type { Sink } from '../../resolve/library-uses.js';
+import type { RuleContext } from '../../rule-context.js';
 import { stateOf } from '../../taint/compile.js';
 import type { Vector } from '../../taint/policy.js';
 import type { Flow } from '../../taint/tracer.js';
@@ -21,8 +21,8 @@ interface Words extends Wording {
 const payloadOf = ({ payload, samples }: Vector): string => payload ?? samples[0] ?? '';
 
 /** What a rule says of a flow, with a payload that gets through. */
-export function wordsFor(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Words {
-  const { r } = hunt;
+export function wordsFor(cx: RuleContext, rule: FlowRule, sink: Sink, flow: Flow): Words {
+  const { r } = cx;
   const saving = flow.origin.saved?.flow;
   const state = stateOf(rule.policy, (saving ?? flow).witness);
   const all = Object.entries(rule.policy.vectors);
@@ -31,7 +31,7 @@ export function wordsFor(hunt: Hunt, rule: FlowRule, sink: Sink, flow: Flow): Wo
   const [first = '', ...others] = ofSink === undefined ? vectors.map(payloadOf) : [ofSink];
   const worded = rule.wording?.(state, first);
   const usual = worded?.payload ?? first;
-  const search = hunt.search(rule.policy);
+  const search = cx.search(rule.policy);
   const way = (saving ? [saving, flow] : [flow]).flatMap((half) => wayOf(r, search, half));
   const passing = passingInput(r, way, {
     payloads: usual === first ? [first, ...others] : [usual],

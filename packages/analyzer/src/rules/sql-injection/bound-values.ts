@@ -1,8 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import type { RuleDescription } from '../../rule-description.js';
+import type { RuleContext } from '../../rule-context.js';
 import { settingsNamed } from '../shared/deployment.js';
 import { imports } from '../shared/library-facts.js';
 import { SECRET_FIELD, objectPolicy } from '../shared/object-input.js';
@@ -44,9 +43,9 @@ function expandsObjects(r: Resolution, { site }: Sink): boolean | undefined {
 }
 
 /** `password = ?` with the value `{ password: 1 }` compares the column with itself. */
-export async function huntObjectValues(hunt: Hunt, rule: RuleDescription): Promise<void> {
-  const { r } = hunt;
-  const search = hunt.search(objectPolicy(r));
+export async function reportObjectValues(cx: RuleContext): Promise<void> {
+  const { r } = cx;
+  const search = cx.search(objectPolicy(r));
   for (const sink of givenAs(r, 'expanded-values')) {
     const list = r.constants.definition(sink.node);
     const values = r.program.op(list) === Op.Array ? r.program.operands(list) : [sink.node];
@@ -56,11 +55,11 @@ export async function huntObjectValues(hunt: Hunt, rule: RuleDescription): Promi
       const node = values[at] ?? NONE;
       const isTest = /\bwhere\b/i.test(texts.slice(0, at + 1).join());
       if (column === undefined || node === NONE || !isTest) continue;
-      await hunt.pause();
-      const flow = hunt.flowInto(search, { node });
+      await cx.pause();
+      const flow = cx.flowInto(search, { node });
       const expands = flow && expandsObjects(r, sink);
       if (!flow || expands === false) continue;
-      const lead = hunt.leadOf(flow, node, {
+      const lead = cx.leadOf(flow, node, {
         reaches: `is bound to the test of ${column}, where the driver writes an object as SQL`,
         note: 'an object here becomes `key = value`',
         payload: JSON.stringify({ [column]: 1 }),
@@ -70,7 +69,7 @@ export async function huntObjectValues(hunt: Hunt, rule: RuleDescription): Promi
         ? []
         : [`Does matching any ${column} give the sender more than naming one?`];
       if (!expands) asked.push('Is the installed mysql2 older than 3.17?');
-      hunt.report(rule, { ...lead, questions: [...(lead.questions ?? []), ...asked] });
+      cx.report({ ...lead, questions: [...(lead.questions ?? []), ...asked] });
     }
   }
 }

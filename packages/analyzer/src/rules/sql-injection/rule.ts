@@ -3,7 +3,7 @@ import { SAFE } from '../../taint/state.js';
 import { flowRule } from '../flow-rule.js';
 import { flaskExample } from '../shared/flask-example.js';
 import { inQuotes, unescaped } from '../shared/quoting.js';
-import { huntObjectValues, rawValues } from './bound-values.js';
+import { reportObjectValues, rawValues } from './bound-values.js';
 import { STATEMENT, varietyOf } from './receivers.js';
 
 const SLOT =
@@ -53,7 +53,7 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
   reportsCallers: true,
   varietyOf,
   moreSinks: rawValues,
-  alsoHunt: huntObjectValues,
+  alsoRun: reportObjectValues,
   policy: {
     kind: 'sql',
     vectors: {

@@ -1,8 +1,7 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import type { RuleDescription } from '../../rule-description.js';
+import type { RuleContext } from '../../rule-context.js';
 import { sinksOf } from '../shared/sinks.js';
 
 const CLEANS =
@@ -24,14 +23,14 @@ function parsesLive({ program, constants }: Resolution, { site, node }: Sink): b
 }
 
 /** An element of the page loads its images and runs their handlers, also while it is not attached. */
-export function huntLiveParsers(hunt: Hunt, rule: RuleDescription): void {
-  const { r, locator } = hunt;
+export function reportLiveParsers(cx: RuleContext): void {
+  const { r, locator } = cx;
   for (const { node, site } of sinksOf(r, 'html').filter((sink) => parsesLive(r, sink))) {
     const name = r.program.text(r.program.owner(site));
     // The repair is to make the element in another document.
     const element = r.program.origin(r.program.operand(site, 0));
     const anchor = locator.step('source', element, 'this element belongs to the live page');
-    hunt.report(rule, {
+    cx.report({
       node,
       anchor,
       trace: [anchor, locator.step('sink', node, 'its handlers run before anything is taken out')],

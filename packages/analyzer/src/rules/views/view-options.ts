@@ -1,7 +1,6 @@
-import type { Hunt } from '../../hunt.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import type { RuleDescription } from '../../rule-description.js';
+import type { RuleContext } from '../../rule-context.js';
 import { appSettings, imports } from '../shared/library-facts.js';
 import { objectPolicy } from '../shared/object-input.js';
 import { givenAs } from '../shared/sinks.js';
@@ -33,19 +32,19 @@ function compilesOptions(r: Resolution, node: number): boolean {
   return isEjs && r.versions.isAtLeast(node, 'ejs', EJS_SAFE) !== true;
 }
 
-export async function huntViewOptions(hunt: Hunt, rule: RuleDescription): Promise<void> {
-  const { r } = hunt;
-  const search = hunt.search(objectPolicy(r));
+export async function reportViewOptions(cx: RuleContext): Promise<void> {
+  const { r } = cx;
+  const search = cx.search(objectPolicy(r));
   const steps = [r.program.intern('settings')];
   for (const { node } of givenAs(r, 'view-options')) {
-    await hunt.pause();
-    const flow = hunt.flowInto(search, { node, steps });
+    await cx.pause();
+    const flow = cx.flowInto(search, { node, steps });
     if (!flow || !compilesOptions(r, node)) continue;
-    const lead = hunt.leadOf(flow, node, {
+    const lead = cx.leadOf(flow, node, {
       reaches: 'sets the options of a template engine, which compiles them as code',
       note: 'Express hands these to the engine as its options',
       payload: JSON.stringify(SETTINGS),
     });
-    hunt.report(rule, lead);
+    cx.report(lead);
   }
 }

@@ -1,22 +1,22 @@
 import { asStep } from '../../evidence/trace.js';
-import type { Hunt } from '../../hunt.js';
 import { stepOf, Step } from '../../program/steps.js';
+import type { RuleContext } from '../../rule-context.js';
 import { flowRule, type FlowRule } from '../flow-rule.js';
 import type { Rule } from '../rule.js';
 import { HTML_VECTORS } from '../shared/html-context.js';
 import { withSenders } from '../shared/senders.js';
 import { sinksOf } from '../shared/sinks.js';
 import { findTemplate } from './find-template.js';
-import { huntTemplates } from './jinja/hunt-templates.js';
-import { huntLiveParsers } from './live-parsers.js';
+import { reportTemplates } from './jinja/report-templates.js';
+import { reportLiveParsers } from './live-parsers.js';
 import { isTemplate, readTemplate } from './raw-outputs.js';
 
-async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
-  const { r, locator, files } = hunt;
+async function reportViews(cx: RuleContext, rule: FlowRule): Promise<void> {
+  const { r, locator, files } = cx;
   const { program, constants } = r;
   const templates = files.paths.filter(isTemplate);
   const read = new Map<string, ReturnType<typeof readTemplate>>();
-  const search = hunt.search(hunt.storedInput(rule.policy).extended());
+  const search = cx.search(cx.storedInput(rule.policy).extended());
   for (const { node, site } of sinksOf(r, 'view')) {
     const name = constants.text(program.argument(site, 0));
     const view = name === undefined ? undefined : findTemplate(templates, name, locator.file(site));
@@ -28,39 +28,39 @@ async function huntViews(hunt: Hunt, rule: FlowRule): Promise<void> {
         reached.add(findTemplate(templates, included, path) ?? path);
       }
       for (const { start, end, fields } of template.outputs) {
-        await hunt.pause();
+        await cx.pause();
         const steps = fields.map((field) => stepOf(program, field));
-        const flow = hunt.flowInto(search, { node, steps });
+        const flow = cx.flowInto(search, { node, steps });
         if (!flow) continue;
         const [given = node] = constants
           .fieldValues(node, steps[0] ?? Step.Element)
           .filter((at) => at > node && at < site);
-        const lead = hunt.leadOf(flow, given, {
+        const lead = cx.leadOf(flow, given, {
           reaches: `is written unescaped by the template ${path}`,
           note: 'handed to the template',
           payload: `${fields.includes('**') ? '</script>' : ''}${HTML_VECTORS.tag.payload}`,
         });
         const trace = lead.trace.map(asStep);
         // A template is not among the scanned files, so the finding stays in the code.
-        const anchor = trace.findLast(({ location }) => hunt.inScope(location.file));
+        const anchor = trace.findLast(({ location }) => cx.inScope(location.file));
         trace.push(locator.stepIn('sink', { file: path, start, end }, 'written without escaping'));
-        if (anchor) hunt.report(rule, { ...lead, trace, anchor });
+        if (anchor) cx.report({ ...lead, trace, anchor });
       }
     }
   }
 }
 
-const TEMPLATE_HUNTS = { node: huntViews, jinja: huntTemplates };
+const BY_TEMPLATES = { node: reportViews, jinja: reportTemplates };
 
 /** Extends a rule for HTML to the fields that a server's templates write unescaped. */
 export function withViews(rule: Rule & FlowRule): Rule & FlowRule {
   return {
     ...rule,
-    async hunt(hunt) {
-      const inBrowser = flowRule(withSenders(hunt.r, rule));
-      await inBrowser.hunt(hunt);
-      huntLiveParsers(hunt, rule);
-      await TEMPLATE_HUNTS[hunt.r.language.templates](hunt, inBrowser);
+    async run(cx) {
+      const inBrowser = flowRule(withSenders(cx.r, rule));
+      await inBrowser.run(cx);
+      reportLiveParsers(cx);
+      await BY_TEMPLATES[cx.r.language.templates](cx, inBrowser);
     },
   };
 }

@@ -4,10 +4,10 @@ import { entrancesOf } from '../../../evidence/entry-points.js';
 import type { Lead } from '../../../evidence/lead.js';
 import { tellStored } from '../../../evidence/stored-story.js';
 import { describeTrigger } from '../../../evidence/trigger.js';
-import type { Hunt } from '../../../hunt.js';
 import type { Channel } from '../../../models/schema.js';
 import { stepOf } from '../../../program/steps.js';
 import type { Sink } from '../../../resolve/library-uses.js';
+import type { RuleContext } from '../../../rule-context.js';
 import { USERS } from '../../../stores/tables.js';
 import { CHANNELS } from '../../../taint/channels.js';
 import type { Policy, Saved } from '../../../taint/policy.js';
@@ -61,15 +61,15 @@ export class OutputLeads {
   private readonly stored: StoredInput;
 
   constructor(
-    private readonly hunt: Hunt,
+    private readonly cx: RuleContext,
     rule: FlowRule,
     private readonly sinks: readonly Sink[],
   ) {
-    this.stored = hunt.storedInput(rule.policy);
+    this.stored = cx.storedInput(rule.policy);
     const policy: Policy = { ...this.stored.extended(), fromLibrary: () => false };
-    this.markup = hunt.search(policy);
+    this.markup = cx.search(policy);
     // Escaping breaks JSON's own quotes, so the script fails before it reaches the input.
-    this.script = hunt.search({
+    this.script = cx.search({
       ...policy,
       effect: (state, effect) => (effect === 'json' ? SAFE : state),
     });
@@ -80,7 +80,7 @@ export class OutputLeads {
     const { path: file, tag, cause, unread } = output;
     const fields = plainFields(output.fields);
     const sink = (): TraceStep =>
-      this.hunt.locator.stepIn('sink', { file, start: tag.start, end: tag.end }, NOTES[cause]);
+      this.cx.locator.stepIn('sink', { file, start: tag.start, end: tag.end }, NOTES[cause]);
     const tagged = `${tag.script ? '</script>' : ''}${HTML_VECTORS.tag.payload}`;
     const payload = cause === 'script' ? 'alert(1)' : tagged;
     const reaches =
@@ -92,8 +92,8 @@ export class OutputLeads {
     let lead = this.fromRequest(fields, words, rendering);
     for (const [node, inner] of this.holders(fields, rendering)) {
       if (lead && !lead.questions?.length) break;
-      const steps = inner.map((field) => stepOf(this.hunt.r.program, field));
-      const flow = this.hunt.flowInto(search, { node, steps });
+      const steps = inner.map((field) => stepOf(this.cx.r.program, field));
+      const flow = this.cx.flowInto(search, { node, steps });
       if (flow) lead = this.fromFlow(flow, node, steps, words);
     }
     const saved = lead && !lead.questions?.length ? undefined : this.fromRows(fields, rendering);
@@ -105,7 +105,7 @@ export class OutputLeads {
 
   /** The values that may hold a field of the data, each with the way into it. */
   private holders(fields: string[], rendering?: Rendering): (readonly [number, string[]])[] {
-    const { program, api, edges } = this.hunt.r;
+    const { program, api, edges } = this.cx.r;
     const [root = '', next = '', ...rest] = fields;
     const given = (variety: string): number[] =>
       this.sinks.filter(({ row }) => row.variety === variety).map(({ node }) => node);
@@ -125,16 +125,16 @@ export class OutputLeads {
     [step = 0]: number[],
     { reaches, payload, sink }: Words,
   ): OutputLead {
-    const { hunt } = this;
-    const [given = node] = hunt.r.constants.fieldValues(node, step).filter((at) => at > node);
-    const lead = hunt.leadOf(flow, given, { reaches, payload, note: 'handed to the template' });
-    const kept = keptInMemory(hunt.r, flow, lead);
+    const { cx } = this;
+    const [given = node] = cx.r.constants.fieldValues(node, step).filter((at) => at > node);
+    const lead = cx.leadOf(flow, given, { reaches, payload, note: 'handed to the template' });
+    const kept = keptInMemory(cx.r, flow, lead);
     const record = lead.saved?.record ?? (kept === lead ? 'request' : 'memory');
     return { ...kept, trace: [...lead.trace.map(asStep), sink()], record };
   }
 
   private fromSaved(saved: Saved, { reaches, payload, sink }: Words): OutputLead {
-    const { r, locator } = this.hunt;
+    const { r, locator } = this.cx;
     const read = { trace: [sink()], tier: 'traced' as const, questions: [], entrances: [] };
     const story = tellStored(r, locator, saved, read, payload);
     const { node, record } = saved;
@@ -142,14 +142,14 @@ export class OutputLeads {
   }
 
   private inRows(table: string, fields: readonly string[]): Saved | undefined {
-    const { r, stores } = this.hunt;
+    const { r, stores } = this.cx;
     const steps = fields.map((field) => stepOf(r.program, field));
     return this.stored.inSlots(stores.inRows(table, steps));
   }
 
   /** The rows that a template has without being handed them: the user, and a view's own model. */
   private fromRows(fields: string[], rendering?: Rendering): Saved | undefined {
-    const { r } = this.hunt;
+    const { r } = this.cx;
     const [root = '', ...rest] = fields;
     if (root === 'current_user') return this.inRows(USERS, rest);
     if (/^(?:g|request)$/.test(root) && rest[0] === 'user')
@@ -157,7 +157,7 @@ export class OutputLeads {
     const view = rendering?.view;
     if (view === undefined) return undefined;
     const [rows = -1] = ['model', 'queryset'].flatMap((name) => membersOf(r, view, name));
-    const table = this.hunt.stores.tables.of(rows);
+    const table = this.cx.stores.tables.of(rows);
     const own = membersOf(r, view, 'context_object_name').map((at) => r.constants.text(at));
     const names = ['object', 'object_list', 'page_obj', table, `${table}_list`, ...own];
     return table !== undefined && names.includes(root) ? this.inRows(table, rest) : undefined;
@@ -175,7 +175,7 @@ export class OutputLeads {
     const named = fields.slice(2, 3).filter((field) => field !== '*');
     return {
       claim: `${CHANNELS[channel].name} ${reaches}.`,
-      trigger: describeTrigger(origin, named, entrancesOf(this.hunt.r, [node])[0], payload),
+      trigger: describeTrigger(origin, named, entrancesOf(this.cx.r, [node])[0], payload),
       tier: 'traced',
       trace: [{ ...sink(), role: 'source', note: 'the template reads the request' }, sink()],
       node,

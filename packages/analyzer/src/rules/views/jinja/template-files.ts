@@ -1,5 +1,5 @@
 import { readTags } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../../hunt.js';
+import type { RuleContext } from '../../../rule-context.js';
 import { findTemplate } from '../find-template.js';
 import type { Template } from './outputs.js';
 import type { Rendering } from './renderings.js';
@@ -13,14 +13,14 @@ export class TemplateFiles {
   private readonly templates: Map<string, Template> = new Map();
   private readonly found: Map<string, string | undefined> = new Map();
 
-  constructor(private readonly hunt: Hunt) {
-    this.paths = hunt.files.paths.filter((path) => TEMPLATE.test(path));
+  constructor(private readonly cx: RuleContext) {
+    this.paths = cx.files.paths.filter((path) => TEMPLATE.test(path));
   }
 
   read(path: string): Template {
     let template = this.templates.get(path);
     if (!template) {
-      const text = this.hunt.files.read(path);
+      const text = this.cx.files.read(path);
       const isPage = /\.x?html?\b/i.test(path) || MARKUP.test(text);
       const { tags, unclosed } = readTags(text);
       // The coverage says that such a file was not analysed, so it can hold no finding.
@@ -43,7 +43,7 @@ export class TemplateFiles {
 
   /** The templates that a rendering may fill. */
   of({ template, isSource }: Rendering): Template[] {
-    const { r, locator } = this.hunt;
+    const { r, locator } = this.cx;
     return (template < 0 ? [] : r.program.candidates(template)).flatMap((node) => {
       const text = r.constants.text(node);
       if (isSource)
@@ -55,7 +55,7 @@ export class TemplateFiles {
 
   /** A template in a string. Each tag is placed where the file spells it, or else at the string. */
   private inline(node: number, text: string): Template {
-    const { r, locator, files } = this.hunt;
+    const { r, locator, files } = this.cx;
     const path = locator.file(node);
     const start = r.program.start(node);
     const written = files.read(path).slice(start, r.program.end(node));

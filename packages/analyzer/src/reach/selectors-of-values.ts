@@ -3,17 +3,17 @@ import type { ApiNode } from '../models/api-graph.js';
 import { rootOf } from '../models/own-files.js';
 import type { Resolution } from '../resolve/resolution.js';
 
-/** A route, or the node that picks or loads the value by a name which the running program makes. */
+/** A selector, or the node that picks or loads the value by a name which the running program makes. */
 export type Spelled = string | number | undefined;
 
 const MAX_DEPTH = 16;
 const MAX_OPTIONS = 6;
-const MAX_ROUTE = 160;
+const MAX_SELECTOR = 160;
 const NAME = /^[\w$-]+$/;
 const LOADERS = /^(?:require|__import__|\[importlib\]\.import_module|getattr)$/;
 
-/** Spells the route by which a row of the models would name a value. */
-export class RoutesOfValues {
+/** Spells the selector by which a row of the models would name a value. */
+export class SelectorsOfValues {
   private readonly known: Map<number, Spelled> = new Map();
   private readonly types: Map<ApiNode, string>;
 
@@ -21,7 +21,7 @@ export class RoutesOfValues {
     this.types = r.api.typeNames();
   }
 
-  /** The route of a library's value. */
+  /** The selector of a library's value. */
   of(node: number, depth: number = 0): Spelled {
     if (node === NONE || depth > MAX_DEPTH) return undefined;
     const { program, pointsTo, api } = this.r;
@@ -31,14 +31,15 @@ export class RoutesOfValues {
       const isImported = [origin, program.operand(origin, 0)].some(
         (at) => program.op(at) === Op.Import,
       );
-      const route = (isImported ? undefined : this.typeOf(origin)) ?? this.made(origin, depth + 1);
+      const selector =
+        (isImported ? undefined : this.typeOf(origin)) ?? this.made(origin, depth + 1);
       // A row would match only where a library's value is known to arrive. Input is none.
-      const routes = pointsTo
+      const selectors = pointsTo
         .tokens(origin)
         .flatMap((token) => (token < 0 ? [api.node(token)] : []));
-      const arrives = routes.length > 0 && routes.every(({ source }) => !source);
-      if (typeof route !== 'string' || (arrives && route.length <= MAX_ROUTE))
-        this.known.set(origin, route);
+      const arrives = selectors.length > 0 && selectors.every(({ source }) => !source);
+      if (typeof selector !== 'string' || (arrives && selector.length <= MAX_SELECTOR))
+        this.known.set(origin, selector);
     }
     return this.known.get(origin);
   }
@@ -54,7 +55,7 @@ export class RoutesOfValues {
     return undefined;
   }
 
-  /** The route of a function of the repository, if it has a name. */
+  /** The selector of a function of the repository, if it has a name. */
   ofOwn(fn: number): string | undefined {
     const { program } = this.r;
     const name = program.text(fn);
@@ -63,7 +64,7 @@ export class RoutesOfValues {
     return isNamed && !path.includes('|') ? `[${rootOf(path)}].${name}` : undefined;
   }
 
-  /** The route of the file that exports this very value. */
+  /** The selector of the file that exports this very value. */
   ofExported(value: number): string | undefined {
     const { path, exports } = this.r.program.moduleOf(value);
     return this.of(exports) === value && !path.includes('|') ? `[${rootOf(path)}]` : undefined;
@@ -71,8 +72,8 @@ export class RoutesOfValues {
 
   private any(nodes: readonly number[], depth: number): Spelled {
     for (const node of nodes.slice(0, MAX_OPTIONS)) {
-      const route = this.of(node, depth);
-      if (route !== undefined) return route;
+      const selector = this.of(node, depth);
+      if (selector !== undefined) return selector;
     }
     return undefined;
   }
@@ -137,8 +138,8 @@ export class RoutesOfValues {
       if (program.op(user) !== Op.Annotate || program.operand(user, 0) !== node) continue;
       const type = program.operand(user, 1);
       if (program.isCall(type) || !pointsTo.tokens(type).includes(api.opaque.token)) continue;
-      const route = this.of(type, depth);
-      if (typeof route === 'string' && route.startsWith('[')) return `${route}()`;
+      const selector = this.of(type, depth);
+      if (typeof selector === 'string' && selector.startsWith('[')) return `${selector}()`;
     }
     return undefined;
   }

@@ -17,17 +17,18 @@ export interface Condition {
   values: string[] | undefined;
 }
 
-export type RouteStep =
+export type SelectorStep =
   | { step: 'member'; names: string[] }
   | { step: 'result' | 'assigned' }
   | { step: 'argument'; text: string; arguments: Arguments }
   | { step: 'parameter'; text: string; arguments: Arguments }
   | { step: 'condition'; text: string; condition: Condition };
 
-export interface Route {
+/** How a row names a value of a library: a root, and the steps from it. */
+export interface Selector {
   root: 'module' | 'type' | 'any' | 'global';
   names: string[];
-  steps: RouteStep[];
+  steps: SelectorStep[];
 }
 
 /** One end of a flow: a value of a call, and the way into it. */
@@ -48,7 +49,7 @@ export const EACH_PARAMETER = -1;
 
 const ARGUMENTS = String.raw`\*\*|(?:\d+(?:\.\.)?|\*|last)(?:\|\w+)?|[A-Za-z_]\w*`;
 const NAMES = String.raw`\{[^{}]+\}|[\w$-]+|\*`;
-/** A file's path may have brackets of its own, as in `./app/[id]/route`. */
+/** A file's path may have brackets of its own, as in `./app/[id]/selector`. */
 const OWN_FILE = String.raw`\./(?:[^[\]]|\[[^[\]]*\]|\[\[[^[\]]*\]\])*`;
 const ROOT = new RegExp(String.raw`^(?:\[(${OWN_FILE}|[^\]]+)\]|#(${NAMES})|(\*))`);
 const STEP = new RegExp(
@@ -85,7 +86,7 @@ export function selectArguments(selection: Arguments, count: number): number[] {
   return positions;
 }
 
-function parseStep(match: RegExpExecArray): RouteStep {
+function parseStep(match: RegExpExecArray): SelectorStep {
   const [text, names, result, argument, parameter, assigned, not, tested, field, values] = match;
   if (names) return { step: 'member', names: parseNames(names) };
   if (result) return { step: 'result' };
@@ -101,30 +102,30 @@ function parseStep(match: RegExpExecArray): RouteStep {
   return { step: 'condition', text, condition };
 }
 
-/** Parses a route such as `[child_process].{exec,execSync}(0)`. */
-export function parseRoute(text: string): Route {
+/** Parses a selector such as `[child_process].{exec,execSync}(0)`. */
+export function parseSelector(text: string): Selector {
   const [prefix = '', modules, types, any] = ROOT.exec(text) ?? [];
-  const route: Route = { root: 'global', names: [''], steps: [] };
-  if (modules) Object.assign(route, { root: 'module', names: modules.split('|') });
-  else if (types) Object.assign(route, { root: 'type', names: parseNames(types) });
-  else if (any) route.root = 'any';
+  const selector: Selector = { root: 'global', names: [''], steps: [] };
+  if (modules) Object.assign(selector, { root: 'module', names: modules.split('|') });
+  else if (types) Object.assign(selector, { root: 'type', names: parseNames(types) });
+  else if (any) selector.root = 'any';
   let rest = prefix ? text.slice(prefix.length) : `.${text}`;
   while (rest) {
     const part = [ITERATED, KEYS, CONTENT].find((one) => rest.startsWith(one));
     if (part !== undefined) {
-      route.steps.push({ step: 'member', names: [part] });
+      selector.steps.push({ step: 'member', names: [part] });
       rest = rest.slice(part.length);
       continue;
     }
     const match = STEP.exec(rest);
-    if (!match) throw new SyntaxError(`cannot read the route "${text}" from "${rest}" on`);
-    route.steps.push(parseStep(match));
+    if (!match) throw new SyntaxError(`cannot read the selector "${text}" from "${rest}" on`);
+    selector.steps.push(parseStep(match));
     rest = rest.slice(match[0].length);
   }
-  return route;
+  return selector;
 }
 
-/** Whether a route's root names a file of the repository, and not a package. */
+/** Whether a selector's root names a file of the repository, and not a package. */
 export function isOwnFile(root: string): boolean {
   return root.startsWith('./');
 }

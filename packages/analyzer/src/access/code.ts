@@ -1,4 +1,4 @@
-import { Branch, Flag, Op } from '@bug-hunter/code-index/internal';
+import { Branch, Flag, Op, memoized } from '@bug-hunter/code-index/internal';
 import { meaningAmong, type Meaning } from '../map/access/meanings.js';
 import { Words } from '../map/access/words.js';
 import { withCallers } from '../map/relevance.js';
@@ -41,9 +41,6 @@ export class Code {
   readonly users: ReadonlySet<number>;
 
   private readonly likely: ReadonlyMap<number, Operation>;
-  private readonly callees: Map<number, Callee> = new Map();
-  private readonly ambient: Map<number, Ambient> = new Map();
-  private readonly effectsOf: Map<number, readonly number[]> = new Map();
 
   constructor(
     readonly r: Resolution,
@@ -66,28 +63,35 @@ export class Code {
     this.users = around([...this.likely.keys(), ...operations.all.map(({ call }) => call)]);
   }
 
-  calleeAt(site: number): Callee {
+  readonly calleeAt = memoized((site: number): Callee => {
     const { r } = this;
-    let callee = this.callees.get(site);
-    if (callee) return callee;
     const meaning = this.meaningAt(r.program.operand(site, 0));
-    this.callees.set(
-      site,
-      (callee = { targets: targetsOf(r, site), handsOn: handsOn(r, site), meaning }),
-    );
-    return callee;
-  }
+    return { targets: targetsOf(r, site), handsOn: handsOn(r, site), meaning };
+  });
 
   likelyOperation(call: number): Operation | undefined {
     return this.likely.get(call);
   }
 
   /** What a node is where no call has handed it a value. */
-  ambientAt(node: number): Ambient {
-    let known = this.ambient.get(node);
-    if (!known) this.ambient.set(node, (known = this.findAmbient(node)));
-    return known;
-  }
+  readonly ambientAt = memoized((node: number): Ambient => {
+    const { program, constants, language } = this.r;
+    const meaning = this.meaningAt(node);
+    if (meaning === 'identity' || Names.caller.test(program.text(node))) return THE_CALLER;
+    if (meaning === 'request') return 'request';
+    if (meaning === 'credentials' && language.hasPythonObjects) return THE_CALLER;
+    const isField = program.op(node) === Op.Member;
+    if (
+      isField &&
+      !this.inputs.has(node) &&
+      isOwnerColumn(program.text(node)) &&
+      program.op(program.origin(program.operand(node, 0))) === Op.This
+    )
+      return SOME_CONTEXT;
+    const made = constants.definition(node);
+    const isText = program.op(made) === Op.String;
+    return this.inputs.get(node) ?? (isText ? { ...NOTHING, text: program.text(made) } : NOTHING);
+  });
 
   /** What the models say of a library's value. */
   meaningAt(node: number): Meaning | undefined {
@@ -99,17 +103,14 @@ export class Code {
   }
 
   /** The nodes of a function that do something. The others are worked out when one needs them. */
-  effects(fn: number): readonly number[] {
+  readonly effects = memoized((fn: number): readonly number[] => {
     const { program, bodies } = this.r;
-    let nodes = this.effectsOf.get(fn);
-    if (nodes) return nodes;
     const matters = (node: number): boolean =>
       EFFECTS.has(program.op(node)) &&
       !program.isDead(node) &&
       (program.op(node) !== Op.Guard || program.flag(node) !== Branch.Completed);
-    this.effectsOf.set(fn, (nodes = [...bodies.of(fn)].filter(matters)));
-    return nodes;
-  }
+    return [...bodies.of(fn)].filter(matters);
+  });
 
   /** Whether a call's result is thrown away, awaited or not. */
   isUnused(call: number): boolean {
@@ -134,24 +135,5 @@ export class Code {
       isExpression &&
       program.operands(node).some((at) => this.namesOpenness(at, depth - 1))
     );
-  }
-
-  private findAmbient(node: number): Ambient {
-    const { program, constants, language } = this.r;
-    const meaning = this.meaningAt(node);
-    if (meaning === 'identity' || Names.caller.test(program.text(node))) return THE_CALLER;
-    if (meaning === 'request') return 'request';
-    if (meaning === 'credentials' && language.hasPythonObjects) return THE_CALLER;
-    const isField = program.op(node) === Op.Member;
-    if (
-      isField &&
-      !this.inputs.has(node) &&
-      isOwnerColumn(program.text(node)) &&
-      program.op(program.origin(program.operand(node, 0))) === Op.This
-    )
-      return SOME_CONTEXT;
-    const made = constants.definition(node);
-    const isText = program.op(made) === Op.String;
-    return this.inputs.get(node) ?? (isText ? { ...NOTHING, text: program.text(made) } : NOTHING);
   }
 }

@@ -1,3 +1,4 @@
+import { memoized } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import type { Operation } from '../stores/operations.js';
 import { Names, isIdentifier, isSecret } from './names.js';
@@ -90,7 +91,6 @@ export class Ledger {
   shown: Origins = 0n;
 
   private readonly byBit: Map<Origins, Field> = new Map();
-  private readonly wholes: Map<Origins, Origins> = new Map();
   private count: number = 2;
   private readonly request: Field = this.addField('', -1, 0n);
 
@@ -232,16 +232,9 @@ export class Ledger {
   }
 
   /** These inputs, and all their parts. Ask once the request has ended. */
-  private within(inputs: Origins): Origins {
-    let all = this.wholes.get(inputs);
-    if (all !== undefined) return all;
-    all = this.fields.reduce(
-      (sum, { bit, line }) => ((line & inputs) === 0n ? sum : sum | bit),
-      0n,
-    );
-    this.wholes.set(inputs, all);
-    return all;
-  }
+  private readonly within = memoized((inputs: Origins): Origins =>
+    this.fields.reduce((sum, { bit, line }) => ((line & inputs) === 0n ? sum : sum | bit), 0n),
+  );
 
   private partOf(whole: Field, name: string, node: number): Field {
     const key = name.replaceAll('_', '').toLowerCase();

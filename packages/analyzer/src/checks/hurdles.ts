@@ -1,4 +1,4 @@
-import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Branch, Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Conditions } from './conditions.js';
 import type { Helpers } from './helpers.js';
@@ -22,7 +22,6 @@ interface Hurdle {
 /** Finds the steps that only a good value gets past, and that leave no guard behind. */
 export class Hurdles {
   private readonly known: Map<number, readonly Hurdle[]> = new Map();
-  private readonly throwing: Map<number, boolean> = new Map();
 
   constructor(
     private readonly r: Resolution,
@@ -126,15 +125,8 @@ export class Hurdles {
     };
   }
 
-  private throws(fn: number): boolean {
+  private readonly throws = memoized((fn: number): boolean => {
     const { program, bodies } = this.r;
-    let throws = this.throwing.get(fn);
-    if (throws === undefined) {
-      throws = bodies
-        .of(fn)
-        .some((node) => program.op(node) === Op.Throw || this.lookups.passed(node));
-      this.throwing.set(fn, throws);
-    }
-    return throws;
-  }
+    return bodies.of(fn).some((node) => program.op(node) === Op.Throw || this.lookups.passed(node));
+  });
 }

@@ -1,3 +1,4 @@
+import { memoized } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import { selectArguments, type Condition } from '../models/selector.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -43,22 +44,16 @@ function holds({ arguments: selection, field, values, negated }: Condition, call
 
 /** Follows the selectors of the models along the values of libraries. */
 export class Libraries {
-  private readonly modules: Map<string, Thing> = new Map();
-
   constructor(private readonly r: Resolution) {}
 
   /** The empty specifier stands for the globals. */
-  module(specifier: string): Thing {
-    let module = this.modules.get(specifier);
-    if (module) return module;
+  readonly module = memoized((specifier: string): Thing => {
     const { api } = this.r;
     const [, name = '', rest = ''] =
       /^(?:node:)?(@[^/]*\/[^/]*|[^/]*)\/?(.*)$/.exec(specifier) ?? [];
     const selectors = withAliases([specifier === '' ? api.global : api.module(specifier)]);
-    module = libraryThing({ package: name, name: rest.split('/').at(-1) ?? '', selectors }, 0);
-    this.modules.set(specifier, module);
-    return module;
-  }
+    return libraryThing({ package: name, name: rest.split('/').at(-1) ?? '', selectors }, 0);
+  });
 
   /** A value of which only the selectors are known. */
   at(selectors: readonly ApiNode[], name: string, epoch: number): Thing {

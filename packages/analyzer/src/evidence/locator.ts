@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, memoized } from '@bug-hunter/code-index/internal';
 import type { Location, TraceStep } from '@bug-hunter/contracts';
 import { clipCode, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
 import { LineMap } from '@bug-hunter/contracts';
@@ -33,7 +33,6 @@ function starred(written: string): string | undefined {
 export class Locator {
   /** The text of each file in which a literal was concealed. */
   readonly concealed: Map<string, string> = new Map();
-  private readonly files: Map<string, File> = new Map();
 
   constructor(
     private readonly program: Program,
@@ -112,14 +111,10 @@ export class Locator {
     return undefined;
   }
 
-  private read(path: string): File {
-    let file = this.files.get(path);
-    if (!file) {
-      const text = this.readText(path);
-      this.files.set(path, (file = { text, lines: new LineMap(text) }));
-    }
-    return file;
-  }
+  private readonly read = memoized((path: string): File => {
+    const text = this.readText(path);
+    return { text, lines: new LineMap(text) };
+  });
 
   private shown(path: string): NonNullable<File['shown']> {
     const file = this.read(path);

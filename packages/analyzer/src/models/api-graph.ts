@@ -1,3 +1,4 @@
+import { remember } from '@bug-hunter/code-index/internal';
 import {
   isOwnFile,
   parseFlow,
@@ -110,7 +111,7 @@ export class ApiGraph {
   }
 
   type(name: string): ApiNode {
-    return this.ensure(this.types, name, () => this.create(false));
+    return remember(this.types, name, () => this.create(false));
   }
 
   /** `lodash/merge` is the member `merge` of `lodash`, unless it has a model of its own. */
@@ -128,14 +129,8 @@ export class ApiGraph {
     return node;
   }
 
-  private ensure<K, V>(map: Map<K, V>, key: K, make: () => V): V {
-    let value = map.get(key);
-    if (!value) map.set(key, (value = make()));
-    return value;
-  }
-
   private root(name: string): ApiNode {
-    const node = this.ensure(this.modules, name, () => this.create(false, isOwnFile(name)));
+    const node = remember(this.modules, name, () => this.create(false, isOwnFile(name)));
     if (node.isOwn) this.ownFiles.set(name, node);
     return node;
   }
@@ -154,16 +149,16 @@ export class ApiGraph {
     const make = (): ApiNode => this.create(node.byName, node.isOwn);
     switch (step.step) {
       case 'member':
-        return step.names.map((name) => this.ensure(node.members, name, make));
+        return step.names.map((name) => remember(node.members, name, make));
       case 'result':
       case 'assigned':
         return [(node[step.step] ??= make())];
       case 'parameter':
-        return [this.ensure(node.parameters, step.text, () => ({ ...step, node: make() })).node];
+        return [remember(node.parameters, step.text, () => ({ ...step, node: make() })).node];
       case 'argument':
-        return [this.ensure(node.arguments, step.text, () => ({ ...step, node: make() })).node];
+        return [remember(node.arguments, step.text, () => ({ ...step, node: make() })).node];
       case 'condition':
-        return [this.ensure(node.conditions, step.text, () => ({ ...step, node: make() })).node];
+        return [remember(node.conditions, step.text, () => ({ ...step, node: make() })).node];
     }
   }
 

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
@@ -15,18 +15,15 @@ const MAX_POSITION = 9;
 
 /** Which parameters each argument of a call is given to. */
 export class Bindings {
-  private readonly known: Map<Invocation, MultiMap<number, Binding>> = new Map();
-
   constructor(private readonly r: Resolution) {}
 
   of(call: Invocation, argument: number): readonly Binding[] {
     const { program } = this.r;
-    let all = this.known.get(call);
-    if (!all) this.known.set(call, (all = this.find(call)));
-    return all.get(program.op(argument) === Op.Spread ? program.operand(argument, 0) : argument);
+    const value = program.op(argument) === Op.Spread ? program.operand(argument, 0) : argument;
+    return this.find(call).get(value);
   }
 
-  private find({ site, fn }: Invocation): MultiMap<number, Binding> {
+  private readonly find = memoized(({ site, fn }: Invocation): MultiMap<number, Binding> => {
     const { program, calls, uses } = this.r;
     const all = new MultiMap<number, Binding>();
     for (const parameter of program.operands(fn, 1)) {
@@ -46,5 +43,5 @@ export class Bindings {
       }
     }
     return all;
-  }
+  });
 }

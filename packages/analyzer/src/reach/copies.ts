@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import type { OtherFiles } from '../map/framework.js';
 import type { LinkedModule } from '../program/program.js';
 import { isWithin, waysTo } from '../resolve/conventions.js';
@@ -25,7 +25,6 @@ const plain = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, 
 
 /** Tells other people's code that is copied into the repository. */
 export class Copies {
-  private readonly known: Map<LinkedModule, boolean> = new Map();
   private readonly licensed: Map<string, boolean> = new Map();
   /** By folder. */
   private readonly licences: ReadonlyMap<string, string>;
@@ -49,13 +48,10 @@ export class Copies {
   }
 
   has(node: number): boolean {
-    const module = this.r.program.moduleOf(node);
-    let isCopy = this.known.get(module);
-    if (isCopy === undefined) this.known.set(module, (isCopy = this.decide(module)));
-    return isCopy;
+    return this.decide(this.r.program.moduleOf(node));
   }
 
-  private decide(module: LinkedModule): boolean {
+  private readonly decide = memoized((module: LinkedModule): boolean => {
     const { threats } = this.r;
     const { path, base, language } = module;
     const around = waysTo(path);
@@ -67,7 +63,7 @@ export class Copies {
       return true;
     if (language === 'python' || !this.isRelease(module)) return false;
     return PAGE_LIBRARIES.test(path) || this.standsAlone([module]);
-  }
+  });
 
   /** Where `pip install --target` has put packages. */
   private installed(): string[] {

@@ -1,3 +1,4 @@
+import { memoized } from '@bug-hunter/code-index/internal';
 import type { AST } from '@eslint-community/regexpp';
 
 const MAX_STEPS = 20_000;
@@ -10,7 +11,6 @@ type Next = (at: number) => boolean;
  * interrupt that.
  */
 export class SampleMatcher {
-  private readonly atoms: Map<AST.Node, RegExp> = new Map();
   private readonly captures: Map<AST.Node, string | undefined> = new Map();
   private text: string = '';
   private steps: number = 0;
@@ -125,9 +125,7 @@ export class SampleMatcher {
   }
 
   /** One character or class is safe to compile. */
-  private atom(node: AST.Node): RegExp {
-    let atom = this.atoms.get(node);
-    if (!atom) this.atoms.set(node, (atom = new RegExp(node.raw, this.flags.replace(/[gy]/g, ''))));
-    return atom;
-  }
+  private readonly atom = memoized(
+    (node: AST.Node): RegExp => new RegExp(node.raw, this.flags.replace(/[gy]/g, '')),
+  );
 }

@@ -1,4 +1,4 @@
-import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Program } from '../program/program.js';
 import { Step } from '../program/steps.js';
@@ -52,7 +52,6 @@ export class CallGraph {
 
   private readonly results: Map<number, Result> = new Map();
   private readonly returns: Map<number, number> = new Map();
-  private readonly layouts: Map<number, Layout> = new Map();
   /** The objects that have been made the `this` of their method of some name. */
   private readonly bound: Set<string> = new Set();
   private readonly usedLists: Set<number> = new Set();
@@ -172,16 +171,13 @@ export class CallGraph {
     return this.layout(this.program.owner(parameter)).firstList < position;
   }
 
-  private layout(node: number): Layout {
-    let layout = this.layouts.get(node);
-    if (layout) return layout;
+  private readonly layout = memoized((node: number): Layout => {
     const { program } = this;
     const values = program.operands(node, 2);
     const first = values.findIndex((at) => LISTS.includes(program.op(at)));
     const positions = new Map(values.map((value, at) => [value, at]));
-    this.layouts.set(node, (layout = { positions, firstList: first < 0 ? Infinity : first }));
-    return layout;
-  }
+    return { positions, firstList: first < 0 ? Infinity : first };
+  });
 
   /** An object is the `this` of the method that it has itself, and not of its namesakes. */
   private bindReceiver({ site, fn, kind }: Invocation): void {

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Input, Invocation } from './call-graph.js';
 import type { Resolution } from './resolution.js';
@@ -13,7 +13,6 @@ interface Wrapped {
 export class Callers {
   private readonly byToken: Map<number, MultiMap<number, Invocation>> = new Map();
   private readonly parameters: Map<number, number> = new Map();
-  private readonly wrappers: Map<Invocation, Invocation[] | undefined> = new Map();
 
   constructor(private readonly r: Resolution) {}
 
@@ -53,10 +52,27 @@ export class Callers {
   }
 
   /** For the call that a wrapper makes of what its maker was given: the calls of the wrappers around that callee. */
-  ofWrapper(call: Invocation): readonly Invocation[] | undefined {
-    if (!this.wrappers.has(call)) this.wrappers.set(call, this.findWrappers(call));
-    return this.wrappers.get(call);
-  }
+  readonly ofWrapper = memoized((inner: Invocation): Invocation[] | undefined => {
+    const { program, calls, library, makers, exported } = this.r;
+    const { site, fn } = inner;
+    const wrapped = this.wrappedAt(inner);
+    if (!wrapped) return undefined;
+    const { holder } = wrapped;
+    const maker = program.owner(holder);
+    let wrapper = program.owner(site);
+    while (wrapper !== NONE && program.owner(wrapper) !== maker) wrapper = program.owner(wrapper);
+    const callers = calls.callers.get(wrapper);
+    const isHanded = program
+      .operands(wrapper)
+      .some((at) => library.entries.has(at) || library.filled.has(at));
+    if (callers.length === 0 || isHanded || exported.has(wrapper)) return undefined;
+    if (callers.some((call) => call.kind !== 'direct' || program.isInside(call.site, maker)))
+      return undefined;
+    return callers.filter(
+      (call) =>
+        makers.captured(call, holder)?.some((input) => this.holds(input, wrapped, fn)) ?? true,
+    );
+  });
 
   /** Whether `outer`, the call of another wrapper, may run one that is made around the callee of `inner`. */
   mayRun(outer: Invocation, middle: Invocation, inner: Invocation): boolean {
@@ -89,27 +105,5 @@ export class Callers {
     const isWritten = program.op(program.origin(node)) === Op.Object;
     const values = isWritten ? constants.fieldValues(node, field) : [];
     return values.length === 0 || values.some((value) => pointsTo.has(value, fn));
-  }
-
-  private findWrappers(inner: Invocation): Invocation[] | undefined {
-    const { program, calls, library, makers, exported } = this.r;
-    const { site, fn } = inner;
-    const wrapped = this.wrappedAt(inner);
-    if (!wrapped) return undefined;
-    const { holder } = wrapped;
-    const maker = program.owner(holder);
-    let wrapper = program.owner(site);
-    while (wrapper !== NONE && program.owner(wrapper) !== maker) wrapper = program.owner(wrapper);
-    const callers = calls.callers.get(wrapper);
-    const isHanded = program
-      .operands(wrapper)
-      .some((at) => library.entries.has(at) || library.filled.has(at));
-    if (callers.length === 0 || isHanded || exported.has(wrapper)) return undefined;
-    if (callers.some((call) => call.kind !== 'direct' || program.isInside(call.site, maker)))
-      return undefined;
-    return callers.filter(
-      (call) =>
-        makers.captured(call, holder)?.some((input) => this.holds(input, wrapped, fn)) ?? true,
-    );
   }
 }

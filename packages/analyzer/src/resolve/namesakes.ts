@@ -1,4 +1,4 @@
-import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import { wordsOf } from '../program/words.js';
 import type { Invocation } from './call-graph.js';
@@ -21,7 +21,6 @@ export class Namesakes {
   private readonly called: MultiMap<number, number> = new MultiMap();
   private readonly libraryNames: ReadonlySet<string>;
   private readonly provenance: Provenance;
-  private readonly holderWords: Map<Method, ReadonlySet<string>> = new Map();
 
   constructor(
     private readonly r: Resolution,
@@ -119,10 +118,8 @@ export class Namesakes {
   }
 
   /** Those of its class or variable, and of its file's path. */
-  private wordsOfHolder(method: Method): ReadonlySet<string> {
+  private readonly wordsOfHolder = memoized((method: Method): ReadonlySet<string> => {
     const { program } = this.r;
-    let words = this.holderWords.get(method);
-    if (words) return words;
     const { fn, holder } = method;
     const folders = program
       .moduleOf(fn)
@@ -130,12 +127,8 @@ export class Namesakes {
       .slice(-2)
       .map((part) => part.replace(/\.\w+$/, ''));
     const names = [...folders, program.text(holder), ...program.text(fn).split('.').slice(0, -1)];
-    this.holderWords.set(
-      method,
-      (words = new Set(names.flatMap((name) => stemsOf(name.replaceAll('.', ' '))))),
-    );
-    return words;
-  }
+    return new Set(names.flatMap((name) => stemsOf(name.replaceAll('.', ' '))));
+  });
 
   /** A method that does nothing with what it is given, as those of a protocol. */
   private isStub(fn: number): boolean {

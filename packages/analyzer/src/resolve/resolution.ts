@@ -86,6 +86,20 @@ export class Resolution {
     return (this.knownUses ??= new Uses(this.program));
   }
 
+  /** Whether the models say that a value is a `#type`. */
+  isA(node: number, type: string): boolean {
+    return this.pointsTo.tokens(node).includes(this.api.type(type).token);
+  }
+
+  /** The same, or it is a class, or an instance of one, that inherits from a `#type`. */
+  descendsFrom(node: number, type: string): boolean {
+    const { api, pointsTo, heap } = this;
+    return pointsTo
+      .tokens(node)
+      .flatMap((token) => (token < 0 ? [token] : heap.libraryParents(token)))
+      .some((token) => api.node(token).aliases.includes(api.type(type)));
+  }
+
   /** Whether a model that matched by a method's name is outranked at this call. */
   isOutranked(site: number): boolean {
     return this.calls.targets.has(site) || this.describedExactly.has(site);

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoized } from '@bug-hunter/code-index/internal';
 import { z } from 'zod';
 import type { Program } from '../program/program.js';
 import { REQUIREMENT_FILES, oldestVersion } from './requirements.js';
@@ -8,7 +9,6 @@ const manifestSchema = z.object({ dependencies: ranges, devDependencies: ranges 
 
 /** The versions that manifests ask for. The nearest `package.json` that names a package decides. */
 export class Versions {
-  private readonly manifests: Map<string, ReadonlyMap<string, string>> = new Map();
   private readonly oldest: Map<string, [number, number] | undefined> = new Map();
 
   constructor(
@@ -48,17 +48,13 @@ export class Versions {
     return this.oldest.get(key);
   }
 
-  private manifest(dir: string): ReadonlyMap<string, string> {
-    let known = this.manifests.get(dir);
-    if (known) return known;
+  private readonly manifest = memoized((dir: string): ReadonlyMap<string, string> => {
     try {
       const manifest = manifestSchema.parse(JSON.parse(this.read(posix.join(dir, 'package.json'))));
-      known = new Map(Object.entries({ ...manifest.devDependencies, ...manifest.dependencies }));
+      return new Map(Object.entries({ ...manifest.devDependencies, ...manifest.dependencies }));
     } catch {
       // A manifest that is absent or broken leaves the answer to the one above it.
-      known = new Map();
+      return new Map();
     }
-    this.manifests.set(dir, known);
-    return known;
-  }
+  });
 }

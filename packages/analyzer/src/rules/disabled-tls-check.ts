@@ -3,7 +3,6 @@ import { nodesIn, conditionsOf } from '../program/structure.js';
 import type { RuleContext } from '../rule-context.js';
 import type { Rule } from './rule.js';
 import { isForDevelopers, isForTests } from './shared/deployment.js';
-import { isA } from './shared/library-facts.js';
 import { givenAs } from './shared/sinks.js';
 
 /** Each setting, with the value that switches the check off. */
@@ -60,7 +59,7 @@ function switchedOff(cx: RuleContext): number[] {
   const contexts = [
     ...program.nodes(Op.Call).map((call) => program.operand(call, 0)),
     ...program.nodes(Op.Store).map((store) => program.operand(store, 1)),
-  ].filter((node) => isA(r, node, 'UnverifiedTls'));
+  ].filter((node) => r.isA(node, 'UnverifiedTls'));
   return [...given, ...contexts].filter(
     (node) => !isChosen(cx, node) && !isForDevelopers(cx, node),
   );

@@ -33,8 +33,6 @@ export interface FlowRule<V extends string = string, F extends string = string> 
   sinkNote: string;
   /** Inputs that suit a variety of sink better. */
   varietyPayloads?: Readonly<Record<string, string>>;
-  /** What stays to be asked about a variety of sink. */
-  varietyQuestions?: Readonly<Record<string, string>>;
   /** Other words for a flow that ends in this state, where the usual ones would be untrue. */
   wording?(state: State<NoInfer<V | F>>, payload: string): Wording | undefined;
   /** A payload with what a check on its way misses in it. By default that is put before or after it. */
@@ -152,14 +150,13 @@ function leadOf(cx: RuleContext, rule: FlowRule, sink: Sink, flow: Flow): Lead {
 }
 
 function weighed(cx: RuleContext, rule: FlowRule, sink: Sink, flow: Flow): Lead {
-  const { node, row } = sink.within ?? sink;
+  const { node } = sink.within ?? sink;
   const state = stateOf(rule.policy, flow.witness);
   const { severity, checks, isFitted, ...words } = wordsFor(cx, rule, sink, flow);
   const told = cx.leadOf(flow, node, words);
   const isPage = rule.policy.kind === 'html';
   const lead = isPage && cx.r.language.hasPythonObjects ? keptInMemory(cx.r, flow, told) : told;
   const weight = rule.weigh?.(cx.r, { sink, state, lead, checks }) ?? {};
-  const ofVariety = rule.varietyQuestions?.[row.variety ?? ''];
   const isLowered = lead.tier !== 'traced' && rule.severity === 'Critical';
   return {
     ...lead,
@@ -167,9 +164,7 @@ function weighed(cx: RuleContext, rule: FlowRule, sink: Sink, flow: Flow): Lead 
     ...(lead.saved && !isPage && { cause: lead.saved.name }),
     failedAt: weight.failedAt,
     ...(!isFitted && { checked: [UNFITTED] }),
-    questions: [weight.question, ...(lead.questions ?? []), ofVariety].filter(
-      (one) => one !== undefined,
-    ),
+    questions: [weight.question, ...(lead.questions ?? [])].filter((one) => one !== undefined),
     severity: severity ?? weight.severity ?? (isLowered ? 'High' : rule.severity),
   };
 }

@@ -1,6 +1,5 @@
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { descendsFrom } from './shared/library-facts.js';
 
 const JINJA = "{{ lipsum.__globals__.os.popen('id').read() }}";
 
@@ -46,7 +45,7 @@ export const greet = (req, res) => res.send(ejs.render('<h1>Hello <%= name %></h
   isExposed: (r, { row, site }) =>
     row.variety !== 'document' ||
     ![...r.program.arguments(site), r.program.keyword(site, 'jinja_env')].some((given) =>
-      descendsFrom(r, given, 'JinjaSandbox'),
+      r.descendsFrom(given, 'JinjaSandbox'),
     ),
   policy: {
     kind: 'template',

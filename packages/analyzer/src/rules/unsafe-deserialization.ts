@@ -4,7 +4,6 @@ import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { descendsFrom } from './shared/library-facts.js';
 import { mayLack, versionQuestion, type Fix } from './shared/old-defaults.js';
 import { sinksOf } from './shared/sinks.js';
 
@@ -25,8 +24,8 @@ function runsCode(r: Resolution, { row, node, site }: Sink): boolean {
     return [program.argument(site, 1), program.keyword(site, 'Loader')].some(
       (loader) =>
         loader !== NONE &&
-        (descendsFrom(r, loader, 'UnsafeYaml') ||
-          (descendsFrom(r, loader, 'FullYaml') && versions.allowsBefore(site, 'pyyaml', 5, 4))),
+        (r.descendsFrom(loader, 'UnsafeYaml') ||
+          (r.descendsFrom(loader, 'FullYaml') && versions.allowsBefore(site, 'pyyaml', 5, 4))),
     );
   const fix = FIXES[row.variety ?? ''];
   if (fix) return mayLack(r, site, fix);
@@ -44,7 +43,7 @@ function openedPaths(r: Resolution): Sink[] {
       r.edges.into
         .get(r.program.origin(within.node))
         .filter(({ fromSteps }) => fromSteps[0] === Step.Content)
-        .filter(({ site }) => !descendsFrom(r, r.program.operand(site, 1), 'Archive'))
+        .filter(({ site }) => !r.descendsFrom(r.program.operand(site, 1), 'Archive'))
         .map(({ from }) => ({ ...within, node: from, within })),
     );
 }

@@ -3,7 +3,6 @@ import { nodesIn } from '../program/structure.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Rule } from './rule.js';
 import { destinationsOf } from './shared/destinations.js';
-import { isA } from './shared/library-facts.js';
 import { wordsOf } from '../program/words.js';
 
 const SECRET =
@@ -26,8 +25,8 @@ const MAX_NODES = 200;
 
 function generatorAt(r: Resolution, call: number): 'random' | 'time' | undefined {
   const { program } = r;
-  if (isA(r, program.operand(call, 0), 'Guessable')) return 'random';
-  if (isA(r, program.operand(call, 0), 'Clock')) return 'time';
+  if (r.isA(program.operand(call, 0), 'Guessable')) return 'random';
+  if (r.isA(program.operand(call, 0), 'Clock')) return 'time';
   const callee = program.origin(program.operand(call, 0));
   const name = program.text(callee);
   const holder = program.spelling(program.operand(callee, 0));
@@ -58,13 +57,13 @@ function weakSourceOf(r: Resolution, value: number): number | undefined {
       const generator = generatorAt(r, node);
       const targets = calls.targets.get(node).filter(({ kind }) => kind === 'direct');
       if (STRONG.test(name) || name === 'createHmac') return undefined;
-      if (isA(r, program.operand(node, 0), 'Unguessable')) return undefined;
+      if (r.isA(program.operand(node, 0), 'Unguessable')) return undefined;
       if (generator) found[generator] ??= node;
       else if (targets.length > 0) next = targets.flatMap(({ fn }) => program.returns(fn));
       else if (RESHAPES.test(name)) {
         isText ||= /String|^str$|digest|btoa|b64|md5|sha/.test(name);
         next = program.operands(node, 1).flatMap((given) => {
-          if (program.op(given) === Op.Global || isA(r, given, 'Hashes')) return [];
+          if (program.op(given) === Op.Global || r.isA(given, 'Hashes')) return [];
           return program.op(given) === Op.Function ? program.returns(given) : [given];
         });
       } else isMixed ||= name !== 'createHash';

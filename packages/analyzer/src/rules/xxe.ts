@@ -4,7 +4,6 @@ import type { Resolution } from '../resolve/resolution.js';
 import { SAFE } from '../taint/state.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { isA } from './shared/library-facts.js';
 import { mayLack, versionQuestion, type Fix } from './shared/old-defaults.js';
 
 const LXML: Fix = ['lxml', 5, 0];
@@ -20,16 +19,16 @@ function loadsEntities(r: Resolution, { site, row }: Sink): boolean {
   return [...program.operands(site, 1), program.keyword(site, 'parser')].some(
     (value) =>
       value !== NONE &&
-      (enabled.includes(constants.definition(value)) || isA(r, value, 'EntityParser')),
+      (enabled.includes(constants.definition(value)) || r.isA(value, 'EntityParser')),
   );
 }
 
 /** Whether the call uses a parser of lxml's whose entities are left as they are. */
 function usesDefault(r: Resolution, { site, row }: Sink): boolean {
   const { program } = r;
-  if (row.variety !== 'by-parser' || !isA(r, program.operand(site, 0), 'LxmlReader')) return false;
+  if (row.variety !== 'by-parser' || !r.isA(program.operand(site, 0), 'LxmlReader')) return false;
   const parsers = [program.argument(site, 1), program.keyword(site, 'parser')];
-  return parsers.every((parser) => parser === NONE || isA(r, parser, 'DefaultParser'));
+  return parsers.every((parser) => parser === NONE || r.isA(parser, 'DefaultParser'));
 }
 
 export const xxe = flowRule({

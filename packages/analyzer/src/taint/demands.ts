@@ -1,4 +1,4 @@
-import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { mayName } from './keys.js';
@@ -36,7 +36,6 @@ export function nameOf(demand: Demand): string {
 export class Demands {
   private readonly instances: Map<number, Instance> = new Map();
   private readonly holders: Map<string, Instance | undefined> = new Map();
-  private readonly fitting: Map<Instance, Map<number, readonly Invocation[]>> = new Map();
   private readonly naming: Map<number, readonly Invocation[]> = new Map();
 
   constructor(private readonly r: Resolution) {}
@@ -168,11 +167,9 @@ export class Demands {
     return calls.constructs(call) ? call.site : program.operand(call.site, 1);
   }
 
-  private callsAbout(instance: Instance): Map<number, readonly Invocation[]> {
-    let known = this.fitting.get(instance);
-    if (!known) this.fitting.set(instance, (known = new Map<number, readonly Invocation[]>()));
-    return known;
-  }
+  private readonly callsAbout = memoized<Instance, Map<number, readonly Invocation[]>>(
+    () => new Map(),
+  );
 
   private isAbout({ token, like, made }: Instance, call: Invocation, holder: number): boolean {
     const { makers, kin } = this.r;

@@ -1,4 +1,4 @@
-import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import { Step, isDigit } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Edge, Writes } from '../resolve/edges.js';
@@ -21,8 +21,6 @@ export class HeapSteps {
   readonly crossings: Crossings;
 
   private readonly lists: Lists;
-  private readonly products: Map<number, readonly number[]> = new Map();
-  private readonly writtenAt: Map<number, readonly number[]> = new Map();
 
   constructor(
     private readonly r: Resolution,
@@ -165,11 +163,9 @@ export class HeapSteps {
   }
 
   /** The objects that a function makes and returns. */
-  private productsOf(fn: number): readonly number[] {
+  private readonly productsOf = memoized((fn: number): readonly number[] => {
     const { program, pointsTo } = this.r;
-    let products = this.products.get(fn);
-    if (products) return products;
-    products = program
+    return program
       .returns(fn)
       .flatMap((value) => program.candidates(value))
       .filter(
@@ -179,9 +175,7 @@ export class HeapSteps {
           program.op(value) !== Op.Function &&
           pointsTo.has(value, value),
       );
-    this.products.set(fn, products);
-    return products;
-  }
+  });
 
   private follow(edge: Edge, token: number, fact: Fact, walk: Walk): void {
     const { program, pointsTo, heap } = this.r;
@@ -337,11 +331,9 @@ export class HeapSteps {
     return [...related].filter((token) => edges.onToken(token));
   }
 
-  private allWritten(node: number): readonly number[] {
-    let tokens = this.writtenAt.get(node);
-    if (!tokens) this.writtenAt.set(node, (tokens = this.writtenTokens(node, () => true)));
-    return tokens;
-  }
+  private readonly allWritten = memoized((node: number): readonly number[] =>
+    this.writtenTokens(node, () => true),
+  );
 
   /** In `{ ...a, f: 1 }`, the field of `a` is gone. */
   private visible(writes: Writes, { path }: Fact): readonly Edge[] {

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Resolution } from '../resolve/resolution.js';
 
@@ -7,20 +7,17 @@ import type { Resolution } from '../resolve/resolution.js';
  * `(hook) => hook.handler ?? hook`. Resolution gives each of them the functions of all.
  */
 export class PickedCallees {
-  private readonly picked: Map<number, ReadonlySet<number> | undefined> = new Map();
-
   constructor(private readonly r: Resolution) {}
 
   mayHappen({ site, fn, kind }: Invocation): boolean {
     const { program } = this.r;
     const callee = program.origin(program.operand(site, 0));
     if (kind !== 'direct' || program.op(callee) !== Op.Call) return true;
-    if (!this.picked.has(callee)) this.picked.set(callee, this.resultsOf(callee));
-    return this.picked.get(callee)?.has(fn) ?? true;
+    return this.resultsOf(callee)?.has(fn) ?? true;
   }
 
   /** Nothing, unless the call only gives back its arguments and their fields. */
-  private resultsOf(site: number): Set<number> | undefined {
+  private readonly resultsOf = memoized((site: number): Set<number> | undefined => {
     const { program, calls, pointsTo, heap, edges } = this.r;
     const helpers = calls.targets.get(site);
     if (helpers.length === 0 || edges.into.has(site)) return undefined;
@@ -42,5 +39,5 @@ export class PickedCallees {
     }
     if (slots.some((slot) => pointsTo.isSaturated(slot))) return undefined;
     return new Set(slots.flatMap((slot) => pointsTo.tokens(slot)));
-  }
+  });
 }

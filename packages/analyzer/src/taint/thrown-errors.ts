@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import { attemptAt, catcherOf } from '../program/attempts.js';
 import { Step } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
@@ -14,7 +14,6 @@ const CATCHES_ALL = /^$|\b(?:Base)?Exception\b/;
 export class ThrownErrors {
   /** By function and depth. */
   private readonly escaping: Map<string, readonly number[]> = new Map();
-  private readonly attempted: Map<number, readonly number[]> = new Map();
 
   constructor(
     private readonly r: Resolution,
@@ -83,20 +82,15 @@ export class ThrownErrors {
   }
 
   /** The throws and calls of the `try` whose handler has this variable. */
-  private exitsBefore(variable: number): readonly number[] {
+  private readonly exitsBefore = memoized((variable: number): readonly number[] => {
     const { program } = this.r;
-    let exits = this.attempted.get(variable);
-    if (exits) return exits;
     const guard = program.guard(variable);
     // The variable is the first node of its handler.
     const attempt = variable === guard + 1 ? attemptAt(program, variable) : NONE;
-    exits =
-      attempt === NONE
-        ? []
-        : this.exitsOf(program.owner(variable), attempt).filter((exit) => exit < variable);
-    this.attempted.set(variable, exits);
-    return exits;
-  }
+    return attempt === NONE
+      ? []
+      : this.exitsOf(program.owner(variable), attempt).filter((exit) => exit < variable);
+  });
 
   /** The throws and calls of a function whose errors go to one `try`, or else leave the function. */
   private exitsOf(fn: number, attempt: number = NONE): number[] {

@@ -30,14 +30,6 @@ function declared(r: Resolution, classes: readonly number[], name: number): numb
   });
 }
 
-function isOfType({ api, pointsTo, heap }: Resolution, field: number, type: string): boolean {
-  const named = api.type(type);
-  return pointsTo
-    .tokens(field)
-    .flatMap((token) => (token < 0 ? [token] : heap.libraryParents(token)))
-    .some((token) => api.node(token).aliases.includes(named));
-}
-
 function isFixed({ program, constants }: Resolution, field: number): boolean {
   return ['read_only', 'disabled'].some(
     (name) => constants.text(program.keyword(field, name)) === 'true',
@@ -54,27 +46,27 @@ function ofField(
   const option = (name: string): number => program.keyword(field, name);
   if (steps.includes(Step.Content)) {
     const upload = option('child') === NONE ? field : program.origin(option('child'));
-    return isOfType(r, upload, 'FileField') ? undefined : SAFE;
+    return r.descendsFrom(upload, 'FileField') ? undefined : SAFE;
   }
-  if (isFixed(r, field) || option('choices') !== NONE || isOfType(r, field, 'PlainField'))
+  if (isFixed(r, field) || option('choices') !== NONE || r.descendsFrom(field, 'PlainField'))
     return SAFE;
   if (option('validate') !== NONE) return UNREAD;
   // A storage keeps only the last part of an upload's name.
-  if (isOfType(r, field, 'FileField')) return shown({ is: 'safe', kinds: ['path'] });
-  if (isOfType(r, field, 'AddressField')) return matching(ADDRESS);
+  if (r.descendsFrom(field, 'FileField')) return shown({ is: 'safe', kinds: ['path'] });
+  if (r.descendsFrom(field, 'AddressField')) return matching(ADDRESS);
   if (option('child') !== NONE)
     return ofField(r, program.origin(option('child')), steps.slice(1), depth + 1);
-  if (isOfType(r, field, 'RegexField')) {
+  if (r.descendsFrom(field, 'RegexField')) {
     const source = constants.text(
       option('regex') === NONE ? program.argument(field, 0) : option('regex'),
     );
     return matching(source === undefined ? undefined : translatePattern(source, ''));
   }
-  if (isOfType(r, field, 'NestedForm') && depth < MAX_NESTING) {
+  if (r.descendsFrom(field, 'NestedForm') && depth < MAX_NESTING) {
     const inner = constants.text(option('many')) === 'true' ? steps.slice(1) : steps;
     return ofClasses(r, classesAt(r, field), inner, depth + 1);
   }
-  if (isOfType(r, field, 'OpenField')) return undefined;
+  if (r.descendsFrom(field, 'OpenField')) return undefined;
   return steps.includes(Step.Key) ? SAFE : all([TEXT, cappedAt(r, option('max_length'))]);
 }
 
@@ -148,7 +140,7 @@ export function schemaLoad(r: Resolution, site: number): Parse | undefined {
   if (program.spelling(site) !== 'load') return undefined;
   if (r.calls.targets.get(site).some(({ kind }) => kind === 'direct')) return undefined;
   const [schema = NONE, input = NONE] = program.operands(site, 1);
-  if (input === NONE || !isOfType(r, schema, 'LoadingSchema')) return undefined;
+  if (input === NONE || !r.descendsFrom(schema, 'LoadingSchema')) return undefined;
   return { site, schema, input, part: [], holders: [], throws: true, isForm: true };
 }
 
@@ -170,7 +162,7 @@ export function givenToForm(
   const [name = '', ...rest] = fields;
   const [classes, field] = [classesAt(r, form), r.program.intern(name)];
   const checked = declared(r, classes, field).filter(
-    (at) => !isFixed(r, at) && !isOfType(r, at, 'FileField'),
+    (at) => !isFixed(r, at) && !r.descendsFrom(at, 'FileField'),
   );
   if (rest.length > 0 || checked.length === 0) return undefined;
   return ofClasses(r, classes, [field], 0);

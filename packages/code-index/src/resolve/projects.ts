@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { ts } from '../javascript/typescript.js';
+import { memoized } from '../remember.js';
 import type { Manifests } from './manifests.js';
 import { ancestors, fromVirtual, toVirtual } from './snapshot-files.js';
 import type { SnapshotFiles } from './snapshot-files.js';
@@ -21,7 +22,6 @@ interface Project {
 /** What the tsconfig and jsconfig files say about where modules are. */
 export class Projects {
   private readonly parsed = new Map<string, Project | undefined>();
-  private readonly byFolder = new Map<string, ts.CompilerOptions[]>();
 
   constructor(
     private readonly files: SnapshotFiles,
@@ -55,19 +55,14 @@ export class Projects {
   }
 
   /** The configs in a folder, then the projects that they refer to without leaving that folder. */
-  configsIn(dir: string): ts.CompilerOptions[] {
-    let configs = this.byFolder.get(dir);
-    if (!configs) {
-      const own = CONFIG_NAMES.flatMap((name) => this.project(posix.join(dir, name)) ?? []);
-      const referenced = own
-        .flatMap((project) => project.references)
-        .filter((path) => posix.dirname(path) === dir)
-        .flatMap((path) => this.project(path) ?? []);
-      configs = [...new Set([...own, ...referenced])].map((project) => project.options);
-      this.byFolder.set(dir, configs);
-    }
-    return configs;
-  }
+  readonly configsIn = memoized((dir: string): ts.CompilerOptions[] => {
+    const own = CONFIG_NAMES.flatMap((name) => this.project(posix.join(dir, name)) ?? []);
+    const referenced = own
+      .flatMap((project) => project.references)
+      .filter((path) => posix.dirname(path) === dir)
+      .flatMap((path) => this.project(path) ?? []);
+    return [...new Set([...own, ...referenced])].map((project) => project.options);
+  });
 
   private project(path: string): Project | undefined {
     const text = this.files.text(path);

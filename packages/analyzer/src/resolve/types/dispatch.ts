@@ -1,4 +1,4 @@
-import { Form, Op } from '@bug-hunter/code-index/internal';
+import { Form, Op, memoized } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../../models/api-graph.js';
 import { MultiMap } from '../../program/multi-map.js';
 import type { Methods } from '../methods.js';
@@ -21,7 +21,6 @@ export class Dispatch {
   private readonly libraryNames: ReadonlySet<string>;
   /** The classes and objects that are declared to be of an interface or a class. */
   private implementers: MultiMap<Shape, number> | undefined;
-  private readonly heirs: Map<number, Heirs> = new Map();
   private readonly holders: Map<Shape, Map<number, readonly number[]>> = new Map();
   /** Nothing moves until all is decided, so that the order of the files does not matter. */
   private readonly found: [node: number, token: number][] = [];
@@ -148,14 +147,11 @@ export class Dispatch {
       if (!(isShown && this.methods.isMade(heir))) this.found.push([base, heir]);
   }
 
-  private heirsOf(token: number): Heirs {
+  private readonly heirsOf = memoized((token: number): Heirs => {
     const { program, heap } = this.r;
-    let heirs = this.heirs.get(token);
-    if (heirs) return heirs;
     const all = heap.descendants(token).filter((heir) => program.op(heir) === Op.This);
-    this.heirs.set(token, (heirs = { all, byMethod: new Map() }));
-    return heirs;
-  }
+    return { all, byMethod: new Map() };
+  });
 
   private addSelectors(node: number, fits: (selector: ApiNode) => boolean): void {
     const { api } = this.r;

@@ -3,7 +3,6 @@ import type { Rule } from '../rule.js';
 import { isForDevelopers } from '../shared/deployment.js';
 import { flaskExample } from '../shared/flask-example.js';
 import { ingredientsOf } from '../shared/ingredients.js';
-import { isA } from '../shared/library-facts.js';
 import { givenAs, sinksOf } from '../shared/sinks.js';
 
 export const exposedStackTrace: Rule = {
@@ -40,7 +39,7 @@ export const exposedStackTrace: Rule = {
       program.op(node) === Op.Member
         ? program.text(node) === 'stack' &&
           /^(?:e|ex|err|error)$/.test(program.text(program.operand(node, 0)))
-        : program.isCall(node) && isA(r, program.operand(node, 0), 'StackTrace');
+        : program.isCall(node) && r.isA(program.operand(node, 0), 'StackTrace');
     const pages = sinksOf(r, 'html').filter(({ row }) => row.variety?.endsWith('response'));
     for (const { node } of [...givenAs(r, 'reply'), ...pages]) {
       const trace = ingredientsOf(r, node).find(isTrace);

@@ -1,7 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { classOf } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import { isA } from '../shared/library-facts.js';
 
 export interface Column {
   node: number;
@@ -17,7 +16,7 @@ export function columnsOf(r: Resolution): Column[] {
     .filter((node) => classOf(program, node) !== NONE)
     .filter((node) => {
       const made = program.origin(program.operand(node, 1));
-      return program.isCall(made) && isA(r, program.operand(made, 0), 'OrmColumn');
+      return program.isCall(made) && r.isA(program.operand(made, 0), 'OrmColumn');
     })
     .map((node) => ({ node, name: program.text(node), model: classOf(program, node) }));
 }

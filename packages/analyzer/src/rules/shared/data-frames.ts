@@ -1,6 +1,5 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../../resolve/resolution.js';
-import { isA } from './library-facts.js';
 import { wordsOf } from '../../program/words.js';
 
 const FRAME = /\b(?:g?df|data ?frame)\b/;
@@ -10,7 +9,7 @@ const LINKS: readonly Op[] = [Op.Call, Op.Member, Op.Index];
 export function isOnFrame(r: Resolution, call: number): boolean {
   const { program } = r;
   let node = program.operand(call, 1);
-  if (isA(r, node, 'DataFrame')) return true;
+  if (r.isA(node, 'DataFrame')) return true;
   while (!FRAME.test(wordsOf(program.spelling(node)))) {
     node = program.origin(node);
     if (!LINKS.includes(program.op(node))) return false;

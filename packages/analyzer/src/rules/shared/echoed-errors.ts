@@ -5,7 +5,6 @@ import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { RuleContext } from '../../rule-context.js';
 import { ingredientsOf } from './ingredients.js';
-import { isA } from './library-facts.js';
 import { isRendered } from './rendered.js';
 import { sinksOf } from './sinks.js';
 
@@ -53,15 +52,13 @@ function runBy({ program, calls, bodies }: Resolution, nodes: readonly number[])
 /** Whether a route runs the node, or it is in a function that takes a request like a handler. */
 function isInRequest(r: Resolution, node: number): boolean {
   const request = r.program.argument(r.program.owner(node), 0);
-  return (
-    r.entrances.reaching(node).size > 0 || (request !== NONE && isA(r, request, 'NodeRequest'))
-  );
+  return r.entrances.reaching(node).size > 0 || (request !== NONE && r.isA(request, 'NodeRequest'));
 }
 
 /** Middleware for errors is handed the request too, and hears of all that nothing else catches. */
 function isOfMiddleware(r: Resolution, error: number): boolean {
   const [first, request = NONE, response] = r.program.arguments(r.program.owner(error));
-  return first === error && response !== undefined && isA(r, request, 'ExpressRequest');
+  return first === error && response !== undefined && r.isA(request, 'ExpressRequest');
 }
 
 /** The code whose errors may be caught as `error`. */

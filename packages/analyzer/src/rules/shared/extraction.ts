@@ -1,7 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import { isA } from './library-facts.js';
 import { mayLack } from './old-defaults.js';
 
 const TESTS_PATH =
@@ -37,7 +36,7 @@ export function checksEntries(r: Resolution, { row, site }: Sink): boolean {
   const nodes = [...before, ...helpers];
   const readsEntries = (node: number): boolean =>
     program.op(node) === Op.Index
-      ? isA(r, program.operand(node, 0), 'Tar')
+      ? r.isA(program.operand(node, 0), 'Tar')
       : LISTS_ENTRIES.test(program.text(node));
   return nodes.some((node) => TESTS_PATH.test(program.text(node))) && nodes.some(readsEntries);
 }

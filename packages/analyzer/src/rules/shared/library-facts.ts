@@ -1,20 +1,6 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../../resolve/resolution.js';
 
-/** Whether the models say that a value is a `#type`. */
-export function isA({ api, pointsTo }: Resolution, node: number, type: string): boolean {
-  return pointsTo.tokens(node).includes(api.type(type).token);
-}
-
-/** The same, or it is a class, or an instance of one, that inherits from a `#type`. */
-export function descendsFrom(r: Resolution, node: number, type: string): boolean {
-  const { api, pointsTo, heap } = r;
-  return pointsTo
-    .tokens(node)
-    .flatMap((token) => (token < 0 ? [token] : heap.libraryParents(token)))
-    .some((token) => api.node(token).aliases.includes(api.type(type)));
-}
-
 export function imports({ program }: Resolution, packages: RegExp): boolean {
   return program.nodes(Op.Import).some((node) => packages.test(program.text(node)));
 }

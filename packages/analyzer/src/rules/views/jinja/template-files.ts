@@ -1,4 +1,4 @@
-import { readTags } from '@bug-hunter/code-index/internal';
+import { readTags, memoized } from '@bug-hunter/code-index/internal';
 import type { RuleContext } from '../../../rule-context.js';
 import { findTemplate } from '../find-template.js';
 import type { Template } from './outputs.js';
@@ -10,25 +10,19 @@ const MARKUP = /<(?:!doctype html|html|body|div|p|h\d|span|a|li|td|br|b|pre|form
 /** The templates of a repository, each read once. */
 export class TemplateFiles {
   readonly paths: readonly string[];
-  private readonly templates: Map<string, Template> = new Map();
   private readonly found: Map<string, string | undefined> = new Map();
 
   constructor(private readonly cx: RuleContext) {
     this.paths = cx.files.paths.filter((path) => TEMPLATE.test(path));
   }
 
-  read(path: string): Template {
-    let template = this.templates.get(path);
-    if (!template) {
-      const text = this.cx.files.read(path);
-      const isPage = /\.x?html?\b/i.test(path) || MARKUP.test(text);
-      const { tags, unclosed } = readTags(text);
-      // The coverage says that such a file was not analysed, so it can hold no finding.
-      template = { path, tags: unclosed === undefined ? tags : [], isPage };
-      this.templates.set(path, template);
-    }
-    return template;
-  }
+  readonly read = memoized((path: string): Template => {
+    const text = this.cx.files.read(path);
+    const isPage = /\.x?html?\b/i.test(path) || MARKUP.test(text);
+    const { tags, unclosed } = readTags(text);
+    // The coverage says that such a file was not analysed, so it can hold no finding.
+    return { path, tags: unclosed === undefined ? tags : [], isPage };
+  });
 
   find(name: string, from: string): Template | undefined {
     const key = `${from}\n${name}`;

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, remember } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { expressionOf, type Expression } from './expressions.js';
 import type { Guards } from './guards.js';
@@ -20,9 +20,7 @@ export class Repeats {
   ) {}
 
   at(node: number, { base, steps }: Expression): Knowledge | undefined {
-    if (!this.known.has(node))
-      this.known.set(node, this.before(node, this.r.places.of(base), steps, 0));
-    return this.known.get(node);
+    return remember(this.known, node, () => this.before(node, this.r.places.of(base), steps, 0));
   }
 
   private before(node: number, place: number, steps: string, depth: number): Knowledge | undefined {

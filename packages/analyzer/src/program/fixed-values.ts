@@ -1,4 +1,4 @@
-import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, remember } from '@bug-hunter/code-index/internal';
 import type { Program } from './program.js';
 import { isDigit } from './steps.js';
 
@@ -19,7 +19,6 @@ const ORDERS: Readonly<Record<string, (a: number, b: number) => boolean>> = {
 /** Works out the expressions that have one value in every run. `undefined` is any other. */
 export class FixedValues {
   private readonly known: Map<number, Value> = new Map();
-  private stored: Set<number> | undefined;
   private open: Set<number> | undefined;
 
   constructor(private readonly program: Program) {}
@@ -38,8 +37,7 @@ export class FixedValues {
   private of(node: number, depth: number): Value {
     if (depth > MAX_DEPTH) return undefined;
     if (this.program.op(node) !== Op.Operator) return this.compute(node, depth + 1);
-    if (!this.known.has(node)) this.known.set(node, this.compute(node, depth + 1));
-    return this.known.get(node);
+    return remember(this.known, node, () => this.compute(node, depth + 1));
   }
 
   private compute(node: number, depth: number): Value {
@@ -123,7 +121,6 @@ export class FixedValues {
     const { program } = this;
     const { language, base } = program.moduleOf(read);
     if (language !== 'python' || !this.isAtTop(read)) return false;
-    this.stored ??= new Set(program.nodes(Op.Store).map((store) => program.name(store)));
     this.open ??= new Set(
       program
         .nodes(Op.Copy, Op.Global)
@@ -134,7 +131,7 @@ export class FixedValues {
         )
         .map((at) => program.moduleOf(at).base),
     );
-    return this.stored.has(program.name(read)) || this.open.has(base);
+    return program.named(Op.Store, program.name(read)).length > 0 || this.open.has(base);
   }
 }
 

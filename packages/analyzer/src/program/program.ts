@@ -1,5 +1,12 @@
-import { Flag, NONE, Op, type Fault, type ModuleIr } from '@bug-hunter/code-index/internal';
-import { compareText } from '@bug-hunter/contracts/internal';
+import {
+  Flag,
+  NONE,
+  Op,
+  memoized,
+  type Fault,
+  type ModuleIr,
+} from '@bug-hunter/code-index/internal';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { MultiMap } from './multi-map.js';
 
 export interface SourceModule {
@@ -176,6 +183,13 @@ export class Program {
     this.byOps.set(key, found);
     return found;
   }
+
+  /** The nodes with this operation and name, in order. */
+  named(op: Op, name: number): readonly number[] {
+    return this.byName(op).get(name) ?? [];
+  }
+
+  private readonly byName = memoized((op: Op) => groupBy(this.nodes(op), (at) => this.name(at)));
 
   /** The values that a function returns. */
   returns(fn: number): readonly number[] {

@@ -8,7 +8,6 @@ const MAX_VALUES = 64;
 /** Follows a value to where it is kept, to tell whether any code gets hold of it. */
 export class References {
   private imports: MultiMap<number, number> | undefined;
-  private memberNames: Set<number> | undefined;
 
   constructor(
     private readonly r: Resolution,
@@ -73,8 +72,7 @@ export class References {
     const imports = this.importsOf(module.base);
     if (imports.length === 0) return false;
     if (name === 'exports' || name === 'default') return true;
-    this.memberNames ??= new Set(program.nodes(Op.Member).map((at) => program.name(at)));
-    if (this.memberNames.has(program.name(write))) return true;
+    if (program.named(Op.Member, program.name(write)).length > 0) return true;
     // A module that is handed on as a whole may be asked for any name.
     const whole = new Set(imports);
     for (const node of whole) {

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, remember } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { ExchangeWrites } from '../taint/moved-input.js';
@@ -32,9 +32,7 @@ export class SharedFields {
     const { program, places } = this.r;
     if (field < 0) return [];
     const key = `${places.of(holder)} ${field} ${program.owner(site)}`;
-    let reads = this.known.get(key);
-    if (!reads) this.known.set(key, (reads = this.find(holder, field, site)));
-    return reads;
+    return remember(this.known, key, () => this.find(holder, field, site));
   }
 
   private find(holder: number, field: number, site: number): Read[] {

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, remember } from '@bug-hunter/code-index/internal';
 import type { OtherFiles } from '../map/framework.js';
 import { classOf } from '../program/structure.js';
 import type { Entrance } from '../resolve/entrances.js';
@@ -26,9 +26,7 @@ export class Unmounted {
   /** Whether the node is in such a handler. */
   has(node: number): boolean {
     const fn = this.r.program.owner(node);
-    let isUnmounted = this.known.get(fn);
-    if (isUnmounted === undefined) this.known.set(fn, (isUnmounted = this.decide(node)));
-    return isUnmounted;
+    return remember(this.known, fn, () => this.decide(node));
   }
 
   private decide(node: number): boolean {

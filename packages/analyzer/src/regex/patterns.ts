@@ -1,3 +1,4 @@
+import { remember } from '@bug-hunter/code-index/internal';
 import { visitRegExpAST, type AST } from '@eslint-community/regexpp';
 import { LAST_LINE_END } from './dialect.js';
 import { parsePattern, type Pattern } from './pattern.js';
@@ -11,8 +12,7 @@ export class Patterns {
   /** Each short text after the replacement; nothing if the pattern is invalid or too slow. */
   replace(texts: readonly string[], pattern: Pattern, replacement: string): string[] | undefined {
     const key = JSON.stringify([texts, pattern, replacement]);
-    if (!this.replaced.has(key)) this.replaced.set(key, replaceEach(texts, pattern, replacement));
-    return this.replaced.get(key);
+    return remember(this.replaced, key, () => replaceEach(texts, pattern, replacement));
   }
 
   /** Whether the pattern is found in a short text; nothing if it is invalid or too slow. */
@@ -32,8 +32,7 @@ export class Patterns {
 
   private heldAtLeast(pattern: Pattern, times: number): RegExp | undefined {
     const key = `${times} ${pattern.flags}/${pattern.source}`;
-    if (!this.alphabets.has(key)) this.alphabets.set(key, readAlphabet(pattern, times));
-    return this.alphabets.get(key);
+    return remember(this.alphabets, key, () => readAlphabet(pattern, times));
   }
 }
 

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, remember } from '@bug-hunter/code-index/internal';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import type { Entrance } from './entrances.js';
 import type { Resolution } from './resolution.js';
@@ -22,13 +22,11 @@ export class LocalTools {
     if (kind !== 'tool' && !isCommand) return false;
     const folder = packages.folderOf(site);
     const key = `${kind === 'tool'} ${folder}`;
-    let isLocal = this.known.get(key);
-    if (isLocal === undefined) {
-      const calls = kind === 'tool' ? this.callsThatMayServe(site) : this.callsIn(folder);
-      isLocal = kind === 'tool' ? this.usesOnlyStdio(calls) : this.usesOnlyLoopback(calls);
-      this.known.set(key, isLocal);
-    }
-    return isLocal;
+    return remember(this.known, key, () =>
+      kind === 'tool'
+        ? this.usesOnlyStdio(this.callsThatMayServe(site))
+        : this.usesOnlyLoopback(this.callsIn(folder)),
+    );
   }
 
   private callsIn(folder: string): number[] {

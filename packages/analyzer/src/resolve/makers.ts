@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, remember } from '@bug-hunter/code-index/internal';
 import { Step } from '../program/steps.js';
 import type { Input, Invocation } from './call-graph.js';
 import type { Resolution } from './resolution.js';
@@ -24,8 +24,7 @@ export class Makers {
   /** How the value has come to be `token`; nothing when that is not known for every way. */
   of(node: number, token: number): readonly Making[] | undefined {
     const key = this.r.program.origin(node) * this.r.program.size + token;
-    if (!this.known.has(key)) this.known.set(key, this.search(node, token));
-    return this.known.get(key);
+    return remember(this.known, key, () => this.search(node, token));
   }
 
   /** Whether two values may be the same one of those that share `token`. */

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, remember } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from './resolution.js';
 
@@ -56,12 +56,9 @@ export class Methods {
   /** Whether the token has such a method, of its own or from what it inherits or copies. */
   has(token: number, name: number): boolean {
     if (token < 0) return false;
-    let sources = this.sources.get(token);
-    if (!sources)
-      this.sources.set(
-        token,
-        (sources = this.r.heap.sourcesOf(token).filter((at) => this.isHolder(at))),
-      );
+    const sources = remember(this.sources, token, () =>
+      this.r.heap.sourcesOf(token).filter((at) => this.isHolder(at)),
+    );
     return sources.some((member) => this.owns(member, name));
   }
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { Op } from '@bug-hunter/code-index/internal';
+import { Op, remember } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import type { Channel } from '../models/schema.js';
 import { isWithin, waysTo, type PackageInfo } from './conventions.js';
@@ -137,15 +137,12 @@ export class Threats {
     const { packages, entrances } = this.r;
     const manifest = packages.manifestOf(node);
     if (!manifest) return false;
-    let ships = this.servers.get(manifest);
-    if (ships === undefined) {
+    return remember(this.servers, manifest, () => {
       const folders = new Set(manifest.entries.map((entry) => posix.dirname(entry)));
-      ships = [...entrances.modules].some(({ path }) =>
+      return [...entrances.modules].some(({ path }) =>
         waysTo(path).some((way) => folders.has(way)),
       );
-      this.servers.set(manifest, ships);
-    }
-    return ships;
+    });
   }
 
   private findHooks(): Set<number> {

@@ -1,5 +1,4 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { readSchemas, tableKey } from './sql.js';
 import { SESSION, type Tables } from './tables.js';
@@ -28,7 +27,6 @@ const kindOf = (type: string): Kind =>
 /** The types of columns, from `CREATE TABLE`, Prisma's schema and the declarations of models. */
 export class Columns {
   private tables: Map<string, Map<string, Kind>> | undefined;
-  private fields: MultiMap<number, number> | undefined;
 
   constructor(
     private readonly r: Resolution,
@@ -65,10 +63,6 @@ export class Columns {
   /** `port: DataTypes.INTEGER`, `{ type: Number }` or `integer('port').notNull()`, in any table. */
   private ofOptions(column: string): Kind {
     const { program, constants } = this.r;
-    if (!this.fields) {
-      this.fields = new MultiMap();
-      for (const at of program.nodes(Op.Define)) this.fields.add(program.name(at), at);
-    }
     const typeAt = (value: number): string => {
       let at = constants.fieldValues(value, program.intern('type'))[0] ?? value;
       for (let hops = 0; hops < MAX_CHAIN && program.isCall(program.operand(at, 1)); hops++)
@@ -82,8 +76,8 @@ export class Columns {
       const isVariable = !program.isCall(at) && !/^[A-Z]/.test(program.spelling(at));
       return isOther || isMethod || isVariable ? '' : program.spelling(at);
     };
-    const types = this.fields
-      .get(program.intern(column))
+    const types = program
+      .named(Op.Define, program.intern(column))
       .map((define) => typeAt(program.operand(define, 1)))
       .filter((type) => kindOf(type) !== 'any' || /^(?:jsonb?|mixed|object)$/i.test(type));
     const kinds = new Set(types.map(kindOf));

@@ -1,5 +1,4 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { MultiMap } from '../../program/multi-map.js';
 import { classOf } from '../../program/structure.js';
 import { wordsOf } from '../../program/words.js';
 import type { Resolution } from '../../resolve/resolution.js';
@@ -26,8 +25,6 @@ export type Verdict = 'credential' | 'other' | 'unknown';
 
 /** Tells from a string's shape and uses whether it is the credential that it is named as. */
 export class Evidence {
-  private members: MultiMap<number, number> | undefined;
-
   constructor(private readonly r: Resolution) {}
 
   describes(literal: number): boolean {
@@ -128,19 +125,10 @@ export class Evidence {
     return destinationsOf(this.r, made, ({ user, value }) => {
       const isNamed = program.op(user) === Op.Define && program.operand(user, 1) === value;
       if (!isNamed || !this.isVariable(user)) return undefined;
-      return this.membersNamed(program.name(user)).filter((member) => {
+      return program.named(Op.Member, program.name(user)).filter((member) => {
         const definition = constants.definition(member);
         return definition === made || program.op(definition) === Op.Member;
       });
     });
-  }
-
-  private membersNamed(name: number): readonly number[] {
-    const { program } = this.r;
-    if (!this.members) {
-      this.members = new MultiMap();
-      for (const at of program.nodes(Op.Member)) this.members.add(program.name(at), at);
-    }
-    return this.members.get(name);
   }
 }

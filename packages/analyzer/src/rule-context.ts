@@ -32,6 +32,9 @@ const SHORT_BUDGET = 1_000;
 /** The options of an analysis, for the modules of one language. */
 type Options = AnalyzeOptions & { language: string; files: OtherFiles };
 
+/** `reaches` completes "A query parameter …", and `note` stands at the sink. */
+export type Words = Record<'reaches' | 'note' | 'payload', string>;
+
 /** The fields `steps` of a value, at a sink of this variety. */
 interface Target {
   node: number;
@@ -140,12 +143,8 @@ export class RuleContext {
     this.options.signal?.throwIfAborted();
   }
 
-  /** The lead for a flow into `node`. `reaches` completes "A query parameter …". */
-  leadOf(
-    flow: Flow,
-    node: number,
-    words: { reaches: string; note: string; payload: string },
-  ): Lead {
+  /** The lead for a flow into `node`. */
+  leadOf(flow: Flow, node: number, words: Words): Lead {
     const sink = this.locator.step('sink', node, words.note);
     const tell = (one: Flow): FlowStory => tellFlow(this.r, this.locator, one, sink, words.payload);
     let others: FlowStory[] | undefined;
@@ -166,6 +165,13 @@ export class RuleContext {
       told,
       saved,
     };
+  }
+
+  /** Reports a flow into the target, if there is one. */
+  async reportFlow(search: Search, target: Target, words: Words): Promise<void> {
+    await this.pause();
+    const flow = this.flowInto(search, target);
+    if (flow) this.report(this.leadOf(flow, target.node, words));
   }
 
   /** The lead for a fault that lies in one expression. */

@@ -38,17 +38,12 @@ export class UsedImports {
   private isUsed(node: number): boolean {
     const { program, uses } = this.r;
     const { exports, path } = program.moduleOf(node);
-    const names = new Set([node]);
-    for (const name of names) {
-      for (const user of uses.of(name)) {
-        const op = program.op(user);
-        const holder = op === Op.Define || op === Op.Store ? program.operand(user, 0) : NONE;
-        // A page may be nothing but `export { default } from …`.
-        const isPassedOn = program.origin(holder) === exports && /(?:^|\/)index\.\w+$/.test(path);
-        if (op === Op.Read) names.add(user);
-        else if (op !== Op.Annotate && !isPassedOn) return true;
-      }
-    }
-    return false;
+    return uses.some([node], [Op.Read], (user) => {
+      const op = program.op(user);
+      const holder = op === Op.Define || op === Op.Store ? program.operand(user, 0) : NONE;
+      // A page may be nothing but `export { default } from …`.
+      const isPassedOn = program.origin(holder) === exports && /(?:^|\/)index\.\w+$/.test(path);
+      return op !== Op.Annotate && !isPassedOn;
+    });
   }
 }

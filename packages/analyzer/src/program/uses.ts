@@ -1,3 +1,4 @@
+import type { Op } from '@bug-hunter/code-index/internal';
 import type { Program } from './program.js';
 
 /** The nodes that have each node as an operand, in order. */
@@ -5,7 +6,7 @@ export class Uses {
   private readonly starts: Int32Array;
   private readonly users: Int32Array;
 
-  constructor(program: Program) {
+  constructor(private readonly program: Program) {
     const { size } = program;
     const each = (visit: (used: number, user: number) => void): void => {
       for (let user = 0; user < size; user++) {
@@ -29,6 +30,22 @@ export class Uses {
 
   count(node: number): number {
     return node < 0 ? 0 : (this.starts[node + 1] ?? 0) - (this.starts[node] ?? 0);
+  }
+
+  /** Whether a use of the values passes the test. One with an op of `through` stands for its own uses. */
+  some(
+    values: readonly number[],
+    through: readonly Op[],
+    test: (user: number, used: number) => boolean,
+  ): boolean {
+    const names = new Set(values);
+    for (const name of names) {
+      for (const user of this.of(name)) {
+        if (through.includes(this.program.op(user))) names.add(user);
+        else if (test(user, name)) return true;
+      }
+    }
+    return false;
   }
 
   of(node: number): number[] {

@@ -74,17 +74,12 @@ export class References {
     if (name === 'exports' || name === 'default') return true;
     if (program.named(Op.Member, program.name(write)).length > 0) return true;
     // A module that is handed on as a whole may be asked for any name.
-    const whole = new Set(imports);
-    for (const node of whole) {
-      for (const user of uses.of(node)) {
-        const op = program.op(user);
-        const isField = op === Op.Call && program.operand(user, 1) === node;
-        const isOwnName = op === Op.Define && program.moduleOf(user).language === 'python';
-        if (op === Op.Read) whole.add(user);
-        else if (op !== Op.Member && !isField && !isOwnName) return true;
-      }
-    }
-    return false;
+    return uses.some(imports, [Op.Read], (user, node) => {
+      const op = program.op(user);
+      const isField = op === Op.Call && program.operand(user, 1) === node;
+      const isOwnName = op === Op.Define && program.moduleOf(user).language === 'python';
+      return op !== Op.Member && !isField && !isOwnName;
+    });
   }
 
   private importsOf(base: number): readonly number[] {

@@ -65,15 +65,8 @@ function handlerRows(r: Resolution, selectors: SelectorsOfValues, name: string):
 
 /** Whether something of an import is called or extended, and not only named as a type. */
 function isRun({ program, uses }: Resolution, node: number): boolean {
-  const names = new Set([node]);
-  for (const name of names) {
-    for (const user of uses.of(name)) {
-      const op = program.op(user);
-      if (op === Op.Read || op === Op.Member || op === Op.Import) names.add(user);
-      else if (op !== Op.Annotate) return true;
-    }
-  }
-  return false;
+  const through = [Op.Read, Op.Member, Op.Import];
+  return uses.some([node], through, (user) => program.op(user) !== Op.Annotate);
 }
 
 /** The functions that a server of Python's can call with no framework between. */

@@ -133,21 +133,16 @@ export class Heap {
 
   /** The token and the classes that it inherits from, nearest first. */
   ancestry(token: number): number[] {
-    const ancestry = new Set([token]);
-    for (const member of ancestry) {
-      for (const fallback of this.objects[this.indexOf(member)]?.fallbacks ?? []) {
-        if (fallback.inherited && fallback.token >= 0) ancestry.add(fallback.token);
-      }
-    }
-    return [...ancestry];
+    return this.sourcesOf(token, true);
   }
 
   /** The token, and all whose fields it inherits or copies. */
-  sourcesOf(token: number): number[] {
+  sourcesOf(token: number, onlyClasses: boolean = false): number[] {
     const sources = new Set([token]);
     for (const member of sources) {
-      for (const fallback of this.objects[this.indexOf(member)]?.fallbacks ?? [])
-        sources.add(fallback.token);
+      for (const { inherited, token: source } of this.objects[this.indexOf(member)]?.fallbacks ??
+        [])
+        if (!onlyClasses || (inherited && source >= 0)) sources.add(source);
     }
     return [...sources];
   }

@@ -14,7 +14,6 @@ export const codeInjection = flowRule({
     "Input is evaluated as code, so whoever supplies it runs code with the rights of the program. Node's vm module is no sandbox.",
   help: 'Parse the input as data, for example with JSON.parse, or pick the behaviour from a fixed table.',
   severity: 'Critical',
-  category: 'security',
   cwe: 'CWE-94',
   stride: 'ElevationOfPrivilege',
   limits: "A package's parameter does not count if its name says that it is code.",

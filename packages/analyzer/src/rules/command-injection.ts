@@ -18,7 +18,6 @@ export const commandInjection = flowRule({
     'supplies the input can run any program. Double quotes do not help: `$(…)` works inside them.',
   help: 'Call execFile or spawn with an argument array and no shell, and allow-list the input.',
   severity: 'Critical',
-  category: 'security',
   cwe: 'CWE-78',
   stride: 'ElevationOfPrivilege',
   limits: 'What is typed into a terminal counts only where the code builds a command around it.',

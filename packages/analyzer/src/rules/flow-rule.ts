@@ -1,3 +1,4 @@
+import type { Stride } from '@bug-hunter/contracts';
 import type { Check } from '../checks/knowledge.js';
 import { withCauses } from '../evidence/causes.js';
 import type { Lead } from '../evidence/lead.js';
@@ -24,8 +25,10 @@ const UNFITTED =
 /** A rule that reports input which reaches a sink of its policy's kind. */
 export interface FlowRule<V extends string = string, F extends string = string> extends Omit<
   Rule,
-  'run'
+  'run' | 'category'
 > {
+  cwe: string;
+  stride: Stride;
   policy: Policy<V, F>;
   /** Completes "A query parameter …". */
   reaches: string;
@@ -82,7 +85,7 @@ interface Weight {
 export function flowRule<V extends string, F extends string = never>(
   rule: FlowRule<V, F>,
 ): Rule & FlowRule<V, F> {
-  return { ...rule, run: (cx) => reportFlows(cx, rule) };
+  return { ...rule, category: 'security', run: (cx) => reportFlows(cx, rule) };
 }
 
 async function reportFlows(cx: RuleContext, rule: FlowRule): Promise<void> {

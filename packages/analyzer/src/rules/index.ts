@@ -1,4 +1,9 @@
-import { ACCESS_RULES } from './access/index.js';
+import { ineffectiveAccessCheck } from './access/ineffective-check.js';
+import { missingAuthentication } from './access/missing-authentication.js';
+import { missingPermissionCheck } from './access/missing-permission.js';
+import { accessPolicy } from './access/policy.js';
+import { privilegedField } from './access/privileged-field.js';
+import { uncheckedOwner } from './access/unchecked-owner.js';
 import { codeInjection } from './code-injection.js';
 import { commandInjection } from './command-injection.js';
 import { optionInjection } from './commands/option-injection.js';
@@ -17,7 +22,16 @@ import { prototypePollution } from './prototype-pollution/rule.js';
 import { redos } from './redos/rule.js';
 import { regexInjection } from './regex-injection.js';
 import type { Rule } from './rule.js';
-import { SETTING_RULES } from './settings/index.js';
+import { clientChosenRole } from './settings/client-chosen-role.js';
+import { debugMode } from './settings/debug-mode.js';
+import { disabledCsrf } from './settings/disabled-csrf.js';
+import { exposedStackTrace } from './settings/exposed-stack-trace.js';
+import { insecureCookie } from './settings/insecure-cookie.js';
+import { loggedPassword } from './settings/logged-password.js';
+import { massAssignment } from './settings/mass-assignment.js';
+import { permissiveCors } from './settings/permissive-cors.js';
+import { plainTextPassword } from './settings/plain-text-password.js';
+import { weakPasswordHash } from './settings/weak-password-hash.js';
 import { sqlInjection } from './sql-injection/rule.js';
 import { ssrf } from './ssrf.js';
 import { statefulRegex } from './stateful-regex.js';
@@ -32,7 +46,12 @@ import { xss } from './xss.js';
 import { xxe } from './xxe.js';
 
 export const ALL_RULES: readonly Rule[] = [
-  ...ACCESS_RULES,
+  accessPolicy,
+  ineffectiveAccessCheck,
+  missingAuthentication,
+  missingPermissionCheck,
+  privilegedField,
+  uncheckedOwner,
   codeInjection,
   commandInjection,
   disabledTlsCheck,
@@ -57,7 +76,16 @@ export const ALL_RULES: readonly Rule[] = [
   withViews(xss),
   xpathInjection,
   xxe,
-  ...SETTING_RULES,
+  clientChosenRole,
+  debugMode,
+  disabledCsrf,
+  exposedStackTrace,
+  insecureCookie,
+  loggedPassword,
+  massAssignment,
+  permissiveCors,
+  plainTextPassword,
+  weakPasswordHash,
   ...FAULT_RULES,
   missingAwait,
   promiseEscapesTry,

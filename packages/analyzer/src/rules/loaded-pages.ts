@@ -8,14 +8,10 @@ export async function reportLoadedPages(cx: RuleContext): Promise<void> {
   if (pages.length === 0) return;
   const search = cx.search({ ...xss.policy, fromLibrary: () => false });
   for (const page of pages) {
-    await cx.pause();
-    const flow = cx.flowInto(search, page);
-    if (!flow) continue;
-    const lead = cx.leadOf(flow, page.node, {
+    await cx.reportFlow(search, page, {
       reaches: 'reaches the HTML of a page that the server loads',
       note: 'the server fetches what the tags in this text name',
       payload: '<img src="http://localhost:8080/admin">',
     });
-    cx.report(lead);
   }
 }

@@ -92,15 +92,11 @@ async function reportFilters(cx: RuleContext, sinks: readonly Sink[]): Promise<v
 async function reportLookups(cx: RuleContext, sinks: readonly Sink[]): Promise<void> {
   const search = cx.search(LOOKUPS);
   for (const sink of sinks) {
-    await cx.pause();
-    const flow = cx.flowInto(search, sink);
-    if (!flow) continue;
-    const lead = cx.leadOf(flow, sink.node, {
+    await cx.reportFlow(search, sink, {
       reaches: 'names the columns of a database filter',
       note: 'a keyword here can test any column, also of related tables',
       payload: 'owner__password__startswith',
     });
-    cx.report(lead);
   }
 }
 
@@ -114,16 +110,16 @@ async function reportScripts(cx: RuleContext): Promise<void> {
   for (const field of program.nodes(Op.Define, Op.Store)) {
     const node = program.operand(field, 1);
     if (program.name(field) !== key || known.has(node)) continue;
-    await cx.pause();
-    const flow = cx.flowInto(search, { node });
-    if (!flow) continue;
     const quote = openQuote(r.constants.template(node).split(HOLE)[0] ?? '') ?? '';
-    const lead = cx.leadOf(flow, node, {
-      reaches: 'is run by the database, as the script of a filter',
-      note: 'the database runs this text for each record',
-      payload: quote === '' ? '0||true' : `${quote}||${quote}a`,
-    });
-    cx.report(lead);
+    await cx.reportFlow(
+      search,
+      { node },
+      {
+        reaches: 'is run by the database, as the script of a filter',
+        note: 'the database runs this text for each record',
+        payload: quote === '' ? '0||true' : `${quote}||${quote}a`,
+      },
+    );
   }
 }
 

@@ -33,7 +33,6 @@ export const openRedirect = flowRule({
     'other. A leading slash is no defence: `//host` names another site.',
   help: 'Redirect to a fixed prefix such as /app/, or parse the target and compare its origin with your own.',
   severity: 'Medium',
-  category: 'security',
   cwe: 'CWE-601',
   stride: 'Spoofing',
   limits:

@@ -107,7 +107,6 @@ export const pathTraversal = flowRule({
     'intended folder. Joining or normalising a path does not confine it.',
   help: 'Resolve the path, then check that it starts with the folder and a separator; or keep only its basename.',
   severity: 'High',
-  category: 'security',
   cwe: 'CWE-22',
   stride: 'InfoDisclosure',
   limits:

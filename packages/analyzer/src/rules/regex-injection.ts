@@ -21,7 +21,6 @@ export const regexInjection = flowRule({
     'minutes, or make the constructor throw.',
   help: 'Escape the input before it goes into the pattern, or search for it as plain text.',
   severity: 'Medium',
-  category: 'security',
   cwe: 'CWE-730',
   stride: 'DoS',
   limits:

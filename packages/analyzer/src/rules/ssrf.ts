@@ -51,7 +51,6 @@ export const ssrf = flowRule({
     'services that only the server can see.',
   help: 'Parse the URL and compare its host with a fixed list, or put the input after a fixed host and a slash.',
   severity: 'High',
-  category: 'security',
   cwe: 'CWE-918',
   stride: 'InfoDisclosure',
   limits:

@@ -11,7 +11,6 @@ export const templateInjection = flowRule({
     'marks, so whoever supplies the input can usually run code. Escaping it as HTML does not help.',
   help: "Keep the template fixed, and pass the input as the template's data.",
   severity: 'Critical',
-  category: 'security',
   cwe: 'CWE-94',
   stride: 'ElevationOfPrivilege',
   limits: "A package's parameter does not count if its name says that it is a template.",

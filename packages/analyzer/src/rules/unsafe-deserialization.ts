@@ -56,7 +56,6 @@ export const unsafeDeserialization = flowRule({
     'code with the rights of the program.',
   help: 'Read the input with JSON.parse, or with js-yaml 4 or later and its default schema.',
   severity: 'Critical',
-  category: 'security',
   cwe: 'CWE-502',
   stride: 'ElevationOfPrivilege',
   limits:

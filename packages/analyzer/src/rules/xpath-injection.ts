@@ -12,7 +12,6 @@ export const xpathInjection = flowRule({
     'the document, or get past a test in it.',
   help: 'Keep the expression fixed, and pass the input as a variable or compare it in code.',
   severity: 'Medium',
-  category: 'security',
   cwe: 'CWE-643',
   stride: 'InfoDisclosure',
   limits: 'Only remote input counts, and the document is taken to hold something private.',

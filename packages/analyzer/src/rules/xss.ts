@@ -32,7 +32,6 @@ export const xss = flowRule({
     'whoever opens the page.',
   help: 'Escape the input for the place where it goes, or render it through a template that escapes.',
   severity: 'High',
-  category: 'security',
   cwe: 'CWE-79',
   stride: 'Tampering',
   limits:

@@ -40,7 +40,6 @@ export const xxe = flowRule({
     'the server read its own files or send requests.',
   help: 'Leave the noent option off.',
   severity: 'High',
-  category: 'security',
   cwe: 'CWE-611',
   stride: 'InfoDisclosure',
   limits:

@@ -2,8 +2,7 @@ import { posix } from 'node:path';
 import { ts } from '../javascript/typescript.js';
 import { memoized } from '../remember.js';
 import type { Manifests } from './manifests.js';
-import { ancestors, fromVirtual, toVirtual } from './snapshot-files.js';
-import type { SnapshotFiles } from './snapshot-files.js';
+import { ancestors, fromVirtual, toVirtual, type SnapshotFiles } from './snapshot-files.js';
 
 const CONFIG_NAMES = [
   'tsconfig.json',

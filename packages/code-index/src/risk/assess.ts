@@ -1,6 +1,5 @@
 import type { RiskTier } from '@bug-hunter/contracts';
-import { SIGNALS } from './signals.js';
-import type { RiskSignal } from './signals.js';
+import { SIGNALS, type RiskSignal } from './signals.js';
 
 export interface RiskInputs {
   path: string;

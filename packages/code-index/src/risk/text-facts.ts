@@ -1,6 +1,5 @@
 import type { SourceFacts } from '../language.js';
-import { collectSignals } from './signals.js';
-import type { RiskSignal } from './signals.js';
+import { collectSignals, type RiskSignal } from './signals.js';
 
 const COMMENT_LINE = /^[ \t]*(?:\/\/|#(?![[!])|\/?\*|--[ \t]).*/gm;
 

@@ -1,5 +1,4 @@
-import { collectSignals } from './signals.js';
-import type { RiskSignal } from './signals.js';
+import { collectSignals, type RiskSignal } from './signals.js';
 
 /** The names that a file uses. A member keeps its last two parts: `req.query`, or `.query` after a call. */
 export interface Usage {

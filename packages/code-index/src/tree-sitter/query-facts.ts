@@ -5,8 +5,7 @@ import type { Node } from 'web-tree-sitter';
 import type { SourceFacts } from '../language.js';
 import { signalsOf } from '../risk/usage.js';
 import type { QueryFile } from './query-file.js';
-import { definitionOf, nestSymbols, qualifierAt } from './query-symbols.js';
-import type { Definition } from './query-symbols.js';
+import { definitionOf, nestSymbols, qualifierAt, type Definition } from './query-symbols.js';
 import type { Grammar } from './runtime.js';
 
 interface QueriedSource {

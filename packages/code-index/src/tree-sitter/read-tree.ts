@@ -1,7 +1,6 @@
 import type { Node, Parser, Tree } from 'web-tree-sitter';
 import { isTooDeep } from './nesting.js';
-import { withGrammar } from './runtime.js';
-import type { Grammar } from './runtime.js';
+import { withGrammar, type Grammar } from './runtime.js';
 
 /** The parser reports once per 100 steps. Ordinary code takes under one step for a character. */
 const CHARACTERS_PER_REPORT = 10;

@@ -62,21 +62,11 @@ export function handsOn(app: Application, value: Value, { takes }: Style): boole
     (isThing(value) && value.library?.call && meaningOf(app.m, value))
   )
     return undefined;
-  const seen = new Set([program.argument(core.node, takes.length - 1)]);
-  for (const at of seen) {
-    for (const user of r.uses.of(at)) {
-      if (program.op(user) === Op.Read) seen.add(user);
-      else if (program.op(user) === Op.Define) return true;
-      else if (
-        program.isCall(user) &&
-        (program.operand(user, 0) === at
-          ? program.arity(user) === 2
-          : program.spelling(user) !== 'catch')
-      )
-        return true;
-    }
-  }
-  return false;
+  return r.uses.some([program.argument(core.node, takes.length - 1)], [Op.Read], (user, at) => {
+    if (!program.isCall(user)) return program.op(user) === Op.Define;
+    const isCallee = program.operand(user, 0) === at;
+    return isCallee ? program.arity(user) === 2 : program.spelling(user) !== 'catch';
+  });
 }
 
 /** The methods that Express, Koa's router, Hono and their like share. */

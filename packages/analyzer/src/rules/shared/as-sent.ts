@@ -1,5 +1,5 @@
 import type { Lead } from '../../evidence/lead.js';
-import type { RuleContext } from '../../rule-context.js';
+import type { RuleContext, Words } from '../../rule-context.js';
 import type { Policy } from '../../taint/policy.js';
 import { unwind } from '../../taint/tracer.js';
 
@@ -19,7 +19,7 @@ export function sentTo(
   cx: RuleContext,
   value: number,
   site: number,
-  words: { reaches: string; note: string; payload: string },
+  words: Words,
 ): Lead | undefined {
   const { flow } = cx.search(AS_SENT).certain(value);
   if (!flow) return undefined;

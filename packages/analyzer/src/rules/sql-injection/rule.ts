@@ -24,7 +24,6 @@ export const sqlInjection = flowRule({
     'reads or writes.',
   help: 'Pass the input as a bound parameter. For a column or a direction, pick from a fixed list.',
   severity: 'High',
-  category: 'security',
   cwe: 'CWE-89',
   stride: 'Tampering',
   limits: 'Input that is stored and read back from the database is not followed.',

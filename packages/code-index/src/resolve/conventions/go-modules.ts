@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import type { ImportLookup } from '../import-lookup.js';
-import { nearest } from '../snapshot-files.js';
-import type { SnapshotFiles } from '../snapshot-files.js';
+import { nearest, type SnapshotFiles } from '../snapshot-files.js';
 
 const MODULE = /^module[ \t]+"?([^\s"]+)/m;
 

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import type { ImportLookup } from '../import-lookup.js';
-import { ancestors, nearest } from '../snapshot-files.js';
-import type { SnapshotFiles } from '../snapshot-files.js';
+import { ancestors, nearest, type SnapshotFiles } from '../snapshot-files.js';
 
 const CRATE_NAME = /^name[ \t]*=[ \t]*"([\w-]+)"/m;
 /** Files whose modules lie beside them, and not in a folder of their name. */

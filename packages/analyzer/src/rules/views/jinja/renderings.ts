@@ -129,15 +129,9 @@ export function givesText({ program, uses }: Resolution, { site }: Rendering): b
 
 /** Whether what a call renders is handed to a call that makes or sends a mail, where no script runs. */
 export function isMailed({ program, uses }: Resolution, site: number): boolean {
-  const holders = new Set([site]);
-  for (const holder of holders) {
-    for (const user of uses.of(holder)) {
-      const op = program.op(user);
-      if (op === Op.Read || op === Op.Define || op === Op.Object) holders.add(user);
-      else if (op === Op.Call && MAILS.test(program.spelling(user))) return true;
-    }
-  }
-  return false;
+  const mails = (user: number): boolean =>
+    program.op(user) === Op.Call && MAILS.test(program.spelling(user));
+  return uses.some([site], [Op.Read, Op.Define, Op.Object], mails);
 }
 
 export function findRenderings(r: Resolution, sinks: readonly Sink[]): Rendering[] {

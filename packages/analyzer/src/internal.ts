@@ -1,4 +1,4 @@
-export { joinAnalyses } from './analyze.js';
+export { joinAnalyses } from './analysis.js';
 export { checkRows } from './check-rows.js';
 export { Confidence, evidenceOf, type VerdictCount } from './evidence/confidence.js';
 export { evidenceText, requestBy, titleOfRef } from './evidence/wording.js';
@@ -9,5 +9,6 @@ export type { SinkKind } from './models/schema.js';
 export { spellingMistakes } from './row-mistakes.js';
 export { WEAKENED_ACCESS } from './rules/access/weakened.js';
 export { ATTACKED } from './rules/attacked.js';
-export { isAlive, without, type Policy } from './taint/policy.js';
+export { isAlive } from './taint/bits.js';
+export { without, type CompiledPolicy } from './taint/compile.js';
 export { FIELD_RULES, admittedBy } from './validation/rules-of-fields.js';

@@ -1,12 +1,13 @@
+import { remember } from '@bug-hunter/code-index/internal';
 import {
   isOwnFile,
   parseFlow,
-  parseRoute,
+  parseSelector,
   type Arguments,
   type Condition,
   type Position,
-  type RouteStep,
-} from './route.js';
+  type SelectorStep,
+} from './selector.js';
 import type { ModelRow, RowOf } from './schema.js';
 
 export interface Flow extends Pick<
@@ -17,7 +18,7 @@ export interface Flow extends Pick<
   to: Position;
 }
 
-/** The values that one route names, with what the models say about them. */
+/** The values that one selector names, with what the models say about them. */
 export class ApiNode {
   readonly members: Map<string, ApiNode> = new Map();
   readonly arguments: Map<string, { arguments: Arguments; node: ApiNode }> = new Map();
@@ -26,7 +27,7 @@ export class ApiNode {
   result: ApiNode | undefined;
   assigned: ApiNode | undefined;
 
-  /** The rows whose route ends here. */
+  /** The rows whose selector ends here. */
   readonly rows: ModelRow[] = [];
   readonly aliases: ApiNode[] = [];
   readonly flows: Flow[] = [];
@@ -44,7 +45,7 @@ export class ApiNode {
     readonly token: number,
     /** It is known only by a method's name, so the repository's own definition outranks it. */
     readonly byName: boolean,
-    /** Its route starts at a file of the repository, whose code says all that the rows do not. */
+    /** Its selector starts at a file of the repository, whose code says all that the rows do not. */
     readonly isOwn: boolean,
   ) {}
 
@@ -61,7 +62,7 @@ export class ApiNode {
   }
 }
 
-/** All routes of one language as a tree from each root. */
+/** All selectors of one language as a tree from each root. */
 export class ApiGraph {
   private readonly nodes: ApiNode[] = [];
   private readonly modules: Map<string, ApiNode> = new Map();
@@ -110,7 +111,7 @@ export class ApiGraph {
   }
 
   type(name: string): ApiNode {
-    return this.ensure(this.types, name, () => this.create(false));
+    return remember(this.types, name, () => this.create(false));
   }
 
   /** `lodash/merge` is the member `merge` of `lodash`, unless it has a model of its own. */
@@ -128,20 +129,14 @@ export class ApiGraph {
     return node;
   }
 
-  private ensure<K, V>(map: Map<K, V>, key: K, make: () => V): V {
-    let value = map.get(key);
-    if (!value) map.set(key, (value = make()));
-    return value;
-  }
-
   private root(name: string): ApiNode {
-    const node = this.ensure(this.modules, name, () => this.create(false, isOwnFile(name)));
+    const node = remember(this.modules, name, () => this.create(false, isOwnFile(name)));
     if (node.isOwn) this.ownFiles.set(name, node);
     return node;
   }
 
   private follow(text: string): ApiNode[] {
-    const { root, names, steps } = parseRoute(text);
+    const { root, names, steps } = parseSelector(text);
     let nodes = names.map((name) => {
       if (root === 'module') return this.root(name);
       return root === 'type' ? this.type(name) : this[root];
@@ -150,20 +145,20 @@ export class ApiGraph {
     return nodes;
   }
 
-  private children(node: ApiNode, step: RouteStep): ApiNode[] {
+  private children(node: ApiNode, step: SelectorStep): ApiNode[] {
     const make = (): ApiNode => this.create(node.byName, node.isOwn);
     switch (step.step) {
       case 'member':
-        return step.names.map((name) => this.ensure(node.members, name, make));
+        return step.names.map((name) => remember(node.members, name, make));
       case 'result':
       case 'assigned':
         return [(node[step.step] ??= make())];
       case 'parameter':
-        return [this.ensure(node.parameters, step.text, () => ({ ...step, node: make() })).node];
+        return [remember(node.parameters, step.text, () => ({ ...step, node: make() })).node];
       case 'argument':
-        return [this.ensure(node.arguments, step.text, () => ({ ...step, node: make() })).node];
+        return [remember(node.arguments, step.text, () => ({ ...step, node: make() })).node];
       case 'condition':
-        return [this.ensure(node.conditions, step.text, () => ({ ...step, node: make() })).node];
+        return [remember(node.conditions, step.text, () => ({ ...step, node: make() })).node];
     }
   }
 

@@ -1,5 +1,12 @@
-import { Flag, NONE, Op, type Fault, type ModuleIr } from '@bug-hunter/code-index/internal';
-import { compareText } from '@bug-hunter/contracts/internal';
+import {
+  Flag,
+  NONE,
+  Op,
+  memoized,
+  type Fault,
+  type ModuleIr,
+} from '@bug-hunter/code-index/internal';
+import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { MultiMap } from './multi-map.js';
 
 export interface SourceModule {
@@ -77,6 +84,11 @@ export class Program {
 
   flag(node: number): number {
     return node < 0 ? 0 : (this.flags[node] ?? 0);
+  }
+
+  /** Whether the node has one of these `Flag`s, for an op whose flags add up. */
+  hasFlag(node: number, ...flags: number[]): boolean {
+    return flags.some((flag) => (this.flag(node) & flag) !== 0);
   }
 
   name(node: number): number {
@@ -171,6 +183,13 @@ export class Program {
     this.byOps.set(key, found);
     return found;
   }
+
+  /** The nodes with this operation and name, in order. */
+  named(op: Op, name: number): readonly number[] {
+    return this.byName(op).get(name) ?? [];
+  }
+
+  private readonly byName = memoized((op: Op) => groupBy(this.nodes(op), (at) => this.name(at)));
 
   /** The values that a function returns. */
   returns(fn: number): readonly number[] {

@@ -8,7 +8,6 @@ const MAX_VALUES = 64;
 /** Follows a value to where it is kept, to tell whether any code gets hold of it. */
 export class References {
   private imports: MultiMap<number, number> | undefined;
-  private memberNames: Set<number> | undefined;
 
   constructor(
     private readonly r: Resolution,
@@ -73,20 +72,14 @@ export class References {
     const imports = this.importsOf(module.base);
     if (imports.length === 0) return false;
     if (name === 'exports' || name === 'default') return true;
-    this.memberNames ??= new Set(program.nodes(Op.Member).map((at) => program.name(at)));
-    if (this.memberNames.has(program.name(write))) return true;
+    if (program.named(Op.Member, program.name(write)).length > 0) return true;
     // A module that is handed on as a whole may be asked for any name.
-    const whole = new Set(imports);
-    for (const node of whole) {
-      for (const user of uses.of(node)) {
-        const op = program.op(user);
-        const isField = op === Op.Call && program.operand(user, 1) === node;
-        const isOwnName = op === Op.Define && program.moduleOf(user).language === 'python';
-        if (op === Op.Read) whole.add(user);
-        else if (op !== Op.Member && !isField && !isOwnName) return true;
-      }
-    }
-    return false;
+    return uses.some(imports, [Op.Read], (user, node) => {
+      const op = program.op(user);
+      const isField = op === Op.Call && program.operand(user, 1) === node;
+      const isOwnName = op === Op.Define && program.moduleOf(user).language === 'python';
+      return op !== Op.Member && !isField && !isOwnName;
+    });
   }
 
   private importsOf(base: number): readonly number[] {

@@ -1,4 +1,4 @@
-import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import { wordsOf } from '../program/words.js';
 import type { Invocation } from './call-graph.js';
@@ -21,7 +21,6 @@ export class Namesakes {
   private readonly called: MultiMap<number, number> = new MultiMap();
   private readonly libraryNames: ReadonlySet<string>;
   private readonly provenance: Provenance;
-  private readonly holderWords: Map<Method, ReadonlySet<string>> = new Map();
 
   constructor(
     private readonly r: Resolution,
@@ -66,11 +65,11 @@ export class Namesakes {
     const { program, pointsTo, api, places, packages } = this.r;
     const receiver = program.operand(callee, 0);
     const name = program.name(callee);
-    const routes = pointsTo
+    const selectors = pointsTo
       .tokens(callee)
       .filter((token) => token < 0)
       .map((token) => api.node(token));
-    if (routes.some((route) => route !== api.opaque && !route.byName)) return [];
+    if (selectors.some((selector) => selector !== api.opaque && !selector.byName)) return [];
     const required = this.required(receiver);
     const isDeclared = required.includes(name) || this.r.calls.targets.has(site);
     const from = this.provenance.of(receiver);
@@ -81,7 +80,7 @@ export class Namesakes {
       return [];
     const wanted = [...new Set([...required, ...this.called.get(places.of(receiver))])];
     const isCommon = this.libraryNames.has(program.text(callee));
-    const isModelled = routes.some(({ byName, isAside }) => byName && !isAside);
+    const isModelled = selectors.some(({ byName, isAside }) => byName && !isAside);
     const isTelling = !isCommon && wordsOf(program.text(callee)).includes(' ');
     const words = this.wordsFor(receiver);
     const isService = words.some((word) => ROLE.test(word));
@@ -119,10 +118,8 @@ export class Namesakes {
   }
 
   /** Those of its class or variable, and of its file's path. */
-  private wordsOfHolder(method: Method): ReadonlySet<string> {
+  private readonly wordsOfHolder = memoized((method: Method): ReadonlySet<string> => {
     const { program } = this.r;
-    let words = this.holderWords.get(method);
-    if (words) return words;
     const { fn, holder } = method;
     const folders = program
       .moduleOf(fn)
@@ -130,12 +127,8 @@ export class Namesakes {
       .slice(-2)
       .map((part) => part.replace(/\.\w+$/, ''));
     const names = [...folders, program.text(holder), ...program.text(fn).split('.').slice(0, -1)];
-    this.holderWords.set(
-      method,
-      (words = new Set(names.flatMap((name) => stemsOf(name.replaceAll('.', ' '))))),
-    );
-    return words;
-  }
+    return new Set(names.flatMap((name) => stemsOf(name.replaceAll('.', ' '))));
+  });
 
   /** A method that does nothing with what it is given, as those of a protocol. */
   private isStub(fn: number): boolean {

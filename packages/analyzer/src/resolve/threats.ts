@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { Op } from '@bug-hunter/code-index/internal';
+import { Op, remember } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import type { Channel } from '../models/schema.js';
 import { isWithin, waysTo, type PackageInfo } from './conventions.js';
@@ -46,7 +46,7 @@ export class Threats {
     this.reading ??= new Set(
       [...library.entries.entries()]
         .filter(([at]) => isReceived(at) && this.isPublished(at))
-        .filter(([, routes]) => routes.some((route) => holdsRequest(route)))
+        .filter(([, selectors]) => selectors.some((selector) => holdsRequest(selector)))
         .map(([at]) => packages.folderOf(at)),
     );
     return (
@@ -137,15 +137,12 @@ export class Threats {
     const { packages, entrances } = this.r;
     const manifest = packages.manifestOf(node);
     if (!manifest) return false;
-    let ships = this.servers.get(manifest);
-    if (ships === undefined) {
+    return remember(this.servers, manifest, () => {
       const folders = new Set(manifest.entries.map((entry) => posix.dirname(entry)));
-      ships = [...entrances.modules].some(({ path }) =>
+      return [...entrances.modules].some(({ path }) =>
         waysTo(path).some((way) => folders.has(way)),
       );
-      this.servers.set(manifest, ships);
-    }
-    return ships;
+    });
   }
 
   private findHooks(): Set<number> {

@@ -1,12 +1,12 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { flowRule, type Found } from './flow-rule.js';
-import { huntLoadedPages } from './loaded-pages.js';
+import { reportLoadedPages } from './loaded-pages.js';
 import { mayPinAddress, pastBlockList } from './shared/block-lists.js';
 import { isBlind } from './shared/blind-requests.js';
 import { hasOwnAgent } from './shared/filtering-agents.js';
 import { flaskExample } from './shared/flask-example.js';
-import { fitUrl, namesService, urlPayloads, urlPolicy } from './shared/url-policy.js';
+import { fitUrl, namesService, urlPolicy, type UrlName } from './shared/url-policy.js';
 import { pastUserName } from './shared/user-names.js';
 
 /** Whether the node's file uses what only a browser has. */
@@ -17,7 +17,10 @@ function isOfPage({ program }: Resolution, node: number): boolean {
     .some((at) => program.moduleOf(at) === program.moduleOf(node));
 }
 
-function questionOn(r: Resolution, { sink, state, lead, checks }: Found): string | undefined {
+function questionOn(
+  r: Resolution,
+  { sink, state, lead, checks }: Found<UrlName>,
+): string | undefined {
   // A parameter's declared type matches the plain client's row as well.
   const hasOwnTransport = r.library.sinks
     .get('request')
@@ -48,7 +51,6 @@ export const ssrf = flowRule({
     'services that only the server can see.',
   help: 'Parse the URL and compare its host with a fixed list, or put the input after a fixed host and a slash.',
   severity: 'High',
-  category: 'security',
   cwe: 'CWE-918',
   stride: 'InfoDisclosure',
   limits:
@@ -69,7 +71,6 @@ export const ssrf = flowRule({
   },
   reaches: 'chooses the host of a request',
   sinkNote: 'the server sends a request here',
-  payloads: urlPayloads('http://localhost:8080/admin'),
   fit: fitUrl,
   pastChecks: (r, sink, checks, payload) =>
     pastUserName(r, checks, payload) ?? pastBlockList(r, sink, checks, payload),
@@ -77,6 +78,6 @@ export const ssrf = flowRule({
     question: questionOn(r, found),
     severity: isBlind(r, found.sink) ? 'Medium' : undefined,
   }),
-  alsoHunt: huntLoadedPages,
-  policy: urlPolicy('request'),
+  alsoRun: reportLoadedPages,
+  policy: urlPolicy('request', 'http://localhost:8080/admin'),
 });

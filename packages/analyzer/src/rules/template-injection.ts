@@ -1,6 +1,5 @@
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { descendsFrom } from './shared/library-facts.js';
 
 const JINJA = "{{ lipsum.__globals__.os.popen('id').read() }}";
 
@@ -12,7 +11,6 @@ export const templateInjection = flowRule({
     'marks, so whoever supplies the input can usually run code. Escaping it as HTML does not help.',
   help: "Keep the template fixed, and pass the input as the template's data.",
   severity: 'Critical',
-  category: 'security',
   cwe: 'CWE-94',
   stride: 'ElevationOfPrivilege',
   limits: "A package's parameter does not count if its name says that it is a template.",
@@ -36,7 +34,6 @@ export const greet = (req, res) => res.send(ejs.render('<h1>Hello <%= name %></h
   },
   reaches: 'becomes the source of a template',
   sinkNote: 'the engine evaluates the marks in this text',
-  payloads: ['<%= process.exit(1) %>, in the syntax of the template engine'],
   varietyPayloads: {
     jinja: JINJA,
     document: JINJA,
@@ -47,13 +44,18 @@ export const greet = (req, res) => res.send(ejs.render('<h1>Hello <%= name %></h
   isExposed: (r, { row, site }) =>
     row.variety !== 'document' ||
     ![...r.program.arguments(site), r.program.keyword(site, 'jinja_env')].some((given) =>
-      descendsFrom(r, given, 'JinjaSandbox'),
+      r.descendsFrom(given, 'JinjaSandbox'),
     ),
   policy: {
     kind: 'template',
-    vectors: [{ samples: ['<%a%>{{b}}'], live: /<%|\{\{/, needs: 'a{' }],
-    initial: () => 1,
-    concat: (state) => state,
+    vectors: {
+      marks: {
+        payload: '<%= process.exit(1) %>, in the syntax of the template engine',
+        samples: ['<%a%>{{b}}'],
+        live: /<%|\{\{/,
+        needs: 'a{',
+      },
+    },
     fromLibrary: (_, name) => !/code|script|source|^src$|expr|body|templ|tpl/i.test(name),
   },
 });

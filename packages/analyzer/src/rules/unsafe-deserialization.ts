@@ -2,13 +2,13 @@ import { NONE } from '@bug-hunter/code-index/internal';
 import { Step } from '../program/steps.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Bit } from '../taint/policy.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { descendsFrom } from './shared/library-facts.js';
 import { mayLack, versionQuestion, type Fix } from './shared/old-defaults.js';
 import { sinksOf } from './shared/sinks.js';
 
+const JS_FUNCTION =
+  '{"a":"_$$ND_FUNC$$_function(){process.exit(1)}()"}, in the format of the library';
 const YAML_FUNCTION = '{ toString: !!js/function "function () { process.exit(1) }" }: 1';
 const PICKLE = String.raw`cos\nsystem\n(S'id'\ntR., encoded as the code expects`;
 const YAML_CALL = '!!python/object/apply:os.system [id]';
@@ -24,8 +24,8 @@ function runsCode(r: Resolution, { row, node, site }: Sink): boolean {
     return [program.argument(site, 1), program.keyword(site, 'Loader')].some(
       (loader) =>
         loader !== NONE &&
-        (descendsFrom(r, loader, 'UnsafeYaml') ||
-          (descendsFrom(r, loader, 'FullYaml') && versions.allowsBefore(site, 'pyyaml', 5, 4))),
+        (r.descendsFrom(loader, 'UnsafeYaml') ||
+          (r.descendsFrom(loader, 'FullYaml') && versions.allowsBefore(site, 'pyyaml', 5, 4))),
     );
   const fix = FIXES[row.variety ?? ''];
   if (fix) return mayLack(r, site, fix);
@@ -43,7 +43,7 @@ function openedPaths(r: Resolution): Sink[] {
       r.edges.into
         .get(r.program.origin(within.node))
         .filter(({ fromSteps }) => fromSteps[0] === Step.Content)
-        .filter(({ site }) => !descendsFrom(r, r.program.operand(site, 1), 'Archive'))
+        .filter(({ site }) => !r.descendsFrom(r.program.operand(site, 1), 'Archive'))
         .map(({ from }) => ({ ...within, node: from, within })),
     );
 }
@@ -56,7 +56,6 @@ export const unsafeDeserialization = flowRule({
     'code with the rights of the program.',
   help: 'Read the input with JSON.parse, or with js-yaml 4 or later and its default schema.',
   severity: 'Critical',
-  category: 'security',
   cwe: 'CWE-502',
   stride: 'ElevationOfPrivilege',
   limits:
@@ -79,7 +78,6 @@ export const restore = (req, res) => res.json(unserialize(req.cookies.cart));`,
   },
   reaches: 'reaches a deserializer that can run code',
   sinkNote: 'functions in this text are restored and can run',
-  payloads: ['{"a":"_$$ND_FUNC$$_function(){process.exit(1)}()"}, in the format of the library'],
   varietyPayloads: {
     'js-yaml-3': YAML_FUNCTION,
     yaml: YAML_FUNCTION,
@@ -96,8 +94,7 @@ export const restore = (req, res) => res.json(unserialize(req.cookies.cart));`,
   },
   policy: {
     kind: 'serialized',
-    vectors: [{ samples: ['a(b(c))'], live: /\(/, needs: '(a' }],
-    initial: () => 1 | Bit.Text,
-    concat: (state) => state,
+    vectors: { call: { payload: JS_FUNCTION, samples: ['a(b(c))'], live: /\(/, needs: '(a' } },
+    initial: () => ['call', 'text'],
   },
 });

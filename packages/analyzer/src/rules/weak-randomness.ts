@@ -3,7 +3,6 @@ import { nodesIn } from '../program/structure.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Rule } from './rule.js';
 import { destinationsOf } from './shared/destinations.js';
-import { isA } from './shared/library-facts.js';
 import { wordsOf } from '../program/words.js';
 
 const SECRET =
@@ -26,8 +25,8 @@ const MAX_NODES = 200;
 
 function generatorAt(r: Resolution, call: number): 'random' | 'time' | undefined {
   const { program } = r;
-  if (isA(r, program.operand(call, 0), 'Guessable')) return 'random';
-  if (isA(r, program.operand(call, 0), 'Clock')) return 'time';
+  if (r.isA(program.operand(call, 0), 'Guessable')) return 'random';
+  if (r.isA(program.operand(call, 0), 'Clock')) return 'time';
   const callee = program.origin(program.operand(call, 0));
   const name = program.text(callee);
   const holder = program.spelling(program.operand(callee, 0));
@@ -58,13 +57,13 @@ function weakSourceOf(r: Resolution, value: number): number | undefined {
       const generator = generatorAt(r, node);
       const targets = calls.targets.get(node).filter(({ kind }) => kind === 'direct');
       if (STRONG.test(name) || name === 'createHmac') return undefined;
-      if (isA(r, program.operand(node, 0), 'Unguessable')) return undefined;
+      if (r.isA(program.operand(node, 0), 'Unguessable')) return undefined;
       if (generator) found[generator] ??= node;
       else if (targets.length > 0) next = targets.flatMap(({ fn }) => program.returns(fn));
       else if (RESHAPES.test(name)) {
         isText ||= /String|^str$|digest|btoa|b64|md5|sha/.test(name);
         next = program.operands(node, 1).flatMap((given) => {
-          if (program.op(given) === Op.Global || isA(r, given, 'Hashes')) return [];
+          if (program.op(given) === Op.Global || r.isA(given, 'Hashes')) return [];
           return program.op(given) === Op.Function ? program.returns(given) : [given];
         });
       } else isMixed ||= name !== 'createHash';
@@ -165,8 +164,8 @@ def create_reset_token():
       },
     },
   },
-  hunt(hunt) {
-    const { r, locator } = hunt;
+  run(cx) {
+    const { r, locator } = cx;
     const { program } = r;
     const names = new Map<number, 'secret' | 'maybe' | 'other'>();
     for (const node of program.nodes(Op.Store, Op.Define, Op.Read, Op.Function)) {
@@ -188,13 +187,13 @@ def create_reset_token():
         const isTime = generatorAt(r, source) === 'time';
         if (kind === 'maybe' && ((isTime && /nonce/i.test(name)) || !isAboutLogins(r, node)))
           continue;
-        if (guardsNothing(r, value) || hunt.liveness.servesTests(node)) continue;
+        if (guardsNothing(r, value) || cx.liveness.servesTests(node)) continue;
         // A salt need only be unique.
         const isInDoubt = OF_SESSION.test(wordsOf(name))
           ? !startsLogin(r, value)
           : /salt$/i.test(name);
         const made = locator.step('source', source, 'this value can be predicted');
-        hunt.report(weakRandomness, {
+        cx.report({
           claim: `The secret ${name} is made from ${locator.quote(source)}, which can be predicted.`,
           trigger: isTime
             ? `Try each millisecond around the moment at which ${name} was made`
@@ -203,7 +202,7 @@ def create_reset_token():
           node: source,
           questions: isInDoubt ? [`Does ${name} protect anything?`] : [],
           trace: [made, locator.step('sink', node, `it becomes ${name}`)],
-          anchor: hunt.inScope(made.location.file) ? made : undefined,
+          anchor: cx.inScope(made.location.file) ? made : undefined,
         });
       }
     }

@@ -1,10 +1,9 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Bit } from '../taint/policy.js';
+import { SAFE } from '../taint/state.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
-import { isA } from './shared/library-facts.js';
 import { mayLack, versionQuestion, type Fix } from './shared/old-defaults.js';
 
 const LXML: Fix = ['lxml', 5, 0];
@@ -20,16 +19,16 @@ function loadsEntities(r: Resolution, { site, row }: Sink): boolean {
   return [...program.operands(site, 1), program.keyword(site, 'parser')].some(
     (value) =>
       value !== NONE &&
-      (enabled.includes(constants.definition(value)) || isA(r, value, 'EntityParser')),
+      (enabled.includes(constants.definition(value)) || r.isA(value, 'EntityParser')),
   );
 }
 
 /** Whether the call uses a parser of lxml's whose entities are left as they are. */
 function usesDefault(r: Resolution, { site, row }: Sink): boolean {
   const { program } = r;
-  if (row.variety !== 'by-parser' || !isA(r, program.operand(site, 0), 'LxmlReader')) return false;
+  if (row.variety !== 'by-parser' || !r.isA(program.operand(site, 0), 'LxmlReader')) return false;
   const parsers = [program.argument(site, 1), program.keyword(site, 'parser')];
-  return parsers.every((parser) => parser === NONE || isA(r, parser, 'DefaultParser'));
+  return parsers.every((parser) => parser === NONE || r.isA(parser, 'DefaultParser'));
 }
 
 export const xxe = flowRule({
@@ -41,7 +40,6 @@ export const xxe = flowRule({
     'the server read its own files or send requests.',
   help: 'Leave the noent option off.',
   severity: 'High',
-  category: 'security',
   cwe: 'CWE-611',
   stride: 'InfoDisclosure',
   limits:
@@ -66,7 +64,6 @@ export const read = (req, res) => res.json(parseXml(req.body.xml).root().text())
   },
   reaches: 'reaches an XML parser that loads external entities',
   sinkNote: 'the entities that this text declares are loaded',
-  payloads: ['<!DOCTYPE a [<!ENTITY b SYSTEM "file:///etc/passwd">]><a>&b;</a>'],
   isExposed: (r, sink) =>
     loadsEntities(r, sink) || (usesDefault(r, sink) && mayLack(r, sink.site, LXML)),
   weigh: (r, { sink }) => ({
@@ -74,11 +71,16 @@ export const read = (req, res) => res.json(parseXml(req.body.xml).root().text())
   }),
   policy: {
     kind: 'xml',
-    vectors: [
-      { samples: ['<!DOCTYPE a [<!ENTITY b SYSTEM "c">]>'], live: /<!ENTITY/, needs: '<!' },
-    ],
-    initial: () => 1 | Bit.Text,
+    vectors: {
+      entity: {
+        payload: '<!DOCTYPE a [<!ENTITY b SYSTEM "file:///etc/passwd">]><a>&b;</a>',
+        samples: ['<!DOCTYPE a [<!ENTITY b SYSTEM "c">]>'],
+        live: /<!ENTITY/,
+        needs: '<!',
+      },
+    },
+    initial: () => ['entity', 'text'],
     // Entities can be declared only before the root element.
-    concat: (state, before) => (/<\w/.test(before) ? 0 : state),
+    concat: (state, before) => (/<\w/.test(before) ? SAFE : state),
   },
 });

@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
-import type { ts } from 'ts-morph';
-import { compilerOnDemand } from './compiler.js';
+import { ts } from '../javascript/typescript.js';
+import { memoized } from '../remember.js';
 import type { Manifests } from './manifests.js';
-import { ancestors, fromVirtual, toVirtual } from './snapshot-files.js';
-import type { SnapshotFiles } from './snapshot-files.js';
+import { ancestors, fromVirtual, toVirtual, type SnapshotFiles } from './snapshot-files.js';
 
 const CONFIG_NAMES = [
   'tsconfig.json',
@@ -21,9 +20,7 @@ interface Project {
 
 /** What the tsconfig and jsconfig files say about where modules are. */
 export class Projects {
-  private readonly compiler = compilerOnDemand();
   private readonly parsed = new Map<string, Project | undefined>();
-  private readonly byFolder = new Map<string, ts.CompilerOptions[]>();
 
   constructor(
     private readonly files: SnapshotFiles,
@@ -57,19 +54,14 @@ export class Projects {
   }
 
   /** The configs in a folder, then the projects that they refer to without leaving that folder. */
-  configsIn(dir: string): ts.CompilerOptions[] {
-    let configs = this.byFolder.get(dir);
-    if (!configs) {
-      const own = CONFIG_NAMES.flatMap((name) => this.project(posix.join(dir, name)) ?? []);
-      const referenced = own
-        .flatMap((project) => project.references)
-        .filter((path) => posix.dirname(path) === dir)
-        .flatMap((path) => this.project(path) ?? []);
-      configs = [...new Set([...own, ...referenced])].map((project) => project.options);
-      this.byFolder.set(dir, configs);
-    }
-    return configs;
-  }
+  readonly configsIn = memoized((dir: string): ts.CompilerOptions[] => {
+    const own = CONFIG_NAMES.flatMap((name) => this.project(posix.join(dir, name)) ?? []);
+    const referenced = own
+      .flatMap((project) => project.references)
+      .filter((path) => posix.dirname(path) === dir)
+      .flatMap((path) => this.project(path) ?? []);
+    return [...new Set([...own, ...referenced])].map((project) => project.options);
+  });
 
   private project(path: string): Project | undefined {
     const text = this.files.text(path);
@@ -86,7 +78,6 @@ export class Projects {
   }
 
   private parse(path: string, text: string): Project {
-    const ts = this.compiler();
     const folder = posix.dirname(path);
     const locate = (virtual: string): string | undefined => {
       const [, name, rest = ''] = LINKED_PACKAGE.exec(virtual) ?? [];

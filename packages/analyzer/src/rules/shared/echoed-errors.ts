@@ -1,12 +1,10 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../hunt.js';
 import { attemptAt } from '../../program/attempts.js';
 import type { Program } from '../../program/program.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
-import type { RuleDescription } from '../../rule-description.js';
+import type { RuleContext } from '../../rule-context.js';
 import { ingredientsOf } from './ingredients.js';
-import { isA } from './library-facts.js';
 import { isRendered } from './rendered.js';
 import { sinksOf } from './sinks.js';
 
@@ -54,15 +52,13 @@ function runBy({ program, calls, bodies }: Resolution, nodes: readonly number[])
 /** Whether a route runs the node, or it is in a function that takes a request like a handler. */
 function isInRequest(r: Resolution, node: number): boolean {
   const request = r.program.argument(r.program.owner(node), 0);
-  return (
-    r.entrances.reaching(node).size > 0 || (request !== NONE && isA(r, request, 'NodeRequest'))
-  );
+  return r.entrances.reaching(node).size > 0 || (request !== NONE && r.isA(request, 'NodeRequest'));
 }
 
 /** Middleware for errors is handed the request too, and hears of all that nothing else catches. */
 function isOfMiddleware(r: Resolution, error: number): boolean {
   const [first, request = NONE, response] = r.program.arguments(r.program.owner(error));
-  return first === error && response !== undefined && isA(r, request, 'ExpressRequest');
+  return first === error && response !== undefined && r.isA(request, 'ExpressRequest');
 }
 
 /** The code whose errors may be caught as `error`. */
@@ -97,17 +93,17 @@ function repliesWithErrors(r: Resolution): { reply: Sink; error: number }[] {
 }
 
 /** Drivers and parsers quote what they refuse, so a page for all errors needs no `throw` in sight. */
-export async function huntErrorPages(hunt: Hunt, rule: RuleDescription): Promise<void> {
-  for (const { reply, error } of repliesWithErrors(hunt.r)) {
-    await hunt.pause();
-    if (!isOfMiddleware(hunt.r, error)) continue;
-    const lead = hunt.leadAt(reply.node, 'the browser reads the message as markup', {
+export async function reportErrorPages(cx: RuleContext): Promise<void> {
+  for (const { reply, error } of repliesWithErrors(cx.r)) {
+    await cx.pause();
+    if (!isOfMiddleware(cx.r, error)) continue;
+    const lead = cx.leadAt(reply.node, 'the browser reads the message as markup', {
       claim: 'The message of any error, which may repeat a part of the request, is sent as HTML.',
       trigger:
         'A link with <img src=x onerror=alert(1)> in a value that a driver or a parser refuses, such as an id',
       tier: 'structural',
     });
-    hunt.report(rule, lead);
+    cx.report(lead);
   }
 }
 

@@ -1,5 +1,5 @@
-import { readTags } from '@bug-hunter/code-index/internal';
-import type { Hunt } from '../../../hunt.js';
+import { readTags, memoized } from '@bug-hunter/code-index/internal';
+import type { RuleContext } from '../../../rule-context.js';
 import { findTemplate } from '../find-template.js';
 import type { Template } from './outputs.js';
 import type { Rendering } from './renderings.js';
@@ -10,25 +10,19 @@ const MARKUP = /<(?:!doctype html|html|body|div|p|h\d|span|a|li|td|br|b|pre|form
 /** The templates of a repository, each read once. */
 export class TemplateFiles {
   readonly paths: readonly string[];
-  private readonly templates: Map<string, Template> = new Map();
   private readonly found: Map<string, string | undefined> = new Map();
 
-  constructor(private readonly hunt: Hunt) {
-    this.paths = hunt.files.paths.filter((path) => TEMPLATE.test(path));
+  constructor(private readonly cx: RuleContext) {
+    this.paths = cx.files.paths.filter((path) => TEMPLATE.test(path));
   }
 
-  read(path: string): Template {
-    let template = this.templates.get(path);
-    if (!template) {
-      const text = this.hunt.files.read(path);
-      const isPage = /\.x?html?\b/i.test(path) || MARKUP.test(text);
-      const { tags, unclosed } = readTags(text);
-      // The coverage says that such a file was not analysed, so it can hold no finding.
-      template = { path, tags: unclosed === undefined ? tags : [], isPage };
-      this.templates.set(path, template);
-    }
-    return template;
-  }
+  readonly read = memoized((path: string): Template => {
+    const text = this.cx.files.read(path);
+    const isPage = /\.x?html?\b/i.test(path) || MARKUP.test(text);
+    const { tags, unclosed } = readTags(text);
+    // The coverage says that such a file was not analysed, so it can hold no finding.
+    return { path, tags: unclosed === undefined ? tags : [], isPage };
+  });
 
   find(name: string, from: string): Template | undefined {
     const key = `${from}\n${name}`;
@@ -43,7 +37,7 @@ export class TemplateFiles {
 
   /** The templates that a rendering may fill. */
   of({ template, isSource }: Rendering): Template[] {
-    const { r, locator } = this.hunt;
+    const { r, locator } = this.cx;
     return (template < 0 ? [] : r.program.candidates(template)).flatMap((node) => {
       const text = r.constants.text(node);
       if (isSource)
@@ -55,7 +49,7 @@ export class TemplateFiles {
 
   /** A template in a string. Each tag is placed where the file spells it, or else at the string. */
   private inline(node: number, text: string): Template {
-    const { r, locator, files } = this.hunt;
+    const { r, locator, files } = this.cx;
     const path = locator.file(node);
     const start = r.program.start(node);
     const written = files.read(path).slice(start, r.program.end(node));

@@ -182,6 +182,17 @@ describe('the files in a repository', () => {
     expect(report.suppressed).toMatchObject([{ suppression, finding: { lines: '6' } }]);
   });
 
+  it('a baseline with an expiry still accepts up to its last day, for its reason', async () => {
+    const options = shopWith(['baseline.v2.json', 'bug-hunter.baseline.json']);
+    const on = (day: string) => scan({ ...options, now: () => Date.parse(day) });
+    const { report, verdict } = await on('2030-06-30');
+    expect([verdict, report.findings]).toMatchObject([
+      'clean',
+      [{ acceptance: { reason: 'The route goes in June', expires: '2030-06-30' } }],
+    ]);
+    expect((await on('2030-07-01')).verdict).toBe('findings');
+  });
+
   it.each(KEPT)('a newer %s is refused', async (name, target) => {
     const cwd = copyOf('shop');
     newer(name, join(cwd, target));

@@ -21,18 +21,19 @@ function outcomeOf({ status, matches, hint }: Checked): string[] {
   ];
 }
 
-export function placeOfRow({ learned }: Checked, at: number): string {
-  return learned === undefined ? `models[${at}]` : `learned models[${learned}]`;
+export function placeOfRow({ config, learned }: Checked): string {
+  if (config === undefined) return `learned models[${learned}]`;
+  return `models[${config.at}]${config.file === 'bug-hunter.config.json' ? '' : ` of ${config.file}`}`;
 }
 
 /** The lines of `models check`. */
 export function describeRows({ rows }: ModelsCheck): string[] {
-  if (rows.length === 0) return ['bug-hunter.config.json has no rows under "models".'];
+  if (rows.length === 0) return ['The config has no rows under "models".'];
   const count = (status: Checked['status']): number =>
     rows.filter((one) => one.status === status).length;
   return [
-    ...rows.flatMap((checked, at) => [
-      `${placeOfRow(checked, at)}  ${checked.row.type} ${subjectOf(checked)}`,
+    ...rows.flatMap((checked) => [
+      `${placeOfRow(checked)}  ${checked.row.type} ${subjectOf(checked)}`,
       ...outcomeOf(checked).map((line) => `  ${line}`),
       '',
     ]),

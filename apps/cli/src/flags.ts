@@ -4,6 +4,7 @@ import type { ScopeOptions } from '@bug-hunter/engine';
 
 /** The flags of every command that reads a repository. */
 export interface ScopeFlags {
+  config?: string;
   include?: string[];
   exclude?: string[];
   threads?: number;
@@ -48,6 +49,10 @@ export function formatOption(
 
 export function stateDirOption(): Option {
   return flag('--state-dir <dir>', 'folder for run ledgers (default: your state folder)', notEmpty);
+}
+
+export function configOption(): Option {
+  return flag('--config <file>', "a config file that replaces the repository's own", notEmpty);
 }
 
 export function resumeOption(): Option {
@@ -95,6 +100,7 @@ export function addReadingFlags(command: Command): Command {
   return command
     .argument('[paths...]', 'folders or files of one repository (default: this folder)', collect)
     .addOption(outputOption())
+    .addOption(configOption())
     .option('--include <glob>', 'take only files that match; may be repeated', collect)
     .option('--exclude <glob>', 'leave out files that match; may be repeated', collect)
     .option('--threads <n>', 'threads that read and parse (default: by size)', wholeNumber(1, 64));
@@ -106,9 +112,10 @@ export function addScopeFlags(command: Command): Command {
 }
 
 export function scopeOptions(paths: string[], flags: ScopeFlags): ScopeOptions {
-  const { include, exclude, threads, outDir } = flags;
+  const { config, include, exclude, threads, outDir } = flags;
   const cache = flags.cache === true && {};
-  return { cwd: process.cwd(), env: process.env, paths, include, exclude, threads, outDir, cache };
+  const place = { cwd: process.cwd(), env: process.env, paths };
+  return { ...place, config, include, exclude, threads, outDir, cache };
 }
 
 export function roleOption(): Option {

@@ -1,5 +1,4 @@
-import { parseJson } from '@bug-hunter/contracts';
-import { compareText, invalidInput } from '@bug-hunter/contracts/internal';
+import { compareText, readRepositoryJson } from '@bug-hunter/contracts/internal';
 import type { InputSource, Snapshot } from '@bug-hunter/contracts';
 import { z } from 'zod';
 import { rememberedFindingSchema, type RememberedFinding } from './remembered.js';
@@ -9,7 +8,7 @@ export const BASELINE_FILE = 'bug-hunter.baseline.json';
 /** Raise `schemaVersion` with the fingerprint's version: older digests would match nothing. */
 export const baselineSchema = z.object({
   $schema: z.string().optional(),
-  schemaVersion: z.literal(1),
+  schemaVersion: z.literal([1, 2]),
   artifact: z.literal('bug-hunter-baseline'),
   findings: z.array(rememberedFindingSchema),
 });
@@ -24,18 +23,17 @@ export function readBaseline(
     code: 'invalid-baseline',
     hint: 'Restore it, or delete it and run "bug-hunter baseline". --no-baseline scans without it.',
   };
-  const read = snapshot.read(BASELINE_FILE);
-  if (!read.ok && read.reason === 'missing') return undefined;
-  if (!read.ok) throw invalidInput(source, `cannot be read: ${read.detail}`);
-  return parseJson(read.bytes, baselineSchema, source).findings;
+  return readRepositoryJson(snapshot, BASELINE_FILE, baselineSchema, source)?.findings;
 }
 
-/** The file's text. It holds no time and no source line, and the same findings give the same bytes. */
+/** The file's text. It holds no time of writing and no source line, and the same findings give the same bytes. */
 export function formatBaseline(findings: readonly RememberedFinding[]): string {
   const sorted = findings.toSorted(
     (a, b) =>
       compareText(a.file, b.file) || a.line - b.line || compareText(a.fingerprint, b.fingerprint),
   );
-  const baseline = { schemaVersion: 1, artifact: 'bug-hunter-baseline', findings: sorted };
+  // A release that knows only version 1 would accept such an entry for ever.
+  const schemaVersion = findings.some(({ expires }) => expires !== undefined) ? 2 : 1;
+  const baseline = { schemaVersion, artifact: 'bug-hunter-baseline', findings: sorted };
   return `${JSON.stringify(baselineSchema.parse(baseline), null, 2)}\n`;
 }

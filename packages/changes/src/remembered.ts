@@ -1,5 +1,5 @@
 import { findingSchema, type Finding } from '@bug-hunter/contracts';
-import { knownFindingSchema, sha256 } from '@bug-hunter/contracts/internal';
+import { knownFindingSchema, sha256, termsSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 export const rememberedFindingSchema = knownFindingSchema.extend({
@@ -11,6 +11,7 @@ export const rememberedFindingSchema = knownFindingSchema.extend({
   context: z.string().optional(),
   /** The release whose analyzer listed its `sources`. Release 0.1.0 did not say. */
   seenBy: z.string().optional(),
+  ...termsSchema.shape,
 });
 /** All that a comparison needs of a finding. */
 export type RememberedFinding = z.infer<typeof rememberedFindingSchema>;

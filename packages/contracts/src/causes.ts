@@ -19,12 +19,14 @@ function byArrival(a: Finding, b: Finding): number {
 
 /**
  * One finding for each cause, as severe as its worst place, with the rest as its `otherPlaces`. A new
- * place stays apart from accepted ones, and so does one that a review has ruled on differently.
+ * place stays apart from accepted ones, and so does one with other terms or another ruling.
  */
 export function foldCauses(findings: readonly Finding[]): Finding[] {
   const groups = groupBy(findings, (finding) => {
-    const { cause, status, baselineState } = finding;
-    return cause === undefined ? finding : JSON.stringify([cause, status, baselineState]);
+    const { cause, status, baselineState, acceptance } = finding;
+    return cause === undefined
+      ? finding
+      : JSON.stringify([cause, status, baselineState, acceptance]);
   });
   return [...groups.values()]
     .flatMap((group): Finding[] => {

@@ -74,3 +74,8 @@ export type Comparison = z.infer<typeof comparisonSchema>;
 export function isNewFinding({ status, baselineState }: Finding): boolean {
   return status !== 'dismissed' && baselineState !== 'unchanged';
 }
+
+/** `time` is in UTC, as `toISOString` writes it. */
+export function hasExpired({ expires }: { expires?: string | undefined }, time: string): boolean {
+  return expires !== undefined && expires < time.slice(0, 10);
+}

@@ -149,6 +149,13 @@ const findingVerificationSchema = z.object({
 });
 export type FindingVerification = z.infer<typeof findingVerificationSchema>;
 
+/** On what terms a baseline entry accepts its finding. */
+export const termsSchema = z.object({
+  reason: text.max(500).optional(),
+  /** The last day on which it does, in UTC. */
+  expires: z.iso.date('must be a day of the calendar, written as YYYY-MM-DD').optional(),
+});
+
 const findingFields = claimFields.extend({
   location: locationSchema,
   /** Versioned, and free of prose and line numbers. */
@@ -162,6 +169,8 @@ const findingFields = claimFields.extend({
   verification: findingVerificationSchema.optional(),
   /** How it stands to the report's `comparison`. Absent with none, and when it is dismissed. */
   baselineState: z.enum(['new', 'unchanged']).optional(),
+  /** The terms of its baseline entry, if that has any. An expiry or a new input makes it new all the same. */
+  acceptance: termsSchema.extend({ reason: text.optional(), expired: z.boolean() }).optional(),
 });
 
 /** A claim whose evidence was checked against the hashed bytes. */

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { decode } from './decode.js';
 import { BugHunterError } from './error.js';
+import type { Snapshot } from './snapshot.js';
 import { LineMap } from './text.js';
 
 const MOST_PROBLEMS: number = 5;
@@ -37,6 +38,19 @@ export function readJsonFile<Schema extends z.ZodType>(
     throw invalidInput({ ...source, hint: 'Check the path and its permissions.' }, problem);
   }
   return parseJson(bytes, schema, source);
+}
+
+/** As `readJsonFile`, for a file that a repository may have. */
+export function readRepositoryJson<Schema extends z.ZodType>(
+  snapshot: Pick<Snapshot, 'read'>,
+  path: string,
+  schema: Schema,
+  source: InputSource,
+): z.output<Schema> | undefined {
+  const read = snapshot.read(path);
+  if (read.ok) return parseJson(read.bytes, schema, source);
+  if (read.reason === 'missing') return undefined;
+  throw invalidInput(source, `cannot be read: ${read.detail}`);
 }
 
 /** Parses and validates JSON in UTF-8, or in UTF-16 with a BOM. */

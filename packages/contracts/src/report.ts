@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { comparisonSchema, suppressedFindingSchema } from './comparison.js';
+import { comparisonSchema, suppressedFindingSchema, suppressionSchema } from './comparison.js';
 import { fileCoverageSchema, gapSchema } from './coverage.js';
 import { entryPointTableSchema } from './entry-point-table.js';
 import { findingSchema, hypothesisSchema, ruleInfoSchema } from './finding.js';
@@ -48,6 +48,8 @@ export const reportSchema = z.object({
   findings: z.array(findingSchema),
   /** Silenced by a comment: they count for neither the exit code nor SARIF. Absent when none is. */
   suppressed: z.array(suppressedFindingSchema).optional(),
+  /** The comments that silence nothing, although all that they name was looked for. */
+  unusedSuppressions: z.array(suppressionSchema).optional(),
   /** Present in a diff scan, and when there is a baseline file. */
   comparison: comparisonSchema.optional(),
   /** The lines around each finding and its steps, so that a report can be read without the code. */

@@ -1,8 +1,8 @@
 import type { RowCheck } from '@bug-hunter/analyzer';
-import { CONFIG_FILE } from './config.js';
 import { failures } from './coverage.js';
 import { entriesOf, rowsOf } from './learn/learned-file.js';
 import type { TaughtAnalysis } from './learn/taught-analysis.js';
+import { rowPlaces, type MergedConfig } from './load-config.js';
 import type { ScopeOptions } from './options.js';
 import { matchRows } from './stages/match-rows.js';
 import { readRepository } from './stages/open-repository.js';
@@ -12,8 +12,14 @@ import type { Survey } from './survey.js';
 
 export interface ModelsCheck {
   schemaVersion: 1;
-  /** In the order of the config file, then of the learned file, where `learned` is the position. */
-  rows: (RowCheck & { status: 'matches' | 'matches-nothing' | 'mistyped'; learned?: number })[];
+  /** The rows of the config, then those of the learned file. */
+  rows: (RowCheck & {
+    status: 'matches' | 'matches-nothing' | 'mistyped';
+    /** The config file that holds it, and its position there. */
+    config?: { file: string; at: number };
+    /** Its position in the learned file. */
+    learned?: number;
+  })[];
 }
 
 /** Finds what each row under `models` in the config and learned files matches, in the files in scope. */
@@ -32,11 +38,12 @@ export async function checkModels(
     signal: options.signal,
   });
   cache.save();
+  const places = rowPlaces(config);
   const rows = checks.map((check, at): ModelsCheck['rows'][number] => {
     const matched = check.matches.length > 0 ? 'matches' : 'matches-nothing';
     const learned = at - config.models.length;
     const status = check.mistakes.length > 0 ? 'mistyped' : matched;
-    return { status, ...check, ...(learned >= 0 && { learned }) };
+    return { status, ...check, ...(learned >= 0 ? { learned } : { config: places[at] }) };
   });
   return {
     artifact: { schemaVersion: 1, rows },
@@ -47,12 +54,13 @@ export async function checkModels(
 }
 
 /** A scan goes on past a mistyped row, so that a config which worked once still does. */
-export function mistakeNotices({ rowMistakes, learned }: TaughtAnalysis): string[] {
+export function mistakeNotices(
+  { rowMistakes, learned }: TaughtAnalysis,
+  config: MergedConfig,
+): string[] {
+  const places = rowPlaces(config).map(({ file, at }) => `models[${at}] of ${file}`);
   return rowMistakes
     .toSorted((a, b) => a.row - b.row)
-    .map(
-      ({ row, message }) =>
-        `models[${row}] of ${CONFIG_FILE} is mistyped, so bugs may be missed. ${message}`,
-    )
+    .map(({ row, message }) => `${places[row]} is mistyped, so bugs may be missed. ${message}`)
     .concat(learned?.notices ?? []);
 }

@@ -1,6 +1,6 @@
 import { RULES, modelSchema, type RuleDescription } from '@bug-hunter/analyzer';
-import { BugHunterError, parseJson, type InputSource, type Snapshot } from '@bug-hunter/contracts';
-import { invalidInput, patternMistake } from '@bug-hunter/contracts/internal';
+import { BugHunterError, type Snapshot } from '@bug-hunter/contracts';
+import { patternMistake } from '@bug-hunter/contracts/internal';
 import { resolveScope } from '@bug-hunter/sources';
 import { z } from 'zod';
 import { FAIL_ON } from './verdict.js';
@@ -8,12 +8,6 @@ import { FAIL_ON } from './verdict.js';
 export const CONFIG_FILE = 'bug-hunter.config.json';
 
 const MOST_FILE_BYTES = 16 * 1024 * 1024;
-
-const SOURCE: InputSource = {
-  name: CONFIG_FILE,
-  code: 'invalid-config',
-  hint: 'Correct or remove the file. It holds data only: never a command, host or key.',
-};
 
 const NO_FILES: Snapshot = {
   root: '',
@@ -40,6 +34,12 @@ export const routePattern = z
   });
 const routePatterns = z.array(routePattern).max(1000);
 
+const filePath = z
+  .string()
+  .min(1)
+  .max(1000)
+  .refine((path) => !/^\w{2,}:/.test(path), 'must be the path of a file: no URL is fetched');
+
 /** Like `z.strictObject`, but the error also says which keys there are. */
 export function closed<Shape extends z.ZodRawShape>(
   shape: Shape,
@@ -57,6 +57,7 @@ export function closed<Shape extends z.ZodRawShape>(
 export const configSchema = closed({
   $schema: z.string().optional(),
   schemaVersion: z.literal(1).optional(),
+  extends: z.union([filePath, z.array(filePath)], 'must be a path, or a list of paths').optional(),
   include: z.array(glob).default([]),
   exclude: z.array(glob).default([]),
   rules: closed(Object.fromEntries(RULES.map(({ id }) => [id, z.boolean().optional()]))).default(
@@ -73,15 +74,6 @@ export const configSchema = closed({
   }).default({}),
 });
 export type Config = z.infer<typeof configSchema>;
-
-/** The root's config file, or the defaults when there is none. */
-export function loadConfig(snapshot: Snapshot, name: string = CONFIG_FILE): Config {
-  const source = { ...SOURCE, name };
-  const read = snapshot.read(CONFIG_FILE);
-  if (!read.ok && read.reason === 'missing') return configSchema.parse({});
-  if (!read.ok) throw invalidInput(source, `cannot be read: ${read.detail}`);
-  return parseJson(read.bytes, configSchema, source);
-}
 
 /** The rules that the config file switches on or off. */
 export function ruleSwitches({ rules }: Config): Record<string, boolean> {

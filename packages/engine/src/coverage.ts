@@ -2,7 +2,7 @@ import type { FileCoverage, FileOutcome, Report } from '@bug-hunter/contracts';
 import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { CONFIG_FILE } from './config.js';
 
-const NAMED_FILES = 3;
+const MOST_NAMED = 3;
 const ANALYSED = /^(?:javascript|typescript|vue|svelte|astro|html|python|notebook|jinja)$/;
 const UNREADABLE = /^(?:too-large|too-deep|unparsable|not-text)$/;
 /** Imported code that is out of reach, and is neither settings nor a tool's output. */
@@ -127,7 +127,17 @@ export function describe(
   what: string,
 ): string[] {
   if (files.length === 0) return [];
-  const named = files.slice(0, NAMED_FILES).map(({ path, reason }) => `${path} (${reason})`);
-  if (files.length > NAMED_FILES) named.push(`and ${files.length - NAMED_FILES} more`);
-  return [`${files.length} ${files.length === 1 ? 'file' : 'files'} ${what}: ${named.join(', ')}.`];
+  const named = firstFew(files.map(({ path, reason }) => `${path} (${reason})`));
+  return [`${files.length} ${files.length === 1 ? 'file' : 'files'} ${what}: ${named}.`];
+}
+
+export function firstFew(names: readonly string[]): string {
+  const rest = names.length - MOST_NAMED;
+  return [...names.slice(0, MOST_NAMED), ...(rest > 0 ? [`and ${rest} more`] : [])].join(', ');
+}
+
+/** The first few as `path:line`. */
+export function firstPlaces(places: readonly { file: string; line: number }[]): string {
+  const sorted = places.toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line);
+  return firstFew([...new Set(sorted.map(({ file, line }) => `${file}:${line}`))]);
 }

@@ -80,6 +80,8 @@ async function scanAndFix(options: FixOptions): Promise<FixResult> {
 
   const scanning: ScanOptions = {
     ...scanOptions,
+    // The rescans run in another folder.
+    config: options.config && resolve(cwd, options.config),
     reviewer: model?.reviewer,
     baseline: false,
     everySource: true,

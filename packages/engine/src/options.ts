@@ -13,6 +13,8 @@ export interface ScopeOptions {
   paths?: readonly string[];
   /** No file outside this folder is read. Inside a larger repository, it becomes the root. */
   confineTo?: string;
+  /** A config file that replaces the repository's own. */
+  config?: string;
   /** Replaces the config file's `include`. */
   include?: readonly string[];
   /** Adds to the config file's `exclude`. */

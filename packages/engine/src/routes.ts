@@ -42,7 +42,7 @@ export async function routes(options: RoutesOptions): Promise<Survey<RouteList>>
     );
 
     const unfound = analysis.blindGaps.filter(isGapOfMap);
-    notices.push(...mistakeNotices(analysis), ...unfound.map(({ detail }) => detail));
+    notices.push(...mistakeNotices(analysis, config), ...unfound.map(({ detail }) => detail));
 
     secrets.learn(analysis);
     const hide = <T>(value: T): T => maskFields(value, (text) => secrets.mask(text));

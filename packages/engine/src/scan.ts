@@ -10,7 +10,7 @@ import { withBlindGaps } from './stages/blind-gaps.js';
 import { buildReport } from './stages/build-report.js';
 import { choosePolicy } from './stages/choose-policy.js';
 import { commitAnalysis, dispatchChunks } from './stages/commit-analysis.js';
-import { withComparison } from './stages/compare-findings.js';
+import { withComparison, type Compared } from './stages/compare-findings.js';
 import { expandScope } from './stages/delta-scope.js';
 import { foldReport } from './stages/fold-report.js';
 import { idlePatternNotices } from './stages/idle-patterns.js';
@@ -43,7 +43,9 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
 }
 
 /** Also gives the mask of the repository's secrets, for a caller that goes on to show its text. */
-export async function scanWithMask(options: ScanOptions): Promise<ScanResult & { mask: Mask }> {
+export async function scanWithMask(
+  options: ScanOptions,
+): Promise<ScanResult & { mask: Mask } & Pick<Compared, 'changes'>> {
   const startedAt = (options.now ?? Date.now)();
   checkDiffOptions(options);
   const repository = await openRepository(options);
@@ -97,14 +99,17 @@ export async function scanWithMask(options: ScanOptions): Promise<ScanResult & {
       repository.cache.save();
       await review?.({ ...plan, ...(await known()), run });
     } while (plan.delta && expandScope(run, plan, indexed.indexes().index));
-    repository.notices.push(...mistakeNotices(analysis), ...idlePatternNotices(config, analysis));
+    repository.notices.push(
+      ...mistakeNotices(analysis, config),
+      ...idlePatternNotices(config, analysis),
+    );
 
     await checkpoint(options.signal);
     const verification = await runVerification(repository, inputs, policy, soFar, mask, options);
     options.onProgress?.({ type: 'stage', stage: 'report' });
     const verified = withVerification(soFar(), verification);
     const compared = withComparison(verified, repository, sources, reference, options);
-    const whole = withBlindGaps(secrets.inReport(compared), analysis, mask);
+    const whole = withBlindGaps(secrets.inReport(compared.report), analysis, mask);
     const bySink = attachExcerpts(whole, secrets);
     const report = foldReport(bySink);
     const fixes = await authorizeFixes(bySink, repository, policy, options);
@@ -113,7 +118,7 @@ export async function scanWithMask(options: ScanOptions): Promise<ScanResult & {
     // After a failed check the run stays open, so that a resume repeats only the checks.
     if (verification?.ok !== false) run.finish();
     const verdict = judge(report, options.failOn ?? config.thresholds.failOn ?? 'low');
-    return { report, verdict, root: snapshot.root, mask };
+    return { report, verdict, root: snapshot.root, mask, changes: compared.changes };
   } catch (error) {
     repository.cache.save();
     saveCoverageSoFar(repository, soFar);

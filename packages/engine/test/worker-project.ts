@@ -55,16 +55,19 @@ export class WorkerProject extends Project {
   }
 
   hunt(worker: Partial<WorkerOptions> = {}, rest: Partial<ScanOptions> = {}): Promise<ScanResult> {
+    return this.scan({ ...this.hunting(worker), ...rest });
+  }
+
+  hunting(worker: Partial<WorkerOptions> = {}): Partial<ScanOptions> {
     const script = fileURLToPath(new URL('./fixtures/fake-worker.cjs', import.meta.url));
     const command =
       `"${process.execPath}" "${script}" "${this.home}" {findingsJson} {factsJson} {statePath} ` +
       '{chunkFilesJson} {hypothesesJson} {retrievalPlanJson} {cachedFactsJson}';
-    return this.scan({
+    return {
       env: { ...this.options.env, XDG_CACHE_HOME: join(this.home, 'cache'), MODEL_KEY: KEY },
       chunkSize: 1,
       threads: 1,
       worker: { command, backoffMs: 0, concurrency: 1, ...worker },
-      ...rest,
-    });
+    };
   }
 }

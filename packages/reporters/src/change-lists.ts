@@ -1,5 +1,7 @@
 import type { KnownFinding, Report, Suppression } from '@bug-hunter/contracts';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import type { FileEntry } from './shortfalls.js';
+import { acceptanceText } from './standing.js';
 import { reasonOf } from './summary.js';
 
 export interface ChangeList {
@@ -41,8 +43,24 @@ export function blindSpots({ comparison }: Report): ChangeList[] {
   ]);
 }
 
-/** What a comparison shows besides its findings. */
+/** One line for all the findings that are accepted on the same terms. */
+function acceptedEntries({ findings }: Report): FileEntry[] {
+  const accepted = findings.filter(({ baselineState }) => baselineState === 'unchanged');
+  return [...groupBy(accepted, acceptanceText)].flatMap(([terms, [first, ...others]]) => {
+    if (terms === undefined || first === undefined) return [];
+    const more = others.length > 0 ? ` (and ${others.length} more)` : '';
+    return { file: first.file, line: first.location.startLine, reason: terms + more };
+  });
+}
+
+/** What a comparison and the comments show besides the findings. */
 export function changeLists(report: Report): ChangeList[] {
   const entries = report.comparison?.resolved.map(earlierEntry) ?? [];
-  return filled([{ id: 'resolved', title: 'Resolved', entries }, ...blindSpots(report)]);
+  const unused = report.unusedSuppressions?.map(suppressionEntry) ?? [];
+  return filled([
+    { id: 'accepted', title: 'Accepted', entries: acceptedEntries(report) },
+    { id: 'resolved', title: 'Resolved', entries },
+    { id: 'unused-suppression', title: 'Unused suppressions', entries: unused },
+    ...blindSpots(report),
+  ]);
 }

@@ -5,7 +5,7 @@ import { languageOf } from './language.js';
 import { markdownBlock, markdownCode, markdownProse, markdownText } from './markdown-text.js';
 import { namedPlaces } from './other-places.js';
 import { clip } from './sarif-parts.js';
-import { ruleIdOf, trustText, verificationText } from './standing.js';
+import { acceptanceText, ruleIdOf, trustText, verificationText } from './standing.js';
 import { foldedTrace } from './trace-outline.js';
 
 const CODE_WIDTH: number = 110;
@@ -59,6 +59,7 @@ export function markdownFinding(finding: Finding): string {
     Trigger: finding.runtimeTrigger,
     [finding.basis === 'compared' ? 'Siblings' : 'Checked']: finding.checked?.join(' · '),
     Status: finding.statusReason,
+    Baseline: acceptanceText(finding),
     Verification: verificationText(finding),
     Fix: finding.suggestedFix,
   }).flatMap(([label, text]) => (text ? [field(label, text)] : []));

@@ -3,7 +3,7 @@ import { namedEntryPoints } from './entry-point-words.js';
 import { harmlessText } from './harmless-text.js';
 import { namedPlaces } from './other-places.js';
 import { traceLines } from './pretty-trace.js';
-import { trustText, verificationText } from './standing.js';
+import { acceptanceText, trustText, verificationText } from './standing.js';
 import { columnsOf, paragraphs, type Terminal, type Tone } from './terminal.js';
 
 const SEVERITY_TONES: Readonly<Record<Severity, Tone>> = {
@@ -77,6 +77,7 @@ export function findingLines(finding: Finding, terminal: Terminal): string[] {
         ? terminal.field('siblings', finding.checked?.join('\n'))
         : terminal.field('checked', finding.checked?.join(' · '))),
       ...terminal.field('status', finding.statusReason),
+      ...terminal.field('baseline', acceptanceText(finding)),
       ...terminal.field('verify', verificationText(finding)),
       ...terminal.field('fix', finding.suggestedFix),
     ],

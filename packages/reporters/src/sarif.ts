@@ -9,7 +9,7 @@ import { INCOMPLETE_RULE, incompleteResult } from './sarif-incomplete.js';
 import { LEVELS, fileLocation, messageOf, rangeLocation } from './sarif-parts.js';
 import { SECURITY_SEVERITY, sarifRules } from './sarif-rules.js';
 import { SHORTFALL_TITLES, shortfallsOf, type FileEntry } from './shortfalls.js';
-import { ruleIdOf, standingFindings, trustText } from './standing.js';
+import { acceptanceText, ruleIdOf, standingFindings, trustText } from './standing.js';
 import { blindGapsOf } from './gaps.js';
 import { LOST_INPUT, extentOf, rowLines } from './lost-input.js';
 import { counted, summaryLine } from './summary.js';
@@ -50,9 +50,17 @@ function relatedLocationsOf(finding: Finding): Sarif.Location[] | undefined {
   }));
 }
 
+function suppressionsOf({ acceptance, baselineState }: Finding): Sarif.Suppression[] {
+  if (acceptance === undefined || baselineState === 'new') return [];
+  const { reason: justification, expires } = acceptance;
+  const properties = expires === undefined ? undefined : { expires };
+  return [{ kind: 'external', status: 'accepted', justification, properties }];
+}
+
 function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
   const { trace = [], suggestedFix, symbol, bugId, severity, status, confidenceScore } = finding;
   const trust = trustText(finding);
+  const acceptance = acceptanceText(finding);
   return {
     ruleId: ruleIdOf(finding),
     level: LEVELS[severity],
@@ -62,6 +70,7 @@ function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
       ...otherPlacesLine(finding),
       ...entryPointsLine(finding),
       ...(trust ? [`Lowered: ${trust}.`] : []),
+      ...(acceptance ? [acceptance] : []),
       `Trigger: ${finding.runtimeTrigger}`,
       ...(finding.basis === 'compared'
         ? (finding.checked ?? []).map((one) => `Sibling: ${one}`)
@@ -78,6 +87,7 @@ function resultOf(finding: Finding, withFlow: boolean): Sarif.Result {
     // The only key that GitHub reads.
     partialFingerprints: { primaryLocationLineHash: finding.fingerprint },
     baselineState: finding.baselineState,
+    suppressions: suppressionsOf(finding),
     codeFlows: withFlow && trace.length > 0 ? [codeFlowOf(trace)] : undefined,
     properties: {
       ...{ bugId, severity, status, confidenceScore },
@@ -142,6 +152,13 @@ function logOf(report: Report, findings: Finding[], kept: number, withFlows: boo
   const { name, version } = report.tool;
   const own = report.complete ? [] : [INCOMPLETE_RULE];
   const rules = [...sarifRules(report.rules, shown, MAX_RULES - own.length), ...own];
+  const results = [
+    ...shown.map((finding) => resultOf(finding, withFlows)),
+    ...(report.complete ? [] : [incompleteResult(report)]),
+  ];
+  // SARIF wants the list on every result of a run, or on none.
+  const hasAny = results.some(({ suppressions }) => suppressions?.length);
+  for (const one of results) one.suppressions = hasAny ? (one.suppressions ?? []) : undefined;
   const run: Sarif.Run = {
     tool: { driver: { name, version, rules } },
     columnKind: 'utf16CodeUnits',
@@ -156,10 +173,7 @@ function logOf(report: Report, findings: Finding[], kept: number, withFlows: boo
         ],
       },
     ],
-    results: [
-      ...shown.map((finding) => resultOf(finding, withFlows)),
-      ...(report.complete ? [] : [incompleteResult(report)]),
-    ],
+    results,
   };
   return { $schema: SCHEMA, version: '2.1.0', runs: [run] };
 }

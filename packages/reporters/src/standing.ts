@@ -30,3 +30,14 @@ export function verificationText({ verification }: Finding): string | undefined 
 export function trustText({ reach }: Finding): string | undefined {
   return reach === 'role' ? 'needs a role' : reach === 'local' ? 'local user only' : undefined;
 }
+
+/** Such as `Accepted until 2027-03-31: only staff get here`. */
+export function acceptanceText({ acceptance, baselineState }: Finding): string | undefined {
+  if (acceptance === undefined) return undefined;
+  const { reason, expires, expired } = acceptance;
+  const but = baselineState === 'new' ? ', but not for its new input' : '';
+  const terms = expired
+    ? `Its acceptance expired after ${expires}`
+    : `Accepted${expires ? ` until ${expires}` : ''}${but}`;
+  return reason ? `${terms}: ${reason}` : terms;
+}

@@ -2,7 +2,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { Report } from '@bug-hunter/contracts';
-import { learn, learnTask, routes, scan } from '@bug-hunter/engine';
+import { learn, learnTask, routes, scan, type ScopeOptions } from '@bug-hunter/engine';
 import { DEPTHS, agentTools, type AgentPlace, type AgentStep } from '@bug-hunter/engine/internal';
 import { nextAgentTask, startAgentReview } from '@bug-hunter/engine/internal';
 import { agentTaskText, submitAgentAnswer, useAgentTool } from '@bug-hunter/engine/internal';
@@ -27,7 +27,7 @@ const paths = z
   .describe("Folders or files inside the server's folder. Default: all of it.");
 const ticket = z.string().describe("The task's ticket.");
 
-export function createServer(place: AgentPlace): McpServer {
+export function createServer(place: AgentPlace & Pick<ScopeOptions, 'config'>): McpServer {
   const server = new McpServer(
     { name: 'bug-hunter', version: VERSION },
     { instructions: INSTRUCTIONS },

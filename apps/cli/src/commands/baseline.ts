@@ -4,6 +4,7 @@ import { addBudgetFlags, uncapped, type BudgetFlags } from '../budget-flags.js';
 import { EXIT } from '../exit-codes.js';
 import {
   addScopeFlags,
+  collect,
   resumeOption,
   scopeOptions,
   stateDirOption,
@@ -17,12 +18,20 @@ import { addWorkerFlags, workerOptions, type WorkerFlags } from '../worker-flags
 interface BaselineFlags extends ScopeFlags, WorkerFlags, ModelFlags, BudgetFlags {
   resume?: string | true;
   stateDir?: string;
+  id?: string[];
+  reason?: string;
+  expires?: string;
+  prune?: true;
 }
 
 export function addBaseline(program: Command): void {
   const command = program
     .command('baseline')
-    .description("accept today's findings, so that later scans count only new ones");
+    .description("accept today's findings, so that later scans count only new ones")
+    .option('--id <id>', 'accept only this finding, with --reason; may be repeated', collect)
+    .option('--reason <text>', 'why the findings are accepted')
+    .option('--expires <YYYY-MM-DD>', 'the last day on which they are, in UTC')
+    .option('--prune', 'drop the entries that no longer match, and accept nothing else');
   addScopeFlags(command).addOption(resumeOption()).addOption(stateDirOption()).action(runBaseline);
   addModelFlags(command);
   addBudgetFlags(command);
@@ -30,7 +39,7 @@ export function addBaseline(program: Command): void {
 }
 
 async function runBaseline(paths: string[], flags: BaselineFlags, command: Command): Promise<void> {
-  const { output, estimate, resume, stateDir } = flags;
+  const { output, estimate, resume, stateDir, id: ids, reason, expires, prune } = flags;
   if (output !== undefined) {
     command.error(
       "error: the baseline is always bug-hunter.baseline.json in the repository's root",
@@ -45,6 +54,7 @@ async function runBaseline(paths: string[], flags: BaselineFlags, command: Comma
       ...scopeOptions(paths, flags),
       ...workerOptions(flags),
       ...(await modelOptions(flags)),
+      ...{ ids, reason, expires, prune },
       ...{ ...controls, resume, stateDir, toolVersion: VERSION },
     });
   });
@@ -57,9 +67,16 @@ async function runBaseline(paths: string[], flags: BaselineFlags, command: Comma
     process.exitCode = EXIT.incomplete;
     return;
   }
-  const counts = report.comparison?.counts;
-  const changes = counts ? ` (${counts.new} added, ${counts.resolved} removed)` : '';
+  const { added, removed } = saved;
+  const changes = report.comparison ? ` (${added.length} added, ${removed} removed)` : '';
+  const term = expires ? `until ${expires}` : 'with no expiry';
+  const named = (ids ? added : []).map(
+    ({ bugId, file, lines, claim }) => `Accepted ${bugId} at ${file}:${lines} ${term}: ${claim}`,
+  );
   const findings = `${saved.findings} ${saved.findings === 1 ? 'finding' : 'findings'}`;
   const file = relative(process.cwd(), saved.file);
-  await deliver(printable([`${file} now accepts ${findings}${changes}. Commit it.`]), root);
+  await deliver(
+    printable([...named, `${file} now accepts ${findings}${changes}. Commit it.`]),
+    root,
+  );
 }

@@ -39,8 +39,8 @@ async function run(paths: string[], flags: CheckFlags): Promise<void> {
   await deliver(text, root, flags.output);
   tell('note', notices);
   tell('incomplete', incompleteReasons);
-  const errors = artifact.rows.flatMap((row, at) =>
-    row.mistakes.map((mistake) => `${placeOfRow(row, at)}: ${mistake}`),
+  const errors = artifact.rows.flatMap((row) =>
+    row.mistakes.map((mistake) => `${placeOfRow(row)}: ${mistake}`),
   );
   tell('error', errors);
   if (errors.length > 0) process.exitCode = EXIT.error;

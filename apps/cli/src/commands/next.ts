@@ -18,7 +18,7 @@ import {
 
 const START_ONLY = [
   ...['--depth', '--fail-on', '--strict', '--max-source-tokens', '--adaptive-profile'],
-  ...['--include', '--exclude', '--threads', '--out-dir', '--base'],
+  ...['--config', '--include', '--exclude', '--threads', '--out-dir', '--base'],
 ];
 
 const HELP = `

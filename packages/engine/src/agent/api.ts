@@ -13,7 +13,7 @@ export type AgentPlace = Pick<
 export interface AgentStartOptions
   extends
     AgentPlace,
-    Pick<ScanOptions, 'paths' | 'include' | 'exclude' | 'threads' | 'outDir' | 'base'>,
+    Pick<ScanOptions, 'paths' | 'config' | 'include' | 'exclude' | 'threads' | 'outDir' | 'base'>,
     Pick<ScanOptions, 'failOn' | 'strict' | 'maxSourceTokens' | 'adaptiveProfile'> {
   depth?: Depth;
 }

@@ -21,6 +21,7 @@ export const keptOptionsSchema = z.object({
   cwd: z.string(),
   confineTo: z.string().optional(),
   paths: texts,
+  config: z.string().optional(),
   include: texts,
   exclude: texts,
   threads: z.int().optional(),

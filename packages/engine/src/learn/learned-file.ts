@@ -1,6 +1,6 @@
 import { modelSchema, type ModelRow } from '@bug-hunter/analyzer';
-import { parseJson, type Snapshot } from '@bug-hunter/contracts';
-import { compareText, invalidInput } from '@bug-hunter/contracts/internal';
+import type { Snapshot } from '@bug-hunter/contracts';
+import { compareText, readRepositoryJson } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { closed, routePattern, type Config } from '../config.js';
 
@@ -35,13 +35,10 @@ export type Entry =
 export type TaughtConfig = Config & { learned?: Learned | undefined };
 
 /** The root's learned file, if there is one. */
-export function loadLearned(snapshot: Snapshot, name: string = LEARNED_FILE): Learned | undefined {
+export function loadLearned(snapshot: Snapshot, name: string): Learned | undefined {
   const hint = 'Correct or remove the entry, or remove the file and run "bug-hunter learn" again.';
   const source = { name, code: 'invalid-config', hint };
-  const read = snapshot.read(LEARNED_FILE);
-  if (read.ok) return parseJson(read.bytes, learnedSchema, source);
-  if (read.reason === 'missing') return undefined;
-  throw invalidInput(source, `cannot be read: ${read.detail}`);
+  return readRepositoryJson(snapshot, LEARNED_FILE, learnedSchema, source);
 }
 
 export function entriesOf(learned: Learned | undefined): Entry[] {
@@ -79,7 +76,7 @@ export function withEntries(earlier: Learned | undefined, added: readonly Entry[
 }
 
 /** The config as if the team had written these entries in it. The config's own rows come first. */
-export function taughtBy(config: Config, entries: readonly Entry[]): Config {
+export function taughtBy<Own extends Config>(config: Own, entries: readonly Entry[]): Own {
   const access: NonNullable<Config['access']> = {};
   for (const key of POLICY_KEYS) {
     const more = entries.flatMap((one) =>

@@ -1,4 +1,4 @@
-import { compareFindings, remember, type CompareOptions } from '@bug-hunter/changes';
+import { compareFindings, type CompareOptions } from '@bug-hunter/changes';
 import type { ChangedEntryPoint, Finding } from '@bug-hunter/contracts';
 import { compareMaps } from '../stages/compare-maps.js';
 import type { Repository } from '../stages/open-repository.js';
@@ -28,7 +28,7 @@ export function newWhenUntaught(
     ({ analysis: { learned }, sources }) => learned && findingsOf(learned.plain, sources),
   );
   if (!earlier || !later) return new Set();
-  return new Set(compareFindings(earlier.map(remember), later, sides).added.map(placeOf));
+  return new Set(compareFindings(earlier, later, sides).added.map(placeOf));
 }
 
 /** As `compareMaps`. A learned entry can hide a weakened route, so the plain maps are compared too. */

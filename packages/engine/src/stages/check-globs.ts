@@ -8,9 +8,7 @@ import {
   likelySlip,
   matchesAny,
 } from '@bug-hunter/sources/internal';
-import { CONFIG_FILE } from '../config.js';
 import type { ScopeOptions } from '../options.js';
-import { inBase } from './open-base.js';
 import type { Repository } from './open-repository.js';
 
 const pathsOf = ({ entries, sparse = [] }: OpenedSnapshot): string[] => [
@@ -21,7 +19,7 @@ const pathsOf = ({ entries, sparse = [] }: OpenedSnapshot): string[] => [
 /** Refuses an `include` glob that matches no file, and tells of other globs that do nothing. */
 export function checkGlobs(
   { snapshot, base, config, scope, notices }: Omit<Repository, 'artifacts' | 'cache'>,
-  { cwd, include: given }: ScopeOptions,
+  { cwd, include: given }: Pick<ScopeOptions, 'cwd' | 'include'>,
 ): void {
   const { root } = snapshot;
   const here = normalizePath(relative(root, realpathSync.native(cwd)));
@@ -31,7 +29,7 @@ export function checkGlobs(
     here,
     paths: [...pathsOf(snapshot), ...(base ? pathsOf(base.snapshot) : [])],
   };
-  const file = base ? inBase(CONFIG_FILE, base) : CONFIG_FILE;
+  const file = config.files.findLast((one) => one.config.include.length > 0)?.name;
   const origin = given?.length ? '--include' : `"include" in ${file}`;
   const sources = scope.files.map(({ path }) => path);
   const isWhole = snapshot.targets.includes('.');

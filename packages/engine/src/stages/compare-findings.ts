@@ -1,30 +1,36 @@
 import { RULES } from '@bug-hunter/analyzer';
-import { addedSuppressions, compareFindings, findSuppressions } from '@bug-hunter/changes';
-import { suppress, type PlacedSuppression } from '@bug-hunter/changes';
-import { categorySchema, compareText, knownFindingSchema } from '@bug-hunter/contracts/internal';
-import type {
-  Comparison,
-  FileCoverage,
-  Finding,
-  Report,
-  SuppressedFinding,
-} from '@bug-hunter/contracts';
-import { matchesAny } from '@bug-hunter/sources/internal';
-import { describe } from '../coverage.js';
+import {
+  addedSuppressions,
+  compareFindings,
+  findSuppressions,
+  suppress,
+} from '@bug-hunter/changes';
+import type { FindingChanges, PlacedSuppression, RememberedFinding } from '@bug-hunter/changes';
+import type { Comparison, Finding, Report, SuppressedFinding } from '@bug-hunter/contracts';
+import { hasExpired, knownFindingSchema } from '@bug-hunter/contracts/internal';
+import { describe, firstPlaces } from '../coverage.js';
 import type { ScanOptions } from '../options.js';
+import { baselineNotices, expiredIn } from './baseline-notices.js';
 import { fatesIn } from './earlier-places.js';
+import { doubtsAboutChange, skippedByChange } from './escaped-files.js';
 import type { Repository } from './open-repository.js';
-import { sidesOf, type Reference } from './prepare-comparison.js';
+import type { Reference } from './prepare-comparison.js';
 import type { Sources } from './read-sources.js';
 import type { BaseScan } from './scan-base.js';
 import { refusalNotice, selfExcused } from './self-excused.js';
 import { hasUnlistedSources, mayAddSource, placeOf, unlistedNotice } from './unlisted-sources.js';
+import { isReviewersName, unusedSuppressions } from './unused-suppressions.js';
 
 const MOST_PROBLEMS = 10;
 
+export interface Compared {
+  report: Report;
+  /** Which earlier finding or baseline entry is which finding. */
+  changes?: FindingChanges<RememberedFinding, Finding>;
+}
+
 function isKnownName(name: string): boolean {
-  const isRule = RULES.some(({ id }) => id === name);
-  return isRule || /^CWE-\d+$/.test(name) || categorySchema.safeParse(name).success;
+  return RULES.some(({ id }) => id === name) || isReviewersName(name);
 }
 
 function suppressionsIn({ inScope }: Sources, problems: string[] = []): PlacedSuppression[] {
@@ -43,30 +49,38 @@ function suppressionsIn({ inScope }: Sources, problems: string[] = []): PlacedSu
 /** Sets suppressed findings apart, and says of each other one whether it is new. */
 export function withComparison(
   whole: Report,
-  repository: Repository,
+  repository: Pick<Repository, 'snapshot' | 'config' | 'notices'>,
   sources: Sources,
   reference: Reference | undefined,
-  { strict, allowNewSuppressions }: ScanOptions,
-): Report {
+  { strict, allowNewSuppressions }: Pick<ScanOptions, 'strict' | 'allowNewSuppressions'>,
+): Compared {
   const { notices, config } = repository;
+  const base = reference?.base;
+  const fateOf = fatesIn(repository, sources, whole.gaps, base?.renames, whole.files);
   const problems: string[] = [];
   const comments = suppressionsIn(sources, problems);
   const more = problems.splice(MOST_PROBLEMS).length;
   notices.push(...problems, ...(more > 0 ? [`${more} more such comments have no effect.`] : []));
   const commented = suppress(whole.findings, comments);
+  const touched = comments.filter(({ file }) => base?.changed.has(file) ?? true);
+  const unused = unusedSuppressions(touched, whole, sources, config, fateOf);
+  if (unused.length > 0) {
+    notices.push(`A suppression comment matches nothing, at ${firstPlaces(unused)}. Remove it.`);
+  }
   const reportOf = (findings: Finding[], suppressed: SuppressedFinding[]): Report => ({
     ...whole,
     findings,
     ...(suppressed.length > 0 && { suppressed }),
+    ...(unused.length > 0 && { unusedSuppressions: unused.map(({ covers: _, ...one }) => one) }),
   });
-  if (reference === undefined) return reportOf(commented.open, commented.suppressed);
+  if (reference === undefined) return { report: reportOf(commented.open, commented.suppressed) };
 
-  const { against, base, entryPoints } = reference;
+  const { against, entryPoints } = reference;
   const earlier = reference.earlierFor(whole.findings);
   // Suppressed and dismissed findings take part, so that their earlier selves are not "resolved".
-  const changes = compareFindings(earlier, whole.findings, {
-    ...sidesOf(base, sources),
-    fateOf: fatesIn(repository, sources, whole.gaps, base?.renames, whole.files),
+  const changes = compareFindings<RememberedFinding, Finding>(earlier, whole.findings, {
+    ...base,
+    fateOf,
   });
   const earlierComments = base ? suppressionsIn(base.sources) : [];
   const silenced = suppress(base?.findings ?? [], earlierComments).suppressed;
@@ -96,15 +110,23 @@ export function withComparison(
     return lacksList && mayAddSource(finding, base, sources);
   });
   notices.push(...unlistedNotice(inDoubt));
-  const isNew = (finding: Finding): boolean => {
+  const isNew = (finding: Finding, expired: boolean): boolean => {
     if (hadComment(finding) || reopened.has(finding) || inDoubt.includes(finding)) return true;
     // No reviewer read the base, so all that can be told is whether the change has a part in it.
     if (base && finding.ruleId === undefined && !citesChange(finding, base)) return false;
-    return added.has(finding);
+    return expired || added.has(finding);
   };
   const findings = open.map((finding): Finding => {
     if (finding.status === 'dismissed') return finding;
-    return { ...finding, baselineState: isNew(finding) ? 'new' : 'unchanged' };
+    const { reason, expires } = changes.earlierOf.get(finding) ?? {};
+    const expired = hasExpired({ expires }, whole.run.generatedAt);
+    const baselineState = isNew(finding, expired) ? 'new' : 'unchanged';
+    const hasTerms = (reason ?? expires) !== undefined && !(expired && baselineState !== 'new');
+    return {
+      ...finding,
+      baselineState,
+      ...(hasTerms && { acceptance: { reason, expires, expired } }),
+    };
   });
   const count = (state: Finding['baselineState']): number =>
     findings.filter(({ baselineState }) => baselineState === state).length;
@@ -132,26 +154,13 @@ export function withComparison(
       (f) => f.outcome === 'not-analysed' && base.changed.has(f.path),
     );
     notices.push(...describe(unread, 'of the change could not be analysed'));
-    const escaped = newlySkipped.filter(({ reason }) => reason === 'excluded');
-    const paths = repository.snapshot.entries.map(({ path }) => path);
-    // The base's globs apply, so a renamed folder would otherwise leave the scan unseen.
-    if (config.include.some((glob) => !matchesAny(glob, paths))) {
-      const cure = ' Give their new place with --include.';
-      reasons.push(...describe(escaped, 'moved out of "include"').map((text) => text + cure));
-    } else if (!mayExcuse) {
-      const cure = ' Move it in a change of its own, or pass --allow-new-suppressions.';
-      const edited = escaped.filter(({ path }) => isEdited(path, base, sources));
-      reasons.push(...describe(edited, 'edited and moved out of scope').map((text) => text + cure));
-    }
-    const lost = base.sources.leftOut.filter(({ outcome }) => outcome === 'failed');
-    const cure = ' Fetch it in full: old findings may pass for new.';
-    reasons.push(...describe(lost, 'of the base commit failed').map((text) => text + cure));
-    if (strict) reasons.push(...describe(newlySkipped, 'newly skipped, which --strict forbids'));
+    reasons.push(...doubtsAboutChange(newlySkipped, base, repository, { strict, mayExcuse }));
   }
+  notices.push(...baselineNotices(base ? [] : changes.resolved, expiredIn(findings)));
   const complete = whole.complete && reasons.length === 0;
   const hypotheses = base ? markedHypotheses(whole, reference, base) : whole.hypotheses;
-  const report = reportOf(findings, suppressed);
-  return { ...report, hypotheses, comparison, complete, incompleteReasons: reasons };
+  const outcome = { hypotheses, comparison, complete, incompleteReasons: reasons };
+  return { report: { ...reportOf(findings, suppressed), ...outcome }, changes };
 }
 
 /** A reviewer's is new when it cites a changed file, as its finding is. */
@@ -167,35 +176,10 @@ function markedHypotheses(
   });
 }
 
-function isEdited(path: string, base: BaseScan, head: Sources): boolean {
-  const [before = path] = [...base.renames].find(([, to]) => to === path) ?? [];
-  const [was, is] = [base.sources.all.get(before), head.all.get(path)].map((file) =>
-    file?.result.text.replaceAll('\r\n', '\n'),
-  );
-  return was !== is;
-}
-
 function citesChange(
   { file, crossReferences }: Pick<Finding, 'file' | 'crossReferences'>,
   { changed }: BaseScan,
 ): boolean {
   const cited = [file, ...crossReferences.map((place) => place.replace(/:[\d-]+$/, ''))];
   return cited.some((path) => changed.has(path));
-}
-
-/** A file that is added where the base's own config or a flag excludes it was never to be scanned. */
-function skippedByChange(
-  files: readonly FileCoverage[],
-  { sources, renames }: BaseScan,
-): FileCoverage[] {
-  const earlierPath = new Map([...renames].map(([from, to]) => [to, from]));
-  const skipped = sources.leftOut.filter(({ outcome }) => outcome === 'skipped');
-  const wasSkipped = new Set(skipped.map(({ path }) => path));
-  return files
-    .toSorted((a, b) => compareText(a.path, b.path))
-    .filter(({ path, outcome, reason }) => {
-      const before = earlierPath.get(path) ?? path;
-      if (outcome !== 'skipped' || wasSkipped.has(before)) return false;
-      return reason !== 'excluded' || sources.inScope.has(before);
-    });
 }

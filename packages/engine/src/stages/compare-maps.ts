@@ -61,13 +61,10 @@ export function compareMaps(
 ): { analysis: Analysis; listed: ChangedEntryPoint[] } {
   const { config } = repository;
   const { listed, weakened } = compareAccess(base.analysis.entryPoints, analysis.entryPoints, {
-    changed: base.changed,
-    renames: base.renames,
+    ...base,
     deleted: [...base.sources.all.keys()].filter(
       (path) => !sources.all.has(base.renames.get(path) ?? path),
     ),
-    textOf: (side, path) =>
-      (side === 'earlier' ? base.sources : sources).all.get(path)?.result.text,
     canReportOn: (path) => sources.inScope.has(path),
     unread: unreadIn(base.sources),
     isPartial: isCutShort(base.analysis) || isCutShort(analysis),

@@ -1,4 +1,4 @@
-import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
+import type { RememberedFinding } from '@bug-hunter/changes';
 import type { FileCoverage, Gap } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import { activeRules } from '../config.js';
@@ -6,17 +6,21 @@ import { WORKER } from '../hunters.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
 
+export type FateOf = (
+  place: Pick<RememberedFinding, 'file' | 'ruleId' | 'symbol' | 'through'>,
+) => 'scanned' | 'deleted' | 'not-scanned';
+
 /**
  * Tells whether this scan looked again where an earlier finding was: with the same kind of hunter,
  * and at every file of its trace. Without `coverage`, the analyzer has run and nothing else has.
  */
 export function fatesIn(
-  { snapshot, config }: Repository,
+  { snapshot, config }: Pick<Repository, 'snapshot' | 'config'>,
   { all, inScope }: Sources,
   gaps: readonly Gap[],
   renames: ReadonlyMap<string, string> = new Map(),
   coverage?: readonly FileCoverage[],
-): NonNullable<CompareOptions<RememberedFinding>['fateOf']> {
+): FateOf {
   const listed = new Set([...snapshot.entries.map(({ path }) => path), ...(snapshot.sparse ?? [])]);
   const rows = coverage && new Map(coverage.map((row) => [row.path, row]));
   const gapsIn = groupBy(gaps, ({ file }) => file);

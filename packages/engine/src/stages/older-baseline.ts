@@ -8,7 +8,6 @@ import { VERSION } from '../version.js';
 import type { Repository } from './open-repository.js';
 import { readBase } from './read-base.js';
 import type { Sources } from './read-sources.js';
-import { findingsOf } from './run-analyzer.js';
 import { scanBase } from './scan-base.js';
 
 const isOlder = ({ seenBy, ruleId }: RememberedFinding): boolean =>
@@ -39,8 +38,7 @@ async function findingsWhenAccepted(
   if (baselineHash(snapshot) !== baselineHash(repository.snapshot)) return undefined;
   const base = { snapshot: { ...snapshot, targets }, against: { kind: 'staged' as const } };
   const read = await readBase(repository, base, sources, options);
-  const scanned = await scanBase(repository, read, sources, options);
-  return findingsOf(scanned.analysis, scanned.sources);
+  return (await scanBase(repository, read, sources, options)).findings;
 }
 
 /**
@@ -65,14 +63,15 @@ export async function restateBaseline(
   const restated = entries.flatMap((entry) => {
     if (!isOlder(entry)) return [entry];
     const heir = heirs.get(entry);
-    if (heir) return [{ ...entry, sources: heir.sources }];
+    if (heir) return [{ ...entry, sources: heir.sources, seenBy: VERSION }];
     const isThere = ({ location }: Pick<Finding, 'location'>): boolean =>
       location.file === entry.file && location.startLine === entry.line;
     // In today's code, another finding on the same line may be an edit.
     const callers = unpaired
       .filter(({ ruleId, trace = [] }) => ruleId === entry.ruleId && trace.some(isThere))
       .filter((finding) => accepted !== undefined || !isThere(finding));
-    return callers.length > 0 ? callers.map(remember) : [entry];
+    const kept = { seenBy: VERSION, reason: entry.reason, expires: entry.expires };
+    return callers.length > 0 ? callers.map((one) => ({ ...remember(one), ...kept })) : [entry];
   });
   if (compareFindings(restated, found).added.length < now.added.length) {
     repository.notices.push(

@@ -50,7 +50,7 @@ export async function openBase(
   return { snapshot, against: { kind: 'staged', commit } };
 }
 
-/** How a message names a file of the base. */
-export function inBase(path: string, { snapshot: { commit = '' } }: Base): string {
-  return `${path} in the base commit ${commit.slice(0, 12)}`;
+/** How a message names a file that a diff scan takes from its base. */
+export function inBase(path: string, base: Base | undefined): string {
+  return base ? `${path} in the base commit ${base.snapshot.commit?.slice(0, 12) ?? ''}` : path;
 }

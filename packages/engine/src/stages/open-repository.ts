@@ -5,8 +5,9 @@ import { decode } from '@bug-hunter/contracts';
 import { openSnapshot, resolveScope, type OpenedSnapshot, type Scope } from '@bug-hunter/sources';
 import { openArtifacts, type Artifacts } from '../artifacts.js';
 import { openScanCache, type ScanCache } from '../cache/scan-cache.js';
-import { CONFIG_FILE, loadConfig } from '../config.js';
+import { CONFIG_FILE } from '../config.js';
 import { LEARNED_FILE, loadLearned, type TaughtConfig } from '../learn/learned-file.js';
+import { loadConfig, type MergedConfig } from '../load-config.js';
 import type { ChangeOptions, ScopeOptions } from '../options.js';
 import { checkGlobs } from './check-globs.js';
 import { inBase, openBase, type Base } from './open-base.js';
@@ -17,7 +18,7 @@ export interface Repository {
   /** Only in a diff scan. The config then comes from here, so that a change cannot excuse itself. */
   base?: Base;
   /** With `include` and `exclude` as they apply, options counted in. */
-  config: TaughtConfig;
+  config: TaughtConfig & MergedConfig;
   scope: Scope;
   artifacts: Artifacts;
   cache: ScanCache;
@@ -42,36 +43,42 @@ export async function readRepository(
   const view = options.staged ? 'index' : 'working-tree';
   const snapshot = await openSnapshot({ cwd, paths, env, signal, confineTo, view });
   const base = await openBase(snapshot, options);
-  const written = base
-    ? loadConfig(base.snapshot, inBase(CONFIG_FILE, base))
-    : loadConfig(snapshot);
+  const written = loadConfig(snapshot, base, options.config && resolve(cwd, options.config));
   const config = {
     ...written,
-    learned: base ? loadLearned(base.snapshot, inBase(LEARNED_FILE, base)) : loadLearned(snapshot),
+    learned: loadLearned(base?.snapshot ?? snapshot, inBase(LEARNED_FILE, base)),
     include: options.include?.length ? [...options.include] : written.include,
     exclude: [...written.exclude, ...(options.exclude ?? [])],
   };
   const scope = resolveScope(snapshot, { include: config.include, exclude: config.exclude });
+  const read = written.files.flatMap(({ path }) => path ?? []);
+  const own = new Set([...(options.config ? [] : [CONFIG_FILE]), ...read, LEARNED_FILE]);
   const notices = [
     ...snapshot.notices,
     ...(base
-      ? [CONFIG_FILE, LEARNED_FILE].flatMap((name) => changedFile(name, snapshot, base))
-      : unreadConfigs(snapshot)),
+      ? [...own].flatMap((name) => changedFile(name, snapshot, base))
+      : unreadConfigs(snapshot, own)),
   ];
+  if (!own.has(CONFIG_FILE) && snapshot.entries.some(({ path }) => path === CONFIG_FILE)) {
+    notices.push(`The repository's ${CONFIG_FILE} was not read: --config replaces it.`);
+  }
   checkGlobs({ snapshot, base, config, scope, notices }, options);
   const cache = openScanCache(snapshot.root, options, notices);
   return { snapshot, base, config, scope, cache, notices };
 }
 
 /** A config file that has no effect would otherwise go unnoticed. */
-function unreadConfigs({ root, targets, entries }: OpenedSnapshot): string[] {
+function unreadConfigs(
+  { root, targets, entries }: OpenedSnapshot,
+  own: ReadonlySet<string>,
+): string[] {
   const places = new Set(
     targets.flatMap((target) => [`${target}/${CONFIG_FILE}`, `${target}/${LEARNED_FILE}`]),
   );
   const notices = entries
-    .filter(({ path }) => places.has(path))
+    .filter(({ path }) => places.has(path) && !own.has(path))
     .map(({ path }) => `${path} was not read: only the one in the repository's root applies.`);
-  for (const name of [CONFIG_FILE, LEARNED_FILE, BASELINE_FILE]) {
+  for (const name of [...own, BASELINE_FILE]) {
     if (!entries.some(({ path }) => path === name) && existsSync(join(root, name))) {
       notices.push(`${name} was not read: Git ignores it, or it is not a file.`);
     }

@@ -9,7 +9,7 @@ import type { ScanOptions } from '../options.js';
 import type { Depth } from '../reviewer-options.js';
 import type { Policy } from './choose-policy.js';
 import { packInOrder, type Plan } from './plan-chunks.js';
-import { sidesOf, type Reference } from './prepare-comparison.js';
+import type { Reference } from './prepare-comparison.js';
 import type { Sources } from './read-sources.js';
 
 export type Known = Pick<Hunt, 'sources' | 'secrets' | 'index' | 'repository' | 'analysis'>;
@@ -51,7 +51,7 @@ export async function planByRoute(
         calleeTokens,
         maxTokens: policy.packing.maxSourceTokens ?? Infinity,
       },
-      change: reference && changeOf(reference, known.sources),
+      change: reference && changeOf(reference),
       countTokens: counter.count,
     });
     if (routes === undefined) return plan;
@@ -78,10 +78,9 @@ export async function planByRoute(
   }
 }
 
-function changeOf({ base, entryPoints }: Reference, sources: Sources): Change | undefined {
-  const { textOf } = sidesOf(base, sources);
-  if (!base || !textOf) return undefined;
+function changeOf({ base, entryPoints }: Reference): Change | undefined {
+  if (!base) return undefined;
   const nameOf = ({ kind, method, path }: EntryPointRef): string => `${kind} ${method} ${path}`;
   const listed = new Set(entryPoints.map(nameOf));
-  return { edited: editedLines({ ...base, textOf }), lists: (one) => listed.has(nameOf(one)) };
+  return { edited: editedLines(base), lists: (one) => listed.has(nameOf(one)) };
 }

@@ -1,7 +1,7 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import { WEAKENED_ACCESS } from '@bug-hunter/analyzer/internal';
 import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hunter/changes';
-import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
+import type { RememberedFinding } from '@bug-hunter/changes';
 import type { ChangedEntryPoint, Comparison, Finding } from '@bug-hunter/contracts';
 import { compareTaughtMaps, newWhenUntaught } from '../learn/taught-diff.js';
 import type { ScanOptions } from '../options.js';
@@ -23,7 +23,7 @@ export interface Reference {
   /** The earlier findings, ready to be compared with these. */
   earlierFor(findings: readonly Finding[]): RememberedFinding[];
   /** Only in a diff scan. */
-  base?: BaseScan & { findings: Finding[] };
+  base?: BaseScan;
   /** The head's analysis, in which a finding with a new source shows that source. */
   analysis: Analysis;
   /** In a diff scan, those that are new or whose access has changed. */
@@ -42,7 +42,7 @@ export interface Reference {
  */
 export function loadBaseline(
   { snapshot, base }: Repository,
-  { baseline, worker, reviewer }: ScanOptions,
+  { baseline, worker, reviewer }: Pick<ScanOptions, 'baseline' | 'worker' | 'reviewer'>,
 ): RememberedFinding[] | undefined {
   if (baseline === false) return undefined;
   if (base === undefined) return readBaseline(snapshot);
@@ -63,8 +63,7 @@ export async function prepareComparison(
   if (opened === undefined && baseline === undefined) return undefined;
   const thorough = { ...options, everySource: true };
   const head = await runAnalyzer(repository, sources, resolver, thorough, opened ? [] : baseline);
-  const scanned = sources.base && (await scanBase(repository, sources.base, sources, options));
-  const base = scanned && { ...scanned, findings: findingsOf(scanned.analysis, scanned.sources) };
+  const base = sources.base && (await scanBase(repository, sources.base, sources, options));
   const found = findingsOf(head, sources);
   const entries = migrateLatin1(baseline ?? [], found, repository.snapshot, sources);
   const accepted = await restateBaseline(entries, found, repository, sources, options);
@@ -73,10 +72,7 @@ export async function prepareComparison(
     ...migrateLatin1(accepted, findings, repository.snapshot, sources),
   ];
 
-  const sides = {
-    ...sidesOf(base, sources),
-    fateOf: fatesIn(repository, sources, head.gaps, base?.renames),
-  };
+  const sides = { ...base, fateOf: fatesIn(repository, sources, head.gaps, base?.renames) };
   const { added, newSources } = compareFindings(earlierFor(found), found, sides);
   const old = base ? oldHypotheses(base, { analysis: head, sources }, sides) : new Set<string>();
   const fresh = head.hypotheses.filter(({ id }) => !old.has(id));
@@ -94,17 +90,6 @@ export async function prepareComparison(
     oldHypotheses: old,
     surelyNew: base && newWhenUntaught(base, { analysis: head, sources }, sides),
     touched: base && touchedFiles(base.changed, [...added, ...weakened, ...fresh], analysis),
-  };
-}
-
-export function sidesOf(
-  base: BaseScan | undefined,
-  head: Sources,
-): Pick<CompareOptions<unknown>, 'renames' | 'textOf'> {
-  if (base === undefined) return {};
-  return {
-    renames: base.renames,
-    textOf: (side, path) => (side === 'earlier' ? base.sources : head).all.get(path)?.result.text,
   };
 }
 

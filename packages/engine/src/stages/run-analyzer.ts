@@ -7,7 +7,7 @@ import type { Resolver } from '@bug-hunter/code-index';
 import { decode } from '@bug-hunter/contracts';
 import { compareText, groupBy } from '@bug-hunter/contracts/internal';
 import { cachedWork } from '../cache/cached-work.js';
-import { ruleSwitches } from '../config.js';
+import { ruleSwitches, type Config } from '../config.js';
 import { analyseTaught, type TaughtAnalysis } from '../learn/taught-analysis.js';
 import type { ScanOptions } from '../options.js';
 import { matchRows } from './match-rows.js';
@@ -34,8 +34,7 @@ export function runAnalyzer(
   baseline: Accepted = [],
 ): Promise<TaughtAnalysis> {
   return analyseTaught(repository.config, {
-    analyse: (config) =>
-      analyseWith({ ...repository, config }, sources, resolver, options, baseline),
+    analyse: (config) => analyseWith(config, repository, sources, resolver, options, baseline),
     check(models) {
       const [modules, packages] = [modulesOf(sources.all, resolver), [...resolver.packages()]];
       return matchRows(repository, sources, { modules, packages, models, signal: options.signal });
@@ -47,7 +46,8 @@ type Accepted = NonNullable<AnalyzeOptions['accepted']>;
 
 /** Each language is cached apart. */
 async function analyseWith(
-  { config, snapshot, cache }: Pick<Repository, 'config' | 'snapshot' | 'cache'>,
+  config: Config,
+  { snapshot, cache }: Pick<Repository, 'snapshot' | 'cache'>,
   { all, inScope }: Sources,
   resolver: Resolver,
   { signal, onProgress, everySource = false, reviewer }: ScanOptions,

@@ -1,15 +1,20 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import type { SnapshotDiff } from '@bug-hunter/changes';
+import type { Finding } from '@bug-hunter/contracts';
 import type { ScanOptions } from '../options.js';
 import type { Repository } from './open-repository.js';
 import { isReported } from './product-code.js';
 import type { BaseCode } from './read-base.js';
 import { byPath, type Sources } from './read-sources.js';
-import { runAnalyzer } from './run-analyzer.js';
+import { findingsOf, runAnalyzer } from './run-analyzer.js';
 
 export interface BaseScan extends SnapshotDiff {
   sources: Sources;
   analysis: Analysis;
+  findings: Finding[];
+  /** Where a file of the head was in the base. */
+  earlierPath(path: string): string;
+  textOf(side: 'earlier' | 'later', path: string): string | undefined;
 }
 
 /** Analyses the base with no ledger. */
@@ -43,5 +48,11 @@ export async function scanBase(
     ({ path, reason }) => reason === 'linked-code' && !wasListed.has(path),
   );
   const changed = new Set([...diff.changed, ...[...woken, ...linked].map(({ path }) => path)]);
-  return { ...diff, changed, sources, analysis };
+  const earlierPaths = new Map([...diff.renames].map(([from, to]) => [to, from]));
+  return {
+    ...{ ...diff, changed, sources, analysis },
+    findings: findingsOf(analysis, sources),
+    earlierPath: (path) => earlierPaths.get(path) ?? path,
+    textOf: (side, path) => (side === 'earlier' ? sources : headSources).all.get(path)?.result.text,
+  };
 }

@@ -41,12 +41,16 @@ export class ScanSecrets {
   /** Masks the parts of a report that did not come through the ledger. */
   inReport(report: Report): Report {
     const hide = <T>(value: T): T => maskFields(value, (text) => this.mask(text));
-    const { run, incompleteReasons, comparison, suppressed } = report;
+    const { run, incompleteReasons, comparison, suppressed, unusedSuppressions } = report;
     // Saving the report may add further notices to this list.
     run.notices.splice(0, Infinity, ...hide(run.notices));
     return {
       ...report,
       incompleteReasons: hide(incompleteReasons),
+      findings: report.findings.map((one) =>
+        one.acceptance ? { ...one, acceptance: hide(one.acceptance) } : one,
+      ),
+      ...(unusedSuppressions && { unusedSuppressions: hide(unusedSuppressions) }),
       ...(comparison && { comparison: hide(comparison) }),
       ...(suppressed && {
         suppressed: suppressed.map((one) => ({ ...hide(one), finding: one.finding })),

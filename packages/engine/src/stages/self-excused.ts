@@ -1,10 +1,8 @@
 import type { PlacedSuppression } from '@bug-hunter/changes';
 import { LineMap, type Finding, type SuppressedFinding } from '@bug-hunter/contracts';
-import { CONFIG_FILE } from '../config.js';
+import { firstPlaces } from '../coverage.js';
 import type { Sources } from './read-sources.js';
 import type { BaseScan } from './scan-base.js';
-
-const NAMED = 3;
 
 interface Sides {
   base: BaseScan;
@@ -45,9 +43,8 @@ function keyOf(
 
 export function refusalNotice(refused: readonly SuppressedFinding[]): string[] {
   if (refused.length === 0) return [];
-  const places = [...new Set(refused.map(({ suppression: at }) => `${at.file}:${at.line}`))];
-  const named = places.slice(0, NAMED).join(', ') + (places.length > NAMED ? ' and more' : '');
+  const named = firstPlaces(refused.map(({ suppression }) => suppression));
   return [
-    `A change cannot suppress a High or Critical finding, so this has no effect yet: ${named}. To allow it, pass --allow-new-suppressions, or set "allowNewSuppressions" in the base commit's ${CONFIG_FILE}.`,
+    `A change cannot suppress a High or Critical finding, so this has no effect yet: ${named}. To allow it, pass --allow-new-suppressions, or set "allowNewSuppressions" in the base commit's config, or in that of --config.`,
   ];
 }

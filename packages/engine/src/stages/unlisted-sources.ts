@@ -1,10 +1,11 @@
 import type { Analysis } from '@bug-hunter/analyzer';
+import { remember } from '@bug-hunter/changes';
 import type { Finding } from '@bug-hunter/contracts';
 import { canonicalJson } from '@bug-hunter/contracts/internal';
+import { firstPlaces } from '../coverage.js';
 import type { Sources } from './read-sources.js';
 import type { BaseScan } from './scan-base.js';
 
-const NAMED = 3;
 const CALL = /(?<![\w$])([\w$]{1,80})\s{0,9}\(/g;
 
 export function placeOf({ ruleId, location }: Partial<Finding>): string {
@@ -28,16 +29,12 @@ export function mayAddSource(finding: Finding, base: BaseScan, head: Sources): b
   const files = [file, ...trace.map(({ location }) => location.file)];
   if (files.some((path) => base.changed.has(path))) return true;
   const leading = namesLeadingTo(finding, head);
-  const earlierPath = new Map([...base.renames].map(([from, to]) => [to, from]));
   return [...base.changed].some((path) => {
-    const before = base.sources.all.get(earlierPath.get(path) ?? path)?.result.text ?? '';
-    const after = head.all.get(path)?.result.text ?? '';
-    const [was, is] = [callingLines(before, leading), callingLines(after, leading)];
-    const isImported = (sources: Sources, from: string): boolean =>
-      importsAny(sources, from, files);
+    const before = base.earlierPath(path);
+    const was = callingLines(base.textOf('earlier', before) ?? '', leading);
+    const is = callingLines(base.textOf('later', path) ?? '', leading);
     // It may call the function by another name.
-    if (isImported(head, path) && !isImported(base.sources, earlierPath.get(path) ?? path))
-      return true;
+    if (importsAny(head, path, files) && !importsAny(base.sources, before, files)) return true;
     return is.length > was.length || is.some((line) => !was.includes(line));
   });
 }
@@ -83,8 +80,7 @@ function namesLeadingTo({ trace = [] }: Finding, { all }: Sources): Set<string> 
 
 export function unlistedNotice(findings: readonly Finding[]): string[] {
   if (findings.length === 0) return [];
-  const places = findings.map(({ file, location }) => `${file}:${location.startLine}`);
-  const named = places.slice(0, NAMED).join(', ') + (places.length > NAMED ? ' and more' : '');
+  const named = firstPlaces(findings.map(remember));
   return [
     `More paths reach ${named} than can be listed, and the change may add one, so it counts as new. Fix it, or accept it with a suppression comment.`,
   ];

@@ -2,6 +2,7 @@ import type { Finding, Report, RuleInfo, TraceStep } from '@bug-hunter/contracts
 import { suppressionEntry } from '../change-lists.js';
 import { namedPlaces } from '../other-places.js';
 import { placeOf } from '../shortfalls.js';
+import { acceptanceText } from '../standing.js';
 import { ruleIdOf, standingFindings, trustText, verificationText } from '../standing.js';
 import { words } from '../summary.js';
 import { labelledSteps } from '../trace-outline.js';
@@ -52,6 +53,7 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
       ...field('Fix', [finding.suggestedFix ?? rule?.help]),
       ...field('Verdict', [`${verdict}. Found by ${hunters.join(', ')}.`, statusReason]),
       ...field(finding.basis === 'compared' ? 'Siblings' : 'Checked', finding.checked ?? []),
+      ...field('Baseline', [acceptanceText(finding)]),
       ...field('Verification', [verificationText(finding)]),
       ...field('See also', traced ? [] : finding.crossReferences),
       ...field('About', [rule?.description]),

@@ -28,7 +28,7 @@ export function addBaseline(program: Command): void {
   const command = program
     .command('baseline')
     .description("accept today's findings, so that later scans count only new ones")
-    .option('--id <id>', 'accept only this finding, with --reason; may be repeated', collect)
+    .option('--id <id>', 'accept only this finding, with --reason (repeatable)', collect)
     .option('--reason <text>', 'why the findings are accepted')
     .option('--expires <YYYY-MM-DD>', 'the last day on which they are, in UTC')
     .option('--prune', 'drop the entries that no longer match, and accept nothing else');

@@ -9,7 +9,6 @@ import type { FindingChanges, PlacedSuppression, RememberedFinding } from '@bug-
 import type { Comparison, Finding, Report, SuppressedFinding } from '@bug-hunter/contracts';
 import { hasExpired, knownFindingSchema } from '@bug-hunter/contracts/internal';
 import { describe, firstPlaces } from '../coverage.js';
-import type { ScanOptions } from '../options.js';
 import { baselineNotices, expiredIn } from './baseline-notices.js';
 import { fatesIn } from './earlier-places.js';
 import { doubtsAboutChange, skippedByChange } from './escaped-files.js';
@@ -52,7 +51,7 @@ export function withComparison(
   repository: Pick<Repository, 'snapshot' | 'config' | 'notices'>,
   sources: Sources,
   reference: Reference | undefined,
-  { strict, allowNewSuppressions }: Pick<ScanOptions, 'strict' | 'allowNewSuppressions'>,
+  strict: boolean,
 ): Compared {
   const { notices, config } = repository;
   const base = reference?.base;
@@ -89,9 +88,8 @@ export function withComparison(
   const added = new Set([...changes.added, ...surelyNew]);
   const hadComment = (finding: Finding): boolean =>
     wasSilenced.has(changes.earlierOf.get(finding)?.fingerprint ?? '');
-  const mayExcuse = allowNewSuppressions ?? config.allowNewSuppressions;
   const refused =
-    base && !mayExcuse
+    base && !config.allowNewSuppressions
       ? selfExcused(commented.suppressed, {
           ...{ base, head: sources, earlierComments, comments },
           wasAccepted: (finding) => hadComment(finding) && !added.has(finding),
@@ -154,7 +152,7 @@ export function withComparison(
       (f) => f.outcome === 'not-analysed' && base.changed.has(f.path),
     );
     notices.push(...describe(unread, 'of the change could not be analysed'));
-    reasons.push(...doubtsAboutChange(newlySkipped, base, repository, { strict, mayExcuse }));
+    reasons.push(...doubtsAboutChange(newlySkipped, base, repository, strict));
   }
   notices.push(...baselineNotices(base ? [] : changes.resolved, expiredIn(findings)));
   const complete = whole.complete && reasons.length === 0;

@@ -26,7 +26,7 @@ export function doubtsAboutChange(
   newlySkipped: readonly FileCoverage[],
   { sources, earlierPath, textOf }: BaseScan,
   { snapshot, config }: Pick<Repository, 'snapshot' | 'config'>,
-  { strict, mayExcuse }: { strict: boolean | undefined; mayExcuse: boolean | undefined },
+  strict: boolean,
 ): string[] {
   const reasons: string[] = [];
   const add = (files: readonly FileCoverage[], what: string, cure: string = ''): void =>
@@ -39,7 +39,7 @@ export function doubtsAboutChange(
   // The base's globs apply, so a renamed folder would otherwise leave the scan unseen.
   if (config.include.some((glob) => !matchesAny(glob, paths))) {
     add(escaped, 'moved out of "include"', 'Give their new place with --include.');
-  } else if (!mayExcuse) {
+  } else if (!config.allowNewSuppressions) {
     const cure = 'Move it in a change of its own, or pass --allow-new-suppressions.';
     add(escaped.filter(isEdited), 'edited and moved out of scope', cure);
   }

@@ -2,8 +2,14 @@ import type { Finding, Report, RuleInfo, TraceStep } from '@bug-hunter/contracts
 import { suppressionEntry } from '../change-lists.js';
 import { namedPlaces } from '../other-places.js';
 import { placeOf } from '../shortfalls.js';
-import { acceptanceText } from '../standing.js';
-import { ruleIdOf, standingFindings, trustText, verificationText } from '../standing.js';
+import {
+  acceptanceText,
+  confidenceText,
+  ruleIdOf,
+  standingFindings,
+  trustText,
+  verificationText,
+} from '../standing.js';
 import { words } from '../summary.js';
 import { labelledSteps } from '../trace-outline.js';
 import type { Entry, Field, Step } from './page-data.js';
@@ -16,6 +22,8 @@ function field(label: string, given: (string | undefined)[], isCode: boolean = f
   return lines.length === 0 ? [] : [{ label, lines, isCode }];
 }
 
+const oneLine = (text: string): string => text.replace(/\r?\n/g, ' ');
+
 function stepsOf(trace: readonly TraceStep[]): Step[] {
   return labelledSteps(trace).map(({ step, label }) => ({ ...step, label }));
 }
@@ -24,8 +32,6 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
   const { status, baselineState, trace = [], location, hunters, statusReason } = finding;
   const rule = rules.get(finding.ruleId);
   const traced = trace.length > 0;
-  const verdict =
-    status === 'confirmed' ? 'Confirmed' : status === 'dismissed' ? 'Dismissed' : 'Needs review';
   return {
     id: finding.bugId,
     tags:
@@ -35,12 +41,13 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
     severity: finding.severity,
     rule: ruleIdOf(finding),
     title: rule?.title ?? words(finding.ruleId ?? finding.category),
-    claim: finding.claim,
+    claim: oneLine(finding.claim),
     file: finding.file,
     lines: finding.lines,
     facts: [
+      finding.ruleId,
       finding.cwe,
-      `confidence ${(finding.confidenceScore / 100).toFixed(2)}`,
+      confidenceText(finding),
       trustText(finding),
       finding.symbol && `in ${finding.symbol}`,
     ].flatMap((fact) => fact || []),
@@ -51,10 +58,11 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
       ...field('Also at', namedPlaces(finding, Infinity), true),
       ...field('Trigger', [finding.runtimeTrigger], true),
       ...field('Fix', [finding.suggestedFix ?? rule?.help]),
-      ...field('Verdict', [`${verdict}. Found by ${hunters.join(', ')}.`, statusReason]),
+      ...field('Status', [statusReason]),
       ...field(finding.basis === 'compared' ? 'Siblings' : 'Checked', finding.checked ?? []),
       ...field('Baseline', [acceptanceText(finding)]),
       ...field('Verification', [verificationText(finding)]),
+      ...field('Found by', [hunters.join(', ')]),
       ...field('See also', traced ? [] : finding.crossReferences),
       ...field('About', [rule?.description]),
     ],
@@ -64,7 +72,8 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
 function hypothesisEntry(hypothesis: Report['hypotheses'][number], rules: Rules): Entry {
   const { id, claim, file, lines, ruleId, trace = [] } = hypothesis;
   return {
-    ...{ id, claim, file, lines },
+    ...{ id, file, lines },
+    claim: oneLine(claim),
     tags: [hypothesis.baselineState === 'unchanged' ? 'old-hypothesis' : 'hypothesis'],
     severity: undefined,
     rule: ruleId ?? 'no rule',

@@ -38,7 +38,7 @@ export async function routes(options: RoutesOptions): Promise<Survey<RouteList>>
     const analysis = await secrets.during(() => runAnalyzer({ ...repository, config }, sources));
 
     const unfound = analysis.blindGaps.filter(isGapOfMap);
-    notices.push(...mistakeNotices(analysis), ...unfound.map(({ detail }) => detail));
+    notices.push(...mistakeNotices(analysis, config), ...unfound.map(({ detail }) => detail));
 
     const hide = <T>(value: T): T => maskFields(value, (text) => secrets.mask(text));
     const all = maskEntryPoints(analysis.entryPoints, secrets.mask).sort(compareEntryPoints);

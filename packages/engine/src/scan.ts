@@ -15,7 +15,7 @@ import { withBlindGaps } from './stages/blind-gaps.js';
 import { buildReport } from './stages/build-report.js';
 import { choosePolicy } from './stages/choose-policy.js';
 import { commitAnalysis, dispatchChunks } from './stages/commit-analysis.js';
-import { withComparison } from './stages/compare-findings.js';
+import { withComparison, type Compared } from './stages/compare-findings.js';
 import { foldReport } from './stages/fold-report.js';
 import { idlePatternNotices } from './stages/idle-patterns.js';
 import { indexSources } from './stages/index-sources.js';
@@ -46,7 +46,9 @@ export async function scan(options: ScanOptions): Promise<ScanResult> {
 }
 
 /** Also gives the mask of the repository's secrets, for a caller that goes on to show its text. */
-export async function scanWithMask(options: ScanOptions): Promise<ScanResult & { mask: Mask }> {
+export async function scanWithMask(
+  options: ScanOptions,
+): Promise<ScanResult & { mask: Mask } & Pick<Compared, 'changes'>> {
   const settings = settingsOf(options);
   const { worker, reviewer, cache = {}, everySource, failOn, strict = false } = options;
   const { stateDir, toolVersion } = settings.run;
@@ -104,14 +106,17 @@ export async function scanWithMask(options: ScanOptions): Promise<ScanResult & {
     await commitAnalysis(run, chunks, analysis, sources, plan, host);
     repository.cache.save();
     await review?.({ ...plan, ...(await known()), run });
-    repository.notices.push(...mistakeNotices(analysis), ...idlePatternNotices(config, analysis));
+    repository.notices.push(
+      ...mistakeNotices(analysis, config),
+      ...idlePatternNotices(config, analysis),
+    );
 
     await checkpoint(host.signal);
     const checked = await runVerification(repository, inputs, policy, soFar, mask, settings.checks);
     host.onProgress({ type: 'stage', stage: 'report' });
     const verified = withVerification(soFar(), checked);
     const compared = withComparison(verified, repository, sources, reference, strict);
-    const whole = withBlindGaps(secrets.inReport(compared), analysis, mask);
+    const whole = withBlindGaps(secrets.inReport(compared.report), analysis, mask);
     const bySink = attachExcerpts(whole, secrets);
     const report = foldReport(bySink);
     const fixes = settings.savesAll
@@ -123,7 +128,7 @@ export async function scanWithMask(options: ScanOptions): Promise<ScanResult & {
     // After a failed check the run stays open, so that a resume repeats only the checks.
     if (checked?.ok !== false) run.finish();
     const verdict = judge(report, failOn ?? config.thresholds.failOn ?? 'low');
-    return { report, verdict, root: snapshot.root, mask };
+    return { report, verdict, root: snapshot.root, mask, changes: compared.changes };
   } catch (error) {
     repository.cache.save();
     saveCoverageSoFar(repository, soFar);

@@ -8,8 +8,6 @@ import {
   likelySlip,
   matchesAny,
 } from '@bug-hunter/sources/internal';
-import { CONFIG_FILE } from '../config.js';
-import { inBase } from './open-base.js';
 import type { Repository } from './open-repository.js';
 
 const pathsOf = ({ entries, sparse = [] }: OpenedSnapshot): string[] => [
@@ -30,7 +28,7 @@ export function checkGlobs(
     here,
     paths: [...pathsOf(snapshot), ...(base ? pathsOf(base.snapshot) : [])],
   };
-  const file = base ? inBase(CONFIG_FILE, base) : CONFIG_FILE;
+  const file = config.files.findLast((one) => one.config.include.length > 0)?.name;
   const origin = given?.length ? '--include' : `"include" in ${file}`;
   const sources = scope.files.map(({ path }) => path);
   const isWhole = snapshot.targets.includes('.');

@@ -1,7 +1,7 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import { WEAKENED_ACCESS } from '@bug-hunter/analyzer/internal';
 import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hunter/changes';
-import type { CompareOptions, RememberedFinding } from '@bug-hunter/changes';
+import type { RememberedFinding } from '@bug-hunter/changes';
 import type { ChangedEntryPoint, Comparison, Finding } from '@bug-hunter/contracts';
 import { compareTaughtMaps, newWhenUntaught } from '../learn/taught-diff.js';
 import { oldHypotheses } from './compare-hypotheses.js';
@@ -21,7 +21,7 @@ export interface Reference {
   /** The earlier findings, ready to be compared with these. */
   earlierFor(findings: readonly Finding[]): RememberedFinding[];
   /** Only in a diff scan. */
-  base?: BaseScan & { findings: Finding[] };
+  base?: BaseScan;
   /** The head's analysis, in which a finding with a new source shows that source. */
   analysis: Analysis;
   /** In a diff scan, those that are new or whose access has changed. */
@@ -59,8 +59,7 @@ export async function prepareComparison(
   if (opened === undefined && baseline === undefined) return undefined;
   const thorough = { everySource: true, outline, accepted: opened ? [] : baseline };
   const head = await runAnalyzer(repository, sources, thorough);
-  const scanned = sources.base && (await scanBase(repository, sources.base, sources));
-  const base = scanned && { ...scanned, findings: findingsOf(scanned.analysis, scanned.sources) };
+  const base = sources.base && (await scanBase(repository, sources.base, sources));
   const found = findingsOf(head, sources);
   const entries = migrateLatin1(baseline ?? [], found, repository.snapshot, sources);
   const accepted = await restateBaseline(entries, found, repository, sources);
@@ -69,10 +68,7 @@ export async function prepareComparison(
     ...migrateLatin1(accepted, findings, repository.snapshot, sources),
   ];
 
-  const sides = {
-    ...sidesOf(base, sources),
-    fateOf: fatesIn(repository, sources, head.gaps, base?.renames),
-  };
+  const sides = { ...base, fateOf: fatesIn(repository, sources, head.gaps, base?.renames) };
   const { added, newSources } = compareFindings(earlierFor(found), found, sides);
   const old = base ? oldHypotheses(base, { analysis: head, sources }, sides) : new Set<string>();
   const fresh = head.hypotheses.filter(({ id }) => !old.has(id));
@@ -90,17 +86,6 @@ export async function prepareComparison(
     oldHypotheses: old,
     surelyNew: base && newWhenUntaught(base, { analysis: head, sources }, sides),
     touched: base && touchedFiles(base.changed, [...added, ...weakened, ...fresh], analysis),
-  };
-}
-
-export function sidesOf(
-  base: BaseScan | undefined,
-  head: Sources,
-): Pick<CompareOptions<unknown>, 'renames' | 'textOf'> {
-  if (base === undefined) return {};
-  return {
-    renames: base.renames,
-    textOf: (side, path) => (side === 'earlier' ? base.sources : head).all.get(path)?.result.text,
   };
 }
 

@@ -7,13 +7,14 @@ import { identifyClaims } from '@bug-hunter/core-state/internal';
 import { cachedWork } from '../cache/cached-work.js';
 import { ruleSwitches } from '../config.js';
 import { ANALYZER } from '../hunters.js';
+import type { TaughtConfig } from '../learn/learned-file.js';
 import { analyseTaught, type TaughtAnalysis } from '../learn/taught-analysis.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
 
 /** What is wanted of an analysis beside its findings. */
 type Asked = Pick<AnalyzeOptions, 'everySource' | 'outline' | 'accepted'>;
-type Analysed = Pick<Repository, 'host' | 'config' | 'snapshot' | 'cache'>;
+type Analysed = Pick<Repository, 'host' | 'snapshot' | 'cache'> & { config: TaughtConfig };
 type Modules = AnalyzeOptions['modules'];
 
 /** Analyses the whole repository, and reports on the files in scope. */

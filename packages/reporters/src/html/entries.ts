@@ -3,6 +3,7 @@ import { suppressionEntry } from '../change-lists.js';
 import { namedPlaces } from '../other-places.js';
 import { placeOf } from '../shortfalls.js';
 import {
+  acceptanceText,
   confidenceText,
   ruleIdOf,
   standingFindings,
@@ -59,6 +60,7 @@ function findingEntry(finding: Finding, rules: Rules, link: RouteLinker): Entry 
       ...field('Fix', [finding.suggestedFix ?? rule?.help]),
       ...field('Status', [statusReason]),
       ...field(finding.basis === 'compared' ? 'Siblings' : 'Checked', finding.checked ?? []),
+      ...field('Baseline', [acceptanceText(finding)]),
       ...field('Verification', [verificationText(finding)]),
       ...field('Found by', [hunters.join(', ')]),
       ...field('See also', traced ? [] : finding.crossReferences),

@@ -1,91 +1,72 @@
-// Usage: npm run check:libraries [-- LIBRARY...], after `npm run build`.
-// Checks each package's tarball, with publint and are-the-types-wrong too. Then installs each
-// stand-alone library in an empty project outside the checkout, and type-checks and runs its README
-// example there.
+// Usage: npm run check:libraries [-- PACKAGE...]
+// Follows each package's README from a fresh copy of the checkout: runs its install step in an
+// empty project, checks the tarball, and type-checks and runs its example.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import {
-  closeSync,
+  cpSync,
+  existsSync,
   mkdirSync,
   mkdtempSync,
-  openSync,
-  readFileSync,
+  readdirSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { runNodeOrExit, runNpm } from './commands.mjs';
-import { compileExample, packedProblems, readmeExample } from './packed-package.mjs';
+import { pathToFileURL } from 'node:url';
+import { runNodeOrExit } from './commands.mjs';
+import { CLONE, compileExample, packedProblems, readmeBlock } from './packed-package.mjs';
 import { publishingProblems } from './published-package.mjs';
-import { listPackages, root, runtimeDependencies } from './workspace.mjs';
+import { listPackages, root, scope } from './workspace.mjs';
 
 /** @typedef {import('./workspace.mjs').WorkspacePackage} WorkspacePackage */
 
-const packages = listPackages();
 const names = process.argv.slice(2);
-const libraries = packages.filter(
-  ({ folder, manifest }) =>
-    manifest.nx?.tags?.some((tag) => /^layer:(standalone|benchmark)$/.test(tag)) &&
-    (names.length === 0 || names.includes(basename(folder))),
-);
-assert.ok(libraries.length >= Math.max(1, names.length), `Unknown library in: ${names.join(' ')}`);
+const packages = listPackages();
+const unknown = names.filter((name) => !packages.some(({ folder }) => basename(folder) === name));
+assert.equal(unknown.length, 0, `No package is named ${unknown.join(', ')}.`);
 
 const scratch = mkdtempSync(join(tmpdir(), 'bug-hunter-libraries-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
-/**
- * A package and those of ours that it declares, directly or not.
- * @param {WorkspacePackage} item @returns {WorkspacePackage[]}
- */
-function closure(item) {
-  const declared = runtimeDependencies(item.manifest);
-  const ours = packages.filter(({ manifest }) => manifest.name in declared);
-  return [...new Set([item, ...ours.flatMap(closure)])];
+/** What a clone would hold if the working tree were committed: nothing installed or built. */
+const clone = join(scratch, 'clone');
+const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+for (const path of execFileSync('git', listing, { cwd: root, encoding: 'utf8' }).split('\0')) {
+  if (path === '' || !existsSync(join(root, path))) continue;
+  cpSync(join(root, path), join(clone, path), { verbatimSymlinks: true });
 }
 
-/**
- * @param {WorkspacePackage[]} items
- * @returns {Promise<Map<string, string>>} The tarballs, by package name.
- */
-async function pack(items) {
-  const listing = join(scratch, 'packed.json');
-  const output = openSync(listing, 'w');
-  const workspaces = items.map(({ folder }) => `--workspace=${folder}`);
-  runNpm(['pack', '--json', '--pack-destination', scratch, ...workspaces], {
-    stdio: ['ignore', output, 2],
+/** @param {string} script @param {string} cwd */
+function shell(script, cwd) {
+  const settings = { prefer_offline: 'true', audit: 'false', fund: 'false', loglevel: 'error' };
+  const env = { ...process.env };
+  for (const [name, value] of Object.entries(settings)) env[`npm_config_${name}`] = value;
+  execFileSync('sh', ['-ec', script.replaceAll(CLONE, `'${clone}'`)], {
+    cwd,
+    env,
+    stdio: ['ignore', 'ignore', 2],
   });
-  closeSync(output);
-  /** @type {{ name: string, filename: string, files: { path: string }[] }[]} */
-  const packed = Object.values(JSON.parse(readFileSync(listing, 'utf8')));
-  const problems = [];
-  for (const { folder, directory, manifest } of items) {
-    const tarball = packed.find(({ name }) => name === manifest.name);
-    assert.ok(tarball, `npm did not pack ${folder}.`);
-    const paths = tarball.files.map(({ path }) => path);
-    const found = await publishingProblems(join(scratch, tarball.filename));
-    problems.push(...[...packedProblems(directory, paths), ...found].map((p) => `${folder}: ${p}`));
-  }
-  if (problems.length > 0) {
-    console.error(`${problems.join('\n')}\nIf the build is stale, run "npm run build".`);
-    process.exit(1);
-  }
-  console.log(`${items.length} tarballs are whole, and pass publint and are-the-types-wrong.`);
-  return new Map(packed.map(({ name, filename }) => [name, join(scratch, filename)]));
 }
 
-/** @param {WorkspacePackage} library @param {Map<string, string>} tarballs */
-function tryExample(library, tarballs) {
-  const { name } = library.manifest;
-  console.log(`${name}: installing, then checking and running its example`);
-  const project = mkdtempSync(join(scratch, 'project-'));
-  const dependencies = Object.fromEntries(
-    closure(library).map(({ manifest }) => [manifest.name, `file:${tarballs.get(manifest.name)}`]),
-  );
-  const manifest = { private: true, type: 'module', dependencies };
-  writeFileSync(join(project, 'package.json'), JSON.stringify(manifest));
-  runNpm(['install', '--prefer-offline', '--ignore-scripts', '--loglevel=error'], { cwd: project });
+/** @param {WorkspacePackage} item @param {string} project The folder that has its tarball. */
+async function checkTarball({ folder, manifest }, project) {
+  const tarball = join(project, `bug-hunter-${basename(folder)}-${manifest.version}.tgz`);
+  const paths = execFileSync('tar', ['tzf', tarball], { encoding: 'utf8' })
+    .trim()
+    .split('\n')
+    .map((path) => path.replace(/^package\//, ''));
+  const problems = packedProblems(join(clone, folder), paths);
+  assert.deepEqual([...problems, ...(await publishingProblems(tarball))], [], folder);
+}
 
-  const example = readmeExample(join(project, 'node_modules', name));
+/** @param {WorkspacePackage} library @param {string} project */
+function tryExample({ folder, directory, manifest: { name } }, project) {
+  const ours = readdirSync(join(project, 'node_modules', scope));
+  assert.deepEqual(ours, [basename(folder)], `${name} is not installed alone.`);
+
+  const example = readmeBlock(directory, 'ts');
   assert.ok(example.includes(`from '${name}'`), `The README of ${name} has no example.`);
   writeFileSync(join(project, 'example.ts'), example);
   const compilerOptions = {
@@ -109,7 +90,37 @@ function tryExample(library, tarballs) {
   });
 }
 
-const chosen = names.length === 0 ? packages : [...new Set(libraries.flatMap(closure))];
-const tarballs = await pack(chosen);
-for (const library of libraries) tryExample(library, tarballs);
-console.log(`Libraries that work on their own: ${libraries.length}.`);
+/** Each of the two holds its own copy of the error class. */
+async function checkErrorsAcrossLibraries() {
+  const [{ BugHunterError }, { packChunks }] = await Promise.all(
+    ['contracts', 'chunker'].map(
+      (name) =>
+        import(
+          pathToFileURL(join(scratch, name, `node_modules/${scope}${name}/dist/index.js`)).href
+        ),
+    ),
+  );
+  assert.throws(
+    () => packChunks([], { maxFiles: 0 }),
+    (error) => BugHunterError.is(error) && error instanceof BugHunterError,
+  );
+}
+
+const chosen = packages.filter(
+  ({ folder }) => names.length === 0 || names.includes(basename(folder)),
+);
+for (const item of chosen) {
+  console.log(`${item.manifest.name}: following its README`);
+  const project = join(scratch, basename(item.folder));
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }\n');
+  shell(readmeBlock(item.directory, 'sh'), project);
+  // The command's step installs the root bundle, which leaves its own tarball to pack.
+  if (item.manifest.exports) tryExample(item, project);
+  else shell(`node_modules/.bin/bug-hunter --version; npm pack ${CLONE}/${item.folder}`, project);
+  await checkTarball(item, project);
+}
+if (['contracts', 'chunker'].every((name) => existsSync(join(scratch, name)))) {
+  await checkErrorsAcrossLibraries();
+}
+console.log(`Packages that install and work alone: ${chosen.length}.`);

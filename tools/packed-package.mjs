@@ -4,10 +4,16 @@ import { join, posix } from 'node:path';
 import ts from 'typescript';
 import { readManifest, runtimeDependencies, scope } from './workspace.mjs';
 
-/** The first `ts` block of a package's README. @param {string} directory @returns {string} */
-export function readmeExample(directory) {
+/** Stands for the reader's clone in a README's install step. */
+export const CLONE = '/path/to/bug-hunter';
+
+/**
+ * The first block of a package's README in a language: its install step, or its example.
+ * @param {string} directory @param {'sh' | 'ts'} language @returns {string}
+ */
+export function readmeBlock(directory, language) {
   const readme = readFileSync(join(directory, 'README.md'), 'utf8');
-  return /^```ts\r?\n(.*?)^```/ms.exec(readme)?.[1] ?? '';
+  return new RegExp(`^\`{3}${language}\\r?\\n(.*?)^\`{3}`, 'ms').exec(readme)?.[1] ?? '';
 }
 
 /** @param {unknown} value @returns {string[]} */

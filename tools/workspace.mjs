@@ -8,6 +8,8 @@ import { fileURLToPath } from 'node:url';
  * @property {string} version
  * @property {string[]} [workspaces]
  * @property {Record<string, string>} [dependencies]
+ * @property {Record<string, string>} [devDependencies]
+ * @property {Record<string, string>} [scripts]
  * @property {Record<string, string>} [optionalDependencies]
  * @property {Record<string, string>} [peerDependencies]
  * @property {Record<string, string>} [imports]
@@ -60,4 +62,14 @@ export function runtimeDependencies(manifest) {
     ...manifest.optionalDependencies,
     ...manifest.dependencies,
   };
+}
+
+/**
+ * Our packages whose code a package's tarball holds: those in its `devDependencies`, and theirs.
+ * @param {Manifest} manifest @param {WorkspacePackage[]} packages @returns {WorkspacePackage[]}
+ */
+export function inlinedPackages({ devDependencies = {} }, packages) {
+  const direct = packages.filter(({ manifest }) => manifest.name in devDependencies);
+  const indirect = direct.flatMap(({ manifest }) => inlinedPackages(manifest, packages));
+  return [...new Set([...direct, ...indirect])];
 }

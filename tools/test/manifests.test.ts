@@ -2,7 +2,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { depConstraints } from '../layers.mjs';
-import { listPackages, readManifest, root, runtimeDependencies, scope } from '../workspace.mjs';
+import {
+  inlinedPackages,
+  listPackages,
+  readManifest,
+  root,
+  runtimeDependencies,
+  scope,
+} from '../workspace.mjs';
 
 const packages = listPackages();
 const rootManifest = readManifest(root);
@@ -33,7 +40,19 @@ it('the lock file names no registry host', () => {
   expect(lock.match(/"resolved": "\w+:.*/g)).toBeNull();
 });
 
+describe.each(packages.filter(({ manifest }) => manifest.exports))('$folder', ({ manifest }) => {
+  it('installs alone: it needs no package of ours, but what those that it inlines need', () => {
+    const needed = runtimeDependencies(manifest);
+    expect(Object.keys(needed).filter((name) => name.startsWith(scope))).toEqual([]);
+    for (const inlined of inlinedPackages(manifest, packages)) {
+      expect(needed, `for ${inlined.folder}`).toMatchObject(runtimeDependencies(inlined.manifest));
+    }
+  });
+});
+
 describe.each(packages)('$folder', ({ directory, manifest }) => {
+  const ranges = { ...manifest.devDependencies, ...runtimeDependencies(manifest) };
+
   it('has the licence of the repository', () => {
     const licence = (folder: string) => readFileSync(join(folder, 'LICENSE'), 'utf8');
     expect(licence(directory)).toBe(licence(root));
@@ -41,7 +60,6 @@ describe.each(packages)('$folder', ({ directory, manifest }) => {
 
   // An `/internal` subpath, and the IR that passes through the engine, may change in any release.
   it('pins each of our packages but the scorer to its exact version', () => {
-    const ranges = runtimeDependencies(manifest);
     const loose = packages
       .filter(({ folder }) => folder !== 'packages/benchmark')
       .filter(({ manifest: { name, version } }) => (ranges[name] ?? version) !== version);
@@ -52,7 +70,7 @@ describe.each(packages)('$folder', ({ directory, manifest }) => {
     const own = depConstraints.filter(({ sourceTag }) => manifest.nx?.tags?.includes(sourceTag));
     expect(own).toHaveLength(1);
     const banned = packages
-      .filter((other) => other.manifest.name in runtimeDependencies(manifest))
+      .filter((other) => other.manifest.name in ranges)
       .filter(
         (other) =>
           !own[0]?.onlyDependOnLibsWithTags.some((tag) => other.manifest.nx?.tags?.includes(tag)),

@@ -4,13 +4,13 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import ts from 'typescript';
 import { expect, it, onTestFinished } from 'vitest';
-import { readmeExample } from '../packed-package.mjs';
+import { readmeBlock } from '../packed-package.mjs';
 import { findEntries, listPackages, root } from '../workspace.mjs';
 
 const libraries = listPackages().filter(({ directory }) => 'index' in findEntries(directory));
 
 it.each(libraries)('the README example of $folder runs', ({ directory, manifest }) => {
-  const example = readmeExample(directory);
+  const example = readmeBlock(directory, 'ts');
   expect(example, 'the first ts block').toContain(`from '${manifest.name}'`);
 
   const scratch = mkdtempSync(join(tmpdir(), 'bug-hunter-readme-'));

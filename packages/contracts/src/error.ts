@@ -19,8 +19,12 @@ export class BugHunterError extends Error {
     Object.defineProperty(this, BRAND, { value: true });
   }
 
-  /** Unlike `instanceof`, this holds across duplicate installs of the package. */
+  /** Each library holds its own copy of this class, and this knows the errors of them all. */
   static is(value: unknown): value is BugHunterError {
     return typeof value === 'object' && value !== null && BRAND in value;
+  }
+
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return this === BugHunterError ? BugHunterError.is(value) : super[Symbol.hasInstance](value);
   }
 }

@@ -21,11 +21,13 @@ function addPackage(hash: Hash, built: string, seen: Set<string>): void {
     if (/\.[cm]?js$/.test(name)) hash.update(readFileSync(join(built, name)));
   }
   const manifest = join(built, '..', 'package.json');
-  const { dependencies = {} } = JSON.parse(readFileSync(manifest, 'utf8')) as {
-    dependencies?: Record<string, string>;
-  };
+  const { dependencies = {}, devDependencies = {} } = JSON.parse(
+    readFileSync(manifest, 'utf8'),
+  ) as Record<string, object | undefined>;
+  // A quick build in the checkout imports the packages of ours that a tarball inlines.
+  const ours = Object.keys(devDependencies).filter((name) => name.startsWith(OURS));
   const { resolve } = createRequire(manifest);
-  for (const name of Object.keys(dependencies)) {
+  for (const name of [...Object.keys(dependencies), ...ours]) {
     // `exports` may hide a manifest from `resolve` itself.
     const found = resolve
       .paths(name)

@@ -128,10 +128,10 @@ describe('the evidence cache', () => {
 describe('the content cache', () => {
   const pack = readFileSync(sample('content-cache.v1.pack'));
   function get(bytes: Buffer, build = 'sample-build'): unknown {
-    const folder = new PackFolder({ directory: emptyFolder() });
-    mkdirSync(folder.path);
-    writeFileSync(folder.fileOf('shop'), bytes);
-    return new SealedStore(folder, 'shop', build).get('app.js');
+    const directory = emptyFolder();
+    mkdirSync(join(directory, 'scans'));
+    writeFileSync(join(directory, 'scans', `${sha256('shop')}.pack`), bytes);
+    return new SealedStore(new PackFolder({ directory }), 'shop', build).get('app.js');
   }
 
   it('gives its entry', () => {

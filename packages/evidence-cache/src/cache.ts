@@ -1,14 +1,15 @@
-import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { BugHunterError, validateInput } from '@bug-hunter/contracts';
 import { z } from 'zod';
 import { decodeEntry, encodeEntry, type Entry } from './entry.js';
 import { digestSchema, plainJson } from './key.js';
-import { ABANDONED_MS, DAY_MS, Shelf, type StoredFile } from './shelf.js';
+import { Shelf, bytesOf, type Layout, type Removal, type StoredFile } from './shelf.js';
 
 const LAST_DATE: number = Date.UTC(9999, 0);
-/** Other processes write too, so a running total is trusted for this many writes only. */
-const WRITES_PER_COUNT: number = 256;
+const SHARDS: Layout = {
+  folders: /^[0-9a-f]{2}$/,
+  pathOf: (key) => `${key.slice(0, 2)}/${key}.json`,
+};
 
 export interface CacheOptions {
   /** Created at the first write. */
@@ -30,11 +31,6 @@ export interface CacheStats {
   bytes: number;
   expired: number;
   damaged: number;
-}
-
-export interface Removal {
-  removed: number;
-  freedBytes: number;
 }
 
 /** An entry is out of reach when another process has just removed it, or it may not be read. */
@@ -68,26 +64,21 @@ const optionsSchema = z.object({
 export function openEvidenceCache(options: CacheOptions): EvidenceCache {
   const source = { name: 'A cache option', code: 'invalid-option' };
   const limits = validateInput(options, optionsSchema, source);
-  return new FolderCache(resolve(limits.directory), limits, options.now ?? Date.now);
+  const { now = Date.now } = options;
+  return new FolderCache(
+    new Shelf(SHARDS, { ...limits, directory: resolve(limits.directory), now }),
+  );
 }
 
 class FolderCache implements EvidenceCache {
-  private readonly shelf: Shelf;
-  private readonly maxAgeMs: number;
-  /** What may still be written before the folder has to be counted again. */
-  private room = { entries: 0, bytes: 0 };
+  private readonly now: () => number;
 
-  constructor(
-    private readonly directory: string,
-    private readonly limits: z.output<typeof optionsSchema>,
-    private readonly now: () => number,
-  ) {
-    this.shelf = new Shelf(directory);
-    this.maxAgeMs = Math.ceil(limits.maxAgeDays * DAY_MS);
+  constructor(private readonly shelf: Shelf) {
+    this.now = shelf.options.now;
   }
 
   get<T>(key: string, schema: { safeParse(value: unknown): { data?: T } }): T | undefined {
-    const entry = decodeEntry(this.shelf.read(checked(key), this.limits.maxBytes) ?? '', key);
+    const entry = decodeEntry(this.shelf.read(checked(key))?.toString() ?? '', key);
     if (!entry || this.isExpired(entry)) return undefined;
     this.shelf.stamp(key, entry.createdAt, this.now());
     return schema.safeParse(entry.value).data;
@@ -96,18 +87,15 @@ class FolderCache implements EvidenceCache {
   set(key: string, value: unknown): WriteResult {
     validateInput(value, plainJson, { name: 'The value to cache' });
     const createdAt = Math.floor(this.now());
-    const expiresAt = Math.min(LAST_DATE, createdAt + this.maxAgeMs);
-    const text = encodeEntry({ key: checked(key), createdAt, expiresAt, value });
-    const bytes = Buffer.byteLength(text);
+    const expiresAt = Math.min(LAST_DATE, createdAt + this.shelf.maxAgeMs);
+    const content = Buffer.from(encodeEntry({ key: checked(key), createdAt, expiresAt, value }));
+    const bytes = content.length;
     try {
-      if (bytes > this.limits.maxBytes) {
+      if (bytes > this.shelf.options.maxBytes) {
         this.shelf.remove(key);
         return { stored: false, reason: `${bytes} bytes are more than the whole cache may hold` };
       }
-      this.shelf.write(key, text);
-      this.shelf.stamp(key, createdAt, createdAt);
-      this.room = { entries: this.room.entries - 1, bytes: this.room.bytes - bytes };
-      if (this.room.entries < 0 || this.room.bytes < 0) this.evict(this.shelf.list(), key);
+      this.shelf.write(key, content, createdAt);
       return { stored: true };
     } catch (cause) {
       return { stored: false, reason: this.unusable(cause).message };
@@ -124,10 +112,10 @@ class FolderCache implements EvidenceCache {
   }
 
   stats(): CacheStats {
-    const files = this.withFiles((all) => all.filter(({ key }) => key !== undefined));
+    const files = this.orUnusable(() => this.shelf.entries());
     const states = files.map((file) => this.stateOf(file));
     return {
-      directory: this.directory,
+      directory: this.shelf.options.directory,
       entries: files.length,
       bytes: bytesOf(files),
       expired: states.filter((state) => state === 'expired').length,
@@ -136,52 +124,17 @@ class FolderCache implements EvidenceCache {
   }
 
   prune(): Removal {
-    return this.withFiles((files) => {
-      const useless = new Set(
-        files.filter((file) => file.key && ['expired', 'damaged'].includes(this.stateOf(file))),
-      );
-      const evicted = this.evict(files.filter((file) => !useless.has(file)));
-      return removal([...discard([...useless]), ...evicted]);
-    });
-  }
-
-  clear(): Removal {
-    return this.withFiles((files) =>
-      removal(discard(files.filter((file) => file.key ?? this.isAbandoned(file)))),
+    return this.orUnusable(() =>
+      this.shelf.evict((file) => ['expired', 'damaged'].includes(this.stateOf(file))),
     );
   }
 
-  /** Brings the folder within its limits, by file times alone, and gives what it removed. */
-  private evict(files: readonly StoredFile[], justWritten?: string): StoredFile[] {
-    const { maxEntries, maxBytes } = this.limits;
-    const doomed = files.filter((file) => !file.key && this.isAbandoned(file));
-    const live: StoredFile[] = [];
-    for (const file of files.filter(({ key }) => key !== undefined)) {
-      (this.now() - file.writtenAt >= this.maxAgeMs ? doomed : live).push(file);
-    }
-    const rank = ({ key, usedAt }: StoredFile): number =>
-      key === justWritten ? Number.MAX_VALUE : usedAt;
-    live.sort((a, b) => rank(b) - rank(a));
-
-    let bytes = bytesOf(live);
-    // A writer makes spare room, or a full cache would be counted again at every write.
-    const fill = justWritten && (live.length > maxEntries || bytes > maxBytes) ? 0.9 : 1;
-    while (live.length > Math.ceil(maxEntries * fill) || bytes > maxBytes * fill) {
-      const oldest = live.at(-1);
-      if (!oldest || oldest.key === justWritten) break;
-      doomed.push(oldest);
-      bytes -= oldest.bytes;
-      live.pop();
-    }
-    this.room = {
-      entries: Math.min(WRITES_PER_COUNT, maxEntries - live.length),
-      bytes: maxBytes - bytes,
-    };
-    return discard(doomed);
+  clear(): Removal {
+    return this.orUnusable(() => this.shelf.clear());
   }
 
   private stateOf({ key = '', writtenAt, usedAt }: StoredFile): EntryState {
-    const text = this.shelf.read(key, Infinity);
+    const text = this.shelf.read(key, true)?.toString();
     const entry = decodeEntry(text ?? '', key);
     // Reading may move the access time, and an inspection is not a use.
     this.shelf.stamp(key, writtenAt, usedAt);
@@ -190,16 +143,12 @@ class FolderCache implements EvidenceCache {
   }
 
   private isExpired({ createdAt, expiresAt }: Entry): boolean {
-    return this.now() >= Math.min(expiresAt, createdAt + this.maxAgeMs);
+    return this.now() >= Math.min(expiresAt, createdAt + this.shelf.maxAgeMs);
   }
 
-  private isAbandoned({ writtenAt }: StoredFile): boolean {
-    return this.now() - writtenAt > ABANDONED_MS;
-  }
-
-  private withFiles<T>(use: (files: StoredFile[]) => T): T {
+  private orUnusable<T>(use: () => T): T {
     try {
-      return use(this.shelf.list());
+      return use();
     } catch (cause) {
       throw this.unusable(cause);
     }
@@ -209,7 +158,7 @@ class FolderCache implements EvidenceCache {
     const reason = cause instanceof Error ? cause.message : String(cause);
     return new BugHunterError(
       'cache-unusable',
-      `Cannot use the cache ${this.directory}: ${reason}`,
+      `Cannot use the cache ${this.shelf.options.directory}: ${reason}`,
       {
         hint: 'Name a folder that you can read and write.',
         cause,
@@ -221,17 +170,4 @@ class FolderCache implements EvidenceCache {
 function checked(key: string): string {
   const hint = 'Make keys with evidenceKey().';
   return validateInput(key, digestSchema, { name: 'The key', code: 'invalid-cache-key', hint });
-}
-
-function discard(files: StoredFile[]): StoredFile[] {
-  for (const { path } of files) rmSync(path, { force: true });
-  return files;
-}
-
-function bytesOf(files: readonly StoredFile[]): number {
-  return files.reduce((sum, { bytes }) => sum + bytes, 0);
-}
-
-function removal(files: readonly StoredFile[]): Removal {
-  return { removed: files.filter(({ key }) => key).length, freedBytes: bytesOf(files) };
 }

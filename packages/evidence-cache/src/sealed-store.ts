@@ -1,6 +1,5 @@
-import { lstatSync, lutimesSync, mkdirSync, readFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
-import { replaceFile } from '@bug-hunter/contracts/internal';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import type { WriteResult } from './cache.js';
 import type { PackFolder } from './pack-folder.js';
 import { addressOf, decodePack, encodePack, headerOf } from './sealed-pack.js';
@@ -14,7 +13,7 @@ const SPARE_BYTES: number = 4 * 1024 * 1024;
  * result came from, so an entry tells nothing to someone who lacks that content.
  */
 export class SealedStore {
-  private readonly file: string;
+  private readonly key: string;
   private readonly header: Buffer;
   private readonly earlier: Map<string, SealedEntry>;
   private readonly used = new Map<string, Buffer>();
@@ -26,9 +25,9 @@ export class SealedStore {
     project: string,
     build: string,
   ) {
-    this.file = folder.fileOf(project);
+    this.key = sha256(project);
     this.header = headerOf(build);
-    this.earlier = this.load();
+    this.earlier = decodePack(this.header, folder.read(this.key) ?? Buffer.alloc(0));
   }
 
   /** A copy of what was stored. Undefined on a miss, which a damaged entry is. */
@@ -54,46 +53,29 @@ export class SealedStore {
 
   /** Of two stores that save at once, the later one stays. */
   save(): WriteResult {
-    const { folder, file } = this;
+    const { folder, key } = this;
     if (this.used.size === 0) return { stored: true };
+    const now = folder.options.now();
     try {
-      if (this.changed) {
-        mkdirSync(folder.path, { recursive: true, mode: 0o700 });
-        if (!folder.exists()) throw new Error(`${folder.path} is a symbolic link`);
-        replaceFile(file, encodePack(this.header, this.worthKeeping()), 0o600);
-      }
+      if (this.changed) folder.write(key, encodePack(this.header, this.worthKeeping(now)), now);
     } catch (error) {
       return { stored: false, reason: error instanceof Error ? error.message : String(error) };
     }
     this.changed = false;
+    // A pack's age counts from its last use.
+    folder.stamp(key, now, now);
     try {
-      const now = new Date(folder.now());
-      lutimesSync(file, now, now);
       folder.prune();
     } catch {
-      // A read-only cache still answers, and another process may have removed the pack.
+      // A read-only cache still answers.
     }
     return { stored: true };
   }
 
-  private load(): Map<string, SealedEntry> {
-    const { folder, file } = this;
-    try {
-      const stats = lstatSync(file);
-      const fresh = folder.now() - stats.mtimeMs < folder.maxAgeMs;
-      if (folder.exists() && stats.isFile() && stats.size <= folder.maxBytes && fresh) {
-        return decodePack(this.header, readFileSync(file));
-      }
-    } catch {
-      // What cannot be read is a miss.
-    }
-    return new Map();
-  }
-
   /** Most recently used first, which is also the order in which they were loaded. */
-  private worthKeeping(): [string, SealedEntry][] {
-    const { maxBytes, maxAgeMs } = this.folder;
-    const usedAt = this.folder.now();
+  private worthKeeping(usedAt: number): [string, SealedEntry][] {
+    const { maxAgeMs } = this.folder;
+    const { maxBytes } = this.folder.options;
     const kept: [string, SealedEntry][] = [];
     let bytes = this.header.length;
     const keep = (name: string, entry: SealedEntry, limit: number): void => {

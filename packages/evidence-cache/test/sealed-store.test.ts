@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import { expect, onTestFinished, test } from 'vitest';
 import { PackFolder, SealedStore } from '../src/internal.js';
 
@@ -34,12 +35,12 @@ test('K1: a value comes back as it was, to the same build only', () => {
 test('K2: whichever byte is changed or cut off, an entry is right or a miss', () => {
   const { folder } = setUp();
   store(folder, 'a', { one: 1, two: 2 });
-  const pack = readFileSync(folder.fileOf('a'));
+  const pack = readFileSync(folder.pathOf(sha256('a')));
   for (let at = 0; at < pack.length; at++) {
     for (const damaged of [pack.with(at, (pack[at] ?? 0) ^ 0x81), pack.subarray(0, at)]) {
-      writeFileSync(folder.fileOf('a'), damaged);
+      writeFileSync(folder.pathOf(sha256('a')), damaged);
       const opened = new SealedStore(
-        new PackFolder({ directory: join(folder.path, '..') }),
+        new PackFolder({ directory: folder.options.directory }),
         'a',
         'build',
       );

@@ -75,8 +75,6 @@ export function triage(index: CodeIndex, options: TriageOptions = {}): Triage {
     sampledFiles: measured.length,
     fileBudget,
     strategy,
-    modeFile: `modes/${strategy}.md`,
-    needsLoop: strategy === 'large-codebase',
     // Source tokens for one reading of each file. Triage itself needs no model.
     tokenEstimate:
       strategy === 'single-file'

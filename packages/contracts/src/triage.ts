@@ -46,8 +46,6 @@ export const triageArtifactSchema = z.object({
   sampledFiles: count.optional(),
   fileBudget: count.optional(),
   strategy: z.string().optional(),
-  modeFile: z.string().optional(),
-  needsLoop: z.boolean().optional(),
   tokenEstimate: z.record(z.string(), amount).optional(),
   recommendations: z.array(z.string()).optional(),
 });

@@ -62,12 +62,12 @@ async function checkTarball({ folder, manifest }, project) {
 }
 
 /** @param {WorkspacePackage} library @param {string} project */
-function tryExample({ folder, directory, manifest: { name } }, project) {
-  const ours = readdirSync(join(project, 'node_modules', scope));
-  assert.deepEqual(ours, [basename(folder)], `${name} is not installed alone.`);
-
+function tryExample({ directory, manifest: { name } }, project) {
   const example = readmeBlock(directory, 'ts');
   assert.ok(example.includes(`from '${name}'`), `The README of ${name} has no example.`);
+  const ours = readdirSync(join(project, 'node_modules', scope));
+  const unasked = ours.filter((one) => !example.includes(`from '${scope}${one}'`));
+  assert.deepEqual(unasked, [], `${name} brings packages that its example does not import.`);
   writeFileSync(join(project, 'example.ts'), example);
   const compilerOptions = {
     strict: true,

@@ -17,7 +17,8 @@ it.each(libraries)('the README example of $folder runs', ({ directory, manifest 
   onTestFinished(() => rmSync(scratch, { recursive: true, force: true }));
 
   // Only this package and those that it declares are in reach, as built, through their `exports`.
-  for (const name of [manifest.name, ...Object.keys(manifest.dependencies ?? {})]) {
+  const declared = { ...manifest.dependencies, ...manifest.devDependencies };
+  for (const name of [manifest.name, ...Object.keys(declared)]) {
     const link = join(scratch, 'node_modules', name);
     const installed = [directory, root].map((folder) => join(folder, 'node_modules', name));
     mkdirSync(dirname(link), { recursive: true });

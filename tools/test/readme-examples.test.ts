@@ -4,20 +4,21 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import ts from 'typescript';
 import { expect, it, onTestFinished } from 'vitest';
-import { readmeExample } from '../packed-package.mjs';
+import { readmeBlock } from '../packed-package.mjs';
 import { findEntries, listPackages, root } from '../workspace.mjs';
 
 const libraries = listPackages().filter(({ directory }) => 'index' in findEntries(directory));
 
 it.each(libraries)('the README example of $folder runs', ({ directory, manifest }) => {
-  const example = readmeExample(directory);
+  const example = readmeBlock(directory, 'ts');
   expect(example, 'the first ts block').toContain(`from '${manifest.name}'`);
 
   const scratch = mkdtempSync(join(tmpdir(), 'bug-hunter-readme-'));
   onTestFinished(() => rmSync(scratch, { recursive: true, force: true }));
 
   // Only this package and those that it declares are in reach, as built, through their `exports`.
-  for (const name of [manifest.name, ...Object.keys(manifest.dependencies ?? {})]) {
+  const declared = { ...manifest.dependencies, ...manifest.devDependencies };
+  for (const name of [manifest.name, ...Object.keys(declared)]) {
     const link = join(scratch, 'node_modules', name);
     const installed = [directory, root].map((folder) => join(folder, 'node_modules', name));
     mkdirSync(dirname(link), { recursive: true });

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
-import { invalidInput } from '@bug-hunter/contracts/internal';
+import { BugHunterError, invalidInput } from '@bug-hunter/contracts/internal';
 import { harmlessText } from '@bug-hunter/reporters';
 import { contains } from '@bug-hunter/subprocess';
 import { CommanderError } from 'commander';

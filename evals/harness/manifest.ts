@@ -1,5 +1,4 @@
-import { readJsonFile, validateInput } from '@bug-hunter/contracts';
-import { invalidInput } from '@bug-hunter/contracts/internal';
+import { readJsonFile, validateInput, invalidInput } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { CWES_BY_CLASS } from './classes.js';
 import { PLANTED } from './plants.js';

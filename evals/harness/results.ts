@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readJsonFile } from '@bug-hunter/contracts';
-import { replaceFile } from '@bug-hunter/contracts/internal';
+import { readJsonFile, replaceFile } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { Case } from './manifest.js';
 import { scanSchema } from './scan.js';

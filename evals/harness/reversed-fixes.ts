@@ -1,8 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Report } from '@bug-hunter/contracts';
-import { isNewFinding } from '@bug-hunter/contracts/internal';
+import { isNewFinding, type Report } from '@bug-hunter/contracts/internal';
 import { isCleared } from './fixes-report.js';
 import { fraction, section, table } from './layout.js';
 import type { FixCase } from './manifest.js';

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { importScan } from '@bug-hunter/benchmark';
-import type { Location } from '@bug-hunter/contracts';
-import { everyPlace, isNewFinding } from '@bug-hunter/contracts/internal';
+import { everyPlace, isNewFinding, type Location } from '@bug-hunter/contracts/internal';
 import { scan } from '@bug-hunter/engine';
 import { scanOf, scanSchema, type Change, type Scan } from './scan.js';
 

@@ -1,5 +1,5 @@
 import type { ImportedScan } from '@bug-hunter/benchmark';
-import { entryPointSchema } from '@bug-hunter/contracts';
+import { entryPointSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 const placesSchema = z.array(z.object({ file: z.string(), line: z.int() }));

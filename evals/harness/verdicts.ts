@@ -1,7 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readJsonFile } from '@bug-hunter/contracts';
-import { REACHES, basisSchema, invalidInput } from '@bug-hunter/contracts/internal';
+import { readJsonFile, REACHES, basisSchema, invalidInput } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 const verdictSchema = z.object({

@@ -1,5 +1,4 @@
-import { readJsonFile } from '@bug-hunter/contracts';
-import { compareText, sha256 } from '@bug-hunter/contracts/internal';
+import { readJsonFile, compareText, sha256 } from '@bug-hunter/contracts/internal';
 import type { TokenCounter } from '@bug-hunter/sources';
 import { z } from 'zod';
 import type { Trees } from '../harness/trees.js';

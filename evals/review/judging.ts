@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { parseJson } from '@bug-hunter/contracts';
-import { compareText } from '@bug-hunter/contracts/internal';
+import { parseJson, compareText } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { outcomeOf } from './outcome.js';
 import { isReported, verdictSchema, type RecordedFinding, type RunRecord } from './records.js';

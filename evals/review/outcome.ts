@@ -1,6 +1,5 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { readJsonFile } from '@bug-hunter/contracts';
-import { sha256 } from '@bug-hunter/contracts/internal';
+import { readJsonFile, sha256 } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { RecordedFinding } from './records.js';
 import type { Arm, CaseFolder } from './wrappers/case-folder.js';

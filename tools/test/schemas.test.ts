@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { adaptivePlanSchema } from '@bug-hunter/adaptive-policy';
 import { baselineSchema } from '@bug-hunter/changes';
-import * as contracts from '@bug-hunter/contracts';
+import * as contracts from '@bug-hunter/contracts/internal';
 import * as engine from '@bug-hunter/engine/internal';
 import { fixReportSchema } from '@bug-hunter/fixer';
 import { hypothesesSchema, retrievalPlanSchema } from '@bug-hunter/retrieval-planner';

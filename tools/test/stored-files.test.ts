@@ -2,7 +2,7 @@ import { copyFileSync, readFileSync, readdirSync, writeFileSync } from 'node:fs'
 import { join, posix, relative } from 'node:path';
 import { adaptivePlanSchema, benchmarkHistorySchema } from '@bug-hunter/adaptive-policy';
 import { gate, importScan, parseRuns, parseSuite, score } from '@bug-hunter/benchmark';
-import * as contracts from '@bug-hunter/contracts';
+import * as contracts from '@bug-hunter/contracts/internal';
 import { normalizePath, sha256 } from '@bug-hunter/contracts/internal';
 import { scan, type ScanOptions } from '@bug-hunter/engine';
 import * as engine from '@bug-hunter/engine/internal';

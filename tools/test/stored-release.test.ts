@@ -2,8 +2,7 @@
 import { copyFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import type { KnownFinding, Report, Task } from '@bug-hunter/contracts';
-import { sha256 } from '@bug-hunter/contracts/internal';
+import { sha256, type KnownFinding, type Report, type Task } from '@bug-hunter/contracts/internal';
 import { saveBaseline, scan, type ScanOptions } from '@bug-hunter/engine';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startCommand } from '../service-process.mjs';

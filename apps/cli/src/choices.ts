@@ -1,5 +1,6 @@
-import type { EntryPointFilter } from '@bug-hunter/contracts';
-import type { Depth, FailOn, RunnerOptions } from '@bug-hunter/engine';
+import type { EntryPointFilter } from '@bug-hunter/contracts/internal';
+import type { Depth, FailOn } from '@bug-hunter/engine';
+import type { RunnerOptions } from '@bug-hunter/engine/internal';
 import type { ReportFormat } from '@bug-hunter/reporters';
 
 // Repeated here so that help need not load the libraries. The types keep each list whole.

@@ -1,7 +1,6 @@
 import { fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { BugHunterError, type Report } from '@bug-hunter/contracts';
-import { maskSecrets } from '@bug-hunter/contracts/internal';
+import { BugHunterError, maskSecrets, type Report } from '@bug-hunter/contracts/internal';
 import { harmlessLogLine, harmlessText, type RenderOptions } from '@bug-hunter/reporters';
 import { harmlessJson } from '@bug-hunter/reporters/internal';
 import { userStderr } from './heap-watch.js';

@@ -1,5 +1,4 @@
-import type { UsageReport } from '@bug-hunter/contracts';
-import { formatUsd } from '@bug-hunter/contracts/internal';
+import { formatUsd, type UsageReport } from '@bug-hunter/contracts/internal';
 import type { FixOutcome, FixReport } from '@bug-hunter/fixer';
 import { printable } from './deliver.js';
 

@@ -1,4 +1,4 @@
-import type { LearnReport, LearnTask } from '@bug-hunter/engine';
+import type { LearnReport, LearnTask } from '@bug-hunter/engine/internal';
 import { harmlessLines } from '@bug-hunter/reporters/internal';
 import { printable } from './deliver.js';
 import { usageLine } from './describe-fixes.js';

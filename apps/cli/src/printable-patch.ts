@@ -1,5 +1,4 @@
-import type { Mask } from '@bug-hunter/contracts';
-import { maskedSpans } from '@bug-hunter/contracts/internal';
+import { maskedSpans, type Mask } from '@bug-hunter/contracts/internal';
 import type { FixResult } from '@bug-hunter/engine';
 import type { FileChange } from '@bug-hunter/fixer';
 import { harmlessLines } from '@bug-hunter/reporters/internal';

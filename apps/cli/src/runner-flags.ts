@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { RunnerOptions } from '@bug-hunter/engine';
+import type { RunnerOptions } from '@bug-hunter/engine/internal';
 import { PROFILES } from './choices.js';
 import { addGroups, flag, notEmpty, outputFile, trueOrFalse, wholeNumber } from './flags.js';
 

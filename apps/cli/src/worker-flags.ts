@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import type { ScanOptions, WorkerOptions } from '@bug-hunter/engine';
+import type { ScanOptions } from '@bug-hunter/engine';
+import type { WorkerOptions } from '@bug-hunter/engine/internal';
 import { addGroups, flag, needing, noCacheOption } from './flags.js';
 import { notEmpty, trueOrFalse, wholeNumber } from './flags.js';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { StoredTask } from '@bug-hunter/contracts';
+import type { StoredTask } from '@bug-hunter/contracts/internal';
 import { expect, test } from 'vitest';
 import { CLEAN, Sandbox } from './sandbox.js';
 

@@ -1,4 +1,2 @@
-export { startService } from './service.js';
-export type { Service, ServiceOptions } from './service.js';
-export { startWorker } from './worker.js';
-export type { Running, WorkerOptions } from './worker.js';
+export { startService, type Service, type ServiceOptions } from './service.js';
+export { startWorker, type Running, type WorkerOptions } from './worker.js';

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { BugHunterError } from '@bug-hunter/contracts';
-import type { QueueErrorCode } from '@bug-hunter/scan-queue';
+import type { QueueErrorCode } from '@bug-hunter/scan-queue/internal';
 
 export const PROBLEM_TYPE: string = 'application/problem+json';
 

@@ -1,10 +1,5 @@
-import {
-  openScanQueue,
-  type QueueOptions,
-  type ScanQueue,
-  type ScanWorker,
-  type WorkOptions,
-} from '@bug-hunter/scan-queue';
+import { openScanQueue, type QueueOptions, type ScanQueue } from '@bug-hunter/scan-queue';
+import type { ScanWorker, WorkOptions } from '@bug-hunter/scan-queue/internal';
 import { createLog, type Log, type LogOptions } from './log.js';
 
 export interface WorkerOptions extends Omit<QueueOptions, 'log'>, WorkOptions, LogOptions {}

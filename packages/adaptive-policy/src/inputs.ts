@@ -1,5 +1,4 @@
-import type { RiskTier, TriageArtifact } from '@bug-hunter/contracts';
-import { RISK_TIERS } from '@bug-hunter/contracts/internal';
+import { RISK_TIERS, type RiskTier, type TriageArtifact } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { share, type Inputs } from './schema.js';
 

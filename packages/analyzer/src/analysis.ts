@@ -1,6 +1,6 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import type { Claim, EntryPoint, Gap, Hypothesis } from '@bug-hunter/contracts';
-import { bySize } from '@bug-hunter/contracts/internal';
+import type { EntryPoint, Hypothesis } from '@bug-hunter/contracts';
+import { bySize, type Claim, type Gap } from '@bug-hunter/contracts/internal';
 import { blindGaps } from './evidence/blind-gaps.js';
 import { describeEntrance } from './evidence/entry-points.js';
 import { outlineOf, type Outline } from './evidence/outline.js';

@@ -1,5 +1,4 @@
-import type { AccessPolicy } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type AccessPolicy } from '@bug-hunter/contracts/internal';
 import { analysisOf, joinAnalyses, type Analysis } from './analysis.js';
 import { languageNamed } from './languages.js';
 import { mapApplication } from './map/application.js';

@@ -1,4 +1,4 @@
-import type { Claim, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
+import type { Claim, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts/internal';
 import type { Analysis } from './analysis.js';
 import { Confidence, evidenceOf } from './evidence/confidence.js';
 import { entrancesOf, refOf } from './evidence/entry-points.js';

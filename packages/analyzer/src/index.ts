@@ -3,13 +3,9 @@ import type { RuleDescription } from './rule-description.js';
 import { WEAKENED_ACCESS } from './rules/access/weakened.js';
 import { ALL_RULES } from './rules/index.js';
 
-export { analyze } from './analyze.js';
-export type { AnalyzeOptions } from './analyze.js';
-export type { RowCheck } from './check-rows.js';
-export type { Outline, OutlinedFunction, OutlinedRoute } from './evidence/outline.js';
 export type { Analysis } from './analysis.js';
-export { modelSchema } from './models/schema.js';
-export type { ModelRow } from './models/schema.js';
+export { analyze, type AnalyzeOptions } from './analyze.js';
+export { modelSchema, type ModelRow } from './models/schema.js';
 export type { RuleDescription } from './rule-description.js';
 
 const UNPROVEN =

@@ -1,6 +1,7 @@
 export { joinAnalyses } from './analysis.js';
-export { checkRows } from './check-rows.js';
+export { checkRows, type RowCheck } from './check-rows.js';
 export { Confidence, evidenceOf, type VerdictCount } from './evidence/confidence.js';
+export type { Outline, OutlinedFunction, OutlinedRoute } from './evidence/outline.js';
 export { evidenceText, requestBy, titleOfRef } from './evidence/wording.js';
 export { readPath } from './map/paths.js';
 export { LIBRARY_MODELS } from './models/index.js';
@@ -11,4 +12,4 @@ export { WEAKENED_ACCESS } from './rules/access/weakened.js';
 export { ATTACKED } from './rules/attacked.js';
 export { isAlive } from './taint/bits.js';
 export { without, type CompiledPolicy } from './taint/compile.js';
-export { FIELD_RULES, admittedBy } from './validation/rules-of-fields.js';
+export { admittedBy, FIELD_RULES } from './validation/rules-of-fields.js';

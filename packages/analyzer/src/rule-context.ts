@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { AccessPolicy } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type AccessPolicy } from '@bug-hunter/contracts/internal';
 import { Siblings } from './access/siblings.js';
 import type { AnalyzeOptions, Memo } from './analyze.js';
 import { Guards } from './checks/guards.js';

@@ -1,4 +1,4 @@
-import type { AccessPolicy, RuleInfo, Stride } from '@bug-hunter/contracts';
+import type { AccessPolicy, RuleInfo, Stride } from '@bug-hunter/contracts/internal';
 
 /** Whole files, which a test scans as the entry of a published package. */
 export interface RuleExample {

@@ -1,6 +1,6 @@
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { claimSchema, hypothesisSchema } from '@bug-hunter/contracts';
+import { claimSchema, hypothesisSchema } from '@bug-hunter/contracts/internal';
 import { expect } from 'vitest';
 
 // A fixture is a file or a folder that is a project of its own. A comment `bug: RULE` or

@@ -1,6 +1,5 @@
-import { compareText, groupBy } from '@bug-hunter/contracts/internal';
-import { LineMap } from '@bug-hunter/contracts';
-import type { Finding, FindingSource } from '@bug-hunter/contracts';
+import { LineMap, type Finding } from '@bug-hunter/contracts';
+import { compareText, groupBy, type FindingSource } from '@bug-hunter/contracts/internal';
 import { pairUp, type Key } from './pairing.js';
 import { bare, remember, type RememberedFinding } from './remembered.js';
 

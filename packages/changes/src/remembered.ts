@@ -1,4 +1,4 @@
-import { findingSchema, type Finding } from '@bug-hunter/contracts';
+import { findingSchema, type Finding } from '@bug-hunter/contracts/internal';
 import { knownFindingSchema, sha256, termsSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 

@@ -1,6 +1,5 @@
-import { groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
-import { LineMap } from '@bug-hunter/contracts';
-import type { Finding, SuppressedFinding, Suppression } from '@bug-hunter/contracts';
+import { groupBy, maskSecrets, LineMap } from '@bug-hunter/contracts/internal';
+import type { Finding, SuppressedFinding, Suppression } from '@bug-hunter/contracts/internal';
 import { embeddedCode, type EmbeddedCode } from '@bug-hunter/sources/internal';
 import { lex } from './comments.js';
 import { pairUp } from './pairing.js';

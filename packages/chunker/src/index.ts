@@ -1,2 +1,1 @@
-export { packChunks } from './pack.js';
-export type { Chunk, ChunkOptions, SizedFile } from './pack.js';
+export { packChunks, type Chunk, type ChunkOptions, type SizedFile } from './pack.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { IndexArtifact, RiskTier } from '@bug-hunter/contracts';
-import { compareText, maskSecrets } from '@bug-hunter/contracts/internal';
+import type { IndexArtifact } from '@bug-hunter/contracts';
+import { compareText, maskSecrets, type RiskTier } from '@bug-hunter/contracts/internal';
 import { linkCalls, type CallLinks } from './call-graph.js';
 import type { CodeSymbol, SourceFacts } from './language.js';
 import { NamespaceLinks } from './namespace-links.js';

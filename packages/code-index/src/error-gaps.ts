@@ -1,4 +1,4 @@
-import { LineMap, type Gap } from '@bug-hunter/contracts';
+import { LineMap, type Gap } from '@bug-hunter/contracts/internal';
 import { enclosingSymbol } from './enclosing-symbol.js';
 import type { CodeSymbol } from './language.js';
 

@@ -1,10 +1,6 @@
-export { buildIndex } from './build-index.js';
-export type { CodeIndex, IndexedFile, IndexInput, IndexOptions } from './build-index.js';
-export type { CodeSymbol, ParsedSource, SourceFacts, SourceText } from './language.js';
-export { parseSource } from './parse-source.js';
-export { createResolver } from './resolve/resolver.js';
-export type { Resolver } from './resolve/resolver.js';
-export type { PackageInfo } from './resolve/packages.js';
+export { buildIndex, type CodeIndex, type IndexOptions } from './build-index.js';
 export { enclosingSymbol } from './enclosing-symbol.js';
-export { triage } from './triage.js';
-export type { Triage, TriageOptions } from './triage.js';
+export type { CodeSymbol, ParsedSource, SourceText } from './language.js';
+export { parseSource } from './parse-source.js';
+export { createResolver, type Resolver } from './resolve/resolver.js';
+export { triage, type Triage, type TriageOptions } from './triage.js';

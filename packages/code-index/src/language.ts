@@ -1,4 +1,4 @@
-import type { Gap } from '@bug-hunter/contracts';
+import type { Gap } from '@bug-hunter/contracts/internal';
 import type { ModuleIr } from './ir/module-ir.js';
 import type { CreateImportLookup } from './resolve/import-lookup.js';
 import type { RiskSignal, TrustBoundary } from './risk/signals.js';

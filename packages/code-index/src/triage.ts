@@ -1,5 +1,5 @@
-import { RISK_TIERS, compareText } from '@bug-hunter/contracts/internal';
-import type { RiskTier, TriageArtifact } from '@bug-hunter/contracts';
+import type { TriageArtifact } from '@bug-hunter/contracts';
+import { RISK_TIERS, compareText, type RiskTier } from '@bug-hunter/contracts/internal';
 import type { CodeIndex, IndexedFile } from './build-index.js';
 
 export interface TriageOptions {

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import { compareText } from '@bug-hunter/contracts/internal';
-import type { Snapshot } from '@bug-hunter/contracts';
+import { compareText, type Snapshot } from '@bug-hunter/contracts/internal';
 import { buildIndex, createResolver, parseSource } from '../src/index.js';
 import type { CodeIndex } from '../src/index.js';
 

@@ -54,13 +54,7 @@ export function bySize(a: Gap, b: Gap): number {
   return isServer(b) - isServer(a) || size(b) - size(a) || compareText(a.detail, b.detail);
 }
 
-export const fileOutcomeSchema = z.enum([
-  'scanned',
-  'limited',
-  'skipped',
-  'not-analysed',
-  'failed',
-]);
+const fileOutcomeSchema = z.enum(['scanned', 'limited', 'skipped', 'not-analysed', 'failed']);
 export type FileOutcome = z.infer<typeof fileOutcomeSchema>;
 
 export const fileCoverageSchema = z.object({

@@ -39,7 +39,7 @@ const position = z.number().int().min(1);
  * A range of a file's decoded text. Lines and columns start at 1, columns count UTF-16 units, and
  * `endColumn` points just past the range.
  */
-export const locationSchema = z.object({
+const locationSchema = z.object({
   file: text,
   startLine: position,
   startColumn: position,
@@ -48,7 +48,7 @@ export const locationSchema = z.object({
 });
 export type Location = z.infer<typeof locationSchema>;
 
-export const traceStepSchema = z.object({
+const traceStepSchema = z.object({
   role: z.enum(['source', 'step', 'sink']),
   location: locationSchema,
   /** The text of `location.startLine`, or a window of it when the line is very long. */

@@ -1,18 +1,6 @@
-import type {
-  Caps,
-  EntryPoint,
-  FileCoverage,
-  Finding,
-  Gap,
-  Hypothesis,
-  Mask,
-  ReadFailure,
-  Ruling,
-  Snapshot,
-  StoredCall,
-  StoredTask,
-  TraceStep,
-} from '@bug-hunter/contracts';
+import type { Caps, EntryPoint, FileCoverage, Finding, Gap } from '@bug-hunter/contracts/internal';
+import type { Hypothesis, Mask, ReadFailure, Ruling } from '@bug-hunter/contracts/internal';
+import type { Snapshot, StoredCall, StoredTask, TraceStep } from '@bug-hunter/contracts/internal';
 
 /** Where the bytes come from. A `Snapshot` is one. */
 export type Source = Pick<Snapshot, 'root' | 'read' | 'hash'>;

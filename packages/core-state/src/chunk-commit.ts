@@ -1,4 +1,4 @@
-import { BugHunterError, entryPointSchema, hypothesisSchema } from '@bug-hunter/contracts';
+import { BugHunterError, entryPointSchema, hypothesisSchema } from '@bug-hunter/contracts/internal';
 import { gapSchema, groupBy, maskEntryPoints, rulingSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { ChunkAnswer, CommitResult, FileProblem, OmittedFile } from './api.js';

@@ -1,5 +1,4 @@
-import { claimSchema } from '@bug-hunter/contracts';
-import type { Finding, Hypothesis } from '@bug-hunter/contracts';
+import { claimSchema, type Finding, type Hypothesis } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { ChunkAnswer, Rejection } from './api.js';
 import { FalseEvidence, checkEvidence, withNormalPaths } from './evidence-check.js';

@@ -1,5 +1,5 @@
 import { LineMap } from '@bug-hunter/contracts';
-import type { Claim, Location, Mask, TraceStep } from '@bug-hunter/contracts';
+import type { Claim, Location, Mask, TraceStep } from '@bug-hunter/contracts/internal';
 import type { PinnedFile, PinnedReader } from './pinned-reader.js';
 import { findQuote, quotesIn, type LineRange } from './quotes.js';
 

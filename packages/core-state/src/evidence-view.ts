@@ -1,5 +1,4 @@
-import type { FileCoverage } from '@bug-hunter/contracts';
-import { compareText, groupBy } from '@bug-hunter/contracts/internal';
+import { compareText, groupBy, type FileCoverage } from '@bug-hunter/contracts/internal';
 import type { FileProblem } from './api.js';
 import type { Ledger } from './ledger.js';
 import type { EvidenceRecord, LapseRecord } from './records.js';

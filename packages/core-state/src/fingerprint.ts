@@ -1,5 +1,4 @@
-import { sha256 } from '@bug-hunter/contracts/internal';
-import type { Claim, LineMap, Location } from '@bug-hunter/contracts';
+import { sha256, type Claim, type LineMap, type Location } from '@bug-hunter/contracts/internal';
 import { blankedAnchor } from './fingerprint-blanks.js';
 
 /** Baselines store fingerprints: raise this with any change to what goes into one. */

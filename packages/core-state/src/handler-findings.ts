@@ -1,5 +1,5 @@
-import type { EntryPoint, Finding, Location } from '@bug-hunter/contracts';
 import { BY_EXPOSURE, MOST_ENTRY_POINTS, groupBy } from '@bug-hunter/contracts/internal';
+import type { EntryPoint, Finding, Location } from '@bug-hunter/contracts/internal';
 import { distinct } from './digest.js';
 
 type Handler = EntryPoint['handler'];

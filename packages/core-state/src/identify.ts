@@ -1,6 +1,4 @@
-import type { Claim, Finding } from '@bug-hunter/contracts';
-import { LineMap } from '@bug-hunter/contracts';
-import { maskSecrets } from '@bug-hunter/contracts/internal';
+import { LineMap, maskSecrets, type Claim, type Finding } from '@bug-hunter/contracts/internal';
 import { identityOf } from './fingerprint.js';
 import { masked } from './masking.js';
 import { mergeFindings } from './merge.js';

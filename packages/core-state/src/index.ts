@@ -1,16 +1,8 @@
-export { resumeRun, startRun } from './open-run.js';
-export { latestUnfinishedRun, listRuns, pruneRuns } from './run-folder.js';
 export type {
-  CheckResult,
   ChunkAnswer,
-  CommitEvent,
   CommitResult,
-  FileProblem,
-  OmittedFile,
-  Pin,
   PlannedChunk,
   PruneOptions,
-  Rejection,
   ResumeOptions,
   Run,
   RunLocation,
@@ -18,3 +10,5 @@ export type {
   Source,
   StartOptions,
 } from './api.js';
+export { resumeRun, startRun } from './open-run.js';
+export { latestUnfinishedRun, listRuns, pruneRuns } from './run-folder.js';

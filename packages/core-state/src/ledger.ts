@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
-import { sha256 } from '@bug-hunter/contracts/internal';
+import { BugHunterError, sha256 } from '@bug-hunter/contracts/internal';
 import type { RootDatabase } from 'lmdb';
 import { z } from 'zod';
 import { damagedLedger, probeLedger } from './ledger-probe.js';

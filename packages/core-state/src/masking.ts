@@ -1,5 +1,5 @@
-import type { Hypothesis, Mask, TraceStep } from '@bug-hunter/contracts';
-import { maskFields, maskedSpans } from '@bug-hunter/contracts/internal';
+import type { Hypothesis } from '@bug-hunter/contracts';
+import { maskFields, maskedSpans, type Mask, type TraceStep } from '@bug-hunter/contracts/internal';
 import type { CheckedClaim } from './evidence-check.js';
 import type { PinnedReader } from './pinned-reader.js';
 import { quotesIn } from './quotes.js';

@@ -1,5 +1,5 @@
-import { SEVERITIES, type Claim, type Finding } from '@bug-hunter/contracts';
-import { compareText, groupBy } from '@bug-hunter/contracts/internal';
+import type { Finding } from '@bug-hunter/contracts';
+import { SEVERITIES, compareText, groupBy, type Claim } from '@bug-hunter/contracts/internal';
 import { distinct } from './digest.js';
 import { cweOf, fingerprint, shortId } from './fingerprint.js';
 

@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
-import { canonicalJson, compareText, sha256 } from '@bug-hunter/contracts/internal';
+import { BugHunterError, canonicalJson, compareText, sha256 } from '@bug-hunter/contracts/internal';
 import type { ResumeOptions, Run, StartOptions } from './api.js';
 import { carriedOver, rescoped } from './carry-over.js';
 import { Ledger, runBusy, unwritable } from './ledger.js';

@@ -1,6 +1,6 @@
 import { isAbsolute, posix, relative } from 'node:path';
-import { maskSecrets, sha256 } from '@bug-hunter/contracts/internal';
-import { LineMap, decode as decodeBytes, type Mask } from '@bug-hunter/contracts';
+import { LineMap, decode as decodeBytes } from '@bug-hunter/contracts';
+import { maskSecrets, sha256, type Mask } from '@bug-hunter/contracts/internal';
 import type { FileProblem, Pin, Source, StartOptions } from './api.js';
 import type { Ledger } from './ledger.js';
 import type { QuotedFile } from './quotes.js';

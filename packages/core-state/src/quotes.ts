@@ -1,4 +1,4 @@
-import type { LineMap, Mask } from '@bug-hunter/contracts';
+import type { LineMap, Mask } from '@bug-hunter/contracts/internal';
 
 export interface LineRange {
   start: number;

@@ -1,11 +1,6 @@
-import { entryPointSchema, findingSchema, hypothesisSchema } from '@bug-hunter/contracts';
-import {
-  capsSchema,
-  gapSchema,
-  rulingSchema,
-  storedCallSchema,
-  storedTaskSchema,
-} from '@bug-hunter/contracts/internal';
+import { entryPointSchema, findingSchema, hypothesisSchema } from '@bug-hunter/contracts/internal';
+import { capsSchema, gapSchema, rulingSchema } from '@bug-hunter/contracts/internal';
+import { storedCallSchema, storedTaskSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 export const LEDGER_VERSION = 1;

@@ -1,5 +1,4 @@
-import type { Finding, Ruling } from '@bug-hunter/contracts';
-import { canonicalJson } from '@bug-hunter/contracts/internal';
+import { canonicalJson, type Finding, type Ruling } from '@bug-hunter/contracts/internal';
 
 function ruled(finding: Finding, { status, reason }: Ruling): Finding {
   if (status !== 'confirmed') return { ...finding, status, statusReason: reason };

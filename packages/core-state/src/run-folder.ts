@@ -1,7 +1,6 @@
 import { readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
-import { compareText, sha256 } from '@bug-hunter/contracts/internal';
+import { BugHunterError, compareText, sha256 } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { PruneOptions, RunLocation, RunSummary } from './api.js';
 import { unwritable } from './ledger.js';

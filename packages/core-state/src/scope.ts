@@ -1,4 +1,4 @@
-import { BugHunterError, type TraceStep } from '@bug-hunter/contracts';
+import { BugHunterError, type TraceStep } from '@bug-hunter/contracts/internal';
 import type { PlannedChunk } from './api.js';
 
 function invalidPlan(message: string): BugHunterError {

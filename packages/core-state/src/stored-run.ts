@@ -1,7 +1,8 @@
-import { BugHunterError } from '@bug-hunter/contracts';
-import { compareEntryPoints, compareText, maskSecrets } from '@bug-hunter/contracts/internal';
-import type { FileCoverage, Finding, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts';
-import type { Caps, EntryPoint, StoredCall, StoredTask } from '@bug-hunter/contracts';
+import { BugHunterError, compareEntryPoints, compareText } from '@bug-hunter/contracts/internal';
+import { maskSecrets } from '@bug-hunter/contracts/internal';
+import type { FileCoverage, Finding, Gap, Hypothesis } from '@bug-hunter/contracts/internal';
+import type { TraceStep, Caps, EntryPoint, StoredCall } from '@bug-hunter/contracts/internal';
+import type { StoredTask } from '@bug-hunter/contracts/internal';
 import type { CheckResult, ChunkAnswer, CommitEvent, CommitResult, FileProblem } from './api.js';
 import type { PlannedChunk, Rejection, ResumeOptions, Run } from './api.js';
 import { blameDrift, examine, failureRecords, planCommit } from './chunk-commit.js';

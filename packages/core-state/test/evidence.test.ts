@@ -1,6 +1,6 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { findingSchema, type Claim, type TraceStep } from '@bug-hunter/contracts';
+import { findingSchema, type Claim, type TraceStep } from '@bug-hunter/contracts/internal';
 import { expect, test } from 'vitest';
 import { project, states } from './harness.js';
 import { CODE, SINK, answer, claim, fenced } from './sample.js';

@@ -1,5 +1,4 @@
-import { LineMap } from '@bug-hunter/contracts';
-import { maskSecrets } from '@bug-hunter/contracts/internal';
+import { LineMap, maskSecrets } from '@bug-hunter/contracts/internal';
 import { expect, test } from 'vitest';
 import { findQuote } from '../src/quotes.js';
 

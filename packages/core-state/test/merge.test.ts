@@ -1,4 +1,4 @@
-import type { Claim, Finding } from '@bug-hunter/contracts';
+import type { Claim, Finding } from '@bug-hunter/contracts/internal';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { project } from './harness.js';

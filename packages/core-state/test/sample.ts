@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Claim } from '@bug-hunter/contracts';
+import type { Claim } from '@bug-hunter/contracts/internal';
 import type { ChunkAnswer, PlannedChunk, Source } from '../src/index.js';
 
 export const SINK = "exec('tar ' + name);";

@@ -1,4 +1,4 @@
-import { BugHunterError, type Caps, type ModelBackEnd } from '@bug-hunter/contracts';
+import { BugHunterError, type Caps, type ModelBackEnd } from '@bug-hunter/contracts/internal';
 import { findPrices, openBudget, type GivenPrice } from '@bug-hunter/review';
 import { checkCaps, chunkTokensWithin } from '@bug-hunter/review/internal';
 import type { ModelWorker } from '@bug-hunter/workers';

@@ -1,4 +1,4 @@
-import type { RowCheck } from '@bug-hunter/analyzer';
+import type { RowCheck } from '@bug-hunter/analyzer/internal';
 import { failures } from './coverage.js';
 import { entriesOf, rowsOf } from './learn/learned-file.js';
 import type { TaughtAnalysis } from './learn/taught-analysis.js';

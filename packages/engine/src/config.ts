@@ -1,6 +1,5 @@
 import { RULES, modelSchema, type RuleDescription } from '@bug-hunter/analyzer';
-import { BugHunterError, type Snapshot } from '@bug-hunter/contracts';
-import { patternMistake } from '@bug-hunter/contracts/internal';
+import { BugHunterError, patternMistake, type Snapshot } from '@bug-hunter/contracts/internal';
 import { resolveScope } from '@bug-hunter/sources';
 import { z } from 'zod';
 import { FAIL_ON } from './verdict.js';

@@ -1,5 +1,5 @@
-import type { FileCoverage, FileOutcome, Report } from '@bug-hunter/contracts';
 import { compareText, groupBy } from '@bug-hunter/contracts/internal';
+import type { FileCoverage, FileOutcome, Report } from '@bug-hunter/contracts/internal';
 import { CONFIG_FILE } from './config.js';
 
 const MOST_NAMED = 3;

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Estimate, TaskPrompt } from '@bug-hunter/contracts';
+import type { Estimate, TaskPrompt } from '@bug-hunter/contracts/internal';
 import { findPrices } from '@bug-hunter/review';
 import { checkCaps, chunkTokensWithin, estimateCalls, planCall } from '@bug-hunter/review/internal';
 import type { PlannedCall } from '@bug-hunter/review/internal';

@@ -1,5 +1,5 @@
 import { parseSource, type ParsedSource } from '@bug-hunter/code-index';
-import type { SourceText } from '@bug-hunter/sources';
+import type { SourceText } from '@bug-hunter/sources/internal';
 
 export interface FileResult {
   parsed: ParsedSource;

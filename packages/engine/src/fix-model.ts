@@ -1,4 +1,5 @@
-import type { FixWriter, ModelBackEnd, StoredCall, UsageReport } from '@bug-hunter/contracts';
+import type { FixWriter, ModelBackEnd, StoredCall } from '@bug-hunter/contracts/internal';
+import type { UsageReport } from '@bug-hunter/contracts/internal';
 import { findPrices, modelFixer, openBudget, usageReport } from '@bug-hunter/review';
 import { checkCaps, chunkTokensWithin } from '@bug-hunter/review/internal';
 import type { ModelWorker } from '@bug-hunter/workers';

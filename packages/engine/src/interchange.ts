@@ -1,6 +1,5 @@
-import { findingSchema } from '@bug-hunter/contracts';
-import { severitySchema } from '@bug-hunter/contracts/internal';
-import type { FileCoverage, Finding, Report } from '@bug-hunter/contracts';
+import type { Finding, Report } from '@bug-hunter/contracts';
+import { findingSchema, severitySchema, type FileCoverage } from '@bug-hunter/contracts/internal';
 import type { FixPlan } from '@bug-hunter/fixer';
 import { z } from 'zod';
 import { standing } from './standing.js';

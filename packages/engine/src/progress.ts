@@ -1,4 +1,4 @@
-import type { CommitEvent } from '@bug-hunter/core-state';
+import type { CommitEvent } from '@bug-hunter/core-state/internal';
 
 export type Stage =
   'list' | 'read' | 'index' | 'analyze' | 'commit' | 'hunt' | 'verify' | 'report' | 'fix';

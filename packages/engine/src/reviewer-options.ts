@@ -1,6 +1,7 @@
-import type { ModelBackEnd, Task, TaskPrompt } from '@bug-hunter/contracts';
+import type { ModelBackEnd, Task, TaskPrompt } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
-import type { DriveOptions, Review, Setting, Slice } from '@bug-hunter/review';
+import type { DriveOptions, Review, Setting } from '@bug-hunter/review';
+import type { Slice } from '@bug-hunter/review/internal';
 import type { Graph } from './hunt/library.js';
 import type { WorkerOptions } from './worker-options.js';
 

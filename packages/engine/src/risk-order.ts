@@ -1,6 +1,5 @@
 import { relative, resolve } from 'node:path';
-import type { TriageArtifact } from '@bug-hunter/contracts';
-import { RISK_TIERS, normalizePath } from '@bug-hunter/contracts/internal';
+import { RISK_TIERS, normalizePath, type TriageArtifact } from '@bug-hunter/contracts/internal';
 
 /** How reports may spell a path of an input file: once for each folder that it may start from. */
 function spellings(root: string, bases: readonly string[], written: string): string[] {

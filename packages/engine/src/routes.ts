@@ -1,10 +1,9 @@
 import { RULES, type Analysis } from '@bug-hunter/analyzer';
-import { validateInput } from '@bug-hunter/contracts';
-import type { EntryPoint, EntryPointFilter } from '@bug-hunter/contracts';
-import type { FileCoverage, Gap, RouteList } from '@bug-hunter/contracts';
-import { compareEntryPoints, compareText, groupBy } from '@bug-hunter/contracts/internal';
-import { entryPointFilterSchema, isGapOfMap, passesFilter } from '@bug-hunter/contracts/internal';
-import { maskEntryPoints, maskFields } from '@bug-hunter/contracts/internal';
+import { validateInput, compareEntryPoints, compareText } from '@bug-hunter/contracts/internal';
+import { groupBy, entryPointFilterSchema, isGapOfMap } from '@bug-hunter/contracts/internal';
+import { passesFilter, maskEntryPoints, maskFields } from '@bug-hunter/contracts/internal';
+import type { EntryPoint, EntryPointFilter, FileCoverage } from '@bug-hunter/contracts/internal';
+import type { Gap, RouteList } from '@bug-hunter/contracts/internal';
 import { mistakeNotices } from './check-models.js';
 import { incompleteReasons } from './coverage.js';
 import type { ScanOptions, ScopeOptions } from './options.js';

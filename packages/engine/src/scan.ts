@@ -1,5 +1,5 @@
 import type { Analysis } from '@bug-hunter/analyzer';
-import type { Mask, Report } from '@bug-hunter/contracts';
+import type { Mask, Report } from '@bug-hunter/contracts/internal';
 import { assertSandbox } from '@bug-hunter/verifier';
 import { mistakeNotices } from './check-models.js';
 import { checkpoint } from './host.js';

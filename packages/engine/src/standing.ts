@@ -1,5 +1,4 @@
-import type { Finding } from '@bug-hunter/contracts';
-import { everyPlace } from '@bug-hunter/contracts/internal';
+import { everyPlace, type Finding } from '@bug-hunter/contracts/internal';
 
 /** The findings that were not dismissed, one for each sink. */
 export function standing(findings: readonly Finding[]): Finding[] {

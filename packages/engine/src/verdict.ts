@@ -1,5 +1,4 @@
-import { SEVERITIES, type Report } from '@bug-hunter/contracts';
-import { isNewFinding } from '@bug-hunter/contracts/internal';
+import { SEVERITIES, isNewFinding, type Report } from '@bug-hunter/contracts/internal';
 
 export const FAIL_ON = ['low', 'medium', 'high', 'critical', 'none'] as const;
 export type FailOn = (typeof FAIL_ON)[number];

@@ -1,5 +1,5 @@
-import type { WeakenedRoute } from '@bug-hunter/changes';
-import { claimSchema, type Claim, type EntryPoint } from '@bug-hunter/contracts';
+import type { WeakenedRoute } from '@bug-hunter/changes/internal';
+import { claimSchema, type Claim, type EntryPoint } from '@bug-hunter/contracts/internal';
 import { expect, it } from 'vitest';
 import { AccessClaims } from '../src/stages/access-claims.js';
 import type { Sources } from '../src/stages/read-sources.js';

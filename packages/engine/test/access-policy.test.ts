@@ -1,4 +1,4 @@
-import type { AccessPolicy } from '@bug-hunter/contracts';
+import type { AccessPolicy } from '@bug-hunter/contracts/internal';
 import { expect, it } from 'vitest';
 import type { ScanResult } from '../src/index.js';
 import { repository } from './git-project.js';

@@ -1,4 +1,4 @@
-import { entryPointsOf, reportSchema, type EntryPointRef } from '@bug-hunter/contracts';
+import { entryPointsOf, reportSchema, type EntryPointRef } from '@bug-hunter/contracts/internal';
 import { describe, expect, it } from 'vitest';
 import { Project } from './project.js';
 import { SHOP } from './shop.js';

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { TaskPrompt, TaskReply } from '@bug-hunter/contracts';
+import type { TaskPrompt, TaskReply } from '@bug-hunter/contracts/internal';
 import type { ModelWorker } from '@bug-hunter/workers';
 import { expect, it } from 'vitest';
-import { learn, learnTask, type LearnReport } from '../src/index.js';
+import { learn, learnTask, type LearnReport } from '../src/internal.js';
 import { repository } from './git-project.js';
 import { APP, CLEANS, LEARNED, TIDY, answerOf, type Entries } from './learning-app.js';
 import { Project } from './project.js';

@@ -1,5 +1,4 @@
-import { SEVERITIES } from '@bug-hunter/contracts';
-import { everyPlace } from '@bug-hunter/contracts/internal';
+import { SEVERITIES, everyPlace } from '@bug-hunter/contracts/internal';
 import type { VerificationReport } from '@bug-hunter/verifier';
 import fc from 'fast-check';
 import { expect, it, vi } from 'vitest';

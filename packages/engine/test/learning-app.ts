@@ -1,5 +1,4 @@
-import type { Report } from '@bug-hunter/contracts';
-import { everyPlace } from '@bug-hunter/contracts/internal';
+import { everyPlace, type Report } from '@bug-hunter/contracts/internal';
 
 export const LEARNED = 'bug-hunter.learned.json';
 

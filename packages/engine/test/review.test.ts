@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Task } from '@bug-hunter/contracts';
+import type { Task } from '@bug-hunter/contracts/internal';
 import { resumeRun, startRun, type Run, type StartOptions } from '@bug-hunter/core-state';
 import { openReview, type Review, type ReviewOptions } from '@bug-hunter/review';
 import { openSnapshot } from '@bug-hunter/sources';

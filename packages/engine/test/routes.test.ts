@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { entryPointsOf, routeListSchema, type EntryPointFilter } from '@bug-hunter/contracts';
+import { entryPointsOf, routeListSchema } from '@bug-hunter/contracts';
+import type { EntryPointFilter } from '@bug-hunter/contracts/internal';
 import { expect, it } from 'vitest';
 import { routes } from '../src/index.js';
 import { Project } from './project.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ModelRole, Task, TaskPrompt } from '@bug-hunter/contracts';
+import type { ModelRole, Task, TaskPrompt } from '@bug-hunter/contracts/internal';
 import type { ReviewerOptions, ScanOptions, ScanResult } from '../src/index.js';
 import { Project } from './project.js';
 

@@ -1,6 +1,6 @@
 import type { AdaptivePlan } from '@bug-hunter/adaptive-policy';
 import { expect, test } from 'vitest';
-import type { WorkerOptions } from '../src/index.js';
+import type { WorkerOptions } from '../src/internal.js';
 import { BUG, CLEAN } from './project.js';
 import { artifact, input, savedPlan } from './runner.js';
 import { GO, WorkerProject } from './worker-project.js';

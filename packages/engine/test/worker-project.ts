@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Claim, Hypothesis, Task } from '@bug-hunter/contracts';
+import type { Claim, Hypothesis, Task } from '@bug-hunter/contracts/internal';
 import type { RetrievalPlan } from '@bug-hunter/retrieval-planner';
-import type { ScanOptions, ScanResult, WorkerOptions } from '../src/index.js';
+import type { ScanOptions, ScanResult } from '../src/index.js';
+import type { WorkerOptions } from '../src/internal.js';
 import { Project } from './project.js';
 
 export const GO = 'package main\n\nfunc last(xs []int) int {\n\treturn xs[len(xs)]\n}\n';

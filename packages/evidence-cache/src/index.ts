@@ -1,5 +1,2 @@
-export { openEvidenceCache } from './cache.js';
-export type { CacheOptions, CacheStats, EvidenceCache, WriteResult } from './cache.js';
-export type { Removal } from './shelf.js';
-export { evidenceKey } from './key.js';
-export type { EvidenceDescriptor } from './key.js';
+export { openEvidenceCache, type CacheOptions, type EvidenceCache } from './cache.js';
+export { evidenceKey, type EvidenceDescriptor } from './key.js';

@@ -2,8 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { chmodSync, chownSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
-import { sha256 } from '@bug-hunter/contracts/internal';
+import { BugHunterError, sha256 } from '@bug-hunter/contracts/internal';
 import { contains } from '@bug-hunter/subprocess';
 import type { FileChange } from './fix-report.js';
 

@@ -1,7 +1,5 @@
 import { posix } from 'node:path';
-import { SEVERITIES } from '@bug-hunter/contracts';
-import { compareText, groupBy } from '@bug-hunter/contracts/internal';
-import type { Severity } from '@bug-hunter/contracts';
+import { SEVERITIES, compareText, groupBy, type Severity } from '@bug-hunter/contracts/internal';
 import type { Classification } from './classify.js';
 import type { FixPlan, FixPlanEntry } from './fix-plan.js';
 

@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { SEVERITIES, type Finding } from '@bug-hunter/contracts';
+import { SEVERITIES, type Finding } from '@bug-hunter/contracts/internal';
 import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
 import { fixStrategy, fixerScope, mayWrite, planFixes, type FixPlanOptions } from '../src/index.js';

@@ -1,4 +1,4 @@
-import type { ChangedEntryPoint, Report } from '@bug-hunter/contracts';
+import type { ChangedEntryPoint, Report } from '@bug-hunter/contracts/internal';
 import { titleOf } from './entry-point-words.js';
 import { clip } from './sarif-parts.js';
 

@@ -1,5 +1,5 @@
-import type { KnownFinding, Report, Suppression } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import type { Report } from '@bug-hunter/contracts';
+import { groupBy, type KnownFinding, type Suppression } from '@bug-hunter/contracts/internal';
 import type { FileEntry } from './shortfalls.js';
 import { acceptanceText } from './standing.js';
 import { reasonOf } from './summary.js';

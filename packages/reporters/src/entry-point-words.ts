@@ -1,5 +1,5 @@
-import type { EntryPoint, EntryPointRef, Finding, Report } from '@bug-hunter/contracts';
 import { BY_EXPOSURE, ENTRY_KINDS, MOST_ENTRY_POINTS } from '@bug-hunter/contracts/internal';
+import type { EntryPoint, EntryPointRef, Finding, Report } from '@bug-hunter/contracts/internal';
 import { harmlessText } from './harmless-text.js';
 import { clip } from './sarif-parts.js';
 import { counted, words } from './summary.js';

@@ -1,4 +1,4 @@
-import type { TraceStep } from '@bug-hunter/contracts';
+import type { TraceStep } from '@bug-hunter/contracts/internal';
 import stringWidth from 'string-width';
 import { harmlessText } from './harmless-text.js';
 

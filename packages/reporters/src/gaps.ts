@@ -1,4 +1,4 @@
-import type { Gap, Report } from '@bug-hunter/contracts';
+import type { Gap, Report } from '@bug-hunter/contracts/internal';
 
 export type BlindGap = Gap & { cause: NonNullable<Gap['cause']> };
 

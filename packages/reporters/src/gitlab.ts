@@ -1,5 +1,4 @@
-import type { Finding, Report, Severity } from '@bug-hunter/contracts';
-import { sha256 } from '@bug-hunter/contracts/internal';
+import { sha256, type Finding, type Report, type Severity } from '@bug-hunter/contracts/internal';
 import { blindSpots } from './change-lists.js';
 import { entryPointsLine } from './entry-point-words.js';
 import { blindGapsOf } from './gaps.js';

@@ -1,9 +1,6 @@
-export type { RenderOptions } from './options.js';
-export { REPORT_FORMATS, renderReport } from './render-report.js';
-export type { ReportFormat } from './render-report.js';
-export { harmlessLogLine, harmlessText } from './harmless-text.js';
-export { postGitHubReview } from './github/post-review.js';
-export type { GitHubReviewResult } from './github/post-review.js';
+export { postGitHubReview, type GitHubReviewResult } from './github/post-review.js';
 export type { GitHubReviewOptions } from './github/review-options.js';
-export { renderRoutes } from './render-routes.js';
-export type { RouteRenderOptions } from './render-routes.js';
+export { harmlessLogLine, harmlessText } from './harmless-text.js';
+export type { RenderOptions } from './options.js';
+export { renderReport, REPORT_FORMATS, type ReportFormat } from './render-report.js';
+export { renderRoutes, type RouteRenderOptions } from './render-routes.js';

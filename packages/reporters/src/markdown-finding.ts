@@ -1,4 +1,4 @@
-import type { Finding, TraceStep } from '@bug-hunter/contracts';
+import type { Finding, TraceStep } from '@bug-hunter/contracts/internal';
 import { entryPointsLabel, namedEntryPoints } from './entry-point-words.js';
 import { excerptOf } from './excerpt.js';
 import { languageOf } from './language.js';

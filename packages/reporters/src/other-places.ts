@@ -1,5 +1,4 @@
-import type { Finding, Location } from '@bug-hunter/contracts';
-import { everyPlace } from '@bug-hunter/contracts/internal';
+import { everyPlace, type Finding, type Location } from '@bug-hunter/contracts/internal';
 
 const MOST_NAMED: number = 8;
 const REFERENCE = /^(.+):(\d+)(?:-\d+)?$/s;

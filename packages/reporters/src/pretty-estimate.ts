@@ -1,5 +1,4 @@
-import type { Estimate } from '@bug-hunter/contracts';
-import { formatUsd } from '@bug-hunter/contracts/internal';
+import { formatUsd, type Estimate } from '@bug-hunter/contracts/internal';
 import type { RenderOptions } from './options.js';
 import { table } from './pretty-usage.js';
 import { counted } from './summary.js';

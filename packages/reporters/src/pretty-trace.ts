@@ -1,4 +1,4 @@
-import type { TraceStep } from '@bug-hunter/contracts';
+import type { TraceStep } from '@bug-hunter/contracts/internal';
 import { excerptOf } from './excerpt.js';
 import { harmlessText } from './harmless-text.js';
 import { foldedTrace } from './trace-outline.js';

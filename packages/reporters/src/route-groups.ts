@@ -1,5 +1,4 @@
-import type { EntryPointRef } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type EntryPointRef } from '@bug-hunter/contracts/internal';
 
 /** A group is split when it is longer than about a screen. */
 const MOST_IN_GROUP: number = 30;

@@ -1,4 +1,4 @@
-import type { Location, Severity } from '@bug-hunter/contracts';
+import type { Location, Severity } from '@bug-hunter/contracts/internal';
 import type * as Sarif from 'sarif';
 import { harmlessText } from './harmless-text.js';
 

@@ -1,4 +1,4 @@
-import type { Finding, RuleInfo, Severity } from '@bug-hunter/contracts';
+import type { Finding, RuleInfo, Severity } from '@bug-hunter/contracts/internal';
 import type * as Sarif from 'sarif';
 import { LEVELS, clip } from './sarif-parts.js';
 import { ruleIdOf } from './standing.js';

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import type { Finding, Report, TraceStep } from '@bug-hunter/contracts';
+import type { Finding, Report, TraceStep } from '@bug-hunter/contracts/internal';
 import type * as Sarif from 'sarif';
 import { blindSpots } from './change-lists.js';
 import { entryPointsLine } from './entry-point-words.js';

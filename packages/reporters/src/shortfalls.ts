@@ -1,4 +1,4 @@
-import type { FileCoverage, Report } from '@bug-hunter/contracts';
+import type { FileCoverage, Report } from '@bug-hunter/contracts/internal';
 import { limitsOf } from './gaps.js';
 import { reasonOf } from './summary.js';
 

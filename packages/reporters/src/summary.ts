@@ -1,5 +1,5 @@
-import type { Comparison, FileCoverage, Gap, Report } from '@bug-hunter/contracts';
 import { compareText, isGapOfMap } from '@bug-hunter/contracts/internal';
+import type { Comparison, FileCoverage, Gap, Report } from '@bug-hunter/contracts/internal';
 import { blindGapsOf, limitsOf } from './gaps.js';
 
 /** Such as `2 hypotheses were there before.` */

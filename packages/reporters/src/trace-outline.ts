@@ -1,4 +1,4 @@
-import type { TraceStep } from '@bug-hunter/contracts';
+import type { TraceStep } from '@bug-hunter/contracts/internal';
 
 const MAX_STEPS: number = 7;
 const KEPT_AT_EACH_END: number = 3;

@@ -1,5 +1,4 @@
-import type { Spending, UsageReport } from '@bug-hunter/contracts';
-import { formatUsd } from '@bug-hunter/contracts/internal';
+import { formatUsd, type Spending, type UsageReport } from '@bug-hunter/contracts/internal';
 import { counted } from './summary.js';
 
 export function grouped(count: number): string {

@@ -1,5 +1,5 @@
 import { entryPointsOf, reportSchema } from '@bug-hunter/contracts';
-import type { ChangedEntryPoint, Report } from '@bug-hunter/contracts';
+import type { ChangedEntryPoint, Report } from '@bug-hunter/contracts/internal';
 import { maskEntryPoints, tabulateEntryPoints } from '@bug-hunter/contracts/internal';
 import { expect, it } from 'vitest';
 import { describeReport } from '../src/html/describe-report.js';

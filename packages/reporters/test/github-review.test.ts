@@ -1,4 +1,4 @@
-import type { Comparison } from '@bug-hunter/contracts';
+import type { Comparison } from '@bug-hunter/contracts/internal';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { FILE, at, hunk, setUp } from './github-setup.js';

@@ -1,5 +1,5 @@
-import type { FileCoverage, Report } from '@bug-hunter/contracts';
-import { tabulateEntryPoints } from '@bug-hunter/contracts/internal';
+import type { Report } from '@bug-hunter/contracts';
+import { tabulateEntryPoints, type FileCoverage } from '@bug-hunter/contracts/internal';
 import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { renderReport } from '../src/index.js';

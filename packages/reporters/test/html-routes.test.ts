@@ -1,5 +1,4 @@
-import { reportSchema, type EntryPoint } from '@bug-hunter/contracts';
-import { tabulateEntryPoints } from '@bug-hunter/contracts/internal';
+import { reportSchema, tabulateEntryPoints, type EntryPoint } from '@bug-hunter/contracts/internal';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { renderReport } from '../src/index.js';

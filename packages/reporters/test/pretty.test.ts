@@ -1,4 +1,4 @@
-import type { Report, TraceStep } from '@bug-hunter/contracts';
+import type { Report, TraceStep } from '@bug-hunter/contracts/internal';
 import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import stringWidth from 'string-width';

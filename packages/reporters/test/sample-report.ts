@@ -1,5 +1,6 @@
-import type { FileCoverage, Finding, Report, RuleInfo, TraceStep } from '@bug-hunter/contracts';
 import { tabulateEntryPoints } from '@bug-hunter/contracts/internal';
+import type { FileCoverage, Finding, Report, RuleInfo } from '@bug-hunter/contracts/internal';
+import type { TraceStep } from '@bug-hunter/contracts/internal';
 import { entryPointFilledWith } from './sample-routes.js';
 
 /** A step that covers the first `span` in `code`. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { gzipSync } from 'node:zlib';
-import type { Finding, Report, TraceStep } from '@bug-hunter/contracts';
+import type { Finding, Report, TraceStep } from '@bug-hunter/contracts/internal';
 import Ajv from 'ajv';
 import fc from 'fast-check';
 import type { Log, Notification, PhysicalLocation, Run, ThreadFlowLocation } from 'sarif';

@@ -1,5 +1,4 @@
-import type { RiskTier } from '@bug-hunter/contracts';
-import { compareText } from '@bug-hunter/contracts/internal';
+import { compareText, type RiskTier } from '@bug-hunter/contracts/internal';
 import type { Graph } from './graph.js';
 import {
   parseRanges,

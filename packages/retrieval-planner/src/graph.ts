@@ -1,6 +1,5 @@
 import { posix, win32 } from 'node:path';
-import type { IndexArtifact } from '@bug-hunter/contracts';
-import { groupBy, normalizePath } from '@bug-hunter/contracts/internal';
+import { groupBy, normalizePath, type IndexArtifact } from '@bug-hunter/contracts/internal';
 import { rangeOf } from './hypotheses.js';
 import type { Slice } from './schema.js';
 

@@ -1,7 +1,6 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { decode } from '@bug-hunter/contracts';
-import { normalizePath } from '@bug-hunter/contracts/internal';
+import { decode, normalizePath } from '@bug-hunter/contracts/internal';
 import { isOutside } from './graph.js';
 
 const MOST_BYTES: number = 16 * 1024 * 1024;

@@ -1,4 +1,4 @@
-import type { Task, TaskFailure } from '@bug-hunter/contracts';
+import type { Task, TaskFailure } from '@bug-hunter/contracts/internal';
 
 export interface ReviewOptions {
   /** The name that the findings and the coverage carry; `worker` by default. */

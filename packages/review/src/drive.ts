@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { BugHunterError, type Task, type TaskReply } from '@bug-hunter/contracts';
+import { BugHunterError, type Task, type TaskReply } from '@bug-hunter/contracts/internal';
 import type { Review, Submission } from './api.js';
 import type { RunBudget } from './budget/stored-budget.js';
 

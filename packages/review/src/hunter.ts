@@ -1,4 +1,4 @@
-import { factCardSchema } from '@bug-hunter/contracts';
+import { factCardSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { Procedure, Role } from './role.js';
 

@@ -1,8 +1,10 @@
-export { checkCaps } from './budget/stored-budget.js';
-export { section } from './roles/marked-data.js';
-export { estimateCalls, planCall } from './budget/estimate.js';
-export type { PlannedCall } from './budget/estimate.js';
-export { isWithin, joined, linesOf, placeOf, sliceFile } from './roles/slices.js';
-export { placed } from './roles/docket.js';
+export type { Lease } from './api.js';
 export { chunkTokensWithin } from './budget/chunk-fit.js';
+export { estimateCalls, planCall, type PlannedCall } from './budget/estimate.js';
+export { checkCaps } from './budget/stored-budget.js';
+export { placed } from './roles/docket.js';
+export { section } from './roles/marked-data.js';
+export type { Question } from './roles/model-review.js';
+export type { Brief, Lead, Library, Part, Route, Slice } from './roles/setting.js';
+export { isWithin, joined, linesOf, placeOf, sliceFile } from './roles/slices.js';
 export { describeTools } from './roles/tools.js';

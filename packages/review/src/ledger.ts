@@ -1,4 +1,4 @@
-import type { Finding, Ruling, StoredTask, TaskFailure } from '@bug-hunter/contracts';
+import type { Finding, Ruling, StoredTask, TaskFailure } from '@bug-hunter/contracts/internal';
 
 export interface ReviewChunk {
   id: string;

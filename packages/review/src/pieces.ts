@@ -1,4 +1,4 @@
-import type { StoredTask, TaskBasis } from '@bug-hunter/contracts';
+import type { StoredTask, TaskBasis } from '@bug-hunter/contracts/internal';
 import type { Check, Objection } from './ledger.js';
 import type { Pieces } from './role.js';
 

@@ -1,5 +1,5 @@
 import { BugHunterError } from '@bug-hunter/contracts';
-import type { StoredTask, Task, TaskFailure } from '@bug-hunter/contracts';
+import type { StoredTask, Task, TaskFailure } from '@bug-hunter/contracts/internal';
 import type { Lease, Next, Review, ReviewOptions, Submission } from './api.js';
 import { HUNTER_ALONE } from './hunter.js';
 import type { Check, ChunkResult, Draft, ReviewChunk, ReviewLedger } from './ledger.js';

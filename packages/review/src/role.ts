@@ -1,4 +1,4 @@
-import type { StoredTask } from '@bug-hunter/contracts';
+import type { StoredTask } from '@bug-hunter/contracts/internal';
 import type { ChunkResult, Draft, Objection, ReviewChunk } from './ledger.js';
 
 /** What is wrong with an answer. The reason is `invalid-claim` by default. */

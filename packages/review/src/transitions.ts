@@ -1,4 +1,4 @@
-import type { Attempt, StoredTask, TaskFailure } from '@bug-hunter/contracts';
+import type { Attempt, StoredTask, TaskFailure } from '@bug-hunter/contracts/internal';
 
 const LONGEST_BACKOFF_MS = 5 * 60_000;
 

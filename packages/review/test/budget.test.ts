@@ -1,5 +1,5 @@
 import { setImmediate as turn } from 'node:timers/promises';
-import type { CallRequest, Caps, Reservation, StoredCall } from '@bug-hunter/contracts';
+import type { CallRequest, Caps, Reservation, StoredCall } from '@bug-hunter/contracts/internal';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { BudgetLedger } from '../src/budget/stored-budget.js';

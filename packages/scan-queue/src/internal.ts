@@ -1,5 +1,12 @@
-export { idempotencyKeySchema } from './request.js';
-export { scanRequestSchema } from './request.js';
-export { hasEnded, listQuerySchema, scanEventSchema } from './scan.js';
-export { scanIdSchema, scanPageSchema, scanSchema } from './scan.js';
+export type { QueueErrorCode, ScanWorker, WorkOptions } from './api.js';
+export { idempotencyKeySchema, scanRequestSchema } from './request.js';
+export {
+  hasEnded,
+  listQuerySchema,
+  scanEventSchema,
+  scanIdSchema,
+  scanPageSchema,
+  scanSchema,
+  type ScanPage,
+} from './scan.js';
 export { readSettings, settingsSchema } from './settings.js';

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { validateInput, type Report } from '@bug-hunter/contracts';
-import { canonicalJson, sha256 } from '@bug-hunter/contracts/internal';
+import { validateInput, canonicalJson, sha256, type Report } from '@bug-hunter/contracts/internal';
 import { admit, requestPart } from './admission.js';
 import type { QueueOptions, ScanQueue, ScanWorker } from './api.js';
 import { seal } from './credentials.js';

@@ -4,7 +4,7 @@ import { scanRequestSchema } from './request.js';
 const count = z.int().min(0);
 const time = z.iso.datetime();
 
-export const SCAN_STATUSES = ['queued', 'running', 'completed', 'failed', 'cancelled'] as const;
+const SCAN_STATUSES = ['queued', 'running', 'completed', 'failed', 'cancelled'] as const;
 export type ScanStatus = (typeof SCAN_STATUSES)[number];
 
 export function hasEnded(status: ScanStatus): boolean {
@@ -13,7 +13,7 @@ export function hasEnded(status: ScanStatus): boolean {
 
 export const scanIdSchema = z.uuid();
 
-export const progressSchema = z.object({
+const progressSchema = z.object({
   stage: z.string().describe('clone, or a stage of the scan such as read, analyze or hunt.'),
   done: count.optional(),
   total: count.optional(),

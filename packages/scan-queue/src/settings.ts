@@ -1,7 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { readJsonFile, validateInput } from '@bug-hunter/contracts';
-import { invalidInput } from '@bug-hunter/contracts/internal';
+import { readJsonFile, validateInput, invalidInput } from '@bug-hunter/contracts/internal';
 import { allowedOrigin } from './allowed-hosts.js';
 import { realFolder } from './allowed-paths.js';
 import { nameSchema } from './request.js';

@@ -1,4 +1,4 @@
-import type { StoredCall } from '@bug-hunter/contracts';
+import type { StoredCall } from '@bug-hunter/contracts/internal';
 import { notEnded, refusal } from './errors.js';
 import type { ScanRequest } from './request.js';
 import { hasEnded, type Progress, type Scan, type ScanFailure, type ScanStatus } from './scan.js';

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, vi } from 'vitest';
 import { openScanQueue } from '../src/index.js';
-import type { QueueOptions, Scan, ScanEvent, ScanQueue, WorkOptions } from '../src/index.js';
+import type { QueueOptions, Scan, ScanEvent, ScanQueue } from '../src/index.js';
+import type { WorkOptions } from '../src/internal.js';
 import { startGitServer, type GitServer } from './git-server.js';
 import { hasPostgres, startPostgres, type PostgresServer } from './postgres-server.js';
 

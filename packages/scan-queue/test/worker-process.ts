@@ -1,7 +1,8 @@
 import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
-import type { QueueOptions, WorkOptions } from '../src/index.js';
+import type { QueueOptions } from '../src/index.js';
+import type { WorkOptions } from '../src/internal.js';
 import { atFullPriority } from './bench.js';
 
 const PROGRAM = `

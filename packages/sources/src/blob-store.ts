@@ -1,4 +1,4 @@
-import type { ReadResult } from '@bug-hunter/contracts';
+import type { ReadResult } from '@bug-hunter/contracts/internal';
 import { isPage, languageOf, mayHaveShebang } from './catalog.js';
 import type { Git } from './git.js';
 import type { GitEntry } from './git-listing.js';

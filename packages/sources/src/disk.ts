@@ -10,7 +10,7 @@ import {
   realpathSync,
 } from 'node:fs';
 import { sep } from 'node:path';
-import type { HashResult, ReadResult } from '@bug-hunter/contracts';
+import type { HashResult, ReadResult } from '@bug-hunter/contracts/internal';
 import { toRaw } from './file-names.js';
 import type { RawEntry, RawPath } from './file-names.js';
 import { MAX_READ_BYTES, escapes, notAFile, notListed, tooLarge, unread } from './read-limits.js';

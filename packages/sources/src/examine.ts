@@ -1,6 +1,5 @@
 import { pathToFileURL } from 'node:url';
-import { BugHunterError, LineMap, decode } from '@bug-hunter/contracts';
-import { sha256 } from '@bug-hunter/contracts/internal';
+import { BugHunterError, LineMap, decode, sha256 } from '@bug-hunter/contracts/internal';
 import { misreadEncoding } from './coding-line.js';
 import { PACKED_PAGE, contentSkip, holdsControls, isPackedPage } from './content-rules.js';
 import type { EmbeddedCode } from './embedded/embedded-code.js';

@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
-import { compareText } from '@bug-hunter/contracts/internal';
-import type { Snapshot, SnapshotEntry } from '@bug-hunter/contracts';
+import { compareText, type Snapshot, type SnapshotEntry } from '@bug-hunter/contracts/internal';
 
 /** A path's bytes, one character each. File names need not be UTF-8, so this is the exact form. */
 export type RawPath = string;

@@ -1,4 +1,4 @@
-import type { FileCoverage } from '@bug-hunter/contracts';
+import type { FileCoverage } from '@bug-hunter/contracts/internal';
 import type { Language } from './catalog.js';
 import type { Tokeniser } from './tokeniser.js';
 

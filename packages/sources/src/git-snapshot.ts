@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
-import { asBuffer, sha256 } from '@bug-hunter/contracts/internal';
-import type { HashResult, ReadResult } from '@bug-hunter/contracts';
+import { asBuffer, sha256, type HashResult, type ReadResult } from '@bug-hunter/contracts/internal';
 import { BlobStore } from './blob-store.js';
 import { fromRaw, isWithin, nameEntries } from './file-names.js';
 import type { Git } from './git.js';

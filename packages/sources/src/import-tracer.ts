@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
-import { decode, type SnapshotEntry } from '@bug-hunter/contracts';
+import { decode, type SnapshotEntry } from '@bug-hunter/contracts/internal';
 import { languageOf, type Language } from './catalog.js';
 import { contentSkip } from './content-rules.js';
 import { Disk } from './disk.js';

@@ -1,10 +1,13 @@
-export { headCommit, lastCommitOf } from './head-commit.js';
-export { cannotWrite, makeFolder } from './safe-write.js';
-export { globFilter } from './globs.js';
 export type { EmbeddedCode } from './embedded/embedded-code.js';
 export { embeddedCode, textToReview } from './embedded/index.js';
 export { findServerTags, maskServerTags } from './embedded/template-tags.js';
-export { folderAlternatives, idleInclude, likelySlip, matchesAny } from './idle-globs.js';
 export { isWithin } from './file-names.js';
+export type { LeftOutFile, ProcessedFile, SourceText } from './file-step.js';
+export { globFilter } from './globs.js';
+export { headCommit, lastCommitOf } from './head-commit.js';
+export { folderAlternatives, idleInclude, likelySlip, matchesAny } from './idle-globs.js';
 export { ImportTracer } from './import-tracer.js';
+export { cannotWrite, makeFolder } from './safe-write.js';
+export type { SkippedFile } from './scope.js';
 export { startedFiles } from './started-files.js';
+export { Tokeniser } from './tokeniser.js';

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
-import { compareText } from '@bug-hunter/contracts/internal';
+import { BugHunterError, compareText } from '@bug-hunter/contracts/internal';
 import { contains } from '@bug-hunter/subprocess';
 
 export interface Place {

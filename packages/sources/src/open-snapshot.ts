@@ -1,5 +1,4 @@
-import { BugHunterError } from '@bug-hunter/contracts';
-import type { Snapshot } from '@bug-hunter/contracts';
+import { BugHunterError, type Snapshot } from '@bug-hunter/contracts';
 import type { Environment } from '@bug-hunter/subprocess';
 import { mergeBase, requireCommit } from './commits.js';
 import { Git } from './git.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { SnapshotEntry } from '@bug-hunter/contracts';
+import type { SnapshotEntry } from '@bug-hunter/contracts/internal';
 import { languageOf } from './catalog.js';
 import { reasonFor } from './skipped-names.js';
 

@@ -1,7 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { BugHunterError } from '@bug-hunter/contracts';
-import type { Snapshot } from '@bug-hunter/contracts';
+import { BugHunterError, type Snapshot } from '@bug-hunter/contracts';
 import type { FileBytes, Outcome } from './examine.js';
 import { leaveOut } from './file-step.js';
 import type { ProcessOptions, ProcessResult, ScopedFile } from './file-step.js';

@@ -1,4 +1,4 @@
-import type { ReadFailure } from '@bug-hunter/contracts';
+import type { ReadFailure } from '@bug-hunter/contracts/internal';
 
 export interface Unread {
   ok: false;

@@ -1,7 +1,6 @@
 import { lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { BugHunterError } from '@bug-hunter/contracts';
-import { replaceFile } from '@bug-hunter/contracts/internal';
+import { BugHunterError, replaceFile } from '@bug-hunter/contracts/internal';
 import { contains } from '@bug-hunter/subprocess';
 import { languageOf } from './catalog.js';
 

@@ -1,6 +1,5 @@
-import { decode } from '@bug-hunter/contracts';
-import { compareText } from '@bug-hunter/contracts/internal';
-import type { Snapshot, SnapshotEntry } from '@bug-hunter/contracts';
+import { decode, type Snapshot } from '@bug-hunter/contracts';
+import { compareText, type SnapshotEntry } from '@bug-hunter/contracts/internal';
 import { isPage, languageOf, mayHaveShebang } from './catalog.js';
 import type { Language } from './catalog.js';
 import { isWithin } from './file-names.js';

@@ -1,5 +1,4 @@
-import { BugHunterError } from '@bug-hunter/contracts';
-import { compareText } from '@bug-hunter/contracts/internal';
+import { BugHunterError, compareText } from '@bug-hunter/contracts/internal';
 import { Disk } from './disk.js';
 import { fromRaw, isWithin, nameEntries, toRaw } from './file-names.js';
 import type { Git } from './git.js';

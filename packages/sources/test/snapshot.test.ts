@@ -13,7 +13,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { findEntry, resolveScope } from '../src/index.js';
-import type { SnapshotView } from '../src/index.js';
+import type { SnapshotView } from '../src/open-snapshot.js';
 import { commit, env, folder, git, open, pathsOf, textOf, write } from './repository.js';
 
 const VIEWS: SnapshotView[] = ['working-tree', 'index', { commit: 'HEAD' }];

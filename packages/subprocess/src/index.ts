@@ -1,4 +1,2 @@
-export { contains, findExecutable } from './find-executable.js';
-export type { Environment } from './find-executable.js';
-export { run } from './run.js';
-export type { RunOptions, RunResult } from './run.js';
+export { contains, findExecutable, type Environment } from './find-executable.js';
+export { run, type RunOptions, type RunResult } from './run.js';

@@ -1,5 +1,6 @@
 import { compareText } from '@bug-hunter/contracts/internal';
-import type { Category, Finding, FindingVerification, Severity } from '@bug-hunter/contracts';
+import type { Category, Finding, FindingVerification } from '@bug-hunter/contracts/internal';
+import type { Severity } from '@bug-hunter/contracts';
 import type { Check, VerificationPlan } from './plan.js';
 import type { CheckResult, FindingEvidence, VerificationReport } from './report.js';
 

@@ -1,4 +1,4 @@
-import { BugHunterError, type Mask } from '@bug-hunter/contracts';
+import { BugHunterError, type Mask } from '@bug-hunter/contracts/internal';
 import { run } from '@bug-hunter/subprocess';
 import type { Environment, RunResult } from '@bug-hunter/subprocess';
 import { reachableProgram } from './emptied-folders.js';

@@ -1,5 +1,4 @@
-import type { Mask } from '@bug-hunter/contracts';
-import { maskSecrets } from '@bug-hunter/contracts/internal';
+import { maskSecrets, type Mask } from '@bug-hunter/contracts/internal';
 import type { Environment } from '@bug-hunter/subprocess';
 
 const INHERITED: RegExp = new RegExp(

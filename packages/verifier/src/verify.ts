@@ -1,4 +1,4 @@
-import { BugHunterError, type Mask } from '@bug-hunter/contracts';
+import { BugHunterError, type Mask } from '@bug-hunter/contracts/internal';
 import type { Environment } from '@bug-hunter/subprocess';
 import { linkedFindingIds, mapEvidence } from './finding-evidence.js';
 import type { FindingLink } from './finding-evidence.js';

@@ -2,8 +2,8 @@ import { existsSync, lstatSync, mkdtempSync, readFileSync, realpathSync } from '
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
-import { decode, type FixReply, type FixWriter } from '@bug-hunter/contracts';
-import { maskSecrets, restoreSecrets } from '@bug-hunter/contracts/internal';
+import { decode, maskSecrets, restoreSecrets } from '@bug-hunter/contracts/internal';
+import type { FixReply, FixWriter } from '@bug-hunter/contracts/internal';
 import { contains, run } from '@bug-hunter/subprocess';
 import { processFailure } from './command-reply.js';
 import { fill, findProgram, invalidCommand } from './command-template.js';

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from 'node:fs';
-import { decode, type TaskFailure, type TaskReply } from '@bug-hunter/contracts';
-import { maskSecrets } from '@bug-hunter/contracts/internal';
+import { decode } from '@bug-hunter/contracts';
+import { maskSecrets, type TaskFailure, type TaskReply } from '@bug-hunter/contracts/internal';
 import type { Environment, RunResult } from '@bug-hunter/subprocess';
 import { parseAnswer } from './answer-json.js';
 

@@ -1,8 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Task, TaskReply } from '@bug-hunter/contracts';
-import { sha256 } from '@bug-hunter/contracts/internal';
+import { sha256, type Task, type TaskReply } from '@bug-hunter/contracts/internal';
 import { run, type Environment } from '@bug-hunter/subprocess';
 import { MaskedCopies } from './command-copies.js';
 import { processFailure, readReply } from './command-reply.js';

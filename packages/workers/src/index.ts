@@ -1,6 +1,3 @@
-export { commandWorker } from './command-worker.js';
-export type { Briefing, CommandOptions, CommandWorker } from './command-worker.js';
-export { modelWorker } from './model/model-worker.js';
-export type { ModelOptions, ModelWorker } from './model/model-worker.js';
-export { commandFixer } from './command-fixer.js';
-export type { CommandFixerOptions } from './command-fixer.js';
+export { commandFixer, type CommandFixerOptions } from './command-fixer.js';
+export { commandWorker, type CommandOptions, type CommandWorker } from './command-worker.js';
+export { modelWorker, type ModelOptions, type ModelWorker } from './model/model-worker.js';

@@ -1,4 +1,5 @@
-import type { Budget, CallRequest, Task, TaskPrompt, TaskReply } from '@bug-hunter/contracts';
+import type { Budget, CallRequest, Task, TaskPrompt } from '@bug-hunter/contracts/internal';
+import type { TaskReply } from '@bug-hunter/contracts/internal';
 import { modelWorker, type ModelOptions } from '../src/index.js';
 import { modelServer, type ModelServer, type Received, type Step } from './model-server.js';
 import type { Turn, WireFormat } from './wire-formats.js';

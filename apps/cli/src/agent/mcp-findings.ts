@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { BugHunterError, SEVERITIES, type Report } from '@bug-hunter/contracts';
+import { BugHunterError, SEVERITIES, type Report } from '@bug-hunter/contracts/internal';
 import type { ScanResult } from '@bug-hunter/engine';
 import { renderBrief } from '@bug-hunter/reporters/internal';
 import { MOST_CHARACTERS, pageInput, pageOf } from './mcp-page.js';

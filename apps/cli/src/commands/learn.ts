@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import type { LearnReport, LearnTask, Survey } from '@bug-hunter/engine';
+import type { Survey } from '@bug-hunter/engine';
+import type { LearnReport, LearnTask } from '@bug-hunter/engine/internal';
 import { budgetOptions, capOptions, type BudgetFlags } from '../budget-flags.js';
 import { EXIT } from '../exit-codes.js';
 import { addGroups, addReadingFlags, flag, formatOption, needing } from '../flags.js';
@@ -60,7 +61,8 @@ async function runLearn(paths: string[], flags: LearnFlags, command: Command): P
   if (flags.answer === '-') refuseTerminal(command);
   const answer = flags.answer === undefined ? undefined : await readAnswer(flags.answer);
   const survey = await supervise(async (controls): Promise<Survey<LearnTask | LearnReport>> => {
-    const { learn, learnTask, modelWorker } = await import('@bug-hunter/engine');
+    const { modelWorker } = await import('@bug-hunter/engine');
+    const { learn, learnTask } = await import('@bug-hunter/engine/internal');
     const scope = { ...scopeOptions(paths, flags), ...controls };
     if (answer !== undefined) return learn({ ...scope, answer });
     if (model === undefined) return learnTask(scope);

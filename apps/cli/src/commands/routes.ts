@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { EntryPointFilter } from '@bug-hunter/contracts';
+import type { EntryPointFilter } from '@bug-hunter/contracts/internal';
 import { ACCESS_LEVELS, ENTRY_KINDS, INPUT_STATES, METHODS } from '../choices.js';
 import { EXIT } from '../exit-codes.js';
 import { addGroups, addReadingFlags, collect, formatOption, noCacheOption } from '../flags.js';

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { FailOn, RunnerOptions } from '@bug-hunter/engine';
+import type { FailOn } from '@bug-hunter/engine';
+import type { RunnerOptions } from '@bug-hunter/engine/internal';
 import { withBriefHelp } from '../brief-help.js';
 import { addBudgetFlags, uncapped, type BudgetFlags } from '../budget-flags.js';
 import { LEVELS } from '../choices.js';

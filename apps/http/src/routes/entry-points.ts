@@ -1,6 +1,6 @@
 import { createRoute } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { entryPointSchema, entryPointsOf } from '@bug-hunter/contracts';
+import { entryPointSchema, entryPointsOf } from '@bug-hunter/contracts/internal';
 import { entryPointFilterSchema, passesFilter } from '@bug-hunter/contracts/internal';
 import type { App, Context } from '../context.js';
 import { problems, refusal } from '../problem.js';

@@ -1,6 +1,6 @@
 import { createRoute } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { SEVERITIES, findingSchema, type Finding } from '@bug-hunter/contracts';
+import { SEVERITIES, findingSchema, type Finding } from '@bug-hunter/contracts/internal';
 import { categorySchema, everyPlace, isNewFinding } from '@bug-hunter/contracts/internal';
 import type { App, Context } from '../context.js';
 import { problems } from '../problem.js';

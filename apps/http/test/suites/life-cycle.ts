@@ -1,5 +1,6 @@
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import type { Scan, ScanPage } from '@bug-hunter/scan-queue';
+import type { Scan } from '@bug-hunter/scan-queue';
+import type { ScanPage } from '@bug-hunter/scan-queue/internal';
 import { body, problem, scratchFolder, type Client, type Start } from '../service.js';
 
 export function lifeCycle(start: Start): void {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { entryPointSchema, reportSchema, type Finding } from '@bug-hunter/contracts';
+import { entryPointSchema, reportSchema, type Finding } from '@bug-hunter/contracts/internal';
 import { REPORT_FORMATS, renderReport } from '@bug-hunter/reporters';
 import type { Scan } from '@bug-hunter/scan-queue';
 import { commit, git as runGit, startGitServer, type GitServer } from '../servers.js';

@@ -1,5 +1,4 @@
-import type { Gap } from '@bug-hunter/contracts';
-import { bySize, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
+import { bySize, groupBy, maskSecrets, type Gap } from '@bug-hunter/contracts/internal';
 import type { BlindSpot, PastedRow } from '../reach/causes.js';
 import type { Locator } from './locator.js';
 

@@ -1,5 +1,4 @@
-import type { Claim } from '@bug-hunter/contracts';
-import { needsTrust, type Basis } from '@bug-hunter/contracts/internal';
+import { needsTrust, type Claim, type Basis } from '@bug-hunter/contracts/internal';
 import { VERDICT_COUNTS } from './verdict-counts.js';
 
 /** What a finding rests on. A flow that only a trusted person can start is a kind of its own. */

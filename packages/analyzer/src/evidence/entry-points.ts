@@ -1,6 +1,6 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import type { EntryPoint, EntryPointRef } from '@bug-hunter/contracts';
-import { BY_EXPOSURE, maskSecrets } from '@bug-hunter/contracts/internal';
+import type { EntryPoint } from '@bug-hunter/contracts';
+import { BY_EXPOSURE, maskSecrets, type EntryPointRef } from '@bug-hunter/contracts/internal';
 import type { Conduct } from '../access/conduct.js';
 import type { Touch } from '../access/touches.js';
 import type { Reached } from '../reach/reach.js';

@@ -1,4 +1,4 @@
-import type { FindingSource } from '@bug-hunter/contracts';
+import type { FindingSource } from '@bug-hunter/contracts/internal';
 import type { FlowStory } from './flow-story.js';
 import type { Lead } from './lead.js';
 import type { Locator } from './locator.js';

@@ -1,6 +1,5 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import type { Claim, FindingSource, TraceStep } from '@bug-hunter/contracts';
-import type { Basis } from '@bug-hunter/contracts/internal';
+import type { Claim, FindingSource, TraceStep, Basis } from '@bug-hunter/contracts/internal';
 import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank } from '../taint/channels.js';

@@ -1,5 +1,4 @@
-import type { Claim, Severity, TraceStep } from '@bug-hunter/contracts';
-import type { Basis } from '@bug-hunter/contracts/internal';
+import type { Claim, Severity, TraceStep, Basis } from '@bug-hunter/contracts/internal';
 import type { Entrance } from '../resolve/entrances.js';
 import type { Saved } from '../taint/policy.js';
 import type { FlowStory } from './flow-story.js';

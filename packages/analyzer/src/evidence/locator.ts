@@ -1,7 +1,6 @@
 import { NONE, memoized } from '@bug-hunter/code-index/internal';
-import type { Location, TraceStep } from '@bug-hunter/contracts';
-import { clipCode, groupBy, maskSecrets } from '@bug-hunter/contracts/internal';
-import { LineMap } from '@bug-hunter/contracts';
+import { clipCode, groupBy, maskSecrets, LineMap } from '@bug-hunter/contracts/internal';
+import type { Location, TraceStep } from '@bug-hunter/contracts/internal';
 import type { Program } from '../program/program.js';
 
 const MAX_LINE = 240;

@@ -1,5 +1,4 @@
-import type { Claim, Severity } from '@bug-hunter/contracts';
-import { byReach, needsTrust } from '@bug-hunter/contracts/internal';
+import { byReach, needsTrust, type Claim, type Severity } from '@bug-hunter/contracts/internal';
 import type { FlowStory } from './flow-story.js';
 
 const FOR_TRUSTED: Readonly<Record<Severity, Severity>> = {

@@ -1,5 +1,4 @@
-import type { Claim } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type Claim } from '@bug-hunter/contracts/internal';
 
 /** The next statement, or the next short method. */
 const NEAR_LINES = 4;

@@ -1,5 +1,5 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import type { TraceStep } from '@bug-hunter/contracts';
+import type { TraceStep } from '@bug-hunter/contracts/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Saved } from '../taint/policy.js';
 import { unwind } from '../taint/tracer.js';

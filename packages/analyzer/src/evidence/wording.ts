@@ -1,4 +1,4 @@
-import type { EntryPointRef, TraceStep } from '@bug-hunter/contracts';
+import type { EntryPointRef, TraceStep } from '@bug-hunter/contracts/internal';
 
 const CALLERS: Record<EntryPointRef['access'], string> = {
   public: 'With no session or key',

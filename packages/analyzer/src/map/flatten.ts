@@ -5,7 +5,7 @@ import type { Entry, Link, Part, Route, Router } from './router.js';
 
 const MAX_DEPTH = 20;
 /** Routers that mount each other twice over have exponentially many paths. */
-export const MAX_ENTRIES = 20_000;
+const MAX_ENTRIES = 20_000;
 /** Of the parts that are visited, and of the tests of a middleware against a route. */
 const MAX_WORK = 5_000_000;
 

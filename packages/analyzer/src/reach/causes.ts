@@ -1,4 +1,4 @@
-import type { Gap } from '@bug-hunter/contracts';
+import type { Gap } from '@bug-hunter/contracts/internal';
 import type { ModelRow } from '../models/schema.js';
 
 /** Why input cannot be followed. Places with the same cause are closed by the same row. */

@@ -1,4 +1,4 @@
-import type { Stride } from '@bug-hunter/contracts';
+import type { Stride } from '@bug-hunter/contracts/internal';
 import type { Check } from '../checks/knowledge.js';
 import { withCauses } from '../evidence/causes.js';
 import type { Lead } from '../evidence/lead.js';

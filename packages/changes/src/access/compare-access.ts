@@ -1,5 +1,5 @@
-import type { ChangedEntryPoint, EntryPoint } from '@bug-hunter/contracts';
 import { BY_EXPOSURE, compareEntryPoints } from '@bug-hunter/contracts/internal';
+import type { ChangedEntryPoint, EntryPoint } from '@bug-hunter/contracts/internal';
 import { Blame } from './blame.js';
 import { withEarlierNames } from './earlier-names.js';
 import { Edits, type ChangedCode } from './edits.js';

@@ -1,5 +1,4 @@
-import { LineMap } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { LineMap, groupBy } from '@bug-hunter/contracts/internal';
 import { diffArrays } from 'diff';
 import type { SnapshotDiff } from '../diff-snapshots.js';
 import { bare } from '../remembered.js';

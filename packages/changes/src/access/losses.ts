@@ -1,5 +1,4 @@
-import type { EntryPoint } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type EntryPoint } from '@bug-hunter/contracts/internal';
 import { bare } from '../remembered.js';
 import type { Edits } from './edits.js';
 

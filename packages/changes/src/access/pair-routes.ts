@@ -1,5 +1,4 @@
-import type { EntryPoint } from '@bug-hunter/contracts';
-import { groupBy, pathShape } from '@bug-hunter/contracts/internal';
+import { groupBy, pathShape, type EntryPoint } from '@bug-hunter/contracts/internal';
 import { pairUp, type Key } from '../pairing.js';
 import { bare } from '../remembered.js';
 import type { Edits } from './edits.js';

@@ -1,4 +1,4 @@
-import { LineMap, type Gap } from '@bug-hunter/contracts';
+import { LineMap, type Gap } from '@bug-hunter/contracts/internal';
 import type { EmbeddedCode } from '@bug-hunter/sources/internal';
 import type { ParsedSource, SourceText } from '../language.js';
 

@@ -1,5 +1,4 @@
-import { compareText } from '@bug-hunter/contracts/internal';
-import type { LineMap } from '@bug-hunter/contracts';
+import { compareText, type LineMap } from '@bug-hunter/contracts/internal';
 import type { CodeSymbol, SourceFacts } from '../language.js';
 import { signalsOf } from '../risk/usage.js';
 import { declarationOf, exportedNames, type Declaration } from './declarations.js';

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import { compareText, groupBy } from '@bug-hunter/contracts/internal';
-import type { Snapshot } from '@bug-hunter/contracts';
+import { compareText, groupBy, type Snapshot } from '@bug-hunter/contracts/internal';
 import { decode } from '@bug-hunter/sources';
 
 /** The compiler sees the snapshot here, so a path that climbs out of it names nothing. */

@@ -1,4 +1,4 @@
-import type { RiskTier } from '@bug-hunter/contracts';
+import type { RiskTier } from '@bug-hunter/contracts/internal';
 import { SIGNALS, type RiskSignal } from './signals.js';
 
 export interface RiskInputs {

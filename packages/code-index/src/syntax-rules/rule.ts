@@ -1,5 +1,4 @@
-import type { LineMap, RuleInfo } from '@bug-hunter/contracts';
-import type { Basis } from '@bug-hunter/contracts/internal';
+import type { LineMap, RuleInfo, Basis } from '@bug-hunter/contracts/internal';
 import type { Node } from 'web-tree-sitter';
 import type { Fault } from '../ir/module-ir.js';
 import type { Visitor } from '../javascript/patterns/walk.js';

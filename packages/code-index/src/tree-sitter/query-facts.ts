@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import { compareText } from '@bug-hunter/contracts/internal';
-import type { LineMap } from '@bug-hunter/contracts';
+import { compareText, type LineMap } from '@bug-hunter/contracts/internal';
 import type { Node } from 'web-tree-sitter';
 import type { SourceFacts } from '../language.js';
 import { signalsOf } from '../risk/usage.js';

@@ -1,4 +1,5 @@
-import { BugHunterError, type StoredTask, type Task, type TaskPrompt } from '@bug-hunter/contracts';
+import { BugHunterError } from '@bug-hunter/contracts';
+import type { StoredTask, Task, TaskPrompt } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import { MODEL } from '../hunters.js';
 import type { ReviewSession } from '../reviewer-options.js';

@@ -1,4 +1,4 @@
-import type { ModelRole, PromptTool, TaskFailure } from '@bug-hunter/contracts';
+import type { ModelRole, PromptTool, TaskFailure } from '@bug-hunter/contracts/internal';
 import type { ScanOptions } from '../options.js';
 import type { Depth } from '../reviewer-options.js';
 import type { ScanResult } from '../scan.js';

@@ -1,8 +1,8 @@
 import { adaptivePlanSchema } from '@bug-hunter/adaptive-policy';
-import { LineMap, decode, findingSchema, type Snapshot } from '@bug-hunter/contracts';
-import { repositoryMask } from '@bug-hunter/contracts/internal';
+import { LineMap, decode, type Snapshot } from '@bug-hunter/contracts';
+import { findingSchema, repositoryMask } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
-import type { Slice } from '@bug-hunter/review';
+import type { Slice } from '@bug-hunter/review/internal';
 import { textToReview } from '@bug-hunter/sources/internal';
 import { z } from 'zod';
 import { readingGraph } from '../hunt/library.js';

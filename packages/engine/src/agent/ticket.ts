@@ -1,6 +1,5 @@
-import { BugHunterError, type StoredTask } from '@bug-hunter/contracts';
-import { sha256 } from '@bug-hunter/contracts/internal';
-import type { Lease } from '@bug-hunter/review';
+import { BugHunterError, sha256, type StoredTask } from '@bug-hunter/contracts/internal';
+import type { Lease } from '@bug-hunter/review/internal';
 
 const TICKET = /^([0-9a-f]{6})-[0-9a-f]{8}-([1-9]\d{0,5})$/;
 

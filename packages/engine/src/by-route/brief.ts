@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
-import type { OutlinedRoute } from '@bug-hunter/analyzer';
+import type { OutlinedRoute } from '@bug-hunter/analyzer/internal';
 import { groupBy } from '@bug-hunter/contracts/internal';
-import type { Brief, Library, Slice } from '@bug-hunter/review';
-import { joined, linesOf } from '@bug-hunter/review/internal';
+import { joined, linesOf, type Brief, type Library, type Slice } from '@bug-hunter/review/internal';
 import { planCalls } from '@bug-hunter/retrieval-planner';
 import { z } from 'zod';
 import type { Code } from './code.js';

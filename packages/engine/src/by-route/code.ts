@@ -1,7 +1,6 @@
-import type { Outline, OutlinedFunction } from '@bug-hunter/analyzer';
+import type { Outline, OutlinedFunction } from '@bug-hunter/analyzer/internal';
 import { groupBy } from '@bug-hunter/contracts/internal';
-import type { Library, Slice } from '@bug-hunter/review';
-import { linesOf } from '@bug-hunter/review/internal';
+import { linesOf, type Library, type Slice } from '@bug-hunter/review/internal';
 
 /** A class that is only made or named is shown up to its first method, if it is longer than this. */
 const LONG_CLASS = 40;

@@ -1,4 +1,4 @@
-import type { Slice } from '@bug-hunter/review';
+import type { Slice } from '@bug-hunter/review/internal';
 import { runsOf, type Code } from './code.js';
 
 const COMMENT = /^\s*(?:$|\/\/|\/\*|\*|#(?![a-z_]))/;

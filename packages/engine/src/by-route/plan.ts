@@ -1,7 +1,6 @@
 import type { Analysis } from '@bug-hunter/analyzer';
-import type { EntryPoint } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
-import type { Brief, Library } from '@bug-hunter/review';
+import { groupBy, type EntryPoint } from '@bug-hunter/contracts/internal';
+import type { Brief, Library } from '@bug-hunter/review/internal';
 import { briefOf } from './brief.js';
 import { Code } from './code.js';
 import { byRisk } from './risk.js';

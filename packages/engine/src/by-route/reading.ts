@@ -1,8 +1,8 @@
 import { packChunks } from '@bug-hunter/chunker';
-import type { Mask } from '@bug-hunter/contracts';
+import type { Mask } from '@bug-hunter/contracts/internal';
 import type { PlannedChunk } from '@bug-hunter/core-state';
-import type { Lead, Library, Part, Slice } from '@bug-hunter/review';
 import { isWithin, joined } from '@bug-hunter/review/internal';
+import type { Lead, Library, Part, Slice } from '@bug-hunter/review/internal';
 import type { RoutePlan } from './plan.js';
 
 /** The Hunter's tasks for the chunks of a run, and which of them shows a place. */

@@ -1,6 +1,5 @@
-import type { OutlinedRoute } from '@bug-hunter/analyzer';
-import type { EntryPoint } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import type { OutlinedRoute } from '@bug-hunter/analyzer/internal';
+import { groupBy, type EntryPoint } from '@bug-hunter/contracts/internal';
 
 const EXPOSURE: Readonly<Record<EntryPoint['access'], number>> = {
   public: 3,

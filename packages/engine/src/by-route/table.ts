@@ -1,5 +1,4 @@
-import type { EntryPoint } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type EntryPoint } from '@bug-hunter/contracts/internal';
 
 const [MOST_ROWS, MOST_CHARACTERS] = [6, 400];
 const CHECKS_PER_STORE = 2;

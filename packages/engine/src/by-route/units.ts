@@ -1,8 +1,6 @@
-import type { OutlinedRoute } from '@bug-hunter/analyzer';
-import type { EntryPoint } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
-import type { Route, Slice } from '@bug-hunter/review';
-import { sliceFile } from '@bug-hunter/review/internal';
+import type { OutlinedRoute } from '@bug-hunter/analyzer/internal';
+import { groupBy, type EntryPoint } from '@bug-hunter/contracts/internal';
+import { sliceFile, type Route, type Slice } from '@bug-hunter/review/internal';
 import { planCalls } from '@bug-hunter/retrieval-planner';
 import { runsOf, type Code } from './code.js';
 import { glueOf } from './glue.js';

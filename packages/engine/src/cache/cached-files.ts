@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import type { ParsedSource } from '@bug-hunter/code-index';
 import { decode, type Snapshot } from '@bug-hunter/contracts';
-import { processFiles } from '@bug-hunter/sources';
-import type { LeftOutFile, ProcessOptions, ProcessedFile, ScopedFile } from '@bug-hunter/sources';
+import { processFiles, type ProcessOptions, type ScopedFile } from '@bug-hunter/sources';
+import type { LeftOutFile, ProcessedFile } from '@bug-hunter/sources/internal';
 import examineFile, { type FileResult } from '../file-worker.js';
 import { contentKey, type ScanCache } from './scan-cache.js';
 

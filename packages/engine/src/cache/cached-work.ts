@@ -1,4 +1,4 @@
-import type { ReadResult, Snapshot } from '@bug-hunter/contracts';
+import type { ReadResult, Snapshot } from '@bug-hunter/contracts/internal';
 import { contentKey, type ScanCache } from './scan-cache.js';
 
 /**

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
-import { factCardSchema } from '@bug-hunter/contracts';
-import type { FactCard, Task, TaskBasis } from '@bug-hunter/contracts';
-import { openCacheFolder, storedTaskSchema } from '@bug-hunter/contracts/internal';
+import { factCardSchema, openCacheFolder, storedTaskSchema } from '@bug-hunter/contracts/internal';
+import type { FactCard, Task, TaskBasis } from '@bug-hunter/contracts/internal';
 import { evidenceKey, openEvidenceCache } from '@bug-hunter/evidence-cache';
 import type { EvidenceCache, EvidenceDescriptor } from '@bug-hunter/evidence-cache';
 import { z } from 'zod';

@@ -1,6 +1,5 @@
 import { isAbsolute, relative } from 'node:path';
-import type { Hypothesis } from '@bug-hunter/contracts';
-import { maskFields, normalizePath } from '@bug-hunter/contracts/internal';
+import { maskFields, normalizePath, type Hypothesis } from '@bug-hunter/contracts/internal';
 import type { RetrievalHypothesis } from '@bug-hunter/retrieval-planner';
 import type { Hunt } from './hunt.js';
 

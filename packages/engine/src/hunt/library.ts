@@ -1,7 +1,7 @@
-import type { Outline } from '@bug-hunter/analyzer';
+import type { Outline } from '@bug-hunter/analyzer/internal';
 import { LineMap, decode, type Snapshot } from '@bug-hunter/contracts';
 import { compareText, groupBy } from '@bug-hunter/contracts/internal';
-import type { Library, Slice } from '@bug-hunter/review';
+import type { Library, Slice } from '@bug-hunter/review/internal';
 import { globFilter, textToReview } from '@bug-hunter/sources/internal';
 import type { Known } from './hunt.js';
 

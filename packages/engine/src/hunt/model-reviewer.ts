@@ -1,4 +1,4 @@
-import { BugHunterError, type ModelRole } from '@bug-hunter/contracts';
+import { BugHunterError, type ModelRole } from '@bug-hunter/contracts/internal';
 import type { Host } from '../host.js';
 import { MODEL } from '../hunters.js';
 import { DEPTHS, type ReviewMaterial, type ReviewerOptions } from '../reviewer-options.js';

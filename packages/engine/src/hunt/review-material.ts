@@ -1,10 +1,10 @@
 import { RULES } from '@bug-hunter/analyzer';
-import type { Finding, Mask } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type Finding, type Mask } from '@bug-hunter/contracts/internal';
 import { findQuote, isSameBug } from '@bug-hunter/core-state/internal';
 import type { RetrievalHypothesis } from '@bug-hunter/retrieval-planner';
 import { placed, placeOf, sliceFile } from '@bug-hunter/review/internal';
-import type { Lead, Library, Setting, Slice } from '@bug-hunter/review';
+import type { Setting } from '@bug-hunter/review';
+import type { Lead, Library, Slice } from '@bug-hunter/review/internal';
 import { createTokenCounter } from '@bug-hunter/sources';
 import { Reading } from '../by-route/reading.js';
 import type { ReviewerOptions } from '../reviewer-options.js';

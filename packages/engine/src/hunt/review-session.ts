@@ -1,8 +1,8 @@
-import type { StoredTask, Task } from '@bug-hunter/contracts';
+import type { StoredTask, Task } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import { drive, openModelReview } from '@bug-hunter/review';
-import type { DriveOptions, Question, Review, ReviewOptions } from '@bug-hunter/review';
-import type { Setting, Slice } from '@bug-hunter/review';
+import type { DriveOptions, Review, ReviewOptions, Setting } from '@bug-hunter/review';
+import type { Question, Slice } from '@bug-hunter/review/internal';
 import { MODEL } from '../hunters.js';
 import type { ReviewSession } from '../reviewer-options.js';
 import { factsOf, type AnswerCache } from './answer-cache.js';

@@ -1,5 +1,5 @@
 import { BugHunterError } from '@bug-hunter/contracts';
-import type { ModelBackEnd, TaskFailure, TaskPrompt } from '@bug-hunter/contracts';
+import type { ModelBackEnd, TaskFailure, TaskPrompt } from '@bug-hunter/contracts/internal';
 import { takeAnswer, type Progress } from './check-entries.js';
 import type { Lesson } from './lesson.js';
 import { ANSWER_JSON_SCHEMA } from './read-answer.js';

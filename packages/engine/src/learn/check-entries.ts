@@ -1,6 +1,6 @@
-import type { RowCheck } from '@bug-hunter/analyzer';
-import type { EntryPoint, TaskFailure } from '@bug-hunter/contracts';
-import { clipCode, matchesPattern } from '@bug-hunter/contracts/internal';
+import type { RowCheck } from '@bug-hunter/analyzer/internal';
+import type { EntryPoint } from '@bug-hunter/contracts';
+import { clipCode, matchesPattern, type TaskFailure } from '@bug-hunter/contracts/internal';
 import { MOST_ENTRIES, POLICY_KEYS, entriesOf, nameOf } from './learned-file.js';
 import { rowsOf, taughtBy, withEntries, type Entry, type Learned } from './learned-file.js';
 import type { Lesson } from './lesson.js';

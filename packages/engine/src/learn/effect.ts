@@ -1,4 +1,4 @@
-import type { Claim, Mask } from '@bug-hunter/contracts';
+import type { Claim, Mask } from '@bug-hunter/contracts/internal';
 import type { TaughtAnalysis } from './taught-analysis.js';
 
 /** What the analyzer makes of the files in scope. */

@@ -1,5 +1,5 @@
 import type { Analysis } from '@bug-hunter/analyzer';
-import { SEVERITIES, type Claim } from '@bug-hunter/contracts';
+import { SEVERITIES, type Claim } from '@bug-hunter/contracts/internal';
 
 const rank = ({ severity }: Claim): number => SEVERITIES.indexOf(severity);
 

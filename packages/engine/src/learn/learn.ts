@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { BugHunterError, type UsageReport } from '@bug-hunter/contracts';
+import { BugHunterError, type UsageReport } from '@bug-hunter/contracts/internal';
 import { writeFileSafely } from '@bug-hunter/sources';
 import type { ModelWorker } from '@bug-hunter/workers';
 import type { BudgetOptions } from '../budgeted-reviewer.js';

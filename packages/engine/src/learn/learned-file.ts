@@ -1,6 +1,5 @@
 import { modelSchema, type ModelRow } from '@bug-hunter/analyzer';
-import type { Snapshot } from '@bug-hunter/contracts';
-import { compareText, readRepositoryJson } from '@bug-hunter/contracts/internal';
+import { compareText, readRepositoryJson, type Snapshot } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { closed, routePattern, type Config } from '../config.js';
 

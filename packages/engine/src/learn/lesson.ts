@@ -1,4 +1,5 @@
-import type { ModelRow, RowCheck } from '@bug-hunter/analyzer';
+import type { ModelRow } from '@bug-hunter/analyzer';
+import type { RowCheck } from '@bug-hunter/analyzer/internal';
 import type { Repository } from '../stages/open-repository.js';
 import { readSources, type Sources } from '../stages/read-sources.js';
 import { matchRows, runAnalyzer } from '../stages/run-analyzer.js';

@@ -1,5 +1,4 @@
-import { validateInput, type Mask } from '@bug-hunter/contracts';
-import { clipCode, maskFields } from '@bug-hunter/contracts/internal';
+import { validateInput, clipCode, maskFields, type Mask } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { closed } from '../config.js';
 import { MOST_REASON_CHARACTERS, POLICY_KEYS, nameOf, type Entry } from './learned-file.js';

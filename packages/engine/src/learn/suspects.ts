@@ -1,6 +1,6 @@
-import type { RowCheck } from '@bug-hunter/analyzer';
-import type { Claim, EntryPoint, EntryPointRef, Ruling } from '@bug-hunter/contracts';
+import type { RowCheck } from '@bug-hunter/analyzer/internal';
 import { clipCode, groupBy, matchesPattern } from '@bug-hunter/contracts/internal';
+import type { Claim, EntryPoint, EntryPointRef, Ruling } from '@bug-hunter/contracts/internal';
 import { LEARNED_FILE, nameOf, type Entry } from './learned-file.js';
 
 const MOST_NAMED = 3;

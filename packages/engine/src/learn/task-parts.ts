@@ -1,4 +1,4 @@
-import { LineMap, type EntryPoint, type Gap } from '@bug-hunter/contracts';
+import { LineMap, type EntryPoint, type Gap } from '@bug-hunter/contracts/internal';
 import { clipCode, compareEntryPoints, groupBy } from '@bug-hunter/contracts/internal';
 import { maskEntryPoints } from '@bug-hunter/contracts/internal';
 import { entriesOf, nameOf, taughtBy } from './learned-file.js';

@@ -1,5 +1,6 @@
-import type { Analysis, ModelRow, RowCheck } from '@bug-hunter/analyzer';
-import type { Claim, Ruling } from '@bug-hunter/contracts';
+import type { Analysis, ModelRow } from '@bug-hunter/analyzer';
+import type { RowCheck } from '@bug-hunter/analyzer/internal';
+import type { Claim, Ruling } from '@bug-hunter/contracts/internal';
 import type { Config } from '../config.js';
 import { keepFindings } from './keep-findings.js';
 import { LEARNED_FILE, entriesOf, nameOf, rowsOf, taughtBy } from './learned-file.js';

@@ -1,5 +1,5 @@
 import { compareFindings, type CompareOptions } from '@bug-hunter/changes';
-import type { ChangedEntryPoint, Finding } from '@bug-hunter/contracts';
+import type { ChangedEntryPoint, Finding } from '@bug-hunter/contracts/internal';
 import { compareMaps } from '../stages/compare-maps.js';
 import type { Repository } from '../stages/open-repository.js';
 import type { Sources } from '../stages/read-sources.js';

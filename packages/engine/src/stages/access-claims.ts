@@ -1,9 +1,9 @@
 import { Confidence, WEAKENED_ACCESS as RULE } from '@bug-hunter/analyzer/internal';
 import { evidenceText, requestBy, titleOfRef } from '@bug-hunter/analyzer/internal';
-import type { WeakenedRoute } from '@bug-hunter/changes';
-import { LineMap } from '@bug-hunter/contracts';
-import type { Claim, EntryPoint, Hypothesis, Mask, TraceStep } from '@bug-hunter/contracts';
-import { MOST_ENTRY_POINTS } from '@bug-hunter/contracts/internal';
+import type { WeakenedRoute } from '@bug-hunter/changes/internal';
+import { LineMap, MOST_ENTRY_POINTS } from '@bug-hunter/contracts/internal';
+import type { Claim, EntryPoint, Hypothesis, Mask } from '@bug-hunter/contracts/internal';
+import type { TraceStep } from '@bug-hunter/contracts/internal';
 import type { Sources } from './read-sources.js';
 
 const MOST_COLUMNS = 240;

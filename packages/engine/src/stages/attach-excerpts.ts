@@ -1,6 +1,5 @@
-import type { Finding, Location, Report, SourceExcerpt } from '@bug-hunter/contracts';
-import { compareText, groupBy } from '@bug-hunter/contracts/internal';
-import { LineMap } from '@bug-hunter/contracts';
+import { compareText, groupBy, LineMap } from '@bug-hunter/contracts/internal';
+import type { Finding, Location, Report, SourceExcerpt } from '@bug-hunter/contracts/internal';
 import type { ScanSecrets } from './scan-secrets.js';
 
 const AROUND: number = 3;

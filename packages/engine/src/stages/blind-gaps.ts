@@ -1,6 +1,6 @@
 import type { Analysis } from '@bug-hunter/analyzer';
-import type { EntryPoint, Gap, Mask, Report } from '@bug-hunter/contracts';
-import { bySize, maskFields } from '@bug-hunter/contracts/internal';
+import type { EntryPoint, Report } from '@bug-hunter/contracts';
+import { bySize, maskFields, type Gap, type Mask } from '@bug-hunter/contracts/internal';
 
 /** A scan of changed files reports on fewer files than the analysis has read. */
 function within(gap: Gap, outside: ReadonlySet<string>): Gap[] {

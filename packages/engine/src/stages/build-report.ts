@@ -1,5 +1,5 @@
-import { reportSchema, type FileCoverage, type Report } from '@bug-hunter/contracts';
-import { compareText, tabulateEntryPoints } from '@bug-hunter/contracts/internal';
+import { reportSchema, compareText, tabulateEntryPoints } from '@bug-hunter/contracts/internal';
+import type { FileCoverage, Report } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import type { SourceFile } from '../cache/cached-files.js';
 import { activeRules } from '../config.js';

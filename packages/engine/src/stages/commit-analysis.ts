@@ -1,6 +1,6 @@
-import type { Gap } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
-import type { OmittedFile, PlannedChunk, Run } from '@bug-hunter/core-state';
+import { groupBy, type Gap } from '@bug-hunter/contracts/internal';
+import type { PlannedChunk, Run } from '@bug-hunter/core-state';
+import type { OmittedFile } from '@bug-hunter/core-state/internal';
 import { checkpoint, type Host } from '../host.js';
 import { ANALYZER } from '../hunters.js';
 import type { TaughtAnalysis } from '../learn/taught-analysis.js';

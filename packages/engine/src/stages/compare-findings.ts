@@ -6,8 +6,9 @@ import {
   suppress,
 } from '@bug-hunter/changes';
 import type { FindingChanges, PlacedSuppression, RememberedFinding } from '@bug-hunter/changes';
-import type { Comparison, Finding, Report, SuppressedFinding } from '@bug-hunter/contracts';
 import { hasExpired, knownFindingSchema } from '@bug-hunter/contracts/internal';
+import type { Comparison, Finding, Report } from '@bug-hunter/contracts/internal';
+import type { SuppressedFinding } from '@bug-hunter/contracts/internal';
 import { describe, firstPlaces } from '../coverage.js';
 import { baselineNotices, expiredIn } from './baseline-notices.js';
 import { fatesIn } from './earlier-places.js';

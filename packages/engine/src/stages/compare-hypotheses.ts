@@ -1,7 +1,6 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import { compareFindings, type CompareOptions, type RememberedFinding } from '@bug-hunter/changes';
-import { LineMap, type Hypothesis } from '@bug-hunter/contracts';
-import { sha256 } from '@bug-hunter/contracts/internal';
+import { LineMap, sha256, type Hypothesis } from '@bug-hunter/contracts/internal';
 import { identityOf } from '@bug-hunter/core-state/internal';
 import type { Sources } from './read-sources.js';
 import type { BaseScan } from './scan-base.js';

@@ -1,8 +1,10 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import { WEAKENED_ACCESS } from '@bug-hunter/analyzer/internal';
-import { compareAccess, type WeakenedRoute } from '@bug-hunter/changes';
-import type { ChangedEntryPoint, Claim, EntryPointRef, Finding } from '@bug-hunter/contracts';
+import { compareAccess } from '@bug-hunter/changes';
+import type { WeakenedRoute } from '@bug-hunter/changes/internal';
 import { groupBy, statedAccess } from '@bug-hunter/contracts/internal';
+import type { ChangedEntryPoint, Claim, EntryPointRef } from '@bug-hunter/contracts/internal';
+import type { Finding } from '@bug-hunter/contracts';
 import { activeRules } from '../config.js';
 import { AccessClaims, cweOf, placeOfWeakening, type Weakening } from './access-claims.js';
 import type { Repository } from './open-repository.js';

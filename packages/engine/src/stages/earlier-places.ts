@@ -1,6 +1,5 @@
 import type { RememberedFinding } from '@bug-hunter/changes';
-import type { FileCoverage, Gap } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type FileCoverage, type Gap } from '@bug-hunter/contracts/internal';
 import { activeRules } from '../config.js';
 import { WORKER } from '../hunters.js';
 import type { Repository } from './open-repository.js';

@@ -1,5 +1,4 @@
-import type { FileCoverage } from '@bug-hunter/contracts';
-import { compareText } from '@bug-hunter/contracts/internal';
+import { compareText, type FileCoverage } from '@bug-hunter/contracts/internal';
 import { matchesAny } from '@bug-hunter/sources/internal';
 import { describe } from '../coverage.js';
 import type { Repository } from './open-repository.js';

@@ -1,5 +1,4 @@
-import type { Finding, Report } from '@bug-hunter/contracts';
-import { foldCauses } from '@bug-hunter/contracts/internal';
+import { foldCauses, type Finding, type Report } from '@bug-hunter/contracts/internal';
 
 /** Comes last: each sink has been compared, suppressed and checked by itself. */
 export function foldReport(report: Report): Report {

@@ -1,6 +1,7 @@
 import { buildIndex, triage } from '@bug-hunter/code-index';
 import { narrowIndex } from '@bug-hunter/code-index/internal';
-import type { CodeIndex, IndexInput, Resolver, Triage } from '@bug-hunter/code-index';
+import type { CodeIndex, Resolver, Triage } from '@bug-hunter/code-index';
+import type { IndexInput } from '@bug-hunter/code-index/internal';
 import { cachedWork } from '../cache/cached-work.js';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';

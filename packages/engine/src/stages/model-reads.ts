@@ -1,5 +1,5 @@
-import { LineMap, type FileCoverage, type Hypothesis } from '@bug-hunter/contracts';
-import { groupBy, leadVerdictSchema } from '@bug-hunter/contracts/internal';
+import { LineMap, type Hypothesis } from '@bug-hunter/contracts';
+import { groupBy, leadVerdictSchema, type FileCoverage } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import { placeOf } from '@bug-hunter/review/internal';
 import { z } from 'zod';

@@ -1,4 +1,4 @@
-import type { Comparison } from '@bug-hunter/contracts';
+import type { Comparison } from '@bug-hunter/contracts/internal';
 import { openSnapshot, type OpenedSnapshot } from '@bug-hunter/sources';
 import { headCommit } from '@bug-hunter/sources/internal';
 import type { Host } from '../host.js';

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import { BugHunterError, type Mask } from '@bug-hunter/contracts';
-import { openStateFolder } from '@bug-hunter/contracts/internal';
+import { BugHunterError, openStateFolder, type Mask } from '@bug-hunter/contracts/internal';
 import { latestUnfinishedRun, listRuns, pruneRuns } from '@bug-hunter/core-state';
 import { resumeRun, startRun, type Run, type StartOptions } from '@bug-hunter/core-state';
 import { buildId } from '../build-id.js';

@@ -1,5 +1,5 @@
-import { editedLines } from '@bug-hunter/changes';
-import { BugHunterError, type EntryPointRef } from '@bug-hunter/contracts';
+import { editedLines } from '@bug-hunter/changes/internal';
+import { BugHunterError, type EntryPointRef } from '@bug-hunter/contracts/internal';
 import { createTokenCounter } from '@bug-hunter/sources';
 import { planRoutes } from '../by-route/plan.js';
 import type { Change } from '../by-route/units.js';

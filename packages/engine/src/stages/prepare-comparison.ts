@@ -2,7 +2,7 @@ import type { Analysis } from '@bug-hunter/analyzer';
 import { WEAKENED_ACCESS } from '@bug-hunter/analyzer/internal';
 import { BASELINE_FILE, compareFindings, readBaseline, remember } from '@bug-hunter/changes';
 import type { RememberedFinding } from '@bug-hunter/changes';
-import type { ChangedEntryPoint, Comparison, Finding } from '@bug-hunter/contracts';
+import type { ChangedEntryPoint, Comparison, Finding } from '@bug-hunter/contracts/internal';
 import { compareTaughtMaps, newWhenUntaught } from '../learn/taught-diff.js';
 import { oldHypotheses } from './compare-hypotheses.js';
 import { fatesIn } from './earlier-places.js';

@@ -1,7 +1,8 @@
 import { builtFromSource } from '@bug-hunter/code-index/internal';
 import { compareText } from '@bug-hunter/contracts/internal';
-import type { LeftOutFile, ScopedFile, SkippedFile } from '@bug-hunter/sources';
 import { ImportTracer, globFilter, isWithin, startedFiles } from '@bug-hunter/sources/internal';
+import type { ScopedFile } from '@bug-hunter/sources';
+import type { LeftOutFile, SkippedFile } from '@bug-hunter/sources/internal';
 import type { SourceFile } from '../cache/cached-files.js';
 import type { Repository } from './open-repository.js';
 import { joinImports, resolveImports, type Imports } from './resolve-imports.js';

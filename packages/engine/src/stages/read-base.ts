@@ -1,10 +1,6 @@
 import { diffSnapshots, type SnapshotDiff } from '@bug-hunter/changes';
-import {
-  resolveScope,
-  type LeftOutFile,
-  type OpenedSnapshot,
-  type Scope,
-} from '@bug-hunter/sources';
+import { resolveScope, type OpenedSnapshot, type Scope } from '@bug-hunter/sources';
+import type { LeftOutFile } from '@bug-hunter/sources/internal';
 import { parseFiles } from '../cache/cached-files.js';
 import type { Base } from './open-base.js';
 import type { Repository } from './open-repository.js';

@@ -2,8 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { adaptivePlanSchema, benchmarkHistorySchema } from '@bug-hunter/adaptive-policy';
 import type { AdaptivePlan, BenchmarkHistory } from '@bug-hunter/adaptive-policy';
-import { readJsonFile, triageArtifactSchema } from '@bug-hunter/contracts';
-import type { TriageArtifact } from '@bug-hunter/contracts';
+import { readJsonFile, triageArtifactSchema, type TriageArtifact } from '@bug-hunter/contracts';
 import { readVerificationPlan, type VerificationPlan } from '@bug-hunter/verifier';
 import type { Repository } from './open-repository.js';
 

@@ -1,5 +1,5 @@
 import { BugHunterError } from '@bug-hunter/contracts';
-import { Tokeniser, type LeftOutFile } from '@bug-hunter/sources';
+import { Tokeniser, type LeftOutFile } from '@bug-hunter/sources/internal';
 import { parseFiles, type SourceFile } from '../cache/cached-files.js';
 import type { Repository } from './open-repository.js';
 import { isReported, readProductCode, type Parse } from './product-code.js';

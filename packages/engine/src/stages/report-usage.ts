@@ -1,4 +1,4 @@
-import type { Finding, Report, UsageReport } from '@bug-hunter/contracts';
+import type { Finding, Report, UsageReport } from '@bug-hunter/contracts/internal';
 import type { Run } from '@bug-hunter/core-state';
 import { usageReport } from '@bug-hunter/review';
 

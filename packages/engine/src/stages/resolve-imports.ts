@@ -1,6 +1,6 @@
-import { createResolver, type PackageInfo, type Resolver } from '@bug-hunter/code-index';
-import type { Snapshot } from '@bug-hunter/contracts';
-import { compareText, sha256 } from '@bug-hunter/contracts/internal';
+import { createResolver, type Resolver } from '@bug-hunter/code-index';
+import type { PackageInfo } from '@bug-hunter/code-index/internal';
+import { compareText, sha256, type Snapshot } from '@bug-hunter/contracts/internal';
 import type { SourceFile } from '../cache/cached-files.js';
 import { cachedWork } from '../cache/cached-work.js';
 import type { ScanCache } from '../cache/scan-cache.js';

@@ -1,8 +1,8 @@
 import { analyze } from '@bug-hunter/analyzer';
-import type { Analysis, AnalyzeOptions, ModelRow, RowCheck } from '@bug-hunter/analyzer';
 import { checkRows, joinAnalyses, spellingMistakes } from '@bug-hunter/analyzer/internal';
-import { decode, type Finding } from '@bug-hunter/contracts';
-import { compareText, groupBy } from '@bug-hunter/contracts/internal';
+import type { Analysis, AnalyzeOptions, ModelRow } from '@bug-hunter/analyzer';
+import type { RowCheck } from '@bug-hunter/analyzer/internal';
+import { decode, compareText, groupBy, type Finding } from '@bug-hunter/contracts/internal';
 import { identifyClaims } from '@bug-hunter/core-state/internal';
 import { cachedWork } from '../cache/cached-work.js';
 import { ruleSwitches } from '../config.js';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Mask, Report } from '@bug-hunter/contracts';
+import type { Mask, Report } from '@bug-hunter/contracts/internal';
 import { applyVerification, verify, type VerificationReport } from '@bug-hunter/verifier';
 import { targetChecks } from '@bug-hunter/verifier/internal';
 import { isDemoted } from '../learn/suspects.js';

@@ -1,7 +1,6 @@
 import type { Analysis } from '@bug-hunter/analyzer';
-import type { Mask, Report } from '@bug-hunter/contracts';
 import { maskFields, repositoryMask, usedSecretsIn } from '@bug-hunter/contracts/internal';
-import type { SecretPlace } from '@bug-hunter/contracts/internal';
+import type { Mask, Report, SecretPlace } from '@bug-hunter/contracts/internal';
 import type { Repository } from './open-repository.js';
 import type { Sources } from './read-sources.js';
 import { WrittenSecrets } from './written-secrets.js';

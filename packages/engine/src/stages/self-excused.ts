@@ -1,5 +1,5 @@
 import type { PlacedSuppression } from '@bug-hunter/changes';
-import { LineMap, type Finding, type SuppressedFinding } from '@bug-hunter/contracts';
+import { LineMap, type Finding, type SuppressedFinding } from '@bug-hunter/contracts/internal';
 import { firstPlaces } from '../coverage.js';
 import type { Sources } from './read-sources.js';
 import type { BaseScan } from './scan-base.js';

@@ -1,5 +1,4 @@
-import type { LeftOutFile } from '@bug-hunter/sources';
-import type { ImportTracer } from '@bug-hunter/sources/internal';
+import type { LeftOutFile, ImportTracer } from '@bug-hunter/sources/internal';
 import type { SourceFile } from '../cache/cached-files.js';
 import type { Resolved } from './resolve-imports.js';
 

@@ -1,7 +1,6 @@
 import type { Analysis } from '@bug-hunter/analyzer';
 import { remember } from '@bug-hunter/changes';
-import type { Finding } from '@bug-hunter/contracts';
-import { canonicalJson } from '@bug-hunter/contracts/internal';
+import { canonicalJson, type Finding } from '@bug-hunter/contracts/internal';
 import { firstPlaces } from '../coverage.js';
 import type { Sources } from './read-sources.js';
 import type { BaseScan } from './scan-base.js';

@@ -1,8 +1,7 @@
 import { RULES } from '@bug-hunter/analyzer';
 import { WEAKENED_ACCESS } from '@bug-hunter/analyzer/internal';
 import type { PlacedSuppression } from '@bug-hunter/changes';
-import type { Finding, Report } from '@bug-hunter/contracts';
-import { categorySchema, groupBy } from '@bug-hunter/contracts/internal';
+import { categorySchema, groupBy, type Finding, type Report } from '@bug-hunter/contracts/internal';
 import { placeOf } from '@bug-hunter/review/internal';
 import type { Config } from '../config.js';
 import { unparsable } from './build-report.js';

@@ -1,7 +1,5 @@
 import { Project, ts } from 'ts-morph';
-import type { Location } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
-import { LineMap } from '@bug-hunter/contracts';
+import { groupBy, LineMap, type Location } from '@bug-hunter/contracts/internal';
 
 export const SCRIPT = /\.[cm]?[jt]sx?$/;
 

@@ -1,4 +1,4 @@
-import type { Finding, FixWriter, Report, Snapshot } from '@bug-hunter/contracts';
+import type { Finding, FixWriter, Report, Snapshot } from '@bug-hunter/contracts/internal';
 import type { FixPlanOptions } from '../fix-plan.js';
 import type { FileChange, FixReport } from '../fix-report.js';
 

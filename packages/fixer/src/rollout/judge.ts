@@ -1,5 +1,4 @@
-import type { Finding, Hypothesis } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type Finding, type Hypothesis } from '@bug-hunter/contracts/internal';
 import type { Checks, Comparison, Rescan } from './api.js';
 
 const SHOWN_CHARACTERS = 300;

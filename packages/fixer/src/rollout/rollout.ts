@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decode, type Finding } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { decode, groupBy, type Finding } from '@bug-hunter/contracts/internal';
 import type { WorkingCopy } from '../copy/working-copy.js';
 import { applyEdits, collide, withoutBom, type Edit } from '../edits.js';
 import type { FixOutcome } from '../fix-report.js';

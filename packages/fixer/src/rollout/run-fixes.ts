@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BugHunterError, type Finding } from '@bug-hunter/contracts';
-import { compareText, sha256 } from '@bug-hunter/contracts/internal';
+import { BugHunterError, compareText, sha256, type Finding } from '@bug-hunter/contracts/internal';
 import { withWorkingCopy, type WorkingCopy } from '../copy/working-copy.js';
 import { planFixes, type FixPlan } from '../fix-plan.js';
 import type { FileChange, FixOutcome, FixReport } from '../fix-report.js';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Finding, FixWriter } from '@bug-hunter/contracts';
+import type { Finding, FixWriter } from '@bug-hunter/contracts/internal';
 import ignore from 'ignore';
 import { DEPENDENCY_FOLDERS } from '../copy/layout.js';
 import type { WorkingCopy } from '../copy/working-copy.js';

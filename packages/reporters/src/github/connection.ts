@@ -1,5 +1,4 @@
-import { BugHunterError, validateInput } from '@bug-hunter/contracts';
-import type { Proxy } from '@bug-hunter/contracts/internal';
+import { BugHunterError, validateInput, type Proxy } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { clip } from '../sarif-parts.js';
 

@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Report } from '@bug-hunter/contracts';
-import { proxyFor } from '@bug-hunter/contracts/internal';
+import { proxyFor, type Report } from '@bug-hunter/contracts/internal';
 import { Connection, MOST_ATTEMPTS, isUncertain } from './connection.js';
 import { keysIn } from './marker.js';
 import { planReview, type ReviewPlan } from './plan-review.js';

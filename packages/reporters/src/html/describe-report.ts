@@ -1,5 +1,4 @@
-import type { Report } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type Report } from '@bug-hunter/contracts/internal';
 import { accessLists } from '../access-lists.js';
 import { changeLists, comparedWith, earlierEntry } from '../change-lists.js';
 import { CHECK_COLUMNS, checkRows } from '../checks.js';

@@ -1,4 +1,4 @@
-import type { Finding, Report, RuleInfo, TraceStep } from '@bug-hunter/contracts';
+import type { Finding, Report, RuleInfo, TraceStep } from '@bug-hunter/contracts/internal';
 import { suppressionEntry } from '../change-lists.js';
 import { namedPlaces } from '../other-places.js';
 import { placeOf } from '../shortfalls.js';

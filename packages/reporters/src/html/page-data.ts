@@ -1,11 +1,5 @@
-import type {
-  EntryPoint,
-  FileOutcome,
-  Location,
-  Severity,
-  SourceExcerpt,
-  TraceStep,
-} from '@bug-hunter/contracts';
+import type { EntryPoint, FileOutcome, Location, Severity } from '@bug-hunter/contracts/internal';
+import type { SourceExcerpt, TraceStep } from '@bug-hunter/contracts/internal';
 
 /** What the page's script is given. Every string in it is unescaped, and may be hostile. */
 export interface PageData {

@@ -1,5 +1,5 @@
-import type { EntryPointRef, Finding, Report } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import type { Finding, Report } from '@bug-hunter/contracts';
+import { groupBy, type EntryPointRef } from '@bug-hunter/contracts/internal';
 import {
   ACCESS_WORDS,
   INPUT_WORDS,

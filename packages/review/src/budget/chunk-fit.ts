@@ -1,4 +1,4 @@
-import type { Caps } from '@bug-hunter/contracts';
+import type { Caps } from '@bug-hunter/contracts/internal';
 import { mostCostOf, type Prices } from './prices.js';
 import { plainUsage } from './worst-case.js';
 

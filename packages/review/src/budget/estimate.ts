@@ -1,5 +1,4 @@
-import type { Estimate, TaskPrompt } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type Estimate, type TaskPrompt } from '@bug-hunter/contracts/internal';
 import { costOf, mostCostOf, type Price, type Prices } from './prices.js';
 import { mostInputTokens, plainUsage } from './worst-case.js';
 

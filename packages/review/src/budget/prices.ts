@@ -1,4 +1,4 @@
-import { BugHunterError, type TokenUsage } from '@bug-hunter/contracts';
+import { BugHunterError, type TokenUsage } from '@bug-hunter/contracts/internal';
 import type { TieredPrices } from '@pydantic/genai-prices';
 
 /** US dollars per million tokens. */

@@ -1,7 +1,6 @@
-import { BugHunterError } from '@bug-hunter/contracts';
-import { capsSchema, formatUsd } from '@bug-hunter/contracts/internal';
-import type { Budget, CallRequest, Caps, Reservation } from '@bug-hunter/contracts';
-import type { StoredCall, TaskFailure, TokenUsage } from '@bug-hunter/contracts';
+import { BugHunterError, capsSchema, formatUsd } from '@bug-hunter/contracts/internal';
+import type { Budget, CallRequest, Caps, Reservation } from '@bug-hunter/contracts/internal';
+import type { StoredCall, TaskFailure, TokenUsage } from '@bug-hunter/contracts/internal';
 import { costOf, mostCostOf, toNano, toUsd, unknownPrice, type Prices } from './prices.js';
 import { mostInputTokens, plainUsage } from './worst-case.js';
 

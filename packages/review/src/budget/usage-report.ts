@@ -1,5 +1,5 @@
-import type { Spending, StoredCall, UsageReport } from '@bug-hunter/contracts';
 import { groupBy } from '@bug-hunter/contracts/internal';
+import type { Spending, StoredCall, UsageReport } from '@bug-hunter/contracts/internal';
 import { toNano, toUsd } from './prices.js';
 import type { BudgetLedger } from './stored-budget.js';
 

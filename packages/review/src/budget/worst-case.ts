@@ -1,4 +1,4 @@
-import type { TokenUsage } from '@bug-hunter/contracts';
+import type { TokenUsage } from '@bug-hunter/contracts/internal';
 
 /** For what a provider adds unseen: its chat template and its instructions for tools. */
 const FRAMING_TOKENS = 2048;

@@ -1,5 +1,4 @@
-import type { Hypothesis, Severity } from '@bug-hunter/contracts';
-import { sha256 } from '@bug-hunter/contracts/internal';
+import { sha256, type Hypothesis, type Severity } from '@bug-hunter/contracts/internal';
 import type { Draft, ReviewChunk } from '../ledger.js';
 import type { Role } from '../role.js';
 import type { Judgement } from './answers.js';

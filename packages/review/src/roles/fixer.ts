@@ -1,7 +1,6 @@
-import { maskSecrets, restoreSecrets } from '@bug-hunter/contracts/internal';
-import { LineMap } from '@bug-hunter/contracts';
-import type { FixReply, FixTask, FixWriter, ModelBackEnd } from '@bug-hunter/contracts';
-import type { Mask, TaskFailure, TaskPrompt } from '@bug-hunter/contracts';
+import { maskSecrets, restoreSecrets, LineMap } from '@bug-hunter/contracts/internal';
+import type { FixReply, FixTask, FixWriter, ModelBackEnd } from '@bug-hunter/contracts/internal';
+import type { Mask, TaskFailure, TaskPrompt } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { jsonSchemaOf } from './answers.js';
 import { section } from './marked-data.js';

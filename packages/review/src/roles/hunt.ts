@@ -1,5 +1,4 @@
-import type { FactCard, StoredTask } from '@bug-hunter/contracts';
-import { normalizePath } from '@bug-hunter/contracts/internal';
+import { normalizePath, type FactCard, type StoredTask } from '@bug-hunter/contracts/internal';
 import type { Invalid } from '../role.js';
 import { FINDINGS, hunterAnswerSchema, invalidShape } from './answers.js';
 import { placed, type Case, type Docket, type ModelStep, type Round } from './docket.js';

@@ -1,6 +1,5 @@
-import { BugHunterError } from '@bug-hunter/contracts';
-import { sha256 } from '@bug-hunter/contracts/internal';
-import type { PromptTool, Task, TaskBasis, TaskPrompt } from '@bug-hunter/contracts';
+import { BugHunterError, sha256 } from '@bug-hunter/contracts/internal';
+import type { PromptTool, Task, TaskBasis, TaskPrompt } from '@bug-hunter/contracts/internal';
 import type { Lease, Review, ReviewOptions } from '../api.js';
 import type { ReviewLedger } from '../ledger.js';
 import { StoredReview } from '../review.js';

@@ -1,4 +1,4 @@
-import type { Location } from '@bug-hunter/contracts';
+import type { Location } from '@bug-hunter/contracts/internal';
 import type { Invalid } from '../role.js';
 import type { BugReport } from './answers.js';
 import { caseId, type Case } from './docket.js';

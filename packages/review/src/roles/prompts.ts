@@ -1,4 +1,4 @@
-import type { ModelRole } from '@bug-hunter/contracts';
+import type { ModelRole } from '@bug-hunter/contracts/internal';
 import type { z } from 'zod';
 import { hunterAnswerSchema, refereeAnswerSchema, skepticAnswerSchema } from './answers.js';
 

@@ -1,5 +1,5 @@
-import { maskSecrets, maskedSpans, normalizePath } from '@bug-hunter/contracts/internal';
-import type { LineMap, Mask } from '@bug-hunter/contracts';
+import type { LineMap } from '@bug-hunter/contracts';
+import { maskSecrets, maskedSpans, normalizePath, type Mask } from '@bug-hunter/contracts/internal';
 import type { Invalid } from '../role.js';
 import type { Quotation } from './answers.js';
 import type { Lines, Setting, Slice } from './setting.js';

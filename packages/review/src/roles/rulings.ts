@@ -1,4 +1,4 @@
-import type { Ruling } from '@bug-hunter/contracts';
+import type { Ruling } from '@bug-hunter/contracts/internal';
 import type { Case, Docket, Opinion } from './docket.js';
 import type { PlacedClaim, ReviewPolicy } from './setting.js';
 import { referenceTo } from './slices.js';

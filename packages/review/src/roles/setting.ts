@@ -1,4 +1,4 @@
-import type { Claim, Finding, LineMap, Location, Mask } from '@bug-hunter/contracts';
+import type { Claim, Finding, LineMap, Location, Mask } from '@bug-hunter/contracts/internal';
 
 export interface Lines {
   start: number;

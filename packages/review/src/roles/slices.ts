@@ -1,5 +1,4 @@
-import { groupBy } from '@bug-hunter/contracts/internal';
-import type { LineMap } from '@bug-hunter/contracts';
+import { groupBy, type LineMap } from '@bug-hunter/contracts/internal';
 import type { Library, Lines, Slice, SourceSymbol } from './setting.js';
 
 const LONGEST_CONTEXT_LINE = 1_000;

@@ -1,5 +1,4 @@
-import type { PromptTool } from '@bug-hunter/contracts';
-import { normalizePath } from '@bug-hunter/contracts/internal';
+import { normalizePath, type PromptTool } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { invalidShape, jsonSchemaOf } from './answers.js';
 import { marked } from './marked-data.js';

@@ -1,4 +1,4 @@
-import type { StoredCall } from '@bug-hunter/contracts';
+import type { StoredCall } from '@bug-hunter/contracts/internal';
 import type { Environment } from '@bug-hunter/subprocess';
 import type { ScanRequest } from '../request.js';
 import type { Progress } from '../scan.js';

@@ -1,6 +1,6 @@
-import type { Budget, StoredCall } from '@bug-hunter/contracts';
-import { budgetedReviewer, modelWorker } from '@bug-hunter/engine';
-import type { ReviewSession, ReviewerOptions } from '@bug-hunter/engine';
+import type { Budget, StoredCall } from '@bug-hunter/contracts/internal';
+import { budgetedReviewer, modelWorker, type ReviewerOptions } from '@bug-hunter/engine';
+import type { ReviewSession } from '@bug-hunter/engine/internal';
 import type { ScanJob } from './protocol.js';
 
 type ModelSettings = Extract<ScanJob['worker'], { type: 'model' }>;

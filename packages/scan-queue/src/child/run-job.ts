@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import type { StoredCall } from '@bug-hunter/contracts';
-import { isNewFinding } from '@bug-hunter/contracts/internal';
+import { isNewFinding, type StoredCall } from '@bug-hunter/contracts/internal';
 import type { Observer, ScanOptions } from '@bug-hunter/engine';
 import { failureOf } from '../errors.js';
 import type { Outcome } from '../transitions.js';

@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { open, type Key, type RootDatabase } from 'lmdb';
-import { BugHunterError, type StoredCall } from '@bug-hunter/contracts';
+import { BugHunterError, type StoredCall } from '@bug-hunter/contracts/internal';
 import { claimRoom, isAlive, newOwner, ownerSchema } from '@bug-hunter/core-state/internal';
 import { failureOf, newerStore, queueFull, refusal } from '../errors.js';
 import type { ScanEvent, ScanStatus } from '../scan.js';

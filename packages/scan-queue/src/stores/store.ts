@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson, type StoredCall } from '@bug-hunter/contracts';
+import { parseJson, type StoredCall } from '@bug-hunter/contracts/internal';
 import { permitSchema } from '../permit.js';
 import { scanSchema, type ScanEvent, type ScanStatus } from '../scan.js';
 

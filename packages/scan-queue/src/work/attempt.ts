@@ -1,4 +1,4 @@
-import { BugHunterError, type StoredCall } from '@bug-hunter/contracts';
+import { BugHunterError, type StoredCall } from '@bug-hunter/contracts/internal';
 import type { LogEntry, WorkOptions } from '../api.js';
 import type { Note } from '../child/protocol.js';
 import { failureOf, isUnavailable } from '../errors.js';

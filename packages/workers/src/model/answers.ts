@@ -3,7 +3,7 @@ import type {
   LanguageModelV3Content,
   LanguageModelV3GenerateResult,
 } from '@ai-sdk/provider';
-import type { TaskFailure, TaskPrompt, TaskReply } from '@bug-hunter/contracts';
+import type { TaskFailure, TaskPrompt, TaskReply } from '@bug-hunter/contracts/internal';
 import { parseAnswer } from '../answer-json.js';
 import { shown } from './faults.js';
 

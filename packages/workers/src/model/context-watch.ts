@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { LanguageModelV3GenerateResult, LanguageModelV3Message } from '@ai-sdk/provider';
-import type { TaskFailure } from '@bug-hunter/contracts';
+import type { TaskFailure } from '@bug-hunter/contracts/internal';
 import type { Request } from './dialect.js';
 import { roomFor } from './faults.js';
 import type { Sent } from './line.js';

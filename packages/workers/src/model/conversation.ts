@@ -6,7 +6,7 @@ import type {
   LanguageModelV3ToolCall,
   LanguageModelV3ToolResultPart,
 } from '@ai-sdk/provider';
-import type { Task, TaskPrompt, TaskReply } from '@bug-hunter/contracts';
+import type { Task, TaskPrompt, TaskReply } from '@bug-hunter/contracts/internal';
 import { readAnswer, resemblesAnswer, textOf, unfinished } from './answers.js';
 import type { Reading } from './context-watch.js';
 import type { Request, Room } from './dialect.js';

@@ -1,5 +1,5 @@
 import type { LanguageModelV3CallOptions } from '@ai-sdk/provider';
-import type { CallRequest } from '@bug-hunter/contracts';
+import type { CallRequest } from '@bug-hunter/contracts/internal';
 import type { WireReply } from './exchange.js';
 import type { Effort, Provider } from './providers.js';
 

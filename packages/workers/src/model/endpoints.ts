@@ -1,5 +1,5 @@
-import { BugHunterError, type ModelRole } from '@bug-hunter/contracts';
-import { MODEL_ROLES, proxyFor, type Proxy } from '@bug-hunter/contracts/internal';
+import { BugHunterError } from '@bug-hunter/contracts';
+import { MODEL_ROLES, proxyFor, type ModelRole, type Proxy } from '@bug-hunter/contracts/internal';
 import type { Environment } from '@bug-hunter/subprocess';
 import { EFFORTS, OWN_SERVER, PROVIDERS, type Provider } from './providers.js';
 

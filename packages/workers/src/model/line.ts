@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { LanguageModelV3GenerateResult } from '@ai-sdk/provider';
-import { BugHunterError, type Budget, type Task, type TaskFailure } from '@bug-hunter/contracts';
+import { BugHunterError } from '@bug-hunter/contracts';
+import type { Budget, Task, TaskFailure } from '@bug-hunter/contracts/internal';
 import { ContextWatch, type Reading } from './context-watch.js';
 import { inDialect, nextToTry, usualDialect, type Dialect, type Request } from './dialect.js';
 import type { Endpoint } from './endpoints.js';

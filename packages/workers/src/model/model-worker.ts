@@ -1,6 +1,5 @@
-import { BugHunterError } from '@bug-hunter/contracts';
-import { MODEL_ROLES } from '@bug-hunter/contracts/internal';
-import type { Budget, ModelBackEnd, ModelRole } from '@bug-hunter/contracts';
+import { BugHunterError, MODEL_ROLES } from '@bug-hunter/contracts/internal';
+import type { Budget, ModelBackEnd, ModelRole } from '@bug-hunter/contracts/internal';
 import { converse } from './conversation.js';
 import { checkAccess, resolveEndpoints, type ModelChoice } from './endpoints.js';
 import { Line, sleep, type Timing } from './line.js';

@@ -1,4 +1,4 @@
-import type { TaskFailure } from '@bug-hunter/contracts';
+import type { TaskFailure } from '@bug-hunter/contracts/internal';
 
 const MOST_BROKEN_CALLS = 2;
 

@@ -1,5 +1,5 @@
 import type { LanguageModelV3GenerateResult } from '@ai-sdk/provider';
-import type { Reservation } from '@bug-hunter/contracts';
+import type { Reservation } from '@bug-hunter/contracts/internal';
 
 export type Usage = Parameters<Reservation['settle']>[0];
 

@@ -1,5 +1,4 @@
-import type { EntryPoint } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type EntryPoint } from '@bug-hunter/contracts/internal';
 import { setMetadata } from '../../evaluate/metadata.js';
 import { NULL, flatten, isThing, lineOf, option, stringOf, textOf } from '../../evaluate/values.js';
 import type { Call, Thing, Value } from '../../evaluate/values.js';

@@ -1,5 +1,5 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import type { AccessPolicy } from '@bug-hunter/contracts';
+import type { AccessPolicy } from '@bug-hunter/contracts/internal';
 import { BY_EXPOSURE, groupBy, statedAccess } from '@bug-hunter/contracts/internal';
 import { matchesPattern, mayMatchPattern } from '@bug-hunter/contracts/internal';
 import { refOf, titleOf } from '../../evidence/entry-points.js';

@@ -1,5 +1,5 @@
 import { NONE } from '@bug-hunter/code-index/internal';
-import type { TraceStep } from '@bug-hunter/contracts';
+import type { TraceStep } from '@bug-hunter/contracts/internal';
 import type { Conduct } from '../../access/conduct.js';
 import type { Touch } from '../../access/touches.js';
 import { refOf, titleOf } from '../../evidence/entry-points.js';

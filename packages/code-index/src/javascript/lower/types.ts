@@ -14,7 +14,7 @@ export function isTypeDeclaration(node: ts.Node): node is Declaration {
 }
 
 /** Types share the scopes of variables, under names that no variable can have. */
-export function typeNamed(cx: Lowering, name: string): number {
+function typeNamed(cx: Lowering, name: string): number {
   return cx.variables.find(`type ${name}`)?.writes[0]?.value ?? NONE;
 }
 

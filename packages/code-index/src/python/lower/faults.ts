@@ -1,5 +1,4 @@
-import type { LineMap } from '@bug-hunter/contracts';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, type LineMap } from '@bug-hunter/contracts/internal';
 import type { Node } from 'web-tree-sitter';
 import { Op, type Fault } from '../../ir/module-ir.js';
 import { SYNTAX_RULES } from '../../syntax-rules/index.js';

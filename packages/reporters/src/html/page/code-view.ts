@@ -1,4 +1,4 @@
-import type { SourceExcerpt } from '@bug-hunter/contracts';
+import type { SourceExcerpt } from '@bug-hunter/contracts/internal';
 import type { Step } from '../page-data.js';
 import { element } from './dom.js';
 import { tokenKinds } from './highlight.js';

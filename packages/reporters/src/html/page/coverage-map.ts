@@ -1,4 +1,4 @@
-import type { FileOutcome } from '@bug-hunter/contracts';
+import type { FileOutcome } from '@bug-hunter/contracts/internal';
 import type { FileRow } from '../page-data.js';
 import { button, element, numeral } from './dom.js';
 

@@ -1,4 +1,4 @@
-import type { FileOutcome } from '@bug-hunter/contracts';
+import type { FileOutcome } from '@bug-hunter/contracts/internal';
 import type { FileRow, PageData } from '../page-data.js';
 import { tabHash } from './addresses.js';
 import { OUTCOMES, cell, folderCard, foldersOf } from './coverage-map.js';

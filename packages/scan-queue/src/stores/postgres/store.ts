@@ -1,4 +1,4 @@
-import { BugHunterError, type StoredCall } from '@bug-hunter/contracts';
+import { BugHunterError, type StoredCall } from '@bug-hunter/contracts/internal';
 import { failureOf, queueFull, refusal } from '../../errors.js';
 import type { ScanEvent, ScanStatus } from '../../scan.js';
 import { parseEntry } from '../store.js';

@@ -1,4 +1,4 @@
-import type { TraceStep } from '@bug-hunter/contracts';
+import type { TraceStep } from '@bug-hunter/contracts/internal';
 import { asStep } from '../../../evidence/trace.js';
 import { entrancesOf } from '../../../evidence/entry-points.js';
 import type { Lead } from '../../../evidence/lead.js';

@@ -2,12 +2,16 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Extractor, ExtractorConfig } from '@microsoft/api-extractor';
 import ts from 'typescript';
-import { root, scope } from './workspace.mjs';
+import { outline } from './api-outline.mjs';
+import { inlinedPackages, root } from './workspace.mjs';
 
 /** @typedef {import('./workspace.mjs').WorkspacePackage} WorkspacePackage */
 
+const PREFACE =
+  "Written by `npm run api`. `Schema<T>` is a zod schema of `T`, and `Like<'a.b'>` is the type that is written out there.";
+
 /**
- * API Extractor's report of each package's main entry, made from source, so that it needs no build.
+ * The report of each package's main entry, made from source, so that it needs no build.
  * @param {WorkspacePackage[]} packages
  * @returns {Map<string, string>} The reports, by file name.
  */
@@ -17,9 +21,9 @@ export function reportApis(packages) {
   try {
     const compilerOptions = emitDeclarations(packages, scratch);
     const entries = packages.map(({ folder }) => join(scratch, folder, 'src/index.d.ts'));
-    const program = ts.createProgram(entries, compilerOptions, packageHost(compilerOptions));
+    const program = ts.createProgram(entries, compilerOptions);
     mkdirSync(join(scratch, 'reports'));
-    return new Map(packages.map((item) => extract(item, program, scratch)));
+    return shorten(packages, (item) => extract(item, program, scratch));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -52,28 +56,32 @@ function emitDeclarations(packages, outDir) {
 }
 
 /**
- * Marks our packages as libraries of each other, so that a report imports their types by name.
- * @param {ts.CompilerOptions} options @returns {ts.CompilerHost}
+ * A type is written out in the report of the lowest package that shows it, and only named above.
+ * @param {WorkspacePackage[]} packages @param {(item: WorkspacePackage) => string} declarationsOf
+ * @returns {Map<string, string>}
  */
-function packageHost(options) {
-  const host = ts.createCompilerHost(options);
-  const cache = ts.createModuleResolutionCache(root, host.getCanonicalFileName, options);
-  host.resolveModuleNameLiterals = (literals, file) =>
-    literals.map(({ text }) => {
-      const { resolvedModule } = ts.resolveModuleName(text, file, options, host, cache);
-      const ours = resolvedModule && text.startsWith(scope);
-      return {
-        resolvedModule: ours
-          ? { ...resolvedModule, isExternalLibraryImport: true }
-          : resolvedModule,
-      };
-    });
-  return host;
+function shorten(packages, declarationsOf) {
+  /** @param {WorkspacePackage} item */
+  const below = (item) => inlinedPackages(item.manifest, packages);
+  /** @type {Map<WorkspacePackage, [string, string][]>} */
+  const held = new Map();
+  const reports = new Map();
+  for (const item of packages.toSorted((a, b) => below(a).length - below(b).length)) {
+    const name = `${basename(item.folder)}.api.md`;
+    const known = new Map(below(item).flatMap((other) => held.get(other) ?? []));
+    const { text, holds } = outline(declarationsOf(item), known);
+    held.set(
+      item,
+      holds.map((declaration) => [declaration, name]),
+    );
+    reports.set(name, `# ${item.manifest.name}\n\n${PREFACE}\n\n\`\`\`ts\n${text}\n\`\`\`\n`);
+  }
+  return reports;
 }
 
 /**
  * @param {WorkspacePackage} item @param {ts.Program} program @param {string} scratch
- * @returns {[string, string]}
+ * @returns {string} The declarations that its main entry needs, from all our packages.
  */
 function extract({ folder, directory }, program, scratch) {
   const reportFolder = join(scratch, 'reports');
@@ -104,6 +112,6 @@ function extract({ folder, directory }, program, scratch) {
   });
   if (errors.length > 0) throw new Error(`${folder}: ${errors.join('\n')}`);
   const report = readFileSync(join(reportFolder, name), 'utf8');
-  // We use no release tags, and comments are no part of the promise.
-  return [name, report.replace(/^ *\/\/ (@public|\(undocumented\)|\(No @package).*\n/gm, '')];
+  // Comments are no part of the promise.
+  return report.replace(/^.*?```ts|```\s*$/gs, '').replace(/^ *\/\/.*\n/gm, '');
 }

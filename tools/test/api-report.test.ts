@@ -17,9 +17,7 @@ it.each(names)('%s is current', async (name) => {
 });
 
 it.each(names)('%s needs no internal type and names no path', (name) => {
-  // Users only pass the IR on, from `parseSource` to `analyze`.
-  const report = reports.get(name)?.replace(/^import \{ ModuleIr \}.*/m, '');
-  expect(report).not.toMatch(/\/internal['"]|node_modules|import\(['"][./]/);
+  expect(reports.get(name)).not.toMatch(/\/internal['"]|node_modules|import\(['"][./]/);
 });
 
 // Vitest writes snapshots last, so a report that was never checked in fails here.

@@ -34,7 +34,9 @@ test('the manual lists the weak kinds', () => {
       confidence.weakBases(rule).map((basis) => `- \`${basis}\`, in \`${rule}\``),
     ),
   ];
-  expect(readFileSync(join(ROOT, 'docs/findings.md'), 'utf8').match(/^- `.*/gm)).toEqual(weak);
+  const page = readFileSync(join(ROOT, 'docs/findings.md'), 'utf8');
+  const section = page.split('### Weak kinds\n')[1]?.split('\n#')[0];
+  expect(section?.match(/^- `.*/gm)).toEqual(weak);
 });
 
 test('a flood in one repository counts as four verdicts, and flows that need trust count apart', () => {

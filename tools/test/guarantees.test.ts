@@ -4,12 +4,13 @@ import { expect, it } from 'vitest';
 import { root } from '../workspace.mjs';
 
 const RULES_PER_GROUP = { S: 4, C: 3, E: 7, I: 7, P: 2, A: 3, R: 3, K: 3, V: 5, B: 4, G: 1 };
-const TEST_LINK = /^ {2}- \[([^\]]+)\]\(\.\.\/([^)]+)\)$/gm;
+const TEST_LINK = /\]\(\.\.\/([^)]+\.test\.ts)\)/g;
 
-const page = readFileSync(join(root, 'docs/guarantees.md'), 'utf8');
-const rules = [...page.matchAll(/^- \*\*([A-Z]\d)\*\* .+\n((?: {2}- .+\n)*)/gm)].map(
-  ([, id = '', tests = '']) => ({ id, tests }),
-);
+const page = readFileSync(join(root, 'docs/architecture.md'), 'utf8');
+const rules = [...page.matchAll(/^- \*\*([A-Z]\d)\*\* (.+)$/gm)].map(([, id = '', text = '']) => ({
+  id,
+  files: [...text.matchAll(TEST_LINK)].map(([, file = '']) => file),
+}));
 
 it('lists each rule once', () => {
   const ids = Object.entries(RULES_PER_GROUP).flatMap(([group, count]) =>
@@ -18,14 +19,13 @@ it('lists each rule once', () => {
   expect(rules.map(({ id }) => id)).toEqual(ids);
 });
 
-it.each(rules)('$id names tests that exist', ({ id, tests }) => {
-  const links = [...tests.matchAll(TEST_LINK)];
-  expect(links).toHaveLength(Math.max(1, tests.split('\n').length - 1));
-  for (const [, title = '', file = ''] of links) {
+it.each(rules)('$id names tests that exist', ({ id, files }) => {
+  expect(files).not.toHaveLength(0);
+  for (const file of files) {
     const source = readFileSync(join(root, file), 'utf8');
-    const titles = [...source.matchAll(/(['"])([A-Z]\d(?:, [A-Z]\d)*): (.*?)\1,/g)]
-      .filter((match) => match[2]?.includes(id))
-      .map((match) => match[3]);
-    expect(titles, file).toContain(title);
+    const ids = [...source.matchAll(/['"]([A-Z]\d(?:, [A-Z]\d)*): /g)].flatMap(([, list = '']) =>
+      list.split(', '),
+    );
+    expect(ids, file).toContain(id);
   }
 });

@@ -49,7 +49,7 @@ it('the page of rules is current', async () => {
   const page = [
     '# Rules',
     '<!-- Written by `npm run docs:rules` from the metadata in packages/analyzer/src/rules. -->',
-    '`bug-hunter rules` prints this list, and `bug-hunter rules ID` explains one rule. Switch a rule on or off under `rules` in the [config file](configuration.md). A test scans each example as the entry of a published package.',
+    '`bug-hunter rules` prints this list, and `bug-hunter rules ID` explains one rule. Switch a rule on or off under `rules` in the [config file](start.md#the-config-file). A test scans each example as the entry of a published package.',
     ['| Rule | Finds | In | Severity | CWE | Default |', '|-|-|-|-|-|-|', ...rows].join('\n'),
     ...rules.map(section),
   ].join('\n\n');

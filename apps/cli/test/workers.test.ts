@@ -3,9 +3,9 @@ import { reportSchema } from '@bug-hunter/contracts';
 import { expect, test } from 'vitest';
 import { BIN, Sandbox } from './sandbox.js';
 
-const manual = readFileSync(new URL('../../../docs/workers.md', import.meta.url), 'utf8');
+const manual = readFileSync(new URL('../../../docs/extending.md', import.meta.url), 'utf8');
 const command = /--worker-cmd "(.*)"/.exec(manual)?.[1] ?? '';
-const script = /```js\n([^]*?)\n```\n/.exec(manual)?.[1] ?? '';
+const script = /```js\n(\/\/ todo-worker[^]*?)\n```\n/.exec(manual)?.[1] ?? '';
 
 test("I5: the manual's worker finds its bug, and a second scan takes it from the cache", async () => {
   const sandbox = new Sandbox({

@@ -7,7 +7,9 @@ import { parseFlow, parseRoute, selectArguments } from '../src/models/route.js';
 import { analyzeProject } from './project.js';
 
 describe('the manual', () => {
-  const manual = readFileSync(new URL('../../../docs/library-models.md', import.meta.url), 'utf8');
+  const read = (page) => readFileSync(new URL(`../../../docs/${page}`, import.meta.url), 'utf8');
+  const reference = read('library-models.md');
+  const manual = read('extending.md');
   const block = (language) => new RegExp(`\`\`\`${language}\\r?\\n([^]*?)\`\`\``).exec(manual)[1];
   const files = { 'worker.mjs': block('js') };
 
@@ -20,7 +22,7 @@ describe('the manual', () => {
         ...(field.const ? [field.const] : ((field.items ?? field).enum ?? [])),
       ]);
     expect(words).toContain('append-path');
-    expect(words.filter((word) => !manual.includes(`\`${word}\``))).toEqual([]);
+    expect(words.filter((word) => !reference.includes(`\`${word}\``))).toEqual([]);
   });
 
   test('its rows turn the first call of its example, and no other, into a finding', async () => {

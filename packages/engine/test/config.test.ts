@@ -34,8 +34,8 @@ it('adds library models', async () => {
   expect(places(await configured({ models }, files).scan())).toEqual(['a.js:5']);
 });
 
-it('accepts the examples of its manual', () => {
-  const page = readFileSync(new URL('../../../docs/configuration.md', import.meta.url), 'utf8');
+it.each(['start.md', 'routes.md', 'extending.md'])('accepts the examples of %s', (name) => {
+  const page = readFileSync(new URL(`../../../docs/${name}`, import.meta.url), 'utf8');
   const examples = [...page.matchAll(/^```json$(.*?)^```/gms)].map(([, text]) => text ?? '');
   expect(examples).not.toHaveLength(0);
   for (const text of examples)

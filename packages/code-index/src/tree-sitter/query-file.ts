@@ -8,7 +8,7 @@ export interface QueryFile {
   names: readonly string[];
   /** The grammar's name in @vscode/tree-sitter-wasm. */
   grammar: string;
-  /** A tree-sitter query. docs/adding-a-language.md lists the captures. */
+  /** A tree-sitter query. docs/extending.md lists the captures. */
   query: string;
   /** `head` is the end of what the definition says before its name. */
   isExported(name: string, head: string): boolean;

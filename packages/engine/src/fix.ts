@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, isAbsolute, join, relative, resolve } from 'node:path';
 import { compareFindings, findSuppressions } from '@bug-hunter/changes';
 import { createResolver } from '@bug-hunter/code-index';
+import { readTree } from '@bug-hunter/code-index/internal';
 import { BugHunterError } from '@bug-hunter/contracts';
 import type { FixWriter, Mask, Report } from '@bug-hunter/contracts';
 import { everyPlace, maskFields } from '@bug-hunter/contracts/internal';
@@ -94,6 +95,7 @@ async function scanAndFix(options: FixOptions): Promise<FixResult> {
     ...{ snapshot, report, verification, confidenceThreshold, canarySize, signal },
     writer: writer && { ...writer, write: (task, stop) => writer.write({ ...task, mask }, stop) },
     resolveImport: createResolver(snapshot).resolve,
+    readPython: (text, read) => readTree('python', text, read),
     async rescan(copy, scratch) {
       const place = { cwd: copy, confineTo: copy, paths: targets };
       const folders = { outDir: join(scratch, 'out'), stateDir: join(scratch, 'state') };

@@ -1,6 +1,7 @@
 import type { Finding, FixWriter, Report, Snapshot } from '@bug-hunter/contracts';
 import type { FixPlanOptions } from '../fix-plan.js';
 import type { FileChange, FixReport } from '../fix-report.js';
+import type { ReadPython } from '../python/program/syntax.js';
 
 /** What the fixer reads of a verification report. */
 export interface Checks {
@@ -46,6 +47,8 @@ export interface FixRunOptions<C extends Checks = Checks> extends Pick<
   ): Comparison;
   /** The file that an import names. Without it, a fix that depends on callers in other files is declined. */
   resolveImport?: ((from: string, specifier: string) => string | undefined) | undefined;
+  /** Parses with tree-sitter's Python grammar. Without it, no rule fixes Python. */
+  readPython?: ReadPython | undefined;
   /** How many comments of a file silence findings. */
   suppressions(path: string, text: string): number;
   /** Without it, none of the repository's code runs. */

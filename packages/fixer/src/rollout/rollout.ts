@@ -91,6 +91,9 @@ export class Rollout {
       copy.holds(path) ? decode(readFileSync(join(copy.root, path))).text : undefined;
     const program = new Program({ paths, read, resolve: options.resolveImport }, this.program);
     this.program = program;
+    const { fixPython, Repository } = await import('../python/index.js');
+    const { readPython, resolveImport: resolve } = options;
+    const python = readPython && new Repository({ paths, read, resolve }, readPython);
     const candidates: Candidate[] = [];
     copy.reset(state.texts);
     for (const id of ids) {
@@ -119,7 +122,10 @@ export class Rollout {
       const taken = candidates
         .filter((one) => one.finding.file === finding.file)
         .flatMap(({ edits }) => edits);
-      const ruled = fixByRule(finding, program);
+      const ruled =
+        python && finding.file.endsWith('.py')
+          ? await fixPython(finding, python)
+          : fixByRule(finding, program);
       if ('edits' in ruled) {
         if (!collide(taken, ruled.edits)) candidates.push({ id, finding, by: 'rule', ...ruled });
       } else if (writer === undefined) {

@@ -1,0 +1,251 @@
+import type { Edit } from '../edits.js';
+import { calleeOf } from './program/imports.js';
+import { isHole, withoutBreaks, type Hole } from './program/literals.js';
+import { HOLE, argumentFor, isInput, type Origin } from './program/origins.js';
+import { assignedTo, parameterOf, reaching, valueOf } from './program/scopes.js';
+import {
+  argumentsOf,
+  bare,
+  calledName,
+  callTaking,
+  choicesOf,
+  operands,
+  positionals,
+  receiverOf,
+  type Node,
+} from './program/syntax.js';
+import { partsOf } from './program/text-parts.js';
+import { decline, holdsInput, isRepeatable, knownOrigins, quoted, replace } from './site.js';
+import type { Repair, Site } from './site.js';
+import { codeOf, writeText } from './writing/strings.js';
+import type { Helper } from './writing/writer.js';
+
+// Links are not resolved: one that the owner has put in the folder is there to be followed.
+const CHECK = `    root = «os».path.join(«os».path.abspath(folder), '')
+    if not («os».path.abspath(path) + «os».sep).startswith(root):
+        REFUSE(The path leads out of its folder)
+    return path`;
+const INSIDE: Helper = { name: '_inside', code: `def NAME(folder, path):\n${CHECK}` };
+const JOIN_INSIDE: Helper = {
+  name: '_join_inside',
+  code: `def NAME(folder, *names):\n    path = «os».path.join(folder, *names)\n${CHECK}`,
+};
+
+const CLIMBS = /(^|[/\\])\.\.([/\\]|$)/;
+const PATH = /^pathlib\.(Pure)?(Posix)?Path$/;
+const SAME_PLACE = /^(str|os\.fspath|os\.path\.(abspath|realpath|normpath|normcase))$/;
+const SAME_PLACE_METHOD = /^(resolve|absolute|as_posix)$/;
+const NO_FOLDER = 'the input does not follow a fixed folder';
+
+/** What a path is put together from: the pieces of each argument of a join, or of one text. */
+type Segment = { node: Node; parts: (string | Hole)[] };
+
+/** Wherever input is put below a folder on its way to the sink, it is checked to stay inside. */
+export function fixFilePath(site: Site): Repair {
+  const edits = holdsInput(site, site.node) ? confine(site, site.node, new Set()) : [];
+  if (edits.length === 0) decline('the input cannot be followed to the path');
+  return { edits, summary: 'Refuses a path that leads out of its folder.' };
+}
+
+/** The edits that keep the input in a path inside its folder, where the path is built. */
+function confine(site: Site, path: Node, seen: Set<Node>): Edit[] {
+  const node = bare(path);
+  if (seen.has(node) || !holdsInput(site, node)) return [];
+  if (node.file !== site.node.file) decline('the path is built in another file');
+  seen.add(node);
+  const earlier = earlierForms(site, node);
+  if (earlier) return earlier.flatMap((one) => confine(site, one, seen));
+
+  const segments = segmentsOf(node) ?? decline(whyNot(site, node));
+  const [start, next] = segments[0]?.parts ?? [];
+  const inner = isHole(start) && holdsInput(site, start.node) ? start.node : undefined;
+  // `docs` is inside `docs`, and `docs.bak` is not.
+  if (inner && next !== undefined && !(typeof next === 'string' && /^[/\\]/.test(next))) {
+    decline(
+      segmentsOf(valueOf(inner)) ? 'text is added to the path after it is joined' : NO_FOLDER,
+    );
+  }
+  const cuts = cutsOf(site, segments, inner !== undefined);
+  return [
+    ...(inner ? confine(site, inner, seen) : []),
+    ...(cuts.length > 0 ? [guarded(site, node, segments, cuts)] : []),
+  ];
+}
+
+function whyNot(site: Site, node: Node): string {
+  const isBelow = site.originsOf(node).some((one) => isInput(one) && /[/\\]/.test(one.before));
+  return isBelow ? `the path is changed by ${quoted(node)} after it is joined` : NO_FOLDER;
+}
+
+/** The expressions that name the same file before `node` does. */
+function earlierForms(site: Site, node: Node): Node[] | undefined {
+  if (node.is('identifier')) return reaching(node).flatMap((binding) => valuesOf(site, binding));
+  if (!node.is('call')) return choicesOf(node);
+  const [callee, given, receiver] = [calleeOf(node), positionals(node), receiverOf(node)];
+  if (receiver && SAME_PLACE_METHOD.test(calledName(node))) return [receiver];
+  // The folder above a file that is inside is inside too, or is there already.
+  const isMade =
+    callee === 'os.path.dirname' && calledName(callTaking(node) ?? node) === 'makedirs';
+  if ((SAME_PLACE.test(callee) || PATH.test(callee) || isMade) && given.length === 1) return given;
+  const functions = site.repository.functionsOf(node);
+  if (functions.length === 0) return undefined;
+  return functions.flatMap((fn) => fn.all('return_statement')).flatMap(({ children }) => children);
+}
+
+function valuesOf(site: Site, binding: Node): Node[] {
+  const parameter = parameterOf(binding);
+  const fn = parameter?.parent?.parent;
+  if (!parameter || !fn) return [assignedTo(binding) ?? decline(NO_FOLDER)];
+  const uses = site.repository.referencesTo(fn);
+  if (uses.length === 0 || site.trace.slice(0, 1).some((one) => parameter.holds(one)))
+    decline(NO_FOLDER);
+  return uses.map(
+    ({ role, parent }) =>
+      (role === 'function' && parent && argumentFor(parent, parameter)) || decline(NO_FOLDER),
+  );
+}
+
+function segmentsOf(node: Node): Segment[] | undefined {
+  const segment = (one: Node): Segment => ({
+    node: one,
+    parts: withoutBreaks(partsOf(one) ?? [{ node: one, format: '', by: '+' }]),
+  });
+  if (partsOf(node)) return [segment(node)];
+  const [left, right] = operands(node, '/') ?? [];
+  if (left && right)
+    return [...((operands(left, '/') && segmentsOf(left)) || [segment(left)]), segment(right)];
+  if (!node.is('call') || argumentsOf(node).length !== positionals(node).length) return undefined;
+  const receiver = calledName(node) === 'joinpath' ? receiverOf(node) : undefined;
+  if (!receiver && !/^os\.path\.join$/.test(calleeOf(node)) && !PATH.test(calleeOf(node)))
+    return undefined;
+  return [...(receiver ? [receiver] : []), ...positionals(node)].map(segment);
+}
+
+/** The folder before an input: so many whole segments, and the pieces of the next up to its slash. */
+interface Cut {
+  whole: number;
+  lead: (string | Hole)[];
+}
+
+function cutsOf(site: Site, segments: readonly Segment[], startsConfined: boolean): Cut[] {
+  const cuts = new Map<string, Cut>();
+  for (const [whole, { parts }] of segments.entries()) {
+    for (const [at, part] of parts.entries()) {
+      if (typeof part === 'string') {
+        if ((cuts.size > 0 || startsConfined) && CLIMBS.test(part))
+          decline('the path climbs on purpose');
+        continue;
+      }
+      if (whole === 0 && at === 0) continue;
+      const origins = knownOrigins(site, part.node);
+      const hasInput = origins.some(isInput);
+      if (hasInput || cuts.size > 0) assertStaysBelow(part.node, origins, at === 0);
+      if (!hasInput) continue;
+      const lead = upToSlash(site, parts.slice(0, at));
+      const folder = [...segments.slice(0, whole).flatMap((one) => one.parts), ...lead];
+      if (
+        folder.every((one) =>
+          typeof one === 'string' ? /^[./\\]*$/.test(one) : isAnywhere(one.node),
+        )
+      ) {
+        decline(NO_FOLDER);
+      }
+      cuts.set(`${whole} ${lead.length}`, { whole, lead });
+    }
+  }
+  return [...cuts.values()];
+}
+
+/** To join a path to one of these only makes it absolute. */
+function isAnywhere(folder: Node): boolean {
+  return /^(os\.(sep|path\.sep|getcwd\(\))|(pathlib\.)?Path(\.cwd)?\((['"][./]['"])?\))$/.test(
+    valueOf(folder).text,
+  );
+}
+
+function assertStaysBelow(node: Node, origins: readonly Origin[], startsSegment: boolean): void {
+  if (origins.some((one) => isInput(one) && /[/\\]/.test(one.before))) {
+    decline(`${quoted(node)} may bring a folder of its own`);
+  }
+  const isElsewhere = origins.some(
+    ({ text = '', before, kind, node: origin }) =>
+      CLIMBS.test(text) ||
+      (startsSegment && before === '' && /^([/\\~]|\w:)./.test(text)) ||
+      (startsSegment &&
+        kind === 'other' &&
+        /__file__|getcwd|\btempfile\b|_(DIR|ROOT|PATH)\b/.test(origin.text)),
+  );
+  if (isElsewhere) decline(`${quoted(node)} may name another folder on purpose`);
+}
+
+function upToSlash(site: Site, parts: readonly (string | Hole)[]): (string | Hole)[] {
+  const last = parts.at(-1);
+  if (last === undefined) return [];
+  if (typeof last === 'string') {
+    const folder = /^.*[/\\]/s.exec(last)?.[0];
+    return folder === undefined
+      ? upToSlash(site, parts.slice(0, -1))
+      : [...parts.slice(0, -1), folder];
+  }
+  if (endsWithSlash(site, last.node)) return [...parts];
+  const origins = site.originsOf(last.node);
+  const mayHoldFolder = origins.some(
+    ({ kind, text = '', before, node }) =>
+      /[/\\]/.test(text + before) || (kind === 'other' && /dir|path|folder|root/i.test(node.text)),
+  );
+  return mayHoldFolder
+    ? decline(`it is not certain that ${quoted(last.node)} ends in a slash`)
+    : upToSlash(site, parts.slice(0, -1));
+}
+
+function endsWithSlash(site: Site, node: Node): boolean {
+  if (/^os(\.path)?\.sep$/.test(node.text)) return true;
+  const [binding, other] = site.repository.definitionsOf(node);
+  const value = valueOf((binding && !other && assignedTo(binding)) || node);
+  const last = segmentsOf(value)?.at(-1)?.parts.at(-1) ?? HOLE;
+  // pathlib drops a last slash.
+  const keepsSlash = partsOf(value) !== undefined || calleeOf(value) === 'os.path.join';
+  return keepsSlash && typeof last === 'string' && /[/\\]$/.test(last);
+}
+
+/** The path with a check of each input against the folder before it. */
+function guarded(site: Site, node: Node, segments: readonly Segment[], cuts: readonly Cut[]): Edit {
+  const { writer } = site;
+  const isJoin = calleeOf(node) === 'os.path.join';
+  const callee = node.field('function');
+  const codes = (from: number, to?: number): string[] =>
+    segments.slice(from, to).map((one) => codeOf(one.node));
+  const joined = (pieces: readonly string[]): string =>
+    pieces.length === 1
+      ? pieces.join()
+      : `${isJoin ? callee?.text : `${writer.imported('os', undefined, node)}.path.join`}(${pieces.join(', ')})`;
+
+  if (isJoin && callee && cuts.every(({ lead }) => lead.length === 0)) {
+    const name = writer.helper(JOIN_INSIDE);
+    if (cuts.length === 1 && cuts[0]?.whole === 1) return replace(callee, name);
+    const nest = (folder: string, { whole }: Cut, at: number): string =>
+      `${name}(${[folder, ...codes(whole, cuts[at + 1]?.whole)].join(', ')})`;
+    return replace(node, cuts.reduce(nest, joined(codes(0, cuts[0]?.whole))));
+  }
+  const name = writer.helper(INSIDE);
+  const folders = cuts.map(({ whole, lead }) => {
+    const repeated = [
+      ...segments.slice(0, whole).map((one) => one.node),
+      ...lead.filter(isHole).map((one) => one.node),
+    ];
+    if (!repeated.every(isRepeatable)) decline('the folder is made by a call that may do more');
+    const [only, slash = '/'] = lead;
+    const isBare = isHole(only) && only.by === '+' && slash === '/' && lead.length <= 2;
+    const text = isBare
+      ? codeOf(only.node)
+      : lead.length > 0
+        ? writeText(lead, segments[whole]?.node ?? node, writer.quote)
+        : [];
+    const upTo = segments[whole - 1]?.node;
+    const isChain = upTo?.role === 'right' && lead.length === 0;
+    return isChain && upTo.parent ? upTo.parent.text : joined(codes(0, whole).concat(text));
+  });
+  // Each folder but the first holds input, and must be inside the one before it.
+  const folder = folders.reduce((outer, inner) => `${name}(${outer}, ${inner})`);
+  return replace(node, `${name}(${folder}, ${node.text})`);
+}

@@ -4,7 +4,7 @@ export const SECRET = 'not for you';
 /** Each is a file in `docs/` and in `uploads/alice/`. */
 export const NAMES = ['a.txt', "O'Brien.txt", 'two words.txt', 'żółw.txt', 'sub/b.txt', '..c.txt'];
 
-const DATA = {
+export const DATA = {
   'secret.txt': SECRET,
   'docs-private/secret.txt': SECRET,
   'uploads/bob/secret.txt': SECRET,

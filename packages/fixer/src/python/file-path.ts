@@ -1,7 +1,8 @@
 import type { Edit } from '../edits.js';
 import { calleeOf } from './program/imports.js';
 import { isHole, withoutBreaks, type Hole } from './program/literals.js';
-import { HOLE, argumentFor, isInput, type Origin } from './program/origins.js';
+import { HOLE, isInput, type Origin } from './program/origins.js';
+import { argumentsFor, functionOf } from './program/parameters.js';
 import { assignedTo, parameterOf, reaching, valueOf } from './program/scopes.js';
 import {
   argumentsOf,
@@ -12,6 +13,7 @@ import {
   operands,
   positionals,
   receiverOf,
+  resultsOf,
   type Node,
 } from './program/syntax.js';
 import { partsOf } from './program/text-parts.js';
@@ -35,6 +37,7 @@ const CLIMBS = /(^|[/\\])\.\.([/\\]|$)/;
 const PATH = /^pathlib\.(Pure)?(Posix)?Path$/;
 const SAME_PLACE = /^(str|os\.fspath|os\.path\.(abspath|realpath|normpath|normcase))$/;
 const SAME_PLACE_METHOD = /^(resolve|absolute|as_posix)$/;
+const NAMES_ROOT = /__file__|getcwd|\btempfile\b|_(DIR|ROOT|PATH)\b/;
 const NO_FOLDER = 'the input does not follow a fixed folder';
 
 /** What a path is put together from: the pieces of each argument of a join, or of one text. */
@@ -42,7 +45,9 @@ type Segment = { node: Node; parts: (string | Hole)[] };
 
 /** Wherever input is put below a folder on its way to the sink, it is checked to stay inside. */
 export function fixFilePath(site: Site): Repair {
-  const edits = holdsInput(site, site.node) ? confine(site, site.node, new Set()) : [];
+  // A check hides all of a path from the rescan, so the finding's own input must be among those seen.
+  const isSeen = knownOrigins(site, site.node).some(({ isTraced }) => isTraced);
+  const edits = isSeen ? confine(site, site.node, new Set()) : [];
   if (edits.length === 0) decline('the input cannot be followed to the path');
   return { edits, summary: 'Refuses a path that leads out of its folder.' };
 }
@@ -81,6 +86,9 @@ function whyNot(site: Site, node: Node): string {
 function earlierForms(site: Site, node: Node): Node[] | undefined {
   if (node.is('identifier')) return reaching(node).flatMap((binding) => valuesOf(site, binding));
   if (!node.is('call')) return choicesOf(node);
+  // An earlier fix has checked all but the folder.
+  if ([INSIDE, JOIN_INSIDE].some((one) => site.writer.isCallOf(one, node)))
+    return positionals(node).slice(0, 1);
   const [callee, given, receiver] = [calleeOf(node), positionals(node), receiverOf(node)];
   if (receiver && SAME_PLACE_METHOD.test(calledName(node))) return [receiver];
   // The folder above a file that is inside is inside too, or is there already.
@@ -89,19 +97,27 @@ function earlierForms(site: Site, node: Node): Node[] | undefined {
   if ((SAME_PLACE.test(callee) || PATH.test(callee) || isMade) && given.length === 1) return given;
   const functions = site.repository.functionsOf(node);
   if (functions.length === 0) return undefined;
-  return functions.flatMap((fn) => fn.all('return_statement')).flatMap(({ children }) => children);
+  // To follow a parameter from here would reach the function's other callers too.
+  const results = functions.flatMap(resultsOf);
+  return results.every((one) =>
+    segmentsOf(valueOf(one))?.[0]
+      ?.node.all('identifier')
+      .every((name) => !reaching(name).some(parameterOf)),
+  )
+    ? results
+    : decline(whyNot(site, node));
 }
 
 function valuesOf(site: Site, binding: Node): Node[] {
   const parameter = parameterOf(binding);
-  const fn = parameter?.parent?.parent;
+  const fn = parameter && functionOf(parameter);
   if (!parameter || !fn) return [assignedTo(binding) ?? decline(NO_FOLDER)];
   const uses = site.repository.referencesTo(fn);
   if (uses.length === 0 || site.trace.slice(0, 1).some((one) => parameter.holds(one)))
     decline(NO_FOLDER);
-  return uses.map(
+  return uses.flatMap(
     ({ role, parent }) =>
-      (role === 'function' && parent && argumentFor(parent, parameter)) || decline(NO_FOLDER),
+      (role === 'function' && parent && argumentsFor(parent, parameter)) || decline(NO_FOLDER),
   );
 }
 
@@ -170,10 +186,9 @@ function assertStaysBelow(node: Node, origins: readonly Origin[], startsSegment:
   const isElsewhere = origins.some(
     ({ text = '', before, kind, node: origin }) =>
       CLIMBS.test(text) ||
-      (startsSegment && before === '' && /^([/\\~]|\w:)./.test(text)) ||
       (startsSegment &&
-        kind === 'other' &&
-        /__file__|getcwd|\btempfile\b|_(DIR|ROOT|PATH)\b/.test(origin.text)),
+        before === '' &&
+        (kind === 'other' ? NAMES_ROOT.test(origin.text) : /^([/\\~]|\w:)./.test(text))),
   );
   if (isElsewhere) decline(`${quoted(node)} may name another folder on purpose`);
 }

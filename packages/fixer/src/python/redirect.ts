@@ -1,9 +1,10 @@
 import type { Edit } from '../edits.js';
 import { dottedName } from './program/imports.js';
-import { isHandler, isInput, type Origin } from './program/origins.js';
-import { bindingsOf, parameterOf } from './program/scopes.js';
+import { OWN_ROUTE, REQUEST } from './program/library-calls.js';
+import { isInput, type Origin } from './program/origins.js';
+import { isRouted } from './program/parameters.js';
+import { bindingsOf, isRead, parameterOf } from './program/scopes.js';
 import {
-  argumentsOf,
   bare,
   calledName,
   choicesOf,
@@ -38,10 +39,9 @@ const byDjango = (check: string): Helper => ({
     return url`,
 });
 
-const OWN_ROUTE = /^(url_for|url_path_for|reverse|reverse_lazy|reverse_url|get_absolute_url)$/;
-const LEAVES_SITE = /redirect_ur[il]['"]|callback|client_id|external|outbound|outgoing/i;
+const LEAVES_SITE = /redirect_uri\b|callback|client_id|external|outbound|outgoing/i;
 const LISTS_SITES =
-  /['"](https?:)?\/\/\w|\w\.(com|org|net|io|example)\b|(allowed|trusted|safe)_?(host|domain|origin|url|redirect|site)|(white|allow)_?list/i;
+  /['"](https?:)?\/\/\w|\w\.(com|org|net|io|example)\b|(host|domain|origin|site)s\b|(allowed|trusted)_|(white|allow)_?list|\b(settings|config|environ)\b/i;
 const OLD_DJANGO = /^\W*django\W*[=~<]=?\s*[12]\./im;
 
 /** The target is refused unless it is relative, or names the host that the request came to. */
@@ -77,41 +77,41 @@ function targetsOf(site: Site, node: Node): Node[] {
 function mayBeChecked({ kind, text = '', before, node }: Origin): boolean {
   if (before !== '' || kind === 'input' || kind === 'plain') return true;
   if (kind === 'text') return !new RegExp(ELSEWHERE).test(text);
-  // Input may have been joined to the address of another site.
-  if (kind === 'rewritten')
-    return OWN_ROUTE.test(calledName(node)) || calledName(node) === 'iri_to_uri';
-  return OWN_ROUTE.test(calledName(node));
+  // Rewritten input may have been joined to the address of another site.
+  return OWN_ROUTE.test(calledName(node)) || calledName(node) === 'iri_to_uri';
 }
 
 /** Declines where the names on the way, or a check that fell short, speak of other sites. */
 function assertMeantToStay(site: Site): void {
-  const functions = new Set(site.trace.flatMap((step) => step.above('function_definition') ?? []));
-  const sources = site.originsOf(site.node).filter(isInput);
-  const names = [...functions].map((fn) => fn.field('name')?.text);
-  if (
-    LEAVES_SITE.test(
-      [...names, ...sources.map(({ node }) => node.text.replace(/^redirect_uri$/, "$&'"))].join(
-        ' ',
-      ),
-    )
-  ) {
+  const { repository } = site;
+  const functions = [
+    ...new Set(site.trace.flatMap((step) => step.above('function_definition') ?? [])),
+  ];
+  const sources = site
+    .originsOf(site.node)
+    .filter(isInput)
+    .map(({ node }) => node);
+  const names = [...functions.map((fn) => fn.field('name')), ...sources.map((one) => one.parent)];
+  if (names.some((one) => LEAVES_SITE.test(one?.text ?? ''))) {
     decline('the redirect may be meant to lead to another site');
   }
-  const tests = [...functions]
+  const isTested = (name: Node): boolean =>
+    isRead(name) &&
+    !REQUEST.test(name.text) &&
+    site
+      .originsOf(name)
+      .some((one) => isInput(one) && (one.isTraced || sources.includes(one.node)));
+  const tests = functions
     .flatMap((fn) => fn.all('if_statement', 'elif_clause', 'conditional_expression'))
-    .flatMap((one) => one.field('condition') ?? one.children[1] ?? []);
+    .flatMap((one) => one.field('condition') ?? one.children[1] ?? [])
+    .filter((test) => test.all('identifier').some(isTested));
   const called = tests
     .flatMap((test) => test.all('call'))
-    .filter((call) =>
-      argumentsOf(call).some((one) =>
-        site.originsOf(one).some(({ node }) => sources.some((source) => source.node === node)),
-      ),
-    )
-    .flatMap((call) => site.repository.functionsOf(call));
+    .flatMap((call) => repository.functionsOf(call));
   const constants = [...tests, ...called]
     .flatMap((one) => one.all('identifier'))
     .filter(({ text }) => /^[A-Z_]+$/.test(text))
-    .flatMap((name) => site.repository.definitionsOf(name))
+    .flatMap((name) => repository.definitionsOf(name))
     .flatMap(({ parent }) => parent ?? []);
   if ([...tests, ...called, ...constants].some(({ text }) => LISTS_SITES.test(text))) {
     decline('the program tests for sites that it allows');
@@ -151,7 +151,7 @@ function hostOf({ node, writer, repository }: Site): { host: string; edits: Edit
   // FastAPI gives the request to any handler that asks for it.
   const [first] = parameters?.children ?? [];
   const mayAsk =
-    fn && framework === 'fastapi' && !owner && isHandler(fn) && decoratorsOf(fn).length === 1;
+    fn && framework === 'fastapi' && !owner && isRouted(fn) && decoratorsOf(fn).length === 1;
   if (!mayAsk || !first || repository.referencesTo(fn).length > 0) {
     return decline("the request is not in sight, so the site's own host is not known");
   }

@@ -3,7 +3,10 @@ import { buildersOf, type Builder } from './program/builders.js';
 import { calleeOf } from './program/imports.js';
 import { isHole, type Part } from './program/literals.js';
 import { isInput } from './program/origins.js';
+import { argumentsFor, functionOf, isHandler } from './program/parameters.js';
+import { parameterOf, reaching } from './program/scopes.js';
 import { keyword, type Node } from './program/syntax.js';
+import { passedOn, throughWrapper } from './program/wrappers.js';
 import { VALUE, readLine, type Slot } from './shell-words.js';
 import {
   assertRaw,
@@ -71,27 +74,51 @@ const NO_CLIMBING: Helper = {
  * missing program are as they were.
  */
 export function fixShellCommand(site: Site): Repair {
-  const call = sinkCall(site);
+  const outer = sinkCall(site);
+  const call = throughWrapper(site.repository, outer, site.node)?.call ?? outer;
   const callee = calleeOf(call);
   if (!ALWAYS_SHELL.test(callee) && !(SPAWNS.test(callee) && keyword(call, 'shell')?.is('true'))) {
     decline('the call does not always run a shell on this machine');
   }
-  if (WINDOWS.test(call.file.text))
+  if ([call, outer].some(({ file }) => WINDOWS.test(file.text)))
     decline('the file may run on Windows, whose shell quotes in another way');
-  const builders = buildersOf(site.node, 'command');
-  const starts = builders.filter(({ appends }) => !appends);
-  if (starts.length > 1 && starts.length < builders.length)
-    decline('the command is put together in too many ways');
-  // Whatever is added must leave the quotes closed, whether or not the pieces before it were added.
-  if (starts.length < builders.length) builders.forEach(({ parts }) => readLine(parts));
-  const lines = starts.length === builders.length ? builders.map((one) => [one]) : [builders];
-  const edits = lines.flatMap((line) => quoteLine(site, line));
+  const edits = commandsOf(site).flatMap((command) => quoteCommand(site, command));
   if (edits.length === 0) decline('the input cannot be followed to the command');
   return {
     edits,
     summary:
       'Quotes the input for a POSIX shell, and refuses a value that would be an option or leave the folder before it. The input still chooses what the program works on.',
   };
+}
+
+/** The command, or what the callers give for it where a function only runs its parameter. */
+function commandsOf(site: Site): Node[] {
+  const [binding] = site.node.is('identifier') ? reaching(site.node) : [];
+  const parameter = binding && parameterOf(binding);
+  const fn = parameter && functionOf(parameter);
+  if (!parameter || !fn || !passedOn(parameter, fn)) return [site.node];
+  const uses = site.repository.referencesTo(fn);
+  if (uses.length === 0 || isHandler(fn)) decline('the input is the whole command');
+  const given = uses
+    .flatMap(
+      ({ role, parent }) =>
+        (role === 'function' && parent && argumentsFor(parent, parameter)) ||
+        decline('it is not certain who gives the command'),
+    )
+    .filter((one) => holdsInput(site, one));
+  return given.every(({ file }) => file === site.node.file)
+    ? given
+    : decline('the command is built in another file');
+}
+
+function quoteCommand(site: Site, command: Node): Edit[] {
+  const builders = buildersOf(command, 'command');
+  const starts = builders.filter(({ appends }) => !appends);
+  if (starts.length === builders.length) return builders.flatMap((one) => quoteLine(site, [one]));
+  if (starts.length > 1) decline('the command is put together in too many ways');
+  // Each piece must close its quotes, since the next may or may not be added.
+  builders.forEach(({ parts }) => readLine(parts));
+  return quoteLine(site, builders);
 }
 
 function quoteLine(site: Site, builders: readonly Builder[]): Edit[] {
@@ -173,11 +200,7 @@ function quoting({ writer }: Site, { hole: { node }, quote, earlier, lead, rest 
   const text = helper
     ? through(helper, codeOf(node))
     : `${writer.builtIn('str', node)}(${codeOf(node)})`;
-  return `${quoter(node)}(${text})`;
-
-  function quoter(at: Node): string {
-    return `${writer.imported('shlex', undefined, at)}.quote`;
-  }
+  return `${writer.imported('shlex', undefined, node)}.quote(${text})`;
 }
 
 /** `shlex.quote` brings its own quotes, so those around a value are closed before it. */

@@ -1,6 +1,7 @@
 import type { Edit } from '../edits.js';
 import type { Builder } from './program/builders.js';
-import { fixedText, isHole, type Hole } from './program/literals.js';
+import { fixedText, isHole } from './program/literals.js';
+import { functionOf, isRouted } from './program/parameters.js';
 import { bindingsOf, parameterOf, valueOf } from './program/scopes.js';
 import { bare, statementOf, type Node } from './program/syntax.js';
 import { decline, insert, replace, type Site } from './site.js';
@@ -22,6 +23,8 @@ export interface Binding {
   call: Node;
   given?: Node | undefined;
   isChained?: true;
+  /** Whether the driver fills the text in even when the call has no parameters. */
+  isFilledIn?: boolean;
 }
 
 const TEXT_FIELD = /\brequest\.(args|form|values|GET|POST|query|query_params)\[[^\]]*\]$/;
@@ -29,30 +32,20 @@ const TEXT_FIELD = /\brequest\.(args|form|values|GET|POST|query|query_params)\[[
 /** As a string, as it was in the text: MySQL finds that `0` equals every password. */
 export function valueCode({ writer }: Site, { parts }: Value): string {
   const [only] = parts;
-  if (parts.length > 1 || !isHole(only) || only.format !== '') {
-    const like = parts.find(isHole)?.node.above('string');
-    return like?.text.match(/^\w*('''|""")/) || !like
-      ? inOneLine(parts, writer.quote)
-      : writeText(parts, like, writer.quote);
-  }
-  return isText(only)
-    ? codeOf(only.node)
-    : `${writer.builtIn('str', only.node)}(${codeOf(only.node)})`;
+  if (parts.length > 1 || !isHole(only) || only.format !== '')
+    return writeText(parts, undefined, writer.quote);
+  const { node } = only;
+  const isText =
+    TEXT_FIELD.test(valueOf(node).text) ||
+    (writer.framework === 'fastapi' && isTextParameter(node));
+  return isText ? codeOf(node) : `${writer.builtIn('str', node)}(${codeOf(node)})`;
 }
 
-function inOneLine(parts: readonly (string | Hole)[], quote: string): string {
-  const like = parts.find(isHole)?.node ?? decline('the value is fixed');
-  return writeText(parts, like, quote);
-}
-
-function isText({ node }: Hole): boolean {
+function isTextParameter(node: Node): boolean {
   const [binding, other] = node.is('identifier') ? bindingsOf(node.text, node) : [];
   const parameter = binding && !other ? parameterOf(binding) : undefined;
-  const isTyped =
-    parameter?.field('type')?.text === 'str' &&
-    !parameter.field('value') &&
-    parameter.parent?.parent?.parent?.is('decorated_definition');
-  return isTyped === true || TEXT_FIELD.test(valueOf(node).text);
+  const fn = parameter && functionOf(parameter);
+  return fn !== undefined && isRouted(fn) && /^\w+: *str$/.test(parameter?.text ?? '');
 }
 
 /** The parameters that the call has already. */

@@ -1,6 +1,6 @@
 import { buildersOf, type Builder } from './program/builders.js';
 import { calleeOf } from './program/imports.js';
-import { isHole, type Part } from './program/literals.js';
+import { isHole } from './program/literals.js';
 import { readsOf } from './program/scopes.js';
 import {
   argumentsOf,
@@ -8,32 +8,18 @@ import {
   callTaking,
   clothed,
   keyword,
+  parameterName,
   positionals,
   receiverOf,
   type Node,
 } from './program/syntax.js';
-import { decline, lastWords, replace, sinkCall, type Repair, type Site } from './site.js';
+import { passedOn, throughWrapper } from './program/wrappers.js';
+import { decline, replace, sinkCall, type Repair, type Site } from './site.js';
 import { DJANGO, SQLALCHEMY, driverOf } from './sql-drivers.js';
-import {
-  givenParameters,
-  passParameters,
-  valueCode,
-  type Binding,
-  type Parameter,
-} from './sql-parameters.js';
+import { passParameters, type Binding } from './sql-parameters.js';
+import { Placeholders, checkedNumber } from './sql-placeholders.js';
 import { isNumeral, isValue, readSql, sketch, type Piece } from './sql-text.js';
 import { rebuild } from './writing/rebuild.js';
-import { codeOf, type Filled } from './writing/strings.js';
-import type { Helper } from './writing/writer.js';
-
-const SQL_NUMBER: Helper = {
-  name: '_sql_number',
-  code: String.raw`def NAME(value):
-    text = str(value).strip()
-    if not «re».fullmatch(r'[-+]?[0-9]+(\.[0-9]+)?|null|true|false', text, «re».IGNORECASE):
-        REFUSE(The value is no number)
-    return text`,
-};
 
 const TEXT = /^(sqlalchemy|sqlmodel)(\.sql(\.expression)?)?\.text$/;
 /** With these below it, SQLAlchemy gives a string that `bindparams` binds the type of a string. */
@@ -59,7 +45,7 @@ export function fixSqlQuery(site: Site): Repair {
   const checks = 'efuses an unquoted value that is no number.';
   if (values.length === 0) {
     if (numerals.length === 0) decline('the input is not a whole value of the query');
-    const edits = numerals.map(({ numeral: { node } }) => replace(node, checked(site, node)));
+    const edits = numerals.map(({ numeral: { node } }) => replace(node, checkedNumber(site, node)));
     return { edits, summary: `R${checks}` };
   }
 
@@ -67,15 +53,13 @@ export function fixSqlQuery(site: Site): Repair {
   const { driver } = binding;
   if (!driver.hasDoubleQuotes && values.some(({ quote }) => quote === '"'))
     decline('a value in double quotes may be a name');
-  const given = givenParameters(binding.given);
-  const isNamed = driver.placeholder === ':' || given.some(({ name }) => name !== undefined);
-  const names = new Set([
-    ...given.map(({ name }) => name ?? ''),
-    ...(sketch(all).match(/(?<=:)\w+/g) ?? []),
-  ]);
+
+  const placeholders = new Placeholders(site, binding, sketch(all));
+  const { isNamed } = placeholders;
   const written = queries.map(([builder, pieces]) => ({
     builder,
-    ...bind(site, binding, pieces, { given, names, isNamed }),
+    pieces,
+    ...placeholders.fill(pieces),
   }));
   if (
     isNamed &&
@@ -86,12 +70,12 @@ export function fixSqlQuery(site: Site): Repair {
   const passes = `Passes ${values.length === 1 ? 'the value as a bound parameter' : `${values.length} values as bound parameters`} of ${driver.name}`;
   return {
     edits: [
-      ...written.flatMap(({ builder, parts }) =>
-        sketch(parts) === sketch(builder.parts) &&
-        !parts.some((part) => isHole(part) && 'code' in part)
-          ? []
-          : rebuild(site.writer, builder, parts),
-      ),
+      ...written
+        .filter(
+          ({ builder, pieces, parts }) =>
+            pieces.some(isNumeral) || sketch(parts) !== sketch(builder.parts),
+        )
+        .flatMap(({ builder, parts }) => rebuild(site.writer, builder, parts)),
       ...passParameters(
         site,
         binding,
@@ -103,29 +87,49 @@ export function fixSqlQuery(site: Site): Repair {
   };
 }
 
-function checked({ writer }: Site, node: Node): string {
-  return `${writer.helper(SQL_NUMBER)}(${codeOf(node)})`;
-}
-
 function repeats({ node, appends }: Builder): boolean {
   return appends && node.above('for_statement', 'while_statement') !== undefined;
 }
 
 /** Which driver takes the query of `call`, and where its parameters go. */
 function bindingOf(site: Site, call: Node): Binding {
+  const wrapper = throughWrapper(site.repository, call, site.node);
+  if (!wrapper) return directBinding(site, call, site.node);
+  // Such as `def query(sql, args=())`, which gives both to the driver.
+  const inner = directBinding(site, wrapper.call, wrapper.read);
+  const siblings = wrapper.parameter.parent?.children ?? [];
+  const next = siblings[siblings.indexOf(wrapper.parameter) + 1];
+  const isPassed = next && passedOn(next, wrapper.fn)?.read === inner.given && inner.given;
+  if (
+    !isPassed ||
+    next.text.startsWith('*') ||
+    inner.isChained ||
+    positionals(call)[0] !== clothed(site.node)
+  ) {
+    decline('the function that runs the query does not hand parameters on');
+  }
+  const given = positionals(call)[1] ?? keyword(call, parameterName(next).text);
+  const isEmpty = /^(None|\(\)|\[\]|\{\})$/.test(next.field('value')?.text ?? '');
+  if (!given && !isEmpty) decline('the function that runs the query has parameters of its own');
+  return { driver: inner.driver, call, given, isFilledIn: !next.field('value')?.is('none') };
+}
+
+function directBinding(site: Site, call: Node, query: Node): Binding {
   const [name, receiver] = [calledName(call), receiverOf(call)];
   if (TEXT.test(calleeOf(call)) || (name === 'text' && receiver?.text === 'db'))
     return bindingOfText(site, call);
   const isDjango = name === 'raw' && /\.objects\b/.test(receiver?.text ?? '');
-  if (
-    !receiver ||
-    !(isDjango || name === 'execute') ||
-    positionals(call)[0] !== clothed(site.node) ||
-    site.repository.functionsOf(call).length > 0
-  ) {
+  const isDrivers =
+    site.repository.functionsOf(call).length === 0 && positionals(call)[0] === clothed(query);
+  if (!receiver || !(isDjango || name === 'execute') || !isDrivers) {
     decline('the call is not a query method that takes parameters');
   }
-  return { driver: isDjango ? DJANGO : driverOf(site, receiver), call, given: parametersOf(call) };
+  return {
+    driver: isDjango ? DJANGO : driverOf(site, receiver),
+    call,
+    given: parametersOf(call),
+    isFilledIn: isDjango,
+  };
 }
 
 function parametersOf(call: Node): Node | undefined {
@@ -159,71 +163,3 @@ function bindingOfText(site: Site, text: Node): Binding {
   }
   return { driver: SQLALCHEMY, call: text, isChained: true };
 }
-
-interface Naming {
-  given: readonly Parameter[];
-  /** Those that are taken. */
-  names: Set<string>;
-  isNamed: boolean;
-}
-
-/** One builder's text with placeholders, and the parameters in the order of those. */
-function bind(
-  site: Site,
-  { driver, call, given: list }: Binding,
-  pieces: readonly Piece[],
-  { given, names, isNamed }: Naming,
-): { parts: (Part | Filled)[]; parameters: Parameter[] } {
-  const parameters: Parameter[] = isNamed ? [...given] : [];
-  const waiting = isNamed ? [] : [...given];
-  // Django fills in the text of `raw` even when there are no parameters.
-  const isDoubled = driver.doublesPercent && (list !== undefined || calledName(call) === 'raw');
-  const fixed = (text: string): string => {
-    const bare = text.replace(/'[^']*'/g, '');
-    const marks =
-      driver.placeholder === '?'
-        ? bare.match(/\?/g)
-        : driver.placeholder === '%s'
-          ? (isDoubled ? text.replaceAll('%%', '') : driver.doublesPercent ? bare : text).match(
-              /%s/g,
-            )
-          : [];
-    const isOdd = driver.placeholder === '?' && (isNamed ? /\?/ : /[:@]\w|\?\d/).test(bare);
-    for (const _ of marks ?? [])
-      parameters.push(waiting.shift() ?? decline('the query has placeholders of its own'));
-    if (isOdd) decline('the query has placeholders of its own');
-    if (!driver.doublesPercent || list) return text;
-    return (isDoubled ? text.replaceAll('%%', '%') : text).replaceAll('%', '%%');
-  };
-  const parts = pieces.map((piece, at): Part | Filled => {
-    if (typeof piece === 'string') return fixed(piece);
-    if (isNumeral(piece)) return { ...piece.numeral, code: checked(site, piece.numeral.node) };
-    if (!isValue(piece)) return piece;
-    const single = (text: string): string => (isDoubled ? text.replaceAll('%%', '%') : text);
-    const code = valueCode(site, {
-      ...piece,
-      parts: piece.parts.map((part) => (isHole(part) ? part : single(part))),
-    });
-    if (!isNamed) return parameters.push({ code }) > 0 ? driver.placeholder : '';
-    if (sketch(pieces.slice(at + 1)).startsWith(':')) decline('a cast follows the value');
-    const name = freshName(
-      piece.parts.filter(isHole).flatMap(({ node }) => lastWords(node)),
-      names,
-    );
-    parameters.push({ name, code });
-    return driver.placeholder === '%s' ? `%(${name})s` : `:${name}`;
-  });
-  if (waiting.length > 0) decline('the query has parameters without a placeholder');
-  return { parts, parameters };
-}
-
-function freshName(words: readonly string[], taken: Set<string>): string {
-  const word = words.find((one) => /^[a-z]+$/.test(one) && !KEYWORD.test(one)) ?? 'value';
-  let name = word;
-  for (let count = 2; taken.has(name); count++) name = `${word}${count}`;
-  taken.add(name);
-  return name;
-}
-
-const KEYWORD =
-  /^(and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|self|try|while|with|yield)$/;

@@ -16,6 +16,7 @@ export interface Numeral {
 export type Piece = Part | Value | Numeral;
 
 const TAKES_PARAMETERS = /^[\s(]*(SELECT|INSERT|UPDATE|DELETE|REPLACE|WITH)\b/i;
+const ATTACHES = /^\s*ATTACH(\s+DATABASE)?\s+$/i;
 const COMPARISON =
   /([\w"`)\]']\s*(=|<>|!=|<=?|>=?)|\bI?LIKE|\bBETWEEN(\s+\S+\s+AND)?)\s*((lower|upper)\(\s*)?$/i;
 const IN_ROW = /\bVALUES\s*\(([^()]*,|([^()]|\(\))*,)?\s*$/i;
@@ -83,14 +84,11 @@ function closed(site: Site, quote: string, parts: Part[], before: string, rest: 
   if (IN_LIST.test(before) && /\(\s*$/.test(before) && !/^\s*,/.test(rest))
     decline('the value may be a whole list');
   // A column that is grouped by must be written as it was selected, and `'a' 'b'` is one string.
-  const fits = [COMPARISON, IN_ROW, IN_LIST].some((place) => place.test(before));
-  if (
-    !fits ||
-    quote === '`' ||
-    !TAKES_PARAMETERS.test(before) ||
-    IN_GROUPING.test(before) ||
-    /^\s*['".]/.test(rest)
-  ) {
+  const fits =
+    ATTACHES.test(before) ||
+    (TAKES_PARAMETERS.test(before) &&
+      [COMPARISON, IN_ROW, IN_LIST].some((place) => place.test(before)));
+  if (!fits || quote === '`' || IN_GROUPING.test(before) || /^\s*['".]/.test(rest)) {
     decline('a parameter may not be allowed where the value stands');
   }
   for (const { node } of holes) assertRaw(site, node, /['"\\]/);

@@ -10,9 +10,9 @@ import {
   type Node,
 } from './program/syntax.js';
 import { decline, replace, sinkCall, type Repair, type Site } from './site.js';
-import { lineEnd } from './writing/imports.js';
+
 import { codeOf } from './writing/strings.js';
-import type { Helper } from './writing/writer.js';
+import { indentOf, type Helper } from './writing/writer.js';
 
 const LOAD = /^yaml\.(?:unsafe_)?load(_all)?$/;
 const STOCK_LOADER = /^yaml\.(?:loader\.|cyaml\.)?(C?)(?:Unsafe|Full)?Loader$/;
@@ -110,11 +110,10 @@ function withoutImports(names: readonly Node[]): Edit[] {
       const from = statement.field('module_name')?.text;
       return [replace(statement, `from ${from} import ${kept.map(({ text }) => text).join(', ')}`)];
     }
-    const lead = /\r?\n$/.exec(statement.file.text.slice(0, statement.start))?.[0] ?? '';
-    const isAlone =
-      statement.parent?.is('module') &&
-      lineEnd(statement) === statement.end &&
-      (lead || statement.start === 0);
-    return isAlone ? [{ start: statement.start - lead.length, end: statement.end, text: '' }] : [];
+    const ending = /^\r?\n/.exec(statement.file.text.slice(statement.end))?.[0];
+    const isAlone = ending !== undefined && indentOf(statement) === '';
+    return isAlone
+      ? [{ start: statement.start, end: statement.end + ending.length, text: '' }]
+      : [];
   });
 }

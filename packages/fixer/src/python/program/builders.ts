@@ -57,7 +57,7 @@ export function buildersOf(argument: Node, what: string): Builder[] {
   return [...builders.values()].sort((a, b) => a.node.start - b.node.start);
 }
 
-function isLogged(node: Node): boolean {
+export function isLogged(node: Node): boolean {
   for (let at: Node | undefined = node; at && !at.is('block'); at = at.parent) {
     const call = callTaking(at);
     if (call && calledName(call) !== 'format') return LOGS.test(calledName(call));

@@ -1,20 +1,17 @@
-import { calleeOf, dottedName } from './imports.js';
-import { withoutBreaks } from './literals.js';
+import { dottedName } from './imports.js';
+import { REQUEST, SERVER_SIDE, defaultOf, resultOf } from './library-calls.js';
+import { withoutBreaks, type Part } from './literals.js';
+import { argumentsFor, functionOf, isHandler, isRouted, kindGiven } from './parameters.js';
 import type { Repository } from './repository.js';
 import { assignedTo, parameterOf, reaching, rootOf } from './scopes.js';
 import {
   argumentsOf,
   bare,
-  calledName,
   choicesOf,
-  classOf,
-  decoratorsOf,
-  hasStars,
-  keyword,
   operands,
   parameterName,
-  positionals,
   receiverOf,
+  resultsOf,
   type Node,
 } from './syntax.js';
 import { partsOf } from './text-parts.js';
@@ -30,68 +27,42 @@ export interface Origin {
   text?: string;
   /** The text that stands before it in the value, with HOLE for what is not fixed. */
   before: string;
+  /** Whether it is the input that the finding speaks of. */
+  isTraced?: boolean;
 }
 
 export const HOLE = '\0';
 
-const MOST_STEPS = 3000;
-const REQUEST = /^(self\.|flask\.|quart\.)?(request|req)\b(?!\.(user|app|state|session|auth)\b)/;
+const MOST_STEPS = 2000;
+const PLAIN = /^(integer|float|true|false|none|(unary|comparison|not)_operator)$/;
+const HOLDS_ITS_CHILDREN = /^(await|list|tuple|set|expression_list|dictionary|list_splat)$/;
+const HOLDS_ONE =
+  /^(pair|keyword_argument|named_expression|generator_expression|\w+_comprehension)$/;
 const FORM_DATA = /^(cleaned_data|validated_data)$/;
-const ROUTE = /^@.*\b(route|get|post|put|patch|delete|api_route|api_view|websocket|expose)\(/;
-const NUMBER =
-  /^(int|float|bool|len|round|abs|decimal\.Decimal|uuid\.\w+|time\.time|secrets\.token_\w+)$/;
-const NUMBER_TYPE = /^(Optional\[|Annotated\[)?(int|float|bool|(uuid\.)?UUID)\b(?! *\| *[^N ])/;
-/** These give their first argument, a piece of it, or what it holds. */
-const KEEPS =
-  /^(str|list|dict|sorted|json\.loads|urllib\.parse\.unquote(_plus)?|base64\.\w*b64decode|os\.fspath|os\.path\.(normpath|normcase|abspath|realpath|dirname|splitext|split))$/;
-const KEEPS_RECEIVER =
-  /^([lr]?strip|lower|upper|title|casefold|capitalize|decode|r?split|splitlines|remove(pre|suf)fix|get|getlist|pop|items|keys|values|copy|dict|model_dump|read|resolve|absolute|as_posix)$/;
-const JOINS = /^(os\.path\.join|posixpath\.join|pathlib\.(Pure)?(Posix)?Path)$/;
-/** Input picks a record, and is not what the record holds. */
-const LOOKS_UP =
-  /\.(objects|query|session)\b|\b(get_object_or_404|fetch(one|all)|find_one|execute)$/;
 
-/** Whether a framework calls the function with what a request holds. */
-export function isHandler(fn: Node): boolean {
-  const names = fn.field('parameters')?.children.map((one) => parameterName(one).text) ?? [];
-  return (
-    names.slice(0, 2).includes('request') ||
-    decoratorsOf(fn).some((one) => ROUTE.test(one.text)) ||
-    (classOf(fn) !== undefined &&
-      /^(get|post|put|patch|delete)$/.test(fn.field('name')?.text ?? ''))
-  );
+export function isInput({ kind }: Origin): boolean {
+  return kind === 'input' || kind === 'rewritten';
 }
 
-/** What a call gives to a parameter: an argument, or the default. Undefined if that is not certain. */
-export function argumentFor(call: Node, parameter: Node): Node | undefined {
-  const fn = parameter.parent?.parent;
-  if (!fn || hasStars(call) || parameter.text.startsWith('*')) return undefined;
-  const isBound = classOf(fn) && !decoratorsOf(fn).some((one) => one.text === '@staticmethod');
-  const position = (parameter.parent?.children.indexOf(parameter) ?? 0) - (isBound ? 1 : 0);
-  const earlier = parameter.parent?.children.filter((one) => one.start < parameter.start) ?? [];
-  const isPositional = !earlier.some((one) => /^[*/]/.test(one.text));
-  return (
-    keyword(call, parameterName(parameter).text) ??
-    (isPositional ? positionals(call)[position] : undefined) ??
-    parameter.field('value')
-  );
-}
-
-/** Follows values back, through every caller. `trace` is where the finding says that its input goes. */
+/** Follows values back, through every caller. */
 export class Origins {
   private steps = 0;
   private readonly open = new Set<Node>();
   /** The calls whose results are being followed, by their functions. */
   private readonly entered = new Map<Node, Node>();
+  private readonly known = new Map<Node, Origin[]>();
 
   constructor(
     private readonly repository: Repository,
-    private readonly trace: readonly Node[],
+    /** Where the finding's input enters the program, or is read back from a store. */
+    private readonly inputs: readonly Node[],
   ) {}
 
   of(node: Node): Origin[] {
     this.steps = 0;
-    return this.follow(node, '');
+    const found = this.known.get(node) ?? this.follow(node, '');
+    this.known.set(node, found);
+    return found;
   }
 
   private follow(node: Node | undefined, before: string): Origin[] {
@@ -100,83 +71,59 @@ export class Origins {
     this.open.add(node);
     const found = this.expression(bare(node), before);
     this.open.delete(node);
-    return found;
+    if (!this.inputs.includes(node)) return found;
+    const input: Origin = { kind: 'input', node, before, isTraced: true };
+    return [input, ...found.filter(({ kind }) => kind !== 'other' && kind !== 'input')];
   }
 
   private each(nodes: readonly (Node | undefined)[], before: string): Origin[] {
     return nodes.flatMap((one) => this.follow(one, before));
   }
 
-  /** What comes from outside the repository is input only if the trace starts in it, or reads it back. */
-  private outside(node: Node, before: string): Origin[] {
-    const isTraced = this.trace.some((step) => node.holds(step) && !step.is('identifier'));
-    return [{ kind: isTraced || node === this.trace[0] ? 'input' : 'other', node, before }];
+  private leaf(kind: Origin['kind'], node: Node, before: string): Origin[] {
+    const isTraced = this.inputs.some((one) => node.holds(one));
+    return [{ kind: isTraced && kind === 'other' ? 'input' : kind, node, before, isTraced }];
   }
 
   private expression(node: Node, before: string): Origin[] {
     const parts = partsOf(node);
-    if (parts) {
-      let lead = before;
-      return (parts.length > 0 ? withoutBreaks(parts) : ['']).flatMap((part): Origin[] => {
-        const start = lead;
-        lead += typeof part === 'string' ? part : HOLE;
-        if (typeof part === 'string') return [{ kind: 'text', node, text: part, before: start }];
-        if (/^:.*[df]$/.test(part.format)) return [{ kind: 'plain', node, before: start }];
-        const found = this.follow(part.node, start);
-        return part.format === '' ? found : rewritten(found, node);
-      });
-    }
-    const choices = choicesOf(node);
-    if (choices) return this.each(choices, before);
-    const below = operands(node, '/');
-    if (below) return this.joined(below, before);
-    switch (node.type) {
-      case 'integer':
-      case 'float':
-      case 'true':
-      case 'false':
-      case 'none':
-      case 'unary_operator':
-      case 'comparison_operator':
-      case 'not_operator':
-        return [{ kind: 'plain', node, before }];
-      case 'binary_operator':
-        return rewritten(this.each([node.field('left'), node.field('right')], before), node);
-      case 'await':
-      case 'list':
-      case 'tuple':
-      case 'set':
-      case 'expression_list':
-      case 'dictionary':
-        return this.each(node.children, before);
-      case 'pair':
-      case 'keyword_argument':
-      case 'named_expression':
-        return this.follow(node.field('value'), before);
-      case 'list_comprehension':
-      case 'generator_expression':
-        return this.follow(node.field('body'), before);
-      case 'identifier':
-        return this.name(node, before);
-      case 'attribute':
-      case 'subscript':
-        return this.member(node, before);
-      case 'call':
-        return this.call(node, before);
-      default:
-        return [{ kind: 'unknown', node, before }];
-    }
+    if (parts) return this.text(node, parts, before);
+    const segments = operands(node, '/');
+    if (segments) return this.path(segments, before);
+    const held = HOLDS_ITS_CHILDREN.test(node.type) ? node.children : choicesOf(node);
+    if (held) return this.each(held, before);
+    if (HOLDS_ONE.test(node.type))
+      return this.follow(node.field('value') ?? node.field('body'), before);
+    if (node.is('identifier')) return this.name(node, before);
+    if (node.is('attribute', 'subscript')) return this.member(node, before);
+    if (node.is('call'))
+      return [...this.call(node, before), ...this.follow(defaultOf(node), before)];
+    if (!node.is('binary_operator'))
+      return this.leaf(PLAIN.test(node.type) ? 'plain' : 'unknown', node, before);
+    return rewritten(this.each([node.field('left'), node.field('right')], before), node);
   }
 
-  private joined(pieces: readonly Node[], before: string): Origin[] {
-    return pieces.flatMap((one, at) => this.follow(one, at === 0 ? before : `${before}${HOLE}/`));
+  private text(node: Node, parts: readonly Part[], start: string): Origin[] {
+    let lead = start;
+    return (parts.length > 0 ? withoutBreaks(parts) : ['']).flatMap((part): Origin[] => {
+      const before = lead;
+      lead += typeof part === 'string' ? part : HOLE;
+      if (typeof part === 'string') return [{ kind: 'text', node, text: part, before }];
+      if (/^:.*[df]$/.test(part.format)) return [{ kind: 'plain', node, before }];
+      const found = this.follow(part.node, before);
+      return part.format === '' ? found : rewritten(found, node);
+    });
+  }
+
+  private path(segments: readonly Node[], before: string): Origin[] {
+    return segments.flatMap((one, at) => this.follow(one, at === 0 ? before : `${before}${HOLE}/`));
   }
 
   private name(node: Node, before: string): Origin[] {
-    if (REQUEST.test(node.text)) return [{ kind: 'input', node, before }];
-    const isForeign = dottedName(node) !== undefined;
-    const bindings = isForeign ? this.repository.definitionsOf(node) : reaching(node);
-    if (bindings.length === 0) return this.outside(node, before);
+    if (REQUEST.test(node.text)) return this.leaf('input', node, before);
+    const isImported = dottedName(node) !== undefined;
+    const bindings = isImported ? this.repository.definitionsOf(node) : reaching(node);
+    if (bindings.length === 0) return this.leaf('other', node, before);
     return bindings.flatMap((binding) => this.binding(binding, before));
   }
 
@@ -185,7 +132,8 @@ export class Origins {
     if (parameter) return this.parameter(parameter, before);
     const value = assignedTo(binding);
     if (value) return this.follow(value, before);
-    if (binding.is('module') || binding.role === 'name') return this.outside(binding, before);
+    if (binding.is('module') || binding.role === 'name')
+      return [{ kind: 'other', node: binding, before }];
     const giver = binding.above(
       'assignment',
       'augmented_assignment',
@@ -195,7 +143,7 @@ export class Origins {
       'block',
     );
     if (giver?.is('as_pattern')) return this.follow(giver.children[0], before);
-    if (!giver || giver.is('block')) return [{ kind: 'unknown', node: binding, before }];
+    if (!giver || giver.is('block')) return this.leaf('unknown', binding, before);
     return this.follow(
       giver.field('right'),
       giver.is('augmented_assignment') ? before + HOLE : before,
@@ -203,153 +151,108 @@ export class Origins {
   }
 
   private parameter(parameter: Node, before: string): Origin[] {
-    const node = parameterName(parameter);
-    const fn = parameter.parent?.parent;
-    const one = (kind: Origin['kind']): Origin[] => [{ kind, node, before }];
-    if (!fn?.is('function_definition')) return one('unknown');
-    if (/^(self|cls)$/.test(node.text) || /\bDepends\(/.test(parameter.text)) return one('other');
-    const given = (call: Node): Origin[] => {
-      const argument = argumentFor(call, parameter);
-      return argument ? this.follow(argument, before) : one('unknown');
+    const [node, fn] = [parameterName(parameter), functionOf(parameter)];
+    const unknown = this.leaf('unknown', node, before);
+    if (!fn) return unknown;
+    if (/^(self|cls)$/.test(node.text) || /\bDepends\(/.test(parameter.text))
+      return this.leaf('other', node, before);
+    const passedBy = (call: Node | undefined): Origin[] => {
+      const given = call && argumentsFor(call, parameter);
+      return given ? this.each(given, before) : unknown;
     };
-    const entry = this.entered.get(fn);
-    if (entry) return given(entry);
-    const isSource = this.trace[0] !== undefined && parameter.holds(this.trace[0]);
+    if (this.entered.has(fn)) return passedBy(this.entered.get(fn));
+
+    const isSource = this.inputs.some((one) => parameter.holds(one));
     const isEntry = isSource || isHandler(fn);
-    const uses = this.repository.referencesTo(fn);
-    // Every `get` in the repository might name a handler's method, and none does.
-    const calls = uses.filter(
-      (use) =>
-        use.role === 'function' && !(isEntry && this.repository.definitionsOf(use).length === 0),
-    );
-    const passed = calls.flatMap(({ parent }) => (parent ? given(parent) : []));
-    if (
-      calls.length > 0 &&
-      calls.length === uses.length &&
-      !isSource &&
-      decoratorsOf(fn).every((it) => !ROUTE.test(it.text))
-    )
-      return passed;
-    if (!isEntry) return [...passed, ...one('unknown')];
-    const isNumber =
-      NUMBER_TYPE.test(parameter.field('type')?.text ?? '') ||
-      decoratorsOf(fn).some(({ text }) => text.includes(`<int:${node.text}>`));
-    // A decorator may hand the handler the user who has logged in.
-    const kind = isSource
-      ? 'input'
-      : isNumber
-        ? 'plain'
-        : /^(current_)?user$/.test(node.text) && !isInRoute(fn, node.text)
-          ? 'other'
-          : 'input';
+    // Any `get` in the repository might name a handler's method, and none does.
+    const uses = this.repository
+      .referencesTo(fn)
+      .filter((use) => !isEntry || this.repository.definitionsOf(use).length > 0);
+    const calls = uses.filter(({ role }) => role === 'function');
+    const passed = calls.flatMap(({ parent }) => passedBy(parent));
+    const isOnlyCalled = calls.length > 0 && calls.length === uses.length;
+    if (isOnlyCalled && !isSource && !isRouted(fn)) return passed;
+    if (!isEntry) return [...passed, ...unknown];
+    const fallback = parameter.field('value');
     return [
       ...passed,
-      ...one(kind),
-      ...(parameter.field('value')?.is('call')
-        ? []
-        : this.follow(parameter.field('value'), before)),
+      { kind: isSource ? 'input' : kindGiven(parameter, fn), node, before, isTraced: isSource },
+      // FastAPI's `Query(default)` and its kin.
+      ...this.follow(fallback?.is('call') ? defaultIn(fallback) : fallback, before),
     ];
   }
 
   private member(node: Node, before: string): Origin[] {
     const object = node.field('object') ?? node.field('value');
-    if (!object) return [{ kind: 'unknown', node, before }];
-    const isOwnField = object.text === 'self';
+    const isOwnField = object?.text === 'self';
     const scope =
-      (isOwnField ? node.above('class_definition') : node.above('function_definition')) ??
-      rootOf(node);
+      node.above(isOwnField ? 'class_definition' : 'function_definition') ?? rootOf(node);
     const written = scope
       .all('assignment', 'augmented_assignment')
       .filter((one) => one.field('left')?.text === node.text)
       .map((one) => one.field('right'));
     const writes = this.each(written, before);
-    if (/^(self\.|flask\.)?(request|req)\./.test(node.text) && !REQUEST.test(node.text)) {
-      return [...writes, ...this.outside(node, before)];
-    }
+    if (SERVER_SIDE.test(node.text)) return [...writes, ...this.leaf('other', node, before)];
     if (REQUEST.test(node.text) || FORM_DATA.test(node.field('attribute')?.text ?? '')) {
-      return [...writes, { kind: 'input', node, before }];
+      return [...writes, ...this.leaf('input', node, before)];
     }
     const defined = this.repository.definitionsOf(node).flatMap((one) => this.binding(one, before));
     if (defined.length > 0 || (isOwnField && writes.length > 0)) return [...writes, ...defined];
-    return [...writes, ...this.pieceOf(object, node, before)];
+    return [...writes, ...this.field(object, node, before)];
   }
 
-  /** A field of input is input. A field of anything else that is not fixed is as foreign as that. */
-  private pieceOf(object: Node, piece: Node, before: string): Origin[] {
+  /** A field of input is input. A field of the program's own object is named for itself. */
+  private field(object: Node | undefined, field: Node, before: string): Origin[] {
     const found = this.follow(object, before);
     const known = found.filter(({ kind }) => kind !== 'other');
-    return known.length === found.length && found.length > 0
+    return known.length > 0 && known.length === found.length
       ? known
-      : [...known, ...this.outside(piece, before)];
+      : [...known, ...this.leaf('other', field, before)];
   }
 
   private call(node: Node, before: string): Origin[] {
-    const [callee, name, receiver] = [calleeOf(node), calledName(node), receiverOf(node)];
-    const [first, second] = positionals(node);
-    if (NUMBER.test(callee) || name === 'hexdigest' || keyword(node, 'type')?.text === 'int') {
-      return [{ kind: 'plain', node, before }];
+    const result = resultOf(node);
+    const functions = result.is === 'foreign' ? [] : this.repository.functionsOf(node);
+    if (functions.length > 0) return functions.flatMap((fn) => this.returned(fn, node, before));
+    switch (result.is) {
+      case 'plain':
+        return this.leaf('plain', node, before);
+      case 'foreign':
+        return this.leaf('other', node, before);
+      case 'request':
+        return this.leaf('input', node, before);
+      case 'path':
+        return this.path(result.segments, before);
+      case 'field':
+        return this.field(result.kept, node, before);
+      case 'kept':
+        return [...this.follow(result.kept, before), ...this.follow(result.added, before + HOLE)];
+      case 'unknown': {
+        const given = this.each([receiverOf(node), ...argumentsOf(node)], before);
+        const carried = given.filter((one) => isInput(one) || one.kind === 'unknown');
+        return carried.length > 0 ? rewritten(carried, node) : this.leaf('other', node, before);
+      }
     }
-    if (KEEPS.test(callee)) return this.follow(first, before);
-    if (JOINS.test(callee)) return this.joined(positionals(node), before);
-    if (LOOKS_UP.test(node.field('function')?.text.replace(/\brequest\.query/, '') ?? '')) {
-      return this.outside(node, before);
-    }
-    const functions = this.repository.functionsOf(node);
-    if (functions.length > 0) return functions.flatMap((fn) => this.result(fn, node, before));
-    const takesDefault = /^(get|pop|getenv|get_(query_|body_)?argument)$/.test(name);
-    const fallback = takesDefault ? this.follow(second ?? keyword(node, 'default'), before) : [];
-    if (REQUEST.test(node.text) && (!receiver?.is('call', 'subscript') || takesDefault)) {
-      return [{ kind: 'input', node, before }, ...fallback];
-    }
-    if (/^self\.get_(query_|body_)?arguments?\(/.test(node.text) && receiver?.text === 'self') {
-      return [{ kind: 'input', node, before }, ...fallback];
-    }
-    if (receiver && KEEPS_RECEIVER.test(name))
-      return [...this.pieceOf(receiver, node, before), ...fallback];
-    if (name === 'joinpath' && receiver)
-      return this.joined([receiver, ...positionals(node)], before);
-    // What `replace` and `join` put in stands somewhere in the middle.
-    const [kept, added] =
-      callee === 're.sub'
-        ? [positionals(node)[2], second]
-        : name === 'replace'
-          ? [receiver, second]
-          : name === 'join'
-            ? [first, receiver]
-            : [];
-    if (kept && added) return [...this.follow(kept, before), ...this.follow(added, before + HOLE)];
-    const given = this.each([receiver, ...argumentsOf(node)], before);
-    const carried = rewritten(
-      given.filter(({ kind }) => /^(input|rewritten|unknown)$/.test(kind)),
-      node,
-    );
-    return carried.length > 0 ? carried : [...this.outside(node, before), ...fallback];
   }
 
-  private result(fn: Node, call: Node, before: string): Origin[] {
-    if (this.entered.has(fn)) return [];
-    if (fn.all('yield').length > 0) return [{ kind: 'unknown', node: call, before }];
-    const results = fn
-      .all('return_statement')
-      .filter((one) => one.above('function_definition') === fn);
+  private returned(fn: Node, call: Node, before: string): Origin[] {
+    if (fn.all('yield').length > 0) return this.leaf('unknown', call, before);
+    const [outer, waiting] = [this.entered.get(fn), [...this.open].filter((one) => fn.holds(one))];
+    // An argument may call the same function again. MOST_STEPS ends a recursion.
+    waiting.forEach((one) => this.open.delete(one));
     this.entered.set(fn, call);
-    const found = this.each(
-      results.map(({ children }) => children[0]),
-      before,
-    );
-    this.entered.delete(fn);
+    const found = this.each(resultsOf(fn), before);
+    if (outer) this.entered.set(fn, outer);
+    else this.entered.delete(fn);
+    waiting.forEach((one) => this.open.add(one));
     return found;
   }
 }
 
-function isInRoute(fn: Node, name: string): boolean {
-  return decoratorsOf(fn).some(({ text }) => new RegExp(`[<{:]${name}[>}:]`).test(text));
+function defaultIn(call: Node): Node | undefined {
+  return argumentsOf(call).find((one) => one.is('string') || one.field('name')?.text === 'default');
 }
 
 function rewritten(origins: readonly Origin[], node: Node): Origin[] {
-  return origins.map((one) => (one.kind === 'input' ? { ...one, kind: 'rewritten', node } : one));
-}
-
-export function isInput({ kind }: Origin): boolean {
-  return kind === 'input' || kind === 'rewritten';
+  return origins.map((one) => (isInput(one) ? { ...one, kind: 'rewritten', node } : one));
 }

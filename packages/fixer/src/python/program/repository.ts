@@ -20,6 +20,7 @@ class Unparsed extends Error {
 /** The Python files of a repository as they are at one time, each parsed when it is first needed. */
 export class Repository {
   private readonly texts = new Map<string, string>();
+  private readonly references = new Map<Node, Node[]>();
   private readonly roots = new Map<string, Node | undefined>();
 
   constructor(
@@ -152,10 +153,16 @@ export class Repository {
 
   /** The expressions that may name a function. For a method, that is every field of its name. */
   referencesTo(fn: Node): Node[] {
+    const found = this.references.get(fn) ?? this.findReferences(fn);
+    this.references.set(fn, found);
+    return found;
+  }
+
+  private findReferences(fn: Node): Node[] {
     const name = fn.field('name');
     if (!name) return [];
     const isMethod = classOf(fn) !== undefined;
-    return this.mentioning(new RegExp(name.text)).flatMap((root) => {
+    return this.mentioning(new RegExp(`(?<!\\w)${name.text}(?!\\w)`)).flatMap((root) => {
       const aliases = root
         .all('aliased_import')
         .filter((one) => one.field('name')?.text === name.text)

@@ -154,3 +154,11 @@ export function classOf(fn: Node): Node | undefined {
   const owner = fn.above('class_definition', 'function_definition');
   return owner?.is('class_definition') ? owner : undefined;
 }
+
+/** The expressions that a function returns. */
+export function resultsOf(fn: Node): Node[] {
+  return fn
+    .all('return_statement')
+    .filter((one) => one.above('function_definition') === fn)
+    .flatMap(({ children }) => children);
+}

@@ -15,13 +15,17 @@ export function codeOf(node: Node): string {
 }
 
 /** An expression for the text that `parts` make, with the quotes and line breaks of `like`. */
-export function writeText(parts: readonly (Part | Filled)[], like: Node, fallback: string): string {
+export function writeText(
+  parts: readonly (Part | Filled)[],
+  like: Node | undefined,
+  fallback: string,
+): string {
   const holes = parts.filter(isHole);
   const code = (hole: Hole | Filled): string => ('code' in hole ? hole.code : codeOf(hole.node));
   const fixed = parts.filter((part) => typeof part === 'string').join('');
-  const openers = like
-    .all('string_start')
-    .filter((one) => !holes.some(({ node }) => node.holds(one)));
+  const openers = (like?.all('string_start') ?? []).filter(
+    (one) => !holes.some(({ node }) => node.holds(one)),
+  );
   const quotes = openers.map(({ text }) => text.replace(/\w/g, ''));
   const usual = quotes.find((one) => one.length === 3) ?? quotes[0] ?? fallback;
   const other = usual === '"' ? "'" : '"';
@@ -59,7 +63,7 @@ export function writeText(parts: readonly (Part | Filled)[], like: Node, fallbac
       });
       return `${at > 0 ? `\n${line.indent}` : ''}${isF ? 'f' : ''}${quote}${body.join('')}${quote}`;
     });
-  const isEnclosed = like.parent?.is(
+  const isEnclosed = like?.parent?.is(
     'argument_list',
     'keyword_argument',
     'parenthesized_expression',

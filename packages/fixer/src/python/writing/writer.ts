@@ -1,3 +1,4 @@
+import { compareText } from '@bug-hunter/contracts/internal';
 import { withEndingsOf, type Edit } from '../../edits.js';
 import { decline } from '../../mechanical/site.js';
 import { importedAs } from '../program/imports.js';
@@ -50,7 +51,13 @@ export class Writer {
   /** The edits of a fix with all that they need, in the file's line endings. */
   finish(edits: readonly Edit[]): Edit[] {
     const { text } = this.root.file;
-    return [...this.additions, ...edits].map((edit) => ({
+    // Imports that are added at one place come out sorted.
+    const additions = this.additions.toSorted(
+      (a, b) =>
+        Number(a.text.startsWith('def')) - Number(b.text.startsWith('def')) ||
+        compareText(a.text, b.text),
+    );
+    return [...additions, ...edits].map((edit) => ({
       ...edit,
       text: withEndingsOf(text, edit.text),
     }));
@@ -125,6 +132,16 @@ export class Writer {
     const name = numbered(wanted, (one) => isThere(one) || !this.taken.has(one));
     if (!isThere(name)) this.define(named(name));
     return name;
+  }
+
+  /** Whether a call runs a helper that an earlier fix has added. */
+  isCallOf({ name, code }: Helper, call: Node): boolean {
+    const called = call.field('function')?.text ?? '';
+    const why = /REFUSE\((.*)\)/.exec(code)?.[1] ?? code;
+    return (
+      called.startsWith(name) &&
+      bindingsOf(called, call).some(({ parent }) => parent?.text.includes(why))
+    );
   }
 
   /** Before the first function or class, unless the code that needs it runs earlier. */

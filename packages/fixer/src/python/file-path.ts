@@ -1,22 +1,20 @@
 import type { Edit } from '../edits.js';
+import { NO_FOLDER, PATH, cutsOf, segmentsOf, type Cut, type Segment } from './path-folders.js';
 import { calleeOf } from './program/imports.js';
-import { isHole, withoutBreaks, type Hole } from './program/literals.js';
-import { HOLE, isInput, type Origin } from './program/origins.js';
+import { isHole } from './program/literals.js';
+import { isInput } from './program/origins.js';
 import { argumentsFor, functionOf } from './program/parameters.js';
 import { assignedTo, parameterOf, reaching, valueOf } from './program/scopes.js';
 import {
-  argumentsOf,
   bare,
   calledName,
   callTaking,
   choicesOf,
-  operands,
   positionals,
   receiverOf,
   resultsOf,
   type Node,
 } from './program/syntax.js';
-import { partsOf } from './program/text-parts.js';
 import { decline, holdsInput, isRepeatable, knownOrigins, quoted, replace } from './site.js';
 import type { Repair, Site } from './site.js';
 import { codeOf, writeText } from './writing/strings.js';
@@ -33,15 +31,8 @@ const JOIN_INSIDE: Helper = {
   code: `def NAME(folder, *names):\n    path = «os».path.join(folder, *names)\n${CHECK}`,
 };
 
-const CLIMBS = /(^|[/\\])\.\.([/\\]|$)/;
-const PATH = /^pathlib\.(Pure)?(Posix)?Path$/;
 const SAME_PLACE = /^(str|os\.fspath|os\.path\.(abspath|realpath|normpath|normcase))$/;
 const SAME_PLACE_METHOD = /^(resolve|absolute|as_posix)$/;
-const NAMES_ROOT = /__file__|getcwd|\btempfile\b|_(DIR|ROOT|PATH)\b/;
-const NO_FOLDER = 'the input does not follow a fixed folder';
-
-/** What a path is put together from: the pieces of each argument of a join, or of one text. */
-type Segment = { node: Node; parts: (string | Hole)[] };
 
 /** Wherever input is put below a folder on its way to the sink, it is checked to stay inside. */
 export function fixFilePath(site: Site): Repair {
@@ -119,108 +110,6 @@ function valuesOf(site: Site, binding: Node): Node[] {
     ({ role, parent }) =>
       (role === 'function' && parent && argumentsFor(parent, parameter)) || decline(NO_FOLDER),
   );
-}
-
-function segmentsOf(node: Node): Segment[] | undefined {
-  const segment = (one: Node): Segment => ({
-    node: one,
-    parts: withoutBreaks(partsOf(one) ?? [{ node: one, format: '', by: '+' }]),
-  });
-  if (partsOf(node)) return [segment(node)];
-  const [left, right] = operands(node, '/') ?? [];
-  if (left && right)
-    return [...((operands(left, '/') && segmentsOf(left)) || [segment(left)]), segment(right)];
-  if (!node.is('call') || argumentsOf(node).length !== positionals(node).length) return undefined;
-  const receiver = calledName(node) === 'joinpath' ? receiverOf(node) : undefined;
-  if (!receiver && !/^os\.path\.join$/.test(calleeOf(node)) && !PATH.test(calleeOf(node)))
-    return undefined;
-  return [...(receiver ? [receiver] : []), ...positionals(node)].map(segment);
-}
-
-/** The folder before an input: so many whole segments, and the pieces of the next up to its slash. */
-interface Cut {
-  whole: number;
-  lead: (string | Hole)[];
-}
-
-function cutsOf(site: Site, segments: readonly Segment[], startsConfined: boolean): Cut[] {
-  const cuts = new Map<string, Cut>();
-  for (const [whole, { parts }] of segments.entries()) {
-    for (const [at, part] of parts.entries()) {
-      if (typeof part === 'string') {
-        if ((cuts.size > 0 || startsConfined) && CLIMBS.test(part))
-          decline('the path climbs on purpose');
-        continue;
-      }
-      if (whole === 0 && at === 0) continue;
-      const origins = knownOrigins(site, part.node);
-      const hasInput = origins.some(isInput);
-      if (hasInput || cuts.size > 0) assertStaysBelow(part.node, origins, at === 0);
-      if (!hasInput) continue;
-      const lead = upToSlash(site, parts.slice(0, at));
-      const folder = [...segments.slice(0, whole).flatMap((one) => one.parts), ...lead];
-      if (
-        folder.every((one) =>
-          typeof one === 'string' ? /^[./\\]*$/.test(one) : isAnywhere(one.node),
-        )
-      ) {
-        decline(NO_FOLDER);
-      }
-      cuts.set(`${whole} ${lead.length}`, { whole, lead });
-    }
-  }
-  return [...cuts.values()];
-}
-
-/** To join a path to one of these only makes it absolute. */
-function isAnywhere(folder: Node): boolean {
-  return /^(os\.(sep|path\.sep|getcwd\(\))|(pathlib\.)?Path(\.cwd)?\((['"][./]['"])?\))$/.test(
-    valueOf(folder).text,
-  );
-}
-
-function assertStaysBelow(node: Node, origins: readonly Origin[], startsSegment: boolean): void {
-  if (origins.some((one) => isInput(one) && /[/\\]/.test(one.before))) {
-    decline(`${quoted(node)} may bring a folder of its own`);
-  }
-  const isElsewhere = origins.some(
-    ({ text = '', before, kind, node: origin }) =>
-      CLIMBS.test(text) ||
-      (startsSegment &&
-        before === '' &&
-        (kind === 'other' ? NAMES_ROOT.test(origin.text) : /^([/\\~]|\w:)./.test(text))),
-  );
-  if (isElsewhere) decline(`${quoted(node)} may name another folder on purpose`);
-}
-
-function upToSlash(site: Site, parts: readonly (string | Hole)[]): (string | Hole)[] {
-  const last = parts.at(-1);
-  if (last === undefined) return [];
-  if (typeof last === 'string') {
-    const folder = /^.*[/\\]/s.exec(last)?.[0];
-    return folder === undefined
-      ? upToSlash(site, parts.slice(0, -1))
-      : [...parts.slice(0, -1), folder];
-  }
-  if (endsWithSlash(site, last.node)) return [...parts];
-  const origins = site.originsOf(last.node);
-  const mayHoldFolder = origins.some(
-    ({ kind, text = '', before, node }) =>
-      /[/\\]/.test(text + before) || (kind === 'other' && /dir|path|folder|root/i.test(node.text)),
-  );
-  return mayHoldFolder
-    ? decline(`it is not certain that ${quoted(last.node)} ends in a slash`)
-    : upToSlash(site, parts.slice(0, -1));
-}
-
-function endsWithSlash(site: Site, node: Node): boolean {
-  if (/^os(\.path)?\.sep$/.test(node.text)) return true;
-  const [binding, other] = site.repository.definitionsOf(node);
-  const value = valueOf((binding && !other && assignedTo(binding)) || node);
-  const last = segmentsOf(value)?.at(-1)?.parts.at(-1) ?? HOLE;
-  // pathlib drops a last slash.
-  const keepsSlash = partsOf(value) !== undefined || calleeOf(value) === 'os.path.join';
-  return keepsSlash && typeof last === 'string' && /[/\\]$/.test(last);
 }
 
 /** The path with a check of each input against the folder before it. */

@@ -1,6 +1,7 @@
 import type { Finding } from '@bug-hunter/contracts';
 import { collide } from '../edits.js';
 import { Declined } from '../mechanical/site.js';
+import { atCallers } from './callers.js';
 import { fixFilePath } from './file-path.js';
 import { Origins } from './program/origins.js';
 import type { Repository } from './program/repository.js';
@@ -16,11 +17,11 @@ export { Repository } from './program/repository.js';
 
 type Fix = (site: Site) => Repair;
 
-const FIXES: ReadonlyMap<string | undefined, Fix> = new Map([
-  ['command-injection', fixShellCommand],
+const FIXES = new Map<string | undefined, Fix>([
+  ['command-injection', (site) => atCallers(site, fixShellCommand)],
   ['open-redirect', fixRedirect],
   ['path-traversal', fixFilePath],
-  ['sql-injection', fixSqlQuery],
+  ['sql-injection', (site) => atCallers(site, fixSqlQuery)],
   ['unsafe-deserialization', fixYamlLoad],
 ]);
 

@@ -41,7 +41,7 @@ const byDjango = (check: string): Helper => ({
 
 const LEAVES_SITE = /redirect_uri\b|callback|client_id|external|outbound|outgoing/i;
 const LISTS_SITES =
-  /['"](https?:)?\/\/\w|\w\.(com|org|net|io|example)\b|(host|domain|origin|site)s\b|(allowed|trusted)_|(white|allow)_?list|\b(settings|config|environ)\b/i;
+  /['"](https?:)?\/\/\w|\w\.(com|org|net|io|example)\b|(host|domain|origin|site)s\b|(allowed|trusted)_|(white|allow)_?list|\b(settings|config|os\.environ|getenv)\b/i;
 const OLD_DJANGO = /^\W*django\W*[=~<]=?\s*[12]\./im;
 
 /** The target is refused unless it is relative, or names the host that the request came to. */
@@ -91,7 +91,7 @@ function assertMeantToStay(site: Site): void {
     .originsOf(site.node)
     .filter(isInput)
     .map(({ node }) => node);
-  const names = [...functions.map((fn) => fn.field('name')), ...sources.map((one) => one.parent)];
+  const names = [...functions.map((fn) => fn.field('name')), ...sources.map(withKey)];
   if (names.some((one) => LEAVES_SITE.test(one?.text ?? ''))) {
     decline('the redirect may be meant to lead to another site');
   }
@@ -118,10 +118,15 @@ function assertMeantToStay(site: Site): void {
   }
 }
 
+/** From `request.args` to all of `request.args.get('next')`. */
+function withKey(node: Node): Node {
+  return node.parent?.is('attribute', 'subscript', 'call') ? withKey(node.parent) : node;
+}
+
 /** An expression for the host that the request names, and the edits that bring it into sight. */
 function hostOf({ node, writer, repository }: Site): { host: string; edits: Edit[] } {
   const { framework } = writer;
-  if (framework === 'flask' || framework === 'quart') {
+  if (framework === 'flask') {
     return { host: `${writer.imported(framework, 'request', node)}.host`, edits: [] };
   }
   const read =

@@ -3,10 +3,8 @@ import { buildersOf, type Builder } from './program/builders.js';
 import { calleeOf } from './program/imports.js';
 import { isHole, type Part } from './program/literals.js';
 import { isInput } from './program/origins.js';
-import { argumentsFor, functionOf, isHandler } from './program/parameters.js';
-import { parameterOf, reaching } from './program/scopes.js';
-import { keyword, type Node } from './program/syntax.js';
-import { passedOn, throughWrapper } from './program/wrappers.js';
+import { keyword } from './program/syntax.js';
+import { throughWrapper } from './program/wrappers.js';
 import { VALUE, readLine, type Slot } from './shell-words.js';
 import {
   assertRaw,
@@ -82,37 +80,17 @@ export function fixShellCommand(site: Site): Repair {
   }
   if ([call, outer].some(({ file }) => WINDOWS.test(file.text)))
     decline('the file may run on Windows, whose shell quotes in another way');
-  const edits = commandsOf(site).flatMap((command) => quoteCommand(site, command));
+  const edits = quoteCommand(site);
   if (edits.length === 0) decline('the input cannot be followed to the command');
   return {
     edits,
     summary:
-      'Quotes the input for a POSIX shell, and refuses a value that would be an option or leave the folder before it. The input still chooses what the program works on.',
+      'Quotes the input for a POSIX shell, so that it is one argument and no option. It still chooses what the program works on.',
   };
 }
 
-/** The command, or what the callers give for it where a function only runs its parameter. */
-function commandsOf(site: Site): Node[] {
-  const [binding] = site.node.is('identifier') ? reaching(site.node) : [];
-  const parameter = binding && parameterOf(binding);
-  const fn = parameter && functionOf(parameter);
-  if (!parameter || !fn || !passedOn(parameter, fn)) return [site.node];
-  const uses = site.repository.referencesTo(fn);
-  if (uses.length === 0 || isHandler(fn)) decline('the input is the whole command');
-  const given = uses
-    .flatMap(
-      ({ role, parent }) =>
-        (role === 'function' && parent && argumentsFor(parent, parameter)) ||
-        decline('it is not certain who gives the command'),
-    )
-    .filter((one) => holdsInput(site, one));
-  return given.every(({ file }) => file === site.node.file)
-    ? given
-    : decline('the command is built in another file');
-}
-
-function quoteCommand(site: Site, command: Node): Edit[] {
-  const builders = buildersOf(command, 'command');
+function quoteCommand(site: Site): Edit[] {
+  const builders = buildersOf(site.node, 'command');
   const starts = builders.filter(({ appends }) => !appends);
   if (starts.length === builders.length) return builders.flatMap((one) => quoteLine(site, [one]));
   if (starts.length > 1) decline('the command is put together in too many ways');

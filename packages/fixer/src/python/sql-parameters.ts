@@ -1,6 +1,8 @@
 import type { Edit } from '../edits.js';
 import type { Builder } from './program/builders.js';
+import { REQUEST } from './program/library-calls.js';
 import { fixedText, isHole } from './program/literals.js';
+import { isInput } from './program/origins.js';
 import { functionOf, isRouted } from './program/parameters.js';
 import { bindingsOf, parameterOf, valueOf } from './program/scopes.js';
 import { bare, statementOf, type Node } from './program/syntax.js';
@@ -30,15 +32,27 @@ export interface Binding {
 const TEXT_FIELD = /\brequest\.(args|form|values|GET|POST|query|query_params)\[[^\]]*\]$/;
 
 /** As a string, as it was in the text: MySQL finds that `0` equals every password. */
-export function valueCode({ writer }: Site, { parts }: Value): string {
+export function valueCode(site: Site, { parts }: Value): string {
+  const { writer } = site;
   const [only] = parts;
-  if (parts.length > 1 || !isHole(only) || only.format !== '')
-    return writeText(parts, undefined, writer.quote);
-  const { node } = only;
-  const isText =
+  const written = (): string => writeText(parts, undefined, writer.quote);
+  if (parts.length > 1 || !isHole(only) || only.format !== '') return written();
+  const { node, by } = only;
+  if (
     TEXT_FIELD.test(valueOf(node).text) ||
-    (writer.framework === 'fastapi' && isTextParameter(node));
-  return isText ? codeOf(node) : `${writer.builtIn('str', node)}(${codeOf(node)})`;
+    (writer.framework === 'fastapi' && isTextParameter(node))
+  ) {
+    return codeOf(node);
+  }
+  // `str` gives the name of an enum's member, where `+` and an f-string may give its value.
+  const origins = site.originsOf(node);
+  if (by === '+' && !origins.some(isInput)) return codeOf(node);
+  const isSimple = origins.every(
+    (one) => /^(text|plain)$/.test(one.kind) || (isInput(one) && REQUEST.test(one.node.text)),
+  );
+  return by === 'f-string' && !isSimple
+    ? written()
+    : `${writer.builtIn('str', node)}(${codeOf(node)})`;
 }
 
 function isTextParameter(node: Node): boolean {

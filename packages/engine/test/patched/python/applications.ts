@@ -67,7 +67,7 @@ urlpatterns = [path('PATH'[1:], handle)]
     server: `${START}import fastapi, uvicorn
 app = fastapi.FastAPI()
 for case in cases:
-    app.include_router(case.router)
+    app.router.routes += case.router.routes
 print(port, flush=True)
 uvicorn.Server(uvicorn.Config(app, access_log=False)).run([listener])
 `,

@@ -88,6 +88,14 @@ itWithPython('patched paths stay inside their folders', () => {
       opening("os.path.join('uploads', own)", '', "own = 'alice/' + name\n"),
       /folder of its own/,
     ),
+    'a path that a record holds': declined(
+      opening(
+        "os.path.join('docs', record.file_path)",
+        'from archive import find',
+        'record = find(name)\n',
+      ),
+      /absolute path on purpose/,
+    ),
     'a default elsewhere': declined(
       opening("os.path.join('docs', name or '/etc/motd')"),
       /on purpose/,

@@ -67,6 +67,17 @@ itWithPython('a patched FastAPI application answers a refusal with a 400', () =>
       ordinary: [{ name: '/home' }, { name: '?page=2' }],
       usual: 307,
     }),
+    'Starlette alone': redirect(
+      `from starlette.responses import RedirectResponse
+from starlette.routing import Route, Router
+
+async def handle(request):
+    return RedirectResponse(request.query_params['name'].replace('HOST', request.url.netloc))
+
+router = Router([Route('PATH', handle)])
+`,
+      { usual: 307 },
+    ),
     'a helper that cannot': declined(
       handler(`${head}\ndef leave(to):\n    return RedirectResponse(to)`, 'return leave(name)'),
       /request is not in sight/,

@@ -8,7 +8,7 @@ export type Result =
   | { is: 'kept' | 'field'; kept: Node | undefined; added?: Node | undefined }
   | { is: 'path'; segments: Node[] };
 
-export const REQUEST = /^(self\.|flask\.|quart\.)?(request|req)\b/;
+export const REQUEST = /^(self\.|flask\.)?(request|req)\b/;
 /** What the server, and not the client, puts on a request. */
 export const SERVER_SIDE = /^[\w.]*\b(request|req)\.(user|app|state|session|auth)\b/;
 /** These give an address on the site itself, whatever their arguments. */
@@ -49,5 +49,8 @@ export function resultOf(call: Node): Result {
 /** The `default` of `mapping.get(key, default)` and the like. */
 export function defaultOf(call: Node): Node | undefined {
   const takesOne = /^(get|pop|getenv|get_(query_|body_)?argument)$/.test(calledName(call));
-  return takesOne ? (positionals(call)[1] ?? keyword(call, 'default')) : undefined;
+  // The second argument of `session.get(Model, id)` is a key.
+  return takesOne && resultOf(call).is !== 'foreign'
+    ? (positionals(call)[1] ?? keyword(call, 'default'))
+    : undefined;
 }

@@ -6,7 +6,6 @@ import type { Node } from '../program/syntax.js';
 /** The statement that answers with a 400. `«module:name»` is imported. */
 export const REFUSALS = {
   flask: "«flask:abort»(400, 'WHY')",
-  quart: "«quart:abort»(400, 'WHY')",
   django: "raise «django.core.exceptions:SuspiciousOperation»('WHY')",
   fastapi: "raise «fastapi:HTTPException»(status_code=400, detail='WHY')",
   starlette: "raise «starlette.exceptions:HTTPException»(status_code=400, detail='WHY')",
@@ -19,7 +18,6 @@ export type Framework = keyof typeof REFUSALS;
 /** The client of aiohttp, or Tornado's event loop, does not make a file part of such a server. */
 const SIGNS: readonly [Framework, RegExp][] = [
   ['flask', /^flask(_restful|_restx)?\b/],
-  ['quart', /^quart\b/],
   ['django', /^(django|rest_framework)\b/],
   ['fastapi', /^fastapi\b/],
   ['starlette', /^starlette\b/],

@@ -1,4 +1,5 @@
 import type { Edit } from '../../edits.js';
+import { rootOf } from '../program/scopes.js';
 import type { Node } from '../program/syntax.js';
 
 const STANDARD =
@@ -41,16 +42,20 @@ export function lineEnd({ file: { text }, end }: Node): number {
   return end + (/^[^\r\n]*/.exec(text.slice(end))?.[0].length ?? 0);
 }
 
-/** Adds `import module`, or `from module import name`, where a person would have sorted it. */
+/** Adds `import module`, or `from module import name`, before `user` and where a person would sort it. */
 export function importEdit(
-  root: Node,
+  user: Node,
   module: string,
   name: string | undefined,
   alias: string,
 ): Edit {
+  const root = rootOf(user);
   const at = (offset: number, text: string): Edit => ({ start: offset, end: offset, text });
   const header = headerOf(root);
-  const imports = header.filter(isImport);
+  // A file may have to prepare `sys.path` before it can import a library.
+  const imports = (STANDARD.test(module) ? header : root.children).filter(
+    (one) => isImport(one) && one.end <= user.start,
+  );
   const list = imports.find(
     (one) => one.field('module_name')?.text === module && one.field('name'),
   );

@@ -92,9 +92,7 @@ export class Writer {
     const isFree = (one: string): boolean =>
       !this.taken.has(one) || (at === this.root && this.isOnlyLocal(one));
     const local = isFree(wanted) ? wanted : numbered(`_${wanted}`, isFree);
-    this.additions.push(
-      importEdit(this.root, module, name, local === wanted ? '' : ` as ${local}`),
-    );
+    this.additions.push(importEdit(this.at, module, name, local === wanted ? '' : ` as ${local}`));
     return local;
   }
 

@@ -11,6 +11,7 @@ import {
   classOf,
   decoratorsOf,
   parameterName,
+  statementOf,
   type Node,
 } from './program/syntax.js';
 import { decline, holdsInput, insert, knownOrigins, quoted, replace } from './site.js';
@@ -31,17 +32,19 @@ const ON_THIS_SITE: Helper = {
     return url`,
 };
 
-const byDjango = (check: string): Helper => ({
+const BY_DJANGO: Helper = {
   name: '_on_this_site',
   code: `def NAME(url, host):
-    if url and not «django.utils.http:${check}»(url, allowed_hosts={host}):
+    if url and not «django.utils.http:url_has_allowed_host_and_scheme»(url, allowed_hosts={host}):
         REFUSE(The redirect leads to another site)
     return url`,
-});
+};
 
+const BYTES = /\brequest\.(\w*arguments|body|query_string|get_data)\b/;
 const LEAVES_SITE = /redirect_uri\b|callback|client_id|external|outbound|outgoing/i;
 const LISTS_SITES =
   /['"](https?:)?\/\/\w|\w\.(com|org|net|io|example)\b|(host|domain|origin|site)s\b|(allowed|trusted)_|(white|allow)_?list|\b(settings|config|os\.environ|getenv)\b/i;
+/** Its check had another name before version 3. */
 const OLD_DJANGO = /^\W*django\W*[=~<]=?\s*[12]\./im;
 
 /** The target is refused unless it is relative, or names the host that the request came to. */
@@ -50,13 +53,21 @@ export function fixRedirect(site: Site): Repair {
   if (finding.basis === 'stored') decline('a saved address may be meant to lead to another site');
   if (!writer.framework) decline('it is not certain which framework serves the request');
   assertMeantToStay(site);
+  if (
+    site
+      .originsOf(node)
+      .some(
+        (one) =>
+          isInput(one) &&
+          BYTES.test(one.node.text) &&
+          !/json\.loads|\.decode\(/.test(statementOf(one.node).text),
+      )
+  ) {
+    decline('the target may be bytes, and not text');
+  }
   const isOld = (): boolean =>
     repository.search(OLD_DJANGO, /requirements.*\.txt$|Pipfile$|\.toml$/).length > 0;
-  const name = writer.helper(
-    writer.framework === 'django' && !isOld()
-      ? byDjango('url_has_allowed_host_and_scheme')
-      : ON_THIS_SITE,
-  );
+  const name = writer.helper(writer.framework === 'django' && !isOld() ? BY_DJANGO : ON_THIS_SITE);
   const { host, edits } = hostOf(site);
   const checks = targetsOf(site, node).map((target) =>
     replace(target, `${name}(${codeOf(target)}, ${host})`),

@@ -141,8 +141,8 @@ function parametersOf(call: Node): Node | undefined {
 
 function bindingOfText(site: Site, text: Node): Binding {
   const { repository } = site;
-  if (repository.search(/\basyncpg\b/, /\.(py|txt|toml)$/).length > 0) {
-    decline('asyncpg refuses a string for a column of another type');
+  if (repository.search(/\basyncpg\b|^(from|import) databases\b/m, /\.(py|txt|toml)$/).length > 0) {
+    decline('asyncpg and `databases` bind values in ways of their own');
   }
   const runner = callTaking(text);
   if (runner && calledName(runner) === 'execute' && positionals(runner)[0] === clothed(text)) {

@@ -133,6 +133,18 @@ itWithPython('patched queries work on sqlite3', () => {
       ),
       /does not hand parameters on/,
     ),
+    'a value with the name of the query': declined(
+      query('name', `name = ${select("name = '{name}'")}\n`),
+      /names both/,
+    ),
+    'a file that is attached': byName(
+      route(
+        'flask',
+        'import sqlite3',
+        `db = sqlite3.connect(':memory:')\ndb.execute(f"ATTACH DATABASE '{name}' AS other")\nreturn [row[1] for row in db.execute('PRAGMA database_list')]`,
+      ),
+      { ordinary: [{ name: ':memory:' }], triggers: [{ name: ":memory:' AS hidden --" }] },
+    ),
     'a column': declined(
       query('f"SELECT name FROM people ORDER BY {name}"'),
       /a name or a piece of SQL/,

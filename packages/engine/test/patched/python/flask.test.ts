@@ -91,7 +91,7 @@ itWithPython('patched paths stay inside their folders', () => {
     'a path that a record holds': declined(
       opening(
         "os.path.join('docs', record.file_path)",
-        'from archive import find',
+        'from pwd import getpwnam as find',
         'record = find(name)\n',
       ),
       /absolute path on purpose/,

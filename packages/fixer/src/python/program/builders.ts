@@ -1,6 +1,6 @@
 import { decline } from '../../mechanical/site.js';
 import { isHole, type Part } from './literals.js';
-import { assignedTo, reaching, readsOf, scopeOf } from './scopes.js';
+import { assignedTo, isRead, reaching, readsOf, scopeOf } from './scopes.js';
 import { bare, calledName, callTaking, type Node } from './syntax.js';
 import { partsOf } from './text-parts.js';
 
@@ -43,6 +43,13 @@ export function buildersOf(argument: Node, what: string): Builder[] {
       const [first] = parts;
       const itself = isHole(first) && first.node.text === use.text ? first.node : undefined;
       if (itself) reads.push(itself);
+      if (
+        value
+          .all('identifier')
+          .some((one) => one !== itself && one.text === use.text && isRead(one))
+      ) {
+        decline(`\`${use.text}\` names both the ${what} and a value in it`);
+      }
       builders.set(binding, {
         node: bare(value),
         parts,

@@ -51,6 +51,16 @@ export class Writer {
   /** The edits of a fix with all that they need, in the file's line endings. */
   finish(edits: readonly Edit[]): Edit[] {
     const { text } = this.root.file;
+    const lastHelper = this.additions.findLast((one) => one.text.startsWith('def '))?.start ?? 0;
+    if (
+      edits.some(
+        ({ start, text: code }) => code !== '' && start < lastHelper && !code.startsWith('from '),
+      )
+    ) {
+      decline('the input is used at the top of the file, before a check could be defined');
+    }
+    if (edits.some((edit) => this.breaksString(edit)))
+      decline('the fix would not fit inside its f-string');
     // Imports that are added at one place come out sorted.
     const additions = this.additions.toSorted(
       (a, b) =>
@@ -61,6 +71,16 @@ export class Writer {
       ...edit,
       text: withEndingsOf(text, edit.text),
     }));
+  }
+
+  /** Before Python 3.12, a field of an f-string may not hold its quote or a backslash. */
+  private breaksString({ start, end, text }: Edit): boolean {
+    return this.root.all('interpolation').some((field) => {
+      const quote = field.parent?.children.at(-1)?.text ?? '';
+      return (
+        field.start < start && end < field.end && [quote, '\\'].some((one) => text.includes(one))
+      );
+    });
   }
 
   /** A name that the function around `at` does not use. */

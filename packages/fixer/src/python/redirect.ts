@@ -43,7 +43,7 @@ const BY_DJANGO: Helper = {
 const BYTES = /\brequest\.(\w*arguments|body|query_string|get_data)\b/;
 const LEAVES_SITE = /redirect_uri\b|callback|client_id|external|outbound|outgoing/i;
 const LISTS_SITES =
-  /['"](https?:)?\/\/\w|\w\.(com|org|net|io|example)\b|(host|domain|origin|site)s\b|(allowed|trusted)_|(white|allow)_?list|\b(settings|config|os\.environ|getenv)\b/i;
+  /['"](https?:)?\/\/\w|\w\.(com|org|net|io|example)\b|(host|domain|origin|site)s\b|(allowed|trusted)_(?!methods)|(white|allow)_?list|\b(settings|config|os\.environ|getenv)\b/i;
 /** Its check had another name before version 3. */
 const OLD_DJANGO = /^\W*django\W*[=~<]=?\s*[12]\./im;
 

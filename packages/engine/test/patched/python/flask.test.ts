@@ -91,8 +91,8 @@ itWithPython('patched paths stay inside their folders', () => {
     'a path that a record holds': declined(
       opening(
         "os.path.join('docs', record.file_path)",
-        'from pwd import getpwnam as find',
-        'record = find(name)\n',
+        'class Record:\n    def __init__(self, one):\n        self.file_path = one',
+        'record = Record(name)\n',
       ),
       /absolute path on purpose/,
     ),

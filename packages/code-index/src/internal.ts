@@ -7,3 +7,4 @@ export { builtFromSource } from './resolve/build-output.js';
 export type { PackageInfo } from './resolve/packages.js';
 export { SYNTAX_RULES } from './syntax-rules/index.js';
 export { pythonForm } from './syntax-rules/rule.js';
+export { readTree } from './tree-sitter/read-tree.js';

@@ -175,3 +175,22 @@ it.each([
   const ending = await new Sandbox({ 'a.js': SORT }).run('fix', ...flags);
   expect(ending).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
 });
+
+it('takes the id that a scan shows, and exits for the named findings only', async () => {
+  const box = new Sandbox({ 'a.js': SORT, 'b.js': EVAL });
+  const { stdout } = await box.run('scan');
+  const [ofEval = '', ofSort = ''] = [...stdout.matchAll(/\bid (\w+)$/gm)].map(([, id]) => id);
+  expect(await box.run('fix', '--id', ofSort)).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('1 of 1 finding fixed'),
+  });
+  expect(await box.run('fix', '--id', ofSort, '--id', ofEval)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('1 of 2 findings fixed'),
+  });
+  expect(await box.run('fix', '--id', 'nothing')).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining('The id "nothing" is unknown'),
+  });
+});

@@ -16,6 +16,7 @@ import {
 } from '@bug-hunter/verifier';
 import type { VerificationReport } from '@bug-hunter/verifier';
 import { commandFixer, type CommandFixerOptions } from '@bug-hunter/workers';
+import { placesNamed } from './fix-ids.js';
 import { openFixModel, type FixModelOptions } from './fix-model.js';
 import type { ScanOptions, ScopeOptions } from './options.js';
 import { scan, scanWithMask } from './scan.js';
@@ -34,6 +35,8 @@ type SharedWithScan =
   | 'toolVersion';
 
 export interface FixOptions extends ScopeOptions, Pick<ScanOptions, SharedWithScan> {
+  /** Fixes only the findings with these ids, or starts of ids, whatever their confidence. */
+  ids?: readonly string[] | undefined;
   /** A program that writes the fixes that no rule can make. */
   worker?: Omit<CommandFixerOptions, 'cwd' | 'env' | 'root'>;
   /** A model that writes them, in place of `worker`. */
@@ -68,8 +71,9 @@ function withoutResume(error: unknown): unknown {
 
 async function scanAndFix(options: FixOptions): Promise<FixResult> {
   const { cwd, env = {}, signal, onProgress, confidenceThreshold, canarySize } = options;
-  const { worker, model: modelOptions, verificationPlan, sandbox, ...scanOptions } = options;
+  const { worker, model: modelOptions, verificationPlan, sandbox, ids, ...scanOptions } = options;
   if (worker && modelOptions) throw badOptions('A fix takes a worker or a model, not both.');
+  if (ids?.length === 0) throw badOptions('The list of ids is empty.');
   if (sandbox && !verificationPlan) throw badOptions('--sandbox needs --verification-plan.');
   const { snapshot, artifacts } = await openRepository({ ...options, cache: false });
   const { root, targets } = snapshot;
@@ -88,10 +92,11 @@ async function scanAndFix(options: FixOptions): Promise<FixResult> {
   };
   const { mask, ...scanned } = await scanWithMask(scanning);
   const report = bySink(scanned.report);
+  const only = ids && placesNamed(scanned.report, ids);
   const writer = command ?? model?.writer;
   onProgress?.({ type: 'stage', stage: 'fix' });
   const run = await runFixes({
-    ...{ snapshot, report, verification, confidenceThreshold, canarySize, signal },
+    ...{ snapshot, report, only, verification, confidenceThreshold, canarySize, signal },
     writer: writer && { ...writer, write: (task, stop) => writer.write({ ...task, mask }, stop) },
     resolveImport: createResolver(snapshot).resolve,
     async rescan(copy, scratch) {

@@ -5,6 +5,7 @@ import { EXIT } from '../exit-codes.js';
 import {
   addGroups,
   addScopeFlags,
+  collect,
   flag,
   isGiven,
   noCacheOption,
@@ -21,7 +22,7 @@ import { cacheOptions, type WorkerFlags } from '../worker-flags.js';
 
 const EXIT_HELP = `
 Exit codes:
-  0  every finding has a fix, or there is none
+  0  every finding has a fix, or there is none; with --id, every named one
   1  some findings are left
   2  could not run, or could not apply
   3  the checks fail without a fix, or the canary failed`;
@@ -37,6 +38,7 @@ type Passed =
 interface FixFlags
   extends ScopeFlags, WorkerFlags, ModelFlags, BudgetFlags, Pick<FixOptions, Passed> {
   apply?: true;
+  id?: string[];
   review?: true;
 }
 
@@ -58,6 +60,10 @@ export function addFix(program: Command): void {
   const groups: Record<string, Option[]> = {
     'Fixing:': [
       new Option('--apply', 'also change your files, if they are still as they were scanned'),
+      new Option(
+        '--id <id>',
+        'fix only this finding, at any confidence; may be repeated',
+      ).argParser(collect),
       flag(
         '--confidence-threshold <n>',
         'least confidence to fix (default: 75, or fully traced)',
@@ -107,6 +113,7 @@ async function runFix(paths: string[], flags: FixFlags): Promise<void> {
       ...controls,
       ...{ confidenceThreshold, canarySize, verificationPlan, verificationTotalBudgetMs },
       ...{ sandbox, stateDir, cache: cacheOptions(flags), toolVersion: VERSION },
+      ids: flags.id,
       worker: command === undefined ? undefined : { command, timeoutMs },
       model:
         model === undefined

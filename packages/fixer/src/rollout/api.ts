@@ -36,6 +36,8 @@ export interface FixRunOptions<C extends Checks = Checks> extends Pick<
   snapshot: Pick<Snapshot, 'root' | 'entries'>;
   /** A scan of them. */
   report: Report;
+  /** The ids of the only findings to fix and to tell of. No confidence threshold holds them back. */
+  only?: readonly string[] | undefined;
   /** Scans the copy at `root`. What it writes belongs in `scratch`. */
   rescan(root: string, scratch: string): Promise<Rescan>;
   /** `textOf` gives the files that differ, which helps to tell identical findings apart. */

@@ -24,14 +24,16 @@ interface Trial {
  * It never writes to the snapshot. It throws `fix-planning-blocked` for an incomplete scan.
  */
 export async function runFixes<C extends Checks>(options: FixRunOptions<C>): Promise<FixRun> {
-  const { snapshot, report, verification, writer, signal, confidenceThreshold, canarySize } =
-    options;
+  const { snapshot, report, only, verification, writer, signal, canarySize } = options;
+  const confidenceThreshold = only ? 0 : options.confidenceThreshold;
+  const chosen = (findings: Finding[]): Finding[] =>
+    findings.filter(({ bugId }) => only?.includes(bugId) ?? true);
   const planFor = (findings: Finding[]): FixPlan =>
-    planFixes({ ...report, findings }, { confidenceThreshold, canarySize });
+    planFixes({ ...report, findings: chosen(findings) }, { confidenceThreshold, canarySize });
   const plan = planFor(report.findings);
   // A reproduction can lift a finding over the confidence threshold.
   const hopeful = verification ? plan.totals.findings : plan.totals.eligible;
-  if (hopeful === 0) return describe(report.findings, { plan });
+  if (hopeful === 0) return describe(chosen(report.findings), { plan });
 
   const dependencies = writer?.kind === 'command' || verification !== undefined;
   const trial = await withWorkingCopy(snapshot, { dependencies, signal }, async (copy) => {
@@ -56,7 +58,7 @@ export async function runFixes<C extends Checks>(options: FixRunOptions<C>): Pro
     const tried = await tryPlan(weighed, copy, options, { before, run });
     return { ...tried, notices: [...notices, ...(tried.notices ?? [])] };
   });
-  return describe(report.findings, trial);
+  return describe(chosen(report.findings), trial);
 }
 
 async function tryPlan(

@@ -63,8 +63,19 @@ const CASES: Record<string, Case[]> = {
     [shell('exec(`ls ./${req.query.x}`, { env: {} });'), { declined: /rely on one/ }],
     [shell('exec(`ls ${req.query.x || "a key"}`);'), { declined: /`req.query.x \|\| …` may/ }],
     [shell('exec(req.query.cmd);'), { declined: /program is not fixed/ }],
-    [shell('exec(`cat ${req.query.file} | wc`);'), { declined: /shell's "\|"/ }],
-    [shell('exec(`ls ./${req.query.dir}/*.txt`);'), { declined: /shell's "\*"/ }],
+    [
+      shell('exec(`cat ${req.query.file} | wc`);'),
+      { has: 'hasShellSyntax(req.query.file) || isOption(req.query.file)' },
+    ],
+    [shell('exec(`curl ${req.query.url} | wc`);'), { declined: /no plain value/ }],
+    [shell('exec(`date > ${req.query.file}`);'), { declined: /shell's ">"/ }],
+    [shell('exec(`ls $(cat ${req.query.file})`);'), { declined: /shell's "\$"/ }],
+    [shell('exec(`go doc ${req.query.name}`);'), { has: "execFile('go', ['doc', " }],
+    [shell('exec(`go run ${req.query.name}`);'), { declined: /`go` needs a shell/ }],
+    [
+      shell('exec(`ls ./${req.query.dir}/*.txt`);'),
+      { has: 'hasShellSyntax(req.query.dir) || leavesFolder(' },
+    ],
     [shell('exec(`git ${req.query.args}`);'), { declined: /several arguments/ }],
     [shell('exec(`sh -c "${req.query.x}"`);'), { declined: /`sh` needs a shell/ }],
     [shell('exec(`git -c "${req.query.x}" log`);'), { declined: /option that may run it/ }],
@@ -72,7 +83,7 @@ const CASES: Record<string, Case[]> = {
     [shell('exec(`ls ${req.query.dir}`, { shell: "bash" });'), { declined: /name a shell/ }],
     [
       shell('const line = `ls ${req.query.dir}`;\n  exec(line);\n  console.log(line);'),
-      { declined: /used elsewhere/ },
+      { has: ['hasShellSyntax(req.query.dir)', 'exec(line);'] },
     ],
     [shell('setTimeout(() => exec(`ls ${req.query.dir}`));'), { declined: /would be answered/ }],
   ],
@@ -128,7 +139,11 @@ const CASES: Record<string, Case[]> = {
     ],
     [
       pg("db.query(`SELECT 1 FROM t WHERE a = '${req.query.a}' AND b = $1`, [1]);"),
-      { declined: /other arguments/ },
+      { has: "a = $2 AND b = $1', [1, String(req.query.a)]);" },
+    ],
+    [
+      pg("db.query(`SELECT 1 FROM t WHERE a = '${req.query.a}' AND b = $1`, res.locals.values);"),
+      { declined: /not written out/ },
     ],
     [
       pg("db.query(`BEGIN; DELETE FROM t WHERE a = '${req.query.a}'`);"),
@@ -138,6 +153,13 @@ const CASES: Record<string, Case[]> = {
       route(
         "db.query(`SELECT 1 FROM t WHERE a = '${req.query.a}'`);",
         "import { Sequelize } from 'sequelize';\nconst db = new Sequelize();",
+      ),
+      { has: "a = ?', { replacements: [String(req.query.a)] });" },
+    ],
+    [
+      route(
+        "db.query(`SELECT 1 FROM t WHERE a = '${req.query.a}'`);",
+        "import mssql from 'mssql';\nconst db = new mssql.Request();",
       ),
       { declined: /driver/ },
     ],
@@ -193,7 +215,8 @@ const CASES: Record<string, Case[]> = {
       { has: ["isInside('docs/', file)", "import path from 'node:path';"] },
     ],
     [file('fs.readFileSync(req.query.a);'), { declined: /fixed folder/ }],
-    [file("fs.readFileSync('docs/note-' + req.query.a);"), { declined: /fixed folder/ }],
+    [file("fs.readFileSync('docs/note-' + req.query.a);"), { has: 'if (hasSlash(req.query.a))' }],
+    [file("fs.readFileSync('docs' + req.query.a);"), { declined: /fixed folder/ }],
     [file("fs.readFileSync(path.join(req.query.dir, 'a.txt'));"), { declined: /fixed folder/ }],
     [
       file("res.write('a');\n  fs.readFileSync('docs/' + req.query.a);"),
@@ -213,6 +236,18 @@ const CASES: Record<string, Case[]> = {
     [
       file("fs.readFileSync(path.join('docs', [req.user.id, req.query.a].join('/')));"),
       { declined: /folder of its own/ },
+    ],
+  ],
+  'open-redirect': [
+    [
+      "export function leave() {\n  location.href = new URLSearchParams(location.search).get('next') || '/';\n}",
+      { has: "get('next'), window.location.host) || '/';" },
+    ],
+  ],
+  'unsafe-deserialization': [
+    [
+      route('unserialize(req.body.text);', "import { unserialize } from 'node-serialize';"),
+      { declined: /no safe reader/ },
     ],
   ],
   'regex-injection': [

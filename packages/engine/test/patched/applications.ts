@@ -6,6 +6,7 @@ export const NAMES = ['a.txt', "O'Brien.txt", 'two words.txt', 'żółw.txt', 's
 
 const DATA = {
   'secret.txt': SECRET,
+  'uploads/alice-a.txt': 'a',
   'docs-private/secret.txt': SECRET,
   'uploads/bob/secret.txt': SECRET,
   ...Object.fromEntries(

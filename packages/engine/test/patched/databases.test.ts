@@ -28,7 +28,7 @@ const byCallback = (method: string) => (sql: string, done: string) =>
 const byPromise = (rows: string) => (sql: string, done: string) =>
   `db.query(${sql}).then(({ ${rows} }) => [null, rows], (error) => [error]).then(([error, rows]) => ${done});`;
 
-function cases({ run, isStrict }: Driver): Record<string, Case> {
+function cases({ name: driver, run, isStrict }: Driver): Record<string, Case> {
   const head = "const { db, ready } = require('../database.js');\nrouter.ready = ready;";
   const answer = 'res.status(error ? 500 : 200).json(error ? 0 : rows)';
   const query = (sql: string, first = ''): string =>
@@ -78,6 +78,14 @@ function cases({ run, isStrict }: Driver): Record<string, Case> {
         status: 400,
       },
     ),
+    'a query that has parameters': byName(
+      `\`SELECT name FROM people WHERE name = '\${req.query.name}' AND id > ${isStrict ? '$1' : '?'}\`, [0]`,
+    ),
+    ...(driver === 'pg' && {
+      'a query in an object': byName(
+        "{ text: `SELECT name FROM people WHERE id > $1::integer AND name = '${req.query.name}'`, values: [0] }",
+      ),
+    }),
     'a list that is joined': {
       source: query(
         "`SELECT name FROM people WHERE name IN ('${names}')`",

@@ -57,6 +57,54 @@ const paths = (version: 4 | 5): Record<string, Case> => ({
       ],
     },
   ),
+  'a folder that is built in steps': file(
+    route(
+      "(req, res) => {\n  const folder = path.join('uploads', req.query.user);\n  const target = path.normalize(`${folder}/${req.query.name}`);\n  res.json(fs.readFileSync(target, 'utf8'));\n}",
+    ),
+    {
+      ordinary: NAMES.map((name) => ({ user: 'alice', name })),
+      triggers: [
+        { user: '..', name: 'secret.txt' },
+        { user: 'alice', name: '../bob/secret.txt' },
+      ],
+    },
+  ),
+  'a path that is built twice': file(
+    route(
+      "(req, res) => {\n  const { name } = req.query;\n  if (!fs.existsSync(path.join('docs', name))) res.json('none');\n  else res.json(fs.readFileSync(path.join('docs', name), 'utf8'));\n}",
+    ),
+  ),
+  'a helper that is given the whole path': file(
+    route(
+      "(req, res) => res.json(slurp(path.join('docs', req.query.name)))",
+      "const slurp = (file) => fs.readFileSync(file, 'utf8');",
+    ),
+  ),
+  'a part of a name': file(
+    route(
+      "(req, res) => res.json(fs.readFileSync(path.join('docs', `two ${req.query.name}.txt`), 'utf8'))",
+    ),
+    { ordinary: [{ name: 'words' }], triggers: [{ name: '/../../secret' }] },
+  ),
+  'a check with no separator': file(
+    route(
+      "(req, res) => {\n  const folder = path.resolve('docs');\n  const file = path.join(folder, req.query.name);\n  if (!file.startsWith(folder)) return res.sendStatus(403);\n  res.json(fs.readFileSync(file, 'utf8'));\n}",
+    ),
+    { triggers: [{ name: '../docs-private/secret.txt' }], status: 403 },
+  ),
+  'a handler that a loader calls, and that fails for a missing file already': file(
+    route(
+      '(req, res, next) => Object.values(actions)[0](req, res).catch(next)',
+      'const actions = {\n  async show(req, res) {\n    res.json(await load(req.query.name));\n  },\n};\n' +
+        LOAD,
+    ),
+  ),
+  'a path that may be given in full': {
+    source: route(
+      '(req, res) => res.json(fs.readdirSync(path.resolve(process.cwd(), req.query.name)))',
+    ),
+    declined: /another folder on purpose/,
+  },
   'a timer': file(
     route(
       "(req, res) => {\n  setTimeout(() => res.json(fs.readFileSync('docs/' + req.query.name, 'utf8')));\n}",
@@ -133,12 +181,12 @@ const paths = (version: 4 | 5): Record<string, Case> => ({
     source: route('(req, res) => res.json(read(`${req.user.id}/${req.query.name}`))', READ),
     declined: /fixed folder of its own/,
   },
-  "a user's prefix that is no folder": {
-    source: route(
-      "(req, res) => res.json(fs.readFileSync(path.join('uploads', `${req.user.id}-${req.query.name}`)))",
+  "a user's prefix that is no folder": file(
+    route(
+      "(req, res) => res.json(fs.readFileSync(path.join('uploads', `${req.user.id}-${req.query.name}`), 'utf8'))",
     ),
-    declined: /fixed folder/,
-  },
+    { ordinary: [{ name: 'a.txt' }], triggers: [{ name: '/../bob/secret.txt' }] },
+  ),
   'another caller that climbs on purpose': {
     source: route(
       "(req, res) => res.json(read('../secret.txt').length + read(req.query.name))",
@@ -147,6 +195,11 @@ const paths = (version: 4 | 5): Record<string, Case> => ({
     declined: /another folder on purpose/,
   },
 });
+
+/** A command that keeps its shell. */
+const kept = (handler: string, more: Partial<Repaired>, head = ''): Repaired =>
+  file(route(handler, head), { ordinary: [{ name: 'a.txt' }], ...more });
+const EXITS = { triggers: [{ name: 'a; exit 42' }], shows: '42' };
 
 const commands: Record<string, Case> = {
   'a quoted argument': {
@@ -188,24 +241,58 @@ const commands: Record<string, Case> = {
     shows: SECRET,
     status: 400,
   },
-  'a listener for the exit': {
+  'a pipe': kept(
+    '(req, res) => exec(`cat "docs/${req.query.name}" 2>/dev/null | sort`, (error, out) => res.json(out))',
+    {
+      ordinary: NAMES.map((name) => ({ name })),
+      triggers: [
+        'a.txt" "secret.txt',
+        '$(echo ..)/secret.txt',
+        '`echo ..`/secret.txt',
+        '../secret.txt',
+      ].map((name) => ({ name })),
+    },
+  ),
+  'a glob': kept(
+    '(req, res) => exec(`cat docs/${req.query.dir}/*.txt`, (error, out) => res.json(out))',
+    {
+      ordinary: [{ dir: 'sub' }, { dir: 'none' }],
+      triggers: ['x; cat secret.txt #', 'x\ncat secret.txt #', '.\\.', '..'].map((dir) => ({
+        dir,
+      })),
+    },
+  ),
+  'single quotes': kept(
+    "(req, res) => exec(`cat 'docs/${req.query.name}' | sort`, (error, out) => res.json(out))",
+    {
+      triggers: [{ name: "a.txt' 'secret.txt" }],
+    },
+  ),
+  'a listener for the exit': kept(
+    "(req, res) => { exec(`absent ./${req.query.name}`).on('exit', (code) => res.json(code)); }",
+    EXITS,
+  ),
+  'a caller that waits for the exit': kept(
+    "(req, res) => { const child = run(req.query.name); child.once('exit', (code) => res.json(code)); }",
+    EXITS,
+    'const run = (name) => exec(`absent ./${name}`);',
+  ),
+  "a test for the shell's exit code": kept(
+    '(req, res) => { exec(`absent ./${req.query.name}`, (error) => res.json(error?.code === 127 || error?.code)); }',
+    EXITS,
+  ),
+  'a command that a condition chooses': {
     source: route(
-      "(req, res) => { exec(`absent ./${req.query.name}`).on('exit', (code) => res.json(code)); }",
+      '(req, res) => {\n  const { name, all } = req.query;\n  const line = all ? `ls -a "${name}"` : `ls "${name}"`;\n  exec(line, { cwd: "docs" }, (error, out) => res.json(out));\n}',
     ),
-    declined: /watches the process/,
+    ordinary: [{ name: 'sub' }, { name: 'sub', all: 1 }],
+    triggers: [{ name: '"; cat "../secret.txt' }, { name: '"; cat "../secret.txt', all: 1 }],
+    shows: SECRET,
+    status: 200,
   },
-  'a caller that waits for the exit': {
-    source: route(
-      "(req, res) => { const child = run(req.query.name); child.once('exit', () => res.end()); }",
-      'const run = (name) => exec(`absent ./${name}`);',
-    ),
-    declined: /watches the process/,
-  },
-  "a test for the shell's exit code": {
-    source: route(
-      '(req, res) => { exec(`absent ./${req.query.name}`, (error) => res.json(error?.code === 127)); }',
-    ),
-    declined: /missing program/,
+  'a pipe into a shell': {
+    source: route('(req, res) => exec(`echo "${req.query.name}" | sh`, () => res.end())'),
+    declined: /`sh` needs a shell/,
   },
   'a caller that quotes for the shell': {
     source: route(

@@ -19,6 +19,8 @@ export interface Repaired {
   source: string;
   /** Each gets the same answer before and after the patch, and the first one a 200. */
   ordinary: Request[];
+  /** The status of that first answer, where it is not 200. */
+  works?: number;
   /** The answer to each holds `shows` before the patch, and not after. */
   triggers: Request[];
   shows: string;
@@ -86,10 +88,10 @@ export async function expectFixes(app: Application, cases: Record<string, Case>)
     }
     expect.soft(told, label).toEqual(['fixed']);
     if (patched === undefined) continue;
-    const { read = (body) => body } = one;
+    const { read = (body) => body, works = 200 } = one;
     for (const [at, request] of one.ordinary.entries()) {
       const [was, is] = [await before(one.path, request), await after(one.path, request)];
-      if (at === 0) expect.soft(was, label).toMatchObject({ status: 200 });
+      if (at === 0) expect.soft(was, label).toMatchObject({ status: works });
       expect
         .soft([is.status, read(is.body)], `${JSON.stringify(request)} ${label}`)
         .toEqual([was.status, read(was.body)]);
@@ -100,7 +102,7 @@ export async function expectFixes(app: Application, cases: Record<string, Case>)
       expect.soft(is.body, label).not.toContain(one.shows);
       expect.soft(is.status, label).toBe(one.status);
     }
-    expect.soft((await after(one.path, one.ordinary[0] ?? {})).status, label).toBe(200);
+    expect.soft((await after(one.path, one.ordinary[0] ?? {})).status, label).toBe(works);
   }
 }
 
@@ -129,8 +131,14 @@ async function start(
     const body = typeof json === 'string' ? json : JSON.stringify(json);
     const post = body && { method: 'POST', body, headers: { 'content-type': 'application/json' } };
     try {
-      const response = await fetch(url, { ...post, signal: AbortSignal.timeout(ANSWER_MS) });
-      return { status: response.status, body: await response.text() };
+      const response = await fetch(url, {
+        ...post,
+        redirect: 'manual',
+        signal: AbortSignal.timeout(ANSWER_MS),
+      });
+      // What a redirect says is its target, which is never visited.
+      const text = await response.text();
+      return { status: response.status, body: response.headers.get('location') ?? text };
     } catch (cause) {
       throw new Error(`No answer to ${url.pathname}${url.search}:\n${log}`, { cause });
     }

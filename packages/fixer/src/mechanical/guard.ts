@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import type { Edit } from '../edits.js';
 import { callersOf } from '../program/destinations.js';
-import { Exceptions } from '../program/exceptions.js';
+import { Exceptions, failsAlready } from '../program/exceptions.js';
 import {
   answersOf,
   frameworkOfPackage,
@@ -40,6 +40,8 @@ export interface Guard {
   setUp?: string | undefined;
   /** Whether `at` only declares the value, so that the test comes after it. */
   after?: boolean;
+  /** Where the value is given to a call, which may fail for a bad value already. */
+  uses?: readonly ts.Node[];
 }
 
 /**
@@ -48,13 +50,13 @@ export interface Guard {
  */
 export function guard(
   { program, source }: Site,
-  { at, test, message, setUp, after }: Guard,
+  { at, test, message, setUp, after, uses = [] }: Guard,
 ): Edit[] {
   const style = new Style(source);
   const place = statementOf(at, after ?? false);
   const refusal =
     answerAt(program, at)?.map((line) => style.code(line)) ??
-    (new Exceptions(program).isAnswered(at)
+    (new Exceptions(program, failsAlready(at, uses)).isAnswered(at)
       ? [style.code(`throw Object.assign(new Error('${message}'), { status: 400 });`)]
       : decline(
           'it is not certain that a refusal would be answered, and not end the process or hang the request',

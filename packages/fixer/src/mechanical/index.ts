@@ -5,12 +5,14 @@ import type { Program } from '../program/program.js';
 import { fixFilePath } from './file-path.js';
 import { fixHtmlResponse } from './html-response.js';
 import { fixPrototypeKeys } from './prototype-keys.js';
+import { fixRedirect } from './redirect.js';
 import { fixFirstOnlyReplace, fixRegexInjection } from './regular-expression.js';
 import { fixShellCommand } from './shell-command.js';
 import { Declined, decline, type Repair, type Site } from './site.js';
 import { fixConstantAssignment, fixIndexPastEnd, fixMissingAwait } from './slips.js';
 import { fixNanComparison, fixNumericSort } from './slips.js';
 import { fixSqlQuery } from './sql-query.js';
+import { fixYamlLoad } from './yaml-load.js';
 
 export { Program } from '../program/program.js';
 export { dropUnusedBindings } from './unused-bindings.js';
@@ -23,15 +25,17 @@ const FIXES: ReadonlyMap<string | undefined, (site: Site) => Repair> = new Map([
   ['index-past-end', fixIndexPastEnd],
   ['missing-await', fixMissingAwait],
   ['numbers-sorted-as-text', fixNumericSort],
+  ['open-redirect', fixRedirect],
   ['path-traversal', fixFilePath],
   ['promise-escapes-try', fixMissingAwait],
   ['prototype-pollution', fixPrototypeKeys],
   ['regex-injection', fixRegexInjection],
   ['sql-injection', fixSqlQuery],
+  ['unsafe-deserialization', fixYamlLoad],
   ['xss', fixHtmlResponse],
 ]);
 
-/** The edits to the finding's own file that repair it, or why none is safe. */
+/** The edits to one file that repair the finding, or why none is safe. */
 export function fixByRule(finding: Finding, program: Program): Repair | { declined: string } {
   const fix = FIXES.get(finding.ruleId);
   const source = fix && program.open(finding.file);

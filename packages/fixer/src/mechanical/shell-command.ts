@@ -1,14 +1,14 @@
 import { ts } from 'ts-morph';
-import type { Edit } from '../edits.js';
 import { bare, type Source } from '../program/source-file.js';
+import type { Call } from '../program/syntax.js';
 import { assertShellUnwatched } from './child-process.js';
-import { guard } from './guard.js';
-import { leavesFolder, pathArguments } from './path-arguments.js';
+import { argumentGuard, vetCommand, type Check, type Command } from './shell-arguments.js';
+import { splitCommands, type Word } from './shell-words.js';
 import {
+  Declined,
   callAround,
   decline,
   insert,
-  isPlainRead,
   isRepeatable,
   lastWord,
   quoted,
@@ -16,167 +16,128 @@ import {
 } from './site.js';
 import type { Repair, Site } from './site.js';
 import { Style, type Binding } from './style.js';
-import { assertRaw, builderOf, holesOf, merged, partsOf, type Part } from './text-parts.js';
+import { builderOf, holesOf, partsOf } from './text-parts.js';
 
-/** Built into a shell, a script on Windows, or itself running what its arguments say. */
-const NEEDS_SHELL = new RegExp(
-  `^(${[
-    '\\.|cd|echo|eval|exec|exit|export|set|source|time|type|ulimit|umask|wait|command|kill|printf|test',
-    'call|copy|del|dir|erase|md|mkdir|move|rd|ren|rmdir|start|.*\\.(bat|cmd)',
-    'npm|npx|yarn|pnpm|bower|gulp|grunt|tsc|eslint|prettier|webpack|code',
-    '(ba|z|k|da|c|fi)?sh|cmd|powershell|pwsh|osascript|node|deno|bun|python[\\d.]*|perl|ruby|php|lua|java',
-    'sudo|su|doas|env|nice|nohup|timeout|watch|xargs|ssh|scp|rsync|adb|docker|kubectl|find|[gm]?awk|sed|make',
-    'if|for|while|until|case|alias|read|unset|trap|history|jobs|hash|builtin|getopts|let',
-    'nodejs|tsx|ts-node|Rscript|tclsh|expect|pip[\\d.]*|gem|go|cargo|gdb|vim?|ed|busybox|parallel',
-    'chroot|flock|[sl]trace|setsid|stdbuf|ionice|taskset|nsenter|runuser|pkexec|sshpass|podman|tmux|screen|at|wsl',
-    'mysql|mariadb|psql|sqlite3|mongo(sh)?|redis-cli',
-  ].join('|')})(\\.exe)?$`,
-  'i',
-);
-/** The first argument of these says what they do. */
-const HAS_SUBCOMMANDS =
-  /^(git|hg|svn|tar|7z|openssl|systemctl|service|apt(-get)?|aws|gcloud|gh|ip)$/;
-const RUNS_ITS_VALUE =
-  /^(-([ceI]|TT)$|--?[\w-]*(exec|eval|command|pack|config|program|action|rsh|pager|editor))/;
-/** Only a value with such a name is taken for one word when the command leaves it unquoted. */
-const ONE_WORD =
-  /^(host|hostname|ip|address|addr|domain|url|uri|file|filename|path|filepath|dir|directory|folder|name|username|user|id|pid|port|branch|tag|ref|sha|hash|commit|version|iface|interface|device)$/;
-const MANY_WORDS =
-  /^(args?|arguments|argv|opts?|options?|flags?|params?|parameters|cmd|command|script|code|glob|pattern)$/;
+/** What a shell reads as syntax, by the quote that a value stands in. */
+const SYNTAX: Readonly<Record<string, [name: string, pattern: RegExp]>> = {
+  '': ['hasShellSyntax', /[\s"'`$\\;&|<>(){}[\]*?]|^[~#]/],
+  '"': ['breaksDoubleQuotes', /["`$]|\\$/],
+  "'": ['breaksSingleQuotes', /'/],
+};
 
-/** `exec` of a string becomes `execFile` of a program and its arguments. */
+/** `exec` of a string becomes `execFile`. A command that needs its shell gets only plain values. */
 export function fixShellCommand(site: Site): Repair {
   const { source, node } = site;
   const call = callAround(node);
   const [argument, ...rest] = call.arguments ?? [];
   if (!argument || bare(argument) !== bare(node)) decline('the input is not in the command');
-  const style = new Style(source);
-  const callee = shellFreeTwin(source, style, call);
+  const callee = shellFreeTwin(source, new Style(source), call);
   assertNoShellOption(source, rest);
-  assertShellUnwatched(site, call);
-  const { built, constant } = builderOf(source, argument);
-  if (constant?.type) decline('the command has a declared type');
-  const [program, ...words] = splitWords(partsOf(built));
-  const [file] = program?.parts ?? [];
-  if (program?.parts.length !== 1 || typeof file !== 'string')
-    decline('the program is not fixed text');
-  if (
-    file.includes('=') ||
-    /node_modules/.test(file) ||
-    NEEDS_SHELL.test(file.split('/').at(-1) ?? '')
-  ) {
-    decline(`\`${file}\` needs a shell, or runs what its arguments say`);
+  try {
+    return withoutShell(site, call, argument, callee);
+  } catch (error) {
+    if (error instanceof Declined) return withPlainValues(site);
+    throw error;
   }
+}
 
-  if (
-    HAS_SUBCOMMANDS.test(file.split('/').at(-1) ?? '') &&
-    typeof words[0]?.parts[0] === 'object'
-  ) {
-    decline(`the input chooses what \`${file}\` does`);
-  }
-  const suspects = words.filter((word, at) => mayBeOption(site, word, words.slice(0, at)));
+function withoutShell(site: Site, call: Call, argument: ts.Node, callee: Binding): Repair {
+  const style = new Style(site.source);
+  assertShellUnwatched(site, call);
+  const { built, constant } = builderOf(site.source, argument);
+  if (constant?.type) decline('the command has a declared type');
+  const choices = choicesOf(built).map((one) => {
+    const [words = []] = splitCommands(partsOf(one), false);
+    return { one, ...vetCommand(site, words) };
+  });
+  const [file = '', other] = new Set(choices.map((choice) => choice.file));
+  if (other !== undefined) decline('the program is not fixed text');
+  const head = `${style.string(file)}, `;
+  const isInPlace = constant === undefined && choices.length === 1;
+  const edits = choices.map(({ one, words }) =>
+    replace(isInPlace ? argument : one, (isInPlace ? head : '') + arrayOf(style, words)),
+  );
+  const guard = argumentGuard(
+    site,
+    built,
+    choices.flatMap(({ checks }) => checks),
+  );
+  return {
+    edits: [
+      ...guard.edits,
+      replace(call.expression, callee.name),
+      ...(isInPlace ? [] : [insert(argument.getStart(), head)]),
+      ...edits,
+      ...callee.edits,
+    ],
+    summary: `Runs ${file} with an argument array and no shell${guard.refused && `, and refuses ${guard.refused}`}.${stillOpen(choices)}`,
+  };
+}
+
+/** The texts that a condition chooses from. One guard reads the values of all, so they must be names. */
+function choicesOf(built: ts.Node): ts.Node[] {
+  if (!ts.isConditionalExpression(built)) return [built];
+  const choices = [built.whenTrue, built.whenFalse].map(bare).flatMap(choicesOf);
+  return holesOf(choices.flatMap(partsOf)).every(ts.isIdentifier)
+    ? choices
+    : decline('a condition chooses the command, and its values may exist only then');
+}
+
+function arrayOf(style: Style, words: readonly Word[]): string {
   // A shell makes no argument of an unquoted value that is empty.
   const mayVanish = words.filter(({ parts }) => holesOf(parts).length === parts.length);
   const drops = mayVanish.some(({ isQuoted }) => !isQuoted);
   if (drops && mayVanish.some(({ isQuoted }) => isQuoted)) {
     decline('an empty value would be an argument in one place, and none in another');
   }
+  return `[${words.map(({ parts }) => style.text(parts)).join(', ')}]${drops ? '.filter(Boolean)' : ''}`;
+}
 
-  const array = `[${words.map(({ parts }) => style.text(parts)).join(', ')}]${drops ? '.filter(Boolean)' : ''}`;
-  const head = style.string(file);
-  const edits = constant
-    ? [replace(built, array), insert(argument.getStart(), `${head}, `)]
-    : [replace(argument, `${head}, ${array}`)];
-  const paths = pathArguments(
-    site,
-    file.split('/').at(-1) ?? '',
-    words.map(({ parts }) => parts),
-  );
-  const refused = [
-    ...(suspects.length > 0 ? ['a value that would be an option'] : []),
-    ...(paths.tails.length > 0 ? ['a path that leaves its folder'] : []),
-  ].join(' or ');
-  const left = paths.isOpen
-    ? ` The input still chooses which path ${file} is given: limit that yourself.`
-    : '';
+/** It refuses only what the shell would read as syntax, and so not pass on as it was written. */
+function withPlainValues(site: Site): Repair {
+  const { source, node } = site;
+  const built = source.valueOf(node);
+  const commands = splitCommands(partsOf(built), true).map((words) => {
+    const isFixed = holesOf(words.flatMap(({ parts }) => parts)).length === 0;
+    return vetCommand(site, words, isFixed ? /^(cd|echo|mkdir|[gm]?awk|sed)$/ : /^(echo|mkdir)$/);
+  });
+  const values = commands
+    .flatMap(({ words }) => words.flatMap(({ quotes }) => [...quotes]))
+    .filter(([hole]) =>
+      site.originsOf(hole).some(({ kind }) => kind !== 'text' && kind !== 'scalar'),
+    );
+  const plain = values.map(([hole, quote = '']): Check => {
+    // Outside quotes, it would refuse the `?` of an address and the backslashes of a path on Windows.
+    const isComposed =
+      /^ur[il]$/.test(lastWord(hole)) || site.originsOf(hole).some(({ behind }) => behind);
+    if (!isRepeatable(site, hole) || (quote === '' && isComposed))
+      decline(`the command needs its shell, and ${quoted(hole)} is no plain value`);
+    const [name = '', pattern] = SYNTAX[quote] ?? [];
+    return {
+      name,
+      write: (free) =>
+        `function ${free}(value«: unknown»)«: boolean» {\n  return ${String(pattern)}.test(String(value));\n}`,
+      values: [hole.getText()],
+      fault: 'hold shell syntax',
+      refused: 'a value with shell syntax',
+    };
+  });
+  if (plain.length === 0) decline('the input is not in the command');
+  const { edits, refused } = argumentGuard(site, built, [
+    ...plain,
+    ...commands.flatMap(({ checks }) => checks),
+  ]);
   return {
-    edits: [
-      ...argumentGuard(site, style, built, suspects, paths.tails),
-      replace(call.expression, callee.name),
-      ...edits,
-      ...callee.edits,
-    ],
-    summary: `Runs ${file} with an argument array and no shell${refused && `, and refuses ${refused}`}.${left}`,
+    edits,
+    summary: `Keeps the shell, which the code needs, and refuses ${refused}.${stillOpen(commands)}`,
   };
 }
 
-/** Declines a word whose values would not mean the same as an argument of their own. */
-function mayBeOption(site: Site, { parts, isQuoted }: Word, earlier: readonly Word[]): boolean {
-  const [first] = parts;
-  const holes = holesOf(parts);
-  if (holes.length === 0) return false;
-  for (const hole of holes)
-    assertRaw(site, hole, isQuoted ? /["'$`\\]/ : /[^\p{L}\p{N}_./:=@,+-]/u);
-  if (
-    [earlier.at(-1)?.parts[0], first].some(
-      (flag) => typeof flag === 'string' && RUNS_ITS_VALUE.test(flag),
-    )
-  ) {
-    decline('the input is the value of an option that may run it');
-  }
-  if (typeof first === 'string') return /^--?$/.test(first) && decline('the input names an option');
-  const origins = holes.flatMap((hole) => site.originsOf(hole));
-  if (
-    earlier.some((word) => word.parts[0] === '--') ||
-    origins.every(({ kind }) => kind !== 'input')
-  )
-    return false;
-  if (origins.some(({ text, behind }) => !behind && text?.startsWith('-'))) {
-    decline(`${quoted(holes[0] ?? site.node)} may be an option on purpose`);
-  }
-  if (!holes.every((hole) => isRepeatable(site, hole)))
-    decline('a value is made by a call that may do more');
-  return true;
-}
-
-/** Refuses a word that would be an option, and a path that leaves its folder. */
-function argumentGuard(
-  site: Site,
-  style: Style,
-  at: ts.Node,
-  words: readonly Word[],
-  tails: readonly Part[][],
-): Edit[] {
-  const code = ({ parts }: Word): string =>
-    parts.length === 1
-      ? holesOf(parts)
-          .map((hole) => hole.getText())
-          .join()
-      : style.text(parts);
-  const checks = [
-    { name: 'isOption', write: isOption, values: words.map(code), fault: 'be an option' },
-    {
-      name: 'leavesFolder',
-      write: leavesFolder,
-      values: tails.map((tail) => style.text(tail)),
-      fault: 'leave its folder',
-    },
-  ]
-    .filter(({ values }) => values.length > 0)
-    .map((check) => ({ ...check, helper: style.helper(check.name, at, check.write) }));
-  if (checks.length === 0) return [];
-  const test = checks
-    .flatMap(({ helper, values }) => values.map((value) => `${helper.name}(${value})`))
-    .join(' || ');
-  const message = `An argument may not ${checks.map(({ fault }) => fault).join(' or ')}`;
-  return [...guard(site, { at, test, message }), ...checks.flatMap(({ helper }) => helper.edits)];
-}
-
-/** A negative number, and a dash before a space, are ordinary values. */
-function isOption(name: string): string {
-  return `function ${name}(value«: unknown»)«: boolean» {
-  return /^-(?! |\\d+(\\.\\d+)?( |$))/.test(String(value));
-}`;
+function stillOpen(commands: readonly Command[]): string {
+  const open = commands.find(({ isOpen }) => isOpen);
+  return open
+    ? ` The input still chooses which path ${open.file} is given: limit that yourself.`
+    : '';
 }
 
 function shellFreeTwin(
@@ -233,57 +194,4 @@ function assertNoShellOption(source: Source, rest: readonly ts.Node[]): void {
   )
     return;
   decline('its options may name a shell, or rely on one');
-}
-
-interface Word {
-  parts: Part[];
-  /** Whether each of its values stands in quotes. */
-  isQuoted: boolean;
-}
-
-/** The words that a POSIX shell would make of the command, if each hole held a plain value. */
-function splitWords(parts: readonly Part[]): Word[] {
-  const words: Word[] = [];
-  let isQuoted = true;
-  let word: Part[] | undefined;
-  let quote: string | undefined;
-  const endWord = (): void => {
-    if (word) words.push({ parts: merged(word), isQuoted });
-    [word, isQuoted] = [undefined, true];
-  };
-  for (const [at, part] of parts.entries()) {
-    if (typeof part !== 'string') {
-      const next = parts[at + 1] ?? ' ';
-      const stuck = word !== undefined || (typeof next === 'string' && !next.startsWith(' '));
-      const single =
-        quote !== undefined ||
-        ONE_WORD.test(lastWord(part)) ||
-        (stuck &&
-          isPlainRead(part) &&
-          word?.some((one) => typeof one === 'string' && /[/=:@]/.test(one)));
-      if (
-        words.length > 0 &&
-        (!single || (quote === undefined && MANY_WORDS.test(lastWord(part))))
-      ) {
-        decline(`${quoted(part)} may hold several arguments`);
-      }
-      isQuoted &&= quote !== undefined;
-      (word ??= []).push(part);
-      continue;
-    }
-    for (const character of part) {
-      const special =
-        quote === undefined ? /[|&;<>()$`\\*?[\]{}~#!%^\r\n]/ : quote === '"' ? /[$`\\%]/ : /\0/;
-      if (special.test(character))
-        decline(`the command uses the shell's ${JSON.stringify(character)}`);
-      if (character === quote) quote = undefined;
-      else if (quote === undefined && /["']/.test(character))
-        [quote, word] = [character, word ?? []];
-      else if (quote === undefined && /[ \t]/.test(character)) endWord();
-      else (word ??= []).push(character);
-    }
-  }
-  if (quote !== undefined) decline('the command leaves a quote open');
-  endWord();
-  return words;
 }

@@ -4,7 +4,7 @@ import type { Edit } from '../edits.js';
 import { effectOf } from '../program/effects.js';
 import type { Origin } from '../program/origins.js';
 import type { Program } from '../program/program.js';
-import { bare, isWritten, type Source } from '../program/source-file.js';
+import { bare, isWritten, sourceOf, type Source } from '../program/source-file.js';
 import { callTaking, calledName, isCall, type Call } from '../program/syntax.js';
 
 /** A finding in its parsed file. */
@@ -19,6 +19,8 @@ export interface Site {
 }
 
 export interface Repair {
+  /** The file to edit, where it is not the finding's own but one on the input's way. */
+  file?: string;
   edits: Edit[];
   /** One sentence on what the edits do. */
   summary: string;
@@ -44,6 +46,14 @@ export function callAround(node: ts.Node): Call {
   return callTaking(node) ?? decline('the value is not the argument of a call');
 }
 
+/** The expressions of the finding's trace, from its source to its own place. */
+export function tracedNodes({ finding, program, node }: Site): ts.Node[] {
+  const all = (finding.trace ?? []).flatMap(
+    ({ location }) => program.open(location.file)?.nodeAt(location) ?? [],
+  );
+  return [...all.slice(0, all.includes(node) ? all.indexOf(node) : undefined), node];
+}
+
 /** The last word of what an expression is called, such as `name` for `job.fileName`. */
 export function lastWord(node: ts.Node): string {
   const value = bare(node);
@@ -67,6 +77,18 @@ export function isPlainRead(node: ts.Node): boolean {
   return ts.isIdentifier(value) || value.kind === ts.SyntaxKind.ThisKeyword;
 }
 
+/** Whether a plain read means at `at` what it does where it stands: its file assigns to no part of it. */
+export function isSteady(read: ts.Node, at: ts.Node): boolean {
+  const source = sourceOf(read);
+  const [root] = source.all(ts.isIdentifier, read);
+  const declaration = root && source.declarationOf(root);
+  if (!declaration || !isPlainRead(read) || source.lookUp(root.text, at) !== declaration)
+    return false;
+  const changes = (use: ts.Node): boolean =>
+    read.getText().startsWith(use.getText()) && (isWritten(use) || changes(use.parent));
+  return !source.usesOf(declaration).some(changes);
+}
+
 /** Whether running an expression once more, or a little earlier, changes nothing. */
 export function isRepeatable({ source, program }: Site, node: ts.Node): boolean {
   const acts = (one: ts.Node): one is ts.Node =>
@@ -75,7 +97,7 @@ export function isRepeatable({ source, program }: Site, node: ts.Node): boolean 
     ts.isTaggedTemplateExpression(one) ||
     isWritten(one) ||
     (isCall(one) &&
-      !/^(process\.cwd|os\.(tmp|home)dir)$/.test(one.expression.getText()) &&
+      !/^(process\.cwd|os\.(tmp|home)dir|n?conf(ig)?\.get)$/.test(one.expression.getText()) &&
       !isQuiet(one));
   const isQuiet = (call: Call): boolean =>
     !/^(Date|Math\.random)/.test(call.expression.getText()) &&

@@ -1,20 +1,12 @@
 import { ts } from 'ts-morph';
 import type { Edit } from '../edits.js';
 import { Exceptions } from '../program/exceptions.js';
-import { calledName, receiverOf, type Call } from '../program/syntax.js';
+import { wrapped } from '../program/source-file.js';
+import { keyOf, methodCallOn, calledName, type Call } from '../program/syntax.js';
 import { guard } from './guard.js';
-import {
-  callAround,
-  decline,
-  insert,
-  isPlainRead,
-  isRepeatable,
-  lastWord,
-  quoted,
-  replace,
-} from './site.js';
-import type { Repair, Site } from './site.js';
-import { driverOf, type Driver } from './sql-drivers.js';
+import { callAround, decline, isPlainRead, isRepeatable, isSteady } from './site.js';
+import { lastWord, quoted, replace, type Repair, type Site } from './site.js';
+import { binderOf, type Binder } from './sql-clients.js';
 import { Style } from './style.js';
 import { assertRaw, builderOf, holesOf, merged, partsOf, type Part } from './text-parts.js';
 
@@ -27,10 +19,14 @@ const NUMERIC = /^(id|count|age|year|price|amount|quantity|number)$/;
 const NOT_TEXT =
   /(\b|_)(id|uuid|count|age|year|price|amount|quantity|date|time|at)"?\s*[=<>!]+\s*$|[a-z]Id"\s*=\s*$/i;
 
+/** Code that doubles a quote or puts a backslash before one, or a library that does. */
+const ESCAPES_QUOTES =
+  /(replace(All)?|join)\(.*("''"|`''`|'\\'\\''|\\\\\\?'|\\\\\$[&1]|',\s*')|escapeLiteral|addslashes|sqlstring|pg-(escape|format)|(sql|db|pool|connection|sequelize)\w*\.escape\(/i;
+
 interface Bound {
   /** With a placeholder for each value. */
   text: Part[];
-  values: Part[][];
+  values: { parts: Part[]; name: string; place: number }[];
   /** The input that stands without quotes, and stays in the text. */
   numbers: ts.Node[];
   /** Whether a value is compared with a column that seems to hold no text. */
@@ -43,39 +39,37 @@ interface Bound {
  */
 export function fixSqlQuery(site: Site): Repair {
   const { finding, source, node } = site;
-  const call = callAround(node);
-  const [argument, second, ...more] = call.arguments ?? [];
-  const connection = receiverOf(call);
+  const field = wrapped(node).parent;
+  const isField = ts.isPropertyAssignment(field) && /^(text|sql)$/.test(keyOf(field.name));
+  const given = isField ? field.parent : wrapped(node);
+  const call = callAround(given);
+  const [first, ...rest] = call.arguments ?? [];
   // A finding may stand at the call of a helper, which takes its values in a way of its own.
   const { file, startLine } = finding.trace?.at(-1)?.location ?? finding.location;
   const isSink = file === finding.file && startLine === finding.location.startLine;
-  const driver = connection && isSink && driverOf(site, connection);
-  if (!argument || !driver || !driver.methods.test(calledName(call))) {
-    decline("the call is not one of the driver's own query methods");
-  }
-  const isCallback = (one: ts.Node): boolean =>
-    ts.isFunctionLike(source.valueOf(one)) || /^(cb|callback|done)$/.test(lastWord(one));
-  if (more.length > 0 || (second && !isCallback(second)))
-    decline('the query has other arguments already');
+  if (first !== given || !isSink) decline("the call is not one of the driver's own query methods");
+  const binder = binderOf({ site, call, text: given, rest });
+  const { runner = call } = binder;
 
-  const { built, constant } = builderOf(source, argument);
-  const { text, values, numbers, mayMisfit } = bind(site, partsOf(built), driver);
-  for (const hole of holesOf(values.flat())) {
-    assertRaw(site, hole, /['\\]/);
-    if (constant && !(isPlainRead(hole) && directlyFollows(call, constant))) {
+  const { built, constant } = builderOf(source, node);
+  const { text, values, numbers, mayMisfit } = bind(site, partsOf(built), binder);
+  const kept = constant ?? (runner === call ? undefined : declarationAround(call));
+  for (const hole of holesOf(values.flatMap(({ parts }) => parts))) {
+    assertRaw(site, hole, /['\\]/, ESCAPES_QUOTES);
+    if (kept && !isSteady(hole, runner) && !(isPlainRead(hole) && directlyFollows(runner, kept))) {
       decline('a value could change between the text and the call');
     }
   }
-  if (mayMisfit && driver.isStrict && !handlesErrors(site, call)) {
+  if (mayMisfit && binder.isStrict && !handlesErrors(site, call)) {
     decline("nothing would answer the database's error for a value of the wrong type");
   }
   const style = new Style(source);
   // As strings, as they were in the text: MySQL's drivers would write an object out as SQL.
-  const list = values.map((value) => style.text(value)).join(', ');
+  const passed = values.map(({ parts, ...value }) => ({ ...value, code: style.text(parts) }));
   const binding =
     values.length === 0
       ? []
-      : [replace(built, style.text(text)), insert(argument.end, `, [${list}]`)];
+      : [replace(built, style.text(text)), ...binder.parameters.pass(passed)];
   const passes = `Passes ${values.length === 1 ? 'the value as a bound parameter' : `${values.length} values as bound parameters`}`;
   const refuses = 'efuses an unquoted value that is no number.';
   return {
@@ -103,11 +97,32 @@ function isSqlNumber(name: string): string {
 }
 
 function handlesErrors({ program, source }: Site, call: Call): boolean {
-  const given = call.arguments?.[1];
-  if (given === undefined) return new Exceptions(program).isRejectionAnswered(call);
-  const callback = source.valueOf(given);
+  const callback = source.valueOf(call.arguments?.at(-1) ?? call);
+  if (!ts.isFunctionLike(callback) && !/^(cb|callback|done)$/.test(lastWord(callback)))
+    return new Exceptions(program).isRejectionAnswered(endOfChain(call));
   const error = ts.isFunctionLike(callback) ? callback.parameters[0] : undefined;
   return error !== undefined && new Exceptions(program).isPassedErrorAnswered(error);
+}
+
+/** The call that gives the promise of a query which a builder puts together. */
+function endOfChain(call: Call): Call {
+  const next = methodCallOn(call);
+  return next && !/^(then|catch|finally)$/.test(calledName(next)) ? endOfChain(next) : call;
+}
+
+function declarationAround(call: Call): ts.VariableDeclaration | undefined {
+  const { parent } = wrapped(call);
+  return ts.isVariableDeclaration(parent) ? parent : undefined;
+}
+
+/** A name for a placeholder that no other in the file has, nor gets from a fix on another line. */
+function nameFor({ source }: Site, value: readonly Part[], index: number): string {
+  const [hole = source.tree] = holesOf(value);
+  const { line } = source.tree.getLineAndCharacterOfPosition(hole.getStart());
+  const stem = `${lastWord(hole).replace(/\W/g, '') || 'value'}${line + 1}`;
+  let name = index === 0 ? stem : `${stem}_${index + 1}`;
+  while (source.text.includes(name)) name += '_';
+  return name;
 }
 
 /** Whether `call` is in the statement after `constant`, and runs once, right then. */
@@ -124,7 +139,11 @@ function directlyFollows(call: ts.Node, constant: ts.VariableDeclaration): boole
   return using?.pos === declaring.end && constant.end === constant.parent.end && isFirst(call);
 }
 
-function bind(site: Site, parts: readonly Part[], driver: Driver): Bound {
+function bind(site: Site, parts: readonly Part[], binder: Binder): Bound {
+  const { parameters, isCondition } = binder;
+  const { marks = /$^/g } = parameters;
+  /** How many placeholders of its own the query has had so far. */
+  let place = 0;
   const bound: Bound = { text: [], values: [], numbers: [], mayMisfit: false };
   const soFar = (): string =>
     bound.text.map((part) => (typeof part === 'string' ? part : '0')).join('');
@@ -138,14 +157,25 @@ function bind(site: Site, parts: readonly Part[], driver: Driver): Bound {
     }
     const fits = [COMPARISON, IN_ROW, IN_LIST].some((place) => place.test(before));
     // A column that is grouped by must be written as it was selected, and `'a' 'b'` is one string.
-    if (!fits || !TAKES_PARAMETERS.test(before) || IN_GROUPING.test(before) || /^\s*'/.test(rest)) {
+    if (
+      !fits ||
+      !(isCondition || TAKES_PARAMETERS.test(before)) ||
+      IN_GROUPING.test(before) ||
+      /^\s*'/.test(rest)
+    ) {
       decline('a parameter may not be allowed where the value stands');
     }
     bound.mayMisfit ||= NOT_TEXT.test(before);
+    if (binder.fits?.(before) === false)
+      decline('a bound string may not fit the type of its column');
+    const name = nameFor(site, value, bound.values.length);
+    // Sequelize knows a placeholder only between such neighbours.
     bound.text.push(
-      driver.placeholder(bound.values.push(merged(value))),
-      /^\w/.test(rest) ? ' ' : '',
+      /[\s(,=>]$/.test(before) ? '' : ' ',
+      parameters.placeholder(bound.values.length, name),
+      /^([\s),;]|$)/.test(rest) ? '' : ' ',
     );
+    bound.values.push({ parts: merged(value), name, place });
   };
   for (const [at, part] of parts.entries()) {
     if (typeof part !== 'string') {
@@ -156,12 +186,17 @@ function bind(site: Site, parts: readonly Part[], driver: Driver): Bound {
       }
       continue;
     }
-    if (/\\|''|--|\/\*|[?#"]|\$[\w$]|;\s*\S/.test(part.replace(/"\w+"/g, ''))) {
+    if (/\\|''|--|\/\*|[?#"]|\$[\w$]|;\s*\S/.test(part.replace(/"\w+"/g, '').replace(marks, ''))) {
       decline('the query has escapes, comments, double quotes, placeholders or several statements');
     }
     for (const { 0: piece, index } of part.matchAll(/'|[^']+/g)) {
-      if (piece !== "'") (literal ?? bound.text).push(piece);
-      else if (literal === undefined) literal = [];
+      if (piece !== "'") {
+        const count = piece.match(marks)?.length ?? 0;
+        if (literal && count > 0)
+          decline('a string of the query holds what looks like a placeholder');
+        place += count;
+        (literal ?? bound.text).push(piece);
+      } else if (literal === undefined) literal = [];
       else {
         close(literal, part.slice(index + 1));
         literal = undefined;
@@ -171,6 +206,8 @@ function bind(site: Site, parts: readonly Part[], driver: Driver): Bound {
   if (literal || bound.values.length + bound.numbers.length === 0) {
     decline('the input is not a whole value of the query');
   }
+  if (place !== (parameters.count ?? place))
+    decline('the query has more or fewer parameters than placeholders');
   return { ...bound, text: merged(bound.text) };
 }
 
@@ -182,12 +219,9 @@ function isNumberInput(site: Site, hole: ts.Node, before: string, next: Part): b
   );
   if (isFixed && origins.length > 0) return false;
   const isAlone = typeof next === 'string' && /^[\s),;]/.test(next);
-  if (
-    !isAlone ||
-    !NUMERIC.test(lastWord(hole)) ||
-    !/[=<>]\s*$/.test(before) ||
-    !isRepeatable(site, hole)
-  ) {
+  const isCompared = NUMERIC.test(lastWord(hole)) && /[=<>]\s*$/.test(before);
+  const isCount = /\bOFFSET\s+$/i.test(before) || /\bLIMIT\s+(\d+\s*,\s*)?$/i.test(before);
+  if (!isAlone || !(isCompared || isCount) || !isRepeatable(site, hole)) {
     decline(`${quoted(hole)} may be a name or a piece of SQL, not a value`);
   }
   assertRaw(site, hole, /[^\d.]/);

@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import { ts } from 'ts-morph';
 import type { Edit } from '../edits.js';
 import type { Source } from '../program/source-file.js';
@@ -93,7 +94,7 @@ export class Style {
     return decline(`the name ${wanted} is taken`);
   }
 
-  /** A built-in module, or one of its exports, as it can be named at the node `at`. */
+  /** A module, or one of its exports, as it can be named at the node `at`. */
   builtIn(at: ts.Node, module: string, member?: string): Binding {
     const { source } = this;
     const declarations = [
@@ -140,7 +141,8 @@ export class Style {
     const { tree, typed, text, path } = this.source;
     const isModule = ts.isExternalModule(tree) || /\.m[jt]s$/.test(path);
     const prefixed =
-      /['"]node:/.test(text) || !/['"](fs|path|child_process|util|http|os)['"]/.test(text);
+      isBuiltin(module) &&
+      (/['"]node:/.test(text) || !/['"](fs|path|child_process|util|http|os)['"]/.test(text));
     const from = `'${prefixed && (isModule || text.includes('node:')) ? 'node:' : ''}${module}'`;
     const one =
       member && `{ ${member === name ? name : `${member}${isModule ? ' as' : ':'} ${name}`} }`;

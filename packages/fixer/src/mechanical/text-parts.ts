@@ -69,9 +69,9 @@ export function builderOf(
 
 /**
  * Declines a value that any caller may quote or escape, or give `syntax` on purpose: as data, it
- * would keep those marks.
+ * would keep those marks. A caller out of sight is harmless if no code has what `escaping` takes.
  */
-export function assertRaw(site: Site, hole: ts.Node, syntax: RegExp): void {
+export function assertRaw(site: Site, hole: ts.Node, syntax: RegExp, escaping?: RegExp): void {
   const origins = site.originsOf(hole);
   const marked = origins.find(({ alteredBy, text = '' }) => alteredBy ?? syntax.test(text));
   if (marked) {
@@ -81,7 +81,8 @@ export function assertRaw(site: Site, hole: ts.Node, syntax: RegExp): void {
       `${quoted(hole)} may hold syntax or escapes of its own, from ${sourceOf(node).path}:${line + 1}`,
     );
   }
-  if (origins.length === 0 || origins.some(({ kind }) => kind === 'unknown')) {
+  const isUnsure = origins.length === 0 || origins.some(({ kind }) => kind === 'unknown');
+  if (isUnsure && (!escaping || site.program.mentioning(escaping).length > 0)) {
     decline(`it is not certain what every caller puts into ${quoted(hole)}`);
   }
 }

@@ -33,13 +33,15 @@ export interface Destinations {
   ends: ts.Node[];
   /** Whether it also goes where it cannot be followed. */
   lost: boolean;
+  /** Whether a file that cannot be read imports it. */
+  isUnread: boolean;
 }
 
 /** Where a value, a function or a class is used, in the whole repository. */
 export function destinationsOf(program: Program, node: ts.Node): Destinations {
   const walk = new Walk(program);
   walk.from(node, []);
-  return { ends: [...walk.ends], lost: walk.lost };
+  return { ends: [...walk.ends], lost: walk.lost, isUnread: walk.isUnread };
 }
 
 export interface Callers {
@@ -48,16 +50,21 @@ export interface Callers {
   handed: ts.Node[];
   /** False when it has no caller in sight, or may have one more. */
   complete: boolean;
+  /** Whether a file that cannot be read imports it. */
+  isUnread: boolean;
 }
 
 export function callersOf(program: Program, fn: ts.SignatureDeclaration): Callers {
   // A function may return itself, and so ask for its own callers.
-  const unknown: Callers = { calls: [], handed: [], complete: false };
+  const unknown: Callers = { calls: [], handed: [], complete: false, isUnread: false };
   return program.remember('callers', fn, () => findCallers(program, fn), unknown);
 }
 
 function findCallers(program: Program, fn: ts.SignatureDeclaration): Callers {
-  const { ends, lost } = destinationsOf(program, ts.isConstructorDeclaration(fn) ? fn.parent : fn);
+  const { ends, lost, isUnread } = destinationsOf(
+    program,
+    ts.isConstructorDeclaration(fn) ? fn.parent : fn,
+  );
   const calls = ends.flatMap((end) => callOf(end) ?? []);
   const handed = ends.filter((end) => callTaking(end));
   // `f.cache` and `Store.open()` do not call it.
@@ -65,13 +72,15 @@ function findCallers(program: Program, fn: ts.SignatureDeclaration): Callers {
     ({ parent }) => isAccess(parent) && !/^(call|apply|bind)$/.test(fieldOf(parent)),
   );
   const known = calls.length + handed.length;
-  return { calls, handed, complete: !lost && known > 0 && known + reads.length === ends.length };
+  const complete = !lost && known > 0 && known + reads.length === ends.length;
+  return { calls, handed, complete, isUnread };
 }
 
 /** In each step, the value is the part `fields` of `node`. */
 class Walk {
   readonly ends = new Set<ts.Node>();
   lost = false;
+  isUnread = false;
   private readonly seen = new Map<ts.Node, Set<string>>();
   private steps = 0;
 
@@ -226,6 +235,7 @@ class Walk {
       if (exportPathOf(whole)?.length === 0 && !isWritten(whole)) this.from(whole, fields);
     }
     const imports = this.program.importsOf(source);
+    this.isUnread ||= imports === undefined;
     if (imports === undefined || ++this.steps > MOST_STEPS) return this.lose();
     for (const { node, path, as } of imports) {
       const rest = below(path, fields);

@@ -15,6 +15,8 @@ import {
 } from './syntax.js';
 
 const MOST_FUNCTIONS = 200;
+const AWAITS_ITS_CALLBACK = /handler|tool|resolve|query|mutation|action/i;
+const REJECTS = /^(Promise\.reject\(|new Promise\(\(\w+, (\w+)\) => \2\()/;
 const ANSWER =
   /^(return\s+)?(await\s+|void\s+)?((res|resp|response|reply|c)\s*\.([^]*\.)?(send|sendStatus|json|text|end|render|redirect)\(|next\(\w|ctx\.(throw\(|(body|status)\s*=))/;
 
@@ -22,7 +24,14 @@ const ANSWER =
 export class Exceptions {
   private readonly seen = { thrown: new Set<ts.Node>(), rejected: new Set<ts.Node>() };
 
-  constructor(private readonly program: Program) {}
+  /**
+   * With `isFamiliar`, bad input can raise an error by the same way already. A caller out of sight
+   * is then no reason for doubt, but one that is seen to leave the error unanswered still is.
+   */
+  constructor(
+    private readonly program: Program,
+    private readonly isFamiliar: boolean = false,
+  ) {}
 
   /** For an exception that is thrown at `at`. */
   isAnswered(at: ts.Node): boolean {
@@ -35,7 +44,7 @@ export class Exceptions {
     if (ts.isFunctionLike(owner))
       return !skipsRelease(at) && this.leaves(owner, hasModifier(owner, ts.ModifierFlags.Async));
     const { block } = (owner.parent as ts.TryStatement).catchClause as ts.CatchClause;
-    return this.handles(block) || givesFallback(block);
+    return this.handles(block) || givesFallback(block) || (this.isFamiliar && goesOn(block));
   }
 
   /** For a rejection of the promise `value`. */
@@ -73,9 +82,9 @@ export class Exceptions {
     if (seen.has(fn)) return true;
     if (seen.add(fn).size > MOST_FUNCTIONS || ('asteriskToken' in fn && fn.asteriskToken))
       return false;
-    const { calls, handed, complete } = callersOf(this.program, fn);
+    const { calls, handed, complete, isUnread } = callersOf(this.program, fn);
     return (
-      complete &&
+      (complete || (this.isFamiliar && !isUnread && !callsBack(fn))) &&
       calls.every((call) =>
         asRejection ? this.isRejectionAnswered(call) : this.isAnswered(call),
       ) &&
@@ -87,7 +96,7 @@ export class Exceptions {
     const call = callTaking(argument);
     if (call === undefined) return false;
     const name = calledName(call);
-    if (name === 'then') return this.isRejectionAnswered(call);
+    if (name === 'then' || name === 'catch') return this.isRejectionAnswered(call);
     if (name === 'Promise') return !asRejection && this.isRejectionAnswered(call);
     if (ITERATORS.test(name) || name === 'reduce') {
       if (asRejection)
@@ -100,6 +109,8 @@ export class Exceptions {
       return !/\b(res|response|reply|next)\b/.test(argument.getText()) && this.isAnswered(call);
     }
     const catches = frameworkTaking(this.program, argument)?.catches;
+    if (catches === undefined)
+      return this.isFamiliar && asRejection && AWAITS_ITS_CALLBACK.test(name);
     return catches === 'rejections-too' || (catches === 'exceptions' && !asRejection);
   }
 
@@ -107,6 +118,8 @@ export class Exceptions {
   private handles(node: ts.Node): boolean {
     if (/\bprocess\.(exit|abort|kill)\b/.test(node.getText())) return false;
     if (ts.isThrowStatement(node)) return this.isAnswered(node);
+    const result = ts.isReturnStatement(node) ? node.expression : ts.isExpression(node) && node;
+    if (result && REJECTS.test(result.getText())) return this.isRejectionAnswered(result);
     if (ts.isIfStatement(node))
       return (
         node.elseStatement !== undefined &&
@@ -144,12 +157,33 @@ function isTried(node: ts.Node): boolean {
 function givesFallback(block: ts.Block): boolean {
   const fn = functionAround(block);
   const last = block.statements.at(-1);
-  if (!fn || !last || !ts.isReturnStatement(last) || !last.expression || responseAt(block))
-    return false;
-  const callsBack = fn.parameters.some(({ name }) =>
-    /^(cb|callback|done|next|resolve)$/.test(name.getText()),
-  );
-  return (
-    !callsBack && resultsOf(fn).length > 1 && !/\bthrow\b|\bprocess\.|reject/.test(block.getText())
-  );
+  if (!fn || !last || !ts.isReturnStatement(last) || !last.expression) return false;
+  return resultsOf(fn).length > 1 && goesOn(block);
+}
+
+/** Whether a helper that has no request to answer and nobody to call back goes on after an error. */
+function goesOn(block: ts.Block): boolean {
+  const fn = functionAround(block);
+  if (!fn || responseAt(block) || callsBack(fn)) return false;
+  return !/\bthrow\b|\bprocess\.|reject/.test(block.getText());
+}
+
+function callsBack({ parameters }: ts.SignatureDeclaration): boolean {
+  return parameters.some(({ name }) => /^(cb|callback|done|next|resolve)$/.test(name.getText()));
+}
+
+/** Whether an error can leave the place `at` already: by a `throw`, or from a call that takes one of `uses`. */
+export function failsAlready(at: ts.Node, uses: readonly ts.Node[]): boolean {
+  const ownerOf = (node: ts.Node): ts.Node | undefined =>
+    ts.findAncestor(node.parent, (one) => ts.isFunctionLike(one) || isTried(one));
+  const owner = ownerOf(at);
+  const failing = uses
+    .flatMap((use) => callTaking(use) ?? [])
+    .filter(
+      (call) =>
+        ts.isAwaitExpression(wrapped(call).parent) ||
+        /^(?!exists)\w+Sync$|^require$/.test(calledName(call)),
+    );
+  const thrown = owner && uses.length > 0 ? sourceOf(at).all(ts.isThrowStatement, owner) : [];
+  return [...failing, ...thrown].some((one) => ownerOf(one) === owner);
 }

@@ -54,6 +54,13 @@ export class Program {
     );
   }
 
+  /** The texts of the files with such names, scripts or not. Tests are left out. */
+  textsOf(names: RegExp): string[] {
+    return this.files.paths
+      .filter((path) => names.test(path) && !NOT_OURS.test(path) && !TEST_NAME.test(path))
+      .flatMap((path) => this.read(path) ?? []);
+  }
+
   linksOf(source: Source): Links {
     return this.remember('links', source, () => linksOf(source));
   }

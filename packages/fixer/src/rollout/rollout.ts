@@ -17,6 +17,7 @@ interface Candidate {
   id: string;
   /** As the round's scan has it. */
   finding: Finding;
+  file: string;
   edits: Edit[];
   by: NonNullable<FixOutcome['by']>;
   summary: string;
@@ -45,6 +46,8 @@ export class Rollout {
     private readonly options: Omit<FixRunOptions, 'verification'>,
     private readonly checks: { before: Checks; run(): Promise<Checks> } | undefined,
     scan: Rescan,
+    /** The only files that a fix may change. */
+    private readonly editable: ReadonlySet<string>,
   ) {
     const { kept } = options.compare(options.report.findings, scan.findings);
     const open = new Map(kept.map(({ before, after }) => [before.bugId, after]));
@@ -108,20 +111,25 @@ export class Rollout {
         });
         continue;
       }
-      const whole = copy.holds(finding.file) ? readText(copy.root, finding.file) : undefined;
-      const text = whole && withoutBom(whole);
-      // The parser would drop a second BOM, and every edit would be off by one.
-      if (text === undefined || text !== withoutBom(text)) {
-        const detail = `${finding.file} is a link, or is not UTF-8 throughout, so an edit could damage it.`;
+      const ruled = fixByRule(finding, program);
+      const file = ('edits' in ruled && ruled.file) || finding.file;
+      if (!this.editable.has(file)) {
+        const detail = `Its fix belongs in ${file}, which is outside the scanned paths.`;
         this.decisions.set(id, { status: 'declined', detail });
         continue;
       }
-      const taken = candidates
-        .filter((one) => one.finding.file === finding.file)
-        .flatMap(({ edits }) => edits);
-      const ruled = fixByRule(finding, program);
+      const whole = copy.holds(file) ? readText(copy.root, file) : undefined;
+      const text = whole && withoutBom(whole);
+      // The parser would drop a second BOM, and every edit would be off by one.
+      if (text === undefined || text !== withoutBom(text)) {
+        const detail = `${file} is a link, or is not UTF-8 throughout, so an edit could damage it.`;
+        this.decisions.set(id, { status: 'declined', detail });
+        continue;
+      }
+      const taken = candidates.filter((one) => one.file === file).flatMap(({ edits }) => edits);
       if ('edits' in ruled) {
-        if (!collide(taken, ruled.edits)) candidates.push({ id, finding, by: 'rule', ...ruled });
+        if (!collide(taken, ruled.edits))
+          candidates.push({ id, finding, by: 'rule', ...ruled, file });
       } else if (writer === undefined) {
         this.decisions.set(id, { status: 'declined', detail: ruled.declined });
       } else if (taken.length === 0) {
@@ -132,7 +140,7 @@ export class Rollout {
         else {
           // It reaches past both ends, so that it collides with an insertion there too.
           const edits = [{ start: -1, end: text.length + 1, text: written.text }];
-          candidates.push({ id, finding, edits, by, summary: written.summary });
+          candidates.push({ id, finding, file, edits, by, summary: written.summary });
         }
       }
     }
@@ -182,7 +190,7 @@ export class Rollout {
     copy.reset(base.texts);
     const texts = new Map(base.texts);
     const sides = new Map<string, Record<'earlier' | 'later', string>>();
-    for (const [path, own] of groupBy(candidates, ({ finding }) => finding.file)) {
+    for (const [path, own] of groupBy(candidates, ({ file }) => file)) {
       const whole = readText(copy.root, path) ?? '';
       const before = withoutBom(whole);
       const edited = applyEdits(

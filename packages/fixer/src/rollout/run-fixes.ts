@@ -70,7 +70,13 @@ async function tryPlan(
   const scope = [...plan.canary, ...plan.rollout];
   const hashes = new Map(options.report.files.map(({ path, hash }) => [path, hash]));
   const originals = new Map<string, string>();
-  for (const { file } of scope.filter((entry) => copy.holds(entry.file))) {
+  // A rule may mend a file on the input's way.
+  const onWay = scope.flatMap(({ trace = [] }) => trace.map(({ location }) => location.file));
+  const files = new Set([
+    ...scope.map(({ file }) => file),
+    ...onWay.filter((one) => hashes.has(one)),
+  ]);
+  for (const file of [...files].filter((one) => copy.holds(one))) {
     const bytes = readFileSync(join(copy.root, file));
     if (sha256(bytes) !== hashes.get(file)) {
       const message = `No fix is planned, because ${file} has changed since the scan.`;
@@ -84,7 +90,7 @@ async function tryPlan(
     const stopped = `No fix was tried, because the scan of the copy is incomplete. ${scan.incompleteReasons.join(' ')}`;
     return { plan, stopped };
   }
-  const rollout = new Rollout(copy, options, checks, scan);
+  const rollout = new Rollout(copy, options, checks, scan, files);
   const passed = await rollout.run(
     scope.map(({ bugId }) => bugId),
     plan.canarySize,

@@ -1,0 +1,141 @@
+import { ts } from 'ts-morph';
+import type { Origin } from '../program/origins.js';
+import { bare, sourceOf } from '../program/source-file.js';
+import { callTaking, encloses, functionAround, hasOperator } from '../program/syntax.js';
+import { decline, lastWord, quoted, replace, tracedNodes } from './site.js';
+import type { Repair, Site } from './site.js';
+import { Style } from './style.js';
+import { partsOf } from './text-parts.js';
+
+const LEADS_BACK = /next|return|back|continue|redirect|from|referr?er/i;
+const OF_ANOTHER_SITE = /redirect_?uri|client_?id|post_?logout|RelayState/i;
+const ROUTE_OUT = /\b(out|outbound|away|external|click|track(ing)?|exit|leave)\b/i;
+const PAGES = /\.([cm]?[jt]sx?|html?|ejs|pug|jade|hbs|handlebars|njk|tpl|liquid|vue|svelte|astro)$/;
+const IN_BROWSER =
+  /^((window\.|document\.)?location(\.(href|assign|replace))?|\w*[rR]outer\.(push|replace))$/;
+
+/** A target on another site is replaced by the site's own start page, so nothing needs to refuse. */
+export function fixRedirect(site: Site): Repair {
+  const { source } = site;
+  const port = portOf(site);
+  if (port) {
+    const edits = [replace(port, `Number(${port.getText()})`)];
+    return { edits, summary: 'Takes the port as a number, so that it cannot change the host.' };
+  }
+  const { target, hasFallback } = targetOf(site.node);
+  assertMeantForThisSite(site, target, hasFallback);
+  const host = ownHost(site);
+  const helper = new Style(source).helper('onThisSite', target, onThisSite);
+  return {
+    edits: [replace(target, `${helper.name}(${target.getText()}, ${host})`), ...helper.edits],
+    summary: `Sends the user to / when the target is not on the site's own host, ${host}.`,
+  };
+}
+
+/**
+ * `https:host` is a path to a page of one scheme and a host to one of the other. A server may encode
+ * a backslash and a router may fold `/.//host`, and either would move the host.
+ */
+function onThisSite(name: string): string {
+  return `function ${name}«<T>»(target«: T», host«: string | null | undefined»)«: T | string» {
+  const text = String(target);
+  try {
+    const http = new URL(text, \`http://\${host}\`);
+    const https = new URL(text, \`https://\${host}\`);
+    const own = new URL(\`http://\${host}\`).hostname;
+    if (http.hostname !== own || https.hostname !== own) return '/';
+    if (!/^https?:$/.test(http.protocol) || http.pathname.startsWith('//')) return '/';
+    return /^[^?#]*\\\\/.test(text) ? '/' : target;
+  } catch {
+    return '/';
+  }
+}`;
+}
+
+/** The input in `http://localhost:${port}`, where `@` would end a user's name. */
+function portOf(site: Site): ts.Node | undefined {
+  const [start] = tracedNodes(site);
+  const fn = functionAround(site.node);
+  const isInput = ({ kind }: Origin): boolean => kind === 'input';
+  if (!start || !fn || !encloses(fn, start)) return undefined;
+  const ports = site.source.all(ts.isTemplateExpression, fn).flatMap(({ head, templateSpans }) => {
+    const port = templateSpans[0]?.expression;
+    const isPort = port && /^\w+:\/\/[^/]+:$/.test(head.text) && lastWord(port) === 'port';
+    return isPort && site.originsOf(port).some(isInput) ? port : [];
+  });
+  return ports.length === 1 ? ports[0] : undefined;
+}
+
+/** Without a fixed fallback, and without the `new URL(…, base)` around it. */
+function targetOf(node: ts.Node): { target: ts.Node; hasFallback: boolean } {
+  const value = bare(node);
+  const [relative, base] = (ts.isNewExpression(value) && value.arguments) || [];
+  if (relative && base) return targetOf(relative);
+  if (hasOperator(value, /^(\|\||\?\?)$/) && ts.isStringLiteralLike(value.right)) {
+    // What is missing must still come to the fallback, so the helper passes it through.
+    if (/^\/(?!\/)/.test(value.right.text)) return { target: value.left, hasFallback: true };
+  }
+  return { target: node, hasFallback: false };
+}
+
+function assertMeantForThisSite(site: Site, target: ts.Node, hasFallback: boolean): void {
+  const { finding, program } = site;
+  const origins = site.originsOf(target);
+  const [start = target] = tracedNodes(site);
+  const handler = functionAround(start) ?? start;
+  if (
+    !hasFallback &&
+    !encloses(handler, target) &&
+    !encloses(functionAround(target) ?? target, start)
+  )
+    decline('the redirect is in a helper, which other callers may use to leave the site');
+  const isOutward = ({ kind, text = '', behind }: Origin): boolean =>
+    kind === 'text' ? !behind && /^(\w+:|\/\/)/.test(text) : kind === 'data' && !behind;
+  const [lead] = partsOf(site.source.valueOf(target));
+  const isWhole = origins.every(({ kind, behind }) => kind !== 'input' || !behind);
+  const isOwnAddress =
+    /\.(path|url|originalUrl)$/.test(start.getText()) && !/query|body/.test(start.getText());
+  if (origins.some(({ alteredBy }) => alteredBy) && !hasFallback)
+    decline(`${quoted(target)} is made by a call, which may allow other sites on purpose`);
+  const name = /(\w+)\W*$/.exec(start.getText())?.[1] ?? '';
+  const link = new RegExp(
+    `[?&]${name}=${LEADS_BACK.test(name) ? 'http' : '(?!/|%2f)[^&\\s]'}`,
+    'i',
+  );
+  if (
+    origins.some((one) => isOutward(one) && !hasFallback) ||
+    (!isWhole && !isOwnAddress && lead !== '/') ||
+    OF_ANOTHER_SITE.test(handler.getText()) ||
+    finding.entryPoints?.some(({ path = '' }) => ROUTE_OUT.test(path)) ||
+    (!isOwnAddress && program.textsOf(PAGES).some((text) => link.test(text)))
+  ) {
+    decline(`${quoted(target)} may lead to another site on purpose`);
+  }
+}
+
+/** Code that gives the host under which the user sees the site. */
+function ownHost({ source, node }: Site): string {
+  const { parent } = node;
+  const sink = hasOperator(parent, /^=$/) ? parent.left : callTaking(node)?.expression;
+  if (IN_BROWSER.test(sink?.getText() ?? '') && !source.lookUp('window', node))
+    return 'window.location.host';
+  const isFetchStyle = /\bResponse\.redirect$|^NextResponse\./.test(sink?.getText() ?? '');
+  for (let fn = functionAround(node); fn; fn = functionAround(fn)) {
+    const [first, second] = fn.parameters;
+    const name = first?.name.getText() ?? '';
+    if (sourceOf(node).lookUp(name, node) !== first) continue;
+    if (/^(req|request)$/.test(name)) {
+      if (isFetchStyle) return `new URL(${name}.url).host`;
+      if (/^(res|resp|response|reply|h)$/.test(second?.name.getText() ?? ''))
+        return `${name}.headers.host`;
+    }
+    if (/^(c|ctx|context)$/.test(name)) {
+      const isHono = new RegExp(`\\b${name}\\.req\\.(query|param|valid|header)\\(`).test(
+        fn.getText(),
+      );
+      if (isHono) return `new URL(${name}.req.url).host`;
+      if (sink?.getText().startsWith(`${name}.`) && name !== 'c') return `${name}.host`;
+    }
+  }
+  return decline("the site's own host is not at hand, and a target may name it in full");
+}

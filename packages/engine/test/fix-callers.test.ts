@@ -1,3 +1,4 @@
+import { applyFixes } from '@bug-hunter/fixer';
 import { expect, it } from 'vitest';
 import { fix } from '../src/index.js';
 import { Project } from './project.js';
@@ -35,6 +36,22 @@ async function outcomesWith(files: Record<string, string>): Promise<string[]> {
     .map((one) => (one?.status === 'declined' ? one.detail : String(one?.status)));
 }
 
+it('guards a path in the file that builds it, when another file reads it', async () => {
+  const project = new Project({
+    'load.js': "exports.load = (file) => require('fs').readFileSync(file);",
+    'app.js': `const { load } = require('./load');
+exports.show = (req, res) => {
+  res.json(load('docs/' + req.query.name));
+};`,
+  });
+  const { report, changes, root } = await fix(project.options);
+  expect(report.outcomes).toMatchObject([{ file: 'load.js', status: 'fixed' }]);
+  expect(changes).toMatchObject([
+    { path: 'app.js', after: expect.stringContaining("isInside('docs/', file)") },
+  ]);
+  expect(() => applyFixes(root, changes)).not.toThrow();
+});
+
 const [ESCAPED, UNANSWERED] = [/escapes of its own/, /would be answered/];
 
 it.each<[string, Record<string, string>, RegExp, RegExp]>([
@@ -43,6 +60,15 @@ it.each<[string, Record<string, string>, RegExp, RegExp]>([
     {
       'seed.js': "require('./app').store.add({ name: 'Ann' });",
       'test/docs.test.js': "it('reads', () => require('../lib').read('a'));",
+    },
+    /^fixed$/,
+    /^fixed$/,
+  ],
+  [
+    'callers that change the values, and escape nothing',
+    {
+      'import.js':
+        "exports.copy = (row) => require('./app').store.add({ name: require('slugify')(row.name) });",
     },
     /^fixed$/,
     /^fixed$/,

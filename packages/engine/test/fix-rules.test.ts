@@ -128,6 +128,10 @@ const CASES: Record<string, Case[]> = {
       ),
       { has: 'n = ${Number(req.query.n)} AND a = $2 AND u = $3`' },
     ],
+    [
+      pg("db.query(`DELETE FROM t WHERE a = '${req.query.a.join(\"' OR a = '\")}'`);"),
+      { declined: /escapes of its own/ },
+    ],
     [pg('db.query(`SELECT 1 FROM t ORDER BY ${req.query.sort}`);'), { declined: /piece of SQL/ }],
     [
       pg('db.query(`SELECT 1 FROM t WHERE id IN (${req.query.id})`);'),
@@ -214,8 +218,15 @@ const CASES: Record<string, Case[]> = {
       route('fs.readFileSync(`docs/${req.query.a}`);', "import fs from 'node:fs';"),
       { has: ["isInside('docs/', file)", "import path from 'node:path';"] },
     ],
+    [
+      route("rimraf.sync('docs/' + req.query.a);", "import rimraf from 'rimraf';"),
+      { declined: /glob/ },
+    ],
     [file('fs.readFileSync(req.query.a);'), { declined: /fixed folder/ }],
-    [file("fs.readFileSync('docs/note-' + req.query.a);"), { has: 'if (hasSlash(req.query.a))' }],
+    [
+      file("fs.readFileSync('docs/note-' + req.query.a);"),
+      { has: "'docs/note-' + withoutSlashes(req.query.a)" },
+    ],
     [file("fs.readFileSync('docs' + req.query.a);"), { declined: /fixed folder/ }],
     [file("fs.readFileSync(path.join(req.query.dir, 'a.txt'));"), { declined: /fixed folder/ }],
     [

@@ -84,7 +84,7 @@ const paths = (version: 4 | 5): Record<string, Case> => ({
     route(
       "(req, res) => res.json(fs.readFileSync(path.join('docs', `two ${req.query.name}.txt`), 'utf8'))",
     ),
-    { ordinary: [{ name: 'words' }], triggers: [{ name: '/../../secret' }] },
+    { ordinary: [{ name: 'words' }], triggers: [{ name: '/../../secret' }], status: 500 },
   ),
   'a check with no separator': file(
     route(
@@ -92,11 +92,10 @@ const paths = (version: 4 | 5): Record<string, Case> => ({
     ),
     { triggers: [{ name: '../docs-private/secret.txt' }], status: 403 },
   ),
-  'a handler that a loader calls, and that fails for a missing file already': file(
+  'an action whose caller is out of sight, and that fails for a missing file already': file(
     route(
-      '(req, res, next) => Object.values(actions)[0](req, res).catch(next)',
-      'const actions = {\n  async show(req, res) {\n    res.json(await load(req.query.name));\n  },\n};\n' +
-        LOAD,
+      '(req, res, next) => actions.show(req.query.name).then((text) => res.json(text)).catch(next)',
+      `${LOAD}\nconst actions = { show: load };\nObject.seal(actions);`,
     ),
   ),
   'a path that may be given in full': {
@@ -185,7 +184,7 @@ const paths = (version: 4 | 5): Record<string, Case> => ({
     route(
       "(req, res) => res.json(fs.readFileSync(path.join('uploads', `${req.user.id}-${req.query.name}`), 'utf8'))",
     ),
-    { ordinary: [{ name: 'a.txt' }], triggers: [{ name: '/../bob/secret.txt' }] },
+    { ordinary: [{ name: 'a.txt' }], triggers: [{ name: '/../bob/secret.txt' }], status: 500 },
   ),
   'another caller that climbs on purpose': {
     source: route(

@@ -11,7 +11,7 @@ import { Project } from '../project.js';
 const INSTALLED = fileURLToPath(new URL('../../../../node_modules', import.meta.url));
 const ANSWER_MS = 30_000;
 
-/** The query of a GET, or `{ json }` for a POST. */
+/** The query of a GET, or with `json` or the text of a `file` to upload for a POST. */
 export type Request = Record<string, unknown>;
 
 export interface Repaired {
@@ -123,16 +123,20 @@ async function start(
   child.stderr.on('data', (text) => (log = `${log}${text}`.slice(-2000)));
   const [printed] = await Promise.race([once(child.stdout, 'data'), once(child, 'close')]);
   if (child.exitCode !== null) throw new Error(`The application does not start:\n${log}`);
-  return async (path, { json, ...query }) => {
+  return async (path, { json, file, ...query }) => {
     const url = new URL(path, `http://127.0.0.1:${Number(String(printed))}`);
     for (const [name, values] of Object.entries(query)) {
       for (const value of [values].flat()) url.searchParams.append(name, String(value));
     }
     const body = typeof json === 'string' ? json : JSON.stringify(json);
+    const form = new FormData();
+    form.set('file', new Blob([String(file)]), 'upload.txt');
+    const upload = file !== undefined && { method: 'POST', body: form };
     const post = body && { method: 'POST', body, headers: { 'content-type': 'application/json' } };
     try {
       const response = await fetch(url, {
         ...post,
+        ...upload,
         redirect: 'manual',
         signal: AbortSignal.timeout(ANSWER_MS),
       });

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Edit } from '../edits.js';
+import { definitionOf } from '../program/definitions.js';
 import { callersOf } from '../program/destinations.js';
 import { Exceptions, failsAlready } from '../program/exceptions.js';
 import {
@@ -21,10 +22,12 @@ import {
   isAccess,
   methodCallOn,
   resultsOf,
+  type Call,
 } from '../program/syntax.js';
-import { decline, insert, type Site } from './site.js';
+import { decline, insert, lastWord, type Site } from './site.js';
 import { Style } from './style.js';
 
+const LONGEST_TEST = 90;
 const MOST_CALLERS = 5;
 const ONLY_EXPRESS = /^(sendStatus|sendFile|download)$/;
 const ON_NODES_RESPONSE = /^(end|write|writeHead|json|render)$/;
@@ -32,8 +35,8 @@ const ON_NODES_RESPONSE = /^(end|write|writeHead|json|render)$/;
 export interface Guard {
   /** The code that must not run with a bad value. */
   at: ts.Node;
-  /** Code that is true for a bad value. */
-  test: string;
+  /** Code that is true for a bad value, or several of which one is. */
+  test: string | readonly string[];
   /** What is wrong then. */
   message: string;
   /** A statement that the test needs before it. */
@@ -54,16 +57,25 @@ export function guard(
 ): Edit[] {
   const style = new Style(source);
   const place = statementOf(at, after ?? false);
+  const error = `Object.assign(new Error('${message}'), { status: 400 })`;
   const refusal =
-    answerAt(program, at)?.map((line) => style.code(line)) ??
+    (answerAt(program, at) ?? failUpload(at, error))?.map((line) => style.code(line)) ??
     (new Exceptions(program, failsAlready(at, uses)).isAnswered(at)
-      ? [style.code(`throw Object.assign(new Error('${message}'), { status: 400 });`)]
+      ? [style.code(`throw ${error};`)]
       : decline(
           'it is not certain that a refusal would be answered, and not end the process or hang the request',
         ));
+  const tests = [...new Set([test].flat())];
+  const isLong = tests.length > 1 && tests.join(' || ').length > LONGEST_TEST;
   const lines = [
     ...(setUp ? [setUp] : []),
-    `if (${test}) {`,
+    ...(isLong
+      ? [
+          'if (',
+          ...tests.map((one, at) => style.indent + one + (at < tests.length - 1 ? ' ||' : '')),
+          ') {',
+        ]
+      : [`if (${tests.join(' || ')}) {`]),
     ...refusal.map((line) => style.indent + line),
     '}',
   ];
@@ -147,6 +159,18 @@ function answerAt(program: Program, at: ts.Node): string[] | undefined {
   return givesValue ? [...first, `return ${last}`] : [...first, last, 'return;'];
 }
 
+/** Multer gives an error of its storage's callbacks to the request's error handler. */
+function failUpload(at: ts.Node, error: string): string[] | undefined {
+  const fn = functionAround(at);
+  const member = fn && ts.isPropertyAssignment(fn.parent) ? fn.parent : fn;
+  const storage =
+    member && ts.isObjectLiteralExpression(member.parent) && callTaking(member.parent);
+  const callback = fn?.parameters[2]?.name.getText();
+  if (!storage || !callback || sourceOf(at).originOf(storage.expression) !== 'multer.diskStorage')
+    return undefined;
+  return [`return ${callback}(${error}«, ''»);`];
+}
+
 /** Whether the response is known to be Express's, or at least Node's own. */
 function kindOf(
   program: Program,
@@ -158,9 +182,12 @@ function kindOf(
   );
   if (takers.some((name) => name !== 'express' && name !== 'http')) return undefined;
   if (takers.length > 0) return takers.includes('http') ? 'http' : 'express';
-  const members = source
-    .usesOf(response)
-    .flatMap(({ parent }) => (isAccess(parent) ? fieldOf(parent) : []));
+  const membersAfter = (node: ts.Node): string[] => {
+    const call = methodCallOn(node);
+    const more = call && calledName(call) === 'status' ? membersAfter(call) : [];
+    return isAccess(node.parent) ? [fieldOf(node.parent), ...more] : [];
+  };
+  const members = source.usesOf(response).flatMap(membersAfter);
   const packaged = frameworkOfPackage(program, source.path)?.name;
   const uses = (names: RegExp): boolean => members.some((name) => names.test(name));
   if (packaged === 'fastify') return undefined;
@@ -192,13 +219,19 @@ function hasLastWord(
     );
   }
   const { calls, handed } = callersOf(program, fn);
+  // A method that is found by its name alone has calls that are really another's.
+  const mayGiveResponse = (call: Call): boolean =>
+    definitionOf(program, call.expression) === fn ||
+    (call.arguments ?? []).some(
+      (one) => ts.isSpreadElement(one) || /^(res|resp|response|reply)$/.test(lastWord(one)),
+    );
   const isRepeated = (node: ts.Node): boolean =>
     ts.findAncestor(node, (one) =>
       ts.isFunctionLike(one) ? 'quit' : ts.isIterationStatement(one, false),
     ) !== undefined;
   return (
     handed.every((one) => calledName(callTaking(one) as ts.CallExpression) !== 'promisify') &&
-    calls.every((call) => {
+    calls.filter(mayGiveResponse).every((call) => {
       const [own, caller] = [responseAt(call), functionAround(call)];
       // A wrapper that passes its arguments on without naming them cannot answer.
       if (own === undefined || caller === undefined)

@@ -55,17 +55,18 @@ export function inputsOf(site: Site, { joiner, segments }: BuiltPath): PathInput
         inputs.base = part;
         continue;
       }
-      assertConfinable(site, part);
       confined.add(part);
       const lead = merged(segment.slice(0, at));
       const last = lead.at(-1);
       // The extension in `${name}.${type}` can climb no further than the name could.
       const name = last === '.' && segment[at - 2];
-      if (name && confined.has(name) && !inputs.pieces.includes(name as ts.Node)) continue;
-      if (typeof last === 'string' && isNamePiece(segment, at, last)) {
+      const continues = name && confined.has(name) && !inputs.pieces.includes(name as ts.Node);
+      if (!continues && isNamePiece(site, segment, at)) {
         inputs.pieces.push(part);
         continue;
       }
+      assertConfinable(site, part);
+      if (continues) continue;
       const endsFolder =
         last === undefined ||
         (typeof last === 'string' ? /[/\\]$/.test(last) : endsWithSlash(site, last));
@@ -80,10 +81,14 @@ export function inputsOf(site: Site, { joiner, segments }: BuiltPath): PathInput
 }
 
 /** Such as the id in `report-${id}.txt`. With no slash in it, such a name cannot be `..`. */
-function isNamePiece(segment: readonly Part[], at: number, before: string): boolean {
-  const isPath = /^(path|filepath|dir|directory|folder)$/.test(lastWord(segment[at] as ts.Node));
+function isNamePiece(site: Site, segment: readonly Part[], at: number): boolean {
+  const [before, hole, after] = [segment[at - 1], segment[at] as ts.Node, segment[at + 1]];
+  const isId = /^([a-z]?id|uuid)$/.test(lastWord(hole));
+  if (isId && typeof after === 'string' && /^[_-]/.test(after)) return true;
   // After `docs`, the input may be meant to bring its own slash.
-  return /[^./\\]\.$|[_ -]$/.test(before) && !isPath;
+  if (typeof before !== 'string' || !/[^./\\]\.$|[_ -]$/.test(before)) return false;
+  if (/^(path|filepath|dir|directory|folder)$/.test(lastWord(hole))) return false;
+  return isId || !site.originsOf(hole).some(({ text }) => text?.includes('/'));
 }
 
 /** `resolve(root, setting)` is how a path may be given either in full or from the application's root. */

@@ -1,15 +1,22 @@
 import { ts } from 'ts-morph';
 import type { Origin } from '../program/origins.js';
-import { bare, sourceOf } from '../program/source-file.js';
-import { callTaking, encloses, functionAround, hasOperator } from '../program/syntax.js';
+import { bare } from '../program/source-file.js';
+import {
+  callTaking,
+  encloses,
+  functionAround,
+  hasModifier,
+  hasOperator,
+} from '../program/syntax.js';
 import { decline, lastWord, quoted, replace, tracedNodes } from './site.js';
 import type { Repair, Site } from './site.js';
-import { Style } from './style.js';
+import { Style, type Binding } from './style.js';
 import { partsOf } from './text-parts.js';
 
 const LEADS_BACK = /next|return|back|continue|redirect|from|referr?er/i;
 const OF_ANOTHER_SITE = /redirect_?uri|client_?id|post_?logout|RelayState/i;
 const ROUTE_OUT = /\b(out|outbound|away|external|click|track(ing)?|exit|leave)\b/i;
+const OWN_ADDRESS = /^(req|request|ctx)\.(path|url|originalUrl)\b/;
 const PAGES = /\.([cm]?[jt]sx?|html?|ejs|pug|jade|hbs|handlebars|njk|tpl|liquid|vue|svelte|astro)$/;
 const IN_BROWSER =
   /^((window\.|document\.)?location(\.(href|assign|replace))?|\w*[rR]outer\.(push|replace))$/;
@@ -27,8 +34,13 @@ export function fixRedirect(site: Site): Repair {
   const host = ownHost(site);
   const helper = new Style(source).helper('onThisSite', target, onThisSite);
   return {
-    edits: [replace(target, `${helper.name}(${target.getText()}, ${host})`), ...helper.edits],
-    summary: `Sends the user to / when the target is not on the site's own host, ${host}.`,
+    edits: [
+      replace(target, `${helper.name}(${target.getText()}, ${host.name})`),
+      ...host.edits,
+      ...helper.edits,
+    ],
+    summary:
+      'Sends the user to / when the target is not on the host that the user asked. Allow any other host yourself.',
   };
 }
 
@@ -80,41 +92,54 @@ function targetOf(node: ts.Node): { target: ts.Node; hasFallback: boolean } {
 
 function assertMeantForThisSite(site: Site, target: ts.Node, hasFallback: boolean): void {
   const { finding, program } = site;
-  const origins = site.originsOf(target);
   const [start = target] = tracedNodes(site);
   const handler = functionAround(start) ?? start;
-  if (
-    !hasFallback &&
-    !encloses(handler, target) &&
-    !encloses(functionAround(target) ?? target, start)
-  )
+  const isNear = encloses(handler, target) || encloses(functionAround(target) ?? target, start);
+  if (!hasFallback && !isNear)
     decline('the redirect is in a helper, which other callers may use to leave the site');
-  const isOutward = ({ kind, text = '', behind }: Origin): boolean =>
-    kind === 'text' ? !behind && /^(\w+:|\/\/)/.test(text) : kind === 'data' && !behind;
-  const [lead] = partsOf(site.source.valueOf(target));
-  const isWhole = origins.every(({ kind, behind }) => kind !== 'input' || !behind);
-  const isOwnAddress =
-    /\.(path|url|originalUrl)$/.test(start.getText()) && !/query|body/.test(start.getText());
-  if (origins.some(({ alteredBy }) => alteredBy) && !hasFallback)
-    decline(`${quoted(target)} is made by a call, which may allow other sites on purpose`);
   const name = /(\w+)\W*$/.exec(start.getText())?.[1] ?? '';
   const link = new RegExp(
     `[?&]${name}=${LEADS_BACK.test(name) ? 'http' : '(?!/|%2f)[^&\\s]'}`,
     'i',
   );
+  const isLinkedOut =
+    !OWN_ADDRESS.test(start.getText()) && program.textsOf(PAGES).some((text) => link.test(text));
   if (
-    origins.some((one) => isOutward(one) && !hasFallback) ||
-    (!isWhole && !isOwnAddress && lead !== '/') ||
+    (!hasFallback && !isOnlyInput(site, target)) ||
+    isLinkedOut ||
     OF_ANOTHER_SITE.test(handler.getText()) ||
-    finding.entryPoints?.some(({ path = '' }) => ROUTE_OUT.test(path)) ||
-    (!isOwnAddress && program.textsOf(PAGES).some((text) => link.test(text)))
+    finding.entryPoints?.some(({ path = '' }) => ROUTE_OUT.test(path))
   ) {
     decline(`${quoted(target)} may lead to another site on purpose`);
   }
 }
 
+/** Whether the target is a path, or input as it came: no code has vetted it, or put a site before it. */
+function isOnlyInput(site: Site, target: ts.Node): boolean {
+  const [lead = ''] = partsOf(site.source.valueOf(target));
+  if (typeof lead === 'string') return lead === '/';
+  if (OWN_ADDRESS.test(lead.getText())) return true;
+  return site
+    .originsOf(lead)
+    .every(({ kind, text = '', behind, alteredBy }) =>
+      kind === 'text' ? !/^(\w+:|\/\/)/.test(text) : !alteredBy && !behind && kind !== 'data',
+    );
+}
+
 /** Code that gives the host under which the user sees the site. */
-function ownHost({ source, node }: Site): string {
+function ownHost(site: Site): Binding {
+  const { source, node } = site;
+  const [call, fn] = [callTaking(node), functionAround(node)];
+  const isOfNext =
+    call && /^next\/navigation\.\w*[rR]edirect$/.test(source.originOf(call.expression) ?? '');
+  const isOnServer =
+    fn && hasModifier(fn, ts.ModifierFlags.Async) && !/['"]use client['"]/.test(source.text);
+  if (!isOfNext || !isOnServer) return { name: hostAtHand(site), edits: [] };
+  const { name, edits } = new Style(source).builtIn(node, 'next/headers', 'headers');
+  return { name: `(await ${name}()).get(${new Style(source).string('host')})`, edits };
+}
+
+function hostAtHand({ source, node }: Site): string {
   const { parent } = node;
   const sink = hasOperator(parent, /^=$/) ? parent.left : callTaking(node)?.expression;
   if (IN_BROWSER.test(sink?.getText() ?? '') && !source.lookUp('window', node))
@@ -123,7 +148,7 @@ function ownHost({ source, node }: Site): string {
   for (let fn = functionAround(node); fn; fn = functionAround(fn)) {
     const [first, second] = fn.parameters;
     const name = first?.name.getText() ?? '';
-    if (sourceOf(node).lookUp(name, node) !== first) continue;
+    if (source.lookUp(name, node) !== first) continue;
     if (/^(req|request)$/.test(name)) {
       if (isFetchStyle) return `new URL(${name}.url).host`;
       if (/^(res|resp|response|reply|h)$/.test(second?.name.getText() ?? ''))

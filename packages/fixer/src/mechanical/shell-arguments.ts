@@ -146,7 +146,7 @@ export function argumentGuard(
     checks.map(({ fault }) => fault),
     ' or ',
   )}`;
-  const edits = guard(site, { at, test: either(tests, ' || '), message, uses: [site.node] });
+  const edits = guard(site, { at, test: tests, message, uses: [site.node] });
   return {
     edits: [...edits, ...checks.flatMap(({ helper }) => helper.edits)],
     refused: either(

@@ -36,7 +36,8 @@ export function fixShellCommand(site: Site): Repair {
   try {
     return withoutShell(site, call, argument, callee);
   } catch (error) {
-    if (error instanceof Declined) return withPlainValues(site);
+    const isOneText = !ts.isConditionalExpression(source.valueOf(node));
+    if (error instanceof Declined && isOneText) return withPlainValues(site);
     throw error;
   }
 }

@@ -115,7 +115,7 @@ function clientOf({ site: { source, program }, call, text }: Query): Client {
   const isOfPg = ts.isObjectLiteralExpression(bare(text)) && fieldIn(plainObject(text), 'text');
   const names =
     [
-      isOfPg && own.every((name) => !isClient(name)) ? ['pg'] : own,
+      isOfPg && (own.includes('pg') || !own.some(isClient)) ? ['pg'] : own,
       source.modules().filter(isClient),
       [...program.dependencies(source.path, isClient).keys()].filter(mayBeMeant),
     ].find((found) => found.length > 0) ?? [];

@@ -7,6 +7,7 @@ import { guard } from './guard.js';
 import { callAround, decline, isPlainRead, isRepeatable, isSteady } from './site.js';
 import { lastWord, quoted, replace, type Repair, type Site } from './site.js';
 import { binderOf, type Binder } from './sql-clients.js';
+import { ESCAPES_QUOTES, MAKES_LISTS } from './sql-escapes.js';
 import { Style } from './style.js';
 import { assertRaw, builderOf, holesOf, merged, partsOf, type Part } from './text-parts.js';
 
@@ -19,14 +20,10 @@ const NUMERIC = /^(id|count|age|year|price|amount|quantity|number)$/;
 const NOT_TEXT =
   /(\b|_)(id|uuid|count|age|year|price|amount|quantity|date|time|at)"?\s*[=<>!]+\s*$|[a-z]Id"\s*=\s*$/i;
 
-/** Code that doubles a quote or puts a backslash before one, or a library that does. */
-const ESCAPES_QUOTES =
-  /(replace(All)?|join)\(.*("''"|`''`|'\\'\\''|\\\\\\?'|\\\\\$[&1]|',\s*')|escapeLiteral|addslashes|sqlstring|pg-(escape|format)|(sql|db|pool|connection|sequelize)\w*\.escape\(/i;
-
 interface Bound {
   /** With a placeholder for each value. */
   text: Part[];
-  values: { parts: Part[]; name: string; place: number }[];
+  values: { parts: Part[]; name: string; place: number; isCompared: boolean }[];
   /** The input that stands without quotes, and stays in the text. */
   numbers: ts.Node[];
   /** Whether a value is compared with a column that seems to hold no text. */
@@ -54,8 +51,11 @@ export function fixSqlQuery(site: Site): Repair {
   const { built, constant } = builderOf(source, node);
   const { text, values, numbers, mayMisfit } = bind(site, partsOf(built), binder);
   const kept = constant ?? (runner === call ? undefined : declarationAround(call));
-  for (const hole of holesOf(values.flatMap(({ parts }) => parts))) {
-    assertRaw(site, hole, /['\\]/, ESCAPES_QUOTES);
+  const holes = values.flatMap(({ parts, isCompared }) =>
+    holesOf(parts).map((hole) => ({ hole, isCompared })),
+  );
+  for (const { hole, isCompared } of holes) {
+    assertRaw(site, hole, /['\\]/, isCompared ? ESCAPES_QUOTES : MAKES_LISTS);
     if (kept && !isSteady(hole, runner) && !(isPlainRead(hole) && directlyFollows(runner, kept))) {
       decline('a value could change between the text and the call');
     }
@@ -65,7 +65,7 @@ export function fixSqlQuery(site: Site): Repair {
   }
   const style = new Style(source);
   // As strings, as they were in the text: MySQL's drivers would write an object out as SQL.
-  const passed = values.map(({ parts, ...value }) => ({ ...value, code: style.text(parts) }));
+  const passed = values.map(({ parts, name, place }) => ({ name, place, code: style.text(parts) }));
   const binding =
     values.length === 0
       ? []
@@ -175,7 +175,7 @@ function bind(site: Site, parts: readonly Part[], binder: Binder): Bound {
       parameters.placeholder(bound.values.length, name),
       /^([\s),;]|$)/.test(rest) ? '' : ' ',
     );
-    bound.values.push({ parts: merged(value), name, place });
+    bound.values.push({ parts: merged(value), name, place, isCompared: COMPARISON.test(before) });
   };
   for (const [at, part] of parts.entries()) {
     if (typeof part !== 'string') {

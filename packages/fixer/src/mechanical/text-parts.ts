@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { bare, sourceOf, type Source } from '../program/source-file.js';
+import { calledName, type Call } from '../program/syntax.js';
 import { decline, quoted, type Site } from './site.js';
 
 /** A piece of a built string: its fixed text, or an expression that is put into it. */
@@ -69,11 +70,21 @@ export function builderOf(
 
 /**
  * Declines a value that any caller may quote or escape, or give `syntax` on purpose: as data, it
- * would keep those marks. A caller out of sight is harmless if no code has what `escaping` takes.
+ * would keep those marks. Where no code matches `escaping`, neither a call nor an unseen caller can.
  */
 export function assertRaw(site: Site, hole: ts.Node, syntax: RegExp, escaping?: RegExp): void {
   const origins = site.originsOf(hole);
-  const marked = origins.find(({ alteredBy, text = '' }) => alteredBy ?? syntax.test(text));
+  const mayEscape = !escaping || site.program.mentioning(escaping).length > 0;
+  const mayMark = (call: Call): boolean =>
+    mayEscape ||
+    /escap|quot|slash|saniti/i.test(call.expression.getText()) ||
+    (/^(replace(All)?|join)$/.test(calledName(call)) &&
+      (call.arguments ?? [])
+        .slice(-1)
+        .some((one) => !ts.isStringLiteralLike(one) || syntax.test(one.text)));
+  const marked = origins.find(
+    ({ alteredBy, text = '' }) => (alteredBy && mayMark(alteredBy)) || syntax.test(text),
+  );
   if (marked) {
     const node = marked.alteredBy ?? marked.node;
     const { line } = node.getSourceFile().getLineAndCharacterOfPosition(node.getStart());
@@ -82,7 +93,7 @@ export function assertRaw(site: Site, hole: ts.Node, syntax: RegExp, escaping?: 
     );
   }
   const isUnsure = origins.length === 0 || origins.some(({ kind }) => kind === 'unknown');
-  if (isUnsure && (!escaping || site.program.mentioning(escaping).length > 0)) {
+  if (isUnsure && mayEscape) {
     decline(`it is not certain what every caller puts into ${quoted(hole)}`);
   }
 }

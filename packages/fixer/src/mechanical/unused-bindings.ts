@@ -4,18 +4,18 @@ import { Source } from '../program/source-file.js';
 
 type Binding = ts.ImportSpecifier | ts.BindingElement | ts.VariableDeclaration;
 
-/** Removes the names for `exec` that the fixes left without a use, which a linter would reject. */
+/** Removes the names for `exec` and YAML's `load` that the fixes left without a use, which a linter would reject. */
 export function dropUnusedBindings(path: string, before: string, after: string): string {
-  if (!before.includes('child_process')) return after;
+  if (!/child_process|js-yaml/.test(before)) return after;
   const original = new Source(path, before);
   const wasUsed = new Set(
-    shellBindings(original)
+    replacedBindings(original)
       .filter((one) => original.usesOf(one).length > 0)
       .map(({ name }) => name.getText()),
   );
   for (let text = after; ;) {
     const source = new Source(path, text);
-    const [edit] = shellBindings(source)
+    const [edit] = replacedBindings(source)
       .filter((one) => wasUsed.has(one.name.getText()) && source.usesOf(one).length === 0)
       .flatMap((one) => removal(one, text) ?? []);
     if (edit === undefined) return text;
@@ -23,20 +23,20 @@ export function dropUnusedBindings(path: string, before: string, after: string):
   }
 }
 
-function shellBindings(source: Source): Binding[] {
-  const isShell = (node: ts.Node): boolean => {
+function replacedBindings(source: Source): Binding[] {
+  const isReplaced = (node: ts.Node): boolean => {
     const value = source.valueOf(node);
     const promised =
       ts.isCallExpression(value) && source.originOf(value.expression) === 'util.promisify';
     const origin = source.originOf((promised && value.arguments[0]) || node);
-    return /^child_process\.exec(Sync)?$/.test(origin ?? '');
+    return /^(child_process\.exec(Sync)?|js-yaml\.load(All)?)$/.test(origin ?? '');
   };
   const all = [
     ...source.all(ts.isImportSpecifier),
     ...source.all(ts.isBindingElement),
     ...source.all(ts.isVariableDeclaration),
   ];
-  return all.filter(({ name }) => ts.isIdentifier(name) && isShell(name));
+  return all.filter(({ name }) => ts.isIdentifier(name) && isReplaced(name));
 }
 
 function removal(binding: Binding, text: string): Edit | undefined {

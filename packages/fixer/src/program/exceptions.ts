@@ -12,6 +12,7 @@ import {
   methodCallOn,
   resultsOf,
   returnerOf,
+  type Call,
 } from './syntax.js';
 
 const MOST_FUNCTIONS = 200;
@@ -83,8 +84,9 @@ export class Exceptions {
     if (seen.add(fn).size > MOST_FUNCTIONS || ('asteriskToken' in fn && fn.asteriskToken))
       return false;
     const { calls, handed, complete, isUnread } = callersOf(this.program, fn);
+    const mayBeOfExpress4 = asRejection && responseAt(fn.parameters[0] ?? fn)?.parent === fn;
     return (
-      (complete || (this.isFamiliar && !isUnread && !callsBack(fn))) &&
+      (complete || (this.isFamiliar && !isUnread && !callsBack(fn) && !mayBeOfExpress4)) &&
       calls.every((call) =>
         asRejection ? this.isRejectionAnswered(call) : this.isAnswered(call),
       ) &&
@@ -177,13 +179,15 @@ export function failsAlready(at: ts.Node, uses: readonly ts.Node[]): boolean {
   const ownerOf = (node: ts.Node): ts.Node | undefined =>
     ts.findAncestor(node.parent, (one) => ts.isFunctionLike(one) || isTried(one));
   const owner = ownerOf(at);
-  const failing = uses
-    .flatMap((use) => callTaking(use) ?? [])
-    .filter(
-      (call) =>
-        ts.isAwaitExpression(wrapped(call).parent) ||
-        /^(?!exists)\w+Sync$|^require$/.test(calledName(call)),
-    );
+  const raises = (call: Call): boolean => {
+    const name = calledName(call);
+    const returner = returnerOf(call);
+    const isAwaited =
+      ts.isAwaitExpression(wrapped(call).parent) ||
+      (returner !== undefined && hasModifier(returner, ts.ModifierFlags.Async));
+    return !/exists/i.test(name) && (isAwaited || /Sync$|^require$/.test(name));
+  };
+  const failing = uses.flatMap((use) => callTaking(use) ?? []).filter(raises);
   const thrown = owner && uses.length > 0 ? sourceOf(at).all(ts.isThrowStatement, owner) : [];
   return [...failing, ...thrown].some((one) => ownerOf(one) === owner);
 }

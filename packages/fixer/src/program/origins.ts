@@ -268,8 +268,11 @@ class Walk {
     }
     if (effect === 'makes') return;
     // Whatever goes into a call may come out of it, in any order.
-    const variable = given.filter((one) => !ts.isLiteralExpression(one)).length;
     const name = calledName(call);
+    const inserted = /^replace(All)?$/.test(name) ? (call.arguments ?? []).slice(1) : given;
+    const variable = inserted.filter(
+      (one) => given.includes(one) && !ts.isLiteralExpression(one),
+    ).length;
     const isMixed =
       name === 'join' || variable > (/^(concat|format|replace|reduce)/.test(name) ? 0 : 1);
     const passed = (call.arguments ?? [])

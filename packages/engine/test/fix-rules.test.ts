@@ -222,6 +222,14 @@ const CASES: Record<string, Case[]> = {
       route("rimraf.sync('docs/' + req.query.a);", "import rimraf from 'rimraf';"),
       { declined: /glob/ },
     ],
+    [
+      file(
+        "const at = path.join(__dirname, req.query.a);\n  if (!at.startsWith(__dirname) || at.startsWith(path.join(__dirname, '.git'))) return;\n  fs.readFileSync(at);",
+      ),
+      {
+        has: "if (!isInside(__dirname, at) || at.startsWith(path.join(__dirname, '.git'))) return;",
+      },
+    ],
     [file('fs.readFileSync(req.query.a);'), { declined: /fixed folder/ }],
     [
       file("fs.readFileSync('docs/note-' + req.query.a);"),
@@ -250,6 +258,27 @@ const CASES: Record<string, Case[]> = {
     ],
   ],
   'open-redirect': [
+    [
+      route('res.redirect(new URL(req.query.next, process.env.SHOP).href);'),
+      {
+        has: 'new URL(onThisSite(req.query.next, new URL(process.env.SHOP).host), process.env.SHOP)',
+      },
+    ],
+    [
+      route(
+        'res.redirect(inShop(req.query.next));',
+        'const inShop = (to) => new URL(to, process.env.SHOP);',
+      ),
+      { declined: /another site on purpose/ },
+    ],
+    [
+      route('res.redirect(req.query.next || process.env.SHOP);'),
+      { declined: /another site on purpose/ },
+    ],
+    [
+      route('const location = req.query.next;\n  res.writeHead(302, { location });'),
+      { declined: /expression of its own/ },
+    ],
     [
       "export function leave() {\n  location.href = new URLSearchParams(location.search).get('next') || '/';\n}",
       { has: "get('next'), window.location.host) || '/';" },

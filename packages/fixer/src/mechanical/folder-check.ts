@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
-import { bare, sourceOf } from '../program/source-file.js';
-import { calledName, receiverOf } from '../program/syntax.js';
+import { bare, sourceOf, wrapped } from '../program/source-file.js';
+import { calledName, encloses, receiverOf } from '../program/syntax.js';
 import { decline, replace, tracedNodes, type Repair, type Site } from './site.js';
 import { Style, type Binding } from './style.js';
 import { partsOf } from './text-parts.js';
@@ -32,7 +32,9 @@ export function mendFolderCheck(site: Site): Repair {
     .flatMap((call) => {
       const [file, folder] = [receiverOf(call), call.arguments[0]];
       const isOnWay = file && isNormalised(file) && traced.some((one) => areKin(one, file));
-      return isOnWay && folder && !endsOpenly(folder) ? [{ call, file, folder }] : [];
+      return isOnWay && folder && !endsOpenly(folder) && admits(call, traced)
+        ? [{ call, file, folder }]
+        : [];
     });
   const [first] = checks;
   if (first === undefined || checks.some(({ call }) => sourceOf(call) !== sourceOf(first.call))) {
@@ -48,6 +50,19 @@ export function mendFolderCheck(site: Site): Repair {
     summary:
       "Makes the check of the folder refuse the folders whose names only start like that one's.",
   };
+}
+
+/** Whether the path goes on when it passes. A check that refuses what passes must not be narrowed. */
+function admits(call: ts.Node, traced: readonly ts.Node[]): boolean {
+  const test = ts.findAncestor(call, ts.isStatement);
+  if (!test || !ts.isIfStatement(test) || !encloses(test.expression, call)) return false;
+  const { parent } = wrapped(call);
+  const isNegated =
+    ts.isPrefixUnaryExpression(parent) && parent.operator === ts.SyntaxKind.ExclamationToken;
+  const isGuarded = (one: ts.Node): boolean =>
+    encloses(test.thenStatement, one) ||
+    (!isNegated && encloses(test.expression, one) && one.pos >= call.end);
+  return traced.some(isGuarded) !== isNegated;
 }
 
 function isNormalised(node: ts.Node): boolean {
@@ -77,7 +92,8 @@ function endsOpenly(folder: ts.Node): boolean {
   const value = source.valueOf(folder);
   const pieces = isNormalised(value) ? (value as ts.CallExpression).arguments : [value];
   const last = pieces.flatMap(partsOf).at(-1) ?? '';
+  if (pieces.length > 1 && typeof last === 'string' && /(^|\/)\.\.?$/.test(last)) return false;
   return typeof last === 'string'
-    ? /([/\\_-]|\w\.)$/.test(last)
+    ? /[/\\_.-]$/.test(last)
     : source.originOf(bare(last)) === 'path.sep';
 }

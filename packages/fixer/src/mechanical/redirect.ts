@@ -3,12 +3,13 @@ import type { Origin } from '../program/origins.js';
 import { bare } from '../program/source-file.js';
 import {
   callTaking,
+  calledName,
   encloses,
   functionAround,
   hasModifier,
   hasOperator,
 } from '../program/syntax.js';
-import { decline, lastWord, quoted, replace, tracedNodes } from './site.js';
+import { decline, isRepeatable, lastWord, quoted, replace, tracedNodes } from './site.js';
 import type { Repair, Site } from './site.js';
 import { Style, type Binding } from './style.js';
 import { partsOf } from './text-parts.js';
@@ -21,6 +22,14 @@ const PAGES = /\.([cm]?[jt]sx?|html?|ejs|pug|jade|hbs|handlebars|njk|tpl|liquid|
 const IN_BROWSER =
   /^((window\.|document\.)?location(\.(href|assign|replace))?|\w*[rR]outer\.(push|replace))$/;
 
+interface Target {
+  target: ts.Node;
+  /** Whether a path of the site stands in for a missing target. */
+  hasFallback: boolean;
+  /** The address that it is resolved against. */
+  base?: ts.Node;
+}
+
 /** A target on another site is replaced by the site's own start page, so nothing needs to refuse. */
 export function fixRedirect(site: Site): Repair {
   const { source } = site;
@@ -29,9 +38,9 @@ export function fixRedirect(site: Site): Repair {
     const edits = [replace(port, `Number(${port.getText()})`)];
     return { edits, summary: 'Takes the port as a number, so that it cannot change the host.' };
   }
-  const { target, hasFallback } = targetOf(site.node);
+  const { target, hasFallback, base } = targetOf(site, site.node);
   assertMeantForThisSite(site, target, hasFallback);
-  const host = ownHost(site);
+  const host = base ? { name: `new URL(${base.getText()}).host`, edits: [] } : ownHost(site);
   const helper = new Style(source).helper('onThisSite', target, onThisSite);
   return {
     edits: [
@@ -78,15 +87,26 @@ function portOf(site: Site): ts.Node | undefined {
   return ports.length === 1 ? ports[0] : undefined;
 }
 
-/** Without a fixed fallback, and without the `new URL(…, base)` around it. */
-function targetOf(node: ts.Node): { target: ts.Node; hasFallback: boolean } {
+/** The target without a fixed fallback, and without the `new URL(…, base)` around it. */
+function targetOf(site: Site, node: ts.Node): Target {
   const value = bare(node);
-  const [relative, base] = (ts.isNewExpression(value) && value.arguments) || [];
-  if (relative && base) return targetOf(relative);
+  const whole = ts.isCallExpression(value) ? value.expression : value;
+  const isText = ts.isPropertyAccessExpression(whole) && /^(href|toString)$/.test(whole.name.text);
+  const url = site.source.valueOf(isText ? whole.expression : value);
+  const [relative, base] = (ts.isNewExpression(url) && url.arguments) || [];
+  if (relative && base && functionAround(url) === functionAround(node)) {
+    if (!isRepeatable(site, base))
+      decline('the base of the target is made by a call that may do more');
+    return { ...targetOf(site, relative), base };
+  }
   if (hasOperator(value, /^(\|\||\?\?)$/) && ts.isStringLiteralLike(value.right)) {
     // What is missing must still come to the fallback, so the helper passes it through.
-    if (/^\/(?!\/)/.test(value.right.text)) return { target: value.left, hasFallback: true };
+    const isOne = !ts.isBinaryExpression(site.source.valueOf(value.left));
+    if (isOne && /^\/(?!\/)/.test(value.right.text))
+      return { target: value.left, hasFallback: true };
   }
+  if (ts.isShorthandPropertyAssignment(node.parent) || ts.isObjectLiteralExpression(url))
+    decline('the target is not an expression of its own');
   return { target: node, hasFallback: false };
 }
 
@@ -102,10 +122,18 @@ function assertMeantForThisSite(site: Site, target: ts.Node, hasFallback: boolea
     `[?&]${name}=${LEADS_BACK.test(name) ? 'http' : '(?!/|%2f)[^&\\s]'}`,
     'i',
   );
+  const isPrefixed = ({ kind, behind, alteredBy }: Origin): boolean =>
+    kind === 'input' && behind === true && !alteredBy;
+  const isResolvedEarlier = (one: ts.Node): boolean => {
+    const call = callTaking(one);
+    const hasBase = call && calledName(call) === 'URL' && call.arguments?.length === 2;
+    return hasBase === true && !encloses(call, target) && !OWN_ADDRESS.test(one.getText());
+  };
   const isLinkedOut =
     !OWN_ADDRESS.test(start.getText()) && program.textsOf(PAGES).some((text) => link.test(text));
   if (
-    (!hasFallback && !isOnlyInput(site, target)) ||
+    (hasFallback ? site.originsOf(target).some(isPrefixed) : !isOnlyInput(site, target)) ||
+    tracedNodes(site).some(isResolvedEarlier) ||
     isLinkedOut ||
     OF_ANOTHER_SITE.test(handler.getText()) ||
     finding.entryPoints?.some(({ path = '' }) => ROUTE_OUT.test(path))
@@ -122,7 +150,9 @@ function isOnlyInput(site: Site, target: ts.Node): boolean {
   return site
     .originsOf(lead)
     .every(({ kind, text = '', behind, alteredBy }) =>
-      kind === 'text' ? !/^(\w+:|\/\/)/.test(text) : !alteredBy && !behind && kind !== 'data',
+      kind === 'text'
+        ? !/^(\w+:|\/\/)/.test(text)
+        : !alteredBy && !behind && /^(input|scalar)$/.test(kind),
     );
 }
 

@@ -77,6 +77,7 @@ const CLIENTS: readonly Client[] = [
     packages: /^(@nestjs\/)?typeorm$/,
     methods: new RegExp(`^query$|${TYPEORM_CLAUSE.source}`),
     spelling: /\.createQueryBuilder\(/,
+    unless: /@mikro-orm\//,
     bind: byTypeorm,
   },
   {

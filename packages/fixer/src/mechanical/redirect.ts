@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { targetsOf } from '../program/definitions.js';
 import type { Origin } from '../program/origins.js';
 import { bare } from '../program/source-file.js';
 import {
@@ -8,6 +9,7 @@ import {
   functionAround,
   hasModifier,
   hasOperator,
+  isCall,
 } from '../program/syntax.js';
 import { decline, isRepeatable, lastWord, quoted, replace, tracedNodes } from './site.js';
 import type { Repair, Site } from './site.js';
@@ -129,11 +131,15 @@ function assertMeantForThisSite(site: Site, target: ts.Node, hasFallback: boolea
     const hasBase = call && calledName(call) === 'URL' && call.arguments?.length === 2;
     return hasBase === true && !encloses(call, target) && !OWN_ADDRESS.test(one.getText());
   };
+  const isMadeByHelper = site.source
+    .all(isCall, site.source.valueOf(target))
+    .some((call) => ts.isIdentifier(call.expression) && targetsOf(program, call).length > 0);
   const isLinkedOut =
     !OWN_ADDRESS.test(start.getText()) && program.textsOf(PAGES).some((text) => link.test(text));
   if (
     (hasFallback ? site.originsOf(target).some(isPrefixed) : !isOnlyInput(site, target)) ||
     tracedNodes(site).some(isResolvedEarlier) ||
+    isMadeByHelper ||
     isLinkedOut ||
     OF_ANOTHER_SITE.test(handler.getText()) ||
     finding.entryPoints?.some(({ path = '' }) => ROUTE_OUT.test(path))

@@ -36,7 +36,7 @@ export function outputFile(text: string): string {
   return notEmpty(text);
 }
 
-export function flag(usage: string, help: string, parse: (text: string) => unknown): Option {
+export function flag(usage: string, help: string, parse: (text: string, earlier: never) => unknown): Option {
   return new Option(usage, help).argParser(parse);
 }
 

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { BASELINE_FILE, compareFindings, formatBaseline, remember } from '@bug-hunter/changes';
 import type { RememberedFinding } from '@bug-hunter/changes';
-import { BugHunterError, validateInput, type Finding, type Report } from '@bug-hunter/contracts';
+import { BugHunterError, validateInput, type Finding } from '@bug-hunter/contracts';
 import { foldCauses, hasExpired, isNewFinding, termsSchema } from '@bug-hunter/contracts/internal';
 import { writeFileSafely } from '@bug-hunter/sources';
-import { firstFew } from './coverage.js';
+import { placesNamed } from './named-findings.js';
 import type { ChangeOptions, ScanOptions } from './options.js';
 import { scanWithMask, type ScanResult } from './scan.js';
 import { baselineNotices, expiredIn } from './stages/baseline-notices.js';
@@ -50,7 +50,7 @@ export async function saveBaseline(options: BaselineOptions): Promise<BaselineRe
   const entryOf = new Map([...earlierOf].map(([{ bugId }, entry]) => [bugId, entry]));
   const all = standing(report.findings);
   const isWhole = ids.length === 0 && !prune;
-  const named = new Set(ids.flatMap((id) => placesOf(id, report)).map(({ bugId }) => bugId));
+  const named = new Set(placesNamed(report, ids));
   const termsFor = (finding: Finding): Terms => {
     if (!isWhole) return terms;
     // Only a call that names a finding changes its terms, so an expired one stays expired.
@@ -122,25 +122,4 @@ function termsOf({ ids = [], prune, reason, expires, now = Date.now }: BaselineO
     throw refusal(`--expires ${expires} is in the past.`, hint);
   }
   return terms;
-}
-
-/** The sinks that a report shows under this id. */
-function placesOf(id: string, { findings, suppressed = [] }: Report): Finding[] {
-  const all = standing(findings);
-  const named = [...findings, ...all].filter(({ bugId }) => bugId === id).slice(0, 1);
-  const places = standing(named);
-  if (places.length > 0) return places;
-  const quoted = JSON.stringify(id);
-  if (named.length > 0 || suppressed.some(({ finding }) => finding.bugId === id)) {
-    throw refusal(`The finding ${quoted} is suppressed or dismissed.`, 'It needs no acceptance.');
-  }
-  // Findings that a reviewer gave the same id are told apart by an ending.
-  const meant = all.filter(({ bugId }) => bugId.startsWith(id)).map(({ bugId }) => bugId);
-  if (meant.length > 1) {
-    throw refusal(`The id ${quoted} is ambiguous.`, `Give one of ${firstFew(meant)}.`);
-  }
-  const hint = meant[0]
-    ? `Give the whole id, ${meant[0]}.`
-    : 'Take the id of a finding, not of a hypothesis, from a scan with the same paths, config and reviewer.';
-  throw refusal(`No finding has the id ${quoted}.`, hint);
 }

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import type { Command } from 'commander';
+import { withBriefHelp } from '../brief-help.js';
 import { addBudgetFlags, uncapped, type BudgetFlags } from '../budget-flags.js';
 import { EXIT } from '../exit-codes.js';
 import {
@@ -14,6 +15,11 @@ import { addModelFlags, modelOptions, type ModelFlags } from '../model-flags.js'
 import { supervise } from '../supervise.js';
 import { VERSION } from '../version.js';
 import { addWorkerFlags, workerOptions, type WorkerFlags } from '../worker-flags.js';
+
+const USUAL_FLAGS = [
+  ...['--id', '--reason', '--expires', '--prune'],
+  ...['--config', '--include', '--exclude', '--model'],
+];
 
 interface BaselineFlags extends ScopeFlags, WorkerFlags, ModelFlags, BudgetFlags {
   resume?: string | true;
@@ -36,6 +42,7 @@ export function addBaseline(program: Command): void {
   addModelFlags(command);
   addBudgetFlags(command);
   addWorkerFlags(command);
+  withBriefHelp(command, USUAL_FLAGS);
 }
 
 async function runBaseline(paths: string[], flags: BaselineFlags, command: Command): Promise<void> {

@@ -5,8 +5,9 @@ import { EXIT } from '../exit-codes.js';
 import {
   addGroups,
   addScopeFlags,
+  collect,
   flag,
-  isGiven,
+  needing,
   noCacheOption,
   notEmpty,
   scopeOptions,
@@ -21,7 +22,7 @@ import { cacheOptions, type WorkerFlags } from '../worker-flags.js';
 
 const EXIT_HELP = `
 Exit codes:
-  0  every finding has a fix, or there is none
+  0  every finding has a fix, or there is none; with --id, every named one
   1  some findings are left
   2  could not run, or could not apply
   3  the checks fail without a fix, or the canary failed`;
@@ -37,6 +38,7 @@ type Passed =
 interface FixFlags
   extends ScopeFlags, WorkerFlags, ModelFlags, BudgetFlags, Pick<FixOptions, Passed> {
   apply?: true;
+  id?: string[];
   review?: true;
 }
 
@@ -57,6 +59,7 @@ export function addFix(program: Command): void {
   const groups: Record<string, Option[]> = {
     'Fixing:': [
       new Option('--apply', 'also change your files, if they are still as they were scanned'),
+      flag('--id <id>', 'fix only this finding, at any confidence (repeatable)', collect),
       flag(
         '--confidence-threshold <n>',
         'least confidence to fix (default: 75, or fully traced)',
@@ -68,6 +71,7 @@ export function addFix(program: Command): void {
         wholeNumber(1),
       ),
       stateDirOption(),
+      noCacheOption(),
     ],
     'Verification:': [
       flag('--verification-plan <file>', 'run these checks before and after the fixes', notEmpty),
@@ -77,21 +81,12 @@ export function addFix(program: Command): void {
     'Fixes that no rule can make:': [
       flag('--worker-cmd <command>', 'have this program write them', notEmpty).conflicts('model'),
       flag('--model <provider/name>', 'have this model write them', notEmpty),
-      timeout,
-      ...forModel,
-      noCacheOption(),
+      ...needing(command, ['--worker-cmd', '--model'], [timeout]),
+      ...needing(command, ['--model'], forModel),
     ],
   };
   addScopeFlags(command).addHelpText('after', EXIT_HELP).action(runFix);
   addGroups(command, groups);
-  command.hook('preAction', () => {
-    if (isGiven(command, 'model')) return;
-    const idle = [...forModel, ...(isGiven(command, 'workerCmd') ? [] : [timeout])].find((one) =>
-      isGiven(command, one.attributeName()),
-    );
-    const needs = idle === timeout ? '--worker-cmd or --model' : '--model';
-    if (idle) command.error(`error: option '${idle.long}' has no effect without ${needs}`);
-  });
 }
 
 async function runFix(paths: string[], flags: FixFlags): Promise<void> {
@@ -106,6 +101,7 @@ async function runFix(paths: string[], flags: FixFlags): Promise<void> {
       ...controls,
       ...{ confidenceThreshold, canarySize, verificationPlan, verificationTotalBudgetMs },
       ...{ sandbox, stateDir, cache: cacheOptions(flags), toolVersion: VERSION },
+      ids: flags.id,
       worker: command === undefined ? undefined : { command, timeoutMs },
       model:
         model === undefined

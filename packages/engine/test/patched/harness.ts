@@ -11,7 +11,7 @@ import { Project } from '../project.js';
 const INSTALLED = fileURLToPath(new URL('../../../../node_modules', import.meta.url));
 const ANSWER_MS = 30_000;
 
-/** The query of a GET, or `{ json }` for a POST. */
+/** The query of a GET, or with `json` or the text of a `file` to upload for a POST. */
 export type Request = Record<string, unknown>;
 
 export interface Repaired {
@@ -19,13 +19,13 @@ export interface Repaired {
   source: string;
   /** Each gets the same answer before and after the patch, and the first one a 200. */
   ordinary: Request[];
+  /** The status of that first answer, where it is not 200. */
+  works?: number;
   /** The answer to each holds `shows` before the patch, and not after. */
   triggers: Request[];
   shows: string;
   /** The status of those answers after the patch. */
   status: number;
-  /** The status of the first ordinary answer, if not 200. A redirect's body is its target. */
-  usual?: number;
   /** What an answer means, where other bytes may mean the same. */
   read?(body: string): string;
 }
@@ -88,10 +88,10 @@ export async function expectFixes(app: Application, cases: Record<string, Case>)
     }
     expect.soft(told, label).toEqual(['fixed']);
     if (patched === undefined) continue;
-    const { read = (body) => body, usual = 200 } = one;
+    const { read = (body) => body, works = 200 } = one;
     for (const [at, request] of one.ordinary.entries()) {
       const [was, is] = [await before(one.path, request), await after(one.path, request)];
-      if (at === 0) expect.soft(was, label).toMatchObject({ status: usual });
+      if (at === 0) expect.soft(was, label).toMatchObject({ status: works });
       expect
         .soft([is.status, read(is.body)], `${JSON.stringify(request)} ${label}`)
         .toEqual([was.status, read(was.body)]);
@@ -102,7 +102,7 @@ export async function expectFixes(app: Application, cases: Record<string, Case>)
       expect.soft(is.body, label).not.toContain(one.shows);
       expect.soft(is.status, label).toBe(one.status);
     }
-    expect.soft((await after(one.path, one.ordinary[0] ?? {})).status, label).toBe(usual);
+    expect.soft((await after(one.path, one.ordinary[0] ?? {})).status, label).toBe(works);
   }
 }
 
@@ -123,16 +123,24 @@ async function start(
   child.stderr.on('data', (text) => (log = `${log}${text}`.slice(-2000)));
   const [printed] = await Promise.race([once(child.stdout, 'data'), once(child, 'close')]);
   if (child.exitCode !== null) throw new Error(`The application does not start:\n${log}`);
-  return async (path, { json, ...query }) => {
+  return async (path, { json, file, ...query }) => {
     const url = new URL(path, `http://127.0.0.1:${Number(String(printed))}`);
     for (const [name, values] of Object.entries(query)) {
       for (const value of [values].flat()) url.searchParams.append(name, String(value));
     }
     const body = typeof json === 'string' ? json : JSON.stringify(json);
+    const form = new FormData();
+    form.set('file', new Blob([String(file)]), 'upload.txt');
+    const upload = file !== undefined && { method: 'POST', body: form };
     const post = body && { method: 'POST', body, headers: { 'content-type': 'application/json' } };
     try {
-      const signal = AbortSignal.timeout(ANSWER_MS);
-      const response = await fetch(url, { ...post, signal, redirect: 'manual' });
+      const response = await fetch(url, {
+        ...post,
+        ...upload,
+        redirect: 'manual',
+        signal: AbortSignal.timeout(ANSWER_MS),
+      });
+      // What a redirect says is its target, which is never visited.
       const text = await response.text();
       return { status: response.status, body: response.headers.get('location') ?? text };
     } catch (cause) {

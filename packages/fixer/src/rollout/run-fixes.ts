@@ -23,14 +23,16 @@ interface Trial {
  * It never writes to the snapshot. It throws `fix-planning-blocked` for an incomplete scan.
  */
 export async function runFixes<C extends Checks>(options: FixRunOptions<C>): Promise<FixRun> {
-  const { snapshot, report, verification, writer, signal, confidenceThreshold, canarySize } =
-    options;
+  const { snapshot, report, only, verification, writer, signal, canarySize } = options;
+  const confidenceThreshold = only ? 0 : options.confidenceThreshold;
+  const chosen = (findings: Finding[]): Finding[] =>
+    findings.filter(({ bugId }) => only?.includes(bugId) ?? true);
   const planFor = (findings: Finding[]): FixPlan =>
-    planFixes({ ...report, findings }, { confidenceThreshold, canarySize });
+    planFixes({ ...report, findings: chosen(findings) }, { confidenceThreshold, canarySize });
   const plan = planFor(report.findings);
   // A reproduction can lift a finding over the confidence threshold.
   const hopeful = verification ? plan.totals.findings : plan.totals.eligible;
-  if (hopeful === 0) return describe(report.findings, { plan });
+  if (hopeful === 0) return describe(chosen(report.findings), { plan });
 
   const dependencies = writer?.kind === 'command' || verification !== undefined;
   const trial = await withWorkingCopy(snapshot, { dependencies, signal }, async (copy) => {
@@ -55,7 +57,7 @@ export async function runFixes<C extends Checks>(options: FixRunOptions<C>): Pro
     const tried = await tryPlan(weighed, copy, options, { before, run });
     return { ...tried, notices: [...notices, ...(tried.notices ?? [])] };
   });
-  return describe(report.findings, trial);
+  return describe(chosen(report.findings), trial);
 }
 
 async function tryPlan(
@@ -67,7 +69,13 @@ async function tryPlan(
   const scope = [...plan.canary, ...plan.rollout];
   const hashes = new Map(options.report.files.map(({ path, hash }) => [path, hash]));
   const originals = new Map<string, string>();
-  for (const { file } of scope.filter((entry) => copy.holds(entry.file))) {
+  // A rule may mend a file on the input's way.
+  const onWay = scope.flatMap(({ trace = [] }) => trace.map(({ location }) => location.file));
+  const files = new Set([
+    ...scope.map(({ file }) => file),
+    ...onWay.filter((one) => hashes.has(one)),
+  ]);
+  for (const file of [...files].filter((one) => copy.holds(one))) {
     const bytes = readFileSync(join(copy.root, file));
     if (sha256(bytes) !== hashes.get(file)) {
       const message = `No fix is planned, because ${file} has changed since the scan.`;
@@ -81,7 +89,7 @@ async function tryPlan(
     const stopped = `No fix was tried, because the scan of the copy is incomplete. ${scan.incompleteReasons.join(' ')}`;
     return { plan, stopped };
   }
-  const rollout = new Rollout(copy, options, checks, scan);
+  const rollout = new Rollout(copy, options, checks, scan, files);
   const passed = await rollout.run(
     scope.map(({ bugId }) => bugId),
     plan.canarySize,

@@ -26,7 +26,7 @@ export const sqlInjection = flowRule({
   severity: 'High',
   cwe: 'CWE-89',
   stride: 'Tampering',
-  limits: 'Input that is stored and read back from the database is not followed.',
+  limits: 'Saved input is followed only through a store whose library has a model.',
   example: {
     buggy: `import { Pool } from 'pg';
 

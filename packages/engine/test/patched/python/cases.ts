@@ -39,7 +39,7 @@ export const redirect = (source: string, more: Partial<Repaired> = {}): Repaired
     'http://HOST@evil.example/',
   ]),
   shows: 'evil.example',
-  usual: 302,
+  works: 302,
   status: 400,
   read: (body) => body.replace(/:\d+/, ''),
   ...more,

@@ -61,11 +61,11 @@ itWithPython('a patched FastAPI application answers a refusal with a 400', () =>
           'return RedirectResponse(url=name.replace("HOST", incoming.url.netloc))',
         ),
       ),
-      { usual: 307 },
+      { works: 307 },
     ),
     'a handler that has to ask for it': redirect(handler(head, 'return RedirectResponse(name)'), {
       ordinary: [{ name: '/home' }, { name: '?page=2' }],
-      usual: 307,
+      works: 307,
     }),
     'Starlette alone': redirect(
       `from starlette.responses import RedirectResponse
@@ -76,7 +76,7 @@ async def handle(request):
 
 router = Router([Route('PATH', handle)])
 `,
-      { usual: 307 },
+      { works: 307 },
     ),
     'a helper that cannot': declined(
       handler(`${head}\ndef leave(to):\n    return RedirectResponse(to)`, 'return leave(name)'),

@@ -36,7 +36,11 @@ export function outputFile(text: string): string {
   return notEmpty(text);
 }
 
-export function flag(usage: string, help: string, parse: (text: string, earlier: never) => unknown): Option {
+export function flag<T>(
+  usage: string,
+  help: string,
+  parse: (text: string, earlier: T) => T,
+): Option {
   return new Option(usage, help).argParser(parse);
 }
 

@@ -1,5 +1,4 @@
-import { BugHunterError, type Report } from '@bug-hunter/contracts';
-import { everyPlace } from '@bug-hunter/contracts/internal';
+import { BugHunterError, everyPlace, type Report } from '@bug-hunter/contracts/internal';
 import { firstFew } from './coverage.js';
 
 const SHORTEST_START = 4;
@@ -49,7 +48,8 @@ function lookUp(known: readonly Named[], id: string): Named {
   const found = mayBeStart ? known.filter((one) => one.id.startsWith(id)) : exact;
   const [first, second] = found;
   if (first === undefined) {
-    const hint = 'Take it from a scan with the same paths, config and reviewer. An id changes with the code of its finding.';
+    const hint =
+      'Take it from a scan with the same paths, config and reviewer. An id changes with the code of its finding.';
     throw badId(id, 'is unknown: no finding of this scan has it', hint);
   }
   if (second === undefined) return first;

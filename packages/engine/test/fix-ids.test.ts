@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { placesNamed } from '../src/fix-ids.js';
+import { placesNamed } from '../src/named-findings.js';
 import { fix } from '../src/index.js';
 import { Project } from './project.js';
 

@@ -113,7 +113,10 @@ export class Rollout {
         });
         continue;
       }
-      const ruled = python && finding.file.endsWith('.py') ? await fixPython(finding, python) : fixByRule(finding, program);
+      const ruled =
+        python && finding.file.endsWith('.py')
+          ? await fixPython(finding, python)
+          : fixByRule(finding, program);
       const file = ('edits' in ruled && ruled.file) || finding.file;
       if (!this.editable.has(file)) {
         const detail = `Its fix belongs in ${file}, which is outside the scanned paths.`;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { LineMap, type Location } from '@bug-hunter/contracts';
+import { LineMap, type Location } from '@bug-hunter/contracts/internal';
 import type { Files } from '../../program/program.js';
 import { decline } from '../../mechanical/site.js';
 import { importedAs } from './imports.js';

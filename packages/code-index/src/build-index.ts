@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
 import type { IndexArtifact } from '@bug-hunter/contracts';
-import { compareText, maskSecrets, type RiskTier } from '@bug-hunter/contracts/internal';
+import { compareText, maskSecrets, remember, type RiskTier } from '@bug-hunter/contracts/internal';
 import { linkCalls, type CallLinks } from './call-graph.js';
 import type { CodeSymbol, SourceFacts } from './language.js';
 import { NamespaceLinks } from './namespace-links.js';
-import { remember } from './remember.js';
 import type { Resolver } from './resolve/resolver.js';
 import { assessRisk } from './risk/assess.js';
 

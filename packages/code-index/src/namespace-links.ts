@@ -1,5 +1,5 @@
+import { remember } from '@bug-hunter/contracts/internal';
 import type { CodeSymbol, FileNamespace, SourceFacts } from './language.js';
-import { remember } from './remember.js';
 
 /** A name that more files define, such as a Ruby module that each reopens, points at none of them. */
 const MAX_DEFINITIONS = 4;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { entryPointSchema, type EntryPoint } from './entry-point.js';
+import { remember } from './remember.js';
 
 const { chain, inputs, stores, sinks, rights, records } = entryPointSchema.shape;
 const positions = z.array(z.number().int().min(0));
@@ -25,17 +26,6 @@ type Parts = {
   [Name in keyof EntryPointTable['entryPointParts']]-?: NonNullable<EntryPoint[Name]>;
 };
 
-/** Gives the position of a part in `all`, and adds it there when it is new. */
-function numbering<Part>(all: Part[]): (part: Part) => number {
-  const known = new Map<string, number>();
-  return (part) => {
-    const key = JSON.stringify(part);
-    const position = known.get(key) ?? all.push(part) - 1;
-    known.set(key, position);
-    return position;
-  };
-}
-
 export function tabulateEntryPoints(all: readonly EntryPoint[]): EntryPointTable {
   const parts: Parts = {
     chain: [],
@@ -45,20 +35,18 @@ export function tabulateEntryPoints(all: readonly EntryPoint[]): EntryPointTable
     rights: [],
     records: [],
   };
-  const stage = numbering(parts.chain);
-  const input = numbering(parts.inputs);
-  const store = numbering(parts.stores);
-  const sink = numbering(parts.sinks);
-  const right = numbering(parts.rights);
-  const record = numbering(parts.records);
+  const known = new Map<string, number>();
+  // A part that is new is added to its list.
+  const positionsIn = <Part>(list: Part[], name: keyof Parts, some: Part[]): number[] =>
+    some.map((part) => remember(known, name + JSON.stringify(part), () => list.push(part) - 1));
   const entryPoints = all.map(({ rights, records, ...one }) => ({
     ...one,
-    chain: one.chain.map(stage),
-    inputs: one.inputs.map(input),
-    stores: one.stores.map(store),
-    sinks: one.sinks.map(sink),
-    ...(rights && { rights: rights.map(right) }),
-    ...(records && { records: records.map(record) }),
+    chain: positionsIn(parts.chain, 'chain', one.chain),
+    inputs: positionsIn(parts.inputs, 'inputs', one.inputs),
+    stores: positionsIn(parts.stores, 'stores', one.stores),
+    sinks: positionsIn(parts.sinks, 'sinks', one.sinks),
+    ...(rights && { rights: positionsIn(parts.rights, 'rights', rights) }),
+    ...(records && { records: positionsIn(parts.records, 'records', records) }),
   }));
   return { entryPoints, entryPointParts: parts };
 }

@@ -28,3 +28,19 @@ export class BugHunterError extends Error {
     return this === BugHunterError ? BugHunterError.is(value) : super[Symbol.hasInstance](value);
   }
 }
+
+export function invalidOption(message: string, hint: string): BugHunterError {
+  return new BugHunterError('invalid-option', message, { hint });
+}
+
+/** Throws for the first option that is given and is no whole number from `least` up. */
+export function requireWholeNumbers(
+  options: Readonly<Record<string, number | undefined>>,
+  least: number,
+  hint: string = `Give a whole number of ${least} or more.`,
+): void {
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined || (Number.isSafeInteger(value) && value >= least)) continue;
+    throw invalidOption(`${name} is ${value}.`, hint);
+  }
+}

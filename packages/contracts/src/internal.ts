@@ -2,6 +2,7 @@
 export * from './index.js';
 export { matchesPattern, mayMatchPattern, patternMistake, statedAccess } from './access-policy.js';
 export type { AccessPolicy } from './access-policy.js';
+export { bisect } from './bisect.js';
 export type { Budget, CallRequest, Reservation } from './budget.js';
 export { everyPlace, foldCauses } from './causes.js';
 export { checkKindSchema } from './check-kind.js';
@@ -24,6 +25,7 @@ export { BY_EXPOSURE, compareEntryPoints, MOST_ENTRY_POINTS } from './entry-poin
 export { pathShape } from './entry-point-path.js';
 export { tabulateEntryPoints } from './entry-point-table.js';
 export { ENTRY_KINDS, entryPointSchema, type EntryPointRef } from './entry-point.js';
+export { invalidOption, requireWholeNumbers } from './error.js';
 export { byReach, bySeverity, byUrgency, needsTrust } from './finding-order.js';
 export {
   basisSchema,
@@ -56,6 +58,7 @@ export { normalizePath } from './paths.js';
 export { MODEL_ROLES } from './prompt.js';
 export type { ModelBackEnd, ModelRole, PromptTool, TaskPrompt } from './prompt.js';
 export { proxyFor, type Proxy } from './proxy.js';
+export { memoized, remember } from './remember.js';
 export { replaceFile } from './replace-file.js';
 export { maskEntryPoints, maskFields } from './secrets/mask-fields.js';
 export { maskedSpans, maskSecrets, type Mask } from './secrets/mask.js';
@@ -75,6 +78,7 @@ export type {
   TaskReply,
 } from './task.js';
 export { clipCode, compareText } from './text.js';
+export { unlessThrown } from './unless-thrown.js';
 export { capsSchema, formatUsd, storedCallSchema, usageReportSchema } from './usage.js';
 export type { Caps, Estimate, Spending, StoredCall, TokenUsage, UsageReport } from './usage.js';
 export { openCacheFolder, openStateFolder, userStateFolder } from './user-folders.js';

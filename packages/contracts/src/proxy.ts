@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { BugHunterError } from './error.js';
+import { invalidOption } from './error.js';
 
 type Variables = Readonly<Record<string, string | undefined>>;
 
@@ -26,9 +26,8 @@ export function proxyFor(url: string, env: Variables): Proxy | undefined {
   const given = env[variable]?.trim() ?? '';
   const uri = given.includes('://') ? given : `http://${given}`;
   if (/^https?:/i.test(uri) && URL.canParse(uri)) return { uri, variable };
-  throw new BugHunterError('invalid-option', `${variable} is not an http or https URL.`, {
-    hint: `Write it like http://HOST:PORT, or add ${host} to NO_PROXY.`,
-  });
+  const hint = `Write it like http://HOST:PORT, or add ${host} to NO_PROXY.`;
+  throw invalidOption(`${variable} is not an http or https URL.`, hint);
 }
 
 function firstSet(name: string, env: Variables): string | undefined {

@@ -1,3 +1,5 @@
+import { bisect } from './bisect.js';
+
 /** Orders by UTF-16 code unit, so that no result depends on the locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
@@ -18,14 +20,8 @@ export class LineMap {
 
   /** The line and column of an offset, both from 1. */
   position(offset: number): { line: number; column: number } {
-    let low = 0;
-    let high = this.starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((this.starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: low + 1, column: offset - (this.starts[low] ?? 0) + 1 };
+    const line = bisect(this.starts, (start) => start <= offset) || 1;
+    return { line, column: offset - (this.starts[line - 1] ?? 0) + 1 };
   }
 
   /** The text of a line without its line break; empty past the end. */

@@ -1,4 +1,5 @@
 import { LineMap, maskSecrets, type Claim, type Finding } from '@bug-hunter/contracts/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import { identityOf } from './fingerprint.js';
 import { masked } from './masking.js';
 import { mergeFindings } from './merge.js';
@@ -12,13 +13,11 @@ export function identifyClaims(
   hunter: string,
   textOf: (path: string) => string,
 ): Finding[] {
-  const texts = new Map<string, LineMap>();
+  const linesOf = memoized((path: string) => new LineMap(textOf(path)));
   return mergeFindings(
     claims.flatMap(({ location, ...claim }): Finding[] => {
       if (location === undefined) return [];
-      const text = texts.get(claim.file) ?? new LineMap(textOf(claim.file));
-      texts.set(claim.file, text);
-      const identity = identityOf({ ...claim, location }, text);
+      const identity = identityOf({ ...claim, location }, linesOf(claim.file));
       return [
         {
           ...masked(claim, maskSecrets),

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { unlessThrown } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 /** We cannot see another machine's processes, so its lease ends after this long without a write. */
@@ -17,13 +18,10 @@ export const ownerSchema = z.object({
 export type Owner = z.infer<typeof ownerSchema>;
 
 function processStatus(pid: number): { zombie: boolean; startTicks?: string } | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return { zombie: fields[0] === 'Z' || fields[0] === 'X', startTicks: fields[19] };
-  } catch {
-    return undefined;
-  }
+  const stat = unlessThrown(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  if (stat === undefined) return undefined;
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return { zombie: fields[0] === 'Z' || fields[0] === 'X', startTicks: fields[19] };
 }
 
 export function newOwner(now: number): Owner {

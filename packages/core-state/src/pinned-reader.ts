@@ -1,6 +1,6 @@
 import { isAbsolute, posix, relative } from 'node:path';
 import { LineMap, decode as decodeBytes } from '@bug-hunter/contracts';
-import { maskSecrets, sha256, type Mask } from '@bug-hunter/contracts/internal';
+import { maskSecrets, memoized, sha256, type Mask } from '@bug-hunter/contracts/internal';
 import type { FileProblem, Pin, Source, StartOptions } from './api.js';
 import type { Ledger } from './ledger.js';
 import type { QuotedFile } from './quotes.js';
@@ -16,7 +16,6 @@ export interface PinnedFile extends QuotedFile {
  */
 export class PinnedReader {
   private readonly fresh = new Map<string, string>();
-  private readonly texts = new Map<string, PinnedFile | undefined>();
   private readonly found = new Map<string, FileProblem>();
 
   constructor(
@@ -67,12 +66,7 @@ export class PinnedReader {
   }
 
   /** The text of the pinned bytes. A file that never existed is no drift, so it is no problem. */
-  file(path: string): PinnedFile | undefined {
-    if (!this.texts.has(path)) this.texts.set(path, this.read(path));
-    return this.texts.get(path);
-  }
-
-  private read(path: string): PinnedFile | undefined {
+  readonly file = memoized((path: string): PinnedFile | undefined => {
     if (isAbsolute(path) || path.includes('\0') || path.split('/').includes('..')) return undefined;
     const result = this.source.read(path);
     if (result.ok) {
@@ -86,5 +80,5 @@ export class PinnedReader {
       this.found.set(path, { path, reason: result.reason, detail: result.detail });
     }
     return undefined;
-  }
+  });
 }

@@ -1,6 +1,6 @@
 import { readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BugHunterError, compareText, sha256 } from '@bug-hunter/contracts/internal';
+import { BugHunterError, compareText, sha256, unlessThrown } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { PruneOptions, RunLocation, RunSummary } from './api.js';
 import { unwritable } from './ledger.js';
@@ -45,21 +45,14 @@ export function writeLabel(folder: string, label: Label): void {
 }
 
 export function readLabel(folder: string): Label | undefined {
-  try {
-    return labelSchema.parse(JSON.parse(readFileSync(join(folder, 'run.json'), 'utf8')));
-  } catch {
-    return undefined;
-  }
+  const path = join(folder, 'run.json');
+  return unlessThrown(() => labelSchema.parse(JSON.parse(readFileSync(path, 'utf8'))));
 }
 
 function subfolders(folder: string, pattern: RegExp): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter((entry) => entry.isDirectory() && pattern.test(entry.name))
-      .map((entry) => entry.name);
-  } catch {
-    return [];
-  }
+  return (unlessThrown(() => readdirSync(folder, { withFileTypes: true })) ?? [])
+    .filter((entry) => entry.isDirectory() && pattern.test(entry.name))
+    .map((entry) => entry.name);
 }
 
 /** Nothing for a run that died before its first transaction. */

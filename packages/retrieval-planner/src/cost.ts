@@ -1,4 +1,5 @@
 import { LineMap } from '@bug-hunter/contracts';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { IndexedFile } from './graph.js';
 import type { Slice } from './schema.js';
 
@@ -19,7 +20,7 @@ export interface Reading {
 
 /** The prices of one file. Its text is read at most once, and only if needed. */
 export class FileCost {
-  private loaded: { text: string | undefined } | undefined;
+  private readonly text = memoized(() => this.access.readSource?.(this.path));
 
   constructor(
     private readonly path: string,
@@ -53,11 +54,6 @@ export class FileCost {
       ? slices.reduce((sum, slice) => sum + this.count(textOf(lines, slice)), 0)
       : (whole.tokens * covered) / lineCount;
     return covered < lineCount && tokens < whole.tokens ? reading(slices, tokens) : undefined;
-  }
-
-  private text(): string | undefined {
-    this.loaded ??= { text: this.access.readSource?.(this.path) };
-    return this.loaded.text;
   }
 
   private count(text: string): number {

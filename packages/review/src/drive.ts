@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { BugHunterError, type Task, type TaskReply } from '@bug-hunter/contracts/internal';
+import { requireWholeNumbers, type Task, type TaskReply } from '@bug-hunter/contracts/internal';
 import type { Review, Submission } from './api.js';
 import type { RunBudget } from './budget/stored-budget.js';
 
@@ -22,11 +22,7 @@ export interface DriveOptions {
 /** Puts the review's tasks to a back end in this process, until none is left for it. */
 export async function drive(review: Review, options: DriveOptions): Promise<void> {
   const { concurrency = 1, budget } = options;
-  if (!Number.isInteger(concurrency) || concurrency < 1) {
-    throw new BugHunterError('invalid-option', `concurrency is ${concurrency}.`, {
-      hint: 'Give a whole number of 1 or more.',
-    });
-  }
+  requireWholeNumbers({ concurrency }, 1);
   const crash = new AbortController();
   const signal = AbortSignal.any([crash.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);

@@ -1,5 +1,6 @@
 import { BugHunterError } from '@bug-hunter/contracts';
 import type { StoredTask, Task, TaskFailure } from '@bug-hunter/contracts/internal';
+import { requireWholeNumbers } from '@bug-hunter/contracts/internal';
 import type { Lease, Next, Review, ReviewOptions, Submission } from './api.js';
 import { HUNTER_ALONE } from './hunter.js';
 import type { Check, ChunkResult, Draft, ReviewChunk, ReviewLedger } from './ledger.js';
@@ -38,12 +39,7 @@ export class StoredReview<D extends Draft> implements Review {
     options: ReviewOptions,
   ) {
     const { hunter = 'worker', maxRetries = 1, backoffMs = 1000, leaseMs } = options;
-    for (const [name, value] of Object.entries({ maxRetries, backoffMs, leaseMs })) {
-      if (value === undefined || (Number.isInteger(value) && value >= 0)) continue;
-      throw new BugHunterError('invalid-option', `${name} is ${value}.`, {
-        hint: 'Give a whole number of 0 or more.',
-      });
-    }
+    requireWholeNumbers({ maxRetries, backoffMs, leaseMs }, 0);
     this.hunter = hunter;
     this.retries = { maxRetries, backoffMs };
     this.leaseMs = leaseMs;

@@ -10,7 +10,7 @@ import {
   realpathSync,
 } from 'node:fs';
 import { sep } from 'node:path';
-import type { HashResult, ReadResult } from '@bug-hunter/contracts/internal';
+import { unlessThrown, type HashResult, type ReadResult } from '@bug-hunter/contracts/internal';
 import { toRaw } from './file-names.js';
 import type { RawEntry, RawPath } from './file-names.js';
 import { MAX_READ_BYTES, escapes, notAFile, notListed, tooLarge, unread } from './read-limits.js';
@@ -45,11 +45,7 @@ export class Disk {
   }
 
   linkAt(raw: RawPath): string | undefined {
-    try {
-      return readlinkSync(this.absolute(raw)).replaceAll(sep, '/');
-    } catch {
-      return undefined;
-    }
+    return unlessThrown(() => readlinkSync(this.absolute(raw)))?.replaceAll(sep, '/');
   }
 
   read(raw: RawPath, isListed: IsListed): ReadResult {

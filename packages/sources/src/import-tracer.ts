@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
-import { decode, type SnapshotEntry } from '@bug-hunter/contracts/internal';
+import { decode, remember, unlessThrown, type SnapshotEntry } from '@bug-hunter/contracts/internal';
 import { languageOf, type Language } from './catalog.js';
 import { contentSkip } from './content-rules.js';
 import { Disk } from './disk.js';
@@ -118,11 +118,10 @@ export class ImportTracer {
   }
 
   private onDisk(path: string): Kind | undefined {
-    if (this.disk === undefined) return undefined;
+    const { disk } = this;
     const folder = posix.dirname(path);
-    const names = this.folders.get(folder) ?? listFolder(this.disk, folder);
-    this.folders.set(folder, names);
-    return names.get(posix.basename(path));
+    const names = disk && remember(this.folders, folder, () => listFolder(disk, folder));
+    return names?.get(posix.basename(path));
   }
 
   /**
@@ -165,18 +164,15 @@ function unreadPlace({ path, kind }: End, imported: string): LeftOutFile {
 }
 
 function listFolder(disk: Disk, folder: string): Map<string, Kind> {
-  try {
-    const options = { withFileTypes: true, encoding: 'latin1' } as const;
-    return new Map(
-      readdirSync(disk.absolute(toRaw(folder)), options).map((child) => [
-        fromRaw(child.name),
-        child.isSymbolicLink() ? 'symlink' : child.isDirectory() ? 'folder' : 'file',
-      ]),
-    );
-  } catch {
-    // The listing has reported a folder that cannot be read.
-    return new Map();
-  }
+  const options = { withFileTypes: true, encoding: 'latin1' } as const;
+  // The listing has reported a folder that cannot be read.
+  const children = unlessThrown(() => readdirSync(disk.absolute(toRaw(folder)), options)) ?? [];
+  return new Map(
+    children.map((child) => [
+      fromRaw(child.name),
+      child.isSymbolicLink() ? 'symlink' : child.isDirectory() ? 'folder' : 'file',
+    ]),
+  );
 }
 
 /** A folder and those above it, nearest first. */

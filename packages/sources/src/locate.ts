@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { BugHunterError, compareText } from '@bug-hunter/contracts/internal';
+import { BugHunterError, compareText, unlessThrown } from '@bug-hunter/contracts/internal';
 import { contains } from '@bug-hunter/subprocess';
 
 export interface Place {
@@ -96,23 +96,14 @@ function respell(path: string): string {
   if (existsSync(path) || dirname(path) === path) return path;
   const parent = respell(dirname(path));
   const name = basename(path);
-  try {
-    return join(
-      parent,
-      readdirSync(parent).find((other) => other.normalize() === name.normalize()) ?? name,
-    );
-  } catch {
-    return path;
-  }
+  const names = unlessThrown(() => readdirSync(parent));
+  if (names === undefined) return path;
+  return join(parent, names.find((other) => other.normalize() === name.normalize()) ?? name);
 }
 
 function isGitRoot(folder: string): boolean {
-  try {
-    const marker = join(folder, '.git');
-    return statSync(marker).isFile() || existsSync(join(marker, 'HEAD'));
-  } catch {
-    return false;
-  }
+  const marker = join(folder, '.git');
+  return unlessThrown(() => statSync(marker).isFile()) || existsSync(join(marker, 'HEAD'));
 }
 
 function findGitRoot(folder: string): string | undefined {

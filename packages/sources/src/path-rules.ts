@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { SnapshotEntry } from '@bug-hunter/contracts/internal';
+import { memoized, remember, type SnapshotEntry } from '@bug-hunter/contracts/internal';
 import { languageOf } from './catalog.js';
 import { reasonFor } from './skipped-names.js';
 
@@ -38,9 +38,6 @@ const SUPPORT =
 /** The skip rules that go by path. Where a name is ambiguous, the file is source. */
 export class PathRules {
   private readonly packages = new Set<string>(['.']);
-  /** For each package, its source files outside dist/, relative to it. */
-  private readonly sources = new Map<string, string[]>();
-  private readonly built = new Map<string, boolean>();
   private readonly paths: ReadonlySet<string>;
 
   constructor(entries: readonly SnapshotEntry[]) {
@@ -106,34 +103,29 @@ export class PathRules {
   }
 
   /** Whether the package around a dist/ folder holds source that it could be built from. */
-  private isBuilt(folder: string): boolean {
-    let built = this.built.get(folder);
-    if (built === undefined) {
-      // A plain script at the top may be a stub that only loads dist/, unless dist/ has its twin.
-      built = this.sourcesOf(this.packageOf(folder)).some(
-        (path) =>
-          path.includes('/') ||
-          !/\.([cm]?js|sh)$/.test(path) ||
-          (!path.startsWith('index.') && this.paths.has(`${folder}/${path}`)),
-      );
-      this.built.set(folder, built);
-    }
-    return built;
-  }
+  private readonly isBuilt = memoized((folder: string): boolean => {
+    const sources = this.sources().get(this.packageOf(folder)) ?? [];
+    // A plain script at the top may be a stub that only loads dist/, unless dist/ has its twin.
+    return sources.some(
+      (path) =>
+        path.includes('/') ||
+        !/\.([cm]?js|sh)$/.test(path) ||
+        (!path.startsWith('index.') && this.paths.has(`${folder}/${path}`)),
+    );
+  });
 
-  private sourcesOf(owner: string): readonly string[] {
-    if (this.built.size === 0) {
-      for (const path of this.paths) {
-        const parts = path.split('/');
-        if (!languageOf(path) || parts.includes('dist') || this.byName(parts, 0)) continue;
-        const home = this.packageOf(path);
-        const inner = home === '.' ? path : path.slice(home.length + 1);
-        if (SUPPORT.test(inner)) continue;
-        if (!this.sources.get(home)?.push(inner)) this.sources.set(home, [inner]);
-      }
+  /** For each package, its source files outside dist/, relative to it. */
+  private readonly sources = memoized((): Map<string, string[]> => {
+    const sources = new Map<string, string[]>();
+    for (const path of this.paths) {
+      const parts = path.split('/');
+      if (!languageOf(path) || parts.includes('dist') || this.byName(parts, 0)) continue;
+      const home = this.packageOf(path);
+      const inner = home === '.' ? path : path.slice(home.length + 1);
+      if (!SUPPORT.test(inner)) remember(sources, home, () => []).push(inner);
     }
-    return this.sources.get(owner) ?? [];
-  }
+    return sources;
+  });
 
   private packageOf(path: string): string {
     let folder = posix.dirname(path);

@@ -1,4 +1,4 @@
-import { compareText } from '@bug-hunter/contracts/internal';
+import { compareText, remember } from '@bug-hunter/contracts/internal';
 import type { Category, Finding, FindingVerification } from '@bug-hunter/contracts/internal';
 import type { Severity } from '@bug-hunter/contracts';
 import type { Check, VerificationPlan } from './plan.js';
@@ -46,9 +46,7 @@ export function mapEvidence(
   const evidence = new Map<string, FindingEvidence>();
   const entry = (findingId: string): FindingEvidence => {
     const lists = { passedChecks: [], failedChecks: [], unavailableChecks: [] };
-    const found = evidence.get(findingId) ?? { findingId, confidenceDelta: 0, ...lists };
-    evidence.set(findingId, found);
-    return found;
+    return remember(evidence, findingId, () => ({ findingId, confidenceDelta: 0, ...lists }));
   };
   for (const { id, status, findingIds, confidenceDelta } of results) {
     for (const found of findingIds.map(entry)) {

@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
+import { unlessThrown } from '@bug-hunter/contracts/internal';
 import { contains } from '@bug-hunter/subprocess';
 
 export function realRoot(root: string): string {
@@ -17,9 +18,5 @@ export function folderInside(root: string, path: string): string | undefined {
 }
 
 export function realFolder(path: string): string | undefined {
-  try {
-    return statSync(path).isDirectory() ? realpathSync.native(path) : undefined;
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => (statSync(path).isDirectory() ? realpathSync.native(path) : undefined));
 }

@@ -1,4 +1,4 @@
-import { BugHunterError, type Mask } from '@bug-hunter/contracts/internal';
+import { requireWholeNumbers, type Mask } from '@bug-hunter/contracts/internal';
 import type { Environment } from '@bug-hunter/subprocess';
 import { linkedFindingIds, mapEvidence } from './finding-evidence.js';
 import type { FindingLink } from './finding-evidence.js';
@@ -45,11 +45,7 @@ export async function verify(
 ): Promise<VerificationReport> {
   const { env, mask, signal, findings = [], sandbox = false, now = Date.now } = options;
   const { totalBudgetMs = 600_000, maxOutputBytes = 65_536 } = options;
-  for (const [field, value] of Object.entries({ totalBudgetMs, maxOutputBytes })) {
-    if (Number.isSafeInteger(value) && value > 0) continue;
-    const hint = 'Give a whole number above zero.';
-    throw new BugHunterError('invalid-option', `${field} is ${value}.`, { hint });
-  }
+  requireWholeNumbers({ totalBudgetMs, maxOutputBytes }, 1, 'Give a whole number above zero.');
   const root = realRoot(options.root);
   const kinds = options.required ? [...new Set(options.requiredKinds)] : [];
   const planned = plan === undefined ? [] : parseVerificationPlan(plan, root).checks;

@@ -1,4 +1,4 @@
-import { remember } from '../remember.js';
+import { remember } from '@bug-hunter/contracts/internal';
 import type { IrBuilder, Span } from './ir-builder.js';
 import { Flag, NONE, Op } from './module-ir.js';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { remember } from '../remember.js';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { ImportLookup } from '../resolve/import-lookup.js';
 import { ancestors, type SnapshotFiles } from '../resolve/snapshot-files.js';
 import { findProjects, importName, type PythonProject } from './projects.js';
@@ -30,8 +30,6 @@ export function pythonImports(files: SnapshotFiles): ImportLookup {
 
 class ModuleSearch {
   private readonly projects: ReadonlyMap<string, PythonProject>;
-  private readonly roots = new Map<string, Root[]>();
-  private readonly namesakes = new Map<string, string[]>();
 
   constructor(private readonly files: SnapshotFiles) {
     this.projects = findProjects(files);
@@ -53,7 +51,7 @@ class ModuleSearch {
     const [top = ''] = parts;
     const home = posix.dirname(from);
     const isLibrary = this.isLibrary(top, home);
-    for (const { folder, certain } of remember(this.roots, home, () => this.rootsOf(home))) {
+    for (const { folder, certain } of this.rootsOf(home)) {
       const regular = this.below(folder, [top]);
       // `celery.py` means the library when it imports celery.
       if (regular === from && from !== this.initOf(home)) continue;
@@ -63,12 +61,12 @@ class ModuleSearch {
       if (found ?? regular) return found;
     }
     if (STANDARD_LIBRARY.has(top)) return undefined;
-    const [owner] = remember(this.namesakes, top, () => this.foldersOfProject(top));
+    const [owner] = this.foldersOfProject(top);
     return owner === undefined ? undefined : this.below(owner, parts);
   }
 
   /** Nearest first. No folder inside a package is a root, unless something shows that it is. */
-  private rootsOf(home: string): Root[] {
+  private readonly rootsOf = memoized((home: string): Root[] => {
     const roots: Root[] = [];
     let inPackage = false;
     for (const folder of ancestors(home).reverse()) {
@@ -81,7 +79,7 @@ class ModuleSearch {
       }
     }
     return roots;
-  }
+  });
 
   /** Whether an entry script imports its neighbours by their bare names, and in no other way. */
   private runsAsScripts(folder: string): boolean {
@@ -106,13 +104,13 @@ class ModuleSearch {
   }
 
   /** Where another project of the repository, with the name of a package, keeps that package. */
-  private foldersOfProject(top: string): string[] {
+  private readonly foldersOfProject = memoized((top: string): string[] => {
     const name = importName(top);
     return [...this.projects.values()]
       .filter((project) => project.names.has(name))
       .flatMap((project) => [project.folder, ...project.sourceFolders])
       .filter((folder) => this.initOf(posix.join(folder, top)) !== undefined);
-  }
+  });
 
   private initOf(folder: string): string | undefined {
     return this.files.first([posix.join(folder, '__init__.py')]);

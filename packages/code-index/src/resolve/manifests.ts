@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, unlessThrown } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import { ancestors, type SnapshotFiles } from './snapshot-files.js';
 
@@ -86,10 +86,7 @@ function rangeOf(manifest: Manifest, name: string): string | undefined {
 function readManifest(files: SnapshotFiles, path: string): Manifest | undefined {
   const json = files.text(path);
   if (json === undefined) return undefined;
-  try {
-    return { ...manifestSchema.parse(JSON.parse(json)), dir: posix.dirname(path) };
-  } catch {
-    files.reportBroken(path, 'it does not hold a JSON object.');
-    return undefined;
-  }
+  const manifest = unlessThrown(() => manifestSchema.parse(JSON.parse(json)));
+  if (!manifest) files.reportBroken(path, 'it does not hold a JSON object.');
+  return manifest && { ...manifest, dir: posix.dirname(path) };
 }

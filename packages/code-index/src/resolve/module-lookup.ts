@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { remember } from '../remember.js';
+import { remember } from '@bug-hunter/contracts/internal';
 import { ts } from '../javascript/typescript.js';
 import type { Manifest } from './manifests.js';
 import { fromVirtual, toVirtual, type SnapshotFiles } from './snapshot-files.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { memoized, unlessThrown } from '@bug-hunter/contracts/internal';
 import { ts } from '../javascript/typescript.js';
-import { memoized } from '../remember.js';
 import type { Manifests } from './manifests.js';
 import { ancestors, fromVirtual, toVirtual, type SnapshotFiles } from './snapshot-files.js';
 
@@ -20,8 +20,6 @@ interface Project {
 
 /** What the tsconfig and jsconfig files say about where modules are. */
 export class Projects {
-  private readonly parsed = new Map<string, Project | undefined>();
-
   constructor(
     private readonly files: SnapshotFiles,
     private readonly manifests: Manifests,
@@ -63,19 +61,13 @@ export class Projects {
     return [...new Set([...own, ...referenced])].map((project) => project.options);
   });
 
-  private project(path: string): Project | undefined {
+  private readonly project = memoized((path: string): Project | undefined => {
     const text = this.files.text(path);
     if (text === undefined) return undefined;
-    if (!this.parsed.has(path)) {
-      try {
-        this.parsed.set(path, this.parse(path, text));
-      } catch {
-        this.files.reportBroken(path, 'the compiler could not read it.');
-        this.parsed.set(path, undefined);
-      }
-    }
-    return this.parsed.get(path);
-  }
+    const project = unlessThrown(() => this.parse(path, text));
+    if (!project) this.files.reportBroken(path, 'the compiler could not read it.');
+    return project;
+  });
 
   private parse(path: string, text: string): Project {
     const folder = posix.dirname(path);

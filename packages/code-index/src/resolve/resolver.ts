@@ -1,9 +1,9 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import type { Snapshot } from '@bug-hunter/contracts';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import { languageOf } from '@bug-hunter/sources';
 import { findLanguage } from '../languages.js';
-import { remember } from '../remember.js';
 import type { ImportLookup } from './import-lookup.js';
 import { Manifests } from './manifests.js';
 import { ModuleLookup } from './module-lookup.js';
@@ -37,23 +37,21 @@ export function createResolver(snapshot: Snapshot): Resolver {
   const projects = new Projects(files, manifests);
   const modules = new ModuleLookup(files, new SourceLocator(files, manifests, projects));
   const byFolder = new Map<string, string | undefined>();
-  const scopes = new Map<string, string>();
   const byScope = new Map<string, string | undefined>();
   const byLanguage = new Map<string, ImportLookup>();
-  let packages: readonly PackageInfo[] | undefined;
 
   /** A package name or an alias means the same in all folders under one config and package.json. */
-  function scopeOf(folder: string): string {
+  const scopeOf = memoized((folder: string): string => {
     if (IN_NODE_MODULES.test(`${folder}/`)) return folder;
     const isScope = (dir: string): boolean =>
       projects.configsIn(dir).length > 0 || files.paths.has(posix.join(dir, 'package.json'));
     return ancestors(folder).find(isScope) ?? '.';
-  }
+  });
 
   function lookUp(folder: string, specifier: string): string | undefined {
     if (specifier.startsWith('/') || specifier.startsWith('node:')) return undefined;
     if (isBuiltin(specifier) && !SHADOWED_BUILTINS.has(specifier)) return undefined;
-    const scope = remember(scopes, folder, () => scopeOf(folder));
+    const scope = scopeOf(folder);
     const lookFrom = (start: string, target: string): string | undefined =>
       remember(byScope, `${scope}\0${target}`, () =>
         modules.fromFolder(start, specifier, projects.optionsFor(folder)),
@@ -102,7 +100,7 @@ export function createResolver(snapshot: Snapshot): Resolver {
       }
       return targets;
     },
-    packages: () => (packages ??= listPackages(manifests, modules)),
+    packages: memoized(() => listPackages(manifests, modules)),
     problems: () => files.problems(),
   };
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { compareText, groupBy, type Snapshot } from '@bug-hunter/contracts/internal';
+import { compareText, groupBy, memoized, type Snapshot } from '@bug-hunter/contracts/internal';
 import { decode } from '@bug-hunter/sources';
 
 /** The compiler sees the snapshot here, so a path that climbs out of it names nothing. */
@@ -37,7 +37,6 @@ export class SnapshotFiles {
   readonly paths: ReadonlySet<string>;
   readonly folders: ReadonlySet<string>;
   private byName: ReadonlyMap<string, readonly string[]> | undefined;
-  private readonly texts = new Map<string, string | undefined>();
   private readonly broken = new Map<string, string>();
 
   constructor(private readonly snapshot: Snapshot) {
@@ -58,15 +57,12 @@ export class SnapshotFiles {
     return candidates.find((path) => this.paths.has(path));
   }
 
-  text(path: string | undefined): string | undefined {
+  readonly text = memoized((path: string | undefined): string | undefined => {
     if (path === undefined || !this.paths.has(path)) return undefined;
-    if (!this.texts.has(path)) {
-      const result = this.snapshot.read(path);
-      if (!result.ok) this.reportBroken(path, result.detail);
-      this.texts.set(path, result.ok ? decode(result.bytes).text : undefined);
-    }
-    return this.texts.get(path);
-  }
+    const result = this.snapshot.read(path);
+    if (!result.ok) this.reportBroken(path, result.detail);
+    return result.ok ? decode(result.bytes).text : undefined;
+  });
 
   reportBroken(path: string, cause: string): void {
     if (!this.broken.has(path)) this.broken.set(path, cause);

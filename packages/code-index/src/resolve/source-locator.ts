@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { remember } from '../remember.js';
+import { remember } from '@bug-hunter/contracts/internal';
 import type { Manifests } from './manifests.js';
 import type { Projects } from './projects.js';
 import { fromVirtual, type SnapshotFiles } from './snapshot-files.js';

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { remember } from '../remember.js';
+import { remember } from '@bug-hunter/contracts/internal';
 import type * as TreeSitter from 'web-tree-sitter';
 
 /** A loaded grammar. Neither it nor what it makes may be kept past `withGrammar`. */

@@ -1,3 +1,4 @@
+import { bisect } from '../bisect.js';
 import type { SourceText, Span } from './source-text.js';
 import { looksChosen, looksRandom, namesSecret } from './values.js';
 
@@ -68,13 +69,8 @@ export class KnownValues {
   }
 
   private valueAt(text: string): string | undefined {
-    let [low, high] = [0, this.sorted.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.sorted[middle]?.value ?? '') <= text) low = middle + 1;
-      else high = middle;
-    }
-    return this.sorted[this.longestIn(text, low - 1)]?.value;
+    const last = bisect(this.sorted, ({ value }) => value <= text) - 1;
+    return this.sorted[this.longestIn(text, last)]?.value;
   }
 
   /** The longest value that `text` starts with, given the last one that sorts before it. */

@@ -1,4 +1,5 @@
 import type { EntryPoint } from '../entry-point.js';
+import { memoized } from '../remember.js';
 import type { Mask } from './mask.js';
 
 /** Paths identify files, so they stay as they are. */
@@ -38,11 +39,6 @@ export function maskFields<T>(
 
 /** Entry points share most of their text, so each text is masked once. */
 export function maskEntryPoints(all: readonly EntryPoint[], mask: Mask): EntryPoint[] {
-  const seen = new Map<string, string>();
-  const once = (text: string): string => {
-    const masked = seen.get(text) ?? mask(text);
-    seen.set(text, masked);
-    return masked;
-  };
+  const once = memoized((text: string) => mask(text));
   return all.map((one) => ({ ...maskFields(one, once, 'entryPoints'), input: one.input }));
 }

@@ -1,3 +1,5 @@
+import { bisect } from '../bisect.js';
+
 export interface Span {
   start: number;
   end: number;
@@ -61,13 +63,7 @@ export class SourceText {
   /** The string, comment or here-document around an offset. */
   literalAround(offset: number): Literal | undefined {
     const literals = (this.found ??= this.findLiterals());
-    let [low, high] = [0, literals.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((literals[middle]?.end ?? 0) <= offset) low = middle + 1;
-      else high = middle;
-    }
-    const literal = literals[low];
+    const literal = literals[bisect(literals, ({ end }) => end <= offset)];
     return literal && literal.start <= offset ? literal : undefined;
   }
 

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { PROFILE_CHOICES } from '@bug-hunter/adaptive-policy/internal';
 import { BugHunterError, readJsonFile } from '@bug-hunter/contracts';
 import { compareText, openStateFolder, replaceFile } from '@bug-hunter/contracts/internal';
+import { unlessThrown } from '@bug-hunter/contracts/internal';
 import { listRuns } from '@bug-hunter/core-state';
 import { contains } from '@bug-hunter/subprocess';
 import { z } from 'zod';
@@ -103,19 +104,10 @@ export class ReviewStore {
   }
 
   private headers(): ReviewHeader[] {
-    let names: string[];
-    try {
-      names = readdirSync(this.folder).filter((name) => name.endsWith(HEADER));
-    } catch {
-      return [];
-    }
-    return names.flatMap((name) => {
-      try {
-        return [readJsonFile(join(this.folder, name), headerSchema)];
-      } catch {
-        // One damaged file must not block the reviews of every other repository.
-        return [];
-      }
-    });
+    const names = unlessThrown(() => readdirSync(this.folder)) ?? [];
+    // One damaged file must not block the reviews of every other repository.
+    const read = (name: string): ReviewHeader | undefined =>
+      unlessThrown(() => readJsonFile(join(this.folder, name), headerSchema));
+    return names.filter((name) => name.endsWith(HEADER)).flatMap((name) => read(name) ?? []);
   }
 }

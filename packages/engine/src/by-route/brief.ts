@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { OutlinedRoute } from '@bug-hunter/analyzer/internal';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, unlessThrown } from '@bug-hunter/contracts/internal';
 import { joined, linesOf, type Brief, type Library, type Slice } from '@bug-hunter/review/internal';
 import { planCalls } from '@bug-hunter/retrieval-planner';
 import { z } from 'zod';
@@ -155,12 +155,8 @@ function versionsIn(library: Library, path: string): string[] {
     const pinned = /^\s*"?([a-z][\w.[\],-]* ?(?:[=~>]=|= "[\^~]?(?=\d))[\d.]+)/i;
     return lines.flatMap((line) => pinned.exec(line)?.[1] ?? []);
   }
-  try {
-    const { dependencies } = manifestSchema.parse(JSON.parse(lines.join('\n')));
-    return Object.entries(dependencies)
-      .filter(([name]) => !name.startsWith('@types/'))
-      .map(([name, version]) => `${name} ${version}`);
-  } catch {
-    return [];
-  }
+  const manifest = unlessThrown(() => manifestSchema.parse(JSON.parse(lines.join('\n'))));
+  return Object.entries(manifest?.dependencies ?? {})
+    .filter(([name]) => !name.startsWith('@types/'))
+    .map(([name, version]) => `${name} ${version}`);
 }

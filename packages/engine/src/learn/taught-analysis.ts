@@ -1,6 +1,6 @@
 import type { Analysis, ModelRow } from '@bug-hunter/analyzer';
 import type { RowCheck } from '@bug-hunter/analyzer/internal';
-import type { Claim, Ruling } from '@bug-hunter/contracts/internal';
+import { memoized, type Claim, type Ruling } from '@bug-hunter/contracts/internal';
 import type { Config } from '../config.js';
 import { keepFindings } from './keep-findings.js';
 import { LEARNED_FILE, entriesOf, nameOf, rowsOf, taughtBy } from './learned-file.js';
@@ -51,9 +51,9 @@ export async function analyseTaught(
   const whole = await analyzer.analyse(taught);
   const { analysis, ended } = keepFindings(wider, whole);
 
-  let known: Promise<Matches> | undefined;
-  const matches = (): Promise<Matches> =>
-    (known ??= analyzer.check(rowsOf(entries).length > 0 ? taught.models : []).then(matchesByName));
+  const matches = memoized(() =>
+    analyzer.check(rowsOf(entries).length > 0 ? taught.models : []).then(matchesByName),
+  );
   const demotions = await demote(ended, entries, matches, plain);
   const notices = staleNotices(whole, entries, config.models.length);
   return {

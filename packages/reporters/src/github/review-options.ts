@@ -1,4 +1,4 @@
-import { BugHunterError } from '@bug-hunter/contracts';
+import { invalidOption } from '@bug-hunter/contracts/internal';
 import type { Clock } from './connection.js';
 
 export interface GitHubReviewOptions {
@@ -23,10 +23,6 @@ export interface GitHubReviewOptions {
   signal?: AbortSignal | undefined;
 }
 
-function invalid(message: string, hint: string): BugHunterError {
-  return new BugHunterError('invalid-option', message, { hint });
-}
-
 function isSafeForToken(text: string): boolean {
   if (!URL.canParse(text)) return false;
   const { protocol, hostname, href, origin, pathname } = new URL(text);
@@ -41,22 +37,28 @@ export function checkReviewOptions(options: GitHubReviewOptions): void {
   const { apiUrl, repository, pullRequest, token, commit, dryRun } = options;
   if (!isSafeForToken(apiUrl)) {
     const hint = 'Give an https URL with no user name or query. Plain http is for loopback only.';
-    throw invalid('The API URL is not valid.', hint);
+    throw invalidOption('The API URL is not valid.', hint);
   }
   if (!/^[\w-]+\/(?!\.\.?$)[\w.-]+$/.test(repository)) {
-    throw invalid(`"${repository}" does not name a repository.`, 'Write it as OWNER/NAME.');
+    throw invalidOption(`"${repository}" does not name a repository.`, 'Write it as OWNER/NAME.');
   }
   if (!Number.isSafeInteger(pullRequest) || pullRequest < 1) {
-    throw invalid(`${pullRequest} is not a pull request's number.`, 'Give a whole number from 1.');
+    throw invalidOption(
+      `${pullRequest} is not a pull request's number.`,
+      'Give a whole number from 1.',
+    );
   }
   if (commit !== undefined && !/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/.test(commit)) {
-    throw invalid(`"${commit}" is not a full commit id.`, 'Use the output of: git rev-parse HEAD');
+    throw invalidOption(
+      `"${commit}" is not a full commit id.`,
+      'Use the output of: git rev-parse HEAD',
+    );
   }
   if (!token && !dryRun) {
     const hint = 'Set GITHUB_TOKEN. In a workflow, add "GITHUB_TOKEN: ${{ github.token }}" to env.';
-    throw invalid('No GitHub token was given.', hint);
+    throw invalidOption('No GitHub token was given.', hint);
   }
   if (token && !/^[!-~]+$/.test(token)) {
-    throw invalid('The GitHub token holds a space or an odd character.', 'Copy it again.');
+    throw invalidOption('The GitHub token holds a space or an odd character.', 'Copy it again.');
   }
 }

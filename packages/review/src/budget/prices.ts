@@ -1,4 +1,4 @@
-import { BugHunterError, type TokenUsage } from '@bug-hunter/contracts/internal';
+import { BugHunterError, invalidOption, type TokenUsage } from '@bug-hunter/contracts/internal';
 import type { TieredPrices } from '@pydantic/genai-prices';
 
 /** US dollars per million tokens. */
@@ -47,15 +47,13 @@ export async function findPrices(
 
 function check({ model, ...rates }: GivenPrice, models: readonly string[]): void {
   if (model !== undefined && !models.includes(model)) {
-    throw new BugHunterError('invalid-option', `--price names ${model}, which no role uses.`, {
-      hint: `Name one of: ${[...new Set(models)].join(', ')}.`,
-    });
+    const hint = `Name one of: ${[...new Set(models)].join(', ')}.`;
+    throw invalidOption(`--price names ${model}, which no role uses.`, hint);
   }
   for (const [name, rate] of Object.entries<number | undefined>(rates)) {
     if (rate === undefined || (Number.isFinite(rate) && rate >= 0)) continue;
-    throw new BugHunterError('invalid-option', `The ${name} price is ${rate}.`, {
-      hint: 'Give US dollars per million tokens, 0 or more.',
-    });
+    const hint = 'Give US dollars per million tokens, 0 or more.';
+    throw invalidOption(`The ${name} price is ${rate}.`, hint);
   }
 }
 

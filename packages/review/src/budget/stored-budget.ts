@@ -1,4 +1,4 @@
-import { BugHunterError, capsSchema, formatUsd } from '@bug-hunter/contracts/internal';
+import { capsSchema, formatUsd, invalidOption } from '@bug-hunter/contracts/internal';
 import type { Budget, CallRequest, Caps, Reservation } from '@bug-hunter/contracts/internal';
 import type { StoredCall, TaskFailure, TokenUsage } from '@bug-hunter/contracts/internal';
 import { costOf, mostCostOf, toNano, toUsd, unknownPrice, type Prices } from './prices.js';
@@ -48,9 +48,10 @@ interface Waiter {
 export function checkCaps(caps: Caps, models: readonly string[], prices: Prices): void {
   const [issue] = capsSchema.safeParse(caps).error?.issues ?? [];
   if (issue) {
-    throw new BugHunterError('invalid-option', `${issue.path.join('.')}: ${issue.message}.`, {
-      hint: 'Give a number of 0 or more.',
-    });
+    throw invalidOption(
+      `${issue.path.join('.')}: ${issue.message}.`,
+      'Give a number of 0 or more.',
+    );
   }
   const unpriced = models.find((model) => !prices.has(model));
   if (caps.maxCostUsd !== undefined && unpriced !== undefined) throw unknownPrice(unpriced);
@@ -159,9 +160,8 @@ class StoredBudget implements RunBudget {
 
   private worstCase({ task, model, input, maxOutputTokens }: CallRequest): Waiter['call'] {
     if (!Number.isSafeInteger(maxOutputTokens) || maxOutputTokens < 1) {
-      throw new BugHunterError('invalid-option', `maxOutputTokens is ${maxOutputTokens}.`, {
-        hint: 'A call has a worst case only when its output is limited.',
-      });
+      const hint = 'A call has a worst case only when its output is limited.';
+      throw invalidOption(`maxOutputTokens is ${maxOutputTokens}.`, hint);
     }
     const who = { role: task.role, taskId: task.id, attempt: task.attempt, model };
     const carried = this.earlierOutput.get(attemptOf(who)) ?? 0;

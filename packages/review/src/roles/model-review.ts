@@ -1,4 +1,4 @@
-import { BugHunterError, sha256 } from '@bug-hunter/contracts/internal';
+import { BugHunterError, sha256, unlessThrown } from '@bug-hunter/contracts/internal';
 import type { PromptTool, Task, TaskBasis, TaskPrompt } from '@bug-hunter/contracts/internal';
 import type { Lease, Review, ReviewOptions } from '../api.js';
 import type { ReviewLedger } from '../ledger.js';
@@ -123,19 +123,12 @@ export function openModelReview(
     },
     stillHold: (lookups) =>
       lookups.every(({ tool, input, digest }) => {
-        const again = TOOLS.find(({ name }) => name === tool)?.look(setting.library, parsed(input));
+        // Masking can break the JSON; such a call is then taken to have changed.
+        const given = unlessThrown((): unknown => JSON.parse(input));
+        const again = TOOLS.find(({ name }) => name === tool)?.look(setting.library, given);
         return again !== undefined && sha256(again.text) === digest;
       }),
   };
-}
-
-/** Masking can break the JSON; such a call is then taken to have changed. */
-function parsed(input: string): unknown {
-  try {
-    return JSON.parse(input);
-  } catch {
-    return undefined;
-  }
 }
 
 function briefOf({ brief, library }: Setting): string[] {

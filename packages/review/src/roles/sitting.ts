@@ -1,3 +1,4 @@
+import { remember } from '@bug-hunter/contracts/internal';
 import type { ReviewChunk, ReviewLedger } from '../ledger.js';
 import { taskId } from '../transitions.js';
 import { partsOf, type NamedPart } from './parts.js';
@@ -26,9 +27,7 @@ export class Sitting {
   readonly inScope = (file: string): boolean => this.scope.has(file);
 
   parts(chunk: ReviewChunk): NamedPart[] {
-    const parts = this.known.get(chunk.id) ?? partsOf(this.setting, chunk);
-    this.known.set(chunk.id, parts);
-    return parts;
+    return remember(this.known, chunk.id, () => partsOf(this.setting, chunk));
   }
 
   /** Only the tasks of such a chunk start with the brief. */

@@ -1,3 +1,5 @@
+import { bisect } from '@bug-hunter/contracts/internal';
+
 export interface Span {
   start: number;
   end: number;
@@ -48,12 +50,7 @@ export class MappedText {
   }
 
   private pieceAt(offset: number): Piece {
-    let [low, high] = [0, this.pieces.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((this.pieces[middle]?.at ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return this.pieces[low] ?? { at: 0, length: 0, start: 0, end: 0 };
+    const last = bisect(this.pieces, ({ at }) => at <= offset) - 1;
+    return this.pieces[Math.max(0, last)] ?? { at: 0, length: 0, start: 0, end: 0 };
   }
 }

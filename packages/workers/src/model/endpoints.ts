@@ -1,5 +1,6 @@
 import { BugHunterError } from '@bug-hunter/contracts';
 import { MODEL_ROLES, proxyFor, type ModelRole, type Proxy } from '@bug-hunter/contracts/internal';
+import { invalidOption } from '@bug-hunter/contracts/internal';
 import type { Environment } from '@bug-hunter/subprocess';
 import { EFFORTS, OWN_SERVER, PROVIDERS, type Provider } from './providers.js';
 
@@ -34,14 +35,17 @@ export function resolveEndpoints(choice: ModelChoice): Record<ModelRole, Endpoin
   split(choice.model);
   const { reasoningEffort } = choice;
   if (reasoningEffort !== undefined && !EFFORTS.includes(reasoningEffort)) {
-    throw invalid(`reasoningEffort is ${reasoningEffort}.`, `Give one of: ${EFFORTS.join(', ')}.`);
+    throw invalidOption(
+      `reasoningEffort is ${reasoningEffort}.`,
+      `Give one of: ${EFFORTS.join(', ')}.`,
+    );
   }
   const models = [...new Set(MODEL_ROLES.map(modelOf))];
   const used = new Set(models.map((model) => split(model).id));
   const baseUrl = choice.baseUrl === undefined ? undefined : checkedUrl(choice.baseUrl);
   if (baseUrl !== undefined && used.size > 1 && !used.has(OWN_SERVER)) {
     const hint = 'One server must not get the keys of two providers. Use one, or drop --base-url.';
-    throw invalid(`--base-url could mean ${[...used].join(' or ')}.`, hint);
+    throw invalidOption(`--base-url could mean ${[...used].join(' or ')}.`, hint);
   }
   const endpoints = new Map(
     models.map((model) => {
@@ -57,7 +61,7 @@ export function resolveEndpoints(choice: ModelChoice): Record<ModelRole, Endpoin
 export function checkAccess({ model, provider, url, key, keyVariable }: Endpoint): void {
   if (url === '') {
     const hint = 'Add --base-url, such as http://127.0.0.1:11434/v1 for Ollama.';
-    throw invalid(`${model} has no server.`, hint);
+    throw invalidOption(`${model} has no server.`, hint);
   }
   if (key === undefined && provider.host) {
     throw new BugHunterError('missing-key', `${model} needs a key, and none is set.`, {
@@ -77,7 +81,7 @@ function split(model: string): { id: string; name: string; provider: Provider } 
   const provider = PROVIDERS.get(id);
   if (provider) return { id, name, provider };
   const hint = `Write PROVIDER/NAME, where PROVIDER is one of: ${[...PROVIDERS.keys()].join(', ')}.`;
-  throw invalid(`The model ${JSON.stringify(model)} is not of a known provider.`, hint);
+  throw invalidOption(`The model ${JSON.stringify(model)} is not of a known provider.`, hint);
 }
 
 function endpoint(model: string, baseUrl: string | undefined, choice: ModelChoice): Endpoint {
@@ -86,7 +90,10 @@ function endpoint(model: string, baseUrl: string | undefined, choice: ModelChoic
   const { host, keyVariables } = provider;
   if (baseUrl === undefined && host && env[host.usualVariable]) {
     const hint = `Give the server with --base-url, or unset the variable to use ${host.url}.`;
-    throw invalid(`${host.usualVariable} is set, but only --base-url chooses a server.`, hint);
+    throw invalidOption(
+      `${host.usualVariable} is set, but only --base-url chooses a server.`,
+      hint,
+    );
   }
   const keyVariable = keyVariables.find((one) => env[one]?.trim()) ?? keyVariables[0];
   const key = env[keyVariable]?.trim() || undefined;
@@ -99,15 +106,14 @@ function endpoint(model: string, baseUrl: string | undefined, choice: ModelChoic
 function checkedUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
-    throw invalid('--base-url is not an http or https URL.', 'Write it like http://HOST:PORT/v1.');
+    throw invalidOption(
+      '--base-url is not an http or https URL.',
+      'Write it like http://HOST:PORT/v1.',
+    );
   }
   if (url.username || url.password || url.search || url.hash) {
     const hint = "Put the key in the provider's environment variable.";
-    throw invalid('--base-url may hold no user, password, query or fragment.', hint);
+    throw invalidOption('--base-url may hold no user, password, query or fragment.', hint);
   }
   return url.origin + url.pathname.replace(/\/+$/, '');
-}
-
-function invalid(message: string, hint: string): BugHunterError {
-  return new BugHunterError('invalid-option', message, { hint });
 }

@@ -1,4 +1,4 @@
-import { maskSecrets } from '@bug-hunter/contracts/internal';
+import { maskSecrets, unlessThrown } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { Endpoint } from './endpoints.js';
 import type { WireReply } from './exchange.js';
@@ -48,22 +48,15 @@ export function roomFor(tokens?: number): string {
   return `give the server a larger context, as OLLAMA_CONTEXT_LENGTH=${needed} does for Ollama, or lower --max-source-tokens`;
 }
 
-function messageOf(body: string): string {
-  try {
-    return shown(errorSchema.parse(JSON.parse(body)));
-  } catch {
-    return shown(body);
-  }
-}
-
 /** A reply that the provider's client could not make an answer of. */
 export function replyFault(reply: WireReply, endpoint: Endpoint, now: number): Fault {
   const { status, body } = reply;
   const { model, keyVariable, provider } = endpoint;
   const brief = `${model} answered ${status}`;
-  const detail = [brief, messageOf(body)].filter(Boolean).join(': ');
-  const stop = (reason: string, hint: string, said = detail): Fault => {
-    return { reason, detail: said, action: 'stop', unbilled: true, hint };
+  const said = unlessThrown(() => errorSchema.parse(JSON.parse(body))) ?? body;
+  const detail = [brief, shown(said)].filter(Boolean).join(': ');
+  const stop = (reason: string, hint: string, told = detail): Fault => {
+    return { reason, detail: told, action: 'stop', unbilled: true, hint };
   };
   const fail = (reason: string, unbilled: boolean): Fault => {
     return { reason, detail, action: 'fail', unbilled };

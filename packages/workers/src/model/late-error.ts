@@ -1,3 +1,4 @@
+import { unlessThrown } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { WireReply } from './exchange.js';
 
@@ -13,16 +14,11 @@ const bodySchema = z.object({
 /** A gateway that has already sent 200 puts a later error in the body, with its status as `code`. */
 export function withLateError(reply: WireReply): WireReply {
   if (reply.status !== 200) return reply;
-  let body: z.infer<typeof bodySchema>;
-  try {
-    body = bodySchema.parse(JSON.parse(reply.body));
-  } catch {
-    return reply;
-  }
-  const [choice] = body.choices ?? [];
-  const error = body.error ?? choice?.error;
+  const body = unlessThrown(() => bodySchema.parse(JSON.parse(reply.body)));
+  const [choice] = body?.choices ?? [];
+  const error = body?.error ?? choice?.error;
   if (!error) return reply;
   const said = /"(content|reasoning\w*|arguments)":"[^"]/.test(JSON.stringify(choice?.message));
-  const begun = said || Boolean(body.usage?.total_tokens);
+  const begun = said || Boolean(body?.usage?.total_tokens);
   return { ...reply, status: error.code, body: JSON.stringify({ error }), begun };
 }

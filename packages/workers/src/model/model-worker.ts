@@ -1,7 +1,7 @@
-import { BugHunterError, MODEL_ROLES } from '@bug-hunter/contracts/internal';
+import { memoized, MODEL_ROLES, requireWholeNumbers } from '@bug-hunter/contracts/internal';
 import type { Budget, ModelBackEnd, ModelRole } from '@bug-hunter/contracts/internal';
 import { converse } from './conversation.js';
-import { checkAccess, resolveEndpoints, type ModelChoice } from './endpoints.js';
+import { checkAccess, resolveEndpoints, type Endpoint, type ModelChoice } from './endpoints.js';
 import { Line, sleep, type Timing } from './line.js';
 
 /** What OpenAI advises for reasoning and answer together. */
@@ -37,12 +37,8 @@ export function modelWorker(options: ModelOptions): ModelWorker {
     timeoutMs = 600_000,
     backoffMs = 1000,
   } = options;
-  for (const [name, value] of Object.entries({ maxOutputTokens, timeoutMs, backoffMs })) {
-    const least = name === 'backoffMs' ? 0 : 1;
-    if (Number.isSafeInteger(value) && value >= least) continue;
-    const hint = `Give a whole number of ${least} or more.`;
-    throw new BugHunterError('invalid-option', `${name} is ${value}.`, { hint });
-  }
+  requireWholeNumbers({ maxOutputTokens, timeoutMs }, 1);
+  requireWholeNumbers({ backoffMs }, 0);
   const timing = { timeoutMs, backoffMs, now: Date.now, sleep, ...options.clock };
   const endpoints = resolveEndpoints(options);
   const models = Object.fromEntries(MODEL_ROLES.map((role) => [role, endpoints[role].model]));
@@ -58,13 +54,11 @@ export function modelWorker(options: ModelOptions): ModelWorker {
     checkAccess: () => Object.values(endpoints).forEach(checkAccess),
     connect(budget) {
       worker.checkAccess();
-      const lines = new Map<string, Line>();
+      const lineTo = memoized((endpoint: Endpoint) => new Line(endpoint, budget, timing));
       return {
         identity: worker.identity,
         answer(task, prompt, signal) {
-          const endpoint = endpoints[prompt.role === 'fixer' ? 'hunter' : prompt.role];
-          const line = lines.get(endpoint.model) ?? new Line(endpoint, budget, timing);
-          lines.set(endpoint.model, line);
+          const line = lineTo(endpoints[prompt.role === 'fixer' ? 'hunter' : prompt.role]);
           const times = task.lastFailure?.reason === 'cut-off' ? 2 : 1;
           const room = {
             maxOutputTokens: times * maxOutputTokens,

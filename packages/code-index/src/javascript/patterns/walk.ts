@@ -1,3 +1,4 @@
+import { bisect } from '@bug-hunter/contracts/internal';
 import type { Fault } from '../../ir/module-ir.js';
 import { quoteCode } from '../../quote-code.js';
 import type { ts } from '../typescript.js';
@@ -41,13 +42,8 @@ export class Walk {
   /** The statements of `block` that come after the node. */
   following(node: ts.Node, block: ts.Node): ts.Statement[] {
     const statements: readonly ts.Statement[] = (block as Partial<ts.Block>).statements ?? [];
-    let [low, high] = [0, statements.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((statements[middle]?.pos ?? 0) < node.end) low = middle + 1;
-      else high = middle;
-    }
-    return statements.slice(low, low + MAX_FOLLOWING);
+    const next = bisect(statements, ({ pos }) => pos < node.end);
+    return statements.slice(next, next + MAX_FOLLOWING);
   }
 
   text(node: ts.Node): string {

@@ -1,4 +1,4 @@
-import { BugHunterError, type StoredCall } from '@bug-hunter/contracts/internal';
+import { BugHunterError, invalidOption, type StoredCall } from '@bug-hunter/contracts/internal';
 import { failureOf, queueFull, refusal } from '../../errors.js';
 import type { ScanEvent, ScanStatus } from '../../scan.js';
 import { parseEntry } from '../store.js';
@@ -11,9 +11,8 @@ const CONNECTIONS = 8;
 
 export async function openPostgresStore(url: string): Promise<Store> {
   if (!/^postgres(ql)?:\/\//.test(url)) {
-    throw new BugHunterError('invalid-option', "The database's URL is not a PostgreSQL one.", {
-      hint: 'Write postgres://USER:PASSWORD@HOST:PORT/DATABASE.',
-    });
+    const hint = 'Write postgres://USER:PASSWORD@HOST:PORT/DATABASE.';
+    throw invalidOption("The database's URL is not a PostgreSQL one.", hint);
   }
   const database = new Database(openPool(url, CONNECTIONS));
   try {

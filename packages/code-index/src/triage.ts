@@ -1,5 +1,5 @@
 import type { TriageArtifact } from '@bug-hunter/contracts';
-import { RISK_TIERS, compareText, type RiskTier } from '@bug-hunter/contracts/internal';
+import { compareText, groupBy, RISK_TIERS, type RiskTier } from '@bug-hunter/contracts/internal';
 import type { CodeIndex, IndexedFile } from './build-index.js';
 
 export interface TriageOptions {
@@ -42,7 +42,8 @@ export function triage(index: CodeIndex, options: TriageOptions = {}): Triage {
   );
   const strategy = strategyFor(files.length, fileBudget);
   const riskMap = byTier(files, (inTier) => pathsOf(inTier).sort(compareText));
-  const domains = groupByDomain(files);
+  // Each domain starts with its riskiest file.
+  const domains = groupBy(files, domainOf);
   return {
     schemaVersion: 1,
     generatedAt: index.builtAt,
@@ -59,7 +60,7 @@ export function triage(index: CodeIndex, options: TriageOptions = {}): Triage {
     })),
     domains: [...domains].map(([path, members]) => ({
       path,
-      tier: members[0].riskHint.toUpperCase() as Uppercase<RiskTier>,
+      tier: members[0]?.riskHint.toUpperCase() as Uppercase<RiskTier>,
       fileCount: members.length,
       riskBreakdown: byTier(members, (inTier) => inTier.length),
     })),
@@ -103,19 +104,9 @@ function byTier<T>(
   return Object.fromEntries(rows) as Record<RiskTier, T>;
 }
 
-/** Keeps the order of `files`, so each domain starts with its riskiest file. */
-function groupByDomain(
-  files: readonly IndexedFile[],
-): Map<string, [IndexedFile, ...IndexedFile[]]> {
-  const domains = new Map<string, [IndexedFile, ...IndexedFile[]]>();
-  for (const file of files) {
-    const folders = file.relativePath.split('/').slice(0, -1);
-    const domain = folders.slice(0, CONTAINERS.has(folders[0] ?? '') ? 2 : 1).join('/') || '.';
-    const members = domains.get(domain);
-    if (members) members.push(file);
-    else domains.set(domain, [file]);
-  }
-  return domains;
+function domainOf({ relativePath }: IndexedFile): string {
+  const folders = relativePath.split('/').slice(0, -1);
+  return folders.slice(0, CONTAINERS.has(folders[0] ?? '') ? 2 : 1).join('/') || '.';
 }
 
 function strategyFor(files: number, budget: number): string {

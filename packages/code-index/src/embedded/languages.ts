@@ -5,7 +5,7 @@ import type { Language, ParsedSource, SourceText } from '../language.js';
 import { pythonImports } from '../python/imports.js';
 import { parsePython } from '../python/language.js';
 import { collectSignals } from '../risk/signals.js';
-import { textFacts } from '../risk/text-facts.js';
+import { textFacts, unparsed } from '../risk/text-facts.js';
 import { ruleOf } from '../syntax-rules/index.js';
 import { parsePlaced } from './placed.js';
 
@@ -17,10 +17,6 @@ export const notebook: Language = {
   imports: pythonImports,
   parse: parseNotebook,
 };
-
-function unparsed(text: string, status: 'no-parser' | 'unparsable', detail: string): ParsedSource {
-  return { status, detail, ...textFacts(text), gaps: [] };
-}
 
 async function parsePage(source: Required<SourceText>): Promise<ParsedSource> {
   const { path, text, language } = source;

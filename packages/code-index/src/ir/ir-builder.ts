@@ -5,6 +5,8 @@ export interface Span {
   end: number;
 }
 
+export const NOWHERE: Span = { start: 0, end: 0 };
+
 /** Ordinary code needs under one step for a character. */
 const STEPS_PER_CHARACTER = 8;
 const SPARE_STEPS = 1_000_000;

@@ -1,4 +1,4 @@
-import type { SourceFacts } from '../language.js';
+import type { ParsedSource, SourceFacts } from '../language.js';
 import { collectSignals, type RiskSignal } from './signals.js';
 
 const COMMENT_LINE = /^[ \t]*(?:\/\/|#(?![[!])|\/?\*|--[ \t]).*/gm;
@@ -37,4 +37,12 @@ export function textFacts(text: string): SourceFacts {
     calls: [],
     ...collectSignals((signal) => PATTERNS[signal].test(code)),
   };
+}
+
+export function unparsed(
+  text: string,
+  status: 'no-parser' | 'too-deep' | 'unparsable',
+  detail: string,
+): ParsedSource {
+  return { status, detail, ...textFacts(text), gaps: [] };
 }

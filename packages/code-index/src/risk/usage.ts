@@ -15,14 +15,10 @@ export type SignalRows = Readonly<
 >;
 
 export function signalsOf(usage: Usage, rows: SignalRows): ReturnType<typeof collectSignals> {
-  return collectSignals((signal) => {
-    const { modules, calls, members } = rows[signal] ?? {};
-    return (
-      anyMatch(usage.modules, modules) ||
-      anyMatch(usage.calls, calls) ||
-      anyMatch(usage.members, members)
-    );
-  });
+  const kinds = ['modules', 'calls', 'members'] as const;
+  return collectSignals((signal) =>
+    kinds.some((kind) => anyMatch(usage[kind], rows[signal]?.[kind])),
+  );
 }
 
 function anyMatch(names: Iterable<string>, pattern: RegExp | undefined): boolean {

@@ -1,4 +1,4 @@
-import { Flag, Form, NONE, Op } from '../../ir/module-ir.js';
+import { Form, NONE, Op } from '../../ir/module-ir.js';
 import { decoratorsOf } from '../syntax.js';
 import { Kind, ts } from '../typescript.js';
 import { lowerExpression } from './expressions.js';
@@ -32,13 +32,7 @@ export function annotateByDecorators(cx: Lowering, value: number, declaration: t
 /** A decorator on a class or a method is called with it. */
 export function applyDecorators(cx: Lowering, value: number, declaration: ts.Node): void {
   for (const { expression } of decoratorsOf(declaration)) {
-    cx.add(
-      Op.Call,
-      expression,
-      [lowerExpression(cx, expression), NONE, value],
-      undefined,
-      Flag.Decorates,
-    );
+    cx.implicitCall('Decorates', expression, [lowerExpression(cx, expression), NONE, value]);
   }
 }
 

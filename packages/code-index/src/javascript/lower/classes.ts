@@ -76,7 +76,7 @@ function lowerMember(cx: Lowering, member: ts.ClassElement, holder: number, owne
   if (ts.isPropertyDeclaration(member)) {
     value = member.initializer
       ? lowerExpression(cx, member.initializer, name)
-      : cx.add(Op.Literal, member.name, undefined, 'null');
+      : cx.none(member.name);
     annotate(cx, value, member.type);
     annotateByDecorators(cx, value, member);
   } else if ((ts.isMethodDeclaration(member) || ts.isAccessor(member)) && member.body) {

@@ -34,7 +34,7 @@ export function lowerExpression(cx: Lowering, node: ts.Expression, hint?: string
       return cx.add(Op.Literal, node, undefined, 'false');
     case Kind.NullKeyword:
     case Kind.OmittedExpression:
-      return cx.add(Op.Literal, node, undefined, 'null');
+      return cx.none(node);
     case Kind.ThisKeyword:
       return cx.add(Op.Read, node, [cx.frame.self], 'this');
     case Kind.SuperKeyword:
@@ -104,7 +104,7 @@ export function lowerExpression(cx: Lowering, node: ts.Expression, hint?: string
     case Kind.DeleteExpression:
     case Kind.VoidExpression: {
       const operand = lowerExpression(cx, (node as ts.TypeOfExpression).expression);
-      if (node.kind === Kind.VoidExpression) return cx.add(Op.Literal, node, undefined, 'null');
+      if (node.kind === Kind.VoidExpression) return cx.none(node);
       return cx.operator(node.kind === Kind.DeleteExpression ? 'delete' : 'typeof', node, [
         operand,
       ]);

@@ -120,9 +120,8 @@ export function lowerMethod(
 ): number {
   const fn = lowerFunction(cx, node, options);
   if (ts.isMethodDeclaration(node)) return fn;
-  if (ts.isGetAccessor(node))
-    return cx.add(Op.Call, node.name, [fn, holder], undefined, Flag.Accessor);
+  if (ts.isGetAccessor(node)) return cx.implicitCall('Accessor', node.name, [fn, holder]);
   const written = cx.member(holder, options.name?.split('.').at(-1) ?? '', node.name);
-  cx.add(Op.Call, node.name, [fn, holder, written], undefined, Flag.Accessor);
+  cx.implicitCall('Accessor', node.name, [fn, holder, written]);
   return cx.add(Op.Unknown, node.name);
 }

@@ -1,7 +1,7 @@
-import { ControlFlow, type Join } from '../../ir/control-flow.js';
-import { IrBuilder, type Span } from '../../ir/ir-builder.js';
-import { NONE, Op, type Operator } from '../../ir/module-ir.js';
-import { Variables } from '../../ir/variables.js';
+import { BaseLowering } from '../../ir/base-lowering.js';
+import type { Join } from '../../ir/control-flow.js';
+import { NOWHERE, type Span } from '../../ir/ir-builder.js';
+import { NONE, Op } from '../../ir/module-ir.js';
 import { lastName, literalText } from '../syntax.js';
 import { ts } from '../typescript.js';
 
@@ -24,10 +24,7 @@ export interface Frame {
 }
 
 /** The state of lowering one JavaScript or TypeScript file. */
-export class Lowering {
-  readonly ir: IrBuilder;
-  readonly variables: Variables;
-  readonly flow: ControlFlow;
+export class Lowering extends BaseLowering<ts.Node> {
   /** Function declarations get their node when their scope starts, and their body later. */
   readonly hoisted: Map<ts.Node, number> = new Map();
   readonly functions: Map<ts.Node, number> = new Map();
@@ -39,14 +36,10 @@ export class Lowering {
     readonly file: ts.SourceFile,
     readonly callFlags: ReadonlyMap<ts.Node, number>,
   ) {
-    this.ir = new IrBuilder(file.end);
-    this.variables = new Variables(this.ir);
-    this.flow = new ControlFlow(this.ir, this.variables);
-    const span = { start: 0, end: 0 };
-    this.ir.owner = this.ir.add(Op.Function, span, [NONE, NONE]);
-    this.module = this.ir.add(Op.Object, span);
-    this.exports = this.ir.add(Op.Object, span);
-    this.ir.add(Op.Define, span, [this.module, this.exports], 'exports');
+    super(file.end);
+    this.module = this.ir.add(Op.Object, NOWHERE);
+    this.exports = this.ir.add(Op.Object, NOWHERE);
+    this.ir.add(Op.Define, NOWHERE, [this.module, this.exports], 'exports');
     this.variables.write(this.variables.declare('module', true), this.module);
     this.variables.write(this.variables.declare('exports'), this.exports);
     this.frame = { self: this.exports, arguments: NONE, parentClass: NONE, targets: [] };
@@ -54,18 +47,6 @@ export class Lowering {
 
   span(node: ts.Node): Span {
     return { start: Math.min(node.getStart(this.file), node.end), end: node.end };
-  }
-
-  add(op: Op, at: ts.Node, operands?: number[], name?: string, flag?: number): number {
-    return this.ir.add(op, this.span(at), operands, name, flag);
-  }
-
-  operator(operator: Operator, at: ts.Node, operands: number[]): number {
-    return this.add(Op.Operator, at, operands, operator);
-  }
-
-  member(base: number, name: string, at: ts.Node): number {
-    return this.add(Op.Member, at, [base], name);
   }
 
   /** The field that `[key]` names, when the key is written out or is a symbol kept in a constant. */
@@ -86,7 +67,7 @@ export class Lowering {
   read(name: string, at: ts.Node): number {
     const variable = this.variables.find(name);
     if (variable) return this.variables.read(variable, this.span(at));
-    if (name === 'undefined') return this.add(Op.Literal, at, undefined, 'null');
+    if (name === 'undefined') return this.none(at);
     if (name === 'arguments' && this.frame.arguments !== NONE) {
       return this.add(Op.Read, at, [this.frame.arguments], name);
     }

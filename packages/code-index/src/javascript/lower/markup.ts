@@ -1,4 +1,4 @@
-import type { Span } from '../../ir/ir-builder.js';
+import { NOWHERE, type Span } from '../../ir/ir-builder.js';
 import { NONE, Op } from '../../ir/module-ir.js';
 import type { Markup, MarkupUse } from '../markup.js';
 import { hasModifier, unwrap } from '../syntax.js';
@@ -6,7 +6,6 @@ import { ts } from '../typescript.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
 
-const NOWHERE: Span = { start: 0, end: 0 };
 /** The globals that a Vue template can see. */
 const VUE_GLOBAL =
   /^(?:JSON|Math|Number|String|Date|Object|Array|undefined|parse(?:Int|Float)|(?:en|de)codeURI\w*)$/;

@@ -10,7 +10,7 @@ export function lowerDeclarations(cx: Lowering, list: ts.VariableDeclarationList
     if (!initializer && !type) continue;
     const value = initializer
       ? lowerExpression(cx, initializer, ts.isIdentifier(name) ? name.text : undefined)
-      : cx.add(Op.Literal, name, undefined, 'null');
+      : cx.none(name);
     annotate(cx, value, type);
     bind(cx, name, value);
   }

@@ -63,9 +63,7 @@ export function lowerStatement(cx: Lowering, node: ts.Statement): void {
     }
     case Kind.ReturnStatement: {
       const { expression } = node as ts.ReturnStatement;
-      const value = expression
-        ? lowerExpression(cx, expression)
-        : cx.add(Op.Literal, node, undefined, 'null');
+      const value = expression ? lowerExpression(cx, expression) : cx.none(node);
       cx.add(Op.Return, expression ?? node, [value]);
       return cx.flow.jump(undefined);
     }

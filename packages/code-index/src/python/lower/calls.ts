@@ -22,6 +22,10 @@ function lowerArguments(cx: Lowering, call: Node): Given {
   return { written, values, keywords };
 }
 
+function operandsOf({ values, keywords }: Given): number[] {
+  return keywords === NONE ? values : [...values, keywords];
+}
+
 /** `super().name`, as each parent class has it. */
 function inherited(cx: Lowering, name: string, at: Node): number {
   const methods = cx.frame.parents.map((parent) =>
@@ -34,13 +38,7 @@ function inherited(cx: Lowering, name: string, at: Node): number {
 function lowerGenericCall(cx: Lowering, node: Node, generic: Node): number {
   const callee = lowerExpression(cx, generic);
   const type = lowerApplied(cx, field(node, 'function') ?? node, callee);
-  const { values, keywords } = lowerArguments(cx, node);
-  const call = cx.add(Op.Call, node, [
-    callee,
-    NONE,
-    ...values,
-    ...(keywords === NONE ? [] : [keywords]),
-  ]);
+  const call = cx.add(Op.Call, node, [callee, NONE, ...operandsOf(lowerArguments(cx, node))]);
   cx.add(Op.Declare, node, [call, type]);
   return call;
 }
@@ -76,10 +74,5 @@ export function lowerCall(cx: Lowering, node: Node): number {
     if (name === '__init__') callee = receiver;
     receiver = values.shift() ?? NONE;
   }
-  return cx.add(Op.Call, node, [
-    callee,
-    receiver,
-    ...values,
-    ...(keywords === NONE ? [] : [keywords]),
-  ]);
+  return cx.add(Op.Call, node, [callee, receiver, ...operandsOf(given)]);
 }

@@ -114,13 +114,7 @@ function lowerParameter(cx: Lowering, fn: number, parameter: Parameter): number 
 export function applyDecorators(cx: Lowering, value: number, decorators: readonly Node[]): void {
   for (const decorator of decorators) {
     if (BINDING.test(lastName(decorator))) continue;
-    cx.add(
-      Op.Call,
-      decorator,
-      [lowerExpression(cx, decorator), NONE, value],
-      undefined,
-      Flag.Decorates,
-    );
+    cx.implicitCall('Decorates', decorator, [lowerExpression(cx, decorator), NONE, value]);
   }
 }
 
@@ -143,19 +137,12 @@ export function lowerDefinition(cx: Lowering, node: Node, decorators: readonly N
   applyDecorators(cx, fn, decorators);
   // A getter stands for its result, and a setter is called with its field.
   const at = field(node, 'name') ?? node;
-  if (isGetter)
-    cx.write(name, cx.add(Op.Call, at, [fn, owner.prototype], undefined, Flag.Accessor), node);
+  if (isGetter) cx.write(name, cx.implicitCall('Accessor', at, [fn, owner.prototype]), node);
   // The language calls these by itself, so each is a getter too: `__str__()`.
   if (owner && /^__(?:str|repr|iter|next)__$/.test(name)) {
-    const result = cx.add(Op.Call, at, [fn, owner.prototype], undefined, Flag.Accessor);
+    const result = cx.implicitCall('Accessor', at, [fn, owner.prototype]);
     cx.add(Op.Define, at, [owner.prototype, result], `${name}()`);
   }
   if (isSetter)
-    cx.add(
-      Op.Call,
-      at,
-      [fn, owner.prototype, cx.member(owner.prototype, name, at)],
-      undefined,
-      Flag.Accessor,
-    );
+    cx.implicitCall('Accessor', at, [fn, owner.prototype, cx.member(owner.prototype, name, at)]);
 }

@@ -1,8 +1,9 @@
 import type { Node } from 'web-tree-sitter';
-import { ControlFlow, type Join } from '../../ir/control-flow.js';
-import { IrBuilder, type Span } from '../../ir/ir-builder.js';
-import { NONE, Op, type Operator } from '../../ir/module-ir.js';
-import { Variables, type Variable } from '../../ir/variables.js';
+import { BaseLowering } from '../../ir/base-lowering.js';
+import type { Join } from '../../ir/control-flow.js';
+import { NOWHERE, type Span } from '../../ir/ir-builder.js';
+import { NONE, Op } from '../../ir/module-ir.js';
+import type { Variable } from '../../ir/variables.js';
 import { field } from '../syntax.js';
 import { BUILT_INS } from './built-ins.js';
 
@@ -30,11 +31,8 @@ export interface Frame {
 }
 
 /** The state of lowering one Python file. */
-export class Lowering {
-  readonly ir: IrBuilder;
-  readonly variables: Variables;
-  readonly flow: ControlFlow;
-  readonly exports: number;
+export class Lowering extends BaseLowering<Node> {
+  readonly exports: number = this.ir.add(Op.Object, NOWHERE);
   /** The dotted name that each imported variable stands for. */
   readonly importedAs: Map<Variable, string> = new Map();
   /** The modules that `import a.b.c` has made reachable as attributes. */
@@ -54,36 +52,15 @@ export class Lowering {
     root: Node,
     readonly shared: ReadonlySet<string>,
   ) {
-    this.ir = new IrBuilder(root.endIndex);
-    this.variables = new Variables(this.ir);
-    this.flow = new ControlFlow(this.ir, this.variables);
-    const span = { start: 0, end: 0 };
-    this.ir.owner = this.ir.add(Op.Function, span, [NONE, NONE]);
-    this.exports = this.ir.add(Op.Object, span);
+    super(root.endIndex);
   }
 
   span(node: Node): Span {
     return { start: node.startIndex, end: node.endIndex };
   }
 
-  add(op: Op, at: Node, operands?: number[], name?: string, flag?: number): number {
-    return this.ir.add(op, this.span(at), operands, name, flag);
-  }
-
-  operator(operator: Operator, at: Node, operands: number[]): number {
-    return this.add(Op.Operator, at, operands, operator);
-  }
-
-  member(base: number, name: string, at: Node): number {
-    return this.add(Op.Member, at, [base], name);
-  }
-
   callMethod(receiver: number, name: string, values: readonly number[], at: Node): number {
     return this.add(Op.Call, at, [this.member(receiver, name, at), receiver, ...values]);
-  }
-
-  none(at: Node): number {
-    return this.add(Op.Literal, at, undefined, 'null');
   }
 
   read(name: string, at: Node): number {

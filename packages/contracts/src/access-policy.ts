@@ -1,5 +1,5 @@
 import { HTTP_METHODS } from './entry-point-order.js';
-import { pathShape } from './entry-point-path.js';
+import { consistsOf, pathShape } from './entry-point-path.js';
 import type { EntryPointRef } from './entry-point.js';
 
 /** Who a team says may call what. Each pattern is a whole path or name, with an optional method. */
@@ -33,19 +33,6 @@ export function patternMistake(pattern: string): string | undefined {
   if (/^\^|\$$|\/\.\*/.test(path)) return 'is no regular expression: only "*" stands for any text';
   if (/,|\s\//.test(path)) return 'must be one path: give each its own pattern';
   return undefined;
-}
-
-/** Whether the text is the parts in their order, with anything between them. */
-function consistsOf(text: string, [first = '', ...parts]: readonly string[]): boolean {
-  const last = parts.pop();
-  if (last === undefined) return text === first;
-  let from = first.length;
-  const hasAll = parts.every((part) => {
-    const at = text.indexOf(part, from);
-    from = at + part.length;
-    return at >= 0;
-  });
-  return hasAll && text.startsWith(first) && text.slice(from).endsWith(last);
 }
 
 function hasMethod({ method }: Route, wanted: string | undefined): boolean {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { HTTP_METHODS } from './entry-point-order.js';
-import { withPlainParameters } from './entry-point-path.js';
+import { consistsOf, withPlainParameters } from './entry-point-path.js';
 import { entryPointSchema, type EntryPoint } from './entry-point.js';
 
 const { access, kind, input } = entryPointSchema.shape;
@@ -19,18 +19,9 @@ export const entryPointFilterSchema = z.strictObject({
 export type EntryPointFilter = z.infer<typeof entryPointFilterSchema>;
 
 function hasPart(path: string, pattern: string): boolean {
-  const text = path.toLowerCase();
-  return [pattern, withPlainParameters(pattern)].some((spelling) => {
-    let from = 0;
-    return spelling
-      .toLowerCase()
-      .split('*')
-      .every((part) => {
-        const at = text.indexOf(part, from);
-        from = at + part.length;
-        return at >= 0;
-      });
-  });
+  return [pattern, withPlainParameters(pattern)].some((spelling) =>
+    consistsOf(path.toLowerCase(), `*${spelling.toLowerCase()}*`.split('*')),
+  );
 }
 
 export function passesFilter(one: EntryPoint, filter: EntryPointFilter): boolean {

@@ -10,3 +10,16 @@ export function pathShape(path: string): string {
     .replace(/(?<=.)\/$/, '')
     .toLowerCase();
 }
+
+/** Whether the text is the parts in their order, with anything between them. */
+export function consistsOf(text: string, [first = '', ...parts]: readonly string[]): boolean {
+  const last = parts.pop();
+  if (last === undefined) return text === first;
+  let from = first.length;
+  const hasAll = parts.every((part) => {
+    const at = text.indexOf(part, from);
+    from = at + part.length;
+    return at >= 0;
+  });
+  return hasAll && text.startsWith(first) && text.slice(from).endsWith(last);
+}

@@ -67,7 +67,7 @@ export type { SecretPlace } from './secrets/repository-mask.js';
 export { restoreSecrets } from './secrets/restore.js';
 export type { HashResult, ReadFailure, ReadResult, SnapshotEntry } from './snapshot.js';
 export type { SourceExcerpt } from './source-excerpt.js';
-export { factCardSchema, storedTaskSchema } from './task.js';
+export { factCardSchema, rejectionSchema, storedTaskSchema, type Rejection } from './task.js';
 export type {
   Attempt,
   FactCard,

@@ -66,6 +66,18 @@ export interface Task {
 /** What a back end makes of a task: an answer that nobody has checked yet, or why it has none. */
 export type TaskReply = { answer: unknown } | { failure: TaskFailure };
 
+/** Why a claim of an answer was not taken. */
+export const rejectionSchema = z.object({
+  chunkId: z.string(),
+  hunter: z.string(),
+  reason: z.enum(['invalid-claim', 'false-evidence', 'out-of-scope']),
+  detail: z.string(),
+  bugId: z.string().optional(),
+  /** The file of the chunk that the claim was about, when that is known. */
+  file: z.string().optional(),
+});
+export type Rejection = z.infer<typeof rejectionSchema>;
+
 const facts = z.array(z.json()).default([]);
 
 /** What a hunter learnt about a chunk, for the next one that reads it. */

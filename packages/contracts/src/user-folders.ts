@@ -43,30 +43,14 @@ export function userStateFolder(
   return below(env['HOME'], platform === 'darwin' ? darwin : other);
 }
 
+type OpenFolder = (named: string | undefined, env: Environment, notices: string[]) => string;
+
 /** The folder for ledgers: `named`, the user's state folder, or else a temporary one. */
-export function openStateFolder(
-  named: string | undefined,
-  env: Environment,
-  notices: string[],
-): string {
-  return openFolder('state', named, env, notices);
-}
-
+export const openStateFolder: OpenFolder = (...given) => openFolder('state', ...given);
 /** The folder for the evidence cache, chosen in the same way. */
-export function openCacheFolder(
-  named: string | undefined,
-  env: Environment,
-  notices: string[],
-): string {
-  return openFolder('cache', named, env, notices);
-}
+export const openCacheFolder: OpenFolder = (...given) => openFolder('cache', ...given);
 
-function openFolder(
-  kind: Kind,
-  named: string | undefined,
-  env: Environment,
-  notices: string[],
-): string {
+function openFolder(kind: Kind, ...[named, env, notices]: Parameters<OpenFolder>): string {
   const hint = `Name a folder that you can write with ${KINDS[kind].flag}.`;
   const unusable = (folder: string, reason: string | undefined): BugHunterError =>
     new BugHunterError(`${kind}-folder`, `Cannot keep ${kind} in ${folder}: ${reason}`, { hint });

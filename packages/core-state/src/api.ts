@@ -1,6 +1,7 @@
 import type { Caps, EntryPoint, FileCoverage, Finding, Gap } from '@bug-hunter/contracts/internal';
 import type { Hypothesis, Mask, ReadFailure, Ruling } from '@bug-hunter/contracts/internal';
 import type { Snapshot, StoredCall, StoredTask, TraceStep } from '@bug-hunter/contracts/internal';
+import type { Rejection } from '@bug-hunter/contracts/internal';
 
 /** Where the bytes come from. A `Snapshot` is one. */
 export type Source = Pick<Snapshot, 'root' | 'read' | 'hash'>;
@@ -118,16 +119,6 @@ export interface FileProblem {
   path: string;
   reason: 'changed' | ReadFailure;
   detail: string;
-}
-
-export interface Rejection {
-  chunkId: string;
-  hunter: string;
-  reason: 'invalid-claim' | 'false-evidence' | 'out-of-scope';
-  detail: string;
-  bugId?: string;
-  /** The file of the chunk that the claim was about, when that is known. */
-  file?: string;
 }
 
 export interface CommitResult {

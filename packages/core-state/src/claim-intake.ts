@@ -1,6 +1,7 @@
 import { claimSchema, type Finding, type Hypothesis } from '@bug-hunter/contracts/internal';
+import type { Rejection } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
-import type { ChunkAnswer, Rejection } from './api.js';
+import type { ChunkAnswer } from './api.js';
 import { FalseEvidence, checkEvidence, withNormalPaths } from './evidence-check.js';
 import { identityOf } from './fingerprint.js';
 import { masked, maskedClaim } from './masking.js';

@@ -1,5 +1,5 @@
 import type { Finding } from '@bug-hunter/contracts';
-import { SEVERITIES, compareText, groupBy, type Claim } from '@bug-hunter/contracts/internal';
+import { bySeverity, compareText, groupBy, type Claim } from '@bug-hunter/contracts/internal';
 import { distinct } from './digest.js';
 import { cweOf, fingerprint, shortId } from './fingerprint.js';
 
@@ -11,7 +11,6 @@ type Duplicates = [Finding, ...Finding[]];
 
 type Placed = Claim & Pick<Finding, 'location'>;
 
-const rank = (finding: Finding): number => SEVERITIES.indexOf(finding.severity);
 const wording = (finding: Placed): string => finding.claim.toLowerCase().replace(/\s+/g, ' ');
 const byConfidence = (a: Finding, b: Finding): number => b.confidenceScore - a.confidenceScore;
 
@@ -79,7 +78,7 @@ function combine(duplicates: Duplicates): Finding {
   const best = ranked[0] ?? first;
   const all = [first, ...ranked];
   const security = all.find((finding) => finding.category === 'security');
-  const { severity } = group.reduce((a, b) => (rank(b) > rank(a) ? b : a));
+  const { severity } = group.reduce((a, b) => (bySeverity(b, a) < 0 ? b : a));
   const checked = [...new Set(all.flatMap((finding) => finding.checked ?? []))];
   const merged: Finding = {
     ...first,
@@ -128,5 +127,5 @@ export function mergeFindings(checked: readonly Finding[]): Finding[] {
     twins.forEach((finding, ordinal) => (finding.fingerprint = fingerprint(stem, ordinal)));
   }
   assignIds(findings);
-  return findings.sort((a, b) => rank(b) - rank(a));
+  return findings.sort(bySeverity);
 }

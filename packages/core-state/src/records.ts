@@ -1,6 +1,7 @@
 import { entryPointSchema, findingSchema, hypothesisSchema } from '@bug-hunter/contracts/internal';
 import { capsSchema, gapSchema, rulingSchema } from '@bug-hunter/contracts/internal';
 import { storedCallSchema, storedTaskSchema } from '@bug-hunter/contracts/internal';
+import { rejectionSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 export const LEDGER_VERSION = 1;
@@ -70,17 +71,7 @@ export const recordSchema = z.discriminatedUnion('kind', [
     /** About the findings of rules. */
     rulings: z.array(rulingSchema).optional(),
   }),
-  z.object({
-    kind: z.literal('rejection'),
-    rejection: z.object({
-      chunkId: z.string(),
-      hunter: z.string(),
-      reason: z.enum(['invalid-claim', 'false-evidence', 'out-of-scope']),
-      detail: z.string(),
-      bugId: z.string().optional(),
-      file: z.string().optional(),
-    }),
-  }),
+  z.object({ kind: z.literal('rejection'), rejection: rejectionSchema }),
 ]);
 export type LedgerRecord = z.infer<typeof recordSchema>;
 export type RecordKind = LedgerRecord['kind'];

@@ -1,10 +1,10 @@
 import { BugHunterError, compareEntryPoints, compareText } from '@bug-hunter/contracts/internal';
-import { maskSecrets } from '@bug-hunter/contracts/internal';
+import { maskSecrets, type Rejection } from '@bug-hunter/contracts/internal';
 import type { FileCoverage, Finding, Gap, Hypothesis } from '@bug-hunter/contracts/internal';
 import type { TraceStep, Caps, EntryPoint, StoredCall } from '@bug-hunter/contracts/internal';
 import type { StoredTask } from '@bug-hunter/contracts/internal';
 import type { CheckResult, ChunkAnswer, CommitEvent, CommitResult, FileProblem } from './api.js';
-import type { PlannedChunk, Rejection, ResumeOptions, Run } from './api.js';
+import type { PlannedChunk, ResumeOptions, Run } from './api.js';
 import { blameDrift, examine, failureRecords, planCommit } from './chunk-commit.js';
 import type { CommitContext } from './chunk-commit.js';
 import { distinct } from './digest.js';

@@ -1,8 +1,7 @@
 import { BugHunterError, type Report } from '@bug-hunter/contracts';
 import { renderGitLab } from './gitlab.js';
-import { harmlessText } from './harmless-text.js';
+import { harmlessJson, harmlessText } from './harmless-text.js';
 import { renderHtml } from './html/render-html.js';
-import { renderJson } from './json.js';
 import { renderMarkdown } from './markdown.js';
 import type { RenderOptions } from './options.js';
 import { renderPretty } from './pretty.js';
@@ -10,7 +9,7 @@ import { renderSarif } from './sarif.js';
 
 const RENDERERS = {
   pretty: renderPretty,
-  json: renderJson,
+  json: (report: Report): string => harmlessJson(report),
   sarif: renderSarif,
   markdown: renderMarkdown,
   html: renderHtml,

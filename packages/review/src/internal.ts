@@ -2,6 +2,7 @@ export type { Lease } from './api.js';
 export { chunkTokensWithin } from './budget/chunk-fit.js';
 export { estimateCalls, planCall, type PlannedCall } from './budget/estimate.js';
 export { checkCaps } from './budget/stored-budget.js';
+export { jsonSchemaOf } from './roles/answers.js';
 export { placed } from './roles/docket.js';
 export { section } from './roles/marked-data.js';
 export type { Question } from './roles/model-review.js';

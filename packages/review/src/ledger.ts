@@ -1,4 +1,5 @@
 import type { Finding, Ruling, StoredTask, TaskFailure } from '@bug-hunter/contracts/internal';
+import type { Rejection } from '@bug-hunter/contracts/internal';
 
 export interface ReviewChunk {
   id: string;
@@ -29,16 +30,8 @@ export interface Drift {
   reason: string;
 }
 
-export interface Objection {
-  chunkId: string;
-  hunter: string;
-  reason: 'invalid-claim' | 'false-evidence' | 'out-of-scope';
-  detail: string;
-  bugId?: string;
-}
-
 export interface Check {
-  rejections: Objection[];
+  rejections: Rejection[];
   problems: Drift[];
 }
 
@@ -54,5 +47,5 @@ export interface ReviewLedger {
   failChunk(chunkId: string, hunter: string, failure: TaskFailure): void;
   tasks(): StoredTask[];
   task(id: string): StoredTask | undefined;
-  storeTask(task: StoredTask, rejections?: readonly Objection[]): void;
+  storeTask(task: StoredTask, rejections?: readonly Rejection[]): void;
 }

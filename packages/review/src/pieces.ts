@@ -1,5 +1,5 @@
-import type { StoredTask, TaskBasis } from '@bug-hunter/contracts/internal';
-import type { Check, Objection } from './ledger.js';
+import type { Rejection, StoredTask, TaskBasis } from '@bug-hunter/contracts/internal';
+import type { Check } from './ledger.js';
 import type { Pieces } from './role.js';
 
 /** Judges the pieces of a task's answers one by one, so that a bad one costs no other. */
@@ -11,7 +11,7 @@ export class Sieve {
   ) {}
 
   /** The task with the valid pieces of a rejected answer, and what is wrong with each other one. */
-  sift(answer: unknown): { task: StoredTask; rejections: Objection[] } {
+  sift(answer: unknown): { task: StoredTask; rejections: Rejection[] } {
     const { task, pieces } = this;
     const given = pieces?.of(answer) ?? [];
     if (!pieces || given.length === 0) return { task, rejections: [] };
@@ -53,7 +53,7 @@ export class Sieve {
     return (this.task.kept?.pieces ?? []).filter((piece) => this.faultsOf(piece).length === 0);
   }
 
-  private faultsOf(piece: unknown): Objection[] {
+  private faultsOf(piece: unknown): Rejection[] {
     return this.check(this.pieces?.answer([piece])).rejections;
   }
 }

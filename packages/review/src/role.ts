@@ -1,10 +1,10 @@
-import type { StoredTask } from '@bug-hunter/contracts/internal';
-import type { ChunkResult, Draft, Objection, ReviewChunk } from './ledger.js';
+import type { Rejection, StoredTask } from '@bug-hunter/contracts/internal';
+import type { ChunkResult, Draft, ReviewChunk } from './ledger.js';
 
 /** What is wrong with an answer. The reason is `invalid-claim` by default. */
 export interface Invalid {
   invalid: string;
-  reason?: Objection['reason'];
+  reason?: Rejection['reason'];
 }
 
 /** How an answer falls into pieces, each of which is valid or not on its own. */

@@ -22,12 +22,8 @@ export interface FileBytes extends ScopedFile {
 
 export type Outcome<T> = ProcessedFile<T> | LeftOutFile;
 
-export interface Examiner<T> {
-  /** Rejects only when the step or the tokeniser cannot be loaded. */
-  examine: (files: readonly FileBytes[]) => Promise<Outcome<T>[]>;
-  examineOne: (file: FileBytes) => Promise<Outcome<T>>;
-  close: () => void;
-}
+/** Rejects only when the step or the tokeniser cannot be loaded. */
+export type Examiner<T> = (file: FileBytes) => Promise<Outcome<T>>;
 
 /** The work on each file. The main thread and the workers run this same code. */
 export function createExaminer<T>(
@@ -38,7 +34,7 @@ export function createExaminer<T>(
   let counter: TokenCounter | undefined;
   let runStep: FileStepFunction<T> | undefined;
 
-  const examineOne = async (file: FileBytes): Promise<Outcome<T>> => {
+  return async (file) => {
     const { path, language, bytes } = file;
     const hash = sha256(bytes);
     const { text } = decode(bytes);
@@ -54,16 +50,6 @@ export function createExaminer<T>(
     } catch (error) {
       return { ...blame(file, error), hash, lines };
     }
-  };
-
-  return {
-    examineOne,
-    examine: async (files) => {
-      const outcomes: Outcome<T>[] = [];
-      for (const file of files) outcomes.push(await examineOne(file));
-      return outcomes;
-    },
-    close: () => counter?.close(),
   };
 }
 

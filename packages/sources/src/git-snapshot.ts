@@ -5,32 +5,20 @@ import { BlobStore } from './blob-store.js';
 import { fromRaw, isWithin, nameEntries } from './file-names.js';
 import type { Git } from './git.js';
 import { listIndex, listTree } from './git-listing.js';
-import type { GitEntry } from './git-listing.js';
 import type { Place } from './locate.js';
 import type { OpenedSnapshot } from './open-snapshot.js';
 import { escapes, notAFile, notListed, unread } from './read-limits.js';
 
 const MAX_LINKS = 40;
 
-export async function openIndex(place: Place, git: Git): Promise<OpenedSnapshot> {
-  return fromEntries(place, git, await listIndex(git), 'the Git index');
-}
-
-export async function openCommit(
-  place: Place,
-  git: Git,
-  commit: string,
-  name: string,
-): Promise<OpenedSnapshot> {
-  return { ...(await fromEntries(place, git, await listTree(git, commit), name)), commit };
-}
-
-async function fromEntries(
+/** The view of a commit, or without one of the index. */
+export async function openGitView(
   { root, targets }: Place,
   git: Git,
-  listed: GitEntry[],
   viewName: string,
+  commit?: string,
 ): Promise<OpenedSnapshot> {
+  const listed = await (commit === undefined ? listIndex(git) : listTree(git, commit));
   const { entries, byPath } = nameEntries(listed);
   for (const target of targets) {
     if (target === '.' || entries.some(({ path }) => isWithin(path, target))) continue;
@@ -62,5 +50,5 @@ async function fromEntries(
     return blob?.ok ? fromRaw(asBuffer(blob.bytes).toString('latin1')) : undefined;
   };
   const listing = { root, entries, targets, notices: [], unlisted: [] };
-  return { ...listing, read: (path) => read(path), hash, linkAt };
+  return { ...listing, read: (path) => read(path), hash, linkAt, commit };
 }

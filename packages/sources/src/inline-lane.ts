@@ -34,7 +34,7 @@ export class InlineLane<T> {
     const outcomes: Outcome<T>[] = [];
     const uncounted: Uncounted[] = [];
     for (const file of files) {
-      const outcome = await this.examiner.examineOne(file);
+      const outcome = await this.examiner(file);
       outcomes.push(outcome);
       if (this.tokens && !('outcome' in outcome)) {
         const text = textToReview(file.path, decode(file.bytes).text);
@@ -53,6 +53,5 @@ export class InlineLane<T> {
 
   close(): void {
     if (this.ownsTokens) this.tokens?.close();
-    this.examiner.close();
   }
 }

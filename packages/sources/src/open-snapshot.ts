@@ -2,7 +2,7 @@ import { BugHunterError, type Snapshot } from '@bug-hunter/contracts';
 import type { Environment } from '@bug-hunter/subprocess';
 import { mergeBase, requireCommit } from './commits.js';
 import { Git } from './git.js';
-import { openCommit, openIndex } from './git-snapshot.js';
+import { openGitView } from './git-snapshot.js';
 import { locate } from './locate.js';
 import { openWorkingTree } from './working-tree.js';
 
@@ -53,8 +53,8 @@ export async function openSnapshot(options: SnapshotOptions): Promise<OpenedSnap
       hint: 'Staged files and commits need Git. Scan the folder as it is, or run `git init`.',
     });
   }
-  if (view === 'index') return openIndex(place, git);
+  if (view === 'index') return openGitView(place, git, 'the Git index');
   return 'commit' in view
-    ? openCommit(place, git, await requireCommit(git, view.commit), view.commit)
-    : openCommit(place, git, await mergeBase(git, view.mergeBase), view.mergeBase);
+    ? openGitView(place, git, view.commit, await requireCommit(git, view.commit))
+    : openGitView(place, git, view.mergeBase, await mergeBase(git, view.mergeBase));
 }

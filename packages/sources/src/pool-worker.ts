@@ -20,7 +20,9 @@ function createHandler(): (task: PoolTask) => Promise<PoolAnswer<unknown>> {
       countTokens,
     );
     try {
-      return { outcomes: await examiner.examine(files) };
+      const outcomes: Outcome<unknown>[] = [];
+      for (const file of files) outcomes.push(await examiner(file));
+      return { outcomes };
     } catch (error) {
       return { setupError: (error as Error).message };
     }

@@ -1,10 +1,6 @@
-import type { ReadFailure } from '@bug-hunter/contracts/internal';
+import type { ReadFailure, ReadResult } from '@bug-hunter/contracts/internal';
 
-export interface Unread {
-  ok: false;
-  reason: ReadFailure;
-  detail: string;
-}
+export type Unread = Extract<ReadResult, { ok: false }>;
 
 export const MAX_READ_BYTES: number = 16 * 1024 * 1024;
 

@@ -119,8 +119,7 @@ function schemaOf(
 
 /** Each line that passes, with what is indented below it up to a first method. */
 function blocksIn(library: Library, file: string, test: (line: string) => boolean): Slice[] {
-  const text = library.text(file);
-  const lines = text ? linesOf(text, { start: 1, end: text.count }) : [];
+  const lines = linesOf(library.text(file));
   return lines.flatMap((line, at) => {
     if (!test(line)) return [];
     const depth = line.search(/\S/);
@@ -149,8 +148,7 @@ function manifestsOf({ paths }: Library, files: readonly string[]): string[] {
 }
 
 function versionsIn(library: Library, path: string): string[] {
-  const text = library.text(path);
-  const lines = text ? linesOf(text, { start: 1, end: text.count }) : [];
+  const lines = linesOf(library.text(path));
   if (!path.endsWith('.json')) {
     const pinned = /^\s*"?([a-z][\w.[\],-]* ?(?:[=~>]=|= "[\^~]?(?=\d))[\d.]+)/i;
     return lines.flatMap((line) => pinned.exec(line)?.[1] ?? []);

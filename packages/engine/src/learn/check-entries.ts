@@ -1,7 +1,7 @@
 import type { RowCheck } from '@bug-hunter/analyzer/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
 import { clipCode, matchesPattern, type TaskFailure } from '@bug-hunter/contracts/internal';
-import { MOST_ENTRIES, POLICY_KEYS, entriesOf, nameOf } from './learned-file.js';
+import { entriesOf, knownNames, MOST_ENTRIES, nameOf } from './learned-file.js';
 import { rowsOf, taughtBy, withEntries, type Entry, type Learned } from './learned-file.js';
 import type { Lesson } from './lesson.js';
 import { readAnswer, type Refusal } from './read-answer.js';
@@ -90,13 +90,7 @@ export async function takeAnswer(
     refused.push({ entry: clipCode(nameOf(entry), 300), why: clipCode(mask(why), 400) });
   };
   const stored = entriesOf(earlier.learned);
-  const { models, access } = taughtBy(lesson.config, stored);
-  const known = new Set([
-    ...models.map((row) => JSON.stringify(row)),
-    ...POLICY_KEYS.flatMap((list) =>
-      (access?.[list] ?? []).map((pattern) => nameOf({ list, pattern, reason: '' })),
-    ),
-  ]);
+  const known = new Set(knownNames(lesson.config, earlier.learned));
   let entries = read.entries.filter((one) => !known.has(nameOf(one)) && known.add(nameOf(one)));
   for (const extra of entries.splice(Math.max(0, MOST_ENTRIES - stored.length))) {
     refuse(extra, `The file is full: it has ${MOST_ENTRIES} entries.`);

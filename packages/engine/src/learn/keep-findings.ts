@@ -1,7 +1,5 @@
 import type { Analysis } from '@bug-hunter/analyzer';
-import { SEVERITIES, type Claim } from '@bug-hunter/contracts/internal';
-
-const rank = ({ severity }: Claim): number => SEVERITIES.indexOf(severity);
+import { bySeverity, type Claim } from '@bug-hunter/contracts/internal';
 
 /** Those of the first list, then those of the second that it lacks. */
 function union<T>(first: readonly T[], second: readonly T[], keyOf: (one: T) => string): T[] {
@@ -20,7 +18,7 @@ function joined(
   later: Claim,
   [before, after]: readonly [Analysis, Analysis],
 ): { claim: Claim; tellings: readonly Claim[] | undefined } {
-  const told = rank(later) > rank(earlier) ? later : earlier;
+  const told = bySeverity(later, earlier) < 0 ? later : earlier;
   const own = before.bySource.get(earlier.bugId);
   const others = after.bySource.get(earlier.bugId) ?? [];
   const known = new Set(earlier.sources?.map((source) => JSON.stringify(source)));

@@ -59,6 +59,15 @@ export function nameOf(entry: Entry): string {
     : `${entry.list} ${JSON.stringify(entry.pattern)}`;
 }
 
+/** The names of the patterns and rows of the config and of the learned file. */
+export function knownNames(config: Config, learned: Learned | undefined): string[] {
+  const { models, access = {} } = taughtBy(config, entriesOf(learned));
+  const patterns = POLICY_KEYS.flatMap((list) =>
+    (access[list] ?? []).map((pattern) => nameOf({ list, pattern, reason: '' })),
+  );
+  return [...patterns, ...models.map((row) => JSON.stringify(row))];
+}
+
 /** The file with these entries too, in an order that does not depend on when each was learned. */
 export function withEntries(earlier: Learned | undefined, added: readonly Entry[]): Learned {
   const all = [...entriesOf(earlier), ...added].sort((a, b) => compareText(nameOf(a), nameOf(b)));

@@ -1,4 +1,5 @@
 import { validateInput, clipCode, maskFields, type Mask } from '@bug-hunter/contracts/internal';
+import { jsonSchemaOf } from '@bug-hunter/review/internal';
 import { z } from 'zod';
 import { closed } from '../config.js';
 import { MOST_REASON_CHARACTERS, POLICY_KEYS, nameOf, type Entry } from './learned-file.js';
@@ -16,22 +17,13 @@ export interface Refusal {
 const list = z.array(z.unknown()).max(MOST_IN_LIST).default([]);
 const answerSchema = closed({ models: list, public: list, role: list });
 
-function listOf(field: string): Record<string, unknown> {
-  const properties = { [field]: { type: 'string' }, reason: { type: 'string' } };
-  const required = Object.keys(properties);
-  return {
-    type: 'array',
-    items: { type: 'object', properties, required, additionalProperties: false },
-  };
-}
+const listOf = (field: string): z.ZodType =>
+  z.array(z.object({ [field]: z.string(), reason: z.string() }));
 
 /** A provider wants every field to be required, which no row can be held to. So a row is a string. */
-export const ANSWER_JSON_SCHEMA: Record<string, unknown> = {
-  type: 'object',
-  properties: { models: listOf('row'), public: listOf('pattern'), role: listOf('pattern') },
-  required: ['models', ...POLICY_KEYS],
-  additionalProperties: false,
-};
+export const ANSWER_JSON_SCHEMA: Record<string, unknown> = jsonSchemaOf(
+  z.object({ models: listOf('row'), public: listOf('pattern'), role: listOf('pattern') }),
+);
 
 function parsedRow(row: unknown): unknown {
   try {

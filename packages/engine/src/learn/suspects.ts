@@ -1,6 +1,7 @@
 import type { RowCheck } from '@bug-hunter/analyzer/internal';
 import { clipCode, groupBy, matchesPattern } from '@bug-hunter/contracts/internal';
 import type { Claim, EntryPoint, EntryPointRef, Ruling } from '@bug-hunter/contracts/internal';
+import type { Slice } from '@bug-hunter/review/internal';
 import { LEARNED_FILE, nameOf, type Entry } from './learned-file.js';
 
 const MOST_NAMED = 3;
@@ -8,12 +9,6 @@ const DEMOTED = `${LEARNED_FILE} would end this finding, and may only demote it.
 
 /** By an entry's name, the lines that its row matches. */
 export type Matches = ReadonlyMap<string, RowCheck['matches']>;
-
-interface Stretch {
-  file: string;
-  first: number;
-  last: number;
-}
 
 /** Whether its purpose is to say that something is safe. */
 export function reassures(entry: Entry): boolean {
@@ -25,21 +20,23 @@ export function reassures(entry: Entry): boolean {
 const titleOf = ({ kind, method, path }: EntryPointRef): string => `${kind} ${method} ${path}`;
 
 /** The code that a claim rests on: its trace in each file, and its entry points with their chains. */
-function stretchesOf(claim: Claim, map: readonly EntryPoint[]): Stretch[] {
+function stretchesOf(claim: Claim, map: readonly EntryPoint[]): Slice[] {
   const steps = (claim.trace ?? []).map(({ location }) => location);
   const titles = new Set(claim.entryPoints?.map(titleOf));
   const ofRoutes = map
     .filter((one) => titles.has(titleOf(one)))
     .flatMap(({ handler, chain, check }) => [
-      { file: handler.file, first: handler.line, last: handler.endLine },
+      { file: handler.file, start: handler.line, end: handler.endLine },
       ...[...chain, ...(check ? [check] : [])].map(({ file, line }) => ({
-        ...{ file, first: line, last: line },
+        file,
+        start: line,
+        end: line,
       })),
     ]);
   const ofTrace = [...groupBy(steps, ({ file }) => file)].map(([file, here]) => ({
     file,
-    first: Math.min(...here.map(({ startLine }) => startLine)),
-    last: Math.max(...here.map(({ endLine }) => endLine)),
+    start: Math.min(...here.map(({ startLine }) => startLine)),
+    end: Math.max(...here.map(({ endLine }) => endLine)),
   }));
   return [...ofTrace, ...ofRoutes];
 }
@@ -63,7 +60,7 @@ export function suspectsOf(
     }
     return (matches.get(nameOf(entry)) ?? []).some(({ file, line }) =>
       stretches.some(
-        (one) => one.file === file && line >= one.first - margin && line <= one.last + margin,
+        (one) => one.file === file && line >= one.start - margin && line <= one.end + margin,
       ),
     );
   };

@@ -1,13 +1,11 @@
-import { LineMap, type EntryPoint, type Gap } from '@bug-hunter/contracts/internal';
+import { BY_EXPOSURE, LineMap, type EntryPoint, type Gap } from '@bug-hunter/contracts/internal';
 import { clipCode, compareEntryPoints, groupBy } from '@bug-hunter/contracts/internal';
 import { maskEntryPoints } from '@bug-hunter/contracts/internal';
-import { entriesOf, nameOf, taughtBy } from './learned-file.js';
+import { knownNames } from './learned-file.js';
 import type { Lesson } from './lesson.js';
 
 const LINE_WIDTH = 160;
 const PATHS_A_LINE = 12;
-/** What a policy is about comes first, so that a cut costs the least. */
-const ACCESS_ORDER: readonly EntryPoint['access'][] = ['public', 'unknown', 'user', 'role'];
 
 interface Place {
   file: string;
@@ -32,7 +30,8 @@ export class TaskParts {
 
   /** Routes with the same access and the same check share a line. */
   routes(): string[] {
-    return ACCESS_ORDER.flatMap((access) => {
+    // What a policy is about comes first, so that a cut costs the least.
+    return BY_EXPOSURE.flatMap((access) => {
       const some = this.entryPoints.filter((one) => one.access === access);
       const groups = groupBy(some, ({ kind, check }) =>
         [access, kind, check && kind !== 'tool' && `(${clipCode(check.code, 60)})`]
@@ -86,14 +85,9 @@ export class TaskParts {
     return this.lesson.before.blindGaps.flatMap((gap, at) => this.gap(gap, at < inFull));
   }
 
-  /** The rows and patterns of the config and of the learned file. */
   known(): string[] {
     const { config } = this.lesson;
-    const { models, access = {} } = taughtBy(config, entriesOf(config.learned));
-    const patterns = (['public', 'role'] as const).flatMap((list) =>
-      (access[list] ?? []).map((pattern) => nameOf({ list, pattern, reason: '' })),
-    );
-    return this.shown([...patterns, ...models.map((row) => JSON.stringify(row))]);
+    return this.shown(knownNames(config, config.learned));
   }
 
   private gap({ reason, detail, cause, file, line = 1 }: Gap, isFull: boolean): string[] {

@@ -140,7 +140,7 @@ export class CaseFiles {
   private statementOf({ claim, repeats = [], challenges }: Case, number: number): string {
     const at = placed(claim);
     const text = this.sitting.setting.library.text(at.file);
-    const code = text ? linesOf(text, { ...at, end: Math.min(at.end, at.start + 9) }) : [];
+    const code = linesOf(text, { ...at, end: Math.min(at.end, at.start + 9) });
     return [
       `claim ${number}: ${claim.claim}`,
       `trigger: ${claim.runtimeTrigger}`,

@@ -4,6 +4,7 @@ import type { Mask, TaskFailure, TaskPrompt } from '@bug-hunter/contracts/intern
 import { z } from 'zod';
 import { jsonSchemaOf } from './answers.js';
 import { section } from './marked-data.js';
+import { linesOf } from './slices.js';
 
 const ATTEMPTS = 2;
 /** A longer file is shown as its head, for the imports, and the lines around the finding. */
@@ -73,10 +74,7 @@ function promptFor(
 
 function excerpts(text: string, around: number): string[] {
   const map = new LineMap(text);
-  const range = (from: number, to: number): string =>
-    Array.from({ length: Math.min(to, map.count) - from + 1 }, (_, at) => map.line(from + at)).join(
-      '\n',
-    );
+  const range = (start: number, end: number): string => linesOf(map, { start, end }).join('\n');
   const from = Math.min(around - MOST_LINES / 2, map.count - MOST_LINES + 1);
   if (from <= HEAD_LINES) return [range(1, HEAD_LINES + MOST_LINES)];
   return [range(1, HEAD_LINES), range(from, from + MOST_LINES)];

@@ -7,7 +7,12 @@ export function wholeFile(library: Library, file: string): Slice {
   return { file, start: 1, end: library.text(file)?.count ?? 0 };
 }
 
-export function linesOf(text: LineMap, { start, end }: Lines): string[] {
+/** All of them by default, and none of a file that has no text. */
+export function linesOf(
+  text: LineMap | undefined,
+  { start, end }: Lines = { start: 1, end: Infinity },
+): string[] {
+  if (!text) return [];
   const count = Math.max(0, Math.min(end, text.count) - start + 1);
   return Array.from({ length: count }, (_, at) => text.line(start + at));
 }
@@ -19,7 +24,7 @@ export function clip(line: string, most: number = LONGEST_CONTEXT_LINE): string 
 /** The slice under a line that names it. Only context may have its long lines cut. */
 export function show(library: Library, slice: Slice, as: 'subject' | 'context'): string {
   const text = library.text(slice.file);
-  const lines = text ? linesOf(text, slice) : [];
+  const lines = linesOf(text, slice);
   const range = `lines ${slice.start}-${slice.start + lines.length - 1} of ${text?.count ?? 0}`;
   const body = as === 'subject' ? lines : lines.map((line) => clip(line));
   return [`file ${JSON.stringify(slice.file)}, ${range}`, ...body].join('\n');
@@ -103,9 +108,7 @@ export function sliceFile(
   countTokens: (text: string) => number,
   within: Lines = wholeFile(library, file),
 ): Slice[] {
-  const text = library.text(file);
-  if (!text) return [];
-  const lines = linesOf(text, wholeFile(library, file));
+  const lines = linesOf(library.text(file));
   const last = Math.min(within.end, lines.length);
   const cost = (at: number): number => countTokens(`${lines[at]}\n`);
   const harm = harmOfCuts(lines, library.symbols(file));

@@ -1,14 +1,14 @@
-import { createHash } from 'node:crypto';
 import { chmod, mkdir, mkdtemp, readdir, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
+import { sha256 } from '@bug-hunter/contracts/internal';
 import { isAlive, newOwner } from '@bug-hunter/core-state/internal';
 import { endSessionsWith } from '@bug-hunter/subprocess/internal';
 import { failureOf } from '../errors.js';
 
 /** The owner is in the name, which a folder has even when it is half made or half removed. */
 export function scratchPrefix({ host, pid, startTicks = '' } = newOwner(0)): string {
-  const machine = createHash('sha256').update(host).digest('hex').slice(0, 8);
+  const machine = sha256(host).slice(0, 8);
   return `bug-hunter-scan-${machine}-${pid}-${startTicks}-`;
 }
 

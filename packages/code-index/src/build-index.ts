@@ -132,16 +132,7 @@ function describe({
     ...(lines !== undefined && { lineCount: lines }),
     ...(tokens !== undefined && { estimatedTokens: tokens }),
     importsRaw: facts?.imports ?? [],
-    symbols: (facts?.symbols ?? []).map(
-      ({ name, qualifiedName, kind, exported, lineStart, lineEnd }) => ({
-        name,
-        qualifiedName,
-        kind,
-        exported,
-        lineStart,
-        lineEnd,
-      }),
-    ),
+    symbols: (facts?.symbols ?? []).map(({ start: _start, end: _end, ...symbol }) => symbol),
     calls: facts?.calls ?? [],
     dependencies: [],
     dependents: [],

@@ -1,4 +1,4 @@
-import { remember } from '@bug-hunter/contracts/internal';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import type { CodeSymbol, FileNamespace, SourceFacts } from './language.js';
 
 /** A name that more files define, such as a Ruby module that each reopens, points at none of them. */
@@ -15,7 +15,8 @@ type Members = Map<string, Set<string>>;
 /** Links a file to those that define the names which it mentions, in the namespaces that it sees. */
 export class NamespaceLinks {
   private readonly namespaces = new Map<string, Members>();
-  private readonly sharedImports = new Map<string, Set<string>>();
+  /** By language, the imports that hold for all its files. */
+  private readonly sharedIn = memoized<string, Set<string>>(() => new Set());
 
   constructor(private readonly facts: ReadonlyMap<string, SourceFacts>) {
     for (const [path, { namespace, symbols }] of facts) {
@@ -78,10 +79,6 @@ export class NamespaceLinks {
       const files = members.get(mention);
       return files && files.size <= MAX_DEFINITIONS ? [...files] : [];
     });
-  }
-
-  private sharedIn(language: string): Set<string> {
-    return remember(this.sharedImports, language, () => new Set());
   }
 }
 

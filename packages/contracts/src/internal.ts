@@ -65,6 +65,7 @@ export { maskedSpans, maskSecrets, type Mask } from './secrets/mask.js';
 export { repositoryMask, secretsIn, usedSecretsIn } from './secrets/repository-mask.js';
 export type { SecretPlace } from './secrets/repository-mask.js';
 export { restoreSecrets } from './secrets/restore.js';
+export { matchAt } from './secrets/source-text.js';
 export type { HashResult, ReadFailure, ReadResult, SnapshotEntry } from './snapshot.js';
 export type { SourceExcerpt } from './source-excerpt.js';
 export { factCardSchema, rejectionSchema, storedTaskSchema, type Rejection } from './task.js';

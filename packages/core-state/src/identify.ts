@@ -1,5 +1,5 @@
-import { LineMap, maskSecrets, type Claim, type Finding } from '@bug-hunter/contracts/internal';
-import { memoized } from '@bug-hunter/contracts/internal';
+import { LineMap, maskSecrets, memoized } from '@bug-hunter/contracts/internal';
+import type { Claim, Finding } from '@bug-hunter/contracts/internal';
 import { identityOf } from './fingerprint.js';
 import { masked } from './masking.js';
 import { mergeFindings } from './merge.js';

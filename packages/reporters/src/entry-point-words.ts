@@ -82,29 +82,24 @@ export function whyNoEntryPoints({
   return `${found} Either this code serves no requests, as in a library or a browser, or it uses a framework or a way to add routes that is not modelled. Only JavaScript, TypeScript and Python are mapped.`;
 }
 
-function tally<Value extends string>(
+function tally<Key extends 'access' | 'kind', Value extends EntryPointRef[Key]>(
+  all: readonly EntryPointRef[],
+  key: Key,
   order: readonly Value[],
-  values: readonly Value[],
 ): [Value, number][] {
   return order
-    .map((value): [Value, number] => [value, values.filter((one) => one === value).length])
+    .map((value): [Value, number] => [value, all.filter((one) => one[key] === value).length])
     .filter(([, count]) => count > 0);
 }
 
 /** How many have each access, the least guarded first. */
 export function accessCounts(all: readonly EntryPointRef[]): [EntryPoint['access'], number][] {
-  return tally(
-    BY_EXPOSURE,
-    all.map(({ access }) => access),
-  );
+  return tally(all, 'access', BY_EXPOSURE);
 }
 
 /** Such as `12 of 40 entry points (10 http, 2 job)`. */
 export function entryPointCount(shown: readonly EntryPointRef[], total: number): string {
-  const kinds = tally(
-    ENTRY_KINDS,
-    shown.map(({ kind }) => kind),
-  ).map(([kind, count]) => `${count} ${kind}`);
+  const kinds = tally(shown, 'kind', ENTRY_KINDS).map(([kind, count]) => `${count} ${kind}`);
   return (
     (shown.length < total ? `${shown.length} of ` : '') +
     counted(total, 'entry point') +

@@ -1,14 +1,6 @@
 import { MAX_NESTING, LINKS_PER_LEVEL } from '../nesting-limit.js';
-import { ts } from './typescript.js';
+import { Kind, ts } from './typescript.js';
 
-const {
-  BinaryExpression,
-  CallExpression,
-  ConditionalExpression,
-  ElementAccessExpression,
-  IfStatement,
-  PropertyAccessExpression,
-} = ts.SyntaxKind;
 /** No character opens more nodes than this, so most subtrees are too short to need a walk. */
 const LEVELS_PER_CHARACTER = 3;
 
@@ -33,15 +25,15 @@ export function isTooDeep(root: ts.Node): boolean {
 
 function chainLink(node: ts.Node): ts.Node | undefined {
   switch (node.kind) {
-    case BinaryExpression:
+    case Kind.BinaryExpression:
       return (node as ts.BinaryExpression).left;
-    case CallExpression:
-    case PropertyAccessExpression:
-    case ElementAccessExpression:
+    case Kind.CallExpression:
+    case Kind.PropertyAccessExpression:
+    case Kind.ElementAccessExpression:
       return (node as ts.CallExpression).expression;
-    case IfStatement:
+    case Kind.IfStatement:
       return (node as ts.IfStatement).elseStatement;
-    case ConditionalExpression:
+    case Kind.ConditionalExpression:
       return (node as ts.ConditionalExpression).whenFalse;
     default:
       return undefined;

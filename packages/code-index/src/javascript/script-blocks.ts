@@ -1,3 +1,4 @@
+import { matchAt } from '@bug-hunter/contracts/internal';
 import { endOfExpression, markupPatterns, type MarkupUse } from './markup.js';
 
 export interface Scripts {
@@ -17,15 +18,11 @@ export function extractScripts(text: string, language: string): Scripts {
     const gap = blank(text.slice(scripts.code.length, start));
     scripts.code += (scripts.code === '' ? gap : gap.replace(' ', ';')) + text.slice(start, end);
   };
-  const search = (pattern: RegExp, from: number): RegExpExecArray | null => {
-    pattern.lastIndex = from;
-    return pattern.exec(text);
-  };
 
   let at = 0;
   const fence = language === 'astro' ? /^\s*(?:<!--[^]{0,2000}?-->\s*)?---/.exec(text) : null;
   if (fence) {
-    at = search(/^[ \t]*---/gm, fence[0].length)?.index ?? text.length;
+    at = matchAt(/^[ \t]*---/gm, text, fence[0].length)?.index ?? text.length;
     keep(fence[0].length, at);
   }
   const lastCommentEnd = text.lastIndexOf('-->');
@@ -36,7 +33,7 @@ export function extractScripts(text: string, language: string): Scripts {
   let element = '';
   // One expression with no end would make each later one search the rest of the file too.
   let isBroken = false;
-  for (let mark = search(marks, at); mark; mark = search(marks, at)) {
+  for (let mark = matchAt(marks, text, at); mark; mark = matchAt(marks, text, at)) {
     at = mark.index + mark[0].length;
     if (mark[0] === '<!--') {
       // An opener with no end, as in an attribute value, hides nothing.
@@ -56,7 +53,9 @@ export function extractScripts(text: string, language: string): Scripts {
     } else {
       const start = endOfTag(text, at);
       const tag = text.slice(at, start);
-      at = tag.endsWith('/>') ? start : (search(/<\/script[\s>]/g, start)?.index ?? text.length);
+      at = tag.endsWith('/>')
+        ? start
+        : (matchAt(/<\/script[\s>]/g, text, start)?.index ?? text.length);
       const [type, lang] = [attribute(tag, 'type'), attribute(tag, 'lang')];
       if (!SCRIPT_TYPE.test(type ?? 'module')) continue;
       // A block in another language stays, so that it shows as a parse error and not as clean.

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { remember } from '@bug-hunter/contracts/internal';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import type * as TreeSitter from 'web-tree-sitter';
 
 /** A loaded grammar. Neither it nor what it makes may be kept past `withGrammar`. */
@@ -55,10 +55,9 @@ async function loadGrammar(runtime: Runtime, name: string): Promise<Grammar> {
   );
   // Linking is synchronous, so two grammars that load at once cannot interleave.
   const language = Language.loadSync(await WebAssembly.compile(await readFile(file)));
-  const queries = new Map<string, TreeSitter.Query>();
   return {
     parser: new Parser().setLanguage(language),
-    query: (source) => remember(queries, source, () => new Query(language, source)),
+    query: memoized((source: string) => new Query(language, source)),
   };
 }
 

@@ -43,16 +43,12 @@ export function checkReviewOptions(options: GitHubReviewOptions): void {
     throw invalidOption(`"${repository}" does not name a repository.`, 'Write it as OWNER/NAME.');
   }
   if (!Number.isSafeInteger(pullRequest) || pullRequest < 1) {
-    throw invalidOption(
-      `${pullRequest} is not a pull request's number.`,
-      'Give a whole number from 1.',
-    );
+    const hint = 'Give a whole number from 1.';
+    throw invalidOption(`${pullRequest} is not a pull request's number.`, hint);
   }
   if (commit !== undefined && !/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/.test(commit)) {
-    throw invalidOption(
-      `"${commit}" is not a full commit id.`,
-      'Use the output of: git rev-parse HEAD',
-    );
+    const hint = 'Use the output of: git rev-parse HEAD';
+    throw invalidOption(`"${commit}" is not a full commit id.`, hint);
   }
   if (!token && !dryRun) {
     const hint = 'Set GITHUB_TOKEN. In a workflow, add "GITHUB_TOKEN: ${{ github.token }}" to env.';

@@ -1,4 +1,4 @@
-import type { EntryPoint, FileOutcome, Location, Severity } from '@bug-hunter/contracts/internal';
+import type { EntryPoint, FileOutcome, Severity } from '@bug-hunter/contracts/internal';
 import type { SourceExcerpt, TraceStep } from '@bug-hunter/contracts/internal';
 
 /** What the page's script is given. Every string in it is unescaped, and may be hostile. */
@@ -89,13 +89,9 @@ export interface Part {
   place: string;
 }
 
-export interface Step {
-  role: TraceStep['role'];
+export interface Step extends Omit<TraceStep, 'code'> {
   label: string;
-  note: string;
-  location: Location;
   code?: string | undefined;
-  codeColumn?: number | undefined;
 }
 
 export interface Field {

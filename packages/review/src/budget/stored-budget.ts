@@ -42,16 +42,16 @@ interface Waiter {
   smaller: Waiter['call'];
   resolve(grant: Grant): void;
   reject(error: unknown): void;
+  /** Stops listening to its signal. */
+  forget(): void;
 }
 
 /** Throws unless the caps are numbers that can be kept for these models. */
 export function checkCaps(caps: Caps, models: readonly string[], prices: Prices): void {
   const [issue] = capsSchema.safeParse(caps).error?.issues ?? [];
   if (issue) {
-    throw invalidOption(
-      `${issue.path.join('.')}: ${issue.message}.`,
-      'Give a number of 0 or more.',
-    );
+    const hint = 'Give a number of 0 or more.';
+    throw invalidOption(`${issue.path.join('.')}: ${issue.message}.`, hint);
   }
   const unpriced = models.find((model) => !prices.has(model));
   if (caps.maxCostUsd !== undefined && unpriced !== undefined) throw unknownPrice(unpriced);
@@ -126,21 +126,11 @@ class StoredBudget implements RunBudget {
         // Those behind it may share the signal, and must hear of it before they are granted.
         queueMicrotask(() => this.admit());
       };
-      const thenForget =
-        <T>(end: (value: T) => void) =>
-        (value: T): void => {
-          signal?.removeEventListener('abort', abort);
-          end(value);
-        };
       const call = this.worstCase(request);
       const { maxOutputTokens: most, leastOutputTokens: least = most } = request;
       const smaller = least < most ? this.worstCase({ ...request, maxOutputTokens: least }) : call;
-      const waiter: Waiter = {
-        call,
-        smaller,
-        resolve: thenForget(resolve),
-        reject: thenForget(reject),
-      };
+      const forget = (): void => signal?.removeEventListener('abort', abort);
+      const waiter: Waiter = { call, smaller, resolve, reject, forget };
       signal?.addEventListener('abort', abort, { once: true });
       this.waiting.push(waiter);
       this.admit();
@@ -197,6 +187,7 @@ class StoredBudget implements RunBudget {
       const call = tight ? first.smaller : first.call;
       const failure = this.stopped ?? this.shortfall(amountOf(call));
       this.waiting.shift();
+      first.forget();
       this.stopped = failure;
       try {
         first.resolve(failure ? { failure } : this.grant(call));

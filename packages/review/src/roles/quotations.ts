@@ -1,5 +1,6 @@
 import type { LineMap } from '@bug-hunter/contracts';
 import { maskSecrets, maskedSpans, normalizePath, type Mask } from '@bug-hunter/contracts/internal';
+import { remember } from '@bug-hunter/contracts/internal';
 import type { Invalid } from '../role.js';
 import type { Quotation } from './answers.js';
 import type { Lines, Setting, Slice } from './setting.js';
@@ -101,21 +102,19 @@ export class Quotations {
   }
 
   private placesOf(given: string, quote: string): Slice[] {
-    const key = JSON.stringify([given, quote]);
-    const remembered = this.known.get(key);
-    if (remembered) return remembered;
-    const { library } = this.setting;
-    const file = library.text(given) ? given : normalizePath(given);
-    const text = library.text(file);
-    const places: Slice[] = [];
-    for (let start = 1; text && start <= text.count && places.length < MOST_OCCURRENCES;) {
-      const found = this.setting.findQuote(quote, text, { start, end: text.count });
-      if (!found) break;
-      places.push({ file, ...found });
-      start = found.end + 1;
-    }
-    this.known.set(key, places);
-    return places;
+    return remember(this.known, JSON.stringify([given, quote]), () => {
+      const { library } = this.setting;
+      const file = library.text(given) ? given : normalizePath(given);
+      const text = library.text(file);
+      const places: Slice[] = [];
+      for (let start = 1; text && start <= text.count && places.length < MOST_OCCURRENCES;) {
+        const found = this.setting.findQuote(quote, text, { start, end: text.count });
+        if (!found) break;
+        places.push({ file, ...found });
+        start = found.end + 1;
+      }
+      return places;
+    });
   }
 }
 

@@ -1,3 +1,4 @@
+import { matchAt } from '@bug-hunter/contracts/internal';
 import { MappedText } from './mapped-text.js';
 
 /** What the translation of a shell line calls. */
@@ -52,10 +53,7 @@ export function toPython(cell: MappedText): MappedText | string {
     return PROSE_BODY.test(magic) ? python : `A %%${magic.slice(0, 40)} cell is not analysed.`;
   }
 
-  const lineAt = (offset: number): string => {
-    LINE.lastIndex = offset;
-    return LINE.exec(text)?.[0] ?? '';
-  };
+  const lineAt = (offset: number): string => matchAt(LINE, text, offset)?.[0] ?? '';
   const margin = /^[ \t]{0,200}(?=[^\s#])/m.exec(text.slice(header.length))?.[0] ?? '';
   const nesting = new Nesting();
   for (let at = header.length; at < text.length;) {

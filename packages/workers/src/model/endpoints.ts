@@ -35,10 +35,8 @@ export function resolveEndpoints(choice: ModelChoice): Record<ModelRole, Endpoin
   split(choice.model);
   const { reasoningEffort } = choice;
   if (reasoningEffort !== undefined && !EFFORTS.includes(reasoningEffort)) {
-    throw invalidOption(
-      `reasoningEffort is ${reasoningEffort}.`,
-      `Give one of: ${EFFORTS.join(', ')}.`,
-    );
+    const hint = `Give one of: ${EFFORTS.join(', ')}.`;
+    throw invalidOption(`reasoningEffort is ${reasoningEffort}.`, hint);
   }
   const models = [...new Set(MODEL_ROLES.map(modelOf))];
   const used = new Set(models.map((model) => split(model).id));
@@ -90,10 +88,8 @@ function endpoint(model: string, baseUrl: string | undefined, choice: ModelChoic
   const { host, keyVariables } = provider;
   if (baseUrl === undefined && host && env[host.usualVariable]) {
     const hint = `Give the server with --base-url, or unset the variable to use ${host.url}.`;
-    throw invalidOption(
-      `${host.usualVariable} is set, but only --base-url chooses a server.`,
-      hint,
-    );
+    const message = `${host.usualVariable} is set, but only --base-url chooses a server.`;
+    throw invalidOption(message, hint);
   }
   const keyVariable = keyVariables.find((one) => env[one]?.trim()) ?? keyVariables[0];
   const key = env[keyVariable]?.trim() || undefined;
@@ -106,10 +102,8 @@ function endpoint(model: string, baseUrl: string | undefined, choice: ModelChoic
 function checkedUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
-    throw invalidOption(
-      '--base-url is not an http or https URL.',
-      'Write it like http://HOST:PORT/v1.',
-    );
+    const hint = 'Write it like http://HOST:PORT/v1.';
+    throw invalidOption('--base-url is not an http or https URL.', hint);
   }
   if (url.username || url.password || url.search || url.hash) {
     const hint = "Put the key in the provider's environment variable.";

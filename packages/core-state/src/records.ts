@@ -1,10 +1,6 @@
 import { entryPointSchema, findingSchema, hypothesisSchema } from '@bug-hunter/contracts/internal';
-import { capsSchema, gapSchema, rulingSchema } from '@bug-hunter/contracts/internal';
-import {
-  rejectionSchema,
-  storedCallSchema,
-  storedTaskSchema,
-} from '@bug-hunter/contracts/internal';
+import { capsSchema, gapSchema, rejectionSchema } from '@bug-hunter/contracts/internal';
+import { rulingSchema, storedCallSchema, storedTaskSchema } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 
 export const LEDGER_VERSION = 1;

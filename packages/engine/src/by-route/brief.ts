@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { OutlinedRoute } from '@bug-hunter/analyzer/internal';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { groupBy, unlessThrown } from '@bug-hunter/contracts/internal';
 import { joined, linesOf, type Brief, type Library, type Slice } from '@bug-hunter/review/internal';
 import { planCalls } from '@bug-hunter/retrieval-planner';
 import { z } from 'zod';
@@ -119,8 +119,7 @@ function schemaOf(
 
 /** Each line that passes, with what is indented below it up to a first method. */
 function blocksIn(library: Library, file: string, test: (line: string) => boolean): Slice[] {
-  const text = library.text(file);
-  const lines = text ? linesOf(text, { start: 1, end: text.count }) : [];
+  const lines = linesOf(library.text(file));
   return lines.flatMap((line, at) => {
     if (!test(line)) return [];
     const depth = line.search(/\S/);
@@ -149,18 +148,13 @@ function manifestsOf({ paths }: Library, files: readonly string[]): string[] {
 }
 
 function versionsIn(library: Library, path: string): string[] {
-  const text = library.text(path);
-  const lines = text ? linesOf(text, { start: 1, end: text.count }) : [];
+  const lines = linesOf(library.text(path));
   if (!path.endsWith('.json')) {
     const pinned = /^\s*"?([a-z][\w.[\],-]* ?(?:[=~>]=|= "[\^~]?(?=\d))[\d.]+)/i;
     return lines.flatMap((line) => pinned.exec(line)?.[1] ?? []);
   }
-  try {
-    const { dependencies } = manifestSchema.parse(JSON.parse(lines.join('\n')));
-    return Object.entries(dependencies)
-      .filter(([name]) => !name.startsWith('@types/'))
-      .map(([name, version]) => `${name} ${version}`);
-  } catch {
-    return [];
-  }
+  const manifest = unlessThrown(() => manifestSchema.parse(JSON.parse(lines.join('\n'))));
+  return Object.entries(manifest?.dependencies ?? {})
+    .filter(([name]) => !name.startsWith('@types/'))
+    .map(([name, version]) => `${name} ${version}`);
 }

@@ -1,4 +1,4 @@
-import { BugHunterError, capsSchema, formatUsd } from '@bug-hunter/contracts/internal';
+import { capsSchema, formatUsd, invalidOption } from '@bug-hunter/contracts/internal';
 import type { Budget, CallRequest, Caps, Reservation } from '@bug-hunter/contracts/internal';
 import type { StoredCall, TaskFailure, TokenUsage } from '@bug-hunter/contracts/internal';
 import { costOf, mostCostOf, toNano, toUsd, unknownPrice, type Prices } from './prices.js';
@@ -42,15 +42,16 @@ interface Waiter {
   smaller: Waiter['call'];
   resolve(grant: Grant): void;
   reject(error: unknown): void;
+  /** Stops listening to its signal. */
+  forget(): void;
 }
 
 /** Throws unless the caps are numbers that can be kept for these models. */
 export function checkCaps(caps: Caps, models: readonly string[], prices: Prices): void {
   const [issue] = capsSchema.safeParse(caps).error?.issues ?? [];
   if (issue) {
-    throw new BugHunterError('invalid-option', `${issue.path.join('.')}: ${issue.message}.`, {
-      hint: 'Give a number of 0 or more.',
-    });
+    const hint = 'Give a number of 0 or more.';
+    throw invalidOption(`${issue.path.join('.')}: ${issue.message}.`, hint);
   }
   const unpriced = models.find((model) => !prices.has(model));
   if (caps.maxCostUsd !== undefined && unpriced !== undefined) throw unknownPrice(unpriced);
@@ -125,21 +126,11 @@ class StoredBudget implements RunBudget {
         // Those behind it may share the signal, and must hear of it before they are granted.
         queueMicrotask(() => this.admit());
       };
-      const thenForget =
-        <T>(end: (value: T) => void) =>
-        (value: T): void => {
-          signal?.removeEventListener('abort', abort);
-          end(value);
-        };
       const call = this.worstCase(request);
       const { maxOutputTokens: most, leastOutputTokens: least = most } = request;
       const smaller = least < most ? this.worstCase({ ...request, maxOutputTokens: least }) : call;
-      const waiter: Waiter = {
-        call,
-        smaller,
-        resolve: thenForget(resolve),
-        reject: thenForget(reject),
-      };
+      const forget = (): void => signal?.removeEventListener('abort', abort);
+      const waiter: Waiter = { call, smaller, resolve, reject, forget };
       signal?.addEventListener('abort', abort, { once: true });
       this.waiting.push(waiter);
       this.admit();
@@ -159,9 +150,8 @@ class StoredBudget implements RunBudget {
 
   private worstCase({ task, model, input, maxOutputTokens }: CallRequest): Waiter['call'] {
     if (!Number.isSafeInteger(maxOutputTokens) || maxOutputTokens < 1) {
-      throw new BugHunterError('invalid-option', `maxOutputTokens is ${maxOutputTokens}.`, {
-        hint: 'A call has a worst case only when its output is limited.',
-      });
+      const hint = 'A call has a worst case only when its output is limited.';
+      throw invalidOption(`maxOutputTokens is ${maxOutputTokens}.`, hint);
     }
     const who = { role: task.role, taskId: task.id, attempt: task.attempt, model };
     const carried = this.earlierOutput.get(attemptOf(who)) ?? 0;
@@ -197,6 +187,7 @@ class StoredBudget implements RunBudget {
       const call = tight ? first.smaller : first.call;
       const failure = this.stopped ?? this.shortfall(amountOf(call));
       this.waiting.shift();
+      first.forget();
       this.stopped = failure;
       try {
         first.resolve(failure ? { failure } : this.grant(call));

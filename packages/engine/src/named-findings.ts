@@ -1,4 +1,4 @@
-import { BugHunterError, everyPlace, type Report } from '@bug-hunter/contracts/internal';
+import { everyPlace, invalidOption, type Report } from '@bug-hunter/contracts/internal';
 import { firstFew } from './coverage.js';
 
 const SHORTEST_START = 4;
@@ -57,6 +57,6 @@ function lookUp(known: readonly Named[], id: string): Named {
   throw badId(id, `is ambiguous: it fits ${listed}`, 'Give the whole id.');
 }
 
-function badId(id: string, fault: string, hint: string): BugHunterError {
-  return new BugHunterError('invalid-option', `The id ${JSON.stringify(id)} ${fault}.`, { hint });
+function badId(id: string, fault: string, hint: string): Error {
+  return invalidOption(`The id ${JSON.stringify(id)} ${fault}.`, hint);
 }

@@ -1,8 +1,14 @@
 import { join } from 'node:path';
 import { BASELINE_FILE, compareFindings, formatBaseline, remember } from '@bug-hunter/changes';
 import type { RememberedFinding } from '@bug-hunter/changes';
-import { BugHunterError, validateInput, type Finding } from '@bug-hunter/contracts';
-import { foldCauses, hasExpired, isNewFinding, termsSchema } from '@bug-hunter/contracts/internal';
+import { validateInput, type Finding } from '@bug-hunter/contracts';
+import {
+  foldCauses,
+  hasExpired,
+  invalidOption,
+  isNewFinding,
+  termsSchema,
+} from '@bug-hunter/contracts/internal';
 import { writeFileSafely } from '@bug-hunter/sources';
 import { placesNamed } from './named-findings.js';
 import type { ChangeOptions, ScanOptions } from './options.js';
@@ -43,7 +49,10 @@ export async function saveBaseline(options: BaselineOptions): Promise<BaselineRe
   const { report, root, changes } = await scanWithMask({ ...options, everySource: true });
   if (!report.complete) return { report, root };
   if (prune && !changes) {
-    throw refusal(`There is no ${BASELINE_FILE} to prune.`, 'Run "bug-hunter baseline" first.');
+    throw invalidOption(
+      `There is no ${BASELINE_FILE} to prune.`,
+      'Run "bug-hunter baseline" first.',
+    );
   }
 
   const { earlierOf, resolved, notRescanned } = changes ?? compareFindings<never, never>([], []);
@@ -102,24 +111,20 @@ function timedForerunner(
   );
 }
 
-function refusal(message: string, hint: string): BugHunterError {
-  return new BugHunterError('invalid-option', message, { hint });
-}
-
 /** Runs before the scan, so that a mistake is reported at once. */
 function termsOf({ ids = [], prune, reason, expires, now = Date.now }: BaselineOptions): Terms {
   const source = { name: 'An option', code: 'invalid-option' };
   const terms = validateInput({ reason, expires }, termsSchema, source);
   if (ids.length > 0 && reason === undefined) {
-    throw refusal('--id needs --reason.', 'Say why the finding is accepted.');
+    throw invalidOption('--id needs --reason.', 'Say why the finding is accepted.');
   }
   if (ids.length === 0 && prune && (reason ?? expires) !== undefined) {
-    throw refusal('--prune accepts nothing, so it takes no reason or expiry.', 'Add --id.');
+    throw invalidOption('--prune accepts nothing, so it takes no reason or expiry.', 'Add --id.');
   }
   const time = new Date(now()).toISOString();
   if (hasExpired(terms, time)) {
     const hint = `Give the last day on which it is accepted. In UTC, today is ${time.slice(0, 10)}.`;
-    throw refusal(`--expires ${expires} is in the past.`, hint);
+    throw invalidOption(`--expires ${expires} is in the past.`, hint);
   }
   return terms;
 }

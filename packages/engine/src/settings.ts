@@ -1,5 +1,5 @@
 import type { Overrides } from '@bug-hunter/adaptive-policy';
-import { BugHunterError } from '@bug-hunter/contracts';
+import { invalidOption } from '@bug-hunter/contracts/internal';
 import type { ScanOptions } from './options.js';
 import type { FixSettings } from './stages/authorize-fixes.js';
 import type { PolicySettings } from './stages/choose-policy.js';
@@ -79,20 +79,17 @@ function overridesOf(options: ScanOptions): Overrides {
 
 function rejectConflicts(options: ScanOptions): void {
   const { base, staged, verificationPlan, sandbox, worker, reviewer } = options;
-  const refuse = (message: string, hint: string): never => {
-    throw new BugHunterError('invalid-option', message, { hint });
-  };
   if (base !== undefined && staged) {
-    refuse('--base and --staged cannot be used together.', 'Choose one.');
+    throw invalidOption('--base and --staged cannot be used together.', 'Choose one.');
   }
   if (staged && verificationPlan !== undefined) {
     const message = 'Checks run on the working tree, so they say nothing of staged files.';
-    refuse(message, 'Use --base HEAD in place of --staged.');
+    throw invalidOption(message, 'Use --base HEAD in place of --staged.');
   }
   if (sandbox && verificationPlan === undefined) {
-    refuse('--sandbox needs --verification-plan.', 'Add it, or leave out --sandbox.');
+    throw invalidOption('--sandbox needs --verification-plan.', 'Add it, or leave out --sandbox.');
   }
   if (worker && reviewer) {
-    refuse('A scan cannot have both a model and a worker.', 'Run one scan for each.');
+    throw invalidOption('A scan cannot have both a model and a worker.', 'Run one scan for each.');
   }
 }

@@ -1,5 +1,5 @@
 import type { Budget } from './budget.js';
-import type { Loop, Machine, Reader, State } from './machine.js';
+import { Kind, type Machine, type State } from './machine.js';
 
 /** The place just after one letter has been read. */
 export interface Position {
@@ -21,7 +21,7 @@ export interface Position {
 export function positionsOf(machine: Machine, budget: Budget): Position[] {
   const isMultiline = machine.flags.includes('m');
   const positions: Position[] = [];
-  const known = new Map<Reader, Position>();
+  const known = new Map<State, Position>();
   const create = (mask: bigint, parent: Position | undefined): Position => {
     const position = { id: positions.length, mask, next: [], parent, cycle: [] };
     positions.push(position);
@@ -29,7 +29,7 @@ export function positionsOf(machine: Machine, budget: Budget): Position[] {
   };
   const link = (from: Position | undefined, start: State): void => {
     for (const reader of readersAfter(start, !from, isMultiline, budget)) {
-      const to = known.get(reader) ?? create(reader.letters.mask, from);
+      const to = known.get(reader) ?? create(reader.mask, from);
       known.set(reader, to);
       from?.next.push(to);
     }
@@ -51,25 +51,26 @@ function readersAfter(
   isAtStart: boolean,
   isMultiline: boolean,
   budget: Budget,
-): Reader[] {
-  const readers: Reader[] = [];
+): State[] {
+  const readers: State[] = [];
   const visits = new Map<State, number>();
   // `begun` is the innermost loop whose round has read nothing yet, and so cannot end.
-  const pending: [State, begun: Loop | undefined][] = [[start, undefined]];
+  const pending: [State, begun: State | undefined][] = [[start, undefined]];
   for (const [state, begun] of pending) {
-    const count = visits.get(state) ?? 0;
-    if (count >= (state.kind === 'read' ? 2 : 4)) continue;
-    visits.set(state, count + 1);
-    budget.spend();
-    if (state.kind === 'read') readers.push(state);
-    else if (state.kind === 'loop') pending.push([state.body, state], [state.next, begun]);
-    else if (state.kind === 'fork') pending.push([state.first, begun], [state.next, begun]);
-    else if ('loop' in state) {
-      if (state.kind === 'enter' || state.loop !== begun) pending.push([state.loop, begun]);
-    } else if (state.kind !== 'accept') {
-      const isShut = state.kind === 'end' || (state.kind === 'start' && !isAtStart);
-      if (isMultiline || !isShut) pending.push([state.next, begun]);
-      if (state.kind === 'look') pending.push([state.body, undefined]);
+    const { kind, inner, next } = state;
+const count = visits.get(state) ?? 0;
+if (count >= (kind === Kind.Read ? 2 : 4)) continue;
+visits.set(state, count + 1);
+budget.spend();
+if (kind === Kind.Read) readers.push(state);
+else if (kind === Kind.Loop) pending.push([inner, state], [next, begun]);
+else if (kind === Kind.Fork) pending.push([inner, begun], [next, begun]);
+else if (kind === Kind.Enter || kind === Kind.Again) {
+if (kind === Kind.Enter || next !== begun) pending.push([next, begun]);
+} else if (kind !== Kind.Accept) {
+const isShut = kind === Kind.End || (kind === Kind.Start && !isAtStart);
+if (isMultiline || !isShut) pending.push([next, begun]);
+if (kind === Kind.Look) pending.push([inner, undefined]);
     }
   }
   return readers;

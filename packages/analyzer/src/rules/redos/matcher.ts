@@ -1,21 +1,19 @@
 import type { Word } from './alphabet.js';
-import { Kind, instructionsOf, type Instruction } from './instructions.js';
-import type { Machine } from './machine.js';
+import { Kind, type Machine, type State } from './machine.js';
 
 const FAILED = -1;
 const UNBOUNDED = 2 ** 30 - 1;
 
 /** A backtracking matcher that tries choices in the order of the language, and counts its steps. */
 export class Matcher {
-  private readonly start: Instruction;
-  private readonly registers: Int32Array;
+    private readonly registers: Int32Array;
   private readonly isWordLetter: boolean[];
   private readonly isBreak: boolean[];
   /** Pairs of a register and its earlier value, up to `undone`. */
   private readonly undo: number[] = [];
   private undone: number = 0;
   /** The choices that are left, up to `open`, each with its place in the text and in `undo`. */
-  private readonly choices: (Instruction | undefined)[] = [];
+  private readonly choices: (State | undefined)[] = [];
   private readonly marks: number[] = [];
   private open: number = 0;
   private text: Word = [];
@@ -25,8 +23,7 @@ export class Matcher {
   constructor(private readonly machine: Machine) {
     const { letters } = machine.alphabet;
     const isMultiline = machine.flags.includes('m');
-    this.start = instructionsOf(machine);
-    this.registers = new Int32Array(machine.registers);
+        this.registers = new Int32Array(machine.registers);
     this.isWordLetter = letters.map((letter) => /\w/.test(letter));
     this.isBreak = letters.map((letter) => isMultiline && !/./.test(letter));
   }
@@ -42,7 +39,7 @@ export class Matcher {
     this.left = limit;
     this.maxRounds = Math.min(maxRounds, UNBOUNDED);
     for (let from = 0; from <= text.length && this.left > 0;) {
-      const end = this.run(this.start, from);
+      const end = this.run(this.machine.start, from);
       this.rewind(0);
       if (end === FAILED ? isSticky : !isGlobal) break;
       from = Math.max(end, from + 1);
@@ -67,7 +64,7 @@ export class Matcher {
     this.undone = at;
   }
 
-  private keep(choice: Instruction | undefined, at: number): void {
+  private keep(choice: State | undefined, at: number): void {
     this.marks[this.open * 2] = at;
     this.marks[this.open * 2 + 1] = this.undone;
     this.choices[this.open++] = choice;
@@ -77,9 +74,9 @@ export class Matcher {
     return at >= 0 && at < this.text.length ? (this.text[at] ?? FAILED) : FAILED;
   }
 
-  private run(start: Instruction | undefined, from: number): number {
+  private run(start: State, from: number): number {
     const outer = this.open;
-    let state = start;
+    let state: State | undefined = start;
     let at = from;
     while (this.left-- > 0) {
       if (state === undefined) {
@@ -89,11 +86,11 @@ export class Matcher {
         this.rewind(this.marks[this.open * 2 + 1] ?? 0);
         at = this.marks[this.open * 2] ?? 0;
       }
-      const { next, inner, register, flag }: Instruction = state;
+      const { next, inner, register, flag }: State = state;
       switch (state.kind) {
         case Kind.Read: {
           const letter = this.letterAt(flag ? --at : at++);
-          state = letter !== FAILED && state.letters[letter] ? next : undefined;
+          state = letter !== FAILED && state.has[letter] ? next : undefined;
           break;
         }
         case Kind.Fork:
@@ -148,7 +145,7 @@ export class Matcher {
     return at;
   }
 
-  private holds({ kind, inner, flag: isNegated }: Instruction, at: number): boolean {
+  private holds({ kind, inner, flag: isNegated }: State, at: number): boolean {
     if (kind === Kind.Look) return (this.run(inner, at) === FAILED) === isNegated;
     const before = this.letterAt(at - 1);
     const after = this.letterAt(at);

@@ -36,11 +36,12 @@ export function analysisOf(cx: RuleContext): Analysis {
   const { packages = [], models = [] } = options;
   const sinks = dangerousCalls(r);
   const known = {
-    parses: cx.schemas.parses,
+    parses: cx.parses,
     exchanges: cx.writes,
     operations: cx.stores.operations,
+    packages,
   };
-  const reach = new Reach(r, { ...known, packages }, sinks);
+  const reach = new Reach(r, known, sinks);
   if (reach.spread.unfinished)
     findings.cutShort(reach.spread.unfinished.node, 'Input spreads too far to list all its gaps.');
   const listed = r.entrances.all

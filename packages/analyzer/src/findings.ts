@@ -3,7 +3,7 @@ import type { Analysis } from './analysis.js';
 import { Confidence, evidenceOf } from './evidence/confidence.js';
 import { entrancesOf, refOf } from './evidence/entry-points.js';
 import { retellings } from './evidence/every-source.js';
-import type { Lead } from './evidence/lead.js';
+import { placeOf, type Lead } from './evidence/lead.js';
 import { severityAt } from './evidence/reach-of-flow.js';
 import { withRepeats } from './evidence/repeats.js';
 import { evidenceText } from './evidence/wording.js';
@@ -17,8 +17,7 @@ const MAX_ENTRY_POINTS = 20;
 
 const reference = ({ location }: TraceStep): string => `${location.file}:${location.startLine}`;
 
-const idOf = (rule: RuleDescription, step: TraceStep): string =>
-  `${rule.id}:${reference(step)}:${step.location.startColumn}`;
+const idOf = (rule: RuleDescription, step: TraceStep): string => `${rule.id}:${placeOf(step)}`;
 
 /** A victim's browser sends the request with the victim's rights, but the attacker stores input. */
 const reachOf = (rule: RuleDescription, { reach, saved }: Lead): Claim['reach'] =>

@@ -21,7 +21,7 @@ import type { Policy } from './taint/policy.js';
 import { STEP_BUDGET, Search } from './taint/search.js';
 import { StoredInput } from './taint/stored-input.js';
 import type { Flow } from './taint/tracer.js';
-import { Schemas } from './validation/parses.js';
+import { Parses } from './validation/parses.js';
 
 const CALLS_BETWEEN_PAUSES = 64;
 /** After this many searches of a rule have run out in one file, it is a tangle, such as a widget library. */
@@ -33,6 +33,8 @@ type Options = AnalyzeOptions & { language: string; files: OtherFiles };
 
 /** `reaches` completes "A query parameter …", and `note` stands at the sink. */
 export type Words = Record<'reaches' | 'note' | 'payload', string>;
+
+type Fault = Pick<Lead, 'claim' | 'trigger'> & Partial<Pick<Lead, 'tier' | 'questions'>>;
 
 /** The fields `steps` of a value, at a sink of this variety. */
 interface Target {
@@ -50,7 +52,7 @@ export class RuleContext {
   readonly guards: Guards;
   readonly liveness: Liveness;
   readonly siblings: Siblings;
-  readonly schemas: Schemas;
+  readonly parses: Parses;
   readonly writes: ExchangeWrites;
   readonly locator: Locator;
   readonly findings: Findings = new Findings(this);
@@ -74,8 +76,8 @@ export class RuleContext {
     this.inScope = options.scope ?? ((): boolean => true);
     this.memo = options.memo ?? new Map();
     this.access = options.access ?? {};
-    this.schemas = new Schemas(r);
-    this.guards = new Guards(r, this.schemas.parses.all);
+    this.parses = new Parses(r);
+    this.guards = new Guards(r, this.parses.all);
     this.writes = new ExchangeWrites(r);
     this.foreign = new ForeignFiles(r, (policy) => this.search(policy));
     this.siblings = new Siblings(r);
@@ -93,7 +95,7 @@ export class RuleContext {
       this.r,
       this.guards,
       this.liveness.narrow(this.foreign.narrow(policy)),
-      this.schemas,
+      this.parses,
       this.writes,
       giveUp,
     );
@@ -108,7 +110,7 @@ export class RuleContext {
   async learnSiblings(): Promise<void> {
     await this.siblings.learn(
       () => this.stores.operations,
-      this.schemas.parses,
+      this.parses,
       () => this.pause(),
     );
   }
@@ -173,9 +175,13 @@ export class RuleContext {
     if (flow) this.report(this.leadOf(flow, target.node, words));
   }
 
-  /** The lead for a fault that lies in one expression. */
-  leadAt(node: number, note: string, lead: Pick<Lead, 'claim' | 'trigger' | 'tier'>): Lead {
-    return { ...lead, node, trace: [this.locator.step('sink', node, note)] };
+  /** The lead for a fault that lies in one expression. Its tier is `structural` by default. */
+  leadAt(node: number, note: string, fault: Fault): Lead {
+    return { tier: 'structural', ...fault, node, trace: [this.locator.step('sink', node, note)] };
+  }
+
+  reportAt(node: number, note: string, fault: Fault): void {
+    this.report(this.leadAt(node, note, fault));
   }
 
   /** Records a lead of the running rule, or of a variant of it. */

@@ -18,7 +18,7 @@ export function cleanedOf(r: Resolution, node: number): Test[] {
   if (program.op(made) === Op.Read) return replacedInLoop(r, made);
   if (program.op(made) === Op.Member || program.spelling(made) === 'group')
     return captured(r, made);
-  const strips = program.op(made) === Op.Call && /^l?strip$/.test(program.spelling(made));
+  const strips = program.is(made, Op.Call, /^l?strip$/);
   const marks = strips ? constants.text(program.argument(made, 0)) : undefined;
   return [...(marks ?? '')].map((text) => ({ is: 'unprefixed', text }));
 }
@@ -28,7 +28,7 @@ function captured({ program, constants }: Resolution, read: number): Test[] {
   const isCall = program.isCall(read);
   const key = isCall ? constants.text(program.argument(read, 0)) : program.text(read);
   let match = program.origin(program.operand(read, isCall ? 1 : 0));
-  const isNamed = program.op(match) === Op.Member && program.text(match) === 'groups';
+  const isNamed = program.is(match, Op.Member, 'groups');
   if (isNamed) match = program.origin(program.operand(match, 0));
   if (key === undefined || !(isCall || isNamed || /^\d$/.test(key))) return [];
   const name = program.spelling(match);
@@ -46,12 +46,11 @@ function replacedInLoop(r: Resolution, variable: number): Test[] {
   const replaces = language.hasPythonObjects ? 'replace' : 'replaceAll';
   const values = program.operands(variable).map((value) => program.origin(value));
   const call = values.length === 2 ? (values[1] ?? NONE) : NONE;
-  if (program.op(call) !== Op.Call || program.spelling(call) !== replaces) return [];
+  if (!program.is(call, Op.Call, replaces)) return [];
   const [mark = NONE, replacement = NONE, count] = program.arguments(call);
   const element = program.origin(mark);
-  const isEach = program.op(element) === Op.Index && program.arity(element) === 1;
   const put = constants.text(replacement);
-  if (!isEach || put === undefined || count !== undefined) return [];
+  if (!program.isElement(element) || put === undefined || count !== undefined) return [];
   // Each round must work on the result of the one before.
   const earlier = program.candidates(program.operand(call, 1));
   if (!earlier.includes(call) || program.guard(call) !== program.guard(element)) return [];

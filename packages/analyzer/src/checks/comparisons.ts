@@ -1,5 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { ORDERS } from '../program/fixed-values.js';
 import type { Resolution } from '../resolve/resolution.js';
+import type { Guards } from './guards.js';
 import { LONG_TEXT, all, type Knowledge, type Test } from './knowledge.js';
 import { libraryTest, prefix } from './library-tests.js';
 import { comparedText } from './prefixes.js';
@@ -11,25 +13,17 @@ type Relation = (a: number, b: number) => boolean;
 const RELATIONS: Readonly<Record<string, Relation>> = {
   '==': (a, b) => a === b,
   '!=': (a, b) => a !== b,
-  '<': (a, b) => a < b,
-  '<=': (a, b) => a <= b,
-  '>': (a, b) => a > b,
-  '>=': (a, b) => a >= b,
+  ...ORDERS,
 };
 const SCALAR_TYPES = new Set(['number', 'boolean', 'bigint', 'undefined', 'function', 'symbol']);
 const FAR = 1e7;
 
-type Truth = (node: number, outcome: boolean) => Knowledge | undefined;
-/** What it shows that the callback of a call has been true for some element, or for none. */
-type Found = (call: number, outcome: boolean) => Knowledge | undefined;
-
 /** What the outcome of a comparison shows about either side. */
 export function comparison(
   r: Resolution,
+  guards: Guards,
   node: number,
   outcome: boolean,
-  truth: Truth,
-  found: Found,
 ): Knowledge | undefined {
   const { program } = r;
   const operator = program.text(node);
@@ -41,10 +35,10 @@ export function comparison(
   const side = (subject: number, other: number, holds: Relation): Knowledge | undefined => {
     const possible: Relation = (a, b) => holds(a, b) === outcome;
     return (
-      count(r, subject, other, possible, found) ??
+      count(r, subject, other, possible, guards) ??
       measure(r, subject, other, possible) ??
-      (isSome(r, subject, other, possible) ? truth(subject, true) : undefined) ??
-      (isEquality ? equality(r, subject, other, equal, truth) : undefined)
+      (isSome(r, subject, other, possible) ? guards.truth(subject, true) : undefined) ??
+      (isEquality ? equality(r, subject, other, equal, guards) : undefined)
     );
   };
   return all([side(left, right, relation), side(right, left, (a, b) => relation(b, a))]);
@@ -56,11 +50,11 @@ function count(
   subject: number,
   other: number,
   possible: Relation,
-  found: Found,
+  { quantifiers }: Guards,
 ): Knowledge | undefined {
   const { program, constants, calls } = r;
   const origin = program.origin(subject);
-  const isLength = program.op(origin) === Op.Member && program.text(origin) === 'length';
+  const isLength = program.is(origin, Op.Member, 'length');
   const made = isLength ? program.origin(program.operand(origin, 0)) : origin;
   const name = calls.targets.has(made) ? '' : program.spelling(made);
   if (!(isLength ? /^(?:filter|split|parts)$/ : /^findIndex$/).test(name)) return undefined;
@@ -69,7 +63,9 @@ function count(
   const least = name === 'findIndex' ? -1 : name === 'filter' ? 0 : 1;
   const mayBeMore = [least + 1, FAR, bound].some((at) => at > least && possible(at, bound));
   if (name === 'findIndex' || name === 'filter')
-    return mayBeMore && possible(least, bound) ? undefined : found(made, mayBeMore);
+    return mayBeMore && possible(least, bound)
+      ? undefined
+      : quantifiers.callback(made, mayBeMore, 'some');
   if (mayBeMore || program.arguments(made).length > 1) return undefined;
   return name === 'parts'
     ? about(r, program.operand(made, 0), { is: 'without', text: '/' })
@@ -87,8 +83,7 @@ function isSome(
   possible: Relation,
 ): boolean {
   const origin = program.origin(subject);
-  const isSize =
-    program.op(origin) === Op.Member && /^(?:length|rowCount)$/.test(program.text(origin));
+  const isSize = program.is(origin, Op.Member, /^(?:length|rowCount)$/);
   const bound = Number(constants.text(other) ?? Number.NaN);
   return isSize && bound <= 1 && !possible(0, bound);
 }
@@ -103,8 +98,8 @@ function measure(
   const { program, constants, library } = r;
   const origin = program.origin(subject);
   const bound = Number(constants.text(other) ?? Number.NaN);
-  const isBytes = program.op(origin) === Op.Call && program.spelling(origin) === 'byteLength';
-  if (isBytes || (program.op(origin) === Op.Member && program.text(origin) === 'length')) {
+  const isBytes = program.is(origin, Op.Call, 'byteLength');
+  if (isBytes || program.is(origin, Op.Member, 'length')) {
     const limit = Number.isNaN(bound) && /max|limit/i.test(program.spelling(other)) ? 1 : bound;
     if (Number.isNaN(limit) || possible(LONG_TEXT, limit)) return undefined;
     return about(r, program.operand(origin, isBytes ? 2 : 0), { is: 'short' });
@@ -124,14 +119,14 @@ function equality(
   subject: number,
   other: number,
   equal: boolean,
-  truth: Truth,
+  guards: Guards,
 ): Knowledge | undefined {
   const { program, constants } = r;
   const origin = program.origin(subject);
   const text = constants.template(other);
-  if (program.op(origin) === Op.Operator && program.text(origin) === 'typeof') {
+  if (program.is(origin, Op.Operator, 'typeof')) {
     const operand = program.operand(origin, 0);
-    if (text === 'undefined') return equal ? truth(operand, false) : truth(operand, true);
+    if (text === 'undefined') return guards.truth(operand, !equal);
     if (equal && SCALAR_TYPES.has(text)) return about(r, operand, { is: 'safe' });
     const isText = equal ? text === 'string' : text === 'object';
     if (isText) return about(r, operand, { is: 'string' });
@@ -140,8 +135,8 @@ function equality(
       : undefined;
   }
   if (program.op(program.origin(other)) === Op.Literal) {
-    if (text === 'true') return truth(subject, equal);
-    return equal || program.op(origin) !== Op.Parameter ? truth(subject, !equal) : undefined;
+    if (text === 'true') return guards.truth(subject, equal);
+    return equal || program.op(origin) !== Op.Parameter ? guards.truth(subject, !equal) : undefined;
   }
   const verdict = program.op(origin) === Op.Call ? vetting(r, origin, undefined) : undefined;
   // A part of a text that is compared with another text is how code without `startsWith` asks.

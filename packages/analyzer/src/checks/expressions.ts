@@ -82,8 +82,7 @@ function markBefore(
   const sum = program.origin(start);
   const isPast = program.op(sum) === Op.Concat && constants.text(program.operand(sum, 1)) === '1';
   const search = isPast ? program.origin(program.operand(sum, 0)) : sum;
-  if (program.op(search) !== Op.Call || program.spelling(search) !== 'lastIndexOf')
-    return undefined;
+  if (!program.is(search, Op.Call, 'lastIndexOf')) return undefined;
   const mark = constants.text(program.argument(search, 0));
   const isOwn = places.of(program.operand(search, 1)) === places.of(text);
   return isOwn && (mark === '.' || (isPast && mark === '/')) ? mark : undefined;
@@ -116,7 +115,7 @@ export function keepsStart({ program, constants }: Resolution, node: number): bo
   const at = program.origin(node);
   const isSplit = (list: number): boolean => {
     const made = program.origin(list);
-    return program.op(made) === Op.Call && /^r?(?:split|partition)$/.test(program.spelling(made));
+    return program.is(made, Op.Call, /^r?(?:split|partition)$/);
   };
   if (program.op(at) === Op.Member)
     return program.text(at) === '0' && isSplit(program.operand(at, 0));

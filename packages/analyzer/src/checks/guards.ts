@@ -1,7 +1,6 @@
 import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { comparison } from './comparisons.js';
-import { mayGive, type Conditions } from './conditions.js';
 import { Helpers } from './helpers.js';
 import { Hurdles } from './hurdles.js';
 import { all, any, indexed, size, type Applied, type Knowledge, type Shown } from './knowledge.js';
@@ -9,6 +8,7 @@ import { libraryTest, membership, numeric, suffix } from './library-tests.js';
 import { Lookups } from './lookups.js';
 import { Quantifiers } from './quantifiers.js';
 import { about } from './subjects.js';
+import { mayGive } from './verdicts.js';
 import { vetting } from './vetting.js';
 
 const MAX_DEPTH = 24;
@@ -27,14 +27,14 @@ export interface Known {
 }
 
 /** Reads conditions as checks on places. */
-export class Guards implements Conditions {
+export class Guards {
   private readonly chains: Map<number, Known | undefined> = new Map();
   private readonly truths: Map<number, Knowledge | undefined> = new Map();
   private readonly surroundings: Map<number, readonly Shown[]> = new Map();
   private readonly hurdles: Hurdles;
-  private readonly helpers: Helpers;
+  readonly helpers: Helpers;
   readonly quantifiers: Quantifiers;
-  private readonly lookups: Lookups;
+  readonly lookups: Lookups;
   private depth: number = 0;
 
   constructor(
@@ -43,9 +43,9 @@ export class Guards implements Conditions {
     private readonly parses: ReadonlyMap<number, Applied & { input: number }>,
   ) {
     this.helpers = new Helpers(r, this);
-    this.quantifiers = new Quantifiers(r, this, this.helpers);
+    this.quantifiers = new Quantifiers(r, this);
     this.lookups = new Lookups(r);
-    this.hurdles = new Hurdles(r, this, this.helpers, this.quantifiers, this.lookups);
+    this.hurdles = new Hurdles(r, this);
   }
 
   get isTooDeep(): boolean {
@@ -74,6 +74,7 @@ export class Guards implements Conditions {
     return shown;
   }
 
+  /** What the loops and look-ups that its function has got past show at a node. */
   passedBefore(node: number): (Knowledge | undefined)[] {
     return this.hurdles.before(node).map(({ shown }) => shown.knowledge());
   }
@@ -92,6 +93,7 @@ export class Guards implements Conditions {
     return known;
   }
 
+  /** What the guards from `inner` up to `outer` show. */
   between(inner: number, outer: number): Knowledge | undefined {
     const parts: (Knowledge | undefined)[] = [];
     for (let at = inner; at > outer && parts.length < MAX_CHECKS; at = this.r.program.guard(at)) {
@@ -131,6 +133,7 @@ export class Guards implements Conditions {
     });
   }
 
+  /** Reads what a node shows only once, and within the limits on depth and size. */
   remember(
     node: number,
     outcome: boolean | undefined,
@@ -146,6 +149,7 @@ export class Guards implements Conditions {
     return this.truths.get(key);
   }
 
+  /** What it shows that a value is true, or false. */
   truth(node: number, outcome: boolean): Knowledge | undefined {
     const { program, places, constants } = this.r;
     const made = constants.definition(node);
@@ -246,13 +250,7 @@ export class Guards implements Conditions {
       }
       default:
         return all([
-          comparison(
-            this.r,
-            node,
-            outcome,
-            (inner, result) => this.truth(inner, result),
-            (site, result) => this.quantifiers.callback(site, result, 'some'),
-          ),
+          comparison(this.r, this, node, outcome),
           this.helpers.compared(left, right),
           this.helpers.compared(right, left),
         ]);

@@ -1,7 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { Program } from '../program/program.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { mayGive, type Conditions } from './conditions.js';
+import type { Guards } from './guards.js';
 import {
   NEVER,
   all,
@@ -18,13 +17,9 @@ import {
 import { screenOf } from './screens.js';
 import { about } from './subjects.js';
 import { TestedTexts } from './tested-texts.js';
-import { testedIn } from './verdicts.js';
+import { mayGive, testedIn } from './verdicts.js';
 
 const MAX_STAGES = 12;
-
-function isThen(program: Program, node: number): boolean {
-  return program.op(node) === Op.Call && program.spelling(node) === 'then';
-}
 
 /** Reads the repository's own predicates and raising helpers as checks on their arguments. */
 export class Helpers {
@@ -33,7 +28,7 @@ export class Helpers {
 
   constructor(
     private readonly r: Resolution,
-    private readonly conditions: Conditions,
+    private readonly guards: Guards,
   ) {
     this.texts = new TestedTexts(r);
   }
@@ -80,7 +75,7 @@ export class Helpers {
   compared(side: number, other: number = NONE): Knowledge | undefined {
     const { program, constants } = this.r;
     const value = program.origin(side);
-    const isLength = program.op(value) === Op.Member && program.text(value) === 'length';
+    const isLength = program.is(value, Op.Member, 'length');
     const site = isLength ? program.origin(program.operand(value, 0)) : value;
     return this.ofCallees(site, (fn) => {
       // One that sorts texts into several named kinds refuses none.
@@ -116,7 +111,7 @@ export class Helpers {
   /** What a function's outcome shows about its own values. */
   shownBy(fn: number, outcome: boolean | undefined): Knowledge | undefined {
     const key = `${fn} ${outcome}`;
-    if (this.summaries.has(key) || this.conditions.isTooDeep) return this.summaries.get(key);
+    if (this.summaries.has(key) || this.guards.isTooDeep) return this.summaries.get(key);
     this.summaries.set(key, undefined);
     const exits = this.r.program.returns(fn).map((result) => ({ result, value: result }));
     this.summaries.set(key, this.atExits(fn, exits, outcome));
@@ -140,13 +135,13 @@ export class Helpers {
     if (exits.length === 0 && throws.length > 0) return this.isAbstract(fn) ? undefined : NEVER;
     const known = passing.map(({ result, value }) =>
       all([
-        this.conditions.between(program.guard(result), program.guard(fn)),
-        ...this.conditions.passedBefore(result),
+        this.guards.between(program.guard(result), program.guard(fn)),
+        ...this.guards.passedBefore(result),
         outcome === undefined
           ? this.handedOn(value)
           : value === NONE
             ? undefined
-            : this.conditions.truth(value, outcome),
+            : this.guards.truth(value, outcome),
       ]),
     );
     const shown = any(known);
@@ -161,7 +156,7 @@ export class Helpers {
       const texts = this.texts.in(condition, fn);
       if (texts.length === 0) return [];
       const [held = [], failed = []] = [true, false].map((way) =>
-        checksIn(this.conditions.truth(condition, way)),
+        checksIn(this.guards.truth(condition, way)),
       );
       // A test that is read in full when it holds has nothing more to say when it fails.
       for (const { check } of outcome === false && verdicts.includes(condition) ? held : [])
@@ -188,8 +183,8 @@ export class Helpers {
     const site = program.origin(value);
     if (calls.targets.has(site)) return withoutUnread(this.call(site, undefined));
     // A second callback catches the failure, as `catch` does.
-    if (!isThen(program, site) || program.arguments(site).length > 1 || stages > MAX_STAGES)
-      return undefined;
+    const isStage = program.is(site, Op.Call, 'then') && program.arguments(site).length <= 1;
+    if (!isStage || stages > MAX_STAGES) return undefined;
     const fn = program.origin(program.argument(site, 0));
     const shown = program.op(fn) === Op.Function ? this.shownBy(fn, undefined) : undefined;
     return all([
@@ -203,7 +198,7 @@ export class Helpers {
     const { program, uses } = this.r;
     const [site = NONE, other] = uses.of(fn);
     const isStage =
-      other === undefined && isThen(program, site) && program.argument(site, 0) === fn;
+      other === undefined && program.is(site, Op.Call, 'then') && program.argument(site, 0) === fn;
     return isStage ? this.handedOn(program.operand(site, 1)) : undefined;
   }
 
@@ -229,7 +224,7 @@ export class Helpers {
   private isReadInFull(condition: number, fn: number, read: ReadonlySet<Check>): boolean {
     const isRead = (part: number): boolean =>
       [true, false].some((way) =>
-        checksIn(this.conditions.truth(part, way)).some(
+        checksIn(this.guards.truth(part, way)).some(
           ({ check }) => check.is !== 'safe' && read.has(check),
         ),
       );
@@ -265,13 +260,12 @@ export class Helpers {
       if (check.is === 'vetted' && check.by) {
         // Each caller of a helper has its own schema.
         const schema = constants.definition(check.by.schema);
-        if (program.op(schema) === Op.Parameter && program.owner(schema) === fn)
+        if (program.isParameterOf(schema, fn))
           check = { ...check, by: { ...check.by, schema: passed(schema) } };
       }
       const root = places.root(place);
       if (root === NONE || !program.isInside(root, fn)) return { place, check };
-      const isParameter = program.op(root) === Op.Parameter && program.owner(root) === fn;
-      const value = isParameter ? passed(root) : NONE;
+      const value = program.isParameterOf(root, fn) ? passed(root) : NONE;
       if (value === NONE) return undefined;
       if (place === root) return about(this.r, value, check, check.via, 2);
       return { place: places.rebase(place, places.of(value)), check };

@@ -1,11 +1,8 @@
 import { Branch, Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
-import type { Conditions } from './conditions.js';
-import type { Helpers } from './helpers.js';
+import type { Guards } from './guards.js';
 import { indexed, withoutUnread, type Knowledge, type Shown } from './knowledge.js';
 import { libraryTest } from './library-tests.js';
-import type { Lookups } from './lookups.js';
-import type { Quantifiers } from './quantifiers.js';
 import { RESOLVES } from './screens.js';
 import { about } from './subjects.js';
 
@@ -25,10 +22,7 @@ export class Hurdles {
 
   constructor(
     private readonly r: Resolution,
-    private readonly conditions: Conditions,
-    private readonly helpers: Helpers,
-    private readonly quantifiers: Quantifiers,
-    private readonly lookups: Lookups,
+    private readonly guards: Guards,
   ) {}
 
   before(node: number): readonly Hurdle[] {
@@ -40,7 +34,7 @@ export class Hurdles {
 
   private in(fn: number): readonly Hurdle[] {
     const known = this.known.get(fn);
-    if (known || fn === NONE || this.conditions.isTooDeep) return known ?? [];
+    if (known || fn === NONE || this.guards.isTooDeep) return known ?? [];
     this.known.set(fn, []);
     const found: Hurdle[] = [];
     for (const node of this.r.bodies.of(fn)) {
@@ -60,8 +54,8 @@ export class Hurdles {
     if (op === Op.Call && RESOLVES.test(program.spelling(node))) return this.resolution(node);
     const knowledge =
       op === Op.Region
-        ? this.conditions.remember(node, undefined, () => this.quantifiers.loop(node))
-        : (this.lookups.passed(node) ?? this.conversion(node));
+        ? this.guards.remember(node, undefined, () => this.guards.quantifiers.loop(node))
+        : (this.guards.lookups.passed(node) ?? this.conversion(node));
     return knowledge && { node, guard: program.guard(node), shown: indexed(knowledge) };
   }
 
@@ -78,11 +72,7 @@ export class Hurdles {
   private resolution(call: number): Hurdle | undefined {
     const { program, bodies } = this.r;
     const fn = program.owner(call);
-    const isTested = bodies
-      .of(fn)
-      .some(
-        (at) => at > call && program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed,
-      );
+    const isTested = bodies.of(fn).some((at) => at > call && program.isBranch(at));
     const knowledge = isTested
       ? about(this.r, program.argument(call, 0), { is: 'screened', isResolved: true })
       : undefined;
@@ -100,10 +90,10 @@ export class Hurdles {
       program.op(at) === Op.Guard && program.op(program.operand(at, 0)) === Op.Call;
     while (program.flag(branch) === Branch.Completed && isOfCall(branch))
       branch = program.guard(branch);
-    const isTest = program.op(branch) === Op.Guard && program.flag(branch) !== Branch.Completed;
-    if (!isTest || program.owner(branch) !== program.owner(call)) return undefined;
+    if (!program.isBranch(branch) || program.owner(branch) !== program.owner(call))
+      return undefined;
     const outcome = program.flag(branch) === Branch.False;
-    const knowledge = this.conditions.truth(program.operand(branch, 0), outcome);
+    const knowledge = this.guards.truth(program.operand(branch, 0), outcome);
     return knowledge && { node: call, guard: program.guard(branch), shown: indexed(knowledge) };
   }
 
@@ -114,8 +104,8 @@ export class Hurdles {
     if (values.length === 0 || program.flag(site) & Flag.Discarded) return undefined;
     if (!calls.targets.get(site).every(({ fn }) => this.throws(fn))) return undefined;
     const knowledge = (): Knowledge | undefined =>
-      this.conditions.remember(site, undefined, () =>
-        withoutUnread(this.helpers.call(site, undefined)),
+      this.guards.remember(site, undefined, () =>
+        withoutUnread(this.guards.helpers.call(site, undefined)),
       );
     const given = new Set(values.map((value) => places.of(value)));
     return {
@@ -127,6 +117,8 @@ export class Hurdles {
 
   private readonly throws = memoized((fn: number): boolean => {
     const { program, bodies } = this.r;
-    return bodies.of(fn).some((node) => program.op(node) === Op.Throw || this.lookups.passed(node));
+    return bodies
+      .of(fn)
+      .some((node) => program.op(node) === Op.Throw || this.guards.lookups.passed(node));
   });
 }

@@ -24,7 +24,7 @@ export function membership(
   const { program, constants } = r;
   if (container === NONE || member === NONE) return undefined;
   const list = program.origin(container);
-  if (found && program.op(list) === Op.Member && program.text(list) === 'parents')
+  if (found && program.is(list, Op.Member, 'parents'))
     return about(r, program.operand(list, 0), { is: 'prefixed', text: `${HOLE}/` });
   const text = program.spelling(member) === 'pardir' ? '..' : constants.template(member);
   if (!text.includes(HOLE))
@@ -124,13 +124,12 @@ function mayBeList(
   if (!pointsTo.tokens(program.operand(field, 0)).some(isParsed)) return false;
   // A list has few of the methods of a text, and a call of another one ends the request.
   const asks = (node: number): boolean => {
-    const name = program.spelling(node);
-    if (program.op(node) === Op.Call && name === 'isArray')
+    if (program.is(node, Op.Call, 'isArray'))
       return places.of(program.argument(node, 0)) === places.of(field);
     const isAsking =
       program.op(node) === Op.Member
-        ? !OF_LISTS.test(name)
-        : program.op(node) === Op.Operator && program.text(node) === 'typeof';
+        ? !OF_LISTS.test(program.text(node))
+        : program.is(node, Op.Operator, 'typeof');
     return isAsking && places.of(program.operand(node, 0)) === places.of(field);
   };
   return !nodesIn(program, program.owner(value)).some(asks);
@@ -139,7 +138,7 @@ function mayBeList(
 /** The `text` of `Number(text)`, which gives a number only for a text that is one, unlike `parseInt`. */
 function unconverted({ program }: Resolution, value: number): number {
   const made = program.origin(value);
-  const isConverted = program.op(made) === Op.Call && program.spelling(made) === 'Number';
+  const isConverted = program.is(made, Op.Call, 'Number');
   return isConverted ? program.argument(made, 0) : value;
 }
 

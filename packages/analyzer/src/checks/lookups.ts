@@ -2,7 +2,6 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { parsePosition } from '../models/selector.js';
 import type { RowOf } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
-import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { isOpen, select } from '../resolve/selection.js';
 import { lastExecuteOn } from '../stores/cursors.js';
@@ -65,7 +64,7 @@ export class Lookups {
       /^(?:filter(?:_by)?|get)$/.test(program.spelling(call)) &&
       isOpen(program, call);
     if (outcome !== true || program.keywords(site) === NONE) return undefined;
-    const results = calls.targets.get(site).flatMap(({ fn }) => program.returns(fn));
+    const results = calls.resultsOf(site);
     return results.length > 0 && results.every(looksUp)
       ? this.ofFilter(site, program.keywords(site))
       : undefined;
@@ -110,11 +109,8 @@ export class Lookups {
       for (const { key } of rows.filter(({ store, key }) => store !== key)) {
         const { base, steps } = key === undefined ? {} : parsePosition(key);
         if (typeof base !== 'object' || !steps) continue;
-        const values = steps.reduce(
-          (holders, step) =>
-            holders.flatMap((at) => constants.fieldValues(at, program.intern(step.slice(1)))),
-          select(program, call, base),
-        );
+        const fields = steps.map((step) => program.intern(step.slice(1)));
+        const values = constants.inside(select(program, call, base), fields);
         parts.push(...values.map((value) => this.ofFilter(call, value)));
       }
       call = program.origin(program.operand(call, 1));
@@ -158,9 +154,8 @@ export class Lookups {
     const column = (name: string, value: number): Knowledge | undefined =>
       about(this.r, value, { is: 'stored', isId: ID.test(name) });
     if (program.op(made) === Op.Object) {
-      const fields = edges.atPlace(made)?.visibleTo(Step.Element) ?? [];
       return all(
-        fields.map(({ site, from }) => {
+        edges.fieldsOf(made).map(({ site, from }) => {
           const name = program.op(site) === Op.Define ? program.text(site) : '';
           // Django's `name__contains` compares a piece.
           return name === '' || /__(?!(?:id|pk|exact)$)/.test(name)
@@ -169,7 +164,7 @@ export class Lookups {
         }),
       );
     }
-    if (program.op(made) === Op.Operator && program.text(made) === '==')
+    if (program.is(made, Op.Operator, '=='))
       return column(program.spelling(program.operand(made, 0)), program.operand(made, 1));
     if (program.isCall(made) && program.spelling(made) === 'eq')
       return column(program.spelling(program.argument(made, 0)), program.argument(made, 1));

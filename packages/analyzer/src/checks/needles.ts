@@ -5,8 +5,7 @@ const MAX_ELEMENTS = 40;
 
 /** The list of which a value is each element in turn, in a loop or a callback; or `NONE`. */
 function listOf({ program, calls }: Resolution, element: number): number {
-  if (program.op(element) === Op.Index && program.arity(element) === 1)
-    return program.operand(element, 0);
+  if (program.isElement(element)) return program.operand(element, 0);
   if (program.op(element) !== Op.Parameter || calls.position(element) !== 0) return NONE;
   const [call, other] = calls.callers.get(program.owner(element));
   const isEach = call?.kind === 'callback' && /^(?:some|find)$/.test(program.spelling(call.site));

@@ -21,7 +21,7 @@ function endings(r: Resolution, node: number): number[] {
   if (isKept) return program.arguments(node).slice(-1);
   if (/^(?:str|String)$/.test(program.spelling(node))) return program.arguments(node);
   if (program.spelling(node) === 'replace') return [program.argument(node, 1)];
-  return calls.targets.get(node).flatMap(({ fn }) => program.returns(fn));
+  return calls.resultsOf(node);
 }
 
 function someEnding(r: Resolution, value: number, fits: (node: number) => boolean): boolean {

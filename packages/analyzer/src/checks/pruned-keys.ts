@@ -6,16 +6,13 @@ export function pruningBefore({ program, uses, language }: Resolution, record: n
   if (!language.hasPythonObjects || program.op(record) !== Op.Read) return NONE;
   const isOfLoop = (key: number): boolean => {
     const made = program.origin(key);
-    return (
-      program.op(made) === Op.Key || (program.op(made) === Op.Index && program.arity(made) === 1)
-    );
+    return program.op(made) === Op.Key || program.isElement(made);
   };
   const prunes = (node: number): boolean =>
     program.op(node) === Op.Index
       ? isOfLoop(program.operand(node, 1)) &&
-        uses.of(node).some((at) => program.op(at) === Op.Operator && program.text(at) === 'delete')
-      : program.op(node) === Op.Call &&
-        program.spelling(node) === 'pop' &&
+        uses.of(node).some((at) => program.is(at, Op.Operator, 'delete'))
+      : program.is(node, Op.Call, 'pop') &&
         (program.flag(node) & Flag.Discarded) !== 0 &&
         isOfLoop(program.argument(node, 0));
   const names = new Set([program.origin(record)]);

@@ -1,8 +1,7 @@
-import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { elementsOf } from './cleaned-texts.js';
-import type { Conditions } from './conditions.js';
-import type { Helpers } from './helpers.js';
+import type { Guards } from './guards.js';
 import { all, any, rewrite, type Knowledge } from './knowledge.js';
 import { needlesOf } from './needles.js';
 import { ofSegments } from './segments.js';
@@ -15,29 +14,23 @@ const MAX_LOOP = 400;
 export class Quantifiers {
   constructor(
     private readonly r: Resolution,
-    private readonly conditions: Conditions,
-    private readonly helpers: Helpers,
+    private readonly guards: Guards,
   ) {}
 
   /** `parts.some(isBad)` being false, or `roots.some((root) => x.startsWith(root))` being true. */
   callback(site: number, outcome: boolean, test: 'some' | 'every'): Knowledge | undefined {
-    const { program, pointsTo, heap } = this.r;
-    const [fn] = pointsTo.tokens(program.argument(site, 0)).filter((at) => heap.isFunction(at));
+    const { program, heap } = this.r;
+    const [fn] = heap.functionsAt(program.argument(site, 0));
     if (fn === undefined) return undefined;
-    const shown = this.helpers.shownBy(fn, outcome);
-    if ((test === 'every') !== outcome) return this.helpers.atCall(fn, shown, () => NONE);
+    const shown = this.guards.helpers.shownBy(fn, outcome);
+    if ((test === 'every') !== outcome) return this.guards.helpers.atCall(fn, shown, () => NONE);
     const [list, element] = [program.operand(site, 1), program.argument(fn, 0)];
     const [result = NONE, ...others] = program.returns(fn);
     const sought = others.length === 0 ? this.sought(list, element, result, outcome) : undefined;
     return all([
-      this.helpers.atCall(fn, all([shown, sought]), (at) => (at === element ? list : NONE)),
+      this.guards.helpers.atCall(fn, all([shown, sought]), (at) => (at === element ? list : NONE)),
       ofSegments(this.r, list, element, shown),
     ]);
-  }
-
-  /** What the callback of `list.filter(…)` shows about each element that is kept, as the place `subject`. */
-  kept(site: number, subject: number): Knowledge | undefined {
-    return this.accepted(this.r.program.argument(site, 0), subject);
   }
 
   /** What a function shows about its argument by giving true, as the place `subject`. */
@@ -47,7 +40,7 @@ export class Quantifiers {
     if (other !== undefined || fn === NONE || !heap.isFunction(fn)) return undefined;
     const element = program.argument(fn, 0);
     if (element === NONE) return undefined;
-    return rewrite(this.helpers.shownBy(fn, true), (place, check) =>
+    return rewrite(this.guards.helpers.shownBy(fn, true), (place, check) =>
       place === places.of(element) && check.is !== 'no-string'
         ? { place: subject, check }
         : undefined,
@@ -65,7 +58,7 @@ export class Quantifiers {
     if (!isOne || program.op(spread) !== Op.Spread || spread < made) return undefined;
     const test = program.operand(program.operand(spread, 0), 0);
     const element = this.elementIn(made, spread);
-    const shown = this.conditions.truth(test, outcome);
+    const shown = this.guards.truth(test, outcome);
     if ((name === 'all') !== outcome)
       return rewrite(shown, (place, check) =>
         places.root(place) < made && !check.via.includes('element') ? { place, check } : undefined,
@@ -85,7 +78,7 @@ export class Quantifiers {
       return undefined;
     const element = this.elementIn(opening, closing);
     if (element === NONE || !this.seesAll(opening, closing, repeats)) return undefined;
-    return this.ofEach(element, any(repeats.map((at) => this.conditions.between(at, outer))));
+    return this.ofEach(element, any(repeats.map((at) => this.guards.between(at, outer))));
   }
 
   /** Whether each test on the way round refuses by leaving the function, and none by a `break`. */
@@ -102,8 +95,7 @@ export class Quantifiers {
       round.add(program.guard(guard));
       if (program.op(guard) === Op.Either) for (const at of program.operands(guard)) round.add(at);
     }
-    const isTest = (at: number): boolean =>
-      at > opening && program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed;
+    const isTest = (at: number): boolean => at > opening && program.isBranch(at);
     const leaves = (side: number): boolean => exits.some((exit) => program.isUnder(exit, side));
     return [...round]
       .filter(isTest)
@@ -115,8 +107,7 @@ export class Quantifiers {
   private elementIn(from: number, to: number): number {
     const { program } = this.r;
     for (let at = from; at < to; at++) {
-      const isElement = program.op(at) === Op.Index && program.arity(at) === 1;
-      if (isElement && program.op(at - 1) === Op.Region) return at;
+      if (program.isElement(at) && program.op(at - 1) === Op.Region) return at;
     }
     return NONE;
   }

@@ -9,11 +9,9 @@ import { about } from './subjects.js';
 export function pathOfSegments(r: Resolution, list: number): number {
   const { program } = r;
   const made = program.origin(list);
-  if (program.op(made) === Op.Member && program.text(made) === 'parts')
-    return program.operand(made, 0);
+  if (program.is(made, Op.Member, 'parts')) return program.operand(made, 0);
   const isSplit =
-    program.op(made) === Op.Call &&
-    program.spelling(made) === 'split' &&
+    program.is(made, Op.Call, 'split') &&
     program.arguments(made).length === 1 &&
     splitsPath(r, program.argument(made, 0));
   return isSplit ? program.operand(made, 1) : NONE;

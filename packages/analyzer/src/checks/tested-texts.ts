@@ -18,7 +18,7 @@ export class TestedTexts {
 
   /** The nodes that read them. */
   in(condition: number, fn: number): number[] {
-    const { program, pointsTo, heap, calls, library, constants } = this.r;
+    const { program, heap, calls, library, constants } = this.r;
     const texts: number[] = [];
     const parts = new Set([program.origin(condition)]);
     const add = (node: number): void => void parts.add(program.origin(node));
@@ -38,15 +38,13 @@ export class TestedTexts {
         const looks =
           targets.length === 0 &&
           (OF_TEXT.test(test ?? '') ||
-            program.spelling(part) === 'endsWith' ||
-            program.spelling(part) === 'endswith' ||
+            /^ends[wW]ith$/.test(program.spelling(part)) ||
             vetting(this.r, part, true));
         if (looks) texts.push(...operands.slice(1).flatMap((value) => this.sourcesOf(value, fn)));
         // `parts.some(isBad)`, and Python's `any(… for …)`.
         for (const value of targets.length === 0 ? operands.slice(1) : []) {
           add(value);
-          for (const callback of pointsTo.tokens(value))
-            if (heap.isFunction(callback)) program.returns(callback).forEach(add);
+          for (const callback of heap.functionsAt(value)) program.returns(callback).forEach(add);
         }
       } else if (op === Op.Operator && /^(?:in|[!=]=|[<>]=?)$/.test(program.text(part))) {
         // A whole text that differs from another may still hold anything.
@@ -123,8 +121,7 @@ export class TestedTexts {
       };
       const op = program.op(value);
       const root = places.root(places.of(value));
-      const isGiven = program.op(root) === Op.Parameter && program.owner(root) === fn;
-      if (isGiven && op !== Op.Index) {
+      if (program.isParameterOf(root, fn) && op !== Op.Index) {
         if (!way.isCut && !way.needsHost && program.text(value) !== 'length') found.push(value);
       } else if (op === Op.Index || op === Op.Member) {
         const isHost = HOST.test(program.text(value));

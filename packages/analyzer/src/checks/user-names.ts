@@ -15,13 +15,12 @@ export function mayBeUserName({ program, constants, bodies }: Resolution, piece:
     if (inner >= text) return false;
     text = inner;
   }
-  if (program.op(text) !== Op.Member || program.text(text) !== 'netloc') return false;
+  if (!program.is(text, Op.Member, 'netloc')) return false;
   const separator = constants.text(program.argument(cut, 0));
   const isAboutUser = (node: number): boolean =>
     program.op(node) === Op.String
       ? program.text(node) === '@'
-      : program.op(node) === Op.Member &&
-        /^(?:username|password)$/.test(program.text(node)) &&
+      : program.is(node, Op.Member, /^(?:username|password)$/) &&
         program.origin(program.operand(node, 0)) === program.origin(program.operand(text, 0));
   return (
     separator === '@' ||

@@ -1,6 +1,8 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
 import { conditionsOf } from '../program/structure.js';
+import { HOLE } from '../resolve/constants.js';
+import type { Resolution } from '../resolve/resolution.js';
 
 const MAX_PARTS = 40;
 
@@ -19,7 +21,7 @@ function restsOn(program: Program, condition: number, call: number): boolean {
 /** The values whose truth a condition tests. */
 export function testedIn(program: Program, condition: number): number[] {
   const node = program.origin(condition);
-  const isLogical = program.op(node) === Op.Operator && /^(?:not|and|or)$/.test(program.text(node));
+  const isLogical = program.is(node, Op.Operator, /^(?:not|and|or)$/);
   return isLogical ? program.operands(node).flatMap((part) => testedIn(program, part)) : [node];
 }
 
@@ -33,4 +35,15 @@ export function followsVerdict(
   return conditionsOf(program, node)
     .flatMap((condition) => testedIn(program, condition))
     .some((part) => !(givesObject && part === call) && restsOn(program, part, call));
+}
+
+/** False for a value that is written so that it cannot have the outcome. */
+export function mayGive(r: Resolution, value: number, outcome: boolean | undefined): boolean {
+  const { program, constants } = r;
+  const op = program.op(program.origin(value));
+  if (outcome === undefined || op === Op.Read) return true;
+  if (op === Op.New || (op === Op.Object && !r.language.hasPythonObjects)) return outcome;
+  const text = constants.text(value);
+  if (text !== undefined) return ['', '0', 'false', 'null'].includes(text) !== outcome;
+  return outcome || op !== Op.Concat || constants.template(value).replaceAll(HOLE, '') === '';
 }

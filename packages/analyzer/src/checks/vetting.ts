@@ -16,10 +16,6 @@ const OF_OTHERS =
 const OF_SYNTAX = /^is (?:valid )?(?:https? |web )?ur[li]$|^can parse$/;
 const FILES = /^(fs|file|files|path|fse)$/i;
 
-function listsHosts({ program, constants }: Resolution, options: number): boolean {
-  return constants.fieldValues(options, program.intern('host_whitelist')).length > 0;
-}
-
 /**
  * A call that has no body to read and no model, but whose name says that it judges its arguments.
  * Without an `outcome`, its verdict was compared with something, or it did not throw.
@@ -32,9 +28,9 @@ export function vetting(
   const { program, described, calls } = r;
   if (described.has(call) || calls.targets.has(call)) return undefined;
   const isGuard = (user: number): boolean => program.op(user) === Op.Guard;
+  const listsHosts = (at: number): boolean => r.constants.field(at, 'host_whitelist').length > 0;
   const name = wordsOf(program.spelling(call));
-  if (OF_SYNTAX.test(name) && !program.arguments(call).some((at) => listsHosts(r, at)))
-    return undefined;
+  if (OF_SYNTAX.test(name) && !program.arguments(call).some(listsHosts)) return undefined;
   // Its result is an object, which is true whatever the schema says.
   if (outcome !== undefined && /^safe parse(?: async)?$/.test(name)) return undefined;
   if (outcome === undefined && !ASSERTION.test(name) && r.uses.of(call).every(isGuard))

@@ -15,7 +15,7 @@ function readsBack(r: Resolution, root: number, write: number, read: number): bo
   const { program, calls } = r;
   if (root === NONE || read === NONE) return false;
   // A local variable names one object for as long as its call lasts.
-  const isLocal = program.op(root) !== Op.This && program.owner(program.owner(root)) !== NONE;
+  const isLocal = program.op(root) !== Op.This && !program.isAtTop(root);
   const readers = new Set([read]);
   for (const reader of readers) {
     const own = rootOf(r, reader);

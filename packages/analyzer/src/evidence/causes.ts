@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
 import type { Fact } from '../taint/facts.js';
-import type { Lead } from './lead.js';
+import { placeOf, type Lead } from './lead.js';
 
 /** A trace with more steps than this has left the code that received the input. */
 export const NEAR = 5;
@@ -58,9 +58,7 @@ export function withCauses(program: Program, leads: readonly Lead[], byInput: bo
   }
   return leads.map((lead) => {
     const [first, second] = groups.get(keysOf(lead)[0] ?? '') ?? [];
-    const place = second && first?.trace.at(-1)?.location;
-    return place
-      ? { ...lead, cause: `${place.file}:${place.startLine}:${place.startColumn}` }
-      : lead;
+    const sink = second && first?.trace.at(-1);
+    return sink ? { ...lead, cause: placeOf(sink) } : lead;
   });
 }

@@ -68,7 +68,7 @@ export function companionsOf(
   for (const node of nodes.filter((at) => at !== NONE && program.owner(at) === fn)) {
     for (let guard = program.guard(node); !seen.has(guard); guard = program.guard(guard)) {
       seen.add(guard);
-      if (program.op(guard) === Op.Guard && program.flag(guard) !== Branch.Completed)
+      if (program.isBranch(guard))
         need(program.operand(guard, 0), program.flag(guard) === Branch.True, 0);
     }
   }

@@ -1,16 +1,13 @@
 import type { FindingSource } from '@bug-hunter/contracts/internal';
 import type { FlowStory } from './flow-story.js';
-import type { Lead } from './lead.js';
+import { placeOf, type Lead } from './lead.js';
 import type { Locator } from './locator.js';
 
 export type Retelling = Pick<Lead, 'claim' | 'trace' | 'trigger' | 'tier' | 'reach'> & {
   source: FindingSource;
 };
 
-function startOf({ trace: [first], source }: FlowStory): string {
-  const { file, startLine, startColumn } = first?.location ?? {};
-  return [file, startLine, startColumn, source.input].join(' ');
-}
+const startOf = ({ trace, source }: FlowStory): string => `${placeOf(trace[0])} ${source.input}`;
 
 /**
  * A lead as each of its sources tells it, and as each sink that was folded into it does. Gives

@@ -41,3 +41,8 @@ interface Told {
   story: FlowStory;
   siblings(): FlowStory[] | undefined;
 }
+
+export function placeOf(step: TraceStep | undefined): string {
+  const { file, startLine, startColumn } = step?.location ?? {};
+  return `${file}:${startLine}:${startColumn}`;
+}

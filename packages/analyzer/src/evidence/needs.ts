@@ -71,13 +71,11 @@ function ofCheck(r: Resolution, check: Check, input: string): Need[] | undefined
     case 'containing':
       return oneOf('inside', [check.text]);
     case 'without':
-      return check.text !== '' && !check.text.includes(HOLE) && text.includes(check.text)
-        ? REFUSED
-        : undefined;
-    case 'unprefixed':
-      return check.text !== '' && !check.text.includes(HOLE) && text.startsWith(check.text)
-        ? REFUSED
-        : undefined;
+    case 'unprefixed': {
+      const isFound =
+        check.is === 'without' ? text.includes(check.text) : text.startsWith(check.text);
+      return isFound && check.text !== '' && !check.text.includes(HOLE) ? REFUSED : undefined;
+    }
     case 'unmatched':
       return !text.includes(HOLE) && r.patterns.test(check.pattern, text) ? REFUSED : undefined;
     case 'matched': {

@@ -82,7 +82,7 @@ export function outlineOf(
       : program
           .arguments(site)
           .flatMap((argument) => r.pointsTo.tokens(argument))
-          .filter((fn) => fn >= 0 && program.op(fn) === Op.Function && program.text(fn) === name);
+          .filter((fn) => fn >= 0 && program.is(fn, Op.Function, name));
 
   const servers = new Map(entrances.all.map(({ site }) => [packages.folderOf(site), site]));
   const isServed = (node: number): boolean =>

@@ -9,7 +9,7 @@ const MAX_TEXT = 200;
 /** A build or a server puts other text in its place. */
 const FILLED_LATER = /\{[{%]|<[%?]|\$[{A-Z]|__\w+__|[%@]\w+[%@]|^[A-Z]+(?:_[A-Z]+)+$/;
 
-const ORDERS: Readonly<Record<string, (a: number, b: number) => boolean>> = {
+export const ORDERS: Readonly<Record<string, (a: number, b: number) => boolean>> = {
   '<': (a, b) => a < b,
   '<=': (a, b) => a <= b,
   '>': (a, b) => a > b,
@@ -58,7 +58,7 @@ export class FixedValues {
         if (program.arity(node) !== 1 || first > node || program.flag(node) === Flag.Varies) return;
         const value = this.of(first, depth);
         // `None` and `null` at the top of a file wait for a value, and `...` stands for one.
-        if (value === undefined || (value === null && this.isAtTop(first))) return undefined;
+        if (value === undefined || (value === null && program.isAtTop(first))) return undefined;
         return this.isSetElsewhere(node) ? undefined : value;
       }
       case Op.Member: {
@@ -112,15 +112,11 @@ export class FixedValues {
       : ORDERS[operator]?.(a, b);
   }
 
-  private isAtTop(node: number): boolean {
-    return this.program.owner(this.program.owner(node)) === NONE;
-  }
-
   /** In Python, `module.FLAG = True`, `import *` and `globals()` can change a name of a module. */
   private isSetElsewhere(read: number): boolean {
     const { program } = this;
     const { language, base } = program.moduleOf(read);
-    if (language !== 'python' || !this.isAtTop(read)) return false;
+    if (language !== 'python' || !program.isAtTop(read)) return false;
     this.open ??= new Set(
       program
         .nodes(Op.Copy, Op.Global)

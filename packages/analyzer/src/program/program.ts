@@ -1,4 +1,5 @@
 import {
+  Branch,
   Flag,
   NONE,
   Op,
@@ -166,6 +167,12 @@ export class Program {
     return this.defined(this.keywords(call), this.ids.get(name) ?? NONE);
   }
 
+  /** The argument with one of these names, or else the one at this position; or `NONE`. */
+  passed(call: number, position: number, ...names: string[]): number {
+    const named = names.map((name) => this.keyword(call, name));
+    return named.find((node) => node !== NONE) ?? this.argument(call, position);
+  }
+
   /** Every node with one of these operations, in order. */
   nodes(...ops: Op[]): readonly number[] {
     const key = ops.join();
@@ -271,6 +278,32 @@ export class Program {
   isCall(node: number): boolean {
     const op = this.op(node);
     return op === Op.Call || op === Op.New;
+  }
+
+  /** Whether the node has this operation and this `spelling`. */
+  is(node: number, op: Op, spelling: string | RegExp): boolean {
+    if (this.op(node) !== op) return false;
+    const own = this.spelling(node);
+    return typeof spelling === 'string' ? own === spelling : spelling.test(own);
+  }
+
+  isParameterOf(node: number, fn: number): boolean {
+    return this.op(node) === Op.Parameter && this.owner(node) === fn;
+  }
+
+  /** Whether the node stands for each element of a list in turn. */
+  isElement(node: number): boolean {
+    return this.op(node) === Op.Index && this.arity(node) === 1;
+  }
+
+  /** Whether the node guards one side of a condition, and not what follows a call. */
+  isBranch(node: number): boolean {
+    return this.op(node) === Op.Guard && this.flag(node) !== Branch.Completed;
+  }
+
+  /** Whether the node is in no function but its module's. */
+  isAtTop(node: number): boolean {
+    return this.owner(this.owner(node)) === NONE;
   }
 
   isInside(node: number, fn: number): boolean {

@@ -46,3 +46,15 @@ export function classOf(program: Program, define: number): number {
   const holder = program.operand(define, 0);
   return program.text(holder) === 'prototype' ? program.operand(holder, 0) : NONE;
 }
+
+/** The `text` of both `text.split()` and `shlex.split(text)`. */
+export function subjectOf(program: Program, call: number): number {
+  const receiver = program.operand(call, 1);
+  const isFunction = receiver === NONE || program.op(program.origin(receiver)) === Op.Import;
+  return isFunction ? program.argument(call, 0) : receiver;
+}
+
+/** Whether a name or a text in the function fits. */
+export function mentions(program: Program, fn: number, words: RegExp): boolean {
+  return nodesIn(program, fn).some((at) => words.test(program.text(at)));
+}

@@ -39,7 +39,7 @@ function memberOfRe(program: Program, node: number): string | undefined {
   const member = program.origin(node);
   if (program.op(member) !== Op.Member) return undefined;
   const module = program.origin(program.operand(member, 0));
-  const isRe = program.op(module) === Op.Import && program.text(module) === 're';
+  const isRe = program.is(module, Op.Import, 're');
   return isRe ? program.text(member) : undefined;
 }
 

@@ -126,6 +126,11 @@ export class CallGraph {
     return this.inputsOf(site, parameter)[0]?.node ?? NONE;
   }
 
+  /** The values that the callees of a call return. */
+  resultsOf(site: number): number[] {
+    return this.targets.get(site).flatMap(({ fn }) => this.program.returns(fn));
+  }
+
   /** The slot with everything that `fn` returns. */
   returned(fn: number): number {
     let slot = this.returns.get(fn);
@@ -234,9 +239,7 @@ export class CallGraph {
       program.op(value) === Op.Call
         ? program.arguments(value).flatMap((at) => program.candidates(at))
         : [];
-    const handedOn = given.filter(
-      (at) => program.op(at) === Op.Parameter && program.owner(at) === fn,
-    );
+    const handedOn = given.filter((at) => program.isParameterOf(at, fn));
     if (handedOn.length === 0) return pointsTo.connect(value, result.slot);
     pointsTo.listen(value, (token) => {
       const parameter = handedOn.find((at) => pointsTo.has(at, token));
@@ -269,8 +272,7 @@ export class CallGraph {
       fn,
       (result = { slot: this.pointsTo.newSlot(), parameters: [], callbacks: [] }),
     );
-    const isOwn = (node: number): boolean =>
-      program.op(node) === Op.Parameter && program.owner(node) === fn;
+    const isOwn = (node: number): boolean => program.isParameterOf(node, fn);
     for (const value of program.returns(fn)) {
       for (const candidate of program.candidates(value)) {
         const callee =

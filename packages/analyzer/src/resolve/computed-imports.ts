@@ -10,8 +10,7 @@ const GIVEN: readonly Op[] = [Op.Parameter, Op.This];
 function partsOf({ program }: Resolution, value: number): (string | number)[] {
   const made = program.origin(value);
   if (program.op(made) === Op.Concat) return program.operands(made);
-  const isJoined =
-    program.op(made) === Op.Call && /^(?:join|resolve)$/.test(program.spelling(made));
+  const isJoined = program.is(made, Op.Call, /^(?:join|resolve)$/);
   const [base = NONE, ...rest] = isJoined ? program.arguments(made) : [];
   const isBeside = base !== NONE && program.text(base) === '__dirname';
   return isBeside ? ['.', ...rest.flatMap((part) => ['/', part])] : [];
@@ -32,7 +31,7 @@ export function linkComputedImports(r: Resolution): void {
   const { program, pointsTo } = r;
   for (const site of program.nodes(Op.Call)) {
     const callee = program.operand(site, 0);
-    if (program.op(callee) !== Op.Global || program.text(callee) !== 'require') continue;
+    if (!program.is(callee, Op.Global, 'require')) continue;
     const specifier = specifierOf(r, program.argument(site, 0));
     if (!/^\.\.?\//.test(specifier)) continue;
     const own = program.moduleOf(site);

@@ -39,7 +39,7 @@ export function holds(r: Resolution, condition: Condition, site: number): boolea
       ? select(program, site, condition.arguments)
       : constants.fieldValues(program.keywords(site), name);
   const isMet = given
-    .flatMap((node) => (field ? constants.fieldValues(node, program.intern(field)) : [node]))
+    .flatMap((node) => (field ? constants.field(node, field) : [node]))
     .some((node) => {
       const text = constants.text(node);
       if (!values) return text !== 'false' && text !== 'null';

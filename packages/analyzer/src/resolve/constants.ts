@@ -1,6 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
-import { Step } from '../program/steps.js';
 import { withReach, type Reach, type RegexDialect, type RegexUse } from '../regex/dialect.js';
 import type { Pattern } from '../regex/pattern.js';
 import type { Edges } from './edges.js';
@@ -78,6 +77,19 @@ export class Constants {
     return [...values];
   }
 
+  /** The same, by the field's name as text. */
+  field(node: number, name: string): number[] {
+    return this.fieldValues(node, this.program.intern(name));
+  }
+
+  /** The values that these fields lead to, one inside the other. */
+  inside(nodes: number[], steps: readonly number[]): number[] {
+    return steps.reduce(
+      (holders, step) => holders.flatMap((at) => this.fieldValues(at, step)),
+      nodes,
+    );
+  }
+
   /** The text of a string, number or literal, when all of it is known. */
   text(node: number): string | undefined {
     const text = node === NONE ? HOLE : this.template(node);
@@ -147,14 +159,13 @@ export class Constants {
     const wrapped = program.argument(at, 0);
     if (program.isCall(at))
       return wrapped !== NONE && depth < 2 ? this.members(wrapped, depth + 1) : [];
-    const writes = this.edges.atPlace(at)?.visibleTo(Step.Element) ?? [];
-    return writes.map(({ toSteps }) => program.string(toSteps[0] ?? NONE));
+    return this.edges.fieldsOf(at).map(({ toSteps }) => program.string(toSteps[0] ?? NONE));
   }
 
   /** A library's `sep`, as in `path.sep` and `os.sep`. */
   private isSeparator(member: number): boolean {
     const { program, pointsTo } = this;
-    if (program.op(member) !== Op.Member || program.text(member) !== 'sep') return false;
+    if (!program.is(member, Op.Member, 'sep')) return false;
     return pointsTo?.tokens(program.operand(member, 0)).some((token) => token < 0) ?? false;
   }
 }

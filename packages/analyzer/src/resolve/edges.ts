@@ -86,6 +86,11 @@ export class Edges {
     return this.places.get(this.placeOf.of(node));
   }
 
+  /** The writes to any field or element of the place. */
+  fieldsOf(node: number): readonly Edge[] {
+    return this.atPlace(node)?.visibleTo(Step.Element) ?? [];
+  }
+
   /** Lets `onToken` see the identities that values have gained. */
   refresh(): void {
     this.isStale = true;

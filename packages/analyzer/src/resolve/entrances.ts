@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, memoized } from '@bug-hunter/code-index/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
 import { MultiMap } from '../program/multi-map.js';
 import type { LinkedModule, Program } from '../program/program.js';
@@ -65,7 +65,6 @@ export class Entrances {
   private readonly byHandler: MultiMap<number, Entrance> = new MultiMap();
   private readonly byStage: MultiMap<number, Entrance> = new MultiMap();
   private readonly byHelper: MultiMap<number, Entrance> = new MultiMap();
-  private readonly reached: Map<number, ReadonlySet<Entrance>> = new Map();
 
   constructor(
     private readonly program: Program,
@@ -95,10 +94,11 @@ export class Entrances {
 
   /** Those whose handler or middleware holds the node, or calls the code that does. */
   reaching(node: number): ReadonlySet<Entrance> {
+    return this.running(this.program.owner(node));
+  }
+
+  private readonly running = memoized((start: number): ReadonlySet<Entrance> => {
     const { program, calls } = this;
-    const start = program.owner(node);
-    const known = this.reached.get(start);
-    if (known) return known;
     const found = new Set<Entrance>();
     const seen = new Set([start]);
     for (const fn of seen) {
@@ -113,7 +113,6 @@ export class Entrances {
       for (const entrance of this.byHelper.get(fn)) found.add(entrance);
       seen.add(program.owner(fn));
     }
-    this.reached.set(start, found);
     return found;
-  }
+  });
 }

@@ -60,6 +60,11 @@ export class Heap {
     return token >= 0 && this.program.op(token) === Op.Function;
   }
 
+  /** The functions that a value may be. */
+  functionsAt(node: number): number[] {
+    return this.pointsTo.tokens(node).filter((token) => this.isFunction(token));
+  }
+
   /** A class's prototype and all its instances are one token. */
   instanceOf(fn: number): number {
     const self = this.program.operand(fn, 0);

@@ -1,4 +1,4 @@
-import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, memoized, remember } from '@bug-hunter/code-index/internal';
 import type { Resolution } from './resolution.js';
 
 /** What is known of the class of a value. */
@@ -11,7 +11,6 @@ interface Family {
 
 /** Tells the instances of two classes apart, though the classes have one base. */
 export class Kin {
-  private readonly byValue: Map<number, Family | undefined> = new Map();
   private readonly byClasses: Map<string, Family> = new Map();
 
   constructor(private readonly r: Resolution) {}
@@ -37,19 +36,14 @@ export class Kin {
     return this.familyOf(this.r.program.origin(instance))?.makers.has(self) ?? true;
   }
 
-  private familyOf(value: number): Family | undefined {
-    if (this.byValue.has(value)) return this.byValue.get(value);
+  private readonly familyOf = memoized((value: number): Family | undefined => {
     const { program, pointsTo, heap } = this.r;
     const classes = pointsTo.tokens(value).filter((token) => program.op(token) === Op.This);
-    const key = classes.toSorted((a, b) => a - b).join();
-    let family = this.byClasses.get(key);
-    if (!family) {
+    if (classes.length === 0 || pointsTo.isSaturated(value)) return undefined;
+    return remember(this.byClasses, classes.toSorted((a, b) => a - b).join(), () => {
       const makers = new Set(classes.flatMap((own) => [own, ...heap.descendants(own)]));
       const members = new Set([...makers, ...classes.flatMap((own) => heap.ancestry(own))]);
-      this.byClasses.set(key, (family = { makers, members }));
-    }
-    const isKnown = classes.length > 0 && !pointsTo.isSaturated(value);
-    this.byValue.set(value, isKnown ? family : undefined);
-    return this.byValue.get(value);
-  }
+      return { makers, members };
+    });
+  });
 }

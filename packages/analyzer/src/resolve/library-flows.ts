@@ -1,7 +1,8 @@
-import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import type { Flow } from '../models/api-graph.js';
 import { CONTENT, Step } from '../program/steps.js';
 import { EACH_PARAMETER, type Position } from '../models/selector.js';
+import { MultiMap } from '../program/multi-map.js';
 import type { Input } from './call-graph.js';
 import type { Edge } from './edges.js';
 import type { Resolution } from './resolution.js';
@@ -29,12 +30,9 @@ function convertsText({ from, to, effect = 'decode' }: Flow): boolean {
 /** Turns the flow rows of a library call into edges, and moves identities along them. */
 export class LibraryFlows {
   /** What to do with the argument when a function that a library made is called, by its token. */
-  private readonly settlers: Map<number, ((call: number) => void)[]> = new Map();
+  private readonly settlers: MultiMap<number, (call: number) => void> = new MultiMap();
   /** The paths that are the same at every call, as no argument names a field of theirs. */
   private readonly fixedPaths: Map<Position, number[]> = new Map();
-
-  /** By name: the objects and classes that are written with such a method. */
-  private owners: Map<number, Set<number>> | undefined;
 
   constructor(private readonly r: Resolution) {}
 
@@ -80,9 +78,7 @@ export class LibraryFlows {
     if (!from.steps.includes('(0)')) return this.values(site, from).forEach(link);
     // The data is what a function of the library's making is called with, such as `resolve`.
     const made = this.r.program.operand(site, 0);
-    const settlers = this.settlers.get(made) ?? [];
-    this.settlers.set(made, settlers);
-    settlers.push((call) => {
+    this.settlers.add(made, (call) => {
       const input = this.r.calls.input(call, 0);
       if (input) link(input);
     });
@@ -120,10 +116,9 @@ export class LibraryFlows {
 
   /** Whether `token` is a function that a library made, which `call` has now been given to. */
   settle(token: number, call: number): void {
-    const settlers = this.settlers.get(token);
-    if (!settlers) return;
+    if (!this.settlers.has(token)) return;
     this.r.described.add(call);
-    for (const settle of settlers) settle(call);
+    for (const settle of this.settlers.get(token)) settle(call);
   }
 
   /** The fields of a map that is made from pairs which are all written out, with their keys. */
@@ -244,7 +239,7 @@ export class LibraryFlows {
   private withoutOwners({ site, byName }: Edge, node: number, steps: readonly number[]): number {
     const { program, pointsTo } = this.r;
     if (!byName || steps.length === 0 || node !== program.operand(site, 1)) return node;
-    const owners = (this.owners ??= this.findOwners()).get(program.name(program.operand(site, 0)));
+    const owners = this.owners().get(program.name(program.operand(site, 0)));
     if (!owners) return node;
     const slot = pointsTo.newSlot();
     pointsTo.listen(node, (token) => {
@@ -253,13 +248,14 @@ export class LibraryFlows {
     return slot;
   }
 
-  private findOwners(): Map<number, Set<number>> {
+  /** By name: the objects and classes that are written with such a method. */
+  private readonly owners = memoized((): Map<number, Set<number>> => {
     const { program } = this.r;
     const owners = new Map<number, Set<number>>();
     for (const field of program.nodes(Op.Define)) {
       if (program.op(program.origin(program.operand(field, 1))) !== Op.Function) continue;
       const holder = program.origin(program.operand(field, 0));
-      const isOfClass = program.op(holder) === Op.Member && program.text(holder) === 'prototype';
+      const isOfClass = program.is(holder, Op.Member, 'prototype');
       const token = isOfClass
         ? program.operand(program.origin(program.operand(holder, 0)), 0)
         : holder;
@@ -267,7 +263,7 @@ export class LibraryFlows {
       owners.set(name, (owners.get(name) ?? new Set<number>()).add(token));
     }
     return owners;
-  }
+  });
 
   private follow(node: number, steps: readonly number[]): number {
     const { pointsTo, heap, calls } = this.r;

@@ -196,10 +196,7 @@ export class LibraryUses {
     for (const row of selector.sinks)
       this.sinks.add(row.kind, { ...use, steps, row, byName: selector.byName });
     if (selector.marks.includes('content-type')) {
-      const nodes = steps.reduce(
-        (holders, step) => holders.flatMap((at) => this.r.constants.fieldValues(at, step)),
-        [use.node],
-      );
+      const nodes = this.r.constants.inside([use.node], steps);
       // What a handler returns is handed over by no call.
       const site = use.site === NONE ? use.node : use.site;
       for (const node of nodes) this.marks.add('content-type', { site, node });

@@ -1,4 +1,4 @@
-import { NONE, Op, remember } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized, remember } from '@bug-hunter/code-index/internal';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import type { Entrance } from './entrances.js';
 import type { Resolution } from './resolution.js';
@@ -10,7 +10,6 @@ const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|::1)$/;
 
 /** Tells the entry points that only the person who has started the program can call. */
 export class LocalTools {
-  private byPackage: Map<string, number[]> | undefined;
   private readonly known: Map<string, boolean> = new Map();
 
   constructor(private readonly r: Resolution) {}
@@ -25,12 +24,8 @@ export class LocalTools {
     return remember(this.known, key, () =>
       kind === 'tool'
         ? this.usesOnlyStdio(this.callsThatMayServe(site))
-        : this.usesOnlyLoopback(this.callsIn(folder)),
+        : this.usesOnlyLoopback(this.calls().get(folder) ?? []),
     );
-  }
-
-  private callsIn(folder: string): number[] {
-    return this.calls().get(folder) ?? [];
   }
 
   /** Another package may import the server, and give it a transport. */
@@ -39,12 +34,10 @@ export class LocalTools {
     return [...this.calls().values()].filter(([at = NONE]) => packages.canImport(at, site)).flat();
   }
 
-  private calls(): Map<string, number[]> {
+  private readonly calls = memoized((): Map<string, number[]> => {
     const { program, packages } = this.r;
-    return (this.byPackage ??= groupBy(program.nodes(Op.Call, Op.New), (call) =>
-      packages.folderOf(call),
-    ));
-  }
+    return groupBy(program.nodes(Op.Call, Op.New), (call) => packages.folderOf(call));
+  });
 
   private usesOnlyStdio(calls: readonly number[]): boolean {
     const transports = calls.flatMap((call) => this.transportOf(call) ?? []);
@@ -58,16 +51,14 @@ export class LocalTools {
     if (OVER_NETWORK.test(name)) return 'network';
     const server = constants.definition(program.operand(call, 1));
     if (name !== 'run' || !/^(?:FastMCP|MCPServer)$/.test(program.spelling(server))) return;
-    const named = program.keyword(call, 'transport');
-    const given = named === NONE ? program.argument(call, 0) : named;
+    const given = program.passed(call, 0, 'transport');
     return given === NONE ? 'stdio' : (constants.text(given) ?? 'network');
   }
 
   private usesOnlyLoopback(calls: readonly number[]): boolean {
     const { program, constants } = this.r;
-    const host = program.intern('host');
     const isOnLoopback = (call: number): boolean =>
-      [program.argument(call, 1), ...constants.fieldValues(program.argument(call, 0), host)].some(
+      [program.argument(call, 1), ...constants.field(program.argument(call, 0), 'host')].some(
         (value) => LOOPBACK.test(constants.text(value) ?? ''),
       );
     const listens = calls.filter((call) => program.spelling(call) === 'listen');

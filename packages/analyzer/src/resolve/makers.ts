@@ -46,9 +46,7 @@ export class Makers {
       calls.inputsOf(call.site, to).flatMap((input) => {
         const value = program.origin(input.node);
         const isHandedOn =
-          input.steps.length === 0 &&
-          program.op(value) === Op.Parameter &&
-          program.owner(value) === outer?.call.fn;
+          input.steps.length === 0 && outer && program.isParameterOf(value, outer.call.fn);
         return isHandedOn ? passed(outer, value) : [{ ...input, site: call.site }];
       });
     return made?.flatMap((making) => passed(making, parameter));
@@ -92,9 +90,7 @@ export class Makers {
         else for (const result of program.returns(call.fn)) add(result, { call, outer });
       }
       if (targets.length > 0) continue;
-      const isOfOuter =
-        program.op(value) === Op.Parameter && program.owner(value) === outer?.call.fn;
-      if (isOfOuter) {
+      if (outer && program.isParameterOf(value, outer.call.fn)) {
         add(calls.argumentFor(outer.call.site, value), outer.outer);
         continue;
       }

@@ -28,7 +28,7 @@ export class Methods {
         (program.op(value) === Op.Call &&
           !pointsTo.isSaturated(value) &&
           program.arguments(value).some((at) => program.op(at) === Op.Function));
-      const functions = pointsTo.tokens(value).filter((token) => heap.isFunction(token));
+      const functions = heap.functionsAt(value);
       if (functions.length === 0) continue;
       this.names.add(name);
       for (const fn of isWritten ? functions : []) this.byName.add(name, { fn, holder });

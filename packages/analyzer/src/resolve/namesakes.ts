@@ -100,7 +100,7 @@ export class Namesakes {
       const kind = packages.canImport(site, fn) ? kindOf(method) : undefined;
       if (!kind || this.isStub(fn) || !this.fits(method, wanted)) continue;
       // A function that is called without its holder is a module's, or else a callback.
-      if (program.operand(site, 1) === NONE && program.owner(program.owner(fn)) !== NONE) continue;
+      if (program.operand(site, 1) === NONE && !program.isAtTop(fn)) continue;
       if (found.get(fn)?.kind !== 'inferred') found.set(fn, { site, fn, kind });
     }
     return [...found.values()];

@@ -109,9 +109,7 @@ export class OwnRows {
   /** `symbol` is the dotted name so far, by which a function that is not exported is found. */
   private find(selector: ApiNode, values: number[], functions: number[], symbol: string): void {
     const { program, pointsTo, heap } = this.r;
-    const called = values.flatMap((value) =>
-      pointsTo.tokens(value).filter((token) => heap.isFunction(token)),
-    );
+    const called = values.flatMap((value) => heap.functionsAt(value));
     for (const fn of called) this.functionsOf.add(selector, fn);
     for (const value of values)
       if (program.op(value) !== Op.This) this.selectors.add(value, selector);

@@ -3,8 +3,6 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from '../program/program.js';
 import { isWithin, waysTo, type PackageInfo } from './conventions.js';
 
-export type Threat = 'application' | 'library';
-
 const ROOT = '.';
 /** Of the languages whose servers carry scripts along for their pages. */
 const SERVER_MANIFEST =
@@ -75,10 +73,6 @@ export class Packages {
 
   isInDeployment(node: number): boolean {
     return waysTo(this.program.moduleOf(node).path).some((folder) => this.isDeployed(folder));
-  }
-
-  threatAt(node: number): Threat {
-    return this.manifestOf(node)?.private ? 'application' : 'library';
   }
 
   /** Whether `target` is in the package of `node`, or in one that it imports, however indirectly. */

@@ -19,6 +19,10 @@ export function resolve(resolution: Resolution): Resolution {
     do resolver.settle();
     while (resolution.library.decideWaiting());
   };
+  resolution.settle = (): void => {
+    decide();
+    resolution.constants.use(resolution.pointsTo);
+  };
   applyConventions(resolution);
   linkComputedImports(resolution);
   resolver.settle();
@@ -27,29 +31,22 @@ export function resolve(resolution: Resolution): Resolution {
   applySignatures(resolution);
   decide();
   resolution.ownRows.bind();
-  decide();
-  resolution.constants.use(resolution.pointsTo);
+  resolution.settle();
   const methods = new Methods(resolution);
   const dispatch = new Dispatch(resolution, methods);
   dispatch.run();
   callWrapped(resolution);
   resolution.constants.use(undefined);
-  decide();
-  resolution.constants.use(resolution.pointsTo);
+  resolution.settle();
   new Namesakes(resolution, methods, (node) => dispatch.required(node)).run(() => {
     resolution.constants.use(undefined);
     resolver.settle();
   });
   resolution.constants.use(undefined);
   resolution.ownRows.bindCalls();
-  decide();
-  resolution.constants.use(resolution.pointsTo);
+  resolution.settle();
   findExported(resolution);
   linkSavedFiles(resolution);
-  resolution.settle = (): void => {
-    decide();
-    resolution.constants.use(resolution.pointsTo);
-  };
   return resolution;
 }
 

@@ -25,8 +25,7 @@ function valuesOfSelectors(r: Resolution): MultiMap<ApiNode, number> {
   for (let node = 0; node < program.size; node++) {
     const isField = program.op(node) === Op.Member;
     const loop = isField ? program.origin(program.operand(node, 0)) : node;
-    const isLoop = program.op(loop) === Op.Index && program.arity(loop) === 1;
-    for (const token of isLoop ? pointsTo.tokens(program.operand(loop, 0)) : []) {
+    for (const token of program.isElement(loop) ? pointsTo.tokens(program.operand(loop, 0)) : []) {
       const iterated = token < 0 ? api.node(token).members.get(ITERATED) : undefined;
       const selector = isField ? iterated?.members.get(program.text(node)) : iterated;
       if (selector) values.add(selector, node);

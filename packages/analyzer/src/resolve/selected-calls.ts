@@ -21,7 +21,7 @@ export function callSelected({ program, pointsTo, heap, calls }: Resolution): vo
       .tokens(program.operand(selection, 0))
       .flatMap((token) => (token < 0 ? [] : [...heap.fieldsOf(token, seen)]))
       .filter(([name]) => name > NONE && program.string(name).startsWith(program.text(selection)))
-      .flatMap(([, slot]) => pointsTo.tokens(slot).filter((token) => heap.isFunction(token)));
+      .flatMap(([, slot]) => heap.functionsAt(slot));
     for (const site of sites) {
       for (const fn of new Set(functions)) calls.invoke({ site, fn, kind: 'selected' });
     }

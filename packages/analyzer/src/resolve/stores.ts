@@ -58,7 +58,7 @@ function copiedFrom({ program, places }: Resolution, store: number): number {
 /** The function whose first argument is `target`, when it has further ones to copy from. */
 function functionFilledBy({ program }: Resolution, target: number): number {
   for (const candidate of program.candidates(target)) {
-    const isFirstOfList = program.op(candidate) === Op.Member && program.text(candidate) === '0';
+    const isFirstOfList = program.is(candidate, Op.Member, '0');
     const parameter = isFirstOfList ? program.origin(program.operand(candidate, 0)) : candidate;
     const fn = program.owner(parameter);
     if (program.operand(fn, isFirstOfList ? 1 : 2) === parameter) return fn;

@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized, remember } from '@bug-hunter/code-index/internal';
 import { Step } from '../program/steps.js';
 import type { Invocation } from './call-graph.js';
 import type { Resolution } from './resolution.js';
@@ -11,7 +11,6 @@ type Fired = Invocation[] | 'unknown';
  */
 export class Subscriptions {
   private readonly fired: Map<Invocation, Fired> = new Map();
-  private readonly keys: Map<number, number> = new Map();
 
   constructor(private readonly r: Resolution) {}
 
@@ -20,13 +19,8 @@ export class Subscriptions {
    * registered for. `unknown` when the names cannot be compared, and nothing for any other call.
    */
   callsFor(call: Invocation): Fired | undefined {
-    const { program } = this.r;
-    const { site } = call;
-    let key = this.keys.get(site);
-    if (key === undefined) this.keys.set(site, (key = this.keyOf(program.operand(site, 0))));
-    if (key === NONE) return undefined;
-    if (!this.fired.has(call)) this.fired.set(call, this.findFired(call, key));
-    return this.fired.get(call);
+    const key = this.keyAt(call.site);
+    return key === NONE ? undefined : remember(this.fired, call, () => this.findFired(call, key));
   }
 
   private findFired({ site, fn }: Invocation, key: number): Fired {
@@ -50,25 +44,21 @@ export class Subscriptions {
       for (const user of uses.of(value)) {
         if (program.op(user) === Op.Read) values.add(user);
         const isDefine = program.op(user) === Op.Define && program.operand(user, 1) === value;
-        const siblings = isDefine
-          ? edges
-              .atPlace(program.operand(user, 0))
-              ?.visibleTo(Step.Element)
-              .map(({ from }) => from)
-          : undefined;
+        const siblings = isDefine ? edges.fieldsOf(program.operand(user, 0)) : [];
         const beside =
           program.isCall(user) && program.operand(user, 0) !== value
             ? program.arguments(user)
-            : siblings;
-        names.push(...(beside ?? []).flatMap((at) => constants.text(at) ?? []));
+            : siblings.map(({ from }) => from);
+        names.push(...beside.flatMap((at) => constants.text(at) ?? []));
       }
     }
     return names;
   }
 
-  /** The computed key by which the list that holds a callee is picked, or `NONE`. */
-  private keyOf(callee: number): number {
+  /** The computed key by which the list that holds a call's callee is picked, or `NONE`. */
+  private readonly keyAt = memoized((call: number): number => {
     const { program, calls, edges, constants, pointsTo } = this.r;
+    const callee = program.operand(call, 0);
     // Each value, with whether the callee is in one of its elements.
     const values = new Map([[program.origin(callee), false]]);
     for (const [value, isList] of values) {
@@ -107,7 +97,7 @@ export class Subscriptions {
       } else program.choices(value)?.forEach((choice) => add(choice, isList));
     }
     return NONE;
-  }
+  });
 
   /** Whether lists are put in an object under computed keys, and not written out in it. */
   private isFilledByName(holder: number): boolean {

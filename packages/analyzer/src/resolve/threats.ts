@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { Op, remember } from '@bug-hunter/code-index/internal';
+import { Op, memoized, remember } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import type { Channel } from '../models/schema.js';
 import { isWithin, waysTo, type PackageInfo } from './conventions.js';
@@ -17,20 +17,18 @@ const OF_PAGE = /^(?:window|document|parent|top|opener)$/;
 
 /** Says which code is a library's, and so must expect whatever its users give it. */
 export class Threats {
-  private published: ReadonlySet<number> | undefined;
   /** The packages that have entry points, and those whose published code is given requests. */
   private serving: ReadonlySet<string> | undefined;
   private reading: ReadonlySet<string> | undefined;
   private readonly inHouse: Map<string, boolean> = new Map();
   private readonly servers: Map<PackageInfo, boolean> = new Map();
   private workers: ReadonlySet<number> | undefined;
-  private hooks: ReadonlySet<number> | undefined;
 
   constructor(private readonly r: Resolution) {}
 
   /** Whether other people load the node's module as a library. Ask once the entry points are known. */
   isPublished(node: number): boolean {
-    return (this.published ??= this.findPublished()).has(this.r.program.moduleOf(node).base);
+    return this.published().has(this.r.program.moduleOf(node).base);
   }
 
   /**
@@ -108,8 +106,7 @@ export class Threats {
 
   /** Whether a parameter is given the project that is being built, as that of a bundler's hook is. */
   isHook(parameter: number): boolean {
-    this.hooks ??= this.findHooks();
-    return this.hooks.has(this.r.program.owner(parameter)) || this.isInBuildTool(parameter);
+    return this.hooks().has(this.r.program.owner(parameter)) || this.isInBuildTool(parameter);
   }
 
   /** Whether a library reads this input, and cannot count on a server to have limited its length. */
@@ -145,9 +142,9 @@ export class Threats {
     });
   }
 
-  private findHooks(): Set<number> {
+  private readonly hooks = memoized((): ReadonlySet<number> => {
     const { program, pointsTo, heap, constants } = this.r;
-    const [name, handler] = [program.intern('name'), program.intern('handler')];
+    const name = program.intern('name');
     const plugins = program
       .nodes(Op.Define)
       .filter((field) => BUNDLER_HOOK.test(program.text(field)))
@@ -156,14 +153,14 @@ export class Threats {
     const fields = [...new Set(plugins)].flatMap((object) => [...heap.fieldsOf(object, new Set())]);
     const values = fields.flatMap(([, slot]) => pointsTo.tokens(slot)).filter((at) => at >= 0);
     // A hook with options is written `{ order, handler }`.
-    const handlers = values.flatMap((value) => constants.fieldValues(value, handler));
+    const handlers = values.flatMap((value) => constants.field(value, 'handler'));
     return new Set([...values, ...handlers.flatMap((value) => pointsTo.tokens(value))]);
-  }
+  });
 
-  private findPublished(): Set<number> {
+  private readonly published = memoized((): ReadonlySet<number> => {
     const { program, packages, imports } = this.r;
     const entries = program.modules.filter(({ path, base, language }) => {
-      if (packages.threatAt(base) === 'application') return false;
+      if (packages.manifestOf(base)?.private) return false;
       // Python's applications are published too, to be installed and not to be imported.
       if (language === 'python' && (this.isInHouse(base) || this.shipsServer(base))) return false;
       const { entries = [], bins = [] } = packages.manifestOf(base) ?? {};
@@ -174,7 +171,7 @@ export class Threats {
       return !isRun && !packages.isInForeignProject(base);
     });
     return new Set([...imports.closure(entries)].map(({ base }) => base));
-  }
+  });
 }
 
 function holdsRequest({ members, aliases }: ApiNode, depth: number = 0): boolean {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { memoized } from '@bug-hunter/code-index/internal';
+import { memoized, remember } from '@bug-hunter/code-index/internal';
 import { z } from 'zod';
 import type { Program } from '../program/program.js';
 import { REQUIREMENT_FILES, oldestVersion } from './requirements.js';
@@ -40,12 +40,10 @@ export class Versions {
   }
 
   private oldestIn(dir: string, name: string): [number, number] | undefined {
-    const key = `${name} ${dir}`;
-    if (!this.oldest.has(key)) {
+    return remember(this.oldest, `${name} ${dir}`, () => {
       const texts = REQUIREMENT_FILES.map((file) => this.read(posix.join(dir, file)));
-      this.oldest.set(key, texts.map((text) => oldestVersion(text, name)).find(Boolean));
-    }
-    return this.oldest.get(key);
+      return texts.map((text) => oldestVersion(text, name)).find(Boolean);
+    });
   }
 
   private readonly manifest = memoized((dir: string): ReadonlyMap<string, string> => {

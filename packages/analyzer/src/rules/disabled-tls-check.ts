@@ -30,9 +30,7 @@ function isChosen({ r: { program }, locator }: RuleContext, node: number): boole
 /** A server's options, a connection to this machine, or a file that reads the certificate itself. */
 function isHarmless({ r: { program, constants } }: RuleContext, node: number): boolean {
   const options = program.origin(program.operand(node, 0));
-  const hosts = ['host', 'hostname'].flatMap((name) =>
-    constants.fieldValues(options, program.intern(name)),
-  );
+  const hosts = ['host', 'hostname'].flatMap((name) => constants.field(options, name));
   if (hosts.some((host) => /^(?:localhost|127\.|::1)/.test(constants.text(host) ?? '')))
     return true;
   for (const at of nodesIn(program, program.moduleOf(node).base)) {
@@ -80,14 +78,12 @@ function isProbe({ r: { program }, locator }: RuleContext, node: number): boolea
 }
 
 function report(cx: RuleContext, node: number, claim: string): void {
-  const lead = cx.leadAt(node, 'any certificate is accepted from here on', {
+  const isIdle = isForTests(cx, node) || isProbe(cx, node);
+  cx.reportAt(node, 'any certificate is accepted from here on', {
     claim,
     trigger: 'A machine on the network path answers with a self-signed certificate',
-    tier: 'structural',
+    questions: isIdle ? ['Does this connection carry anything of value?'] : [],
   });
-  const isIdle = isForTests(cx, node) || isProbe(cx, node);
-  const questions = isIdle ? ['Does this connection carry anything of value?'] : [];
-  cx.report({ ...lead, questions });
 }
 
 export const disabledTlsCheck: Rule = {

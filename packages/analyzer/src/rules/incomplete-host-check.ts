@@ -45,16 +45,14 @@ export const incompleteHostCheck: Rule = {
       const purpose = purposeOf(cx.r, call);
       // One more address that a block-list stops is no way past it.
       if (purpose === 'blocks') continue;
-      const lead = cx.leadAt(call, 'another domain passes this test', {
-        claim: 'A host is checked by a substring.',
-        trigger: `The address ${bypass}`,
-        tier: 'structural',
-      });
       // A host name or a referrer is as often tested to pick a behaviour as to grant trust.
       const name = program.spelling(program.operand(call, 1));
       const isInDoubt = /^host/i.test(name) || (purpose === 'chooses' && /referr?er/i.test(name));
-      const questions = isInDoubt ? ['Does this test decide whether to trust the host?'] : [];
-      cx.report({ ...lead, questions });
+      cx.reportAt(call, 'another domain passes this test', {
+        claim: 'A host is checked by a substring.',
+        trigger: `The address ${bypass}`,
+        questions: isInDoubt ? ['Does this test decide whether to trust the host?'] : [],
+      });
     }
   },
 };

@@ -8,7 +8,7 @@ const FILTER_NAME = /sanit|valid|safe|secur|clean|filter|allow|escape|xss|link|h
 
 /** The texts that a comparison or a modelled test holds a value against. */
 function testedTexts({ program, constants, library }: Resolution, node: number): string[] {
-  const isComparison = program.op(node) === Op.Operator && /^[=!]=$/.test(program.text(node));
+  const isComparison = program.is(node, Op.Operator, /^[=!]=$/);
   if (!isComparison && !library.guards.has(node)) return [];
   const operands = program.operands(node, isComparison ? 0 : 1).filter((at) => at !== NONE);
   return operands.flatMap((operand) => {
@@ -60,12 +60,10 @@ export const incompleteSchemeCheck: Rule = {
       if (!first || markup.has(fn) || found.some(({ scheme }) => scheme === 'data')) continue;
       // Routers also ask for this scheme, only to leave such links alone.
       if (!FILTER_NAME.test(cx.locator.symbol(first.node) ?? 'link')) continue;
-      const lead = cx.leadAt(first.node, 'this lets a data: URL through', {
+      cx.reportAt(first.node, 'this lets a data: URL through', {
         claim: 'A URL check rejects javascript: but not data:.',
         trigger: 'The URL data:text/html,<script>alert(1)</script> passes this check',
-        tier: 'structural',
       });
-      cx.report(lead);
     }
   },
 };

@@ -29,12 +29,10 @@ export const insecureDownload: Rule = {
       if (first === NONE || !/^(http|ftp):/.test(constants.template(first))) continue;
       const url = constants.template(node).replaceAll(HOLE, '…');
       if (!DOWNLOAD.test(url)) continue;
-      const lead = cx.leadAt(node, 'nothing proves who sent this file', {
+      cx.reportAt(node, 'nothing proves who sent this file', {
         claim: 'A program or archive is downloaded without TLS.',
         trigger: `Someone on the network answers the request for ${url} with their own file`,
-        tier: 'structural',
       });
-      cx.report(lead);
     }
   },
 };

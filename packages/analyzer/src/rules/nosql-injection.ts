@@ -1,7 +1,6 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import { withCauses } from '../evidence/causes.js';
 import type { Lead } from '../evidence/lead.js';
-import { Step } from '../program/steps.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Sink } from '../resolve/library-uses.js';
@@ -36,13 +35,11 @@ function conditions(r: Resolution, filter: number, depth: number = 0): [string, 
     return program.operands(made).flatMap((element) => conditions(r, element, depth + 1));
   }
   if (program.op(made) !== Op.Object) return [['', filter]];
-  return (edges.atPlace(made)?.visibleTo(Step.Element) ?? []).flatMap(
-    ({ from, toSteps: [step] }) => {
-      const field = step === undefined ? undefined : program.string(step);
-      if (field === undefined || GROUPS.test(field)) return conditions(r, from, depth + 1);
-      return field === '' || field.startsWith('$') ? [] : [[field, from] as [string, number]];
-    },
-  );
+  return edges.fieldsOf(made).flatMap(({ from, toSteps: [step] }) => {
+    const field = step === undefined ? undefined : program.string(step);
+    if (field === undefined || GROUPS.test(field)) return conditions(r, from, depth + 1);
+    return field === '' || field.startsWith('$') ? [] : [[field, from] as [string, number]];
+  });
 }
 
 function isFilteredEverywhere({ program }: Resolution): boolean {

@@ -22,7 +22,7 @@ export const FAULT_RULES: readonly Rule[] = SYNTAX_RULES.map(({ tier, note, ...r
       if (kind !== rule.id) continue;
       const isGiven = omitted !== undefined && isAlwaysGiven(cx.r, node, omitted);
       const questions = isGiven ? [`Does any caller leave ${omitted} out? None is known.`] : [];
-      cx.report({ ...cx.leadAt(node, note, { claim, trigger, tier }), questions });
+      cx.reportAt(node, note, { claim, trigger, tier, questions });
     }
   },
 }));

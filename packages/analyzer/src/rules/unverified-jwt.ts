@@ -42,15 +42,12 @@ const POLICY: Policy = {
 function isTrusted({ program, places, bodies }: Resolution, call: number): boolean {
   const isClaim = (node: number): boolean =>
     program.candidates(node).some((at) => places.root(places.of(at)) === call);
-  for (const at of bodies.within(program.owner(call))) {
-    const [op, name] = [program.op(at), program.text(at)];
-    if (op === Op.Store && /^(?:user|userId|currentUser|auth|session)$/.test(name)) {
-      if (isClaim(program.operand(at, 1))) return true;
-    } else if (op === Op.Member && /^(?:roles?|admin|isAdmin|permissions|scopes?)$/.test(name)) {
-      if (isClaim(program.operand(at, 0))) return true;
-    }
-  }
-  return false;
+  const trusts = (at: number): boolean =>
+    program.is(at, Op.Store, /^(?:user|userId|currentUser|auth|session)$/)
+      ? isClaim(program.operand(at, 1))
+      : program.is(at, Op.Member, /^(?:roles?|admin|isAdmin|permissions|scopes?)$/) &&
+        isClaim(program.operand(at, 0));
+  return bodies.within(program.owner(call)).some(trusts);
 }
 
 function decodingLead(cx: RuleContext, { node, site }: Sink): Lead | undefined {
@@ -140,11 +137,7 @@ export function authenticate(req, res, next) {
       )
         continue;
       const { claim, trigger } = setting;
-      const lead = cx.leadAt(sink.node, 'this weakens the check', {
-        claim,
-        trigger,
-        tier: 'structural',
-      });
+      const lead = cx.leadAt(sink.node, 'this weakens the check', { claim, trigger });
       cx.report(variety.startsWith('expiry') ? { ...lead, severity: 'Medium' } : lead);
     }
   },

@@ -1,5 +1,5 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { nodesIn } from '../program/structure.js';
+import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { mentions, nodesIn } from '../program/structure.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Rule } from './rule.js';
 import { destinationsOf } from './shared/destinations.js';
@@ -88,8 +88,7 @@ function weakSourceOf(r: Resolution, value: number): number | undefined {
 
 function isAboutLogins({ program }: Resolution, node: number): boolean {
   const { base, path } = program.moduleOf(node);
-  if (ABOUT_LOGINS.test(path)) return true;
-  return nodesIn(program, base).some((at) => ABOUT_LOGINS.test(program.text(at)));
+  return ABOUT_LOGINS.test(path) || mentions(program, base, ABOUT_LOGINS);
 }
 
 /** Whether the node's function, or one that calls it, signs in or sets a cookie. */
@@ -123,8 +122,7 @@ function guardsNothing(r: Resolution, value: number): boolean {
   });
   const own = new Set(destinations?.map((one) => one.value));
   const isSelfTest = ({ user }: { user: number }): boolean =>
-    program.op(user) === Op.Operator &&
-    /^[!=]=$/.test(program.text(user)) &&
+    program.is(user, Op.Operator, /^[!=]=$/) &&
     program.operands(user).every((side) => own.has(side));
   return own.size > 0 && (destinations ?? []).every(isSelfTest);
 }
@@ -167,17 +165,15 @@ def create_reset_token():
   run(cx) {
     const { r, locator } = cx;
     const { program } = r;
-    const names = new Map<number, 'secret' | 'maybe' | 'other'>();
+    const kindOf = memoized((name: number): 'secret' | 'maybe' | 'other' => {
+      const words = wordsOf(program.string(name));
+      return SECRET.test(words) ? 'secret' : MAYBE_SECRET.test(words) ? 'maybe' : 'other';
+    });
     for (const node of program.nodes(Op.Store, Op.Define, Op.Read, Op.Function)) {
       const op = program.op(node);
       const isWrite = op === Op.Store || op === Op.Define;
       const name = program.text(node);
-      let kind = names.get(program.name(node));
-      if (!kind) {
-        const words = wordsOf(name);
-        kind = SECRET.test(words) ? 'secret' : MAYBE_SECRET.test(words) ? 'maybe' : 'other';
-        names.set(program.name(node), kind);
-      }
+      const kind = kindOf(program.name(node));
       if (kind === 'other') continue;
       const values =
         op === Op.Function ? program.returns(node) : [isWrite ? program.operand(node, 1) : node];

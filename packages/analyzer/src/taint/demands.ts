@@ -1,4 +1,4 @@
-import { Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, memoized, remember } from '@bug-hunter/code-index/internal';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { mayName } from './keys.js';
@@ -90,8 +90,7 @@ export class Demands {
     const holder = program.origin(program.operand(callee, 0));
     if (program.op(callee) !== Op.Member || program.op(holder) !== Op.This) return undefined;
     const key = `${callee} ${fn}`;
-    if (!this.holders.has(key)) this.holders.set(key, this.holding(holder, callee, fn));
-    const instance = this.holders.get(key);
+    const instance = remember(this.holders, key, () => this.holding(holder, callee, fn));
     return instance && { holder, instance };
   }
 

@@ -51,15 +51,13 @@ export class ErrorObjects {
   /** Whether the class is one of the language's errors, or extends one. */
   private makesError(site: number): boolean {
     const { program } = this.r;
-    return this.lineOf(site).some(
-      (type) => program.op(type) === Op.Global && ERROR_CLASS.test(program.text(type)),
-    );
+    return this.lineOf(site).some((type) => program.is(type, Op.Global, ERROR_CLASS));
   }
 
   private lineOf(site: number): number[] {
-    const { program, pointsTo, heap } = this.r;
+    const { program, heap } = this.r;
     const classesAt = (node: number): number[] => {
-      const own = pointsTo.tokens(node).filter((token) => heap.isFunction(token));
+      const own = heap.functionsAt(node);
       return own.length > 0 ? own : [program.origin(node)];
     };
     if (!this.parents) {

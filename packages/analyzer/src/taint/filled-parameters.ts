@@ -39,13 +39,8 @@ export function keptByModel(r: Resolution, site: number, path: Path): Knowledge 
   const isDeclared = declaredValues(r, classes, path.head).length > 0;
   if (!isDeclared || classes.every((own) => r.heap.libraryParents(own).length === 0))
     return undefined;
-  const steps = path.steps();
-  if (!holdsText(r, site, steps, 0)) return SAFE;
-  return vettedByClass(
-    r,
-    site,
-    steps.map((step) => r.program.string(step)),
-  );
+  if (!holdsText(r, site, path.steps(), 0)) return SAFE;
+  return vettedByClass(r, site, path.names(r.program));
 }
 
 /**
@@ -60,7 +55,7 @@ export function filledParameter(r: Resolution, node: number, path: Path): Origin
   // The code names the keys of a model and of `**kwargs`.
   const isDeclared = program.flag(node) === Flag.Keywords || classesOf(r, node).length > 0;
   if (isDeclared && steps[0] === Step.Key) return undefined;
-  const fields = steps.map((step) => program.string(step));
+  const fields = path.names(program);
   const isNamed = program.flag(node) !== Flag.Keywords;
   // Only a route's own placeholders arrive as `**kwargs`, unless the row says otherwise.
   if (!isNamed && row.channel !== 'params' && !row.kwargs) return undefined;

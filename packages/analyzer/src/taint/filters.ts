@@ -125,7 +125,7 @@ export class Filters {
   private holders(node: number, path: Path, subjects: readonly number[]): Holders {
     const { program, places } = this.r;
     if (path.isCut) return new Map();
-    let fields = path.steps().map((step) => program.string(step));
+    let fields = path.names(program);
     const holders = new Map(subjects.map((place, at) => [place, fields.slice(at)]));
     for (let at = program.origin(node); program.op(at) === Op.Member;) {
       fields = [program.text(at), ...fields];
@@ -144,7 +144,10 @@ export class Filters {
       const isWhole = from === this.r.program.operand(site, 1) && fromSteps.length === 0;
       if (isWhole && cutsShort(this.r, site)) state = this.ofField(SHORT, state);
       const name = this.r.program.spelling(site);
-      if (name === 'filter') state = this.ofField(this.guards.quantifiers.kept(site, FIELD), state);
+      if (name === 'filter') {
+        const kept = this.guards.quantifiers.accepted(this.r.program.argument(site, 0), FIELD);
+        state = this.ofField(kept, state);
+      }
       // A function that takes a path or an open file is given the file.
       if (this.policy.kind === 'path' && OPEN_FILE.test(name) && !(state & Bit.Text)) return 0;
     }

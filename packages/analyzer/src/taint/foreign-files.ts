@@ -49,7 +49,7 @@ export class ForeignFiles {
     if (row.channel === 'download') return !this.isChosen(origin);
     if (row.channel !== 'content' || !row.route.endsWith(CONTENT)) return false;
     const { program, edges } = this.r;
-    const file = this.given(node, 0, 'name', 'file', 'filename');
+    const file = program.passed(node, 0, 'name', 'file', 'filename');
     const from =
       this.originOf(file, [Step.Content]) ?? this.originOf(program.keyword(node, 'fileobj'), []);
     if (from?.row.channel === 'download') return !this.isChosen(from);
@@ -62,7 +62,7 @@ export class ForeignFiles {
     const { program, places } = this.r;
     const call = program.isCall(node) ? node : places.root(places.of(node));
     const position = /^(?:request|stream)$/.test(program.spelling(call)) ? 1 : 0;
-    const chooser = this.originOf(this.given(call, position, 'url'), []);
+    const chooser = this.originOf(program.passed(call, position, 'url'), []);
     return chooser?.row.channel === 'download' ? !TEXTS.test(fields[0] ?? '') : Boolean(chooser);
   }
 
@@ -72,12 +72,6 @@ export class ForeignFiles {
     const made = constants.definition(path);
     const last = program.isCall(made) ? (program.arguments(made).at(-1) ?? NONE) : made;
     return last !== NONE && /(?:^|\/)[\w.-]{1,200}\.\w+$/.test(constants.template(last));
-  }
-
-  private given(call: number, position: number, ...keywords: string[]): number {
-    const { program } = this.r;
-    const named = keywords.map((name) => program.keyword(call, name));
-    return named.find((node) => node !== NONE) ?? program.argument(call, position);
   }
 
   private originOf(node: number, steps: readonly number[]): Origin | undefined {

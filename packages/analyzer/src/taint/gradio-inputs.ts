@@ -12,8 +12,8 @@ const FILE_SHORTCUT = /^(?:file|files|image|audio|video)$/;
 const PLAIN_SHORTCUT = /^(?:number|slider|checkbox|state)$/;
 
 function heldBy(r: Resolution, component: number): Holds {
-  const { api, pointsTo, constants, versions } = r;
-  const is = (type: string): boolean => pointsTo.tokens(component).includes(api.type(type).token);
+  const { constants, versions } = r;
+  const is = (type: string): boolean => r.isA(component, type);
   const shortcut = constants.text(component) ?? '';
   if (is('GradioFile') || FILE_SHORTCUT.test(shortcut)) return 'file';
   // Before version 4, the server does not compare a value with the choices.
@@ -47,11 +47,9 @@ function givenAt(r: Resolution, site: number, position: number): Holds {
   const call = isDecorator ? program.origin(program.operand(site, 0)) : site;
   const name = program.spelling(call);
   if (name === 'ChatInterface' && position < 2) return 'text';
-  const field = program.intern(name === 'ChatInterface' ? 'additional_inputs' : 'inputs');
-  const [given = program.argument(call, name === 'on' ? 2 : 1)] = constants.fieldValues(
-    program.keywords(call),
-    field,
-  );
+  const field = name === 'ChatInterface' ? 'additional_inputs' : 'inputs';
+  const placed = program.argument(call, name === 'on' ? 2 : 1);
+  const [given = placed] = constants.field(program.keywords(call), field);
   if (given === NONE || constants.text(given) === 'null') return 'nothing';
   const at = name === 'ChatInterface' ? position - 2 : position;
   const components = componentsIn(r, given).slice(0, at + 1);

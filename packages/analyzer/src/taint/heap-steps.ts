@@ -38,10 +38,9 @@ export class HeapSteps {
     const next = this.crossings.across(edge, fact);
     if (!next || this.names(edge, fact) || program.op(edge.site) === Op.Define) return next;
     const holder = places.root(places.of(edge.to));
-    const isLongLived = holder === NONE || program.owner(program.owner(holder)) === NONE;
+    const isLongLived = holder === NONE || program.isAtTop(holder);
     const isNear =
-      program.isInside(fact.node, program.owner(edge.site)) &&
-      program.owner(program.owner(edge.site)) !== NONE;
+      program.isInside(fact.node, program.owner(edge.site)) && !program.isAtTop(edge.site);
     const isMixed =
       program.op(holder) === Op.This &&
       program.origin(edge.to) === holder &&
@@ -85,8 +84,7 @@ export class HeapSteps {
           program.isUnder(node, program.guard(site)),
       );
     // Flask's `g` is one name for each request's own object, and is followed along the chain.
-    const isPerRequest =
-      program.owner(program.owner(program.origin(node))) === NONE && isExchange(this.r, node);
+    const isPerRequest = program.isAtTop(program.origin(node)) && isExchange(this.r, node);
     for (const edge of this.visible(writes, fact)) {
       if (isPerRequest && program.owner(edge.site) !== program.owner(node)) continue;
       if (latest && (edge.site < latest.site || edge.site > node)) continue;
@@ -181,10 +179,7 @@ export class HeapSteps {
     const { program, pointsTo, heap } = this.r;
     const holder = program.origin(edge.to);
     if (program.op(token) === Op.This && this.throughGetter(edge, token, fact, walk)) return;
-    if (
-      program.op(token) !== Op.This ||
-      (program.op(holder) === Op.Member && program.text(holder) === 'prototype')
-    ) {
+    if (program.op(token) !== Op.This || program.is(holder, Op.Member, 'prototype')) {
       const demands = token < 0 ? [] : [this.demands.toBe(holder, token)];
       return this.followFor(demands, edge, token, fact, walk);
     }

@@ -37,14 +37,13 @@ export function copiedByPairs({ program }: Resolution, { site, from, toSteps }: 
   if (program.op(site) !== Op.StoreIndex || toSteps[0] !== Step.Element) return NONE;
   const pairOf = (part: number, position: string): number => {
     const made = program.origin(part);
-    const isPart = program.op(made) === Op.Member && program.text(made) === position;
+    const isPart = program.is(made, Op.Member, position);
     return isPart ? program.origin(program.operand(made, 0)) : NONE;
   };
   const pair = pairOf(from, '1');
   if (program.op(pair) !== Op.Index || pair !== pairOf(program.operand(site, 2), '0')) return NONE;
   const listing = program.origin(program.operand(pair, 0));
-  if (program.op(listing) !== Op.Call || !/^(?:items|entries)$/.test(program.spelling(listing)))
-    return NONE;
+  if (!program.is(listing, Op.Call, /^(?:items|entries)$/)) return NONE;
   return program.operand(listing, program.arity(listing) > 2 ? 2 : 1);
 }
 
@@ -57,8 +56,7 @@ export function isSelective({ program }: Resolution, site: number): boolean {
 /** For the variable of a loop over a list that is written out and never changed: its names. */
 function namesListed(r: Resolution, key: number): number[] | undefined {
   const { program, constants, edges, calls } = r;
-  let list =
-    program.op(key) === Op.Index && program.arity(key) === 1 ? program.operand(key, 0) : NONE;
+  let list = program.isElement(key) ? program.operand(key, 0) : NONE;
   const [fed, other] = program.op(key) === Op.Parameter ? edges.into.get(key) : [];
   const isOnly = fed && !other && calls.callers.get(program.owner(key)).length === 1;
   if (isOnly && fed.fromSteps.join() === `${Step.Element}` && fed.toSteps.length === 0)
@@ -87,7 +85,7 @@ export function mayName(r: Resolution, key: number, field: number): boolean {
 
 /** The two sides of `value === 'text'`. */
 function caseOf({ program }: Resolution, test: number): [value: number, text: number] | undefined {
-  if (program.op(test) !== Op.Operator || program.text(test) !== '==') return undefined;
+  if (!program.is(test, Op.Operator, '==')) return undefined;
   const [value = NONE, text = NONE] = program.operands(test).map((at) => program.origin(at));
   return program.op(text) === Op.String ? [value, program.name(text)] : undefined;
 }

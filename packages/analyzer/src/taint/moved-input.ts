@@ -102,16 +102,9 @@ export class MovedInput {
       program.op(node) === Op.Read &&
       program.op(program.origin(node)) === Op.Member &&
       program.owner(program.origin(node)) !== program.owner(node);
-    if (
-      !library.entries.has(node) &&
-      !isNamed &&
-      !(
-        program.op(node) === Op.Member &&
-        !this.writes.isExchange(program.operand(node, 0)) &&
-        program.owner(program.owner(node)) !== NONE
-      )
-    )
-      return;
+    const isField = program.op(node) === Op.Member && !program.isAtTop(node);
+    const enters = isNamed || (isField && !this.writes.isExchange(program.operand(node, 0)));
+    if (!enters && !library.entries.has(node)) return;
     const readers = entrances.reaching(node);
     // On a route that is not mapped, the call that adds it may still show which stage sets the field.
     const owners = readers.size > 0 ? [] : edges.map(({ site }) => program.owner(site));

@@ -3,10 +3,8 @@ import { followsVerdict } from '../checks/verdicts.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { validatedBySchema } from '../validation/forms.js';
 import { Parses } from '../validation/parses.js';
-import { SchemaReader } from '../validation/schemas.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
-import type { Path } from './paths.js';
 import { Bit, isAlive, ofAnyType } from './bits.js';
 
 /** Narrows a state by the calls that have parsed a value with a schema. */
@@ -14,7 +12,6 @@ export class ParseChecks {
   constructor(
     private readonly r: Resolution,
     private readonly filters: Filters,
-    private readonly reader: SchemaReader,
     private readonly parses: Parses,
   ) {}
 
@@ -31,7 +28,7 @@ export class ParseChecks {
     if (parse.schema !== NONE) {
       const known = parse.isForm
         ? validatedBySchema(this.r, parse.schema, path.steps())
-        : this.reader.read(parse.schema, this.names(path), walk.keys);
+        : this.parses.reader.read(parse.schema, path.names(this.r.program), walk.keys);
       state = this.filters.ofField(known, state);
     }
     if (isAlive(state) && (state & Bit.Unvetted || walk.allow('unread-check', node))) {
@@ -74,15 +71,12 @@ export class ParseChecks {
         if (site > node || !program.isInside(node, program.owner(site))) continue;
         const givesObject = (this.parses.at.get(site)?.holders.length ?? 0) > 0;
         if (!throws && !followsVerdict(program, node, site, givesObject)) continue;
-        state = this.filters.ofField(this.reader.readGiven(parse, this.names(path)), state);
+        const known = this.parses.reader.readGiven(parse, path.names(program));
+        state = this.filters.ofField(known, state);
       }
       at = program.origin(at);
       if (program.op(at) !== Op.Member || path.isCut) return state;
       path = path.prepend(program.name(at));
     }
-  }
-
-  private names(path: Path): string[] {
-    return path.steps().map((step) => this.r.program.string(step));
   }
 }

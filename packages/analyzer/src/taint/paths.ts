@@ -1,4 +1,5 @@
 import { NONE } from '@bug-hunter/code-index/internal';
+import type { Program } from '../program/program.js';
 import { Step } from '../program/steps.js';
 
 const MAX_LENGTH = 5;
@@ -45,6 +46,11 @@ export class Path {
 
   steps(): readonly number[] {
     return this.all;
+  }
+
+  /** The name of each step's field, and '' where it has none. */
+  names(program: Program): string[] {
+    return this.all.map((step) => program.string(step));
   }
 
   prepend(step: number): Path {

@@ -26,8 +26,7 @@ export class PickedCallees {
       for (const value of program.returns(fn).flatMap((result) => program.candidates(result))) {
         const isField = program.op(value) === Op.Member;
         const parameter = isField ? program.origin(program.operand(value, 0)) : value;
-        if (program.op(parameter) !== Op.Parameter || program.owner(parameter) !== fn)
-          return undefined;
+        if (!program.isParameterOf(parameter, fn)) return undefined;
         const [given] = calls.inputsOf(site, parameter);
         const tokens = pointsTo.tokens(given?.node ?? NONE);
         if (!given || given.steps.length > 0 || tokens.length === 0) return undefined;

@@ -32,8 +32,7 @@ export function meetsBackslash(r: Resolution, site: number): boolean {
   const { program, bodies, patterns } = r;
   return [...bodies.of(program.owner(site))].some((node) => {
     if (program.op(node) === Op.String) return program.text(node) === '\\';
-    const isReplace =
-      program.op(node) === Op.Call && /^(?:replace|sub)/.test(program.spelling(node));
+    const isReplace = program.is(node, Op.Call, /^(?:replace|sub)/);
     const pattern = isReplace ? replacementAt(r, node, true)?.pattern : undefined;
     return pattern !== undefined && patterns.test(pattern, '\\') !== false;
   });

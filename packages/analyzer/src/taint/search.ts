@@ -2,7 +2,7 @@ import { NONE } from '@bug-hunter/code-index/internal';
 import type { Guards } from '../checks/guards.js';
 import type { Knowledge } from '../checks/knowledge.js';
 import type { Resolution } from '../resolve/resolution.js';
-import type { Schemas } from '../validation/parses.js';
+import type { Parses } from '../validation/parses.js';
 import type { Fact, Walk } from './facts.js';
 import { Filters } from './filters.js';
 import type { ExchangeWrites } from './moved-input.js';
@@ -51,13 +51,13 @@ export class Search {
     private readonly r: Resolution,
     guards: Guards,
     policy: Policy,
-    schemas: Schemas,
+    parses: Parses,
     writes: ExchangeWrites,
     private readonly onExhausted: (node: number) => void,
   ) {
     this.policy = compile(policy);
-    this.filters = new Filters(r, guards, this.policy, schemas.reader);
-    this.stepper = new Stepper(r, this.filters, this.policy, schemas, writes);
+    this.filters = new Filters(r, guards, this.policy, parses.reader);
+    this.stepper = new Stepper(r, this.filters, this.policy, parses, writes);
     this.tracers = this.newTracers();
   }
 

@@ -172,9 +172,8 @@ export function parameterAt(
   if ((op !== Op.Parameter && op !== Op.Rest) || !exported.has(program.owner(node)))
     return undefined;
   if (!threats.isPublished(node) && program.moduleOf(node).language === 'python') return undefined;
-  const steps = path.steps();
-  if (program.flag(node) === Flag.Scalar || steps.includes(Step.Result)) return undefined;
-  return { node, row: EXPORTED_PARAMETER, fields: steps.map((step) => program.string(step)) };
+  if (program.flag(node) === Flag.Scalar || path.steps().includes(Step.Result)) return undefined;
+  return { node, row: EXPORTED_PARAMETER, fields: path.names(program) };
 }
 
 function descend(

@@ -3,7 +3,7 @@ import { pruningBefore } from '../checks/pruned-keys.js';
 import { Step, isDigit, keysOf } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { suppliedTo } from '../validation/decorated.js';
-import type { Schemas } from '../validation/parses.js';
+import type { Parses } from '../validation/parses.js';
 import { CallSteps } from './call-steps.js';
 import { Rank, rankOf } from './channels.js';
 import { Demands } from './demands.js';
@@ -41,18 +41,18 @@ export class Stepper {
     private readonly r: Resolution,
     private readonly filters: Filters,
     private readonly policy: CompiledPolicy,
-    schemas: Schemas,
+    parses: Parses,
     writes: ExchangeWrites,
   ) {
-    this.parses = new ParseChecks(r, filters, schemas.reader, schemas.parses);
-    this.routes = new RouteChecks(r, filters, schemas.reader);
+    this.parses = new ParseChecks(r, filters, parses);
+    this.routes = new RouteChecks(r, filters, parses.reader);
     this.demands = new Demands(r);
     this.errorObjects = new ErrorObjects(r);
     this.errors = new ThrownErrors(r, this.errorObjects);
     this.implicit = new ImplicitCalls(r);
     this.heap = new HeapSteps(r, filters, policy, this.demands);
     this.moved = new MovedInput(r, writes, this.heap, filters);
-    this.calls = new CallSteps(r, this.heap, filters, policy, this.demands, schemas.parses);
+    this.calls = new CallSteps(r, this.heap, filters, policy, this.demands, parses);
   }
 
   step(arrived: Fact, walk: Walk): void {

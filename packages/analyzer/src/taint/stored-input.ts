@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, remember } from '@bug-hunter/code-index/internal';
 import { BY_EXPOSURE } from '@bug-hunter/contracts/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Slot, SlotWrite, Stores } from '../stores/stores.js';
@@ -49,9 +49,7 @@ export class StoredInput {
   ): Saved | undefined {
     const before = (this.compiled.beforeStore?.(state) ?? state) | Bit.Unvetted;
     for (const slot of slots) {
-      const key = `${slot.id} ${before}`;
-      if (!this.known.has(key)) this.known.set(key, this.inSlot(slot, before));
-      const saved = this.known.get(key);
+      const saved = remember(this.known, `${slot.id} ${before}`, () => this.inSlot(slot, before));
       if (saved) return saved;
     }
     return undefined;

@@ -42,9 +42,7 @@ export function vettedByClass(
   const { program, library, constants } = r;
   const classes = classesOf(r, holder);
   if (name === undefined || classes.length === 0) return undefined;
-  const defaults = constants
-    .fieldValues(holder, program.intern(name))
-    .map((at) => program.origin(at));
+  const defaults = constants.field(holder, name).map((at) => program.origin(at));
   const isInClass = (site: number): boolean =>
     classes.some((self) => {
       const body = program.owner(self);

@@ -57,9 +57,7 @@ function ofField(
   if (option('child') !== NONE)
     return ofField(r, program.origin(option('child')), steps.slice(1), depth + 1);
   if (r.descendsFrom(field, 'RegexField')) {
-    const source = constants.text(
-      option('regex') === NONE ? program.argument(field, 0) : option('regex'),
-    );
+    const source = constants.text(program.passed(field, 0, 'regex'));
     return matching(source === undefined ? undefined : translatePattern(source, ''));
   }
   if (r.descendsFrom(field, 'NestedForm') && depth < MAX_NESTING) {
@@ -126,8 +124,7 @@ export function formValidation(r: Resolution, site: number): Parse | undefined {
   if (program.spelling(site) !== 'is_valid') return undefined;
   const schema = program.origin(program.operand(site, 1));
   if (!program.isCall(schema) || classesAt(r, schema).length === 0) return undefined;
-  const named = program.keyword(schema, 'data');
-  const input = named === NONE ? program.argument(schema, 0) : named;
+  const input = program.passed(schema, 0, 'data');
   const throws = constants.text(program.keyword(site, 'raise_exception')) === 'true';
   return input === NONE
     ? undefined

@@ -30,7 +30,11 @@ export class Parses {
   readonly schemaParameters: Set<number> = new Set();
   readonly isEmpty: boolean = true;
 
-  constructor(r: Resolution, schemas: SchemaReader) {
+  /** It is shared by all searches. */
+  readonly reader: SchemaReader;
+
+  constructor(r: Resolution) {
+    const schemas = (this.reader = new SchemaReader(r));
     const { program, places, constants } = r;
     for (const site of program.nodes(Op.Call)) {
       const form = superValidation(r, schemas, site) ?? schemaLoad(r, site);
@@ -75,16 +79,5 @@ export class Parses {
         root = program.origin(program.operand(root, 1));
       if (program.op(root) === Op.Parameter) this.schemaParameters.add(root);
     }
-  }
-}
-
-/** The schemas of one program, shared by all searches. */
-export class Schemas {
-  readonly reader: SchemaReader;
-  readonly parses: Parses;
-
-  constructor(r: Resolution) {
-    this.reader = new SchemaReader(r);
-    this.parses = new Parses(r, this.reader);
   }
 }

@@ -11,9 +11,7 @@ export function declaredInput(
   handler: number,
   [name = '']: readonly string[],
 ): Knowledge | undefined {
-  const field = uses
-    .of(handler)
-    .find((at) => program.op(at) === Op.Define && program.text(at) === 'fn');
+  const field = uses.of(handler).find((at) => program.is(at, Op.Define, 'fn'));
   const inputs = reader.option(program.operand(field ?? NONE, 0), 'inputs');
   if (inputs === NONE) return undefined;
   const rules = reader.option(inputs, name);

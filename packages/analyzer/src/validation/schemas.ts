@@ -1,6 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { all, any, type Applied, type Knowledge } from '../checks/knowledge.js';
-import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { givenToForm } from './forms.js';
 import { SAFE, TEXT, UNREAD, cappedAt, matching, ruleNamed, shown } from './rules-of-fields.js';
@@ -99,9 +98,9 @@ export class SchemaReader {
 
   /** The value of an option in an object that is written out. */
   option(object: number, name: string): number {
-    const { program, constants } = this.r;
+    const { constants } = this.r;
     if (object === NONE) return NONE;
-    return constants.fieldValues(constants.definition(object), program.intern(name))[0] ?? NONE;
+    return constants.field(constants.definition(object), name)[0] ?? NONE;
   }
 
   private given(parameter: number): number[] {
@@ -132,7 +131,7 @@ export class SchemaReader {
       case Op.Member: {
         const base = constants.definition(program.operand(at, 0));
         if (program.text(at) === 'shape') return this.schema(base, fields, depth + 1);
-        if (program.op(base) !== Op.Member || program.text(base) !== 'shape') return UNREAD;
+        if (!program.is(base, Op.Member, 'shape')) return UNREAD;
         return this.schema(base, [program.text(at), ...fields], depth + 1);
       }
       case Op.Call: {
@@ -292,7 +291,7 @@ export class SchemaReader {
     if (field === undefined || field === '') return true;
     return checks
       .flatMap((check) => bodies.within(constants.definition(check)))
-      .some((at) => program.op(at) === Op.Member && program.text(at) === field);
+      .some((at) => program.is(at, Op.Member, field));
   }
 
   private shape(object: number, fields: readonly string[], depth: number): Knowledge | undefined {
@@ -304,18 +303,10 @@ export class SchemaReader {
     const writes = edges.atPlace(at);
     const read = (node: number): Knowledge | undefined => this.schema(node, rest, depth + 1);
     const copied = (writes?.copies() ?? []).map(({ from }) => this.schema(from, fields, depth + 4));
-    const named = name === '' ? this.fieldsOf(at) : [this.option(at, name)];
+    const named =
+      name === '' ? edges.fieldsOf(at).map(({ from }) => from) : [this.option(at, name)];
     const own = named.filter((node) => node !== NONE);
     return either(own.length > 0 && name !== '' ? own.map(read) : [...own.map(read), ...copied]);
-  }
-
-  private fieldsOf(object: number): number[] {
-    return (
-      this.r.edges
-        .atPlace(object)
-        ?.visibleTo(Step.Element)
-        .map(({ from }) => from) ?? []
-    );
   }
 
   /** An object is a JSON Schema, or else a schema for each of its fields. */

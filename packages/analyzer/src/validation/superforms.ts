@@ -16,8 +16,7 @@ function asksVerdict({ program }: Resolution, site: number): boolean {
   return nodesIn(program, program.owner(site)).some(
     (node) =>
       program.origin(program.operand(node, 0)) === site &&
-      (program.op(node) === Op.Return ||
-        (program.op(node) === Op.Member && program.text(node) === 'valid')),
+      (program.op(node) === Op.Return || program.is(node, Op.Member, 'valid')),
   );
 }
 

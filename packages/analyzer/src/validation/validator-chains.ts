@@ -49,14 +49,12 @@ function followsValue({ program }: Resolution, exit: number, read: number): bool
 
 /** Whether something among the later parts of a route, or what they call, stops a bad request. */
 function verdictOf(r: Resolution, later: readonly number[]): 'heeded' | 'unknown' | 'ignored' {
-  const { program, pointsTo, heap, calls } = r;
-  const functionsOf = (value: number): number[] =>
-    [
-      value,
-      ...(program.isCall(program.origin(value)) ? program.arguments(program.origin(value)) : []),
-    ]
-      .flatMap((at) => pointsTo.tokens(at))
-      .filter((token) => heap.isFunction(token));
+  const { program, heap, calls } = r;
+  const functionsOf = (value: number): number[] => {
+    const made = program.origin(value);
+    const given = program.isCall(made) ? program.arguments(made) : [];
+    return [value, ...given].flatMap((at) => heap.functionsAt(at));
+  };
   const functions = new Set(later.flatMap(functionsOf));
   for (const fn of functions) {
     const nodes = nodesIn(program, fn);
@@ -92,10 +90,7 @@ export function shownByChain(
       if (rule.startsWith('to')) return ruleNamed(rule);
       if (program.spelling(chain[at + 1] ?? NONE) === 'not') return undefined;
       if (rule === 'isLength' && verdict === 'heeded') {
-        const [max = NONE] = constants.fieldValues(
-          program.argument(link, 0),
-          program.intern('max'),
-        );
+        const [max = NONE] = constants.field(program.argument(link, 0), 'max');
         return cappedAt(r, max);
       }
       const shown =

@@ -1,4 +1,4 @@
-import { Form, Op, memoized } from '@bug-hunter/code-index/internal';
+import { Form, Op, memoized, remember } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../../models/api-graph.js';
 import { MultiMap } from '../../program/multi-map.js';
 import type { Methods } from '../methods.js';
@@ -120,14 +120,12 @@ export class Dispatch {
     const { methods } = this;
     if (typeof shape === 'number' && methods.isMade(shape) && methods.has(shape, name))
       return [shape];
-    let byName = this.holders.get(shape);
-    if (!byName) this.holders.set(shape, (byName = new Map<number, readonly number[]>()));
-    let holders = byName.get(name);
-    if (holders) return holders;
-    const own = [...(typeof shape === 'number' ? [shape] : []), ...this.implementersOf(shape)];
-    const kin = own.flatMap((token) => [token, ...this.r.heap.descendants(token)]);
-    byName.set(name, (holders = [...new Set(kin)].filter((token) => methods.has(token, name))));
-    return holders;
+    const byName = remember(this.holders, shape, () => new Map<number, readonly number[]>());
+    return remember(byName, name, () => {
+      const own = [...(typeof shape === 'number' ? [shape] : []), ...this.implementersOf(shape)];
+      const kin = own.flatMap((token) => [token, ...this.r.heap.descendants(token)]);
+      return [...new Set(kin)].filter((token) => methods.has(token, name));
+    });
   }
 
   /** A class that the code never makes an instance of stands for its heirs. */

@@ -1,5 +1,6 @@
-import { Form, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Form, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolution.js';
+import type { Shapes } from './shapes.js';
 import { TypeNames } from './type-names.js';
 
 /** The `Applied` form that gives a generic type its arguments, and the one around that. */
@@ -22,22 +23,15 @@ export const RESULT = '()';
 /** The fields in which holders such as a Vue `Ref` keep their content. */
 const CONTENT = new Set([ELEMENT, RESULT, 'value', 'current']);
 
-/** What forms ask about the values that they name. */
-export interface Values {
-  of(node: number): readonly Shape[];
-  part(shapes: readonly Shape[], name: string): Shape[];
-}
-
 /** Reads declared types. */
 export class Forms {
   private readonly names: TypeNames;
-  private readonly plain: Map<number, Written> = new Map();
   private readonly known: Map<number, readonly Shape[]> = new Map();
   private readonly projecting: Set<number> = new Set();
 
   constructor(
     private readonly r: Resolution,
-    private readonly values: Values,
+    private readonly shapes: Shapes,
   ) {
     this.names = new TypeNames(r);
   }
@@ -69,11 +63,10 @@ export class Forms {
   }
 
   private written(form: number, given: Arguments | undefined): Written {
-    if (given) return { form, given };
-    let shape = this.plain.get(form);
-    if (!shape) this.plain.set(form, (shape = { form, given }));
-    return shape;
+    return given ? { form, given } : this.plain(form);
   }
+
+  private readonly plain = memoized((form: number): Written => ({ form, given: undefined }));
 
   private collect(
     type: number,
@@ -91,11 +84,11 @@ export class Forms {
       case Form.Method:
         return void found.add(this.written(type, given));
       case Form.Like:
-        return this.values.of(first).forEach((shape) => found.add(shape));
+        return this.shapes.of(first).forEach((shape) => found.add(shape));
       case Form.Part:
         if (this.projecting.has(type)) return;
         this.projecting.add(type);
-        for (const shape of this.values.part(this.read(first, given), program.text(type)))
+        for (const shape of this.shapes.part(this.read(first, given), program.text(type)))
           found.add(shape);
         return void this.projecting.delete(type);
       case Form.Applied:

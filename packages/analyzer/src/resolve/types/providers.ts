@@ -1,6 +1,5 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../../program/multi-map.js';
-import { Step } from '../../program/steps.js';
 import type { Resolution } from '../resolution.js';
 
 /** A name, or else the node that makes a class, a symbol or a token. */
@@ -52,9 +51,9 @@ export class Providers {
   }
 
   keyOf(node: number): Key | undefined {
-    const { program, constants, pointsTo, heap } = this.r;
+    const { program, constants, heap } = this.r;
     if (node === NONE) return undefined;
-    const functions = pointsTo.tokens(node).filter((token) => heap.isFunction(token));
+    const functions = heap.functionsAt(node);
     if (functions.length === 1) return functions[0];
     const made = constants.definition(node);
     if (program.op(made) === Op.String) return program.text(made);
@@ -106,7 +105,7 @@ export class Providers {
   private addEntries(object: number): void {
     const { program, edges } = this.r;
     if (program.op(object) !== Op.Object) return;
-    for (const { from, toSteps } of edges.atPlace(object)?.visibleTo(Step.Element) ?? [])
+    for (const { from, toSteps } of edges.fieldsOf(object))
       this.add(program.string(toSteps[0] ?? NONE), from);
   }
 }

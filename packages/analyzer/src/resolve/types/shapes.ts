@@ -3,7 +3,7 @@ import { MultiMap } from '../../program/multi-map.js';
 import { Step } from '../../program/steps.js';
 import type { Edge } from '../edges.js';
 import type { Resolution } from '../resolution.js';
-import { ELEMENT, Forms, RESULT, type Shape, type Values } from './forms.js';
+import { ELEMENT, Forms, RESULT, type Shape } from './forms.js';
 import { Providers, RECIPES, type Key } from './providers.js';
 
 /** Past these a value says nothing of its type, and its calls are matched by name. */
@@ -15,7 +15,7 @@ const NOTHING: readonly Shape[] = [];
  * What declarations and containers say that a value may be, where no flow shows it. It errs towards
  * more: a shape counts only for a member that it has.
  */
-export class Shapes implements Values {
+export class Shapes {
   readonly forms: Forms;
   /** The types and decorators of each value. */
   readonly declared: MultiMap<number, number> = new MultiMap();
@@ -33,7 +33,7 @@ export class Shapes implements Values {
     this.providers = new Providers(r);
     for (const node of program.nodes(Op.Annotate, Op.Declare)) {
       const value = program.origin(program.operand(node, 0));
-      const isPrototype = program.op(value) === Op.Member && program.text(value) === 'prototype';
+      const isPrototype = program.is(value, Op.Member, 'prototype');
       const type = program.operand(node, 1);
       if (isPrototype) this.ofClass.add(program.operand(program.operand(value, 0), 0), type);
       else this.declared.add(value, type);

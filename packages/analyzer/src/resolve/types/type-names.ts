@@ -1,4 +1,4 @@
-import { Form, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Form, Op } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../../program/multi-map.js';
 import type { Resolution } from '../resolution.js';
 
@@ -33,8 +33,7 @@ export class TypeNames {
   private inModule(imported: number, name: number): readonly number[] {
     const { program, pointsTo } = this.r;
     return pointsTo.tokens(imported).flatMap((exports) => {
-      const isModule =
-        program.op(exports) === Op.Object && program.owner(program.owner(exports)) === NONE;
+      const isModule = program.op(exports) === Op.Object && program.isAtTop(exports);
       return isModule ? this.exportedBy(exports, name) : [];
     });
   }

@@ -1,5 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { Step } from '../../program/steps.js';
+import { subjectOf } from '../../program/structure.js';
 import { wordsOf } from '../../program/words.js';
 import { HOLE } from '../../resolve/constants.js';
 import type { Sink } from '../../resolve/library-uses.js';
@@ -130,9 +131,7 @@ class ListReader {
       return fewOf(values.flatMap((at) => this.list(at, depth)));
     }
     const name = program.spelling(call);
-    const receiver = program.operand(call, 1);
-    const isFunction = receiver === NONE || program.op(program.origin(receiver)) === Op.Import;
-    const subject = isFunction ? program.argument(call, 0) : receiver;
+    const subject = subjectOf(program, call);
     if (KEEPS_LIST.test(name)) return this.list(subject, depth);
     if (name === 'concat')
       return inTurn(program.operands(call, 1).map((at) => this.list(at, depth)));
@@ -181,9 +180,8 @@ function wordsAt(r: Resolution, reader: ListReader, { site, node, steps, row }: 
     return /_exec$/.test(program.spelling(site)) ? reader.elements(values, 0) : [];
   // `const [file, ...rest] = words`
   const head = program.origin(first);
-  if (program.op(head) === Op.Member && program.text(head) === '0')
-    return reader.list(program.operand(head, 0));
-  const [list = second] = constants.fieldValues(second, program.intern('args'));
+  if (program.is(head, Op.Member, '0')) return reader.list(program.operand(head, 0));
+  const [list = second] = constants.field(second, 'args');
   return inTurn([reader.first(first), list === NONE ? [[]] : reader.list(list)]);
 }
 

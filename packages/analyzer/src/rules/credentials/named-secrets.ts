@@ -91,11 +91,9 @@ function inSettings(
 /** Such a class reads each field from the environment first. */
 function isEnvironmentDefault({ program }: Resolution, node: number): boolean {
   const owner = classOf(program, node);
-  const parents =
-    owner === NONE
-      ? []
-      : program.nodes(Op.Inherit).filter((at) => program.operand(at, 0) === owner);
-  return parents.some((at) => program.spelling(program.operand(at, 1)) === 'BaseSettings');
+  const inherits = (at: number): boolean =>
+    program.operand(at, 0) === owner && program.spelling(program.operand(at, 1)) === 'BaseSettings';
+  return owner !== NONE && program.nodes(Op.Inherit).some(inherits);
 }
 
 function setPasswords(cx: RuleContext): Credential[] {
@@ -117,7 +115,7 @@ function comparedPasswords(cx: RuleContext): Credential[] {
   const { r } = cx;
   return comparisons(r.program).flatMap(({ node: site, one, other }) => {
     const node = r.constants.definition(other);
-    if (r.program.op(node) !== Op.String || !/\w/.test(r.program.text(node))) return [];
+    if (!r.program.is(node, Op.String, /\w/)) return [];
     if (passwordIn(r, one) === undefined || !cx.search(AS_SENT).certain(one).flow) return [];
     const isOfRecord =
       r.program.op(one) === Op.Member && /user|account/i.test(cx.locator.quote(one));

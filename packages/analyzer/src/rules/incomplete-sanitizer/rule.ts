@@ -135,12 +135,10 @@ export const incompleteSanitizer: Rule = {
         if (!flaw) continue;
         // In a chain that spans lines, the pattern is on the line of its own call.
         const pattern = cx.r.program.argument(flaw.link.site, 0);
-        const lead = cx.leadAt(pattern, 'this leaves dangerous text behind', {
+        cx.reportAt(pattern, 'this leaves dangerous text behind', {
           claim: flaw.claim,
           trigger: `The input ${flaw.input} becomes ${run(flaw.input)}`,
-          tier: 'structural',
         });
-        cx.report(lead);
       }
     }
     for (const lead of unescapedQuotes(cx, escapers)) cx.report(lead);

@@ -18,7 +18,7 @@ export function* unescapedQuotes(
     let before = '';
     for (const part of program.operands(node)) {
       const made = program.origin(part);
-      const returned = calls.targets.get(made).flatMap(({ fn }) => program.returns(fn));
+      const returned = calls.resultsOf(made);
       const lasts = [made, ...returned.flatMap((value) => program.candidates(value))].filter(
         (value) => escapers.has(value),
       );
@@ -33,7 +33,6 @@ export function* unescapedQuotes(
       const lead = cx.leadAt(part, `a ${quote} in this text ends the attribute`, {
         claim: `Text in an attribute is escaped for HTML, but its ${quote} is not.`,
         trigger: `The text ${input}`,
-        tier: 'structural',
       });
       yield {
         ...lead,

@@ -11,7 +11,7 @@ function mentions(
   found: Set<string>,
   seen: Set<number>,
 ): void {
-  const { program, constants, pointsTo, heap } = r;
+  const { program, constants, heap } = r;
   if (seen.has(fn)) return;
   seen.add(fn);
   for (const node of r.bodies.within(fn)) {
@@ -26,8 +26,7 @@ function mentions(
     found.add(constants.regex(definition)?.source ?? constants.text(definition) ?? '');
     if (program.op(definition) !== Op.Object)
       for (const member of constants.members(definition)) found.add(member);
-    const helpers =
-      depth > 0 ? pointsTo.tokens(node).filter((token) => heap.isFunction(token)) : [];
+    const helpers = depth > 0 ? heap.functionsAt(node) : [];
     if (helpers.length <= 2)
       for (const helper of helpers) mentions(r, helper, depth - 1, found, seen);
   }
@@ -36,8 +35,7 @@ function mentions(
 /** The named function around a node: a callback belongs to the function that it is written in. */
 function unitOf({ program }: Resolution, node: number): number {
   let fn = program.owner(node);
-  while (program.text(fn) === '' && program.owner(program.owner(fn)) !== NONE)
-    fn = program.owner(fn);
+  while (program.text(fn) === '' && !program.isAtTop(fn)) fn = program.owner(fn);
   return fn;
 }
 

@@ -3,6 +3,7 @@ import type { Resolution } from '../../resolve/resolution.js';
 import { Step } from '../../program/steps.js';
 
 const MAX_NODES = 2000;
+const HANDED_ON: readonly Op[] = [Op.Parameter, Op.This, Op.Member];
 
 /** A read `object[key]` whose result a write then goes into. */
 export interface Descent {
@@ -103,14 +104,9 @@ export function descentsTo(r: Resolution, store: number): Descent[] {
   for (const node of parents.keys()) {
     if (isKeyed(r, node)) {
       if (isJustMade(r, node)) continue;
-      const uses: number[] = [];
-      for (let at = node; at !== NONE; at = parents.get(at) ?? NONE) uses.push(at);
-      const isRecursive = uses.some(
-        (at) =>
-          program.op(at) === Op.Parameter ||
-          program.op(at) === Op.This ||
-          program.op(at) === Op.Member,
-      );
+      let isRecursive = false;
+      for (let at = node; at !== NONE; at = parents.get(at) ?? NONE)
+        isRecursive ||= HANDED_ON.includes(program.op(at));
       descents.push({ read: node, isRecursive });
     } else if (parents.size < MAX_NODES) {
       for (const next of earlier(r, node))

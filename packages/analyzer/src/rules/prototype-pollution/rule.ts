@@ -87,7 +87,6 @@ function examine(
   const lead = cx.leadAt(store, NOTE, {
     claim: 'A nested write follows keys that its input chooses.',
     trigger: origin === 'splitting' ? `The path ${payload}` : `The input JSON.parse('${payload}')`,
-    tier: 'structural',
   });
   // A library's helper is there to be given its users' data.
   const questions = r.threats.expectsData(store)

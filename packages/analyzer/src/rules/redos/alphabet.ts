@@ -1,3 +1,4 @@
+import { memoized, remember } from '@bug-hunter/code-index/internal';
 import { visitRegExpAST, type AST } from '@eslint-community/regexpp';
 
 export type Atom =
@@ -23,7 +24,6 @@ export class Alphabet {
 
   private readonly sets: Map<string, Letters> = new Map();
   private readonly flags: string;
-  private ranked: number[] | undefined;
 
   constructor(tree: AST.Pattern, flags: string) {
     const letters = new Set(BASE);
@@ -37,8 +37,7 @@ export class Alphabet {
   /** The engine itself says what one atom matches, which takes it constant time. */
   of(atom: Atom): Letters {
     const source = atom.type === 'Character' ? this.escape(atom.value) : atom.raw;
-    let set = this.sets.get(source);
-    if (!set) {
+    return remember(this.sets, source, () => {
       const test = new RegExp(source, this.flags);
       const has = new Uint8Array(this.letters.length);
       let bits = '';
@@ -46,14 +45,12 @@ export class Alphabet {
         has[at] = Number(test.test(letter));
         bits = `${has[at]}${bits}`;
       });
-      this.sets.set(source, (set = { has, mask: BigInt(`0b${bits}`) }));
-    }
-    return set;
+      return { has, mask: BigInt(`0b${bits}`) };
+    });
   }
 
   /** One of each kind of letter that the pattern tells apart, those that fewest atoms take first. */
-  kinds(): readonly number[] {
-    if (this.ranked) return this.ranked;
+  readonly kinds = memoized((): readonly number[] => {
     const sets = [...this.sets.values()];
     const kinds = new Map<string, { letter: number; takers: number }>();
     this.letters.forEach((text, letter) => {
@@ -66,9 +63,8 @@ export class Alphabet {
       }
       if (!kinds.has(key)) kinds.set(key, { letter, takers });
     });
-    const ranked = [...kinds.values()].sort((a, b) => a.takers - b.takers);
-    return (this.ranked = ranked.map(({ letter }) => letter));
-  }
+    return [...kinds.values()].sort((a, b) => a.takers - b.takers).map(({ letter }) => letter);
+  });
 
   /** A letter from each set. Rare letters keep a match from succeeding; common ones fork it most. */
   choose(masks: readonly bigint[], taste: 'rare' | 'common'): Word {

@@ -1,5 +1,5 @@
 import { groupBy } from '@bug-hunter/contracts/internal';
-import type { Lead } from '../../evidence/lead.js';
+import { placeOf, type Lead } from '../../evidence/lead.js';
 import { asStep } from '../../evidence/trace.js';
 import { withReach, type Reach } from '../../regex/dialect.js';
 import type { Pattern } from '../../regex/pattern.js';
@@ -178,16 +178,10 @@ function tracedLeads(cx: RuleContext, search: Search, suspect: Suspect): Lead[] 
   return leads;
 }
 
-function placeOf(step: Lead['trace'][number] | undefined): string {
-  const { file, startLine, startColumn } = step?.location ?? {};
-  return `${file}:${startLine}:${startColumn}`;
-}
-
 function untracedLead(cx: RuleContext, node: number, attack: Attack, use: Use | undefined): Lead {
   const lead = cx.leadAt(node, explanation(attack), {
     claim: `This regular expression takes ${cost(attack)} time on a crafted text.`,
     trigger: `Have it search ${payload(cx, attack)}.`,
-    tier: 'structural',
   });
   const before = use ? [cx.locator.step('step', use.site, 'the regular expression runs here')] : [];
   return {

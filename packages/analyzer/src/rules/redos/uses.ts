@@ -38,10 +38,7 @@ export function isCut(r: Resolution, subject: number): boolean {
   const { program, constants } = r;
   let at = constants.definition(subject);
   // Trimming or a change of case may follow the cut.
-  while (
-    program.op(at) === Op.Call &&
-    /^(?:trim|[lr]?strip|lower|upper|to\w+Case)/.test(program.spelling(at))
-  ) {
+  while (program.is(at, Op.Call, /^(?:trim|[lr]?strip|lower|upper|to\w+Case)/)) {
     const receiver = constants.definition(program.operand(at, 1));
     if (receiver >= at) break;
     at = receiver;

@@ -72,13 +72,11 @@ app.run(host='0.0.0.0')`,
       others.filter(({ site }) => isRunByHand(cx, site)).map(({ node }) => node),
     );
     for (const { node } of [...set, ...others]) {
-      const lead = cx.leadAt(node, 'debug mode is switched on here', {
+      cx.reportAt(node, 'debug mode is switched on here', {
         claim: 'Debug mode is always on, so errors show the inside of the application.',
         trigger: 'Send a request that raises an error, and read the debug page',
-        tier: 'structural',
+        questions: byHand.has(node) ? ['Is the application deployed with this call?'] : [],
       });
-      const questions = byHand.has(node) ? ['Is the application deployed with this call?'] : [];
-      cx.report({ ...lead, questions });
     }
   },
 };

@@ -15,9 +15,7 @@ const CHANGING_SQL = /^\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from)\b/i
 function signsInItself(r: Resolution, view: number, body: readonly number[]): boolean {
   const { program, uses, calls } = r;
   const setsUser = (at: number): boolean =>
-    program.op(at) === Op.Store &&
-    program.text(at) === 'user' &&
-    program.text(program.operand(at, 0)) === 'request';
+    program.is(at, Op.Store, 'user') && program.text(program.operand(at, 0)) === 'request';
   const decorators = uses
     .of(view)
     .filter((at) => program.isCall(at) && program.flag(at) === Flag.Decorates)
@@ -102,8 +100,8 @@ function switchedOff(cx: RuleContext): number[] {
   const { r } = cx;
   const { program, constants } = r;
   const mentionsCheck = (node: number): boolean =>
-    nodesIn(program, program.moduleOf(node).base).some(
-      (at) => program.op(at) === Op.String && /csrf\w*middleware/i.test(program.text(at)),
+    nodesIn(program, program.moduleOf(node).base).some((at) =>
+      program.is(at, Op.String, /csrf\w*middleware/i),
     );
   const settings = [
     ...deployedSettings(cx, /^(?:WTF_CSRF_ENABLED|JWT_COOKIE_CSRF_PROTECT)$/, ({ value }) =>
@@ -149,12 +147,10 @@ export const disabledCsrf: Rule = {
   run(cx) {
     reportExemptViews(cx);
     for (const node of switchedOff(cx)) {
-      const lead = cx.leadAt(node, 'no CSRF token is asked for', {
+      cx.reportAt(node, 'no CSRF token is asked for', {
         claim: 'The CSRF check is off for the whole application.',
         trigger: 'A page of another site submits a form to this one in the browser of a user',
-        tier: 'structural',
       });
-      cx.report(lead);
     }
   },
 };

@@ -16,7 +16,6 @@ function readable(cx: RuleContext, node: number): Lead {
   return cx.leadAt(node, 'the cookie is not HttpOnly', {
     claim: 'A cookie that signs the user in can be read by scripts.',
     trigger: 'A script that is injected into any page sends document.cookie to the attacker',
-    tier: 'structural',
   });
 }
 
@@ -83,12 +82,11 @@ export const insecureCookie: Rule = {
       .map(({ node, site }) => ({ ...readable(cx, site), group: r.constants.text(node) ?? '' }));
     cx.reportGroups(leads);
     for (const { node } of deployedSettings(cx, /^(?:SESSION|JWT)_COOKIE_SECURE$/, isOff)) {
-      const lead = cx.leadAt(node, 'the cookie is not Secure', {
+      cx.reportAt(node, 'the cookie is not Secure', {
         claim: 'The session cookie is also sent over plain HTTP.',
         trigger: 'Lead the browser to an http: link of the site, and read the request on the way',
-        tier: 'structural',
+        questions: ['Is the site served over HTTPS?'],
       });
-      cx.report({ ...lead, questions: ['Is the site served over HTTPS?'] });
     }
   },
 };

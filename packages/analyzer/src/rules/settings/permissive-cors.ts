@@ -53,9 +53,7 @@ function configured(cx: RuleContext): number[] {
     const resources = optionOf(r, site, 'resources');
     const origins = [site, ...(resources === undefined ? [] : ingredientsOf(r, resources))].flatMap(
       (at) =>
-        at === site
-          ? (optionOf(r, site, 'origins') ?? [])
-          : r.constants.fieldValues(at, r.program.intern('origins')),
+        at === site ? (optionOf(r, site, 'origins') ?? []) : r.constants.field(at, 'origins'),
     );
     if (!isLiteral(r, node, 'true')) return false;
     return origins.length > 0 ? origins.some(isAny) : !hasOrigins && resources === undefined;
@@ -110,12 +108,10 @@ export const policy = cors({ origin: ['https://app.example.com'], credentials: t
   run(cx) {
     for (const node of [...reflections(cx), ...configured(cx)]) {
       if (isForDevelopers(cx, node)) continue;
-      const lead = cx.leadAt(node, 'every origin is allowed', {
+      cx.reportAt(node, 'every origin is allowed', {
         claim: 'Any site may make requests with the cookies of a user, and read the answers.',
         trigger: "A page of another site calls fetch with credentials: 'include'",
-        tier: 'structural',
       });
-      cx.report(lead);
     }
   },
 };

@@ -27,10 +27,9 @@ interface Use {
 
 /** A model may hash the value on its way in: in a setter, a validator, `save` or a listener. */
 function isPlain({ program }: Resolution, { node }: Column): boolean {
-  const names = nodesIn(program, program.moduleOf(node).base)
-    .filter((at) => program.op(at) !== Op.String)
-    .map((at) => program.text(at));
-  return !names.some((text) => PROTECTS.test(text));
+  const protects = (at: number): boolean =>
+    program.op(at) !== Op.String && PROTECTS.test(program.text(at));
+  return !nodesIn(program, program.moduleOf(node).base).some(protects);
 }
 
 function throughModels(r: Resolution, columns: readonly Column[]): Use[] {

@@ -1,5 +1,5 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import { nodesIn } from '../../program/structure.js';
+import { mentions, nodesIn } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
@@ -39,16 +39,10 @@ function hasReason({ program }: Resolution, site: number): boolean {
 
 /** SHA-2 often only shortens a password for bcrypt, which a helper or a worker then runs. */
 function mayBeFirstStep({ program }: Resolution, site: number): boolean {
-  const mentions = (fn: number, name: RegExp): boolean =>
-    nodesIn(program, fn).some((at) => name.test(program.text(at)));
   return (
-    !mentions(program.owner(site), /^(?:md5|sha1)$/i) &&
-    mentions(program.moduleOf(site).base, /^(?:bcrypt\w*|argon2|(?:salt_?)?rounds)$/i)
+    !mentions(program, program.owner(site), /^(?:md5|sha1)$/i) &&
+    mentions(program, program.moduleOf(site).base, /^(?:bcrypt\w*|argon2|(?:salt_?)?rounds)$/i)
   );
-}
-
-function knowsSlowHash({ program }: Resolution, site: number): boolean {
-  return nodesIn(program, program.moduleOf(site).base).some((at) => SLOW.test(program.text(at)));
 }
 
 /** A program that has a slow hash uses it for its accounts, and a fast one for something else. */
@@ -174,7 +168,7 @@ def protect(password, salt):
       const isSent = use === 'message' && !cx.search(AS_SENT).certain(password).flow;
       if (isSent || (use !== 'compared' && !isKept(r, site) && hasSlowHash(r)))
         questions.push('Is this hash stored, or does the protocol of another service ask for it?');
-      if (use === 'compared' && knowsSlowHash(r, site))
+      if (use === 'compared' && mentions(r.program, r.program.moduleOf(site).base, SLOW))
         questions.push('Are new passwords stored this way, or does it only check old hashes?');
       const hashed = locator.step('sink', site, 'this hash is fast to compute');
       return {
@@ -191,7 +185,6 @@ def protect(password, salt):
     const hashers = deployedSettings(cx, /^PASSWORD_HASHERS$/, ({ value }) =>
       FAST_HASHER.test(r.constants.members(value)[0] ?? ''),
     );
-    for (const { node } of hashers)
-      cx.report(cx.leadAt(node, 'the first hasher is a fast one', CRACKED));
+    for (const { node } of hashers) cx.reportAt(node, 'the first hasher is a fast one', CRACKED);
   },
 };

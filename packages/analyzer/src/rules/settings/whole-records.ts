@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import { withCauses } from '../../evidence/causes.js';
 import type { Lead } from '../../evidence/lead.js';
 import { MultiMap } from '../../program/multi-map.js';
@@ -48,11 +48,9 @@ function modelsOf({ program, uses, constants }: Resolution, field: number): stri
 function columnsNamed(r: Resolution, names: RegExp): MultiMap<string, string> {
   const { program } = r;
   const found = new MultiMap<string, string>();
-  const known = new Map<number, boolean>();
+  const fits = memoized((name: number) => names.test(wordsOf(program.string(name))));
   for (const node of program.nodes(Op.Define, Op.Member)) {
-    const name = program.name(node);
-    if (!known.has(name)) known.set(name, names.test(wordsOf(program.text(node))));
-    if (!known.get(name)) continue;
+    if (!fits(program.name(node))) continue;
     const isOfUser = /^(?:current)?user$/i.test(program.text(program.operand(node, 0)));
     const models = program.op(node) === Op.Define ? modelsOf(r, node) : isOfUser ? ['user'] : [];
     for (const model of models) found.add(tableKey(model), program.text(node));

@@ -9,9 +9,8 @@ const OF_STATUS = /^(?:ok|status|status_code|statusCode|statusText|reason|raise_
 
 /** Whether the program reads no more of a request's reply than its status. */
 export function isBlind(r: Resolution, { site }: Sink): boolean {
-  const { program, pointsTo, heap } = r;
-  const isCallback = (value: number): boolean =>
-    pointsTo.tokens(value).some((token) => heap.isFunction(token));
+  const { program, heap } = r;
+  const isCallback = (value: number): boolean => heap.functionsAt(value).length > 0;
   if (!SENDS.test(program.spelling(site)) || program.arguments(site).some(isCallback)) return false;
   const uses = destinationsOf(r, site);
   const asksStatus = (user: number): boolean =>

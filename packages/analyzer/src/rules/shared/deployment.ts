@@ -58,7 +58,7 @@ export function settingsNamed(program: Program, names: RegExp): Setting[] {
 
 /** What the same module, class or mapping sets beside a setting. */
 export function besides({ r }: RuleContext, { node }: Setting, name: string): number[] {
-  return r.constants.fieldValues(r.program.operand(node, 0), r.program.intern(name));
+  return r.constants.field(r.program.operand(node, 0), name);
 }
 
 /** Whether production replaces the value: in a module or class built on this one, or from a file. */

@@ -18,9 +18,7 @@ function errorIn(r: Resolution, reply: number): number | undefined {
   const isTuple = program.op(reply) === Op.Array && program.flag(reply) === Flag.Tuple;
   const body = program.origin(isTuple ? program.operand(reply, 0) : reply);
   return (NO_TEXT.includes(program.op(body)) ? [] : ingredientsOf(r, body))
-    .map((at) =>
-      program.text(at) === 'message' && program.op(at) === Op.Member ? program.operand(at, 0) : at,
-    )
+    .map((at) => (program.is(at, Op.Member, 'message') ? program.operand(at, 0) : at))
     .filter((at) => ERROR.test(program.text(at)))
     .map((at) => program.origin(at))
     .find((at) => program.op(at) === Op.Unknown || program.op(at) === Op.Parameter);
@@ -29,7 +27,7 @@ function errorIn(r: Resolution, reply: number): number | undefined {
 /** The value that a node throws, rejects with or hands to Express's `next`, or `NONE`. */
 function raisedBy(program: Program, node: number): number {
   if (program.op(node) === Op.Throw) return program.operand(node, 0);
-  const isPassed = program.op(node) === Op.Call && /^(?:next|reject)$/.test(program.spelling(node));
+  const isPassed = program.is(node, Op.Call, /^(?:next|reject)$/);
   return isPassed ? program.argument(node, 0) : NONE;
 }
 
@@ -97,13 +95,11 @@ export async function reportErrorPages(cx: RuleContext): Promise<void> {
   for (const { reply, error } of repliesWithErrors(cx.r)) {
     await cx.pause();
     if (!isOfMiddleware(cx.r, error)) continue;
-    const lead = cx.leadAt(reply.node, 'the browser reads the message as markup', {
+    cx.reportAt(reply.node, 'the browser reads the message as markup', {
       claim: 'The message of any error, which may repeat a part of the request, is sent as HTML.',
       trigger:
         'A link with <img src=x onerror=alert(1)> in a value that a driver or a parser refuses, such as an id',
-      tier: 'structural',
     });
-    cx.report(lead);
   }
 }
 

@@ -9,8 +9,7 @@ const MAX_VALUES = 60;
 /** Whether a request is sent through an agent that filters addresses, or that finds them its own way. */
 export function hasOwnAgent(r: Resolution, { site }: Sink): boolean {
   const { program, constants, calls } = r;
-  const field = (holder: number, name: string): number[] =>
-    constants.fieldValues(holder, program.intern(name));
+  const field = (holder: number, name: string): number[] => constants.field(holder, name);
   // `axios.create({ httpAgent })` sets it for each later request.
   const client = constants.definition(program.operand(site, 1));
   const options = [site, client]

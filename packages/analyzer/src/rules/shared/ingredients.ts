@@ -1,5 +1,4 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { Step } from '../../program/steps.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import { namesPassword, nameOf } from './names.js';
 
@@ -16,8 +15,7 @@ export function ingredientsOf({ program, edges }: Resolution, value: number): nu
     const op = program.op(node);
     let next = program.choices(node) ?? [];
     if (op === Op.Concat || op === Op.Array || op === Op.Spread) next = program.operands(node);
-    else if (op === Op.Object)
-      next = (edges.atPlace(node)?.visibleTo(Step.Element) ?? []).map(({ from }) => from);
+    else if (op === Op.Object) next = edges.fieldsOf(node).map(({ from }) => from);
     else if (op === Op.Call && KEEPS_TEXT.test(program.spelling(node)))
       next = program.operands(node, 1);
     for (const at of next) if (at !== NONE) seen.add(at);

@@ -10,7 +10,7 @@ export function keptInMemory({ program, places }: Resolution, flow: Flow, lead: 
   if (doubt?.reason !== 'shared-state' || lead.questions?.length !== 1) return lead;
   const holder = program.operand(doubt.site, program.isCall(doubt.site) ? 1 : 0);
   const root = holder === NONE ? NONE : places.root(places.of(holder));
-  const isGlobal = root !== NONE && program.owner(program.owner(root)) === NONE;
+  const isGlobal = root !== NONE && program.isAtTop(root);
   return isGlobal && rankOf(flow.origin) === Rank.Remote
     ? { ...lead, tier: 'stored', questions: [] }
     : lead;

@@ -20,7 +20,7 @@ export function appSettings(
 export function optionOf(r: Resolution, call: number, name: string): number | undefined {
   const options = r.program.operands(call, 2).at(-1);
   if (options === undefined) return undefined;
-  return r.constants.fieldValues(options, r.program.intern(name)).at(-1);
+  return r.constants.field(options, name).at(-1);
 }
 
 export function isLiteral(r: Resolution, node: number | undefined, text: string): boolean {

@@ -21,16 +21,13 @@ export function purposeOf(r: Resolution, call: number): Purpose {
   const isSubject = (node: number): boolean => node >= 0 && places.of(node) === subject;
   const refuses = (node: number): boolean => {
     const [op, given] = [program.op(node), program.operand(node, 0)];
-    if (op === Op.Return)
-      return program.op(given) === Op.Literal && program.text(given) === 'false';
+    if (op === Op.Return) return program.is(given, Op.Literal, 'false');
     return op === Op.Throw || (op === Op.Number && /^40\d$/.test(program.text(node)));
   };
   const accepts = (node: number): boolean =>
     program.op(node) === Op.Return
       ? isSubject(program.operand(node, 0))
-      : program.op(node) === Op.Call &&
-        TAKES_ADDRESS.test(program.spelling(node)) &&
-        program.arguments(node).some(isSubject);
+      : program.is(node, Op.Call, TAKES_ADDRESS) && program.arguments(node).some(isSubject);
   const signs = new Set<Purpose>();
   const outcomes: Outcomes = new Map([[call, true]]);
   for (const [test, whenMatched] of outcomes) {

@@ -20,7 +20,7 @@ function isSetFor(
   const fn = program.op(node) === Op.Function ? node : program.owner(site);
   if (program.isInside(at, fn)) return program.isUnder(at, program.guard(site));
   const response = places.root(places.of(program.operand(site, program.isCall(site) ? 1 : 0)));
-  if (program.op(response) !== Op.Parameter || program.owner(response) !== fn) return false;
+  if (!program.isParameterOf(response, fn)) return false;
   if (!isUnconditional(program, site)) return false;
   return calls.callers
     .get(fn)

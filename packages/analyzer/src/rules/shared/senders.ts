@@ -30,7 +30,7 @@ function parsesOnlyJson(r: Resolution): boolean {
     if (!/^(?:json|text|raw)$/.test(name)) return name === 'urlencoded';
     let from = program.origin(program.operand(call, 0));
     while (program.op(from) === Op.Member) from = program.origin(program.operand(from, 0));
-    return program.op(from) === Op.Import && /^(?:express|body-parser)$/.test(program.text(from));
+    return program.is(from, Op.Import, /^(?:express|body-parser)$/);
   });
   const isForJson = (call: number): boolean =>
     program.spelling(call) === 'json' && optionOf(r, call, 'type') === undefined;
@@ -42,7 +42,7 @@ function isOnPage({ program }: Resolution, site: number): boolean {
   let call = site;
   while (program.isCall(program.operand(call, 1))) call = program.operand(call, 1);
   const callee = program.origin(program.operand(call, 0));
-  return program.op(callee) === Op.Global && /^(?:\$|jQuery)$/.test(program.text(callee));
+  return program.is(callee, Op.Global, /^(?:\$|jQuery)$/);
 }
 
 /** A browser encodes the angle brackets and the double quotes of a URL. */

@@ -37,8 +37,8 @@ export function valuesAt({ program, constants }: Resolution, { node, steps }: Si
     program
       .candidates(at)
       .flatMap((candidate) => program.candidates(constants.definition(candidate)));
-  return steps
-    .reduce((holders, step) => holders.flatMap((at) => constants.fieldValues(at, step)), [node])
+  return constants
+    .inside([node], steps)
     .flatMap(made)
     .flatMap((at) => (program.op(at) === Op.Array ? program.operands(at).flatMap(made) : [at]));
 }

@@ -1,4 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { subjectOf } from '../../program/structure.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
 
@@ -42,8 +43,7 @@ export function callersOfWrapper(r: Resolution, sink: Sink, depth: number = 0): 
 export function byShellOption(r: Resolution, sink: Sink): Sink[] | undefined {
   const { program, calls, constants, exported } = r;
   const fn = program.owner(sink.node);
-  const isGiven = (value: number): boolean =>
-    program.op(value) === Op.Parameter && program.owner(value) === fn;
+  const isGiven = (value: number): boolean => program.isParameterOf(value, fn);
   const isOff = (value: number): boolean => /^(?:false|null)$/.test(constants.text(value) ?? '');
   const option = sink.site === NONE ? NONE : program.keyword(sink.site, 'shell');
   if (option === NONE || exported.has(fn)) return undefined;
@@ -53,7 +53,7 @@ export function byShellOption(r: Resolution, sink: Sink): Sink[] | undefined {
   // The command may be cut into words, but not built or escaped.
   const [command = NONE, ...others] = program
     .candidates(sink.node)
-    .map((at) => (program.spelling(at) === 'split' ? splitText(r, at) : at))
+    .map((at) => (program.spelling(at) === 'split' ? subjectOf(program, at) : at))
     .flatMap((at) => program.candidates(at));
   if (shell === undefined || !isGiven(command) || others.some((at) => at !== command))
     return undefined;
@@ -69,11 +69,4 @@ export function byShellOption(r: Resolution, sink: Sink): Sink[] | undefined {
     });
   });
   return sinks.some(({ row }) => row !== sink.row) ? sinks : undefined;
-}
-
-/** The text of `text.split()` or `shlex.split(text)`. */
-function splitText({ program }: Resolution, call: number): number {
-  const receiver = program.operand(call, 1);
-  const isFunction = receiver === NONE || program.op(program.origin(receiver)) === Op.Import;
-  return isFunction ? program.argument(call, 0) : receiver;
 }

@@ -1,3 +1,4 @@
+import { memoized } from '@bug-hunter/code-index/internal';
 import { asStep } from '../../evidence/trace.js';
 import { stepOf, Step } from '../../program/steps.js';
 import type { RuleContext } from '../../rule-context.js';
@@ -15,15 +16,14 @@ async function reportViews(cx: RuleContext, rule: FlowRule): Promise<void> {
   const { r, locator, files } = cx;
   const { program, constants } = r;
   const templates = files.paths.filter(isTemplate);
-  const read = new Map<string, ReturnType<typeof readTemplate>>();
+  const read = memoized((path: string) => readTemplate(path, files.read(path)));
   const search = cx.search(cx.storedInput(rule.policy).extended());
   for (const { node, site } of sinksOf(r, 'view')) {
     const name = constants.text(program.argument(site, 0));
     const view = name === undefined ? undefined : findTemplate(templates, name, locator.file(site));
     const reached = new Set(view === undefined ? [] : [view]);
     for (const path of reached) {
-      const template = read.get(path) ?? readTemplate(path, files.read(path));
-      read.set(path, template);
+      const template = read(path);
       for (const included of template.includes) {
         reached.add(findTemplate(templates, included, path) ?? path);
       }

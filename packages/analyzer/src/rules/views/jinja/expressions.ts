@@ -1,3 +1,5 @@
+import type { Outputs } from './outputs.js';
+
 /** A part of a template's data that an expression may give. */
 export interface Datum {
   /** `*` is any element. */
@@ -6,12 +8,6 @@ export interface Datum {
   isSafe?: boolean;
   /** A filter on its way that we do not know. */
   unread?: string;
-}
-
-export interface Names {
-  read(name: string): readonly Datum[];
-  /** Runs the macro of this name, if there is one. */
-  call(name: string, given: Arguments): void;
 }
 
 /** By name, or by position as a digit. */
@@ -44,8 +40,7 @@ export function into(data: readonly Datum[], ...steps: string[]): Datum[] {
 
 function filtered(data: readonly Datum[], name: string, given: Arguments): readonly Datum[] {
   if (name === 'safe' || name === 'safeseq') return data.map((at) => ({ ...at, isSafe: true }));
-  if (name === 'join') return into(data, '*');
-  if (ONE_ELEMENT.test(name)) return into(data, '*');
+  if (name === 'join' || ONE_ELEMENT.test(name)) return into(data, '*');
   if (KEEPS_MARKUP.test(name)) return data.filter(({ isSafe }) => isSafe);
   if (ADDS_ARGUMENT.test(name)) return [...data, ...[...given.values()].flat()];
   if (KEEPS_TEXT.test(name)) return data;
@@ -60,7 +55,7 @@ export class Expressions {
 
   constructor(
     private readonly words: readonly string[],
-    private readonly names: Names,
+    private readonly names: Outputs,
     private at: number = 0,
   ) {}
 

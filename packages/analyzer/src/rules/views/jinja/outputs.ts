@@ -1,6 +1,6 @@
 import type { TemplateTag } from '@bug-hunter/code-index/internal';
 import { Expressions, into, unquote } from './expressions.js';
-import type { Arguments, Datum, Names } from './expressions.js';
+import type { Arguments, Datum } from './expressions.js';
 
 export interface Template {
   path: string;
@@ -38,7 +38,7 @@ const MAX_NESTING = 12;
 const SCOPES = /^(?:for|with|autoescape|filter|block|macro|blocktrans|blocktranslate)$/;
 
 /** Walks a template, and those that it includes or extends, as a rendering would. */
-export class Outputs implements Names {
+export class Outputs {
   readonly found: Output[] = [];
   readonly reached: Set<Template> = new Set();
   isExhausted: boolean = false;
@@ -68,6 +68,7 @@ export class Outputs implements Names {
     return frame?.names.get(name) ?? [{ fields: [name] }];
   }
 
+  /** Runs the macro of this name, if there is one. */
   call(name: string, given: Arguments): void {
     const macro = this.macros.get(name);
     const tag = macro?.template.tags[macro.at];

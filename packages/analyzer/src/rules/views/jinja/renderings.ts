@@ -1,6 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Sink } from '../../../resolve/library-uses.js';
 import type { Resolution } from '../../../resolve/resolution.js';
+import { isOpen } from '../../../resolve/selection.js';
 
 /** A place where Python code fills a template. */
 export interface Rendering {
@@ -32,9 +33,7 @@ const isOff = ({ constants }: Resolution, node: number): boolean =>
 
 /** The values that a class or its ancestors give a name. */
 export function membersOf({ program, constants }: Resolution, fn: number, name: string): number[] {
-  return [fn, program.operand(fn, 0)].flatMap((at) =>
-    constants.fieldValues(at, program.intern(name)),
-  );
+  return [fn, program.operand(fn, 0)].flatMap((at) => constants.field(at, name));
 }
 
 /** The setting that switches escaping off in the framework's own environment. */
@@ -43,14 +42,13 @@ function frameworkSetting(r: Resolution, sinks: readonly Sink[]): Setting | unde
   const given = sinks.find(({ row, node }) => row.variety === 'autoescape' && isOff(r, node));
   if (given) return { node: given.node, isWritten: true };
   const name = program.intern('autoescape');
-  for (let node = 0; node < program.size; node++) {
+  for (const node of program.nodes(Op.Store, Op.Define)) {
     if (program.name(node) !== name || !isOff(r, program.operand(node, 1))) continue;
     const holder = program.operand(node, 0);
     const isOfApp =
       program.op(node) === Op.Store
-        ? program.op(holder) === Op.Member &&
-          /^(?:jinja_env|jinja_options|env)$/.test(program.text(holder))
-        : program.op(node) === Op.Define && isOptions(r, holder);
+        ? program.is(holder, Op.Member, /^(?:jinja_env|jinja_options|env)$/)
+        : isOptions(r, holder);
     if (isOfApp && !isEnvironment(r, r.constants.definition(holder)))
       return { node, isWritten: true };
   }
@@ -84,15 +82,13 @@ function isEnvironment({ program, calls }: Resolution, node: number): boolean {
 /** The setting of a `jinja2.Environment()` or `Template()`, if it leaves escaping off. */
 function ownSetting(r: Resolution, call: number): Setting | undefined {
   const { program, constants } = r;
-  const name = program.intern('autoescape');
   const values = [program.keywords(call), call]
     .filter((at) => at !== NONE)
-    .flatMap((at) => constants.fieldValues(at, name));
+    .flatMap((at) => constants.field(at, 'autoescape'));
   const [node] = values;
   if (node !== undefined)
     return values.every((at) => isOff(r, at)) ? { node, isWritten: true } : undefined;
-  const isOpen = program.operands(program.keywords(call)).some((at) => program.op(at) === Op.Copy);
-  return isOpen ? undefined : { node: call, isWritten: false };
+  return isOpen(program, call) ? undefined : { node: call, isWritten: false };
 }
 
 /** The arguments of a call that may hold a template's data. */
@@ -129,8 +125,7 @@ export function givesText({ program, uses }: Resolution, { site }: Rendering): b
 
 /** Whether what a call renders is handed to a call that makes or sends a mail, where no script runs. */
 export function isMailed({ program, uses }: Resolution, site: number): boolean {
-  const mails = (user: number): boolean =>
-    program.op(user) === Op.Call && MAILS.test(program.spelling(user));
+  const mails = (user: number): boolean => program.is(user, Op.Call, MAILS);
   return uses.some([site], [Op.Read, Op.Define, Op.Object], mails);
 }
 

@@ -13,7 +13,6 @@ function reportSetting(cx: RuleContext, { node }: Setting, { path, tag }: Output
   const lead = cx.leadAt(node, 'nothing that this environment renders is escaped', {
     claim: 'Pages are rendered by a template environment whose autoescape is off.',
     trigger: `Any text with ${HTML_VECTORS.tag.payload} that reaches a page such as ${path}`,
-    tier: 'structural',
   });
   const example = cx.locator.stepIn('step', { file: path, ...tag }, 'written without escaping');
   cx.report({ ...lead, trace: [example, ...lead.trace], severity: 'Medium' });

@@ -1,4 +1,4 @@
-import { readTags, memoized } from '@bug-hunter/code-index/internal';
+import { memoized, readTags, remember } from '@bug-hunter/code-index/internal';
 import type { RuleContext } from '../../../rule-context.js';
 import { findTemplate } from '../find-template.js';
 import type { Template } from './outputs.js';
@@ -25,13 +25,11 @@ export class TemplateFiles {
   });
 
   find(name: string, from: string): Template | undefined {
-    const key = `${from}\n${name}`;
-    if (!this.found.has(key)) {
+    const path = remember(this.found, `${from}\n${name}`, () => {
       // Names start from a folder of templates, so a template never means itself by one.
       const others = TEMPLATE.test(name) ? this.paths.filter((path) => path !== from) : [];
-      this.found.set(key, findTemplate(others, name, from));
-    }
-    const path = this.found.get(key);
+      return findTemplate(others, name, from);
+    });
     return path === undefined ? undefined : this.read(path);
   }
 

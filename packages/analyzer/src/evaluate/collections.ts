@@ -41,13 +41,9 @@ export function membersOf(m: Machine, type: Value | undefined): Thing | undefine
 /** The key of this turn. */
 export function nextKey(m: Machine, frame: Frame, base: Value): Value {
   if (base.is !== 'object') return turnOf(frame, [], !isLacking(base));
-  const keys = [...(base.fields?.keys() ?? [])];
+  const keys = [...(base.fields?.keys() ?? [])].map((key) => scalar(key));
   m.spend(keys.length >> 4);
-  return turnOf(
-    frame,
-    keys.map((key) => scalar(key)),
-    base.isPartial,
-  );
+  return turnOf(frame, keys, base.isPartial);
 }
 
 /** `base[key]`, or the item of this turn. */

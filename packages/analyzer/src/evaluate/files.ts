@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { HOLE } from '../resolve/constants.js';
 import type { Global, Machine } from './machine.js';
 import { MAX_TEXT } from './operators.js';
-import { native, option, scalar, stringOf, textOf, unknown } from './values.js';
+import { option, scalar, stringOf, textOf, unknown } from './values.js';
 import type { Thing, Value } from './values.js';
 
 // Set-up code loads its routers from folders. The only files that it finds there are the modules.
@@ -17,14 +17,8 @@ function entryOf(m: Machine, path: string): Thing {
     .partial()
     .set('name', scalar(posix.basename(path)))
     .set('parentPath', scalar(posix.dirname(path)))
-    .set(
-      'isFile',
-      native(() => scalar(isFile)),
-    )
-    .set(
-      'isDirectory',
-      native(() => scalar(!isFile)),
-    );
+    .define('isFile', () => scalar(isFile))
+    .define('isDirectory', () => scalar(!isFile));
 }
 
 const folder: Global = (m, call) => {
@@ -90,10 +84,7 @@ export const FILE_FUNCTIONS: Readonly<Record<string, Global>> = {
           .make('object')
           .partial()
           .set('href', path)
-          .set(
-            'toString',
-            native(() => path),
-          )
+          .define('toString', () => path)
       : undefined,
   'fs.readdirSync': folder,
   'promises.readdir': folder,

@@ -1,6 +1,6 @@
 import { Reach } from './frame.js';
 import type { Machine } from './machine.js';
-import { concatenate, contains, equals, some, truthOf, verdict } from './operators.js';
+import { concatenate, contains, equals, not, some, truthOf, verdict } from './operators.js';
 import {
   MAX_ITEMS,
   NEVER,
@@ -139,9 +139,6 @@ export function quantify(m: Machine, { items = [], isPartial }: Thing, isAll: bo
   const truths = items.map((item) => truthOf(m, item));
   // What a caller lacks for the known items, the caller lacks for the others.
   const isOpen = isPartial && !(items.length > 0 && items.every(isLacking));
-  const found = some(
-    isAll ? truths.map((truth) => (truth === undefined ? truth : !truth)) : truths,
-    isOpen,
-  );
-  return verdict(found === undefined ? found : found !== isAll, unknown(markAmong(items)));
+  const found = isAll ? not(some(truths.map(not), isOpen)) : some(truths, isOpen);
+  return verdict(found, unknown(markAmong(items)));
 }

@@ -90,7 +90,7 @@ export class Machine {
 
   constructor(
     readonly r: Resolution,
-    private readonly setUp: Host & { isEager(module: number): boolean },
+    readonly setUp: Host & { isEager(module: number): boolean },
     /** For all that one module starts. */
     private readonly moduleSteps: number,
   ) {
@@ -132,10 +132,6 @@ export class Machine {
     } finally {
       this.limit = outer;
     }
-  }
-
-  isEager(module: number): boolean {
-    return this.setUp.isEager(module);
   }
 
   make(kind: Thing['is'], label?: string, node?: number): Thing {
@@ -205,15 +201,11 @@ export class Machine {
       return returned.length > 0 ? either(returned) : NEVER;
     }
     const { site = this.frame?.node ?? NONE, self, keywords, isPartial, isNew } = more;
-    return this.call({ site, callee, self, values, keywords, isPartial, isNew });
-  }
-
-  call(call: Call): Value {
     this.spend(1);
     if (this.depth > MAX_DEPTH) return unknown();
     this.depth++;
     try {
-      return callThing(this, call);
+      return callThing(this, { site, callee, self, values, keywords, isPartial, isNew });
     } finally {
       this.depth--;
     }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { Op } from '@bug-hunter/code-index/internal';
+import { Op, memoized } from '@bug-hunter/code-index/internal';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { LinkedModule } from '../program/program.js';
 import type { Machine } from './machine.js';
@@ -11,7 +12,9 @@ const stemOf = (path: string): string => path.replace(/(?:\/(?:index|__init__))?
 
 /** Finds the modules that code names by a text which it has put together. */
 export class Modules {
-  private known: MultiMap<string, LinkedModule> | undefined;
+  private readonly byName = memoized(() =>
+    groupBy(this.m.program.modules, ({ path }) => posix.basename(stemOf(path))),
+  );
 
   private shared: MultiMap<string, LinkedModule> | undefined;
 
@@ -63,12 +66,7 @@ export class Modules {
   }
 
   private endingIn(tail: string): LinkedModule[] {
-    if (!this.known) {
-      this.known = new MultiMap();
-      for (const module of this.m.program.modules)
-        this.known.add(posix.basename(stemOf(module.path)), module);
-    }
-    const all = this.known.get(posix.basename(tail));
+    const all = this.byName().get(posix.basename(tail)) ?? [];
     this.m.spend(all.length);
     return all.filter(({ path }) => `/${stemOf(path)}`.endsWith(`/${tail}`));
   }

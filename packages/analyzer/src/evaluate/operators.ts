@@ -110,9 +110,13 @@ export function equals(a: Value, b: Value): boolean | undefined {
   return all.every((result) => result === all[0]) ? all[0] : undefined;
 }
 
+export function not(truth: boolean | undefined): boolean | undefined {
+  return truth === undefined ? undefined : !truth;
+}
+
 export function some(
   results: readonly (boolean | undefined)[],
-  isPartial: boolean,
+  isPartial: boolean = false,
 ): boolean | undefined {
   if (results.includes(true)) return true;
   return isPartial || results.includes(undefined) ? undefined : false;
@@ -130,12 +134,8 @@ export function contains(m: Machine, container: Value, member: Value): Value {
   if (container.is === 'either')
     return either(container.options.map((option) => contains(m, option, member)));
   if (container.items) {
-    return result(
-      some(
-        container.items.map((item) => equals(item, member)),
-        container.isPartial && !isLacking(member),
-      ),
-    );
+    const found = container.items.map((item) => equals(item, member));
+    return result(some(found, container.isPartial && !isLacking(member)));
   }
   if (isLacking(member)) return scalar(false, member.mark);
   if (name === undefined) return result(undefined);
@@ -229,10 +229,8 @@ export function operate(m: Machine, node: number, left: Value, right: Value | un
   const operator = m.program.text(node);
   const other = right ?? NULL;
   switch (operator) {
-    case 'not': {
-      const truth = truthOf(m, presumed(left));
-      return verdict(truth === undefined ? undefined : !truth, left);
-    }
+    case 'not':
+      return verdict(not(truthOf(m, presumed(left))), left);
     case 'or':
     case 'and':
       if (m.program.flag(node) === Flag.Default)
@@ -247,11 +245,7 @@ export function operate(m: Machine, node: number, left: Value, right: Value | un
         equalsSetting(left, other) ??
         equalsSetting(other, left) ??
         (isStoredKey(m, node, left, other) ? false : equals(left, other));
-      return verdict(
-        isEqual === undefined ? undefined : isEqual === (operator === '=='),
-        left,
-        other,
-      );
+      return verdict(operator === '==' ? isEqual : not(isEqual), left, other);
     }
     case 'in':
       return contains(m, other, left);

@@ -1,7 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Frame } from './frame.js';
 import type { Machine } from './machine.js';
-import { NEVER, NULL, native, type Call, type Thing, type Value } from './values.js';
+import { NEVER, NULL, type Call, type Thing, type Value } from './values.js';
 
 // A promise stands for its value, and its rejection for a throw, but for the cases here.
 
@@ -32,14 +32,8 @@ function rejected(m: Machine): Thing {
   const handle = (handler: Value | undefined): Value =>
     handler ? m.apply(handler, [caughtError(m)]) : promise;
   return promise
-    .set(
-      'then',
-      native(({ values }) => handle(values[1])),
-    )
-    .set(
-      'catch',
-      native(({ values }) => handle(values[0])),
-    );
+    .define('then', ({ values }) => handle(values[1]))
+    .define('catch', ({ values }) => handle(values[0]));
 }
 
 /** Makes a call for a request, with regard to whether its result is awaited or caught. */

@@ -75,7 +75,7 @@ function runImport(m: Machine, node: number): undefined {
   const { program } = m;
   const target = program.importTarget(node);
   m.identities.defers(node);
-  if (target === NONE || target === program.operand(node, 0) || !m.isEager(target)) return;
+  if (target === NONE || target === program.operand(node, 0) || !m.setUp.isEager(target)) return;
   // An import of types alone would close a cycle that is never run.
   if (m.r.language.hasPythonObjects || m.r.uses.count(node) === 0) m.load(target);
 }
@@ -134,11 +134,8 @@ export function step(m: Machine, frame: Frame, node: number, op: Op): Value | un
     case Op.Object:
       return object(m, frame, node);
     case Op.Array: {
-      const list = listOf(
-        m,
-        frame,
-        program.operands(node).filter((at) => at < node),
-      );
+      const written = program.operands(node).filter((at) => at < node);
+      const list = listOf(m, frame, written);
       list.node = node;
       return identities.remember(node, list);
     }

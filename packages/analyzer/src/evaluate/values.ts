@@ -111,6 +111,11 @@ export class Thing {
     return this;
   }
 
+  /** Gives it a method that is not the repository's code. */
+  define(name: string, run: Native): this {
+    return this.set(name, native(run));
+  }
+
   partial(isPartial: boolean = true): this {
     this.isPartial = isPartial;
     return this;
@@ -301,6 +306,14 @@ export function option(call: Call, name: string): Value | undefined {
     if (!isNull(value)) return value;
   }
   return undefined;
+}
+
+/** The members and calls that a library's value has come from, last first. */
+export function stepsBehind(value: Value | undefined): Library[] {
+  const steps: Library[] = [];
+  for (let at = value; isThing(at) && at.library; at = at.library.call?.callee ?? at.library.base)
+    steps.push(at.library);
+  return steps;
 }
 
 /** The function at the heart of its wrappers, with each of them, outermost first. */

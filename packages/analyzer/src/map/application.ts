@@ -29,11 +29,12 @@ function functionsOf(value: Value): number[] {
   return layers.flatMap(({ is, node }) => (is === 'function' && node !== NONE ? [node] : []));
 }
 
+function keyOf({ method, path, handler }: Entry): string {
+  return [method, path.text, coreOf(handler.value)?.node ?? handler.site].join(' ');
+}
+
 /** Set-up code that has run once more on a router that is not known adds its routes again, with no place. */
 function withoutEchoes(entries: readonly Entry[]): Entry[] {
-  const keyOf = ({ method, path, handler }: Entry): string =>
-    [method, path.text, coreOf(handler.value)?.node ?? handler.site].join(' ');
-  if (entries.every(({ isRooted }) => isRooted)) return [...entries];
   const placed = new Set(entries.filter(({ isRooted }) => isRooted).map(keyOf));
   return entries.filter((entry) => entry.isRooted || !placed.has(keyOf(entry)));
 }
@@ -50,13 +51,8 @@ export async function mapApplication(
   const { entries: flat, isCut } = new Flattening(app.routers, r.patterns);
   const routed = flat.filter(({ page }) => !page);
   app.m.fuel = FUEL + FUEL_PER_NODE * r.program.size;
-  const taken = new Set(
-    [
-      ...new Set(
-        routed.flatMap(({ handler, chain }) => [handler, ...chain].map(({ value }) => value)),
-      ),
-    ].flatMap(functionsOf),
-  );
+  const links = routed.flatMap(({ handler, chain }) => [handler, ...chain]);
+  const taken = new Set([...new Set(links.map(({ value }) => value))].flatMap(functionsOf));
   const entries = [
     ...withoutEchoes(routed),
     ...(app.m.within(app.m.fuel, () => registeredEntries(app, taken)) ?? []),
@@ -86,7 +82,7 @@ export async function mapApplication(
     const { kind, method, path, handler } = entry;
     const core = coreOf(handler.value);
     // Two scripts that start the same application set it up twice.
-    const route = [kind, method, path.text, core?.node ?? handler.site].join(' ');
+    const route = `${kind} ${keyOf(entry)}`;
     if (!isNew(`${route} ${entry.isRooted} ${entry.chain.map(({ site }) => site).join()}`))
       continue;
     const { verdict, before } = actions.behindPages(entry, judge.verdict(entry));
@@ -112,12 +108,12 @@ export async function mapApplication(
   }
   for (const entry of distinct) handOver(r, entry);
   r.settle();
-  const places = [...app.m.unfinished, ...(isWhole ? [] : [routed.at(-1)?.handler.site ?? 0])];
+  const node = routed.at(-1)?.handler.site ?? 0;
+  const places = [...app.m.unfinished, ...(isWhole ? [] : [node])];
   const unfinished = places.slice(0, MAX_PLACES).map((node) => ({
     node,
     detail: 'The code that sets the application up is too long to follow to its end.',
   }));
-  const node = routed.at(-1)?.handler.site ?? 0;
   if (isCut)
     unfinished.push({ node, detail: `Only the first ${routed.length} routes are listed.` });
   if (app.m.fuel < 0)

@@ -117,6 +117,12 @@ export function decorator(take: (fn: Value, site: number) => void): Thing {
   });
 }
 
+/** Puts each router in a list below `router`, at no further path. */
+export function mountAll(app: Application, router: Router, list: Value | undefined): undefined {
+  for (const inner of flatten(list).flatMap((one) => app.routerOf(one) ?? []))
+    router.mount('', inner);
+}
+
 export function isClass(value: Value | undefined): value is Thing & { is: 'function' } {
   return value?.is === 'function' && value.fields?.has('prototype') === true;
 }

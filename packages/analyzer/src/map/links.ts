@@ -34,17 +34,15 @@ function isNamed(
     : isNamed(app, inner, method, url, isPattern);
 }
 
+type Combined = Pick<Link, 'value' | 'skips'>[];
+
 /** What a library has put together from other middleware. A list is all of them, and options are any. */
-function combined(app: Application, value: Value, depth: number): Pick<Link, 'value' | 'skips'>[] {
+function combined(app: Application, value: Value, depth: number): Combined {
   const { name = '', call, package: from = '' } = (isThing(value) && value.library) || {};
   if (!call || depth > MAX_NESTING) return [{ value }];
-  const open = (values: readonly Value[]): ReturnType<typeof combined> =>
+  const open = (values: readonly Value[]): Combined =>
     flatten(app.m.list(values)).flatMap((one) => combined(app, one, depth + 1));
-  const leaving = (
-    inner: readonly Value[],
-    paths: Value | undefined,
-    isOpen: boolean,
-  ): ReturnType<typeof combined> =>
+  const leaving = (inner: readonly Value[], paths: Value | undefined, isOpen: boolean): Combined =>
     open(inner).map((link) => ({
       ...link,
       skips: ({ method }, url) =>
@@ -64,12 +62,10 @@ function combined(app: Application, value: Value, depth: number): Pick<Link, 'va
     );
   if (from === 'hono' && name === 'except')
     return leaving(call.values.slice(1), call.values[0], false);
-  if (from === 'hono' && name === 'some')
-    return [
-      {
-        value: either(call.values.map((one) => app.m.list(open([one]).map((link) => link.value)))),
-      },
-    ];
+  if (from === 'hono' && name === 'some') {
+    const options = call.values.map((one) => app.m.list(open([one]).map((link) => link.value)));
+    return [{ value: either(options) }];
+  }
   const isAll =
     from === 'hono'
       ? name === 'every' || name === 'createHandlers'

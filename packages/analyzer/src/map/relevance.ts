@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Program } from '../program/program.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -53,16 +53,9 @@ export class Relevance {
     const used = frameworks.filter(({ packages }) =>
       [...this.packages].some((name) => packages?.test(name)),
     );
-    const types = new Set(
-      frameworks.flatMap(({ routers = {} }) =>
-        Object.keys(routers).map((type) => api.type(type).token),
-      ),
-    );
-    const methods = new Set(
-      frameworks.flatMap(({ routers = {} }) =>
-        Object.values(routers).flatMap((all) => Object.keys(all)),
-      ),
-    );
+    const routers = frameworks.flatMap((framework) => Object.entries(framework.routers ?? {}));
+    const types = new Set(routers.map(([type]) => api.type(type).token));
+    const methods = new Set(routers.flatMap(([, all]) => Object.keys(all)));
     const isRouter = (node: number): boolean =>
       pointsTo.tokens(node).some((token) => types.has(token));
     const mounts = new Set(
@@ -70,12 +63,7 @@ export class Relevance {
         marks.includes('mount') ? [...values.values()] : [],
       ),
     );
-    const byName = new Map<string, Framework[]>();
-    const seeding = (name: string): Framework[] => {
-      const known = byName.get(name) ?? used.filter(({ seeds }) => seeds?.test(name));
-      byName.set(name, known);
-      return known;
-    };
+    const seeding = memoized((name: string) => used.filter(({ seeds }) => seeds?.test(name)));
     const isSeed = (site: number): boolean => {
       const name = program.spelling(site);
       if (seeding(name).some((one) => one.isSeed?.(site, name) ?? true)) return true;

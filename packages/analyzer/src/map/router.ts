@@ -20,6 +20,7 @@ export const Styles = {
   express: { passes: 'next', takes: ['context', 'context', 'next'] },
   pair: { passes: 'next', takes: ['context', 'next'] },
   wrapper: { passes: 'next', takes: 'declared' },
+  context: { passes: 'next', takes: ['context', 'input', 'input'] },
   hook: { passes: 'returns', takes: ['context', 'context', 'next'] },
   declared: { passes: 'returns', takes: 'declared' },
   predicate: { passes: 'truthy', takes: ['context', 'context'] },
@@ -77,6 +78,9 @@ export interface Route {
   /** It is no entry point, but the request to a page of Next.js that runs a server action. */
   page?: Page | undefined;
 }
+
+/** Unless it says otherwise, it is a route of HTTP with no chain of its own. */
+export type NewRoute = Pick<Route, 'path' | 'handler'> & Partial<Route>;
 
 export interface Page {
   /** The folder of its package. */
@@ -144,7 +148,8 @@ export class Router {
     if (links.length > 0) this.parts.push({ is: 'use', scope, links, methods });
   }
 
-  add(route: Route): void {
+  add({ kind = 'http', methods = [], chain = [], ...rest }: NewRoute): void {
+    const route = { ...rest, kind, methods, chain };
     noteClosure(this.m, route.handler.value);
     this.parts.push({ is: 'route', route, isUnlikely: this.m.reach === Reach.Unlikely });
   }

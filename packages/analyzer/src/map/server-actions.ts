@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, memoized } from '@bug-hunter/code-index/internal';
 import type { LinkedModule } from '../program/program.js';
 import { isWithin } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -25,8 +25,10 @@ const rank = ({ access }: Verdict): number => WEAKEST_FIRST.indexOf(access);
  */
 export class ServerActions {
   private gates: Gate[] | undefined;
-  private used: UsedImports | undefined;
-  private readonly bundles: Map<Page, readonly LinkedModule[]> = new Map();
+  private readonly used = memoized(() => new UsedImports(this.r));
+  private readonly bundleOf = memoized((page: Page) =>
+    [...this.used().closure(page.own)].filter((one) => !this.files.has(one)),
+  );
   /** The files whose exports are actions. */
   private readonly files: Set<LinkedModule> = new Set();
   /** Those that have an action of any form. */
@@ -88,13 +90,10 @@ export class ServerActions {
 
   /** A bundler may leave out the actions of a file that the page does not name. */
   private surelyHolds(page: Page, module: LinkedModule, action: string): boolean {
-    const used = (this.used ??= new UsedImports(this.r));
-    const bundle =
-      this.bundles.get(page) ?? [...used.closure(page.own)].filter((one) => !this.files.has(one));
-    this.bundles.set(page, bundle);
+    const bundle = this.bundleOf(page);
     if (!this.files.has(module)) return bundle.includes(module);
     return bundle
-      .flatMap((one) => used.names(one))
+      .flatMap((one) => this.used().names(one))
       .some(({ name, from }) => name === action && this.r.imports.closure([from]).has(module));
   }
 }

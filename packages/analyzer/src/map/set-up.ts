@@ -48,7 +48,6 @@ export class SetUp implements Application, Host {
   private readonly methodNames: Set<string>;
   /** By the name of each call that they take. */
   private readonly takers: MultiMap<string, Framework> = new MultiMap();
-  private readonly readers: Framework[];
   private readonly relevance: Relevance;
   private readonly held: Map<Thing, Router> = new Map();
   /** Functions that did not end within their steps. */
@@ -70,7 +69,6 @@ export class SetUp implements Application, Host {
     this.methodNames = new Set([...this.methods.values()].flatMap((all) => Object.keys(all)));
     for (const framework of this.frameworks)
       for (const name of Object.keys(framework.calls ?? {})) this.takers.add(name, framework);
-    this.readers = this.frameworks.filter((framework) => 'member' in framework);
     this.relevance = new Relevance(r, this.frameworks);
   }
 
@@ -177,7 +175,7 @@ export class SetUp implements Application, Host {
   }
 
   member(base: Thing, name: string): Value | undefined {
-    for (const framework of this.readers) {
+    for (const framework of this.frameworks) {
       const value = framework.member?.(base, name);
       if (value) return value;
     }
@@ -237,10 +235,8 @@ export class SetUp implements Application, Host {
   /** A call that a model row says puts a router below a path. */
   private mountMarked(call: Call, holder: Value | undefined): void {
     const selectors = call.callee.library?.selectors ?? [];
-    if (selectors.every((selector) => selector.arguments.size === 0)) return;
-    for (const { arguments: selection, node } of selectors.flatMap((at) => [
-      ...at.arguments.values(),
-    ])) {
+    const rows = selectors.flatMap((at) => [...at.arguments.values()]);
+    for (const { arguments: selection, node } of rows) {
       if (!node.marks.includes('mount')) continue;
       for (const at of selectArguments(selection, call.values.length)) {
         const inner = this.routerOf(call.values[at]);

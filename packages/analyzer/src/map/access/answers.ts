@@ -129,28 +129,18 @@ export class Answers {
   /** The request is turned away. `way` is what that makes of the code that follows, if any does. */
   refuse({ kind, test, doubt }: Refusal, way: number = Way.Failed): void {
     const { reach } = this.m;
-    this.hasDenied ||= kind === 'denial' && reach > Reach.Unlikely;
     if (test !== NONE || doubt !== NONE || kind === 'denial' || way !== Way.Open) this.events++;
     if (test !== NONE && reach > this.checked) [this.check, this.checked] = [test, reach];
-    // A check of a form's token is no check of the caller, though a key may be spared it.
-    if (
-      test !== NONE &&
-      reach > Reach.Unlikely &&
-      !this.isInCore() &&
-      this.deciding(this.chosen, true) === NONE
-    )
-      this.outerCheck = test;
-    if (
-      reach > Reach.Unlikely &&
-      this.earlier === NONE &&
-      (kind === 'denial' || this.core === NONE)
-    )
-      this.earlier = this.latest;
-    if (reach > Reach.Unlikely && this.doubt === NONE) this.doubt = doubt;
     if (way !== Way.Open) this.ways.mark(way);
-    else
-      this.hasEnded ||=
-        (test !== NONE || doubt !== NONE) && reach > Reach.Unlikely && !this.isInCore();
+    if (reach <= Reach.Unlikely) return;
+    this.hasDenied ||= kind === 'denial';
+    if (this.earlier === NONE && (kind === 'denial' || this.core === NONE))
+      this.earlier = this.latest;
+    if (this.doubt === NONE) this.doubt = doubt;
+    if ((test === NONE && doubt === NONE) || this.isInCore()) return;
+    this.hasEnded ||= way === Way.Open;
+    // A check of a form's token is no check of the caller, though a key may be spared it.
+    if (test !== NONE && this.deciding(this.chosen, true) === NONE) this.outerCheck = test;
   }
 
   pass(): void {

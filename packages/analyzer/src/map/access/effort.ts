@@ -1,4 +1,4 @@
-import { Op } from '@bug-hunter/code-index/internal';
+import { Op, memoized } from '@bug-hunter/code-index/internal';
 import { Reach } from '../../evaluate/frame.js';
 import { isOpaque, markOf, type Call, type Thing, type Value } from '../../evaluate/values.js';
 import type { Resolution } from '../../resolve/resolution.js';
@@ -72,16 +72,10 @@ function isEarlyAnswer({ m }: Scene, site: number): boolean {
 export class Effort {
   private readonly ambient: ReadonlySet<number>;
   /** For each function that did not end, the most steps that it was given. */
-  private readonly heavy: Record<Caller, Map<number, number>> = {
-    anonymous: new Map(),
-    member: new Map(),
-  };
+  private readonly heavy = memoized((_: Caller) => new Map<number, number>());
   /** Those of them that had looked at the caller by then. */
   readonly finders: Set<number> = new Set();
-  private readonly calls: Record<string, Map<Thing, Remembered[]>> = {
-    anonymous: new Map(),
-    member: new Map(),
-  };
+  private readonly calls = memoized((_: Caller) => new Map<Thing, Remembered[]>());
 
   constructor(r: Resolution) {
     this.ambient = ambientFunctions(r);
@@ -94,7 +88,7 @@ export class Effort {
     for (const value of values) held = Math.max(held, holds(scene, value));
     // A framework fills in the parameters of a dependency.
     if (isPartial && values.length === 0) held = Holds.Request;
-    const spent = this.heavy[request.who].get(callee.node) ?? 0;
+    const spent = this.heavy(request.who).get(callee.node) ?? 0;
     if (held === Holds.Request || this.ambient.has(callee.node))
       return spent < CALL_STEPS ? CALL_STEPS : 0;
     // A signature is input like any other, so any call may be the one that checks it.
@@ -108,7 +102,7 @@ export class Effort {
   }
 
   overran({ request }: Scene, { callee }: Call, steps: number, hasLooked: boolean): void {
-    this.heavy[request.who].set(callee.node, steps);
+    this.heavy(request.who).set(callee.node, steps);
     if (hasLooked) this.finders.add(callee.node);
   }
 
@@ -117,8 +111,8 @@ export class Effort {
     { callee, self, values, keywords, isNew }: Call,
   ): Remembered | undefined {
     if (keywords || isNew || request.readsSignature) return undefined;
-    return this.calls[request.who]
-      ?.get(callee)
+    return this.calls(request.who)
+      .get(callee)
       ?.find(
         ({ call }) =>
           call.self === self &&
@@ -129,10 +123,10 @@ export class Effort {
 
   remember({ request }: Scene, remembered: Remembered): void {
     const { callee, keywords, isNew, isPartial } = remembered.call;
-    const all = this.calls[request.who];
+    const all = this.calls(request.who);
     // A closure belongs to the run that has made it.
     const isClosure = remembered.result.is === 'function' && remembered.result.epoch !== 0;
     if (keywords || isNew || isPartial || isClosure || callee.epoch !== 0) return;
-    all?.set(callee, [remembered, ...(all.get(callee) ?? []).slice(0, MAX_REMEMBERED)]);
+    all.set(callee, [remembered, ...(all.get(callee) ?? []).slice(0, MAX_REMEMBERED)]);
   }
 }

@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, memoized } from '@bug-hunter/code-index/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
 import { isOpaque, isThing, type Thing, type Value } from '../../evaluate/values.js';
 import { isClass } from '../framework.js';
@@ -31,22 +31,26 @@ interface Remembered {
   writes: [name: string, value: Value][];
 }
 
+/** Of several options one must let the caller pass, and of a list all. */
+function combine(value: Value, tryOut: (part: Thing) => Outcome, depth: number = 0): Outcome {
+  if (value.is === 'scalar' || depth > MAX_NESTING) return PASSES;
+  const parts = isThing(value) ? value.items : value.options;
+  if (!parts) return isThing(value) ? tryOut(value) : PASSES;
+  const all = parts.map((part) => combine(part, tryOut, depth + 1));
+  const order = isThing(value) ? ['refuses', 'unread'] : ['passes', 'unread', 'refuses'];
+  const found = order.map((is) => all.filter((one) => one.is === is)).find((some) => some.length);
+  return found?.find(({ level }) => (level === 'role') === isThing(value)) ?? found?.[0] ?? PASSES;
+}
+
 /** Finds who may call an entry point by sending it two requests: one from nobody, one from a plain member. */
 export class Judge {
   private readonly effort: Effort;
-  private readonly requests: Record<Caller, Request>;
-  private readonly memory: Record<Caller, Map<Value, Remembered[] | 'by route'>> = {
-    anonymous: new Map(),
-    member: new Map(),
-  };
+  private readonly requestOf = memoized((who: Caller) => new Request(who, this.app.next));
+  private readonly memoryOf = memoized((_: Caller) => new Map<Value, Remembered[] | 'by route'>());
   private epochs: number = 0;
 
   constructor(private readonly app: SetUp) {
     this.effort = new Effort(app.m.r);
-    this.requests = {
-      anonymous: new Request('anonymous', app.next),
-      member: new Request('member', app.next),
-    };
   }
 
   verdict(entry: Entry): Verdict {
@@ -55,24 +59,21 @@ export class Judge {
     const second =
       first.is === 'refuses' && first.level !== 'role' ? this.send(entry, 'member') : first;
     const { site } = entry.handler;
-    if (this.app.m.fuel < 0)
-      return { access: 'unknown', node: site, note: 'was not tried: the application is too large' };
+    const unknown = (note: string, node: number = site): Verdict => ({
+      access: 'unknown',
+      node,
+      note,
+    });
+    if (this.app.m.fuel < 0) return unknown('was not tried: the application is too large');
     if (first.is === 'unread')
-      return {
-        access: 'unknown',
-        node: first.node,
-        note: 'may turn callers away, and could not be followed',
-      };
-    if (first.is === 'passes' && !entry.isRooted)
-      return { access: 'unknown', node: site, note: 'what runs before it was not found' };
-    if (first.is === 'passes' && entry.kind === 'socket' && /(?:^| )\*$/.test(entry.path.text))
-      return { access: 'unknown', node: site, note: 'hands each event to code that was not tried' };
-    if (first.is === 'passes')
-      return {
-        access: 'public',
-        node: first.node,
-        note: 'refuses callers only with a setting that is off by default',
-      };
+      return unknown('may turn callers away, and could not be followed', first.node);
+    if (first.is === 'passes') {
+      if (!entry.isRooted) return unknown('what runs before it was not found');
+      if (entry.kind === 'socket' && /(?:^| )\*$/.test(entry.path.text))
+        return unknown('hands each event to code that was not tried');
+      const note = 'refuses callers only with a setting that is off by default';
+      return { access: 'public', node: first.node, note };
+    }
     if (second.is === 'refuses' && second.bySignature) {
       const note = 'refuses a request that is not signed';
       return { access: 'user', isForPeers: true, node: second.node, note };
@@ -89,7 +90,7 @@ export class Judge {
   }
 
   private send(entry: Entry, who: Caller): Outcome {
-    const request = this.requests[who];
+    const request = this.requestOf(who);
     request.written = new Map();
     if (entry.framework === 'Elysia')
       request.written.set('set', request.exchange).set('cookie', request.jar);
@@ -123,7 +124,7 @@ export class Judge {
       const refuses = request.who === 'anonymous' || link.declares === 'role';
       return refuses ? { is: 'refuses', node: link.site, level: link.declares } : PASSES;
     }
-    const memory = this.memory[request.who];
+    const memory = this.memoryOf(request.who);
     const known = memory.get(value) ?? [];
     if (link === entry.handler || self === 'view' || known === 'by route')
       return this.run(link, entry, request, true);
@@ -169,35 +170,17 @@ export class Judge {
     request.target = knowsRoute ? targetOf(this.app.m, entry, link) : undefined;
     request.startLink();
     const before = new Map(request.written);
-    let outcome = this.combine(link.value, link, entry, request, 0);
+    const tryAll = (): Outcome =>
+      combine(link.value, (part) =>
+        isClass(part) && link === entry.handler ? PASSES : this.tryOut(part, link, entry, request),
+      );
+    let outcome = tryAll();
     if (outcome.is !== 'refuses' && request.readsSignature) {
       // The right signature may have been worked out before the request's own was read.
       request.written = before;
-      outcome = this.combine(link.value, link, entry, request, 0);
+      outcome = tryAll();
     }
     return request.checksSignature ? { ...outcome, bySignature: true } : outcome;
-  }
-
-  /** Of several options one must let the caller pass, and of a list all. */
-  private combine(
-    value: Value,
-    link: Link,
-    entry: Entry,
-    request: Request,
-    depth: number,
-  ): Outcome {
-    if (value.is === 'scalar' || (isClass(value) && link === entry.handler) || depth > MAX_NESTING)
-      return PASSES;
-    const parts = isThing(value) ? value.items : value.options;
-    if (!parts) return isThing(value) ? this.tryOut(value, link, entry, request) : PASSES;
-    const all = parts.map((part) => this.combine(part, link, entry, request, depth + 1));
-    const order = isThing(value) ? ['refuses', 'unread'] : ['passes', 'unread', 'refuses'];
-    const [found] = order
-      .map((is) => all.filter((one) => one.is === is))
-      .filter((some) => some.length > 0);
-    return (
-      found?.find(({ level }) => (level === 'role') === isThing(value)) ?? found?.[0] ?? PASSES
-    );
   }
 
   private tryOut(value: Thing, link: Link, entry: Entry, request: Request): Outcome {

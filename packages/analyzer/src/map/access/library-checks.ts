@@ -1,5 +1,5 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
-import { truthOf } from '../../evaluate/operators.js';
+import { not, some, truthOf } from '../../evaluate/operators.js';
 import {
   NEVER,
   NULL,
@@ -12,6 +12,7 @@ import {
   option,
   optionsOf,
   scalar,
+  stepsBehind,
   stringOf,
   textOf,
   unknown,
@@ -21,7 +22,7 @@ import {
 } from '../../evaluate/values.js';
 import { libraryParent } from '../framework.js';
 import { covers } from '../paths.js';
-import { callsBehind, mayGuard, meaningAmong, meaningOf, type Meaning } from './meanings.js';
+import { mayGuard, meaningAmong, meaningOf, type Meaning } from './meanings.js';
 import type { Scene } from './scene.js';
 import { meaningOfStrategies } from './strategies.js';
 import { Words } from './words.js';
@@ -37,7 +38,7 @@ function testOf(
   check: Thing,
   meaning: Meaning | undefined,
 ): Value | undefined {
-  const calls = callsBehind(check);
+  const calls = stepsBehind(check).flatMap(({ call }) => call ?? []);
   const first = calls.at(-1);
   if (meaning === 'tests')
     return m.apply((first && given(first, 0, 'test_func')) ?? unknown(), [request.identity()]);
@@ -63,19 +64,17 @@ function meaningOfCheck(scene: Scene, check: Thing, site: number): Meaning | und
     const isRefusal = (one: Value): boolean | undefined =>
       isThing(one) && scene.made.has(one)
         ? scene.made.get(one) !== 'success'
-        : truthOf(m, one) === undefined
-          ? undefined
-          : !truthOf(m, one);
+        : not(truthOf(m, one));
     const all = result === NEVER ? [true] : optionsOf(result).map(isRefusal);
     if (all.every(Boolean)) return request.who === 'member' ? 'role' : 'user';
     if (all.some((one) => one !== false)) scene.unread = site;
     return 'open';
   }
   if (meaning === 'writes') return isReading(scene) ? 'open' : 'user';
-  const strategy = callsBehind(check).find(({ callee }) =>
-    /^(?:authenticate|AuthGuard)$/.test(callee.label),
+  const strategy = stepsBehind(check).find(
+    ({ call }) => call && /^(?:authenticate|AuthGuard)$/.test(call.callee.label),
   );
-  const names = flatten(strategy?.values[0]).map(textOf);
+  const names = flatten(strategy?.call?.values[0]).map(textOf);
   return names.length > 0 ? meaningOfStrategies(scene, names, meaning) : meaning;
 }
 
@@ -139,8 +138,8 @@ function matches({ m, request }: Scene, { values }: Call): Value {
       ? undefined
       : covers(m.r.patterns, { pattern: textOf(one), isPrefix: false }, url),
   );
-  if (results.includes(true)) return scalar(true, 'route');
-  return results.includes(undefined) ? unknown('route') : scalar(false, 'route');
+  const isMatched = some(results);
+  return isMatched === undefined ? unknown('route') : scalar(isMatched, 'route');
 }
 
 /** The `auth` that Clerk hands its middleware's callback. */

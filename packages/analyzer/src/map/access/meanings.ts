@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Machine } from '../../evaluate/machine.js';
-import { isThing, type Call, type Thing, type Value } from '../../evaluate/values.js';
+import { isThing, stepsBehind, type Thing, type Value } from '../../evaluate/values.js';
 import type { ApiNode } from '../../models/api-graph.js';
 import type { RowOf } from '../../models/schema.js';
 import type { Resolution } from '../../resolve/resolution.js';
@@ -35,29 +35,11 @@ export function isProxyOfUser({ program }: Machine, { library }: Thing): boolean
 
 /** Whether a middleware that cannot be read looks like one that turns callers away. */
 export function mayGuard(thing: Thing, name: string = ''): boolean {
-  const names = [name, thing.label];
-  for (
-    let at: Thing | undefined = thing;
-    at?.library;
-    at = at.library.call?.callee ?? at.library.base
-  )
-    names.push(at.library.name);
+  const names = [name, thing.label, ...stepsBehind(thing).map((step) => step.name)];
   // A package such as `express-jwt` is its own middleware.
   if (!/[A-Z]\w+Middleware$/.test(thing.label)) names.push(thing.library?.package ?? '');
   const text = names.join(' ');
   return !Words.noGuard.test(text) && (Words.mayGuard.test(text) || !thing.library);
-}
-
-/** The calls that a library's value has come from, last first. */
-export function callsBehind(thing: Thing): Call[] {
-  const calls: Call[] = [];
-  for (
-    let at: Thing | undefined = thing;
-    at?.library;
-    at = at.library.call?.callee ?? at.library.base
-  )
-    if (at.library.call) calls.push(at.library.call);
-  return calls;
 }
 
 /** The functions that can learn who calls without being given the request. */

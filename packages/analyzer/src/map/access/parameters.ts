@@ -11,7 +11,6 @@ import {
   isThing,
   layersOf,
   lineOf,
-  native,
   option,
   optionsOf,
   scalar,
@@ -148,10 +147,7 @@ export function viewFunctions({ m, request }: Scene): Value {
   const view = layers
     ? m.make('object').inherit(layers.filter(({ is }) => is === 'function'))
     : unknown('route');
-  const all = m.make('object').set(
-    'get',
-    native(() => view),
-  );
+  const all = m.make('object').define('get', () => view);
   all.lookUp = (): Value => view;
   return all;
 }

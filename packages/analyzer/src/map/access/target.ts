@@ -21,14 +21,8 @@ export function targetOf(m: Machine, entry: Entry, { base = '' }: Link): Target 
       case 'url': {
         // Express gives a middleware the path below the place where it is mounted.
         const depth = base.split('/').filter(Boolean).length;
-        return text(
-          depth === 0
-            ? whole
-            : `/${whole
-                .split('/')
-                .slice(depth + 1)
-                .join('/')}`,
-        );
+        const below = whole.split('/').slice(depth + 1);
+        return text(depth === 0 ? whole : `/${below.join('/')}`);
       }
       case 'meta':
         return options ?? NULL;

@@ -321,8 +321,8 @@ export class Trial implements Host, Scene {
       values.length === 1
     )
       return request.exchange;
-    if (library && values[0] === request.exchange && /^getRequest(?:URL|Path)$/.test(label))
-      return request.read('pathname');
+    const isOfExchange = library && values[0] === request.exchange;
+    if (isOfExchange && /^getRequest(?:URL|Path)$/.test(label)) return request.read('pathname');
     if (
       library &&
       /^get\w*(?:Cookie|Header)$/.test(label) &&
@@ -330,11 +330,7 @@ export class Trial implements Host, Scene {
       holdsRequest(this, values[0])
     )
       return request.credential(values.findLast(stringOf) ?? values[1]);
-    if (
-      library &&
-      values[0] === request.exchange &&
-      /^(?:send(?:Redirect|Error)|setResponseStatus)$/.test(label)
-    )
+    if (isOfExchange && /^(?:send(?:Redirect|Error)|setResponseStatus)$/.test(label))
       return sent(this, call);
     const meaning = library && meaningAmong(m.libraries.called(call));
     if (meaning === 'caller')

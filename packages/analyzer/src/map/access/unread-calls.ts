@@ -174,25 +174,16 @@ export function unreadCall(scene: Scene, call: Call): Value {
     // `jsonwebtoken.decode` gives nothing, where its namesakes in Python throw.
     if (label !== 'decode' || m.r.language.hasPythonObjects) return refuse(scene, site);
   }
+  if (m.reach <= Reach.Unlikely) return result;
+  const mayRefuse = (words: RegExp): boolean =>
+    words.test(label) && !Words.doorway.test(scene.entry.path.text);
   // What demands a caller, by its name, may throw.
-  if (
-    Words.demands.test(label) &&
-    m.reach > Reach.Unlikely &&
-    callee.is !== 'function' &&
-    !Words.doorway.test(scene.entry.path.text)
-  )
-    scene.unread = site;
+  if (callee.is !== 'function' && mayRefuse(Words.demands)) scene.unread = site;
   // A helper that was too long to follow, and is given the request.
-  if (callee.is === 'function' && values.includes(request.exchange) && m.reach > Reach.Unlikely) {
+  if (callee.is === 'function' && values.includes(request.exchange)) {
     const fault = faultAmong(values) ?? faultNamed(label, true);
     if (fault) answers.refuse(answers.refusal(fault));
-    else if (
-      Words.mayGuard.test(label) &&
-      !request.is(self) &&
-      !Words.doorway.test(scene.entry.path.text) &&
-      site !== NONE
-    )
-      scene.unread = site;
+    else if (mayRefuse(Words.mayGuard) && !request.is(self) && site !== NONE) scene.unread = site;
   }
   return result;
 }

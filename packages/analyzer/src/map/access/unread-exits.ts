@@ -24,9 +24,8 @@ export class UnreadExits {
   /** A call is not run. */
   skipped({ callee, values, site }: Call, result: Value): void {
     const { scene } = this;
-    const { frame, program, reach } = scene.m;
-    const isAsked = scene.request.who === 'anonymous' && reach > Reach.Unlikely && !this.isDoorway;
-    const guard = frame && isAsked ? this.absence(frame) : NONE;
+    const { frame, program } = scene.m;
+    const guard = frame && this.isAsked() ? this.absence(frame) : NONE;
     if (guard === NONE) return;
     const test = program.operand(guard, 0);
     // `if (!user) fail('No')`, after which the code goes on as if there were one.
@@ -37,7 +36,7 @@ export class UnreadExits {
       !scene.answers.hasAnswered
     )
       scene.unread = test;
-    if (!this.applies()) return;
+    if (scene.link !== scene.entry.handler) return;
     this.guards.add(guard);
     // `return user ? notes : turnAway(res)`.
     const isGiven =
@@ -50,7 +49,7 @@ export class UnreadExits {
   returned(value: Value, frame: Frame): void {
     const { scene } = this;
     const { m, answers, made } = scene;
-    if (!this.applies()) return;
+    if (scene.link !== scene.entry.handler || !this.isAsked()) return;
     const guard = this.absence(frame);
     const test = guard === NONE ? NONE : m.program.operand(guard, 0);
     const isCore = frame.fn === answers.core;
@@ -75,18 +74,14 @@ export class UnreadExits {
     return test !== undefined;
   }
 
-  private applies(): boolean {
-    const { m, entry, link, request } = this.scene;
+  /** Whether likely code runs for an anonymous caller, at a path that signs nobody in or out. */
+  private isAsked(): boolean {
+    const { m, entry, request } = this.scene;
     return (
-      link === entry.handler &&
       request.who === 'anonymous' &&
       m.reach > Reach.Unlikely &&
-      !this.isDoorway
+      !Words.doorway.test(entry.path.text)
     );
-  }
-
-  private get isDoorway(): boolean {
-    return Words.doorway.test(this.scene.entry.path.text);
   }
 
   /** The guard that keeps the current node for a caller who is absent. */

@@ -1,32 +1,15 @@
-import { NULL, flatten, given, isThing, option, textOf } from '../../evaluate/values.js';
+import { NULL, given, isThing, option, textOf } from '../../evaluate/values.js';
 import type { Call, Value } from '../../evaluate/values.js';
-import { VERBS, decorator, each, isClass, methodsOf } from '../framework.js';
+import { VERBS, decorator, each, isClass, methodsOf, mountAll } from '../framework.js';
 import type { Application, Framework, Method } from '../framework.js';
 import { links } from '../links.js';
-import { Styles, type Router } from '../router.js';
+import { Styles } from '../router.js';
 import { verbRoutes } from './views.js';
+
+const handlerType = 'AiohttpHandler';
 
 export function aiohttp(app: Application): Framework {
   const { m } = app;
-
-  function add(
-    router: Router,
-    path: Value | undefined,
-    value: Value,
-    methods: string[],
-    site: number,
-  ): undefined {
-    const own = {
-      kind: 'http',
-      methods,
-      chain: [],
-      handler: { value, style: Styles.declared, site },
-      handlerType: 'AiohttpHandler',
-    } as const;
-    for (const route of isClass(value) ? verbRoutes(app, value, site) : [own])
-      router.add({ ...route, path: textOf(path) });
-    return undefined;
-  }
 
   /** `get(path, handler)` or `route(method, path, handler)`; without a handler, a decorator. */
   const adder =
@@ -35,16 +18,14 @@ export function aiohttp(app: Application): Framework {
       const shift = verb === 'route' ? 1 : 0;
       const methods = shift ? methodsOf(given(call, 0, 'method')) : [verb.toUpperCase()];
       const [path, handler] = [given(call, shift, 'path'), given(call, shift + 1, 'handler')];
-      return handler
-        ? add(router, path, handler, methods, call.site)
-        : decorator((fn, site) => add(router, path, fn, methods, site));
+      const add = (value: Value, site: number): undefined => {
+        const own = { methods, handler: { value, style: Styles.declared, site }, handlerType };
+        for (const route of isClass(value) ? verbRoutes(app, value, site) : [own])
+          router.add({ ...route, path: textOf(path) });
+      };
+      return handler ? add(handler, call.site) : decorator(add);
     };
   const NAMES = [...VERBS, 'route', 'view'];
-  const mountAll: Method = (router, { values }) => {
-    for (const inner of flatten(values[0]).flatMap((table) => app.routerOf(table) ?? []))
-      router.mount('', inner);
-    return undefined;
-  };
   return {
     routers: {
       AiohttpRouter: {
@@ -62,14 +43,13 @@ export function aiohttp(app: Application): Framework {
             call.self
               .set('router', call.self)
               .set('middlewares', m.make('object').set('append', decorator(append)));
-          return undefined;
         },
         ...each(NAMES, adder),
         ...Object.fromEntries(NAMES.map((verb) => [`add_${verb}`, adder(verb)])),
-        add_routes: mountAll,
+        add_routes: (router, { values }) => mountAll(app, router, values[0]),
         add_subapp(router, call) {
           const inner = app.routerOf(given(call, 1, 'subapp'));
-          return inner && void router.mount(textOf(given(call, 0, 'prefix')), inner);
+          if (inner) router.mount(textOf(given(call, 0, 'prefix')), inner);
         },
       },
     },

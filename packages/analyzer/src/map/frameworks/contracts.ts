@@ -17,9 +17,8 @@ export function contracts(app: Application): Framework {
     site: number,
     depth: number,
   ): void {
-    for (const [key, value] of handlers.is === 'object' && depth < MAX_DEPTH
-      ? (handlers.fields ?? [])
-      : []) {
+    if (handlers.is !== 'object' || depth >= MAX_DEPTH) return;
+    for (const [key, value] of handlers.fields ?? []) {
       m.spend(1);
       const declared = m.member(contract, key);
       const path = m.member(declared, 'path');
@@ -32,7 +31,6 @@ export function contracts(app: Application): Framework {
             ? [m.member(value, 'handler'), m.member(value, 'middleware')]
             : [value];
         router.add({
-          kind: 'http',
           methods: methodsOf(m.member(declared, 'method')),
           path: textOf(path),
           chain: links(app, [middleware], Styles.express, site),
@@ -77,16 +75,10 @@ export function contracts(app: Application): Framework {
       },
       createNextRoute: implemented,
       createExpressEndpoints(call) {
-        const [inner, outer] = [
-          app.routerOf(call.values[1]) ?? app.routerOf(implemented(call)),
-          app.routerOf(call.values[2]),
-        ];
-        if (inner)
-          outer?.mount(
-            '',
-            inner,
-            links(app, [option(call, 'globalMiddleware')], Styles.express, call.site),
-          );
+        const inner = app.routerOf(call.values[1]) ?? app.routerOf(implemented(call));
+        const outer = app.routerOf(call.values[2]);
+        const middleware = option(call, 'globalMiddleware');
+        if (inner) outer?.mount('', inner, links(app, [middleware], Styles.express, call.site));
         return NULL;
       },
     },

@@ -116,11 +116,7 @@ export function permissionsOf(
   const chosen = optionsOf(m.apply(choose, [], { self, site })).map((one) =>
     one.is === 'list' ? one : m.member(self, 'permission_classes'),
   );
-  const [only, other] = chosen.flatMap(optionsOf);
-  return permissionLinks(
-    app,
-    other ? m.list([{ is: 'either', options: chosen.flatMap(optionsOf) }]) : only,
-    verb,
-    site,
-  );
+  const options = chosen.flatMap(optionsOf);
+  const all = options.length > 1 ? m.list([{ is: 'either', options }]) : options[0];
+  return permissionLinks(app, all, verb, site);
 }

@@ -20,8 +20,6 @@ const FOR_DEVELOPERS = /\b(?:dev|development|local|tests?|testing|ci)\b/;
 
 /** What the settings modules of a Django project say about every request. */
 export class DjangoSettings {
-  private readonly definitions: Map<string, number[]> = new Map();
-
   constructor(private readonly app: Application) {}
 
   /** The modules that `ROOT_URLCONF` names. */
@@ -77,18 +75,9 @@ export class DjangoSettings {
     );
     if (inherited) return [declaredCheck('unknown', name ?? '', site)];
     return ['__call__', 'process_request', 'process_view'].flatMap((method): Link[] => {
-      const own = ownMember(app, maker, method);
-      return own
-        ? [
-            {
-              value: own,
-              self: made,
-              style: method === '__call__' ? Styles.wrapper : Styles.before,
-              site,
-              name,
-            },
-          ]
-        : [];
+      const value = ownMember(app, maker, method);
+      const style = method === '__call__' ? Styles.wrapper : Styles.before;
+      return value ? [{ value, self: made, style, site, name }] : [];
     });
   }
 
@@ -108,23 +97,15 @@ export class DjangoSettings {
         patterns.map((pattern, at) =>
           paths[at]?.includes(HOLE) ? undefined : pattern && m.r.patterns.test(pattern, url),
         ),
-        false,
       );
     };
   }
 
   private defined(name: string): number[] {
     const { program } = this.app.m;
-    let nodes = this.definitions.get(name);
-    nodes ??= program
-      .nodes(Op.Define)
-      .filter(
-        (node) =>
-          program.text(node) === name &&
-          program.operand(node, 0) === program.moduleOf(node).exports,
-      );
-    this.definitions.set(name, nodes);
-    return nodes;
+    return program
+      .named(Op.Define, program.intern(name))
+      .filter((node) => program.operand(node, 0) === program.moduleOf(node).exports);
   }
 
   private read(name: string, near: number): { value: Value; node: number } | undefined {

@@ -16,7 +16,7 @@ import { declaredCheck } from '../links.js';
 import { Styles, type Link, type Route, type Router } from '../router.js';
 import { permissionLinks, permissionsOf, requiresNothing } from './django-permissions.js';
 import type { DjangoSettings } from './django-settings.js';
-import { beforeView, decorating, verbRoutes, type View } from './views.js';
+import { beforeView, decorating, verbRoutes, viewMethod, type View } from './views.js';
 
 type Pathless = Omit<Route, 'path'>;
 
@@ -211,23 +211,15 @@ export class DjangoViews {
     if (libraryBases(type).some((base) => /^PasswordChange\w*View$/.test(base)))
       mixins.push(declaredCheck('user', 'login_required', site));
     const method = ownMember(app, type, name);
-    const chain = [
-      ...decorators,
-      ...mixins,
-      ...beforeView(
-        app,
-        type,
-        ['dispatch', 'initial'].filter((one) => one !== name),
-        site,
-      ),
-    ];
+    const hooks = ['dispatch', 'initial'].filter((one) => one !== name);
+    const chain = [...decorators, ...mixins, ...beforeView(app, type, hooks, site)];
     const view = { type, fields: { action: scalar(name) } };
     if (isRest)
       chain.push(
         ...permissionsOf(app, this.settings, view, verb, site, given?.('permission_classes')),
       );
     // Where the method is a library's, the class stands for the handler.
-    const handler: Link = { value: method ?? type, style: Styles.declared, site, self: 'view' };
+    const handler = viewMethod(method ?? type, site);
     return {
       kind: 'http',
       methods: [verb],

@@ -13,14 +13,21 @@ import {
   type Thing,
   type Value,
 } from '../../evaluate/values.js';
-import { each, isClass, ownMember, type Application, type Framework } from '../framework.js';
+import {
+  each,
+  isClass,
+  mountAll,
+  ownMember,
+  type Application,
+  type Framework,
+} from '../framework.js';
 import { declaredCheck } from '../links.js';
 import { plainPath } from '../paths.js';
-import { Styles, type Link, type Router } from '../router.js';
+import { Styles, type Router } from '../router.js';
 import { DjangoSettings } from './django-settings.js';
 import { adminAccess } from './django-admin.js';
 import { DjangoViews } from './django-views.js';
-import { beforeView, viewBehind, type View } from './views.js';
+import { beforeView, viewBehind, viewMethod, type View } from './views.js';
 
 /** Django's lists of patterns, and the routers of its REST framework. */
 export function django(app: Application): Framework {
@@ -34,12 +41,6 @@ export function django(app: Application): Framework {
 
   const patterns = (holder?: Thing): Router =>
     Object.assign(app.router('Django', holder), { isVerbatim: true, keepsSlash: true });
-  const mountAll = (router: Router, list: Value | undefined): void => {
-    for (const one of flatten(list)) {
-      const inner = app.routerOf(one);
-      if (inner) router.mount('', inner);
-    }
-  };
 
   function include(call: Call): Value {
     const holder = m.make('object');
@@ -51,66 +52,57 @@ export function django(app: Application): Framework {
     later.push(() => {
       const module =
         stringOf(inner) === undefined ? inner : m.modules.named(textOf(inner), call.site);
-      mountAll(
-        router,
-        module?.is === 'object' && !app.routerOf(module) ? m.member(module, 'urlpatterns') : module,
-      );
+      const isModule = module?.is === 'object' && !app.routerOf(module);
+      mountAll(app, router, isModule ? m.member(module, 'urlpatterns') : module);
     });
     return holder;
   }
 
-  const pattern =
-    (name: string) =>
-    (call: Call): Value => {
-      const holder = m.make('object');
-      const router = patterns(holder);
-      const written = textOf(given(call, 0, 'route') ?? option(call, 'regex'));
-      const path = name === 'path' ? written : plainPath(written);
-      const view = given(call, 1, 'view') ?? NULL;
-      const inner = app.routerOf(flatten(view)[0]);
-      const { site } = call;
-      const consumer = viewBehind(consumers, view);
-      const admin = adminAccess(app, view, m.program.argument(site, 1));
-      if (inner) {
-        for (const one of new Set(flatten(view).flatMap((at) => app.routerOf(at) ?? [])))
-          router.mount(path, one);
-      } else if (consumer) {
-        const value =
-          ['receive_json', 'receive', 'connect']
-            .map((one) => ownMember(app, consumer, one))
-            .find(Boolean) ?? consumer;
-        const chain = beforeView(app, consumer, ['connect'], site).filter(
-          (link) => link.value !== value,
-        );
-        const handler: Link = { value, style: Styles.declared, site, self: 'view' };
-        router.add({
-          kind: 'socket',
-          methods: [],
-          path: `/${path}`,
-          chain,
-          handler,
-          view: { type: consumer, isRequest: true },
-        });
-      } else if (admin) {
-        const chain = [declaredCheck(admin, 'admin', site)];
-        router.add({
-          kind: 'http',
-          methods: ['ALL'],
-          path: `${path}*`,
-          chain,
-          handler: { value: view, style: Styles.declared, site },
-        });
-      } else {
-        const type = viewBehind(classViews, view);
-        const endpoint = stringOf(option(call, 'name'));
-        later.push(() =>
-          views
-            .routes(view, type, call.site)
-            .forEach((route) => router.add({ ...route, path, endpoint })),
-        );
-      }
-      return holder;
-    };
+  function pattern(call: Call): Value | undefined {
+    const { name, base } = call.callee.library ?? {};
+    if (!/^(?:urls|)$/.test(base?.label ?? '')) return undefined;
+    const holder = m.make('object');
+    const router = patterns(holder);
+    const written = textOf(given(call, 0, 'route') ?? option(call, 'regex'));
+    const path = name === 'path' ? written : plainPath(written);
+    const view = given(call, 1, 'view') ?? NULL;
+    const inner = app.routerOf(flatten(view)[0]);
+    const { site } = call;
+    const consumer = viewBehind(consumers, view);
+    const admin = adminAccess(app, view, m.program.argument(site, 1));
+    if (inner) {
+      for (const one of new Set(flatten(view).flatMap((at) => app.routerOf(at) ?? [])))
+        router.mount(path, one);
+    } else if (consumer) {
+      const value =
+        ['receive_json', 'receive', 'connect']
+          .map((one) => ownMember(app, consumer, one))
+          .find(Boolean) ?? consumer;
+      const chain = beforeView(app, consumer, ['connect'], site).filter(
+        (link) => link.value !== value,
+      );
+      router.add({
+        kind: 'socket',
+        path: `/${path}`,
+        chain,
+        handler: viewMethod(value, site),
+        view: { type: consumer, isRequest: true },
+      });
+    } else if (admin) {
+      const chain = [declaredCheck(admin, 'admin', site)];
+      const handler = { value: view, style: Styles.declared, site };
+      router.add({ methods: ['ALL'], path: `${path}*`, chain, handler });
+    } else {
+      const type = viewBehind(classViews, view);
+      const endpoint = stringOf(option(call, 'name'));
+      later.push(() =>
+        views
+          .routes(view, type, call.site)
+          .forEach((route) => router.add({ ...route, path, endpoint })),
+      );
+    }
+    return holder;
+  }
 
   /** `urls` of a router whose class, in the repository, may add patterns to those of its parent. */
   function ownUrls(holder: Thing): Value | undefined {
@@ -132,24 +124,18 @@ export function django(app: Application): Framework {
   /** The ways in which a router of the REST framework hands its routes on. */
   function share(router: Router, holder: Thing): void {
     const urls = m.list([holder]);
-    const extend = native(({ values }) => (mountAll(router, values[0]), NULL));
-    holder
-      .set('urls', ownUrls(holder) ?? urls)
-      .set('registry', m.list([holder]).set('extend', extend));
-    if (m.member(holder, 'get_urls').is !== 'function')
-      holder.set(
-        'get_urls',
-        native(() => urls),
-      );
+    const registry = m
+      .list([holder])
+      .define('extend', ({ values }) => (mountAll(app, router, values[0]), NULL));
+    holder.set('urls', ownUrls(holder) ?? urls).set('registry', registry);
+    if (m.member(holder, 'get_urls').is !== 'function') holder.define('get_urls', () => urls);
   }
 
   function finish(): void {
     const roots = settings.urlModules();
     const { program } = m;
-    const declared = program
-      .nodes(Op.Define)
-      .filter((node) => program.text(node) === 'urlpatterns');
-    const lists = declared
+    const lists = program
+      .named(Op.Define, program.intern('urlpatterns'))
       .map((node) => ({ node, module: m.exportsOf(node) }))
       .map((at) => ({ ...at, list: m.member(at.module, 'urlpatterns') }));
     for (const step of later) step();
@@ -160,7 +146,7 @@ export function django(app: Application): Framework {
       if (!isRoot && own.some(({ isMounted }) => isMounted)) continue;
       const router = Object.assign(patterns(), { isRoot });
       router.hooks.push(...settings.middleware(node));
-      mountAll(router, list);
+      mountAll(app, router, list);
     }
   }
 
@@ -174,13 +160,10 @@ export function django(app: Application): Framework {
           // A nested router starts below one record of its parent.
           if (call.values.length > 1)
             router.prefix = `${textOf(call.values[1])}/<${stringOf(option(call, 'lookup')) ?? 'nested'}_pk>/`;
-          return undefined;
         },
         register(router, call) {
-          const [prefix, type] = [
-            plainPath(textOf(given(call, 0, 'prefix'))),
-            given(call, 1, 'viewset'),
-          ];
+          const prefix = plainPath(textOf(given(call, 0, 'prefix')));
+          const type = given(call, 1, 'viewset');
           if (isThing(type)) later.push(() => views.addViewSet(router, prefix, type, call.site));
           return NULL;
         },
@@ -199,13 +182,7 @@ export function django(app: Application): Framework {
     },
     seeds: /^(?:path|re_path|url)$/,
     calls: {
-      ...each(
-        'path re_path url',
-        (name) => (call: Call) =>
-          /^(?:urls|)$/.test(call.callee.library?.base?.label ?? '')
-            ? pattern(name)(call)
-            : undefined,
-      ),
+      ...each('path re_path url', () => pattern),
       include,
       // `super().get_urls()` in a router's class.
       get_urls: ({ self }) => (isThing(self) && app.routerOf(self) ? m.list([self]) : undefined),
@@ -217,12 +194,8 @@ export function django(app: Application): Framework {
               (inner, decorator) => m.apply(decorator, [inner], { site }),
               method,
             ),
-      ...each(
-        'i18n_patterns format_suffix_patterns',
-        (name) =>
-          ({ values }: Call) =>
-            name === 'i18n_patterns' ? m.list(values) : values[0],
-      ),
+      i18n_patterns: ({ values }) => m.list(values),
+      format_suffix_patterns: ({ values }) => values[0],
       as_asgi({ self }) {
         const view = native(() => NULL);
         return isClass(self) ? (consumers.set(view, self), view) : undefined;

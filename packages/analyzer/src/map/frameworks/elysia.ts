@@ -21,24 +21,18 @@ export function elysia(app: Application): Framework {
       if (!macro) return name === 'beforeHandle' ? links(app, [value], Styles.hook, site) : [];
       if (truthOf(m, value) === false) return [];
       const made = macro.is === 'function' ? m.apply(macro, [value]) : macro;
-      return links(
-        app,
-        ['resolve', 'beforeHandle'].map((hook) => m.member(made, hook)),
-        Styles.hook,
-        site,
-      );
+      const hooks = ['resolve', 'beforeHandle'].map((hook) => m.member(made, hook));
+      return links(app, hooks, Styles.hook, site);
     });
 
   const route =
     (verb: string): Method =>
     (router, { values: [path, value, options], site }) => {
       const handler = { value: value ?? NULL, style: Styles.hook, site };
-      const chain = hooksOf(options, site);
-      return void router.add({
-        kind: 'http',
+      router.add({
         methods: [verb.toUpperCase()],
         path: textOf(path),
-        chain,
+        chain: hooksOf(options, site),
         handler,
         handlerType: 'ElysiaHandler',
       });
@@ -47,27 +41,22 @@ export function elysia(app: Application): Framework {
     const all = links(app, call.values.slice(-1), Styles.hook, call.site);
     if (/^(?:scoped|global)$/.test(textOf(option(call, 'as'))))
       for (const link of all) lifted.add(router, link);
-    return void router.use(EVERYWHERE, all);
+    router.use(EVERYWHERE, all);
   };
   const group: Method = (router, { values, site, callee }) => {
     const build = values.findLast(({ is }) => is === 'function');
     const [inner, holder] = build ? app.nested('Elysia') : [router];
     if (build) router.mount(callee.label === 'group' ? textOf(values[0]) : '', inner);
-    inner.use(
-      EVERYWHERE,
-      hooksOf(
-        values.find(({ is }) => is === 'object'),
-        site,
-      ),
-    );
-    return void (build && holder && m.apply(build, [holder]));
+    const options = values.find(({ is }) => is === 'object');
+    inner.use(EVERYWHERE, hooksOf(options, site));
+    if (build && holder) m.apply(build, [holder]);
   };
   return {
     routers: {
       Elysia: {
         new(router, call) {
           router.isRoot = true;
-          return void (router.prefix = textOf(option(call, 'prefix') ?? NULL));
+          router.prefix = textOf(option(call, 'prefix') ?? NULL);
         },
         ...each([...VERBS, 'all'], route),
         ...each('onBeforeHandle onRequest derive resolve', () => hook),
@@ -78,18 +67,16 @@ export function elysia(app: Application): Framework {
             ? [[textOf(first), second] as const]
             : (isThing(first) && first.fields) || [])
             macros.set(name, value);
-          return undefined;
         },
         as(router) {
           for (const part of router.parts)
             if (part.is === 'use') for (const link of part.links) lifted.add(router, link);
-          return undefined;
         },
         use(router, { values: [plugin = NULL], self = NULL }) {
           const inner = app.routerOf(plugin);
           if (!inner) return void (plugin.is === 'function' && m.apply(plugin, [self]));
           router.mount('', inner);
-          return void router.use(EVERYWHERE, lifted.get(inner));
+          router.use(EVERYWHERE, lifted.get(inner));
         },
       },
     },

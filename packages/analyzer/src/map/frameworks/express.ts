@@ -21,16 +21,9 @@ export function express(app: Application): Framework {
         ws(router, { values: [path, ...rest], site }) {
           const chain = links(app, rest, Styles.express, site);
           const handler = chain.pop();
+          const handlerType = 'ExpressSocketHandler';
           if (handler)
-            router.add({
-              kind: 'socket',
-              methods: [],
-              path: textOf(path),
-              chain,
-              handler,
-              handlerType: 'ExpressSocketHandler',
-            });
-          return undefined;
+            router.add({ kind: 'socket', path: textOf(path), chain, handler, handlerType });
         },
       },
       Polka: like('PolkaHandler', /polka/),

@@ -18,6 +18,7 @@ import {
   each,
   isClass,
   methodsOf,
+  mountAll,
   ownMember,
   ownMembers,
 } from '../framework.js';
@@ -79,16 +80,13 @@ export function fastapi(app: Application): Framework {
     });
   }
 
-  function add(router: Router, call: Call, value: Value, site: number, methods: string[]): void {
+  function add(router: Router, call: Call, value: Value, site: number, verbs?: string[]): void {
+    const methods = verbs ?? methodsOf(option(call, 'methods'));
     const path = textOf(given(call, 0, 'path'));
     const chain = dependencies(call);
     chains.push([value, chain]);
-    const own = {
-      kind: methods.length === 0 ? 'socket' : 'http',
-      methods,
-      chain,
-      handler: { value, style: Styles.declared, site },
-    } as const;
+    const kind = methods.length === 0 ? 'socket' : 'http';
+    const own = { kind, methods, chain, handler: { value, style: Styles.declared, site } } as const;
     // Starlette hands its endpoints the request, whatever they declare.
     const handlerType = call.callee.library?.package === 'starlette' ? undefined : 'FastapiHandler';
     const isExempt = call.keywords?.fields?.has('auth');
@@ -106,15 +104,7 @@ export function fastapi(app: Application): Framework {
     const self = isThing(made) ? made : undefined;
     if (dispatch) return [{ value: dispatch, self, style: Styles.pair, site: call.site, name }];
     const value = (isClass(type) ? ownMember(app, type, '__call__') : type) ?? NULL;
-    return [
-      {
-        value,
-        self,
-        style: { passes: 'next', takes: ['context', 'input', 'input'] },
-        site: call.site,
-        name,
-      },
-    ];
+    return [{ value, self, style: Styles.context, site: call.site, name }];
   }
 
   /** A list of Starlette's `Middleware(…)`. */
@@ -130,19 +120,11 @@ export function fastapi(app: Application): Framework {
     // Ninja also takes the dotted name of a router.
     const name = stringOf(target);
     const inner = app.routerOf(name ? valueNamed(m, name, call.site) : target);
-    if (inner)
-      router.mount(
-        textOf(given(call, 0, 'path') ?? option(call, 'prefix')),
-        inner,
-        dependencies(call),
-      );
+    if (!inner) return;
+    const path = given(call, 0, 'path') ?? option(call, 'prefix');
+    router.mount(textOf(path), inner, dependencies(call));
     // An application that is mounted has its parent's middleware, and none of its dependencies.
-    if (inner && call.callee.label === 'mount') mounted.add(inner);
-    return undefined;
-  };
-  const mountAll = (router: Router, routes: Value | undefined): void => {
-    for (const inner of flatten(routes).flatMap((route) => app.routerOf(route) ?? []))
-      router.mount('', inner);
+    if (call.callee.label === 'mount') mounted.add(inner);
   };
   /** Starlette's routes are values, which a list gathers. */
   const standing =
@@ -152,20 +134,15 @@ export function fastapi(app: Application): Framework {
       fill(Object.assign(app.router('FastapiRouter', holder), { keepsSlash: true }), call);
       return holder;
     };
-  const addGiven = (router: Router, call: Call, methods?: string[]): undefined =>
-    void add(
-      router,
-      call,
-      given(call, 1, 'endpoint') ?? option(call, 'route') ?? NULL,
-      call.site,
-      methods ?? methodsOf(option(call, 'methods')),
-    );
+  const addGiven = (router: Router, call: Call, methods?: string[]): undefined => {
+    const endpoint = given(call, 1, 'endpoint') ?? option(call, 'route') ?? NULL;
+    add(router, call, endpoint, call.site, methods);
+  };
+  const addSocket: Method = (router, call) => addGiven(router, call, []);
   const route =
     (methods?: string[]): Method =>
     (router, call) =>
-      decorator((fn, site) =>
-        add(router, call, fn, site, methods ?? methodsOf(option(call, 'methods'))),
-      );
+      decorator((fn, site) => add(router, call, fn, site, methods));
   return {
     routers: {
       FastapiRouter: {
@@ -183,22 +160,17 @@ export function fastapi(app: Application): Framework {
           const skips: Link['skips'] = ({ routers }) =>
             routers.slice(routers.indexOf(router) + 1).some((one) => mounted.has(one));
           router.hooks.push(...dependencies(call).map((link) => ({ skips, ...link })));
-          return void mountAll(router, option(call, 'routes') ?? m.list(call.values));
+          mountAll(app, router, option(call, 'routes') ?? m.list(call.values));
         },
         ...each(VERBS, (verb) => route([verb.toUpperCase()])),
         ...each('api_route route', () => route()),
         ...each('websocket websocket_route', () => route([])),
         ...each('add_api_route add_route', (): Method => addGiven),
-        ...each(
-          'add_api_websocket_route add_websocket_route',
-          (): Method => (router, call) => addGiven(router, call, []),
-        ),
+        ...each('add_api_websocket_route add_websocket_route', () => addSocket),
         include_router(router, call) {
           const inner = app.routerOf(given(call, 0, 'router'));
-          return (
-            inner &&
-            void router.mount(textOf(option(call, 'prefix') ?? NULL), inner, dependencies(call))
-          );
+          if (inner)
+            router.mount(textOf(option(call, 'prefix') ?? NULL), inner, dependencies(call));
         },
         ...each('mount add_router', (): Method => mount),
         // The middleware that is added last runs first.
@@ -215,10 +187,10 @@ export function fastapi(app: Application): Framework {
     seeds: /^(?:Route|Mount|WebSocketRoute)$/,
     calls: {
       ...each('Route APIRoute', () => standing(addGiven)),
-      WebSocketRoute: standing((router, call) => addGiven(router, call, [])),
+      WebSocketRoute: standing(addSocket),
       Mount: standing((router, call) => {
         const inner = Object.assign(app.router('FastapiRouter'), { keepsSlash: true });
-        mountAll(inner, option(call, 'routes') ?? given(call, 1, 'app'));
+        mountAll(app, inner, option(call, 'routes') ?? given(call, 1, 'app'));
         inner.hooks.push(...stack(call));
         router.mount(textOf(given(call, 0, 'path')), inner);
       }),

@@ -21,20 +21,14 @@ export function fastify(app: Application): Framework {
     const { values, site } = call;
     const written = values.slice(1).findLast((value) => value.is !== 'object');
     const [handler] = links(app, [written ?? option(call, 'handler')], Styles.hook, site);
-    const chain = links(
-      app,
-      HOOKS.map((name) => option(call, name)),
-      Styles.hook,
-      site,
-    );
+    const chain = HOOKS.flatMap((name) => links(app, [option(call, name)], Styles.hook, site));
     const options = values.find(({ is }) => is === 'object');
     const kind = option(call, 'websocket')
-      ? ({ kind: 'socket', methods: [] } as const)
-      : ({ kind: 'http', methods, handlerType: 'FastifyHandler' } as const);
+      ? ({ kind: 'socket' } as const)
+      : { methods, handlerType: 'FastifyHandler' };
     if (handler)
       for (const one of pathsOf(app, path))
         router.add({ ...kind, path: one, chain, handler, options });
-    return undefined;
   }
 
   function child(router: Router, self: Value, prefix: string): Value {
@@ -69,7 +63,6 @@ export function fastify(app: Application): Framework {
       const scope = child(router, self, textOf(field('prefix')));
       later.push(() => run(plugin, scope, options, site));
     }
-    return undefined;
   }
 
   function autoload(router: Router, self: Value, options: Value, site: number): void {
@@ -109,6 +102,9 @@ export function fastify(app: Application): Framework {
     return isAll ? m.list(all) : either(all);
   }
 
+  const runNow: Method = (_, { values: [then] }) => void (then && m.apply(then, [NULL]));
+  const share = ({ values: [plugin = NULL] }: Call): Value => (shared.add(plugin), plugin);
+
   return {
     routers: {
       Fastify: {
@@ -119,38 +115,25 @@ export function fastify(app: Application): Framework {
             (router, call) =>
               add(router, call, [verb.toUpperCase()], call.values[0]),
         ),
-        route: (router, call) =>
-          add(
-            router,
-            call,
-            methodsOf(option(call, 'method')),
-            option(call, 'url') ?? option(call, 'path'),
-          ),
+        route(router, call) {
+          const path = option(call, 'url') ?? option(call, 'path');
+          add(router, call, methodsOf(option(call, 'method')), path);
+        },
         addHook(router, { values: [name, hook], site }) {
           if (HOOKS.includes(textOf(name)))
             router.hooks.push(...links(app, [hook], Styles.hook, site));
-          return undefined;
         },
         register,
         decorate: (_, { self = NULL, values: [name, value = NULL] }) =>
           void m.store(self, textOf(name), value, true),
-        ...each(
-          'after ready',
-          (): Method =>
-            (_, { values: [then] }) =>
-              void (then && m.apply(then, [NULL])),
-        ),
+        ...each('after ready', () => runNow),
         withTypeProvider: () => undefined,
         auth: (_, call) =>
           related(call.values[0], textOf(option(call, 'relation')) === 'and', false),
       },
     },
     packages: /^fastify-plugin$/,
-    calls: each(
-      ['', 'fastifyPlugin'],
-      () =>
-        ({ values: [plugin = NULL] }: Call) => (shared.add(plugin), plugin),
-    ),
+    calls: { '': share, fastifyPlugin: share },
     settle() {
       for (let step = later.shift(); step; step = later.shift()) step();
     },

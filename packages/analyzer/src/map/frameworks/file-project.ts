@@ -5,7 +5,7 @@ import { nodesIn } from '../../program/structure.js';
 import type { PackageInfo } from '../../resolve/conventions.js';
 import { VERBS, coreOf, type Application } from '../framework.js';
 import { links } from '../links.js';
-import { Styles, type Link, type Route, type Router, type Style } from '../router.js';
+import { Styles, type Link, type NewRoute, type Router, type Style } from '../router.js';
 
 /** The type of a router whose routes are the methods of one file's path. */
 export const FILE_ROUTER = 'NextConnect';
@@ -67,11 +67,7 @@ export class FileProject {
   }
 
   /** Without `methods`, those that the handler tells apart. */
-  add(
-    module: LinkedModule,
-    name: string,
-    route: Pick<Route, 'path' | 'handlerType'> & Partial<Route>,
-  ): void {
+  add(module: LinkedModule, name: string, route: Omit<NewRoute, 'handler'>): void {
     const own = this.links(module, name);
     const handler = own.pop();
     if (!handler) return;
@@ -82,13 +78,7 @@ export class FileProject {
     if (adapter?.values.some((value) => this.app.routerOf(value))) return;
     if (adapter) handler.site = adapter.site;
     const methods = route.methods ?? this.testedMethods(handler.value);
-    this.router.add({
-      kind: 'http',
-      ...route,
-      methods,
-      chain: [...(route.chain ?? []), ...own],
-      handler,
-    });
+    this.router.add({ ...route, methods, chain: [...(route.chain ?? []), ...own], handler });
   }
 
   addVerbs(module: LinkedModule, path: string, handlerType: string, endpoint?: string): void {

@@ -36,11 +36,9 @@ function svelteKit(project: FileProject): void {
     for (const [name, value] of (isThing(actions) && actions.fields) || []) {
       const handler = { value, style: Styles.hook, site: module.base };
       router.add({
-        kind: 'http',
         methods: ['POST'],
         path: name === 'default' ? path : `${path}?/${name}`,
         endpoint: idOf(folder),
-        chain: [],
         handler,
         handlerType,
       });
@@ -112,6 +110,10 @@ function platforms(project: FileProject): void {
 export function fileRoutes(app: Application): Framework {
   const { m } = app;
   const asGiven = ({ values }: Call): Value | undefined => values[0];
+  const withHooks = ({ values: [given] }: Call): Value | undefined =>
+    given?.is === 'object'
+      ? m.list([m.member(given, 'onRequest'), m.member(given, 'handler')])
+      : given;
   return {
     packages: /^(?:@sveltejs\/kit|astro:middleware|astro|h3|#imports|react|@react-router\/dev|)$/,
     calls: {
@@ -119,14 +121,7 @@ export function fileRoutes(app: Application): Framework {
       prefix: (call) =>
         call.callee.library && m.list([m.libraries.result(call, call.callee.library, 0)]),
       ...each('defineMiddleware cache', () => asGiven),
-      ...each(
-        'defineEventHandler eventHandler',
-        () =>
-          ({ values: [given] }: Call) =>
-            given?.is === 'object'
-              ? m.list([m.member(given, 'onRequest'), m.member(given, 'handler')])
-              : given,
-      ),
+      ...each('defineEventHandler eventHandler', () => withHooks),
     },
     finish() {
       const innermostFirst = [

@@ -49,7 +49,6 @@ export function flaskAdmin(app: Application): Framework {
       for (const { library } of isThing(method) ? method.decorators : []) {
         if (library?.name !== 'expose' || !library.call) continue;
         router.add({
-          kind: 'http',
           methods: methodsOf(given(library.call, 1, 'methods')),
           path: path + (textOf(given(library.call, 0, 'url') ?? NULL) || '/'),
           chain,

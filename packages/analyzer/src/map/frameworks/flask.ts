@@ -25,7 +25,7 @@ import {
   type Method,
 } from '../framework.js';
 import { links } from '../links.js';
-import { Styles, type Link, type Router } from '../router.js';
+import { Styles, type NewRoute, type Router } from '../router.js';
 import { beforeView, decorating, verbRoutes, viewBehind } from './views.js';
 
 /** Flask and Quart with their REST extensions, and Bottle. */
@@ -34,14 +34,12 @@ export function flask(app: Application): Framework {
 
   const blueprints = new Set<Router>();
 
+  /** What `shared` says holds for each of its methods. */
   function addClass(
     router: Router,
     type: Thing,
-    path: string,
     site: number,
-    outer: Link[],
-    handlerType: string,
-    endpoint: string,
+    shared: Omit<NewRoute, 'handler'>,
   ): void {
     const declared = (name: string, verb: string): Value | undefined => {
       const value = ownMember(app, type, name);
@@ -61,12 +59,12 @@ export function flask(app: Application): Framework {
     for (const route of routes) {
       const verb = route.methods[0]?.toLowerCase() ?? '';
       const chain = [
-        ...outer,
+        ...(shared.chain ?? []),
         ...decorating(app, declared('decorators', verb), site),
         ...before.filter((link) => link !== route.handler),
         ...decorating(app, declared('method_decorators', verb), site),
       ];
-      router.add({ ...route, path, chain, handlerType, endpoint });
+      router.add({ ...route, ...shared, chain });
     }
   }
 
@@ -77,29 +75,13 @@ export function flask(app: Application): Framework {
       (type ? (isThing(view) ? view.label : type.label) : coreOf(view)?.label) ??
       '';
     const handler = { value: view, style: Styles.declared, site };
+    const wrappers = isThing(view) && view.wraps ? [handler] : [];
+    const verbs = methods ?? methodsOf(option(call, 'methods') ?? option(call, 'method'));
     for (const path of pathsOf(app, given(call, 0, 'rule') ?? option(call, 'path'))) {
-      if (type)
-        addClass(
-          router,
-          type,
-          path,
-          site,
-          isThing(view) && view.wraps ? [handler] : [],
-          'FlaskHandler',
-          endpoint,
-        );
-      else if (methods?.length === 0)
-        router.add({ kind: 'socket', methods, path, chain: [], handler });
-      else
-        router.add({
-          kind: 'http',
-          methods: methods ?? methodsOf(option(call, 'methods') ?? option(call, 'method')),
-          path,
-          chain: [],
-          handler,
-          handlerType: 'FlaskHandler',
-          endpoint,
-        });
+      const shared = { path, handlerType: 'FlaskHandler', endpoint };
+      if (type) addClass(router, type, site, { ...shared, chain: wrappers });
+      else if (verbs.length === 0) router.add({ kind: 'socket', path, handler });
+      else router.add({ ...shared, methods: verbs, handler });
     }
   }
 
@@ -119,25 +101,22 @@ export function flask(app: Application): Framework {
       return values[0];
     };
   const register: Method = (router, call) => {
-    const [inner, prefix] = [
-      app.routerOf(call.values[0] ?? option(call, 'blueprint')),
-      option(call, 'url_prefix'),
-    ];
-    return inner && void router.mount(textOf(prefix ?? NULL), inner, [], prefix !== undefined);
+    const inner = app.routerOf(call.values[0] ?? option(call, 'blueprint'));
+    const prefix = option(call, 'url_prefix');
+    if (inner) router.mount(textOf(prefix ?? NULL), inner, [], prefix !== undefined);
   };
   const mountIn: Method = (router, call) =>
     void app.routerOf(given(call, 0, 'app'))?.mount('', router);
-  const addResource = (
-    router: Router,
-    type: Value | undefined,
-    paths: readonly Value[],
-    site: number,
-  ): undefined => {
-    for (const path of isClass(type) ? paths.flatMap((one) => flatten(one)) : [])
-      if (isClass(type))
-        addClass(router, type, textOf(path), site, [], 'ResourceHandler', type.label.toLowerCase());
-    return undefined;
+  const addResource = (router: Router, { values: [type, ...paths], site }: Call): undefined => {
+    if (!isClass(type)) return;
+    const endpoint = type.label.toLowerCase();
+    for (const path of paths.flatMap((one) => flatten(one)).map(textOf))
+      addClass(router, type, site, { path, handlerType: 'ResourceHandler', endpoint });
   };
+  const resource: Method = (router, call) =>
+    decorator((type, site) =>
+      addResource(router, { ...call, values: [type, ...call.values], site }),
+    );
   const namespace = (router: Router, call: Call): void => {
     router.prefix = textOf(option(call, 'path') ?? given(call, 0, 'name'));
     router.hooks.push(...decorating(app, option(call, 'decorators'), call.site));
@@ -150,18 +129,17 @@ export function flask(app: Application): Framework {
           const isPart =
             call.callee.label.endsWith('Blueprint') || option(call, 'url_prefix') !== undefined;
           if (isPart) blueprints.add(router);
-          return void Object.assign(router, {
+          Object.assign(router, {
             isRoot: !isPart,
             keepsSlash: true,
             name: isPart ? textOf(call.values[0]) : '',
             prefix: textOf(option(call, 'url_prefix') ?? NULL),
           });
         },
-        add_url_rule: (router, call) =>
-          void (
-            given(call, 2, 'view_func') &&
-            add(router, call, given(call, 2, 'view_func') ?? NULL, call.site)
-          ),
+        add_url_rule(router, call) {
+          const view = given(call, 2, 'view_func');
+          if (view) add(router, call, view, call.site);
+        },
         ...each('register_blueprint register_api', () => register),
         before_request: hook('hooks'),
         before_app_request: hook('globalHooks'),
@@ -176,16 +154,11 @@ export function flask(app: Application): Framework {
         },
         init_app: mountIn,
         register_blueprint: register,
-        add_resource: (router, { values: [type, ...paths], site }) =>
-          addResource(router, type, paths, site),
-        ...each(
-          'route resource',
-          (): Method => (router, call) =>
-            decorator((type, site) => addResource(router, type, call.values, site)),
-        ),
+        add_resource: addResource,
+        ...each('route resource', () => resource),
         add_namespace(router, call) {
           const [inner, path] = [app.routerOf(given(call, 0, 'ns')), given(call, 1, 'path')];
-          return inner && void router.mount(textOf(path ?? NULL), inner, [], path !== undefined);
+          if (inner) router.mount(textOf(path ?? NULL), inner, [], path !== undefined);
         },
         namespace(router, call) {
           const [inner, holder] = app.nested('FlaskApi');

@@ -37,7 +37,6 @@ export function hapi(app: Application): Framework {
         ];
         if (handler)
           router.add({
-            kind: 'http',
             methods: methodsOf(field('method')),
             path: textOf(field('path')),
             chain,
@@ -46,7 +45,6 @@ export function hapi(app: Application): Framework {
           });
       });
     }
-    return undefined;
   }
 
   const roots = new Map<Router, Router>();
@@ -62,7 +60,6 @@ export function hapi(app: Application): Framework {
         m.member(given, 'options'),
       ]);
     }
-    return undefined;
   }
 
   return {
@@ -74,7 +71,6 @@ export function hapi(app: Application): Framework {
         const router = app.routerOf(callee.library?.base);
         const [link] = check(auth, site);
         if (router && link) defaults.set(roots.get(router) ?? router, link);
-        return undefined;
       },
     },
     finish: () => later.forEach((step) => step()),

@@ -24,7 +24,6 @@ export function hono(app: Application): Framework {
         on(router, call) {
           for (const method of methodsOf(call.values[0]))
             add(router, method, call, call.values.slice(1));
-          return undefined;
         },
         openapi(router, call) {
           const [declared = unknown(), handler = NULL] = call.values;

@@ -15,7 +15,6 @@ export function koa(app: Application): Framework {
           methods['new']?.(router, call);
           // A router's middleware runs only for its own routes.
           router.leaks = router.isRoot;
-          return undefined;
         },
         prefix: (router, { values }) => void (router.prefix = textOf(values[0])),
         ...each('routes middleware', () => () => undefined),
@@ -27,10 +26,8 @@ export function koa(app: Application): Framework {
       // It is called as it is imported.
       ''({ values, site }) {
         const [router, holder] = app.nested('KoaRouter');
-        const [inner, path] = [
-          app.routerOf(values.at(-1)),
-          values.length > 1 ? textOf(values[0]) : '',
-        ];
+        const inner = app.routerOf(values.at(-1));
+        const path = values.length > 1 ? textOf(values[0]) : '';
         router.leaks = true;
         if (inner) router.mount(path, inner);
         else

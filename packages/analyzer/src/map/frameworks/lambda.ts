@@ -116,18 +116,8 @@ export function lambda(app: Application): Framework {
         .replace(/^(?:ANY|\*)$/, 'ALL') ?? 'ALL';
     const url = textIn(path)?.replace(/\{(\w+)\+\}/, '{$1*}');
     const chain = isGuarded ? [declaredCheck('user', 'authorizer', site)] : [];
-    router.add(
-      url === undefined
-        ? { kind: 'job', methods: [], path: name, chain, handler }
-        : {
-            kind: 'http',
-            methods: [verb],
-            path: url,
-            chain,
-            handler,
-            handlerType: 'LambdaHandler',
-          },
-    );
+    if (url === undefined) router.add({ kind: 'job', path: name, chain, handler });
+    else router.add({ methods: [verb], path: url, chain, handler, handlerType: 'LambdaHandler' });
   }
 
   return {

@@ -11,10 +11,7 @@ export function meteor(app: Application): Framework {
         new: (router) => void (router.isPlaced = true),
         add(router, { values: [method, path, given], site }) {
           const [handler] = links(app, [given], Styles.express, site);
-          const methods = methodsOf(method);
-          if (handler)
-            router.add({ kind: 'http', methods, path: textOf(path), chain: [], handler });
-          return undefined;
+          if (handler) router.add({ methods: methodsOf(method), path: textOf(path), handler });
         },
       },
     },

@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, remember } from '@bug-hunter/code-index/internal';
 import { NULL, flatten, isThing, native, textOf } from '../../evaluate/values.js';
 import type { Call, Thing, Value } from '../../evaluate/values.js';
 import { HOLE } from '../../resolve/constants.js';
@@ -32,15 +32,9 @@ export class NestChains {
   guard(value: Value, site: number): Link {
     const { m } = this.app;
     const self = this.instance(value, site);
-    const method = self.is === 'object' ? m.member(self, 'canActivate') : self;
     const name = isThing(value) ? value.label : undefined;
-    return {
-      value: method,
-      self: self.is === 'object' ? self : undefined,
-      style: Styles.predicate,
-      site,
-      name,
-    };
+    const link = { value: self, style: Styles.predicate, site, name };
+    return self.is === 'object' ? { ...link, value: m.member(self, 'canActivate'), self } : link;
   }
 
   guardsOf(holder: Thing): Link[] {
@@ -84,14 +78,10 @@ export class NestChains {
       const second = m.program.operand(m.program.argument(site, 0), 0);
       return apply([self, second === NONE ? NULL : m.identities.valueOf(second, m.frame)], site);
     });
-    const method = (name: string, take: (call: Call) => unknown): Thing =>
-      consumer.set(
-        name,
-        native((given) => (take(given), consumer)),
-      );
-    method('apply', ({ values, site }) => apply(values, site));
-    method('exclude', ({ values }) => current.skips.push(...values));
-    method('forRoutes', ({ values }) => found.push({ ...current, targets: values }));
+    consumer
+      .define('apply', ({ values, site }) => apply(values, site))
+      .define('exclude', ({ values }) => (current.skips.push(...values), consumer))
+      .define('forRoutes', ({ values }) => (found.push({ ...current, targets: values }), consumer));
     if (configure) m.apply(configure, [consumer], { self: m.instanceOf(type).partial() });
     return found;
   }
@@ -114,12 +104,8 @@ export class NestChains {
   }
 
   private instance(value: Value, site: number): Value {
-    const made =
-      this.instances.get(value) ??
-      (isClass(value)
-        ? this.app.m.apply(value, [], { isNew: true, isPartial: true, site })
-        : value);
-    this.instances.set(value, made);
-    return made;
+    if (!isClass(value)) return value;
+    const make = (): Value => this.app.m.apply(value, [], { isNew: true, isPartial: true, site });
+    return remember(this.instances, value, make);
   }
 }

@@ -6,10 +6,11 @@ import { isWithin } from '../../resolve/conventions.js';
 import { VERBS, each, isClass, ownMembers } from '../framework.js';
 import type { Application, Framework } from '../framework.js';
 import { joinPaths, readPath, samplePath } from '../paths.js';
-import { Styles, type Link, type Route, type Router } from '../router.js';
+import type { Link, Route, Router } from '../router.js';
 import { NestChains, type Applied } from './nest-chains.js';
 import { declarations, declaredWith } from './nest-declarations.js';
 import { modulePaths, ownPaths, versionsOf } from './nest-paths.js';
+import { viewMethod } from './views.js';
 
 const HOLDERS = ['Controller', 'Resolver', 'WebSocketGateway', 'Processor'];
 const KINDS: Readonly<Record<string, EntryPoint['kind']>> = {
@@ -49,7 +50,7 @@ export function nestjs(app: Application): Framework {
   /** What holds for the controllers of one package. Those of a shared one belong to whichever application there is. */
   function applicationOf(
     dir: string | undefined,
-    provided: Applied[],
+    provided: Pick<Applied, 'call' | 'links'>[],
     applied: Applied[],
   ): NestApplication {
     const hasOwn = settings.some(({ call }) => packageOf(call.site) === dir);
@@ -83,77 +84,60 @@ export function nestjs(app: Application): Framework {
     };
   }
 
-  function addHttp(
-    router: Router,
-    own: NestApplication,
-    route: Omit<Route, 'path'>,
-    type: Thing,
-    method: Thing,
-    call: Call,
-  ): void {
+  function addClass(router: Router, own: NestApplication, type: Thing): void {
     const { prefix, versioning, starts } = own;
     const [controller] = declaredWith(type, 'Controller');
-    for (const path of ownPaths(app, starts.get(type) ?? '', controller, call)) {
-      const named = { type, method: route.methods[0] ?? '', url: samplePath(readPath(path)) };
-      const isBare = !prefix || chains.isAmong([option(prefix, 'exclude') ?? NULL], named, false);
-      const before = own.middleware.filter(
-        ({ targets, skips }) =>
-          chains.isAmong(targets, named, true) && !chains.isAmong(skips, named, false),
-      );
-      const chain = [...own.used, ...before.flatMap(({ links }) => links), ...route.chain];
-      for (const version of versionsOf(method, controller, versioning))
-        router.add({
-          ...route,
-          chain,
-          path: joinPaths([isBare ? '' : textOf(prefix.values[0]), version, path]),
-        });
-    }
-  }
-
-  function addClass(router: Router, own: NestApplication, type: Thing): void {
     const [processor] = declaredWith(type, 'Processor');
     const ofClass = lineOf(type)
       .filter(isClass)
       .map((one) => chains.guardsOf(one))
       .reverse()
       .flat();
+
+    function addHttp(
+      route: Pick<Route, 'handler' | 'view' | 'chain'>,
+      verb: string,
+      method: Thing,
+      call: Call,
+    ): void {
+      for (const path of ownPaths(app, starts.get(type) ?? '', controller, call)) {
+        const named = { type, method: verb, url: samplePath(readPath(path)) };
+        const isBare = !prefix || chains.isAmong([option(prefix, 'exclude') ?? NULL], named, false);
+        const before = own.middleware.filter(
+          ({ targets, skips }) =>
+            chains.isAmong(targets, named, true) && !chains.isAmong(skips, named, false),
+        );
+        const chain = [...own.used, ...before.flatMap(({ links }) => links), ...route.chain];
+        for (const version of versionsOf(method, controller, versioning)) {
+          const whole = joinPaths([isBare ? '' : textOf(prefix.values[0]), version, path]);
+          router.add({ ...route, methods: [verb], chain, path: whole });
+        }
+      }
+    }
+
     for (const [key, method] of ownMembers(app, type)) {
       if (!isThing(method) || key === 'constructor') continue;
-      const handler: Link = {
-        value: method,
-        style: Styles.declared,
-        site: method.node,
-        self: 'view',
-      };
-      const common = { methods: [], handler, view: { type } };
+      const common = { handler: viewMethod(method, method.node), view: { type } };
       const declared = declarations(method).filter(({ name }) => Object.hasOwn(KINDS, name));
       if (key === 'process' && declared.length === 0 && processor)
-        router.add({ ...common, kind: 'job', path: textOf(processor.values[0]), chain: [] });
+        router.add({ ...common, kind: 'job', path: textOf(processor.values[0]) });
       for (const { name, call } of declared) {
         const kind = KINDS[name] ?? 'http';
+        const isIndirect = kind === 'socket' || name === 'ResolveField';
         // Global guards run for neither a gateway's messages nor the fields of a type.
-        const global = kind === 'socket' || name === 'ResolveField' ? [] : own.guards;
+        const global = isIndirect ? [] : own.guards;
         const chain = name === 'Process' ? [] : [...global, ...ofClass, ...chains.guardsOf(method)];
         const given =
           [call.values[0], option(call, 'name'), option(call, 'cmd')].map(stringOf).find(Boolean) ??
           key;
         const holder = name === 'ResolveField' ? type.label.replace(/Resolver$/, '') : name;
-        if (kind === 'http')
-          addHttp(
-            router,
-            own,
-            { ...common, kind, methods: [name === 'Sse' ? 'GET' : name.toUpperCase()], chain },
-            type,
-            method,
-            call,
-          );
-        else
-          (kind === 'socket' || name === 'ResolveField' ? indirect : router).add({
-            ...common,
-            kind,
-            chain,
-            path: kind === 'graphql' ? `${holder}.${given}` : given,
-          });
+        if (kind === 'http') {
+          const verb = name === 'Sse' ? 'GET' : name.toUpperCase();
+          addHttp({ ...common, chain }, verb, method, call);
+        } else {
+          const path = kind === 'graphql' ? `${holder}.${given}` : given;
+          (isIndirect ? indirect : router).add({ ...common, kind, chain, path });
+        }
       }
     }
   }
@@ -165,12 +149,9 @@ export function nestjs(app: Application): Framework {
     const provided = [...modules.values()].map((call) => ({
       call,
       links: flatten(option(call, 'providers')).flatMap((one) => chains.provided(one, call.site)),
-      skips: [],
-      targets: [],
     }));
     const applied = [...modules].flatMap(([type, call]) => chains.configured(type, call));
-    const router = app.router('Nest');
-    router.isRoot = true;
+    const router = Object.assign(app.router('Nest'), { isRoot: true });
     for (const [dir, types] of groupBy([...classes], ({ node }) => packageOf(node))) {
       const own = applicationOf(dir, provided, applied);
       for (const type of types) addClass(router, own, type);
@@ -181,7 +162,7 @@ export function nestjs(app: Application): Framework {
   const decorates = (call: Call): undefined => {
     const [target, , descriptor] = call.values;
     const holder = descriptor ? m.member(descriptor, 'value') : target;
-    if (!isThing(holder)) return undefined;
+    if (!isThing(holder)) return;
     if (!holder.decorators.includes(call.callee))
       holder.decorators = [call.callee, ...holder.decorators];
     for (const { name, call: made } of declarations(holder)) {
@@ -190,14 +171,12 @@ export function nestjs(app: Application): Framework {
       if (HOLDERS.includes(name) && isClass(holder)) classes.add(holder);
       if (name === 'Module') modules.set(holder, made);
     }
-    return undefined;
   };
   const setting =
     (name: string) =>
     (call: Call): undefined => {
       if (name !== 'register' || call.callee.library?.base?.label === 'RouterModule')
         settings.push({ name, call });
-      return undefined;
     };
   return {
     packages: /^@nestjs\//,

@@ -3,7 +3,7 @@ import type { Call, Thing, Value } from '../../evaluate/values.js';
 import { VERBS, coreOf, regexOf, type Application, type Framework } from '../framework.js';
 import { links } from '../links.js';
 import { covers, joinPaths, readPath, samplePath } from '../paths.js';
-import { Styles, type Link, type Route, type Router } from '../router.js';
+import { Styles, type Link, type Router } from '../router.js';
 import { FILE_ROUTER } from './file-project.js';
 import { handsOn } from './ordered.js';
 
@@ -33,11 +33,8 @@ export function nextConnect(app: Application): Framework {
     if (pattern === '') return link;
     const skips: Link['skips'] = (route, url) => {
       const own = stringOf(route.options);
-      const runs = covers(
-        m.r.patterns,
-        { pattern, isPrefix },
-        own ? samplePath(readPath(own)) : url,
-      );
+      const path = own ? samplePath(readPath(own)) : url;
+      const runs = covers(m.r.patterns, { pattern, isPrefix }, path);
       // A path within a mounted router is one below its base, which is not followed.
       if (runs) return link.skips ? undefined : false;
       return runs === false && (own || route.path.placeholders.length === 0) ? true : undefined;
@@ -83,16 +80,14 @@ export function nextConnect(app: Application): Framework {
         EVERYWHERE,
         chain.map((link) => limited(link, path, false)),
       );
-    const route: Route = {
-      kind: 'http',
+    router.add({
       methods: [method],
       path: '',
       options: scalar(path),
       chain: chain.slice(0, -1),
       handler,
       handlerType: 'NextApiHandler',
-    };
-    router.add(route);
+    });
   }
 
   function create(from?: Router): Thing {
@@ -108,10 +103,7 @@ export function nextConnect(app: Application): Framework {
     method('handler', () => undefined);
     for (const verb of [...VERBS, 'all'])
       method(verb, (call) => add(router, call, verb.toUpperCase()));
-    return holder.set(
-      'clone',
-      native(() => create(router)),
-    );
+    return holder.define('clone', () => create(router));
   }
 
   return {

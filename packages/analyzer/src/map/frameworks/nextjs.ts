@@ -42,10 +42,8 @@ function addActionPages(project: FileProject): void {
       .map(([module]) => module);
   const add = (path: string, own: LinkedModule[], beside: LinkedModule[]): void =>
     project.router.add({
-      kind: 'http',
       methods: ['POST'],
       path,
-      chain: [],
       handler: { value: NULL, style: Styles.hook, site: NONE },
       page: { dir: project.info.dir, own, beside },
     });
@@ -89,9 +87,5 @@ export function nextjs(project: FileProject): void {
   for (const [module, [path = '']] of project.files(
     /^(?:src\/)?pages\/(?!api\/|_)(.*?)(?:\/?index)?$/,
   ))
-    project.add(module, 'getServerSideProps', {
-      path: bracketed(path),
-      methods: ['GET'],
-      handlerType: undefined,
-    });
+    project.add(module, 'getServerSideProps', { path: bracketed(path), methods: ['GET'] });
 }

@@ -77,11 +77,9 @@ export function openApi(app: Application): Framework {
     const users = program
       .nodes(Op.Import)
       .filter((node) => WIRING.test(program.text(node).replace(/\..*/, '')));
-    for (const file of users.length > 0
-      ? app.files.paths.filter(
-          (path) => /\.(?:ya?ml|json)$/.test(path) && !/lock|node_modules/.test(path),
-        )
-      : []) {
+    if (users.length === 0) return;
+    for (const file of app.files.paths) {
+      if (!/\.(?:ya?ml|json)$/.test(file) || /lock|node_modules/.test(file)) continue;
       const document = readDocument(app.files.read(file), DOCUMENT, documentSchema);
       if (!document) continue;
       const site =
@@ -133,7 +131,6 @@ export function openApi(app: Application): Framework {
           );
           const style = m.r.language.hasPythonObjects ? Styles.declared : Styles.hook;
           router.add({
-            kind: 'http',
             methods: [verb.toUpperCase()],
             path,
             chain: isGuarded ? [guard] : [],

@@ -40,16 +40,11 @@ function isPath(app: Application, { values }: Call): boolean {
 }
 
 function scopesOf(app: Application, value: Value | undefined, isPrefix: boolean): Scope[] {
-  return (value === undefined || stringOf(value) === '' ? [undefined] : flatten(value)).map(
-    (one) => {
-      const source = regexOf(app, one);
-      return {
-        pattern: source ?? (one ? textOf(one) : ''),
-        isPrefix,
-        isRegex: source !== undefined,
-      };
-    },
-  );
+  if (value === undefined || stringOf(value) === '') return [{ pattern: '', isPrefix }];
+  return flatten(value).map((one) => {
+    const source = regexOf(app, one);
+    return { pattern: source ?? textOf(one), isPrefix, isRegex: source !== undefined };
+  });
 }
 
 /** Whether it calls its `next` with nothing, or hands it to another function. Nothing when it cannot be read. */
@@ -91,14 +86,7 @@ export function ordered(
       !coreOf(handler.value) && /^(?:user|role)$/.test(meaningOf(m, handler.value) ?? '');
     if (!isCheck && !(isWide && (goesOn ?? !coreOf(handler.value)))) {
       for (const one of paths)
-        router.add({
-          kind: 'http',
-          methods: [method],
-          path: one,
-          chain: all.slice(0, -1),
-          handler,
-          handlerType,
-        });
+        router.add({ methods: [method], path: one, chain: all.slice(0, -1), handler, handlerType });
       if (!goesOn || !isMiddleware(handler.value)) return;
     }
     for (const scope of scopesOf(app, path, false))
@@ -143,7 +131,6 @@ export function ordered(
       if (answers) {
         for (const one of paths)
           router.add({
-            kind: 'http',
             methods: ['ALL'],
             path: one.endsWith('*') ? one : `${one}/*`,
             chain: before.slice(0, -1),
@@ -166,7 +153,6 @@ export function ordered(
       if (inner) for (const one of paths) router.mount(one, inner);
     }
     flush(before.length === all.length);
-    return undefined;
   };
 
   return {
@@ -177,7 +163,6 @@ export function ordered(
       router.isRoot = isApp.test(call.callee.label);
       router.leaks = true;
       router.prefix = textOf(option(call, 'prefix') ?? NULL);
-      return undefined;
     },
     param(router, { values: [names, loader], site }) {
       // Express gives the value last, and Koa first.
@@ -188,14 +173,12 @@ export function ordered(
       for (const name of flatten(names))
         for (const link of links(app, [loader], { ...style, takes }, site))
           router.loaders.add(textOf(name), link);
-      return undefined;
     },
     /** `app.route('/a').get(…)`, or Hono's `app.route('/a', other)`. */
     route(router, { values: [path, other] }) {
-      if (other)
-        return void (
-          app.routerOf(other) && router.mount(textOf(path), app.routerOf(other) ?? router)
-        );
+      const mounted = app.routerOf(other);
+      if (mounted) router.mount(textOf(path), mounted);
+      if (other) return undefined;
       const [inner, holder] = app.nested(router.type);
       inner.leaks = true;
       single.add(inner);

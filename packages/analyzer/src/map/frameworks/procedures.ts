@@ -6,6 +6,7 @@ import {
   flatten,
   isThing,
   option,
+  stepsBehind,
   type Call,
   type Thing,
   type Value,
@@ -15,19 +16,12 @@ import { Styles, type Link, type Route } from '../router.js';
 
 const MAX_DEPTH = 12;
 const ENDS = 'query mutation subscription handler action stateAction';
-const ONE_OBJECT = { passes: 'next', takes: ['context', 'input', 'input'] } as const;
 
 /** The calls of a builder's chain, first to last. */
 function stepsOf(builder: Value | undefined): { name: string; call: Call }[] {
-  const steps: ReturnType<typeof stepsOf> = [];
-  for (
-    let at = builder;
-    isThing(at) && at.library;
-    at = at.library.call?.callee ?? at.library.base
-  ) {
-    if (at.library.call) steps.unshift({ name: at.library.name, call: at.library.call });
-  }
-  return steps;
+  return stepsBehind(builder)
+    .flatMap(({ name, call }) => (call ? { name, call } : []))
+    .reverse();
 }
 
 /** The middleware that a builder has gathered. */
@@ -40,7 +34,7 @@ function chainOf(builder: Value | undefined, depth: number = 0): Link[] {
       .flatMap((value): Link[] => {
         const isBuilt =
           isThing(value) && stepsOf(value).some((step) => /middleware|concat|use/i.test(step.name));
-        return isBuilt ? chainOf(value, depth + 1) : [{ value, style: ONE_OBJECT, site }];
+        return isBuilt ? chainOf(value, depth + 1) : [{ value, style: Styles.context, site }];
       });
   });
 }
@@ -78,7 +72,7 @@ export function procedures(app: Application): Framework {
     if (!callee.library || (value?.is !== 'function' && value?.is !== 'library')) return undefined;
     const made = Object.assign(m.libraries.result(call, callee.library, 0), { label: '' });
     const isAction = /action/i.test(name) || from.startsWith('@tanstack');
-    const handler = { value, style: { ...ONE_OBJECT, passes: 'returns' as const }, site };
+    const handler = { value, style: { ...Styles.context, passes: 'returns' as const }, site };
     routes.set(made, {
       kind: isAction ? 'action' : 'rpc',
       methods: [],
@@ -129,8 +123,7 @@ export function procedures(app: Application): Framework {
       const exported = m.program.owner(node) === base ? m.exportsOf(base) : undefined;
       for (const [path, value] of (isThing(exported) && exported.fields) || []) {
         const handler = { value, style: Styles.bare, site: base };
-        if (coreOf(value) && !routes.has(value))
-          router.add({ kind: 'action', methods: [], path, chain: [], handler });
+        if (coreOf(value) && !routes.has(value)) router.add({ kind: 'action', path, handler });
       }
     }
     for (const [value, route] of routes) {

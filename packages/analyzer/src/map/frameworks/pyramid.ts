@@ -52,7 +52,6 @@ export function pyramid(app: Application): Framework {
       const chain = isOpen ? [] : [declaredCheck('unknown', 'permission', call.site)];
       if (!route) continue;
       router.add({
-        kind: 'http',
         methods: methodsOf(read('request_method') ?? route.methods, 'ALL'),
         path: route.path,
         chain: [...chain, ...decorating(app, read('decorator'), call.site)],

@@ -30,13 +30,8 @@ function routeConfig(value: Value | undefined, before: string): [file: string, p
     const file = name === 'prefix' ? undefined : stringOf(call.values[hasPath ? 1 : 0]);
     const own: [string, string][] =
       file === undefined ? [] : [[file.replace(/^\.\/|\.\w+$/g, ''), path]];
-    return [
-      ...own,
-      ...routeConfig(
-        call.values.find(({ is }) => is === 'list'),
-        path,
-      ),
-    ];
+    const children = call.values.find(({ is }) => is === 'list');
+    return [...own, ...routeConfig(children, path)];
   });
 }
 

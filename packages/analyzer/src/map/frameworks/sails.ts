@@ -65,14 +65,7 @@ class SailsProject {
         continue;
       }
       const handlerType = isPlain ? 'ExpressHandler' : undefined;
-      router.add({
-        kind: 'http',
-        methods: [method.toUpperCase()],
-        path,
-        chain,
-        handler,
-        handlerType,
-      });
+      router.add({ methods: [method.toUpperCase()], path, chain, handler, handlerType });
     }
   }
 
@@ -152,9 +145,8 @@ class SailsProject {
 export function sails(app: Application): Framework {
   return {
     finish() {
-      for (const info of app.packages.filter(({ dependencies }) =>
-        dependencies.includes('sails'),
-      )) {
+      for (const info of app.packages) {
+        if (!info.dependencies.includes('sails')) continue;
         const modules = app.m.program.modules.filter(({ path }) => isWithin(path, info.dir));
         const project = new FileProject(app, info, modules);
         for (const [{ base }] of project.files(/^config\/routes$/))

@@ -4,7 +4,7 @@ import { isClass, ownMember, type Application, type Framework } from '../framewo
 import { links } from '../links.js';
 import { plainPath } from '../paths.js';
 import { Styles, type Router } from '../router.js';
-import { beforeView, verbRoutes } from './views.js';
+import { beforeView, verbRoutes, viewMethod } from './views.js';
 
 const ROOT = { isRoot: true, keepsSlash: true };
 
@@ -23,15 +23,8 @@ export function smallServers(app: Application): Framework {
       };
       for (const route of verbRoutes(app, type, site)) router.add({ ...route, ...common });
       const value = ownMember(app, type, 'on_message');
-      if (value)
-        router.add({
-          ...common,
-          kind: 'socket',
-          methods: [],
-          handler: { value, style: Styles.declared, site, self: 'view' },
-        });
+      if (value) router.add({ ...common, kind: 'socket', handler: viewMethod(value, site) });
     }
-    return undefined;
   };
   return {
     routers: {
@@ -51,13 +44,12 @@ export function smallServers(app: Application): Framework {
               ...links(app, self.library ? [self] : methods, Styles.hook, call.site),
             );
           }
-          return void Object.assign(router, ROOT);
+          Object.assign(router, ROOT);
         },
         add_route(router, { values: [path, resource = NULL], site }) {
           const type = m.member(resource, 'constructor');
           for (const route of isClass(type) ? verbRoutes(app, type, site, 'on_') : [])
             router.add({ ...route, path: textOf(path) });
-          return undefined;
         },
       },
     },

@@ -17,25 +17,17 @@ export function sockets(app: Application): Framework {
   const accept =
     (type: string): Method =>
     (router, { values: [event, listener], site }) => {
-      if (!listener || !/^connect(?:ion)?$/.test(stringOf(event) ?? '')) return undefined;
+      if (!listener || !/^connect(?:ion)?$/.test(stringOf(event) ?? '')) return;
       const socket = below(router, type);
       m.apply(listener, [socket], { isPartial: true, site });
       // The listener may turn the caller away before it listens for anything.
       app.routerOf(socket)?.hooks.push(...links(app, [listener], Styles.hook, site));
-      return undefined;
     };
   const listen: Method = (router, { values: [event, listener], site }) => {
     const [handler] = links(app, [listener], Styles.action, site);
     const name = textOf(event);
     if (handler && !OWN_EVENTS.test(name))
-      router.add({
-        kind: 'socket',
-        methods: [],
-        path: `${router.prefix} ${name}`.trim(),
-        chain: [],
-        handler,
-      });
-    return undefined;
+      router.add({ kind: 'socket', path: `${router.prefix} ${name}`.trim(), handler });
   };
   const use: Method = (router, { values, site }) =>
     void router.hooks.push(...links(app, values, Styles.pair, site));

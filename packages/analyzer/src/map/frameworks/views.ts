@@ -11,6 +11,11 @@ export interface View {
   actions?: Value | undefined;
 }
 
+/** A method of the instance that the framework makes for the request. */
+export function viewMethod(value: Value, site: number): Link {
+  return { value, style: Styles.declared, site, self: 'view' };
+}
+
 /** A decorator that a class or a router applies to each of its views. */
 export function decorating(
   { m, next }: Application,
@@ -43,7 +48,7 @@ export function beforeView(
     (end < 0 ? line : line.slice(0, end))
       .flatMap(({ library, fields }) => (library ? [] : (fields?.get(name) ?? [])))
       .slice(0, name === 'dispatch' ? undefined : 1)
-      .map((value): Link => ({ value, style: Styles.declared, site, self: 'view' })),
+      .map((value) => viewMethod(value, site)),
   );
 }
 
@@ -65,7 +70,7 @@ export function verbRoutes(
 ): Omit<Route, 'path'>[] {
   return VERBS.flatMap((verb): Omit<Route, 'path'>[] => {
     const value = ownMember(app, type, prefix + verb) ?? NULL;
-    const handler: Link = { value, style: Styles.declared, site, self: 'view' };
+    const handler = viewMethod(value, site);
     return value.is === 'scalar'
       ? []
       : [{ kind: 'http', methods: [verb.toUpperCase()], chain: [], handler, view: { type } }];

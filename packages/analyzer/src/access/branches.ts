@@ -1,4 +1,4 @@
-import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Branch, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import type { Resolution } from '../resolve/resolution.js';
 
@@ -7,31 +7,13 @@ type Refusal = 'denial' | 'error';
 
 /** What the branches of a function show by themselves. */
 export class Branches {
-  private readonly methodTests: Map<number, readonly number[]> = new Map();
-  private readonly refusalsOf: Map<number, ReadonlyMap<number, Refusal>> = new Map();
-
   constructor(private readonly r: Resolution) {}
 
   /** The guards of a function that test `request.method`, and do not hold for this method. */
   closedFor(fn: number, method: string = 'ALL'): readonly number[] {
     const { program } = this.r;
-    let tests = this.methodTests.get(fn);
-    if (!tests) {
-      const isTest = (guard: number): boolean => {
-        if (program.op(guard) !== Op.Guard || program.flag(guard) === Branch.Completed)
-          return false;
-        const test = program.operand(guard, 0);
-        const [read = NONE, text = NONE] = program.operands(test);
-        const member = program.origin(read);
-        const isOfRequest =
-          program.text(member) === 'method' &&
-          Words.exchange.test(program.text(program.operand(member, 0)));
-        return /^[!=]=$/.test(program.text(test)) && isOfRequest && program.op(text) === Op.String;
-      };
-      this.methodTests.set(fn, (tests = [...this.r.bodies.of(fn)].filter(isTest)));
-    }
-    if (method === 'ALL' || tests.length === 0) return [];
-    return tests.filter((guard) => {
+    if (method === 'ALL') return [];
+    return this.methodTests(fn).filter((guard) => {
       const test = program.operand(guard, 0);
       const isEqual = program.text(program.operand(test, 1)).toUpperCase() === method;
       return (isEqual === (program.text(test) === '==')) !== (program.flag(guard) === Branch.True);
@@ -63,8 +45,7 @@ export class Branches {
     const conditions: number[] = [];
     const fn = program.owner(node);
     for (let at = program.guard(node); program.owner(at) === fn; at = program.guard(at)) {
-      if (program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed)
-        conditions.push(program.operand(at, 0));
+      if (this.isBranch(at)) conditions.push(program.operand(at, 0));
     }
     return conditions;
   }
@@ -78,13 +59,33 @@ export class Branches {
       if (a > b) [belowA, a] = [a, program.guard(a)];
       else [belowB, b] = [b, program.guard(b)];
     }
-    const isBranch = (at: number): boolean =>
-      program.op(at) === Op.Guard && program.flag(at) !== Branch.Completed;
     const condition = program.operand(belowA, 0);
     const isSplit =
-      isBranch(belowA) && isBranch(belowB) && program.flag(belowA) !== program.flag(belowB);
+      this.isBranch(belowA) &&
+      this.isBranch(belowB) &&
+      program.flag(belowA) !== program.flag(belowB);
     return isSplit && condition === program.operand(belowB, 0) ? condition : NONE;
   }
+
+  /** Whether a guard is one side of a condition. */
+  private isBranch(guard: number): boolean {
+    const { program } = this.r;
+    return program.op(guard) === Op.Guard && program.flag(guard) !== Branch.Completed;
+  }
+
+  private readonly methodTests = memoized((fn: number): readonly number[] => {
+    const { program, bodies } = this.r;
+    return [...bodies.of(fn)].filter((guard) => {
+      if (!this.isBranch(guard)) return false;
+      const test = program.operand(guard, 0);
+      const [read = NONE, text = NONE] = program.operands(test);
+      const member = program.origin(read);
+      const isOfRequest =
+        program.text(member) === 'method' &&
+        Words.exchange.test(program.text(program.operand(member, 0)));
+      return /^[!=]=$/.test(program.text(test)) && isOfRequest && program.op(text) === Op.String;
+    });
+  });
 
   private isDenial(node: number): boolean {
     const { program } = this.r;
@@ -93,12 +94,9 @@ export class Branches {
     return (isNamed || op === Op.Global) && Words.denial.test(program.text(node).slice(0, 200));
   }
 
-  private refusalsIn(fn: number): ReadonlyMap<number, Refusal> {
+  private readonly refusalsIn = memoized((fn: number): ReadonlyMap<number, Refusal> => {
     const { program, bodies } = this.r;
-    const known = this.refusalsOf.get(fn);
-    if (known) return known;
     const found = new Map<number, Refusal>();
-    this.refusalsOf.set(fn, found);
     for (const node of bodies.of(fn)) {
       const ends = program.isCall(node) && Words.ends.test(program.spelling(node));
       const isDenial = this.isDenial(node);
@@ -109,5 +107,5 @@ export class Branches {
       for (const one of isDenial ? others : []) if (!found.has(one)) found.set(one, 'error');
     }
     return found;
-  }
+  });
 }

@@ -1,4 +1,4 @@
-import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, remember } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import { libraryCall } from './library-calls.js';
@@ -71,10 +71,8 @@ function follow(walk: Walk, call: Call, target: Invocation): Term {
     return isLibrarys ? choice([self, libraryCall(walk, { ...call, self: NOTHING }, false)]) : self;
   }
   const key = keyOf(fn, call);
-  const result =
-    walk.results.get(key ?? '') ?? walk.call(fn, walk.scopes.get(program.owner(fn)), call);
-  if (key !== undefined) walk.results.set(key, result);
-  return result;
+  const run = (): Term => walk.call(fn, walk.scopes.get(program.owner(fn)), call);
+  return key === undefined ? run() : remember(walk.results, key, run);
 }
 
 /** `can(user, 'delete')` and `requireAdmin()` ask for a right, however they find the answer. */
@@ -176,14 +174,10 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
     walk.ledger.shown |= given;
     return NOTHING;
   }
-  if (
-    values.some(
-      (one, at) =>
-        one.is === 'exchange' &&
-        /^(?:res|response|reply)$/.test(program.text(program.argument(site, at))),
-    )
-  )
-    walk.ledger.shown |= given;
+  const isResponse = (one: Term, at: number): boolean =>
+    one.is === 'exchange' &&
+    /^(?:res|response|reply)$/.test(program.text(program.argument(site, at)));
+  if (values.some(isResponse)) walk.ledger.shown |= given;
   const branches = walk.ofCaller.size;
   walk.calls.push(site);
   const result = useStore(walk, call) ?? resultOf(walk, call, given);

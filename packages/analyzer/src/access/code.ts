@@ -1,4 +1,4 @@
-import { Branch, Flag, Op, memoized } from '@bug-hunter/code-index/internal';
+import { Branch, Op, memoized } from '@bug-hunter/code-index/internal';
 import { meaningAmong, type Meaning } from '../map/access/meanings.js';
 import { Words } from '../map/access/words.js';
 import { withCallers } from '../map/relevance.js';
@@ -40,7 +40,7 @@ export class Code {
   /** Those that use a store. */
   readonly users: ReadonlySet<number>;
 
-  private readonly likely: ReadonlyMap<number, Operation>;
+  readonly likely: ReadonlyMap<number, Operation>;
 
   constructor(
     readonly r: Resolution,
@@ -68,10 +68,6 @@ export class Code {
     const meaning = this.meaningAt(r.program.operand(site, 0));
     return { targets: targetsOf(r, site), handsOn: handsOn(r, site), meaning };
   });
-
-  likelyOperation(call: number): Operation | undefined {
-    return this.likely.get(call);
-  }
 
   /** What a node is where no call has handed it a value. */
   readonly ambientAt = memoized((node: number): Ambient => {
@@ -118,10 +114,6 @@ export class Code {
     return uses
       .of(call)
       .every((at) => program.op(at) === Op.Guard && program.flag(at) === Branch.Completed);
-  }
-
-  isAsync(fn: number): boolean {
-    return (this.r.program.flag(fn) & Flag.Async) !== 0;
   }
 
   /** Whether an expression, as it is written, names a column that says who may see a record. */

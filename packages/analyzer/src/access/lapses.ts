@@ -53,7 +53,9 @@ export class Lapses {
     const demanded = ledger.demanded & ~before.demanded;
     if (!first || ((given | result.all | demanded) & CALLER) === 0n) return;
     const flag = program.op(site) === Op.Call ? program.flag(site) : 0;
-    const isAsync = targets.every(({ fn, kind }) => kind === 'direct' && code.isAsync(fn));
+    const isAsync = targets.every(
+      ({ fn, kind }) => kind === 'direct' && program.hasFlag(fn, Flag.Async),
+    );
     const add = (is: Lapse['is']): void => void this.all.push({ is, node: site, other: first.fn });
     const verdicts = ledger.verdicts & ~ledger.doubts & ~given;
     const answers = !result.fields && (result.all & verdicts) !== 0n;

@@ -28,11 +28,7 @@ function runCallbacks(
     const { program } = walk.code.r;
     const takesError = /^_?(?:e|err|error)$/.test(program.text(program.argument(closure.fn, 0)));
     const given = takesError ? [NOTHING, made] : name === 'reduce' ? [NOTHING, item] : [item];
-    return walk.call(closure.fn, closure.outer, {
-      self: NOTHING,
-      values: given,
-      keywords: NOTHING,
-    });
+    return walk.call(closure.fn, closure.outer, { values: given });
   });
   if (results.length === 0) return undefined;
   const result = choice(results);

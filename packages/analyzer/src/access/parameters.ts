@@ -1,4 +1,4 @@
-import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, remember } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import { decoratorsOf } from '../program/annotations.js';
 import { Names, isIdentifier } from './names.js';
@@ -23,11 +23,9 @@ function provided(walk: Walk, call: number): Term | undefined {
     const fn = functionAt(walk, program.argument(call, 0));
     // A library's scheme gives the key that the request brings.
     if (fn === NONE && walk.code.meaningAt(program.argument(call, 0))) return THE_CALLER;
-    const known = walk.results.get(`${fn}`);
-    const value =
-      known ?? (fn !== NONE && walk.mayRun(fn) ? runAsFramework(walk, fn) : SOME_CONTEXT);
-    walk.results.set(`${fn}`, value);
-    return value;
+    return remember(walk.results, `${fn}`, () =>
+      fn !== NONE && walk.mayRun(fn) ? runAsFramework(walk, fn) : SOME_CONTEXT,
+    );
   }
   const maker = constants.definition(program.operand(call, 0));
   const fn =
@@ -36,10 +34,7 @@ function provided(walk: Walk, call: number): Term | undefined {
       : NONE;
   if (fn === NONE || !walk.mayRun(fn)) return undefined;
   const values = [walk.valueOf(program.argument(call, 0), undefined), walk.exchange];
-  return choice([
-    walk.call(fn, undefined, { self: NOTHING, values, keywords: NOTHING }),
-    SOME_CONTEXT,
-  ]);
+  return choice([walk.call(fn, undefined, { values }), SOME_CONTEXT]);
 }
 
 /** The calls in `Annotated[User, Depends(…)]`, also behind an alias. */

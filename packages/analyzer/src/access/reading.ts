@@ -103,11 +103,8 @@ function operate(walk: Walk, node: number, parts: readonly Term[]): Term {
   if (only && !other) return madeOf(only.all | (originsOf(only) & ~walk.ledger.doubts));
   const isComparison = COMPARES.test(operator);
   const all =
-    walk.ledger.meet(
-      parts.map((part) => originsOf(part)),
-      node,
-      isComparison,
-    ) | (isComparison ? ownerTest(walk, node, parts) : 0n);
+    walk.ledger.meet(parts.map(originsOf), node, isComparison) |
+    (isComparison ? ownerTest(walk, node, parts) : 0n);
   // `Note.owner_id == user.id` in a query names a column.
   const [column = NONE] = program.operands(node);
   const [left, right] = parts;
@@ -190,15 +187,9 @@ export function readNode(walk: Walk, node: number, scope: Scope | undefined): Te
       return madeOf(originsOf(parts()[0] ?? NOTHING));
     case Op.Concat: {
       const texts = parts().filter(({ all }) => all !== 0n);
-      const all = walk.ledger.meet(
-        texts.map((part) => part.all),
-        node,
-        false,
-      );
-      return madeOf(
-        all,
-        texts.reduce((sum, { own }) => sum | own, 0n) & ~(texts.length > 1 ? CALLER : 0n),
-      );
+      const origins = texts.map(({ all }) => all);
+      const own = texts.reduce((sum, part) => sum | part.own, 0n);
+      return madeOf(walk.ledger.meet(origins, node, false), texts.length > 1 ? own & ~CALLER : own);
     }
     case Op.Operator:
       return operate(walk, node, parts());

@@ -1,4 +1,4 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { NONE, remember } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Entrance } from '../resolve/entrances.js';
@@ -125,8 +125,7 @@ export class Siblings {
     this.byEntrance.set(entrance, conduct);
     this.byFile.add(this.fileOf(conduct), conduct);
     for (const lapse of lapses) {
-      const known = this.lapses.get(lapse.node) ?? { lapse, entrances: [] };
-      this.lapses.set(lapse.node, known);
+      const known = remember(this.lapses, lapse.node, () => ({ lapse, entrances: [] }));
       if (known.entrances.at(-1) !== entrance) known.entrances.push(entrance);
     }
     for (const touch of touches) {

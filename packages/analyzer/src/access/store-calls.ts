@@ -112,7 +112,7 @@ function asksOpenness({ fields, is }: Term, depth: number = 4): boolean {
 
 /** The result of a call that uses a store. Its filter ties what it holds to each other. */
 export function useStore(walk: Walk, call: Call): Term | undefined {
-  const operation = operationAt(walk, call) ?? walk.code.likelyOperation(call.site);
+  const operation = operationAt(walk, call) ?? walk.code.likely.get(call.site);
   const isJob = ENQUEUES.test(call.name) || (call.name === 'add' && operation?.verb === 'create');
   if (!operation || isJob) return undefined;
   const { ledger } = walk;
@@ -143,10 +143,6 @@ export function useStore(walk: Walk, call: Call): Term | undefined {
   // A driver hands its callback the error, and then the rows.
   for (const { closure } of call.values)
     if (closure && walk.mayRun(closure.fn))
-      walk.call(closure.fn, closure.outer, {
-        self: NOTHING,
-        values: [NOTHING, result],
-        keywords: NOTHING,
-      });
+      walk.call(closure.fn, closure.outer, { values: [NOTHING, result] });
   return result;
 }

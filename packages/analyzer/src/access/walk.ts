@@ -87,7 +87,8 @@ export class Walk {
   }
 
   /** Runs a function on what a call gives it. */
-  call(fn: number, outer: Scope | undefined, { self, values, keywords }: Given): Term {
+  call(fn: number, outer: Scope | undefined, given: Given): Term {
+    const { values, self = NOTHING, keywords = NOTHING } = given;
     const { program } = this.code.r;
     let position = 0;
     return this.run(fn, outer, self, (parameter) => {
@@ -169,4 +170,4 @@ export class Walk {
   }
 }
 
-export type Given = Pick<Call, 'self' | 'values' | 'keywords'>;
+type Given = Pick<Call, 'values'> & Partial<Call>;

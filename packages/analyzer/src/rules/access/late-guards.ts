@@ -55,22 +55,15 @@ export function lateGuards({ r, locator }: RuleContext): Lead[] {
     const { access, site, handler, chain, check, kind } = entrance;
     if (kind !== 'http' || access === 'role' || access === 'unknown') return [];
     const last = program.isCall(site) ? (program.arguments(site).at(-1) ?? NONE) : NONE;
+    const stage = chain.at(-1);
+    const readsNext = (fn: number): boolean =>
+      r.bodies.within(fn).some((at) => program.op(at) === Op.Read && program.text(at) === 'next');
     // The map takes the last function for the handler, so the one that answers is in the chain.
     const answers =
-      chain.at(-1)?.site === site &&
-      chain
-        .at(-1)
-        ?.functions.every(
-          (fn) =>
-            !r.bodies
-              .within(fn)
-              .some((at) => program.op(at) === Op.Read && program.text(at) === 'next'),
-        );
+      stage?.site === site && stage.functions.length > 0 && !stage.functions.some(readsNext);
     const late = language.hasPythonObjects
       ? decoratorsAbove(r, entrance)
-      : answers &&
-          chain.at(-1)?.functions.length &&
-          (guards.has(handler) || (handler === NONE && check))
+      : answers && (guards.has(handler) || (handler === NONE && check))
         ? [last]
         : [];
     const node = late.find((at) => {

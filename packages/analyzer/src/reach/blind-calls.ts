@@ -57,16 +57,14 @@ export class BlindCalls {
     const callee = program.origin(program.operand(site, 0));
     const selector = this.selectors.of(callee);
     const given = passing.asRequest ? 'The request' : 'Input';
-    if (this.isTangled(site)) {
+    const unnamed = (reason: Cause['reason'], callees: string): Cause => {
       const around = this.namedAround(site);
       const subject = around ?? program.moduleOf(site).path;
-      return {
-        reason: 'unresolved-call',
-        subject,
-        detail: `${given} goes into one of more functions than are followed, in ${subject}.`,
-        rows: around ? [{ type: 'mark', route: around, mark: 'inert' }] : [],
-      };
-    }
+      const rows: PastedRow[] = around ? [{ type: 'mark', route: around, mark: 'inert' }] : [];
+      return { reason, subject, detail: `${given} goes into ${callees}, in ${subject}.`, rows };
+    };
+    if (this.isTangled(site))
+      return unnamed('unresolved-call', 'one of more functions than are followed');
     if (typeof selector === 'string') {
       const detail = `${given} goes into ${selector}, which has no model.`;
       const rows = this.wrapperRows(callee) ?? this.rowsFor(selector, site, passing);
@@ -93,15 +91,9 @@ export class BlindCalls {
         rows: this.rowsFor(byName, site, passing),
       };
     }
-    const around = this.namedAround(site);
-    const subject = around ?? program.moduleOf(site).path;
-    const what = selector === undefined ? 'is not known' : 'has a computed name';
-    return {
-      reason: selector === undefined ? 'unresolved-call' : 'computed-call',
-      subject,
-      detail: `${given} goes into a function that ${what}, in ${subject}.`,
-      rows: around ? [{ type: 'mark', route: around, mark: 'inert' }] : [],
-    };
+    return selector === undefined
+      ? unnamed('unresolved-call', 'a function that is not known')
+      : unnamed('computed-call', 'a function that has a computed name');
   }
 
   /** Whether only some of the functions that a call may run are known. */

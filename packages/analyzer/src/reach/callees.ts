@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -21,7 +21,6 @@ const HOOKS: Readonly<Record<string, RegExp>> = {
 
 /** Which functions an entry point runs. */
 export class Callees {
-  private readonly direct: Map<number, readonly number[]> = new Map();
   /** By middleware: the one handler that it stands before, or `NONE` when there are several. */
   private readonly served: Map<number, number> = new Map();
 
@@ -78,9 +77,7 @@ export class Callees {
   }
 
   /** A callback belongs to the code that passes it, and not to the helper that calls them all. */
-  calledBy(fn: number): readonly number[] {
-    const known = this.direct.get(fn);
-    if (known) return known;
+  readonly calledBy = memoized((fn: number): readonly number[] => {
     const { program, bodies, calls, pointsTo, heap, entrances, ownRows } = this.r;
     const found = new Set<number>();
     for (const node of bodies.of(fn)) {
@@ -103,7 +100,6 @@ export class Callees {
           found.add(token);
       }
     }
-    this.direct.set(fn, [...found]);
     return [...found];
-  }
+  });
 }

@@ -25,7 +25,6 @@ const plain = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, 
 
 /** Tells other people's code that is copied into the repository. */
 export class Copies {
-  private readonly licensed: Map<string, boolean> = new Map();
   /** By folder. */
   private readonly licences: ReadonlyMap<string, string>;
   private readonly shelves: ReadonlySet<string>;
@@ -128,25 +127,21 @@ export class Copies {
   }
 
   /** Whether the folder's licence names a holder whom the outermost licence does not. */
-  private hasOtherLicence(folder: string): boolean {
+  private readonly hasOtherLicence = memoized((folder: string): boolean => {
     const path = this.licences.get(folder);
     if (path === undefined) return false;
     const [root = path] = waysTo(folder).flatMap((outer) => this.licences.get(outer) ?? []);
-    let isOther = this.licensed.get(folder);
-    if (isOther === undefined) {
-      const { program, packages } = this.r;
-      const text = this.files.read(path).slice(0, HEAD);
-      const holder = plain(HOLDER.exec(text)?.[1] ?? '');
-      isOther =
-        root !== path &&
-        !plain(`${this.files.read(root)} Free Software Foundation`).includes(holder) &&
-        !this.namesProject(posix.basename(folder) + text) &&
-        !packages.all.some((one) => one.dir === folder && one.private) &&
-        this.standsAlone(program.modules.filter((module) => isWithin(module.path, folder)));
-      this.licensed.set(folder, isOther);
-    }
-    return isOther;
-  }
+    const { program, packages } = this.r;
+    const text = this.files.read(path).slice(0, HEAD);
+    const holder = plain(HOLDER.exec(text)?.[1] ?? '');
+    return (
+      root !== path &&
+      !plain(`${this.files.read(root)} Free Software Foundation`).includes(holder) &&
+      !this.namesProject(posix.basename(folder) + text) &&
+      !packages.all.some((one) => one.dir === folder && one.private) &&
+      this.standsAlone(program.modules.filter((module) => isWithin(module.path, folder)))
+    );
+  });
 
   /** A shop's own folder `vendor` uses the rest of the shop. */
   private isVendored(module: LinkedModule): boolean {

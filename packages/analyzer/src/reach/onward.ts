@@ -1,4 +1,4 @@
-import { Op } from '@bug-hunter/code-index/internal';
+import { Op, memoized } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
 import type { Edge } from '../resolve/edges.js';
@@ -8,23 +8,17 @@ const UNUSED: readonly Op[] = [Op.Function, Op.Guard, Op.Throw];
 
 /** Where a value goes next, whatever it holds. */
 export class Onward {
-  private flows: MultiMap<number, Edge> | undefined;
-  private readonly used: Map<number, readonly number[]> = new Map();
-
   constructor(private readonly r: Resolution) {}
 
   /** The flows that the models give a call which takes the value. */
   flowsFrom(value: number): readonly Edge[] {
-    return (this.flows ??= this.indexFlows()).get(value);
+    return this.flows().get(value);
   }
 
   /** Pairs of a name for the value and a node that uses it, through variables with no other value. */
-  usesOf(value: number): readonly number[] {
-    const known = this.used.get(value);
-    if (known) return known;
+  readonly usesOf = memoized((value: number): readonly number[] => {
     const { program, uses } = this.r;
     const pairs: number[] = [];
-    this.used.set(value, pairs);
     const names = [value];
     for (const node of names) {
       for (const user of new Set(uses.of(node))) {
@@ -33,9 +27,9 @@ export class Onward {
       }
     }
     return pairs;
-  }
+  });
 
-  private indexFlows(): MultiMap<number, Edge> {
+  private readonly flows = memoized((): MultiMap<number, Edge> => {
     const flows = new MultiMap<number, Edge>();
     const { program, edges, pointsTo, heap } = this.r;
     const add = (edge: Edge): void => {
@@ -49,5 +43,5 @@ export class Onward {
     edges.all.forEach(add);
     for (const [, into] of edges.into.entries()) into.forEach(add);
     return flows;
-  }
+  });
 }

@@ -1,4 +1,4 @@
-import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
@@ -221,13 +221,9 @@ export class Reach {
 
   private findBlindCalls(blind: BlindCalls): void {
     const { program, pointsTo, api } = this.r;
-    const requests = new Map<number, boolean>();
+    const brings = memoized((token: number) => bringsInput(api.node(token)));
     const isRequest = (node: number): boolean =>
-      pointsTo.tokens(node).some((token) => {
-        if (token >= 0) return false;
-        if (!requests.has(token)) requests.set(token, bringsInput(api.node(token)));
-        return requests.get(token);
-      });
+      pointsTo.tokens(node).some((token) => token < 0 && brings(token));
     for (const site of program.nodes(Op.Call, Op.New)) {
       const given = this.spread.given.get(site);
       let asRequest = false;

@@ -1,5 +1,5 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
-import { MultiMap } from '../program/multi-map.js';
+import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { groupBy } from '@bug-hunter/contracts/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Loaders } from './loaders.js';
 
@@ -7,8 +7,6 @@ const MAX_VALUES = 64;
 
 /** Follows a value to where it is kept, to tell whether any code gets hold of it. */
 export class References {
-  private imports: MultiMap<number, number> | undefined;
-
   constructor(
     private readonly r: Resolution,
     private readonly loaders?: Loaders,
@@ -69,8 +67,8 @@ export class References {
     const module = program.moduleOf(holder);
     const name = program.text(write);
     if (this.loaders?.mayLoad(module, name)) return true;
-    const imports = this.importsOf(module.base);
-    if (imports.length === 0) return false;
+    const imports = this.imports().get(module.base);
+    if (!imports) return false;
     if (name === 'exports' || name === 'default') return true;
     if (program.named(Op.Member, program.name(write)).length > 0) return true;
     // A module that is handed on as a whole may be asked for any name.
@@ -82,16 +80,12 @@ export class References {
     });
   }
 
-  private importsOf(base: number): readonly number[] {
+  /** By the module that they load. */
+  private readonly imports = memoized((): Map<number, number[]> => {
     const { program } = this.r;
-    if (!this.imports) {
-      this.imports = new MultiMap();
-      for (const node of program.nodes(Op.Import)) {
-        const target = program.importTarget(node);
-        if (target !== NONE && target !== program.operand(node, 0))
-          this.imports.add(program.moduleOf(target).base, node);
-      }
-    }
-    return this.imports.get(base);
-  }
+    const own = program
+      .nodes(Op.Import)
+      .filter((node) => ![NONE, program.operand(node, 0)].includes(program.importTarget(node)));
+    return groupBy(own, (node) => program.moduleOf(program.importTarget(node)).base);
+  });
 }

@@ -108,11 +108,8 @@ export class SelectorsOfValues {
       case Op.Call:
       case Op.New: {
         const targets = calls.targets.get(node).filter((call) => !calls.constructs(call));
-        if (calls.targets.has(node))
-          return this.any(
-            targets.flatMap(({ fn }) => program.returns(fn)),
-            depth,
-          );
+        const results = targets.flatMap(({ fn }) => program.returns(fn));
+        if (calls.targets.has(node)) return this.any(results, depth);
         const same = edges.into
           .get(node)
           .filter(({ flow, fromSteps, toSteps }) => {

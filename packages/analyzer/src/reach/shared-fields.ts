@@ -1,4 +1,4 @@
-import { NONE, Op, remember } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized, remember } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { ExchangeWrites } from '../taint/moved-input.js';
@@ -11,7 +11,6 @@ interface Read {
 
 /** Finds the reads of a field whose holder no call passes on: a request, or a long-lived object. */
 export class SharedFields {
-  private byName: MultiMap<number, number> | undefined;
   private readonly known: Map<string, Read[]> = new Map();
 
   constructor(
@@ -37,7 +36,7 @@ export class SharedFields {
 
   private find(holder: number, field: number, site: number): Read[] {
     const { pointsTo, places, entrances, heap } = this.r;
-    const named = (this.byName ??= this.index()).get(field);
+    const named = this.byName().get(field);
     if (!this.exchanges.isExchange(holder)) {
       const objects = pointsTo
         .tokens(holder)
@@ -73,7 +72,7 @@ export class SharedFields {
     return program.operand(read, program.isCall(read) ? 1 : 0);
   }
 
-  private index(): MultiMap<number, number> {
+  private readonly byName = memoized((): MultiMap<number, number> => {
     const { program } = this.r;
     const reads = new MultiMap<number, number>();
     for (const node of program.nodes(Op.Member)) reads.add(program.name(node), node);
@@ -83,5 +82,5 @@ export class SharedFields {
         reads.add(program.name(key), node);
     }
     return reads;
-  }
+  });
 }

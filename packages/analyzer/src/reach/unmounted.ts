@@ -1,4 +1,4 @@
-import { NONE, Op, remember } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized, remember } from '@bug-hunter/code-index/internal';
 import type { OtherFiles } from '../map/framework.js';
 import { classOf } from '../program/structure.js';
 import type { Entrance } from '../resolve/entrances.js';
@@ -13,8 +13,6 @@ import { References } from './references.js';
 export class Unmounted {
   private readonly references: References;
   private readonly known: Map<number, boolean> = new Map();
-  private registrars: Set<number> | undefined;
-  private mapped: Set<string> | undefined;
 
   constructor(
     private readonly r: Resolution,
@@ -33,11 +31,10 @@ export class Unmounted {
     const { program, entrances, packages, exported } = this.r;
     const reaching = [...entrances.reaching(node)];
     if (!reaching.every(({ isLoose }) => isLoose)) return false;
-    if (!(this.mapped ??= this.findMapped()).has(packages.folderOf(node))) return false;
+    if (!this.mapped().has(packages.folderOf(node))) return false;
     if (reaching.length > 0) return reaching.every((one) => this.isOnUnusedRouter(one));
     // A file that sets routes up may do so in a way that we cannot read.
-    this.registrars ??= new Set(entrances.all.map(({ site }) => program.moduleOf(site).base));
-    if (this.registrars.has(program.moduleOf(node).base)) return false;
+    if (entrances.modules.has(program.moduleOf(node))) return false;
     for (let fn = program.owner(node); program.owner(fn) !== NONE; fn = program.owner(fn)) {
       if (exported.has(fn)) return false;
       if (this.references.isUnused(this.classAround(fn) ?? fn)) return true;
@@ -46,7 +43,7 @@ export class Unmounted {
   }
 
   /** The packages in which code sets up a server of a framework that we know. */
-  private findMapped(): Set<string> {
+  private readonly mapped = memoized((): Set<string> => {
     const { program, entrances, packages, pointsTo, api } = this.r;
     const isServer = (token: number): boolean =>
       token < 0 && token !== api.opaque.token && api.node(token).members.has('use');
@@ -58,7 +55,7 @@ export class Unmounted {
       .filter((call) => program.spelling(call) === 'listen')
       .filter((call) => pointsTo.tokens(program.operand(call, 1)).some(isServer));
     return new Set([...routes, ...starts].map((site) => packages.folderOf(site)));
-  }
+  });
 
   private classAround(fn: number): number | undefined {
     const { program, uses } = this.r;

@@ -1,12 +1,8 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import type { OtherFiles } from '../map/framework.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { readSchemas, tableKey } from './sql.js';
 import { SESSION, type Tables } from './tables.js';
-
-export interface SchemaFiles {
-  paths: readonly string[];
-  read(path: string): string;
-}
 
 /** The database or the program makes these, or they must name another row. */
 const KEY = /^_?id$|[a-z]Id$|_id$/;
@@ -26,12 +22,10 @@ const kindOf = (type: string): Kind =>
 
 /** The types of columns, from `CREATE TABLE`, Prisma's schema and the declarations of models. */
 export class Columns {
-  private tables: Map<string, Map<string, Kind>> | undefined;
-
   constructor(
     private readonly r: Resolution,
     private readonly models: Tables,
-    private readonly files: SchemaFiles,
+    private readonly files: OtherFiles,
   ) {}
 
   namesOf(table: string): string[] {
@@ -84,8 +78,7 @@ export class Columns {
     return kinds.size === 0 || kinds.has('any') ? 'any' : kinds.has('text') ? 'text' : 'plain';
   }
 
-  private schemas(): Map<string, Map<string, Kind>> {
-    if (this.tables) return this.tables;
+  private readonly schemas = memoized((): Map<string, Map<string, Kind>> => {
     const { program } = this.r;
     const read = (suffix: string): string[] =>
       this.files.paths.filter((path) => path.endsWith(suffix)).map((path) => this.files.read(path));
@@ -114,7 +107,7 @@ export class Columns {
     // Any other type of Prisma's is a number, an enum or a relation.
     const ofPrisma = (type: string): Kind =>
       type === 'Json' ? 'any' : type === 'String' ? 'text' : 'plain';
-    return (this.tables = new Map([
+    return new Map([
       ...statements
         .flatMap(readSchemas)
         .map(([table, lines]) => [tableKey(table), columnsIn(lines, kindOf)] as const),
@@ -124,6 +117,6 @@ export class Columns {
           ([, table = '', body = '']) =>
             [tableKey(table), columnsIn(body.split('\n'), ofPrisma)] as const,
         ),
-    ]));
-  }
+    ]);
+  });
 }

@@ -35,17 +35,14 @@ export class Jobs {
     const { program, calls } = this.r;
     const fn = program.owner(parameter);
     const id = `job ${parameter} ${steps.join()}`;
-    const within = (values: Input[], inner: readonly number[]): Input[] =>
+    const within = (values: readonly Input[], inner: readonly number[]): Input[] =>
       values
         .filter(({ node }) => node !== NONE)
         .map((value) => ({ ...value, steps: [...value.steps, ...inner] }));
     if (this.senders.has(fn)) {
       const record = program.text(fn);
       const writes = (): Input[] =>
-        within(
-          this.senders.get(fn).flatMap((call) => this.passed(call, parameter)),
-          steps,
-        );
+        this.senders.get(fn).flatMap((call) => within(this.passed(call, parameter), steps));
       return { id, record, name: `an argument of the task ${record}`, writes };
     }
     const worker = this.workers.get(fn);
@@ -58,7 +55,7 @@ export class Jobs {
       .concat(path.text)
       .find((name) => name !== undefined && this.queued.has(tableKey(name)));
     if (record === undefined) return undefined;
-    const writes = (): Input[] => within([...this.queued.get(tableKey(record))], inner);
+    const writes = (): Input[] => within(this.queued.get(tableKey(record)), inner);
     return { id, record, name: `a job of the queue ${record}`, writes };
   }
 

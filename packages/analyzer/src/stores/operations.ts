@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, remember } from '@bug-hunter/code-index/internal';
 import { parsePosition } from '../models/selector.js';
 import type { RowOf } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
@@ -168,17 +168,14 @@ export class Operations {
       .get(program.owner(named))
       .filter(({ kind }) => kind !== 'callback' && kind !== 'guessed');
     if (callers.length === 0 || depth === MAX_WRAPPERS) return [[site, undefined]];
-    const key = `${named} ${depth}`;
-    let found = this.callSites.get(key);
-    if (!found) {
+    const found = remember(this.callSites, `${named} ${depth}`, () => {
       const all = callers.flatMap((caller) => {
         const given = this.names.passed(caller.site, named);
         return given === named ? [] : this.places(caller.site, given, depth + 1);
       });
       // Many ways through the wrappers may end at one call.
-      found = [...new Map(all.map((place) => [place.join(), place])).values()];
-      this.callSites.set(key, found);
-    }
+      return [...new Map(all.map((place) => [place.join(), place])).values()];
+    });
     // A factory is told its store long before the function that it makes is called.
     const isFactory = program.owner(named) !== program.owner(site) && callers.length === 1;
     return isFactory ? found.map(([, store]) => [site, store]) : found;
@@ -188,14 +185,8 @@ export class Operations {
     const { program, constants } = this.r;
     const node = program.origin(this.narrowed(statement));
     // A tagged template has the list of its texts first.
-    const text =
-      program.op(node) === Op.Array
-        ? program
-            .operands(node)
-            .map((part) => constants.template(part))
-            .join(HOLE)
-        : constants.template(node);
-    const tables = readTables(text);
+    const parts = program.op(node) === Op.Array ? program.operands(node) : [node];
+    const tables = readTables(parts.map((part) => constants.template(part)).join(HOLE));
     if (tables.length === 0) return;
     const bound = program.operands(call, 2).map((given): Input => ({ node: given, steps: [] }));
     for (const [store, verb] of tables) {

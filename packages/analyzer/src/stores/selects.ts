@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Columns } from './columns.js';
 import { lastExecuteOn } from './cursors.js';
@@ -9,8 +9,6 @@ const FETCHES = /^(?:fetch(?:one|all|many)|all|first|mappings)$/;
 
 /** Finds the columns behind the rows that a `SELECT` gives. */
 export class Selects {
-  private readonly known: Map<number, Select | undefined> = new Map();
-
   constructor(
     private readonly r: Resolution,
     private readonly declared: Columns,
@@ -35,8 +33,7 @@ export class Selects {
   }
 
   /** A call's own statement, or the last one that its cursor ran. */
-  private at(node: number): Select | undefined {
-    if (this.known.has(node)) return this.known.get(node);
+  private readonly at = memoized((node: number): Select | undefined => {
     const { program, language } = this.r;
     const own = (call: number): Select | undefined =>
       call === NONE ? undefined : readSelect(statementAt(this.r, call)?.text ?? '');
@@ -44,9 +41,8 @@ export class Selects {
     let select = isCall ? own(node) : undefined;
     if (!select && language.hasPythonObjects && (!isCall || FETCHES.test(program.spelling(node))))
       select = own(this.lastExecute(isCall ? program.operand(node, 1) : node));
-    this.known.set(node, select);
     return select;
-  }
+  });
 
   private lastExecute(cursor: number): number {
     if (cursor === NONE) return NONE;

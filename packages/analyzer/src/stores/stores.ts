@@ -1,10 +1,11 @@
 import { Op } from '@bug-hunter/code-index/internal';
+import type { OtherFiles } from '../map/framework.js';
 import { MultiMap } from '../program/multi-map.js';
 import { isDigit, Step } from '../program/steps.js';
 import type { Input } from '../resolve/call-graph.js';
 import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Columns, type SchemaFiles } from './columns.js';
+import { Columns } from './columns.js';
 import { Jobs } from './jobs.js';
 import { UNKNOWN_STORE } from './names.js';
 import { Operations, type Operation } from './operations.js';
@@ -62,7 +63,7 @@ export class Stores {
 
   constructor(
     private readonly r: Resolution,
-    files: SchemaFiles,
+    files: OtherFiles,
   ) {
     this.operations = new Operations(r);
     this.tables = new Tables(r, this.operations);

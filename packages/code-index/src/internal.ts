@@ -1,4 +1,3 @@
-export { memoized, remember } from '@bug-hunter/contracts/internal';
 export type { IndexInput } from './build-index.js';
 export { Branch, Flag, Form, NONE, Op, type Fault, type ModuleIr } from './ir/module-ir.js';
 export { readTags, type TemplateTag } from './jinja/tags.js';

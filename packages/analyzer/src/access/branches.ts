@@ -1,4 +1,5 @@
-import { Branch, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import { Words } from '../map/access/words.js';
 import type { Resolution } from '../resolve/resolution.js';
 

@@ -1,4 +1,5 @@
-import { Branch, Op, memoized } from '@bug-hunter/code-index/internal';
+import { Branch, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import { meaningAmong, type Meaning } from '../map/access/meanings.js';
 import { Words } from '../map/access/words.js';
 import { withCallers } from '../map/relevance.js';

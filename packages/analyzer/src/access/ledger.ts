@@ -1,4 +1,4 @@
-import { memoized } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import { Words } from '../map/access/words.js';
 import type { Operation } from '../stores/operations.js';
 import { Names, isIdentifier, isSecret } from './names.js';

@@ -1,4 +1,5 @@
-import { Flag, NONE, Op, remember } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { remember } from '@bug-hunter/contracts/internal';
 import { Words } from '../map/access/words.js';
 import { decoratorsOf } from '../program/annotations.js';
 import { Names, isIdentifier } from './names.js';

@@ -1,4 +1,5 @@
-import { NONE, remember } from '@bug-hunter/code-index/internal';
+import { NONE } from '@bug-hunter/code-index/internal';
+import { remember } from '@bug-hunter/contracts/internal';
 import { Words } from '../map/access/words.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Entrance } from '../resolve/entrances.js';

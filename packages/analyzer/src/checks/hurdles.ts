@@ -1,4 +1,5 @@
-import { Branch, Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Guards } from './guards.js';
 import { indexed, withoutUnread, type Knowledge, type Shown } from './knowledge.js';

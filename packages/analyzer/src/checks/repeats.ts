@@ -1,4 +1,5 @@
-import { NONE, Op, remember } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { remember } from '@bug-hunter/contracts/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { expressionOf, type Expression } from './expressions.js';
 import type { Guards } from './guards.js';

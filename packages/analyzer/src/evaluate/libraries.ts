@@ -1,4 +1,4 @@
-import { memoized } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import { selectArguments, type Condition } from '../models/selector.js';
 import type { Resolution } from '../resolve/resolution.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { Op, memoized } from '@bug-hunter/code-index/internal';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { Op } from '@bug-hunter/code-index/internal';
+import { groupBy, memoized } from '@bug-hunter/contracts/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { LinkedModule } from '../program/program.js';
 import type { Machine } from './machine.js';

@@ -1,5 +1,5 @@
-import { NONE, memoized } from '@bug-hunter/code-index/internal';
-import { clipCode, groupBy, maskSecrets, LineMap } from '@bug-hunter/contracts/internal';
+import { NONE } from '@bug-hunter/code-index/internal';
+import { clipCode, groupBy, maskSecrets, LineMap, memoized } from '@bug-hunter/contracts/internal';
 import type { Location, TraceStep } from '@bug-hunter/contracts/internal';
 import type { Program } from '../program/program.js';
 

@@ -1,4 +1,5 @@
-import { NONE, memoized } from '@bug-hunter/code-index/internal';
+import { NONE } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { LinkedModule } from '../program/program.js';
 import { isWithin } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';

@@ -1,4 +1,4 @@
-import { remember } from '@bug-hunter/code-index/internal';
+import { remember } from '@bug-hunter/contracts/internal';
 import {
   isOwnFile,
   parseFlow,

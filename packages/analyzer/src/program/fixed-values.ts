@@ -1,4 +1,5 @@
-import { Flag, NONE, Op, remember } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { remember } from '@bug-hunter/contracts/internal';
 import type { Program } from './program.js';
 import { isDigit } from './steps.js';
 

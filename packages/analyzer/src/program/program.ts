@@ -1,13 +1,5 @@
-import {
-  Branch,
-  Flag,
-  NONE,
-  Op,
-  memoized,
-  type Fault,
-  type ModuleIr,
-} from '@bug-hunter/code-index/internal';
-import { compareText, groupBy } from '@bug-hunter/contracts/internal';
+import { Branch, Flag, NONE, Op, type Fault, type ModuleIr } from '@bug-hunter/code-index/internal';
+import { compareText, groupBy, memoized } from '@bug-hunter/contracts/internal';
 import { MultiMap } from './multi-map.js';
 
 export interface SourceModule {

@@ -1,4 +1,5 @@
-import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';

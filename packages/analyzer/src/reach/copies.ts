@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { OtherFiles } from '../map/framework.js';
 import type { LinkedModule } from '../program/program.js';
 import { isWithin, waysTo } from '../resolve/conventions.js';

@@ -1,4 +1,5 @@
-import { Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';

@@ -1,5 +1,5 @@
-import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { groupBy, memoized } from '@bug-hunter/contracts/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Loaders } from './loaders.js';
 

@@ -1,4 +1,5 @@
-import { NONE, Op, memoized, remember } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { ExchangeWrites } from '../taint/moved-input.js';

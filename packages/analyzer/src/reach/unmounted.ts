@@ -1,4 +1,5 @@
-import { NONE, Op, memoized, remember } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import type { OtherFiles } from '../map/framework.js';
 import { classOf } from '../program/structure.js';
 import type { Entrance } from '../resolve/entrances.js';

@@ -1,4 +1,4 @@
-import { remember } from '@bug-hunter/code-index/internal';
+import { remember } from '@bug-hunter/contracts/internal';
 import { visitRegExpAST, type AST } from '@eslint-community/regexpp';
 import { LAST_LINE_END } from './dialect.js';
 import { parsePattern, type Pattern } from './pattern.js';

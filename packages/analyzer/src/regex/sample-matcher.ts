@@ -1,4 +1,4 @@
-import { memoized } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { AST } from '@eslint-community/regexpp';
 
 const MAX_STEPS = 20_000;

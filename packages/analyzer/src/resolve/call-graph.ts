@@ -1,4 +1,5 @@
-import { Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import { MultiMap } from '../program/multi-map.js';
 import type { Program } from '../program/program.js';
 import { Step } from '../program/steps.js';

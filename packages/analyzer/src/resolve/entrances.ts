@@ -1,4 +1,5 @@
-import { NONE, memoized } from '@bug-hunter/code-index/internal';
+import { NONE } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
 import { MultiMap } from '../program/multi-map.js';
 import type { LinkedModule, Program } from '../program/program.js';

@@ -1,4 +1,5 @@
-import { Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { Flow } from '../models/api-graph.js';
 import { CONTENT, Step } from '../program/steps.js';
 import { EACH_PARAMETER, type Position } from '../models/selector.js';

@@ -1,5 +1,5 @@
-import { NONE, Op, memoized, remember } from '@bug-hunter/code-index/internal';
-import { groupBy } from '@bug-hunter/contracts/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { groupBy, memoized, remember } from '@bug-hunter/contracts/internal';
 import type { Entrance } from './entrances.js';
 import type { Resolution } from './resolution.js';
 

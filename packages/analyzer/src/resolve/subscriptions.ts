@@ -1,4 +1,5 @@
-import { NONE, Op, memoized, remember } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import { Step } from '../program/steps.js';
 import type { Invocation } from './call-graph.js';
 import type { Resolution } from './resolution.js';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { Op, memoized, remember } from '@bug-hunter/code-index/internal';
+import { Op } from '@bug-hunter/code-index/internal';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import type { Channel } from '../models/schema.js';
 import { isWithin, waysTo, type PackageInfo } from './conventions.js';

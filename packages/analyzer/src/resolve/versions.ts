@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { memoized, remember } from '@bug-hunter/code-index/internal';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import { z } from 'zod';
 import type { Program } from '../program/program.js';
 import { REQUIREMENT_FILES, oldestVersion } from './requirements.js';

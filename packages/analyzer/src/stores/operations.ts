@@ -1,4 +1,5 @@
-import { NONE, Op, remember } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { remember } from '@bug-hunter/contracts/internal';
 import { parsePosition } from '../models/selector.js';
 import type { RowOf } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';

@@ -1,4 +1,5 @@
-import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Columns } from './columns.js';
 import { lastExecuteOn } from './cursors.js';

@@ -1,4 +1,5 @@
-import { Flag, NONE, Op, memoized, remember } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { mayName } from './keys.js';

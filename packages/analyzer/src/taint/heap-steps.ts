@@ -1,4 +1,5 @@
-import { Flag, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import { Step, isDigit } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Edge, Writes } from '../resolve/edges.js';

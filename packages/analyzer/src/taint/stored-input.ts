@@ -1,5 +1,5 @@
-import { NONE, remember } from '@bug-hunter/code-index/internal';
-import { BY_EXPOSURE } from '@bug-hunter/contracts/internal';
+import { NONE } from '@bug-hunter/code-index/internal';
+import { BY_EXPOSURE, remember } from '@bug-hunter/contracts/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Slot, SlotWrite, Stores } from '../stores/stores.js';
 import { Rank, rankOf } from './channels.js';

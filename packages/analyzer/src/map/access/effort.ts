@@ -1,4 +1,5 @@
-import { Op, memoized } from '@bug-hunter/code-index/internal';
+import { Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import { Reach } from '../../evaluate/frame.js';
 import { isOpaque, markOf, type Call, type Thing, type Value } from '../../evaluate/values.js';
 import type { Resolution } from '../../resolve/resolution.js';

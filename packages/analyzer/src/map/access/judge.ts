@@ -1,4 +1,5 @@
-import { NONE, memoized } from '@bug-hunter/code-index/internal';
+import { NONE } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
 import { isOpaque, isThing, type Thing, type Value } from '../../evaluate/values.js';
 import { isClass } from '../framework.js';

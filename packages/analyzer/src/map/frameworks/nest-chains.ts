@@ -1,4 +1,5 @@
-import { NONE, remember } from '@bug-hunter/code-index/internal';
+import { NONE } from '@bug-hunter/code-index/internal';
+import { remember } from '@bug-hunter/contracts/internal';
 import { NULL, flatten, isThing, native, textOf } from '../../evaluate/values.js';
 import type { Call, Thing, Value } from '../../evaluate/values.js';
 import { HOLE } from '../../resolve/constants.js';

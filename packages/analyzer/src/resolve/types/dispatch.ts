@@ -1,4 +1,5 @@
-import { Form, Op, memoized, remember } from '@bug-hunter/code-index/internal';
+import { Form, Op } from '@bug-hunter/code-index/internal';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import type { ApiNode } from '../../models/api-graph.js';
 import { MultiMap } from '../../program/multi-map.js';
 import type { Methods } from '../methods.js';

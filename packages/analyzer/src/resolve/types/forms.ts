@@ -1,4 +1,5 @@
-import { Form, NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { Form, NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { Resolution } from '../resolution.js';
 import type { Shapes } from './shapes.js';
 import { TypeNames } from './type-names.js';

@@ -1,4 +1,4 @@
-import { memoized, remember } from '@bug-hunter/code-index/internal';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import { visitRegExpAST, type AST } from '@eslint-community/regexpp';
 
 export type Atom =

@@ -1,4 +1,4 @@
-import { memoized } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { AST } from '@eslint-community/regexpp';
 import { Alphabet, type Letters } from './alphabet.js';
 import { Budget } from './budget.js';
@@ -55,7 +55,7 @@ export class Machine {
   readonly start: State;
   registers: number = 0;
 
-    private readonly budget: Budget = new Budget(MAX_STATES);
+  private readonly budget: Budget = new Budget(MAX_STATES);
 
   constructor(
     tree: AST.Pattern,
@@ -85,8 +85,8 @@ export class Machine {
         if (node.references.length === 0) return this.choice(node.alternatives, next, backward);
         const register = this.registerOf(node);
         const close = new State(Kind.Save, { register: register + 1, next });
-const body = this.choice(node.alternatives, close, backward);
-return new State(Kind.Save, { register, next: body });
+        const body = this.choice(node.alternatives, close, backward);
+        return new State(Kind.Save, { register, next: body });
       }
       case 'Backreference': {
         const [group] = [node.resolved].flat();
@@ -96,9 +96,10 @@ return new State(Kind.Save, { register, next: body });
         return this.repeat(node, next, backward);
       case 'Assertion': {
         if (node.kind === 'word') return new State(Kind.Word, { flag: node.negate, next });
-if (!('alternatives' in node)) return new State(node.kind === 'start' ? Kind.Start : Kind.End, { next });
-const inner = this.choice(node.alternatives, ACCEPT, node.kind === 'lookbehind');
-return new State(Kind.Look, { flag: node.negate, inner, next });
+        if (!('alternatives' in node))
+          return new State(node.kind === 'start' ? Kind.Start : Kind.End, { next });
+        const inner = this.choice(node.alternatives, ACCEPT, node.kind === 'lookbehind');
+        return new State(Kind.Look, { flag: node.negate, inner, next });
       }
       default:
         return new State(Kind.Read, { ...this.alphabet.of(node), flag: backward, next });
@@ -111,10 +112,10 @@ return new State(Kind.Look, { flag: node.negate, inner, next });
     let state = next;
     if (optional > MAX_UNROLLED) {
       const max = optional >= NO_BOUND ? 0 : optional;
-const register = this.reserve();
-const loop = new State(Kind.Loop, { register, max, flag: greedy, next });
-loop.inner = this.element(element, new State(Kind.Again, { register, next: loop }), backward);
-state = new State(Kind.Enter, { register, next: loop });
+      const register = this.reserve();
+      const loop = new State(Kind.Loop, { register, max, flag: greedy, next });
+      loop.inner = this.element(element, new State(Kind.Again, { register, next: loop }), backward);
+      state = new State(Kind.Enter, { register, next: loop });
     } else {
       for (let round = 0; round < optional; round++) {
         const more = this.element(element, state, backward);

@@ -1,4 +1,5 @@
-import { NONE, Op, memoized } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import { withCauses } from '../../evidence/causes.js';
 import type { Lead } from '../../evidence/lead.js';
 import { MultiMap } from '../../program/multi-map.js';

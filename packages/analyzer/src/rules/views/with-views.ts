@@ -1,4 +1,4 @@
-import { memoized } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import { asStep } from '../../evidence/trace.js';
 import { stepOf, Step } from '../../program/steps.js';
 import type { RuleContext } from '../../rule-context.js';

@@ -1,4 +1,5 @@
-import { memoized, readTags, remember } from '@bug-hunter/code-index/internal';
+import { readTags } from '@bug-hunter/code-index/internal';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import type { RuleContext } from '../../../rule-context.js';
 import { findTemplate } from '../find-template.js';
 import type { Template } from './outputs.js';

@@ -46,7 +46,7 @@ export class Branches {
     const conditions: number[] = [];
     const fn = program.owner(node);
     for (let at = program.guard(node); program.owner(at) === fn; at = program.guard(at)) {
-      if (this.isBranch(at)) conditions.push(program.operand(at, 0));
+      if (program.isBranch(at)) conditions.push(program.operand(at, 0));
     }
     return conditions;
   }
@@ -62,22 +62,16 @@ export class Branches {
     }
     const condition = program.operand(belowA, 0);
     const isSplit =
-      this.isBranch(belowA) &&
-      this.isBranch(belowB) &&
+      program.isBranch(belowA) &&
+      program.isBranch(belowB) &&
       program.flag(belowA) !== program.flag(belowB);
     return isSplit && condition === program.operand(belowB, 0) ? condition : NONE;
-  }
-
-  /** Whether a guard is one side of a condition. */
-  private isBranch(guard: number): boolean {
-    const { program } = this.r;
-    return program.op(guard) === Op.Guard && program.flag(guard) !== Branch.Completed;
   }
 
   private readonly methodTests = memoized((fn: number): readonly number[] => {
     const { program, bodies } = this.r;
     return [...bodies.of(fn)].filter((guard) => {
-      if (!this.isBranch(guard)) return false;
+      if (!program.isBranch(guard)) return false;
       const test = program.operand(guard, 0);
       const [read = NONE, text = NONE] = program.operands(test);
       const member = program.origin(read);

@@ -1,11 +1,18 @@
-import { resolve } from 'node:path';
+import { extname, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { Report } from '@bug-hunter/contracts';
 import type { ReportFormat } from '@bug-hunter/reporters';
 import { FORMATS } from './choices.js';
 import { formatOption } from './flags.js';
 
-export interface Destination {
+const BY_EXTENSION: Readonly<Record<string, ReportFormat>> = {
+  '.json': 'json',
+  '.sarif': 'sarif',
+  '.md': 'markdown',
+  '.html': 'html',
+};
+
+interface Destination {
   format: ReportFormat;
   /** Stdout, when it is absent or `-`. */
   output?: string | undefined;
@@ -32,22 +39,18 @@ export function addReportFlags(command: Command): Command {
     });
 }
 
-/** As many formats as files pair up in order. Otherwise a file belongs to the format just before it. */
+/** Each file belongs to the format next to it: the one before, unless the list starts with a file. */
 function paired(typed: Partial<Destination>[], refuse: (problem: string) => never): Destination[] {
-  const formats = typed.flatMap(({ format }) => format ?? []);
-  const outputs = typed.flatMap(({ output }) => output ?? []);
-  const pairs =
-    formats.length === outputs.length || (formats.length === 0 && outputs.length === 1)
-      ? (formats.length === 0 ? ['pretty' as const] : formats).map((format, at) => ({
-          format,
-          output: outputs[at],
-        }))
-      : typed.flatMap(({ format, output }, at) => {
-          if (format) return { format, output: typed[at + 1]?.output };
-          return typed[at - 1]?.format
-            ? []
-            : refuse(`--output ${output} needs a --format before it`);
-        });
+  const [first, second] = typed;
+  if (first?.format === undefined && second === undefined) {
+    const named = BY_EXTENSION[extname(first?.output ?? '')];
+    return [{ format: named ?? 'pretty', output: first?.output }];
+  }
+  const step = first?.format ? 1 : -1;
+  const pairs = typed.flatMap(({ format, output }, at) => {
+    if (format) return { format, output: typed[at + step]?.output };
+    return typed[at - step]?.format ? [] : refuse(`--output ${output} needs a --format of its own`);
+  });
   const places = pairs.map(({ output = '-' }) => (output === '-' ? 'stdout' : resolve(output)));
   const twice = places.find((place, at) => places.indexOf(place) < at);
   if (twice) refuse(`two reports would go to ${twice}; give each --format its own --output`);

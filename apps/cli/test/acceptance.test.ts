@@ -67,7 +67,7 @@ it('counts an expired finding again, until --id renews it', async () => {
 
 it.each([
   ['--id abc', '--id needs --reason'],
-  ['--id abc --reason x', 'The id "abc" is unknown'],
+  ['--id abc --reason x', 'The id "abc" is too short'],
   ['--reason=', 'reason: must not be blank'],
   ['--expires 31/01/2999', 'YYYY-MM-DD'],
   ['--expires 2999-02-30', 'a day of the calendar'],

@@ -12,7 +12,6 @@ describe('several reports of one scan', () => {
   it.each([
     '-f sarif -o ../a -f html -o ../b',
     '-o ../a -f sarif -o ../b -f html',
-    '-f sarif -f html -o ../a -o ../b',
     '-f pretty -f sarif -o ../a -f html -o ../b',
     '--format=sarif --output=../a -f pretty -fhtml -o ../b',
   ])('%s', async (line) => {
@@ -26,14 +25,23 @@ describe('several reports of one scan', () => {
   it.each([
     ['-f sarif -f html', 'two reports would go to stdout'],
     ['-f sarif -o x -f html -o ./x', 'two reports would go to'],
-    ['-f sarif -o x -o y', '--output y needs a --format before it'],
-    ['-o x -o y', '--output x needs a --format before it'],
+    ['-f sarif -o x -o y', '--output y needs a --format of its own'],
+    ['-f pretty -f sarif -o x -o y', '--output y needs a --format of its own'],
+    ['-o x -o y', '--output x needs a --format of its own'],
     ['--estimate -f json -o x -f pretty', 'needs one --format'],
   ])('refuses %s before it scans', async (line, words) => {
     const box = new Sandbox({ 'a.js': BUG });
     const { status, stderr } = await box.run('scan', ...line.split(' '));
     expect([status, stderr]).toEqual([2, expect.stringContaining(words)]);
     expect(existsSync(join(box.root, '.bug-hunter'))).toBe(false);
+  });
+
+  it("takes the format from the file's name, unless one is given", async () => {
+    const box = new Sandbox({ 'a.js': BUG });
+    await box.run('scan', '-o', '../a.html');
+    expect(read(box, 'a.html')).toMatch(/^<!doctype html>/i);
+    await box.run('scan', '-f', 'pretty', '-o', '../a.json');
+    expect(read(box, 'a.json')).toContain('CRITICAL');
   });
 
   it('writes the others when one cannot be written', async () => {

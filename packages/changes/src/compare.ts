@@ -1,5 +1,11 @@
 import { LineMap, type Finding } from '@bug-hunter/contracts';
-import { compareText, groupBy, type FindingSource } from '@bug-hunter/contracts/internal';
+import {
+  bySeverity,
+  compareText,
+  groupBy,
+  memoized,
+  type FindingSource,
+} from '@bug-hunter/contracts/internal';
 import { pairUp, type Key } from './pairing.js';
 import { bare, remember, type RememberedFinding } from './remembered.js';
 
@@ -76,6 +82,7 @@ export function compareFindings<Earlier extends Comparable, Later extends Compar
   }
   const pairs = pairUp(before, after, ROUNDS);
   pairAlongFlows(before, after, pairs);
+  for (const [entry, partner] of pairs) if (!reasonHolds(partner, entry)) pairs.delete(entry);
 
   const earlierOf = new Map<Later, Earlier>();
   const newSources = new Map<Later, FindingSource[]>();
@@ -103,12 +110,10 @@ function entriesOf(
   findings: readonly Comparable[],
   textOf: (path: string) => string | undefined,
 ): Entry[] {
-  const texts = new Map<string, LineMap>();
+  const linesOf = memoized((path: string) => new LineMap(textOf(path) ?? ''));
   const around = ({ file, line }: RememberedFinding): string => {
-    const text = texts.get(file) ?? new LineMap(textOf(file) ?? '');
-    texts.set(file, text);
     const lines = Array.from({ length: 2 * LINES_AROUND + 1 }, (_, at) => line - LINES_AROUND + at);
-    return lines.map((at) => bare(text.line(at).slice(0, 400))).join('');
+    return lines.map((at) => bare(linesOf(file).line(at).slice(0, 400))).join('');
   };
   return findings
     .map(remember)
@@ -144,6 +149,14 @@ function pairAlongFlows(before: Entry[], after: Entry[], pairs: Map<Entry, Entry
     pairs.set(entry, partner);
     taken.add(partner);
   }
+}
+
+/** A reason is given for one finding. It passes neither to a look-alike, nor to a worse self. */
+function reasonHolds(earlier: Entry, later: Entry): boolean {
+  if (earlier.reason === undefined) return true;
+  const sharesSource = earlier.sources?.some((one) => later.flow.includes(wholeSource(one)));
+  const isSame = earlier.flow && later.flow ? sharesSource : earlier.context === later.context;
+  return isSame === true && bySeverity(later, earlier) >= 0;
 }
 
 function wholeSource({ input, via, reaches }: FindingSource): string {

@@ -112,3 +112,9 @@ describe('an edit of masked text', () => {
     expect(restored(from, to)).toBeUndefined();
   });
 });
+
+test("leaves a hypothesis's id whole, although it reads like a credential", () => {
+  const id = 'hard-coded-credential:src/config/db.js:12:21';
+  const masked = maskFields({ id, claim: 'password: "Zq8!rT2vLw9x"' }, (text) => maskSecrets(text));
+  expect(masked).toEqual({ id, claim: expect.not.stringContaining('Zq8') });
+});

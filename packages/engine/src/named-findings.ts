@@ -48,6 +48,7 @@ function lookUp(known: readonly Named[], id: string): Named {
   const found = mayBeStart ? known.filter((one) => one.id.startsWith(id)) : exact;
   const [first, second] = found;
   if (first === undefined) {
+    if (!mayBeStart) throw badId(id, 'is too short', `Give ${SHORTEST_START} characters or more.`);
     const hint =
       'Take it from a scan with the same paths, config and reviewer. An id changes with the code of its finding.';
     throw badId(id, 'is unknown: no finding of this scan has it', hint);

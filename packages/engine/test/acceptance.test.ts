@@ -149,3 +149,22 @@ it('follows a model of its entries through any edits, commands and days', async 
   );
   await fc.assert(property, { seed: 19, numRuns: 8 });
 });
+
+it('does not pass a reason to a look-alike when the accepted finding is fixed', async () => {
+  const twin = (path: string) => route(path, 'exec(req.query.cmd);');
+  const project = new Project({ 'a.js': app(twin('/staff'), twin('/public')) });
+  await accept(project, { ids: idsOf(await project.scan()).slice(0, 1), reason: 'Only staff' });
+  project.write('a.js', app(twin('/public')));
+  const { report, verdict } = await project.scan();
+  expect([verdict, report.findings[0]?.acceptance]).toEqual(['findings', undefined]);
+  expect(report.comparison?.resolved).toHaveLength(1);
+});
+
+it('does not let a reason cover a finding that has become worse', async () => {
+  const guard = 'if (!req.user?.isAdmin) return res.sendStatus(403);\n  ';
+  const project = new Project({ 'a.js': app(route('/a', `${guard}exec(req.query.cmd);`)) });
+  await accept(project, { ids: idsOf(await project.scan()), reason: 'Only admins' });
+  expect((await project.scan()).verdict).toBe('clean');
+  project.write('a.js', app(route('/a', 'exec(req.query.cmd);')));
+  expect((await project.scan()).verdict).toBe('findings');
+});

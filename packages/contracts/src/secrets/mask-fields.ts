@@ -25,7 +25,9 @@ export function maskFields<T>(
   if (typeof value === 'string') {
     const isCode =
       field === 'reason' ? /^[a-z-]*$/.test(value) : CODES.test(field) && /^[\w$.:-]*$/.test(value);
-    return (isCode ? value : mask(value, field)) as T;
+    // A hypothesis is named by its rule and its place.
+    const isPlace = field === 'id' && /^[a-z-]+:[^\s:]+:\d+:\d+$/.test(value);
+    return (isCode || isPlace ? value : mask(value, field)) as T;
   }
   if (Array.isArray(value)) return value.map((item: unknown) => maskFields(item, mask, field)) as T;
   if (typeof value !== 'object' || value === null) return value;

@@ -205,9 +205,18 @@ const commands: Record<string, Case> = {
     source: route(
       'async (req, res) => {\n  exec(`cat "${req.query.name}"`, { cwd: "docs" }, (error, out) => res.json(error ? "none" : out));\n}',
     ),
-    ordinary: [...NAMES, '', '-5', '- a', ['a', 'b']].map((name) => ({ name })),
+    ordinary: [...NAMES, '', '- a', ['a', 'b']].map((name) => ({ name })),
     triggers: [{ name: '--version' }],
     shows: 'cat',
+    status: 400,
+  },
+  'a number that is an option': {
+    source: route(
+      'async (req, res) => {\n  exec(`grep -r -c "${req.query.name}" docs`, (error, out) => res.json(out));\n}',
+    ),
+    ordinary: [{ name: 'a' }, { name: 'two words' }],
+    triggers: [{ name: '-9' }],
+    shows: 'secret.txt',
     status: 400,
   },
   'a second command': {

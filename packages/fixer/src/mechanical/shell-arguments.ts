@@ -1,5 +1,6 @@
 import type { ts } from 'ts-morph';
 import type { Edit } from '../edits.js';
+import { RUNS_NOTHING } from '../programs.js';
 import { guard } from './guard.js';
 import { leavesFolder, pathArguments } from './path-arguments.js';
 import type { Word } from './shell-words.js';
@@ -73,7 +74,7 @@ export function vetCommand(
     const [only, next] = parts;
     return typeof only === 'object' && next === undefined ? only.getText() : style.text(parts);
   };
-  const suspects = words.filter((word, at) => mayBeOption(site, word, words.slice(0, at)));
+  const suspects = words.filter((word, at) => mayBeOption(site, name, word, words.slice(0, at)));
   const { tails, isOpen } = pathArguments(
     site,
     name,
@@ -99,13 +100,19 @@ export function vetCommand(
 }
 
 /** Declines a word whose values would not mean the same as an argument of their own. */
-function mayBeOption(site: Site, { parts, isQuoted }: Word, earlier: readonly Word[]): boolean {
+function mayBeOption(
+  site: Site,
+  program: string,
+  { parts, isQuoted }: Word,
+  earlier: readonly Word[],
+): boolean {
   const [first] = parts;
   const holes = holesOf(parts);
   if (holes.length === 0) return false;
   for (const hole of holes)
     assertRaw(site, hole, isQuoted ? /["'$`\\]/ : /[^\p{L}\p{N}_./:=@,+-]/u);
   if (
+    !RUNS_NOTHING.test(program) &&
     [earlier.at(-1)?.parts[0], first].some(
       (flag) => typeof flag === 'string' && RUNS_ITS_VALUE.test(flag),
     )
@@ -156,9 +163,9 @@ export function argumentGuard(
   };
 }
 
-/** A negative number, and a dash before a space, are ordinary values. */
+/** A dash before a space starts no option. A negative number may, as in `grep -9` or `kill -1`. */
 function isOption(name: string): string {
   return `function ${name}(value«: unknown»)«: boolean» {
-  return /^-(?! |\\d+(\\.\\d+)?( |$))/.test(String(value));
+  return /^-(?! )/.test(String(value));
 }`;
 }

@@ -1,4 +1,5 @@
 import type { Edit } from '../edits.js';
+import { RUNS_NOTHING } from '../programs.js';
 import { buildersOf, type Builder } from './program/builders.js';
 import { calleeOf } from './program/imports.js';
 import { isHole, type Part } from './program/literals.js';
@@ -146,11 +147,8 @@ function assertOneArgument(site: Site, { hole, quote, earlier, lead, isRedirecte
   if (isRedirected) decline('the input names a file that the shell opens');
   if (format !== '') decline(`${quoted(node)} is formatted on its way`);
   const flags = [earlier.at(-1) ?? '', lead];
-  if (
-    flags.some(
-      (flag) => RUNS_ITS_VALUE.test(flag) || (flag === '-c' && !/ping6?$/.test(earlier[0] ?? '')),
-    )
-  ) {
+  const mayRun = flags.some((flag) => RUNS_ITS_VALUE.test(flag) || flag === '-c');
+  if (mayRun && !RUNS_NOTHING.test(earlier[0]?.split('/').at(-1) ?? '')) {
     decline('the input is the value of an option that may run it');
   }
   if (/^--?$/.test(lead)) decline('the input names an option');

@@ -8,7 +8,7 @@ it('writes the HTML, Markdown and GitLab reports', async () => {
     expect(status, stderr).toBe(1);
     return stdout;
   };
-  expect(await print('html')).toMatch(/^<!doctype html>[^]*" {2}res\.end\(\);"[^]*Search findings/);
+  expect(await print('html')).toMatch(/^<!doctype html>[^]*" {2}res\.end\(\);"[^]*Show everything/);
   expect(await print('markdown')).toContain('### `app.js:5`');
   expect(JSON.parse(await print('gitlab'))).toMatchObject([
     { location: { path: 'app.js', lines: { begin: 5 } } },

@@ -92,7 +92,9 @@ describe('what a model reads', () => {
     expect(seen[1]?.split('\n').slice(1, -1)).toEqual(['c.js:4: twice(4);']);
     expect([2, 3].map((at) => seen[at]?.match(/hit = 1/g)?.length)).toEqual([20, 150]);
     expect(seen.slice(4).map((text) => text.slice(0, 12))).toEqual([
-      ...Array<string>(3).fill('Nothing was '),
+      'Nothing was ',
+      'That is no f',
+      'Nothing was ',
       'Invalid inpu',
       'No tool call',
     ]);

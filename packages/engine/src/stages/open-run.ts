@@ -67,7 +67,7 @@ export function openRun(
     build: {
       id: `${toolVersion} ${buildId()}`,
       hunters: [ANALYZER],
-      restated: { review: 'roles', worker: 'command' },
+      restated: { review: 'roles', worker: 'workerCommand' },
     },
     settings: {
       paths: snapshot.targets,
@@ -78,7 +78,7 @@ export function openRun(
       models,
       access,
       learned: config.learned && entriesOf(config.learned).map(nameOf),
-      command,
+      workerCommand: command,
       depth: depth === 'routes' || undefined,
       roles: depth && [depth, policy.reviewerPolicy, policy.earlyStop],
       maxFileBytes: thresholds.maxFileBytes,

@@ -11,7 +11,8 @@ function excerptsOf(text: string, ...found: [line: number, cwe?: string][]) {
   });
   const sources = { all: new Map([['a.js', { result: { text } }]]) } as unknown as Sources;
   const cache = Object.assign(new Map(), { save() {} });
-  return attachExcerpts({ findings } as Report, new ScanSecrets({ cache }, sources)).excerpts;
+  return attachExcerpts({ findings } as Report, new ScanSecrets({ cache, host: {} }, sources))
+    .excerpts;
 }
 
 it('joins places that touch, and stops at the ends of a CRLF file', () => {

@@ -58,19 +58,19 @@ function readersAfter(
   const pending: [State, begun: State | undefined][] = [[start, undefined]];
   for (const [state, begun] of pending) {
     const { kind, inner, next } = state;
-const count = visits.get(state) ?? 0;
-if (count >= (kind === Kind.Read ? 2 : 4)) continue;
-visits.set(state, count + 1);
-budget.spend();
-if (kind === Kind.Read) readers.push(state);
-else if (kind === Kind.Loop) pending.push([inner, state], [next, begun]);
-else if (kind === Kind.Fork) pending.push([inner, begun], [next, begun]);
-else if (kind === Kind.Enter || kind === Kind.Again) {
-if (kind === Kind.Enter || next !== begun) pending.push([next, begun]);
-} else if (kind !== Kind.Accept) {
-const isShut = kind === Kind.End || (kind === Kind.Start && !isAtStart);
-if (isMultiline || !isShut) pending.push([next, begun]);
-if (kind === Kind.Look) pending.push([inner, undefined]);
+    const count = visits.get(state) ?? 0;
+    if (count >= (kind === Kind.Read ? 2 : 4)) continue;
+    visits.set(state, count + 1);
+    budget.spend();
+    if (kind === Kind.Read) readers.push(state);
+    else if (kind === Kind.Loop) pending.push([inner, state], [next, begun]);
+    else if (kind === Kind.Fork) pending.push([inner, begun], [next, begun]);
+    else if (kind === Kind.Enter || kind === Kind.Again) {
+      if (kind === Kind.Enter || next !== begun) pending.push([next, begun]);
+    } else if (kind !== Kind.Accept) {
+      const isShut = kind === Kind.End || (kind === Kind.Start && !isAtStart);
+      if (isMultiline || !isShut) pending.push([next, begun]);
+      if (kind === Kind.Look) pending.push([inner, undefined]);
     }
   }
   return readers;

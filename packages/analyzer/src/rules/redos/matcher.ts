@@ -6,7 +6,7 @@ const UNBOUNDED = 2 ** 30 - 1;
 
 /** A backtracking matcher that tries choices in the order of the language, and counts its steps. */
 export class Matcher {
-    private readonly registers: Int32Array;
+  private readonly registers: Int32Array;
   private readonly isWordLetter: boolean[];
   private readonly isBreak: boolean[];
   /** Pairs of a register and its earlier value, up to `undone`. */
@@ -23,7 +23,7 @@ export class Matcher {
   constructor(private readonly machine: Machine) {
     const { letters } = machine.alphabet;
     const isMultiline = machine.flags.includes('m');
-        this.registers = new Int32Array(machine.registers);
+    this.registers = new Int32Array(machine.registers);
     this.isWordLetter = letters.map((letter) => /\w/.test(letter));
     this.isBreak = letters.map((letter) => isMultiline && !/./.test(letter));
   }

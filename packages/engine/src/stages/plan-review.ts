@@ -8,7 +8,6 @@ import type { Depth, ReviewerOptions } from '../reviewer-options.js';
 import type { Policy } from './choose-policy.js';
 import { packInOrder, type Plan } from './plan-chunks.js';
 import type { Reference } from './prepare-comparison.js';
-import type { Sources } from './read-sources.js';
 
 /** Opens a run at the depth of its review. Given none, a resume goes on with a run that reads every file. */
 export async function openAtDepth<T>(

@@ -2,7 +2,7 @@ import { groupBy, type AccessPolicy } from '@bug-hunter/contracts/internal';
 import { analysisOf, joinAnalyses, type Analysis } from './analysis.js';
 import { languageNamed } from './languages.js';
 import { mapApplication } from './map/application.js';
-import type { OtherFiles } from './map/framework.js';
+import type { OtherFiles } from './program/other-files.js';
 import { ApiGraph } from './models/api-graph.js';
 import { LIBRARY_MODELS } from './models/index.js';
 import type { ModelRow } from './models/schema.js';

@@ -9,7 +9,7 @@ import { Locator } from './evidence/locator.js';
 import { mostExposed } from './evidence/reach-of-flow.js';
 import { tellStored } from './evidence/stored-story.js';
 import { Findings } from './findings.js';
-import type { OtherFiles } from './map/framework.js';
+import type { OtherFiles } from './program/other-files.js';
 import { Liveness } from './reach/liveness.js';
 import type { Resolution } from './resolve/resolution.js';
 import type { RuleDescription } from './rule-description.js';

@@ -14,6 +14,7 @@ import {
   type Value,
 } from '../evaluate/values.js';
 import type { PackageInfo } from '../resolve/conventions.js';
+import type { OtherFiles } from '../program/other-files.js';
 import { plainPath } from './paths.js';
 import type { Router } from './router.js';
 
@@ -29,13 +30,6 @@ export const VERBS: readonly string[] = [
 
 /** The methods that put one router below another. */
 export const MOUNTS: RegExp = /^(?:use|register_blueprint|include_router)$/;
-
-/** The repository's files that are no modules, such as templates and manifests. */
-export interface OtherFiles {
-  paths: readonly string[];
-  /** Empty for a file that cannot be read. */
-  read(path: string): string;
-}
 
 /** The application, as far as its set-up has run. */
 export interface Application {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { memoized } from '@bug-hunter/contracts/internal';
-import type { OtherFiles } from '../map/framework.js';
+import type { OtherFiles } from '../program/other-files.js';
 import type { LinkedModule } from '../program/program.js';
 import { isWithin, waysTo } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';

@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Basis } from '@bug-hunter/contracts/internal';
-import type { OtherFiles } from '../map/framework.js';
+import type { OtherFiles } from '../program/other-files.js';
 import type { LinkedModule } from '../program/program.js';
 import { isWithin } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';

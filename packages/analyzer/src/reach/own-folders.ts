@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { NONE, Op } from '@bug-hunter/code-index/internal';
-import type { OtherFiles } from '../map/framework.js';
+import type { OtherFiles } from '../program/other-files.js';
 import { takesRequest } from '../map/relevance.js';
 import type { Resolution } from '../resolve/resolution.js';
 

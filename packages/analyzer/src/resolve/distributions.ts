@@ -1,12 +1,8 @@
 import { posix } from 'node:path';
 import { Op } from '@bug-hunter/code-index/internal';
 import type { LinkedModule, Program } from '../program/program.js';
+import type { OtherFiles } from '../program/other-files.js';
 import { isWithin, type PackageInfo } from './conventions.js';
-
-interface Files {
-  paths: readonly string[];
-  read(path: string): string;
-}
 
 // setup.py is a program, so all of these are read as loose text.
 const MANIFESTS = ['pyproject.toml', 'setup.cfg', 'setup.py'];
@@ -18,7 +14,7 @@ const NOT_API = /(?:^|\/)(?:_(?!_init__)|(?:tests?|docs?|examples?|scripts|migra
 const spelled = (name: string): string => name.toLowerCase().replace(/[-.]/g, '_');
 
 /** Whether the manifest is written for an index, or the README says how to install from one. */
-function isPublished(files: Files, dir: string, manifest: string, name: string): boolean {
+function isPublished(files: OtherFiles, dir: string, manifest: string, name: string): boolean {
   if (UNPUBLISHED.test(manifest) || files.paths.includes(posix.join(dir, 'manage.py')))
     return false;
   const readme = ['README.md', 'README.rst'].map((file) => files.read(posix.join(dir, file)));
@@ -33,7 +29,7 @@ function isPublished(files: Files, dir: string, manifest: string, name: string):
  * The Python projects that are published. Their entries are the `__init__` files, or every public
  * module of a library whose top `__init__` imports none of them.
  */
-export function findDistributions(program: Program, files: Files): PackageInfo[] {
+export function findDistributions(program: Program, files: OtherFiles): PackageInfo[] {
   const modules = program.modules.filter(({ language }) => language === 'python');
   if (modules.length === 0) return [];
   const paths = new Set(modules.map(({ path }) => path));

@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { memoized } from '@bug-hunter/contracts/internal';
-import type { OtherFiles } from '../map/framework.js';
+import type { OtherFiles } from '../program/other-files.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { readSchemas, tableKey } from './sql.js';
 import { SESSION, type Tables } from './tables.js';

@@ -1,5 +1,5 @@
 import { Op } from '@bug-hunter/code-index/internal';
-import type { OtherFiles } from '../map/framework.js';
+import type { OtherFiles } from '../program/other-files.js';
 import { MultiMap } from '../program/multi-map.js';
 import { isDigit, Step } from '../program/steps.js';
 import type { Input } from '../resolve/call-graph.js';

@@ -42,7 +42,7 @@ it('says why an id names nothing to fix', async () => {
   expect(naming(report.suppressed?.[0]?.finding.bugId)).toThrow('is that of a suppressed finding');
   const alike = report.findings.map((one, at) => ({ ...one, bugId: `abcd${at}` }));
   expect(naming('abcd', alike)).toThrow('is ambiguous: it fits abcd0, abcd1, abcd2.');
-  expect(naming('abc', alike)).toThrow('is unknown');
+  expect(naming('abc', alike)).toThrow('is too short');
   const dismissed = alike.map((one) => ({ ...one, status: 'dismissed' as const }));
   expect(naming('abcd1', dismissed)).toThrow('is that of a dismissed finding');
   await expect(fix({ ...project.options, ids: ['nothing'] })).rejects.toMatchObject({

@@ -1,6 +1,7 @@
 import type { ts } from 'ts-morph';
+import { merged } from '../merged.js';
 import { isRepeatable, lastWord, type Site } from './site.js';
-import { holesOf, merged, type Part } from './text-parts.js';
+import { holesOf, type Part } from './text-parts.js';
 
 const TAKES_PATHS =
   /^(cat|tac|head|tail|less|more|ls|du|stat|file|wc|sort|diff|cmp|strings|xxd|base64|(md5|sha\d+)sum|cp|mv|rm|ln|touch|chmod|chown|tar|(un)?zip|g(un)?zip|7z|convert|magick|identify|ffmpeg|ffprobe|exiftool|pandoc|pdfto\w+)$/;

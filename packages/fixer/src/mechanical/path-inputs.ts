@@ -1,8 +1,9 @@
 import { ts } from 'ts-morph';
+import { merged } from '../merged.js';
 import { bare, isWritten, sourceOf } from '../program/source-file.js';
 import { callTaking, encloses, functionAround } from '../program/syntax.js';
 import { decline, lastWord, quoted, tracedNodes, type Site } from './site.js';
-import { isSum, merged, partsOf, type Part } from './text-parts.js';
+import { isSum, partsOf, type Part } from './text-parts.js';
 
 const JOIN = /^path(\.posix)?\.(join|resolve)$/;
 const CLIMBS = /(^|[/\\])\.\.([/\\]|$)/;

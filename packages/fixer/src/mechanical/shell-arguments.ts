@@ -1,6 +1,6 @@
 import type { ts } from 'ts-morph';
 import type { Edit } from '../edits.js';
-import { RUNS_NOTHING } from '../programs.js';
+import { HAS_SUBCOMMANDS, RUNS_NOTHING } from '../programs.js';
 import { guard } from './guard.js';
 import { leavesFolder, pathArguments } from './path-arguments.js';
 import type { Word } from './shell-words.js';
@@ -23,9 +23,6 @@ const NEEDS_SHELL = new RegExp(
   ].join('|')})(\\.exe)?$`,
   'i',
 );
-/** The first argument of these says what they do. */
-const HAS_SUBCOMMANDS =
-  /^(git|hg|svn|tar|7z|openssl|systemctl|service|apt(-get)?|aws|gcloud|gh|ip)$/;
 const RUNS_ITS_VALUE =
   /^(-([ceI]|TT)$|--?[\w-]*(exec|eval|command|pack|config|program|action|rsh|pager|editor))/;
 /** With these first arguments, such a program only looks things up. */

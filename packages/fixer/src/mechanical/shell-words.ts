@@ -1,12 +1,12 @@
 import type { ts } from 'ts-morph';
+import { merged } from '../merged.js';
+import { MANY_WORDS } from '../programs.js';
 import { decline, isPlainRead, lastWord, quoted } from './site.js';
-import { merged, type Part } from './text-parts.js';
+import type { Part } from './text-parts.js';
 
 /** Only a value with such a name is taken for one word when the command leaves it unquoted. */
 const ONE_WORD =
   /^(host|hostname|ip|address|addr|domain|url|uri|file|filename|path|filepath|dir|directory|folder|name|username|user|id|pid|port|branch|tag|ref|sha|hash|commit|version|package|module|symbol|iface|interface|device)$/;
-const MANY_WORDS =
-  /^(args?|arguments|argv|opts?|options?|flags?|params?|parameters|cmd|command|script|code|glob|pattern)$/;
 
 export interface Word {
   parts: Part[];

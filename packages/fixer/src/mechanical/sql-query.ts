@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { merged } from '../merged.js';
 import type { Edit } from '../edits.js';
 import { Exceptions } from '../program/exceptions.js';
 import { wrapped } from '../program/source-file.js';
@@ -9,7 +10,7 @@ import { lastWord, quoted, replace, type Repair, type Site } from './site.js';
 import { binderOf, type Binder } from './sql-clients.js';
 import { ESCAPES_QUOTES, MAKES_LISTS } from './sql-escapes.js';
 import { Style } from './style.js';
-import { assertRaw, builderOf, holesOf, merged, partsOf, type Part } from './text-parts.js';
+import { assertRaw, builderOf, holesOf, partsOf, type Part } from './text-parts.js';
 
 const TAKES_PARAMETERS = /^\s*(SELECT\b[^]*\bFROM|INSERT|UPDATE|DELETE|REPLACE|WITH)\b/i;
 const COMPARISON = /([\w"`)\]']\s*(=|<>|!=|<=?|>=?)|\bI?LIKE)\s*$/i;

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { merged } from '../merged.js';
 import { bare, sourceOf, type Source } from '../program/source-file.js';
 import { calledName, type Call } from '../program/syntax.js';
 import { decline, quoted, type Site } from './site.js';
@@ -30,17 +31,6 @@ function isText(node: ts.Node): boolean {
   const value = bare(node);
   if (isSum(value)) return isText(value.left) || isText(value.right);
   return ts.isStringLiteralLike(value) || ts.isTemplateExpression(value);
-}
-
-export function merged(parts: readonly Part[]): Part[] {
-  const result: Part[] = [];
-  for (const part of parts.filter((one) => one !== '')) {
-    const last = result.at(-1);
-    if (typeof part === 'string' && typeof last === 'string')
-      result[result.length - 1] = last + part;
-    else result.push(part);
-  }
-  return result;
 }
 
 export function holesOf(parts: readonly Part[]): ts.Node[] {

@@ -1,5 +1,5 @@
 import type { Edit } from '../edits.js';
-import { RUNS_NOTHING } from '../programs.js';
+import { HAS_SUBCOMMANDS, MANY_WORDS, RUNS_NOTHING } from '../programs.js';
 import { buildersOf, type Builder } from './program/builders.js';
 import { calleeOf } from './program/imports.js';
 import { isHole, type Part } from './program/literals.js';
@@ -39,15 +39,11 @@ const RUNS_ARGUMENTS = new RegExp(
 );
 /** These are like any program once their script is fixed. */
 const INTERPRETER = /^(python[\d.]*|node|deno|perl|ruby|php|lua|java|Rscript)$/;
-const HAS_SUBCOMMANDS =
-  /^(git|hg|svn|tar|7z|openssl|systemctl|service|apt(-get)?|aws|gcloud|gh|ip)$/;
 const RUNS_ITS_VALUE =
   /^(-[eI]$|--?[\w-]*(exec|eval|command|pack|config|program|action|rsh|pager|editor|script))/;
 /** Only a value with such a name is taken for one word when the command leaves it unquoted. */
 const ONE_WORD =
   /^(host|hostname|ip|address|addr|domain|target|url|uri|file|filename|path|filepath|dir|directory|folder|name|username|user|email|id|pid|port|count|branch|tag|ref|sha|hash|commit|version|iface|interface|device)$/;
-const MANY_WORDS =
-  /^(args?|arguments|argv|opts?|options?|flags?|params?|parameters|cmd|command|script|code|glob|pattern)$/;
 
 const NO_OPTION = `def NAME(value):
     text = str(value)

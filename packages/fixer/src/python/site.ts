@@ -9,7 +9,7 @@ import { valueOf } from './program/scopes.js';
 import { bare, calledName, callTaking, positionals, type Node } from './program/syntax.js';
 import type { Writer } from './writing/writer.js';
 
-export { decline, type Repair } from '../mechanical/site.js';
+export { decline, insert, type Repair } from '../mechanical/site.js';
 
 /** A finding in its parsed file. */
 export interface Site {
@@ -30,10 +30,6 @@ const QUIET =
 
 export function replace(node: Node, text: string): Edit {
   return { start: node.start, end: node.end, text };
-}
-
-export function insert(offset: number, text: string): Edit {
-  return { start: offset, end: offset, text };
 }
 
 /** The call of which the finding's value is an argument. */

@@ -1,4 +1,5 @@
-import { isHole, merged, withoutBreaks, type Hole, type Part } from './program/literals.js';
+import { merged } from '../merged.js';
+import { isHole, withoutBreaks, type Hole, type Part } from './program/literals.js';
 import { isInput } from './program/origins.js';
 import { assertRaw, decline, knownOrigins, lastWords, quoted, type Site } from './site.js';
 

@@ -1,3 +1,4 @@
+import { merged } from '../../merged.js';
 import { bare, type Node } from './syntax.js';
 
 /** A value that is put into a text. */
@@ -20,18 +21,6 @@ const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', '
 
 export function isHole(part: Part | undefined): part is Hole {
   return typeof part === 'object' && 'node' in part;
-}
-
-/** Joins the fixed pieces that stand side by side, and drops empty ones. */
-export function merged<T>(parts: readonly (string | T)[]): (string | T)[] {
-  const result: (string | T)[] = [];
-  for (const part of parts) {
-    const last = result.at(-1);
-    if (typeof part === 'string' && typeof last === 'string')
-      result[result.length - 1] = last + part;
-    else if (part !== '') result.push(part);
-  }
-  return result;
 }
 
 export function withoutBreaks(parts: readonly Part[]): (string | Hole)[] {

@@ -1,3 +1,4 @@
+import { remember } from '@bug-hunter/contracts/internal';
 import { dottedName } from './imports.js';
 import { REQUEST, SERVER_SIDE, defaultOf, resultOf } from './library-calls.js';
 import { withoutBreaks, type Part } from './literals.js';
@@ -60,9 +61,7 @@ export class Origins {
 
   of(node: Node): Origin[] {
     this.steps = 0;
-    const found = this.known.get(node) ?? this.follow(node, '');
-    this.known.set(node, found);
-    return found;
+    return remember(this.known, node, () => this.follow(node, ''));
   }
 
   private follow(node: Node | undefined, before: string): Origin[] {

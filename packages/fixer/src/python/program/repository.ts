@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { LineMap, type Location } from '@bug-hunter/contracts/internal';
+import { LineMap, remember, type Location } from '@bug-hunter/contracts/internal';
 import type { Files } from '../../program/program.js';
 import { decline } from '../../mechanical/site.js';
 import { importedAs } from './imports.js';
@@ -51,8 +51,7 @@ export class Repository {
   }
 
   read(path: string): string {
-    if (!this.texts.has(path)) this.texts.set(path, this.files.read(path) ?? '');
-    return this.texts.get(path) ?? '';
+    return remember(this.texts, path, () => this.files.read(path) ?? '');
   }
 
   open(path: string): Node {
@@ -153,9 +152,7 @@ export class Repository {
 
   /** The expressions that may name a function. For a method, that is every field of its name. */
   referencesTo(fn: Node): Node[] {
-    const found = this.references.get(fn) ?? this.findReferences(fn);
-    this.references.set(fn, found);
-    return found;
+    return remember(this.references, fn, () => this.findReferences(fn));
   }
 
   private findReferences(fn: Node): Node[] {

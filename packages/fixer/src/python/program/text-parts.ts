@@ -1,4 +1,5 @@
-import { breakBetween, fixedText, isHole, literalParts, merged, type Part } from './literals.js';
+import { merged } from '../../merged.js';
+import { breakBetween, fixedText, isHole, literalParts, type Part } from './literals.js';
 import { valueOf } from './scopes.js';
 import {
   bare,

@@ -1,6 +1,7 @@
 import type { Edit } from '../../edits.js';
 import { rootOf } from '../program/scopes.js';
 import type { Node } from '../program/syntax.js';
+import { insert } from '../site.js';
 
 const STANDARD =
   /^(abc|argparse|asyncio|base64|collections|contextlib|copy|csv|dataclasses|datetime|enum|functools|glob|hashlib|http|io|itertools|json|logging|math|os|pathlib|pickle|platform|random|re|secrets|shlex|shutil|socket|sqlite3|string|subprocess|sys|tempfile|threading|time|traceback|typing|urllib|uuid|zipfile)(\.|$)/;
@@ -50,7 +51,6 @@ export function importEdit(
   alias: string,
 ): Edit {
   const root = rootOf(user);
-  const at = (offset: number, text: string): Edit => ({ start: offset, end: offset, text });
   const header = headerOf(root);
   // A file may have to prepare `sys.path` before it can import a library.
   const imports = (STANDARD.test(module) ? header : root.children).filter(
@@ -68,7 +68,9 @@ export function importEdit(
     const anchor = next ?? names.at(-1) ?? list;
     const gap = /\n[ \t]*$/.exec(root.file.text.slice(list.start, anchor.start))?.[0];
     const comma = `,${gap && list.text.endsWith(')') ? gap : ' '}`;
-    return next ? at(next.start, name + alias + comma) : at(anchor.end, comma + name + alias);
+    return next
+      ? insert(next.start, name + alias + comma)
+      : insert(anchor.end, comma + name + alias);
   }
   const line =
     name === undefined ? `import ${module}${alias}` : `from ${module} import ${name}${alias}`;
@@ -80,8 +82,8 @@ export function importEdit(
     (one) => moduleOf(one) < module && (name !== undefined || one.is('import_statement')),
   );
   const next = kin[0] ?? (STANDARD.test(module) ? imports[0] : undefined);
-  if (!earlier && next) return at(next.start, `${line}\n${kin.length > 0 ? '' : '\n'}`);
+  if (!earlier && next) return insert(next.start, `${line}\n${kin.length > 0 ? '' : '\n'}`);
   const last = earlier ?? header.at(-1);
-  if (last) return at(lineEnd(last), `${isImport(last) ? '' : '\n'}\n${line}`);
-  return at(topOf(root.children[0] ?? root), `${line}\n\n\n`);
+  if (last) return insert(lineEnd(last), `${isImport(last) ? '' : '\n'}\n${line}`);
+  return insert(topOf(root.children[0] ?? root), `${line}\n\n\n`);
 }

@@ -1,4 +1,5 @@
-import { merged, type Hole, type LineBreak, type Part } from '../program/literals.js';
+import { merged } from '../../merged.js';
+import type { Hole, LineBreak, Part } from '../program/literals.js';
 import { isHole } from '../program/literals.js';
 import { bare, type Node } from '../program/syntax.js';
 

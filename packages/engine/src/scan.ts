@@ -1,5 +1,5 @@
 import type { Analysis } from '@bug-hunter/analyzer';
-import type { Mask, Report } from '@bug-hunter/contracts/internal';
+import { memoized, type Mask, type Report } from '@bug-hunter/contracts/internal';
 import { assertSandbox } from '@bug-hunter/verifier';
 import { mistakeNotices } from './check-models.js';
 import { checkpoint } from './host.js';
@@ -77,16 +77,15 @@ export async function scanWithMask(
   const secrets = new ScanSecrets(repository, sources);
   const { mask } = secrets;
   if (reference) secrets.learn(reference.analysis);
-  let analysed = reference?.analysis;
-  const analyse = async (): Promise<Analysis> =>
-    (analysed ??= await secrets.during(() =>
-      runAnalyzer(repository, sources, { everySource, outline }),
-    ));
-  let gathered: Promise<Known> | undefined;
-  const known = (): Promise<Known> =>
-    (gathered ??= analyse().then((analysis) =>
-      withLibrary({ repository, sources, secrets, index: indexes().wholeIndex, analysis }),
-    ));
+  const analyse = memoized(
+    async (): Promise<Analysis> =>
+      reference?.analysis ??
+      secrets.during(() => runAnalyzer(repository, sources, { everySource, outline })),
+  );
+  const known = memoized(async (): Promise<Known> => {
+    const analysis = await analyse();
+    return withLibrary({ repository, sources, secrets, index: indexes().wholeIndex, analysis });
+  });
   const { plan, run } = await openAtDepth(reviewer, policy, async (depth) => {
     const plain = { ...byFile, depth, readsAll: review !== undefined && depth !== 'findings' };
     const plan =

@@ -1,5 +1,6 @@
 export type { IndexInput } from './build-index.js';
-export { Branch, Flag, Form, NONE, Op, type Fault, type ModuleIr } from './ir/module-ir.js';
+export { Branch, Flag, Form, NONE, Op, laterResult } from './ir/module-ir.js';
+export type { Fault, ModuleIr } from './ir/module-ir.js';
 export { readTags, type TemplateTag } from './jinja/tags.js';
 export { narrowIndex } from './narrow-index.js';
 export { builtFromSource } from './resolve/build-output.js';

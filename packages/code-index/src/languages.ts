@@ -1,9 +1,9 @@
 import { notebook, page } from './embedded/languages.js';
+import { go } from './go/language.js';
 import type { Language } from './language.js';
 import { python } from './python/language.js';
 import { cpp } from './queries/cpp.js';
 import { csharp } from './queries/csharp.js';
-import { go } from './queries/go.js';
 import { java } from './queries/java.js';
 import { php } from './queries/php.js';
 import { ruby } from './queries/ruby.js';
@@ -19,9 +19,10 @@ const javascript: Language = {
 const LANGUAGES: readonly Language[] = [
   javascript,
   python,
+  go,
   page,
   notebook,
-  ...[go, java, rust, ruby, php, csharp, cpp].map(indexedLanguage),
+  ...[java, rust, ruby, php, csharp, cpp].map(indexedLanguage),
 ];
 
 /** The parser for one of the catalog's names. */

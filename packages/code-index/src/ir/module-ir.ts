@@ -19,7 +19,7 @@ export enum Op {
   Parameter = 7,
   /** The list of the arguments from its position on. */
   Rest = 8,
-  /** `[value]` */
+  /** `[value, ...later]`: a call gives the first, and has the others as members (`laterResult`). */
   Return = 9,
   Global = 10,
   /** `name` is the specifier. With `[fallback]`, it is that value unless it names a file. */
@@ -113,6 +113,8 @@ export type Operator =
   | 'in'
   | 'typeof'
   | 'instanceof'
+  /** `[value, type]`: the value is there, and is of the type. */
+  | 'is'
   | 'delete'
   | 'complement'
   | 'arithmetic';
@@ -127,12 +129,30 @@ export type Branch = (typeof Branch)[keyof typeof Branch];
 export const Flag = {
   /** On a function: its class keeps it to itself. */
   Private: 1,
-  /** On a parameter: it is declared as a number or a boolean. */
+  /** On a parameter, or the `Define` of a field: it is declared as a number or a boolean. */
   Scalar: 1,
   /** On a function: calling it gives a promise. */
   Async: 2,
   /** On a function: a plain call of it makes an instance. */
   Constructor: 4,
+  /** On a function: it is a struct type, an interface, or any other named type. Its call converts. */
+  Structure: 8,
+  Interface: 16,
+  Defined: 32,
+  /** On an object or an array: it stands for any value of a declared type, and no run makes it. */
+  StandIn: 4,
+  /** On an object: it is the zero value of a named type, which need be no struct. */
+  Zero: 8,
+  /** On an object: it is what a pointer to a variable or a field writes into. */
+  Cell: 16,
+  /** On an `Annotate`: the object is made as one of the type. */
+  Makes: 1,
+  /** On a `Define`: the fields and methods of its value are its holder's too. */
+  Embedded: 2,
+  /** On a `Define`: its name is a position among the fields of its object's type. */
+  Positional: 4,
+  /** On a `Copy`: the target becomes the source, even if that is a text. */
+  Whole: 1,
   /** On an object: it holds the named arguments of a call. On a parameter: it takes that object. */
   Keywords: 2,
   /** On a call: its result is thrown away, and it is not awaited. */
@@ -175,6 +195,11 @@ export const ARITHMETIC: Readonly<Record<string, number>> = {
   '%': Flag.Remainder,
 };
 
+/** The member of a call that stands for its second result, its third, and so on. */
+export function laterResult(position: number): string {
+  return `$${position}`;
+}
+
 /** An absent operand, name or guard. */
 export const NONE = -1;
 
@@ -210,6 +235,8 @@ export interface ModuleIr {
   strings: string[];
   /** What importing this file gives. */
   exports: number;
+  /** The files of a folder that name the same package share their `exports`, and need not import them. */
+  package?: string;
   specifiers: string[];
   faults: Fault[];
 }

@@ -1,18 +1,17 @@
 import { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
-import { MOSTLY_ERRORS, SWALLOWED, errorGaps, errorsFillHalf } from '../error-gaps.js';
 import type { Language, ParsedSource, SourceText } from '../language.js';
 import { withLetters } from '../lost-characters.js';
 import { pythonQuery } from '../queries/python.js';
 import { queryFacts } from '../tree-sitter/query-facts.js';
 import { readTree } from '../tree-sitter/read-tree.js';
 import type { Grammar } from '../tree-sitter/runtime.js';
-import { syntaxErrors, unparsedLength } from '../tree-sitter/syntax-errors.js';
+import { lossToErrors } from '../tree-sitter/syntax-errors.js';
 import { joinCommentRuns } from './comment-runs.js';
 import { pythonImports } from './imports.js';
 import { lowerPython } from './lower/index.js';
 import { withOlderSyntax } from './newer-syntax.js';
-import { swallowsCode } from './swallowed.js';
+import { leavesOpen } from './swallowed.js';
 
 /** The lexer reads such a run again for each of its lines. */
 const CONTINUATIONS = /(?:\\\r?\n[ \t]{0,200}){200}/;
@@ -46,11 +45,8 @@ export function parsePython(
       grammar,
       imports: [...new Set([...ir.specifiers, ...namedModules(text)])],
     });
-    const errors = [...syntaxErrors(root)];
-    const gaps = errorGaps(errors, { path, lines, symbols: facts.symbols });
-    const isMostlyErrors = errorsFillHalf(errors, text) || 2 * unparsedLength(root) > text.length;
-    const lostToErrors = isMostlyErrors ? MOSTLY_ERRORS : swallowsCode(root, text) && SWALLOWED;
-    return { status: 'parsed', ...facts, gaps, ir, ...(lostToErrors && { lostToErrors }) };
+    const loss = lossToErrors(root, text, { path, lines, symbols: facts.symbols }, leavesOpen);
+    return { status: 'parsed', ...facts, ir, ...loss };
   };
   return readTree(
     pythonQuery.grammar,

@@ -1,7 +1,6 @@
-import { goModules } from '../resolve/conventions/go-modules.js';
 import type { QueryFile } from '../tree-sitter/query-file.js';
 
-export const go: QueryFile = {
+export const goQuery: QueryFile = {
   names: ['go'],
   grammar: 'go',
   query: `
@@ -14,7 +13,6 @@ export const go: QueryFile = {
     (call_expression function: [(identifier) @call (selector_expression field: (_) @call)])
     [(identifier) (type_identifier) (field_identifier) "go"] @use`,
   isExported: (name) => /^\p{Lu}/u.test(name),
-  imports: goModules,
   namespaces: 'folder',
   signals: {
     request: {

@@ -19,6 +19,12 @@ export interface Language {
   encodesRedirects: boolean;
   /** An empty list or mapping is false, and a method that is read off an object stays bound to it. */
   hasPythonObjects: boolean;
+  /** Every value has a declared type, which says what its methods are. No call goes by a name. */
+  isTyped: boolean;
+  /** A call can write a whole value, a text too, through an argument. */
+  hasPointers: boolean;
+  /** A function fails by returning an error, which its caller compares with nothing. */
+  returnsErrors: boolean;
   /** The family of template engines that its servers use. */
-  templates: 'node' | 'jinja';
+  templates: 'node' | 'jinja' | 'go';
 }

@@ -1,4 +1,6 @@
 import type { Language } from './language.js';
+import { LANGUAGE_NAMES, type LanguageName } from './models/schema.js';
+import { goRegexes } from './regex/go.js';
 import { javascriptRegexes } from './regex/javascript.js';
 import { pythonRegexes } from './regex/python.js';
 
@@ -12,6 +14,9 @@ const javascript: Language = {
   parsesLists: true,
   encodesRedirects: false,
   hasPythonObjects: false,
+  isTyped: false,
+  hasPointers: false,
+  returnsErrors: false,
   templates: 'node',
 };
 
@@ -25,12 +30,33 @@ const python: Language = {
   parsesLists: false,
   encodesRedirects: true,
   hasPythonObjects: true,
+  isTyped: false,
+  hasPointers: false,
+  returnsErrors: false,
   templates: 'jinja',
 };
 
-const LANGUAGES: Readonly<Record<string, Language>> = { javascript, python };
+const go: Language = {
+  regexes: goRegexes,
+  manifest: /(?:^|\/)go\.mod$/,
+  asyncCall: { lazy: false, gives: 'channel' },
+  falseValues: 'false or nil',
+  namesSecrets: false,
+  namesInputs: false,
+  parsesLists: false,
+  encodesRedirects: false,
+  hasPythonObjects: false,
+  isTyped: true,
+  hasPointers: true,
+  returnsErrors: true,
+  templates: 'go',
+};
+
+const LANGUAGES: Readonly<Record<LanguageName, Language>> = { javascript, python, go };
 
 /** By the name that an IR carries. */
 export function languageNamed(name: string): Language {
-  return LANGUAGES[name] ?? javascript;
+  const known = LANGUAGE_NAMES.find((one) => one === name);
+  if (known === undefined) throw new RangeError(`the analyzer knows no language "${name}"`);
+  return LANGUAGES[known];
 }

@@ -165,6 +165,7 @@ export class Guards {
         case Op.Call:
           return this.call(origin, outcome);
         case Op.Member: {
+          if (program.resultPosition(origin) > 0) return this.laterResult(origin, outcome);
           if (!outcome && /^(?:netloc|scheme)$/.test(program.text(origin))) {
             return about(this.r, origin, { is: 'equal', text: '' });
           }
@@ -192,6 +193,18 @@ export class Guards {
       }
     });
     return all([empty, shown]);
+  }
+
+  /** The `err` or the `ok` of `value, err := call(…)`. */
+  private laterResult(member: number, outcome: boolean): Knowledge | undefined {
+    const { program, calls, library } = this.r;
+    const site = program.operand(member, 0);
+    if (calls.targets.has(site))
+      return this.helpers.call(site, outcome, program.resultPosition(member));
+    // A library's test that can fail does so with an error, and any other says `ok`.
+    const givesError = /^(?:safe|vets)?$/.test(library.guards.get(site)?.test ?? '');
+    if (!givesError) return this.call(site, outcome);
+    return outcome ? undefined : this.call(site, undefined);
   }
 
   /** One of `values` had the outcome, each under its own guards up to `outer`. */

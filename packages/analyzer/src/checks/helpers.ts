@@ -33,9 +33,9 @@ export class Helpers {
     this.texts = new TestedTexts(r);
   }
 
-  /** Without an outcome, the call is only known not to have thrown. */
-  call(site: number, outcome: boolean | undefined): Knowledge | undefined {
-    return this.ofCallees(site, (fn) => this.shownBy(fn, outcome));
+  /** Without an outcome, the call is only known not to have thrown. `position` picks one of its results. */
+  call(site: number, outcome: boolean | undefined, position: number = 0): Knowledge | undefined {
+    return this.ofCallees(site, (fn) => this.shownBy(fn, outcome, position));
   }
 
   /** What a field of a call's result shows, as in `const { ok } = check(value)`. */
@@ -98,10 +98,14 @@ export class Helpers {
     site: number,
     shown: (fn: number) => Knowledge | undefined,
   ): Knowledge | undefined {
-    const { calls } = this.r;
+    const { program, calls } = this.r;
     const parts: Knowledge[] = [];
     for (const { fn } of calls.targets.get(site)) {
-      const part = this.atCall(fn, shown(fn), (parameter) => calls.argumentFor(site, parameter));
+      const part = this.atCall(fn, shown(fn), (parameter) =>
+        program.op(parameter) === Op.This
+          ? program.operand(site, 1)
+          : calls.argumentFor(site, parameter),
+      );
       if (!part) return undefined;
       parts.push(part);
     }
@@ -109,11 +113,11 @@ export class Helpers {
   }
 
   /** What a function's outcome shows about its own values. */
-  shownBy(fn: number, outcome: boolean | undefined): Knowledge | undefined {
-    const key = `${fn} ${outcome}`;
+  shownBy(fn: number, outcome: boolean | undefined, position: number = 0): Knowledge | undefined {
+    const key = `${fn} ${outcome} ${position}`;
     if (this.summaries.has(key) || this.guards.isTooDeep) return this.summaries.get(key);
     this.summaries.set(key, undefined);
-    const exits = this.r.program.returns(fn).map((result) => ({ result, value: result }));
+    const exits = this.r.program.returns(fn, position).map((result) => ({ result, value: result }));
     this.summaries.set(key, this.atExits(fn, exits, outcome));
     return this.summaries.get(key);
   }
@@ -265,7 +269,8 @@ export class Helpers {
       }
       const root = places.root(place);
       if (root === NONE || !program.isInside(root, fn)) return { place, check };
-      const value = program.isParameterOf(root, fn) ? passed(root) : NONE;
+      const isReceiver = this.r.language.isTyped && root === program.operand(fn, 0);
+      const value = isReceiver || program.isParameterOf(root, fn) ? passed(root) : NONE;
       if (value === NONE) return undefined;
       if (place === root) return about(this.r, value, check, check.via, 2);
       return { place: places.rebase(place, places.of(value)), check };

@@ -3,6 +3,7 @@ import type { Program } from '../program/program.js';
 import { conditionsOf } from '../program/structure.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { isSurelySet } from './errors.js';
 
 const MAX_PARTS = 40;
 
@@ -41,6 +42,7 @@ export function followsVerdict(
 export function mayGive(r: Resolution, value: number, outcome: boolean | undefined): boolean {
   const { program, constants } = r;
   const op = program.op(program.origin(value));
+  if (outcome === false && r.language.returnsErrors && isSurelySet(r, value)) return false;
   if (outcome === undefined || op === Op.Read) return true;
   if (op === Op.New || (op === Op.Object && !r.language.hasPythonObjects)) return outcome;
   const text = constants.text(value);

@@ -1,11 +1,14 @@
 import { remember } from '@bug-hunter/contracts/internal';
 import {
+  FILLING,
   isOwnFile,
   parseFlow,
+  parsePosition,
   parseSelector,
   type Arguments,
   type Condition,
   type Position,
+  type Selector,
   type SelectorStep,
 } from './selector.js';
 import type { ModelRow, RowOf } from './schema.js';
@@ -17,6 +20,8 @@ export interface Flow extends Pick<
   from: Position;
   to: Position;
 }
+
+const MAJOR_VERSION = /(?<=^[^/]+\.[^/]+\/.+)[/.]v\d+(?=\/|$)/;
 
 /** The values that one selector names, with what the models say about them. */
 export class ApiNode {
@@ -85,7 +90,8 @@ export class ApiGraph {
       if (row.type === 'signature') this.signatures.push(row);
       else if (row.type === 'exports') this.exports.push(row);
       else if (row.type === 'directive') this.directives.set(row.text, row);
-      else for (const node of this.follow(row.route)) this.attach(node, row);
+      else if (row.type !== 'source' || !this.fills(row))
+        for (const node of this.follow(parseSelector(row.route))) this.attach(node, row);
     }
   }
 
@@ -118,6 +124,9 @@ export class ApiGraph {
   module(specifier: string): ApiNode {
     const name = specifier.replace(/^(node|npm):/, '').replace(/\.[cm]?js$/, '');
     const exact = this.modules.get(specifier) ?? this.modules.get(name);
+    // Go puts a module's major version in its path.
+    const unversioned = exact ? undefined : this.modules.get(specifier.replace(MAJOR_VERSION, ''));
+    if (unversioned) return unversioned;
     const split = /^(@[^/]+\/[^/]+|[^@/.][^/.]*)[/.](?:.*\/)?([^/]+)$/.exec(name);
     const members = this.modules.get(split?.[1] ?? '')?.members;
     return exact ?? members?.get(split?.[2] ?? '') ?? members?.get('*') ?? this.opaque;
@@ -135,8 +144,24 @@ export class ApiGraph {
     return node;
   }
 
-  private follow(text: string): ApiNode[] {
-    const { root, names, steps } = parseSelector(text);
+  /** A source at an argument is one that the call puts there. Tells whether the row is such a one. */
+  private fills(row: RowOf<'source'>): boolean {
+    const selector = parseSelector(row.route);
+    const last = selector.steps.pop();
+    if (last?.step !== 'argument') return false;
+    const from = parsePosition(`().${FILLING}`);
+    const to = { base: last.arguments, parameter: undefined, steps: [] };
+    for (const callee of this.follow(selector)) {
+      callee.flows.push({ mode: 'same', from, to });
+      callee.described = true;
+      const [result = callee] = this.children(callee, { step: 'result' });
+      for (const node of this.children(result, { step: 'member', names: [FILLING] }))
+        this.attach(node, row);
+    }
+    return true;
+  }
+
+  private follow({ root, names, steps }: Selector): ApiNode[] {
     let nodes = names.map((name) => {
       if (root === 'module') return this.root(name);
       return root === 'type' ? this.type(name) : this[root];

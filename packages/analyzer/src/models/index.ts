@@ -1,3 +1,4 @@
+import { GO_MODELS } from './go/index.js';
 import { JAVASCRIPT_MODELS } from './javascript/index.js';
 import { PYTHON_MODELS } from './python/index.js';
 import type { ModelRow } from './schema.js';
@@ -6,4 +7,5 @@ import type { ModelRow } from './schema.js';
 export const LIBRARY_MODELS: Readonly<Record<string, readonly ModelRow[]>> = {
   javascript: JAVASCRIPT_MODELS,
   python: PYTHON_MODELS,
+  go: GO_MODELS,
 };

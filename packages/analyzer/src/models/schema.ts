@@ -73,10 +73,13 @@ function parseFunctionSelector(text: string): void {
   throw new SyntaxError(`a sanitizer names the function, not its result: "${text.slice(0, -2)}"`);
 }
 
+export const LANGUAGE_NAMES = ['javascript', 'python', 'go'] as const;
+export type LanguageName = (typeof LANGUAGE_NAMES)[number];
+
 const typeName = z.string().regex(/^\w+$/);
 const kinds = z.array(z.enum(SINK_KINDS));
 /** `javascript`, the default, covers TypeScript and components too. */
-const language = z.enum(['javascript', 'python']).optional();
+const language = z.enum(LANGUAGE_NAMES).optional();
 /** Configs store a row's selector under the key `route`. */
 const common = { route: parsedBy(parseSelector), language };
 /** The characters that the call makes harmless. With it, an attack that needs none of them goes on. */

@@ -44,6 +44,8 @@ export interface Position {
 export const ITERATED = '[]';
 /** The same for the keys of an object. */
 export const KEYS = '{}';
+/** The member of a call's result that stands for the input with which it fills an argument. */
+export const FILLING = '$filling';
 /** `<*>` in a flow: each parameter takes the field of its name or of its position. */
 export const EACH_PARAMETER = -1;
 

@@ -3,7 +3,7 @@ import { FixedValues } from './fixed-values.js';
 import type { Program } from './program.js';
 
 /** A page's template tags choose between its statements, and a notebook's cells run in any order. */
-const RUNS_AS_WRITTEN = /\.(?:[cm]?[jt]sx?|py|vue|svelte|astro)$/;
+const RUNS_AS_WRITTEN = /\.(?:[cm]?[jt]sx?|py|go|vue|svelte|astro)$/;
 
 /** Marks the nodes that no run computes: those behind a condition that never holds, or after a jump. */
 export function findDeadCode(program: Program): Uint8Array {

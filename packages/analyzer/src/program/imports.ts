@@ -16,6 +16,14 @@ export class Imports {
       this.of.add(from, to);
       this.by.add(to, from);
     }
+    // The first file of a package stands for it, and the files of one are loaded together.
+    for (const module of program.packageNames.size > 0 ? program.modules : []) {
+      const first = program.moduleOf(module.exports);
+      for (const edges of first === module ? [] : [this.of, this.by]) {
+        edges.add(first, module);
+        edges.add(module, first);
+      }
+    }
   }
 
   /** These modules, and all that they load. */

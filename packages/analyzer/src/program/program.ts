@@ -1,6 +1,9 @@
 import { Branch, Flag, NONE, Op, type Fault, type ModuleIr } from '@bug-hunter/code-index/internal';
 import { compareText, groupBy, memoized } from '@bug-hunter/contracts/internal';
+import { linkDeclarations, type Relinking } from './declarations.js';
+import { FolderPackages } from './folder-packages.js';
 import { MultiMap } from './multi-map.js';
+import { positionOfResult } from './results.js';
 
 export interface SourceModule {
   path: string;
@@ -14,6 +17,7 @@ export interface LinkedModule {
   language: string;
   /** Its first node, which is the function of its body. */
   base: number;
+  /** The files of one package have the same. */
   exports: number;
 }
 
@@ -22,6 +26,8 @@ export class Program {
   readonly size: number;
   readonly modules: LinkedModule[] = [];
   readonly faults: Fault[] = [];
+  /** The name of each package that is a folder of files, by its exports. */
+  readonly packageNames: ReadonlyMap<number, string>;
 
   private readonly ops: Uint8Array;
   private readonly flags: Uint8Array;
@@ -63,11 +69,13 @@ export class Program {
     this.origins = new Int32Array(size).fill(NONE);
     this.firstOperand = new Int32Array(size + 1);
     this.flatOperands = new Int32Array(operandCount);
-    const exportsByPath = new Map(this.modules.map(({ path, exports }) => [path, exports]));
-    sorted.forEach((source, index) => {
-      this.link(source, this.modules[index]?.base ?? 0, exportsByPath);
-    });
+    const folders = new FolderPackages(sorted, this.modules);
+    const byPath = new Map(this.modules.map(({ path, exports }) => [path, exports]));
+    const exportsOf = (path: string): number | undefined => folders.at(path) ?? byPath.get(path);
+    this.modules.forEach((module, at) => sorted[at] && this.link(sorted[at], module, exportsOf));
     this.preferOwnNames();
+    this.packageNames = folders.names;
+    if (folders.names.size > 0) linkDeclarations(this, (...change) => this.relink(...change));
   }
 
   // A typed array is many times slower once it has been read outside its range, hence the tests.
@@ -190,9 +198,21 @@ export class Program {
 
   private readonly byName = memoized((op: Op) => groupBy(this.nodes(op), (at) => this.name(at)));
 
-  /** The values that a function returns. */
-  returns(fn: number): readonly number[] {
-    return this.returned.get(fn) ?? [];
+  /** The values that a function returns; of several results, those at one position. */
+  returns(fn: number, position: number = 0): readonly number[] {
+    if (position === 0) return this.returned.get(fn) ?? [];
+    const exits = this.exits().get(fn) ?? [];
+    return exits
+      .filter((exit) => position < this.arity(exit) && this.isDead(exit) === this.isDead(fn))
+      .map((exit) => this.operand(exit, position));
+  }
+
+  private readonly exits = memoized(() => groupBy(this.nodes(Op.Return), (at) => this.owner(at)));
+
+  /** 1 for a member that is the second result of a call, and so on; else 0. */
+  resultPosition(node: number): number {
+    const isOfCall = this.op(node) === Op.Member && this.op(this.operand(node, 0)) === Op.Call;
+    return isOfCall && this.packageNames.size > 0 ? positionOfResult(this.text(node)) : 0;
   }
 
   /** What an import stands for; `NONE` for a library. */
@@ -371,8 +391,21 @@ export class Program {
     for (const [node] of hidden) this.imported.set(node, this.operand(node, 0));
   }
 
-  private link({ ir, imports }: SourceModule, base: number, exports: Map<string, number>): void {
-    const shift = (node: number = NONE): number => (node === NONE ? NONE : node + base);
+  private relink(node: number, { value, name, flag }: Relinking): void {
+    if (name !== undefined) this.names[node] = name;
+    if (flag !== undefined) this.flags[node] = flag;
+    if (value === undefined) return;
+    this.ops[node] = Op.Read;
+    this.flatOperands[this.firstOperand[node] ?? 0] = value;
+  }
+
+  private link(
+    { ir, imports }: SourceModule,
+    { base, exports }: LinkedModule,
+    exportsOf: (path: string) => number | undefined,
+  ): void {
+    const shift = (node: number = NONE): number =>
+      node === NONE ? NONE : node === ir.exports ? exports : node + base;
     const ids = ir.strings.map((text) => this.intern(text));
     const operandBase = this.firstOperand[base] ?? 0;
     for (const fault of ir.faults) this.faults.push({ ...fault, node: shift(fault.node) });
@@ -396,7 +429,7 @@ export class Program {
         else this.returned.set(this.owner(node), [this.operand(node, 0)]);
       } else if (ir.op[local] === Op.Import) {
         const file = Object.hasOwn(imports, this.text(node)) ? imports[this.text(node)] : '';
-        const target = exports.get(file ?? '') ?? this.operand(node, 0);
+        const target = (file ? exportsOf(file) : undefined) ?? this.operand(node, 0);
         if (target !== NONE) this.imported.set(node, target);
       }
     }

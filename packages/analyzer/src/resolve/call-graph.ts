@@ -55,6 +55,8 @@ export class CallGraph {
   private readonly returns: Map<number, number> = new Map();
   /** The objects that have been made the `this` of their method of some name. */
   private readonly bound: Set<string> = new Set();
+  /** By call: the members that stand for its results after the first. */
+  private readonly laterResults: MultiMap<number, number> = new MultiMap();
   private readonly usedLists: Set<number> = new Set();
 
   constructor(
@@ -70,6 +72,10 @@ export class CallGraph {
     this.pointsTo.add(rest, rest);
   }
 
+  useResult(member: number): void {
+    this.laterResults.add(this.program.operand(member, 0), member);
+  }
+
   invoke(invocation: Invocation): void {
     const { program, pointsTo, heap } = this;
     const { site, fn } = invocation;
@@ -80,6 +86,9 @@ export class CallGraph {
     else this.bindReceiver(invocation);
     const result = this.result(fn);
     pointsTo.connect(result.slot, site);
+    for (const member of this.laterResults.get(site))
+      for (const value of program.returns(fn, program.resultPosition(member)))
+        pointsTo.connect(value, member);
     for (const parameter of program.operands(fn, 1)) {
       if (program.op(parameter) === Op.Rest) {
         this.fillList(site, parameter);

@@ -214,7 +214,7 @@ export class Heap {
     return copies.length > 0;
   }
 
-  private fallBack(token: number, fallback: number, inherited: boolean): void {
+  fallBack(token: number, fallback: number, inherited: boolean): void {
     const fields = this.fields(token);
     const fallbacks = (fields.fallbacks ??= []);
     if (fallback === token || fallbacks.some((known) => known.token === fallback)) return;

@@ -2,7 +2,7 @@ import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { memoized } from '@bug-hunter/contracts/internal';
 import type { Flow } from '../models/api-graph.js';
 import { CONTENT, Step } from '../program/steps.js';
-import { EACH_PARAMETER, type Position } from '../models/selector.js';
+import { EACH_PARAMETER, FILLING, type Position } from '../models/selector.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Input } from './call-graph.js';
 import type { Edge } from './edges.js';
@@ -223,7 +223,7 @@ export class LibraryFlows {
   private move(edge: Edge, fresh: boolean): void {
     const { pointsTo, heap } = this.r;
     const { fromSteps, toSteps, flow } = edge;
-    if (toSteps.includes(Step.Content)) return;
+    if (toSteps.includes(Step.Content) || flow?.from.steps[0] === `.${FILLING}`) return;
     const from = this.withoutOwners(edge, edge.from, fromSteps);
     const to = this.withoutOwners(edge, edge.to, toSteps);
     const [step] = toSteps;

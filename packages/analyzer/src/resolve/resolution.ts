@@ -22,6 +22,7 @@ import type { Packages } from './packages.js';
 import { PointsTo } from './points-to.js';
 import { Subscriptions } from './subscriptions.js';
 import { Threats } from './threats.js';
+import { StaticTypes } from './types/static-types.js';
 import type { Versions } from './versions.js';
 
 /** What is known about identities, calls and libraries before any input is followed. */
@@ -38,6 +39,7 @@ export class Resolution {
   readonly threats: Threats = new Threats(this);
   readonly localTools: LocalTools = new LocalTools(this);
   readonly callers: Callers = new Callers(this);
+  readonly types: StaticTypes = new StaticTypes(this);
   readonly kin: Kin = new Kin(this);
   readonly makers: Makers = new Makers(this);
   readonly subscriptions: Subscriptions = new Subscriptions(this);

@@ -10,6 +10,7 @@ import { linkSavedFiles } from './saved-files.js';
 import { callSelected, modulesBeside } from './selected-calls.js';
 import { indexStore } from './stores.js';
 import { Dispatch } from './types/dispatch.js';
+import { Interfaces } from './types/interfaces.js';
 import { callWrapped } from './unknown-wrappers.js';
 
 /** Moves functions, objects and library selectors through the program until nothing changes. */
@@ -32,6 +33,18 @@ export function resolve(resolution: Resolution): Resolution {
   decide();
   resolution.ownRows.bind();
   resolution.settle();
+  if (resolution.language.isTyped) new Interfaces(resolution).run();
+  else inferCallees(resolution, resolver);
+  resolution.constants.use(undefined);
+  resolution.ownRows.bindCalls();
+  resolution.settle();
+  findExported(resolution);
+  linkSavedFiles(resolution);
+  return resolution;
+}
+
+/** A call that nothing flows to goes by its declared type or its container, and last by its name. */
+function inferCallees(resolution: Resolution, resolver: Resolver): void {
   const methods = new Methods(resolution);
   const dispatch = new Dispatch(resolution, methods);
   dispatch.run();
@@ -42,12 +55,6 @@ export function resolve(resolution: Resolution): Resolution {
     resolution.constants.use(undefined);
     resolver.settle();
   });
-  resolution.constants.use(undefined);
-  resolution.ownRows.bindCalls();
-  resolution.settle();
-  findExported(resolution);
-  linkSavedFiles(resolution);
-  return resolution;
 }
 
 class Resolver {
@@ -81,7 +88,8 @@ class Resolver {
     switch (program.op(node)) {
       case Op.Function:
         // A library's constructor is often called only by its users.
-        if (/^[A-Z]\w*$/.test(program.text(node))) heap.instanceOf(node);
+        if (!this.r.language.isTyped && /^[A-Z]\w*$/.test(program.text(node)))
+          heap.instanceOf(node);
         return pointsTo.add(node, node);
       case Op.Object:
         return pointsTo.add(node, node);
@@ -101,6 +109,7 @@ class Resolver {
       case Op.Member: {
         const byName = api.any.members.get(program.text(node));
         if (byName) pointsTo.add(node, byName.token);
+        if (program.resultPosition(node) > 0) calls.useResult(node);
         return this.subscribe(node);
       }
       case Op.Submodule:
@@ -168,7 +177,11 @@ class Resolver {
       }
       case Op.Annotate: {
         const value = program.operand(node, 0);
-        if (heap.isFunction(token)) return pointsTo.add(value, heap.instanceOf(token));
+        if (heap.isFunction(token))
+          return program.flag(node) === Flag.Makes
+            ? this.r.types.make(value, token)
+            : pointsTo.add(value, heap.instanceOf(token));
+        if (this.r.types.isStandIn(token)) return pointsTo.add(value, token);
         const instance = token < 0 ? api.node(token).instance : undefined;
         if (instance) library.enter(value, instance);
         return;

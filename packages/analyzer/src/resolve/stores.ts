@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Step } from '../program/steps.js';
 import type { Resolution } from './resolution.js';
 
@@ -15,6 +15,11 @@ export function indexStore(r: Resolution, site: number): boolean {
     edges.addWrite({ site, from, fromSteps: NO_STEPS, to, toSteps });
   if (op === Op.Store || op === Op.Define) {
     add(value, [program.name(site)]);
+    const isOfType = program.is(to, Op.Member, 'prototype');
+    if (op === Op.Define && program.flag(site) === Flag.Embedded && !isOfType) {
+      heap.extend(to, value, false);
+      add(value, NO_STEPS);
+    }
     return true;
   }
   if (op === Op.StoreIndex && wrapsInPlace(r, site, value)) return false;

@@ -3,6 +3,7 @@ import { isOnlyWords } from './commands/command-lines.js';
 import { shellScripts } from './commands/scripts.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
+import { goExample } from './shared/go-example.js';
 import { openShellQuote, unescaped } from './shared/quoting.js';
 import { sinksOf } from './shared/sinks.js';
 import { byShellOption } from './shared/wrappers.js';
@@ -36,6 +37,14 @@ export const ping = (req, res) => execFile('ping', ['-c', '1', '--', req.query.h
         'import subprocess',
         'subprocess.run(f"ping -c 1 {request.args[\'host\']}", shell=True)',
         "subprocess.run(['ping', '-c', '1', '--', request.args['host']])",
+      ),
+    },
+    go: {
+      help: 'Give exec.Command the program and each argument apart, with no shell, and allow-list the input.',
+      example: goExample(
+        ['os/exec'],
+        'exec.Command("sh", "-c", "ping -c 1 "+r.FormValue("host")).Run()',
+        'exec.Command("ping", "-c", "1", "--", r.FormValue("host")).Run()',
       ),
     },
   },

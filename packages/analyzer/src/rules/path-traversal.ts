@@ -5,6 +5,7 @@ import { SAFE, type State } from '../taint/state.js';
 import { flowRule } from './flow-rule.js';
 import { checksEntries, mayLeaveFolder } from './shared/extraction.js';
 import { flaskExample } from './shared/flask-example.js';
+import { goExample } from './shared/go-example.js';
 import { layouts } from './views/view-options.js';
 
 const VECTORS = {
@@ -128,6 +129,14 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
         'import os',
         "open(os.path.join('docs', request.args['name'])).read()",
         "open(os.path.join('docs', os.path.basename(request.args['name']))).read()",
+      ),
+    },
+    go: {
+      help: 'Open the file through os.Root, or refuse a name for which filepath.IsLocal is false.',
+      example: goExample(
+        ['os', 'path/filepath'],
+        'os.Remove(filepath.Join("/srv/files", r.FormValue("name")))',
+        'os.Remove(filepath.Join("/srv/files", filepath.Base(r.FormValue("name"))))',
       ),
     },
   },

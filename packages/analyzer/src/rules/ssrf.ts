@@ -6,6 +6,7 @@ import { mayPinAddress, pastBlockList } from './shared/block-lists.js';
 import { isBlind } from './shared/blind-requests.js';
 import { hasOwnAgent } from './shared/filtering-agents.js';
 import { flaskExample } from './shared/flask-example.js';
+import { goExample } from './shared/go-example.js';
 import { fitUrl, namesService, urlPolicy, type UrlName } from './shared/url-policy.js';
 import { pastUserName } from './shared/user-names.js';
 
@@ -66,6 +67,14 @@ export const ssrf = flowRule({
         'import requests',
         "requests.get(request.args['url']).json()",
         'requests.get(f"https://cdn.example.com/{request.args[\'name\']}").json()',
+      ),
+    },
+    go: {
+      help: 'Parse the URL and compare its host with a fixed list, or dial through a net.Dialer whose Control refuses private addresses.',
+      example: goExample(
+        [],
+        'http.Get(r.FormValue("url"))',
+        'http.Get("https://cdn.example.com/" + r.FormValue("name"))',
       ),
     },
   },

@@ -1,4 +1,5 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { positionOfResult } from '../program/results.js';
 import { Step, isDigit } from '../program/steps.js';
 import type { Input, Invocation } from '../resolve/call-graph.js';
 import type { Edge } from '../resolve/edges.js';
@@ -33,14 +34,16 @@ export class CallSteps {
   result(fact: Fact, walk: Walk): void {
     const { program, calls, edges, described, ownRows } = this.r;
     const { node, path, state } = fact;
-    for (const edge of edges.into.get(node)) this.library(edge, fact, walk);
+    const isLater = this.resultAt(fact) > 0;
+    for (const edge of edges.into.get(node))
+      if (!isLater || edge.toSteps[0] === path.head) this.library(edge, fact, walk);
     const targets = calls.targets.get(node).filter((call) => !ownRows.describes(call));
     const isNew = program.op(node) === Op.New || targets.some((call) => calls.constructs(call));
     this.heap.onTokens(fact, walk, (token) => isNew || token === node);
     if (targets.length === 0 && described.has(node)) return;
     if (targets.length === 0) return this.unknown(fact, walk);
     const callee = program.operand(node, 0);
-    if (program.op(program.origin(callee)) === Op.Parameter && !isNew) {
+    if (program.op(program.origin(callee)) === Op.Parameter && !isNew && !isLater) {
       // Which callback this is depends on the caller.
       return walk.go({ node: callee, path: path.prepend(Step.Result), state });
     }
@@ -52,14 +55,24 @@ export class CallSteps {
     }
   }
 
+  /** Which of several results of its call a fact is about. */
+  private resultAt({ path }: Fact): number {
+    const { program, language } = this.r;
+    return language.returnsErrors ? positionOfResult(program.string(path.head)) : 0;
+  }
+
   /** A parameter that no summary is waiting for takes its value from every caller. */
   parameter(fact: Fact, walk: Walk): void {
     const { program, calls } = this.r;
     const fn = program.owner(fact.node);
-    if (program.op(fact.node) === Op.This && fact.path.length > 0) {
-      return this.heap.onTokens(fact, walk);
-    }
     const callers = calls.callers.get(fn);
+    if (program.op(fact.node) === Op.This && fact.path.length > 0) {
+      // A receiver is one more parameter, where every call shows what it is.
+      const isShown = ({ site }: Invocation): boolean =>
+        this.r.types.isShown(program.operand(site, 1));
+      if (!this.r.language.isTyped || callers.length === 0 || !callers.every(isShown))
+        return this.heap.onTokens(fact, walk);
+    }
     this.heap.onTokens(fact, walk, (token) => token < 0 || callers.length === 0);
     for (const caller of callers) {
       const callee = program.operand(caller.site, 0);
@@ -116,7 +129,7 @@ export class CallSteps {
     const { site } = call;
     const op = program.op(node);
     if (op === Op.This) {
-      if (path.length === 0 && this.isOwnMethod(node)) return [];
+      if (path.length === 0 && !this.r.language.isTyped && this.isOwnMethod(node)) return [];
       if (!calls.constructs(call)) return [{ node: program.operand(site, 1), steps: [] }];
       // Of a call that may make any of several classes, the constructor's own `this` says more.
       return [{ node: calls.targets.get(site).length === 1 ? site : NONE, steps: [] }];
@@ -154,12 +167,14 @@ export class CallSteps {
   }
 
   private returned(call: Invocation, fact: Fact, walk: Walk): void {
-    const { path, state } = fact;
-    this.heap.afterMaking(call, fact, walk);
+    const position = this.resultAt(fact);
+    const { state } = fact;
+    const path = position > 0 ? fact.path.tail : fact.path;
+    if (position === 0) this.heap.afterMaking(call, fact, walk);
     const inferred = call.kind === 'inferred';
     const keys = this.keys.of(call, walk.keys);
     const starts = this.r.program
-      .returns(call.fn)
+      .returns(call.fn, position)
       .filter((node) => !isForOtherKey(this.r, node, keys))
       .map((node): Fact => ({ node, path, state, move: 'return', site: call.fn, inferred }));
     walk.enter(starts, [call], undefined, keys);

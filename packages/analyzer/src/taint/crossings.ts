@@ -1,5 +1,6 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Effect } from '../models/schema.js';
+import type { Program } from '../program/program.js';
 import { Step, isDigit, namesField } from '../program/steps.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -34,6 +35,14 @@ const IN_DOUBT: ReadonlySet<string> = new Set<Effect>(['maybe', 'route']);
 
 const APPENDS = /^(?:push|append|extend)$/;
 
+/** Whether a write puts a value in the place of another, and not only into its fields. */
+export function replacesWhole(program: Program, { site, flow, toSteps }: Edge): boolean {
+  if (toSteps.length > 0) return false;
+  return flow
+    ? flow.mode !== 'copy'
+    : program.op(site) === Op.Copy && program.flag(site) === Flag.Whole;
+}
+
 /** Steps back over one write, or one flow through a library's call. */
 export class Crossings {
   constructor(
@@ -47,7 +56,8 @@ export class Crossings {
   across(edge: Edge, { path, state }: Fact): Fact | undefined {
     if (edge.byName && this.r.isOutranked(edge.site)) return undefined;
     const isCopy = edge.toSteps.length === 0 && (edge.flow?.mode ?? 'copy') === 'copy';
-    const rest = isCopy && path.length === 0 ? undefined : path.after(edge.toSteps);
+    const isOfFields = isCopy && !replacesWhole(this.r.program, edge);
+    const rest = isOfFields && path.length === 0 ? undefined : path.after(edge.toSteps);
     const isDerived = edge.flow?.mode === 'derived';
     if (!rest || (isDerived && (rest.head === Step.Result || rest.head === Step.First)))
       return undefined;

@@ -4,7 +4,7 @@ import { Step, isDigit } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
 import type { Edge, Writes } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { Crossings } from './crossings.js';
+import { Crossings, replacesWhole } from './crossings.js';
 import type { Demand, Demands } from './demands.js';
 import type { Fact, Walk } from './facts.js';
 import type { Filters } from './filters.js';
@@ -95,6 +95,20 @@ export class HeapSteps {
     return latest ? 'overwritten' : 'open';
   }
 
+  /** Follows what is written over the whole value: by a call that fills it, or through a pointer. */
+  throughPointers(fact: Fact, walk: Walk): void {
+    const { program, edges } = this.r;
+    const { node } = fact;
+    const isWhole = (edge: Edge): boolean => replacesWhole(program, edge);
+    if (program.origin(node) !== node) return;
+    for (const edge of edges.atPlace(node)?.copies().filter(isWhole) ?? []) {
+      const next = this.crossings.across(edge, fact);
+      if (next) walk.go(next);
+    }
+    for (const edge of edges.onToken(node)?.copies().filter(isWhole) ?? [])
+      this.follow(edge, node, fact, walk);
+  }
+
   /** Follows the writes to every object that the value may be. */
   onTokens(fact: Fact, walk: Walk, only?: (token: number) => boolean): void {
     if (fact.path.length === 0 || this.r.pointsTo.isSaturated(fact.node)) return;
@@ -115,8 +129,9 @@ export class HeapSteps {
     const isProduct = this.productsOf(walk.fn).includes(token);
     // A framework's request is one of Node's too.
     const isInChain = token < 0 && isExchange(this.r, fact.node);
+    const isStandIn = this.r.types.isStandIn(token);
     for (const edge of visible) {
-      if (this.isConstant(edge)) continue;
+      if (this.isConstant(edge) || (isStandIn && this.r.types.isShown(edge.to))) continue;
       if (isInChain && (edge.toSteps[0] ?? NONE) >= 0 && isExchange(this.r, edge.to)) continue;
       if (!isProduct || this.isPartOfMaking(edge, walk.fn)) this.follow(edge, token, fact, walk);
     }
@@ -320,8 +335,11 @@ export class HeapSteps {
 
   /** The objects that a value may be, and their relatives, as far as anything is written to them. */
   private writtenTokens(node: number, only: (token: number) => boolean): number[] {
-    const { pointsTo, heap, edges } = this.r;
-    const tokens = pointsTo.tokens(node).filter(only);
+    const { pointsTo, heap, edges, types } = this.r;
+    const isShown = types.isShown(node);
+    const tokens = pointsTo
+      .tokens(node)
+      .filter((one) => only(one) && !(isShown && types.isStandIn(one)));
     if (tokens.length === 0) return tokens;
     const related = new Set(tokens.flatMap((token) => heap.family(token)));
     return [...related].filter((token) => edges.onToken(token));

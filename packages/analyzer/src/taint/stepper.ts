@@ -75,7 +75,9 @@ export class Stepper {
   private advance(fact: Fact, walk: Walk): void {
     const { program, constants, api } = this.r;
     const { node, path, state } = fact;
+    if (this.holdsNoText(node)) return;
     if (path.length > 0 && this.heap.atPlace(fact, walk) === 'overwritten') return;
+    if (path.length === 0 && this.r.language.hasPointers) this.heap.throughPointers(fact, walk);
     const isMade = path.steps().includes(Step.First);
     const origin = isMade ? undefined : (sourceAt(this.r, fact) ?? this.policy.sourceAt?.(fact));
     if (origin) {
@@ -155,6 +157,16 @@ export class Stepper {
         return this.calls.parameter(fact, walk);
       }
     }
+  }
+
+  /** Where types are declared, they are enforced too. */
+  private holdsNoText(node: number): boolean {
+    const { program, language, types } = this.r;
+    const op = program.op(node);
+    if (!language.isTyped || this.policy.kind === 'setting') return false;
+    return op === Op.Member
+      ? types.isScalarField(node)
+      : op === Op.Parameter && program.flag(node) === Flag.Scalar;
   }
 
   private choose({ node, path, state }: Fact, walk: Walk): void {

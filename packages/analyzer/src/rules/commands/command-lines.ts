@@ -176,6 +176,8 @@ function wordsAt(r: Resolution, reader: ListReader, { site, node, steps, row }: 
     );
   }
   if (program.string(steps[0] ?? NONE) === '0') return reader.list(node);
+  // The words follow the program, one argument each.
+  if (language.isTyped) return reader.elements(values.slice(Math.max(0, values.indexOf(node))), 0);
   if (language.hasPythonObjects)
     return /_exec$/.test(program.spelling(site)) ? reader.elements(values, 0) : [];
   // `const [file, ...rest] = words`

@@ -2,6 +2,7 @@ import { onlyText, type Vector } from '../../taint/policy.js';
 import { SAFE } from '../../taint/state.js';
 import { flowRule } from '../flow-rule.js';
 import { flaskExample } from '../shared/flask-example.js';
+import { goExample } from '../shared/go-example.js';
 import { inQuotes, unescaped } from '../shared/quoting.js';
 import { reportObjectValues, rawValues } from './bound-values.js';
 import { STATEMENT, varietyOf } from './receivers.js';
@@ -44,6 +45,14 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
         'from db import cursor',
         'cursor.execute(f"SELECT * FROM items WHERE id = {request.args[\'id\']}")',
         "cursor.execute('SELECT * FROM items WHERE id = %s', [request.args['id']])",
+      ),
+    },
+    go: {
+      help: 'Pass values as arguments for placeholders, and take the names of columns from a fixed list.',
+      example: goExample(
+        ['database/sql'],
+        'db, _ := sql.Open("sqlite3", "shop.db")\ndb.Query("SELECT * FROM users WHERE name = \'" + r.FormValue("name") + "\'")',
+        'db, _ := sql.Open("sqlite3", "shop.db")\ndb.Query("SELECT * FROM users WHERE name = ?", r.FormValue("name"))',
       ),
     },
   },

@@ -50,7 +50,7 @@ async function reportViews(cx: RuleContext, rule: FlowRule): Promise<void> {
   }
 }
 
-const BY_TEMPLATES = { node: reportViews, jinja: reportTemplates };
+const BY_TEMPLATES = { node: reportViews, jinja: reportTemplates, go: undefined };
 
 /** Extends a rule for HTML to the fields that a server's templates write unescaped. */
 export function withViews(rule: Rule & FlowRule): Rule & FlowRule {
@@ -60,7 +60,7 @@ export function withViews(rule: Rule & FlowRule): Rule & FlowRule {
       const inBrowser = flowRule(withSenders(cx.r, rule));
       await inBrowser.run(cx);
       reportLiveParsers(cx);
-      await BY_TEMPLATES[cx.r.language.templates](cx, inBrowser);
+      await BY_TEMPLATES[cx.r.language.templates]?.(cx, inBrowser);
     },
   };
 }

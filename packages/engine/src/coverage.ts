@@ -3,7 +3,7 @@ import type { FileCoverage, FileOutcome, Report } from '@bug-hunter/contracts/in
 import { CONFIG_FILE } from './config.js';
 
 const MOST_NAMED = 3;
-const ANALYSED = /^(?:javascript|typescript|vue|svelte|astro|html|python|notebook|jinja)$/;
+const ANALYSED = /^(?:javascript|typescript|vue|svelte|astro|html|python|notebook|jinja|go)$/;
 const UNREADABLE = /^(?:too-large|too-deep|unparsable|not-text)$/;
 /** Imported code that is out of reach, and is neither settings nor a tool's output. */
 const OUT_OF_REACH = /^(?:ignored|linked)-code$/;

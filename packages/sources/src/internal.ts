@@ -1,3 +1,4 @@
+export { contentSkip } from './content-rules.js';
 export type { EmbeddedCode } from './embedded/embedded-code.js';
 export { embeddedCode, textToReview } from './embedded/index.js';
 export { findServerTags, maskServerTags } from './embedded/template-tags.js';

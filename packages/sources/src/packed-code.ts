@@ -10,6 +10,8 @@ const BUNDLER =
 /** Once escapes are gone, no repetition here needs the stack, however long a string is. */
 const TEXT = /"""[^]*?"""|"[^"\n]*"|'[^'\n]*'|`[^`$]*`|(\/\/.*|#.*|\/\*[^]*?(?:\*\/|$))/g;
 const MOST_ASSIGNMENTS = 20;
+const LEAST_ASSETS = 100_000;
+const BYTE = /\\x[\da-f]{2}|\b0x[\da-f]{2}, ?/gi;
 
 export function isBundle(text: string): boolean {
   return BUNDLER.test(text);
@@ -22,9 +24,19 @@ export function isData(text: string): boolean {
     comments += comment.length;
     return ' ';
   });
-  const bare = code.replace(/\b(?:JSON\.parse|Object\.freeze|define)\(/g, '');
+  const bare = code.replace(/\b(?:JSON\.parse|Object\.freeze|define|byte)\(/g, '');
   if (comments > text.length / 2 || /[\w)\]] ?\(|=>|`|\bimport\b/.test(bare)) return false;
   return bare.split(/[=;]/, 2 * MOST_ASSIGNMENTS + 1).length <= 2 * MOST_ASSIGNMENTS;
+}
+
+/** A large file that is nearly all bytes or long lines, with a little code to serve them. */
+export function isMostlyLiterals(text: string): boolean {
+  if (text.length < LEAST_ASSETS) return false;
+  let code = 0;
+  for (const line of text.split('\n')) {
+    if (line.length < LONG_LINE) code += line.replace(BYTE, '').length;
+  }
+  return code < text.length * 0.2;
 }
 
 /** A long string, table or source map is data: only long lines of dense code count. */

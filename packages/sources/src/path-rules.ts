@@ -23,6 +23,7 @@ const MANIFEST =
 const FILE_DETAILS: Readonly<Partial<Record<Skip['reason'], string>>> = {
   test: 'named like a test',
   minified: 'named like a minified file',
+  data: 'named like assets that a tool wrote into code',
   binary: 'the attributes that macOS keeps beside a file',
   declarations: 'type declarations hold no code that runs',
 };
@@ -76,7 +77,8 @@ export class PathRules {
 
   private folderReason(parts: readonly string[], at: number): Skip['reason'] | undefined {
     const name = parts[at] ?? '';
-    const always = reasonFor('folders', name);
+    const isGo = parts.at(-1)?.endsWith('.go');
+    const always = reasonFor('folders', name) ?? (isGo ? reasonFor('goFolders', name) : undefined);
     if (always) return always;
     // A virtual environment can have any name.
     if (this.paths.has(`${parentOf(parts, at + 1)}/pyvenv.cfg`)) return 'vendored';

@@ -41,6 +41,10 @@ export const SKIPPED_NAMES = {
       'generated',
       '*.generated.* *.pb.go *.pb.cc *.pb.h *_pb2.py *_pb2_grpc.py *_pb.js *_pb.ts *.g.cs *.Designer.cs .pnp.cjs .pnp.js .pnp.loader.mjs gradlew gradlew.bat mvnw mvnw.cmd script.py.mako',
     ),
+    new Names(
+      'data',
+      'bindata.go *_bindata.go bindata_*.go *_vfsdata.go statik.go rice-box.go pkged.go *-packr.go',
+    ),
     new Names('binary', '._*'),
     new Names('declarations', '*.d.ts *.d.cts *.d.mts'),
   ],
@@ -66,6 +70,14 @@ export const SKIPPED_NAMES = {
       'example',
       'example examples samples demo demos playground bench benchmark benchmarks',
     ),
+  ],
+  /** They count for Go files alone. */
+  goFolders: [
+    new Names(
+      'test',
+      'mock mocks fakes testing testutil testutils test_utils testhelper testhelpers',
+    ),
+    new Names('example', '_example _examples'),
   ],
   testFolders: [new Names('test', 'test tests e2e', 'i')],
   vendorFolders: [new Names('vendored', 'vendor vendored third_party third-party thirdparty')],

@@ -22,7 +22,8 @@ it('the coverage page lists exactly the names that are skipped, and each one is'
   const rules = new PathRules([]);
   for (const { what, reason, names } of rows) {
     for (const name of names) {
-      const top = name.replaceAll('*', 'js') + (what.includes('A folder') ? '/a.js' : '');
+      const inside = what.includes('Go files') ? '/a.go' : '/a.js';
+      const top = name.replaceAll('*', 'js') + (what.includes('A folder') ? inside : '');
       expect(rules.skipOf(top, '.')?.reason, top).toBe(reason);
       const deeper = what.includes('at the top') ? undefined : reason;
       expect(rules.skipOf(`src/${top}`, '.')?.reason, `src/${top}`).toBe(deeper);

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { groupBy } from '@bug-hunter/contracts/internal';
 import type { ImportLookup } from '../resolve/import-lookup.js';
-import { nearest, type SnapshotFiles } from '../resolve/snapshot-files.js';
+import { ancestors, nearest, type SnapshotFiles } from '../resolve/snapshot-files.js';
+import { impliedModule } from './implied-module.js';
 
 const MODULE = /^[ \t]*module[ \t(\r\n]+"?([^\s"]+)/m;
 /** A `replace`, on a line of its own or in a block, that names a folder. */
@@ -23,12 +24,19 @@ export function goImports(files: SnapshotFiles): ImportLookup {
       }));
       return [{ name: MODULE.exec(text)?.[1], path }, ...replaced];
     });
-  const modules = groupBy(roots, ({ name }) => name);
-  const packages = groupBy(
-    [...files.paths].filter((path) => path.endsWith('.go') && !path.endsWith('_test.go')),
-    (path) => posix.dirname(path),
+  const sources = [...files.paths].filter((path) => /(?<!_test)\.go$/.test(path));
+  const packages = groupBy(sources, (path) => posix.dirname(path));
+  const strays = [...packages].flatMap(([folder, paths]) =>
+    APART.test(`${folder}/`) ||
+    ancestors(folder).some((above) => files.paths.has(posix.join(above, 'go.mod')))
+      ? []
+      : paths,
   );
+  const modules = groupBy([...roots, ...impliedModule(files, strays)], ({ name }) => name);
   return (from, specifier) => {
+    if (specifier.startsWith('.')) {
+      return packages.get(posix.join(posix.dirname(from), specifier))?.[0];
+    }
     const parts = specifier.split('/');
     for (let count = parts.length; count > 0; count--) {
       const named = modules.get(parts.slice(0, count).join('/')) ?? [];

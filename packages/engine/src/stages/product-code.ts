@@ -4,6 +4,7 @@ import { ImportTracer, globFilter, isWithin, startedFiles } from '@bug-hunter/so
 import type { ScopedFile } from '@bug-hunter/sources';
 import type { LeftOutFile, SkippedFile } from '@bug-hunter/sources/internal';
 import type { SourceFile } from '../cache/cached-files.js';
+import { GoPackages, asGeneratedGo } from './go-packages.js';
 import type { Repository } from './open-repository.js';
 import { joinImports, resolveImports, type Imports } from './resolve-imports.js';
 import { toolingAmong } from './tooling.js';
@@ -11,7 +12,7 @@ import { traceImports, type TracedImports } from './trace-imports.js';
 
 /** A tool's output that cannot be analysed stays skipped: there is nobody to split it up. */
 const MADE_BY_TOOL = /^(?:generated|minified)$/;
-const NO_CODE = /^(?:declarations|binary)$/;
+const NO_CODE = /^(?:declarations|binary|data)$/;
 /** The reason of a file whose name does not say that it is source. */
 const UNNAMED = 'unnamed';
 
@@ -36,7 +37,7 @@ type Place = Pick<Repository, 'snapshot' | 'scope' | 'config' | 'cache'>;
 
 /**
  * Parses the files that no rule skips, and then every skipped file that they import or that the
- * product starts, at any remove.
+ * product starts, at any remove. In Go that is a whole package, and their own too.
  */
 export async function readProductCode(place: Place, parse: Parse): Promise<ProductCode> {
   const { snapshot, scope, config, cache } = place;
@@ -80,6 +81,7 @@ export async function readProductCode(place: Place, parse: Parse): Promise<Produ
     return file ? [file] : [];
   };
 
+  const packages = new GoPackages(waiting.values());
   const files = [...first.files];
   const imported = new Set<string>();
   const parts: TracedImports[] = [];
@@ -95,7 +97,8 @@ export async function readProductCode(place: Place, parse: Parse): Promise<Produ
     for (const file of ofProduct(traced.unread).flat()) list(file);
     const named = [...ofProduct(targets).flatMap((paths) => [...paths.values()]), ...started];
     const isLoaded = (path: string): boolean => traced.loaded.has(path) || started.includes(path);
-    const taken = named.flatMap((path) => take(path, isLoaded(path)));
+    const whole = packages.complete([...named, ...fresh.map(({ path }) => path)]);
+    const taken = whole.flatMap((path) => take(path, isLoaded(path)));
     const reached = withoutBuildOutput(place, taken);
     const read = await parse(
       [...reached.values()].map(({ path, language }) => ({ path, language, imported: true })),
@@ -113,7 +116,10 @@ export async function readProductCode(place: Place, parse: Parse): Promise<Produ
       files.push(file);
       imported.add(file.path);
       // An excluded file is read for its flows, and stays listed as excluded.
-      if (reached.get(file.path)?.inScope) leftOut.delete(file.path);
+      if (!reached.get(file.path)?.inScope) continue;
+      const generated = asGeneratedGo(file);
+      if (generated) leftOut.set(file.path, generated);
+      else leftOut.delete(file.path);
     }
   }
   return {

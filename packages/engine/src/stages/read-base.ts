@@ -53,7 +53,12 @@ export async function readBase(
 
 /** The files that the base analysed, and that a rule skips after the change. */
 export function escapedFiles({ diff, code }: BaseCode, head: ProductCode): LeftOutFile[] {
-  const analysed = new Set(code.files.map(({ path }) => diff.renames.get(path) ?? path));
+  const generated = new Set(
+    code.leftOut.flatMap(({ path, reason }) => (reason === 'generated' ? path : [])),
+  );
+  const analysed = new Set(
+    code.files.flatMap(({ path }) => (generated.has(path) ? [] : (diff.renames.get(path) ?? path))),
+  );
   return head.leftOut.filter(
     ({ path, outcome, reason }) =>
       outcome === 'skipped' && analysed.has(path) && !/^(?:excluded|symlink)$/.test(reason),

@@ -25,6 +25,10 @@ export interface Language {
   hasPointers: boolean;
   /** A function fails by returning an error, which its caller compares with nothing. */
   returnsErrors: boolean;
+  /** A text is a list of bytes or characters, which code compares and appends one by one. */
+  hasRunes: boolean;
+  /** Each slot of a format is a verb, which says whether its value is written as text. */
+  hasVerbs: boolean;
   /** The family of template engines that its servers use. */
   templates: 'node' | 'jinja' | 'go';
 }

@@ -17,6 +17,8 @@ const javascript: Language = {
   isTyped: false,
   hasPointers: false,
   returnsErrors: false,
+  hasRunes: false,
+  hasVerbs: false,
   templates: 'node',
 };
 
@@ -33,6 +35,8 @@ const python: Language = {
   isTyped: false,
   hasPointers: false,
   returnsErrors: false,
+  hasRunes: false,
+  hasVerbs: false,
   templates: 'jinja',
 };
 
@@ -49,6 +53,8 @@ const go: Language = {
   isTyped: true,
   hasPointers: true,
   returnsErrors: true,
+  hasRunes: true,
+  hasVerbs: true,
   templates: 'go',
 };
 

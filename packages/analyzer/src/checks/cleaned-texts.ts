@@ -3,7 +3,7 @@ import { groupOf } from '../regex/groups.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Test } from './knowledge.js';
 
-const FINDS_ONE = /^(?:exec|match|fullmatch|search)$/;
+const FINDS_ONE = /^(?:exec|match|fullmatch|search|Find(?:String)?Submatch)$/;
 
 /** What a loop over a written-out list or text is given. */
 export function elementsOf({ constants }: Resolution, list: number): string[] {
@@ -18,7 +18,7 @@ export function cleanedOf(r: Resolution, node: number): Test[] {
   if (program.op(made) === Op.Read) return replacedInLoop(r, made);
   if (program.op(made) === Op.Member || program.spelling(made) === 'group')
     return captured(r, made);
-  const strips = program.is(made, Op.Call, /^l?strip$/);
+  const strips = program.is(made, Op.Call, /^(?:l?strip|Trim(?:Left)?)$/);
   const marks = strips ? constants.text(program.argument(made, 0)) : undefined;
   return [...(marks ?? '')].map((text) => ({ is: 'unprefixed', text }));
 }
@@ -43,7 +43,7 @@ function captured({ program, constants }: Resolution, read: number): Test[] {
 /** A variable after `for mark in '/\\': name = name.replace(mark, '_')`. */
 function replacedInLoop(r: Resolution, variable: number): Test[] {
   const { program, constants, language } = r;
-  const replaces = language.hasPythonObjects ? 'replace' : 'replaceAll';
+  const replaces = language.hasPythonObjects ? 'replace' : /^[rR]eplaceAll$/;
   const values = program.operands(variable).map((value) => program.origin(value));
   const call = values.length === 2 ? (values[1] ?? NONE) : NONE;
   if (!program.is(call, Op.Call, replaces)) return [];

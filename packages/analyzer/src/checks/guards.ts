@@ -201,9 +201,9 @@ export class Guards {
     const site = program.operand(member, 0);
     if (calls.targets.has(site))
       return this.helpers.call(site, outcome, program.resultPosition(member));
-    // A library's test that can fail does so with an error, and any other says `ok`.
-    const givesError = /^(?:safe|vets)?$/.test(library.guards.get(site)?.test ?? '');
-    if (!givesError) return this.call(site, outcome);
+    // A library's search says `ok`, and any other call fails with an error.
+    const test = library.guards.get(site)?.test ?? '';
+    if (/^(?:includes|has|starts-with|ends-with)$/.test(test)) return this.call(site, outcome);
     return outcome ? undefined : this.call(site, undefined);
   }
 

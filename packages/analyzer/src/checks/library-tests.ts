@@ -74,9 +74,18 @@ export function suffix(
   call: number,
   outcome: boolean | undefined,
 ): Knowledge | undefined {
-  const { program, constants } = r;
+  const { program } = r;
   if (outcome === undefined || !/^ends[wW]ith$/.test(program.spelling(call))) return undefined;
-  const [subject, end] = [program.operand(call, 1), program.argument(call, 0)];
+  return ending(r, program.operand(call, 1), program.argument(call, 0), outcome);
+}
+
+function ending(
+  r: Resolution,
+  subject: number,
+  end: number,
+  outcome: boolean,
+): Knowledge | undefined {
+  const { program, constants } = r;
   if (!outcome) return about(r, subject, { is: 'unsuffixed', text: constants.template(end) });
   const each = (at: number): Knowledge | undefined => {
     const text = constants.template(at);
@@ -187,6 +196,19 @@ export function libraryTest(
       return membership(r, first, program.argument(call, 1), outcome);
     case 'starts-with':
       return prefix(r, receiver, first, outcome);
+    case 'ends-with':
+      return ending(r, receiver, first, outcome);
+    case 'includes-any': {
+      const marks = r.constants.text(first);
+      if (outcome || marks === undefined) return undefined;
+      return all([...new Set(marks)].map((text) => about(r, receiver, { is: 'without', text })));
+    }
+    case 'equals': {
+      const is = outcome ? 'equal' : 'different';
+      const side = (subject: number, other: number): Knowledge | undefined =>
+        about(r, subject, { is, text: r.constants.template(other), against: other });
+      return all([side(receiver, first), side(first, receiver)]);
+    }
     case 'within':
     case 'inside': {
       const path = test === 'within' ? receiver : first;

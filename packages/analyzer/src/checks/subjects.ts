@@ -6,6 +6,8 @@ import { USER_NAME, all, any, type Check, type Knowledge, type Test } from './kn
 import { mayBeUserName } from './user-names.js';
 
 const MAX_DEPTH = 5;
+/** The fields and methods of a `#Url` that give one of its parts. */
+const OF_URL = /^(?:Scheme|Host|Hostname|Path)$/;
 
 /** A test of `node`, which also says something about the values that `node` was made from. */
 export function about(
@@ -33,7 +35,10 @@ export function about(
   };
   const first = program.operand(origin, 0);
   const isVetting = test.is === 'vetted';
-  if (program.isCall(origin)) {
+  const holder = program.isCall(origin) ? program.operand(origin, 1) : first;
+  if (OF_URL.test(program.spelling(origin)) && op !== Op.Read && r.isA(holder, 'Url')) {
+    deeper(holder, `.${program.spelling(origin).toLowerCase()}`);
+  } else if (program.isCall(origin)) {
     const seen = new Set<number>();
     for (const { from, flow } of edges.into.get(origin)) {
       if (flow?.mode !== 'derived' || seen.has(from)) continue;

@@ -2,12 +2,12 @@ import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { vetting } from './vetting.js';
 
-const HOST = /^(?:host|hostname|netloc)$/;
+const HOST = /^(?:[hH]ost(?:name)?|netloc)$/;
 /** A text whose hash is compared has been signed. */
 const SIGNS = /^(?:(?:hex)?digest|timingSafeEqual|compare_digest)$/;
 /** The models' tests that look into a text, and not only at its type. */
 const OF_TEXT =
-  /^(?:includes|position|starts-with|has-prefix|has|tests|matches|within|inside|own-url|safe.*)$/;
+  /^(?:includes(?:-any)?|position|(?:starts|ends)-with|has-prefix|has|tests|matches|within|inside|own-url|safe.*)$/;
 
 /** Finds the parameters, and the fields of them, whose characters a condition looks at. */
 export class TestedTexts {
@@ -126,7 +126,7 @@ export class TestedTexts {
       } else if (op === Op.Index || op === Op.Member) {
         const isHost = HOST.test(program.text(value));
         const isPiece =
-          op === Op.Index || isHost || /^(?:protocol|scheme|origin)$/.test(program.text(value));
+          op === Op.Index || isHost || /^(?:protocol|[sS]cheme|origin)$/.test(program.text(value));
         if (program.text(value) !== 'length')
           add(program.operand(value, 0), {
             isCut: way.isCut && !isPiece,

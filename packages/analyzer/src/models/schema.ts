@@ -158,6 +158,7 @@ const flowRow = rowOf({
     .enum([
       'decode',
       'join',
+      'append',
       'format',
       'fill',
       'route',
@@ -180,6 +181,8 @@ const flowRow = rowOf({
       'whole-url',
       'join-url',
       'url-part',
+      'as-host',
+      'after-host',
       'query',
     ])
     .optional(),
@@ -216,8 +219,11 @@ const guardRow = rowOf({
       'asserts',
       'throws',
       'includes',
+      'includes-any',
+      'equals',
       'position',
       'starts-with',
+      'ends-with',
       'within',
       'inside',
       'has-prefix',

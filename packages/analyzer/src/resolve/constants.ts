@@ -165,7 +165,7 @@ export class Constants {
   /** A library's `sep`, as in `path.sep` and `os.sep`. */
   private isSeparator(member: number): boolean {
     const { program, pointsTo } = this;
-    if (!program.is(member, Op.Member, 'sep')) return false;
+    if (!program.is(member, Op.Member, /^(?:sep|(?:Path)?Separator)$/)) return false;
     return pointsTo?.tokens(program.operand(member, 0)).some((token) => token < 0) ?? false;
   }
 }

@@ -13,12 +13,19 @@ import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { FIELD, SHORT } from '../validation/rules-of-fields.js';
 import type { SchemaReader } from '../validation/schemas.js';
+import { Appends } from './appends.js';
 import { ChosenKeys } from './chosen-keys.js';
 import type { Fact } from './facts.js';
 import type { Path } from './paths.js';
 import { Bit, asNoString, either, isAlive, ofAnyType } from './bits.js';
 import { close, without, type CompiledPolicy } from './compile.js';
-import { meetsBackslash, replacementAt, textBefore } from './replacement.js';
+import {
+  meetsBackslash,
+  pairsAt,
+  replacementAt,
+  textBefore,
+  type Replacement,
+} from './replacement.js';
 import { slotsOf } from './slots.js';
 import { givesString } from './strings.js';
 
@@ -29,7 +36,7 @@ const MAX_APPLIED = 64;
 const MAX_PASSED = 1000;
 const OPEN_FILE = /^(?:BytesIO|StringIO|TextIOWrapper)$/;
 /** The methods that put an argument into their receiver. */
-const INSERTS = /^(?:replace(?:All)?|concat|format(?:_map)?|(?:safe_)?substitute)$/;
+const INSERTS = /^(?:[rR]eplace(?:All)?|concat|format(?:_map)?|(?:safe_)?substitute)$/;
 const BY_BACKSLASH = /^(?:command|sql|code)$/;
 const MARK = '\u0001';
 
@@ -52,6 +59,7 @@ const NAMES_THINGS = /^(?:path|request|redirect)$/;
 export class Filters {
   private readonly repeats: Repeats;
   private readonly keys: ChosenKeys;
+  private readonly appends: Appends;
   private heard: Knowledge[] | undefined;
 
   constructor(
@@ -62,6 +70,7 @@ export class Filters {
   ) {
     this.repeats = new Repeats(r, guards, FIELD);
     this.keys = new ChosenKeys(r, this, policy);
+    this.appends = new Appends(r);
   }
 
   /** Applies what is known at `site` about the part of `node` that `path` names. */
@@ -167,7 +176,8 @@ export class Filters {
     const { program, constants } = this.r;
     if (effect === 'decode' || effect === 'query') state |= Bit.Decoded;
     if (effect === 'replace' || effect === 'replace-all') {
-      return this.replaced(site, effect === 'replace-all', state);
+      const all = pairsAt(this.r, site) ?? [replacementAt(this.r, site, effect === 'replace-all')];
+      return all.reduce((left, replacement) => this.replaced(site, replacement, left), state);
     }
     const use = effect === 'part' ? constants.regexUse(site) : undefined;
     const pattern = use?.extracts && constants.regex(use.regex, 'whole');
@@ -180,15 +190,19 @@ export class Filters {
     const position = values.findIndex((value) => value === from || isSpread(value));
     const earlier = values.slice(0, Math.max(0, position));
     if (effect === 'route') return this.policy.concat(state | Bit.Built, '/a/', '');
+    if (effect === 'append')
+      return this.policy.concat(state | Bit.Built, ...this.appends.around(edge));
+    if (effect === 'as-host') return this.policy.concat(state | Bit.Built, 'https://', '');
+    if (effect === 'after-host') return this.policy.concat(state | Bit.Built, 'https://a/', '');
     if (effect === 'base-url') {
       const path = constants.template(values[position === 0 ? 1 : 0] ?? NONE);
       return this.policy.concat(state | Bit.Built, '', path.replace(/^(?=\w)/, '/'));
     }
     if (effect === 'format' || effect === 'fill') {
-      const states = slotsOf(this.r, edge).map((slot) =>
+      const states = slotsOf(this.r, edge)?.map((slot) =>
         this.policy.concat(state | Bit.Built, ...slot),
       );
-      return states.length > 0 ? states.reduce((sum, next) => sum | next) : state;
+      return states?.reduce((sum, next) => sum | next, 0) ?? state;
     }
     if (effect === 'tag') {
       const [format = NONE] = earlier;
@@ -202,7 +216,7 @@ export class Filters {
     if (effect === 'join') {
       const receiver = program.operand(site, 1);
       const between = from === receiver ? (values[0] ?? NONE) : receiver;
-      const separator = program.spelling(site) === 'join' ? constants.template(between) : '';
+      const separator = /^[jJ]oin$/.test(program.spelling(site)) ? constants.template(between) : '';
       return this.policy.effect?.(state | Bit.Built, effect, separator) ?? state | Bit.Built;
     }
     // `base / name` follows its receiver.
@@ -333,8 +347,7 @@ export class Filters {
   }
 
   /** Runs a `replace` on each vector's samples, to see which attacks survive it. */
-  private replaced(site: number, everywhere: boolean, state: number): number {
-    const replacement = replacementAt(this.r, site, everywhere);
+  private replaced(site: number, replacement: Replacement | undefined, state: number): number {
     state = this.policy.replaced?.(state, replacement) ?? state;
     if (!replacement || state & Bit.Decoded) return state;
     const { pattern, text = '_' } = replacement;

@@ -4,6 +4,9 @@ import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
 
 const SLOT = /%[sdjoO]|\{(\w*)\}/g;
+const VERB = /%[-+# 0-9.]{0,12}(?:\[(\d{1,2})\])?([a-zA-Z%])/g;
+
+type Slot = [before: string, after: string];
 
 /** The format that a call fills, and the positions or the keyword by which it names the value. */
 function formatOf(
@@ -24,10 +27,32 @@ function formatOf(
   return [format, `${isMethod ? at : at - 1}`];
 }
 
-/** The texts before and after each slot that a call which formats puts the value in. */
-export function slotsOf(r: Resolution, edge: Edge): [before: string, after: string][] {
+/** The same for a format of verbs, which stands before the first value that its row names. */
+function verbSlots(
+  { program, constants }: Resolution,
+  { site, from, flow }: Edge,
+): Slot[] | undefined {
+  const first = typeof flow?.from.base === 'object' ? flow.from.base.first : 1;
+  const template = constants.text(program.argument(site, first - 1));
+  const position = program.arguments(site).indexOf(from) - first;
+  if (template === undefined) return undefined;
+  const texts = template.split(VERB).filter((_, at) => at % 3 === 0);
+  let next = 0;
+  return [...template.matchAll(VERB)].flatMap(([, named, verb = ''], at): Slot[] => {
+    if (verb === '%') return [];
+    next = named ? Number(named) : next + 1;
+    // The values of a list that is spread may stand in any slot.
+    const holds = (position < 0 || position === next - 1) && 'svwcq'.includes(verb);
+    const quote = verb === 'q' ? '"' : '';
+    return holds ? [[texts.slice(0, at + 1).join(HOLE) + quote, texts[at + 1] ?? '']] : [];
+  });
+}
+
+/** Each slot in which a call that formats puts the value as text. Nothing if the format is unknown. */
+export function slotsOf(r: Resolution, edge: Edge): Slot[] | undefined {
+  if (r.language.hasVerbs) return verbSlots(r, edge);
   const [format, key] = formatOf(r, edge);
-  if (format === NONE || format === edge.from) return [];
+  if (format === NONE || format === edge.from) return undefined;
   const template = r.constants.template(format);
   const texts = template.split(SLOT).filter((_, at) => at % 2 === 0);
   let unnamed = 0;

@@ -125,6 +125,9 @@ export class Stepper {
           walk,
         );
       case Op.Array:
+        // `append(bytes, more...)`
+        if (path.length === 0 && this.r.language.hasRunes && program.op(first) === Op.Spread)
+          return this.concat(fact, walk);
         return this.heap.array(fact, walk);
       case Op.Function:
         if (path.head !== Step.Result) return this.heap.onTokens(fact, walk);
@@ -197,7 +200,9 @@ export class Stepper {
 
   private concat({ node, path, state }: Fact, walk: Walk): void {
     const { program, constants } = this.r;
-    const parts = program.operands(node);
+    const parts = program
+      .operands(node)
+      .map((part) => (program.op(part) === Op.Spread ? program.operand(part, 0) : part));
     if (path.head === Step.Content) for (const part of parts) walk.go({ node: part, path, state });
     if (path.isOfFile || (!path.isWhole && path.head !== Step.Element)) return;
     const isBuilt = parts.filter((part) => constants.template(part) !== '').length > 1;

@@ -6,6 +6,13 @@ import { gin } from './gin.js';
 import { httpClients } from './http-clients.js';
 import { netHttp } from './net-http.js';
 import { processes } from './processes.js';
+import { collections } from './collections.js';
+import { encodings } from './encodings.js';
+import { inertCalls } from './inert.js';
+import { plainValues } from './plain-values.js';
+import { streams } from './streams.js';
+import { strings } from './strings.js';
+import { urls } from './urls.js';
 
 export const GO_MODELS: readonly ModelRow[] = [
   builtIns,
@@ -15,4 +22,11 @@ export const GO_MODELS: readonly ModelRow[] = [
   httpClients,
   netHttp,
   processes,
+  collections,
+  encodings,
+  inertCalls,
+  plainValues,
+  streams,
+  strings,
+  urls,
 ].flat();

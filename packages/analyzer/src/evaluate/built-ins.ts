@@ -119,9 +119,13 @@ function promiseMethod(m: Machine, value: Value, name: string): Native | undefin
 
 /** What the language gives a value of this kind under a name. */
 export function builtInMember(m: Machine, base: Scalar | Thing, name: string): Value | undefined {
+  // A function is a handler by itself.
+  if (name === 'ServeHTTP' && (base.is === 'function' || (base.is === 'library' && base.wraps)))
+    return base;
   let method = promiseMethod(m, base, name);
   if (base.is === 'scalar') {
-    if (base.value === null && !method) return undefined;
+    if (base.value === null && !method)
+      return name === 'length' && m.r.language.isTyped && !base.mark ? scalar(0) : undefined;
     // A member of an enumeration stands for its value.
     if (name === 'value' && m.r.language.hasPythonObjects) return base;
     const text = stringOf(base);
@@ -137,7 +141,8 @@ export function builtInMember(m: Machine, base: Scalar | Thing, name: string): V
     if (name === 'name' || name === '__name__') return own === '' ? unknown() : scalar(own);
     if (name === 'constructor' || name === 'length') return unknown();
   } else if (base.is === 'object') {
-    if (name === 'length' && m.r.language.hasPythonObjects) return unknown();
+    if (name === 'length' && (m.r.language.hasPythonObjects || m.r.language.isTyped))
+      return unknown();
     const isPlain = base.parents.every(({ lookUp }) => lookUp);
     method ??= regexMethod(m, base, name) ?? (isPlain ? mappingMethod(m, base, name) : undefined);
   } else if (name === 'SAFE_METHODS') {

@@ -1,7 +1,9 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
 import { Frame, Reach } from './frame.js';
 import { callGlobal } from './globals.js';
+import { callGoLibrary } from './go-library.js';
 import type { Machine } from './machine.js';
+import { converted, mayBeFilled } from './typed-values.js';
 import {
   NEVER,
   NULL,
@@ -16,6 +18,8 @@ import { noteWrapper } from './wrappers.js';
 
 const MAX_RECURSION = 6;
 
+type Exit = Frame['results'][number];
+
 export function callThing(m: Machine, call: Call): Value {
   const { callee } = call;
   const method =
@@ -23,11 +27,15 @@ export function callThing(m: Machine, call: Call): Value {
       ? m.member(callee, '__call__')
       : undefined;
   if (method?.is === 'function') return m.apply(method, call.values, { ...call, self: callee });
+  const { isTyped } = m.r.language;
+  if (isTyped && callee.is === 'function' && m.r.types.isType(callee.node))
+    return converted(m, callee, call.values[0]);
   const answer =
     callee.native?.(call) ??
     m.host.call(call) ??
-    (callee.library && callGlobal(m, call, callee.library));
+    (callee.library && (isTyped ? callGoLibrary : callGlobal)(m, call, callee.library));
   if (answer) return answer;
+  if (isTyped && callee.is !== 'function') for (const value of call.values) mayBeFilled(m, value);
   const result =
     callee.is === 'function' && !callee.native ? invoke(m, call) : m.host.skipped(call);
   if (result.is === 'either') for (const one of result.options) noteWrapper(m, call, one);
@@ -59,6 +67,7 @@ function invoke(m: Machine, call: Call): Value {
   }
   if (!frame || !isDone) {
     if (frame) host.overran(call, allowance);
+    m.later = undefined;
     for (const value of [instance, ...call.values])
       if (value?.is === 'object' && value.epoch === m.epoch) value.isPartial = true;
     const result = host.skipped(call);
@@ -67,14 +76,20 @@ function invoke(m: Machine, call: Call): Value {
   const isEmpty = isClass && program.returns(fn).length === 0;
   // A loop whose end could not be seen is no refusal.
   const lost = m.throws === throws ? unknown() : undefined;
-  const result = instance ?? resultOf(frame) ?? (isEmpty ? NULL : lost);
+  const result = instance ?? resultOf(m, frame) ?? (isEmpty ? NULL : lost);
   return host.returned ? (host.returned(call, frame, result) ?? NEVER) : (result ?? unknown());
 }
 
-function resultOf({ results }: Frame): Value | undefined {
+function resultOf(m: Machine, { results }: Frame): Value | undefined {
+  m.later = results[0]?.later;
   if (results.length <= 1) return results[0]?.value;
-  const likely = results.filter(({ reach }) => reach > Reach.Unlikely);
-  return either((likely.length > 0 ? likely : results).map(({ value }) => value));
+  const preferring = (all: Frame['results'], isWanted: (one: Exit) => boolean): Frame['results'] =>
+    all.some(isWanted) ? all.filter(isWanted) : all;
+  let exits = preferring(results, ({ reach }) => reach > Reach.Unlikely);
+  // An application that has failed to set itself up serves nothing.
+  if (m.epoch === 0) exits = preferring(exits, ({ later }) => isNull(later?.at(-1)));
+  m.later &&= m.later.map((_, at) => either(exits.map(({ later }) => later?.[at] ?? NULL)));
+  return either(exits.map(({ value }) => value));
 }
 
 function bind(m: Machine, frame: Frame, call: Call, self: Value | undefined): void {
@@ -82,7 +97,11 @@ function bind(m: Machine, frame: Frame, call: Call, self: Value | undefined): vo
   const { values, keywords, isPartial = false } = call;
   const { fn } = frame;
   const isOpen = isPartial || keywords?.isPartial === true;
-  if (!isNull(self)) frame.set(program.operand(fn, 0), self);
+  const receiver = program.operand(fn, 0);
+  // A method of a declared type can be called on nothing.
+  if (m.r.language.isTyped ? self : !isNull(self)) frame.set(receiver, self);
+  else if (m.r.language.isTyped && m.r.uses.count(receiver) > 1)
+    frame.set(receiver, m.identities.valueOf(receiver, frame));
   const all = program.operand(fn, 1);
   if (m.r.uses.count(all) > 1) frame.set(all, m.list(values).partial(isPartial));
   const named = keywords?.fields && new Map(keywords.fields);
@@ -105,7 +124,10 @@ function bind(m: Machine, frame: Frame, call: Call, self: Value | undefined): vo
           : (named?.get(name) ?? (claims && m.member(claims, name)));
       named?.delete(name);
       if (!value && isOpen) (frame.unfilled ??= []).push(parameter);
-      frame.set(parameter, value ?? (isOpen ? m.host.parameter?.(parameter) : NULL));
+      const open = (): Value | undefined =>
+        m.host.parameter?.(parameter) ??
+        (m.r.language.isTyped ? m.identities.valueOf(parameter, frame) : undefined);
+      frame.set(parameter, value ?? (isOpen ? open() : NULL));
     }
   }
 }

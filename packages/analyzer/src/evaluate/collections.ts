@@ -40,6 +40,8 @@ export function membersOf(m: Machine, type: Value | undefined): Thing | undefine
 
 /** The key of this turn. */
 export function nextKey(m: Machine, frame: Frame, base: Value): Value {
+  if (base.is === 'list' && m.r.language.isTyped)
+    return turnOf(frame, base.items?.map((_, at) => scalar(at)) ?? [], base.isPartial);
   if (base.is !== 'object') return turnOf(frame, [], !isLacking(base));
   const keys = [...(base.fields?.keys() ?? [])].map((key) => scalar(key));
   m.spend(keys.length >> 4);
@@ -54,6 +56,9 @@ export function element(m: Machine, frame: Frame, node: number, base: Value): Va
     if (isOpaque(base) && base.mark) return unknown(base.mark);
     // None of a plain caller's roles is the one that a loop looks for.
     if (isLacking(base) && base.mark === 'privilege') return turnOf(frame, [base], false);
+    if (m.r.language.isTyped && base.is === 'object')
+      return turnOf(frame, [...(base.fields?.values() ?? [])], base.isPartial);
+    if (m.r.language.isTyped && base === NULL) return turnOf(frame, [], false);
     return list?.items ? turnOf(frame, list.items, list.isPartial) : nextKey(m, frame, base);
   }
   const key = m.identities.valueOf(program.operand(node, 1), frame);

@@ -29,7 +29,10 @@ export interface Thrown {
 export class Frame {
   readonly nodes: Int32Array;
   readonly loops: Loop[] = [];
-  readonly results: { value: Value; reach: number }[] = [];
+  /** `later` are the results after the first. */
+  readonly results: { value: Value; later?: Value[] | undefined; reach: number }[] = [];
+  /** By call: its results after the first. */
+  later: Map<number, readonly Value[] | undefined> | undefined;
   /** The position in `nodes` of the node that is being run. */
   at: number = 0;
   hasEnded: boolean = false;

@@ -1,6 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Reach, type Frame } from './frame.js';
 import type { Machine } from './machine.js';
+import { asDefault, ofType } from './typed-values.js';
 import { NULL, Thing, either, isLacking, isNull, isOpaque, isThing, unknown } from './values.js';
 import type { Value } from './values.js';
 
@@ -81,6 +82,12 @@ export class Identities {
     }
     const operands = program.operands(node);
     if (operands.length === 0) return NULL;
+    // A variable whose address is taken may be written through that.
+    if (
+      program.op(operands[1] ?? NONE) === Op.Object &&
+      program.flag(operands[1] ?? NONE) === Flag.Cell
+    )
+      return this.behindPointer(this.valueOf(operands[0] ?? NONE, frame));
     if (program.flag(node) === Flag.Default) {
       const first = this.valueOf(operands[0] ?? NONE, frame);
       return isNull(first) && !isLacking(first) ? this.valueOf(operands[1] ?? NONE, frame) : first;
@@ -114,13 +121,32 @@ export class Identities {
     const tokens = r.pointsTo.tokens(node);
     if (tokens.length === 0) return fallback;
     const own = tokens.filter((token) => token >= 0);
-    if (own.length > 0) return (own.length === 1 && this.thingOf(own[0] ?? NONE)) || fallback;
+    const typed = r.language.isTyped ? this.byType(node, own) : undefined;
+    if (typed) return typed;
+    if (own.length > 0 && !r.language.isTyped)
+      return (own.length === 1 && this.thingOf(own[0] ?? NONE)) || fallback;
     const selectors = tokens
       .map((token) => r.api.node(token))
       .filter((selector) => selector !== r.api.opaque && !selector.byName);
-    return selectors.length > 0 || tokens.includes(r.api.opaque.token)
+    // A text that a library's call gives may be anything, and so may one that it is mixed with.
+    const isLibrarys = !r.language.isTyped && tokens.includes(r.api.opaque.token);
+    return selectors.length > 0 || isLibrarys
       ? libraries.at(selectors, program.spelling(node), epoch)
       : fallback;
+  }
+
+  /** The one object or function that the value can be, or else one of its type. */
+  private byType(node: number, tokens: readonly number[]): Thing | undefined {
+    const { program, r } = this.m;
+    const isMade = (token: number): boolean =>
+      !r.types.isStandIn(token) && program.flag(token) !== Flag.Cell;
+    const [only = NONE, other] = tokens.filter(isMade);
+    const isOne = only !== NONE && other === undefined;
+    const known = isOne && program.op(only) === Op.Function ? this.thingOf(only) : undefined;
+    const [type, second] = r.types.typesOf(node).filter((one) => !r.types.isInterface(one));
+    if (known || type === undefined || second !== undefined) return known;
+    const made = (isOne && this.made.get(only)) || this.made.get(type) || ofType(this.m, type);
+    return made?.is === 'unknown' ? this.remember(type, made) : made;
   }
 
   /** The thing that a node allocates. A function that was never made has no frame around it. */
@@ -135,6 +161,11 @@ export class Identities {
     }
     const maker = program.op(token) === Op.This ? this.thingOf(program.owner(token)) : undefined;
     return maker && this.remember(token, m.instanceOf(maker).partial());
+  }
+
+  private behindPointer(value: Value): Value {
+    if (value.is !== 'scalar' || isLacking(value)) return value;
+    return this.m.epoch === 0 && value.value !== null ? asDefault(value) : this.m.make('unknown');
   }
 
   /** `let token; if (header) token = …`, where the assignment has not run. */
@@ -166,6 +197,8 @@ export class Identities {
       }
       case Op.Member: {
         if (!this.deferred[node] && program.moduleOf(node).exports !== node) return undefined;
+        const holder = program.origin(program.operand(node, 0));
+        if (program.packageNames.has(holder)) m.loadPackage(holder);
         const value = m.member(this.valueOf(program.operand(node, 0), frame), program.text(node));
         return value.is === 'unknown' ? this.identify(node, value) : value;
       }

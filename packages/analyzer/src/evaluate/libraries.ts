@@ -1,5 +1,5 @@
 import { memoized } from '@bug-hunter/contracts/internal';
-import type { ApiNode } from '../models/api-graph.js';
+import { withoutVersion, type ApiNode } from '../models/api-graph.js';
 import { selectArguments, type Condition } from '../models/selector.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Thing, flatten, isNull, isThing, textOf } from './values.js';
@@ -49,6 +49,16 @@ export class Libraries {
   /** The empty specifier stands for the globals. */
   readonly module = memoized((specifier: string): Thing => {
     const { api } = this.r;
+    // Each folder of a module is a package of its own.
+    if (this.r.language.isTyped)
+      return libraryThing(
+        {
+          package: withoutVersion(specifier),
+          name: '',
+          selectors: withAliases([api.module(specifier)]),
+        },
+        0,
+      );
     const [, name = '', rest = ''] =
       /^(?:node:)?(@[^/]*\/[^/]*|[^/]*)\/?(.*)$/.exec(specifier) ?? [];
     const selectors = withAliases([specifier === '' ? api.global : api.module(specifier)]);

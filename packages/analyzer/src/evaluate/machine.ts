@@ -1,4 +1,5 @@
 import { NONE } from '@bug-hunter/code-index/internal';
+import { groupBy, memoized } from '@bug-hunter/contracts/internal';
 import type { Program } from '../program/program.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { callThing } from './calls.js';
@@ -8,6 +9,7 @@ import { Identities } from './identities.js';
 import { Libraries } from './libraries.js';
 import { readMember, storeMember } from './members.js';
 import { Modules } from './modules.js';
+import { methodOf } from './typed-values.js';
 import {
   MAX_ITEMS,
   NEVER,
@@ -37,6 +39,8 @@ export interface Host {
   overran(call: Call, steps: number): void;
   /** The result of a call that was not run. */
   skipped(call: Call): Value;
+  /** A result after the first of a call that was not run, given that first one. */
+  laterResult?(first: Value, site: number, position: number): Value | undefined;
   member?(base: Thing, name: string): Value | undefined;
   /** The result of a call that was run. Nothing says that it never returns. */
   returned?(call: Call, frame: Frame, result: Value | undefined): Value | undefined;
@@ -81,9 +85,12 @@ export class Machine {
   host: Host;
   /** The steps that are left for all further work. */
   fuel: number = 0;
+  /** The results after the first, of the call that has just ended, if they are known. */
+  later: readonly Value[] | undefined;
   /** How many values have been thrown. */
   throws: number = 0;
 
+  private readonly loaded: Set<number> = new Set();
   private steps: number = 0;
   private limit: number = Infinity;
   private depth: number = 0;
@@ -179,6 +186,17 @@ export class Machine {
     return frame;
   }
 
+  /** Runs every file of the package whose exports these are, as any of them may set its variables. */
+  loadPackage(exports: number): void {
+    if (this.loaded.has(exports)) return;
+    this.loaded.add(exports);
+    for (const { base } of this.packages().get(exports) ?? []) this.load(base);
+  }
+
+  private readonly packages = memoized(() =>
+    groupBy(this.program.modules, ({ exports }) => exports),
+  );
+
   exportsOf(node: number): Value {
     return this.identities.valueOf(this.program.moduleOf(node).exports, this.load(node));
   }
@@ -232,6 +250,8 @@ export class Machine {
     const known = fn.fields?.get('prototype');
     if (isThing(known)) return known;
     const prototype = new Thing('object', fn.epoch, fn.label, fn.node);
+    if (this.r.language.isTyped)
+      prototype.lookUp = (name): Value | undefined => methodOf(this, fn.node, name);
     fn.set('prototype', prototype.set('constructor', fn));
     return prototype;
   }

@@ -1,7 +1,9 @@
 import { builtInMember } from './built-ins.js';
 import { Reach } from './frame.js';
+import { goConstant } from './go-library.js';
 import type { Machine } from './machine.js';
 import { holdsSettings, setting } from './settings.js';
+import { embed, unsetField } from './typed-values.js';
 import {
   NEVER,
   NULL,
@@ -49,7 +51,10 @@ export function readMember(m: Machine, base: Value, name: string): Value {
     if (value && (!isOpaque(holder) || !isOpaque(value) || isOfCaller(holder)))
       return read(m, base, holder, value);
   }
-  return builtInMember(m, base, name) ?? unwritten(m, base, name);
+  const unset = m.r.language.isTyped ? unsetField(m, base, name) : undefined;
+  if (unset && isOpaque(unset) && isSettings(m, base)) return setting(name, base.label);
+  if (isThing(unset)) unset.mark = base.mark;
+  return unset ?? builtInMember(m, base, name) ?? unwritten(m, base, name);
 }
 
 function isSettings(m: Machine, base: Thing): boolean {
@@ -69,6 +74,8 @@ function unwritten(m: Machine, base: Thing, name: string): Value {
   let value: Thing;
   if (opaque.library) {
     value = m.libraries.member(opaque, opaque.library, name);
+    const constant = m.r.language.isTyped && value.library && goConstant(value.library);
+    if (constant) return constant;
     if (opaque !== base && base.is === 'object') value.self = base;
   } else {
     value = m.make('unknown', name);
@@ -86,7 +93,7 @@ function read(m: Machine, base: Thing, holder: Thing, value: Value): Value {
   const isMethod =
     value.is === 'function' &&
     holder !== base &&
-    m.r.language.hasPythonObjects &&
+    (m.r.language.hasPythonObjects || m.r.language.isTyped) &&
     !base.fields?.has('constructor') &&
     !value.self &&
     !value.fields?.has('prototype');
@@ -105,6 +112,7 @@ export function storeMember(
   if (!isThing(base)) return;
   m.host.stored?.(base, name, value);
   if (m.epoch !== 0 && base.epoch !== m.epoch) return;
+  if (m.r.language.isTyped) embed(m, base, name, value);
   if (isThing(value) && value.label === '' && value !== NEVER) value.label = name;
   if (m.epoch === 0 && base.is === 'object')
     for (const one of optionsOf(value)) if (one.is === 'function' && one.wraps) one.heldAs ??= name;

@@ -224,6 +224,12 @@ function callerInFilter(m: Machine, node: number, left: Value, right: Value): Va
   return caller && m.r.uses.of(node).some((at) => m.program.isCall(at)) ? caller : undefined;
 }
 
+/** A field that is left out holds the zero of its type. */
+function zeroed(m: Machine, value: Value, other: Value): Value {
+  const isUnset = m.r.language.isTyped && isNull(value) && !isLacking(value);
+  return isUnset && other.is === 'scalar' && !other.value ? other : value;
+}
+
 /** `right` is absent when it was not reached. */
 export function operate(m: Machine, node: number, left: Value, right: Value | undefined): Value {
   const operator = m.program.text(node);
@@ -244,7 +250,9 @@ export function operate(m: Machine, node: number, left: Value, right: Value | un
       const isEqual =
         equalsSetting(left, other) ??
         equalsSetting(other, left) ??
-        (isStoredKey(m, node, left, other) ? false : equals(left, other));
+        (isStoredKey(m, node, left, other)
+          ? false
+          : equals(zeroed(m, left, other), zeroed(m, other, left)));
       return verdict(operator === '==' ? isEqual : not(isEqual), left, other);
     }
     case 'in':
@@ -257,6 +265,8 @@ export function operate(m: Machine, node: number, left: Value, right: Value | un
       // Code asks this of a response that a check has made only to find out that it is one.
       if (left.is === 'object' && left.label === RESPONSE) return scalar(true);
       return verdict(left.is === 'scalar' ? false : undefined, left);
+    case 'is':
+      return verdict(isNull(left) ? false : isOfCaller(left) || undefined, left);
     case 'complement':
       return verdict(numberOf(left) === undefined ? undefined : numberOf(left) !== -1, left);
     case 'arithmetic': {

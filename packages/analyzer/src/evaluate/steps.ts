@@ -8,7 +8,8 @@ import type { Machine } from './machine.js';
 import { narrowed } from './narrowing.js';
 import { concatenate, operate } from './operators.js';
 import { callAsWritten, caughtError } from './promises.js';
-import { NEVER, NULL, isThing, optionsOf, scalar, stringOf } from './values.js';
+import { asDefault, makeAs, makeTyped } from './typed-values.js';
+import { NEVER, NULL, isNull, isThing, optionsOf, scalar, stringOf } from './values.js';
 import type { Thing, Value } from './values.js';
 
 const [TRUE, FALSE] = [scalar(true), scalar(false)];
@@ -30,7 +31,8 @@ function call(m: Machine, frame: Frame, node: number): Value | undefined {
     getter.wraps = program.arity(node) === 2 && isThing(callee) ? callee : undefined;
     return getter;
   }
-  if (callee.is === 'unknown' && !callee.mark) {
+  const { isTyped } = m.r.language;
+  if ((callee.is === 'unknown' || (isTyped && isNull(callee))) && !callee.mark) {
     const [target, other] = m.r.calls.targets.get(node);
     if (target && !other && target.kind !== 'callback')
       callee = identities.thingOf(target.fn) ?? callee;
@@ -44,8 +46,10 @@ function call(m: Machine, frame: Frame, node: number): Value | undefined {
     receiver === program.operand(written, 0);
   const self = receiver === NONE || isMade ? undefined : identities.valueOf(receiver, frame);
   const more = { site: node, self, keywords: isThing(named) ? named : undefined, isPartial, isNew };
+  m.later = undefined;
   const result =
     m.epoch === 0 ? m.apply(callee, items, more) : callAsWritten(m, frame, callee, items, more);
+  if (isTyped) (frame.later ??= new Map()).set(node, m.later);
   return result.is === 'unknown' && result !== NEVER ? identities.identify(node, result) : result;
 }
 
@@ -61,6 +65,37 @@ function object(m: Machine, frame: Frame, node: number): Thing {
   made.lookUp = (name): Value | undefined =>
     byName.has(name) ? identities.valueOf(byName.get(name) ?? NONE, frame) : undefined;
   return made;
+}
+
+function member(m: Machine, frame: Frame, node: number): Value {
+  const { program, identities } = m;
+  const holder = program.operand(node, 0);
+  const position = program.resultPosition(node);
+  if (program.packageNames.has(program.origin(holder))) m.loadPackage(program.origin(holder));
+  const base = identities.valueOf(holder, frame);
+  const value =
+    position === 0
+      ? m.member(base, program.text(node))
+      : (frame.later?.get(holder)?.[position - 1] ??
+        m.host.laterResult?.(base, holder, position) ??
+        m.make('unknown'));
+  return value.is === 'unknown' ? identities.identify(node, value) : value;
+}
+
+/** `base.name = value`, or a field that something is born with. */
+function store(m: Machine, frame: Frame, node: number): undefined {
+  const { program, r } = m;
+  const isDefine = program.op(node) === Op.Define;
+  const holder = program.operand(node, 0);
+  if (r.language.isTyped && program.is(holder, Op.Member, 'prototype')) return;
+  if (!isDefine && program.packageNames.has(program.origin(holder)))
+    m.loadPackage(program.origin(holder));
+  const base = operand(m, frame, node, 0);
+  const given = operand(m, frame, node, 1);
+  if (isDefine && program.flag(node) === Flag.Positional && isThing(base))
+    return void base.items?.push(given);
+  const value = (given === NULL && !isDefine && fieldDefault(m, node, base)) || given;
+  m.store(base, program.text(node), value, isDefine || undefined);
 }
 
 function global(m: Machine, node: number): Value {
@@ -82,6 +117,10 @@ function runImport(m: Machine, node: number): undefined {
 
 function annotate(m: Machine, frame: Frame, node: number): Value | undefined {
   const target = m.program.operand(node, 0);
+  if (m.r.language.isTyped) {
+    const made = m.program.flag(node) === Flag.Makes ? frame.get(target) : undefined;
+    return made && void makeAs(m, made, operand(m, frame, node, 1));
+  }
   if (m.epoch === 0 || !frame.unfilled?.includes(target)) return undefined;
   // In TypeScript only a decorator says what a framework passes.
   if (!m.r.language.hasPythonObjects && !m.program.isCall(m.program.operand(node, 1))) return;
@@ -100,13 +139,17 @@ export function step(m: Machine, frame: Frame, node: number, op: Op): Value | un
   switch (op) {
     case Op.Read: {
       const value = identities.defers(node) ? undefined : identities.choose(node, frame);
+      if (
+        value &&
+        m.r.language.isTyped &&
+        program.flag(node) === Flag.Varies &&
+        program.isAtTop(node)
+      )
+        return asDefault(value);
       return value?.is === 'either' ? narrowed(m, frame, node, value) : value;
     }
-    case Op.Member: {
-      if (identities.defers(node)) return undefined;
-      const value = m.member(operand(m, frame, node, 0), program.text(node));
-      return value.is === 'unknown' ? identities.identify(node, value) : value;
-    }
+    case Op.Member:
+      return identities.defers(node) ? undefined : member(m, frame, node);
     case Op.Call:
     case Op.New:
       return call(m, frame, node);
@@ -132,8 +175,9 @@ export function step(m: Machine, frame: Frame, node: number, op: Op): Value | un
       return identities.remember(node, made);
     }
     case Op.Object:
-      return object(m, frame, node);
+      return m.r.language.isTyped ? makeTyped(m, frame, node) : object(m, frame, node);
     case Op.Array: {
+      if (program.flag(node) === Flag.StandIn) return undefined;
       const written = program.operands(node).filter((at) => at < node);
       const list = listOf(m, frame, written);
       list.node = node;
@@ -150,13 +194,8 @@ export function step(m: Machine, frame: Frame, node: number, op: Op): Value | un
     case Op.Key:
       return nextKey(m, frame, operand(m, frame, node, 0));
     case Op.Store:
-    case Op.Define: {
-      const base = operand(m, frame, node, 0);
-      const given = operand(m, frame, node, 1);
-      const value = (given === NULL && op === Op.Store && fieldDefault(m, node, base)) || given;
-      m.store(base, program.text(node), value, op === Op.Define || undefined);
-      return undefined;
-    }
+    case Op.Define:
+      return store(m, frame, node);
     case Op.StoreIndex: {
       const base = operand(m, frame, node, 0);
       const name = stringOf(operand(m, frame, node, 2));
@@ -187,7 +226,9 @@ export function step(m: Machine, frame: Frame, node: number, op: Op): Value | un
       return annotate(m, frame, node);
     case Op.Return: {
       const value = operand(m, frame, node, 0);
-      frame.results.push({ value, reach: frame.reachOf(node) });
+      const later =
+        program.arity(node) > 1 ? listOf(m, frame, program.operands(node, 1)).items : undefined;
+      frame.results.push({ value, later, reach: frame.reachOf(node) });
       m.host.exited?.(value);
       return NEVER;
     }

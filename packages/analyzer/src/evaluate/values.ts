@@ -90,6 +90,8 @@ export class Thing {
   native: Native | undefined;
   /** The function that it was made around, and runs in its turn. */
   wraps: Thing | undefined;
+  /** It is no function, but answers requests as one does, and can be wrapped like one. */
+  isHandler: boolean = false;
   /** Libraries' decorators that were applied to it, outermost first. */
   decorators: readonly Thing[] = NO_THINGS;
   library: Library | undefined;

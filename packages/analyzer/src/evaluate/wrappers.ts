@@ -9,7 +9,9 @@ const MAX_BODY = 400;
 function isCode(value: Value | undefined): value is Thing {
   return (
     isThing(value) &&
-    (value.wraps !== undefined || (value.is === 'function' && !value.fields?.has('prototype')))
+    (value.wraps !== undefined ||
+      value.isHandler ||
+      (value.is === 'function' && !value.fields?.has('prototype')))
   );
 }
 

@@ -60,6 +60,8 @@ export interface Framework {
   takesAnywhere?(call: Call): boolean;
   /** Answers for a member of a library's value. */
   member?(base: Thing, name: string): Value | undefined;
+  /** Hears of a field that is set on a library's value. */
+  stored?(base: Thing, name: string, value: Value): void;
   /** Names of further calls that are worth running the code around them. */
   seeds?: RegExp;
   /** Narrows those. */

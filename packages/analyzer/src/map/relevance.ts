@@ -1,5 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { memoized } from '@bug-hunter/contracts/internal';
+import { withoutVersion } from '../models/api-graph.js';
 import { MultiMap } from '../program/multi-map.js';
 import type { Program } from '../program/program.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -49,7 +50,9 @@ export class Relevance {
     const imports = program.nodes(Op.Import);
     const specifiers = [...new Set(imports.map((node) => program.text(node)))];
     this.packages = new Set(
-      specifiers.map((name) => name.replace(/^(@[^/]*\/[^/]*|[^/.]*).*/, '$1')),
+      specifiers.map((name) =>
+        r.language.isTyped ? withoutVersion(name) : name.replace(/^(@[^/]*\/[^/]*|[^/.]*).*/, '$1'),
+      ),
     );
     const used = frameworks.filter(({ packages }) =>
       [...this.packages].some((name) => packages?.test(name)),
@@ -113,8 +116,20 @@ export class Relevance {
     const direct = [...this.imports];
     for (const module of this.imports)
       for (const importer of importers.get(module)) this.imports.add(importer);
-    this.modules = direct.sort(
-      (a, b) => Number(importers.has(a)) - Number(importers.has(b)) || a - b,
-    );
+    direct.sort((a, b) => Number(importers.has(a)) - Number(importers.has(b)) || a - b);
+    this.modules = r.language.isTyped ? inStartingOrder(program, direct) : direct;
   }
+}
+
+/** Every `init` runs before a `main`, and may fill a table that it reads. */
+function inStartingOrder(program: Program, modules: readonly number[]): number[] {
+  const having = (name: string): Set<number> =>
+    new Set(program.named(Op.Function, program.intern(name)).map((fn) => program.owner(fn)));
+  const mains = having('main');
+  const all = [...new Set([...having('init'), ...modules])].filter(
+    (at) => program.owner(at) === NONE,
+  );
+  return modules.length === 0
+    ? []
+    : all.sort((a, b) => Number(mains.has(a)) - Number(mains.has(b)));
 }

@@ -30,6 +30,14 @@ export const Styles = {
   bare: { passes: 'returns', takes: ['input', 'input', 'input'] },
   callable: { passes: 'returns', takes: ['input', 'context'] },
   resolverCheck: { passes: 'truthy', takes: ['input', 'context'] },
+  /** `func(w, r)`, which lets a request go on by calling the handler that it was made around. */
+  http: { passes: 'next', takes: ['context', 'context', 'input'] },
+  /** Echo's and Fiber's `func(c) error`, which calls the next handler. */
+  chained: { passes: 'next', takes: ['context'] },
+  /** Gin's `func(c)`. The chain goes on unless it aborts. */
+  aborting: { passes: 'returns', takes: ['context'] },
+  /** Macaron's, whose parameters are filled by their types. The chain goes on until one replies. */
+  injected: { passes: 'returns', takes: 'declared' },
   action: { passes: 'returns', takes: ['input', 'input', 'context'] },
 } as const satisfies Record<string, Style>;
 

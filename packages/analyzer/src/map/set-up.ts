@@ -114,13 +114,14 @@ export class SetUp implements Application, Host {
     const router = new Router(type, this.m);
     this.routers.push(router);
     if (holder) this.held.set(holder, router);
+    if (holder && this.m.r.language.isTyped) holder.isHandler = true;
     return router;
   }
 
   /** A router that was not seen being made has no known place in the application. */
   routerOf(value: Value | undefined): Router | undefined {
     for (const thing of optionsOf(value).filter(isThing)) {
-      const known = this.held.get(thing);
+      const known = this.heldBy(thing);
       if (known) return known;
       const type = thing.is === 'function' ? undefined : this.typeOf(thing);
       if (type !== undefined) return this.create(type, thing, undefined);
@@ -183,6 +184,10 @@ export class SetUp implements Application, Host {
     return undefined;
   }
 
+  stored(base: Thing, name: string, value: Value): void {
+    for (const framework of this.frameworks) framework.stored?.(base, name, value);
+  }
+
   overran({ callee }: Call): void {
     this.heavy.add(callee.node);
   }
@@ -221,6 +226,12 @@ export class SetUp implements Application, Host {
       )
       .map((at) => identities.find(at, undefined))
       .find((value) => isThing(value) && this.held.has(value));
+  }
+
+  /** A struct that embeds a router stands for it. */
+  private heldBy(thing: Thing): Router | undefined {
+    const line = this.m.r.language.isTyped ? lineOf(thing) : [thing];
+    return line.flatMap((one) => this.held.get(one) ?? [])[0];
   }
 
   private holdsRouter(value: Value | undefined): boolean {
@@ -292,7 +303,7 @@ export class SetUp implements Application, Host {
   private ofUnknownRouter(call: Call): Value | undefined {
     const { self, callee, values } = call;
     const isPython = this.m.r.language.hasPythonObjects;
-    if (self?.is !== 'unknown') return undefined;
+    if (self?.is !== 'unknown' || this.m.r.language.isTyped) return undefined;
     const outer =
       MOUNTS.test(callee.label) && (this.held.get(self) ?? this.routerBehind(self, call));
     if (outer) return this.methods.get(outer.type)?.[callee.label]?.(outer, call) ?? self;

@@ -23,6 +23,11 @@ export interface Flow extends Pick<
 
 const MAJOR_VERSION = /(?<=^[^/]+\.[^/]+\/.+)[/.]v\d+(?=\/|$)/;
 
+/** Go puts a module's major version in its path. */
+export function withoutVersion(specifier: string): string {
+  return specifier.replace(MAJOR_VERSION, '');
+}
+
 /** The values that one selector names, with what the models say about them. */
 export class ApiNode {
   readonly members: Map<string, ApiNode> = new Map();
@@ -124,8 +129,7 @@ export class ApiGraph {
   module(specifier: string): ApiNode {
     const name = specifier.replace(/^(node|npm):/, '').replace(/\.[cm]?js$/, '');
     const exact = this.modules.get(specifier) ?? this.modules.get(name);
-    // Go puts a module's major version in its path.
-    const unversioned = exact ? undefined : this.modules.get(specifier.replace(MAJOR_VERSION, ''));
+    const unversioned = exact ? undefined : this.modules.get(withoutVersion(specifier));
     if (unversioned) return unversioned;
     const split = /^(@[^/]+\/[^/]+|[^@/.][^/.]*)[/.](?:.*\/)?([^/]+)$/.exec(name);
     const members = this.modules.get(split?.[1] ?? '')?.members;

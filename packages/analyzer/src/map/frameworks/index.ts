@@ -1,5 +1,13 @@
 import type { Application, Framework } from '../framework.js';
 import { aiohttp } from './aiohttp.js';
+import { chi } from './chi.js';
+import { echo } from './echo.js';
+import { fiber } from './fiber.js';
+import { gin } from './gin.js';
+import { gorillaMux } from './gorilla-mux.js';
+import { httpRouter } from './http-router.js';
+import { macaron } from './macaron.js';
+import { netHttp } from './net-http.js';
 import { contracts } from './contracts.js';
 import { django } from './django.js';
 import { elysia } from './elysia.js';
@@ -44,4 +52,5 @@ export const FRAMEWORKS: Readonly<Record<string, readonly ((app: Application) =>
     sails,
   ],
   python: [flask, flaskAdmin, django, fastapi, aiohttp, smallServers, pyramid, openApi, lambda],
+  go: [netHttp, chi, gorillaMux, httpRouter, gin, echo, fiber, macaron],
 };

@@ -13,6 +13,7 @@ import { plainValues } from './plain-values.js';
 import { streams } from './streams.js';
 import { strings } from './strings.js';
 import { urls } from './urls.js';
+import { routers } from './routers.js';
 
 export const GO_MODELS: readonly ModelRow[] = [
   builtIns,
@@ -29,4 +30,5 @@ export const GO_MODELS: readonly ModelRow[] = [
   streams,
   strings,
   urls,
+  routers,
 ].flat();

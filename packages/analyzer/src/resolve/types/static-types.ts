@@ -21,8 +21,13 @@ export class StaticTypes {
   /** The repository's type of which the token is a value, as its `this`; or `NONE`. */
   typeOf(token: number): number {
     const { program } = this.r;
-    const isType = program.op(token) === Op.This && program.hasFlag(program.owner(token), ...NAMED);
+    const isType = program.op(token) === Op.This && this.isType(program.owner(token));
     return isType ? token : (this.made.get(token) ?? NONE);
+  }
+
+  /** Whether a function stands for a named type. */
+  isType(fn: number): boolean {
+    return this.r.program.hasFlag(fn, ...NAMED);
   }
 
   isInterface(type: number): boolean {

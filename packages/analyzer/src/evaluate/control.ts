@@ -1,10 +1,12 @@
-import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
+import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { Reach, type Frame } from './frame.js';
 import type { Machine } from './machine.js';
 import { truthOf } from './operators.js';
 import { presumed } from './settings.js';
 import { step } from './steps.js';
-import { NEVER, markOf } from './values.js';
+import { NEVER, either, markOf } from './values.js';
+
+const MAX_TURNS = 200;
 
 /** Runs the nodes of a frame in order, leaving out those whose guards cannot hold. */
 export function runFrame(m: Machine, frame: Frame): void {
@@ -17,7 +19,7 @@ export function runFrame(m: Machine, frame: Frame): void {
     if (op === Op.Region) turn(m, frame, node);
     else if (frame.reachOf(node) === Reach.Dead) {
       if (op === Op.Guard || op === Op.Either) frame.decide(node, Reach.Dead);
-      else if (frame.loops.length > 0) frame.set(node, undefined);
+      else if (frame.loops.length > 0 && !isCarried(m, frame, node)) frame.set(node, undefined);
     } else if (op === Op.Guard) decide(m, frame, node);
     else if (op === Op.Either) merge(m, frame, node);
     else {
@@ -73,11 +75,54 @@ function enterCatch(m: Machine, frame: Frame, guard: number, attempt: number): v
 /** Opens a loop, or ends one of its turns. */
 function turn(m: Machine, frame: Frame, node: number): void {
   const [opening = NONE, ...guards] = m.program.operands(node);
-  if (opening === NONE) return void frame.loops.push({ opening: node, turn: 0, count: undefined });
+  if (opening === NONE) {
+    frame.loops.push({ opening: node, turn: 0, count: undefined });
+    for (const head of headsOf(m, node)) frame.set(head, undefined);
+    return carry(m, frame, node, (head) => [m.program.operand(head, 0)].filter((at) => at < head));
+  }
   const loop = frame.loops.at(-1);
   const goesOn = guards.some((guard) => frame.reachUnder(guard) > Reach.Dead);
-  if (!loop || !goesOn || ++loop.turn >= (loop.count ?? 0)) return void frame.loops.pop();
+  const isCounting = goesOn && isSureTurn(m, frame, opening, guards[0] ?? NONE);
+  const count = isCounting ? MAX_TURNS : (loop?.count ?? 0);
+  if (goesOn) carry(m, frame, opening, (head) => (isCounting ? m.program.operands(head, 1) : []));
+  if (!loop || !goesOn || ++loop.turn >= count) return void frame.loops.pop();
   const start = m.r.bodies.position(loop.opening);
   m.spend((frame.at - start) >> 4);
   frame.at = start;
+}
+
+/** Whether the test of a loop that counts is known to have held in this turn. */
+function isSureTurn({ program }: Machine, frame: Frame, opening: number, last: number): boolean {
+  let test = last;
+  while (program.guard(test) > opening) test = program.guard(test);
+  return program.flag(opening) === Flag.Counted && test > opening && frame.isCertain(test);
+}
+
+/** The values of the variables at the top of a loop that counts. */
+function headsOf(m: Machine, opening: number): number[] {
+  const { program, r, identities } = m;
+  if (program.flag(opening) !== Flag.Counted) return [];
+  const [closing = NONE] = r.uses.of(opening);
+  const nodes = r.bodies.of(program.owner(opening));
+  const inside = [...nodes.subarray(r.bodies.position(opening), r.bodies.position(closing))];
+  m.spend(inside.length >> 4);
+  return inside.filter(
+    (at) => program.start(at) === program.start(opening) && identities.isLoopHead(at),
+  );
+}
+
+/** Gives each of them its value for the turn that starts. With none, it stands for any turn. */
+function carry(m: Machine, frame: Frame, opening: number, from: (head: number) => number[]): void {
+  const next = headsOf(m, opening).map((head) => {
+    const live = from(head).filter((at) => !frame.owns(at) || frame.reachOf(at) > Reach.Dead);
+    const values = live.flatMap((at) => m.identities.find(at, frame) ?? []);
+    return [head, values.length > 0 ? either(values) : undefined] as const;
+  });
+  for (const [head, value] of next) frame.set(head, value);
+}
+
+function isCarried({ program, identities }: Machine, { loops }: Frame, node: number): boolean {
+  return (
+    program.flag(loops.at(-1)?.opening ?? NONE) === Flag.Counted && identities.isLoopHead(node)
+  );
 }

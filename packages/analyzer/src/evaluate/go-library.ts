@@ -6,6 +6,8 @@ import { environment } from './settings.js';
 import { NULL, isLacking, markOf, scalar, stringOf, textOf, unknown } from './values.js';
 import type { Call, Library, Value } from './values.js';
 
+/** A call of such a type only converts a function. */
+const FUNCTION_TYPE = /^(?:HandlerFunc|MiddlewareFunc|Middleware|Handle)$/;
 const VERB = /%[-+# 0-9.]{0,12}([a-zA-Z%])/g;
 
 /** The method of texts or of lists that does the same. The first argument is the receiver here. */
@@ -20,8 +22,6 @@ const like =
         )
       : undefined;
   };
-
-const first: Global = (_, { values }) => values[0];
 
 const joinPath: Global = (_, { values }) => {
   const path = posix.join(...values.map(textOf)).replace(/(?<=.)\/$/, '');
@@ -72,7 +72,6 @@ const FUNCTIONS: ReadonlyMap<string, Global> = new Map(
     'path.Clean': joinPath,
     'net/url.JoinPath': joinPath,
     'fmt.Sprintf': format,
-    'net/http.HandlerFunc': first,
     'os.Getenv': (m, { values: [name] }) =>
       stringOf(name) === undefined ? unknown(markOf(name)) : m.member(environment(m), textOf(name)),
   }),
@@ -85,6 +84,7 @@ export function callGoLibrary(m: Machine, call: Call, library: Library): Value |
   if (/^(?:Do|Go)$/.test(name) && call.values[0]?.is === 'function')
     return m.apply(call.values[0], []);
   const isOfPackage = !library.call && base?.library?.name === '';
+  if (isOfPackage && FUNCTION_TYPE.test(name) && call.values.length === 1) return call.values[0];
   return isOfPackage ? FUNCTIONS.get(`${from}.${name}`)?.(m, call) : undefined;
 }
 

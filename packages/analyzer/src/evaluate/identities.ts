@@ -128,8 +128,9 @@ export class Identities {
     const selectors = tokens
       .map((token) => r.api.node(token))
       .filter((selector) => selector !== r.api.opaque && !selector.byName);
-    // A text that a library's call gives may be anything, and so may one that it is mixed with.
-    const isLibrarys = !r.language.isTyped && tokens.includes(r.api.opaque.token);
+    // Where types are declared, they tell a library's value from a text that a library has given.
+    const isDeclared = !r.language.isTyped || program.isAnnotated(program.origin(node));
+    const isLibrarys = isDeclared && tokens.includes(r.api.opaque.token);
     return selectors.length > 0 || isLibrarys
       ? libraries.at(selectors, program.spelling(node), epoch)
       : fallback;
@@ -208,7 +209,7 @@ export class Identities {
   }
 
   /** The value of a variable at the top of a loop, whose later operands are those of the last turn. */
-  private isLoopHead(node: number): boolean {
+  isLoopHead(node: number): boolean {
     const { program } = this.m;
     const last = program.operand(node, program.arity(node) - 1);
     return (

@@ -65,6 +65,9 @@ export function concatenate(m: Machine, parts: readonly Value[]): Value {
     (part) => isLacking(part) && part.mark !== 'caller' && part.value !== '',
   );
   if (lacking) return lacking;
+  const terms = m.r.language.isTyped ? parts.flatMap((part) => numberOf(part) ?? []) : [];
+  if (terms.length > 1 && terms.length === parts.length)
+    return scalar(terms.reduce((a, b) => a + b));
   if (
     parts.some((part) => part.is === 'scalar' && typeof part.value === 'number') &&
     !parts.some((part) => stringOf(part) !== undefined)

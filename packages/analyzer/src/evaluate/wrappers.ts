@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Machine } from './machine.js';
-import { isThing, layersOf, stringOf, type Call, type Thing, type Value } from './values.js';
+import { NULL, isThing, layersOf, stringOf, type Call, type Thing, type Value } from './values.js';
 
 /** The names that wrappers give the function which they wrap. */
 const WRAPPED = /handle|controller|^(?:f|fn|func|cb)$|view|action|middleware/i;
@@ -15,6 +15,16 @@ function isCode(value: Value | undefined): value is Thing {
   );
 }
 
+/** Whether the value is a function that takes one thing and gives a function, as middleware does. */
+export function makesHandler({ program, r }: Machine, value: Value): boolean {
+  if (value.is !== 'function' || program.arguments(value.node).length !== 1) return false;
+  const isHandler = (result: number): boolean =>
+    [result, program.argument(program.origin(result), 0)].some(
+      (at) => r.heap.functionsAt(at).length > 0,
+    );
+  return program.returns(value.node).some(isHandler);
+}
+
 /** Puts a function inside the wrappers that are around another, unless it is there. */
 export function putInside(outer: Thing, inner: Thing): void {
   const layers = layersOf(outer);
@@ -23,8 +33,16 @@ export function putInside(outer: Thing, inner: Thing): void {
 }
 
 /** A function that a call has made from another is taken to wrap it. */
-export function noteWrapper({ program }: Machine, call: Call, result: Value): void {
-  const { callee, values } = call;
+export function noteWrapper(m: Machine, call: Call, result: Value): void {
+  const { program, r } = m;
+  const { callee, self } = call;
+  // A function may have methods, and a list of middleware is given beside the handler that it is for.
+  const values = r.language.isTyped
+    ? [
+        ...call.values.map((one) => (makesHandler(m, one) ? NULL : one)),
+        ...(self?.is === 'function' ? [self] : []),
+      ]
+    : call.values;
   if (!isThing(result) || result === callee || (!result.scope && !result.library)) return;
   const isOwn = result.library?.call === call;
   // The wrapper may have been wrapped itself before it was returned.

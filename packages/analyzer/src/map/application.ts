@@ -143,7 +143,8 @@ function nameOf(
   isWhole: boolean,
 ): string {
   const thing = optionsOf(value).find(isThing);
-  const held = isWhole && !language.hasPythonObjects ? thing?.heldAs : undefined;
+  const held =
+    isWhole && !language.hasPythonObjects && !language.isTyped ? thing?.heldAs : undefined;
   const names = [name, held, thing?.label, program.text(thing?.node ?? NONE)];
   const core = names.some(Boolean) ? coreOf(value) : undefined;
   const file = core && /([^/]+?)(?:\/index)?\.\w+$/.exec(program.moduleOf(core.node).path)?.[1];

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { isThing, layersOf, native, optionsOf, textOf, flatten } from '../evaluate/values.js';
 import type { Thing, Value } from '../evaluate/values.js';
-import { putInside } from '../evaluate/wrappers.js';
+import { makesHandler, putInside } from '../evaluate/wrappers.js';
 import type { Application } from './framework.js';
 import { links } from './links.js';
 import { Styles, type Link, type Router, type Style } from './router.js';
@@ -10,6 +10,7 @@ import { Styles, type Link, type Router, type Style } from './router.js';
 
 const MAX_NESTING = 12;
 const MAX_BODY = 2000;
+const HANDLER = /handle|^(?:h|f|fn|next)$/i;
 
 const isOwn = (value: Value | undefined): value is Thing =>
   value?.is === 'function' && value.node !== NONE;
@@ -27,18 +28,24 @@ function heldAt({ m }: Application, fn: Thing, node: number): Value | undefined 
   let at = program.origin(node);
   for (; program.op(at) === Op.Member; at = program.origin(program.operand(at, 0)))
     names.unshift(program.text(at));
-  const isOuter = program.owner(at) !== fn.node;
+  const isOuter = !program.isInside(at, fn.node);
   const root = isOuter ? m.identities.find(at, fn.scope) : program.op(at) === Op.This && fn.self;
   return root ? names.reduce<Value>((base, name) => m.member(base, name), root) : undefined;
 }
 
-/** The handlers whose `ServeHTTP` a function calls. */
+/** The handlers whose `ServeHTTP` a function calls; else the one that it has been made around. */
 function delegatesOf(app: Application, fn: Thing): Value[] {
   const { program, r } = app.m;
-  const nodes = r.bodies.of(fn.node);
-  return [...nodes.subarray(0, MAX_BODY)]
+  const nodes = r.bodies.within(fn.node).slice(0, MAX_BODY);
+  const held = (node: number): readonly Value[] => optionsOf(heldAt(app, fn, node));
+  const served = nodes
     .filter((site) => program.is(site, Op.Call, 'ServeHTTP'))
-    .flatMap((site) => optionsOf(heldAt(app, fn, program.operand(site, 1))));
+    .flatMap((site) => held(program.operand(site, 1)));
+  if (served.length > 0) return [...new Set(served)];
+  const isGiven = (use: number): boolean =>
+    program.is(use, Op.Read, HANDLER) &&
+    program.isParameterOf(program.origin(use), program.owner(fn.node));
+  return held(nodes.find(isGiven) ?? NONE).filter((one) => isOwn(one) && !makesHandler(app.m, one));
 }
 
 /** The `ServeHTTP` of the repository's own type, around the one function that its value holds. */
@@ -51,8 +58,18 @@ function serving(app: Application, value: Value): Value {
   return bound;
 }
 
+/** A library that is given a handler and the repository's middleware is taken to put that around it. */
+function withMiddleware(app: Application, value: Value): Value {
+  const call = isThing(value) ? value.library?.call : undefined;
+  const middleware = flatten(app.m.list(call?.values ?? [])).filter((one) =>
+    makesHandler(app.m, one),
+  );
+  if (!call || middleware.length === 0 || !isThing(value) || !value.wraps) return value;
+  return app.m.apply(chainOf(app, middleware), [value.wraps], { site: call.site });
+}
+
 function open(app: Application, given: Value, depth: number = 0): Opened {
-  const value = serving(app, given);
+  const value = serving(app, withMiddleware(app, given));
   if (value.is === 'either' && depth < MAX_NESTING) {
     // Middleware that is put around a handler only with some setting is taken to be there.
     const all = value.options.map((one) => open(app, one, depth + 1));

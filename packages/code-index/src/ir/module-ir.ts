@@ -151,6 +151,8 @@ export const Flag = {
   Embedded: 2,
   /** On a `Define`: its name is a position among the fields of its object's type. */
   Positional: 4,
+  /** On the `Region` that opens a loop: its first guard is a test of a counter. */
+  Counted: 1,
   /** On a `Copy`: the target becomes the source, even if that is a text. */
   Whole: 1,
   /** On an object: it holds the named arguments of a call. On a parameter: it takes that object. */

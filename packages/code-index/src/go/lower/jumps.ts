@@ -1,5 +1,5 @@
 import type { Join } from '../../ir/control-flow.js';
-import { Branch, Op } from '../../ir/module-ir.js';
+import { Branch, Flag, Op } from '../../ir/module-ir.js';
 import type { Syntax } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
@@ -41,6 +41,7 @@ export function lowerFor(cx: Lowering, node: Syntax, label: string | undefined):
   const condition = isClause ? clause.field('condition') : isRange ? undefined : clause;
   const update = isClause ? clause.field('update') : undefined;
   flow.loop(node, (exit, again) => {
+    if (condition && update) cx.ir.addFlag(cx.ir.size - 1, Flag.Counted);
     if (clause && collection !== undefined) {
       flow.arrive(exit);
       bindRange(cx, clause, collection);

@@ -37,7 +37,9 @@ export function lowerStatement(cx: Lowering, node: Syntax | undefined, label?: s
     case 'inc_statement':
     case 'dec_statement': {
       const [target = node] = node.parts;
-      const changed = cx.operator('arithmetic', node, [lowerExpression(cx, node.parts[0])]);
+      const taken = cx.add(Op.Number, node, undefined, node.type === 'inc_statement' ? '-1' : '1');
+      const operands = [lowerExpression(cx, node.parts[0]), taken];
+      const changed = cx.add(Op.Operator, node, operands, 'arithmetic', Flag.Subtracts);
       return target === node ? undefined : assign(cx, target, changed, node, false);
     }
     case 'send_statement': {

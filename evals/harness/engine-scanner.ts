@@ -1,7 +1,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import type { ScanReply, ScanRequest } from './scan-process.js';
-import type { Change, Scan, Scanner } from './scan.js';
+import type { Part, Scan, Scanner } from './scan.js';
 
 /** Keeps the engine loaded in one process, which is replaced after a crash or a timeout. */
 export class EngineScanner implements Scanner {
@@ -13,7 +13,7 @@ export class EngineScanner implements Scanner {
     private readonly signal: AbortSignal,
   ) {}
 
-  async scan(folder: string, scratch: string, change?: Change): Promise<Scan> {
+  async scan(folder: string, scratch: string, { change }: Part = {}): Promise<Scan> {
     this.signal.throwIfAborted();
     if (!this.child?.connected) {
       this.child = fork(this.script, { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });

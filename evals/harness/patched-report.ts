@@ -32,10 +32,11 @@ export function reportPatched(cases: readonly Scanned<PatchedCase>[], list: bool
   const by = (key: 'class' | 'language'): string[][] =>
     [...groupBy(scored, (item) => item[key])].map(([name, some]) => [name, share(some)]).sort();
   const failed = cases.filter(({ failure }) => failure !== undefined).length;
+  const partial = cases.filter(({ scan }) => scan?.complete === false).length;
   const totals = [
     ...section(
       'Fixes that are found',
-      table([...by('language'), ['all', share(scored)], ['failed scans', failed]]),
+      table([...by('language'), ['all', share(scored)], ['failed scans', failed], ['incomplete scans', partial]]),
     ),
     ...section('By class', table(by('class'))),
   ];

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { importScan } from '@bug-hunter/benchmark';
 import { invalidInput } from '@bug-hunter/contracts/internal';
@@ -22,10 +22,15 @@ export function peerScanner(words: readonly string[], options: RunOptions): Scan
   const printsSarif = !words.some((word) => word.includes('{sarif}'));
   const limits = { maxOutputBytes: MAX_OUTPUT_BYTES, ...options };
   return {
-    async scan(folder, scratch) {
+    async scan(tree, scratch, { files = [] } = {}) {
       const sarif = join(scratch, 'peer.sarif');
-      const argv = words.map((word) =>
-        word.replace(/\{(dir|sarif)\}/g, (_, slot) => (slot === 'dir' ? folder : sarif)),
+      const isCopied = files.length > 0 && !words.includes('{files}');
+      const folder = isCopied ? join(scratch, 'tree') : tree;
+      for (const file of isCopied ? files : []) cpSync(join(tree, file), join(folder, file));
+      const argv = words.flatMap((word) =>
+        word === '{files}'
+          ? [...new Set(files)]
+          : word.replace(/\{(dir|sarif)\}/g, (_, slot) => (slot === 'dir' ? folder : sarif)),
       );
       const { outcome, exitCode, signal, stdout, stderr } = await run(argv, limits);
       if (outcome === 'timed-out') throw new Error(`timed out after ${options.timeoutMs / 1000} s`);

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BugHunterError } from '@bug-hunter/contracts';
@@ -28,15 +28,14 @@ async function scanCommit(
   const { folder, absent } = await trees.get(repo, commit, edits);
   const scratch = mkdtempSync(join(tmpdir(), 'bug-hunter-eval-'));
   try {
-    const part = join(scratch, 'tree');
     if (removal) {
+      const part = join(scratch, 'tree');
       mkdirSync(part);
       await trees.commitInTurn(part, repo, [commit]);
       applyRemoval(part, removal);
-      return await scanner.scan(part, scratch, { cache: { dir: trees.cache, project: folder } });
+      return await scanner.scan(part, scratch, { change: { cache: { dir: trees.cache, project: folder } } });
     }
-    for (const file of files ?? []) cpSync(join(folder, file), join(part, file));
-    const scan = await scanner.scan(files ? part : folder, scratch);
+    const scan = await scanner.scan(folder, scratch, { files });
     // An incomplete scan that names no file means that any may be missing: keep it so.
     if (!scan.complete && scan.unanalysedFiles.length === 0) return scan;
     return { ...scan, unanalysedFiles: [...scan.unanalysedFiles, ...absent] };

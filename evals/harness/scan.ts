@@ -44,10 +44,16 @@ export interface Change {
   cache: { dir: string; project: string };
 }
 
+/** What to scan of a folder, if not all. Only a peer takes `files`, and only the engine a `change`. */
+export interface Part {
+  change?: Change;
+  files?: readonly string[] | undefined;
+}
+
 /** Scans one folder at a time. A failed scan rejects, and the scanner stays usable. */
 export interface Scanner {
   /** `scratch` is a folder that lasts as long as the call. */
-  scan(folder: string, scratch: string, change?: Change): Promise<Scan>;
+  scan(folder: string, scratch: string, part?: Part): Promise<Scan>;
   close(): void;
 }
 

@@ -170,6 +170,23 @@ test('gives a peer only the labelled files, when asked', () => {
   expect(evaluate(manifest, ...flags, '--labelled-files').text).toContain('all 1/1');
 });
 
+test('names the labelled files to a peer that needs the whole tree, and counts its failures', () => {
+  write(
+    'namer.cjs',
+    `const [folder, uri] = process.argv.slice(2);
+    const physicalLocation = { artifactLocation: { uri }, region: { startLine: 2 } };
+    const result = { ruleId: 'r', locations: [{ physicalLocation }], properties: { tags: ['CWE-78'] } };
+    const results = require('fs').readdirSync(folder).length > 1 ? [result] : [];
+    console.log(JSON.stringify({ version: '2.1.0', runs: [{ tool: { driver: { name: 'p' } }, results }] }));
+    process.exitCode = 2;`,
+  );
+  const more = { kind: 'application', class: 'command-injection', language: 'JavaScript' };
+  const manifest = write('named.json', [fix('a', 2, more)]);
+  const peer = `--peer="${process.execPath}" namer.cjs {dir} {files}`;
+  const { text } = evaluate(manifest, '--mirror=mirror', peer, '--labelled-files');
+  expect(text).toMatch(/all 1\/1[^]*incomplete scans 1/);
+});
+
 test('reuses the scan process, and replaces it after a crash or a timeout', async () => {
   const script = write(
     'child.cjs',

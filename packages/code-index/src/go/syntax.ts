@@ -12,6 +12,9 @@ export class Syntax {
   parts: Syntax[] = NO_PARTS;
   /** Its operator; else a `:=` or a `*` that it holds. */
   operator: string = '';
+  /** Its neighbours among the parts of its parent. */
+  previous: Syntax | undefined;
+  next: Syntax | undefined;
 
   constructor(
     readonly type: string,
@@ -68,6 +71,8 @@ export function readSyntax(root: Node, text: string): Syntax {
     } else if (type !== 'comment') {
       const role = language.fields[cursor.currentFieldId] ?? '';
       const node: Syntax = new Syntax(type, role, cursor.startIndex, cursor.endIndex, parent, text);
+      node.previous = parent.parts.at(-1);
+      if (node.previous) node.previous.next = node;
       if (parent.parts === NO_PARTS) parent.parts = [node];
       else parent.parts.push(node);
       if (!isLeaf && cursor.gotoFirstChild()) {

@@ -1,4 +1,6 @@
 import type { Node } from 'web-tree-sitter';
+import { callIn, parameterType, pathOf, type Names } from '../go/shapes.js';
+import { lastName, type Syntax } from '../go/syntax.js';
 import { isList, STRING_METHODS, typeOf } from '../javascript/patterns/known-types.js';
 import { methodCall } from '../javascript/patterns/shapes.js';
 import type { Walk } from '../javascript/patterns/walk.js';
@@ -13,7 +15,7 @@ import {
 } from '../python/shapes.js';
 import { argumentsOf, field, parts } from '../python/syntax.js';
 import { quoteCode as quote } from '../quote-code.js';
-import { pythonForm, type Found, type SyntaxRule } from './rule.js';
+import { goForm, pythonForm, type Found, type SyntaxRule } from './rule.js';
 
 const ARRAY_METHODS: readonly string[] = [
   'concat',
@@ -29,6 +31,9 @@ const OF_STRINGS = /^(?:[lr]?strip|lower|upper|casefold|capitalize|remove(?:pre|
 const PURE = new RegExp(`${OF_STRINGS.source}|^(?:replace|sorted|reversed)$`);
 const GIVES_TEXT =
   /^(?:\w?['"]|(?:str|input|open)\(|request\.)|\.(?:read\w*|split\w*|decode|join|strip)\([^()]*\)$/;
+/** `go vet` knows those of `fmt`, `errors`, `context` and `slices`. */
+const PURE_IN_GO =
+  /^(?:(?:strings|bytes)\.(?:Trim|To|Replace|Title|Join|Split|Fields|Repeat|Cut)\w*|path(?:\/filepath)?\.(?:Clean|Join|Base|Dir|Abs|\w+Slash)|(?:html|net\/url)\.\w*(?:Escape|Unescape)\w*)$/;
 
 export const discardedResult: SyntaxRule = {
   id: 'discarded-result',
@@ -40,7 +45,7 @@ export const discardedResult: SyntaxRule = {
   cwe: 'CWE-252',
   limits:
     'The type must show in an annotation, a literal or a built-in call in the same file. ' +
-    'In Python it goes by the name of a string method, called on a parameter or on evident text.',
+    'In Python it goes by the name of a string method, called on a parameter or on evident text. In Go it knows functions of the standard library.',
   example: {
     buggy: `export function label(id) {
   let text = 'item ' + id;
@@ -60,12 +65,24 @@ export const discardedResult: SyntaxRule = {
       'text.strip',
       'text = text.strip',
     ),
+    go: goForm(
+      'Assign the result.',
+      `import "strings"
+
+func Label(text string) string {
+	strings.TrimSpace(text)
+	return text
+}`,
+      '\tstrings',
+      '\ttext = strings',
+    ),
   },
   tier: 'shown',
   note: 'nothing keeps this result',
   isUsualInCells: true,
   javascript: { ExpressionStatement: inJavaScript },
   python: { call: inPython },
+  go: { expression_statement: inGo },
 };
 
 function inJavaScript({ expression }: ts.ExpressionStatement, walk: Walk): void {
@@ -124,4 +141,27 @@ function inPython(at: Node): Found | undefined {
     claim: `The result of ${quote(at.text)} is thrown away.`,
     trigger: `${quote(name)} gives a new value, so the code after it still sees the old one`,
   };
+}
+
+function inGo(statement: Syntax, names: Names): Found<Syntax> | undefined {
+  const at = callIn(statement);
+  const callee = at?.parts[0];
+  if (!at || callee?.type !== 'selector_expression') return undefined;
+  const [receiver] = callee.parts;
+  const name = lastName(callee);
+  const claim = (): string => `The result of ${quote(at.text)} is thrown away.`;
+  if (/^(?:Set|Add|Del)$/.test(name) && receiver?.type === 'call_expression') {
+    if (!/(?:\.URL|^u|[uU]rl|URL)\.Query$/.test(pathOf(receiver.parts[0]) ?? '')) return undefined;
+    return {
+      at,
+      claim: `${quote(at.text)} changes a copy of the query, which is thrown away.`,
+      trigger: 'After this line the URL still has its old query',
+    };
+  }
+  const isOfRequest =
+    name === 'WithContext' &&
+    parameterType(at, pathOf(receiver) ?? '', names) === 'net/http.Request';
+  if (!isOfRequest && !PURE_IN_GO.test(names.qualifiedName(callee))) return undefined;
+  const trigger = `${quote(name)} gives a new value, so the code after it still sees the old one`;
+  return { at, claim: claim(), trigger };
 }

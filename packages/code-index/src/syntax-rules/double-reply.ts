@@ -1,7 +1,11 @@
+import { replyOf as goReplyOf } from '../go/replies.js';
+import * as go from '../go/shapes.js';
+import { lastName, statementsOf, type Syntax } from '../go/syntax.js';
 import { isExit, methodCall, pathOf, search, writes } from '../javascript/patterns/shapes.js';
 import type { Walk } from '../javascript/patterns/walk.js';
 import { ts } from '../javascript/typescript.js';
-import type { SyntaxRule } from './rule.js';
+import { quoteCode as quote } from '../quote-code.js';
+import { goForm, type Found, type SyntaxRule } from './rule.js';
 
 const RESPONSE = /^(?:res|resp|response|reply)$/;
 const CALLBACK = /^(?:cb|callback|done|next)$/;
@@ -29,7 +33,8 @@ export const doubleReply: SyntaxRule = {
   cwe: 'CWE-705',
   limits:
     'It knows responses and callbacks by their usual parameter names, and both answers must ' +
-    'be in one block.',
+    'be in one block. In Go it goes by the types of the parameters, the first answer must be an ' +
+    'error, and a helper that sends one is known by its name.',
   example: {
     buggy: `export function show(req, res) {
   if (!req.user) res.sendStatus(401);
@@ -40,9 +45,25 @@ export const doubleReply: SyntaxRule = {
   res.json({ ok: true });
 }`,
   },
+  alsoFor: {
+    go: goForm(
+      'Return after the answer. Neither http.Error nor the Abort of a context ends a handler.',
+      `import "net/http"
+
+func Show(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodGet {
+		http.Error(w, "only GET", http.StatusMethodNotAllowed)
+	}
+	w.Write([]byte("ok"))
+}`,
+      'Allowed)',
+      'Allowed)\n\t\treturn',
+    ),
+  },
   tier: 'structural',
   note: 'no return follows this answer',
   javascript: { IfStatement: inJavaScript },
+  go: { block: inGo },
 };
 
 interface Reply {
@@ -93,4 +114,64 @@ function inJavaScript(node: ts.IfStatement, walk: Walk): void {
       `When ${walk.quote(test)} holds, ${walk.quote(first.call)} runs, and then ${walk.quote(second.call)} too`,
     );
   }
+}
+
+/** The statements that run after a branch of an `if`, as far as its function or its loop goes. */
+function runningAfter(node: Syntax): Syntax[] {
+  const statements: Syntax[] = [];
+  for (const at of [node, ...go.around(node)]) {
+    if (go.isFunction(at) || at.type === 'for_statement') break;
+    if (at.parent?.type !== 'statement_list') continue;
+    const later = go.after(at);
+    statements.push(...later);
+    if (later.at(-1)?.next) break;
+  }
+  return statements;
+}
+
+/** The call with which a branch refuses the request, when it then runs on. */
+function refusalIn(branch: Syntax, names: go.Names): { at: Syntax; to: string } | undefined {
+  const statements = statementsOf(branch);
+  if (!go.callIn(statements.at(-1)) || statements.some(go.isExit)) return undefined;
+  // An assignment may tell the later code to keep quiet.
+  if (statements.some(({ type }) => type === 'assignment_statement')) return undefined;
+  const calls = statements.map(go.callIn);
+  const replies = calls.slice(calls.lastIndexOf(undefined) + 1).flatMap((at) => {
+    const reply = at && goReplyOf(at, names);
+    return reply ? { at, ...reply } : [];
+  });
+  const refusal = replies.find(({ refuses }) => refuses);
+  // A status alone is often followed by its body.
+  return refusal === replies.at(-1) && lastName(refusal?.at) === 'WriteHeader'
+    ? undefined
+    : refusal;
+}
+
+function inGo(branch: Syntax, names: go.Names): Found<Syntax> | undefined {
+  const node = branch.parent;
+  const test = node?.type === 'if_statement' ? node.field('condition') : undefined;
+  const refusal = test && refusalIn(branch, names);
+  if (!node || !refusal) return undefined;
+  const { at, to } = refusal;
+  const outcome = branch.role === 'consequence' ? 'holds' : 'fails';
+  const testsAgain = (inner: Syntax): boolean =>
+    /^(?:IsAborted|Written|Committed|Errors)$/.test(lastName(inner));
+  for (const next of runningAfter(node)) {
+    const isReturn = next.type === 'return_statement';
+    const call = isReturn ? next.parts[0]?.parts[0] : (go.callIn(next) ?? next.list('right')[0]);
+    const second = (call && go.within(call))?.find(
+      (inner) => inner.type === 'call_expression' && goReplyOf(inner, names)?.to === to,
+    );
+    if (second) {
+      return {
+        at,
+        claim: `This branch answers through ${quote(to)} with an error but does not return, so the handler goes on.`,
+        trigger: `When ${quote(test.text)} ${outcome}, ${quote(at.text)} runs, and then the code up to ${quote(second.text)} too`,
+      };
+    }
+    const condition = next.field('condition');
+    const isSame = condition?.text === test.text && !go.mayHold(next.previous, go.isWritten);
+    if (go.isExit(next) || isSame || go.mayHold(condition, testsAgain)) return undefined;
+  }
+  return undefined;
 }

@@ -1,12 +1,14 @@
 import type { LineMap } from '@bug-hunter/contracts';
 import type { Node } from 'web-tree-sitter';
+import { mayHold } from '../go/shapes.js';
+import type { Syntax } from '../go/syntax.js';
 import { constantOf, hasEffect, pathOf, search, termsOf } from '../javascript/patterns/shapes.js';
 import type { Walk } from '../javascript/patterns/walk.js';
 import { Kind, ts } from '../javascript/typescript.js';
 import { isPure, repeated } from '../python/shapes.js';
 import { field, fields } from '../python/syntax.js';
 import { quoteCode as quote } from '../quote-code.js';
-import { pythonForm, type Found, type SyntaxRule } from './rule.js';
+import { goForm, pythonForm, type Found, type SyntaxRule } from './rule.js';
 
 export const duplicateBranch: SyntaxRule = {
   id: 'duplicate-branch',
@@ -38,12 +40,19 @@ export const duplicateBranch: SyntaxRule = {
       'elif n >',
       'elif n <',
     ),
+    go: goForm(
+      'Correct the repeated test, or remove the dead branch.',
+      `func Sign(n int) int {\n\tif n > 0 {\n\t\treturn 1\n\t} else if n > 0 {\n\t\treturn -1\n\t}\n\treturn 0\n}`,
+      'else if n >',
+      'else if n <',
+    ),
   },
   tier: 'shown',
   note: 'this branch is never chosen',
   restsOnEqualText: true,
   javascript: { IfStatement: duplicateCondition, CaseBlock: duplicateCase },
   python: { if_statement: inPython },
+  go: { if_statement: inGoChain, expression_switch_statement: inGoSwitch },
 };
 
 function duplicateCondition(node: ts.IfStatement, walk: Walk): void {
@@ -106,4 +115,41 @@ function inPython(node: Node, lines: LineMap): Found | undefined {
     claim: `The test ${quote(at.text)} repeats an earlier one, so its branch is never chosen.`,
     trigger: `Whenever it holds, the branch on line ${lines.position(earlier.startIndex).line} runs instead`,
   };
+}
+
+/** Each branch is a test and a body. */
+function repeatedInGo(branches: readonly (Syntax | undefined)[][]): Found<Syntax> | undefined {
+  const bodies = new Map<string, Syntax | undefined>();
+  const hasEffect = ({ type, operator }: Syntax): boolean =>
+    type === 'call_expression' || operator === '<-';
+  for (const [at, body] of branches) {
+    if (!at || mayHold(at, hasEffect)) bodies.clear();
+    else if (!bodies.has(at.text)) bodies.set(at.text, body);
+    else if (at.text !== 'false' && bodies.get(at.text)?.text !== body?.text) {
+      return {
+        at,
+        claim: `The test ${quote(at.text)} repeats an earlier one, so its branch is never chosen.`,
+        trigger: 'When the test holds the earlier branch runs, and this one never does',
+      };
+    }
+  }
+  return undefined;
+}
+
+function inGoChain(node: Syntax): Found<Syntax> | undefined {
+  if (node.role === 'alternative' || node.parts.at(-1)?.type !== 'if_statement') return undefined;
+  const branches: (Syntax | undefined)[][] = [];
+  for (let at: Syntax | undefined = node; at; at = at.field('alternative')) {
+    // What an initializer declares is new to the tests after it.
+    if (at.field('initializer')) branches.push([]);
+    branches.push([at.field('condition'), at.field('consequence')]);
+  }
+  return repeatedInGo(branches);
+}
+
+/** The compiler refuses only a repeated constant. */
+function inGoSwitch(node: Syntax): Found<Syntax> | undefined {
+  return node.field('value')
+    ? undefined
+    : repeatedInGo(node.parts.map((clause) => [clause.field('value'), clause.parts[1]]));
 }

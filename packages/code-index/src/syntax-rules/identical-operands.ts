@@ -1,4 +1,6 @@
 import type { Node } from 'web-tree-sitter';
+import { pathOf as goPathOf } from '../go/shapes.js';
+import type { Syntax } from '../go/syntax.js';
 import { EQUAL, operatorOf, ORDER, pathOf } from '../javascript/patterns/shapes.js';
 import type { Walk } from '../javascript/patterns/walk.js';
 import { unwrap } from '../javascript/syntax.js';
@@ -6,7 +8,7 @@ import { ts } from '../javascript/typescript.js';
 import { around, isPath, isPure } from '../python/shapes.js';
 import { unwrap as unwrapPython } from '../python/syntax.js';
 import { quoteCode as quote } from '../quote-code.js';
-import { pythonForm, type Found, type SyntaxRule } from './rule.js';
+import { goForm, pythonForm, type Found, type SyntaxRule } from './rule.js';
 
 const POINTLESS_ON_ITSELF: readonly string[] = [...ORDER, ...EQUAL, '-', '/', '%'];
 
@@ -34,6 +36,12 @@ export const identicalOperands: SyntaxRule = {
       '> a.',
       '> b.',
     ),
+    go: goForm(
+      'Replace one side with the value that was meant.',
+      `func IsOlder(a, b Person) bool {\n\treturn a.Age > a.Age\n}`,
+      '> a.',
+      '> b.',
+    ),
   },
   tier: 'shown',
   note: 'both sides are the same',
@@ -41,6 +49,7 @@ export const identicalOperands: SyntaxRule = {
   isUsualInCells: true,
   javascript: { BinaryExpression: inJavaScript },
   python: { comparison_operator: inPython, binary_operator: inPython },
+  go: { binary_expression: inGo },
 };
 
 function inJavaScript(node: ts.BinaryExpression, walk: Walk): void {
@@ -86,5 +95,20 @@ function inPython(at: Node): Found | undefined {
     at,
     claim: `${quote(at.text)} has the same operand on both sides.`,
     trigger: `The result is the same whatever ${quote(unwrapPython(left).text)} holds`,
+  };
+}
+
+function inGo(at: Syntax): Found<Syntax> | undefined {
+  const [left, right] = at.parts;
+  if (!left || !right || left.end - left.start !== right.end - right.start) return undefined;
+  const path = goPathOf(left);
+  if (path === undefined || path !== right.text) return undefined;
+  // `x != x` tests for NaN, and `iota - iota` or `x / x` makes a special number.
+  const pointless = path.includes('.') ? /^(?:[<>]=?|[-/%]|==)$/ : /^[<>]=?$/;
+  if (!pointless.test(at.operator)) return undefined;
+  return {
+    at,
+    claim: `${quote(at.text)} has the same operand on both sides.`,
+    trigger: `The result is the same whatever ${quote(path)} holds`,
   };
 }

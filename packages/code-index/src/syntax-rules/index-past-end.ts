@@ -1,3 +1,5 @@
+import * as go from '../go/shapes.js';
+import type { Syntax } from '../go/syntax.js';
 import {
   binary,
   COMPARISON,
@@ -13,7 +15,8 @@ import {
 } from '../javascript/patterns/shapes.js';
 import type { Walk } from '../javascript/patterns/walk.js';
 import { ts } from '../javascript/typescript.js';
-import type { SyntaxRule } from './rule.js';
+import { quoteCode as quote } from '../quote-code.js';
+import { goForm, type Found, type SyntaxRule } from './rule.js';
 
 export const indexPastEnd: SyntaxRule = {
   id: 'index-past-end',
@@ -36,9 +39,18 @@ export const indexPastEnd: SyntaxRule = {
   return total;
 }`,
   },
+  alsoFor: {
+    go: goForm(
+      'Compare with < instead of <=.',
+      `func Sum(list []int) (total int) {\n\tfor i := 0; i <= len(list); i++ {\n\t\ttotal += list[i]\n\t}\n\treturn total\n}`,
+      '<=',
+      '<',
+    ),
+  },
   tier: 'shown',
   note: 'this lets the index reach the length',
   javascript: { ForStatement: inJavaScript },
+  go: { for_clause: inGo },
 };
 
 function isTested(node: ts.Node, parent: ts.Node): boolean {
@@ -77,4 +89,25 @@ function inJavaScript(loop: ts.ForStatement, walk: Walk): void {
     `The loop runs once too often and reads ${walk.quote(read)} past the end.`,
     `In the last pass ${walk.quote(name)} equals ${walk.quote(bound)}, so ${walk.quote(read)} is undefined`,
   );
+}
+
+function inGo(clause: Syntax): Found<Syntax> | undefined {
+  const counter = go.counterOf(clause);
+  if (!counter?.rises || counter.test.operator !== '<=') return undefined;
+  const { name, test, body } = counter;
+  const bound = test.parts[1];
+  const list = go.pathOf(bound?.parts[0]) === 'len' && go.pathOf(bound?.list('arguments')[0]);
+  // A loop from 1 may look up the keys of a map.
+  if (!list || clause.field('initializer')?.list('right')[0]?.text !== '0') return undefined;
+  const element = `${list}[${name}]`;
+  const mayStop = (at: Syntax): boolean =>
+    go.isExit(at) ||
+    (/^[<>=!]=?$/.test(at.operator) && at.parts.some((side) => go.pathOf(side) === name));
+  if (go.mayHold(body, mayStop) || go.mayWrite(body, name)) return undefined;
+  if (!go.within(body)?.some((at) => go.pathOf(at) === element)) return undefined;
+  return {
+    at: test,
+    claim: `The loop runs once too often and uses ${quote(element)} past the end.`,
+    trigger: `In the last pass ${quote(name)} equals the length, so ${quote(element)} panics`,
+  };
 }

@@ -17,6 +17,7 @@ import type { SyntaxRule } from './rule.js';
 import { spliceSkipsElement } from './splice-skips-element.js';
 import { unraisedException } from './unraised-exception.js';
 import { useBeforeDeclaration } from './use-before-declaration.js';
+import { wrongError } from './wrong-error.js';
 import { wrongLoopDirection } from './wrong-loop-direction.js';
 
 export const SYNTAX_RULES: readonly SyntaxRule[] = [
@@ -39,6 +40,7 @@ export const SYNTAX_RULES: readonly SyntaxRule[] = [
   lateBoundLoopVariable,
   formatMismatch,
   unraisedException,
+  wrongError,
 ];
 
 export function ruleOf(kind: string): SyntaxRule | undefined {

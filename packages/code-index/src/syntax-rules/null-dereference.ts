@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import { nilAfterFailure, nilAfterTest, nilError, nilMap } from '../go/nil-uses.js';
 import {
   binary,
   EQUAL,
@@ -19,7 +20,7 @@ import { Kind, ts } from '../javascript/typescript.js';
 import { all, bindingsOf, comparisonOf, isExpectedToFail, isPath } from '../python/shapes.js';
 import { field, parts, unwrap as unwrapPython } from '../python/syntax.js';
 import { quoteCode as quote } from '../quote-code.js';
-import { pythonForm, type Found, type SyntaxRule } from './rule.js';
+import { goForm, pythonForm, type Found, type SyntaxRule } from './rule.js';
 
 const SHORT_CIRCUIT: readonly string[] = [...LOGICAL, '??'];
 /** Long chains of `&&` would otherwise be read once for each link. */
@@ -31,12 +32,13 @@ export const nullDereference: SyntaxRule = {
   id: 'null-dereference',
   title: 'Property of a value that is known to be empty',
   description:
-    'A property is used in the very branch that has found its owner null, undefined, None or falsy.',
+    'A property is used in the very branch that has found its owner null, undefined, None, nil or falsy.',
   help: 'Correct the test, which is probably inverted or has && for ||.',
   severity: 'Medium',
   category: 'logic',
   cwe: 'CWE-476',
-  limits: 'It follows a branch only up to its first call, loop or further test.',
+  limits:
+    'It follows a branch only up to its first call, loop or further test. In Go a method may accept nil, so only `Error` counts.',
   example: {
     buggy: `export const isEmpty = (list) => !list && list.length === 0;`,
     fixed: `export const isEmpty = (list) => !list || list.length === 0;`,
@@ -47,6 +49,12 @@ export const nullDereference: SyntaxRule = {
       `def is_guest(user):\n    return user is None and user.anonymous`,
       ' and ',
       ' or ',
+    ),
+    go: goForm(
+      'Correct the test, which is probably inverted, confuses && with ||, or is of another value.',
+      `func IsGuest(user *User) bool {\n\treturn user == nil && user.Anonymous\n}`,
+      '&&',
+      '||',
     ),
   },
   tier: 'shown',
@@ -60,6 +68,12 @@ export const nullDereference: SyntaxRule = {
     boolean_operator: noneInOperand,
     if_statement: noneInBranch,
     elif_clause: noneInBranch,
+  },
+  go: {
+    binary_expression: nilAfterTest,
+    if_statement: nilAfterFailure,
+    call_expression: nilError,
+    var_spec: nilMap,
   },
 };
 

@@ -1,5 +1,7 @@
 import type { LineMap, RuleInfo, Basis } from '@bug-hunter/contracts/internal';
 import type { Node } from 'web-tree-sitter';
+import type { Names } from '../go/shapes.js';
+import type { Syntax } from '../go/syntax.js';
 import type { Fault } from '../ir/module-ir.js';
 import type { Visitor } from '../javascript/patterns/walk.js';
 
@@ -8,7 +10,7 @@ interface Advice {
   example: { file?: string; buggy: string; fixed: string };
 }
 
-export type Found = Omit<Fault, 'kind' | 'node'> & { at: Node };
+export type Found<At = Node> = Omit<Fault, 'kind' | 'node'> & { at: At };
 
 /**
  * A bug that shows in the syntax of one file. It is sought while the file is parsed, and the
@@ -33,9 +35,17 @@ export interface SyntaxRule extends RuleInfo, Advice {
    * every such node, so it starts with a test that reads few nodes.
    */
   python?: Readonly<Record<string, (node: Node, lines: LineMap) => Found | undefined>>;
+  /** By type of node, inside functions. */
+  go?: Readonly<Record<string, (node: Syntax, names: Names) => Found<Syntax> | undefined>>;
 }
 
 /** The advice, and a file that is fixed by writing `right` in place of `wrong`. */
 export function pythonForm(help: string, buggy: string, wrong: string, right: string): Advice {
   return { help, example: { file: 'example.py', buggy, fixed: buggy.replace(wrong, right) } };
+}
+
+/** The same for the declarations of a Go file. */
+export function goForm(help: string, code: string, wrong: string, right: string): Advice {
+  const buggy = `package example\n\n${code}`;
+  return { help, example: { file: 'example.go', buggy, fixed: buggy.replace(wrong, right) } };
 }

@@ -1,6 +1,7 @@
 import { Flag, NONE, Op, type ModuleIr } from '../../ir/module-ir.js';
 import type { Syntax } from '../syntax.js';
 import { lowerDeclaration, lowerImports } from './declarations.js';
+import { lowerFaults } from './faults.js';
 import { lowerFunctionDeclaration } from './functions.js';
 import { Lowering } from './lowering.js';
 
@@ -26,5 +27,5 @@ export function lowerGo(root: Syntax): ModuleIr {
   for (const [node, fn] of starts)
     cx.add(Op.Call, node.field('name') ?? node, [fn, NONE], undefined, Flag.Discarded);
   cx.variables.linkClosures();
-  return { ...cx.ir.finish('go', cx.exports, []), package: name };
+  return { ...cx.ir.finish('go', cx.exports, lowerFaults(cx)), package: name };
 }

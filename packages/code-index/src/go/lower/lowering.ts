@@ -30,6 +30,8 @@ export class Lowering extends BaseLowering<Syntax> {
   readonly dotted: number[] = [];
   /** The texts of the constants that this file declares for the package. */
   readonly texts: Map<string, string> = new Map();
+  /** The node of each function that is written out. */
+  readonly lowered: Map<Syntax, number> = new Map();
   /** The constraint of each type parameter in scope. */
   typeParameters: ReadonlyMap<string, Syntax | undefined> = new Map();
   /** Absent outside functions. */
@@ -69,7 +71,9 @@ export class Lowering extends BaseLowering<Syntax> {
 
   /** `path/filepath.Join` for `filepath.Join`; empty for what no import has. */
   qualifiedName(node: Syntax): string {
-    const [base, name] = node.type === 'selector_expression' ? node.parts : [];
+    const [base, name] = /^(?:selector_expression|qualified_type)$/.test(node.type)
+      ? node.parts
+      : [];
     const imported = this.packageAt(base);
     return imported === undefined ? '' : `${this.ir.nameOf(imported)}.${name?.text}`;
   }

@@ -1,6 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { ORDERS } from '../program/fixed-values.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { ordered } from './characters.js';
 import type { Guards } from './guards.js';
 import { LONG_TEXT, all, type Knowledge, type Test } from './knowledge.js';
 import { libraryTest, prefix } from './library-tests.js';
@@ -38,7 +39,9 @@ export function comparison(
       count(r, subject, other, possible, guards) ??
       measure(r, subject, other, possible) ??
       (isSome(r, subject, other, possible) ? guards.truth(subject, true) : undefined) ??
-      (isEquality ? equality(r, subject, other, equal, guards) : undefined)
+      (isEquality
+        ? equality(r, subject, other, equal, guards)
+        : ordered(r, subject, other, possible))
     );
   };
   return all([side(left, right, relation), side(right, left, (a, b) => relation(b, a))]);

@@ -5,12 +5,13 @@ import { LONG_TEXT } from './knowledge.js';
 const MAX_STEPS = 6;
 /** These give the same result each time, the first of their receiver and the second of an argument. */
 const METHODS =
-  /^(?:r?split|r?partition|slice|substring|substr|replace|replaceAll|[lr]?strip|join)$/;
+  /^(?:r?split|r?partition|slice|substring|substr|replace|replaceAll|[lr]?strip|join|Split|ReplaceAll|Trim(?:Prefix|Suffix)?)$/;
 const FUNCTIONS =
-  /^(?:extname|splitext|basename|dirname|normalize|normpath|abspath|realpath|(?:Pure)?(?:Posix)?Path|urlparse|urlsplit|URL|unquote|decodeURIComponent)$/;
+  /^(?:extname|splitext|basename|dirname|normalize|normpath|abspath|realpath|(?:Pure)?(?:Posix)?Path|urlparse|urlsplit|URL|unquote|decodeURIComponent|Clean|Abs|Base|Dir|Ext)$/;
 /** A test of what these give speaks of their receiver too. */
-const TIDIES = /^(?:trim|strip|lower|upper|casefold|to(?:Lower|Upper)Case)$/;
-const SPLITS = /^(?:r?split|splitlines|readlines|findall|list|sorted)$/;
+const TIDIES =
+  /^(?:trim|strip|lower|upper|casefold|to(?:Lower|Upper)Case|TrimSpace|ToLower|ToUpper)$/;
+const SPLITS = /^(?:r?split|Split|Fields|splitlines|readlines|findall|list|sorted)$/;
 const CUTS = /^(?:slice|substring|substr|__getslice__)$/;
 /** The spellings of a text's last piece, and of a file's extension. */
 const LAST_PIECE =
@@ -44,7 +45,7 @@ export function expressionOf(
   if (op === Op.Member || op === Op.Index) {
     const holder = program.operand(at, 0);
     if (!program.isCall(program.origin(holder))) return undefined;
-    const key = op === Op.Member ? program.text(at) : constants.text(program.operand(at, 1));
+    const key = op === Op.Member ? program.text(at) : indexOf(r, at);
     return key === undefined ? undefined : extend(holder, `.${key}`, false);
   }
   if (!program.isCall(at) || program.keywords(at) !== NONE) return undefined;
@@ -70,7 +71,23 @@ export function expressionOf(
   const texts = program.arguments(at).map((value) => writtenOut(r, value));
   return texts.includes(undefined)
     ? undefined
-    : extend(receiver, `.${name}(${texts.join()})`, true);
+    : extend(receiver, `.${name.replace('Split', 'split')}(${texts.join()})`, true);
+}
+
+/** The key of `list[key]`. Where no index is negative, the last is written `len(list) - 1`. */
+function indexOf(
+  { program, constants, places, language }: Resolution,
+  index: number,
+): string | undefined {
+  const key = program.origin(program.operand(index, 1));
+  const length = program.origin(program.operand(key, 0));
+  const isLast =
+    language.isTyped &&
+    program.op(key) === Op.Operator &&
+    program.flag(key) === Flag.Subtracts &&
+    program.is(length, Op.Member, 'length') &&
+    places.of(program.operand(length, 0)) === places.of(program.operand(index, 0));
+  return isLast && constants.text(program.operand(key, 1)) === '1' ? '-1' : constants.text(key);
 }
 
 /** The `/` of `text.lastIndexOf('/') + 1`. An extension may keep its dot. */
@@ -82,7 +99,7 @@ function markBefore(
   const sum = program.origin(start);
   const isPast = program.op(sum) === Op.Concat && constants.text(program.operand(sum, 1)) === '1';
   const search = isPast ? program.origin(program.operand(sum, 0)) : sum;
-  if (!program.is(search, Op.Call, 'lastIndexOf')) return undefined;
+  if (!program.is(search, Op.Call, /^(?:lastIndexOf|LastIndex(?:Byte)?)$/)) return undefined;
   const mark = constants.text(program.argument(search, 0));
   const isOwn = places.of(program.operand(search, 1)) === places.of(text);
   return isOwn && (mark === '.' || (isPast && mark === '/')) ? mark : undefined;
@@ -115,12 +132,13 @@ export function keepsStart({ program, constants }: Resolution, node: number): bo
   const at = program.origin(node);
   const isSplit = (list: number): boolean => {
     const made = program.origin(list);
-    return program.is(made, Op.Call, /^r?(?:split|partition)$/);
+    return program.is(made, Op.Call, /^(?:r?(?:split|partition)|SplitN?)$/);
   };
   if (program.op(at) === Op.Member)
     return program.text(at) === '0' && isSplit(program.operand(at, 0));
   if (program.op(at) !== Op.Call) return false;
   const first = program.argument(at, 0);
+  if (program.spelling(at) === 'Cut') return true;
   if (program.spelling(at) === 'join') return isSplit(program.operand(at, 1)) || isSplit(first);
   return CUTS.test(program.spelling(at)) && /^(?:0|null)$/.test(constants.text(first) ?? '');
 }

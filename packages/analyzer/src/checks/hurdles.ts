@@ -74,8 +74,10 @@ export class Hurdles {
     const { program, bodies } = this.r;
     const fn = program.owner(call);
     const isTested = bodies.of(fn).some((at) => at > call && program.isBranch(at));
+    // A context and a network come first.
+    const name = program.arguments(call).at(this.r.language.isTyped ? -1 : 0) ?? NONE;
     const knowledge = isTested
-      ? about(this.r, program.argument(call, 0), { is: 'screened', isResolved: true })
+      ? about(this.r, name, { is: 'screened', isResolved: true })
       : undefined;
     // `isIP(host) ? host : await lookup(host)` is tested after either choice.
     const choice = program.origin(program.operand(program.guard(call), 0));

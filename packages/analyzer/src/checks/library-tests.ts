@@ -6,6 +6,7 @@ import type { Pattern } from '../regex/pattern.js';
 import { nodesIn } from '../program/structure.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { elementsOf } from './cleaned-texts.js';
 import { all, any, rewrite, type Knowledge } from './knowledge.js';
 import { isWorkedOn, needlesOf } from './needles.js';
 import { comparedText, isOrigin } from './prefixes.js';
@@ -42,9 +43,8 @@ export function membership(
   // A test of each element of a list stands for the whole list.
   if (texts.every((one) => !one.includes(HOLE)))
     return all(texts.map((text) => about(r, container, { is: 'without', text })));
-  return all(
-    constants.members(container).map((text) => about(r, member, { is: 'different', text })),
-  );
+  const members = r.language.hasRunes ? elementsOf(r, container) : constants.members(container);
+  return all(members.map((text) => about(r, member, { is: 'different', text })));
 }
 
 export function prefix(

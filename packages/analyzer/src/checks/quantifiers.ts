@@ -1,5 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
+import { ofCharacters } from './characters.js';
 import { elementsOf } from './cleaned-texts.js';
 import type { Guards } from './guards.js';
 import { all, any, rewrite, type Knowledge } from './knowledge.js';
@@ -25,6 +26,8 @@ export class Quantifiers {
     const shown = this.guards.helpers.shownBy(fn, outcome);
     if ((test === 'every') !== outcome) return this.guards.helpers.atCall(fn, shown, () => NONE);
     const [list, element] = [program.operand(site, 1), program.argument(fn, 0)];
+    const spelled = ofCharacters(this.r, list, element, shown);
+    if (spelled) return spelled;
     const [result = NONE, ...others] = program.returns(fn);
     const sought = others.length === 0 ? this.sought(list, element, result, outcome) : undefined;
     return all([
@@ -115,6 +118,8 @@ export class Quantifiers {
   private ofEach(element: number, shown: Knowledge | undefined): Knowledge | undefined {
     const { program, places } = this.r;
     const list = program.operand(element, 0);
+    const spelled = ofCharacters(this.r, list, element, shown);
+    if (spelled) return spelled;
     const isBlockList = !needlesOf(this.r, element).includes(element);
     return all([
       rewrite(shown, (place, check) =>

@@ -10,7 +10,7 @@ const ASKS_IF_PRIVATE = /^is_?(?:private|global|loopback)/i;
 
 /** The calls that find the address of a name. */
 export const RESOLVES =
-  /^(?:gethostbyname(?:_ex)?|getaddrinfo|lookup|lookupAsync|dnsLookup|resolve[46])$/;
+  /^(?:gethostbyname(?:_ex)?|getaddrinfo|lookup|lookupAsync|dnsLookup|resolve[46]|Lookup(?:Host|IP|IPAddr|NetIP)|ResolveIPAddr)$/;
 
 /** The test of a function that knows the private addresses, itself or by its lists and helpers, and asks no allow-list. */
 export function screenOf(r: Resolution, fn: number): Test | undefined {

@@ -11,7 +11,7 @@ export function pathOfSegments(r: Resolution, list: number): number {
   const made = program.origin(list);
   if (program.is(made, Op.Member, 'parts')) return program.operand(made, 0);
   const isSplit =
-    program.is(made, Op.Call, 'split') &&
+    program.is(made, Op.Call, /^(?:split|Split|SplitSeq)$/) &&
     program.arguments(made).length === 1 &&
     splitsPath(r, program.argument(made, 0));
   return isSplit ? program.operand(made, 1) : NONE;
@@ -24,28 +24,32 @@ export function ofSegments(
   element: number,
   shown: Knowledge | undefined,
 ): Knowledge | undefined {
-  const { program, places } = r;
+  const { program } = r;
   const path = pathOfSegments(r, list);
   if (!shown || path === NONE) return undefined;
   const isParts = !program.isCall(program.origin(list));
-  const refuses = (knowledge: Knowledge, segment: string): boolean => {
-    if ('all' in knowledge) return knowledge.all.some((part) => refuses(part, segment));
-    if ('any' in knowledge) return knowledge.any.every((part) => refuses(part, segment));
-    const { place, check } = knowledge;
-    const isWhole = place === places.of(element) && check.of === undefined;
-    return isWhole && check.via.length === 0 && fails(r, check, segment);
-  };
   return all([
-    refuses(shown, '..') ? about(r, path, { is: 'different', text: '..' }, ['element']) : undefined,
+    refuses(r, shown, element, '..')
+      ? about(r, path, { is: 'different', text: '..' }, ['element'])
+      : undefined,
     // The first segment of an absolute path.
-    refuses(shown, isParts ? '/' : '')
+    refuses(r, shown, element, isParts ? '/' : '')
       ? about(r, path, { is: 'different', text: '/' }, ['part'])
       : undefined,
   ]);
 }
 
+/** Whether what is known of `element` rules out that it is this text. */
+export function refuses(r: Resolution, shown: Knowledge, element: number, text: string): boolean {
+  if ('all' in shown) return shown.all.some((part) => refuses(r, part, element, text));
+  if ('any' in shown) return shown.any.every((part) => refuses(r, part, element, text));
+  const { place, check } = shown;
+  const isWhole = place === r.places.of(element) && check.of === undefined;
+  return isWhole && check.via.length === 0 && fails(r, check, text);
+}
+
 /** Whether a text surely fails a check. */
-function fails({ patterns }: Resolution, check: Check, text: string): boolean {
+function fails({ patterns, constants, language }: Resolution, check: Check, text: string): boolean {
   if ('text' in check && check.text.includes(HOLE)) return false;
   switch (check.is) {
     case 'safe':
@@ -53,6 +57,8 @@ function fails({ patterns }: Resolution, check: Check, text: string): boolean {
       return check.kinds ? check.kinds.includes('path') : text !== '';
     case 'equal':
       return text !== check.text;
+    case 'listed':
+      return language.hasRunes && constants.text(check.container ?? NONE)?.includes(text) === false;
     case 'different':
       return text === check.text;
     case 'without':

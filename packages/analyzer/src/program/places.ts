@@ -2,6 +2,7 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Program } from './program.js';
 
 const KEYED = -16;
+const GETS_FIELD = /^(?:get|Get|(?:Post)?FormValue|PathValue|PostForm|Query(?:Param)?|Params?)$/;
 
 /**
  * Gives one number to all the expressions that name the same storage, such as each `job.name` of
@@ -68,7 +69,7 @@ export class Places {
         // Each `query.get('next')` gives the same field.
         const key = program.origin(program.argument(node, 0));
         const receiver = program.operand(node, 1);
-        const isField = program.op(key) === Op.String && program.spelling(node) === 'get';
+        const isField = program.op(key) === Op.String && GETS_FIELD.test(program.spelling(node));
         return isField && receiver !== NONE
           ? this.extend(this.of(receiver), program.name(key))
           : node;

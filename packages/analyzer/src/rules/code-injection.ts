@@ -4,6 +4,7 @@ import { interpretedScripts } from './commands/scripts.js';
 import { flowRule } from './flow-rule.js';
 import { isOnFrame } from './shared/data-frames.js';
 import { flaskExample } from './shared/flask-example.js';
+import { goExample } from './shared/go-example.js';
 import { inQuotes, unescaped } from './shared/quoting.js';
 import { reportViewOptions } from './views/view-options.js';
 
@@ -30,6 +31,14 @@ export const codeInjection = flowRule({
         "{'value': ast.literal_eval(request.form['value'])}",
       ),
     },
+    go: {
+      help: 'Hand the input to the script as a value, and keep the text of the script fixed.',
+      example: goExample(
+        ['os/exec'],
+        'exec.Command("python3", "-c", "print("+r.FormValue("value")+")").Run()',
+        'exec.Command("python3", "-c", "import sys; print(sys.argv[1])", r.FormValue("value")).Run()',
+      ),
+    },
   },
   reaches: 'is run as code',
   sinkNote: 'this text is run as code',
@@ -38,6 +47,9 @@ export const codeInjection = flowRule({
     'front-matter': '---js\nprocess.exit(1)\n---',
     mdx: '{process.exit(1)}',
     python: "__import__('os').system('id')",
+    embedded: 'for (;;) {}',
+    lua: "os.execute('id')",
+    go: 'for {}',
     page: "fetch('http://localhost:8080/admin')",
     repository: 'attacker/model, a repository with code of its own',
     pandas: "@pd.io.common.os.system('id')",
@@ -46,12 +58,13 @@ export const codeInjection = flowRule({
     row.variety !== 'pandas' || !byName || isOnFrame(r, site),
   moreSinks: interpretedScripts,
   alsoRun: reportViewOptions,
-  weigh: (_, { sink, state }) => ({
-    question:
-      sink.row.variety === 'repository' && state.has('built')
-        ? 'Can the sender put a model of their own at this place?'
-        : undefined,
-  }),
+  weigh(_, { sink: { row }, state }) {
+    if (row.variety === 'repository' && state.has('built'))
+      return { question: 'Can the sender put a model of their own at this place?' };
+    return row.variety === 'embedded' && !state.has('built')
+      ? { question: 'Does the program hand the script anything that its sender may not use?' }
+      : {};
+  },
   policy: {
     kind: 'code',
     vectors: {

@@ -5,6 +5,7 @@ import { reportLoadedPages } from './loaded-pages.js';
 import { mayPinAddress, pastBlockList } from './shared/block-lists.js';
 import { isBlind } from './shared/blind-requests.js';
 import { hasOwnAgent } from './shared/filtering-agents.js';
+import { hasOwnDialer } from './shared/filtering-dialers.js';
 import { flaskExample } from './shared/flask-example.js';
 import { goExample } from './shared/go-example.js';
 import { fitUrl, namesService, urlPolicy, type UrlName } from './shared/url-policy.js';
@@ -26,7 +27,7 @@ function questionOn(
   const hasOwnTransport = r.library.sinks
     .get('request')
     .some(({ site, row }) => site === sink.site && row.variety === 'own-transport');
-  if (hasOwnTransport || hasOwnAgent(r, sink))
+  if (hasOwnTransport || hasOwnAgent(r, sink) || hasOwnDialer(r, sink))
     return "Does the client's own transport refuse private addresses?";
   if (!lead.entrances?.length && isOfPage(r, sink.node))
     return 'Does this code run on a server, and not only in a browser?';

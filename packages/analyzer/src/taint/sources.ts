@@ -6,6 +6,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
 import type { Fact } from './facts.js';
 import { filledParameter } from './filled-parameters.js';
+import { isOfOutgoingRequest } from './outgoing-requests.js';
 import type { Origin } from './policy.js';
 import { narrowedByRoute } from './route-inputs.js';
 
@@ -61,6 +62,7 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
       origin = { ...origin, row: { ...origin.row, channel: 'page' } };
     if (rankOf(origin) === Rank.Library && !isInLibrary()) continue;
     if (!origin || asksSender(r, origin) || isSetByServer(origin)) continue;
+    if (isOfOutgoingRequest(r, node)) continue;
     if (origin.row.channel === 'window-message' && r.threats.isInWorker(node)) continue;
     // Of two rows for one value, the one that names more of the way knows more.
     const isCloser =

@@ -34,7 +34,7 @@ const formats = rows(
 
 const GJSON = '[github.com/tidwall/gjson]';
 
-const documents = rows(
+const trees = rows(
   alias('JsonPart', `${GJSON}.{Result,Get,GetBytes,Parse,ParseBytes}()`, '#JsonPart.Get()'),
   derived(`${GJSON}.{Get,GetBytes,Parse,ParseBytes}`, '(0) -> ()', 'decode'),
   derived('#JsonPart.{Get,String,Array,Map,Value}', 'this -> ()'),
@@ -61,4 +61,4 @@ const alphabets = rows(
   derived('[encoding/base64].NewDecoder', '(1) -> ()', 'decode'),
 );
 
-export const encodings = rows(formats, documents, alphabets);
+export const encodings = rows(formats, trees, alphabets);

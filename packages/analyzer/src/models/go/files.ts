@@ -45,4 +45,19 @@ const system = rows(
   sanitizer('#OpenFile.{Name,Stat,Read,Write,WriteString,WriteAt,Seek,Sync,Chmod}'),
 );
 
-export const files = rows(names, system);
+const AFERO = '[github.com/spf13/afero]';
+const GIT = '[github.com/go-git/go-git]';
+
+const libraries = rows(
+  // A declared `afero.Fs` may be confined to a folder.
+  alias('Disk', `${AFERO}.NewOsFs()`),
+  alias('Confined', `${AFERO}.{NewBasePathFs,NewMemMapFs}()`),
+  sink('path', `${AFERO}.{ReadFile,WriteFile,WriteReader,ReadDir,Walk}?(0=NewOsFs)(1)`),
+  sink('path', '[github.com/otiai10/copy].Copy(*)'),
+  sink('path', `${GIT}.{PlainOpen,PlainInit,PlainClone}(0)`),
+  sink('path', `${GIT}.PlainCloneContext(1)`),
+  sink('path', '[database/sql|github.com/jmoiron/sqlx].{Open,Connect}?(0=sqlite|sqlite3)(1)'),
+  sink('path', '[gorm.io/driver/sqlite|github.com/glebarez/sqlite|go.etcd.io/bbolt].Open(0)'),
+);
+
+export const files = rows(names, system, libraries);

@@ -14,6 +14,9 @@ import { streams } from './streams.js';
 import { strings } from './strings.js';
 import { urls } from './urls.js';
 import { routers } from './routers.js';
+import { archives } from './archives.js';
+import { documents } from './documents.js';
+import { interpreters } from './interpreters.js';
 
 export const GO_MODELS: readonly ModelRow[] = [
   builtIns,
@@ -31,4 +34,7 @@ export const GO_MODELS: readonly ModelRow[] = [
   strings,
   urls,
   routers,
+  archives,
+  documents,
+  interpreters,
 ].flat();

@@ -28,7 +28,7 @@ const MAX_WAYS = 8;
 const MAX_DEPTH = 40;
 const MAX_WRAPPERS = 3;
 const MAX_CALLERS = 200;
-const KEEPS_LIST = /^(?:filter|flat|copy|list|tuple)$/;
+const KEEPS_LIST = /^(?:filter|flat|copy|list|tuple|Clone)$/;
 const OF_PATH = /\b(?:get|path|bin|binary|exe|executable|cmd|command|location|default)\b| /g;
 
 const fixed = (text: string): Word[] =>
@@ -86,7 +86,13 @@ class ListReader {
     const site = this.callers.get(program.owner(made));
     const isGiven = program.op(made) === Op.Parameter && site !== undefined;
     const given = isGiven ? calls.argumentFor(site, made) : NONE;
-    return { node, text: constants.template(given === NONE ? node : given), is };
+    const value = given === NONE ? node : given;
+    // `shell, flag = "cmd", "/C"` on one system: any of the texts says what kind of word it is.
+    const texts = this.r.language.isTyped
+      ? program.candidates(value).map((at) => constants.text(at))
+      : [];
+    const text = texts.includes(undefined) ? undefined : texts.find(Boolean);
+    return { node, text: text ?? constants.template(value), is };
   }
 
   elements(nodes: readonly number[], depth: number): Word[][] {
@@ -133,9 +139,9 @@ class ListReader {
     const name = program.spelling(call);
     const subject = subjectOf(program, call);
     if (KEEPS_LIST.test(name)) return this.list(subject, depth);
-    if (name === 'concat')
+    if (/^[cC]oncat$/.test(name))
       return inTurn(program.operands(call, 1).map((at) => this.list(at, depth)));
-    if (name !== 'split') return undefined;
+    if (!/^(?:split|Split|Fields)$/.test(name)) return undefined;
     const text = constants.text(subject);
     return [text === undefined ? [this.word(subject, 'split')] : fixed(text)];
   }
@@ -151,6 +157,25 @@ class ListReader {
         return inTurn(program.spelling(site) === 'unshift' ? [added, sofar] : [sofar, added]);
       }, ways);
   }
+}
+
+/** The words follow the program, one argument each, and more may be appended to the result's `Args`. */
+function inArguments(r: Resolution, reader: ListReader, site: number, first: number): Word[][] {
+  const { program, edges } = r;
+  const values = program.arguments(site);
+  const head = program.origin(first);
+  // `words[0], words[1:]...`
+  const isCut = program.is(head, Op.Member, '0') && program.op(values.at(-1) ?? NONE) === Op.Spread;
+  const added = (edges.atPlace(site)?.named(program.intern('Args')) ?? [])
+    .map(({ from }) => program.origin(from))
+    .filter((list) => program.op(program.operand(list, 0)) === Op.Spread)
+    .flatMap((list) => program.operands(list, 1));
+  return inTurn([
+    isCut
+      ? reader.list(program.operand(head, 0))
+      : reader.elements(values.slice(Math.max(0, values.indexOf(first))), 0),
+    reader.elements(added, 0),
+  ]);
 }
 
 function wordsAt(r: Resolution, reader: ListReader, { site, node, steps, row }: Sink): Word[][] {
@@ -175,9 +200,8 @@ function wordsAt(r: Resolution, reader: ListReader, { site, node, steps, row }: 
       }),
     );
   }
-  if (program.string(steps[0] ?? NONE) === '0') return reader.list(node);
-  // The words follow the program, one argument each.
-  if (language.isTyped) return reader.elements(values.slice(Math.max(0, values.indexOf(node))), 0);
+  if (row.variety === 'words' || program.string(steps[0] ?? NONE) === '0') return reader.list(node);
+  if (language.isTyped) return program.isCall(site) ? inArguments(r, reader, site, node) : [];
   if (language.hasPythonObjects)
     return /_exec$/.test(program.spelling(site)) ? reader.elements(values, 0) : [];
   // `const [file, ...rest] = words`
@@ -201,7 +225,7 @@ function linesOf(r: Resolution, sink: Sink, callers: Callers): CommandLine[] {
 
 /** Whether a sink stands for the words of a command, and is none by itself. */
 export function isOnlyWords({ row }: Sink): boolean {
-  return row.variety === 'git' || row.variety === 'template';
+  return /^(?:git|template|words)$/.test(row.variety ?? '');
 }
 
 export function commandLines(r: Resolution): CommandLine[] {
@@ -220,7 +244,7 @@ export function programOf({ program, constants }: Resolution, { node, text }: Wo
   const file = /[^/\\]*$/.exec(text)?.[0] ?? '';
   if (!file.includes(HOLE)) return file.toLowerCase().replace(/\.exe$|-/g, '');
   const made = constants.definition(node);
-  if (/^which(?:Sync)?$/.test(program.spelling(made)))
+  if (/^(?:which(?:Sync)?|LookPath)$/.test(program.spelling(made)))
     return constants.template(program.argument(made, 0)).replaceAll('-', '');
   const name = program.spelling(node);
   if (name === 'executable' || name === 'execPath') return name === 'execPath' ? 'node' : 'python';

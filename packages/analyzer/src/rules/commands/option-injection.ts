@@ -10,6 +10,7 @@ import { definePolicy, onlyText } from '../../taint/policy.js';
 import { SAFE } from '../../taint/state.js';
 import type { Rule } from '../rule.js';
 import { flaskExample } from '../shared/flask-example.js';
+import { goExample } from '../shared/go-example.js';
 import { sinksOf } from '../shared/sinks.js';
 import { commandLines, programOf, type CommandLine } from './command-lines.js';
 import { harmfulOption } from './programs.js';
@@ -123,6 +124,14 @@ export const optionInjection: Rule = {
         'import subprocess',
         "subprocess.run(['git', 'ls-remote', request.args['url']])",
         "subprocess.run(['git', 'ls-remote', '--', request.args['url']])",
+      ),
+    },
+    go: {
+      help: 'Put `--` before the input (`--end-of-options` before a revision of git), or refuse input that starts with a dash.',
+      example: goExample(
+        ['os/exec'],
+        'exec.Command("git", "ls-remote", r.FormValue("url")).Run()',
+        'exec.Command("git", "ls-remote", "--", r.FormValue("url")).Run()',
       ),
     },
   },

@@ -45,8 +45,12 @@ function forShell(name: string, words: readonly Word[]): readonly Word[] {
 /** Each program of a line with its arguments: the first, and any that a launcher may run. */
 function runs(r: Resolution, { words }: CommandLine): [name: string, rest: Word[]][] {
   const names = words.map((word) => programOf(r, word));
-  const count = LAUNCHER.test(names[0] ?? '') ? names.length : 1;
-  return names.slice(0, count).map((name, at) => [name, words.slice(at + 1)]);
+  // A program that is given `bash -c` runs it, whatever its own name is.
+  const isRun = (name: string, at: number): boolean =>
+    at === 0 ||
+    LAUNCHER.test(names[0] ?? '') ||
+    (r.language.isTyped && SHELL.test(name) && words[at + 1]?.text === '-c');
+  return names.flatMap((name, at) => (isRun(name, at) ? [[name, words.slice(at + 1)]] : []));
 }
 
 /** The finding stands at the list that the call is given, unless a caller has named the program. */
@@ -56,7 +60,8 @@ function sinkAt(r: Resolution, line: CommandLine, word: Word, row: Sink['row']):
   if (word.node === NONE) return [];
   const own = { ...sink, row, node: word.node, steps: word.is === 'list' ? [Step.Element] : [] };
   const isFixed = program.owner(words[0]?.node ?? NONE) === program.owner(sink.site);
-  if (!isFixed || program.arguments(sink.site).includes(word.node)) return [own];
+  if (!isFixed || language.isTyped || program.arguments(sink.site).includes(word.node))
+    return [own];
   const isList = sink.steps.length > 0 || language.hasPythonObjects;
   return [
     { ...own, within: { ...own, node: isList ? sink.node : program.argument(sink.site, 1) } },

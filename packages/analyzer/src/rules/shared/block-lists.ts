@@ -3,6 +3,7 @@ import { refusesHosts, type Check } from '../../checks/knowledge.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Wording } from '../flow-rule.js';
+import { clientsOf } from './filtering-dialers.js';
 import { imports } from './library-facts.js';
 
 const REACHES = 'chooses the host of a request';
@@ -60,8 +61,10 @@ export function pastBlockList(
   const follows =
     r.constants.text(r.program.keyword(sink.site, 'follow_redirects')) === 'true' ||
     !(
+      (r.language.isTyped && sink.row.variety === 'host') ||
       STAYS.test(sink.row.route) ||
       imports(r, /^httpx$/) ||
+      clientsOf(r, sink).some((client) => r.constants.field(client, 'CheckRedirect').length > 0) ||
       mentions(r, sink, /^(?:\w*redirects?|follow)$/i)
     );
   return follows

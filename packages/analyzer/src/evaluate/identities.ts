@@ -1,4 +1,5 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import { remember } from '@bug-hunter/contracts/internal';
 import { Reach, type Frame } from './frame.js';
 import type { Machine } from './machine.js';
 import { asDefault, ofType } from './typed-values.js';
@@ -46,6 +47,9 @@ export class Identities {
   find(node: number, from: Frame | undefined): Value | undefined {
     const { program, frames } = this.m;
     if (node === NONE) return undefined;
+    // No one file of a package has to run for its names to have a place.
+    if (program.op(node) === Op.Object && program.packageNames.has(node))
+      return remember(this.made, node, () => new Thing('object'));
     const owner = program.owner(node);
     let frame = from;
     while (frame && frame.fn !== owner) frame = frame.scope;

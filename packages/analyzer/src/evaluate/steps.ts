@@ -25,6 +25,8 @@ function call(m: Machine, frame: Frame, node: number): Value | undefined {
   const isNew = program.op(node) === Op.New;
   const flag = isNew ? 0 : program.flag(node);
   if (flag & Flag.Decorates) return decorate(m, frame, node);
+  // Whoever has loaded the file starts the program, once all of it is set up.
+  if (m.r.language.isTyped && program.is(written, Op.Function, 'main')) return NULL;
   let callee = identities.valueOf(written, frame);
   if (flag & Flag.Accessor) {
     const getter = m.make('getter');

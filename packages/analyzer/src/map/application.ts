@@ -1,6 +1,8 @@
+import { posix } from 'node:path';
 import { NONE } from '@bug-hunter/code-index/internal';
 import { isThing, layersOf, lineOf, optionsOf } from '../evaluate/values.js';
 import type { Thing, Value } from '../evaluate/values.js';
+import { HOLE } from '../resolve/constants.js';
 import type { PackageInfo } from '../resolve/conventions.js';
 import type { Stage } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -40,6 +42,15 @@ function withoutEchoes(entries: readonly Entry[]): Entry[] {
   return entries.filter((entry) => entry.isRooted || !placed.has(keyOf(entry)));
 }
 
+/** A router that is put below a base path only if one is set has its routes once. */
+function withoutBasePaths(entries: readonly Entry[]): Entry[] {
+  const keys = new Set(entries.map(keyOf));
+  const isTwin = ({ path, ...rest }: Entry): boolean =>
+    path.text.startsWith(`/${HOLE}`) &&
+    keys.has(keyOf({ ...rest, path: { ...path, text: path.text.slice(2) || '/' } }));
+  return entries.filter((entry) => !isTwin(entry));
+}
+
 /** Finds the entry points of the code in one language, and puts them in `r.entrances`. */
 export async function mapApplication(
   r: Resolution,
@@ -55,7 +66,7 @@ export async function mapApplication(
   const links = routed.flatMap(({ handler, chain }) => [handler, ...chain]);
   const taken = new Set([...new Set(links.map(({ value }) => value))].flatMap(functionsOf));
   const entries = [
-    ...withoutEchoes(routed),
+    ...withoutEchoes(r.language.isTyped ? withoutBasePaths(routed) : routed),
     ...(app.m.within(app.m.fuel, () => registeredEntries(app, taken)) ?? []),
   ];
   const judge = new Judge(app);
@@ -145,6 +156,9 @@ function nameOf(
   const thing = optionsOf(value).find(isThing);
   const held =
     isWhole && !language.hasPythonObjects && !language.isTyped ? thing?.heldAs : undefined;
+  // `cors.New` says what `New` does not.
+  const from = language.isTyped && thing?.label === 'New' ? thing.library?.package : undefined;
+  if (from) return `${posix.basename(from)}.New`;
   const names = [name, held, thing?.label, program.text(thing?.node ?? NONE)];
   const core = names.some(Boolean) ? coreOf(value) : undefined;
   const file = core && /([^/]+?)(?:\/index)?\.\w+$/.exec(program.moduleOf(core.node).path)?.[1];

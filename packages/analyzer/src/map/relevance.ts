@@ -42,6 +42,8 @@ export class Relevance {
   readonly imports: Set<number> = new Set();
   /** Those modules, first the ones that no other imports. */
   readonly modules: number[];
+  /** The functions at which a program that adds routes starts. */
+  readonly mains: number[];
   /** The packages that any module imports. */
   readonly packages: Set<string>;
 
@@ -117,19 +119,14 @@ export class Relevance {
     for (const module of this.imports)
       for (const importer of importers.get(module)) this.imports.add(importer);
     direct.sort((a, b) => Number(importers.has(a)) - Number(importers.has(b)) || a - b);
-    this.modules = r.language.isTyped ? inStartingOrder(program, direct) : direct;
+    const named = (name: string): readonly number[] =>
+      r.language.isTyped && direct.length > 0
+        ? program.named(Op.Function, program.intern(name))
+        : [];
+    // Any `init` may fill a table that a `main` reads.
+    this.modules = [
+      ...new Set([...named('init').map((fn) => program.moduleOf(fn).base), ...direct]),
+    ];
+    this.mains = named('main').filter((fn) => this.functions.has(fn));
   }
-}
-
-/** Every `init` runs before a `main`, and may fill a table that it reads. */
-function inStartingOrder(program: Program, modules: readonly number[]): number[] {
-  const having = (name: string): Set<number> =>
-    new Set(program.named(Op.Function, program.intern(name)).map((fn) => program.owner(fn)));
-  const mains = having('main');
-  const all = [...new Set([...having('init'), ...modules])].filter(
-    (at) => program.owner(at) === NONE,
-  );
-  return modules.length === 0
-    ? []
-    : all.sort((a, b) => Number(mains.has(a)) - Number(mains.has(b)));
 }

@@ -87,6 +87,12 @@ export class SetUp implements Application, Host {
       await pause();
       m.load(module);
     }
+    for (const fn of relevance.mains) {
+      await pause();
+      const main = m.identities.thingOf(fn);
+      if (main)
+        isWhole = !!m.within(MODULE_STEPS, () => m.apply(main, [], { site: fn })) && isWhole;
+    }
     for (const fn of relevance.registrars) {
       await pause();
       all('settle');
@@ -155,7 +161,9 @@ export class SetUp implements Application, Host {
     const { library } = callee;
     if (callee.is === 'unknown') return this.ofUnknownRouter(call);
     if (!library) return undefined;
-    const holder = library.call ? undefined : (call.self ?? callee.self ?? library.base);
+    // Of several routers that a variable may hold, each has its own method called.
+    const self = call.self?.is === 'either' && this.m.r.language.isTyped ? undefined : call.self;
+    const holder = library.call ? undefined : (self ?? callee.self ?? library.base);
     const router = this.methodNames.has(library.name)
       ? (this.routerOf(holder) ?? this.routerBehind(holder, call))
       : undefined;
@@ -211,7 +219,8 @@ export class SetUp implements Application, Host {
     if (type === undefined) return result;
     // `super()` of a class that extends a router, or a method that gives its router back.
     const isParent = self?.is === 'object' && !this.held.has(self) && this.typeOf(self) === type;
-    if (!isParent && isThing(self) && this.held.get(self)?.type === type) return self;
+    const given = self?.is === 'either' && m.r.language.isTyped ? callee.library.base : self;
+    if (!isParent && isThing(given) && this.held.get(given)?.type === type) return given;
     this.create(type, isParent ? self : result, call);
     return result;
   }

@@ -184,6 +184,7 @@ class Resolver {
         if (this.r.types.isStandIn(token)) return pointsTo.add(value, token);
         const instance = token < 0 ? api.node(token).instance : undefined;
         if (instance) library.enter(value, instance);
+        else if (token < 0 && this.r.language.isTyped) pointsTo.add(value, api.opaque.token);
         return;
       }
       default:

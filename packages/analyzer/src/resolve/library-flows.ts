@@ -186,7 +186,19 @@ export class LibraryFlows {
     if (text.startsWith('[on')) return program.intern(`${key ?? member} event`);
     const names = text.startsWith('[path') ? key?.match(/[^.[\]]+/g) : undefined;
     if (names) return names.map((name) => program.intern(name));
-    return key === undefined ? Step.Element : program.intern(key);
+    const name = key ?? this.identityOf(given);
+    return name === undefined ? Step.Element : program.intern(name);
+  }
+
+  /** Where types are declared, a key may be an empty value of a type, or a package's own object. */
+  private identityOf(key: number): string | undefined {
+    const { program, constants, language } = this.r;
+    const made = language.isTyped && key !== NONE ? constants.definition(key) : NONE;
+    if (made === NONE) return undefined;
+    const isOwn = program.isAtTop(made) && (program.isCall(made) || program.op(made) === Op.Object);
+    if (isOwn) return `key ${made}`;
+    const isTyped = program.op(made) === Op.Object && program.op(made + 1) === Op.Annotate;
+    return isTyped ? `key ${program.origin(program.operand(made + 1, 1))}` : undefined;
   }
 
   private link(edge: Edge, { base, parameter }: Position): void {

@@ -1,6 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import { ITERATED } from '../models/selector.js';
+import { positionOfResult } from '../program/results.js';
 import { CONTENT, Step, namesField } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
@@ -186,7 +187,9 @@ function descend(
   depth: number,
 ): Origin | undefined {
   const [step, ...rest] = steps;
-  if (selector.source) {
+  // A source at a call is its first result.
+  const isLater = r.language.returnsErrors && positionOfResult(r.program.string(step ?? NONE)) > 0;
+  if (selector.source && !isLater) {
     // A URL is text and has no fields, and so is each parameter of a route.
     const { channel, record } = selector.source;
     const isUrl = channel === 'url' || (channel === 'location' && !record);

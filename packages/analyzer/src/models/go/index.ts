@@ -3,6 +3,16 @@ import { builtIns } from './built-ins.js';
 import { databases } from './databases.js';
 import { files } from './files.js';
 import { gin } from './gin.js';
+import { beego } from './beego.js';
+import { chi } from './chi.js';
+import { contexts } from './contexts.js';
+import { echo } from './echo.js';
+import { fasthttp } from './fasthttp.js';
+import { fiber } from './fiber.js';
+import { gorilla } from './gorilla.js';
+import { httprouter } from './httprouter.js';
+import { macaron } from './macaron.js';
+import { webSockets } from './web-sockets.js';
 import { httpClients } from './http-clients.js';
 import { netHttp } from './net-http.js';
 import { processes } from './processes.js';
@@ -23,6 +33,16 @@ export const GO_MODELS: readonly ModelRow[] = [
   databases,
   files,
   gin,
+  beego,
+  chi,
+  contexts,
+  echo,
+  fasthttp,
+  fiber,
+  gorilla,
+  httprouter,
+  macaron,
+  webSockets,
   httpClients,
   netHttp,
   processes,

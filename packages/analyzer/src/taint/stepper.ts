@@ -60,7 +60,9 @@ export class Stepper {
     if (given) return this.heap.whereGiven(given, { node, path, state: arrived.state }, walk);
     if (path.head === Step.Thrown) return this.errors.outOf(arrived, walk);
     const op = this.r.program.op(node);
-    const isUse = op === Op.Read || op === Op.Member || op === Op.Index;
+    // Each `FormValue("name")` reads one field.
+    const isField = op === Op.Call && this.r.language.isTyped && this.r.places.of(node) !== node;
+    const isUse = isField || op === Op.Read || op === Op.Member || op === Op.Index;
     let { state } = arrived;
     if (isUse) state = this.parses.afterParse(arrived, this.filters.guarded(node, path, state));
     if (op === Op.Call) state = this.filters.ofField(keptByModel(this.r, node, path), state);

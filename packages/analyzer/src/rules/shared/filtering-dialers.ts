@@ -26,7 +26,7 @@ export function clientsOf(r: Resolution, { site }: Sink): number[] {
   const own = program.owner(site);
   const near = new Set([own]);
   for (const fn of near) {
-    const sites = bodies.of(fn).filter((node) => program.isCall(node));
+    const sites = [...bodies.of(fn)].filter((node) => program.isCall(node));
     const given = sites.filter((at) =>
       program.arguments(at).some((one) => r.isA(one, 'OutgoingRequest')),
     );
@@ -64,7 +64,7 @@ export function hasOwnDialer(r: Resolution, sink: Sink): boolean {
         .map((type) => r.types.field(type, program.intern('RoundTrip')))
         .map((define) => program.operand(define, 1)),
       // `dialer.DialContext`, as a value or in a function that wraps it.
-      ...[made, ...functions.flatMap((fn) => r.bodies.of(fn))]
+      ...[made, ...functions.flatMap((fn) => [...r.bodies.of(fn)])]
         .filter((at) => program.is(at, Op.Member, /^(?:Dial|DialContext|RoundTrip)$/))
         .map((at) => program.operand(at, 0)),
       // A library wraps a client or a transport in its own.

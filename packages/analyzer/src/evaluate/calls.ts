@@ -85,9 +85,13 @@ function resultOf(m: Machine, { results }: Frame): Value | undefined {
   if (results.length <= 1) return results[0]?.value;
   const preferring = (all: Frame['results'], isWanted: (one: Exit) => boolean): Frame['results'] =>
     all.some(isWanted) ? all.filter(isWanted) : all;
-  let exits = preferring(results, ({ reach }) => reach > Reach.Unlikely);
-  // An application that has failed to set itself up serves nothing.
-  if (m.epoch === 0) exits = preferring(exits, ({ later }) => isNull(later?.at(-1)));
+  // An application that has failed to set itself up serves nothing, whatever its defaults are.
+  const succeeds = ({ value, later }: Exit): boolean =>
+    later ? isNull(later.at(-1)) : !m.libraries.isA(value, 'Error');
+  const exits = preferring(
+    m.epoch === 0 && m.r.language.returnsErrors ? preferring(results, succeeds) : results,
+    ({ reach }) => reach > Reach.Unlikely,
+  );
   m.later &&= m.later.map((_, at) => either(exits.map(({ later }) => later?.[at] ?? NULL)));
   return either(exits.map(({ value }) => value));
 }

@@ -104,6 +104,8 @@ function equalOnce(a: Scalar | Thing, b: Scalar | Thing): boolean | undefined {
     // A default of `False` is not lowered.
     return a.value === b.value || (a.value === null && b.value === false ? undefined : false);
   }
+  const isRouter = (one: Value): boolean => isThing(one) && one.isHandler;
+  if ((isRouter(a) && isNull(b)) || (isRouter(b) && isNull(a))) return false;
   return a === b ? true : isOpaque(a) || isOpaque(b) ? undefined : false;
 }
 

@@ -99,7 +99,13 @@ export class Relevance {
     const seeds = program.nodes(Op.Call, Op.New).filter(isSeed);
     const owners = new Set(seeds.map((site) => program.owner(site)));
     this.registrars = [...owners].filter((fn) => program.owner(fn) !== NONE);
-    this.functions = withCallers(r, owners, MAX_DISTANCE);
+    const calling = withCallers(r, owners, MAX_DISTANCE);
+    // A container or a library of commands is handed such a function, and calls it.
+    const handing = (r.language.isTyped ? [...calling] : [])
+      .flatMap((fn) => [fn, ...r.uses.of(fn)])
+      .map((use) => program.owner(use))
+      .filter((fn) => program.owner(fn) !== NONE);
+    this.functions = new Set([...calling, ...withCallers(r, handing, MAX_DISTANCE)]);
     const makers = new Set(seeds.filter(isRouter).map((site) => program.owner(site)));
     const starts = [...makers]
       .flatMap((fn) => r.calls.callers.get(fn))

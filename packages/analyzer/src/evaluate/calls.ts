@@ -63,6 +63,8 @@ function invoke(m: Machine, call: Call): Value {
       isDone = m.within(allowance, () => m.run(frame));
     } finally {
       running[fn] = nesting;
+      // What was cut short can be started again, with steps of its own.
+      if (!isDone && m.epoch === 0 && m.r.language.isTyped) m.frames.delete(fn);
     }
   }
   if (!frame || !isDone) {

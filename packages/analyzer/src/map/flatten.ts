@@ -102,7 +102,7 @@ export class Flattening {
     const path = hasUrl ? readPath(whole) : { text: route.path, placeholders: [] };
     // A helper that adds routes has been run without its arguments.
     if (!way.isRooted && path.text === `/${HOLE}`) return;
-    const url = samplePath(path);
+    const url = samplePath(router.isEndpoint ? readPath(joinPaths(way.parts, false)) : path);
     const endpoint =
       route.endpoint &&
       [...way.routers.map(({ name }) => name), route.endpoint].filter(Boolean).join('.');
@@ -112,6 +112,7 @@ export class Flattening {
         ...route,
         method,
         path,
+        url: router.isEndpoint ? url : undefined,
         endpoint,
         framework: router.type,
         routers: way.routers,

@@ -58,6 +58,8 @@ export interface Framework {
   packages?: RegExp;
   /** Whether it also takes one of `calls` that comes from another package. */
   takesAnywhere?(call: Call): boolean;
+  /** Takes the calls of generated functions, which are the repository's own, a library's or missing. */
+  generated?(call: Call): Value | undefined;
   /** Answers for a member of a library's value. */
   member?(base: Thing, name: string): Value | undefined;
   /** Hears of a field that is set on a library's value. */

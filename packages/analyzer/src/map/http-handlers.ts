@@ -122,7 +122,7 @@ export function attach(app: Application, router: Router, route: Attached): void 
   const around = isBare ? [] : links(app, [value], style, site);
   for (const one of inner) {
     const prefix = relative?.type === one.type ? relative.path : strippedBy(value);
-    router.mount(prefix, one, [...chain, ...around]);
+    router.mount(one.isEndpoint ? path : prefix, one, [...chain, ...around]);
   }
 }
 

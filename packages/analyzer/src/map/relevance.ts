@@ -46,6 +46,8 @@ export class Relevance {
   readonly mains: number[];
   /** The packages that any module imports. */
   readonly packages: Set<string>;
+  /** The frameworks that one of those belongs to. */
+  readonly used: Framework[];
 
   constructor(r: Resolution, frameworks: readonly Framework[]) {
     const { program, pointsTo, api } = r;
@@ -56,7 +58,7 @@ export class Relevance {
         r.language.isTyped ? withoutVersion(name) : name.replace(/^(@[^/]*\/[^/]*|[^/.]*).*/, '$1'),
       ),
     );
-    const used = frameworks.filter(({ packages }) =>
+    this.used = frameworks.filter(({ packages }) =>
       [...this.packages].some((name) => packages?.test(name)),
     );
     const routers = frameworks.flatMap((framework) => Object.entries(framework.routers ?? {}));
@@ -69,7 +71,7 @@ export class Relevance {
         marks.includes('mount') ? [...values.values()] : [],
       ),
     );
-    const seeding = memoized((name: string) => used.filter(({ seeds }) => seeds?.test(name)));
+    const seeding = memoized((name: string) => this.used.filter(({ seeds }) => seeds?.test(name)));
     const isSeed = (site: number): boolean => {
       const name = program.spelling(site);
       if (seeding(name).some((one) => one.isSeed?.(site, name) ?? true)) return true;

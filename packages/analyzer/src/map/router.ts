@@ -38,6 +38,17 @@ export const Styles = {
   aborting: { passes: 'returns', takes: ['context'] },
   /** Macaron's, whose parameters are filled by their types. The chain goes on until one replies. */
   injected: { passes: 'returns', takes: 'declared' },
+  /** A method of a service or a resolver, `func(ctx, input…) (result, error)`. */
+  served: { passes: 'returns', takes: ['context', 'input', 'input', 'input', 'input'] },
+  /** The same, where the request or the stream that follows also holds the headers. */
+  connected: { passes: 'returns', takes: ['context', 'context', 'context'] },
+  /** gRPC's `func(request, stream) error`. */
+  streaming: { passes: 'returns', takes: ['input', 'context'] },
+  /** gRPC's `func(ctx, request, info, next)` and `func(server, stream, info, next)`. */
+  unaryInterceptor: { passes: 'next', takes: ['context', 'input', 'context', 'next'] },
+  streamInterceptor: { passes: 'next', takes: ['input', 'context', 'context', 'next'] },
+  /** gqlgen's `func(ctx, parent, next)`. */
+  directive: { passes: 'next', takes: ['context', 'input', 'next'] },
   action: { passes: 'returns', takes: ['input', 'input', 'context'] },
 } as const satisfies Record<string, Style>;
 
@@ -103,6 +114,8 @@ export interface Page {
 export interface Entry extends Omit<Route, 'methods' | 'path'> {
   method: string | undefined;
   path: RoutePath;
+  /** Where it is asked for, if its path is only a name. */
+  url?: string | undefined;
   /** The type of its router. */
   framework: string;
   /** Those on the way to it, outermost first. */
@@ -141,6 +154,8 @@ export class Router {
   keepsSlash: boolean = false;
   /** Paths are put together as they are, with no slash between. */
   isVerbatim: boolean = false;
+  /** Its routes have names, and are all asked for at the one path where it is put. */
+  isEndpoint: boolean = false;
   /** What comes before the name of each endpoint. */
   name: string = '';
 

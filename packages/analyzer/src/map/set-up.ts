@@ -159,6 +159,10 @@ export class SetUp implements Application, Host {
   call(call: Call): Value | undefined {
     const { callee } = call;
     const { library } = callee;
+    for (const framework of this.relevance.used) {
+      const result = framework.generated?.(call);
+      if (result) return (this.events++, result);
+    }
     if (callee.is === 'unknown') return this.ofUnknownRouter(call);
     if (!library) return undefined;
     // Of several routers that a variable may hold, each has its own method called.

@@ -22,6 +22,7 @@ import type { Packages } from './packages.js';
 import { PointsTo } from './points-to.js';
 import { Subscriptions } from './subscriptions.js';
 import { Threats } from './threats.js';
+import { Interfaces } from './types/interfaces.js';
 import { StaticTypes } from './types/static-types.js';
 import type { Versions } from './versions.js';
 
@@ -56,6 +57,7 @@ export class Resolution {
 
   private knownBodies: Bodies | undefined;
   private knownImports: Imports | undefined;
+  private knownInterfaces: Interfaces | undefined;
   private knownUses: Uses | undefined;
 
   constructor(
@@ -78,6 +80,10 @@ export class Resolution {
 
   get bodies(): Bodies {
     return (this.knownBodies ??= new Bodies(this.program));
+  }
+
+  get interfaces(): Interfaces {
+    return (this.knownInterfaces ??= new Interfaces(this));
   }
 
   get imports(): Imports {

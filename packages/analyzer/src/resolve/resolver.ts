@@ -10,7 +10,6 @@ import { linkSavedFiles } from './saved-files.js';
 import { callSelected, modulesBeside } from './selected-calls.js';
 import { indexStore } from './stores.js';
 import { Dispatch } from './types/dispatch.js';
-import { Interfaces } from './types/interfaces.js';
 import { callWrapped } from './unknown-wrappers.js';
 
 /** Moves functions, objects and library selectors through the program until nothing changes. */
@@ -33,7 +32,7 @@ export function resolve(resolution: Resolution): Resolution {
   decide();
   resolution.ownRows.bind();
   resolution.settle();
-  if (resolution.language.isTyped) new Interfaces(resolution).run();
+  if (resolution.language.isTyped) resolution.interfaces.run();
   else inferCallees(resolution, resolver);
   resolution.constants.use(undefined);
   resolution.ownRows.bindCalls();

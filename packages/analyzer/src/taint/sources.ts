@@ -5,6 +5,7 @@ import { positionOfResult } from '../program/results.js';
 import { CONTENT, Step, namesField } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
+import { decodedParameter } from './decoded-parameters.js';
 import type { Fact } from './facts.js';
 import { filledParameter } from './filled-parameters.js';
 import { isOfOutgoingRequest } from './outgoing-requests.js';
@@ -19,7 +20,7 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
   const op = program.op(node);
   let selectors = library.entries.get(node);
   if (library.filled.has(node) && selectors.every(({ marks }) => marks.includes('from-text'))) {
-    return filledParameter(r, node, path);
+    return (r.language.isTyped ? decodedParameter : filledParameter)(r, node, path);
   }
   let steps: number[] | undefined;
   if (op === Op.Global || op === Op.Member) {

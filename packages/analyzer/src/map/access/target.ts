@@ -15,7 +15,7 @@ export function methodOf({ method = 'POST' }: Entry): Value {
 export function targetOf(m: Machine, entry: Entry, { base = '' }: Link): Target {
   const { kind, path, endpoint, handler, view, options } = entry;
   return (name) => {
-    const whole = kind === 'http' ? samplePath(path) : path.text;
+    const whole = kind === 'http' ? samplePath(path) : (entry.url ?? path.text);
     switch (name) {
       case 'path':
       case 'url': {

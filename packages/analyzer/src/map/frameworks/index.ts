@@ -5,6 +5,9 @@ import { echo } from './echo.js';
 import { fiber } from './fiber.js';
 import { gin } from './gin.js';
 import { gorillaMux } from './gorilla-mux.js';
+import { connect } from './connect.js';
+import { gqlgen } from './gqlgen.js';
+import { grpc } from './grpc.js';
 import { httpRouter } from './http-router.js';
 import { macaron } from './macaron.js';
 import { netHttp } from './net-http.js';
@@ -52,5 +55,5 @@ export const FRAMEWORKS: Readonly<Record<string, readonly ((app: Application) =>
     sails,
   ],
   python: [flask, flaskAdmin, django, fastapi, aiohttp, smallServers, pyramid, openApi, lambda],
-  go: [netHttp, chi, gorillaMux, httpRouter, gin, echo, fiber, macaron],
+  go: [netHttp, chi, gorillaMux, httpRouter, gin, echo, fiber, macaron, grpc, connect, gqlgen],
 };

@@ -23,6 +23,7 @@ import { plainValues } from './plain-values.js';
 import { streams } from './streams.js';
 import { strings } from './strings.js';
 import { urls } from './urls.js';
+import { rpc } from './rpc.js';
 import { routers } from './routers.js';
 import { archives } from './archives.js';
 import { documents } from './documents.js';
@@ -54,6 +55,7 @@ export const GO_MODELS: readonly ModelRow[] = [
   strings,
   urls,
   routers,
+  rpc,
   archives,
   documents,
   interpreters,

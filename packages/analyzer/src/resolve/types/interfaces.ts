@@ -55,13 +55,13 @@ export class Interfaces {
   }
 
   /** The number of parameters of each method, those of embedded interfaces included. */
-  private readonly requirements = memoized((type: number): ReadonlyMap<number, number> => {
+  readonly requirements = memoized((type: number): ReadonlyMap<number, number> => {
     const { program, heap } = this.r;
     const methods = heap.ancestry(type).flatMap((one) => this.asked.get(one));
     return new Map(methods.map((method) => [program.name(method), program.arity(method)]));
   });
 
-  private readonly implementers = memoized((type: number): readonly number[] => {
+  readonly implementers = memoized((type: number): readonly number[] => {
     const { heap, types } = this.r;
     const wanted = [...this.requirements(type)];
     // An implementation declares at least one of the methods, or embeds a type that does.

@@ -3,7 +3,14 @@ import { lastName, statementsOf, type Syntax } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import type { Frame, Lowering } from './lowering.js';
 import { lowerStatement } from './statements.js';
-import { declare, isScalarType, lowerType, withTypeParameters, zeroOf } from './types.js';
+import {
+  declare,
+  declareArguments,
+  isScalarType,
+  lowerType,
+  withTypeParameters,
+  zeroOf,
+} from './types.js';
 
 interface Parameter {
   name: Syntax | undefined;
@@ -77,6 +84,7 @@ function lowerParameter(cx: Lowering, { name, type, isRest }: Parameter, fn: Syn
     isScalarType(type) ? Flag.Scalar : 0,
   );
   declare(cx, value, type);
+  declareArguments(cx, value, type);
   return value;
 }
 

@@ -1,4 +1,4 @@
-import { Flag, NONE, Op } from '../../ir/module-ir.js';
+import { Flag, Form, NONE, Op } from '../../ir/module-ir.js';
 import { unwrap, type Syntax } from '../syntax.js';
 import type { Lowering } from './lowering.js';
 import { lowerNamedType } from './named-types.js';
@@ -77,6 +77,14 @@ export function makeObject(cx: Lowering, type: number, at: Syntax, flag?: number
 /** Says what type a value has, which holds where no flow shows it. */
 export function declare(cx: Lowering, value: number, written: Syntax | undefined): void {
   if (written && !SELF_EVIDENT.includes(cx.ir.opOf(cx.origin(value)))) annotate(cx, value, written);
+}
+
+/** Says what the generic type of a parameter is applied to, as in `Request[Order]`. */
+export function declareArguments(cx: Lowering, value: number, written: Syntax | undefined): void {
+  const type = written && pointee(written);
+  if (type?.type !== 'generic_type') return;
+  const parts = [type, ...type.list('type_arguments')].map((one) => lowerType(cx, one));
+  cx.add(Op.Annotate, type, [value, cx.add(Op.Type, type, parts, undefined, Form.Applied)]);
 }
 
 function annotate(cx: Lowering, value: number, written: Syntax): number {

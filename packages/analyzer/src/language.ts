@@ -29,6 +29,10 @@ export interface Language {
   hasRunes: boolean;
   /** Each slot of a format is a verb, which says whether its value is written as text. */
   hasVerbs: boolean;
+  /** Its frameworks keep no session unasked, so a program that uses cookies shows it. */
+  showsCookies: boolean;
+  /** Its names keep an acronym in capitals, as `APIKey` does. */
+  keepsAcronyms: boolean;
   /** The family of template engines that its servers use. */
   templates: 'node' | 'jinja' | 'go';
 }

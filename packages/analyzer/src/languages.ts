@@ -19,6 +19,8 @@ const javascript: Language = {
   returnsErrors: false,
   hasRunes: false,
   hasVerbs: false,
+  showsCookies: false,
+  keepsAcronyms: false,
   templates: 'node',
 };
 
@@ -37,6 +39,8 @@ const python: Language = {
   returnsErrors: false,
   hasRunes: false,
   hasVerbs: false,
+  showsCookies: false,
+  keepsAcronyms: false,
   templates: 'jinja',
 };
 
@@ -55,6 +59,8 @@ const go: Language = {
   returnsErrors: true,
   hasRunes: true,
   hasVerbs: true,
+  showsCookies: true,
+  keepsAcronyms: true,
   templates: 'go',
 };
 

@@ -2,7 +2,9 @@ import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { nodesIn, conditionsOf } from '../program/structure.js';
 import type { RuleContext } from '../rule-context.js';
 import type { Rule } from './rule.js';
+import { goExample } from './shared/go-example.js';
 import { isForDevelopers, isForTests } from './shared/deployment.js';
+import { skippedChecks, type Skip } from './shared/peer-checks.js';
 import { givenAs } from './shared/sinks.js';
 
 /** Each setting, with the value that switches the check off. */
@@ -77,12 +79,16 @@ function isProbe({ r: { program }, locator }: RuleContext, node: number): boolea
   });
 }
 
-function report(cx: RuleContext, node: number, claim: string): void {
-  const isIdle = isForTests(cx, node) || isProbe(cx, node);
-  cx.reportAt(node, 'any certificate is accepted from here on', {
+function report(cx: RuleContext, node: number, claim: string, skip?: Skip): void {
+  const { proof = 'certificate', isIdle = false } = skip ?? {};
+  const forged = proof === 'certificate' ? 'a self-signed certificate' : 'a key of its own';
+  cx.reportAt(node, `any ${proof} is accepted from here on`, {
     claim,
-    trigger: 'A machine on the network path answers with a self-signed certificate',
-    questions: isIdle ? ['Does this connection carry anything of value?'] : [],
+    trigger: `A machine on the network path answers with ${forged}`,
+    questions:
+      isIdle || isForTests(cx, node) || isProbe(cx, node)
+        ? ['Does this connection carry anything of value?']
+        : [],
   });
 }
 
@@ -99,7 +105,7 @@ export const disabledTlsCheck: Rule = {
   stride: 'InfoDisclosure',
   harmsDevelopers: true,
   limits:
-    'It is silent under a condition that reads like an option or an environment, and in a file that inspects the certificate itself. A health check is a hypothesis.',
+    'It is silent under a condition that reads like an option or an environment, and in a file that inspects the certificate itself. A health check is a hypothesis. In Go it also reads the host key check of SSH.',
   example: {
     buggy: `import https from 'node:https';
 
@@ -109,6 +115,14 @@ export const agent = new https.Agent({ rejectUnauthorized: false });`,
 export const agent = new https.Agent({ ca: process.env.COMPANY_CA });`,
   },
   alsoFor: {
+    go: {
+      help: 'Leave the check on. For a private authority, add its certificate to RootCAs. For SSH, take the HostKeyCallback from knownhosts.New.',
+      example: goExample(
+        ['crypto/tls'],
+        'tls.Dial("tcp", "bank.example.com:443", &tls.Config{InsecureSkipVerify: true})',
+        'tls.Dial("tcp", "bank.example.com:443", &tls.Config{RootCAs: companyRoots})',
+      ),
+    },
     python: {
       help: "Leave the check on. For a private authority, pass its certificate's path as verify.",
       example: {
@@ -125,6 +139,8 @@ rates = requests.get('https://bank.example.com/rates', verify='company-ca.pem')`
   run(cx) {
     for (const node of switchedOff(cx))
       report(cx, node, "The server's certificate is not checked.");
+    for (const skip of skippedChecks(cx))
+      report(cx, skip.node, `The server's ${skip.proof} is not checked.`, skip);
     const { program } = cx.r;
     for (const node of program.nodes(Op.Store, Op.Define)) {
       const name = program.text(node);

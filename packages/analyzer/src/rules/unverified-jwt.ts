@@ -6,7 +6,9 @@ import type { RuleContext } from '../rule-context.js';
 import type { Policy } from '../taint/policy.js';
 import { SAFE } from '../taint/state.js';
 import type { Rule } from './rule.js';
+import { goExample } from './shared/go-example.js';
 import { flaskExample } from './shared/flask-example.js';
+import { skipsSignature } from './shared/signature-checks.js';
 import { sinksOf, valuesAt } from './shared/sinks.js';
 import { isVerifiedLater } from './shared/verified-later.js';
 
@@ -17,17 +19,20 @@ const EXPIRY = {
   trigger: 'Send a token that has expired',
 };
 
+const NO_ALGORITHM = {
+  claim: 'Tokens may use the algorithm none, which has no signature.',
+  trigger: UNSIGNED,
+};
+
+const VERIFIES: readonly string[] = ['key', 'fallible', 'optional', 'verified'];
+
 const SETTINGS: Readonly<Record<string, { bad: RegExp; claim: string; trigger: string }>> = {
   key: {
     bad: /^(?:|null|false)$/,
     claim: 'A token is verified with an empty key.',
     trigger: `${UNSIGNED}, or one that is signed with the empty key`,
   },
-  algorithms: {
-    bad: /^none$/i,
-    claim: 'Tokens may use the algorithm none, which has no signature.',
-    trigger: UNSIGNED,
-  },
+  algorithms: { bad: /^none$/i, ...NO_ALGORITHM },
   expiry: { bad: /^true$/, ...EXPIRY },
   'expiry-check': { bad: /^false$/, ...EXPIRY },
 };
@@ -39,9 +44,17 @@ const POLICY: Policy = {
 };
 
 /** Whether the claims become the request's user, or a right is read from them. */
-function isTrusted({ program, places, bodies }: Resolution, call: number): boolean {
+function isTrusted({ program, places, bodies, language }: Resolution, call: number): boolean {
+  // Claims that are written through a pointer are not the call's value.
+  const namesRight = (at: number): boolean =>
+    program.is(at, Op.Member, /^(?:roles?|(?:is_?)?admin|permissions|scopes?)$/i) ||
+    program.is(at, Op.Call, /^(?:WithValue|Locals)$/) ||
+    (program.is(at, Op.Call, 'Set') &&
+      /^(?:user|uid|claims)/i.test(program.text(program.argument(at, 0))) &&
+      !program.text(program.argument(at, 0)).includes('-'));
   const isClaim = (node: number): boolean =>
     program.candidates(node).some((at) => places.root(places.of(at)) === call);
+  if (language.hasPointers) return bodies.within(program.owner(call)).some(namesRight);
   const trusts = (at: number): boolean =>
     program.is(at, Op.Store, /^(?:user|userId|currentUser|auth|session)$/)
       ? isClaim(program.operand(at, 1))
@@ -69,6 +82,9 @@ function checkDecoding(cx: RuleContext, sink: Sink, verifiers: readonly string[]
   if (!isTrusted(cx.r, site)) questions.push('Do these claims decide who the caller is?');
   cx.report({ ...lead, questions });
 }
+
+const goCheck = (parse: string): string =>
+  `text, claims := r.Header.Get("Token"), jwt.MapClaims{}\n${parse}\nif claims["role"] == "admin" {\n\tw.Write(report)\n}`;
 
 export const unverifiedJwt: Rule = {
   id: 'unverified-jwt',
@@ -98,6 +114,14 @@ export function authenticate(req, res, next) {
 }`,
   },
   alsoFor: {
+    go: {
+      help: 'Parse each token with a key and jwt.WithValidMethods, and return on an error before you read its claims.',
+      example: goExample(
+        ['github.com/golang-jwt/jwt/v5'],
+        goCheck('jwt.NewParser().ParseUnverified(text, claims)'),
+        goCheck('if _, err := jwt.ParseWithClaims(text, claims, key); err != nil {\n\treturn\n}'),
+      ),
+    },
     python: {
       help: 'Verify each token with a secret key and a fixed list of algorithms before you read its claims.',
       example: flaskExample(
@@ -110,12 +134,18 @@ export function authenticate(req, res, next) {
   run(cx) {
     const { r, locator } = cx;
     const sinks = sinksOf(r, 'jwt');
+    const varietyOf = (sink: Sink): string =>
+      skipsSignature(r, sink) ? 'decode' : (sink.row.variety ?? '');
     const verifiers = sinks
-      .filter(({ row, site }) => row.variety !== 'decode' && site >= 0)
+      .filter((sink) => varietyOf(sink) !== 'decode' && sink.site >= 0)
       .map(({ site }) => locator.file(site));
-    const checks = new Set(sinksOf(r, 'jwt', 'key').map(({ site }) => site));
+    const checks = new Set(
+      sinks.filter((sink) => VERIFIES.includes(varietyOf(sink))).map(({ site }) => site),
+    );
     for (const sink of sinks) {
-      const { variety = '' } = sink.row;
+      const variety = varietyOf(sink);
+      if (variety === 'chosen-key' && r.isA(sink.node, 'NoSignature'))
+        cx.reportAt(sink.node, 'this weakens the check', NO_ALGORITHM);
       const isUnchecked = variety === 'decode' || variety === 'switched-off';
       if (isUnchecked && isVerifiedLater(r, sink, checks)) continue;
       if (variety === 'decode') checkDecoding(cx, sink, verifiers);

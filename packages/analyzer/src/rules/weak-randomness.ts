@@ -1,9 +1,11 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { memoized } from '@bug-hunter/contracts/internal';
-import { mentions, nodesIn } from '../program/structure.js';
+import { conditionsOf, mentions, nodesIn } from '../program/structure.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Rule } from './rule.js';
+import { goExample } from './shared/go-example.js';
 import { destinationsOf } from './shared/destinations.js';
+import { seedsGenerator } from './shared/seeded-generator.js';
 import { wordsOf } from '../program/words.js';
 
 const SECRET =
@@ -24,9 +26,10 @@ const PICKS = /^(?:choice|sample)$/;
 const HOLDS_PARTS: readonly Op[] = [Op.Read, Op.Concat, Op.Index, Op.Array, Op.Spread];
 const MAX_NODES = 200;
 
-function generatorAt(r: Resolution, call: number): 'random' | 'time' | undefined {
+function generatorAt(r: Resolution, call: number, isSeeded = false): 'random' | 'time' | undefined {
   const { program } = r;
   if (r.isA(program.operand(call, 0), 'Guessable')) return 'random';
+  if (isSeeded && r.isA(program.operand(call, 0), 'Seedable')) return 'random';
   if (r.isA(program.operand(call, 0), 'Clock')) return 'time';
   const callee = program.origin(program.operand(call, 0));
   const name = program.text(callee);
@@ -38,8 +41,22 @@ function generatorAt(r: Resolution, call: number): 'random' | 'time' | undefined
   return isNow && holder === 'Date' ? 'time' : undefined;
 }
 
+/** What is put into a buffer after it is made: its elements, and the calls that fill it. */
+function contentsOf({ program, uses }: Resolution, buffer: number): number[] {
+  const contents: number[] = [];
+  uses.some([buffer], [Op.Read], (user, used) => {
+    const name = program.op(user) === Op.Call ? program.spelling(user) : '';
+    if (program.op(user) === Op.StoreIndex && program.operand(user, 0) === used)
+      contents.push(program.operand(user, 1));
+    else if (name.startsWith('Write')) contents.push(...program.arguments(user));
+    else if (name.startsWith('Read') || name === 'slice') contents.push(user);
+    return contents.length > MAX_NODES;
+  });
+  return contents;
+}
+
 /** The guessable call that a value is made from, unless something stronger goes into it as well. */
-function weakSourceOf(r: Resolution, value: number): number | undefined {
+function weakSourceOf(r: Resolution, value: number, isSeeded: boolean): number | undefined {
   const { program, calls } = r;
   const found: { random?: number; time?: number } = {};
   let isMixed = false;
@@ -55,14 +72,14 @@ function weakSourceOf(r: Resolution, value: number): number | undefined {
     let next: readonly number[] = [];
     if (program.isCall(node)) {
       const name = program.spelling(node);
-      const generator = generatorAt(r, node);
+      const generator = generatorAt(r, node, isSeeded);
       const targets = calls.targets.get(node).filter(({ kind }) => kind === 'direct');
       if (STRONG.test(name) || name === 'createHmac') return undefined;
       if (r.isA(program.operand(node, 0), 'Unguessable')) return undefined;
       if (generator) found[generator] ??= node;
       else if (targets.length > 0) next = targets.flatMap(({ fn }) => program.returns(fn));
-      else if (RESHAPES.test(name)) {
-        isText ||= /String|^str$|digest|btoa|b64|md5|sha/.test(name);
+      else if (RESHAPES.test(name) || r.isA(program.operand(node, 0), 'Reshapes')) {
+        isText ||= /String|^Format|^str$|digest|btoa|b64|md5|sha/.test(name);
         next = program.operands(node, 1).flatMap((given) => {
           if (program.op(given) === Op.Global || r.isA(given, 'Hashes')) return [];
           return program.op(given) === Op.Function ? program.returns(given) : [given];
@@ -72,6 +89,9 @@ function weakSourceOf(r: Resolution, value: number): number | undefined {
       next =
         program.choices(node) ??
         (program.text(node) === 'arithmetic' ? program.operands(node) : []);
+    } else if (r.language.hasPointers && (op === Op.Array || op === Op.Object)) {
+      next = [...program.operands(node), ...contentsOf(r, node)];
+      isMixed = true;
     } else if (HOLDS_PARTS.includes(op)) {
       isText ||=
         op === Op.Concat && program.operands(node).some((at) => program.op(at) === Op.String);
@@ -85,6 +105,16 @@ function weakSourceOf(r: Resolution, value: number): number | undefined {
   }
   // The time is often one harmless part of a value, or a deadline.
   return found.random ?? (isText && !isMixed ? found.time : undefined);
+}
+
+/** Whether the call runs only after a secure generator has given an error. */
+function isLastResort(r: Resolution, source: number): boolean {
+  const { program } = r;
+  return conditionsOf(program, source).some((test) => {
+    const error = program.origin(program.operand(test, 0));
+    const call = program.resultPosition(error) > 0 ? program.operand(error, 0) : NONE;
+    return call !== NONE && r.isA(program.operand(call, 0), 'Unguessable');
+  });
 }
 
 function isAboutLogins({ program }: Resolution, node: number): boolean {
@@ -133,14 +163,14 @@ export const weakRandomness: Rule = {
   title: 'Guessable secret',
   description:
     'A token, password, salt, one-time code or session id is made from `Math.random`, ' +
-    'the `random` module or the time. Whoever has seen a few such values, or knows when one was made, can work out others.',
+    'the `random` module, a seeded `math/rand` or the time. Whoever has seen a few such values, or knows when one was made, can work out others.',
   help: 'Use randomBytes, randomInt or randomUUID of node:crypto, or crypto.getRandomValues.',
   severity: 'Medium',
   category: 'security',
   cwe: 'CWE-338',
   stride: 'Spoofing',
   limits:
-    'A secret is known by the name of its variable, field or function. A plain `token` or `nonce` counts only in a file that deals with logins, a session id only where a login starts or a cookie is set, and a salt is a hypothesis. A value that is only compared with itself is no secret.',
+    'A secret is known by the name of its variable, field or function. A plain `token` or `nonce` counts only in a file that deals with logins, a session id only where a login starts or a cookie is set, and a salt is a hypothesis. A value that is only compared with itself is no secret. In Go, the functions of `math/rand` count only if a module before Go 1.24 calls `Seed`.',
   example: {
     buggy: `export const createResetToken = () => Math.random().toString(36).slice(2);`,
     fixed: `import { randomBytes } from 'node:crypto';
@@ -148,6 +178,14 @@ export const weakRandomness: Rule = {
 export const createResetToken = () => randomBytes(32).toString('hex');`,
   },
   alsoFor: {
+    go: {
+      help: 'Use Text, Read or Int of crypto/rand.',
+      example: goExample(
+        ['math/rand', 'strconv', 'time'],
+        'source := rand.NewSource(time.Now().UnixNano())\nresetToken := strconv.FormatInt(source.Int63(), 36)\nsend(resetToken)',
+        'resetToken := secureText()\nsend(resetToken)',
+      ),
+    },
     python: {
       help: 'Use token_urlsafe, randbelow or choice of the secrets module.',
       example: {
@@ -166,8 +204,11 @@ def create_reset_token():
   run(cx) {
     const { r, locator } = cx;
     const { program } = r;
+    const isSeeded = seedsGenerator(cx);
+    const spaced = (name: string): string =>
+      r.language.keepsAcronyms ? name.replace(/(?<=[A-Z])(?=[A-Z][a-z])/g, '_') : name;
     const kindOf = memoized((name: number): 'secret' | 'maybe' | 'other' => {
-      const words = wordsOf(program.string(name));
+      const words = wordsOf(spaced(program.string(name)));
       return SECRET.test(words) ? 'secret' : MAYBE_SECRET.test(words) ? 'maybe' : 'other';
     });
     for (const node of program.nodes(Op.Store, Op.Define, Op.Read, Op.Function)) {
@@ -179,8 +220,8 @@ def create_reset_token():
       const values =
         op === Op.Function ? program.returns(node) : [isWrite ? program.operand(node, 1) : node];
       for (const value of values) {
-        const source = weakSourceOf(r, value);
-        if (source === undefined) continue;
+        const source = weakSourceOf(r, value, isSeeded);
+        if (source === undefined || isLastResort(r, source)) continue;
         const isTime = generatorAt(r, source) === 'time';
         if (kind === 'maybe' && ((isTime && /nonce/i.test(name)) || !isAboutLogins(r, node)))
           continue;

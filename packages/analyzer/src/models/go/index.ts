@@ -1,5 +1,9 @@
 import type { ModelRow } from '../schema.js';
 import { builtIns } from './built-ins.js';
+import { cors } from './cors.js';
+import { randomness } from './randomness.js';
+import { tls } from './tls.js';
+import { tokens } from './tokens.js';
 import { databases } from './databases.js';
 import { files } from './files.js';
 import { gin } from './gin.js';
@@ -31,6 +35,10 @@ import { interpreters } from './interpreters.js';
 
 export const GO_MODELS: readonly ModelRow[] = [
   builtIns,
+  cors,
+  randomness,
+  tls,
+  tokens,
   databases,
   files,
   gin,

@@ -11,6 +11,7 @@ import {
   textsAt,
   type Credential,
 } from './named-secrets.js';
+import { signingKeys } from './signing-keys.js';
 
 const CHARSET = /^(?:utf[-_]?\d+\w*|ascii|latin[-_]?1|iso-8859-\d+)$/i;
 
@@ -23,6 +24,7 @@ function givenToLibraries(r: Resolution): Credential[] {
         )
       : [node];
   return sinksOf(r, 'credential').flatMap((sink) => {
+    if (sink.row.variety === 'signing-key') return [];
     const values = valuesAt(r, sink).flatMap(unwrap);
     const isPassword = sink.row.variety === 'password';
     const fallbacks = isPassword ? [] : values.flatMap((node) => textsAt(r, node));
@@ -39,7 +41,7 @@ function givenToLibraries(r: Resolution): Credential[] {
 
 /** The strings that libraries take as secrets, as arguments or by their names. */
 export function inUse(cx: RuleContext): Credential[] {
-  const given = givenToLibraries(cx.r);
+  const given = [...givenToLibraries(cx.r), ...signingKeys(cx)];
   if (!cx.r.language.namesSecrets) return given;
   const named = namedSecrets(cx);
   const local = new Set(named.filter(({ isLocal }) => isLocal).map(({ node }) => node));

@@ -40,7 +40,7 @@ export const STOCK_PASSWORD =
 const SIGNING_KEY =
   /^(?:(?:app_|flask_|django_|jwt_|session_|(?:wtf_)?csrf_)?secret_key|(?:jwt|session|cookie|token)_secret|(?:jwt|signing|encryption)_key)$/i;
 /** A key that still says "change me" signs all the same, so only a gap for a tool to fill is none. */
-const UNFILLED = /^$|^[<[{$%].*[>\]}%]$|^\$?[A-Z]+(?:_[A-Z]+)+$|PUBLIC KEY/;
+export const UNFILLED = /^$|^[<[{$%].*[>\]}%]$|^\$?[A-Z]+(?:_[A-Z]+)+$|PUBLIC KEY/;
 const SERVICE_KEY =
   /(?:^|_)(?:api_?key|secret(?:_access)?(?:_key)?|(?:api|access|auth|admin|bot)_token)$/i;
 const LOOKS_ISSUED = /^(?=.*\d)(?=.*[a-z])\S{10,}$/i;

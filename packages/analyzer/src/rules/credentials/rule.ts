@@ -1,6 +1,7 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { Rule } from '../rule.js';
+import { goExample } from '../shared/go-example.js';
 import { isForTests } from '../shared/deployment.js';
 import { ClientKeys } from './client-keys.js';
 import { Evidence } from './evidence.js';
@@ -51,7 +52,7 @@ export const hardCodedCredential: Rule = {
   needsNoRun: true,
   harmsDevelopers: true,
   limits:
-    'It reads strings in code, not `.env` or JSON files or the history, and never tries a credential. Placeholders, stock passwords and a fallback for a database password are left out, and in Python so are settings for development or that production overrides. A value that has only its name to show for it is a hypothesis. So is a password that is a plain word, unless it is an administrator’s, and the key that an open-source program sends to another service. A pattern, a mask or the key of a mapping is none.',
+    'It reads strings in code, not `.env` or JSON files or the history, and never tries a credential. Placeholders, stock passwords and a fallback for a database password are left out, and in Python so are settings for development or that production overrides. A value that has only its name to show for it is a hypothesis. So is a password that is a plain word, unless it is an administrator’s, and the key that an open-source program sends to another service. A pattern, a mask or the key of a mapping is none. In Go it reads the keys that sign tokens and cookies, and credentials of a known format; a default in a struct tag or in Viper is missed.',
   example: {
     buggy: `import jwt from 'jsonwebtoken';
 
@@ -61,6 +62,14 @@ export const issue = (user) => jwt.sign({ sub: user.id }, 'plum-orchard-41');`,
 export const issue = (user) => jwt.sign({ sub: user.id }, process.env.JWT_KEY);`,
   },
   alsoFor: {
+    go: {
+      help: 'Replace the credential, since it stays in the history, and read the new one from the environment or a secret store, with no fallback.',
+      example: goExample(
+        ['github.com/golang-jwt/jwt/v5', 'os'],
+        'jwt.New(jwt.SigningMethodHS256).SignedString([]byte("plum-orchard-41"))',
+        'jwt.New(jwt.SigningMethodHS256).SignedString([]byte(os.Getenv("JWT_KEY")))',
+      ),
+    },
     python: {
       help: 'Replace the credential, since it stays in the history, and read the new one from the environment or a secret store, with no fallback.',
       example: {

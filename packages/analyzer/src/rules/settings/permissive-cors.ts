@@ -3,9 +3,10 @@ import { conditionsOf } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
+import { goExample } from '../shared/go-example.js';
 import { besides, deployedSettings, isForDevelopers, settingsNamed } from '../shared/deployment.js';
 import { ingredientsOf } from '../shared/ingredients.js';
-import { isLiteral, optionOf } from '../shared/library-facts.js';
+import { imports, isLiteral, optionOf } from '../shared/library-facts.js';
 import { nameOf } from '../shared/names.js';
 import { givenAs } from '../shared/sinks.js';
 
@@ -32,7 +33,8 @@ function reflections({ r, locator }: RuleContext): number[] {
   // Any condition but "there is an origin" or a test of the method may be a list of trusted sites.
   const isVetted = (node: number): boolean =>
     conditionsOf(program, node).some(
-      (test) => !isOrigin(test) && !/\.method\b|is not None$/.test(locator.quote(test)),
+      (test) =>
+        !isOrigin(test) && !/\.[mM]ethod\b|is not None$|^origin != ""$/.test(locator.quote(test)),
     );
   return headersNamed(r, /^access-control-allow-origin$/i)
     .filter(({ node, value }) => isOrigin(value) && withCredentials.includes(program.owner(node)))
@@ -68,11 +70,41 @@ function configured(cx: RuleContext): number[] {
   return [...listed, ...mirrored, ...byDefault, ...set].map(({ node }) => node);
 }
 
+/** The policies whose test of an origin is always true, or whose pattern fits any host. */
+function opened(r: Resolution): number[] {
+  const { program, constants } = r;
+  const acceptsAll = (value: number): boolean => {
+    const results = program.returns(constants.definition(value));
+    return results.length > 0
+      ? results.every((result) => isLiteral(r, result, 'true'))
+      : constants.members(value).some((pattern) => /^https?:\/\/\*$/.test(pattern));
+  };
+  const hasCredentials = (policy: number): boolean =>
+    constants.field(policy, 'AllowCredentials').some((at) => isLiteral(r, at, 'true'));
+  return givenAs(r, 'cors-opens')
+    .filter(({ node, site }) => acceptsAll(node) && hasCredentials(program.operand(site, 0)))
+    .filter(({ site }) => conditionsOf(program, site).length === 0)
+    .map(({ node }) => node);
+}
+
+function mayUseCookies(r: Resolution): boolean {
+  const { program, language } = r;
+  return (
+    !language.showsCookies ||
+    imports(r, /\/(?:sessions?|scs)(?:\/|$)/) ||
+    program.nodes(Op.Call).some((call) => /^(?:Set)?Cookies?$/.test(program.spelling(call)))
+  );
+}
+
 const flaskCors = (origins: string): string => `from flask import Flask
 from flask_cors import CORS
 
 app = Flask(__name__)
 CORS(app, ${origins}supports_credentials=True)`;
+
+const goCors = (origin: string): string => `w.Header().Set("Access-Control-Allow-Origin", ${origin})
+w.Header().Set("Access-Control-Allow-Credentials", "true")
+show(r.Cookie("session"))`;
 
 export const permissiveCors: Rule = {
   id: 'permissive-cors',
@@ -86,7 +118,7 @@ export const permissiveCors: Rule = {
   cwe: 'CWE-942',
   stride: 'InfoDisclosure',
   limits:
-    'An open policy without credentials is not reported, nor a header that is set under a condition. It does not check that the application uses cookies.',
+    'An open policy without credentials is not reported, nor a header that is set under a condition. Only in Go does it check that the application uses cookies.',
   example: {
     buggy: `import cors from 'cors';
 
@@ -96,6 +128,10 @@ export const policy = cors({ origin: true, credentials: true });`,
 export const policy = cors({ origin: ['https://app.example.com'], credentials: true });`,
   },
   alsoFor: {
+    go: {
+      help: 'List the origins that you trust, or do not allow credentials.',
+      example: goExample([], goCors('r.Header.Get("Origin")'), goCors('"https://app.example.com"')),
+    },
     python: {
       help: 'List the origins that you trust, or do not allow credentials.',
       example: {
@@ -106,7 +142,8 @@ export const policy = cors({ origin: ['https://app.example.com'], credentials: t
     },
   },
   run(cx) {
-    for (const node of [...reflections(cx), ...configured(cx)]) {
+    if (!mayUseCookies(cx.r)) return;
+    for (const node of [...reflections(cx), ...configured(cx), ...opened(cx.r)]) {
       if (isForDevelopers(cx, node)) continue;
       cx.reportAt(node, 'every origin is allowed', {
         claim: 'Any site may make requests with the cookies of a user, and read the answers.',

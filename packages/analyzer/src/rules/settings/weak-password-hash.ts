@@ -3,6 +3,7 @@ import { mentions, nodesIn } from '../../program/structure.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
+import { goExample } from '../shared/go-example.js';
 import { AS_SENT } from '../shared/as-sent.js';
 import { deployedSettings } from '../shared/deployment.js';
 import { destinationsOf, isKey, type Destination } from '../shared/destinations.js';
@@ -17,7 +18,7 @@ const HASHES_PASSWORD =
   /^(?:hash|encrypt|set|check|verify) (?:password|pass|pwd|pw)$|password hash/;
 
 const COMPARES = /^(?:[!=]=|compare_digest|constant_time_compare|timingSafeEqual)$/;
-const SLOW = /^(?:bcrypt\w*|argon2\w*|scrypt\w*|pbkdf2\w*)$/i;
+const SLOW = /^(?:golang\.org\/x\/crypto\/)?(?:bcrypt\w*|argon2\w*|scrypt\w*|pbkdf2\w*)$/i;
 const MESSAGE = /^(?:data|params|payload|post|query|body|form|headers)$/;
 const STORES = /^(?:create(?!Hash)|insert|save|add|commit|execute|find|filter|upsert)|^[A-Z][a-z]/;
 
@@ -67,7 +68,9 @@ function isKept(r: Resolution, site: number): boolean {
   );
 }
 
-function usesStore({ program }: Resolution, fn: number): boolean {
+function usesStore({ program, language }: Resolution, fn: number): boolean {
+  // Where types are declared, a capital is no sign of a record's constructor.
+  if (language.isTyped) return false;
   return nodesIn(program, fn).some((at) => program.isCall(at) && STORES.test(program.spelling(at)));
 }
 
@@ -142,6 +145,14 @@ export const protect = (password, salt) => createHash('md5').update(salt + passw
 export const protect = (password, salt) => scryptSync(password, salt, 64).toString('hex');`,
   },
   alsoFor: {
+    go: {
+      help: 'Use a slow, salted hash: bcrypt, argon2 or scrypt of golang.org/x/crypto.',
+      example: goExample(
+        ['crypto/sha256', 'golang.org/x/crypto/bcrypt'],
+        'password := r.FormValue("password")\naccount.Hash = sha256.Sum256([]byte(password))',
+        'password := r.FormValue("password")\naccount.Hash, _ = bcrypt.GenerateFromPassword([]byte(password), 12)',
+      ),
+    },
     python: {
       help: "Use a slow, salted hash: your framework's password hasher, hashlib.scrypt, Argon2 or bcrypt.",
       example: {

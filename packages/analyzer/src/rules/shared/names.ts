@@ -15,7 +15,8 @@ export function namesPassword(name: string): boolean {
 export function nameOf(program: Program, node: number): string {
   const op = program.op(node);
   if (op === Op.Read || op === Op.Member || op === Op.Parameter) return program.text(node);
-  const isLookup = op === Op.Call && /^get(?:_argument)?$/.test(program.spelling(node));
+  const isLookup =
+    op === Op.Call && /^(?:get(?:_argument)?|Get(?:Header)?)$/.test(program.spelling(node));
   const key = isLookup ? program.origin(program.argument(node, 0)) : NONE;
   return program.op(key) === Op.String ? program.text(key) : '';
 }

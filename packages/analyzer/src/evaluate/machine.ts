@@ -41,7 +41,12 @@ export interface Host {
   skipped(call: Call): Value;
   /** A result after the first of a call that was not run, given that first one. */
   laterResult?(first: Value, site: number, position: number): Value | undefined;
+  /** A member of a library's value, or of what an earlier run for the same request has made. */
   member?(base: Thing, name: string): Value | undefined;
+  /** What a variable, a field or a call is taken to hold, going by what the code calls it. */
+  named?(node: number, value: Value): Value;
+  /** Comes before the machine's own reading of an operator. */
+  operated?(node: number, left: Value, right: Value): Value | undefined;
   /** The result of a call that was run. Nothing says that it never returns. */
   returned?(call: Call, frame: Frame, result: Value | undefined): Value | undefined;
   /** A parameter for which the call says nothing. */

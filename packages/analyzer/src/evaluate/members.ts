@@ -40,7 +40,8 @@ export function readMember(m: Machine, base: Value, name: string): Value {
   if (base.mark === 'credential' && BEFORE_SIGN_IN.test(name)) return unknown('input', name);
   if (base.is === 'scalar')
     return builtInMember(m, base, name) ?? (base.value === null ? base : unknown());
-  const answer = base.library && m.host.member?.(base, name);
+  const isHandedOn = m.r.language.isTyped && base.epoch > 0 && base.is === 'object';
+  const answer = (base.library ?? isHandedOn) && m.host.member?.(base, name);
   if (answer) return answer;
   if (name === 'prototype' && base.is === 'function') return m.prototypeOf(base);
   const own = base.fields?.get(name) ?? base.lookUp?.(name);

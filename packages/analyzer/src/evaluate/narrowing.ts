@@ -23,6 +23,9 @@ function implied(
   const operator = program.text(node);
   const [left = NONE, right = NONE] = program.operands(node);
   if (operator === 'not') return implied(m, frame, subject, left, !truth, depth + 1);
+  const isOfNil = m.r.language.returnsErrors && program.is(right, Op.Literal, 'null');
+  if (isOfNil && (operator === '==' || operator === '!='))
+    return implied(m, frame, subject, left, truth === (operator === '!='), depth + 1);
   if (operator !== 'and' && operator !== 'or') return undefined;
   const of = (at: number): boolean | undefined => implied(m, frame, subject, at, truth, depth + 1);
   if (truth === (operator === 'and')) return of(left) ?? of(right);

@@ -34,20 +34,30 @@ function call(m: Machine, frame: Frame, node: number): Value | undefined {
     return getter;
   }
   const { isTyped } = m.r.language;
-  if ((callee.is === 'unknown' || (isTyped && isNull(callee))) && !callee.mark) {
+  // The methods of a declared type are the same for a caller, a guest and anything else.
+  const isLost = isTyped
+    ? optionsOf(callee).every((one) => one.is === 'unknown' || isNull(one))
+    : callee.is === 'unknown' && !callee.mark;
+  if (isLost) {
     const [target, other] = m.r.calls.targets.get(node);
     if (target && !other && target.kind !== 'callback')
       callee = identities.thingOf(target.fn) ?? callee;
   }
   const { items = [], isPartial } = listOf(m, frame, program.arguments(node));
-  const named = identities.find(program.keywords(node), frame);
+  const byName = identities.find(program.keywords(node), frame);
   // `module.Class()` makes an instance; `Parent.__init__(self)` is given one.
   const isMade =
     callee.is === 'function' &&
     program.flag(callee.node) & Flag.Constructor &&
     receiver === program.operand(written, 0);
   const self = receiver === NONE || isMade ? undefined : identities.valueOf(receiver, frame);
-  const more = { site: node, self, keywords: isThing(named) ? named : undefined, isPartial, isNew };
+  const more = {
+    site: node,
+    self,
+    keywords: isThing(byName) ? byName : undefined,
+    isPartial,
+    isNew,
+  };
   m.later = undefined;
   const result =
     m.epoch === 0 ? m.apply(callee, items, more) : callAsWritten(m, frame, callee, items, more);
@@ -131,6 +141,20 @@ function annotate(m: Machine, frame: Frame, node: number): Value | undefined {
   return value === NEVER ? value : undefined;
 }
 
+function variable(m: Machine, frame: Frame, node: number): Value | undefined {
+  const { program } = m;
+  const value = m.identities.choose(node, frame);
+  if (value && m.r.language.isTyped && program.owner(frame.fn) === NONE) {
+    if (program.flag(node) === Flag.Varies) return asDefault(value);
+    if (value.is === 'scalar') return { ...value, label: program.text(node) };
+  }
+  return value?.is === 'either' ? narrowed(m, frame, node, value) : value;
+}
+
+function named({ host }: Machine, node: number, value: Value | undefined): Value | undefined {
+  return value && value !== NEVER && host.named ? host.named(node, value) : value;
+}
+
 function isField({ program, r }: Machine, node: number): boolean {
   return r.uses.of(node).some((at) => program.op(at) === Op.Define || program.op(at) === Op.Store);
 }
@@ -139,22 +163,13 @@ function isField({ program, r }: Machine, node: number): boolean {
 export function step(m: Machine, frame: Frame, node: number, op: Op): Value | undefined {
   const { program, identities } = m;
   switch (op) {
-    case Op.Read: {
-      const value = identities.defers(node) ? undefined : identities.choose(node, frame);
-      if (
-        value &&
-        m.r.language.isTyped &&
-        program.flag(node) === Flag.Varies &&
-        program.isAtTop(node)
-      )
-        return asDefault(value);
-      return value?.is === 'either' ? narrowed(m, frame, node, value) : value;
-    }
+    case Op.Read:
+      return identities.defers(node) ? undefined : named(m, node, variable(m, frame, node));
     case Op.Member:
-      return identities.defers(node) ? undefined : member(m, frame, node);
+      return identities.defers(node) ? undefined : named(m, node, member(m, frame, node));
     case Op.Call:
     case Op.New:
-      return call(m, frame, node);
+      return named(m, node, call(m, frame, node));
     case Op.String:
       return scalar(program.text(node));
     case Op.Number:
@@ -222,7 +237,8 @@ export function step(m: Machine, frame: Frame, node: number, op: Op): Value | un
       const isReached =
         second !== NONE && (!frame.owns(second) || frame.reachOf(second) > Reach.Dead);
       const left = operand(m, frame, node, 0);
-      return operate(m, node, left, isReached ? identities.valueOf(second, frame) : undefined);
+      const right = isReached ? identities.valueOf(second, frame) : undefined;
+      return m.host.operated?.(node, left, right ?? NULL) ?? operate(m, node, left, right);
     }
     case Op.Annotate:
       return annotate(m, frame, node);

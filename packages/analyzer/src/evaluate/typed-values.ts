@@ -1,7 +1,7 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Frame } from './frame.js';
 import type { Machine } from './machine.js';
-import { NULL, isThing, optionsOf, scalar, type Thing, type Value } from './values.js';
+import { NULL, isThing, optionsOf, type Thing, type Value } from './values.js';
 
 // Values in a language whose types are declared. A type's members are read off its declarations,
 // in whichever files of its package they stand.
@@ -76,7 +76,7 @@ export function embed(m: Machine, base: Thing, name: string, value: Value): void
 
 /** What the code writes is only a default, where a flag, the linker or a file of settings can change it. */
 export function asDefault(value: Value): Value {
-  return value.is === 'scalar' && !value.mark ? scalar(value.value, 'setting') : value;
+  return value.is === 'scalar' && !value.mark ? { ...value, mark: 'setting' } : value;
 }
 
 /** A library may fill an object that it is given, as a reader of settings does. */

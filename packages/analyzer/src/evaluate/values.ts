@@ -28,6 +28,8 @@ export interface Scalar {
   readonly is: 'scalar';
   readonly value: Primitive;
   readonly mark?: Mark | undefined;
+  /** The name of the constant that it is, where constants are declared. */
+  readonly label?: string;
 }
 
 export interface Either {

@@ -107,17 +107,19 @@ export interface Attached {
   site: number;
   chain?: readonly Link[];
   style?: Style;
+  endpoint?: string;
   /** The type of router that sees only the rest of the path, when it is put there. */
   relative?: { type: string; path: string };
 }
 
 /** Adds a route; or mounts the routers behind its handler, with what is around them as middleware. */
 export function attach(app: Application, router: Router, route: Attached): void {
-  const { methods, path, site, chain = [], style = Styles.http, relative } = route;
+  const { methods, path, site, chain = [], style = Styles.http, relative, endpoint } = route;
   if (!route.value || route.value.is === 'scalar') return;
   const { value, routers } = open(app, route.value);
   const inner = routers.filter((one) => one !== router);
-  if (routers.length === 0) router.add({ methods, path, chain, handler: { value, style, site } });
+  if (routers.length === 0)
+    router.add({ methods, path, chain, endpoint, handler: { value, style, site } });
   const isBare = isThing(value) && !value.wraps && value.is !== 'function';
   const around = isBare ? [] : links(app, [value], style, site);
   for (const one of inner) {

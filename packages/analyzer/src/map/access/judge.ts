@@ -11,6 +11,9 @@ import { SCOPES } from './parameters.js';
 import { Request, type Caller } from './request.js';
 import { methodOf, targetOf } from './target.js';
 import { Trial } from './trial.js';
+import { Budget, deniersOf } from './typed/budget.js';
+import { TypedRequest } from './typed/request.js';
+import { TypedTrial } from './typed/trial.js';
 
 const LINK_STEPS = 30_000;
 const MAX_REMEMBERED = 12;
@@ -45,14 +48,18 @@ function combine(value: Value, tryOut: (part: Thing) => Outcome, depth: number =
 
 /** Finds who may call an entry point by sending it two requests: one from nobody, one from a plain member. */
 export class Judge {
-  private readonly effort: Effort;
-  private readonly requestOf = memoized((who: Caller) => new Request(who, this.app.next));
+  private readonly effort = memoized(() => new Effort(this.app.m.r));
+  private readonly budget = memoized((_: Caller) => new Budget(this.deniers()));
+  private readonly deniers = memoized(() => deniersOf(this.app.m.r));
+  private readonly requestOf = memoized((who: Caller): Request =>
+    this.app.m.r.language.returnsErrors
+      ? new TypedRequest(who, this.app.next, this.app.m)
+      : new Request(who, this.app.next),
+  );
   private readonly memoryOf = memoized((_: Caller) => new Map<Value, Remembered[] | 'by route'>());
   private epochs: number = 0;
 
-  constructor(private readonly app: SetUp) {
-    this.effort = new Effort(app.m.r);
-  }
+  constructor(private readonly app: SetUp) {}
 
   verdict(entry: Entry): Verdict {
     if (entry.kind === 'job') return { access: 'unknown', node: NONE, note: '' };
@@ -187,12 +194,17 @@ export class Judge {
   private tryOut(value: Thing, link: Link, entry: Entry, request: Request): Outcome {
     const { app } = this;
     const { m } = app;
-    const trial = new Trial(m, app.next, this.effort, entry, link, request, value);
+    const trial =
+      request instanceof TypedRequest
+        ? new TypedTrial(m, app.next, this.budget(request.who), entry, link, request, value)
+        : new Trial(m, app.next, this.effort(), entry, link, request, value);
     [m.host, m.epoch, request.view] = [trial, ++this.epochs, undefined];
     request.isHandled = (): boolean => trial.answers.isInCore();
     app.onNext = (call): Value => trial.exits.next(call);
     try {
-      return outcomeOf(trial, m.within(LINK_STEPS, () => attempt(trial, value)) ?? false);
+      return trial instanceof Trial
+        ? outcomeOf(trial, m.within(LINK_STEPS, () => attempt(trial, value)) ?? false)
+        : trial.answers.outcome(m.within(LINK_STEPS, () => trial.attempt(value)) ?? false);
     } finally {
       [m.host, m.epoch, app.onNext] = [app, 0, undefined];
     }

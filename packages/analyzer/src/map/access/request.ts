@@ -31,7 +31,7 @@ const SAME_EXCHANGE = /^(?:switchTo\w+|get(?:Request|Response|Context|Client)|cl
 /** Of a list or an object, the most that are looked at. */
 export const MAX_PARTS = 16;
 /** No run may change it but through this file. */
-const NO_EPOCH = -2;
+export const NO_EPOCH = -2;
 
 /** The request that a caller sends, as middleware and handlers see it. */
 export class Request {
@@ -235,7 +235,7 @@ export class Request {
     return this.who === 'anonymous' ? scalar(empty.value, 'caller') : this.caller;
   }
 
-  private holder(lookUp: (name: string) => Value, mark?: Mark): Thing {
+  protected holder(lookUp: (name: string) => Value | undefined, mark?: Mark): Thing {
     const holder = new Thing('object', NO_EPOCH).partial();
     holder.lookUp = lookUp;
     holder.mark = mark;

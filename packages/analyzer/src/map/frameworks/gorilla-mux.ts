@@ -8,6 +8,7 @@ import type { Router } from '../router.js';
 interface Draft {
   methods: readonly string[];
   isPrefix?: boolean;
+  name?: string;
   handler?: { value: Value | undefined; site: number };
 }
 
@@ -35,6 +36,7 @@ export function gorillaMux(app: Application): Framework {
     Handler: handler,
     HandlerFunc: handler,
     Methods: (route, { values }) => void (draftOf(route).methods = methodsOf(app.m.list(values))),
+    Name: (route, { values }) => void (draftOf(route).name = textOf(values[0])),
     Subrouter: (route) => below(route, 'MuxRouter')[1],
   };
   const starting =
@@ -58,9 +60,10 @@ export function gorillaMux(app: Application): Framework {
       },
     },
     finish() {
-      for (const [route, { methods, isPrefix, handler }] of drafts) {
+      for (const [route, { methods, isPrefix, handler, name: endpoint = '' }] of drafts) {
         const before = route.parts.length;
-        if (handler) attach(app, route, { methods, path: isPrefix ? '/*' : '', ...handler });
+        if (handler)
+          attach(app, route, { methods, endpoint, path: isPrefix ? '/*' : '', ...handler });
         // A router that is the handler of a prefix sees the whole path.
         if (route.parts[before]?.is === 'mount') route.prefix = '';
       }

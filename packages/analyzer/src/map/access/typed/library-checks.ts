@@ -1,0 +1,64 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import { truthOf } from '../../../evaluate/operators.js';
+import {
+  NULL,
+  isThing,
+  option,
+  stepsBehind,
+  type Call,
+  type Thing,
+  type Value,
+} from '../../../evaluate/values.js';
+import { mayGuard, meaningAmong, meaningOf, type Meaning } from '../meanings.js';
+import type { Scene } from './scene.js';
+
+/** The options in which a library's middleware takes a function that spares a request. */
+const SKIPPERS = ['Skipper', 'Next', 'Filter'];
+
+/** What the rows say of the value of a node, by its declared type. */
+export function meaningAt({ m: { r } }: Scene, node: number): Meaning | undefined {
+  const tokens = node === NONE ? [] : r.pointsTo.tokens(node).filter((token) => token < 0);
+  return meaningAmong(tokens.map((token) => r.api.node(token)));
+}
+
+export function meaningOfCall(scene: Scene, call: Call): Meaning | undefined {
+  const { program, libraries } = scene.m;
+  const own = program.isCall(call.site) ? program.operand(call.site, 0) : NONE;
+  return meaningAmong(libraries.called(call)) ?? meaningAt(scene, own);
+}
+
+function isSkipped({ m, request }: Scene, check: Thing): boolean | undefined {
+  const calls = stepsBehind(check).flatMap(({ call }) => call ?? []);
+  const [skipper] = calls.flatMap((call) => SKIPPERS.flatMap((name) => option(call, name) ?? []));
+  if (!skipper || (isThing(skipper) && skipper.label === 'DefaultSkipper')) return false;
+  return truthOf(m, m.apply(skipper, [request.exchange]));
+}
+
+/** Whether a library's middleware lets the caller pass. One that is not known does, with a doubt. */
+export function passesCheck(scene: Scene, check: Thing, site: number): boolean {
+  const { m, request, answers, link, entry } = scene;
+  const meaning = meaningOf(m, check) ?? meaningAt(scene, check.node);
+  if (meaning !== 'user' && meaning !== 'role') {
+    const isPage = link === entry.handler && !check.wraps;
+    const name = check === link.value ? link.name : '';
+    if (!meaning && !isPage && mayGuard(check, name)) answers.doubt = site;
+    return true;
+  }
+  request.look();
+  if (request.who === 'member' && meaning === 'user') return true;
+  const skips = isSkipped(scene, check);
+  if (skips === undefined) answers.doubt = site;
+  if (skips !== false) return true;
+  answers.level = meaning;
+  answers.lacked(site);
+  answers.refuse('denial', { node: site, isLack: true, mark: undefined });
+  return false;
+}
+
+/** A library's wrapper around a handler is called with the request. */
+export function runWrapper(scene: Scene, { callee, values, site }: Call): Value | undefined {
+  const { m, request } = scene;
+  if (!callee.wraps || !values.some((value) => request.is(value))) return undefined;
+  const passes = passesCheck(scene, callee, callee.node === NONE ? site : callee.node);
+  return passes ? m.apply(callee.wraps, values, { site }) : NULL;
+}

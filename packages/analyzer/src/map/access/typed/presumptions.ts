@@ -1,0 +1,64 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import { defaultSetting, setting } from '../../../evaluate/settings.js';
+import {
+  NULL,
+  either,
+  isOfCaller,
+  isOpaque,
+  optionsOf,
+  scalar,
+  type Scalar,
+  type Thing,
+  type Value,
+} from '../../../evaluate/values.js';
+import { isError, someError } from './faults.js';
+import { ABSENT, DENIED } from './request.js';
+import type { Scene } from './scene.js';
+import { Names, namesIn } from './words.js';
+
+/** With these only an error can be meant, where a call's result is compared with nil on the spot. */
+const CHECKS = /^(?:check|verify|validate|compare|authori[sz]e|authenticate|require|ensure|scan)/i;
+
+/** Nothing goes wrong for a member, but for a right. For anybody else anything may. */
+function asError({ m, request }: Scene, value: Scalar | Thing): Value {
+  if (value === ABSENT) return someError(m, value.mark);
+  if (value === DENIED) return someError(m, value.mark, 'forbidden error');
+  if (!isOpaque(value) || isError(m, value)) return value;
+  return request.who === 'member' ? NULL : either([NULL, someError(m, value.mark)]);
+}
+
+function holdsError({ m: { program, r } }: Scene, node: number): boolean {
+  const op = program.op(node);
+  if (op === Op.Read) return Names.error.test(program.text(node));
+  if (op === Op.Member)
+    return (
+      program.text(node) === 'Error' &&
+      !r.uses.of(node).some((at) => program.operand(at, 0) === node && program.isCall(at))
+    );
+  const isCompared = (at: number): boolean =>
+    program.op(at) === Op.Operator && program.is(program.operand(at, 1), Op.Literal, 'null');
+  return CHECKS.test(program.spelling(node)) && r.uses.of(node).some(isCompared);
+}
+
+/** A field or a getter of what the code calls its settings. */
+function asSetting({ m: { program } }: Scene, node: number, value: Value): Value {
+  const name = program.spelling(node);
+  const isOpen = value.is === 'unknown' && !value.mark && value.parents.length === 0;
+  if (!isOpen && value.mark !== 'setting') return value;
+  if (Names.inUse.test(name)) return scalar(true, 'setting');
+  if (value.is === 'scalar') return value.value ? value : defaultSetting(name, value);
+  if (!isOpen || program.op(node) !== Op.Member) return value;
+  const holders = namesIn(program, node).slice(1);
+  return holders.some((one) => Names.settings.test(one)) ? setting(name, holders[0]) : value;
+}
+
+/** What a value that the run does not show is taken to be, by the name that the code gives it. */
+export function presume(scene: Scene, node: number, value: Value): Value {
+  const { program } = scene.m;
+  if (value.is === 'function' || value.is === 'object' || value.is === 'list') return value;
+  if (value.is === 'scalar' && !value.mark) return value;
+  if (holdsError(scene, node)) return either(optionsOf(value).map((one) => asError(scene, one)));
+  if (program.op(node) !== Op.Read) return asSetting(scene, node, value);
+  if (isOfCaller(value) && Names.found.test(program.text(node))) return scalar(true);
+  return value.mark === 'setting' ? asSetting(scene, node, value) : value;
+}

@@ -17,6 +17,8 @@ export interface Language {
   parsesLists: boolean;
   /** Its frameworks percent-encode the target of a redirect, and so a backslash. */
   encodesRedirects: boolean;
+  /** Its parser of URLs finds no host in `/\host`, as a browser does, and writes that as `/%5Chost`. */
+  parsesUrlsStrictly: boolean;
   /** An empty list or mapping is false, and a method that is read off an object stays bound to it. */
   hasPythonObjects: boolean;
   /** Every value has a declared type, which says what its methods are. No call goes by a name. */

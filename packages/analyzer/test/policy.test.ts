@@ -32,7 +32,7 @@ test.each([
   [{ facts: { a: '' } }, 'has "a" twice'],
   [{ facts: { text: '' } }, 'has "text" twice'],
   [{ vectors: many(9, vector) }, 'has no room for "n8"'],
-  [{ facts: many(11, '') }, 'has no room for "n10"'],
+  [{ facts: many(15, '') }, 'has no room for "n14"'],
   [{ initial: () => ['sene'] }, 'no vector or fact "sene"'],
 ])('names cannot collide or be misspelt: %#', (change, message) => {
   expect(() => compile({ ...policy, ...change }).initial()).toThrow(message);

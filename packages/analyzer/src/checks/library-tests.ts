@@ -221,6 +221,8 @@ export function libraryTest(
         is: outcome ? 'prefixed' : 'unprefixed',
         text: '/',
       });
+    case 'has-scheme':
+      return about(r, receiver, { is: outcome ? 'different' : 'equal', text: '' }, ['.scheme']);
     case 'own-url':
       return outcome ? about(r, first, { is: 'own-url' }) : undefined;
     case 'vets':

@@ -2,7 +2,7 @@ import { NONE } from '@bug-hunter/code-index/internal';
 import type { Claim, FindingSource, TraceStep, Basis } from '@bug-hunter/contracts/internal';
 import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { CHANNELS, Rank } from '../taint/channels.js';
+import { CHANNELS, Rank, rankOf } from '../taint/channels.js';
 import type { Doubt } from '../taint/facts.js';
 import { unwind, type Flow } from '../taint/tracer.js';
 import { isApproximate } from './approximation.js';
@@ -10,6 +10,7 @@ import { joinsOf, keeperOf } from './causes.js';
 import { companionsOf } from './companions.js';
 import { entrancesOf, titleOf } from './entry-points.js';
 import type { Locator } from './locator.js';
+import { asSent } from './sent-names.js';
 import { middleSteps, readOfSource } from './trace.js';
 import { describeCall, describeTrigger } from './trigger.js';
 
@@ -57,9 +58,8 @@ export function tellFlow(
   payload: string,
 ): FlowStory {
   const facts = unwind(witness);
-  const channel = CHANNELS[origin.row.channel];
   const read = readOfSource(r, origin, facts);
-  const isRemote = channel.rank === Rank.Remote;
+  const isRemote = rankOf(origin) === Rank.Remote;
   const nodes = [origin.node, ...facts.map(({ node }) => node)];
   const entrances = origin.entrance
     ? [origin.entrance]
@@ -67,6 +67,8 @@ export function tellFlow(
       ? entrancesOf(r, nodes)
       : [];
   const [entrance] = entrances;
+  const { row, fields } = asSent(r, origin, facts, entrance) ?? { ...origin, ...read };
+  const channel = CHANNELS[row.channel];
   const passed = facts.flatMap(({ node, site = node }) => [node, site]);
   const owner = r.program.owner(origin.node);
   const isCalled = origin.row.channel === 'parameter';
@@ -88,13 +90,13 @@ export function tellFlow(
   const access = entrance && entrances.every((one) => one.isForPeers) ? 'role' : entrance?.access;
   return {
     subject: channel.name,
-    source: { input: [origin.row.channel, ...read.fields].join('.'), ...(via && { via }) },
+    source: { input: [row.channel, ...fields].join('.'), ...(via && { via }) },
     trace: [source, ...middleSteps(r, locator, facts, source, sink), sink],
     trigger:
       api === undefined
         ? describeTrigger(
-            origin,
-            read.fields,
+            { ...origin, row },
+            fields,
             entrance,
             payload,
             companionsOf(r.program, read, passed),

@@ -4,6 +4,7 @@ import { decoratorsOf } from '../program/annotations.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact } from '../taint/facts.js';
 import type { Origin } from '../taint/policy.js';
+import { inputName } from '../taint/route-inputs.js';
 import type { Locator } from './locator.js';
 
 /** The expression that reads the source, such as `req.query.name`, and the fields that it names. */
@@ -26,7 +27,7 @@ export function readOfSource(
     const sent = origin.row.channel === 'header' ? own.replaceAll('_', '-') : own;
     key = isNamed ? (alias ?? sent) : undefined;
   }
-  if (key !== undefined && !origin.row.record) fields.unshift(key);
+  if (key !== undefined && !origin.row.record) fields.unshift(inputName(origin.row, key));
   let isRead = program.op(node) !== Op.Parameter;
   for (const fact of facts) {
     const op = program.op(fact.node);

@@ -184,6 +184,7 @@ const flowRow = rowOf({
       'as-host',
       'after-host',
       'query',
+      'markdown',
     ])
     .optional(),
   /** The result is a list of such texts, which a reply sends as JSON. */
@@ -236,6 +237,7 @@ const guardRow = rowOf({
       'every',
       'absolute',
       'own-url',
+      'has-scheme',
     ])
     .default('safe'),
   kinds: kinds.optional(),

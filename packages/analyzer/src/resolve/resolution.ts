@@ -24,6 +24,7 @@ import { Subscriptions } from './subscriptions.js';
 import { Threats } from './threats.js';
 import { Interfaces } from './types/interfaces.js';
 import { StaticTypes } from './types/static-types.js';
+import { StructUses } from './types/struct-uses.js';
 import type { Versions } from './versions.js';
 
 /** What is known about identities, calls and libraries before any input is followed. */
@@ -41,6 +42,7 @@ export class Resolution {
   readonly localTools: LocalTools = new LocalTools(this);
   readonly callers: Callers = new Callers(this);
   readonly types: StaticTypes = new StaticTypes(this);
+  readonly structs: StructUses = new StructUses(this);
   readonly kin: Kin = new Kin(this);
   readonly makers: Makers = new Makers(this);
   readonly subscriptions: Subscriptions = new Subscriptions(this);

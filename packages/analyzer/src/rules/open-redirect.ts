@@ -5,17 +5,19 @@ import type { Resolution } from '../resolve/resolution.js';
 import { SESSION } from '../stores/tables.js';
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
+import { goExample } from './shared/go-example.js';
 import { reportOwnCookies } from './shared/own-cookies.js';
 import { fitUrl, urlPolicy } from './shared/url-policy.js';
 import { pastUserName } from './shared/user-names.js';
 
 const OF_HEADER = /0=location|\{Location,location\}/;
-const MADE = /^(?:HTTP_)?(?:20[12](?:_|$)|CREATED$|ACCEPTED$)/;
-const MOVED = /^(?:HTTP_)?(?:30\d(?:_|$)|MOVED_|FOUND$|SEE_OTHER$|\w+_REDIRECT$)/;
+const MADE = /^(?:HTTP_)?(?:20[12](?:_|$)|CREATED$|ACCEPTED$|Status(?:Created|Accepted)$)/;
+const MOVED =
+  /^(?:HTTP_)?(?:30\d(?:_|$)|MOVED_|FOUND$|SEE_OTHER$|\w+_REDIRECT$|Status(?:Moved|Found|SeeOther|\w+Redirect))/;
 
 /** Whether a `Location` header names what a request has made, in a reply that no browser follows. */
 function namesCreated({ program, bodies }: Resolution, { site, row }: Sink): boolean {
-  const isSetter = program.isCall(site) && program.spelling(site) === 'location';
+  const isSetter = program.isCall(site) && /^[lL]ocation$/.test(program.spelling(site));
   if (!isSetter && !OF_HEADER.test(row.route)) return false;
   const texts = [...bodies.of(program.owner(site))]
     .filter((at) => program.op(at) === Op.Number || program.op(at) === Op.Member)
@@ -42,6 +44,14 @@ export const openRedirect = flowRule({
     fixed: `export const leave = (req, res) => res.redirect(\`/app/\${req.query.next}\`);`,
   },
   alsoFor: {
+    go: {
+      help: 'Redirect to a fixed prefix such as /app/, or accept only a target that starts with one slash and has no backslash. IsAbs lets //host pass, and an empty Host lets /\\host pass.',
+      example: goExample(
+        [],
+        'http.Redirect(w, r, r.FormValue("next"), http.StatusFound)',
+        'http.Redirect(w, r, "/app/?page="+r.FormValue("next"), http.StatusFound)',
+      ),
+    },
     python: {
       help: 'Redirect to a fixed prefix such as /app/, or pick the target from a fixed list. Django has url_has_allowed_host_and_scheme to check one.',
       example: flaskExample(
@@ -61,7 +71,8 @@ export const openRedirect = flowRule({
   }),
   isExposed: (r, sink) => !namesCreated(r, sink),
   varietyOf: ({ language }, { row }) =>
-    row.variety ?? (language.encodesRedirects ? 'encoded' : undefined),
+    row.variety ??
+    (language.encodesRedirects ? 'encoded' : language.parsesUrlsStrictly ? 'strict' : undefined),
   fit: fitUrl,
   wording(state) {
     if (state.has('pathOnly')) return { payload: '/.//evil.example' };

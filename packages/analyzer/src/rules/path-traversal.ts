@@ -29,6 +29,7 @@ const FACTS = {
   rooted: '`..` works even if the path starts at `/`. It does not once such a path is normalised.',
   unchecked: "No check has seen that the path starts like a folder's name that may go on.",
   anywhere: 'Nor was such a check of a normalised path, which leaves only the folders beside it.',
+  served: 'The sink refuses a request whose own path has a `..`, whatever file it is given.',
   needsFolder: "The sink's rule for whole values is another, so only a path below a folder counts.",
   joined: 'The path is made by joining a list, so only the first element can make it absolute.',
   anyFile: 'The input may name any file: the code adds no last segment, nor the start of a name.',
@@ -173,6 +174,7 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
     initial: (variety) => [
       ...([...DOTS, 'absolute', 'rooted', 'unchecked', 'anywhere', 'anyFile', 'parent'] as const),
       variety === 'archive' && 'text',
+      variety === 'served' && 'served',
       variety === 'below' && 'needsFolder',
     ],
     concat: (state, before, after) => between(state.with('parent'), before, after),
@@ -226,6 +228,8 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
     fromRemote(state, { row, fields }) {
       // A function that takes a path or an open file is given the upload itself.
       if (row.channel === 'file' && !state.has('text') && !fields.includes('filename')) return SAFE;
+      if (state.has('served') && /^(?:url|params)$/.test(row.channel) && !state.has('decoded'))
+        state = state.without(...DOTS);
       return state.has('needsFolder') || (row.channel === 'url' && !state.has('rooted'))
         ? SAFE
         : state;

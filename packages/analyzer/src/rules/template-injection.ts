@@ -1,5 +1,6 @@
 import { flowRule } from './flow-rule.js';
 import { flaskExample } from './shared/flask-example.js';
+import { goExample } from './shared/go-example.js';
 
 const JINJA = "{{ lipsum.__globals__.os.popen('id').read() }}";
 
@@ -23,6 +24,14 @@ export const greet = (req, res) => res.send(ejs.render(\`<h1>Hello \${req.query.
 export const greet = (req, res) => res.send(ejs.render('<h1>Hello <%= name %></h1>', { name: req.query.name }));`,
   },
   alsoFor: {
+    go: {
+      help: "Keep the template fixed, and pass the input as its data. Whoever writes a template can read all of its data, and call that data's methods and the template's functions.",
+      example: goExample(
+        ['html/template'],
+        'page := template.Must(template.New("").Parse("<h1>Hello " + r.FormValue("name") + "</h1>"))\npage.Execute(w, nil)',
+        'page := template.Must(template.New("").Parse("<h1>Hello {{.}}</h1>"))\npage.Execute(w, r.FormValue("name"))',
+      ),
+    },
     python: {
       help: "Keep the template fixed, and pass the input as the template's data.",
       example: flaskExample(
@@ -37,9 +46,14 @@ export const greet = (req, res) => res.send(ejs.render('<h1>Hello <%= name %></h
   varietyPayloads: {
     jinja: JINJA,
     document: JINJA,
+    actions: '{{printf "%+v" .}}',
+    pongo: '{% include "/etc/passwd" %}',
     django: '{% debug %}',
     mako: "${__import__('os').system('id')}",
   },
+  // These engines reach their data and their functions, and run no other code.
+  weigh: (_, { sink }) =>
+    /^(?:actions|pongo)$/.test(sink.row.variety ?? '') ? { severity: 'High' } : {},
   // A document is filled by the environment that the call is given.
   isExposed: (r, { row, site }) =>
     row.variety !== 'document' ||

@@ -5,9 +5,11 @@ import { SAFE } from '../taint/state.js';
 import { flowRule } from './flow-rule.js';
 import { echoedErrors, reportErrorPages } from './shared/echoed-errors.js';
 import { flaskExample } from './shared/flask-example.js';
+import { goExample } from './shared/go-example.js';
 import { HTML_VECTORS, attacksAfter, openScript } from './shared/html-context.js';
 import { openQuote, quoteVector } from './shared/quoting.js';
 import { isRendered } from './shared/rendered.js';
+import { writtenReplies } from './shared/written-replies.js';
 
 /** A parameter with such a name promises to show text as it is. */
 const TEXT_NAME = /(text|title|label|name|message|^msg|placeholder|caption|description|query)$/i;
@@ -43,6 +45,14 @@ export const xss = flowRule({
 export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name)}</h1>\`);`,
   },
   alsoFor: {
+    go: {
+      help: 'Render the input through html/template as a plain string, or escape it with html.EscapeString. Convert to template.HTML only what a sanitizer such as bluemonday has cleaned, and give a reply that is no page its Content-Type.',
+      example: goExample(
+        ['fmt', 'html'],
+        'fmt.Fprintf(w, "<h1>Hello %s</h1>", r.FormValue("name"))',
+        'fmt.Fprintf(w, "<h1>Hello %s</h1>", html.EscapeString(r.FormValue("name")))',
+      ),
+    },
     python: {
       help: 'Escape the input with markupsafe.escape or format_html, or render it through a template that escapes.',
       example: flaskExample(
@@ -55,6 +65,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
   reaches: 'reaches a page as HTML',
   sinkNote: 'the browser reads this as markup',
   wording(state, payload) {
+    if (state.has('detected')) return { payload: '<script>alert(1)</script>' };
     if (!state.has('inScript')) return undefined;
     return { payload: payload.replace(/^</, '</script><').replace(/^(["']) .*/, '$1-alert(1)-$1') };
   },
@@ -66,7 +77,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
         ? program.moduleOf(sink.node).base
         : undefined,
   }),
-  moreSinks: echoedErrors,
+  moreSinks: (r) => [...echoedErrors(r), ...writtenReplies(r)],
   alsoRun: reportErrorPages,
   policy: {
     kind: 'html',
@@ -74,6 +85,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
     facts: {
       response: 'The sink sends text as HTML, but a record as JSON.',
       cssSelector: 'It reads text as HTML only if it starts with `<`, and else as a CSS selector.',
+      detected: 'The reply has no type, and is HTML only if its text starts with a tag.',
       inMarkup: 'Markup is written around the value.',
       cutOut: 'The value is cut out of a longer text, so it may start with anything.',
       raw: "The sink is a framework's one way round its own escaping.",
@@ -84,6 +96,9 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
     trustsTypes: true,
     initial(variety) {
       if (variety === 'url') return ['scheme'];
+      if (variety === 'attributes') return ['space', 'raw'];
+      if (variety === 'script') return ['script', 'tag', 'inScript', 'raw'];
+      if (variety === 'detected-response') return ['tag', 'response', 'detected'];
       if (variety === 'raw' || variety === 'plugins') return ['tag', 'raw'];
       if (variety === 'selector') return ['tag', 'cssSelector'];
       return ['tag', variety?.endsWith('response') && 'response'];
@@ -91,7 +106,10 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
     concat(state, before) {
       if (before === '') return state;
       if (state.has('cssSelector') && !before.trimStart().startsWith('<')) return SAFE;
-      state = state.without('cssSelector', 'scheme').with(before.includes('<') && 'inMarkup');
+      if (state.has('detected') && /^\s*[^<\s\0]/.test(before)) return SAFE;
+      state = state
+        .without('cssSelector', 'detected', 'scheme')
+        .with(before.includes('<') && 'inMarkup');
       if (!state.isOpen) return SAFE;
       const attacks = attacksAfter(before);
       if (attacks) return state.openTo(...attacks).with(openScript(before) && 'inScript');

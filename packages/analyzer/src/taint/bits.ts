@@ -16,9 +16,9 @@ export const Bit = {
    * A test has shown that the value is no string, so the flow ends where one is made: `Text` is
    * cleared, and setting it again is fatal. Only `either` joins states that may have this bit.
    */
-  NoString: 1 << 22,
+  NoString: 1 << 26,
   /** What `Text` was when `NoString` was set. */
-  WasText: 1 << 23,
+  WasText: 1 << 27,
 } as const;
 
 export function isAlive(state: number): boolean {

@@ -4,6 +4,7 @@ import type { Program } from '../program/program.js';
 import { Step, isDigit, namesField } from '../program/steps.js';
 import type { Edge } from '../resolve/edges.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { isBinding, keptByStruct, tagsRunOn } from '../validation/bound-structs.js';
 import type { Fact } from './facts.js';
 import type { Filters } from './filters.js';
 import { copiedByPairs, mayName, writtenKey } from './keys.js';
@@ -56,7 +57,7 @@ export class Crossings {
   ) {}
 
   /** The fact at the start of an edge, if the edge fills the part that `fact` is about. */
-  across(edge: Edge, { path, state }: Fact): Fact | undefined {
+  across(edge: Edge, { node, path, state }: Fact): Fact | undefined {
     if (edge.byName && this.r.isOutranked(edge.site)) return undefined;
     const isCopy = edge.toSteps.length === 0 && (edge.flow?.mode ?? 'copy') === 'copy';
     const isOfFields = isCopy && !replacesWhole(this.r.program, edge);
@@ -103,6 +104,10 @@ export class Crossings {
       return undefined;
     // The fields of a parsed URL have flows of their own.
     if (edge.flow?.effect === 'whole-url' && !rest.isWhole) return undefined;
+    if (this.r.language.isTyped && isBinding(edge)) {
+      const keys = tagsRunOn(this.r, edge.site, node);
+      state = this.filters.ofField(keptByStruct(this.r, node, path.steps(), keys), state);
+    }
     const isInDoubt = IN_DOUBT.has(edge.flow?.effect ?? '');
     return {
       doubt: isInDoubt ? { reason: 'unknown-call', site: edge.site } : undefined,

@@ -4,6 +4,7 @@ import { ITERATED } from '../models/selector.js';
 import { positionOfResult } from '../program/results.js';
 import { CONTENT, Step, namesField } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { keptByStruct } from '../validation/bound-structs.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
 import { decodedParameter } from './decoded-parameters.js';
 import type { Fact } from './facts.js';
@@ -12,6 +13,14 @@ import { isOfOutgoingRequest } from './outgoing-requests.js';
 import type { Origin } from './policy.js';
 import { narrowedByRoute } from './route-inputs.js';
 
+export const BOUND_FORM = {
+  type: 'source',
+  route: '',
+  channel: 'body',
+  record: true,
+  flat: true,
+  form: true,
+} as const;
 const UPLOAD = { type: 'source', route: '', channel: 'file' } as const;
 
 /** The source that a fact has reached, if any. Whatever is inside a source is input too. */
@@ -21,6 +30,10 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
   let selectors = library.entries.get(node);
   if (library.filled.has(node) && selectors.every(({ marks }) => marks.includes('from-text'))) {
     return (r.language.isTyped ? decodedParameter : filledParameter)(r, node, path);
+  }
+  if (r.structs.isForm(node)) {
+    const known = keptByStruct(r, node, path.steps(), ['binding', 'validate']);
+    return { node, row: BOUND_FORM, fields: path.names(program), known };
   }
   let steps: number[] | undefined;
   if (op === Op.Global || op === Op.Member) {

@@ -307,7 +307,7 @@ function isOnWay(node: number, last: Witnessed | undefined): boolean {
 }
 
 function shapeOf({ path, state }: Fact): number {
-  return path.id * 0x1000000 + state;
+  return path.id * 0x10000000 + state;
 }
 
 function isSameStart(one: Fact | undefined, { path, state, site, inferred }: Fact): boolean {

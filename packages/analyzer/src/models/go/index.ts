@@ -7,6 +7,9 @@ import { tokens } from './tokens.js';
 import { databases } from './databases.js';
 import { files } from './files.js';
 import { gin } from './gin.js';
+import { templates } from './templates.js';
+import { markup } from './markup.js';
+import { validators } from './validators.js';
 import { beego } from './beego.js';
 import { chi } from './chi.js';
 import { contexts } from './contexts.js';
@@ -42,6 +45,9 @@ export const GO_MODELS: readonly ModelRow[] = [
   databases,
   files,
   gin,
+  templates,
+  markup,
+  validators,
   beego,
   chi,
   contexts,

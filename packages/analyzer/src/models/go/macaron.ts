@@ -19,8 +19,8 @@ const requests = rows(
   sanitizer(
     '#MacaronContext.{QueryBool,QueryInt,QueryInt64,QueryFloat64,ParamInt,ParamInt64,ParamsInt,ParamsInt64}',
   ),
-  mark(
-    'from-text',
+  alias(
+    'BoundForm',
     '[github.com/go-macaron/binding|github.com/flamego/binding].{Bind,BindIgnErr,Form,MultipartForm,Json,JSON,YAML}(0)',
   ),
 );

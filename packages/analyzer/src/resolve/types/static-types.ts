@@ -94,6 +94,21 @@ export class StaticTypes {
     const fields = this.typesOf(base)
       .map((type) => this.field(type, program.name(member)))
       .filter((define) => define !== NONE);
-    return fields.length > 0 && fields.every((define) => program.flag(define) === Flag.Scalar);
+    return fields.length > 0 && fields.every((define) => this.isScalar(define));
+  }
+
+  /** Whether a field is declared as a number, a boolean, a time or the like, or as a name for one. */
+  isScalar(define: number): boolean {
+    const { program } = this.r;
+    if (program.flag(define) === Flag.Scalar) return true;
+    const value = program.operand(define, 1);
+    const held = program.op(value) === Op.Array ? program.operand(value, 0) : value;
+    return this.isScalarType(this.typeOf(held));
+  }
+
+  /** The same for a named type, which is the function that converts its one parameter. */
+  isScalarType(type: number): boolean {
+    const { program } = this.r;
+    return type !== NONE && program.flag(program.argument(program.owner(type), 0)) === Flag.Scalar;
   }
 }

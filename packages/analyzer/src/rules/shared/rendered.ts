@@ -40,12 +40,17 @@ function isUnconditional(program: Program, node: number): boolean {
   return true;
 }
 
+/** A library's constant, such as `MIMETextHTML`, says the type by its name. */
+function typeNamed({ program, constants }: Resolution, node: number): string {
+  const made = constants.definition(node);
+  return program.is(made, Op.Member, /^MIME[A-Z]/) ? program.text(made) : constants.template(node);
+}
+
 /** The types that are set on the way to `at`: near it, by each of its callers, or by each route's middleware. */
-function typesAt(r: Resolution, at: number, depth: number = 0): string[] {
-  const { program, library, constants, calls, entrances } = r;
+export function typesAt(r: Resolution, at: number, depth: number = 0): string[] {
+  const { program, library, calls, entrances } = r;
   const marks = library.marks.get('content-type');
-  const typesOf = (set: readonly Mark[]): string[] =>
-    set.map((mark) => constants.template(mark.node));
+  const typesOf = (set: readonly Mark[]): string[] => set.map((mark) => typeNamed(r, mark.node));
   const own = marks.filter((mark) => isSetFor(r, mark, at));
   if (own.length > 0 || marks.length === 0 || depth > MAX_CALLERS) return typesOf(own);
   const fn = program.owner(at);

@@ -56,6 +56,7 @@ export function withSenders(r: Resolution, rule: FlowRule): FlowRule {
   const { policy } = rule;
   let overrides: boolean | undefined;
   let isJsonOnly: boolean | undefined;
+  const letsHtmlThrough = (): boolean => r.library.called.has(r.api.type('UnsafeMarkdown'));
   const limitOf = ({ node, site, row }: Sink): keyof typeof LIMITS | '' => {
     if (!row.variety?.endsWith('response')) return isOnPage(r, site) ? 'noRequest' : '';
     const methods = [...r.entrances.reaching(node)].map(({ method = '' }) => method);
@@ -76,6 +77,10 @@ export function withSenders(r: Resolution, rule: FlowRule): FlowRule {
         const [variety, limit] = described?.split(' ') ?? [];
         return [...(policy.initial?.(variety) ?? []), limit];
       },
+      effect: (state, effect, ...texts) =>
+        effect === 'markdown' && !letsHtmlThrough()
+          ? SAFE
+          : (policy.effect?.(state, effect, ...texts) ?? state),
       // The attacker sends that request, and no victim.
       beforeStore: (state) => state.without('noRequest', 'noJson'),
       fromRemote(state, origin) {

@@ -26,6 +26,7 @@ const FACTS = {
   noApi: 'The code adds no path of an API to the value.',
   whole: 'It adds no computed text either, or only puts a URL together again from its parts.',
   unresolved: "The sink is given the target as Python's checks saw it, and not through `urljoin`.",
+  strict: 'The parser that checks the target takes a backslash for a part of the path.',
   pathOnly: 'Only the path of the parsed value is used, which `/.//host` starts with two slashes.',
 };
 
@@ -100,6 +101,8 @@ function afterHostCheck(state: UrlState, check: Check): UrlState {
   switch (check.is) {
     case 'equal':
     case 'listed': {
+      if (state.has('strict') && check.is === 'equal' && check.text === '')
+        return state.keepOnly('disguised');
       // Python's parser finds no host in `https:host` and `////host`, and a browser does.
       const mayLackHost =
         check.via.includes('join-url') || (check.is === 'equal' && check.text === '');
@@ -149,7 +152,7 @@ export function urlPolicy(
       if (kind === 'request') return ['absolute', 'rooted', 'whole', variety !== 'base' && 'noApi'];
       return variety === 'encoded'
         ? ['absolute', 'schemeRelative', 'rooted', 'encoded', 'unresolved']
-        : ['absolute', 'schemeRelative', 'rooted', 'disguised'];
+        : ['absolute', 'schemeRelative', 'rooted', 'disguised', variety === 'strict' && 'strict'];
     },
     concat(state, before, after) {
       const isStart = state.has('rooted') && !state.hasAny('cutOut', 'stripped');
@@ -171,6 +174,7 @@ export function urlPolicy(
       // A later part that replaces the earlier ones has no scheme.
       if (effect === 'append-path' && kind === 'request') return following(state, before);
       if (effect === 'join-path') return following(state, before.replace(/\/+/g, '/'));
+      if (effect === 'whole-url' && state.has('strict')) return state.without('disguised');
       if (effect === 'join-url') return state.without('unresolved');
       if (effect === 'join') return before === '/' ? state.with('joined') : state;
       if (effect === 'url-part' && kind === 'request') return state.with('whole');
@@ -204,6 +208,8 @@ export function urlPolicy(
       const isOfScheme = check.via.some((step) => /^\.(protocol|scheme)$/.test(step));
       if (isOfScheme && check.is === 'different' && /^https:?$/.test(check.text))
         return state.inDoubt();
+      if (isOfScheme && state.has('strict') && check.is === 'equal' && check.text === '')
+        return state.without('absolute');
       if (ofHost) return afterHostCheck(state, check);
       if (state.has('encoded') && (check.via.includes('.scheme') || check.is === 'prefixed'))
         state = state.without('disguised');

@@ -1,0 +1,77 @@
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import type { Entrance } from '../resolve/entrances.js';
+import type { Resolution } from '../resolve/resolution.js';
+import { fieldsAlong, tagsOf } from '../resolve/types/struct-fields.js';
+import type { Fact } from '../taint/facts.js';
+import type { Origin } from '../taint/policy.js';
+import { isBinding } from '../validation/bound-structs.js';
+
+type Row = Origin['row'];
+
+/** The keys of a tag that name a field in each part of a request, the likeliest first. */
+const KEYS: Readonly<Record<string, readonly string[]>> = {
+  query: ['query', 'form', 'schema'],
+  form: ['form', 'schema'],
+  params: ['uri', 'param', 'params'],
+  header: ['header', 'reqHeader'],
+};
+
+/** The name that a field is sent by in one part of a request. */
+export function sentName(
+  r: Resolution,
+  define: number,
+  { channel, form }: Pick<Row, 'channel' | 'form'>,
+): string {
+  const tags = tagsOf(r, define);
+  const keys = KEYS[form ? 'form' : channel] ?? ['json', 'xml', 'yaml'];
+  const names = keys.map((key) => tags.get(key)?.split(',')[0]);
+  return names.find((name) => name && name !== '-') ?? r.program.text(define);
+}
+
+/** Where a binder that takes any part of a request finds the field. */
+export function partFor(r: Resolution, define: number, row: Row, method: string | undefined): Row {
+  if (!row.form) return row;
+  const tags = tagsOf(r, define);
+  const has = (part: string): boolean => KEYS[part]?.some((key) => tags.has(key)) ?? false;
+  const isInBody = has('form') || tags.has('json');
+  if (!isInBody && has('params')) return { ...row, channel: 'params', form: false };
+  if (method === 'GET' || (!isInBody && has('query')))
+    return { ...row, channel: 'query', form: false };
+  return { ...row, form: has('form') };
+}
+
+/** The fact about the struct that the input is parsed into. */
+function boundIn(
+  { program, edges }: Resolution,
+  origin: Origin,
+  facts: readonly Fact[],
+): Fact | undefined {
+  if (program.op(origin.node) === Op.Parameter && origin.row.form) return facts[0];
+  const at = facts.findIndex(
+    ({ site = NONE, move }) =>
+      move === 'library' &&
+      program.arguments(site).some((given) =>
+        edges
+          .atPlace(given)
+          ?.copies()
+          .some((edge) => edge.site === site && isBinding(edge)),
+      ),
+  );
+  return at < 0 ? undefined : facts[at + 1];
+}
+
+/** The input as it is sent, where a struct's tags say that. */
+export function asSent(
+  r: Resolution,
+  origin: Origin,
+  facts: readonly Fact[],
+  entrance: Entrance | undefined,
+): { row: Row; fields: string[] } | undefined {
+  const bound = r.language.isTyped && origin.row.record ? boundIn(r, origin, facts) : undefined;
+  const declared = bound ? fieldsAlong(r, bound.node, bound.path.steps()) : [];
+  const named = declared.filter(({ define }) => r.program.flag(define) !== Flag.Embedded);
+  const [first] = named;
+  if (!first) return undefined;
+  const row = partFor(r, first.define, origin.row, entrance?.method);
+  return { row, fields: named.map(({ define }) => sentName(r, define, row)) };
+}

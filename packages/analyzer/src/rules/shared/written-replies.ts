@@ -1,0 +1,41 @@
+import { Op } from '@bug-hunter/code-index/internal';
+import { HOLE } from '../../resolve/constants.js';
+import type { Edge } from '../../resolve/edges.js';
+import type { Sink } from '../../resolve/library-uses.js';
+import type { Resolution } from '../../resolve/resolution.js';
+import { Appends } from '../../taint/appends.js';
+import { typesAt } from './rendered.js';
+
+/** A reply with no content type is given that of HTML if it starts with one of these. */
+const SNIFFED =
+  /^\s*<(?:!doctype html|html|head|script|iframe|h1|div|font|table|a|style|title|b|body|br|p|!--)[ >]/i;
+
+function isIntoReply(r: Resolution, { to, toSteps, flow }: Edge): boolean {
+  const isText =
+    flow?.effect === 'append' || flow?.effect === 'format' || flow?.effect === 'markdown';
+  return isText && toSteps.length === 0 && !flow.cleans && r.isA(to, 'ResponseWriter');
+}
+
+/** The texts that are written to a reply as to any stream. */
+export function writtenReplies(r: Resolution): Sink[] {
+  const { program, constants, edges, language } = r;
+  if (!language.hasPointers) return [];
+  const appends = new Appends(r);
+  return edges.all
+    .filter((edge) => isIntoReply(r, edge))
+    .map((edge) => {
+      const { site, from, fromSteps } = edge;
+      const isFormatted = edge.flow?.effect === 'format';
+      const own = constants.template(isFormatted ? program.argument(site, 1) : from);
+      const start = (isFormatted ? '' : appends.around(edge)[0]) + own;
+      const isOpen = start.trimStart().startsWith(HOLE) && typesAt(r, site).length === 0;
+      const variety = SNIFFED.test(start)
+        ? 'response'
+        : isOpen
+          ? 'detected-response'
+          : 'typed-response';
+      const row = { type: 'sink', route: '#ResponseWriter.write', kind: 'html', variety } as const;
+      return { site, node: from, steps: fromSteps, row, byName: false };
+    })
+    .filter(({ node }) => program.op(node) !== Op.String);
+}

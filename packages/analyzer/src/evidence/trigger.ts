@@ -81,6 +81,8 @@ export function describeTrigger(
       : `this ${kind}`;
   switch (row.channel) {
     case 'procedure':
+      // A gateway also serves a procedure at a path.
+      if (route && row.record) return `${request} with the input ${json}${remark}`;
       return `Call ${called('procedure')} with the input ${json}${remark}`;
     case 'tool':
       return `Call ${called('MCP tool')} with the arguments ${json}${remark}`;

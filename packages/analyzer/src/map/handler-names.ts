@@ -23,19 +23,23 @@ function holderNames({ program, uses }: Resolution, value: number): string[] {
 
 /** The name or the path that a call gives its handler: `add('a', f)`, `add({ name: 'a', f })` or `@add('a')`. */
 function givenName(
-  { program, constants }: Resolution,
+  { program, constants, calls, language }: Resolution,
   site: number,
   isFirst: boolean,
 ): string | undefined {
   const decorator = program.origin(program.operand(site, 0));
   const call = program.op(decorator) === Op.Call ? decorator : site;
   const options = [...program.arguments(call), program.keywords(call)].flatMap((at) =>
-    constants.fieldValues(at, program.intern('name')),
+    constants.fieldValues(at, program.intern(language.isTyped ? 'Name' : 'name')),
   );
   // `queue.process(f)` works off the queue that was named where it was made.
   const queue =
     program.spelling(call) === 'process' ? constants.definition(program.operand(call, 1)) : NONE;
-  const first = !isFirst ? [] : program.isCall(queue) ? [call, queue] : [call];
+  // `AddTool(NewTool("a"), f)`.
+  const given = constants.definition(program.argument(call, 0));
+  const [made = given] = program.returns(calls.targets.get(given)[0]?.fn ?? NONE);
+  const maker = language.isTyped ? constants.definition(made) : queue;
+  const first = !isFirst ? [] : program.isCall(maker) ? [call, maker] : [call];
   return [
     ...options,
     ...first.map((at) => program.argument(at, 0)).filter((at) => program.op(at) !== Op.Number),
@@ -48,7 +52,7 @@ function givenName(
 export function handlerName(r: Resolution, { site, node, kind }: Marked): string | undefined {
   const { program } = r;
   const fields = holderNames(r, node).filter(
-    (name) => !/^(?:resolve|default|fields|execute|exports)$/.test(name),
+    (name) => !/^(?:resolve|default|fields|execute|exports|Resolve|Fields|Handler)$/.test(name),
   );
   const [last = '', holder] = program.text(node).split('.').reverse();
   const own = (/^(?:resolve|execute)$/.test(last) ? '' : last) || (fields[0] ?? '');
@@ -63,7 +67,7 @@ export function handlerName(r: Resolution, { site, node, kind }: Marked): string
       (site === NONE
         ? undefined
         : givenName(r, site, kind !== 'job' || !r.language.hasPythonObjects)) ??
-      (kind === 'job' && holder ? `${holder}.${own}` : own)
+      ((kind === 'job' || r.language.isTyped) && holder ? `${holder}.${own}` : own)
     );
   // Graphene's types have other methods too.
   if (program.spelling(site) === '__init_subclass__') {

@@ -63,6 +63,7 @@ function declaredChecks(app: Application, value: Thing, site: number): Link[] {
 }
 
 function styleOf({ program, r }: Machine, { kind, node }: Marked): Style {
+  if (r.language.isTyped) return Styles.served;
   if (
     r.language.hasPythonObjects ||
     r.uses.of(node).some((at) => program.flag(at) & Flag.Decorates && program.op(at) === Op.Call)

@@ -49,6 +49,8 @@ export const Styles = {
   streamInterceptor: { passes: 'next', takes: ['input', 'context', 'context', 'next'] },
   /** gqlgen's `func(ctx, parent, next)`. */
   directive: { passes: 'next', takes: ['context', 'input', 'next'] },
+  /** go-restful's `func(request, response, chain)`, which goes on by `chain.ProcessFilter`. */
+  filter: { passes: 'next', takes: ['context', 'context', 'next'] },
   action: { passes: 'returns', takes: ['input', 'input', 'context'] },
 } as const satisfies Record<string, Style>;
 
@@ -138,7 +140,7 @@ export type Part =
 
 /** Routes, middleware and other routers, in the order in which they were added. */
 export class Router {
-  readonly parts: Part[] = [];
+  parts: Part[] = [];
   /** These run for each of its routes, whenever they were added. */
   readonly hooks: Link[] = [];
   /** These run for every route of the application that it is mounted in. */

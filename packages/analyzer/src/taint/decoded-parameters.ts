@@ -11,6 +11,8 @@ const PLACES: Readonly<Record<string, Channel>> = {
   query: 'query',
   header: 'header',
   cookie: 'cookie',
+  // oapi-codegen gives those of a query and of a cookie the tag `form` too.
+  json: 'header',
 };
 
 interface Field {
@@ -75,7 +77,8 @@ export function decodedParameter(r: Resolution, node: number, path: Path): Origi
     .find(({ name }) => plain(name) === plain(first));
   if (/^(?:raw|json|formdata|text)?body$/.test(plain(first)))
     return { node, row: { ...row, channel: 'body', record: true }, fields: rest };
-  const channel = PLACES[all[0]?.key ?? ''] ?? (placeholder ? 'params' : 'query');
-  const named = plain(first) === 'params' ? rest : [placeholder?.name ?? first, ...rest];
+  const isNested = first === 'Params';
+  const channel = placeholder ? 'params' : (PLACES[all[Number(isNested)]?.key ?? ''] ?? 'query');
+  const named = isNested ? rest : [placeholder?.name ?? first, ...rest];
   return { node, row: { ...row, channel }, fields: named };
 }

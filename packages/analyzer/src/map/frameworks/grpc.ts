@@ -1,16 +1,18 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { truthOf } from '../../evaluate/operators.js';
-import { NULL, flatten, isThing, scalar } from '../../evaluate/values.js';
+import { NULL, flatten, isThing, scalar, textOf } from '../../evaluate/values.js';
 import type { Call, Value } from '../../evaluate/values.js';
-import { coreOf, type Application, type Framework } from '../framework.js';
-import { asHandler } from '../http-handlers.js';
+import { MultiMap } from '../../program/multi-map.js';
+import { coreOf, methodsOf, type Application, type Framework } from '../framework.js';
+import { asHandler, attach } from '../http-handlers.js';
 import { declaredCheck, links } from '../links.js';
 import { Styles, type Link, type Router } from '../router.js';
 import { servicesOf, withArguments } from '../services.js';
 import { ProtoServices, type Procedure } from './proto-services.js';
 
-/** Gateways to HTTP have functions that are named alike. */
 const REGISTERS = /^Register(\w+)(?<!HTTP|Handler)Server$/;
+/** grpc-gateway's and Kratos's. Those that end in `Server` call the service past its interceptors. */
+const EXPOSES = /^Register(\w+?)(?:Handler(Server|Client|FromEndpoint)?|HTTP(Server))$/;
 const MAX_NESTING = 6;
 
 /** gRPC's servers, with the interceptors of go-grpc-middleware. */
@@ -19,7 +21,9 @@ export function grpc(app: Application): Framework {
   const { program } = m;
   const services = new ProtoServices(app);
   const made = new Map<Router, Call>();
-  const registered = new Set<string>();
+  /** By the name of their service. */
+  const registered = new MultiMap<string, { procedure: Procedure; chain: readonly Link[] }>();
+  const forwarding: { router: Router; name: string; site: number }[] = [];
 
   /** Whether a selector's matcher takes the procedure. */
   function matches(matcher: Value = NULL, { path }: Procedure): boolean | undefined {
@@ -60,7 +64,7 @@ export function grpc(app: Application): Framework {
 
   const unseen = (site: number): Link => declaredCheck('unknown', 'interceptors', site);
 
-  function add(router: Router, procedure: Procedure, site: number): void {
+  function add(router: Router, name: string, procedure: Procedure, site: number): void {
     const { path, value, isStream, parameters } = procedure;
     const { values = [], site: at = site, isPartial } = made.get(router) ?? {};
     const chain = flatten(m.list(values)).flatMap((one) =>
@@ -70,12 +74,37 @@ export function grpc(app: Application): Framework {
     const streaming = parameters.length > 1 ? Styles.streaming : Styles.served;
     const style = isStream ? streaming : Styles.served;
     router.add({ kind: 'rpc', path, chain, handler: { value, style, site } });
+    registered.add(name, { procedure, chain });
+  }
+
+  function bind(router: Router, to: Procedure, chain: readonly Link[], site: number): void {
+    const handler = { value: to.value, style: Styles.served, site };
+    for (const { method, path } of to.bindings)
+      router.add({ methods: [method], path, chain, handler });
+  }
+
+  function expose(call: Call): Value | undefined {
+    const { callee, values, site } = call;
+    const [, name, way, own] = EXPOSES.exec(callee.label) ?? [];
+    if (name === undefined) return undefined;
+    const mux = own ? undefined : app.routerOf(values[1]);
+    if (mux?.type !== 'GatewayMux' && !own) return undefined;
+    const router = mux ?? app.router('GatewayMux');
+    if ((way ?? own) !== 'Server') return (forwarding.push({ router, name, site }), NULL);
+    const procedures = services.given(call, values.length - 1, name, 'Server');
+    for (const procedure of procedures) bind(router, procedure, [], site);
+    return procedures.length > 0 ? NULL : undefined;
   }
 
   return {
-    packages: /^google\.golang\.org\/grpc(?:\/|$)/,
-    seeds: REGISTERS,
+    packages: /^(?:google\.golang\.org\/grpc|github\.com\/go-kratos\/kratos)(?:\/|$)/,
+    seeds: /^Register\w+(?:Server|HandlerFromEndpoint)$/,
     routers: {
+      GatewayMux: {
+        new: (_, { self }) => asHandler(app, self),
+        HandlePath: (router, { values: [verb, path, value], site }) =>
+          void attach(app, router, { methods: methodsOf(verb), path: textOf(path), value, site }),
+      },
       GrpcServer: {
         new(router, call) {
           router.isRoot = true;
@@ -86,14 +115,13 @@ export function grpc(app: Application): Framework {
     },
     generated(call) {
       const name = call.values.length === 2 && REGISTERS.exec(call.callee.label)?.[1];
-      if (!name) return undefined;
+      if (!name) return expose(call);
       const server = app.routerOf(call.values[0]);
       const isOther = server ? server.type !== 'GrpcServer' : call.values[0]?.is === 'object';
       const procedures = isOther ? [] : services.given(call, 1, name, 'Server');
       if (procedures.length === 0) return undefined;
       const router = server ?? app.router('GrpcServer');
-      registered.add(name);
-      for (const procedure of procedures) add(router, procedure, call.site);
+      for (const procedure of procedures) add(router, name, procedure, call.site);
       return NULL;
     },
     // Another module, or a container, may register a service.
@@ -105,8 +133,11 @@ export function grpc(app: Application): Framework {
         const router = app.router('GrpcServer');
         for (const service of servicesOf(app, undefined, () => types))
           for (const procedure of services.of(service, name, program.operand(fn, 0)))
-            add(router, procedure, procedure.value.node);
+            add(router, name, procedure, procedure.value.node);
       }
+      for (const { router, name, site } of forwarding)
+        for (const { procedure, chain } of registered.get(name))
+          bind(router, procedure, chain, site);
     },
   };
 }

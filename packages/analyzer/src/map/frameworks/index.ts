@@ -7,6 +7,12 @@ import { gin } from './gin.js';
 import { gorillaMux } from './gorilla-mux.js';
 import { connect } from './connect.js';
 import { gqlgen } from './gqlgen.js';
+import { goLambda } from './go-lambda.js';
+import { goRestful } from './go-restful.js';
+import { huma } from './huma.js';
+import { oapiCodegen } from './oapi-codegen.js';
+import { ogen } from './ogen.js';
+import { goSwagger } from './go-swagger.js';
 import { grpc } from './grpc.js';
 import { httpRouter } from './http-router.js';
 import { macaron } from './macaron.js';
@@ -55,5 +61,23 @@ export const FRAMEWORKS: Readonly<Record<string, readonly ((app: Application) =>
     sails,
   ],
   python: [flask, flaskAdmin, django, fastapi, aiohttp, smallServers, pyramid, openApi, lambda],
-  go: [netHttp, chi, gorillaMux, httpRouter, gin, echo, fiber, macaron, grpc, connect, gqlgen],
+  go: [
+    netHttp,
+    chi,
+    gorillaMux,
+    httpRouter,
+    gin,
+    echo,
+    fiber,
+    macaron,
+    grpc,
+    connect,
+    gqlgen,
+    oapiCodegen,
+    ogen,
+    goSwagger,
+    huma,
+    goRestful,
+    goLambda,
+  ],
 };

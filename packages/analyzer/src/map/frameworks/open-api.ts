@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
 import { Op } from '@bug-hunter/code-index/internal';
-import { z } from 'zod';
 import { valueNamed } from '../../evaluate/modules.js';
 import { isThing, option, stringOf, type Call, type Value } from '../../evaluate/values.js';
-import { VERBS, coreOf, nearest, type Application, type Framework } from '../framework.js';
+import { coreOf, nearest, type Application, type Framework } from '../framework.js';
 import { declaredCheck } from '../links.js';
 import { Styles, type Link, type Router } from '../router.js';
-import { readDocument } from './documents.js';
+import { readOpenApi } from './open-api-documents.js';
 
 const WIRING =
   /^(?:connexion|openapi-backend|express-openapi-validator|swagger-tools|oas3-tools|oas-tools|@oas-tools\/core|swagger-express-mw|fastify-openapi-glue)$/;
@@ -15,30 +14,6 @@ const HANDLER_TYPES: Readonly<Record<string, string>> = {
   'openapi-backend': 'OperationHandler',
   'fastify-openapi-glue': 'FastifyHandler',
 };
-const DOCUMENT = /^[\s{]*["']?(?:openapi|swagger)["']?\s*:/m;
-
-const text = z.string().optional().catch(undefined);
-const security = z
-  .array(z.record(z.string(), z.array(z.unknown()).catch([])))
-  .optional()
-  .catch(undefined);
-const holders = {
-  'x-openapi-router-controller': text,
-  'x-swagger-router-controller': text,
-  'x-eov-operation-handler': text,
-};
-const operationSchema = z.object({
-  ...holders,
-  operationId: text,
-  'x-eov-operation-id': text,
-  security,
-});
-const documentSchema = z.object({
-  basePath: text,
-  servers: z.array(z.object({ url: z.string() })).catch([]),
-  security,
-  paths: z.record(z.string(), z.looseObject(holders).catch({})),
-});
 
 /** The middleware for every path that an application adds before that of a library. */
 function usedBefore({ parts }: Router, library: string): Link[] {
@@ -78,10 +53,7 @@ export function openApi(app: Application): Framework {
       .nodes(Op.Import)
       .filter((node) => WIRING.test(program.text(node).replace(/\..*/, '')));
     if (users.length === 0) return;
-    for (const file of app.files.paths) {
-      if (!/\.(?:ya?ml|json)$/.test(file) || /lock|node_modules/.test(file)) continue;
-      const document = readDocument(app.files.read(file), DOCUMENT, documentSchema);
-      if (!document) continue;
+    for (const { file, prefix, operations } of readOpenApi(app.files)) {
       const site =
         users.find((node) =>
           file.startsWith(posix.dirname(program.moduleOf(node).path).replace(/^\.$/, '')),
@@ -98,46 +70,22 @@ export function openApi(app: Application): Framework {
       );
       // What it uses after the library's own middleware is not known to run first.
       if (server && !other) router.hooks.push(...usedBefore(server, library));
-      router.prefix =
-        stringOf(call && option(call, 'base_path')) ??
-        document.basePath ??
-        document.servers[0]?.url.replace(/^(?:\w+:)?\/\/[^/]*/, '') ??
-        '';
-      for (const [path, item] of Object.entries(document.paths)) {
-        for (const verb of VERBS) {
-          const operation = operationSchema.safeParse(item[verb]).data;
-          const id = operation?.['x-eov-operation-id'] ?? operation?.operationId;
-          if (!operation || id === undefined) continue;
-          const holder = [operation, item]
-            .flatMap((at) =>
-              Object.keys(holders).map((key) => (at as Record<string, unknown>)[key]),
-            )
-            .find((one) => typeof one === 'string');
-          const value = handlerOf(holder, id, site);
-          if (!value || !coreOf(value)) continue;
-          // An empty requirement among others makes them all optional.
-          const required = (operation.security ?? document.security ?? []).map((one) =>
-            Object.entries(one),
-          );
-          const isGuarded = required.length > 0 && required.every((one) => one.length > 0);
-          const hasScopes = required.every((one) => one.some(([, scopes]) => scopes.length > 0));
-          const level = hasScopes ? 'role' : 'user';
-          // These leave it to the application to act on what a security scheme has found.
-          const isEnforced = !/^(?:openapi-backend|swagger-tools|oas3-tools)$/.test(library);
-          const guard = declaredCheck(
-            isEnforced ? level : 'unknown',
-            `security: ${required[0]?.[0]?.[0] ?? ''}`,
-            site,
-          );
-          const style = m.r.language.hasPythonObjects ? Styles.declared : Styles.hook;
-          router.add({
-            methods: [verb.toUpperCase()],
-            path,
-            chain: isGuarded ? [guard] : [],
-            handler: { value, style, site },
-            handlerType: HANDLER_TYPES[library] ?? 'ExpressHandler',
-          });
-        }
+      router.prefix = stringOf(call && option(call, 'base_path')) ?? prefix;
+      for (const { method, path, id, holder, guard } of operations) {
+        const value = id === undefined ? undefined : handlerOf(holder, id, site);
+        if (!value || !coreOf(value)) continue;
+        // These leave it to the application to act on what a security scheme has found.
+        const isEnforced = !/^(?:openapi-backend|swagger-tools|oas3-tools)$/.test(library);
+        const style = m.r.language.hasPythonObjects ? Styles.declared : Styles.hook;
+        router.add({
+          methods: [method],
+          path,
+          chain: guard
+            ? [declaredCheck(isEnforced ? guard.level : 'unknown', guard.name, site)]
+            : [],
+          handler: { value, style, site },
+          handlerType: HANDLER_TYPES[library] ?? 'ExpressHandler',
+        });
       }
     }
   }

@@ -12,17 +12,34 @@ export interface Procedure extends Operation {
   path: string;
   service: Thing;
   isStream: boolean;
+  /** Where a gateway serves it over HTTP. */
+  bindings: readonly Binding[];
+}
+
+interface Binding {
+  method: string;
+  path: string;
 }
 
 interface Declared {
   /** With its package. */
   name: string;
-  methods: Map<string, string>;
+  methods: Map<string, { name: string; bindings: Binding[] }>;
 }
 
-const STATEMENT = /\/\/.*|\b(package|service|rpc)[ \t]+([\w.]+)[ \t\r\n]*[;{(]/g;
+const STATEMENT =
+  /\/\/.*|\b(package|service|rpc)[ \t]+([\w.]+)[ \t\r\n]*[;{(]|\b(get|put|post|patch|delete) ?[:=] ?"(\/[^"\n]*)"/g;
 const STREAM = /Stream(?:ingServer)?$|_\w+Server$/;
 const RECEIVES = /^(?:Recv|Receive|Msg)$/;
+
+/** `{book.name=shelves/*}` is one placeholder, which may hold slashes. */
+function plainTemplate(url: string): string {
+  return url.replace(
+    /\{([\w.]+)(=[^{}]*)?\}/g,
+    (_, name: string, rest: string = '=*') =>
+      `{${name.replaceAll('.', '_')}${rest === '=*' ? '' : '*'}}`,
+  );
+}
 
 /** Finds the procedures of services: by the generated code, else by a `.proto` file, else by their shape. */
 export class ProtoServices {
@@ -33,13 +50,16 @@ export class ProtoServices {
     const { files } = this.app;
     const services = new Map<string, Declared>();
     for (const path of files.paths.filter((one) => one.endsWith('.proto'))) {
-      let [prefix, methods] = ['', new Map<string, string>()];
-      for (const [, word, name = ''] of files.read(path).matchAll(STATEMENT)) {
+      let prefix = '';
+      let methods: Declared['methods'] = new Map();
+      let bindings: Binding[] = [];
+      for (const [, word, name = '', verb, url = ''] of files.read(path).matchAll(STATEMENT)) {
         if (word === 'package') prefix = `${name}.`;
-        else if (word === 'rpc') methods.set(plainName(name), name);
+        else if (word === 'rpc') methods.set(plainName(name), { name, bindings: (bindings = []) });
+        else if (verb) bindings.push({ method: verb.toUpperCase(), path: plainTemplate(url) });
         else if (word === 'service') {
           // Two versions of a service have one name.
-          methods = services.get(plainName(name))?.methods ?? new Map<string, string>();
+          methods = services.get(plainName(name))?.methods ?? (new Map() as Declared['methods']);
           services.set(plainName(name), { name: prefix + name, methods });
         }
       }
@@ -96,8 +116,10 @@ export class ProtoServices {
         : declared
           ? method !== undefined
           : isStream || this.isUnary(operation, types);
-      const path = `/${whole}/${method ?? operation.name}`;
-      return isServed ? [{ ...operation, path, service, isStream }] : [];
+      const path = `/${whole}/${method?.name ?? operation.name}`;
+      return isServed
+        ? [{ ...operation, path, service, isStream, bindings: method?.bindings ?? [] }]
+        : [];
     });
     for (const procedure of procedures) this.takeRequests(procedure);
     return procedures;

@@ -30,6 +30,9 @@ import { plainValues } from './plain-values.js';
 import { streams } from './streams.js';
 import { strings } from './strings.js';
 import { urls } from './urls.js';
+import { jobs } from './jobs.js';
+import { operations } from './operations.js';
+import { tools } from './tools.js';
 import { rpc } from './rpc.js';
 import { routers } from './routers.js';
 import { archives } from './archives.js';
@@ -70,6 +73,9 @@ export const GO_MODELS: readonly ModelRow[] = [
   urls,
   routers,
   rpc,
+  operations,
+  tools,
+  jobs,
   archives,
   documents,
   interpreters,

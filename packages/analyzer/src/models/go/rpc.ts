@@ -8,6 +8,7 @@ const GRAPHQL = '[github.com/graphql-go/graphql]';
 // The map gives the parameters of a service's methods their types.
 const procedures = rows(
   alias('GrpcServer', `${GRPC}.{NewServer,Server,ServiceRegistrar}()`),
+  alias('GatewayMux', '[github.com/grpc-ecosystem/grpc-gateway/runtime].{NewServeMux,ServeMux}()'),
   record('procedure', '#RpcMessage'),
   record('procedure', '#RpcStream.{Recv,Receive,Msg}()'),
   record('procedure', `${CONNECT}.Request().Msg`),

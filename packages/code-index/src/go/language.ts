@@ -9,6 +9,7 @@ import type { Grammar } from '../tree-sitter/runtime.js';
 import { lossToErrors } from '../tree-sitter/syntax-errors.js';
 import { goImports } from './imports.js';
 import { lowerGo } from './lower/index.js';
+import { withPlainNew } from './new-values.js';
 import { readSyntax } from './syntax.js';
 
 /** A comment, a string or a rune; else a mark that opens one which never ends, or a brace. */
@@ -34,5 +35,5 @@ function parseGo({ path, text }: Required<SourceText>): Promise<ParsedSource> {
     const loss = lossToErrors(root, text, { path, lines, symbols: facts.symbols }, leavesOpen);
     return { status: 'parsed', ...facts, ir, ...loss };
   };
-  return readTree(goQuery.grammar, text, read, withLetters(text));
+  return readTree(goQuery.grammar, text, read, withPlainNew(withLetters(text)));
 }

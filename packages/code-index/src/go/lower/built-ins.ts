@@ -46,9 +46,10 @@ export function lowerBuiltIn(
 /** `new` takes a type, or the value to point to. */
 function allocate(cx: Lowering, written: Syntax, at: Syntax): number {
   const type = pointee(written);
-  const [local] = cx.variables.find(type.text)?.writes ?? [];
+  const head = /^(?:qualified|generic)_type$/.test(type.type) ? type.parts[0] : type;
+  const [local] = cx.variables.find(head?.text ?? '')?.writes ?? [];
   const isValue = local
-    ? cx.ir.opOf(local.value) !== Op.Function
+    ? ![Op.Function, Op.Import].some((op) => op === cx.ir.opOf(local.value))
     : !/_type$|^type_identifier$/.test(type.type);
   if (isValue) return lowerExpression(cx, type);
   return elementOf(type) ? zeroOf(cx, type, at) : makeObject(cx, lowerType(cx, type), at);

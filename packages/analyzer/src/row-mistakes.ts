@@ -1,7 +1,7 @@
 import { LIBRARY_MODELS } from './models/index.js';
-import type { ApiNode } from './models/api-graph.js';
+import { withoutVersion, type ApiNode } from './models/api-graph.js';
 import { nearest, suggestion } from './models/nearest.js';
-import { namesFile, rootOf } from './models/own-files.js';
+import { isOfPackage, namesFile, rootOf } from './models/own-files.js';
 import { isOwnFile, parseSelector } from './models/selector.js';
 import type { ModelRow } from './models/schema.js';
 import type { SourceModule } from './program/program.js';
@@ -85,11 +85,14 @@ function fileMistakes(row: ModelRow, modules: readonly SourceModule[]): string[]
     const other = modules.find(({ path }) => namesFile(root, path));
     if (other) return [`${other.path} needs "language": "${other.ir.language}".`];
     const roots = own.map(({ path }) => rootOf(path));
+    const file = own.find(({ path }) => [root, `${root}.go`].includes(`./${path}`));
+    if (file) return [`A selector names the package of ${file.path}: "${rootOf(file.path)}".`];
     const near = roots.find((one) => one.endsWith(root.slice(1))) ?? nearest(root, roots);
     const hint = near
       ? `Did you mean "${near}"?`
       : 'Its path starts at the root of the repository.';
-    return [`No file that is analysed is called ${quoted(root)}. ${hint}`];
+    const unit = own.some(({ path }) => isOfPackage(path)) ? 'package' : 'file';
+    return [`No ${unit} that is analysed is called ${quoted(root)}. ${hint}`];
   });
 }
 
@@ -98,6 +101,9 @@ export function importHint(row: ModelRow, modules: readonly SourceModule[]): str
   const roots = rootsOf(row, 'module');
   const [root] = roots;
   if (root === undefined || roots.some(isOwnFile)) return undefined;
+  const imported = modules.find(({ imports }) => Object.hasOwn(imports, root))?.imports[root];
+  if (imported !== undefined && isOfPackage(imported))
+    return `A selector into your own code starts with its folder, as in "[${rootOf(imported)}]".`;
   const own = modules.find(
     ({ path }) => namesFile(`./${root}`, path) || path.startsWith(`${root}/`),
   );
@@ -107,7 +113,9 @@ export function importHint(row: ModelRow, modules: readonly SourceModule[]): str
       .map((name) => (ir.language === 'python' ? name.replace(/\..*/, '') : name))
       .map((name) => name.replace(/^node:/, ''));
   const isRoot = (name: string): boolean =>
-    roots.some((one) => `${name}/`.startsWith(`${one.replace(/^node:/, '')}/`));
+    roots.some((one) =>
+      `${withoutVersion(name)}/`.startsWith(`${withoutVersion(one).replace(/^node:/, '')}/`),
+    );
   const importers = modules.filter((module) => packagesOf(module).some(isRoot));
   const isOfRow = ({ ir }: SourceModule): boolean => ir.language === languageOf(row);
   if (own && !importers.some((one) => isOfRow(one) && one.ir.language !== 'python'))
@@ -115,7 +123,8 @@ export function importHint(row: ModelRow, modules: readonly SourceModule[]): str
   if (importers.some(isOfRow)) return undefined;
   const [other] = importers;
   if (other) return `${other.path} imports it, which needs "language": "${other.ir.language}".`;
-  const near = nearest(root, [...new Set(modules.filter(isOfRow).flatMap(packagesOf))]);
+  const known = [...new Set(modules.filter(isOfRow).flatMap(packagesOf))].map(withoutVersion);
+  const near = nearest(root, known) ?? known.find((name) => name.endsWith(`/${root}`));
   return sentences(`No file imports ${quoted(root)}.`, near ? `Did you mean ${quoted(near)}?` : '');
 }
 

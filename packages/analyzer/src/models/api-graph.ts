@@ -143,7 +143,8 @@ export class ApiGraph {
   }
 
   private root(name: string): ApiNode {
-    const node = remember(this.modules, name, () => this.create(false, isOwnFile(name)));
+    const key = isOwnFile(name) ? name : withoutVersion(name);
+    const node = remember(this.modules, key, () => this.create(false, isOwnFile(name)));
     if (node.isOwn) this.ownFiles.set(name, node);
     return node;
   }

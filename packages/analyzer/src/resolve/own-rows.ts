@@ -1,4 +1,5 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import type { ApiNode } from '../models/api-graph.js';
 import { namesFile } from '../models/own-files.js';
 import type { Arguments } from '../models/selector.js';
@@ -8,6 +9,7 @@ import { Step } from '../program/steps.js';
 import type { Invocation } from './call-graph.js';
 import type { Resolution } from './resolution.js';
 import { select } from './selection.js';
+import { Interfaces } from './types/interfaces.js';
 
 /** A member that a selector names, and that the code does not have. */
 export interface Missing {
@@ -121,7 +123,10 @@ export class OwnRows {
     ];
     for (const [name, member] of selector.members) {
       const inner = symbol + name;
-      const written = holders.flatMap((holder) => this.fields(holder, name));
+      const written = holders.flatMap((holder) => [
+        ...this.fields(holder, name),
+        ...this.implementations(holder, name),
+      ]);
       const named = functions.filter((fn) => program.text(fn) === inner);
       const found = this.made(written.length > 0 ? written : named);
       for (const value of found) this.names.set(value, name);
@@ -138,6 +143,15 @@ export class OwnRows {
     const returned = this.made(called.flatMap((fn) => program.returns(fn)));
     const made = [...holders.slice(values.length), ...returned];
     if (made.length > 0) this.find(selector.result, made, functions, symbol);
+  }
+
+  private readonly interfaces = memoized((): Interfaces => new Interfaces(this.r));
+
+  /** A row for a method of an interface is one for each method that implements it. */
+  private implementations(holder: number, name: string): number[] {
+    const { program, types } = this.r;
+    const type = types.typeOf(holder);
+    return type === NONE ? [] : this.interfaces().methodsFor(type, program.intern(name));
   }
 
   /** The nodes that make these values. */

@@ -1,6 +1,6 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
-import { ITERATED } from '../models/selector.js';
+import { FILLING, ITERATED } from '../models/selector.js';
 import type { ModelRow } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
 import { CONTENT, Step, stepOf } from '../program/steps.js';
@@ -71,7 +71,8 @@ export function rowMatches(r: Resolution): MultiMap<ModelRow, number> {
   }
   for (const [selector, sites] of library.called.entries()) {
     const rows = selector.rows.filter(({ type }) => type === 'access' || OF_CALLS.includes(type));
-    for (const row of rows) for (const site of sites) matches.add(row, site);
+    const filling = selector.result?.members.get(FILLING)?.rows ?? [];
+    for (const row of [...rows, ...filling]) for (const site of sites) matches.add(row, site);
   }
   for (const [, sinks] of library.sinks.entries()) {
     for (const { row, node, steps, site, byName } of sinks) {

@@ -54,6 +54,14 @@ export class Interfaces {
     }
   }
 
+  /** The functions that implement a method which the type asks for, if it is an interface. */
+  methodsFor(type: number, name: number): number[] {
+    const { program, types } = this.r;
+    if (!types.isInterface(type) || !this.requirements(type).has(name)) return [];
+    const defines = this.implementers(type).map((one) => types.field(one, name));
+    return defines.flatMap((define) => (define === NONE ? [] : program.operand(define, 1)));
+  }
+
   /** The number of parameters of each method, those of embedded interfaces included. */
   readonly requirements = memoized((type: number): ReadonlyMap<number, number> => {
     const { program, heap } = this.r;

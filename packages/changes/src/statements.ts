@@ -3,17 +3,34 @@ import { LineMap } from '@bug-hunter/contracts';
 /** No comment reaches further than this. */
 const MOST_LINES = 40;
 
-const OPENS_BLOCK = /(?:\)|=>|\b(?:else|try|finally|do)|\):.{1,200})\s*\{\s*$|\bclass\b.*\{\s*$/;
-const ENDS_OPEN = /(?:[=+%?&|\\]|=>)\s*$/;
-const STARTS_OPEN = /^\s*(?:[.?:+%]|&&|\|\|)/;
+/** What a line shows of the statement that it is in. */
+interface Signs {
+  opensBlock: RegExp;
+  endsOpen: RegExp;
+  startsOpen?: RegExp;
+}
+
+const USUAL: Signs = {
+  opensBlock: /(?:\)|=>|\b(?:else|try|finally|do)|\):.{1,200})\s*\{\s*$|\bclass\b.*\{\s*$/,
+  endsOpen: /(?:[=+%?&|\\]|=>)\s*$/,
+  startsOpen: /^\s*(?:[.?:+%]|&&|\|\|)/,
+};
+
+/** A literal's brace follows its type with no space, and a line that may end a statement does. */
+const GO: Signs = {
+  opensBlock: /(?:[\s)]|\b(?:if|else|for|switch|select|func)\b.*)\{\s*$/,
+  endsOpen: /(?:[=%&|.]|[^+]\+)\s*$/,
+};
 
 /** The lines that a statement takes up, so that a comment still covers it once it is wrapped. */
 export class Statements {
   private readonly lines: LineMap;
+  private readonly signs: Signs;
   private readonly texts: Map<number, string> = new Map();
 
   /** `code` has no comments, and no text inside its literals. */
-  constructor(code: string) {
+  constructor(code: string, language: string) {
+    this.signs = language === 'go' ? GO : USUAL;
     this.lines = new LineMap(code);
   }
 
@@ -39,10 +56,14 @@ export class Statements {
     return (text.match(/[([{]/g)?.length ?? 0) - (text.match(/[)\]}]/g)?.length ?? 0);
   }
 
+  private opensBlock(line: number): boolean {
+    return this.signs.opensBlock.test(this.text(line));
+  }
+
   private continues(line: number): boolean {
     const [text, next] = [this.text(line), this.text(line + 1)];
     const inLiteral = text.endsWith('"') && next.startsWith('"');
-    return inLiteral || ENDS_OPEN.test(text) || STARTS_OPEN.test(next);
+    return inLiteral || this.signs.endsOpen.test(text) || !!this.signs.startsOpen?.test(next);
   }
 
   /** It stops at a block: a comment above a function must not silence the function's body. */
@@ -51,7 +72,7 @@ export class Statements {
     for (let line = first; ; line++) {
       depth += this.depth(line);
       const goesOn = depth > 0 || this.continues(line);
-      if (!goesOn || OPENS_BLOCK.test(this.text(line)) || line === first + MOST_LINES) return line;
+      if (!goesOn || this.opensBlock(line) || line === first + MOST_LINES) return line;
     }
   }
 
@@ -60,7 +81,7 @@ export class Statements {
     for (let line = last; line > 1 && line > last - MOST_LINES; line--) {
       depth += this.depth(line);
       if (depth >= 0 && !this.continues(line - 1)) return line;
-      if (depth < 0 && OPENS_BLOCK.test(this.text(line - 1))) return last;
+      if (depth < 0 && this.opensBlock(line - 1)) return last;
     }
     return last > MOST_LINES ? last : 1;
   }

@@ -47,7 +47,7 @@ interface Directive {
 function directivesIn(text: string, language: string): Directive[] {
   const { comments, code } = lex(text, language);
   const lines = new LineMap(text);
-  const statements = new Statements(code);
+  const statements = new Statements(code, language);
   return comments.flatMap(({ offset: start, body }) =>
     [...body.matchAll(DIRECTIVE)].map(({ index, 1: rest = '' }) => {
       const offset = start + index;

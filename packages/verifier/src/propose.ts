@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { devNull } from 'node:os';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { BugHunterError, decode, readJsonFile } from '@bug-hunter/contracts';
 import { z } from 'zod';
 import { folderInside, realRoot } from './folders.js';
@@ -21,6 +21,8 @@ const SCRIPTS: readonly (readonly [CheckKind, readonly string[]])[] = [
   ['lint', ['lint']],
 ];
 const TSC: string = 'node_modules/typescript/bin/tsc';
+/** A folder on a line of its own, or after `use`. */
+const GO_USE = /^[ \t]*(?:use[ \t]+)?"?([\w./-]+)"?[ \t\r]*(?:\/\/|$)/gm;
 const PYTHON_SETTINGS: readonly string[] = [
   'pyproject.toml',
   'setup.cfg',
@@ -80,12 +82,22 @@ function pythonChecks(root: string): Proposal[] {
   return [propose('pytest', 'test', [python, '-m', 'pytest', '-q'])];
 }
 
+/** The root, or the folders inside it that its workspace uses. */
+function goModules(root: string): string[] {
+  const work = isFile(root, 'go.work') ? decode(readFileSync(join(root, 'go.work'))).text : '';
+  const used = [...work.matchAll(GO_USE)].map(([, folder = '']) => posix.join(folder, '.'));
+  return [...new Set(used.length > 0 ? used : ['.'])].filter(
+    (folder) => folderInside(root, folder) !== undefined && isFile(root, `${folder}/go.mod`),
+  );
+}
+
 function goChecks(root: string): Proposal[] {
-  if (!isFile(root, 'go.mod')) return [];
+  const packages = goModules(root).map((folder) => (folder === '.' ? './...' : `./${folder}/...`));
+  if (packages.length === 0) return [];
   return [
-    propose('go', 'typecheck', ['go', 'build', '-o', devNull, './...']),
-    propose('go', 'test', ['go', 'test', './...']),
-    propose('go', 'static', ['go', 'vet', './...']),
+    propose('go', 'typecheck', ['go', 'build', '-o', devNull, ...packages]),
+    propose('go', 'test', ['go', 'test', ...packages]),
+    propose('go', 'static', ['go', 'vet', ...packages]),
   ];
 }
 

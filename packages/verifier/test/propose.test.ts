@@ -28,6 +28,16 @@ const PROJECTS = [
     test: 'package a\nimport "testing"\nfunc TestSum(t *testing.T) { if 1+1 != SUM { t.Fail() } }\n',
   },
   {
+    probe: ['go', 'version'],
+    files: {
+      'go.work': 'go 1.21\n\nuse (\n\t./a // the server\n\t./b\n)\n',
+      ...{ 'a/go.mod': 'module a\n', 'a/a.go': 'package a\n' },
+      ...{ 'b/go.mod': 'module b\n', 'b/b.go': 'package b\n' },
+    },
+    file: 'b/b_test.go',
+    test: 'package b\nimport "testing"\nfunc TestSum(t *testing.T) { if 1+1 != SUM { t.Fail() } }\n',
+  },
+  {
     probe: ['cargo', '--version'],
     files: { 'Cargo.toml': '[package]\nname = "a"\nversion = "0.1.0"\n' },
     file: 'src/lib.rs',

@@ -10,8 +10,9 @@ import { mutants } from './mutants.js';
 import { seedsIn } from './seeds.js';
 import { SHAPES } from './shapes/index.js';
 
-const FIXTURES = ['test', 'src/models/javascript', 'src/models/python'].map((folder) =>
-  fileURLToPath(new URL(`../../../packages/analyzer/${folder}/fixtures`, import.meta.url)),
+const FIXTURES = ['test', 'src/models/javascript', 'src/models/python', 'src/models/go'].map(
+  (folder) =>
+    fileURLToPath(new URL(`../../../packages/analyzer/${folder}/fixtures`, import.meta.url)),
 );
 
 function count(text: string): number {
@@ -36,7 +37,7 @@ const options = command.opts<
 
 const prefixes = options.shapes ?? [''];
 const shapes = SHAPES.filter(({ name }) => prefixes.some((prefix) => name.startsWith(prefix)));
-if (shapes.length === 0) command.error('error: No shape has such a name. Try js/ or py/.');
+if (shapes.length === 0) command.error('error: No shape has such a name. Try js/, py/ or go/.');
 const seeds = (command.args.length > 0 ? command.args : FIXTURES).flatMap((folder) => {
   const found = statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? seedsIn(folder) : [];
   return found.length > 0 ? found : command.error(`error: ${folder} is no folder with source.`);

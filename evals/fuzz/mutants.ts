@@ -7,6 +7,7 @@ const PIECES = [
     prototype toString this self super arguments async await yield class def function lambda return
     break continue try catch except finally if else elif for while in of with as match case switch
     import from export default require global nonlocal del delete new const let enum namespace
+    func type struct interface map chan go defer goto select range fallthrough package var nil iota _ & <-
     <script> </script> bug-hunter-ignore`.split(/\s+/),
   ...['`', '${', '\n', '\r', '\n    ', '\t', '\0', '\u2028', '\ufeff', '\ud800', '😀', 'İ'],
 ];

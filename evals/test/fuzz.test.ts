@@ -8,8 +8,8 @@ import { mutants } from '../fuzz/mutants.js';
 import { seedsIn } from '../fuzz/seeds.js';
 import { SHAPES } from '../fuzz/shapes/index.js';
 
-const FIXTURES = ['test', 'src/models/javascript', 'src/models/python'].map((folder) =>
-  fileURLToPath(new URL(`../../packages/analyzer/${folder}/fixtures`, import.meta.url)),
+const FIXTURES = ['test', 'src/models/javascript', 'src/models/python', 'src/models/go'].map(
+  (folder) => fileURLToPath(new URL(`../../packages/analyzer/${folder}/fixtures`, import.meta.url)),
 );
 
 test('mutants of the fixtures break nothing', async () => {

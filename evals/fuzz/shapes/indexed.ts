@@ -2,7 +2,6 @@ import { BROKEN, CHAIN, NEST, shapesOf, type Shape } from './shape.js';
 
 /** By extension: an import, and a function around `BODY`. */
 const LANGUAGES: Record<string, [imports: string, fn: string]> = {
-  go: ['import "a/m#i"', 'func f#i() { BODY }'],
   java: ['import a.M#i;', 'class C#i { void f() { BODY; } }'],
   rs: ['use a::{m#i, n::*};', 'fn f#i() { BODY; }'],
   rb: ['require "m#i"', 'def f#i\n BODY\nend'],

@@ -11,7 +11,7 @@ const SEED = 7;
 const root = fileURLToPath(new URL('fixtures', import.meta.url));
 const groups = [
   ...readdirSync(root),
-  ...['javascript', 'python'].map((language) => `../../src/models/${language}/fixtures`),
+  ...['javascript', 'python', 'go'].map((language) => `../../src/models/${language}/fixtures`),
 ];
 const fixtures = groups
   .flatMap((group) => readdirSync(join(root, group)).map((name) => `${group}/${name}`))

@@ -8,6 +8,7 @@ const SCRIPT = /\.[cm]?[jt]sx?$/;
 const NAMES = 'unquote checkout sanitize isSafe validate escape tidy allow verify step'.split(' ');
 
 const times = (count, text) => Array.from({ length: count }, (_, at) => text(at));
+const isGo = (files) => Object.keys(files).some((path) => path.endsWith('.go'));
 const isPython = (files) => Object.keys(files).some((path) => path.endsWith('.py'));
 
 function mapFiles(files, pattern, change) {
@@ -50,8 +51,8 @@ function rename(files, pick) {
       return uses.map((use) => [use.getStart(), use.end, name]);
     });
   });
-  return mapFiles(scripts, /\.py$/, (text) =>
-    [...text.matchAll(/(?<!^@.*\n)^def (\w+)\(/gm)].reduce((all, [, name], at) => {
+  return mapFiles(scripts, /\.(?:py|go)$/, (text) =>
+    [...text.matchAll(/(?<!^@.*\n)^(?:def|func) (\w+)\(/gm)].reduce((all, [, name], at) => {
       const calls = new RegExp(`(?<![.\\w])${name}\\(`, 'g');
       const count = all.match(calls).length;
       const isPlain = count > 1 && count === all.match(new RegExp(`\\b${name}\\b`, 'g')).length;
@@ -77,8 +78,17 @@ function pad(files, pick) {
           .join('')}}`,
       ]),
   );
+  const padded = mapFiles(scripts, /\.go$/, (text) =>
+    text.replace(
+      /^func .*\{$/gm,
+      (head) =>
+        `${head} {${idle()
+          .map((at) => `var ${at}`)
+          .join('')}};`,
+    ),
+  );
   return {
-    ...mapFiles(scripts, /\.py$/, (text) =>
+    ...mapFiles(padded, /\.py$/, (text) =>
       text.replace(
         /^( *)(?:async )?def .*:\n(?=\1 {4}\S)/gm,
         (head, indent) => `${head}${indent}    ${idle().join('')}pass\n`,
@@ -134,6 +144,12 @@ ${times(30, (at) => `@idle.get('/idle/${at}')\ndef idle${at}():\n    return {'n'
 const guarded = (handler) => (a, b, next) => Promise.resolve(handler(a, b)).catch(next);
 const table = [${times(30, (at) => `['/idle/${at}', (a, b) => b.json(a.query.n)]`).join()}];
 for (const [path, handler] of table) idle.get(path, guarded(handler));`;
+  const go = `package main
+import "net/http"
+func main() {
+${times(30, (at) => `http.HandleFunc("/idle/${at}", func(w http.ResponseWriter, r *http.Request) { w.WriteHeader(len(r.FormValue("n"))) })`).join('\n')}
+}`;
+  if (isGo(files)) return { ...files, 'more/go.mod': 'module more\n', 'more/main.go': go };
   return {
     ...files,
     'more/package.json': '{ "private": true }',
@@ -158,6 +174,18 @@ function addNamesakes(files, pick) {
     (at) =>
       `export class Idle${at} {${names.map((name) => `${name}(a) { return a.length; }`).join('\n')}}`,
   );
+  if (isGo(files)) {
+    const methods = new Set(
+      Object.values(files)
+        .join('\n')
+        .match(/(?<=\.)[A-Za-z]\w*(?=\()/g),
+    );
+    const types = each(
+      (at) =>
+        `type Idle${at} struct{}\n${[...methods].map((name) => `func (Idle${at}) ${name}(a string) int { return len(a) }`).join('\n')}`,
+    );
+    return { ...files, 'idle/names.go': `package idle\n${types}` };
+  }
   return {
     ...files,
     ...(isPython(files) ? { 'idle_names.py': python } : { 'idle-names.js': script }),

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { ScanOptions } from '../src/index.js';
+import { GENERATED, GO_APP, remover } from './go-app.js';
 import { ACROSS_FILES, BUG, CLEAN, Project, places } from './project.js';
 
 const RUN = `import { exec } from 'node:child_process';
@@ -40,6 +41,10 @@ const VARIANTS: Record<string, string[]> = {
     flask("str(os.system(request.args['name']))"),
   ],
   'templates/page.html': ['<p>{{ name | safe }}</p>\n', '<p>{{ name }}</p>\n'],
+  'go.mod': [GO_APP['go.mod'], 'module example.com/other\n'],
+  'web/delete.go': [GO_APP['web/delete.go']],
+  'store/doc.go': [GO_APP['store/doc.go'], 'package store\n\nvar os fake\nfunc Remove() {'],
+  'store/remove.go': [remover(), GENERATED + remover(), 'package store\n'],
   'bug-hunter.config.json': [
     '{}',
     '{"rules":{"command-injection":false}}',
@@ -107,7 +112,7 @@ test('K3: after random edits, a warm scan gives what a cold one gives', async ()
     { staged: true },
     { paths: ['web'] },
   ];
-  const steps = fc.sample(fc.record({ edit, commit: fc.boolean() }), { seed: 9, numRuns: 16 });
+  const steps = fc.sample(fc.record({ edit, commit: fc.boolean() }), { seed: 9, numRuns: 24 });
   const project = new CachedProject({ ...START, 'web/keep.js': CLEAN });
   project.git('init', '--quiet');
   project.git('add', '--all');
@@ -132,6 +137,8 @@ test.each([
   ['templates/page.html', 'site.py'],
   ['tsconfig.json', 'web/app.js', 'lib/run.js', 'lib/other.js'],
   ['package.json', 'lib/run.js'],
+  ['go.mod', 'web/delete.go', 'store/remove.go'],
+  ['store/remove.go', 'go.mod', 'web/delete.go', 'store/doc.go'],
   ['bug-hunter.config.json', 'web/app.js', 'lib/run.js', 'tsconfig.json'],
 ])('K1: a change to %s alone outdates the analysis', async (path, ...others) => {
   const files = [path, ...others].map((one) => [one, START[one] ?? ''] as const);

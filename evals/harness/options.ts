@@ -70,7 +70,10 @@ export function parseOptions(args: readonly string[]): Options {
       '--peer <command>',
       "run 'COMMAND {dir} {sarif}' in place of Bug Hunter; with no {sarif}, read its output",
     )
-    .option('--labelled-files', "give the peer only the files of a case's locations, or name them as {files}")
+    .option(
+      '--labelled-files',
+      "give the peer only the files of a case's locations, or name them as {files}",
+    )
     .option(
       '--name <name>',
       "keep the results under this name (default: bug-hunter, or the peer's program)",

@@ -36,7 +36,12 @@ export function reportPatched(cases: readonly Scanned<PatchedCase>[], list: bool
   const totals = [
     ...section(
       'Fixes that are found',
-      table([...by('language'), ['all', share(scored)], ['failed scans', failed], ['incomplete scans', partial]]),
+      table([
+        ...by('language'),
+        ['all', share(scored)],
+        ['failed scans', failed],
+        ['incomplete scans', partial],
+      ]),
     ),
     ...section('By class', table(by('class'))),
   ];

@@ -33,7 +33,9 @@ async function scanCommit(
       mkdirSync(part);
       await trees.commitInTurn(part, repo, [commit]);
       applyRemoval(part, removal);
-      return await scanner.scan(part, scratch, { change: { cache: { dir: trees.cache, project: folder } } });
+      return await scanner.scan(part, scratch, {
+        change: { cache: { dir: trees.cache, project: folder } },
+      });
     }
     const scan = await scanner.scan(folder, scratch, { files });
     // An incomplete scan that names no file means that any may be missing: keep it so.

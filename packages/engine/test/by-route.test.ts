@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { withGit } from './git-project.js';
+import { GO_NOTES } from './go-app.js';
 import { NOTES_APP } from './notes-app.js';
 import { LAST, ReviewedProject, bug, statuses, tool, type Script } from './scripted-model.js';
 
@@ -29,6 +30,22 @@ describe('a review by entry point', () => {
       'web/Page.jsx': undefined,
     });
     expect(verdict).toBe('clean');
+  });
+
+  it("reads Go's routes with what they run, under a brief of its guard, table and versions", async () => {
+    const project = new ReviewedProject(GO_NOTES);
+    const found = bug({ file: 'models/note.go', quote: 'db.Delete(&Note{}, "id = ?", id)' });
+    const hunter: Script['hunter'] = (_, { files }) => ({
+      findings: files.includes('notes/remove.go') ? [found] : [],
+    });
+    expect(statuses(await project.review({ hunter }))).toContain('models/note.go:22 confirmed');
+    const texts = hunted(project);
+    expect(texts[0]).toMatch(/DELETE \/notes\/\{id\} \(user\)[^]*db\.Delete/);
+    expect(texts.join()).not.toMatch(/left alone|StatusUnauthorized/);
+    const [brief] = project.asked.map(({ prompt }) => prompt.user.slice(0, prompt.briefLength));
+    for (const part of ['StatusUnauthorized', 'OwnerID int', 'gorm.Open(', 'gorm.io/gorm v1.25.0'])
+      expect(brief).toContain(part);
+    expect(brief).not.toContain('x/text');
   });
 
   it('leaves out a front end that lists its framework for development only', async () => {

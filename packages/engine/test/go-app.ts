@@ -48,3 +48,102 @@ func main() {
   'store/doc.go': '// Package store keeps files.\npackage store\n',
   'store/remove.go': remover(),
 };
+
+/** Two routes behind a check, with a table and a function that no route runs. */
+export const GO_NOTES = {
+  'go.mod': `module example.com/notes
+
+go 1.24
+
+require (
+	gorm.io/gorm v1.25.0
+	golang.org/x/text v0.14.0 // indirect
+)
+`,
+  'main.go': `package main
+
+import (
+	"net/http"
+
+	"example.com/notes/auth"
+	"example.com/notes/notes"
+)
+
+func main() {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /notes", auth.SignedIn(notes.List))
+	mux.HandleFunc("DELETE /notes/{id}", auth.SignedIn(notes.Remove))
+	http.ListenAndServe(":8080", mux)
+}
+`,
+  'auth/auth.go': `package auth
+
+import (
+	"net/http"
+	"os"
+)
+
+func SignedIn(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer "+os.Getenv("TOKEN") {
+			http.Error(w, "sign in", http.StatusUnauthorized)
+			return
+		}
+		next(w, r)
+	}
+}
+`,
+  'notes/list.go': `package notes
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"example.com/notes/models"
+)
+
+func List(w http.ResponseWriter, r *http.Request) {
+	json.NewEncoder(w).Encode(models.All())
+}
+`,
+  'notes/remove.go': `package notes
+
+import (
+	"net/http"
+
+	"example.com/notes/models"
+)
+
+func Remove(w http.ResponseWriter, r *http.Request) {
+	models.Delete(r.PathValue("id"))
+}
+`,
+  'models/note.go': `package models
+
+import "gorm.io/gorm"
+
+type Note struct {
+	ID      string
+	OwnerID int
+}
+
+var db *gorm.DB
+
+func Open(dialect gorm.Dialector) {
+	db, _ = gorm.Open(dialect)
+}
+
+func All() (notes []Note) {
+	db.Find(&notes)
+	return notes
+}
+
+func Delete(id string) {
+	db.Delete(&Note{}, "id = ?", id)
+}
+
+func unused() string {
+	return "left alone"
+}
+`,
+};

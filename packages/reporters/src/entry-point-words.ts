@@ -79,7 +79,7 @@ export function whyNoEntryPoints({
     return `No entry point has its handler in ${clip(targets.join(', '), MOST_TITLE)}. A path selects handlers, not the files that register them; without one, the whole repository is listed.`;
   }
   const found = `No entry point was found${complete ? '' : ' in what was analysed'}.`;
-  return `${found} Either this code serves no requests, as in a library or a browser, or it uses a framework or a way to add routes that is not modelled. Only JavaScript, TypeScript and Python are mapped.`;
+  return `${found} Either this code serves no requests, as in a library or a browser, or it uses a framework or a way to add routes that is not modelled. Only JavaScript, TypeScript, Python and Go are mapped.`;
 }
 
 function tally<Key extends 'access' | 'kind', Value extends EntryPointRef[Key]>(

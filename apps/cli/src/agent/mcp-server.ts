@@ -69,7 +69,7 @@ export function createServer(place: AgentPlace & Pick<ScopeOptions, 'config'>): 
     'scan',
     {
       description:
-        'Runs the analyzer alone (JavaScript, TypeScript and Python), and gives the verdict and the worst findings.',
+        'Runs the analyzer alone (JavaScript, TypeScript, Python and Go), and gives the verdict and the worst findings.',
       inputSchema: z.strictObject({ paths }),
       annotations: KEEPS_STATE,
     },

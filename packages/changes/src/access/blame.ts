@@ -8,7 +8,7 @@ const LINES_OF_A_CHECK = 12;
 const LINES_OF_A_HELPER = 30;
 /** How a function, a value at the top of a file and a method begin. */
 const DEFINITIONS = [
-  /\b(?:def|function) ([\w$]+)/,
+  /(?:\b(?:def|function)|^func(?: \([^()]{1,80}\))?) ([\w$]+)/,
   /^(?:export )?(?:class |const |let |var |[\w$.]+\.)?([\w$]+)\s?(?:[:=({]|extends)/,
   /^\s+(?:[a-z]+ ){0,3}(?!(?:if|for|while|switch|catch)\b)([\w$]+)\(.*\{$/,
 ];

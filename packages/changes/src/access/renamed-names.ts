@@ -13,6 +13,8 @@ const DEFINITIONS = [
   /^\s*(?:(?:export|default|async|abstract) ){0,3}(?:def|function|class|const|let|var) ([\w$]+)/,
   /^(?:(?:module\.)?exports\.)?([\w$]+)\s?(?::[^=]{1,80})?=(?!=)/,
   /^import ([\w$]+) from/,
+  /^func (?:\([^()]{1,80}\) )?(\w+)/,
+  /^\s+(\w+) := func\(/,
   /^\s+(?:[a-z]+ ){0,3}([\w$]+)\s?[:=]\s?(?:async\s?)?(?:function\b|\()/,
   /^\s+(?:[a-z]+ ){0,3}([\w$]+)\([^'"`()]*\)(?::[^=]{1,80})?\s?\{$/,
 ];

@@ -11,10 +11,15 @@ import { mostFrequent, type Table } from './table.js';
 const SHARES = { guards: 0.6, database: 0.1, schema: 0.3 } as const;
 const [MOST_NAMED, MOST_SCHEMAS, MOST_NOTE_CHARACTERS] = [15, 4, 1000];
 const OPENS_DATABASE =
-  /\b(?:new (?:PrismaClient|Sequelize|DataSource|Pool|MongoClient|Kysely|(?:sqlite3\.)?Database)|knex|drizzle|createPool|createConnection|(?:mongoose|sqlite3|psycopg2?|pymysql)\.connect|create_(?:async_)?engine)\(|^DATABASES = /;
+  /\b(?:new (?:PrismaClient|Sequelize|DataSource|Pool|MongoClient|Kysely|(?:sqlite3\.)?Database)|knex|drizzle|createPool|createConnection|(?:mongoose|sqlite3|psycopg2?|pymysql)\.connect|create_(?:async_)?engine|(?:sqlx?|gorm|ent)\.(?:Open|Connect)|pgxpool\.New\w*|xorm\.NewEngine)\(|^DATABASES = /;
 
 const SETS_UP =
   /db|data|store|prisma|sql|knex|model|setting|config|connect|client|app|server|main|init/i;
+
+const MANIFESTS: Readonly<Record<string, RegExp>> = {
+  '.py': /(?:requirements\.txt|pyproject\.toml)$/,
+  '.go': /go\.mod$/,
+};
 
 const manifestSchema = z.object({ dependencies: z.record(z.string(), z.string()) });
 
@@ -105,7 +110,7 @@ function schemaOf(
   const stores = routes.flatMap(({ entryPoint }) => entryPoint.stores.map(({ store }) => store));
   const models = paths.filter((path) => /model|entit|schema|\bdb\b|database|\.prisma$/i.test(path));
   const defining =
-    /^\s*(?:model|create table(?: if not exists)?|(?:export )?class) ["`]?(\w+)\b(?!.*(?:Schema|BaseModel|Serializer)\b)/i;
+    /^\s*(?:model|create table(?: if not exists)?|(?:export )?class|type(?= \w+ struct\b)) ["`]?(\w+)\b(?!.*(?:Schema|BaseModel|Serializer)\b)/i;
   const found = models.flatMap((file) =>
     blocksIn(library, file, (line) => defining.test(line)).map((slice) => ({
       name: defining.exec(library.text(file)?.line(slice.start) ?? '')?.[1]?.toLowerCase(),
@@ -136,7 +141,7 @@ function blocksIn(library: Library, file: string, test: (line: string) => boolea
 /** The nearest manifest of each file. */
 function manifestsOf({ paths }: Library, files: readonly string[]): string[] {
   const nearest = files.flatMap((file) => {
-    const name = file.endsWith('.py') ? /(?:requirements\.txt|pyproject\.toml)$/ : /package\.json$/;
+    const name = MANIFESTS[posix.extname(file)] ?? /package\.json$/;
     return paths
       .filter((path) => name.test(path) && file.startsWith(path.replace(name, '')))
       .sort((a, b) => b.length - a.length)
@@ -149,6 +154,11 @@ function manifestsOf({ paths }: Library, files: readonly string[]): string[] {
 
 function versionsIn(library: Library, path: string): string[] {
   const lines = linesOf(library.text(path));
+  if (path.endsWith('go.mod')) {
+    // The version of the language, and what is required directly.
+    const direct = /^(?:require |\s+)?(go \d\S*|\S+ v\d\S*)\s*$/;
+    return lines.flatMap((line) => direct.exec(line)?.[1] ?? []);
+  }
   if (!path.endsWith('.json')) {
     const pinned = /^\s*"?([a-z][\w.[\],-]* ?(?:[=~>]=|= "[\^~]?(?=\d))[\d.]+)/i;
     return lines.flatMap((line) => pinned.exec(line)?.[1] ?? []);

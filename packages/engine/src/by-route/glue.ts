@@ -3,6 +3,8 @@ import { runsOf, type Code } from './code.js';
 
 const COMMENT = /^\s*(?:$|\/\/|\/\*|\*|#(?![a-z_]))/;
 const IMPORT = /^(?:import\b|from \S+ import\b|(?:const|let|var) .*\brequire\()/;
+const IMPORT_GOES_ON = /[{(,\\]\s*$|^\s+\w+(?: as \w+)?\s*$/;
+const GO_IMPORT_GOES_ON = /^import \([^)]*$|^(?:\s[^)]*)?$/;
 /** Longer runs of comments or of imports say little for their tokens. */
 const MOST_IDLE_LINES = 8;
 /** A longer run is mostly a table of data. */
@@ -14,12 +16,13 @@ export function glueOf(code: Code, file: string): Slice[] {
   if (!text) return [];
   const whole = { file, start: 1, end: text.count };
   const idle = new Set<number>();
+  const goesOn = file.endsWith('.go') ? GO_IMPORT_GOES_ON : IMPORT_GOES_ON;
   let isInImport = false;
   for (let line = 1; line <= text.count; line++) {
     const written = text.line(line);
     const imports: boolean = isInImport || IMPORT.test(written);
     if (imports || COMMENT.test(written)) idle.add(line);
-    isInImport = imports && /[{(,\\]\s*$|^\s+\w+(?: as \w+)?\s*$/.test(written);
+    isInImport = imports && goesOn.test(written);
   }
   const left = [
     ...code.inFile(file).flatMap(({ id }) => code.sliceOf(id)),

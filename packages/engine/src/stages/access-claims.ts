@@ -62,7 +62,7 @@ export class AccessClaims {
     const [loss] = losses;
     const anchor = this.stepAtEdit(first);
     const told = this.tell(routes, anchor);
-    const language = /\.py$/.test(now.handler.file) ? 'python' : 'javascript';
+    const language = this.sources.all.get(now.handler.file)?.result.parsed.ir?.language ?? '';
     const isSure = routes.some((one) => one.losses[0].of !== 'check');
     return {
       ...told,

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Analysis } from '@bug-hunter/analyzer';
 import { remember } from '@bug-hunter/changes';
 import { canonicalJson, type Finding } from '@bug-hunter/contracts/internal';
@@ -40,8 +41,10 @@ export function mayAddSource(finding: Finding, base: BaseScan, head: Sources): b
 
 function importsAny({ all, imports }: Sources, from: string, files: readonly string[]): boolean {
   const specifiers = all.get(from)?.result.parsed.imports ?? [];
+  const unitOf = (path: string): string => (path.endsWith('.go') ? posix.dirname(path) : path);
+  const units = files.map(unitOf);
   return [...imports.resolver.resolveAll(from, specifiers).values()].some((to) =>
-    files.includes(to),
+    units.includes(unitOf(to)),
   );
 }
 

@@ -37,6 +37,9 @@ const FIXES: ReadonlyMap<string | undefined, (site: Site) => Repair> = new Map([
 
 /** The edits to one file that repair the finding, or why none is safe. */
 export function fixByRule(finding: Finding, program: Program): Repair | { declined: string } {
+  if (finding.file.endsWith('.go')) {
+    return { declined: 'There are no mechanical fixes for Go. A model or a worker can write one.' };
+  }
   const fix = FIXES.get(finding.ruleId);
   const source = fix && program.open(finding.file);
   if (!fix || !source) return { declined: 'There is no mechanical fix for it.' };

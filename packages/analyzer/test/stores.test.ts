@@ -10,10 +10,10 @@ import { load } from './fixture.js';
 import { readProject } from './project.js';
 
 // `store: update notes key data` marks a line's verb and store, and that it has a key and data.
-const fixtures = ['javascript', 'python'].flatMap((language) => {
+const fixtures = ['javascript', 'python', 'go'].flatMap((language) => {
   const folder = fileURLToPath(new URL(`../src/models/${language}/fixtures`, import.meta.url));
   return readdirSync(folder)
-    .filter((name) => /^stores\..*(?:ts|py)$/.test(name))
+    .filter((name) => /^stores\..*(?:ts|py)$|\.stores\.go$/.test(name))
     .map((name) => [name, language, join(folder, name)]);
 });
 

@@ -308,6 +308,10 @@ const storeUse = {
     .optional(),
   /** What chooses the records. */
   key: position.optional(),
+  /** In a typed language: the names of the only columns that are read or written. */
+  columns: position.optional(),
+  /** In a typed language: the call builds a query, or takes its rows, and another call runs it. */
+  part: z.boolean().optional(),
 };
 
 /** A call of it reads a store. So does a chain of calls that it is part of, unless another writes. */
@@ -316,6 +320,8 @@ const readRow = rowOf({
   ...storeUse,
   /** An SQL statement, whose text says which tables it reads and writes. */
   statement: position.optional(),
+  /** In a typed language: what is filled with the records, or with one column each. */
+  into: position.optional(),
 });
 
 /** A call of it changes a store. */

@@ -1,39 +1,18 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { remember } from '@bug-hunter/contracts/internal';
-import { parsePosition } from '../models/selector.js';
-import type { RowOf } from '../models/schema.js';
 import { MultiMap } from '../program/multi-map.js';
-import { Step } from '../program/steps.js';
 import type { Input } from '../resolve/call-graph.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { select } from '../resolve/selection.js';
 import { StoreNames, type Named } from './names.js';
+import type { Operation } from './operation.js';
+import { isPosition, valuesAt, type StoreRow } from './positions.js';
 import { readTables, tableKey, type Verb } from './sql.js';
+import { Queries } from './typed/queries.js';
+import { Structs } from './typed/structs.js';
 
-/** One use of a table, a collection, a cache key or a queue. */
-export interface Operation {
-  /** The last call of its chain. */
-  call: number;
-  /** `call`, or the call of a wrapper around it that says which store is meant. */
-  site: number;
-  verb: Verb;
-  /** As the code names it, with `…` for a part that is not known. */
-  store: string;
-  /** The same for a model, its table and its collection. */
-  id: string;
-  /** What chooses the records. */
-  keys: Input[];
-  /** What is written. */
-  data: Input[];
-  /** Its key names the store, as in a cache. */
-  isKeyed?: boolean;
-  /** It is a use by an SQL statement, which may have several. */
-  isStatement?: boolean;
-}
-
-type StoreRow = RowOf<'read' | 'write'>;
+export type { Operation };
 
 type Place = readonly [site: number, store: string | undefined];
 
@@ -52,13 +31,12 @@ const VERBS_OF_FORMS: readonly (readonly [base: string, verb: Verb])[] = [
   ['DeleteView', 'delete'],
 ];
 
-const isPosition = (store: string | undefined): store is string => store?.startsWith('(') ?? false;
-
 /** The uses of stores in a program, from its `read` and `write` rows and its SQL statements. */
 export class Operations {
   readonly all: Operation[] = [];
   /** The rows of each call that has a part in one. */
   readonly rows: MultiMap<number, StoreRow> = new MultiMap();
+  readonly structs: Structs;
 
   private readonly names: StoreNames;
   /** By a wrapper's parameter and depth. */
@@ -76,20 +54,28 @@ export class Operations {
         if (selector.byName && r.calls.targets.has(site)) continue;
         for (const row of selector.stores) {
           this.rows.add(site, row);
-          const [named] = isPosition(row.store) ? this.values(site, row.store) : [];
+          const [named] = isPosition(row.store) ? valuesAt(this.r, site, row.store) : [];
           if (named) given.set(site, this.narrowed(named));
         }
       }
     }
     this.names = new StoreNames(r, given);
 
+    this.structs = new Structs(r);
+    if (r.language.isTyped) this.all = new Queries(r, this.structs, this.rows).operations();
+    else this.addChains();
+    this.all.sort((a, b) => a.site - b.site);
+  }
+
+  private addChains(): void {
+    const { r } = this;
+    const { program, library } = r;
     const inner = new Set([...this.rows.entries()].flatMap(([call]) => this.continued(call)));
     for (const [call] of this.rows.entries()) if (!inner.has(call)) this.addChain(call);
     for (const { site, node, steps, byName } of library.sinks.get('sql')) {
       if (!(byName && r.isOutranked(site)) && node < program.size)
         this.addStatement(site, { node, steps: [...steps] });
     }
-    this.all.sort((a, b) => a.site - b.site);
   }
 
   /** The store that a text, a model or a client stands for. */
@@ -143,14 +129,14 @@ export class Operations {
     const { program } = this.r;
     const parts = this.chainOf(call).flatMap((at) => this.rows.get(at).map((row) => ({ at, row })));
     const [statement] = parts.flatMap(({ at, row }) =>
-      row.type === 'read' ? this.values(at, row.statement) : [],
+      row.type === 'read' ? valuesAt(this.r, at, row.statement) : [],
     );
     if (statement) return this.addStatement(call, statement);
     const writes = parts.flatMap(({ row }) => (row.type === 'write' ? [row] : []));
     const verb = writes.length === 0 ? 'read' : (writes.find((row) => row.verb)?.verb ?? 'save');
-    const keys = parts.flatMap(({ at, row }) => this.values(at, row.key));
+    const keys = parts.flatMap(({ at, row }) => valuesAt(this.r, at, row.key));
     const data = parts.flatMap(({ at, row }) =>
-      row.type === 'write' ? this.values(at, row.data) : [],
+      row.type === 'write' ? valuesAt(this.r, at, row.data) : [],
     );
     const fixed = parts.find(({ row }) => row.store && !isPosition(row.store))?.row.store;
     const receiver = program.operand(call, 1);
@@ -201,17 +187,5 @@ export class Operations {
   /** The value of a field, where the object is written out. */
   private narrowed({ node, steps }: Input): number {
     return steps.reduce((at, step) => this.r.constants.fieldValues(at, step)[0] ?? NONE, node);
-  }
-
-  private values(call: number, position: string | undefined): Input[] {
-    if (position === undefined) return [];
-    const { program } = this.r;
-    const { base, steps: written } = parsePosition(position);
-    const steps = written.map((step) =>
-      step.startsWith('.') ? program.intern(step.slice(1)) : Step.Element,
-    );
-    const own = base === 'this' ? program.operand(call, 1) : call;
-    const nodes = typeof base === 'object' ? select(program, call, base) : [own];
-    return nodes.filter((node) => node !== NONE).map((node) => ({ node, steps }));
   }
 }

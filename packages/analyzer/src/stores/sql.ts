@@ -13,7 +13,7 @@ export interface Assignment {
 export interface Select {
   tables: string[];
   /** In order; `*` stands for all of the first table's, and an empty name for a computed value. */
-  columns: { column: string; alias: string }[];
+  columns: { column: string; alias: string; table?: string | undefined }[];
 }
 
 const MAX_STATEMENT = 4000;
@@ -24,6 +24,7 @@ const INSERT = new RegExp(
 );
 const UPDATE = new RegExp(`^update ${NAME} set (.*)`, 'i');
 const TABLES = new RegExp(String.raw`\b(?:from|join) ${NAME}`, 'gi');
+const ALIASED = new RegExp(String.raw`\b(?:from|join) ${NAME}(?= (?:as )?(\w{1,64}))`, 'gi');
 const CREATE = new RegExp(String.raw`^create table (?:if not exists )?${NAME} ?\((.*)`, 'i');
 const COMMON_TABLES = /(\w{1,64}) ?(?:\([^()]{0,200}\) ?)?as (?:not )?(?:materialized )?\(/gi;
 /** `from` also stands in `extract(day from x)`, and `update` in `for update` and `do update`. */
@@ -67,6 +68,14 @@ export function tableKey(name: string): string {
   return last.replace(/ies$/, 'y').replace(/s$/, '');
 }
 
+/** One name for a column and its field: `owner_id`, `notes.owner_id` and `OwnerID`. */
+export function columnKey(name: string): string {
+  return name
+    .slice(name.lastIndexOf('.') + 1)
+    .toLowerCase()
+    .replace(/[^a-z\d]/g, '');
+}
+
 /** The tables that a statement names, each with what it does to them. */
 export function readTables(text: string): [table: string, verb: Verb][] {
   const statement = tidy(text.replace(/--.*|'[^']*'/g, ''));
@@ -95,10 +104,11 @@ export function readSelect(text: string): Select | undefined {
   const statement = tidy(text);
   const list = statement.slice('select '.length, statement.search(/ from /i));
   const tables = [...statement.matchAll(TABLES)].map(([, table = '']) => table);
+  const aliases = new Map([...statement.matchAll(ALIASED)].map(([, table, as]) => [as, table]));
   const columns = items(list.replace(/^distinct /i, '')).map((item) => {
-    const [, column = '', alias = column] =
-      /^(?:\w+\.)?(\w+|\*)(?: (?:as )?(\w+))?$/i.exec(item) ?? [];
-    return { column, alias };
+    const [, holder, column = '', alias = column] =
+      /^(?:(\w+)\.)?(\w+|\*)(?: (?:as )?(\w+))?$/i.exec(item) ?? [];
+    return { column, alias, table: aliases.get(holder) ?? holder };
   });
   return tables.length > 0 ? { tables, columns } : undefined;
 }

@@ -5,6 +5,9 @@ import { randomness } from './randomness.js';
 import { tls } from './tls.js';
 import { tokens } from './tokens.js';
 import { databases } from './databases.js';
+import { gorm } from './gorm.js';
+import { keyStores } from './key-stores.js';
+import { orms } from './orms.js';
 import { files } from './files.js';
 import { gin } from './gin.js';
 import { templates } from './templates.js';
@@ -46,6 +49,9 @@ export const GO_MODELS: readonly ModelRow[] = [
   tls,
   tokens,
   databases,
+  gorm,
+  keyStores,
+  orms,
   files,
   gin,
   templates,

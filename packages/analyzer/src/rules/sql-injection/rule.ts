@@ -5,6 +5,7 @@ import { flaskExample } from '../shared/flask-example.js';
 import { goExample } from '../shared/go-example.js';
 import { inQuotes, unescaped } from '../shared/quoting.js';
 import { reportObjectValues, rawValues } from './bound-values.js';
+import { takesText } from './conditions.js';
 import { STATEMENT, varietyOf } from './receivers.js';
 
 const SLOT =
@@ -59,6 +60,7 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
   reaches: 'reaches the text of a SQL query',
   sinkNote: 'the database reads this as SQL',
   reportsCallers: true,
+  isExposed: takesText,
   varietyOf,
   moreSinks: rawValues,
   alsoRun: reportObjectValues,

@@ -1,0 +1,31 @@
+import { Flag, Op } from '@bug-hunter/code-index/internal';
+import type { Sink } from '../../resolve/library-uses.js';
+import type { Resolution } from '../../resolve/resolution.js';
+
+const MAX_WRAPPERS = 3;
+const MAX_CALLERS = 8;
+
+/** A struct, a map, a list or a value of a named type, none of which a library takes for a text. */
+function isComposite(r: Resolution, node: number, depth: number): boolean {
+  const { program, pointsTo, calls } = r;
+  const isMade = (at: number): boolean =>
+    program.op(at) === Op.Array || (program.op(at) === Op.Object && program.flag(at) !== Flag.Cell);
+  const values = program
+    .candidates(node)
+    .filter((at) => program.op(at) !== Op.Literal && (isMade(at) || program.op(at) !== Op.Object));
+  return values.every((at) => {
+    if (program.op(at) !== Op.Parameter) return pointsTo.tokens(at).some(isMade);
+    if (program.isAnnotated(at)) return true;
+    const callers = depth < MAX_WRAPPERS ? calls.callers.get(program.owner(at)) : [];
+    return (
+      callers.length > 0 &&
+      callers.length <= MAX_CALLERS &&
+      callers.every(({ site }) => isComposite(r, calls.argumentFor(site, at), depth + 1))
+    );
+  });
+}
+
+/** A `condition` is SQL only where it is a text. */
+export function takesText(r: Resolution, { node, row, steps }: Sink): boolean {
+  return row.variety !== 'condition' || steps.length > 0 || !isComposite(r, node, 0);
+}

@@ -49,8 +49,8 @@ export const Styles = {
   streamInterceptor: { passes: 'next', takes: ['input', 'context', 'context', 'next'] },
   /** gqlgen's `func(ctx, parent, next)`. */
   directive: { passes: 'next', takes: ['context', 'input', 'next'] },
-  /** go-restful's `func(request, response, chain)`, which goes on by `chain.ProcessFilter`. */
-  filter: { passes: 'next', takes: ['context', 'context', 'next'] },
+  /** Connect's interceptors, oapi-codegen's strict middleware and go-restful's filters. */
+  intercepting: { passes: 'next', takes: ['context', 'context', 'context'] },
   action: { passes: 'returns', takes: ['input', 'input', 'context'] },
 } as const satisfies Record<string, Style>;
 

@@ -29,14 +29,17 @@ export function connect(app: Application): Framework {
   }
 
   function linksOf(value: Value, isStream: boolean, site: number): Link[] {
-    if (value.is === 'function') return isStream ? [] : wrappers(app, [value], site, Styles.http);
+    if (value.is === 'function')
+      return isStream ? [] : wrappers(app, [value], site, Styles.intercepting);
     const wrap = m.member(value, isStream ? 'WrapStreamingHandler' : 'WrapUnary');
     if (coreOf(wrap)) {
       // One that hands the next back leaves these calls alone.
-      return wrappers(app, [wrap], site, Styles.http).filter((link) => link.value !== app.next);
+      return wrappers(app, [wrap], site, Styles.intercepting).filter(
+        (link) => link.value !== app.next,
+      );
     }
     if (value.is === 'unknown') return [declaredCheck('unknown', 'interceptors', site)];
-    if (value.is !== 'object') return links(app, [value], Styles.http, site);
+    if (value.is !== 'object') return links(app, [value], Styles.intercepting, site);
     const hooks = ['RequestReceived', 'RequestRouted'].map((name) => value.fields?.get(name));
     return links(app, hooks, Styles.served, site);
   }

@@ -14,7 +14,7 @@ export function goRestful(app: Application): Framework {
     return { router: Object.assign(router, { isRoot: true }), holder };
   });
   const filter: Method = (router, { values, site }) =>
-    void router.hooks.push(...links(app, values, Styles.filter, site));
+    void router.hooks.push(...links(app, values, Styles.intercepting, site));
   const add: Method = (router, { values: [service] }) => {
     const inner = app.routerOf(service);
     if (inner) router.mount('', inner);
@@ -31,7 +31,7 @@ export function goRestful(app: Application): Framework {
     attach(app, router, {
       methods: verb ? [verb] : methodsOf(given('Method')[0]),
       path: textOf(given(verb ?? 'Path')[0] ?? NULL).replace(/:\*\}/, '*}'),
-      chain: links(app, given('Filter').reverse(), Styles.filter, site),
+      chain: links(app, given('Filter').reverse(), Styles.intercepting, site),
       value: given('To')[0],
       site,
     });

@@ -52,7 +52,7 @@ export function oapiCodegen(app: Application): Framework {
       .reverse()
       .map((one): Link => {
         const made = m.apply(one, [app.next, scalar(name, 'route')], { site });
-        const style = { passes: 'next', takes: Styles.connected.takes } as const;
+        const style = Styles.intercepting;
         return { value: made, style, site, name: isThing(one) ? one.label : undefined };
       });
     const chain = outerLinks.get(outer) ?? outerChain(router, outer, site);

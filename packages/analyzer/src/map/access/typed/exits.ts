@@ -46,7 +46,7 @@ export class Exits {
   replied(call: Call): Value | undefined {
     const { m, answers, request, link } = this.scene;
     const { label } = call.callee;
-    if (label === 'Next') return this.next(call);
+    if (label === 'Next' || label === 'ProcessFilter') return this.next(call);
     if (label === 'IsAborted' || label === 'Written') return this.hasFailed();
     const fault = faultAmong(m, call.values);
     if (label.startsWith('Abort')) {

@@ -1,4 +1,4 @@
-import { Op } from '@bug-hunter/code-index/internal';
+import { Flag, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { checksIn, type Check, type Knowledge, type Test } from './knowledge.js';
 import { refuses } from './segments.js';
@@ -13,19 +13,24 @@ function spelledWith(characters: readonly string[]): Test {
 }
 
 /** What `letter >= 'a'` shows. `possible` tells whether two codes give its outcome. */
-export function ordered(
+export function ofRune(
   r: Resolution,
   subject: number,
   other: number,
   possible: (a: number, b: number) => boolean,
 ): Knowledge | undefined {
   const { program, constants, language } = r;
-  const text = language.hasRunes ? constants.text(other) : undefined;
-  if (text === undefined) return undefined;
-  const isCode = program.op(constants.definition(other)) === Op.Number;
-  if (isCode ? !program.isElement(program.origin(subject)) : text.length !== 1) return undefined;
-  const bound = isCode ? Number(text) : text.charCodeAt(0);
-  return about(r, subject, spelledWith(ASCII.filter((_, code) => possible(code, bound))));
+  const [letter, bound] = [program.origin(subject), constants.definition(other)];
+  const isRune = program.op(bound) === Op.String && program.flag(bound) === Flag.Rune;
+  const isCode = program.op(bound) === Op.Number && program.isElement(letter);
+  if (!language.hasRunes || !(isRune || isCode)) return undefined;
+  const text = program.text(bound);
+  const code = isRune ? text.charCodeAt(0) : Number(text);
+  if (!program.is(letter, Op.Member, '0'))
+    return about(r, subject, spelledWith(ASCII.filter((_, at) => possible(at, code))));
+  return possible(code, code)
+    ? undefined
+    : about(r, program.operand(letter, 0), { is: 'unprefixed', text });
 }
 
 /** What a test of each `element` shows about a text, if it is one of single characters. */

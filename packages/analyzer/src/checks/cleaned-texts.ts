@@ -40,6 +40,12 @@ function captured({ program, constants }: Resolution, read: number): Test[] {
   return pattern ? [{ is: 'matched', pattern }] : [];
 }
 
+/** All the texts that a table holds, in a row. */
+function replacementsIn({ constants, edges }: Resolution, table: number): string | undefined {
+  const texts = edges.fieldsOf(constants.definition(table)).map(({ from }) => constants.text(from));
+  return texts.includes(undefined) ? undefined : texts.join('');
+}
+
 /** A variable after `for mark in '/\\': name = name.replace(mark, '_')`. */
 function replacedInLoop(r: Resolution, variable: number): Test[] {
   const { program, constants, language } = r;
@@ -49,8 +55,10 @@ function replacedInLoop(r: Resolution, variable: number): Test[] {
   if (!program.is(call, Op.Call, replaces)) return [];
   const [mark = NONE, replacement = NONE, count] = program.arguments(call);
   const element = program.origin(mark);
-  const put = constants.text(replacement);
-  if (!program.isElement(element) || put === undefined || count !== undefined) return [];
+  // A table may give each mark its own replacement.
+  const isKey = language.isTyped && program.op(element) === Op.Key;
+  const put = isKey ? replacementsIn(r, program.operand(element, 0)) : constants.text(replacement);
+  if (!(isKey || program.isElement(element)) || put === undefined || count !== undefined) return [];
   // Each round must work on the result of the one before.
   const earlier = program.candidates(program.operand(call, 1));
   if (!earlier.includes(call) || program.guard(call) !== program.guard(element)) return [];

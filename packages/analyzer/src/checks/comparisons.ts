@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { ORDERS } from '../program/fixed-values.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { ordered } from './characters.js';
+import { ofRune } from './characters.js';
 import type { Guards } from './guards.js';
 import { LONG_TEXT, all, type Knowledge, type Test } from './knowledge.js';
 import { libraryTest, prefix } from './library-tests.js';
@@ -39,9 +39,10 @@ export function comparison(
       count(r, subject, other, possible, guards) ??
       measure(r, subject, other, possible) ??
       (isSome(r, subject, other, possible) ? guards.truth(subject, true) : undefined) ??
-      (isEquality
-        ? equality(r, subject, other, equal, guards)
-        : ordered(r, subject, other, possible))
+      all([
+        isEquality ? equality(r, subject, other, equal, guards) : undefined,
+        ofRune(r, subject, other, possible),
+      ])
     );
   };
   return all([side(left, right, relation), side(right, left, (a, b) => relation(b, a))]);
@@ -108,6 +109,12 @@ function measure(
     return about(r, program.operand(origin, isBytes ? 2 : 0), { is: 'short' });
   }
   const guard = library.guards.get(origin);
+  // `Count` gives 0 for a text that has none, and `IndexAny` gives -1.
+  const least = guard?.test === 'includes' ? 1 : guard?.test === 'includes-any' ? 0 : undefined;
+  if (guard && least !== undefined && r.language.hasRunes && !Number.isNaN(bound)) {
+    const mayHave = [least, Math.max(least, bound), FAR].some((at) => possible(at, bound));
+    return mayHave ? undefined : libraryTest(r, origin, guard, false);
+  }
   if (guard?.test !== 'position' || Number.isNaN(bound)) return undefined;
   const [absent, atStart, later] = [-1, 0, FAR].map((position) => possible(position, bound));
   if (!atStart && !later) return libraryTest(r, origin, guard, false);

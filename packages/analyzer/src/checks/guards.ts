@@ -1,6 +1,7 @@
 import { Branch, Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Resolution } from '../resolve/resolution.js';
 import { comparison } from './comparisons.js';
+import { FoundRecords } from './found-records.js';
 import { Helpers } from './helpers.js';
 import { Hurdles } from './hurdles.js';
 import { all, any, indexed, size, type Applied, type Knowledge, type Shown } from './knowledge.js';
@@ -35,6 +36,7 @@ export class Guards {
   readonly helpers: Helpers;
   readonly quantifiers: Quantifiers;
   readonly lookups: Lookups;
+  private readonly records: FoundRecords;
   private depth: number = 0;
 
   constructor(
@@ -45,6 +47,7 @@ export class Guards {
     this.helpers = new Helpers(r, this);
     this.quantifiers = new Quantifiers(r, this);
     this.lookups = new Lookups(r);
+    this.records = new FoundRecords(r, this.lookups);
     this.hurdles = new Hurdles(r, this);
   }
 
@@ -199,8 +202,10 @@ export class Guards {
   private laterResult(member: number, outcome: boolean): Knowledge | undefined {
     const { program, calls, library } = this.r;
     const site = program.operand(member, 0);
-    if (calls.targets.has(site))
-      return this.helpers.call(site, outcome, program.resultPosition(member));
+    if (calls.targets.has(site)) {
+      const shown = this.helpers.call(site, outcome, program.resultPosition(member));
+      return all([shown, outcome ? undefined : this.records.after(site)]);
+    }
     // A library's search says `ok`, and any other call fails with an error.
     const test = library.guards.get(site)?.test ?? '';
     if (/^(?:includes|has|starts-with|ends-with)$/.test(test)) return this.call(site, outcome);
@@ -300,7 +305,10 @@ export class Guards {
     )
       return undefined;
     if (calls.targets.has(site))
-      return this.helpers.call(site, outcome) ?? this.lookups.forwarded(site, outcome);
+      return all([
+        this.helpers.call(site, outcome) ?? this.lookups.forwarded(site, outcome),
+        outcome === false && this.r.language.returnsErrors ? this.records.after(site) : undefined,
+      ]);
     return (
       this.lookups.call(site, outcome) ??
       this.quantifiers.comprehension(site, outcome) ??

@@ -4,7 +4,7 @@ import type { Resolution } from '../resolve/resolution.js';
 import type { Guards } from './guards.js';
 import { indexed, withoutUnread, type Knowledge, type Shown } from './knowledge.js';
 import { libraryTest } from './library-tests.js';
-import { RESOLVES } from './screens.js';
+import { RESOLVES, screenOf } from './screens.js';
 import { about } from './subjects.js';
 
 /** Leaving one out can add a flow, but never hide one. */
@@ -73,7 +73,10 @@ export class Hurdles {
   private resolution(call: number): Hurdle | undefined {
     const { program, bodies } = this.r;
     const fn = program.owner(call);
-    const isTested = bodies.of(fn).some((at) => at > call && program.isBranch(at));
+    // Where a look-up gives an error, some branch always follows it.
+    const isTested = this.r.language.returnsErrors
+      ? screenOf(this.r, fn) !== undefined
+      : bodies.of(fn).some((at) => at > call && program.isBranch(at));
     // A context and a network come first.
     const name = program.arguments(call).at(this.r.language.isTyped ? -1 : 0) ?? NONE;
     const knowledge = isTested

@@ -34,7 +34,7 @@ export function laterUses(r: Resolution, node: number): number[] {
 }
 
 /** The text that is all that a value is used for, or `NONE`. */
-function builtFrom({ program, uses, edges, calls }: Resolution, value: number): number {
+function builtFrom({ program, uses, edges, calls, language }: Resolution, value: number): number {
   if (uses.count(value) > 2) return NONE;
   // The receiver of a call is also the holder of its method.
   const [user = NONE, other] = uses
@@ -44,10 +44,10 @@ function builtFrom({ program, uses, edges, calls }: Resolution, value: number): 
         !users.some((call) => program.isCall(call) && program.operand(call, 0) === at),
     );
   if (other !== undefined || calls.targets.has(user)) return NONE;
+  const isBuilding = (effect: string = ''): boolean =>
+    BUILDS.test(effect) || (language.isTyped && effect === 'normalize');
   const builds =
     program.op(user) === Op.Concat ||
-    edges.into
-      .get(user)
-      .some(({ from, flow }) => from === value && BUILDS.test(flow?.effect ?? ''));
+    edges.into.get(user).some(({ from, flow }) => from === value && isBuilding(flow?.effect));
   return builds ? user : NONE;
 }

@@ -178,7 +178,7 @@ export class Lookups {
       : undefined;
   }
 
-  private readsAt(call: number): readonly RowOf<'read'>[] {
+  readsAt(call: number): readonly RowOf<'read'>[] {
     if (!this.reads) {
       this.reads = new MultiMap();
       for (const [selector, sites] of this.r.library.called.entries())

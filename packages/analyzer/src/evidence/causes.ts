@@ -6,7 +6,7 @@ import { placeOf, type Lead } from './lead.js';
 /** A trace with more steps than this has left the code that received the input. */
 export const NEAR = 5;
 
-const JOINS = /^(?:join|joinpath|resolve|urljoin|format)$/;
+const JOINS = /^(?:[jJ]oin|joinpath|resolve|urljoin|format)$/;
 
 /** Where the input is joined with other text, in the order that it moves. */
 export function joinsOf(program: Program, facts: readonly Fact[]): number[] {

@@ -1,11 +1,15 @@
 import type { Check } from '../checks/knowledge.js';
+import type { Lead } from '../evidence/lead.js';
 import type { Need } from '../evidence/needs.js';
 import { HOLE } from '../resolve/constants.js';
+import type { Sink } from '../resolve/library-uses.js';
+import type { Resolution } from '../resolve/resolution.js';
 import { SAFE, type State } from '../taint/state.js';
 import { flowRule } from './flow-rule.js';
 import { checksEntries, mayLeaveFolder } from './shared/extraction.js';
 import { flaskExample } from './shared/flask-example.js';
 import { goExample } from './shared/go-example.js';
+import { isOfSelfUpdate } from './shared/self-updates.js';
 import { layouts } from './views/view-options.js';
 
 const VECTORS = {
@@ -90,7 +94,8 @@ function rulesOutClimbing(check: Check): boolean {
   if (check.is === 'unprefixed' || check.is === 'without') return /^[.\0]/.test(check.text);
   // Unless it is the first segment, `..` is only the parent folder itself.
   if (check.is === 'different') return check.via.length > 1;
-  return check.is !== 'safe' && check.is !== 'string' && check.is !== 'short';
+  if (check.is === 'safe') return check.kinds?.includes('path') ?? false;
+  return check.is !== 'string' && check.is !== 'short';
 }
 
 /** After a check that some text is not `..`. A whole path that passes it may still be `../a`. */
@@ -98,6 +103,14 @@ function withoutParent(state: PathState, via: readonly string[]): PathState {
   if (via[0] === 'element') return state.without(...DOTS);
   if (via[0] !== 'part') return via.length === 0 ? state.without('parent') : state;
   return state.without('leading', via.some((step) => NORMALISERS.includes(step)) && 'inner');
+}
+
+function questionOn(r: Resolution, sink: Sink, { told }: Lead): string | undefined {
+  if (checksEntries(r, sink)) return 'Are entries and links that lead out of the folder left out?';
+  const isEntry = r.language.isTyped && told?.story.source.input.startsWith('archive');
+  return isEntry && isOfSelfUpdate(r, sink)
+    ? "Can the archive be any other than a release of the program's own makers?"
+    : undefined;
 }
 
 export const pathTraversal = flowRule({
@@ -154,11 +167,9 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
           payload: '../FOLDER-old/secret, where FOLDER is the name of the allowed folder',
           severity: 'Medium',
         },
-  weigh: (r, { sink, state, checks }) => ({
+  weigh: (r, { sink, state, checks, lead }) => ({
     failedAt: state.has('anywhere') ? undefined : checks.findLast(namesFolder)?.against,
-    question: checksEntries(r, sink)
-      ? 'Are entries and links that lead out of the folder left out?'
-      : undefined,
+    question: questionOn(r, sink, lead),
     severity:
       state.has('anyFile') && !OF_FOLDERS.test(r.program.spelling(sink.site))
         ? undefined

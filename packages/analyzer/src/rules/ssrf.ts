@@ -1,4 +1,6 @@
 import { Op } from '@bug-hunter/code-index/internal';
+import { screenOf } from '../checks/screens.js';
+import type { Lead } from '../evidence/lead.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { flowRule, type Found } from './flow-rule.js';
 import { reportLoadedPages } from './loaded-pages.js';
@@ -19,6 +21,11 @@ function isOfPage({ program }: Resolution, node: number): boolean {
     .some((at) => program.moduleOf(at) === program.moduleOf(node));
 }
 
+/** In a typed language, a guard that could not be read is mostly one of signing in. */
+function isSignedIn({ language }: Resolution, { reach }: Lead): boolean {
+  return reach === 'user' || reach === 'role' || (reach === 'unknown' && language.isTyped);
+}
+
 function questionOn(
   r: Resolution,
   { sink, state, lead, checks }: Found<UrlName>,
@@ -31,15 +38,16 @@ function questionOn(
     return "Does the client's own transport refuse private addresses?";
   if (!lead.entrances?.length && isOfPage(r, sink.node))
     return 'Does this code run on a server, and not only in a browser?';
+  if (r.language.isTyped && sink.row.variety === 'host') {
+    if (screenOf(r, r.program.owner(sink.node)))
+      return 'Is the connection made to the address that was checked, and to no other?';
+    if (state.has('userInfo')) return 'Can the input choose more than the port?';
+  }
   const screens = checks.filter((check) => check.is === 'screened');
   if (screens.some(({ isResolved }) => isResolved) && mayPinAddress(r, sink))
     return 'Is the request sent to the address that was checked, and to no other?';
   // A block-list shows that private services are meant to be out of reach.
-  if (
-    screens.length === 0 &&
-    namesService(state) &&
-    (lead.reach === 'user' || lead.reach === 'role')
-  )
+  if (screens.length === 0 && namesService(state) && isSignedIn(r, lead))
     return 'The caller is signed in, and names a service to connect to. Should they be kept from naming a private one?';
   return undefined;
 }
@@ -81,6 +89,9 @@ export const ssrf = flowRule({
   },
   reaches: 'chooses the host of a request',
   sinkNote: 'the server sends a request here',
+  // A parsed URL is a sink as a whole, and by its host only where the code writes that.
+  isExposed: (r, { node, steps: [field] }) =>
+    field === undefined || !r.isA(node, 'Url') || r.constants.fieldValues(node, field).length > 0,
   fit: fitUrl,
   pastChecks: (r, sink, checks, payload) =>
     pastUserName(r, checks, payload) ?? pastBlockList(r, sink, checks, payload),

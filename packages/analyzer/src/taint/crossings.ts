@@ -108,6 +108,7 @@ export class Crossings {
       const keys = tagsRunOn(this.r, edge.site, node);
       state = this.filters.ofField(keptByStruct(this.r, node, path.steps(), keys), state);
     }
+    if (this.hasOtherHost(edge)) return undefined;
     const isInDoubt = IN_DOUBT.has(edge.flow?.effect ?? '');
     return {
       doubt: isInDoubt ? { reason: 'unknown-call', site: edge.site } : undefined,
@@ -117,6 +118,16 @@ export class Crossings {
       move: edge.flow ? 'library' : 'store',
       site: edge.site,
     };
+  }
+
+  /** Whether the edge writes a parsed `#Url` out again, once the code has given it another host. */
+  private hasOtherHost({ site, from, fromSteps }: Edge): boolean {
+    const { program, edges } = this.r;
+    if (fromSteps.length > 0 || !/^(?:request|redirect)$/.test(this.policy.kind)) return false;
+    const isBefore = (write: Edge): boolean =>
+      write.site < site && program.isUnder(site, program.guard(write.site));
+    const writes = edges.atPlace(from)?.named(program.intern('Host')) ?? [];
+    return writes.some(isBefore) && this.r.isA(from, 'Url');
   }
 
   /** Whether the edge adds to the end of a list that already has the position `step`. */

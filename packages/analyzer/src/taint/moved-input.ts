@@ -118,7 +118,9 @@ export class MovedInput {
       if (isKnown && ![...readers].some(isEarlier)) continue;
       const next = this.heap.crossings.across(edge, { ...fact, path });
       if (!next) continue;
-      if (listed.length > 0 && !listed.includes(program.owner(edge.site)))
+      // A typed request has no fields of the program's own, so a write only changes it for one use.
+      const isRewritten = this.r.language.isTyped && !edge.flow;
+      if (isRewritten || (listed.length > 0 && !listed.includes(program.owner(edge.site))))
         next.doubt ??= { reason: 'shared-state', site: edge.site };
       // A middleware may store a value first, and check it before it lets the chain go on.
       const exits = nextCalls(this.r, program.owner(edge.site)).filter((at) => at > edge.site);

@@ -175,6 +175,8 @@ export const Flag = {
   Decorates: 128,
   /** On a choice of two values: the second is the default, for when the first is absent. */
   Default: 1,
+  /** On a string: it is one character, as a value of another type than a text. */
+  Rune: 1,
   /** On an array: it is a tuple. */
   Tuple: 1,
   /** On arithmetic: it takes its second operand from its first. */

@@ -1,4 +1,4 @@
-import { alias, derived, rows, sanitizer } from '../rows.js';
+import { alias, derived, rows, sanitizer, source } from '../rows.js';
 
 const GOQUERY = '[github.com/PuerkitoBio/goquery]';
 
@@ -16,12 +16,13 @@ const pages = rows(
   sanitizer('#Selection.{Length,Remove,RemoveAttr,SetAttr}'),
 );
 
+// Whoever wrote a mail chose all that is in it, wherever it was kept since.
 const mails = rows(
-  derived('[net/mail].ReadMessage', '(0) -> ()', 'part'),
+  source('message', '[net/mail].ReadMessage()'),
   derived('[net/mail].{ParseAddress,ParseAddressList}', '(0) -> ()', 'part'),
   derived('[mime].ParseMediaType', '(0) -> ().$1', 'query'),
   alias('MailParser', '[github.com/jhillyerd/enmime]', '[github.com/jhillyerd/enmime].NewParser()'),
-  derived('#MailParser.ReadEnvelope', '(0) -> ()', 'query'),
+  source('message', '#MailParser.ReadEnvelope()'),
 );
 
 export const documents = rows(pages, mails);

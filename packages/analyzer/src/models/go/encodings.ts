@@ -1,4 +1,4 @@
-import { alias, allBut, derived, encoder, copy, rows, same, sanitizer } from '../rows.js';
+import { alias, allBut, derived, encoder, copy, guard, rows, same, sanitizer } from '../rows.js';
 
 const formats = rows(
   alias(
@@ -57,6 +57,7 @@ const alphabets = rows(
   encoder('#Base64.EncodeToString', '(0) -> ()', allBut('+/=')),
   encoder('#PlainBase.EncodeToString', '(0) -> ()', allBut('-_=')),
   derived('#{Base64,PlainBase}.DecodeString', '(0) -> ()', 'decode'),
+  guard('safe', '[encoding/hex].DecodeString'),
   derived('#{Base64,PlainBase}.Decode', '(1) -> (0)', 'decode'),
   derived('[encoding/base64].NewDecoder', '(1) -> ()', 'decode'),
 );

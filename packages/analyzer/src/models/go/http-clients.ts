@@ -23,8 +23,9 @@ const standard = rows(
     `${HTTP}.{NewRequest,NewRequestWithContext}()`,
     '#OutgoingRequest.{WithContext,Clone}()',
     '#HttpClient.CheckRedirect=<0>',
-    '[net/http].Transport().Proxy=<0>',
+    '#Transport.Proxy=<0>',
   ),
+  alias('Transport', '[net/http].Transport()'),
   sanitizer('#OutgoingRequest.{WithContext,Clone,SetBasicAuth,AddCookie}'),
   sanitizer('#OutgoingRequest.Header.{Set,Add}'),
 );
@@ -35,6 +36,8 @@ const proxies = rows(
   alias('ReverseProxy', `${PROXY}.{ReverseProxy,NewSingleHostReverseProxy}()`),
   sink('request', `${PROXY}.NewSingleHostReverseProxy(0)`, 'base'),
   sink('request', `${PROXY}.ProxyRequest().SetURL(0)`, 'base'),
+  sink('request', `${PROXY}.NewSingleHostReverseProxy(0).Host`, 'host'),
+  sink('request', `${PROXY}.ProxyRequest().SetURL(0).Host`, 'host'),
   alias('Forwarded', '#ReverseProxy.Director=<0>', `${PROXY}.ProxyRequest().Out`),
   sink('request', '#{Forwarded,OutgoingRequest}.URL='),
   sink('request', '#{Forwarded,OutgoingRequest}.URL.Host=', 'host'),
@@ -42,7 +45,11 @@ const proxies = rows(
 
 const sockets = rows(
   alias('Dialer', '[net|crypto/tls].Dialer()'),
-  sink('request', '[net|crypto/tls|golang.org/x/crypto/ssh].{Dial,DialTimeout}(1)', 'host'),
+  sink(
+    'request',
+    '[net|crypto/tls|golang.org/x/crypto/ssh].{Dial,DialTimeout}?(!0=unix)(1)',
+    'host',
+  ),
   sink('request', '#Dialer.Dial(1)', 'host'),
   sink('request', '#Dialer.DialContext(2)', 'host'),
   sink('request', '[crypto/tls].DialWithDialer(2)', 'host'),

@@ -38,15 +38,15 @@ const changes = rows(
 );
 
 const tests = rows(
-  guard('includes', `${TEXT}.{Contains,ContainsRune,Cut}`),
-  guard('includes-any', `${TEXT}.ContainsAny`),
+  guard('includes', `${TEXT}.{Contains,ContainsRune,Count,Cut}`),
+  guard('includes-any', `${TEXT}.{ContainsAny,IndexAny}`),
   guard('position', `${TEXT}.{Index,IndexByte,IndexRune}`),
   guard('starts-with', `${TEXT}.{HasPrefix,CutPrefix}`),
   guard('ends-with', `${TEXT}.{HasSuffix,CutSuffix}`),
   guard('equals', `${TEXT}.{EqualFold,Equal}`),
   guard('some', `${TEXT}.ContainsFunc`),
   guard('safe', '[unicode].{IsLetter,IsDigit,IsNumber,IsLower,IsUpper}'),
-  sanitizer(`${TEXT}.{Compare,Count,IndexAny,IndexFunc,LastIndex,LastIndexAny,LastIndexByte}`),
+  sanitizer(`${TEXT}.{Compare,IndexFunc,LastIndex,LastIndexAny,LastIndexByte}`),
   sanitizer('[unicode].{IsSpace,IsControl,IsPrint,IsPunct,Is,In}'),
   sanitizer('[unicode/utf8].{RuneCount,RuneCountInString,RuneLen,Valid,ValidString}'),
 );

@@ -49,7 +49,13 @@ export function hasOwnDialer(r: Resolution, sink: Sink): boolean {
   const { program, constants, heap, language } = r;
   if (!language.isTyped) return false;
   const values = new Set(clientsOf(r, sink));
-  if (values.size === 0) return r.isA(sink.site, 'OutgoingRequest') && imports(r, FILTERS);
+  if (values.size === 0 && r.isA(sink.site, 'OutgoingRequest')) {
+    if (imports(r, FILTERS)) return true;
+    // Its client is behind an interface or a library's wrapper.
+    for (const made of program.nodes(Op.Object))
+      if (program.moduleOf(made) === program.moduleOf(sink.site) && r.isA(made, 'Transport'))
+        values.add(made);
+  }
   for (const value of values) {
     if (values.size > MAX_VALUES) break;
     if (['Control', 'ControlContext'].some((name) => constants.field(value, name).length > 0))

@@ -1,5 +1,5 @@
 import { NOWHERE } from '../../ir/ir-builder.js';
-import { Op } from '../../ir/module-ir.js';
+import { Flag, Op } from '../../ir/module-ir.js';
 import { textOf } from '../strings.js';
 import type { Syntax } from '../syntax.js';
 import { lowerCall, lowerConversion } from './calls.js';
@@ -20,8 +20,9 @@ export function lowerExpression(cx: Lowering, node: Syntax | undefined, hint?: s
       return cx.read(node);
     case 'interpreted_string_literal':
     case 'raw_string_literal':
-    case 'rune_literal':
       return cx.text(textOf(node), node);
+    case 'rune_literal':
+      return cx.add(Op.String, node, undefined, textOf(node), Flag.Rune);
     case 'int_literal':
     case 'float_literal': {
       const digits = node.text.replaceAll('_', '').replace(/^0(?=\d+$)/, '0o');

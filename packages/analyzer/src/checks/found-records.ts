@@ -1,0 +1,57 @@
+import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
+import type { Resolution } from '../resolve/resolution.js';
+import { all, type Knowledge } from './knowledge.js';
+import type { Lookups } from './lookups.js';
+import { about } from './subjects.js';
+
+const MAX_DEPTH = 4;
+const FINDS_ONE = /^(?:[gG]et|[fF]ind|[lL]oad|[lL]ook[uU]p|[fF]etch)(?!\w*(?:All|List|Or[A-Z]))/;
+const CHECKS_SIGNATURE = /^(?:CheckSignature|Verify(?:PKCS1v15|PSS|ASN1))$/;
+
+/** Reads the success of a helper that asks a store or a key about its arguments, where a miss is an error. */
+export class FoundRecords {
+  private readonly open: Set<number> = new Set();
+
+  constructor(
+    private readonly r: Resolution,
+    private readonly lookups: Lookups,
+  ) {}
+
+  /** What it shows that the call has given no error. */
+  after(site: number): Knowledge | undefined {
+    const { program, calls, bodies } = this.r;
+    const isSigned = calls.targets
+      .get(site)
+      .some(({ fn }) => bodies.of(fn).some((at) => program.is(at, Op.Call, CHECKS_SIGNATURE)));
+    const kinds = ['request', 'path'] as const;
+    if (isSigned)
+      return all(program.arguments(site).map((at) => about(this.r, at, { is: 'vetted', kinds })));
+    const keys = FINDS_ONE.test(program.spelling(site)) ? this.keysAt(site) : [];
+    return all(keys.map((key) => about(this.r, key, { is: 'stored', isId: false })));
+  }
+
+  /** The arguments that a call hands to a read of a store as they are. */
+  private keysAt(site: number): number[] {
+    const { program, calls, edges } = this.r;
+    if (this.lookups.readsAt(site).length > 0)
+      return program
+        .arguments(site)
+        .flatMap((at) => [at, ...edges.fieldsOf(at).map(({ from }) => from)]);
+    return calls.targets
+      .get(site)
+      .flatMap(({ fn }) => this.keysOf(fn).map((parameter) => calls.argumentFor(site, parameter)))
+      .filter((key) => key !== NONE);
+  }
+
+  private readonly keysOf = memoized((fn: number): number[] => {
+    const { program, bodies } = this.r;
+    if (this.open.has(fn) || this.open.size > MAX_DEPTH) return [];
+    this.open.add(fn);
+    const keys = [...bodies.of(fn)]
+      .flatMap((node) => (program.isCall(node) ? this.keysAt(node) : []))
+      .map((key) => program.origin(key));
+    this.open.delete(fn);
+    return [...new Set(keys)].filter((key) => program.isParameterOf(key, fn));
+  });
+}

@@ -1,4 +1,4 @@
-import { Op } from '@bug-hunter/code-index/internal';
+import { Branch, Op } from '@bug-hunter/code-index/internal';
 import type { Lead } from '../evidence/lead.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
@@ -83,6 +83,14 @@ function checkDecoding(cx: RuleContext, sink: Sink, verifiers: readonly string[]
   cx.report({ ...lead, questions });
 }
 
+/** Whether the token itself can ask for the key that stands for no signature. */
+function allowsNone({ r, locator }: RuleContext, key: number): boolean {
+  const isOfToken = (test: number): boolean => /\.(?:Method|Header)\b/.test(locator.quote(test));
+  const test = r.program.operand(r.program.guard(key), 0);
+  const isAsked = r.program.flag(r.program.guard(key)) !== Branch.True || isOfToken(test);
+  return r.isA(key, 'NoSignature') && isAsked;
+}
+
 const goCheck = (parse: string): string =>
   `text, claims := r.Header.Get("Token"), jwt.MapClaims{}\n${parse}\nif claims["role"] == "admin" {\n\tw.Write(report)\n}`;
 
@@ -98,7 +106,7 @@ export const unverifiedJwt: Rule = {
   cwe: 'CWE-347',
   stride: 'Spoofing',
   limits:
-    'A look at a token that is verified afterwards is not reported, and other decoding is only a hypothesis when another file verifies tokens. A gateway that verifies them first is not seen.',
+    'A look at a token that is verified afterwards is not reported, and other decoding is only a hypothesis when another file verifies tokens. A gateway that verifies them first is not seen. In Go, a Parse whose error and Valid are both ignored counts as decoding.',
   example: {
     buggy: `import jwt from 'jsonwebtoken';
 
@@ -144,7 +152,7 @@ export function authenticate(req, res, next) {
     );
     for (const sink of sinks) {
       const variety = varietyOf(sink);
-      if (variety === 'chosen-key' && r.isA(sink.node, 'NoSignature'))
+      if (variety === 'chosen-key' && allowsNone(cx, sink.node))
         cx.reportAt(sink.node, 'this weakens the check', NO_ALGORITHM);
       const isUnchecked = variety === 'decode' || variety === 'switched-off';
       if (isUnchecked && isVerifiedLater(r, sink, checks)) continue;

@@ -24,5 +24,5 @@ export const randomness = rows(
     '[encoding/base64|encoding/base32].*.EncodeToString',
     `${DIGESTS}.*`,
   ),
-  role('fast-hash', `${DIGESTS}.{Sum,Sum224,Sum256,Sum384,Sum512}(0)`, `${DIGESTS}.New().Write(0)`),
+  role('digest', `${DIGESTS}.{Sum,Sum224,Sum256,Sum384,Sum512}(0)`, `${DIGESTS}.New().Write(0)`),
 );

@@ -68,9 +68,7 @@ function isKept(r: Resolution, site: number): boolean {
   );
 }
 
-function usesStore({ program, language }: Resolution, fn: number): boolean {
-  // Where types are declared, a capital is no sign of a record's constructor.
-  if (language.isTyped) return false;
+function usesStore({ program }: Resolution, fn: number): boolean {
   return nodesIn(program, fn).some((at) => program.isCall(at) && STORES.test(program.spelling(at)));
 }
 
@@ -96,6 +94,13 @@ function passwordOf(cx: RuleContext, value: number): number | undefined {
     if (passed !== undefined) return passed;
   }
   return undefined;
+}
+
+/** A `digest` mostly serves a protocol or a file format, so it takes more to show an account. */
+function isOfAccount(cx: RuleContext, site: number, password: number): boolean {
+  const { program } = cx.r;
+  if (HASHES_PASSWORD.test(wordsOf(program.text(program.owner(site))))) return true;
+  return !hasSlowHash(cx.r) && cx.search(AS_SENT).certain(password).flow !== undefined;
 }
 
 /** Whether a hash is only the key of a cache, is only compared, or only goes into a message. */
@@ -135,7 +140,7 @@ export const weakPasswordHash: Rule = {
   cwe: 'CWE-916',
   stride: 'InfoDisclosure',
   limits:
-    'A password is known by its name. It is silent in a function that also uses a slow hash, looks up breached passwords or follows a challenge protocol, and for the key of a cache. A hash that only goes into a message is a hypothesis, and so is one that is only compared in a file with a slow hash, or that is not kept in a program with one.',
+    'A password is known by its name. It is silent in a function that also uses a slow hash, looks up breached passwords or follows a challenge protocol, and for the key of a cache. A hash that only goes into a message is a hypothesis, and so is one that is only compared in a file with a slow hash, or that is not kept in a program with one. In Go, a finding needs a function that is named for the job, or a password from a request in a program with no slow hash.',
   example: {
     buggy: `import { createHash } from 'node:crypto';
 
@@ -170,14 +175,15 @@ def protect(password, salt):
   },
   run(cx) {
     const { r, locator } = cx;
-    const leads = givenAs(r, 'fast-hash').flatMap(({ node, site }) => {
+    const leads = [...givenAs(r, 'fast-hash'), ...givenAs(r, 'digest')].flatMap(({ node, site, row }) => {
       const password = passwordOf(cx, node);
       if (password === undefined || hasReason(r, site) || hasReason(r, password)) return [];
       const use = useOfHash(r, site);
       if (use === 'key' || cx.liveness.servesTests(site)) return [];
       const questions = mayBeFirstStep(r, site) ? ['Does a slow hash follow this one?'] : [];
       const isSent = use === 'message' && !cx.search(AS_SENT).certain(password).flow;
-      if (isSent || (use !== 'compared' && !isKept(r, site) && hasSlowHash(r)))
+      const isInDoubt = row.variety === 'digest' ? !isOfAccount(cx, site, password) : isSent || (use !== 'compared' && !isKept(r, site) && hasSlowHash(r));
+      if (isInDoubt)
         questions.push('Is this hash stored, or does the protocol of another service ask for it?');
       if (use === 'compared' && mentions(r.program, r.program.moduleOf(site).base, SLOW))
         questions.push('Are new passwords stored this way, or does it only check old hashes?');

@@ -47,7 +47,8 @@ function isChosen(cx: RuleContext, node: number, depth: number = 0): boolean {
     wordsOf(cx.locator.quote(test).replaceAll('.', ' ')),
   );
   if (tests.some((test) => CHOICE.test(test))) return true;
-  if (DELIBERATE.test(wordsOf(program.text(fn))) || isForDevelopers(cx, node)) return true;
+  const names = [fn, program.owner(fn)].map((at) => wordsOf(program.text(at)));
+  if (names.some((name) => DELIBERATE.test(name)) || isForDevelopers(cx, node)) return true;
   const callers = depth === 0 ? calls.callers.get(fn) : [];
   return callers.length > 0 && callers.every(({ site }) => isChosen(cx, site, 1));
 }

@@ -18,6 +18,13 @@ function operand(m: Machine, frame: Frame, node: number, at: number): Value {
   return m.identities.valueOf(m.program.operand(node, at), frame);
 }
 
+/** A name that its package does not declare is generated, or in a file that was not read. */
+function isUndeclared({ program, r }: Machine, node: number): boolean {
+  if (program.op(node) !== Op.Member) return false;
+  const holder = program.origin(program.operand(node, 0));
+  return program.packageNames.has(holder) && !r.heap.isBornWith(holder, program.name(node));
+}
+
 function call(m: Machine, frame: Frame, node: number): Value | undefined {
   const { program, identities } = m;
   const written = program.operand(node, 0);
@@ -42,8 +49,12 @@ function call(m: Machine, frame: Frame, node: number): Value | undefined {
     const [target, other] = m.r.calls.targets.get(node);
     if (target && !other && target.kind !== 'callback')
       callee = identities.thingOf(target.fn) ?? callee;
+    else if (isTyped && isUndeclared(m, written))
+      callee = m.libraries.at([], program.text(written), m.epoch);
   }
   const { items = [], isPartial } = listOf(m, frame, program.arguments(node));
+  // `f(g())` is given all the results of `g`.
+  if (program.arity(node) === 3) items.push(...(frame.later?.get(program.operand(node, 2)) ?? []));
   const byName = identities.find(program.keywords(node), frame);
   // `module.Class()` makes an instance; `Parent.__init__(self)` is given one.
   const isMade =

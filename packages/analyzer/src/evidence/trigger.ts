@@ -101,6 +101,8 @@ export function describeTrigger(
         return `${request} with ${fields.length > 0 ? `the form field ${name}` : 'a form field'} set to ${payload}`;
       return `${request} with the body ${fields.length > 0 ? json + remark : payload}`;
     case 'header':
+      if (entrance?.kind === 'rpc' && entrance.path.text.startsWith('/'))
+        return `Call ${called('procedure')} with the header ${name}: ${payload}`;
       return `${request} with the header ${name}: ${payload}`;
     case 'cookie':
       return `${request} with the cookie ${name}=${encodeURIComponent(value)}${remark}`;

@@ -42,7 +42,9 @@ function givenName(
   const first = !isFirst ? [] : program.isCall(maker) ? [call, maker] : [call];
   return [
     ...options,
-    ...first.map((at) => program.argument(at, 0)).filter((at) => program.op(at) !== Op.Number),
+    ...first
+      .map((at) => program.argument(at, 0))
+      .filter((at) => program.op(at) !== Op.Number && !program.is(at, Op.Literal, 'null')),
   ]
     .map((at) => constants.text(at))
     .find(Boolean);
@@ -55,7 +57,7 @@ export function handlerName(r: Resolution, { site, node, kind }: Marked): string
     (name) => !/^(?:resolve|default|fields|execute|exports|Resolve|Fields|Handler)$/.test(name),
   );
   const [last = '', holder] = program.text(node).split('.').reverse();
-  const own = (/^(?:resolve|execute)$/.test(last) ? '' : last) || (fields[0] ?? '');
+  const own = (/^(?:[rR]esolve|execute)$/.test(last) ? '' : last) || (fields[0] ?? '');
   // A namespace of Socket.IO has other methods too.
   if (kind === 'socket' && program.spelling(site) === '__init_subclass__')
     return /^(?:on_|(?=receive(?:_json)?$))(\w+)/.exec(own)?.[1];

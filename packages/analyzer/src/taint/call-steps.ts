@@ -203,6 +203,10 @@ export class CallSteps {
   private unknown({ node, path, state }: Fact, walk: Walk): void {
     const { program } = this.r;
     if (path.head === Step.Result || path.head === Step.First || path.isOfFile) return;
+    // The generated code of a message, which may not be in the repository, has a getter for each field.
+    const field = /^Get([A-Z]\w*)$/.exec(program.spelling(node))?.[1];
+    if (field !== undefined && this.r.language.isTyped && program.arity(node) === 2)
+      walk.go({ node: program.operand(node, 1), path: path.prepend(program.intern(field)), state });
     const doubt = { reason: 'unknown-call', site: node } as const;
     for (const given of program.operands(node, 1)) {
       const isList = given !== NONE && program.op(program.origin(given)) === Op.Array;

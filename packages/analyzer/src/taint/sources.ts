@@ -6,7 +6,7 @@ import { CONTENT, Step, namesField } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { keptByStruct } from '../validation/bound-structs.js';
 import { CHANNELS, Rank, rankOf } from './channels.js';
-import { decodedParameter } from './decoded-parameters.js';
+import { decodedParameter, inMessage } from './decoded-input.js';
 import type { Fact } from './facts.js';
 import { filledParameter } from './filled-parameters.js';
 import { isOfOutgoingRequest } from './outgoing-requests.js';
@@ -86,7 +86,7 @@ export function sourceAt(r: Resolution, { node, path }: Fact): Origin | undefine
     if (path.isOfFile && selector.marks.includes('validated')) origin.row = UPLOAD;
     if (isCloser || rankOf(origin) > rankOf(best)) best = origin;
   }
-  return narrowedByRoute(r, best);
+  return narrowedByRoute(r, best && inMessage(r, best, path));
 }
 
 /**

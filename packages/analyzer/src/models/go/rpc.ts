@@ -1,7 +1,8 @@
-import { alias, handler, record, rows, source } from '../rows.js';
+import { access, alias, handler, record, rows, source } from '../rows.js';
 
 const GRPC = '[google.golang.org/grpc]';
 const METADATA = '[google.golang.org/grpc/metadata]';
+const MIDDLEWARE = 'github.com/grpc-ecosystem/go-grpc-middleware';
 const CONNECT = '[connectrpc.com/connect|github.com/bufbuild/connect-go]';
 const GRAPHQL = '[github.com/graphql-go/graphql]';
 
@@ -13,7 +14,10 @@ const procedures = rows(
   record('procedure', '#RpcStream.{Recv,Receive,Msg}()'),
   record('procedure', `${CONNECT}.Request().Msg`),
   alias('RpcMetadata', `${METADATA}.FromIncomingContext()`),
+  record('header', '#RpcMetadata'),
   source('header', '#RpcMetadata.Get()'),
+  access('credentials', `${METADATA}.FromIncomingContext`),
+  access('caller', `[${MIDDLEWARE}/auth|${MIDDLEWARE}/interceptors/auth].AuthFromMD`),
   source('header', `${CONNECT}.Request().Header().Get()`),
 );
 

@@ -78,6 +78,7 @@ export function ofExchange(
   const isFiber = entry.framework.startsWith('Fiber');
   if (SAME.test(label)) return request.exchange;
   if (label === 'Response') return request.writer;
+  if (label === 'Header' && first && !second) return request.credential(first);
   if (label === 'Header' || label === 'GetReqHeaders') return first ? NULL : request.credentials;
   if (label === 'BasicAuth' || (label === 'Cookies' && !first))
     return request.ofCaller('credential');

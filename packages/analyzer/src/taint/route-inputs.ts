@@ -79,7 +79,7 @@ function wrappedBy({ program, entrances }: Resolution, node: number): Entrance[]
 }
 
 /** Whether the route is one of gorilla/mux, which redirects a path that is not clean once decoded. */
-function isCleaned(r: Resolution, { site }: Entrance): boolean {
+function cleansPath(r: Resolution, { site }: Entrance): boolean {
   const { members } = r.api.type('MuxRouter');
   const isLeftAsSent = ['SkipClean', 'UseEncodedPath'].some((name) => {
     const setter = members.get(name);
@@ -111,7 +111,7 @@ function narrowedUrl(r: Resolution, origin: Origin): Origin | undefined {
   if (
     program.text(node) === 'Path' &&
     routes.length > 0 &&
-    routes.every((one) => isCleaned(r, one))
+    routes.every((one) => cleansPath(r, one))
   )
     origin = { ...origin, known: shown({ is: 'without', text: '../' }) };
   if (routes.length === 0 || isAny) return origin;

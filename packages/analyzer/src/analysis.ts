@@ -47,6 +47,8 @@ export function analysisOf(cx: RuleContext): Analysis {
   const listed = r.entrances.all
     .filter(({ handler, site }) => cx.inScope(locator.file(handler === NONE ? site : handler)))
     .map((entrance) => ({ entrance, reached: reach.of(entrance, findings.proven.get(entrance)) }));
+  // A mock has the methods of an interface, and so seems to be called.
+  const isInMock = (node: number): boolean => r.language.isTyped && cx.liveness.servesTests(node);
   const described = listed.map(({ entrance, reached }) => ({
     entrance,
     entryPoint: describeEntrance(r, locator, entrance, reached, cx.siblings.of(entrance)),
@@ -54,7 +56,7 @@ export function analysisOf(cx: RuleContext): Analysis {
   return {
     ...findings.all(),
     blindGaps: blindGaps(
-      reach.blindSpots.filter(({ node }) => cx.inScope(locator.file(node))),
+      reach.blindSpots.filter(({ node }) => cx.inScope(locator.file(node)) && !isInMock(node)),
       listed.map(({ reached }) => reached.blindSpots),
       { locator, language: options.language },
     ),

@@ -66,7 +66,11 @@ export function tellFlow(
     : isRemote || origin.saved
       ? entrancesOf(r, nodes)
       : [];
-  const [entrance] = entrances;
+  // One handler may serve routes with different parameters.
+  const hasInput = ({ path }: Entrance): boolean =>
+    origin.row.channel === 'params' &&
+    path.placeholders.some(({ name }) => name === read.fields[0]);
+  const entrance = (r.language.isTyped ? entrances.find(hasInput) : undefined) ?? entrances[0];
   const { row, fields } = asSent(r, origin, facts, entrance) ?? { ...origin, ...read };
   const channel = CHANNELS[row.channel];
   const passed = facts.flatMap(({ node, site = node }) => [node, site]);

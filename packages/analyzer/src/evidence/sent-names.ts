@@ -23,13 +23,13 @@ export function sentName(
   { channel, form }: Pick<Row, 'channel' | 'form'>,
 ): string {
   const tags = tagsOf(r, define);
-  const keys = KEYS[form ? 'form' : channel] ?? ['json', 'xml', 'yaml'];
+  const keys = KEYS[form ? 'form' : channel] ?? ['json', 'form', 'query', 'xml', 'yaml'];
   const names = keys.map((key) => tags.get(key)?.split(',')[0]);
   return names.find((name) => name && name !== '-') ?? r.program.text(define);
 }
 
 /** Where a binder that takes any part of a request finds the field. */
-export function partFor(r: Resolution, define: number, row: Row, method: string | undefined): Row {
+function partFor(r: Resolution, define: number, row: Row, method: string | undefined): Row {
   if (!row.form) return row;
   const tags = tagsOf(r, define);
   const has = (part: string): boolean => KEYS[part]?.some((key) => tags.has(key)) ?? false;

@@ -4,8 +4,20 @@ import { decoratorsOf } from '../program/annotations.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Fact } from '../taint/facts.js';
 import type { Origin } from '../taint/policy.js';
-import { inputName } from '../taint/route-inputs.js';
+import { inputKey, keyArgument } from '../taint/input-keys.js';
 import type { Locator } from './locator.js';
+
+/** The argument that names an input, looking through the helpers that the flow returns from. */
+function givenKey(r: Resolution, source: number, facts: readonly Fact[]): number {
+  const { program, calls } = r;
+  let key = program.origin(keyArgument(r, source));
+  for (const { node } of facts) {
+    if (program.op(key) !== Op.Parameter) break;
+    if (calls.targets.get(node).some(({ fn }) => fn === program.owner(key)))
+      key = program.origin(calls.argumentFor(node, key));
+  }
+  return key;
+}
 
 /** The expression that reads the source, such as `req.query.name`, and the fields that it names. */
 export function readOfSource(
@@ -18,6 +30,7 @@ export function readOfSource(
   const fields = origin.fields.filter((field) => field !== '');
   const call = program.op(node) === Op.Parameter ? (decoratorsOf(program, node)[0] ?? NONE) : node;
   let key = program.isCall(call) ? constants.text(program.argument(call, 0)) : undefined;
+  if (r.language.isTyped) key = inputKey(r, origin, givenKey(r, origin.node, facts));
   // A marker that is a parameter's default holds that default, and not the input's name.
   if (r.language.namesInputs && program.op(node) === Op.Parameter) {
     const alias = program.isCall(call) ? constants.text(program.keyword(call, 'alias')) : undefined;
@@ -27,7 +40,7 @@ export function readOfSource(
     const sent = origin.row.channel === 'header' ? own.replaceAll('_', '-') : own;
     key = isNamed ? (alias ?? sent) : undefined;
   }
-  if (key !== undefined && !origin.row.record) fields.unshift(inputName(origin.row, key));
+  if (key !== undefined && !origin.row.record) fields.unshift(key);
   let isRead = program.op(node) !== Op.Parameter;
   for (const fact of facts) {
     const op = program.op(fact.node);

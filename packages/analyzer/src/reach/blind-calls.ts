@@ -14,6 +14,7 @@ export interface Passing {
   asRequest: boolean;
 }
 
+const ROOT = /^(?:\[[^\]]+\]|#\w+)/;
 const MAX_READS = 4;
 
 /** Tells the calls that lose input from those that are followed, modelled or harmless. */
@@ -66,9 +67,13 @@ export class BlindCalls {
     if (this.isTangled(site))
       return unnamed('unresolved-call', 'one of more functions than are followed');
     if (typeof selector === 'string') {
-      const detail = `${given} goes into ${selector}, which has no model.`;
       const rows = this.wrapperRows(callee) ?? this.rowsFor(selector, site, passing);
-      return { reason: 'unmodelled-call', subject: selector, detail, rows };
+      // Where types are declared, each call is traced to its package, and a package is one cause.
+      const root = this.r.language.isTyped ? ROOT.exec(selector)?.[0] : undefined;
+      const detail = root
+        ? `Input goes into functions of ${root} that have no model.`
+        : `${given} goes into ${selector}, which has no model.`;
+      return { reason: 'unmodelled-call', subject: root ?? selector, detail, rows };
     }
     const method = program.op(callee) === Op.Member ? program.text(callee) : '';
     const byName = /^[\w$-]+$/.test(method) ? `*.${method}` : undefined;
@@ -121,11 +126,31 @@ export class BlindCalls {
     const isTest = (user: number): boolean =>
       this.r.program.op(user) === Op.Guard ||
       (this.r.program.op(user) === Op.Operator && !this.r.program.choices(user));
+    const filled = this.r.program.arguments(site).findIndex((given) => this.isEmptyValue(given));
+    if (filled >= 0)
+      return passing.asRequest
+        ? [{ type: 'source', route: `${selector}(${filled})`, channel: 'body', record: true }]
+        : [
+            {
+              type: 'flow',
+              route: selector,
+              flow: `${passing.asArgument ? '(*)**' : 'this'} -> (${filled})`,
+            },
+          ];
     if (users.every(isTest)) return [{ type: 'mark', route: selector, mark: 'inert' }];
     if (passing.asRequest) return [{ type: 'source', route: `${selector}()` }];
     const { asArgument, asKeyword, asReceiver } = passing;
     return [asArgument && '(*)**', asKeyword && '(**)**', asReceiver && 'this'].flatMap((from) =>
       from ? [{ type: 'flow' as const, route: selector, flow: `${from} -> ()` }] : [],
+    );
+  }
+
+  /** Whether an argument is a variable that was only declared, for the call to fill. */
+  private isEmptyValue(given: number): boolean {
+    const { program, edges } = this.r;
+    const made = program.origin(given);
+    return (
+      program.op(made) === Op.Object && program.flag(made) === Flag.Zero && !edges.atPlace(made)
     );
   }
 
@@ -152,6 +177,7 @@ export class BlindCalls {
   private isNext(site: number): boolean {
     const { program, library } = this.r;
     const callee = program.origin(program.operand(site, 0));
+    if (/^(?:ServeHTTP|RoundTrip)$/.test(program.spelling(site))) return true;
     const fn = program.owner(callee);
     if (program.op(callee) !== Op.Parameter || program.arguments(fn).at(-1) !== callee)
       return false;

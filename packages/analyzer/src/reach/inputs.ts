@@ -1,11 +1,13 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import type { ApiNode } from '../models/api-graph.js';
-import { ITERATED } from '../models/selector.js';
+import { FILLING, ITERATED } from '../models/selector.js';
 import type { Channel, RowOf } from '../models/schema.js';
 import { decoratorsOf } from '../program/annotations.js';
 import { Step } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { CHANNELS, Rank } from '../taint/channels.js';
+import { inputKey } from '../taint/input-keys.js';
+import { isOfOutgoingRequest } from '../taint/outgoing-requests.js';
 import { Path } from '../taint/paths.js';
 import { sourceAt } from '../taint/sources.js';
 import type { Parses } from '../validation/parses.js';
@@ -54,11 +56,16 @@ function startAt(r: Resolution, node: number, row: RowOf<'source'>): Start {
   const first = program.isCall(call) ? constants.definition(program.argument(call, 0)) : NONE;
   // A decorator names one field of a record, but the argument of a call that gives one is an option.
   const isKeyed = program.op(first) === Op.String && (call !== node || !row.record);
-  const key = isKeyed ? program.text(first) : undefined;
+  const written = isKeyed ? program.text(first) : undefined;
+  const key = r.language.isTyped && !row.record ? inputKey(r, { node, row }) : written;
   const isText = OF_TEXTS.includes(channel) && !row.record;
-  const isSpelled = isText && channel !== 'url' && !program.isCall(node);
+  const isSpelled = isText && channel !== 'url' && !program.isCall(node) && !r.language.isTyped;
   const name = key ?? (isSpelled ? program.text(node) || undefined : undefined);
   return { node, input: { channel, name }, isRecord: !name && !isText, isHarmless: false };
+}
+
+function recordAt(node: number, channel: Channel): Start {
+  return { node, input: { channel }, isRecord: true, isHarmless: false };
 }
 
 /** A parameter that a framework fills by its name. */
@@ -90,12 +97,17 @@ export function findStarts(r: Resolution, parses: Parses): Start[] {
   const { program, pointsTo, api, library } = r;
   const starts = new Map<number, Start>();
   const add = (node: number, row: RowOf<'source'> | undefined): void => {
-    if (isSent(row) && !starts.has(node)) starts.set(node, startAt(r, node, row));
+    if (isSent(row) && !starts.has(node) && !isOfOutgoingRequest(r, node))
+      starts.set(node, startAt(r, node, row));
   };
   for (const [node, selectors] of library.entries.entries()) {
     for (const selector of selectors)
       if (!(selector.byName && r.isOutranked(node))) add(node, sourceOf(selector));
+    const filling = selectors.map(({ members }) => members.get(FILLING)?.source).find(isSent);
+    if (filling) starts.set(node, { ...recordAt(node, filling.channel), holder: FILLING });
   }
+  for (const node of program.nodes(Op.Parameter))
+    if (r.structs.isForm(node)) starts.set(node, recordAt(node, 'body'));
   const none = Path.empty();
   for (const [node, selector] of library.filled) {
     if (!library.entries.get(node).every(({ marks }) => marks.includes('from-text'))) continue;
@@ -118,7 +130,7 @@ export function findStarts(r: Resolution, parses: Parses): Start[] {
     if (part.length === 0) continue;
     const channel = part.at(-1) === 'body' ? 'body' : 'query';
     const [holder] = holders;
-    starts.set(site, { node: site, input: { channel }, holder, isRecord: true, isHarmless: false });
+    starts.set(site, { ...recordAt(site, channel), holder });
   }
   return [...starts.values()];
 }

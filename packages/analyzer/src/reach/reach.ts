@@ -9,6 +9,7 @@ import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Operation, Operations } from '../stores/operations.js';
 import type { ExchangeWrites } from '../taint/moved-input.js';
+import { isOfOutgoingRequest } from '../taint/outgoing-requests.js';
 import type { Parses } from '../validation/parses.js';
 import { BlindCalls } from './blind-calls.js';
 import { Callees, MAX_CALLEES } from './callees.js';
@@ -20,6 +21,7 @@ import { SharedFields } from './shared-fields.js';
 import { Spread } from './spread.js';
 import { unfilledFields, untypedRequest } from './unknown-requests.js';
 import { looseRoutes, unknownServers } from './unknown-servers.js';
+import { unmappedServers } from './unmapped-routes.js';
 
 /** What one entry point takes and reaches, in terms of nodes. The nearest come first. */
 export interface Reached {
@@ -102,7 +104,10 @@ export class Reach {
       this.untyped.set(entrance.handler, spot);
       if (spot) this.blindSpots.push(spot);
     }
-    this.blindSpots.push(...unknownServers(r, this.selectors, known.packages), ...looseRoutes(r));
+    const unmapped = r.language.isTyped
+      ? unmappedServers(r, this.selectors)
+      : unknownServers(r, this.selectors, known.packages);
+    this.blindSpots.push(...unmapped, ...looseRoutes(r));
     this.notable = new Uint8Array(this.spread.all.length);
     for (const [{ id }] of [...this.spotsAt.entries(), ...this.sinksAt.entries()])
       this.notable[id] = 1;
@@ -145,7 +150,9 @@ export class Reach {
       input = 'partly';
     if (untyped || handler === NONE) input = 'lost';
     return {
-      inputs: distinct(inputs),
+      inputs: distinct(
+        this.r.language.isTyped && entrance.method === 'GET' ? inputs.map(inQuery) : inputs,
+      ),
       operations: [...(ofView ? [ofView] : []), ...within(this.operationsIn)],
       sinks: [...new Set([...fed, ...within(this.sinksIn)])].map((sink) => ({
         sink,
@@ -224,7 +231,10 @@ export class Reach {
     const { program, pointsTo, api } = this.r;
     const brings = memoized((token: number) => bringsInput(api.node(token)));
     const isRequest = (node: number): boolean =>
-      pointsTo.tokens(node).some((token) => token < 0 && brings(token));
+      pointsTo.tokens(node).some((token) => token < 0 && brings(token)) &&
+      // A framework's context also serves as the one that cancels a call.
+      !(this.r.language.isTyped && this.r.isA(node, 'Context')) &&
+      !isOfOutgoingRequest(this.r, node);
     for (const site of program.nodes(Op.Call, Op.New)) {
       const given = this.spread.given.get(site);
       let asRequest = false;
@@ -245,6 +255,11 @@ export class Reach {
       for (const holding of given) this.spotsAt.add(holding, spot);
     }
   }
+}
+
+/** A binder fills a struct from the query of a request that has no body. */
+function inQuery(input: NamedInput): NamedInput {
+  return input.channel === 'body' ? { ...input, channel: 'query' } : input;
 }
 
 /** Each input once. A channel goes without a name only where none of its names is known. */

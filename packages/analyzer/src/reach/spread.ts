@@ -1,4 +1,4 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op, laterResult } from '@bug-hunter/code-index/internal';
 import { MultiMap } from '../program/multi-map.js';
 import { Step } from '../program/steps.js';
 import type { Invocation } from '../resolve/call-graph.js';
@@ -8,6 +8,7 @@ import { Path } from '../taint/paths.js';
 import { suppliedTo } from '../validation/decorated.js';
 import type { Parses } from '../validation/parses.js';
 import { Bindings } from './bindings.js';
+import { endsInput, nameOfInput } from './declared-types.js';
 import {
   follow,
   guessed,
@@ -30,6 +31,13 @@ interface Moved {
   holding: Holding;
   from: Holding;
   site: number;
+}
+
+/** What a function returns at `path`. */
+interface Stray {
+  from: Holding;
+  fn: number;
+  path: Path;
 }
 
 /** Past this, further parts of a value count as all of it, which loses no input. */
@@ -69,7 +77,7 @@ export class Spread {
   private readonly bindings: Bindings;
   private readonly onward: Onward;
   /** Those that a function returns. They wait until its scopes are known. */
-  private readonly strays: { from: Holding; fn: number }[] = [];
+  private readonly strays: Stray[] = [];
   private moves: number = 0;
   private readonly none: Path = Path.empty();
   private readonly anywhere: Path = guessed(this.none);
@@ -126,7 +134,7 @@ export class Spread {
   }
 
   private go(from: Holding, node: number, path: Path | undefined, input = from.input): void {
-    if (!path || node === NONE) return;
+    if (!path || node === NONE || endsInput(this.r, node)) return;
     this.moves++;
     const { scope } = from;
     const stays = scope && this.r.program.isInside(node, scope.fn);
@@ -142,7 +150,11 @@ export class Spread {
     for (const step of steps) {
       const channel = path && recordAt(path);
       if (channel && step >= 0) {
-        const input = { channel, name: this.r.program.string(step), start: from.input.start };
+        const input = {
+          channel,
+          name: nameOfInput(this.r, from.node, step, channel),
+          start: from.input.start,
+        };
         (from.reads ??= []).push(input);
         return input;
       }
@@ -184,6 +196,8 @@ export class Spread {
         const isMethod = (): boolean =>
           uses.of(user).some((at) => program.isCall(at) && program.operand(at, 0) === user);
         if (isInput(path) && (program.text(user) === 'length' || isMethod())) return;
+        // A source at a call is its first result.
+        if (isInput(path) && program.resultPosition(user) > 0) return;
         return this.read(from, user, program.name(user));
       }
       case Op.Index: {
@@ -214,7 +228,7 @@ export class Spread {
         if (second === node && suppliedTo(this.r, first).includes(node)) this.go(from, first, path);
         return;
       case Op.Return:
-        return this.returned(from, program.owner(user));
+        return this.returned(from, program.owner(user), program.operands(user).indexOf(node));
       case Op.Call:
       case Op.New:
         return this.call(from, node, user);
@@ -268,6 +282,16 @@ export class Spread {
         if (op !== Op.Parameter && op !== Op.This) continue;
         if (from.scope?.fn === program.owner(holder)) this.leave(from.scope, path, holder);
         else if (op === Op.This) this.share(from, holder, path, site);
+        // A helper that reads the request fills what each of its callers points it to.
+        else if (!from.scope && this.r.language.hasPointers)
+          for (const call of this.r.calls.callers.get(program.owner(holder)))
+            this.write(
+              from,
+              this.r.calls.argumentFor(call.site, holder),
+              path,
+              call.site,
+              depth + MAX_NESTING / 2,
+            );
       }
     }
   }
@@ -284,19 +308,22 @@ export class Spread {
     }
   }
 
-  private returned(from: Holding, fn: number): void {
-    const { scope, path } = from;
+  private returned(from: Holding, fn: number, position: number): void {
+    const { scope } = from;
+    const path =
+      position > 0 ? from.path.prepend(this.r.program.intern(laterResult(position))) : from.path;
     if (scope?.fn === fn) return this.leave(scope, path, undefined);
     // What a handler returns is its answer, and its wrappers also serve other handlers.
     if (this.r.entrances.runs(fn)) return;
-    if (from.isStray && this.r.calls.callers.get(fn).length > 1) this.strays.push({ from, fn });
+    if (from.isStray && this.r.calls.callers.get(fn).length > 1)
+      this.strays.push({ from, fn, path });
     else this.returnToAll(from, fn, path);
   }
 
   /** It belongs to one of the callers that have passed input in, if any have. */
-  private returnStray({ from, fn }: { from: Holding; fn: number }): void {
+  private returnStray({ from, fn, path: returned }: Stray): void {
     const scopes = this.starts.has(fn) ? [] : [...this.scopes.get(fn)];
-    const path = scopes.length === 1 ? from.path : guessed(from.path);
+    const path = scopes.length === 1 ? returned : guessed(returned);
     if (scopes.length === 0) this.returnToAll(from, fn, path);
     for (const scope of scopes) this.leave(scope, path, undefined);
   }
@@ -329,8 +356,8 @@ export class Spread {
     if (this.r.pointsTo.isSaturated(this.r.program.operand(site, 0))) return;
     for (const call of calls.targets.get(site)) {
       if (ownRows.describes(call)) continue;
-      // Input is text and data, which has no methods of the repository's.
-      if (isReceiver && !isInput(path) && !calls.constructs(call))
+      // Input is text and data, which has no methods of the repository's unless it has a type.
+      if (isReceiver && (!isInput(path) || this.r.language.isTyped) && !calls.constructs(call))
         this.enter(from, call, program.operand(call.fn, 0), path);
       if (isArgument) this.pass(from, node, call);
     }
@@ -362,7 +389,7 @@ export class Spread {
     path: Path | undefined,
     steps: readonly number[] = [],
   ): void {
-    if (!path || parameter === NONE) return;
+    if (!path || parameter === NONE || endsInput(this.r, parameter)) return;
     this.moves++;
     const { fn, site } = call;
     const input = this.named(from, steps);

@@ -5,7 +5,7 @@ import type { Resolution } from '../resolve/resolution.js';
 
 /** Runners of tests, and the makers of their data. */
 const TEST_LIBRARY =
-  /^(?:pytest|pytest_factoryboy|polyfactory|model_bakery|django\.test|fishery|rosie|factory-girl|factory\.ts|vitest|@jest\/globals|node:test|supertest|sinon|@playwright\/test|@testing-library\/[\w-]+)$/;
+  /^(?:pytest|pytest_factoryboy|polyfactory|model_bakery|django\.test|fishery|rosie|factory-girl|factory\.ts|vitest|@jest\/globals|node:test|supertest|sinon|@playwright\/test|@testing-library\/[\w-]+|testing|github\.com\/(?:stretchr\/testify|onsi|golang\/mock)\/.+|go\.uber\.org\/mock\/gomock)$/;
 
 /** An application's own `factory` has the same name as factory_boy. */
 function isTestLibrary(program: Program, imported: number): boolean {

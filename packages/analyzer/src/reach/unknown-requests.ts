@@ -28,6 +28,8 @@ export function unfilledFields(
   exchanges: ExchangeWrites,
 ): BlindSpot[] {
   const { program, uses } = r;
+  // No middleware can add a field to a declared type.
+  if (r.language.isTyped) return [];
   const isExchange = ({ marks }: ApiNode): boolean => marks.includes('exchange');
   return program.nodes(Op.Member).flatMap((node): BlindSpot[] => {
     const base = program.operand(node, 0);
@@ -64,6 +66,7 @@ export function untypedRequest(
   const parameters = program.arguments(handler);
   const isTyped = (node: number): boolean =>
     library.filled.has(node) ||
+    r.types.typesOf(node).length > 0 ||
     selectorsOf(r, node).length > 0 ||
     decoratorsOf(program, node).length > 0;
   const isCalled = calls.callers.get(handler).some(({ kind }) => kind !== 'callback');

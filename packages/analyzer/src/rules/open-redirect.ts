@@ -1,5 +1,6 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import { isOfHost } from '../checks/knowledge.js';
+import type { Lead } from '../evidence/lead.js';
 import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { SESSION } from '../stores/tables.js';
@@ -23,6 +24,13 @@ function namesCreated({ program, bodies }: Resolution, { site, row }: Sink): boo
     .filter((at) => program.op(at) === Op.Number || program.op(at) === Op.Member)
     .map((at) => program.text(at));
   return texts.some((text) => MADE.test(text)) && !texts.some((text) => MOVED.test(text));
+}
+
+/** Whether another request has left the target. Where all calls are known, its route shows that. */
+function isSaved({ language, entrances }: Resolution, sink: Sink, { saved, told }: Lead): boolean {
+  if (saved) return saved.record !== SESSION;
+  const setting = language.isTyped && told?.story.keptAt !== undefined ? told.story.entrances : [];
+  return setting.length > 0 && !setting.some((route) => entrances.reaching(sink.site).has(route));
 }
 
 export const openRedirect = flowRule({
@@ -63,11 +71,10 @@ export const openRedirect = flowRule({
   },
   reaches: 'chooses the target of a redirect',
   sinkNote: 'the browser is sent here',
-  weigh: (_, { lead: { saved } }) => ({
-    question:
-      saved && saved.record !== SESSION
-        ? 'Is it the purpose of this route to lead to an address that a user has saved?'
-        : undefined,
+  weigh: (r, { sink, lead }) => ({
+    question: isSaved(r, sink, lead)
+      ? 'Is it the purpose of this route to lead to an address that a user has saved?'
+      : undefined,
   }),
   isExposed: (r, sink) => !namesCreated(r, sink),
   varietyOf: ({ language }, { row }) =>
@@ -76,6 +83,9 @@ export const openRedirect = flowRule({
   fit: fitUrl,
   wording(state) {
     if (state.has('pathOnly')) return { payload: '/.//evil.example' };
+    // It is a path to the parser, and so survives being cut down to one.
+    if (state.has('strict') && state.has('cutOut') && state.has('disguised'))
+      return { payload: '/\\evil.example' };
     return state.has('encoded') && state.has('disguised')
       ? { payload: 'https:evil.example' }
       : undefined;

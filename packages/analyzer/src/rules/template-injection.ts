@@ -52,8 +52,17 @@ export const greet = (req, res) => res.send(ejs.render('<h1>Hello <%= name %></h
     mako: "${__import__('os').system('id')}",
   },
   // These engines reach their data and their functions, and run no other code.
-  weigh: (_, { sink }) =>
-    /^(?:actions|pongo)$/.test(sink.row.variety ?? '') ? { severity: 'High' } : {},
+  weigh(_, { sink, state, lead }) {
+    if (!/^(?:actions|pongo)$/.test(sink.row.variety ?? '')) return {};
+    const isOffered = lead.reach === 'role' || (lead.reach !== 'public' && !state.has('built'));
+    return {
+      severity: 'High',
+      question:
+        isOffered || lead.saved
+          ? 'Are users meant to write this template? If so, do its data or its functions give them more than they may have?'
+          : undefined,
+    };
+  },
   // A document is filled by the environment that the call is given.
   isExposed: (r, { row, site }) =>
     row.variety !== 'document' ||

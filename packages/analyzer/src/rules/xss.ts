@@ -107,6 +107,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
       if (before === '') return state;
       if (state.has('cssSelector') && !before.trimStart().startsWith('<')) return SAFE;
       if (state.has('detected') && /^\s*[^<\s\0]/.test(before)) return SAFE;
+      if (state.has('detected') && before.startsWith(HOLE)) state = state.inDoubt();
       state = state
         .without('cssSelector', 'detected', 'scheme')
         .with(before.includes('<') && 'inMarkup');
@@ -129,6 +130,7 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
         if (state.hasAny('response', 'cssSelector') && !state.has('built')) return SAFE;
         return state.without('scheme', 'script');
       }
+      if (effect === 'join' && state.has('detected')) return state.inDoubt();
       if (effect === 'part' && state.has('atStart')) return state.without('atStart');
       if (effect === 'parse-url' && !state.has('decoded')) return state.with('urlPath');
       return effect === 'part' || effect === 'query' || effect === 'replace'

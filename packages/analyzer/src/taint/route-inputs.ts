@@ -1,10 +1,11 @@
-import { Flag, Op } from '@bug-hunter/code-index/internal';
-import { all } from '../checks/knowledge.js';
+import { Flag } from '@bug-hunter/code-index/internal';
 import { translatePattern } from '../regex/python-syntax.js';
 import { HOLE } from '../resolve/constants.js';
 import type { Entrance, Placeholder, Stage } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { matching, shown } from '../validation/rules-of-fields.js';
+import { matching } from '../validation/rules-of-fields.js';
+import { cleanedByRouter } from './cleaned-paths.js';
+import { inputKey } from './input-keys.js';
 import type { Origin } from './policy.js';
 
 /** What middleware calls the rest of the chain. */
@@ -132,32 +133,10 @@ function narrowedUrl(r: Resolution, origin: Origin): Origin | undefined {
     : { ...origin, shape };
 }
 
-/** Some frameworks are asked for a route's parameter with the colon of its placeholder. */
-export function inputName({ channel }: Origin['row'], key: string): string {
-  return channel === 'params' ? key.replace(/^:/, '') : key;
-}
-
 /** A request's path and its parameters hold what the route lets through. */
 export function narrowedByRoute(r: Resolution, origin: Origin | undefined): Origin | undefined {
   const held = origin && heldByRoute(r, origin);
-  if (!held || !isCleaned(r, held)) return held;
-  const clean = [shown({ is: 'without', text: '..' }), shown({ is: 'unprefixed', text: '//' })];
-  return { ...held, known: all([held.known, ...clean]) };
-}
-
-/** Gorilla's router decodes a path, and sends the caller elsewhere unless that is in its shortest form. */
-function isCleaned(r: Resolution, { node, row }: Origin): boolean {
-  const { program, entrances, language } = r;
-  const isOfPath = row.channel === 'params' || row.route.endsWith('.Path');
-  if (!language.isTyped || !isOfPath) return false;
-  const isOff = (name: string): boolean =>
-    program.named(Op.Member, program.intern(name)).length > 0;
-  const isGorillas = ({ site }: Entrance): boolean =>
-    ['MuxRouter', 'MuxRoute'].some((type) => r.isA(program.operand(site, 1), type));
-  const routes = [...entrances.reaching(node)];
-  return (
-    routes.length > 0 && routes.every(isGorillas) && !['SkipClean', 'UseEncodedPath'].some(isOff)
-  );
+  return held && r.language.isTyped ? cleanedByRouter(r, held) : held;
 }
 
 function heldByRoute(r: Resolution, origin: Origin): Origin | undefined {
@@ -168,10 +147,10 @@ function heldByRoute(r: Resolution, origin: Origin): Origin | undefined {
   const isMetadata = r.program.text(r.program.owner(node)) === 'generateMetadata';
   if (isMetadata && r.versions.isAtLeast(node, 'next', 16, 2))
     return { ...origin, row: { ...row, cleans: [], removes: undefined } };
-  const key = r.program.isCall(node) ? r.constants.text(r.program.argument(node, 0)) : fields[0];
+  const key = r.program.isCall(node) ? inputKey(r, origin) : fields[0];
   // A typed handler's parameters are often read by a helper.
   const routes = r.language.isTyped ? [...r.entrances.reaching(node)] : r.entrances.around(node);
-  const placeholder = widest(routes, key && inputName(row, key));
+  const placeholder = widest(routes, key);
   // Where a row does not say that a parameter is one segment, the framework decodes it.
   return row.cleans?.includes('path') || placeholder?.holds === 'word'
     ? heldBy(placeholder, origin)

@@ -13,7 +13,7 @@ import { isOfOutgoingRequest } from './outgoing-requests.js';
 import type { Origin } from './policy.js';
 import { narrowedByRoute } from './route-inputs.js';
 
-export const BOUND_FORM = {
+const BOUND_FORM = {
   type: 'source',
   route: '',
   channel: 'body',

@@ -48,6 +48,7 @@ const replies = rows(
   mark('content-type', '#BeegoContext.Output.ContentType(0)'),
   sink('html', '#BeegoContext.WriteString(0)', 'sniffed-response'),
   sink('html', '#BeegoContext.Output.Body(0)', 'sniffed-response'),
+  alias('PageData', '#BeegoController.Data'),
   sink('redirect', '#BeegoController.Redirect(0)'),
   sink('redirect', '#BeegoContext.Redirect(1)'),
   sink('path', '#BeegoContext.Output.Download(0)', 'served'),

@@ -12,6 +12,15 @@ const LOGS = [
   'github.com/hashicorp/go-hclog',
   'github.com/golang/glog',
   'k8s.io/klog',
+  'charm.land/log',
+  'github.com/op/go-logging',
+  'github.com/apex/log',
+  'github.com/go-kit/log',
+  'github.com/go-pkgz/lgr',
+  'github.com/labstack/gommon/log',
+  'github.com/gofiber/fiber/log',
+  'github.com/beego/beego/core/logs',
+  'unknwon.dev/clog',
 ];
 const MEASURES = [
   'github.com/prometheus/client_golang/prometheus',
@@ -27,5 +36,8 @@ const MEASURES = [
 export const inertCalls = rows(
   alias('Observer', `[${[...LOGS, ...MEASURES].join('|')}]`, '#Observer.*()'),
   inert('#Observer.*'),
-  inert('[math|math/rand|math/bits].*', '[reflect].{DeepEqual,TypeOf}'),
+  inert(
+    '[math|math/rand|math/bits|sync/atomic|unicode|unicode/utf8|runtime|crypto/ed25519|golang.org/x/crypto/bcrypt|golang.org/x/crypto/argon2|golang.org/x/crypto/pbkdf2|golang.org/x/crypto/scrypt].*',
+    '[reflect].{DeepEqual,TypeOf}',
+  ),
 );

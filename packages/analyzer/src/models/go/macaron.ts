@@ -28,6 +28,8 @@ const requests = rows(
 const replies = rows(
   alias('ResponseWriter', '#MacaronContext.Resp', '#MacaronContext.ResponseWriter()'),
   sink('html', '#MacaronContext.Write(0)', 'sniffed-response'),
+  alias('PageData', '#MacaronContext.Data', '[github.com/flamego/template].Data()'),
+  sink('view', '#PageData.*='),
   sink('redirect', '#MacaronContext.Redirect(0)'),
   sink('path', '#MacaronContext.{ServeFile,ServeFileContent}(0)'),
   sink('path', '#MacaronContext.SaveToFile(1)'),

@@ -1,4 +1,4 @@
-import { alias, derived, escaper, rows, sanitizer, sink } from '../rows.js';
+import { alias, derived, escaper, guard, rows, sanitizer, sink } from '../rows.js';
 
 const HTML = '[html|golang.org/x/net/html]';
 const TEMPLATE = '[html/template|text/template]';
@@ -7,6 +7,8 @@ const GOLDMARK = '[github.com/yuin/goldmark]';
 const TEMPL = '[github.com/a-h/templ]';
 
 const escapers = rows(
+  // A text that names a file which is there holds markup only if someone has made such a file.
+  guard('vets', '[os].{Open,Stat,Lstat}', 'html'),
   escaper(`${HTML}.EscapeString`, `<>"'`, 'html'),
   derived(`${HTML}.UnescapeString`, '(0) -> ()', 'decode'),
   escaper(`${TEMPLATE}.{HTMLEscapeString,HTMLEscaper,JSEscapeString,JSEscaper}`, `<>"'`, 'html'),

@@ -1,4 +1,4 @@
-import { Flag, Op } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { memoized } from '@bug-hunter/contracts/internal';
 import type { Resolution } from '../resolution.js';
 
@@ -12,7 +12,17 @@ export class StructUses {
     if (program.op(node) !== Op.Parameter || this.forms().size === 0) return false;
     const fn = program.owner(node);
     const isHandler = entrances.runs(fn) || !(calls.callers.has(fn) || types.isType(fn));
-    return isHandler && types.typesOf(node).some((type) => this.forms().has(type));
+    return isHandler && this.typesOf(node).some((type) => this.forms().has(type));
+  }
+
+  /** The repository's types of a value, and those of other modules by their names. */
+  private typesOf(node: number): (number | string)[] {
+    const { program, types } = this.r;
+    const foreign = program.annotationsOf(program.origin(node)).flatMap((type) => {
+      const from = program.op(type) === Op.Member ? program.origin(program.operand(type, 0)) : NONE;
+      return program.op(from) === Op.Import ? [`${program.text(from)}.${program.text(type)}`] : [];
+    });
+    return [...types.typesOf(node), ...foreign];
   }
 
   isValidated(node: number): boolean {
@@ -33,8 +43,8 @@ export class StructUses {
   });
 
   private readonly forms = memoized(
-    (): ReadonlySet<number> =>
-      new Set(this.handedAs('BoundForm').flatMap(([value]) => this.r.types.typesOf(value))),
+    (): ReadonlySet<number | string> =>
+      new Set(this.handedAs('BoundForm').flatMap(([value]) => this.typesOf(value))),
   );
 
   private handedAs(name: string): [value: number, site: number][] {

@@ -7,7 +7,7 @@ import { Appends } from '../../taint/appends.js';
 import { typesAt } from './rendered.js';
 
 /** A reply with no content type is given that of HTML if it starts with one of these. */
-const SNIFFED =
+export const SNIFFED =
   /^\s*<(?:!doctype html|html|head|script|iframe|h1|div|font|table|a|style|title|b|body|br|p|!--)[ >]/i;
 
 function isIntoReply(r: Resolution, { to, toSteps, flow }: Edge): boolean {

@@ -8,6 +8,7 @@ import { HTML_VECTORS } from '../shared/html-context.js';
 import { withSenders } from '../shared/senders.js';
 import { sinksOf } from '../shared/sinks.js';
 import { findTemplate } from './find-template.js';
+import { reportActions } from './go/report-actions.js';
 import { reportTemplates } from './jinja/report-templates.js';
 import { reportLiveParsers } from './live-parsers.js';
 import { isTemplate, readTemplate } from './raw-outputs.js';
@@ -50,7 +51,7 @@ async function reportViews(cx: RuleContext, rule: FlowRule): Promise<void> {
   }
 }
 
-const BY_TEMPLATES = { node: reportViews, jinja: reportTemplates, go: undefined };
+const BY_TEMPLATES = { node: reportViews, jinja: reportTemplates, go: reportActions };
 
 /** Extends a rule for HTML to the fields that a server's templates write unescaped. */
 export function withViews(rule: Rule & FlowRule): Rule & FlowRule {
@@ -60,7 +61,7 @@ export function withViews(rule: Rule & FlowRule): Rule & FlowRule {
       const inBrowser = flowRule(withSenders(cx.r, rule));
       await inBrowser.run(cx);
       reportLiveParsers(cx);
-      await BY_TEMPLATES[cx.r.language.templates]?.(cx, inBrowser);
+      await BY_TEMPLATES[cx.r.language.templates](cx, inBrowser);
     },
   };
 }

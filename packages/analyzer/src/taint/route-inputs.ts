@@ -79,17 +79,6 @@ function wrappedBy({ program, entrances }: Resolution, node: number): Entrance[]
   return routes.every(({ chain }) => chain.every(decorates)) ? routes : [];
 }
 
-/** Whether the route is one of gorilla/mux, which redirects a path that is not clean once decoded. */
-function cleansPath(r: Resolution, { site }: Entrance): boolean {
-  const { members } = r.api.type('MuxRouter');
-  const isLeftAsSent = ['SkipClean', 'UseEncodedPath'].some((name) => {
-    const setter = members.get(name);
-    return setter !== undefined && r.library.called.has(setter);
-  });
-  const router = r.program.operand(site, 1);
-  return !isLeftAsSent && (r.isA(router, 'MuxRouter') || r.isA(router, 'MuxRoute'));
-}
-
 /** A handler sees only the URLs that match its route. Middleware sees any. */
 function narrowedUrl(r: Resolution, origin: Origin): Origin | undefined {
   const { program, entrances, language } = r;
@@ -109,12 +98,6 @@ function narrowedUrl(r: Resolution, origin: Origin): Origin | undefined {
     row.removes === undefined
   )
     return { ...origin, row: { ...row, cleans: [] } };
-  if (
-    program.text(node) === 'Path' &&
-    routes.length > 0 &&
-    routes.every((one) => cleansPath(r, one))
-  )
-    origin = { ...origin, known: shown({ is: 'without', text: '../' }) };
   if (routes.length === 0 || isAny) return origin;
   if (/^(?:[pP]ath|pathname|path_info)$/.test(program.text(node)) && !routes.some(isOpen))
     return undefined;

@@ -28,7 +28,7 @@ interface Field {
 
 const plain = (name: string): string => name.replace(/[-_]/g, '').toLowerCase();
 
-/** Whether the value is declared as a number, or as one of the words of a GraphQL enumeration. */
+/** Whether the value is declared as a number, or as one of the words of an enumeration of gqlgen's or ogen's. */
 function isClosed({ program, types }: Resolution, value: number): boolean {
   return types.typesOf(value).some((type) => {
     const fn = program.owner(type);
@@ -36,7 +36,8 @@ function isClosed({ program, types }: Resolution, value: number): boolean {
     if (program.flag(fn) !== Flag.Defined) return false;
     return (
       program.flag(program.argument(fn, 0)) === Flag.Scalar ||
-      (has('UnmarshalGQL') && has('IsValid'))
+      (has('UnmarshalGQL') && has('IsValid')) ||
+      has('AllValues')
     );
   });
 }
@@ -76,6 +77,12 @@ export function decodedParameter(r: Resolution, node: number, path: Path): Origi
   const all = fieldsAt(r, node, path);
   if (!row || !all) return undefined;
   const fields = [...(row.record ? [] : [program.text(node)]), ...all.map(({ name }) => name)];
+  // The parser of a form leaves only the last part of the name of a GraphQL upload.
+  const isUpload =
+    row.channel === 'graphql' &&
+    path.steps().at(-1) === program.intern('Filename') &&
+    all.at(-1)?.part === undefined;
+  if (isUpload) return { node, row: { ...row, cleans: ['path'], removes: '/' }, fields };
   if (row.channel !== 'params') return { node, row, fields };
   // The input of an operation of HTTP has a field for each part of the request.
   const [first = '', ...rest] = fields;

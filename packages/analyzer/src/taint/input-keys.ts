@@ -28,7 +28,8 @@ export function keyArgument(r: Resolution, node: number): number {
   const call = getterOf(r, node);
   if (!program.isCall(call)) return NONE;
   const first = program.argument(call, 0);
-  const isHanded = language.isTyped && (r.isA(first, 'Request') || r.isA(first, 'Context'));
+  const isHanded =
+    language.isTyped && ['Request', 'Context', 'McpRequest'].some((type) => r.isA(first, type));
   return isHanded ? program.argument(call, 1) : first;
 }
 

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { NULL, flatten, isThing, scalar, textOf } from '../../evaluate/values.js';
 import type { Call, Value } from '../../evaluate/values.js';
 import { coreOf, type Application, type Framework } from '../framework.js';
@@ -44,11 +45,11 @@ export function connect(app: Application): Framework {
     return links(app, hooks, Styles.served, site);
   }
 
+  const isInGenerated = (fn: number): boolean =>
+    fn >= 0 && /\.(?:twirp|connect)\.go$/.test(program.moduleOf(fn).path);
+
   function isGenerated({ callee }: Call, name: string, isTwirp: boolean): boolean {
-    if (callee.is === 'function' && !callee.native) {
-      const { path } = program.moduleOf(Math.max(callee.node, 0));
-      return path.endsWith(isTwirp ? '.twirp.go' : '.connect.go');
-    }
+    if (callee.is === 'function') return isInGenerated(callee.node);
     const from = callee.library?.package ?? '';
     if (!isTwirp) return /\wconnect$/.test(from);
     return app.imports('github.com/twitchtv/twirp') && services.declared().has(plainName(name));
@@ -79,12 +80,14 @@ export function connect(app: Application): Framework {
         const handler = { value, style: isTwirp ? Styles.served : Styles.connected, site };
         router.add({ kind: 'rpc', path, chain: (isStream ? streams : unary) ?? [], handler });
       }
-      const prefix = scalar(router.prefix + procedures[0].path.replace(/\w+$/, ''));
+      const prefix = scalar(`${router.prefix}${posix.dirname(procedures[0].path)}/`);
       if (isTwirp) return holder.define('PathPrefix', () => prefix);
       m.later = [holder];
       return prefix;
     },
     seeds: MAKES,
-    isSeed: (site) => /connect$/.test(program.text(program.operand(site, 1))),
+    isSeed: (site) =>
+      program.text(program.operand(program.operand(site, 0), 0)).endsWith('connect') ||
+      m.r.calls.targets.get(site).some(({ fn }) => isInGenerated(fn)),
   };
 }

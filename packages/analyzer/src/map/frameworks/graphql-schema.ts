@@ -1,4 +1,7 @@
-import { remember } from '@bug-hunter/contracts/internal';
+import { posix } from 'node:path';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
+import { MultiMap } from '../../program/multi-map.js';
+import { waysTo } from '../../resolve/conventions.js';
 import type { OtherFiles } from '../../program/other-files.js';
 import { plainName } from '../services.js';
 
@@ -102,14 +105,28 @@ function definition(name: string): Definition {
   return { name, type: '', directives: [], parts: new Map() };
 }
 
-/** The definitions of all schemas, by the plain spelling of their names. A directive's starts with `@`. */
-export function readSchemas(files: OtherFiles): ReadonlyMap<string, Definition> {
+/** By the plain spelling of their names. A directive's starts with `@`, and `schema` has none. */
+export type Schema = ReadonlyMap<string, Definition>;
+
+export function readSchema(texts: readonly string[]): Schema {
   const schema = new Map<string, Definition>();
-  for (const path of files.paths.filter((one) => /\.(?:graphqls?|gql)$/.test(one))) {
-    const text = files.read(path);
-    // A client's files hold only queries.
-    if (/^[ \t]*(?:extend|type|directive) /m.test(text))
-      new SchemaReader(tokensOf(text)).readInto(schema);
-  }
+  // A client's files hold only queries.
+  for (const text of texts.filter((one) => /^[ \t]*(?:extend|type|directive) /m.test(one)))
+    new SchemaReader(tokensOf(text)).readInto(schema);
   return schema;
+}
+
+/** Gives the schema for a file of Go: that of the nearest project around it that has one. */
+export function schemasIn(files: OtherFiles): (path: string) => Schema {
+  const below = new MultiMap<string, string>();
+  const configured = new Set<string>();
+  for (const path of files.paths) {
+    if (/(?:^|\/)(?:go\.mod|\.?gqlgen\.ya?ml)$/.test(path)) configured.add(posix.dirname(path));
+    if (/\.(?:graphqls?|gql)$/.test(path))
+      for (const folder of waysTo(path)) below.add(folder, path);
+  }
+  const read = memoized((folder: string) =>
+    readSchema(below.get(folder).map((at) => files.read(at))),
+  );
+  return (path) => read(waysTo(path).findLast((at) => configured.has(at) && below.has(at)) ?? '.');
 }

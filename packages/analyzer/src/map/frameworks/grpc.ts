@@ -129,7 +129,9 @@ export function grpc(app: Application): Framework {
       for (const [embedded, types] of services.embedding().entries()) {
         const name = /^Unimplemented(\w+)Server$/.exec(embedded)?.[1];
         if (name === undefined || registered.has(name)) continue;
-        const [fn = NONE] = program.named(Op.Function, program.intern(`${name}Server`));
+        const asked = program.named(Op.Function, program.intern(`${name}Server`));
+        // Of several versions, the methods' shape tells.
+        const [fn = NONE] = asked.length === 1 ? asked : [];
         const router = app.router('GrpcServer');
         for (const service of servicesOf(app, undefined, () => types))
           for (const procedure of services.of(service, name, program.operand(fn, 0)))

@@ -13,6 +13,7 @@ import { huma } from './huma.js';
 import { oapiCodegen } from './oapi-codegen.js';
 import { ogen } from './ogen.js';
 import { goSwagger } from './go-swagger.js';
+import { graphGophers } from './graph-gophers.js';
 import { grpc } from './grpc.js';
 import { httpRouter } from './http-router.js';
 import { macaron } from './macaron.js';
@@ -73,6 +74,7 @@ export const FRAMEWORKS: Readonly<Record<string, readonly ((app: Application) =>
     grpc,
     connect,
     gqlgen,
+    graphGophers,
     oapiCodegen,
     ogen,
     goSwagger,

@@ -4,12 +4,12 @@ import { NULL, flatten, isThing, option, scalar, stringOf } from '../../evaluate
 import type { Call, Thing, Value } from '../../evaluate/values.js';
 import { coreOf, type Application, type Framework } from '../framework.js';
 import { wrappers } from '../http-handlers.js';
-import { links } from '../links.js';
-import { declaredOperations, takeParts } from '../operations.js';
+import { declaredCheck, links } from '../links.js';
+import { declaredOperations, generatedName, takeParts } from '../operations.js';
 import { Styles, type Link, type Route, type Router } from '../router.js';
-import { handlerRouter, operationsOf, servicesOf, typeNameOf } from '../services.js';
+import { handlerRouter, operationsOf, plainName, servicesOf, typeNameOf } from '../services.js';
 import type { Operation } from '../services.js';
-import { readOpenApi } from './open-api-documents.js';
+import { readOpenApi, type DeclaredOperation } from './open-api-documents.js';
 
 const WIRES = /^(?:RegisterHandlers|HandlerFromMux|Handler(?=With|$))(?:With(?:BaseURL|Options))?$/;
 const WRAPPER = /^ServerInterfaceWrapper\./;
@@ -35,6 +35,16 @@ export function oapiCodegen(app: Application): Framework {
   /** The links are made once for all routes, and so tried once. */
   const outerLinks = new Map<Value | undefined, Link[]>();
 
+  /** The validator of requests enforces an operation's `security`, once it is given a function for that. */
+  const guards = memoized((): ReadonlyMap<string, DeclaredOperation['guard']> => {
+    const name = program.intern('AuthenticationFunc');
+    const isEnforced = [...program.named(Op.Define, name), ...program.named(Op.Store, name)].some(
+      (at) => r.heap.functionsAt(program.operand(at, 1)).length > 0,
+    );
+    const all = isEnforced ? documents().flatMap(({ operations }) => operations) : [];
+    return new Map(all.map((operation) => [generatedName(operation), operation.guard]));
+  });
+
   function outerChain({ type }: Router, outer: Value | undefined, site: number): Link[] {
     if (type === 'GinRouter') return links(app, [outer], Styles.aborting, site);
     if (type === 'FiberRouter') return links(app, [outer], Styles.pair, site);
@@ -58,7 +68,9 @@ export function oapiCodegen(app: Application): Framework {
     const chain = outerLinks.get(outer) ?? outerChain(router, outer, site);
     outerLinks.set(outer, chain);
     const style = isStrict ? Styles.served : isPair ? Styles.http : own;
-    return { chain: [...chain, ...inner], handler: { value, style, site } };
+    const guard = guards().get(plainName(name));
+    const declared = guard ? [declaredCheck(guard.level, guard.name, site)] : [];
+    return { chain: [...declared, ...chain, ...inner], handler: { value, style, site } };
   }
 
   /** The method of the same name that a generated one calls on what it holds in `field`. */

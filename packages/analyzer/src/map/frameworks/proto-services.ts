@@ -29,7 +29,8 @@ interface Declared {
 
 const STATEMENT =
   /\/\/.*|\b(package|service|rpc)[ \t]+([\w.]+)[ \t\r\n]*[;{(]|\b(get|put|post|patch|delete) ?[:=] ?"(\/[^"\n]*)"/g;
-const STREAM = /Stream(?:ingServer)?$|_\w+Server$/;
+const STREAM = /Stream(?:ingServer)?$|_[A-Za-z\d]+Server$/;
+const MAX_PARAMETERS = 3;
 const RECEIVES = /^(?:Recv|Receive|Msg)$/;
 
 /** `{book.name=shelves/*}` is one placeholder, which may hold slashes. */
@@ -43,6 +44,9 @@ function plainTemplate(url: string): string {
 
 /** Finds the procedures of services: by the generated code, else by a `.proto` file, else by their shape. */
 export class ProtoServices {
+  /** The methods whose requests are input by now. */
+  private readonly taken: Set<number> = new Set();
+
   constructor(private readonly app: Application) {}
 
   /** By the plain spelling of their names, the services of the `.proto` files. */
@@ -149,7 +153,8 @@ export class ProtoServices {
   private takeRequests({ value, parameters }: Procedure): void {
     const { app } = this;
     const { program, r } = app.m;
-    for (const parameter of parameters) {
+    if (this.taken.size === this.taken.add(value.node).size) return;
+    for (const parameter of parameters.slice(0, MAX_PARAMETERS)) {
       const [type = NONE, applied = NONE] = program.annotationsOf(parameter);
       const name = program.text(type);
       if (STREAM.test(name)) r.library.enter(parameter, r.api.type('RpcStream'));

@@ -24,7 +24,9 @@ export function isScalarType(written: Syntax | undefined): boolean {
   const type = written && pointee(written);
   if (type?.type === 'slice_type') return isScalarType(elementOf(type));
   if (type?.type === 'qualified_type')
-    return /^(?:time\.(?:Time|Duration)|uuid\.UUID)$/.test(type.text);
+    return /^(?:time\.(?:Time|Duration)|\w+\.UUID|(?:\w*types|strfmt)\.Date(?:Time)?|timestamppb\.Timestamp)$/.test(
+      type.text,
+    );
   return type?.type === 'type_identifier' && (NUMBER.test(type.text) || type.text === 'bool');
 }
 

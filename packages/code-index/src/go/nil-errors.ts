@@ -5,9 +5,9 @@ import {
   isFunction,
   isWritten,
   leaves,
-  mayHold,
   mayMention,
   mayWrite,
+  seeking,
   termsOf,
 } from './shapes.js';
 import type { Syntax } from './syntax.js';
@@ -31,15 +31,18 @@ function isCheck(statement: Syntax, name: string): boolean {
   );
 }
 
+const maySetFromAfar = seeking(
+  (at, fn) =>
+    at.parent?.operator === '&' ||
+    (isWritten(at) &&
+      at.parent?.parent?.type === 'assignment_statement' &&
+      around(at).find(isFunction) !== fn),
+);
+
 /** Whether a closure or a pointer can set the variable from elsewhere. */
 function isShared(use: Syntax, name: string): boolean {
   const fn = around(use).find(isFunction);
-  const setsFromAfar = (at: Syntax): boolean =>
-    isWritten(at) &&
-    at.text === name &&
-    (at.parent?.operator === '&' ||
-      (at.parent?.parent?.type === 'assignment_statement' && around(at).find(isFunction) !== fn));
-  return !fn || mayHold(fn, setsFromAfar);
+  return !fn || maySetFromAfar(fn, name);
 }
 
 /** Whether a test on every way to `use` has found the variable nil, and nothing has set it since. */

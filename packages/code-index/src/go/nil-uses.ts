@@ -21,6 +21,8 @@ const SIMPLE =
 const FAILS_WITH_NIL =
   /^(?:net\/http\.(?:Get|Head|Post|PostForm|NewRequest\w*)|net\/url\.Parse\w*|os\.L?[sS]tat)$/;
 
+const MAY_GIVE_NIL = /^(?:Do$|Get$|Head$|Post|NewRequest|Parse|L?[sS]tat$)/;
+
 function found(at: Syntax, name: string, when: string): Found<Syntax> {
   return {
     at,
@@ -49,22 +51,25 @@ function dereference(
 /** `x == nil && x.y`, `x != nil || x.y` and `if x == nil { x.y }`. */
 export function nilAfterTest(test: Syntax): Found<Syntax> | undefined {
   const { parent, operator } = test;
+  if (operator === '!=' && parent?.parts.at(-1)?.role === 'consequence') return undefined;
   const name = comparedWithNil(test, operator);
   if (name === undefined || !parent) return undefined;
   let code: Syntax | undefined;
   if (parent.type === 'if_statement')
     [code] = statementsOf(parent.field(operator === '==' ? 'consequence' : 'alternative'));
   else if (parent.operator === (operator === '==' ? '&&' : '||') && test.next) code = test.next;
-  const at = dereference(code, name);
+  const at = code && dereference(code, name);
   return at && found(at, name, `When ${quote(name)} is nil`);
 }
 
 /** The result of a call, in the branch that handles its error. */
 export function nilAfterFailure(node: Syntax, names: Names): Found<Syntax> | undefined {
   const made = node.field('initializer') ?? node.previous;
-  const [result, error] = made?.list('left') ?? [];
+  if (made?.parts[0]?.role !== 'left' || made.parts[0].parts.length !== 2) return undefined;
+  const call = made.parts[1]?.parts[0];
+  if (!MAY_GIVE_NIL.test(lastName(call))) return undefined;
+  const [result, error] = made.list('left');
   const test = node.field('condition');
-  const [call] = made?.list('right') ?? [];
   const callee = call?.type === 'call_expression' ? call.parts[0] : undefined;
   if (!result || !error || !test || !call || !callee) return undefined;
   const isSent =
@@ -87,8 +92,8 @@ export function nilAfterFailure(node: Syntax, names: Names): Found<Syntax> | und
 
 /** `err.Error()` where an earlier test has dealt with the error, or where another fault leads too. */
 export function nilError(at: Syntax): Found<Syntax> | undefined {
-  const [callee, given] = at.parts;
-  if (!callee || given?.parts.length !== 0 || lastName(callee) !== 'Error') return undefined;
+  const callee = at.parts[0];
+  if (callee?.parts[1]?.text !== 'Error') return undefined;
   const name = pathOf(callee.parts[0]);
   if (name === undefined || !ERROR_NAME.test(name)) return undefined;
   if (isSurelyNil(at, name)) return found(at, name, 'Whenever this line is reached');
@@ -106,11 +111,11 @@ export function nilError(at: Syntax): Found<Syntax> | undefined {
 }
 
 /** A map that is declared and never made. */
-export function nilMap(spec: Syntax): Found<Syntax> | undefined {
-  const [variable, type, value] = spec.parts;
-  if (!variable || type?.type !== 'map_type' || value || !spec.parent) return undefined;
+export function nilMap(declaration: Syntax): Found<Syntax> | undefined {
+  const [variable, type, value] = declaration.parts[0]?.parts ?? [];
+  if (!variable || type?.type !== 'map_type' || value) return undefined;
   const name = variable.text;
-  const later = after(spec.parent);
+  const later = after(declaration);
   const first = later.find((statement) => mayMention(statement, name));
   if (!first || later.at(-1)?.next || later.some((one) => mayWrite(one, name))) return undefined;
   const at = within(first)?.find(

@@ -1,6 +1,7 @@
 import { parameterType, pathOf, type Names } from './shapes.js';
 import { lastName, type Syntax } from './syntax.js';
 
+const PACKAGES = ['http', 'gin', 'echo', 'fiber', 'app'];
 const WRITER = 'net/http.ResponseWriter';
 const CONTEXT =
   /\/(?:gin|echo(?:\/v\d+)?)\.Context$|\/fiber(?:\/v\d+)?\.Ctx$|\/hertz\/pkg\/app\.RequestContext$/;
@@ -21,6 +22,10 @@ export interface Reply {
   to: string;
   /** It says that the request has failed. */
   refuses: boolean;
+}
+
+export function mayReply({ imports }: Names): boolean {
+  return PACKAGES.some((name) => imports.has(name));
 }
 
 /** How a call answers a request: by a method of a handler's parameter, or by handing that on. */

@@ -2,6 +2,7 @@ import { statementsOf, unwrap, type Syntax } from './syntax.js';
 
 /** Each question reads a bounded part of the tree, so that a file costs no more than its size. */
 const MAX_NODES = 2_000;
+const MAX_SMALL = 200;
 const MAX_STEPS = 40;
 const MAX_NAME = 120;
 const JUMP = /^(?:return|break|continue|goto|fallthrough)_statement$/;
@@ -9,6 +10,7 @@ const ENDS = /^(?:panic|os\.Exit|(?:[\w.]+\.)(?:Fatal|Panic)\w*)$/;
 
 /** What the file's imports say about its names. */
 export interface Names {
+  imports: ReadonlyMap<string, unknown>;
   /** `path/filepath.Join` for `filepath.Join`, and the same for a type; else empty. */
   qualifiedName(node: Syntax): string;
 }
@@ -34,9 +36,9 @@ export const before = (node: Syntax): Syntax[] => chain(node.previous, 'previous
 export const after = (node: Syntax): Syntax[] => chain(node.next, 'next');
 
 /** The node and all below it, in the order of the source; nothing if they are too many. */
-export function within(node: Syntax): Syntax[] | undefined {
+export function within(node: Syntax, limit: number = MAX_SMALL): Syntax[] | undefined {
   const nodes: Syntax[] = [];
-  const add = (at: Syntax): boolean => nodes.push(at) < MAX_NODES && at.parts.every(add);
+  const add = (at: Syntax): boolean => nodes.push(at) < limit && at.parts.every(add);
   return add(node) ? nodes : undefined;
 }
 
@@ -45,9 +47,24 @@ export function mayHold(node: Syntax | undefined, test: (inner: Syntax) => boole
   return node !== undefined && (within(node)?.some(test) ?? true);
 }
 
-export function mayMention(node: Syntax | undefined, name: string): boolean {
-  return mayHold(node, (at) => at.type === 'identifier' && at.text === name);
+/** Whether code may have a name in some role. Many uses ask about one statement, so it is read once. */
+export function seeking(
+  isSought: (name: Syntax, code: Syntax) => boolean,
+): (code: Syntax | undefined, name: string) => boolean {
+  const known = new WeakMap<Syntax, ReadonlySet<string> | undefined>();
+  return (code, name) => {
+    if (!code) return false;
+    if (!known.has(code)) {
+      const names = within(code, MAX_NODES)?.filter(
+        (at) => at.type === 'identifier' && isSought(at, code),
+      );
+      known.set(code, names && new Set(names.map(({ text }) => text)));
+    }
+    return known.get(code)?.has(name) ?? true;
+  };
 }
+
+export const mayMention = seeking(() => true);
 
 /** Whether the node is a name that is assigned, declared or has its address taken there. */
 export function isWritten({ type, role, parent }: Syntax): boolean {
@@ -57,9 +74,7 @@ export function isWritten({ type, role, parent }: Syntax): boolean {
   return isAddress || role === 'name' || /^(?:inc|dec)_statement$/.test(parent.type);
 }
 
-export function mayWrite(node: Syntax | undefined, name: string): boolean {
-  return mayHold(node, (at) => isWritten(at) && at.text === name);
-}
+export const mayWrite = seeking(isWritten);
 
 /** The call that a statement only makes, for its effect. */
 export function callIn(statement: Syntax | undefined): Syntax | undefined {

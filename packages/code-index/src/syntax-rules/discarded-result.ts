@@ -32,8 +32,9 @@ const PURE = new RegExp(`${OF_STRINGS.source}|^(?:replace|sorted|reversed)$`);
 const GIVES_TEXT =
   /^(?:\w?['"]|(?:str|input|open)\(|request\.)|\.(?:read\w*|split\w*|decode|join|strip)\([^()]*\)$/;
 /** `go vet` knows those of `fmt`, `errors`, `context` and `slices`. */
+const PURE_PACKAGES = /^(?:strings|bytes|path|path\/filepath|html|net\/url)\./;
 const PURE_IN_GO =
-  /^(?:(?:strings|bytes)\.(?:Trim|To|Replace|Title|Join|Split|Fields|Repeat|Cut)\w*|path(?:\/filepath)?\.(?:Clean|Join|Base|Dir|Abs|\w+Slash)|(?:html|net\/url)\.\w*(?:Escape|Unescape)\w*)$/;
+  /^(?:Trim|To[A-Z]|Replace|Title|Join|Split|Fields|Repeat|Cut|Clean|Base|Dir|Abs|FromSlash)|[eE]scape(?:String)?$/;
 
 export const discardedResult: SyntaxRule = {
   id: 'discarded-result',
@@ -149,7 +150,6 @@ function inGo(statement: Syntax, names: Names): Found<Syntax> | undefined {
   if (!at || callee?.type !== 'selector_expression') return undefined;
   const [receiver] = callee.parts;
   const name = lastName(callee);
-  const claim = (): string => `The result of ${quote(at.text)} is thrown away.`;
   if (/^(?:Set|Add|Del)$/.test(name) && receiver?.type === 'call_expression') {
     if (!/(?:\.URL|^u|[uU]rl|URL)\.Query$/.test(pathOf(receiver.parts[0]) ?? '')) return undefined;
     return {
@@ -161,7 +161,8 @@ function inGo(statement: Syntax, names: Names): Found<Syntax> | undefined {
   const isOfRequest =
     name === 'WithContext' &&
     parameterType(at, pathOf(receiver) ?? '', names) === 'net/http.Request';
-  if (!isOfRequest && !PURE_IN_GO.test(names.qualifiedName(callee))) return undefined;
+  const isPure = PURE_IN_GO.test(name) && PURE_PACKAGES.test(names.qualifiedName(callee));
+  if (!isOfRequest && !isPure) return undefined;
   const trigger = `${quote(name)} gives a new value, so the code after it still sees the old one`;
-  return { at, claim: claim(), trigger };
+  return { at, claim: `The result of ${quote(at.text)} is thrown away.`, trigger };
 }

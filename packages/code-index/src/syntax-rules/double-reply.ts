@@ -1,4 +1,4 @@
-import { replyOf as goReplyOf } from '../go/replies.js';
+import { mayReply, replyOf as goReplyOf } from '../go/replies.js';
 import * as go from '../go/shapes.js';
 import { lastName, statementsOf, type Syntax } from '../go/syntax.js';
 import { isExit, methodCall, pathOf, search, writes } from '../javascript/patterns/shapes.js';
@@ -7,6 +7,7 @@ import { ts } from '../javascript/typescript.js';
 import { quoteCode as quote } from '../quote-code.js';
 import { goForm, type Found, type SyntaxRule } from './rule.js';
 
+const MAX_FOLLOWING = 40;
 const RESPONSE = /^(?:res|resp|response|reply)$/;
 const CALLBACK = /^(?:cb|callback|done|next)$/;
 const ERROR = /^(?:e|er|err|error)$|Err(?:or)?$/;
@@ -63,7 +64,7 @@ func Show(w http.ResponseWriter, r *http.Request) {
   tier: 'structural',
   note: 'no return follows this answer',
   javascript: { IfStatement: inJavaScript },
-  go: { block: inGo },
+  go: { if_statement: inGo },
 };
 
 interface Reply {
@@ -126,7 +127,7 @@ function runningAfter(node: Syntax): Syntax[] {
     statements.push(...later);
     if (later.at(-1)?.next) break;
   }
-  return statements;
+  return statements.slice(0, MAX_FOLLOWING);
 }
 
 /** The call with which a branch refuses the request, when it then runs on. */
@@ -147,11 +148,22 @@ function refusalIn(branch: Syntax, names: go.Names): { at: Syntax; to: string } 
     : refusal;
 }
 
-function inGo(branch: Syntax, names: go.Names): Found<Syntax> | undefined {
-  const node = branch.parent;
-  const test = node?.type === 'if_statement' ? node.field('condition') : undefined;
-  const refusal = test && refusalIn(branch, names);
-  if (!node || !refusal) return undefined;
+function inGo(node: Syntax, names: go.Names): Found<Syntax> | undefined {
+  if (!mayReply(names)) return undefined;
+  return (
+    fallsThrough(node, node.field('consequence'), names) ??
+    fallsThrough(node, node.field('alternative'), names)
+  );
+}
+
+function fallsThrough(
+  node: Syntax,
+  branch: Syntax | undefined,
+  names: go.Names,
+): Found<Syntax> | undefined {
+  const refusal = branch && refusalIn(branch, names);
+  const test = refusal && node.field('condition');
+  if (!branch || !refusal || !test) return undefined;
   const { at, to } = refusal;
   const outcome = branch.role === 'consequence' ? 'holds' : 'fails';
   const testsAgain = (inner: Syntax): boolean =>

@@ -73,7 +73,7 @@ export const nullDereference: SyntaxRule = {
     binary_expression: nilAfterTest,
     if_statement: nilAfterFailure,
     call_expression: nilError,
-    var_spec: nilMap,
+    var_declaration: nilMap,
   },
 };
 

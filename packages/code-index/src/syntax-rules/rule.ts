@@ -35,7 +35,7 @@ export interface SyntaxRule extends RuleInfo, Advice {
    * every such node, so it starts with a test that reads few nodes.
    */
   python?: Readonly<Record<string, (node: Node, lines: LineMap) => Found | undefined>>;
-  /** By type of node, inside functions. */
+  /** By type of node, for those that the lowering hands to `seekFaults`. A call has no arguments. */
   go?: Readonly<Record<string, (node: Syntax, names: Names) => Found<Syntax> | undefined>>;
 }
 

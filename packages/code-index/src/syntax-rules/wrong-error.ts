@@ -1,5 +1,5 @@
 import { ERROR_NAME, isSurelyNil } from '../go/nil-errors.js';
-import { callIn, comparedWithNil, pathOf } from '../go/shapes.js';
+import { callIn, comparedWithNil } from '../go/shapes.js';
 import { lastName, statementsOf, type Syntax } from '../go/syntax.js';
 import { quoteCode as quote } from '../quote-code.js';
 import { goForm, type Found, type SyntaxRule } from './rule.js';
@@ -54,8 +54,8 @@ function wronglyReturned(node: Syntax, tested: string): Found<Syntax> | undefine
   const value = last?.type === 'return_statement' ? last.parts[0]?.parts.at(-1) : undefined;
   const isWrapped = value?.type === 'call_expression' && WRAPS.test(lastName(value));
   const at = isWrapped ? value.list('arguments')[0] : value;
-  const name = pathOf(at);
-  if (!at || name === undefined || name === tested || !ERROR_NAME.test(name)) return undefined;
+  const name = at?.type === 'identifier' ? at.text : tested;
+  if (!at || name === tested || !ERROR_NAME.test(name)) return undefined;
   if (!isSurelyNil(at, name)) return undefined;
   return {
     at,
@@ -66,9 +66,10 @@ function wronglyReturned(node: Syntax, tested: string): Found<Syntax> | undefine
 
 function wronglyTested(node: Syntax, at: Syntax, tested: string): Found<Syntax> | undefined {
   const made = node.field('initializer') ?? node.previous;
+  const kept = made?.list('left').at(-1)?.text;
+  if (kept === tested) return undefined;
   const call = callIn(made) ?? made?.list('right')[0];
-  const kept = pathOf(made?.list('left').at(-1));
-  if (call?.type !== 'call_expression' || kept === tested) return undefined;
+  if (call?.type !== 'call_expression') return undefined;
   const canFail = callIn(made)
     ? CAN_FAIL.test(lastName(call))
     : kept === '_' || ERROR_NAME.test(kept ?? '');

@@ -175,28 +175,35 @@ def protect(password, salt):
   },
   run(cx) {
     const { r, locator } = cx;
-    const leads = [...givenAs(r, 'fast-hash'), ...givenAs(r, 'digest')].flatMap(({ node, site, row }) => {
-      const password = passwordOf(cx, node);
-      if (password === undefined || hasReason(r, site) || hasReason(r, password)) return [];
-      const use = useOfHash(r, site);
-      if (use === 'key' || cx.liveness.servesTests(site)) return [];
-      const questions = mayBeFirstStep(r, site) ? ['Does a slow hash follow this one?'] : [];
-      const isSent = use === 'message' && !cx.search(AS_SENT).certain(password).flow;
-      const isInDoubt = row.variety === 'digest' ? !isOfAccount(cx, site, password) : isSent || (use !== 'compared' && !isKept(r, site) && hasSlowHash(r));
-      if (isInDoubt)
-        questions.push('Is this hash stored, or does the protocol of another service ask for it?');
-      if (use === 'compared' && mentions(r.program, r.program.moduleOf(site).base, SLOW))
-        questions.push('Are new passwords stored this way, or does it only check old hashes?');
-      const hashed = locator.step('sink', site, 'this hash is fast to compute');
-      return {
-        ...CRACKED,
-        node: site,
-        questions,
-        trace: [locator.step('source', password, 'this is a password'), hashed],
-        // The methods of one class set and check the same hash.
-        group: locator.symbol(site)?.split('.')[0] ?? '',
-      };
-    });
+    const leads = [...givenAs(r, 'fast-hash'), ...givenAs(r, 'digest')].flatMap(
+      ({ node, site, row }) => {
+        const password = passwordOf(cx, node);
+        if (password === undefined || hasReason(r, site) || hasReason(r, password)) return [];
+        const use = useOfHash(r, site);
+        if (use === 'key' || cx.liveness.servesTests(site)) return [];
+        const questions = mayBeFirstStep(r, site) ? ['Does a slow hash follow this one?'] : [];
+        const isSent = use === 'message' && !cx.search(AS_SENT).certain(password).flow;
+        const isInDoubt =
+          row.variety === 'digest'
+            ? !isOfAccount(cx, site, password)
+            : isSent || (use !== 'compared' && !isKept(r, site) && hasSlowHash(r));
+        if (isInDoubt)
+          questions.push(
+            'Is this hash stored, or does the protocol of another service ask for it?',
+          );
+        if (use === 'compared' && mentions(r.program, r.program.moduleOf(site).base, SLOW))
+          questions.push('Are new passwords stored this way, or does it only check old hashes?');
+        const hashed = locator.step('sink', site, 'this hash is fast to compute');
+        return {
+          ...CRACKED,
+          node: site,
+          questions,
+          trace: [locator.step('source', password, 'this is a password'), hashed],
+          // The methods of one class set and check the same hash.
+          group: locator.symbol(site)?.split('.')[0] ?? '',
+        };
+      },
+    );
     cx.reportGroups(leads);
     // Django hashes with the first of its list, and keeps the others to read old hashes.
     const hashers = deployedSettings(cx, /^PASSWORD_HASHERS$/, ({ value }) =>

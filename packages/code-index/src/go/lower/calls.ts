@@ -2,6 +2,7 @@ import { NONE, Op } from '../../ir/module-ir.js';
 import { unwrap, type Syntax } from '../syntax.js';
 import { lowerBuiltIn } from './built-ins.js';
 import { lowerExpression } from './expressions.js';
+import { seekFaults } from './faults.js';
 import { FORMATS, lowerFormat } from './formatting.js';
 import type { Lowering } from './lowering.js';
 import { declare, isScalarType, pointee } from './types.js';
@@ -25,6 +26,7 @@ function typeArgumentOf(cx: Lowering, callee: Syntax): Syntax | undefined {
 export function lowerCall(cx: Lowering, node: Syntax): number {
   const written = unwrap(node.field('function') ?? node);
   const given = node.list('arguments');
+  if (given.length === 0) seekFaults(cx, node);
   const isFree = written.type === 'identifier' && cx.isFree(written.text);
   const builtIn = isFree ? lowerBuiltIn(cx, node, written.text, given) : undefined;
   if (builtIn !== undefined) return builtIn;

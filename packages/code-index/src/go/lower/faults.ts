@@ -1,5 +1,5 @@
 import { groupBy } from '@bug-hunter/contracts/internal';
-import { Op, type Fault } from '../../ir/module-ir.js';
+import { Op } from '../../ir/module-ir.js';
 import { SYNTAX_RULES } from '../../syntax-rules/index.js';
 import type { Syntax } from '../syntax.js';
 import type { Lowering } from './lowering.js';
@@ -11,31 +11,23 @@ const BY_TYPE = groupBy(
   ({ type }) => type,
 );
 
-/** The faults that the syntax of a lowered file's functions shows, each with a node. */
-export function lowerFaults(cx: Lowering): Fault[] {
-  const faults: Fault[] = [];
-  for (const [fn, owner] of cx.lowered) {
-    const first = faults.length;
-    const nodes: Syntax[] = [fn];
-    cx.ir.owner = owner;
-    for (let node = nodes.pop(); node; node = nodes.pop()) {
-      // A tree that was repaired after an error may not say what was written.
-      if (node.type === 'ERROR') {
-        faults.length = first;
-        break;
-      }
-      for (const part of node.parts)
-        if (part.type === 'ERROR' || (part.parts.length > 0 && part.type !== 'func_literal'))
-          nodes.push(part);
-      const checks = BY_TYPE.get(node.type);
-      if (!checks) continue;
-      for (const { id, check } of checks) {
-        const found = check(node, cx);
-        if (!found) continue;
-        const { at, ...fault } = found;
-        faults.push({ ...fault, kind: id, node: cx.add(Op.Unknown, at) });
-      }
-    }
+/** Asks the syntax rules about a node that is being lowered, which saves a walk of their own. */
+export function seekFaults(cx: Lowering, node: Syntax): void {
+  const checks = BY_TYPE.get(node.type);
+  if (!checks) return;
+  for (const { id, check } of checks) {
+    const found = check(node, cx);
+    if (!found) continue;
+    const { at, ...fault } = found;
+    cx.faults.push({ ...fault, kind: id, node: cx.add(Op.Unknown, at) });
   }
-  return faults;
+}
+
+/** Runs `lower` on a declaration. One that was repaired after an error may not say what was written. */
+export function withFaults<T>(cx: Lowering, declaration: Syntax, lower: () => T): T {
+  const { length } = cx.faults;
+  const lowered = lower();
+  const isRepaired = (): boolean => declaration.descendants().some(({ type }) => type === 'ERROR');
+  if (cx.faults.length > length && isRepaired()) cx.faults.length = length;
+  return lowered;
 }

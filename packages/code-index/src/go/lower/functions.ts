@@ -48,7 +48,6 @@ export function inFunction(
 
 export function lowerFunction(cx: Lowering, node: Syntax, name: string | undefined): number {
   const fn = cx.add(Op.Function, node, [], name);
-  cx.lowered.set(node, fn);
   const body = node.field('body');
   const lowerBody = (self: number, frame: Frame): void => {
     const [receiver] = parametersOf(node.field('receiver'));

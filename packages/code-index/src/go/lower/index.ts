@@ -1,7 +1,7 @@
 import { Flag, NONE, Op, type ModuleIr } from '../../ir/module-ir.js';
 import type { Syntax } from '../syntax.js';
 import { lowerDeclaration, lowerImports } from './declarations.js';
-import { lowerFaults } from './faults.js';
+import { withFaults } from './faults.js';
 import { lowerFunctionDeclaration } from './functions.js';
 import { Lowering } from './lowering.js';
 
@@ -16,9 +16,9 @@ export function lowerGo(root: Syntax): ModuleIr {
   const starts: [Syntax, number][] = [];
   for (const kind of ORDER) {
     for (const node of top) {
-      if (node.type === kind) lowerDeclaration(cx, node);
+      if (node.type === kind) withFaults(cx, node, () => lowerDeclaration(cx, node));
       if (kind !== 'function' || !/^(?:function|method)_declaration$/.test(node.type)) continue;
-      const fn = lowerFunctionDeclaration(cx, node);
+      const fn = withFaults(cx, node, () => lowerFunctionDeclaration(cx, node));
       const own = cx.ir.nameOf(fn);
       if (own === 'init') starts.unshift([node, fn]);
       else if (own === 'main' && name === 'main') starts.push([node, fn]);
@@ -27,5 +27,5 @@ export function lowerGo(root: Syntax): ModuleIr {
   for (const [node, fn] of starts)
     cx.add(Op.Call, node.field('name') ?? node, [fn, NONE], undefined, Flag.Discarded);
   cx.variables.linkClosures();
-  return { ...cx.ir.finish('go', cx.exports, lowerFaults(cx)), package: name };
+  return { ...cx.ir.finish('go', cx.exports, cx.faults), package: name };
 }

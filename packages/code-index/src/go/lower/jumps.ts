@@ -2,6 +2,7 @@ import type { Join } from '../../ir/control-flow.js';
 import { Branch, Flag, Op } from '../../ir/module-ir.js';
 import type { Syntax } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
+import { seekFaults } from './faults.js';
 import type { Lowering } from './lowering.js';
 import { lowerStatement, lowerStatements } from './statements.js';
 import { assign } from './targets.js';
@@ -15,6 +16,7 @@ export function lowerIf(cx: Lowering, node: Syntax): void {
   flow.fork(done);
   let arm: Syntax | undefined = node;
   for (; arm?.type === 'if_statement'; arm = arm.field('alternative')) {
+    seekFaults(cx, arm);
     if (arm !== node) lowerStatement(cx, arm.field('initializer'));
     const condition = lowerExpression(cx, arm.field('condition'));
     const rest = flow.open();
@@ -36,6 +38,7 @@ export function lowerFor(cx: Lowering, node: Syntax, label: string | undefined):
   const clause = node.parts.find(({ role }) => role !== 'body');
   const isRange = clause?.type === 'range_clause';
   const isClause = clause?.type === 'for_clause';
+  if (isClause) seekFaults(cx, clause);
   if (isClause) lowerStatement(cx, clause.field('initializer'));
   const collection = isRange ? lowerExpression(cx, clause.field('right')) : undefined;
   const condition = isClause ? clause.field('condition') : isRange ? undefined : clause;

@@ -1,7 +1,7 @@
 import { BaseLowering } from '../../ir/base-lowering.js';
 import type { Join } from '../../ir/control-flow.js';
 import { NOWHERE, type Span } from '../../ir/ir-builder.js';
-import { Op } from '../../ir/module-ir.js';
+import { Op, type Fault } from '../../ir/module-ir.js';
 import type { Variable } from '../../ir/variables.js';
 import type { Syntax } from '../syntax.js';
 
@@ -30,8 +30,7 @@ export class Lowering extends BaseLowering<Syntax> {
   readonly dotted: number[] = [];
   /** The texts of the constants that this file declares for the package. */
   readonly texts: Map<string, string> = new Map();
-  /** The node of each function that is written out. */
-  readonly lowered: Map<Syntax, number> = new Map();
+  readonly faults: Fault[] = [];
   /** The constraint of each type parameter in scope. */
   typeParameters: ReadonlyMap<string, Syntax | undefined> = new Map();
   /** Absent outside functions. */

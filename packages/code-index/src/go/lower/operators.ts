@@ -1,6 +1,7 @@
 import { Flag, Op, type Operator } from '../../ir/module-ir.js';
 import type { Syntax } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
+import { seekFaults } from './faults.js';
 import type { Lowering } from './lowering.js';
 import { lowerAddress } from './pointers.js';
 
@@ -54,6 +55,7 @@ export function combine(
     else cx.flow.branch(left, node, undefined, lowerRight);
     return cx.operator(node.operator === '&&' ? 'and' : 'or', node, operands);
   }
+  seekFaults(cx, node);
   const operands = [left, lowerExpression(cx, written)];
   const comparison = COMPARISONS.find((one) => one === node.operator);
   if (comparison) return cx.operator(comparison, node, operands);

@@ -2,6 +2,7 @@ import { Branch, Flag, NONE, Op } from '../../ir/module-ir.js';
 import { statementsOf, type Syntax } from '../syntax.js';
 import { lowerDeclaration } from './declarations.js';
 import { lowerExpression } from './expressions.js';
+import { seekFaults } from './faults.js';
 import { lowerReturn } from './functions.js';
 import { lowerFor, lowerIf, lowerJump } from './jumps.js';
 import type { Lowering } from './lowering.js';
@@ -29,6 +30,7 @@ export function lowerStatement(cx: Lowering, node: Syntax | undefined, label?: s
     case 'const_declaration':
     case 'var_declaration':
     case 'type_declaration':
+      seekFaults(cx, node);
       return lowerDeclaration(cx, node);
     case 'short_var_declaration':
     case 'assignment_statement':
@@ -55,6 +57,7 @@ export function lowerStatement(cx: Lowering, node: Syntax | undefined, label?: s
     case 'expression_switch_statement':
     case 'type_switch_statement':
     case 'select_statement':
+      seekFaults(cx, node);
       return cx.variables.inScope(() => lowerSwitch(cx, node, label));
     case 'labeled_statement':
     case 'break_statement':
@@ -64,6 +67,7 @@ export function lowerStatement(cx: Lowering, node: Syntax | undefined, label?: s
     case 'expression_statement':
     case 'go_statement':
     case 'defer_statement':
+      seekFaults(cx, node);
       return lowerEffect(cx, node);
     case 'ERROR':
     case 'statement_list':

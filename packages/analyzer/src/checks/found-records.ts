@@ -6,6 +6,7 @@ import type { Lookups } from './lookups.js';
 import { about } from './subjects.js';
 
 const MAX_DEPTH = 4;
+const KINDS = ['request', 'path'] as const;
 const FINDS_ONE = /^(?:[gG]et|[fF]ind|[lL]oad|[lL]ook[uU]p|[fF]etch)(?!\w*(?:All|List|Or[A-Z]))/;
 const CHECKS_SIGNATURE = /^(?:CheckSignature|Verify(?:PKCS1v15|PSS|ASN1))$/;
 
@@ -24,11 +25,26 @@ export class FoundRecords {
     const isSigned = calls.targets
       .get(site)
       .some(({ fn }) => bodies.of(fn).some((at) => program.is(at, Op.Call, CHECKS_SIGNATURE)));
-    const kinds = ['request', 'path'] as const;
     if (isSigned)
-      return all(program.arguments(site).map((at) => about(this.r, at, { is: 'vetted', kinds })));
+      return all(
+        program.arguments(site).map((at) => about(this.r, at, { is: 'vetted', kinds: KINDS })),
+      );
     const keys = FINDS_ONE.test(program.spelling(site)) ? this.keysAt(site) : [];
     return all(keys.map((key) => about(this.r, key, { is: 'stored', isId: false })));
+  }
+
+  /** A read that fills a record which the code has just made finds it by those fields, or replaces them. */
+  filled(site: number): Knowledge | undefined {
+    const { program } = this.r;
+    if (!this.lookups.readsAt(site).some(({ into }) => into !== undefined)) return undefined;
+    const made = program
+      .arguments(site)
+      .filter((at) => program.op(program.origin(at)) === Op.Object);
+    const isExample = (at: number): boolean =>
+      this.r.edges.fieldsOf(at).some((edge) => program.op(edge.site) === Op.Define);
+    return all(
+      made.filter(isExample).map((at) => about(this.r, at, { is: 'vetted', kinds: KINDS })),
+    );
   }
 
   /** The arguments that a call hands to a read of a store as they are. */

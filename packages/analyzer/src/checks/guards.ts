@@ -36,7 +36,7 @@ export class Guards {
   readonly helpers: Helpers;
   readonly quantifiers: Quantifiers;
   readonly lookups: Lookups;
-  private readonly records: FoundRecords;
+  readonly records: FoundRecords;
   private depth: number = 0;
 
   constructor(

@@ -56,7 +56,9 @@ export class Hurdles {
     const knowledge =
       op === Op.Region
         ? this.guards.remember(node, undefined, () => this.guards.quantifiers.loop(node))
-        : (this.guards.lookups.passed(node) ?? this.conversion(node));
+        : (this.guards.lookups.passed(node) ??
+          this.conversion(node) ??
+          this.guards.records.filled(node));
     return knowledge && { node, guard: program.guard(node), shown: indexed(knowledge) };
   }
 

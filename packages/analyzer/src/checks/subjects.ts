@@ -37,7 +37,8 @@ export function about(
   const isVetting = test.is === 'vetted';
   const holder = program.isCall(origin) ? program.operand(origin, 1) : first;
   if (OF_URL.test(program.spelling(origin)) && op !== Op.Read && r.isA(holder, 'Url')) {
-    deeper(holder, `.${program.spelling(origin).toLowerCase()}`);
+    const isOnlyThere = test.is === 'different' && test.text === '';
+    if (!isOnlyThere) deeper(holder, `.${program.spelling(origin).toLowerCase()}`);
   } else if (program.isCall(origin)) {
     const seen = new Set<number>();
     for (const { from, flow } of edges.into.get(origin)) {

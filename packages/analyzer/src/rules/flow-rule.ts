@@ -49,6 +49,8 @@ export interface FlowRule<V extends string = string, F extends string = string> 
   ): Wording | undefined;
   /** What the code around a flow adds to its lead: a question that decides it, or another severity. */
   weigh?(r: Resolution, found: Found<NoInfer<V | F>>): Weight;
+  /** A question for each flow, where the others show what the program is for. */
+  weighTogether?(r: Resolution, all: readonly Found<NoInfer<V | F>>[]): (string | undefined)[];
   /** One check of the input closes all its sinks, whereas an escape serves only one text. */
   isFixedAtInput?: boolean;
   /** No check of the input closes its sinks, so a distant one is a finding of its own. */
@@ -76,6 +78,8 @@ export interface Found<Name extends string = string> {
   checks: readonly Check[];
 }
 
+type Weighed = Lead & { found: Found };
+
 interface Weight {
   failedAt?: Lead['failedAt'];
   question?: string | undefined;
@@ -100,7 +104,7 @@ async function reportFlows(cx: RuleContext, rule: FlowRule): Promise<void> {
       ...sink,
       variety: rule.varietyOf ? rule.varietyOf(r, sink) : sink.row.variety,
     });
-  const leads: Lead[] = [];
+  const leads: Weighed[] = [];
   // Learning whether a file exists is worth a finding only beside code that opens it.
   const opening = new MultiMap<string, number>();
   for (const sink of [...sinks.filter((at) => !isProbe(at)), ...sinks.filter(isProbe)]) {
@@ -122,7 +126,16 @@ async function reportFlows(cx: RuleContext, rule: FlowRule): Promise<void> {
     leads.push(isProbe(sink) ? { ...lead, severity: 'Medium' } : lead);
     if (!lead.questions?.length) opening.add(file, flow.origin.node);
   }
-  const distinct = oncePerStore(leads);
+  const asked =
+    rule.weighTogether?.(
+      r,
+      leads.map(({ found }) => found),
+    ) ?? [];
+  const distinct = oncePerStore(
+    leads.map((lead, at) =>
+      asked[at] ? { ...lead, questions: [...(lead.questions ?? []), asked[at]] } : lead,
+    ),
+  );
   const kept = rule.isFixedAtSink ? distinct : foldDistant(distinct);
   for (const lead of withCauses(r.program, kept, rule.isFixedAtInput ?? false)) cx.report(lead);
   await rule.alsoRun?.(cx, rule);
@@ -139,7 +152,7 @@ function oncePerStore(leads: readonly Lead[]): Lead[] {
 }
 
 /** What lowers one flow into a sink must not lower those from its other sources. */
-function leadOf(cx: RuleContext, rule: FlowRule, sink: Sink, flow: Flow): Lead {
+function leadOf(cx: RuleContext, rule: FlowRule, sink: Sink, flow: Flow): Weighed {
   let flows: Flow[] | undefined;
   const siblings = (): Flow[] | undefined => (flows ??= flow.siblings?.());
   const first = weighed(cx, rule, sink, { ...flow, siblings });
@@ -152,19 +165,21 @@ function leadOf(cx: RuleContext, rule: FlowRule, sink: Sink, flow: Flow): Lead {
   return { ...best, told: { ...first.told, story: (best.told ?? first.told).story } };
 }
 
-function weighed(cx: RuleContext, rule: FlowRule, sink: Sink, flow: Flow): Lead {
+function weighed(cx: RuleContext, rule: FlowRule, sink: Sink, flow: Flow): Weighed {
   const { node } = sink.within ?? sink;
   const state = stateOf(rule.policy, flow.witness);
   const { severity, checks, isFitted, ...words } = wordsFor(cx, rule, sink, flow);
   const told = cx.leadOf(flow, node, words);
   const isPage = rule.policy.kind === 'html';
   const lead = isPage && cx.r.language.hasPythonObjects ? keptInMemory(cx.r, flow, told) : told;
-  const weight = rule.weigh?.(cx.r, { sink, state, lead, checks }) ?? {};
+  const found = { sink, state, lead, checks };
+  const weight = rule.weigh?.(cx.r, found) ?? {};
   const isLowered = lead.tier !== 'traced' && rule.severity === 'Critical';
   return {
     ...lead,
     // One check of what is saved closes all these, but each page needs an escape of its own.
     ...(lead.saved && !isPage && { cause: lead.saved.name }),
+    found,
     failedAt: weight.failedAt,
     ...(!isFitted && { checked: [UNFITTED] }),
     questions: [weight.question, ...(lead.questions ?? [])].filter((one) => one !== undefined),

@@ -1,14 +1,13 @@
 import type { Check } from '../checks/knowledge.js';
-import type { Lead } from '../evidence/lead.js';
 import type { Need } from '../evidence/needs.js';
 import { HOLE } from '../resolve/constants.js';
-import type { Sink } from '../resolve/library-uses.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { SAFE, type State } from '../taint/state.js';
-import { flowRule } from './flow-rule.js';
+import { flowRule, type Found } from './flow-rule.js';
 import { checksEntries, mayLeaveFolder } from './shared/extraction.js';
 import { flaskExample } from './shared/flask-example.js';
 import { goExample } from './shared/go-example.js';
+import { isOfOperator, isSignedIn } from './shared/operators.js';
 import { isOfSelfUpdate } from './shared/self-updates.js';
 import { layouts } from './views/view-options.js';
 
@@ -105,9 +104,30 @@ function withoutParent(state: PathState, via: readonly string[]): PathState {
   return state.without('leading', via.some((step) => NORMALISERS.includes(step)) && 'inner');
 }
 
-function questionOn(r: Resolution, sink: Sink, { told }: Lead): string | undefined {
+/** Whether the input is a path from the root on, which no check has tried to confine. */
+function isAnyPath({ state, checks }: Found): boolean {
+  return state.has('absolute') && !checks.some(namesFolder);
+}
+
+/** A program that lists any folder for those who are signed in is a file manager. */
+function ofFileManager(r: Resolution, all: readonly Found[]): (string | undefined)[] {
+  const isOpen = (one: Found): boolean => isAnyPath(one) && isSignedIn(r, one.lead);
+  const lists = (one: Found): boolean =>
+    isOpen(one) && r.program.spelling(one.sink.site) === 'ReadDir';
+  if (!all.some(lists)) return [];
+  return all.map((one) =>
+    isOpen(one)
+      ? 'The program lists any folder for a caller who is signed in. Should they be kept in one?'
+      : undefined,
+  );
+}
+
+function questionOn(r: Resolution, found: Found): string | undefined {
+  const { sink, lead } = found;
+  if (isAnyPath(found) && isOfOperator(r, lead))
+    return 'Only those who run the server choose this path. Should they be kept in one folder?';
   if (checksEntries(r, sink)) return 'Are entries and links that lead out of the folder left out?';
-  const isEntry = r.language.isTyped && told?.story.source.input.startsWith('archive');
+  const isEntry = r.language.isTyped && lead.told?.story.source.input.startsWith('archive');
   return isEntry && isOfSelfUpdate(r, sink)
     ? "Can the archive be any other than a release of the program's own makers?"
     : undefined;
@@ -169,12 +189,13 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
         },
   weigh: (r, { sink, state, checks, lead }) => ({
     failedAt: state.has('anywhere') ? undefined : checks.findLast(namesFolder)?.against,
-    question: questionOn(r, sink, lead),
+    question: questionOn(r, { sink, state, checks, lead }),
     severity:
       state.has('anyFile') && !OF_FOLDERS.test(r.program.spelling(sink.site))
         ? undefined
         : 'Medium',
   }),
+  weighTogether: ofFileManager,
   fit: fitPath,
   moreSinks: layouts,
   policy: {

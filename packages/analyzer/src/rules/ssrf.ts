@@ -1,6 +1,5 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import { screenOf } from '../checks/screens.js';
-import type { Lead } from '../evidence/lead.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { flowRule, type Found } from './flow-rule.js';
 import { reportLoadedPages } from './loaded-pages.js';
@@ -10,6 +9,7 @@ import { hasOwnAgent } from './shared/filtering-agents.js';
 import { hasOwnDialer } from './shared/filtering-dialers.js';
 import { flaskExample } from './shared/flask-example.js';
 import { goExample } from './shared/go-example.js';
+import { isOfOperator, isSignedIn } from './shared/operators.js';
 import { fitUrl, namesService, urlPolicy, type UrlName } from './shared/url-policy.js';
 import { pastUserName } from './shared/user-names.js';
 
@@ -19,11 +19,6 @@ function isOfPage({ program }: Resolution, node: number): boolean {
     .nodes(Op.Global)
     .filter((at) => /^(?:window|document)$/.test(program.text(at)))
     .some((at) => program.moduleOf(at) === program.moduleOf(node));
-}
-
-/** In a typed language, a guard that could not be read is mostly one of signing in. */
-function isSignedIn({ language }: Resolution, { reach }: Lead): boolean {
-  return reach === 'user' || reach === 'role' || (reach === 'unknown' && language.isTyped);
 }
 
 function questionOn(
@@ -49,6 +44,8 @@ function questionOn(
   // A block-list shows that private services are meant to be out of reach.
   if (screens.length === 0 && namesService(state) && isSignedIn(r, lead))
     return 'The caller is signed in, and names a service to connect to. Should they be kept from naming a private one?';
+  if (screens.length === 0 && isOfOperator(r, lead))
+    return 'Only those who run the server choose this address. Should they be kept from naming a private one?';
   return undefined;
 }
 

@@ -35,6 +35,7 @@ const shared = rows(
   same('#SyncMap.{Store,LoadOrStore,Swap}', '(1) -> this[0]'),
   same('#SyncMap.{Load,LoadOrStore,LoadAndDelete,Swap}', 'this[0] -> ()'),
   same('#SyncMap.Range', 'this[] -> (0)<1>'),
+  guard('has', '#SyncMap.{Load,LoadAndDelete}'),
   sanitizer('#SyncMap.{Delete,Clear}'),
   alias('Atomic', '[sync/atomic].{Value,Pointer}()'),
   same('#Atomic.{Store,Swap}', '(0) -> this.$held'),

@@ -22,6 +22,7 @@ const formats = rows(
   derived('#Decoder.Token', 'this -> ()', 'decode'),
   sanitizer('#Decoder.{DisallowUnknownFields,UseNumber,KnownFields,More}'),
   sanitizer('#Json.Valid'),
+  same('#Json.RawMessage', '(0) -> ()'),
   // It writes angle brackets as escapes.
   { ...derived('#Json.{Marshal,MarshalIndent}', '(0)** -> ()', 'json', ['html']), removes: '<>' },
   { ...derived('#Json.NewEncoder().Encode', '(0)** -> this', 'json', ['html']), removes: '<>' },

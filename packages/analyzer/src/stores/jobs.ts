@@ -5,7 +5,7 @@ import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { Operations } from './operations.js';
 import { tableKey } from './sql.js';
-import type { Slot } from './stores.js';
+import type { Slot } from './slot.js';
 
 /** Pairs the parameters of a job with what the program queues for it. */
 export class Jobs {

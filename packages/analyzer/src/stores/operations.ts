@@ -9,6 +9,7 @@ import { StoreNames, type Named } from './names.js';
 import type { Operation } from './operation.js';
 import { isPosition, valuesAt, type StoreRow } from './positions.js';
 import { readTables, tableKey, type Verb } from './sql.js';
+import { generatedOperations } from './typed/generated-clients.js';
 import { Queries } from './typed/queries.js';
 import { Structs } from './typed/structs.js';
 
@@ -62,7 +63,11 @@ export class Operations {
     this.names = new StoreNames(r, given);
 
     this.structs = new Structs(r);
-    if (r.language.isTyped) this.all = new Queries(r, this.structs, this.rows).operations();
+    if (r.language.isTyped)
+      this.all = [
+        ...new Queries(r, this.structs, this.rows).operations(),
+        ...generatedOperations(r, this.structs),
+      ];
     else this.addChains();
     this.all.sort((a, b) => a.site - b.site);
   }

@@ -3,36 +3,20 @@ import type { OtherFiles } from '../program/other-files.js';
 import { MultiMap } from '../program/multi-map.js';
 import { isDigit, Step } from '../program/steps.js';
 import type { Input } from '../resolve/call-graph.js';
-import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Columns } from './columns.js';
 import { Jobs } from './jobs.js';
 import { UNKNOWN_STORE } from './names.js';
 import { Operations, type Operation } from './operations.js';
 import { Selects } from './selects.js';
+import { OF_SETTINGS, type Slot, type SlotWrite } from './slot.js';
 import { tableKey } from './sql.js';
 import { Tables } from './tables.js';
+import { Records } from './typed/records.js';
 import { findWrites, type Write } from './writes.js';
-
-/** With an `entrance`, a library's view saves the field `steps` of the request's body. */
-export type SlotWrite = Input & { entrance?: Entrance | undefined };
-
-/** A part of a store that a value may have been read from. */
-export interface Slot {
-  id: string;
-  /** The table, key or queue. */
-  record: string;
-  name: string;
-  /** It holds one text, whatever is written to it. */
-  isText?: boolean;
-  /** Each row has another meaning, as in a table of settings. */
-  isShared?: boolean;
-  writes(): SlotWrite[];
-}
 
 /** The fields that lead from the result of a query to its rows. */
 const TO_ROWS = /^(?:\d|rows|recordset|dataValues|_doc|items|all|first|last|object_list|)$/;
-const OF_SETTINGS = /setting|config|option|preference|propert|meta/;
 /** These commands of Redis read some of the fields under a key. */
 const OF_HASH = /^h(?:m?get|vals)/i;
 const NO_SLOTS: readonly Slot[] = [];
@@ -56,6 +40,7 @@ export class Stores {
 
   private readonly selects: Selects;
   private readonly jobs: Jobs;
+  private readonly records: Records | undefined;
   /** By call. */
   private readonly cacheReads: Map<number, Operation> = new Map();
   private readonly cacheWrites: MultiMap<string, Input> = new MultiMap();
@@ -70,6 +55,7 @@ export class Stores {
     this.columns = new Columns(r, this.tables, files);
     this.selects = new Selects(r, this.columns);
     this.jobs = new Jobs(r, this.operations);
+    if (r.language.isTyped) this.records = new Records(r, this.operations, this.columns);
     for (const one of this.operations.all) {
       if (!one.isKeyed || one.store === UNKNOWN_STORE || one.site !== one.call) continue;
       if (one.verb === 'read') this.cacheReads.set(one.call, one);
@@ -84,6 +70,7 @@ export class Stores {
     const cached = op === Op.Call ? this.cacheReads.get(node)?.store : undefined;
     if (cached !== undefined)
       return [this.inCache(cached, steps, OF_HASH.test(program.spelling(node)))];
+    if (this.records) return this.records.at(node, steps);
     const job = op === Op.Parameter ? this.jobs.slotAt(node, steps) : undefined;
     if (job) return [job];
     if (steps.length === 0) return NO_SLOTS;

@@ -68,8 +68,12 @@ export class CallSteps {
     const callers = calls.callers.get(fn);
     if (program.op(fact.node) === Op.This && fact.path.length > 0) {
       // A receiver is one more parameter, where every call shows what it is.
-      const isShown = ({ site }: Invocation): boolean =>
-        this.r.types.isShown(program.operand(site, 1));
+      const isShown = ({ site }: Invocation): boolean => {
+        const receiver = program.origin(program.operand(site, 1));
+        // A library may fill a list with elements that no code makes.
+        const list = program.op(receiver) === Op.Index ? program.operand(receiver, 0) : NONE;
+        return this.r.types.isShown(receiver) || this.r.types.isShown(list);
+      };
       if (!this.r.language.isTyped || callers.length === 0 || !callers.every(isShown))
         return this.heap.onTokens(fact, walk);
     }

@@ -1,7 +1,8 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import { BY_EXPOSURE, remember } from '@bug-hunter/contracts/internal';
 import type { Resolution } from '../resolve/resolution.js';
-import type { Slot, SlotWrite, Stores } from '../stores/stores.js';
+import type { Slot, SlotWrite } from '../stores/slot.js';
+import type { Stores } from '../stores/stores.js';
 import { Rank, rankOf } from './channels.js';
 import type { Fact } from './facts.js';
 import { Path } from './paths.js';
@@ -56,8 +57,11 @@ export class StoredInput {
   }
 
   private readAt({ node, path, state }: Fact): Origin | undefined {
-    const saved = path.isCut ? undefined : this.inSlots(this.stores.at(node, path.steps()), state);
-    return saved && { node, row: READ_BACK, fields: [saved.name], saved };
+    for (const slot of path.isCut ? [] : this.stores.at(node, path.steps())) {
+      const saved = this.inSlots([slot], state);
+      if (saved) return { node: slot.readBy ?? node, row: READ_BACK, fields: [saved.name], saved };
+    }
+    return undefined;
   }
 
   /** Of several writers, the one that needs the fewest rights. */

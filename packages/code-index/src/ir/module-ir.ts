@@ -131,6 +131,8 @@ export const Flag = {
   Private: 1,
   /** On a parameter, or the `Define` of a field: it is declared as a number or a boolean. */
   Scalar: 1,
+  /** On a parameter, or the `Unknown` that a field is declared with: it is a list or a map. */
+  Container: 64,
   /** On a function: calling it gives a promise. */
   Async: 2,
   /** On a function: a plain call of it makes an instance. */

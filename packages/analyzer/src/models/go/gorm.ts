@@ -1,4 +1,4 @@
-import { alias, reads, rows, same, sanitizer, sink, writes } from '../rows.js';
+import { alias, reads, rows, sanitizer, sink, writes } from '../rows.js';
 
 const GORM = '[gorm.io/gorm|github.com/jinzhu/gorm]';
 const FINDS = 'First,Take,Last,Find,FirstOrInit';
@@ -14,7 +14,6 @@ export const gorm = rows(
   alias('Gorm', `${GORM}.{DB,Open,G}()`, `#Gorm.{${GOES_ON}}()`),
   sanitizer(`#Gorm.{${GOES_ON}}`),
   sanitizer(`${GORM}.Expr`),
-  same('#Gorm.{Scopes,Transaction,Connection}', 'this -> (*)<0>'),
   sink('sql', `#Gorm.{${TAKES_SQL},Select,Distinct}(0)`),
   sink('sql', '#Gorm.{Select,Distinct}(0)[]'),
   sink('sql', `#Gorm.{${FILTERS},Order}(0)`, 'condition'),

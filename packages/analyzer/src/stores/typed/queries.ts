@@ -46,7 +46,8 @@ export class Queries {
       ];
       // Any other text of a chain is a piece of a query, and may hold a whole one only as a subquery.
       const raw = parts.find(
-        ({ at, row }) => this.texts.has(at) && !row.key && !row.store && !row.columns,
+        ({ at, row }) =>
+          this.texts.has(at) && row.type === 'read' && !row.key && !row.store && !row.columns,
       );
       return raw ? this.ofStatement(call, raw.at, parts) : this.ofChain(call, parts);
     });
@@ -133,9 +134,16 @@ export class Queries {
   }
 
   private nameAt(node: number): string | undefined {
-    const [type, other] = this.structs.at(node);
-    if (type !== undefined) return other === undefined ? this.structs.nameOf(type) : undefined;
-    const [result = node] = this.r.calls.resultsOf(this.r.program.origin(node));
+    const { program, calls, heap } = this.r;
+    const made = program.origin(node);
+    const isAsked = program.is(made, Op.Call, /^Table/);
+    const types = this.structs.at(isAsked ? program.operand(made, 1) : node);
+    // A method's receiver is also each struct that embeds its type.
+    const type = types
+      .slice(0, 2)
+      .find((one) => types.every((other) => heap.ancestry(other).includes(one)));
+    if (types.length > 0) return type === undefined ? undefined : this.structs.nameOf(type);
+    const [result = node] = calls.resultsOf(made);
     const name = textOf(this.r, result)
       .replace(/["`]| .*/g, '')
       .replaceAll(HOLE, '…');
@@ -194,7 +202,7 @@ export class Queries {
   /** Whether a call before `end` is given the value, and so may have filled it. */
   private isHandedOn(value: number, end: number): boolean {
     const { program, uses } = this.r;
-    return uses.of(value).some((user) => user < end && program.isCall(user));
+    return uses.some([value], [Op.Read], (user) => user < end && program.isCall(user));
   }
 
   /** Whole records, or else one value for each column that the call or its chain names. */

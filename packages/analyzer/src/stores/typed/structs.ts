@@ -44,6 +44,15 @@ export class Structs {
       .filter((type) => program.flag(program.owner(type)) === Flag.Structure);
   }
 
+  /** The struct types that declare a field of this name. */
+  readonly having = memoized((name: number): readonly number[] => {
+    const { program } = this.r;
+    const holders = program.named(Op.Define, name).map((define) => program.operand(define, 0));
+    return holders
+      .filter((at) => program.is(at, Op.Member, 'prototype'))
+      .flatMap((at) => this.at(at));
+  });
+
   nameOf(type: number): string {
     return this.r.program.text(this.r.program.owner(type));
   }

@@ -32,6 +32,7 @@ export function callsBehind(
       if (node !== NONE && met.size < MAX_CHAIN)
         program.candidates(node).forEach((at) => met.add(at));
   };
+  const isLibrarys = (node: number): boolean => r.pointsTo.tokens(node).some((token) => token < 0);
   add(starts);
   for (const at of met) {
     if (program.op(at) === Op.Member) add(writtenTo(r, at));
@@ -41,7 +42,11 @@ export function callsBehind(
       if (callers.length === 1 || isEnd)
         add(callers.slice(0, MAX_CHAIN).map(({ site }) => calls.argumentFor(site, at)));
     } else if (program.isCall(at) && !isEnd?.(at))
-      add(calls.targets.has(at) ? calls.resultsOf(at) : [program.operand(at, 1)]);
+      add(
+        calls.targets.has(at)
+          ? [...calls.resultsOf(at), ...program.arguments(at).filter(isLibrarys)]
+          : [program.operand(at, 1)],
+      );
   }
   return [...met].filter((at) => program.isCall(at));
 }

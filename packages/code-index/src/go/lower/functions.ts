@@ -4,6 +4,7 @@ import { lowerExpression } from './expressions.js';
 import type { Frame, Lowering } from './lowering.js';
 import { lowerStatement } from './statements.js';
 import {
+  containerFlag,
   declare,
   declareArguments,
   isScalarType,
@@ -80,7 +81,7 @@ function lowerParameter(cx: Lowering, { name, type, isRest }: Parameter, fn: Syn
     at,
     undefined,
     name?.text,
-    isScalarType(type) ? Flag.Scalar : 0,
+    isScalarType(type) ? Flag.Scalar : containerFlag(type),
   );
   declare(cx, value, type);
   declareArguments(cx, value, type);

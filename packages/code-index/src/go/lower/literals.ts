@@ -3,7 +3,7 @@ import { unwrap, type Syntax } from '../syntax.js';
 import { lowerExpression } from './expressions.js';
 import type { Lowering } from './lowering.js';
 import { fieldName } from './targets.js';
-import { elementOf, lowerType, makeObject, pointee } from './types.js';
+import { elementOf, lowerType, makeObject, pointee, zeroOf } from './types.js';
 
 /** The type of a literal as it is written, or else the node that stands for it. */
 type Expected = Syntax | number;
@@ -24,6 +24,8 @@ function lowerBraces(cx: Lowering, body: Syntax, expected: Expected, at: Syntax)
   const written = typeof expected === 'number' ? undefined : pointee(expected);
   let element: Expected | undefined = elementOf(written);
   if (element && written?.type !== 'map_type') {
+    // No element shows the type of an empty list, which a library may fill.
+    if (body.parts.length === 0) return zeroOf(cx, written, at);
     // One node serves all the rows of a table whose type is written out in place.
     if (element.type === 'struct_type') element = lowerType(cx, element);
     const type = element;
@@ -39,7 +41,9 @@ function lowerBraces(cx: Lowering, body: Syntax, expected: Expected, at: Syntax)
     element ?? (type === NONE ? NONE : cx.add(Op.Type, at, [type], '[]', Form.Part));
   body.parts.forEach((part, position) => {
     const [key, value = part] = part.type === 'keyed_element' ? part.parts.map(unwrap) : [];
-    const isField = !isMap && key?.type === 'identifier';
+    // Another package shows no field in lower case, so its type is a map and the key a variable.
+    const isVariable = written?.type === 'qualified_type' && /^[a-z]/.test(key?.text ?? '');
+    const isField = !isMap && !isVariable && key?.type === 'identifier';
     const index = key && !isField ? lowerElement(cx, key, () => NONE) : NONE;
     const name = isField ? key.text : key ? fieldName(cx, index) : `${position}`;
     const held = lowerElement(cx, value, inner, key && name);

@@ -3,7 +3,14 @@ import { textOf } from '../strings.js';
 import { lastName, unwrap, type Syntax } from '../syntax.js';
 import { inFunction, parametersOf } from './functions.js';
 import type { Lowering } from './lowering.js';
-import { isScalarType, lowerType, makeObject, standIn, withTypeParameters } from './types.js';
+import {
+  containerFlag,
+  isScalarType,
+  lowerType,
+  makeObject,
+  standIn,
+  withTypeParameters,
+} from './types.js';
 
 const KINDS: Readonly<Record<string, number>> = {
   struct_type: Flag.Structure,
@@ -58,7 +65,10 @@ function lowerField(cx: Lowering, prototype: number, field: Syntax): void {
   const flag = names.length === 0 ? Flag.Embedded : Number(isScalarType(type));
   for (const name of names.length > 0 ? names : [type]) {
     const held = standIn(cx, type);
-    const value = held === NONE ? cx.add(Op.Unknown, type, undefined, lastName(type)) : held;
+    const value =
+      held === NONE
+        ? cx.add(Op.Unknown, type, undefined, lastName(type), containerFlag(type))
+        : held;
     if (tag) cx.add(Op.Annotate, tag, [value, cx.text(textOf(tag), tag)]);
     cx.add(Op.Define, field, [prototype, value], lastName(name), flag);
   }

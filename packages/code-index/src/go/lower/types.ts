@@ -13,6 +13,11 @@ export function elementOf(type: Syntax | undefined): Syntax | undefined {
   return type?.field(/^(?:map|channel)_type$/.test(type.type) ? 'value' : 'element');
 }
 
+export function containerFlag(type: Syntax | undefined): number {
+  const element = elementOf(type && pointee(type));
+  return element && element.text !== 'byte' ? Flag.Container : 0;
+}
+
 /** The type itself, or the one that it points to. */
 export function pointee(type: Syntax): Syntax {
   const inner = /^(?:pointer_type|type_constraint|type_elem)$/.test(type.type) && type.parts[0];

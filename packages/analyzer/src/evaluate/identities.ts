@@ -77,8 +77,7 @@ export class Identities {
       if (this.isUnset(only, node, frame)) return this.m.host.unset?.(frame) ?? NULL;
       const value = this.find(only, frame);
       // `let a; if (…) a = b` has no node for the value that it starts with.
-      const mayBeUnset =
-        this.m.epoch !== 0 &&
+      const mayBeUnset = this.m.epoch !== 0 && !this.m.r.language.isTyped &&
         frame.owns(only) &&
         frame.reachOf(only) === Reach.Maybe &&
         frame.reachOf(node) === Reach.Sure;
@@ -173,11 +172,10 @@ export class Identities {
     return this.m.epoch === 0 && value.value !== null ? asDefault(value) : this.m.make('unknown');
   }
 
-  /** `let token; if (header) token = …`, where the assignment has not run. */
+  /** `let token; if (header) token = …`, where the assignment has not run. A typed variable starts as its zero. */
   private isUnset(source: number, node: number, frame: Frame): boolean {
     return (
-      this.m.epoch !== 0 &&
-      source < node &&
+      this.m.epoch !== 0 && !this.m.r.language.isTyped && source < node &&
       frame.owns(source) &&
       frame.get(source) === undefined &&
       frame.reachOf(source) === Reach.Dead

@@ -8,13 +8,13 @@ const MAX_GUARDS = 6;
 const MAX_DEPTH = 4;
 
 /** What a test that went as `truth` says of the truth of the value at `subject`. */
-function implied(
+export function implied(
   m: Machine,
   frame: Frame,
   subject: number,
   test: number,
   truth: boolean,
-  depth: number,
+  depth: number = 0,
 ): boolean | undefined {
   const { program } = m;
   const node = program.origin(test);

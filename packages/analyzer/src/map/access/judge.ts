@@ -1,7 +1,7 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import { memoized } from '@bug-hunter/contracts/internal';
 import type { EntryPoint } from '@bug-hunter/contracts';
-import { isOpaque, isThing, type Thing, type Value } from '../../evaluate/values.js';
+import { Thing, isOpaque, isThing, optionsOf, type Value } from '../../evaluate/values.js';
 import { isClass } from '../framework.js';
 import type { Entry, Link } from '../router.js';
 import type { SetUp } from '../set-up.js';
@@ -11,7 +11,7 @@ import { SCOPES } from './parameters.js';
 import { Request, type Caller } from './request.js';
 import { methodOf, targetOf } from './target.js';
 import { Trial } from './trial.js';
-import { Budget, deniersOf } from './typed/budget.js';
+import { Budget } from './typed/budget.js';
 import { TypedRequest } from './typed/request.js';
 import { TypedTrial } from './typed/trial.js';
 
@@ -49,8 +49,7 @@ function combine(value: Value, tryOut: (part: Thing) => Outcome, depth: number =
 /** Finds who may call an entry point by sending it two requests: one from nobody, one from a plain member. */
 export class Judge {
   private readonly effort = memoized(() => new Effort(this.app.m.r));
-  private readonly budget = memoized((_: Caller) => new Budget(this.deniers()));
-  private readonly deniers = memoized(() => deniersOf(this.app.m.r));
+  private readonly budget = memoized(() => new Budget(this.app.m.r));
   private readonly requestOf = memoized((who: Caller): Request =>
     this.app.m.r.language.returnsErrors
       ? new TypedRequest(who, this.app.next, this.app.m)
@@ -178,8 +177,10 @@ export class Judge {
     request.target = knowsRoute ? targetOf(this.app.m, entry, link) : undefined;
     request.startLink();
     const before = new Map(request.written);
-    const tryAll = (): Outcome =>
-      combine(link.value, (part) =>
+    // Where types are declared, the options are what settings choose among, and the strictest is taken.
+    const isChosen = link.value.is === 'either' && request instanceof TypedRequest;
+    const value = isChosen ? Object.assign(new Thing('list'), { items: optionsOf(link.value) }) : link.value;
+    const tryAll = (): Outcome => combine(value, (part) =>
         isClass(part) && link === entry.handler ? PASSES : this.tryOut(part, link, entry, request),
       );
     let outcome = tryAll();
@@ -196,7 +197,7 @@ export class Judge {
     const { m } = app;
     const trial =
       request instanceof TypedRequest
-        ? new TypedTrial(m, app.next, this.budget(request.who), entry, link, request, value)
+        ? new TypedTrial(m, app.next, this.budget(), entry, link, request, value)
         : new Trial(m, app.next, this.effort(), entry, link, request, value);
     [m.host, m.epoch, request.view] = [trial, ++this.epochs, undefined];
     request.isHandled = (): boolean => trial.answers.isInCore();

@@ -21,14 +21,14 @@ export class Ways {
     return way;
   }
 
-  mark(way: number): void {
-    const { frame, program } = this.m;
+  /** Marks the way to the current node, or that under `start`. */
+  mark(way: number, start?: number): void { const { frame, program } = this.m;
     if (!frame) return;
     const ways = this.marked.get(frame) ?? new Map<number, number>();
     this.marked.set(frame, ways);
-    for (let guard = program.guard(frame.node); ; guard = program.guard(guard)) {
+    for (let guard = start ?? program.guard(frame.node); ; guard = program.guard(guard)) {
       ways.set(frame.owns(guard) ? guard : NONE, way);
-      if (!frame.owns(guard)) return;
+      if (!frame.owns(guard) || guard === start) return;
       // Both sides of one test.
       const isSibling = (other: number): boolean =>
         other !== guard &&

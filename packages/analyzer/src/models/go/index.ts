@@ -1,4 +1,5 @@
 import type { ModelRow } from '../schema.js';
+import { accessChecks } from './access.js';
 import { builtIns } from './built-ins.js';
 import { cors } from './cors.js';
 import { randomness } from './randomness.js';
@@ -43,6 +44,7 @@ import { documents } from './documents.js';
 import { interpreters } from './interpreters.js';
 
 export const GO_MODELS: readonly ModelRow[] = [
+  accessChecks,
   builtIns,
   cors,
   randomness,

@@ -11,6 +11,8 @@ import { Names, namesIn } from './words.js';
 
 const OF_CALLER = /user(?!.?agent)|auth|session|log(?:ged)?.?in|logged|signed|doer|claims/i;
 
+const SIGNS_IN = /(?:log|sign)[_-]?in(?![a-z])|callback/i;
+
 /** A test that went as it did for what the caller lacks, or one whose outcome is not known. */
 interface Test {
   node: number;
@@ -18,6 +20,11 @@ interface Test {
   mark: Mark | undefined;
   /** The code under it handles an error. */
   isOfError: boolean;
+}
+
+interface Check {
+  node: number;
+  reach: number;
 }
 
 /** What one link has answered a request, and which of its tests were about the caller. */
@@ -33,11 +40,12 @@ export class Answers {
   /** What a library's check that has refused asks for. */
   level: Outcome['level'];
 
-  /** The test after which the caller was turned away, and how sure that is. */
-  private check: number = NONE;
-  private checked: number = Reach.Dead;
-  /** The same test, where it is made before the handler's own code. */
-  private outerCheck: number = NONE;
+  /** How sure it is that the handler's own function is called. */
+  entered: number = Reach.Dead;
+
+  /** The tests after which the caller was turned away, before that function and in it. */
+  private readonly outer: Check = { node: NONE, reach: Reach.Dead };
+  private readonly inner: Check = { node: NONE, reach: Reach.Dead };
   private readonly tests: Map<Frame, Map<number, Test>> = new Map();
 
   constructor(
@@ -52,11 +60,11 @@ export class Answers {
     const { m, request } = this.scene;
     const { program, frame } = m;
     const mark = markOf(value);
-    if (!frame || reach < Reach.Maybe || (mark === 'setting' && reach === Reach.Sure)) return;
+    if (!frame || reach === Reach.Dead) return;
     const node = program.operand(guard, 0);
     const isLack = reach === Reach.Sure && this.isLacked(node, mark);
     const tests = remember(this.tests, frame, () => new Map<number, Test>());
-    if (reach === Reach.Sure && !isLack) return void tests.delete(guard);
+    if (reach === Reach.Sure && !isLack && mark !== 'setting') return void tests.delete(guard);
     const isOfError =
       Names.error.test(program.text(program.operand(node, 0))) &&
       (program.text(node) === '!=') === (program.flag(guard) === Branch.True);
@@ -73,35 +81,34 @@ export class Answers {
 
   /** The innermost test on the way to the current node that is of the caller, or is not decided. */
   get nearest(): Test | undefined {
-    const { program } = this.scene.m;
-    for (let { frame } = this.scene.m; frame; frame = frame.caller) {
-      const tests = this.tests.get(frame);
-      for (let at = program.guard(frame.node); tests && frame.owns(at); at = program.guard(at)) {
-        const test = this.testAt(frame, at, tests);
-        // A helper's own tests choose only how it answers.
-        if (test && (test.isLack || !this.isReplying(frame))) return test;
-      }
-    }
-    return undefined;
+    // A helper's own tests choose only how it answers.
+    return this.find((test, frame) => test.isLack || !this.isReplying(frame));
+  }
+
+  /** Nothing that follows can change the outcome. */
+  get isSettled(): boolean {
+    const { request, budget } = this.scene;
+    if (this.passed !== Reach.Maybe) return this.passed === Reach.Sure;
+    if (request.who === 'member') return !request.readsRoute || request.target !== undefined;
+    return this.entered === Reach.Sure && !budget.deniers.has(this.core);
   }
 
   pass(): void {
     this.passed = Math.max(this.passed, this.scene.m.reach);
   }
 
-  /** The request is turned away at the current node. */
-  refuse(
-    fault: Fault,
-    test: Pick<Test, 'node' | 'isLack' | 'mark'> | undefined = this.nearest,
-  ): void {
-    const { reach } = this.scene.m;
-    const isByLack = test ? test.isLack : this.lack !== NONE;
-    if (isByLack && reach > this.checked)
-      [this.check, this.checked] = [test?.node ?? this.lack, reach];
-    if (reach <= Reach.Unlikely) return;
-    if (isByLack && !this.isInCore() && !this.isAside(test)) this.outerCheck = this.check;
-    if (!isByLack && fault === 'denial' && this.doubt === NONE && this.mayBeOfCaller(test))
-      this.doubt = test?.node ?? this.scene.link.site;
+  /** The request is turned away at the current node, or by the check at `site`. */
+  refuse(fault: Fault, site: number = NONE): void {
+    const { m, link } = this.scene;
+    const { reach } = m;
+    const isInCore = this.isInCore();
+    const { nearest } = this;
+    const lack = site === NONE ? this.lackBehind(nearest, isInCore) : site;
+    const check = isInCore ? this.inner : this.outer;
+    if (lack !== NONE) {
+      if (reach > check.reach) [check.node, check.reach] = [lack, reach];
+    } else if (reach > Reach.Unlikely && this.doubt === NONE && this.mayBeOfCaller(fault, nearest))
+      this.doubt = nearest?.node ?? link.site;
   }
 
   isInCore(): boolean {
@@ -112,27 +119,29 @@ export class Answers {
 
   /** What the answers come to. A link that has not ended may still have refused. */
   outcome(hasEnded: boolean): Outcome {
-    const { passed, checked, check, lack, doubt, outerCheck, level } = this;
+    const { passed, entered, outer, lack, doubt, level } = this;
     const { link, entry, request, budget, layers } = this.scene;
     const isHandler = link === entry.handler;
-    const first = (...nodes: number[]): number => nodes.find((node) => node !== NONE) ?? NONE;
-    const isKept = passed < Reach.Maybe;
-    const evidence = checked > passed ? check : passed === Reach.Dead && !isHandler ? lack : NONE;
-    if (isKept && hasEnded && evidence !== NONE)
-      return { is: 'refuses', node: evidence, level, bySetting: passed === Reach.Unlikely };
+    // What signs a caller in turns away those who bring nothing.
+    const inner = SIGNS_IN.test(entry.path.text) ? { node: NONE, reach: Reach.Dead } : this.inner;
+    const through = Math.max(passed, entered);
+    const refusal = (node: number, past: number): Outcome =>
+      hasEnded
+        ? { is: 'refuses', node, level, bySetting: past === Reach.Unlikely }
+        : { is: 'unread', node };
+    if (through < Reach.Maybe && outer.reach > through) return refusal(outer.node, through);
+    if (passed < Reach.Maybe && inner.reach > passed) return refusal(inner.node, passed);
+    if (passed === Reach.Dead && !isHandler && lack !== NONE) return refusal(lack, passed);
+    const isMixed = through < Reach.Sure && outer.reach > Reach.Unlikely;
     // The code that was not reached may hold a check.
     const mayHide =
       passed === Reach.Dead &&
       ((!isHandler && request.readsCaller) || layers.some(({ node }) => budget.deniers.has(node)));
-    const isMixed = passed < Reach.Sure || (!isHandler && link.style.passes === 'next');
-    const node = first(
-      isKept ? evidence : NONE,
-      isMixed ? outerCheck : NONE,
-      doubt,
-      mayHide && !this.isDoorway() ? link.site : NONE,
-    );
-    if (node !== NONE) return { is: 'unread', node };
-    return checked === Reach.Unlikely ? { is: 'passes', node: check, bySetting: true } : PASSES;
+    
+    if (isMixed || doubt !== NONE) return { is: 'unread', node: isMixed ? outer.node : doubt };
+    if (mayHide && !this.isDoorway()) return { is: 'unread', node: link.site };
+    const unlikely = [outer, inner].find(({ reach }) => reach === Reach.Unlikely);
+    return unlikely ? { is: 'passes', node: unlikely.node, bySetting: true } : PASSES;
   }
 
   isDoorway(): boolean {
@@ -151,6 +160,31 @@ export class Answers {
     return OF_CALLER.test(name) && !/requir|need|enable|skip/i.test(name);
   }
 
+  /** The test of the caller that has led to a refusal, or `NONE`. */
+  private lackBehind(nearest: Test | undefined, isInCore: boolean): number {
+    const { program } = this.scene.m;
+    if (!nearest || nearest.isLack) return nearest?.node ?? this.lack;
+    if (nearest.isOfError || this.isAside(nearest)) return NONE;
+    // All that follows `if user != nil { return }` in a handler is for visitors.
+    const isEarly = (frame: Frame, guard: number): boolean =>
+      !program.isUnder(frame.nodes.at(-1) ?? NONE, guard);
+    const isBefore = !isInCore && nearest.mark !== 'input' ;
+    const test = this.find(({ isLack }, frame, at) => isLack && (isBefore || isEarly(frame, at)));
+    return test?.node ?? NONE;
+  }
+
+  private find(isWanted: (test: Test, frame: Frame, guard: number) => boolean): Test | undefined {
+    const { program } = this.scene.m;
+    for (let { frame } = this.scene.m; frame; frame = frame.caller) {
+      const tests = this.tests.get(frame);
+      for (let at = program.guard(frame.node); tests && frame.owns(at); at = program.guard(at)) {
+        const test = this.testAt(frame, at, tests);
+        if (test && isWanted(test, frame, at)) return test;
+      }
+    }
+    return undefined;
+  }
+
   private testAt(frame: Frame, guard: number, tests: Map<number, Test>): Test | undefined {
     const { program } = this.scene.m;
     if (program.op(guard) !== Op.Either) return tests.get(guard);
@@ -167,20 +201,24 @@ export class Answers {
     );
   }
 
-  private isAside(test: Pick<Test, 'node'> | undefined): boolean {
+  private isAside(test: Test | undefined): boolean {
     const { m, link, layers } = this.scene;
-    const names = [link.name ?? '', layers[0]?.label ?? '', m.program.text(m.frame?.fn ?? NONE)];
-    const tested = test ? namesIn(m.program, test.node) : [];
-    return [...names, ...tested].some((name) => Names.aside.test(name) && !/auth/i.test(name));
+    const { program, frame } = m;
+    const names = [link.name ?? '', layers[0]?.label ?? '', program.text(frame?.fn ?? NONE)];
+    if (test) names.push(...namesIn(program, test.node));
+    const isNamed = names.some((name) => Names.aside.test(name) && !/auth/i.test(name));
+    return isNamed || (test !== undefined && /[cx]srf|cors/i.test(program.moduleOf(test.node).path));
   }
 
-  /** Whether a denial that no lack has led to may be one of the caller all the same. */
-  private mayBeOfCaller(test: Pick<Test, 'node' | 'mark'> | undefined): boolean {
+  /** Whether a refusal that no lack has led to may be one of the caller all the same. */
+  private mayBeOfCaller(fault: Fault, test: Test | undefined): boolean {
     const { m, request } = this.scene;
-    if (this.isAside(test)) return false;
-    if (!this.isInCore()) return true;
-    if (!test || test.mark === 'input' || this.isDoorway()) return false;
+    const isUndecided = test?.mark === 'verdict';
+    if ((fault !== 'denial' && !isUndecided) || this.isAside(test)) return false;
+    if (request.who === 'member') return false;
+ if (!this.isInCore()) return fault === 'denial' || !test?.isOfError;
+    if (fault !== 'denial' || !test || test.mark === 'input' || this.isDoorway()) return false;
     const speaks = namesIn(m.program, test.node).some((name) => OF_CALLER.test(name));
-    return test.mark === 'verdict' || request.readsCaller || speaks;
+    return isUndecided || request.readsCaller || speaks;
   }
 }

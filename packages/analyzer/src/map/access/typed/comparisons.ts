@@ -87,6 +87,9 @@ export function compare(scene: Scene, node: number, left: Value, right: Value): 
           : undefined,
     );
   };
+  // A conversion.
+  if (operator === 'arithmetic' && m.program.arity(node) === 1)
+    return markOf(left) || (left.is === 'scalar' && left.label) ? left : undefined;
   if (operator === 'is') {
     const isExact = (one: Scalar | Thing): boolean =>
       isThing(one) && isThing(right) && isError(m, one) && one.label.endsWith(right.label);

@@ -13,7 +13,7 @@ import {
   type Call,
   type Value,
 } from '../../../evaluate/values.js';
-import { nameOfKey } from './request.js';
+import { SENDER, nameOfKey } from './request.js';
 import type { Scene } from './scene.js';
 import { Names } from './words.js';
 
@@ -30,7 +30,7 @@ const GETS =
   /^(?:Value|MustGet|Get(?:String|Bool|U?[iI]nt\d*|StringSlice|StringMap)?|Locals|UserValue)$/;
 
 /** The variable that a call's result is put in, and the function that makes the call. */
-function hintsAt({ m: { program, r, frame } }: Scene, site: number): string[] {
+export function hintsAt({ m: { program, r, frame } }: Scene, site: number): string[] {
   const reads = r.uses.of(site).filter((at) => program.op(at) === Op.Read);
   const inner = reads.flatMap((at) => r.uses.of(at)).filter((at) => program.op(at) === Op.Read);
   const getter = frame?.caller ? program.text(frame.fn).replace(/.*\./, '') : '';
@@ -64,7 +64,8 @@ export function ofCredentials({ request }: Scene, { callee: { label }, values }:
       request.write(`.${name}`, value);
     return NULL;
   }
-  const reads = /^(?:Get|Values|Peek|Exists|Has|Pop|Cookie)/.test(label) && key !== undefined;
+  if (/^Get(?:Multi|All)$/.test(label)) return request.credentials;
+ const reads = /^(?:Get|Values|Peek|Exists|Has|Pop|Cookie)/.test(label) && key !== undefined;
   return reads ? request.credential(key) : unknown('input');
 }
 
@@ -84,9 +85,10 @@ export function ofExchange(
     return request.ofCaller('credential');
   if (label === 'Cookie' && isFiber && isThing(first)) return NULL;
   if (CREDENTIAL.test(label) || (label === 'Get' && isFiber)) return request.credential(first);
-  if (FIELD.test(label)) return first ? request.field(first) : request.query;
+  if (FIELD.test(label)) return first ? request.field(first, hintsAt(scene, site)) : request.query;
   if (label === 'QueryParams' || label === 'FormParams') return request.query;
-  if (INPUT.test(label)) return unknown('input');
+  if (/^(?:Client|Real|Remote)?IP$/.test(label)) return SENDER;
+ if (INPUT.test(label)) return unknown('input');
   if (BINDS.test(label)) return fillWithInput(scene, values);
   if (label === 'Method') return request.read('method');
   if (/^(?:FullPath|RoutePattern)$/.test(label) || (label === 'Path' && !isFiber))
@@ -106,7 +108,7 @@ export function ofExchange(
   const isNeeded = label === 'MustGet' && isLacking(value) && request.who === 'anonymous';
   if (!isNeeded) return value;
   scene.answers.lacked(site);
-  scene.answers.refuse('failure', { node: site, isLack: true, mark: undefined });
+  scene.answers.refuse('failure', site);
   return m.raise(NULL);
 }
 

@@ -1,10 +1,13 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { Branch, NONE } from '@bug-hunter/code-index/internal';
+import { remember } from '@bug-hunter/contracts/internal';
+import { implied } from '../../../evaluate/narrowing.js';
+import { truthOf } from '../../../evaluate/operators.js';
 import { Reach, type Frame } from '../../../evaluate/frame.js';
 import {
   NULL,
   isNull,
   isThing,
-  optionsOf,
+  optionsOf, scalar,
   unknown,
   type Call,
   type Value,
@@ -31,6 +34,13 @@ export const CONTEXT = '#context';
 export class Exits {
   /** The handler's own function has returned, and what is around it only tells the outcome. */
   private isOver: boolean = false;
+
+  /** For each function that runs: what its last result has been where it had not turned the request away. */
+  private readonly openResults: Map<Frame, Set<boolean | undefined>> = new Map();
+  /** Those that have turned it away on some way. */
+  private readonly refusing: Set<Frame> = new Set();
+ /** By the node of a call's last result, the truth that says that the request has been turned away. */
+  private readonly signs: Map<number, boolean> = new Map();
 
   constructor(private readonly scene: Scene) {}
 
@@ -82,15 +92,37 @@ export class Exits {
 
   /** A function returns. */
   returned(frame: Frame): void {
-    const { answers, layers, link, entry } = this.scene;
-    const isLinks = link === entry.handler ? frame.fn === answers.core : !frame.caller;
-    if (isLinks && layers.length > 0) this.end(frame);
-    answers.ways.leave(frame);
+    const { m, answers, layers, link, entry } = this.scene; const isLinks = link === entry.handler ? frame.fn === answers.core : !frame.caller && frame.fn === layers[0]?.node;
+ if (isLinks) this.end(frame);
+    else if (answers.ways.current() === Way.Failed) this.refusing.add(frame);
+ else if (m.reach > Reach.Unlikely) {
+      const { value = NULL, later } = frame.results.at(-1) ?? {};
+      const last = later?.at(-1) ?? value;
+      remember(this.openResults, frame, () => new Set()).add(isError(m, last) || truthOf(m, last));
+    }
+    answers.ways.leave(frame); }
+
+  resumed(frame: Frame, site: number): void {
+    const { m, answers } = this.scene;
+    answers.ways.resume(frame);
+    this.isOver ||= frame.fn === answers.core;
+    const results = this.openResults.get(frame);
+ const [open] = results?.size === 1 ? results : [];
+    const position = frame.results[0]?.later?.length ?? 0;
+    const last = position === 0 ? site : m.r.uses.of(site).find((at) => m.program.resultPosition(at) === position);
+    if (last === undefined) return;
+    if (open !== undefined && this.refusing.has(frame)) this.signs.set(last, !open);
+    else this.signs.delete(last);
   }
 
-  resumed(frame: Frame): void {
-    this.scene.answers.ways.resume(frame);
-    this.isOver ||= frame.fn === this.scene.answers.core;
+  /** In `if !admit(c) { return }`, the helper has turned the request away wherever it gives false. */
+  branched(guard: number): void {
+    const { m, answers } = this.scene;
+    const { program, frame } = m;
+    if (!frame) return;
+    const [test, holds] = [program.operand(guard, 0), program.flag(guard) === Branch.True];
+    for (const [node, truth] of this.signs)
+      if (frame.owns(node) && implied(m, frame, node, test, holds) === truth) answers.ways.mark(Way.Failed, guard);
   }
 
   refuse(fault: Fault, way: number): void {
@@ -106,7 +138,7 @@ export class Exits {
 
   private hasFailed(): Value {
     const hasFailed = this.scene.answers.ways.current() === Way.Failed;
-    return { is: 'scalar', value: hasFailed };
+    return scalar(hasFailed);
   }
 
   private send({ callee, values }: Call): void {
@@ -149,10 +181,8 @@ export class Exits {
     const [error] = errors;
     if (error) {
       const isLack = error.mark === 'credential' || error.mark === 'privilege';
-      const test = isLack
-        ? { node: answers.lack === NONE ? frame.node : answers.lack, isLack, mark: error.mark }
-        : undefined;
-      answers.refuse(faultOf(m, error) ?? 'failure', test);
+ if (isLack && answers.lack === NONE) answers.lacked(frame.node);
+      answers.refuse(faultOf(m, error) ?? 'failure', isLack ? answers.lack : NONE);
       if (errors.length === last.length) return;
     }
     const way = answers.ways.current();

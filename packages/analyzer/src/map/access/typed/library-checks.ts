@@ -1,7 +1,8 @@
 import { NONE } from '@bug-hunter/code-index/internal';
+import type { Machine } from '../../../evaluate/machine.js';
 import { truthOf } from '../../../evaluate/operators.js';
 import {
-  NULL,
+  NULL, flatten,
   isThing,
   option,
   stepsBehind,
@@ -9,6 +10,7 @@ import {
   type Thing,
   type Value,
 } from '../../../evaluate/values.js';
+import { makesHandler } from '../../../evaluate/wrappers.js';
 import { mayGuard, meaningAmong, meaningOf, type Meaning } from '../meanings.js';
 import type { Scene } from './scene.js';
 
@@ -27,11 +29,36 @@ export function meaningOfCall(scene: Scene, call: Call): Meaning | undefined {
   return meaningAmong(libraries.called(call)) ?? meaningAt(scene, own);
 }
 
+/** With these options the application's own code says what becomes of a request without a key. */
+function isOptional(m: Machine, check: Thing): boolean {
+  const calls = stepsBehind(check).flatMap(({ call }) => call ?? []);
+  const isOn = (value: Value | undefined): boolean => value !== undefined && truthOf(m, value) === true;
+  return calls.some(
+    (call) =>
+      isOn(option(call, 'ContinueOnIgnoredError')) ||
+      call.values.some((one) => isThing(one) && one.label === 'WithCredentialsOptional' && isOn(one.library?.call?.values[0])),
+  );
+}
+
 function isSkipped({ m, request }: Scene, check: Thing): boolean | undefined {
   const calls = stepsBehind(check).flatMap(({ call }) => call ?? []);
-  const [skipper] = calls.flatMap((call) => SKIPPERS.flatMap((name) => option(call, name) ?? []));
+ const [skipper] = calls.flatMap((call) => SKIPPERS.flatMap((name) => option(call, name) ?? []));
   if (!skipper || (isThing(skipper) && skipper.label === 'DefaultSkipper')) return false;
   return truthOf(m, m.apply(skipper, [request.exchange]));
+}
+
+/** gin-jwt asks a function of the application's whether a caller who is signed in may pass. */
+function passesOwnTest({ m, request, answers }: Scene, check: Thing, site: number): boolean {
+  const [test] = stepsBehind(check)
+    .flatMap(({ call }) => call ?? [])
+    .flatMap((call) => option(call, 'Authorizator') ?? option(call, 'Authorizer') ?? []);
+  if (test?.is !== 'function') return true;
+  const given = m.program
+    .arguments(test.node)
+    .map((at) => (/^(?:c|ctx)$/.test(m.program.text(at)) ? request.exchange : request.caller));
+  if (truthOf(m, m.apply(test, given)) !== false) return true;
+  answers.refuse('denial', site);
+  return false;
 }
 
 /** Whether a library's middleware lets the caller pass. One that is not known does, with a doubt. */
@@ -45,13 +72,13 @@ export function passesCheck(scene: Scene, check: Thing, site: number): boolean {
     return true;
   }
   request.look();
-  if (request.who === 'member' && meaning === 'user') return true;
-  const skips = isSkipped(scene, check);
+  if (request.who === 'member' && meaning === 'user') return passesOwnTest(scene, check, site);
+  const skips = isOptional(m, check) || isSkipped(scene, check);
   if (skips === undefined) answers.doubt = site;
   if (skips !== false) return true;
   answers.level = meaning;
   answers.lacked(site);
-  answers.refuse('denial', { node: site, isLack: true, mark: undefined });
+  answers.refuse('denial', site);
   return false;
 }
 
@@ -60,5 +87,10 @@ export function runWrapper(scene: Scene, { callee, values, site }: Call): Value 
   const { m, request } = scene;
   if (!callee.wraps || !values.some((value) => request.is(value))) return undefined;
   const passes = passesCheck(scene, callee, callee.node === NONE ? site : callee.node);
-  return passes ? m.apply(callee.wraps, values, { site }) : NULL;
+  // One that is also given middleware puts that around the handler.
+  const given = flatten(m.list(callee.library?.call?.values ?? []));
+  const handler = given
+    .filter((one) => makesHandler(m, one))
+    .reduceRight<Value>((inner, one) => m.apply(one, [inner], { site }), callee.wraps);
+  return passes ? m.apply(handler, values, { site }) : NULL;
 }

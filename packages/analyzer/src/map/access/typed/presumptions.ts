@@ -1,4 +1,4 @@
-import { Op } from '@bug-hunter/code-index/internal';
+import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { defaultSetting, setting } from '../../../evaluate/settings.js';
 import {
   NULL,
@@ -6,7 +6,7 @@ import {
   isOfCaller,
   isOpaque,
   optionsOf,
-  scalar,
+  scalar, unknown,
   type Scalar,
   type Thing,
   type Value,
@@ -43,20 +43,29 @@ function holdsError({ m: { program, r } }: Scene, node: number): boolean {
 /** A field or a getter of what the code calls its settings. */
 function asSetting({ m: { program } }: Scene, node: number, value: Value): Value {
   const name = program.spelling(node);
-  const isOpen = value.is === 'unknown' && !value.mark && value.parents.length === 0;
+  const isOpen = isOpaque(value) && !value.mark && !value.library?.call;
   if (!isOpen && value.mark !== 'setting') return value;
-  if (Names.inUse.test(name)) return scalar(true, 'setting');
+  const holders = program.op(node) === Op.Read ? [] : namesIn(program, node).slice(1);
+  if (Names.inUse.test(name) || Names.inUse.test(`${holders[0]}${name}`)) return scalar(true, 'setting');
+  // A feature may well be on.
+  if (value.is !== 'scalar' && /^(?:is)?enable|enabled$/i.test(name)) return unknown();
   if (value.is === 'scalar') return value.value ? value : defaultSetting(name, value);
-  if (!isOpen || program.op(node) !== Op.Member) return value;
-  const holders = namesIn(program, node).slice(1);
+  const isPlain = value.is === 'unknown' && isOpen && value.parents.length === 0;
+  if (!isPlain || program.op(node) !== Op.Member) return value;
   return holders.some((one) => Names.settings.test(one)) ? setting(name, holders[0]) : value;
+}
+
+/** A variable of a package, which code that has not run may have set. */
+function isState({ m: { program } }: Scene, node: number): boolean {
+  const holder = program.op(node) === Op.Member ? program.origin(program.operand(node, 0)) : NONE;
+  return program.packageNames.has(holder) && program.named(Op.Store, program.name(node)).length > 0;
 }
 
 /** What a value that the run does not show is taken to be, by the name that the code gives it. */
 export function presume(scene: Scene, node: number, value: Value): Value {
   const { program } = scene.m;
   if (value.is === 'function' || value.is === 'object' || value.is === 'list') return value;
-  if (value.is === 'scalar' && !value.mark) return value;
+  if (value.is === 'scalar' && !value.mark) return !value.value && isState(scene, node) ? unknown() : value;
   if (holdsError(scene, node)) return either(optionsOf(value).map((one) => asError(scene, one)));
   if (program.op(node) !== Op.Read) return asSetting(scene, node, value);
   if (isOfCaller(value) && Names.found.test(program.text(node))) return scalar(true);

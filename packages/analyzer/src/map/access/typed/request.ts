@@ -26,10 +26,13 @@ export const ABSENT: Scalar = scalar(null, 'credential');
 /** The same for a question about a right that the caller lacks. */
 export const DENIED: Scalar = scalar(null, 'privilege');
 
-const SAME = /^(?:Request|Req|URL|Context|Ctx)$/;
+/** The caller is on another machine. This address is one of those that are kept for examples. */
+export const SENDER: Scalar = scalar('192.0.2.1', 'input');
+
+const SAME = /^(?:Request|Req|URL|TLS|Context|Ctx)$/;
 const WRITER = /^(?:Writer|Resp|Response|ResponseWriter)$/;
 const PATH = /^(?:Path|RawPath|RequestURI|FullMethod|Procedure)$/;
-const INPUT = /^(?:Body|Msg|Params|RawQuery|Host|RemoteAddr|MultipartForm|ContentLength)$/;
+const INPUT = /^(?:Body|Msg|Params|RawQuery|Host|MultipartForm|ContentLength)$/;
 
 /** The request as the frameworks of a typed language hand it over: in parts, with values left on it by key. */
 export class TypedRequest extends Request {
@@ -88,10 +91,11 @@ export class TypedRequest extends Request {
   }
 
   /** A field of the query or of a form. A `token` that only a handler reads may be an invitation's. */
-  field(key: Value | undefined): Value {
+  field(key: Value | undefined, hints: readonly string[] = []): Value {
     const name = stringOf(key) ?? '';
     const mayBeKey = /^(?:token|key|auth|secret|api-key)$/i.test(name);
-    const isKey = Words.key.test(name) || (mayBeKey && (this.readsCaller || !this.isHandled()));
+    const isTaken = !this.isHandled() && hints.some((one) => /^(?:token|apiKey)$/.test(one));
+    const isKey = Words.key.test(name) || (isTaken && !Words.passing.test(name)) || (mayBeKey && (this.readsCaller || !this.isHandled()));
     return isKey ? this.ofCaller('credential') : unknown('input', name);
   }
 
@@ -105,7 +109,9 @@ export class TypedRequest extends Request {
 
   leave(name: string, value: Value): void {
     const { reach } = this.m;
-    const old = this.written.get(name);
+    // A way of signing in that is not sure to have been taken.
+    const mayLack = this.who === 'anonymous' && Names.caller.test(name.replace(/^#[^.]*/, ''));
+    const old = this.written.get(name) ?? (mayLack ? scalar(null, 'caller') : undefined);
     if (reach > Reach.Unlikely || (old === undefined && this.who === 'member'))
       this.write(name, reach === Reach.Sure || old === undefined ? value : either([old, value]));
   }
@@ -136,6 +142,8 @@ export class TypedRequest extends Request {
     if (name === 'Pattern') return this.read('routerPath');
     if (name === 'Method') return this.read('method');
     if (name === 'Header') return this.credentials;
+ if (name === 'VerifiedChains' || name === 'PeerCertificates') return this.ofCaller('credential');
+ if (name === 'RemoteAddr') return SENDER;
     if (name === 'Form' || name === 'PostForm') return this.query;
     return INPUT.test(name) ? unknown('input', name) : undefined;
   }

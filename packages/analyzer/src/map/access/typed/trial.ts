@@ -10,7 +10,7 @@ import {
   isOfCaller,
   isOpaque,
   isThing,
-  layersOf,
+  layersOf, native, markOf,
   optionsOf,
   scalar,
   unknown,
@@ -25,7 +25,7 @@ import { Way } from '../ways.js';
 import { Answers } from './answers.js';
 import { Steps, type Budget } from './budget.js';
 import { compare } from './comparisons.js';
-import { ofCredentials, ofExchange, ofHandedOn, withExchange } from './exchange.js';
+import { hintsAt, ofCredentials, ofExchange, ofHandedOn, withExchange } from './exchange.js';
 import { CONTEXT, Exits } from './exits.js';
 import { faultOf, isError, someError } from './faults.js';
 import { meaningAt, passesCheck, runWrapper } from './library-checks.js';
@@ -82,7 +82,10 @@ export class TypedTrial implements Host, Scene {
   allowance(call: Call): number {
     const { m, answers, request, budget, link, entry } = this;
     const { callee, values, self, site } = call;
-    if (!m.frame || callee.node === answers.core || this.layers.includes(callee)) return Infinity;
+    if (callee.node === answers.core) this.enter();
+    // Middleware may be put around the handler anew for each request.
+    const isAround = callee.epoch === m.epoch && !answers.isInCore();
+    if (!m.frame || callee.node === answers.core || isAround || this.layers.includes(callee)) return Infinity;
     if (LOGS.test(nameOf(call)) && m.program.flag(site) & Flag.Discarded) return Steps.None;
     const given = [callee.self ?? self ?? NULL, ...values];
     const hasRequest = given.some((one) => this.holdsRequest(one));
@@ -96,15 +99,15 @@ export class TypedTrial implements Host, Scene {
       given.includes(this.next) ||
       given.some(({ mark }) => mark === 'route');
     const mayRefuse =
-      link !== entry.handler || !answers.isInCore() || budget.deniers.has(callee.node);
+      link !== entry.handler || !answers.isInCore() || budget.askers.has(callee.node);
     const steps = !mayMatter ? Steps.Few : mayRefuse ? Steps.Many : Steps.Some;
-    if ((budget.spent.get(callee.node) ?? 0) >= steps) return Steps.None;
+    if ((budget.spent(request.who).get(callee.node) ?? 0) >= steps) return Steps.None;
     this.starts.set(call, { lacks: answers.lacks, looks: request.looks });
     return steps;
   }
 
   overran(call: Call, steps: number): void {
-    this.budget.spent.set(call.callee.node, steps);
+    this.budget.spent(this.request.who).set(call.callee.node, steps);
     const start = this.starts.get(call);
     if (start && start.looks < this.request.looks && !markOfCall(this, call))
       this.budget.finders.add(call.callee.node);
@@ -113,11 +116,10 @@ export class TypedTrial implements Host, Scene {
   call(call: Call): Value | undefined {
     const { m, request, answers, exits } = this;
     const { callee, self, site } = call;
-    // Nothing that follows can change the outcome.
-    if (answers.passed === Reach.Sure) m.stop();
+    if (answers.isSettled) m.stop();
     if (callee.is === 'function') return undefined;
     if (request.is(self)) return ofExchange(this, call) ?? exits.replied(call);
-    if (self === request.query) return request.field(call.values[0]);
+    if (self === request.query) return request.field(call.values[0], hintsAt(this, site));
     const holder = self && meaningAt(this, m.program.operand(site, 1));
     if (self === request.credentials || holder === 'credentials') return ofCredentials(this, call);
     return runWrapper(this, call) ?? withExchange(this, call);
@@ -133,12 +135,13 @@ export class TypedTrial implements Host, Scene {
     if (first === ABSENT || isOfCaller(first)) return first;
     if (first === this.request.credentials)
       return this.request.who === 'member' ? this.request.ofCaller('credential') : unknown('input');
-    return unknown(first.mark === 'caller' ? 'verdict' : first.mark);
+    const mark = markOf(first);
+ return unknown(mark === 'caller' || mark === 'credential' ? 'verdict' : mark);
   }
 
   returned(call: Call, frame: Frame, given: Value | undefined): Value | undefined {
     const { m, answers, request } = this;
-    this.exits.resumed(frame);
+    this.exits.resumed(frame, call.site);
     const start = this.starts.get(call);
     if (given === undefined || !start) return given;
     let result = given;
@@ -201,6 +204,7 @@ export class TypedTrial implements Host, Scene {
 
   branched(guard: number, test: Value, reach: number): void {
     this.answers.branched(guard, test, reach);
+ if (reach === Reach.Maybe) this.exits.branched(guard);
   }
 
   exited(): void {
@@ -212,17 +216,20 @@ export class TypedTrial implements Host, Scene {
     return NONE;
   }
 
+  /** The handler's own function is about to run. One that names no right serves any member. */
+  private enter(): void {
+    const { m, answers, request, budget } = this;
+    answers.entered = Math.max(answers.entered, m.reach);
+    if (request.who === 'anonymous' || budget.askers.has(answers.core) || m.reach < Reach.Maybe) return;
+    answers.pass();
+    m.stop();
+  }
+
   /** What a procedure is sent. Connect's also has the headers. */
   private message(): Thing {
-    const { m, request } = this;
-    const message = unknown('input');
+    const { request } = this; const message = unknown('input');
     message.lookUp = (name): Value | undefined =>
-      /^(?:Header|Spec)$/.test(name)
-        ? m
-            .make('object')
-            .define(name, () => (name === 'Spec' ? request.exchange : request.credentials))
-            .fields?.get(name)
-        : undefined;
+      name === 'Header' ? native(() => request.credentials) : name === 'Spec' ? native(() => request.exchange) : undefined;
     return message;
   }
 

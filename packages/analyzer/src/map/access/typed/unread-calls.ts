@@ -82,11 +82,10 @@ function foundInRequest(scene: Scene, call: Call): Value | undefined {
   const { callee, site } = call;
   const name = nameOf(call);
   const from = callee.library?.package ?? '';
-  if (callee.is !== 'function' && /^(?:Get|Default|Start)$/.test(name)) {
+  if (callee.is !== 'function' && /^(?:Get|Default|Start|Acquire|Session\w*)$/.test(name)) {
     const names = [from, ...namesIn(m.program, site)];
     if (
-      names.some((one) => /session|cookie.?store|^store$/i.test(one)) &&
-      call.values.every((one) => !one.mark)
+      names.some((one) => /sess|cookie.?store|^store$/i.test(one)) 
     )
       return request.credentials;
   }

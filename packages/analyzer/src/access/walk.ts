@@ -22,6 +22,9 @@ export const Steps = { Handler: 6000, Stage: 600 } as const;
 /** Checks come early. The more of its steps a run has spent, the nearer a call must be to be followed. */
 const DEPTHS = [12, 7, 4, 3, 2, 2];
 
+/** A longer chain of values would overflow the stack. It counts as spending all steps. */
+const MAX_NESTING = 300;
+
 /**
  * Follows one request through its chain and its handler, keeping each call apart. It takes both
  * sides of every branch, and notes in its ledger what meets what.
@@ -45,6 +48,7 @@ export class Walk {
   refusals: number = 0;
 
   private readonly running: number[] = [];
+  private nesting: number = 0;
   private steps: number = 0;
   private allowance: number = Steps.Handler;
 
@@ -79,9 +83,15 @@ export class Walk {
     while (scope && scope.fn !== owner) scope = scope.outer;
     const known = scope?.values.get(node);
     if (known) return known;
+    if (this.nesting === MAX_NESTING) {
+      this.steps = this.allowance + 1;
+      return NOTHING;
+    }
     // This ends the cycle of a loop.
     scope?.values.set(node, NOTHING);
+    this.nesting++;
     const value = readNode(this, node, scope);
+    this.nesting--;
     scope?.values.set(node, value);
     return value;
   }

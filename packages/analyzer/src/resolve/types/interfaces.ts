@@ -5,6 +5,8 @@ import type { Resolution } from '../resolution.js';
 
 /** An interface with more implementations than this says next to nothing of a call. */
 const MAX_IMPLEMENTERS = 100;
+/** To try each type with a more common method on each interface would take quadratic time. */
+const MAX_NAMESAKES = 400;
 const MAX_ROUNDS = 12;
 
 /** Sends a call through an interface to the types that have all its methods. */
@@ -73,7 +75,10 @@ export class Interfaces {
     const { heap, types } = this.r;
     const wanted = [...this.requirements(type)];
     // An implementation declares at least one of the methods, or embeds a type that does.
-    const declaring = new Set(wanted.flatMap(([name]) => this.declaring.get(name)));
+    const lists = wanted.map(([name]) => this.declaring.get(name));
+    const telling = lists.filter(({ length }) => length <= MAX_NAMESAKES);
+    if (telling.length === 0) return lists[0] ?? [];
+    const declaring = new Set(telling.flat());
     const fitting = [...new Set([...declaring].flatMap((one) => [one, ...heap.descendants(one)]))]
       .filter((one) => types.typeOf(one) === one && !types.isInterface(one))
       .filter((one) => wanted.every(([name, count]) => this.has(one, name, count)));

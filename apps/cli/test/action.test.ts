@@ -58,7 +58,7 @@ describe.skipIf(process.platform === 'win32')('the GitHub Action', () => {
   });
 
   it('fails the job for an incomplete scan, and still gives its alerts for the upload', async () => {
-    const { box } = await openPullRequest({ 'old.js': BUG }, { 'a.go': 'package main\n' });
+    const { box } = await openPullRequest({ 'old.js': BUG }, { 'a.rs': 'fn main() {}\n' });
     const inputs = { 'fail-on': 'none', args: '--strict' };
     const { status, outputs } = await runAction(box, { ref: 'refs/heads/main' }, inputs);
     const [run] = JSON.parse(readFileSync(outputs['sarif']!, 'utf8')).runs;

@@ -8,7 +8,7 @@ const files = (count: number, name: string, text: string): [string, string][] =>
   Array.from({ length: count }, (_, at) => [name.replace('N', String(at)), text]);
 
 test('a large scan tells of its progress, gives its verdict first, and pages the rest', async () => {
-  const others = files(500, 'native/a-long-name-of-a-file-N.go', 'package main\n');
+  const others = files(500, 'native/a-long-name-of-a-file-N.rs', 'fn main() {}\n');
   const box = new Sandbox(Object.fromEntries([...files(80, 'route-N.js', BUG), ...others]));
   const client = new Client({ name: 'test', version: '1' });
   const server = { command: process.execPath, args: [BIN, 'mcp', box.root] };

@@ -51,7 +51,7 @@ it.each([
 ] as const)(
   'exits 3 when most code was not read, and %s says why on %s',
   async (format, stream) => {
-    const box = new Sandbox({ ...SHOP, 'main.go': 'package main\n'.repeat(99) });
+    const box = new Sandbox({ ...SHOP, 'main.rs': 'fn main() {}\n'.repeat(99) });
     const ending = await box.run('routes', '--format', format);
     expect(ending.status).toBe(3);
     expect(ending[stream]).toContain('Less than half of the source lines');

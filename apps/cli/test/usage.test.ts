@@ -56,7 +56,7 @@ describe('exit codes', () => {
     [0, { 'a.js': CLEAN }, []],
     [1, { 'a.js': BUG }, []],
     [0, { 'a.js': BUG }, ['--fail-on', 'none']],
-    [3, { 'a.js': BUG, 'b.go': 'package b\n' }, ['--strict']],
+    [3, { 'a.js': BUG, 'b.rs': 'fn b() {}\n' }, ['--strict']],
     [3, { 'README.md': 'no source' }, []],
     [2, { 'a.js': BUG, 'bug-hunter.config.json': '{"command":"x"}' }, []],
   ])('%i, case %#', async (status, files, flags) => {

@@ -81,7 +81,7 @@ it('does not let an outdated entry hide a bug that a change brings back', async 
 });
 
 it('writes nothing after an incomplete scan, or over a file that it cannot read', async () => {
-  const project = new Project({ 'a.go': GO });
+  const project = new Project({ 'a.rs': 'fn main() {}\n' });
   expect((await accept(project)).saved).toBeUndefined();
   expect(() => textOf(project)).toThrow('ENOENT');
   project.write('a.js', BUG);

@@ -83,13 +83,13 @@ describe('a file in an analysed language that cannot be analysed', () => {
       'words.js': `module.exports = [${'"f(x)",\n'.repeat(99)}];`,
       'words.py': `WORDS = {${"'a': 1,\n".repeat(99)}}`,
       'index.html': `${'<p>text</p>'.repeat(99)}<script>go()</script>`,
-      'large.go': 'var a = 1 // and a long comment about it\n'.repeat(20),
+      'large.rs': 'let a = 1; // and a long comment about it\n'.repeat(20),
     }).scan();
     expect(outcomes(result)).toEqual({
       'a.js': 'scanned',
       'api.generated.js': 'skipped generated',
       'index.html': 'scanned',
-      'large.go': 'not-analysed too-large',
+      'large.rs': 'not-analysed too-large',
       'public/app.js': 'skipped bundle',
       'words.js': 'skipped data',
       'words.py': 'skipped data',

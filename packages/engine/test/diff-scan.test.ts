@@ -134,13 +134,13 @@ describe('what is not new', () => {
   });
 
   it('passes a change that holds no source, and says what it could not analyse', async () => {
-    const repo = repository({ 'a.go': GO });
+    const repo = repository({ 'a.rs': 'fn a() {}\n' });
     repo.write('README.md', 'Hello');
     expect((await repo.scan(MAIN)).verdict).toBe('clean');
-    repo.write('b.go', `${GO}\n`);
+    repo.write('b.rs', 'fn b() {}\n');
     const { verdict, report } = await repo.scan(MAIN);
     expect(verdict).toBe('incomplete');
-    expect(report.run.notices.join()).toContain('of the change could not be analysed: b.go');
+    expect(report.run.notices.join()).toContain('of the change could not be analysed: b.rs');
   });
 });
 

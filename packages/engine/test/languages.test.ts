@@ -14,7 +14,6 @@ type Shape = [
 
 // Functions are indented and hold the only blank lines, so only symbols can tell where a function ends.
 const SHAPES: Shape[] = [
-  ['go', (_, body) => `package a\n${body}`, (name, call) => `func ${name}() {\n\n  ${call}()\n  }`],
   [
     'java',
     (name, body) => `class ${name} {\n${body}}`,

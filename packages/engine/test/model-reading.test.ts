@@ -31,18 +31,28 @@ describe('what a model reads', () => {
   });
 
   it('at the depth findings, is only the code around findings and leads', async () => {
+    const last = 'use std::io;\n\nfn last(xs: &[i32]) -> i32 {\n    xs[xs.len()]\n}\n';
     const far = `${'\n'.repeat(200)}const unrelated = 1;\n`;
-    const project = new ReviewedProject({ 'app.js': BUG + far, 'ok.js': CLEAN, ...TWO });
-    project.write('leads.json', JSON.stringify([{ file: 'a.go', lines: 4, claim: 'Off by one?' }]));
+    const project = new ReviewedProject({
+      'app.js': BUG + far,
+      'ok.js': CLEAN,
+      'a.rs': last,
+      'b.rs': 'fn b() { pad(); }\n',
+    });
+    project.write('leads.json', JSON.stringify([{ file: 'a.rs', lines: 4, claim: 'Off by one?' }]));
     const reviewer = { depth: 'findings', hypothesesFile: 'leads.json' } as const;
-    const result = await project.review({ hunter: finds(bug()) }, {}, reviewer);
-    expect(statuses(result)).toEqual(['app.js:5 confirmed', 'a.go:4 confirmed']);
+    const result = await project.review(
+      { hunter: finds(bug({ file: 'a.rs', quote: 'xs[xs.len()]' })) },
+      {},
+      reviewer,
+    );
+    expect(statuses(result)).toEqual(['app.js:5 confirmed', 'a.rs:4 confirmed']);
     expect(project.textsFor('hunter')).toEqual([expect.stringContaining('Off by one?')]);
     expect(JSON.stringify(project.asked)).not.toMatch(/unrelated|const add|pad\(/);
     expect(result.report.files.map((f) => [f.path, f.outcome, f.modelRead])).toEqual([
-      ['a.go', 'limited', 'part'],
+      ['a.rs', 'limited', 'part'],
       ['app.js', 'scanned', 'part'],
-      ['b.go', 'not-analysed', undefined],
+      ['b.rs', 'not-analysed', undefined],
       ['ok.js', 'scanned', undefined],
     ]);
     expect(result.report.complete).toBe(true);

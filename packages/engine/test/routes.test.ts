@@ -57,9 +57,9 @@ it('refuses a filter that nothing could pass', async () => {
 });
 
 it.each([
-  [true, { 'tool.go': 'package main\n' }, false],
-  [false, { 'tool.go': 'package main\n' }, true],
-  [false, { 'main.go': 'package main\n'.repeat(99) }, false],
+  [true, { 'tool.rs': 'fn main() {}\n' }, false],
+  [false, { 'tool.rs': 'fn main() {}\n' }, true],
+  [false, { 'main.rs': 'fn main() {}\n'.repeat(99) }, false],
   [false, { 'bug-hunter.config.json': '{"thresholds":{"maxFileBytes":300}}' }, false],
   [true, { 'broken.js': `${'f();\n'.repeat(20)}let a = ;\n` }, false],
   [false, { 'broken.js': `${'f();\n'.repeat(20)}let a = ;\n` }, true],

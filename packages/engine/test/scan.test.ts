@@ -22,13 +22,13 @@ describe('scope', () => {
     const project = new Project({
       'a.js': CLEAN,
       'a.test.js': BUG,
-      'main.go': 'package main\n\n\n',
+      'main.rs': 'fn main() {}\n\n\n',
     });
     const result = await project.scan();
     expect(outcomes(result)).toEqual({
       'a.js': 'scanned',
       'a.test.js': 'skipped test',
-      'main.go': 'not-analysed no-hunter',
+      'main.rs': 'not-analysed no-hunter',
     });
     expect(result.report.summary.lines).toEqual({ total: 4, analysed: 1 });
     expect(result.verdict).toBe('incomplete');

@@ -171,7 +171,7 @@ describe('the artifacts of a scan', () => {
   });
 
   it('I6: a failed run writes its coverage, file by file', async () => {
-    const project = new Project({ ...FILES, 'main.go': 'package main\n' });
+    const project = new Project({ ...FILES, 'main.rs': 'fn main() {}\n' });
     await project.scan(editBeforeReport(project));
     expect(artifact(project, 'coverage.json')).toMatchObject({
       status: 'IN_PROGRESS',

@@ -67,7 +67,9 @@ export function asSent(
   facts: readonly Fact[],
   entrance: Entrance | undefined,
 ): { row: Row; fields: string[] } | undefined {
-  const bound = r.language.isTyped && origin.row.record ? boundIn(r, origin, facts) : undefined;
+  const { record, form, channel } = origin.row;
+  const isWhole = record ?? (!form && (channel === 'body' || channel === 'message'));
+  const bound = r.language.isTyped && isWhole ? boundIn(r, origin, facts) : undefined;
   const declared = bound ? fieldsAlong(r, bound.node, bound.path.steps()) : [];
   const named = declared.filter(({ define }) => r.program.flag(define) !== Flag.Embedded);
   const [first] = named;

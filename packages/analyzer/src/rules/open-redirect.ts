@@ -29,7 +29,7 @@ function namesCreated({ program, bodies }: Resolution, { site, row }: Sink): boo
 /** Whether another request has left the target. Where all calls are known, its route shows that. */
 function isSaved({ language, entrances }: Resolution, sink: Sink, { saved, told }: Lead): boolean {
   if (saved) return saved.record !== SESSION;
-  const setting = language.isTyped && told?.story.keptAt !== undefined ? told.story.entrances : [];
+  const setting = language.isTyped && told ? [...entrances.reaching(told.story.readAt)] : [];
   return setting.length > 0 && !setting.some((route) => entrances.reaching(sink.site).has(route));
 }
 

@@ -52,9 +52,12 @@ export const greet = (req, res) => res.send(ejs.render('<h1>Hello <%= name %></h
     mako: "${__import__('os').system('id')}",
   },
   // These engines reach their data and their functions, and run no other code.
-  weigh(_, { sink, state, lead }) {
+  weigh({ program }, { sink, lead }) {
     if (!/^(?:actions|pongo)$/.test(sink.row.variety ?? '')) return {};
-    const isOffered = lead.reach === 'role' || (lead.reach !== 'public' && !state.has('built'));
+    const { joins = [], readIn } = lead.told?.story ?? {};
+    const isBare = lead.reach === 'public' && readIn === program.owner(sink.site);
+    // A whole template that is handed on to the code which compiles it is mostly a feature.
+    const isOffered = lead.reach === 'role' || (joins.length === 0 && !isBare);
     return {
       severity: 'High',
       question:

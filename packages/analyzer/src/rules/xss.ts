@@ -8,7 +8,7 @@ import { flaskExample } from './shared/flask-example.js';
 import { goExample } from './shared/go-example.js';
 import { HTML_VECTORS, attacksAfter, openScript } from './shared/html-context.js';
 import { openQuote, quoteVector } from './shared/quoting.js';
-import { isRendered } from './shared/rendered.js';
+import { isRendered, typesAt } from './shared/rendered.js';
 import { writtenReplies } from './shared/written-replies.js';
 
 /** A parameter with such a name promises to show text as it is. */
@@ -69,6 +69,8 @@ export const greet = (req, res) => res.send(\`<h1>Hello \${escape(req.query.name
     if (!state.has('inScript')) return undefined;
     return { payload: payload.replace(/^</, '</script><').replace(/^(["']) .*/, '$1-alert(1)-$1') };
   },
+  varietyOf: (r, { row, site }) =>
+    row.variety === 'detected-response' && typesAt(r, site).length > 0 ? 'response' : row.variety,
   isExposed: (r, sink) => isRendered(r, sink.within ?? sink),
   // A script that trusts its server's replies does so throughout, rightly or not.
   weigh: ({ program }, { sink, state, lead }) => ({

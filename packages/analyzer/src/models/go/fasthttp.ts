@@ -1,4 +1,4 @@
-import { alias, formField, mark, record, rows, segment, sink, source } from '../rows.js';
+import { alias, formField, mark, rows, segment, sink, source } from '../rows.js';
 import { sentUrl, setsHeader } from './net-http.js';
 
 const FASTHTTP = '[github.com/valyala/fasthttp]';
@@ -19,7 +19,7 @@ const requests = rows(
   source('header', '#FastRequest.Header.Peek()'),
   source('header', '#FastContext.{Host,Referer,UserAgent}()'),
   source('cookie', '#FastRequest.Header.Cookie()'),
-  record('body', '#{FastContext,FastRequest}.{PostBody,Body}()'),
+  source('body', '#{FastContext,FastRequest}.{PostBody,Body}()'),
   alias('Upload', '#FastContext.FormFile()'),
   alias('MultipartForm', '#FastContext.MultipartForm()'),
 );

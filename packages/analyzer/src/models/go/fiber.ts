@@ -16,7 +16,7 @@ const requests = rows(
   source('header', '#FiberContext.{Get,Host,Hostname,BaseURL}()'),
   record('header', '#FiberContext.{GetReqHeaders,GetHeaders}()'),
   source('cookie', '#FiberContext.Cookies()'),
-  record('body', '#FiberContext.{Body,BodyRaw}()'),
+  source('body', '#FiberContext.{Body,BodyRaw}()'),
   alias('Upload', '#FiberContext.FormFile()'),
   alias('MultipartForm', '#FiberContext.MultipartForm()'),
   // From version 3 on, `Bind` has the parsers.

@@ -37,7 +37,7 @@ const requests = rows(
   segment('#GinContext.Params.{ByName,Get}()'),
   source('header', '#GinContext.{GetHeader,ContentType}()'),
   source('cookie', '#GinContext.Cookie()'),
-  record('body', '#GinContext.GetRawData()'),
+  source('body', '#GinContext.GetRawData()'),
   alias('Upload', '#GinContext.FormFile()'),
   alias('MultipartForm', '#GinContext.MultipartForm()'),
   record('body', `#GinContext.{${OF_BODY.join()},ShouldBindBodyWith}(0)`),

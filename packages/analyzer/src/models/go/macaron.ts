@@ -1,4 +1,4 @@
-import { alias, derived, inert, mark, record, rows, sanitizer, sink, source } from '../rows.js';
+import { alias, derived, inert, mark, rows, sanitizer, sink, source } from '../rows.js';
 
 const FLAMEGO = '[github.com/flamego/flamego]';
 
@@ -13,7 +13,7 @@ const requests = rows(
   source('params', '#MacaronContext.{Param,Params}()'),
   source('cookie', '#MacaronContext.{GetCookie,Cookie}()'),
   source('header', '#MacaronContext.RemoteAddr()'),
-  record('body', '#MacaronRequest.Body().{Bytes,String,ReadCloser}()'),
+  source('body', '#MacaronRequest.Body().{Bytes,String,ReadCloser}()'),
   source('file', '#MacaronContext.GetFile()'),
   alias('Upload', '#MacaronContext.GetFile().$1'),
   sanitizer(
@@ -27,7 +27,7 @@ const requests = rows(
 
 const replies = rows(
   alias('ResponseWriter', '#MacaronContext.Resp', '#MacaronContext.ResponseWriter()'),
-  sink('html', '#MacaronContext.Write(0)', 'sniffed-response'),
+  sink('html', '#MacaronContext.Write(0)', 'detected-response'),
   alias('PageData', '#MacaronContext.Data', '[github.com/flamego/template].Data()'),
   sink('view', '#PageData.*='),
   sink('redirect', '#MacaronContext.Redirect(0)'),

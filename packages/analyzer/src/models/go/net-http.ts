@@ -52,7 +52,6 @@ const requests = rows(
   source('cookie', '#SentCookie.Value'),
   record('body', '#Request.Body'),
   derived('[net/http].MaxBytesReader', '(1) -> ()'),
-  same('[encoding/json].RawMessage', '(0) -> ()'),
   sanitizer('#Request.{ParseForm,ParseMultipartForm}'),
   same('[net/http].Header().{Get,Values}', 'this[0] -> ()'),
 );

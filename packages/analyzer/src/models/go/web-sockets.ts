@@ -1,4 +1,4 @@
-import { alias, inert, record, rows } from '../rows.js';
+import { alias, inert, record, rows, source } from '../rows.js';
 
 const GORILLA =
   '[github.com/gorilla/websocket|github.com/fasthttp/websocket|github.com/gofiber/websocket|github.com/gofiber/contrib/websocket]';
@@ -8,17 +8,18 @@ const NET = '[golang.org/x/net/websocket]';
 
 export const webSockets = rows(
   alias('WebSocket', `${GORILLA}.Conn()`, `${GORILLA}.Upgrader().Upgrade()`),
-  record('message', '#WebSocket.{ReadMessage,NextReader}().$1'),
+  source('message', '#WebSocket.{ReadMessage,NextReader}().$1'),
   record('message', '#WebSocket.ReadJSON(0)'),
   inert('#WebSocket.{WriteMessage,WriteJSON,WriteControl}'),
-  record('message', `${CODER}.{Conn,Accept}().{Read,Reader}().$1`),
+  source('message', `${CODER}.{Conn,Accept}().{Read,Reader}().$1`),
   record('message', `${CODER_JSON}.Read(2)`),
-  record('message', `${NET}.{Message,JSON}.Receive(1)`),
-  record(
+  source('message', `${NET}.Message.Receive(1)`),
+  record('message', `${NET}.JSON.Receive(1)`),
+  source(
     'message',
     '[github.com/gobwas/ws/wsutil].{ReadClientData,ReadClientText,ReadClientBinary}()',
   ),
-  record(
+  source(
     'message',
     '[github.com/olahol/melody|gopkg.in/olahol/melody].{New,Melody}().{HandleMessage,HandleMessageBinary}(0)<1>',
   ),

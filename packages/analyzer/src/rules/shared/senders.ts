@@ -69,7 +69,8 @@ export function withSenders(r: Resolution, rule: FlowRule): FlowRule {
   };
   return {
     ...rule,
-    varietyOf: (_, sink) => `${sink.row.variety ?? ''} ${limitOf(sink)}`,
+    varietyOf: (_, sink) =>
+      `${rule.varietyOf?.(r, sink) ?? sink.row.variety ?? ''} ${limitOf(sink)}`,
     policy: {
       ...policy,
       facts: { ...policy.facts, ...LIMITS },

@@ -4,7 +4,6 @@ import type { Edge } from '../../resolve/edges.js';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
 import { Appends } from '../../taint/appends.js';
-import { typesAt } from './rendered.js';
 
 /** A reply with no content type is given that of HTML if it starts with one of these. */
 export const SNIFFED =
@@ -28,7 +27,7 @@ export function writtenReplies(r: Resolution): Sink[] {
       const isFormatted = edge.flow?.effect === 'format';
       const own = constants.template(isFormatted ? program.argument(site, 1) : from);
       const start = (isFormatted ? '' : appends.around(edge)[0]) + own;
-      const isOpen = start.trimStart().startsWith(HOLE) && typesAt(r, site).length === 0;
+      const isOpen = start.trimStart().startsWith(HOLE);
       const variety = SNIFFED.test(start)
         ? 'response'
         : isOpen

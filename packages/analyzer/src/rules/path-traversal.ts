@@ -37,6 +37,7 @@ const FACTS = {
   joined: 'The path is made by joining a list, so only the first element can make it absolute.',
   anyFile: 'The input may name any file: the code adds no last segment, nor the start of a name.',
   folded: 'The path is normalised further on, so the folder before a `..` need not exist.',
+  database: 'The sink opens a database, and may be given the settings of another engine as well.',
   parent: 'The text may be `..` itself: no check of it has said otherwise.',
 };
 
@@ -64,6 +65,8 @@ function prefixed(state: PathState, before: string): PathState {
 }
 
 function between(state: PathState, before: string, after: string): PathState {
+  if (state.has('database') && (/[=@]|\0:|(?<!file):\/\//.test(before) || after.startsWith(':')))
+    return SAFE;
   // Only Windows takes `report_/../..` without a folder of that name.
   const isGlued = /[_-]$/.test(before) && !state.has('folded');
   return prefixed(isGlued || FIXED_NAME.test(after) ? state.without('anyFile') : state, before);
@@ -206,6 +209,7 @@ export const show = (req, res) => res.json(readFileSync(join('docs', basename(re
     initial: (variety) => [
       ...([...DOTS, 'absolute', 'rooted', 'unchecked', 'anywhere', 'anyFile', 'parent'] as const),
       variety === 'archive' && 'text',
+      variety === 'database' && 'database',
       variety === 'served' && 'served',
       variety === 'below' && 'needsFolder',
     ],

@@ -56,8 +56,16 @@ const libraries = rows(
   sink('path', '[github.com/otiai10/copy].Copy(*)'),
   sink('path', `${GIT}.{PlainOpen,PlainInit,PlainClone}(0)`),
   sink('path', `${GIT}.PlainCloneContext(1)`),
-  sink('path', '[database/sql|github.com/jmoiron/sqlx].{Open,Connect}?(0=sqlite|sqlite3)(1)'),
-  sink('path', '[gorm.io/driver/sqlite|github.com/glebarez/sqlite|go.etcd.io/bbolt].Open(0)'),
+  sink(
+    'path',
+    '[database/sql|github.com/jmoiron/sqlx].{Open,Connect}?(0=sqlite|sqlite3)(1)',
+    'database',
+  ),
+  sink(
+    'path',
+    '[gorm.io/driver/sqlite|github.com/glebarez/sqlite|go.etcd.io/bbolt].Open(0)',
+    'database',
+  ),
 );
 
 export const files = rows(names, system, libraries);

@@ -31,10 +31,10 @@ const OF_STRINGS = /^(?:[lr]?strip|lower|upper|casefold|capitalize|remove(?:pre|
 const PURE = new RegExp(`${OF_STRINGS.source}|^(?:replace|sorted|reversed)$`);
 const GIVES_TEXT =
   /^(?:\w?['"]|(?:str|input|open)\(|request\.)|\.(?:read\w*|split\w*|decode|join|strip)\([^()]*\)$/;
-/** `go vet` knows those of `fmt`, `errors`, `context` and `slices`. */
+/** What may be taken to change its argument. `go vet` knows those of `fmt`, `context` and `slices`. */
 const PURE_PACKAGES = /^(?:strings|bytes|path|path\/filepath|html|net\/url)\./;
 const PURE_IN_GO =
-  /^(?:Trim|To[A-Z]|Replace|Title|Join|Split|Fields|Repeat|Cut|Clean|Base|Dir|Abs|FromSlash)|[eE]scape(?:String)?$/;
+  /^(?:Trim|To[A-Z]|Replace|Title|Join|Clean|Base|Dir|Abs|FromSlash)|[eE]scape(?:String)?$/;
 
 export const discardedResult: SyntaxRule = {
   id: 'discarded-result',

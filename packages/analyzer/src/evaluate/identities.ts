@@ -55,14 +55,15 @@ export class Identities {
     while (frame && frame.fn !== owner) frame = frame.scope;
     frame ??= frames.get(owner) ?? (program.owner(owner) === NONE ? this.m.load(node) : undefined);
     const known = frame?.get(node);
-    if (known || !frame || this.nesting > MAX_NESTING || this.pending[node]) return known;
+    if (known && this.deferred[node]) return this.m.host.named?.(node, known) ?? known;
+ if (known || !frame || this.nesting > MAX_NESTING || this.pending[node]) return known;
     this.m.spend(1);
     this.pending[node] = 1;
     this.nesting++;
     try {
       const value = this.onDemand(node, frame);
       if (this.deferred[node] && !isNull(value) && value?.is !== 'unknown') frame.set(node, value);
-      return value;
+ return value && this.deferred[node] ? (this.m.host.named?.(node, value) ?? value) : value;
     } finally {
       this.pending[node] = 0;
       this.nesting--;

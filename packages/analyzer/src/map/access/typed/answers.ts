@@ -46,6 +46,8 @@ export class Answers {
   /** The tests after which the caller was turned away, before that function and in it. */
   private readonly outer: Check = { node: NONE, reach: Reach.Dead };
   private readonly inner: Check = { node: NONE, reach: Reach.Dead };
+  /** A question about a right whose answer is not known, after which a member was denied. */
+  private question: number = NONE;
   private readonly tests: Map<Frame, Map<number, Test>> = new Map();
 
   constructor(
@@ -107,8 +109,10 @@ export class Answers {
     const check = isInCore ? this.inner : this.outer;
     if (lack !== NONE) {
       if (reach > check.reach) [check.node, check.reach] = [lack, reach];
-    } else if (reach > Reach.Unlikely && this.doubt === NONE && this.mayBeOfCaller(fault, nearest))
-      this.doubt = nearest?.node ?? link.site;
+    } else if (fault === 'denial' && !isInCore && reach > Reach.Unlikely && this.asksRight(nearest)) {
+ this.question = nearest?.node ?? NONE;
+ } else if (reach > Reach.Unlikely && this.doubt === NONE && this.mayBeOfCaller(fault, nearest))
+      { this.doubt = nearest?.node ?? link.site; }
   }
 
   isInCore(): boolean {
@@ -132,7 +136,8 @@ export class Answers {
     if (through < Reach.Maybe && outer.reach > through) return refusal(outer.node, through);
     if (passed < Reach.Maybe && inner.reach > passed) return refusal(inner.node, passed);
     if (passed === Reach.Dead && !isHandler && lack !== NONE) return refusal(lack, passed);
-    const isMixed = through < Reach.Sure && outer.reach > Reach.Unlikely;
+    if (this.question !== NONE && through < Reach.Sure) return { is: 'refuses', node: this.question };
+ const isMixed = through < Reach.Sure && outer.reach > Reach.Unlikely;
     // The code that was not reached may hold a check.
     const mayHide =
       passed === Reach.Dead &&
@@ -208,6 +213,15 @@ export class Answers {
     if (test) names.push(...namesIn(program, test.node));
     const isNamed = names.some((name) => Names.aside.test(name) && !/auth/i.test(name));
     return isNamed || (test !== undefined && /[cx]srf|cors/i.test(program.moduleOf(test.node).path));
+  }
+
+  /** Whether middleware that is named for a right asks whether a member has it. */
+  private asksRight(test: Test | undefined): boolean {
+    const { m, link, layers, request } = this.scene;
+    if (request.who !== 'member' || !test) return false;
+    const own = `${link.name ?? ''} ${layers[0]?.label ?? ''}`;
+    const isQuestion = (name: string): boolean => /^(?:has|can|may|is)?(?:allow|permi|authori[sz]|grant|access)|^can/i.test(name);
+    return Names.guardsRight.test(own) && !Words.owner.test(own) && namesIn(m.program, test.node).some(isQuestion);
   }
 
   /** Whether a refusal that no lack has led to may be one of the caller all the same. */

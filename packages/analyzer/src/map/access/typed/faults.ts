@@ -9,14 +9,13 @@ const MAKES_ERROR = /^(?:New\w*Err(?:or)?\w*|Errorf?)$/;
 const OF_ERRORS = /err(?:or)?s?x?$/;
 
 /** An error of which no more is known than what it rests on. */
-export function someError(m: Machine, mark: Mark | undefined, label: string = 'error'): Thing {
-  const error = m.make('object', label).partial();
+export function someError(m: Machine, mark: Mark | undefined, fault?: Fault): Thing { const error = m.make('object', fault === 'denial' ? 'forbidden error' : 'error').partial();
   [error.mark, error.isPresent] = [mark, true];
   return error;
 }
 
 /** Whether the value is an error, and so is not nil. */
-export function isError(m: Machine, value: Value): value is Thing {
+export function isError(m: Machine, value: Value): boolean {
   if (!isThing(value) || value.is === 'function' || value.is === 'list') return false;
   const { library, label } = value;
   if (value.is === 'object') {

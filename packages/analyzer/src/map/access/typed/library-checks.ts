@@ -66,7 +66,7 @@ export function passesCheck(scene: Scene, check: Thing, site: number): boolean {
   const { m, request, answers, link, entry } = scene;
   const meaning = meaningOf(m, check) ?? meaningAt(scene, check.node);
   if (meaning !== 'user' && meaning !== 'role') {
-    const isPage = link === entry.handler && !check.wraps;
+    const isPage = link === entry.handler && !check.wraps && check.library !== undefined;
     const name = check === link.value ? link.name : '';
     if (!meaning && !isPage && mayGuard(check, name)) answers.doubt = site;
     return true;

@@ -12,7 +12,7 @@ import {
   type Value,
 } from '../../../evaluate/values.js';
 import { isError, someError } from './faults.js';
-import { ABSENT, DENIED } from './request.js';
+import { ABSENT, DENIED, isCalled } from './request.js';
 import type { Scene } from './scene.js';
 import { Names, namesIn } from './words.js';
 
@@ -22,26 +22,32 @@ const CHECKS = /^(?:check|verify|validate|compare|authori[sz]e|authenticate|requ
 /** Nothing goes wrong for a member, but for a right. For anybody else anything may. */
 function asError({ m, request }: Scene, value: Scalar | Thing): Value {
   if (value === ABSENT) return someError(m, value.mark);
-  if (value === DENIED) return someError(m, value.mark, 'forbidden error');
+  if (value === DENIED) return someError(m, value.mark, 'denial');
   if (!isOpaque(value) || isError(m, value)) return value;
   return request.who === 'member' ? NULL : either([NULL, someError(m, value.mark)]);
 }
 
-function holdsError({ m: { program, r } }: Scene, node: number): boolean {
+function holdsError({ m }: Scene, node: number): boolean {
+ const { program, r } = m;
   const op = program.op(node);
   if (op === Op.Read) return Names.error.test(program.text(node));
-  if (op === Op.Member)
-    return (
-      program.text(node) === 'Error' &&
-      !r.uses.of(node).some((at) => program.operand(at, 0) === node && program.isCall(at))
-    );
+  if (op === Op.Member) return program.text(node) === 'Error' && !isCalled(m, node);
   const isCompared = (at: number): boolean =>
     program.op(at) === Op.Operator && program.is(program.operand(at, 1), Op.Literal, 'null');
   return CHECKS.test(program.spelling(node)) && r.uses.of(node).some(isCompared);
 }
 
+/** The key that middleware compares a request's with is set where the application runs. */
+function isKey({ m, answers }: Scene, node: number, value: Value): boolean {
+ const { program } = m;
+  if (!isOpaque(value) || value.mark || (value.epoch !== 0 && program.op(node) !== Op.Member)) return false;
+  return /(?:secret|token|apikey|password)$/i.test(program.text(node)) && value.parents.length === 0 && !answers.isInCore() && !isCalled(m, node) && !program.isCall(node);
+}
+
 /** A field or a getter of what the code calls its settings. */
-function asSetting({ m: { program } }: Scene, node: number, value: Value): Value {
+function asSetting(scene: Scene, node: number, value: Value): Value {
+ const { program } = scene.m;
+ if (isKey(scene, node, value)) return setting('key');
   const name = program.spelling(node);
   const isOpen = isOpaque(value) && !value.mark && !value.library?.call;
   if (!isOpen && value.mark !== 'setting') return value;
@@ -69,5 +75,5 @@ export function presume(scene: Scene, node: number, value: Value): Value {
   if (holdsError(scene, node)) return either(optionsOf(value).map((one) => asError(scene, one)));
   if (program.op(node) !== Op.Read) return asSetting(scene, node, value);
   if (isOfCaller(value) && Names.found.test(program.text(node))) return scalar(true);
-  return value.mark === 'setting' ? asSetting(scene, node, value) : value;
+  return value.mark === 'setting' || isKey(scene, node, value) ? asSetting(scene, node, value) : value;
 }

@@ -41,11 +41,11 @@ export class TypedRequest extends Request {
   readonly writer: Thing = this.holder(() => undefined);
   /** The headers, the cookies or the session. */
   override readonly credentials: Thing = this.holder((name) => {
-    if (this.isCalled()) return undefined;
+    if (isCalled(this.m)) return undefined;
     return /^(?:Values|Data)$/.test(name) ? this.credentials : this.credential(scalar(name));
   });
   readonly query: Thing = this.holder((name) =>
-    this.isCalled() ? undefined : this.field(scalar(name)),
+    isCalled(this.m) ? undefined : this.field(scalar(name)),
   );
 
   constructor(
@@ -135,7 +135,7 @@ export class TypedRequest extends Request {
   }
 
   private part(name: string): Value | undefined {
-    if (this.isCalled()) return undefined;
+    if (isCalled(this.m)) return undefined;
     if (SAME.test(name)) return this.exchange;
     if (WRITER.test(name)) return this.writer;
     if (PATH.test(name)) return this.read('pathname');
@@ -147,16 +147,14 @@ export class TypedRequest extends Request {
     if (name === 'Form' || name === 'PostForm') return this.query;
     return INPUT.test(name) ? unknown('input', name) : undefined;
   }
+}
 
-  /** One framework has a method where another has a field. */
-  private isCalled(): boolean {
-    const { program, r, frame } = this.m;
-    const node = frame?.node ?? NONE;
-    return (
-      program.op(node) === Op.Member &&
-      r.uses.of(node).some((at) => program.op(at) === Op.Call && program.operand(at, 0) === node)
-    );
-  }
+/** Whether a member is called on the spot. One framework has a method where another has a field. */
+export function isCalled({ program, r, frame }: Machine, node: number = frame?.node ?? NONE): boolean {
+  return (
+    program.op(node) === Op.Member &&
+    r.uses.of(node).some((at) => program.op(at) === Op.Call && program.operand(at, 0) === node)
+  );
 }
 
 /** A key is a text, a constant, or a value of a type of its own. */

@@ -1,23 +1,8 @@
 import { Flag, NONE } from '@bug-hunter/code-index/internal';
 import { Reach, type Frame } from '../../../evaluate/frame.js';
 import type { Host, Machine } from '../../../evaluate/machine.js';
-import { truthOf } from '../../../evaluate/operators.js';
-import {
-  NEVER,
-  NULL,
-  either,
-  isNull,
-  isOfCaller,
-  isOpaque,
-  isThing,
-  layersOf, native, markOf,
-  optionsOf,
-  scalar,
-  unknown,
-  type Call,
-  type Thing,
-  type Value,
-} from '../../../evaluate/values.js';
+import { NEVER, NULL, either, layersOf, native, unknown } from '../../../evaluate/values.js';
+import type { Call, Thing, Value } from '../../../evaluate/values.js';
 import { coreOf } from '../../framework.js';
 import { Styles, type Entry, type Link } from '../../router.js';
 import { markWithin } from '../request.js';
@@ -27,13 +12,15 @@ import { Steps, type Budget } from './budget.js';
 import { compare } from './comparisons.js';
 import { hintsAt, ofCredentials, ofExchange, ofHandedOn, withExchange } from './exchange.js';
 import { CONTEXT, Exits } from './exits.js';
-import { faultOf, isError, someError } from './faults.js';
+import { faultOf } from './faults.js';
 import { meaningAt, passesCheck, runWrapper } from './library-checks.js';
 import { presume } from './presumptions.js';
-import { ABSENT, DENIED, type TypedRequest } from './request.js';
+import type { TypedRequest } from './request.js';
+import { asKnown, laterOf, type Start } from './results.js';
 import type { Scene } from './scene.js';
-import { asksRight, fillWithCaller, markOfCall, nameOf, unreadCall } from './unread-calls.js';
+import { isCallers, markOfCall, nameOf, unreadCall } from './unread-calls.js';
 
+const MAX_METHODS = 4;
 const LOGS = /^(?:Debug|Info|Warn|Warning|Trace|Print|Log)(?:f|ln|w|Context)?$/;
 
 /** Runs one link of a chain on a request, in a language that declares its types and returns its errors. */
@@ -42,7 +29,7 @@ export class TypedTrial implements Host, Scene {
   readonly exits: Exits = new Exits(this);
   readonly layers: readonly Thing[];
   /** For each call that is running: how much had happened before it. */
-  private readonly starts: Map<Call, { lacks: number; looks: number }> = new Map();
+  private readonly starts: Map<Call, Start> = new Map();
 
   constructor(
     readonly m: Machine,
@@ -90,7 +77,7 @@ export class TypedTrial implements Host, Scene {
     const given = [callee.self ?? self ?? NULL, ...values];
     const hasRequest = given.some((one) => this.holdsRequest(one));
     const hasCaller = given.some((one) =>
-      /caller|credential|privilege/.test(markWithin(one, 1) ?? ''),
+      isCallers(markWithin(one, 1)),
     );
     const mayMatter =
       hasRequest ||
@@ -122,7 +109,7 @@ export class TypedTrial implements Host, Scene {
     if (self === request.query) return request.field(call.values[0], hintsAt(this, site));
     const holder = self && meaningAt(this, m.program.operand(site, 1));
     if (self === request.credentials || holder === 'credentials') return ofCredentials(this, call);
-    return runWrapper(this, call) ?? withExchange(this, call);
+    return runWrapper(this, call) ?? withExchange(this, call) ?? this.throughInterface(call);
   }
 
   skipped(call: Call): Value {
@@ -131,44 +118,13 @@ export class TypedTrial implements Host, Scene {
   }
 
   laterResult(first: Value): Value {
-    if (first === DENIED || first.mark === 'privilege') return NULL;
-    if (first === ABSENT || isOfCaller(first)) return first;
-    if (first === this.request.credentials)
-      return this.request.who === 'member' ? this.request.ofCaller('credential') : unknown('input');
-    const mark = markOf(first);
- return unknown(mark === 'caller' || mark === 'credential' ? 'verdict' : mark);
+    return laterOf(this, first);
   }
 
   returned(call: Call, frame: Frame, given: Value | undefined): Value | undefined {
-    const { m, answers, request } = this;
     this.exits.resumed(frame, call.site);
     const start = this.starts.get(call);
-    if (given === undefined || !start) return given;
-    let result = given;
-    if (start.lacks < answers.lacks) {
-      result = this.asLacked(result);
-      m.later &&= m.later.map((one) => (isNull(one) ? one : this.asLacked(one)));
-    }
-    const mark = markOfCall(this, call);
-    const isAsked = start.looks < request.looks || /caller|credential|privilege/.test(mark ?? '');
-    if (!isAsked)
-      return mark === 'input' && result.is === 'unknown' && !result.mark && result !== NEVER
-        ? unknown(mark)
-        : result;
-    const errors = optionsOf(result).filter((one) => isError(m, one));
-    const isOpen =
-      errors.length > 0 ? optionsOf(result).some(isNull) : truthOf(m, result) === undefined;
-    if (isOpen && asksRight(this, call)) return DENIED;
-    if (request.who === 'anonymous') return result;
-    const found = optionsOf(result).filter(
-      (one) =>
-        one.is === 'object' &&
-        !one.mark &&
-        (one.isPartial ||
-          [...(one.fields?.values() ?? [])].some((field) => field.is === 'unknown' && !field.mark)),
-    );
-    if (found.length > 0 && mark !== 'input') fillWithCaller(this, found);
-    return result;
+    return given === undefined || given === NEVER || !start ? given : asKnown(this, call, given, start);
   }
 
   member(base: Thing, name: string): Value | undefined {
@@ -233,38 +189,25 @@ export class TypedTrial implements Host, Scene {
     return message;
   }
 
+  /** Runs each method that a call of an interface with the request may be. */
+  private throughInterface({ callee, values, site, self }: Call): Value | undefined {
+    const { m, link, entry } = this;
+    const isAsked = callee.is === 'unknown' && link !== entry.handler && values.some((one) => this.holdsRequest(one));
+    const methods = (isAsked ? m.r.calls.targets.get(site) : [])
+      .filter(({ kind, fn }) => kind !== 'callback' && !/mock|fake|stub/i.test(m.program.text(fn)))
+      .flatMap(({ fn }) => m.identities.thingOf(fn) ?? []);
+    if (methods.length === 0 || methods.length > MAX_METHODS) return undefined;
+    const runs = methods
+      .map((method) => ({ value: m.apply(method, values, { site, self }), later: m.later }))
+      .filter(({ value }) => value !== NEVER);
+    m.later = runs[0]?.later?.map((_, at) => either(runs.map(({ value, later }) => later?.[at] ?? laterOf(this, value))));
+    return runs.length > 0 ? either(runs.map(({ value }) => value)) : NEVER;
+  }
+
   private holdsRequest(value: Value): boolean {
     const { request } = this;
     if (request.is(value) || value === request.credentials) return true;
     const fields = value.is === 'object' && value.epoch > 0 ? value.fields?.values() : undefined;
     return [...(fields ?? [])].some((field) => request.is(field));
-  }
-
-  /** What a function gives after a test of what the caller lacks rests on that too. */
-  private asLacked(value: Value): Value {
-    const { m, request } = this;
-    const mark = request.who === 'member' ? 'privilege' : 'caller';
-    const options = optionsOf(value);
-    if (options.every((one) => isError(m, one))) {
-      const blame = request.who === 'member' ? 'privilege' : 'credential';
-      return either(
-        options.map((one) => {
-          const error = someError(
-            m,
-            blame,
-            faultOf(m, one) === 'denial' ? 'forbidden error' : 'error',
-          );
-          return isThing(one) && !isOpaque(one) ? error.inherit([one]) : error;
-        }),
-      );
-    }
-    const [first] = options;
-    const isPlain =
-      first?.is === 'scalar' &&
-      options.every((one) => one.is === 'scalar' && !one.mark && !one.value === !first.value);
-    return isPlain &&
-      (typeof first.value === 'boolean' || (!first.value && request.who === 'anonymous'))
-      ? scalar(first.value, mark)
-      : value;
   }
 }

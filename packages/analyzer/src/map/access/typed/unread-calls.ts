@@ -32,6 +32,8 @@ const FINDS =
 
 export const nameOf = ({ callee }: Call): string => callee.label.replace(/.*\./, '');
 
+export const isCallers = (mark: Mark | undefined): boolean => mark === 'caller' || mark === 'credential' || mark === 'privilege';
+
 /** The mark that says most in all that a call is given. */
 export function markOfCall({ m }: Scene, call: Call): Mark | undefined {
   const depth = Number(FINDS.test(nameOf(call)));
@@ -96,7 +98,8 @@ function foundInRequest(scene: Scene, call: Call): Value | undefined {
     );
   if (!isOwnCheck && !(isNamed && !markAmong(call.values))) return undefined;
   request.look();
-  return request.who === 'member' ? request.ofCaller('credential') : unknown('verdict');
+  const isKnown = request.who === 'member' || (!isOwnCheck && callee.is !== 'function');
+  return isKnown ? request.ofCaller('credential') : unknown('verdict');
 }
 
 function resultOf(scene: Scene, call: Call): Value {
@@ -112,7 +115,7 @@ function resultOf(scene: Scene, call: Call): Value {
   if (meaning === 'caller') return request.ofCaller('credential');
   const mark = markOfCall(scene, call);
   const hasRequest = values.some((value) => request.is(value));
-  const isOfCaller = mark === 'caller' || mark === 'credential' || mark === 'privilege';
+  const isOfCaller = isCallers(mark);
   if (meaning === 'role' || ((isOfCaller || hasRequest) && asksRight(scene, call)))
     return (request.look(), DENIED);
   if (

@@ -17,6 +17,8 @@ export const Names = {
   /** A function that says whether the caller has one. */
   asksRight:
     /^(?:Batch)?Enforce|^(?:is|has|check|require|ensure|verify|must|assert|user(?:Is|Has))\w*(?:admin|role|perm|privileg|scope|super)/i,
+  /** Middleware that asks for one. */
+  guardsRight: /admin|role|perm(?!a)|privileg|rbac|casbin|\bacl|policy/i,
   /** The level of a plain caller, and those below it. */
   plain:
     /^(?!.*(?:admin|super|root|manage|power))(?:.*(?:user|member|common|normal|regular|default|standard|basic|viewer|reader|authenticated)(?:_?(?:role|level|type))?)$/i,
@@ -52,7 +54,7 @@ export function namesIn(program: Program, node: number): string[] {
     if (op === Op.Read || op === Op.Member) names.push(program.text(at));
     if (op === Op.Operator) nodes.push(...program.operands(at).slice(0, 2));
     else if (op === Op.Member || op === Op.Call) nodes.push(program.operand(at, 0));
-    else if (op === Op.Read && program.arity(at) === 1 && program.origin(at) !== at)
+    else if (op === Op.Read && program.origin(at) !== at)
       nodes.push(program.origin(at));
   }
   return names;

@@ -56,14 +56,14 @@ export class Identities {
     frame ??= frames.get(owner) ?? (program.owner(owner) === NONE ? this.m.load(node) : undefined);
     const known = frame?.get(node);
     if (known && this.deferred[node]) return this.m.host.named?.(node, known) ?? known;
- if (known || !frame || this.nesting > MAX_NESTING || this.pending[node]) return known;
+    if (known || !frame || this.nesting > MAX_NESTING || this.pending[node]) return known;
     this.m.spend(1);
     this.pending[node] = 1;
     this.nesting++;
     try {
       const value = this.onDemand(node, frame);
       if (this.deferred[node] && !isNull(value) && value?.is !== 'unknown') frame.set(node, value);
- return value && this.deferred[node] ? (this.m.host.named?.(node, value) ?? value) : value;
+      return value && this.deferred[node] ? (this.m.host.named?.(node, value) ?? value) : value;
     } finally {
       this.pending[node] = 0;
       this.nesting--;
@@ -78,7 +78,9 @@ export class Identities {
       if (this.isUnset(only, node, frame)) return this.m.host.unset?.(frame) ?? NULL;
       const value = this.find(only, frame);
       // `let a; if (…) a = b` has no node for the value that it starts with.
-      const mayBeUnset = this.m.epoch !== 0 && !this.m.r.language.isTyped &&
+      const mayBeUnset =
+        this.m.epoch !== 0 &&
+        !this.m.r.language.isTyped &&
         frame.owns(only) &&
         frame.reachOf(only) === Reach.Maybe &&
         frame.reachOf(node) === Reach.Sure;
@@ -176,7 +178,9 @@ export class Identities {
   /** `let token; if (header) token = …`, where the assignment has not run. A typed variable starts as its zero. */
   private isUnset(source: number, node: number, frame: Frame): boolean {
     return (
-      this.m.epoch !== 0 && !this.m.r.language.isTyped && source < node &&
+      this.m.epoch !== 0 &&
+      !this.m.r.language.isTyped &&
+      source < node &&
       frame.owns(source) &&
       frame.get(source) === undefined &&
       frame.reachOf(source) === Reach.Dead

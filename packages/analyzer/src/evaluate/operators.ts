@@ -199,7 +199,9 @@ function shortCircuit(m: Machine, left: Value, right: Value | undefined, stopsAt
     return right;
   // In `user && user.rank < least`, the member is there.
   if (
-    !stopsAt && !m.r.language.isTyped && isLacking(right) &&
+    !stopsAt &&
+    !m.r.language.isTyped &&
+    isLacking(right) &&
     right.mark === 'privilege' &&
     optionsOf(left).some(isOfCaller)
   )

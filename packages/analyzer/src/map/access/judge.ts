@@ -179,8 +179,11 @@ export class Judge {
     const before = new Map(request.written);
     // Where types are declared, the options are what settings choose among, and the strictest is taken.
     const isChosen = link.value.is === 'either' && request instanceof TypedRequest;
-    const value = isChosen ? Object.assign(new Thing('list'), { items: optionsOf(link.value) }) : link.value;
-    const tryAll = (): Outcome => combine(value, (part) =>
+    const value = isChosen
+      ? Object.assign(new Thing('list'), { items: optionsOf(link.value) })
+      : link.value;
+    const tryAll = (): Outcome =>
+      combine(value, (part) =>
         isClass(part) && link === entry.handler ? PASSES : this.tryOut(part, link, entry, request),
       );
     let outcome = tryAll();

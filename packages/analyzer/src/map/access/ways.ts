@@ -22,7 +22,8 @@ export class Ways {
   }
 
   /** Marks the way to the current node, or that under `start`. */
-  mark(way: number, start?: number): void { const { frame, program } = this.m;
+  mark(way: number, start?: number): void {
+    const { frame, program } = this.m;
     if (!frame) return;
     const ways = this.marked.get(frame) ?? new Map<number, number>();
     this.marked.set(frame, ways);

@@ -48,6 +48,8 @@ export class Answers {
   private readonly inner: Check = { node: NONE, reach: Reach.Dead };
   /** A question about a right whose answer is not known, after which a member was denied. */
   private question: number = NONE;
+  /** The request has been turned away for sure, whatever the reason. */
+  private isShut: boolean = false;
   private readonly tests: Map<Frame, Map<number, Test>> = new Map();
 
   constructor(
@@ -107,12 +109,23 @@ export class Answers {
     const { nearest } = this;
     const lack = site === NONE ? this.lackBehind(nearest, isInCore) : site;
     const check = isInCore ? this.inner : this.outer;
+    this.isShut ||= reach === Reach.Sure && m.frame?.node !== m.frame?.nodes.at(-1);
     if (lack !== NONE) {
       if (reach > check.reach) [check.node, check.reach] = [lack, reach];
-    } else if (fault === 'denial' && !isInCore && reach > Reach.Unlikely && this.asksRight(nearest)) {
- this.question = nearest?.node ?? NONE;
- } else if (reach > Reach.Unlikely && this.doubt === NONE && this.mayBeOfCaller(fault, nearest))
-      { this.doubt = nearest?.node ?? link.site; }
+    } else if (
+      fault === 'denial' &&
+      !isInCore &&
+      reach > Reach.Unlikely &&
+      this.asksRight(nearest)
+    ) {
+      this.question = nearest?.node ?? NONE;
+    } else if (
+      reach > Reach.Unlikely &&
+      this.doubt === NONE &&
+      this.mayBeOfCaller(fault, nearest)
+    ) {
+      this.doubt = nearest?.node ?? link.site;
+    }
   }
 
   isInCore(): boolean {
@@ -136,13 +149,15 @@ export class Answers {
     if (through < Reach.Maybe && outer.reach > through) return refusal(outer.node, through);
     if (passed < Reach.Maybe && inner.reach > passed) return refusal(inner.node, passed);
     if (passed === Reach.Dead && !isHandler && lack !== NONE) return refusal(lack, passed);
-    if (this.question !== NONE && through < Reach.Sure) return { is: 'refuses', node: this.question };
- const isMixed = through < Reach.Sure && outer.reach > Reach.Unlikely;
+    if (this.question !== NONE && through < Reach.Sure)
+      return { is: 'refuses', node: this.question };
+    const isMixed = through < Reach.Sure && outer.reach > Reach.Unlikely;
     // The code that was not reached may hold a check.
     const mayHide =
       passed === Reach.Dead &&
-      ((!isHandler && request.readsCaller) || layers.some(({ node }) => budget.deniers.has(node)));
-    
+      ((!isHandler && (request.readsCaller || this.isShut)) ||
+        layers.some(({ node }) => budget.deniers.has(node)));
+
     if (isMixed || doubt !== NONE) return { is: 'unread', node: isMixed ? outer.node : doubt };
     if (mayHide && !this.isDoorway()) return { is: 'unread', node: link.site };
     const unlikely = [outer, inner].find(({ reach }) => reach === Reach.Unlikely);
@@ -173,7 +188,7 @@ export class Answers {
     // All that follows `if user != nil { return }` in a handler is for visitors.
     const isEarly = (frame: Frame, guard: number): boolean =>
       !program.isUnder(frame.nodes.at(-1) ?? NONE, guard);
-    const isBefore = !isInCore && nearest.mark !== 'input' ;
+    const isBefore = !isInCore && nearest.mark !== 'input';
     const test = this.find(({ isLack }, frame, at) => isLack && (isBefore || isEarly(frame, at)));
     return test?.node ?? NONE;
   }
@@ -212,7 +227,9 @@ export class Answers {
     const names = [link.name ?? '', layers[0]?.label ?? '', program.text(frame?.fn ?? NONE)];
     if (test) names.push(...namesIn(program, test.node));
     const isNamed = names.some((name) => Names.aside.test(name) && !/auth/i.test(name));
-    return isNamed || (test !== undefined && /[cx]srf|cors/i.test(program.moduleOf(test.node).path));
+    return (
+      isNamed || (test !== undefined && /[cx]srf|cors/i.test(program.moduleOf(test.node).path))
+    );
   }
 
   /** Whether middleware that is named for a right asks whether a member has it. */
@@ -220,8 +237,13 @@ export class Answers {
     const { m, link, layers, request } = this.scene;
     if (request.who !== 'member' || !test) return false;
     const own = `${link.name ?? ''} ${layers[0]?.label ?? ''}`;
-    const isQuestion = (name: string): boolean => /^(?:has|can|may|is)?(?:allow|permi|authori[sz]|grant|access)|^can/i.test(name);
-    return Names.guardsRight.test(own) && !Words.owner.test(own) && namesIn(m.program, test.node).some(isQuestion);
+    const isQuestion = (name: string): boolean =>
+      /^(?:has|can|may|is)?(?:allow|permi|authori[sz]|grant|access)|^can/i.test(name);
+    return (
+      Names.guardsRight.test(own) &&
+      !Words.owner.test(own) &&
+      namesIn(m.program, test.node).some(isQuestion)
+    );
   }
 
   /** Whether a refusal that no lack has led to may be one of the caller all the same. */
@@ -230,7 +252,7 @@ export class Answers {
     const isUndecided = test?.mark === 'verdict';
     if ((fault !== 'denial' && !isUndecided) || this.isAside(test)) return false;
     if (request.who === 'member') return false;
- if (!this.isInCore()) return fault === 'denial' || !test?.isOfError;
+    if (!this.isInCore()) return fault === 'denial' || !test?.isOfError;
     if (fault !== 'denial' || !test || test.mark === 'input' || this.isDoorway()) return false;
     const speaks = namesIn(m.program, test.node).some((name) => OF_CALLER.test(name));
     return isUndecided || request.readsCaller || speaks;

@@ -25,7 +25,9 @@ function naming(r: Resolution, words: RegExp): Set<number> {
 /** Which functions are worth following, and what the requests so far have shown of their cost. */
 export class Budget {
   /** For each kind of caller and each function that did not end, the most steps that it was given. */
-  readonly spent: (who: Caller) => Map<number, number> = memoized((_: Caller) => new Map<number, number>());
+  readonly spent: (who: Caller) => Map<number, number> = memoized(
+    (_: Caller) => new Map<number, number>(),
+  );
   /** Those of them that had looked at the caller by then. */
   readonly finders: Set<number> = new Set();
   /** The functions that may deny a request, and those that may do so or ask for a right. */
@@ -34,6 +36,9 @@ export class Budget {
 
   constructor(r: Resolution) {
     this.deniers = naming(r, Names.denial);
-    this.askers = new Set([...this.deniers, ...naming(r, new RegExp(`${Names.right.source}|^Enforce`, 'i'))]);
+    this.askers = new Set([
+      ...this.deniers,
+      ...naming(r, new RegExp(`${Names.right.source}|^Enforce`, 'i')),
+    ]);
   }
 }

@@ -101,7 +101,8 @@ export function compare(scene: Scene, node: number, left: Value, right: Value): 
   const order = orderOf(left, right) ?? (mirrored === undefined ? undefined : -mirrored);
   if (order !== undefined) return scalar(holds(order), order === 0 ? undefined : 'privilege');
   // A plain caller has some role.
-  const isBlank = right.is === 'scalar' && !right.mark && (right.value === '' || right.value === null);
+  const isBlank =
+    right.is === 'scalar' && !right.mark && (right.value === '' || right.value === null);
   if (isRight(left) && isBlank && /role$/i.test(m.program.text(m.program.operand(node, 0))))
     return scalar(holds(1));
   const isOfZero = right.is === 'scalar' && !right.value && !right.mark && options.some(isThing);

@@ -13,6 +13,7 @@ import {
   type Call,
   type Value,
 } from '../../../evaluate/values.js';
+import { faultOf, isError, someError } from './faults.js';
 import { SENDER, nameOfKey } from './request.js';
 import type { Scene } from './scene.js';
 import { Names } from './words.js';
@@ -48,6 +49,12 @@ function valueAt(scene: Scene, key: Value | undefined, site: number): Value {
   return value;
 }
 
+/** An error that is left for an absent caller tells later links of that. */
+function leave({ m, request, answers }: Scene, key: Value | undefined, value: Value): void {
+  const isBlamed = request.who === 'anonymous' && isError(m, value) && answers.nearest?.isLack;
+  request.leave(nameOfKey(key), isBlamed ? someError(m, 'credential', faultOf(m, value)) : value);
+}
+
 /** A library writes what the sender chooses into an object. */
 export function fillWithInput({ m }: Scene, values: readonly Value[]): Value {
   for (const one of values.flatMap(optionsOf))
@@ -65,7 +72,7 @@ export function ofCredentials({ request }: Scene, { callee: { label }, values }:
     return NULL;
   }
   if (/^Get(?:Multi|All)$/.test(label)) return request.credentials;
- const reads = /^(?:Get|Values|Peek|Exists|Has|Pop|Cookie)/.test(label) && key !== undefined;
+  const reads = /^(?:Get|Values|Peek|Exists|Has|Pop|Cookie)/.test(label) && key !== undefined;
   return reads ? request.credential(key) : unknown('input');
 }
 
@@ -88,7 +95,7 @@ export function ofExchange(
   if (FIELD.test(label)) return first ? request.field(first, hintsAt(scene, site)) : request.query;
   if (label === 'QueryParams' || label === 'FormParams') return request.query;
   if (/^(?:Client|Real|Remote)?IP$/.test(label)) return SENDER;
- if (INPUT.test(label)) return unknown('input');
+  if (INPUT.test(label)) return unknown('input');
   if (BINDS.test(label)) return fillWithInput(scene, values);
   if (label === 'Method') return request.read('method');
   if (/^(?:FullPath|RoutePattern)$/.test(label) || (label === 'Path' && !isFiber))
@@ -96,7 +103,7 @@ export function ofExchange(
   if (/^(?:Path|OriginalURL|EscapedPath|RequestURI|String)$/.test(label) && !first)
     return request.read('pathname');
   if (/^(?:Set|Locals|SetValue|SetUserValue)$/.test(label) && second) {
-    if (label !== 'Set' || !isFiber) request.leave(nameOfKey(first), second);
+    if (label !== 'Set' || !isFiber) leave(scene, first, second);
     return NULL;
   }
   if (/^Map(?:To)?$/.test(label) && first?.is === 'object') {
@@ -118,7 +125,7 @@ export function withExchange(scene: Scene, { callee, values, self }: Call): Valu
   const { label, library } = callee;
   const [first, key, value] = values;
   if (label === 'WithValue' && value) {
-    request.leave(nameOfKey(key), value);
+    leave(scene, key, value);
     return request.exchange;
   }
   if (self || !request.is(first)) return undefined;

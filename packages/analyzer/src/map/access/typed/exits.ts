@@ -7,7 +7,8 @@ import {
   NULL,
   isNull,
   isThing,
-  optionsOf, scalar,
+  optionsOf,
+  scalar,
   unknown,
   type Call,
   type Value,
@@ -39,7 +40,7 @@ export class Exits {
   private readonly openResults: Map<Frame, Set<boolean | undefined>> = new Map();
   /** Those that have turned it away on some way. */
   private readonly refusing: Set<Frame> = new Set();
- /** By the node of a call's last result, the truth that says that the request has been turned away. */
+  /** By the node of a call's last result, the truth that says that the request has been turned away. */
   private readonly signs: Map<number, boolean> = new Map();
 
   constructor(private readonly scene: Scene) {}
@@ -92,24 +93,32 @@ export class Exits {
 
   /** A function returns. */
   returned(frame: Frame): void {
-    const { m, answers, layers, link, entry } = this.scene; const isLinks = link === entry.handler ? frame.fn === answers.core : !frame.caller && frame.fn === layers[0]?.node;
- if (isLinks) this.end(frame);
+    const { m, answers, layers, link, entry } = this.scene;
+    const isLinks =
+      link === entry.handler
+        ? frame.fn === answers.core
+        : !frame.caller && frame.fn === layers[0]?.node;
+    if (isLinks) this.end(frame);
     else if (answers.ways.current() === Way.Failed) this.refusing.add(frame);
- else if (m.reach > Reach.Unlikely) {
+    else if (m.reach > Reach.Unlikely) {
       const { value = NULL, later } = frame.results.at(-1) ?? {};
       const last = later?.at(-1) ?? value;
       remember(this.openResults, frame, () => new Set()).add(isError(m, last) || truthOf(m, last));
     }
-    answers.ways.leave(frame); }
+    answers.ways.leave(frame);
+  }
 
   resumed(frame: Frame, site: number): void {
     const { m, answers } = this.scene;
     answers.ways.resume(frame);
     this.isOver ||= frame.fn === answers.core;
     const results = this.openResults.get(frame);
- const [open] = results?.size === 1 ? results : [];
+    const [open] = results?.size === 1 ? results : [];
     const position = frame.results[0]?.later?.length ?? 0;
-    const last = position === 0 ? site : m.r.uses.of(site).find((at) => m.program.resultPosition(at) === position);
+    const last =
+      position === 0
+        ? site
+        : m.r.uses.of(site).find((at) => m.program.resultPosition(at) === position);
     if (last === undefined) return;
     if (open !== undefined && this.refusing.has(frame)) this.signs.set(last, !open);
     else this.signs.delete(last);
@@ -122,7 +131,8 @@ export class Exits {
     if (!frame) return;
     const [test, holds] = [program.operand(guard, 0), program.flag(guard) === Branch.True];
     for (const [node, truth] of this.signs)
-      if (frame.owns(node) && implied(m, frame, node, test, holds) === truth) answers.ways.mark(Way.Failed, guard);
+      if (frame.owns(node) && implied(m, frame, node, test, holds) === truth)
+        answers.ways.mark(Way.Failed, guard);
   }
 
   refuse(fault: Fault, way: number): void {
@@ -181,7 +191,7 @@ export class Exits {
     const [error] = errors;
     if (error) {
       const isLack = error.mark === 'credential' || error.mark === 'privilege';
- if (isLack && answers.lack === NONE) answers.lacked(frame.node);
+      if (isLack && answers.lack === NONE) answers.lacked(frame.node);
       answers.refuse(faultOf(m, error) ?? 'failure', isLack ? answers.lack : NONE);
       if (errors.length === last.length) return;
     }

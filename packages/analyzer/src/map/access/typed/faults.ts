@@ -9,7 +9,8 @@ const MAKES_ERROR = /^(?:New\w*Err(?:or)?\w*|Errorf?)$/;
 const OF_ERRORS = /err(?:or)?s?x?$/;
 
 /** An error of which no more is known than what it rests on. */
-export function someError(m: Machine, mark: Mark | undefined, fault?: Fault): Thing { const error = m.make('object', fault === 'denial' ? 'forbidden error' : 'error').partial();
+export function someError(m: Machine, mark: Mark | undefined, fault?: Fault): Thing {
+  const error = m.make('object', fault === 'denial' ? 'forbidden error' : 'error').partial();
   [error.mark, error.isPresent] = [mark, true];
   return error;
 }

@@ -2,7 +2,8 @@ import { NONE } from '@bug-hunter/code-index/internal';
 import type { Machine } from '../../../evaluate/machine.js';
 import { truthOf } from '../../../evaluate/operators.js';
 import {
-  NULL, flatten,
+  NULL,
+  flatten,
   isThing,
   option,
   stepsBehind,
@@ -32,17 +33,23 @@ export function meaningOfCall(scene: Scene, call: Call): Meaning | undefined {
 /** With these options the application's own code says what becomes of a request without a key. */
 function isOptional(m: Machine, check: Thing): boolean {
   const calls = stepsBehind(check).flatMap(({ call }) => call ?? []);
-  const isOn = (value: Value | undefined): boolean => value !== undefined && truthOf(m, value) === true;
+  const isOn = (value: Value | undefined): boolean =>
+    value !== undefined && truthOf(m, value) === true;
   return calls.some(
     (call) =>
       isOn(option(call, 'ContinueOnIgnoredError')) ||
-      call.values.some((one) => isThing(one) && one.label === 'WithCredentialsOptional' && isOn(one.library?.call?.values[0])),
+      call.values.some(
+        (one) =>
+          isThing(one) &&
+          one.label === 'WithCredentialsOptional' &&
+          isOn(one.library?.call?.values[0]),
+      ),
   );
 }
 
 function isSkipped({ m, request }: Scene, check: Thing): boolean | undefined {
   const calls = stepsBehind(check).flatMap(({ call }) => call ?? []);
- const [skipper] = calls.flatMap((call) => SKIPPERS.flatMap((name) => option(call, name) ?? []));
+  const [skipper] = calls.flatMap((call) => SKIPPERS.flatMap((name) => option(call, name) ?? []));
   if (!skipper || (isThing(skipper) && skipper.label === 'DefaultSkipper')) return false;
   return truthOf(m, m.apply(skipper, [request.exchange]));
 }

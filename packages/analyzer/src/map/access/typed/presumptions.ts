@@ -6,7 +6,8 @@ import {
   isOfCaller,
   isOpaque,
   optionsOf,
-  scalar, unknown,
+  scalar,
+  unknown,
   type Scalar,
   type Thing,
   type Value,
@@ -28,7 +29,7 @@ function asError({ m, request }: Scene, value: Scalar | Thing): Value {
 }
 
 function holdsError({ m }: Scene, node: number): boolean {
- const { program, r } = m;
+  const { program, r } = m;
   const op = program.op(node);
   if (op === Op.Read) return Names.error.test(program.text(node));
   if (op === Op.Member) return program.text(node) === 'Error' && !isCalled(m, node);
@@ -39,20 +40,28 @@ function holdsError({ m }: Scene, node: number): boolean {
 
 /** The key that middleware compares a request's with is set where the application runs. */
 function isKey({ m, answers }: Scene, node: number, value: Value): boolean {
- const { program } = m;
-  if (!isOpaque(value) || value.mark || (value.epoch !== 0 && program.op(node) !== Op.Member)) return false;
-  return /(?:secret|token|apikey|password)$/i.test(program.text(node)) && value.parents.length === 0 && !answers.isInCore() && !isCalled(m, node) && !program.isCall(node);
+  const { program } = m;
+  if (!isOpaque(value) || value.mark || (value.epoch !== 0 && program.op(node) !== Op.Member))
+    return false;
+  return (
+    /(?:secret|token|apikey|password)$/i.test(program.text(node)) &&
+    value.parents.length === 0 &&
+    !answers.isInCore() &&
+    !isCalled(m, node) &&
+    !program.isCall(node)
+  );
 }
 
 /** A field or a getter of what the code calls its settings. */
 function asSetting(scene: Scene, node: number, value: Value): Value {
- const { program } = scene.m;
- if (isKey(scene, node, value)) return setting('key');
+  const { program } = scene.m;
+  if (isKey(scene, node, value)) return setting('key');
   const name = program.spelling(node);
   const isOpen = isOpaque(value) && !value.mark && !value.library?.call;
   if (!isOpen && value.mark !== 'setting') return value;
   const holders = program.op(node) === Op.Read ? [] : namesIn(program, node).slice(1);
-  if (Names.inUse.test(name) || Names.inUse.test(`${holders[0]}${name}`)) return scalar(true, 'setting');
+  if (Names.inUse.test(name) || Names.inUse.test(`${holders[0]}${name}`))
+    return scalar(true, 'setting');
   // A feature may well be on.
   if (value.is !== 'scalar' && /^(?:is)?enable|enabled$/i.test(name)) return unknown();
   if (value.is === 'scalar') return value.value ? value : defaultSetting(name, value);
@@ -71,9 +80,12 @@ function isState({ m: { program } }: Scene, node: number): boolean {
 export function presume(scene: Scene, node: number, value: Value): Value {
   const { program } = scene.m;
   if (value.is === 'function' || value.is === 'object' || value.is === 'list') return value;
-  if (value.is === 'scalar' && !value.mark) return !value.value && isState(scene, node) ? unknown() : value;
+  if (value.is === 'scalar' && !value.mark)
+    return !value.value && isState(scene, node) ? unknown() : value;
   if (holdsError(scene, node)) return either(optionsOf(value).map((one) => asError(scene, one)));
   if (program.op(node) !== Op.Read) return asSetting(scene, node, value);
   if (isOfCaller(value) && Names.found.test(program.text(node))) return scalar(true);
-  return value.mark === 'setting' || isKey(scene, node, value) ? asSetting(scene, node, value) : value;
+  return value.mark === 'setting' || isKey(scene, node, value)
+    ? asSetting(scene, node, value)
+    : value;
 }

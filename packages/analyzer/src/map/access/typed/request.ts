@@ -95,7 +95,10 @@ export class TypedRequest extends Request {
     const name = stringOf(key) ?? '';
     const mayBeKey = /^(?:token|key|auth|secret|api-key)$/i.test(name);
     const isTaken = !this.isHandled() && hints.some((one) => /^(?:token|apiKey)$/.test(one));
-    const isKey = Words.key.test(name) || (isTaken && !Words.passing.test(name)) || (mayBeKey && (this.readsCaller || !this.isHandled()));
+    const isKey =
+      Words.key.test(name) ||
+      (isTaken && !Words.passing.test(name)) ||
+      (mayBeKey && (this.readsCaller || !this.isHandled()));
     return isKey ? this.ofCaller('credential') : unknown('input', name);
   }
 
@@ -142,15 +145,19 @@ export class TypedRequest extends Request {
     if (name === 'Pattern') return this.read('routerPath');
     if (name === 'Method') return this.read('method');
     if (name === 'Header') return this.credentials;
- if (name === 'VerifiedChains' || name === 'PeerCertificates') return this.ofCaller('credential');
- if (name === 'RemoteAddr') return SENDER;
+    if (name === 'VerifiedChains' || name === 'PeerCertificates')
+      return this.ofCaller('credential');
+    if (name === 'RemoteAddr') return SENDER;
     if (name === 'Form' || name === 'PostForm') return this.query;
     return INPUT.test(name) ? unknown('input', name) : undefined;
   }
 }
 
 /** Whether a member is called on the spot. One framework has a method where another has a field. */
-export function isCalled({ program, r, frame }: Machine, node: number = frame?.node ?? NONE): boolean {
+export function isCalled(
+  { program, r, frame }: Machine,
+  node: number = frame?.node ?? NONE,
+): boolean {
   return (
     program.op(node) === Op.Member &&
     r.uses.of(node).some((at) => program.op(at) === Op.Call && program.operand(at, 0) === node)

@@ -1,5 +1,15 @@
 import { truthOf } from '../../../evaluate/operators.js';
-import { NULL, either, isNull, isOfCaller, isThing, markOf, optionsOf, scalar, unknown } from '../../../evaluate/values.js';
+import {
+  NULL,
+  either,
+  isNull,
+  isOfCaller,
+  isThing,
+  markOf,
+  optionsOf,
+  scalar,
+  unknown,
+} from '../../../evaluate/values.js';
 import type { Call, Value } from '../../../evaluate/values.js';
 import { faultOf, isError, someError } from './faults.js';
 import { ABSENT, DENIED } from './request.js';
@@ -35,10 +45,16 @@ function asLacked({ m, request }: Scene, value: Value): Value {
   }
   const [first] = options;
   if (first?.is !== 'scalar') return value;
-  const isAgreed = options.every((one) => one.is === 'scalar' && !one.mark && !one.value === !first.value);
+  const isAgreed = options.every(
+    (one) => one.is === 'scalar' && !one.mark && !one.value === !first.value,
+  );
   const isTelling = typeof first.value === 'boolean' || (!first.value && !isMember);
   return isAgreed && isTelling ? scalar(first.value, isMember ? 'privilege' : 'caller') : value;
 }
+
+/** No error, or `ok`. */
+const isSuccess = (value: Value): boolean =>
+  isNull(value) || (value.is === 'scalar' && value.value === true);
 
 /** A struct that code which was not run has filled. */
 function isLoaded(value: Value): boolean {
@@ -62,5 +78,16 @@ export function asKnown(scene: Scene, call: Call, given: Value, start: Start): V
   if (isOpen && asksRight(scene, call)) return DENIED;
   const loaded = request.who === 'member' && mark !== 'input' ? options.filter(isLoaded) : [];
   if (loaded.length > 0) fillWithCaller(scene, loaded);
-  return result;
+  const found = options.filter(
+    (one) => isThing(one) && one.mark === 'credential' && !isError(m, one),
+  );
+  if (
+    request.who === 'anonymous' ||
+    found.length === 0 ||
+    options.some(({ mark }) => mark === 'privilege')
+  )
+    return result;
+  // What is looked up for a member is there.
+  m.later &&= m.later.map((one) => optionsOf(one).find(isSuccess) ?? one);
+  return either(found);
 }

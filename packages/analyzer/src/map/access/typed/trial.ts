@@ -72,13 +72,12 @@ export class TypedTrial implements Host, Scene {
     if (callee.node === answers.core) this.enter();
     // Middleware may be put around the handler anew for each request.
     const isAround = callee.epoch === m.epoch && !answers.isInCore();
-    if (!m.frame || callee.node === answers.core || isAround || this.layers.includes(callee)) return Infinity;
+    if (!m.frame || callee.node === answers.core || isAround || this.layers.includes(callee))
+      return Infinity;
     if (LOGS.test(nameOf(call)) && m.program.flag(site) & Flag.Discarded) return Steps.None;
     const given = [callee.self ?? self ?? NULL, ...values];
     const hasRequest = given.some((one) => this.holdsRequest(one));
-    const hasCaller = given.some((one) =>
-      isCallers(markWithin(one, 1)),
-    );
+    const hasCaller = given.some((one) => isCallers(markWithin(one, 1)));
     const mayMatter =
       hasRequest ||
       hasCaller ||
@@ -124,7 +123,9 @@ export class TypedTrial implements Host, Scene {
   returned(call: Call, frame: Frame, given: Value | undefined): Value | undefined {
     this.exits.resumed(frame, call.site);
     const start = this.starts.get(call);
-    return given === undefined || given === NEVER || !start ? given : asKnown(this, call, given, start);
+    return given === undefined || given === NEVER || !start
+      ? given
+      : asKnown(this, call, given, start);
   }
 
   member(base: Thing, name: string): Value | undefined {
@@ -160,7 +161,7 @@ export class TypedTrial implements Host, Scene {
 
   branched(guard: number, test: Value, reach: number): void {
     this.answers.branched(guard, test, reach);
- if (reach === Reach.Maybe) this.exits.branched(guard);
+    if (reach === Reach.Maybe) this.exits.branched(guard);
   }
 
   exited(): void {
@@ -176,23 +177,32 @@ export class TypedTrial implements Host, Scene {
   private enter(): void {
     const { m, answers, request, budget } = this;
     answers.entered = Math.max(answers.entered, m.reach);
-    if (request.who === 'anonymous' || budget.askers.has(answers.core) || m.reach < Reach.Maybe) return;
+    if (request.who === 'anonymous' || budget.askers.has(answers.core) || m.reach < Reach.Maybe)
+      return;
     answers.pass();
     m.stop();
   }
 
   /** What a procedure is sent. Connect's also has the headers. */
   private message(): Thing {
-    const { request } = this; const message = unknown('input');
+    const { request } = this;
+    const message = unknown('input');
     message.lookUp = (name): Value | undefined =>
-      name === 'Header' ? native(() => request.credentials) : name === 'Spec' ? native(() => request.exchange) : undefined;
+      name === 'Header'
+        ? native(() => request.credentials)
+        : name === 'Spec'
+          ? native(() => request.exchange)
+          : undefined;
     return message;
   }
 
   /** Runs each method that a call of an interface with the request may be. */
   private throughInterface({ callee, values, site, self }: Call): Value | undefined {
     const { m, link, entry } = this;
-    const isAsked = callee.is === 'unknown' && link !== entry.handler && values.some((one) => this.holdsRequest(one));
+    const isAsked =
+      callee.is === 'unknown' &&
+      link !== entry.handler &&
+      values.some((one) => this.holdsRequest(one));
     const methods = (isAsked ? m.r.calls.targets.get(site) : [])
       .filter(({ kind, fn }) => kind !== 'callback' && !/mock|fake|stub/i.test(m.program.text(fn)))
       .flatMap(({ fn }) => m.identities.thingOf(fn) ?? []);
@@ -200,7 +210,9 @@ export class TypedTrial implements Host, Scene {
     const runs = methods
       .map((method) => ({ value: m.apply(method, values, { site, self }), later: m.later }))
       .filter(({ value }) => value !== NEVER);
-    m.later = runs[0]?.later?.map((_, at) => either(runs.map(({ value, later }) => later?.[at] ?? laterOf(this, value))));
+    m.later = runs[0]?.later?.map((_, at) =>
+      either(runs.map(({ value, later }) => later?.[at] ?? laterOf(this, value))),
+    );
     return runs.length > 0 ? either(runs.map(({ value }) => value)) : NEVER;
   }
 

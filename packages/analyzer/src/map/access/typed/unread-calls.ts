@@ -32,7 +32,8 @@ const FINDS =
 
 export const nameOf = ({ callee }: Call): string => callee.label.replace(/.*\./, '');
 
-export const isCallers = (mark: Mark | undefined): boolean => mark === 'caller' || mark === 'credential' || mark === 'privilege';
+export const isCallers = (mark: Mark | undefined): boolean =>
+  mark === 'caller' || mark === 'credential' || mark === 'privilege';
 
 /** The mark that says most in all that a call is given. */
 export function markOfCall({ m }: Scene, call: Call): Mark | undefined {
@@ -86,10 +87,7 @@ function foundInRequest(scene: Scene, call: Call): Value | undefined {
   const from = callee.library?.package ?? '';
   if (callee.is !== 'function' && /^(?:Get|Default|Start|Acquire|Session\w*)$/.test(name)) {
     const names = [from, ...namesIn(m.program, site)];
-    if (
-      names.some((one) => /sess|cookie.?store|^store$/i.test(one)) 
-    )
-      return request.credentials;
+    if (names.some((one) => /sess|cookie.?store|^store$/i.test(one))) return request.credentials;
   }
   const isOwnCheck = budget.finders.has(callee.node);
   const isNamed =

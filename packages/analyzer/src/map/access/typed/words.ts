@@ -54,8 +54,7 @@ export function namesIn(program: Program, node: number): string[] {
     if (op === Op.Read || op === Op.Member) names.push(program.text(at));
     if (op === Op.Operator) nodes.push(...program.operands(at).slice(0, 2));
     else if (op === Op.Member || op === Op.Call) nodes.push(program.operand(at, 0));
-    else if (op === Op.Read && program.origin(at) !== at)
-      nodes.push(program.origin(at));
+    else if (op === Op.Read && program.origin(at) !== at) nodes.push(program.origin(at));
   }
   return names;
 }

@@ -1,5 +1,6 @@
 import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
 import { memoized } from '@bug-hunter/contracts/internal';
+import { isSurelySet } from '../checks/errors.js';
 import { Words } from '../map/access/words.js';
 import type { Resolution } from '../resolve/resolution.js';
 
@@ -89,13 +90,27 @@ export class Branches {
     return (isNamed || op === Op.Global) && Words.denial.test(program.text(node).slice(0, 200));
   }
 
+  /** It throws, or where errors are values it returns one or names a status that is one. */
+  private fails(node: number): boolean {
+    const { program, language } = this.r;
+    const op = program.op(node);
+    if (!language.returnsErrors || op === Op.Throw) return op === Op.Throw;
+    if (op === Op.Member || op === Op.Number) return Words.failure.test(program.text(node));
+    const last = program.operand(node, Math.max(program.arity(node) - 1, 0));
+    return (
+      op === Op.Return &&
+      (/^[eE]rr/.test(program.spelling(last)) || program.isCall(last)) &&
+      (/^Err[A-Z]/.test(program.text(last)) || isSurelySet(this.r, last))
+    );
+  }
+
   private readonly refusalsIn = memoized((fn: number): ReadonlyMap<number, Refusal> => {
     const { program, bodies } = this.r;
     const found = new Map<number, Refusal>();
     for (const node of bodies.of(fn)) {
       const ends = program.isCall(node) && Words.ends.test(program.spelling(node));
       const isDenial = this.isDenial(node);
-      if (!ends && !isDenial && program.op(node) !== Op.Throw) continue;
+      if (!ends && !isDenial && !this.fails(node)) continue;
       const [nearest = NONE, ...others] = this.conditionsOver(node);
       if (isDenial || !found.has(nearest)) found.set(nearest, isDenial ? 'denial' : 'error');
       // `if (isAdmin) return next()` may come before the test that leads to the denial.

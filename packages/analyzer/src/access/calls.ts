@@ -34,7 +34,7 @@ export interface Call {
 }
 
 function callAt(walk: Walk, site: number, scope: Scope): Call {
-  const { program } = walk.code.r;
+  const { program, language } = walk.code.r;
   const values = program.arguments(site).flatMap((at) => {
     if (program.op(at) !== Op.Spread) return [walk.valueOf(at, scope)];
     const list = walk.valueOf(program.operand(at, 0), scope);
@@ -44,7 +44,12 @@ function callAt(walk: Walk, site: number, scope: Scope): Call {
   });
   const self = walk.valueOf(program.operand(site, 1), scope);
   const keywords = walk.valueOf(program.keywords(site), scope);
-  return { site, name: program.spelling(site), scope, self, values, keywords };
+  const spelled = program.spelling(site);
+  // A capital only says that a name is exported.
+  const name = language.isTyped
+    ? spelled.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (start) => start.toLowerCase())
+    : spelled;
+  return { site, name, scope, self, values, keywords };
 }
 
 /** One key for the calls that a function could not tell apart, and none where one could change what it is given. */
@@ -104,6 +109,9 @@ function resultOf(walk: Walk, call: Call, given: Origins): Term {
   if (closure?.outer && walk.mayRun(closure.fn)) return walk.call(closure.fn, closure.outer, call);
   const { targets, handsOn } = walk.code.calleeAt(site);
   if (handsOn) return NOTHING;
+  if (targets.some(({ fn }) => walk.code.r.types.isType(fn))) return values[0] ?? NOTHING;
+  // The name of a constant is its text.
+  if (call.name === 'string' && self.text !== undefined) return self;
   // A library has run the function that it wraps, as in `cache(async () => …)()`.
   if (
     !closure &&
@@ -171,14 +179,16 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
   const { name, self, values, keywords } = call;
   const given = [self, ...values, keywords].reduce((sum, one) => sum | originsOf(one), 0n);
   walk.lapses.calling(call);
-  if (self.is === 'exchange' && Names.answers.test(name) && values.length > 0) {
+  const { isTyped } = walk.code.r.language;
+  if (isTyped && Names.logs.test(name) && !self.is && !values.some(({ is }) => is)) return NOTHING;
+  if (!isTyped && self.is === 'exchange' && Names.answers.test(name) && values.length > 0) {
     walk.ledger.shown |= given;
     return NOTHING;
   }
   const isResponse = (one: Term, at: number): boolean =>
     one.is === 'exchange' &&
     /^(?:res|response|reply)$/.test(program.text(program.argument(site, at)));
-  if (values.some(isResponse)) walk.ledger.shown |= given;
+  if (!isTyped && values.some(isResponse)) walk.ledger.shown |= given;
   const branches = walk.ofCaller.size;
   walk.calls.push(site);
   const result = useStore(walk, call) ?? resultOf(walk, call, given);
@@ -186,11 +196,13 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
   const meaning = walk.code.calleeAt(site).meaning;
   if (meaning === 'request') return walk.exchange;
   if (meaning === 'credentials' && values.length === 0) return HEADERS;
-  if (meaning === 'caller' || findsCaller(walk, call, given))
+  const isSeen = isTyped && ((given & CALLER) === 0n || (originsOf(result) & walk.ledger.inputs) !== 0n);
+  if (meaning === 'caller' || (!isSeen && findsCaller(walk, call, given)))
     return { own: CALLER, all: CALLER | result.all };
   const right = askedRight(walk, call, given | result.all);
   // A client that is made for the caller may keep to its rows.
   const isLost =
+    !(isTyped && result.text !== undefined) &&
     result.all === 0n && !result.fields && !result.closure && (given & (CALLER | CONTEXT)) !== 0n;
   // So may a query that is built by tests of the caller.
   const isShaped =

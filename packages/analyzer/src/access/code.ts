@@ -1,4 +1,4 @@
-import { Branch, Op } from '@bug-hunter/code-index/internal';
+import { Branch, NONE, Op } from '@bug-hunter/code-index/internal';
 import { memoized } from '@bug-hunter/contracts/internal';
 import { meaningAmong, type Meaning } from '../map/access/meanings.js';
 import { Words } from '../map/access/words.js';
@@ -11,9 +11,10 @@ import type { Operation, Operations } from '../stores/operations.js';
 import type { Parses } from '../validation/parses.js';
 import { Branches } from './branches.js';
 import { likelyOperations } from './likely-operations.js';
-import { Names, isOwnerColumn } from './names.js';
+import { Names, isIdentifier, isOwnerColumn } from './names.js';
 import { handsOn, targetsOf } from './targets.js';
 import { NOTHING, SOME_CONTEXT, THE_CALLER, type Term } from './terms.js';
+import { failedGuards } from './typed/failures.js';
 
 /** What a call runs, as far as the program shows that. */
 interface Callee {
@@ -55,6 +56,8 @@ export class Code {
     const askers = program.nodes(Op.Member, Op.Call).filter((node) => {
       const base = program.operand(node, 0);
       if (program.isCall(node) && Words.asksCaller.test(program.text(base))) return true;
+      if (r.language.isTyped && program.is(node, Op.Call, 'Value') && program.arity(node) === 3)
+        return true;
       return this.meaningAt(base) !== undefined || Names.caller.test(program.text(base));
     });
     this.likely = likelyOperations(r, operations);
@@ -75,20 +78,42 @@ export class Code {
     const { program, constants, language } = this.r;
     const meaning = this.meaningAt(node);
     if (meaning === 'identity' || Names.caller.test(program.text(node))) return THE_CALLER;
-    if (meaning === 'request') return 'request';
+    if (meaning === 'request' || (language.isTyped && this.isExchange(node))) return 'request';
     if (meaning === 'credentials' && language.hasPythonObjects) return THE_CALLER;
     const isField = program.op(node) === Op.Member;
     if (
       isField &&
       !this.inputs.has(node) &&
       isOwnerColumn(program.text(node)) &&
+      (!language.isTyped || isIdentifier(program.text(node))) &&
       program.op(program.origin(program.operand(node, 0))) === Op.This
     )
       return SOME_CONTEXT;
     const made = constants.definition(node);
-    const isText = program.op(made) === Op.String;
-    return this.inputs.get(node) ?? (isText ? { ...NOTHING, text: program.text(made) } : NOTHING);
+    // Any other constant of a package is known by its name.
+    const isNamed =
+      language.isTyped &&
+      program.op(node) === Op.Read &&
+      program.isAtTop(node) &&
+      program.text(node) !== '';
+    const named = program.op(made) === Op.String ? made : isNamed ? node : NONE;
+    const text = named === NONE ? NOTHING : { ...NOTHING, text: program.text(named) };
+    return this.inputs.get(node) ?? text;
   });
+
+  /** Whether its type is a framework's request, response or context, or embeds one. */
+  private isExchange(node: number): boolean {
+    const { pointsTo, heap, api, program } = this.r;
+    const isMarked = (token: number): boolean =>
+      [api.node(token), ...api.node(token).aliases].some(({ marks }) => marks.includes('exchange'));
+    const tokens = pointsTo.tokens(node);
+    // A value of any type may hold the request somewhere else.
+    const isDeclared = program.op(node) !== Op.Parameter || program.isAnnotated(node);
+    return (
+      isDeclared &&
+      tokens.some((token) => (token < 0 ? [token] : heap.libraryParents(token)).some(isMarked))
+    );
+  }
 
   /** What the models say of a library's value. */
   meaningAt(node: number): Meaning | undefined {
@@ -101,8 +126,11 @@ export class Code {
 
   /** The nodes of a function that do something. The others are worked out when one needs them. */
   readonly effects = memoized((fn: number): readonly number[] => {
-    const { program, bodies } = this.r;
+    const { program, bodies, language } = this.r;
+    // What follows a failure only tells of it.
+    const failed = failedGuards(program, language.returnsErrors ? bodies.of(fn) : []);
     const matters = (node: number): boolean =>
+      (!failed.has(program.guard(node)) || program.op(node) === Op.Return) &&
       EFFECTS.has(program.op(node)) &&
       !program.isDead(node) &&
       (program.op(node) !== Op.Guard || program.flag(node) !== Branch.Completed);

@@ -1,4 +1,4 @@
-import { memoized } from '@bug-hunter/contracts/internal';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import { Words } from '../map/access/words.js';
 import type { Operation } from '../stores/operations.js';
 import { Names, isIdentifier, isSecret } from './names.js';
@@ -16,6 +16,8 @@ import {
 
 /** Past this many, a request is too long to say anything of. */
 const MAX_ORIGINS = 1500;
+
+const keyOf = (name: string): string => name.replaceAll('_', '').toLowerCase();
 
 /** A named part of the request. The one without a name is all of it. */
 export interface Field {
@@ -94,7 +96,11 @@ export class Ledger {
   private count: number = 2;
   private readonly request: Field = this.addField('', -1, 0n);
 
-  constructor(private readonly calls: readonly number[]) {}
+  /** `spellings` are the names of inputs that code may write in another case. */
+  constructor(
+    private readonly calls: readonly number[],
+    private readonly spellings: readonly string[],
+  ) {}
 
   get isFull(): boolean {
     return this.count > MAX_ORIGINS;
@@ -237,10 +243,10 @@ export class Ledger {
   );
 
   private partOf(whole: Field, name: string, node: number): Field {
-    const key = name.replaceAll('_', '').toLowerCase();
-    let part = whole.parts.get(key);
-    if (!part) whole.parts.set(key, (part = this.addField(name, node, whole.line)));
-    return part;
+    const key = keyOf(name);
+    return remember(whole.parts, key, () =>
+      this.addField(this.spellings.find((one) => keyOf(one) === key) ?? name, node, whole.line),
+    );
   }
 
   private addField(name: string, node: number, line: Origins): Field {

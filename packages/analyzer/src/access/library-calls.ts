@@ -6,6 +6,7 @@ import { Names } from './names.js';
 import { CALLER, CONTEXT, NOTHING, SOME_CONTEXT, THE_CALLER } from './terms.js';
 import { add, choice, elementOf, holding, madeOf, originsOf } from './terms.js';
 import type { Origins, Term } from './terms.js';
+import { requestCall } from './typed/requests.js';
 import type { Walk } from './walk.js';
 import { callsParameter } from './targets.js';
 
@@ -43,6 +44,10 @@ function runCallbacks(
 /** What a call that is given the whole request may read of it. */
 function readOfRequest({ code, ledger }: Walk, { site, name, self, values }: Call): Origins[] {
   const takesRequest = [self, ...values].some(({ is }) => is === 'exchange' || is === 'view');
+  // A check may find the caller in the context that it is given.
+  const takesContext = code.r.program.text(code.r.program.argument(site, 0)) === 'ctx';
+  if (code.r.language.isTyped && !takesRequest)
+    return takesContext && Names.check.test(name) ? [CONTEXT] : [];
   const isPassed = callsParameter(code.r, site);
   const mayCheck = Names.check.test(name) || (isPassed && !code.isUnused(site));
   return takesRequest && mayCheck ? [ledger.input(undefined, site).all, CONTEXT] : [];
@@ -79,7 +84,10 @@ export function libraryCall(walk: Walk, call: Call, isOwn: boolean): Term {
   const { site, name, self, values, keywords } = call;
   const { ledger, code } = walk;
   const { program, pointsTo } = code.r;
-  const known = exchangeCall(walk, call);
+  const { isTyped } = code.r.language;
+  const known =
+    (isTyped ? requestCall(walk, call) : undefined) ??
+    (isTyped && self.is === 'exchange' ? undefined : exchangeCall(walk, call));
   if (known) return known;
   if (ADDS.test(name) && self.fields && !self.is) {
     for (const value of values) add(self, `${self.fields.size}`, value);

@@ -27,6 +27,9 @@ export const Names = {
   /** A field that holds a right, on any record that is found by the caller. */
   right:
     /^(?:is_?)?(?:admin|staff|super_?(?:user|admin)|moderator)$|(?:role|permission|privilege|scope)s?$/i,
+  /** A column that gives its account a right, or money. */
+  grant:
+    /^(?:is_?)?(?:(?:super_?)?admin|super_?user|staff|roles?(?:_?ids?)?|permissions|balance|credits?|(?:email_?)?verified)$/i,
   /** A column that says whether a record is there for everyone. */
   openness: /public|publish|visib|shared|private|^live$|unlisted/i,
   /** A store that is written on the side, whatever a route is there for. */
@@ -39,6 +42,8 @@ export const Names = {
   /** These only tell of what they are given. */
   tells:
     /^_?(?:log|debug|info|warn|warning|error|exception|trace|print|flash|success|emit|send|json|jsonify|render\w*|redirect|reverse|url_for|gettext|format|t|_|capture\w*|track\w*)$|^(?:log|audit|broadcast|notify)[A-Z_]|Response$/,
+  /** These only log, in a language whose loggers are given the context. */
+  logs: /^(?:debug|info|warn|warning|trace|print|log)(?:f|w|ln|Context)?$/,
   /** The methods of a response that answer. */
   answers: /^(?:send|sendStatus|json|end|redirect|render)$/,
   /** Whoever knows it is meant to get in. */

@@ -5,6 +5,7 @@ import { decoratorsOf } from '../program/annotations.js';
 import { Names, isIdentifier } from './names.js';
 import { readInput } from './reading.js';
 import { CALLER, NOTHING, SOME_CONTEXT, THE_CALLER, choice, madeOf, type Term } from './terms.js';
+import { givenAs } from './typed/requests.js';
 import type { Walk } from './walk.js';
 
 const DEPENDS = /^(?:Depends|Security)$/;
@@ -100,5 +101,10 @@ function givenFor(walk: Walk, parameter: number): Term {
 
 /** Runs a handler, a middleware or a dependency. */
 export function runAsFramework(walk: Walk, fn: number): Term {
+  const { program, language } = walk.code.r;
+  if (language.isTyped) {
+    const self = walk.valueOf(program.operand(fn, 0), undefined);
+    return walk.run(fn, undefined, self, (parameter) => givenAs(walk, parameter));
+  }
   return walk.run(fn, undefined, walk.view, (parameter) => givenFor(walk, parameter));
 }

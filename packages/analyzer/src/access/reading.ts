@@ -17,6 +17,7 @@ import {
   type Scope,
   type Term,
 } from './terms.js';
+import { requestField } from './typed/requests.js';
 import type { Walk } from './walk.js';
 
 const COMPARES = /^(?:==|!=|in)$/;
@@ -55,6 +56,10 @@ function ofExchange(walk: Walk, base: Term, name: string, node: number): Term {
 }
 
 export function readField(walk: Walk, base: Term, name: string, node: number): Term {
+  const { program, language } = walk.code.r;
+  const position = language.returnsErrors ? program.resultPosition(node) : 0;
+  if (position > 0) return base.later?.[position - 1] ?? madeOf(base.is ? 0n : base.all);
+  if (base.is === 'exchange' && language.isTyped) return requestField(walk, name, node);
   if (base.is === 'headers') return readInput(walk, { channel: 'header', name }, node);
   if (base.is) return ofExchange(walk, base, name, node);
   const written = base.fields?.get(name);
@@ -88,9 +93,11 @@ function ownerTest({ code: { r }, ledger }: Walk, node: number, parts: readonly 
 }
 
 function operate(walk: Walk, node: number, parts: readonly Term[]): Term {
-  const { program } = walk.code.r;
+  const { program, language } = walk.code.r;
   const operator = program.text(node);
   if (operator === 'or') return choice(parts);
+  // A conversion to a number.
+  if (language.isTyped && operator === 'arithmetic' && parts.length === 1) return choice(parts);
   // `user && user.id` is the id, and as a test it rests on both.
   if (operator === 'and') {
     const [first = NOTHING, last = NOTHING] = parts;
@@ -108,7 +115,8 @@ function operate(walk: Walk, node: number, parts: readonly Term[]): Term {
   // `Note.owner_id == user.id` in a query names a column.
   const [column = NONE] = program.operands(node);
   const [left, right] = parts;
-  if (isComparison && program.op(column) === Op.Member && left?.all === 0n && right && all !== 0n)
+  const isColumn = !language.isTyped && program.op(column) === Op.Member && left?.all === 0n;
+  if (isComparison && isColumn && right && all !== 0n)
     return { ...holding([[program.text(column), right]]), all: all & walk.ledger.verdicts };
   if (operator === 'arithmetic' && parts.some(({ fields }) => fields))
     return holding(parts.map((part, at) => [`${at}`, part]));
@@ -140,6 +148,15 @@ function index(walk: Walk, node: number, scope: Scope): Term {
     : madeOf(walk.ledger.meet([originsOf(base), key.all], node, true));
 }
 
+/** An empty struct serves as a key, and one that embeds the request is the request. */
+function structAt(walk: Walk, node: number): Term {
+  const { program, types } = walk.code.r;
+  if (walk.code.ambientAt(node) === 'request') return walk.exchange;
+  const type = types.typeOf(node);
+  const isKey = type !== NONE && !types.members().has(type) && program.flag(node) === 0;
+  return { ...holding(), type, text: isKey ? program.text(program.owner(type)) : undefined };
+}
+
 /** The value of a node that does nothing. Without a `scope`, it lies outside all that is running. */
 export function readNode(walk: Walk, node: number, scope: Scope | undefined): Term {
   const { program } = walk.code.r;
@@ -164,7 +181,8 @@ export function readNode(walk: Walk, node: number, scope: Scope | undefined): Te
       const isFound =
         op === Op.Read &&
         /^(?:user|session|me)(?:_?id)?$/i.test(program.text(node)) &&
-        program.isCall(program.origin(node));
+        program.isCall(program.origin(node)) &&
+        !walk.code.r.language.isTyped;
       if (
         isFound &&
         value.all === 0n &&
@@ -178,7 +196,7 @@ export function readNode(walk: Walk, node: number, scope: Scope | undefined): Te
     case Op.Import:
       return ambient(walk, node);
     case Op.Object:
-      return holding();
+      return walk.code.r.language.isTyped ? structAt(walk, node) : holding();
     case Op.Array:
       return listOf(walk, node, scope);
     case Op.Index:

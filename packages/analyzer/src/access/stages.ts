@@ -6,7 +6,8 @@ import type { Resolution } from '../resolve/resolution.js';
 import type { Right } from './ledger.js';
 import { Names, isIdentifier } from './names.js';
 import { runAsFramework } from './parameters.js';
-import { CALLER, originsOf, type Origins } from './terms.js';
+import { CALLER, originsOf, type Origins, type Term } from './terms.js';
+import { lasting } from './typed/context.js';
 import { Steps, type Walk } from './walk.js';
 
 export type Asked = Omit<Right, 'bit'>;
@@ -17,6 +18,8 @@ interface Run {
   mayRefuse: boolean;
   /** It checks and loads no record by an input, and so does the same for every route. */
   isPlain: boolean;
+  /** What it has put in the request's context, by key. */
+  left: readonly (readonly [string, Term])[];
 }
 
 /** What a chain asks of a caller. */
@@ -106,7 +109,9 @@ export class Stages {
   private recall(walk: Walk, fn: number): Run {
     const key = `${fn} ${walk.entrance.method}`;
     const run = this.plainRuns.get(key) ?? this.runFunction(walk, fn);
-    if (run.isPlain) this.plainRuns.set(key, run);
+    if (!run.isPlain) return run;
+    this.plainRuns.set(key, run);
+    for (const [name, value] of run.left) walk.exchange.fields?.set(name, value);
     return run;
   }
 
@@ -120,7 +125,9 @@ export class Stages {
       lapses: lapses.all.length,
       left: left(),
     };
-    walk.allow(Steps.Stage);
+    const { isTyped, returnsErrors } = this.r.language;
+    const held = new Map(exchange.fields);
+    walk.allow(returnsErrors ? Steps.StageWithErrors : Steps.Stage);
     // A guard may answer by what it returns.
     const { all } = runAsFramework(walk, fn);
     ledger.tested |= all;
@@ -138,6 +145,9 @@ export class Stages {
       asked,
       mayRefuse: walk.refusals > refusals || (all & CALLER) !== 0n || asked.length > 0,
       isPlain: !picks && lapses.all.length === before.lapses,
+      left: [...((isTyped && exchange.fields) || [])]
+        .filter(([name, value]) => held.get(name) !== value)
+        .map(([name, value]) => [name, lasting(value)]),
     };
   }
 }

@@ -26,6 +26,10 @@ export interface Term {
   fields?: Map<string, Term> | undefined;
   closure?: { fn: number; outer: Scope | undefined } | undefined;
   text?: string | undefined;
+  /** The struct that it was made as. */
+  type?: number | undefined;
+  /** The results of its call after the first. */
+  later?: readonly Term[] | undefined;
   /** `exchange`: the request, its response or a context. `headers`: those, or its cookies. `view`: the handler's `this`. */
   is?: 'exchange' | 'headers' | 'view' | undefined;
 }
@@ -84,6 +88,7 @@ export function choice(terms: readonly Term[], depth: number = 2): Term {
     merged.own |= option.own;
     merged.all |= depth === 0 ? originsOf(option) : option.all;
     if (option.fields) merged.fields ??= new Map();
+    merged.type ??= option.type;
     for (const [name, field] of (depth > 0 && option.fields) || [])
       add(merged, name, field, depth - 1);
   }

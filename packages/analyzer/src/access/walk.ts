@@ -16,9 +16,10 @@ import {
   type Scope,
   type Term,
 } from './terms.js';
+import { assign } from './typed/filling.js';
 
-/** For a handler, and for each middleware. */
-export const Steps = { Handler: 6000, Stage: 600 } as const;
+/** For a handler, and for each middleware. Code that tests each error takes more steps for the same. */
+export const Steps = { Handler: 6000, Stage: 600, StageWithErrors: 2400 } as const;
 /** Checks come early. The more of its steps a run has spent, the nearer a call must be to be followed. */
 const DEPTHS = [12, 7, 4, 3, 2, 2];
 
@@ -32,7 +33,7 @@ const MAX_NESTING = 300;
 export class Walk {
   /** The calls that are running. */
   readonly calls: number[] = [];
-  readonly ledger: Ledger = new Ledger(this.calls);
+  readonly ledger: Ledger;
   readonly lapses: Lapses = new Lapses(this);
   readonly exchange: Term = { ...holding(), all: CALLER, is: 'exchange' };
   readonly view: Term = { ...holding(), is: 'view' };
@@ -55,7 +56,13 @@ export class Walk {
   constructor(
     readonly code: Code,
     readonly entrance: Entrance,
-  ) {}
+  ) {
+    const named = code.r.language.isTyped ? entrance.path.placeholders : [];
+    this.ledger = new Ledger(
+      this.calls,
+      named.map(({ name }) => name),
+    );
+  }
 
   /** The handler's own calls could not all be followed. */
   get isSpent(): boolean {
@@ -114,25 +121,32 @@ export class Walk {
     const scope: Scope = { fn, outer, values: new Map([[program.operand(fn, 0), self]]) };
     for (const parameter of program.operands(fn, 2)) scope.values.set(parameter, given(parameter));
     this.scopes.set(fn, scope);
-    const results: Term[] = [];
+    const results: Term[][] = [];
     const effects = this.code.effects(fn);
     this.steps += effects.length;
     this.running.push(fn);
     const closed = this.code.branches.closedFor(fn, this.entrance.method);
     for (const node of effects) {
       if (closed.some((guard) => program.isUnder(node, guard))) continue;
-      if (program.op(node) === Op.Return) results.push(this.returned(node, scope));
-      else this.step(node, scope);
+      if (program.op(node) !== Op.Return) this.step(node, scope);
+      else
+        for (let at = 0; at < Math.max(program.arity(node), 1); at++)
+          (results[at] ??= []).push(this.returned(node, at, scope));
     }
     this.running.pop();
     this.lapses.left(scope);
-    return choice(results);
+    const [first = NOTHING, ...later] = results.map((options) => choice(options));
+    return later.length === 0 ? first : { ...first, later };
   }
 
   /** `if (user.isAdmin) return true` gives a verdict too. */
-  private returned(node: number, scope: Scope): Term {
-    const value = this.valueOf(this.code.r.program.operand(node, 0), scope);
+  private returned(node: number, position: number, scope: Scope): Term {
+    const { program, language } = this.code.r;
+    const result = program.operand(node, position);
+    const value = this.valueOf(result, scope);
     if (value.fields || value.closure || value.all !== 0n) return value;
+    if (language.returnsErrors && program.is(program.origin(result), Op.Literal, 'null'))
+      return value;
     const all = this.code.branches
       .conditionsOver(node)
       .reduce((sum, test) => sum | this.valueOf(test, scope).all, 0n);
@@ -155,7 +169,7 @@ export class Walk {
   }
 
   private step(node: number, scope: Scope): void {
-    const { program } = this.code.r;
+    const { program, language } = this.code.r;
     const op = program.op(node);
     if (program.isCall(node)) return void scope.values.set(node, runCall(this, node, scope));
     const first = this.valueOf(program.operand(node, 0), scope);
@@ -164,7 +178,8 @@ export class Walk {
     const value = this.valueOf(program.operand(node, 1), scope);
     if (!first.fields)
       return op === Op.Store ? this.ledger.write(first, program.text(node), value) : undefined;
-    if (op === Op.Copy) {
+    const embeds = language.isTyped && op === Op.Define && program.flag(node) === Flag.Embedded;
+    if (op === Op.Copy || (embeds && !value.is)) {
       if (first.is) return;
       first.own |= value.own;
       first.all |= value.all;
@@ -175,7 +190,11 @@ export class Walk {
       op === Op.StoreIndex
         ? this.valueOf(program.operand(node, 2), scope).text
         : program.text(node);
-    if (first.is === 'exchange' && name === 'body') this.ledger.shown |= originsOf(value);
+    const isReply = language.isTyped
+      ? program.text(program.operand(node, 0)) === 'Data'
+      : name === 'body';
+    if (first.is === 'exchange' && isReply) this.ledger.shown |= originsOf(value);
+    else if (language.isTyped && op === Op.Store) assign(this, first, name ?? '', value);
     else add(first, name ?? '', value);
   }
 }

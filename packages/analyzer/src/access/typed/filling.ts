@@ -1,0 +1,43 @@
+import { NONE } from '@bug-hunter/code-index/internal';
+import { Words } from '../../map/access/words.js';
+import { Names, isIdentifier, isOwnerColumn } from '../names.js';
+import { NOTHING, add, choice, madeOf, originsOf, type Term } from '../terms.js';
+import type { Walk } from '../walk.js';
+import { fieldsOf } from './structs.js';
+
+/** The fields that access turns on: a key, an owner or a right. */
+const matters = (name: string): boolean =>
+  isIdentifier(name) || isOwnerColumn(name) || Names.grant.test(name) || Words.privilege.test(name);
+
+/** Each such field of a struct is an input of its own, unless its tag keeps the request from it. */
+function bind(walk: Walk, target: Term, source: Term, site: number): void {
+  const { code, ledger } = walk;
+  for (const { name, sentAs, isScalar } of fieldsOf(code.r, target.type ?? NONE)) {
+    const old = target.fields?.get(name) ?? NOTHING;
+    if (sentAs === undefined) target.fields?.set(name, old);
+    else if (isScalar && matters(name))
+      target.fields?.set(name, choice([old, ledger.member(source, sentAs, site)]));
+  }
+}
+
+/** Writes a value through a pointer: a request into a struct, a row into a record, or a copy. */
+export function fill(walk: Walk, target: Term, source: Term, site: number): void {
+  if (!target.fields || target.is || target === source) return;
+  target.own |= source.own;
+  target.all |= source.all;
+  for (const [name, field] of (!source.is && source.fields) || []) add(target, name, field);
+  if ((source.own & walk.ledger.inputs) !== 0n)
+    bind(walk, target, madeOf(source.all, source.own), site);
+}
+
+/**
+ * An assignment to a field. What the request has put there is taken to be gone, even where the
+ * assignment is under a condition, since that may well be the check of it.
+ */
+export function assign({ ledger }: Walk, target: Term, name: string, value: Term): void {
+  const old = target.fields?.get(name);
+  const isSent = (one: Term): boolean => (one.own & ledger.inputs) !== 0n;
+  if (old && isSent(old) && (!isSent(value) || originsOf(value) !== originsOf(old)))
+    target.fields?.delete(name);
+  add(target, name, value);
+}

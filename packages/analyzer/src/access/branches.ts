@@ -31,6 +31,28 @@ export class Branches {
     return this.refusalsIn(fn).size > 0;
   }
 
+  /** Whether a negation is a part of a test that refuses when all its parts hold, as in `if (isSelf && !isAdmin) throw`. */
+  asksFor(negation: number): boolean {
+    const { program, uses } = this.r;
+    if (program.text(negation) !== 'not') return false;
+    let test = negation;
+    for (let at = test; at !== NONE; ) {
+      test = at;
+      at = uses.of(test).find((user) => program.is(user, Op.Operator, 'and')) ?? NONE;
+    }
+    return test !== negation && this.refusedWhere(program.owner(test)).has(test);
+  }
+
+  /** The conditions of a function that make it fail where they hold. */
+  private readonly refusedWhere = memoized((fn: number): ReadonlySet<number> => {
+    const { program, bodies } = this.r;
+    const guards = [...bodies.of(fn)]
+      .filter((node) => this.fails(node) || this.isDenial(node))
+      .map((node) => program.guard(node))
+      .filter((guard) => program.isBranch(guard) && program.flag(guard) === Branch.True);
+    return new Set(guards.map((guard) => program.operand(guard, 0)));
+  });
+
   /** `if (!note.owner)`. */
   testsOwner(condition: number): boolean {
     const { program } = this.r;

@@ -24,6 +24,8 @@ export interface Cell {
   isOverride: boolean;
   /** Some branch rests on it. */
   isTested: boolean;
+  /** Some code looks at its own value, other than to refuse a false one. */
+  isExamined: boolean;
 }
 
 /** Beside an id, a path may name a record by one of these. */
@@ -84,6 +86,7 @@ export class Standing {
         isCaller: (own & CALLER) !== 0n && inputs.length === 0,
         isOverride: (own & CALLER) !== 0n && inputs.length > 0,
         isTested: (own & ledger.tested) !== 0n,
+        isExamined: (own & ledger.examined) !== 0n,
       };
       if (inputs.length > 0)
         return inputs.map(({ name, node, bit }) => ({

@@ -89,6 +89,8 @@ export class Ledger {
   filtered: Origins = 0n;
   /** What a branch rests on, one side of which refuses. */
   demanded: Origins = 0n;
+  /** The inputs that a test or a library's call takes by themselves, and not in a record. */
+  examined: Origins = 0n;
   /** What goes into the answer. */
   shown: Origins = 0n;
 

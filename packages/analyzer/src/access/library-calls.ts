@@ -99,6 +99,7 @@ export function libraryCall(walk: Walk, call: Call, isOwn: boolean): Term {
   const isCheck = Names.check.test(name);
   const isSure = Names.compares.test(name) || (isCheck && read.length === 0);
   const all = ledger.meet([...parts.map(originsOf), ...read], site, isSure);
+  if (isSure) for (const { own } of parts) ledger.examined |= own;
   const isUnread = (): boolean =>
     (isOwn || pointsTo.tokens(program.operand(site, 0)).length === 0) && !JOINS.test(name);
   const checksCaller = isCheck && ((all & CALLER) !== 0n || Names.ofAccess.test(name));

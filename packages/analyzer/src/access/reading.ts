@@ -98,6 +98,7 @@ function operate(walk: Walk, node: number, parts: readonly Term[]): Term {
   if (operator === 'or') return choice(parts);
   // A conversion to a number.
   if (language.isTyped && operator === 'arithmetic' && parts.length === 1) return choice(parts);
+  if (!walk.code.branches.asksFor(node)) for (const { own } of parts) walk.ledger.examined |= own;
   // `user && user.id` is the id, and as a test it rests on both.
   if (operator === 'and') {
     const [first = NOTHING, last = NOTHING] = parts;
@@ -141,6 +142,7 @@ function index(walk: Walk, node: number, scope: Scope): Term {
   const base = walk.valueOf(program.operand(node, 0), scope);
   const key = walk.valueOf(program.operand(node, 1), scope);
   if (key.text !== undefined) return readField(walk, base, key.text, node);
+  walk.ledger.examined |= key.own;
   if (base.is) return SOME_CONTEXT;
   // `user.teams[id]`.
   return key.all === 0n

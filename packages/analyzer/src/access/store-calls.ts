@@ -7,6 +7,7 @@ import type { Call } from './calls.js';
 import { readField } from './reading.js';
 import { Names, isOwnerColumn } from './names.js';
 import { CONTEXT, NOTHING, elementOf, leavesOf, originsOf, type Leaf, type Term } from './terms.js';
+import { fillRecords, givenTo } from './typed/queries.js';
 import type { Walk } from './walk.js';
 import { UNKNOWN_STORE } from '../stores/names.js';
 
@@ -117,11 +118,15 @@ export function useStore(walk: Walk, call: Call): Term | undefined {
   if (!operation || isJob) return undefined;
   const { ledger } = walk;
   const { program, constants } = walk.code.r;
-  const { keys, data } = operation.isStatement
+  const { isTyped } = walk.code.r.language;
+  const { keys, data } = isTyped ? givenTo(walk, call, operation) : operation.isStatement
     ? boundTo(walk, call, operation)
     : { keys: leavesAt(walk, call, operation.keys), data: leavesAt(walk, call, operation.data) };
   const isOfOpen = operation.keys.some(
-    (key) => asksOpenness(termAt(walk, call, key)) || walk.code.namesOpenness(key.node),
+    (key) =>
+      Names.openness.test(key.column ?? '') ||
+      asksOpenness(termAt(walk, call, key)) ||
+      walk.code.namesOpenness(key.node),
   );
   const receiver = (call.self.is ? 0n : call.self.all) | (isOfOpen ? CONTEXT : 0n);
   const filter = ledger.meet([receiver, ...keys.map(({ term }) => term.all)], call.site, true);
@@ -131,15 +136,19 @@ export function useStore(walk: Walk, call: Call): Term | undefined {
   const isEmpty = (input: Input): boolean =>
     termAt(walk, call, input).fields?.size === 0 ||
     (input.steps.length > 0 && termAt(walk, call, input) === NOTHING);
-  const hasFilter = operation.isStatement
-    ? /\bwhere\b/i.test(constants.template(program.argument(operation.call, 0)))
-    : !operation.keys.every(isEmpty);
+  const text = operation.isStatement
+    ? constants.template(program.argument(operation.call, 0))
+    : operation.text;
+  const hasFilter =
+    (text === undefined ? !operation.keys.every(isEmpty) : /\bwhere\b/i.test(text)) ||
+    (isTyped && (receiver !== 0n || keys.length > 0));
   const saved = data.reduce((sum, { term }) => sum | originsOf(term), 0n);
   const result = ledger.use(
     { operation, calls: [...walk.calls], hasFilter, keys, data, receiver },
     filter | (operation.verb === 'create' ? saved : 0n),
   );
   if (operation.verb !== 'read') walk.lapses.wentOn(call.site);
+  fillRecords(walk, call, operation, result);
   // A driver hands its callback the error, and then the rows.
   for (const { closure } of call.values)
     if (closure && walk.mayRun(closure.fn))

@@ -133,7 +133,7 @@ export function touchesOf(walk: Walk, uses: readonly Use[]): Touch[] {
       isMeant: (hasInput || calls.length <= NEAR) && !Names.aside.test(id) && !isStamp,
       isOwn: ((filter | sumOf(use.data)) & (CALLER | CONTEXT)) !== 0n,
       isPersonal: (keys.length > 0 || follows ? keys : data).some((cell) => isPerson(cell, id)),
-      takesAll: !operation.isStatement && use.data.some(isWhole),
+      takesAll: !operation.isStatement && operation.text === undefined && use.data.some(isWhole),
     };
   };
   return ofRecords.filter(({ operation }) => operation.store !== UNKNOWN_STORE).map(touchOf);

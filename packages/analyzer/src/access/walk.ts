@@ -155,11 +155,12 @@ export class Walk {
       : { own: 0n, all: all & this.ledger.verdicts };
   }
 
-  private branch(condition: number, { all }: Term, scope: Scope): void {
+  private branch(condition: number, { own, all }: Term, scope: Scope): void {
     if (all === 0n) return;
     const { ledger } = this;
     const refusal = this.code.branches.refusalAt(condition, scope.fn);
     ledger.tested |= all;
+    ledger.examined |= own;
     if ((all & (CALLER | CONTEXT)) !== 0n) this.ofCaller.add(condition);
     if (refusal) ledger.demanded |= all;
     if (refusal && (all & CALLER) !== 0n) this.refusals++;

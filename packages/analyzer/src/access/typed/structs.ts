@@ -14,6 +14,8 @@ export interface StructField {
 
 const SENT_AS = /\b(?:json|form|query|uri|param|schema):"([^",]{0,100})/;
 const UNSTORED = /\b(?:gorm|xorm|db|bun|bson|orm|sql|pg):"(?:-|->|<-:false)(?:[";: ]|$)/;
+/** A validator lets through only the values that its tag lists. */
+const HELD = /\b(?:oneof=|eq=|isdefault)/;
 const MAX_FIELDS = 200;
 
 /** The fields of a type, with those of the types that it embeds. */
@@ -27,12 +29,13 @@ export function fieldsOf(r: Resolution, type: number): StructField[] {
     const name = program.text(define);
     const tag = program.annotationsOf(value).find((at) => program.op(at) === Op.String) ?? NONE;
     const spelled = SENT_AS.exec(program.text(tag))?.[1] || name;
+    const isHeld = HELD.test(program.text(tag)) && !/admin/i.test(program.text(tag));
     const held = program.op(value) === Op.Array ? program.operand(value, 0) : value;
     const isStruct = (one: number): boolean => program.hasFlag(program.owner(one), Flag.Structure);
     return [
       {
         name,
-        sentAs: spelled === '-' || /^[a-z_]/.test(name) ? undefined : spelled,
+        sentAs: spelled === '-' || /^[a-z_]/.test(name) || isHeld ? undefined : spelled,
         isStored: !UNSTORED.test(program.text(tag)),
         isScalar: held === NONE || !types.typesOf(held).some(isStruct),
       },

@@ -6,6 +6,7 @@ import type { Lead } from '../../evidence/lead.js';
 import { Words } from '../../map/access/words.js';
 import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
+import { ginExample } from './go-examples.js';
 import { isPublicOnPurpose } from './policy.js';
 import { NO_CASE, bestOfEach, deedOf, leadOfRoute, requestTo, strongest } from './telling.js';
 import type { Case, Witness } from './telling.js';
@@ -147,6 +148,16 @@ def done():
 ${guard}def note(note_id):
     return Note.query.filter_by(id=note_id).first_or_404().text`;
 
+const routes = (guard: string): string => `r.POST("/notes", signedIn, func(c *gin.Context) {
+	db.Create(&Note{Text: c.PostForm("text")})
+})
+r.PUT("/notes/:id", signedIn, func(c *gin.Context) {
+	db.Model(&Note{}).Where("id = ?", c.Param("id")).Update("text", c.PostForm("text"))
+})
+r.DELETE("/notes/:id", ${guard}func(c *gin.Context) {
+	db.Delete(&Note{}, "id = ?", c.Param("id"))
+})`;
+
 const OR_SAY_SO = 'If it is meant to be open, list it under `access.public` in the config.';
 
 export const missingAuthentication: Rule = {
@@ -164,6 +175,10 @@ export const missingAuthentication: Rule = {
     'It is silent on routes that sign a caller in or take a token, and on those whose access is `unknown`. A check in a gateway is not seen.',
   example: { buggy: notes(''), fixed: notes('signedIn, ') },
   alsoFor: {
+    go: {
+      help: `Give the route the middleware of its siblings, or add it to their group. ${OR_SAY_SO}`,
+      example: ginExample(routes, '', 'signedIn, '),
+    },
     python: {
       help: `Give the view the decorator or the dependency of its siblings. ${OR_SAY_SO}`,
       example: { file: 'app.py', buggy: views(''), fixed: views('@login_required\n') },

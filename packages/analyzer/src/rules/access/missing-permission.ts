@@ -6,6 +6,7 @@ import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
+import { ginExample } from './go-examples.js';
 import { ofArea, ofRecord, ofStore } from './permission-evidence.js';
 import { bestOfEach, deedOf, leadOfRoute, requestTo, strongest } from './telling.js';
 
@@ -69,6 +70,17 @@ def reopen(plan_id):
 def remove(plan_id):
     return str(Plan.query.filter_by(id=plan_id).delete())`;
 
+const routes = (guard: string): string => `r.Use(signedIn)
+r.POST("/notes", admin, func(c *gin.Context) {
+	db.Create(&Note{Text: c.PostForm("text")})
+})
+r.PUT("/notes/:id", admin, func(c *gin.Context) {
+	db.Model(&Note{}).Where("id = ?", c.Param("id")).Update("text", c.PostForm("text"))
+})
+r.DELETE("/notes/:id", ${guard}func(c *gin.Context) {
+	db.Delete(&Note{}, "id = ?", c.Param("id"))
+})`;
+
 const HELP = 'Ask for the role or the permission that its siblings ask for.';
 
 export const missingPermissionCheck: Rule = {
@@ -86,6 +98,7 @@ export const missingPermissionCheck: Rule = {
     'Any role or permission counts, so a route that asks for the wrong one is missed. It needs two siblings that ask for one.',
   example: { buggy: plans(''), fixed: plans('admin, ') },
   alsoFor: {
+    go: { help: HELP, example: ginExample(routes, '', 'admin, ') },
     python: {
       help: HELP,
       example: {

@@ -137,6 +137,18 @@ export function ofPerson(siblings: Siblings, { conduct, touch }: Deed, cell: Cel
   return { witnesses: ofAny, isStrong: ofAny.length >= FEWEST * FOR_EACH };
 }
 
+/** How the other routes keep to the caller's tenant, for a route that lets input pick the tenant itself. */
+export function ofTenant(siblings: Siblings, { conduct, touch }: Deed, kind: string): Case {
+  const isByIt = ({ isCaller, names }: Cell): boolean => isCaller && names === kind;
+  const witnesses = byHandler(
+    peersOf(siblings, conduct, siblings.naming(kind, conduct)).filter((one) =>
+      one.touch.keys.some(isByIt),
+    ),
+  ).map(witnessOf);
+  const isHidden = touch.changes || !isShared(siblings, conduct, kind);
+  return { witnesses, isStrong: isHidden && witnesses.length >= FEWEST * FOR_EACH };
+}
+
 /** A record that is added under someone else's does harm when those who list that one's see it. */
 export function ofParent(siblings: Siblings, deed: Deed, kind: string, isInPath: boolean): Case {
   const { conduct, touch } = deed;

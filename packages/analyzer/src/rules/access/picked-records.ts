@@ -1,12 +1,12 @@
 import type { Cell } from '../../access/cells.js';
 import { onlyReads, type Conduct } from '../../access/conduct.js';
 import { Names, isOwnerColumn, namedBy } from '../../access/names.js';
-import { Rank, type Deed, type Siblings } from '../../access/siblings.js';
+import { Rank, type Deed } from '../../access/siblings.js';
 import type { Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { RuleContext } from '../../rule-context.js';
-import { hasSameCallers, isOverAll, ofKind, ofParent, ofPerson } from './owner-evidence.js';
+import { hasSameCallers, isOverAll, ofKind, ofParent, ofPerson, ofTenant } from './owner-evidence.js';
 import {
   NO_CASE,
   leadOfRoute,
@@ -34,13 +34,15 @@ function untiedPicks(touch: Touch): Pick[] {
   );
 }
 
-function caseOf(siblings: Siblings, deed: Deed, pick: Pick): Case {
+function caseOf({ siblings, r }: RuleContext, deed: Deed, pick: Pick): Case {
   const { conduct, touch } = deed;
   const { names: kind, input, isOverride } = pick;
   const isOfStore = kind === touch.operation.id;
   const isPerson =
     Names.person.test(kind) || (isOfStore && Names.person.test(namedBy(input.name) ?? ''));
   if (touch.adds && isOfStore) return NO_CASE;
+  if (r.language.isTyped && isOfStore && !isPerson && Names.tenant.test(kind))
+    return strongest([ofKind(siblings, deed, kind), ofTenant(siblings, deed, kind)]);
   if (!isPerson)
     return touch.adds
       ? ofParent(siblings, deed, kind, isInPath(conduct, input.name))
@@ -85,7 +87,7 @@ export function pickedRecords(cx: RuleContext, deed: Deed): Lead[] {
   const { conduct, touch } = deed;
   const { entrance, tied } = conduct;
   return untiedPicks(touch).flatMap((pick): Lead[] => {
-    const { witnesses, isStrong } = caseOf(cx.siblings, deed, pick);
+    const { witnesses, isStrong } = caseOf(cx, deed, pick);
     if (witnesses.length === 0 || (entrance.access === 'unknown' && !isStrong)) return [];
     const { name, node } = pick.input;
     const title = titleOf(entrance);

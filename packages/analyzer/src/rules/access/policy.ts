@@ -7,6 +7,7 @@ import type { Lead } from '../../evidence/lead.js';
 import type { Entrance } from '../../resolve/entrances.js';
 import type { RuleContext } from '../../rule-context.js';
 import type { Rule } from '../rule.js';
+import { ginExample } from './go-examples.js';
 import { headOf } from './telling.js';
 
 /** How an entry point differs from what the team has stated. */
@@ -104,6 +105,9 @@ def health():
 ${guard}def reports():
     return {'open': 3}`;
 
+const gin = (guard: string): string => `r.GET("/health", func(c *gin.Context) { c.Status(200) })
+r.GET("/reports", ${guard}func(c *gin.Context) { c.JSON(200, gin.H{"open": 3}) })`;
+
 export const accessPolicy: Rule = {
   id: 'access-policy',
   title: 'A route breaks the access policy',
@@ -123,6 +127,10 @@ export const accessPolicy: Rule = {
     fixed: express('admin, '),
   },
   alsoFor: {
+    go: {
+      help: 'Put a middleware that checks the caller before the handler. If the route is meant to be open, change `access` in the config.',
+      example: { ...ginExample(gin, '', 'signedIn, '), access: { public: ['/health'] } },
+    },
     python: {
       help: 'Give the view a decorator, a mixin or a dependency that checks the caller. If it is meant to be open, change `access` in the config.',
       example: {

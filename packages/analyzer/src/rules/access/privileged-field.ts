@@ -1,4 +1,5 @@
-import { namedBy } from '../../access/names.js';
+import type { Cell } from '../../access/cells.js';
+import { Names, namedBy } from '../../access/names.js';
 import { Rank, byHandler, deedsOf, type Deed } from '../../access/siblings.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
@@ -7,6 +8,8 @@ import type { RuleContext } from '../../rule-context.js';
 import { tableKey } from '../../stores/sql.js';
 import type { Rule } from '../rule.js';
 import { freeColumn } from '../settings/whole-records.js';
+import { grantsOf } from './bound-fields.js';
+import { ginExample } from './go-examples.js';
 import { isByOwner } from './listed-records.js';
 import { bestOfEach, guardOf, leadOfRoute, requestTo, verbOf, type Case } from './telling.js';
 
@@ -24,7 +27,12 @@ const ACCOUNT = /(?:user|account|member|membership)$/;
 const MAX_CALLS = 4;
 
 /** The fields of an account that a plain caller sets by name, and that checks read as rights. */
-function rolesSet({ siblings }: RuleContext, { conduct, touch }: Deed): Setting[] {
+function rolesSet({ siblings, r }: RuleContext, deed: Deed): Setting[] {
+  const { conduct, touch } = deed;
+  if (r.language.isTyped)
+    return (touch.takesAll ? [] : grantsOf(siblings, deed))
+      .filter(({ witnesses }) => witnesses.length > 0)
+      .map(({ input, ...grant }) => ({ ...grant, node: input.node }));
   const { id } = touch.operation;
   if (!ACCOUNT.test(id) || siblings.rankOf(conduct) > Rank.Member || conduct.heedsRights) return [];
   return touch.data.flatMap(({ column, input, isTested }) => {
@@ -51,7 +59,9 @@ function ownerSet(cx: RuleContext, { conduct, touch }: Deed, searched: Searched)
   )
     return [];
   const subjectOf = (column: string): string => namedBy(column) ?? tableKey(column);
-  const fixed = new Set(data.map(({ column }) => subjectOf(column)));
+  const { isTyped } = cx.r.language;
+  const isSent = ({ input, isExamined }: Cell): boolean => isTyped && !!input && !isExamined;
+  const fixed = new Set(data.filter((one) => !isSent(one)).map(({ column }) => subjectOf(column)));
   const filters = siblings
     .using(operation.id, conduct)
     .flatMap((one) =>
@@ -60,6 +70,15 @@ function ownerSet(cx: RuleContext, { conduct, touch }: Deed, searched: Searched)
         .map(({ column }) => ({ conduct: one.conduct, check: one.touch.operation.site, column })),
     )
     .filter(({ column }) => !fixed.has(subjectOf(column)));
+  // A record that is added under another user's id is for `unchecked-owner` to report.
+  if (isTyped)
+    return data.flatMap(({ column, input, names = '', tie }) => {
+      const witnesses = byHandler(filters.filter((one) => subjectOf(one.column) === subjectOf(column)));
+      const isFree = input && tie.is === 'none' && !(touch.adds && Names.person.test(names));
+      return isFree && witnesses.length > 0
+        ? { column, node: input.node, witnesses, isStrong: !conduct.heedsRights }
+        : [];
+    });
   const columns = [...new Set(filters.map(({ column }) => column))];
   const key = [operation.call, ...columns].join();
   if (!searched.has(key)) searched.set(key, freeColumn(cx, operation, columns));
@@ -118,6 +137,15 @@ def edit():
     changes = {'name': request.form['name']${role}}
     return str(User.query.filter_by(id=current_user.id).update(changes))`;
 
+const routes = (role: string): string => `r.Use(signedIn)
+r.GET("/audit", admin, func(c *gin.Context) { c.String(200, "The audit log") })
+r.PUT("/me", func(c *gin.Context) {
+	var form User
+	c.BindJSON(&form)
+	me := c.MustGet("user").(User)
+	db.Model(&me).Updates(User{Name: form.Name${role}})
+})`;
+
 const HELP =
   'Name the fields that a caller may set. Take the owner and the tenant from the session, and change a role only behind a check.';
 
@@ -138,6 +166,7 @@ export const privilegedField: Rule = {
     fixed: notes('{ text: req.body.text, ownerId: req.user.id }'),
   },
   alsoFor: {
+    go: { help: HELP, example: ginExample(routes, ', IsAdmin: form.IsAdmin', '') },
     python: {
       help: HELP,
       example: { file: 'app.py', buggy: views(", 'role': request.form['role']"), fixed: views('') },

@@ -1,10 +1,12 @@
 import { deedsOf } from '../../access/siblings.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { Rule } from '../rule.js';
+import { ginExample } from './go-examples.js';
 import { listedRecords } from './listed-records.js';
 import { missingPermissionCheck } from './missing-permission.js';
 import { pickedRecords } from './picked-records.js';
 import { bestOfEach } from './telling.js';
+import { unfilteredWrites } from './unfiltered-writes.js';
 
 const notes = (filter: string): string => `import { PrismaClient } from '@prisma/client';
 import express from 'express';
@@ -35,6 +37,15 @@ def notes():
 def note(note_id):
     return Note.query.filter_by(${filter}).first_or_404().text`;
 
+const routes = (filter: string): string => `r.GET("/notes", signedIn, func(c *gin.Context) {
+	var notes []Note
+	db.Find(&notes, "user_id = ?", c.MustGet("user").(User).ID)
+	c.JSON(200, notes)
+})
+r.DELETE("/notes/:id", signedIn, func(c *gin.Context) {
+	db.Delete(&Note{}, ${filter})
+})`;
+
 const HELP =
   "Put the caller, or the tenant that was checked, in the query's filter, or compare the record's owner before it is used.";
 
@@ -56,6 +67,14 @@ export const uncheckedOwner: Rule = {
     fixed: notes('id: req.params.id, ownerId: req.user.id'),
   },
   alsoFor: {
+    go: {
+      help: HELP,
+      example: ginExample(
+        routes,
+        '"id = ?", c.Param("id")',
+        '"id = ? AND user_id = ?", c.Param("id"), c.MustGet("user").(User).ID',
+      ),
+    },
     python: {
       help: HELP,
       example: {
@@ -72,7 +91,9 @@ export const uncheckedOwner: Rule = {
     for (const { entrance, isCut } of guarded)
       if (isCut) cx.giveUp(entrance.start, 'the route is too long to follow to its end');
     const deeds = guarded.flatMap(deedsOf);
-    const leads = [pickedRecords, listedRecords].flatMap((find) =>
+    const finders = [pickedRecords, listedRecords];
+    if (cx.r.language.isTyped) finders.push(unfilteredWrites);
+    const leads = finders.flatMap((find) =>
       deeds.flatMap((deed) => find(cx, deed)),
     );
     // The right that it lacks would keep its caller from the record too.

@@ -1,4 +1,5 @@
 import type { RuleDescription } from '../../rule-description.js';
+import { ginProgram } from './go-examples.js';
 
 const express = (routes: string): string => `const express = require('express');
 const app = express();
@@ -14,6 +15,9 @@ app = Flask(__name__)
 ${decorators}
 def reports():
     return {'open': 3}`;
+
+const gin = (start: string): string =>
+  ginProgram(`${start}func(c *gin.Context) { c.JSON(200, gin.H{"open": 3}) })`);
 
 /** It takes the maps of two commits, so a diff scan runs it, and no analysis does. */
 export const WEAKENED_ACCESS: RuleDescription = {
@@ -35,6 +39,15 @@ export const WEAKENED_ACCESS: RuleDescription = {
     fixed: express("app.use(admin);\napp.get('/statistics', stats);"),
   },
   alsoFor: {
+    go: {
+      help: 'Put the middleware or the filter back. If the route is meant to be public, list it under `access.public` in the config first.',
+      example: {
+        file: 'main.go',
+        before: gin('r.GET("/reports", signedIn, '),
+        buggy: gin('r.GET("/reports", '),
+        fixed: gin('r.Use(signedIn)\nr.GET("/v2/reports", '),
+      },
+    },
     python: {
       help: 'Put the decorator, the mixin, the dependency or the filter back. If the view is meant to be public, list it under `access.public` in the config first.',
       example: {

@@ -1,6 +1,8 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { conditionsOf } from '../../program/structure.js';
 import type { RuleContext } from '../../rule-context.js';
+import { boundRecords } from '../access/bound-fields.js';
+import { ginExample } from '../access/go-examples.js';
 import type { Rule } from '../rule.js';
 import { AS_SENT } from '../shared/as-sent.js';
 import { wordsOf } from '../../program/words.js';
@@ -64,6 +66,12 @@ const register = (fields: string): string => `import mongoose from 'mongoose';
 const User = mongoose.model('User', new mongoose.Schema({ name: String, role: String }));
 export const signUp = (req, res) => User.create(${fields});`;
 
+const bind = (record: string): string => `r.POST("/signup", func(c *gin.Context) {
+	var form User
+	c.BindJSON(&form)
+	db.Create(${record})
+})`;
+
 export const massAssignment: Rule = {
   id: 'mass-assignment',
   title: 'Mass assignment',
@@ -76,9 +84,13 @@ export const massAssignment: Rule = {
   cwe: 'CWE-915',
   stride: 'ElevationOfPrivilege',
   limits:
-    'A privileged column is known by its name, and in JavaScript only on a model of accounts. In Python, forms and serializers that list all fields are not read, and a view that only administrators can reach is reported too.',
+    'A privileged column is known by its name, and in JavaScript and Go only on a model of accounts. In Python, forms and serializers that list all fields are not read, and a view that only administrators can reach is reported too.',
   example: { buggy: register('req.body'), fixed: register('{ name: req.body.name }') },
   alsoFor: {
+    go: {
+      help: 'Bind the request into a struct that has only the fields that a caller may set, and copy those into the model.',
+      example: ginExample(bind, '&form', '&User{Name: form.Name}'),
+    },
     python: {
       help: 'Name the fields that a caller may set, and copy only those.',
       example: {
@@ -89,6 +101,7 @@ export const massAssignment: Rule = {
     },
   },
   run(cx) {
+    if (cx.r.language.isTyped) return boundRecords(cx).forEach((lead) => cx.report(lead));
     if (!cx.r.language.hasPythonObjects)
       return wholeRecords(cx, PRIVILEGE).forEach((lead) => cx.report(lead));
     const columns = columnsOf(cx.r).filter(({ name }) => PRIVILEGE.test(wordsOf(name)));

@@ -7,8 +7,8 @@ import type { Walk } from './walk.js';
 
 /** A check that is made, and cannot keep the request from going on. */
 export interface Lapse {
-  /** `promise`: its promise is tested. `unawaited`: it throws too late. `unused`: its answer is dropped. `answers`: it refuses, and goes on. */
-  is: 'promise' | 'unawaited' | 'unused' | 'answers';
+  /** `promise`: its promise is tested. `unawaited`: it throws too late. `unused`: its answer is dropped. `answers`: it refuses, and goes on. `unaborted`: it refuses, and its chain goes on. */
+  is: 'promise' | 'unawaited' | 'unused' | 'answers' | 'unaborted';
   node: number;
   /** The function that decides, or for `answers` what still runs. */
   other: number;
@@ -79,6 +79,7 @@ export class Lapses {
     const { code, calls } = this.walk;
     const { language } = code.r;
     if (code.isUnused(site) && !code.r.calls.targets.has(site)) this.deeds++;
+    if (language.isTyped) return;
     if (name === 'next' && values.length === 0) return this.wentOn(site);
     const isReply = language.hasPythonObjects
       ? /Response(?:Forbidden)?$|^(?:redirect|jsonify|PermissionDenied|Forbidden|HTTPException)$/.test(

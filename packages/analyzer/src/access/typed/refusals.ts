@@ -48,8 +48,7 @@ export class Refusals {
 
   /** Those of a function that a framework runs. After a Gin `isMiddleware`, the handler runs unless it aborts. */
   lapsesOf(fn: number, isMiddleware: boolean): Lapse[] {
-    const { program, bodies } = this.r;
-    const calls = [...bodies.of(fn)].filter((at) => program.isCall(at) && !program.isDead(at));
+    const calls = this.callsIn(fn);
     const dropped = calls.filter((call) => this.isDropped(call));
     const replies = dropped.filter((call) => this.refuses(call)).slice(0, MAX_REFUSALS);
     return [
@@ -104,24 +103,32 @@ export class Refusals {
   private refuses(site: number): boolean {
     const { program, calls } = this.r;
     if (this.isReply(site)) return this.isUnderTest(site);
-    const denials = calls.targets.get(site).flatMap(({ fn }) => this.denialsIn(fn));
     // What helps with any error may not be a check, and what is handed a function runs it or not.
     const isOfCheck = !program
       .arguments(site)
       .some((at) => isError(program, at) || program.op(program.origin(at)) === Op.Function);
     const name = program.spelling(site).replace(/^./, (first) => first.toLowerCase());
-    return denials.length > 0 && isOfCheck && Names.check.test(name);
+    return (
+ isOfCheck && Names.check.test(name) && calls.targets.get(site).some(({ fn }) => this.mayDeny(fn)));
   }
 
   /** Whether a call answers with a denial whenever it is made. */
   private isReply(site: number): boolean {
-    const denials = this.r.calls.targets.get(site).flatMap(({ fn }) => this.denialsIn(fn));
-    return this.isDenial(site) || denials.some((one) => !this.isUnderTest(one));
+    return this.isDenial(site) || this.r.calls.targets.get(site).some(({ fn }) => this.denies(fn));
   }
 
-  private readonly denialsIn = memoized((fn: number): readonly number[] =>
-    [...this.r.bodies.of(fn)].filter((at) => this.r.program.isCall(at) && this.isDenial(at)),
+  private readonly denies = memoized((fn: number): boolean =>
+    this.callsIn(fn).some((call) => this.isDenial(call) && !this.isUnderTest(call)),
   );
+
+  private readonly mayDeny = memoized((fn: number): boolean =>
+    this.callsIn(fn).some((call) => this.isReply(call)),
+  );
+
+  private callsIn(fn: number): number[] {
+    const { program, bodies } = this.r;
+    return [...bodies.of(fn)].filter((at) => program.isCall(at) && !program.isDead(at));
+  }
 
   /** Whether it, or the call that it goes on from, is given the status 401 or 403 for a reply. */
   private isDenial(site: number): boolean {

@@ -1,4 +1,4 @@
-import { Op } from '@bug-hunter/code-index/internal';
+import { Branch, Op } from '@bug-hunter/code-index/internal';
 import { memoized } from '@bug-hunter/contracts/internal';
 import { Words } from '../../map/access/words.js';
 import { withCallers } from '../../map/relevance.js';
@@ -62,8 +62,8 @@ export class Refusals {
     const fn = program.owner(site);
     const later = goingOnFrom(program, bodies.of(fn), site);
     const before = calls.filter((at) => at <= site && program.isUnder(site, program.guard(at)));
-    const beside = before.filter((at) => program.guard(at) === program.guard(site));
-    const isStopped = [site, ...later.filter((at) => program.guard(at) === program.guard(site))].some(
+    const beside = before.filter((at) => this.branchOf(at) === this.branchOf(site));
+    const isStopped = [site, ...later.filter((at) => this.branchOf(at) === this.branchOf(site))].some(
       (at) => this.isStop(at) || this.leadsTo(at, this.stoppers),
     );
     if (isStopped || later.some((at) => program.is(at, Op.Member, ASKS_IF_ENDED) && this.isAsked(at)))
@@ -75,7 +75,7 @@ export class Refusals {
       this.handsOn(at, aborts) || this.writes.has(at) || this.leadsTo(at, this.writers);
     // What the refusing branch does itself is meant.
     const isOfBranch = (at: number): boolean =>
-      this.isReply(site) && program.isUnder(at, program.guard(site));
+      this.isReply(site) && program.isUnder(at, this.branchOf(site));
     const other = later.find(
       (at) => program.isCall(at) && goesOn(at) && !isOfBranch(at) && !this.isChosen(at, site),
     );
@@ -182,10 +182,19 @@ export class Refusals {
 
   private isUnderTest(node: number): boolean {
     const { program } = this.r;
-    return program.owner(program.guard(node)) === program.owner(node);
+    return program.owner(this.branchOf(node)) === program.owner(node);
+  }
+
+  /** The nearest guard that is more than the return of a call. */
+  private branchOf(node: number): number {
+    const { program } = this.r;
+    let guard = program.guard(node);
+    while (program.flag(guard) === Branch.Completed) guard = program.guard(guard);
+    return guard;
   }
 
   private isDropped(call: number): boolean {
-    return this.r.uses.of(call).length === 0;
+    const { program, uses } = this.r;
+    return uses.of(call).every((at) => program.op(at) === Op.Guard && !program.isBranch(at));
   }
 }

@@ -36,7 +36,7 @@ export class Branches {
     const { program, uses } = this.r;
     if (program.text(negation) !== 'not') return false;
     let test = negation;
-    for (let at = test; at !== NONE; ) {
+    for (let at = test; at !== NONE;) {
       test = at;
       at = uses.of(test).find((user) => program.is(user, Op.Operator, 'and')) ?? NONE;
     }

@@ -196,14 +196,18 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
   const meaning = walk.code.calleeAt(site).meaning;
   if (meaning === 'request') return walk.exchange;
   if (meaning === 'credentials' && values.length === 0) return HEADERS;
-  const isSeen = isTyped && ((given & CALLER) === 0n || (originsOf(result) & walk.ledger.inputs) !== 0n);
+  const isSeen =
+    isTyped && ((given & CALLER) === 0n || (originsOf(result) & walk.ledger.inputs) !== 0n);
   if (meaning === 'caller' || (!isSeen && findsCaller(walk, call, given)))
     return { own: CALLER, all: CALLER | result.all };
   const right = askedRight(walk, call, given | result.all);
   // A client that is made for the caller may keep to its rows.
   const isLost =
     !(isTyped && result.text !== undefined) &&
-    result.all === 0n && !result.fields && !result.closure && (given & (CALLER | CONTEXT)) !== 0n;
+    result.all === 0n &&
+    !result.fields &&
+    !result.closure &&
+    (given & (CALLER | CONTEXT)) !== 0n;
   // So may a query that is built by tests of the caller.
   const isShaped =
     walk.ofCaller.size > branches && result.all !== 0n && (result.all & walk.ledger.inputs) === 0n;

@@ -119,9 +119,11 @@ export function useStore(walk: Walk, call: Call): Term | undefined {
   const { ledger } = walk;
   const { program, constants } = walk.code.r;
   const { isTyped } = walk.code.r.language;
-  const { keys, data } = isTyped ? givenTo(walk, call, operation) : operation.isStatement
-    ? boundTo(walk, call, operation)
-    : { keys: leavesAt(walk, call, operation.keys), data: leavesAt(walk, call, operation.data) };
+  const { keys, data } = isTyped
+    ? givenTo(walk, call, operation)
+    : operation.isStatement
+      ? boundTo(walk, call, operation)
+      : { keys: leavesAt(walk, call, operation.keys), data: leavesAt(walk, call, operation.data) };
   const isOfOpen = operation.keys.some(
     (key) =>
       Names.openness.test(key.column ?? '') ||

@@ -63,10 +63,14 @@ export class Refusals {
     const later = goingOnFrom(program, bodies.of(fn), site);
     const before = calls.filter((at) => at <= site && program.isUnder(site, program.guard(at)));
     const beside = before.filter((at) => this.branchOf(at) === this.branchOf(site));
-    const isStopped = [site, ...later.filter((at) => this.branchOf(at) === this.branchOf(site))].some(
-      (at) => this.isStop(at) || this.leadsTo(at, this.stoppers),
-    );
-    if (isStopped || later.some((at) => program.is(at, Op.Member, ASKS_IF_ENDED) && this.isAsked(at)))
+    const isStopped = [
+      site,
+      ...later.filter((at) => this.branchOf(at) === this.branchOf(site)),
+    ].some((at) => this.isStop(at) || this.leadsTo(at, this.stoppers));
+    if (
+      isStopped ||
+      later.some((at) => program.is(at, Op.Member, ASKS_IF_ENDED) && this.isAsked(at))
+    )
       return [];
     const aborts = [...beside, ...later].some(
       (at) => this.isAbort(at) || this.leadsTo(at, this.aborters),
@@ -81,7 +85,9 @@ export class Refusals {
     );
     if (other !== undefined) return [{ is: 'answers', node: site, other }];
     const isAfterwards = before.some((at) => program.spelling(at) === 'Next');
-    return isMiddleware && !aborts && !isAfterwards ? [{ is: 'unaborted', node: site, other: fn }] : [];
+    return isMiddleware && !aborts && !isAfterwards
+      ? [{ is: 'unaborted', node: site, other: fn }]
+      : [];
   }
 
   /** `canEdit(user, note)`, for a function that gives a yes, a no or an error and does nothing else. */
@@ -109,7 +115,10 @@ export class Refusals {
       .some((at) => isError(program, at) || program.op(program.origin(at)) === Op.Function);
     const name = program.spelling(site).replace(/^./, (first) => first.toLowerCase());
     return (
- isOfCheck && Names.check.test(name) && calls.targets.get(site).some(({ fn }) => this.mayDeny(fn)));
+      isOfCheck &&
+      Names.check.test(name) &&
+      calls.targets.get(site).some(({ fn }) => this.mayDeny(fn))
+    );
   }
 
   /** Whether a call answers with a denial whenever it is made. */
@@ -145,7 +154,8 @@ export class Refusals {
   private handsOn(site: number, isAborted: boolean): boolean {
     const { program } = this.r;
     const name = program.spelling(site);
-    if (name === 'Next') return !isAborted && !this.r.isA(program.operand(site, 1), 'MacaronContext');
+    if (name === 'Next')
+      return !isAborted && !this.r.isA(program.operand(site, 1), 'MacaronContext');
     return name === 'ServeHTTP' || (callsParameter(this.r, site) && Words.next.test(name));
   }
 

@@ -54,7 +54,8 @@ function filling(walk: Walk, { site, name, self, values }: Call): Term | undefin
   const pointers = values.filter(isEmpty);
   const targets = isScan ? pointers : name === 'copy' ? pointers.slice(0, 1) : pointers.slice(-1);
   // `c.JSON(value)` answers, where `c.Bind().JSON(&value)` reads.
-  const isReply = /^(?:json|body)$/.test(name) && program.spelling(program.operand(site, 1)) !== 'Bind';
+  const isReply =
+    /^(?:json|body)$/.test(name) && program.spelling(program.operand(site, 1)) !== 'Bind';
   if (!FILLS.test(name) || isReply || targets.length === 0) return undefined;
   const others = [self, ...values].filter((one) => !targets.includes(one));
   const sent = (): Term =>

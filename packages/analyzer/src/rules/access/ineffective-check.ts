@@ -84,7 +84,9 @@ function openRefusals(cx: RuleContext): { lapse: Lapse; entrances: Entrance[] }[
       r.program.returns(fn).every((value) => r.program.is(value, Op.Literal, 'null')) &&
       !r.bodies.of(fn).some((at) => r.program.isCall(at) && callsParameter(r, at));
     const isMiddleware = isOfGin && entrances.every(({ handler }) => handler !== fn);
-    return refusals.lapsesOf(fn, isMiddleware).map((lapse) => ({ lapse, entrances: [...entrances] }));
+    return refusals
+      .lapsesOf(fn, isMiddleware)
+      .map((lapse) => ({ lapse, entrances: [...entrances] }));
   });
 }
 

@@ -6,7 +6,14 @@ import type { Touch } from '../../access/touches.js';
 import { titleOf } from '../../evidence/entry-points.js';
 import type { Lead } from '../../evidence/lead.js';
 import type { RuleContext } from '../../rule-context.js';
-import { hasSameCallers, isOverAll, ofKind, ofParent, ofPerson, ofTenant } from './owner-evidence.js';
+import {
+  hasSameCallers,
+  isOverAll,
+  ofKind,
+  ofParent,
+  ofPerson,
+  ofTenant,
+} from './owner-evidence.js';
 import {
   NO_CASE,
   leadOfRoute,

@@ -73,7 +73,9 @@ function ownerSet(cx: RuleContext, { conduct, touch }: Deed, searched: Searched)
   // A record that is added under another user's id is for `unchecked-owner` to report.
   if (isTyped)
     return data.flatMap(({ column, input, names = '', tie }) => {
-      const witnesses = byHandler(filters.filter((one) => subjectOf(one.column) === subjectOf(column)));
+      const witnesses = byHandler(
+        filters.filter((one) => subjectOf(one.column) === subjectOf(column)),
+      );
       const isFree = input && tie.is === 'none' && !(touch.adds && Names.person.test(names));
       return isFree && witnesses.length > 0
         ? { column, node: input.node, witnesses, isStrong: !conduct.heedsRights }

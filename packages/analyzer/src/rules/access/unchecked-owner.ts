@@ -93,9 +93,7 @@ export const uncheckedOwner: Rule = {
     const deeds = guarded.flatMap(deedsOf);
     const finders = [pickedRecords, listedRecords];
     if (cx.r.language.isTyped) finders.push(unfilteredWrites);
-    const leads = finders.flatMap((find) =>
-      deeds.flatMap((deed) => find(cx, deed)),
-    );
+    const leads = finders.flatMap((find) => deeds.flatMap((deed) => find(cx, deed)));
     // The right that it lacks would keep its caller from the record too.
     const isNew = ({ anchor }: Lead): boolean =>
       !anchor || !cx.findings.has(missingPermissionCheck, anchor);

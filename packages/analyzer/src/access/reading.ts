@@ -9,8 +9,10 @@ import {
   NOTHING,
   SOME_CONTEXT,
   THE_CALLER,
+  add,
   choice,
   elementOf,
+  elementsOf,
   holding,
   madeOf,
   originsOf,
@@ -124,8 +126,21 @@ function operate(walk: Walk, node: number, parts: readonly Term[]): Term {
   return madeOf(all);
 }
 
-function listOf(walk: Walk, node: number, scope: Scope): Term {
+/** `append(list, more)` keeps the elements apart, as they may be the values of one query. */
+function joinedList(walk: Walk, node: number, scope: Scope): Term {
   const { program } = walk.code.r;
+  const list = holding();
+  for (const at of program.operands(node)) {
+    const isSpread = program.op(at) === Op.Spread;
+    const value = walk.valueOf(isSpread ? program.operand(at, 0) : at, scope);
+    for (const item of isSpread ? elementsOf(value) : [value]) add(list, `${list.fields.size}`, item);
+  }
+  return list;
+}
+
+function listOf(walk: Walk, node: number, scope: Scope): Term {
+  const { program, language } = walk.code.r;
+  if (language.isTyped) return joinedList(walk, node, scope);
   const items = program
     .operands(node)
     .map((at, position): [string, Term] =>

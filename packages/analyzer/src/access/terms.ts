@@ -104,6 +104,11 @@ export function add(holder: Term, name: string, value: Term, depth: number = 2):
   else if (fields) holder.all |= originsOf(value);
 }
 
+/** Each element of a list, as far as they are told apart. */
+export function elementsOf({ own, all, fields, is }: Term): Term[] {
+  return [...(all === 0n ? [] : [{ own, all }]), ...((!is && fields?.values()) || [])];
+}
+
 /** Any element of a list, or any field of an object. */
 export function elementOf(term: Term): Term {
   const rest = madeOf(term.all, term.own);

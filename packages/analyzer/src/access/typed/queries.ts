@@ -37,8 +37,12 @@ export function givenTo(
   call: Call,
   operation: Operation,
 ): { keys: Leaf[]; data: Leaf[] } {
-  const leavesAt = (given: Given): Leaf[] =>
-    walk.ledger.leavesOf(termOf(walk, call, given), given.column ? [given.column] : []);
+  const leavesAt = (given: Given): Leaf[] => {
+    // A list that is spread gives a value for each placeholder.
+    const steps = given.steps.at(-1) === Step.Element ? given.steps.slice(0, -1) : given.steps;
+    const term = termOf(walk, call, { ...given, steps });
+    return walk.ledger.leavesOf(term, given.column ? [given.column] : []);
+  };
   const listed = operation.columns?.map(columnKey);
   const written = (given: Given): Leaf[] => {
     const unstored = fieldsOf(walk.code.r, termOf(walk, call, given).type ?? NONE)
@@ -57,6 +61,12 @@ export function givenTo(
 /** Puts what a query has found into the values that it is given for that. */
 export function fillRecords(walk: Walk, call: Call, operation: Operation, found: Term): void {
   const { into = [], site } = operation;
+  // A new record gets its key from the store.
+  for (const given of operation.verb === 'create' ? operation.data : []) {
+    const { fields, is } = termOf(walk, call, given);
+    for (const name of (!is && fields?.keys()) || [])
+      if (/^id$/i.test(name)) fields?.set(name, madeOf(found.all));
+  }
   // A wrapper's caller names the record, and the wrapper hands it on.
   const records =
     site === operation.call

@@ -31,16 +31,15 @@ export class Branches {
     return this.refusalsIn(fn).size > 0;
   }
 
-  /** Whether a negation is a part of a test that refuses when all its parts hold, as in `if (isSelf && !isAdmin) throw`. */
-  asksFor(negation: number): boolean {
+  /** The whole condition that a test is a part of, if its function fails where that holds; or `NONE`. */
+  refusalWith(test: number): number {
     const { program, uses } = this.r;
-    if (program.text(negation) !== 'not') return false;
-    let test = negation;
-    for (let at = test; at !== NONE;) {
-      test = at;
-      at = uses.of(test).find((user) => program.is(user, Op.Operator, 'and')) ?? NONE;
+    let whole = test;
+    for (let at = test; at !== NONE; ) {
+      whole = at;
+      at = uses.of(whole).find((user) => program.is(user, Op.Operator, /^(?:and|or)$/)) ?? NONE;
     }
-    return test !== negation && this.refusedWhere(program.owner(test)).has(test);
+    return this.refusedWhere(program.owner(whole)).has(whole) ? whole : NONE;
   }
 
   /** The conditions of a function that make it fail where they hold. */

@@ -76,6 +76,9 @@ export class Standing {
   /** An input is tied by what stands `beside` it, too. */
   cells(leaves: readonly Leaf[], beside: Origins): Cell[] {
     const { ledger } = this.walk;
+    // "If it was sent, the caller must be an administrator."
+    const heedsRights = ledger.rights.some(({ bit }) => (bit & ledger.tested) !== 0n);
+    const examined = ledger.examined | (heedsRights ? ledger.probed : 0n);
     return leaves.flatMap((leaf): Cell[] => {
       const { own, all } = leaf.term;
       const column = columnOf(leaf);
@@ -86,7 +89,7 @@ export class Standing {
         isCaller: (own & CALLER) !== 0n && inputs.length === 0,
         isOverride: (own & CALLER) !== 0n && inputs.length > 0,
         isTested: (own & ledger.tested) !== 0n,
-        isExamined: (own & ledger.examined) !== 0n,
+        isExamined: (own & examined) !== 0n,
       };
       if (inputs.length > 0)
         return inputs.map(({ name, node, bit }) => ({

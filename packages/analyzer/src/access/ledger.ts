@@ -91,6 +91,8 @@ export class Ledger {
   demanded: Origins = 0n;
   /** The inputs that a test or a library's call takes by themselves, and not in a record. */
   examined: Origins = 0n;
+  /** Those of which a test only asks whether they were sent. */
+  probed: Origins = 0n;
   /** What goes into the answer. */
   shown: Origins = 0n;
 

@@ -19,6 +19,7 @@ import {
   type Scope,
   type Term,
 } from './terms.js';
+import { examine } from './typed/examining.js';
 import { requestField } from './typed/requests.js';
 import type { Walk } from './walk.js';
 
@@ -94,13 +95,13 @@ function ownerTest({ code: { r }, ledger }: Walk, node: number, parts: readonly 
   return ledger.meet([parts[at]?.all ?? 0n, CONTEXT], node, false) & ledger.verdicts;
 }
 
-function operate(walk: Walk, node: number, parts: readonly Term[]): Term {
+function operate(walk: Walk, node: number, parts: readonly Term[], scope: Scope): Term {
   const { program, language } = walk.code.r;
   const operator = program.text(node);
   if (operator === 'or') return choice(parts);
   // A conversion to a number.
   if (language.isTyped && operator === 'arithmetic' && parts.length === 1) return choice(parts);
-  if (!walk.code.branches.asksFor(node)) for (const { own } of parts) walk.ledger.examined |= own;
+  if (language.isTyped) examine(walk, node, parts, scope);
   // `user && user.id` is the id, and as a test it rests on both.
   if (operator === 'and') {
     const [first = NOTHING, last = NOTHING] = parts;
@@ -227,7 +228,7 @@ export function readNode(walk: Walk, node: number, scope: Scope | undefined): Te
       return madeOf(walk.ledger.meet(origins, node, false), texts.length > 1 ? own & ~CALLER : own);
     }
     case Op.Operator:
-      return operate(walk, node, parts());
+      return operate(walk, node, parts(), scope);
     default:
       return NOTHING;
   }

@@ -14,6 +14,8 @@ export interface Scope {
   readonly fn: number;
   readonly values: Map<number, Term>;
   readonly outer: Scope | undefined;
+  /** It has already let some records pass, so what it tests now is not tested of all. */
+  isPassed?: boolean;
 }
 
 /** What a value is made of, as far as access goes. */

@@ -16,6 +16,7 @@ import {
   type Scope,
   type Term,
 } from './terms.js';
+import { passesByRecord } from './typed/examining.js';
 import { assign } from './typed/filling.js';
 
 /** For a handler, and for each middleware. Code that tests each error takes more steps for the same. */
@@ -145,8 +146,10 @@ export class Walk {
     const result = program.operand(node, position);
     const value = this.valueOf(result, scope);
     if (value.fields || value.closure || value.all !== 0n) return value;
-    if (language.returnsErrors && program.is(program.origin(result), Op.Literal, 'null'))
+    if (language.returnsErrors && program.is(program.origin(result), Op.Literal, 'null')) {
+      scope.isPassed ||= passesByRecord(this, node, scope);
       return value;
+    }
     const all = this.code.branches
       .conditionsOver(node)
       .reduce((sum, test) => sum | this.valueOf(test, scope).all, 0n);
@@ -195,7 +198,7 @@ export class Walk {
       ? program.text(program.operand(node, 0)) === 'Data'
       : name === 'body';
     if (first.is === 'exchange' && isReply) this.ledger.shown |= originsOf(value);
-    else if (language.isTyped && op === Op.Store) assign(this, first, name ?? '', value);
+    else if (language.isTyped && op === Op.Store) assign(this, first, node, value);
     else add(first, name ?? '', value);
   }
 }

@@ -1,8 +1,9 @@
-import { NONE } from '@bug-hunter/code-index/internal';
+import { Branch, NONE } from '@bug-hunter/code-index/internal';
 import { Words } from '../../map/access/words.js';
 import { Names, isIdentifier, isOwnerColumn } from '../names.js';
-import { NOTHING, add, choice, madeOf, originsOf, type Term } from '../terms.js';
+import { NOTHING, add, choice, madeOf, type Term } from '../terms.js';
 import type { Walk } from '../walk.js';
+import { emptied } from './examining.js';
 import { fieldsOf } from './structs.js';
 
 /** The fields that access turns on: a key, an owner or a right. */
@@ -31,13 +32,18 @@ export function fill(walk: Walk, target: Term, source: Term, site: number): void
 }
 
 /**
- * An assignment to a field. What the request has put there is taken to be gone, even where the
- * assignment is under a condition, since that may well be the check of it.
+ * An assignment to a field. What the request has put there is taken to be gone, even under a
+ * condition, which may well be the check of it. Only a default for an empty field leaves it.
  */
-export function assign({ ledger }: Walk, target: Term, name: string, value: Term): void {
-  const old = target.fields?.get(name);
-  const isSent = (one: Term): boolean => (one.own & ledger.inputs) !== 0n;
-  if (old && isSent(old) && (!isSent(value) || originsOf(value) !== originsOf(old)))
+export function assign({ ledger, code }: Walk, target: Term, store: number, value: Term): void {
+  const { program } = code.r;
+  const name = program.text(store);
+  const [condition = NONE] = code.branches.conditionsOver(store);
+  const isDefault =
+    program.flag(program.guard(store)) === Branch.True &&
+    program.text(condition) === '==' &&
+    program.text(emptied(program, condition)) === name;
+  if (!isDefault && ((target.fields?.get(name)?.own ?? 0n) & ledger.inputs) !== 0n)
     target.fields?.delete(name);
   add(target, name, value);
 }

@@ -2,7 +2,7 @@ import { Op } from '@bug-hunter/code-index/internal';
 import { Words } from '../map/access/words.js';
 import type { Call } from './calls.js';
 import { exchangeCall } from './exchange-calls.js';
-import { Names } from './names.js';
+import { Names, isAccessCheck } from './names.js';
 import { CALLER, CONTEXT, NOTHING, SOME_CONTEXT, THE_CALLER } from './terms.js';
 import { add, choice, elementOf, holding, madeOf, originsOf } from './terms.js';
 import type { Origins, Term } from './terms.js';
@@ -47,7 +47,7 @@ function readOfRequest({ code, ledger }: Walk, { site, name, self, values }: Cal
   // A check may find the caller in the context that it is given.
   const takesContext = code.r.program.text(code.r.program.argument(site, 0)) === 'ctx';
   if (code.r.language.isTyped && !takesRequest)
-    return takesContext && Names.check.test(name) ? [CONTEXT] : [];
+    return takesContext && isAccessCheck(name) ? [CONTEXT] : [];
   const isPassed = callsParameter(code.r, site);
   const mayCheck = Names.check.test(name) || (isPassed && !code.isUnused(site));
   return takesRequest && mayCheck ? [ledger.input(undefined, site).all, CONTEXT] : [];

@@ -71,6 +71,11 @@ export function isOwnerColumn(name: string): boolean {
   return Names.tenant.test(name) || Names.person.test(namedBy(name) ?? tableKey(name));
 }
 
+/** Whether a call's name says that it checks who calls, and not a form or a token. */
+export function isAccessCheck(name: string): boolean {
+  return Names.check.test(name) && (Names.ofAccess.test(name) || /^(?:check|enforce\w*)$/.test(name));
+}
+
 export function isSecret(name: string): boolean {
   return Names.secret.test(wordsOf(name));
 }

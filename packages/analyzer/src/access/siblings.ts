@@ -41,6 +41,19 @@ function areApart({ entrance: a }: Conduct, { entrance: b }: Conduct): boolean {
   return a.handler !== b.handler || (a.method !== b.method && a.helpers.length > 0);
 }
 
+/**
+ * The gates that were seen to refuse nobody, though the routes behind them test who calls. A setting
+ * may choose such a gate, and its default may be the one for development.
+ */
+function unreadGates(conducts: readonly Conduct[]): Set<string> {
+  const byGate = new MultiMap<string, Conduct>();
+  for (const conduct of conducts) for (const name of conduct.gates) byGate.add(name, conduct);
+  const isUnread = (all: readonly Conduct[]): boolean =>
+    all.every(({ entrance }) => entrance.access === 'public') &&
+    all.filter(({ tied, testsCaller }) => tied.length > 0 && testsCaller).length > 1;
+  return new Set([...byGate.entries()].flatMap(([name, all]) => (isUnread(all) ? name : [])));
+}
+
 /** The conduct of every entry point that has a caller, and which of them belong together. */
 export class Siblings {
   readonly all: Conduct[] = [];
@@ -66,9 +79,18 @@ export class Siblings {
     const entrances = this.r.entrances.all.filter(({ kind }) => kind !== 'job' && kind !== 'tool');
     if (entrances.length === 0) return;
     const [code, stages] = [new Code(this.r, operations(), parses), new Stages(this.r)];
+    const conducts: Conduct[] = [];
     for (const entrance of entrances) {
       await pause();
-      this.add(conductOf(code, stages, entrance));
+      conducts.push(conductOf(code, stages, entrance));
+    }
+    const unread = this.r.language.isTyped ? unreadGates(conducts) : new Set<string>();
+    for (const conduct of conducts) {
+      const { entrance, gates } = conduct;
+      const isInDoubt = entrance.access === 'public' && gates.some((name) => unread.has(name));
+      const judged = isInDoubt ? { ...conduct, entrance: { ...entrance, access: 'unknown' as const } } : conduct;
+      this.byEntrance.set(entrance, judged);
+      this.add(judged);
     }
   }
 
@@ -123,7 +145,6 @@ export class Siblings {
     const { entrance, lapses, touches } = conduct;
     this.all.push(conduct);
     this.areas.add(conduct);
-    this.byEntrance.set(entrance, conduct);
     this.byFile.add(this.fileOf(conduct), conduct);
     for (const lapse of lapses) {
       const known = remember(this.lapses, lapse.node, () => ({ lapse, entrances: [] }));

@@ -1,8 +1,9 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { Words } from '../../map/access/words.js';
 import type { Call } from '../calls.js';
-import { Names, isIdentifier } from '../names.js';
+import { Names, isAccessCheck, isIdentifier } from '../names.js';
 import { readInput } from '../reading.js';
+import { callsParameter } from '../targets.js';
 import { CONTEXT, HEADERS, NOTHING, SOME_CONTEXT, THE_CALLER } from '../terms.js';
 import { add, choice, holding, madeOf, originsOf, type Term } from '../terms.js';
 import type { Walk } from '../walk.js';
@@ -77,7 +78,7 @@ function ofRequest(walk: Walk, { site, name, self, values }: Call): Term | undef
     if (SAME.test(name)) return exchange;
     if (/^getSession$/.test(name)) return THE_CALLER;
   }
-  if (Names.check.test(name)) return undefined;
+  if (isAccessCheck(name) || callsParameter(walk.code.r, site)) return undefined;
   const others = values.reduce((sum, one) => sum | (one.is ? 0n : originsOf(one)), 0n);
   if (/^new\w*(?:Encoder|Writer)$/.test(name)) return exchange;
   if (SESSIONS.test(program.text(program.operand(program.operand(site, 0), 0)))) return THE_CALLER;
@@ -92,7 +93,7 @@ export function requestCall(walk: Walk, call: Call): Term | undefined {
   const [first = NOTHING, key = NOTHING, value] = values;
   if (name === 'withValue' && value) return (add(walk.exchange, key.text ?? '', value), NOTHING);
   if (name === 'value' && values.length === 1) return kept(walk, first.text ?? '', site);
-  const known = inputAt(walk, call) ?? filling(walk, call);
+  const known = filling(walk, call) ?? inputAt(walk, call);
   if (known) return known;
   if ([self, ...values].some(({ is }) => is === 'exchange')) return ofRequest(walk, call);
   // A session that travels in a context: `sessions.GetInt(ctx, "userID")`.

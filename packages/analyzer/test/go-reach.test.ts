@@ -22,7 +22,8 @@ func main() {
 }`,
     others,
   );
-const causes = ({ blindGaps }) => blindGaps.map(({ reason, cause }) => `${reason} ${cause.subject}`);
+const causes = ({ blindGaps }) =>
+  blindGaps.map(({ reason, cause }) => `${reason} ${cause.subject}`);
 
 test('an entry point lists its inputs as they are sent', async () => {
   const { entryPoints } = await analyzeProject(
@@ -47,7 +48,9 @@ func main() {
 }`,
     ),
   );
-  const inputs = entryPoints.map((one) => one.inputs.map((at) => `${at.channel}.${at.name}`).sort());
+  const inputs = entryPoints.map((one) =>
+    one.inputs.map((at) => `${at.channel}.${at.name}`).sort(),
+  );
   expect(inputs).toEqual([
     ['body.title', 'cookie.theme', 'header.User-Agent', 'params.id', 'query.draft'],
     [],
@@ -105,7 +108,8 @@ test('a handler that nothing mounts is in doubt, and one of another package that
       'notes/purge.go': file('notes', ['net/http', 'os'], handler('Purge')),
     }),
   );
-  const files = (all) => all.filter(({ ruleId }) => ruleId === 'path-traversal').map((one) => one.file);
+  const files = (all) =>
+    all.filter(({ ruleId }) => ruleId === 'path-traversal').map((one) => one.file);
   expect([files(claims), files(hypotheses)]).toEqual([['notes/drop.go'], ['notes/purge.go']]);
 });
 

@@ -11,7 +11,11 @@ const MAX_PLACES = 50;
 function rowsOf(spots: readonly BlindSpot[]): PastedRow[] {
   const all = spots.flatMap(({ cause }) => cause.rows);
   const following = all.filter(({ type }) => type !== 'mark');
-  const rows = following.length > 0 ? following : all;
+  const followed = new Set(following.map(({ route }) => route));
+  // A cause that is a whole package needs a row for each of its functions.
+  const isApart = ({ route }: PastedRow): boolean =>
+    !followed.has(route) && route !== spots[0]?.cause.subject;
+  const rows = following.length > 0 ? [...following, ...all.filter(isApart)] : all;
   return [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()];
 }
 

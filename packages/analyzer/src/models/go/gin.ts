@@ -67,7 +67,7 @@ const replies = rows(
   sink('path', '#GinContext.{File,FileAttachment}(0)', 'served'),
   sink('path', '#GinContext.SaveUploadedFile(1)'),
   inert(
-    '#GinContext.{JSON,IndentedJSON,PureJSON,SecureJSON,AsciiJSON,XML,YAML,ProtoBuf,SSEvent,Status,Error,AbortWithStatus,AbortWithStatusJSON,AbortWithError,SetCookie,Header,DataFromReader,FileFromFS}',
+    '#GinContext.{JSON,IndentedJSON,PureJSON,SecureJSON,AsciiJSON,XML,YAML,ProtoBuf,SSEvent,Render,Status,Error,AbortWithStatus,AbortWithStatusJSON,AbortWithError,SetCookie,Header,DataFromReader,FileFromFS}',
   ),
 );
 

@@ -52,6 +52,7 @@ const requests = rows(
   source('cookie', '#SentCookie.Value'),
   record('body', '#Request.Body'),
   derived('[net/http].MaxBytesReader', '(1) -> ()'),
+  inert('#Request.Header.{Set,Add,Del}', '[net/http].Header().{Set,Add,Del}'),
   sanitizer('#Request.{ParseForm,ParseMultipartForm}'),
   same('[net/http].Header().{Get,Values}', 'this[0] -> ()'),
 );
@@ -69,6 +70,7 @@ const uploads = rows(
   source('upload', '#Upload.Filename', 'path'),
   source('file', '#Upload.Open()'),
   source('file', '#Request.FormFile()'),
+  alias('Reader', '#Request.FormFile()', '#Upload.Open()'),
   alias(
     'UploadPart',
     '#Request.MultipartReader().{NextPart,NextRawPart}()',

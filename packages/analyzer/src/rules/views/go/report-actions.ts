@@ -20,6 +20,7 @@ type RawOutput = Output & { template: Template; variety: string };
 const GIVEN = { type: 'source', route: '', channel: 'message' } as const;
 /** Beego brings this one. */
 const BUILT_IN = 'str2html';
+const OF_CODE = /(?:JS|Js|Script|CSS|Css|Stylesheet)$/;
 const MAX_SEARCHES = 2000;
 
 /** For the name of a template's function, the sink at which it vouches for what it is given. */
@@ -72,7 +73,7 @@ function reportOutput(
   search: Search,
   view: Sink,
   { template, start, end, fields, variety }: RawOutput,
-  isGuess: boolean,
+  isMistakable: boolean,
 ): void {
   const { program, constants } = cx.r;
   const isField = program.op(view.site) === Op.Store;
@@ -88,13 +89,21 @@ function reportOutput(
     reaches: `is written unescaped by ${file === undefined ? 'a template' : `the template ${file}`}`,
     note: 'handed to the template',
   });
-  if (file === undefined) return cx.report(lead);
+  const questions = [
+    ...(isMistakable
+      ? [`Is ${file} the template that gets this data? Another escapes the field.`]
+      : []),
+    ...(OF_CODE.test(fields.at(-1) ?? '')
+      ? ['Is this field meant to hold code, which only its author gets to run?']
+      : []),
+    ...(lead.questions ?? []),
+  ];
+  if (file === undefined) return cx.report({ ...lead, questions });
   const trace = lead.trace.map(asStep);
   // A template is not among the scanned files, so the finding stays in the code.
   const anchor = trace.findLast(({ location }) => cx.inScope(location.file));
   trace.push(cx.locator.stepIn('sink', { file, start, end }, 'written without escaping'));
-  const tier = isGuess && lead.tier === 'traced' ? 'inferred' : lead.tier;
-  if (anchor) cx.report({ ...lead, trace, anchor, tier });
+  if (anchor) cx.report({ ...lead, trace, anchor, questions });
 }
 
 /** Reports the fields that text/template writes into a page, and those that a function vouches for. */
@@ -120,11 +129,16 @@ export async function reportActions(cx: RuleContext, rule: FlowRule): Promise<vo
   // Where the code does not say which template it renders, the name of a field is all that links them.
   const anywhere = rawIn(set.all, false).filter(({ fields }) => fields.length > 0);
   const byField = groupBy(anywhere, ({ fields }) => fields[0]);
+  const escaped = new Set(
+    set.all.flatMap(({ outputs }) =>
+      outputs.flatMap(({ fields, through }) => (through ? [] : fields.join())),
+    ),
+  );
   let searches = 0;
   for (const view of views) {
     const { site } = view;
     const isField = program.op(site) === Op.Store;
-    const templates = isField ? [] : set.renderedBy(site);
+    const templates = isField ? set.namedIn(program.owner(site)) : set.renderedBy(site);
     const isPlain = !isField && r.isA(program.operand(site, 1), 'TextTemplate');
     if (isPlain && !writesPage(cx, site, templates)) continue;
     if (isPlain && templates.length === 0) {
@@ -140,10 +154,12 @@ export async function reportActions(cx: RuleContext, rule: FlowRule): Promise<vo
     }
     const guessed = isField ? (byField.get(program.text(site)) ?? []) : anywhere;
     for (const output of templates.length > 0 ? rawIn(templates, isPlain) : guessed) {
+      if (isField && output.fields[0] !== program.text(site)) continue;
       if (++searches > MAX_SEARCHES)
         return cx.giveUp(site, 'its templates write too many fields unescaped');
       await cx.pause();
-      reportOutput(cx, rule, search, view, output, templates.length === 0);
+      const isMistakable = templates.length === 0 && escaped.has(output.fields.join());
+      reportOutput(cx, rule, search, view, output, isMistakable);
     }
   }
 }

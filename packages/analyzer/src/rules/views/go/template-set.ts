@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import { MultiMap } from '../../../program/multi-map.js';
 import type { OtherFiles } from '../../../program/other-files.js';
 import type { Resolution } from '../../../resolve/resolution.js';
@@ -42,7 +43,23 @@ export class TemplateSet {
   renderedBy(site: number): Template[] {
     const { program } = this.r;
     const named = program.arguments(site).flatMap((given) => this.namedBy(given));
-    const reached = new Set(named.length > 0 ? named : this.parsedInto(program.operand(site, 1)));
+    return this.withIncluded(named.length > 0 ? named : this.parsedInto(program.operand(site, 1)));
+  }
+
+  /** The same for those that a function names anywhere, as one does that fills a page field by field. */
+  readonly namedIn = memoized((fn: number): Template[] => {
+    const { program, bodies } = this.r;
+    const given = [...bodies.of(fn)].flatMap((node) => {
+      if (program.op(node) === Op.Store) return [program.operand(node, 1)];
+      return program.isCall(node) ? program.arguments(node) : [];
+    });
+    // A single word may as well be the name of a parameter.
+    const isPath = (node: number): boolean => /[./]/.test(this.r.constants.text(node) ?? '');
+    return this.withIncluded(given.filter(isPath).flatMap((node) => this.namedBy(node)));
+  });
+
+  private withIncluded(templates: readonly Template[]): Template[] {
+    const reached = new Set(templates);
     for (const { includes } of reached)
       for (const name of includes) for (const one of this.called(name)) reached.add(one);
     return [...reached];

@@ -1,6 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { memoized } from '@bug-hunter/contracts/internal';
 import type { Resolution } from '../resolve/resolution.js';
+import { selectsByEquality } from '../stores/sql.js';
 import { all, type Knowledge } from './knowledge.js';
 import type { Lookups } from './lookups.js';
 import { about } from './subjects.js';
@@ -49,8 +50,9 @@ export class FoundRecords {
 
   /** The arguments that a call hands to a read of a store as they are. */
   private keysAt(site: number): number[] {
-    const { program, calls, edges } = this.r;
-    if (this.lookups.readsAt(site).length > 0)
+    const { program, calls, edges, constants } = this.r;
+    const isSelect = (at: number): boolean => selectsByEquality(constants.text(at) ?? '');
+    if (this.lookups.readsAt(site).length > 0 || program.arguments(site).some(isSelect))
       return program
         .arguments(site)
         .flatMap((at) => [at, ...edges.fieldsOf(at).map(({ from }) => from)]);

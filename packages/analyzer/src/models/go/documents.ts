@@ -18,11 +18,13 @@ const pages = rows(
 
 // Whoever wrote a mail chose all that is in it, wherever it was kept since.
 const mails = rows(
-  source('message', '[net/mail].ReadMessage()'),
+  source('message', '[net/mail].ReadMessage().*'),
   derived('[net/mail].{ParseAddress,ParseAddressList}', '(0) -> ()', 'part'),
   derived('[mime].ParseMediaType', '(0) -> ().$1', 'query'),
   alias('MailParser', '[github.com/jhillyerd/enmime]', '[github.com/jhillyerd/enmime].NewParser()'),
-  source('message', '#MailParser.ReadEnvelope()'),
+  source('message', '#MailParser.ReadEnvelope().*'),
+  sanitizer('[net/mail].ReadMessage'),
+  sanitizer('#MailParser.ReadEnvelope'),
 );
 
 export const documents = rows(pages, mails);

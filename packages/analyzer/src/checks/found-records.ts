@@ -7,6 +7,9 @@ import type { Lookups } from './lookups.js';
 import { about } from './subjects.js';
 
 const MAX_DEPTH = 4;
+const MAX_CHAIN = 8;
+/** These fail where no record fits. */
+const DEMANDS_ONE = /^(?:First|Take|Last|One|Scan)$/;
 const KINDS = ['request', 'path'] as const;
 const FINDS_ONE = /^(?:[gG]et|[fF]ind|[lL]oad|[lL]ook[uU]p|[fF]etch)(?!\w*(?:All|List|Or[A-Z]))/;
 const CHECKS_SIGNATURE = /^(?:CheckSignature|Verify(?:PKCS1v15|PSS|ASN1))$/;
@@ -32,6 +35,34 @@ export class FoundRecords {
       );
     const keys = FINDS_ONE.test(program.spelling(site)) ? this.keysAt(site) : [];
     return all(keys.map((key) => about(this.r, key, { is: 'stored', isId: false })));
+  }
+
+  /** The same for a library's read of one record: it has found each value that a whole column must equal. */
+  afterRead(site: number): Knowledge | undefined {
+    const { program, constants } = this.r;
+    if (!program.is(site, Op.Call, DEMANDS_ONE) || this.lookups.readsAt(site).length === 0)
+      return undefined;
+    // GORM's `Scan` takes any number of rows.
+    if (program.spelling(site) === 'Scan' && this.r.isA(site, 'Gorm')) return undefined;
+    const values: number[] = [];
+    for (let at = site, hops = 0; program.isCall(at) && hops < MAX_CHAIN; hops++) {
+      if (/^(?:Or|Not|Exclude)$/.test(program.spelling(at))) return undefined;
+      const given = program.arguments(at);
+      const first = given.findIndex((one) => constants.text(one) !== undefined);
+      const text = constants.text(given[first] ?? NONE) ?? '';
+      // Beego's `name__contains` compares a piece.
+      if (!text.includes('__') && selectsByEquality(`select ${text}`))
+        values.push(...(first < 0 ? [] : given.slice(first + 1)));
+      at = program.origin(program.operand(at, 1));
+    }
+    return all(values.map((value) => about(this.r, value, { is: 'stored', isId: false })));
+  }
+
+  /** The same where the error is a field of what the read gives. */
+  errorOf(field: number): Knowledge | undefined {
+    const { program, language } = this.r;
+    const isError = language.returnsErrors && program.is(field, Op.Member, 'Error');
+    return isError ? this.afterRead(program.origin(program.operand(field, 0))) : undefined;
   }
 
   /** A read that fills a record which the code has just made finds it by those fields, or replaces them. */

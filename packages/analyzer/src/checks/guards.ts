@@ -178,6 +178,7 @@ export class Guards {
             return PASSED.get(program.text(origin)) === outcome ? this.parsed(verdict) : undefined;
           return (
             this.lookups.rows(origin, outcome) ??
+            (outcome ? undefined : this.records.errorOf(origin)) ??
             this.helpers.verdict(verdict, program.name(origin), outcome) ??
             this.helpers.compared(program.text(origin) === 'length' ? origin : NONE)
           );
@@ -310,6 +311,9 @@ export class Guards {
         outcome === false && this.r.language.returnsErrors ? this.records.after(site) : undefined,
       ]);
     return (
+      (outcome === false && this.r.language.returnsErrors
+        ? this.records.afterRead(site)
+        : undefined) ??
       this.lookups.call(site, outcome) ??
       this.quantifiers.comprehension(site, outcome) ??
       suffix(this.r, site, outcome) ??

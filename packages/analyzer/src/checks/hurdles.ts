@@ -50,7 +50,7 @@ export class Hurdles {
     const { program, library, calls } = this.r;
     const op = program.op(node);
     if (op !== Op.Region && op !== Op.Index && op !== Op.Call) return undefined;
-    if (library.guards.get(node)?.test === 'throws') return this.refusal(node);
+    if (this.ends(node, 0)) return this.refusal(node);
     if (calls.targets.has(node)) return this.raisingCall(node);
     if (op === Op.Call && RESOLVES.test(program.spelling(node))) return this.resolution(node);
     const knowledge =
@@ -104,6 +104,31 @@ export class Hurdles {
     const knowledge = this.guards.truth(program.operand(branch, 0), outcome);
     return knowledge && { node: call, guard: program.guard(branch), shown: indexed(knowledge) };
   }
+
+  /** Whether a call never returns: a library's, or in typed code a helper that always makes one. */
+  private ends(call: number, depth: number): boolean {
+    const { program, library, calls, language } = this.r;
+    if (library.guards.get(call)?.test === 'throws') return true;
+    const [target, other] = language.isTyped && depth < 2 ? calls.targets.get(call) : [];
+    if (!target || other || !program.hasFlag(call, Flag.Discarded)) return false;
+    const last = this.lastCall(target.fn);
+    return last !== undefined && this.ends(last, depth + 1);
+  }
+
+  /** The call with which every run of a function ends. */
+  private readonly lastCall = memoized((fn: number): number | undefined => {
+    const { program, bodies } = this.r;
+    const body = bodies.of(fn);
+    const last = body.findLast((node) => program.isCall(node)) ?? NONE;
+    if (body.some((node) => node < last && program.op(node) === Op.Return)) return undefined;
+    for (
+      let at = program.guard(last);
+      at !== program.guard(fn) && at !== NONE;
+      at = program.guard(at)
+    )
+      if (program.isBranch(at)) return undefined;
+    return last === NONE ? undefined : last;
+  });
 
   /** `job = job_or_404(key)`. */
   private raisingCall(site: number): Hurdle | undefined {

@@ -35,6 +35,13 @@ export class Makers {
     return !theirs || ours.some(({ call }) => theirs.some((its) => its.call.site === call.site));
   }
 
+  /** Whether the value may be what the call at `site` gives, which has another call make `token`. */
+  mayComeFrom(node: number, token: number, site: number): boolean {
+    const passes = (making: Making | undefined): boolean =>
+      making !== undefined && (making.call.site === site || passes(making.outer));
+    return this.of(node, token)?.some(({ outer }) => !outer || passes(outer)) ?? true;
+  }
+
   /** What the closure that `call` runs has captured for a parameter of the function that made it. */
   captured({ site, fn }: Invocation, parameter: number): (Input & { site: number })[] | undefined {
     const { program, calls } = this.r;

@@ -142,8 +142,12 @@ export class HeapSteps {
     const { program, edges, makers, calls } = this.r;
     for (const token of fact.path.length > 0 ? this.productsOf(fn) : []) {
       const writes = edges.onToken(token);
+      const isHandedOn =
+        program.owner(site) === walk.fn && this.productsOf(walk.fn).includes(token);
       for (const edge of writes ? this.visible(writes, fact) : []) {
         if (program.isInside(edge.site, fn)) continue;
+        if (isHandedOn && !this.isPartOfMaking(edge, walk.fn)) continue;
+        if (program.owner(token) !== fn && !makers.mayComeFrom(edge.to, token, site)) continue;
         if (kind !== 'callback' && !makers.mayBeSame(site, edge.to, token)) continue;
         const isOfAny = calls.callers.get(fn).length > 1 && !makers.of(edge.to, token);
         const next = this.writtenOn(token, edge, { ...fact, node: site });
@@ -176,8 +180,19 @@ export class HeapSteps {
     return false;
   }
 
-  /** The objects that a function makes and returns. */
+  /** The objects that a function makes and returns. In typed code, also those that it has others make. */
   private readonly productsOf = memoized((fn: number): readonly number[] => {
+    const { program, calls, language } = this.r;
+    const makers = new Set([fn]);
+    for (const maker of language.isTyped && fn !== NONE ? makers : []) {
+      for (const value of program.returns(maker).flatMap((one) => program.candidates(one)))
+        for (const call of calls.targets.get(value))
+          if (makers.size < MAX_HELPERS) makers.add(call.fn);
+    }
+    return [...makers].flatMap((maker) => this.madeBy(maker));
+  });
+
+  private readonly madeBy = memoized((fn: number): readonly number[] => {
     const { program, pointsTo } = this.r;
     return program
       .returns(fn)

@@ -138,8 +138,10 @@ export class Stepper {
         }
         return;
       case Op.Object:
-      case Op.Literal:
         return this.heap.onTokens(fact, walk);
+      case Op.Literal:
+        // A nil pointer has its type's fields only by declaration.
+        return this.r.language.isTyped ? undefined : this.heap.onTokens(fact, walk);
       case Op.Call:
       case Op.New:
         if (this.parses.throughParse(fact, walk)) return;

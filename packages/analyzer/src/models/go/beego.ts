@@ -1,6 +1,7 @@
 import {
   alias,
   form,
+  guard,
   inert,
   mark,
   record,
@@ -53,7 +54,8 @@ const replies = rows(
   sink('redirect', '#BeegoContext.Redirect(1)'),
   sink('path', '#BeegoContext.Output.Download(0)', 'served'),
   sink('path', '#BeegoController.SaveToFile(1)'),
-  inert('#BeegoController.{ServeJSON,ServeXML,JSONResp,Abort,CustomAbort}'),
+  inert('#BeegoController.{ServeJSON,ServeXML,JSONResp}'),
+  guard('throws', '#BeegoController.{Abort,CustomAbort,StopRun}'),
 );
 
 export const beego = rows(requests, replies);

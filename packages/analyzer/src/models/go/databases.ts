@@ -24,6 +24,7 @@ const standard = rows(
   sink('sql', `${SQLX}.{MustExec,NamedExec,NamedQuery}(1)`),
   sink('sql', `${SQLX}.{Get,Select,${withContext('MustExec,NamedExec,NamedQuery')}}(2)`),
   sink('sql', `${SQLX}.{GetContext,SelectContext}(3)`),
+  sanitizer(`#SqlDb.{${RUNS},${withContext(RUNS)}}`),
   reads('#SqlDb.{Get,Select}', { into: '(0)' }),
   reads('#SqlDb.{GetContext,SelectContext}', { into: '(1)' }),
   reads(`${SQLX}.{Get,Select}`, { into: '(1)' }),
@@ -34,6 +35,7 @@ const standard = rows(
 
   reads(`#SqlDb.{${PREPARES},${withContext(PREPARES)}}`, { part: true }),
   alias('SqlStatement', `#SqlDb.{${PREPARES},${withContext(PREPARES)}}()`),
+  sanitizer(`#SqlStatement.{${RUNS},${withContext(RUNS)}}`),
   reads(`#SqlStatement.{${RUNS}}`, { key: '(*)' }),
   reads(`#SqlStatement.{${withContext(RUNS)}}`, { key: '(1..)' }),
   reads('#SqlStatement.{Get,Select}', { into: '(0)', key: '(1..)' }),
@@ -49,6 +51,7 @@ const pgx = rows(
     '#PgxDb.{Begin,BeginTx,Acquire,Conn}()',
   ),
   sink('sql', '#PgxDb.{Query,QueryRow,Exec}(1)'),
+  sanitizer('#PgxDb.{Query,QueryRow,Exec}'),
   sink('sql', '#PgxDb.Prepare(2)'),
   sink('sql', `${PGX}.Batch().Queue(0)`),
   sanitizer(`${PGX}.Identifier().Sanitize`),

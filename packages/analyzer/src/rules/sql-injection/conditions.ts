@@ -1,6 +1,7 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
 import type { Sink } from '../../resolve/library-uses.js';
 import type { Resolution } from '../../resolve/resolution.js';
+import { STATEMENT } from './receivers.js';
 
 const MAX_WRAPPERS = 3;
 const MAX_CALLERS = 8;
@@ -34,7 +35,10 @@ function isComposite(r: Resolution, node: number, depth: number): boolean {
   });
 }
 
-/** A `condition` is SQL only where it is a text. */
-export function takesText(r: Resolution, { node, row, steps }: Sink): boolean {
+/** A `condition` is SQL only where it is a text, and what follows a `statement` is bound to it. */
+export function takesText(r: Resolution, { site, node, row, steps }: Sink): boolean {
+  const first = r.program.argument(site, 0);
+  if (row.variety === 'statement' && r.language.isTyped && node !== first)
+    return !STATEMENT.test(r.constants.template(first));
   return row.variety !== 'condition' || steps.length > 0 || !isComposite(r, node, 0);
 }

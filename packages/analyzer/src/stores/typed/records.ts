@@ -69,7 +69,9 @@ export class Records {
       const isCell = program.op(cell) === Op.Object && program.flag(cell) === Flag.Cell;
       const structs = nodes.length > 1 ? [] : this.structs.at(node);
       const isOpen = made === call || objects.length === 0 || pointsTo.isSaturated(node);
-      for (const holder of isCell ? [cell] : isOpen ? [made] : objects)
+      // Of the reads that fill one object, the one that names it so is met first.
+      const named = isOpen || program.op(made) === Op.This ? [made] : [];
+      for (const holder of isCell ? [cell] : [...named, ...(isOpen ? [] : objects)])
         this.fills.add(holder, { call, reads, position, types: structs });
     });
   }

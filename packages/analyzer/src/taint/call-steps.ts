@@ -74,7 +74,14 @@ export class CallSteps {
         const list = program.op(receiver) === Op.Index ? program.operand(receiver, 0) : NONE;
         return this.r.types.isShown(receiver) || this.r.types.isShown(list);
       };
-      if (!this.r.language.isTyped || callers.length === 0 || !callers.every(isShown))
+      // A request is decoded into such a parameter, which no flow shows.
+      const isDecoded = ({ site }: Invocation): boolean => {
+        const { filled, entries } = this.r.library;
+        const given = program.origin(program.operand(site, 1));
+        return filled.has(given) || entries.get(given).some(({ source }) => source);
+      };
+      const isKnown = (call: Invocation): boolean => isShown(call) || isDecoded(call);
+      if (!this.r.language.isTyped || callers.length === 0 || !callers.every(isKnown))
         return this.heap.onTokens(fact, walk);
     }
     this.heap.onTokens(fact, walk, (token) => token < 0 || callers.length === 0);

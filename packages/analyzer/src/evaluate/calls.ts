@@ -3,7 +3,7 @@ import { Frame, Reach } from './frame.js';
 import { callGlobal } from './globals.js';
 import { callGoLibrary } from './go-library.js';
 import type { Machine } from './machine.js';
-import { converted, mayBeFilled } from './typed-values.js';
+import { converted, fills, mayBeFilled } from './typed-values.js';
 import {
   NEVER,
   NULL,
@@ -35,7 +35,8 @@ export function callThing(m: Machine, call: Call): Value {
     m.host.call(call) ??
     (callee.library && (isTyped ? callGoLibrary : callGlobal)(m, call, callee.library));
   if (answer) return answer;
-  if (isTyped && callee.is !== 'function') for (const value of call.values) mayBeFilled(m, value);
+  if (isTyped && callee.is !== 'function' && (m.epoch === 0 || fills(callee)))
+    for (const value of call.values) mayBeFilled(m, value);
   const result =
     callee.is === 'function' && !callee.native ? invoke(m, call) : m.host.skipped(call);
   if (result.is === 'either') for (const one of result.options) noteWrapper(m, call, one);

@@ -84,7 +84,11 @@ export function callGoLibrary(m: Machine, call: Call, library: Library): Value |
   if (/^(?:Do|Go)$/.test(name) && call.values[0]?.is === 'function')
     return m.apply(call.values[0], []);
   const isOfPackage = !library.call && base?.library?.name === '';
-  if (isOfPackage && FUNCTION_TYPE.test(name) && call.values.length === 1) return call.values[0];
+  const [given, other] = call.values;
+  // A package may also have a function `Middleware` that makes some of its options.
+  const isConverted =
+    FUNCTION_TYPE.test(name) && (name !== 'Middleware' || given?.is === 'function');
+  if (isOfPackage && isConverted && given && !other) return given;
   return isOfPackage ? FUNCTIONS.get(`${from}.${name}`)?.(m, call) : undefined;
 }
 

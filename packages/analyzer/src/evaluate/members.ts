@@ -118,7 +118,12 @@ export function storeMember(
   if (m.epoch === 0 && base.is === 'object')
     for (const one of optionsOf(value)) if (one.is === 'function' && one.wraps) one.heldAs ??= name;
   const old = isSure || name === 'exports' ? undefined : base.fields?.get(name);
-  if (old === undefined || isNull(old) || old.is === 'unknown') base.set(name, value);
+  // A flag that a request may or may not have raised.
+  const isRaised =
+    m.r.language.isTyped && m.epoch !== 0 && value.is === 'scalar' && value.value === true;
+  if (isRaised && !isSure && isNull(old)) {
+    if (m.reach > Reach.Unlikely) base.set(name, either([old ?? NULL, value]));
+  } else if (old === undefined || isNull(old) || old.is === 'unknown') base.set(name, value);
   else if (m.reach > Reach.Unlikely && !(isThing(value) && layersOf(value).includes(old as Thing)))
     base.set(name, either([old, value]));
 }

@@ -8,7 +8,7 @@ import type { Machine } from './machine.js';
 import { narrowed } from './narrowing.js';
 import { concatenate, operate } from './operators.js';
 import { callAsWritten, caughtError } from './promises.js';
-import { asDefault, makeAs, makeTyped } from './typed-values.js';
+import { asDefault, makeAs, makeTyped, methodOfFunction } from './typed-values.js';
 import { NEVER, NULL, isNull, isThing, optionsOf, scalar, stringOf } from './values.js';
 import type { Thing, Value } from './values.js';
 
@@ -49,6 +49,8 @@ function call(m: Machine, frame: Frame, node: number): Value | undefined {
     const [target, other] = m.r.calls.targets.get(node);
     if (target && !other && target.kind !== 'callback')
       callee = identities.thingOf(target.fn) ?? callee;
+    else if (isTyped && identities.find(receiver, frame)?.is === 'function')
+      callee = methodOfFunction(m, program.name(written)) ?? callee;
     else if (isTyped && isUndeclared(m, written))
       callee = m.libraries.at([], program.text(written), m.epoch);
   }

@@ -6,12 +6,33 @@ import { NULL, isThing, optionsOf, type Thing, type Value } from './values.js';
 // Values in a language whose types are declared. A type's members are read off its declarations,
 // in whichever files of its package they stand.
 
+const MAX_NAMESAKES = 20;
+const FILLS =
+  /Decode|Unmarshal|Bind|Parse|Scan|First|Last|Take|Find|Get|Select|Query|Read|Load|Copy|Claims|Verif|Valid|^(?:One|All|Model|Do|Exec|ID|Into)$/;
+
 /** The prototype of a named type answers for its methods. */
 export function methodOf(m: Machine, type: number, name: string): Value | undefined {
   const { program, r } = m;
   const define = r.types.members().get(program.operand(type, 0))?.get(program.intern(name));
   const fn = program.operand(define ?? NONE, 1);
   return program.op(fn) === Op.Function ? m.identities.thingOf(fn) : undefined;
+}
+
+/** A function takes on a named type without a conversion. Its method is the only one of that name. */
+export function methodOfFunction(
+  { program, r, identities }: Machine,
+  name: number,
+): Thing | undefined {
+  const isOfNamed = (define: number): boolean => {
+    const holder = program.operand(define, 0);
+    const types = program.is(holder, Op.Member, 'prototype')
+      ? r.heap.functionsAt(program.operand(holder, 0))
+      : [];
+    return types.some((type) => program.flag(type) === Flag.Defined);
+  };
+  const all = program.named(Op.Define, name).slice(0, MAX_NAMESAKES).filter(isOfNamed);
+  const [only = NONE, other] = all.map((define) => program.operand(define, 1));
+  return only === NONE || other !== undefined ? undefined : identities.thingOf(only);
 }
 
 /** A value of which only the type is known. */
@@ -77,6 +98,11 @@ export function embed(m: Machine, base: Thing, name: string, value: Value): void
 /** What the code writes is only a default, where a flag, the linker or a file of settings can change it. */
 export function asDefault(value: Value): Value {
   return value.is === 'scalar' && !value.mark ? { ...value, mark: 'setting' } : value;
+}
+
+/** Whether the name of a function that is not run says that it writes into what it is given. */
+export function fills({ label }: Thing): boolean {
+  return FILLS.test(label);
 }
 
 /** A library may fill an object that it is given, as a reader of settings does. */

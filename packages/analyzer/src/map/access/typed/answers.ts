@@ -50,6 +50,8 @@ export class Answers {
   private question: number = NONE;
   /** The request has been turned away for sure, whatever the reason. */
   private isShut: boolean = false;
+  /** The last test of the caller before a denial, which may rest on it by way of a variable. */
+  private earlier: number = NONE;
   private readonly tests: Map<Frame, Map<number, Test>> = new Map();
 
   constructor(
@@ -109,6 +111,7 @@ export class Answers {
     const { nearest } = this;
     const lack = site === NONE ? this.lackBehind(nearest, isInCore) : site;
     const check = isInCore ? this.inner : this.outer;
+    if (fault === 'denial' && reach > Reach.Unlikely) this.earlier = this.lack;
     this.isShut ||= reach === Reach.Sure && m.frame?.node !== m.frame?.nodes.at(-1);
     if (lack !== NONE) {
       if (reach > check.reach) [check.node, check.reach] = [lack, reach];
@@ -140,7 +143,8 @@ export class Answers {
     const { link, entry, request, budget, layers } = this.scene;
     const isHandler = link === entry.handler;
     // What signs a caller in turns away those who bring nothing.
-    const inner = SIGNS_IN.test(entry.path.text) ? { node: NONE, reach: Reach.Dead } : this.inner;
+    const signsIn = SIGNS_IN.test(entry.path.text);
+    const inner = signsIn ? { node: NONE, reach: Reach.Dead } : this.inner;
     const through = Math.max(passed, entered);
     const refusal = (node: number, past: number): Outcome =>
       hasEnded
@@ -149,6 +153,8 @@ export class Answers {
     if (through < Reach.Maybe && outer.reach > through) return refusal(outer.node, through);
     if (passed < Reach.Maybe && inner.reach > passed) return refusal(inner.node, passed);
     if (passed === Reach.Dead && !isHandler && lack !== NONE) return refusal(lack, passed);
+    if (passed === Reach.Dead && this.earlier !== NONE && !signsIn)
+      return refusal(this.earlier, passed);
     if (this.question !== NONE && through < Reach.Sure)
       return { is: 'refuses', node: this.question };
     const isMixed = through < Reach.Sure && outer.reach > Reach.Unlikely;
@@ -174,10 +180,11 @@ export class Answers {
   private isLacked(node: number, mark: Mark | undefined): boolean {
     const { m, request } = this.scene;
     if (mark === 'privilege') return true;
-    if (request.who === 'member') return false;
-    if (mark) return mark === 'caller' || mark === 'credential';
-    const [name = ''] = namesIn(m.program, node);
-    return OF_CALLER.test(name) && !/requir|need|enable|skip/i.test(name);
+    if (mark) return request.who === 'anonymous' && (mark === 'caller' || mark === 'credential');
+    const [name = '', holder = ''] = namesIn(m.program, node);
+    if (/requir|need|enable|skip/i.test(name)) return false;
+    if (request.who === 'anonymous') return OF_CALLER.test(name);
+    return m.program.op(node) !== Op.Call && [name, holder].some((one) => Names.right.test(one));
   }
 
   /** The test of the caller that has led to a refusal, or `NONE`. */

@@ -98,6 +98,8 @@ export class Exits {
       link === entry.handler
         ? frame.fn === answers.core
         : !frame.caller && frame.fn === layers[0]?.node;
+    const isLayer = layers.some(({ node }) => node === frame.fn);
+    if (!isLinks && isLayer && !this.isOver) this.hasErred(frame);
     if (isLinks) this.end(frame);
     else if (answers.ways.current() === Way.Failed) this.refusing.add(frame);
     else if (m.reach > Reach.Unlikely) {
@@ -182,19 +184,25 @@ export class Exits {
     return fault;
   }
 
-  /** The link's own function returns. */
-  private end(frame: Frame): void {
-    const { m, answers, link, entry } = this.scene;
+  /** Takes an error that a function returns for a refusal, and tells whether it is sure to be one. */
+  private hasErred(frame: Frame): boolean {
+    const { m, answers } = this.scene;
     const { value = NULL, later } = frame.results.at(-1) ?? {};
     const last = optionsOf(later?.at(-1) ?? value);
     const errors = last.filter((one) => one === ABSENT || one === DENIED || isError(m, one));
     const [error] = errors;
-    if (error) {
-      const isLack = error.mark === 'credential' || error.mark === 'privilege';
-      if (isLack && answers.lack === NONE) answers.lacked(frame.node);
-      answers.refuse(faultOf(m, error) ?? 'failure', isLack ? answers.lack : NONE);
-      if (errors.length === last.length) return;
-    }
+    if (!error) return false;
+    const isLack = error.mark === 'credential' || error.mark === 'privilege';
+    if (isLack && answers.lack === NONE) answers.lacked(frame.node);
+    answers.refuse(faultOf(m, error) ?? 'failure', isLack ? answers.lack : NONE);
+    return errors.length === last.length;
+  }
+
+  /** The link's own function returns. */
+  private end(frame: Frame): void {
+    const { m, answers, link, entry } = this.scene;
+    const { value = NULL } = frame.results.at(-1) ?? {};
+    if (this.hasErred(frame)) return;
     const way = answers.ways.current();
     if (link !== entry.handler) {
       if (link.style.passes === 'next') {

@@ -73,9 +73,11 @@ export function passesCheck(scene: Scene, check: Thing, site: number): boolean {
   const { m, request, answers, link, entry } = scene;
   const meaning = meaningOf(m, check) ?? meaningAt(scene, check.node);
   if (meaning !== 'user' && meaning !== 'role') {
-    const isPage = link === entry.handler && !check.wraps && check.library !== undefined;
+    // A value of which only the declared type is known may be the application's own.
+    const isLost = (check.library?.package ?? '?') === '?' && !check.wraps;
+    const isPage = link === entry.handler && !check.wraps;
     const name = check === link.value ? link.name : '';
-    if (!meaning && !isPage && mayGuard(check, name)) answers.doubt = site;
+    if (!meaning && (isLost || (!isPage && mayGuard(check, name)))) answers.doubt = site;
     return true;
   }
   request.look();

@@ -44,8 +44,9 @@ export class TypedRequest extends Request {
     if (isCalled(this.m)) return undefined;
     return /^(?:Values|Data)$/.test(name) ? this.credentials : this.credential(scalar(name));
   });
-  readonly query: Thing = this.holder((name) =>
-    isCalled(this.m) ? undefined : this.field(scalar(name)),
+  readonly query: Thing = this.holder(
+    (name) => (isCalled(this.m) ? undefined : this.field(scalar(name))),
+    'input',
   );
 
   constructor(
@@ -84,7 +85,11 @@ export class TypedRequest extends Request {
     if (kept) return kept;
     const isKey = [name, ...spelled(key)].some((one) => Words.credential.test(one));
     if (Words.signature.test(name)) return this.ofCaller('credential');
-    if (!isKey || Words.passing.test(name)) return unknown('input', name);
+    // What a provider has issued is a key once middleware reads it.
+    const rest = this.isHandled()
+      ? name
+      : name.replace(/(?:oidc|oauth2?|refresh)(?=.*token)/gi, '');
+    if (!isKey || Words.passing.test(rest)) return unknown('input', name);
     return this.who === 'member' && Names.right.test(name)
       ? this.lackingRight()
       : this.ofCaller('credential');

@@ -14,7 +14,8 @@ import type { Call, Value } from '../../../evaluate/values.js';
 import { faultOf, isError, someError } from './faults.js';
 import { ABSENT, DENIED } from './request.js';
 import type { Scene } from './scene.js';
-import { asksRight, fillWithCaller, isCallers, markOfCall } from './unread-calls.js';
+import { asksRight, fillWithCaller, isCallers, markOfCall, nameOf } from './unread-calls.js';
+import { Names } from './words.js';
 
 /** How much had happened before a call. */
 export interface Start {
@@ -76,6 +77,9 @@ export function asKnown(scene: Scene, call: Call, given: Value, start: Start): V
   const mayFail = options.some((one) => isError(m, one));
   const isOpen = mayFail ? options.some(isNull) : truthOf(m, result) === undefined;
   if (isOpen && asksRight(scene, call)) return DENIED;
+  const isUnread = options.some((one) => isOfCaller(one) || isLoaded(one));
+  if (request.who === 'member' && isUnread && Names.findsRights.test(nameOf(call)))
+    return request.lackingRight();
   const loaded = request.who === 'member' && mark !== 'input' ? options.filter(isLoaded) : [];
   if (loaded.length > 0) fillWithCaller(scene, loaded);
   const found = options.filter(

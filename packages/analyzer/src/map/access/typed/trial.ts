@@ -70,6 +70,7 @@ export class TypedTrial implements Host, Scene {
     const { m, answers, request, budget, link, entry } = this;
     const { callee, values, self, site } = call;
     if (callee.node === answers.core) this.enter();
+    else if (m.frame) this.starts.set(call, { lacks: answers.lacks, looks: request.looks });
     // Middleware may be put around the handler anew for each request.
     const isAround = callee.epoch === m.epoch && !answers.isInCore();
     if (!m.frame || callee.node === answers.core || isAround || this.layers.includes(callee))
@@ -88,7 +89,6 @@ export class TypedTrial implements Host, Scene {
       link !== entry.handler || !answers.isInCore() || budget.askers.has(callee.node);
     const steps = !mayMatter ? Steps.Few : mayRefuse ? Steps.Many : Steps.Some;
     if ((budget.spent(request.who).get(callee.node) ?? 0) >= steps) return Steps.None;
-    this.starts.set(call, { lacks: answers.lacks, looks: request.looks });
     return steps;
   }
 
@@ -145,6 +145,7 @@ export class TypedTrial implements Host, Scene {
     const names = m.r.types.typesOf(node).map((type) => m.program.text(m.program.owner(type)));
     const [mapped] = names.flatMap((name) => request.left(`#${name}`) ?? []);
     if (mapped) return mapped;
+    if (names.some((name) => /^(?:User|Account)$/.test(name))) return request.ofCaller('caller');
     if (meaningAt(this, node) === 'credentials') return request.credentials;
     const name = m.program.text(node);
     if (/^(?:w|rw|resp?)$/.test(name)) return request.writer;

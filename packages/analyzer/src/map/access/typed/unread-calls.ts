@@ -1,5 +1,6 @@
 import { NONE } from '@bug-hunter/code-index/internal';
 import { Reach } from '../../../evaluate/frame.js';
+import { fills } from '../../../evaluate/typed-values.js';
 import { holdsSettings, setting } from '../../../evaluate/settings.js';
 import {
   NULL,
@@ -112,6 +113,7 @@ function resultOf(scene: Scene, call: Call): Value {
   if (meaning === 'credentials') return request.credentials;
   if (meaning === 'caller') return request.ofCaller('credential');
   const mark = markOfCall(scene, call);
+  const filled = callee.is !== 'function' && fills(callee) ? values : [];
   const hasRequest = values.some((value) => request.is(value));
   const isOfCaller = isCallers(mark);
   if (meaning === 'role' || ((isOfCaller || hasRequest) && asksRight(scene, call)))
@@ -122,14 +124,11 @@ function resultOf(scene: Scene, call: Call): Value {
   )
     return scalar(null, mark);
   if (request.who === 'member' && isOfCaller) {
-    if (callee.is !== 'function')
-      fillWithCaller(
-        scene,
-        values.filter((one) => !one.mark),
-      );
-    return /^(?:Get|List|Load|Find)\w*(?:Roles?|Permissions?)(?:(?:By|For|Of)User\w*)?$/.test(
-      nameOf(call),
-    )
+    fillWithCaller(
+      scene,
+      filled.filter((one) => !one.mark),
+    );
+    return Names.findsRights.test(nameOf(call))
       ? request.lackingRight()
       : request.ofCaller('credential');
   }
@@ -145,7 +144,7 @@ function resultOf(scene: Scene, call: Call): Value {
     (holdsSettings(holder) || /viper|koanf/.test(holder))
   )
     return setting(key);
-  if (mark === 'input') fillWithInput(scene, callee.is === 'function' ? [] : values);
+  if (mark === 'input') fillWithInput(scene, filled);
   if (mark === 'input' || mark === 'error' || mark === 'route') made.mark = mark;
   return made;
 }

@@ -17,6 +17,9 @@ export const Names = {
   /** A function that says whether the caller has one. */
   asksRight:
     /^(?:Batch)?Enforce|^(?:is|has|check|require|ensure|verify|must|assert|user(?:Is|Has))\w*(?:admin|role|perm|privileg|scope|super)/i,
+  /** One that gives the rights which the caller has. */
+  findsRights:
+    /^(?:Get|List|Load|Find)\w*(?:Roles?|Perm(?:ission)?s?)(?:(?:By|For|Of)User\w*)?$|^Perm(?:ission)?s?(?:Find|Get|For)/,
   /** Middleware that asks for one. */
   guardsRight: /admin|role|perm(?!a)|privileg|rbac|casbin|\bacl|policy/i,
   /** The level of a plain caller, and those below it. */

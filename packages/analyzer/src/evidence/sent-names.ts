@@ -42,7 +42,7 @@ function partFor(r: Resolution, define: number, row: Row, method: string | undef
 
 /** The fact about the struct that the input is parsed into. */
 function boundIn(
-  { program, edges }: Resolution,
+  { program, edges, types }: Resolution,
   origin: Origin,
   facts: readonly Fact[],
 ): Fact | undefined {
@@ -57,7 +57,11 @@ function boundIn(
           .some((edge) => edge.site === site && isBinding(edge)),
       ),
   );
-  return at < 0 ? undefined : facts[at + 1];
+  const filled = at < 0 ? undefined : facts[at + 1];
+  // A generic helper's value has its type only once it is returned.
+  const isTyped = ({ node, path }: Fact): boolean =>
+    path === filled?.path && types.typesOf(node).length > 0;
+  return filled && facts.slice(at + 1).find(isTyped);
 }
 
 /** The input as it is sent, where a struct's tags say that. */

@@ -2,6 +2,7 @@ import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { pruningBefore } from '../checks/pruned-keys.js';
 import { Step, isDigit, keysOf } from '../program/steps.js';
 import type { Resolution } from '../resolve/resolution.js';
+import { keptByResult } from '../validation/bound-structs.js';
 import { suppliedTo } from '../validation/decorated.js';
 import type { Parses } from '../validation/parses.js';
 import { CallSteps } from './call-steps.js';
@@ -65,7 +66,10 @@ export class Stepper {
     const isUse = isField || op === Op.Read || op === Op.Member || op === Op.Index;
     let { state } = arrived;
     if (isUse) state = this.parses.afterParse(arrived, this.filters.guarded(node, path, state));
-    if (op === Op.Call) state = this.filters.ofField(keptByModel(this.r, node, path), state);
+    if (op === Op.Call) {
+      const kept = keptByModel(this.r, node, path) ?? keptByResult(this.r, node, path.steps());
+      state = this.filters.ofField(kept, state);
+    }
     if (!isAlive(state)) return;
     if (!(state & Bit.Unvetted) && !walk.allow('unread-check', node)) return;
     const isOfKeys = path.head === Step.Key || (path.head === Step.Element && path.length === 1);

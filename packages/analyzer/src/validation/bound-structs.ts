@@ -1,4 +1,4 @@
-import { Flag, NONE } from '@bug-hunter/code-index/internal';
+import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import { all, type Knowledge } from '../checks/knowledge.js';
 import { FILLING } from '../models/selector.js';
 import type { Edge } from '../resolve/edges.js';
@@ -76,4 +76,20 @@ export function tagsRunOn(r: Resolution, site: number, holder: number): string[]
     ...(r.isA(binder, 'GinContext') ? ['binding'] : []),
     ...(isDelegated || structs.isValidated(holder) ? ['validate'] : []),
   ];
+}
+
+/** The same for what a generic helper has filled, whose type only the call of that helper says. */
+export function keptByResult(
+  r: Resolution,
+  call: number,
+  steps: readonly number[],
+): Knowledge | undefined {
+  const { program, pointsTo, edges, types, calls, language } = r;
+  if (!language.isTyped || steps.length === 0 || !calls.targets.has(call)) return undefined;
+  const made = pointsTo.tokens(call).filter((token) => token >= 0 && !types.isStandIn(token));
+  const [object = NONE] = made;
+  if (made.length !== 1 || program.op(object) !== Op.Object || types.typeOf(object) !== NONE)
+    return undefined;
+  const binding = edges.onToken(object)?.copies().find(isBinding);
+  return binding && keptByStruct(r, call, steps, tagsRunOn(r, binding.site, object));
 }

@@ -22,7 +22,10 @@ export function sentUrl(selector: string): ModelRow {
 /** A function that sets the header which its first argument names. */
 export function setsHeader(selector: string): ModelRow[] {
   return [
-    mark('content-type', `${selector}?(0=content-type|HeaderContentType)(1)`),
+    mark(
+      'content-type',
+      `${selector}?(0=content-type|content-disposition|HeaderContentType|HeaderContentDisposition)(1)`,
+    ),
     sink('redirect', `${selector}?(0=location|HeaderLocation)(1)`),
   ];
 }

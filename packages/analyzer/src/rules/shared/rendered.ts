@@ -100,6 +100,7 @@ export function isRendered(r: Resolution, sink: Sink): boolean {
     return !uses.of(site).some((user) => /^(?:unescape|striptags)$/.test(program.text(user)));
   if (!row.variety?.endsWith('response')) return true;
   const types = typesAt(r, site === NONE ? node : site);
+  if (types.some((type) => /^attachment(?:;|$)/.test(type))) return false;
   if (types.some((type) => /html|svg/i.test(type))) return true;
   const isUnknown = types.length > 0 && types.every((type) => type === HOLE);
   if (isUnknown) return /^\s*<[a-z!]/i.test(constants.template(node));

@@ -143,7 +143,9 @@ export class HeapSteps {
     for (const token of fact.path.length > 0 ? this.productsOf(fn) : []) {
       const writes = edges.onToken(token);
       const isHandedOn =
-        program.owner(site) === walk.fn && this.productsOf(walk.fn).includes(token);
+        fn !== walk.fn &&
+        program.owner(site) === walk.fn &&
+        this.productsOf(walk.fn).includes(token);
       for (const edge of writes ? this.visible(writes, fact) : []) {
         if (program.isInside(edge.site, fn)) continue;
         if (isHandedOn && !this.isPartOfMaking(edge, walk.fn)) continue;

@@ -15,7 +15,7 @@ export const gorm = rows(
   sanitizer(`#Gorm.{${GOES_ON}}`),
   sanitizer(`${GORM}.Expr`),
   sink('sql', `#Gorm.{${TAKES_SQL},Select,Distinct}(0)`),
-  sink('sql', '#Gorm.{Select,Distinct}(0)[]'),
+  sink('sql', '#Gorm.{Select,Distinct}(0).*'),
   sink('sql', `#Gorm.{${FILTERS},Order}(0)`, 'condition'),
   sink('sql', `#Gorm.{${FINDS},FirstOrCreate,Delete,Preload}(1)`, 'condition'),
   sink('sql', `${GORM}.Expr(0)`),

@@ -48,7 +48,8 @@ export class Answers {
   private readonly inner: Check = { node: NONE, reach: Reach.Dead };
   /** A question about a right whose answer is not known, after which a member was denied. */
   private question: number = NONE;
-  /** The request has been turned away for sure, whatever the reason. */
+  /** The link's own code has made a test, and the request has been turned away for sure after that. */
+  private hasTested: boolean = false;
   private isShut: boolean = false;
   /** The last test of the caller before a denial, which may rest on it by way of a variable. */
   private earlier: number = NONE;
@@ -67,6 +68,7 @@ export class Answers {
     const { program, frame } = m;
     const mark = markOf(value);
     if (!frame || reach === Reach.Dead) return;
+    this.hasTested ||= this.scene.layers.some(({ node }) => node === frame.fn);
     const node = program.operand(guard, 0);
     const isLack = reach === Reach.Sure && this.isLacked(node, mark);
     const tests = remember(this.tests, frame, () => new Map<number, Test>());
@@ -112,7 +114,7 @@ export class Answers {
     const lack = site === NONE ? this.lackBehind(nearest, isInCore) : site;
     const check = isInCore ? this.inner : this.outer;
     if (fault === 'denial' && reach > Reach.Unlikely) this.earlier = this.lack;
-    this.isShut ||= reach === Reach.Sure && m.frame?.node !== m.frame?.nodes.at(-1);
+    this.isShut ||= reach === Reach.Sure && this.hasTested;
     if (lack !== NONE) {
       if (reach > check.reach) [check.node, check.reach] = [lack, reach];
     } else if (

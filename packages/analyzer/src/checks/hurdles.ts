@@ -47,7 +47,7 @@ export class Hurdles {
   }
 
   private at(node: number): Hurdle | undefined {
-    const { program, library, calls } = this.r;
+    const { program, calls } = this.r;
     const op = program.op(node);
     if (op !== Op.Region && op !== Op.Index && op !== Op.Call) return undefined;
     if (this.ends(node, 0)) return this.refusal(node);

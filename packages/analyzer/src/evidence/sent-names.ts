@@ -1,38 +1,18 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
 import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { fieldsAlong, tagsOf } from '../resolve/types/struct-fields.js';
+import { TAG_KEYS, fieldsAlong, sentName, tagsOf } from '../resolve/types/struct-fields.js';
 import type { Fact } from '../taint/facts.js';
 import type { Origin } from '../taint/policy.js';
 import { isBinding } from '../validation/bound-structs.js';
 
 type Row = Origin['row'];
 
-/** The keys of a tag that name a field in each part of a request, the likeliest first. */
-const KEYS: Readonly<Record<string, readonly string[]>> = {
-  query: ['query', 'form', 'schema'],
-  form: ['form', 'schema'],
-  params: ['uri', 'param', 'params'],
-  header: ['header', 'reqHeader'],
-};
-
-/** The name that a field is sent by in one part of a request. */
-export function sentName(
-  r: Resolution,
-  define: number,
-  { channel, form }: Pick<Row, 'channel' | 'form'>,
-): string {
-  const tags = tagsOf(r, define);
-  const keys = KEYS[form ? 'form' : channel] ?? ['json', 'form', 'query', 'xml', 'yaml'];
-  const names = keys.map((key) => tags.get(key)?.split(',')[0]);
-  return names.find((name) => name && name !== '-') ?? r.program.text(define);
-}
-
 /** Where a binder that takes any part of a request finds the field. */
 function partFor(r: Resolution, define: number, row: Row, method: string | undefined): Row {
   if (!row.form) return row;
   const tags = tagsOf(r, define);
-  const has = (part: string): boolean => KEYS[part]?.some((key) => tags.has(key)) ?? false;
+  const has = (part: string): boolean => TAG_KEYS[part]?.some((key) => tags.has(key)) ?? false;
   const isInBody = has('form') || tags.has('json');
   if (!isInBody && has('params')) return { ...row, channel: 'params', form: false };
   if (method === 'GET' || (!isInBody && has('query')))

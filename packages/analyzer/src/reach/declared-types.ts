@@ -1,8 +1,7 @@
 import { Flag, Op } from '@bug-hunter/code-index/internal';
-import { sentName } from '../evidence/sent-names.js';
 import type { Channel } from '../models/schema.js';
 import type { Resolution } from '../resolve/resolution.js';
-import { fieldsAlong } from '../resolve/types/struct-fields.js';
+import { fieldsAlong, sentName } from '../resolve/types/struct-fields.js';
 
 /** Whether the value is declared as a number or the like, is an error, or is the reply. */
 export function endsInput(r: Resolution, node: number): boolean {

@@ -1,4 +1,5 @@
 import { Flag, NONE, Op } from '@bug-hunter/code-index/internal';
+import type { RowOf } from '../../models/schema.js';
 import type { Resolution } from '../resolution.js';
 
 const PAIR = /(?:^|\s)([\w-]{1,40}):"([^"]{0,1000})"/g;
@@ -10,6 +11,26 @@ export function tagsOf({ program }: Resolution, field: number): ReadonlyMap<stri
     .find((at) => program.op(at) === Op.String);
   const pairs = tag === undefined ? [] : [...program.text(tag).matchAll(PAIR)];
   return new Map(pairs.map(([, key = '', value = '']) => [key, value]));
+}
+
+/** The keys of a tag that name a field in each part of a request, the likeliest first. */
+export const TAG_KEYS: Readonly<Record<string, readonly string[]>> = {
+  query: ['query', 'form', 'schema'],
+  form: ['form', 'schema'],
+  params: ['uri', 'param', 'params'],
+  header: ['header', 'reqHeader'],
+};
+
+/** The name that a field is sent by in one part of a request. */
+export function sentName(
+  r: Resolution,
+  define: number,
+  { channel, form }: Pick<RowOf<'source'>, 'channel' | 'form'>,
+): string {
+  const tags = tagsOf(r, define);
+  const keys = TAG_KEYS[form ? 'form' : channel] ?? ['json', 'form', 'query', 'xml', 'yaml'];
+  const names = keys.map((key) => tags.get(key)?.split(',')[0]);
+  return names.find((name) => name && name !== '-') ?? r.program.text(define);
 }
 
 /** One declared field on the way into a value. */

@@ -18,9 +18,9 @@ export function methodOf(m: Machine, type: number, name: string): Value | undefi
   return program.op(fn) === Op.Function ? m.identities.thingOf(fn) : undefined;
 }
 
-/** A function takes on a named type without a conversion. Its method is the only one of that name. */
+/** A function takes on a named type without a conversion. Its method is the only other one of that name. */
 export function methodOfFunction(
-  { program, r, identities }: Machine,
+  { program, r, identities, running }: Machine,
   name: number,
 ): Thing | undefined {
   const isOfNamed = (define: number): boolean => {
@@ -31,7 +31,9 @@ export function methodOfFunction(
     return types.some((type) => program.flag(type) === Flag.Defined);
   };
   const all = program.named(Op.Define, name).slice(0, MAX_NAMESAKES).filter(isOfNamed);
-  const [only = NONE, other] = all.map((define) => program.operand(define, 1));
+  const [only = NONE, other] = all
+    .map((define) => program.operand(define, 1))
+    .filter((fn) => !running[fn]);
   return only === NONE || other !== undefined ? undefined : identities.thingOf(only);
 }
 

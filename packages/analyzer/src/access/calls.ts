@@ -213,6 +213,8 @@ export function runCall(walk: Walk, site: number, scope: Scope): Term {
     walk.ofCaller.size > branches && result.all !== 0n && (result.all & walk.ledger.inputs) === 0n;
   // What was not seen to give anything may still give what it has found by its input.
   const found = result === NOTHING && !self.is ? given & walk.ledger.inputs : 0n;
-  const more = found | right | ((isLost && !self.is) || isShaped ? CONTEXT : 0n);
+  // A function that is made of values, as a query's predicate or scope is, stands for them.
+  const bound = isTyped && result.closure ? given : 0n;
+  const more = found | bound | right | ((isLost && !self.is) || isShaped ? CONTEXT : 0n);
   return more === 0n || result.is ? result : { ...result, all: result.all | more };
 }

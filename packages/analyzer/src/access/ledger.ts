@@ -133,7 +133,8 @@ export class Ledger {
       const { bit } = isWhole ? whole : this.partOf(whole, name, node);
       return { own: bit, all: bit };
     });
-    const isOpenness = (rest & this.inputs) !== 0n && Names.openness.test(name);
+    const isOpenness =
+      (rest & this.inputs) !== 0n && Names.openness.test(name) && !Names.keyPair.test(name);
     const verdict = isRight
       ? this.right(name, node)
       : isOpenness

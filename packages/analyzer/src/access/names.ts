@@ -32,6 +32,8 @@ export const Names = {
     /^(?:is_?)?(?:(?:super_?)?admin|super_?user|staff|roles?(?:_?ids?)?|permissions|balance|credits?|(?:email_?)?verified)$/i,
   /** A column that says whether a record is there for everyone. */
   openness: /public|publish|visib|shared|private|^live$|unlisted/i,
+  /** A struct's field that only sounds like one. */
+  keyPair: /^(?:[A-Z]\w*)?(?:Public|Private)Key/,
   /** A store that is written on the side, whatever a route is there for. */
   aside: /(?:log|audit|cache|session|event|activity|metric|stat|usage)$/,
   /** A library's test of whether one thing is, or is among, another. */

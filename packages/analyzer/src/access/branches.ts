@@ -35,7 +35,7 @@ export class Branches {
   refusalWith(test: number): number {
     const { program, uses } = this.r;
     let whole = test;
-    for (let at = test; at !== NONE; ) {
+    for (let at = test; at !== NONE;) {
       whole = at;
       at = uses.of(whole).find((user) => program.is(user, Op.Operator, /^(?:and|or)$/)) ?? NONE;
     }

@@ -107,7 +107,10 @@ function resultOf(walk: Walk, call: Call, given: Origins): Term {
     program.op(callee) === Op.Member && !self.fields ? NOTHING : walk.valueOf(callee, scope);
   const { closure } = value;
   if (closure?.outer && walk.mayRun(closure.fn)) return walk.call(closure.fn, closure.outer, call);
-  const { targets, handsOn } = walk.code.calleeAt(site);
+  const { targets: all, handsOn } = walk.code.calleeAt(site);
+  // A type that wraps another of its interface hands the call to that one, and not to itself.
+  const isOfWrapper = walk.code.r.language.isTyped && all.length > 1;
+  const targets = isOfWrapper ? all.filter(({ fn }) => fn !== scope.fn) : all;
   if (handsOn) return NOTHING;
   if (targets.some(({ fn }) => walk.code.r.types.isType(fn))) return values[0] ?? NOTHING;
   // The name of a constant is its text.

@@ -14,6 +14,7 @@ import { likelyOperations } from './likely-operations.js';
 import { Names, isIdentifier, isOwnerColumn } from './names.js';
 import { handsOn, targetsOf } from './targets.js';
 import { NOTHING, SOME_CONTEXT, THE_CALLER, type Term } from './terms.js';
+import { mayAskCaller } from './typed/context.js';
 import { failedGuards } from './typed/failures.js';
 
 /** What a call runs, as far as the program shows that. */
@@ -56,8 +57,7 @@ export class Code {
     const askers = program.nodes(Op.Member, Op.Call).filter((node) => {
       const base = program.operand(node, 0);
       if (program.isCall(node) && Words.asksCaller.test(program.text(base))) return true;
-      if (r.language.isTyped && program.is(node, Op.Call, 'Value') && program.arity(node) === 3)
-        return true;
+      if (r.language.isTyped && mayAskCaller(program, node)) return true;
       return this.meaningAt(base) !== undefined || Names.caller.test(program.text(base));
     });
     this.likely = likelyOperations(r, operations);

@@ -75,7 +75,9 @@ export function isOwnerColumn(name: string): boolean {
 
 /** Whether a call's name says that it checks who calls, and not a form or a token. */
 export function isAccessCheck(name: string): boolean {
-  return Names.check.test(name) && (Names.ofAccess.test(name) || /^(?:check|enforce\w*)$/.test(name));
+  return (
+    Names.check.test(name) && (Names.ofAccess.test(name) || /^(?:check|enforce\w*)$/.test(name))
+  );
 }
 
 export function isSecret(name: string): boolean {

@@ -134,7 +134,8 @@ function joinedList(walk: Walk, node: number, scope: Scope): Term {
   for (const at of program.operands(node)) {
     const isSpread = program.op(at) === Op.Spread;
     const value = walk.valueOf(isSpread ? program.operand(at, 0) : at, scope);
-    for (const item of isSpread ? elementsOf(value) : [value]) add(list, `${list.fields.size}`, item);
+    for (const item of isSpread ? elementsOf(value) : [value])
+      add(list, `${list.fields.size}`, item);
   }
   return list;
 }

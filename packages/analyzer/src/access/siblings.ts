@@ -88,7 +88,9 @@ export class Siblings {
     for (const conduct of conducts) {
       const { entrance, gates } = conduct;
       const isInDoubt = entrance.access === 'public' && gates.some((name) => unread.has(name));
-      const judged = isInDoubt ? { ...conduct, entrance: { ...entrance, access: 'unknown' as const } } : conduct;
+      const judged = isInDoubt
+        ? { ...conduct, entrance: { ...entrance, access: 'unknown' as const } }
+        : conduct;
       this.byEntrance.set(entrance, judged);
       this.add(judged);
     }

@@ -1,5 +1,6 @@
 import { Op } from '@bug-hunter/code-index/internal';
 import { Words } from '../../map/access/words.js';
+import type { Program } from '../../program/program.js';
 import { wordsOf } from '../../program/words.js';
 import { Names } from '../names.js';
 import { CALLER, CONTEXT, NOTHING, SOME_CONTEXT, THE_CALLER } from '../terms.js';
@@ -14,6 +15,13 @@ const SERVICE =
 const OF_CALLER = /^(?:user|auth|jwt)?(?:session|claims|principal)$|^(?:user)?email$/;
 
 const subjectOf = (name: string): string => wordsOf(name).replace(FILLER, '');
+
+/** Whether a call reads from a context what may be the caller, and not a logger or a transaction. */
+export function mayAskCaller(program: Program, call: number): boolean {
+  if (!program.is(call, Op.Call, 'Value') || program.arguments(call).length !== 1) return false;
+  const named = [program.argument(call, 0), ...program.annotationsOf(call)];
+  return !named.some((node) => SERVICE.test(subjectOf(program.text(node))));
+}
 
 /** Whether a value was found by a part of the route's path. */
 function isAddressed({ ledger, entrance }: Walk, value: Term): boolean {

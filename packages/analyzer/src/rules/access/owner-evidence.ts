@@ -137,6 +137,16 @@ export function ofPerson(siblings: Siblings, { conduct, touch }: Deed, cell: Cel
   return { witnesses: ofAny, isStrong: ofAny.length >= FEWEST * FOR_EACH };
 }
 
+/** Whether many routes let input pick such a record, and none checks it. Its owner then means nothing to the application. */
+export function isNeverChecked(siblings: Siblings, { conduct }: Deed, kind: string): boolean {
+  const picking = siblings
+    .naming(kind, conduct)
+    .filter(({ touch }) => picks(touch, kind).length > 0);
+  const isTied = ({ touch }: Deed): boolean =>
+    picks(touch, kind).some(({ tie }) => tie.is === 'sure');
+  return !picking.some(isTied) && byHandler(picking).length > FEWEST * FOR_EACH;
+}
+
 /** How the other routes keep to the caller's tenant, for a route that lets input pick the tenant itself. */
 export function ofTenant(siblings: Siblings, { conduct, touch }: Deed, kind: string): Case {
   const isByIt = ({ isCaller, names }: Cell): boolean => isCaller && names === kind;

@@ -8,6 +8,7 @@ import type { Lead } from '../../evidence/lead.js';
 import type { RuleContext } from '../../rule-context.js';
 import {
   hasSameCallers,
+  isNeverChecked,
   isOverAll,
   ofKind,
   ofParent,
@@ -50,6 +51,8 @@ function caseOf({ siblings, r }: RuleContext, deed: Deed, pick: Pick): Case {
   if (touch.adds && isOfStore) return NO_CASE;
   if (r.language.isTyped && isOfStore && !isPerson && Names.tenant.test(kind))
     return strongest([ofKind(siblings, deed, kind), ofTenant(siblings, deed, kind)]);
+  if (r.language.isTyped && !isPerson && isNeverChecked(siblings, deed, kind))
+    return { ...ofKind(siblings, deed, kind), isStrong: false };
   if (!isPerson)
     return touch.adds
       ? ofParent(siblings, deed, kind, isInPath(conduct, input.name))

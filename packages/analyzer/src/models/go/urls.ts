@@ -44,7 +44,7 @@ const parsed = rows(
   same('#Url.ResolveReference', '(0) -> ()'),
   derived('#Url.Parse', '(0) -> ()', 'join-url'),
   derived('#Url.JoinPath', '(*) -> ().Path'),
-  derived('[net/url].JoinPath', '(0) -> ()'),
+  derived('[net/url].JoinPath', '(0) -> ()', 'base-url'),
   { ...derived('[net/url].JoinPath', '(1..) -> ()', 'after-host', ['html']), removes: '"<> ' },
 );
 

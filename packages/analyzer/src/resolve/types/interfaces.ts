@@ -9,6 +9,11 @@ const MAX_IMPLEMENTERS = 100;
 const MAX_NAMESAKES = 400;
 const MAX_ROUNDS = 12;
 
+/** Negative where the last takes any number: `Scan(...any)` is not `Scan(any)`. */
+function countOf(parameters: readonly number[], isRest: (last: number) => boolean): number {
+  return isRest(parameters.at(-1) ?? NONE) ? -parameters.length : parameters.length;
+}
+
 /** Sends a call through an interface to the types that have all its methods. */
 export class Interfaces {
   /** The methods that each interface itself asks for. */
@@ -64,11 +69,13 @@ export class Interfaces {
     return defines.flatMap((define) => (define === NONE ? [] : program.operand(define, 1)));
   }
 
-  /** The number of parameters of each method, those of embedded interfaces included. */
+  /** The `countOf` of each method's parameters, those of embedded interfaces included. */
   readonly requirements = memoized((type: number): ReadonlyMap<number, number> => {
     const { program, heap } = this.r;
     const methods = heap.ancestry(type).flatMap((one) => this.asked.get(one));
-    return new Map(methods.map((method) => [program.name(method), program.arity(method)]));
+    const count = (method: number): number =>
+      countOf(program.operands(method), (last) => last !== NONE);
+    return new Map(methods.map((method) => [program.name(method), count(method)]));
   });
 
   readonly implementers = memoized((type: number): readonly number[] => {
@@ -96,7 +103,8 @@ export class Interfaces {
       return heap.ancestry(type).some(asks) || this.hasFromLibrary(type, name);
     }
     const fn = program.operand(define, 1);
-    return program.op(fn) === Op.Function && program.arguments(fn).length === count;
+    const isRest = (last: number): boolean => program.op(last) === Op.Rest;
+    return program.op(fn) === Op.Function && countOf(program.arguments(fn), isRest) === count;
   }
 
   private hasFromLibrary(type: number, name: number): boolean {

@@ -74,10 +74,12 @@ function lowerField(cx: Lowering, prototype: number, field: Syntax): void {
   }
 }
 
-/** A method has an absent operand for each of its parameters. */
+/** A method has an absent operand for each of its parameters, and a present one for `...`. */
 function lowerRequirement(cx: Lowering, prototype: number, element: Syntax): void {
   if (element.type !== 'method_elem') return inherit(cx, prototype, element);
-  const parameters = parametersOf(element.field('parameters')).map(() => NONE);
+  const parameters = parametersOf(element.field('parameters')).map(({ isRest }) =>
+    isRest ? cx.add(Op.Unknown, element) : NONE,
+  );
   const method = cx.add(Op.Type, element, parameters, element.field('name')?.text, Form.Method);
   cx.add(Op.Declare, element, [prototype, method]);
 }

@@ -20,7 +20,7 @@ export function methodOf(m: Machine, type: number, name: string): Value | undefi
 
 /** A function takes on a named type without a conversion. Its method is the only other one of that name. */
 export function methodOfFunction(
-  { program, r, identities, running }: Machine,
+  { program, r, identities, frame }: Machine,
   name: number,
 ): Thing | undefined {
   const isOfNamed = (define: number): boolean => {
@@ -33,7 +33,7 @@ export function methodOfFunction(
   const all = program.named(Op.Define, name).slice(0, MAX_NAMESAKES).filter(isOfNamed);
   const [only = NONE, other] = all
     .map((define) => program.operand(define, 1))
-    .filter((fn) => !running[fn]);
+    .filter((fn) => fn !== frame?.fn && fn !== program.owner(frame?.fn ?? NONE));
   return only === NONE || other !== undefined ? undefined : identities.thingOf(only);
 }
 

@@ -186,7 +186,8 @@ export class Answers {
     const [name = '', holder = ''] = namesIn(m.program, node);
     if (/requir|need|enable|skip/i.test(name)) return false;
     if (request.who === 'anonymous') return OF_CALLER.test(name);
-    return m.program.op(node) !== Op.Call && [name, holder].some((one) => Names.right.test(one));
+    const isFlag = m.program.op(node) === Op.Member || m.program.is(node, Op.Operator, 'not');
+    return isFlag && [name, holder].some((one) => Names.right.test(one));
   }
 
   /** The test of the caller that has led to a refusal, or `NONE`. */

@@ -129,9 +129,11 @@ export class Code {
     const { program, bodies, language } = this.r;
     // What follows a failure only tells of it.
     const failed = failedGuards(program, language.returnsErrors ? bodies.of(fn) : []);
+    const closesLoop = (node: number): boolean =>
+      language.isTyped && program.op(node) === Op.Region && program.arity(node) > 0;
     const matters = (node: number): boolean =>
       (!failed.has(program.guard(node)) || program.op(node) === Op.Return) &&
-      EFFECTS.has(program.op(node)) &&
+      (EFFECTS.has(program.op(node)) || closesLoop(node)) &&
       !program.isDead(node) &&
       (program.op(node) !== Op.Guard || program.flag(node) !== Branch.Completed);
     return [...bodies.of(fn)].filter(matters);

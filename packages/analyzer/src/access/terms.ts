@@ -16,6 +16,9 @@ export interface Scope {
   readonly outer: Scope | undefined;
   /** It has already let some records pass, so what it tests now is not tested of all. */
   isPassed?: boolean;
+  /** The values that a loop has read ahead of the node that is running. They are worked out again after it. */
+  readonly ahead: number[];
+  at: number;
 }
 
 /** What a value is made of, as far as access goes. */

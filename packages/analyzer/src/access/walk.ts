@@ -98,6 +98,7 @@ export class Walk {
     // This ends the cycle of a loop.
     scope?.values.set(node, NOTHING);
     this.nesting++;
+    if (scope && node > scope.at && this.code.r.language.isTyped) scope.ahead.push(node);
     const value = readNode(this, node, scope);
     this.nesting--;
     scope?.values.set(node, value);
@@ -119,7 +120,8 @@ export class Walk {
 
   run(fn: number, outer: Scope | undefined, self: Term, given: (parameter: number) => Term): Term {
     const { program } = this.code.r;
-    const scope: Scope = { fn, outer, values: new Map([[program.operand(fn, 0), self]]) };
+    const values = new Map([[program.operand(fn, 0), self]]);
+    const scope: Scope = { fn, outer, values, ahead: [], at: fn };
     for (const parameter of program.operands(fn, 2)) scope.values.set(parameter, given(parameter));
     this.scopes.set(fn, scope);
     const results: Term[][] = [];
@@ -129,7 +131,9 @@ export class Walk {
     const closed = this.code.branches.closedFor(fn, this.entrance.method);
     for (const node of effects) {
       if (closed.some((guard) => program.isUnder(node, guard))) continue;
-      if (program.op(node) !== Op.Return) this.step(node, scope);
+      scope.at = node;
+      if (program.op(node) === Op.Region) this.leaveLoop(scope);
+      else if (program.op(node) !== Op.Return) this.step(node, scope);
       else
         for (let at = 0; at < Math.max(program.arity(node), 1); at++)
           (results[at] ??= []).push(this.returned(node, at, scope));
@@ -138,6 +142,12 @@ export class Walk {
     this.lapses.left(scope);
     const [first = NOTHING, ...later] = results.map((options) => choice(options));
     return later.length === 0 ? first : { ...first, later };
+  }
+
+  /** `for _, scope := range scopes { query = scope(query) }` leaves the query as its body has made it. */
+  private leaveLoop({ ahead, values }: Scope): void {
+    const { program } = this.code.r;
+    for (const node of ahead.splice(0)) if (program.op(node) === Op.Read) values.delete(node);
   }
 
   /** `if (user.isAdmin) return true` gives a verdict too. */

@@ -98,8 +98,10 @@ export class Walk {
     // This ends the cycle of a loop.
     scope?.values.set(node, NOTHING);
     this.nesting++;
-    if (scope && node > scope.at && this.code.r.language.isTyped) scope.ahead.push(node);
+    const before = scope?.ahead.length ?? 0;
     const value = readNode(this, node, scope);
+    if (scope && this.code.r.language.isTyped && (node > scope.at || scope.ahead.length > before))
+      scope.ahead.push(node);
     this.nesting--;
     scope?.values.set(node, value);
     return value;

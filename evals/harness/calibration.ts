@@ -8,11 +8,16 @@ const HEAD = { schemaVersion: 1, suiteId: 'verdicts' } as const;
 /** One repository's findings of a kind tend to share their fate, so they count as this many at most. */
 const MOST_OF_ONE_REPOSITORY = 4;
 
+/** Go's rules read types and other libraries, so their verdicts are kept apart. */
+const ownLanguage = ({ file }: Verdict): [language?: string] =>
+  file.endsWith('.go') ? ['go'] : [];
+
 const toTenths = (value: number): number => Math.round(value * 10) / 10;
 
 /** The table that the analyzer takes its confidence from. */
 export function countVerdicts(byRepository: readonly (readonly Verdict[])[]): VerdictCount[] {
-  const kindOf = (verdict: Verdict): string => `${verdict.rule} ${evidenceOf(verdict)}`;
+  const kindOf = (verdict: Verdict): string =>
+    [verdict.rule, evidenceOf(verdict), ...ownLanguage(verdict)].join(' ');
   const weighed = byRepository.flatMap((verdicts) =>
     [...groupBy(verdicts, kindOf).values()].flatMap((alike) =>
       alike.map((one) => ({ ...one, weight: Math.min(1, MOST_OF_ONE_REPOSITORY / alike.length) })),
@@ -25,7 +30,9 @@ export function countVerdicts(byRepository: readonly (readonly Verdict[])[]): Ve
     .flatMap(([, all]): VerdictCount[] => {
       const [first] = all;
       const real = total(all.filter((one) => one.real));
-      return first ? [[first.rule, evidenceOf(first), real, total(all)]] : [];
+      return first
+        ? [[first.rule, evidenceOf(first), real, total(all), ...ownLanguage(first)]]
+        : [];
     });
 }
 

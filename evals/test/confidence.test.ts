@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Confidence } from '@bug-hunter/analyzer/internal';
+import { RULES } from '@bug-hunter/analyzer';
+import { Confidence, weakKindsOf } from '@bug-hunter/analyzer/internal';
 import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
 import { calibrationError, countVerdicts } from '../harness/calibration.js';
@@ -23,20 +24,17 @@ test("the analyzer's rates are those of the verdicts", async () => {
 });
 
 test('the manual lists the weak kinds', () => {
-  const confidence = new Confidence(counts);
+  const confidence = new Confidence(undefined, counts);
   const bases = [...new Set(counts.map(([, evidence]) => evidence))];
-  const rules = [...new Set(counts.map(([rule]) => rule))];
   const weak = [
     ...bases
       .filter((basis) => confidence.doubt('unjudged', basis))
-      .map((basis) => `- \`${basis}\`, in every rule`),
-    ...rules.flatMap((rule) =>
-      confidence.weakBases(rule).map((basis) => `- \`${basis}\`, in \`${rule}\``),
-    ),
+      .map((basis) => `- Every rule: \`${basis}\``),
+    ...RULES.flatMap((rule) => weakKindsOf(rule).map((kind) => `- \`${rule.id}\`: ${kind}`)).sort(),
   ];
   const page = readFileSync(join(ROOT, 'docs/findings.md'), 'utf8');
   const section = page.split('### Weak kinds\n')[1]?.split('\n#')[0];
-  expect(section?.match(/^- `.*/gm)).toEqual(weak);
+  expect(section?.match(/^- .*/gm)).toEqual(weak);
 });
 
 test('a flood in one repository counts as four verdicts, and flows that need trust count apart', () => {
@@ -53,7 +51,7 @@ test('a flood in one repository counts as four verdicts, and flows that need tru
 });
 
 test('a rule with few verdicts leans on its kin, and one with many on its own', () => {
-  const confidence = new Confidence([
+  const confidence = new Confidence(undefined, [
     ['many', 'traced', 59, 96],
     ['few', 'traced', 2, 2],
     ['poor', 'traced', 3, 8],
@@ -64,7 +62,7 @@ test('a rule with few verdicts leans on its kin, and one with many on its own', 
 });
 
 test('a kind is in doubt when enough verdicts show it right less than half of the time', () => {
-  const confidence = new Confidence([
+  const confidence = new Confidence(undefined, [
     ['poor', 'traced', 3, 8],
     ['poor', 'trusted', 1, 20],
     ['even', 'traced', 4, 8],
@@ -82,6 +80,20 @@ test('a kind is in doubt when enough verdicts show it right less than half of th
   expect(confidence.doubt('unlucky', 'traced')).toBeUndefined();
   expect(confidence.doubt('lucky', 'inferred')).toContain('43%');
   expect(confidence.doubt('proven', 'inferred')).toBeUndefined();
+});
+
+test("a language's verdicts join the shared ones, replace them when they are enough, and change no other's", () => {
+  const all = [
+    ['tls', 'structural', 3, 10],
+    ['tls', 'structural', 6, 8, 'go'],
+    ['hash', 'structural', 3, 10],
+    ['hash', 'structural', 2, 2, 'go'],
+  ] as const;
+  const [go, python] = [new Confidence('go', all), new Confidence('python', all)];
+  expect(go.doubt('tls', 'structural')).toBeUndefined();
+  expect(go.doubt('hash', 'structural')).toContain('41%');
+  expect(python.doubt('tls', 'structural')).toContain('30%');
+  expect(python.doubt('hash', 'structural')).toContain('30%');
 });
 
 test('the calibration error is the distance between confidence and the share that is real', () => {

@@ -11,7 +11,7 @@ const PAGE = join(root, 'docs/rules.md');
 const prose = (text: string): string =>
   text.replace(/(`[^`]*`)|[<*_\\]/g, (mark, span?: string) => span ?? `\\${mark}`);
 
-const LANGUAGES: Record<string, string> = { javascript: 'JavaScript', python: 'Python' };
+const LANGUAGES: Record<string, string> = { javascript: 'JavaScript', python: 'Python', go: 'Go' };
 
 function advice({ language = 'javascript', help, example, alsoFor = {} }: RuleDescription) {
   return Object.entries({ [language]: { help, example }, ...alsoFor });

@@ -31,11 +31,13 @@ export class Findings {
   private readonly bySource: Map<string, Claim[]> = new Map();
   private readonly hypotheses: Map<string, Hypothesis> = new Map();
   private readonly gaps: Map<string, Gap> = new Map();
-  private readonly confidence: Confidence = new Confidence();
+  private readonly confidence: Confidence;
 
   constructor(
     private readonly cx: Pick<RuleContext, 'r' | 'locator' | 'options' | 'inScope' | 'liveness'>,
-  ) {}
+  ) {
+    this.confidence = new Confidence(cx.options.language);
+  }
 
   /** Records a lead, once for each rule and place. */
   add(rule: RuleDescription, lead: Lead): void {

@@ -1,4 +1,4 @@
-import { Confidence } from './evidence/confidence.js';
+import { weakKindsOf } from './evidence/weak-kinds.js';
 import type { RuleDescription } from './rule-description.js';
 import { WEAKENED_ACCESS } from './rules/access/weakened.js';
 import { ALL_RULES } from './rules/index.js';
@@ -14,12 +14,10 @@ const UNPROVEN =
 export const RULES: readonly RuleDescription[] = [...ALL_RULES, WEAKENED_ACCESS].map((rule) => {
   const { id, title, description, help, severity, category, cwe, offByDefault } = rule;
   const { stride, language, example, alsoFor } = rule;
-  const weak = new Confidence()
-    .weakBases(id)
-    .map(
-      (basis) =>
-        `Less than half of its judged findings with the basis \`${basis}\` were real, so those are hypotheses unless the config sets the rule to true.`,
-    );
+  const weak = weakKindsOf(rule).map(
+    (kind) =>
+      `Less than half of its judged findings with the basis ${kind} were real, so those are hypotheses unless the config sets the rule to true.`,
+  );
   const limits = [rule.limits, ...(rule.unproven ? [UNPROVEN] : weak)].join(' ');
   const info = { id, title, description, help, severity, category, cwe };
   return { ...info, stride, offByDefault, limits, language, example, alsoFor };

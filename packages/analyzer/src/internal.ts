@@ -1,6 +1,7 @@
 export { joinAnalyses } from './analysis.js';
 export { checkRows, type RowCheck } from './check-rows.js';
 export { Confidence, evidenceOf, type VerdictCount } from './evidence/confidence.js';
+export { weakKindsOf } from './evidence/weak-kinds.js';
 export type { Outline, OutlinedFunction, OutlinedRoute } from './evidence/outline.js';
 export { evidenceText, requestBy, titleOfRef } from './evidence/wording.js';
 export { readPath } from './map/paths.js';

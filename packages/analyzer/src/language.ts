@@ -2,6 +2,8 @@ import type { RegexDialect } from './regex/dialect.js';
 
 /** What a language's IR and library models do not say, so that no other code asks for its name. */
 export interface Language {
+  /** As its users write it. */
+  title: string;
   regexes: RegexDialect;
   /** The path of a file that makes its folder a package. */
   manifest: RegExp;
@@ -9,6 +11,8 @@ export interface Language {
   asyncCall: { lazy: boolean; gives: string };
   /** The literals that are no truth, as a sentence lists them. */
   falseValues: string;
+  /** A package does not say whether it is published, so its parameters are no input. */
+  trustsCallers: boolean;
   /** Its frameworks read secrets from variables and keys of certain names. */
   namesSecrets: boolean;
   /** Its frameworks fill a handler's parameter with the input of the same name. */

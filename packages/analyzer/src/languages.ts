@@ -5,10 +5,12 @@ import { javascriptRegexes } from './regex/javascript.js';
 import { pythonRegexes } from './regex/python.js';
 
 const javascript: Language = {
+  title: 'JavaScript',
   regexes: javascriptRegexes,
   manifest: /(?:^|\/)(?:package|deno)\.json$/,
   asyncCall: { lazy: false, gives: 'promise' },
   falseValues: 'false, null or 0',
+  trustsCallers: false,
   namesSecrets: false,
   namesInputs: false,
   parsesLists: true,
@@ -26,10 +28,12 @@ const javascript: Language = {
 };
 
 const python: Language = {
+  title: 'Python',
   regexes: pythonRegexes,
   manifest: /(?:^|\/)(?:pyproject\.toml|setup\.py|manage\.py|Pipfile|requirements\.txt)$/,
   asyncCall: { lazy: true, gives: 'coroutine' },
   falseValues: 'False, None or 0',
+  trustsCallers: false,
   namesSecrets: true,
   namesInputs: true,
   parsesLists: false,
@@ -47,10 +51,12 @@ const python: Language = {
 };
 
 const go: Language = {
+  title: 'Go',
   regexes: goRegexes,
   manifest: /(?:^|\/)go\.mod$/,
   asyncCall: { lazy: false, gives: 'channel' },
   falseValues: 'false or nil',
+  trustsCallers: true,
   namesSecrets: false,
   namesInputs: false,
   parsesLists: false,

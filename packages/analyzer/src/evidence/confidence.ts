@@ -4,12 +4,13 @@ import { VERDICT_COUNTS } from './verdict-counts.js';
 /** What a finding rests on. A flow that only a trusted person can start is a kind of its own. */
 export type Evidence = Basis | 'trusted';
 
-/** The verdicts on one kind of finding. */
+/** The verdicts on one kind of finding. Those with a language say nothing about the others. */
 export type VerdictCount = readonly [
   rule: string,
   evidence: Evidence,
   real: number,
   judged: number,
+  language?: string,
 ];
 
 /** A rule's own verdicts are joined by this many at the rate of all rules with its evidence. */
@@ -30,9 +31,23 @@ const sum = (counts: readonly VerdictCount[]): Tally => [
 
 const isMostlyWrong = ([real, judged]: Tally): boolean => judged >= ENOUGH && real < judged / 2;
 
+/** A language's own verdicts join the shared ones on a kind, and replace them once they are enough. */
+function countsFor(language: string | undefined, all: readonly VerdictCount[]): VerdictCount[] {
+  const own = all.filter((count) => language !== undefined && count[4] === language);
+  const isReplaced = ([rule, evidence]: VerdictCount): boolean =>
+    own.some(
+      ([other, basis, , judged]) => other === rule && basis === evidence && judged >= ENOUGH,
+    );
+  return [...all.filter((count) => count[4] === undefined && !isReplaced(count)), ...own];
+}
+
 /** How often each kind of finding has been right. */
 export class Confidence {
-  constructor(private readonly counts: readonly VerdictCount[] = VERDICT_COUNTS) {}
+  private readonly counts: readonly VerdictCount[];
+
+  constructor(language?: string, all: readonly VerdictCount[] = VERDICT_COUNTS) {
+    this.counts = countsFor(language, all);
+  }
 
   /** From 0 to 100. */
   score(rule: string, evidence: Evidence): number {
@@ -56,10 +71,10 @@ export class Confidence {
 
   /** The bases on which this rule gives only hypotheses, though others give findings. */
   weakBases(rule: string): Evidence[] {
-    return this.counts
-      .filter(([own, basis]) => own === rule && this.weakness(rule, basis))
-      .map(([, basis]) => basis)
-      .filter((basis) => !isMostlyWrong(this.tally(basis)));
+    const bases = new Set(this.counts.filter(([own]) => own === rule).map(([, basis]) => basis));
+    return [...bases].filter(
+      (basis) => this.weakness(rule, basis) && !isMostlyWrong(this.tally(basis)),
+    );
   }
 
   /**

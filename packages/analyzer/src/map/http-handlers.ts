@@ -12,7 +12,7 @@ const MAX_NESTING = 12;
 const MAX_BODY = 2000;
 const HANDLER = /handle|^(?:h|f|fn|next)$/i;
 
-const isOwn = (value: Value | undefined): value is Thing =>
+const isOwn = (value: Value | undefined): value is Thing & { is: 'function' } =>
   value?.is === 'function' && value.node !== NONE;
 
 /** A handler, and the routers to which it hands a request. */

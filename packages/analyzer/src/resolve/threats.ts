@@ -160,8 +160,9 @@ export class Threats {
 
   private readonly published = memoized((): ReadonlySet<number> => {
     const { program, packages, imports } = this.r;
+    if (this.r.language.trustsCallers) return new Set();
     const entries = program.modules.filter(({ path, base, language }) => {
-      if (packages.manifestOf(base)?.private || language === 'go') return false;
+      if (packages.manifestOf(base)?.private) return false;
       // Python's applications are published too, to be installed and not to be imported.
       if (language === 'python' && (this.isInHouse(base) || this.shipsServer(base))) return false;
       const { entries = [], bins = [] } = packages.manifestOf(base) ?? {};

@@ -7,6 +7,7 @@ import { placeOf, type Lead } from './evidence/lead.js';
 import { severityAt } from './evidence/reach-of-flow.js';
 import { withRepeats } from './evidence/repeats.js';
 import { evidenceText } from './evidence/wording.js';
+import { memoized, remember } from '@bug-hunter/contracts/internal';
 import { MultiMap } from './program/multi-map.js';
 import type { Entrance } from './resolve/entrances.js';
 import type { RuleContext } from './rule-context.js';
@@ -31,13 +32,13 @@ export class Findings {
   private readonly bySource: Map<string, Claim[]> = new Map();
   private readonly hypotheses: Map<string, Hypothesis> = new Map();
   private readonly gaps: Map<string, Gap> = new Map();
-  private readonly confidence: Confidence;
+  private readonly confidence = memoized(
+    (): Confidence => new Confidence(this.cx.options.language),
+  );
 
   constructor(
     private readonly cx: Pick<RuleContext, 'r' | 'locator' | 'options' | 'inScope' | 'liveness'>,
-  ) {
-    this.confidence = new Confidence(cx.options.language);
-  }
+  ) {}
 
   /** Records a lead, once for each rule and place. */
   add(rule: RuleDescription, lead: Lead): void {
@@ -98,7 +99,7 @@ export class Findings {
         ...(reach && { reach }),
         basis: told.tier,
         ...(lead.cause && { cause: `${rule.id}:${lead.cause}` }),
-        confidenceScore: this.confidence.score(rule.id, evidenceOf({ basis: told.tier, reach })),
+        confidenceScore: this.confidence().score(rule.id, evidenceOf({ basis: told.tier, reach })),
         checked: lead.checked && [...lead.checked],
         suggestedFix: rule.alsoFor?.[options.language]?.help ?? rule.help,
       };
@@ -123,7 +124,7 @@ export class Findings {
     const kind = { basis: lead.tier, reach: reachOf(rule, lead) };
     const doubt = rule.unproven
       ? `Can a caller who is not meant to get through here? To report all such routes, set the rule "${rule.id}" to true in the config.`
-      : this.confidence.doubt(rule.id, evidenceOf(kind));
+      : this.confidence().doubt(rule.id, evidenceOf(kind));
     if (doubt === undefined || rules[rule.id]) return undefined;
     const isAccepted = accepted.some(({ ruleId, file }) => ruleId === rule.id && file === path);
     return isAccepted ? undefined : doubt;

@@ -10,6 +10,7 @@ import { hasOwnDialer } from './shared/filtering-dialers.js';
 import { flaskExample } from './shared/flask-example.js';
 import { goExample } from './shared/go-example.js';
 import { isOfOperator, isSignedIn } from './shared/operators.js';
+import { isRelayed } from './shared/relayed-replies.js';
 import { fitUrl, namesService, urlPolicy, type UrlName } from './shared/url-policy.js';
 import { pastUserName } from './shared/user-names.js';
 
@@ -42,7 +43,7 @@ function questionOn(
   if (screens.some(({ isResolved }) => isResolved) && mayPinAddress(r, sink))
     return 'Is the request sent to the address that was checked, and to no other?';
   // A block-list shows that private services are meant to be out of reach.
-  if (screens.length === 0 && namesService(state) && isSignedIn(r, lead))
+  if (screens.length === 0 && namesService(state) && isSignedIn(r, lead) && !isRelayed(r, sink))
     return 'The caller is signed in, and names a service to connect to. Should they be kept from naming a private one?';
   if (screens.length === 0 && isOfOperator(r, lead))
     return 'Only those who run the server choose this address. Should they be kept from naming a private one?';
@@ -61,7 +62,7 @@ export const ssrf = flowRule({
   cwe: 'CWE-918',
   stride: 'InfoDisclosure',
   limits:
-    "A client with a filtering agent, or with a name look-up or a transport of the program's own, gives a hypothesis. So does the address of a service that a signed-in user connects, unless a block-list guards it. A request whose reply is not read is Medium.",
+    "A client with a filtering agent, or with a name look-up or a transport of the program's own, gives a hypothesis. So does the address of a service that a signed-in user connects, unless a block-list guards it or, in Go, its reply is handed on unparsed. A request whose reply is not read is Medium.",
   example: {
     buggy: `export const preview = (req, res) => fetch(req.query.url);`,
     fixed: `export const preview = (req, res) => fetch(\`https://cdn.example.com/\${req.query.name}\`);`,

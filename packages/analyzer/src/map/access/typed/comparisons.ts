@@ -97,6 +97,8 @@ export function compare(scene: Scene, node: number, left: Value, right: Value): 
   }
   const holds = Object.hasOwn(HOLDS, operator) ? HOLDS[operator] : undefined;
   if (!holds) return undefined;
+  const isOpenMode = right.is === 'scalar' && Names.noSignIn.test(right.label ?? '');
+  if (isOpenMode && /^[=!]=$/.test(operator)) return scalar(operator === '!=', 'setting');
   const mirrored = orderOf(right, left);
   const order = orderOf(left, right) ?? (mirrored === undefined ? undefined : -mirrored);
   if (order !== undefined) return scalar(holds(order), order === 0 ? undefined : 'privilege');

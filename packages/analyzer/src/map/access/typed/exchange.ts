@@ -91,6 +91,8 @@ export function ofExchange(
   if (label === 'BasicAuth' || (label === 'Cookies' && !first))
     return request.ofCaller('credential');
   if (label === 'Cookie' && isFiber && isThing(first)) return NULL;
+  if (label.includes('Cookie') && CREDENTIAL.test(label) && !scene.answers.isInCore())
+    return request.cookie(first);
   if (CREDENTIAL.test(label) || (label === 'Get' && isFiber)) return request.credential(first);
   if (FIELD.test(label)) return first ? request.field(first, hintsAt(scene, site)) : request.query;
   if (label === 'QueryParams' || label === 'FormParams') return request.query;

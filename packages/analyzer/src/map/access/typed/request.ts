@@ -42,8 +42,12 @@ export class TypedRequest extends Request {
   /** The headers, the cookies or the session. */
   override readonly credentials: Thing = this.holder((name) => {
     if (isCalled(this.m)) return undefined;
-    return /^(?:Values|Data)$/.test(name) ? this.credentials : this.credential(scalar(name));
+    return /^(?:Values|Data)$/.test(name) ? this.session : this.credential(scalar(name));
   });
+  /** A session's own map. Only the server fills it, so a key with a name too short to tell is the caller's. */
+  private readonly session: Thing = this.holder((name) =>
+    isCalled(this.m) ? undefined : this.credential(scalar(name.length > 2 ? name : 'user')),
+  );
   readonly query: Thing = this.holder(
     (name) => (isCalled(this.m) ? undefined : this.field(scalar(name))),
     'input',
@@ -93,6 +97,13 @@ export class TypedRequest extends Request {
     return this.who === 'member' && Names.right.test(name)
       ? this.lackingRight()
       : this.ofCaller('credential');
+  }
+
+  /** A cookie that middleware reads. An application often names that of its session after itself. */
+  cookie(key: Value | undefined): Value {
+    const isAside = spelled(key).some((one) => Words.passing.test(one) || Names.taste.test(one));
+    const value = this.credential(key);
+    return isAside || markOf(value) !== 'input' ? value : this.ofCaller('credential');
   }
 
   /** A field of the query or of a form. A `token` that only a handler reads may be an invitation's. */

@@ -34,6 +34,10 @@ export const Names = {
   /** What turns requests away for another reason than who sends them. */
   aside:
     /[cx]srf|cors|origin|referr?er|throttl|limit|captcha|turnstile|host|domain|(?:^|[a-z ])IPs?(?![a-z])|remote.?addr|demo|maintenance|read.?only/i,
+  /** A cookie that holds a visitor's choice. */
+  taste: /lang|locale|theme|zone|tz|dark|consent|flash|pref|view|sort|size/i,
+  /** The way of signing in that lets everybody in. */
+  noSignIn: /auth\w*(?:disabled?|none|off)$|noauth/i,
   settings: /^(?:\w*(?:[cC]onfig|[sS]ettings?|[cC]fg|[cC]onf)|[oO]pts|env|Env|flags?)$/,
   /** A setting that is on wherever the application is in use. */
   inUse:

@@ -35,5 +35,7 @@ function parseGo({ path, text }: Required<SourceText>): Promise<ParsedSource> {
     const loss = lossToErrors(root, text, { path, lines, symbols: facts.symbols }, leavesOpen);
     return { status: 'parsed', ...facts, ir, ...loss };
   };
-  return readTree(goQuery.grammar, text, read, withPlainNew(withLetters(text)));
+  // The grammar wants a line break after the last declaration, and Go does not.
+  const ended = text.endsWith('\n') ? text : `${text}\n`;
+  return readTree(goQuery.grammar, ended, read, withPlainNew(withLetters(ended)));
 }

@@ -56,7 +56,8 @@ export function readSyntax(root: Node, text: string): Syntax {
   const { language } = root.tree;
   const kinds: { type: string; isNamed: boolean; isLeaf: boolean }[] = [];
   const cursor = root.walk();
-  const top = new Syntax(root.type, '', root.startIndex, root.endIndex, undefined, text);
+  const end = Math.min(root.endIndex, text.length);
+  const top = new Syntax(root.type, '', root.startIndex, end, undefined, text);
   let parent: Syntax | undefined = cursor.gotoFirstChild() ? top : undefined;
   while (parent) {
     const id = cursor.nodeTypeId;

@@ -5,6 +5,7 @@ import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { readManifest, type Case } from '../harness/manifest.js';
 import { REPOSITORY, addTreeOptions, count, list, path } from '../harness/options.js';
 import { Trees } from '../harness/trees.js';
+import { compareLanguages } from './per-line.js';
 import { Semgrep } from './semgrep.js';
 import { Stopwatch } from './stopwatch.js';
 import { copiesTrials, repositoryTrials, startUpTrials, type Trials } from './subject.js';
@@ -14,6 +15,7 @@ interface Options {
   manifest: string;
   rows?: Row[];
   repos?: string[];
+  perLine?: true;
   copiesOf: string;
   repeats: number;
   semgrep?: string;
@@ -37,6 +39,7 @@ function parseOptions(): Options {
     .description('Measure the speed targets side by side.')
     .option('--rows <names>', `only these of ${ROWS.join(',')}`, rowList)
     .option('--repos <names>', 'only these repositories, with commas between', list)
+    .option('--per-line', 'in place of the rows, compare Go with TypeScript')
     .option('--repeats <count>', 'samples of each measure', count, 3)
     .option('--semgrep <program>', 'its command; without it, that row is not measured')
     .option('--copies-of <name>', 'the repository to copy ten times', 'NodeBB')
@@ -54,12 +57,13 @@ function pick(cases: readonly Case[], name: string): Case {
 
 async function measure(options: Options, watch: Stopwatch, signal: AbortSignal): Promise<boolean> {
   const { rows = ROWS, repeats } = options;
+  const trees = new Trees({ ...options, env: process.env, signal });
+  if (options.perLine) return compareLanguages(trees, watch, repeats);
   const { cases } = readManifest(options.manifest);
   const chosen = options.repos?.map((name) => pick(cases, name)) ?? cases;
   const copied = rows.includes('copies') ? pick(cases, options.copiesOf) : undefined;
   const wanted = new Set<Measure>(rows.flatMap((row) => TARGETS[row].of));
   if (wanted.has('warm') || wanted.has('edit')) wanted.add('cold');
-  const trees = new Trees({ ...options, env: process.env, signal });
   const program = wanted.has('semgrep') ? options.semgrep : undefined;
   const semgrep = program === undefined ? undefined : await Semgrep.open(program, trees, watch);
   const load = (loadavg()[0] ?? 0).toFixed(1);

@@ -16,7 +16,7 @@ const EDIT = '\nfunction addedByTheBenchmark(a, b) {\n  return a + b;\n}\n';
 /** Takes one sample of each measure that it has. */
 export type Trials = Partial<Record<Measure, () => Promise<Sample>>>;
 
-async function scan(
+export async function scan(
   watch: Stopwatch,
   root: string,
   ...flags: string[]

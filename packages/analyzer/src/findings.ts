@@ -7,7 +7,7 @@ import { placeOf, type Lead } from './evidence/lead.js';
 import { severityAt } from './evidence/reach-of-flow.js';
 import { withRepeats } from './evidence/repeats.js';
 import { evidenceText } from './evidence/wording.js';
-import { memoized, remember } from '@bug-hunter/contracts/internal';
+import { memoized } from '@bug-hunter/contracts/internal';
 import { MultiMap } from './program/multi-map.js';
 import type { Entrance } from './resolve/entrances.js';
 import type { RuleContext } from './rule-context.js';

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { cpSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJsonFile } from '@bug-hunter/contracts';
 import { z } from 'zod';
@@ -9,7 +9,11 @@ import type { Sample, Stopwatch } from './stopwatch.js';
 import { scan } from './subject.js';
 import { median } from './targets.js';
 
-const GLOBS = { go: '**/*.go', typescript: '**/*.ts' } as const;
+/** A file that is only excluded would still be read for its flows, so the others are not copied. */
+const KEPT = {
+  go: /\.go$|go\.(?:mod|work)$/,
+  typescript: /\.ts$|(?:package|tsconfig[\w.]*)\.json$/,
+} as const;
 const manifestSchema = z.array(
   z.object({ repo: z.string(), commit: z.string(), language: z.enum(['go', 'typescript']) }),
 );
@@ -38,16 +42,16 @@ export async function compareLanguages(
     lines: 0,
     samples: new Array<Sample>(),
   }));
-  for (const { root, repo, commit } of subjects) {
-    mkdirSync(root, { recursive: true });
-    await trees.commitInTurn(root, repo, [commit]);
+  for (const { root, repo, commit, language } of subjects) {
+    const filter = (path: string): boolean =>
+      KEPT[language].test(path) || lstatSync(path).isDirectory();
+    cpSync((await trees.get(repo, commit)).folder, root, { recursive: true, filter });
   }
   for (let round = 0; round < rounds; round++) {
     for (const subject of subjects) {
       watch.emptyCache();
-      const { root, language, samples } = subject;
-      const { sample, report } = await scan(watch, root, '--include', GLOBS[language]);
-      samples.push(sample);
+      const { sample, report } = await scan(watch, subject.root);
+      subject.samples.push(sample);
       subject.lines = report.files
         .filter(({ outcome }) => outcome === 'scanned' || outcome === 'limited')
         .reduce((sum, { lines = 0 }) => sum + lines, 0);

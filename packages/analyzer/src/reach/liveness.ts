@@ -24,6 +24,7 @@ const FAKE = /(?:^|\/)(?:tests?|testing|__mocks__)\/(?:.*\/)?(?:fake|mock|stub)[
 
 const IN_COPY =
   "Does the application use this part of someone else's code, in a way that does harm?";
+const UNCALLED = 'Does anything call this function? No code refers to it.';
 const LOOSE =
   'Does the application run this file, with data that shows the fault? It imports none of its code, and none imports it.';
 const BESIDE: Readonly<Record<Side, string>> = {
@@ -82,13 +83,15 @@ export class Liveness {
     if (node < 0) return [];
     const side = this.sideOf(node);
     if (side === 'leftover' && !rule.needsNoRun) return [BESIDE[side]];
+    if (this.r.language.isTyped && !rule.needsNoRun && this.isMapWhole && this.unmounted.has(node))
+      return [UNCALLED];
     if (basis !== 'shown' && basis !== 'structural') return [];
     if (this.isInCopy(node)) return [IN_COPY];
     if (!rule.harmsDevelopers && this.isLoose(node)) return [LOOSE];
     if (rule.category === 'security') return side && !rule.harmsDevelopers ? [BESIDE[side]] : [];
     if (FAKE.test(this.r.program.moduleOf(node).path))
       return ['Does anything but a test run this?'];
-    return this.isUncalled(node) ? ['Does anything call this function? No code refers to it.'] : [];
+    return this.isUncalled(node) ? [UNCALLED] : [];
   }
 
   questionsOn({ node, row: { channel } }: Origin): string[] {

@@ -34,6 +34,7 @@ export class Unmounted {
     if (!reaching.every(({ isLoose }) => isLoose)) return false;
     if (!this.mapped().has(packages.folderOf(node))) return false;
     if (reaching.length > 0) return reaching.every((one) => this.isOnUnusedRouter(one));
+    if (this.r.language.isTyped) return this.isInUnnamedFunction(node);
     // A file that sets routes up may do so in a way that we cannot read.
     if (entrances.modules.has(program.moduleOf(node))) return false;
     for (let fn = program.owner(node); program.owner(fn) !== NONE; fn = program.owner(fn)) {
@@ -41,6 +42,19 @@ export class Unmounted {
       if (this.references.isUnused(this.classAround(fn) ?? fn)) return true;
     }
     return false;
+  }
+
+  /** Where types are declared, only a method can be called by code that does not name it. */
+  private isInUnnamedFunction(node: number): boolean {
+    const { program, heap } = this.r;
+    const { base } = program.moduleOf(node);
+    let fn = program.owner(node);
+    while (fn !== NONE && program.owner(fn) !== base) fn = program.owner(fn);
+    if (fn === NONE || /^(?:main|init|)$|\./.test(program.text(fn))) return false;
+    const name = program.name(fn);
+    return ![...program.named(Op.Read, name), ...program.named(Op.Member, name)].some((use) =>
+      heap.functionsAt(use).includes(fn),
+    );
   }
 
   /** The packages in which code sets up a server of a framework that we know. */

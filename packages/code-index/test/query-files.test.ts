@@ -10,7 +10,7 @@ describe.each(SAMPLES)('$main', ({ main, files, outline, signals, dependencies }
   it('gives symbols with ranges, and signals', async () => {
     const parsed = await parseSource({ path: main, text });
     expect(parsed).toMatchObject({ signals, gaps: [] });
-    expect(parsed.status).toBe(main.endsWith('.py') ? 'parsed' : 'indexed');
+    expect(parsed.status).toBe(/\.(?:py|go)$/.test(main) ? 'parsed' : 'indexed');
     expect(
       parsed.symbols.map(
         (s) => `${s.exported ? '+' : '-'}${s.kind} ${s.qualifiedName} ${s.lineStart}-${s.lineEnd}`,

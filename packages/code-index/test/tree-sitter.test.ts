@@ -25,14 +25,17 @@ describe('tree-sitter', () => {
     expect(await parse(make(20_000))).toEqual(justOver);
   });
 
-  it.each(['type B struct{}', 'type B int // kind', 'var a int', 'const (a = 1)', 'func f() {}'])(
-    'reads Go that ends in `%s` with no line break as it does with one',
-    async (last) => {
-      const { gaps, symbols } = await parse(`package a\n${last}`, 'a.go');
-      expect(gaps).toEqual([]);
-      expect(symbols).toEqual((await parse(`package a\n${last}\n`, 'a.go')).symbols);
-    },
-  );
+  it.each([
+    'type B struct{}',
+    'type B int // kind',
+    'var a int',
+    'const (\na = 1\n)',
+    'func f() {}',
+  ])('reads Go that ends in `%s` with no line break as it does with one', async (last) => {
+    const { gaps, symbols } = await parse(`package a\n${last}`, 'a.go');
+    expect(gaps).toEqual([]);
+    expect(symbols).toEqual((await parse(`package a\n${last}\n`, 'a.go')).symbols);
+  });
 
   it('gives up on brackets that never close, and on code that the lexer rereads without end', async () => {
     expect((await parse('('.repeat(5000), 'a.go')).status).toBe('too-deep');

@@ -82,7 +82,7 @@ test('a kind is in doubt when enough verdicts show it right less than half of th
   expect(confidence.doubt('proven', 'inferred')).toBeUndefined();
 });
 
-test("a language's verdicts join the shared ones, replace them when they are enough, and change no other's", () => {
+test("a language's verdicts replace the shared ones when they are enough, and change no other's", () => {
   const all = [
     ['tls', 'structural', 3, 10],
     ['tls', 'structural', 6, 8, 'go'],
@@ -91,7 +91,7 @@ test("a language's verdicts join the shared ones, replace them when they are eno
   ] as const;
   const [go, python] = [new Confidence('go', all), new Confidence('python', all)];
   expect(go.doubt('tls', 'structural')).toBeUndefined();
-  expect(go.doubt('hash', 'structural')).toContain('41%');
+  expect(go.doubt('hash', 'structural')).toContain('30%');
   expect(python.doubt('tls', 'structural')).toContain('30%');
   expect(python.doubt('hash', 'structural')).toContain('30%');
 });

@@ -31,13 +31,11 @@ const sum = (counts: readonly VerdictCount[]): Tally => [
 
 const isMostlyWrong = ([real, judged]: Tally): boolean => judged >= ENOUGH && real < judged / 2;
 
-/** A language's own verdicts join the shared ones on a kind, and replace them once they are enough. */
+/** A language's own verdicts on a kind replace the shared ones, once they are enough. */
 function countsFor(language: string | undefined, all: readonly VerdictCount[]): VerdictCount[] {
-  const own = all.filter((count) => language !== undefined && count[4] === language);
+  const own = all.filter(([, , , judged, of]) => of && of === language && judged >= ENOUGH);
   const isReplaced = ([rule, evidence]: VerdictCount): boolean =>
-    own.some(
-      ([other, basis, , judged]) => other === rule && basis === evidence && judged >= ENOUGH,
-    );
+    own.some(([other, basis]) => other === rule && basis === evidence);
   return [...all.filter((count) => count[4] === undefined && !isReplaced(count)), ...own];
 }
 
@@ -71,10 +69,10 @@ export class Confidence {
 
   /** The bases on which this rule gives only hypotheses, though others give findings. */
   weakBases(rule: string): Evidence[] {
-    const bases = new Set(this.counts.filter(([own]) => own === rule).map(([, basis]) => basis));
-    return [...bases].filter(
-      (basis) => this.weakness(rule, basis) && !isMostlyWrong(this.tally(basis)),
-    );
+    return this.counts
+      .filter(([own, basis]) => own === rule && this.weakness(rule, basis))
+      .map(([, basis]) => basis)
+      .filter((basis) => !isMostlyWrong(this.tally(basis)));
   }
 
   /**

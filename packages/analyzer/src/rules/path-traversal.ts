@@ -7,7 +7,7 @@ import { flowRule, type Found } from './flow-rule.js';
 import { checksEntries, mayLeaveFolder } from './shared/extraction.js';
 import { flaskExample } from './shared/flask-example.js';
 import { goExample } from './shared/go-example.js';
-import { isOfOperator, isSignedIn } from './shared/operators.js';
+import { isOfInstaller, isOfOperator, isSignedIn } from './shared/operators.js';
 import { isOfSelfUpdate } from './shared/self-updates.js';
 import { layouts } from './views/view-options.js';
 
@@ -127,7 +127,7 @@ function ofFileManager(r: Resolution, all: readonly Found[]): (string | undefine
 
 function questionOn(r: Resolution, found: Found): string | undefined {
   const { sink, lead } = found;
-  if (isAnyPath(found) && isOfOperator(r, lead))
+  if (isAnyPath(found) ? isOfOperator(r, lead) : isOfInstaller(r, lead))
     return 'Only those who run the server choose this path. Should they be kept in one folder?';
   if (checksEntries(r, sink)) return 'Are entries and links that lead out of the folder left out?';
   const isEntry = r.language.isTyped && lead.told?.story.source.input.startsWith('archive');

@@ -4,9 +4,11 @@ import { flowRule } from '../flow-rule.js';
 import { flaskExample } from '../shared/flask-example.js';
 import { goExample } from '../shared/go-example.js';
 import { inQuotes, unescaped } from '../shared/quoting.js';
+import { sinksOf } from '../shared/sinks.js';
 import { reportObjectValues, rawValues } from './bound-values.js';
 import { takesText } from './conditions.js';
 import { STATEMENT, varietyOf } from './receivers.js';
+import { spreadTexts } from './spread-texts.js';
 
 const SLOT =
   /(?:\b(?:where|and|or) [\w."]{1,80} ?(?:[<>=]|like)|\b(?:savepoint|listen|notify)) ?$/i;
@@ -60,9 +62,12 @@ export const find = (req, res) => pool.query('SELECT * FROM items WHERE id = $1'
   reaches: 'reaches the text of a SQL query',
   sinkNote: 'the database reads this as SQL',
   reportsCallers: true,
-  isExposed: takesText,
+  isExposed: (r, sink) => takesText(r, sink) && !spreadTexts(r, sink),
   varietyOf,
-  moreSinks: rawValues,
+  moreSinks: (r) => [
+    ...rawValues(r),
+    ...sinksOf(r, 'sql').flatMap((sink) => spreadTexts(r, sink) ?? []),
+  ],
   alsoRun: reportObjectValues,
   policy: {
     kind: 'sql',

@@ -76,6 +76,7 @@ export function hasOwnDialer(r: Resolution, sink: Sink): boolean {
       // A library wraps a client or a transport in its own.
       ...(program.isCall(made) && !r.calls.targets.has(made) ? program.operands(made, 1) : []),
       ...r.calls.resultsOf(made),
+      ...program.candidates(value),
     ];
     for (const at of next) if (at !== NONE) values.add(at);
   }

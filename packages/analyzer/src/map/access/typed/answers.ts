@@ -70,7 +70,8 @@ export class Answers {
     if (!frame || reach === Reach.Dead) return;
     this.hasTested ||= this.scene.layers.some(({ node }) => node === frame.fn);
     const node = program.operand(guard, 0);
-    const isLack = reach === Reach.Sure && this.isLacked(node, mark);
+    const isLack =
+      (reach === Reach.Sure && this.isLacked(node, mark)) || this.isSpared(guard, frame);
     const tests = remember(this.tests, frame, () => new Map<number, Test>());
     if (reach === Reach.Sure && !isLack && mark !== 'setting') return void tests.delete(guard);
     const isOfError =
@@ -176,6 +177,16 @@ export class Answers {
     const { link, entry } = this.scene;
     const { text } = entry.path;
     return link === entry.handler && (Words.doorway.test(text) || Words.firstSteps.test(text));
+  }
+
+  /** What follows `if signedIn || isOpen(path) { return }` is for those who lack the first. */
+  private isSpared(guard: number, frame: Frame): boolean {
+    const { program } = this.scene.m;
+    const test = program.operand(guard, 0);
+    if (!program.is(test, Op.Operator, 'or') || program.flag(guard) === Branch.True) return false;
+    const first = program.operand(test, 0);
+    const value = frame.get(first);
+    return value?.is === 'scalar' && !value.value && this.isLacked(first, markOf(value));
   }
 
   /** A field that nothing has set for this caller bears no mark, and is known by its name. */

@@ -48,6 +48,10 @@ export class TypedRequest extends Request {
   private readonly session: Thing = this.holder((name) =>
     isCalled(this.m) ? undefined : this.credential(scalar(name.length > 2 ? name : 'user')),
   );
+  /** The map in which a context keeps what is left on it. */
+  private readonly data: Thing = this.holder((name) =>
+    !isCalled(this.m) && Names.caller.test(name) ? this.valueAt(scalar(name), []) : undefined,
+  );
   readonly query: Thing = this.holder(
     (name) => (isCalled(this.m) ? undefined : this.field(scalar(name))),
     'input',
@@ -161,6 +165,7 @@ export class TypedRequest extends Request {
     if (name === 'Pattern') return this.read('routerPath');
     if (name === 'Method') return this.read('method');
     if (name === 'Header') return this.credentials;
+    if (name === 'Data' || name === 'Keys') return this.data;
     if (name === 'VerifiedChains' || name === 'PeerCertificates')
       return this.ofCaller('credential');
     if (name === 'RemoteAddr') return SENDER;

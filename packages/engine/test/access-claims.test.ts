@@ -6,7 +6,9 @@ import type { Sources } from '../src/stages/read-sources.js';
 
 const text =
   'function show(req) {\n  const { id } = req.params;\n  return Note.findOne({ id });\n}';
-const sources = { all: new Map([['a.js', { result: { text } }]]) } as unknown as Sources;
+const sources = {
+  all: new Map([['a.js', { result: { text, parsed: {} } }]]),
+} as unknown as Sources;
 const at = (line: number): { file: string; line: number } => ({ file: 'a.js', line });
 
 function claimFor(

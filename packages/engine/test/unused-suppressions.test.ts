@@ -31,7 +31,7 @@ it.each([
   ['its rule is off', { 'bug-hunter.config.json': '{"rules":{"command-injection":false}}' }],
   ['its file is excluded', { 'bug-hunter.config.json': '{"exclude":["a.js"]}' }],
   ['its file does not parse', { 'a.js': `${comment()}function ( {` }],
-  ['no rule reads its language', { 'a.js': CLEAN, 'a.go': `${comment()}package a\n` }],
+  ['no rule reads its language', { 'a.js': CLEAN, 'a.rs': `${comment()}fn a() {}\n` }],
   ['only a reviewer finds its category', { 'a.js': comment('logic') + CLEAN }],
   ['a reviewer may find its CWE', { 'a.js': comment('command-injection, CWE-78') + CLEAN }],
   ['its rule needs a base', { 'a.js': comment('weakened-access') + CLEAN }],

@@ -1,4 +1,10 @@
-import type { Claim, Gap, Hypothesis, TraceStep } from '@bug-hunter/contracts/internal';
+import {
+  memoized,
+  type Claim,
+  type Gap,
+  type Hypothesis,
+  type TraceStep,
+} from '@bug-hunter/contracts/internal';
 import type { Analysis } from './analysis.js';
 import { Confidence, evidenceOf } from './evidence/confidence.js';
 import { entrancesOf, refOf } from './evidence/entry-points.js';
@@ -7,7 +13,6 @@ import { placeOf, type Lead } from './evidence/lead.js';
 import { severityAt } from './evidence/reach-of-flow.js';
 import { withRepeats } from './evidence/repeats.js';
 import { evidenceText } from './evidence/wording.js';
-import { memoized } from '@bug-hunter/contracts/internal';
 import { MultiMap } from './program/multi-map.js';
 import type { Entrance } from './resolve/entrances.js';
 import type { RuleContext } from './rule-context.js';

@@ -58,3 +58,11 @@ export function subjectOf(program: Program, call: number): number {
 export function mentions(program: Program, fn: number, words: RegExp): boolean {
   return nodesIn(program, fn).some((at) => words.test(program.text(at)));
 }
+
+/** The node at the top of its module that holds this one, or itself if it stands there. */
+export function topLevelOf(program: Program, node: number): number {
+  const { base } = program.moduleOf(node);
+  let at = node;
+  while (at !== NONE && program.owner(at) !== base) at = program.owner(at);
+  return at;
+}

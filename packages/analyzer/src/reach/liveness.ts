@@ -1,7 +1,8 @@
-import { NONE, Op } from '@bug-hunter/code-index/internal';
+import { Op } from '@bug-hunter/code-index/internal';
 import type { Basis } from '@bug-hunter/contracts/internal';
 import type { OtherFiles } from '../program/other-files.js';
 import type { LinkedModule } from '../program/program.js';
+import { topLevelOf } from '../program/structure.js';
 import { isWithin } from '../resolve/conventions.js';
 import type { Resolution } from '../resolve/resolution.js';
 import type { RuleDescription } from '../rule-description.js';
@@ -148,8 +149,7 @@ export class Liveness {
   private isUncalled(node: number): boolean {
     const { program, packages, imports, threats } = this.r;
     const module = program.moduleOf(node);
-    let fn = node;
-    while (fn !== NONE && program.owner(fn) !== module.base) fn = program.owner(fn);
+    const fn = topLevelOf(program, node);
     if (program.op(fn) !== Op.Function || fn === node || program.text(fn) === '') return false;
     const isHelper =
       packages.isInDeployment(node) && imports.by.has(module) && !threats.isPublished(node);

@@ -1,7 +1,7 @@
 import { NONE, Op } from '@bug-hunter/code-index/internal';
 import { memoized, remember } from '@bug-hunter/contracts/internal';
 import type { OtherFiles } from '../program/other-files.js';
-import { classOf } from '../program/structure.js';
+import { classOf, topLevelOf } from '../program/structure.js';
 import type { Entrance } from '../resolve/entrances.js';
 import type { Resolution } from '../resolve/resolution.js';
 import { Loaders } from './loaders.js';
@@ -47,9 +47,7 @@ export class Unmounted {
   /** Where types are declared, only a method can be called by code that does not name it. */
   private isInUnnamedFunction(node: number): boolean {
     const { program, heap } = this.r;
-    const { base } = program.moduleOf(node);
-    let fn = program.owner(node);
-    while (fn !== NONE && program.owner(fn) !== base) fn = program.owner(fn);
+    const fn = topLevelOf(program, program.owner(node));
     if (fn === NONE || /^(?:main|init|)$|\./.test(program.text(fn))) return false;
     const name = program.name(fn);
     return ![...program.named(Op.Read, name), ...program.named(Op.Member, name)].some((use) =>

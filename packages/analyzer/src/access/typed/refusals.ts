@@ -93,7 +93,7 @@ export class Refusals {
   /** `canEdit(user, note)`, for a function that gives a yes, a no or an error and does nothing else. */
   private unheeded(site: number): Lapse[] {
     const { program, calls } = this.r;
-    const name = program.spelling(site).replace(/^./, (first) => first.toLowerCase());
+    const name = this.nameOf(site);
     const [target] = calls.targets.get(site);
     if (!target || !Names.asks.test(name) || !Names.ofAccess.test(name)) return [];
     const { fn } = target;
@@ -113,7 +113,7 @@ export class Refusals {
     const isOfCheck = !program
       .arguments(site)
       .some((at) => isError(program, at) || program.op(program.origin(at)) === Op.Function);
-    const name = program.spelling(site).replace(/^./, (first) => first.toLowerCase());
+    const name = this.nameOf(site);
     return (
       isOfCheck &&
       Names.check.test(name) &&
@@ -133,6 +133,11 @@ export class Refusals {
   private readonly mayDeny = memoized((fn: number): boolean =>
     this.callsIn(fn).some((call) => this.isReply(call)),
   );
+
+  /** A capital only says that a name is exported. */
+  private nameOf(site: number): string {
+    return this.r.program.spelling(site).replace(/^./, (first) => first.toLowerCase());
+  }
 
   private callsIn(fn: number): number[] {
     const { program, bodies } = this.r;
